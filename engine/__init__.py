@@ -1,0 +1,7 @@
+"""A design and a ruleset in, figures out. `load(...).evaluate(...)` is the way in."""
+
+from wainwright.engine.model import Model, load
+from wainwright.engine.result import Result
+from wainwright.rules.problems import InputError
+
+__all__ = ["InputError", "Model", "Result", "load"]

@@ -1,0 +1,1 @@
+"""Where a figure comes from, and which amendment changed it."""

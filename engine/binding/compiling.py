@@ -1,0 +1,51 @@
+"""From a graph to a compiled design, which no longer needs the rulebook."""
+
+from wainwright.engine.binding import layout
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.compiled import Compiled
+from wainwright.engine.running.program import Program, Step
+from wainwright.rules.problems import Problem
+
+
+def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
+    sections = layout.sections(graph) if with_sheet else []
+    bundles = graph.bundles.values()
+    nodes = {node.number: node for bundle in bundles for node in bundle.nodes}
+    program = Program(
+        {number: node.value for number, node in nodes.items() if node.assignment is None},
+        graph.ordering.steps,
+        [Step((n.assignment,)) for n in nodes.values() if n.assignment and n.slot.role == "display"],
+        graph.symbols.constants,
+    )
+    asked = set().union(*(bundle.asked for bundle in bundles))
+    positions = {number: position for position, number in enumerate(program.numbers)}
+    ruleset = graph.book.ruleset
+    kinds = graph.top.kind.lineage
+    return Compiled(
+        name=graph.top.label,
+        kind=graph.top.kind.label,
+        catalogs=tuple(catalog.id for catalog in ruleset.catalogs),
+        program=program,
+        slots=[nodes[number].slot for number in program.numbers],
+        positions={node.slot.key: positions[number] for number, node in nodes.items()},
+        parameters={key: b.parameter for key, b in graph.bundles.items() if b.parameter and key not in asked},
+        part_labels={part.path: part.label for part in graph.parts},
+        checks=layout.checks(graph),
+        sections=sections,
+        notes=layout.notes(graph) if with_sheet else [],
+        states=(*(s for s in graph.book.states.values() if s.kind in kinds), *graph.design.states),
+        notices=[Problem(notice, level="note") for notice in ruleset.notices] + _ignored_inputs(graph),
+    )
+
+
+def _ignored_inputs(graph: Graph) -> list[Problem]:
+    return [
+        Problem(
+            f'"{part.key(name)}" is not used: {member.stages[-1].entry.origin.amendment} works it out',
+            level="note",
+        )
+        for part in graph.parts
+        for name in part.given
+        if (member := part.kind.members[name]).type.sort != "part"
+        and graph.bundles[part.key(name)].ignores_input
+    ]

@@ -1,0 +1,147 @@
+"""A design bound to a rulebook: one node for each part and member."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from wainwright.engine.binding.emitter import Emitter, gate_key
+from wainwright.engine.binding.inputs import input_spec
+from wainwright.engine.binding.nodes import Binder, Bundle, Node, missing_input
+from wainwright.engine.binding.ordering import Ordering, order
+from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.places import Places
+from wainwright.engine.binding.symbols import Symbols
+from wainwright.engine.binding.tables import tables_changed
+from wainwright.engine.binding.tree import grow
+from wainwright.rules.checking.terms import STRUCTURE
+from wainwright.rules.definitions import Formula
+from wainwright.rules.design import Design
+from wainwright.rules.inheritance import Kind
+from wainwright.rules.members import Member
+from wainwright.rules.problems import InputError, Problem, collecting, refuse_any
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.types import YES_NO
+
+
+class Graph:
+    """Raises InputError. Whatever an `earlier` graph made that still holds is used again."""
+
+    def __init__(
+        self,
+        design: Design,
+        book: Rulebook,
+        questions: Mapping[str, Formula] = {},
+        earlier: "Graph | None" = None,
+        lenient: bool = False,
+    ) -> None:
+        self.design = design
+        self.book = book
+        self.symbols: Symbols = earlier.symbols if earlier else Symbols()
+        self.places = Places(book)
+        self.emitter = Emitter(self.places, self.symbols)
+        self.bundles: dict[str, Bundle] = {}
+        self._earlier_bundles: dict[str, Bundle] = earlier.bundles if earlier else {}
+        self._changed: set[str] = set()
+        self._problems: list[Problem] = []
+        self._ungated: dict[Kind, set[str]] = {}
+        if earlier and earlier.book is not book:
+            self._changed = tables_changed(book, book.changed_names(earlier.book))
+            book.reuse_checks(earlier.book, self._changed)
+        if earlier:
+            self.emitter.tables.reuse(earlier.emitter.tables, self._changed)
+        self.top, self._adders = grow(design, self.places, lenient, self._problems)
+        self.parts = list(self.top.walk())
+        self._link()
+        self.shape = [_shape(part) for part in self.parts]
+        if earlier and earlier.shape != self.shape:
+            self._changed.add(STRUCTURE)
+        self._bind(questions)
+        self.nodes: dict[int, Node] = {
+            node.number: node for bundle in self.bundles.values() for node in bundle.nodes
+        }
+        self.ordering: Ordering = order(self.nodes, self.symbols, earlier.ordering if earlier else None)
+
+    @property
+    def needed(self) -> set[str]:
+        """The amendments that add a kind, row or value which the design itself names."""
+        return self._adders | self.places.adders
+
+    def node(self, key: str) -> Node | None:
+        return self.nodes.get(self.symbols.number(key))
+
+    def bundle(self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]) -> Bundle:
+        bundle = self._earlier_bundles.get(key)
+        if not (bundle and bundle.basis == basis and self._changed.isdisjoint(bundle.uses)):
+            bundle = Bundle(basis)
+            fill(Binder(self.emitter, part, bundle))
+        return bundle
+
+    def _link(self) -> None:
+        for part in self.parts:
+            for member in part.kind.members.values():
+                if member.type.kinds and member.sort == "input" and member.name not in part.children:
+                    with collecting(self._problems):
+                        is_required = not member.is_optional and member.stages[-1].formula is None
+                        if not self.places.link(part, member) and is_required and member.name not in part.given:
+                            raise missing_input(part, input_spec(self.book, member))
+
+    def _bind(self, questions: Mapping[str, Formula]) -> None:
+        unread = bool(self._problems)
+        for part in self.parts:
+            gate, outer_gate = self.emitter.gate(part), self.emitter.gate(part.parent)
+            ungated = self._decides_gate(part.kind) if part.kind.conditions else ()
+            if part.kind.conditions:
+                self._keep(gate_key(part), part, (part.kind.conditions, outer_gate), Binder.gate)
+            for member in part.kind.members.values():
+                if member.type.sort != "part":
+                    self._member(part, member, outer_gate if member.name in ungated else gate)
+        for key, formula in questions.items():
+            self._question(key, formula)
+        refuse_any(_without_echoes(self._problems) if unread else self._problems)
+
+    def _question(self, key: str, formula: Formula) -> None:
+        self._keep(key, self.top, (formula,), lambda binder: binder.question(key, formula, YES_NO))
+
+    def _member(self, part: Part, member: Member, gate: str) -> None:
+        given = part.given.get(member.name)
+        # The design's own formulas are always checked again, which is how `needed` learns of them.
+        is_own = isinstance(given, Worked) and not given.by_holder
+        basis = (member, gate, object() if is_own else given, part.pins.get(member.name))
+        self._keep(part.key(member.name), part, basis, lambda binder: binder.member(member, gate))
+
+    def _keep(self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]) -> None:
+        try:
+            self.bundles[key] = self.bundle(key, part, basis, fill)
+        except InputError as error:
+            self._problems += error.problems
+
+    def _decides_gate(self, kind: Kind) -> set[str]:
+        """The kind's own members that its `when` is worked out from. It cannot wait on them too."""
+        if kind not in self._ungated:
+            names = [n for each in kind.conditions for n in self.book.check(each, YES_NO).own_reads]
+            for member in (kind.members[name] for name in names if name in kind.members):
+                checks = [self.book.check(each, YES_NO) for each in member.conditions]
+                for number in reversed(range(len(member.stages))):
+                    if stage := self.book.check_stage(member, number):
+                        checks.append(stage)
+                    formula = member.stages[number].formula
+                    if not formula or not ("previous" in formula.text or "inherited" in formula.text):
+                        break
+                names += {name for each in checks for name in each.own_reads}.difference(names)
+            self._ungated[kind] = set(names)
+        return self._ungated[kind]
+
+
+def _shape(part: Part) -> tuple[Any, ...]:
+    """All that a formula can tell about a part, other than through its members' values."""
+    links = {name: linked and linked.path for name, linked in part.links.items()}
+    return part.path, part.kind.name, part.label, part.position, {*part.given, *part.pins}, links
+
+
+def _without_echoes(problems: list[Problem]) -> list[Problem]:
+    """An input that was misspelled or could not be read is not also reported as missing."""
+    said = "\n".join(f"{p.message} {p.notes} {p.location and p.location.keys}" for p in problems if " needs " not in p.message or "a unit" in p.message)
+    return [
+        problem
+        for problem in problems
+        if not ((name := problem.message.partition(' needs "')[2].partition('"')[0]) and (f'"{name}"' in said or f"'{name}'" in said))
+    ]

@@ -1,0 +1,91 @@
+"""A part's inputs, pins and waivers, matched with its kind's members."""
+
+import math
+
+from wainwright.engine.binding.hints import supplier
+from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.literals import InputSpec, read_literal
+from wainwright.rules.checking.everything import limit
+from wainwright.rules.definitions import Formula, Setting
+from wainwright.rules.design import PartPlan
+from wainwright.rules.members import Member
+from wainwright.rules.names import a, find, nearest, suggest
+from wainwright.rules.problems import InputError, Problem, collecting, refusal
+from wainwright.rules.rulebook import Rulebook
+
+
+def input_spec(book: Rulebook, member: Member) -> InputSpec:
+    declared = member.stages[-1 if member.input_stage is None else member.input_stage].type
+    least, most = (
+        limit(book, member, member.keys[key]) if key in member.keys else default
+        for key, default in (("min", -math.inf), ("max", math.inf))
+    )
+    return InputSpec(member.name, declared, book.choices(declared), least, most)
+
+
+class InputReader:
+    """If `lenient`, keys that the rules do not know are passed over, as an audit needs."""
+
+    def __init__(self, book: Rulebook, lenient: bool, problems: list[Problem]) -> None:
+        self._book = book
+        self._lenient = lenient
+        self._problems = problems
+        self.adders: set[str] = set()  # of the rows that the design chooses
+
+    def read(self, part: Part, plan: PartPlan) -> None:
+        for key, setting in plan.inputs.items():
+            with collecting(self._problems):
+                if member := self._member(part, key, setting, "input"):
+                    part.given[member.name] = self._given(member, setting)
+        for key, setting in plan.pins.items():
+            with collecting(self._problems):
+                if member := self._member(part, key, setting, "value"):
+                    part.pins[member.name] = setting
+        for key, setting in plan.waivers.items():
+            with collecting(self._problems):
+                if (member := self._member(part, key, setting, "check")) and setting.value is not False:
+                    part.waivers[member.name] = "" if setting.value is True else str(setting.value)
+
+    def _member(self, part: Part, key: str, setting: Setting, sort: str) -> Member | None:
+        def suits(member: Member) -> bool:
+            if sort == "input":
+                return member.input_stage is not None
+            return member.sort == sort or (sort, member.sort) == ("value", "input")
+
+        members = part.kind.members
+        member = members.get(find(key, members) or "")
+        if member and suits(member):
+            return member
+        if self._lenient:
+            return None
+        raise self._unsuitable(part, key, setting, sort, [m.name for m in members.values() if suits(m)])
+
+    def _unsuitable(
+        self, part: Part, key: str, setting: Setting, sort: str, known: list[str]
+    ) -> InputError:
+        member = part.kind.members.get(key)
+        message = f'{a(part.kind.label)} has no {sort} "{key}"'
+        fix = supplier(key, self._book.ruleset)
+        if member and (sort, member.sort) == ("input", "value"):
+            message = f'"{key}" is worked out by the rules, so it is not an input'
+            fix = fix or f'to force it, write pin.{key} = "..." in the design, or use --pin'
+        elif not fix and not nearest(key, known) and part.parent and key in part.root.kind.members:
+            fix = "it belongs at the top of the design, above the first [heading]"
+        return refusal(message, setting.location, fix or suggest(key, known), on_key=True)
+
+    def _given(self, member: Member, setting: Setting) -> Literal | Worked:
+        spec = input_spec(self._book, member)
+        value = None
+        if spec.type.sort != "part":
+            try:
+                value = read_literal(spec, setting.value, setting.location)
+            except InputError as error:
+                fix = supplier(str(setting.value), self._book.ruleset) if spec.choices else ""
+                raise InputError(*(p._replace(notes=(fix, *p.notes)) for p in error.problems)) from None
+        if value is None:
+            return Worked(Formula(str(setting.value), setting.location))
+        if spec.type.table and isinstance(value, str):
+            adder = self._book.tables[spec.type.table].names()[value].amendment
+            with_input = self._book.ruleset.with_needs(e.origin.amendment for e in member.entries)
+            self.adders |= {adder} - with_input
+        return Literal(value, setting.location)

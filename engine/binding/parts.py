@@ -1,0 +1,79 @@
+"""A design's parts, each matched with its kind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wainwright.rules.definitions import Formula, Scalar, Setting
+from wainwright.rules.inheritance import Kind
+from wainwright.rules.sources import Location
+
+
+class Literal(NamedTuple):
+    value: Scalar
+    location: Location
+
+
+class Worked(NamedTuple):
+    """An input given by a formula: the design's, or its holder's if the part is automatic."""
+
+    formula: Formula
+    by_holder: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Part:
+    name: str
+    path: str
+    label: str
+    kind: Kind
+    location: Location
+    parent: "Part | None" = None
+    position: int = 1
+    is_automatic: bool = False
+    is_listed: bool = False
+    note: str = ""
+    held: list["Part"] = field(default_factory=list)
+    children: dict[str, "Part"] = field(default_factory=dict)
+    lists: dict[str, list["Part"]] = field(default_factory=dict)
+    links: dict[str, "Part | None"] = field(default_factory=dict)  # inputs that name a part
+    given: dict[str, Literal | Worked] = field(default_factory=dict)
+    pins: dict[str, Setting] = field(default_factory=dict)
+    waivers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def kind_name(self) -> str:
+        return self.kind.name
+
+    @property
+    def root(self) -> "Part":
+        part = self
+        while part.parent and not part.kind.root:
+            part = part.parent
+        return part
+
+    @property
+    def gate(self) -> "Part | None":
+        """The nearest part, from this one up, that applies only when some condition holds."""
+        part: Part | None = self
+        while part and not part.kind.conditions:
+            part = part.parent
+        return part
+
+    def key(self, name: str) -> str:
+        return f"{self.path}.{name}" if self.path else name
+
+    def is_a(self, kinds: frozenset[str]) -> bool:
+        return not kinds.isdisjoint(self.kind.lineage)
+
+    def walk(self, into_roots: bool = True) -> Iterator["Part"]:
+        """This part and all below it, in the order of the design."""
+        waiting = [self]
+        while waiting:
+            part = waiting.pop()
+            yield part
+            if into_roots or part is self or not part.kind.root:
+                waiting += reversed(part.held)
+
+    def describe(self) -> str:
+        return f'"{self.path}"' if self.path else "the design"

@@ -1,0 +1,166 @@
+"""Which parts a formula's paths lead to, in one design."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from wainwright.engine.binding.parts import Part, Worked
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.terms import Checked, Term
+from wainwright.rules.definitions import Formula
+from wainwright.rules.members import Member
+from wainwright.rules.names import a, fold, natural_order
+from wainwright.rules.problems import refusal
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.types import Type
+
+
+class Item(NamedTuple):
+    """One of a table's rows or a range's numbers, as a total goes over them."""
+
+    name: str
+    value: str | float
+
+
+class Scope(NamedTuple):
+    part: Part | None
+    variables: Mapping[str, Part | Item] = {}
+
+    def with_variable(self, name: str, value: Part | Item) -> "Scope":
+        return Scope(self.part, {**self.variables, name: value})
+
+
+class Places:
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.adders: set[str] = set()  # of what the design's own formulas name
+        self._series: dict[Any, list[Part]] = {}
+        self._linking: list[tuple[Part, str]] = []
+
+    def forget(self) -> None:
+        """Call when parts have been added."""
+        self._series.clear()
+
+    def check_in(
+        self, part: Part, formula: Formula, wanted: Type | None, subject: Member | str = ""
+    ) -> Checked:
+        """Check a design's own formula, which may name the design's own parts."""
+        from wainwright.rules.checking.checker import check_formula
+        from wainwright.rules.checking.paths import placed
+
+        checked = check_formula(self.book, formula, placed(part), wanted, subject)
+        self.adders |= checked.adders
+        return checked._replace(uses=checked.uses | {terms.STRUCTURE})
+
+    def worked(self, part: Part, member: Member, given: Worked) -> tuple[Checked, Scope]:
+        wanted = member.stages[member.input_stage or 0].type
+        if given.by_holder:
+            return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
+        return self.check_in(part, given.formula, wanted, member.name), Scope(part)
+
+    def part(self, term: Term | None, scope: Scope) -> Part | None:
+        """The part that `term` leads to, or None if this design has none there."""
+        if term is None:
+            return scope.part
+        if isinstance(term, terms.Variable):
+            found = scope.variables[term.name]
+            return found if isinstance(found, Part) else None
+        if not isinstance(term, terms.Step):
+            return None
+        if term.way == "item" and isinstance(term.start, terms.Step):
+            holder = self.part(term.start.start, scope)
+            listed = holder.lists.get(term.start.name, []) if holder else []
+            return next((item for item in listed if item.name == term.name), None)
+        start = self.part(term.start, scope)
+        if start is None or term.way == "self":
+            return start
+        if term.way == "child":
+            named = self.named(start, term.name)
+            return named[0] if len(named) == 1 else None
+        return start.parent if term.way == "parent" else start.root
+
+    def named(self, holder: Part, name: str) -> list[Part]:
+        """The declared part so named; or else the children of that kind; or of that name."""
+        member = holder.kind.members.get(name)
+        if member and member.sort == "input" and name not in holder.children:
+            linked = self.link(holder, member)
+            return [linked] if linked else []
+        if not member and name in self.book.kinds:
+            if of_kind := [part for part in holder.held if name in part.kind.lineage]:
+                own = holder.children.get(name)
+                return [own] if own in of_kind and len(of_kind) == 1 else of_kind
+        return [holder.children[name]] if name in holder.children else holder.lists.get(name, [])
+
+    def link(self, part: Part, member: Member) -> Part | None:
+        """The part that an input names."""
+        if member.name in part.links:
+            return part.links[member.name]
+        given = part.given.get(member.name)
+        location = given.formula.location if isinstance(given, Worked) else part.location
+        if (part, member.name) in self._linking or len(self._linking) > 50:
+            raise refusal(f'"{member.name}" leads round in a circle', location)
+        self._linking.append((part, member.name))
+        try:
+            found = self._linked(part, member)
+        finally:
+            self._linking.pop()
+        if found and not found.is_a(member.type.kinds):
+            message = f'"{member.name}" must be {a(", ".join(member.type.kinds))}'
+            raise refusal(message, location, f"{found.describe()} is {a(found.kind.label)}")
+        part.links[member.name] = found
+        return found
+
+    def _linked(self, part: Part, member: Member) -> Part | None:
+        given = part.given.get(member.name)
+        if not isinstance(given, Worked):
+            default = self.book.check_stage(member, len(member.stages) - 1)
+            return self.part(default.term, Scope(part)) if default else None
+        if not given.by_holder and (found := by_path(part, given.formula.text)):
+            return found
+        checked, scope = self.worked(part, member, given)
+        found = self.part(checked.term, scope)
+        if found is None and not given.by_holder:
+            raise refusal("this design has no such part, or more than one", given.formula.location)
+        return found
+
+    def parts(self, series: terms.Parts, scope: Scope) -> list[Part]:
+        """In the order of the design."""
+        holder = self.part(series.holder, scope)
+        if holder is None:
+            return []
+        key = (holder, series.reach, series.name, series.kinds)
+        if key not in self._series:
+            if series.reach == "named":
+                found = self.named(holder, series.name)
+            else:
+                found = holder.held if series.reach == "parts" else list(holder.walk(False))[1:]
+            self._series[key] = [part for part in found if not series.kinds or part.is_a(series.kinds)]
+        return self._series[key]
+
+    def items(self, series: Term, scope: Scope, in_written_order: bool = False) -> list[Part | Item]:
+        """What a series holds; by default sorted, so that the order of keys changes nothing."""
+        found: list[Part | Item] = []
+        if isinstance(series, terms.Numbers):
+            return [Item(str(n), float(n)) for n in range(series.first, series.last + 1)]
+        if isinstance(series, terms.Parts):
+            found += self.parts(series, scope)
+        elif isinstance(series, terms.Rows):
+            rows = self.book.tables[series.table].rows
+            firsts = {row.keys[0]: name for name, row in rows.items()}
+            found += [Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()]
+        return found if in_written_order else sorted(found, key=_order)
+
+
+def _order(item: Part | Item) -> Any:
+    return natural_order(item.path) if isinstance(item, Part) else item.value
+
+
+def by_path(start: Part, path: str) -> Part | None:
+    """A part by its path from `start`'s holder, or from any part above that."""
+    holder = start.parent or start
+    while True:
+        wanted = holder.key(".".join(map(fold, path.split("."))))
+        if found := next((part for part in holder.walk() if part.path == wanted), None):
+            return found
+        if holder.parent is None:
+            return None
+        holder = holder.parent

@@ -1,0 +1,105 @@
+"""The values of table cells. They depend on no design, so they are worked out once, here."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
+from wainwright.engine.running.lookup import Lookup
+from wainwright.rules.cells import cell_content
+from wainwright.rules.checking import terms
+from wainwright.rules.definitions import Formula
+from wainwright.rules.problems import refusal
+from wainwright.rules.rulebook import Rulebook
+
+_LONGEST_CHAIN = 30
+
+
+class Tables:
+    def __init__(self, book: Rulebook, work_out: Callable[[terms.Term, Any], Any]) -> None:
+        """`work_out` gives the value of a term, given that of `previous`."""
+        self._book = book
+        self._work_out = work_out
+        self._lookups: dict[tuple[str, str], Lookup] = {}
+        self._values: dict[tuple[str, str, str], Any] = {}
+        self._open: list[tuple[str, str, str]] = []
+
+    def reuse(self, other: "Tables", changed: set[str]) -> None:
+        self._lookups |= {key: found for key, found in other._lookups.items() if key[0] not in changed}
+
+    def index(self, name: str, column: str) -> Lookup:
+        """A look-up that can find cells, though its values may not be worked out yet."""
+        if (name, column) not in self._lookups:
+            table = self._book.tables[name]
+            cells: dict[tuple[Any, ...], tuple[str, str]] = {}
+            for label, row in table.rows.items():
+                if column:
+                    cells[row.keys] = label, column
+                else:
+                    cells |= {(*row.keys, c.key): (label, head) for head, c in table.columns.items()}
+            keys = table.keys if column else table.all_keys
+            self._lookups[name, column] = Lookup(name, keys, cells)
+        return self._lookups[name, column]
+
+    def lookup(self, name: str, column: str) -> Lookup:
+        found = self.index(name, column)
+        found.values = found.values or [self.cell(name, *cell) for cell in found.cells]
+        return found
+
+    def cell(self, *address: str) -> Any:
+        name, row, column = address
+        key = name, row, column
+        if key not in self._values:
+            if key in self._open or len(self._open) > _LONGEST_CHAIN:
+                location = self._book.tables[name].rows[row].cells[column][-1].location
+                message = f"cells use each other in a circle, or more than {_LONGEST_CHAIN} deep"
+                raise refusal(message, location)
+            self._open.append(key)
+            try:
+                self._values[key] = self.versions(name, row, column)[-1]
+            finally:
+                self._open.pop()
+        return self._values[key]
+
+    def versions(self, name: str, row: str, column: str) -> list[Any]:
+        """The value of each version of a cell, oldest first."""
+        table = self._book.tables[name]
+        address = f"{name}.{row}.{column}"
+        values: list[Any] = []
+        for cell in table.rows[row].cells[column]:
+            value: Any = cell_content(cell, table.columns[column].type)
+            if isinstance(value, Formula):
+                term = self._book.check_cell(table, column, value, is_first=not values).term
+                if isinstance(term, terms.Unknown):
+                    value = Unknown(address, term.reason or cell.origin.note, cell.location)
+                else:
+                    value = self._work_out(term, values[-1] if values else None)
+            if isinstance(value, Failure) or (isinstance(value, float) and not math.isfinite(value)):
+                cause = value.cause if isinstance(value, Failure) else "is too large a number"
+                raise refusal(f'"{address}" {cause}', cell.location)
+            values.append(ABSENT if value is None else value)
+        return values
+
+
+def tables_changed(book: Rulebook, changed: set[str]) -> set[str]:
+    """`changed`, and with it any table whose cells might be worked out from one that is."""
+    if changed.isdisjoint(book.tables):
+        return changed
+    found = set(changed)
+    mentions = {
+        name: " ".join(
+            cell.content
+            for row in table.rows.values()
+            for history in row.cells.values()
+            for cell in history
+            if isinstance(cell.content, str) and ("." in cell.content or "[" in cell.content)
+        ).lower()
+        for name, table in book.tables.items()
+    }
+    while more := {
+        name
+        for name, text in mentions.items()
+        if text and name not in found and any(other.lower() in text for other in found & book.tables.keys())
+    }:
+        found |= more
+    return found

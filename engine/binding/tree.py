@@ -1,0 +1,206 @@
+"""Growing a design's tree of parts: those it writes, and those its kinds always have."""
+
+import itertools
+import math
+
+from wainwright.engine.binding.hints import supplier
+from wainwright.engine.binding.inputs import InputReader
+from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.binding.places import Item, Places, Scope
+from wainwright.rules import limits
+from wainwright.rules.definitions import Mention
+from wainwright.rules.design import Design, PartPlan, Plans
+from wainwright.rules.inheritance import Kind
+from wainwright.rules.members import Member
+from wainwright.rules.names import a, find, listing, nearest, suggest, titled
+from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.rules.sources import Location
+
+
+class _PastLimit(Exception):
+    """Not an InputError, since nothing more should be tried."""
+
+
+def grow(
+    design: Design, places: Places, lenient: bool, problems: list[Problem]
+) -> tuple[Part, set[str]]:
+    """The top part, and the amendments that add kinds and rows which the design names."""
+    grower = _Grower(places, lenient, problems)
+    try:
+        top = grower.top(design.root)
+    except _PastLimit as error:
+        raise InputError(*error.args) from None
+    if grower.is_partial:
+        refuse_any(problems)
+    return top, (grower.adders | grower.inputs.adders) - {""}
+
+
+class _Grower:
+    def __init__(self, places: Places, lenient: bool, problems: list[Problem]) -> None:
+        self._places = places
+        self._book = places.book
+        self._lenient = lenient
+        self._problems = problems
+        self._count = -1
+        self._tables: list[tuple[Part, Member]] = []
+        self.inputs = InputReader(places.book, lenient, problems)
+        self.adders: set[str] = set()
+        self.is_partial = False
+
+    def top(self, plan: PartPlan) -> Part:
+        if plan.kind is None:
+            tops = [k.name for k in self._book.kinds.values() if k.root and not k.abstract]
+            fix = f'write kind = "{(tops or [*self._book.kinds] or ["..."])[0]}" at the top'
+            raise refusal("this design does not say what kind of thing it is", plan.location, fix)
+        kind = self._kind(plan.kind, None)
+        top = Part("", "", plan.label or titled(kind.label), kind, plan.location)
+        self._fill(top, plan, 0)
+        for holder, member in self._tables:  # it grows as rows bring tables of their own
+            with collecting(self._problems):
+                self._rows(holder, member)
+        return top
+
+    def _kind(self, mention: Mention, holder: Part | None, is_named: bool = True) -> Kind:
+        kinds = self._book.kinds
+        name = find(mention.name, kinds)
+        if name and not kinds[name].abstract:
+            self.adders |= {kinds[name].origin.amendment}
+            return kinds[name]
+        fitting = self._book.hierarchy.descendants(holder.kind.holds) if holder else kinds
+        if name:
+            fitting = self._book.hierarchy.descendants(frozenset([name]))
+        known = sorted(each for each in fitting if not kinds[each].abstract)
+        message = f'there is no kind "{mention.name}"'
+        fix = supplier(mention.name, self._book.ruleset) or suggest(mention.name, known)
+        if name:
+            message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(known)}"
+        elif holder and (near := nearest(mention.name, [*holder.children, *holder.lists])):
+            fix = f'did you mean "{near}"?'
+        advice = "" if is_named else 'a part\'s kind is its name, unless it says kind = "..."'
+        raise refusal(message, mention.location, fix, advice, on_key=not is_named)
+
+    def _reserve(self, count: int, depth: int, location: Location) -> None:
+        if self._count + count > limits.PARTS or depth > limits.LEVELS:
+            limit = f"{limits.LEVELS} levels" if depth > limits.LEVELS else f"{limits.PARTS:,} parts"
+            raise _PastLimit(Problem(f"this is past the limit of {limit}", location, on_key=True))
+
+    def _fill(self, part: Part, plan: PartPlan, depth: int) -> None:
+        self._reserve(1, depth, plan.location)
+        self._count += 1
+        part.note = plan.note
+        self.inputs.read(part, plan)
+        plans = dict(plan.parts)
+        for member in part.kind.members.values():
+            if member.sort == "part" and "over" in member.keys:
+                self._tables.append((part, member))
+            elif member.sort == "part":
+                written = plans.pop(find(member.name, plans) or "", None)
+                self._attempt(part, member.name, written or PartPlan(plan.location), depth)
+                self.adders |= {member.entries[0].origin.amendment} if written else set()
+        for name, written in plans.items():
+            self._attempt(part, name, written, depth)
+
+    def _attempt(self, holder: Part, name: str, plans: Plans, depth: int) -> None:
+        try:
+            self._children(holder, name, plans, depth)
+        except InputError as error:
+            self._problems += error.problems
+            self.is_partial = True
+
+    def _children(self, holder: Part, name: str, plans: Plans, depth: int) -> None:
+        slot = holder.kind.members.get(name)
+        slot = slot if slot and slot.type.sort == "part" else None
+        written = (plans,) if isinstance(plans, PartPlan) else plans
+        is_list = isinstance(plans, tuple) or bool(written[0].copies)
+        if slot and (is_list or "over" in slot.keys):
+            cause = "is a table that the rules fill in" if "over" in slot.keys else "is a single part"
+            raise refusal(f'"{name}" {cause}', written[0].location, on_key=True)
+        self._reserve(sum(plan.copies or 1 for plan in written), depth, written[0].location)
+        for number, plan in enumerate((p for p in written for _ in range(p.copies or 1)), 1):
+            kind = self._child_kind(holder, name, plan, slot)
+            label = titled(kind.label if name == kind.name else name)
+            part = Part(name, holder.key(name), plan.label or label, kind, plan.location, holder)
+            if is_list:
+                part.name, part.path = str(number), f"{part.path}.{number}"
+                part.position, part.is_listed = number, True
+                if plan.copies > 1 or (len(written) > 1 and not plan.label):
+                    part.label += f" {number}"
+                holder.lists.setdefault(name, []).append(part)
+            else:
+                holder.children[name] = part
+            if slot and slot.sort == "part":
+                self._make_automatic(part, slot, plan.label)
+            holder.held.append(part)
+            self._fill(part, plan, depth + 1)
+
+    def _make_automatic(self, part: Part, member: Member, own_label: str = "") -> None:
+        part.is_automatic = True
+        if "label" in member.keys and not own_label and not part.is_listed:
+            part.label = member.keys["label"].text
+        for name, formula in member.keys.get("set", {}).items():
+            part.given[name] = Worked(formula, by_holder=True)
+
+    def _child_kind(self, holder: Part, name: str, plan: PartPlan, slot: Member | None) -> Kind:
+        if plan.is_implied and not slot and not plan.kind and name not in self._book.kinds:
+            message = f'{holder.describe()} has no part "{name}"'
+            raise refusal(message, plan.location, suggest(name, [*holder.children, *holder.lists]))
+        default = next(iter(slot.type.kinds)) if slot else name
+        kind = self._kind(plan.kind or Mention(default, plan.location), holder, bool(plan.kind))
+        if slot and slot.sort == "input":
+            self.adders.add(slot.entries[0].origin.amendment)
+        allowed = slot.type.kinds if slot else holder.kind.holds
+        if allowed.isdisjoint(kind.lineage) and (slot or not self._lenient):
+            raise self._misplaced(holder, name, kind, plan, slot)
+        return kind
+
+    def _misplaced(
+        self, holder: Part, name: str, kind: Kind, plan: PartPlan, slot: Member | None
+    ) -> InputError:
+        at = plan.kind.location if plan.kind and not plan.kind.location.source.is_file else plan.location
+        if slot:
+            return refusal(f'"{name}" must be {a(", ".join(slot.type.kinds))}', at, on_key=True)
+        fits = [
+            each.name
+            for each in self._book.kinds.values()
+            if not each.abstract and not each.holds.isdisjoint(kind.lineage)
+        ]
+        fix = f"it can go in: {listing(fits)}" if fits else "nothing can hold it"
+        if nearby := [part for part in holder.root.walk() if part.kind.name in fits]:
+            fix += f"; try [{nearby[0].key(name)}]"
+        message = f"{a(holder.kind.label)} cannot hold {a(kind.label)}"
+        return refusal(message, at, fix, supplier(kind.name, self._book.ruleset), on_key=True)
+
+    def _rows(self, holder: Part, member: Member) -> None:
+        kind = self._kind(Mention(member.keys["kind"], member.entries[0].location), holder)
+        self._places.forget()
+        series = {
+            name: self._places.items(
+                self._book.check(formula, kind.members[name].type, name, as_series=True).term,
+                Scope(holder),
+                in_written_order=True,
+            )
+            for name, formula in sorted(member.keys["over"].items())
+        }
+        at, depth = member.entries[0].location, holder.path.count(".") // 2 + 1
+        self._reserve(math.prod(map(len, series.values())), depth, at)
+        rows = holder.lists.setdefault(member.name, [])
+        for position, items in enumerate(itertools.product(*series.values()), 1):
+            name = "_".join(_row_name(item, holder) for item in items)
+            label = ", ".join(i.label if isinstance(i, Part) else titled(i.name) for i in items)
+            part = Part(name, holder.key(f"{member.name}.{name}"), label, kind, holder.location, holder)
+            part.position, part.is_listed = position, True
+            self._make_automatic(part, member)
+            for input_name, item in zip(series, items, strict=True):
+                if isinstance(item, Item):
+                    part.given[input_name] = Literal(item.value, at)
+                else:
+                    part.links[input_name] = item
+            rows.append(part)
+            holder.held.append(part)
+            self._fill(part, PartPlan(holder.location), depth)
+        self._places.forget()
+
+
+def _row_name(item: Part | Item, holder: Part) -> str:
+    name = item.path.removeprefix(holder.key("")) if isinstance(item, Part) else item.name
+    return name.replace(".", "_")

@@ -1,0 +1,78 @@
+"""Every problem in a catalog or a design, in one run."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wainwright.engine.examples import run_example
+from wainwright.engine.model import Model
+from wainwright.engine.opening import checked_rulebook, warnings_of
+from wainwright.engine.request import Request
+from wainwright.rules import shipped
+from wainwright.rules.definitions import Mention
+from wainwright.rules.files import SAMPLES, Files, toml_files
+from wainwright.rules.problems import Problem, collecting
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.selection import select
+from wainwright.rules.sources import Location
+
+
+@dataclass
+class Checkup:
+    problems: list[Problem] = field(default_factory=list)
+    examples_passed: int = 0
+    designs_built: int = 0
+
+    def check(self, name: str, asked: Request) -> None:
+        """`name` is a path, a shipped catalog or a sample. `asked` gives rules to check it under."""
+        files = Files()
+        with collecting(self.problems):
+            is_shipped = name in shipped.catalogs()
+            folder = shipped.absolute(name, os.getcwd())
+            path = shipped.catalogs()[name] if is_shipped else folder
+            path = path if os.path.isdir(path) else shipped.design_path(name, os.getcwd())
+            if os.path.isdir(path) or _is_catalog(path, files):
+                self._catalog(path, asked, files)
+            else:
+                self._design(asked._replace(path=path))
+        self.problems = list({str(problem): problem for problem in self.problems}.values())
+
+    def _catalog(self, path: str, asked: Request, files: Files) -> None:
+        catalog = read_catalog(path, files).catalog
+        own = Mention(path, Location.typed("FILE", path))
+        entries = [*(asked.rules or ()), own, *asked.more_rules]
+        ruleset = select(entries, files)
+        found: list[Problem] = []
+        variants: Iterable[list[Mention]] = [[]] + [
+            [own._replace(name=amendment.id)] for amendment in catalog.amendments if amendment.id not in ruleset.on
+        ]
+        for extra in variants:
+            with collecting(found):
+                self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
+        self.problems += found
+        for example in () if found else catalog.examples:
+            failures = run_example(example, catalog, files)
+            self.problems += [failure._replace(level="failure") for failure in failures]
+            self.examples_passed += not failures
+        for sample in () if found else toml_files(os.path.join(path, SAMPLES)):
+            with collecting(self.problems):
+                self._design(Request(sample))
+
+    def _design(self, request: Request) -> None:
+        model = Model.bound(request, Files())
+        self.problems += [notice for notice in model.compiled.notices if notice.level == "warning"]
+        result = model.evaluate()
+        places = {part.path: part.location for part in model.graph.parts}
+        for finding in result.problems:
+            address = ".".join(filter(None, (finding.part, finding.check)))
+            message = f"{finding.message} ({address})"
+            self.problems.append(Problem(message, places[finding.part], on_key=True, level=finding.level))
+        self.designs_built += 1
+
+
+def _is_catalog(path: str, files: Files) -> bool:
+    written, _ = read_toml(path, files.read(path))
+    return not isinstance(written.get("kind"), str) and not written.keys().isdisjoint(
+        {"catalog", "amendment", "table", "kind", "add"}
+    )

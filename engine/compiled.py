@@ -1,0 +1,52 @@
+"""A design and its rules, compiled: all that is needed to work it out and print its sheet."""
+
+from typing import NamedTuple
+
+from wainwright.engine.running.program import Program
+from wainwright.engine.slots import CheckSlot, Parameter, SectionLayout, Slot
+from wainwright.rules.definitions import State
+from wainwright.rules.names import fold, suggest
+from wainwright.rules.problems import Problem, refusal
+from wainwright.rules.sources import Location
+
+
+class Compiled(NamedTuple):
+    name: str
+    kind: str
+    catalogs: tuple[str, ...]
+    program: Program
+    slots: list[Slot]  # in the order of the program's values
+    positions: dict[str, int]  # by key, in the order of the design
+    parameters: dict[str, Parameter]  # by path
+    part_labels: dict[str, str]
+    checks: list[CheckSlot]
+    sections: list[SectionLayout]
+    notes: list[str]
+    states: tuple[State, ...]
+    notices: list[Problem]
+
+    def slot(self, key: str) -> Slot:
+        return self.slots[self.positions[key]]
+
+    def paths(self) -> list[str]:
+        return [key for key, position in self.positions.items() if self.slots[position].is_shown]
+
+    def headlines(self) -> list[str]:
+        """The values marked so; or if none is, all those of the top part."""
+        slots = [self.slot(path) for path in self.paths()]
+        marked = [slot.key for slot in slots if slot.headline]
+        return marked or [slot.key for slot in slots if slot.role == "value" and "." not in slot.key]
+
+    def path_named(self, typed: str, location: Location | None = None) -> str:
+        """The path of a value or check, from however it was typed."""
+        if typed in self.positions and ":" not in typed:
+            return typed
+        known = [key for key in self.positions if ":" not in key]
+        folded = ".".join(map(fold, typed.split(".")))
+        if matches := [key for key in known if key.lower() == folded]:
+            return matches[0]
+        within = [key for key in known if key.lower().endswith(f".{folded}")]
+        if folded in self.part_labels:
+            within = [key for key in known if key.rpartition(".")[0] == folded and self.slot(key).is_shown]
+        fix = f"did you mean {' or '.join(within[:4])}?" if within else suggest(typed, known)
+        raise refusal(f'this design has no value "{typed}"', location or Location.typed("PATH", typed), fix)

@@ -1,0 +1,137 @@
+"""A design under a ruleset, ready to be worked out again and again."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from wainwright.engine import cache
+from wainwright.engine.compiled import Compiled
+from wainwright.engine.literals import read_literal
+from wainwright.engine.request import Request, typed_rules, typed_settings
+from wainwright.engine.result import Result
+from wainwright.rules import shipped
+from wainwright.rules.definitions import Setting
+from wainwright.rules.files import Files
+from wainwright.rules.problems import Problem, collecting, refuse_any
+from wainwright.units.printing import in_metric
+
+if TYPE_CHECKING:
+    from wainwright.engine.binding.graph import Graph
+    from wainwright.engine.search.sweep import Sweep
+
+_VARIANTS_KEPT = 32
+
+
+def load(
+    design: str | os.PathLike[str], rules: Iterable[str | os.PathLike[str]] | str | None = None
+) -> "Model":
+    """A design, by its path or a sample's name. `rules` overrides its own. Raises InputError."""
+    request = Request(shipped.design_path(os.fspath(design), os.getcwd()))
+    return Model.cached(request.with_rules(None if rules is None else typed_rules(rules)))
+
+
+class Model:
+    def __init__(self, request: Request, compiled: Compiled, files: Files, graph: "Graph | None" = None) -> None:
+        self.request = request
+        self.compiled = compiled
+        self.files = files
+        self._graph = graph
+        self._variants: dict[str, Model] = {}
+
+    @classmethod
+    def bound(cls, request: Request, files: Files, earlier: "Graph | None" = None) -> "Model":
+        """Made afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
+        from wainwright.engine.binding.compiling import compile_graph
+        from wainwright.engine.opening import open_graph, warnings_of
+
+        graph = open_graph(request, files, earlier)
+        compiled = compile_graph(graph)
+        compiled.notices.extend(warnings_of(graph.book))
+        return cls(request, compiled, files, graph)
+
+    @classmethod
+    def cached(cls, request: Request) -> "Model":
+        """From the cache if it can be, and quick to run."""
+        files = Files()
+        if compiled := cache.recall(request.fingerprint(), files):
+            return cls(request, compiled, files)
+        model = cls.bound(request, Files())
+        model.compiled.program.fuse()
+        for unit in {slot.type.unit for slot in model.compiled.slots}:
+            in_metric(unit)  # measured now, so that the cache has it
+        cache.store(request.fingerprint(), model.files, model.compiled)
+        return model
+
+    @property
+    def graph(self) -> "Graph":
+        """The design bound to its rulebook, from the files as they were when it was loaded."""
+        if self._graph is None:
+            from wainwright.engine.opening import open_graph
+
+            self._graph = open_graph(self.request, self.files)
+        return self._graph
+
+    def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
+        """The design's figures, with any inputs changed. Raises InputError."""
+        values = self.compiled.program.start.copy()
+        for path, value in changes.items() if changes else ():
+            parameter = self.compiled.parameters.get(path)
+            if type(value) is float and parameter and parameter.spec.takes_any_number and math.isfinite(value):
+                values[self.compiled.positions[parameter.key]] = value
+            else:
+                return self.evaluate_settings(typed_settings(changes or {}))
+        return _complete(Result(self.compiled, values))
+
+    def evaluate_settings(self, settings: Iterable[Setting]) -> Result:
+        model, values = self.prepared(tuple(settings))
+        return _complete(Result(model.compiled, values))
+
+    def prepared(self, settings: tuple[Setting, ...]) -> tuple["Model", list[Any]]:
+        """A model in which these inputs can be set, and its values to start from with them set."""
+        model, (values, rest) = self, self._start(settings)
+        if rest:
+            shape = repr(sorted(s.path for s in rest))
+            model = self._variants.get(shape, self)
+            values, unmet = model._start(settings)
+            if unmet:
+                model = self._variant(rest, shape)
+                values, _ = model._start(tuple(s for s in settings if s not in rest))
+        return model, values
+
+    def _start(self, settings: tuple[Setting, ...]) -> tuple[list[Any], tuple[Setting, ...]]:
+        """The values to start from, and the settings that would take compiling again."""
+        values, rest = self.compiled.program.start.copy(), []
+        problems: list[Problem] = []
+        for setting in settings:
+            with collecting(problems):
+                parameter = self.compiled.parameters.get(setting.path)
+                value = parameter and read_literal(parameter.spec, setting.value, setting.location)
+                if parameter and value is not None:
+                    values[self.compiled.positions[parameter.key]] = value
+                else:
+                    rest.append(setting)
+        refuse_any(problems)
+        return values, tuple(rest)
+
+    def _variant(self, settings: tuple[Setting, ...], shape: str) -> "Model":
+        request = self.request._replace(inputs=self.request.inputs + settings)
+        variant = Model.bound(request, self.files, self.graph)
+        # Only one that holds all these inputs as parameters can serve for other values of them.
+        if all(setting.path in variant.compiled.parameters for setting in settings):
+            variant.compiled.program.fuse()
+            if len(self._variants) >= _VARIANTS_KEPT:
+                self._variants.clear()
+            self._variants[shape] = variant
+        return variant
+
+    def sweep(self, inputs: Mapping[str, Any], show: Iterable[str] | None = None) -> "Sweep":
+        """Arrays of inputs in, point by point; by path, an array out. `show` are kept at once."""
+        from wainwright.engine.search.sweep import Sweep
+
+        return Sweep(self, inputs, show)
+
+
+def _complete(result: Result) -> Result:
+    refuse_any(result.failures())
+    return result

@@ -1,0 +1,53 @@
+"""From a request to a graph: read the design, choose and check its rules, and bind the two."""
+
+import functools
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.request import Request
+from wainwright.rules import shipped
+from wainwright.rules.checking.everything import all_problems
+from wainwright.rules.conflicts import conflicts
+from wainwright.rules.design import Design
+from wainwright.rules.files import Files
+from wainwright.rules.problems import Problem, refusal, refuse_any
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.rulebook import Rulebook, assemble
+from wainwright.rules.ruleset import Ruleset
+from wainwright.rules.selection import select
+
+
+@functools.lru_cache(maxsize=16)
+def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, list[Problem]]:
+    """`notices` are in the key since they are no part of a ruleset's equality."""
+    book = assemble(ruleset)
+    return book, all_problems(book)
+
+
+def checked_rulebook(ruleset: Ruleset) -> Rulebook:
+    """Raises InputError with every fault in the rules, whether a design would meet it or not."""
+    book, problems = _examined(ruleset, ruleset.notices)
+    refuse_any(problems)
+    return book
+
+
+def design_of(request: Request, files: Files) -> Design:
+    return read_design(request.path, files).with_inputs(request.inputs).with_pins(request.pins)
+
+
+def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
+    entries = (*(design.rules if request.rules is None else request.rules), *request.more_rules)
+    if not entries:
+        fix = f'write rules = ["..."] at the top; the shipped catalogs are {", ".join(shipped.catalogs())}'
+        raise refusal("this design does not say which rules it uses", design.location, fix)
+    return select(entries, files)
+
+
+def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> Graph:
+    design = design_of(request, files)
+    book = checked_rulebook(ruleset_of(request, design, files))
+    return Graph(design, book, dict(request.questions), earlier)
+
+
+@functools.lru_cache(maxsize=16)
+def warnings_of(book: Rulebook) -> list[Problem]:
+    return conflicts(book)

@@ -1,0 +1,1 @@
+"""What generated code runs on. Nothing here imports sympy, pint or networkx."""

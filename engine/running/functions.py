@@ -1,0 +1,173 @@
+"""The functions that generated code calls, for single figures."""
+
+import math
+from typing import Any
+
+from wainwright.engine.running.gaps import ABSENT, Failure, NotThere, Undefined, solid
+from wainwright.engine.running.lookup import FORGIVEN
+from wainwright.engine.running.phrases import Hole, Phrase, Wording
+from wainwright.rules.types import TEXT
+
+_INFINITY = math.inf
+# However large a number, rounding never forgives more than this.
+MOST_FORGIVEN = 1e-4
+
+
+def need(value: Any, cause: str) -> Any:
+    if value is ABSENT:
+        raise NotThere(cause)
+    return value
+
+
+def applies(value: Any) -> bool:
+    if isinstance(value, Failure):
+        solid(value)
+    return value is not ABSENT
+
+
+def above(a: float, b: float) -> bool:
+    gap = a - b
+    if 0.0 < gap < _INFINITY:
+        return gap > FORGIVEN * abs(a)
+    if -_INFINITY < gap <= 0.0:
+        return False
+    raise OverflowError
+
+
+def below(a: float, b: float) -> bool:
+    return above(b, a)
+
+
+def at_least(a: float, b: float) -> bool:
+    return not above(b, a)
+
+
+def at_most(a: float, b: float) -> bool:
+    return not above(a, b)
+
+
+def equal(a: float, b: float) -> bool:
+    return not (above(a, b) or above(b, a))
+
+
+def same(a: Any, b: Any) -> bool:
+    solid(a, b)
+    return str(a) == str(b)
+
+
+def larger(a: float, b: float) -> float:
+    gap = a - b
+    if 0.0 <= gap < _INFINITY:
+        return a
+    if -_INFINITY < gap < 0.0:
+        return b
+    raise OverflowError
+
+
+def smaller(a: float, b: float) -> float:
+    return -larger(-a, -b)
+
+
+def power(base: float, exponent: float) -> float:
+    try:
+        return math.pow(base, exponent)
+    except ValueError:
+        raise Undefined("takes a root of a negative number" if base else "divides by zero") from None
+
+
+def sqrt(number: float) -> float:
+    if number < 0.0:
+        raise Undefined("takes a root of a negative number")
+    return math.sqrt(number)
+
+
+def cbrt(number: float) -> float:
+    return math.cbrt(number)
+
+
+def log10(number: float) -> float:
+    if number <= 0.0:
+        raise Undefined("takes the logarithm of zero or less")
+    return math.log10(number)
+
+
+def magnitude(number: float) -> float:
+    return abs(number)
+
+
+def floor(number: float, step: float = 1.0) -> float:
+    step = abs(step)
+    steps = number / step
+    return math.floor(steps + min(FORGIVEN * abs(steps), MOST_FORGIVEN)) * step
+
+
+def ceil(number: float, step: float = 1.0) -> float:
+    return -floor(-number, step)
+
+
+def nearest(number: float, step: float = 1.0) -> float:
+    return math.copysign(floor(abs(number) + abs(step) / 2, step), number)
+
+
+def mod(number: float, divisor: float) -> float:
+    whole = floor(number / divisor) * divisor
+    return 0.0 if abs(number - whole) <= min(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor)) else number - whole
+
+
+def within(number: float, least: float, most: float, whole: bool, cause: str) -> float:
+    if below(number, least) or above(number, most) or (whole and not equal(number, nearest(number))):
+        raise Undefined(cause)
+    return nearest(number) if whole else number
+
+
+def present(items: tuple[Any, ...]) -> list[Any]:
+    return [item for item in items if item is not ABSENT]
+
+
+def total(*items: Any) -> float:
+    return math.fsum(present(items))
+
+
+def product(*items: Any) -> float:
+    return float(math.prod(present(items), start=1.0))
+
+
+def count(*items: Any) -> float:
+    return float(len(present(items)))
+
+
+def most(*items: Any) -> float:
+    found = present(items)
+    if not found:
+        raise NotThere("takes the least or greatest of nothing", "add a plain figure: max(0, ...)")
+    best: float = found[0]
+    for item in found:
+        best = larger(best, item)
+    return best
+
+
+def least(*items: Any) -> float:
+    return -most(*[-item for item in present(items)])
+
+
+def any_of(*items: Any) -> bool:
+    return any([bool(item) for item in present(items)])  # noqa: C419 - every gap must spread
+
+
+def all_of(*items: Any) -> bool:
+    return all([bool(item) for item in present(items)])  # noqa: C419
+
+
+def phrase(wording: Wording, *values: Any) -> Phrase:
+    solid(*values)
+    return Phrase(wording, values)
+
+
+def join(*items: Any) -> Phrase | str:
+    texts = present(items)
+    solid(*texts)
+    texts = [text for text in texts if (text.runs() if isinstance(text, Phrase) else text)]
+    if not texts:
+        return ""
+    pieces = ("", *[", "] * (len(texts) - 1), "")
+    return Phrase(Wording(pieces, (Hole(TEXT),) * len(texts)), tuple(texts))

@@ -1,0 +1,92 @@
+"""What stands in for a figure that is not there.
+
+Any arithmetic on a gap raises Blocked, and the statement that catches it takes the gap for its own
+value. So gaps spread, though never out of an untaken branch, and cost nothing where there are none.
+"""
+
+import sys
+from typing import NoReturn
+
+from wainwright.rules.sources import Location
+
+TOO_LARGE = "gives a number too large to hold"
+
+
+class Gap:
+    __array_ufunc__ = None  # numpy must not put one in an array
+
+    def _block(self, *_: object) -> NoReturn:
+        raise Blocked(self)
+
+    __bool__ = __float__ = __neg__ = __pos__ = __abs__ = _block
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _block
+    __truediv__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = _block
+
+
+class Unknown(Gap):
+    """A figure that no source gives."""
+
+    def __init__(self, address: str, reason: str, location: Location) -> None:
+        self.address = address
+        self.reason = reason
+        self.location = location
+
+
+class Failure(Gap):
+    """A formula that could not be worked out: stage `stage` of the node numbered `node`."""
+
+    def __init__(self, cause: str, node: int, stage: int, *notes: str) -> None:
+        self.cause = cause
+        self.node = node
+        self.stage = stage
+        self.notes = notes
+
+
+class Missing(Failure):
+    """A failure from reading what does not apply. On a sheet it is only a blank."""
+
+
+class Absent(Gap):
+    """The value of what does not apply."""
+
+    def __reduce__(self) -> str:
+        return "ABSENT"
+
+
+ABSENT = Absent()
+
+
+class Blocked(Exception):
+    def __init__(self, gap: Gap) -> None:
+        self.gap = gap
+
+
+class Undefined(ArithmeticError):
+    """Arguments: the cause, worded to follow a value's name, and then any notes."""
+
+
+class NotThere(Undefined):
+    pass
+
+
+TROUBLE = (Blocked, ArithmeticError, ValueError)
+
+
+def caught(node: int, stage: int) -> Gap:
+    """The gap for the exception that is being handled."""
+    match sys.exception():
+        case Blocked(gap=gap):
+            return gap
+        case Undefined(args=(cause, *notes)) as error:
+            return (Missing if isinstance(error, NotThere) else Failure)(cause, node, stage, *notes)
+        case ZeroDivisionError():
+            return Failure("divides by zero", node, stage)
+        case _:
+            return Failure(TOO_LARGE, node, stage)
+
+
+def solid(*values: object) -> None:
+    """Let a gap among values that take no arithmetic spread all the same."""
+    for value in values:
+        if isinstance(value, Gap):
+            raise Blocked(value)

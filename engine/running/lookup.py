@@ -1,0 +1,88 @@
+"""Finding a cell by its keys."""
+
+from bisect import bisect_left, bisect_right
+from typing import Any, NamedTuple
+
+from wainwright.engine.running.gaps import ABSENT, NotThere, Undefined, solid
+from wainwright.rules.definitions import Key
+from wainwright.units.printing import print_figure
+
+FORGIVEN = 1e-9
+
+
+class Bands(NamedTuple):
+    limits: list[float]
+    branches: list[Any]
+
+
+class Lookup:
+    """One column of a table, or all of a grid: a tree of keys whose leaves index `cells`."""
+
+    def __init__(
+        self, table: str, keys: tuple[Key, ...], cells: dict[tuple[Any, ...], tuple[str, str]]
+    ) -> None:
+        self.table = table
+        self.keys = keys
+        self.cells = list(cells.values())  # each a row and a column
+        self.values: list[Any] = []
+        self.tree = _grown(keys, {path: index for index, path in enumerate(cells)})
+
+    def descend(self, keys: tuple[Any, ...]) -> Any:
+        branch = self.tree
+        for key, wanted in zip(self.keys, keys, strict=False):
+            if key.mode == "name":
+                solid(wanted)
+                branch = branch.get(str(wanted))
+            else:
+                index = band(key.mode, branch.limits, wanted)
+                branch = branch.branches[index] if 0 <= index < len(branch.limits) else None
+            if branch is None:
+                shown = (
+                    f'"{value}"' if key.mode == "name" else print_figure(value, key.unit)
+                    for key, value in zip(self.keys, keys, strict=False)
+                )
+                raise NotThere(f'finds no row of "{self.table}" for {", ".join(shown)}')
+        return branch
+
+    def address(self, index: int) -> str:
+        return ".".join((self.table, *self.cells[index]))
+
+
+def _grown(keys: tuple[Key, ...], leaves: dict[tuple[Any, ...], int]) -> Any:
+    if not keys:
+        return leaves[()]
+    groups: dict[Any, dict[tuple[Any, ...], int]] = {}
+    for path, index in leaves.items():
+        groups.setdefault(path[0], {})[path[1:]] = index
+    branches = {first: _grown(keys[1:], groups[first]) for first in sorted(groups)}
+    return branches if keys[0].mode == "name" else Bands(list(branches), list(branches.values()))
+
+
+def band(mode: str, limits: list[float], wanted: float) -> int:
+    slack = FORGIVEN * abs(wanted)
+    if mode == "up to":
+        return bisect_left(limits, wanted - slack)
+    return bisect_right(limits, wanted + slack) - (mode == "from")
+
+
+def look_up(lookup: Lookup, *keys: Any) -> Any:
+    index = lookup.descend(keys)
+    value = lookup.values[index]
+    if value is ABSENT:
+        raise NotThere(f'reads "{lookup.address(index)}", which has no entry')
+    return value
+
+
+def has_entry(lookup: Lookup, *keys: Any) -> bool:
+    try:
+        return lookup.values[lookup.descend(keys)] is not ABSENT
+    except NotThere:
+        return False
+
+
+def earliest(lookup: Lookup, *keys: Any) -> float:
+    bands: Bands = lookup.descend(keys)
+    for limit, index in zip(*bands, strict=True):
+        if lookup.values[index] is not ABSENT:
+            return limit
+    raise Undefined(f'finds no entry in that row of "{lookup.table}"')

@@ -1,0 +1,48 @@
+"""Text with figures in it. It is printed only when wanted, and then in either system of units."""
+
+from typing import Any, NamedTuple
+
+from wainwright.rules.names import spoken
+from wainwright.rules.types import Type
+from wainwright.units.printing import SHEET_DIGITS, print_figure
+
+
+class Hole(NamedTuple):
+    type: Type
+    path: str = ""  # of the value that fills it, if it is just that
+
+
+class Wording(NamedTuple):
+    pieces: tuple[str, ...]
+    holes: tuple[Hole, ...]
+
+
+class Phrase(NamedTuple):
+    wording: Wording
+    values: tuple[Any, ...]
+
+    def runs(self, metric: bool = False) -> list[tuple[str, str]]:
+        """Its stretches of text, each with the path of the value that it shows, if any."""
+        pieces, holes = self.wording
+        runs = [(pieces[0], "")]
+        for hole, value, piece in zip(holes, self.values, pieces[1:], strict=True):
+            if isinstance(value, Phrase):
+                runs += [(text, path or hole.path) for text, path in value.runs(metric)]
+            else:
+                runs.append((printed(value, hole.type, metric), hole.path))
+            runs.append((piece, ""))
+        return [run for run in runs if run[0]]
+
+    def __str__(self) -> str:
+        return "".join(text for text, _ in self.runs())
+
+
+def printed(value: Any, declared: Type, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+    """Any value but a gap, as a sheet shows it."""
+    if isinstance(value, Phrase):
+        return "".join(text for text, _ in value.runs(metric))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return spoken(value) if declared.is_choice else value
+    return print_figure(value, declared.unit, metric, digits)

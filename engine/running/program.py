@@ -1,0 +1,145 @@
+"""Generated straight-line code, and the running of it.
+
+The source holds only names and numbers that the engine made. Every text, table and message from a
+catalog is reached through `constants`.
+"""
+
+import functools
+import marshal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import CodeType
+from typing import Any, NamedTuple
+
+from wainwright.engine.running import functions, gaps, lookup, loops
+
+RUNTIME: dict[str, Any] = {
+    **{
+        name: function
+        for name, function in vars(functions).items()
+        if getattr(function, "__module__", "") == functions.__name__
+    },
+    "look_up": lookup.look_up,
+    "has_entry": lookup.has_entry,
+    "earliest": lookup.earliest,
+    "settle": loops.settle,
+    "caught": gaps.caught,
+    "TROUBLE": gaps.TROUBLE,
+    "ABSENT": gaps.ABSENT,
+    "__builtins__": {},
+}
+
+# Python takes more than proportional time and memory to compile a very long function.
+_STEPS_A_FUNCTION = 1500
+
+
+class Assignment(NamedTuple):
+    """How one node gets its value. All stages but the last go to temporaries: t0, t1, ..."""
+
+    number: int
+    stages: tuple[tuple[int, str], ...]
+    reads: frozenset[int]
+
+    def lines(self, target: str) -> Iterator[str]:
+        for stage, code in self.stages:
+            name = target if stage == self.stages[-1][0] else f"t{stage}"
+            if code.replace(".", "").isalnum():
+                yield f"{name} = {code}"
+            else:
+                yield f"try: {name} = {code}"
+                yield f"except TROUBLE: {name} = caught({self.number}, {stage})"
+
+
+class Step(NamedTuple):
+    """One node, or all those of a loop."""
+
+    assignments: tuple[Assignment, ...]
+    loop: str = ""  # the constant that describes it
+
+    def lines(self) -> list[str]:
+        if not self.loop:
+            return list(self.assignments[0].lines(f"v{self.assignments[0].number}"))
+        old, new = ("".join(f"{v}{each.number}, " for each in self.assignments) for v in "vn")
+        body = [line for each in self.assignments for line in each.lines(f"n{each.number}")]
+        return [
+            f"def one_round({old}):",
+            *(f" {line}" for line in (*body, f"return {new}")),
+            f"{old}= settle(one_round, {self.loop})",
+        ]
+
+
+@functools.lru_cache(maxsize=50_000)
+def _compiled_alone(step: Step) -> CodeType:
+    return compile("\n".join(step.lines()), "<rules>", "exec")
+
+
+class Program:
+    """Values are a list: the parameters, then the figures in order, then what is only for show.
+
+    Until it is `fuse`d, it runs a step at a time. That is slower, but a step's code is then shared
+    with every other program that has it, so a small change of rules compiles almost nothing.
+    """
+
+    def __init__(
+        self,
+        parameters: Mapping[int, Any],
+        figures: Sequence[Step],
+        display: Sequence[Step],
+        constants: Mapping[str, Any],
+    ) -> None:
+        self.steps = (figures, display)
+        self.constants = constants
+        self.numbers = [*parameters]
+        self.numbers += [each.number for step in (*figures, *display) for each in step.assignments]
+        self.start = [*parameters.values(), *[None] * (len(self.numbers) - len(parameters))]
+        self.parameter_count = len(parameters)
+        self.figure_count = len(self.numbers) - len(display)
+        self._fused: tuple[bytes, bytes] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_functions"}
+
+    def fuse(self) -> None:
+        positions = {number: position for position, number in enumerate(self.numbers)}
+        figures, display = (
+            marshal.dumps([
+                compile(_function(steps[at : at + _STEPS_A_FUNCTION], positions), "<rules>", "exec")
+                for at in range(0, len(steps), _STEPS_A_FUNCTION)
+            ])
+            for steps in self.steps
+        )  # fmt: skip
+        self._fused = figures, display
+
+    @functools.cached_property
+    def _functions(self) -> list[list[Callable[[list[Any]], None]]]:
+        namespace = {**RUNTIME, **self.constants}
+        return [
+            [exec(code, namespace) or namespace["run"] for code in marshal.loads(half)]
+            for half in self._fused or ()
+        ]
+
+    def namespace(self, values: Sequence[Any]) -> dict[str, Any]:
+        """Everything that a piece of this program's code could name."""
+        named = {f"v{number}": value for number, value in zip(self.numbers, values, strict=True)}
+        return {**RUNTIME, **self.constants, **named}
+
+    def run(self, values: list[Any], display: bool = False) -> None:
+        """Fill in the figures of `values`; or once that is done, what is for show."""
+        if self._fused:
+            for function in self._functions[display]:
+                function(values)
+            return
+        namespace = self.namespace(values)
+        for step in self.steps[display]:
+            exec(_compiled_alone(step), namespace)
+        values[:] = [namespace[f"v{number}"] for number in self.numbers]
+
+
+def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> str:
+    assignments = [each for step in steps for each in step.assignments]
+    own = [each.number for each in assignments]
+    outside = frozenset().union(*(each.reads for each in assignments)).difference(own)
+    first = positions[own[0]]
+    lines = [f"v{number} = values[{positions[number]}]" for number in sorted(outside)]
+    lines += [line for step in steps for line in step.lines()]
+    lines.append(f"values[{first}:{first + len(own)}] = {''.join(f'v{n},' for n in own)}")
+    return "def run(values):\n " + "\n ".join(lines)

@@ -1,0 +1,1 @@
+"""Working backwards from a target, and over many designs at once."""

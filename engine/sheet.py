@@ -1,0 +1,161 @@
+"""A design's sheet, with every figure printed, ready for any format."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from wainwright.engine.result import Finding, Result
+from wainwright.engine.running.gaps import ABSENT, Gap, Missing, Unknown
+from wainwright.engine.running.phrases import Phrase
+from wainwright.engine.slots import Line, RowLayout, SectionLayout, Words
+from wainwright.rules.names import listing, titled
+
+_MOST_BOXES = 1_000_000_000
+
+
+class Run(NamedTuple):
+    text: str
+    path: str = ""  # of the value that it shows
+
+
+Cell: TypeAlias = tuple[Run, ...]
+
+
+def text_of(cell: Cell) -> str:
+    return "".join(run.text for run in cell)
+
+
+class Row(NamedTuple):
+    cells: tuple[Cell, ...]
+    boxes: int = 0
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[tuple[str, Cell]]
+    headings: list[str]
+    rows: list[Row]
+
+
+class Sheet(NamedTuple):
+    name: str
+    kind: str
+    catalogs: tuple[str, ...]
+    sections: list[Section]
+    findings: list[Finding]  # broken rules, then cautions
+    notes: list[str]
+
+
+def sheet_of(result: Result, metric: bool = False, everything: bool = False) -> Sheet:
+    compiled = result.compiled
+    printer = _Printer(result, metric)
+    layouts = _every_value(result) if everything or not compiled.sections else compiled.sections
+    sections = [section for section in map(printer.section, layouts) if section.lines or section.rows]
+    findings = result.findings(metric)
+    shown = [each for each in findings if each.level != "note" and each.waiver is None]
+    notes = [_note(each) for each in findings if each not in shown]
+    notes += printer.pins() + _unknowns(result) + compiled.notes
+    shown.sort(key=lambda finding: finding.level != "rule")
+    return Sheet(compiled.name, compiled.kind, compiled.catalogs, sections, shown, list(dict.fromkeys(notes)))
+
+
+def _every_value(result: Result) -> list[SectionLayout]:
+    lines: dict[str, list[Line]] = {path: [] for path in result.compiled.part_labels}
+    for path in result:
+        part, _, name = path.rpartition(".")
+        lines[part].append(Line(Words(titled(name)), path))
+    labels = result.compiled.part_labels
+    return [
+        SectionLayout(part if "." in part else labels[part] if part else titled(result.compiled.kind), tuple(own))
+        for part, own in lines.items()
+    ]
+
+
+def _note(finding: Finding) -> str:
+    text = f"{finding.part_label}: {finding.message}" if finding.part else finding.message
+    if finding.waiver is None:
+        return text
+    return f"Waived{f' ({finding.waiver})' if finding.waiver else ''}: {text}"
+
+
+def _unknowns(result: Result) -> list[str]:
+    notes = []
+    for unknown, paths in result.unknowns.items():
+        reason = f": {unknown.reason.rstrip('.')}" if unknown.reason else ""
+        checks = [path for path in paths if result.compiled.slot(path).role == "check"]
+        unchecked = f" Until then, these cannot be checked: {listing(checks)}." if checks else ""
+        notes.append(f'"{unknown.address}" is unknown{reason}. Set it in a house rule.{unchecked}')
+    return notes
+
+
+class _Printer:
+    def __init__(self, result: Result, metric: bool) -> None:
+        self._result = result
+        self._metric = metric
+
+    def pins(self) -> list[str]:
+        result = self._result
+        return [
+            f'"{path}" is pinned at {result.printed(path, self._metric)}; '
+            f"by the rules it is {result.printed(key, self._metric)}."
+            for key in result.compiled.positions
+            if (path := key.removesuffix(":computed")) != key
+        ]
+
+    def _cell(self, key: str) -> Cell:
+        value = self._result.raw(key)
+        path = "" if ":" in key else key
+        if value is ABSENT or isinstance(value, Missing):
+            return ()
+        if isinstance(value, Phrase):
+            runs = [Run(text, inner or path) for text, inner in value.runs(self._metric)]
+        elif isinstance(value, Gap):
+            runs = [Run("unknown" if isinstance(value, Unknown) else "?", path)]
+        else:
+            runs = [Run(self._result.printed(key, self._metric), path)]
+        cell = []
+        for run in runs:
+            cell.append(run)
+            if (computed := f"{run.path}:computed") in self._result.compiled.positions and run is runs[-1]:
+                cell.append(Run(f" (pinned; computed {self._result.printed(computed, self._metric)})"))
+        return tuple(run for run in cell if run.text)
+
+    def _words(self, words: Words) -> Cell:
+        return self._cell(words.key) if words.key else (Run(words.text),) if words.text else ()
+
+    def _is_open(self, gates: Iterable[str]) -> bool:
+        """An unknown gate stays open, so that the sheet shows what is unknown."""
+        values = [self._result.raw(gate) for gate in gates if gate]
+        return all(value is True or isinstance(value, Unknown) for value in values)
+
+    def section(self, layout: SectionLayout) -> Section:
+        lines = []
+        for line in layout.lines:
+            if self._is_open([line.gate]) and (cell := self._cell(line.key)):
+                label = self._result.words(line.label, self._metric)
+                lines.append((f"{line.part_label}: {label}" if line.part_label else label, cell))
+        layouts = [row for row in layout.rows if self._is_open(row.gates)]
+        headings, rows = list(layout.headings), [self._row(row) for row in layouts]
+        if layouts and layouts[0].across:
+            headings, rows = self._as_grid(headings, rows, layouts)
+        used = [n for n in range(len(headings)) if any(row.cells[n] for row in rows)]
+        rows = [row._replace(cells=tuple(row.cells[n] for n in used)) for row in rows]
+        return Section(layout.title, lines, [headings[n] for n in used], rows if used else [])
+
+    def _row(self, layout: RowLayout) -> Row:
+        boxes = self._result.raw(layout.boxes) if layout.boxes else 0.0
+        count = round(min(max(boxes, 0.0), _MOST_BOXES)) if isinstance(boxes, float) else 0
+        return Row(tuple(map(self._words, layout.cells)), count)
+
+    def _as_grid(
+        self, headings: list[str], rows: list[Row], layouts: list[RowLayout]
+    ) -> tuple[list[str], list[Row]]:
+        merged: dict[tuple[str, ...], tuple[Row, dict[str, Cell]]] = {}
+        across: dict[str, None] = {}
+        for row, layout in zip(rows, layouts, strict=True):
+            heading, cell = map(self._words, layout.across or ())
+            across[text_of(heading)] = None
+            merged.setdefault(tuple(map(text_of, row.cells)), (row, {}))[1][text_of(heading)] = cell
+        return [*headings, *across], [
+            Row((*row.cells, *(cells.get(heading, ()) for heading in across)))
+            for row, cells in merged.values()
+        ]

@@ -1,0 +1,121 @@
+"""The check of one whole formula."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from wainwright.rules.checking import functions, lookups, operators, paths, terms, totals
+from wainwright.rules.checking.context import Context, fits, mismatch
+from wainwright.rules.checking.terms import Checked, Term
+from wainwright.rules.definitions import Formula
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.parser import parse, parse_template
+from wainwright.rules.members import Member
+from wainwright.rules.names import a, find, suggest
+from wainwright.rules.types import NUMBER, TEXT, Type
+from wainwright.units.naming import usual_unit
+
+if TYPE_CHECKING:
+    from wainwright.rules.rulebook import Rulebook
+
+_RULES: dict[type, Callable[[Context, nodes.Node], Term]] = {
+    nodes.Number: operators.number,
+    nodes.Words: operators.words,
+    nodes.Sum: operators.addition,
+    nodes.Product: operators.multiplication,
+    nodes.Power: operators.power,
+    nodes.Comparison: operators.comparison,
+    nodes.Among: operators.among,
+    nodes.Logic: operators.logic,
+    nodes.Name: paths.name,
+    nodes.Field: paths.field,
+    nodes.IsKind: paths.is_kind,
+    nodes.Index: lookups.index,
+    nodes.Call: functions.call,
+    nodes.Template: functions.template,
+    nodes.Each: totals.stray_each,
+}
+
+
+def check_formula(
+    book: "Rulebook",
+    formula: Formula,
+    place: Type | None,
+    wanted: Type | None,
+    subject: Member | str = "",
+    previous: Type | None = None,
+    inherited: Type | None = None,
+    as_series: bool = False,
+) -> Checked:
+    """Check `formula`, written in `place`, to give `subject` a `wanted`. Raises InputError."""
+    context = Context(book, place, {"previous": previous, "inherited": inherited}, _RULES)
+    try:
+        if as_series:
+            term = totals.series(context, parse(formula.text, "series"))
+        elif formula.is_template:
+            term = context.check(parse_template(formula.text))
+        else:
+            term = _bare_word(context, formula, wanted, subject) or context.check(parse(formula.text))
+        if wanted:
+            _fit(context, term, wanted, subject)
+    except FormulaError as error:
+        raise error.at(formula.location) from None
+    return Checked(
+        term, frozenset(context.uses), frozenset(context.own_reads), frozenset(context.adders)
+    )
+
+
+def _bare_word(
+    context: Context, formula: Formula, wanted: Type | None, subject: Member | str
+) -> Term | None:
+    """A choice, a yes or no, or a text input's default, written without quotes of its own."""
+    text = formula.text.strip()
+    span = (0, len(formula.text))
+    if wanted is None or wanted.sort not in ("text", "yes/no"):
+        return None
+    if wanted.sort == "yes/no":
+        word = text.lower()
+        return terms.Constant(wanted, span, word == "yes") if word in ("yes", "no") else None
+    choices = context.table(wanted.table, span).names() if wanted.table else wanted.choices
+    if choice := find(text, choices):
+        return terms.Constant(TEXT, span, choice)
+    is_default = not isinstance(subject, Member) or any(
+        stage.is_input and stage.formula == formula for stage in subject.stages
+    )
+    if not is_default:
+        return None
+    try:
+        term = context.check(parse(formula.text))
+    except FormulaError:
+        if wanted.is_choice and not set(text) & set("(.['\""):
+            raise FormulaError(f'"{text}" is not a choice', span, suggest(text, choices)) from None
+        if wanted.is_choice or text.startswith(("if(", "text(", "join(", "parent.", "root.")):
+            raise
+        return terms.Constant(TEXT, span, formula.text)
+    return term if wanted.is_choice or fits(term.type, TEXT) else terms.Constant(TEXT, span, formula.text)
+
+
+def _fit(context: Context, term: Term, wanted: Type, subject: Member | str) -> None:
+    given = term.type
+    name = subject.name if isinstance(subject, Member) else subject
+    descendants = context.book.hierarchy.descendants
+    if not fits(given, wanted):
+        notes = []
+        if isinstance(subject, Member):
+            notes.append(f'"{name}" is declared at {subject.entries[0].location}')
+            if wanted == NUMBER and "type" not in subject.keys:
+                notes.append(f"if that is right, declare it with {_declaration(given)}")
+        what = f'"{name}" is' if name else "this should be"
+        message = f"{what} {wanted.describe()}, but this gives {given.describe()}"
+        raise mismatch(message, term, wanted, *notes)
+    if wanted.sort == "part" and descendants(given.kinds).isdisjoint(descendants(wanted.kinds)):
+        raise FormulaError(f'"{name}" must be {a(", ".join(wanted.kinds))}', term.span)
+    context.spell_as(term, wanted)
+
+
+def _declaration(given: Type) -> str:
+    if given.table:
+        return f'choice = "{given.table}"'
+    if given.sort == "number":
+        return f'unit = "{usual_unit(given.unit).text}"'
+    return f'type = "{given.sort}"'

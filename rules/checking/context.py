@@ -1,0 +1,133 @@
+"""What the check of one formula knows and finds out, and the rules for when types agree."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.terms import Span, Term
+from wainwright.rules.definitions import Origin, Table
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.rules.names import find, suggest
+from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, Type
+from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.naming import likely_fix, usual_unit
+
+if TYPE_CHECKING:
+    from wainwright.rules.rulebook import Rulebook
+
+
+@dataclass(slots=True)
+class Context:
+    book: "Rulebook"
+    place: Type | None  # the part that the formula is in; a table's cell is in none
+    earlier: Mapping[str, Type | None]
+    rules: "Mapping[type, Callable[[Context, Node], Term]]"
+    variables: dict[str, Type] = field(default_factory=dict)
+    uses: set[str] = field(default_factory=set)
+    own_reads: set[str] = field(default_factory=set)
+    adders: set[str] = field(default_factory=set)
+
+    def check(self, node: Node) -> Term:
+        return self.rules[type(node)](self, node)
+
+    def rely_on(self, origins: Iterable[Origin]) -> None:
+        """Note what added a name. Of several that could serve, the first to apply is enough."""
+        adders = {origin.amendment for origin in origins}
+        if "" not in adders:
+            self.adders.update(self.book.ruleset.in_order(adders)[:1])
+
+    def table(self, name: str, span: Span) -> Table:
+        self.uses.add(name)
+        if name not in self.book.tables:
+            raise FormulaError(f'there is no table "{name}"', span, suggest(name, self.book.tables))
+        self.rely_on([self.book.tables[name].origin])
+        return self.book.tables[name]
+
+    def number(self, node: Node) -> Term:
+        term = self.check(node)
+        if term.type.sort not in ("number", "zero", "any"):
+            fix = "use one of its columns, after a point" if term.type.table else ""
+            raise FormulaError(f"this is {term.type.describe()}, not a figure", term.span, fix)
+        return term
+
+    def amount(self, node: Node) -> Term:
+        """A figure that can be multiplied."""
+        term = self.number(node)
+        if term.type.unit.dimension == TEMPERATURE:
+            message = "a temperature can only be compared, or have a difference added or taken away"
+            raise FormulaError(message, term.span, "subtract another first: (t - 0 F)")
+        return term
+
+    def test(self, node: Node) -> Term:
+        term = self.check(node)
+        if term.type.sort not in ("yes/no", "any"):
+            fix = "write given(...) to ask if it is there" if term.type.sort == "part" else ""
+            message = f"this is {term.type.describe()}, where {YES_NO.describe()} is wanted"
+            raise FormulaError(message, term.span, fix or "compare it with something")
+        return term
+
+    def spell_choice(self, term: Term, choices: Mapping[str, Origin], what: str) -> None:
+        """Make sure that any text written in `term` is one of `choices`, spelled as it is there."""
+        if isinstance(term, terms.Choose):
+            for branch in (*(result for _, result in term.cases), term.otherwise):
+                self.spell_choice(branch, choices, what)
+        elif isinstance(term, terms.Constant) and isinstance(term.value, str):
+            if not (found := find(term.value, choices)):
+                fix = suggest(term.value, choices)
+                raise FormulaError(f'"{term.value}" is not {what}', term.span, fix)
+            term.value = found
+            self.rely_on([choices[found]])
+
+    def spell_as(self, term: Term, wanted: Type) -> None:
+        if wanted.sort == "text" and wanted.table:
+            rows = self.table(wanted.table, term.span).names()
+            self.spell_choice(term, rows, f'a row of "{wanted.table}"')
+        elif wanted.choices:
+            self.spell_choice(term, dict.fromkeys(wanted.choices, Origin()), "one of the choices")
+
+
+def fits(given: Type, wanted: Type) -> bool:
+    if "any" in (given.sort, wanted.sort):
+        return True
+    if "zero" in (given.sort, wanted.sort):
+        both = (given, wanted)
+        return all(t.sort in ("number", "zero") and t.unit.dimension != TEMPERATURE for t in both)
+    return given.agrees_with(wanted)
+
+
+def mismatch(message: str, term: Term, wanted: Type, *notes: str) -> FormulaError:
+    given, label, fix = term.type, "", ""
+    if given.sort == wanted.sort == "number":
+        ours, theirs = (usual_unit(t.unit).text or "no unit" for t in (given, wanted))
+        label, fix = f"{ours}, where {theirs} is wanted", likely_fix(given.unit, wanted.unit)
+        if isinstance(term, terms.Constant) and not given.unit.text:
+            fix = f"give it a unit, such as {theirs}"
+    return FormulaError(message, term.span, *notes, fix, label=label)
+
+
+def common_type(alike: Iterable[Term], clash: str) -> Type:
+    """The type that all these share. `clash` is the message, with a {} for each of two types."""
+    common = ANY
+    for term in alike:
+        if not fits(term.type, common):
+            raise mismatch(clash.format(common.describe(), term.type.describe()), term, common)
+        common = merged(common, term.type)
+    return common
+
+
+def merged(one: Type, other: Type) -> Type:
+    """The type of something that may be either of two that fit each other."""
+    if one == other or other.sort == "any":
+        return one
+    if one.sort in ("any", "zero"):
+        return other
+    if one.sort == "part":
+        return Type("part", kinds=one.kinds | other.kinds)
+    if one.choices and other.choices:
+        return Type("text", choices=tuple(dict.fromkeys(one.choices + other.choices)))
+    if one.sort == "text":
+        return TEXT
+    unit = one.unit if one.unit.text or other.sort == "zero" else other.unit
+    return Type(one.sort, unit) if unit.text or unit.dimension else NUMBER

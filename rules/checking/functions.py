@@ -1,0 +1,126 @@
+"""Calls to the language's functions."""
+
+from collections.abc import Callable
+
+from wainwright.rules import limits
+from wainwright.rules.checking import lookups, terms, totals
+from wainwright.rules.checking.context import Context, common_type, fits, mismatch
+from wainwright.rules.checking.operators import raised
+from wainwright.rules.checking.terms import STRUCTURE, Term
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.rules.formula.parser import parse_template
+from wainwright.rules.names import suggest
+from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO
+from wainwright.units.naming import usual_unit
+
+
+def _if(context: Context, node: Node) -> Term:
+    if len(node.args) < 3 or len(node.args) % 2 == 0:
+        raise FormulaError("write if(test, result, otherwise)", node.span)
+    if len(node.args) // 2 + node.depth > limits.LEVELS + 1:
+        message = f"this formula nests past the limit of {limits.LEVELS} levels"
+        raise FormulaError(message, node.span, "each test of an if is a level; use a table")
+    tests = [context.test(test) for test in node.args[:-1:2]]
+    results = [context.check(result) for result in (*node.args[1::2], node.args[-1])]
+    result = common_type(results, "one branch is {}, but this one is {}")
+    if result.sort == "part":
+        raise FormulaError("if cannot choose between parts", node.span, "choose between their values")
+    chosen = [each.type for each in results if not isinstance(each, terms.Constant)]
+    if result.sort == "text" and len(set(chosen)) == 1 and chosen[0].table in context.book.tables:
+        rows = context.table(chosen[0].table, node.span).names()
+        if all(each.value in rows for each in results if isinstance(each, terms.Constant)):
+            result = chosen[0]
+    return terms.Choose(result, node.span, list(zip(tests, results, strict=False)), results[-1])
+
+
+def _root(context: Context, node: Node) -> Term:
+    operand = context.amount(node.args[0])
+    result = raised(operand, 1 / 2 if node.said == "sqrt" else 1 / 3)
+    return terms.Apply(result, node.span, node.said, [operand])
+
+
+def _log10(context: Context, node: Node) -> Term:
+    operand = context.amount(node.args[0])
+    if not fits(operand.type, NUMBER):
+        raise mismatch("log10 is for plain numbers", operand, NUMBER, "divide the unit out first")
+    return terms.Apply(NUMBER, node.span, "log10", [operand])
+
+
+def _in_one_unit(context: Context, node: Node) -> Term:
+    operands = [context.amount(operand) for operand in node.args]
+    result = common_type(operands, f"{node.said} cannot mix {{}} and {{}}")
+    return terms.Apply(result, node.span, {"abs": "magnitude", "mod": "mod"}[node.said], operands)
+
+
+def _rounding(context: Context, node: Node) -> Term:
+    operands = [context.amount(operand) for operand in node.args]
+    result = common_type(operands, "this rounds {}, but its step is {}")
+    if len(operands) == 1 and result.unit.dimension:
+        fix = f"write {node.said}(..., 1 {usual_unit(result.unit).text})"
+        raise FormulaError(f"rounding {result.describe()} needs a step", node.span, fix)
+    return terms.Apply(result, node.span, "nearest" if node.said == "round" else node.said, operands)
+
+
+def _given(context: Context, node: Node) -> Term:
+    context.uses.add(STRUCTURE)
+    subject = context.check(node.args[0])
+    if not isinstance(subject, terms.Read | terms.Step | terms.LookUp | terms.CellAt):
+        raise FormulaError("given asks about an input, a value, a part or a cell", subject.span)
+    return terms.Given(YES_NO, node.span, subject)
+
+
+def _quoted(node: Node) -> Node:
+    if not isinstance(node.args[0], nodes.Words):
+        raise FormulaError(f"{node.said} takes words in quotes", node.args[0].span)
+    return node.args[0]
+
+
+def _unknown(context: Context, node: Node) -> Term:
+    return terms.Unknown(ANY, node.span, _quoted(node).said if node.args else "")
+
+
+def _text(context: Context, node: Node) -> Term:
+    words = _quoted(node)
+    return template(context, parse_template(words.said, words.span[0] + 1))
+
+
+def template(context: Context, node: Node) -> Term:
+    holes = [context.check(hole) for hole in node.args]
+    for number, hole in enumerate(holes):
+        if hole.type.sort == "part":
+            holes[number] = terms.About(TEXT, hole.span, hole, "name")
+        else:
+            hole.type = hole.type._replace(unit=usual_unit(hole.type.unit))
+    if not holes:
+        return terms.Constant(TEXT, node.span, node.said[0])
+    return terms.Phrase(TEXT, node.span, node.said, holes)
+
+
+_FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] = {
+    "if": (_if, ()),
+    "sqrt": (_root, (1,)),
+    "cbrt": (_root, (1,)),
+    "log10": (_log10, (1,)),
+    "abs": (_in_one_unit, (1,)),
+    "mod": (_in_one_unit, (2,)),
+    "round": (_rounding, (1, 2)),
+    "floor": (_rounding, (1, 2)),
+    "ceil": (_rounding, (1, 2)),
+    "given": (_given, (1,)),
+    "unknown": (_unknown, (0, 1)),
+    "text": (_text, (1,)),
+    "earliest": (lookups.earliest, (1,)),
+} | dict.fromkeys(totals.FUNCTIONS, (totals.total, ()))
+
+
+def call(context: Context, node: Node) -> Term:
+    if node.said not in _FUNCTIONS:
+        span = node.span[0], node.span[0] + len(node.said)
+        raise FormulaError(f'there is no function "{node.said}"', span, suggest(node.said, _FUNCTIONS))
+    rule, counts = _FUNCTIONS[node.said]
+    if counts and len(node.args) not in counts:
+        wanted = f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"
+        raise FormulaError(f"{node.said} takes {wanted}, not {len(node.args)}", node.span)
+    return rule(context, node)

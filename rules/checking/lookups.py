@@ -1,0 +1,116 @@
+"""The ways to reach a table's cell: `planks.weight`, `timber.oak.cost`, `toll[weight].fee`."""
+
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.context import Context, fits, mismatch
+from wainwright.rules.checking.terms import Span, Term
+from wainwright.rules.definitions import Key, Table
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.rules.names import find, suggest
+from wainwright.rules.types import TEXT, Type
+
+
+def first_name(node: Node) -> str:
+    while isinstance(node, nodes.Field):
+        node = node.args[0]
+    return node.said if isinstance(node, nodes.Name) else ""
+
+
+def key_type(key: Key) -> Type:
+    return TEXT if key.mode == "name" else Type("number", key.unit)
+
+
+def table_field(context: Context, node: Node, starts_with_table: bool) -> Term | None:
+    """The look-up that a `.name` ends, if it ends one."""
+    start = node.args[0]
+    if isinstance(start, nodes.Index) and not (table := _indexed(context, start)).across:
+        column = _column(context, table, node.said, node.span)
+        keys = _keys(context, table, start, table.keys)
+        return terms.LookUp(table.columns[column].type, node.span, table.name, keys, column)
+    if not starts_with_table:
+        return None
+    words: list[str] = []
+    step = node
+    while isinstance(step, nodes.Field):
+        words.insert(0, step.said)
+        step = step.args[0]
+    table = context.table(step.said, step.span)
+    if len(words) > len(table.keys) + 1 and ".".join(words[:-1]) not in table.rows:
+        return None  # it goes on from a cell that is a choice
+    if len(words) <= len(table.keys):
+        fix = f"write {table.name}.row.column, or {table.name}[key].column"
+        raise FormulaError("this names a row, not a cell", node.span, fix)
+    if not (row := find(".".join(words[:-1]), table.rows)):
+        row = ".".join(words[:-1])
+        raise FormulaError(f'"{table.name}" has no row "{row}"', node.span, suggest(row, table.rows))
+    context.rely_on([table.rows[row].origin])
+    column = _column(context, table, node.said, node.span)
+    return terms.CellAt(table.columns[column].type, node.span, table.name, row, column)
+
+
+def column_of(context: Context, row: Term, word: str, span: Span) -> Term:
+    table = context.table(row.type.table, row.span)
+    if len(table.keys) > 1:
+        fix = f"write {table.name}[..., ...].{word}"
+        raise FormulaError(f'a row of "{table.name}" takes {len(table.keys)} keys', span, fix)
+    column = _column(context, table, word, span)
+    result = table.columns[column].type
+    if isinstance(row, terms.Variable):
+        return terms.CellAt(result, span, table.name, row, column)
+    if table.across:
+        last = terms.Constant(key_type(table.across), span, table.columns[column].key)
+        return terms.LookUp(result, span, table.name, [row, last], "")
+    return terms.LookUp(result, span, table.name, [row], column)
+
+
+def index(context: Context, node: Node) -> Term:
+    table = _indexed(context, node)
+    if not table.across:
+        fix = f"add a column: .{next(iter(table.columns))}"
+        raise FormulaError("this names a row, not a cell", node.span, fix)
+    keys = _keys(context, table, node, table.all_keys)
+    return terms.LookUp(next(iter(table.columns.values())).type, node.span, table.name, keys, "")
+
+
+def earliest(context: Context, node: Node) -> Term:
+    subject = node.args[0]
+    if isinstance(subject, nodes.Name):
+        subject = nodes.Index(subject, span=subject.span)
+    table = _indexed(context, subject) if isinstance(subject, nodes.Index) else None
+    if table is None or table.all_keys[-1].mode == "name":
+        fix = "write earliest(table[name]), with all the keys but the last"
+        raise FormulaError("earliest needs a table whose last key is a band", node.span, fix)
+    keys = _keys(context, table, subject, table.all_keys[:-1])
+    return terms.Earliest(key_type(table.all_keys[-1]), node.span, table.name, keys)
+
+
+def _indexed(context: Context, node: Node) -> Table:
+    start = node.args[0]
+    if not isinstance(start, nodes.Name) or start.said in ("parts", "inside", "all"):
+        fix = "parts picked by kind go in a total, as in sum(parts[kind].weight)"
+        raise FormulaError("only a table can be looked up in", node.span, fix)
+    return context.table(find(start.said, context.book.tables) or start.said, start.span)
+
+
+def _column(context: Context, table: Table, word: str, span: Span) -> str:
+    if not (column := find(word, table.columns)):
+        message = f'"{table.name}" has no column "{word}"'
+        raise FormulaError(message, (span[1] - len(word), span[1]), suggest(word, table.columns))
+    context.rely_on([table.columns[column].origin])
+    return column
+
+
+def _keys(context: Context, table: Table, node: Node, wanted: tuple[Key, ...]) -> list[Term]:
+    given = [context.check(key) for key in node.args[1:]]
+    if len(given) != len(wanted):
+        order = ", ".join(key_type(key).describe() for key in wanted) or "none"
+        message = f'"{table.name}" takes {len(wanted)} key{"s" * (len(wanted) != 1)} here: {order}'
+        raise FormulaError(message, node.span)
+    for position, (term, key) in enumerate(zip(given, wanted, strict=True)):
+        if not fits(term.type, key_type(key)):
+            message = f'"{table.name}" is looked up by {key_type(key).describe()}'
+            raise mismatch(message, term, key_type(key))
+        if key.mode == "name":
+            context.spell_choice(term, table.names(position), f'in "{table.name}"')
+    return given

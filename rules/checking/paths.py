@@ -1,0 +1,262 @@
+"""Names, and the paths that lead from them to members and parts."""
+
+from collections.abc import Iterable
+
+from wainwright.rules.checking import lookups, terms
+from wainwright.rules.checking.context import Context, fits, merged
+from wainwright.rules.checking.terms import STRUCTURE, Span, Term
+from wainwright.rules.definitions import Origin
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.rules.members import Member
+from wainwright.rules.names import a, find, listing, nearest, suggest
+from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, Placed, Type
+
+_ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
+
+
+def placed(part: Placed) -> Type:
+    return Type("part", kinds=frozenset([part.kind_name]), actual=part)
+
+
+def name(context: Context, node: Node) -> Term:
+    term = _bare_name(context, node.said, node.span)
+    if term is None and (spelled := find(node.said, _names_here(context))):
+        term = _bare_name(context, spelled, node.span)
+    if term is None:
+        raise _unknown_name(context, node.said, node.span)
+    return single(term)
+
+
+def _bare_name(context: Context, word: str, span: Span) -> Term | None:
+    if word in context.variables:
+        return terms.Variable(context.variables[word], span, word)
+    if word in context.earlier:
+        if (earlier := context.earlier[word]) is None:
+            raise FormulaError(f'there is nothing here for "{word}" to mean', span)
+        return terms.Earlier(earlier, span, word)
+    if word in ("true", "false"):
+        return terms.Constant(YES_NO, span, word == "true")
+    if word == "unknown":
+        return terms.Unknown(ANY, span, "")
+    return within(context, None, word, span) if context.place else None
+
+
+def single(term: Term) -> Term:
+    """A name that could mean several parts, where one is wanted."""
+    if not isinstance(term, terms.Parts):
+        return term
+    if term.reach != "named":
+        fix = "use it in a total, as in sum(parts.weight)"
+        raise FormulaError("this is several parts, where one thing is wanted", term.span, fix)
+    return terms.Step(term.type, term.span, "child", term.holder, term.name)
+
+
+def within(context: Context, part: Term | None, word: str, span: Span) -> Term | None:
+    """What `word` means in `part`, or in the formula's own part. It may be a series of parts."""
+    place = part.type if part else context.place
+    if place is None:
+        return None
+    context.uses.add(word)
+    if part:
+        context.uses.add(STRUCTURE)
+    if members := _members(context, part, place, word):
+        return _member(context, part, place, members, span)
+    context.uses.add(STRUCTURE)
+    if word in _ABOUT:
+        return terms.About(_ABOUT[word], span, part, word)
+    return _relative(context, part, place, word, span) or _child(context, part, place, word, span)
+
+
+def _members(context: Context, part: Term | None, place: Type, word: str) -> list[Member]:
+    if part and not place.actual:
+        return context.book.hierarchy.members_named(place.kinds, word)
+    [kind] = place.kinds
+    member = context.book.kinds[kind].members.get(word)
+    return [member] if member else []
+
+
+def _member(
+    context: Context, part: Term | None, place: Type, members: list[Member], span: Span
+) -> Term:
+    first = members[0]
+    result = first.type
+    for other in members[1:]:
+        if not fits(other.type, first.type):
+            sides = [
+                f"{m.entries[0].address} is {m.type.describe()}, at {m.entries[0].location}"
+                for m in (first, other)
+            ]
+            fix = "name the kind that is meant, as in parts[kind], or rename one of them"
+            raise FormulaError(f'"{first.name}" means different things here', span, *sides, fix)
+        result = merged(result, other.type)
+    context.rely_on([_added_by(context, member, place) for member in members])
+    if result.sort != "part":
+        if part is None:
+            context.own_reads.add(first.name)
+        return terms.Read(result, span, part, first.name)
+    context.uses.add(STRUCTURE)
+    if "over" in first.keys:
+        return terms.Parts(result, span, part, "named", first.name)
+    if place.actual and first.name in place.actual.children:
+        result = placed(place.actual.children[first.name])
+    return terms.Step(result, span, "child", part, first.name)
+
+
+def _added_by(context: Context, member: Member, place: Type) -> Origin:
+    """Where a member comes from; or if an amendment made its kind an ancestor, that amendment."""
+    origin, owner = member.entries[0].origin, member.entries[0].kind
+    kinds = context.book.kinds
+    for kind in place.kinds if len(place.kinds) == 1 and not origin.amendment else ():
+        links = [
+            parent
+            for ancestor in kinds[kind].lineage
+            for block in kinds[ancestor].blocks
+            for parent in block.extends
+            if parent.name in kinds and owner in kinds[parent.name].lineage
+        ] if kind != owner and kind in kinds else []  # fmt: skip
+        if len(links) == 1:
+            return origin._replace(amendment=links[0].amendment)
+    return origin
+
+
+def _relative(context: Context, part: Term | None, place: Type, word: str, span: Span) -> Term | None:
+    hierarchy, actual = context.book.hierarchy, place.actual
+    if word == "self":
+        return terms.Step(place, span, "self", part)
+    if word == "parent":
+        kinds = hierarchy.parents(place.kinds)
+        if not (actual.parent if actual else kinds):
+            raise FormulaError(f'nothing holds {a(_any_of(place.kinds))}, so it has no "parent"', span)
+        above = placed(actual.parent) if actual and actual.parent else Type("part", kinds=kinds)
+        return terms.Step(above, span, "parent", part)
+    if word in ("root", "all"):
+        top = placed(actual.root) if actual else Type("part", kinds=hierarchy.roots(place.kinds))
+        root = terms.Step(top, span, "root", part)
+        return root if word == "root" else _relative(context, root, top, "inside", span)
+    if word == "parts":
+        return terms.Parts(Type("part", kinds=hierarchy.children(place.kinds)), span, part, "parts")
+    if word == "inside":
+        return terms.Parts(Type("part", kinds=hierarchy.inside(place.kinds)), span, part, "inside")
+    return None
+
+
+def _child(context: Context, part: Term | None, place: Type, word: str, span: Span) -> Term | None:
+    actual, book = place.actual, context.book
+    if actual and word in actual.children:
+        return terms.Parts(placed(actual.children[word]), span, part, "named", word)
+    if actual and word in actual.lists:
+        kinds = frozenset(item.kind_name for item in actual.lists[word])
+        return terms.Parts(Type("part", kinds=kinds), span, part, "named", word)
+    kinds = frozenset([word])
+    if book.hierarchy.descendants(kinds).isdisjoint(book.hierarchy.children(place.kinds)):
+        return None
+    context.rely_on([book.kinds[word].origin])
+    return terms.Parts(Type("part", kinds=kinds), span, part, "named", word)
+
+
+def field(context: Context, node: Node) -> Term:
+    if cell := lookups.table_field(context, node, is_free(context, lookups.first_name(node))):
+        return cell
+    return single(member_of(context, context.check(node.args[0]), node.said, node.span))
+
+
+def is_free(context: Context, word: str) -> bool:
+    """Whether a name is left to mean a table, no variable, member or part having it."""
+    return word in context.book.tables and _bare_name(context, word, (0, 0)) is None
+
+
+def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
+    if start.type.table:
+        return lookups.column_of(context, start, word, span)
+    if start.type.sort != "part":
+        raise FormulaError(f'this is {start.type.describe()}, which has no "{word}"', start.span)
+    found = within(context, start, word, span) or item_of(context, start, word, span)
+    known = () if found else _names_in(context, start.type)
+    if not found and (spelled := find(word, known)):
+        found = within(context, start, spelled, span)
+    if not found:
+        kinds = start.type.kinds
+        owner = f"{a(_any_of(kinds))} has no" if len(kinds) == 1 else "no part that could be here has"
+        raise FormulaError(f'{owner} "{word}"', (span[1] - len(word), span[1]), suggest(word, known))
+    return found
+
+
+def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None:
+    """One of a list of parts: `seat.2`, or `cost.oak` where `cost` goes over a table."""
+    if isinstance(start, terms.Parts) and start.reach == "named":
+        start = single(start)
+    if not (isinstance(start, terms.Step) and start.way == "child"):
+        return None
+    holder = start.start.type if start.start else context.place
+    listed = holder.actual.lists.get(start.name, ()) if holder and holder.actual else ()
+    for item in listed:
+        if item.name == word:
+            return terms.Step(placed(item), span, "item", start, word)
+    members = _members(context, start.start, holder, start.name) if holder else []
+    tables = [
+        context.table(series.text.strip(), span)
+        for member in members
+        for series in member.keys.get("over", {}).values()
+        if series.text.strip() in context.book.tables
+    ]
+    if not listed and (word.isdigit() or any(word in table.names() for table in tables)):
+        return terms.Step(start.type, span, "item", start, word)
+    return None
+
+
+def is_kind(context: Context, node: Node) -> Term:
+    part = context.check(node.args[0])
+    if part.type.sort != "part":
+        fix = "to compare a choice, write == and put it in quotes"
+        raise FormulaError(f'"is" asks about a part, not {part.type.describe()}', part.span, fix)
+    return terms.IsKind(YES_NO, node.span, part, kinds_named(context, node.args[1:]))
+
+
+def kinds_named(context: Context, names: Iterable[Node]) -> frozenset[str]:
+    context.uses.add(STRUCTURE)
+    known, found = context.book.kinds, set()
+    for node in names:
+        word = node.said if isinstance(node.said, str) and not node.args else ""
+        if not (kind := find(word, known)):
+            raise FormulaError(f'there is no kind "{word}"', node.span, suggest(word, known))
+        context.rely_on([known[kind].origin])
+        found.add(kind)
+    return frozenset(found)
+
+
+def _any_of(kinds: frozenset[str]) -> str:
+    return listing(sorted(kinds))
+
+
+def _names_in(context: Context, place: Type) -> set[str]:
+    actual = place.actual
+    parts = (*actual.children, *actual.lists) if actual else ()
+    return context.book.hierarchy.member_names(place.kinds) | set(parts)
+
+
+def _names_here(context: Context) -> set[str]:
+    names = {*context.variables, *context.earlier, "true", "false"}
+    if place := context.place:
+        names |= {name for kind in place.kinds for name in context.book.kinds[kind].members}
+        names |= {"parent", "root", *(place.actual.children if place.actual else ())}
+    return names
+
+
+def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
+    book, place = context.book, context.place
+    if word in book.tables:
+        return FormulaError(f'"{word}" is a table', span, f"pick a cell, as in {word}[key].column")
+    if place is None:
+        return FormulaError(f'"{word}" is not known: a cell can only use other cells', span)
+    own = [member for kind in place.kinds for member in book.kinds[kind].members.values()]
+    choices = {choice for member in own for choice in book.choices(member.type)}
+    if word in choices:
+        fix = f"a choice goes in quotes: '{word}'"
+    elif not nearest(word, [m.name for m in own]) and book.hierarchy.members_named(
+        book.hierarchy.roots(place.kinds) - place.kinds, word
+    ):
+        fix = f'did you mean "root.{word}"?'
+    else:
+        fix = suggest(word, _names_here(context) - {*context.earlier, "true", "false", "parent", "root"})
+    return FormulaError(f'{a(_any_of(place.kinds))} has no "{word}"', span, fix)

@@ -1,0 +1,167 @@
+"""A checked formula. Terms hold no sympy, so running a rulebook does not need it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from wainwright.rules.types import Type
+
+Span: TypeAlias = tuple[int, int]
+
+# Stands among a formula's `uses` when it depends on which parts there are.
+STRUCTURE = "<structure>"
+
+
+@dataclass(slots=True)
+class Term:
+    type: Type
+    span: Span
+
+
+@dataclass(slots=True)
+class Constant(Term):
+    value: float | str | bool
+
+
+@dataclass(slots=True)
+class Unknown(Term):
+    reason: str
+
+
+@dataclass(slots=True)
+class Variable(Term):
+    name: str
+
+
+@dataclass(slots=True)
+class Earlier(Term):
+    word: str  # "previous" or "inherited"
+
+
+@dataclass(slots=True)
+class Step(Term):
+    """The part that a formula is in, or with `start`, a part reached from another."""
+
+    way: Literal["self", "parent", "root", "child", "item"]
+    start: Term | None = None
+    name: str = ""
+
+
+@dataclass(slots=True)
+class Read(Term):
+    part: Term | None  # None for the formula's own
+    name: str
+
+
+@dataclass(slots=True)
+class About(Term):
+    part: Term | None
+    what: str  # "name", "kind" or "position"
+
+
+@dataclass(slots=True)
+class Arithmetic(Term):
+    operators: str  # one for each operand: all of + and -, or all of * and /
+    operands: list[Term]
+
+
+@dataclass(slots=True)
+class Apply(Term):
+    function: str  # by its name in the engine's runtime
+    arguments: list[Term]
+
+
+@dataclass(slots=True)
+class Logic(Term):
+    operator: str
+    operands: list[Term]
+
+
+@dataclass(slots=True)
+class Choose(Term):
+    cases: list[tuple[Term, Term]]
+    otherwise: Term
+
+
+@dataclass(slots=True)
+class LookUp(Term):
+    table: str
+    keys: list[Term]
+    column: str  # empty in a grid, where the last key picks it
+
+
+@dataclass(slots=True)
+class CellAt(Term):
+    table: str
+    row: str | Variable
+    column: str
+
+
+@dataclass(slots=True)
+class Earliest(Term):
+    table: str
+    keys: list[Term]
+
+
+@dataclass(slots=True)
+class Given(Term):
+    subject: Term
+
+
+@dataclass(slots=True)
+class IsKind(Term):
+    part: Term
+    kinds: frozenset[str]
+
+
+@dataclass(slots=True)
+class SamePart(Term):
+    left: Term
+    right: Term
+
+
+@dataclass(slots=True)
+class Phrase(Term):
+    pieces: tuple[str, ...]
+    holes: list[Term]
+
+
+@dataclass(slots=True)
+class Parts(Term):
+    """A series of parts. `type` is that of each, as for the other series."""
+
+    holder: Term | None
+    reach: Literal["parts", "inside", "named"]
+    name: str = ""
+    kinds: frozenset[str] = frozenset()
+
+
+@dataclass(slots=True)
+class Rows(Term):
+    table: str
+
+
+@dataclass(slots=True)
+class Numbers(Term):
+    first: int
+    last: int
+
+
+@dataclass(slots=True)
+class Each(Term):
+    variable: str
+    series: Term
+    body: Term
+    condition: Term | None
+
+
+@dataclass(slots=True)
+class Total(Term):
+    function: str
+    items: list[Term]
+
+
+class Checked(NamedTuple):
+    term: Term
+    uses: frozenset[str]  # every name whose meaning it depends on
+    own_reads: frozenset[str]  # the members of its own part that it reads
+    adders: frozenset[str]  # the amendments that added something it names

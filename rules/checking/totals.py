@@ -1,0 +1,121 @@
+"""Totals, and the series that they run over."""
+
+from dataclasses import replace
+
+from wainwright.rules import limits
+from wainwright.rules.checking import lookups, paths, terms
+from wainwright.rules.checking.context import Context, common_type, fits, mismatch
+from wainwright.rules.checking.terms import Term
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.rules.names import RESERVED
+from wainwright.rules.types import NUMBER, TEXT, YES_NO, ZERO, Type
+from wainwright.units.dimensions import TEMPERATURE
+
+FUNCTIONS = ("sum", "count", "min", "max", "any", "every", "product", "join")
+
+_FIXED_TYPES = {"any": YES_NO, "every": YES_NO, "product": NUMBER, "join": TEXT}
+_UNNAMED = "<each>"
+
+
+def total(context: Context, node: Node) -> Term:
+    function = node.said
+    items = [_item(context, argument) for argument in node.args]
+    if not items:
+        raise FormulaError(f"{function} needs something to work on", node.span)
+    if function == "count":
+        for item in items:
+            if not isinstance(item, terms.Each) and item.type.sort != "part":
+                raise FormulaError("count is for parts or rows, as in count(parts)", item.span)
+        return terms.Total(NUMBER, node.span, function, items)
+    result = _FIXED_TYPES.get(function) or common_type(items, f"{function} cannot mix {{}} and {{}}")
+    is_figure = fits(result, ZERO) or (function != "sum" and result.unit.dimension == TEMPERATURE)
+    for item in items:
+        if not fits(item.type, result) or not (is_figure or function in _FIXED_TYPES):
+            raise mismatch(f"{function} cannot be taken of {item.type.describe()}", item, result)
+    return terms.Total(result._replace(whole=False), node.span, function, items)
+
+
+def _item(context: Context, node: Node) -> Term:
+    if isinstance(node, nodes.Each):
+        return _each(context, node)
+    fields: list[Node] = []
+    start = node
+    found = _parts(context, start)
+    while not found and isinstance(start, nodes.Field):
+        fields.insert(0, start)
+        start = start.args[0]
+        found = _parts(context, start)
+    if not found or (fields and paths.item_of(context, found, fields[0].said, node.span)):
+        return context.check(node)
+    body: Term = terms.Variable(found.type, start.span, _UNNAMED)
+    for field in fields:
+        body = paths.single(paths.member_of(context, body, field.said, field.span))
+    return terms.Each(body.type, node.span, _UNNAMED, found, body, None)
+
+
+def _parts(context: Context, node: Node) -> terms.Parts | None:
+    """The series of parts that `node` names, if it names one."""
+    found: Term | None = None
+    if isinstance(node, nodes.Name) and node.said not in context.variables:
+        found = paths.within(context, None, node.said, node.span)
+    elif isinstance(node, nodes.Field) and _is_plain_path(context, node.args[0]):
+        holder = context.check(node.args[0])
+        if holder.type.sort == "part":
+            found = paths.within(context, holder, node.said, node.span)
+    elif isinstance(node, nodes.Index) and (every := _parts(context, node.args[0])):
+        kinds = paths.kinds_named(context, node.args[1:])
+        hierarchy = context.book.hierarchy
+        possible = hierarchy.descendants(kinds) & hierarchy.descendants(every.type.kinds)
+        if not possible:
+            raise FormulaError("no part of this kind could be here", node.span)
+        each = Type("part", kinds=kinds if possible == hierarchy.descendants(kinds) else possible)
+        return replace(every, type=each, span=node.span, kinds=kinds)
+    return found if isinstance(found, terms.Parts) else None
+
+
+def _is_plain_path(context: Context, node: Node) -> bool:
+    """Whether `node` is names joined by points, none of which is a table or a series."""
+    first = lookups.first_name(node)
+    if not first or paths.is_free(context, first):
+        return False
+    while isinstance(node, nodes.Field):
+        if node.said in ("parts", "inside", "all"):
+            return False
+        node = node.args[0]
+    return first not in ("parts", "inside", "all") or first in context.variables
+
+
+def series(context: Context, node: Node) -> Term:
+    if isinstance(node, nodes.Range):
+        first, last = node.said
+        if not 0 <= last - first < limits.RANGE:
+            message = f"a range runs upward, over at most {limits.RANGE:,} numbers"
+            raise FormulaError(message, node.span)
+        return terms.Numbers(NUMBER, node.span, first, last)
+    if isinstance(node, nodes.Name) and node.said in context.book.tables:
+        table = context.table(node.said, node.span)
+        each = lookups.key_type(table.keys[0])._replace(table=table.name)
+        return terms.Rows(each, node.span, table.name)
+    if found := _parts(context, node):
+        return found
+    fix = "go over parts, parts[kind], all, inside, a table, or a range such as 1..6"
+    raise FormulaError(f"this is {context.check(node).type.describe()}, not a series", node.span, fix)
+
+
+def _each(context: Context, node: Node) -> Term:
+    body, source, *condition = node.args
+    variable = node.said
+    if variable in RESERVED or variable in context.variables:
+        raise FormulaError(f'"{variable}" is taken; choose another name after "for"', node.span)
+    over = series(context, source)
+    context.variables[variable] = over.type
+    checked = context.check(body)
+    test = context.test(condition[0]) if condition else None
+    del context.variables[variable]
+    return terms.Each(checked.type, node.span, variable, over, checked, test)
+
+
+def stray_each(context: Context, node: Node) -> Term:
+    raise FormulaError('"for" belongs in a total, such as sum(...)', node.span)

@@ -1,0 +1,71 @@
+"""Where two catalogs that know nothing of each other replace the same address."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wainwright.rules.cells import cell_content
+from wainwright.rules.checking import terms
+from wainwright.rules.definitions import Formula, Origin
+from wainwright.rules.problems import Problem
+from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.sources import Location
+
+
+class _Version(NamedTuple):
+    text: str
+    meaning: object  # equal for two ways of writing one figure
+    origin: Origin
+    location: Location
+
+
+def conflicts(book: Rulebook) -> list[Problem]:
+    found = []
+    for address, versions in _contested(book):
+        for loser, winner in itertools.combinations(versions, 2):
+            ours, theirs = winner.origin.catalog, loser.origin.catalog
+            if (
+                ours != theirs
+                and theirs not in book.ruleset.requires.get(ours, ())
+                and "previous" not in winner.text
+                and winner.meaning != loser.meaning
+            ):
+                notes = (
+                    f'{loser.origin.amendment} makes it "{loser.text}", at {loser.location}',
+                    f'{winner.origin.amendment} makes it "{winner.text}", and wins by coming later',
+                    "if that is meant, have the later catalog require the earlier",
+                )
+                message = f'two catalogs replace "{address}"'
+                found.append(Problem(message, winner.location, notes, level="warning"))
+                break
+    return found
+
+
+def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
+    touched = [touch.address for touches in book.touches.values() for touch in touches]
+    for address in dict.fromkeys(name for name in touched if touched.count(name) > 1):
+        owner, _, rest = address.partition(".")
+        if owner in book.kinds and (member := book.kinds[owner].members.get(rest)):
+            yield address, [
+                _Version(f.text, _meaning(f.text), stage.entry.origin, f.location)
+                for stage in member.stages
+                if (f := stage.formula) and stage.entry.action == "set" and stage.entry.kind == owner
+            ]  # fmt: skip
+        elif owner in book.tables:
+            yield address, list(_cell_versions(book, owner, address))
+
+
+def _meaning(text: str) -> str:
+    return "".join(text.split())
+
+
+def _cell_versions(book: Rulebook, name: str, address: str) -> Iterator[_Version]:
+    table = book.tables[name]
+    for (label, row), column in itertools.product(table.rows.items(), table.columns):
+        for cell in row.cells[column][1:] if f"{name}.{label}.{column}" == address else ():
+            meaning: object = cell_content(cell, table.columns[column].type)
+            if isinstance(meaning, Formula):
+                term = book.check_cell(table, column, meaning, is_first=False).term
+                meaning = term.value if isinstance(term, terms.Constant) else _meaning(meaning.text)
+            yield _Version(formula_text(cell.content), meaning, cell.origin, cell.location)

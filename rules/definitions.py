@@ -1,0 +1,229 @@
+"""What catalogs define, as written. Nothing here has been checked against anything else yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from wainwright.rules.sources import Location
+from wainwright.rules.types import Type
+from wainwright.units.unit import PLAIN, Unit
+
+Scalar: TypeAlias = str | bool | float
+Sort: TypeAlias = Literal["input", "value", "check", "part"]
+
+
+class Origin(NamedTuple):
+    """Who says so, and how surely."""
+
+    catalog: str = ""
+    amendment: str = ""
+    page: str = ""
+    confidence: str = ""
+    note: str = ""
+    ruling: str = ""
+    alternative: str = ""
+
+
+class Formula(NamedTuple):
+    text: str
+    location: Location
+    kind: str = ""  # whose members it may name
+    is_template: bool = False
+
+
+class Mention(NamedTuple):
+    """A name as some file gives it, yet to be looked up."""
+
+    name: str
+    location: Location
+    amendment: str = ""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Entry:
+    """One step in the history of a kind's member. It holds only the keys that were written."""
+
+    kind: str
+    name: str
+    action: Literal["define", "set", "wrap", "remove"]
+    sort: Sort | None  # None keeps the member's sort
+    keys: Mapping[str, Any]
+    origin: Origin
+    location: Location
+
+    @property
+    def address(self) -> str:
+        return f"{self.kind}.{self.name}"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class KindBlock:
+    """A `[kind.x]`, or the part of an `[add.x]` that is for a kind."""
+
+    name: str
+    extends: tuple[Mention, ...]
+    holds: tuple[Mention, ...]
+    entries: tuple[Entry, ...]
+    origin: Origin
+    location: Location
+    label: str = ""
+    abstract: bool = False
+    root: bool = False
+    when: Formula | None = None
+
+
+class Key(NamedTuple):
+    """How a table picks among its rows or columns."""
+
+    mode: str  # "name", "from", "up to" or "below"
+    unit: Unit = PLAIN
+
+
+class Cell(NamedTuple):
+    content: Scalar
+    origin: Origin
+    location: Location
+
+
+class Row(NamedTuple):
+    keys: tuple[str | float, ...]  # names, or limits in base units
+    cells: Mapping[str, tuple[Cell, ...]]  # each cell's history, oldest first
+    origin: Origin
+    location: Location
+
+
+class Column(NamedTuple):
+    type: Type
+    origin: Origin
+    location: Location
+    key: str | float = ""  # in a grid
+    default: Cell | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    keys: tuple[Key, ...]
+    across: Key | None
+    columns: Mapping[str, Column]
+    rows: Mapping[str, Row]
+    origin: Origin
+    location: Location
+
+    @property
+    def all_keys(self) -> tuple[Key, ...]:
+        return (*self.keys, self.across) if self.across else self.keys
+
+    def names(self, position: int = 0) -> dict[str, Origin]:
+        """The names that a key can take, each with the origin of its first row or column."""
+        if position == len(self.keys):
+            return {label: column.origin for label, column in self.columns.items()}
+        found: dict[str, Origin] = {}
+        for row in self.rows.values():
+            found.setdefault(str(row.keys[position]), row.origin)
+        return found
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Addition:
+    """An `[add.x]`. Its rows can be read only once the table is known."""
+
+    block: KindBlock
+    rows: Mapping[str, Any]
+    columns: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    name: str
+    origin: Origin
+    location: Location
+    title: str = ""
+    order: float = 0.0
+    rows: Mention | None = None
+    columns: Mapping[str, Formula] = field(default_factory=dict)
+    formulas: Mapping[str, Formula] = field(default_factory=dict)  # where, across, cell and boxes
+
+
+class Setting(NamedTuple):
+    """A value for the input at a path, as a file or an option gives it."""
+
+    path: str
+    value: Any
+    location: Location
+
+
+class State(NamedTuple):
+    name: str
+    kind: str
+    label: str
+    settings: tuple[Setting, ...]
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Example:
+    name: str
+    design: str | Mapping[str, Any]
+    rules: tuple[Mention, ...]
+    settings: tuple[Setting, ...]
+    expected: tuple[Setting, ...]
+    breaks: tuple[Mention, ...]
+    keeps: tuple[Mention, ...]
+    legal: bool
+    error: str
+    origin: Origin
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Edit:
+    """A `set`, `wrap` or `remove`. Where its address ends and its keys begin is found later."""
+
+    action: Literal["set", "wrap", "remove"]
+    words: tuple[str, ...]
+    value: Any
+    origin: Origin
+    location: Location
+
+
+@dataclass(slots=True)
+class Definitions:
+    tables: list[Table] = field(default_factory=list)
+    kinds: list[KindBlock] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    states: list[State] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return any((self.tables, self.kinds, self.additions, self.sections, self.states))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Amendment:
+    id: str  # with its catalog: "errata/p22-cheap-metal"
+    summary: str
+    optional: bool
+    needs: tuple[Mention, ...]
+    excludes: tuple[Mention, ...]
+    about: tuple[Mention, ...]
+    adds: Definitions
+    edits: tuple[Edit, ...]
+    origin: Origin
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Catalog:
+    id: str
+    path: str
+    title: str
+    author: str
+    date: str
+    source: str
+    note: str
+    requires: tuple[Mention, ...]
+    definitions: Definitions
+    amendments: tuple[Amendment, ...]
+    examples: tuple[Example, ...]
+    location: Location

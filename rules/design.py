@@ -1,0 +1,85 @@
+"""A design as written: a tree of parts, not yet matched with any rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from wainwright.rules.definitions import Mention, Setting, State
+from wainwright.rules.names import fold
+from wainwright.rules.problems import refusal
+from wainwright.rules.sources import Location
+
+
+@dataclass(frozen=True, slots=True)
+class PartPlan:
+    """Keys are folded, so that `Left Wing` and `left_wing` are one name."""
+
+    location: Location
+    kind: Mention | None = None
+    label: str = ""
+    note: str = ""
+    copies: int = 0
+    inputs: Mapping[str, Setting] = field(default_factory=dict)
+    pins: Mapping[str, Setting] = field(default_factory=dict)
+    waivers: Mapping[str, Setting] = field(default_factory=dict)
+    parts: Mapping[str, "Plans"] = field(default_factory=dict)
+    is_implied: bool = False  # only by a path that leads through it
+
+
+Plans: TypeAlias = PartPlan | tuple[PartPlan, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    root: PartPlan
+    rules: tuple[Mention, ...] = ()
+    states: tuple[State, ...] = ()
+
+    @property
+    def location(self) -> Location:
+        return self.root.location
+
+    def with_inputs(self, settings: Iterable[Setting]) -> "Design":
+        return replace(self, root=with_settings(self.root, settings, "inputs"))
+
+    def with_pins(self, settings: Iterable[Setting]) -> "Design":
+        return replace(self, root=with_settings(self.root, settings, "pins"))
+
+
+def with_settings(plan: PartPlan, settings: Iterable[Setting], sort: str) -> PartPlan:
+    """`plan` with each setting put among the `sort` of the part that its path leads to."""
+    for setting in settings:
+        plan = _with_setting(plan, setting.path.split("."), setting, sort)
+    return plan
+
+
+def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str) -> PartPlan:
+    word, *rest = words
+    name = fold(word)
+    if not name or len(words) > 300:
+        raise refusal(f'"{setting.path[:80]}" is not a path', setting.location, on_key=True)
+    if not rest:
+        if sort == "inputs" and name == "kind":
+            return replace(plan, kind=Mention(str(setting.value), setting.location))
+        if sort == "inputs" and name == "name":
+            return replace(plan, label=str(setting.value))
+        # An exact key keeps its case, for rules that tell `S` from `s`.
+        kept = {key: s for key, s in getattr(plan, sort).items() if not _same_key(key, word)}
+        return replace(plan, **{sort: {**kept, word.strip(): setting}})  # type: ignore[arg-type]
+    child = plan.parts.get(name) or PartPlan(setting.location, is_implied=True)
+    if isinstance(child, PartPlan) and child.copies and rest[0].isdigit():
+        child = (replace(child, copies=0),) * child.copies
+    if isinstance(child, tuple):
+        if not (rest[0].isdecimal() and 1 <= int(rest[0][:9]) <= len(child) and rest[1:]):
+            message = f'there are {len(child)} of "{name}"; say which, as in {name}.1.{rest[-1]}'
+            raise refusal(message, setting.location, on_key=True)
+        index = int(rest[0]) - 1
+        changed = _with_setting(child[index], rest[1:], setting, sort)
+        child = (*child[:index], changed, *child[index + 1 :])
+    else:
+        child = _with_setting(child, rest, setting, sort)
+    return replace(plan, parts={**plan.parts, name: child})
+
+
+def _same_key(one: str, other: str) -> bool:
+    return one == other.strip() or (len(one) > 1 and fold(one) == fold(other))

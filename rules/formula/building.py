@@ -1,0 +1,126 @@
+"""The grammar's rules, each turned into a node as it is parsed."""
+
+import itertools
+import math
+import re
+from typing import Any
+
+from lark import Token, Transformer
+
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.reading import Figure
+from wainwright.units.unit import PLAIN, UnitError, unit_named
+
+_FIGURE = re.compile(r"(\$?)([\d.,]*\d(?:[eE][-+]?\d+)?)\s*(.*?)\.?")
+_PLAIN_SIGNS = str.maketrans(
+    {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "*", "·": "*", "÷": "/"}
+    | {"≤": "<=", "≥": ">=", "≠": "!=", "²": "^2", "³": "^3"}
+)
+
+
+def _span(first: Node | Token, last: Node | Token) -> tuple[int, int]:
+    return (
+        (first.start_pos or 0) if isinstance(first, Token) else first.span[0],
+        (last.end_pos or 0) if isinstance(last, Token) else last.span[1],
+    )
+
+
+def _has_unit(node: Node) -> bool:
+    return isinstance(node, nodes.Number) and node.said.unit is not PLAIN
+
+
+class Builder(Transformer[Token, Node]):
+    def figure(self, items: list[Token]) -> Node:
+        [token] = items
+        span = _span(token, token)
+        [(dollar, digits, unit)] = [m.groups() for m in [_FIGURE.fullmatch(token)] if m]
+        try:
+            written = unit_named(dollar + unit.translate(_PLAIN_SIGNS))
+        except UnitError as error:
+            advice = "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
+            raise FormulaError(error.cause, span, error.fix, advice) from None
+        figure = Figure(float(digits.replace(",", "")), written)
+        if math.isinf(figure.base):
+            raise FormulaError("this is too large a number", span)
+        return nodes.Number(said=figure, span=span)
+
+    def text(self, items: list[Token]) -> Node:
+        return nodes.Words(said=items[0][1:-1], span=_span(items[0], items[0]))
+
+    def name(self, items: list[Token]) -> Node:
+        return nodes.Name(said=items[0].value, span=_span(items[0], items[0]))
+
+    def group(self, items: list[Any]) -> Node:
+        opener, inner, closer = items
+        if isinstance(inner, nodes.Number):  # kept apart, so that (2 ft)^2 is not 2 ft^2
+            return nodes.Sum(inner, said="+", span=_span(opener, closer))
+        bracketed: Node = inner.func(*inner.args, span=_span(opener, closer))
+        return bracketed if inner.args and not isinstance(inner, nodes.Field) else inner
+
+    def call(self, items: list[Any]) -> Node:
+        return nodes.Call(*items[2:-1], said=items[0].lower(), span=_span(items[0], items[-1]))
+
+    def field(self, items: list[Any]) -> Node:
+        return nodes.Field(items[0], said=items[1].value, span=_span(*items))
+
+    def index(self, items: list[Any]) -> Node:
+        return nodes.Index(*items[:-1], span=_span(items[0], items[-1]))
+
+    def power(self, items: list[Node]) -> Node:
+        if _has_unit(items[0]):
+            fix = "write 2 ft^2 for two square feet, or (2 ft)^2 for four"
+            raise FormulaError("this power could be of the unit or of the figure", _span(*items), fix)
+        return nodes.Power(*items, span=_span(*items))
+
+    def sign(self, items: list[Any]) -> Node:
+        sign, operand = items[0].translate(_PLAIN_SIGNS), items[1]
+        if isinstance(operand, nodes.Number) and operand.said.unit.dimension == TEMPERATURE:
+            number = -operand.said.number if sign == "-" else operand.said.number
+            return nodes.Number(said=Figure(number, operand.said.unit), span=_span(*items))
+        return nodes.Sum(operand, said=sign, span=_span(*items))
+
+    def product(self, items: list[Any]) -> Node:
+        operators = "*" + "".join(items[1::2]).translate(_PLAIN_SIGNS)
+        for operator, (left, right) in zip(operators[1:], itertools.pairwise(items[::2]), strict=True):
+            above = left.args[0] if isinstance(left, nodes.Sum) and len(left.args) == 1 else left
+            bare = isinstance(above, nodes.Number) and not _has_unit(above)
+            if operator == "/" and bare and _has_unit(right) and right.span[0] - above.span[1] == 1:
+                fix = "write a decimal, such as 0.5 ft; or to divide by the figure, 1 / (2 ft)"
+                raise FormulaError("this fraction could be read in two ways", _span(left, right), fix)
+        return nodes.Product(*items[::2], said=operators, span=_span(items[0], items[-1]))
+
+    def sum(self, items: list[Any]) -> Node:
+        signs = "+" + "".join(items[1::2]).translate(_PLAIN_SIGNS)
+        return nodes.Sum(*items[::2], said=signs, span=_span(items[0], items[-1]))
+
+    def comparison(self, items: list[Any]) -> Node:
+        left, operator, right = items
+        said = "==" if operator == "=" else operator.translate(_PLAIN_SIGNS)
+        return nodes.Comparison(left, right, said=said, span=_span(left, right))
+
+    def among(self, items: list[Any]) -> Node:
+        return nodes.Among(*items[:-1], span=_span(items[0], items[-1]))
+
+    def is_kind(self, items: list[Any]) -> Node:
+        kinds = [self.name([token]) for token in items[1:] if token.type == "NAME"]
+        return nodes.IsKind(items[0], *kinds, span=_span(items[0], items[-1]))
+
+    def denial(self, items: list[Any]) -> Node:
+        return nodes.Logic(items[1], said="not", span=_span(*items))
+
+    def both(self, items: list[Node]) -> Node:
+        return nodes.Logic(*items, said="and", span=_span(items[0], items[-1]))
+
+    def either(self, items: list[Node]) -> Node:
+        return nodes.Logic(*items, said="or", span=_span(items[0], items[-1]))
+
+    def range(self, items: list[Token]) -> Node:
+        first, last = items[0].split("..")
+        return nodes.Range(said=(int(first), int(last)), span=_span(items[0], items[0]))
+
+    def each(self, items: list[Any]) -> Node:
+        body, variable, *rest = items
+        return nodes.Each(body, *rest, said=variable.value, span=_span(body, items[-1]))

@@ -1,0 +1,123 @@
+"""Text to tree."""
+
+import functools
+import re
+from pathlib import Path
+from typing import cast
+
+from lark import Lark, UnexpectedCharacters, UnexpectedToken
+
+from wainwright.rules import limits
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.building import Builder
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.units.reading import read_figure
+from wainwright.units.unit import UnitError
+
+_LANDMARK = re.compile(
+    r"""'[^']*'|"[^"]*"|[(\[\])]|(?<![\w.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)""", re.ASCII
+)
+# A hole may have braces inside quotes, for a text within it.
+_TEMPLATE_PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]++|'[^']*+'|"[^"]*+")*+)\}|[{}]""")
+_BARE_FRACTION = re.compile(r"\s*[-+]?\d+/\d")
+_TOO_DEEP = f"this formula nests past the limit of {limits.LEVELS} levels"
+
+
+@functools.cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", transformer=Builder(), start=["formula", "series"])
+
+
+@functools.lru_cache(maxsize=50_000)
+def parse(text: str, start: str = "formula") -> Node:
+    """The tree of a formula, or of a `series` to go over. Raises FormulaError."""
+    _check_size(text)
+    if start == "formula" and (figure := _lone_figure(text)):
+        return figure
+    try:
+        tree = cast(Node, _parser().parse(text, start))
+    except UnexpectedCharacters as error:
+        raise _unexpected(text, error.pos_in_stream or 0, error.char) from None
+    except UnexpectedToken as error:
+        word = "" if error.token.type == "$END" else str(error.token)
+        raise _unexpected(text, error.token.start_pos or 0, word) from None
+    if tree.depth > limits.LEVELS:
+        raise FormulaError(_TOO_DEEP, tree.span)
+    return tree
+
+
+def _check_length(text: str) -> None:
+    if len(text) > limits.FORMULA_CHARACTERS:
+        message = f"this is over the limit of {limits.FORMULA_CHARACTERS:,} characters for a formula"
+        raise FormulaError(message, (0, len(text)), "break it into named steps")
+
+
+def _check_size(text: str) -> None:
+    _check_length(text)
+    depth = 0
+    for landmark in _LANDMARK.finditer(text):
+        first = landmark[0][0]
+        depth += (first in "([") - (first in ")]")
+        if depth > limits.LEVELS:
+            raise FormulaError(_TOO_DEEP, landmark.span(), "break it into named steps")
+        if first.isdigit() and depth:
+            one, several = landmark[0].replace(",", ""), landmark[0].replace(",", ", ")
+            message = f'"{landmark[0]}" could be one number or several'
+            raise FormulaError(message, landmark.span(), f"write {one}, or {several}")
+
+
+def _lone_figure(text: str) -> Node | None:
+    """With nothing around it, a figure may be written in any of the ways that a design allows."""
+    if text.lstrip()[:1].isalpha() or _BARE_FRACTION.match(text):
+        return None
+    try:
+        figure = read_figure(text)
+    except UnitError as error:
+        if "," not in text:
+            return None  # the grammar will say what is wrong, and where
+        raise FormulaError(error.cause, (0, len(text)), error.fix) from None
+    span = len(text) - len(text.lstrip()), len(text.rstrip())
+    return figure and nodes.Number(said=figure, span=span)
+
+
+def _unexpected(text: str, offset: int, word: str) -> FormulaError:
+    if not word:
+        end = len(text.rstrip())
+        fix = "a closing bracket is missing" if text.count("(") > text.count(")") else ""
+        message = "the formula stops short" if end else "the formula is empty"
+        return FormulaError(message, (max(0, end - 1), end), fix)
+    fixes = {
+        r"[\u2018\u2019\u201c\u201d]": "these are curly quotes; use straight ones: '",
+        r"['\"]": "a closing quote is missing",
+        r"[xX]": "write * for times",
+        r",": "write decimals with a point (1.5)",
+        r"\*": "write ^ for a power",
+        r"[<>=!]=?": "join two comparisons with and",
+        r"[&|!]": "write and, or and not",
+        r"%": "% only follows a number; for a remainder write mod(a, b)",
+        r"[\w$(].*": "an operator such as * or + is missing before it",
+    }
+    fix = next((fix for pattern, fix in fixes.items() if re.fullmatch(pattern, word)), "")
+    return FormulaError(f'"{word}" is not expected here', (offset, offset + len(word)), fix)
+
+
+@functools.lru_cache(maxsize=20_000)
+def parse_template(text: str, offset: int = 0) -> Node:
+    """Words with `{formula}` holes. `offset` is where they start within a longer formula."""
+    _check_length(text)
+    pieces, holes, done = [""], [], 0
+    for piece in _TEMPLATE_PIECE.finditer(text):
+        pieces[-1] += text[done : piece.start()]
+        done = piece.end()
+        if piece[1] is not None:
+            holes.append(parse(" " * (offset + piece.start(1)) + piece[1]))
+            pieces.append("")
+        elif len(piece[0]) == 2:
+            pieces[-1] += piece[0][0]
+        else:
+            span = offset + piece.start(), offset + done
+            raise FormulaError("this brace has no partner", span, "write two for a plain one")
+    pieces[-1] += text[done:]
+    return nodes.Template(*holes, said=tuple(pieces), span=(offset, offset + len(text)))

@@ -1,0 +1,129 @@
+"""A member as it finally stands, folded from its history.
+
+The one fold both decides what the member is and keeps how it came to be, so an audit cannot
+disagree with a result.
+"""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wainwright.rules.definitions import Entry, Formula, Sort
+from wainwright.rules.names import a
+from wainwright.rules.problems import refusal
+from wainwright.rules.types import NUMBER, YES_NO, Type
+
+_FIGURES = ("input", "value")
+
+
+class Stage(NamedTuple):
+    """One version of a member's formula or default. `previous` reads the stage before."""
+
+    entry: Entry
+    formula: Formula | None
+    type: Type
+    is_input: bool
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Member:
+    name: str
+    sort: Sort
+    type: Type
+    stages: tuple[Stage, ...]
+    entries: tuple[Entry, ...]
+    keys: Mapping[str, Any]
+    conditions: tuple[Formula, ...]  # all must hold for it to apply
+
+    @property
+    def input_stage(self) -> int | None:
+        """The stage that takes what a design gives, unless a descendant has made it a value."""
+        for number in reversed(range(len(self.stages))):
+            if self.stages[number].is_input:
+                return number
+            if self.stages[number].entry.action == "define":
+                break
+        return None
+
+    @property
+    def is_optional(self) -> bool:
+        return self.sort == "input" and bool(self.keys.get("optional"))
+
+    @property
+    def may_not_apply(self) -> bool:
+        return self.is_optional or bool(self.conditions)
+
+    @property
+    def signature(self) -> tuple[object, ...]:
+        """All that other formulas can tell about it without its value."""
+        return self.sort, self.type, self.may_not_apply, "over" in self.keys
+
+    def inherited_stage(self, number: int) -> int | None:
+        """What `inherited` means in stage `number`: the last word of the kind's parents."""
+        kind = self.stages[number].entry.kind
+        earlier = [n for n in range(number) if self.stages[n].entry.kind != kind]
+        return earlier[-1] if earlier else None
+
+
+@functools.lru_cache(maxsize=100_000)
+def fold(history: tuple[Entry, ...]) -> Member | None:
+    """The member that a history leaves, or None if it ends removed."""
+    removals = [number for number, entry in enumerate(history) if entry.action == "remove"]
+    entries = history[removals[-1] + 1 :] if removals else history
+    sort = entries[0].sort if entries else None
+    if sort is None:
+        return None
+    keys: dict[str, Any] = {}
+    stages: list[Stage] = []
+    guards: list[Formula] = []
+    for entry in entries:
+        was, sort = sort, entry.sort or sort
+        if was != sort and not (was in _FIGURES and sort in _FIGURES):
+            message = f'"{entry.name}" is already {a(was)}, so it cannot be {a(sort)}'
+            raise refusal(message, entry.location, _declared(entries[0]), on_key=True)
+        if was != sort:
+            keys.pop("when", None)
+        if "body" in entry.keys and entry.action != "wrap":
+            keys.pop("optional", None)
+        keys |= entry.keys
+        guards += [entry.keys["guard"]] if "guard" in entry.keys else []
+        declared = _type(entry, sort, keys, stages)
+        if stages and was == sort and "body" not in entry.keys and not entry.keys.get("optional"):
+            stages[-1] = stages[-1]._replace(type=declared)
+        else:
+            is_input = sort == "input" and entry.action != "wrap"
+            stages.append(Stage(entry, entry.keys.get("body"), declared, is_input))
+    conditions = (*guards, *([keys["when"]] if "when" in keys else []))
+    return Member(entries[0].name, sort, stages[-1].type, tuple(stages), entries, keys, conditions)
+
+
+def _declared(entry: Entry) -> str:
+    return f'"{entry.name}" is declared at {entry.location}'
+
+
+def _type(entry: Entry, sort: Sort, keys: Mapping[str, Any], stages: list[Stage]) -> Type:
+    if sort == "check":
+        return YES_NO
+    if sort == "part":
+        if "kind" not in keys:
+            raise refusal('an automatic part needs a "kind"', entry.location, on_key=True)
+        return Type("part", kinds=frozenset([keys["kind"]]))
+    declared: Type | None = entry.keys.get("type")
+    if not stages:
+        return declared or _evident_type(entry.keys.get("body"))
+    before = stages[-1].type
+    if declared and entry.action == "define":
+        # The parent's own formulas were checked against the parent's type.
+        if not declared.agrees_with(before) or before.table not in ("", declared.table):
+            message = f'"{entry.name}" is inherited as {before.describe()}, and must stay the same'
+            raise refusal(message, entry.location, _declared(stages[0].entry), on_key=True)
+    return declared or before
+
+
+def _evident_type(formula: Formula | None) -> Type:
+    if formula is None:
+        return NUMBER
+    from wainwright.rules.formula.evidence import evident_type
+
+    return evident_type(formula)

@@ -1,0 +1,66 @@
+"""Which amendments each one needs: those it names, and those whose additions it uses."""
+
+import functools
+from collections.abc import Iterator
+from contextlib import suppress
+
+from wainwright.rules.additions import added_addresses
+from wainwright.rules.checking.everything import pending_checks
+from wainwright.rules.definitions import Amendment, Catalog, Mention
+from wainwright.rules.problems import InputError
+from wainwright.rules.rulebook import Rulebook, assemble
+from wainwright.rules.ruleset import Ruleset
+
+
+def full_id(mention: Mention, amendment: Amendment) -> str:
+    name = mention.name.strip().lower()
+    return name if "/" in name else f"{amendment.origin.catalog}/{name}"
+
+
+@functools.lru_cache(maxsize=16)
+def everything_on(catalogs: tuple[Catalog, ...]) -> Rulebook:
+    """A rulebook with all that any amendment adds, to look names up in. It may not be coherent."""
+    every = frozenset(Ruleset(catalogs).amendments)
+    return assemble(Ruleset(catalogs, every), with_removals=False)
+
+
+@functools.lru_cache(maxsize=16)
+def find_needs(catalogs: tuple[Catalog, ...]) -> dict[str, frozenset[str]]:
+    amendments = Ruleset(catalogs).amendments
+    used: dict[str, set[str]] = {name: set() for name in amendments}
+    if any(amendment.adds for amendment in amendments.values()):
+        for user, adder in _uses(everything_on(catalogs)):
+            if user and adder and user != adder:
+                used[user].add(adder)
+    return {
+        name: frozenset(
+            {adder for adder in used[name] if not _are_rivals(amendment, amendments[adder])}
+            | ({full_id(need, amendment) for need in amendment.needs} & amendments.keys())
+        )
+        for name, amendment in amendments.items()
+    }
+
+
+def _are_rivals(one: Amendment, other: Amendment) -> bool:
+    """Alternatives may add the same names, and then each uses its own."""
+    pairs = ((one, other), (other, one))
+    excluded = any(full_id(mention, a) == b.id for a, b in pairs for mention in a.excludes)
+    return excluded and not set(added_addresses(one)).isdisjoint(added_addresses(other))
+
+
+def _uses(book: Rulebook) -> Iterator[tuple[str, str]]:
+    """Pairs of an amendment, and one that added something which it uses."""
+    for user, touches in book.touches.items():
+        yield from ((user, origin.amendment) for touch in touches for origin in touch.relies_on)
+    for user, amendment in book.ruleset.amendments.items():
+        owners = [addition.block.name for addition in amendment.adds.additions]
+        blocks = [*amendment.adds.kinds, *(addition.block for addition in amendment.adds.additions)]
+        owners += [mention.name for block in blocks for mention in (*block.extends, *block.holds)]
+        owners += [section.rows.name for section in amendment.adds.sections if section.rows]
+        for name in owners:
+            if owner := book.kinds.get(name) or book.tables.get(name):
+                yield user, owner.origin.amendment
+    for origin, check in pending_checks(book):
+        if origin.amendment:
+            with suppress(InputError):
+                yield from ((origin.amendment, adder) for adder in check())

@@ -1,0 +1,1 @@
+"""From the bytes of catalogs and designs to definitions that know where they were written."""

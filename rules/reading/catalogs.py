@@ -1,0 +1,205 @@
+"""A catalog, from one file or a folder of them."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from wainwright.rules.definitions import (
+    Addition,
+    Amendment,
+    Catalog,
+    Definitions,
+    Edit,
+    Example,
+    Formula,
+    Mention,
+    Origin,
+    Section,
+    State,
+)
+from wainwright.rules.files import Files
+from wainwright.rules.names import titled
+from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.rules.reading import shapes
+from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings
+from wainwright.rules.reading.kinds import read_block
+from wainwright.rules.reading.tables import read_table
+from wainwright.rules.reading.toml import check_format, read_toml
+from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources import Location
+
+_ID = re.compile(r"\w[\w-]*")
+
+
+class Reading(NamedTuple):
+    """As much of a catalog as could be read, and what was wrong with the rest."""
+
+    catalog: Catalog
+    problems: tuple[Problem, ...]
+
+
+def read_catalog(path: str, files: Files, named_at: Location | None = None) -> Reading:
+    paths = files.catalog_files(path, named_at)
+    if not paths:
+        raise refusal(f"there are no TOML files in {path}", named_at)
+    return _read(path, tuple((file, files.read(file, named_at)) for file in paths))
+
+
+@functools.lru_cache(maxsize=64)
+def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
+    problems: list[Problem] = []
+    documents = _documents(contents, problems)
+    heading, at = _heading(documents, problems)
+    origin = Origin(_valid_id(heading.id, at.at("id")))
+    definitions = Definitions()
+    amendments: dict[str, Amendment] = {}
+    examples: list[Example] = []
+    for document, location in documents:
+        _read_definitions(document, origin, location, definitions, problems)
+        examples += _examples(document, origin, location)
+        for name, shape in document.amendment.items():
+            with collecting(problems):
+                amendment = _amendment(name, shape, origin, location.at("amendment", name), problems)
+                if (first := amendments.setdefault(amendment.id, amendment)) is not amendment:
+                    earlier = f"the first is at {first.location}"
+                    raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
+                examples += _examples(shape, amendment.origin, amendment.location)
+    catalog = Catalog(
+        origin.catalog, path, heading.title or heading.id, heading.author, str(heading.date),
+        heading.source, heading.note, mentions(heading.requires, at.at("requires")),
+        definitions, tuple(amendments.values()), tuple(examples), at,
+    )  # fmt: skip
+    return Reading(catalog, tuple(problems))
+
+
+def _documents(
+    contents: tuple[tuple[str, bytes], ...], problems: list[Problem]
+) -> list[tuple[shapes.CatalogFile, Location]]:
+    unreadable: list[Problem] = []
+    documents = []
+    for path, data in contents:
+        with collecting(unreadable):
+            written, location = read_toml(path, data)
+            check_format(written.get("format", 1), location.at("format"))
+            if isinstance(heading := written.get("catalog"), dict):
+                check_format(heading.get("format", 1), location.at("catalog", "format"))
+            if isinstance(written.get("kind"), str):
+                fix = "a catalog starts with [catalog]; keep a catalog folder's designs in samples/"
+                raise refusal("this is a design, where a catalog is wanted", location.at("kind"), fix)
+            documents.append((fitted(written, shapes.CatalogFile, location, problems), location))
+    refuse_any(unreadable and unreadable + problems)
+    return documents
+
+
+def _heading(
+    documents: list[tuple[shapes.CatalogFile, Location]], problems: list[Problem]
+) -> tuple[shapes.Heading, Location]:
+    found = [(file.catalog, at.at("catalog")) for file, at in documents if file.catalog]
+    if not found:
+        fix = 'begin it with a line [catalog], and under that, id = "a-short-name"'
+        raise InputError(*problems or [Problem("this catalog has no id", documents[0][1], (fix,))])
+    if len(found) > 1:
+        message = "a folder is one catalog, so only one of its files has [catalog]"
+        raise refusal(message, found[1][1], f"the first is at {found[0][1]}")
+    return found[0]
+
+
+def _valid_id(name: str, location: Location) -> str:
+    if not _ID.fullmatch(name):
+        raise refusal(f'"{name}" cannot be an id', location, "use letters, digits and hyphens")
+    return name.lower()
+
+
+def _read_definitions(
+    shape: shapes.Definitions,
+    origin: Origin,
+    location: Location,
+    into: Definitions,
+    problems: list[Problem],
+) -> None:
+    for name, table in shape.table.items():
+        with collecting(problems):
+            into.tables.append(read_table(name, table, origin, location.at("table", name), problems))
+    for name, kind in shape.kind.items():
+        with collecting(problems):
+            into.kinds.append(read_block(name, kind, origin, location.at("kind", name), problems))
+    for name, addition in shape.add.items():
+        block = read_block(name, addition, origin, location.at("add", name), problems)
+        into.additions.append(Addition(block, addition.rows, addition.columns))
+    for name, section in shape.sheet.items():
+        at = location.at("sheet", name)
+        blank = Section(name, origin_of(section, origin), at, titled(name))
+        into.sections.append(revised_section(blank, section, at))
+    for name, state in shape.state.items():
+        at = location.at("state", name)
+        changes = settings(state.set, at.at("set"))
+        into.states.append(State(name, state.kind, state.label or titled(name), changes, at))
+
+
+def revised_section(section: Section, shape: shapes.Section, at: Location) -> Section:
+    """`section`, with whatever keys `shape` gives."""
+    rows = section.rows if shape.rows is None else Mention(shape.rows, at.at("rows"))
+    kind = rows.name if rows else ""
+    columns = {
+        heading: Formula(text, at.at("columns", heading), kind, is_template=True)
+        for heading, text in (shape.columns or {}).items()
+    }
+    formulas = {
+        key: Formula(text, at.at(key), kind, is_template=key in ("across", "cell"))
+        for key in ("where", "across", "cell", "boxes")
+        if (text := getattr(shape, key)) is not None
+    }
+    return Section(
+        section.name, section.origin, section.location, shape.title or section.title,
+        section.order if shape.order is None else shape.order, rows,
+        {**section.columns, **columns}, {**section.formulas, **formulas},
+    )  # fmt: skip
+
+
+def _examples(shape: shapes.Definitions, origin: Origin, location: Location) -> list[Example]:
+    examples = []
+    for name, example in shape.example.items():
+        at = location.at("example", name)
+        examples.append(
+            Example(
+                name=f"{origin.amendment or origin.catalog}/{name}",
+                design=example.design,
+                rules=mentions(example.rules, at.at("rules")),
+                settings=settings(example.set, at.at("set")),
+                expected=settings(example.expect, at.at("expect")),
+                breaks=mentions(example.breaks, at.at("breaks")),
+                keeps=mentions(example.keeps, at.at("keeps")),
+                legal=example.legal,
+                error=example.error or "",
+                origin=origin_of(example, origin),
+                location=at,
+            )
+        )
+    return examples
+
+
+def _amendment(
+    name: str, shape: shapes.Amendment, within: Origin, at: Location, problems: list[Problem]
+) -> Amendment:
+    full_id = f"{within.catalog}/{_valid_id(name, at)}"
+    origin = origin_of(shape, within._replace(amendment=full_id))
+    adds = Definitions()
+    _read_definitions(shape, origin, at, adds, problems)
+    edits = [
+        Edit("remove", tuple(address.name.split(".")), None, origin, address.location)
+        for address in mentions(shape.remove, at.at("remove"))
+    ]
+    edits += [Edit("set", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.set, at.at("set"))]
+    edits += [Edit("wrap", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.wrap, at.at("wrap"))]
+    return Amendment(
+        id=full_id,
+        summary=shape.summary,
+        optional=shape.optional,
+        needs=mentions(shape.needs, at.at("needs")),
+        excludes=mentions(shape.excludes, at.at("excludes")),
+        about=mentions(shape.about, at.at("about")),
+        adds=adds,
+        edits=tuple(edits),
+        origin=origin,
+        location=at,
+    )

@@ -1,0 +1,189 @@
+"""A design file, with whatever it takes `from` others."""
+
+import functools
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from wainwright.rules import limits, shipped
+from wainwright.rules.definitions import Mention, Setting, State
+from wainwright.rules.design import Design, PartPlan, Plans, with_settings
+from wainwright.rules.files import Files
+from wainwright.rules.names import DESIGN_KEYS, fold, suggest, titled
+from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
+from wainwright.rules.reading.basics import mentions, settings
+from wainwright.rules.reading.toml import check_format, read_toml
+from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources import Location
+
+_TOP_ONLY = ("rules", "format", "states")
+_cached_toml = functools.lru_cache(maxsize=128)(read_toml)
+
+
+def read_design(path: str, files: Files, named_at: Location | None = None) -> Design:
+    reader = _Reader(files)
+    design = reader.file(path, named_at)
+    refuse_any(reader.problems)
+    return design
+
+
+def design_in_place(written: Mapping[str, Any], location: Location, files: Files) -> Design:
+    reader = _Reader(files)
+    design = reader.design(written, location)
+    refuse_any(reader.problems)
+    return design
+
+
+class _Reader:
+    def __init__(self, files: Files) -> None:
+        self.problems: list[Problem] = []
+        self._files = files
+        self._designs: dict[str, Design | None] = {}  # None while it is being read
+        self._parts_read = 0
+
+    def file(self, path: str, named_at: Location | None) -> Design:
+        if path not in self._designs:
+            if sum(design is None for design in self._designs.values()) > limits.LEVELS // 2:
+                message = f'"from" leads through more than {limits.LEVELS // 2} files'
+                raise refusal(message, named_at)
+            written, location = _cached_toml(path, self._files.read(path, named_at))
+            if "catalog" in written and not isinstance(written.get("kind"), str):
+                fix = "name a catalog in the design's rules, or with --with"
+                message = "this is a catalog, where a design is wanted"
+                raise refusal(message, location.at("catalog"), fix)
+            self._designs[path] = None
+            design = self.design(written, location)
+            stem = os.path.splitext(os.path.basename(path))[0]
+            root = replace(design.root, label=design.root.label or titled(stem))
+            self._designs[path] = replace(design, root=root)
+        if found := self._designs[path]:
+            return found
+        raise refusal("these designs are taken from each other in a circle", named_at)
+
+    def design(self, written: Mapping[str, Any], location: Location) -> Design:
+        said = self._own_words(written, location)
+        if "format" in said:
+            check_format(said["format"].value, said["format"].location)
+        base = self._origin(said["from"])[0] if "from" in said else Design(PartPlan(location))
+        rules, states = base.rules, {state.name: state for state in base.states}
+        if given := said.get("rules"):
+            own = mentions(self._fit(given, list[str] | str), given.location)
+            rules = rules + own if own and own[0].name.startswith(("+", "-")) else own
+        if given := said.get("states"):
+            for name, changes in self._fit(given, dict[str, dict[str, Any]]).items():
+                at = given.location.at(name)
+                states[name] = State(name, "", titled(name), settings(changes, at), at)
+        return Design(self._part(written, location, None, 0), rules, tuple(states.values()))
+
+    def _fit(self, given: Setting, shape: Any) -> Any:
+        return fitted(given.value, shape, given.location, self.problems)
+
+    def _own_words(self, written: Mapping[str, Any], location: Location) -> dict[str, Setting]:
+        """The keys that belong to the file format, not to the rules."""
+        return {
+            name: Setting(key, value, location.at(key))
+            for key, value in written.items()
+            if (name := fold(key)) in DESIGN_KEYS
+        }
+
+    def _origin(self, given: Setting) -> tuple[Design, PartPlan]:
+        at = given.location
+        name, _, inner = self._fit(given, str).partition("#")
+        design = self.file(shipped.design_path(name, at.source.folder, at), at)
+        found: Plans = design.root
+        for word in map(fold, inner.split(".")) if inner else ():
+            known = _by_name(found)
+            if word not in known:
+                raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
+            found = known[word]
+            if isinstance(found, PartPlan) and not found.kind:
+                found = replace(found, kind=Mention(word, found.location))
+        if isinstance(found, tuple):
+            raise refusal(f"that is a list of parts; say which, as in {inner}.1", at)
+        return design, found
+
+    def _part(
+        self, written: Mapping[str, Any], location: Location, base: PartPlan | None, depth: int
+    ) -> PartPlan:
+        self._parts_read += 1
+        if self._parts_read > limits.PARTS + 1:
+            raise refusal(f"this is past the limit of {limits.PARTS:,} parts", location, on_key=True)
+        if depth > limits.LEVELS:
+            raise refusal(f"parts nest past the limit of {limits.LEVELS} levels", location, on_key=True)
+        said = self._own_words(written, location)
+        if "from" in said:
+            base = self._origin(said["from"])[1]
+        elif base and base.kind and "kind" in said and fold(str(said["kind"].value)) != fold(base.kind.name):
+            base = None  # another sort of thing, which the old inputs do not suit
+        plan = self._described(replace(base or PartPlan(location), location=location), said, depth)
+        inputs, parts, seen = [], dict(plan.parts), set()
+        for key, value in written.items():
+            name, at = fold(key), location.at(key)
+            if (spelling := name if len(name) > 1 else key) in seen:
+                self.problems.append(Problem(f'"{key}" is given twice', at, on_key=True))
+            seen.add(spelling)
+            if name in DESIGN_KEYS:
+                continue
+            name = name.replace(".", "_")
+            if isinstance(value, dict):
+                old = parts.get(name)
+                parts[name] = self._part(value, at, old if isinstance(old, PartPlan) else None, depth + 1)
+            elif isinstance(value, list) and value and all(isinstance(v, dict) for v in value):
+                listed = enumerate(value)
+                parts[name] = tuple(self._part(v, at.at(n), None, depth + 1) for n, v in listed)
+            else:
+                inputs.append(Setting(key, value, at))
+        plan = replace(plan, parts=parts)
+        with collecting(self.problems):
+            plan = with_settings(plan, inputs, "inputs")
+            for key, sort in (("pin", "pins"), ("waive", "waivers")):
+                if given := said.get(key):
+                    plan = with_settings(plan, settings(self._fit(given, dict), given.location), sort)
+        return plan
+
+    def _described(self, plan: PartPlan, said: Mapping[str, Setting], depth: int) -> PartPlan:
+        for key, given in said.items():
+            with collecting(self.problems):
+                if key in _TOP_ONLY and depth:
+                    fix = "move it above the first [heading]"
+                    message = f'"{key}" belongs at the top of a design'
+                    raise refusal(message, given.location, fix, on_key=True)
+                if key == "kind":
+                    plan = replace(plan, kind=Mention(self._fit(given, str), given.location))
+                elif key == "name":
+                    plan = replace(plan, label=str(self._fit(given, str | int)))
+                elif key == "note":
+                    plan = replace(plan, note=self._fit(given, str))
+                elif key == "copies":
+                    if not (depth and 1 <= (copies := self._fit(given, int)) <= limits.PARTS):
+                        message = f"a part may have from 1 to {limits.PARTS:,} copies"
+                        raise refusal(message, given.location)
+                    plan = replace(plan, copies=copies)
+                elif key == "without":
+                    for path in mentions(self._fit(given, list[str] | str), given.location):
+                        plan = _without(plan, [fold(word) for word in path.name.split(".")], path)
+        return plan
+
+
+def _by_name(plans: Plans) -> Mapping[str, Plans]:
+    if isinstance(plans, PartPlan):
+        return plans.parts
+    return {str(number): plan for number, plan in enumerate(plans, 1)}
+
+
+def _without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
+    word, *rest = words
+    parts = dict(plan.parts)
+    inputs = {key: setting for key, setting in plan.inputs.items() if fold(key) != word}
+    if word not in parts and not rest and len(inputs) < len(plan.inputs):
+        return replace(plan, inputs=inputs)
+    if word not in parts:
+        raise refusal(f'there is no "{word}" to leave out', path.location, suggest(word, parts))
+    inner = parts.pop(word)
+    if rest and isinstance(inner, PartPlan):
+        parts = {**plan.parts, word: _without(inner, rest, path)}
+    elif rest:
+        left = _without(PartPlan(path.location, parts=_by_name(inner)), rest, path).parts
+        parts = {**plan.parts, word: tuple(p for p in left.values() if isinstance(p, PartPlan))}
+    return replace(plan, parts=parts)

@@ -1,0 +1,81 @@
+"""Kinds and their members."""
+
+from typing import Any
+
+from wainwright.rules.definitions import Entry, Formula, KindBlock, Origin, Sort
+from wainwright.rules.names import DESIGN_KEYS, RESERVED
+from wainwright.rules.problems import Problem, collecting, refusal
+from wainwright.rules.reading import shapes
+from wainwright.rules.reading.basics import (
+    formula_text,
+    mentions,
+    origin_of,
+    read_type,
+    scalar,
+    valid_name,
+)
+from wainwright.rules.sources import Location
+
+# Whichever of these a member has is its "body": the part that `previous` refers to.
+BODY_KEYS = ("formula", "text", "default", "require")
+_FORMULA_KEYS = (*BODY_KEYS, "when", "message", "label", "min", "max")
+_TEMPLATE_KEYS = ("text", "message", "label")
+_PLAIN_KEYS = ("sheet", "headline", "optional", "level", "kind")
+_NOT_FOR_DESIGNS = RESERVED | DESIGN_KEYS
+
+
+def read_block(
+    name: str, shape: shapes.Members, within: Origin, location: Location, problems: list[Problem]
+) -> KindBlock:
+    origin = origin_of(shape, within)
+    when = None if shape.when is None else Formula(shape.when, location.at("when"), name)
+    block_guard = {"guard": when} if when and not isinstance(shape, shapes.Kind) else {}
+    entries = []
+    sorts: tuple[Sort, ...] = ("input", "value", "check", "part")
+    for sort in sorts:
+        for member, written in getattr(shape, sort).items():
+            at = location.at(sort, member)
+            with collecting(problems):
+                valid_name(member, at, _NOT_FOR_DESIGNS if sort in ("input", "part") else RESERVED)
+                if isinstance(written, shapes.Described):
+                    keys, said = read_keys(name, written, at), written
+                else:
+                    keys, said = {"body": body(name, written, at)}, shapes.Described()
+                keys |= {} if sort == "input" else block_guard
+                entries.append(Entry(name, member, "define", sort, keys, origin_of(said, origin), at))
+    extends = mentions(shape.extends, location.at("extends"), within.amendment)
+    holds = mentions(shape.holds, location.at("holds"), within.amendment)
+    if not isinstance(shape, shapes.Kind):
+        return KindBlock(name, extends, holds, tuple(entries), origin, location)
+    return KindBlock(
+        valid_name(name, location, RESERVED), extends, holds, tuple(entries), origin, location,
+        shape.label or "", shape.abstract, shape.root, when,
+    )  # fmt: skip
+
+
+def body(kind: str, written: object, location: Location) -> Formula:
+    return Formula(formula_text(scalar(written, location)), location, kind)
+
+
+def read_keys(kind: str, shape: shapes.Described, location: Location) -> dict[str, Any]:
+    """The keys that a member's definition gives, with formulas and types read."""
+    said = {key: getattr(shape, key) for key in shape.__struct_fields__}
+    said = {key: value for key, value in said.items() if value is not None}
+    if "formula" in said and "text" in said:
+        raise refusal("give either a formula or a text", location, on_key=True)
+    keys = {key: said[key] for key in _PLAIN_KEYS if key in said}
+    for key in _FORMULA_KEYS:
+        if key in said:
+            formula = body(kind, said[key], location.at(key))
+            keys["body" if key in BODY_KEYS else key] = formula._replace(
+                is_template=key in _TEMPLATE_KEYS
+            )
+    for key in ("over", "set"):
+        if key in said:
+            keys[key] = {
+                name: body(kind, written, location.at(key, name))
+                for name, written in said[key].items()
+            }
+    if isinstance(shape, shapes.Typed) and (declared := read_type(shape, location)):
+        keys["type"] = declared
+    return keys

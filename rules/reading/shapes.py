@@ -1,0 +1,199 @@
+"""The shape of a catalog file. The loader and the JSON Schema both come from these types."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+Scalar: TypeAlias = str | bool | float
+
+
+class Described(Struct, forbid_unknown_fields=True, kw_only=True):
+    page: str | int | None = None
+    note: str | None = None
+    confidence: Literal["confirmed", "single source", "doubtful"] | None = None
+    ruling: str | None = None
+    alternative: str | None = None
+
+
+class Typed(Described):
+    unit: str | None = None
+    choice: str | list[str] | None = None
+    type: Literal["number", "whole", "text", "yes/no"] | None = None
+
+
+class Shown(Typed):
+    label: str | None = None
+    sheet: str | None = None
+    headline: bool | None = None
+
+
+class Input(Shown):
+    """Something a design says: a figure, a choice, a yes or no, a text or a part."""
+
+    part: str | None = None
+    default: Scalar | None = None
+    optional: bool | None = None
+    min: str | float | None = None
+    max: str | float | None = None
+
+
+class Value(Shown):
+    """Something worked out by a formula."""
+
+    formula: Scalar | None = None
+    text: str | None = None
+    when: str | None = None
+
+
+class Check(Described):
+    """A rule that a design must keep, or a caution or note."""
+
+    require: str | bool | None = None
+    message: str | None = None
+    when: str | None = None
+    level: Literal["rule", "caution", "note"] | None = None
+
+
+class AutomaticPart(Described):
+    """A part that is always there, or with `over`, one for each row of a small table."""
+
+    kind: str | None = None
+    label: str | None = None
+    over: dict[str, str] | None = None
+    set: dict[str, Scalar] | None = None
+
+
+class Members(Described):
+    extends: list[str] | str = []
+    holds: list[str] | str = []
+    when: str | None = None
+    input: dict[str, Input] = {}
+    value: dict[str, Value | Scalar] = {}
+    check: dict[str, Check] = {}
+    part: dict[str, AutomaticPart] = {}
+
+
+class Kind(Members):
+    """A sort of thing, with inputs, values and checks."""
+
+    label: str | None = None
+    abstract: bool = False
+    root: bool = False
+
+
+class Column(Typed):
+    default: Scalar | None = None
+    cells: dict[str, Any] = {}
+
+
+class Cell(Described):
+    value: Scalar
+
+
+class Row(Described):
+    cells: list[Any] | dict[str, Any]
+
+
+class Table(Described):
+    """Rows and columns with units."""
+
+    columns: dict[str, str | Column] | list[str | float]
+    rows: dict[str, Any] = {}
+    by: str | list[str] = "name"
+    across: str | None = None
+    unit: str | Column | None = None
+    label: str | None = None
+
+
+class Addition(Members):
+    """More members for a kind, or more rows or columns for a table."""
+
+    columns: dict[str, str | Column] = {}
+    rows: dict[str, Any] = {}
+
+
+class Section(Described):
+    """A section of the sheet."""
+
+    title: str | None = None
+    order: float | None = None
+    rows: str | None = None
+    where: str | None = None
+    columns: dict[str, str] | None = None
+    across: str | None = None
+    cell: str | None = None
+    boxes: str | None = None
+
+
+class State(Described):
+    """Inputs that put a design in some state, to be shown beside others."""
+
+    kind: str
+    label: str | None = None
+    set: dict[str, Any] = {}
+
+
+class Example(Described):
+    """A small design and the figures that it must give."""
+
+    design: str | dict[str, Any]
+    summary: str | None = None
+    rules: list[str] = []
+    set: dict[str, Any] = {}
+    expect: dict[str, Any] = {}
+    breaks: list[str] = []
+    keeps: list[str] = []
+    legal: bool = False
+    error: str | None = None
+
+
+class Definitions(Struct, forbid_unknown_fields=True, kw_only=True):
+    table: dict[str, Table] = {}
+    kind: dict[str, Kind] = {}
+    add: dict[str, Addition] = {}
+    sheet: dict[str, Section] = {}
+    state: dict[str, State] = {}
+    example: dict[str, Example] = {}
+
+
+class Amendment(Definitions):
+    """One erratum or house rule."""
+
+    summary: str = ""
+    page: str | int | None = None
+    note: str | None = None
+    confidence: Literal["confirmed", "single source", "doubtful"] | None = None
+    ruling: str | None = None
+    alternative: str | None = None
+    optional: bool = False
+    needs: list[str] | str = []
+    excludes: list[str] | str = []
+    about: list[str] | str = []
+    set: dict[str, Any] = {}
+    wrap: dict[str, Any] = {}
+    remove: list[str] | str = []
+
+
+class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
+    """What the catalog is, and the ruleset that it builds on."""
+
+    id: str
+    title: str = ""
+    requires: list[str] | str = []
+    author: str = ""
+    date: Any = ""
+    source: str = ""
+    note: str = ""
+    format: int = 1
+
+
+class CatalogFile(Definitions):
+    """A Wainwright catalog."""
+
+    catalog: Heading | None = None
+    amendment: dict[str, Amendment] = {}
+    format: int = 1
+
+
+def as_list(names: list[str] | str) -> list[str]:
+    return [names] if isinstance(names, str) else names

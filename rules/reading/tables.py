@@ -1,0 +1,218 @@
+"""Tables, their rows and their columns."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from wainwright.rules.definitions import Cell, Column, Key, Origin, Row, Table
+from wainwright.rules.names import RESERVED, find, fold, suggest
+from wainwright.rules.problems import Problem, collecting, refusal
+from wainwright.rules.reading import shapes
+from wainwright.rules.reading.basics import (
+    leaves,
+    origin_of,
+    read_type,
+    read_unit,
+    scalar,
+    type_named,
+    valid_name,
+)
+from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources import Location
+from wainwright.rules.types import NUMBER
+
+NO_LIMIT = "more"
+
+_REMARKS = set(shapes.Described.__struct_fields__)
+_KEY = re.compile(r"(name|from|up to|below)(?: +(\S+))?")
+_LIMIT = re.compile(r"[A-Za-z_]*([-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d{1,20})(?:\.\d+)?)", re.ASCII)
+
+
+def read_table(
+    name: str, shape: shapes.Table, within: Origin, location: Location, problems: list[Problem]
+) -> Table:
+    origin = origin_of(shape, within)
+    keys = tuple(_key(text, location.at("by")) for text in shapes.as_list(shape.by) or [""])
+    across = None if shape.across is None else _key(shape.across, location.at("across"))
+    at = location.at("columns")
+    if not shape.columns:
+        raise refusal("a table needs at least one column", at)
+    if isinstance(shape.columns, dict) and not across and shape.unit is None:
+        columns = {
+            valid_name(label, at.at(label)): _column(column, origin, at.at(label))
+            for label, column in shape.columns.items()
+        }
+    elif isinstance(shape.columns, list) and across:
+        model = _column(shape.unit or "number", origin, location.at("unit"))
+        labelled = [key_label(str(text), across, at.at(n)) for n, text in enumerate(shape.columns)]
+        columns = {label: model._replace(key=key) for label, key in labelled}
+        if len(columns) < len(labelled):
+            raise refusal("a column is listed twice", at)
+    else:
+        fix = 'write columns = { weight = "lb" }; or for a grid, give across, unit and a list'
+        raise refusal("these columns do not suit this sort of table", at, fix)
+    table = Table(valid_name(name, location, RESERVED), keys, across, columns, {}, origin, location)
+    return with_rows(table, shape.rows, origin, location.at("rows"), problems)
+
+
+def _key(text: str, location: Location) -> Key:
+    match = _KEY.fullmatch(text.strip().replace("up_to", "up to"))
+    if not match:
+        fix = 'write "name", "from", "up to" or "below", and then any unit'
+        raise refusal(f'"{text}" is not a way to pick a row', location, fix)
+    return Key(match[1], read_unit(match[2] or "", location))
+
+
+def key_label(text: str, key: Key, location: Location) -> tuple[str, str | float]:
+    """How a row or column is spelled in an address, and what a look-up compares with."""
+    if key.mode == "name":
+        return fold(text), fold(text)
+    if text == NO_LIMIT and key.mode != "from":
+        return text, math.inf
+    if not (limit := _LIMIT.fullmatch(text.strip())):
+        fix = f'a band is named by its limit, such as 7 or "0.5"; or by {NO_LIMIT}, if it has none'
+        raise refusal(f'"{text}" is not a number', location, fix, on_key=True)
+    number = float(limit[1].replace(",", ""))
+    return f"{number:.15g}", key.unit.to_base(number)
+
+
+def _column(shape: str | shapes.Column, within: Origin, location: Location) -> Column:
+    if isinstance(shape, str):
+        return Column(type_named(shape, location), within, location)
+    origin = origin_of(shape, within)
+    column = Column(read_type(shape, location) or NUMBER, origin, location)
+    if shape.default is None:
+        return column
+    at = location.at("default")
+    return column._replace(default=Cell(scalar(shape.default, at), origin, at))
+
+
+def read_cell(written: object, within: Origin, location: Location, problems: list[Problem]) -> Cell:
+    if isinstance(written, dict):
+        shape = fitted(written, shapes.Cell, location, problems)
+        written, within, location = shape.value, origin_of(shape, within), location.at("value")
+    return Cell(scalar(written, location), within, location)
+
+
+def with_rows(
+    table: Table, tree: Mapping[str, Any], origin: Origin, at: Location, problems: list[Problem]
+) -> Table:
+    rows = dict(table.rows)
+    for words, written, location in _written_rows(tree, table, at, ()):
+        with collecting(problems):
+            label, keys = row_label(table, words, location)
+            if label in rows:
+                earlier = f"it is defined at {rows[label].location}; use set to change its cells"
+                message = f'"{table.name}" already has a row "{label}"'
+                raise refusal(message, location, earlier, on_key=True)
+            rows[label] = _row(table, keys, written, origin, location, problems)
+    return replace(table, rows=rows)
+
+
+def _written_rows(
+    tree: Mapping[str, Any], table: Table, location: Location, words: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Any, Location]]:
+    for key, value in tree.items():
+        so_far = (*words, *(key.split(".") if len(words) + 1 < len(table.keys) else [key]))
+        if isinstance(value, dict) and (
+            len(so_far) < len(table.keys) or _are_decimals(value, table)
+        ):
+            yield from _written_rows(value, table, location.at(key), so_far)
+        else:
+            yield so_far, value, location.at(key)
+
+
+def _are_decimals(tree: Mapping[str, Any], table: Table) -> bool:
+    """TOML reads an unquoted `rows.0.5 = [...]` as a table `0` with a key `5`."""
+    return table.keys[-1].mode != "name" and bool(tree) and all(
+        key.isdigit() and isinstance(value, list) for key, value in tree.items()
+    )
+
+
+def row_label(
+    table: Table, words: tuple[str, ...], location: Location
+) -> tuple[str, tuple[str | float, ...]]:
+    last = len(table.keys) - 1
+    if len(words) <= last:
+        message = f'a row of "{table.name}" has {last + 1} keys, joined by points'
+        raise refusal(message, location, on_key=True)
+    texts = (*words[:last], ".".join(words[last:]))
+    labelled = [key_label(text, key, location) for text, key in zip(texts, table.keys, strict=True)]
+    return ".".join(label for label, _ in labelled), tuple(key for _, key in labelled)
+
+
+def _row(
+    table: Table,
+    keys: tuple[str | float, ...],
+    written: Any,
+    origin: Origin,
+    location: Location,
+    problems: list[Problem],
+) -> Row:
+    at = location
+    origin = origin._replace(note="")
+    if isinstance(written, dict) and "cells" not in written and (remarks := _REMARKS & written.keys() - table.columns.keys()):
+        said = fitted({key: written[key] for key in remarks}, shapes.Described, location, problems)
+        origin = origin_of(said, origin)
+        written = {key: item for key, item in written.items() if key not in remarks}
+    elif isinstance(written, dict) and "cells" in written:
+        shape = fitted(written, shapes.Row, location, problems)
+        written, origin, at = shape.cells, origin_of(shape, origin), location.at("cells")
+    cells = {label: column.default for label, column in table.columns.items() if column.default}
+    if isinstance(written, dict):
+        for key, item in written.items():
+            cells[column_label(table, key, at.at(key))] = read_cell(item, origin, at.at(key), problems)
+    elif not isinstance(written, list):
+        raise refusal("a row is a list of cells in [ ]", location)
+    elif len(written) > len(table.columns):
+        message = f"this row has {len(written)} cells, for {len(table.columns)} columns"
+        raise refusal(message, at, f"the columns are {', '.join(table.columns)}")
+    else:
+        for index, (label, item) in enumerate(zip(table.columns, written, strict=False)):
+            cells[label] = read_cell(item, origin, at.at(index), problems)
+    if missing := [label for label in table.columns if label not in cells]:
+        fix = f'the columns are {", ".join(table.columns)}; write "-" for no entry'
+        raise refusal(f'this row has no cell for "{missing[0]}"', at, fix)
+    return Row(keys, {label: (cell,) for label, cell in cells.items()}, origin, location)
+
+
+def column_label(table: Table, text: str, location: Location) -> str:
+    label = find(key_label(text, table.across, location)[0] if table.across else text, table.columns)
+    if label is None:
+        message = f'"{table.name}" has no column "{text}"'
+        raise refusal(message, location, suggest(text, table.columns), on_key=True)
+    return label
+
+
+def with_column(
+    table: Table, text: str, shape: str | shapes.Column, origin: Origin, location: Location
+) -> Table:
+    """Add a column. Rows that its `cells` do not name take its default, or have no entry."""
+    column = _column(shape, origin, location)
+    if table.across:
+        label, key = key_label(text, table.across, location)
+        column = column._replace(key=key, type=next(iter(table.columns.values())).type)
+    else:
+        label = valid_name(text, location)
+    if label in table.columns:
+        raise refusal(f'"{table.name}" already has a column "{label}"', location, on_key=True)
+    column = column._replace(default=column.default or Cell("-", origin, location))
+    cells = dict.fromkeys(table.rows, column.default)
+    for words, item, at in leaves({} if isinstance(shape, str) else shape.cells, location.at("cells")):
+        cells[existing_row(table, words, at)] = Cell(scalar(item, at), column.origin, at)
+    rows = {
+        name: row._replace(cells={**row.cells, label: (cell,)})
+        for name, row in table.rows.items()
+        if (cell := cells[name])
+    }
+    return replace(table, columns={**table.columns, label: column}, rows=rows)
+
+
+def existing_row(table: Table, words: tuple[str, ...], location: Location) -> str:
+    label, _ = row_label(table, words, location)
+    if label not in table.rows:
+        message = f'"{table.name}" has no row "{label}"'
+        raise refusal(message, location, suggest(label, table.rows), on_key=True)
+    return label

@@ -1,0 +1,122 @@
+"""The rules that a ruleset leaves standing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from wainwright.rules.checking.terms import STRUCTURE, Checked
+from wainwright.rules.definitions import Catalog, Formula, Section, State, Table
+from wainwright.rules.draft import Draft
+from wainwright.rules.edits import Touch, apply_edits
+from wainwright.rules.hierarchy import Hierarchy
+from wainwright.rules.inheritance import Kind, complete_kinds
+from wainwright.rules.members import Member
+from wainwright.rules.problems import Problem
+from wainwright.rules.ruleset import Ruleset
+from wainwright.rules.types import Type
+
+
+@dataclass(eq=False)
+class Rulebook:
+    ruleset: Ruleset
+    kinds: Mapping[str, Kind]
+    tables: Mapping[str, Table]
+    sections: Mapping[str, Section]
+    states: Mapping[str, State]
+    hierarchy: Hierarchy
+    touches: Mapping[str, list[Touch]]  # by amendment
+    problems: tuple[Problem, ...]
+    _checked: dict[tuple[Any, ...], Checked] = field(default_factory=dict)
+
+    def check(
+        self,
+        formula: Formula,
+        wanted: Type | None,
+        subject: Member | str = "",
+        previous: Type | None = None,
+        inherited: Type | None = None,
+        as_series: bool = False,
+    ) -> Checked:
+        """A formula with its names resolved and its units checked. Raises InputError."""
+        key = (formula, wanted, previous, inherited)
+        if key not in self._checked:
+            from wainwright.rules.checking.checker import check_formula
+
+            place = Type("part", kinds=frozenset([formula.kind])) if formula.kind else None
+            self._checked[key] = check_formula(
+                self, formula, place, wanted, subject, previous, inherited, as_series
+            )
+        return self._checked[key]
+
+    def check_stage(self, member: Member, number: int) -> Checked | None:
+        stage = member.stages[number]
+        if stage.formula is None:
+            return None
+        inherited = member.inherited_stage(number) if "inherited" in stage.formula.text else None
+        return self.check(
+            stage.formula,
+            stage.type,
+            member,
+            member.stages[number - 1].type if number else None,
+            None if inherited is None else member.stages[inherited].type,
+        )
+
+    def check_cell(self, table: Table, column: str, formula: Formula, is_first: bool) -> Checked:
+        wanted = table.columns[column].type
+        return self.check(formula, wanted, f"{table.name}.{column}", None if is_first else wanted)
+
+    def choices(self, declared: Type) -> tuple[str, ...]:
+        table = self.tables.get(declared.table)
+        return tuple(table.names()) if table else declared.choices
+
+    def changed_names(self, other: "Rulebook") -> set[str]:
+        """Names that mean something else to a formula in `other`."""
+        changed = set() if self.hierarchy == other.hierarchy else {STRUCTURE}
+        for name in self.tables.keys() | other.tables.keys():
+            if self.tables.get(name) != other.tables.get(name):
+                changed.add(name)
+        for name in self.kinds.keys() | other.kinds.keys():
+            ours, theirs = (book.kinds[name].members if name in book.kinds else {} for book in (self, other))
+            if ours != theirs and name in self.kinds and name in other.kinds:
+                changed |= ours.keys() ^ theirs.keys()
+                changed.update(
+                    member.name
+                    for member in ours.values()
+                    if (twin := theirs.get(member.name, member)) is not member
+                    and twin.signature != member.signature
+                )
+        return changed
+
+    def reuse_checks(self, other: "Rulebook", changed: set[str]) -> None:
+        for key, checked in other._checked.items():
+            if changed.isdisjoint(checked.uses):
+                self._checked.setdefault(key, checked)
+
+
+def assemble(ruleset: Ruleset, with_removals: bool = True) -> Rulebook:
+    """Lay down each catalog's definitions, then its amendments. Formulas are checked on demand."""
+    draft = Draft()
+    touches: dict[str, list[Touch]] = {}
+    for catalog in ruleset.catalogs:
+        _lay_down(catalog, ruleset, with_removals, draft, touches)
+    kinds = complete_kinds(draft)
+    return Rulebook(
+        ruleset, kinds, draft.tables, draft.sections, draft.states, Hierarchy(kinds), touches,
+        tuple(draft.problems),
+    )  # fmt: skip
+
+
+def _lay_down(
+    catalog: Catalog,
+    ruleset: Ruleset,
+    with_removals: bool,
+    draft: Draft,
+    touches: dict[str, list[Touch]],
+) -> None:
+    draft.define(catalog.definitions)
+    for amendment in catalog.amendments:
+        if amendment.id in ruleset.on:
+            draft.define(amendment.adds)
+            touches[amendment.id] = apply_edits(draft, amendment.edits, with_removals)
+        elif amendment.id in ruleset.kept:
+            draft.define(amendment.adds, with_checks=False)

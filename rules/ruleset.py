@@ -1,0 +1,43 @@
+"""A ruleset: catalogs in order, and which of their amendments are on."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from wainwright.rules.definitions import Amendment, Catalog
+from wainwright.rules.problems import Problem
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    catalogs: tuple[Catalog, ...]
+    on: frozenset[str] = frozenset()
+    kept: frozenset[str] = frozenset()  # off, but for what they add
+    # For each amendment, the others that it needs directly; for each catalog, all that it requires.
+    needs: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    requires: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    notices: tuple[str, ...] = field(default=(), compare=False)
+    problems: tuple[Problem, ...] = field(default=(), compare=False)
+
+    @functools.cached_property
+    def amendments(self) -> dict[str, Amendment]:
+        """All of them, on or off, in the order that they apply."""
+        return {each.id: each for catalog in self.catalogs for each in catalog.amendments}
+
+    def in_order(self, ids: Iterable[str]) -> list[str]:
+        wanted = set(ids)
+        return [name for name in self.amendments if name in wanted]
+
+    def with_needs(self, ids: Iterable[str]) -> frozenset[str]:
+        """These amendments, and all that they need."""
+        found = list(dict.fromkeys(ids))
+        for name in found:
+            found += self.needs.get(name, frozenset()).difference(found)
+        return frozenset(found)
+
+    def with_dependents(self, ids: Iterable[str]) -> frozenset[str]:
+        """These amendments, and all that need them."""
+        found = set(ids)
+        while more := {name for name, needs in self.needs.items() if needs & found} - found:
+            found |= more
+        return frozenset(found)

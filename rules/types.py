@@ -1,0 +1,56 @@
+"""What sort of thing a member, a cell or a formula is."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from wainwright.units.unit import PLAIN, Unit
+
+
+class Placed(Protocol):
+    """A part of a real design, whose neighbours are known by name."""
+
+    @property
+    def kind_name(self) -> str: ...
+    @property
+    def parent(self) -> "Placed | None": ...
+    @property
+    def root(self) -> "Placed": ...
+    @property
+    def children(self) -> "Mapping[str, Placed]": ...
+    @property
+    def lists(self) -> "Mapping[str, Sequence[Placed]]": ...
+    @property
+    def name(self) -> str: ...
+
+
+class Type(NamedTuple):
+    # "zero" is a bare 0, which fits any unit; "any" is `unknown`, which fits everything.
+    sort: Literal["number", "text", "yes/no", "part", "zero", "any"]
+    unit: Unit = PLAIN
+    whole: bool = False
+    table: str = ""  # of a choice among a table's rows
+    choices: tuple[str, ...] = ()  # of a choice from a list
+    kinds: frozenset[str] = frozenset()  # that a part may be, or descend from
+    actual: Placed | None = None
+
+    @property
+    def is_choice(self) -> bool:
+        return bool(self.table or self.choices)
+
+    def agrees_with(self, other: "Type") -> bool:
+        return self.sort == other.sort and self.unit.dimension == other.unit.dimension
+
+    def describe(self) -> str:
+        from wainwright.units.naming import describe
+
+        if self.sort in ("number", "zero"):
+            return describe(self.unit)
+        words = {"text": "text", "yes/no": "a yes or no", "part": "a part", "any": "unknown"}
+        return "a choice" if self.is_choice else words[self.sort]
+
+
+NUMBER = Type("number")
+TEXT = Type("text")
+YES_NO = Type("yes/no")
+ZERO = Type("zero")
+ANY = Type("any")

@@ -1,0 +1,1 @@
+"""What a person touches: the command line, sheets and reports, and the workbench."""

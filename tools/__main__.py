@@ -1,0 +1,3 @@
+from wainwright.tools.cli.main import main
+
+main()

@@ -1,0 +1,56 @@
+"""The entry point, and the one place where bad input becomes a message and exit status 2."""
+
+import gc
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from wainwright.rules.problems import InputError
+
+UNUSABLE_INPUT = 2
+
+_COMMANDS = {
+    "build": "build", "why": "audit", "blame": "audit", "compare": "audit", "rules": "browse",
+    "show": "browse", "check": "check", "new": "author", "override": "author", "solve": "search",
+    "sweep": "search", "rulebook": "browse", "schema": "author", "serve": "serve",
+}  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"wainwright.tools.cli.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(UNUSABLE_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="wainwright", prog_name="wain")
+def wain() -> None:
+    """A rules engine for game masters: build a design, edit a house rule, audit which erratum
+    changed a figure, and compare rule variants.
+
+    Start with: wain show
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(100_000)  # loading makes many objects and little garbage
+    wain(prog_name="wain")

@@ -1,0 +1,117 @@
+"""The options that commands share, and what they mean."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import click
+
+from wainwright.engine.request import Request, typed_rules
+from wainwright.rules import shipped
+from wainwright.rules.definitions import Mention, Setting
+from wainwright.rules.problems import Problem, printable, refusal
+from wainwright.rules.sources import Location
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+Decorator: TypeAlias = Callable[[Any], Any]
+Strings: TypeAlias = Sequence[str]
+
+RULE_BROKEN = 1
+
+
+def completer(name: str) -> "Callable[[click.Context, click.Parameter, str], list[CompletionItem]]":
+    def complete(context: click.Context, _: click.Parameter, typed: str) -> "list[CompletionItem]":
+        from wainwright.tools.cli.completion import completions
+
+        return completions(name, context, typed)
+
+    return complete
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def formats(*extra: str) -> Decorator:
+    choices = click.Choice(["text", "json", *extra], case_sensitive=False)
+    return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
+
+
+def _listed(name: str, variable: str, metavar: str, help: str) -> Decorator:
+    return click.option(name, variable, multiple=True, metavar=metavar, help=help, shell_complete=completer("rules"))
+
+
+ruleset_options = together(
+    _listed("--rules", "rules", "LIST", "Use these rules, not the design's. A list that starts with + or - adds to them."),
+    _listed("--with", "also", "RULES", "Add a catalog, or switch an amendment on."),
+    _listed("--without", "without", "RULES", "Switch an amendment, or all of a catalog's, off."),
+)
+change_options = together(
+    click.option("--set", "inputs", multiple=True, metavar="PATH=VALUE", help="Change an input."),
+    click.option("--pin", "pins", multiple=True, metavar="PATH=VALUE", help="Force a value to a figure."),
+    click.option("--metric", is_flag=True, help="Print metric units."),
+)
+design_options = together(
+    click.argument("design", shell_complete=completer("designs")), ruleset_options, change_options
+)
+
+
+def switches(also: Strings, without: Strings) -> tuple[Mention, ...]:
+    on = [entry for listed in also for entry in typed_rules(listed, "--with")]
+    off = [entry for listed in without for entry in typed_rules(listed, "--without")]
+    return (*on, *(entry._replace(name=f"-{entry.name.removeprefix('-')}") for entry in off))
+
+
+def listed_rules(rules: Strings) -> list[Mention] | None:
+    return typed_rules(",".join(rules), "--rules") if rules else None
+
+
+def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
+    found = []
+    for text in typed:
+        path, sign, value = text.partition("=")
+        at = Location.typed(option, text)
+        if not (sign and path.strip() and value.strip()):
+            raise refusal("this should be PATH=VALUE", at, f'with spaces, quote it all: {option} "hold=200 cf"')
+        found.append(Setting(unquoted(path), unquoted(value), at))
+    return tuple(found)
+
+
+def unquoted(text: str) -> str:
+    """A name or figure, with or without the quotes that it would have in a file."""
+    text = text.strip()
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and text[0] not in text[1:-1]
+    return text[1:-1] if is_quoted else text
+
+
+def request_for(
+    design: str, rules: Strings, also: Strings, without: Strings, inputs: Strings, pins: Strings
+) -> Request:
+    return Request(
+        shipped.design_path(design, os.getcwd()),
+        more_rules=switches(also, without),
+        inputs=settings("--set", inputs),
+        pins=settings("--pin", pins),
+    ).with_rules(listed_rules(rules))
+
+
+def say(text: str) -> None:
+    click.echo(text)
+
+
+def say_json(document: object) -> None:
+    import json
+
+    click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+def remark(notices: Iterable[Problem | str]) -> None:
+    for notice in notices:
+        click.echo(printable(str(notice)), err=True)

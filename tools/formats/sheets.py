@@ -1,0 +1,118 @@
+"""A design's sheet in each format."""
+
+from collections.abc import Callable
+from typing import Any
+
+from wainwright.engine.result import Finding, Result
+from wainwright.engine.sheet import Section, Sheet, text_of
+from wainwright.tools.formats import tabular
+
+
+def as_json(result: Result, metric: bool = False) -> dict[str, Any]:
+    compiled = result.compiled
+    values = {
+        path: {"value": result.plain(path, metric), "unit": result.unit(path, metric).text}
+        for path in result
+    }
+    for path, figure in values.items():
+        if f"{path}:computed" in compiled.positions:
+            figure["computed"] = result.plain(f"{path}:computed", metric)
+    findings = result.findings(metric)
+    return {
+        "name": compiled.name,
+        "rules": list(compiled.catalogs),
+        "values": values,
+        "problems": [_finding(f) for f in findings if f.level != "note" and f.waiver is None],
+        "waived": [_finding(f) | {"reason": f.waiver} for f in findings if f.waiver is not None],
+        "notes": [f.message for f in findings if f.level == "note"] + compiled.notes,
+        "unknown": [
+            {"address": unknown.address, "reason": unknown.reason, "paths": paths}
+            for unknown, paths in result.unknowns.items()
+        ],
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {key: getattr(finding, key) for key in ("part", "check", "level", "message", "page")}
+
+
+def subtitle(sheet: Sheet) -> str:
+    return f"{sheet.kind}; rules: {', '.join(sheet.catalogs)}"
+
+
+def finding_text(finding: Finding) -> str:
+    where = f"{finding.part_label}: " if finding.part else ""
+    address = ".".join(filter(None, (finding.part, finding.check)))
+    return f"{where}{finding.message} ({f'p. {finding.page}; ' if finding.page else ''}{address})"
+
+
+def remarks(sheet: Sheet) -> dict[str, list[str]]:
+    """What goes beneath the sheet, by heading."""
+    found = {
+        "Broken rules": [finding_text(each) for each in sheet.findings if each.level == "rule"],
+        "Cautions": [finding_text(each) for each in sheet.findings if each.level == "caution"],
+        "Notes": sheet.notes,
+    }
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def _lines(section: Section) -> list[list[str]]:
+    return [[label, text_of(cell)] for label, cell in section.lines]
+
+
+def _rows(section: Section) -> list[list[str]]:
+    return [[text_of(cell) for cell in row.cells] for row in section.rows]
+
+
+def as_text(sheet: Sheet) -> str:
+    lines = [f"{tabular.bold(sheet.name)}  {tabular.dim(f'({tabular.one_line(subtitle(sheet))})')}"]
+    for section in sheet.sections:
+        lines += ["", tabular.bold(section.title), *tabular.aligned(_lines(section), right=False)]
+        lines += [""] if section.lines and section.rows else []
+        lines += tabular.aligned(_rows(section), section.headings) if section.rows else []
+    for heading, texts in remarks(sheet).items():
+        lines += ["", tabular.bold(heading), *(tabular.paragraph(text, "  - ") for text in texts)]
+    return "\n".join(lines)
+
+
+def as_markdown(sheet: Sheet) -> str:
+    escaped = tabular.markdown_text
+    lines = [f"# {escaped(sheet.name)}", "", f"*{escaped(subtitle(sheet))}*"]
+    for section in sheet.sections:
+        lines += ["", f"## {escaped(section.title)}"]
+        if section.lines:
+            lines += ["", *(f"- **{escaped(label)}:** {escaped(text)}" for label, text in _lines(section))]
+        if section.rows:
+            lines += ["", *tabular.markdown_table(_rows(section), section.headings)]
+    for heading, texts in remarks(sheet).items():
+        lines += ["", f"## {heading}", "", *(f"- {escaped(text)}" for text in texts)]
+    return "\n".join(lines)
+
+
+def as_csv(sheet: Sheet) -> str:
+    """One figure a row, so that every section has the same columns."""
+    rows = [["Section", "Item", "Column", "Value"], ["Design", "Name", "", sheet.name]]
+    for section in sheet.sections:
+        rows += [[section.title, label, "", text] for label, text in _lines(section)]
+        rows += [
+            [section.title, first, heading, text]
+            for first, *rest in _rows(section)
+            for heading, text in zip(section.headings[1:], rest, strict=True)
+            if text
+        ]
+    rows += [[heading, "", "", text] for heading, texts in remarks(sheet).items() for text in texts]
+    return tabular.csv_text(rows)
+
+
+def as_html(sheet: Sheet) -> str:
+    from wainwright.tools.formats.pages import render
+
+    return render("sheet.html", sheet=sheet, subtitle=subtitle(sheet), remarks=remarks(sheet))
+
+
+FORMATS: dict[str, Callable[[Sheet], str]] = {
+    "text": as_text,
+    "markdown": as_markdown,
+    "csv": as_csv,
+    "html": as_html,
+}

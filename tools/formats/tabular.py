@@ -1,0 +1,108 @@
+"""Rows and columns for a terminal, for Markdown and for a spreadsheet. Users' text stays text."""
+
+import itertools
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import click
+
+from wainwright.rules.problems import printable
+
+Rows: TypeAlias = Sequence[Sequence[str]]
+
+_FIGURE = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]\d+)?(?:[ /%][^\s,]*)?|unknown|n/a|-")
+_NUMBER = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]?\d+)?(?: ?[A-Za-z%/²³]+)?")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~!$]")
+_NARROWEST = 24
+_GAP = "  "
+
+
+def width() -> int:
+    return max(60, min(shutil.get_terminal_size((120, 0)).columns, 140))
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def bold(text: str) -> str:
+    return click.style(one_line(text), bold=True)
+
+
+def dim(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def paragraph(text: str, first: str = "  ", rest: str | None = None) -> str:
+    line = first + one_line(text)
+    if len(line) <= width():
+        return line
+    import textwrap
+
+    hanging = " " * len(first) if rest is None else rest
+    return textwrap.fill(
+        one_line(text), width(), initial_indent=first, subsequent_indent=hanging,
+        break_long_words=False, break_on_hyphens=False,
+    )  # fmt: skip
+
+
+def is_figures(column: Iterable[str]) -> bool:
+    return all(_FIGURE.fullmatch(cell) for cell in column if cell)
+
+
+def aligned(rows: Rows, headings: Sequence[str] = (), indent: str = "  ", right: bool = True) -> list[str]:
+    """Figures go to the right. The widest column of words wraps, if the table is too wide."""
+    table = [[one_line(cell) for cell in row] for row in ([headings] if headings else []) + list(rows)]
+    columns = list(zip(*table, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    rights = [right and n > 0 and is_figures(c[bool(headings) :]) for n, c in enumerate(columns)]
+    wordy = [n for n, column in enumerate(columns) if not rights[n] and any(" " in c for c in column)]
+    excess = len(indent) + sum(widths) + len(_GAP) * (len(widths) - 1) - width()
+    if excess > 0 and wordy:
+        widest = max(wordy, key=widths.__getitem__)
+        longest_word = max(len(word) for cell in columns[widest] for word in cell.split(" "))
+        widths[widest] = max(min(_NARROWEST, widths[widest]), longest_word, widths[widest] - excess)
+    lines = []
+    for row in table:
+        for pieces in itertools.zip_longest(*map(_wrapped, row, widths), fillvalue=""):
+            cells = zip(pieces, widths, rights, strict=True)
+            text = indent + _GAP.join(c.rjust(w) if r else c.ljust(w) for c, w, r in cells)
+            lines.append(dim(text.rstrip()) if headings and row is table[0] else text.rstrip())
+    return lines
+
+
+def _wrapped(cell: str, room: int) -> list[str]:
+    if len(cell) <= room:
+        return [cell]
+    import textwrap
+
+    return textwrap.wrap(cell, room, break_on_hyphens=False)
+
+
+def markdown_text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def markdown_table(rows: Rows, headings: Sequence[str]) -> list[str]:
+    rule = ["--:" if n and is_figures(c) else "---" for n, c in enumerate(zip(*rows, strict=True))]
+    table = [map(markdown_text, headings), rule or ["---"] * len(headings)]
+    return [f"| {' | '.join(row)} |" for row in (*table, *(map(markdown_text, row) for row in rows))]
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    import csv
+    import io
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().removesuffix("\n")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = one_line(cell)
+    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text) else text

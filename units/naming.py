@@ -1,0 +1,56 @@
+"""Words and units for a dimension, for messages and for figures that declare no unit."""
+
+import functools
+
+from wainwright.units.dimensions import Dimension
+from wainwright.units.unit import PLAIN, Unit, unit_named
+
+_NAMED = {
+    "lb": "a mass", "lbf": "a force", "ft": "a length", "sf": "an area", "cf": "a volume",
+    "$": "a price", "h": "a time", "mph": "a speed", "G": "an acceleration", "kW": "a power",
+    "kJ": "an energy", "F": "a temperature", "dF": "a difference of temperature", "deg": "an angle",
+    "rpm": "a rate of turning", "gal/h": "a flow", "lbf/sf": "a pressure", "lb/cf": "a density",
+    "lb/sf": "", "$/sf": "", "$/lb": "", "$/cf": "", "lb/kW": "", "lb/h": "",
+}  # fmt: skip
+_BASE = {
+    "length": "ft", "mass": "lb", "time": "s", "money": "$", "rotation": "rev", "temperature": "dF",
+}  # fmt: skip
+
+
+@functools.cache
+def _familiar() -> dict[Dimension, Unit]:
+    return {unit.dimension: unit for unit in map(unit_named, _NAMED)}
+
+
+def usual_unit(unit: Unit) -> Unit:
+    """`unit` itself if it has a name, or else the one that people use for its dimension."""
+    if unit.text or not unit.dimension:
+        return unit
+    if unit.dimension in _familiar():
+        return _familiar()[unit.dimension]
+    factors = sorted(unit.dimension, key=lambda factor: -factor[1])
+    text = "".join(
+        f"{'*' if power > 0 else '/'}{_BASE[base]}^{abs(power):.3g}".removesuffix("^1")
+        for base, power in factors
+    )
+    return unit._replace(text=text[1:] if text[0] == "*" else f"1{text}")
+
+
+def describe(unit: Unit) -> str:
+    """What a figure in this unit is: `a volume`, `a plain number`, `a figure in lb/sf`."""
+    if not unit.dimension:
+        return "a plain number"
+    familiar = _familiar().get(unit.dimension, PLAIN)
+    return _NAMED.get(familiar.text) or f"a figure in {usual_unit(unit).text}"
+
+
+def likely_fix(given: Unit, wanted: Unit) -> str:
+    """What to do about the usual mix-ups, or nothing."""
+    fixes = {
+        ("a mass", "a force"): "lb is a mass: write lbf for pounds of force, or multiply by 1 G",
+        ("a force", "a mass"): "lbf is a force: write lb for pounds of mass, or divide by 1 G",
+        ("a mass", "an acceleration"): "g is a gram: write G for gravities",
+        ("a temperature", "a difference of temperature"): "write dF or dC for a difference",
+        ("a difference of temperature", "a temperature"): "write F or C for a temperature",
+    }
+    return fixes.get((describe(given), describe(wanted)), "")

@@ -1,0 +1,57 @@
+"""Figures as a sheet prints them, in their own units or in metric."""
+
+import math
+import re
+
+from wainwright.units.unit import Unit, unit_named
+
+SHEET_DIGITS = 4
+
+_METRIC = {
+    "lb": "kg", "oz": "g", "ton": "t", "in": "cm", "ft": "m", "yd": "m", "mi": "km", "sf": "m^2",
+    "cf": "m^3", "gal": "L", "mph": "km/h", "knot": "km/h", "gph": "L/h", "mpg": "km/L", "lbf": "N",
+    "psi": "kPa", "hp": "kW", "F": "C", "dF": "dC",
+}  # fmt: skip
+_FACTOR = re.compile(r"(?P<joint>[*/]?)(?P<word>[A-Za-z_$%]+)(?:\^(?P<power>-?[\d.]+))?")
+_RAISED = {"^2": "²", "^3": "³"}
+
+
+def in_metric(unit: Unit) -> Unit:
+    def swap(factor: re.Match[str]) -> str:
+        power = float(factor["power"] or 1) * (-1 if factor["joint"] == "/" else 1)
+        pieces = []
+        for inner in _FACTOR.finditer(_METRIC.get(factor["word"], factor["word"])):
+            raised = power * float(inner["power"] or 1) * (-1 if inner["joint"] == "/" else 1)
+            pieces.append(f"{'/' if raised < 0 else '*'}{inner['word']}^{abs(raised):g}")
+        return "".join(piece.removesuffix("^1") for piece in pieces)
+
+    return unit_named(_FACTOR.sub(swap, unit.text).removeprefix("*"))
+
+
+def print_number(number: float, digits: int = SHEET_DIGITS) -> str:
+    """Whole digits are all kept; decimals stop after `digits` significant ones."""
+    if not number:
+        return "0"
+    if not 1e-7 <= abs(number) < 1e15:
+        return f"{number:.{digits}g}"
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(number))))
+    # The nudge sends exact halves away from zero, as the rules round.
+    text = f"{number * (1 + 1e-15):,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def print_figure(base: float, unit: Unit, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+    """A figure held in base units, as in `2,300 lb`, `$6/sf` or `10%`."""
+    if metric:
+        unit = in_metric(unit)
+    number = unit.from_base(base)
+    name = re.sub(r"\^[23](?![\d.])", lambda power: _RAISED[power[0]], unit.text)
+    if name.startswith("$"):
+        return f"{'-' if number < 0 else ''}${_money(abs(number), digits)}{name[1:]}"
+    space = "" if name in ("", "%") else " "
+    return f"{print_number(number, digits)}{space}{name}"
+
+
+def _money(amount: float, digits: int) -> str:
+    text = print_number(amount, digits - 1 if amount >= 100 else digits)
+    return f"{text}0" if text[-2:-1] == "." else text
