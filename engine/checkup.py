@@ -11,7 +11,7 @@ from wainwright.engine.request import Request
 from wainwright.rules import shipped
 from wainwright.rules.definitions import Mention
 from wainwright.rules.files import SAMPLES, Files, toml_files
-from wainwright.rules.problems import Problem, collecting
+from wainwright.rules.problems import InputError, Problem, collecting, refusal
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.selection import select
@@ -32,7 +32,7 @@ class Checkup:
             folder = shipped.absolute(name, os.getcwd())
             path = shipped.catalogs()[name] if is_shipped else folder
             path = path if os.path.isdir(path) else shipped.design_path(name, os.getcwd())
-            if os.path.isdir(path) or _is_catalog(path, files):
+            if os.path.isdir(path) or is_catalog(path, files):
                 self._catalog(path, asked, files)
             else:
                 self._design(asked._replace(path=path))
@@ -71,8 +71,21 @@ class Checkup:
         self.designs_built += 1
 
 
-def _is_catalog(path: str, files: Files) -> bool:
+def designs_in(folder: str, files: Files) -> list[str]:
+    """The designs in and below a folder. A file that cannot be read counts, so that it is reported."""
+    found = []
+    for path in (*toml_files(folder), *toml_files(os.path.join(folder, SAMPLES))):
+        try:
+            found += [] if is_catalog(path, files) else [path]
+        except InputError:
+            found.append(path)
+    if not found:
+        raise refusal(f"there are no designs in {folder}", None)
+    return found
+
+
+def is_catalog(path: str, files: Files) -> bool:
     written, _ = read_toml(path, files.read(path))
     return not isinstance(written.get("kind"), str) and not written.keys().isdisjoint(
-        {"catalog", "amendment", "table", "kind", "add"}
+        {"catalog", "amendment", "table", "kind", "add", "example", "sheet", "state"}
     )

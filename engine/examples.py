@@ -16,6 +16,7 @@ from wainwright.rules.design import Design
 from wainwright.rules.files import Files
 from wainwright.rules.names import fold
 from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.rules.reading.basics import formula_text
 from wainwright.rules.reading.designs import design_in_place, read_design
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select
@@ -80,7 +81,7 @@ def unmet(example: Example, result: Result) -> list[Problem]:
 def _expect(result: Result, expected: Setting) -> None:
     path = result.compiled.path_named(expected.path, expected.location)
     if not _matches(result, path, expected):
-        message = f'"{path}" is {result.printed(path, digits=_DIGITS)}, not {expected.value}'
+        message = f'"{path}" is {result.printed(path, digits=_DIGITS)}, not {formula_text(expected.value)}'
         raise refusal(message, expected.location)
 
 

@@ -23,6 +23,13 @@ class Origin(NamedTuple):
     ruling: str = ""
     alternative: str = ""
 
+    @property
+    def reference(self) -> str:
+        """`p. 22`, or `c. p. 88` for a page that is only about right."""
+        if self.page.startswith("c. "):
+            return f"c. p. {self.page[3:]}"
+        return f"p. {self.page}" if self.page[:1].isdigit() else self.page
+
 
 class Formula(NamedTuple):
     text: str

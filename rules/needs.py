@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from wainwright.rules.additions import added_addresses
 from wainwright.rules.checking.everything import pending_checks
-from wainwright.rules.definitions import Amendment, Catalog, Mention
+from wainwright.rules.definitions import Amendment, Catalog, Definitions, Mention
 from wainwright.rules.problems import InputError
 from wainwright.rules.rulebook import Rulebook, assemble
 from wainwright.rules.ruleset import Ruleset
@@ -41,6 +41,20 @@ def find_needs(catalogs: tuple[Catalog, ...]) -> dict[str, frozenset[str]]:
     }
 
 
+@functools.lru_cache(maxsize=16)
+def plain_needs(catalogs: tuple[Catalog, ...]) -> frozenset[str]:
+    """The amendments whose additions are used by definitions outside any amendment."""
+    if not any(catalog.definitions for catalog in catalogs[1:]):
+        return frozenset()
+    book = everything_on(catalogs)
+    found = {adder for catalog in catalogs for adder in _owners(book, catalog.definitions)}
+    for origin, check in pending_checks(book):
+        if not origin.amendment and origin.catalog != catalogs[0].id:
+            with suppress(InputError):
+                found |= check()
+    return frozenset(found - {""})
+
+
 def _are_rivals(one: Amendment, other: Amendment) -> bool:
     """Alternatives may add the same names, and then each uses its own."""
     pairs = ((one, other), (other, one))
@@ -53,14 +67,18 @@ def _uses(book: Rulebook) -> Iterator[tuple[str, str]]:
     for user, touches in book.touches.items():
         yield from ((user, origin.amendment) for touch in touches for origin in touch.relies_on)
     for user, amendment in book.ruleset.amendments.items():
-        owners = [addition.block.name for addition in amendment.adds.additions]
-        blocks = [*amendment.adds.kinds, *(addition.block for addition in amendment.adds.additions)]
-        owners += [mention.name for block in blocks for mention in (*block.extends, *block.holds)]
-        owners += [section.rows.name for section in amendment.adds.sections if section.rows]
-        for name in owners:
-            if owner := book.kinds.get(name) or book.tables.get(name):
-                yield user, owner.origin.amendment
+        yield from ((user, adder) for adder in _owners(book, amendment.adds))
     for origin, check in pending_checks(book):
         if origin.amendment:
             with suppress(InputError):
                 yield from ((origin.amendment, adder) for adder in check())
+
+
+def _owners(book: Rulebook, definitions: Definitions) -> list[str]:
+    """What added the kinds and tables that these definitions extend, hold or add to."""
+    added_to = [addition.block for addition in definitions.additions]
+    names = [block.name for block in added_to]
+    names += [m.name for block in (*definitions.kinds, *added_to) for m in (*block.extends, *block.holds)]
+    names += [section.rows.name for section in definitions.sections if section.rows]
+    owners = (book.kinds.get(name) or book.tables.get(name) for name in names)
+    return [owner.origin.amendment for owner in owners if owner]

@@ -1,6 +1,7 @@
 """From a checked term, in one part of one design, to a Python expression."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from wainwright.engine.binding.parts import Part
@@ -73,10 +74,15 @@ class Emitter:
         }
 
     def emit(self, term: Term, scope: Scope, site: Site) -> str:
+        with self.writing(site):
+            return self.code(term, scope)
+
+    @contextmanager
+    def writing(self, site: Site) -> Iterator[None]:
         outer = self._site, self._terms
         self._site, self._terms = site, 0
         try:
-            return self.code(term, scope)
+            yield
         finally:
             self._site, self._terms = outer
 

@@ -1,5 +1,6 @@
 """A design bound to a rulebook: one node for each part and member."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ from wainwright.rules.definitions import Formula
 from wainwright.rules.design import Design
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
+from wainwright.rules.names import fold
 from wainwright.rules.problems import InputError, Problem, collecting, refuse_any
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import YES_NO
@@ -64,6 +66,15 @@ class Graph:
     def needed(self) -> set[str]:
         """The amendments that add a kind, row or value which the design itself names."""
         return self._adders | self.places.adders
+
+    @functools.cached_property
+    def names_in_use(self) -> set[str]:
+        """Folded: the kinds that the parts are of, and the tables that they read or choose from."""
+        kinds = {part.kind for part in self.parts}
+        names = {name for kind in kinds for name in kind.lineage}
+        names |= {member.type.table for kind in kinds for member in kind.members.values()}
+        uses = self.places.tables_gone_over.union(*(bundle.uses for bundle in self.bundles.values()))
+        return set(map(fold, names | (uses & self.book.tables.keys())))
 
     def node(self, key: str) -> Node | None:
         return self.nodes.get(self.symbols.number(key))

@@ -9,6 +9,7 @@ from wainwright.engine.binding.parts import Part
 from wainwright.engine.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
 from wainwright.rules.checking.everything import SECTION_TYPES
 from wainwright.rules.definitions import Section
+from wainwright.rules.members import Member
 from wainwright.rules.names import titled
 
 
@@ -36,11 +37,19 @@ def sections(graph: Graph) -> list[SectionLayout]:
 
 def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
     is_plain = part is graph.top or (part.is_automatic and not part.is_listed)
-    for member in part.kind.members.values():
-        if "sheet" in member.keys and member.type.sort != "part":
-            key = part.key(member.name)
-            label = graph.bundles[key].words.get(f"{member.name}.label", Words(titled(member.name)))
-            yield member.keys["sheet"], Line(label, key, _gate(part), "" if is_plain else part.label)
+    shown = [m for m in part.kind.members.values() if "sheet" in m.keys and m.type.sort != "part"]
+    for member in sorted(shown, key=lambda member: _place_on_sheet(graph, member)):
+        key = part.key(member.name)
+        label = graph.bundles[key].words.get(f"{member.name}.label", Words(titled(member.name)))
+        yield member.keys["sheet"], Line(label, key, _gate(part), "" if is_plain else part.label)
+
+
+def _place_on_sheet(graph: Graph, member: Member) -> tuple[int, int]:
+    """Lines come in the order that they were put on the sheet, a parent kind's first."""
+    entry = next(entry for entry in reversed(member.entries) if "sheet" in entry.keys)
+    kind = graph.book.kinds[entry.kind]
+    written = [each for block in kind.blocks for each in block.entries]
+    return kind.depth, written.index(entry) if entry in written else len(written)
 
 
 def _row(graph: Graph, section: Section, part: Part) -> RowLayout:
@@ -75,7 +84,7 @@ def checks(graph: Graph) -> list[CheckSlot]:
             message=graph.bundles[part.key(member.name)].words.get(
                 f"{member.name}.message", Words(f'It fails "{member.name}".')
             ),
-            page=member.entries[-1].origin.page or member.entries[0].origin.page,
+            page=member.entries[-1].origin.reference or member.entries[0].origin.reference,
             waiver=part.waivers.get(member.name),
         )
         for part in graph.parts

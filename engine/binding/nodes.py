@@ -54,11 +54,13 @@ class Binder:
         self._book = emitter.places.book
         self._part = part
         self._bundle = bundle
-        emitter.asked = bundle.asked
+        emitter.asked = set()
 
     def _code(self, checked: Checked, site: Site, scope: Scope | None = None) -> str:
         self._bundle.uses |= checked.uses
-        return self._emitter.emit(checked.term, scope or Scope(self._part), site)
+        code = self._emitter.emit(checked.term, scope or Scope(self._part), site)
+        self._bundle.asked |= self._emitter.asked
+        return code
 
     def _add(self, slot: Slot, stages: Iterable[tuple[int, str]]) -> None:
         number = self._emitter.symbols.number(slot.key)

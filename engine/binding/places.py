@@ -33,6 +33,7 @@ class Places:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.adders: set[str] = set()  # of what the design's own formulas name
+        self.tables_gone_over: set[str] = set()
         self._series: dict[Any, list[Part]] = {}
         self._linking: list[tuple[Part, str]] = []
 
@@ -144,6 +145,7 @@ class Places:
         if isinstance(series, terms.Parts):
             found += self.parts(series, scope)
         elif isinstance(series, terms.Rows):
+            self.tables_gone_over.add(series.table)
             rows = self.book.tables[series.table].rows
             firsts = {row.keys[0]: name for name, row in rows.items()}
             found += [Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()]

@@ -43,7 +43,7 @@ def subtitle(sheet: Sheet) -> str:
 def finding_text(finding: Finding) -> str:
     where = f"{finding.part_label}: " if finding.part else ""
     address = ".".join(filter(None, (finding.part, finding.check)))
-    return f"{where}{finding.message} ({f'p. {finding.page}; ' if finding.page else ''}{address})"
+    return f"{where}{finding.message} ({finding.page and f'{finding.page}; '}{address})"
 
 
 def remarks(sheet: Sheet) -> dict[str, list[str]]:

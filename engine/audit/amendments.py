@@ -1,0 +1,113 @@
+"""What amendments do to the rules themselves, with no design in sight."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from wainwright.engine.audit.history import history_of
+from wainwright.rules.additions import added_addresses
+from wainwright.rules.definitions import Amendment
+from wainwright.rules.names import fold
+from wainwright.rules.needs import everything_on
+from wainwright.rules.rulebook import Rulebook, assemble
+from wainwright.rules.switching import Switchboard
+
+
+class Alteration(NamedTuple):
+    action: str  # "set", "wrap", "remove" or "add"
+    address: str
+    old: str = ""
+    new: str = ""
+
+
+class Listing(NamedTuple):
+    amendment: Amendment
+    on: bool
+    needs: list[str]
+    alterations: list[Alteration]
+
+    def matches(self, word: str) -> bool:
+        """By a word of its text, an address, or a page: `22`, `p22` or `p.22`."""
+        amendment, origin = self.amendment, self.amendment.origin
+        page = word.lower().removeprefix("p").lstrip(". ")
+        if page[:1].isdigit() and page.rstrip("abc").isdigit():
+            pages = re.findall(r"\d+[a-c]?", origin.page)
+            return page in pages or (page.isdigit() and f"{page}a" in pages)
+        texts = [amendment.id, amendment.summary, origin.note, origin.ruling]
+        texts += [alteration.address for alteration in self.alterations]
+        return fold(word.strip("\"'")) in fold(" ".join(texts))
+
+
+def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
+    ruleset = book.ruleset
+    words = [word for word in " ".join(words).split() if word.lower() not in ("p", "p.", "page")]
+    found = []
+    for name, amendment in ruleset.amendments.items():
+        source = book if name in ruleset.on else _with_it_on(book, name)
+        needs = ruleset.in_order(ruleset.needs.get(name, ()))
+        listing = Listing(amendment, name in ruleset.on, needs, list(_alterations(amendment, source)))
+        if all(map(listing.matches, words)):
+            found.append(listing)
+    return found
+
+
+def _with_it_on(book: Rulebook, name: str) -> Rulebook:
+    if not book.ruleset.amendments[name].optional:
+        return everything_on(book.ruleset.catalogs)
+    board = Switchboard(book.ruleset)
+    board.switch_on(name)
+    return assemble(replace(book.ruleset, on=frozenset(board.on)))
+
+
+def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[Alteration]:
+    for action, address, _ in book.touches.get(amendment.id, ()):
+        history = history_of(book, address)
+        own = [n for n, version in enumerate(history) if version.origin.amendment == amendment.id]
+        if own and own[-1]:
+            yield Alteration(action, address, history[own[-1] - 1].text or "an input", history[own[-1]].text or "an input")
+        else:
+            yield Alteration(action, address)
+    for address in added_addresses(amendment):
+        history = history_of(book, address)
+        yield Alteration("add", address, "", history[0].text if history else "")
+
+
+class RuleDifference(NamedTuple):
+    address: str
+    texts: list[str | None]  # for each ruleset; None where it has no such address
+    amendments: list[str]
+
+
+def differences(books: list[Rulebook]) -> list[RuleDifference]:
+    """Every address that does not say the same in all of them."""
+    said = [dict(_everything_said(book)) for book in books]
+    found = []
+    for address in dict.fromkeys(address for each in said for address in each):
+        versions = [each.get(address) for each in said]
+        texts = [version and version[0] for version in versions]
+        owner = address.partition(".")[0]
+        # A kind or table that some lack is one difference, not one for each of its parts.
+        if len(set(texts)) > 1 and (owner == address or all(owner in each for each in said)):
+            hands = [set(version[1]) if version else set() for version in versions]
+            found.append(RuleDifference(address, texts, sorted(set.union(*hands) - set.intersection(*hands))))
+    return found
+
+
+def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]]]]:
+    addresses = []
+    for name, kind in book.kinds.items():
+        yield name, ("a kind", [kind.origin.amendment or kind.origin.catalog])
+        own = [m for m in kind.members.values() if any(entry.kind == name for entry in m.entries)]
+        addresses += [f"{name}.{member.name}" for member in own]
+    for name, table in book.tables.items():
+        yield name, ("a table", [table.origin.amendment or table.origin.catalog])
+        addresses += [f"{name}.{row}.{column}" for row in table.rows for column in table.columns]
+    for address in addresses:
+        owner = address.partition(".")[0]
+        history = [v for v in history_of(book, address) if v.address.partition(".")[0] == owner]
+        text = ""
+        for version in history:
+            text = version.text.replace("previous", f"({text})") if text else version.text
+        hands = [version.origin.amendment or version.origin.catalog for version in history]
+        yield address, (text or "an input", hands[1:] if len(hands) > 1 else hands)

@@ -1,0 +1,60 @@
+"""One design, worked out under many rulesets that differ by little."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.result import Result
+from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Failure
+from wainwright.rules.needs import plain_needs
+from wainwright.rules.problems import InputError, refuse_any
+from wainwright.rules.rulebook import assemble
+from wainwright.rules.ruleset import Ruleset
+
+
+class Outcome(NamedTuple):
+    """With no graph and result if the design could not be bound at all."""
+
+    graph: Graph | None
+    result: Result | None
+    reason: str = ""
+
+    def value(self, path: str) -> Any:
+        """A Failure if it cannot be computed; ABSENT if there is no such value."""
+        if self.result is None:
+            return Failure(self.reason, 0, 0)
+        value = self.result.raw(path) if path in self.result.compiled.positions else ABSENT
+        if isinstance(value, Failure):
+            return Failure(self.result.problem(value).message, 0, 0)
+        if isinstance(value, float) and value - value:
+            return Failure(f'"{path}" {TOO_LARGE}', 0, 0)
+        return value
+
+
+class Bench:
+    """Keys of the design that a ruleset does not know are ignored, and what it names is kept."""
+
+    def __init__(self, *graphs: Graph) -> None:
+        self.needed = set().union(*(graph.needed for graph in graphs))
+        self._design = graphs[0].design
+        self._last = graphs[0]
+        self._outcomes: dict[Ruleset, Outcome] = {}
+
+    def under(self, ruleset: Ruleset, on: frozenset[str]) -> Outcome:
+        """With the catalogs of `ruleset`, and just these amendments on."""
+        kept = ruleset.with_needs(self.needed | plain_needs(ruleset.catalogs)) - on
+        variant = replace(ruleset, on=on, kept=kept, notices=())
+        if variant not in self._outcomes:
+            self._outcomes[variant] = self._work_out(variant)
+        return self._outcomes[variant]
+
+    def _work_out(self, ruleset: Ruleset) -> Outcome:
+        try:
+            book = assemble(ruleset)
+            refuse_any(book.problems)
+            self._last = Graph(self._design, book, earlier=self._last, lenient=True)
+        except InputError as error:
+            return Outcome(None, None, error.problems[0].message)
+        compiled = compile_graph(self._last, with_sheet=False)
+        return Outcome(self._last, Result(compiled, compiled.program.start.copy()))

@@ -1,0 +1,104 @@
+"""One design under several rulesets, side by side, with the amendments behind each difference."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from wainwright.engine.audit.bench import Bench, Outcome
+from wainwright.engine.audit.blame import Blame, Trail, differs
+from wainwright.engine.model import Model
+from wainwright.engine.opening import checked_rulebook, design_of, ruleset_of
+from wainwright.engine.request import Request
+from wainwright.engine.result import Result
+from wainwright.engine.running.gaps import ABSENT
+from wainwright.engine.slots import Slot
+from wainwright.rules.files import Files
+from wainwright.rules.problems import InputError, Problem
+from wainwright.rules.selection import select
+
+
+class Figure(NamedTuple):
+    slot: Slot
+    values: list[Any]  # for each variant; None where the design was refused
+    blames: list[Blame | None]  # from the first variant that builds to each later one
+    is_on_sheet: bool
+
+
+class Comparison(NamedTuple):
+    name: str
+    path: str
+    figures: list[Figure]
+    refusals: list[tuple[Problem, ...]]  # for each variant
+    notices: list[Problem]
+
+
+def compare(requests: Sequence[Request], files: Files, everything: bool = False) -> Comparison:
+    """The values and checks that differ; with `everything`, all the values."""
+    models: list[Model | None] = []
+    results: list[Result | None] = []
+    refusals: list[tuple[Problem, ...]] = []
+    last = None
+    for request in requests:
+        _refuse_bad_rules(request, files)
+        try:
+            model = Model.bound(request, files, last)
+            results.append(model.evaluate())
+        except InputError as error:
+            models.append(None)
+            results.append(None)
+            refusals.append(error.problems)
+        else:
+            last = model.graph
+            models.append(model)
+            refusals.append(())
+    built = [model for model in models if model]
+    if not built:
+        return Comparison(os.path.basename(requests[0].path), requests[0].path, [], refusals, [])
+    start = built[0].graph.book.ruleset
+    trails = [
+        Trail(Bench(built[0].graph, model.graph), start, start.on, model.graph.book.ruleset)
+        if model and model is not built[0]
+        else None
+        for model in models
+    ]
+    on_sheet = {key for model in built for key in _sheet_paths(model)}
+    figures = []
+    for slot in _slots(built):
+        values = [None if result is None else Outcome(None, result).value(slot.key) for result in results]
+        first, *rest = (value for value in values if value is not None)
+        if any(differs(slot, first, other) for other in rest) or (everything and slot.is_shown and first is not ABSENT):
+            blames = [trail and trail.blame(slot) for trail in trails]
+            figures.append(Figure(slot, values, blames, slot.key in on_sheet or slot.role == "check"))
+    notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
+    return Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
+
+
+def _refuse_bad_rules(request: Request, files: Files) -> None:
+    """A fault in a ruleset that was asked for is no finding about a design: it stops the run."""
+    if request.rules:
+        checked_rulebook(select((*request.rules, *request.more_rules), files))
+        return
+    try:
+        design = design_of(request, files)
+        ruleset_of(request._replace(more_rules=()), design, files)
+    except InputError:
+        return  # the design's own fault, which is reported with it
+    if request.more_rules:
+        checked_rulebook(ruleset_of(request, design, files))
+
+
+def _slots(models: list[Model]) -> list[Slot]:
+    found: dict[str, Slot] = {}
+    for compiled in (model.compiled for model in models):
+        found |= {path: compiled.slot(path) for path in compiled.paths()}
+    for compiled in (model.compiled for model in models):
+        found |= {c.key: compiled.slot(c.key) for c in compiled.checks if c.level != "note"}
+    return list(found.values())
+
+
+def _sheet_paths(model: Model) -> list[str]:
+    compiled = model.compiled
+    if not compiled.sections:
+        return compiled.paths()
+    lines = [line.key for section in compiled.sections for line in section.lines]
+    return compiled.headlines() + [key for key in lines if compiled.slot(key).type.sort != "text"]

@@ -1,0 +1,84 @@
+"""Every version that an address has had."""
+
+from typing import NamedTuple
+
+from wainwright.engine.audit.trace import tidy
+from wainwright.rules.definitions import Origin, Table
+from wainwright.rules.members import Member
+from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.sources import Location
+from wainwright.units.printing import print_figure
+
+_CELL_DIGITS = 9
+
+
+class Version(NamedTuple):
+    address: str
+    text: str  # empty for an input with no default
+    origin: Origin
+    location: Location
+    replaced_by: str = ""  # an amendment, or the kind that overrides it
+    stage: int = 0
+
+
+def member_history(book: Rulebook, member: Member) -> list[Version]:
+    """Oldest first. A bare declaration, which others fill in, is left out."""
+    versions = []
+    for number, stage in enumerate(member.stages):
+        entry = stage.entry
+        after = member.stages[number + 1].entry if number + 1 < len(member.stages) else None
+        if stage.formula or stage.is_input or not after:
+            versions.append(
+                Version(
+                    entry.address,
+                    tidy(stage.formula.text) if stage.formula else "",
+                    _remarked(entry.origin, _block_origin(book, entry.kind, entry)),
+                    (stage.formula or entry).location,
+                    (after.kind if after.action == "define" else after.origin.amendment) if after else "",
+                    number,
+                )
+            )
+    return versions
+
+
+def _block_origin(book: Rulebook, kind: str, entry: object) -> Origin:
+    blocks = book.kinds[kind].blocks if kind in book.kinds else ()
+    return next((block.origin for block in blocks if entry in block.entries), Origin())
+
+
+def _remarked(own: Origin, around: Origin) -> Origin:
+    """What is doubtful only as a part of something larger takes that thing's ruling."""
+    if around.confidence == "doubtful" and own.confidence in ("doubtful", "") and not own.ruling:
+        return own._replace(confidence="doubtful", ruling=around.ruling, alternative=around.alternative)
+    return own
+
+
+def cell_history(table: Table, row: str, column: str) -> list[Version]:
+    cells, declared = table.rows[row].cells[column], table.columns[column]
+    successors = [cell.origin.amendment for cell in cells[1:]]
+    return [
+        Version(
+            f"{table.name}.{row}.{column}",
+            print_figure(declared.type.unit.to_base(cell.content), declared.type.unit, digits=_CELL_DIGITS)
+            if isinstance(cell.content, float)
+            else tidy(formula_text(cell.content)),
+            cell.origin if number else _remarked(_remarked(cell.origin, declared.origin), table.origin),
+            cell.location,
+            successor,
+            number,
+        )
+        for number, (cell, successor) in enumerate(zip(cells, [*successors, ""], strict=True))
+    ]
+
+
+def history_of(book: Rulebook, address: str) -> list[Version]:
+    """Empty if there is no such member or cell."""
+    owner, _, rest = address.partition(".")
+    if owner in book.kinds and rest in book.kinds[owner].members:
+        return member_history(book, book.kinds[owner].members[rest])
+    if table := book.tables.get(owner):
+        for column in table.columns:
+            if (row := rest.removesuffix(f".{column}")) != rest and row in table.rows:
+                return cell_history(table, row, column)
+    return []

@@ -1,0 +1,244 @@
+"""What one value's formula did: the figures it read, the rows it used, the branches it took.
+
+Every figure here comes from running the same code as the build, on the build's own values.
+"""
+
+from collections import ChainMap
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from wainwright.engine.binding.emitter import Site
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.places import Scope
+from wainwright.engine.result import Result, shown
+from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap, NotThere, caught
+from wainwright.engine.running.program import RUNTIME
+from wainwright.engine.slots import Slot
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.terms import Span, Term
+from wainwright.rules.definitions import Formula
+from wainwright.rules.members import Member
+from wainwright.rules.types import YES_NO, Type
+from wainwright.units.naming import usual_unit
+
+DIGITS = 7
+_ITEMS_SHOWN = 8
+
+
+class Working(NamedTuple):
+    formula: str
+    figures: str  # the same, with the figures put in
+    branches: tuple[str, ...]
+
+
+@dataclass
+class Trace:
+    part: Part
+    member: Member
+    workings: dict[int, Working] = field(default_factory=dict)  # by stage, for those in use
+    conditions: list[Working] = field(default_factory=list)
+    reads: dict[str, bool] = field(default_factory=dict)  # true if it has a hand in the figure
+    cells: dict[tuple[str, str, str], None] = field(default_factory=dict)
+
+
+def tidy(formula: str) -> str:
+    return " ".join(formula.split()).replace("( ", "(").replace(" )", ")")
+
+
+class Tracer:
+    def __init__(self, graph: Graph, result: Result, metric: bool = False) -> None:
+        self.graph = graph
+        self.result = result
+        self.metric = metric
+        self.parts = {part.path: part for part in graph.parts}
+        self._namespace: dict[str, Any] = {}
+        self._traces: dict[str, Trace] = {}
+
+    def printed(self, value: Any, declared: Type) -> str:
+        slot = Slot("", "value", declared._replace(unit=usual_unit(declared.unit)))
+        return shown(value, slot, self.metric, DIGITS)
+
+    def run(self, code: str, temporaries: dict[str, Any]) -> Any:
+        if not self._namespace:
+            figures = (slot.key for slot in self.result.compiled.slots if slot.role != "display")
+            named = {self.graph.symbols.variable(key): self.result.raw(key) for key in figures}
+            self._namespace = {**RUNTIME, **named}
+        try:
+            return eval(code, self._namespace, ChainMap(temporaries, self.graph.symbols.constants))
+        except TROUBLE:
+            return caught(0, 0)
+
+    def trace(self, path: str) -> Trace:
+        if path not in self._traces:
+            self._traces[path] = self._traced(path)
+        return self._traces[path]
+
+    def _traced(self, path: str) -> Trace:
+        owner, _, name = path.rpartition(".")
+        part = self.parts[owner]
+        member = part.kind.members[name]
+        trace, book = Trace(part, member), self.graph.book
+        node = self.graph.node(path)
+        is_absent = self.result.raw(path) is ABSENT
+        if node is None or node.assignment is None:
+            return trace
+        gate = part.gate
+        while gate and is_absent:
+            for formula in gate.kind.conditions:
+                walk = _Walk(self, trace, formula, {}, 0)
+                trace.conditions.append(walk.through(book.check(formula, YES_NO).term, Scope(gate), True))
+            gate = gate.parent.gate if gate.parent else None
+        for formula in member.conditions:
+            walk = _Walk(self, trace, formula, {}, 0)
+            trace.conditions.append(walk.through(book.check(formula, YES_NO).term, Scope(part), is_absent))
+        if not is_absent:
+            self._stages(trace, node.assignment.stages)
+        return trace
+
+    def _stages(self, trace: Trace, stages: tuple[tuple[int, str], ...]) -> None:
+        part, member = trace.part, trace.member
+        temporaries: dict[str, Any] = {}
+        for number, code in stages:
+            temporaries[f"t{number}"] = self.run(code, temporaries)
+        waiting = [stages[-1][0]]
+        for number in waiting:
+            given = part.given.get(member.name) if number == member.input_stage else None
+            formula, scope = member.stages[number].formula, Scope(part)
+            if isinstance(given, Worked):
+                checked, scope = self.graph.places.worked(part, member, given)
+                formula, term = given.formula, checked.term
+            elif formula and not given and (default := self.graph.book.check_stage(member, number)):
+                term = default.term
+            else:
+                continue
+            walk = _Walk(self, trace, formula, temporaries, number)
+            trace.workings[number] = walk.through(term, scope, True)
+            waiting += walk.earlier_stages.difference(waiting)
+
+
+class _Walk:
+    """One pass over one formula, along the branches that were taken."""
+
+    def __init__(
+        self, tracer: Tracer, trace: Trace, formula: Formula, temporaries: dict[str, Any], stage: int
+    ) -> None:
+        self.earlier_stages: set[int] = set()
+        self._tracer = tracer
+        self._trace = trace
+        self._formula = formula
+        self._temporaries = temporaries
+        self._stage = stage
+        self._emitter = tracer.graph.emitter
+        self._site = Site("", formula.location, earlier=lambda word: f"t{self._earlier(word)}")
+        self._figures: dict[Span, str] = {}
+        self._branches: list[str] = []
+
+    def through(self, term: Term, scope: Scope, matters: bool) -> Working:
+        self._visit(term, scope, matters)
+        text, done, pieces = self._formula.text, 0, []
+        for (start, end), figure in sorted(self._figures.items(), key=lambda f: (f[0][0], -f[0][1])):
+            if start >= done:
+                is_raised = text[end:].lstrip().startswith("^") and not figure.replace(".", "").isdigit()
+                pieces += [text[done:start], f"({figure})" if is_raised else figure]
+                done = end
+        return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
+
+    def _earlier(self, word: str) -> int:
+        member = self._trace.member
+        return self._stage - 1 if word == "previous" else member.inherited_stage(self._stage) or 0
+
+    def _value(self, term: Term, scope: Scope) -> Any:
+        return self._tracer.run(self._emitter.emit(term, scope, self._site), self._temporaries)
+
+    def _put(self, term: Term, scope: Scope, figure: str = "") -> None:
+        if not scope.variables:  # within a total, one stretch of text has many values
+            self._figures[term.span] = figure or self._tracer.printed(self._value(term, scope), term.type)
+
+    def _text(self, term: Term) -> str:
+        return tidy(self._formula.text[slice(*term.span)])
+
+    def _visit(self, term: Term, scope: Scope, matters: bool) -> None:
+        match term:
+            case terms.Read():
+                self._read(term, scope, matters)
+            case terms.Earlier(word=word):
+                self.earlier_stages.add(self._earlier(word))
+                self._put(term, scope)
+            case terms.LookUp() | terms.CellAt():
+                self._cell(term, scope, matters)
+            case terms.Given() | terms.IsKind() | terms.SamePart() | terms.About() | terms.Earliest():
+                self._put(term, scope)
+            case terms.Choose():
+                self._choose(term, scope, matters)
+            case terms.Logic(operator=operator, operands=operands):
+                for operand in operands:
+                    self._visit(operand, scope, matters)
+                    if self._value(operand, scope) is not (operator == "and"):
+                        break
+            case terms.Total():
+                self._total(term, scope, matters)
+            case terms.Arithmetic(operands=inner) | terms.Apply(arguments=inner) | terms.Phrase(holes=inner):
+                for each in inner:
+                    self._visit(each, scope, matters)
+
+    def _read(self, term: terms.Read, scope: Scope, matters: bool) -> None:
+        part = self._emitter.places.part(term.part, scope)
+        if part and term.name in part.kind.members:
+            key = part.key(term.name)
+            self._trace.reads[key] = matters or self._trace.reads.get(key, False)
+            self._put(term, scope, self._tracer.result.printed(key, self._tracer.metric, DIGITS))
+
+    def _cell(self, term: terms.LookUp | terms.CellAt, scope: Scope, matters: bool) -> None:
+        cell = self._emitter.fixed_cell(term, scope)
+        for key in term.keys if isinstance(term, terms.LookUp) else ():
+            self._visit(key, scope, matters)
+        if cell is None and isinstance(term, terms.LookUp):
+            keys = tuple(self._value(key, scope) for key in term.keys)
+            index = self._emitter.tables.index(term.table, term.column)
+            with suppress(NotThere):
+                cell = None if any(isinstance(k, Gap) for k in keys) else index.cells[index.descend(keys)]
+        if cell:
+            self._trace.cells[term.table, *cell] = None
+        self._put(term, scope)
+
+    def _choose(self, term: terms.Choose, scope: Scope, matters: bool) -> None:
+        taken: Term | None = term.otherwise
+        verdicts = []
+        for test, result in term.cases:
+            self._visit(test, scope, matters)
+            verdict = self._value(test, scope)
+            verdicts.append(f"{self._text(test)} is {'true' if verdict is True else 'false'}")
+            if verdict is not False:
+                taken = result if verdict is True else None
+                break
+        for branch in (*(result for _, result in term.cases), term.otherwise):
+            if branch is not taken:
+                self._put(branch, scope, "…")
+        if taken and not scope.variables:
+            reason = verdicts[-1] if taken is not term.otherwise or not verdicts[1:] else "no test is true"
+            self._branches.append(f"{reason}, so: {self._text(taken)}")
+        if taken:
+            self._visit(taken, scope, matters)
+
+    def _total(self, term: terms.Total, scope: Scope, matters: bool) -> None:
+        for item in term.items:
+            if not isinstance(item, terms.Each):
+                self._visit(item, scope, matters)
+                continue
+            figures = []
+            with self._emitter.writing(self._site):
+                codes = self._emitter.each(item, scope, term.function)
+            for inner, code in codes:
+                value = self._tracer.run(code, self._temporaries)
+                counts = value is not ABSENT and not (term.function == "sum" and value == 0.0)
+                if item.condition:
+                    self._visit(item.condition, inner, False)
+                if value is not ABSENT:
+                    self._visit(item.body, inner, matters and counts)
+                if counts:
+                    named = inner.variables[item.variable].name
+                    figures.append(named if term.function == "count" else self._tracer.printed(value, item.type))
+            more = [f"and {len(figures) - _ITEMS_SHOWN:,} more"] if figures[_ITEMS_SHOWN:] else []
+            self._put(item, scope, "; ".join(figures[:_ITEMS_SHOWN] + more) or "nothing")

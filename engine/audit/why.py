@@ -1,0 +1,202 @@
+"""Why a value is what it is: a tree of formulas, figures, sources and histories."""
+
+import functools
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wainwright.engine.audit.history import Version, cell_history, member_history
+from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, Working
+from wainwright.engine.binding.ordering import strong_components
+from wainwright.engine.binding.parts import Literal
+from wainwright.engine.running.gaps import Unknown
+from wainwright.rules.definitions import Amendment
+from wainwright.rules.sources import Location
+
+DEEPEST = 200
+
+
+class CellUse(NamedTuple):
+    address: str
+    shown: str
+    history: list[Version]
+
+
+@dataclass
+class Explanation:
+    path: str
+    shown: str
+    value: float | str | bool | None
+    unit: str
+    address: str  # what to type to change it
+    basis: str  # "rule", "design", "default", "holder" or "pin"
+    location: Location
+    history: list[Version]
+    workings: dict[int, Working]  # by stage
+    conditions: list[Working]
+    cells: list[CellUse]
+    remark: str = ""
+    inputs: "list[Explanation]" = field(default_factory=list)
+    loop: list[str] = field(default_factory=list)  # given where a loop is first met
+    repeat: str = ""  # "loop" or "elsewhere", for one that is explained at another place
+    left_out: int = 0
+
+    @property
+    def working(self) -> Working | None:
+        return self.workings[max(self.workings)] if self.workings else None
+
+    @property
+    def versions_in_use(self) -> list[Version]:
+        """Those that have a hand in the figure: the last, and what it reads as `previous`."""
+        own = [v for v in self.history if v.stage in self.workings or not v.replaced_by]
+        found = [] if self.basis in ("design", "pin") and len(own) < 2 else own
+        return found + [cell.history[-1] for cell in self.cells]
+
+
+class Why:
+    def __init__(self, tracer: Tracer) -> None:
+        self._tracer = tracer
+        self._book = tracer.graph.book
+
+    def tree(self, path: str, depth: int = 3, only_amended: bool = False) -> Explanation:
+        """`depth` levels below `path`. Each value is opened once, where it is nearest the top."""
+        wanted = self._leading_to_amendments(path) if only_amended else None
+        loops = self._loops(path)
+        top = self._alone(path)
+        opened, loops_met = {path}, set()
+        waiting: deque[tuple[Explanation, tuple[str, ...]]] = deque([(top, (path,))])
+        while waiting:
+            parent, route = waiting.popleft()
+            if (loop := loops.get(parent.path)) and loop[0] not in loops_met:
+                loops_met.add(loop[0])
+                parent.loop = loop
+            reads = self._tracer.trace(parent.path).reads
+            paths = [key for key, matters in reads.items() if (matters if wanted is None else key in wanted)]
+            if len(route) > min(depth, DEEPEST):
+                parent.left_out = len(paths)
+                continue
+            for key in paths:
+                child = self._alone(key)
+                parent.inputs.append(child)
+                if key in opened:
+                    child.repeat = "loop" if key in route else "elsewhere"
+                else:
+                    opened.add(key)
+                    waiting.append((child, (*route, key)))
+        return top
+
+    def _alone(self, path: str) -> Explanation:
+        tracer, result = self._tracer, self._tracer.result
+        trace = tracer.trace(path)
+        history = member_history(self._book, trace.member)
+        basis, location = _basis(trace, history[-1].location)
+        remark = ""
+        if basis == "pin":
+            remark = f"by the rules it is {result.printed(f'{path}:computed', tracer.metric, DIGITS)}"
+        elif isinstance(value := result.raw(path), Unknown):
+            remark = f'for want of "{value.address}"' + (f": {value.reason}" if value.reason else "")
+        last = trace.member.stages[-1].entry
+        return Explanation(
+            path=path,
+            shown=result.printed(path, tracer.metric, DIGITS),
+            value=result.plain(path, tracer.metric),
+            unit=result.unit(path, tracer.metric).text,
+            address=next(
+                (s.entry.address for s in reversed(trace.member.stages) if s.entry.action != "wrap"), last.address
+            ),
+            basis=basis,
+            location=location,
+            history=history,
+            workings=trace.workings,
+            conditions=trace.conditions,
+            cells=[self._cell(*cell) for cell in trace.cells],
+            remark=remark,
+        )
+
+    def _cell(self, name: str, row: str, column: str) -> CellUse:
+        table = self._book.tables[name]
+        value = self._tracer.graph.emitter.tables.cell(name, row, column)
+        shown = self._tracer.printed(value, table.columns[column].type)
+        return CellUse(f"{name}.{row}.{column}", shown, cell_history(table, row, column))
+
+    @functools.cache  # noqa: B019 - a Why lives for one question
+    def reach(self, path: str) -> list[str]:
+        """`path`, and every value that it rests on, however far down."""
+        found = {path: None}
+        waiting = [path]
+        for key in waiting:
+            fresh = [read for read in self._tracer.trace(key).reads if read not in found]
+            found |= dict.fromkeys(fresh)
+            waiting += fresh
+        return waiting
+
+    def _loops(self, path: str) -> dict[str, list[str]]:
+        """Loops along the branches taken, which may be fewer than the formulas allow."""
+        graph = self._tracer.graph
+        number = graph.symbols.number
+        possible = {each.number for step in graph.ordering.steps if step.loop for each in step.assignments}
+        if not possible:
+            return {}
+        reads = {
+            number(key): frozenset(map(number, self._tracer.trace(key).reads))
+            for key in self.reach(path)
+            if number(key) in possible
+        }
+        loops = [
+            sorted(graph.symbols.keys[member] for member in group)
+            for group in strong_components(reads)
+            if group[1:] or group[0] in reads[group[0]]
+        ]
+        return {key: loop for loop in loops for key in loop}
+
+    def _amendments_at(self, path: str) -> set[str]:
+        alone = self._alone(path)
+        versions = [*alone.versions_in_use, *(v for cell in alone.cells for v in cell.history)]
+        return {version.origin.amendment for version in versions} - {""}
+
+    def _leading_to_amendments(self, path: str) -> set[str]:
+        readers: dict[str, list[str]] = {}
+        for key in self.reach(path):
+            for read in self._tracer.trace(key).reads:
+                readers.setdefault(read, []).append(key)
+        waiting = [key for key in self.reach(path) if self._amendments_at(key)]
+        found = set(waiting)
+        for key in waiting:
+            fresh = set(readers.get(key, ())) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+    def amendments(self, path: str) -> list[Amendment]:
+        """All that have a hand in the value, at any depth."""
+        ruleset = self._book.ruleset
+        ids = {name for key in self.reach(path) for name in self._amendments_at(key)}
+        return [ruleset.amendments[name] for name in ruleset.in_order(ids)]
+
+    def doubts(self, path: str) -> list[Version]:
+        """The doubtful rulings that the value rests on, at any depth."""
+        found = {path: None}
+        waiting = [path]
+        versions: dict[tuple[str, str], Version] = {}
+        for key in waiting:
+            for version in self._alone(key).versions_in_use:
+                if version.origin.confidence == "doubtful":
+                    versions.setdefault((version.origin.ruling or version.address, version.origin.alternative), version)
+            fresh = [r for r, matters in self._tracer.trace(key).reads.items() if matters and r not in found]
+            found |= dict.fromkeys(fresh)
+            waiting += fresh
+        return list(versions.values())
+
+
+def _basis(trace: Trace, rule: Location) -> tuple[str, Location]:
+    part, member = trace.part, trace.member
+    if pin := part.pins.get(member.name):
+        return "pin", pin.location
+    if member.input_stage != len(member.stages) - 1:
+        return "rule", rule
+    given = part.given.get(member.name)
+    if given is None:
+        return "default", rule
+    if isinstance(given, Literal):
+        return "design", given.location
+    return "holder" if given.by_holder else "design", given.formula.location

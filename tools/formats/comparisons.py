@@ -1,0 +1,113 @@
+"""The answer to `compare`."""
+
+from typing import Any, NamedTuple
+
+from wainwright.engine.audit.compare import Comparison, Figure
+from wainwright.tools.formats import tabular
+from wainwright.tools.formats.figures import Printer
+
+
+class Report(NamedTuple):
+    variants: list[str]
+    comparisons: list[Comparison]
+    metric: bool = False
+    everything: bool = False
+
+    def figures(self, comparison: Comparison) -> list[Figure]:
+        """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
+        main = [figure for figure in comparison.figures if figure.is_on_sheet]
+        return comparison.figures if self.everything or not main else main
+
+    def cells(self, figure: Figure) -> list[str]:
+        printer = Printer(figure.slot, self.metric)
+        cells = []
+        for value, blame in zip(figure.values, figure.blames, strict=True):
+            moved = blame and blame.changes and printer.difference(blame.before, blame.after)
+            cells.append(printer.shown(value) + (f" ({printer.change(blame.before, blame.after)})" if blame and moved else ""))
+        return cells
+
+    def table(self, comparison: Comparison) -> tuple[list[str], list[list[str]]]:
+        rows = [[f.slot.key, *self.cells(f), ", ".join(causes(f))] for f in self.figures(comparison)]
+        return ["Value", *self.variants, "Because of"], rows
+
+    def remarks(self, comparison: Comparison) -> list[str]:
+        lines = [
+            f"Under {variant}, it cannot be built: " + "; ".join(filter(None, (p.message, *p.notes[:1])))
+            for variant, problems in zip(self.variants, comparison.refusals, strict=True)
+            for p in problems[:3]
+        ]
+        if hidden := len(comparison.figures) - len(self.figures(comparison)):
+            lines.append(f"{hidden:,} more differ on the way to these; --all shows every value.")
+        if not comparison.figures and sum(not problems for problems in comparison.refusals) > 1:
+            lines.append("Nothing differs.")
+        return lines
+
+
+def causes(figure: Figure) -> list[str]:
+    changes = [change for blame in figure.blames if blame for change in blame.changes]
+    return list(dict.fromkeys(name for c in changes for name in (*(j for j, _ in c.joined), c.name)))
+
+
+def as_text(report: Report) -> str:
+    blocks = []
+    for comparison in report.comparisons:
+        headings, rows = report.table(comparison)
+        lines = [tabular.bold(comparison.name), *(tabular.aligned(rows, headings, right=False) if rows else [])]
+        blocks.append("\n".join(lines + [tabular.paragraph(text) for text in report.remarks(comparison)]))
+    return "\n\n".join(blocks)
+
+
+def as_markdown(report: Report) -> str:
+    lines = []
+    for comparison in report.comparisons:
+        headings, rows = report.table(comparison)
+        lines += [f"## {tabular.markdown_text(comparison.name)}", ""]
+        lines += [*tabular.markdown_table(rows, headings), ""] if rows else []
+        lines += [f"{tabular.markdown_text(text)}\n" for text in report.remarks(comparison)]
+    return "\n".join(lines).rstrip()
+
+
+def as_csv(report: Report) -> str:
+    rows: list[list[object]] = [["Design", "Value", "Unit", *report.variants, "Because of"]]
+    for comparison in report.comparisons:
+        for figure in report.figures(comparison):
+            printer = Printer(figure.slot, report.metric)
+            cells = [printer.plain(v) if isinstance(v, float) else printer.shown(v) for v in figure.values]
+            rows.append([comparison.name, figure.slot.key, printer.unit.text, *cells, ", ".join(causes(figure))])
+        if any(comparison.refusals):
+            refusals = [problems[0].message if problems else "" for problems in comparison.refusals]
+            rows.append([comparison.name, "refused", "", *refusals, ""])
+    return tabular.csv_text(rows)
+
+
+def as_html(report: Report) -> str:
+    from wainwright.tools.formats.pages import render
+
+    return render("comparison.html", report=report)
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    def described(figure: Figure) -> dict[str, Any]:
+        printer = Printer(figure.slot, report.metric)
+        return {
+            "unit": printer.unit.text,
+            "values": [printer.plain(value) for value in figure.values],
+            "differences": [blame and printer.difference(blame.before, blame.after) for blame in figure.blames],
+            "amendments": [[change.name for change in blame.changes] if blame else [] for blame in figure.blames],
+        }
+
+    return {
+        "variants": report.variants,
+        "designs": [
+            {
+                "name": comparison.name,
+                "values": {f.slot.key: described(f) for f in comparison.figures if f.slot.role != "check"},
+                "checks": {f.slot.key: described(f) for f in comparison.figures if f.slot.role == "check"},
+                "errors": [[problem.as_json() for problem in found] for found in comparison.refusals],
+            }
+            for comparison in report.comparisons
+        ],
+    }
+
+
+FORMATS = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "html": as_html}

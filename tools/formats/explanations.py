@@ -1,0 +1,170 @@
+"""The answer to `why`: as a tree for a terminal, as JSON, and as a Mermaid or DOT graph."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from wainwright.engine.audit.history import Version
+from wainwright.engine.audit.why import Explanation
+from wainwright.rules.definitions import Amendment, Origin
+from wainwright.rules.names import listing
+from wainwright.tools.formats.tabular import bold, dim, one_line, paragraph
+
+_BASIS = {"design": "given at", "pin": "pinned at", "holder": "set at", "default": "the default, at"}
+
+
+def cited(origin: Origin) -> str:
+    """`vehicles p. 22, confirmed`"""
+    page = f" {origin.reference}" if origin.page else ""
+    mark = f", {origin.confidence}" if origin.confidence else ""
+    return f"{origin.amendment or origin.catalog}{page}{mark}"
+
+
+def remarks(origin: Origin) -> list[str]:
+    said = {"note": origin.note, "ruling": origin.ruling, "alternative": origin.alternative}
+    return [f"{word}: {text}" for word, text in said.items() if text]
+
+
+def source_of(node: Explanation) -> str:
+    if node.basis in ("design", "pin", "holder"):
+        return f"{_BASIS[node.basis]} {node.location}"
+    default = "the default of " if node.basis == "default" else ""
+    return f"{default}{node.address}; {cited(node.history[-1].origin)}; {node.location}"
+
+
+def earlier_line(version: Version, figures: str = "") -> str:
+    verb = "until" if "/" in version.replaced_by else "overridden in"
+    shown = f"{version.text} = {figures}" if figures and figures != version.text else version.text
+    return f"was {shown or 'an input'} ({cited(version.origin)}; {version.location}) {verb} {version.replaced_by}"
+
+
+def details(node: Explanation) -> list[tuple[str, str]]:
+    """The lines that explain one value, each with its sort: "working", "history" or "remark"."""
+    lines = [("remark", node.remark)] if node.remark else []
+    lines += [("working", f"applies when {each.formula}: {each.figures}") for each in node.conditions]
+    if working := node.working:
+        steps = dict.fromkeys([node.shown, working.formula, working.figures])
+        lines += [("working", f"= {text}") for text in list(steps)[1:]]
+        lines += [("working", f"as {branch}") for branch in working.branches]
+    for version in reversed(node.history[:-1]) if node.basis != "design" else ():
+        if "/" in version.replaced_by or version.stage in node.workings:
+            used = node.workings.get(version.stage)
+            lines.append(("history", earlier_line(version, used.figures if used else "")))
+    lines += [("remark", text) for text in remarks(node.history[-1].origin) if node.basis != "design"]
+    for cell in node.cells:
+        last = cell.history[-1]
+        formula = f"{last.text} = " if re.search(r"previous|\(", last.text) else ""
+        lines.append(("working", f"row {cell.address} = {formula}{cell.shown} ({cited(last.origin)}; {last.location})"))
+        lines += [("history", f"  {earlier_line(version)}") for version in reversed(cell.history[:-1])]
+    if node.loop:
+        lines.append(("working", f"solved as a loop: {listing(node.loop)}"))
+    return lines
+
+
+def _walk(top: Explanation) -> Iterator[tuple[Explanation, str, str]]:
+    """Each node in reading order, with the tree's lines that lead its first row and its others."""
+    waiting = [(top, "", "")]
+    while waiting:
+        node, lead, under = waiting.pop()
+        yield node, lead, under
+        for child in reversed(node.inputs):
+            is_last = child is node.inputs[-1]
+            waiting.append((child, under + ("└─ " if is_last else "├─ "), under + ("   " if is_last else "│  ")))
+
+
+def as_text(top: Explanation, amendments: list[Amendment], doubts: list[Version]) -> str:
+    lines = []
+    for node, lead, under in _walk(top):
+        head = f"{lead}{bold(f'{node.path} = {node.shown}')}"
+        if node.repeat:
+            lines.append(f"{head}  {dim('(round the loop)' if node.repeat == 'loop' else '(explained elsewhere here)')}")
+            continue
+        lines.append(f"{head}  {dim(one_line(f'[{source_of(node)}]'))}")
+        margin = under + ("│  " if node.inputs else "   ")
+        lines += [paragraph(text, margin, f"{margin}    ") for _, text in details(node)]
+    if any(node.left_out for node, _, _ in _walk(top)):
+        lines += ["", dim("There is more below: use --depth, or ask why of any path here.")]
+    if amendments:
+        lines += ["", bold("Amendments with a hand in it")]
+    for amendment in amendments:
+        lines.append(paragraph(f"{cited(amendment.origin)}: {amendment.summary}", "  - "))
+        lines += [paragraph(text, "    ") for text in remarks(amendment.origin)]
+    if doubts:
+        lines += ["", bold("It rests on doubtful rulings")]
+    for version in doubts:
+        lines.append(paragraph(f"{version.address} ({cited(version.origin)})", "  - "))
+        lines += [paragraph(text, "    ") for text in remarks(version.origin._replace(note=""))]
+    return "\n".join(lines)
+
+
+def version_json(version: Version) -> dict[str, Any]:
+    return {
+        "address": version.address,
+        "formula": version.text,
+        **{key: text or None for key, text in version.origin._asdict().items()},
+        "file": version.location.source.name,
+        "line": version.location.line,
+        "replaced_by": version.replaced_by or None,
+    }
+
+
+def as_json(node: Explanation) -> dict[str, Any]:
+    head = {"path": node.path, "value": node.value, "unit": node.unit, "shown": node.shown}
+    if node.repeat:
+        return head | {"repeat": node.repeat}
+    working, origin = node.working, node.history[-1].origin
+    return head | {
+        "address": node.address,
+        "basis": node.basis,
+        "formula": working.formula if working else None,
+        "figures": working.figures if working else None,
+        "branches": list(working.branches) if working else [],
+        "source": {
+            "catalog": origin.catalog,
+            "amendment": origin.amendment or None,
+            "page": origin.page or None,
+            "file": node.location.source.name,
+            "line": node.location.line,
+            "text": source_of(node),
+        },
+        "history": [version_json(version) for version in node.history],
+        "rows": [
+            {"address": c.address, "shown": c.shown, "history": list(map(version_json, c.history))}
+            for c in node.cells
+        ],
+        **({"loop": node.loop} if node.loop else {}),
+        "details": details(node),
+        "inputs": [as_json(child) for child in node.inputs],
+        "left_out": node.left_out,
+    }
+
+
+def _graph(top: Explanation) -> tuple[list[tuple[list[str], bool]], list[tuple[int, int]]]:
+    """Boxes, each with its lines and whether an amendment touches it; and arrows between them."""
+    nodes = [node for node, _, _ in _walk(top) if not node.repeat]
+    numbers = {node.path: number for number, node in enumerate(nodes)}
+    boxes = []
+    for node in nodes:
+        hands = sorted({version.origin.amendment for version in node.versions_in_use} - {""})
+        formula = [node.working.formula] if node.working else []
+        boxes.append(([one_line(text) for text in (f"{node.path} = {node.shown}", *formula, *hands)], bool(hands)))
+    return boxes, [(numbers[child.path], numbers[node.path]) for node in nodes for child in node.inputs]
+
+
+def as_mermaid(top: Explanation) -> str:
+    boxes, arrows = _graph(top)
+    lines = ["flowchart BT", "  classDef amended fill:#fde8c8,stroke:#b45309,color:#000"]
+    for number, (texts, is_amended) in enumerate(boxes):
+        label = "<br>".join(re.sub(r"[^\w .,=/+()-]", lambda c: f"#{ord(c[0])};", text) for text in texts)
+        lines.append(f'  n{number}["{label}"]' + (":::amended" if is_amended else ""))
+    return "\n".join(lines + [f"  n{start} --> n{end}" for start, end in arrows])
+
+
+def as_dot(top: Explanation) -> str:
+    boxes, arrows = _graph(top)
+    lines = ["digraph why {", "  rankdir=BT;", "  node [shape=box];"]
+    for number, (texts, is_amended) in enumerate(boxes):
+        label = "\\n".join(re.sub(r'["\\]', r"\\\g<0>", text.replace("&", "&amp;")) for text in texts)
+        style = ', style=filled, fillcolor="#fde8c8"' if is_amended else ""
+        lines.append(f'  n{number} [label="{label}"{style}];')
+    return "\n".join([*lines, *(f"  n{start} -> n{end};" for start, end in arrows), "}"])

@@ -1,0 +1,39 @@
+"""A value and its differences, as blames and comparisons print them."""
+
+from typing import Any, NamedTuple
+
+from wainwright.engine.result import plain, shown
+from wainwright.engine.slots import Slot
+from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.printing import in_metric, print_figure
+from wainwright.units.unit import Unit
+
+
+class Printer(NamedTuple):
+    slot: Slot
+    metric: bool = False
+
+    @property
+    def unit(self) -> Unit:
+        return in_metric(self.slot.type.unit) if self.metric else self.slot.type.unit
+
+    def plain(self, value: Any) -> float | str | bool | None:
+        return plain(value, self.unit, self.metric)
+
+    def shown(self, value: Any) -> str:
+        return "refused" if value is None else shown(value, self.slot, self.metric)
+
+    def difference(self, before: Any, after: Any) -> float | None:
+        """In the value's unit; None unless both are figures."""
+        ends = self.plain(before), self.plain(after)
+        if isinstance(ends[0], float) and isinstance(ends[1], float):
+            return float(f"{ends[1] - ends[0]:.13g}")
+        return None
+
+    def change(self, before: Any, after: Any) -> str:
+        """`+304 lb`, or for what is not a figure, `unknown → 7`."""
+        difference = self.difference(before, after)
+        if difference is None:
+            return f"{self.shown(before)} → {self.shown(after)}"
+        text = f"d{self.unit.text}" if self.unit.dimension == TEMPERATURE else self.unit.text
+        return f"{'-' if difference < 0 else '+'}{print_figure(abs(difference), Unit(text))}"
