@@ -63,7 +63,7 @@ class Checkup:
         model = Model.bound(request, Files())
         self.problems += [notice for notice in model.compiled.notices if notice.level == "warning"]
         result = model.evaluate()
-        places = {part.path: part.location for part in model.graph.parts}
+        places = model.compiled.part_locations
         for finding in result.problems:
             address = ".".join(filter(None, (finding.part, finding.check)))
             message = f"{finding.message} ({address})"

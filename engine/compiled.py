@@ -19,6 +19,7 @@ class Compiled(NamedTuple):
     positions: dict[str, int]  # by key, in the order of the design
     parameters: dict[str, Parameter]  # by path
     part_labels: dict[str, str]
+    part_locations: dict[str, Location]
     checks: list[CheckSlot]
     sections: list[SectionLayout]
     notes: list[str]
@@ -27,6 +28,10 @@ class Compiled(NamedTuple):
 
     def slot(self, key: str) -> Slot:
         return self.slots[self.positions[key]]
+
+    def source_path(self, key: str) -> str:
+        """The path to audit for a figure on the sheet; empty if it has none."""
+        return "" if not key or ":" in key else self.slot(key).stands_for or key
 
     def paths(self) -> list[str]:
         return [key for key, position in self.positions.items() if self.slots[position].is_shown]

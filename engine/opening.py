@@ -45,7 +45,7 @@ def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
 def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> Graph:
     design = design_of(request, files)
     book = checked_rulebook(ruleset_of(request, design, files))
-    return Graph(design, book, dict(request.questions), earlier)
+    return Graph(design, book, request.questions, earlier)
 
 
 @functools.lru_cache(maxsize=16)

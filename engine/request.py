@@ -6,6 +6,15 @@ from typing import Any, NamedTuple
 
 from wainwright.rules.definitions import Formula, Mention, Setting
 from wainwright.rules.sources import Location
+from wainwright.rules.types import Type
+
+
+class Question(NamedTuple):
+    """A formula put to a design from outside. Its answer is the node with this key."""
+
+    key: str
+    formula: Formula
+    wanted: Type | None = None
 
 
 class Request(NamedTuple):
@@ -14,7 +23,7 @@ class Request(NamedTuple):
     more_rules: tuple[Mention, ...] = ()
     inputs: tuple[Setting, ...] = ()
     pins: tuple[Setting, ...] = ()
-    questions: tuple[tuple[str, Formula], ...] = ()
+    questions: tuple[Question, ...] = ()
 
     def with_rules(self, entries: Iterable[Mention] | None) -> "Request":
         """A list that starts with + or - adds to the design's own; any other replaces it."""
@@ -28,7 +37,7 @@ class Request(NamedTuple):
     def fingerprint(self) -> str:
         rules = [[each.name for each in listed or ()] for listed in (self.rules, self.more_rules)]
         changes = [[(s.path, repr(s.value)) for s in listed] for listed in (self.inputs, self.pins)]
-        questions = [(key, formula.text) for key, formula in self.questions]
+        questions = [(key, formula.text) for key, formula, _ in self.questions]
         folder = os.getcwd() if any("." in name or "~" in name for names in rules for name in names) else ""
         return repr((self.path, self.rules is None, rules, folder, changes, questions))
 

@@ -2,11 +2,12 @@
 
 import functools
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.compiled import Compiled
-from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Blocked, Failure, Gap, Unknown
+from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Blocked, Failure, Gap, Missing, Unknown
 from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.engine.slots import CheckSlot, Slot, Words
 from wainwright.rules.problems import Problem
@@ -76,7 +77,9 @@ class Result(Mapping[str, Any]):
 
     def words(self, words: Words, metric: bool = False) -> str:
         value = self.raw(words.key) if words.key else words.text
-        return words.text if isinstance(value, Gap) else printed(value, TEXT, metric)
+        if isinstance(value, Gap):
+            return re.sub(r"\{[^{}]*(?:\{.*?\}[^{}]*)*\}", "?", words.text)
+        return printed(value, TEXT, metric)
 
     def findings(self, metric: bool = False) -> list[Finding]:
         """Every failed check, with those that are waived or are only notes."""
@@ -125,7 +128,13 @@ class Result(Mapping[str, Any]):
         slot = self.compiled.slots[self.compiled.program.numbers.index(failure.node)]
         path, _, own = slot.key.partition(":")
         name = f'whether "{path}" applies' if own == "applies" else f'"{path}"' if path else "this"
-        return Problem(f"{name} {failure.cause}", slot.locations[failure.stage], failure.notes)
+        at, notes = slot.locations[failure.stage], failure.notes
+        part = path.rpartition(".")[0]
+        written = self.compiled.part_locations.get(part)
+        if isinstance(failure, Missing) and written and written.source is not at.source:
+            # Most often it is the design that lacks something, not the rule that is wrong.
+            return Problem(f"{name} {failure.cause}", written, (*notes, f"the rule is at {at}"), on_key=True)
+        return Problem(f"{name} {failure.cause}", at, notes)
 
 
 def binding_rules(compiled: Compiled) -> list[CheckSlot]:

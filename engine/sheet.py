@@ -9,7 +9,7 @@ from wainwright.engine.running.phrases import Phrase
 from wainwright.engine.slots import Line, RowLayout, SectionLayout, Words
 from wainwright.rules.names import listing, titled
 
-_MOST_BOXES = 1_000_000_000
+_MOST_BOXES, _MOST_SETS = 1_000_000_000, 24
 
 
 class Run(NamedTuple):
@@ -27,6 +27,7 @@ def text_of(cell: Cell) -> str:
 class Row(NamedTuple):
     cells: tuple[Cell, ...]
     boxes: int = 0
+    box_sets: int = 1
 
 
 class Section(NamedTuple):
@@ -103,11 +104,12 @@ class _Printer:
 
     def _cell(self, key: str) -> Cell:
         value = self._result.raw(key)
-        path = "" if ":" in key else key
+        source_path = self._result.compiled.source_path
+        path = source_path(key)
         if value is ABSENT or isinstance(value, Missing):
             return ()
         if isinstance(value, Phrase):
-            runs = [Run(text, inner or path) for text, inner in value.runs(self._metric)]
+            runs = [Run(text, source_path(inner) or path) for text, inner in value.runs(self._metric)]
         elif isinstance(value, Gap):
             runs = [Run("unknown" if isinstance(value, Unknown) else "?", path)]
         else:
@@ -142,9 +144,12 @@ class _Printer:
         return Section(layout.title, lines, [headings[n] for n in used], rows if used else [])
 
     def _row(self, layout: RowLayout) -> Row:
-        boxes = self._result.raw(layout.boxes) if layout.boxes else 0.0
-        count = round(min(max(boxes, 0.0), _MOST_BOXES)) if isinstance(boxes, float) else 0
-        return Row(tuple(map(self._words, layout.cells)), count)
+        boxes, sets = self._count(layout.boxes, _MOST_BOXES), self._count(layout.box_sets, _MOST_SETS)
+        return Row(tuple(map(self._words, layout.cells)), boxes, sets or 1)
+
+    def _count(self, key: str, most: int) -> int:
+        value = self._result.raw(key) if key else None
+        return round(min(value, most)) if isinstance(value, float) and value > 0 else 0
 
     def _as_grid(
         self, headings: list[str], rows: list[Row], layouts: list[RowLayout]

@@ -15,6 +15,7 @@ class Slot(NamedTuple):
     type: Type
     locations: tuple[Location, ...] = ()  # of each stage's formula
     headline: bool = False
+    stands_for: str = ""  # the value that it merely repeats, when some condition holds
 
     @property
     def is_shown(self) -> bool:
@@ -58,6 +59,7 @@ class RowLayout(NamedTuple):
     cells: tuple[Words, ...]
     across: tuple[Words, Words] | None = None
     boxes: str = ""
+    box_sets: str = ""
 
 
 class SectionLayout(NamedTuple):

@@ -149,7 +149,7 @@ class Section:
     order: float = 0.0
     rows: Mention | None = None
     columns: Mapping[str, Formula] = field(default_factory=dict)
-    formulas: Mapping[str, Formula] = field(default_factory=dict)  # where, across, cell and boxes
+    formulas: Mapping[str, Formula] = field(default_factory=dict)  # where, across, cell, ...
 
 
 class Setting(NamedTuple):
@@ -229,6 +229,7 @@ class Catalog:
     date: str
     source: str
     note: str
+    starter: str  # the sample that a new design starts from
     requires: tuple[Mention, ...]
     definitions: Definitions
     amendments: tuple[Amendment, ...]

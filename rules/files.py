@@ -31,16 +31,19 @@ class Files:
         self.contents: dict[str, bytes] = {}
         self.listings: dict[str, tuple[str, ...]] = {}
 
-    def _permit(self, path: str, named_at: Location | None) -> None:
+    def with_draft(self, path: str, data: bytes) -> "Files":
+        return Files(self._confined_to, {**self._drafts, path: data})
+
+    def permit(self, path: str, named_at: Location | None = None) -> None:
         if "\0" in path:
             raise refusal("a path cannot have a null character in it", named_at)
         folder = self._confined_to
-        if folder and not (is_within(path, folder) or is_within(path, SHIPPED)):
+        if folder and not (os.path.abspath(path).startswith(SHIPPED + os.sep) or is_within(path, folder)):
             raise refusal("this file lies outside the folder being served", named_at)
 
     def read(self, path: str, named_at: Location | None = None) -> bytes:
         if path not in self.contents:
-            self._permit(path, named_at)
+            self.permit(path, named_at)
             data = self._drafts[path] if path in self._drafts else _read(path, named_at)
             if len(data) > limits.FILE_BYTES:
                 raise refusal(f"{path} is over the limit of 5 MB for a file", named_at)
@@ -50,7 +53,7 @@ class Files:
     def catalog_files(self, path: str, named_at: Location | None = None) -> tuple[str, ...]:
         """The file `path`, or the TOML files in and below that folder, other than its samples."""
         if path not in self.listings:
-            self._permit(path, named_at)
+            self.permit(path, named_at)
             self.listings[path] = toml_files(path) if os.path.isdir(path) else (path,)
         return self.listings[path]
 

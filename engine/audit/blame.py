@@ -67,7 +67,7 @@ class Trail:
 
     def _switch(self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]) -> None:
         last = self.switches[-1].outcome if self.switches else self.first
-        if last.graph is None or _may_matter(amendment, last.graph):
+        if last.graph is None or may_matter(amendment, last.graph):
             self.switches.append(Switch(name, amendment, self._bench.under(ruleset, on)))
 
     def blame(self, slot: Slot) -> Blame:
@@ -106,7 +106,7 @@ def differs(slot: Slot, one: Any, other: Any) -> bool:
     return differ(one, other)
 
 
-def _may_matter(amendment: Amendment, graph: Graph) -> bool:
+def may_matter(amendment: Amendment, graph: Graph) -> bool:
     """False only if it edits, and adds to, nothing that the design is made of or reads."""
     owners = {fold(edit.words[0]) for edit in amendment.edits}
     owners |= {fold(addition.block.name) for addition in amendment.adds.additions}

@@ -101,4 +101,4 @@ def _sheet_paths(model: Model) -> list[str]:
     if not compiled.sections:
         return compiled.paths()
     lines = [line.key for section in compiled.sections for line in section.lines]
-    return compiled.headlines() + [key for key in lines if compiled.slot(key).type.sort != "text"]
+    return compiled.headlines() + [compiled.source_path(key) for key in lines if compiled.slot(key).type.sort != "text"]

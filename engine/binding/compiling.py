@@ -30,6 +30,7 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
         positions={node.slot.key: positions[number] for number, node in nodes.items()},
         parameters={key: b.parameter for key, b in graph.bundles.items() if b.parameter and key not in asked},
         part_labels={part.path: part.label for part in graph.parts},
+        part_locations={part.path: part.location for part in graph.parts},
         checks=layout.checks(graph),
         sections=sections,
         notes=layout.notes(graph) if with_sheet else [],

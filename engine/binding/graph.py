@@ -1,7 +1,7 @@
 """A design bound to a rulebook: one node for each part and member."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from wainwright.engine.binding.emitter import Emitter, gate_key
@@ -13,8 +13,8 @@ from wainwright.engine.binding.places import Places
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tables import tables_changed
 from wainwright.engine.binding.tree import grow
+from wainwright.engine.request import Question
 from wainwright.rules.checking.terms import STRUCTURE
-from wainwright.rules.definitions import Formula
 from wainwright.rules.design import Design
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
@@ -31,7 +31,7 @@ class Graph:
         self,
         design: Design,
         book: Rulebook,
-        questions: Mapping[str, Formula] = {},
+        questions: Iterable[Question] = (),
         earlier: "Graph | None" = None,
         lenient: bool = False,
     ) -> None:
@@ -95,7 +95,7 @@ class Graph:
                         if not self.places.link(part, member) and is_required and member.name not in part.given:
                             raise missing_input(part, input_spec(self.book, member))
 
-    def _bind(self, questions: Mapping[str, Formula]) -> None:
+    def _bind(self, questions: Iterable[Question]) -> None:
         unread = bool(self._problems)
         for part in self.parts:
             gate, outer_gate = self.emitter.gate(part), self.emitter.gate(part.parent)
@@ -105,12 +105,9 @@ class Graph:
             for member in part.kind.members.values():
                 if member.type.sort != "part":
                     self._member(part, member, outer_gate if member.name in ungated else gate)
-        for key, formula in questions.items():
-            self._question(key, formula)
+        for question in questions:
+            self._keep(question.key, self.top, question, functools.partial(Binder.question, asked=question))
         refuse_any(_without_echoes(self._problems) if unread else self._problems)
-
-    def _question(self, key: str, formula: Formula) -> None:
-        self._keep(key, self.top, (formula,), lambda binder: binder.question(key, formula, YES_NO))
 
     def _member(self, part: Part, member: Member, gate: str) -> None:
         given = part.given.get(member.name)

@@ -88,4 +88,4 @@ class InputReader:
             adder = self._book.tables[spec.type.table].names()[value].amendment
             with_input = self._book.ruleset.with_needs(e.origin.amendment for e in member.entries)
             self.adders |= {adder} - with_input
-        return Literal(value, setting.location)
+        return Literal(value, setting.location, setting.value)

@@ -64,12 +64,13 @@ def _row(graph: Graph, section: Section, part: Part) -> RowLayout:
     key = f"{part.path}:{prefix}"
     bundle: Bundle = graph.bundle(key, part, (section, _gate(part)), fill)
     graph.bundles[key] = bundle
-    where, across, cell, boxes = (bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES)
+    where, across, cell, boxes, box_sets = (bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES)
     return RowLayout(
         gates=tuple(filter(None, (_gate(part), where and where.key))),
         cells=tuple(bundle.words[f"{prefix}.columns.{heading}"] for heading in section.columns),
         across=(across, cell) if across and cell else None,
         boxes=boxes.key if boxes else "",
+        box_sets=box_sets.key if box_sets else "",
     )
 
 

@@ -10,6 +10,7 @@ from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.places import Scope
 from wainwright.engine.literals import InputSpec, read_literal
+from wainwright.engine.request import Question
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.running.program import Assignment
 from wainwright.engine.slots import Parameter, Slot, Words
@@ -96,11 +97,11 @@ class Binder:
         self._add(Slot(key, "display", wanted, (formula.location,)), [(0, code)])
         self._bundle.words[name] = Words(formula.text, key)
 
-    def question(self, key: str, formula: Formula, wanted: Type) -> None:
-        """A formula put to the design from outside, such as a target to meet."""
+    def question(self, asked: Question) -> None:
+        key, formula, wanted = asked
         checked = self._emitter.places.check_in(self._part, formula, wanted)
         code = self._code(checked, Site(key, formula.location))
-        self._add(Slot(key, "quiet", wanted, (formula.location,)), [(0, code)])
+        self._add(Slot(key, "quiet", checked.term.type._replace(actual=None), (formula.location,)), [(0, code)])
 
     def member(self, member: Member, gate: str) -> None:
         part, key = self._part, self._part.key(member.name)
@@ -140,7 +141,16 @@ class Binder:
         if test != "True":
             codes[top] = f"({codes[top]} if {test} else ABSENT)" if codes else "ABSENT"
         self._bundle.ignores_input = bool(given) and test != "False" and member.input_stage not in codes
-        self._add(slot, codes.items())
+        self._add(slot._replace(stands_for=self._repeated(member, slot)), codes.items())
+
+    def _repeated(self, member: Member, slot: Slot) -> str:
+        if member.sort != "value" or not member.conditions or slot.headline:
+            return ""
+        checked = self._book.check_stage(member, len(member.stages) - 1)
+        term = checked.term if checked else None
+        if isinstance(term, terms.Read) and term.part is None and term.type.unit == member.type.unit:
+            return self._part.key(term.name)
+        return ""
 
     def _fixed_input(self, member: Member) -> Any:
         """The input's value, if it takes no working out."""

@@ -12,6 +12,7 @@ from wainwright.rules.sources import Location
 class Literal(NamedTuple):
     value: Scalar
     location: Location
+    as_written: object = None
 
 
 class Worked(NamedTuple):

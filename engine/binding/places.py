@@ -8,7 +8,7 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.definitions import Formula
 from wainwright.rules.members import Member
-from wainwright.rules.names import a, fold, natural_order
+from wainwright.rules.names import a, fold
 from wainwright.rules.problems import refusal
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import Type
@@ -153,7 +153,9 @@ class Places:
 
 
 def _order(item: Part | Item) -> Any:
-    return natural_order(item.path) if isinstance(item, Part) else item.value
+    if isinstance(item, Item):
+        return item.value
+    return [(int(word), "") if word.lstrip("-").isdecimal() else (0, word) for word in item.path.split(".")]
 
 
 def by_path(start: Part, path: str) -> Part | None:

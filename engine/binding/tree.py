@@ -53,6 +53,7 @@ class _Grower:
             fix = f'write kind = "{(tops or [*self._book.kinds] or ["..."])[0]}" at the top'
             raise refusal("this design does not say what kind of thing it is", plan.location, fix)
         kind = self._kind(plan.kind, None)
+        self.adders.add(kind.origin.amendment)
         top = Part("", "", plan.label or titled(kind.label), kind, plan.location)
         self._fill(top, plan, 0)
         for holder, member in self._tables:  # it grows as rows bring tables of their own
@@ -64,7 +65,6 @@ class _Grower:
         kinds = self._book.kinds
         name = find(mention.name, kinds)
         if name and not kinds[name].abstract:
-            self.adders |= {kinds[name].origin.amendment}
             return kinds[name]
         fitting = self._book.hierarchy.descendants(holder.kind.holds) if holder else kinds
         if name:
@@ -146,6 +146,8 @@ class _Grower:
             raise refusal(message, plan.location, suggest(name, [*holder.children, *holder.lists]))
         default = next(iter(slot.type.kinds)) if slot else name
         kind = self._kind(plan.kind or Mention(default, plan.location), holder, bool(plan.kind))
+        if plan.kind or not (slot and slot.sort == "part"):
+            self.adders.add(kind.origin.amendment)
         if slot and slot.sort == "input":
             self.adders.add(slot.entries[0].origin.amendment)
         allowed = slot.type.kinds if slot else holder.kind.holds

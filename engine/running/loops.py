@@ -16,7 +16,9 @@ Round: TypeAlias = Callable[..., tuple[Any, ...]]
 
 RUNAWAY = 1e100
 STILL = 1e-13
-_NOISE = 1e-15
+NOISE = 1e-15
+# Steady growth triples a figure between the last mark but one and the last round.
+GROWTH = 2.9
 _SLOW = 8192
 _SHORT_STEPS = (1 / 2, 1 / 8, 1 / 32)
 
@@ -49,7 +51,7 @@ def settle(one_round: Round, loop: Loop) -> Sequence[Any]:
         return _iterate(one_round, loop, 1.0)
     except _Unsettled as first:
         if any(isinstance(value, Unknown) for value in first.last):
-            return _spread_gaps(one_round, first.last)
+            return spread_gaps(one_round, first.last)
         for share in _SHORT_STEPS if _swings(one_round, loop) else ():
             try:
                 return _iterate(one_round, loop, share)
@@ -82,12 +84,12 @@ def _iterate(one_round: Round, loop: Loop, share: float) -> Sequence[Any]:
         found = one_round(*now)
         full = _usable(found, stand_ins, number <= early)
         if full == now:
-            return _spread_gaps(one_round, found)
+            return spread_gaps(one_round, found)
         before, now = now, full if share == 1.0 else _part_way(now, full, share)
         is_checkpoint = number >= 2 * marked_at
         if now == mark or is_checkpoint:
             if _still(full, before) and _still(now, mark):
-                return _spread_gaps(one_round, found)
+                return spread_gaps(one_round, found)
             if now == mark:
                 raise _Unsettled(_flips(one_round, loop, now, number - marked_at), found)
             if number == _SLOW and loop.is_smooth and share == 1.0:
@@ -96,7 +98,7 @@ def _iterate(one_round: Round, loop: Loop, share: float) -> Sequence[Any]:
                 now = accelerated(one_round, now)
             earlier_mark, mark, marked_at = mark, now, number
     grows = any(
-        type(a) is type(b) is float and abs(b) > 2.9 * abs(a)
+        type(a) is type(b) is float and abs(b) > GROWTH * abs(a)
         for a, b in zip(earlier_mark, now, strict=True)
     )
     cause = "grows without limit" if grows else f"does not settle in {limits.ROUNDS:,} rounds"
@@ -111,7 +113,7 @@ def _part_way(now: list[Any], full: list[Any], share: float) -> list[Any]:
 
 
 def _still(one: list[Any], other: list[Any]) -> bool:
-    noise = _NOISE * max([abs(value) for value in one if type(value) is float], default=0.0)
+    noise = NOISE * max([abs(value) for value in one if type(value) is float], default=0.0)
     return all(
         abs(a - b) <= STILL * abs(a) + noise if type(a) is type(b) is float else a == b
         for a, b in zip(one, other, strict=True)
@@ -153,7 +155,7 @@ def _rank(value: Any) -> Any:
     return value if isinstance(value, float) else str(value)
 
 
-def _spread_gaps(one_round: Round, found: Sequence[Any]) -> Sequence[Any]:
+def spread_gaps(one_round: Round, found: Sequence[Any]) -> Sequence[Any]:
     """Take away the stand-ins, so that what depends on a lasting gap becomes one too."""
     gaps = 0
     while (now := sum(isinstance(v, Gap) and v is not ABSENT for v in found)) > gaps:

@@ -20,7 +20,7 @@ from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type
 # A check raises InputError, or returns the amendments that added what it looked at.
 Pending: TypeAlias = tuple[Origin, Callable[[], frozenset[str]]]
 
-SECTION_TYPES = {"where": YES_NO, "across": TEXT, "cell": TEXT, "boxes": NUMBER}
+SECTION_TYPES = {"where": YES_NO, "across": TEXT, "cell": TEXT, "boxes": NUMBER, "box_sets": NUMBER}
 _KEY_TYPES = {"when": YES_NO, "guard": YES_NO, "message": TEXT, "label": TEXT}
 _NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
 

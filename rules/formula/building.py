@@ -58,7 +58,7 @@ class Builder(Transformer[Token, Node]):
         if isinstance(inner, nodes.Number):  # kept apart, so that (2 ft)^2 is not 2 ft^2
             return nodes.Sum(inner, said="+", span=_span(opener, closer))
         bracketed: Node = inner.func(*inner.args, span=_span(opener, closer))
-        return bracketed if inner.args and not isinstance(inner, nodes.Field) else inner
+        return bracketed
 
     def call(self, items: list[Any]) -> Node:
         return nodes.Call(*items[2:-1], said=items[0].lower(), span=_span(items[0], items[-1]))

@@ -66,7 +66,7 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
                 examples += _examples(shape, amendment.origin, amendment.location)
     catalog = Catalog(
         origin.catalog, path, heading.title or heading.id, heading.author, str(heading.date),
-        heading.source, heading.note, mentions(heading.requires, at.at("requires")),
+        heading.source, heading.note, heading.starter, mentions(heading.requires, at.at("requires")),
         definitions, tuple(amendments.values()), tuple(examples), at,
     )  # fmt: skip
     return Reading(catalog, tuple(problems))
@@ -146,7 +146,7 @@ def revised_section(section: Section, shape: shapes.Section, at: Location) -> Se
     }
     formulas = {
         key: Formula(text, at.at(key), kind, is_template=key in ("across", "cell"))
-        for key in ("where", "across", "cell", "boxes")
+        for key in ("where", "across", "cell", "boxes", "box_sets")
         if (text := getattr(shape, key)) is not None
     }
     return Section(

@@ -123,6 +123,7 @@ class Section(Described):
     across: str | None = None
     cell: str | None = None
     boxes: str | None = None
+    box_sets: str | None = None
 
 
 class State(Described):
@@ -184,6 +185,7 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     date: Any = ""
     source: str = ""
     note: str = ""
+    starter: str = ""
     format: int = 1
 
 

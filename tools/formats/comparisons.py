@@ -6,6 +6,8 @@ from wainwright.engine.audit.compare import Comparison, Figure
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
 
+_CHARTS = 8
+
 
 class Report(NamedTuple):
     variants: list[str]
@@ -17,6 +19,13 @@ class Report(NamedTuple):
         """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
         main = [figure for figure in comparison.figures if figure.is_on_sheet]
         return comparison.figures if self.everything or not main else main
+
+    def charted(self, comparison: Comparison) -> list[Figure]:
+        figures = [each for each in self.figures(comparison) if each.slot.type.sort == "number"]
+        return ([each for each in figures if each.slot.headline] or figures)[:_CHARTS]
+
+    def baseline(self, comparison: Comparison) -> str:
+        return self.variants[comparison.refusals.index(())]
 
     def cells(self, figure: Figure) -> list[str]:
         printer = Printer(figure.slot, self.metric)

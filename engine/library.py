@@ -1,0 +1,76 @@
+"""Rules to look at when there is no design to say which."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from wainwright.engine.opening import checked_rulebook
+from wainwright.engine.request import typed_rules
+from wainwright.rules import shipped
+from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.files import Files
+from wainwright.rules.names import find, suggest
+from wainwright.rules.problems import refusal
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.selection import select
+from wainwright.rules.sources import Location
+
+
+def shipped_catalogs(files: Files) -> list[Catalog]:
+    """Each after those that it requires, and the usual one as early as it can be."""
+    catalogs = [read_catalog(path, files).catalog for path in shipped.catalogs().values()]
+    names = [catalog.id for catalog in sorted(catalogs, key=lambda each: not each.starter)]
+    return list(select(typed_rules(names), files).catalogs)
+
+
+def usual_catalog(files: Files) -> Catalog:
+    """The shipped catalog that has a starter design."""
+    catalogs = (read_catalog(path, files).catalog for path in shipped.catalogs().values())
+    return next(catalog for catalog in catalogs if catalog.starter)
+
+
+def rulebook_for(rules: Sequence[Mention] | None, more: Sequence[Mention], base: Sequence[str], files: Files) -> Rulebook:
+    """`base` stands in for a design's own rules."""
+    listed = list(rules or ())
+    if not listed or listed[0].name.startswith(("+", "-")):
+        listed = [*typed_rules(base), *listed]
+    return checked_rulebook(select([*listed, *more], files))
+
+
+def rulebook_having(has: Callable[[Rulebook], object], more: Sequence[Mention], files: Files) -> Rulebook:
+    """The usual rules; or if they lack something, the first shipped catalog that has it."""
+
+    def candidates() -> Iterator[str]:
+        yield usual_catalog(files).id
+        yield from (catalog.id for catalog in shipped_catalogs(files))
+
+    books = (rulebook_for(None, more, [name], files) for name in candidates())
+    usual = next(books)
+    return usual if has(usual) else next(filter(has, books), usual)
+
+
+def addresses(book: Rulebook, owner: str) -> list[str]:
+    if owner in book.kinds:
+        return [f"{owner}.{name}" for name in book.kinds[owner].members]
+    table = book.tables[owner]
+    return [f"{owner}.{row}.{column}" for row in table.rows for column in table.columns]
+
+
+def find_address(book: Rulebook, typed: str) -> str | None:
+    """A kind, table, member or cell, however it was quoted or spelled."""
+    text = re.sub(r"[\"'\u2018\u2019\u201c\u201d]", "", typed).strip()
+    owner = find(text.partition(".")[0], [*book.kinds, *book.tables])
+    if owner is None or "." not in text:
+        return owner
+    known = addresses(book, owner)
+    return find(text, known) or find(re.sub(r"(?<=\.)[A-Za-z]+(?=\d+(\.|$))", "", text), known)
+
+
+def address_named(book: Rulebook, typed: str, location: Location) -> str:
+    if address := find_address(book, typed):
+        return address
+    owner = find_address(book, typed.partition(".")[0])
+    known = addresses(book, owner) if owner else [*book.kinds, *book.tables]
+    fix = suggest(typed if owner else typed.partition(".")[0], known)
+    hint = "wain why DESIGN PATH prints the address of the rule behind any value"
+    raise refusal(f'there is nothing at "{typed}" in these rules', location, fix, hint)

@@ -1,0 +1,218 @@
+"""The functions that generated code calls, for arrays of figures.
+
+An array holds only numbers or only yes/nos. Where points would part company (some get a gap, or a
+different text), Split sends the two sets on separately. Arithmetic runs with numpy's errors raised,
+and a point that fails is Irregular: it is worked out alone, as `evaluate` would.
+"""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from wainwright.engine.running import functions, gaps, lookup
+from wainwright.engine.running.functions import MOST_FORGIVEN, present
+from wainwright.engine.running.gaps import TROUBLE, Gap, solid
+from wainwright.engine.running.lookup import FORGIVEN, Bands, Lookup
+
+Array: TypeAlias = Any
+Lazy: TypeAlias = Callable[[], Any]
+
+
+class Split(Exception):
+    def __init__(self, mask: Array) -> None:
+        self.mask = mask
+
+
+class Irregular(Exception):
+    """Some points need working out alone: those in `mask`, if it is known which."""
+
+    def __init__(self, mask: Array = None, fail_alike: bool = False) -> None:
+        self.mask = mask
+        self.fail_alike = fail_alike
+
+
+def is_array(value: object) -> bool:
+    return isinstance(value, np.ndarray)
+
+
+def caught(node: int, stage: int) -> Gap:
+    if isinstance(sys.exception(), FloatingPointError):
+        raise Irregular
+    return gaps.caught(node, stage)
+
+
+def choose(test: Any, then: Lazy, otherwise: Lazy, is_read: bool = True) -> Any:
+    """Text that is not `is_read` need not be right, and so splits nothing."""
+    if not is_array(test):
+        return then() if test else otherwise()
+    passing = np.count_nonzero(test)
+    if passing in (0, len(test)):
+        return then() if passing else otherwise()
+    try:
+        one, other = then(), otherwise()
+    except (*TROUBLE, Irregular):
+        raise Split(test) from None
+    if all(isinstance(value, np.ndarray | float | bool) for value in (one, other)):
+        return np.where(test, one, other)
+    if one is other or not (is_read or isinstance(one, Gap) or isinstance(other, Gap)):
+        return one
+    raise Split(test)
+
+
+def both(*tests: Lazy) -> Any:
+    return _chain(tests, True)
+
+
+def either(*tests: Lazy) -> Any:
+    return _chain(tests, False)
+
+
+def _chain(tests: tuple[Lazy, ...], goes_on: bool) -> Any:
+    verdict = tests[0]()
+    for test in tests[1:]:
+        is_open = verdict if goes_on else negation(verdict)
+        verdict = choose(is_open, test, lambda: not goes_on)
+    return verdict
+
+
+def negation(test: Any) -> Any:
+    return ~test if is_array(test) else not test
+
+
+def _above(a: Array, b: Array) -> Array:
+    return a - b > FORGIVEN * abs(a)
+
+
+def _equal(a: Array, b: Array) -> Array:
+    return ~(_above(a, b) | _above(b, a))
+
+
+def _floor(number: Array, step: Array = 1.0) -> Array:
+    step = abs(step)
+    steps = np.divide(number, step)
+    return np.floor(steps + np.minimum(FORGIVEN * abs(steps), MOST_FORGIVEN)) * step
+
+
+def _nearest(number: Array, step: Array = 1.0) -> Array:
+    return np.copysign(_floor(abs(number) + abs(step) / 2, step), number)
+
+
+def _mod(number: Array, divisor: Array) -> Array:
+    rest = number - _floor(np.divide(number, divisor)) * divisor
+    slack = np.minimum(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor))
+    return np.where(abs(rest) <= slack, 0.0, rest)
+
+
+def _within(number: Array, least: float, most: float, whole: bool, cause: str) -> Array:
+    outside = _above(least, number) | _above(number, most) | (whole & ~_equal(number, _nearest(number)))
+    if outside.any():
+        raise Irregular(outside, fail_alike=True)
+    return _nearest(number) if whole else number
+
+
+def _folded(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *items: functools.reduce(function, items)
+
+
+def _limits(branch: Any, level: int) -> set[float]:
+    """Every limit that the key at `level` is compared with, whatever the keys before it."""
+    if not level:
+        return set(branch.limits)
+    inner = branch.branches if isinstance(branch, Bands) else branch.values()
+    return set().union(*(_limits(each, level - 1) for each in inner))
+
+
+def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Ask `function` once for each set of points that fall in the same bands."""
+
+    def banded(table: Lookup, *keys: Any) -> Any:
+        classes: Array = 0
+        for level, (key, wanted) in enumerate(zip(table.keys, keys, strict=False)):
+            if is_array(wanted):
+                limits, slack = sorted(_limits(table.tree, level)), FORGIVEN * abs(wanted)
+                if key.mode == "up to":
+                    bands = np.searchsorted(limits, wanted - slack, "left")
+                else:
+                    bands = np.searchsorted(limits, wanted + slack, "right")
+                classes = classes * (len(limits) + 1) + bands
+        _, firsts, members = np.unique(classes, return_index=True, return_inverse=True)
+
+        def answer(point: int) -> Any:
+            return function(table, *(float(key[point]) if is_array(key) else key for key in keys))
+
+        if len(firsts) == 1:
+            return answer(0)
+        answers = []
+        for number, point in enumerate(firsts):
+            try:
+                answers.append(answer(point))
+            except TROUBLE:
+                raise Split(members == number) from None
+        if all(isinstance(each, float | bool) for each in answers):
+            return np.array(answers)[members]
+        alike = np.array([each is answers[0] or each == answers[0] for each in answers])
+        if alike.all():
+            return answers[0]
+        raise Split(alike[members])
+
+    return banded
+
+
+def _irregular(*arguments: Any) -> Any:
+    raise Irregular(np.ones(len(next(filter(is_array, arguments))), dtype=bool))
+
+
+_FOR_ARRAYS: dict[str, Callable[..., Any]] = {
+    "above": _above,
+    "below": lambda a, b: _above(b, a),
+    "at_least": lambda a, b: ~_above(b, a),
+    "at_most": lambda a, b: ~_above(a, b),
+    "equal": _equal,
+    "same": np.equal,
+    "larger": np.maximum,
+    "smaller": np.minimum,
+    "power": np.power,
+    "sqrt": np.sqrt,
+    "cbrt": np.cbrt,
+    "log10": np.log10,
+    "floor": _floor,
+    "ceil": lambda number, step=1.0: -_floor(-number, step),
+    "nearest": _nearest,
+    "mod": _mod,
+    "within": _within,
+    "total": _folded(np.add),
+    "most": _folded(np.maximum),
+    "least": _folded(np.minimum),
+    "any_of": _folded(np.logical_or),
+    "all_of": _folded(np.logical_and),
+    "phrase": _irregular,
+    "look_up": _by_band(lookup.look_up),
+    "has_entry": _by_band(lookup.has_entry),
+    "earliest": _by_band(lookup.earliest),
+}
+
+
+def _either_way(for_one: Callable[..., Any], for_arrays: Callable[..., Any]) -> Callable[..., Any]:
+    def function(*arguments: Any) -> Any:
+        if np.ndarray not in map(type, arguments):
+            return for_one(*arguments)
+        there = present(arguments)
+        solid(*there)
+        return for_arrays(*there)
+
+    return function
+
+
+def unread_text(*pieces: Any) -> str:
+    """In place of a text that nothing will read. Its gaps must still spread."""
+    solid(*present(pieces))
+    return ""
+
+
+ARRAY_FUNCTIONS: dict[str, Any] = {
+    name: _either_way(getattr(functions, name, None) or getattr(lookup, name), function)
+    for name, function in _FOR_ARRAYS.items()
+} | {f.__name__: f for f in (caught, choose, both, either, negation, unread_text)}

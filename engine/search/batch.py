@@ -1,0 +1,198 @@
+"""Many points of one design, worked out together."""
+
+import functools
+import math
+import re
+from collections.abc import Iterable, Mapping
+from types import CodeType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wainwright.engine.compiled import Compiled
+from wainwright.engine.result import Result, binding_rules
+from wainwright.engine.running.array_code import array_code
+from wainwright.engine.running.array_loops import settle_arrays
+from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Irregular, Split, is_array
+from wainwright.engine.running.gaps import ABSENT, Failure, Gap
+from wainwright.engine.running.phrases import Phrase
+
+FINE, UNKNOWN, NOT_APPLICABLE, FAILED = range(4)
+_NOT_WORTH_AN_ARRAY = 4
+_READS_TEXT = re.compile(r"same\(|look_up\(|has_entry\(|earliest\(")
+
+
+class Column(NamedTuple):
+    """Figures are in base units, and NaN wherever `gaps` is not FINE."""
+
+    values: Array
+    gaps: Array
+
+
+class Points(NamedTuple):
+    columns: dict[str, Column]
+    legal: Array
+    errors: Array  # a message for each point that cannot be computed, and None for the others
+
+
+class _Move(NamedTuple):
+    code: CodeType
+    made: tuple[str, ...]
+    must_not_fail: tuple[str, ...]
+    done_with: tuple[str, ...]  # freed at once, which keeps the arrays in use in the processor's cache
+
+
+class Batch:
+    """Inputs are keyed by parameter. Only what depends on a varied figure is run on arrays."""
+
+    def __init__(self, compiled: Compiled, varied: Iterable[str], wanted: Iterable[str]) -> None:
+        self._compiled = compiled
+        self._wanted = list(wanted)
+        self._rules = [check.key for check in binding_rules(compiled)]
+        numbers, positions = compiled.program.numbers, compiled.positions
+        self._names = {key: f"v{numbers[positions[key]]}" for key in (*varied, *self._wanted, *self._rules)}
+        self._arrays = [key for key in varied if compiled.slot(key).type.sort == "number"]
+        self._moves = self._planned()
+        moved = {name for move in self._moves for name in move.made}
+        self._fixed = [
+            position
+            for position, number in enumerate(numbers[: compiled.program.figure_count])
+            if f"v{number}" not in moved and compiled.slots[position].role != "quiet"
+        ]
+
+    def _planned(self) -> list[_Move]:
+        compiled = self._compiled
+        slots = dict(zip(compiled.program.numbers, compiled.slots, strict=True))
+        moving = {int(self._names[key][1:]) for key in self._arrays}
+        steps = []
+        for step in compiled.program.steps[0]:
+            if any(not each.reads.isdisjoint(moving) for each in step.assignments):
+                moving.update(each.number for each in step.assignments)
+                steps.append(step)
+        alive = {int(name[1:]) for name in self._names.values()}
+        read = set(alive)
+        moves = []
+        for step in reversed(steps):
+            own = [each.number for each in step.assignments]
+            reads = frozenset().union(*(each.reads for each in step.assignments))
+            first = step.assignments[0]
+            is_read = bool(step.loop) or slots[first.number].type.sort != "text" or first.number in read
+            if is_read or any(_READS_TEXT.search(code) for _, code in first.stages):
+                read |= reads
+            done = (reads.union(own) & moving) - alive
+            alive |= reads
+            strict = [n for n in own if slots[n].role != "quiet"]
+            moves.append(_Move(array_code(step, is_read), *(tuple(f"v{n}" for n in ns) for ns in (own, strict, done))))
+        return moves[::-1]
+
+    def run(self, inputs: Mapping[str, Array]) -> Points:
+        size = len(next(iter(inputs.values())))
+        columns = {
+            key: Column(
+                np.full(size, None) if self._compiled.slot(key).type.sort == "text" else np.full(size, np.nan),
+                np.full(size, FAILED, dtype=np.int8),
+            )
+            for key in self._wanted
+        }
+        points = Points(columns, np.zeros(size, dtype=bool), np.full(size, None))
+        classes: Array = np.zeros(size, dtype=np.int64)
+        for key in inputs.keys() - self._arrays:
+            classes = classes * size + np.unique(inputs[key], return_inverse=True)[1]
+            classes = np.unique(classes, return_inverse=True)[1]
+        order = np.argsort(classes, kind="stable")
+        with np.errstate(divide="raise", invalid="raise", over="raise", under="ignore"):
+            for group in np.split(order, np.flatnonzero(np.diff(classes[order])) + 1):
+                self._group(inputs, group, points)
+        return points
+
+    def _one(self, inputs: Mapping[str, Array], point: int) -> Result:
+        values = self._compiled.program.start.copy()
+        for key, column in inputs.items():
+            values[self._compiled.positions[key]] = column.item(point)
+        with np.errstate(all="ignore"):
+            return Result(self._compiled, values)
+
+    def _alone(self, inputs: Mapping[str, Array], group: Array, points: Points, fail_alike: bool = False) -> None:
+        for point in group:
+            result = self._one(inputs, point)
+            if failures := result.failures():
+                points.errors[group if fail_alike else point] = failures[0].message
+                if fail_alike:
+                    return
+            else:
+                self._keep({name: result.raw(key) for key, name in self._names.items()}, point, points)
+            fail_alike = False
+
+    def _group(self, inputs: Mapping[str, Array], group: Array, points: Points) -> None:
+        """Points that differ only in figures."""
+        if len(group) <= _NOT_WORTH_AN_ARRAY:
+            return self._alone(inputs, group, points)
+        first = self._one(inputs, group[0]).values_in_order
+        if any(_is_failure(first[position]) for position in self._fixed):
+            return self._alone(inputs, group, points, fail_alike=True)
+        start = self._compiled.program.namespace(first) | ARRAY_FUNCTIONS
+        start |= {self._names[key]: inputs[key][group] for key in self._arrays}
+        waiting = [(0, group, start)]
+        while waiting:
+            at, group, names = waiting.pop()
+            if len(group) <= _NOT_WORTH_AN_ARRAY:
+                self._alone(inputs, group, points)
+                continue
+            names["settle"] = functools.partial(settle_arrays, size=len(group))
+            try:
+                for at in range(at, len(self._moves)):  # noqa: B020 - a split goes on from here
+                    self._move(self._moves[at], names, len(group))
+            except (Split, Irregular) as parting:
+                mask = self._failing(self._moves[at], names) if parting.mask is None else parting.mask
+                if isinstance(parting, Irregular) and mask is not None:
+                    self._alone(inputs, group[mask], points, parting.fail_alike)
+                    sides = [~mask]
+                else:
+                    mask = np.arange(len(group)) < len(group) // 2 if mask is None else mask
+                    sides = [mask, ~mask]
+                waiting += [(at, group[side], _taken(names, side)) for side in sides]
+            else:
+                self._keep(names, group, points)
+        return None
+
+    @staticmethod
+    def _move(move: _Move, names: dict[str, Any], size: int) -> None:
+        exec(move.code, names)
+        for name in move.must_not_fail:
+            if _is_failure(names[name]):
+                raise Irregular(np.ones(size, dtype=bool), fail_alike=True)
+        for name in move.done_with:
+            names[name] = None
+
+    @staticmethod
+    def _failing(move: _Move, names: dict[str, Any]) -> Array:
+        """The points at which a step's arithmetic fails, if they show in what it gives."""
+        trial = dict(names)
+        try:
+            with np.errstate(all="ignore"):
+                exec(move.code, trial)
+        except (Split, Irregular):
+            return None
+        masks = [~np.isfinite(trial[name]) for name in move.made if is_array(trial[name])]
+        return np.any(masks, axis=0) if np.any(masks) else None
+
+    def _keep(self, names: Mapping[str, Any], where: Any, points: Points) -> None:
+        for key, (values, gaps) in points.columns.items():
+            value = names[self._names[key]]
+            if isinstance(value, Gap):
+                gaps[where] = NOT_APPLICABLE if value is ABSENT else FAILED if isinstance(value, Failure) else UNKNOWN
+            else:
+                values[where], gaps[where] = str(value) if isinstance(value, Phrase) else value, FINE
+        legal: Any = True
+        for key in self._rules:
+            if not isinstance(kept := names[self._names[key]], Gap):
+                legal = legal & kept
+        points.legal[where] = legal
+
+
+def _is_failure(value: Any) -> bool:
+    return isinstance(value, Failure) or (type(value) is float and not math.isfinite(value))
+
+
+def _taken(names: dict[str, Any], mask: Array) -> dict[str, Any]:
+    return names | {name: v[mask] for name, v in names.items() if type(v) is np.ndarray and name[0] == "v"}

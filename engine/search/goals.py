@@ -1,0 +1,74 @@
+"""A condition to meet, taken apart so that a miss has a size."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wainwright.engine.request import Question
+from wainwright.engine.result import Result
+from wainwright.rules.definitions import Formula
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.parser import parse
+from wainwright.rules.types import YES_NO
+
+
+class Verdict(NamedTuple):
+    passes: bool
+    margin: float  # above zero if it passes; the further below, the wider the miss
+
+
+class Goal(NamedTuple):
+    operator: str  # "and", "or", a comparison, or empty for any other test
+    whole: Question
+    sides: tuple[Question, ...] = ()
+    parts: tuple["Goal", ...] = ()
+
+    def questions(self) -> Iterator[Question]:
+        yield from (self.whole, *self.sides)
+        for part in self.parts:
+            yield from part.questions()
+
+    def comparisons(self) -> Iterator["Goal"]:
+        yield from [self] if self.sides else ()
+        for part in self.parts:
+            yield from part.comparisons()
+
+    def judge(self, result: Result, sides_first_seen: dict[str, bool]) -> Verdict:
+        """`==` passes on crossing over from the side that `sides_first_seen` remembers."""
+        if self.parts:
+            verdicts = [part.judge(result, sides_first_seen) for part in self.parts]
+            return min(verdicts) if self.operator == "and" else max(verdicts)
+        answer = result.raw(self.whole.key)
+        figures = [result.raw(side.key) for side in self.sides]
+        if not isinstance(answer, bool):
+            return Verdict(False, -math.inf)
+        if not figures or not all(isinstance(figure, float) for figure in figures):
+            return Verdict(answer, 1.0 if answer else -1.0)
+        left, right = figures
+        if self.operator == "==":
+            answer = answer or sides_first_seen.setdefault(self.whole.key, left > right) != (left > right)
+        distance = abs(left - right) / (abs(right) or 1.0)
+        return Verdict(answer, distance if answer else -distance)
+
+
+def read_goal(formula: Formula) -> Goal:
+    try:
+        return _goal(parse(formula.text), formula)
+    except FormulaError as error:
+        raise error.at(formula.location) from None
+
+
+def _goal(node: nodes.Node, formula: Formula) -> Goal:
+    whole = _question(node, formula)._replace(wanted=YES_NO)
+    if isinstance(node, nodes.Logic) and node.said != "not":
+        return Goal(node.said, whole, parts=tuple(_goal(part, formula) for part in node.args))
+    if isinstance(node, nodes.Comparison) and node.said != "!=":
+        return Goal(node.said, whole, tuple(_question(side, formula) for side in node.args))
+    return Goal("", whole)
+
+
+def _question(node: nodes.Node, formula: Formula) -> Question:
+    """A stretch of the formula, padded so that a message still points at the right place."""
+    start, end = node.span
+    return Question(f":{start}-{end}", formula._replace(text=" " * start + formula.text[start:end]))

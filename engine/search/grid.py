@@ -1,0 +1,194 @@
+"""Every combination of some ranges and choices, worked out a chunk at a time."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wainwright.engine.literals import InputSpec
+from wainwright.engine.model import Model
+from wainwright.engine.request import Question
+from wainwright.engine.running.arrays import Array
+from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, Points
+from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
+from wainwright.engine.search.varying import spec_of, with_parameters
+from wainwright.engine.slots import Slot
+from wainwright.rules.definitions import Formula
+from wainwright.rules.problems import refusal
+from wainwright.rules.sources import Location
+from wainwright.rules.types import YES_NO
+from wainwright.units.reading import read_figure
+from wainwright.units.unit import PLAIN, UnitError
+
+DEFAULT_POINTS = 11
+WHERE = ":where"
+RULESET = ":ruleset"
+
+_RANGE = re.compile(r"(.+?)\s*\.\.\s*(.+?)(?:\s+(?:by|step)\s+(.+))?")
+_EVERY_WHOLE_NUMBER_UP_TO = 101
+
+
+class Axis(NamedTuple):
+    path: str
+    size: int
+    values: Array = None  # or else a range
+    first: float = 0.0
+    step: float = 0.0
+
+    def at(self, indices: Array) -> Array:
+        return self.first + self.step * indices if self.values is None else self.values[indices]
+
+
+def where_question(condition: str, location: Location) -> Question:
+    return Question(WHERE, Formula(condition, location), YES_NO)
+
+
+def read_axis(model: Model, text: str, points: int | None, location: Location) -> Axis:
+    """`power=50..150 kW by 10 kW`, `frame=light,heavy`, or just `frame` for every choice."""
+    name, _, values = (piece.strip() for piece in text.partition("="))
+    path = model.compiled.path_named(name.strip("\"'"), location)
+    spec, values = spec_of(model, path, location), values.strip("\"'")
+    if spec.type.sort == "number" and (span := _RANGE.fullmatch(values)):
+        return _range(path, spec, span, points, location)
+    if not values and not (spec.choices or spec.type.sort == "yes/no"):
+        raise refusal(f'say what "{path}" is to be', location, f"write {path}=FROM..TO, or a list")
+    if spec.type.sort == "number" and re.search(r"\d,\d{3}\b", values) and not re.search(";|, ", values):
+        fix = "put a space after each comma that parts two figures, or leave out those in thousands"
+        raise refusal("these commas could be read in two ways", location, fix)
+    separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
+    listed = values.split(separator) if values else spec.choices or ("no", "yes")
+    found = [literal(spec, _with_unit(each, listed[-1]), location) for each in listed]
+    return Axis(path, len(found), np.array(found))
+
+
+def _with_unit(text: str, other: str) -> str:
+    """In `50..150 kW`, the unit serves for both ends."""
+    try:
+        own, theirs = read_figure(text), read_figure(other)
+    except UnitError:
+        return text
+    return f"{text} {theirs.unit.text}" if own and theirs and own.unit is PLAIN else text
+
+
+def read_range(spec: InputSpec, first: str, last: str, location: Location) -> tuple[float, float]:
+    """Both ends, in base units."""
+    ends = _with_unit(first, last), _with_unit(last, first)
+    return float(literal(spec, ends[0], location)), float(literal(spec, ends[1], location))
+
+
+def _range(path: str, spec: InputSpec, span: re.Match[str], points: int | None, at: Location) -> Axis:
+    first, last = read_range(spec, span[1], span[2], at)
+    one = spec.type.unit.factor
+    if span[3]:
+        plain = InputSpec(spec.name, spec.type)
+        zero, step = (float(literal(plain, _with_unit(each, _with_unit(span[2], span[1])), at)) for each in ("0", span[3]))
+        step -= zero
+        if step <= 0:
+            raise refusal("a step must be more than zero", at)
+    elif spec.type.whole:
+        gaps = (points or (_EVERY_WHOLE_NUMBER_UP_TO if abs(last - first) <= 100 * one else DEFAULT_POINTS)) - 1
+        step = max(1, math.ceil(abs(last - first) / one / max(gaps, 1))) * one
+    else:
+        count = 1 if first == last else points or DEFAULT_POINTS
+        return Axis(path, count, first=first, step=(last - first) / max(count - 1, 1))
+    count = math.floor(min(abs(last - first) / step, 1e18) + 1e-9) + 1
+    return Axis(path, count, first=first, step=math.copysign(step, last - first))
+
+
+class Grid:
+    """One model for each ruleset. A chunk's RULESET column says which it came from."""
+
+    def __init__(self, models: list[Model], varied: list[str], shown: list[str], points: int | None) -> None:
+        self._runs: list[tuple[Model, list[Axis]]] = []
+        for model in models:
+            axes = [read_axis(model, text, points, Location.typed("--vary", text)) for text in varied]
+            paths = [axis.path for axis in axes]
+            if len(set(paths)) < len(paths):
+                raise refusal("an input is varied twice", Location.typed("--vary", " ".join(varied)))
+            self._runs.append((with_parameters(model, paths, Location.typed("--vary", varied[0])), axes))
+        self.size = sum(math.prod(axis.size for axis in axes) for _, axes in self._runs)
+        check_size(self.size, Location.typed("--vary", " ".join(varied)))
+        compiled = self._runs[0][0].compiled
+        self.varied = [axis.path for axis in self._runs[0][1]]
+        self.slots = {path: compiled.slot(path) for path in self.varied}
+        self.slots |= {slot.key: slot for slot in map(self.slot_named, shown)}
+
+    def slot_named(self, typed: str) -> Slot:
+        """Of the first ruleset that has it."""
+        every = [model.compiled for model, _ in self._runs]
+        compiled = next((each for each in every if typed in each.positions), every[0])
+        return compiled.slot(compiled.path_named(typed, Location.typed("--show", typed)))
+
+    def chunks(self, only_legal: bool) -> Iterator[tuple[int, Points]]:
+        """How many points were worked out, and those of them that are kept."""
+        for number, (model, axes) in enumerate(self._runs):
+            compiled = model.compiled
+            keys = [compiled.parameters[axis.path].key for axis in axes]
+            wanted = [key for key in (*self.slots, WHERE) if key in compiled.positions]
+            batch = Batch(compiled, keys, [key for key in wanted if key not in self.varied])
+            shape = [axis.size for axis in axes]
+            for start in range(0, math.prod(shape), CHUNK):
+                indices = np.unravel_index(np.arange(start, min(start + CHUNK, math.prod(shape))), shape)
+                inputs = [axis.at(each) for axis, each in zip(axes, indices, strict=True)]
+                points = batch.run(dict(zip(keys, inputs, strict=True)))
+                size, columns = len(points.legal), points.columns
+                fine = np.full(size, FINE, dtype=np.int8)
+                columns |= {a.path: Column(v, fine) for a, v in zip(axes, inputs, strict=True)}
+                columns[RULESET] = Column(np.full(size, number), fine)
+                for key in self.slots.keys() - columns.keys():
+                    columns[key] = Column(np.full(size, np.nan), fine + NOT_APPLICABLE)
+                keep = points.legal if only_legal else np.ones(size, dtype=bool)
+                if WHERE in columns:
+                    keep = keep & (columns.pop(WHERE).values == 1.0)
+                yield size, taken(points, keep)
+
+
+def taken(points: Points, which: Array) -> Points:
+    columns = {key: Column(c.values[which], c.gaps[which]) for key, c in points.columns.items()}
+    return Points(columns, points.legal[which], points.errors[which])
+
+
+class Aim(NamedTuple):
+    path: str
+    highest: bool
+
+    def costs(self, points: Points) -> Array:
+        """Lower is better, and a point with no figure is worst."""
+        values, gaps = points.columns[self.path]
+        if values.dtype.kind in "OU":
+            values = np.unique(values.astype(str), return_inverse=True)[1]
+        return np.where(gaps == FINE, values * (-1.0 if self.highest else 1.0), np.inf)
+
+
+def ranked(points: Points, aims: list[Aim], top: int | None) -> Points:
+    return taken(points, np.lexsort([aim.costs(points) for aim in reversed(aims)])[:top])
+
+
+def best_trade_offs(points: Points, first: Aim, second: Aim) -> Points:
+    """The points that no other beats on one aim without losing on the other."""
+    points = ranked(taken(points, np.isfinite(first.costs(points))), [first, second], None)
+    costs = second.costs(points)
+    best_so_far = np.minimum.accumulate(np.concatenate([[np.inf], costs[:-1]]))[: len(costs)]
+    return taken(points, costs < best_so_far)
+
+
+def gathered(chunks: Iterator[Points], sort: list[Aim], best: list[Aim], top: int | None) -> Iterator[Points]:
+    """Sort and select, holding no more than a chunk and the points still in the running."""
+    if not sort and not best:
+        for chunk in chunks:
+            yield taken(chunk, slice(top))
+            if top is not None and (top := top - len(chunk.legal)) <= 0:
+                return
+        return
+    kept: list[Points] = []
+    for chunk in chunks:
+        kept.append(chunk)
+        if best:
+            kept = [best_trade_offs(joined(kept), *best)]
+        elif top is not None:
+            kept = [ranked(joined(kept), sort, top)]
+    everything = ranked(joined(kept), sort or best, top)
+    for start in range(0, max(len(everything.legal), 1), CHUNK):
+        yield taken(everything, slice(start, start + CHUNK))

@@ -1,0 +1,73 @@
+"""How near a search came to its goal, and what held it back."""
+
+import math
+
+from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.result import Result
+from wainwright.engine.search.solve import FURTHEST, Solver
+from wainwright.units.printing import print_figure
+
+# Across a tenfold change of input, a value that moves less than this has levelled off.
+_LEVEL = 0.01
+
+
+def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
+    search, result = solver.search, solver.at(nearest)
+    if failures := result.failures():
+        return [f"the design cannot be computed anywhere in the range: {failures[0].message}"]
+    tracer = Tracer(solver.model.graph, result, metric)
+    reached = [
+        f"{side.formula.text.strip()} is {tracer.printed(result.raw(side.key), result.compiled.slot(side.key).type)}"
+        for comparison in search.goal.comparisons()
+        for side in comparison.sides
+        if _reads(solver, side.key)
+    ]
+    if search.goal.sides == () and not search.goal.parts:
+        whole = search.goal.whole
+        reached = [f"{whole.formula.text.strip()} is {result.printed(whole.key)}"]
+    at = f"{search.path} = {print_figure(search.unit.to_base(nearest), search.unit, digits=7)}"
+    return [f"it comes nearest at {at}, where {' and '.join(dict.fromkeys(reached))}", _cap(solver, nearest, metric)]
+
+
+def _reads(solver: Solver, key: str) -> list[str]:
+    graph = solver.model.graph
+    node = graph.node(key)
+    return sorted(graph.symbols.keys[n] for n in node.assignment.reads) if node and node.assignment else []
+
+
+def _cap(solver: Solver, nearest: float, metric: bool) -> str:
+    search, verdicts = solver.search, solver.verdicts
+    result = solver.at(nearest)
+    if search.must_be_legal and not result.is_legal:
+        return f"there it breaks a rule: {result.problems[0].message}"
+    beyond = sorted(figure for figure in verdicts if figure > nearest)
+    computed = [figure for figure in (nearest, *beyond) if verdicts[figure].margin > -math.inf]
+    if beyond and beyond[0] not in computed and (failures := solver.at(beyond[0]).failures()):
+        return f"just past that, {failures[0].message}"
+    if not computed:
+        return "it rests on a figure that is unknown, or does not apply"
+    if nearest == search.high != FURTHEST:
+        return "that is the top of the range"
+    if verdicts[computed[-1]].margin < verdicts[nearest].margin * (1 + _LEVEL):
+        return "that is the bottom of the range, and more only makes it worse" if nearest == search.low else "past that, more only makes it worse"
+    far = computed[-1]
+    return _leveller(solver, solver.at(max(far / 10, nearest if nearest < far else far / 10)), solver.at(far), metric)
+
+
+def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
+    """The value nearest the goal that stays put while something it reads goes on moving."""
+
+    def moves(key: str) -> bool:
+        one, other = near.raw(key), far.raw(key)
+        return isinstance(one, float) and isinstance(other, float) and not math.isclose(one, other, rel_tol=_LEVEL)
+
+    tracer = Tracer(solver.model.graph, far, metric)
+    waiting = [key for key in _reads(solver, solver.search.goal.whole.key) if ":" not in key]
+    for path in waiting:
+        trace = tracer.trace(path)
+        if not moves(path) and (moving := [key for key in trace.reads if moves(key)]) and trace.workings:
+            formula = trace.workings[max(trace.workings)].formula
+            held = f'"{path}" levels off at {far.printed(path, metric)}, however {" and ".join(moving)} may change'
+            return f"{held}: it is {formula} ({trace.member.stages[-1].entry.address})"
+        waiting += [key for key in trace.reads if key not in waiting]
+    return f'"{solver.search.path}" makes no difference to it'

@@ -1,0 +1,140 @@
+"""The smallest or largest input that meets a condition.
+
+Results are rounded, stepped and capped, so no slope can be trusted. The range is scanned, the near
+misses are looked at more closely, and the edge of the first stretch that passes is bisected.
+"""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from typing import NamedTuple
+
+from wainwright.engine.model import Model
+from wainwright.engine.result import Result
+from wainwright.engine.search.goals import Goal, Verdict
+from wainwright.units.unit import Unit
+
+FURTHEST = 1e12
+_CLOSE_ENOUGH = 1e-6
+_POINTS_A_DECADE = 24
+_EVEN_POINTS = 200
+_NEAR_MISSES = 6
+_ZOOMS, _POINTS_A_ZOOM = 14, 12
+
+
+class Search(NamedTuple):
+    """Figures are in `unit`."""
+
+    path: str
+    unit: Unit
+    goal: Goal
+    low: float = 0.0
+    high: float = FURTHEST
+    largest: bool = False
+    whole: bool = False
+    must_be_legal: bool = False
+
+
+class Answer(NamedTuple):
+    figure: float  # that meets the goal, or else comes nearest
+    is_met: bool
+
+
+class Solver:
+    def __init__(self, model: Model, search: Search) -> None:
+        """`model` has the path as a parameter, and the goal's questions."""
+        self.model = model
+        self.search = search
+        self.verdicts: dict[float, Verdict] = {}
+        self._sides: dict[str, bool] = {}
+
+    def at(self, figure: float) -> Result:
+        compiled = self.model.compiled
+        values = compiled.program.start.copy()
+        values[compiled.positions[compiled.parameters[self.search.path].key]] = self.search.unit.to_base(figure)
+        return Result(compiled, values)
+
+    def verdict(self, figure: float) -> Verdict:
+        if figure not in self.verdicts:
+            result = self.at(figure)
+            verdict = Verdict(False, -math.inf)
+            if not result.failures():
+                verdict = self.search.goal.judge(result, self._sides)
+            if verdict.passes and self.search.must_be_legal and not result.is_legal:
+                verdict = Verdict(False, -verdict.margin)
+            self.verdicts[figure] = verdict
+        return self.verdicts[figure]
+
+    def in_order(self, figures: Iterable[float]) -> list[float]:
+        """Those within bounds, best first."""
+        search = self.search
+        usable = {float(round(figure)) for figure in figures} if search.whole else set(figures)
+        return sorted((f for f in usable if search.low <= f <= search.high), reverse=search.largest)
+
+    def solve(self) -> Answer:
+        misses = self._misses(self._scan())
+        for index in sorted(self._near_misses(misses)):
+            self._zoom(misses[max(index - 1, 0)], misses[min(index + 1, len(misses) - 1)])
+        tried = self.in_order(self.verdicts)
+        misses = self._misses(tried)
+        if len(misses) == len(tried):
+            best = max(self.verdicts[figure].margin for figure in tried)
+            near = (f for f in tried if self.verdicts[f].margin >= best - 1e-9 * abs(best) or best == -math.inf)
+            return Answer(next(near), False)
+        found = tried[len(misses)]
+        return Answer(self._shortest(self._bisect(misses[-1], found)) if misses else found, True)
+
+    def _scan(self) -> list[float]:
+        low, high = self.search.low, self.search.high
+        steps = [10 ** (n / _POINTS_A_DECADE) for n in range(-6 * _POINTS_A_DECADE, 12 * _POINTS_A_DECADE)]
+        figures = [low, high, math.ceil(low), math.floor(high), *range(-20, 100)]
+        figures += [start + sign * step for step in steps for start, sign in ((low, 1), (0, 1), (0, -1))]
+        return self.in_order(map(float, figures + _evenly(low, high, _EVEN_POINTS)))
+
+    def _misses(self, figures: list[float]) -> list[float]:
+        """All that come before the first to pass."""
+        first = next((n for n, figure in enumerate(figures) if self.verdict(figure).passes), None)
+        return figures[:first]
+
+    def _near_misses(self, misses: list[float]) -> list[int]:
+        """Where the margin peaks. A stretch that passes could lie unseen beside such a point."""
+        margins = [-math.inf, *(self.verdicts[figure].margin for figure in misses), -math.inf]
+        peaks = [
+            n
+            for n, (before, here, after) in enumerate(zip(margins, margins[1:], margins[2:], strict=False))
+            if before <= here >= after and not before == here == after
+        ]
+        return sorted(peaks, key=lambda n: -margins[n + 1])[:_NEAR_MISSES]
+
+    def _zoom(self, start: float, end: float) -> None:
+        for _ in range(_ZOOMS):
+            figures = self.in_order(_evenly(start, end, _POINTS_A_ZOOM))
+            if len(figures) < 3 or len(self._misses(figures)) < len(figures):
+                return
+            best = max(range(len(figures)), key=lambda n: self.verdicts[figures[n]].margin)
+            start, end = figures[max(best - 1, 0)], figures[min(best + 1, len(figures) - 1)]
+
+    def _bisect(self, failing: float, passing: float) -> float:
+        while abs(passing - failing) > max(1e-11 * abs(passing), 1e-15):
+            [middle] = self.in_order([(failing + passing) / 2])
+            if middle in (failing, passing):
+                break
+            if self.verdict(middle).passes:
+                passing = middle
+            else:
+                failing = middle
+        return passing
+
+    def _shortest(self, edge: float) -> float:
+        """230, not 229.9999999998."""
+        rounding = ROUND_FLOOR if self.search.largest else ROUND_CEILING
+        for digits in range(1, 16):
+            figure = float(Context(digits, rounding).create_decimal(repr(edge)))
+            is_near = abs(figure - edge) <= _CLOSE_ENOUGH * abs(edge)
+            if is_near and self.in_order([figure]) == [figure] and self.verdict(figure).passes:
+                return figure
+        return edge
+
+
+def _evenly(start: float, end: float, steps: int) -> list[float]:
+    return [start + (end - start) * n / steps for n in range(steps)] + [end]

@@ -1,0 +1,123 @@
+"""`Model.sweep`: arrays of inputs in, point by point, and an array out for each path."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from wainwright.engine.literals import InputSpec, read_literal
+from wainwright.engine.model import Model
+from wainwright.engine.running.arrays import Array
+from wainwright.engine.search.batch import FINE, Batch, Column, Points
+from wainwright.engine.search.varying import with_parameters
+from wainwright.rules import limits
+from wainwright.rules.definitions import Scalar
+from wainwright.rules.problems import refusal
+from wainwright.rules.sources import Location
+
+CHUNK = 16_384
+
+
+class Sweep:
+    """A path is worked out when it is first asked for, and only those asked for are kept.
+
+    Figures come as a pint quantity, or a plain array if they have no unit, with NaN where there is
+    none. Texts and yes/nos come as arrays too, with None there.
+    """
+
+    def __init__(self, model: Model, inputs: Mapping[str, Any], show: Iterable[str] | None) -> None:
+        at = Location.typed("sweep", ", ".join(inputs))
+        given = {model.compiled.path_named(path): values for path, values in inputs.items()}
+        try:
+            sizes = set(map(len, given.values()))
+        except TypeError:
+            sizes = set()
+        if len(sizes) != 1:
+            raise refusal("a sweep takes one or more arrays, all of one length", at)
+        [self._size] = sizes
+        check_size(self._size, at)
+        self._compiled = with_parameters(model, given, at).compiled
+        parameters = self._compiled.parameters
+        self._inputs = {parameters[p].key: _array(parameters[p].spec, given[p], at) for p in given}
+        self._points: Points | None = None
+        if show:
+            self._work_out(list(map(self._compiled.path_named, show)))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, path: str) -> Any:
+        path = self._compiled.path_named(path)
+        values, gaps = self._work_out([path]).columns[path]
+        declared = self._compiled.slot(path).type
+        if declared.sort == "yes/no":
+            return values == 1.0 if (gaps == FINE).all() else np.where(gaps == FINE, values == 1.0, None)
+        if declared.sort == "text" or not declared.unit.text:
+            return values
+        from wainwright.units.registry import quantity
+
+        return quantity((values - declared.unit.offset) / declared.unit.factor, declared.unit)
+
+    @property
+    def legal(self) -> Array:
+        """Whether each point can be computed and breaks no rule."""
+        return self._work_out([]).legal
+
+    @property
+    def errors(self) -> Array:
+        """Why each point cannot be computed; None for those that can."""
+        return self._work_out([]).errors
+
+    def _work_out(self, paths: list[str]) -> Points:
+        known = self._points.columns if self._points else {}
+        if self._points is None or not known.keys() >= set(paths):
+            batch = Batch(self._compiled, self._inputs, set(paths) - known.keys())
+            points = joined([
+                batch.run({key: values[start : start + CHUNK] for key, values in self._inputs.items()})
+                for start in range(0, max(self._size, 1), CHUNK)
+            ])  # fmt: skip
+            self._points = points._replace(columns=known | points.columns)
+        return self._points
+
+
+def check_size(points: int, location: Location | None) -> None:
+    if points > limits.SWEEP_POINTS:
+        message = f"{points:,} points is past the limit of {limits.SWEEP_POINTS:,} for a sweep"
+        raise refusal(message, location)
+
+
+def joined(chunks: list[Points]) -> Points:
+    columns = {
+        key: Column(*(np.concatenate(arrays) for arrays in zip(*(c.columns[key] for c in chunks), strict=True)))
+        for key in chunks[0].columns
+    }
+    return Points(columns, np.concatenate([c.legal for c in chunks]), np.concatenate([c.errors for c in chunks]))
+
+
+def literal(spec: InputSpec, given: Any, location: Location) -> Scalar:
+    if (value := read_literal(spec, given, location)) is None:
+        raise refusal(f'"{given}" is not a plain figure or choice', location)
+    return value
+
+
+def _array(spec: InputSpec, given: Any, location: Location) -> Array:
+    """In base units."""
+    has_unit = hasattr(given, "unit_items")
+    figures = np.asarray(given.magnitude if has_unit else given) if has_unit or isinstance(given, np.ndarray) else None
+    if figures is None or figures.dtype.kind not in "iuf" or spec.type.sort != "number" or not len(figures):
+        return np.array([literal(spec, each, location) for each in given])
+    if figures.ndim != 1:
+        raise refusal("a sweep takes flat arrays", location)
+    # Reading the extremes, and any fraction, as single figures tests the unit and limits for all.
+    for index in (figures.argmin(), figures.argmax()):
+        literal(spec, given[index], location)
+    if has_unit:
+        from wainwright.units.registry import unit_text
+        from wainwright.units.unit import unit_named
+
+        figures = unit_named(unit_text(given)).to_base(figures)
+    figures = figures.astype(float)
+    if spec.type.whole:
+        steps = figures / spec.type.unit.factor
+        literal(spec, given[abs(steps - steps.round()).argmax()], location)
+    return figures

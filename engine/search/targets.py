@@ -1,0 +1,80 @@
+"""From what a user asks of `solve` to its answer."""
+
+import math
+from typing import NamedTuple
+
+from wainwright.engine.literals import InputSpec
+from wainwright.engine.model import Model
+from wainwright.engine.request import Request
+from wainwright.engine.result import Result
+from wainwright.engine.search.goals import read_goal
+from wainwright.engine.search.grid import read_range
+from wainwright.engine.search.shortfall import shortfall
+from wainwright.engine.search.solve import FURTHEST, Search, Solver
+from wainwright.engine.search.sweep import literal
+from wainwright.engine.search.varying import spec_of, with_parameters, written
+from wainwright.rules.definitions import Formula
+from wainwright.rules.files import Files
+from wainwright.rules.problems import refusal
+from wainwright.rules.sources import Location
+from wainwright.units.printing import in_metric, print_figure
+from wainwright.units.unit import Unit
+
+
+class Target(NamedTuple):
+    vary: str  # a path, or PATH=FROM..TO; either end may be left out
+    until: str
+    largest: bool = False
+    whole: bool = False
+    must_be_legal: bool = False
+    metric: bool = False
+
+
+class Solution(NamedTuple):
+    path: str
+    figure: float
+    unit: Unit
+    result: Result  # at that figure
+    shortfall: list[str]  # empty if the target is met
+
+    @property
+    def as_written(self) -> str | float:
+        return written(self.figure, self.unit)
+
+
+def solve(request: Request, target: Target, files: Files) -> Solution:
+    at = Location.typed("--vary", target.vary)
+    goal = read_goal(Formula(target.until, Location.typed("--until", target.until)))
+    model = Model.bound(request._replace(questions=tuple(goal.questions())), files)
+    name, _, bounds = target.vary.partition("=")
+    path = model.compiled.path_named(name.strip().strip("\"'"), at)
+    spec = spec_of(model, path, at)
+    if spec.type.sort != "number":
+        raise refusal(f'"{path}" is {spec.type.describe()}, not a figure', at, "wain sweep tries every choice")
+    model = with_parameters(model, [path], at)
+    model.compiled.program.fuse()
+    unit = in_metric(spec.type.unit) if target.metric and not spec.type.whole else spec.type.unit
+    low, high = _bounds(spec, unit, bounds, at)
+    whole = target.whole or spec.type.whole
+    if (math.ceil(low) if whole else low) > high:
+        raise refusal("there is nothing in this range", at)
+    solver = Solver(model, Search(path, unit, goal, low, high, target.largest, whole, target.must_be_legal))
+    figure, is_met = solver.solve()
+    missed = [] if is_met else shortfall(solver, figure, target.metric)
+    if is_met and figure == FURTHEST:
+        missed = [f"it still holds at {print_figure(unit.to_base(figure), unit)}, so there is no largest", "give a top: PATH=..TO"]
+    return Solution(path, figure, unit, solver.at(figure), missed)
+
+
+def _bounds(spec: InputSpec, unit: Unit, text: str, at: Location) -> tuple[float, float]:
+    first, dots, last = (piece.strip() for piece in text.partition(".."))
+    if text.strip() and not dots:
+        raise refusal("bounds are written FROM..TO", at, "either end may be left out")
+    low, high = max(spec.least, unit.to_base(0.0)), spec.most
+    if first and last:
+        low, high = read_range(spec, first, last, at)
+    elif first:
+        low = float(literal(spec, first, at))
+    elif last:
+        high = float(literal(spec, last, at))
+    return unit.from_base(low), unit.from_base(high) if math.isfinite(high) else FURTHEST

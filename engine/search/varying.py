@@ -1,0 +1,50 @@
+"""Readying a model to have some of its inputs changed many times over."""
+
+from collections.abc import Iterable
+
+from wainwright.engine.literals import InputSpec
+from wainwright.engine.model import Model
+from wainwright.rules.definitions import Scalar, Setting
+from wainwright.rules.problems import refusal
+from wainwright.rules.sources import Location
+from wainwright.units.unit import Unit
+
+
+def spec_of(model: Model, path: str, location: Location) -> InputSpec:
+    if parameter := model.compiled.parameters.get(path):
+        return parameter.spec
+    from wainwright.engine.binding.inputs import input_spec
+
+    owner, _, name = path.rpartition(".")
+    part = next(part for part in model.graph.parts if part.path == owner)
+    member = part.kind.members[name]
+    if member.input_stage is None or name in part.pins:
+        cause = "pinned" if name in part.pins else "worked out by the rules"
+        raise refusal(f'"{path}" is {cause}, so it cannot be varied', location, "vary an input")
+    return input_spec(model.graph.book, member)
+
+
+def written(number: float, unit: Unit) -> str | float:
+    """A figure in `unit`, as a design would have it."""
+    digits = f"{number:.15g}"
+    if unit.text.startswith("$"):
+        return f"{'-' * (number < 0)}${digits.lstrip('-')}{unit.text[1:]}"
+    if unit.text:
+        return f"{digits}{'' if unit.text == '%' else ' '}{unit.text}"
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
+
+
+def any_value(spec: InputSpec) -> Scalar:
+    if spec.type.sort == "number":
+        unit = spec.type.unit
+        return written(unit.from_base(min(max(unit.to_base(1.0), spec.least), spec.most)), unit)
+    return spec.choices[0] if spec.choices else "yes"
+
+
+def with_parameters(model: Model, paths: Iterable[str], location: Location) -> Model:
+    """The same design, with each of these inputs a parameter of its program."""
+    missing = [path for path in paths if path not in model.compiled.parameters]
+    if not missing:
+        return model
+    seeds = tuple(Setting(p, any_value(spec_of(model, p, location)), location) for p in missing)
+    return model.prepared(seeds)[0]

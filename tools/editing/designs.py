@@ -1,0 +1,105 @@
+"""Edits to a design file."""
+
+from collections.abc import Mapping, MutableMapping
+from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable
+
+from wainwright.rules.files import Files
+from wainwright.rules.names import find, fold
+from wainwright.rules.problems import refusal
+from wainwright.rules.reading.designs import read_design
+from wainwright.tools.editing.saving import TomlFile
+
+
+class DesignFile(TomlFile):
+    def _part(self, path: str) -> Any:
+        """The table of the part at `path`, begun if the file only inherits or implies that part."""
+        table: Any = self.document
+        for word in path.split(".") if path else ():
+            if isinstance(table, list):
+                table = table[int(word) - 1]
+            elif word.isdecimal() and find(word, table) is None:
+                cause = "is one of several copies" if find("copies", table) else "is listed in another file"
+                fix = "list the parts in this file with [[...]], so that each can differ"
+                raise refusal(f'"{path}" {cause}, so it cannot be changed alone here', None, fix)
+            else:
+                key = find(word, table) or word
+                if key not in table:
+                    table[key] = _blank(table, is_only_a_way=True)
+                table = table[key]
+        return table
+
+    def set_input(self, path: str, value: object) -> None:
+        """None takes the input out."""
+        part, _, name = path.rpartition(".")
+        table = self._part(part)
+        key = find(name, table) or name
+        if value is None:
+            table.pop(key, None)
+        else:
+            table[key] = value
+
+    def set_under(self, part: str, heading: str, name: str, value: object) -> None:
+        """A pin or a waiver. None takes it out."""
+        table = self._part(part)
+        key = find(heading, table) or heading
+        if key not in table:
+            table[key] = tomlkit.inline_table()
+        if value is not None:
+            table[key][name] = value
+        else:
+            table[key].pop(find(name, table[key]) or name, None)
+        if not table[key]:
+            del table[key]
+
+    def add_part(self, holder: str, name: str, keys: Mapping[str, object]) -> None:
+        table = self._part(holder)
+        part = _blank(table)
+        part.update(keys)
+        table[name] = part
+
+    def remove_part(self, path: str, files: Files) -> None:
+        """One that comes `from` another file is put under `without`."""
+        holder, _, name = path.rpartition(".")
+        is_numbered = name.isdecimal()
+        table = self._part(holder)
+        if isinstance(table, list):
+            del table[int(name) - 1]
+            if table:
+                return
+        elif is_numbered and (copies := find("copies", table)) and table[copies] > 1:
+            table[copies] -= 1
+            return
+        if is_numbered and (isinstance(table, list) or find("copies", table)):
+            self.remove_part(holder, files)
+            return
+        table.pop(find(name, table) or name, None)
+        if _has_part(read_design(self.path, files.with_draft(self.path, self.data())).root, path):
+            self._leave_out(path)
+
+    def _leave_out(self, path: str) -> None:
+        words = path.split(".")
+        for depth in reversed(range(len(words))):
+            table = self._part(".".join(words[:depth])) if not any(map(str.isdecimal, words[:depth])) else {}
+            if find("from", table):
+                key = find("without", table) or "without"
+                old = table.get(key, [])
+                table[key] = [*([old] if isinstance(old, str) else old), ".".join(words[depth:])]
+                return
+
+
+def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any:
+    if isinstance(holder, InlineTable):
+        return tomlkit.inline_table()
+    return tomlkit.table(None if is_only_a_way else False)
+
+
+def _has_part(plans: Any, path: str) -> bool:
+    for word in map(fold, path.split(".")):
+        known = {str(n): p for n, p in enumerate(plans, 1)} if isinstance(plans, tuple) else plans.parts
+        if word not in known:
+            return False
+        plans = known[word]
+    return True

@@ -1,0 +1,193 @@
+"""Kinds, tables and amendments, put into words for `show`, `rules`, the rulebook and the workbench."""
+
+from typing import Any, NamedTuple
+
+from wainwright.engine.audit.amendments import Alteration, Listing
+from wainwright.engine.audit.history import Version, cell_history, member_history
+from wainwright.rules.definitions import Table
+from wainwright.rules.inheritance import Kind
+from wainwright.rules.members import Member
+from wainwright.rules.names import listing, titled
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.types import Type
+from wainwright.tools.formats import tabular
+from wainwright.tools.formats.explanations import cited, remarks, version_json
+from wainwright.units.printing import print_number
+
+HEADINGS = {"input": "Inputs", "part": "Parts it always has", "value": "Values", "check": "Checks"}
+
+
+class Described(NamedTuple):
+    name: str
+    sort: str
+    label: str
+    takes: str
+    says: str  # its formula or default
+    history: list[Version]
+    is_inherited: bool
+
+
+def takes(book: Rulebook, declared: Type) -> str:
+    if declared.is_choice:
+        return listing(book.choices(declared))
+    if declared.kinds:
+        return f"a part: {listing(sorted(declared.kinds))}"
+    if declared.sort == "number":
+        return declared.unit.text or ("whole number" if declared.whole else "number")
+    return declared.sort
+
+
+def label_of(member: Member) -> str:
+    label = member.keys.get("label")
+    return str(label.text) if label and "{" not in label.text else titled(member.name)
+
+
+def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
+    """By sort of member."""
+    found: dict[str, list[Described]] = {sort: [] for sort in HEADINGS}
+    for member in kind.members.values():
+        history = member_history(book, member)
+        says = history[-1].text
+        if member.sort == "input" and not says:
+            says = "(optional)" if member.is_optional else "(required)"
+        level = member.keys.get("level", "rule")
+        found[member.sort].append(
+            Described(
+                member.name, member.sort, label_of(member), level if member.sort == "check" else takes(book, member.type),
+                says, history, all(entry.kind != kind.name for entry in member.entries),
+            )
+        )  # fmt: skip
+    return {sort: members for sort, members in found.items() if members}
+
+
+def concrete(book: Rulebook, kinds: frozenset[str]) -> list[str]:
+    return sorted(name for name in book.hierarchy.descendants(kinds) if not book.kinds[name].abstract)
+
+
+def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
+    holders = [each.name for each in book.kinds.values() if not each.abstract and each.holds & kind.lineage]
+    found = {
+        "Extends": sorted(kind.lineage - {kind.name}),
+        "Extended by": [name for name in concrete(book, frozenset([kind.name])) if name != kind.name],
+        "Holds": concrete(book, kind.holds),
+        "Goes in": sorted(holders),
+    }
+    return {heading: names for heading, names in found.items() if names}
+
+
+def kind_text(book: Rulebook, kind: Kind) -> str:
+    lines = [f"{tabular.bold(kind.name)}  {tabular.dim(f'[a kind; {cited(kind.origin)}; {kind.location}]')}"]
+    lines += map(tabular.paragraph, remarks(kind.origin))
+    lines += [tabular.paragraph(f"{word}: {', '.join(names)}", "  ", "    ") for word, names in relations(book, kind).items()]
+    for sort, members in described(book, kind).items():
+        headings = ["", "Takes", "Default"] if sort == "input" else []
+        lines += ["", tabular.bold(HEADINGS[sort]), *tabular.aligned([[m.name, m.takes, m.says] for m in members], headings, right=False)]
+    return "\n".join(lines)
+
+
+def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
+    members = {
+        f"{sort}s": {
+            each.name: {
+                "takes": each.takes,
+                "unit": kind.members[each.name].type.unit.text,
+                "choices": list(book.choices(kind.members[each.name].type)),
+                "default" if sort == "input" else "formula": each.says,
+            }
+            for each in listed
+        }
+        for sort, listed in described(book, kind).items()
+    }
+    related = {word.lower().replace(" ", "_"): names for word, names in relations(book, kind).items()}
+    return {"kind": kind.name, "page": kind.origin.page, **related, **members}
+
+
+def table_rows(table: Table) -> tuple[list[str], list[list[str]]]:
+    ways = ", ".join(f"{key.mode} {key.unit.text}".strip() for key in table.keys)
+    headings = [f"{name} ({c.type.unit.text})" if c.type.unit.text else name for name, c in table.columns.items()]
+    return [f"by {ways}", *headings], [
+        [label, *(_cell_text(table, label, column) for column in table.columns)] for label in table.rows
+    ]
+
+
+def _cell_text(table: Table, row: str, column: str) -> str:
+    content = table.rows[row].cells[column][-1].content
+    if isinstance(content, float):
+        return print_number(content, 9)
+    history = cell_history(table, row, column)
+    text = ""
+    for version in history:
+        text = version.text.replace("previous", f"({text})")
+    return "unknown" if text.startswith("unknown") else text
+
+
+def table_text(table: Table) -> str:
+    headings, rows = table_rows(table)
+    lines = [f"{tabular.bold(table.name)}  {tabular.dim(f'[a table; {cited(table.origin)}; {table.location}]')}"]
+    lines += [*map(tabular.paragraph, remarks(table.origin)), *tabular.aligned(rows, headings)]
+    lines += [
+        tabular.paragraph(f"{history[-1].address}: was {history[0].text}; set by {history[-1].origin.amendment}")
+        for row in table.rows
+        for column in table.columns
+        if len(history := cell_history(table, row, column)) > 1
+    ]
+    return "\n".join(lines)
+
+
+def table_json(table: Table) -> dict[str, Any]:
+    return {
+        "table": table.name,
+        "page": table.origin.page,
+        "columns": {name: column.type.unit.text for name, column in table.columns.items()},
+        "rows": {label: {c: row.cells[c][-1].content for c in table.columns} for label, row in table.rows.items()},
+    }
+
+
+def history_text(address: str, history: list[Version]) -> str:
+    lines = [tabular.bold(address)]
+    for version in reversed(history):
+        lines.append(tabular.paragraph(version.text or "an input", "  was  " if version.replaced_by else "  now  "))
+        lines.append(tabular.dim(tabular.paragraph(f"{cited(version.origin)}; {version.location}", " " * 7)))
+        lines += [tabular.paragraph(text, " " * 7) for text in remarks(version.origin)]
+    return "\n".join(lines)
+
+
+def history_json(address: str, history: list[Version]) -> dict[str, Any]:
+    return {"address": address, "history": list(map(version_json, history))}
+
+
+def alteration_text(alteration: Alteration) -> str:
+    action, address, old, new = alteration
+    if action == "set" and old:
+        return f"sets {address}: {old} → {new}"
+    return f"{action}s {address}" + (f": {new}" if new and action == "wrap" else "")
+
+
+def listing_text(found: Listing) -> str:
+    amendment = found.amendment
+    marks = [amendment.origin.reference, "optional" * amendment.optional, "on" if found.on else "off"]
+    lines = [f"{tabular.bold(amendment.id)}  {tabular.dim(tabular.one_line('; '.join(filter(None, marks))))}"]
+    texts = [amendment.summary, *remarks(amendment.origin)]
+    texts += [f"needs {', '.join(found.needs)}"] if found.needs else []
+    texts += [f"excludes {', '.join(each.name for each in amendment.excludes)}"] if amendment.excludes else []
+    texts += [alteration_text(each) for each in found.alterations if each.action != "add"]
+    if added := [each.address for each in found.alterations if each.action == "add"]:
+        texts.append(f"adds {', '.join(added)}")
+    return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
+
+
+def listing_json(found: Listing) -> dict[str, Any]:
+    amendment, origin = found.amendment, found.amendment.origin
+    return {
+        "id": amendment.id,
+        "page": origin.page,
+        "summary": amendment.summary,
+        "on": found.on,
+        "optional": amendment.optional,
+        "note": origin.note,
+        "ruling": origin.ruling,
+        "alternative": origin.alternative,
+        "needs": found.needs,
+        "edits": list(dict.fromkeys(each.address for each in found.alterations)),
+        "changes": [dict(zip(("action", "address", "from", "to"), each, strict=True)) for each in found.alterations],
+    }

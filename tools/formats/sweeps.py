@@ -1,0 +1,135 @@
+"""The rows of a sweep, printed a chunk at a time."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, UNKNOWN, Column, Points
+from wainwright.engine.search.grid import RULESET
+from wainwright.engine.slots import Slot
+from wainwright.tools.formats import charts, tabular
+from wainwright.tools.formats.figures import Printer
+
+_GAPS = {UNKNOWN: "unknown", NOT_APPLICABLE: "n/a"}
+_CHARTED_AT_MOST = 4000
+
+
+class SweepReport(NamedTuple):
+    name: str
+    rulesets: list[str]  # shown only if there are several
+    slots: dict[str, Slot]
+    varied: list[str]
+    size: int
+    metric: bool = False
+    trade_off: tuple[str, ...] = ()
+
+    @property
+    def printers(self) -> list[Printer]:
+        return [Printer(slot, self.metric) for slot in self.slots.values()]
+
+    def headings(self, with_units: bool = False) -> list[str]:
+        names = [p.slot.key + (f" ({p.unit.text})" if with_units and p.unit.text else "") for p in self.printers]
+        return [*(["rules"] if self.rulesets[1:] else []), *names, "status"]
+
+    def rows(self, points: Points, cell: Callable[[Printer, Any, int], Any]) -> Iterator[tuple[Any, ...]]:
+        columns = [_cells(printer, points.columns[printer.slot.key], cell) for printer in self.printers]
+        if self.rulesets[1:]:
+            columns.insert(0, [self.rulesets[n] for n in points.columns[RULESET].values.tolist()])
+        pairs = zip(points.errors.tolist(), points.legal.tolist(), strict=True)
+        columns.append([error or ("legal" if legal else "breaks a rule") for error, legal in pairs])
+        return zip(*columns, strict=True)
+
+
+def _cells(printer: Printer, column: Column, cell: Callable[[Printer, Any, int], Any]) -> list[Any]:
+    values = column.values == 1 if printer.slot.type.sort == "yes/no" else column.values
+    return [cell(printer, v, gap) for v, gap in zip(values.tolist(), column.gaps.tolist(), strict=True)]
+
+
+def _shown(printer: Printer, value: Any, gap: int) -> str:
+    return printer.shown(value) if gap == FINE else _GAPS.get(gap, "-")
+
+
+def _plain(printer: Printer, value: Any, gap: int) -> Any:
+    return printer.plain(value) if gap == FINE else None
+
+
+def as_text(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
+    is_empty = True
+    for points in chunks:
+        if rows := list(report.rows(points, _shown)):
+            is_empty = False
+            yield "\n".join(tabular.aligned(rows, report.headings(), indent=""))
+    if is_empty:
+        yield "No point is left."
+
+
+def as_csv(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
+    yield tabular.csv_text([report.headings(with_units=True)])
+    yield from filter(None, (tabular.csv_text(report.rows(points, _plain)) for points in chunks))
+
+
+def as_json(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
+    units = {printer.slot.key: printer.unit.text for printer in report.printers}
+    yield f'{{"units": {json.dumps(units)}, "rows": ['
+    lead = " "
+    for points in chunks:
+        lines = []
+        for *cells, status in report.rows(points, _plain):
+            row = {"rules": cells.pop(0)} if report.rulesets[1:] else {}
+            row |= {"values": dict(zip(units, cells, strict=True)), "legal": status == "legal"}
+            row["error"] = None if status in ("legal", "breaks a rule") else status
+            lines.append(f"{lead}{json.dumps(row)}")
+            lead = ","
+        yield from ["\n".join(lines)] if lines else ()
+    yield "]}"
+
+
+def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
+    """What the page of a sweep shows. Of very many points, it draws an evenly spread few."""
+    from wainwright.engine.search.grid import taken
+    from wainwright.engine.search.sweep import joined
+
+    kept, stride, seen = [], 1, 0
+    for chunk in chunks:
+        numbers = np.arange(seen, seen := seen + len(chunk.legal))
+        chunk.columns[":number"] = Column(numbers, chunk.columns[RULESET].gaps)
+        while seen / stride > _CHARTED_AT_MOST:
+            stride *= 3
+        points = joined([*kept, chunk])
+        kept = [taken(points, points.columns[":number"].values % stride == 0)]
+    [points] = kept
+    return {
+        "name": report.name,
+        "plots": list(_plots(report, points)),
+        "headings": report.headings(),
+        "rows": list(report.rows(points, _shown)),
+        "stride": stride,
+    }
+
+
+def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
+    printers = {printer.slot.key: printer for printer in report.printers}
+    figures = [key for key, slot in report.slots.items() if slot.type.sort == "number"]
+    across = next((key for key in (*report.trade_off, *report.varied) if key in figures), report.varied[0])
+    others = [] if report.trade_off else [key for key in report.varied if key != across]
+    labels = [_cells(printers[key], points.columns[key], _shown) for key in others]
+    if report.rulesets[1:]:
+        labels.append([report.rulesets[n] for n in points.columns[RULESET].values.tolist()])
+    series = [", ".join(words) for words in zip(*labels, strict=True)] or [""] * len(points.legal)
+    xs = _cells(printers[across], points.columns[across], _plain if across in figures else _shown)
+    for key in report.trade_off[1:] or [key for key in figures if key not in report.varied]:
+        ys = _cells(printers[key], points.columns[key], _plain)
+        dots = [charts.Dot(*dot) for dot in zip(xs, ys, series, points.legal.tolist(), strict=True) if None not in dot]
+        if dots:
+            yield charts.plot(across, printers[across].unit, key, printers[key].unit, dots)
+
+
+def as_html(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
+    from wainwright.tools.formats.pages import render
+
+    yield render("sweep.html", **drawn(report, chunks))
+
+
+FORMATS = {"text": as_text, "csv": as_csv, "json": as_json, "html": as_html}

@@ -1,0 +1,63 @@
+"""What every view needs of the request, and the two forms that an answer takes."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import current_app, request
+
+from wainwright.engine.sheet import sheet_of
+from wainwright.tools.formats import sheets
+from wainwright.tools.formats.pages import render
+from wainwright.tools.workbench.workspace import Built, OpenDesign, Workspace
+
+
+def workspace() -> Workspace:
+    found: Workspace = current_app.extensions["workspace"]
+    return found
+
+
+def fields() -> dict[str, str]:
+    """From the address, and from the body of a POST."""
+    body = request.get_json() if request.method == "POST" else {}
+    sent = body.items() if isinstance(body, dict) else ()
+    return {**request.args, **{key: str(value) for key, value in sent}}
+
+
+def field(name: str) -> str:
+    return fields().get(name, "").strip()
+
+
+def design() -> OpenDesign:
+    return workspace().design(field("file"))
+
+
+def is_metric() -> bool:
+    return request.cookies.get("metric") == "1"
+
+
+def url(route: str, **query: str) -> str:
+    return f"{route}?{urlencode({'file': field('file'), **query})}"
+
+
+def html(template: str, **context: Any) -> str:
+    opened = design() if field("file") else None
+    return render(template, url=url, design=opened, metric=is_metric(), view=request.path, **context)
+
+
+def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
+    sheet = sheet_of(built.result, is_metric())
+    return html(
+        "live_sheet.html", sheet=sheet, subtitle=sheets.subtitle(sheet), remarks=sheets.remarks(sheet),
+        moved=moved, notices=built.model.compiled.notices,
+    )  # fmt: skip
+
+
+def update(**regions: str) -> dict[str, Any]:
+    """New contents for parts of the page, by their ids."""
+    opened = design()
+    return {"regions": regions, "stamp": opened.stamp(), "undo": bool(opened.undos), "redo": bool(opened.redos)}
+
+
+def go_to(address: str = "") -> dict[str, Any]:
+    """With no address, the page is loaded again."""
+    return {"go": address}

@@ -1,0 +1,97 @@
+"""Forms for a part's inputs, generated from its kind."""
+
+from typing import NamedTuple
+
+from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.result import Result
+from wainwright.engine.search.varying import written
+from wainwright.rules.inheritance import Kind
+from wainwright.rules.members import Member
+from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.types import Type
+from wainwright.tools.formats.definitions import label_of
+from wainwright.units.printing import in_metric
+from wainwright.units.reading import read_figure
+from wainwright.units.unit import PLAIN, Unit, UnitError
+
+_ALWAYS_SHOWN = 6
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    sort: str
+    unit: str
+    choices: tuple[str, ...]
+    value: str  # as the design gives it, if it does
+    current: str  # what it comes to
+    help: str
+    is_required: bool
+    is_main: bool = True
+
+
+def shown_unit(declared: Type, metric: bool) -> Unit:
+    return in_metric(declared.unit) if metric else declared.unit
+
+
+def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
+    stage = member.stages[member.input_stage or 0] if member.input_stage is not None else member.stages[-1]
+    origin = member.entries[0].origin
+    return Field(
+        member.name, label_of(member), stage.type.sort, shown_unit(stage.type, metric).text, book.choices(stage.type),
+        "", "", " ".join(filter(None, (origin.note, origin.reference))),
+        stage.formula is None and not member.is_optional,
+    )  # fmt: skip
+
+
+def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
+    """What must be given comes first, then the kind's own inputs, then those that it inherits."""
+    members = [member for member in kind.members.values() if member.input_stage is not None]
+
+    def remoteness(member: Member) -> tuple[bool, int]:
+        entry = member.entries[0]
+        return bool(entry.origin.amendment), -book.kinds[entry.kind].depth
+
+    found = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
+    found.sort(key=lambda each: not each.is_required)
+    return [each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN) for n, each in enumerate(found)]
+
+
+def value_fields(book: Rulebook, kind: Kind) -> list[Field]:
+    """What a new kind that extends this one must work out, and the plain figures that it may."""
+    found = []
+    for member in kind.members.values():
+        if member.sort == "value" and member.type.sort == "number":
+            formula = member.stages[-1].formula
+            if formula is None or formula.text == "0":
+                found.append(_blank_field(book, member, False)._replace(current=formula.text if formula else ""))
+    return sorted(found, key=lambda each: not each.is_required)
+
+
+def filled_fields(book: Rulebook, part: Part, result: Result, metric: bool) -> list[Field]:
+    found = []
+    for blank in input_fields(book, part.kind, metric):
+        given, path = part.given.get(blank.name), part.key(blank.name)
+        if blank.name in part.children and blank.sort == "part":
+            continue
+        value = ""
+        if isinstance(given, Literal):
+            is_word = blank.choices or blank.sort == "yes/no"
+            value = formula_text(given.value) if is_word else str(given.as_written)
+        elif isinstance(given, Worked) and not given.by_holder:
+            value = given.formula.text
+        current = result.printed(path, metric) if path in result.compiled.positions else ""
+        found.append(blank._replace(value=value, current=current.replace("n/a", ""), is_main=blank.is_main or bool(value)))
+    return found
+
+
+def as_toml(declared: Type, typed: str, metric: bool) -> object:
+    """What to write for what was typed. A bare number is in the unit shown beside its field."""
+    if declared.sort == "yes/no" and typed in ("true", "false"):
+        return typed == "true"
+    try:
+        figure = read_figure(typed) if declared.sort == "number" else None
+    except UnitError:
+        figure = None  # reported when the design is built
+    return written(figure.number, shown_unit(declared, metric)) if figure and figure.unit is PLAIN else typed or None

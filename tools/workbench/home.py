@@ -1,0 +1,56 @@
+"""The first page: the designs in the folder, and starting a new one."""
+
+import os
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import Blueprint
+
+from wainwright.engine import library
+from wainwright.engine.request import typed_rules
+from wainwright.rules import shipped
+from wainwright.rules.problems import refusal
+from wainwright.tools.editing import starters
+from wainwright.tools.workbench.context import design, field, go_to, html, workspace
+
+routes = Blueprint("home", __name__)
+
+
+@routes.get("/")
+def page() -> str:
+    samples: dict[str, list[str]] = {}
+    for name, path in shipped.samples().items():
+        samples.setdefault(os.path.basename(os.path.dirname(os.path.dirname(path))), []).append(name)
+    designs, catalogs = workspace().contents()
+    groups = sorted(samples.items(), key=lambda group: -len(group[1]))
+    return html("home.html", folder=workspace().folder, designs=designs, catalogs=catalogs, samples=groups)
+
+
+@routes.get("/blanks")
+def blanks() -> str:
+    files = workspace().files()
+    book = library.rulebook_for(None, (), [each.id for each in library.shipped_catalogs(files)], files)
+    return html("blanks.html", kinds=starters.top_kinds(book))
+
+
+@routes.post("/new")
+def new() -> dict[str, Any]:
+    files = workspace().files()
+    sample, kind = field("sample"), field("kind")
+    path = workspace().new_path(field("name") or sample or kind)
+    if sample in shipped.samples():
+        started = starters.copied_design(path, shipped.samples()[sample], sample, files)
+    else:
+        book = library.rulebook_having(lambda each: kind in each.kinds, (), files)
+        if kind not in book.kinds:
+            raise refusal("choose a sample or a kind", None)
+        started = starters.blank_design(path, book, book.kinds[kind], typed_rules([book.ruleset.catalogs[-1].id]))
+    if field("name"):
+        started.set_input("name", field("name"))
+    started.save()
+    return go_to(f"/design?{urlencode({'file': workspace().name(path)})}")
+
+
+@routes.get("/stamp")
+def stamp() -> dict[str, str]:
+    return {"stamp": design().stamp()}
