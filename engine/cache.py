@@ -47,7 +47,9 @@ def _engine() -> bytes:
 
 
 def _entry(key: str) -> str:
-    return os.path.join(folder(), _digest(_engine() + key.encode(errors="backslashreplace")).hex() + ".wain")
+    return os.path.join(
+        folder(), _digest(_engine() + key.encode(errors="backslashreplace")).hex() + ".wain"
+    )
 
 
 def _is_ours(descriptor: int) -> bool:
@@ -94,7 +96,9 @@ def store(key: str, files: Files, value: object) -> None:
 
 def _trim() -> None:
     """Drop the entries that were used longest ago, until the rest fit."""
-    entries = [(each.stat(), each.path) for each in os.scandir(folder()) if each.name.endswith(".wain")]
+    entries = [
+        (each.stat(), each.path) for each in os.scandir(folder()) if each.name.endswith(".wain")
+    ]
     size = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         size += status.st_size

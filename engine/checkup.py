@@ -25,7 +25,7 @@ class Checkup:
     designs_built: int = 0
 
     def check(self, name: str, asked: Request) -> None:
-        """`name` is a path, a shipped catalog or a sample. `asked` gives rules to check it under."""
+        """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
         files = Files()
         with collecting(self.problems):
             is_shipped = name in shipped.catalogs()
@@ -45,7 +45,9 @@ class Checkup:
         ruleset = select(entries, files)
         found: list[Problem] = []
         variants: Iterable[list[Mention]] = [[]] + [
-            [own._replace(name=amendment.id)] for amendment in catalog.amendments if amendment.id not in ruleset.on
+            [own._replace(name=amendment.id)]
+            for amendment in catalog.amendments
+            if amendment.id not in ruleset.on
         ]
         for extra in variants:
             with collecting(found):
@@ -67,12 +69,14 @@ class Checkup:
         for finding in result.problems:
             address = ".".join(filter(None, (finding.part, finding.check)))
             message = f"{finding.message} ({address})"
-            self.problems.append(Problem(message, places[finding.part], on_key=True, level=finding.level))
+            self.problems.append(
+                Problem(message, places[finding.part], on_key=True, level=finding.level)
+            )
         self.designs_built += 1
 
 
 def designs_in(folder: str, files: Files) -> list[str]:
-    """The designs in and below a folder. A file that cannot be read counts, so that it is reported."""
+    """The designs in and below a folder. An unreadable file counts, so that it is reported."""
     found = []
     for path in (*toml_files(folder), *toml_files(os.path.join(folder, SAMPLES))):
         try:

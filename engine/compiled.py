@@ -40,7 +40,9 @@ class Compiled(NamedTuple):
         """The values marked so; or if none is, all those of the top part."""
         slots = [self.slot(path) for path in self.paths()]
         marked = [slot.key for slot in slots if slot.headline]
-        return marked or [slot.key for slot in slots if slot.role == "value" and "." not in slot.key]
+        return marked or [
+            slot.key for slot in slots if slot.role == "value" and "." not in slot.key
+        ]
 
     def path_named(self, typed: str, location: Location | None = None) -> str:
         """The path of a value or check, from however it was typed."""
@@ -52,6 +54,10 @@ class Compiled(NamedTuple):
             return matches[0]
         within = [key for key in known if key.lower().endswith(f".{folded}")]
         if folded in self.part_labels:
-            within = [key for key in known if key.rpartition(".")[0] == folded and self.slot(key).is_shown]
+            within = [
+                key for key in known if key.rpartition(".")[0] == folded and self.slot(key).is_shown
+            ]
         fix = f"did you mean {' or '.join(within[:4])}?" if within else suggest(typed, known)
-        raise refusal(f'this design has no value "{typed}"', location or Location.typed("PATH", typed), fix)
+        raise refusal(
+            f'this design has no value "{typed}"', location or Location.typed("PATH", typed), fix
+        )

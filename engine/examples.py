@@ -31,8 +31,12 @@ def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Des
         design = read_design(shipped.design_path(example.design, at.source.folder, at), files, at)
     else:
         design = design_in_place(example.design, at, files)
-    own = [Mention(name, example.location) for name in (catalog.path, example.origin.amendment) if name]
-    return design.with_inputs(example.settings), select([*design.rules, *own, *example.rules], files)
+    own = [
+        Mention(name, example.location) for name in (catalog.path, example.origin.amendment) if name
+    ]
+    return design.with_inputs(example.settings), select(
+        [*design.rules, *own, *example.rules], files
+    )
 
 
 def run_example(example: Example, catalog: Catalog, files: Files) -> list[Problem]:
@@ -74,14 +78,17 @@ def unmet(example: Example, result: Result) -> list[Problem]:
                     raise refusal(f'"{path}" is {result.printed(path)}', location)
     if example.legal and not result.is_legal:
         broken = (f"{each.part}.{each.check}: {each.message}" for each in result.problems)
-        problems.append(Problem("this design breaks a rule", example.location.at("legal"), (*broken,)))
+        problems.append(
+            Problem("this design breaks a rule", example.location.at("legal"), (*broken,))
+        )
     return problems
 
 
 def _expect(result: Result, expected: Setting) -> None:
     path = result.compiled.path_named(expected.path, expected.location)
     if not _matches(result, path, expected):
-        message = f'"{path}" is {result.printed(path, digits=_DIGITS)}, not {formula_text(expected.value)}'
+        found, wanted = result.printed(path, digits=_DIGITS), formula_text(expected.value)
+        message = f'"{path}" is {found}, not {wanted}'
         raise refusal(message, expected.location)
 
 
@@ -89,9 +96,15 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
     found, wanted = result.raw(path), expected.value
     declared = result.compiled.slot(path).type
     if isinstance(found, Gap):
-        return wanted == ("-" if found is ABSENT else "unknown" if isinstance(found, Unknown) else None)
+        return str(wanted) == (
+            "-" if found is ABSENT else "unknown" if isinstance(found, Unknown) else None
+        )
     if declared.sort == "text":
-        return fold(str(found)) == fold(str(wanted)) if declared.is_choice else str(found) == str(wanted)
+        return (
+            fold(str(found)) == fold(str(wanted))
+            if declared.is_choice
+            else str(found) == str(wanted)
+        )
     if wanted in ("-", "unknown"):
         return False
     figure: Any = wanted.removeprefix("about ") if isinstance(wanted, str) else wanted
@@ -99,11 +112,17 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
     if value is None:
         raise refusal("an example expects a plain figure, not a formula", expected.location)
     if isinstance(value, float):
-        return math.isclose(found, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9)
+        return math.isclose(
+            found, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
+        )
     return bool(found == value)
 
 
 def _slack(text: str) -> float:
     """Half of the last digit written, in base units."""
     figure, decimals = read_figure(text), re.search(r"\.(\d+)", text)
-    return (figure.unit.factor if figure else 1.0) * 0.5000001 / 10.0 ** len(decimals[1] if decimals else "")
+    return (
+        (figure.unit.factor if figure else 1.0)
+        * 0.5000001
+        / 10.0 ** len(decimals[1] if decimals else "")
+    )

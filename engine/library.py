@@ -29,7 +29,9 @@ def usual_catalog(files: Files) -> Catalog:
     return next(catalog for catalog in catalogs if catalog.starter)
 
 
-def rulebook_for(rules: Sequence[Mention] | None, more: Sequence[Mention], base: Sequence[str], files: Files) -> Rulebook:
+def rulebook_for(
+    rules: Sequence[Mention] | None, more: Sequence[Mention], base: Sequence[str], files: Files
+) -> Rulebook:
     """`base` stands in for a design's own rules."""
     listed = list(rules or ())
     if not listed or listed[0].name.startswith(("+", "-")):
@@ -37,7 +39,9 @@ def rulebook_for(rules: Sequence[Mention] | None, more: Sequence[Mention], base:
     return checked_rulebook(select([*listed, *more], files))
 
 
-def rulebook_having(has: Callable[[Rulebook], object], more: Sequence[Mention], files: Files) -> Rulebook:
+def rulebook_having(
+    has: Callable[[Rulebook], object], more: Sequence[Mention], files: Files
+) -> Rulebook:
     """The usual rules; or if they lack something, the first shipped catalog that has it."""
 
     def candidates() -> Iterator[str]:

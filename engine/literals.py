@@ -33,7 +33,9 @@ class InputSpec(NamedTuple):
         """What a figure must be, such as `a whole number, at least 1`."""
         words = ["a whole number"] if self.type.whole else []
         for word, limit in (("at least", self.least), ("at most", self.most)):
-            words += [f"{word} {print_figure(limit, self.type.unit)}"] if math.isfinite(limit) else []
+            words += (
+                [f"{word} {print_figure(limit, self.type.unit)}"] if math.isfinite(limit) else []
+            )
         return ", ".join(words)
 
     def allows(self, number: float) -> bool:
@@ -81,7 +83,9 @@ def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
     if not is_bare and figure.unit.dimension != wanted.dimension:
         message = f'"{spec.name}" is {describe(wanted)}, but this is {describe(figure.unit)}'
         label = f"{figure.unit.text}, where {wanted.text or 'no unit'} is wanted"
-        raise InputError(Problem(message, location, (likely_fix(figure.unit, wanted),), label=label))
+        raise InputError(
+            Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
+        )
     if not spec.allows(figure.base):
         raise refusal(f'"{spec.name}" must be {spec.bounds()}', location)
     return figure.base

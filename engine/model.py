@@ -32,7 +32,9 @@ def load(
 
 
 class Model:
-    def __init__(self, request: Request, compiled: Compiled, files: Files, graph: "Graph | None" = None) -> None:
+    def __init__(
+        self, request: Request, compiled: Compiled, files: Files, graph: "Graph | None" = None
+    ) -> None:
         self.request = request
         self.compiled = compiled
         self.files = files
@@ -40,12 +42,19 @@ class Model:
         self._variants: dict[str, Model] = {}
 
     @classmethod
-    def bound(cls, request: Request, files: Files, earlier: "Graph | None" = None) -> "Model":
-        """Made afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
-        from wainwright.engine.binding.compiling import compile_graph
-        from wainwright.engine.opening import open_graph, warnings_of
+    def bound(
+        cls, request: Request, files: Files, earlier: "Graph | None" = None, use_cache: bool = False
+    ) -> "Model":
+        """Bound afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
+        from wainwright.engine.opening import open_graph
 
-        graph = open_graph(request, files, earlier)
+        return cls._of_graph(request, files, open_graph(request, files, earlier, use_cache))
+
+    @classmethod
+    def _of_graph(cls, request: Request, files: Files, graph: "Graph") -> "Model":
+        from wainwright.engine.binding.compiling import compile_graph
+        from wainwright.engine.opening import warnings_of
+
         compiled = compile_graph(graph)
         compiled.notices.extend(warnings_of(graph.book))
         return cls(request, compiled, files, graph)
@@ -56,7 +65,7 @@ class Model:
         files = Files()
         if compiled := cache.recall(request.fingerprint(), files):
             return cls(request, compiled, files)
-        model = cls.bound(request, Files())
+        model = cls.bound(request, Files(), use_cache=True)
         model.compiled.program.fuse()
         for unit in {slot.type.unit for slot in model.compiled.slots}:
             in_metric(unit)  # measured now, so that the cache has it
@@ -69,7 +78,7 @@ class Model:
         if self._graph is None:
             from wainwright.engine.opening import open_graph
 
-            self._graph = open_graph(self.request, self.files)
+            self._graph = open_graph(self.request, self.files, use_cache=True)
         return self._graph
 
     def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
@@ -77,7 +86,12 @@ class Model:
         values = self.compiled.program.start.copy()
         for path, value in changes.items() if changes else ():
             parameter = self.compiled.parameters.get(path)
-            if type(value) is float and parameter and parameter.spec.takes_any_number and math.isfinite(value):
+            if (
+                type(value) is float
+                and parameter
+                and parameter.spec.takes_any_number
+                and math.isfinite(value)
+            ):
                 values[self.compiled.positions[parameter.key]] = value
             else:
                 return self.evaluate_settings(typed_settings(changes or {}))
@@ -116,7 +130,11 @@ class Model:
 
     def _variant(self, settings: tuple[Setting, ...], shape: str) -> "Model":
         request = self.request._replace(inputs=self.request.inputs + settings)
-        variant = Model.bound(request, self.files, self.graph)
+        from wainwright.engine.binding.graph import Graph
+
+        base = self.graph
+        graph = Graph(base.design.with_inputs(settings), base.book, request.questions, base)
+        variant = Model._of_graph(request, self.files, graph)
         # Only one that holds all these inputs as parameters can serve for other values of them.
         if all(setting.path in variant.compiled.parameters for setting in settings):
             variant.compiled.program.fuse()

@@ -2,11 +2,13 @@
 
 import functools
 
+from wainwright.engine import cache
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.request import Request
 from wainwright.rules import shipped
 from wainwright.rules.checking.everything import all_problems
 from wainwright.rules.conflicts import conflicts
+from wainwright.rules.definitions import Mention
 from wainwright.rules.design import Design
 from wainwright.rules.files import Files
 from wainwright.rules.problems import Problem, refusal, refuse_any
@@ -34,17 +36,44 @@ def design_of(request: Request, files: Files) -> Design:
     return read_design(request.path, files).with_inputs(request.inputs).with_pins(request.pins)
 
 
-def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
+def _entries(request: Request, design: Design) -> tuple[Mention, ...]:
     entries = (*(design.rules if request.rules is None else request.rules), *request.more_rules)
     if not entries:
-        fix = f'write rules = ["..."] at the top; the shipped catalogs are {", ".join(shipped.catalogs())}'
+        known = ", ".join(shipped.catalogs())
+        fix = f'write rules = ["..."] at the top; the shipped catalogs are {known}'
         raise refusal("this design does not say which rules it uses", design.location, fix)
-    return select(entries, files)
+    return entries
 
 
-def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> Graph:
+def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
+    return select(_entries(request, design), files)
+
+
+def _cached_rulebook(entries: tuple[Mention, ...], files: Files) -> Rulebook:
+    """So that editing a design does not mean parsing and checking its rules again."""
+    key = repr(
+        [
+            (each.name, shipped.is_path(each.name.lstrip("+- ")) and each.location.source.folder)
+            for each in entries
+        ]
+    )
+    book: Rulebook | None = cache.recall(key, files)
+    if book is None:
+        own = files.fork()
+        book = checked_rulebook(select(entries, own))
+        cache.store(key, own, book)
+        files.absorb(own)
+    return book
+
+
+def open_graph(
+    request: Request, files: Files, earlier: Graph | None = None, use_cache: bool = False
+) -> Graph:
     design = design_of(request, files)
-    book = checked_rulebook(ruleset_of(request, design, files))
+    entries = _entries(request, design)
+    book = (
+        _cached_rulebook(entries, files) if use_cache else checked_rulebook(select(entries, files))
+    )
     return Graph(design, book, request.questions, earlier)
 
 

@@ -38,11 +38,17 @@ class Request(NamedTuple):
         rules = [[each.name for each in listed or ()] for listed in (self.rules, self.more_rules)]
         changes = [[(s.path, repr(s.value)) for s in listed] for listed in (self.inputs, self.pins)]
         questions = [(key, formula.text) for key, formula, _ in self.questions]
-        folder = os.getcwd() if any("." in name or "~" in name for names in rules for name in names) else ""
+        folder = (
+            os.getcwd()
+            if any("." in name or "~" in name for names in rules for name in names)
+            else ""
+        )
         return repr((self.path, self.rules is None, rules, folder, changes, questions))
 
 
-def typed_rules(entries: Iterable[str | os.PathLike[str]] | str, option: str = "rules") -> list[Mention]:
+def typed_rules(
+    entries: Iterable[str | os.PathLike[str]] | str, option: str = "rules"
+) -> list[Mention]:
     """Ruleset entries as a caller gives them; one text may list several, with commas."""
     if isinstance(entries, str):
         entries = [entry.strip() for entry in entries.split(",") if entry.strip()]
@@ -52,5 +58,6 @@ def typed_rules(entries: Iterable[str | os.PathLike[str]] | str, option: str = "
 
 def typed_settings(changes: Mapping[str, Any], option: str = "changes") -> tuple[Setting, ...]:
     return tuple(
-        Setting(path, value, Location.typed(option, f"{path}={value}")) for path, value in changes.items()
+        Setting(path, value, Location.typed(option, f"{path}={value}"))
+        for path, value in changes.items()
     )

@@ -7,7 +7,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.compiled import Compiled
-from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Blocked, Failure, Gap, Missing, Unknown
+from wainwright.engine.running.gaps import (
+    ABSENT,
+    TOO_LARGE,
+    Blocked,
+    Failure,
+    Gap,
+    Missing,
+    Unknown,
+)
 from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.engine.slots import CheckSlot, Slot, Words
 from wainwright.rules.problems import Problem
@@ -84,7 +92,15 @@ class Result(Mapping[str, Any]):
     def findings(self, metric: bool = False) -> list[Finding]:
         """Every failed check, with those that are waived or are only notes."""
         return [
-            Finding(c.part, c.name, c.level, self.words(c.message, metric), c.part_label, c.page, c.waiver)
+            Finding(
+                c.part,
+                c.name,
+                c.level,
+                self.words(c.message, metric),
+                c.part_label,
+                c.page,
+                c.waiver,
+            )
             for c in self.compiled.checks
             if self.raw(c.key) is False
         ]
@@ -121,7 +137,9 @@ class Result(Mapping[str, Any]):
             if type(value) is float and not math.isfinite(value):
                 value = Failure(TOO_LARGE, program.numbers[position], -1)
             if isinstance(value, Failure) and self.compiled.slots[position].role != "quiet":
-                found.setdefault((0 if value.cause == TOO_LARGE else value.node, value.cause), value)
+                found.setdefault(
+                    (0 if value.cause == TOO_LARGE else value.node, value.cause), value
+                )
         return [self.problem(failure) for failure in found.values()]
 
     def problem(self, failure: Failure) -> Problem:
@@ -133,7 +151,9 @@ class Result(Mapping[str, Any]):
         written = self.compiled.part_locations.get(part)
         if isinstance(failure, Missing) and written and written.source is not at.source:
             # Most often it is the design that lacks something, not the rule that is wrong.
-            return Problem(f"{name} {failure.cause}", written, (*notes, f"the rule is at {at}"), on_key=True)
+            return Problem(
+                f"{name} {failure.cause}", written, (*notes, f"the rule is at {at}"), on_key=True
+            )
         return Problem(f"{name} {failure.cause}", at, notes)
 
 
@@ -146,12 +166,18 @@ def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | 
         return None
     if isinstance(value, Phrase):
         return printed(value, TEXT, metric)
-    return unit.from_base(value) if isinstance(value, float) else value  # type: ignore[no-any-return]
+    return unit.from_base(value) if isinstance(value, float) else value
 
 
 def shown(value: Any, slot: Slot, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
     if isinstance(value, Gap):
-        return "unknown" if isinstance(value, Unknown) else "n/a" if value is ABSENT else "cannot be computed"
+        return (
+            "unknown"
+            if isinstance(value, Unknown)
+            else "n/a"
+            if value is ABSENT
+            else "cannot be computed"
+        )
     if slot.role == "check":
         return "kept" if value else "broken"
     return printed(value, slot.type, metric, digits)

@@ -50,13 +50,30 @@ def sheet_of(result: Result, metric: bool = False, everything: bool = False) -> 
     compiled = result.compiled
     printer = _Printer(result, metric)
     layouts = _every_value(result) if everything or not compiled.sections else compiled.sections
-    sections = [section for section in map(printer.section, layouts) if section.lines or section.rows]
+    sections = [
+        section for section in map(printer.section, layouts) if section.lines or section.rows
+    ]
     findings = result.findings(metric)
     shown = [each for each in findings if each.level != "note" and each.waiver is None]
     notes = [_note(each) for each in findings if each not in shown]
     notes += printer.pins() + _unknowns(result) + compiled.notes
     shown.sort(key=lambda finding: finding.level != "rule")
-    return Sheet(compiled.name, compiled.kind, compiled.catalogs, sections, shown, list(dict.fromkeys(notes)))
+    return Sheet(
+        compiled.name, compiled.kind, compiled.catalogs, sections, shown, list(dict.fromkeys(notes))
+    )
+
+
+def headline_lines(result: Result, metric: bool = False) -> list[tuple[str, Cell]]:
+    """The lines of the sheet that are headlines; of those with one label, the first."""
+    compiled, printer = result.compiled, _Printer(result, metric)
+    found: dict[str, Cell] = {}
+    for layout in compiled.sections:
+        lines = tuple(
+            line for line in layout.lines if compiled.slot(compiled.source_path(line.key)).headline
+        )
+        for label, cell in printer.section(SectionLayout("", lines)).lines:
+            found.setdefault(label, cell)
+    return list(found.items())
 
 
 def _every_value(result: Result) -> list[SectionLayout]:
@@ -66,7 +83,10 @@ def _every_value(result: Result) -> list[SectionLayout]:
         lines[part].append(Line(Words(titled(name)), path))
     labels = result.compiled.part_labels
     return [
-        SectionLayout(part if "." in part else labels[part] if part else titled(result.compiled.kind), tuple(own))
+        SectionLayout(
+            part if "." in part else labels[part] if part else titled(result.compiled.kind),
+            tuple(own),
+        )
         for part, own in lines.items()
     ]
 
@@ -109,7 +129,9 @@ class _Printer:
         if value is ABSENT or isinstance(value, Missing):
             return ()
         if isinstance(value, Phrase):
-            runs = [Run(text, source_path(inner) or path) for text, inner in value.runs(self._metric)]
+            runs = [
+                Run(text, source_path(inner) or path) for text, inner in value.runs(self._metric)
+            ]
         elif isinstance(value, Gap):
             runs = [Run("unknown" if isinstance(value, Unknown) else "?", path)]
         else:
@@ -117,8 +139,12 @@ class _Printer:
         cell = []
         for run in runs:
             cell.append(run)
-            if (computed := f"{run.path}:computed") in self._result.compiled.positions and run is runs[-1]:
-                cell.append(Run(f" (pinned; computed {self._result.printed(computed, self._metric)})"))
+            if (
+                computed := f"{run.path}:computed"
+            ) in self._result.compiled.positions and run is runs[-1]:
+                cell.append(
+                    Run(f" (pinned; computed {self._result.printed(computed, self._metric)})")
+                )
         return tuple(run for run in cell if run.text)
 
     def _words(self, words: Words) -> Cell:
@@ -144,7 +170,10 @@ class _Printer:
         return Section(layout.title, lines, [headings[n] for n in used], rows if used else [])
 
     def _row(self, layout: RowLayout) -> Row:
-        boxes, sets = self._count(layout.boxes, _MOST_BOXES), self._count(layout.box_sets, _MOST_SETS)
+        boxes, sets = (
+            self._count(layout.boxes, _MOST_BOXES),
+            self._count(layout.box_sets, _MOST_SETS),
+        )
         return Row(tuple(map(self._words, layout.cells)), boxes, sets or 1)
 
     def _count(self, key: str, most: int) -> int:

@@ -24,7 +24,10 @@ class States(NamedTuple):
             {
                 "name": name,
                 "values": {
-                    path: {"value": result.plain(path, metric), "unit": result.unit(path, metric).text}
+                    path: {
+                        "value": result.plain(path, metric),
+                        "unit": result.unit(path, metric).text,
+                    }
                     for path in self.labels
                 },
             }
@@ -33,10 +36,10 @@ class States(NamedTuple):
 
 
 def side_by_side(model: Model) -> States:
-    """What differs among the sheet's lines and headlines. A state like an earlier one is dropped."""
+    """What differs among the sheet's lines. A state just like an earlier one is dropped."""
     compiled = model.compiled
     if not compiled.states:
-        fix = 'add one to the design: a line [states.empty], and under it, the inputs that differ'
+        fix = "add one to the design: a line [states.empty], and under it, the inputs that differ"
         raise refusal("neither this design nor its rules has any states", None, fix)
     base = model.evaluate()
     labels = {
@@ -44,7 +47,8 @@ def side_by_side(model: Model) -> States:
         for section in compiled.sections
         for line in section.lines
     }
-    labels |= {path: path for path in compiled.headlines() if path not in labels}
+    on_sheet = set(map(compiled.source_path, labels))
+    labels |= {path: path for path in compiled.headlines() if path not in on_sheet}
     results: dict[str, Result] = {}
     figures: dict[str, list[str]] = {}
     is_own = not compiled.states[0].kind
@@ -53,7 +57,11 @@ def side_by_side(model: Model) -> States:
         *((state.label, model.evaluate_settings(state.settings)) for state in compiled.states),
     ):
         shown = [result.printed(path) for path in labels]
-        if shown not in figures.values() or any(s.label == label and not s.kind for s in compiled.states):
+        if shown not in figures.values() or any(
+            s.label == label and not s.kind for s in compiled.states
+        ):
             results[label], figures[label] = result, shown
     differing = [len(set(column)) > 1 for column in zip(*figures.values(), strict=True)]
-    return States(results, {p: labels[p] for p, differs in zip(labels, differing, strict=True) if differs})
+    return States(
+        results, {p: labels[p] for p, differs in zip(labels, differing, strict=True) if differs}
+    )

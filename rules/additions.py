@@ -32,6 +32,9 @@ def adds_name(amendment: Amendment, name: str) -> bool:
         for words, _, _ in leaves(addition.rows, addition.block.location)
     ]
     names += [
+        edit.words[1] for edit in amendment.edits if edit.words[2:] in (("default",), ("optional",))
+    ]
+    names += [
         choice
         for edit in amendment.edits
         if edit.words[-1] == "choice" and isinstance(edit.value, list)

@@ -47,11 +47,16 @@ def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
     for address in dict.fromkeys(name for name in touched if touched.count(name) > 1):
         owner, _, rest = address.partition(".")
         if owner in book.kinds and (member := book.kinds[owner].members.get(rest)):
-            yield address, [
-                _Version(f.text, _meaning(f.text), stage.entry.origin, f.location)
-                for stage in member.stages
-                if (f := stage.formula) and stage.entry.action == "set" and stage.entry.kind == owner
-            ]  # fmt: skip
+            yield (
+                address,
+                [
+                    _Version(f.text, _meaning(f.text), stage.entry.origin, f.location)
+                    for stage in member.stages
+                    if (f := stage.formula)
+                    and stage.entry.action == "set"
+                    and stage.entry.kind == owner
+                ],
+            )
         elif owner in book.tables:
             yield address, list(_cell_versions(book, owner, address))
 

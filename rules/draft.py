@@ -33,7 +33,9 @@ class Draft:
     problems: list[Problem] = field(default_factory=list)
 
     def copy(self) -> "Draft":
-        kinds = {name: KindDraft(kind.blocks, dict(kind.histories)) for name, kind in self.kinds.items()}
+        kinds = {
+            name: KindDraft(kind.blocks, dict(kind.histories)) for name, kind in self.kinds.items()
+        }
         return Draft(kinds, dict(self.tables), dict(self.sections))
 
     def define(self, definitions: Definitions, with_checks: bool = True) -> None:
@@ -66,9 +68,12 @@ class Draft:
             first = self.tables.get(name) or self.kinds[name].blocks[0]
             fix = f"to add to it, write add.{name}; to change it, use set in an amendment"
             raise refusal(
-                f'"{name}" already exists', location, f"it is defined at {first.location}", fix,
+                f'"{name}" already exists',
+                location,
+                f"it is defined at {first.location}",
+                fix,
                 on_key=True,
-            )  # fmt: skip
+            )
 
     def owner_named(self, name: str, location: Location) -> str:
         """The kind or table that an address starts with."""

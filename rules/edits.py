@@ -142,7 +142,9 @@ def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
         keys = {} if first.action == "remove" else {"body": body(kind, first.value, first.location)}
         if keys and sort == "part":
             raise refusal("an automatic part has no formula; set its keys", first.location)
-        return Entry(kind, name, first.action, None, keys, _unremarked(first.origin), first.location)
+        return Entry(
+            kind, name, first.action, None, keys, _unremarked(first.origin), first.location
+        )
     if first.action != "set":
         raise refusal(f"{first.action} takes an address: kind.member", first.location, on_key=True)
     tree, at = _keys_given(group)
@@ -165,7 +167,9 @@ def _edit_table(draft: Draft, name: str, edit: Edit) -> Iterator[Touch]:
     table = draft.tables[name]
     words = edit.words[1:]
     if edit.action == "wrap":
-        raise refusal("wrap is for a kind's members; use set for a cell", edit.location, on_key=True)
+        raise refusal(
+            "wrap is for a kind's members; use set for a cell", edit.location, on_key=True
+        )
     if edit.action == "remove":
         if not words:
             yield Touch("remove", name, (draft.tables.pop(name).origin,))

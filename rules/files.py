@@ -31,6 +31,14 @@ class Files:
         self.contents: dict[str, bytes] = {}
         self.listings: dict[str, tuple[str, ...]] = {}
 
+    def fork(self) -> "Files":
+        """Sees the same contents, but keeps its own record of what it reads."""
+        return Files(self._confined_to, {**self._drafts, **self.contents})
+
+    def absorb(self, fork: "Files") -> None:
+        self.contents |= fork.contents
+        self.listings |= fork.listings
+
     def with_draft(self, path: str, data: bytes) -> "Files":
         return Files(self._confined_to, {**self._drafts, path: data})
 
@@ -38,7 +46,9 @@ class Files:
         if "\0" in path:
             raise refusal("a path cannot have a null character in it", named_at)
         folder = self._confined_to
-        if folder and not (os.path.abspath(path).startswith(SHIPPED + os.sep) or is_within(path, folder)):
+        if folder and not (
+            os.path.abspath(path).startswith(SHIPPED + os.sep) or is_within(path, folder)
+        ):
             raise refusal("this file lies outside the folder being served", named_at)
 
     def read(self, path: str, named_at: Location | None = None) -> bytes:

@@ -23,13 +23,6 @@ class Hierarchy:
         self._answers: dict[tuple[str, Kinds], Kinds] = {}
         self._members: dict[tuple[str, Kinds], list[Member]] = {}
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hierarchy) and self._shape() == other._shape()
-
-    def _shape(self) -> object:
-        marks = {name: (kind.root, bool(kind.conditions)) for name, kind in self._kinds.items()}
-        return self._descendants, self._slots, marks
-
     def _answer(self, question: str, kinds: Kinds, find: Callable[[], Iterable[str]]) -> Kinds:
         if (question, kinds) not in self._answers:
             self._answers[question, kinds] = frozenset(find())
@@ -56,7 +49,9 @@ class Hierarchy:
         return self._answer("parents", kinds, find)
 
     def inside(self, kinds: Kinds) -> Kinds:
-        return self._answer("inside", kinds, lambda: self._reach(self.children(kinds), self.children))
+        return self._answer(
+            "inside", kinds, lambda: self._reach(self.children(kinds), self.children)
+        )
 
     def roots(self, kinds: Kinds) -> Kinds:
         def find() -> Iterable[str]:
@@ -75,7 +70,9 @@ class Hierarchy:
     def members_named(self, kinds: Kinds, name: str) -> list[Member]:
         """Each distinct member so named, among these kinds and their descendants."""
         if (name, kinds) not in self._members:
-            found = (self._kinds[kind].members.get(name) for kind in sorted(self.descendants(kinds)))
+            found = (
+                self._kinds[kind].members.get(name) for kind in sorted(self.descendants(kinds))
+            )
             self._members[name, kinds] = list(dict.fromkeys(filter(None, found)))
         return self._members[name, kinds]
 

@@ -113,11 +113,13 @@ def _type(entry: Entry, sort: Sort, keys: Mapping[str, Any], stages: list[Stage]
     if not stages:
         return declared or _evident_type(entry.keys.get("body"))
     before = stages[-1].type
-    if declared and entry.action == "define":
-        # The parent's own formulas were checked against the parent's type.
-        if not declared.agrees_with(before) or before.table not in ("", declared.table):
-            message = f'"{entry.name}" is inherited as {before.describe()}, and must stay the same'
-            raise refusal(message, entry.location, _declared(stages[0].entry), on_key=True)
+    # A child cannot change the type, since its parent's formulas were checked against that.
+    is_same = not declared or (
+        declared.agrees_with(before) and before.table in ("", declared.table)
+    )
+    if entry.action == "define" and not is_same:
+        message = f'"{entry.name}" is inherited as {before.describe()}, and must stay the same'
+        raise refusal(message, entry.location, _declared(stages[0].entry), on_key=True)
     return declared or before
 
 

@@ -8,7 +8,19 @@ RESERVED = frozenset(
     | {"previous", "inherited", "parent", "root", "self", "parts", "unknown"}
 )
 DESIGN_KEYS = frozenset(
-    {"name", "kind", "note", "from", "without", "copies", "pin", "waive", "rules", "format", "states"}
+    {
+        "name",
+        "kind",
+        "note",
+        "from",
+        "without",
+        "copies",
+        "pin",
+        "waive",
+        "rules",
+        "format",
+        "states",
+    }
 )
 
 _LISTED_AT_MOST = 24

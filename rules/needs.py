@@ -78,7 +78,9 @@ def _owners(book: Rulebook, definitions: Definitions) -> list[str]:
     """What added the kinds and tables that these definitions extend, hold or add to."""
     added_to = [addition.block for addition in definitions.additions]
     names = [block.name for block in added_to]
-    names += [m.name for block in (*definitions.kinds, *added_to) for m in (*block.extends, *block.holds)]
+    names += [
+        m.name for block in (*definitions.kinds, *added_to) for m in (*block.extends, *block.holds)
+    ]
     names += [section.rows.name for section in definitions.sections if section.rows]
     owners = (book.kinds.get(name) or book.tables.get(name) for name in names)
     return [owner.origin.amendment for owner in owners if owner]

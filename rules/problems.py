@@ -22,7 +22,9 @@ class Problem(NamedTuple):
     message: str
     location: Location | None = None
     notes: tuple[str, ...] = ()
-    span: tuple[int, int] | None = None  # within the string at `location`, or with no keys, the text
+    span: tuple[int, int] | None = (
+        None  # within the string at `location`, or with no keys, the text
+    )
     label: str = ""  # goes beside the carets
     on_key: bool = False
     level: str = "error"
@@ -104,7 +106,9 @@ class InputError(Exception):
         return "\n".join(map(str, self.problems))
 
 
-def refusal(message: str, location: Location | None, *notes: str, on_key: bool = False) -> InputError:
+def refusal(
+    message: str, location: Location | None, *notes: str, on_key: bool = False
+) -> InputError:
     return InputError(Problem(message, location, notes, on_key=on_key))
 
 

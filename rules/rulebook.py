@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wainwright.rules.checking.terms import STRUCTURE, Checked
+from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions import Catalog, Formula, Section, State, Table
 from wainwright.rules.draft import Draft
 from wainwright.rules.edits import Touch, apply_edits
@@ -71,13 +71,13 @@ class Rulebook:
 
     def changed_names(self, other: "Rulebook") -> set[str]:
         """Names that mean something else to a formula in `other`."""
-        changed = set() if self.hierarchy == other.hierarchy else {STRUCTURE}
+        changed = self.kinds.keys() ^ other.kinds.keys()
         for name in self.tables.keys() | other.tables.keys():
             if self.tables.get(name) != other.tables.get(name):
                 changed.add(name)
-        for name in self.kinds.keys() | other.kinds.keys():
-            ours, theirs = (book.kinds[name].members if name in book.kinds else {} for book in (self, other))
-            if ours != theirs and name in self.kinds and name in other.kinds:
+        for name in self.kinds.keys() & other.kinds.keys():
+            ours, theirs = self.kinds[name].members, other.kinds[name].members
+            if ours != theirs:
                 changed |= ours.keys() ^ theirs.keys()
                 changed.update(
                     member.name
@@ -88,9 +88,9 @@ class Rulebook:
         return changed
 
     def reuse_checks(self, other: "Rulebook", changed: set[str]) -> None:
-        for key, checked in other._checked.items():
-            if changed.isdisjoint(checked.uses):
-                self._checked.setdefault(key, checked)
+        """Not for a book that is yet to be checked whole: new kinds could make a formula wrong."""
+        kept = {key: c for key, c in other._checked.items() if changed.isdisjoint(c.uses)}
+        self._checked = kept | self._checked
 
 
 def assemble(ruleset: Ruleset, with_removals: bool = True) -> Rulebook:
@@ -101,9 +101,15 @@ def assemble(ruleset: Ruleset, with_removals: bool = True) -> Rulebook:
         _lay_down(catalog, ruleset, with_removals, draft, touches)
     kinds = complete_kinds(draft)
     return Rulebook(
-        ruleset, kinds, draft.tables, draft.sections, draft.states, Hierarchy(kinds), touches,
+        ruleset,
+        kinds,
+        draft.tables,
+        draft.sections,
+        draft.states,
+        Hierarchy(kinds),
+        touches,
         tuple(draft.problems),
-    )  # fmt: skip
+    )
 
 
 def _lay_down(

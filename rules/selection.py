@@ -97,7 +97,9 @@ class _Loader:
         else:  # it may be loaded further on
             self.switches.append(_Switch(on, text, amendment, at))
             return set()
-        name = self._load(path, at, loading) if on else read_catalog(path, self._files, at).catalog.id
+        name = (
+            self._load(path, at, loading) if on else read_catalog(path, self._files, at).catalog.id
+        )
         if amendment or not on:
             self.switches.append(_Switch(on, name, amendment, at))
         else:
@@ -122,7 +124,9 @@ class _Loader:
                 continue
             if os.path.realpath(first.path) != os.path.realpath(path):
                 other = f"the other is at {first.location}"
-                raise refusal(f'two catalogs have the id "{first.id}"', catalog.location.at("id"), other)
+                raise refusal(
+                    f'two catalogs have the id "{first.id}"', catalog.location.at("id"), other
+                )
             if first in loading:
                 circle = ", ".join(each.id for each in loading[loading.index(first) :])
                 raise refusal(f"these catalogs require each other in a circle: {circle}", at)
@@ -134,7 +138,10 @@ class _Loader:
         for amendment in catalog.amendments:
             for need in amendment.needs:
                 other = full_id(need, amendment).partition("/")[0]
-                if other != catalog.id and other in shipped.catalogs().keys() - self.catalogs.keys():
+                if (
+                    other != catalog.id
+                    and other in shipped.catalogs().keys() - self.catalogs.keys()
+                ):
                     required.add(self._load(shipped.catalogs()[other], at, (*loading, catalog)))
         self.catalogs[catalog.id] = catalog
         self.requires[catalog.id] = frozenset(required)
@@ -142,7 +149,9 @@ class _Loader:
 
     def amendments_meant(self, switch: _Switch) -> list[str]:
         catalog = self.catalogs.get(switch.catalog)
-        if catalog is None:  # switching off what is not loaded does nothing, but must be spelled right
+        if (
+            catalog is None
+        ):  # switching off what is not loaded does nothing, but must be spelled right
             path = self._shipped_path(switch.catalog, switch.location)
             catalog = read_catalog(path, self._files).catalog
         known = [amendment.id for amendment in catalog.amendments]

@@ -13,7 +13,9 @@ class Switchboard:
         self._side_effects: dict[str, tuple[bool, str]] = {}
         self._rivals: dict[str, set[str]] = {name: set() for name in ruleset.amendments}
         for name, amendment in ruleset.amendments.items():
-            for rival in {full_id(each, amendment) for each in amendment.excludes} & self._rivals.keys():
+            for rival in {
+                full_id(each, amendment) for each in amendment.excludes
+            } & self._rivals.keys():
                 self._rivals[name].add(rival)
                 self._rivals[rival].add(name)
 

@@ -43,7 +43,9 @@ def _pint_name(word: str) -> str:
 
 def _pint_text(text: str) -> str:
     if not _COMPOUND.fullmatch(text):
-        raise UnitError(f'"{text}" is not a unit', "units look like lb, ft^2 or $/sf, with no spaces")
+        raise UnitError(
+            f'"{text}" is not a unit', "units look like lb, ft^2 or $/sf, with no spaces"
+        )
     return _WORD.sub(lambda word: _pint_name(word[0]), text)
 
 

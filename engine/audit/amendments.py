@@ -46,7 +46,9 @@ def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
     for name, amendment in ruleset.amendments.items():
         source = book if name in ruleset.on else _with_it_on(book, name)
         needs = ruleset.in_order(ruleset.needs.get(name, ()))
-        listing = Listing(amendment, name in ruleset.on, needs, list(_alterations(amendment, source)))
+        listing = Listing(
+            amendment, name in ruleset.on, needs, list(_alterations(amendment, source))
+        )
         if all(map(listing.matches, words)):
             found.append(listing)
     return found
@@ -65,7 +67,12 @@ def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[Alteration]:
         history = history_of(book, address)
         own = [n for n, version in enumerate(history) if version.origin.amendment == amendment.id]
         if own and own[-1]:
-            yield Alteration(action, address, history[own[-1] - 1].text or "an input", history[own[-1]].text or "an input")
+            yield Alteration(
+                action,
+                address,
+                history[own[-1] - 1].text or "an input",
+                history[own[-1]].text or "an input",
+            )
         else:
             yield Alteration(action, address)
     for address in added_addresses(amendment):
@@ -90,18 +97,22 @@ def differences(books: list[Rulebook]) -> list[RuleDifference]:
         # A kind or table that some lack is one difference, not one for each of its parts.
         if len(set(texts)) > 1 and (owner == address or all(owner in each for each in said)):
             hands = [set(version[1]) if version else set() for version in versions]
-            found.append(RuleDifference(address, texts, sorted(set.union(*hands) - set.intersection(*hands))))
+            found.append(
+                RuleDifference(
+                    address, texts, sorted(set.union(*hands) - set.intersection(*hands) - {""})
+                )
+            )
     return found
 
 
 def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]]]]:
     addresses = []
     for name, kind in book.kinds.items():
-        yield name, ("a kind", [kind.origin.amendment or kind.origin.catalog])
+        yield name, ("a kind", [kind.origin.amendment])
         own = [m for m in kind.members.values() if any(entry.kind == name for entry in m.entries)]
         addresses += [f"{name}.{member.name}" for member in own]
     for name, table in book.tables.items():
-        yield name, ("a table", [table.origin.amendment or table.origin.catalog])
+        yield name, ("a table", [table.origin.amendment])
         addresses += [f"{name}.{row}.{column}" for row in table.rows for column in table.columns]
     for address in addresses:
         owner = address.partition(".")[0]
@@ -109,5 +120,4 @@ def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]
         text = ""
         for version in history:
             text = version.text.replace("previous", f"({text})") if text else version.text
-        hands = [version.origin.amendment or version.origin.catalog for version in history]
-        yield address, (text or "an input", hands[1:] if len(hands) > 1 else hands)
+        yield address, (text or "an input", [version.origin.amendment for version in history])

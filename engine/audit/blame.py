@@ -47,7 +47,9 @@ class Blame(NamedTuple):
 class Trail:
     """The steps from one ruleset to another, for one design."""
 
-    def __init__(self, bench: Bench, start: Ruleset, start_on: frozenset[str], end: Ruleset) -> None:
+    def __init__(
+        self, bench: Bench, start: Ruleset, start_on: frozenset[str], end: Ruleset
+    ) -> None:
         self._bench = bench
         self._end = end
         on = start_on
@@ -58,14 +60,18 @@ class Trail:
             self._switch(f"-{name}", start.amendments[name], start, on)
         if start.catalogs != end.catalogs:
             ours, theirs = ([c.id for c in r.catalogs] for r in (start, end))
-            moved = [f"-{c}" for c in ours if c not in theirs] + [c for c in theirs if c not in ours]
+            moved = [f"-{c}" for c in ours if c not in theirs] + [
+                c for c in theirs if c not in ours
+            ]
             name = ", ".join(moved) or "the catalogs' order or files"
             self.switches.append(Switch(name, None, bench.under(end, on)))
         for name in end.in_order(end.on - on):
             on |= {name}
             self._switch(name, end.amendments[name], end, on)
 
-    def _switch(self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]) -> None:
+    def _switch(
+        self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]
+    ) -> None:
         last = self.switches[-1].outcome if self.switches else self.first
         if last.graph is None or may_matter(amendment, last.graph):
             self.switches.append(Switch(name, amendment, self._bench.under(ruleset, on)))
@@ -78,7 +84,9 @@ class Trail:
         joined: list[tuple[str, str]] = []
         for name, amendment, outcome in self.switches:
             now = outcome.value(path)
-            is_stuck = isinstance(value, Failure) and isinstance(now, Failure) and now.cause == value.cause
+            is_stuck = (
+                isinstance(value, Failure) and isinstance(now, Failure) and now.cause == value.cause
+            )
             if isinstance(now, Failure) and outcome is not self.switches[-1].outcome:
                 joined += [] if is_stuck and outcome.graph else [(name, now.cause)]
                 continue
@@ -102,7 +110,10 @@ class Trail:
 
 def differs(slot: Slot, one: Any, other: Any) -> bool:
     if slot.role == "check":  # a rule that does not apply is not broken
-        one, other = (value if value is False or isinstance(value, (Failure, Unknown)) else True for value in (one, other))
+        one, other = (
+            value if value is False or isinstance(value, (Failure, Unknown)) else True
+            for value in (one, other)
+        )
     return differ(one, other)
 
 
@@ -125,7 +136,11 @@ def changed_checks(trail: Trail) -> list[Slot]:
     """The rules and cautions that start or stop being broken somewhere along the trail."""
     results = [o.result for o in (trail.first, *(s.outcome for s in trail.switches)) if o.result]
     broken = [
-        {c.key: r.compiled.slot(c.key) for c in r.compiled.checks if c.level != "note" and r.raw(c.key) is False}
+        {
+            c.key: r.compiled.slot(c.key)
+            for c in r.compiled.checks
+            if c.level != "note" and r.raw(c.key) is False
+        }
         for r in results
     ]
     every = {key: slot for found in broken for key, slot in found.items()}

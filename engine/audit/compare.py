@@ -61,14 +61,20 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
         else None
         for model in models
     ]
-    on_sheet = {key for model in built for key in _sheet_paths(model)}
+    on_sheet = {key for result in results if result is not None for key in _sheet_paths(result)}
     figures = []
     for slot in _slots(built):
-        values = [None if result is None else Outcome(None, result).value(slot.key) for result in results]
+        values = [
+            None if result is None else Outcome(None, result).value(slot.key) for result in results
+        ]
         first, *rest = (value for value in values if value is not None)
-        if any(differs(slot, first, other) for other in rest) or (everything and slot.is_shown and first is not ABSENT):
-            blames = [trail and trail.blame(slot) for trail in trails]
-            figures.append(Figure(slot, values, blames, slot.key in on_sheet or slot.role == "check"))
+        if any(differs(slot, first, other) for other in rest) or (
+            everything and slot.is_shown and first is not ABSENT
+        ):
+            blames = [trail.blame(slot) if trail else None for trail in trails]
+            figures.append(
+                Figure(slot, values, blames, slot.key in on_sheet or slot.role == "check")
+            )
     notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
     return Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
 
@@ -90,15 +96,26 @@ def _refuse_bad_rules(request: Request, files: Files) -> None:
 def _slots(models: list[Model]) -> list[Slot]:
     found: dict[str, Slot] = {}
     for compiled in (model.compiled for model in models):
-        found |= {path: compiled.slot(path) for path in compiled.paths()}
+        found |= {
+            path: compiled.slot(path)
+            for path in compiled.paths()
+            if not compiled.slot(path).stands_for
+        }
     for compiled in (model.compiled for model in models):
         found |= {c.key: compiled.slot(c.key) for c in compiled.checks if c.level != "note"}
     return list(found.values())
 
 
-def _sheet_paths(model: Model) -> list[str]:
-    compiled = model.compiled
+def _sheet_paths(result: Result) -> list[str]:
+    compiled = result.compiled
     if not compiled.sections:
         return compiled.paths()
-    lines = [line.key for section in compiled.sections for line in section.lines]
-    return compiled.headlines() + [compiled.source_path(key) for key in lines if compiled.slot(key).type.sort != "text"]
+    lines = [
+        line.key
+        for section in compiled.sections
+        for line in section.lines
+        if result.raw(line.key) is not ABSENT
+    ]
+    return compiled.headlines() + [
+        path for path in map(compiled.source_path, lines) if compiled.slot(path).type.sort != "text"
+    ]

@@ -35,7 +35,9 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
                     tidy(stage.formula.text) if stage.formula else "",
                     _remarked(entry.origin, _block_origin(book, entry.kind, entry)),
                     (stage.formula or entry).location,
-                    (after.kind if after.action == "define" else after.origin.amendment) if after else "",
+                    (after.kind if after.action == "define" else after.origin.amendment)
+                    if after
+                    else "",
                     number,
                 )
             )
@@ -50,7 +52,9 @@ def _block_origin(book: Rulebook, kind: str, entry: object) -> Origin:
 def _remarked(own: Origin, around: Origin) -> Origin:
     """What is doubtful only as a part of something larger takes that thing's ruling."""
     if around.confidence == "doubtful" and own.confidence in ("doubtful", "") and not own.ruling:
-        return own._replace(confidence="doubtful", ruling=around.ruling, alternative=around.alternative)
+        return own._replace(
+            confidence="doubtful", ruling=around.ruling, alternative=around.alternative
+        )
     return own
 
 
@@ -60,10 +64,14 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
     return [
         Version(
             f"{table.name}.{row}.{column}",
-            print_figure(declared.type.unit.to_base(cell.content), declared.type.unit, digits=_CELL_DIGITS)
+            print_figure(
+                declared.type.unit.to_base(cell.content), declared.type.unit, digits=_CELL_DIGITS
+            )
             if isinstance(cell.content, float)
             else tidy(formula_text(cell.content)),
-            cell.origin if number else _remarked(_remarked(cell.origin, declared.origin), table.origin),
+            cell.origin
+            if number
+            else _remarked(_remarked(cell.origin, declared.origin), table.origin),
             cell.location,
             successor,
             number,

@@ -1,5 +1,6 @@
 """The way that a change took, from the formula or cell that was edited to the value that moved."""
 
+import itertools
 import math
 from typing import Any
 
@@ -17,7 +18,9 @@ def differ(one: Any, other: Any) -> bool:
     if isinstance(one, float) and isinstance(other, float):
         return not math.isclose(one, other, rel_tol=_SAME)
     if isinstance(one, Gap) or isinstance(other, Gap):
-        return type(one) is not type(other) and not (isinstance(one, Failure) and isinstance(other, Failure))
+        return type(one) is not type(other) and not (
+            isinstance(one, Failure) and isinstance(other, Failure)
+        )
     if isinstance(one, Phrase) or isinstance(other, Phrase):
         return str(one) != str(other)
     return bool(one != other)
@@ -39,12 +42,14 @@ def routes(path: str, before: Outcome, after: Outcome) -> list[list[str]]:
         was, now = old.node(key), new.node(key)
         if was and (not now or (was.assignment, was.value) != (now.assignment, now.value)):
             starts.append(key)
-        reads = {n for node in (was, now) if node and node.assignment for n in node.assignment.reads}
+        reads = {
+            n for node in (was, now) if node and node.assignment for n in node.assignment.reads
+        }
         for read in sorted(new.symbols.keys[number] for number in reads):
             if read not in leads_to and differ(_raw(before, read), _raw(after, read)):
                 leads_to[read] = key
                 waiting.append(read)
-    found = []
+    found: list[list[str]] = []
     for start in reversed(starts or [path]):
         route: list[str] = []
         step: str | None = start
@@ -64,9 +69,11 @@ def edits_behind(amendment: str, starts: list[str], after: Outcome) -> list[tupl
     found = {}
     for path in (start for start in starts if start in after.result.compiled.positions):
         trace = tracer.trace(path)
-        cells = [cell_history(book.tables[table], row, column) for table, row, column in trace.cells]
+        cells = [
+            cell_history(book.tables[table], row, column) for table, row, column in trace.cells
+        ]
         for history in (member_history(book, trace.member), *cells):
-            for old, new in zip(history, history[1:], strict=False):
+            for old, new in itertools.pairwise(history):
                 if new.origin.amendment == amendment:
                     found[new.address] = (new.address, old.text, new.text)
     return list(found.values())

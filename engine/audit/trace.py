@@ -88,11 +88,15 @@ class Tracer:
         while gate and is_absent:
             for formula in gate.kind.conditions:
                 walk = _Walk(self, trace, formula, {}, 0)
-                trace.conditions.append(walk.through(book.check(formula, YES_NO).term, Scope(gate), True))
+                trace.conditions.append(
+                    walk.through(book.check(formula, YES_NO).term, Scope(gate), True)
+                )
             gate = gate.parent.gate if gate.parent else None
         for formula in member.conditions:
             walk = _Walk(self, trace, formula, {}, 0)
-            trace.conditions.append(walk.through(book.check(formula, YES_NO).term, Scope(part), is_absent))
+            trace.conditions.append(
+                walk.through(book.check(formula, YES_NO).term, Scope(part), is_absent)
+            )
         if not is_absent:
             self._stages(trace, node.assignment.stages)
         return trace
@@ -122,7 +126,12 @@ class _Walk:
     """One pass over one formula, along the branches that were taken."""
 
     def __init__(
-        self, tracer: Tracer, trace: Trace, formula: Formula, temporaries: dict[str, Any], stage: int
+        self,
+        tracer: Tracer,
+        trace: Trace,
+        formula: Formula,
+        temporaries: dict[str, Any],
+        stage: int,
     ) -> None:
         self.earlier_stages: set[int] = set()
         self._tracer = tracer
@@ -138,9 +147,13 @@ class _Walk:
     def through(self, term: Term, scope: Scope, matters: bool) -> Working:
         self._visit(term, scope, matters)
         text, done, pieces = self._formula.text, 0, []
-        for (start, end), figure in sorted(self._figures.items(), key=lambda f: (f[0][0], -f[0][1])):
+        for (start, end), figure in sorted(
+            self._figures.items(), key=lambda f: (f[0][0], -f[0][1])
+        ):
             if start >= done:
-                is_raised = text[end:].lstrip().startswith("^") and not figure.replace(".", "").isdigit()
+                is_raised = (
+                    text[end:].lstrip().startswith("^") and not figure.replace(".", "").isdigit()
+                )
                 pieces += [text[done:start], f"({figure})" if is_raised else figure]
                 done = end
         return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
@@ -154,7 +167,9 @@ class _Walk:
 
     def _put(self, term: Term, scope: Scope, figure: str = "") -> None:
         if not scope.variables:  # within a total, one stretch of text has many values
-            self._figures[term.span] = figure or self._tracer.printed(self._value(term, scope), term.type)
+            self._figures[term.span] = figure or self._tracer.printed(
+                self._value(term, scope), term.type
+            )
 
     def _text(self, term: Term) -> str:
         return tidy(self._formula.text[slice(*term.span)])
@@ -168,7 +183,9 @@ class _Walk:
                 self._put(term, scope)
             case terms.LookUp() | terms.CellAt():
                 self._cell(term, scope, matters)
-            case terms.Given() | terms.IsKind() | terms.SamePart() | terms.About() | terms.Earliest():
+            case (
+                terms.Given() | terms.IsKind() | terms.SamePart() | terms.About() | terms.Earliest()
+            ):
                 self._put(term, scope)
             case terms.Choose():
                 self._choose(term, scope, matters)
@@ -179,7 +196,11 @@ class _Walk:
                         break
             case terms.Total():
                 self._total(term, scope, matters)
-            case terms.Arithmetic(operands=inner) | terms.Apply(arguments=inner) | terms.Phrase(holes=inner):
+            case (
+                terms.Arithmetic(operands=inner)
+                | terms.Apply(arguments=inner)
+                | terms.Phrase(holes=inner)
+            ):
                 for each in inner:
                     self._visit(each, scope, matters)
 
@@ -198,7 +219,11 @@ class _Walk:
             keys = tuple(self._value(key, scope) for key in term.keys)
             index = self._emitter.tables.index(term.table, term.column)
             with suppress(NotThere):
-                cell = None if any(isinstance(k, Gap) for k in keys) else index.cells[index.descend(keys)]
+                cell = (
+                    None
+                    if any(isinstance(k, Gap) for k in keys)
+                    else index.cells[index.descend(keys)]
+                )
         if cell:
             self._trace.cells[term.table, *cell] = None
         self._put(term, scope)
@@ -217,7 +242,11 @@ class _Walk:
             if branch is not taken:
                 self._put(branch, scope, "…")
         if taken and not scope.variables:
-            reason = verdicts[-1] if taken is not term.otherwise or not verdicts[1:] else "no test is true"
+            reason = (
+                verdicts[-1]
+                if taken is not term.otherwise or not verdicts[1:]
+                else "no test is true"
+            )
             self._branches.append(f"{reason}, so: {self._text(taken)}")
         if taken:
             self._visit(taken, scope, matters)
@@ -239,6 +268,10 @@ class _Walk:
                     self._visit(item.body, inner, matters and counts)
                 if counts:
                     named = inner.variables[item.variable].name
-                    figures.append(named if term.function == "count" else self._tracer.printed(value, item.type))
+                    figures.append(
+                        named
+                        if term.function == "count"
+                        else self._tracer.printed(value, item.type)
+                    )
             more = [f"and {len(figures) - _ITEMS_SHOWN:,} more"] if figures[_ITEMS_SHOWN:] else []
             self._put(item, scope, "; ".join(figures[:_ITEMS_SHOWN] + more) or "nothing")

@@ -71,7 +71,11 @@ class Why:
                 loops_met.add(loop[0])
                 parent.loop = loop
             reads = self._tracer.trace(parent.path).reads
-            paths = [key for key, matters in reads.items() if (matters if wanted is None else key in wanted)]
+            paths = [
+                key
+                for key, matters in reads.items()
+                if (matters if wanted is None else key in wanted)
+            ]
             if len(route) > min(depth, DEEPEST):
                 parent.left_out = len(paths)
                 continue
@@ -92,9 +96,13 @@ class Why:
         basis, location = _basis(trace, history[-1].location)
         remark = ""
         if basis == "pin":
-            remark = f"by the rules it is {result.printed(f'{path}:computed', tracer.metric, DIGITS)}"
+            remark = (
+                f"by the rules it is {result.printed(f'{path}:computed', tracer.metric, DIGITS)}"
+            )
         elif isinstance(value := result.raw(path), Unknown):
-            remark = f'for want of "{value.address}"' + (f": {value.reason}" if value.reason else "")
+            remark = f'for want of "{value.address}"' + (
+                f": {value.reason}" if value.reason else ""
+            )
         last = trace.member.stages[-1].entry
         return Explanation(
             path=path,
@@ -102,7 +110,12 @@ class Why:
             value=result.plain(path, tracer.metric),
             unit=result.unit(path, tracer.metric).text,
             address=next(
-                (s.entry.address for s in reversed(trace.member.stages) if s.entry.action != "wrap"), last.address
+                (
+                    s.entry.address
+                    for s in reversed(trace.member.stages)
+                    if s.entry.action != "wrap"
+                ),
+                last.address,
             ),
             basis=basis,
             location=location,
@@ -134,7 +147,9 @@ class Why:
         """Loops along the branches taken, which may be fewer than the formulas allow."""
         graph = self._tracer.graph
         number = graph.symbols.number
-        possible = {each.number for step in graph.ordering.steps if step.loop for each in step.assignments}
+        possible = {
+            each.number for step in graph.ordering.steps if step.loop for each in step.assignments
+        }
         if not possible:
             return {}
         reads = {
@@ -181,8 +196,15 @@ class Why:
         for key in waiting:
             for version in self._alone(key).versions_in_use:
                 if version.origin.confidence == "doubtful":
-                    versions.setdefault((version.origin.ruling or version.address, version.origin.alternative), version)
-            fresh = [r for r, matters in self._tracer.trace(key).reads.items() if matters and r not in found]
+                    versions.setdefault(
+                        (version.origin.ruling or version.address, version.origin.alternative),
+                        version,
+                    )
+            fresh = [
+                r
+                for r, matters in self._tracer.trace(key).reads.items()
+                if matters and r not in found
+            ]
             found |= dict.fromkeys(fresh)
             waiting += fresh
         return list(versions.values())

@@ -14,7 +14,11 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
     program = Program(
         {number: node.value for number, node in nodes.items() if node.assignment is None},
         graph.ordering.steps,
-        [Step((n.assignment,)) for n in nodes.values() if n.assignment and n.slot.role == "display"],
+        [
+            Step((n.assignment,))
+            for n in nodes.values()
+            if n.assignment and n.slot.role == "display"
+        ],
         graph.symbols.constants,
     )
     asked = set().union(*(bundle.asked for bundle in bundles))
@@ -28,21 +32,25 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
         program=program,
         slots=[nodes[number].slot for number in program.numbers],
         positions={node.slot.key: positions[number] for number, node in nodes.items()},
-        parameters={key: b.parameter for key, b in graph.bundles.items() if b.parameter and key not in asked},
+        parameters={
+            key: b.parameter for key, b in graph.bundles.items() if b.parameter and key not in asked
+        },
         part_labels={part.path: part.label for part in graph.parts},
         part_locations={part.path: part.location for part in graph.parts},
         checks=layout.checks(graph),
         sections=sections,
         notes=layout.notes(graph) if with_sheet else [],
         states=(*(s for s in graph.book.states.values() if s.kind in kinds), *graph.design.states),
-        notices=[Problem(notice, level="note") for notice in ruleset.notices] + _ignored_inputs(graph),
+        notices=[Problem(notice, level="note") for notice in ruleset.notices]
+        + _ignored_inputs(graph),
     )
 
 
 def _ignored_inputs(graph: Graph) -> list[Problem]:
     return [
         Problem(
-            f'"{part.key(name)}" is not used: {member.stages[-1].entry.origin.amendment} works it out',
+            f'"{part.key(name)}" is not used: '
+            f"{member.stages[-1].entry.origin.amendment} works it out",
             level="note",
         )
         for part in graph.parts

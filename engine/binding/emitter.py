@@ -186,7 +186,9 @@ class Emitter:
         except NotThere:
             return None
 
-    def _look_up(self, term: terms.LookUp | terms.CellAt, scope: Scope, asking: bool = False) -> str:
+    def _look_up(
+        self, term: terms.LookUp | terms.CellAt, scope: Scope, asking: bool = False
+    ) -> str:
         cell = self.fixed_cell(term, scope)
         if cell is None and isinstance(term, terms.LookUp):
             lookup = self.symbols.constant(self.tables.lookup(term.table, term.column))
@@ -195,7 +197,9 @@ class Emitter:
         if asking:
             return repr(value is not ABSENT)
         if value is ABSENT:
-            return self.missing(f'reads "{".".join((term.table, *(cell or ())))}", which has no entry')
+            return self.missing(
+                f'reads "{".".join((term.table, *(cell or ())))}", which has no entry'
+            )
         return self.symbols.constant(value)
 
     def _earliest(self, term: terms.Earliest, scope: Scope) -> str:
@@ -242,8 +246,12 @@ class Emitter:
         holes = []
         for hole in term.holes:
             part = self.places.part(hole.part, scope) if isinstance(hole, terms.Read) else None
-            member = part.kind.members.get(hole.name) if part and isinstance(hole, terms.Read) else None
-            holes.append(Hole(member.type, part.key(member.name)) if part and member else Hole(hole.type))
+            member = (
+                part.kind.members.get(hole.name) if part and isinstance(hole, terms.Read) else None
+            )
+            holes.append(
+                Hole(member.type, part.key(member.name)) if part and member else Hole(hole.type)
+            )
         wording = self.symbols.constant(Wording(term.pieces, tuple(holes)))
         return self._call("phrase", term.holes, scope, wording)
 
@@ -270,14 +278,18 @@ class Emitter:
         items = self.places.items(term.series, scope)
         self._terms += len(items)
         if self._terms > limits.TERMS:
-            raise refusal(f"this totals more than the limit of {limits.TERMS:,} terms", self._site.location)
+            raise refusal(
+                f"this totals more than the limit of {limits.TERMS:,} terms", self._site.location
+            )
         for item in items:
             inner = scope.with_variable(term.variable, item)
             try:
                 test = self.code(term.condition, inner) if term.condition else "True"
                 if test != "False":
                     code = _if(test, self._item(term.body, inner, function))
-                    found.append((inner, _if(self.gate(item), code) if isinstance(item, Part) else code))
+                    found.append(
+                        (inner, _if(self.gate(item), code) if isinstance(item, Part) else code)
+                    )
             except _Lacks as lack:
                 if lack.variable != term.variable:
                     raise

@@ -60,7 +60,9 @@ class Graph:
         self.nodes: dict[int, Node] = {
             node.number: node for bundle in self.bundles.values() for node in bundle.nodes
         }
-        self.ordering: Ordering = order(self.nodes, self.symbols, earlier.ordering if earlier else None)
+        self.ordering: Ordering = order(
+            self.nodes, self.symbols, earlier.ordering if earlier else None
+        )
 
     @property
     def needed(self) -> set[str]:
@@ -73,13 +75,17 @@ class Graph:
         kinds = {part.kind for part in self.parts}
         names = {name for kind in kinds for name in kind.lineage}
         names |= {member.type.table for kind in kinds for member in kind.members.values()}
-        uses = self.places.tables_gone_over.union(*(bundle.uses for bundle in self.bundles.values()))
+        uses = self.places.tables_gone_over.union(
+            *(bundle.uses for bundle in self.bundles.values())
+        )
         return set(map(fold, names | (uses & self.book.tables.keys())))
 
     def node(self, key: str) -> Node | None:
         return self.nodes.get(self.symbols.number(key))
 
-    def bundle(self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]) -> Bundle:
+    def bundle(
+        self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]
+    ) -> Bundle:
         bundle = self._earlier_bundles.get(key)
         if not (bundle and bundle.basis == basis and self._changed.isdisjoint(bundle.uses)):
             bundle = Bundle(basis)
@@ -89,10 +95,18 @@ class Graph:
     def _link(self) -> None:
         for part in self.parts:
             for member in part.kind.members.values():
-                if member.type.kinds and member.sort == "input" and member.name not in part.children:
+                if (
+                    member.type.kinds
+                    and member.sort == "input"
+                    and member.name not in part.children
+                ):
                     with collecting(self._problems):
                         is_required = not member.is_optional and member.stages[-1].formula is None
-                        if not self.places.link(part, member) and is_required and member.name not in part.given:
+                        if (
+                            not self.places.link(part, member)
+                            and is_required
+                            and member.name not in part.given
+                        ):
                             raise missing_input(part, input_spec(self.book, member))
 
     def _bind(self, questions: Iterable[Question]) -> None:
@@ -106,7 +120,9 @@ class Graph:
                 if member.type.sort != "part":
                     self._member(part, member, outer_gate if member.name in ungated else gate)
         for question in questions:
-            self._keep(question.key, self.top, question, functools.partial(Binder.question, asked=question))
+            self._keep(
+                question.key, self.top, question, functools.partial(Binder.question, asked=question)
+            )
         refuse_any(_without_echoes(self._problems) if unread else self._problems)
 
     def _member(self, part: Part, member: Member, gate: str) -> None:
@@ -116,7 +132,9 @@ class Graph:
         basis = (member, gate, object() if is_own else given, part.pins.get(member.name))
         self._keep(part.key(member.name), part, basis, lambda binder: binder.member(member, gate))
 
-    def _keep(self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]) -> None:
+    def _keep(
+        self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]
+    ) -> None:
         try:
             self.bundles[key] = self.bundle(key, part, basis, fill)
         except InputError as error:
@@ -132,7 +150,9 @@ class Graph:
                     if stage := self.book.check_stage(member, number):
                         checks.append(stage)
                     formula = member.stages[number].formula
-                    if not formula or not ("previous" in formula.text or "inherited" in formula.text):
+                    if not formula or not (
+                        "previous" in formula.text or "inherited" in formula.text
+                    ):
                         break
                 names += {name for each in checks for name in each.own_reads}.difference(names)
             self._ungated[kind] = set(names)
@@ -142,14 +162,22 @@ class Graph:
 def _shape(part: Part) -> tuple[Any, ...]:
     """All that a formula can tell about a part, other than through its members' values."""
     links = {name: linked and linked.path for name, linked in part.links.items()}
-    return part.path, part.kind.name, part.label, part.position, {*part.given, *part.pins}, links
+    kind = part.kind.lineage, part.kind.label, part.kind.root, bool(part.kind.conditions)
+    return part.path, kind, part.label, part.position, {*part.given, *part.pins}, links
 
 
 def _without_echoes(problems: list[Problem]) -> list[Problem]:
     """An input that was misspelled or could not be read is not also reported as missing."""
-    said = "\n".join(f"{p.message} {p.notes} {p.location and p.location.keys}" for p in problems if " needs " not in p.message or "a unit" in p.message)
+    said = "\n".join(
+        f"{p.message} {p.notes} {p.location and p.location.keys}"
+        for p in problems
+        if " needs " not in p.message or "a unit" in p.message
+    )
     return [
         problem
         for problem in problems
-        if not ((name := problem.message.partition(' needs "')[2].partition('"')[0]) and (f'"{name}"' in said or f"'{name}'" in said))
+        if not (
+            (name := problem.message.partition(' needs "')[2].partition('"')[0])
+            and (f'"{name}"' in said or f"'{name}'" in said)
+        )
     ]

@@ -23,15 +23,17 @@ def supplier(name: str, ruleset: Ruleset) -> str:
             if amendment.id not in ruleset.on and adds_name(amendment, name)
         ]
         if ids:
-            return f'"{name}" comes with {" or ".join(ids[:_NAMED_AT_MOST])}, which is not switched on'
+            return (
+                f'"{name}" comes with {" or ".join(ids[:_NAMED_AT_MOST])}, which is not switched on'
+            )
     return ""
 
 
 def _built_on(ruleset: Ruleset) -> list[Catalog]:
-    """The shipped catalogs that are not loaded, if some are."""
+    """The shipped catalogs that are not loaded, but require one that is."""
     loaded = {catalog.id for catalog in ruleset.catalogs}
     others = []
     for name, path in shipped.catalogs().items() if loaded & shipped.catalogs().keys() else ():
         with suppress(InputError):
             others += [] if name in loaded else [read_catalog(path, Files()).catalog]
-    return others
+    return [catalog for catalog in others if any(each.name in loaded for each in catalog.requires)]

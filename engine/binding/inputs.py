@@ -43,7 +43,9 @@ class InputReader:
                     part.pins[member.name] = setting
         for key, setting in plan.waivers.items():
             with collecting(self._problems):
-                if (member := self._member(part, key, setting, "check")) and setting.value is not False:
+                if (
+                    member := self._member(part, key, setting, "check")
+                ) and setting.value is not False:
                     part.waivers[member.name] = "" if setting.value is True else str(setting.value)
 
     def _member(self, part: Part, key: str, setting: Setting, sort: str) -> Member | None:
@@ -58,7 +60,9 @@ class InputReader:
             return member
         if self._lenient:
             return None
-        raise self._unsuitable(part, key, setting, sort, [m.name for m in members.values() if suits(m)])
+        raise self._unsuitable(
+            part, key, setting, sort, [m.name for m in members.values() if suits(m)]
+        )
 
     def _unsuitable(
         self, part: Part, key: str, setting: Setting, sort: str, known: list[str]
@@ -81,7 +85,9 @@ class InputReader:
                 value = read_literal(spec, setting.value, setting.location)
             except InputError as error:
                 fix = supplier(str(setting.value), self._book.ruleset) if spec.choices else ""
-                raise InputError(*(p._replace(notes=(fix, *p.notes)) for p in error.problems)) from None
+                raise InputError(
+                    *(p._replace(notes=(fix, *p.notes)) for p in error.problems)
+                ) from None
         if value is None:
             return Worked(Formula(str(setting.value), setting.location))
         if spec.type.table and isinstance(value, str):

@@ -23,15 +23,17 @@ def sections(graph: Graph) -> list[SectionLayout]:
     lines: dict[str, list[Line]] = {}
     for part in parts:
         if part is graph.top or not part.kind.root:
-            for section, line in _lines(graph, part):
-                lines.setdefault(section, []).append(line)
+            for name, line in _lines(graph, part):
+                lines.setdefault(name, []).append(line)
     laid_out = []
     for section in sorted(graph.book.sections.values(), key=lambda s: (s.order, s.name)):
         kinds = frozenset([section.rows.name] if section.rows else [])
         rows = [_row(graph, section, part) for part in parts if part.is_a(kinds)]
         own = lines.get(section.name, [])
         if section.title and (own or rows):
-            laid_out.append(SectionLayout(section.title, tuple(own), tuple(section.columns), tuple(rows)))
+            laid_out.append(
+                SectionLayout(section.title, tuple(own), tuple(section.columns), tuple(rows))
+            )
     return laid_out
 
 
@@ -64,7 +66,9 @@ def _row(graph: Graph, section: Section, part: Part) -> RowLayout:
     key = f"{part.path}:{prefix}"
     bundle: Bundle = graph.bundle(key, part, (section, _gate(part)), fill)
     graph.bundles[key] = bundle
-    where, across, cell, boxes, box_sets = (bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES)
+    where, across, cell, boxes, box_sets = (
+        bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES
+    )
     return RowLayout(
         gates=tuple(filter(None, (_gate(part), where and where.key))),
         cells=tuple(bundle.words[f"{prefix}.columns.{heading}"] for heading in section.columns),
@@ -96,7 +100,11 @@ def checks(graph: Graph) -> list[CheckSlot]:
 
 def notes(graph: Graph) -> list[str]:
     """The design's own notes, and those of the amendments that are about its parts."""
-    found = [f"{part.label}: {part.note}" if part.parent else part.note for part in graph.parts if part.note]
+    found = [
+        f"{part.label}: {part.note}" if part.parent else part.note
+        for part in graph.parts
+        if part.note
+    ]
     kinds = frozenset().union(*(part.kind.lineage for part in graph.parts))
     ruleset = graph.book.ruleset
     return found + [

@@ -78,7 +78,9 @@ class Binder:
             self._code(self._book.check(condition, YES_NO), Site(address, condition.location))
             for condition in conditions
         ]
-        return "False" if "False" in tests else " and ".join(t for t in tests if t != "True") or "True"
+        return (
+            "False" if "False" in tests else " and ".join(t for t in tests if t != "True") or "True"
+        )
 
     def gate(self) -> None:
         """The node for whether the part applies."""
@@ -101,7 +103,10 @@ class Binder:
         key, formula, wanted = asked
         checked = self._emitter.places.check_in(self._part, formula, wanted)
         code = self._code(checked, Site(key, formula.location))
-        self._add(Slot(key, "quiet", checked.term.type._replace(actual=None), (formula.location,)), [(0, code)])
+        self._add(
+            Slot(key, "quiet", checked.term.type._replace(actual=None), (formula.location,)),
+            [(0, code)],
+        )
 
     def member(self, member: Member, gate: str) -> None:
         part, key = self._part, self._part.key(member.name)
@@ -127,7 +132,9 @@ class Binder:
             locations[member.input_stage] = at
         slot = slot._replace(locations=tuple(locations))
         fixed = self._fixed_input(member)
-        if fixed is not None and (member.input_stage == top or (fixed is ABSENT and member.is_optional)):
+        if fixed is not None and (
+            member.input_stage == top or (fixed is ABSENT and member.is_optional)
+        ):
             self._add_parameter(slot, fixed)
             if member.input_stage == top and slot.role == "input":
                 self._bundle.parameter = Parameter(slot.key, input_spec(self._book, member))
@@ -140,7 +147,9 @@ class Binder:
                 codes[number] = self._stage(member, number, fixed, waiting)
         if test != "True":
             codes[top] = f"({codes[top]} if {test} else ABSENT)" if codes else "ABSENT"
-        self._bundle.ignores_input = bool(given) and test != "False" and member.input_stage not in codes
+        self._bundle.ignores_input = (
+            bool(given) and test != "False" and member.input_stage not in codes
+        )
         self._add(slot._replace(stands_for=self._repeated(member, slot)), codes.items())
 
     def _repeated(self, member: Member, slot: Slot) -> str:
@@ -148,9 +157,11 @@ class Binder:
             return ""
         checked = self._book.check_stage(member, len(member.stages) - 1)
         term = checked.term if checked else None
-        if isinstance(term, terms.Read) and term.part is None and term.type.unit == member.type.unit:
-            return self._part.key(term.name)
-        return ""
+        if isinstance(term, terms.Phrase) and term.pieces == ("", ""):
+            term = term.holes[0]
+        return (
+            self._part.key(term.name) if isinstance(term, terms.Read) and term.part is None else ""
+        )
 
     def _fixed_input(self, member: Member) -> Any:
         """The input's value, if it takes no working out."""
@@ -161,15 +172,26 @@ class Binder:
         if default := self._book.check_stage(member, number):
             self._bundle.uses |= default.uses
             return default.term.value if isinstance(default.term, terms.Constant) else None
-        return ABSENT if member.keys.get("optional") or member.stages[number].entry.keys.get("optional") else None
+        return (
+            ABSENT
+            if member.keys.get("optional") or member.stages[number].entry.keys.get("optional")
+            else None
+        )
 
     def _stage(self, member: Member, number: int, fixed: Any, waiting: list[int]) -> str:
         def earlier(word: str) -> str:
-            waiting.append(number - 1 if word == "previous" else member.inherited_stage(number) or 0)
+            waiting.append(
+                number - 1 if word == "previous" else member.inherited_stage(number) or 0
+            )
             return f"t{waiting[-1]}"
 
         part, stage = self._part, member.stages[number]
-        site = Site(stage.entry.address, (stage.formula or stage.entry).location, stage.entry.origin.note, earlier)
+        site = Site(
+            stage.entry.address,
+            (stage.formula or stage.entry).location,
+            stage.entry.origin.note,
+            earlier,
+        )
         given = part.given.get(member.name) if number == member.input_stage else None
         if number == member.input_stage and fixed is not None:
             if fixed is ABSENT:
@@ -180,13 +202,19 @@ class Binder:
             return self._add_parameter(hidden, fixed)
         if isinstance(given, Worked):
             checked, scope = self._emitter.places.worked(part, member, given)
-            code = self._code(checked, site._replace(address=part.key(member.name), location=given.formula.location), scope)
+            code = self._code(
+                checked,
+                site._replace(address=part.key(member.name), location=given.formula.location),
+                scope,
+            )
         elif default := self._book.check_stage(member, number):
             code = self._code(default, site)
         elif stage.is_input and number == member.input_stage:
             raise missing_input(part, input_spec(self._book, member))
         else:
-            raise refusal(f'"{stage.entry.address}" has no formula or default to use', site.location)
+            raise refusal(
+                f'"{stage.entry.address}" has no formula or default to use', site.location
+            )
         return self._bounded(member, code) if number == member.input_stage else code
 
     def _bounded(self, member: Member, code: str) -> str:

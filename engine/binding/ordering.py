@@ -41,30 +41,43 @@ def order(nodes: Mapping[int, Node], symbols: Symbols, earlier: Ordering | None)
     steps = [
         Step((assignments[group[0]],))
         if len(group) == 1 and group[0] not in reads[group[0]]
-        else _loop(sorted((assignments[n] for n in group), key=lambda a: symbols.keys[a.number]), nodes, symbols)
+        else _loop(
+            sorted((assignments[n] for n in group), key=lambda a: symbols.keys[a.number]),
+            nodes,
+            symbols,
+        )
         for group in groups
     ]
     return Ordering(reads, groups, steps)
 
 
-def _still_in_order(reads: Mapping[int, frozenset[int]], earlier: Ordering) -> list[list[int]] | None:
+def _still_in_order(
+    reads: Mapping[int, frozenset[int]], earlier: Ordering
+) -> list[list[int]] | None:
     """The earlier order, if the change leaves it good. Finding a new one takes far longer."""
     if reads == earlier.reads:
         return earlier.groups
-    if reads.keys() != earlier.reads.keys():
-        return None
-    rank = {number: index for index, group in enumerate(earlier.groups) for number in group}
-    for number, now in reads.items():
-        if now != earlier.reads[number] and (
-            len(earlier.groups[rank[number]]) > 1 or any(rank.get(read, -1) > rank[number] for read in now)
-        ):
+    groups = [group for group in earlier.groups if group[0] in reads or group[1:]]
+    rank = {number: index for index, group in enumerate(groups) for number in group}
+    for number, index in rank.items():
+        now = reads.get(number)
+        if now is None or (now != earlier.reads[number] and groups[index][1:]):
             return None
-    return earlier.groups
+        if any(rank.get(read, len(groups)) > index for read in now if read in reads):
+            return None
+    return groups + strong_components({n: now for n, now in reads.items() if n not in rank})
 
 
 def _loop(assignments: list[Assignment], nodes: Mapping[int, Node], symbols: Symbols) -> Step:
     slots = [nodes[each.number].slot for each in assignments]
-    words = {word for each in assignments for _, code in each.stages for word in _WORD.findall(code)}
-    first = next((each for each, slot in zip(assignments, slots, strict=True) if slot.is_shown), assignments[0])
-    loop = Loop(tuple(s.key for s in slots), tuple(s.type for s in slots), first.number, words <= _SMOOTH)
+    words = {
+        word for each in assignments for _, code in each.stages for word in _WORD.findall(code)
+    }
+    first = next(
+        (each for each, slot in zip(assignments, slots, strict=True) if slot.is_shown),
+        assignments[0],
+    )
+    loop = Loop(
+        tuple(s.key for s in slots), tuple(s.type for s in slots), first.number, words <= _SMOOTH
+    )
     return Step(tuple(assignments), symbols.constant(loop))

@@ -76,7 +76,7 @@ class Places:
             return start
         if term.way == "child":
             named = self.named(start, term.name)
-            return named[0] if len(named) == 1 else None
+            return named[0] if len(named) == 1 else start.children.get(term.name)
         return start.parent if term.way == "parent" else start.root
 
     def named(self, holder: Part, name: str) -> list[Part]:
@@ -85,10 +85,8 @@ class Places:
         if member and member.sort == "input" and name not in holder.children:
             linked = self.link(holder, member)
             return [linked] if linked else []
-        if not member and name in self.book.kinds:
-            if of_kind := [part for part in holder.held if name in part.kind.lineage]:
-                own = holder.children.get(name)
-                return [own] if own in of_kind and len(of_kind) == 1 else of_kind
+        if not member and (of_kind := [part for part in holder.held if name in part.kind.lineage]):
+            return of_kind
         return [holder.children[name]] if name in holder.children else holder.lists.get(name, [])
 
     def link(self, part: Part, member: Member) -> Part | None:
@@ -134,10 +132,14 @@ class Places:
                 found = self.named(holder, series.name)
             else:
                 found = holder.held if series.reach == "parts" else list(holder.walk(False))[1:]
-            self._series[key] = [part for part in found if not series.kinds or part.is_a(series.kinds)]
+            self._series[key] = [
+                part for part in found if not series.kinds or part.is_a(series.kinds)
+            ]
         return self._series[key]
 
-    def items(self, series: Term, scope: Scope, in_written_order: bool = False) -> list[Part | Item]:
+    def items(
+        self, series: Term, scope: Scope, in_written_order: bool = False
+    ) -> list[Part | Item]:
         """What a series holds; by default sorted, so that the order of keys changes nothing."""
         found: list[Part | Item] = []
         if isinstance(series, terms.Numbers):
@@ -148,14 +150,19 @@ class Places:
             self.tables_gone_over.add(series.table)
             rows = self.book.tables[series.table].rows
             firsts = {row.keys[0]: name for name, row in rows.items()}
-            found += [Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()]
+            found += [
+                Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()
+            ]
         return found if in_written_order else sorted(found, key=_order)
 
 
 def _order(item: Part | Item) -> Any:
     if isinstance(item, Item):
         return item.value
-    return [(int(word), "") if word.lstrip("-").isdecimal() else (0, word) for word in item.path.split(".")]
+    return [
+        (int(word), "") if word.lstrip("-").isdecimal() else (0, word)
+        for word in item.path.split(".")
+    ]
 
 
 def by_path(start: Part, path: str) -> Part | None:

@@ -1,6 +1,5 @@
 """The names in generated code. They are numbered, so that no user's text is ever in the source."""
 
-from collections.abc import Hashable
 from typing import Any
 
 
@@ -9,7 +8,7 @@ class Symbols:
         self.keys: list[str] = []
         self.constants: dict[str, Any] = {}
         self._numbers: dict[str, int] = {}
-        self._constant_names: dict[Hashable, str] = {}
+        self._constant_names: dict[object, str] = {}
 
     def number(self, key: str) -> int:
         """Of the node with this key."""
@@ -21,7 +20,7 @@ class Symbols:
     def variable(self, key: str) -> str:
         return f"v{self.number(key)}"
 
-    def constant(self, value: Hashable) -> str:
+    def constant(self, value: object) -> str:
         if isinstance(value, bool | float):
             return repr(value)
         if value not in self._constant_names:

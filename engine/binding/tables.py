@@ -25,7 +25,9 @@ class Tables:
         self._open: list[tuple[str, str, str]] = []
 
     def reuse(self, other: "Tables", changed: set[str]) -> None:
-        self._lookups |= {key: found for key, found in other._lookups.items() if key[0] not in changed}
+        self._lookups |= {
+            key: found for key, found in other._lookups.items() if key[0] not in changed
+        }
 
     def index(self, name: str, column: str) -> Lookup:
         """A look-up that can find cells, though its values may not be worked out yet."""
@@ -36,7 +38,9 @@ class Tables:
                 if column:
                     cells[row.keys] = label, column
                 else:
-                    cells |= {(*row.keys, c.key): (label, head) for head, c in table.columns.items()}
+                    cells |= {
+                        (*row.keys, c.key): (label, head) for head, c in table.columns.items()
+                    }
             keys = table.keys if column else table.all_keys
             self._lookups[name, column] = Lookup(name, keys, cells)
         return self._lookups[name, column]
@@ -74,7 +78,9 @@ class Tables:
                     value = Unknown(address, term.reason or cell.origin.note, cell.location)
                 else:
                     value = self._work_out(term, values[-1] if values else None)
-            if isinstance(value, Failure) or (isinstance(value, float) and not math.isfinite(value)):
+            if isinstance(value, Failure) or (
+                isinstance(value, float) and not math.isfinite(value)
+            ):
                 cause = value.cause if isinstance(value, Failure) else "is too large a number"
                 raise refusal(f'"{address}" {cause}', cell.location)
             values.append(ABSENT if value is None else value)
@@ -99,7 +105,9 @@ def tables_changed(book: Rulebook, changed: set[str]) -> set[str]:
     while more := {
         name
         for name, text in mentions.items()
-        if text and name not in found and any(other.lower() in text for other in found & book.tables.keys())
+        if text
+        and name not in found
+        and any(other.lower() in text for other in found & book.tables.keys())
     }:
         found |= more
     return found

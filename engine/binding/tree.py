@@ -81,7 +81,9 @@ class _Grower:
 
     def _reserve(self, count: int, depth: int, location: Location) -> None:
         if self._count + count > limits.PARTS or depth > limits.LEVELS:
-            limit = f"{limits.LEVELS} levels" if depth > limits.LEVELS else f"{limits.PARTS:,} parts"
+            limit = (
+                f"{limits.LEVELS} levels" if depth > limits.LEVELS else f"{limits.PARTS:,} parts"
+            )
             raise _PastLimit(Problem(f"this is past the limit of {limit}", location, on_key=True))
 
     def _fill(self, part: Part, plan: PartPlan, depth: int) -> None:
@@ -113,7 +115,9 @@ class _Grower:
         written = (plans,) if isinstance(plans, PartPlan) else plans
         is_list = isinstance(plans, tuple) or bool(written[0].copies)
         if slot and (is_list or "over" in slot.keys):
-            cause = "is a table that the rules fill in" if "over" in slot.keys else "is a single part"
+            cause = (
+                "is a table that the rules fill in" if "over" in slot.keys else "is a single part"
+            )
             raise refusal(f'"{name}" {cause}', written[0].location, on_key=True)
         self._reserve(sum(plan.copies or 1 for plan in written), depth, written[0].location)
         for number, plan in enumerate((p for p in written for _ in range(p.copies or 1)), 1):
@@ -158,7 +162,11 @@ class _Grower:
     def _misplaced(
         self, holder: Part, name: str, kind: Kind, plan: PartPlan, slot: Member | None
     ) -> InputError:
-        at = plan.kind.location if plan.kind and not plan.kind.location.source.is_file else plan.location
+        at = (
+            plan.kind.location
+            if plan.kind and not plan.kind.location.source.is_file
+            else plan.location
+        )
         if slot:
             return refusal(f'"{name}" must be {a(", ".join(slot.type.kinds))}', at, on_key=True)
         fits = [
@@ -189,7 +197,9 @@ class _Grower:
         for position, items in enumerate(itertools.product(*series.values()), 1):
             name = "_".join(_row_name(item, holder) for item in items)
             label = ", ".join(i.label if isinstance(i, Part) else titled(i.name) for i in items)
-            part = Part(name, holder.key(f"{member.name}.{name}"), label, kind, holder.location, holder)
+            part = Part(
+                name, holder.key(f"{member.name}.{name}"), label, kind, holder.location, holder
+            )
             part.position, part.is_listed = position, True
             self._make_automatic(part, member)
             for input_name, item in zip(series, items, strict=True):

@@ -30,7 +30,9 @@ def accelerated(one_round: Callable[..., tuple[Any, ...]], now: list[Any]) -> li
     try:
         for _ in range(_JUMPS):
             probes = np.diag(_PROBE * np.maximum(np.abs(point), _PROBE))
-            slopes = np.array([(image(point + p) - image(point - p)) / (2 * p.sum()) for p in probes]).T
+            slopes = np.array(
+                [(image(point + p) - image(point - p)) / (2 * p.sum()) for p in probes]
+            ).T
             if np.abs(np.linalg.eigvals(slopes)).max() > _HIGHEST_GAIN:
                 return now
             point = point + np.linalg.solve(np.eye(len(now)) - slopes, image(point) - point)

@@ -41,7 +41,9 @@ def settle_arrays(one_round: Round, loop: Loop, size: int) -> Sequence[Any]:
             if (settled & ~lost).any():
                 raise Split(settled & ~lost)
     else:
-        growing = _anywhere([abs(b) > GROWTH * abs(a) for a, b in _figures(earlier_mark, now)], size)
+        growing = _anywhere(
+            [abs(b) > GROWTH * abs(a) for a, b in _figures(earlier_mark, now)], size
+        )
         if (slow := ~(settled | lost | growing)).any():
             raise Irregular(slow)
         lost = ~settled | lost

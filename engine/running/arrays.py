@@ -107,7 +107,9 @@ def _mod(number: Array, divisor: Array) -> Array:
 
 
 def _within(number: Array, least: float, most: float, whole: bool, cause: str) -> Array:
-    outside = _above(least, number) | _above(number, most) | (whole & ~_equal(number, _nearest(number)))
+    outside = (
+        _above(least, number) | _above(number, most) | (whole & ~_equal(number, _nearest(number)))
+    )
     if outside.any():
         raise Irregular(outside, fail_alike=True)
     return _nearest(number) if whole else number

@@ -72,7 +72,9 @@ def power(base: float, exponent: float) -> float:
     try:
         return math.pow(base, exponent)
     except ValueError:
-        raise Undefined("takes a root of a negative number" if base else "divides by zero") from None
+        raise Undefined(
+            "takes a root of a negative number" if base else "divides by zero"
+        ) from None
 
 
 def sqrt(number: float) -> float:
@@ -111,11 +113,19 @@ def nearest(number: float, step: float = 1.0) -> float:
 
 def mod(number: float, divisor: float) -> float:
     whole = floor(number / divisor) * divisor
-    return 0.0 if abs(number - whole) <= min(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor)) else number - whole
+    return (
+        0.0
+        if abs(number - whole) <= min(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor))
+        else number - whole
+    )
 
 
 def within(number: float, least: float, most: float, whole: bool, cause: str) -> float:
-    if below(number, least) or above(number, most) or (whole and not equal(number, nearest(number))):
+    if (
+        below(number, least)
+        or above(number, most)
+        or (whole and not equal(number, nearest(number)))
+    ):
         raise Undefined(cause)
     return nearest(number) if whole else number
 

@@ -58,7 +58,9 @@ def settle(one_round: Round, loop: Loop) -> Sequence[Any]:
             except _Unsettled:
                 continue
         members = ", ".join(path for path in loop.paths if ":" not in path)
-        failure = Failure(f"is in a loop that {first.cause}", loop.first_node, -1, f"the loop: {members}")
+        failure = Failure(
+            f"is in a loop that {first.cause}", loop.first_node, -1, f"the loop: {members}"
+        )
         return [failure] * len(loop.paths)
 
 
@@ -143,7 +145,9 @@ def _swings(one_round: Round, loop: Loop) -> bool:
 
 def _flips(one_round: Round, loop: Loop, now: list[Any], period: int) -> str:
     states = _rounds(one_round, loop, now, min(period, 1000))
-    for path, declared, history in zip(loop.paths, loop.types, zip(*states, strict=True), strict=True):
+    for path, declared, history in zip(
+        loop.paths, loop.types, zip(*states, strict=True), strict=True
+    ):
         seen = [value for value in history if value is not ABSENT]
         if seen and ":" not in path and min(seen, key=_rank) != max(seen, key=_rank):
             low, high = (printed(pick(seen, key=_rank), declared, digits=7) for pick in (min, max))

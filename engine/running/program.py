@@ -7,7 +7,7 @@ catalog is reached through `constants`.
 import functools
 import marshal
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from wainwright.engine.running import functions, gaps, lookup, loops
@@ -30,6 +30,9 @@ RUNTIME: dict[str, Any] = {
 
 # Python takes more than proportional time and memory to compile a very long function.
 _STEPS_A_FUNCTION = 1500
+# If a big frame ends near the end of CPython's 16 KB stack chunk, every call that it makes maps
+# and unmaps another, ten times slower. A frame too big for that chunk gets room to spare.
+_OWN_STACK, _SMALL = 2048, 100
 
 
 class Assignment(NamedTuple):
@@ -101,19 +104,21 @@ class Program:
     def fuse(self) -> None:
         positions = {number: position for position, number in enumerate(self.numbers)}
         figures, display = (
-            marshal.dumps([
-                compile(_function(steps[at : at + _STEPS_A_FUNCTION], positions), "<rules>", "exec")
-                for at in range(0, len(steps), _STEPS_A_FUNCTION)
-            ])
+            marshal.dumps(
+                [
+                    _function(steps[at : at + _STEPS_A_FUNCTION], positions)
+                    for at in range(0, len(steps), _STEPS_A_FUNCTION)
+                ]
+            )
             for steps in self.steps
-        )  # fmt: skip
+        )
         self._fused = figures, display
 
     @functools.cached_property
     def _functions(self) -> list[list[Callable[[list[Any]], None]]]:
         namespace = {**RUNTIME, **self.constants}
         return [
-            [exec(code, namespace) or namespace["run"] for code in marshal.loads(half)]
+            [FunctionType(code, namespace) for code in marshal.loads(half)]
             for half in self._fused or ()
         ]
 
@@ -134,7 +139,7 @@ class Program:
         values[:] = [namespace[f"v{number}"] for number in self.numbers]
 
 
-def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> str:
+def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> CodeType:
     assignments = [each for step in steps for each in step.assignments]
     own = [each.number for each in assignments]
     outside = frozenset().union(*(each.reads for each in assignments)).difference(own)
@@ -142,4 +147,6 @@ def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> str:
     lines = [f"v{number} = values[{positions[number]}]" for number in sorted(outside)]
     lines += [line for step in steps for line in step.lines()]
     lines.append(f"values[{first}:{first + len(own)}] = {''.join(f'v{n},' for n in own)}")
-    return "def run(values):\n " + "\n ".join(lines)
+    module = compile("def run(values):\n " + "\n ".join(lines), "<rules>", "exec")
+    code = next(each for each in module.co_consts if isinstance(each, CodeType))
+    return code.replace(co_stacksize=code.co_stacksize + _OWN_STACK) if len(own) > _SMALL else code

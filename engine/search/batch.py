@@ -39,7 +39,9 @@ class _Move(NamedTuple):
     code: CodeType
     made: tuple[str, ...]
     must_not_fail: tuple[str, ...]
-    done_with: tuple[str, ...]  # freed at once, which keeps the arrays in use in the processor's cache
+    done_with: tuple[
+        str, ...
+    ]  # freed at once, which keeps the arrays in use in the processor's cache
 
 
 class Batch:
@@ -50,7 +52,9 @@ class Batch:
         self._wanted = list(wanted)
         self._rules = [check.key for check in binding_rules(compiled)]
         numbers, positions = compiled.program.numbers, compiled.positions
-        self._names = {key: f"v{numbers[positions[key]]}" for key in (*varied, *self._wanted, *self._rules)}
+        self._names = {
+            key: f"v{numbers[positions[key]]}" for key in (*varied, *self._wanted, *self._rules)
+        }
         self._arrays = [key for key in varied if compiled.slot(key).type.sort == "number"]
         self._moves = self._planned()
         moved = {name for move in self._moves for name in move.made}
@@ -76,20 +80,29 @@ class Batch:
             own = [each.number for each in step.assignments]
             reads = frozenset().union(*(each.reads for each in step.assignments))
             first = step.assignments[0]
-            is_read = bool(step.loop) or slots[first.number].type.sort != "text" or first.number in read
+            is_read = (
+                bool(step.loop) or slots[first.number].type.sort != "text" or first.number in read
+            )
             if is_read or any(_READS_TEXT.search(code) for _, code in first.stages):
                 read |= reads
             done = (reads.union(own) & moving) - alive
             alive |= reads
             strict = [n for n in own if slots[n].role != "quiet"]
-            moves.append(_Move(array_code(step, is_read), *(tuple(f"v{n}" for n in ns) for ns in (own, strict, done))))
+            moves.append(
+                _Move(
+                    array_code(step, is_read),
+                    *(tuple(f"v{n}" for n in ns) for ns in (own, strict, done)),
+                )
+            )
         return moves[::-1]
 
     def run(self, inputs: Mapping[str, Array]) -> Points:
         size = len(next(iter(inputs.values())))
         columns = {
             key: Column(
-                np.full(size, None) if self._compiled.slot(key).type.sort == "text" else np.full(size, np.nan),
+                np.full(size, None)
+                if self._compiled.slot(key).type.sort == "text"
+                else np.full(size, np.nan),
                 np.full(size, FAILED, dtype=np.int8),
             )
             for key in self._wanted
@@ -112,7 +125,9 @@ class Batch:
         with np.errstate(all="ignore"):
             return Result(self._compiled, values)
 
-    def _alone(self, inputs: Mapping[str, Array], group: Array, points: Points, fail_alike: bool = False) -> None:
+    def _alone(
+        self, inputs: Mapping[str, Array], group: Array, points: Points, fail_alike: bool = False
+    ) -> None:
         for point in group:
             result = self._one(inputs, point)
             if failures := result.failures():
@@ -120,7 +135,9 @@ class Batch:
                 if fail_alike:
                     return
             else:
-                self._keep({name: result.raw(key) for key, name in self._names.items()}, point, points)
+                self._keep(
+                    {name: result.raw(key) for key, name in self._names.items()}, point, points
+                )
             fail_alike = False
 
     def _group(self, inputs: Mapping[str, Array], group: Array, points: Points) -> None:
@@ -143,7 +160,9 @@ class Batch:
                 for at in range(at, len(self._moves)):  # noqa: B020 - a split goes on from here
                     self._move(self._moves[at], names, len(group))
             except (Split, Irregular) as parting:
-                mask = self._failing(self._moves[at], names) if parting.mask is None else parting.mask
+                mask = (
+                    self._failing(self._moves[at], names) if parting.mask is None else parting.mask
+                )
                 if isinstance(parting, Irregular) and mask is not None:
                     self._alone(inputs, group[mask], points, parting.fail_alike)
                     sides = [~mask]
@@ -180,9 +199,18 @@ class Batch:
         for key, (values, gaps) in points.columns.items():
             value = names[self._names[key]]
             if isinstance(value, Gap):
-                gaps[where] = NOT_APPLICABLE if value is ABSENT else FAILED if isinstance(value, Failure) else UNKNOWN
+                gaps[where] = (
+                    NOT_APPLICABLE
+                    if value is ABSENT
+                    else FAILED
+                    if isinstance(value, Failure)
+                    else UNKNOWN
+                )
             else:
-                values[where], gaps[where] = str(value) if isinstance(value, Phrase) else value, FINE
+                values[where], gaps[where] = (
+                    str(value) if isinstance(value, Phrase) else value,
+                    FINE,
+                )
         legal: Any = True
         for key in self._rules:
             if not isinstance(kept := names[self._names[key]], Gap):
@@ -195,4 +223,6 @@ def _is_failure(value: Any) -> bool:
 
 
 def _taken(names: dict[str, Any], mask: Array) -> dict[str, Any]:
-    return names | {name: v[mask] for name, v in names.items() if type(v) is np.ndarray and name[0] == "v"}
+    return names | {
+        name: v[mask] for name, v in names.items() if type(v) is np.ndarray and name[0] == "v"
+    }

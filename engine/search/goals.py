@@ -47,7 +47,9 @@ class Goal(NamedTuple):
             return Verdict(answer, 1.0 if answer else -1.0)
         left, right = figures
         if self.operator == "==":
-            answer = answer or sides_first_seen.setdefault(self.whole.key, left > right) != (left > right)
+            answer = answer or sides_first_seen.setdefault(self.whole.key, left > right) != (
+                left > right
+            )
         distance = abs(left - right) / (abs(right) or 1.0)
         return Verdict(answer, distance if answer else -distance)
 

@@ -54,7 +54,11 @@ def read_axis(model: Model, text: str, points: int | None, location: Location) -
         return _range(path, spec, span, points, location)
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
         raise refusal(f'say what "{path}" is to be', location, f"write {path}=FROM..TO, or a list")
-    if spec.type.sort == "number" and re.search(r"\d,\d{3}\b", values) and not re.search(";|, ", values):
+    if (
+        spec.type.sort == "number"
+        and re.search(r"\d,\d{3}\b", values)
+        and not re.search(";|, ", values)
+    ):
         fix = "put a space after each comma that parts two figures, or leave out those in thousands"
         raise refusal("these commas could be read in two ways", location, fix)
     separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
@@ -78,17 +82,25 @@ def read_range(spec: InputSpec, first: str, last: str, location: Location) -> tu
     return float(literal(spec, ends[0], location)), float(literal(spec, ends[1], location))
 
 
-def _range(path: str, spec: InputSpec, span: re.Match[str], points: int | None, at: Location) -> Axis:
+def _range(
+    path: str, spec: InputSpec, span: re.Match[str], points: int | None, at: Location
+) -> Axis:
     first, last = read_range(spec, span[1], span[2], at)
     one = spec.type.unit.factor
     if span[3]:
         plain = InputSpec(spec.name, spec.type)
-        zero, step = (float(literal(plain, _with_unit(each, _with_unit(span[2], span[1])), at)) for each in ("0", span[3]))
+        zero, step = (
+            float(literal(plain, _with_unit(each, _with_unit(span[2], span[1])), at))
+            for each in ("0", span[3])
+        )
         step -= zero
         if step <= 0:
             raise refusal("a step must be more than zero", at)
     elif spec.type.whole:
-        gaps = (points or (_EVERY_WHOLE_NUMBER_UP_TO if abs(last - first) <= 100 * one else DEFAULT_POINTS)) - 1
+        gaps = (
+            points
+            or (_EVERY_WHOLE_NUMBER_UP_TO if abs(last - first) <= 100 * one else DEFAULT_POINTS)
+        ) - 1
         step = max(1, math.ceil(abs(last - first) / one / max(gaps, 1))) * one
     else:
         count = 1 if first == last else points or DEFAULT_POINTS
@@ -100,14 +112,22 @@ def _range(path: str, spec: InputSpec, span: re.Match[str], points: int | None, 
 class Grid:
     """One model for each ruleset. A chunk's RULESET column says which it came from."""
 
-    def __init__(self, models: list[Model], varied: list[str], shown: list[str], points: int | None) -> None:
+    def __init__(
+        self, models: list[Model], varied: list[str], shown: list[str], points: int | None
+    ) -> None:
         self._runs: list[tuple[Model, list[Axis]]] = []
         for model in models:
-            axes = [read_axis(model, text, points, Location.typed("--vary", text)) for text in varied]
+            axes = [
+                read_axis(model, text, points, Location.typed("--vary", text)) for text in varied
+            ]
             paths = [axis.path for axis in axes]
             if len(set(paths)) < len(paths):
-                raise refusal("an input is varied twice", Location.typed("--vary", " ".join(varied)))
-            self._runs.append((with_parameters(model, paths, Location.typed("--vary", varied[0])), axes))
+                raise refusal(
+                    "an input is varied twice", Location.typed("--vary", " ".join(varied))
+                )
+            self._runs.append(
+                (with_parameters(model, paths, Location.typed("--vary", varied[0])), axes)
+            )
         self.size = sum(math.prod(axis.size for axis in axes) for _, axes in self._runs)
         check_size(self.size, Location.typed("--vary", " ".join(varied)))
         compiled = self._runs[0][0].compiled
@@ -130,7 +150,9 @@ class Grid:
             batch = Batch(compiled, keys, [key for key in wanted if key not in self.varied])
             shape = [axis.size for axis in axes]
             for start in range(0, math.prod(shape), CHUNK):
-                indices = np.unravel_index(np.arange(start, min(start + CHUNK, math.prod(shape))), shape)
+                indices = np.unravel_index(
+                    np.arange(start, min(start + CHUNK, math.prod(shape))), shape
+                )
                 inputs = [axis.at(each) for axis, each in zip(axes, indices, strict=True)]
                 points = batch.run(dict(zip(keys, inputs, strict=True)))
                 size, columns = len(points.legal), points.columns
@@ -174,7 +196,9 @@ def best_trade_offs(points: Points, first: Aim, second: Aim) -> Points:
     return taken(points, costs < best_so_far)
 
 
-def gathered(chunks: Iterator[Points], sort: list[Aim], best: list[Aim], top: int | None) -> Iterator[Points]:
+def gathered(
+    chunks: Iterator[Points], sort: list[Aim], best: list[Aim], top: int | None
+) -> Iterator[Points]:
     """Sort and select, holding no more than a chunk and the points still in the running."""
     if not sort and not best:
         for chunk in chunks:

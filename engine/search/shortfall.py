@@ -17,7 +17,8 @@ def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
         return [f"the design cannot be computed anywhere in the range: {failures[0].message}"]
     tracer = Tracer(solver.model.graph, result, metric)
     reached = [
-        f"{side.formula.text.strip()} is {tracer.printed(result.raw(side.key), result.compiled.slot(side.key).type)}"
+        f"{side.formula.text.strip()} is "
+        + tracer.printed(result.raw(side.key), result.compiled.slot(side.key).type)
         for comparison in search.goal.comparisons()
         for side in comparison.sides
         if _reads(solver, side.key)
@@ -26,13 +27,20 @@ def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
         whole = search.goal.whole
         reached = [f"{whole.formula.text.strip()} is {result.printed(whole.key)}"]
     at = f"{search.path} = {print_figure(search.unit.to_base(nearest), search.unit, digits=7)}"
-    return [f"it comes nearest at {at}, where {' and '.join(dict.fromkeys(reached))}", _cap(solver, nearest, metric)]
+    return [
+        f"it comes nearest at {at}, where {' and '.join(dict.fromkeys(reached))}",
+        _cap(solver, nearest, metric),
+    ]
 
 
 def _reads(solver: Solver, key: str) -> list[str]:
     graph = solver.model.graph
     node = graph.node(key)
-    return sorted(graph.symbols.keys[n] for n in node.assignment.reads) if node and node.assignment else []
+    return (
+        sorted(graph.symbols.keys[n] for n in node.assignment.reads)
+        if node and node.assignment
+        else []
+    )
 
 
 def _cap(solver: Solver, nearest: float, metric: bool) -> str:
@@ -49,9 +57,18 @@ def _cap(solver: Solver, nearest: float, metric: bool) -> str:
     if nearest == search.high != FURTHEST:
         return "that is the top of the range"
     if verdicts[computed[-1]].margin < verdicts[nearest].margin * (1 + _LEVEL):
-        return "that is the bottom of the range, and more only makes it worse" if nearest == search.low else "past that, more only makes it worse"
+        return (
+            "that is the bottom of the range, and more only makes it worse"
+            if nearest == search.low
+            else "past that, more only makes it worse"
+        )
     far = computed[-1]
-    return _leveller(solver, solver.at(max(far / 10, nearest if nearest < far else far / 10)), solver.at(far), metric)
+    return _leveller(
+        solver,
+        solver.at(max(far / 10, nearest if nearest < far else far / 10)),
+        solver.at(far),
+        metric,
+    )
 
 
 def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
@@ -59,15 +76,24 @@ def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
 
     def moves(key: str) -> bool:
         one, other = near.raw(key), far.raw(key)
-        return isinstance(one, float) and isinstance(other, float) and not math.isclose(one, other, rel_tol=_LEVEL)
+        return (
+            isinstance(one, float)
+            and isinstance(other, float)
+            and not math.isclose(one, other, rel_tol=_LEVEL)
+        )
 
     tracer = Tracer(solver.model.graph, far, metric)
     waiting = [key for key in _reads(solver, solver.search.goal.whole.key) if ":" not in key]
     for path in waiting:
         trace = tracer.trace(path)
-        if not moves(path) and (moving := [key for key in trace.reads if moves(key)]) and trace.workings:
+        if (
+            not moves(path)
+            and (moving := [key for key in trace.reads if moves(key)])
+            and trace.workings
+        ):
             formula = trace.workings[max(trace.workings)].formula
-            held = f'"{path}" levels off at {far.printed(path, metric)}, however {" and ".join(moving)} may change'
+            held = f'"{path}" levels off at {far.printed(path, metric)}'
+            held += f", whatever happens to {' and '.join(moving)}"
             return f"{held}: it is {formula} ({trace.member.stages[-1].entry.address})"
         waiting += [key for key in trace.reads if key not in waiting]
     return f'"{solver.search.path}" makes no difference to it'

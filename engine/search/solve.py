@@ -51,7 +51,9 @@ class Solver:
     def at(self, figure: float) -> Result:
         compiled = self.model.compiled
         values = compiled.program.start.copy()
-        values[compiled.positions[compiled.parameters[self.search.path].key]] = self.search.unit.to_base(figure)
+        values[compiled.positions[compiled.parameters[self.search.path].key]] = (
+            self.search.unit.to_base(figure)
+        )
         return Result(compiled, values)
 
     def verdict(self, figure: float) -> Verdict:
@@ -79,16 +81,25 @@ class Solver:
         misses = self._misses(tried)
         if len(misses) == len(tried):
             best = max(self.verdicts[figure].margin for figure in tried)
-            near = (f for f in tried if self.verdicts[f].margin >= best - 1e-9 * abs(best) or best == -math.inf)
+            near = (
+                f
+                for f in tried
+                if self.verdicts[f].margin >= best - 1e-9 * abs(best) or best == -math.inf
+            )
             return Answer(next(near), False)
         found = tried[len(misses)]
         return Answer(self._shortest(self._bisect(misses[-1], found)) if misses else found, True)
 
     def _scan(self) -> list[float]:
         low, high = self.search.low, self.search.high
-        steps = [10 ** (n / _POINTS_A_DECADE) for n in range(-6 * _POINTS_A_DECADE, 12 * _POINTS_A_DECADE)]
+        steps = [
+            10 ** (n / _POINTS_A_DECADE)
+            for n in range(-6 * _POINTS_A_DECADE, 12 * _POINTS_A_DECADE)
+        ]
         figures = [low, high, math.ceil(low), math.floor(high), *range(-20, 100)]
-        figures += [start + sign * step for step in steps for start, sign in ((low, 1), (0, 1), (0, -1))]
+        figures += [
+            start + sign * step for step in steps for start, sign in ((low, 1), (0, 1), (0, -1))
+        ]
         return self.in_order(map(float, figures + _evenly(low, high, _EVEN_POINTS)))
 
     def _misses(self, figures: list[float]) -> list[float]:
@@ -101,7 +112,9 @@ class Solver:
         margins = [-math.inf, *(self.verdicts[figure].margin for figure in misses), -math.inf]
         peaks = [
             n
-            for n, (before, here, after) in enumerate(zip(margins, margins[1:], margins[2:], strict=False))
+            for n, (before, here, after) in enumerate(
+                zip(margins, margins[1:], margins[2:], strict=False)
+            )
             if before <= here >= after and not before == here == after
         ]
         return sorted(peaks, key=lambda n: -margins[n + 1])[:_NEAR_MISSES]

@@ -51,7 +51,11 @@ class Sweep:
         values, gaps = self._work_out([path]).columns[path]
         declared = self._compiled.slot(path).type
         if declared.sort == "yes/no":
-            return values == 1.0 if (gaps == FINE).all() else np.where(gaps == FINE, values == 1.0, None)
+            return (
+                values == 1.0
+                if (gaps == FINE).all()
+                else np.where(gaps == FINE, values == 1.0, None)
+            )
         if declared.sort == "text" or not declared.unit.text:
             return values
         from wainwright.units.registry import quantity
@@ -72,10 +76,14 @@ class Sweep:
         known = self._points.columns if self._points else {}
         if self._points is None or not known.keys() >= set(paths):
             batch = Batch(self._compiled, self._inputs, set(paths) - known.keys())
-            points = joined([
-                batch.run({key: values[start : start + CHUNK] for key, values in self._inputs.items()})
-                for start in range(0, max(self._size, 1), CHUNK)
-            ])  # fmt: skip
+            points = joined(
+                [
+                    batch.run(
+                        {key: values[start : start + CHUNK] for key, values in self._inputs.items()}
+                    )
+                    for start in range(0, max(self._size, 1), CHUNK)
+                ]
+            )
             self._points = points._replace(columns=known | points.columns)
         return self._points
 
@@ -88,10 +96,19 @@ def check_size(points: int, location: Location | None) -> None:
 
 def joined(chunks: list[Points]) -> Points:
     columns = {
-        key: Column(*(np.concatenate(arrays) for arrays in zip(*(c.columns[key] for c in chunks), strict=True)))
+        key: Column(
+            *(
+                np.concatenate(arrays)
+                for arrays in zip(*(c.columns[key] for c in chunks), strict=True)
+            )
+        )
         for key in chunks[0].columns
     }
-    return Points(columns, np.concatenate([c.legal for c in chunks]), np.concatenate([c.errors for c in chunks]))
+    return Points(
+        columns,
+        np.concatenate([c.legal for c in chunks]),
+        np.concatenate([c.errors for c in chunks]),
+    )
 
 
 def literal(spec: InputSpec, given: Any, location: Location) -> Scalar:
@@ -103,8 +120,17 @@ def literal(spec: InputSpec, given: Any, location: Location) -> Scalar:
 def _array(spec: InputSpec, given: Any, location: Location) -> Array:
     """In base units."""
     has_unit = hasattr(given, "unit_items")
-    figures = np.asarray(given.magnitude if has_unit else given) if has_unit or isinstance(given, np.ndarray) else None
-    if figures is None or figures.dtype.kind not in "iuf" or spec.type.sort != "number" or not len(figures):
+    figures: Array = (
+        np.asarray(given.magnitude if has_unit else given)
+        if has_unit or isinstance(given, np.ndarray)
+        else None
+    )
+    if (
+        figures is None
+        or figures.dtype.kind not in "iuf"
+        or spec.type.sort != "number"
+        or not len(figures)
+    ):
         return np.array([literal(spec, each, location) for each in given])
     if figures.ndim != 1:
         raise refusal("a sweep takes flat arrays", location)

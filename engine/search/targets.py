@@ -42,15 +42,19 @@ class Solution(NamedTuple):
         return written(self.figure, self.unit)
 
 
-def solve(request: Request, target: Target, files: Files) -> Solution:
+def solve(request: Request, target: Target, files: Files, use_cache: bool = False) -> Solution:
     at = Location.typed("--vary", target.vary)
     goal = read_goal(Formula(target.until, Location.typed("--until", target.until)))
-    model = Model.bound(request._replace(questions=tuple(goal.questions())), files)
+    model = Model.bound(
+        request._replace(questions=tuple(goal.questions())), files, use_cache=use_cache
+    )
     name, _, bounds = target.vary.partition("=")
     path = model.compiled.path_named(name.strip().strip("\"'"), at)
     spec = spec_of(model, path, at)
     if spec.type.sort != "number":
-        raise refusal(f'"{path}" is {spec.type.describe()}, not a figure', at, "wain sweep tries every choice")
+        raise refusal(
+            f'"{path}" is {spec.type.describe()}, not a figure', at, "wain sweep tries every choice"
+        )
     model = with_parameters(model, [path], at)
     model.compiled.program.fuse()
     unit = in_metric(spec.type.unit) if target.metric and not spec.type.whole else spec.type.unit
@@ -58,11 +62,16 @@ def solve(request: Request, target: Target, files: Files) -> Solution:
     whole = target.whole or spec.type.whole
     if (math.ceil(low) if whole else low) > high:
         raise refusal("there is nothing in this range", at)
-    solver = Solver(model, Search(path, unit, goal, low, high, target.largest, whole, target.must_be_legal))
+    solver = Solver(
+        model, Search(path, unit, goal, low, high, target.largest, whole, target.must_be_legal)
+    )
     figure, is_met = solver.solve()
     missed = [] if is_met else shortfall(solver, figure, target.metric)
     if is_met and figure == FURTHEST:
-        missed = [f"it still holds at {print_figure(unit.to_base(figure), unit)}, so there is no largest", "give a top: PATH=..TO"]
+        missed = [
+            f"it still holds at {print_figure(unit.to_base(figure), unit)}, so there is no largest",
+            "give a top: PATH=..TO",
+        ]
     return Solution(path, figure, unit, solver.at(figure), missed)
 
 

@@ -55,7 +55,9 @@ def check_formula(
         elif formula.is_template:
             term = context.check(parse_template(formula.text))
         else:
-            term = _bare_word(context, formula, wanted, subject) or context.check(parse(formula.text))
+            term = _bare_word(context, formula, wanted, subject) or context.check(
+                parse(formula.text)
+            )
         if wanted:
             _fit(context, term, wanted, subject)
     except FormulaError as error:
@@ -92,7 +94,11 @@ def _bare_word(
         if wanted.is_choice or text.startswith(("if(", "text(", "join(", "parent.", "root.")):
             raise
         return terms.Constant(TEXT, span, formula.text)
-    return term if wanted.is_choice or fits(term.type, TEXT) else terms.Constant(TEXT, span, formula.text)
+    return (
+        term
+        if wanted.is_choice or fits(term.type, TEXT)
+        else terms.Constant(TEXT, span, formula.text)
+    )
 
 
 def _fit(context: Context, term: Term, wanted: Type, subject: Member | str) -> None:

@@ -41,9 +41,10 @@ def _follows_from(problem: Problem, unread: tuple[Problem, ...]) -> bool:
         ends = [end for end in range(2, len(keys) + 1) if keys[end - 2] in _NAMES_FOLLOW]
         if ends and keys[ends[-1] - 1] in quoted:
             return True
-        if ends and problem.location and problem.location.source is source:
-            if problem.location.keys[: ends[-1]] == keys[: ends[-1]] and ends[-1] >= 4:
-                return True
+        entry = Location(source, keys[: ends[-1]]) if ends and ends[-1] >= 4 else None
+        at = problem.location
+        if entry and at and Location(at.source, at.keys[: len(entry.keys)]) == entry:
+            return True
     return False
 
 
@@ -99,7 +100,8 @@ def _member_checks(book: Rulebook, member: Member) -> Iterator[Pending]:
         # A superseded formula may name what has since been removed; it matters only if it is read.
         later = member.stages[number + 1 :]
         replaced = any(
-            s.entry.action == "set" and s.formula and "previous" not in s.formula.text for s in later
+            s.entry.action == "set" and s.formula and "previous" not in s.formula.text
+            for s in later
         )
         if not replaced or (stage.entry.origin.amendment and not book.ruleset.needs):
             yield stage.entry.origin, partial(_adders, book.check_stage, member, number)
@@ -123,7 +125,9 @@ def _declaration(book: Rulebook, member: Member, entry: Entry) -> frozenset[str]
     if "sheet" in keys:
         adders |= _exists(book, "section", keys["sheet"], at.at("sheet"))
     if member.sort == "value" and member.type.sort == "part":
-        raise refusal("a value cannot be a part", at, "make it an input with a default", on_key=True)
+        raise refusal(
+            "a value cannot be a part", at, "make it an input with a default", on_key=True
+        )
     for key, wanted in _KEY_TYPES.items():
         if key in keys and (member.keys.get(key) is keys[key] or key == "guard"):
             adders |= book.check(keys[key], wanted).adders

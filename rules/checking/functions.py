@@ -26,7 +26,9 @@ def _if(context: Context, node: Node) -> Term:
     results = [context.check(result) for result in (*node.args[1::2], node.args[-1])]
     result = common_type(results, "one branch is {}, but this one is {}")
     if result.sort == "part":
-        raise FormulaError("if cannot choose between parts", node.span, "choose between their values")
+        raise FormulaError(
+            "if cannot choose between parts", node.span, "choose between their values"
+        )
     chosen = [each.type for each in results if not isinstance(each, terms.Constant)]
     if result.sort == "text" and len(set(chosen)) == 1 and chosen[0].table in context.book.tables:
         rows = context.table(chosen[0].table, node.span).names()
@@ -60,7 +62,9 @@ def _rounding(context: Context, node: Node) -> Term:
     if len(operands) == 1 and result.unit.dimension:
         fix = f"write {node.said}(..., 1 {usual_unit(result.unit).text})"
         raise FormulaError(f"rounding {result.describe()} needs a step", node.span, fix)
-    return terms.Apply(result, node.span, "nearest" if node.said == "round" else node.said, operands)
+    return terms.Apply(
+        result, node.span, "nearest" if node.said == "round" else node.said, operands
+    )
 
 
 def _given(context: Context, node: Node) -> Term:
@@ -118,7 +122,9 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
 def call(context: Context, node: Node) -> Term:
     if node.said not in _FUNCTIONS:
         span = node.span[0], node.span[0] + len(node.said)
-        raise FormulaError(f'there is no function "{node.said}"', span, suggest(node.said, _FUNCTIONS))
+        raise FormulaError(
+            f'there is no function "{node.said}"', span, suggest(node.said, _FUNCTIONS)
+        )
     rule, counts = _FUNCTIONS[node.said]
     if counts and len(node.args) not in counts:
         wanted = f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"

@@ -43,7 +43,9 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
         raise FormulaError("this names a row, not a cell", node.span, fix)
     if not (row := find(".".join(words[:-1]), table.rows)):
         row = ".".join(words[:-1])
-        raise FormulaError(f'"{table.name}" has no row "{row}"', node.span, suggest(row, table.rows))
+        raise FormulaError(
+            f'"{table.name}" has no row "{row}"', node.span, suggest(row, table.rows)
+        )
     context.rely_on([table.rows[row].origin])
     column = _column(context, table, node.said, node.span)
     return terms.CellAt(table.columns[column].type, node.span, table.name, row, column)

@@ -24,8 +24,12 @@ def number(context: Context, node: Node) -> Term:
     if unit is PLAIN:
         return terms.Constant(NUMBER if amount else ZERO, node.span, amount)
     for word in _LATER_WORDS.findall(unit.text) if context.place else ():
-        if context.place and any(word in context.book.kinds[k].members for k in context.place.kinds):
-            fix = f'to mean the member, put spaces round the sign; for the unit, divide by "1 {word}"'
+        if context.place and any(
+            word in context.book.kinds[k].members for k in context.place.kinds
+        ):
+            fix = (
+                f'to mean the member, put spaces round the sign; for the unit, divide by "1 {word}"'
+            )
             raise FormulaError(f'"{word}" here could be the unit or the member', node.span, fix)
     return terms.Constant(Type("number", unit), node.span, unit.to_base(amount))
 
@@ -41,7 +45,9 @@ def addition(context: Context, node: Node) -> Term:
     else:
         result = common_type(operands, "cannot add or subtract {} and {}")
     if len(operands) == 1 and isinstance(only := operands[0], terms.Constant):
-        return terms.Constant(result, node.span, float(only.value) * (-1 if node.said == "-" else 1))
+        return terms.Constant(
+            result, node.span, float(only.value) * (-1 if node.said == "-" else 1)
+        )
     return terms.Arithmetic(result, node.span, node.said, operands)
 
 
@@ -69,7 +75,9 @@ def multiplication(context: Context, node: Node) -> Term:
             dimension = multiplied(dimension, own, 1.0 if operator == "*" else -1.0)
             unit = operand.type.unit if dimension == own else unit
     if dimension and result is not ANY:
-        result = Type("number", unit if unit.dimension == dimension else Unit("", dimension=dimension))
+        result = Type(
+            "number", unit if unit.dimension == dimension else Unit("", dimension=dimension)
+        )
     return terms.Arithmetic(result, node.span, node.said, operands)
 
 

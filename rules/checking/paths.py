@@ -108,26 +108,34 @@ def _added_by(context: Context, member: Member, place: Type) -> Origin:
     origin, owner = member.entries[0].origin, member.entries[0].kind
     kinds = context.book.kinds
     for kind in place.kinds if len(place.kinds) == 1 and not origin.amendment else ():
-        links = [
-            parent
-            for ancestor in kinds[kind].lineage
-            for block in kinds[ancestor].blocks
-            for parent in block.extends
-            if parent.name in kinds and owner in kinds[parent.name].lineage
-        ] if kind != owner and kind in kinds else []  # fmt: skip
+        links = (
+            [
+                parent
+                for ancestor in kinds[kind].lineage
+                for block in kinds[ancestor].blocks
+                for parent in block.extends
+                if parent.name in kinds and owner in kinds[parent.name].lineage
+            ]
+            if kind != owner and kind in kinds
+            else []
+        )
         if len(links) == 1:
             return origin._replace(amendment=links[0].amendment)
     return origin
 
 
-def _relative(context: Context, part: Term | None, place: Type, word: str, span: Span) -> Term | None:
+def _relative(
+    context: Context, part: Term | None, place: Type, word: str, span: Span
+) -> Term | None:
     hierarchy, actual = context.book.hierarchy, place.actual
     if word == "self":
         return terms.Step(place, span, "self", part)
     if word == "parent":
         kinds = hierarchy.parents(place.kinds)
         if not (actual.parent if actual else kinds):
-            raise FormulaError(f'nothing holds {a(_any_of(place.kinds))}, so it has no "parent"', span)
+            raise FormulaError(
+                f'nothing holds {a(_any_of(place.kinds))}, so it has no "parent"', span
+            )
         above = placed(actual.parent) if actual and actual.parent else Type("part", kinds=kinds)
         return terms.Step(above, span, "parent", part)
     if word in ("root", "all"):
@@ -177,8 +185,12 @@ def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
         found = within(context, start, spelled, span)
     if not found:
         kinds = start.type.kinds
-        owner = f"{a(_any_of(kinds))} has no" if len(kinds) == 1 else "no part that could be here has"
-        raise FormulaError(f'{owner} "{word}"', (span[1] - len(word), span[1]), suggest(word, known))
+        owner = (
+            f"{a(_any_of(kinds))} has no" if len(kinds) == 1 else "no part that could be here has"
+        )
+        raise FormulaError(
+            f'{owner} "{word}"', (span[1] - len(word), span[1]), suggest(word, known)
+        )
     return found
 
 
@@ -258,5 +270,7 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     ):
         fix = f'did you mean "root.{word}"?'
     else:
-        fix = suggest(word, _names_here(context) - {*context.earlier, "true", "false", "parent", "root"})
+        fix = suggest(
+            word, _names_here(context) - {*context.earlier, "true", "false", "parent", "root"}
+        )
     return FormulaError(f'{a(_any_of(place.kinds))} has no "{word}"', span, fix)

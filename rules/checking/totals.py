@@ -29,7 +29,9 @@ def total(context: Context, node: Node) -> Term:
             if not isinstance(item, terms.Each) and item.type.sort != "part":
                 raise FormulaError("count is for parts or rows, as in count(parts)", item.span)
         return terms.Total(NUMBER, node.span, function, items)
-    result = _FIXED_TYPES.get(function) or common_type(items, f"{function} cannot mix {{}} and {{}}")
+    result = _FIXED_TYPES.get(function) or common_type(
+        items, f"{function} cannot mix {{}} and {{}}"
+    )
     is_figure = fits(result, ZERO) or (function != "sum" and result.unit.dimension == TEMPERATURE)
     for item in items:
         if not fits(item.type, result) or not (is_figure or function in _FIXED_TYPES):
@@ -101,7 +103,9 @@ def series(context: Context, node: Node) -> Term:
     if found := _parts(context, node):
         return found
     fix = "go over parts, parts[kind], all, inside, a table, or a range such as 1..6"
-    raise FormulaError(f"this is {context.check(node).type.describe()}, not a series", node.span, fix)
+    raise FormulaError(
+        f"this is {context.check(node).type.describe()}, not a series", node.span, fix
+    )
 
 
 def _each(context: Context, node: Node) -> Term:

@@ -40,7 +40,9 @@ class Builder(Transformer[Token, Node]):
         try:
             written = unit_named(dollar + unit.translate(_PLAIN_SIGNS))
         except UnitError as error:
-            advice = "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
+            advice = (
+                "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
+            )
             raise FormulaError(error.cause, span, error.fix, advice) from None
         figure = Figure(float(digits.replace(",", "")), written)
         if math.isinf(figure.base):
@@ -72,7 +74,9 @@ class Builder(Transformer[Token, Node]):
     def power(self, items: list[Node]) -> Node:
         if _has_unit(items[0]):
             fix = "write 2 ft^2 for two square feet, or (2 ft)^2 for four"
-            raise FormulaError("this power could be of the unit or of the figure", _span(*items), fix)
+            raise FormulaError(
+                "this power could be of the unit or of the figure", _span(*items), fix
+            )
         return nodes.Power(*items, span=_span(*items))
 
     def sign(self, items: list[Any]) -> Node:
@@ -84,12 +88,16 @@ class Builder(Transformer[Token, Node]):
 
     def product(self, items: list[Any]) -> Node:
         operators = "*" + "".join(items[1::2]).translate(_PLAIN_SIGNS)
-        for operator, (left, right) in zip(operators[1:], itertools.pairwise(items[::2]), strict=True):
+        for operator, (left, right) in zip(
+            operators[1:], itertools.pairwise(items[::2]), strict=True
+        ):
             above = left.args[0] if isinstance(left, nodes.Sum) and len(left.args) == 1 else left
             bare = isinstance(above, nodes.Number) and not _has_unit(above)
             if operator == "/" and bare and _has_unit(right) and right.span[0] - above.span[1] == 1:
                 fix = "write a decimal, such as 0.5 ft; or to divide by the figure, 1 / (2 ft)"
-                raise FormulaError("this fraction could be read in two ways", _span(left, right), fix)
+                raise FormulaError(
+                    "this fraction could be read in two ways", _span(left, right), fix
+                )
         return nodes.Product(*items[::2], said=operators, span=_span(items[0], items[-1]))
 
     def sum(self, items: list[Any]) -> Node:

@@ -50,7 +50,9 @@ def parse(text: str, start: str = "formula") -> Node:
 
 def _check_length(text: str) -> None:
     if len(text) > limits.FORMULA_CHARACTERS:
-        message = f"this is over the limit of {limits.FORMULA_CHARACTERS:,} characters for a formula"
+        message = (
+            f"this is over the limit of {limits.FORMULA_CHARACTERS:,} characters for a formula"
+        )
         raise FormulaError(message, (0, len(text)), "break it into named steps")
 
 

@@ -14,7 +14,12 @@ from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.units.unit import Unit, UnitError, unit_named
 
 _NAME = re.compile(r"[^\W\d]\w*")
-_NAMED_TYPES = {"number": NUMBER, "whole": Type("number", whole=True), "text": TEXT, "yes/no": YES_NO}
+_NAMED_TYPES = {
+    "number": NUMBER,
+    "whole": Type("number", whole=True),
+    "text": TEXT,
+    "yes/no": YES_NO,
+}
 
 
 def origin_of(shape: shapes.Described | shapes.Amendment, within: Origin) -> Origin:
@@ -40,7 +45,9 @@ def valid_name(name: str, location: Location, taken: frozenset[str] = frozenset(
     return name
 
 
-def mentions(names: list[str] | str, location: Location, amendment: str = "") -> tuple[Mention, ...]:
+def mentions(
+    names: list[str] | str, location: Location, amendment: str = ""
+) -> tuple[Mention, ...]:
     if isinstance(names, str):
         return (Mention(names, location, amendment),)
     return tuple(Mention(name, location.at(index), amendment) for index, name in enumerate(names))

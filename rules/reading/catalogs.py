@@ -59,16 +59,28 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
         examples += _examples(document, origin, location)
         for name, shape in document.amendment.items():
             with collecting(problems):
-                amendment = _amendment(name, shape, origin, location.at("amendment", name), problems)
+                amendment = _amendment(
+                    name, shape, origin, location.at("amendment", name), problems
+                )
                 if (first := amendments.setdefault(amendment.id, amendment)) is not amendment:
                     earlier = f"the first is at {first.location}"
                     raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
                 examples += _examples(shape, amendment.origin, amendment.location)
     catalog = Catalog(
-        origin.catalog, path, heading.title or heading.id, heading.author, str(heading.date),
-        heading.source, heading.note, heading.starter, mentions(heading.requires, at.at("requires")),
-        definitions, tuple(amendments.values()), tuple(examples), at,
-    )  # fmt: skip
+        origin.catalog,
+        path,
+        heading.title or heading.id,
+        heading.author,
+        str(heading.date),
+        heading.source,
+        heading.note,
+        heading.starter,
+        mentions(heading.requires, at.at("requires")),
+        definitions,
+        tuple(amendments.values()),
+        tuple(examples),
+        at,
+    )
     return Reading(catalog, tuple(problems))
 
 
@@ -85,7 +97,9 @@ def _documents(
                 check_format(heading.get("format", 1), location.at("catalog", "format"))
             if isinstance(written.get("kind"), str):
                 fix = "a catalog starts with [catalog]; keep a catalog folder's designs in samples/"
-                raise refusal("this is a design, where a catalog is wanted", location.at("kind"), fix)
+                raise refusal(
+                    "this is a design, where a catalog is wanted", location.at("kind"), fix
+                )
             documents.append((fitted(written, shapes.CatalogFile, location, problems), location))
     refuse_any(unreadable and unreadable + problems)
     return documents
@@ -119,7 +133,9 @@ def _read_definitions(
 ) -> None:
     for name, table in shape.table.items():
         with collecting(problems):
-            into.tables.append(read_table(name, table, origin, location.at("table", name), problems))
+            into.tables.append(
+                read_table(name, table, origin, location.at("table", name), problems)
+            )
     for name, kind in shape.kind.items():
         with collecting(problems):
             into.kinds.append(read_block(name, kind, origin, location.at("kind", name), problems))
@@ -150,10 +166,15 @@ def revised_section(section: Section, shape: shapes.Section, at: Location) -> Se
         if (text := getattr(shape, key)) is not None
     }
     return Section(
-        section.name, section.origin, section.location, shape.title or section.title,
-        section.order if shape.order is None else shape.order, rows,
-        {**section.columns, **columns}, {**section.formulas, **formulas},
-    )  # fmt: skip
+        section.name,
+        section.origin,
+        section.location,
+        shape.title or section.title,
+        section.order if shape.order is None else shape.order,
+        rows,
+        {**section.columns, **columns},
+        {**section.formulas, **formulas},
+    )
 
 
 def _examples(shape: shapes.Definitions, origin: Origin, location: Location) -> list[Example]:
@@ -190,7 +211,9 @@ def _amendment(
         for address in mentions(shape.remove, at.at("remove"))
     ]
     edits += [Edit("set", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.set, at.at("set"))]
-    edits += [Edit("wrap", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.wrap, at.at("wrap"))]
+    edits += [
+        Edit("wrap", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.wrap, at.at("wrap"))
+    ]
     return Amendment(
         id=full_id,
         summary=shape.summary,

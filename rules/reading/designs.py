@@ -108,13 +108,22 @@ class _Reader:
     ) -> PartPlan:
         self._parts_read += 1
         if self._parts_read > limits.PARTS + 1:
-            raise refusal(f"this is past the limit of {limits.PARTS:,} parts", location, on_key=True)
+            raise refusal(
+                f"this is past the limit of {limits.PARTS:,} parts", location, on_key=True
+            )
         if depth > limits.LEVELS:
-            raise refusal(f"parts nest past the limit of {limits.LEVELS} levels", location, on_key=True)
+            raise refusal(
+                f"parts nest past the limit of {limits.LEVELS} levels", location, on_key=True
+            )
         said = self._own_words(written, location)
         if "from" in said:
             base = self._origin(said["from"])[1]
-        elif base and base.kind and "kind" in said and fold(str(said["kind"].value)) != fold(base.kind.name):
+        elif (
+            base
+            and base.kind
+            and "kind" in said
+            and fold(str(said["kind"].value)) != fold(base.kind.name)
+        ):
             base = None  # another sort of thing, which the old inputs do not suit
         plan = self._described(replace(base or PartPlan(location), location=location), said, depth)
         inputs, parts, seen = [], dict(plan.parts), set()
@@ -128,7 +137,9 @@ class _Reader:
             name = name.replace(".", "_")
             if isinstance(value, dict):
                 old = parts.get(name)
-                parts[name] = self._part(value, at, old if isinstance(old, PartPlan) else None, depth + 1)
+                parts[name] = self._part(
+                    value, at, old if isinstance(old, PartPlan) else None, depth + 1
+                )
             elif isinstance(value, list) and value and all(isinstance(v, dict) for v in value):
                 listed = enumerate(value)
                 parts[name] = tuple(self._part(v, at.at(n), None, depth + 1) for n, v in listed)
@@ -139,7 +150,9 @@ class _Reader:
             plan = with_settings(plan, inputs, "inputs")
             for key, sort in (("pin", "pins"), ("waive", "waivers")):
                 if given := said.get(key):
-                    plan = with_settings(plan, settings(self._fit(given, dict), given.location), sort)
+                    plan = with_settings(
+                        plan, settings(self._fit(given, dict), given.location), sort
+                    )
         return plan
 
     def _described(self, plan: PartPlan, said: Mapping[str, Setting], depth: int) -> PartPlan:

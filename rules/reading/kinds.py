@@ -42,15 +42,25 @@ def read_block(
                 else:
                     keys, said = {"body": body(name, written, at)}, shapes.Described()
                 keys |= {} if sort == "input" else block_guard
-                entries.append(Entry(name, member, "define", sort, keys, origin_of(said, origin), at))
+                entries.append(
+                    Entry(name, member, "define", sort, keys, origin_of(said, origin), at)
+                )
     extends = mentions(shape.extends, location.at("extends"), within.amendment)
     holds = mentions(shape.holds, location.at("holds"), within.amendment)
     if not isinstance(shape, shapes.Kind):
         return KindBlock(name, extends, holds, tuple(entries), origin, location)
     return KindBlock(
-        valid_name(name, location, RESERVED), extends, holds, tuple(entries), origin, location,
-        shape.label or "", shape.abstract, shape.root, when,
-    )  # fmt: skip
+        valid_name(name, location, RESERVED),
+        extends,
+        holds,
+        tuple(entries),
+        origin,
+        location,
+        shape.label or "",
+        shape.abstract,
+        shape.root,
+        when,
+    )
 
 
 def body(kind: str, written: object, location: Location) -> Formula:

@@ -126,8 +126,10 @@ def _written_rows(
 
 def _are_decimals(tree: Mapping[str, Any], table: Table) -> bool:
     """TOML reads an unquoted `rows.0.5 = [...]` as a table `0` with a key `5`."""
-    return table.keys[-1].mode != "name" and bool(tree) and all(
-        key.isdigit() and isinstance(value, list) for key, value in tree.items()
+    return (
+        table.keys[-1].mode != "name"
+        and bool(tree)
+        and all(key.isdigit() and isinstance(value, list) for key, value in tree.items())
     )
 
 
@@ -153,7 +155,11 @@ def _row(
 ) -> Row:
     at = location
     origin = origin._replace(note="")
-    if isinstance(written, dict) and "cells" not in written and (remarks := _REMARKS & written.keys() - table.columns.keys()):
+    if (
+        isinstance(written, dict)
+        and "cells" not in written
+        and (remarks := _REMARKS & written.keys() - table.columns.keys())
+    ):
         said = fitted({key: written[key] for key in remarks}, shapes.Described, location, problems)
         origin = origin_of(said, origin)
         written = {key: item for key, item in written.items() if key not in remarks}
@@ -163,7 +169,9 @@ def _row(
     cells = {label: column.default for label, column in table.columns.items() if column.default}
     if isinstance(written, dict):
         for key, item in written.items():
-            cells[column_label(table, key, at.at(key))] = read_cell(item, origin, at.at(key), problems)
+            cells[column_label(table, key, at.at(key))] = read_cell(
+                item, origin, at.at(key), problems
+            )
     elif not isinstance(written, list):
         raise refusal("a row is a list of cells in [ ]", location)
     elif len(written) > len(table.columns):
@@ -179,7 +187,9 @@ def _row(
 
 
 def column_label(table: Table, text: str, location: Location) -> str:
-    label = find(key_label(text, table.across, location)[0] if table.across else text, table.columns)
+    label = find(
+        key_label(text, table.across, location)[0] if table.across else text, table.columns
+    )
     if label is None:
         message = f'"{table.name}" has no column "{text}"'
         raise refusal(message, location, suggest(text, table.columns), on_key=True)
@@ -200,7 +210,9 @@ def with_column(
         raise refusal(f'"{table.name}" already has a column "{label}"', location, on_key=True)
     column = column._replace(default=column.default or Cell("-", origin, location))
     cells = dict.fromkeys(table.rows, column.default)
-    for words, item, at in leaves({} if isinstance(shape, str) else shape.cells, location.at("cells")):
+    for words, item, at in leaves(
+        {} if isinstance(shape, str) else shape.cells, location.at("cells")
+    ):
         cells[existing_row(table, words, at)] = Cell(scalar(item, at), column.origin, at)
     rows = {
         name: row._replace(cells={**row.cells, label: (cell,)})

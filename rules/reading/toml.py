@@ -12,9 +12,10 @@ FORMAT = 1
 
 _WHERE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 _DEEPEST = 2 * limits.LEVELS + 10
+_KEY_WORD = r"""(?:[\w-]++|"[^"\n]{0,200}+"|'[^'\n]{0,200}+')"""
 # tomllib takes time with the square of a key's length, so such a key never reaches it.
 _ENDLESS_KEY = re.compile(
-    rf"""(?:^|[\[{{,])[ \t]*+(?:(?:[\w-]++|"[^"\n]{{0,200}}+"|'[^'\n]{{0,200}}+')[ \t]*+\.[ \t]*+){{{_DEEPEST}}}""",
+    rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_WORD}[ \t]*+\.[ \t]*+){{{_DEEPEST}}}",
     re.MULTILINE,
 )
 _TOO_DEEP = f"this nests past the limit of {limits.LEVELS} levels"

@@ -17,15 +17,19 @@ from wainwright.tools.formats import tabular
 @options.design_options
 @click.argument("path", shell_complete=options.completer("paths"))
 @options.formats("mermaid", "dot")
-@click.option("--depth", type=click.IntRange(0), help="How many levels to show, up to 200.  [default: 3]")
-@click.option("--amended", is_flag=True, help="Show only the branches that amendments touch, at any depth.")
+@click.option(
+    "--depth", type=click.IntRange(0), help="How many levels to show, up to 200.  [default: 3]"
+)
+@click.option(
+    "--amended", is_flag=True, help="Show only the branches that amendments touch, at any depth."
+)
 def why(path: str, metric: bool, form: str, depth: int | None, amended: bool, **asked: Any) -> None:
     """Show how the value at PATH is worked out, and where each rule and figure comes from."""
     from wainwright.engine.audit.trace import Tracer
     from wainwright.engine.audit.why import DEEPEST, Why
     from wainwright.tools.formats import explanations
 
-    model = Model.bound(options.request_for(**asked), Files())
+    model = Model.bound(options.request_for(**asked), Files(), use_cache=True)
     options.remark(model.compiled.notices)
     path = model.compiled.path_named(options.unquoted(path))
     answer = Why(Tracer(model.graph, model.evaluate(), metric))
@@ -52,14 +56,17 @@ def blame(path: str | None, metric: bool, form: str, **asked: Any) -> None:
     from wainwright.engine.audit.blame import changed_checks, first_printing
     from wainwright.tools.formats import blames
 
-    model = Model.bound(options.request_for(**asked), Files())
+    model = Model.bound(options.request_for(**asked), Files(), use_cache=True)
     compiled = model.compiled
     options.remark(compiled.notices)
     result = model.evaluate()
     paths = [compiled.path_named(options.unquoted(path))] if path else []
     trail, needed = first_printing(model.graph)
     slots = [compiled.slot(key) for key in paths or compiled.headlines()]
-    found = [trail.explain(trail.blame(slot)) for slot in (slots if path else slots + changed_checks(trail))]
+    found = [
+        trail.explain(trail.blame(slot))
+        for slot in (slots if path else slots + changed_checks(trail))
+    ]
     found = [each for each in found if path or each.changes or each.slot.key in result]
     if form == "json":
         documents = {each.slot.key: blames.as_json(each, needed, metric) for each in found}
@@ -69,11 +76,17 @@ def blame(path: str | None, metric: bool, form: str, **asked: Any) -> None:
     elif form == "html":
         from wainwright.tools.formats.pages import render
 
-        options.say(render("blame.html", name=compiled.name, blames=found, needed=needed, metric=metric))
+        options.say(
+            render("blame.html", name=compiled.name, blames=found, needed=needed, metric=metric)
+        )
     else:
         headings, rows = blames.as_table(found, metric)
         is_csv = form == "csv"
-        options.say(tabular.csv_text([headings, *rows]) if is_csv else "\n".join(tabular.markdown_table(rows, headings)))
+        options.say(
+            tabular.csv_text([headings, *rows])
+            if is_csv
+            else "\n".join(tabular.markdown_table(rows, headings))
+        )
 
 
 @click.command()
@@ -81,11 +94,20 @@ def blame(path: str | None, metric: bool, form: str, **asked: Any) -> None:
 @options.ruleset_options
 @options.change_options
 @options.formats("markdown", "csv", "html")
-@click.option("--all", "everything", is_flag=True, help="Show every value, even those that do not differ.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Show every value, even those that do not differ."
+)
 def compare(
-    designs: Strings, rules: Strings, also: Strings, without: Strings, inputs: Strings, pins: Strings,
-    metric: bool, form: str, everything: bool,
-) -> None:  # fmt: skip
+    designs: Strings,
+    rules: Strings,
+    also: Strings,
+    without: Strings,
+    inputs: Strings,
+    pins: Strings,
+    metric: bool,
+    form: str,
+    everything: bool,
+) -> None:
     """Put rulesets side by side, for some designs or folders of them.
 
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
@@ -96,13 +118,19 @@ def compare(
 
     if not (rules or also or without):
         raise refusal("there is nothing to compare with", None, "give --rules, --with or --without")
-    variants: list[tuple[str, Strings, Strings, Strings]] = [(listed, [listed], also, without) for listed in rules]
+    variants: list[tuple[str, Strings, Strings, Strings]] = [
+        (listed, [listed], also, without) for listed in rules
+    ]
     if len(variants) < 2:
         name = ",".join([*rules, *(f"+{each}" for each in also), *(f"-{each}" for each in without)])
         variants = [("own rules", [], (), ()), (name, list(rules), also, without)]
     files = Files()
     found = [
-        comparing.compare([options.request_for(path, *variant[1:], inputs, pins) for variant in variants], files, everything)
+        comparing.compare(
+            [options.request_for(path, *variant[1:], inputs, pins) for variant in variants],
+            files,
+            everything,
+        )
         for name in designs
         for path in (designs_in(os.path.abspath(name), files) if os.path.isdir(name) else [name])
     ]

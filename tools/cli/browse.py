@@ -25,7 +25,11 @@ def _rulebook(rules: Strings, also: Strings, without: Strings, every: bool = Fal
     files, listed = Files(), options.listed_rules(rules)
     base = []
     if not listed or listed[0].name.startswith(("+", "-")):
-        catalogs = library.shipped_catalogs(files) if every and not listed else [library.usual_catalog(files)]
+        catalogs = (
+            library.shipped_catalogs(files)
+            if every and not listed
+            else [library.usual_catalog(files)]
+        )
         base = [catalog.id for catalog in catalogs]
     book = library.rulebook_for(listed, options.switches(also, without), base, files)
     options.remark(f"note: {notice}" for notice in book.ruleset.notices)
@@ -54,17 +58,23 @@ def show(name: str | None, rules: Strings, also: Strings, without: Strings, form
     from wainwright.tools.formats import definitions
 
     if not name or name in shipped.catalogs():
-        return _answer(form, *_contents(_rulebook([name] if name else rules, also, without, every=True), name))
+        return _answer(
+            form, *_contents(_rulebook([name] if name else rules, also, without, every=True), name)
+        )
     name = options.unquoted(name)
     if "/" in name:
         found = listings(_rulebook(rules, also, without, every=True), [name])
         if exact := [each for each in found if each.amendment.id == name.lower()]:
-            return _answer(form, definitions.listing_json(exact[0]), definitions.listing_text(exact[0]))
+            return _answer(
+                form, definitions.listing_json(exact[0]), definitions.listing_text(exact[0])
+            )
     sample = shipped.samples().get(find(name, shipped.samples()) or "")
     if rules or sample:
         book = _rulebook(rules, also, without)
     else:
-        book = library.rulebook_having(lambda b: library.find_address(b, name), options.switches(also, without), Files())
+        book = library.rulebook_having(
+            lambda b: library.find_address(b, name), options.switches(also, without), Files()
+        )
     if sample and not library.find_address(book, name):
         text = Files().read(sample).decode()
         return _answer(form, {"sample": name, "text": text}, printable(text).rstrip())
@@ -74,34 +84,49 @@ def show(name: str | None, rules: Strings, also: Strings, without: Strings, form
     if table := book.tables.get(address):
         return _answer(form, definitions.table_json(table), definitions.table_text(table))
     history = history_of(book, address)
-    return _answer(form, definitions.history_json(address, history), definitions.history_text(address, history))
+    return _answer(
+        form, definitions.history_json(address, history), definitions.history_text(address, history)
+    )
 
 
 def _contents(book: "Rulebook", only: str | None) -> tuple[dict[str, Any], str]:
     catalogs = [catalog for catalog in book.ruleset.catalogs if only in (None, catalog.id)]
-    samples = shipped.samples()
+    from wainwright.tools.formats.definitions import writable_kinds
+
+    samples, writable = shipped.samples(), writable_kinds(book)
     document = {
         catalog.id: {
             "title": catalog.title,
             "author": catalog.author,
             "amendments": len(catalog.amendments),
-            "samples": [name for name, path in samples.items() if path.startswith(catalog.path + os.sep)],
-            "kinds": sorted(n for n, k in book.kinds.items() if k.origin.catalog == catalog.id and not k.abstract),
+            "samples": [
+                name for name, path in samples.items() if path.startswith(catalog.path + os.sep)
+            ],
+            "kinds": sorted(
+                n for n, k in book.kinds.items() if k.origin.catalog == catalog.id and n in writable
+            ),
             "tables": sorted(n for n, t in book.tables.items() if t.origin.catalog == catalog.id),
         }
         for catalog in catalogs
     }
     lines = []
     for catalog in catalogs:
-        about = [catalog.author, f"{len(catalog.amendments)} amendments" if catalog.amendments else ""]
+        about = [
+            catalog.author,
+            f"amendments: {len(catalog.amendments)}" if catalog.amendments else "",
+        ]
         about += [catalog.source, catalog.note] if only else []
         lines += [f"{tabular.bold(catalog.id)}  {tabular.one_line(catalog.title)}"]
-        lines += [tabular.dim(tabular.paragraph("; ".join(filter(None, about))))] if any(about) else []
+        lines += (
+            [tabular.dim(tabular.paragraph("; ".join(filter(None, about))))] if any(about) else []
+        )
         for heading in ("samples", "kinds", *(["tables"] if only else [])):
             if names := document[catalog.id][heading]:
                 lines.append(tabular.paragraph(f"{heading}: {', '.join(names)}", "  ", "    "))  # type: ignore[arg-type]
         lines.append("")
-    return {"catalogs": document}, "\n".join([*lines, "Next: wain build SAMPLE, wain show KIND or wain rules WORDS"])
+    return {"catalogs": document}, "\n".join(
+        [*lines, "Next: wain build SAMPLE, wain show KIND or wain rules WORDS"]
+    )
 
 
 @click.command("rules")
@@ -122,14 +147,23 @@ def rules(words: Strings, rules: Strings, also: Strings, without: Strings, form:
         return _answer(form, {"amendments": list(map(definitions.listing_json, found))}, text)
     books = [_rulebook([listed], also, without) for listed in rules]
     differing = [
-        each for each in differences(books) if all(w.lower() in " ".join([each.address, *each.amendments]) for w in words)
+        each
+        for each in differences(books)
+        if all(w.lower() in " ".join([each.address, *each.amendments]) for w in words)
     ]
     names = {name for each in differing for name in each.amendments}
-    behind = {each.amendment.id: each for book in books for each in listings(book) if each.amendment.id in names}
+    behind = {
+        each.amendment.id: each
+        for book in books
+        for each in listings(book)
+        if each.amendment.id in names
+    }
     lines = []
     for address, texts, amendments in differing:
         lines.append(f"{tabular.bold(address)}  {tabular.dim(', '.join(amendments))}")
-        lines += tabular.aligned([[v, t or "(not there)"] for v, t in zip(rules, texts, strict=True)], right=False)
+        lines += tabular.aligned(
+            [[v, t or "(not there)"] for v, t in zip(rules, texts, strict=True)], right=False
+        )
     document = {
         "variants": list(rules),
         "differences": [{"address": a, "formulas": t, "amendments": by} for a, t, by in differing],

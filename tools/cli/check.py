@@ -19,7 +19,9 @@ def check(files: Strings, rules: Strings, also: Strings, without: Strings, form:
     """
     from wainwright.engine.checkup import Checkup
 
-    asked = Request("", more_rules=options.switches(also, without)).with_rules(options.listed_rules(rules))
+    asked = Request("", more_rules=options.switches(also, without)).with_rules(
+        options.listed_rules(rules)
+    )
     checkup = Checkup()
     for name in files:
         checkup.check(name, asked)
@@ -29,7 +31,9 @@ def check(files: Strings, rules: Strings, also: Strings, without: Strings, form:
     else:
         options.remark(checkup.problems)
         counts = [f"{_counted(len(checkup.problems), 'problem')} found"]
-        counts += [f"{_counted(checkup.examples_passed, 'example')} passed"] * bool(checkup.examples_passed)
+        counts += [f"{_counted(checkup.examples_passed, 'example')} passed"] * bool(
+            checkup.examples_passed
+        )
         options.say(f"{'; '.join(counts)}.")
     levels = {problem.level for problem in checkup.problems}
     if levels & {"error", "failure", "rule"}:

@@ -29,15 +29,26 @@ def completions(sort: str, context: click.Context, typed: str) -> list[Completio
 
 def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
     if sort == "designs":
-        return [*shipped.samples(), *sorted(name for name in os.listdir() if name.endswith(".toml"))]
+        return [
+            *shipped.samples(),
+            *sorted(name for name in os.listdir() if name.endswith(".toml")),
+        ]
     if sort == "paths":
         design = context.params.get("design") or next(iter(context.args), None)
-        return Model.cached(Request(shipped.design_path(design, os.getcwd()))).compiled.paths() if design else []
+        return (
+            Model.cached(Request(shipped.design_path(design, os.getcwd()))).compiled.paths()
+            if design
+            else []
+        )
     if sort == "rules":
         from wainwright.rules.reading.catalogs import read_catalog
 
         path = shipped.catalogs().get(typed.partition("/")[0]) if "/" in typed else None
-        return [each.id for each in read_catalog(path, Files()).catalog.amendments] if path else shipped.catalogs()
+        return (
+            [each.id for each in read_catalog(path, Files()).catalog.amendments]
+            if path
+            else shipped.catalogs()
+        )
     from wainwright.engine import library
 
     book = library.rulebook_for(None, (), [library.usual_catalog(Files()).id], Files())

@@ -13,10 +13,21 @@ from wainwright.rules.problems import InputError
 UNUSABLE_INPUT = 2
 
 _COMMANDS = {
-    "build": "build", "why": "audit", "blame": "audit", "compare": "audit", "rules": "browse",
-    "show": "browse", "check": "check", "new": "author", "override": "author", "solve": "search",
-    "sweep": "search", "rulebook": "browse", "schema": "author", "serve": "serve",
-}  # fmt: skip
+    "build": "build",
+    "why": "audit",
+    "blame": "audit",
+    "compare": "audit",
+    "rules": "browse",
+    "show": "browse",
+    "check": "check",
+    "new": "author",
+    "override": "author",
+    "solve": "search",
+    "sweep": "search",
+    "rulebook": "browse",
+    "schema": "author",
+    "serve": "serve",
+}
 
 
 class _Commands(click.Group):
@@ -38,7 +49,10 @@ class _Commands(click.Group):
             ctx.exit(UNUSABLE_INPUT)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="wainwright", prog_name="wain")
 def wain() -> None:
     """A rules engine for game masters: build a design, edit a house rule, audit which erratum

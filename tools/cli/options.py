@@ -41,21 +41,32 @@ def together(*decorators: Decorator) -> Decorator:
 
 def formats(*extra: str) -> Decorator:
     choices = click.Choice(["text", "json", *extra], case_sensitive=False)
-    return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
+    return click.option(
+        "--format", "form", type=choices, default="text", help="How to print the result."
+    )
 
 
 def _listed(name: str, variable: str, metavar: str, help: str) -> Decorator:
-    return click.option(name, variable, multiple=True, metavar=metavar, help=help, shell_complete=completer("rules"))
+    return click.option(
+        name, variable, multiple=True, metavar=metavar, help=help, shell_complete=completer("rules")
+    )
 
 
 ruleset_options = together(
-    _listed("--rules", "rules", "LIST", "Use these rules, not the design's. A list that starts with + or - adds to them."),
+    _listed(
+        "--rules",
+        "rules",
+        "LIST",
+        "Use these rules, not the design's. A list that starts with + or - adds to them.",
+    ),
     _listed("--with", "also", "RULES", "Add a catalog, or switch an amendment on."),
     _listed("--without", "without", "RULES", "Switch an amendment, or all of a catalog's, off."),
 )
 change_options = together(
     click.option("--set", "inputs", multiple=True, metavar="PATH=VALUE", help="Change an input."),
-    click.option("--pin", "pins", multiple=True, metavar="PATH=VALUE", help="Force a value to a figure."),
+    click.option(
+        "--pin", "pins", multiple=True, metavar="PATH=VALUE", help="Force a value to a figure."
+    ),
     click.option("--metric", is_flag=True, help="Print metric units."),
 )
 design_options = together(
@@ -79,7 +90,11 @@ def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
         path, sign, value = text.partition("=")
         at = Location.typed(option, text)
         if not (sign and path.strip() and value.strip()):
-            raise refusal("this should be PATH=VALUE", at, f'with spaces, quote it all: {option} "hold=200 cf"')
+            raise refusal(
+                "this should be PATH=VALUE",
+                at,
+                f'with spaces, quote it all: {option} "hold=200 cf"',
+            )
         found.append(Setting(unquoted(path), unquoted(value), at))
     return tuple(found)
 
@@ -87,7 +102,9 @@ def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
 def unquoted(text: str) -> str:
     """A name or figure, with or without the quotes that it would have in a file."""
     text = text.strip()
-    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and text[0] not in text[1:-1]
+    is_quoted = (
+        len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and text[0] not in text[1:-1]
+    )
     return text[1:-1] if is_quoted else text
 
 

@@ -27,15 +27,31 @@ _paths = options.completer("paths")
 
 @click.command()
 @options.design_options
-@click.option("--vary", required=True, metavar="PATH[=FROM..TO]", shell_complete=_paths, help="The input to find, with any bounds.")
-@click.option("--until", required=True, metavar="CONDITION", help='The target, such as "weight <= 2 ton".')
+@click.option(
+    "--vary",
+    required=True,
+    metavar="PATH[=FROM..TO]",
+    shell_complete=_paths,
+    help="The input to find, with any bounds.",
+)
+@click.option(
+    "--until", required=True, metavar="CONDITION", help='The target, such as "weight <= 2 ton".'
+)
 @click.option("--most", is_flag=True, help="Find the largest input, not the smallest.")
 @click.option("--whole", is_flag=True, help="Try whole numbers only.")
 @click.option("--legal", is_flag=True, help="The design must also break no rule.")
 @click.option("--write", is_flag=True, help="Put the answer in the design file.")
 @options.formats(*SHEET_FORMATS)
 def solve(
-    vary: str, until: str, most: bool, whole: bool, legal: bool, write: bool, metric: bool, form: str, **asked: Any
+    vary: str,
+    until: str,
+    most: bool,
+    whole: bool,
+    legal: bool,
+    write: bool,
+    metric: bool,
+    form: str,
+    **asked: Any,
 ) -> None:
     """Find the smallest input that meets a condition, and print the sheet there.
 
@@ -46,11 +62,20 @@ def solve(
 
     request, files = options.request_for(**asked), Files()
     design = DesignFile.opened(request.path, files) if write else None
-    found = targets.solve(request, targets.Target(vary, until, most, whole, legal, metric), files)
+    found = targets.solve(
+        request, targets.Target(vary, until, most, whole, legal, metric), files, use_cache=True
+    )
     options.remark(found.result.compiled.notices)
-    answer = {"path": found.path, "value": found.figure, "unit": found.unit.text, "met": not found.shortfall}
+    answer = {
+        "path": found.path,
+        "value": found.figure,
+        "unit": found.unit.text,
+        "met": not found.shortfall,
+    }
     if found.shortfall:
-        options.remark([Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")])
+        options.remark(
+            [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
+        )
     elif design:
         design.set_input(found.path, found.as_written)
         design.save()
@@ -58,26 +83,67 @@ def solve(
     if form == "text" and not found.shortfall:
         options.say(f"{tabular.bold(f'{found.path} = {found.as_written}')}\n")
     if form == "json" or not found.shortfall:
-        print_sheet(found.result, form, metric, more={"solved": answer | {"shortfall": found.shortfall}})
+        print_sheet(
+            found.result, form, metric, more={"solved": answer | {"shortfall": found.shortfall}}
+        )
     if found.shortfall or not found.result.is_legal:
         raise SystemExit(options.RULE_BROKEN)
 
 
 @click.command()
 @options.design_options
-@click.option("--vary", multiple=True, required=True, metavar="PATH=FROM..TO", shell_complete=_paths, help='Also "FROM..TO by STEP", a list, or PATH alone for every choice.')
-@click.option("--points", type=click.IntRange(1), help="Points in each range that gives no step.  [default: 11]")
-@click.option("--show", multiple=True, metavar="PATH", shell_complete=_paths, help="A value to list.  [default: the headlines]")
+@click.option(
+    "--vary",
+    multiple=True,
+    required=True,
+    metavar="PATH=FROM..TO",
+    shell_complete=_paths,
+    help='Also "FROM..TO by STEP", a list, or PATH alone for every choice.',
+)
+@click.option(
+    "--points",
+    type=click.IntRange(1),
+    help="Points in each range that gives no step.  [default: 11]",
+)
+@click.option(
+    "--show",
+    multiple=True,
+    metavar="PATH",
+    shell_complete=_paths,
+    help="A value to list.  [default: the headlines]",
+)
 @click.option("--legal", is_flag=True, help="Keep only designs that break no rule.")
 @click.option("--where", metavar="CONDITION", help="Keep only designs that meet this.")
-@click.option("--sort", multiple=True, metavar="[max:]PATH", shell_complete=_paths, help="Lowest first; with max: in front, highest first.")
-@click.option("--best", nargs=2, metavar="[max:]PATH [max:]PATH", help="Keep the best trade-offs between two values.")
+@click.option(
+    "--sort",
+    multiple=True,
+    metavar="[max:]PATH",
+    shell_complete=_paths,
+    help="Lowest first; with max: in front, highest first.",
+)
+@click.option(
+    "--best",
+    nargs=2,
+    metavar="[max:]PATH [max:]PATH",
+    help="Keep the best trade-offs between two values.",
+)
 @click.option("--top", type=click.IntRange(1), help="Keep only so many rows.")
 @options.formats("csv", "html")
 def sweep(
-    design: str, rules: Strings, vary: Strings, points: int | None, show: Strings, legal: bool, where: str | None,
-    sort: Strings, best: Strings | None, top: int | None, metric: bool, form: str, **asked: Any,
-) -> None:  # fmt: skip
+    design: str,
+    rules: Strings,
+    vary: Strings,
+    points: int | None,
+    show: Strings,
+    legal: bool,
+    where: str | None,
+    sort: Strings,
+    best: Strings | None,
+    top: int | None,
+    metric: bool,
+    form: str,
+    **asked: Any,
+) -> None:
     """Work out every combination of some inputs, under each --rules given.
 
     --format html draws charts.
@@ -86,20 +152,38 @@ def sweep(
     from wainwright.tools.formats import sweeps
 
     questions = (grids.where_question(where, Location.typed("--where", where)),) if where else ()
-    requests = [options.request_for(design, listed, **asked) for listed in [[each] for each in rules] or [[]]]
+    requests = [
+        options.request_for(design, listed, **asked)
+        for listed in [[each] for each in rules] or [[]]
+    ]
     models = [Model.cached(request._replace(questions=questions)) for request in requests]
     options.remark(dict.fromkeys(notice for model in models for notice in model.compiled.notices))
     shown = [options.unquoted(path) for listed in show for path in listed.split(",")]
     aimed = [text.removeprefix("max:").removeprefix("min:") for text in (*sort, *(best or ()))]
-    grid = grids.Grid(models, list(vary), [*(shown or ([] if best else _headlines(models[0]))), *aimed], points)
-    aims = [grids.Aim(grid.slot_named(path).key, text.startswith("max:")) for path, text in zip(aimed, (*sort, *(best or ())), strict=True)]
+    grid = grids.Grid(
+        models, list(vary), [*(shown or ([] if best else _headlines(models[0]))), *aimed], points
+    )
+    aims = [
+        grids.Aim(grid.slot_named(path).key, text.startswith("max:"))
+        for path, text in zip(aimed, (*sort, *(best or ())), strict=True)
+    ]
     trade_off = aims[len(sort) :]
     if any(grid.slots[aim.path].type.sort != "number" for aim in trade_off):
-        raise refusal("a trade-off is between two figures", Location.typed("--best", " ".join(best or ())))
+        raise refusal(
+            "a trade-off is between two figures", Location.typed("--best", " ".join(best or ()))
+        )
     report = sweeps.SweepReport(
-        models[0].compiled.name, list(rules), grid.slots, grid.varied, grid.size, metric, tuple(a.path for a in trade_off)
+        models[0].compiled.name,
+        list(rules),
+        grid.slots,
+        grid.varied,
+        grid.size,
+        metric,
+        tuple(a.path for a in trade_off),
     )
-    for text in sweeps.FORMATS[form](report, grids.gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)):
+    for text in sweeps.FORMATS[form](
+        report, grids.gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
+    ):
         options.say(text)
 
 
@@ -111,7 +195,9 @@ def _headlines(model: Model) -> list[str]:
 
 def _with_progress(grid: "Grid", only_legal: bool) -> "Iterator[Points]":
     is_hidden = grid.size < _LONG_RUN or not sys.stderr.isatty()
-    with click.progressbar(length=grid.size, label="Sweeping", file=sys.stderr, hidden=is_hidden) as bar:
+    with click.progressbar(
+        length=grid.size, label="Sweeping", file=sys.stderr, hidden=is_hidden
+    ) as bar:
         for count, points in grid.chunks(only_legal):
             bar.update(count)
             yield points

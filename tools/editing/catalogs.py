@@ -29,7 +29,9 @@ def slug(text: str) -> str:
 
 def entry_from(folder: str, entry: Mention) -> str:
     """A ruleset entry, as a file in `folder` would write it."""
-    sign, name = ("-", entry.name[1:]) if entry.name[:1] == "-" else ("", entry.name.removeprefix("+"))
+    sign, name = (
+        ("-", entry.name[1:]) if entry.name[:1] == "-" else ("", entry.name.removeprefix("+"))
+    )
     if not shipped.is_path(name):
         return sign + name
     path = shipped.absolute(name, entry.location.source.folder)
@@ -86,20 +88,28 @@ class CatalogFile(TomlFile):
         """Its id is `name`, with a number if that is taken."""
         taken = {str(key).lower() for key in self.document.get("amendment", {})}
         stem = slug(name) or "rule"
-        free = next(n for n in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if n not in taken)
+        free = next(
+            n for n in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if n not in taken
+        )
         self.append(tomli_w.dumps({"amendment": {free: keys}}))
         return free
 
     def override(self, address: str, text: str, summary: str = "", name: str = "") -> str:
         if not text.strip():
-            raise refusal(f'give the new formula or figure for "{address}"', Location.typed("VALUE", text))
+            raise refusal(
+                f'give the new formula or figure for "{address}"', Location.typed("VALUE", text)
+            )
         is_number = re.fullmatch(r"-?\d{1,15}(\.\d+)?", text.strip())
         value = (float(text) if is_number[1] else int(text)) if is_number else text
-        return self.add_amendment(name or address, {"summary": summary or f"Changes {address}.", "set": {address: value}})
+        return self.add_amendment(
+            name or address, {"summary": summary or f"Changes {address}.", "set": {address: value}}
+        )
 
     def checked(self, files: Files) -> Rulebook:
         """The rules as they would be if this were saved. Raises InputError."""
-        return checked_rulebook(select(typed_rules([Path(self.path)]), files.with_draft(self.path, self.data())))
+        return checked_rulebook(
+            select(typed_rules([Path(self.path)]), files.with_draft(self.path, self.data()))
+        )
 
     def save(self) -> None:
         is_new = not os.path.lexists(self.path)

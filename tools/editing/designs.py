@@ -21,7 +21,11 @@ class DesignFile(TomlFile):
             if isinstance(table, list):
                 table = table[int(word) - 1]
             elif word.isdecimal() and find(word, table) is None:
-                cause = "is one of several copies" if find("copies", table) else "is listed in another file"
+                cause = (
+                    "is one of several copies"
+                    if find("copies", table)
+                    else "is listed in another file"
+                )
                 fix = "list the parts in this file with [[...]], so that each can differ"
                 raise refusal(f'"{path}" {cause}, so it cannot be changed alone here', None, fix)
             else:
@@ -82,7 +86,11 @@ class DesignFile(TomlFile):
     def _leave_out(self, path: str) -> None:
         words = path.split(".")
         for depth in reversed(range(len(words))):
-            table = self._part(".".join(words[:depth])) if not any(map(str.isdecimal, words[:depth])) else {}
+            table = (
+                self._part(".".join(words[:depth]))
+                if not any(map(str.isdecimal, words[:depth]))
+                else {}
+            )
             if find("from", table):
                 key = find("without", table) or "without"
                 old = table.get(key, [])
@@ -98,7 +106,9 @@ def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any
 
 def _has_part(plans: Any, path: str) -> bool:
     for word in map(fold, path.split(".")):
-        known = {str(n): p for n, p in enumerate(plans, 1)} if isinstance(plans, tuple) else plans.parts
+        known = (
+            {str(n): p for n, p in enumerate(plans, 1)} if isinstance(plans, tuple) else plans.parts
+        )
         if word not in known:
             return False
         plans = known[word]

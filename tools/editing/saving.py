@@ -33,7 +33,9 @@ def save(path: str, data: bytes, replacing: bytes | None) -> None:
             if replacing is None:
                 open(target, "xb").close()  # claims the name, with the usual permissions
             elif not os.path.exists(target) or Files().read(target) != replacing:
-                raise ChangedOnDisk(Problem(f"{path} has changed since it was read, so it is left as it is"))
+                raise ChangedOnDisk(
+                    Problem(f"{path} has changed since it was read, so it is left as it is")
+                )
             elif not os.access(target, os.W_OK):
                 raise refusal(f"{path} is read-only", None)
             shutil.copymode(target, draft)

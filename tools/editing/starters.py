@@ -20,7 +20,7 @@ from wainwright.rules.shipped import samples
 from wainwright.rules.sources import Location
 from wainwright.tools.editing.catalogs import catalog_heading, current_text, entry_from, slug
 from wainwright.tools.editing.designs import DesignFile
-from wainwright.tools.formats.definitions import concrete, described
+from wainwright.tools.formats.definitions import concrete, described, top_kinds
 
 
 def _commented(text: str) -> str:
@@ -29,12 +29,6 @@ def _commented(text: str) -> str:
 
 def _title(path: str) -> str:
     return titled(slug(os.path.splitext(os.path.basename(path))[0]).replace("-", " "))
-
-
-def top_kinds(book: Rulebook) -> list[Kind]:
-    """Those that a design can be: complete in themselves, or else held by nothing."""
-    kinds = [kind for kind in book.kinds.values() if not kind.abstract]
-    return [kind for kind in kinds if kind.root or not book.hierarchy.parents(frozenset([kind.name]))] or kinds
 
 
 def required_inputs(book: Rulebook, kind: Kind) -> list[str]:
@@ -50,7 +44,9 @@ def _stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
         if not member.type.kinds:
             keys[name] = any_value(input_spec(book, member))
         elif depth < 3 and (options := concrete(book, member.type.kinds)):
-            inner = min((book.kinds[option] for option in options), key=lambda each: len(each.members))
+            inner = min(
+                (book.kinds[option] for option in options), key=lambda each: len(each.members)
+            )
             keys[name] = {"kind": inner.name, **_stand_ins(book, inner, depth + 1)}
     return keys
 
@@ -58,11 +54,17 @@ def _stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
 def blank_design(path: str, book: Rulebook, kind: Kind, rules: Sequence[Mention]) -> DesignFile:
     entries = [entry_from(os.path.dirname(path), entry) for entry in rules]
     stand_ins = _stand_ins(book, kind)
-    advice = [f"wain show {kind.name} lists what this kind takes. The figures here are only stand-ins."]
+    advice = [
+        f"wain show {kind.name} lists what this kind takes. The figures here are only stand-ins."
+    ]
     if held := concrete(book, kind.holds):
-        advice.append(f"A part is a [heading] with its inputs beneath. This can hold: {listing(held)}.")
+        advice.append(
+            f"A part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
+        )
     keys = {"name": _title(path), "kind": kind.name, "rules": entries, **stand_ins}
-    return DesignFile(path, (_commented("\n".join(advice)) + tomli_w.dumps(keys)).encode(), is_saved=False)
+    return DesignFile(
+        path, (_commented("\n".join(advice)) + tomli_w.dumps(keys)).encode(), is_saved=False
+    )
 
 
 def copied_design(path: str, original: str, named: str, files: Files) -> DesignFile:
@@ -72,8 +74,14 @@ def copied_design(path: str, original: str, named: str, files: Files) -> DesignF
         Model.bound(Request(path), files.with_draft(path, copy.data()))
     except InputError:
         Model.bound(Request(original), files)
-        source = entry_from(os.path.dirname(path), Mention(original, Location.typed("", ""))) if named not in samples() else named
-        text = _commented("This starts as the design named below. Write here only what differs.") + tomli_w.dumps({"from": source})
+        source = (
+            entry_from(os.path.dirname(path), Mention(original, Location.typed("", "")))
+            if named not in samples()
+            else named
+        )
+        text = _commented(
+            "This starts as the design named below. Write here only what differs."
+        ) + tomli_w.dumps({"from": source})
         copy = DesignFile(path, text.encode(), is_saved=False)
     copy.set_input("name", _title(path))
     return copy
@@ -85,10 +93,16 @@ def starting_rules(path: str, book: Rulebook, requires: Sequence[Mention]) -> by
         address
         for kind in top_kinds(book)[:1]
         for address in addresses(book, kind.name)
-        if (member := kind.members[address.partition(".")[2]]).sort == "value" and member.type.sort == "number"
+        if (member := kind.members[address.partition(".")[2]]).sort == "value"
+        and member.type.sort == "number"
     ]
-    cells = [a for table in book.tables for a in addresses(book, table) if current_text(book, a)[:1].isdigit()][:1]
-    edits = {address: "previous * 1.1" for address in figures[:1]} | {a: current_text(book, a) for a in cells}
+    cells = [
+        a
+        for table in book.tables
+        for a in addresses(book, table)
+        if current_text(book, a)[:1].isdigit()
+    ][:1]
+    edits = dict.fromkeys(figures[:1], "previous * 1.1") | {a: current_text(book, a) for a in cells}
     sample = {"amendment": {"my-first-rule": {"summary": "What it does, and why.", "set": edits}}}
     advice = (
         f"Use these rules with:  wain build DESIGN --with ./{name}\n"
@@ -97,4 +111,5 @@ def starting_rules(path: str, book: Rulebook, requires: Sequence[Mention]) -> by
         "wain why DESIGN PATH prints the address behind a figure. Or take the # off these lines;\n"
         '"previous" is whatever the rule gave before.'
     )
-    return f"{catalog_heading(path, requires)}\n{_commented(advice)}\n{_commented(tomli_w.dumps(sample))}".encode()
+    blocks = catalog_heading(path, requires), _commented(advice), _commented(tomli_w.dumps(sample))
+    return "\n".join(blocks).encode()

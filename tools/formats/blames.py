@@ -14,26 +14,32 @@ _LONGEST_EDIT = 44
 _LONGEST_ROUTE = 6
 
 
-def what_changed(change: Change) -> str:
-    """The edit itself, if it is one short one; or else the amendment's summary."""
-    edits = [f"{old} → {new}" for _, old, new in change.edits]
-    if len(edits) == 1 and len(edits[0]) <= _LONGEST_EDIT and "previous" not in edits[0]:
-        return edits[0]
-    return change.amendment.summary if change.amendment else ""
-
-
 def route_text(route: list[str]) -> str:
     return " → ".join(route if len(route) <= _LONGEST_ROUTE else [*route[:3], "…", *route[-2:]])
 
 
 def asides(blame: Blame, change: Change, printer: Printer) -> list[str]:
-    lines = [f"with {name}, which cannot be computed alone: {cause}" for name, cause in change.joined]
+    """What the amendment is, the edit itself where that is short, and the way it got here."""
+    lines = [change.amendment.summary] if change.amendment and change.amendment.summary else []
+    lines += [
+        f"{address}: {old} → {new}"
+        for address, old, new in change.edits[:2]
+        if old and new and len(old + new) <= _LONGEST_EDIT and "previous" not in new
+    ]
+    lines += [
+        f"with {name}, which cannot be computed alone: {cause}" for name, cause in change.joined
+    ]
     lines += [f"through {route_text(route)}" for route in change.routes[:2] if route[1:]]
     if others := [route[0] for route in change.routes[2:] if route]:
         lines.append(f"and through {listing(others)}")
-    step, alone = printer.difference(change.before, change.after), printer.difference(change.without, blame.after)
+    step, alone = (
+        printer.difference(change.before, change.after),
+        printer.difference(change.without, blame.after),
+    )
     if step is not None and alone is not None and not math.isclose(step, alone, rel_tol=1e-6):
-        lines.append(f"alone, with all the others on: {printer.change(change.without, blame.after)}")
+        lines.append(
+            f"alone, with all the others on: {printer.change(change.without, blame.after)}"
+        )
     return lines
 
 
@@ -47,7 +53,7 @@ def as_text(blames: list[Blame], needed: list[str], metric: bool) -> str:
     if still:
         blocks.append(tabular.paragraph(f"No amendment changes {', '.join(still)}.", ""))
     if needed:
-        text = f"The design is made with parts or choices that these add, so those stay throughout: {', '.join(needed)}."
+        text = f"The design needs what these add, so that stays throughout: {', '.join(needed)}."
         blocks.append(tabular.paragraph(text, ""))
     return "\n\n".join(blocks)
 
@@ -58,12 +64,14 @@ def _block(blame: Blame, printer: Printer) -> str:
     for change in blame.changes:
         page = change.amendment.origin.reference if change.amendment else ""
         rows.append([change.name, page, printer.change(change.before, change.after)])
-        notes.append([what_changed(change), *asides(blame, change, printer)])
+        notes.append(asides(blame, change, printer))
     rows.append([END, "", printer.shown(blame.after)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [tabular.bold(blame.slot.key)]
     for (name, page, figure), remarks in zip(rows, [*notes, []], strict=True):
-        lines.append(tabular.one_line(f"  {name:{widths[0]}}  {page:{widths[1]}}  {figure:>{widths[2]}}"))
+        lines.append(
+            tabular.one_line(f"  {name:{widths[0]}}  {page:{widths[1]}}  {figure:>{widths[2]}}")
+        )
         lines += [tabular.dim(tabular.paragraph(text, "      ")) for text in remarks if text]
     return "\n".join(lines)
 
@@ -85,7 +93,9 @@ def as_json(blame: Blame, needed: list[str], metric: bool) -> dict[str, Any]:
                 "alone": printer.difference(change.without, blame.after),
                 "without": printer.plain(change.without),
                 "routes": change.routes,
-                "edits": [dict(zip(("address", "from", "to"), edit, strict=True)) for edit in change.edits],
+                "edits": [
+                    dict(zip(("address", "from", "to"), edit, strict=True)) for edit in change.edits
+                ],
                 "joined": [{"amendment": name, "reason": cause} for name, cause in change.joined],
             }
             for change in blame.changes
@@ -101,10 +111,13 @@ def as_table(blames: list[Blame], metric: bool) -> tuple[list[str], list[list[st
         rows.append([path, START, "", "", printer.shown(blame.before), ""])
         rows += [
             [
-                path, change.name, change.amendment.origin.page if change.amendment else "",
-                printer.change(change.before, change.after), printer.shown(change.after),
-                "; ".join(filter(None, [what_changed(change), *asides(blame, change, printer)])),
+                path,
+                change.name,
+                change.amendment.origin.page if change.amendment else "",
+                printer.change(change.before, change.after),
+                printer.shown(change.after),
+                "; ".join(asides(blame, change, printer)),
             ]
             for change in blame.changes
-        ]  # fmt: skip
+        ]
     return ["Value", "Amendment", "Page", "Change", "Result", "How"], rows

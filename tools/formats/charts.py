@@ -31,10 +31,7 @@ def waterfall(blame: Blame, metric: bool = False) -> list[Bar]:
 
     return [
         bar(zero, blame.before, "total"),
-        *(
-            bar(c.before, c.after, "rise" if c.after > c.before else "fall")
-            for c in blame.changes
-        ),
+        *(bar(c.before, c.after, "rise" if c.after > c.before else "fall") for c in blame.changes),
         bar(zero, blame.after, "total"),
     ]
 
@@ -76,7 +73,9 @@ def _ticks(figures: list[float]) -> list[float]:
     return [n * step for n in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
 
 
-def _axis(values: list[float | str], unit: Unit) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
+def _axis(
+    values: list[float | str], unit: Unit
+) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
     """The place and wording of each tick, and of each value."""
     figures = [value for value in values if isinstance(value, float)]
     if not figures:
@@ -86,7 +85,9 @@ def _axis(values: list[float | str], unit: Unit) -> tuple[list[tuple[float, str]
     ticks = _ticks(figures)
 
     def placed(figure: float) -> tuple[float, str]:
-        return (figure - ticks[0]) / (ticks[-1] - ticks[0]), print_figure(unit.to_base(figure), unit)
+        return (figure - ticks[0]) / (ticks[-1] - ticks[0]), print_figure(
+            unit.to_base(figure), unit
+        )
 
     return list(map(placed, ticks)), list(map(placed, figures))
 
@@ -96,10 +97,18 @@ def plot(x_name: str, x_unit: Unit, y_name: str, y_unit: Unit, dots: list[Dot]) 
     y_ticks, ys = _axis([dot.y for dot in dots], y_unit)
     is_legible = len({dot.series for dot in dots}) <= COLOURS
     series: dict[str, list[Mark]] = {}
-    for dot, (x, x_text), (y, y_text) in sorted(zip(dots, xs, ys, strict=True), key=lambda each: each[1]):
+    for dot, (x, x_text), (y, y_text) in sorted(
+        zip(dots, xs, ys, strict=True), key=lambda each: each[1]
+    ):
         text = f"{dot.series}{dot.series and ': '}{x_text}, {y_text}"
-        series.setdefault(dot.series if is_legible else "", []).append(Mark(x, y, text, dot.is_legal))
+        series.setdefault(dot.series if is_legible else "", []).append(
+            Mark(x, y, text, dot.is_legal)
+        )
     return Plot(
-        x_name, y_name, [Mark(x, 0, text) for x, text in x_ticks], [Mark(0, y, text) for y, text in y_ticks],
-        series, is_legible and isinstance(dots[0].x, float),
-    )  # fmt: skip
+        x_name,
+        y_name,
+        [Mark(x, 0, text) for x, text in x_ticks],
+        [Mark(0, y, text) for y, text in y_ticks],
+        series,
+        is_legible and isinstance(dots[0].x, float),
+    )

@@ -32,16 +32,22 @@ class Report(NamedTuple):
         cells = []
         for value, blame in zip(figure.values, figure.blames, strict=True):
             moved = blame and blame.changes and printer.difference(blame.before, blame.after)
-            cells.append(printer.shown(value) + (f" ({printer.change(blame.before, blame.after)})" if blame and moved else ""))
+            cells.append(
+                printer.shown(value)
+                + (f" ({printer.change(blame.before, blame.after)})" if blame and moved else "")
+            )
         return cells
 
     def table(self, comparison: Comparison) -> tuple[list[str], list[list[str]]]:
-        rows = [[f.slot.key, *self.cells(f), ", ".join(causes(f))] for f in self.figures(comparison)]
+        rows = [
+            [f.slot.key, *self.cells(f), ", ".join(causes(f))] for f in self.figures(comparison)
+        ]
         return ["Value", *self.variants, "Because of"], rows
 
     def remarks(self, comparison: Comparison) -> list[str]:
         lines = [
-            f"Under {variant}, it cannot be built: " + "; ".join(filter(None, (p.message, *p.notes[:1])))
+            f"Under {variant}, it cannot be built: "
+            + "; ".join(filter(None, (p.message, *p.notes[:1])))
             for variant, problems in zip(self.variants, comparison.refusals, strict=True)
             for p in problems[:3]
         ]
@@ -54,15 +60,22 @@ class Report(NamedTuple):
 
 def causes(figure: Figure) -> list[str]:
     changes = [change for blame in figure.blames if blame for change in blame.changes]
-    return list(dict.fromkeys(name for c in changes for name in (*(j for j, _ in c.joined), c.name)))
+    return list(
+        dict.fromkeys(name for c in changes for name in (*(j for j, _ in c.joined), c.name))
+    )
 
 
 def as_text(report: Report) -> str:
     blocks = []
     for comparison in report.comparisons:
         headings, rows = report.table(comparison)
-        lines = [tabular.bold(comparison.name), *(tabular.aligned(rows, headings, right=False) if rows else [])]
-        blocks.append("\n".join(lines + [tabular.paragraph(text) for text in report.remarks(comparison)]))
+        lines = [
+            tabular.bold(comparison.name),
+            *(tabular.aligned(rows, headings, right=False) if rows else []),
+        ]
+        blocks.append(
+            "\n".join(lines + [tabular.paragraph(text) for text in report.remarks(comparison)])
+        )
     return "\n\n".join(blocks)
 
 
@@ -81,8 +94,19 @@ def as_csv(report: Report) -> str:
     for comparison in report.comparisons:
         for figure in report.figures(comparison):
             printer = Printer(figure.slot, report.metric)
-            cells = [printer.plain(v) if isinstance(v, float) else printer.shown(v) for v in figure.values]
-            rows.append([comparison.name, figure.slot.key, printer.unit.text, *cells, ", ".join(causes(figure))])
+            cells = [
+                printer.plain(v) if isinstance(v, float) else printer.shown(v)
+                for v in figure.values
+            ]
+            rows.append(
+                [
+                    comparison.name,
+                    figure.slot.key,
+                    printer.unit.text,
+                    *cells,
+                    ", ".join(causes(figure)),
+                ]
+            )
         if any(comparison.refusals):
             refusals = [problems[0].message if problems else "" for problems in comparison.refusals]
             rows.append([comparison.name, "refused", "", *refusals, ""])
@@ -101,8 +125,13 @@ def as_json(report: Report) -> dict[str, Any]:
         return {
             "unit": printer.unit.text,
             "values": [printer.plain(value) for value in figure.values],
-            "differences": [blame and printer.difference(blame.before, blame.after) for blame in figure.blames],
-            "amendments": [[change.name for change in blame.changes] if blame else [] for blame in figure.blames],
+            "differences": [
+                blame and printer.difference(blame.before, blame.after) for blame in figure.blames
+            ],
+            "amendments": [
+                [change.name for change in blame.changes] if blame else []
+                for blame in figure.blames
+            ],
         }
 
     return {
@@ -110,9 +139,15 @@ def as_json(report: Report) -> dict[str, Any]:
         "designs": [
             {
                 "name": comparison.name,
-                "values": {f.slot.key: described(f) for f in comparison.figures if f.slot.role != "check"},
-                "checks": {f.slot.key: described(f) for f in comparison.figures if f.slot.role == "check"},
-                "errors": [[problem.as_json() for problem in found] for found in comparison.refusals],
+                "values": {
+                    f.slot.key: described(f) for f in comparison.figures if f.slot.role != "check"
+                },
+                "checks": {
+                    f.slot.key: described(f) for f in comparison.figures if f.slot.role == "check"
+                },
+                "errors": [
+                    [problem.as_json() for problem in found] for found in comparison.refusals
+                ],
             }
             for comparison in report.comparisons
         ],

@@ -1,4 +1,4 @@
-"""Kinds, tables and amendments, put into words for `show`, `rules`, the rulebook and the workbench."""
+"""Kinds, tables and amendments, put into words for the terminal and for pages."""
 
 from typing import Any, NamedTuple
 
@@ -43,9 +43,11 @@ def label_of(member: Member) -> str:
 
 
 def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
-    """By sort of member."""
+    """By sort of member, with a kind's own before those that it inherits."""
     found: dict[str, list[Described]] = {sort: [] for sort in HEADINGS}
-    for member in kind.members.values():
+    for member in sorted(
+        kind.members.values(), key=lambda each: -book.kinds[each.entries[0].kind].depth
+    ):
         history = member_history(book, member)
         says = history[-1].text
         if member.sort == "input" and not says:
@@ -53,22 +55,57 @@ def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
         level = member.keys.get("level", "rule")
         found[member.sort].append(
             Described(
-                member.name, member.sort, label_of(member), level if member.sort == "check" else takes(book, member.type),
-                says, history, all(entry.kind != kind.name for entry in member.entries),
+                member.name,
+                member.sort,
+                label_of(member),
+                level if member.sort == "check" else takes(book, member.type),
+                says,
+                history,
+                all(entry.kind != kind.name for entry in member.entries),
             )
-        )  # fmt: skip
+        )
     return {sort: members for sort, members in found.items() if members}
 
 
 def concrete(book: Rulebook, kinds: frozenset[str]) -> list[str]:
-    return sorted(name for name in book.hierarchy.descendants(kinds) if not book.kinds[name].abstract)
+    return sorted(
+        name for name in book.hierarchy.descendants(kinds) if not book.kinds[name].abstract
+    )
+
+
+def top_kinds(book: Rulebook) -> list[Kind]:
+    """Those that a design can be: complete in themselves, or else held by nothing."""
+    automatic = {
+        m.keys["kind"]
+        for kind in book.kinds.values()
+        for m in kind.members.values()
+        if m.sort == "part"
+    }
+    kinds = [
+        kind for kind in book.kinds.values() if not kind.abstract and kind.name not in automatic
+    ]
+    return [
+        kind for kind in kinds if kind.root or not book.hierarchy.parents(frozenset([kind.name]))
+    ] or kinds
+
+
+def writable_kinds(book: Rulebook) -> set[str]:
+    """Those that a design may name, as against those that only the rules bring in."""
+    members = (member for kind in book.kinds.values() for member in kind.members.values())
+    slots = [member.type.kinds for member in members if member.sort == "input"]
+    held = frozenset().union(*slots, *(kind.holds for kind in book.kinds.values()))
+    return {*concrete(book, held), *(kind.name for kind in top_kinds(book))}
 
 
 def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
-    holders = [each.name for each in book.kinds.values() if not each.abstract and each.holds & kind.lineage]
+    holders = [
+        each.name for each in book.kinds.values() if not each.abstract and each.holds & kind.lineage
+    ]
     found = {
         "Extends": sorted(kind.lineage - {kind.name}),
-        "Extended by": [name for name in concrete(book, frozenset([kind.name])) if name != kind.name],
+        "Extended by": [
+            name for name in concrete(book, frozenset([kind.name])) if name != kind.name
+        ],
         "Holds": concrete(book, kind.holds),
         "Goes in": sorted(holders),
     }
@@ -76,12 +113,19 @@ def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
 
 
 def kind_text(book: Rulebook, kind: Kind) -> str:
-    lines = [f"{tabular.bold(kind.name)}  {tabular.dim(f'[a kind; {cited(kind.origin)}; {kind.location}]')}"]
+    lines = [tabular.titled_line(kind.name, f"[a kind; {cited(kind.origin)}; {kind.location}]")]
     lines += map(tabular.paragraph, remarks(kind.origin))
-    lines += [tabular.paragraph(f"{word}: {', '.join(names)}", "  ", "    ") for word, names in relations(book, kind).items()]
+    lines += [
+        tabular.paragraph(f"{word}: {', '.join(names)}", "  ", "    ")
+        for word, names in relations(book, kind).items()
+    ]
     for sort, members in described(book, kind).items():
         headings = ["", "Takes", "Default"] if sort == "input" else []
-        lines += ["", tabular.bold(HEADINGS[sort]), *tabular.aligned([[m.name, m.takes, m.says] for m in members], headings, right=False)]
+        lines += [
+            "",
+            tabular.bold(HEADINGS[sort]),
+            *tabular.aligned([[m.name, m.takes, m.says] for m in members], headings, right=False),
+        ]
     return "\n".join(lines)
 
 
@@ -98,15 +142,21 @@ def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
         }
         for sort, listed in described(book, kind).items()
     }
-    related = {word.lower().replace(" ", "_"): names for word, names in relations(book, kind).items()}
+    related = {
+        word.lower().replace(" ", "_"): names for word, names in relations(book, kind).items()
+    }
     return {"kind": kind.name, "page": kind.origin.page, **related, **members}
 
 
 def table_rows(table: Table) -> tuple[list[str], list[list[str]]]:
     ways = ", ".join(f"{key.mode} {key.unit.text}".strip() for key in table.keys)
-    headings = [f"{name} ({c.type.unit.text})" if c.type.unit.text else name for name, c in table.columns.items()]
+    headings = [
+        f"{name} ({c.type.unit.text})" if c.type.unit.text else name
+        for name, c in table.columns.items()
+    ]
     return [f"by {ways}", *headings], [
-        [label, *(_cell_text(table, label, column) for column in table.columns)] for label in table.rows
+        [label, *(_cell_text(table, label, column) for column in table.columns)]
+        for label in table.rows
     ]
 
 
@@ -123,10 +173,12 @@ def _cell_text(table: Table, row: str, column: str) -> str:
 
 def table_text(table: Table) -> str:
     headings, rows = table_rows(table)
-    lines = [f"{tabular.bold(table.name)}  {tabular.dim(f'[a table; {cited(table.origin)}; {table.location}]')}"]
+    lines = [tabular.titled_line(table.name, f"[a table; {cited(table.origin)}; {table.location}]")]
     lines += [*map(tabular.paragraph, remarks(table.origin)), *tabular.aligned(rows, headings)]
     lines += [
-        tabular.paragraph(f"{history[-1].address}: was {history[0].text}; set by {history[-1].origin.amendment}")
+        tabular.paragraph(
+            f"{history[-1].address}: was {history[0].text}; set by {history[-1].origin.amendment}"
+        )
         for row in table.rows
         for column in table.columns
         if len(history := cell_history(table, row, column)) > 1
@@ -139,15 +191,24 @@ def table_json(table: Table) -> dict[str, Any]:
         "table": table.name,
         "page": table.origin.page,
         "columns": {name: column.type.unit.text for name, column in table.columns.items()},
-        "rows": {label: {c: row.cells[c][-1].content for c in table.columns} for label, row in table.rows.items()},
+        "rows": {
+            label: {c: row.cells[c][-1].content for c in table.columns}
+            for label, row in table.rows.items()
+        },
     }
 
 
 def history_text(address: str, history: list[Version]) -> str:
     lines = [tabular.bold(address)]
     for version in reversed(history):
-        lines.append(tabular.paragraph(version.text or "an input", "  was  " if version.replaced_by else "  now  "))
-        lines.append(tabular.dim(tabular.paragraph(f"{cited(version.origin)}; {version.location}", " " * 7)))
+        lines.append(
+            tabular.paragraph(
+                version.text or "an input", "  was  " if version.replaced_by else "  now  "
+            )
+        )
+        lines.append(
+            tabular.dim(tabular.paragraph(f"{cited(version.origin)}; {version.location}", " " * 7))
+        )
         lines += [tabular.paragraph(text, " " * 7) for text in remarks(version.origin)]
     return "\n".join(lines)
 
@@ -165,11 +226,19 @@ def alteration_text(alteration: Alteration) -> str:
 
 def listing_text(found: Listing) -> str:
     amendment = found.amendment
-    marks = [amendment.origin.reference, "optional" * amendment.optional, "on" if found.on else "off"]
-    lines = [f"{tabular.bold(amendment.id)}  {tabular.dim(tabular.one_line('; '.join(filter(None, marks))))}"]
+    marks = [
+        amendment.origin.reference,
+        "optional" * amendment.optional,
+        "on" if found.on else "off",
+    ]
+    lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]
     texts = [amendment.summary, *remarks(amendment.origin)]
     texts += [f"needs {', '.join(found.needs)}"] if found.needs else []
-    texts += [f"excludes {', '.join(each.name for each in amendment.excludes)}"] if amendment.excludes else []
+    texts += (
+        [f"excludes {', '.join(each.name for each in amendment.excludes)}"]
+        if amendment.excludes
+        else []
+    )
     texts += [alteration_text(each) for each in found.alterations if each.action != "add"]
     if added := [each.address for each in found.alterations if each.action == "add"]:
         texts.append(f"adds {', '.join(added)}")
@@ -189,5 +258,8 @@ def listing_json(found: Listing) -> dict[str, Any]:
         "alternative": origin.alternative,
         "needs": found.needs,
         "edits": list(dict.fromkeys(each.address for each in found.alterations)),
-        "changes": [dict(zip(("action", "address", "from", "to"), each, strict=True)) for each in found.alterations],
+        "changes": [
+            dict(zip(("action", "address", "from", "to"), each, strict=True))
+            for each in found.alterations
+        ],
     }

@@ -10,7 +10,13 @@ from wainwright.rules.definitions import Amendment, Origin
 from wainwright.rules.names import listing
 from wainwright.tools.formats.tabular import bold, dim, one_line, paragraph
 
-_BASIS = {"design": "given at", "pin": "pinned at", "holder": "set at", "default": "the default, at"}
+_REPEATS = {"loop": "(round the loop)", "elsewhere": "(explained elsewhere here)"}
+_BASIS = {
+    "design": "given at",
+    "pin": "pinned at",
+    "holder": "set at",
+    "default": "the default, at",
+}
 
 
 def cited(origin: Origin) -> str:
@@ -32,16 +38,22 @@ def source_of(node: Explanation) -> str:
     return f"{default}{node.address}; {cited(node.history[-1].origin)}; {node.location}"
 
 
+def _where(version: Version) -> str:
+    return f"({cited(version.origin)}; {version.location})"
+
+
 def earlier_line(version: Version, figures: str = "") -> str:
     verb = "until" if "/" in version.replaced_by else "overridden in"
     shown = f"{version.text} = {figures}" if figures and figures != version.text else version.text
-    return f"was {shown or 'an input'} ({cited(version.origin)}; {version.location}) {verb} {version.replaced_by}"
+    return f"was {shown or 'an input'} {_where(version)} {verb} {version.replaced_by}"
 
 
 def details(node: Explanation) -> list[tuple[str, str]]:
     """The lines that explain one value, each with its sort: "working", "history" or "remark"."""
     lines = [("remark", node.remark)] if node.remark else []
-    lines += [("working", f"applies when {each.formula}: {each.figures}") for each in node.conditions]
+    lines += [
+        ("working", f"applies when {each.formula}: {each.figures}") for each in node.conditions
+    ]
     if working := node.working:
         steps = dict.fromkeys([node.shown, working.formula, working.figures])
         lines += [("working", f"= {text}") for text in list(steps)[1:]]
@@ -50,12 +62,21 @@ def details(node: Explanation) -> list[tuple[str, str]]:
         if "/" in version.replaced_by or version.stage in node.workings:
             used = node.workings.get(version.stage)
             lines.append(("history", earlier_line(version, used.figures if used else "")))
-    lines += [("remark", text) for text in remarks(node.history[-1].origin) if node.basis != "design"]
+    lines += [
+        ("remark", text) for text in remarks(node.history[-1].origin) if node.basis != "design"
+    ]
     for cell in node.cells:
         last = cell.history[-1]
         formula = f"{last.text} = " if re.search(r"previous|\(", last.text) else ""
-        lines.append(("working", f"row {cell.address} = {formula}{cell.shown} ({cited(last.origin)}; {last.location})"))
-        lines += [("history", f"  {earlier_line(version)}") for version in reversed(cell.history[:-1])]
+        lines.append(
+            (
+                "working",
+                f"row {cell.address} = {formula}{cell.shown} {_where(last)}",
+            )
+        )
+        lines += [
+            ("history", f"  {earlier_line(version)}") for version in reversed(cell.history[:-1])
+        ]
     if node.loop:
         lines.append(("working", f"solved as a loop: {listing(node.loop)}"))
     return lines
@@ -69,7 +90,13 @@ def _walk(top: Explanation) -> Iterator[tuple[Explanation, str, str]]:
         yield node, lead, under
         for child in reversed(node.inputs):
             is_last = child is node.inputs[-1]
-            waiting.append((child, under + ("└─ " if is_last else "├─ "), under + ("   " if is_last else "│  ")))
+            waiting.append(
+                (
+                    child,
+                    under + ("└─ " if is_last else "├─ "),
+                    under + ("   " if is_last else "│  "),
+                )
+            )
 
 
 def as_text(top: Explanation, amendments: list[Amendment], doubts: list[Version]) -> str:
@@ -77,7 +104,7 @@ def as_text(top: Explanation, amendments: list[Amendment], doubts: list[Version]
     for node, lead, under in _walk(top):
         head = f"{lead}{bold(f'{node.path} = {node.shown}')}"
         if node.repeat:
-            lines.append(f"{head}  {dim('(round the loop)' if node.repeat == 'loop' else '(explained elsewhere here)')}")
+            lines.append(f"{head}  {dim(_REPEATS[node.repeat])}")
             continue
         lines.append(f"{head}  {dim(one_line(f'[{source_of(node)}]'))}")
         margin = under + ("│  " if node.inputs else "   ")
@@ -147,15 +174,24 @@ def _graph(top: Explanation) -> tuple[list[tuple[list[str], bool]], list[tuple[i
     for node in nodes:
         hands = sorted({version.origin.amendment for version in node.versions_in_use} - {""})
         formula = [node.working.formula] if node.working else []
-        boxes.append(([one_line(text) for text in (f"{node.path} = {node.shown}", *formula, *hands)], bool(hands)))
-    return boxes, [(numbers[child.path], numbers[node.path]) for node in nodes for child in node.inputs]
+        boxes.append(
+            (
+                [one_line(text) for text in (f"{node.path} = {node.shown}", *formula, *hands)],
+                bool(hands),
+            )
+        )
+    return boxes, [
+        (numbers[child.path], numbers[node.path]) for node in nodes for child in node.inputs
+    ]
 
 
 def as_mermaid(top: Explanation) -> str:
     boxes, arrows = _graph(top)
     lines = ["flowchart BT", "  classDef amended fill:#fde8c8,stroke:#b45309,color:#000"]
     for number, (texts, is_amended) in enumerate(boxes):
-        label = "<br>".join(re.sub(r"[^\w .,=/+()-]", lambda c: f"#{ord(c[0])};", text) for text in texts)
+        label = "<br>".join(
+            re.sub(r"[^\w .,=/+()-]", lambda c: f"#{ord(c[0])};", text) for text in texts
+        )
         lines.append(f'  n{number}["{label}"]' + (":::amended" if is_amended else ""))
     return "\n".join(lines + [f"  n{start} --> n{end}" for start, end in arrows])
 
@@ -164,7 +200,9 @@ def as_dot(top: Explanation) -> str:
     boxes, arrows = _graph(top)
     lines = ["digraph why {", "  rankdir=BT;", "  node [shape=box];"]
     for number, (texts, is_amended) in enumerate(boxes):
-        label = "\\n".join(re.sub(r'["\\]', r"\\\g<0>", text.replace("&", "&amp;")) for text in texts)
+        label = "\\n".join(
+            re.sub(r'["\\]', r"\\\g<0>", text.replace("&", "&amp;")) for text in texts
+        )
         style = ', style=filled, fillcolor="#fde8c8"' if is_amended else ""
         lines.append(f'  n{number} [label="{label}"{style}];')
     return "\n".join([*lines, *(f"  n{start} -> n{end};" for start, end in arrows), "}"])

@@ -32,9 +32,14 @@ def environment() -> jinja2.Environment:
     found.filters["zipped"] = lambda words: [(word, word) for word in words]
     found.tests["startswith"] = str.startswith
     found.globals |= {
-        "Printer": Printer, "blaming": blames, "charts": charts, "comparing": comparisons,
-        "defining": definitions, "explaining": explanations, "is_figures": tabular.is_figures,
-    }  # fmt: skip
+        "Printer": Printer,
+        "blaming": blames,
+        "charts": charts,
+        "comparing": comparisons,
+        "defining": definitions,
+        "explaining": explanations,
+        "is_figures": tabular.is_figures,
+    }
     return found
 
 

@@ -65,7 +65,7 @@ def _rows(section: Section) -> list[list[str]]:
 
 
 def as_text(sheet: Sheet) -> str:
-    lines = [f"{tabular.bold(sheet.name)}  {tabular.dim(f'({tabular.one_line(subtitle(sheet))})')}"]
+    lines = [tabular.titled_line(sheet.name, f"({subtitle(sheet)})")]
     for section in sheet.sections:
         lines += ["", tabular.bold(section.title), *tabular.aligned(_lines(section), right=False)]
         lines += [""] if section.lines and section.rows else []
@@ -81,7 +81,10 @@ def as_markdown(sheet: Sheet) -> str:
     for section in sheet.sections:
         lines += ["", f"## {escaped(section.title)}"]
         if section.lines:
-            lines += ["", *(f"- **{escaped(label)}:** {escaped(text)}" for label, text in _lines(section))]
+            lines += [
+                "",
+                *(f"- **{escaped(label)}:** {escaped(text)}" for label, text in _lines(section)),
+            ]
         if section.rows:
             lines += ["", *tabular.markdown_table(_rows(section), section.headings)]
     for heading, texts in remarks(sheet).items():

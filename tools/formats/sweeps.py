@@ -30,11 +30,18 @@ class SweepReport(NamedTuple):
         return [Printer(slot, self.metric) for slot in self.slots.values()]
 
     def headings(self, with_units: bool = False) -> list[str]:
-        names = [p.slot.key + (f" ({p.unit.text})" if with_units and p.unit.text else "") for p in self.printers]
+        names = [
+            p.slot.key + (f" ({p.unit.text})" if with_units and p.unit.text else "")
+            for p in self.printers
+        ]
         return [*(["rules"] if self.rulesets[1:] else []), *names, "status"]
 
-    def rows(self, points: Points, cell: Callable[[Printer, Any, int], Any]) -> Iterator[tuple[Any, ...]]:
-        columns = [_cells(printer, points.columns[printer.slot.key], cell) for printer in self.printers]
+    def rows(
+        self, points: Points, cell: Callable[[Printer, Any, int], Any]
+    ) -> Iterator[tuple[Any, ...]]:
+        columns = [
+            _cells(printer, points.columns[printer.slot.key], cell) for printer in self.printers
+        ]
         if self.rulesets[1:]:
             columns.insert(0, [self.rulesets[n] for n in points.columns[RULESET].values.tolist()])
         pairs = zip(points.errors.tolist(), points.legal.tolist(), strict=True)
@@ -44,7 +51,9 @@ class SweepReport(NamedTuple):
 
 def _cells(printer: Printer, column: Column, cell: Callable[[Printer, Any, int], Any]) -> list[Any]:
     values = column.values == 1 if printer.slot.type.sort == "yes/no" else column.values
-    return [cell(printer, v, gap) for v, gap in zip(values.tolist(), column.gaps.tolist(), strict=True)]
+    return [
+        cell(printer, v, gap) for v, gap in zip(values.tolist(), column.gaps.tolist(), strict=True)
+    ]
 
 
 def _shown(printer: Printer, value: Any, gap: int) -> str:
@@ -91,7 +100,8 @@ def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
     from wainwright.engine.search.grid import taken
     from wainwright.engine.search.sweep import joined
 
-    kept, stride, seen = [], 1, 0
+    kept: list[Points] = []
+    stride, seen = 1, 0
     for chunk in chunks:
         numbers = np.arange(seen, seen := seen + len(chunk.legal))
         chunk.columns[":number"] = Column(numbers, chunk.columns[RULESET].gaps)
@@ -112,7 +122,9 @@ def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
 def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
     printers = {printer.slot.key: printer for printer in report.printers}
     figures = [key for key, slot in report.slots.items() if slot.type.sort == "number"]
-    across = next((key for key in (*report.trade_off, *report.varied) if key in figures), report.varied[0])
+    across = next(
+        (key for key in (*report.trade_off, *report.varied) if key in figures), report.varied[0]
+    )
     others = [] if report.trade_off else [key for key in report.varied if key != across]
     labels = [_cells(printers[key], points.columns[key], _shown) for key in others]
     if report.rulesets[1:]:
@@ -121,7 +133,11 @@ def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
     xs = _cells(printers[across], points.columns[across], _plain if across in figures else _shown)
     for key in report.trade_off[1:] or [key for key in figures if key not in report.varied]:
         ys = _cells(printers[key], points.columns[key], _plain)
-        dots = [charts.Dot(*dot) for dot in zip(xs, ys, series, points.legal.tolist(), strict=True) if None not in dot]
+        dots = [
+            charts.Dot(*dot)
+            for dot in zip(xs, ys, series, points.legal.tolist(), strict=True)
+            if None not in dot
+        ]
         if dots:
             yield charts.plot(across, printers[across].unit, key, printers[key].unit, dots)
 

@@ -12,7 +12,7 @@ from wainwright.rules.problems import printable
 
 Rows: TypeAlias = Sequence[Sequence[str]]
 
-_FIGURE = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]\d+)?(?:[ /%][^\s,]*)?|unknown|n/a|-")
+_FIGURE = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]\d+)?(?:[ /%](?:[^\s,]{0,4}|\S*/\S*))?|unknown|n/a|-")
 _NUMBER = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]?\d+)?(?: ?[A-Za-z%/²³]+)?")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~!$]")
 _NARROWEST = 24
@@ -35,6 +35,10 @@ def dim(text: str) -> str:
     return click.style(text, dim=True)
 
 
+def titled_line(title: str, aside: str) -> str:
+    return f"{bold(title)}  {dim(one_line(aside))}"
+
+
 def paragraph(text: str, first: str = "  ", rest: str | None = None) -> str:
     line = first + one_line(text)
     if len(line) <= width():
@@ -43,22 +47,35 @@ def paragraph(text: str, first: str = "  ", rest: str | None = None) -> str:
 
     hanging = " " * len(first) if rest is None else rest
     return textwrap.fill(
-        one_line(text), width(), initial_indent=first, subsequent_indent=hanging,
-        break_long_words=False, break_on_hyphens=False,
-    )  # fmt: skip
+        one_line(text),
+        width(),
+        initial_indent=first,
+        subsequent_indent=hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def is_figures(column: Iterable[str]) -> bool:
-    return all(_FIGURE.fullmatch(cell) for cell in column if cell)
+    cells = [cell for cell in column if cell]
+    return all(map(_FIGURE.fullmatch, cells)) and any(
+        character.isdigit() for cell in cells for character in cell
+    )
 
 
-def aligned(rows: Rows, headings: Sequence[str] = (), indent: str = "  ", right: bool = True) -> list[str]:
+def aligned(
+    rows: Rows, headings: Sequence[str] = (), indent: str = "  ", right: bool = True
+) -> list[str]:
     """Figures go to the right. The widest column of words wraps, if the table is too wide."""
-    table = [[one_line(cell) for cell in row] for row in ([headings] if headings else []) + list(rows)]
+    table = [
+        [one_line(cell) for cell in row] for row in ([headings] if headings else []) + list(rows)
+    ]
     columns = list(zip(*table, strict=True))
     widths = [max(map(len, column)) for column in columns]
     rights = [right and n > 0 and is_figures(c[bool(headings) :]) for n, c in enumerate(columns)]
-    wordy = [n for n, column in enumerate(columns) if not rights[n] and any(" " in c for c in column)]
+    wordy = [
+        n for n, column in enumerate(columns) if not rights[n] and any(" " in c for c in column)
+    ]
     excess = len(indent) + sum(widths) + len(_GAP) * (len(widths) - 1) - width()
     if excess > 0 and wordy:
         widest = max(wordy, key=widths.__getitem__)
@@ -88,7 +105,9 @@ def markdown_text(text: str) -> str:
 def markdown_table(rows: Rows, headings: Sequence[str]) -> list[str]:
     rule = ["--:" if n and is_figures(c) else "---" for n, c in enumerate(zip(*rows, strict=True))]
     table = [map(markdown_text, headings), rule or ["---"] * len(headings)]
-    return [f"| {' | '.join(row)} |" for row in (*table, *(map(markdown_text, row) for row in rows))]
+    return [
+        f"| {' | '.join(row)} |" for row in (*table, *(map(markdown_text, row) for row in rows))
+    ]
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -105,4 +124,8 @@ def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     text = one_line(cell)
-    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text) else text
+    return (
+        f"'{text}"
+        if text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text)
+        else text
+    )

@@ -20,7 +20,9 @@ def create_app(folder: str) -> Flask:
     guard(app)
     for views in (home, designing, audit, variants, house_rules):
         app.register_blueprint(views.routes)
-    app.add_url_rule("/page.css", view_func=lambda: Response(render("page.css"), mimetype="text/css"))
+    app.add_url_rule(
+        "/page.css", view_func=lambda: Response(render("page.css"), mimetype="text/css")
+    )
     app.register_error_handler(InputError, _refused)
     answer, turn = app.wsgi_app, threading.Lock()
 
@@ -36,7 +38,10 @@ def create_app(folder: str) -> Flask:
 def _refused(error: InputError) -> tuple[Any, int]:
     status = 409 if isinstance(error, ChangedOnDisk) else 422
     if request.method == "POST" or request.headers.get("X-Fragment"):
-        return {"regions": {}, "error": render("problems.html", problems=error.problems, is_brief=True)}, status
+        return {
+            "regions": {},
+            "error": render("problems.html", problems=error.problems, is_brief=True),
+        }, status
     try:
         return context.html("refused.html", problems=error.problems), status
     except InputError:

@@ -16,7 +16,9 @@ def page() -> str:
     built = design().built()
     graph, result = built.model.graph, built.result
     unamended = design().bench().under(graph.book.ruleset, frozenset())
-    moved = frozenset(p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p)))
+    moved = frozenset(
+        p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p))
+    )
     headlines = [path for path in result.compiled.headlines() if path in result]
     first = next((path for path in headlines if path in moved), next(iter(headlines or result), ""))
     return html("audit.html", sheet=sheet_html(built, moved), path=field("path") or first)
@@ -27,12 +29,19 @@ def why() -> str:
     built = design().last_built()
     path = built.model.compiled.path_named(field("path"))
     answer = Why(Tracer(built.model.graph, built.result, is_metric()))
-    return html("why.html", top=answer.tree(path), amendments=answer.amendments(path), doubts=answer.doubts(path))
+    return html(
+        "why.html",
+        top=answer.tree(path),
+        amendments=answer.amendments(path),
+        doubts=answer.doubts(path),
+    )
 
 
 @routes.get("/blame")
 def blame() -> str:
     model = design().last_built().model
     trail, needed = first_printing(model.graph, design().bench())
-    found = trail.explain(trail.blame(model.compiled.slot(model.compiled.path_named(field("path")))))
+    found = trail.explain(
+        trail.blame(model.compiled.slot(model.compiled.path_named(field("path"))))
+    )
     return html("waterfall.html", blame=found, needed=needed)

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from flask import current_app, request
 
-from wainwright.engine.sheet import sheet_of
+from wainwright.engine.sheet import headline_lines, sheet_of
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.workspace import Built, OpenDesign, Workspace
@@ -41,21 +41,33 @@ def url(route: str, **query: str) -> str:
 
 def html(template: str, **context: Any) -> str:
     opened = design() if field("file") else None
-    return render(template, url=url, design=opened, metric=is_metric(), view=request.path, **context)
+    return render(
+        template, url=url, design=opened, metric=is_metric(), view=request.path, **context
+    )
 
 
 def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
     sheet = sheet_of(built.result, is_metric())
     return html(
-        "live_sheet.html", sheet=sheet, subtitle=sheets.subtitle(sheet), remarks=sheets.remarks(sheet),
-        moved=moved, notices=built.model.compiled.notices,
-    )  # fmt: skip
+        "live_sheet.html",
+        sheet=sheet,
+        subtitle=sheets.subtitle(sheet),
+        remarks=sheets.remarks(sheet),
+        headlines=headline_lines(built.result, is_metric()),
+        moved=moved,
+        notices=built.model.compiled.notices,
+    )
 
 
 def update(**regions: str) -> dict[str, Any]:
     """New contents for parts of the page, by their ids."""
     opened = design()
-    return {"regions": regions, "stamp": opened.stamp(), "undo": bool(opened.undos), "redo": bool(opened.redos)}
+    return {
+        "regions": regions,
+        "stamp": opened.stamp(),
+        "undo": bool(opened.undos),
+        "redo": bool(opened.redos),
+    }
 
 
 def go_to(address: str = "") -> dict[str, Any]:

@@ -16,7 +16,18 @@ from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.definitions import concrete
 from wainwright.tools.workbench import forms
-from wainwright.tools.workbench.context import design, field, fields, go_to, html, is_metric, sheet_html, update, url
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    fields,
+    go_to,
+    html,
+    is_metric,
+    sheet_html,
+    update,
+    url,
+)
+from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 from wainwright.tools.workbench.workspace import Built
 
 routes = Blueprint("designing", __name__, url_prefix="/design")
@@ -54,7 +65,9 @@ def _is_in_tree(part: Part, built: Built) -> bool:
     if not part.is_automatic:
         return True
     applies = not part.gate or built.result.raw(f"{part.gate.path}:applies") is not False
-    has_inputs = any(m.sort == "input" and m.name not in part.given for m in part.kind.members.values())
+    has_inputs = any(
+        m.sort == "input" and m.name not in part.given for m in part.kind.members.values()
+    )
     return not part.is_listed and applies and bool(has_inputs or part.kind.holds or part.given)
 
 
@@ -71,16 +84,25 @@ def page() -> str:
         if each.kind.members[name].type.sort == "number"
     ]
     return html(
-        "design.html", **view, sheet=sheet_html(built), figures=figures,
+        "design.html",
+        **view,
+        sheet=sheet_html(built),
+        figures=figures,
         fitting=[book.kinds[name] for name in concrete(book, part.kind.holds)],
-        headlines=[path for path in compiled.headlines() if path in built.result], downloads=_DOWNLOADS,
-    )  # fmt: skip
+        headlines=[path for path in compiled.headlines() if path in built.result],
+        downloads=_DOWNLOADS,
+    )
 
 
 def _followed(built: Built) -> dict[str, Any]:
     view = _view(built)
     hints = {f"now-{each.name}": html("current.html", field=each) for each in view["fields"]}
-    return update(sheet=sheet_html(built), tree=html("tree.html", **view), findings=html("findings.html", **view), **hints)
+    return update(
+        sheet=sheet_html(built),
+        tree=html("tree.html", **view),
+        findings=html("findings.html", **view),
+        **hints,
+    )
 
 
 @routes.post("/set")
@@ -154,7 +176,9 @@ def undo(way: str) -> dict[str, Any]:
 @routes.post("/solve")
 def solve() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
-    target = targets.Target(field("vary"), field("until"), bool(field("most")), bool(field("whole")), metric=is_metric())
+    target = targets.Target(
+        field("vary"), field("until"), bool(field("most")), bool(field("whole")), metric=is_metric()
+    )
     found = targets.solve(Request(design().path), target, design().workspace.files())
     if field("apply") and not found.shortfall:
         file.set_input(found.path, found.as_written)
@@ -168,10 +192,17 @@ def download(form: str) -> Response:
     sheet = sheet_of(design().built().result, is_metric())
     name = slug(sheet.name).encode("ascii", "ignore").decode() or "sheet"
     headers = {"Content-Disposition": f'attachment; filename="{name}.{_DOWNLOADS[form]}"'}
-    return Response(click.unstyle(sheets.FORMATS[form](sheet)), mimetype="application/octet-stream", headers=headers)
+    return Response(
+        click.unstyle(sheets.FORMATS[form](sheet)),
+        mimetype="application/octet-stream",
+        headers=headers,
+    )
 
 
 @routes.get("/print")
 def printable() -> Response:
     page = sheets.as_html(sheet_of(design().built().result, is_metric()))
-    return Response(page, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"})
+    return Response(
+        page,
+        headers={"Content-Security-Policy": PRINTED_PAGE_POLICY},
+    )

@@ -1,4 +1,4 @@
-"""What a change of rules would do to a design's headline figures and to the rules that it breaks."""
+"""What a change of rules would do to a design's headline figures and broken rules."""
 
 from typing import NamedTuple
 
@@ -24,5 +24,7 @@ def effects(before: Result, after: Result, metric: bool, every_value: bool = Fal
         was, now = (Outcome(None, result).value(path) for result in (before, after))
         if not slot.stands_for and differs(slot, was, now):
             printer = Printer(slot, metric)
-            found.append(Effect(path, printer.shown(was), printer.shown(now), printer.change(was, now)))
+            found.append(
+                Effect(path, printer.shown(was), printer.shown(now), printer.change(was, now))
+            )
     return found

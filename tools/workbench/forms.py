@@ -15,7 +15,7 @@ from wainwright.units.printing import in_metric
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import PLAIN, Unit, UnitError
 
-_ALWAYS_SHOWN = 6
+_ALWAYS_SHOWN = 5
 
 
 class Field(NamedTuple):
@@ -36,13 +36,26 @@ def shown_unit(declared: Type, metric: bool) -> Unit:
 
 
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
-    stage = member.stages[member.input_stage or 0] if member.input_stage is not None else member.stages[-1]
-    origin = member.entries[0].origin
+    stage = (
+        member.stages[member.input_stage or 0]
+        if member.input_stage is not None
+        else member.stages[-1]
+    )
+    origin, default = member.entries[0].origin, stage.formula.text if stage.formula else ""
+    plain_default = {"true": "yes", "false": "no"}.get(
+        default, default if default in book.choices(stage.type) or default[:1].isdigit() else ""
+    )
     return Field(
-        member.name, label_of(member), stage.type.sort, shown_unit(stage.type, metric).text, book.choices(stage.type),
-        "", "", " ".join(filter(None, (origin.note, origin.reference))),
+        member.name,
+        label_of(member),
+        stage.type.sort,
+        shown_unit(stage.type, metric).text,
+        book.choices(stage.type),
+        "",
+        plain_default,
+        " ".join(filter(None, (origin.note, origin.reference))),
         stage.formula is None and not member.is_optional,
-    )  # fmt: skip
+    )
 
 
 def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
@@ -55,7 +68,9 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
 
     found = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
     found.sort(key=lambda each: not each.is_required)
-    return [each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN) for n, each in enumerate(found)]
+    return [
+        each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN) for n, each in enumerate(found)
+    ]
 
 
 def value_fields(book: Rulebook, kind: Kind) -> list[Field]:
@@ -65,7 +80,7 @@ def value_fields(book: Rulebook, kind: Kind) -> list[Field]:
         if member.sort == "value" and member.type.sort == "number":
             formula = member.stages[-1].formula
             if formula is None or formula.text == "0":
-                found.append(_blank_field(book, member, False)._replace(current=formula.text if formula else ""))
+                found.append(_blank_field(book, member, False))
     return sorted(found, key=lambda each: not each.is_required)
 
 
@@ -82,7 +97,13 @@ def filled_fields(book: Rulebook, part: Part, result: Result, metric: bool) -> l
         elif isinstance(given, Worked) and not given.by_holder:
             value = given.formula.text
         current = result.printed(path, metric) if path in result.compiled.positions else ""
-        found.append(blank._replace(value=value, current=current.replace("n/a", ""), is_main=blank.is_main or bool(value)))
+        found.append(
+            blank._replace(
+                value=value,
+                current=current.replace("n/a", ""),
+                is_main=blank.is_main or bool(value),
+            )
+        )
     return found
 
 
@@ -94,4 +115,8 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
         figure = read_figure(typed) if declared.sort == "number" else None
     except UnitError:
         figure = None  # reported when the design is built
-    return written(figure.number, shown_unit(declared, metric)) if figure and figure.unit is PLAIN else typed or None
+    return (
+        written(figure.number, shown_unit(declared, metric))
+        if figure and figure.unit is PLAIN
+        else typed or None
+    )

@@ -2,8 +2,10 @@
 
 from flask import Flask, Response, abort, request
 
+_UNFRAMED = "frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+PRINTED_PAGE_POLICY = f"default-src 'none'; style-src 'unsafe-inline'; {_UNFRAMED}"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
+    "Content-Security-Policy": f"default-src 'self'; img-src 'self' data:; {_UNFRAMED}",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",

@@ -11,6 +11,7 @@ from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
 from wainwright.rules.problems import refusal
 from wainwright.tools.editing import starters
+from wainwright.tools.formats.definitions import top_kinds
 from wainwright.tools.workbench.context import design, field, go_to, html, workspace
 
 routes = Blueprint("home", __name__)
@@ -20,17 +21,23 @@ routes = Blueprint("home", __name__)
 def page() -> str:
     samples: dict[str, list[str]] = {}
     for name, path in shipped.samples().items():
-        samples.setdefault(os.path.basename(os.path.dirname(os.path.dirname(path))), []).append(name)
+        samples.setdefault(os.path.basename(os.path.dirname(os.path.dirname(path))), []).append(
+            name
+        )
     designs, catalogs = workspace().contents()
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
-    return html("home.html", folder=workspace().folder, designs=designs, catalogs=catalogs, samples=groups)
+    return html(
+        "home.html", folder=workspace().folder, designs=designs, catalogs=catalogs, samples=groups
+    )
 
 
 @routes.get("/blanks")
 def blanks() -> str:
     files = workspace().files()
-    book = library.rulebook_for(None, (), [each.id for each in library.shipped_catalogs(files)], files)
-    return html("blanks.html", kinds=starters.top_kinds(book))
+    book = library.rulebook_for(
+        None, (), [each.id for each in library.shipped_catalogs(files)], files
+    )
+    return html("blanks.html", kinds=top_kinds(book))
 
 
 @routes.post("/new")
@@ -44,7 +51,9 @@ def new() -> dict[str, Any]:
         book = library.rulebook_having(lambda each: kind in each.kinds, (), files)
         if kind not in book.kinds:
             raise refusal("choose a sample or a kind", None)
-        started = starters.blank_design(path, book, book.kinds[kind], typed_rules([book.ruleset.catalogs[-1].id]))
+        started = starters.blank_design(
+            path, book, book.kinds[kind], typed_rules([book.ruleset.catalogs[-1].id])
+        )
     if field("name"):
         started.set_input("name", field("name"))
     started.save()

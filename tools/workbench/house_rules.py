@@ -30,7 +30,11 @@ _FIRST_CATALOG = "house-rules.toml"
 def _families(book: Rulebook) -> list[Kind]:
     """The kinds that a new part can extend, the largest family first."""
     held = {name for kind in book.kinds.values() for name in kind.holds}
-    found = [kind for kind in book.kinds.values() if kind.lineage & held and (kind.abstract or kind.name in held)]
+    found = [
+        kind
+        for kind in book.kinds.values()
+        if kind.lineage & held and (kind.abstract or kind.name in held)
+    ]
     return sorted(found, key=lambda kind: -len(book.hierarchy.descendants(frozenset([kind.name]))))
 
 
@@ -43,14 +47,25 @@ def page() -> str:
     address = library.find_address(book, typed) or ""
     history = history_of(book, address)
     families = _families(book)
-    family = next((kind for kind in families if kind.name == field("family")), next(iter(families), None))
+    family = next(
+        (kind for kind in families if kind.name == field("family")), next(iter(families), None)
+    )
     return html(
-        "house_rules.html", book=book, typed=typed, address=address, history=history,
+        "house_rules.html",
+        book=book,
+        typed=typed,
+        address=address,
+        history=history,
         current=current_text(book, address) if history else "",
         own=[each for each in listings(book) if each.amendment.id in ids] if ids else [],
-        targets=[design().workspace.name(each.path) for each in own if os.path.isfile(each.path)][::-1] or [_FIRST_CATALOG],
-        families=families, family=family, family_fields=forms.value_fields(book, family) if family else [],
-    )  # fmt: skip
+        targets=[design().workspace.name(each.path) for each in own if os.path.isfile(each.path)][
+            ::-1
+        ]
+        or [_FIRST_CATALOG],
+        families=families,
+        family=family,
+        family_fields=forms.value_fields(book, family) if family else [],
+    )
 
 
 def _opened(built: Built) -> tuple[DesignFile, CatalogFile]:
@@ -63,16 +78,22 @@ def _opened(built: Built) -> tuple[DesignFile, CatalogFile]:
     catalog = CatalogFile.opened_or_begun(path, entries, workspace.files())
     if not is_loaded:
         catalog.require(entries)
-        file.set_input("rules", [entry_from(folder, e) for e in (*graph.design.rules, *typed_rules([path]))])
+        file.set_input(
+            "rules", [entry_from(folder, e) for e in (*graph.design.rules, *typed_rules([path]))]
+        )
     return file, catalog
 
 
-def _previewed_or_saved(before: Built, file: DesignFile, catalog: CatalogFile, address: str) -> dict[str, Any]:
+def _previewed_or_saved(
+    before: Built, file: DesignFile, catalog: CatalogFile, address: str
+) -> dict[str, Any]:
     if field("save"):
         design().commit(catalog, file)
         return go_to(url("/rules", address=address))
     after = design().built(design().drafted([catalog, file]))
-    found = effects(before.result, after.result, is_metric()) or effects(before.result, after.result, is_metric(), True)
+    found = effects(before.result, after.result, is_metric()) or effects(
+        before.result, after.result, is_metric(), True
+    )
     return update(preview=html("preview.html", effects=found))
 
 
@@ -80,7 +101,9 @@ def _previewed_or_saved(before: Built, file: DesignFile, catalog: CatalogFile, a
 def change() -> dict[str, Any]:
     before = design().last_built()
     file, catalog = _opened(before)
-    address = library.address_named(before.model.graph.book, field("address"), Location.typed("address", field("address")))
+    address = library.address_named(
+        before.model.graph.book, field("address"), Location.typed("address", field("address"))
+    )
     catalog.override(address, field("formula"), field("summary"))
     return _previewed_or_saved(before, file, catalog, address)
 
@@ -98,6 +121,12 @@ def add_kind() -> dict[str, Any]:
         for each in forms.value_fields(book, family)
         if (typed := field(f"input-{each.name}"))
     }
-    keys = {"label": field("name"), "extends": [family.name], **({"value": values} if values else {})}
-    catalog.add_amendment(name, {"summary": field("summary") or f"Adds {field('name')}.", "kind": {name: keys}})
+    keys = {
+        "label": field("name"),
+        "extends": [family.name],
+        **({"value": values} if values else {}),
+    }
+    catalog.add_amendment(
+        name, {"summary": field("summary") or f"Adds {field('name')}.", "kind": {name: keys}}
+    )
     return _previewed_or_saved(before, file, catalog, name)

@@ -48,7 +48,9 @@ def _with_offers(ruleset: Ruleset) -> Ruleset:
     """The same amendments on, with those of the catalogs on offer known but off."""
     own = [catalog.path for catalog in ruleset.catalogs]
     offered = [catalog.path for catalog in _on_offer(ruleset) if not catalog.definitions]
-    at = next((n for n, c in enumerate(ruleset.catalogs) if c.id not in shipped.catalogs()), len(own))
+    at = next(
+        (n for n, c in enumerate(ruleset.catalogs) if c.id not in shipped.catalogs()), len(own)
+    )
     paths = [*own[:at], *offered, *own[at:]]
     return replace(select(typed_rules(paths), design().workspace.files()), on=ruleset.on)
 
@@ -68,10 +70,20 @@ def page() -> str:
     offers = [catalog.id for catalog in _on_offer(ruleset)]
     offers += _entries(tuple(typed_rules([path for path in own if path not in loaded])))
     return html(
-        "variants.html", ruleset=_with_offers(ruleset), entries=entries, offers=offers, notices=ruleset.notices,
-        inputs=[p.key(n) for p in graph.parts if not p.is_automatic or not p.is_listed for n in p.given if p.kind.members[n].type.sort != "part"],
+        "variants.html",
+        ruleset=_with_offers(ruleset),
+        entries=entries,
+        offers=offers,
+        notices=ruleset.notices,
+        inputs=[
+            p.key(n)
+            for p in graph.parts
+            if not p.is_automatic or not p.is_listed
+            for n in p.given
+            if p.kind.members[n].type.sort != "part"
+        ],
         headlines=[path for path in built.model.compiled.headlines() if path in built.result],
-    )  # fmt: skip
+    )
 
 
 @routes.get("/effects")
@@ -84,7 +96,10 @@ def switch_effects() -> dict[str, Any]:
         board = Switchboard(ruleset)
         board.switch_off([name]) if name in ruleset.on else board.switch_on(name)
         found, reason = [], ""
-        if any(may_matter(ruleset.amendments[each], built.model.graph) for each in board.on ^ ruleset.on):
+        if any(
+            may_matter(ruleset.amendments[each], built.model.graph)
+            for each in board.on ^ ruleset.on
+        ):
             outcome = design().bench().under(ruleset, frozenset(board.on))
             reason = outcome.reason
             if outcome.result is not None:
@@ -92,7 +107,13 @@ def switch_effects() -> dict[str, Any]:
                 found = effects(built.result, outcome.result, is_metric())
         if (ruleset.on - board.on) & built.model.graph.needed:
             found, reason = [], "the design uses what it adds"
-        regions[f"effect-{name}"] = html("effect.html", effects=found, reason=reason, is_on=name in ruleset.on, also=board.notices())
+        regions[f"effect-{name}"] = html(
+            "effect.html",
+            effects=found,
+            reason=reason,
+            is_on=name in ruleset.on,
+            also=board.notices(),
+        )
     return {"regions": regions}
 
 
@@ -105,31 +126,42 @@ def _save_rules(file: DesignFile, entries: list[str]) -> dict[str, Any]:
 def _added(entries: list[str], entry: str) -> list[str]:
     """The GM's own catalogs stay last, so that they have the last word."""
     is_shipped = not entry.startswith("-") and entry.partition("/")[0] in shipped.catalogs()
-    at = next((n for n, each in enumerate(entries) if is_shipped and shipped.is_path(each)), len(entries))
+    at = next(
+        (n for n, each in enumerate(entries) if is_shipped and shipped.is_path(each)), len(entries)
+    )
     return [*entries[:at], entry, *entries[at:]]
 
 
 @routes.post("/switch")
 def switch() -> dict[str, Any]:
     file, name, on = design().for_editing(field("stamp")), field("id"), bool(field("on"))
-    entries = [e for e in _entries(design().last_built().model.graph.design.rules) if e.lstrip("-") != name]
+    entries = [
+        e for e in _entries(design().last_built().model.graph.design.rules) if e.lstrip("-") != name
+    ]
 
     def is_on(listed: list[str]) -> bool | None:
         try:
-            return name in select(design().rules_typed(",".join(listed)), design().workspace.files()).on
+            return (
+                name
+                in select(design().rules_typed(",".join(listed)), design().workspace.files()).on
+            )
         except InputError:
             return None
 
     if is_on(entries) != on:
         entry = name if on else f"-{name}"
-        entries = _added(entries, entry) if is_on(_added(entries, entry)) == on else [*entries, entry]
+        entries = (
+            _added(entries, entry) if is_on(_added(entries, entry)) == on else [*entries, entry]
+        )
     return _save_rules(file, entries)
 
 
 @routes.post("/catalogs")
 def catalogs() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
-    entries = [e for e in _entries(design().last_built().model.graph.design.rules) if e != field("drop")]
+    entries = [
+        e for e in _entries(design().last_built().model.graph.design.rules) if e != field("drop")
+    ]
     return _save_rules(file, _added(entries, field("add")) if field("add") else entries)
 
 
@@ -151,6 +183,14 @@ def sweep() -> dict[str, Any]:
         raise refusal("choose an input to vary", None)
     grid = Grid([model], varied, [path for path in map(field, ("show1", "show2")) if path], 25)
     if grid.size > _MOST_POINTS:
-        raise refusal(f"a chart takes at most {_MOST_POINTS:,} points", None, "for more, use wain sweep")
-    report = sweeps.SweepReport(model.compiled.name, [], grid.slots, grid.varied, grid.size, is_metric())
-    return update(chart=html("chart.html", **sweeps.drawn(report, (points for _, points in grid.chunks(False)))))
+        raise refusal(
+            f"a chart takes at most {_MOST_POINTS:,} points", None, "for more, use wain sweep"
+        )
+    report = sweeps.SweepReport(
+        model.compiled.name, [], grid.slots, grid.varied, grid.size, is_metric()
+    )
+    return update(
+        chart=html(
+            "chart.html", **sweeps.drawn(report, (points for _, points in grid.chunks(False)))
+        )
+    )

@@ -124,7 +124,9 @@ class OpenDesign:
         return self._known[2] if self._known else Bench(built.model.graph)
 
     def _watch(self, files: Files) -> None:
-        self._own_files = sorted({self.path, *(p for p in files.contents if not p.startswith(SHIPPED))})
+        self._own_files = sorted(
+            {self.path, *(p for p in files.contents if not p.startswith(SHIPPED))}
+        )
 
     def stamp(self, files: Files | None = None) -> str:
         """Changes whenever the design does, or any file of the GM's that it uses."""
@@ -160,7 +162,10 @@ class OpenDesign:
         self._remember(built)
         if label and self.undos and self.undos[-1].label == label and not self.redos:
             earlier = self.undos.pop().files
-            changes = {p: (earlier[p][0] if earlier[p][1] == was else was, now) for p, (was, now) in changes.items()}
+            changes = {
+                p: (earlier[p][0] if earlier[p][1] == was else was, now)
+                for p, (was, now) in changes.items()
+            }
         if any(was != now for was, now in changes.values()):
             self.undos = [*self.undos[-_UNDOS:], _Edit(label, changes)]
             self.redos = []
@@ -186,6 +191,8 @@ class OpenDesign:
             name = entry.name.lstrip("+-")
             if shipped.is_path(name):
                 sign = entry.name[: len(entry.name) - len(name)]
-                entry = entry._replace(name=sign + shipped.absolute(name, os.path.dirname(self.path)))
+                entry = entry._replace(
+                    name=sign + shipped.absolute(name, os.path.dirname(self.path))
+                )
             entries.append(entry)
         return entries

@@ -51,13 +51,14 @@ export function loadWithin(parent) {
 }
 
 export function showRegions(regions) {
-  const before = new Map([...document.querySelectorAll("#sheet a")].map((a) => [a.dataset.path, a.text]));
+  const says = (figure) => `${figure.dataset.path} ${figure.text}`;
+  const before = new Set([...document.querySelectorAll("#sheet a")].map(says));
   for (const [id, html] of Object.entries(regions)) {
     const region = document.getElementById(id);
     if (region) region.innerHTML = html;
   }
   for (const figure of regions.sheet ? document.querySelectorAll("#sheet a") : []) {
-    figure.classList.toggle("changed", before.get(figure.dataset.path) !== figure.text);
+    figure.classList.toggle("changed", !before.has(says(figure)));
   }
 }
 

@@ -31,7 +31,10 @@ document.addEventListener("input", ({ target }) => {
 function filter(box) {
   const words = box.value.toLowerCase().split(/\s+/);
   const items = document.getElementById(box.dataset.filter)?.querySelectorAll("button, li, .switch") ?? [];
-  for (const item of items) item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
+  for (const item of items) {
+    const text = `${item.textContent} ${item.dataset.also ?? ""}`.toLowerCase();
+    item.hidden = !words.every((word) => text.includes(word));
+  }
 }
 
 document.addEventListener("click", async (event) => {

@@ -1,0 +1,1 @@
+"""Speed, measured as a ratio beside a peer in the same run."""

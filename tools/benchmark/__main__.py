@@ -1,0 +1,143 @@
+"""python -m wainwright.tools.benchmark: each measure beside its peer, as a Markdown table."""
+
+import itertools
+import math
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+import click
+import numpy as np
+
+from wainwright.engine import load
+from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model, write_parts
+from wainwright.tools.benchmark.timing import Cost, command, in_new_process, timed
+from wainwright.units.printing import print_number
+
+Measures: TypeAlias = Iterator[tuple[str, Cost, str, Cost]]
+
+_IMPORT_NUMPY = "import numpy"
+
+
+def generated_model(folder: Path, cache: str) -> Measures:
+    rules = make_rules(1000)
+    design = write_model(folder / "thousand", rules)
+    model = load(design)
+    plain = as_python(rules, max, lambda test, one, other: one if test else other)
+    arrays = as_python(rules, np.maximum, np.where)
+    columns = np.random.default_rng(1).uniform(10, 100, (len(INPUTS), 10_000))
+    point, points = (dict(zip(INPUTS, c, strict=True)) for c in (columns[:, 0].tolist(), columns))
+    if not (
+        math.isclose(model.evaluate(point)["result"], plain(**point))
+        and np.allclose(model.sweep(points)["result"], arrays(**points), rtol=1e-9)
+    ):
+        raise SystemExit("The engine disagrees with plain Python.")
+    one = timed(lambda: model.evaluate(point)["result"], 500)
+    yield "1,000 rules: one changed input", one, "plain Python", timed(lambda: plain(**point), 500)
+    many = timed(lambda: model.sweep(points)["result"])
+    yield "1,000 rules: 10,000 points", many, "plain numpy", timed(lambda: arrays(**points))
+    run = f"from wainwright.engine import load\nload({str(design)!r}).evaluate()"
+    peer = in_new_process(_IMPORT_NUMPY, cache)
+    yield "1,000 rules: a new process", in_new_process(run, cache), "importing numpy", peer
+    edits = (
+        [rules[0]._replace(formula=f"{rules[0].formula} + {n}"), *rules[1:]]
+        for n in itertools.count()
+    )
+    edited = in_new_process(run, cache, before=lambda: write_model(design.parent, next(edits)))
+    yield "1,000 rules: a new process, one rule edited", edited, "importing numpy", peer
+    amended = write_model(folder / "amended", rules, amendments=100)
+    blame = in_new_process(command("blame", amended, "result"), "", 3)
+    build = in_new_process(command("build", amended), "", 3)
+    yield "1,000 rules, 100 amendments: `blame`", blame, "an uncached `build`", build
+
+
+def growth(folder: Path) -> Measures:
+    def built(design: Path) -> Cost:
+        return in_new_process(command("build", design), "", 1)
+
+    small, large = (built(write_model(folder / f"r{n}", make_rules(n))) for n in (1000, 10_000))
+    yield "10,000 rules, uncached", large, "1,000 rules", small
+    small, large = (built(write_parts(folder / f"p{n}", n)) for n in (200, 2000))
+    yield "2,000 parts, uncached", large, "200 parts", small
+
+
+def real_design(
+    folder: Path, cache: str, design: str, rules: str, vary: str, show: str
+) -> Measures:
+    from wainwright.engine.search.grid import read_axis
+    from wainwright.engine.search.varying import written
+    from wainwright.rules.sources import Location
+    from wainwright.tools.workbench.app import create_app
+    from wainwright.units.registry import quantity
+
+    build = in_new_process(command("build", design, "--rules", rules), cache)
+    yield (
+        f"`build {design}`, unchanged",
+        build,
+        "importing numpy",
+        in_new_process(_IMPORT_NUMPY, cache),
+    )
+    uncached = in_new_process(command("build", design, "--rules", rules), "", 3)
+    blame = in_new_process(command("blame", design, show, "--rules", rules), "", 1)
+    yield f"`blame {design}`", blame, "an uncached `build`", uncached
+    model = load(design, rules)
+    axis = read_axis(model, vary, 100_000, Location.typed("--vary", vary))
+    unit = model.compiled.slot(axis.path).type.unit
+    figures = quantity(axis.at(np.arange(axis.size)) / unit.factor, unit)
+    sweep = timed(lambda: model.sweep({axis.path: figures})[show], 1)
+    single = timed(lambda: model.evaluate({axis.path: figures[axis.size // 2]})[show], 50)
+    arguments = ("sweep", design, "--rules", rules, "--vary", vary, "--show", show)
+    whole = in_new_process(command(*arguments, "--points", axis.size, "--format", "csv"), cache, 1)
+    each = Cost(sweep.seconds / axis.size, whole.megabytes)
+    yield "A point of a 100,000-point sweep of it", each, "`evaluate`", single
+
+    client = create_app(str(folder)).test_client()
+    client.post("/new", json={"sample": design})
+    file = {"file": f"{design}.toml"}
+    client.get("/design", query_string=file)
+    part, _, name = axis.path.rpartition(".")
+    typed = (written(float(figure), unit) for figure in figures.magnitude[::500])
+
+    def edit() -> None:
+        stamp = client.get("/stamp", query_string=file).get_json()
+        sent = {**file, **stamp, "part": part, "name": name, "value": next(typed)}
+        if "sheet" not in client.post("/design/set", json=sent).get_json()["regions"]:
+            raise SystemExit("The workbench refused an edit.")
+
+    yield (
+        "An edit in the workbench, to its new sheet",
+        timed(edit, 21),
+        "an uncached `build`",
+        uncached,
+    )
+
+
+def _printed(cost: Cost) -> str:
+    memory = f", {cost.megabytes:.0f} MB" if cost.megabytes else ""
+    return f"{print_number(cost.seconds * 1000, 3)} ms{memory}"
+
+
+@click.command()
+@click.option("--design", required=True, help="A sample to time, besides the generated models.")
+@click.option("--rules", required=True)
+@click.option("--vary", required=True, metavar="PATH=FROM..TO")
+@click.option("--show", required=True, metavar="PATH")
+def benchmark(design: str, rules: str, vary: str, show: str) -> None:
+    click.echo("| Measure | Wainwright | Peer | | Ratio |\n|---|--:|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        cache = os.environ["WAIN_CACHE"] = str(folder / "cache")
+        for measure, own, peer_name, peer in itertools.chain(
+            generated_model(folder, cache),
+            growth(folder),
+            real_design(folder, cache, design, rules, vary, show),
+        ):
+            ratio = print_number(own.seconds / peer.seconds, 2)
+            click.echo(
+                f"| {measure} | {_printed(own)} | {peer_name} | {_printed(peer)} | {ratio} |"
+            )
+
+
+benchmark()
