@@ -9,6 +9,7 @@ from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, warnings_of
 from wainwright.engine.request import Request
 from wainwright.rules import shipped
+from wainwright.rules.conflicts import overriders
 from wainwright.rules.definitions import Mention
 from wainwright.rules.files import SAMPLES, Files, toml_files
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
@@ -21,8 +22,8 @@ from wainwright.rules.sources import Location
 @dataclass
 class Checkup:
     problems: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
     examples_passed: int = 0
-    designs_built: int = 0
 
     def check(self, name: str, asked: Request) -> None:
         """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
@@ -53,6 +54,8 @@ class Checkup:
             with collecting(found):
                 self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
         self.problems += found
+        if not found and catalog.id not in shipped.catalogs():
+            self.notes += overriders(checked_rulebook(ruleset), catalog.id)
         for example in () if found else catalog.examples:
             failures = run_example(example, catalog, files)
             self.problems += [failure._replace(level="failure") for failure in failures]
@@ -72,7 +75,6 @@ class Checkup:
             self.problems.append(
                 Problem(message, places[finding.part], on_key=True, level=finding.level)
             )
-        self.designs_built += 1
 
 
 def designs_in(folder: str, files: Files) -> list[str]:

@@ -13,7 +13,7 @@ from wainwright.rules.sources import Location
 class Compiled(NamedTuple):
     name: str
     kind: str
-    catalogs: tuple[str, ...]
+    rules: tuple[str, ...]
     program: Program
     slots: list[Slot]  # in the order of the program's values
     positions: dict[str, int]  # by key, in the order of the design

@@ -1,8 +1,10 @@
 """A design under a ruleset, ready to be worked out again and again."""
 
+import gc
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from wainwright.engine import cache
@@ -65,11 +67,12 @@ class Model:
         files = Files()
         if compiled := cache.recall(request.fingerprint(), files):
             return cls(request, compiled, files)
-        model = cls.bound(request, Files(), use_cache=True)
-        model.compiled.program.fuse()
-        for unit in {slot.type.unit for slot in model.compiled.slots}:
-            in_metric(unit)  # measured now, so that the cache has it
-        cache.store(request.fingerprint(), model.files, model.compiled)
+        with _collector_paused():
+            model = cls.bound(request, Files(), use_cache=True)
+            model.compiled.program.fuse()
+            for unit in {slot.type.unit for slot in model.compiled.slots}:
+                in_metric(unit)  # measured now, so that the cache has it
+            cache.store(request.fingerprint(), model.files, model.compiled)
         return model
 
     @property
@@ -148,6 +151,18 @@ class Model:
         from wainwright.engine.search.sweep import Sweep
 
         return Sweep(self, inputs, show)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes many objects but no garbage, and looking for some slows it by a fifth."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _complete(result: Result) -> Result:

@@ -16,6 +16,7 @@ from wainwright.rules.reading.designs import read_design
 from wainwright.rules.rulebook import Rulebook, assemble
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select
+from wainwright.rules.sources import SHIPPED
 
 
 @functools.lru_cache(maxsize=16)
@@ -61,7 +62,8 @@ def _cached_rulebook(entries: tuple[Mention, ...], files: Files) -> Rulebook:
     if book is None:
         own = files.fork()
         book = checked_rulebook(select(entries, own))
-        cache.store(key, own, book)
+        if any(path.startswith(SHIPPED) for path in own.contents):  # else it is quick to redo
+            cache.store(key, own, book)
         files.absorb(own)
     return book
 

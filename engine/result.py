@@ -19,6 +19,7 @@ from wainwright.engine.running.gaps import (
 from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.engine.slots import CheckSlot, Slot, Words
 from wainwright.rules.problems import Problem
+from wainwright.rules.sources import SHIPPED
 from wainwright.rules.types import TEXT
 from wainwright.units.printing import SHEET_DIGITS, in_metric
 from wainwright.units.unit import Unit
@@ -63,6 +64,9 @@ class Result(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return True  # a mapping would count every path to say so
 
     def raw(self, key: str) -> Any:
         """As the engine holds it: in base units, or a gap."""
@@ -149,8 +153,8 @@ class Result(Mapping[str, Any]):
         at, notes = slot.locations[failure.stage], failure.notes
         part = path.rpartition(".")[0]
         written = self.compiled.part_locations.get(part)
-        if isinstance(failure, Missing) and written and written.source is not at.source:
-            # Most often it is the design that lacks something, not the rule that is wrong.
+        if isinstance(failure, Missing) and written and at.source.path.startswith(SHIPPED):
+            # The design lacks something, and the design is what its user can mend.
             return Problem(
                 f"{name} {failure.cause}", written, (*notes, f"the rule is at {at}"), on_key=True
             )

@@ -40,7 +40,7 @@ class Section(NamedTuple):
 class Sheet(NamedTuple):
     name: str
     kind: str
-    catalogs: tuple[str, ...]
+    rules: tuple[str, ...]
     sections: list[Section]
     findings: list[Finding]  # broken rules, then cautions
     notes: list[str]
@@ -59,7 +59,7 @@ def sheet_of(result: Result, metric: bool = False, everything: bool = False) -> 
     notes += printer.pins() + _unknowns(result) + compiled.notes
     shown.sort(key=lambda finding: finding.level != "rule")
     return Sheet(
-        compiled.name, compiled.kind, compiled.catalogs, sections, shown, list(dict.fromkeys(notes))
+        compiled.name, compiled.kind, compiled.rules, sections, shown, list(dict.fromkeys(notes))
     )
 
 
@@ -104,7 +104,10 @@ def _unknowns(result: Result) -> list[str]:
         reason = f": {unknown.reason.rstrip('.')}" if unknown.reason else ""
         checks = [path for path in paths if result.compiled.slot(path).role == "check"]
         unchecked = f" Until then, these cannot be checked: {listing(checks)}." if checks else ""
-        notes.append(f'"{unknown.address}" is unknown{reason}. Set it in a house rule.{unchecked}')
+        fix = "Set it in a house rule"
+        if unknown.input_path:
+            fix = f'Give "{unknown.input_path}" in the design, or set it in a house rule'
+        notes.append(f'"{unknown.address}" is unknown{reason}. {fix}.{unchecked}')
     return notes
 
 

@@ -1,4 +1,4 @@
-"""Where two catalogs that know nothing of each other replace the same address."""
+"""Amendments that may not do what is meant: two that clash, or one that a kind overrides."""
 
 import itertools
 from collections.abc import Iterator
@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
-from wainwright.rules.definitions import Formula, Origin
+from wainwright.rules.definitions import Entry, Formula, Origin
+from wainwright.rules.members import Member
+from wainwright.rules.names import listing
 from wainwright.rules.problems import Problem
 from wainwright.rules.reading.basics import formula_text
 from wainwright.rules.rulebook import Rulebook
@@ -74,3 +76,36 @@ def _cell_versions(book: Rulebook, name: str, address: str) -> Iterator[_Version
                 term = book.check_cell(table, column, meaning, is_first=False).term
                 meaning = term.value if isinstance(term, terms.Constant) else _meaning(meaning.text)
             yield _Version(formula_text(cell.content), meaning, cell.origin, cell.location)
+
+
+def overriders(book: Rulebook, catalog: str) -> list[Problem]:
+    """For each `set` in a catalog, the kinds that keep formulas of their own."""
+    found = []
+    for kind in book.kinds.values():
+        for name, history in kind.histories.items():
+            entry = history[-1]
+            if (entry.action, entry.kind, entry.origin.catalog) != ("set", kind.name, catalog):
+                continue
+            deaf = sorted(
+                other.name
+                for other in book.kinds.values()
+                if name in other.members and _overrides(other.name, other.members[name], entry)
+            )
+            if deaf:
+                message = f'this does not reach kinds with a "{name}" of their own: {listing(deaf)}'
+                fix = "to change theirs too, write wrap in place of set"
+                found.append(Problem(message, entry.location, (fix,), on_key=True, level="note"))
+    return found
+
+
+def _overrides(kind: str, member: Member, entry: Entry) -> bool:
+    """Whether `kind` writes the member afresh, after `entry` and without reading it."""
+    own = [stage for stage in member.stages if stage.entry.kind == kind != entry.kind]
+    texts = [stage.formula.text if stage.formula else "" for stage in own]
+    return (
+        any(stage.entry is entry for stage in member.stages)
+        and bool(own)
+        and own[0].entry.action != "wrap"
+        and "previous" not in texts[0]
+        and not any("inherited" in text for text in texts)
+    )

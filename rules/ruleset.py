@@ -24,6 +24,20 @@ class Ruleset:
         """All of them, on or off, in the order that they apply."""
         return {each.id: each for catalog in self.catalogs for each in catalog.amendments}
 
+    def summary(self) -> tuple[str, ...]:
+        """The shortest list that says which rules these are."""
+        entries: list[str] = []
+        for catalog in self.catalogs:
+            on = [each.id for each in catalog.amendments if each.id in self.on]
+            unusual = [
+                each.id if each.optional else f"-{each.id}"
+                for each in catalog.amendments
+                if each.optional == (each.id in self.on)
+            ]
+            is_picked = len(on) < len(unusual) and not catalog.definitions
+            entries += on if is_picked else [catalog.id, *unusual]
+        return tuple(entries)
+
     def in_order(self, ids: Iterable[str]) -> list[str]:
         wanted = set(ids)
         return [name for name in self.amendments if name in wanted]

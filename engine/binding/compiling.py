@@ -28,7 +28,7 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
     return Compiled(
         name=graph.top.label,
         kind=graph.top.kind.label,
-        catalogs=tuple(catalog.id for catalog in ruleset.catalogs),
+        rules=ruleset.summary(),
         program=program,
         slots=[nodes[number].slot for number in program.numbers],
         positions={node.slot.key: positions[number] for number, node in nodes.items()},

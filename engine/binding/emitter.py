@@ -31,6 +31,7 @@ class Site(NamedTuple):
     location: Location
     note: str = ""
     earlier: Callable[[str], str] = str  # the code for `previous` or `inherited`
+    input_path: str = ""  # if the formula is an input's default
 
 
 class _Lacks(Exception):
@@ -107,7 +108,9 @@ class Emitter:
 
     def _unknown(self, term: terms.Unknown, scope: Scope) -> str:
         site = self._site
-        return self.symbols.constant(Unknown(site.address, term.reason or site.note, site.location))
+        return self.symbols.constant(
+            Unknown(site.address, term.reason or site.note, site.location, site.input_path)
+        )
 
     def _variable(self, term: terms.Variable, scope: Scope) -> str:
         item = scope.variables[term.name]

@@ -191,6 +191,7 @@ class Binder:
             (stage.formula or stage.entry).location,
             stage.entry.origin.note,
             earlier,
+            part.key(member.name) if stage.is_input else "",
         )
         given = part.given.get(member.name) if number == member.input_stage else None
         if number == member.input_stage and fixed is not None:

@@ -12,7 +12,7 @@ from wainwright.rules.definitions import Mention
 from wainwright.rules.design import Design, PartPlan, Plans
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, listing, nearest, suggest, titled
+from wainwright.rules.names import a, find, listing, suggest, titled
 from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
 from wainwright.rules.sources import Location
 
@@ -74,8 +74,6 @@ class _Grower:
         fix = supplier(mention.name, self._book.ruleset) or suggest(mention.name, known)
         if name:
             message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(known)}"
-        elif holder and (near := nearest(mention.name, [*holder.children, *holder.lists])):
-            fix = f'did you mean "{near}"?'
         advice = "" if is_named else 'a part\'s kind is its name, unless it says kind = "..."'
         raise refusal(message, mention.location, fix, advice, on_key=not is_named)
 

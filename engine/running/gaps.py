@@ -26,7 +26,8 @@ class Gap:
 class Unknown(Gap):
     """A figure that no source gives."""
 
-    def __init__(self, address: str, reason: str, location: Location) -> None:
+    def __init__(self, address: str, reason: str, location: Location, input_path: str = "") -> None:
+        self.input_path = input_path  # if it is only the default of an input
         self.address = address
         self.reason = reason
         self.location = location

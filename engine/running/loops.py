@@ -4,6 +4,7 @@ Iteration runs until the figures repeat to the last bit, or stand still over the
 the run. A small step alone proves nothing when the gain is near 1.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -116,6 +117,7 @@ def _part_way(now: list[Any], full: list[Any], share: float) -> list[Any]:
 
 def _still(one: list[Any], other: list[Any]) -> bool:
     noise = NOISE * max([abs(value) for value in one if type(value) is float], default=0.0)
+    noise += sys.float_info.min
     return all(
         abs(a - b) <= STILL * abs(a) + noise if type(a) is type(b) is float else a == b
         for a, b in zip(one, other, strict=True)

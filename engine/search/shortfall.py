@@ -54,7 +54,7 @@ def _cap(solver: Solver, nearest: float, metric: bool) -> str:
         return f"just past that, {failures[0].message}"
     if not computed:
         return "it rests on a figure that is unknown, or does not apply"
-    if nearest == search.high != FURTHEST:
+    if math.isclose(nearest, search.high, rel_tol=1e-6) and search.high != FURTHEST:
         return "that is the top of the range"
     if verdicts[computed[-1]].margin < verdicts[nearest].margin * (1 + _LEVEL):
         return (

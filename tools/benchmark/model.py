@@ -1,4 +1,4 @@
-"""A generated model: layers of rules over three inputs, written as a catalog and as plain Python."""
+"""Generated models, written as catalogs and as plain Python."""
 
 import random
 from collections.abc import Callable
@@ -16,7 +16,7 @@ class Rule(NamedTuple):
 
 
 def make_rules(count: int, seed: int = 1) -> list[Rule]:
-    """Eight in ten are linear; the others have a floor or a branch. The last sums the last layer."""
+    """In layers. Eight in ten are linear, and the others have a floor or a branch."""
     chance = random.Random(seed)
     names, rules = list(INPUTS), []
     for number in range(count - 1):

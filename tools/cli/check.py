@@ -26,10 +26,12 @@ def check(files: Strings, rules: Strings, also: Strings, without: Strings, form:
     for name in files:
         checkup.check(name, asked)
     if form == "json":
-        problems = [problem.as_json() for problem in checkup.problems]
-        options.say_json({"problems": problems, "examples_passed": checkup.examples_passed})
+        problems, notes = ([p.as_json() for p in ps] for ps in (checkup.problems, checkup.notes))
+        options.say_json(
+            {"problems": problems, "notes": notes, "examples_passed": checkup.examples_passed}
+        )
     else:
-        options.remark(checkup.problems)
+        options.remark([*checkup.problems, *checkup.notes])
         counts = [f"{_counted(len(checkup.problems), 'problem')} found"]
         counts += [f"{_counted(checkup.examples_passed, 'example')} passed"] * bool(
             checkup.examples_passed

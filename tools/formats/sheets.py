@@ -20,7 +20,7 @@ def as_json(result: Result, metric: bool = False) -> dict[str, Any]:
     findings = result.findings(metric)
     return {
         "name": compiled.name,
-        "rules": list(compiled.catalogs),
+        "rules": list(compiled.rules),
         "values": values,
         "problems": [_finding(f) for f in findings if f.level != "note" and f.waiver is None],
         "waived": [_finding(f) | {"reason": f.waiver} for f in findings if f.waiver is not None],
@@ -37,7 +37,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 
 def subtitle(sheet: Sheet) -> str:
-    return f"{sheet.kind}; rules: {', '.join(sheet.catalogs)}"
+    return f"{sheet.kind}; rules: {', '.join(sheet.rules)}"
 
 
 def finding_text(finding: Finding) -> str:

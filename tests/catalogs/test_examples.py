@@ -1,0 +1,52 @@
+"""The examples that the shipped catalogs carry, and that each amendment has one that needs it."""
+
+import pytest
+
+from support import wain
+from wainwright.engine.audit.bench import Bench
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.examples import example_setup, run_example, unmet
+from wainwright.engine.library import shipped_catalogs
+from wainwright.engine.opening import checked_rulebook
+from wainwright.rules.files import Files
+
+CATALOGS = shipped_catalogs(Files())
+EXAMPLES = [(catalog, example) for catalog in CATALOGS for example in catalog.examples]
+AMENDMENTS = [(catalog, each) for catalog in CATALOGS for each in catalog.amendments]
+
+
+def grouped(catalog, *values, name):
+    """A catalog's cases go to one worker, which then checks its rules only once."""
+    return pytest.param(catalog, *values, id=name, marks=pytest.mark.xdist_group(catalog.id))
+
+
+@pytest.mark.parametrize(("catalog", "example"), [grouped(c, e, name=e.name) for c, e in EXAMPLES])
+def test_example(catalog, example):
+    assert not [str(problem) for problem in run_example(example, catalog, Files())]
+
+
+@pytest.mark.parametrize(
+    ("catalog", "amendment"), [grouped(c, a, name=a.id) for c, a in AMENDMENTS if a.edits or a.adds]
+)
+def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendment):
+    def fails_without(example):
+        design, ruleset = example_setup(example, catalog, Files())
+        graph = Graph(design, checked_rulebook(ruleset))
+        if amendment.id in ruleset.with_needs(graph.needed):
+            return True  # it is made of a kind or row that the amendment adds
+        outcome = Bench(graph).under(ruleset, ruleset.on - ruleset.with_dependents([amendment.id]))
+        return outcome.result is None or unmet(example, outcome.result)
+
+    own = [e for e in catalog.examples if e.origin.amendment == amendment.id and not e.error]
+    assert any(map(fails_without, own))
+
+
+def test_every_amendment_says_what_it_is():
+    assert [a.id for _, a in AMENDMENTS if not a.summary] == []
+    paged = [a for c, a in AMENDMENTS if c.id in ("errata", "lloyd")]
+    assert [a.id for a in paged if not a.origin.page] == []
+
+
+def test_all_the_catalogs_load_together():
+    every = ",".join(catalog.id for catalog in CATALOGS)
+    assert not wain(f"build runabout --rules {every}").stderr

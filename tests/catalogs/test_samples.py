@@ -1,0 +1,84 @@
+"""Every sample, under its own rules and under each variation of the amendments."""
+
+import functools
+from pathlib import Path
+
+import pytest
+
+from support import wain, wain_json
+from wainwright.engine import InputError
+from wainwright.engine.audit.blame import may_matter
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.examples import worked_out
+from wainwright.engine.opening import checked_rulebook
+from wainwright.engine.request import typed_rules
+from wainwright.rules.files import Files
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.selection import select
+from wainwright.rules.shipped import samples
+
+FOLDERS = {name: Path(path).parent.parent.name for name, path in samples().items()}
+FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles"]
+VEHICLES = [name for name, folder in FOLDERS.items() if folder in ("vehicles", "lloyd", "dicely")]
+
+
+def ruleset(rules):
+    return select(typed_rules(rules), Files())
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_a_sample_is_legal_and_has_no_unknowns(name):
+    sheet = wain_json(f"build {name}")
+    assert [each for each in sheet["problems"] if each["level"] == "rule"] == []
+    assert sheet["unknown"] == []
+
+
+@pytest.mark.parametrize(
+    "rules", ["vehicles", "lloyd", "dicely", "dicely,lloyd", "lloyd,dicely,fourth"]
+)
+def test_the_books_samples_build_under(rules):
+    for name in FROM_THE_BOOK:
+        done = wain(f"build {name} --rules {rules}", None)
+        assert done.exit_code in (0, 1) and not done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("name", ["jet", "submarine"])
+def test_compare_explains_every_difference(name):
+    [design] = wain_json(f"compare {name} --rules errata --rules lloyd,dicely")["designs"]
+    assert design["values"]
+    assert [path for path, each in design["values"].items() if not each["amendments"][1]] == []
+
+
+@functools.cache
+def graph_of(name, rules):
+    try:
+        return Graph(read_design(samples()[name], Files()), checked_rulebook(ruleset(rules)))
+    except InputError:
+        return None
+
+
+SWITCHED = [
+    name for name in ruleset("lloyd,dicely").amendments if name.startswith(("lloyd", "dicely"))
+]
+
+
+@pytest.mark.parametrize("amendment", SWITCHED)
+@pytest.mark.parametrize(
+    ("base", "sign"), [("lloyd,dicely", "-"), ("errata", "")], ids=["off", "alone"]
+)
+def test_each_sample_builds_or_is_refused_by_an_amendments_name(amendment, base, sign):
+    rules = ruleset(f"{base},{sign}{amendment}")
+    book = checked_rulebook(rules)
+    switched = [rules.amendments[name] for name in rules.on ^ ruleset(base).on]
+    for name in VEHICLES:
+        earlier = graph_of(name, base)
+        if earlier and not any(
+            each.id in earlier.needed or may_matter(each, earlier) for each in switched
+        ):
+            continue
+        try:
+            worked_out(Graph(read_design(samples()[name], Files()), book, earlier=earlier))
+        except InputError as error:
+            assert name not in FROM_THE_BOOK, f"{name}: {error}"
+            off = [each.id for each in switched] if sign else set(SWITCHED) - rules.on
+            assert any(each in str(error) for each in off), f"{name}: {error}"

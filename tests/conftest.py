@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WAIN_CACHE", "")
+    monkeypatch.setenv("COLUMNS", "120")
+
+
+@pytest.fixture
+def river():
+    """The format 1 files of a toy game, copied here to be changed freely."""
+    from support import copy_released
+
+    copy_released()

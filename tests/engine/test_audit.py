@@ -1,0 +1,166 @@
+# ruff: noqa: E501 - output is pinned as it prints
+import itertools
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from random_rules import random_game
+
+from support import built, catalog, game, wain, wain_json, write
+
+
+def random_design(seed):
+    lines, rest, values = random_game(seed, amendments=5)
+    game("\n".join(lines) + rest)
+    return values[-1]
+
+
+def with_only(numbers, path):
+    """By a whole build, which shares nothing with the blame."""
+    off = " ".join(f"--without game/a{n}" for n in range(5) if n not in numbers)
+    return built(f"design.toml {off}")[path]
+
+
+@given(st.integers(0, 10**6))
+def test_blame_matches_separate_builds_and_adds_up(seed):
+    path = random_design(seed)
+    blame = wain_json(f"blame design.toml {path}")
+    changes = {change["amendment"]: change for change in blame["changes"]}
+    steps = [with_only(range(count), path) for count in range(6)]
+    assert (blame["before"], blame["after"]) == approx((steps[0], steps[-1]))
+    moved = sum(change["after"] - change["before"] for change in changes.values())
+    assert moved == approx(blame["after"] - blame["before"], abs=1e-9)
+    for number, (before, after) in enumerate(itertools.pairwise(steps)):
+        if change := changes.get(f"game/a{number}"):
+            alone = steps[-1] - with_only(set(range(5)) - {number}, path)
+            assert (change["before"], change["after"]) == approx((before, after))
+            assert change["alone"] == approx(alone, abs=1e-9)
+            assert all(route[-1] == path for route in change["routes"])
+        else:
+            assert after == approx(before, rel=1e-10)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6))
+def test_why_agrees_with_build(seed):
+    path = random_design(seed)
+    values = built("design.toml")
+    waiting = [wain_json(f"why design.toml {path} --depth 20")]
+    for node in waiting:
+        assert node["value"] == values[node["path"]]
+        waiting += node.get("inputs", [])
+        if figures := node.get("figures"):  # what it shows is arithmetic that gives the value
+            catalog(f'[kind.k]\nvalue.x = "{figures.replace("…", "0")}"', "sum")
+            write("sum-design.toml", 'kind = "k"\nrules = "./sum.toml"')
+            assert built("sum-design.toml")["x"] == approx(node["value"], rel=1e-5)
+
+
+def test_why_as_text(river):
+    assert wain("why punt.toml price --with ./thursday.toml --depth 3").stdout.startswith(
+        """\
+price = $3,773.53  [barge.price; barge p. 2; barge.toml:25]
+│  = area * planks.cost
+│  = 628.9225 sf * $6/sf
+│  row timber.oak.cost = $6/sf (thursday/dear-oak p. 3; thursday.toml:12)
+│    was $4/sf (barge p. 3; barge.toml:10) until thursday/dear-oak
+├─ area = 628.9225 sf  [barge.area; barge p. 2; barge.toml:24]
+│  │  = 6 * volume^(2/3)
+│  │  = 6 * (1,073.171 cf)^(2/3)
+│  └─ volume = 1,073.171 cf  [barge.volume; barge p. 2; barge.toml:23]
+│     │  = hold + keel + sum(parts.volume)
+│     │  = 870 cf + 193.1707 cf + sum(10 cf)
+│     │  solved as a loop: keel, volume
+│     ├─ hold = 870 cf  [given at punt.toml:5]
+│     ├─ keel = 193.1707 cf  [barge.keel; thursday/deep-keels; thursday.toml:7]
+│     │     = previous * 1.5
+│     │     = 128.7805 cf * 1.5
+│     │     was 0.12 * volume = 0.12 * 1,073.171 cf (barge p. 2; barge.toml:22) until thursday/deep-keels
+"""
+    )
+
+
+def test_why_can_keep_to_amended_branches_and_draw_a_graph(river):
+    options = "punt.toml acceleration --with ./thursday.toml --amended"
+    said = wain(f"why {options}").stdout
+    assert "keel = " in said and "winch.volume = " not in said and "push = " not in said
+    assert "n1 --> n0" in wain(f"why {options} --format mermaid").stdout
+    assert "n1 -> n0;" in wain(f"why {options} --format dot").stdout
+
+
+def test_why_tells_of_a_doubtful_ruling_at_any_depth():
+    doubt = 'confidence = "doubtful", ruling = "Read as 2.", alternative = "It may be 3."'
+    game(f'value.a = "b"\nvalue.b = "c"\nvalue.c = {{ formula = "2", {doubt} }}')
+    assert wain("why design.toml a --depth 0").stdout.endswith("alternative: It may be 3.\n")
+
+
+def steps_of(path, **options):
+    blame = wain_json(f"blame design.toml {path}", **options)
+    return [(each["amendment"], each["before"], each["after"]) for each in blame["changes"]]
+
+
+def test_blame_covers_text_rules_and_what_was_unknown():
+    game(
+        """
+        value.n = "unknown"
+        value.size = "if(n > 5, 'large', 'small')"
+        check.fits = { require = "n < 5" }
+        [amendment.found]
+        set."thing.n" = 3
+        [amendment.raised]
+        set."thing.n" = 8
+        """
+    )
+    assert steps_of("n") == [("game/found", None, 3), ("game/raised", 3, 8)]
+    assert steps_of("size") == [("game/found", None, "small"), ("game/raised", "small", "large")]
+    assert "kept → broken" in wain("blame design.toml").stdout
+
+
+def test_a_step_that_cannot_be_computed_is_joined_to_the_next():
+    game(
+        """
+        value.x = "10 + 0.5 * x"
+        [amendment.wild]
+        set."thing.x" = "10 + 2 * x"
+        [amendment.tame]
+        set."thing.x" = "min(previous, 20)"
+        """
+    )
+    [change] = wain_json("blame design.toml x")["changes"]
+    assert (change["amendment"], change["before"], change["after"]) == ("game/tame", 20, 20)
+    assert change["joined"][0]["amendment"] == "game/wild"
+    assert "grows without limit" in change["joined"][0]["reason"]
+
+
+def test_what_the_design_names_stays_and_its_other_keys_are_ignored():
+    game(
+        """
+        holds = ["box"]
+        value.x = "1 + sum(parts.w)"
+        [kind.box]
+        value.w = "1"
+        [amendment.sacks]
+        kind.sack = { extends = "box", value.w = "10" }
+        set."thing.x" = "previous * 2"
+        [amendment.bonus]
+        add.thing.input.bonus = { default = 0 }
+        set."thing.x" = "previous + bonus"
+        """,
+        "bonus = 5\n[sack]",
+    )
+    assert steps_of("x") == [("game/sacks", 11, 22), ("game/bonus", 22, 27)]
+    assert wain_json("blame design.toml x")["needed"] == ["game/sacks"]
+
+
+def test_compare_goes_on_past_a_design_that_a_ruleset_cannot_build(river):
+    catalog("[amendment.teak]\nadd.timber.rows.teak = [4, 9]", "teak", ["./thursday.toml"])
+    write("fleet/a.toml", 'from = "../punt.toml"')
+    write("fleet/b.toml", 'from = "../punt.toml"\nname = "Teak"\nplanks = "teak"')
+    rules = "--rules ./barge.toml --rules ./teak.toml"
+    plain, teak = wain_json(f"compare fleet {rules}")["designs"]
+    assert plain["values"]["price"]["amendments"][1] == ["thursday/deep-keels", "thursday/dear-oak"]
+    assert [len(errors) for errors in teak["errors"]] == [1, 0]
+    assert 'cannot be built: "teak" is not a choice' in wain(f"compare fleet {rules}").stdout
+    assert "<svg" in wain(f"compare fleet {rules} --format html").stdout
+    assert "Punt,keel,cf,120.0,193.17" in wain(f"compare fleet {rules} --format csv").stdout
+    assert "| keel | 120 cf |" in wain(f"compare fleet {rules} --format markdown").stdout
+    wain("compare fleet --rules ./barge.toml --rules ./misspelt.toml", 2)

@@ -1,0 +1,94 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import built, catalog, process, wain, write
+from wainwright.engine import cache
+
+
+@pytest.fixture(autouse=True)
+def folder(river, tmp_path, monkeypatch):
+    monkeypatch.setenv("WAIN_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def price():
+    return built("punt.toml")["price"]
+
+
+def libraries_loaded(*arguments):
+    code = f"""
+import sys
+from wainwright.tools.cli.main import wain
+wain({list(arguments)!r}, standalone_mode=False)
+print(*sorted({{"sympy", "pint", "networkx", "lark", "numpy"}} & sys.modules.keys()), sep=",")
+"""
+    said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    return said.stdout.splitlines()[-1]
+
+
+def test_a_run_from_the_cache_loads_no_heavy_library():
+    assert "sympy" in libraries_loaded("build", "punt.toml")
+    assert libraries_loaded("build", "punt.toml", "--metric") == ""
+
+
+def test_editing_a_design_does_not_parse_its_shipped_rules_again():
+    assert "sympy" in libraries_loaded("build", "crate.toml")
+    assert "sympy" not in libraries_loaded("build", "crate.toml", "--set", "tl=9")
+
+
+def test_an_edit_that_keeps_size_and_time_stamp():
+    assert price() == 2400
+    path, status = Path("barge.toml"), os.stat("barge.toml")
+    path.write_bytes(path.read_bytes().replace(b"[3, 4]", b"[3, 5]"))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert price() == 3000
+
+
+def test_a_file_added_to_a_catalog_folder():
+    write("house/a.toml", catalog("", "house", ["errata"]).read_text())
+    assert built("crate.toml --with ./house")["body.hit_points"] == 900
+    write("house/b.toml", '[amendment.a]\nset."frame.medium.hit_points" = 2')
+    assert built("crate.toml --with ./house")["body.hit_points"] == 1800
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:99] + b"x" + b[99:]]
+)
+def test_a_damaged_entry(folder, damage):
+    price()
+    [entry] = folder.iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert price() == 2400
+
+
+def test_a_folder_that_cannot_be_written(monkeypatch):
+    monkeypatch.setenv("WAIN_CACHE", str(write("file", "").absolute() / "cache"))
+    assert price() == price() == 2400
+
+
+def test_two_runs_at_once():
+    runs = [process("build", "punt.toml", "--format", "json") for _ in range(3)]
+    assert [json.loads(run.communicate()[0])["values"]["price"]["value"] for run in runs] == [
+        2400
+    ] * 3
+
+
+def test_it_is_bounded(folder, monkeypatch):
+    price()
+    [entry] = folder.iterdir()
+    monkeypatch.setattr(cache, "MOST_BYTES", int(entry.stat().st_size * 3.5))
+    for hold in range(1, 7):
+        built(f'punt.toml --set "hold={hold}00 cf"')
+    assert len(list(folder.iterdir())) == 3
+
+
+def test_messages_and_notices_are_the_same_from_the_cache():
+    for line in ('--set "hold=1 cf + 2 * volume"', "--with ./thursday.toml --pin weight=99ton"):
+        first, second = (wain(f"build punt.toml {line}", None) for _ in range(2))
+        assert (first.output, first.exit_code) == (second.output, second.exit_code)
+        assert first.exit_code

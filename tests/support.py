@@ -1,0 +1,78 @@
+"""Tests speak the user's own syntax: TOML files and command lines."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from wainwright.engine import InputError, load
+from wainwright.tools.cli.main import wain as command_line
+
+ROOT = Path(__file__).parent.parent
+
+
+def copy_released():
+    shutil.copytree(ROOT / "tests/released/format-1", ".", dirs_exist_ok=True)
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8", newline="")
+    return path
+
+
+def catalog(text, name="game", requires=()):
+    heading = f'[catalog]\nid = "{name}"\nrequires = {json.dumps(list(requires))}\n'
+    return write(f"{name}.toml", heading + textwrap.dedent(text).lstrip("\n"))
+
+
+def game(rules, design=""):
+    """A model of a `thing`, whose members `rules` begins with. Its first line is line 5."""
+    catalog("[kind.thing]\n" + textwrap.dedent(rules).lstrip("\n"))
+    heading = 'kind = "thing"\nrules = ["./game.toml"]\n'
+    return load(write("design.toml", heading + textwrap.dedent(design).lstrip("\n")))
+
+
+def figures(rules, design=""):
+    """Each value in its declared unit."""
+    result = game(rules, design).evaluate()
+    return {path: result.plain(path) for path in result}
+
+
+def value_of(formula, keys="", rules=""):
+    """`keys` declares its type, as in `unit = "lb"`."""
+    member = f"value.x = {{ formula = {json.dumps(formula)}{keys and ', '}{keys} }}\n"
+    return figures(member + textwrap.dedent(rules))["x"]
+
+
+def refusal(job, *arguments):
+    with pytest.raises(InputError) as caught:
+        job(*arguments)
+    return str(caught.value)
+
+
+def wain(line, status=0):
+    done = CliRunner().invoke(command_line, shlex.split(line), catch_exceptions=False)
+    assert status is None or done.exit_code == status, done.output
+    return done
+
+
+def wain_json(line, status=0):
+    return json.loads(wain(f"{line} --format json", status).stdout)
+
+
+def built(line, status=0):
+    return {p: each["value"] for p, each in wain_json(f"build {line}", status)["values"].items()}
+
+
+def process(*arguments, **options):
+    """`wain` in a process of its own."""
+    command = [sys.executable, "-m", "wainwright.tools", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)

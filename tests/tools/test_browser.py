@@ -1,0 +1,164 @@
+"""The four jobs, done in a real browser."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import built, process
+
+CHROMIUM = os.environ.get("WAIN_BROWSER") or shutil.which("chromium")
+expect.set_options(timeout=30_000)
+pytestmark = [
+    pytest.mark.skipif(
+        not (CHROMIUM or os.environ.get("WAIN_REQUIRE_BROWSER")),
+        reason="the browser tests need chromium on the PATH, or its path in WAIN_BROWSER",
+    ),
+    pytest.mark.xdist_group("browser"),
+]
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    with process("serve", str(folder), "--no-browser") as server, sync_playwright() as playwright:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            yield folder, address, playwright.chromium.launch(executable_path=CHROMIUM)
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def page(served, request, monkeypatch):
+    """A new copy of the runabout, open in the design view, and saved as `page.file`."""
+    folder, address, browser = served
+    monkeypatch.chdir(folder)
+    page = browser.new_page(viewport={"width": 1366, "height": 820})
+    page.set_default_timeout(60_000)
+    faults = []
+    page.on("pageerror", faults.append)
+    page.on(
+        "request", lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent.url)
+    )
+    page.goto(address)
+    page.file = Path(request.node.name.replace("_", "-") + ".toml")
+    page.get_by_label("Call it").fill(page.file.stem)
+    page.get_by_role("button", name="Runabout").click()
+    page.wait_for_url("**/design?*")
+    yield page
+    page.close()
+    assert not faults
+
+
+def figure(page, path):
+    return page.locator(f'#sheet [data-path="{path}"]').first
+
+
+def open_part(page, name):
+    page.get_by_label("Parts", exact=True).get_by_role("link", name=name, exact=True).click()
+    expect(page.locator(".tree [aria-current]")).to_have_text(name)
+
+
+def test_build(page):
+    open_part(page, "Drivetrain")
+    power, weight = page.locator("#set-power"), figure(page, "body.drivetrain.total_weight")
+    power.fill("100")
+    expect(weight).to_have_text("180 lb")  # 1.5 lb a kW, and 30 lb
+    power.fill("100 k")
+    expect(page.get_by_role("alert").filter(has_text="is a power")).to_be_visible()
+    expect(weight).to_have_text("180 lb")
+    page.get_by_role("button", name="Undo").click()
+    expect(weight).to_have_text("142.5 lb")
+
+    page.get_by_label("So that").fill("body.drivetrain.weight >= 330 lb")
+    page.get_by_role("button", name="Solve").click()
+    page.get_by_role("button", name="Use it").click()
+    expect(power).to_have_value("200 kW")
+
+    open_part(page, "Body")
+    page.get_by_label("Search the parts").fill("thruster")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.locator("#input-thrust").fill("10")
+    page.keyboard.press("Enter")
+    expect(page.locator("#findings")).to_contain_text("It needs TL9")
+    expect(page.locator(".tree [aria-current] .flag")).to_be_visible()
+    page.get_by_role("button", name="Waive").click()
+    expect(page.locator("#sheet")).to_contain_text("Waived")
+
+    page.get_by_label("Metric").check()
+    expect(weight).to_have_text("149.7 kg")
+    page.get_by_text("Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="markdown").click()
+    assert "149.7 kg" in download.value.path().read_text("utf-8")
+    assert "# Sheet steel." in page.file.read_text()
+
+
+def test_audit(page):
+    page.get_by_role("link", name="Audit").click()
+    expect(figure(page, "empty_weight")).to_have_class("moved")
+    expect(figure(page, "tl")).not_to_have_class("moved")
+    figure(page, "body.driver.total_weight").click()
+    expect(page.locator("#why h1")).to_have_text("body.driver.total_weight = 30 lb")
+    expect(page.locator(".waterfall")).to_contain_text("errata/p74-crew-station-weight")
+    expect(page.locator(".waterfall rect.rise")).to_be_visible()
+    page.get_by_role("link", name="change this").first.click()
+    expect(page.get_by_label("New formula")).to_have_value("quantity * weight")
+
+
+def test_variants(page):
+    page.get_by_role("link", name="Variants").click()
+    station = "errata/p74-crew-station-weight"
+    expect(page.locator(f'[id="effect-{station}"]')).to_contain_text("If off: empty_weight -")
+    page.locator(f'[id="switch-{station}"]').click()
+    expect(page.get_by_role("button", name=f"Drop -{station}")).to_be_visible()
+    assert built(page.file)["body.driver.weight"] == 0
+
+    page.get_by_label("Against").fill("errata")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#comparison")).to_contain_text(station)
+    page.get_by_label("Vary", exact=True).select_option("frame")
+    page.get_by_role("button", name="Draw").click()
+    expect(page.locator("#chart circle")).to_have_count(6)
+
+
+def test_house_rules(page):
+    before = built(page.file)["structure_weight"]
+    page.get_by_role("link", name="House rules").click()
+    page.get_by_role("link", name="frame", exact=True).click()
+    page.locator('[id="frame.light.weight"] a').click()
+    page.get_by_label("New formula").fill("2 lb")
+    expect(page.get_by_role("alert")).to_contain_text("but this gives a mass")
+    page.get_by_label("New formula").fill("previous * 2")
+    expect(page.locator("#preview")).to_contain_text("empty_weight")
+    assert not Path("house-rules.toml").exists()
+    page.get_by_role("button", name="Save the house rule").click()
+    expect(page.get_by_text("house-rules/frame-light-weight", exact=True)).to_be_visible()
+    assert built(page.file)["structure_weight"] == pytest.approx(before * 2)
+
+    page.get_by_role("link", name="House rules").click()
+    for label, typed in {
+        "Name": "Tea urn",
+        "Base weight": "12",
+        "Base volume": "1",
+        "Base cost": "40",
+    }.items():
+        page.get_by_label(label).fill(typed)
+    page.get_by_role("button", name="Save the house rule").click()
+    expect(page.get_by_text("house-rules/tea-urn", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Design").click()
+    open_part(page, "Body")
+    page.get_by_role("button", name="Tea urn").click()
+    page.get_by_role("button", name="Add it").click()
+    expect(figure(page, "body.tea_urn.total_weight")).to_have_text("12 lb")
+
+
+def test_a_file_changed_on_disk_is_loaded_again(page):
+    page.file.write_text(page.file.read_text().replace('"75 kW"', '"20 kW"'))
+    expect(figure(page, "body.drivetrain.total_weight")).to_have_text("60 lb")
+    expect(page.get_by_role("status")).to_contain_text("changed on disk")

@@ -1,0 +1,85 @@
+import csv
+import io
+import json
+import re
+
+import pytest
+
+from support import game, wain
+
+HOSTILE = "=1+1<script>|[a](b)\x1b[2J"
+
+
+@pytest.fixture(autouse=True)
+def hostile_words():
+    words = json.dumps(HOSTILE)
+    game(
+        f"""
+        holds = ["box"]
+        input.n = {{ default = 1, sheet = "s", label = {words}, note = {words}, page = {words} }}
+        value.t = {{ text = {words}, sheet = "s" }}
+        check.c = {{ require = "false", level = "caution", message = {words} }}
+        [kind.box]
+        value.hp = "7"
+        [sheet.s]
+        title = {words}
+        rows = "box"
+        columns = {{ {words} = "{{name}}", HP = "{{hp}}" }}
+        boxes = "hp"
+        [amendment.a]
+        summary = {words}
+        page = {words}
+        set."thing.n" = 2
+        """,
+        f"name = {words}\n[box]\nname = {words}",
+    )
+
+
+COMPARE = "compare design.toml --without game/a"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["build design.toml", "blame design.toml", COMPARE, "sweep design.toml --vary n=1,2 --show t"],
+)
+def test_users_text_stays_text(line):
+    assert "\x1b" not in wain(line).output
+    page = wain(f"{line} --format html").stdout
+    assert "&lt;script&gt;" in page and "<script" not in page
+    assert not re.search(r"(src|href)=.?(http|//)", page)
+    cells = [
+        cell for row in csv.reader(io.StringIO(wain(f"{line} --format csv").stdout)) for cell in row
+    ]
+    assert any("=1+1" in cell for cell in cells)
+    assert not any(cell.startswith("=") for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "line", ["why design.toml n", "rules --rules ./game.toml", "show thing --rules ./game.toml"]
+)
+def test_no_escape_reaches_a_terminal(line):
+    from click.testing import CliRunner
+
+    from wainwright.tools.cli.main import wain as command_line
+
+    said = CliRunner().invoke(command_line, line.split(), color=True).output
+    assert "=1+1" in said and "\x1b[2J" not in said
+
+
+def test_markdown_and_graphs_are_escaped():
+    assert r"=1+1\<script\>\|\[a\](b)" in wain("build design.toml --format markdown").stdout
+    assert "<script" not in wain("why design.toml t --format mermaid").stdout
+
+
+def test_a_printed_sheet_has_a_box_for_each_point():
+    assert wain("build design.toml --format html").stdout.count('type="checkbox"') == 7
+
+
+def test_the_rulebook_typesets_formulas_and_says_who_changed_what(river):
+    page = wain("rulebook --rules ./thursday.toml").stdout
+    assert (
+        "<mfrac><mrow><mtext>push</mtext></mrow><mrow><mtext>weight</mtext></mrow></mfrac>" in page
+    )
+    assert "until thursday/deep-keels" in page
+    assert "<script" not in wain("rulebook --rules ./game.toml").stdout
+    assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))
