@@ -9,7 +9,7 @@ from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, warnings_of
 from wainwright.engine.request import Request
 from wainwright.rules import shipped
-from wainwright.rules.conflicts import overriders
+from wainwright.rules.conflicts import overriders, rows_wanting
 from wainwright.rules.definitions import Mention
 from wainwright.rules.files import SAMPLES, Files, toml_files
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
@@ -55,6 +55,7 @@ class Checkup:
                 self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
         self.problems += found
         if not found and catalog.id not in shipped.catalogs():
+            self.problems += rows_wanting(checked_rulebook(ruleset), catalog.id)
             self.notes += overriders(checked_rulebook(ruleset), catalog.id)
         for example in () if found else catalog.examples:
             failures = run_example(example, catalog, files)

@@ -52,12 +52,20 @@ class Compiled(NamedTuple):
         folded = ".".join(map(fold, typed.split(".")))
         if matches := [key for key in known if key.lower() == folded]:
             return matches[0]
-        within = [key for key in known if key.lower().endswith(f".{folded}")]
+        lines = [line for section in self.sections for line in section.lines]
+        labelled = [self.source_path(line.key) for line in lines if fold(line.label.text) == folded]
+        within = labelled or [key for key in known if key.lower().endswith(f".{folded}")]
         if folded in self.part_labels:
             within = [
                 key for key in known if key.rpartition(".")[0] == folded and self.slot(key).is_shown
             ]
-        fix = f"did you mean {' or '.join(within[:4])}?" if within else suggest(typed, known)
-        raise refusal(
-            f'this design has no value "{typed}"', location or Location.typed("PATH", typed), fix
+        fix = (
+            f"did you mean {' or '.join(within[:4])}?"
+            if within
+            else suggest(typed, known, or_list=False)
         )
+        advice = "wain build DESIGN --all lists every path"
+        if "." in folded and folded.partition(".")[0] not in self.part_labels:
+            advice = f"if it is the address of a rule, try wain show {typed}"
+        at = location or Location.typed("PATH", typed)
+        raise refusal(f'this design has no value "{typed}"', at, fix, advice)

@@ -11,7 +11,7 @@ from wainwright.rules.sources import Location
 from wainwright.rules.types import NUMBER, Type
 from wainwright.units.naming import describe, likely_fix
 from wainwright.units.printing import print_figure
-from wainwright.units.reading import Figure, read_figure
+from wainwright.units.reading import EATEN_DOLLAR, Figure, read_figure
 from wainwright.units.unit import PLAIN, UnitError, unit_named
 
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -79,7 +79,9 @@ def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
     is_bare = figure.unit is PLAIN
     if is_bare and wanted.text and (figure.number or wanted.offset):
         example = print_figure(wanted.to_base(figure.number), wanted, digits=12)
-        raise refusal(f'"{spec.name}" needs a unit', location, f'write it as in "{example}"')
+        is_typed_price = wanted.text.startswith("$") and not location.source.is_file
+        fix = EATEN_DOLLAR if is_typed_price else f'write it as in "{example}"'
+        raise refusal(f'"{spec.name}" needs a unit', location, fix)
     if not is_bare and figure.unit.dimension != wanted.dimension:
         message = f'"{spec.name}" is {describe(wanted)}, but this is {describe(figure.unit)}'
         label = f"{figure.unit.text}, where {wanted.text or 'no unit'} is wanted"

@@ -43,12 +43,10 @@ def side_by_side(model: Model) -> States:
         raise refusal("neither this design nor its rules has any states", None, fix)
     base = model.evaluate()
     labels = {
-        line.key: f"{section.title}: {base.words(line.label)}"
+        line.key: f"{section.title}: {line.label.text.partition('{')[0].rstrip(' (') or line.key}"
         for section in compiled.sections
         for line in section.lines
-    }
-    on_sheet = set(map(compiled.source_path, labels))
-    labels |= {path: path for path in compiled.headlines() if path not in on_sheet}
+    } or {path: path for path in compiled.headlines()}
     results: dict[str, Result] = {}
     figures: dict[str, list[str]] = {}
     is_own = not compiled.states[0].kind

@@ -1,6 +1,8 @@
-"""The addresses that an amendment adds."""
+"""What an amendment adds."""
 
-from wainwright.rules.definitions import Amendment
+from collections.abc import Collection, Iterable
+
+from wainwright.rules.definitions import Amendment, Definitions, Edit
 from wainwright.rules.names import fold
 from wainwright.rules.reading.basics import leaves
 
@@ -19,25 +21,18 @@ def added_addresses(amendment: Amendment) -> list[str]:
     return addresses + [f"state.{state.name}" for state in adds.states]
 
 
-def adds_name(amendment: Amendment, name: str) -> bool:
-    """Whether it adds a kind, member, row or choice that a design could mean by `name`."""
-    adds, word = amendment.adds, fold(name)
-    blocks = [*adds.kinds, *(addition.block for addition in adds.additions)]
-    names = [address.rpartition(".")[2] for address in added_addresses(amendment)]
+def names_supplied(adds: Definitions, edits: Iterable[Edit], owners: Collection[str]) -> set[str]:
+    """Folded: new kinds, and the inputs, parts, rows and choices that `owners` gain."""
+    additions = [addition for addition in adds.additions if addition.block.name in owners]
+    mixed_in = {parent.name for addition in additions for parent in addition.block.extends}
+    blocks = [each.block for each in additions] + [k for k in adds.kinds if k.name in mixed_in]
+    names = [kind.name for kind in adds.kinds]
     names += [entry.name for block in blocks for entry in block.entries]
-    names += [held.name for block in blocks for held in (*block.holds, *block.extends)]
-    names += [
-        words[0]
-        for addition in adds.additions
-        for words, _, _ in leaves(addition.rows, addition.block.location)
-    ]
-    names += [
-        edit.words[1] for edit in amendment.edits if edit.words[2:] in (("default",), ("optional",))
-    ]
-    names += [
-        choice
-        for edit in amendment.edits
-        if edit.words[-1] == "choice" and isinstance(edit.value, list)
-        for choice in map(str, edit.value)
-    ]
-    return word in map(fold, names)
+    names += [held.name for block in blocks for held in block.holds]
+    names += [words[0] for a in additions for words, _, _ in leaves(a.rows, a.block.location)]
+    for edit in (edit for edit in edits if edit.words[0] in owners):
+        if edit.words[2:] in (("default",), ("optional",)):
+            names.append(edit.words[1])
+        elif edit.words[2:] == ("choice",) and isinstance(edit.value, list):
+            names += map(str, edit.value)
+    return set(map(fold, names))

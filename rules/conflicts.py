@@ -1,4 +1,4 @@
-"""Amendments that may not do what is meant: two that clash, or one that a kind overrides."""
+"""Rules that are sound, but may not do what is meant: a clash, an override, a missing row."""
 
 import itertools
 from collections.abc import Iterator
@@ -109,3 +109,20 @@ def _overrides(kind: str, member: Member, entry: Entry) -> bool:
         and "previous" not in texts[0]
         and not any("inherited" in text for text in texts)
     )
+
+
+def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
+    """The choices that a catalog adds to one table, but not to another that is read by them."""
+    found = []
+    for chosen, other, position in sorted(book.joins()):
+        if not book.tables.keys() >= {chosen, other}:
+            continue
+        table, known = book.tables[chosen], book.tables[other].names(position)
+        older = {n for n, origin in table.names().items() if origin.catalog != catalog}
+        # A table that lacks older choices too is meant to be partial.
+        for name in table.names().keys() - older - known.keys() if older <= known.keys() else ():
+            row = next(row for row in table.rows.values() if row.keys[0] == name)
+            message = f'"{other}" is looked up by this choice too, but has no "{name}"'
+            fix = f"add it under add.{other}.rows; wain show {other} gives the columns"
+            found.append(Problem(message, row.location, (fix,), on_key=True, level="warning"))
+    return found

@@ -37,6 +37,8 @@ def spoken(name: str) -> str:
 
 
 def a(noun: str) -> str:
+    if noun.endswith("s") and not noun.endswith("ss"):
+        return f"a set of {noun}"
     return f"an {noun}" if noun[:1] in "aeiou" else f"a {noun}"
 
 
@@ -61,12 +63,12 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
     return by_folded[near[0]] if near else None
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
+def suggest(name: str, known: Iterable[str], or_list: bool = True) -> str:
     """A likely fix for an unknown name: the nearest known one, or else what there is."""
     choices = sorted(set(known))
     if near := nearest(name, choices):
         return f'did you mean "{near}"?'
-    return f"known here: {listing(choices)}" if choices else ""
+    return f"known here: {listing(choices)}" if choices and or_list else ""
 
 
 def listing(names: Collection[str]) -> str:

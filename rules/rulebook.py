@@ -65,6 +65,10 @@ class Rulebook:
         wanted = table.columns[column].type
         return self.check(formula, wanted, f"{table.name}.{column}", None if is_first else wanted)
 
+    def joins(self) -> set[tuple[str, str, int]]:
+        """Of the formulas checked so far."""
+        return {join for checked in self._checked.values() for join in checked.joins}
+
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)
         return tuple(table.names()) if table else declared.choices

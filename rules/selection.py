@@ -111,7 +111,9 @@ class _Loader:
         if name not in known:
             path = shipped.absolute(name, at.source.folder)
             own = [f"./{name}{end}" for end in (".toml", "") if os.path.exists(path + end)]
-            fix = suggest(name, [*known, *self.catalogs])
+            ids = [each.id for catalog in self.catalogs.values() for each in catalog.amendments]
+            meant = next((each for each in ids if each.endswith(f"/{name}")), None)
+            fix = suggest(meant or name, [meant] if meant else [*known, *self.catalogs])
             if name and own:
                 fix = f'for a catalog of your own, write "{own[0]}"'
             raise refusal(f'there is no catalog "{name}"', at, fix)

@@ -11,6 +11,7 @@ _NAMED = {
     "kJ": "an energy", "F": "a temperature", "dF": "a difference of temperature", "deg": "an angle",
     "rpm": "a rate of turning", "gal/h": "a flow", "lbf/sf": "a pressure", "lb/cf": "a density",
     "lb/sf": "", "$/sf": "", "$/lb": "", "$/cf": "", "lb/kW": "", "lb/h": "",
+    "kW/ton": "", "$/kW": "",
 }  # fmt: skip
 _BASE = {
     "length": "ft", "mass": "lb", "time": "s", "money": "$", "rotation": "rev", "temperature": "dF",
@@ -53,4 +54,6 @@ def likely_fix(given: Unit, wanted: Unit) -> str:
         ("a temperature", "a difference of temperature"): "write dF or dC for a difference",
         ("a difference of temperature", "a temperature"): "write F or C for a temperature",
     }
+    if any(not power.is_integer() for _, power in given.dimension):
+        return "divide the units out before a root or power, as in (power / 1 kW)^1.5"
     return fixes.get((describe(given), describe(wanted)), "")

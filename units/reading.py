@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from wainwright.units.unit import Unit, UnitError, unit_named
 
+EATEN_DOLLAR = 'a shell drops $9 from "$900"; put a price in single quotes, or write 900 USD'
+
 _FIGURE = re.compile(
     r"""(?P<sign>[-+]?)\s*(?P<dollar>\$?)\s*
         (?: (?:(?P<whole>\d{1,9})\ )? (?P<above>\d{1,9})/(?P<below>\d{1,9})
@@ -71,6 +73,8 @@ def read_figure(text: str) -> Figure | None:
 
 def _number(match: re.Match[str]) -> float:
     if decimal := match["decimal"]:
+        if re.match(r"0\d", decimal):
+            raise UnitError(f'"{decimal}" starts with a needless zero', EATEN_DOLLAR)
         if not _DECIMAL.fullmatch(decimal):
             raise UnitError(
                 f'"{decimal}" could be read in more than one way',

@@ -4,7 +4,7 @@ Amendments are switched one at a time and the design is worked out afresh after 
 add up exactly, through any chain or loop.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.bench import Bench, Outcome
@@ -13,7 +13,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.tables import tables_changed
 from wainwright.engine.running.gaps import Failure, Unknown
 from wainwright.engine.slots import Slot
-from wainwright.rules.definitions import Amendment
+from wainwright.rules.definitions import Amendment, Catalog
 from wainwright.rules.names import fold
 from wainwright.rules.ruleset import Ruleset
 
@@ -58,16 +58,28 @@ class Trail:
         for name in reversed(start.in_order(on - end.on)):
             on -= {name}
             self._switch(f"-{name}", start.amendments[name], start, on)
-        if start.catalogs != end.catalogs:
-            ours, theirs = ([c.id for c in r.catalogs] for r in (start, end))
-            moved = [f"-{c}" for c in ours if c not in theirs] + [
-                c for c in theirs if c not in ours
-            ]
-            name = ", ".join(moved) or "the catalogs' order or files"
-            self.switches.append(Switch(name, None, bench.under(end, on)))
+        self._change_catalogs(start, end, on)
         for name in end.in_order(end.on - on):
             on |= {name}
             self._switch(name, end.amendments[name], end, on)
+
+    def _change_catalogs(self, start: Ruleset, end: Ruleset, on: frozenset[str]) -> None:
+        """A step for each catalog whose own definitions go or come."""
+        now = list(start.catalogs)
+        for catalog in reversed([each for each in start.catalogs if each not in end.catalogs]):
+            now.remove(catalog)
+            self._with_catalogs(f"-{catalog.id}", catalog, replace(start, catalogs=tuple(now)), on)
+        for catalog in [each for each in end.catalogs if each not in now]:
+            now = [each for each in end.catalogs if each in now or each is catalog]
+            self._with_catalogs(catalog.id, catalog, replace(end, catalogs=tuple(now)), on)
+        if start.catalogs != end.catalogs:
+            self.switches.append(Switch("the catalogs' order", None, self._bench.under(end, on)))
+
+    def _with_catalogs(
+        self, name: str, moved: Catalog, ruleset: Ruleset, on: frozenset[str]
+    ) -> None:
+        if moved.definitions:
+            self.switches.append(Switch(name, None, self._bench.under(ruleset, on)))
 
     def _switch(
         self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]

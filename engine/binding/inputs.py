@@ -69,13 +69,25 @@ class InputReader:
     ) -> InputError:
         member = part.kind.members.get(key)
         message = f'{a(part.kind.label)} has no {sort} "{key}"'
-        fix = supplier(key, self._book.ruleset)
+        fix = supplier(key, part.kind.lineage, self._book.ruleset)
         if member and (sort, member.sort) == ("input", "value"):
             message = f'"{key}" is worked out by the rules, so it is not an input'
             fix = fix or f'to force it, write pin.{key} = "..." in the design, or use --pin'
         elif not fix and not nearest(key, known) and part.parent and key in part.root.kind.members:
             fix = "it belongs at the top of the design, above the first [heading]"
+        elif not fix and (inner := self._automatic_with(part, key)):
+            fix = f'did you mean "{part.key(inner)}.{key}"?'
+        elif not fix and key in ("quantity", "count", "number") and part.parent:
+            fix = f"{suggest(key, known)}; for several of a part, write copies = 2"
         return refusal(message, setting.location, fix or suggest(key, known), on_key=True)
+
+    def _automatic_with(self, part: Part, key: str) -> str | None:
+        """The name of a part that is always in this one, and has such an input."""
+        for member in part.kind.members.values():
+            kind = self._book.kinds.get(member.keys["kind"]) if member.sort == "part" else None
+            if kind and key in kind.members and kind.members[key].sort == "input":
+                return member.name
+        return None
 
     def _given(self, member: Member, setting: Setting) -> Literal | Worked:
         spec = input_spec(self._book, member)
@@ -84,7 +96,9 @@ class InputReader:
             try:
                 value = read_literal(spec, setting.value, setting.location)
             except InputError as error:
-                fix = supplier(str(setting.value), self._book.ruleset) if spec.choices else ""
+                owners = {spec.type.table, *(entry.kind for entry in member.entries)}
+                ruleset = self._book.ruleset
+                fix = supplier(str(setting.value), owners, ruleset) if spec.choices else ""
                 raise InputError(
                     *(p._replace(notes=(fix, *p.notes)) for p in error.problems)
                 ) from None

@@ -10,7 +10,7 @@ from wainwright.engine.running.loops import Loop
 from wainwright.engine.running.program import Assignment, Step
 
 _WORD = re.compile(r"[a-z_]{2,}")
-_SMOOTH = {"power", "sqrt", "cbrt", "log", "total", "product", "need"}
+_SMOOTH = {"power", "sqrt", "cbrt", "log", "total", "product", "blend", "need"}
 
 
 class Ordering(NamedTuple):

@@ -12,7 +12,7 @@ from wainwright.rules.definitions import Mention
 from wainwright.rules.design import Design, PartPlan, Plans
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, listing, suggest, titled
+from wainwright.rules.names import a, find, fold, listing, suggest, titled
 from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
 from wainwright.rules.sources import Location
 
@@ -55,6 +55,8 @@ class _Grower:
         kind = self._kind(plan.kind, None)
         self.adders.add(kind.origin.amendment)
         top = Part("", "", plan.label or titled(kind.label), kind, plan.location)
+        if plan.kind.location.source is plan.location.source:
+            top.location = plan.kind.location  # a better line to point at than the first
         self._fill(top, plan, 0)
         for holder, member in self._tables:  # it grows as rows bring tables of their own
             with collecting(self._problems):
@@ -71,7 +73,9 @@ class _Grower:
             fitting = self._book.hierarchy.descendants(frozenset([name]))
         known = sorted(each for each in fitting if not kinds[each].abstract)
         message = f'there is no kind "{mention.name}"'
-        fix = supplier(mention.name, self._book.ruleset) or suggest(mention.name, known)
+        by_label = {fold(kinds[each].label): each for each in known}.get(fold(mention.name))
+        fix = supplier(mention.name, holder.kind.lineage if holder else (), self._book.ruleset)
+        fix = fix or suggest(by_label or mention.name, known)
         if name:
             message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(known)}"
         advice = "" if is_named else 'a part\'s kind is its name, unless it says kind = "..."'
@@ -145,7 +149,9 @@ class _Grower:
     def _child_kind(self, holder: Part, name: str, plan: PartPlan, slot: Member | None) -> Kind:
         if plan.is_implied and not slot and not plan.kind and name not in self._book.kinds:
             message = f'{holder.describe()} has no part "{name}"'
-            raise refusal(message, plan.location, suggest(name, [*holder.children, *holder.lists]))
+            fix = supplier(name, holder.kind.lineage, self._book.ruleset)
+            fix = fix or suggest(name, [*holder.children, *holder.lists])
+            raise refusal(message, plan.location, fix)
         default = next(iter(slot.type.kinds)) if slot else name
         kind = self._kind(plan.kind or Mention(default, plan.location), holder, bool(plan.kind))
         if plan.kind or not (slot and slot.sort == "part"):
@@ -173,10 +179,17 @@ class _Grower:
             if not each.abstract and not each.holds.isdisjoint(kind.lineage)
         ]
         fix = f"it can go in: {listing(fits)}" if fits else "nothing can hold it"
-        if nearby := [part for part in holder.root.walk() if part.kind.name in fits]:
+        nearby = [part for part in holder.root.walk() if part.kind.name in fits]
+        if nearby := sorted(nearby, key=lambda part: not part.is_automatic):
             fix += f"; try [{nearby[0].key(name)}]"
         message = f"{a(holder.kind.label)} cannot hold {a(kind.label)}"
-        return refusal(message, at, fix, supplier(kind.name, self._book.ruleset), on_key=True)
+        return refusal(
+            message,
+            at,
+            fix,
+            supplier(kind.name, holder.kind.lineage, self._book.ruleset),
+            on_key=True,
+        )
 
     def _rows(self, holder: Part, member: Member) -> None:
         kind = self._kind(Mention(member.keys["kind"], member.entries[0].location), holder)

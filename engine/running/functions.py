@@ -97,6 +97,10 @@ def magnitude(number: float) -> float:
     return abs(number)
 
 
+def blend(start: float, end: float, share: float) -> float:
+    return start + share * (end - start)
+
+
 def floor(number: float, step: float = 1.0) -> float:
     step = abs(step)
     steps = number / step

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.running.gaps import ABSENT, NotThere, Undefined, solid
 from wainwright.rules.definitions import Key
+from wainwright.rules.names import listing
 from wainwright.units.printing import print_figure
 
 FORGIVEN = 1e-9
@@ -30,6 +31,7 @@ class Lookup:
     def descend(self, keys: tuple[Any, ...]) -> Any:
         branch = self.tree
         for key, wanted in zip(self.keys, keys, strict=False):
+            options = branch
             if key.mode == "name":
                 solid(wanted)
                 branch = branch.get(str(wanted))
@@ -41,11 +43,17 @@ class Lookup:
                     f'"{value}"' if key.mode == "name" else print_figure(value, key.unit)
                     for key, value in zip(self.keys, keys, strict=False)
                 )
-                raise NotThere(f'finds no row of "{self.table}" for {", ".join(shown)}')
+                raise NotThere(
+                    f'finds no row of "{self.table}" for {", ".join(shown)}', *_rows_there(options)
+                )
         return branch
 
     def address(self, index: int) -> str:
         return ".".join((self.table, *self.cells[index]))
+
+
+def _rows_there(branch: Any) -> list[str]:
+    return [] if isinstance(branch, Bands) else [f"it has rows there for {listing(branch)}"]
 
 
 def _grown(keys: tuple[Key, ...], leaves: dict[tuple[Any, ...], int]) -> Any:

@@ -113,7 +113,7 @@ def joined(chunks: list[Points]) -> Points:
 
 def literal(spec: InputSpec, given: Any, location: Location) -> Scalar:
     if (value := read_literal(spec, given, location)) is None:
-        raise refusal(f'"{given}" is not a plain figure or choice', location)
+        raise refusal(f'"{given}" is not a plain figure or choice', location, "a range is FROM..TO")
     return value
 
 

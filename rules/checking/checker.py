@@ -63,7 +63,11 @@ def check_formula(
     except FormulaError as error:
         raise error.at(formula.location) from None
     return Checked(
-        term, frozenset(context.uses), frozenset(context.own_reads), frozenset(context.adders)
+        term,
+        frozenset(context.uses),
+        frozenset(context.own_reads),
+        frozenset(context.adders),
+        frozenset(context.joins),
     )
 
 

@@ -28,6 +28,7 @@ class Context:
     uses: set[str] = field(default_factory=set)
     own_reads: set[str] = field(default_factory=set)
     adders: set[str] = field(default_factory=set)
+    joins: set[tuple[str, str, int]] = field(default_factory=set)
 
     def check(self, node: Node) -> Term:
         return self.rules[type(node)](self, node)

@@ -56,6 +56,14 @@ def _in_one_unit(context: Context, node: Node) -> Term:
     return terms.Apply(result, node.span, {"abs": "magnitude", "mod": "mod"}[node.said], operands)
 
 
+def _blend(context: Context, node: Node) -> Term:
+    *ends, share = (context.number(operand) for operand in node.args)
+    if not fits(share.type, NUMBER):
+        raise mismatch("the share of a blend is a plain number", share, NUMBER)
+    result = common_type(ends, "cannot blend {} with {}")
+    return terms.Apply(result, node.span, "blend", [*ends, share])
+
+
 def _rounding(context: Context, node: Node) -> Term:
     operands = [context.amount(operand) for operand in node.args]
     result = common_type(operands, "this rounds {}, but its step is {}")
@@ -109,6 +117,7 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "log10": (_log10, (1,)),
     "abs": (_in_one_unit, (1,)),
     "mod": (_in_one_unit, (2,)),
+    "blend": (_blend, (3,)),
     "round": (_rounding, (1, 2)),
     "floor": (_rounding, (1, 2)),
     "ceil": (_rounding, (1, 2)),

@@ -113,6 +113,8 @@ def _keys(context: Context, table: Table, node: Node, wanted: tuple[Key, ...]) -
         if not fits(term.type, key_type(key)):
             message = f'"{table.name}" is looked up by {key_type(key).describe()}'
             raise mismatch(message, term, key_type(key))
+        if term.type.table not in ("", table.name) and key.mode == "name":
+            context.joins.add((term.type.table, table.name, position))
         if key.mode == "name":
             context.spell_choice(term, table.names(position), f'in "{table.name}"')
     return given

@@ -165,3 +165,5 @@ class Checked(NamedTuple):
     uses: frozenset[str]  # every name whose meaning it depends on
     own_reads: frozenset[str]  # the members of its own part that it reads
     adders: frozenset[str]  # the amendments that added something it names
+    # A table whose rows are the choices, another that is looked up by them, and by which key.
+    joins: frozenset[tuple[str, str, int]]

@@ -11,7 +11,7 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.units.dimensions import TEMPERATURE
-from wainwright.units.reading import Figure
+from wainwright.units.reading import EATEN_DOLLAR, Figure
 from wainwright.units.unit import PLAIN, UnitError, unit_named
 
 _FIGURE = re.compile(r"(\$?)([\d.,]*\d(?:[eE][-+]?\d+)?)\s*(.*?)\.?")
@@ -37,6 +37,8 @@ class Builder(Transformer[Token, Node]):
         [token] = items
         span = _span(token, token)
         [(dollar, digits, unit)] = [m.groups() for m in [_FIGURE.fullmatch(token)] if m]
+        if re.match(r"0\d", digits):
+            raise FormulaError(f'"{digits}" starts with a needless zero', span, EATEN_DOLLAR)
         try:
             written = unit_named(dollar + unit.translate(_PLAIN_SIGNS))
         except UnitError as error:

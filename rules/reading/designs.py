@@ -18,6 +18,7 @@ from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources import Location
 
 _TOP_ONLY = ("rules", "format", "states")
+_TOO_MANY = f"this is past the limit of {limits.PARTS:,} parts"
 _cached_toml = functools.lru_cache(maxsize=128)(read_toml)
 
 
@@ -41,6 +42,7 @@ class _Reader:
         self._files = files
         self._designs: dict[str, Design | None] = {}  # None while it is being read
         self._parts_read = 0
+        self._sizes: dict[int, tuple[PartPlan, int]] = {}
 
     def file(self, path: str, named_at: Location | None) -> Design:
         if path not in self._designs:
@@ -108,9 +110,7 @@ class _Reader:
     ) -> PartPlan:
         self._parts_read += 1
         if self._parts_read > limits.PARTS + 1:
-            raise refusal(
-                f"this is past the limit of {limits.PARTS:,} parts", location, on_key=True
-            )
+            raise refusal(_TOO_MANY, location, on_key=True)
         if depth > limits.LEVELS:
             raise refusal(
                 f"parts nest past the limit of {limits.LEVELS} levels", location, on_key=True
@@ -146,6 +146,8 @@ class _Reader:
             else:
                 inputs.append(Setting(key, value, at))
         plan = replace(plan, parts=parts)
+        if self._size(plan) > limits.PARTS + 1:
+            raise refusal(_TOO_MANY, location, on_key=True)
         with collecting(self.problems):
             plan = with_settings(plan, inputs, "inputs")
             for key, sort in (("pin", "pins"), ("waive", "waivers")):
@@ -154,6 +156,17 @@ class _Reader:
                         plan, settings(self._fit(given, dict), given.location), sort
                     )
         return plan
+
+    def _size(self, plan: PartPlan) -> int:
+        """With `copies` and `from`, there may be far more parts than are written."""
+        if id(plan) not in self._sizes:
+            held = (
+                each
+                for plans in plan.parts.values()
+                for each in (plans if isinstance(plans, tuple) else (plans,))
+            )
+            self._sizes[id(plan)] = plan, (plan.copies or 1) * (1 + sum(map(self._size, held)))
+        return self._sizes[id(plan)][1]
 
     def _described(self, plan: PartPlan, said: Mapping[str, Setting], depth: int) -> PartPlan:
         for key, given in said.items():

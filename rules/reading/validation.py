@@ -77,6 +77,8 @@ def _pruned_fields(
         if name is None or name in kept:
             message = f'"{key}" is given twice' if name else f'"{key}" is not a key here'
             fix = "" if name else suggest(key, fields)
+            if location.keys[-2:] == ("add", "sheet"):
+                fix = f'a section is changed with set, as in set."sheet.{key}.columns.TL" = "..."'
             problems.append(Problem(message, location.at(key), (fix,), on_key=True))
         elif (item := _pruned(item, fields[name].type, location.at(key), problems)) is not _UNFIT:
             kept[name] = item

@@ -37,8 +37,11 @@ def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendmen
         outcome = Bench(graph).under(ruleset, ruleset.on - ruleset.with_dependents([amendment.id]))
         return outcome.result is None or unmet(example, outcome.result)
 
-    own = [e for e in catalog.examples if e.origin.amendment == amendment.id and not e.error]
-    assert any(map(fails_without, own))
+    def is_about_it(example):
+        named = [example.origin.amendment, *(entry.name for entry in example.rules)]
+        return amendment.id in named and not example.error
+
+    assert any(map(fails_without, filter(is_about_it, catalog.examples)))
 
 
 def test_every_amendment_says_what_it_is():

@@ -164,3 +164,15 @@ def test_compare_goes_on_past_a_design_that_a_ruleset_cannot_build(river):
     assert "Punt,keel,cf,120.0,193.17" in wain(f"compare fleet {rules} --format csv").stdout
     assert "| keel | 120 cf |" in wain(f"compare fleet {rules} --format markdown").stdout
     wain("compare fleet --rules ./barge.toml --rules ./misspelt.toml", 2)
+
+
+def test_compare_credits_the_catalog_whose_own_definition_it_is(river):
+    catalog('[add.barge]\nvalue.a = "1"', "a", ["./barge.toml"])
+    catalog('[add.barge]\nvalue.b = "2"', "b", ["./a.toml"])
+    for rules, sign in (
+        ("./barge.toml --rules ./b.toml", ""),
+        ("./b.toml --rules ./barge.toml", "-"),
+    ):
+        [design] = wain_json(f"compare punt.toml --rules {rules}")["designs"]
+        credits = {path: each["amendments"][1] for path, each in design["values"].items()}
+        assert credits == {"a": [f"{sign}a"], "b": [f"{sign}b"]}

@@ -269,3 +269,34 @@ def test_a_key_of_an_amendment_that_is_off_names_it():
     catalog("[amendment.masts]\nadd.barge.input.masts = { default = 0 }", "house", ["./barge.toml"])
     said = wain("build punt.toml --with ./house.toml --without house/masts --set masts=1", 2).stderr
     assert '"masts" comes with house/masts, which is not switched on' in said
+
+
+def test_a_new_choice_that_another_table_lacks():
+    rot = 'table.rot = { columns = { years = "number" }, rows = { pine = [5], oak = [20] } }'
+    catalog(
+        f'[amendment.a]\n{rot}\nadd.barge.value.life = "rot[planks].years"', "a", ["./barge.toml"]
+    )
+    catalog("[amendment.b]\nadd.timber.rows.teak = [4, 9]", "b", ["./a.toml"])
+    assert wain("check b.toml").stderr.startswith(
+        'warning: b.toml:5: "rot" is looked up by this choice too, but has no "teak"'
+    )
+    said = wain("build punt.toml --with ./b.toml --set planks=teak", 2).stderr
+    assert "it has rows there for oak, pine" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        ("why runabout gMR", "ground.mr"),
+        ("why runabout frame.light.weight", "wain show frame.light.weight"),
+        ("build runabout --without p22-cheap-metal", "errata/p22-cheap-metal"),
+        ("build runabout --set wheels.quantity=2", "copies = 2"),
+        ("build runabout --set fourth.length=9ft", "comes with fourth"),
+        ("build runabout --set volume=9cf", "worked out by the rules"),
+        ("build punt.toml --set hold=90 cf", "quote"),
+        ('sweep punt.toml --vary "hold=5-9 cf"', "FROM..TO"),
+        ("biuld punt.toml", 'id you mean "build"'),
+    ],
+)
+def test_a_slip_on_the_command_line(line, fix):
+    assert fix in wain(line, 2).stderr

@@ -100,7 +100,7 @@ def test_build(page):
 
 
 def test_audit(page):
-    page.get_by_role("link", name="Audit").click()
+    page.get_by_role("link", name="Audit", exact=True).click()
     expect(figure(page, "empty_weight")).to_have_class("moved")
     expect(figure(page, "tl")).not_to_have_class("moved")
     figure(page, "body.driver.total_weight").click()
@@ -112,14 +112,14 @@ def test_audit(page):
 
 
 def test_variants(page):
-    page.get_by_role("link", name="Variants").click()
+    page.get_by_role("link", name="Variants", exact=True).click()
     station = "errata/p74-crew-station-weight"
     expect(page.locator(f'[id="effect-{station}"]')).to_contain_text("If off: empty_weight -")
     page.locator(f'[id="switch-{station}"]').click()
     expect(page.get_by_role("button", name=f"Drop -{station}")).to_be_visible()
     assert built(page.file)["body.driver.weight"] == 0
 
-    page.get_by_label("Against").fill("errata")
+    page.get_by_label("Against", exact=True).fill("errata")
     page.get_by_role("button", name="Compare").click()
     expect(page.locator("#comparison")).to_contain_text(station)
     page.get_by_label("Vary", exact=True).select_option("frame")
@@ -138,7 +138,7 @@ def test_house_rules(page):
     expect(page.locator("#preview")).to_contain_text("empty_weight")
     assert not Path("house-rules.toml").exists()
     page.get_by_role("button", name="Save the house rule").click()
-    expect(page.get_by_text("house-rules/frame-light-weight", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="house-rules/frame-light-weight")).to_be_visible()
     assert built(page.file)["structure_weight"] == pytest.approx(before * 2)
 
     page.get_by_role("link", name="House rules").click()
@@ -150,7 +150,7 @@ def test_house_rules(page):
     }.items():
         page.get_by_label(label).fill(typed)
     page.get_by_role("button", name="Save the house rule").click()
-    expect(page.get_by_text("house-rules/tea-urn", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="house-rules/tea-urn")).to_be_visible()
     page.get_by_role("link", name="Design").click()
     open_part(page, "Body")
     page.get_by_role("button", name="Tea urn").click()

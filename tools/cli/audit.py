@@ -117,7 +117,11 @@ def compare(
     from wainwright.tools.formats import comparisons
 
     if not (rules or also or without):
-        raise refusal("there is nothing to compare with", None, "give --rules, --with or --without")
+        raise refusal(
+            "there is nothing to compare with",
+            None,
+            "name each ruleset, as in --rules A --rules B; or use --with or --without",
+        )
     variants: list[tuple[str, Strings, Strings, Strings]] = [
         (listed, [listed], also, without) for listed in rules
     ]

@@ -47,26 +47,35 @@ def _answer(form: str, document: Any, text: str) -> None:
 @click.argument("name", required=False, shell_complete=options.completer("addresses"))
 @options.ruleset_options
 @options.formats()
-def show(name: str | None, rules: Strings, also: Strings, without: Strings, form: str) -> None:
+@click.option("--all", "everything", is_flag=True, help="Print all of a kind's formulas.")
+def show(
+    name: str | None, rules: Strings, also: Strings, without: Strings, form: str, everything: bool
+) -> None:
     """Show a kind, a table, an address and its history, a catalog, an amendment or a sample.
 
-    With no NAME, list the catalogs, samples and kinds.
+    With no NAME, list the catalogs, samples and kinds. "sheet" lists the sheet's sections.
     """
     from wainwright.engine import library
     from wainwright.engine.audit.amendments import listings
     from wainwright.engine.audit.history import history_of
-    from wainwright.tools.formats import definitions
+    from wainwright.tools.formats import amendment_lists, definitions
 
     if not name or name in shipped.catalogs():
         return _answer(
             form, *_contents(_rulebook([name] if name else rules, also, without, every=True), name)
         )
     name = options.unquoted(name)
+    if name.partition(".")[0] == "sheet":
+        book = _rulebook(rules, also, without)
+        sections = {
+            n: {"title": s.title, "columns": list(s.columns)} for n, s in book.sections.items()
+        }
+        return _answer(form, {"sections": sections}, definitions.sections_text(book))
     if "/" in name:
         found = listings(_rulebook(rules, also, without, every=True), [name])
         if exact := [each for each in found if each.amendment.id == name.lower()]:
             return _answer(
-                form, definitions.listing_json(exact[0]), definitions.listing_text(exact[0])
+                form, amendment_lists.listing_json(exact[0]), amendment_lists.listing_text(exact[0])
             )
     sample = shipped.samples().get(find(name, shipped.samples()) or "")
     if rules or sample:
@@ -80,7 +89,9 @@ def show(name: str | None, rules: Strings, also: Strings, without: Strings, form
         return _answer(form, {"sample": name, "text": text}, printable(text).rstrip())
     address = library.address_named(book, name, Location.typed("NAME", name))
     if kind := book.kinds.get(address):
-        return _answer(form, definitions.kind_json(book, kind), definitions.kind_text(book, kind))
+        return _answer(
+            form, definitions.kind_json(book, kind), definitions.kind_text(book, kind, everything)
+        )
     if table := book.tables.get(address):
         return _answer(form, definitions.table_json(table), definitions.table_text(table))
     history = history_of(book, address)
@@ -133,18 +144,21 @@ def _contents(book: "Rulebook", only: str | None) -> tuple[dict[str, Any], str]:
 @click.argument("words", nargs=-1)
 @options.ruleset_options
 @options.formats()
-def rules(words: Strings, rules: Strings, also: Strings, without: Strings, form: str) -> None:
+@click.option("--all", "everything", is_flag=True, help="Print each one in full, however many.")
+def rules(
+    words: Strings, rules: Strings, also: Strings, without: Strings, form: str, everything: bool
+) -> None:
     """List amendments, or search them by word, page or address.
 
     Given --rules twice or more, show how the rules themselves differ.
     """
     from wainwright.engine.audit.amendments import differences, listings
-    from wainwright.tools.formats import definitions
+    from wainwright.tools.formats import amendment_lists
 
     if len(rules) < 2:
         found = listings(_rulebook(rules, also, without, every=True), words)
-        text = "\n\n".join(map(definitions.listing_text, found)) or "No amendment matches."
-        return _answer(form, {"amendments": list(map(definitions.listing_json, found))}, text)
+        text = amendment_lists.listings_text(found, everything)
+        return _answer(form, {"amendments": list(map(amendment_lists.listing_json, found))}, text)
     books = [_rulebook([listed], also, without) for listed in rules]
     differing = [
         each
@@ -167,7 +181,7 @@ def rules(words: Strings, rules: Strings, also: Strings, without: Strings, form:
     document = {
         "variants": list(rules),
         "differences": [{"address": a, "formulas": t, "amendments": by} for a, t, by in differing],
-        "amendments": list(map(definitions.listing_json, behind.values())),
+        "amendments": list(map(amendment_lists.listing_json, behind.values())),
     }
     return _answer(form, document, "\n".join(lines) or "These rules do not differ.")
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from wainwright.rules.names import suggest
 from wainwright.rules.problems import InputError
 
 UNUSABLE_INPUT = 2
@@ -41,9 +42,19 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, cmd_name)
         return command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in _COMMANDS and args[0][:1].isalpha() and not ctx.resilient_parsing:
+            ctx.fail(f'there is no command "{args[0]}"; {suggest(args[0], _COMMANDS)}')
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if "extra argument" not in error.message:
+                raise
+            advice = 'If a figure has a space in it, quote it all: "hold=200 cf"'
+            raise click.UsageError(f"{error.message}. {advice}", error.ctx) from None
         except InputError as error:
             click.echo(str(error), err=True)
             ctx.exit(UNUSABLE_INPUT)

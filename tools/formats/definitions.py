@@ -2,18 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.amendments import Alteration, Listing
 from wainwright.engine.audit.history import Version, cell_history, member_history
 from wainwright.rules.definitions import Table
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
-from wainwright.rules.names import listing, titled
+from wainwright.rules.names import fold, listing, titled
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import Type
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import cited, remarks, version_json
 from wainwright.units.printing import print_number
 
+_FEW = 12
 HEADINGS = {"input": "Inputs", "part": "Parts it always has", "value": "Values", "check": "Checks"}
 
 
@@ -50,7 +50,7 @@ def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
     ):
         history = member_history(book, member)
         says = history[-1].text
-        if member.sort == "input" and not says:
+        if member.sort == "input" and member.stages[-1].formula is None:
             says = "(optional)" if member.is_optional else "(required)"
         level = member.keys.get("level", "rule")
         found[member.sort].append(
@@ -112,21 +112,40 @@ def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
     return {heading: names for heading, names in found.items() if names}
 
 
-def kind_text(book: Rulebook, kind: Kind) -> str:
-    lines = [tabular.titled_line(kind.name, f"[a kind; {cited(kind.origin)}; {kind.location}]")]
-    lines += map(tabular.paragraph, remarks(kind.origin))
-    lines += [
-        tabular.paragraph(f"{word}: {', '.join(names)}", "  ", "    ")
-        for word, names in relations(book, kind).items()
-    ]
+def kind_text(book: Rulebook, kind: Kind, everything: bool = False) -> str:
+    """Formulas are printed only with `everything`, or if there are few."""
+    source = f"[a kind; {cited(kind.origin)}; {kind.location}]"
+    lines = [tabular.titled_line(kind.name, source), *map(tabular.paragraph, remarks(kind.origin))]
+    for word, names in relations(book, kind).items():
+        lines.append(tabular.paragraph(f"{word}: {', '.join(names)}", "  ", "    "))
     for sort, members in described(book, kind).items():
-        headings = ["", "Takes", "Default"] if sort == "input" else []
-        lines += [
-            "",
-            tabular.bold(HEADINGS[sort]),
-            *tabular.aligned([[m.name, m.takes, m.says] for m in members], headings, right=False),
-        ]
+        lines += ["", tabular.bold(HEADINGS[sort])]
+        if sort == "input":
+            lines += _input_lines(members)
+        elif everything or len(members) <= _FEW:
+            lines += tabular.aligned([[m.name, m.takes, m.says] for m in members], right=False)
+        else:
+            lines.append(tabular.paragraph(", ".join(member.name for member in members)))
+            lines.append(tabular.dim(f"  For formulas: wain show {kind.name}.NAME, or --all"))
     return "\n".join(lines)
+
+
+def _input_lines(inputs: list[Described]) -> list[str]:
+    rows = []
+    for each in inputs:
+        is_labelled = fold(each.label) != each.name
+        meaning = [f"{each.label}." * is_labelled, each.history[0].origin.note]
+        default = each.says if each.says.startswith("(") else f"(default {each.says})"
+        rows.append([each.name, " ".join(filter(None, [each.takes, default, *meaning]))])
+    return tabular.aligned(rows, right=False)
+
+
+def sections_text(book: Rulebook) -> str:
+    rows = [
+        [f"sheet.{each.name}", each.title, ", ".join(each.columns)]
+        for each in sorted(book.sections.values(), key=lambda section: section.order)
+    ]
+    return "\n".join(tabular.aligned(rows, ["Address", "Title", "Columns"], "", right=False))
 
 
 def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
@@ -215,51 +234,3 @@ def history_text(address: str, history: list[Version]) -> str:
 
 def history_json(address: str, history: list[Version]) -> dict[str, Any]:
     return {"address": address, "history": list(map(version_json, history))}
-
-
-def alteration_text(alteration: Alteration) -> str:
-    action, address, old, new = alteration
-    if action == "set" and old:
-        return f"sets {address}: {old} → {new}"
-    return f"{action}s {address}" + (f": {new}" if new and action == "wrap" else "")
-
-
-def listing_text(found: Listing) -> str:
-    amendment = found.amendment
-    marks = [
-        amendment.origin.reference,
-        "optional" * amendment.optional,
-        "on" if found.on else "off",
-    ]
-    lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]
-    texts = [amendment.summary, *remarks(amendment.origin)]
-    texts += [f"needs {', '.join(found.needs)}"] if found.needs else []
-    texts += (
-        [f"excludes {', '.join(each.name for each in amendment.excludes)}"]
-        if amendment.excludes
-        else []
-    )
-    texts += [alteration_text(each) for each in found.alterations if each.action != "add"]
-    if added := [each.address for each in found.alterations if each.action == "add"]:
-        texts.append(f"adds {', '.join(added)}")
-    return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
-
-
-def listing_json(found: Listing) -> dict[str, Any]:
-    amendment, origin = found.amendment, found.amendment.origin
-    return {
-        "id": amendment.id,
-        "page": origin.page,
-        "summary": amendment.summary,
-        "on": found.on,
-        "optional": amendment.optional,
-        "note": origin.note,
-        "ruling": origin.ruling,
-        "alternative": origin.alternative,
-        "needs": found.needs,
-        "edits": list(dict.fromkeys(each.address for each in found.alterations)),
-        "changes": [
-            dict(zip(("action", "address", "from", "to"), each, strict=True))
-            for each in found.alterations
-        ],
-    }

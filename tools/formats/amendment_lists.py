@@ -1,0 +1,65 @@
+"""Amendments, as `wain rules` lists them."""
+
+from typing import Any
+
+from wainwright.engine.audit.amendments import Alteration, Listing
+from wainwright.tools.formats import tabular
+from wainwright.tools.formats.explanations import remarks
+
+_IN_FULL_UP_TO = 20
+
+
+def listings_text(found: list[Listing], everything: bool) -> str:
+    if everything or len(found) <= _IN_FULL_UP_TO:
+        return "\n\n".join(map(listing_text, found)) or "No amendment matches."
+    rows = [[f.amendment.id, "on" if f.on else "off", f.amendment.summary] for f in found]
+    advice = "For what each one edits, and any ruling, narrow the search or use --all."
+    return "\n".join([*tabular.aligned(rows, indent=""), "", tabular.dim(advice)])
+
+
+def alteration_text(alteration: Alteration) -> str:
+    action, address, old, new = alteration
+    if action == "set" and old:
+        return f"sets {address}: {old} → {new}"
+    return f"{action}s {address}" + (f": {new}" if new and action == "wrap" else "")
+
+
+def listing_text(found: Listing) -> str:
+    amendment = found.amendment
+    marks = [
+        amendment.origin.reference,
+        "optional" * amendment.optional,
+        "on" if found.on else "off",
+    ]
+    lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]
+    texts = [amendment.summary, *remarks(amendment.origin)]
+    texts += [f"needs {', '.join(found.needs)}"] if found.needs else []
+    texts += (
+        [f"excludes {', '.join(each.name for each in amendment.excludes)}"]
+        if amendment.excludes
+        else []
+    )
+    texts += [alteration_text(each) for each in found.alterations if each.action != "add"]
+    if added := [each.address for each in found.alterations if each.action == "add"]:
+        texts.append(f"adds {', '.join(added)}")
+    return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
+
+
+def listing_json(found: Listing) -> dict[str, Any]:
+    amendment, origin = found.amendment, found.amendment.origin
+    return {
+        "id": amendment.id,
+        "page": origin.page,
+        "summary": amendment.summary,
+        "on": found.on,
+        "optional": amendment.optional,
+        "note": origin.note,
+        "ruling": origin.ruling,
+        "alternative": origin.alternative,
+        "needs": found.needs,
+        "edits": list(dict.fromkeys(each.address for each in found.alterations)),
+        "changes": [
+            dict(zip(("action", "address", "from", "to"), each, strict=True))
+            for each in found.alterations
+        ],
+    }
