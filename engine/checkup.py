@@ -10,11 +10,11 @@ from wainwright.engine.opening import checked_rulebook, warnings_of
 from wainwright.engine.request import Request
 from wainwright.rules import shipped
 from wainwright.rules.conflicts import overriders, rows_wanting
-from wainwright.rules.definitions import Mention
 from wainwright.rules.files import SAMPLES, Files, toml_files
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.records import Mention
 from wainwright.rules.selection import select
 from wainwright.rules.sources import Location
 

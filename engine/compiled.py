@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from wainwright.engine.running.program import Program
 from wainwright.engine.slots import CheckSlot, Parameter, SectionLayout, Slot
-from wainwright.rules.definitions import State
 from wainwright.rules.names import fold, suggest
 from wainwright.rules.problems import Problem, refusal
+from wainwright.rules.records import State
 from wainwright.rules.sources import Location
 
 

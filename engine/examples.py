@@ -11,13 +11,14 @@ from wainwright.engine.opening import checked_rulebook
 from wainwright.engine.result import Result
 from wainwright.engine.running.gaps import ABSENT, Gap, Unknown
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Catalog, Example, Mention, Setting
+from wainwright.rules.definitions import Catalog, Example
 from wainwright.rules.design import Design
 from wainwright.rules.files import Files
 from wainwright.rules.names import fold
 from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
 from wainwright.rules.reading.basics import formula_text
 from wainwright.rules.reading.designs import design_in_place, read_design
+from wainwright.rules.records import Mention, Setting
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select
 from wainwright.units.reading import read_figure

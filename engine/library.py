@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from wainwright.engine.opening import checked_rulebook
 from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.definitions import Catalog
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, suggest
 from wainwright.rules.problems import refusal
 from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.selection import select
 from wainwright.rules.sources import Location

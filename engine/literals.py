@@ -4,9 +4,9 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from wainwright.rules.definitions import Scalar
 from wainwright.rules.names import find, listing, nearest
 from wainwright.rules.problems import InputError, Problem, refusal
+from wainwright.rules.records import Scalar
 from wainwright.rules.sources import Location
 from wainwright.rules.types import NUMBER, Type
 from wainwright.units.naming import describe, likely_fix

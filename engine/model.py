@@ -13,9 +13,9 @@ from wainwright.engine.literals import read_literal
 from wainwright.engine.request import Request, typed_rules, typed_settings
 from wainwright.engine.result import Result
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Setting
 from wainwright.rules.files import Files
 from wainwright.rules.problems import Problem, collecting, refuse_any
+from wainwright.rules.records import Setting
 from wainwright.units.printing import in_metric
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from wainwright.engine.request import Request
 from wainwright.rules import shipped
 from wainwright.rules.checking.everything import all_problems
 from wainwright.rules.conflicts import conflicts
-from wainwright.rules.definitions import Mention
 from wainwright.rules.design import Design
 from wainwright.rules.files import Files
 from wainwright.rules.problems import Problem, refusal, refuse_any
 from wainwright.rules.reading.designs import read_design
+from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook, assemble
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select

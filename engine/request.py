@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from wainwright.rules.definitions import Formula, Mention, Setting
+from wainwright.rules.records import Formula, Mention, Setting
 from wainwright.rules.sources import Location
 from wainwright.rules.types import Type
 

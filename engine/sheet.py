@@ -9,6 +9,7 @@ from wainwright.engine.running.phrases import Phrase
 from wainwright.engine.slots import Line, RowLayout, SectionLayout, Words
 from wainwright.rules.names import listing, titled
 
+_MOST_HEADLINES = 9
 _MOST_BOXES, _MOST_SETS = 1_000_000_000, 24
 
 
@@ -41,6 +42,7 @@ class Sheet(NamedTuple):
     name: str
     kind: str
     rules: tuple[str, ...]
+    headlines: list[tuple[str, Cell]]
     sections: list[Section]
     findings: list[Finding]  # broken rules, then cautions
     notes: list[str]
@@ -59,13 +61,19 @@ def sheet_of(result: Result, metric: bool = False, everything: bool = False) -> 
     notes += printer.pins() + _unknowns(result) + compiled.notes
     shown.sort(key=lambda finding: finding.level != "rule")
     return Sheet(
-        compiled.name, compiled.kind, compiled.rules, sections, shown, list(dict.fromkeys(notes))
+        compiled.name,
+        compiled.kind,
+        compiled.rules,
+        _headlines(result, printer),
+        sections,
+        shown,
+        list(dict.fromkeys(notes)),
     )
 
 
-def headline_lines(result: Result, metric: bool = False) -> list[tuple[str, Cell]]:
+def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
     """The lines of the sheet that are headlines; of those with one label, the first."""
-    compiled, printer = result.compiled, _Printer(result, metric)
+    compiled = result.compiled
     found: dict[str, Cell] = {}
     for layout in compiled.sections:
         lines = tuple(
@@ -73,7 +81,7 @@ def headline_lines(result: Result, metric: bool = False) -> list[tuple[str, Cell
         )
         for label, cell in printer.section(SectionLayout("", lines)).lines:
             found.setdefault(label, cell)
-    return list(found.items())
+    return list(found.items())[:_MOST_HEADLINES]
 
 
 def _every_value(result: Result) -> list[SectionLayout]:

@@ -1,7 +1,8 @@
 """What a table's cell says: nothing, a plain value, or a formula."""
 
-from wainwright.rules.definitions import Cell, Formula, Scalar
+from wainwright.rules.definitions import Cell
 from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.records import Formula, Scalar
 from wainwright.rules.types import Type
 
 NO_ENTRY = ("-", "\N{EN DASH}", "\N{EM DASH}")

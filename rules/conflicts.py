@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
-from wainwright.rules.definitions import Entry, Formula, Origin
+from wainwright.rules.definitions import Entry
 from wainwright.rules.members import Member
 from wainwright.rules.names import listing
 from wainwright.rules.problems import Problem
 from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.records import Formula, Origin
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
 

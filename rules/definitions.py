@@ -4,46 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from wainwright.rules.records import Formula, Key, Mention, Origin, Scalar, Setting, State
 from wainwright.rules.sources import Location
 from wainwright.rules.types import Type
-from wainwright.units.unit import PLAIN, Unit
 
-Scalar: TypeAlias = str | bool | float
 Sort: TypeAlias = Literal["input", "value", "check", "part"]
-
-
-class Origin(NamedTuple):
-    """Who says so, and how surely."""
-
-    catalog: str = ""
-    amendment: str = ""
-    page: str = ""
-    confidence: str = ""
-    note: str = ""
-    ruling: str = ""
-    alternative: str = ""
-
-    @property
-    def reference(self) -> str:
-        """`p. 22`, or `c. p. 88` for a page that is only about right."""
-        if self.page.startswith("c. "):
-            return f"c. p. {self.page[3:]}"
-        return f"p. {self.page}" if self.page[:1].isdigit() else self.page
-
-
-class Formula(NamedTuple):
-    text: str
-    location: Location
-    kind: str = ""  # whose members it may name
-    is_template: bool = False
-
-
-class Mention(NamedTuple):
-    """A name as some file gives it, yet to be looked up."""
-
-    name: str
-    location: Location
-    amendment: str = ""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -77,13 +42,6 @@ class KindBlock:
     abstract: bool = False
     root: bool = False
     when: Formula | None = None
-
-
-class Key(NamedTuple):
-    """How a table picks among its rows or columns."""
-
-    mode: str  # "name", "from", "up to" or "below"
-    unit: Unit = PLAIN
 
 
 class Cell(NamedTuple):
@@ -150,22 +108,6 @@ class Section:
     rows: Mention | None = None
     columns: Mapping[str, Formula] = field(default_factory=dict)
     formulas: Mapping[str, Formula] = field(default_factory=dict)  # where, across, cell, ...
-
-
-class Setting(NamedTuple):
-    """A value for the input at a path, as a file or an option gives it."""
-
-    path: str
-    value: Any
-    location: Location
-
-
-class State(NamedTuple):
-    name: str
-    kind: str
-    label: str
-    settings: tuple[Setting, ...]
-    location: Location
 
 
 @dataclass(frozen=True, eq=False, slots=True)

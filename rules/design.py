@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from wainwright.rules.definitions import Mention, Setting, State
 from wainwright.rules.names import fold
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Mention, Setting, State
 from wainwright.rules.sources import Location
 
 

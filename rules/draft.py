@@ -2,18 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from wainwright.rules.definitions import (
-    Addition,
-    Definitions,
-    Entry,
-    KindBlock,
-    Section,
-    State,
-    Table,
-)
+from wainwright.rules.definitions import Addition, Definitions, Entry, KindBlock, Section, Table
 from wainwright.rules.names import find, suggest
 from wainwright.rules.problems import Problem, collecting, refusal
 from wainwright.rules.reading.tables import with_column, with_rows
+from wainwright.rules.records import State
 from wainwright.rules.sources import Location
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from wainwright.rules.definitions import Cell, Edit, Entry, Origin, Sort
+from wainwright.rules.definitions import Cell, Edit, Entry, Sort
 from wainwright.rules.draft import Draft
 from wainwright.rules.names import find, suggest
 from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
@@ -15,6 +15,7 @@ from wainwright.rules.reading.catalogs import revised_section
 from wainwright.rules.reading.kinds import body, read_keys
 from wainwright.rules.reading.tables import column_label, existing_row
 from wainwright.rules.reading.validation import fitted
+from wainwright.rules.records import Origin
 from wainwright.rules.sources import Location
 
 _SHAPES: dict[Sort, type[shapes.Described]] = {

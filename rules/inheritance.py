@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from wainwright.rules import limits
-from wainwright.rules.definitions import Entry, Formula, KindBlock, Mention, Origin
+from wainwright.rules.definitions import Entry, KindBlock
 from wainwright.rules.draft import Draft
 from wainwright.rules.members import Member, fold
 from wainwright.rules.names import spoken, suggest
 from wainwright.rules.problems import InputError, Problem
+from wainwright.rules.records import Formula, Mention, Origin
 from wainwright.rules.sources import Location
 
 

@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from wainwright.rules.definitions import Entry, Formula, Sort
+from wainwright.rules.definitions import Entry, Sort
 from wainwright.rules.names import a
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, YES_NO, Type
 
 _FIGURES = ("input", "value")

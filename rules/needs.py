@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from wainwright.rules.additions import added_addresses
 from wainwright.rules.checking.everything import pending_checks
-from wainwright.rules.definitions import Amendment, Catalog, Definitions, Mention
+from wainwright.rules.definitions import Amendment, Catalog, Definitions
 from wainwright.rules.problems import InputError
+from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook, assemble
 from wainwright.rules.ruleset import Ruleset
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wainwright.rules.checking.terms import Checked
-from wainwright.rules.definitions import Catalog, Formula, Section, State, Table
+from wainwright.rules.definitions import Catalog, Section, Table
 from wainwright.rules.draft import Draft
 from wainwright.rules.edits import Touch, apply_edits
 from wainwright.rules.hierarchy import Hierarchy
 from wainwright.rules.inheritance import Kind, complete_kinds
 from wainwright.rules.members import Member
 from wainwright.rules.problems import Problem
+from wainwright.rules.records import Formula, State
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.types import Type
 

@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.rules import limits, shipped
-from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.definitions import Catalog
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, suggest
 from wainwright.rules.needs import find_needs, full_id
 from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
 from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.records import Mention
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.sources import Location
 from wainwright.rules.switching import Switchboard

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from wainwright.engine.audit.trace import tidy
-from wainwright.rules.definitions import Origin, Table
+from wainwright.rules.definitions import Table
 from wainwright.rules.members import Member
 from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.records import Origin
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
 from wainwright.units.printing import print_figure

@@ -18,8 +18,8 @@ from wainwright.engine.running.program import RUNTIME
 from wainwright.engine.slots import Slot
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
-from wainwright.rules.definitions import Formula
 from wainwright.rules.members import Member
+from wainwright.rules.records import Formula
 from wainwright.rules.types import YES_NO, Type
 from wainwright.units.naming import usual_unit
 

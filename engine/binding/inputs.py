@@ -6,11 +6,11 @@ from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.literals import InputSpec, read_literal
 from wainwright.rules.checking.everything import limit
-from wainwright.rules.definitions import Formula, Setting
 from wainwright.rules.design import PartPlan
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, find, nearest, suggest
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
+from wainwright.rules.records import Formula, Setting
 from wainwright.rules.rulebook import Rulebook
 
 

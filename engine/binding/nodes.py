@@ -16,10 +16,10 @@ from wainwright.engine.running.program import Assignment
 from wainwright.engine.slots import Parameter, Slot, Words
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked
-from wainwright.rules.definitions import Formula
 from wainwright.rules.members import Member
 from wainwright.rules.names import listing
 from wainwright.rules.problems import InputError, refusal
+from wainwright.rules.records import Formula
 from wainwright.rules.sources import Location
 from wainwright.rules.types import TEXT, YES_NO, Type
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.rules.definitions import Formula, Scalar, Setting
 from wainwright.rules.inheritance import Kind
+from wainwright.rules.records import Formula, Scalar, Setting
 from wainwright.rules.sources import Location
 
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked, Term
-from wainwright.rules.definitions import Formula
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, fold
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Formula
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import Type
 

@@ -8,8 +8,8 @@ from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
 from wainwright.engine.running.lookup import Lookup
 from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
-from wainwright.rules.definitions import Formula
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Formula
 from wainwright.rules.rulebook import Rulebook
 
 _LONGEST_CHAIN = 30

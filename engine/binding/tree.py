@@ -8,12 +8,12 @@ from wainwright.engine.binding.inputs import InputReader
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.places import Item, Places, Scope
 from wainwright.rules import limits
-from wainwright.rules.definitions import Mention
 from wainwright.rules.design import Design, PartPlan, Plans
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, find, fold, listing, suggest, titled
 from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.rules.records import Mention
 from wainwright.rules.sources import Location
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from wainwright.engine.request import Question
 from wainwright.engine.result import Result
-from wainwright.rules.definitions import Formula
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
+from wainwright.rules.records import Formula
 from wainwright.rules.types import YES_NO
 
 

@@ -15,8 +15,8 @@ from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, 
 from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
 from wainwright.engine.search.varying import spec_of, with_parameters
 from wainwright.engine.slots import Slot
-from wainwright.rules.definitions import Formula
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Formula
 from wainwright.rules.sources import Location
 from wainwright.rules.types import YES_NO
 from wainwright.units.reading import read_figure

@@ -1,5 +1,6 @@
 """`Model.sweep`: arrays of inputs in, point by point, and an array out for each path."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,8 +12,8 @@ from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, Batch, Column, Points
 from wainwright.engine.search.varying import with_parameters
 from wainwright.rules import limits
-from wainwright.rules.definitions import Scalar
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Scalar
 from wainwright.rules.sources import Location
 
 CHUNK = 16_384
@@ -36,7 +37,8 @@ class Sweep:
             raise refusal("a sweep takes one or more arrays, all of one length", at)
         [self._size] = sizes
         check_size(self._size, at)
-        self._compiled = with_parameters(model, given, at).compiled
+        self._model = with_parameters(model, given, at)
+        self._compiled = self._model.compiled
         parameters = self._compiled.parameters
         self._inputs = {parameters[p].key: _array(parameters[p].spec, given[p], at) for p in given}
         self._points: Points | None = None
@@ -75,7 +77,7 @@ class Sweep:
     def _work_out(self, paths: list[str]) -> Points:
         known = self._points.columns if self._points else {}
         if self._points is None or not known.keys() >= set(paths):
-            batch = Batch(self._compiled, self._inputs, set(paths) - known.keys())
+            batch = _batch(self._model, tuple(self._inputs), frozenset(paths).difference(known))
             points = joined(
                 [
                     batch.run(
@@ -86,6 +88,11 @@ class Sweep:
             )
             self._points = points._replace(columns=known | points.columns)
         return self._points
+
+
+@functools.lru_cache(maxsize=4)
+def _batch(model: Model, varied: tuple[str, ...], wanted: frozenset[str]) -> Batch:
+    return Batch(model.compiled, varied, wanted)
 
 
 def check_size(points: int, location: Location | None) -> None:

@@ -13,9 +13,9 @@ from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, Search, Solver
 from wainwright.engine.search.sweep import literal
 from wainwright.engine.search.varying import spec_of, with_parameters, written
-from wainwright.rules.definitions import Formula
 from wainwright.rules.files import Files
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Formula
 from wainwright.rules.sources import Location
 from wainwright.units.printing import in_metric, print_figure
 from wainwright.units.unit import Unit

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from wainwright.engine.literals import InputSpec
 from wainwright.engine.model import Model
-from wainwright.rules.definitions import Scalar, Setting
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Scalar, Setting
 from wainwright.rules.sources import Location
 from wainwright.units.unit import Unit
 

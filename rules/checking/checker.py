@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from wainwright.rules.checking import functions, lookups, operators, paths, terms, totals
 from wainwright.rules.checking.context import Context, fits, mismatch
 from wainwright.rules.checking.terms import Checked, Term
-from wainwright.rules.definitions import Formula
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, find, suggest
+from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, TEXT, Type
 from wainwright.units.naming import usual_unit
 

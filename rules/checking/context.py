@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
-from wainwright.rules.definitions import Origin, Table
+from wainwright.rules.definitions import Table
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.names import find, suggest
+from wainwright.rules.records import Origin
 from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, Type
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.naming import likely_fix, usual_unit

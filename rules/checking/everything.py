@@ -8,11 +8,12 @@ from typing import TypeAlias
 from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked
-from wainwright.rules.definitions import Entry, Formula, Origin, Section, Table
+from wainwright.rules.definitions import Entry, Section, Table
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, suggest
 from wainwright.rules.problems import Problem, collecting, refusal
+from wainwright.rules.records import Formula, Origin
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
 from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type

@@ -1,9 +1,9 @@
 """The type of a member that declares none, where its formula's shape leaves no doubt."""
 
-from wainwright.rules.definitions import Formula
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
+from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type
 
 _BY_FUNCTION = {"given": YES_NO, "any": YES_NO, "every": YES_NO, "text": TEXT, "join": TEXT}

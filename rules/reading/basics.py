@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wainwright.rules.definitions import Mention, Origin, Scalar, Setting
 from wainwright.rules.names import fold
 from wainwright.rules.problems import refusal
 from wainwright.rules.reading import shapes
+from wainwright.rules.records import Mention, Origin, Scalar, Setting
 from wainwright.rules.sources import Location
 from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.units.unit import Unit, UnitError, unit_named

@@ -11,11 +11,7 @@ from wainwright.rules.definitions import (
     Definitions,
     Edit,
     Example,
-    Formula,
-    Mention,
-    Origin,
     Section,
-    State,
 )
 from wainwright.rules.files import Files
 from wainwright.rules.names import titled
@@ -26,6 +22,7 @@ from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.tables import read_table
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
+from wainwright.rules.records import Formula, Mention, Origin, State
 from wainwright.rules.sources import Location
 
 _ID = re.compile(r"\w[\w-]*")

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from wainwright.rules import limits, shipped
-from wainwright.rules.definitions import Mention, Setting, State
 from wainwright.rules.design import Design, PartPlan, Plans, with_settings
 from wainwright.rules.files import Files
 from wainwright.rules.names import DESIGN_KEYS, fold, suggest, titled
@@ -15,6 +14,7 @@ from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
 from wainwright.rules.reading.basics import mentions, settings
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
+from wainwright.rules.records import Mention, Setting, State
 from wainwright.rules.sources import Location
 
 _TOP_ONLY = ("rules", "format", "states")

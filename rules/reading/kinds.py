@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wainwright.rules.definitions import Entry, Formula, KindBlock, Origin, Sort
+from wainwright.rules.definitions import Entry, KindBlock, Sort
 from wainwright.rules.names import DESIGN_KEYS, RESERVED
 from wainwright.rules.problems import Problem, collecting, refusal
 from wainwright.rules.reading import shapes
@@ -14,6 +14,7 @@ from wainwright.rules.reading.basics import (
     scalar,
     valid_name,
 )
+from wainwright.rules.records import Formula, Origin
 from wainwright.rules.sources import Location
 
 # Whichever of these a member has is its "body": the part that `previous` refers to.

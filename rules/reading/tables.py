@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from wainwright.rules.definitions import Cell, Column, Key, Origin, Row, Table
+from wainwright.rules.definitions import Cell, Column, Row, Table
 from wainwright.rules.names import RESERVED, find, fold, suggest
 from wainwright.rules.problems import Problem, collecting, refusal
 from wainwright.rules.reading import shapes
@@ -20,6 +20,7 @@ from wainwright.rules.reading.basics import (
     valid_name,
 )
 from wainwright.rules.reading.validation import fitted
+from wainwright.rules.records import Key, Origin
 from wainwright.rules.sources import Location
 from wainwright.rules.types import NUMBER
 

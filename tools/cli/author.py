@@ -6,10 +6,10 @@ import click
 
 from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Mention
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, suggest
 from wainwright.rules.problems import printable, refusal
+from wainwright.rules.records import Mention
 from wainwright.rules.sources import Location, Source
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Strings

@@ -78,4 +78,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     gc.set_threshold(100_000)  # loading makes many objects and little garbage
-    wain(prog_name="wain")
+    try:
+        wain(prog_name="wain")
+    finally:
+        gc.freeze()  # or Python would spend a fifth of a second tidying them up as it exits

@@ -8,8 +8,8 @@ import click
 
 from wainwright.engine.request import Request, typed_rules
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Mention, Setting
 from wainwright.rules.problems import Problem, printable, refusal
+from wainwright.rules.records import Mention, Setting
 from wainwright.rules.sources import Location
 
 if TYPE_CHECKING:

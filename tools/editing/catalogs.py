@@ -12,10 +12,10 @@ from wainwright.engine.audit.history import history_of
 from wainwright.engine.opening import checked_rulebook
 from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Mention
 from wainwright.rules.files import Files
 from wainwright.rules.names import titled
 from wainwright.rules.problems import refusal
+from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.selection import select
 from wainwright.rules.sources import Location

@@ -10,11 +10,11 @@ from wainwright.engine.library import addresses
 from wainwright.engine.model import Model
 from wainwright.engine.request import Request
 from wainwright.engine.search.varying import any_value
-from wainwright.rules.definitions import Mention
 from wainwright.rules.files import Files
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.names import listing, titled
 from wainwright.rules.problems import InputError, printable
+from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.shipped import samples
 from wainwright.rules.sources import Location

@@ -12,7 +12,9 @@ from wainwright.rules.problems import printable
 
 Rows: TypeAlias = Sequence[Sequence[str]]
 
-_FIGURE = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]\d+)?(?:[ /%](?:[^\s,]{0,4}|\S*/\S*))?|unknown|n/a|-")
+_FIGURE = re.compile(
+    r"[-+]?\$?[\d.,]+(?:e[-+]\d+)?(?:[/-][\d,]+|[ /%](?:[^\s,]{0,4}|\S*/\S*))?|unknown|n/a|-"
+)
 _NUMBER = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]?\d+)?(?: ?[A-Za-z%/²³]+)?")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~!$]")
 _NARROWEST = 24

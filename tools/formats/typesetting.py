@@ -10,6 +10,7 @@ from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.parser import parse
 
 _TIMES, _MINUS = "\N{MULTIPLICATION SIGN}", "\N{MINUS SIGN}"
+_WIDEST = 80
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": _MINUS}
 _LOOSEST_FIRST = (
     nodes.Each,
@@ -24,11 +25,15 @@ _LOOSEST_FIRST = (
 
 
 def typeset(formula: str) -> Markup:
-    """What is not a formula, such as a text or a choice, is left as it is."""
+    """MathML does not wrap, so a long formula is left as it is; so is a text or a choice."""
     try:
-        return _tag("math", _Setter(formula).set(parse(formula)))
+        tree = parse(formula)
     except FormulaError:
         return _tag("code", formula)
+    is_cases = isinstance(tree, nodes.Call) and tree.said == "if"
+    lengths = [end - start for start, end in (part.span for part in tree.args)]
+    width = max(lengths[::2]) + max(lengths[1::2]) if is_cases and lengths[2:] else len(formula)
+    return _tag("math", _Setter(formula).set(tree)) if width <= _WIDEST else _tag("code", formula)
 
 
 def _tag(name: str, *inner: str) -> Markup:
@@ -43,8 +48,9 @@ def _joined(joint: Markup, pieces: Iterable[Markup]) -> Markup:
     return _tag("mrow", joint.join(pieces))
 
 
-def _fenced(inner: Markup, fences: str = "()") -> Markup:
-    return _tag("mrow", _tag("mo", fences[0]), inner, _tag("mo", fences[1:]))
+def _fenced(inner: Markup) -> Markup:
+    tag = "mo" if "<mfrac>" in inner or "<mtable>" in inner else "mtext"  # only mo stretches
+    return _tag("mrow", _tag(tag, "("), inner, _tag(tag, ")"))
 
 
 class _Setter:

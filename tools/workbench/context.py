@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from flask import current_app, request
 
-from wainwright.engine.sheet import headline_lines, sheet_of
+from wainwright.engine.sheet import sheet_of
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.workspace import Built, OpenDesign, Workspace
@@ -53,7 +53,6 @@ def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
         sheet=sheet,
         subtitle=sheets.subtitle(sheet),
         remarks=sheets.remarks(sheet),
-        headlines=headline_lines(built.result, is_metric()),
         moved=moved,
         notices=built.model.compiled.notices,
     )

@@ -13,8 +13,9 @@ from wainwright.engine.model import Model
 from wainwright.engine.request import Request, typed_rules
 from wainwright.engine.search.grid import Grid
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.definitions import Catalog
 from wainwright.rules.problems import InputError, refusal
+from wainwright.rules.records import Mention
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select
 from wainwright.rules.switching import Switchboard

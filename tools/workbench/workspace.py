@@ -12,9 +12,9 @@ from wainwright.engine.model import Model
 from wainwright.engine.request import Request, typed_rules
 from wainwright.engine.result import Result
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Mention
 from wainwright.rules.files import Files, is_within
 from wainwright.rules.problems import InputError, Problem, refusal
+from wainwright.rules.records import Mention
 from wainwright.rules.sources import SHIPPED
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.designs import DesignFile
