@@ -55,7 +55,8 @@ def test_why_agrees_with_build(seed):
             assert built("sum-design.toml")["x"] == approx(node["value"], rel=1e-5)
 
 
-def test_why_as_text(river):
+def test_why_as_text(river, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "140")
     assert wain("why punt.toml price --with ./thursday.toml --depth 3").stdout.startswith(
         """\
 price = $3,773.53  [barge.price; barge p. 2; barge.toml:25]
@@ -74,7 +75,7 @@ price = $3,773.53  [barge.price; barge p. 2; barge.toml:25]
 │     ├─ keel = 193.1707 cf  [barge.keel; thursday/deep-keels; thursday.toml:7]
 │     │     = previous * 1.5
 │     │     = 128.7805 cf * 1.5
-│     │     was 0.12 * volume = 0.12 * 1,073.171 cf (barge p. 2; barge.toml:22) until thursday/deep-keels
+│     │     previous = 0.12 * volume = 0.12 * 1,073.171 cf (barge p. 2; barge.toml:22), amended by thursday/deep-keels
 """
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wainwright.engine.audit.history import Version
+from wainwright.engine.audit.trace import Working
 from wainwright.engine.audit.why import Explanation
 from wainwright.rules.definitions import Amendment
 from wainwright.rules.names import listing
@@ -43,10 +44,15 @@ def _where(version: Version) -> str:
     return f"({cited(version.origin)}; {version.location})"
 
 
-def earlier_line(version: Version, figures: str = "") -> str:
-    verb = "until" if "/" in version.replaced_by else "overridden in"
-    shown = f"{version.text} = {figures}" if figures and figures != version.text else version.text
-    return f"was {shown or 'an input'} {_where(version)} {verb} {version.replaced_by}"
+def earlier_line(version: Version, used: Working | None = None) -> str:
+    """With `used`, the version still has a hand in the figure, as a later one's `previous`."""
+    is_amended = "/" in version.replaced_by
+    if used:
+        steps = " = ".join(dict.fromkeys([used.formula, used.figures]))
+        word, verb = ("previous", "amended by") if is_amended else ("inherited", "extended in")
+        return f"{word} = {steps} {_where(version)}, {verb} {version.replaced_by}"
+    verb = "until" if is_amended else "overridden in"
+    return f"was {version.text or 'an input'} {_where(version)} {verb} {version.replaced_by}"
 
 
 def details(node: Explanation) -> list[tuple[str, str]]:
@@ -61,8 +67,7 @@ def details(node: Explanation) -> list[tuple[str, str]]:
         lines += [("working", f"as {branch}") for branch in working.branches]
     for version in reversed(node.history[:-1]) if node.basis != "design" else ():
         if "/" in version.replaced_by or version.stage in node.workings:
-            used = node.workings.get(version.stage)
-            lines.append(("history", earlier_line(version, used.figures if used else "")))
+            lines.append(("history", earlier_line(version, node.workings.get(version.stage))))
     lines += [
         ("remark", text) for text in remarks(node.history[-1].origin) if node.basis != "design"
     ]
