@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from wainwright.engine.examples import run_example
 from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, warnings_of
-from wainwright.engine.request import Request
+from wainwright.engine.request import Choice, Request
 from wainwright.rules import shipped
 from wainwright.rules.conflicts import overriders, rows_wanting
 from wainwright.rules.files import SAMPLES, Files, toml_files
@@ -25,7 +25,7 @@ class Checkup:
     notes: list[Problem] = field(default_factory=list)
     examples_passed: int = 0
 
-    def check(self, name: str, asked: Request) -> None:
+    def check(self, name: str, asked: Choice) -> None:
         """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
         files = Files()
         with collecting(self.problems):
@@ -36,13 +36,13 @@ class Checkup:
             if os.path.isdir(path) or is_catalog(path, files):
                 self._catalog(path, asked, files)
             else:
-                self._design(asked._replace(path=path))
+                self._design(Request(path, asked))
         self.problems = list({str(problem): problem for problem in self.problems}.values())
 
-    def _catalog(self, path: str, asked: Request, files: Files) -> None:
+    def _catalog(self, path: str, asked: Choice, files: Files) -> None:
         catalog = read_catalog(path, files).catalog
         own = Mention(path, Location.typed("FILE", path))
-        entries = [*(asked.rules or ()), own, *asked.more_rules]
+        entries = [*(asked.instead or ()), own, *asked.more]
         ruleset = select(entries, files)
         found: list[Problem] = []
         variants: Iterable[list[Mention]] = [[]] + [

@@ -1,17 +1,16 @@
 """Rules to look at when there is no design to say which."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 from wainwright.engine.opening import checked_rulebook
-from wainwright.engine.request import typed_rules
+from wainwright.engine.request import Choice, typed_rules
 from wainwright.rules import shipped
 from wainwright.rules.definitions import Catalog
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, suggest
 from wainwright.rules.problems import refusal
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.selection import select
 from wainwright.rules.sources import Location
@@ -30,28 +29,27 @@ def usual_catalog(files: Files) -> Catalog:
     return next(catalog for catalog in catalogs if catalog.starter)
 
 
-def rulebook_for(
-    rules: Sequence[Mention] | None, more: Sequence[Mention], base: Sequence[str], files: Files
-) -> Rulebook:
-    """`base` stands in for a design's own rules."""
-    listed = list(rules or ())
-    if not listed or listed[0].name.startswith(("+", "-")):
-        listed = [*typed_rules(base), *listed]
-    return checked_rulebook(select([*listed, *more], files))
+def rulebook(choice: Choice, files: Files, or_every_catalog: bool = False) -> Rulebook:
+    """Where `choice` names no rules of its own, the usual catalog stands in."""
+    usual = []
+    if choice.instead is None:
+        usual = shipped_catalogs(files) if or_every_catalog else [usual_catalog(files)]
+    return checked_rulebook(select(choice.entries(typed_rules([c.id for c in usual])), files))
 
 
-def rulebook_having(
-    has: Callable[[Rulebook], object], more: Sequence[Mention], files: Files
-) -> Rulebook:
-    """The usual rules; or if they lack something, the first shipped catalog that has it."""
+def choice_having(address: str, choice: Choice, files: Files) -> Choice:
+    """`choice` made whole: with the usual catalog, or else the first that has this address."""
+    if choice.instead is not None:
+        return choice
 
-    def candidates() -> Iterator[str]:
-        yield usual_catalog(files).id
-        yield from (catalog.id for catalog in shipped_catalogs(files))
+    def candidates() -> Iterator[Choice]:
+        yield Choice.of(usual_catalog(files).id)._replace(more=choice.more)
+        yield from (Choice.of(c.id)._replace(more=choice.more) for c in shipped_catalogs(files))
 
-    books = (rulebook_for(None, more, [name], files) for name in candidates())
-    usual = next(books)
-    return usual if has(usual) else next(filter(has, books), usual)
+    having = (
+        each for each in candidates() if not address or find_address(rulebook(each, files), address)
+    )
+    return next(having, None) or next(candidates())
 
 
 def addresses(book: Rulebook, owner: str) -> list[str]:

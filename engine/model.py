@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from wainwright.engine import cache
 from wainwright.engine.compiled import Compiled
 from wainwright.engine.literals import read_literal
-from wainwright.engine.request import Request, typed_rules, typed_settings
+from wainwright.engine.request import Choice, Entries, Request, typed_settings
 from wainwright.engine.result import Result
 from wainwright.rules import shipped
 from wainwright.rules.files import Files
@@ -25,12 +25,10 @@ if TYPE_CHECKING:
 _VARIANTS_KEPT = 32
 
 
-def load(
-    design: str | os.PathLike[str], rules: Iterable[str | os.PathLike[str]] | str | None = None
-) -> "Model":
+def load(design: str | os.PathLike[str], rules: Entries | None = None) -> "Model":
     """A design, by its path or a sample's name. `rules` overrides its own. Raises InputError."""
-    request = Request(shipped.design_path(os.fspath(design), os.getcwd()))
-    return Model.cached(request.with_rules(None if rules is None else typed_rules(rules)))
+    path = shipped.design_path(os.fspath(design), os.getcwd())
+    return Model.cached(Request(path, Choice.of(rules)))
 
 
 class Model:
@@ -41,7 +39,7 @@ class Model:
         self.compiled = compiled
         self.files = files
         self._graph = graph
-        self._variants: dict[str, Model] = {}
+        self._variants: dict[frozenset[str], Model] = {}
 
     @classmethod
     def bound(
@@ -105,45 +103,42 @@ class Model:
         return _complete(Result(model.compiled, values))
 
     def prepared(self, settings: tuple[Setting, ...]) -> tuple["Model", list[Any]]:
-        """A model in which these inputs can be set, and its values to start from with them set."""
-        model, (values, rest) = self, self._start(settings)
-        if rest:
-            shape = repr(sorted(s.path for s in rest))
-            model = self._variants.get(shape, self)
-            values, unmet = model._start(settings)
-            if unmet:
-                model = self._variant(rest, shape)
-                values, _ = model._start(tuple(s for s in settings if s not in rest))
+        """A model in which these inputs are set, and its values to start from."""
+        paths = frozenset(setting.path for setting in settings)
+        model = self._variants.get(paths, self)
+        if (values := model._start(settings)) is None:
+            model = self._variant(settings, paths)
+            values = model.compiled.program.start.copy()
         return model, values
 
-    def _start(self, settings: tuple[Setting, ...]) -> tuple[list[Any], tuple[Setting, ...]]:
-        """The values to start from, and the settings that would take compiling again."""
-        values, rest = self.compiled.program.start.copy(), []
+    def _start(self, settings: tuple[Setting, ...]) -> list[Any] | None:
+        """None if some setting would take binding the design again."""
+        values = self.compiled.program.start.copy()
         problems: list[Problem] = []
-        for setting in settings:
+        for path, given, location in settings:
             with collecting(problems):
-                parameter = self.compiled.parameters.get(setting.path)
-                value = parameter and read_literal(parameter.spec, setting.value, setting.location)
-                if parameter and value is not None:
-                    values[self.compiled.positions[parameter.key]] = value
-                else:
-                    rest.append(setting)
+                parameter = self.compiled.parameters.get(path)
+                if (
+                    not parameter
+                    or (value := read_literal(parameter.spec, given, location)) is None
+                ):
+                    return None
+                values[self.compiled.positions[parameter.key]] = value
         refuse_any(problems)
-        return values, tuple(rest)
+        return values
 
-    def _variant(self, settings: tuple[Setting, ...], shape: str) -> "Model":
-        request = self.request._replace(inputs=self.request.inputs + settings)
+    def _variant(self, settings: tuple[Setting, ...], paths: frozenset[str]) -> "Model":
         from wainwright.engine.binding.graph import Graph
 
-        base = self.graph
+        request, base = self.request._replace(inputs=self.request.inputs + settings), self.graph
         graph = Graph(base.design.with_inputs(settings), base.book, request.questions, base)
         variant = Model._of_graph(request, self.files, graph)
-        # Only one that holds all these inputs as parameters can serve for other values of them.
-        if all(setting.path in variant.compiled.parameters for setting in settings):
+        # Only one that has all these inputs as parameters can serve for other values of them.
+        if paths <= variant.compiled.parameters.keys():
             variant.compiled.program.fuse()
             if len(self._variants) >= _VARIANTS_KEPT:
                 self._variants.clear()
-            self._variants[shape] = variant
+            self._variants[paths] = variant
         return variant
 
     def sweep(self, inputs: Mapping[str, Any], show: Iterable[str] | None = None) -> "Sweep":

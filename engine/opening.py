@@ -4,7 +4,7 @@ import functools
 
 from wainwright.engine import cache
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.request import Request
+from wainwright.engine.request import Request, entries_key
 from wainwright.rules import shipped
 from wainwright.rules.checking.everything import all_problems
 from wainwright.rules.conflicts import conflicts
@@ -38,7 +38,7 @@ def design_of(request: Request, files: Files) -> Design:
 
 
 def _entries(request: Request, design: Design) -> tuple[Mention, ...]:
-    entries = (*(design.rules if request.rules is None else request.rules), *request.more_rules)
+    entries = request.rules.entries(design.rules)
     if not entries:
         known = ", ".join(shipped.catalogs())
         fix = f'write rules = ["..."] at the top; the shipped catalogs are {known}'
@@ -52,12 +52,7 @@ def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
 
 def _cached_rulebook(entries: tuple[Mention, ...], files: Files) -> Rulebook:
     """So that editing a design does not mean parsing and checking its rules again."""
-    key = repr(
-        [
-            (each.name, shipped.is_path(each.name.lstrip("+- ")) and each.location.source.folder)
-            for each in entries
-        ]
-    )
+    key = entries_key(entries)
     book: Rulebook | None = cache.recall(key, files)
     if book is None:
         own = files.fork()

@@ -1,12 +1,15 @@
 """Everything that a model is made from, other than the contents of files."""
 
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.rules.records import Formula, Mention, Setting
+from wainwright.rules.shipped import is_path
 from wainwright.rules.sources import Location
 from wainwright.rules.types import Type
+
+Entries: TypeAlias = Iterable[str | os.PathLike[str]] | str
 
 
 class Question(NamedTuple):
@@ -17,38 +20,49 @@ class Question(NamedTuple):
     wanted: Type | None = None
 
 
+class Choice(NamedTuple):
+    """Which rules are wanted, as against those that would apply anyway."""
+
+    instead: tuple[Mention, ...] | None = None
+    more: tuple[Mention, ...] = ()
+
+    @classmethod
+    def of(cls, listed: Entries | None, option: str = "rules") -> "Choice":
+        return cls() if listed is None else cls.listing(typed_rules(listed, option))
+
+    @classmethod
+    def listing(cls, entries: Sequence[Mention]) -> "Choice":
+        """A list that starts with + or - adds to the usual rules; any other replaces them."""
+        if entries and entries[0].name.startswith(("+", "-")):
+            return cls(more=tuple(entries))
+        return cls(tuple(entries))
+
+    def entries(self, usual: Iterable[Mention]) -> tuple[Mention, ...]:
+        return (*(usual if self.instead is None else self.instead), *self.more)
+
+
 class Request(NamedTuple):
     path: str
-    rules: tuple[Mention, ...] | None = None  # in place of the design's own
-    more_rules: tuple[Mention, ...] = ()
+    rules: Choice = Choice()
     inputs: tuple[Setting, ...] = ()
     pins: tuple[Setting, ...] = ()
     questions: tuple[Question, ...] = ()
 
-    def with_rules(self, entries: Iterable[Mention] | None) -> "Request":
-        """A list that starts with + or - adds to the design's own; any other replaces it."""
-        if entries is None:
-            return self
-        listed = tuple(entries)
-        if listed and listed[0].name.startswith(("+", "-")):
-            return self._replace(more_rules=listed + self.more_rules)
-        return self._replace(rules=listed)
-
     def fingerprint(self) -> str:
-        rules = [[each.name for each in listed or ()] for listed in (self.rules, self.more_rules)]
+        rules = self.rules.instead is None, entries_key(self.rules.entries(()))
         changes = [[(s.path, repr(s.value)) for s in listed] for listed in (self.inputs, self.pins)]
         questions = [(key, formula.text) for key, formula, _ in self.questions]
-        folder = (
-            os.getcwd()
-            if any("." in name or "~" in name for names in rules for name in names)
-            else ""
-        )
-        return repr((self.path, self.rules is None, rules, folder, changes, questions))
+        return repr((self.path, rules, changes, questions))
 
 
-def typed_rules(
-    entries: Iterable[str | os.PathLike[str]] | str, option: str = "rules"
-) -> list[Mention]:
+def entries_key(entries: Iterable[Mention]) -> str:
+    """The same for any two lists that name the same catalogs and amendments."""
+    return repr(
+        [(name, is_path(name.lstrip("+- ")) and at.source.folder) for name, at, _ in entries]
+    )
+
+
+def typed_rules(entries: Entries, option: str = "rules") -> list[Mention]:
     """Ruleset entries as a caller gives them; one text may list several, with commas."""
     if isinstance(entries, str):
         entries = [entry.strip() for entry in entries.split(",") if entry.strip()]

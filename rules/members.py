@@ -5,6 +5,7 @@ disagree with a result.
 """
 
 import functools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from wainwright.rules.problems import refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, YES_NO, Type
 
+_READS_EARLIER = re.compile(r"\b(previous|inherited)\b", re.IGNORECASE)
 _FIGURES = ("input", "value")
 
 
@@ -52,6 +54,13 @@ class Member:
         return self.sort == "input" and bool(self.keys.get("optional"))
 
     @property
+    def is_required(self) -> bool:
+        """Whether it is an input that a design must give."""
+        number = self.input_stage
+        has_default = number is None or self.stages[number].formula is not None
+        return self.sort == "input" and not (has_default or self.is_optional)
+
+    @property
     def may_not_apply(self) -> bool:
         return self.is_optional or bool(self.conditions)
 
@@ -59,6 +68,21 @@ class Member:
     def signature(self) -> tuple[object, ...]:
         """All that other formulas can tell about it without its value."""
         return self.sort, self.type, self.may_not_apply, "over" in self.keys
+
+    def stages_read(self) -> range:
+        """The last stage, and as many before it as "previous" or "inherited" may lead back to."""
+        first = len(self.stages) - 1
+        while (
+            first
+            and (formula := self.stages[first].formula)
+            and _READS_EARLIER.search(formula.text)
+        ):
+            first -= 1
+        return range(first, len(self.stages))
+
+    def earlier_stage(self, word: str, number: int) -> int:
+        """The stage that "previous" or "inherited" reads, in stage `number`."""
+        return number - 1 if word == "previous" else self.inherited_stage(number) or 0
 
     def inherited_stage(self, number: int) -> int | None:
         """What `inherited` means in stage `number`: the last word of the kind's parents."""

@@ -53,7 +53,7 @@ class Rulebook:
         stage = member.stages[number]
         if stage.formula is None:
             return None
-        inherited = member.inherited_stage(number) if "inherited" in stage.formula.text else None
+        inherited = member.inherited_stage(number)
         return self.check(
             stage.formula,
             stage.type,

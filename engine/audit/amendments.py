@@ -1,7 +1,7 @@
 """What amendments do to the rules themselves, with no design in sight."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -86,7 +86,7 @@ class RuleDifference(NamedTuple):
     amendments: list[str]
 
 
-def differences(books: list[Rulebook]) -> list[RuleDifference]:
+def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDifference]:
     """Every address that does not say the same in all of them."""
     said = [dict(_everything_said(book)) for book in books]
     found = []
@@ -102,7 +102,11 @@ def differences(books: list[Rulebook]) -> list[RuleDifference]:
                     address, texts, sorted(set.union(*hands) - set.intersection(*hands) - {""})
                 )
             )
-    return found
+    return [
+        each
+        for each in found
+        if all(fold(word) in fold(" ".join([each.address, *each.amendments])) for word in words)
+    ]
 
 
 def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]]]]:

@@ -8,7 +8,7 @@ from wainwright.engine.audit.bench import Bench, Outcome
 from wainwright.engine.audit.blame import Blame, Trail, differs
 from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, design_of, ruleset_of
-from wainwright.engine.request import Request
+from wainwright.engine.request import Choice, Request
 from wainwright.engine.result import Result
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.slots import Slot
@@ -81,15 +81,15 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
 
 def _refuse_bad_rules(request: Request, files: Files) -> None:
     """A fault in a ruleset that was asked for is no finding about a design: it stops the run."""
-    if request.rules:
-        checked_rulebook(select((*request.rules, *request.more_rules), files))
+    if request.rules.instead:
+        checked_rulebook(select(request.rules.entries(()), files))
         return
     try:
         design = design_of(request, files)
-        ruleset_of(request._replace(more_rules=()), design, files)
+        ruleset_of(request._replace(rules=Choice()), design, files)
     except InputError:
         return  # the design's own fault, which is reported with it
-    if request.more_rules:
+    if request.rules.more:
         checked_rulebook(ruleset_of(request, design, files))
 
 

@@ -159,8 +159,7 @@ class _Walk:
         return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
 
     def _earlier(self, word: str) -> int:
-        member = self._trace.member
-        return self._stage - 1 if word == "previous" else member.inherited_stage(self._stage) or 0
+        return self._trace.member.earlier_stage(word, self._stage)
 
     def _value(self, term: Term, scope: Scope) -> Any:
         return self._tracer.run(self._emitter.emit(term, scope, self._site), self._temporaries)

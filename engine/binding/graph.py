@@ -4,9 +4,10 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from wainwright.engine.binding.bundles import Binder, Bundle, Node
 from wainwright.engine.binding.emitter import Emitter, gate_key
-from wainwright.engine.binding.inputs import input_spec
-from wainwright.engine.binding.nodes import Binder, Bundle, Node, missing_input
+from wainwright.engine.binding.inputs import input_spec, missing_input
+from wainwright.engine.binding.members import bind_member
 from wainwright.engine.binding.ordering import Ordering, order
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.places import Places
@@ -93,44 +94,39 @@ class Graph:
         return bundle
 
     def _link(self) -> None:
+        """Follow each input that names a part elsewhere."""
         for part in self.parts:
-            for member in part.kind.members.values():
-                if (
-                    member.type.kinds
-                    and member.sort == "input"
-                    and member.name not in part.children
-                ):
-                    with collecting(self._problems):
-                        is_required = not member.is_optional and member.stages[-1].formula is None
-                        if (
-                            not self.places.link(part, member)
-                            and is_required
-                            and member.name not in part.given
-                        ):
-                            raise missing_input(part, input_spec(self.book, member))
+            for name, member in part.kind.members.items():
+                if member.sort != "input" or not member.type.kinds or name in part.children:
+                    continue
+                with collecting(self._problems):
+                    is_wanting = member.is_required and name not in {*part.given, *part.unread}
+                    if not self.places.link(part, member) and is_wanting:
+                        raise missing_input(part, input_spec(self.book, member))
 
     def _bind(self, questions: Iterable[Question]) -> None:
-        unread = bool(self._problems)
         for part in self.parts:
             gate, outer_gate = self.emitter.gate(part), self.emitter.gate(part.parent)
             ungated = self._decides_gate(part.kind) if part.kind.conditions else ()
             if part.kind.conditions:
                 self._keep(gate_key(part), part, (part.kind.conditions, outer_gate), Binder.gate)
             for member in part.kind.members.values():
-                if member.type.sort != "part":
+                if member.type.sort != "part" and member.name not in part.unread:
                     self._member(part, member, outer_gate if member.name in ungated else gate)
         for question in questions:
             self._keep(
                 question.key, self.top, question, functools.partial(Binder.question, asked=question)
             )
-        refuse_any(_without_echoes(self._problems) if unread else self._problems)
+        refuse_any(self._problems)
 
     def _member(self, part: Part, member: Member, gate: str) -> None:
         given = part.given.get(member.name)
         # The design's own formulas are always checked again, which is how `needed` learns of them.
         is_own = isinstance(given, Worked) and not given.by_holder
         basis = (member, gate, object() if is_own else given, part.pins.get(member.name))
-        self._keep(part.key(member.name), part, basis, lambda binder: binder.member(member, gate))
+        self._keep(
+            part.key(member.name), part, basis, lambda binder: bind_member(binder, member, gate)
+        )
 
     def _keep(
         self, key: str, part: Part, basis: tuple[Any, ...], fill: Callable[[Binder], None]
@@ -146,14 +142,9 @@ class Graph:
             names = [n for each in kind.conditions for n in self.book.check(each, YES_NO).own_reads]
             for member in (kind.members[name] for name in names if name in kind.members):
                 checks = [self.book.check(each, YES_NO) for each in member.conditions]
-                for number in reversed(range(len(member.stages))):
-                    if stage := self.book.check_stage(member, number):
-                        checks.append(stage)
-                    formula = member.stages[number].formula
-                    if not formula or not (
-                        "previous" in formula.text or "inherited" in formula.text
-                    ):
-                        break
+                checks += filter(
+                    None, (self.book.check_stage(member, n) for n in member.stages_read())
+                )
                 names += {name for each in checks for name in each.own_reads}.difference(names)
             self._ungated[kind] = set(names)
         return self._ungated[kind]
@@ -164,20 +155,3 @@ def _shape(part: Part) -> tuple[Any, ...]:
     links = {name: linked and linked.path for name, linked in part.links.items()}
     kind = part.kind.lineage, part.kind.label, part.kind.root, bool(part.kind.conditions)
     return part.path, kind, part.label, part.position, {*part.given, *part.pins}, links
-
-
-def _without_echoes(problems: list[Problem]) -> list[Problem]:
-    """An input that was misspelled or could not be read is not also reported as missing."""
-    said = "\n".join(
-        f"{p.message} {p.notes} {p.location and p.location.keys}"
-        for p in problems
-        if " needs " not in p.message or "a unit" in p.message
-    )
-    return [
-        problem
-        for problem in problems
-        if not (
-            (name := problem.message.partition(' needs "')[2].partition('"')[0])
-            and (f'"{name}"' in said or f"'{name}'" in said)
-        )
-    ]

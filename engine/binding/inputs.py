@@ -8,7 +8,7 @@ from wainwright.engine.literals import InputSpec, read_literal
 from wainwright.rules.checking.everything import limit
 from wainwright.rules.design import PartPlan
 from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, nearest, suggest
+from wainwright.rules.names import a, find, listing, nearest, suggest
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
 from wainwright.rules.records import Formula, Setting
 from wainwright.rules.rulebook import Rulebook
@@ -23,6 +23,18 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
     return InputSpec(member.name, declared, book.choices(declared), least, most)
 
 
+def missing_input(part: Part, spec: InputSpec) -> InputError:
+    unit = spec.type.unit.text
+    examples = {"yes/no": "true", "number": f'"1 {unit}"' if unit else "1"}
+    example = f'"{spec.choices[0]}"' if spec.choices else examples.get(spec.type.sort, '"..."')
+    fix = f"add a line such as {spec.name} = {example}"
+    if spec.type.sort == "part":
+        fix = f"add a [{part.key(spec.name)}], or the path of a part"
+    choices = f"the choices are {listing(spec.choices)}" if spec.choices else ""
+    message = f'{part.describe()} needs "{spec.name}", {spec.type.describe()}'
+    return refusal(message, part.location, fix, choices, on_key=True)
+
+
 class InputReader:
     """If `lenient`, keys that the rules do not know are passed over, as an audit needs."""
 
@@ -34,18 +46,20 @@ class InputReader:
 
     def read(self, part: Part, plan: PartPlan) -> None:
         for key, setting in plan.inputs.items():
-            with collecting(self._problems):
+            try:
                 if member := self._member(part, key, setting, "input"):
                     part.given[member.name] = self._given(member, setting)
+            except InputError as error:
+                self._problems += error.problems
+                part.unread.add(nearest(key, part.kind.members) or key)
         for key, setting in plan.pins.items():
             with collecting(self._problems):
                 if member := self._member(part, key, setting, "value"):
                     part.pins[member.name] = setting
         for key, setting in plan.waivers.items():
             with collecting(self._problems):
-                if (
-                    member := self._member(part, key, setting, "check")
-                ) and setting.value is not False:
+                member = self._member(part, key, setting, "check")
+                if member and setting.value is not False:
                     part.waivers[member.name] = "" if setting.value is True else str(setting.value)
 
     def _member(self, part: Part, key: str, setting: Setting, sort: str) -> Member | None:

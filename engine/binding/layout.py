@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from wainwright.engine.binding.bundles import Binder, Bundle
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.nodes import Binder, Bundle
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
 from wainwright.rules.checking.everything import SECTION_TYPES

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from wainwright.engine.binding.nodes import Node
+from wainwright.engine.binding.bundles import Node
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.running.loops import Loop
 from wainwright.engine.running.program import Assignment, Step

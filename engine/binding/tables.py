@@ -90,7 +90,7 @@ class Tables:
 def tables_changed(book: Rulebook, changed: set[str]) -> set[str]:
     """`changed`, and with it any table whose cells might be worked out from one that is."""
     if changed.isdisjoint(book.tables):
-        return changed
+        return set(changed)
     found = set(changed)
     mentions = {
         name: " ".join(

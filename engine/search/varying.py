@@ -1,6 +1,6 @@
 """Readying a model to have some of its inputs changed many times over."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from wainwright.engine.literals import InputSpec
 from wainwright.engine.model import Model
@@ -41,10 +41,9 @@ def any_value(spec: InputSpec) -> Scalar:
     return spec.choices[0] if spec.choices else "yes"
 
 
-def with_parameters(model: Model, paths: Iterable[str], location: Location) -> Model:
+def with_parameters(model: Model, paths: Collection[str], location: Location) -> Model:
     """The same design, with each of these inputs a parameter of its program."""
-    missing = [path for path in paths if path not in model.compiled.parameters]
-    if not missing:
+    if all(path in model.compiled.parameters for path in paths):
         return model
-    seeds = tuple(Setting(p, any_value(spec_of(model, p, location)), location) for p in missing)
+    seeds = tuple(Setting(p, any_value(spec_of(model, p, location)), location) for p in paths)
     return model.prepared(seeds)[0]

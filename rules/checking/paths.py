@@ -107,21 +107,17 @@ def _added_by(context: Context, member: Member, place: Type) -> Origin:
     """Where a member comes from; or if an amendment made its kind an ancestor, that amendment."""
     origin, owner = member.entries[0].origin, member.entries[0].kind
     kinds = context.book.kinds
-    for kind in place.kinds if len(place.kinds) == 1 and not origin.amendment else ():
-        links = (
-            [
-                parent
-                for ancestor in kinds[kind].lineage
-                for block in kinds[ancestor].blocks
-                for parent in block.extends
-                if parent.name in kinds and owner in kinds[parent.name].lineage
-            ]
-            if kind != owner and kind in kinds
-            else []
-        )
-        if len(links) == 1:
-            return origin._replace(amendment=links[0].amendment)
-    return origin
+    if origin.amendment or len(place.kinds) > 1 or owner in place.kinds:
+        return origin
+    links = [
+        parent
+        for kind in place.kinds & kinds.keys()
+        for ancestor in kinds[kind].lineage
+        for block in kinds[ancestor].blocks
+        for parent in block.extends
+        if parent.name in kinds and owner in kinds[parent.name].lineage
+    ]
+    return origin._replace(amendment=links[0].amendment) if len(links) == 1 else origin
 
 
 def _relative(

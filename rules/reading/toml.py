@@ -1,5 +1,6 @@
 """Bytes to TOML, with a located message for what people get wrong."""
 
+import io
 import re
 import tomllib
 from typing import Any
@@ -23,7 +24,7 @@ _TOO_DEEP = f"this nests past the limit of {limits.LEVELS} levels"
 
 def read_toml(path: str, data: bytes) -> tuple[dict[str, Any], Location]:
     try:
-        text = data.decode("utf-8-sig").replace("\r\n", "\n")
+        text = io.StringIO(data.decode("utf-8-sig"), newline=None).read()
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode("utf-8-sig")
         shown = before + error.object[error.start :][:80].decode("utf-8", "replace")
@@ -77,6 +78,10 @@ def _broken(source: Source, complaint: str) -> InputError:
 def _likely_fix(cause: str, line: str) -> str:
     if re.search("[\u2018\u2019\u201c\u201d]", line):
         return 'these are curly quotes, as a word processor types them; use straight ones: "'
+    if "\N{NO-BREAK SPACE}" in line:
+        return "this line has a no-break space, as web pages use; type a plain one in its place"
+    if line.startswith("```"):
+        return "delete the ``` lines: they are no part of the file"
     if "\0" in line:
         return "save it again, choosing UTF-8 as the encoding"
     if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):

@@ -91,3 +91,12 @@ def test_giving_an_input_from_python_makes_it_given():
 def test_limits_hold_for_figures_and_formulas_alike(given):
     rules = 'input.n = { type = "whole", min = 0 }'
     assert '"n" must be a whole number, at least 0' in refusal(figures, rules, f"n = {given}")
+
+
+def test_a_formula_given_from_python_sees_the_other_changes():
+    model = game("input.a = { default = 1 }\ninput.b = { default = 1 }")
+    assert model.evaluate({"a": 5.0, "b": "if(given(a), a, -1)"})["b"] == 5
+
+
+def test_a_default_must_keep_its_own_limits():
+    assert "must be at least 0" in refusal(figures, "input.n = { min = 0, default = -1 }")

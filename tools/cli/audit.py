@@ -1,7 +1,6 @@
 """wain why, wain blame and wain compare"""
 
 import os
-from typing import Any
 
 import click
 
@@ -9,7 +8,7 @@ from wainwright.engine.model import Model
 from wainwright.rules.files import Files
 from wainwright.rules.problems import InputError, refusal
 from wainwright.tools.cli import options
-from wainwright.tools.cli.options import Strings
+from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import tabular
 
 
@@ -23,13 +22,15 @@ from wainwright.tools.formats import tabular
 @click.option(
     "--amended", is_flag=True, help="Show only the branches that amendments touch, at any depth."
 )
-def why(path: str, metric: bool, form: str, depth: int | None, amended: bool, **asked: Any) -> None:
+def why(
+    design: str, path: str, asked: Asked, metric: bool, form: str, depth: int | None, amended: bool
+) -> None:
     """Show how the value at PATH is worked out, and where each rule and figure comes from."""
     from wainwright.engine.audit.trace import Tracer
     from wainwright.engine.audit.why import DEEPEST, Why
     from wainwright.tools.formats import explanations
 
-    model = Model.bound(options.request_for(**asked), Files(), use_cache=True)
+    model = Model.bound(asked.request(design), Files(), use_cache=True)
     options.remark(model.compiled.notices)
     path = model.compiled.path_named(options.unquoted(path))
     answer = Why(Tracer(model.graph, model.evaluate(), metric))
@@ -48,7 +49,7 @@ def why(path: str, metric: bool, form: str, depth: int | None, amended: bool, **
 @options.design_options
 @click.argument("path", required=False, shell_complete=options.completer("paths"))
 @options.formats("markdown", "csv", "html")
-def blame(path: str | None, metric: bool, form: str, **asked: Any) -> None:
+def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) -> None:
     """Show which amendments changed the value at PATH, and by how much.
 
     Without a path: every headline figure, and every rule that starts or stops being broken.
@@ -56,7 +57,7 @@ def blame(path: str | None, metric: bool, form: str, **asked: Any) -> None:
     from wainwright.engine.audit.blame import changed_checks, first_printing
     from wainwright.tools.formats import blames
 
-    model = Model.bound(options.request_for(**asked), Files(), use_cache=True)
+    model = Model.bound(asked.request(design), Files(), use_cache=True)
     compiled = model.compiled
     options.remark(compiled.notices)
     result = model.evaluate()
@@ -97,17 +98,7 @@ def blame(path: str | None, metric: bool, form: str, **asked: Any) -> None:
 @click.option(
     "--all", "everything", is_flag=True, help="Show every value, even those that do not differ."
 )
-def compare(
-    designs: Strings,
-    rules: Strings,
-    also: Strings,
-    without: Strings,
-    inputs: Strings,
-    pins: Strings,
-    metric: bool,
-    form: str,
-    everything: bool,
-) -> None:
+def compare(designs: Strings, asked: Asked, metric: bool, form: str, everything: bool) -> None:
     """Put rulesets side by side, for some designs or folders of them.
 
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
@@ -116,33 +107,28 @@ def compare(
     from wainwright.engine.checkup import designs_in
     from wainwright.tools.formats import comparisons
 
-    if not (rules or also or without):
-        raise refusal(
-            "there is nothing to compare with",
-            None,
-            "name each ruleset, as in --rules A --rules B; or use --with or --without",
-        )
-    variants: list[tuple[str, Strings, Strings, Strings]] = [
-        (listed, [listed], also, without) for listed in rules
-    ]
-    if len(variants) < 2:
-        name = ",".join([*rules, *(f"+{each}" for each in also), *(f"-{each}" for each in without)])
-        variants = [("own rules", [], (), ()), (name, list(rules), also, without)]
+    names, variants = _variants(asked)
     files = Files()
     found = [
-        comparing.compare(
-            [options.request_for(path, *variant[1:], inputs, pins) for variant in variants],
-            files,
-            everything,
-        )
+        comparing.compare([variant.request(path) for variant in variants], files, everything)
         for name in designs
         for path in (designs_in(os.path.abspath(name), files) if os.path.isdir(name) else [name])
     ]
     if all(all(each.refusals) for each in found):
         raise InputError(*(p for each in found for problems in each.refusals for p in problems))
     options.remark(dict.fromkeys(notice for each in found for notice in each.notices))
-    report = comparisons.Report([name for name, *_ in variants], found, metric, everything)
+    report = comparisons.Report(names, found, metric, everything)
     if form == "json":
         options.say_json(comparisons.as_json(report))
     else:
         options.say(comparisons.FORMATS[form](report))
+
+
+def _variants(asked: Asked) -> tuple[list[str], list[Asked]]:
+    if len(asked.rules) > 1:
+        return list(asked.rules), asked.one_by_one()
+    words = [*asked.rules, *(f"+{on}" for on in asked.also), *(f"-{off}" for off in asked.without)]
+    if not words:
+        fix = "name each ruleset, as in --rules A --rules B; or use --with or --without"
+        raise refusal("there is nothing to compare with", None, fix)
+    return ["own rules", ",".join(words)], [asked._replace(rules=(), also=(), without=()), asked]

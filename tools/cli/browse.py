@@ -1,46 +1,30 @@
 """wain show, wain rules and wain rulebook"""
 
-import os
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import click
 
+from wainwright.engine import library
+from wainwright.engine.audit.amendments import differences, listings
+from wainwright.engine.audit.history import history_of
+from wainwright.engine.request import Choice
 from wainwright.rules import shipped
 from wainwright.rules.files import Files
 from wainwright.rules.names import find
 from wainwright.rules.problems import printable
+from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
 from wainwright.tools.cli import options
-from wainwright.tools.cli.options import Strings
-from wainwright.tools.formats import tabular
+from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.formats import amendment_lists, contents, definitions
 
-if TYPE_CHECKING:
-    from wainwright.rules.rulebook import Rulebook
+Answer: TypeAlias = tuple[Any, str]  # as JSON, and as text
 
 
-def _rulebook(rules: Strings, also: Strings, without: Strings, every: bool = False) -> "Rulebook":
-    """With no rules named: `every` shipped catalog, or else the usual one."""
-    from wainwright.engine import library
-
-    files, listed = Files(), options.listed_rules(rules)
-    base = []
-    if not listed or listed[0].name.startswith(("+", "-")):
-        catalogs = (
-            library.shipped_catalogs(files)
-            if every and not listed
-            else [library.usual_catalog(files)]
-        )
-        base = [catalog.id for catalog in catalogs]
-    book = library.rulebook_for(listed, options.switches(also, without), base, files)
+def _rulebook(choice: Choice, or_every_catalog: bool = False) -> Rulebook:
+    book = library.rulebook(choice, Files(), or_every_catalog)
     options.remark(f"note: {notice}" for notice in book.ruleset.notices)
     return book
-
-
-def _answer(form: str, document: Any, text: str) -> None:
-    if form == "json":
-        options.say_json(document)
-    else:
-        options.say(text)
 
 
 @click.command()
@@ -48,150 +32,71 @@ def _answer(form: str, document: Any, text: str) -> None:
 @options.ruleset_options
 @options.formats()
 @click.option("--all", "everything", is_flag=True, help="Print all of a kind's formulas.")
-def show(
-    name: str | None, rules: Strings, also: Strings, without: Strings, form: str, everything: bool
-) -> None:
+def show(name: str | None, asked: Asked, form: str, everything: bool) -> None:
     """Show a kind, a table, an address and its history, a catalog, an amendment or a sample.
 
     With no NAME, list the catalogs, samples and kinds. "sheet" lists the sheet's sections.
     """
-    from wainwright.engine import library
-    from wainwright.engine.audit.amendments import listings
-    from wainwright.engine.audit.history import history_of
-    from wainwright.tools.formats import amendment_lists, definitions
+    options.answer(form, *_shown(options.unquoted(name or ""), asked.choice(), everything))
 
+
+def _shown(name: str, choice: Choice, everything: bool) -> Answer:
     if not name or name in shipped.catalogs():
-        return _answer(
-            form, *_contents(_rulebook([name] if name else rules, also, without, every=True), name)
-        )
-    name = options.unquoted(name)
+        book = _rulebook(Choice.of(name) if name else choice, or_every_catalog=True)
+        catalogs = [each for each in book.ruleset.catalogs if name in ("", each.id)]
+        return contents.as_json(book, catalogs), contents.as_text(book, catalogs, bool(name))
     if name.partition(".")[0] == "sheet":
-        book = _rulebook(rules, also, without)
-        sections = {
-            n: {"title": s.title, "columns": list(s.columns)} for n, s in book.sections.items()
-        }
-        return _answer(form, {"sections": sections}, definitions.sections_text(book))
-    if "/" in name:
-        found = listings(_rulebook(rules, also, without, every=True), [name])
-        if exact := [each for each in found if each.amendment.id == name.lower()]:
-            return _answer(
-                form, amendment_lists.listing_json(exact[0]), amendment_lists.listing_text(exact[0])
-            )
-    sample = shipped.samples().get(find(name, shipped.samples()) or "")
-    if rules or sample:
-        book = _rulebook(rules, also, without)
-    else:
-        book = library.rulebook_having(
-            lambda b: library.find_address(b, name), options.switches(also, without), Files()
-        )
-    if sample and not library.find_address(book, name):
-        text = Files().read(sample).decode()
-        return _answer(form, {"sample": name, "text": text}, printable(text).rstrip())
-    address = library.address_named(book, name, Location.typed("NAME", name))
+        book = _rulebook(choice)
+        return definitions.sections_json(book), definitions.sections_text(book)
+    for found in listings(_rulebook(choice, or_every_catalog=True), [name]) if "/" in name else ():
+        if found.amendment.id == name.lower():
+            return amendment_lists.listing_json(found), amendment_lists.listing_text(found)
+    if sample := find(name, shipped.samples()):
+        book = _rulebook(choice)
+        if not library.find_address(book, name):
+            text = Files().read(shipped.samples()[sample]).decode()
+            return {"sample": sample, "text": text}, printable(text).rstrip()
+    book = _rulebook(library.choice_having(name, choice, Files()))
+    return _definition(
+        book, library.address_named(book, name, Location.typed("NAME", name)), everything
+    )
+
+
+def _definition(book: Rulebook, address: str, everything: bool) -> Answer:
     if kind := book.kinds.get(address):
-        return _answer(
-            form, definitions.kind_json(book, kind), definitions.kind_text(book, kind, everything)
-        )
+        return definitions.kind_json(book, kind), definitions.kind_text(book, kind, everything)
     if table := book.tables.get(address):
-        return _answer(form, definitions.table_json(table), definitions.table_text(table))
+        return definitions.table_json(table), definitions.table_text(table)
     history = history_of(book, address)
-    return _answer(
-        form, definitions.history_json(address, history), definitions.history_text(address, history)
-    )
+    return definitions.history_json(address, history), definitions.history_text(address, history)
 
 
-def _contents(book: "Rulebook", only: str | None) -> tuple[dict[str, Any], str]:
-    catalogs = [catalog for catalog in book.ruleset.catalogs if only in (None, catalog.id)]
-    from wainwright.tools.formats.definitions import writable_kinds
-
-    samples, writable = shipped.samples(), writable_kinds(book)
-    document = {
-        catalog.id: {
-            "title": catalog.title,
-            "author": catalog.author,
-            "amendments": len(catalog.amendments),
-            "samples": [
-                name for name, path in samples.items() if path.startswith(catalog.path + os.sep)
-            ],
-            "kinds": sorted(
-                n for n, k in book.kinds.items() if k.origin.catalog == catalog.id and n in writable
-            ),
-            "tables": sorted(n for n, t in book.tables.items() if t.origin.catalog == catalog.id),
-        }
-        for catalog in catalogs
-    }
-    lines = []
-    for catalog in catalogs:
-        about = [
-            catalog.author,
-            f"amendments: {len(catalog.amendments)}" if catalog.amendments else "",
-        ]
-        about += [catalog.source, catalog.note] if only else []
-        lines += [f"{tabular.bold(catalog.id)}  {tabular.one_line(catalog.title)}"]
-        lines += (
-            [tabular.dim(tabular.paragraph("; ".join(filter(None, about))))] if any(about) else []
-        )
-        for heading in ("samples", "kinds", *(["tables"] if only else [])):
-            if names := document[catalog.id][heading]:
-                lines.append(tabular.paragraph(f"{heading}: {', '.join(names)}", "  ", "    "))  # type: ignore[arg-type]
-        lines.append("")
-    return {"catalogs": document}, "\n".join(
-        [*lines, "Next: wain build SAMPLE, wain show KIND or wain rules WORDS"]
-    )
-
-
-@click.command("rules")
+@click.command()
 @click.argument("words", nargs=-1)
 @options.ruleset_options
 @options.formats()
 @click.option("--all", "everything", is_flag=True, help="Print each one in full, however many.")
-def rules(
-    words: Strings, rules: Strings, also: Strings, without: Strings, form: str, everything: bool
-) -> None:
+def rules(words: Strings, asked: Asked, form: str, everything: bool) -> None:
     """List amendments, or search them by word, page or address.
 
     Given --rules twice or more, show how the rules themselves differ.
     """
-    from wainwright.engine.audit.amendments import differences, listings
-    from wainwright.tools.formats import amendment_lists
-
-    if len(rules) < 2:
-        found = listings(_rulebook(rules, also, without, every=True), words)
-        text = amendment_lists.listings_text(found, everything)
-        return _answer(form, {"amendments": list(map(amendment_lists.listing_json, found))}, text)
-    books = [_rulebook([listed], also, without) for listed in rules]
-    differing = [
-        each
-        for each in differences(books)
-        if all(w.lower() in " ".join([each.address, *each.amendments]) for w in words)
-    ]
-    names = {name for each in differing for name in each.amendments}
-    behind = {
-        each.amendment.id: each
-        for book in books
-        for each in listings(book)
-        if each.amendment.id in names
-    }
-    lines = []
-    for address, texts, amendments in differing:
-        lines.append(f"{tabular.bold(address)}  {tabular.dim(', '.join(amendments))}")
-        lines += tabular.aligned(
-            [[v, t or "(not there)"] for v, t in zip(rules, texts, strict=True)], right=False
-        )
-    document = {
-        "variants": list(rules),
-        "differences": [{"address": a, "formulas": t, "amendments": by} for a, t, by in differing],
-        "amendments": list(map(amendment_lists.listing_json, behind.values())),
-    }
-    return _answer(form, document, "\n".join(lines) or "These rules do not differ.")
+    if len(asked.rules) < 2:
+        found = listings(_rulebook(asked.choice(), or_every_catalog=True), words)
+        document = {"amendments": list(map(amendment_lists.listing_json, found))}
+        options.answer(form, document, amendment_lists.listings_text(found, everything))
+        return
+    books = [_rulebook(each.choice()) for each in asked.one_by_one()]
+    differing = differences(books, words)
+    document = amendment_lists.differences_json(asked.rules, differing, books)
+    options.answer(form, document, amendment_lists.differences_text(asked.rules, differing))
 
 
 @click.command()
 @options.ruleset_options
-def rulebook(rules: Strings, also: Strings, without: Strings) -> None:
+def rulebook(asked: Asked) -> None:
     """Print the rules as one HTML page, with every formula, table and amendment."""
-    from wainwright.engine.audit.amendments import listings
     from wainwright.tools.formats.pages import render
 
-    book = _rulebook(rules, also, without)
+    book = _rulebook(asked.choice())
     options.say(render("rulebook.html", book=book, listings=listings(book)))

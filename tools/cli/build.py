@@ -8,6 +8,7 @@ from wainwright.engine.model import Model
 from wainwright.engine.result import Result
 from wainwright.engine.sheet import sheet_of
 from wainwright.tools.cli import options
+from wainwright.tools.cli.options import Asked
 from wainwright.tools.formats import sheets
 
 SHEET_FORMATS = ("markdown", "csv", "html")
@@ -18,12 +19,14 @@ SHEET_FORMATS = ("markdown", "csv", "html")
 @options.formats(*SHEET_FORMATS)
 @click.option("--all", "everything", is_flag=True, help="List every input and value, part by part.")
 @click.option("--states", is_flag=True, help="Add the load states, side by side.")
-def build(metric: bool, form: str, everything: bool, states: bool, **asked: Any) -> None:
+def build(
+    design: str, asked: Asked, metric: bool, form: str, everything: bool, states: bool
+) -> None:
     """Print the sheet of DESIGN, a file or a sample's name.
 
     The exit status is 1 if the design breaks a rule.
     """
-    model = Model.cached(options.request_for(**asked))
+    model = Model.cached(asked.request(design))
     options.remark(model.compiled.notices)
     result = model.evaluate()
     print_sheet(result, form, metric, everything, model if states else None)

@@ -7,7 +7,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from wainwright.engine.model import Model
-from wainwright.engine.request import Request
+from wainwright.engine.request import Choice, Request
 from wainwright.rules import shipped
 from wainwright.rules.files import Files
 from wainwright.rules.problems import InputError, printable
@@ -51,6 +51,6 @@ def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
         )
     from wainwright.engine import library
 
-    book = library.rulebook_for(None, (), [library.usual_catalog(Files()).id], Files())
+    book = library.rulebook(Choice(), Files())
     owner = library.find_address(book, typed.partition(".")[0]) if "." in typed else None
     return library.addresses(book, owner) if owner else sorted([*book.kinds, *book.tables])

@@ -1,15 +1,16 @@
 """The options that commands share, and what they mean."""
 
+import functools
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import click
 
-from wainwright.engine.request import Request, typed_rules
+from wainwright.engine.request import Choice, Request, typed_rules
 from wainwright.rules import shipped
 from wainwright.rules.problems import Problem, printable, refusal
-from wainwright.rules.records import Mention, Setting
+from wainwright.rules.records import Setting
 from wainwright.rules.sources import Location
 
 if TYPE_CHECKING:
@@ -52,36 +53,59 @@ def _listed(name: str, variable: str, metavar: str, help: str) -> Decorator:
     )
 
 
+class Asked(NamedTuple):
+    """The shared options, as typed."""
+
+    rules: Strings
+    also: Strings
+    without: Strings
+    inputs: Strings = ()
+    pins: Strings = ()
+
+    def choice(self) -> Choice:
+        listed = Choice.of(",".join(self.rules) if self.rules else None, "--rules")
+        on = typed_rules(",".join(self.also), "--with")
+        off = typed_rules(",".join(self.without), "--without")
+        off = [entry._replace(name=f"-{entry.name.removeprefix('-')}") for entry in off]
+        return listed._replace(more=(*listed.more, *on, *off))
+
+    def one_by_one(self) -> list["Asked"]:
+        """For commands that take each --rules as a ruleset of its own."""
+        return [self._replace(rules=[listed]) for listed in self.rules] or [self]
+
+    def request(self, design: str) -> Request:
+        path = shipped.design_path(design, os.getcwd())
+        return Request(
+            path, self.choice(), settings("--set", self.inputs), settings("--pin", self.pins)
+        )
+
+
+def _gathered(command: Any) -> Any:
+    """Hand a command the shared options as one argument, `asked`."""
+
+    @functools.wraps(command)
+    def gathering(**given: Any) -> Any:
+        shared = {name: given.pop(name) for name in Asked._fields if name in given}
+        return command(asked=Asked(**shared), **given)
+
+    return gathering
+
+
+_RULES_HELP = "Use these rules, not the design's. A list that starts with + or - adds to them."
 ruleset_options = together(
-    _listed(
-        "--rules",
-        "rules",
-        "LIST",
-        "Use these rules, not the design's. A list that starts with + or - adds to them.",
-    ),
+    _listed("--rules", "rules", "LIST", _RULES_HELP),
     _listed("--with", "also", "RULES", "Add a catalog, or switch an amendment on."),
     _listed("--without", "without", "RULES", "Switch an amendment, or all of a catalog's, off."),
+    _gathered,
 )
 change_options = together(
     click.option("--set", "inputs", multiple=True, metavar="PATH=VALUE", help="Change an input."),
-    click.option(
-        "--pin", "pins", multiple=True, metavar="PATH=VALUE", help="Force a value to a figure."
-    ),
+    click.option("--pin", "pins", multiple=True, metavar="PATH=VALUE", help="Force a value."),
     click.option("--metric", is_flag=True, help="Print metric units."),
 )
 design_options = together(
     click.argument("design", shell_complete=completer("designs")), ruleset_options, change_options
 )
-
-
-def switches(also: Strings, without: Strings) -> tuple[Mention, ...]:
-    on = [entry for listed in also for entry in typed_rules(listed, "--with")]
-    off = [entry for listed in without for entry in typed_rules(listed, "--without")]
-    return (*on, *(entry._replace(name=f"-{entry.name.removeprefix('-')}") for entry in off))
-
-
-def listed_rules(rules: Strings) -> list[Mention] | None:
-    return typed_rules(",".join(rules), "--rules") if rules else None
 
 
 def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
@@ -108,17 +132,6 @@ def unquoted(text: str) -> str:
     return text[1:-1] if is_quoted else text
 
 
-def request_for(
-    design: str, rules: Strings, also: Strings, without: Strings, inputs: Strings, pins: Strings
-) -> Request:
-    return Request(
-        shipped.design_path(design, os.getcwd()),
-        more_rules=switches(also, without),
-        inputs=settings("--set", inputs),
-        pins=settings("--pin", pins),
-    ).with_rules(listed_rules(rules))
-
-
 def say(text: str) -> None:
     click.echo(text)
 
@@ -127,6 +140,13 @@ def say_json(document: object) -> None:
     import json
 
     click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+def answer(form: str, document: object, text: str) -> None:
+    if form == "json":
+        say_json(document)
+    else:
+        say(text)
 
 
 def remark(notices: Iterable[Problem | str]) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,7 +14,7 @@ from wainwright.rules.problems import Problem, refusal
 from wainwright.rules.sources import Location
 from wainwright.tools.cli import options
 from wainwright.tools.cli.build import SHEET_FORMATS, print_sheet
-from wainwright.tools.cli.options import Strings
+from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import tabular
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ _paths = options.completer("paths")
 @click.option("--write", is_flag=True, help="Put the answer in the design file.")
 @options.formats(*SHEET_FORMATS)
 def solve(
+    design: str,
+    asked: Asked,
     vary: str,
     until: str,
     most: bool,
@@ -51,7 +53,6 @@ def solve(
     write: bool,
     metric: bool,
     form: str,
-    **asked: Any,
 ) -> None:
     """Find the smallest input that meets a condition, and print the sheet there.
 
@@ -60,8 +61,8 @@ def solve(
     from wainwright.engine.search import targets
     from wainwright.tools.editing.designs import DesignFile
 
-    request, files = options.request_for(**asked), Files()
-    design = DesignFile.opened(request.path, files) if write else None
+    request, files = asked.request(design), Files()
+    file = DesignFile.opened(request.path, files) if write else None
     found = targets.solve(
         request, targets.Target(vary, until, most, whole, legal, metric), files, use_cache=True
     )
@@ -76,10 +77,10 @@ def solve(
         options.remark(
             [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
         )
-    elif design:
-        design.set_input(found.path, found.as_written)
-        design.save()
-        options.remark([f"Wrote {found.path} = {found.as_written} to {asked['design']}."])
+    elif file:
+        file.set_input(found.path, found.as_written)
+        file.save()
+        options.remark([f"Wrote {found.path} = {found.as_written} to {design}."])
     if form == "text" and not found.shortfall:
         options.say(f"{tabular.bold(f'{found.path} = {found.as_written}')}\n")
     if form == "json" or not found.shortfall:
@@ -131,7 +132,7 @@ def solve(
 @options.formats("csv", "html")
 def sweep(
     design: str,
-    rules: Strings,
+    asked: Asked,
     vary: Strings,
     points: int | None,
     show: Strings,
@@ -142,7 +143,6 @@ def sweep(
     top: int | None,
     metric: bool,
     form: str,
-    **asked: Any,
 ) -> None:
     """Work out every combination of some inputs, under each --rules given.
 
@@ -152,10 +152,7 @@ def sweep(
     from wainwright.tools.formats import sweeps
 
     questions = (grids.where_question(where, Location.typed("--where", where)),) if where else ()
-    requests = [
-        options.request_for(design, listed, **asked)
-        for listed in [[each] for each in rules] or [[]]
-    ]
+    requests = [each.request(design) for each in asked.one_by_one()]
     models = [Model.cached(request._replace(questions=questions)) for request in requests]
     options.remark(dict.fromkeys(notice for model in models for notice in model.compiled.notices))
     shown = [options.unquoted(path) for listed in show for path in listed.split(",")]
@@ -174,7 +171,7 @@ def sweep(
         )
     report = sweeps.SweepReport(
         models[0].compiled.name,
-        list(rules),
+        list(asked.rules),
         grid.slots,
         grid.varied,
         grid.size,

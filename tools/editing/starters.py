@@ -1,26 +1,35 @@
 """The commented files that a new design or catalog starts as."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import tomli_w
 
+from wainwright.engine import library
 from wainwright.engine.binding.inputs import input_spec
-from wainwright.engine.library import addresses
 from wainwright.engine.model import Model
-from wainwright.engine.request import Request
+from wainwright.engine.request import Choice, Request, typed_rules
 from wainwright.engine.search.varying import any_value
+from wainwright.rules import shipped
 from wainwright.rules.files import Files
 from wainwright.rules.inheritance import Kind
-from wainwright.rules.names import listing, titled
-from wainwright.rules.problems import InputError, printable
+from wainwright.rules.names import find, listing, suggest, titled
+from wainwright.rules.problems import printable, refusal
+from wainwright.rules.reading.designs import read_design
 from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.shipped import samples
 from wainwright.rules.sources import Location
-from wainwright.tools.editing.catalogs import catalog_heading, current_text, entry_from, slug
+from wainwright.tools.editing.catalogs import (
+    CatalogFile,
+    catalog_heading,
+    current_text,
+    entry_from,
+    slug,
+)
 from wainwright.tools.editing.designs import DesignFile
-from wainwright.tools.formats.definitions import concrete, described, top_kinds
+from wainwright.tools.formats.definitions import concrete, top_kinds
+
+_DEEPEST = 3
 
 
 def _commented(text: str) -> str:
@@ -31,78 +40,74 @@ def _title(path: str) -> str:
     return titled(slug(os.path.splitext(os.path.basename(path))[0]).replace("-", " "))
 
 
-def required_inputs(book: Rulebook, kind: Kind) -> list[str]:
-    inputs = described(book, kind).get("input", [])
-    return [each.name for each in inputs if each.says == "(required)"]
-
-
 def _stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
     """Some value for each input that must be given, so that the new design builds."""
     keys: dict[str, object] = {}
-    for name in required_inputs(book, kind):
-        member = kind.members[name]
+    for member in (member for member in kind.members.values() if member.is_required):
+        options = [book.kinds[name] for name in concrete(book, member.type.kinds)]
         if not member.type.kinds:
-            keys[name] = any_value(input_spec(book, member))
-        elif depth < 3 and (options := concrete(book, member.type.kinds)):
-            inner = min(
-                (book.kinds[option] for option in options), key=lambda each: len(each.members)
-            )
-            keys[name] = {"kind": inner.name, **_stand_ins(book, inner, depth + 1)}
+            keys[member.name] = any_value(input_spec(book, member))
+        elif options and depth < _DEEPEST:
+            simplest = min(options, key=lambda each: len(each.members))
+            keys[member.name] = {"kind": simplest.name, **_stand_ins(book, simplest, depth + 1)}
     return keys
 
 
-def blank_design(path: str, book: Rulebook, kind: Kind, rules: Sequence[Mention]) -> DesignFile:
-    entries = [entry_from(os.path.dirname(path), entry) for entry in rules]
-    stand_ins = _stand_ins(book, kind)
-    advice = [
-        f"wain show {kind.name} lists what this kind takes. The figures here are only stand-ins."
-    ]
-    if held := concrete(book, kind.holds):
-        advice.append(
-            f"A part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
-        )
-    keys = {"name": _title(path), "kind": kind.name, "rules": entries, **stand_ins}
-    return DesignFile(
-        path, (_commented("\n".join(advice)) + tomli_w.dumps(keys)).encode(), is_saved=False
-    )
+def _rules_from(path: str, entries: Iterable[Mention]) -> list[str]:
+    return [entry_from(os.path.dirname(path), entry) for entry in entries]
 
 
-def copied_design(path: str, original: str, named: str, files: Files) -> DesignFile:
-    """A copy, comments and all; or a variant of it, if a copy would not find the files it names."""
-    copy = DesignFile(path, files.read(original), is_saved=False)
-    try:
-        Model.bound(Request(path), files.with_draft(path, copy.data()))
-    except InputError:
-        Model.bound(Request(original), files)
-        source = (
-            entry_from(os.path.dirname(path), Mention(original, Location.typed("", "")))
-            if named not in samples()
-            else named
+def fresh_design(path: str, kind_name: str, choice: Choice, files: Files) -> DesignFile:
+    """A blank of some kind; or with no kind, the rules' own starter if they have one."""
+    choice = library.choice_having(kind_name, choice, files)
+    book = library.rulebook(choice, files)
+    starter = next((each.starter for each in book.ruleset.catalogs if each.starter), "")
+    if starter in shipped.samples() and not kind_name:
+        return copied_design(path, shipped.samples()[starter], choice, files)
+    name = find(kind_name, book.kinds) if kind_name else next((k.name for k in top_kinds(book)), "")
+    if not name:
+        at = Location.typed("--kind", kind_name)
+        raise refusal(f'there is no kind "{kind_name}"', at, suggest(kind_name, book.kinds))
+    advice = f"wain show {name} lists what this kind takes. The figures here are only stand-ins."
+    if held := concrete(book, book.kinds[name].holds):
+        advice += (
+            f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
         )
-        text = _commented(
-            "This starts as the design named below. Write here only what differs."
-        ) + tomli_w.dumps({"from": source})
+    keys = {"name": _title(path), "kind": name, "rules": _rules_from(path, choice.entries(()))}
+    text = _commented(advice) + tomli_w.dumps(keys | _stand_ins(book, book.kinds[name]))
+    return DesignFile(path, text.encode(), is_saved=False)
+
+
+def copied_design(path: str, original: str, choice: Choice, files: Files) -> DesignFile:
+    """A copy, comments and all; or a variant, if a copy would not find the files that it names."""
+    source = shipped.design_path(original, os.getcwd())
+    design = read_design(source, files)
+    copy = DesignFile(path, files.read(source), is_saved=False)
+    if _names_files(copy.document):
+        advice = "This starts as the design named below. Write here only what differs."
+        [named] = _rules_from(path, typed_rules([original]))
+        text = _commented(advice) + tomli_w.dumps({"from": named})
         copy = DesignFile(path, text.encode(), is_saved=False)
     copy.set_input("name", _title(path))
+    rules = _rules_from(path, choice.entries(design.rules))
+    if rules != copy.document.get("rules"):
+        copy.set_input("rules", rules)
+    Model.bound(Request(path), files.with_draft(path, copy.data()))
     return copy
 
 
-def starting_rules(path: str, book: Rulebook, requires: Sequence[Mention]) -> bytes:
+def _names_files(written: object) -> bool:
+    """Whether some part of it is taken `from` a path."""
+    if isinstance(written, dict):
+        source = str(written.get("from", "")).partition("#")[0]
+        return shipped.is_path(source) or any(map(_names_files, written.values()))
+    return isinstance(written, list) and any(map(_names_files, written))
+
+
+def fresh_rules(path: str, choice: Choice, files: Files) -> CatalogFile:
+    choice = library.choice_having("", choice, files)
     name = os.path.basename(path)
-    figures = [
-        address
-        for kind in top_kinds(book)[:1]
-        for address in addresses(book, kind.name)
-        if (member := kind.members[address.partition(".")[2]]).sort == "value"
-        and member.type.sort == "number"
-    ]
-    cells = [
-        a
-        for table in book.tables
-        for a in addresses(book, table)
-        if current_text(book, a)[:1].isdigit()
-    ][:1]
-    edits = dict.fromkeys(figures[:1], "previous * 1.1") | {a: current_text(book, a) for a in cells}
+    edits = _sample_edits(library.rulebook(choice, files))
     sample = {"amendment": {"my-first-rule": {"summary": "What it does, and why.", "set": edits}}}
     advice = (
         f"Use these rules with:  wain build DESIGN --with ./{name}\n"
@@ -111,5 +116,20 @@ def starting_rules(path: str, book: Rulebook, requires: Sequence[Mention]) -> by
         "wain why DESIGN PATH prints the address behind a figure. Or take the # off these lines;\n"
         '"previous" is whatever the rule gave before.'
     )
-    blocks = catalog_heading(path, requires), _commented(advice), _commented(tomli_w.dumps(sample))
-    return "\n".join(blocks).encode()
+    heading = catalog_heading(path, choice.entries(()))
+    text = "\n".join([heading, _commented(advice), _commented(tomli_w.dumps(sample))])
+    return CatalogFile(path, text.encode(), is_saved=False)
+
+
+def _sample_edits(book: Rulebook) -> dict[str, str]:
+    """One formula and one cell of these very rules, to show how each is set."""
+    members = [(kind, member) for kind in top_kinds(book) for member in kind.members.values()]
+    members.sort(key=lambda pair: not pair[1].keys.get("headline"))
+    figures = [
+        f"{k.name}.{m.name}" for k, m in members if (m.sort, m.type.sort) == ("value", "number")
+    ]
+    cells = (address for table in book.tables for address in library.addresses(book, table))
+    cell = next((address for address in cells if current_text(book, address)[:1].isdigit()), None)
+    return dict.fromkeys(figures[:1], "previous * 1.1") | (
+        {cell: current_text(book, cell)} if cell else {}
+    )

@@ -1,8 +1,10 @@
 """Amendments, as `wain rules` lists them."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from wainwright.engine.audit.amendments import Alteration, Listing
+from wainwright.engine.audit.amendments import Alteration, Listing, RuleDifference, listings
+from wainwright.rules.rulebook import Rulebook
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import remarks
 
@@ -62,4 +64,25 @@ def listing_json(found: Listing) -> dict[str, Any]:
             dict(zip(("action", "address", "from", "to"), each, strict=True))
             for each in found.alterations
         ],
+    }
+
+
+def differences_text(variants: Sequence[str], differing: list[RuleDifference]) -> str:
+    lines = []
+    for address, texts, amendments in differing:
+        rows = [[name, text or "(not there)"] for name, text in zip(variants, texts, strict=True)]
+        lines.append(tabular.titled_line(address, ", ".join(amendments)))
+        lines += tabular.aligned(rows, right=False)
+    return "\n".join(lines) or "These rules do not differ."
+
+
+def differences_json(
+    variants: Sequence[str], differing: list[RuleDifference], books: list[Rulebook]
+) -> dict[str, Any]:
+    names = {name for each in differing for name in each.amendments}
+    every = {found.amendment.id: found for book in books for found in listings(book)}
+    return {
+        "variants": list(variants),
+        "differences": [{"address": a, "formulas": t, "amendments": by} for a, t, by in differing],
+        "amendments": [listing_json(found) for name, found in every.items() if name in names],
     }

@@ -140,6 +140,11 @@ def _input_lines(inputs: list[Described]) -> list[str]:
     return tabular.aligned(rows, right=False)
 
 
+def sections_json(book: Rulebook) -> dict[str, Any]:
+    sections = book.sections.values()
+    return {"sections": {s.name: {"title": s.title, "columns": list(s.columns)} for s in sections}}
+
+
 def sections_text(book: Rulebook) -> str:
     rows = [
         [f"sheet.{each.name}", each.title, ", ".join(each.columns)]

@@ -54,7 +54,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
         "",
         plain_default,
         " ".join(filter(None, (origin.note, origin.reference))),
-        stage.formula is None and not member.is_optional,
+        member.is_required if member.sort == "input" else stage.formula is None,
     )
 
 

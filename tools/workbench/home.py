@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import Blueprint
 
 from wainwright.engine import library
-from wainwright.engine.request import typed_rules
+from wainwright.engine.request import Choice
 from wainwright.rules import shipped
 from wainwright.rules.problems import refusal
 from wainwright.tools.editing import starters
@@ -33,10 +33,7 @@ def page() -> str:
 
 @routes.get("/blanks")
 def blanks() -> str:
-    files = workspace().files()
-    book = library.rulebook_for(
-        None, (), [each.id for each in library.shipped_catalogs(files)], files
-    )
+    book = library.rulebook(Choice(), workspace().files(), or_every_catalog=True)
     return html("blanks.html", kinds=top_kinds(book))
 
 
@@ -46,14 +43,11 @@ def new() -> dict[str, Any]:
     sample, kind = field("sample"), field("kind")
     path = workspace().new_path(field("name") or sample or kind)
     if sample in shipped.samples():
-        started = starters.copied_design(path, shipped.samples()[sample], sample, files)
+        started = starters.copied_design(path, shipped.samples()[sample], Choice(), files)
+    elif kind:
+        started = starters.fresh_design(path, kind, Choice(), files)
     else:
-        book = library.rulebook_having(lambda each: kind in each.kinds, (), files)
-        if kind not in book.kinds:
-            raise refusal("choose a sample or a kind", None)
-        started = starters.blank_design(
-            path, book, book.kinds[kind], typed_rules([book.ruleset.catalogs[-1].id])
-        )
+        raise refusal("choose a sample or a kind", None)
     if field("name"):
         started.set_input("name", field("name"))
     started.save()

@@ -10,7 +10,7 @@ from wainwright.engine import library
 from wainwright.engine.audit.blame import may_matter
 from wainwright.engine.audit.compare import compare
 from wainwright.engine.model import Model
-from wainwright.engine.request import Request, typed_rules
+from wainwright.engine.request import Choice, Request, typed_rules
 from wainwright.engine.search.grid import Grid
 from wainwright.rules import shipped
 from wainwright.rules.definitions import Catalog
@@ -171,7 +171,9 @@ def side_by_side() -> dict[str, Any]:
     lists = [text for text in map(field, ("first", "second", "third")) if text]
     if len(lists) < 2:
         raise refusal("give at least two rulesets", None)
-    requests = [Request(design().path).with_rules(design().rules_typed(text)) for text in lists]
+    requests = [
+        Request(design().path, Choice.listing(design().rules_typed(text))) for text in lists
+    ]
     report = comparisons.Report(lists, [compare(requests, design().workspace.files())], is_metric())
     return update(comparison=html("side_by_side.html", report=report))
 
