@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from wainwright.rules.definitions import Amendment, Definitions, Edit
+from wainwright.rules.definitions import Amendment, Catalog, Definitions, Edit
 from wainwright.rules.names import fold
 from wainwright.rules.reading.basics import leaves
 
@@ -36,3 +36,19 @@ def names_supplied(adds: Definitions, edits: Iterable[Edit], owners: Collection[
         elif edit.words[2:] == ("choice",) and isinstance(edit.value, list):
             names += map(str, edit.value)
     return set(map(fold, names))
+
+
+def switched_off_suppliers(
+    name: str, owners: Collection[str], catalogs: Iterable[Catalog], on: Collection[str]
+) -> list[str]:
+    return [
+        amendment.id
+        for catalog in catalogs
+        for amendment in catalog.amendments
+        if amendment.id not in on
+        and fold(name) in names_supplied(amendment.adds, amendment.edits, owners)
+    ]
+
+
+def comes_with(name: str, suppliers: list[str]) -> str:
+    return f'"{name}" comes with {" or ".join(suppliers[:3])}, which is not switched on'

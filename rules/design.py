@@ -25,6 +25,13 @@ class PartPlan:
     parts: Mapping[str, "Plans"] = field(default_factory=dict)
     is_implied: bool = False  # only by a path that leads through it
 
+    def as_list(self) -> "tuple[PartPlan, ...]":
+        """Its copies, as parts that can each be changed."""
+        return tuple(
+            replace(self, copies=0, label=self.label and f"{self.label} {number}")
+            for number in range(1, self.copies + 1)
+        )
+
 
 Plans: TypeAlias = PartPlan | tuple[PartPlan, ...]
 
@@ -68,7 +75,7 @@ def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str)
         return replace(plan, **{sort: {**kept, word.strip(): setting}})  # type: ignore[arg-type]
     child = plan.parts.get(name) or PartPlan(setting.location, is_implied=True)
     if isinstance(child, PartPlan) and child.copies and rest[0].isdigit():
-        child = (replace(child, copies=0),) * child.copies
+        child = child.as_list()
     if isinstance(child, tuple):
         if not (rest[0].isdecimal() and 1 <= int(rest[0][:9]) <= len(child) and rest[1:]):
             message = f'there are {len(child)} of "{name}"; say which, as in {name}.1.{rest[-1]}'

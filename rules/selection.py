@@ -16,7 +16,7 @@ from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.records import Mention
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.sources import Location
-from wainwright.rules.switching import Switchboard
+from wainwright.rules.switching import switched
 
 _AMENDMENT_OF_FILE = re.compile(r"(.*\.toml)/([\w-]+)", re.IGNORECASE)
 
@@ -35,7 +35,7 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     refuse_any(loader.fatal and loader.problems + loader.fatal)
     catalogs = tuple(loader.catalogs.values())
     ruleset = Ruleset(catalogs, needs=find_needs(catalogs), requires=loader.requires)
-    board = Switchboard(ruleset)
+    steps: list[tuple[bool, list[str]]] = []
     for amendment in ruleset.amendments.values():
         for mention in (*amendment.needs, *amendment.excludes):
             catalog, _, name = full_id(mention, amendment).partition("/")
@@ -43,15 +43,13 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
                 with collecting(loader.problems):
                     loader.amendments_meant(_Switch(True, catalog, name, mention.location))
         if amendment.origin.catalog in loader.whole and not amendment.optional:
-            board.switch_on(amendment.id)
+            steps.append((True, [amendment.id]))
     for switch in loader.switches:
         with collecting(loader.fatal):
             meant = [name for name in loader.amendments_meant(switch) if name in ruleset.amendments]
-            if switch.on:
-                board.switch_on(meant[0])
-            else:
-                board.switch_off(meant, announce=bool(switch.amendment))
+            steps.append((switch.on, meant))
     refuse_any(loader.fatal and loader.problems + loader.fatal)
+    board = switched(ruleset, steps)
     return replace(
         ruleset,
         catalogs=loader.still_wanted(board.on),

@@ -1,6 +1,6 @@
 """Switching amendments on and off, along with what they need and exclude."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from wainwright.rules.needs import full_id
 from wainwright.rules.ruleset import Ruleset
@@ -24,7 +24,7 @@ class Switchboard:
         for each in self._ruleset.in_order(wanted - self.on) if len(wanted) > 1 else wanted:
             for rival in sorted((self._rivals[each] & self.on) - wanted):
                 self.switch_off([rival])
-                self._side_effects[rival] = False, f"{each} excludes it"
+                self._side_effects[rival] = False, f"it cannot be on with {each}"
             self.on.add(each)
             self._side_effects[each] = True, f"{name} needs it"
         self._side_effects.pop(name, None)
@@ -44,3 +44,23 @@ class Switchboard:
             for name, (on, reason) in self._side_effects.items()
             if on == (name in self.on)
         )
+
+
+def switched(ruleset: Ruleset, steps: Sequence[tuple[bool, list[str]]]) -> Switchboard:
+    """Switch each list of amendments on or off, in turn."""
+
+    def run(doomed: frozenset[str]) -> Switchboard:
+        board = Switchboard(ruleset)
+        for on, names in steps:
+            if not on:
+                board.switch_off(names, announce=len(names) == 1)
+            elif doomed.issuperset(names):
+                board.on.update(names)
+            else:
+                board.switch_on(names[0])
+        return board
+
+    # One that is switched off further on should not have switched any others.
+    first = run(frozenset())
+    off = {name for on, names in steps if not on for name in names} - first.on
+    return run(ruleset.with_dependents(off)) if off else first

@@ -55,6 +55,9 @@ def read_figure(text: str) -> Figure | None:
     if len(text) > _LONGEST:
         return None
     plain = unicodedata.normalize("NFKC", text.translate(_SIGNS)).replace("\N{FRACTION SLASH}", "/")
+    if re.fullmatch(r"\s*\d+-\d+/\d+[A-Za-z .]*", plain):
+        fix = "write a mixed number as 1 1/2, and a subtraction with spaces"
+        raise UnitError(f'"{text}" could be read in more than one way', fix)
     match = _FIGURE.fullmatch(" ".join(plain.split()))
     if not match:
         return None

@@ -36,15 +36,18 @@ class Bench:
     """Keys of the design that a ruleset does not know are ignored, and what it names is kept."""
 
     def __init__(self, *graphs: Graph) -> None:
-        self.needed = set().union(*(graph.needed for graph in graphs))
+        self._named = set().union(*(graph.needed for graph in graphs))
         self._design = graphs[0].design
         self._last = graphs[0]
         self._outcomes: dict[Ruleset, Outcome] = {}
 
+    def needed(self, ruleset: Ruleset) -> frozenset[str]:
+        """Those whose additions the design, or a definition outside any amendment, is built on."""
+        return ruleset.with_needs(self._named | plain_needs(ruleset.catalogs))
+
     def under(self, ruleset: Ruleset, on: frozenset[str]) -> Outcome:
         """With the catalogs of `ruleset`, and just these amendments on."""
-        kept = ruleset.with_needs(self.needed | plain_needs(ruleset.catalogs)) - on
-        variant = replace(ruleset, on=on, kept=kept, notices=())
+        variant = replace(ruleset, on=on, kept=self.needed(ruleset) - on, notices=())
         if variant not in self._outcomes:
             self._outcomes[variant] = self._work_out(variant)
         return self._outcomes[variant]

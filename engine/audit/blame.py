@@ -141,7 +141,7 @@ def first_printing(graph: Graph, bench: Bench | None = None) -> tuple[Trail, lis
     """The trail from every amendment off, and those that the design cannot do without."""
     ruleset = graph.book.ruleset
     bench = bench or Bench(graph)
-    return Trail(bench, ruleset, frozenset(), ruleset), ruleset.in_order(bench.needed)
+    return Trail(bench, ruleset, frozenset(), ruleset), ruleset.in_order(bench.needed(ruleset))
 
 
 def changed_checks(trail: Trail) -> list[Slot]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from wainwright.rules import shipped
-from wainwright.rules.additions import names_supplied
+from wainwright.rules.additions import comes_with, names_supplied, switched_off_suppliers
 from wainwright.rules.definitions import Catalog
 from wainwright.rules.files import Files
 from wainwright.rules.names import fold
@@ -12,29 +12,14 @@ from wainwright.rules.problems import InputError
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.ruleset import Ruleset
 
-_NAMED_AT_MOST = 3
-
 
 def supplier(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
     """A note on what would give `name` to these kinds or tables, or make it a kind; or nothing."""
-    word = fold(name)
-
-    def among(catalogs: Collection[Catalog]) -> list[str]:
-        return [
-            amendment.id
-            for catalog in catalogs
-            for amendment in catalog.amendments
-            if amendment.id not in ruleset.on
-            and word in names_supplied(amendment.adds, amendment.edits, owners)
-        ]
-
-    if not (ids := among(ruleset.catalogs)):
+    if not (ids := switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)):
         others = _built_on(ruleset)
-        ids = among(others) or [
-            c.id for c in others if word in names_supplied(c.definitions, (), owners)
-        ]
-    found = " or ".join(ids[:_NAMED_AT_MOST])
-    return found and f'"{name}" comes with {found}, which is not switched on'
+        ids = switched_off_suppliers(name, owners, others, ())
+        ids += [c.id for c in others if fold(name) in names_supplied(c.definitions, (), owners)]
+    return comes_with(name, ids) if ids else ""
 
 
 def _built_on(ruleset: Ruleset) -> list[Catalog]:

@@ -50,6 +50,8 @@ class InputReader:
                 if member := self._member(part, key, setting, "input"):
                     part.given[member.name] = self._given(member, setting)
             except InputError as error:
+                if self._lenient:  # a choice or unit that only a later amendment allows
+                    continue
                 self._problems += error.problems
                 part.unread.add(nearest(key, part.kind.members) or key)
         for key, setting in plan.pins.items():

@@ -20,6 +20,7 @@ STILL = 1e-13
 NOISE = 1e-15
 # Steady growth triples a figure between the last mark but one and the last round.
 GROWTH = 2.9
+_NEARLY_STILL = 1e-7
 _SLOW = 8192
 _SHORT_STEPS = (1 / 2, 1 / 8, 1 / 32)
 
@@ -55,9 +56,11 @@ def settle(one_round: Round, loop: Loop) -> Sequence[Any]:
             return spread_gaps(one_round, first.last)
         for share in _SHORT_STEPS if _swings(one_round, loop) else ():
             try:
-                return _iterate(one_round, loop, share)
+                found = _iterate(one_round, loop, share)
             except _Unsettled:
                 continue
+            if _stays_put(one_round, loop, found):
+                return found
         members = ", ".join(path for path in loop.paths if ":" not in path)
         failure = Failure(
             f"is in a loop that {first.cause}", loop.first_node, -1, f"the loop: {members}"
@@ -115,11 +118,20 @@ def _part_way(now: list[Any], full: list[Any], share: float) -> list[Any]:
     ]
 
 
-def _still(one: list[Any], other: list[Any]) -> bool:
+def _stays_put(one_round: Round, loop: Loop, found: Sequence[Any]) -> bool:
+    """Short steps can also creep up on the edge of a step, which is no solution."""
+    start = _usable(found, loop.stand_ins, is_early=True)
+    states = _rounds(one_round, loop, start, min(2 * len(loop.paths) + 2, 1000))
+    return all(_still(start, state, _NEARLY_STILL) for state in states)
+
+
+def _still(one: list[Any], other: list[Any], tolerance: float = STILL) -> bool:
     noise = NOISE * max([abs(value) for value in one if type(value) is float], default=0.0)
     noise += sys.float_info.min
     return all(
-        abs(a - b) <= STILL * abs(a) + noise if type(a) is type(b) is float else a == b
+        abs(a - b) <= tolerance * (abs(a) + noise / STILL)
+        if type(a) is type(b) is float
+        else a == b
         for a, b in zip(one, other, strict=True)
     )
 

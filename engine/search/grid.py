@@ -19,8 +19,9 @@ from wainwright.rules.problems import refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.sources import Location
 from wainwright.rules.types import YES_NO
+from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.reading import read_figure
-from wainwright.units.unit import PLAIN, UnitError
+from wainwright.units.unit import PLAIN, UnitError, unit_named
 
 DEFAULT_POINTS = 11
 WHERE = ":where"
@@ -82,18 +83,22 @@ def read_range(spec: InputSpec, first: str, last: str, location: Location) -> tu
     return float(literal(spec, ends[0], location)), float(literal(spec, ends[1], location))
 
 
+def _step(spec: InputSpec, text: str, end: str, location: Location) -> float:
+    """In base units. A step along a scale of temperature is a difference."""
+    declared, written = spec.type, _with_unit(text, end)
+    if declared.unit.dimension == TEMPERATURE:
+        declared = declared._replace(unit=unit_named("dF"))
+        written = written if written == text else re.sub(r"(?<= )[FC]$", r"d\g<0>", written)
+    return float(literal(InputSpec(spec.name, declared), written, location))
+
+
 def _range(
     path: str, spec: InputSpec, span: re.Match[str], points: int | None, at: Location
 ) -> Axis:
     first, last = read_range(spec, span[1], span[2], at)
     one = spec.type.unit.factor
     if span[3]:
-        plain = InputSpec(spec.name, spec.type)
-        zero, step = (
-            float(literal(plain, _with_unit(each, _with_unit(span[2], span[1])), at))
-            for each in ("0", span[3])
-        )
-        step -= zero
+        step = _step(spec, span[3], _with_unit(span[2], span[1]), at)
         if step <= 0:
             raise refusal("a step must be more than zero", at)
     elif spec.type.whole:

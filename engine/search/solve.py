@@ -19,6 +19,7 @@ _CLOSE_ENOUGH = 1e-6
 _POINTS_A_DECADE = 24
 _EVEN_POINTS = 200
 _NEAR_MISSES = 6
+_POLES, _POLE_GROWTH = 20, 1e6
 _ZOOMS, _POINTS_A_ZOOM = 14, 12
 
 
@@ -74,21 +75,39 @@ class Solver:
         return sorted((f for f in usable if search.low <= f <= search.high), reverse=search.largest)
 
     def solve(self) -> Answer:
-        misses = self._misses(self._scan())
-        for index in sorted(self._near_misses(misses)):
-            self._zoom(misses[max(index - 1, 0)], misses[min(index + 1, len(misses) - 1)])
-        tried = self.in_order(self.verdicts)
-        misses = self._misses(tried)
-        if len(misses) == len(tried):
-            best = max(self.verdicts[figure].margin for figure in tried)
-            near = (
-                f
-                for f in tried
-                if self.verdicts[f].margin >= best - 1e-9 * abs(best) or best == -math.inf
-            )
-            return Answer(next(near), False)
-        found = tried[len(misses)]
-        return Answer(self._shortest(self._bisect(misses[-1], found)) if misses else found, True)
+        for _ in range(_POLES):
+            misses = self._misses(self._scan())
+            for index in sorted(self._near_misses(misses)):
+                self._zoom(misses[max(index - 1, 0)], misses[min(index + 1, len(misses) - 1)])
+            tried = self.in_order(self.verdicts)
+            misses = self._misses(tried)
+            if len(misses) == len(tried):
+                break
+            if not misses:
+                return Answer(tried[0], True)
+            bracket = misses[-1], tried[len(misses)]
+            edge = self._bisect(*bracket)
+            if not self._is_pole(edge, bracket):
+                return Answer(self._shortest(edge), True)
+            self._start_again_from(edge)
+        return Answer(self._nearest(), False)
+
+    def _nearest(self) -> float:
+        tried = self.in_order(self.verdicts) or [self.search.low]
+        best = max(self.verdict(figure).margin for figure in tried)
+        return next(f for f in tried if math.isclose(self.verdicts[f].margin, best, rel_tol=1e-9))
+
+    def _is_pole(self, edge: float, bracket: tuple[float, float]) -> bool:
+        """Whether `==` was crossed only by way of infinity, as 1/x crosses zero."""
+        margins = [abs(self.verdicts[figure].margin) for figure in bracket]
+        is_crossing = any(each.operator == "==" for each in self.search.goal.comparisons())
+        return is_crossing and self.verdicts[edge].margin > _POLE_GROWTH * max(1.0, min(margins))
+
+    def _start_again_from(self, edge: float) -> None:
+        search = self.search
+        self.search = search._replace(high=edge) if search.largest else search._replace(low=edge)
+        self.verdicts.clear()
+        self._sides.clear()
 
     def _scan(self) -> list[float]:
         low, high = self.search.low, self.search.high

@@ -46,4 +46,7 @@ def with_parameters(model: Model, paths: Collection[str], location: Location) ->
     if all(path in model.compiled.parameters for path in paths):
         return model
     seeds = tuple(Setting(p, any_value(spec_of(model, p, location)), location) for p in paths)
-    return model.prepared(seeds)[0]
+    model = model.prepared(seeds)[0]
+    for path in (path for path in paths if path not in model.compiled.parameters):
+        raise refusal(f'"{path}" is worked out by these rules, so it cannot be varied', location)
+    return model

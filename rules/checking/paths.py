@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from wainwright.rules.additions import comes_with, switched_off_suppliers
 from wainwright.rules.checking import lookups, terms
 from wainwright.rules.checking.context import Context, fits, merged
 from wainwright.rules.checking.terms import STRUCTURE, Span, Term
@@ -259,7 +260,10 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
         return FormulaError(f'"{word}" is not known: a cell can only use other cells', span)
     own = [member for kind in place.kinds for member in book.kinds[kind].members.values()]
     choices = {choice for member in own for choice in book.choices(member.type)}
-    if word in choices:
+    lineage = {name for kind in place.kinds for name in book.kinds[kind].lineage}
+    if suppliers := switched_off_suppliers(word, lineage, book.ruleset.catalogs, book.ruleset.on):
+        fix = comes_with(word, suppliers)
+    elif word in choices:
         fix = f"a choice goes in quotes: '{word}'"
     elif not nearest(word, [m.name for m in own]) and book.hierarchy.members_named(
         book.hierarchy.roots(place.kinds) - place.kinds, word

@@ -9,7 +9,7 @@ from typing import Any
 from wainwright.rules import limits, shipped
 from wainwright.rules.design import Design, PartPlan, Plans, with_settings
 from wainwright.rules.files import Files
-from wainwright.rules.names import DESIGN_KEYS, fold, suggest, titled
+from wainwright.rules.names import DESIGN_KEYS, fold, natural_order, suggest, titled
 from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
 from wainwright.rules.reading.basics import mentions, settings
 from wainwright.rules.reading.toml import check_format, read_toml
@@ -136,10 +136,7 @@ class _Reader:
                 continue
             name = name.replace(".", "_")
             if isinstance(value, dict):
-                old = parts.get(name)
-                parts[name] = self._part(
-                    value, at, old if isinstance(old, PartPlan) else None, depth + 1
-                )
+                parts[name] = self._revised(value, at, parts.get(name), depth + 1)
             elif isinstance(value, list) and value and all(isinstance(v, dict) for v in value):
                 listed = enumerate(value)
                 parts[name] = tuple(self._part(v, at.at(n), None, depth + 1) for n, v in listed)
@@ -156,6 +153,27 @@ class _Reader:
                         plan, settings(self._fit(given, dict), given.location), sort
                     )
         return plan
+
+    def _revised(
+        self, written: Mapping[str, Any], at: Location, old: Plans | None, depth: int
+    ) -> Plans:
+        """A part as a table writes it over `old`. A key that is a number picks one of several."""
+        numbered = {k: v for k, v in written.items() if k.isdecimal() and isinstance(v, dict)}
+        rest = {key: value for key, value in written.items() if key not in numbered}
+        name = at.keys[-1]
+        if isinstance(old, tuple) and rest:
+            fix = f"change one with [{name}.1], or replace them all with [[{name}]]"
+            raise refusal(f'there are {len(old)} of "{name}" already', at, fix, on_key=True)
+        plans = old if isinstance(old, tuple) else self._part(rest, at, old, depth)
+        if not numbered:
+            return plans
+        items = list(plans if isinstance(plans, tuple) else plans.as_list())
+        for key, changes in numbered.items():
+            if not 1 <= (number := int(key[:9])) <= len(items):
+                fix = f"list several with [[{name}]], or with copies"
+                raise refusal(f'there is no "{name}.{key}"', at.at(key), fix, on_key=True)
+            items[number - 1] = self._part(changes, at.at(key), items[number - 1], depth)
+        return tuple(items)
 
     def _size(self, plan: PartPlan) -> int:
         """With `copies` and `from`, there may be far more parts than are written."""
@@ -187,7 +205,12 @@ class _Reader:
                         raise refusal(message, given.location)
                     plan = replace(plan, copies=copies)
                 elif key == "without":
-                    for path in mentions(self._fit(given, list[str] | str), given.location):
+                    paths = {
+                        m.name: m
+                        for m in mentions(self._fit(given, list[str] | str), given.location)
+                    }
+                    # Last first, so that each number still means the part that it did.
+                    for path in (paths[n] for n in sorted(paths, key=natural_order, reverse=True)):
                         plan = _without(plan, [fold(word) for word in path.name.split(".")], path)
         return plan
 
@@ -207,6 +230,8 @@ def _without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
     if word not in parts:
         raise refusal(f'there is no "{word}" to leave out', path.location, suggest(word, parts))
     inner = parts.pop(word)
+    if rest and isinstance(inner, PartPlan) and inner.copies and rest[0].isdecimal():
+        inner = inner.as_list()
     if rest and isinstance(inner, PartPlan):
         parts = {**plan.parts, word: _without(inner, rest, path)}
     elif rest:

@@ -177,3 +177,24 @@ def test_compare_credits_the_catalog_whose_own_definition_it_is(river):
         [design] = wain_json(f"compare punt.toml --rules {rules}")["designs"]
         credits = {path: each["amendments"][1] for path, each in design["values"].items()}
         assert credits == {"a": [f"{sign}a"], "b": [f"{sign}b"]}
+
+
+def test_a_choice_that_an_amendment_adds_to_a_list():
+    rules = """
+        input.m = { choice = ["a", "b"], default = "a" }
+        value.fee = "if(m == 'a', 1, 5)"
+        [amendment.first]
+        set."thing.fee" = "previous * 2"
+        [amendment.more]
+        set."thing.m" = { choice = ["a", "b", "c"] }
+    """
+    game(rules, 'm = "c"')
+    assert steps_of("fee") == [("game/first", 1, 2), ("game/more", 2, 10)]
+
+
+def test_an_addition_that_a_plain_definition_is_built_on_is_listed_as_needed():
+    game('[amendment.a]\nadd.thing.value.extra = "5"')
+    catalog('[add.thing]\nvalue.twice = "extra * 2"', "house", ["./game.toml"])
+    assert wain_json("blame design.toml twice --with ./house.toml")["needed"] == ["game/a"]
+    said = wain("build design.toml --with ./house.toml --without game/a", 2).stderr
+    assert '"extra" comes with game/a' in said

@@ -100,3 +100,21 @@ def test_a_formula_given_from_python_sees_the_other_changes():
 
 def test_a_default_must_keep_its_own_limits():
     assert "must be at least 0" in refusal(figures, "input.n = { min = 0, default = -1 }")
+
+
+def test_a_variant_changes_or_leaves_out_items_of_a_list():
+    boxes = "".join(f'[[fitting]]\nweight = "{n} lb"\n' for n in (1, 2, 40))
+    write("three.toml", f'from = "punt.toml"\n{boxes}')
+
+    def weights(lines):
+        write("less.toml", f'from = "three.toml"\n{lines}')
+        return [
+            v for p, v in built("less.toml").items() if p.startswith("fitting") and "weight" in p
+        ]
+
+    assert weights('without = ["fitting.1", "fitting.2"]') == [40]
+    assert weights('[fitting.2]\nweight = "7 lb"') == [1, 7, 40]
+    write("less.toml", 'from = "three.toml"\n[fitting]\nweight = "7 lb"')
+    assert "change one with [fitting.1]" in wain("build less.toml", 2).stderr
+    write("two.toml", 'from = "punt.toml"\n[winch]\ncopies = 2\n[winch.2]\nweight = "50 lb"')
+    assert [built("two.toml")[f"winch.{n}.volume"] for n in (1, 2)] == [10, 1]

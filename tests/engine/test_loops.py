@@ -50,6 +50,8 @@ def test_a_slow_smooth_loop_is_accelerated():
         ("10 + 1.00001 * x", "grows without limit"),
         ("10 + x^2", "grows without limit"),
         ("steps[x].down", '"x" flips between 0 and 10'),
+        ("if(x > 0, 0, 10)", '"x" flips between 0 and 10'),
+        ("10 - 10 * ceil(x / 20)", '"x" flips between 0 and 10'),
         ("max(0, 10 + 0.99999 * x)", "does not settle in 100,000 rounds"),
         ("10 / (x * (x - 1))", '"x" divides by zero'),
     ],
@@ -102,3 +104,8 @@ def test_the_order_of_keys_and_files_changes_nothing(seed):
         result = load(design).evaluate()
         results.append({path: result.raw(path) for path in result})
     assert results[0] == results[1]
+
+
+def test_creeping_up_on_the_edge_of_a_step_is_no_solution():
+    rules = 'value.pump = "if(spare > 0, 100, 0)"\nvalue.spare = "100 - pump"'
+    assert "flips between 0 and 100" in refusal(figures, rules)

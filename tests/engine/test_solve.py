@@ -69,3 +69,9 @@ def test_write_changes_only_the_answer(river):
     wain('solve punt.toml --vary hold --until "volume >= 2000 cf" --write')
     assert Path("punt.toml").read_text() == before.replace("870 cf", "1750 cf")
     assert "never written" in wain('solve runabout --vary tl --until "tl > 7" --write', 2).stderr
+
+
+def test_a_pole_is_no_crossing():
+    game('input.x = { default = 1 }\nvalue.y = "1 / (x - 2.5)"')
+    wain('solve design.toml --vary x=0..100 --until "y == 0"', 1)
+    assert wain_json('solve design.toml --vary x --until "y == 2"')["solved"]["value"] == 3

@@ -126,3 +126,14 @@ def test_under_several_rulesets_and_as_a_chart(river):
     options += " --rules ./thursday.toml,-thursday/deep-keels"
     assert rows(options) == [["pine", 900], ["oak", 2400], ["pine", 900], ["oak", 3600]]
     assert wain(f"sweep {options} --format html").stdout.count("<circle") == 4
+
+
+def test_an_input_that_an_amendment_works_out_cannot_be_varied():
+    game('input.n = { default = 1 }\n[amendment.fix]\nset."thing.n" = { formula = "4" }')
+    assert "cannot be varied" in wain("sweep design.toml --vary n=1,2", 2).stderr
+
+
+@pytest.mark.parametrize("step", ["90 dF", "50 dC", "90"])
+def test_a_step_of_temperature(step):
+    game('input.t = { unit = "F", default = "0 F" }')
+    assert rows(f'design.toml --vary "t=32..212 F by {step}"') == [[32], [122], [212]]

@@ -62,6 +62,7 @@ def test_figures_as_people_type_them(text, unit, number):
         ("1.200,5 kg", "kg", "could be read in more than one way"),
         ("0,500 kg", "kg", "could be read in more than one way"),
         ("1 200 kg", "kg", "is not expected here"),
+        ("1-1/2", "", "could be read in more than one way"),
         ("00", "$", "single quotes"),
         ("12", "lb", "needs a unit"),
         ("50", "%", "needs a unit"),

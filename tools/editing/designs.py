@@ -1,5 +1,6 @@
 """Edits to a design file."""
 
+import re
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from tomlkit.items import InlineTable
 
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, fold
-from wainwright.rules.problems import refusal
+from wainwright.rules.problems import InputError, refusal
 from wainwright.rules.reading.designs import read_design
 from wainwright.tools.editing.saving import TomlFile
 
@@ -20,14 +21,6 @@ class DesignFile(TomlFile):
         for word in path.split(".") if path else ():
             if isinstance(table, list):
                 table = table[int(word) - 1]
-            elif word.isdecimal() and find(word, table) is None:
-                cause = (
-                    "is one of several copies"
-                    if find("copies", table)
-                    else "is listed in another file"
-                )
-                fix = "list the parts in this file with [[...]], so that each can differ"
-                raise refusal(f'"{path}" {cause}, so it cannot be changed alone here', None, fix)
             else:
                 key = find(word, table) or word
                 if key not in table:
@@ -67,35 +60,42 @@ class DesignFile(TomlFile):
     def remove_part(self, path: str, files: Files) -> None:
         """One that comes `from` another file is put under `without`."""
         holder, _, name = path.rpartition(".")
-        is_numbered = name.isdecimal()
         table = self._part(holder)
         if isinstance(table, list):
             del table[int(name) - 1]
-            if table:
-                return
-        elif is_numbered and (copies := find("copies", table)) and table[copies] > 1:
+            if not table:
+                self.remove_part(holder, files)
+        elif name.isdecimal() and any(key.isdecimal() for key in table):
+            raise _by_hand(holder)
+        elif name.isdecimal() and (copies := find("copies", table)):
             table[copies] -= 1
-            return
-        if is_numbered and (isinstance(table, list) or find("copies", table)):
-            self.remove_part(holder, files)
-            return
-        table.pop(find(name, table) or name, None)
-        if _has_part(read_design(self.path, files.with_draft(self.path, self.data())).root, path):
-            self._leave_out(path)
+            if not table[copies]:
+                self.remove_part(holder, files)
+        else:
+            table.pop(find(name, table) or name, None)
+            design = read_design(self.path, files.with_draft(self.path, self.data()))
+            if _has_part(design.root, path):
+                self._leave_out(path)
 
     def _leave_out(self, path: str) -> None:
         words = path.split(".")
         for depth in reversed(range(len(words))):
-            table = (
-                self._part(".".join(words[:depth]))
-                if not any(map(str.isdecimal, words[:depth]))
-                else {}
-            )
-            if find("from", table):
-                key = find("without", table) or "without"
-                old = table.get(key, [])
-                table[key] = [*([old] if isinstance(old, str) else old), ".".join(words[depth:])]
-                return
+            table = self._part(".".join(words[:depth]))
+            if isinstance(table, list) or not find("from", table):
+                continue
+            key, inner = find("without", table) or "without", ".".join(words[depth:])
+            old = table.get(key, [])
+            old = [old] if isinstance(old, str) else list(old)
+            listed = re.match(r".*?\.(?=\d+(\.|$))", inner)
+            if listed and any(entry.startswith(listed[0]) for entry in old):
+                raise _by_hand(listed[0].rstrip("."))
+            table[key] = [*old, inner]
+            return
+
+
+def _by_hand(name: str) -> InputError:
+    message = f'taking this out would change which "{name}" the other numbers in the file mean'
+    return refusal(message, None, "edit the file itself")
 
 
 def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any:
@@ -106,6 +106,8 @@ def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any
 
 def _has_part(plans: Any, path: str) -> bool:
     for word in map(fold, path.split(".")):
+        if word.isdecimal() and not isinstance(plans, tuple):
+            plans = plans.as_list()
         known = (
             {str(n): p for n, p in enumerate(plans, 1)} if isinstance(plans, tuple) else plans.parts
         )
