@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked, Term
+from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, fold
 from wainwright.rules.problems import refusal
@@ -56,7 +57,12 @@ class Places:
         wanted = member.stages[member.input_stage or 0].type
         if given.by_holder:
             return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
-        return self.check_in(part, given.formula, wanted, member.name), Scope(part)
+        checked = self.check_in(part, given.formula, wanted, member.name)
+        if itself := terms.own_factor(checked.term, member.name):
+            message = f'"{member.name}" is only a multiple of itself, so it would always be 0'
+            fix = "give the figure, or work it out from something else"
+            raise FormulaError(message, itself.span, fix).at(given.formula.location)
+        return checked, Scope(part)
 
     def part(self, term: Term | None, scope: Scope) -> Part | None:
         """The part that `term` leads to, or None if this design has none there."""

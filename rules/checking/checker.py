@@ -60,6 +60,10 @@ def check_formula(
             )
         if wanted:
             _fit(context, term, wanted, subject)
+        if isinstance(subject, Member) and (itself := terms.own_factor(term, subject.name)):
+            message = f'"{subject.name}" is only a multiple of itself, so it would always be 0'
+            fix = 'for what it was before this rule, write "previous"' if previous else ""
+            raise FormulaError(message, itself.span, fix)
     except FormulaError as error:
         raise error.at(formula.location) from None
     return Checked(

@@ -109,3 +109,14 @@ def test_the_order_of_keys_and_files_changes_nothing(seed):
 def test_creeping_up_on_the_edge_of_a_step_is_no_solution():
     rules = 'value.pump = "if(spare > 0, 100, 0)"\nvalue.spare = "100 - pump"'
     assert "flips between 0 and 100" in refusal(figures, rules)
+
+
+@pytest.mark.parametrize("formula", ["x", "x * 2", "0.5 * x / 3", "2 * (x / 4)"])
+def test_a_multiple_of_itself_is_refused_rather_than_zero(formula):
+    rule = f'value.x = "5"\n[amendment.a]\nsummary = "A."\nset.thing.x = "{formula}"'
+    assert 'write "previous"' in refusal(figures, rule)
+    assert "multiple of itself" in refusal(figures, "input.x = {}", f'x = "{formula}"')
+
+
+def test_a_value_may_still_divide_by_itself():
+    assert value_of("9 / x") == approx(3)

@@ -65,6 +65,7 @@ def open_part(page, name):
 
 def test_build(page):
     open_part(page, "Drivetrain")
+    expect(page.get_by_role("heading", name="Drivetrain")).to_be_focused()
     power, weight = page.locator("#set-power"), figure(page, "body.drivetrain.total_weight")
     power.fill("100")
     expect(weight).to_have_text("180 lb")  # 1.5 lb a kW, and 30 lb
@@ -77,11 +78,10 @@ def test_build(page):
     page.get_by_label("So that").fill("body.drivetrain.weight >= 330 lb")
     page.get_by_role("button", name="Solve").click()
     page.get_by_role("button", name="Use it").click()
-    expect(power).to_have_value("200 kW")
+    expect(power).to_have_value("200")
 
     open_part(page, "Body")
     page.get_by_label("Search the parts").fill("thruster")
-    page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     page.locator("#input-thrust").fill("10")
     page.keyboard.press("Enter")

@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pytest import approx
 
-from support import built, catalog, write
+from support import ROOT, built, catalog, write
+from wainwright.tools.editing.saving import TomlFile
 from wainwright.tools.workbench.app import create_app
 
 
@@ -147,3 +149,103 @@ def test_a_blank_of_each_kind_opens_in_every_view(client, kind):
     for route in ("/design", "/audit", "/variants", "/rules"):
         answer = client.get(f"{route}?file={kind}.toml")
         assert answer.status_code == 200, answer.text
+
+
+FITTINGS = """from = "punt.toml"
+
+# On the first.
+[[fitting]]
+weight = "1 lb"
+# After the first.
+
+# On the second,
+# at length.
+[[fitting]]
+weight = "2 lb"
+
+# On the spare.
+[spare]
+kind = "fitting"
+weight = "3 lb"
+"""
+
+
+def test_a_comment_stays_with_the_heading_below_it(client):
+    tug = write("served/tug.toml", FITTINGS)
+    post(client, "/design/set", "tug.toml", part="fitting.2", name="name", value="Oar")
+    named = FITTINGS.replace('"2 lb"\n', '"2 lb"\nname = "Oar"\n')
+    assert tug.read_text() == named
+    post(client, "/design/remove", "tug.toml", part="fitting.1")
+    assert tug.read_text() == 'from = "punt.toml"\n\n' + named[named.index("# On the second") :]
+    post(client, "/design/remove", "tug.toml", part="fitting.1")
+    assert tug.read_text() == 'from = "punt.toml"\n\n' + named[named.index("# On the spare") :]
+
+
+def test_a_file_that_is_not_edited_is_written_as_it_was():
+    for path in [*ROOT.glob("catalogs/**/*.toml"), *ROOT.glob("tests/released/**/*.toml")]:
+        assert TomlFile(str(path), path.read_bytes()).data() == path.read_bytes(), path
+
+
+def test_clearing_an_inherited_input_says_what_stands(client):
+    tug = write("served/tug.toml", 'from = "punt.toml"\n')
+    answer = post(client, "/design/set", "tug.toml", part="winch", name="weight", value="")
+    assert "inherited" in answer.json["regions"]["now-weight"]
+    assert tug.read_text() == 'from = "punt.toml"\n'
+
+
+def test_one_of_several_copies_can_be_changed(client):
+    write("served/tug.toml", 'from = "punt.toml"\n[fitting]\nweight = "1 lb"\ncopies = 2\n')
+    post(client, "/design/set", "tug.toml", part="fitting.2", name="weight", value="7")
+    found = built("served/tug.toml")
+    assert (found["fitting.1.weight"], found["fitting.2.weight"]) == (1, 7)
+
+
+@pytest.mark.parametrize("first", ["", "[hit]", "[[hit]]"])
+def test_parts_whose_order_counts_are_added_to_one_list(client, first):
+    hit = first and f'{first}\ntarget = "raider"\nseverity = -4\n'
+    heading = 'kind = "fight"\nrules = ["spaceships"]\n[raider]\nfrom = "raider"\n'
+    fight = write("served/fight.toml", heading + hit)
+    typed = {"input-target": "raider", "input-severity": "-3"}
+    for _ in range(2):
+        post(client, "/design/add", "fight.toml", part="", kind="hit", **typed)
+    assert fight.read_text().count("\n[[hit]]\n") == 2 + bool(first)
+    assert built(fight)["hit.1.severity"] == (-4 if first else -3)
+    refused = post(client, "/design/remove", "fight.toml", part="raider")
+    assert "Hit 1" in refused.json["error"]
+
+
+def house_rule(client, formula, file="punt.toml", address="barge.keel", into="h.toml"):
+    sent = {"address": address, "formula": formula, "into": into, "save": "1"}
+    return post(client, "/rules/change", file, **sent)
+
+
+def test_a_house_rule_is_corrected_in_place_and_can_be_removed(client):
+    keel = built("served/punt.toml")["keel"]
+    assert "says already" in house_rule(client, "previous").json["error"]
+    for factor in (2, 3):
+        house_rule(client, f"previous * 0 + {factor} cf")
+    assert Path("served/h.toml").read_text().count("summary") == 1
+    assert built("served/punt.toml")["keel"] == approx(3)
+    assert (
+        "previous * 0 + 3 cf</textarea>"
+        in client.get("/rules?file=punt.toml&address=barge.keel").text
+    )
+    post(client, "/rules/remove", id="h/barge-keel")
+    assert built("served/punt.toml")["keel"] == keel
+
+
+def test_a_house_rule_brings_no_catalog_into_other_designs(client):
+    house_rule(client, "0", into="house-rules.toml")
+    before = Path("served/house-rules.toml").read_text()
+    client.post("/new", json={"sample": "raider"})
+    assert 'value="raider-rules.toml"' in client.get("/rules?file=raider.toml").text
+    answer = house_rule(client, "14", "raider.toml", "spaceship.ht", "house-rules.toml")
+    assert "save in another file" in answer.json["error"]
+    assert Path("served/house-rules.toml").read_text() == before
+
+
+def test_dropping_a_catalog_that_another_requires_says_so(client):
+    house_rule(client, "0")
+    answer = post(client, "/variants/catalogs", drop="./barge.toml")
+    assert "is required by" in answer.json["error"]
+    assert post(client, "/variants/catalogs", drop="./h.toml").status_code == 200

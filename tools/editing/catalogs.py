@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -64,6 +64,14 @@ def current_text(book: Rulebook, address: str) -> str:
     return "previous" if re.search(r"\b(previous|inherited)\b", text) else text
 
 
+def _as_toml(address: str, text: str) -> str | float:
+    if not text.strip():
+        message = f'give the new formula or figure for "{address}"'
+        raise refusal(message, Location.typed("VALUE", text))
+    is_number = re.fullmatch(r"-?\d{1,15}(\.\d+)?", text.strip())
+    return (float(text) if is_number[1] else int(text)) if is_number else text
+
+
 class CatalogFile(TomlFile):
     @classmethod
     def opened_or_begun(cls, path: str, requires: Iterable[Mention], files: Files) -> Self:
@@ -95,15 +103,24 @@ class CatalogFile(TomlFile):
         return free
 
     def override(self, address: str, text: str, summary: str = "", name: str = "") -> str:
-        if not text.strip():
-            raise refusal(
-                f'give the new formula or figure for "{address}"', Location.typed("VALUE", text)
-            )
-        is_number = re.fullmatch(r"-?\d{1,15}(\.\d+)?", text.strip())
-        value = (float(text) if is_number[1] else int(text)) if is_number else text
+        value = _as_toml(address, text)
         return self.add_amendment(
             name or address, {"summary": summary or f"Changes {address}.", "set": {address: value}}
         )
+
+    def revise(self, keys: Sequence[str | int], address: str, text: str, summary: str) -> None:
+        """Rewrite the `set` that stands at `keys`, in an amendment that is already here."""
+        table: Any = self.document
+        for key in keys[:-1]:
+            table = table[key]
+        table[keys[-1]] = _as_toml(address, text)
+        if summary:
+            amendments: Any = self.document[str(keys[0])]
+            amendments[keys[1]]["summary"] = summary
+
+    def remove_amendment(self, keys: Sequence[str | int]) -> None:
+        amendments: Any = self.document[str(keys[0])]
+        del amendments[keys[1]]
 
     def checked(self, files: Files) -> Rulebook:
         """The rules as they would be if this were saved. Raises InputError."""

@@ -28,9 +28,22 @@ class DesignFile(TomlFile):
                 table = table[key]
         return table
 
+    def _is_written(self, path: str) -> bool:
+        table: Any = self.document
+        for word in path.split("."):
+            if isinstance(table, list):
+                table = table[int(word) - 1]
+            elif key := find(word, table):
+                table = table[key]
+            else:
+                return False
+        return True
+
     def set_input(self, path: str, value: object) -> None:
         """None takes the input out."""
         part, _, name = path.rpartition(".")
+        if value is None and not self._is_written(path):
+            return
         table = self._part(part)
         key = find(name, table) or name
         if value is None:
@@ -56,6 +69,24 @@ class DesignFile(TomlFile):
         part = _blank(table)
         part.update(keys)
         table[name] = part
+
+    def add_to_list(self, holder: str, name: str, keys: Mapping[str, object], files: Files) -> int:
+        """Its number in the list. One that stood alone becomes the first."""
+        table = self._part(holder)
+        key = find(name, table) or name
+        listed = table.get(key)
+        if not isinstance(listed, list):
+            if listed is not None and find("copies", listed):
+                raise _list_by_hand(name)
+            table.pop(key, None)
+            design = read_design(self.path, files.with_draft(self.path, self.data()))
+            if _has_part(design.root, f"{holder}.{name}".lstrip(".")):
+                raise _list_by_hand(name)
+            first = [] if listed is None else [listed.unwrap()]
+            table[key] = [*first, dict(keys)]
+        else:
+            listed.append(dict(keys))
+        return len(table[key])
 
     def remove_part(self, path: str, files: Files) -> None:
         """One that comes `from` another file is put under `without`."""
@@ -96,6 +127,11 @@ class DesignFile(TomlFile):
 def _by_hand(name: str) -> InputError:
     message = f'taking this out would change which "{name}" the other numbers in the file mean'
     return refusal(message, None, "edit the file itself")
+
+
+def _list_by_hand(name: str) -> InputError:
+    message = f'"{name}" comes from another file or from copies, so one more cannot be listed'
+    return refusal(message, None, f"write them all in this file, each as [[{name}]]")
 
 
 def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any:

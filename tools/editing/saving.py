@@ -13,6 +13,7 @@ from wainwright.rules.files import Files, is_within
 from wainwright.rules.problems import InputError, Problem, refusal
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.sources import SHIPPED
+from wainwright.tools.editing.headings import CommentedDocument
 
 
 class ChangedOnDisk(InputError):
@@ -61,7 +62,7 @@ class TomlFile:
     def __init__(self, path: str, data: bytes, is_saved: bool = True) -> None:
         _, location = read_toml(path, data)
         self.path = path
-        self.document = tomlkit.parse(location.source.text)
+        self._written = CommentedDocument(location.source.text)
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._line_end = "\r\n" if b"\r\n" in data else "\n"
         self.on_disk = data if is_saved else None
@@ -71,14 +72,18 @@ class TomlFile:
         refuse_shipped(path)
         return cls(path, files.read(path))
 
+    @property
+    def document(self) -> tomlkit.TOMLDocument:
+        return self._written.root
+
     def data(self) -> bytes:
-        text = tomlkit.dumps(self.document).replace("\n", self._line_end)
+        text = self._written.text().replace("\n", self._line_end)
         data = self._mark + text.encode("utf-8", "replace")
         read_toml(self.path, data)  # what cannot be read back is never saved
         return data
 
     def append(self, text: str) -> None:
-        self.document = tomlkit.parse(f"{tomlkit.dumps(self.document).rstrip()}\n\n{text}")
+        self._written = CommentedDocument(f"{self._written.text().rstrip()}\n\n{text}")
 
     def save(self) -> None:
         data = self.data()

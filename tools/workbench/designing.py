@@ -1,6 +1,7 @@
 """The design view: a tree of parts, the form of one of them, and the sheet."""
 
 import itertools
+import re
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from wainwright.engine.request import Request
 from wainwright.engine.search import targets
 from wainwright.engine.sheet import sheet_of
 from wainwright.rules.inheritance import Kind
+from wainwright.rules.names import listing
 from wainwright.rules.problems import refusal
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.formats import sheets
@@ -56,7 +58,7 @@ def _view(built: Built) -> dict[str, Any]:
         "part": part,
         "listed": listed,
         "findings": findings,
-        "fields": forms.filled_fields(graph.book, part, built.result, is_metric()),
+        "fields": forms.filled_fields(graph, part, built.result, is_metric()),
     }
 
 
@@ -139,19 +141,33 @@ def add_form() -> str:
     return html("add_part.html", part=_part(built), kind=kind, fields=asked)
 
 
+def _is_ordered(kind: Kind) -> bool:
+    """Whether its rules ask where it stands in its list."""
+    formulas = (stage.formula for member in kind.members.values() for stage in member.stages)
+    return any(formula and re.search(r"\.position\b", formula.text) for formula in formulas)
+
+
+def _free_name(holder: Part, kind: Kind) -> str:
+    names = (f"{kind.name}_{number}" if number > 1 else kind.name for number in itertools.count(1))
+    return next(each for each in names if each not in holder.children and each not in holder.lists)
+
+
 @routes.post("/add")
 def add() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
     built = design().last_built()
     holder, kind = _part(built), _kind(built)
-    names = (f"{kind.name}_{number}" if number > 1 else kind.name for number in itertools.count(1))
-    name = next(each for each in names if each not in holder.children and each not in holder.lists)
-    keys: dict[str, object] = {} if name == kind.name else {"kind": kind.name}
+    keys: dict[str, object] = {}
     for key, typed in fields().items():
         member = kind.members.get(key.removeprefix("input-"))
         if member and key.startswith("input-") and typed.strip():
             keys[member.name] = forms.as_toml(member.type, typed.strip(), is_metric())
-    file.add_part(holder.path, name, keys)
+    if _is_ordered(kind):
+        number = file.add_to_list(holder.path, kind.name, keys, design().workspace.files())
+        name = f"{kind.name}.{number}"
+    else:
+        name = _free_name(holder, kind)
+        file.add_part(holder.path, name, keys if name == kind.name else {"kind": kind.name, **keys})
     design().commit(file)
     return go_to(url("/design", part=holder.key(name)))
 
@@ -162,6 +178,14 @@ def remove() -> dict[str, Any]:
     part = _part(design().last_built())
     if part.parent is None or part.is_automatic:
         raise refusal("this part is always there", None)
+    going = set(part.walk())
+    if users := [
+        each.label
+        for each in design().last_built().model.graph.parts
+        if not (each in going or each.is_automatic)
+        and any(linked in going for name, linked in each.links.items() if name in each.given)
+    ]:
+        raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
     file.remove_part(part.path, design().workspace.files())
     design().commit(file)
     return go_to(url("/design", part=part.parent.path))

@@ -1,7 +1,9 @@
 """Forms for a part's inputs, generated from its kind."""
 
+import re
 from typing import NamedTuple
 
+from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.result import Result
 from wainwright.engine.search.varying import written
@@ -29,6 +31,7 @@ class Field(NamedTuple):
     help: str
     is_required: bool
     is_main: bool = True
+    is_inherited: bool = False  # given, but by a file that the design is taken from
 
 
 def shown_unit(declared: Type, metric: bool) -> Unit:
@@ -84,27 +87,41 @@ def value_fields(book: Rulebook, kind: Kind) -> list[Field]:
     return sorted(found, key=lambda each: not each.is_required)
 
 
-def filled_fields(book: Rulebook, part: Part, result: Result, metric: bool) -> list[Field]:
-    found = []
-    for blank in input_fields(book, part.kind, metric):
+def filled_fields(graph: Graph, part: Part, result: Result, metric: bool) -> list[Field]:
+    found, own_file = [], graph.design.location.source
+    for blank in input_fields(graph.book, part.kind, metric):
         given, path = part.given.get(blank.name), part.key(blank.name)
         if blank.name in part.children and blank.sort == "part":
             continue
-        value = ""
+        value, source = "", own_file
         if isinstance(given, Literal):
             is_word = blank.choices or blank.sort == "yes/no"
             value = formula_text(given.value) if is_word else str(given.as_written)
+            value = re.sub(rf"^([-\d.,]+) ?{re.escape(blank.unit)}$", r"\1", value)
+            source = given.location.source
         elif isinstance(given, Worked) and not given.by_holder:
-            value = given.formula.text
+            value, source = given.formula.text, given.formula.location.source
         current = result.printed(path, metric) if path in result.compiled.positions else ""
+        is_own = source.path == own_file.path
         found.append(
             blank._replace(
                 value=value,
-                current=current.replace("n/a", ""),
+                current="" if _repeats(current, value, blank) and is_own else current,
+                is_inherited=not is_own,
                 is_main=blank.is_main or bool(value),
             )
         )
     return found
+
+
+def _repeats(current: str, value: str, field: Field) -> bool:
+    """Whether what an input comes to says no more than its box does."""
+    said = {"true": "yes", "false": "no"}.get(value, value)
+    return current == "n/a" or _bare(current) in (_bare(said), _bare(said + field.unit))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s,_]", "", text.lower())
 
 
 def as_toml(declared: Type, typed: str, metric: bool) -> object:

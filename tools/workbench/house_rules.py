@@ -7,12 +7,13 @@ from flask import Blueprint
 
 from wainwright.engine import library
 from wainwright.engine.audit.amendments import listings
-from wainwright.engine.audit.history import history_of
+from wainwright.engine.audit.history import Version, history_of
 from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
+from wainwright.rules.definitions import Catalog
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.names import fold
-from wainwright.rules.problems import refusal
+from wainwright.rules.problems import InputError, refusal
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
 from wainwright.tools.editing.catalogs import CatalogFile, current_text, entry_from
@@ -38,6 +39,25 @@ def _families(book: Rulebook) -> list[Kind]:
     return sorted(found, key=lambda kind: -len(book.hierarchy.descendants(frozenset([kind.name]))))
 
 
+def _own_rule(book: Rulebook, address: str) -> Version | None:
+    """The GM's own `set`, if that is the last word here. It is corrected, not built upon."""
+    last = next(reversed(history_of(book, address)), None)
+    if last and last.origin.amendment and last.origin.catalog not in shipped.catalogs():
+        return last if last.location.keys[2:3] == ("set",) else None
+    return None
+
+
+def _targets(own: list[Catalog], rule: Version | None) -> list[str]:
+    """Where to save. A file that only other designs use is not offered, since they would change."""
+    workspace = design().workspace
+    paths = [rule.location.source.path] if rule else [each.path for each in reversed(own)]
+    if names := [workspace.name(path) for path in paths if os.path.isfile(path)]:
+        return names
+    if os.path.lexists(workspace.path(_FIRST_CATALOG)):
+        return [f"{os.path.splitext(design().name)[0]}-rules.toml"]
+    return [_FIRST_CATALOG]
+
+
 @routes.get("")
 def page() -> str:
     book = design().built().model.graph.book
@@ -46,6 +66,7 @@ def page() -> str:
     typed = field("address")
     address = library.find_address(book, typed) or ""
     history = history_of(book, address)
+    rule = _own_rule(book, address)
     families = _families(book)
     family = next(
         (kind for kind in families if kind.name == field("family")), next(iter(families), None)
@@ -56,12 +77,10 @@ def page() -> str:
         typed=typed,
         address=address,
         history=history,
-        current=current_text(book, address) if history else "",
+        rule=rule,
+        current=rule.text if rule else current_text(book, address) if history else "",
         own=[each for each in listings(book) if each.amendment.id in ids] if ids else [],
-        targets=[design().workspace.name(each.path) for each in own if os.path.isfile(each.path)][
-            ::-1
-        ]
-        or [_FIRST_CATALOG],
+        targets=_targets(own, rule),
         families=families,
         family=family,
         family_fields=forms.value_fields(book, family) if family else [],
@@ -77,17 +96,29 @@ def _opened(built: Built) -> tuple[DesignFile, CatalogFile]:
     entries = [entry for entry in graph.design.rules if not entry.name.startswith("-")]
     catalog = CatalogFile.opened_or_begun(path, entries, workspace.files())
     if not is_loaded:
-        catalog.require(entries)
         file.set_input(
             "rules", [entry_from(folder, e) for e in (*graph.design.rules, *typed_rules([path]))]
         )
     return file, catalog
 
 
+def _refuse_unless_whole(catalog: CatalogFile) -> None:
+    """Other designs may use this file without the rest of this design's rules."""
+    if catalog.on_disk is None:
+        return
+    try:
+        catalog.checked(design().workspace.files())
+    except InputError as error:
+        name = design().workspace.name(catalog.path)
+        message = f"{name} would not work with only the catalogs that it requires"
+        raise refusal(message, None, error.problems[0].message, "save in another file") from None
+
+
 def _previewed_or_saved(
     before: Built, file: DesignFile, catalog: CatalogFile, address: str
 ) -> dict[str, Any]:
     if field("save"):
+        _refuse_unless_whole(catalog)
         design().commit(catalog, file)
         return go_to(url("/rules", address=address))
     after = design().built(design().drafted([catalog, file]))
@@ -101,10 +132,15 @@ def _previewed_or_saved(
 def change() -> dict[str, Any]:
     before = design().last_built()
     file, catalog = _opened(before)
-    address = library.address_named(
-        before.model.graph.book, field("address"), Location.typed("address", field("address"))
-    )
-    catalog.override(address, field("formula"), field("summary"))
+    book, typed = before.model.graph.book, field("address")
+    address = library.address_named(book, typed, Location.typed("address", typed))
+    rule = _own_rule(book, address)
+    if rule and rule.location.source.path == catalog.path:
+        catalog.revise(rule.location.keys, address, field("formula"), field("summary"))
+    elif field("save") and field("formula") in ("previous", current_text(book, address)):
+        raise refusal("that is what the rule says already", None)
+    else:
+        catalog.override(address, field("formula"), field("summary"))
     return _previewed_or_saved(before, file, catalog, address)
 
 
@@ -130,3 +166,15 @@ def add_kind() -> dict[str, Any]:
         name, {"summary": field("summary") or f"Adds {field('name')}.", "kind": {name: keys}}
     )
     return _previewed_or_saved(before, file, catalog, name)
+
+
+@routes.post("/remove")
+def remove() -> dict[str, Any]:
+    design().for_editing(field("stamp"))
+    amendment = design().last_built().model.graph.book.ruleset.amendments.get(field("id"))
+    if amendment is None:
+        raise refusal("there is no longer such a rule", None)
+    catalog = CatalogFile.opened(amendment.location.source.path, design().workspace.files())
+    catalog.remove_amendment(amendment.location.keys)
+    design().commit(catalog)
+    return go_to(url("/rules"))

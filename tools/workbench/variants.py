@@ -13,7 +13,8 @@ from wainwright.engine.model import Model
 from wainwright.engine.request import Choice, Request, typed_rules
 from wainwright.engine.search.grid import Grid
 from wainwright.rules import shipped
-from wainwright.rules.definitions import Catalog
+from wainwright.rules.definitions import Amendment, Catalog
+from wainwright.rules.names import listing, natural_order
 from wainwright.rules.problems import InputError, refusal
 from wainwright.rules.records import Mention
 from wainwright.rules.ruleset import Ruleset
@@ -56,6 +57,16 @@ def _with_offers(ruleset: Ruleset) -> Ruleset:
     return replace(select(typed_rules(paths), design().workspace.files()), on=ruleset.on)
 
 
+def _by_page(catalog: Catalog) -> list[Amendment]:
+    return sorted(
+        catalog.amendments,
+        key=lambda each: (
+            not each.origin.page,
+            natural_order(each.origin.page.removeprefix("c. ")),
+        ),
+    )
+
+
 def _entries(graph_rules: tuple[Mention, ...]) -> list[str]:
     return [entry_from(os.path.dirname(design().path), entry) for entry in graph_rules]
 
@@ -73,6 +84,7 @@ def page() -> str:
     return html(
         "variants.html",
         ruleset=_with_offers(ruleset),
+        by_page=_by_page,
         entries=entries,
         offers=offers,
         notices=ruleset.notices,
@@ -157,12 +169,24 @@ def switch() -> dict[str, Any]:
     return _save_rules(file, entries)
 
 
+def _refuse_if_required(dropped: str, entries: list[str]) -> None:
+    """Taking it off the list would then change nothing."""
+    left = select(design().rules_typed(",".join(entries)), design().workspace.files())
+    [entry] = design().rules_typed(dropped)
+    names = {each.id for each in left.catalogs if entry.name in (each.id, each.path)}
+    if users := [name for name, required in left.requires.items() if names & required]:
+        fix = "drop that first, or switch its amendments off below"
+        raise refusal(f'"{dropped}" is required by {listing(users)}', None, fix)
+
+
 @routes.post("/catalogs")
 def catalogs() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
     entries = [
         e for e in _entries(design().last_built().model.graph.design.rules) if e != field("drop")
     ]
+    if field("drop"):
+        _refuse_if_required(field("drop"), entries)
     return _save_rules(file, _added(entries, field("add")) if field("add") else entries)
 
 

@@ -71,7 +71,7 @@ export async function post(form, submitter) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   }).finally(() => (form.ariaBusy = null));
-  if (response.status === 409) return changedOnDisk("Your last edit was not saved.");
+  if (response.status === 409) return changedOnDisk(form.dataset.ifStale ?? "Your last edit was not saved.");
   const answer = await response.json();
   if (answer.go !== undefined) return answer.go ? location.assign(answer.go) : reload();
   const error = form.querySelector(".error");

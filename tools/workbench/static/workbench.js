@@ -60,6 +60,9 @@ document.addEventListener("keydown", (event) => {
   const way = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key?.toLowerCase()];
   const isTyping = event.target.matches("textarea, input:not([type=checkbox])");
   if (way && (event.ctrlKey || event.metaKey) && !isTyping) document.getElementById(way)?.click();
+  if (event.key === "Enter" && event.target.dataset.filter === "fitting") {
+    document.querySelector("#fitting button:not([hidden])")?.click();
+  }
 });
 
 async function showEffects() {
