@@ -1,5 +1,6 @@
 """A design's sheet, with every figure printed, ready for any format."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
@@ -72,16 +73,27 @@ def sheet_of(result: Result, metric: bool = False, everything: bool = False) -> 
 
 
 def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
-    """The lines of the sheet that are headlines; of those with one label, the first."""
+    """Lines that share a label say whose they are, and are kept ahead of other parts' lines."""
     compiled = result.compiled
-    found: dict[str, Cell] = {}
-    for layout in compiled.sections:
-        lines = tuple(
-            line for line in layout.lines if compiled.slot(compiled.source_path(line.key)).headline
+    found = [
+        (label, cell, line.key.rpartition(".")[0])
+        for layout in compiled.sections
+        for line in layout.lines
+        if compiled.slot(compiled.source_path(line.key)).headline
+        for label, cell in printer.section(SectionLayout("", (line,))).lines
+    ]
+    uses = Counter(label for label, _, _ in found)
+    kept = sorted(found, key=lambda line: (bool(line[2]), uses[line[0]] == 1))[:_MOST_HEADLINES]
+    return [
+        (
+            f"{label} ({compiled.part_labels[part].lower()})"
+            if part and uses[label] > 1
+            else label,
+            cell,
         )
-        for label, cell in printer.section(SectionLayout("", lines)).lines:
-            found.setdefault(label, cell)
-    return list(found.items())[:_MOST_HEADLINES]
+        for label, cell, part in found
+        if (label, cell, part) in kept
+    ]
 
 
 def _every_value(result: Result) -> list[SectionLayout]:

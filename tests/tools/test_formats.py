@@ -83,3 +83,24 @@ def test_the_rulebook_typesets_formulas_and_says_who_changed_what(river):
     assert "until thursday/deep-keels" in page
     assert "<script" not in wain("rulebook --rules ./game.toml").stdout
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))
+
+
+def test_headlines_that_share_a_label_say_whose_they_are():
+    game(
+        """
+        holds = ["gear"]
+        [kind.gear]
+        input.speed = { sheet = "s", headline = true }
+        [sheet.s]
+        title = "Speeds"
+        """,
+        """
+        low = { kind = "gear", name = "Low", speed = 3 }
+        high = { kind = "gear", name = "High", speed = 9 }
+        """,
+    )
+    page = wain("build design.toml --format html").stdout
+    assert re.findall(r"<dt>(Speed \(\w+\))</dt><dd>(\d)", page) == [
+        ("Speed (low)", "3"),
+        ("Speed (high)", "9"),
+    ]

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -249,3 +250,18 @@ def test_dropping_a_catalog_that_another_requires_says_so(client):
     answer = post(client, "/variants/catalogs", drop="./barge.toml")
     assert "is required by" in answer.json["error"]
     assert post(client, "/variants/catalogs", drop="./h.toml").status_code == 200
+
+
+def test_removing_a_part_leaves_the_one_that_held_it(client):
+    client.post("/new", json={"sample": "airship"})
+    post(client, "/design/remove", "airship.toml", part="gasbag.lifting_gas")
+    assert tomllib.loads(Path("served/airship.toml").read_text("utf-8"))["gasbag"] == {}
+
+
+def test_a_rule_for_one_kind_does_not_rewrite_that_of_its_parent(client):
+    catalog('[kind.anchor]\nextends = ["fitting"]', "h", ["./barge.toml"])
+    shutil.move("h.toml", "served")
+    house_rule(client, "previous * 2", address="fitting.volume")
+    house_rule(client, "previous * 3", address="anchor.volume")
+    assert "previous * 2" in Path("served/h.toml").read_text()
+    assert "previous * 3" in Path("served/h.toml").read_text()

@@ -107,6 +107,10 @@ class DesignFile(TomlFile):
             design = read_design(self.path, files.with_draft(self.path, self.data()))
             if _has_part(design.root, path):
                 self._leave_out(path)
+            elif holder and not _has_part(design.root, holder):  # only that heading implied it
+                outer, _, own_name = holder.rpartition(".")
+                del self._part(outer)[find(own_name, self._part(outer))]
+                self.add_part(outer, own_name, {})
 
     def _leave_out(self, path: str) -> None:
         words = path.split(".")

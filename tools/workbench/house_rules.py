@@ -43,7 +43,9 @@ def _own_rule(book: Rulebook, address: str) -> Version | None:
     """The GM's own `set`, if that is the last word here. It is corrected, not built upon."""
     last = next(reversed(history_of(book, address)), None)
     if last and last.origin.amendment and last.origin.catalog not in shipped.catalogs():
-        return last if last.location.keys[2:3] == ("set",) else None
+        # Not one on a parent kind or a whole row, which would reach further than was asked.
+        edit = ".".join(map(str, last.location.keys[2:]))
+        return last if edit.lower() == f"set.{address}".lower() else None
     return None
 
 
