@@ -86,21 +86,17 @@ def test_the_rulebook_typesets_formulas_and_says_who_changed_what(river):
 
 
 def test_headlines_that_share_a_label_say_whose_they_are():
-    game(
-        """
-        holds = ["gear"]
-        [kind.gear]
-        input.speed = { sheet = "s", headline = true }
-        [sheet.s]
-        title = "Speeds"
-        """,
-        """
-        low = { kind = "gear", name = "Low", speed = 3 }
-        high = { kind = "gear", name = "High", speed = 9 }
-        """,
-    )
+    game("""
+        part.road = { kind = "road", set.speed = "3" }
+        part.sea = { kind = "sea", set.speed = "9" }
+        [kind.road]
+        input.speed = { sheet = "road", headline = true }
+        [kind.sea]
+        input.speed = { sheet = "sea", headline = true }
+        [sheet.road]
+        title = "By road"
+        [sheet.sea]
+        title = "By sea"
+        """)
     page = wain("build design.toml --format html").stdout
-    assert re.findall(r"<dt>(Speed \(\w+\))</dt><dd>(\d)", page) == [
-        ("Speed (low)", "3"),
-        ("Speed (high)", "9"),
-    ]
+    assert re.findall(r"<dt>Speed \((\w+)\)</dt><dd>(\d)", page) == [("road", "3"), ("sea", "9")]
