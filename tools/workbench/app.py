@@ -9,7 +9,7 @@ from flask import Flask, Response, request
 from wainwright.rules.problems import InputError
 from wainwright.tools.editing.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
-from wainwright.tools.workbench import audit, context, designing, home, house_rules, variants
+from wainwright.tools.workbench import audit, context, designing, home, house_rules, parts, variants
 from wainwright.tools.workbench.guards import guard
 from wainwright.tools.workbench.workspace import Workspace
 
@@ -18,7 +18,7 @@ def create_app(folder: str) -> Flask:
     app = Flask(__name__)
     app.extensions["workspace"] = Workspace(folder)
     guard(app)
-    for views in (home, designing, audit, variants, house_rules):
+    for views in (home, designing, parts, audit, variants, house_rules):
         app.register_blueprint(views.routes)
     app.add_url_rule(
         "/page.css", view_func=lambda: Response(render("page.css"), mimetype="text/css")

@@ -5,7 +5,9 @@ from urllib.parse import urlencode
 
 from flask import current_app, request
 
+from wainwright.engine.binding.parts import Part
 from wainwright.engine.sheet import sheet_of
+from wainwright.rules.problems import refusal
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.workspace import Built, OpenDesign, Workspace
@@ -29,6 +31,13 @@ def field(name: str) -> str:
 
 def design() -> OpenDesign:
     return workspace().design(field("file"))
+
+
+def chosen_part(built: Built, or_top: bool = False) -> Part:
+    found = next((part for part in built.model.graph.parts if part.path == field("part")), None)
+    if found is None and not or_top:
+        raise refusal("the design no longer has that part", None)
+    return found or built.model.graph.top
 
 
 def is_metric() -> bool:

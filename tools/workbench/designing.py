@@ -1,7 +1,5 @@
 """The design view: a tree of parts, the form of one of them, and the sheet."""
 
-import itertools
-import re
 from typing import Any
 
 import click
@@ -11,23 +9,20 @@ from wainwright.engine.binding.parts import Part
 from wainwright.engine.request import Request
 from wainwright.engine.search import targets
 from wainwright.engine.sheet import sheet_of
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.names import listing
 from wainwright.rules.problems import refusal
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.definitions import concrete
 from wainwright.tools.workbench import forms
 from wainwright.tools.workbench.context import (
+    chosen_part,
     design,
     field,
-    fields,
     go_to,
     html,
     is_metric,
     sheet_html,
     update,
-    url,
 )
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 from wainwright.tools.workbench.workspace import Built
@@ -37,15 +32,8 @@ routes = Blueprint("designing", __name__, url_prefix="/design")
 _DOWNLOADS = {"html": "html", "markdown": "md", "csv": "csv", "text": "txt"}
 
 
-def _part(built: Built, or_top: bool = False) -> Part:
-    found = next((part for part in built.model.graph.parts if part.path == field("part")), None)
-    if found is None and not or_top:
-        raise refusal("the design no longer has that part", None)
-    return found or built.model.graph.top
-
-
 def _view(built: Built) -> dict[str, Any]:
-    graph, part = built.model.graph, _part(built, or_top=True)
+    graph, part = built.model.graph, chosen_part(built, or_top=True)
     findings: dict[str, list[Any]] = {}
     listed = {each.path for each in graph.parts if _is_in_tree(each, built)}
     for finding in built.result.findings(is_metric()):
@@ -110,7 +98,7 @@ def _followed(built: Built) -> dict[str, Any]:
 @routes.post("/set")
 def set_input() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
-    part, name = _part(design().last_built()), field("name")
+    part, name = chosen_part(design().last_built()), field("name")
     value: object = field("value") or None
     if name != "name":
         if name not in part.kind.members:
@@ -125,70 +113,6 @@ def waive() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
     file.set_under(field("owner"), "waive", field("check"), True if field("on") else None)
     return _followed(design().commit(file))
-
-
-def _kind(built: Built) -> Kind:
-    if field("kind") not in built.model.graph.book.kinds:
-        raise refusal("choose a kind of part from the list", None)
-    return built.model.graph.book.kinds[field("kind")]
-
-
-@routes.get("/add")
-def add_form() -> str:
-    built = design().last_built()
-    kind = _kind(built)
-    asked = forms.input_fields(built.model.graph.book, kind, is_metric())
-    return html("add_part.html", part=_part(built), kind=kind, fields=asked)
-
-
-def _is_ordered(kind: Kind) -> bool:
-    """Whether its rules ask where it stands in its list."""
-    formulas = (stage.formula for member in kind.members.values() for stage in member.stages)
-    return any(formula and re.search(r"\.position\b", formula.text) for formula in formulas)
-
-
-def _free_name(holder: Part, kind: Kind) -> str:
-    names = (f"{kind.name}_{number}" if number > 1 else kind.name for number in itertools.count(1))
-    return next(each for each in names if each not in holder.children and each not in holder.lists)
-
-
-@routes.post("/add")
-def add() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    built = design().last_built()
-    holder, kind = _part(built), _kind(built)
-    keys: dict[str, object] = {}
-    for key, typed in fields().items():
-        member = kind.members.get(key.removeprefix("input-"))
-        if member and key.startswith("input-") and typed.strip():
-            keys[member.name] = forms.as_toml(member.type, typed.strip(), is_metric())
-    if _is_ordered(kind):
-        number = file.add_to_list(holder.path, kind.name, keys, design().workspace.files())
-        name = f"{kind.name}.{number}"
-    else:
-        name = _free_name(holder, kind)
-        file.add_part(holder.path, name, keys if name == kind.name else {"kind": kind.name, **keys})
-    design().commit(file)
-    return go_to(url("/design", part=holder.key(name)))
-
-
-@routes.post("/remove")
-def remove() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    part = _part(design().last_built())
-    if part.parent is None or part.is_automatic:
-        raise refusal("this part is always there", None)
-    going = set(part.walk())
-    if users := [
-        each.label
-        for each in design().last_built().model.graph.parts
-        if not (each in going or each.is_automatic)
-        and any(linked in going for name, linked in each.links.items() if name in each.given)
-    ]:
-        raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
-    file.remove_part(part.path, design().workspace.files())
-    design().commit(file)
-    return go_to(url("/design", part=part.parent.path))
 
 
 @routes.post("/<any(undo, redo):way>")
