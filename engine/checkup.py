@@ -71,8 +71,7 @@ class Checkup:
         result = model.evaluate()
         places = model.compiled.part_locations
         for finding in result.problems:
-            address = ".".join(filter(None, (finding.part, finding.check)))
-            message = f"{finding.message} ({address})"
+            message = f"{finding.message} ({finding.address})"
             self.problems.append(
                 Problem(message, places[finding.part], on_key=True, level=finding.level)
             )

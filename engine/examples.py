@@ -56,8 +56,7 @@ def run_example(example: Example, catalog: Catalog, files: Files) -> list[Proble
 
 
 def worked_out(graph: Graph) -> Result:
-    compiled = compile_graph(graph, with_sheet=False)
-    result = Result(compiled, compiled.program.start.copy())
+    result = Result(compile_graph(graph, with_sheet=False))
     refuse_any(result.failures())
     return result
 

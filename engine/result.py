@@ -36,6 +36,14 @@ class Finding(NamedTuple):
     page: str
     waiver: str | None
 
+    @property
+    def address(self) -> str:
+        return ".".join(filter(None, (self.part, self.check)))
+
+    @property
+    def is_problem(self) -> bool:
+        return self.level != "note" and self.waiver is None
+
 
 class Result(Mapping[str, Any]):
     """By path: a pint quantity, a plain number, a text or a yes/no; None if it is unknown.
@@ -43,10 +51,11 @@ class Result(Mapping[str, Any]):
     What does not apply to the design is not in it.
     """
 
-    def __init__(self, compiled: Compiled, values: list[Any]) -> None:
+    def __init__(self, compiled: Compiled, values: list[Any] | None = None) -> None:
+        """`values` are those to start from, if they are not the design's own."""
         self.compiled = compiled
-        self.values_in_order = values
-        compiled.program.run(values)
+        self.values_in_order: list[Any] = values or compiled.program.start.copy()
+        compiled.program.run(self.values_in_order)
         self._has_display = False
 
     def __getitem__(self, path: str) -> Any:
@@ -75,6 +84,19 @@ class Result(Mapping[str, Any]):
             self.compiled.program.run(self.values_in_order, display=True)
             self._has_display = True
         return self.values_in_order[position]
+
+    def comparable(self, path: str) -> Any:
+        """For a path from any variant: ABSENT if this lacks it, and a Failure with its message."""
+        value = self.raw(path) if path in self.compiled.positions else ABSENT
+        if isinstance(value, Failure):
+            return Failure(self.problem(value).message, 0, 0)
+        if isinstance(value, float) and not math.isfinite(value):
+            return Failure(f'"{path}" {TOO_LARGE}', 0, 0)
+        return value
+
+    def headlines(self) -> list[str]:
+        """Those that apply to the design as it stands."""
+        return [path for path in self.compiled.headlines() if self.raw(path) is not ABSENT]
 
     def unit(self, path: str, metric: bool = False) -> Unit:
         unit = self.compiled.slot(path).type.unit
@@ -112,7 +134,7 @@ class Result(Mapping[str, Any]):
     @property
     def problems(self) -> list[Finding]:
         """The rules that the design breaks, and the cautions that it draws."""
-        return [each for each in self.findings() if each.level != "note" and each.waiver is None]
+        return [each for each in self.findings() if each.is_problem]
 
     @property
     def is_legal(self) -> bool:

@@ -57,7 +57,7 @@ def sheet_of(result: Result, metric: bool = False, everything: bool = False) -> 
         section for section in map(printer.section, layouts) if section.lines or section.rows
     ]
     findings = result.findings(metric)
-    shown = [each for each in findings if each.level != "note" and each.waiver is None]
+    shown = [each for each in findings if each.is_problem]
     notes = [_note(each) for each in findings if each not in shown]
     notes += printer.pins() + _unknowns(result) + compiled.notes
     shown.sort(key=lambda finding: finding.level != "rule")

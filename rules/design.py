@@ -53,6 +53,12 @@ class Design:
         return replace(self, root=with_settings(self.root, settings, "pins"))
 
 
+def by_name(plans: Plans) -> Mapping[str, Plans]:
+    if isinstance(plans, PartPlan):
+        return plans.parts
+    return {str(number): plan for number, plan in enumerate(plans, 1)}
+
+
 def with_settings(plan: PartPlan, settings: Iterable[Setting], sort: str) -> PartPlan:
     """`plan` with each setting put among the `sort` of the part that its path leads to."""
     for setting in settings:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import history_of
+from wainwright.engine.audit.history import history_of, spelled_out
 from wainwright.rules.additions import added_addresses
 from wainwright.rules.definitions import Amendment
 from wainwright.rules.names import fold
@@ -121,7 +121,5 @@ def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]
     for address in addresses:
         owner = address.partition(".")[0]
         history = [v for v in history_of(book, address) if v.address.partition(".")[0] == owner]
-        text = ""
-        for version in history:
-            text = version.text.replace("previous", f"({text})") if text else version.text
+        text = spelled_out(history)
         yield address, (text or "an input", [version.origin.amendment for version in history])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from wainwright.engine.binding.compiling import compile_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.result import Result
-from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Failure
+from wainwright.engine.running.gaps import Failure
 from wainwright.rules.needs import plain_needs
 from wainwright.rules.problems import InputError, refuse_any
 from wainwright.rules.rulebook import assemble
@@ -22,14 +22,7 @@ class Outcome(NamedTuple):
 
     def value(self, path: str) -> Any:
         """A Failure if it cannot be computed; ABSENT if there is no such value."""
-        if self.result is None:
-            return Failure(self.reason, 0, 0)
-        value = self.result.raw(path) if path in self.result.compiled.positions else ABSENT
-        if isinstance(value, Failure):
-            return Failure(self.result.problem(value).message, 0, 0)
-        if isinstance(value, float) and value - value:
-            return Failure(f'"{path}" {TOO_LARGE}', 0, 0)
-        return value
+        return Failure(self.reason, 0, 0) if self.result is None else self.result.comparable(path)
 
 
 class Bench:
@@ -59,5 +52,4 @@ class Bench:
             self._last = Graph(self._design, book, earlier=self._last, lenient=True)
         except InputError as error:
             return Outcome(None, None, error.problems[0].message)
-        compiled = compile_graph(self._last, with_sheet=False)
-        return Outcome(self._last, Result(compiled, compiled.program.start.copy()))
+        return Outcome(self._last, Result(compile_graph(self._last, with_sheet=False)))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.bench import Bench, Outcome
+from wainwright.engine.audit.bench import Bench
 from wainwright.engine.audit.blame import Blame, Trail, differs
 from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, design_of, ruleset_of
@@ -64,9 +64,7 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
     on_sheet = {key for result in results if result is not None for key in _sheet_paths(result)}
     figures = []
     for slot in _slots(built):
-        values = [
-            None if result is None else Outcome(None, result).value(slot.key) for result in results
-        ]
+        values = [None if result is None else result.comparable(slot.key) for result in results]
         first, *rest = (value for value in values if value is not None)
         if any(differs(slot, first, other) for other in rest) or (
             everything and slot.is_shown and first is not ABSENT

@@ -81,6 +81,14 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
     ]
 
 
+def spelled_out(history: list[Version]) -> str:
+    """The last version, with what each "previous" stands for put in."""
+    text = ""
+    for version in history:
+        text = version.text.replace("previous", f"({text})") if text else version.text
+    return text
+
+
 def history_of(book: Rulebook, address: str) -> list[Version]:
     """Empty if there is no such member or cell."""
     owner, _, rest = address.partition(".")

@@ -2,6 +2,7 @@
 
 import functools
 from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -135,13 +136,7 @@ class Why:
     @functools.cache  # noqa: B019 - a Why lives for one question
     def reach(self, path: str) -> list[str]:
         """`path`, and every value that it rests on, however far down."""
-        found = {path: None}
-        waiting = [path]
-        for key in waiting:
-            fresh = [read for read in self._tracer.trace(key).reads if read not in found]
-            found |= dict.fromkeys(fresh)
-            waiting += fresh
-        return waiting
+        return _reached([path], lambda key: self._tracer.trace(key).reads)
 
     def _loops(self, path: str) -> dict[str, list[str]]:
         """Loops along the branches taken, which may be fewer than the formulas allow."""
@@ -174,13 +169,8 @@ class Why:
         for key in self.reach(path):
             for read in self._tracer.trace(key).reads:
                 readers.setdefault(read, []).append(key)
-        waiting = [key for key in self.reach(path) if self._amendments_at(key)]
-        found = set(waiting)
-        for key in waiting:
-            fresh = set(readers.get(key, ())) - found
-            found |= fresh
-            waiting += fresh
-        return found
+        amended = [key for key in self.reach(path) if self._amendments_at(key)]
+        return set(_reached(amended, lambda key: readers.get(key, ())))
 
     def amendments(self, path: str) -> list[Amendment]:
         """All that have a hand in the value, at any depth."""
@@ -190,24 +180,29 @@ class Why:
 
     def doubts(self, path: str) -> list[Version]:
         """The doubtful rulings that the value rests on, at any depth."""
-        found = {path: None}
-        waiting = [path]
+
+        def with_a_hand(key: str) -> list[str]:
+            return [read for read, matters in self._tracer.trace(key).reads.items() if matters]
+
         versions: dict[tuple[str, str], Version] = {}
-        for key in waiting:
+        for key in _reached([path], with_a_hand):
             for version in self._alone(key).versions_in_use:
                 if version.origin.confidence == "doubtful":
                     versions.setdefault(
                         (version.origin.ruling or version.address, version.origin.alternative),
                         version,
                     )
-            fresh = [
-                r
-                for r, matters in self._tracer.trace(key).reads.items()
-                if matters and r not in found
-            ]
-            found |= dict.fromkeys(fresh)
-            waiting += fresh
         return list(versions.values())
+
+
+def _reached(starts: list[str], onward: Callable[[str], Iterable[str]]) -> list[str]:
+    """`starts`, and all that repeated steps lead to, nearest first."""
+    seen, found = set(starts), list(starts)
+    for key in found:
+        fresh = [each for each in onward(key) if each not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
 
 
 def _basis(trace: Trace, rule: Location) -> tuple[str, Location]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.rules.checking import terms
+from wainwright.rules.checking.multiples import refuse_own_multiple
 from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.members import Member
@@ -58,10 +59,11 @@ class Places:
         if given.by_holder:
             return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
         checked = self.check_in(part, given.formula, wanted, member.name)
-        if itself := terms.own_factor(checked.term, member.name):
-            message = f'"{member.name}" is only a multiple of itself, so it would always be 0'
+        try:
             fix = "give the figure, or work it out from something else"
-            raise FormulaError(message, itself.span, fix).at(given.formula.location)
+            refuse_own_multiple(checked.term, member.name, fix)
+        except FormulaError as error:
+            raise error.at(given.formula.location) from None
         return checked, Scope(part)
 
     def part(self, term: Term | None, scope: Scope) -> Part | None:

@@ -94,7 +94,6 @@ class Program:
         self.numbers = [*parameters]
         self.numbers += [each.number for step in (*figures, *display) for each in step.assignments]
         self.start = [*parameters.values(), *[None] * (len(self.numbers) - len(parameters))]
-        self.parameter_count = len(parameters)
         self.figure_count = len(self.numbers) - len(display)
         self._fused: tuple[bytes, bytes] | None = None
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wainwright.rules.checking import functions, lookups, operators, paths, terms, totals
 from wainwright.rules.checking.context import Context, fits, mismatch
+from wainwright.rules.checking.multiples import refuse_own_multiple
 from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
@@ -60,10 +61,9 @@ def check_formula(
             )
         if wanted:
             _fit(context, term, wanted, subject)
-        if isinstance(subject, Member) and (itself := terms.own_factor(term, subject.name)):
-            message = f'"{subject.name}" is only a multiple of itself, so it would always be 0'
+        if isinstance(subject, Member):
             fix = 'for what it was before this rule, write "previous"' if previous else ""
-            raise FormulaError(message, itself.span, fix)
+            refuse_own_multiple(term, subject.name, fix)
     except FormulaError as error:
         raise error.at(formula.location) from None
     return Checked(

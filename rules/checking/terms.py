@@ -160,17 +160,6 @@ class Total(Term):
     items: list[Term]
 
 
-def own_factor(term: Term, name: str) -> Term | None:
-    """Where `term` is a plain multiple of its own part's `name`, if it is."""
-    match term:
-        case Read(part=None | Step(way="self")) if term.name == name:
-            return term
-        case Arithmetic(operators=operators, operands=operands) if operators[0] in "*/":
-            factors = (each for sign, each in zip(operators, operands, strict=True) if sign == "*")
-            return next(filter(None, (own_factor(each, name) for each in factors)), None)
-    return None
-
-
 class Checked(NamedTuple):
     term: Term
     uses: frozenset[str]  # every name whose meaning it depends on

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from wainwright.rules import limits, shipped
-from wainwright.rules.design import Design, PartPlan, Plans, with_settings
+from wainwright.rules.design import Design, PartPlan, Plans, by_name, with_settings
 from wainwright.rules.files import Files
 from wainwright.rules.names import DESIGN_KEYS, fold, natural_order, suggest, titled
 from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
@@ -95,7 +95,7 @@ class _Reader:
         design = self.file(shipped.design_path(name, at.source.folder, at), at)
         found: Plans = design.root
         for word in map(fold, inner.split(".")) if inner else ():
-            known = _by_name(found)
+            known = by_name(found)
             if word not in known:
                 raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
             found = known[word]
@@ -215,12 +215,6 @@ class _Reader:
         return plan
 
 
-def _by_name(plans: Plans) -> Mapping[str, Plans]:
-    if isinstance(plans, PartPlan):
-        return plans.parts
-    return {str(number): plan for number, plan in enumerate(plans, 1)}
-
-
 def _without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
     word, *rest = words
     parts = dict(plan.parts)
@@ -235,6 +229,6 @@ def _without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
     if rest and isinstance(inner, PartPlan):
         parts = {**plan.parts, word: _without(inner, rest, path)}
     elif rest:
-        left = _without(PartPlan(path.location, parts=_by_name(inner)), rest, path).parts
+        left = _without(PartPlan(path.location, parts=by_name(inner)), rest, path).parts
         parts = {**plan.parts, word: tuple(p for p in left.values() if isinstance(p, PartPlan))}
     return replace(plan, parts=parts)

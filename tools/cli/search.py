@@ -8,7 +8,6 @@ import click
 
 from wainwright.engine.model import Model
 from wainwright.engine.result import Result
-from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.files import Files
 from wainwright.rules.problems import Problem, refusal
 from wainwright.rules.sources import Location
@@ -158,7 +157,10 @@ def sweep(
     shown = [options.unquoted(path) for listed in show for path in listed.split(",")]
     aimed = [text.removeprefix("max:").removeprefix("min:") for text in (*sort, *(best or ()))]
     grid = grids.Grid(
-        models, list(vary), [*(shown or ([] if best else _headlines(models[0]))), *aimed], points
+        models,
+        list(vary),
+        [*(shown or ([] if best else Result(models[0].compiled).headlines())), *aimed],
+        points,
     )
     aims = [
         grids.Aim(grid.slot_named(path).key, text.startswith("max:"))
@@ -182,12 +184,6 @@ def sweep(
         report, grids.gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
     ):
         options.say(text)
-
-
-def _headlines(model: Model) -> list[str]:
-    """Those that apply to the design as it stands."""
-    result = Result(model.compiled, model.compiled.program.start.copy())
-    return [path for path in model.compiled.headlines() if result.raw(path) is not ABSENT]
 
 
 def _with_progress(grid: "Grid", only_legal: bool) -> "Iterator[Points]":

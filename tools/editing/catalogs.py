@@ -15,6 +15,7 @@ from wainwright.rules import shipped
 from wainwright.rules.files import Files
 from wainwright.rules.names import titled
 from wainwright.rules.problems import refusal
+from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.selection import select
@@ -86,8 +87,7 @@ class CatalogFile(TomlFile):
 
     def require(self, entries: Iterable[Mention]) -> None:
         heading: Any = self.document["catalog"]
-        listed = heading.get("requires", [])
-        known = [listed] if isinstance(listed, str) else list(listed)
+        known = as_list(heading.get("requires", []))
         names = (entry_from(os.path.dirname(self.path), entry) for entry in entries)
         if missing := [name for name in names if name not in known]:
             heading["requires"] = [*known, *missing]

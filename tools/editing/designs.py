@@ -7,10 +7,12 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
+from wainwright.rules.design import PartPlan, Plans, by_name
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, fold
 from wainwright.rules.problems import InputError, refusal
 from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.shapes import as_list
 from wainwright.tools.editing.saving import TomlFile
 
 
@@ -119,8 +121,7 @@ class DesignFile(TomlFile):
             if isinstance(table, list) or not find("from", table):
                 continue
             key, inner = find("without", table) or "without", ".".join(words[depth:])
-            old = table.get(key, [])
-            old = [old] if isinstance(old, str) else list(old)
+            old = as_list(table.get(key, []))
             listed = re.match(r".*?\.(?=\d+(\.|$))", inner)
             if listed and any(entry.startswith(listed[0]) for entry in old):
                 raise _by_hand(listed[0].rstrip("."))
@@ -144,13 +145,11 @@ def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any
     return tomlkit.table(None if is_only_a_way else False)
 
 
-def _has_part(plans: Any, path: str) -> bool:
+def _has_part(plans: Plans, path: str) -> bool:
     for word in map(fold, path.split(".")):
-        if word.isdecimal() and not isinstance(plans, tuple):
+        if word.isdecimal() and isinstance(plans, PartPlan):
             plans = plans.as_list()
-        known = (
-            {str(n): p for n, p in enumerate(plans, 1)} if isinstance(plans, tuple) else plans.parts
-        )
+        known = by_name(plans)
         if word not in known:
             return False
         plans = known[word]

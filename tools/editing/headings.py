@@ -16,14 +16,12 @@ class CommentedDocument:
         self._leads: dict[int, tuple[Table, str]] = {}
         above: list[tuple[Container, int, Item]] = []
         for container, index, item in _in_order(self.root):
+            if isinstance(item, Comment | Table) and above and isinstance(above[-1][2], Whitespace):
+                above = above[-1:]  # what is before a blank line belongs to the table before
             if isinstance(item, Comment | Whitespace):
-                if isinstance(item, Comment) and above and isinstance(above[-1][2], Whitespace):
-                    above = above[-1:]  # what is before a blank line belongs to the table before
                 above.append((container, index, item))
                 continue
             if isinstance(item, Table):
-                if above and isinstance(above[-1][2], Whitespace):
-                    above = above[-1:]
                 self._leads[id(item)] = item, "".join(each.as_string() for _, _, each in above)
                 for holder, place, _ in above:
                     holder.body[place] = (None, Null())

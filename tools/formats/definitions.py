@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.history import Version, cell_history, member_history
+from wainwright.engine.audit.history import Version, cell_history, member_history, spelled_out
 from wainwright.rules.definitions import Table
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
@@ -188,10 +188,7 @@ def _cell_text(table: Table, row: str, column: str) -> str:
     content = table.rows[row].cells[column][-1].content
     if isinstance(content, float):
         return print_number(content, 9)
-    history = cell_history(table, row, column)
-    text = ""
-    for version in history:
-        text = version.text.replace("previous", f"({text})")
+    text = spelled_out(cell_history(table, row, column))
     return "unknown" if text.startswith("unknown") else text
 
 

@@ -22,7 +22,7 @@ def as_json(result: Result, metric: bool = False) -> dict[str, Any]:
         "name": compiled.name,
         "rules": list(compiled.rules),
         "values": values,
-        "problems": [_finding(f) for f in findings if f.level != "note" and f.waiver is None],
+        "problems": [_finding(f) for f in findings if f.is_problem],
         "waived": [_finding(f) | {"reason": f.waiver} for f in findings if f.waiver is not None],
         "notes": [f.message for f in findings if f.level == "note"] + compiled.notes,
         "unknown": [
@@ -42,8 +42,7 @@ def subtitle(sheet: Sheet) -> str:
 
 def finding_text(finding: Finding) -> str:
     where = f"{finding.part_label}: " if finding.part else ""
-    address = ".".join(filter(None, (finding.part, finding.check)))
-    return f"{where}{finding.message} ({finding.page and f'{finding.page}; '}{address})"
+    return f"{where}{finding.message} ({finding.page and f'{finding.page}; '}{finding.address})"
 
 
 def remarks(sheet: Sheet) -> dict[str, list[str]]:

@@ -19,7 +19,7 @@ def page() -> str:
     moved = frozenset(
         p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p))
     )
-    headlines = [path for path in result.compiled.headlines() if path in result]
+    headlines = result.headlines()
     first = next((path for path in headlines if path in moved), next(iter(headlines or result), ""))
     return html("audit.html", sheet=sheet_html(built, moved), path=field("path") or first)
 

@@ -5,6 +5,7 @@ from typing import Any
 import click
 from flask import Blueprint, Response
 
+from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.request import Request
 from wainwright.engine.search import targets
@@ -54,7 +55,7 @@ def _is_in_tree(part: Part, built: Built) -> bool:
     """A part that is always there is listed only if it applies and there is something to set."""
     if not part.is_automatic:
         return True
-    applies = not part.gate or built.result.raw(f"{part.gate.path}:applies") is not False
+    applies = not part.gate or built.result.raw(gate_key(part.gate)) is not False
     has_inputs = any(
         m.sort == "input" and m.name not in part.given for m in part.kind.members.values()
     )
@@ -64,22 +65,15 @@ def _is_in_tree(part: Part, built: Built) -> bool:
 @routes.get("")
 def page() -> str:
     built = design().built()
-    view, compiled = _view(built), built.model.compiled
+    view = _view(built)
     book, part = built.model.graph.book, view["part"]
-    figures = [
-        each.key(name)
-        for each in built.model.graph.parts
-        for name in each.given
-        if not each.is_listed or not each.is_automatic
-        if each.kind.members[name].type.sort == "number"
-    ]
     return html(
         "design.html",
         **view,
         sheet=sheet_html(built),
-        figures=figures,
+        figures=[path for path, sort in built.given_inputs().items() if sort == "number"],
         fitting=[book.kinds[name] for name in concrete(book, part.kind.holds)],
-        headlines=[path for path in compiled.headlines() if path in built.result],
+        headlines=built.result.headlines(),
         downloads=_DOWNLOADS,
     )
 

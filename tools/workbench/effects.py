@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from wainwright.engine.audit.bench import Outcome
 from wainwright.engine.audit.blame import differs
 from wainwright.engine.result import Result
 from wainwright.tools.formats.figures import Printer
@@ -21,7 +20,7 @@ def effects(before: Result, after: Result, metric: bool, every_value: bool = Fal
     slots |= {k.key: c.slot(k.key) for c in both for k in c.checks if k.level != "note"}
     found = []
     for path, slot in slots.items():
-        was, now = (Outcome(None, result).value(path) for result in (before, after))
+        was, now = before.comparable(path), after.comparable(path)
         if not slot.stands_for and differs(slot, was, now):
             printer = Printer(slot, metric)
             found.append(

@@ -39,11 +39,7 @@ def shown_unit(declared: Type, metric: bool) -> Unit:
 
 
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
-    stage = (
-        member.stages[member.input_stage or 0]
-        if member.input_stage is not None
-        else member.stages[-1]
-    )
+    stage = member.stages[-1 if member.input_stage is None else member.input_stage]
     origin, default = member.entries[0].origin, stage.formula.text if stage.formula else ""
     plain_default = {"true": "yes", "false": "no"}.get(
         default, default if default in book.choices(stage.type) or default[:1].isdigit() else ""

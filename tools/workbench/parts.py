@@ -74,13 +74,14 @@ def add() -> dict[str, Any]:
 @routes.post("/remove")
 def remove() -> dict[str, Any]:
     file = design().for_editing(field("stamp"))
-    part = chosen_part(design().last_built())
+    built = design().last_built()
+    part = chosen_part(built)
     if part.parent is None or part.is_automatic:
         raise refusal("this part is always there", None)
     going = set(part.walk())
     if users := [
         each.label
-        for each in design().last_built().model.graph.parts
+        for each in built.model.graph.parts
         if not (each in going or each.is_automatic)
         and any(linked in going for name, linked in each.links.items() if name in each.given)
     ]:

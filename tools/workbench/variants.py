@@ -88,14 +88,8 @@ def page() -> str:
         entries=entries,
         offers=offers,
         notices=ruleset.notices,
-        inputs=[
-            p.key(n)
-            for p in graph.parts
-            if not p.is_automatic or not p.is_listed
-            for n in p.given
-            if p.kind.members[n].type.sort != "part"
-        ],
-        headlines=[path for path in built.model.compiled.headlines() if path in built.result],
+        inputs=[path for path, sort in built.given_inputs().items() if sort != "part"],
+        headlines=built.result.headlines(),
     )
 
 

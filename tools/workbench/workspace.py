@@ -28,6 +28,15 @@ class Built(NamedTuple):
     model: Model
     result: Result
 
+    def given_inputs(self) -> dict[str, str]:
+        """The sort of each input that is given, by path, outside the rules' own tables."""
+        return {
+            part.key(name): part.kind.members[name].type.sort
+            for part in self.model.graph.parts
+            if not (part.is_automatic and part.is_listed)
+            for name in part.given
+        }
+
 
 class _Edit(NamedTuple):
     label: str  # edits in a row to one field are undone as one

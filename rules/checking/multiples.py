@@ -1,0 +1,21 @@
+"""A value that is only a multiple of itself. As a loop it would settle, silently, at zero."""
+
+from wainwright.rules.checking.terms import Arithmetic, Read, Step, Term
+from wainwright.rules.formula.errors import FormulaError
+
+
+def refuse_own_multiple(term: Term, name: str, fix: str) -> None:
+    if itself := _own_factor(term, name):
+        message = f'"{name}" is only a multiple of itself, so it would always be 0'
+        raise FormulaError(message, itself.span, fix)
+
+
+def _own_factor(term: Term, name: str) -> Term | None:
+    """Where `term` is a plain multiple of its own part's `name`, if it is."""
+    match term:
+        case Read(part=None | Step(way="self")) if term.name == name:
+            return term
+        case Arithmetic(operators=operators, operands=operands) if operators[0] in "*/":
+            factors = (each for sign, each in zip(operators, operands, strict=True) if sign == "*")
+            return next(filter(None, (_own_factor(each, name) for each in factors)), None)
+    return None
