@@ -8,7 +8,7 @@ from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions import Entry
 from wainwright.rules.members import Member
-from wainwright.rules.names import listing
+from wainwright.rules.names import INHERITED, PREVIOUS, listing
 from wainwright.rules.problems import Problem
 from wainwright.rules.reading.basics import formula_text
 from wainwright.rules.records import Formula, Origin
@@ -31,7 +31,7 @@ def conflicts(book: Rulebook) -> list[Problem]:
             if (
                 ours != theirs
                 and theirs not in book.ruleset.requires.get(ours, ())
-                and "previous" not in winner.text
+                and not PREVIOUS.search(winner.text)
                 and winner.meaning != loser.meaning
             ):
                 notes = (
@@ -107,8 +107,8 @@ def _overrides(kind: str, member: Member, entry: Entry) -> bool:
         any(stage.entry is entry for stage in member.stages)
         and bool(own)
         and own[0].entry.action != "wrap"
-        and "previous" not in texts[0]
-        and not any("inherited" in text for text in texts)
+        and not PREVIOUS.search(texts[0])
+        and not any(map(INHERITED.search, texts))
     )
 
 

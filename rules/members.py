@@ -5,18 +5,16 @@ disagree with a result.
 """
 
 import functools
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wainwright.rules.definitions import Entry, Sort
-from wainwright.rules.names import a
+from wainwright.rules.names import a, reads_earlier
 from wainwright.rules.problems import refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, YES_NO, Type
 
-_READS_EARLIER = re.compile(r"\b(previous|inherited)\b", re.IGNORECASE)
 _FIGURES = ("input", "value")
 
 
@@ -72,11 +70,7 @@ class Member:
     def stages_read(self) -> range:
         """The last stage, and as many before it as "previous" or "inherited" may lead back to."""
         first = len(self.stages) - 1
-        while (
-            first
-            and (formula := self.stages[first].formula)
-            and _READS_EARLIER.search(formula.text)
-        ):
+        while first and (formula := self.stages[first].formula) and reads_earlier(formula.text):
             first -= 1
         return range(first, len(self.stages))
 

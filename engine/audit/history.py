@@ -5,6 +5,7 @@ from typing import NamedTuple
 from wainwright.engine.audit.trace import tidy
 from wainwright.rules.definitions import Table
 from wainwright.rules.members import Member
+from wainwright.rules.names import PREVIOUS
 from wainwright.rules.reading.basics import formula_text
 from wainwright.rules.records import Origin
 from wainwright.rules.rulebook import Rulebook
@@ -85,7 +86,7 @@ def spelled_out(history: list[Version]) -> str:
     """The last version, with what each "previous" stands for put in."""
     text = ""
     for version in history:
-        text = version.text.replace("previous", f"({text})") if text else version.text
+        text = f"({text})".join(PREVIOUS.split(version.text)) if text else version.text
     return text
 
 

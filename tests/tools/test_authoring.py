@@ -5,7 +5,7 @@ import pytest
 from click.shell_completion import ShellComplete
 from pytest import approx
 
-from support import built, wain, wain_json, write
+from support import built, catalog, game, wain, wain_json, write
 from wainwright.engine import InputError
 from wainwright.tools.cli.main import wain as command_line
 from wainwright.tools.editing.saving import save
@@ -109,3 +109,14 @@ def test_every_command_has_help():
     for name in command_line.list_commands(None):
         assert name in wain("--help").stdout
         assert "Usage" in wain(f"{name} --help").stdout
+
+
+@pytest.mark.parametrize("word", ["previous", "Previous"])
+def test_previous_means_the_same_however_it_is_capitalised(word):
+    game('value.x = "5"')
+    catalog('[amendment.a]\nset.thing.x = "7"', "one", ["./game.toml"])
+    catalog(f'[amendment.b]\nset.thing.x = "{word} * 2"', "two", ["./game.toml"])
+    assert not wain("build design.toml --with ./one.toml,./two.toml").stderr
+    assert "(5) * 2" in wain("rules --rules ./game.toml --rules ./two.toml").stdout
+    wain("override thing.x --into two.toml")
+    assert built("design.toml --with ./two.toml")["x"] == 10

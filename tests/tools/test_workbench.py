@@ -265,3 +265,12 @@ def test_a_rule_for_one_kind_does_not_rewrite_that_of_its_parent(client):
     house_rule(client, "previous * 3", address="anchor.volume")
     assert "previous * 2" in Path("served/h.toml").read_text()
     assert "previous * 3" in Path("served/h.toml").read_text()
+
+
+def test_a_lone_part_keeps_its_comments_when_it_becomes_a_list(client):
+    heading = 'kind = "fight"\nrules = ["spaceships"]\n[raider]\nfrom = "raider"\n'
+    hit = '\n# Round one.\n[hit]\ntarget = "raider"  # the near one\n# Rolled.\nseverity = -4\n'
+    fight = write("served/fight.toml", heading + hit)
+    post(client, "/design/add", "fight.toml", part="", kind="hit", **{"input-severity": "-3"})
+    listed = hit.replace("[hit]", "[[hit]]")
+    assert fight.read_text() == f"{heading}{listed}\n[[hit]]\nseverity = -3\n"

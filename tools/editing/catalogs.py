@@ -13,7 +13,7 @@ from wainwright.engine.opening import checked_rulebook
 from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
 from wainwright.rules.files import Files
-from wainwright.rules.names import titled
+from wainwright.rules.names import reads_earlier, titled
 from wainwright.rules.problems import refusal
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.records import Mention
@@ -62,7 +62,7 @@ def current_text(book: Rulebook, address: str) -> str:
         if formula and formula.is_template:
             return "previous"
     text = history[-1].text if history else ""
-    return "previous" if re.search(r"\b(previous|inherited)\b", text) else text
+    return "previous" if reads_earlier(text) else text
 
 
 def _as_toml(address: str, text: str) -> str | float:

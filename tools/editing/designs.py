@@ -5,7 +5,7 @@ from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import InlineTable
+from tomlkit.items import AoT, InlineTable, Table
 
 from wainwright.rules.design import PartPlan, Plans, by_name
 from wainwright.rules.files import Files
@@ -76,18 +76,18 @@ class DesignFile(TomlFile):
         """Its number in the list. One that stood alone becomes the first."""
         table = self._part(holder)
         key = find(name, table) or name
-        listed = table.get(key)
-        if not isinstance(listed, list):
-            if listed is not None and find("copies", listed):
-                raise _list_by_hand(name)
-            table.pop(key, None)
-            design = read_design(self.path, files.with_draft(self.path, self.data()))
-            if _has_part(design.root, f"{holder}.{name}".lstrip(".")):
-                raise _list_by_hand(name)
-            first = [] if listed is None else [listed.unwrap()]
-            table[key] = [*first, dict(keys)]
+        if isinstance(table.get(key), list):
+            table[key].append(dict(keys))
+            return len(table[key])
+        lone = table.pop(key, None)
+        design = read_design(self.path, files.with_draft(self.path, self.data()))
+        if find("copies", lone or ()) or _has_part(design.root, f"{holder}.{name}".lstrip(".")):
+            raise _list_by_hand(name)
+        if isinstance(lone, Table) and not isinstance(table, InlineTable):
+            table[key] = AoT([lone])  # the very table, so that its comments come along
+            table[key].append(dict(keys))
         else:
-            listed.append(dict(keys))
+            table[key] = [*([] if lone is None else [lone.unwrap()]), dict(keys)]
         return len(table[key])
 
     def remove_part(self, path: str, files: Files) -> None:

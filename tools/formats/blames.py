@@ -5,7 +5,7 @@ from typing import Any
 
 from wainwright.engine.audit.blame import Blame, Change
 from wainwright.engine.running.gaps import Failure
-from wainwright.rules.names import listing
+from wainwright.rules.names import PREVIOUS, listing
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
 
@@ -24,7 +24,7 @@ def asides(blame: Blame, change: Change, printer: Printer) -> list[str]:
     lines += [
         f"{address}: {old} → {new}"
         for address, old, new in change.edits[:2]
-        if old and new and len(old + new) <= _LONGEST_EDIT and "previous" not in new
+        if old and new and len(old + new) <= _LONGEST_EDIT and not PREVIOUS.search(new)
     ]
     lines += [
         f"with {name}, which cannot be computed alone: {cause}" for name, cause in change.joined
