@@ -1,7 +1,7 @@
 """Compiled designs, kept between runs in the user's cache folder. It is only ever a speed-up.
 
 An entry is named for the request and the engine, and lists the contents of every file that went
-into it. Time stamps play no part. Whatever goes wrong here counts as a miss.
+into it. Time stamps play no part. An entry that cannot be read, or fails its seal, is a miss.
 """
 
 import functools
@@ -13,7 +13,6 @@ from contextlib import suppress
 from typing import Any
 
 from wainwright.rules.files import Files
-from wainwright.rules.problems import InputError
 from wainwright.rules.sources import SHIPPED
 from wainwright.units import unit
 
@@ -66,12 +65,10 @@ def recall(key: str, files: Files) -> Any:
             seal, body = file.read(_DIGEST_BYTES), file.read()
             if seal != _digest(body) or not _is_ours(file.fileno()):
                 return None
-        listings, digests, units, payload = pickle.loads(body)
-        if any(files.catalog_files(path) != listed for path, listed in listings.items()) or any(
-            _digest(files.read(path)) != digest for path, digest in digests.items()
-        ):
-            return None
-    except (OSError, InputError):
+    except OSError:
+        return None
+    seen, units, payload = pickle.loads(body)
+    if not files.are_as(seen):
         return None
     with suppress(OSError):
         os.utime(entry)
@@ -82,8 +79,7 @@ def recall(key: str, files: Files) -> Any:
 def store(key: str, files: Files, value: object) -> None:
     if not folder():
         return
-    digests = {path: _digest(data) for path, data in files.contents.items()}
-    body = pickle.dumps((files.listings, digests, unit.measured(), pickle.dumps(value)))
+    body = pickle.dumps((files.seen(), unit.measured(), pickle.dumps(value)))
     with suppress(OSError):
         os.makedirs(folder(), mode=0o700, exist_ok=True)
         entry = _entry(key)

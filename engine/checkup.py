@@ -8,15 +8,17 @@ from wainwright.engine.examples import run_example
 from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, warnings_of
 from wainwright.engine.request import Choice, Request
-from wainwright.rules import shipped
-from wainwright.rules.conflicts import overriders, rows_wanting
+from wainwright.rules import review, shipped
 from wainwright.rules.files import SAMPLES, Files, toml_files
+from wainwright.rules.names import fold
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.records import Mention
 from wainwright.rules.selection import select
 from wainwright.rules.sources import Location
+
+_CATALOG_KEYS = {"catalog", "amendment", "table", "kind", "add", "example", "sheet", "state"}
 
 
 @dataclass
@@ -55,8 +57,11 @@ class Checkup:
                 self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
         self.problems += found
         if not found and catalog.id not in shipped.catalogs():
-            self.problems += rows_wanting(checked_rulebook(ruleset), catalog.id)
-            self.notes += overriders(checked_rulebook(ruleset), catalog.id)
+            book = checked_rulebook(ruleset)
+            self.problems += review.rows_wanting(book, catalog.id)
+            self.problems += review.without_effect(book, catalog.id)
+            self.notes += review.overriders(book, catalog.id)
+            self.notes += [each.as_note() for each in review.compoundings(book)]
         for example in () if found else catalog.examples:
             failures = run_example(example, catalog, files)
             self.problems += [failure._replace(level="failure") for failure in failures]
@@ -92,6 +97,7 @@ def designs_in(folder: str, files: Files) -> list[str]:
 
 def is_catalog(path: str, files: Files) -> bool:
     written, _ = read_toml(path, files.read(path))
-    return not isinstance(written.get("kind"), str) and not written.keys().isdisjoint(
-        {"catalog", "amendment", "table", "kind", "add", "example", "sheet", "state"}
+    names_a_design = any(
+        fold(k) in ("kind", "from") and isinstance(written[k], str) for k in written
     )
+    return not names_a_design and not _CATALOG_KEYS.isdisjoint(map(fold, written))

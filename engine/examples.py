@@ -29,7 +29,9 @@ _DIGITS = 10
 def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Design, Ruleset]:
     at = example.location.at("design")
     if isinstance(example.design, str):
-        design = read_design(shipped.design_path(example.design, at.source.folder, at), files, at)
+        design = read_design(
+            shipped.design_path(example.design, at.source.folder, at, files), files, at
+        )
     else:
         design = design_in_place(example.design, at, files)
     own = [

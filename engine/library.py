@@ -77,3 +77,12 @@ def address_named(book: Rulebook, typed: str, location: Location) -> str:
     fix = suggest(typed if owner else typed.partition(".")[0], known)
     hint = "wain why DESIGN PATH prints the address of the rule behind any value"
     raise refusal(f'there is nothing at "{typed}" in these rules', location, fix, hint)
+
+
+def rule_named(book: Rulebook, typed: str, location: Location) -> str:
+    """The address of one member or cell."""
+    address = address_named(book, typed, location)
+    if "." not in address:
+        fix = f"wain show {address} lists what is in it"
+        raise refusal(f'"{address}" is a whole kind or table', location, fix)
+    return address

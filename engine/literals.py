@@ -2,17 +2,19 @@
 
 import math
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wainwright.rules.names import find, listing, nearest
 from wainwright.rules.problems import InputError, Problem, refusal
+from wainwright.rules.readings import EATEN_DOLLAR, doubtful_readings, is_money
 from wainwright.rules.records import Scalar
 from wainwright.rules.sources import Location
 from wainwright.rules.types import NUMBER, Type
 from wainwright.units.naming import describe, likely_fix
 from wainwright.units.printing import print_figure
-from wainwright.units.reading import EATEN_DOLLAR, Figure, read_figure
-from wainwright.units.unit import PLAIN, UnitError, unit_named
+from wainwright.units.reading import MONEY_SCALES, Figure, after_its_name, read_figure
+from wainwright.units.unit import PLAIN, Unit, UnitError, unit_named
 
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _LOOKS_LIKE_FORMULA = re.compile(r"[(\[']|\w\.[^\W\d]")
@@ -24,6 +26,8 @@ class InputSpec(NamedTuple):
     choices: tuple[str, ...] = ()
     least: float = -math.inf
     most: float = math.inf
+    # Other units that it takes, each with what one is worth: in base units, or as a formula.
+    accepts: tuple[tuple[Unit, float | str], ...] = ()
 
     @property
     def takes_any_number(self) -> bool:
@@ -68,35 +72,72 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
     raise refusal(f'"{text}" is not a choice for "{spec.name}"', location, *notes)
 
 
-def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
-    try:
-        figure = _figure(spec.name, given)
-    except UnitError as error:
-        raise refusal(error.cause, location, error.fix) from None
-    if figure is None:
-        return None
+def formula_meant(spec: InputSpec, given: Any) -> str:
+    """For what `read_literal` finds to be no plain value."""
+    figure = _figure(spec.name, given) if spec.accepts else None
+    converted = figure and _converted(spec, figure)
+    return converted if isinstance(converted, str) else str(given)
+
+
+def literal_readings(spec: InputSpec, given: Any, location: Location) -> list[Problem]:
+    """How its unit was read, if that is in doubt."""
+    with suppress(UnitError):
+        if spec.type.sort == "number" and isinstance(given, str) and (figure := read_figure(given)):
+            return doubtful_readings(figure.unit, location)
+    return []
+
+
+def _converted(spec: InputSpec, figure: Figure) -> Figure | str:
+    """A figure in one of the other units that the input accepts; or else as it is."""
     wanted = spec.type.unit
-    is_bare = figure.unit is PLAIN
-    if is_bare and wanted.text and (figure.number or wanted.offset):
-        example = print_figure(wanted.to_base(figure.number), wanted, digits=12)
-        is_typed_price = wanted.text.startswith("$") and not location.source.is_file
-        fix = EATEN_DOLLAR if is_typed_price else f'write it as in "{example}"'
+    for unit, worth in spec.accepts:
+        if figure.unit == unit or figure.unit.dimension == unit.dimension != wanted.dimension:
+            count = unit.from_base(figure.base)
+            if isinstance(worth, str):
+                return f"{count!r} * ({worth})"
+            return Figure(wanted.from_base(count * worth), wanted)
+    return figure
+
+
+def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
+    wanted = spec.type.unit
+    eaten = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
+    try:
+        typed = _figure(spec.name, given)
+    except UnitError as error:
+        raise refusal(error.cause, location, eaten or error.fix) from None
+    figure = typed and _converted(spec, typed)
+    if not isinstance(figure, Figure):
+        return None
+    if figure.unit is PLAIN and wanted.text and (figure.number or wanted.offset or eaten):
+        fix = eaten or f'write it as in "{_example(figure.number, wanted)}"'
         raise refusal(f'"{spec.name}" needs a unit', location, fix)
-    if not is_bare and figure.unit.dimension != wanted.dimension:
-        message = f'"{spec.name}" is {describe(wanted)}, but this is {describe(figure.unit)}'
-        label = f"{figure.unit.text}, where {wanted.text or 'no unit'} is wanted"
-        raise InputError(
-            Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
-        )
+    if figure.unit is not PLAIN and figure.unit.dimension != wanted.dimension:
+        raise InputError(_wrong_unit(spec, figure, location))
     if not spec.allows(figure.base):
         raise refusal(f'"{spec.name}" must be {spec.bounds()}', location)
     return figure.base
 
 
+def _example(number: float, unit: Unit) -> str:
+    return print_figure(unit.to_base(number), unit, digits=12)
+
+
+def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
+    wanted, word = spec.type.unit, figure.unit.text
+    if word in ("k", "K", "M"):
+        fix = (
+            f'write it out, as in "{_example(figure.number * MONEY_SCALES[word.lower()], wanted)}"'
+        )
+        return Problem(f'"{word}" shortens a number only after a $', location, (fix,))
+    message = f'"{spec.name}" is {describe(wanted)}, but this is {describe(figure.unit)}'
+    label = f"{word}, where {wanted.text or 'no unit'} is wanted"
+    return Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
+
+
 def _figure(name: str, given: Any) -> Figure | None:
     if isinstance(given, str):
-        # People put the name before the number: TL7, DR 10, SM+5.
-        return read_figure(re.sub(rf"^\s*{re.escape(name)} *(?=[-+]?\d+$)", "", given, flags=re.I))
+        return read_figure(after_its_name(given, name))
     unit = PLAIN
     if hasattr(given, "unit_items"):
         from wainwright.units.registry import unit_text

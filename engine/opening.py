@@ -76,4 +76,4 @@ def open_graph(
 
 @functools.lru_cache(maxsize=16)
 def warnings_of(book: Rulebook) -> list[Problem]:
-    return conflicts(book)
+    return conflicts(book) + book.readings()

@@ -3,7 +3,7 @@
 import functools
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.compiled import Compiled
@@ -23,6 +23,13 @@ from wainwright.rules.sources import SHIPPED
 from wainwright.rules.types import TEXT
 from wainwright.units.printing import SHEET_DIGITS, in_metric
 from wainwright.units.unit import Unit
+
+_VERDICTS = {
+    "rule": ("kept", "broken"),
+    "waived": ("kept", "waived"),
+    "caution": ("no caution", "caution"),
+    "note": ("no note", "noted"),
+}
 
 
 class Finding(NamedTuple):
@@ -115,6 +122,11 @@ class Result(Mapping[str, Any]):
             return re.sub(r"\{[^{}]*(?:\{.*?\}[^{}]*)*\}", "?", words.text)
         return printed(value, TEXT, metric)
 
+    def is_open(self, gates: Iterable[str]) -> bool:
+        """An unknown gate stays open, so that the sheet shows what is unknown."""
+        values = [self.raw(gate) for gate in gates if gate]
+        return all(value is True or isinstance(value, Unknown) for value in values)
+
     def findings(self, metric: bool = False) -> list[Finding]:
         """Every failed check, with those that are waived or are only notes."""
         return [
@@ -205,5 +217,5 @@ def shown(value: Any, slot: Slot, metric: bool = False, digits: int = SHEET_DIGI
             else "cannot be computed"
         )
     if slot.role == "check":
-        return "kept" if value else "broken"
+        return _VERDICTS[slot.level][not value]
     return printed(value, slot.type, metric, digits)

@@ -1,7 +1,6 @@
 """A design's sheet, with every figure printed, ready for any format."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from wainwright.engine.result import Finding, Result
@@ -173,18 +172,13 @@ class _Printer:
     def _words(self, words: Words) -> Cell:
         return self._cell(words.key) if words.key else (Run(words.text),) if words.text else ()
 
-    def _is_open(self, gates: Iterable[str]) -> bool:
-        """An unknown gate stays open, so that the sheet shows what is unknown."""
-        values = [self._result.raw(gate) for gate in gates if gate]
-        return all(value is True or isinstance(value, Unknown) for value in values)
-
     def section(self, layout: SectionLayout) -> Section:
         lines = []
         for line in layout.lines:
-            if self._is_open([line.gate]) and (cell := self._cell(line.key)):
+            if self._result.is_open([line.gate]) and (cell := self._cell(line.key)):
                 label = self._result.words(line.label, self._metric)
                 lines.append((f"{line.part_label}: {label}" if line.part_label else label, cell))
-        layouts = [row for row in layout.rows if self._is_open(row.gates)]
+        layouts = [row for row in layout.rows if self._result.is_open(row.gates)]
         headings, rows = list(layout.headings), [self._row(row) for row in layouts]
         if layouts and layouts[0].across:
             headings, rows = self._as_grid(headings, rows, layouts)

@@ -16,6 +16,7 @@ class Slot(NamedTuple):
     locations: tuple[Location, ...] = ()  # of each stage's formula
     headline: bool = False
     stands_for: str = ""  # the value that it merely repeats, when some condition holds
+    level: str = ""  # of a check: "rule", "caution", "note" or "waived"
 
     @property
     def is_shown(self) -> bool:
@@ -55,6 +56,7 @@ class Line(NamedTuple):
 
 
 class RowLayout(NamedTuple):
+    part_label: str
     gates: tuple[str, ...]
     cells: tuple[Words, ...]
     across: tuple[Words, Words] | None = None

@@ -1,6 +1,6 @@
 """What catalogs define, as written. Nothing here has been checked against anything else yet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -26,6 +26,10 @@ class Entry:
     @property
     def address(self) -> str:
         return f"{self.kind}.{self.name}"
+
+    def reads(self, word: str) -> bool:
+        """Whether its formula reads "previous", or "inherited"."""
+        return "body" in self.keys and bool(self.keys["body"].mentions(word))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -144,6 +148,10 @@ class Definitions:
     sections: list[Section] = field(default_factory=list)
     states: list[State] = field(default_factory=list)
 
+    def entries(self) -> Iterator[Entry]:
+        for block in (*self.kinds, *(addition.block for addition in self.additions)):
+            yield from block.entries
+
     def __bool__(self) -> bool:
         return any((self.tables, self.kinds, self.additions, self.sections, self.states))
 
@@ -173,6 +181,7 @@ class Catalog:
     note: str
     starter: str  # the sample that a new design starts from
     requires: tuple[Mention, ...]
+    overrules: frozenset[str]  # catalogs that it comes after if they are in use, but does not bring
     definitions: Definitions
     amendments: tuple[Amendment, ...]
     examples: tuple[Example, ...]

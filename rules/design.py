@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from wainwright.rules.names import fold
-from wainwright.rules.problems import refusal
+from wainwright.rules.problems import Problem, refusal
 from wainwright.rules.records import Mention, Setting, State
 from wainwright.rules.sources import Location
 
@@ -41,6 +41,7 @@ class Design:
     root: PartPlan
     rules: tuple[Mention, ...] = ()
     states: tuple[State, ...] = ()
+    notices: tuple[Problem, ...] = ()
 
     @property
     def location(self) -> Location:

@@ -32,6 +32,7 @@ class Touch(NamedTuple):
     action: str
     address: str
     relies_on: tuple[Origin, ...]
+    entry: Entry | None = None  # for a kind's member
 
 
 def apply_edits(draft: Draft, edits: tuple[Edit, ...], with_removals: bool = True) -> list[Touch]:
@@ -108,16 +109,52 @@ def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
     name, history = _member_named(draft, kind, first)
     sort = next((entry.sort for entry in reversed(history) if entry.sort), "value")
     entry = _entry(group, kind, name, sort)
-    if first.action == "wrap":
+    if (
+        entry.action == "set"
+        and len(first.words) == 2
+        and _goes_unheard(draft, first, entry, history)
+    ):
+        entry = _as_wrap(entry)
+    if entry.action == "wrap":
         draft.wraps.append(entry)
     else:
         own = draft.kinds[kind].histories
         own[name] = (*own.get(name, ()), entry)
-    return Touch(first.action, entry.address, (kind_origin, history[0].origin))
+    return Touch(first.action, entry.address, (kind_origin, history[0].origin), entry)
+
+
+def _goes_unheard(draft: Draft, edit: Edit, entry: Entry, history: tuple[Entry, ...]) -> bool:
+    """Whether, as a `set`, it could move no design's figure."""
+    if edit in draft.always_overridden:
+        return True
+    if not any("body" in each.keys for each in _since_made_input(history)) and entry.reads(
+        "previous"
+    ):
+        return True
+    lineage = {ancestor.blocks[0].name for ancestor in draft.lineage(entry.kind)}
+    return any(
+        wrap.name == entry.name and wrap.kind in lineage and not wrap.reads("previous")
+        for wrap in draft.wraps
+    )
+
+
+def _since_made_input(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """An input does not take the formula of the value that it replaces for its default."""
+    start, sort = 0, None
+    for number, entry in enumerate(history):
+        if entry.sort == "input" and (sort != "input" or entry.keys.get("optional")):
+            start = number
+        sort = entry.sort or sort
+    return history[start:]
+
+
+@functools.lru_cache(maxsize=10_000)
+def _as_wrap(entry: Entry) -> Entry:
+    return replace(entry, action="wrap")
 
 
 def _member_named(draft: Draft, kind: str, edit: Edit) -> tuple[str, tuple[Entry, ...]]:
-    word = edit.words[1]
+    word = draft.name_for(edit.words[1], edit.location)
     lineage = draft.lineage(kind)
     name = word
     if not any(word in ancestor.histories for ancestor in lineage):

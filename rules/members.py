@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wainwright.rules.definitions import Entry, Sort
-from wainwright.rules.names import a, reads_earlier
+from wainwright.rules.names import a
 from wainwright.rules.problems import refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, YES_NO, Type
@@ -65,14 +65,15 @@ class Member:
     @property
     def signature(self) -> tuple[object, ...]:
         """All that other formulas can tell about it without its value."""
-        return self.sort, self.type, self.may_not_apply, "over" in self.keys
-
-    def stages_read(self) -> range:
-        """The last stage, and as many before it as "previous" or "inherited" may lead back to."""
-        first = len(self.stages) - 1
-        while first and (formula := self.stages[first].formula) and reads_earlier(formula.text):
-            first -= 1
-        return range(first, len(self.stages))
+        is_given = self.input_stage is not None
+        return (
+            self.sort,
+            self.type,
+            self.may_not_apply,
+            self.is_optional,
+            is_given,
+            self.keys.get("over"),
+        )
 
     def earlier_stage(self, word: str, number: int) -> int:
         """The stage that "previous" or "inherited" reads, in stage `number`."""

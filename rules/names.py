@@ -23,8 +23,6 @@ DESIGN_KEYS = frozenset(
     }
 )
 
-PREVIOUS = re.compile(r"\bprevious\b", re.IGNORECASE)
-INHERITED = re.compile(r"\binherited\b", re.IGNORECASE)
 _LISTED_AT_MOST = 24
 _SEPARATORS = re.compile(r"[\s\-_]+")
 
@@ -32,10 +30,6 @@ _SEPARATORS = re.compile(r"[\s\-_]+")
 def fold(name: str) -> str:
     """`Extra Light` and `extra-light` are both `extra_light`."""
     return _SEPARATORS.sub("_", name.strip().lower())
-
-
-def reads_earlier(formula: str) -> bool:
-    return bool(PREVIOUS.search(formula) or INHERITED.search(formula))
 
 
 def spoken(name: str) -> str:

@@ -3,11 +3,13 @@
 import functools
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from wainwright.rules.additions import added_addresses
 from wainwright.rules.checking.everything import pending_checks
-from wainwright.rules.definitions import Amendment, Catalog, Definitions
+from wainwright.rules.definitions import Amendment, Catalog, Definitions, Edit
 from wainwright.rules.problems import InputError
+from wainwright.rules.reach import sets_always_overridden
 from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook, assemble
 from wainwright.rules.ruleset import Ruleset
@@ -21,8 +23,18 @@ def full_id(mention: Mention, amendment: Amendment) -> str:
 @functools.lru_cache(maxsize=16)
 def everything_on(catalogs: tuple[Catalog, ...]) -> Rulebook:
     """A rulebook with all that any amendment adds, to look names up in. It may not be coherent."""
-    every = frozenset(Ruleset(catalogs).amendments)
-    return assemble(Ruleset(catalogs, every), with_removals=False)
+    amendments = Ruleset(catalogs).amendments
+    book = assemble(Ruleset(catalogs, frozenset(amendments)), with_removals=False)
+    edits = (edit for amendment in amendments.values() for edit in amendment.edits)
+    if unheard := sets_always_overridden(book, edits):
+        return assemble(replace(book.ruleset, always_overridden=unheard), with_removals=False)
+    return book
+
+
+def always_overridden(catalogs: tuple[Catalog, ...]) -> frozenset[Edit]:
+    """Decided with every amendment on, so that switching one never changes what another means."""
+    has_edits = any(each.edits for catalog in catalogs for each in catalog.amendments)
+    return everything_on(catalogs).ruleset.always_overridden if has_edits else frozenset()
 
 
 @functools.lru_cache(maxsize=16)

@@ -10,6 +10,9 @@ _STRING = r'"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|\'[^\']*
 _TOKEN = re.compile(rf"#[^\n]*|(?P<token>{_STRING}|[\[\]{{}}=,\n]|[^\s\[\]{{}}=,#\"']+)", re.DOTALL)
 
 
+_WORD = re.compile(r"[^.]+")
+
+
 class Position(NamedTuple):
     key: tuple[int, int]
     value: tuple[int, int] | None = None
@@ -22,9 +25,17 @@ def positions(text: str) -> dict[Keys, Position]:
     return scanner.found
 
 
+def key_places(text: str) -> list[tuple[Keys, tuple[int, int]]]:
+    """Each time that a key is written, by itself or as a word of a longer one, in order."""
+    scanner = _Scanner(text)
+    scanner.document()
+    return scanner.places
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.found: dict[Keys, Position] = {}
+        self.places: list[tuple[Keys, tuple[int, int]]] = []
         self._tokens = [match for match in _TOKEN.finditer(text + "\n") if match["token"]][::-1]
         self._lengths: dict[Keys, int] = {}
 
@@ -39,24 +50,26 @@ class _Scanner:
     def _take(self, token: str) -> bool:
         return self._tokens[-1][0] == token and bool(self._tokens.pop())
 
-    def _dotted(self, closer: str) -> tuple[list[str], tuple[int, int]]:
-        names: list[str] = []
+    def _dotted(self, closer: str) -> tuple[list[tuple[str, tuple[int, int]]], tuple[int, int]]:
+        """Each word of a key, with its extent; and the extent of them all."""
+        names: list[tuple[str, tuple[int, int]]] = []
         start = end = self._tokens[-1].start()
         while not self._take(closer):
             token = self._tokens.pop()
             end = token.end()
             if token[0][0] in "\"'":
-                names.append(tomllib.loads(f"key = {token[0]}")["key"])
+                names.append((tomllib.loads(f"key = {token[0]}")["key"], token.span()))
             else:
-                names.extend(filter(None, token[0].split(".")))
+                names += [(w[0], w.span()) for w in _WORD.finditer(token.string, *token.span())]
         return names, (start, end)
 
     def _header(self) -> Keys:
         listed = self._take("[")
         names, span = self._dotted("]")
         keys: Keys = ()
-        for number, name in enumerate(names, 1):
+        for number, (name, place) in enumerate(names, 1):
             keys += (name,)
+            self.places.append((keys, place))
             self.found.setdefault(keys, Position(span))
             if listed and number == len(names):
                 self._lengths[keys] = self._lengths.get(keys, 0) + 1
@@ -68,8 +81,9 @@ class _Scanner:
 
     def _pair(self, keys: Keys) -> None:
         names, span = self._dotted("=")
-        for name in names:
+        for name, place in names:
             keys += (name,)
+            self.places.append((keys, place))
             self.found.setdefault(keys, Position(span))
         self.found[keys] = Position(span, self._value(keys))
 

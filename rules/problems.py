@@ -6,16 +6,17 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from wainwright.rules.sources import Location
+from wainwright.units.ambiguity import Ambiguity
 
 _EXCERPT_WIDTH = 160
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ESCAPE_OR_CHARACTER = re.compile(r"\\u.{4}|\\U.{8}|\\.|.", re.DOTALL)
 _LINE_JOIN = re.compile(r"\\\s*\n\s*")
 
 
 def printable(text: str) -> str:
     """Text that a terminal will show, and not obey."""
-    return _CONTROL.sub(lambda found: " " if found[0] in "\t\r" else "\ufffd", text)
+    return CONTROL.sub(lambda found: " " if found[0] in "\t\r" else "\ufffd", text)
 
 
 class Problem(NamedTuple):
@@ -28,6 +29,8 @@ class Problem(NamedTuple):
     label: str = ""  # goes beside the carets
     on_key: bool = False
     level: str = "error"
+    ambiguity: Ambiguity | None = None  # of a unit that was read one way, and might mean another
+    missing_key: str = ""  # what the table at `location` must give, and does not
 
     def _offsets(self, location: Location) -> tuple[int, int]:
         if self.span and not location.keys:

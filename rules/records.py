@@ -36,6 +36,12 @@ class Formula(NamedTuple):
     kind: str = ""  # whose members it may name
     is_template: bool = False
 
+    def mentions(self, word: str) -> tuple[tuple[int, int], ...]:
+        """Where it reads "previous", or "inherited"."""
+        from wainwright.rules.formula.earlier import mentions
+
+        return mentions(word, self.text, self.is_template)
+
 
 class Mention(NamedTuple):
     """A name as some file gives it, yet to be looked up."""

@@ -11,7 +11,9 @@ from wainwright.rules.edits import Touch, apply_edits
 from wainwright.rules.hierarchy import Hierarchy
 from wainwright.rules.inheritance import Kind, complete_kinds
 from wainwright.rules.members import Member
+from wainwright.rules.newcomers import names_yielded
 from wainwright.rules.problems import Problem
+from wainwright.rules.readings import doubtful_readings
 from wainwright.rules.records import Formula, State
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.types import Type
@@ -27,6 +29,7 @@ class Rulebook:
     hierarchy: Hierarchy
     touches: Mapping[str, list[Touch]]  # by amendment
     problems: tuple[Problem, ...]
+    yielded: Mapping[str, str]  # what the shipped catalogs call members whose names are taken
     _checked: dict[tuple[Any, ...], Checked] = field(default_factory=dict)
 
     def check(
@@ -62,6 +65,18 @@ class Rulebook:
             None if inherited is None else member.stages[inherited].type,
         )
 
+    def stages_in_use(self, member: Member) -> dict[int, Checked | None]:
+        """The last stage, and each that a "previous" or an "inherited" leads back to."""
+        found: dict[int, Checked | None] = {}
+        waiting = [len(member.stages) - 1]
+        for number in waiting:
+            if number not in found:
+                checked = found[number] = self.check_stage(member, number)
+                waiting += (
+                    [member.earlier_stage(w, number) for w in checked.earlier] if checked else []
+                )
+        return found
+
     def check_cell(self, table: Table, column: str, formula: Formula, is_first: bool) -> Checked:
         wanted = table.columns[column].type
         return self.check(formula, wanted, f"{table.name}.{column}", None if is_first else wanted)
@@ -69,6 +84,20 @@ class Rulebook:
     def joins(self) -> set[tuple[str, str, int]]:
         """Of the formulas checked so far."""
         return {join for checked in self._checked.values() for join in checked.joins}
+
+    def readings(self) -> list[Problem]:
+        """How each unit in doubt was read: in declarations, and the formulas checked so far."""
+        found = [each for checked in self._checked.values() for each in checked.readings]
+        for kind in self.kinds.values():
+            for entry in (entry for block in kind.blocks for entry in block.entries):
+                if "type" in entry.keys:
+                    found += doubtful_readings(entry.keys["type"].unit, entry.location.at("unit"))
+        for table in self.tables.values():
+            for column in table.columns.values():
+                found += doubtful_readings(column.type.unit, column.location)
+            for key in table.all_keys:
+                found += doubtful_readings(key.unit, table.location.at("by"))
+        return list(dict.fromkeys(found))
 
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)
@@ -100,7 +129,8 @@ class Rulebook:
 
 def assemble(ruleset: Ruleset, with_removals: bool = True) -> Rulebook:
     """Lay down each catalog's definitions, then its amendments. Formulas are checked on demand."""
-    draft = Draft()
+    yielded = names_yielded(ruleset.catalogs)
+    draft = Draft(always_overridden=ruleset.always_overridden, yielded=yielded)
     touches: dict[str, list[Touch]] = {}
     for catalog in ruleset.catalogs:
         _lay_down(catalog, ruleset, with_removals, draft, touches)
@@ -114,6 +144,7 @@ def assemble(ruleset: Ruleset, with_removals: bool = True) -> Rulebook:
         Hierarchy(kinds),
         touches,
         tuple(draft.problems),
+        yielded,
     )
 
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from wainwright.rules.definitions import Amendment, Catalog
+from wainwright.rules.definitions import Amendment, Catalog, Edit
 from wainwright.rules.problems import Problem
 
 
@@ -16,6 +16,8 @@ class Ruleset:
     # For each amendment, the others that it needs directly; for each catalog, all that it requires.
     needs: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
     requires: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    # The sets that are to act as wraps, since every kind that they could reach overrides them.
+    always_overridden: frozenset[Edit] = field(default=frozenset(), compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
 

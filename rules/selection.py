@@ -10,7 +10,7 @@ from wainwright.rules import limits, shipped
 from wainwright.rules.definitions import Catalog
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, suggest
-from wainwright.rules.needs import find_needs, full_id
+from wainwright.rules.needs import always_overridden, find_needs, full_id
 from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.records import Mention
@@ -33,8 +33,13 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     loader = _Loader(files)
     loader.load_all(entries, ())
     refuse_any(loader.fatal and loader.problems + loader.fatal)
-    catalogs = tuple(loader.catalogs.values())
-    ruleset = Ruleset(catalogs, needs=find_needs(catalogs), requires=loader.requires)
+    catalogs = loader.in_order()
+    ruleset = Ruleset(
+        catalogs,
+        needs=find_needs(catalogs),
+        requires=loader.requires,
+        always_overridden=always_overridden(catalogs),
+    )
     steps: list[tuple[bool, list[str]]] = []
     for amendment in ruleset.amendments.values():
         for mention in (*amendment.needs, *amendment.excludes):
@@ -57,6 +62,13 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
         notices=board.notices(),
         problems=tuple(loader.problems),
     )
+
+
+def catalogs_named(entries: Iterable[Mention], files: Files) -> tuple[Catalog, ...]:
+    """As many as can be read, with those that they require. Nothing is checked."""
+    loader = _Loader(files)
+    loader.load_all(entries, ())
+    return loader.in_order()
 
 
 class _Loader:
@@ -164,11 +176,23 @@ class _Loader:
         message = f'"{catalog.id}" has no amendment "{switch.amendment}"'
         raise refusal(message, switch.location, suggest(wanted, known))
 
+    def in_order(self) -> tuple[Catalog, ...]:
+        """As they were loaded, except that each comes after any that it overrules."""
+        waiting, placed = dict(self.catalogs), []
+        while waiting:
+            ready = (
+                name
+                for name, catalog in waiting.items()
+                if waiting.keys().isdisjoint(self.requires[name] | catalog.overrules)
+            )
+            placed.append(waiting.pop(next(ready, next(iter(waiting)))))
+        return tuple(placed)
+
     def still_wanted(self, on: set[str]) -> tuple[Catalog, ...]:
         """A catalog switched off whole is dropped, unless it is a base that others stand on."""
         off = {switch.catalog for switch in self.switches if not switch.on and not switch.amendment}
         kept: list[Catalog] = []
-        for catalog in reversed(self.catalogs.values()):
+        for catalog in reversed(self.in_order()):
             if (
                 catalog.id not in off
                 or not self.requires[catalog.id]

@@ -3,7 +3,7 @@
 import os
 import re
 
-from wainwright.rules.files import SAMPLES, toml_files
+from wainwright.rules.files import SAMPLES, Files, toml_files
 from wainwright.rules.names import find, suggest
 from wainwright.rules.problems import refusal
 from wainwright.rules.sources import SHIPPED, Location
@@ -38,10 +38,12 @@ def absolute(path: str, folder: str) -> str:
     return os.path.abspath(os.path.join(folder, os.path.expanduser(path.replace("\\", "/"))))
 
 
-def design_path(name: str, folder: str, named_at: Location | None = None) -> str:
+def design_path(
+    name: str, folder: str, named_at: Location | None = None, files: Files | None = None
+) -> str:
     """The file that a path or a sample's name stands for."""
     path = absolute(name, folder)
-    if is_path(name) or "/" in name or os.path.isfile(path):
+    if is_path(name) or "/" in name or (files or Files()).is_file(path):
         return path
     known = samples()
     if sample := find(name, known):

@@ -4,10 +4,16 @@ import functools
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
+from wainwright.rules.names import fold
+
 if TYPE_CHECKING:
     from wainwright.rules.positions import Keys, Position
 
 SHIPPED = os.path.join(os.path.dirname(os.path.dirname(os.path.realpath(__file__))), "catalogs")
+
+
+def is_shipped(path: str) -> bool:
+    return path.startswith(SHIPPED + os.sep)
 
 
 class Source:
@@ -25,6 +31,15 @@ class Source:
             if self.path.startswith(folder + os.sep):
                 return self.path[len(folder) + 1 :].replace(os.sep, "/")
         return self.path
+
+    @property
+    def is_from_shell(self) -> bool:
+        """Whether it is an option of a command line, from which a shell may have dropped a `$`."""
+        return not self.is_file and self.path.startswith("--")
+
+    @property
+    def is_shipped(self) -> bool:
+        return is_shipped(self.path)
 
     @property
     def folder(self) -> str:
@@ -49,15 +64,30 @@ class Location(NamedTuple):
     def at(self, *keys: str | int) -> "Location":
         return Location(self.source, self.keys + keys)
 
+    def is_in(self, outer: "Location") -> bool:
+        return self.source is outer.source and self.keys[: len(outer.keys)] == outer.keys
+
     def offsets(self, of_key: bool = False) -> tuple[int, int]:
         """The extent of the value, or of its key, or else of the nearest key that is written."""
         if not self.source.is_file:
             return 0, len(self.source.text)
         for length in range(len(self.keys), 0, -1):
-            if position := self.source.positions.get(self.keys[:length]):
+            if position := self.source.positions.get(self.as_written(length)):
                 exact = length == len(self.keys) and not of_key
                 return position.value if exact and position.value else position.key
         return 0, 0
+
+    def as_written(self, length: int | None = None) -> "Keys":
+        """The keys with the file's own capitals, where the reader forgave those."""
+        keys, known = self.keys[:length], self.source.positions
+        if keys in known:
+            return keys
+        folded = [fold(str(key)) for key in keys]
+        alike = (each for each in known if len(each) == len(keys))
+        return next((each for each in alike if [fold(str(key)) for key in each] == folded), keys)
+
+    def written(self) -> str:
+        return self.source.text[slice(*self.offsets())]
 
     @property
     def line(self) -> int:

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +13,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("support")
+pytest_plugins = ["browsing"]
 
 
 @pytest.fixture(autouse=True)
@@ -26,3 +29,14 @@ def river():
     from support import copy_released
 
     copy_released()
+
+
+@pytest.fixture
+def client(river, tmp_path):
+    """The workbench's server, on a folder that has the toy game and its boat."""
+    from wainwright.tools.workbench.app import create_app
+
+    (served := tmp_path / "served").mkdir()
+    for name in ("barge.toml", "punt.toml"):
+        shutil.copy(name, served)
+    return create_app(str(served)).test_client()

@@ -76,3 +76,17 @@ def process(*arguments, **options):
     """`wain` in a process of its own."""
     command = [sys.executable, "-m", "wainwright.tools", *arguments]
     return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
+
+
+def post(client, route, file="punt.toml", **fields):
+    """As the workbench's page would send it."""
+    stamp = client.get("/stamp", query_string={"file": file}).json
+    return client.post(route, json={"file": file, **stamp, **fields})
+
+
+def house_rule(client, formula, file="punt.toml", address="barge.keel", into="h.toml", **more):
+    return post(client, "/rules/change", file, address=address, formula=formula, into=into, **more)
+
+
+def punt():
+    return Path("served/punt.toml").read_text()

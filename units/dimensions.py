@@ -5,6 +5,7 @@ from typing import TypeAlias
 Dimension: TypeAlias = tuple[tuple[str, float], ...]
 
 NONE: Dimension = ()
+MONEY: Dimension = (("money", 1.0),)
 TEMPERATURE_DIFFERENCE: Dimension = (("temperature", 1.0),)
 # A point on a scale, such as -40 F. It is no multiple of anything, so it has a dimension apart.
 TEMPERATURE: Dimension = (("temperature point", 1.0),)

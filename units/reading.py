@@ -1,41 +1,34 @@
-"""Figures as people type them: `1,200 lbs.`, `$1,200`, `1 1/2 ft`, `12 cu ft`, `50%`."""
+"""Figures as people type them: `1,200 lbs.`, `$70K`, `1 1/2 ft`, `6 ft 9 in`, `12 cu ft`."""
 
+import itertools
 import math
 import re
-import unicodedata
 from typing import NamedTuple
 
+from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.spelling import plain_characters, short_unit
 from wainwright.units.unit import Unit, UnitError, unit_named
 
-EATEN_DOLLAR = 'a shell drops $9 from "$900"; put a price in single quotes, or write 900 USD'
+MONEY_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
 
 _FIGURE = re.compile(
     r"""(?P<sign>[-+]?)\s*(?P<dollar>\$?)\s*
-        (?: (?:(?P<whole>\d{1,9})\ )? (?P<above>\d{1,9})/(?P<below>\d{1,9})
+        (?: (?:(?P<whole>\d{1,9}|\d{1,3}(?:,\d{3})+)\ )? (?P<above>\d{1,9})/(?P<below>\d{1,9})
           | (?P<decimal>(?:\d(?:[\d,.]*\d)?\.?|\.\d+)(?:[eE][-+]?\d+)?) )
         \s*(?P<unit>(?:[A-Za-z$%/].*)?)""",
     re.VERBOSE | re.ASCII,
 )
 _DECIMAL = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _UNIT = re.compile(r"(?:[A-Za-z_$%]+(?:\^-?\d)?(?:[*/](?!$)|$))*")
-_LONGEST = 200
-_SIGNS = str.maketrans(
-    {"²": "^2", "³": "^3", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "°": " deg "}
-    | {fraction: f" {fraction}" for fraction in "¼½¾⅓⅔⅛"}
-)
-_LONG_FORMS = [
-    (re.compile(pattern, re.IGNORECASE), short)
-    for pattern, short in (
-        (r"(?<=[a-z])\.(?![a-z])", ""),
-        (r"\b(?:cu|cubic)[ .]+([a-z]+)", r"\1^3"),
-        (r"\b(?:sq|square)[ .]+([a-z]+)", r"\1^2"),
-        (r"(?<=[a-z])([23])\b", r"^\1"),
-        (r"\b(?:deg|degrees?) ([fck])", r"\1"),
-        (r"\b(metric|short|nautical|light) (?=[a-z])", r"\1_"),
-        (r"\b(?:lbs?|pounds?)[ -]force", "lbf"),
-        (r"(?:^| )per ", "/"),
-    )
+_SCALE = re.compile(rf"({'|'.join(MONEY_SCALES)})\b ?(?:(usd\b|dollars?\b|\$))?", re.IGNORECASE)
+_NEXT_AMOUNT = re.compile(r"(?<=[A-Za-z])\.?,? (?=\d)")
+_RANGE_MARK = re.compile(r"\.\.\.(?!\.)|\.\.|…|(?:^|\s)to(?:\s|$)", re.IGNORECASE)
+_RANGE_DASH = re.compile(r"(?<=[^\seE])\s*[-\N{EN DASH}\N{EM DASH}]\s*(?=\$?[\d.])")
+_UNCLEAR = [
+    (r"\d+-\d+/\d+[A-Za-z .]*", "write a mixed number as 1 1/2, and a subtraction with spaces"),
+    (r"\$?\d{1,3}(?: \d{3})+(?:\.\d+)?[A-Za-z .]*", "leave out the spaces between the digits"),
 ]
+_LONGEST = 200
 
 
 class Figure(NamedTuple):
@@ -54,30 +47,73 @@ def read_figure(text: str) -> Figure | None:
     """
     if len(text) > _LONGEST:
         return None
-    plain = unicodedata.normalize("NFKC", text.translate(_SIGNS)).replace("\N{FRACTION SLASH}", "/")
-    if re.fullmatch(r"\s*\d+-\d+/\d+[A-Za-z .]*", plain):
-        fix = "write a mixed number as 1 1/2, and a subtraction with spaces"
-        raise UnitError(f'"{text}" could be read in more than one way', fix)
-    match = _FIGURE.fullmatch(" ".join(plain.split()))
-    if not match:
-        return None
-    written = match["unit"]
-    for pattern, short in _LONG_FORMS:
-        written = pattern.sub(short, written)
-    written = match["dollar"] + written
-    if not _UNIT.fullmatch(written):
-        return None
-    number = _number(match)
-    figure = Figure(-number if match["sign"] == "-" else number, unit_named(written))
-    if not math.isfinite(figure.base):
+    plain = plain_characters(text)
+    for pattern, fix in _UNCLEAR:
+        if re.fullmatch(pattern, plain):
+            raise UnitError(f'"{text}" could be read in more than one way', fix)
+    figure = _one_amount(plain) or _several_amounts(plain)
+    if figure and not math.isfinite(figure.base):
         raise UnitError(f'"{text}" is too large a number')
     return figure
+
+
+def after_its_name(text: str, name: str) -> str:
+    """People put the name, or its last word, before the number: `TL7`, `DR 10`, `SM+5`."""
+    last = re.escape(name.rpartition("_")[2].rjust(2))
+    label = rf"^\s*(?:{re.escape(name)} *(?=[-+]\d)|(?:{re.escape(name)}|{last}) *(?=\d))"
+    return re.sub(rf"{label}(?=[-+]?\d+(?:\.\d+)?\s*$)", "", text, flags=re.IGNORECASE)
+
+
+def range_ends(text: str) -> tuple[str, str] | None:
+    """Of `20..300 kW`, `20...300 kW`, `from 20 to 300 kW` or `20-300 kW`. One may be empty."""
+    text = re.sub(r"^\s*from\s", "", text, flags=re.IGNORECASE)
+    mark = _RANGE_MARK.search(text) or (
+        "/" not in text.partition(" ")[0] and _RANGE_DASH.search(text)
+    )
+    return (text[: mark.start()].strip(), text[mark.end() :].strip()) if mark else None
+
+
+def _one_amount(plain: str) -> Figure | None:
+    if not (match := _FIGURE.fullmatch(plain)):
+        return None
+    dollar, written, scale = match["dollar"], match["unit"], 1.0
+    if (scaled := _SCALE.match(written)) and (dollar or scaled[2]):
+        dollar, written, scale = "$", written[scaled.end() :], MONEY_SCALES[scaled[1].lower()]
+    written = dollar + short_unit(written)
+    if not _UNIT.fullmatch(written):
+        return None
+    number = scale * _number(match)
+    return Figure(-number if match["sign"] == "-" else number, unit_named(written))
+
+
+def _several_amounts(plain: str) -> Figure | None:
+    """`6 ft 9 in`: of one thing, in ever smaller units."""
+    pieces = _NEXT_AMOUNT.split(plain)
+    if not pieces[1:] or not all(re.fullmatch(r"-?[\d ,./]+[A-Za-z]+\.?", each) for each in pieces):
+        return None
+    amounts = [amount for piece in pieces if (amount := _one_amount(piece))]
+    if len(amounts) < len(pieces):
+        return None
+    for larger, smaller in itertools.pairwise(amount.unit for amount in amounts):
+        is_alike = larger.dimension == smaller.dimension != TEMPERATURE
+        if not is_alike or larger.factor <= smaller.factor:
+            fix = "give one figure, or a larger unit and then a smaller, as in 6 ft 9 in"
+            raise UnitError(f'"{plain}" is more than one figure', fix)
+    first = amounts[0]
+    size = sum(abs(amount.base) for amount in amounts) / first.unit.factor
+    return Figure(math.copysign(size, first.number), first.unit)
+
+
+def needless_zero(digits: str) -> UnitError:
+    return UnitError(
+        f'"{digits}" starts with a needless zero', "leave the zero out, or add a point"
+    )
 
 
 def _number(match: re.Match[str]) -> float:
     if decimal := match["decimal"]:
         if re.match(r"0\d", decimal):
-            raise UnitError(f'"{decimal}" starts with a needless zero', EATEN_DOLLAR)
+            raise needless_zero(decimal)
         if not _DECIMAL.fullmatch(decimal):
             raise UnitError(
                 f'"{decimal}" could be read in more than one way',
@@ -86,4 +122,4 @@ def _number(match: re.Match[str]) -> float:
         return float(decimal.replace(",", ""))
     if not int(match["below"]):
         raise UnitError(f'"{match["above"]}/{match["below"]}" divides by zero')
-    return int(match["whole"] or 0) + int(match["above"]) / int(match["below"])
+    return int((match["whole"] or "0").replace(",", "")) + int(match["above"]) / int(match["below"])

@@ -16,7 +16,7 @@ _COMPOUND = re.compile(rf"(?:1/)?{_FACTOR}(?:[*/]{_FACTOR}){{0,7}}")
 _WORD = re.compile(r"[A-Za-z_]+|\$|%")
 _SCALES = {"kelvin", "degree_Fahrenheit", "degree_Celsius"}
 # Forgiving their case would turn milli into mega.
-_NEVER_FOLDED = {"mW", "mJ", "Mm"}
+_NEVER_FOLDED = {"mW", "mJ", "Mm", "mWs", "mWh"}
 
 
 @functools.cache

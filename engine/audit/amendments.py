@@ -63,7 +63,7 @@ def _with_it_on(book: Rulebook, name: str) -> Rulebook:
 
 
 def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[Alteration]:
-    for action, address, _ in book.touches.get(amendment.id, ()):
+    for action, address, *_ in book.touches.get(amendment.id, ()):
         history = history_of(book, address)
         own = [n for n, version in enumerate(history) if version.origin.amendment == amendment.id]
         if own and own[-1]:

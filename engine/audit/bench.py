@@ -8,7 +8,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.result import Result
 from wainwright.engine.running.gaps import Failure
 from wainwright.rules.needs import plain_needs
-from wainwright.rules.problems import InputError, refuse_any
+from wainwright.rules.problems import InputError, refusal, refuse_any
 from wainwright.rules.rulebook import assemble
 from wainwright.rules.ruleset import Ruleset
 
@@ -53,3 +53,18 @@ class Bench:
         except InputError as error:
             return Outcome(None, None, error.problems[0].message)
         return Outcome(self._last, Result(compile_graph(self._last, with_sheet=False)))
+
+
+def switched(graph: Graph, ruleset: Ruleset) -> Result:
+    """The design as it would really be, sheet and all, with other amendments on.
+
+    Raises InputError wherever saving that switch would.
+    """
+    own = graph.book.ruleset
+    if wanted := own.in_order(plain_needs(own.catalogs) & (own.on - ruleset.on)):
+        raise refusal(f"other rules use what {wanted[0]} adds", None)
+    book = assemble(ruleset)
+    refuse_any(book.problems)
+    result = Result(compile_graph(Graph(graph.design, book, earlier=graph)))
+    refuse_any(result.failures())
+    return result

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.bench import Bench, Outcome
-from wainwright.engine.audit.routes import differ, edits_behind, routes
+from wainwright.engine.audit.routes import Revision, differ, edits_behind, routes
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.tables import tables_changed
 from wainwright.engine.running.gaps import Failure, Unknown
 from wainwright.engine.slots import Slot
 from wainwright.rules.definitions import Amendment, Catalog
 from wainwright.rules.names import fold
+from wainwright.rules.needs import plain_needs
 from wainwright.rules.ruleset import Ruleset
 
 
@@ -34,7 +34,7 @@ class Change:
     between: tuple[Outcome, Outcome]
     without: Any = None  # the final value with only this amendment, and what needs it, off
     routes: list[list[str]] = field(default_factory=list)
-    edits: list[tuple[str, str, str]] = field(default_factory=list)
+    edits: list[Revision] = field(default_factory=list)
 
 
 class Blame(NamedTuple):
@@ -133,8 +133,14 @@ def may_matter(amendment: Amendment, graph: Graph) -> bool:
     """False only if it edits, and adds to, nothing that the design is made of or reads."""
     owners = {fold(edit.words[0]) for edit in amendment.edits}
     owners |= {fold(addition.block.name) for addition in amendment.adds.additions}
-    tables = owners & graph.book.tables.keys()
-    return not graph.names_in_use.isdisjoint(owners | tables_changed(graph.book, tables))
+    return not graph.names_in_use.isdisjoint(owners)
+
+
+def may_show(amendment: Amendment, graph: Graph) -> bool:
+    """As `may_matter`, for the whole sheet, and for the rules that are built on the amendment."""
+    lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
+    is_built_on = amendment.id in plain_needs(graph.book.ruleset.catalogs)
+    return bool(lays_out) or is_built_on or may_matter(amendment, graph)
 
 
 def first_printing(graph: Graph, bench: Bench | None = None) -> tuple[Trail, list[str]]:

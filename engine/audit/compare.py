@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.bench import Bench
 from wainwright.engine.audit.blame import Blame, Trail, differs
+from wainwright.engine.audit.shown import sheet_figures
 from wainwright.engine.model import Model
 from wainwright.engine.opening import checked_rulebook, design_of, ruleset_of
 from wainwright.engine.request import Choice, Request
@@ -14,6 +15,7 @@ from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.slots import Slot
 from wainwright.rules.files import Files
 from wainwright.rules.problems import InputError, Problem
+from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select
 
 
@@ -30,6 +32,8 @@ class Comparison(NamedTuple):
     figures: list[Figure]
     refusals: list[tuple[Problem, ...]]  # for each variant
     notices: list[Problem]
+    saved_rules: tuple[str, ...] = ()  # those that the design's file names
+    as_saved: tuple[bool, ...] = ()  # for each variant, whether it has just those rules
 
 
 def compare(requests: Sequence[Request], files: Files, everything: bool = False) -> Comparison:
@@ -61,7 +65,7 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
         else None
         for model in models
     ]
-    on_sheet = {key for result in results if result is not None for key in _sheet_paths(result)}
+    on_sheet = sheet_figures([result for result in results if result is not None])
     figures = []
     for slot in _slots(built):
         values = [None if result is None else result.comparable(slot.key) for result in results]
@@ -74,7 +78,12 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
                 Figure(slot, values, blames, slot.key in on_sheet or slot.role == "check")
             )
     notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
-    return Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
+    found = Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
+    saved = _saved_rules(requests[0], files)
+    return found._replace(
+        saved_rules=saved.summary() if saved else (),
+        as_saved=tuple(bool(m and saved and _is_same(m.graph.book.ruleset, saved)) for m in models),
+    )
 
 
 def _refuse_bad_rules(request: Request, files: Files) -> None:
@@ -104,16 +113,17 @@ def _slots(models: list[Model]) -> list[Slot]:
     return list(found.values())
 
 
-def _sheet_paths(result: Result) -> list[str]:
-    compiled = result.compiled
-    if not compiled.sections:
-        return compiled.paths()
-    lines = [
-        line.key
-        for section in compiled.sections
-        for line in section.lines
-        if result.raw(line.key) is not ABSENT
-    ]
-    return compiled.headlines() + [
-        path for path in map(compiled.source_path, lines) if compiled.slot(path).type.sort != "text"
-    ]
+def _saved_rules(request: Request, files: Files) -> Ruleset | None:
+    try:
+        return ruleset_of(request._replace(rules=Choice()), design_of(request, files), files)
+    except InputError:
+        return None
+
+
+def _is_same(one: Ruleset, other: Ruleset) -> bool:
+    """A catalog that is loaded but does nothing makes no difference."""
+    first, second = (
+        ([c.id for c in each.catalogs if c.definitions], each.in_order(each.on))
+        for each in (one, other)
+    )
+    return first == second

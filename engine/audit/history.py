@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from wainwright.engine.audit.trace import tidy
+from wainwright.rules import limits
+from wainwright.rules.cells import cell_content
 from wainwright.rules.definitions import Table
 from wainwright.rules.members import Member
-from wainwright.rules.names import PREVIOUS
 from wainwright.rules.reading.basics import formula_text
-from wainwright.rules.records import Origin
+from wainwright.rules.records import Formula, Origin
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
 from wainwright.units.printing import print_figure
@@ -22,6 +23,12 @@ class Version(NamedTuple):
     location: Location
     replaced_by: str = ""  # an amendment, or the kind that overrides it
     stage: int = 0
+    formula: Formula | None = None  # None for a plain figure or text in a cell
+
+    @property
+    def previous_at(self) -> tuple[tuple[int, int], ...]:
+        """Where `text` reads "previous"."""
+        return self.formula._replace(text=self.text).mentions("previous") if self.formula else ()
 
 
 def member_history(book: Rulebook, member: Member) -> list[Version]:
@@ -41,6 +48,7 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
                     if after
                     else "",
                     number,
+                    stage.formula,
                 )
             )
     return versions
@@ -77,6 +85,7 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
             cell.location,
             successor,
             number,
+            content if isinstance(content := cell_content(cell, declared.type), Formula) else None,
         )
         for number, (cell, successor) in enumerate(zip(cells, [*successors, ""], strict=True))
     ]
@@ -86,7 +95,10 @@ def spelled_out(history: list[Version]) -> str:
     """The last version, with what each "previous" stands for put in."""
     text = ""
     for version in history:
-        text = f"({text})".join(PREVIOUS.split(version.text)) if text else version.text
+        earlier, text = text, version.text
+        if 0 < len(earlier) * len(version.previous_at) <= limits.FORMULA_CHARACTERS:
+            for start, end in reversed(version.previous_at):
+                text = f"{text[:start]}({earlier}){text[end:]}"
     return text
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from wainwright.engine.audit.bench import Outcome
 from wainwright.engine.audit.history import cell_history, member_history
@@ -12,6 +12,13 @@ from wainwright.engine.running.phrases import Phrase
 
 # Loops settle to a part in 10^13, so anything finer than this is not an amendment's doing.
 _SAME = 1e-11
+
+
+class Revision(NamedTuple):
+    address: str
+    old: str
+    new: str
+    builds_on_old: bool
 
 
 def differ(one: Any, other: Any) -> bool:
@@ -61,8 +68,8 @@ def routes(path: str, before: Outcome, after: Outcome) -> list[list[str]]:
     return found
 
 
-def edits_behind(amendment: str, starts: list[str], after: Outcome) -> list[tuple[str, str, str]]:
-    """The address, old text and new text of each edit by `amendment` that these values use."""
+def edits_behind(amendment: str, starts: list[str], after: Outcome) -> list[Revision]:
+    """Each edit by `amendment` that these values use."""
     if after.graph is None or after.result is None:
         return []
     tracer, book = Tracer(after.graph, after.result), after.graph.book
@@ -75,5 +82,7 @@ def edits_behind(amendment: str, starts: list[str], after: Outcome) -> list[tupl
         for history in (member_history(book, trace.member), *cells):
             for old, new in itertools.pairwise(history):
                 if new.origin.amendment == amendment:
-                    found[new.address] = (new.address, old.text, new.text)
+                    found[new.address] = Revision(
+                        new.address, old.text, new.text, bool(new.previous_at)
+                    )
     return list(found.values())

@@ -42,7 +42,8 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
         notes=layout.notes(graph) if with_sheet else [],
         states=(*(s for s in graph.book.states.values() if s.kind in kinds), *graph.design.states),
         notices=[Problem(notice, level="note") for notice in ruleset.notices]
-        + _ignored_inputs(graph),
+        + _ignored_inputs(graph)
+        + list(dict.fromkeys([*graph.design.notices, *graph.places.readings])),
     )
 
 

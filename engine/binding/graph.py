@@ -12,7 +12,6 @@ from wainwright.engine.binding.ordering import Ordering, order
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.places import Places
 from wainwright.engine.binding.symbols import Symbols
-from wainwright.engine.binding.tables import tables_changed
 from wainwright.engine.binding.tree import grow
 from wainwright.engine.request import Question
 from wainwright.rules.checking.terms import STRUCTURE
@@ -47,7 +46,7 @@ class Graph:
         self._problems: list[Problem] = []
         self._ungated: dict[Kind, set[str]] = {}
         if earlier and earlier.book is not book:
-            self._changed = tables_changed(book, book.changed_names(earlier.book))
+            self._changed = earlier.emitter.tables.with_users(book.changed_names(earlier.book))
             book.reuse_checks(earlier.book, self._changed)
         if earlier:
             self.emitter.tables.reuse(earlier.emitter.tables, self._changed)
@@ -77,7 +76,7 @@ class Graph:
         names = {name for kind in kinds for name in kind.lineage}
         names |= {member.type.table for kind in kinds for member in kind.members.values()}
         uses = self.places.tables_gone_over.union(
-            *(bundle.uses for bundle in self.bundles.values())
+            *(bundle.uses for bundle in self.bundles.values()), *self.emitter.tables.uses.values()
         )
         return set(map(fold, names | (uses & self.book.tables.keys())))
 
@@ -114,16 +113,16 @@ class Graph:
                 if member.type.sort != "part" and member.name not in part.unread:
                     self._member(part, member, outer_gate if member.name in ungated else gate)
         for question in questions:
-            self._keep(
-                question.key, self.top, question, functools.partial(Binder.question, asked=question)
-            )
+            fill = functools.partial(Binder.question, asked=question)
+            self._keep(question.key, self.top, (object(),), fill)
         refuse_any(self._problems)
 
     def _member(self, part: Part, member: Member, gate: str) -> None:
         given = part.given.get(member.name)
         # The design's own formulas are always checked again, which is how `needed` learns of them.
         is_own = isinstance(given, Worked) and not given.by_holder
-        basis = (member, gate, object() if is_own else given, part.pins.get(member.name))
+        pin, is_waived = part.pins.get(member.name), member.name in part.waivers
+        basis = (member, gate, object() if is_own else given, pin, is_waived)
         self._keep(
             part.key(member.name), part, basis, lambda binder: bind_member(binder, member, gate)
         )
@@ -142,9 +141,7 @@ class Graph:
             names = [n for each in kind.conditions for n in self.book.check(each, YES_NO).own_reads]
             for member in (kind.members[name] for name in names if name in kind.members):
                 checks = [self.book.check(each, YES_NO) for each in member.conditions]
-                checks += filter(
-                    None, (self.book.check_stage(member, n) for n in member.stages_read())
-                )
+                checks += filter(None, self.book.stages_in_use(member).values())
                 names += {name for each in checks for name in each.own_reads}.difference(names)
             self._ungated[kind] = set(names)
         return self._ungated[kind]

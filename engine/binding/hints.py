@@ -16,13 +16,13 @@ from wainwright.rules.ruleset import Ruleset
 def supplier(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
     """A note on what would give `name` to these kinds or tables, or make it a kind; or nothing."""
     if not (ids := switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)):
-        others = _built_on(ruleset)
+        others = built_on(ruleset)
         ids = switched_off_suppliers(name, owners, others, ())
         ids += [c.id for c in others if fold(name) in names_supplied(c.definitions, (), owners)]
     return comes_with(name, ids) if ids else ""
 
 
-def _built_on(ruleset: Ruleset) -> list[Catalog]:
+def built_on(ruleset: Ruleset) -> list[Catalog]:
     """The shipped catalogs that are not loaded, but require one that is, or one that it could."""
     loaded = {catalog.id for catalog in ruleset.catalogs}
     others = []

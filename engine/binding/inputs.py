@@ -4,7 +4,8 @@ import math
 
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.literals import InputSpec, read_literal
+from wainwright.engine.literals import InputSpec, formula_meant, literal_readings, read_literal
+from wainwright.rules.checking import terms
 from wainwright.rules.checking.everything import limit
 from wainwright.rules.design import PartPlan
 from wainwright.rules.members import Member
@@ -12,6 +13,7 @@ from wainwright.rules.names import a, find, listing, nearest, suggest
 from wainwright.rules.problems import InputError, Problem, collecting, refusal
 from wainwright.rules.records import Formula, Setting
 from wainwright.rules.rulebook import Rulebook
+from wainwright.units.unit import Unit
 
 
 def input_spec(book: Rulebook, member: Member) -> InputSpec:
@@ -20,7 +22,17 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
         limit(book, member, member.keys[key]) if key in member.keys else default
         for key, default in (("min", -math.inf), ("max", math.inf))
     )
-    return InputSpec(member.name, declared, book.choices(declared), least, most)
+    return InputSpec(
+        member.name, declared, book.choices(declared), least, most, accepted(book, member)
+    )
+
+
+def accepted(book: Rulebook, member: Member) -> tuple[tuple[Unit, float | str], ...]:
+    found: list[tuple[Unit, float | str]] = []
+    for unit, worth in member.keys.get("accepts", ()):
+        term = book.check(worth, member.type).term
+        found.append((unit, float(term.value) if isinstance(term, terms.Constant) else worth.text))
+    return tuple(found)
 
 
 def missing_input(part: Part, spec: InputSpec) -> InputError:
@@ -32,7 +44,9 @@ def missing_input(part: Part, spec: InputSpec) -> InputError:
         fix = f"add a [{part.key(spec.name)}], or the path of a part"
     choices = f"the choices are {listing(spec.choices)}" if spec.choices else ""
     message = f'{part.describe()} needs "{spec.name}", {spec.type.describe()}'
-    return refusal(message, part.location, fix, choices, on_key=True)
+    return InputError(
+        Problem(message, part.location, (fix, choices), on_key=True, missing_key=spec.name)
+    )
 
 
 class InputReader:
@@ -43,6 +57,7 @@ class InputReader:
         self._lenient = lenient
         self._problems = problems
         self.adders: set[str] = set()  # of the rows that the design chooses
+        self.readings: list[Problem] = []
 
     def read(self, part: Part, plan: PartPlan) -> None:
         for key, setting in plan.inputs.items():
@@ -58,6 +73,8 @@ class InputReader:
             with collecting(self._problems):
                 if member := self._member(part, key, setting, "value"):
                     part.pins[member.name] = setting
+                    spec = InputSpec(member.name, member.type)
+                    self.readings += literal_readings(spec, setting.value, setting.location)
         for key, setting in plan.waivers.items():
             with collecting(self._problems):
                 member = self._member(part, key, setting, "check")
@@ -119,7 +136,9 @@ class InputReader:
                     *(p._replace(notes=(fix, *p.notes)) for p in error.problems)
                 ) from None
         if value is None:
-            return Worked(Formula(str(setting.value), setting.location))
+            formula = Formula(formula_meant(spec, setting.value), setting.location)
+            return Worked(formula, as_written=str(setting.value))
+        self.readings += literal_readings(spec, setting.value, setting.location)
         if spec.type.table and isinstance(value, str):
             adder = self._book.tables[spec.type.table].names()[value].amendment
             with_input = self._book.ruleset.with_needs(e.origin.amendment for e in member.entries)

@@ -70,6 +70,7 @@ def _row(graph: Graph, section: Section, part: Part) -> RowLayout:
         bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES
     )
     return RowLayout(
+        part_label=part.label,
         gates=tuple(filter(None, (_gate(part), where and where.key))),
         cells=tuple(bundle.words[f"{prefix}.columns.{heading}"] for heading in section.columns),
         across=(across, cell) if across and cell else None,

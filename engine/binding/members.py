@@ -4,7 +4,7 @@ from typing import Any
 
 from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.emitter import Site
-from wainwright.engine.binding.inputs import input_spec, missing_input
+from wainwright.engine.binding.inputs import accepted, input_spec, missing_input
 from wainwright.engine.binding.parts import Literal, Worked
 from wainwright.engine.literals import InputSpec, read_literal
 from wainwright.engine.running.gaps import ABSENT
@@ -22,9 +22,13 @@ def bind_member(binder: Binder, member: Member, gate: str) -> None:
     key = binder.part.key(member.name)
     role = "value" if member.sort == "part" else member.sort
     slot = Slot(key, role, member.type, headline=bool(member.keys.get("headline")))
+    if member.sort == "check":
+        is_waived = member.name in binder.part.waivers
+        slot = slot._replace(level="waived" if is_waived else member.keys.get("level", "rule"))
     binder.bundle.uses.add(member.type.table)
     if pin := binder.part.pins.get(member.name):
-        spec = InputSpec(member.name, member.type, binder.book.choices(member.type))
+        choices, accepts = binder.book.choices(member.type), accepted(binder.book, member)
+        spec = InputSpec(member.name, member.type, choices, accepts=accepts)
         if (value := read_literal(spec, pin.value, pin.location)) is None:
             raise refusal("a pin is a plain figure or choice, not a formula", pin.location)
         binder.add_parameter(slot._replace(locations=(pin.location,)), value)

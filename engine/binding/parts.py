@@ -20,6 +20,7 @@ class Worked(NamedTuple):
 
     formula: Formula
     by_holder: bool = False
+    as_written: str = ""
 
 
 @dataclass(eq=False, slots=True)

@@ -10,7 +10,7 @@ from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.members import Member
 from wainwright.rules.names import a, fold
-from wainwright.rules.problems import refusal
+from wainwright.rules.problems import Problem, refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import Type
@@ -35,6 +35,7 @@ class Places:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.adders: set[str] = set()  # of what the design's own formulas name
+        self.readings: list[Problem] = []  # of the design's own figures, where they are in doubt
         self.tables_gone_over: set[str] = set()
         self._series: dict[Any, list[Part]] = {}
         self._linking: list[tuple[Part, str]] = []
@@ -52,6 +53,7 @@ class Places:
 
         checked = check_formula(self.book, formula, placed(part), wanted, subject)
         self.adders |= checked.adders
+        self.readings += checked.readings
         return checked._replace(uses=checked.uses | {terms.STRUCTURE})
 
     def worked(self, part: Part, member: Member, given: Worked) -> tuple[Checked, Scope]:

@@ -22,12 +22,21 @@ class Tables:
         self._work_out = work_out
         self._lookups: dict[tuple[str, str], Lookup] = {}
         self._values: dict[tuple[str, str, str], Any] = {}
+        self.uses: dict[str, set[str]] = {}  # for each table, what its cells so far have named
         self._open: list[tuple[str, str, str]] = []
 
     def reuse(self, other: "Tables", changed: set[str]) -> None:
         self._lookups |= {
             key: found for key, found in other._lookups.items() if key[0] not in changed
         }
+        self.uses |= {name: set(used) for name, used in other.uses.items() if name not in changed}
+
+    def with_users(self, changed: set[str]) -> set[str]:
+        """`changed`, and each table with a cell that was worked out from one that is."""
+        found = set(changed)
+        while more := {name for name, used in self.uses.items() if used & found} - found:
+            found |= more
+        return found
 
     def index(self, name: str, column: str) -> Lookup:
         """A look-up that can find cells, though its values may not be worked out yet."""
@@ -73,7 +82,9 @@ class Tables:
         for cell in table.rows[row].cells[column]:
             value: Any = cell_content(cell, table.columns[column].type)
             if isinstance(value, Formula):
-                term = self._book.check_cell(table, column, value, is_first=not values).term
+                checked = self._book.check_cell(table, column, value, is_first=not values)
+                self.uses.setdefault(name, set()).update(checked.uses)
+                term = checked.term
                 if isinstance(term, terms.Unknown):
                     value = Unknown(address, term.reason or cell.origin.note, cell.location)
                 else:
@@ -85,29 +96,3 @@ class Tables:
                 raise refusal(f'"{address}" {cause}', cell.location)
             values.append(ABSENT if value is None else value)
         return values
-
-
-def tables_changed(book: Rulebook, changed: set[str]) -> set[str]:
-    """`changed`, and with it any table whose cells might be worked out from one that is."""
-    if changed.isdisjoint(book.tables):
-        return set(changed)
-    found = set(changed)
-    mentions = {
-        name: " ".join(
-            cell.content
-            for row in table.rows.values()
-            for history in row.cells.values()
-            for cell in history
-            if isinstance(cell.content, str) and ("." in cell.content or "[" in cell.content)
-        ).lower()
-        for name, table in book.tables.items()
-    }
-    while more := {
-        name
-        for name, text in mentions.items()
-        if text
-        and name not in found
-        and any(other.lower() in text for other in found & book.tables.keys())
-    }:
-        found |= more
-    return found

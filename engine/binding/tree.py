@@ -30,6 +30,7 @@ def grow(
         top = grower.top(design.root)
     except _PastLimit as error:
         raise InputError(*error.args) from None
+    places.readings += grower.inputs.readings
     if grower.is_partial:
         refuse_any(problems)
     return top, (grower.adders | grower.inputs.adders) - {""}
@@ -42,7 +43,7 @@ class _Grower:
         self._lenient = lenient
         self._problems = problems
         self._count = -1
-        self._tables: list[tuple[Part, Member]] = []
+        self._tables: list[tuple[Part, Member, PartPlan | None]] = []
         self.inputs = InputReader(places.book, lenient, problems)
         self.adders: set[str] = set()
         self.is_partial = False
@@ -58,9 +59,9 @@ class _Grower:
         if plan.kind.location.source is plan.location.source:
             top.location = plan.kind.location  # a better line to point at than the first
         self._fill(top, plan, 0)
-        for holder, member in self._tables:  # it grows as rows bring tables of their own
+        for table in self._tables:  # it grows as rows bring tables of their own
             with collecting(self._problems):
-                self._rows(holder, member)
+                self._rows(*table)
         return top
 
     def _kind(self, mention: Mention, holder: Part | None, is_named: bool = True) -> Kind:
@@ -96,7 +97,12 @@ class _Grower:
         plans = dict(plan.parts)
         for member in part.kind.members.values():
             if member.sort == "part" and "over" in member.keys:
-                self._tables.append((part, member))
+                rows = plans.get(key := find(member.name, plans) or "")
+                if isinstance(rows, PartPlan) and _only_names_rows(rows):
+                    del plans[key]
+                    self._tables.append((part, member, rows))
+                else:
+                    self._tables.append((part, member, None))
             elif member.sort == "part":
                 written = plans.pop(find(member.name, plans) or "", None)
                 self._attempt(part, member.name, written or PartPlan(plan.location), depth)
@@ -191,7 +197,7 @@ class _Grower:
             on_key=True,
         )
 
-    def _rows(self, holder: Part, member: Member) -> None:
+    def _rows(self, holder: Part, member: Member, written: PartPlan | None) -> None:
         kind = self._kind(Mention(member.keys["kind"], member.entries[0].location), holder)
         self._places.forget()
         series = {
@@ -205,6 +211,7 @@ class _Grower:
         at, depth = member.entries[0].location, holder.path.count(".") // 2 + 1
         self._reserve(math.prod(map(len, series.values())), depth, at)
         rows = holder.lists.setdefault(member.name, [])
+        plans = dict(written.parts) if written else {}
         for position, items in enumerate(itertools.product(*series.values()), 1):
             name = "_".join(_row_name(item, holder) for item in items)
             label = ", ".join(i.label if isinstance(i, Part) else titled(i.name) for i in items)
@@ -220,8 +227,27 @@ class _Grower:
                     part.links[input_name] = item
             rows.append(part)
             holder.held.append(part)
-            self._fill(part, PartPlan(holder.location), depth)
+            self._fill(part, _row_plan(part, plans.pop(fold(name), None), holder.location), depth)
         self._places.forget()
+        for name, plan in () if self._lenient else plans.items():
+            at = (plan if isinstance(plan, PartPlan) else plan[0]).location
+            fix = suggest(name, [row.name for row in rows])
+            raise refusal(f'"{member.name}" has no row "{name}"', at, fix, on_key=True)
+
+
+def _only_names_rows(plan: PartPlan) -> bool:
+    return not (plan.kind or plan.copies or plan.inputs or plan.pins or plan.waivers)
+
+
+def _row_plan(row: Part, written: Plans | None, location: Location) -> PartPlan:
+    """What a design says of a row that the rules fill in: its pins and waivers."""
+    if written is None:
+        return PartPlan(location)
+    if isinstance(written, PartPlan) and not (written.kind or written.copies or written.inputs):
+        return written
+    at = (written if isinstance(written, PartPlan) else written[0]).location
+    message = f"{row.describe()} is a row that the rules fill in"
+    raise refusal(message, at, "it takes only pins and waivers", on_key=True)
 
 
 def _row_name(item: Part | Item, holder: Part) -> str:

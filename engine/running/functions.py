@@ -6,6 +6,7 @@ from typing import Any
 from wainwright.engine.running.gaps import ABSENT, Failure, NotThere, Undefined, solid
 from wainwright.engine.running.lookup import FORGIVEN
 from wainwright.engine.running.phrases import Hole, Phrase, Wording
+from wainwright.rules import limits
 from wainwright.rules.types import TEXT
 
 _INFINITY = math.inf
@@ -174,7 +175,15 @@ def all_of(*items: Any) -> bool:
 
 def phrase(wording: Wording, *values: Any) -> Phrase:
     solid(*values)
-    return Phrase(wording, values)
+    inner = [value for value in values if isinstance(value, Phrase)]
+    words = [text for text in (*wording.pieces, *values) if isinstance(text, str)]
+    size = len(values) + sum(map(len, words)) + sum(each.size for each in inner)
+    depth = 1 + max([each.depth for each in inner], default=0)
+    if size > limits.TEXT_CHARACTERS:
+        raise Undefined(f"is past the limit of {limits.TEXT_CHARACTERS:,} characters for a text")
+    if depth > limits.LEVELS:
+        raise Undefined(f"puts texts in texts past the limit of {limits.LEVELS} levels")
+    return Phrase(wording, values, size, depth)
 
 
 def join(*items: Any) -> Phrase | str:
@@ -184,4 +193,4 @@ def join(*items: Any) -> Phrase | str:
     if not texts:
         return ""
     pieces = ("", *[", "] * (len(texts) - 1), "")
-    return Phrase(Wording(pieces, (Hole(TEXT),) * len(texts)), tuple(texts))
+    return phrase(Wording(pieces, (Hole(TEXT),) * len(texts)), *texts)

@@ -20,6 +20,8 @@ class Wording(NamedTuple):
 class Phrase(NamedTuple):
     wording: Wording
     values: tuple[Any, ...]
+    size: int  # its characters, with one for each hole
+    depth: int
 
     def runs(self, metric: bool = False) -> list[tuple[str, str]]:
         """Its stretches of text, each with the path of the value that it shows, if any."""

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wainwright.engine.literals import InputSpec
+from wainwright.engine.literals import InputSpec, literal_readings
 from wainwright.engine.model import Model
 from wainwright.engine.request import Question
 from wainwright.engine.running.arrays import Array
@@ -15,19 +15,19 @@ from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, 
 from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
 from wainwright.engine.search.varying import spec_of, with_parameters
 from wainwright.engine.slots import Slot
-from wainwright.rules.problems import refusal
+from wainwright.rules.problems import Problem, refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.sources import Location
 from wainwright.rules.types import YES_NO
 from wainwright.units.dimensions import TEMPERATURE
-from wainwright.units.reading import read_figure
+from wainwright.units.reading import range_ends, read_figure
 from wainwright.units.unit import PLAIN, UnitError, unit_named
 
 DEFAULT_POINTS = 11
 WHERE = ":where"
 RULESET = ":ruleset"
 
-_RANGE = re.compile(r"(.+?)\s*\.\.\s*(.+?)(?:\s+(?:by|step)\s+(.+))?")
+_STEP = re.compile(r"\s+(?:by|step)\s+", re.IGNORECASE)
 _EVERY_WHOLE_NUMBER_UP_TO = 101
 
 
@@ -37,6 +37,7 @@ class Axis(NamedTuple):
     values: Array = None  # or else a range
     first: float = 0.0
     step: float = 0.0
+    readings: tuple[Problem, ...] = ()
 
     def at(self, indices: Array) -> Array:
         return self.first + self.step * indices if self.values is None else self.values[indices]
@@ -51,8 +52,13 @@ def read_axis(model: Model, text: str, points: int | None, location: Location) -
     name, _, values = (piece.strip() for piece in text.partition("="))
     path = model.compiled.path_named(name.strip("\"'"), location)
     spec, values = spec_of(model, path, location), values.strip("\"'")
-    if spec.type.sort == "number" and (span := _RANGE.fullmatch(values)):
-        return _range(path, spec, span, points, location)
+    span, step, *_ = *_STEP.split(values, 1), ""
+    is_list = re.search(r";|,(?!\d{3})", values)
+    if spec.type.sort == "number" and not is_list and (ends := range_ends(span)):
+        if not all(ends):
+            raise refusal("a range needs both its ends", location, f"write {path}=FROM..TO")
+        axis = _range(path, spec, ends, step, points, location)
+        return axis._replace(readings=figure_readings(spec, (*ends, step), location))
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
         raise refusal(f'say what "{path}" is to be', location, f"write {path}=FROM..TO, or a list")
     if (
@@ -65,7 +71,11 @@ def read_axis(model: Model, text: str, points: int | None, location: Location) -
     separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
     listed = values.split(separator) if values else spec.choices or ("no", "yes")
     found = [literal(spec, _with_unit(each, listed[-1]), location) for each in listed]
-    return Axis(path, len(found), np.array(found))
+    return Axis(path, len(found), np.array(found), readings=figure_readings(spec, listed, location))
+
+
+def figure_readings(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:
+    return tuple(dict.fromkeys(each for text in texts for each in literal_readings(spec, text, at)))
 
 
 def _with_unit(text: str, other: str) -> str:
@@ -93,12 +103,12 @@ def _step(spec: InputSpec, text: str, end: str, location: Location) -> float:
 
 
 def _range(
-    path: str, spec: InputSpec, span: re.Match[str], points: int | None, at: Location
+    path: str, spec: InputSpec, ends: tuple[str, str], by: str, points: int | None, at: Location
 ) -> Axis:
-    first, last = read_range(spec, span[1], span[2], at)
+    first, last = read_range(spec, *ends, at)
     one = spec.type.unit.factor
-    if span[3]:
-        step = _step(spec, span[3], _with_unit(span[2], span[1]), at)
+    if by:
+        step = _step(spec, by, _with_unit(ends[1], ends[0]), at)
         if step <= 0:
             raise refusal("a step must be more than zero", at)
     elif spec.type.whole:
@@ -136,6 +146,7 @@ class Grid:
         self.size = sum(math.prod(axis.size for axis in axes) for _, axes in self._runs)
         check_size(self.size, Location.typed("--vary", " ".join(varied)))
         compiled = self._runs[0][0].compiled
+        self.readings = [each for axis in self._runs[0][1] for each in axis.readings]
         self.varied = [axis.path for axis in self._runs[0][1]]
         self.slots = {path: compiled.slot(path) for path in self.varied}
         self.slots |= {slot.key: slot for slot in map(self.slot_named, shown)}

@@ -8,16 +8,17 @@ from wainwright.engine.model import Model
 from wainwright.engine.request import Request
 from wainwright.engine.result import Result
 from wainwright.engine.search.goals import read_goal
-from wainwright.engine.search.grid import read_range
+from wainwright.engine.search.grid import figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, Search, Solver
 from wainwright.engine.search.sweep import literal
 from wainwright.engine.search.varying import spec_of, with_parameters, written
 from wainwright.rules.files import Files
-from wainwright.rules.problems import refusal
+from wainwright.rules.problems import Problem, refusal
 from wainwright.rules.records import Formula
 from wainwright.rules.sources import Location
 from wainwright.units.printing import in_metric, print_figure
+from wainwright.units.reading import range_ends
 from wainwright.units.unit import Unit
 
 
@@ -36,6 +37,7 @@ class Solution(NamedTuple):
     unit: Unit
     result: Result  # at that figure
     shortfall: list[str]  # empty if the target is met
+    notices: list[Problem]
 
     @property
     def as_written(self) -> str | float:
@@ -72,13 +74,14 @@ def solve(request: Request, target: Target, files: Files, use_cache: bool = Fals
             f"it still holds at {print_figure(unit.to_base(figure), unit)}, so there is no largest",
             "give a top: PATH=..TO",
         ]
-    return Solution(path, figure, unit, solver.at(figure), missed)
+    notices = [*model.compiled.notices, *figure_readings(spec, range_ends(bounds) or (), at)]
+    return Solution(path, figure, unit, solver.at(figure), missed, notices)
 
 
 def _bounds(spec: InputSpec, unit: Unit, text: str, at: Location) -> tuple[float, float]:
-    first, dots, last = (piece.strip() for piece in text.partition(".."))
-    if text.strip() and not dots:
+    if (ends := range_ends(text) if text.strip() else ("", "")) is None:
         raise refusal("bounds are written FROM..TO", at, "either end may be left out")
+    first, last = ends
     low, high = max(spec.least, unit.to_base(0.0)), spec.most
     if first and last:
         low, high = read_range(spec, first, last, at)

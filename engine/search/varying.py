@@ -7,6 +7,7 @@ from wainwright.engine.model import Model
 from wainwright.rules.problems import refusal
 from wainwright.rules.records import Scalar, Setting
 from wainwright.rules.sources import Location
+from wainwright.units.ambiguity import unmistakable
 from wainwright.units.unit import Unit
 
 
@@ -26,11 +27,11 @@ def spec_of(model: Model, path: str, location: Location) -> InputSpec:
 
 def written(number: float, unit: Unit) -> str | float:
     """A figure in `unit`, as a design would have it."""
-    digits = f"{number:.15g}"
-    if unit.text.startswith("$"):
-        return f"{'-' * (number < 0)}${digits.lstrip('-')}{unit.text[1:]}"
-    if unit.text:
-        return f"{digits}{'' if unit.text == '%' else ' '}{unit.text}"
+    digits, name = f"{number:.15g}", unmistakable(unit)
+    if name.startswith("$"):
+        return f"{'-' * (number < 0)}${digits.lstrip('-')}{name[1:]}"
+    if name:
+        return f"{digits}{'' if name == '%' else ' '}{name}"
     return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 

@@ -15,6 +15,7 @@ from wainwright.rules.names import a, find, suggest
 from wainwright.rules.records import Formula
 from wainwright.rules.types import NUMBER, TEXT, Type
 from wainwright.units.naming import usual_unit
+from wainwright.units.reading import after_its_name
 
 if TYPE_CHECKING:
     from wainwright.rules.rulebook import Rulebook
@@ -49,7 +50,8 @@ def check_formula(
     as_series: bool = False,
 ) -> Checked:
     """Check `formula`, written in `place`, to give `subject` a `wanted`. Raises InputError."""
-    context = Context(book, place, {"previous": previous, "inherited": inherited}, _RULES)
+    renamed = book.yielded if book.yielded and formula.location.source.is_shipped else {}
+    context = Context(book, place, {"previous": previous, "inherited": inherited}, _RULES, renamed)
     try:
         if as_series:
             term = totals.series(context, parse(formula.text, "series"))
@@ -57,7 +59,7 @@ def check_formula(
             term = context.check(parse_template(formula.text))
         else:
             term = _bare_word(context, formula, wanted, subject) or context.check(
-                parse(formula.text)
+                parse(_unlabelled(context, formula.text, subject))
             )
         if wanted:
             _fit(context, term, wanted, subject)
@@ -72,7 +74,21 @@ def check_formula(
         frozenset(context.own_reads),
         frozenset(context.adders),
         frozenset(context.joins),
+        frozenset(context.earlier_read),
+        tuple(each._replace(location=formula.location) for each in context.readings),
     )
+
+
+def _unlabelled(context: Context, text: str, subject: Member | str) -> str:
+    """`TL6` is 6 for a `first_tl`, unless the part has a member so called."""
+    name = subject.name if isinstance(subject, Member) else subject.rpartition(".")[2]
+    bare = after_its_name(text, name) if name else text
+    if bare == text:
+        return text
+    kinds = context.place.kinds if context.place else ()
+    words = (text.strip(), text[: -len(bare)].strip() if bare[0] in "+-" else "")
+    is_taken = any(find(word, context.book.kinds[kind].members) for kind in kinds for word in words)
+    return text if is_taken else bare.rjust(len(text))
 
 
 def _bare_word(

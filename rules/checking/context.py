@@ -10,6 +10,7 @@ from wainwright.rules.definitions import Table
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.names import find, suggest
+from wainwright.rules.problems import Problem
 from wainwright.rules.records import Origin
 from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, Type
 from wainwright.units.dimensions import TEMPERATURE
@@ -25,11 +26,14 @@ class Context:
     place: Type | None  # the part that the formula is in; a table's cell is in none
     earlier: Mapping[str, Type | None]
     rules: "Mapping[type, Callable[[Context, Node], Term]]"
+    renamed: Mapping[str, str]  # members that this formula's catalog knows by other names
     variables: dict[str, Type] = field(default_factory=dict)
     uses: set[str] = field(default_factory=set)
     own_reads: set[str] = field(default_factory=set)
     adders: set[str] = field(default_factory=set)
     joins: set[tuple[str, str, int]] = field(default_factory=set)
+    earlier_read: set[str] = field(default_factory=set)
+    readings: list[Problem] = field(default_factory=list)
 
     def check(self, node: Node) -> Term:
         return self.rules[type(node)](self, node)

@@ -11,7 +11,7 @@ from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions import Entry, Section, Table
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
-from wainwright.rules.names import PREVIOUS, a, suggest
+from wainwright.rules.names import a, suggest
 from wainwright.rules.problems import Problem, collecting, refusal
 from wainwright.rules.records import Formula, Origin
 from wainwright.rules.rulebook import Rulebook
@@ -101,8 +101,7 @@ def _member_checks(book: Rulebook, member: Member) -> Iterator[Pending]:
         # A superseded formula may name what has since been removed; it matters only if it is read.
         later = member.stages[number + 1 :]
         replaced = any(
-            s.entry.action == "set" and s.formula and not PREVIOUS.search(s.formula.text)
-            for s in later
+            s.entry.action == "set" and s.formula and not s.entry.reads("previous") for s in later
         )
         if not replaced or (stage.entry.origin.amendment and not book.ruleset.needs):
             yield stage.entry.origin, partial(_adders, book.check_stage, member, number)
@@ -135,6 +134,8 @@ def _declaration(book: Rulebook, member: Member, entry: Entry) -> frozenset[str]
     for key in ("min", "max"):
         if key in keys:
             limit(book, member, keys[key])
+    for _, worth in keys.get("accepts", ()):
+        adders |= book.check(worth, member.type).adders
     if member.sort == "part":
         adders |= _exists(book, "kind", member.keys["kind"], at.at("kind"))
         inputs = book.kinds[member.keys["kind"]].members

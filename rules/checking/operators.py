@@ -9,6 +9,7 @@ from wainwright.rules.checking.context import Context, common_type, fits, mismat
 from wainwright.rules.checking.terms import STRUCTURE, Term
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
+from wainwright.rules.readings import doubtful_readings
 from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Type
 from wainwright.units.dimensions import NONE, TEMPERATURE, TEMPERATURE_DIFFERENCE, multiplied
 from wainwright.units.unit import PLAIN, Unit
@@ -31,6 +32,7 @@ def number(context: Context, node: Node) -> Term:
                 f'to mean the member, put spaces round the sign; for the unit, divide by "1 {word}"'
             )
             raise FormulaError(f'"{word}" here could be the unit or the member', node.span, fix)
+    context.readings += doubtful_readings(unit, None, node.span)
     return terms.Constant(Type("number", unit), node.span, unit.to_base(amount))
 
 

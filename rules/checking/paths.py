@@ -35,6 +35,7 @@ def _bare_name(context: Context, word: str, span: Span) -> Term | None:
     if word in context.earlier:
         if (earlier := context.earlier[word]) is None:
             raise FormulaError(f'there is nothing here for "{word}" to mean', span)
+        context.earlier_read.add(word)
         return terms.Earlier(earlier, span, word)
     if word in ("true", "false"):
         return terms.Constant(YES_NO, span, word == "true")
@@ -58,7 +59,8 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     place = part.type if part else context.place
     if place is None:
         return None
-    context.uses.add(word)
+    context.uses |= {word, context.renamed.get(word, word)}
+    word = context.renamed.get(word, word)
     if part:
         context.uses.add(STRUCTURE)
     if members := _members(context, part, place, word):

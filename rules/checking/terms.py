@@ -1,8 +1,10 @@
 """A checked formula. Terms hold no sympy, so running a rulebook does not need it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from typing import Literal, NamedTuple, TypeAlias
 
+from wainwright.rules.problems import Problem
 from wainwright.rules.types import Type
 
 Span: TypeAlias = tuple[int, int]
@@ -160,6 +162,18 @@ class Total(Term):
     items: list[Term]
 
 
+def within(term: Term) -> Iterator[Term]:
+    """`term`, and every term inside it."""
+    waiting: list[object] = [term]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Term):
+            yield item
+            waiting += [getattr(item, each.name) for each in fields(item)[2:]]
+        elif isinstance(item, list | tuple):
+            waiting += item
+
+
 class Checked(NamedTuple):
     term: Term
     uses: frozenset[str]  # every name whose meaning it depends on
@@ -167,3 +181,5 @@ class Checked(NamedTuple):
     adders: frozenset[str]  # the amendments that added something it names
     # A table whose rows are the choices, another that is looked up by them, and by which key.
     joins: frozenset[tuple[str, str, int]]
+    earlier: frozenset[str]  # which of "previous" and "inherited" it reads
+    readings: tuple[Problem, ...]  # of its figures that might mean something else

@@ -8,10 +8,10 @@ from typing import Any
 from lark import Token, Transformer
 
 from wainwright.rules.formula import nodes
-from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.errors import FormulaError, NeedlessZero
 from wainwright.rules.formula.nodes import Node
 from wainwright.units.dimensions import TEMPERATURE
-from wainwright.units.reading import EATEN_DOLLAR, Figure
+from wainwright.units.reading import MONEY_SCALES, Figure, needless_zero
 from wainwright.units.unit import PLAIN, UnitError, unit_named
 
 _FIGURE = re.compile(r"(\$?)([\d.,]*\d(?:[eE][-+]?\d+)?)\s*(.*?)\.?")
@@ -38,7 +38,11 @@ class Builder(Transformer[Token, Node]):
         span = _span(token, token)
         [(dollar, digits, unit)] = [m.groups() for m in [_FIGURE.fullmatch(token)] if m]
         if re.match(r"0\d", digits):
-            raise FormulaError(f'"{digits}" starts with a needless zero', span, EATEN_DOLLAR)
+            slip = needless_zero(digits)
+            raise NeedlessZero(slip.cause, span, slip.fix)
+        scale = 1.0
+        if dollar and (word := re.match(r"[A-Za-z]+", unit)):
+            scale, unit = MONEY_SCALES[word[0].lower()], unit[word.end() :]
         try:
             written = unit_named(dollar + unit.translate(_PLAIN_SIGNS))
         except UnitError as error:
@@ -46,7 +50,7 @@ class Builder(Transformer[Token, Node]):
                 "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
             )
             raise FormulaError(error.cause, span, error.fix, advice) from None
-        figure = Figure(float(digits.replace(",", "")), written)
+        figure = Figure(scale * float(digits.replace(",", "")), written)
         if math.isinf(figure.base):
             raise FormulaError("this is too large a number", span)
         return nodes.Number(said=figure, span=span)

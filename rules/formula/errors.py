@@ -1,6 +1,7 @@
 """A fault in a formula, at a place in its text."""
 
 from wainwright.rules.problems import InputError, Problem
+from wainwright.rules.readings import EATEN_DOLLAR
 from wainwright.rules.sources import Location
 
 
@@ -11,3 +12,11 @@ class FormulaError(Exception):
 
     def at(self, location: Location) -> InputError:
         return InputError(self.problem._replace(location=location))
+
+
+class NeedlessZero(FormulaError):
+    """On a command line, it is most likely all that a shell left of a price."""
+
+    def at(self, location: Location) -> InputError:
+        notes = (EATEN_DOLLAR,) if location.source.is_from_shell else self.problem.notes
+        return InputError(self.problem._replace(location=location, notes=notes))

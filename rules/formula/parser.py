@@ -21,6 +21,10 @@ _LANDMARK = re.compile(
 # A hole may have braces inside quotes, for a text within it.
 _TEMPLATE_PIECE = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]++|'[^']*+'|"[^"]*+")*+)\}|[{}]""")
 _BARE_FRACTION = re.compile(r"\s*[-+]?\d+/\d")
+_FIGURE_AND_WORDS = re.compile(
+    r"\s*[-+$]*[\d.,]++ *+(?!.*\b(?:and|or|for|where|is|not)\b)((?:[a-z]++\.?+ ++)++[a-z]++)\.?\s*",
+    re.IGNORECASE,
+)
 _TOO_DEEP = f"this formula nests past the limit of {limits.LEVELS} levels"
 
 
@@ -36,6 +40,9 @@ def parse(text: str, start: str = "formula") -> Node:
     _check_size(text)
     if start == "formula" and (figure := _lone_figure(text)):
         return figure
+    if start == "formula" and (words := _FIGURE_AND_WORDS.fullmatch(text)):
+        fix = "give just the number and its unit"
+        raise FormulaError(f'"{words[1]}" is not a unit', words.span(1), fix)
     try:
         tree = cast(Node, _parser().parse(text, start))
     except UnexpectedCharacters as error:

@@ -73,6 +73,7 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
         heading.note,
         heading.starter,
         mentions(heading.requires, at.at("requires")),
+        frozenset(name.strip().lower() for name in shapes.as_list(heading.overrules)),
         definitions,
         tuple(amendments.values()),
         tuple(examples),

@@ -12,6 +12,8 @@ from wainwright.rules.files import Files
 from wainwright.rules.names import DESIGN_KEYS, fold, natural_order, suggest, titled
 from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
 from wainwright.rules.reading.basics import mentions, settings
+from wainwright.rules.reading.leaves import given_twice, is_list_of_parts, word_of
+from wainwright.rules.reading.omissions import without
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.records import Mention, Setting, State
@@ -26,19 +28,33 @@ def read_design(path: str, files: Files, named_at: Location | None = None) -> De
     reader = _Reader(files)
     design = reader.file(path, named_at)
     refuse_any(reader.problems)
-    return design
+    return replace(design, notices=tuple(reader.notices))
 
 
 def design_in_place(written: Mapping[str, Any], location: Location, files: Files) -> Design:
     reader = _Reader(files)
     design = reader.design(written, location)
     refuse_any(reader.problems)
-    return design
+    return replace(design, notices=tuple(reader.notices))
+
+
+def _keys_of(tables: list[Setting]) -> list[Setting]:
+    return [
+        Setting(key, value, table.location.at(key))
+        for table in tables
+        for key, value in table.value.items()
+    ]
+
+
+def _own_words(keys: list[Setting]) -> dict[str, Setting]:
+    """The keys that belong to the file format, not to the rules."""
+    return {name: key for key in keys if (name := fold(key.path)) in DESIGN_KEYS}
 
 
 class _Reader:
     def __init__(self, files: Files) -> None:
         self.problems: list[Problem] = []
+        self.notices: list[Problem] = []
         self._files = files
         self._designs: dict[str, Design | None] = {}  # None while it is being read
         self._parts_read = 0
@@ -64,7 +80,9 @@ class _Reader:
         raise refusal("these designs are taken from each other in a circle", named_at)
 
     def design(self, written: Mapping[str, Any], location: Location) -> Design:
-        said = self._own_words(written, location)
+        keys = _keys_of([Setting("", written, location)])
+        said = _own_words(keys)
+        self.notices += given_twice(written, location)
         if "format" in said:
             check_format(said["format"].value, said["format"].location)
         base = self._origin(said["from"])[0] if "from" in said else Design(PartPlan(location))
@@ -76,23 +94,15 @@ class _Reader:
             for name, changes in self._fit(given, dict[str, dict[str, Any]]).items():
                 at = given.location.at(name)
                 states[name] = State(name, "", titled(name), settings(changes, at), at)
-        return Design(self._part(written, location, None, 0), rules, tuple(states.values()))
+        return Design(self._part(keys, location, None, 0), rules, tuple(states.values()))
 
     def _fit(self, given: Setting, shape: Any) -> Any:
         return fitted(given.value, shape, given.location, self.problems)
 
-    def _own_words(self, written: Mapping[str, Any], location: Location) -> dict[str, Setting]:
-        """The keys that belong to the file format, not to the rules."""
-        return {
-            name: Setting(key, value, location.at(key))
-            for key, value in written.items()
-            if (name := fold(key)) in DESIGN_KEYS
-        }
-
     def _origin(self, given: Setting) -> tuple[Design, PartPlan]:
         at = given.location
         name, _, inner = self._fit(given, str).partition("#")
-        design = self.file(shipped.design_path(name, at.source.folder, at), at)
+        design = self.file(shipped.design_path(name, at.source.folder, at, self._files), at)
         found: Plans = design.root
         for word in map(fold, inner.split(".")) if inner else ():
             known = by_name(found)
@@ -106,7 +116,7 @@ class _Reader:
         return design, found
 
     def _part(
-        self, written: Mapping[str, Any], location: Location, base: PartPlan | None, depth: int
+        self, keys: list[Setting], location: Location, base: PartPlan | None, depth: int
     ) -> PartPlan:
         self._parts_read += 1
         if self._parts_read > limits.PARTS + 1:
@@ -115,7 +125,7 @@ class _Reader:
             raise refusal(
                 f"parts nest past the limit of {limits.LEVELS} levels", location, on_key=True
             )
-        said = self._own_words(written, location)
+        said = _own_words(keys)
         if "from" in said:
             base = self._origin(said["from"])[1]
         elif (
@@ -126,41 +136,52 @@ class _Reader:
         ):
             base = None  # another sort of thing, which the old inputs do not suit
         plan = self._described(replace(base or PartPlan(location), location=location), said, depth)
-        inputs, parts, seen = [], dict(plan.parts), set()
-        for key, value in written.items():
-            name, at = fold(key), location.at(key)
-            if (spelling := name if len(name) > 1 else key) in seen:
-                self.problems.append(Problem(f'"{key}" is given twice', at, on_key=True))
-            seen.add(spelling)
+        inputs, parts = [], dict(plan.parts)
+        for spellings in self._alike(keys):
+            key, value, at = spellings[0]
+            name = fold(key).replace(".", "_")
             if name in DESIGN_KEYS:
                 continue
-            name = name.replace(".", "_")
             if isinstance(value, dict):
-                parts[name] = self._revised(value, at, parts.get(name), depth + 1)
-            elif isinstance(value, list) and value and all(isinstance(v, dict) for v in value):
-                listed = enumerate(value)
-                parts[name] = tuple(self._part(v, at.at(n), None, depth + 1) for n, v in listed)
+                parts[name] = self._revised(spellings, parts.get(name), depth + 1)
+            elif is_list_of_parts(value):
+                items = [Setting(key, item, at.at(n)) for n, item in enumerate(value)]
+                parts[name] = tuple(
+                    self._part(_keys_of([item]), item.location, None, depth + 1) for item in items
+                )
             else:
-                inputs.append(Setting(key, value, at))
+                inputs.append(spellings[0])
         plan = replace(plan, parts=parts)
         if self._size(plan) > limits.PARTS + 1:
             raise refusal(_TOO_MANY, location, on_key=True)
         with collecting(self.problems):
             plan = with_settings(plan, inputs, "inputs")
-            for key, sort in (("pin", "pins"), ("waive", "waivers")):
-                if given := said.get(key):
-                    plan = with_settings(
-                        plan, settings(self._fit(given, dict), given.location), sort
-                    )
+            for word, sort in (("pin", "pins"), ("waive", "waivers")):
+                for given in (each for each in keys if fold(each.path) == word):
+                    listed = settings(self._fit(given, dict), given.location)
+                    plan = with_settings(plan, listed, sort)
         return plan
 
-    def _revised(
-        self, written: Mapping[str, Any], at: Location, old: Plans | None, depth: int
-    ) -> Plans:
-        """A part as a table writes it over `old`. A key that is a number picks one of several."""
-        numbered = {k: v for k, v in written.items() if k.isdecimal() and isinstance(v, dict)}
-        rest = {key: value for key, value in written.items() if key not in numbered}
-        name = at.keys[-1]
+    def _alike(self, keys: list[Setting]) -> list[list[Setting]]:
+        """Tables with one name, such as [body.seat] and [Body.cargo] have, are one table."""
+        found: dict[str, list[Setting]] = {}
+        for key in keys:
+            spellings = found.setdefault(word_of(key.path), [])
+            if spellings and not all(isinstance(each.value, dict) for each in (*spellings, key)):
+                first = f"the first is at {spellings[0].location}"
+                message = f'"{key.path}" is given twice'
+                self.problems.append(Problem(message, key.location, (first,), on_key=True))
+            else:
+                spellings.append(key)
+        return list(found.values())
+
+    def _revised(self, tables: list[Setting], old: Plans | None, depth: int) -> Plans:
+        """A part as its tables write it over `old`. A key that is a number picks one of several."""
+        name, _, at = tables[0]
+        numbered: list[Setting] = []
+        rest: list[Setting] = []
+        for key in _keys_of(tables):
+            (numbered if key.path.isdecimal() and isinstance(key.value, dict) else rest).append(key)
         if isinstance(old, tuple) and rest:
             fix = f"change one with [{name}.1], or replace them all with [[{name}]]"
             raise refusal(f'there are {len(old)} of "{name}" already', at, fix, on_key=True)
@@ -168,11 +189,12 @@ class _Reader:
         if not numbered:
             return plans
         items = list(plans if isinstance(plans, tuple) else plans.as_list())
-        for key, changes in numbered.items():
-            if not 1 <= (number := int(key[:9])) <= len(items):
+        for changes in self._alike(numbered):
+            word, _, item_at = changes[0]
+            if not 1 <= (number := int(word[:9])) <= len(items):
                 fix = f"list several with [[{name}]], or with copies"
-                raise refusal(f'there is no "{name}.{key}"', at.at(key), fix, on_key=True)
-            items[number - 1] = self._part(changes, at.at(key), items[number - 1], depth)
+                raise refusal(f'there is no "{name}.{word}"', item_at, fix, on_key=True)
+            items[number - 1] = self._part(_keys_of(changes), item_at, items[number - 1], depth)
         return tuple(items)
 
     def _size(self, plan: PartPlan) -> int:
@@ -211,24 +233,5 @@ class _Reader:
                     }
                     # Last first, so that each number still means the part that it did.
                     for path in (paths[n] for n in sorted(paths, key=natural_order, reverse=True)):
-                        plan = _without(plan, [fold(word) for word in path.name.split(".")], path)
+                        plan = without(plan, [fold(word) for word in path.name.split(".")], path)
         return plan
-
-
-def _without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
-    word, *rest = words
-    parts = dict(plan.parts)
-    inputs = {key: setting for key, setting in plan.inputs.items() if fold(key) != word}
-    if word not in parts and not rest and len(inputs) < len(plan.inputs):
-        return replace(plan, inputs=inputs)
-    if word not in parts:
-        raise refusal(f'there is no "{word}" to leave out', path.location, suggest(word, parts))
-    inner = parts.pop(word)
-    if rest and isinstance(inner, PartPlan) and inner.copies and rest[0].isdecimal():
-        inner = inner.as_list()
-    if rest and isinstance(inner, PartPlan):
-        parts = {**plan.parts, word: _without(inner, rest, path)}
-    elif rest:
-        left = _without(PartPlan(path.location, parts=by_name(inner)), rest, path).parts
-        parts = {**plan.parts, word: tuple(p for p in left.values() if isinstance(p, PartPlan))}
-    return replace(plan, parts=parts)

@@ -11,6 +11,7 @@ from wainwright.rules.reading.basics import (
     mentions,
     origin_of,
     read_type,
+    read_unit,
     scalar,
     valid_name,
 )
@@ -21,7 +22,7 @@ from wainwright.rules.sources import Location
 BODY_KEYS = ("formula", "text", "default", "require")
 _FORMULA_KEYS = (*BODY_KEYS, "when", "message", "label", "min", "max")
 _TEMPLATE_KEYS = ("text", "message", "label")
-_PLAIN_KEYS = ("sheet", "headline", "optional", "level", "kind")
+_PLAIN_KEYS = ("sheet", "headline", "optional", "level", "kind", "since")
 _NOT_FOR_DESIGNS = RESERVED | DESIGN_KEYS
 
 
@@ -87,6 +88,12 @@ def read_keys(kind: str, shape: shapes.Described, location: Location) -> dict[st
                 name: body(kind, written, location.at(key, name))
                 for name, written in said[key].items()
             }
+    if "accepts" in said:
+        at = location.at("accepts")
+        keys["accepts"] = tuple(
+            (read_unit(unit, at.at(unit)), body(kind, worth, at.at(unit)))
+            for unit, worth in said["accepts"].items()
+        )
     if isinstance(shape, shapes.Typed) and (declared := read_type(shape, location)):
         keys["type"] = declared
     return keys

@@ -22,6 +22,7 @@ class Typed(Described):
 
 
 class Shown(Typed):
+    since: str | None = None
     label: str | None = None
     sheet: str | None = None
     headline: bool | None = None
@@ -35,6 +36,7 @@ class Input(Shown):
     optional: bool | None = None
     min: str | float | None = None
     max: str | float | None = None
+    accepts: dict[str, str | float] | None = None
 
 
 class Value(Shown):
@@ -52,6 +54,7 @@ class Check(Described):
     message: str | None = None
     when: str | None = None
     level: Literal["rule", "caution", "note"] | None = None
+    since: str | None = None
 
 
 class AutomaticPart(Described):
@@ -181,6 +184,7 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     id: str
     title: str = ""
     requires: list[str] | str = []
+    overrules: list[str] | str = []
     author: str = ""
     date: Any = ""
     source: str = ""

@@ -22,14 +22,18 @@ _ENDLESS_KEY = re.compile(
 _TOO_DEEP = f"this nests past the limit of {limits.LEVELS} levels"
 
 
-def read_toml(path: str, data: bytes) -> tuple[dict[str, Any], Location]:
+def text_of(path: str, data: bytes) -> str:
     try:
-        text = io.StringIO(data.decode("utf-8-sig"), newline=None).read()
+        return io.StringIO(data.decode("utf-8-sig"), newline=None).read()
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode("utf-8-sig")
         shown = before + error.object[error.start :][:80].decode("utf-8", "replace")
         fix = "save it again, choosing UTF-8 as the encoding"
         raise _at(Source(path, shown), len(before), "this file is not UTF-8 text", fix) from None
+
+
+def read_toml(path: str, data: bytes) -> tuple[dict[str, Any], Location]:
+    text = text_of(path, data)
     source = Source(path, text)
     if endless := _ENDLESS_KEY.search(text):
         raise _at(source, endless.start(), _TOO_DEEP)

@@ -1,5 +1,6 @@
 """Fit TOML to a shape. msgspec does it at speed; only what it refuses is walked, to say why."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 import msgspec
@@ -72,7 +73,7 @@ def _pruned_fields(
     fields = {field.name: field for field in shape.fields}
     kept = {}
     reported = len(problems)
-    for key, item in data.items():
+    for key, item in _joined(data, fields).items():
         name = find(key, fields)
         if name is None or name in kept:
             message = f'"{key}" is given twice' if name else f'"{key}" is not a key here'
@@ -86,3 +87,17 @@ def _pruned_fields(
     if missing and len(problems) == reported:
         problems.append(Problem(f'this needs "{missing[0]}"', location, on_key=True))
     return _UNFIT if missing else kept
+
+
+def _joined(data: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+    """[Amendment.a] and [amendment.b] are in one table, unless they would overlap."""
+    joined: dict[str, Any] = {}
+    firsts: dict[str, str] = {}
+    for key, item in data.items():
+        first = firsts.setdefault(find(key, names) or key, key)
+        known = joined.get(first)
+        if isinstance(known, dict) and isinstance(item, dict) and known.keys().isdisjoint(item):
+            joined[first] = known | item
+        else:
+            joined[key] = item
+    return joined

@@ -4,8 +4,8 @@ import itertools
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
-from random_rules import random_game
 
+from random_rules import random_game
 from support import built, catalog, game, wain, wain_json, write
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from random_rules import random_game
 
+from random_rules import random_game
 from support import catalog, figures, refusal, value_of, wain_json, write
 from wainwright.engine import load
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from random_rules import random_game
 
+from random_rules import random_game
 from support import game, refusal, wain, wain_json
 from wainwright.engine import InputError, load
 

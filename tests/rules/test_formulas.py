@@ -104,7 +104,7 @@ def test_what_a_formula_gives(formula, keys, expected):
         ("2 ft ^ 2", "could be of the unit or of the figure"),
         ("round(w) / w", "needs a step"),
         ("w^1.5", "divide the units out"),
-        ("w <= 000", "single quotes"),
+        ("w <= 000", "needless zero"),
         ("w^h", "small, fixed power"),
         ("2 * 40 F", "a temperature can only be compared"),
         ("40 F + 40 F", "cannot be added together"),

@@ -294,7 +294,7 @@ def test_a_new_choice_that_another_table_lacks():
         ("build runabout --set fourth.length=9ft", "comes with fourth"),
         ("build runabout --set volume=9cf", "worked out by the rules"),
         ("build punt.toml --set hold=90 cf", "quote"),
-        ('sweep punt.toml --vary "hold=5-9 cf"', "FROM..TO"),
+        ('sweep punt.toml --vary "hold=5~9 cf"', "FROM..TO"),
         ("biuld punt.toml", 'id you mean "build"'),
     ],
 )

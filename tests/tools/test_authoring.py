@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 from click.shell_completion import ShellComplete
-from pytest import approx
 
-from support import built, catalog, game, wain, wain_json, write
+from support import wain, wain_json, write
 from wainwright.engine import InputError
 from wainwright.tools.cli.main import wain as command_line
 from wainwright.tools.editing.saving import save
@@ -47,35 +46,6 @@ def test_a_file_that_changed_meanwhile_is_left_alone():
     assert "Punt" in Path("punt.toml").read_text()
 
 
-def test_override_keeps_comments_marks_and_line_ends():
-    before = b"\xef\xbb\xbf# Ours.\r\n" + Path("thursday.toml").read_bytes().replace(b"\n", b"\r\n")
-    Path("thursday.toml").write_bytes(before)
-    wain("""override '"Timber.Oak.cost"' 8 --into thursday.toml""")
-    after = Path("thursday.toml").read_bytes()
-    assert after.startswith(before) and b"\n" not in after.replace(b"\r\n", b"")
-    found = built("punt.toml --with ./thursday.toml")
-    assert found["price"] == approx(found["area"] * 8)
-
-
-@pytest.mark.parametrize(
-    "address", ["barge.keel", "barge.area", "timber.oak.cost", "timber.oak.weight", "barge.push"]
-)
-def test_override_with_no_value_changes_nothing(address):
-    before = built("punt.toml --with ./thursday.toml")
-    for _ in range(2):
-        wain(f"override {address} --into mine.toml --rules ./thursday.toml")
-    assert built("punt.toml --with ./mine.toml") == before
-    assert len(wain_json(f"rules mine/ {address} --rules ./mine.toml")["amendments"]) == 2
-
-
-def test_a_bad_override_is_not_saved():
-    assert (
-        "is a volume"
-        in wain('override barge.keel "2 lb" --into new.toml --rules ./barge.toml', 2).stderr
-    )
-    assert not Path("new.toml").exists()
-
-
 def test_show():
     kind = wain_json("show barge --rules ./barge.toml")
     assert kind["holds"] == ["fitting"]
@@ -109,14 +79,3 @@ def test_every_command_has_help():
     for name in command_line.list_commands(None):
         assert name in wain("--help").stdout
         assert "Usage" in wain(f"{name} --help").stdout
-
-
-@pytest.mark.parametrize("word", ["previous", "Previous"])
-def test_previous_means_the_same_however_it_is_capitalised(word):
-    game('value.x = "5"')
-    catalog('[amendment.a]\nset.thing.x = "7"', "one", ["./game.toml"])
-    catalog(f'[amendment.b]\nset.thing.x = "{word} * 2"', "two", ["./game.toml"])
-    assert not wain("build design.toml --with ./one.toml,./two.toml").stderr
-    assert "(5) * 2" in wain("rules --rules ./game.toml --rules ./two.toml").stdout
-    wain("override thing.x --into two.toml")
-    assert built("design.toml --with ./two.toml")["x"] == 10

@@ -1,66 +1,25 @@
 """The four jobs, done in a real browser."""
 
-import os
-import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from support import built, process
+from browsing import figure, needs_a_browser, open_part
+from support import built
 
-CHROMIUM = os.environ.get("WAIN_BROWSER") or shutil.which("chromium")
-expect.set_options(timeout=30_000)
-pytestmark = [
-    pytest.mark.skipif(
-        not (CHROMIUM or os.environ.get("WAIN_REQUIRE_BROWSER")),
-        reason="the browser tests need chromium on the PATH, or its path in WAIN_BROWSER",
-    ),
-    pytest.mark.xdist_group("browser"),
-]
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served")
-    with process("serve", str(folder), "--no-browser") as server, sync_playwright() as playwright:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
-            yield folder, address, playwright.chromium.launch(executable_path=CHROMIUM)
-        finally:
-            server.terminate()
+pytestmark = needs_a_browser
 
 
 @pytest.fixture
-def page(served, request, monkeypatch):
+def page(tab):
     """A new copy of the runabout, open in the design view, and saved as `page.file`."""
-    folder, address, browser = served
-    monkeypatch.chdir(folder)
-    page = browser.new_page(viewport={"width": 1366, "height": 820})
-    page.set_default_timeout(60_000)
-    faults = []
-    page.on("pageerror", faults.append)
-    page.on(
-        "request", lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent.url)
-    )
-    page.goto(address)
-    page.file = Path(request.node.name.replace("_", "-") + ".toml")
-    page.get_by_label("Call it").fill(page.file.stem)
-    page.get_by_role("button", name="Runabout").click()
-    page.wait_for_url("**/design?*")
-    yield page
-    page.close()
-    assert not faults
-
-
-def figure(page, path):
-    return page.locator(f'#sheet [data-path="{path}"]').first
-
-
-def open_part(page, name):
-    page.get_by_label("Parts", exact=True).get_by_role("link", name=name, exact=True).click()
-    expect(page.locator(".tree [aria-current]")).to_have_text(name)
+    tab.goto("/")
+    tab.file = Path("car.toml")
+    tab.get_by_label("Call it").fill("Car")
+    tab.get_by_role("button", name="Runabout").click()
+    tab.wait_for_url("**/design?*")
+    return tab
 
 
 def test_build(page):
@@ -69,9 +28,7 @@ def test_build(page):
     power, weight = page.locator("#set-power"), figure(page, "body.drivetrain.total_weight")
     power.fill("100")
     expect(weight).to_have_text("180 lb")  # 1.5 lb a kW, and 30 lb
-    power.fill("100 k")
-    expect(page.get_by_role("alert").filter(has_text="is a power")).to_be_visible()
-    expect(weight).to_have_text("180 lb")
+    power.press("Enter")
     page.get_by_role("button", name="Undo").click()
     expect(weight).to_have_text("142.5 lb")
 
@@ -108,13 +65,15 @@ def test_audit(page):
     expect(page.locator(".waterfall")).to_contain_text("errata/p74-crew-station-weight")
     expect(page.locator(".waterfall rect.rise")).to_be_visible()
     page.get_by_role("link", name="change this").first.click()
-    expect(page.get_by_label("New formula")).to_have_value("quantity * weight")
+    expect(page.get_by_label("New formula")).to_have_value("previous")
 
 
 def test_variants(page):
     page.get_by_role("link", name="Variants", exact=True).click()
     station = "errata/p74-crew-station-weight"
-    expect(page.locator(f'[id="effect-{station}"]')).to_contain_text("If off: empty_weight -")
+    expect(page.locator(f'[id="effect-{station}"]')).to_contain_text(
+        "If off: Empty weight 2,111 lb → "
+    )
     page.locator(f'[id="switch-{station}"]').click()
     expect(page.get_by_role("button", name=f"Drop -{station}")).to_be_visible()
     assert built(page.file)["body.driver.weight"] == 0
@@ -133,9 +92,9 @@ def test_house_rules(page):
     page.get_by_role("link", name="frame", exact=True).click()
     page.locator('[id="frame.light.weight"] a').click()
     page.get_by_label("New formula").fill("2 lb")
-    expect(page.get_by_role("alert")).to_contain_text("but this gives a mass")
+    expect(page.locator("#changing .error")).to_contain_text("but this gives a mass")
     page.get_by_label("New formula").fill("previous * 2")
-    expect(page.locator("#preview")).to_contain_text("empty_weight")
+    expect(page.locator("#preview")).to_contain_text("Empty weight")
     assert not Path("house-rules.toml").exists()
     page.get_by_role("button", name="Save the house rule").click()
     expect(page.get_by_role("heading", name="house-rules/frame-light-weight")).to_be_visible()

@@ -1,36 +1,15 @@
 """The workbench's server. What needs a real browser is in test_browser.py."""
 
 import os
-import shutil
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
-from pytest import approx
 
-from support import ROOT, built, catalog, write
-from wainwright.tools.editing.saving import TomlFile
+from support import ROOT, built, catalog, house_rule, post, punt, write
+from wainwright.tools.editing.documents import TomlFile
 from wainwright.tools.workbench.app import create_app
-
-
-@pytest.fixture
-def client(river, tmp_path):
-    os.mkdir("served")
-    for name in ("barge.toml", "punt.toml"):
-        shutil.copy(name, "served")
-    client = create_app(str(tmp_path / "served")).test_client()
-    assert client.get("/design?file=punt.toml").status_code == 200
-    return client
-
-
-def post(client, route, file="punt.toml", **fields):
-    client.get(f"/design?file={file}")
-    stamp = client.get(f"/stamp?file={file}").json
-    return client.post(route, json={"file": file, **stamp, **fields})
-
-
-def punt():
-    return Path("served/punt.toml").read_text()
 
 
 @pytest.mark.parametrize(
@@ -71,8 +50,8 @@ def test_nothing_outside_the_folder_is_read(client, text):
         except OSError:
             pytest.skip("links cannot be made here")
     write("served/boat.toml", f'kind = "barge"\nhold = "1 cf"\n{text}')
-    answer = client.get("/design?file=boat.toml")
-    assert (answer.status_code, "outside the folder" in answer.text) == (422, True)
+    page = client.get("/design?file=boat.toml").text
+    assert "outside the folder" in page and "A toy game" not in page and "A small boat" not in page
 
 
 def test_nothing_outside_the_folder_is_opened_or_written(client):
@@ -83,22 +62,65 @@ def test_nothing_outside_the_folder_is_opened_or_written(client):
     assert not Path("mine.toml").exists()
 
 
-def test_an_edit_is_saved_with_the_comments_and_can_be_undone(client):
+def test_typing_previews_and_one_edit_is_one_undo(client):
     before = punt()
-    for typed in ("1", "17", "1750"):
-        answer = post(client, "/design/set", part="", name="hold", value=typed)
-    assert "2,000 cf" in answer.json["regions"]["sheet"]
+    answer = post(client, "/design/set", part="", name="hold", value="1750", preview="1")
+    assert "2,000 cf" in answer.json["regions"]["sheet"] and punt() == before
+    for typed in ("5", "1750"):
+        post(client, "/design/set", part="", name="hold", value=typed)
     assert punt() == before.replace("870 cf", "1750 cf")
+    post(client, "/design/undo")
+    assert punt() == before.replace("870 cf", "5 cf")
     post(client, "/design/undo")
     assert punt() == before
     post(client, "/design/redo")
-    assert "1750 cf" in punt()
+    assert '"5 cf"' in punt()
 
 
 def test_a_half_typed_value_is_not_saved(client):
     before = punt()
     answer = post(client, "/design/set", part="", name="hold", value="12 c")
-    assert (answer.status_code, answer.json["regions"], punt()) == (422, {}, before)
+    assert (answer.status_code, punt()) == (422, before)
+
+
+def test_an_edit_that_is_sent_again_is_done_once(client):
+    sent = {"file": "punt.toml", **client.get("/stamp?file=punt.toml").json, "edit": "e1"}
+    sent |= {"part": "", "kind": "fitting", "input-weight": "50"}
+    first, second = (client.post("/design/add", json=sent) for _ in range(2))
+    assert first.json == second.json and punt().count("50 lb") == 1
+
+
+def test_a_stamp_outlives_its_server(client, tmp_path):
+    sent = {"file": "punt.toml", **client.get("/stamp?file=punt.toml").json}
+    again = create_app(str(tmp_path / "served")).test_client()
+    again.post("/design/set", json=sent | {"part": "", "name": "hold", "value": "9"})
+    assert '"9 cf"' in punt()
+
+
+@pytest.mark.parametrize(("typed", "choices"), [("35t", ["35 tonnes", "35 tons"]), ("2 * 1 T", [])])
+def test_a_form_asks_about_a_figure_in_doubt(client, typed, choices):
+    before = punt()
+    error = post(client, "/design/set", part="winch", name="weight", value=typed).json["error"]
+    assert "could mean metric tonnes" in error and punt() == before
+    assert re.findall(r'data-retype="(.*?)"', error) == choices
+
+
+def test_a_figure_in_doubt_that_is_already_saved_blocks_nothing(client):
+    write("served/punt.toml", punt().replace("500 lb", "1 t"))
+    assert post(client, "/design/set", part="", name="push", value="5").status_code == 200
+    assert "is read as metric tonnes" in client.get("/design?file=punt.toml").text
+
+
+def test_every_failure_is_answered_in_json(client, monkeypatch):
+    assert (
+        "no longer has that rule"
+        in post(client, "/design/waive", owner="hold", check="x").json["error"]
+    )
+    too_long = post(client, "/design/set", part="", name="name", value="x" * 2_000_000)
+    assert (too_long.status_code, "limit of 1 MB" in too_long.json["error"]) == (413, True)
+    monkeypatch.setattr(TomlFile, "changes", lambda _: 1 / 0)
+    failed = post(client, "/design/set", part="", name="hold", value="9")
+    assert (failed.status_code, "could not do that" in failed.json["error"]) == (500, True)
 
 
 @pytest.mark.parametrize("route", ["/design/set", "/design/undo"])
@@ -189,8 +211,8 @@ def test_a_file_that_is_not_edited_is_written_as_it_was():
 
 def test_clearing_an_inherited_input_says_what_stands(client):
     tug = write("served/tug.toml", 'from = "punt.toml"\n')
-    answer = post(client, "/design/set", "tug.toml", part="winch", name="weight", value="")
-    assert "inherited" in answer.json["regions"]["now-weight"]
+    post(client, "/design/set", "tug.toml", part="winch", name="weight", value="")
+    assert ", inherited" in client.get("/design?file=tug.toml&part=winch").text
     assert tug.read_text() == 'from = "punt.toml"\n'
 
 
@@ -215,36 +237,6 @@ def test_parts_whose_order_counts_are_added_to_one_list(client, first):
     assert "Hit 1" in refused.json["error"]
 
 
-def house_rule(client, formula, file="punt.toml", address="barge.keel", into="h.toml"):
-    sent = {"address": address, "formula": formula, "into": into, "save": "1"}
-    return post(client, "/rules/change", file, **sent)
-
-
-def test_a_house_rule_is_corrected_in_place_and_can_be_removed(client):
-    keel = built("served/punt.toml")["keel"]
-    assert "says already" in house_rule(client, "previous").json["error"]
-    for factor in (2, 3):
-        house_rule(client, f"previous * 0 + {factor} cf")
-    assert Path("served/h.toml").read_text().count("summary") == 1
-    assert built("served/punt.toml")["keel"] == approx(3)
-    assert (
-        "previous * 0 + 3 cf</textarea>"
-        in client.get("/rules?file=punt.toml&address=barge.keel").text
-    )
-    post(client, "/rules/remove", id="h/barge-keel")
-    assert built("served/punt.toml")["keel"] == keel
-
-
-def test_a_house_rule_brings_no_catalog_into_other_designs(client):
-    house_rule(client, "0", into="house-rules.toml")
-    before = Path("served/house-rules.toml").read_text()
-    client.post("/new", json={"sample": "raider"})
-    assert 'value="raider-rules.toml"' in client.get("/rules?file=raider.toml").text
-    answer = house_rule(client, "14", "raider.toml", "spaceship.ht", "house-rules.toml")
-    assert "save in another file" in answer.json["error"]
-    assert Path("served/house-rules.toml").read_text() == before
-
-
 def test_dropping_a_catalog_that_another_requires_says_so(client):
     house_rule(client, "0")
     answer = post(client, "/variants/catalogs", drop="./barge.toml")
@@ -256,15 +248,6 @@ def test_removing_a_part_leaves_the_one_that_held_it(client):
     client.post("/new", json={"sample": "airship"})
     post(client, "/design/remove", "airship.toml", part="gasbag.lifting_gas")
     assert tomllib.loads(Path("served/airship.toml").read_text("utf-8"))["gasbag"] == {}
-
-
-def test_a_rule_for_one_kind_does_not_rewrite_that_of_its_parent(client):
-    catalog('[kind.anchor]\nextends = ["fitting"]', "h", ["./barge.toml"])
-    shutil.move("h.toml", "served")
-    house_rule(client, "previous * 2", address="fitting.volume")
-    house_rule(client, "previous * 3", address="anchor.volume")
-    assert "previous * 2" in Path("served/h.toml").read_text()
-    assert "previous * 3" in Path("served/h.toml").read_text()
 
 
 def test_a_lone_part_keeps_its_comments_when_it_becomes_a_list(client):

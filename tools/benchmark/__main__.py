@@ -103,8 +103,9 @@ def real_design(
     def edit() -> None:
         stamp = client.get("/stamp", query_string=file).get_json()
         sent = {**file, **stamp, "part": part, "name": name, "value": next(typed)}
-        if "sheet" not in client.post("/design/set", json=sent).get_json()["regions"]:
+        if client.post("/design/set", json=sent).status_code != 200:
             raise SystemExit("The workbench refused an edit.")
+        client.get("/design", query_string={**file, "part": part})
 
     yield (
         "An edit in the workbench, to its new sheet",

@@ -94,6 +94,7 @@ def rules(words: Strings, asked: Asked, form: str, everything: bool) -> None:
 
 @click.command()
 @options.ruleset_options
+@options.output
 def rulebook(asked: Asked) -> None:
     """Print the rules as one HTML page, with every formula, table and amendment."""
     from wainwright.tools.formats.pages import render

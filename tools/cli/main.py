@@ -10,6 +10,7 @@ import click
 
 from wainwright.rules.names import suggest
 from wainwright.rules.problems import InputError
+from wainwright.tools import VERSION
 
 UNUSABLE_INPUT = 2
 
@@ -22,7 +23,7 @@ _COMMANDS = {
     "show": "browse",
     "check": "check",
     "new": "author",
-    "override": "author",
+    "override": "override",
     "solve": "search",
     "sweep": "search",
     "rulebook": "browse",
@@ -64,7 +65,7 @@ class _Commands(click.Group):
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="wainwright", prog_name="wain")
+@click.version_option(VERSION, prog_name="wain")
 def wain() -> None:
     """A rules engine for game masters: build a design, edit a house rule, audit which erratum
     changed a figure, and compare rule variants.
@@ -77,6 +78,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()  # older consoles would print the codes for bold
     gc.set_threshold(100_000)  # loading makes many objects and little garbage
     try:
         wain(prog_name="wain")

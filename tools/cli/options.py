@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import click
+from click.core import ParameterSource
 
 from wainwright.engine.request import Choice, Request, typed_rules
 from wainwright.rules import shipped
 from wainwright.rules.problems import Problem, printable, refusal
+from wainwright.rules.readings import EATEN_DOLLAR
 from wainwright.rules.records import Setting
 from wainwright.rules.sources import Location
 
@@ -40,10 +42,46 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+def once(*names: str, **settings: Any) -> Decorator:
+    """An option that is refused if given twice, where click would drop the first unremarked."""
+
+    def only(context: click.Context, option: click.Parameter, given: Sequence[Any]) -> Any:
+        if given[1:]:
+            raise click.BadParameter("it can be given only once", context, option)
+        return given[0] if given else None
+
+    return click.option(*names, multiple=True, callback=only, **settings)
+
+
+def _to_a_file(forms: Strings) -> Decorator:
+    def decorate(command: Any) -> Any:
+        @functools.wraps(command)
+        def redirected(output: str | None, **given: Any) -> Any:
+            if output in (None, "-"):
+                return command(**given)
+            from wainwright.tools.cli.output import form_by_ending, written_to
+
+            context = click.get_current_context()
+            if context.get_parameter_source("form") is ParameterSource.DEFAULT:
+                given["form"] = form_by_ending(str(output), forms)
+            with written_to(str(output), given.get("form", "")) as context.meta["say"]:
+                return command(**given)
+
+        return redirected
+
+    help = "Save the result in FILE." + " Its ending picks the format." * bool(forms)
+    return together(once("--output", "-o", metavar="FILE", type=click.Path(), help=help), decorate)
+
+
+output = _to_a_file(())
+
+
 def formats(*extra: str) -> Decorator:
-    choices = click.Choice(["text", "json", *extra], case_sensitive=False)
-    return click.option(
-        "--format", "form", type=choices, default="text", help="How to print the result."
+    forms = ["text", "json", *extra]
+    choices = click.Choice(forms, case_sensitive=False)
+    help = "How to print the result."
+    return together(
+        click.option("--format", "form", type=choices, default="text", help=help), _to_a_file(forms)
     )
 
 
@@ -113,7 +151,9 @@ def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
     for text in typed:
         path, sign, value = text.partition("=")
         at = Location.typed(option, text)
-        if not (sign and path.strip() and value.strip()):
+        if sign and path.strip() and not value.strip():
+            raise refusal("there is no value after the =", at, f"if it was a price: {EATEN_DOLLAR}")
+        if not (sign and path.strip()):
             raise refusal(
                 "this should be PATH=VALUE",
                 at,
@@ -133,13 +173,13 @@ def unquoted(text: str) -> str:
 
 
 def say(text: str) -> None:
-    click.echo(text)
+    click.get_current_context().meta.get("say", click.echo)(text)
 
 
 def say_json(document: object) -> None:
     import json
 
-    click.echo(json.dumps(document, indent=2, allow_nan=False))
+    say(json.dumps(document, indent=2, allow_nan=False))
 
 
 def answer(form: str, document: object, text: str) -> None:

@@ -26,20 +26,22 @@ _paths = options.completer("paths")
 
 @click.command()
 @options.design_options
-@click.option(
+@options.once(
     "--vary",
     required=True,
     metavar="PATH[=FROM..TO]",
     shell_complete=_paths,
     help="The input to find, with any bounds.",
 )
-@click.option(
+@options.once(
     "--until", required=True, metavar="CONDITION", help='The target, such as "weight <= 2 ton".'
 )
 @click.option("--most", is_flag=True, help="Find the largest input, not the smallest.")
 @click.option("--whole", is_flag=True, help="Try whole numbers only.")
 @click.option("--legal", is_flag=True, help="The design must also break no rule.")
-@click.option("--write", is_flag=True, help="Put the answer in the design file.")
+@click.option(
+    "--write", is_flag=True, help="Save the answer in the design file, with any other changes."
+)
 @options.formats(*SHEET_FORMATS)
 def solve(
     design: str,
@@ -59,13 +61,14 @@ def solve(
     """
     from wainwright.engine.search import targets
     from wainwright.tools.editing.designs import DesignFile
+    from wainwright.tools.editing.solutions import write_solution
 
     request, files = asked.request(design), Files()
     file = DesignFile.opened(request.path, files) if write else None
     found = targets.solve(
         request, targets.Target(vary, until, most, whole, legal, metric), files, use_cache=True
     )
-    options.remark(found.result.compiled.notices)
+    options.remark(dict.fromkeys(map(str, found.notices)))
     answer = {
         "path": found.path,
         "value": found.figure,
@@ -77,9 +80,9 @@ def solve(
             [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
         )
     elif file:
-        file.set_input(found.path, found.as_written)
-        file.save()
-        options.remark([f"Wrote {found.path} = {found.as_written} to {design}."])
+        options.remark(
+            f"Wrote {line} to {design}." for line in write_solution(file, request, found)
+        )
     if form == "text" and not found.shortfall:
         options.say(f"{tabular.bold(f'{found.path} = {found.as_written}')}\n")
     if form == "json" or not found.shortfall:
@@ -113,7 +116,7 @@ def solve(
     help="A value to list.  [default: the headlines]",
 )
 @click.option("--legal", is_flag=True, help="Keep only designs that break no rule.")
-@click.option("--where", metavar="CONDITION", help="Keep only designs that meet this.")
+@options.once("--where", metavar="CONDITION", help="Keep only designs that meet this.")
 @click.option(
     "--sort",
     multiple=True,
@@ -121,7 +124,7 @@ def solve(
     shell_complete=_paths,
     help="Lowest first; with max: in front, highest first.",
 )
-@click.option(
+@options.once(
     "--best",
     nargs=2,
     metavar="[max:]PATH [max:]PATH",
@@ -162,6 +165,7 @@ def sweep(
         [*(shown or ([] if best else Result(models[0].compiled).headlines())), *aimed],
         points,
     )
+    options.remark(grid.readings)
     aims = [
         grids.Aim(grid.slot_named(path).key, text.startswith("max:"))
         for path, text in zip(aimed, (*sort, *(best or ())), strict=True)

@@ -1,6 +1,9 @@
 """wain serve"""
 
 import os
+import socket
+import zlib
+from contextlib import suppress
 
 import click
 
@@ -8,6 +11,22 @@ from wainwright.rules.problems import refusal
 from wainwright.tools.cli import options
 
 LOOPBACK = "127.0.0.1"
+_USUAL_PORTS = range(20_000, 30_000)
+
+
+def _listening(port: int, folder: str) -> socket.socket:
+    """A folder gets the same port each time, so that a page left open finds its server again.
+
+    The socket is bound here, since on Windows waitress would let two servers share a port.
+    """
+    usual = _USUAL_PORTS[zlib.crc32(os.fsencode(folder)) % len(_USUAL_PORTS)]
+    with suppress(OSError):
+        return socket.create_server((LOOPBACK, port or usual))
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        message = f"cannot listen on port {port}: {os.strerror(error.errno or 0)}"
+        raise refusal(message, None, "try another --port") from None
 
 
 @click.command()
@@ -16,7 +35,7 @@ LOOPBACK = "127.0.0.1"
     "--port",
     type=click.IntRange(0, 65535),
     default=0,
-    help="The port to listen on.  [default: any free one]",
+    help="The port to listen on.  [default: one for this folder]",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def serve(folder: str, port: int, no_browser: bool) -> None:
@@ -29,13 +48,10 @@ def serve(folder: str, port: int, no_browser: bool) -> None:
     from wainwright.tools.workbench.app import create_app
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    try:
-        server = create_server(create_app(os.path.abspath(folder)), host=LOOPBACK, port=port)
-    except OSError as error:
-        raise refusal(
-            f"cannot listen on port {port}: {error.strerror}", None, "try another --port"
-        ) from None
-    address = f"http://{LOOPBACK}:{getattr(server, 'effective_port', port)}/"
+    folder = os.path.abspath(folder)
+    listener = _listening(port, folder)
+    server = create_server(create_app(folder), sockets=[listener])
+    address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
     options.say(f"The workbench is at {address} (Ctrl+C stops it)")
     if not no_browser:
         webbrowser.open(address)

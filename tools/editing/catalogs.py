@@ -2,30 +2,33 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import tomli_w
+import tomlkit
+from tomlkit.items import InlineTable
 
-from wainwright.engine.audit.history import history_of
-from wainwright.engine.opening import checked_rulebook
-from wainwright.engine.request import typed_rules
 from wainwright.rules import shipped
-from wainwright.rules.files import Files
-from wainwright.rules.names import reads_earlier, titled
-from wainwright.rules.problems import refusal
+from wainwright.rules.definitions import Amendment, Edit
+from wainwright.rules.names import find, titled
+from wainwright.rules.positions import Keys
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.records import Mention
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.selection import select
-from wainwright.rules.sources import Location
-from wainwright.tools.editing.saving import TomlFile, refuse_shipped
-from wainwright.tools.editing.schema import SCHEMA_FILE, write_schema_beside
+from wainwright.tools.editing.documents import TomlFile
+from wainwright.tools.editing.saving import Rewrite
+from wainwright.tools.editing.schema import SCHEMA_FILE, schema_beside
 
 
 def slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """As an id, with a number if it is taken."""
+    stem = slug(name) or "rule"
+    names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
+    return next(each for each in names if each not in taken)
 
 
 def entry_from(folder: str, entry: Mention) -> str:
@@ -42,94 +45,52 @@ def entry_from(folder: str, entry: Mention) -> str:
     return sign + path.replace(os.sep, "/")
 
 
-def catalog_heading(path: str, requires: Iterable[Mention]) -> str:
+def catalog_heading(path: str, requires: Iterable[Mention], taken: Collection[str] = ()) -> str:
     name = slug(os.path.splitext(os.path.basename(path))[0]) or "house-rules"
     heading = {
-        "id": f"my-{name}" if name in shipped.catalogs() else name,
+        "id": free_name(f"my-{name}" if name in shipped.catalogs() else name, taken),
         "title": titled(name.replace("-", " ")),
         "requires": [entry_from(os.path.dirname(path), entry) for entry in requires],
     }
     return f"#:schema ./{SCHEMA_FILE}\n\n{tomli_w.dumps({'catalog': heading})}"
 
 
-def current_text(book: Rulebook, address: str) -> str:
-    """What to start from, so that an amendment which says just this changes nothing."""
-    history = history_of(book, address)
-    owner, _, name = address.partition(".")
-    if member := book.kinds[owner].members.get(name) if owner in book.kinds else None:
-        history = [v for v in history if member.stages[v.stage].entry.action != "wrap"]
-        formula = member.stages[history[-1].stage].formula if history else None
-        if formula and formula.is_template:
-            return "previous"
-    text = history[-1].text if history else ""
-    return "previous" if reads_earlier(text) else text
-
-
-def _as_toml(address: str, text: str) -> str | float:
-    if not text.strip():
-        message = f'give the new formula or figure for "{address}"'
-        raise refusal(message, Location.typed("VALUE", text))
-    is_number = re.fullmatch(r"-?\d{1,15}(\.\d+)?", text.strip())
-    return (float(text) if is_number[1] else int(text)) if is_number else text
-
-
 class CatalogFile(TomlFile):
-    @classmethod
-    def opened_or_begun(cls, path: str, requires: Iterable[Mention], files: Files) -> Self:
-        refuse_shipped(path)
-        files.permit(path)
-        if not os.path.lexists(path):
-            return cls(path, catalog_heading(path, requires).encode(), is_saved=False)
-        file = cls.opened(path, files)
-        if "catalog" not in file.document:
-            raise refusal(f"{path} is not a catalog: it has no [catalog]", None)
-        return file
+    def list_under(self, table: Keys, key: str, names: Iterable[str]) -> None:
+        """Add to a list such as `requires` those names that it lacks."""
+        holder = self.at(table)
+        known = as_list(holder.get(find(key, holder) or key, []))
+        if missing := [name for name in dict.fromkeys(names) if name not in known]:
+            self.put((*table, key), [*known, *missing])
 
-    def require(self, entries: Iterable[Mention]) -> None:
-        heading: Any = self.document["catalog"]
-        known = as_list(heading.get("requires", []))
-        names = (entry_from(os.path.dirname(self.path), entry) for entry in entries)
-        if missing := [name for name in names if name not in known]:
-            heading["requires"] = [*known, *missing]
+    def add_amendment(self, name: str, keys: Mapping[str, Any]) -> None:
+        word = find("amendment", self.document) or "amendment"
+        if isinstance(self.document.get(word), InlineTable):
+            self.put((word, name), _inline(keys))
+        else:
+            self.append(tomli_w.dumps({word: {name: keys}}))
 
-    def add_amendment(self, name: str, keys: Mapping[str, Any]) -> str:
-        """Its id is `name`, with a number if that is taken."""
-        taken = {str(key).lower() for key in self.document.get("amendment", {})}
-        stem = slug(name) or "rule"
-        free = next(
-            n for n in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if n not in taken
-        )
-        self.append(tomli_w.dumps({"amendment": {free: keys}}))
-        return free
+    def revise(self, amendment: Amendment, edit: Edit, action: str, value: object) -> bool:
+        """Rewrite one edit where it stands. If it cannot stay there, take it out and say False."""
+        keys = edit.location.as_written()
+        if action != edit.action and amendment.edits[1:]:
+            self.drop(keys)
+            while len(keys := keys[:-1]) > 2 and not self.at(keys):
+                self.drop(keys)
+            return False
+        self.put(keys, value)
+        if action != edit.action:
+            self.rename({keys[:3]: action})
+        return True
 
-    def override(self, address: str, text: str, summary: str = "", name: str = "") -> str:
-        value = _as_toml(address, text)
-        return self.add_amendment(
-            name or address, {"summary": summary or f"Changes {address}.", "set": {address: value}}
-        )
+    def changes(self) -> dict[str, Rewrite]:
+        is_begun = self.on_disk is None and "catalog" in self.document
+        return super().changes() | (schema_beside(self.path) if is_begun else {})
 
-    def revise(self, keys: Sequence[str | int], address: str, text: str, summary: str) -> None:
-        """Rewrite the `set` that stands at `keys`, in an amendment that is already here."""
-        table: Any = self.document
-        for key in keys[:-1]:
-            table = table[key]
-        table[keys[-1]] = _as_toml(address, text)
-        if summary:
-            amendments: Any = self.document[str(keys[0])]
-            amendments[keys[1]]["summary"] = summary
 
-    def remove_amendment(self, keys: Sequence[str | int]) -> None:
-        amendments: Any = self.document[str(keys[0])]
-        del amendments[keys[1]]
-
-    def checked(self, files: Files) -> Rulebook:
-        """The rules as they would be if this were saved. Raises InputError."""
-        return checked_rulebook(
-            select(typed_rules([Path(self.path)]), files.with_draft(self.path, self.data()))
-        )
-
-    def save(self) -> None:
-        is_new = not os.path.lexists(self.path)
-        super().save()
-        if is_new:
-            write_schema_beside(self.path)
+def _inline(value: object) -> Any:
+    if not isinstance(value, Mapping):
+        return value
+    table = tomlkit.inline_table()
+    table.update({key: _inline(inner) for key, inner in value.items()})
+    return table

@@ -1,88 +1,106 @@
 """Edits to a design file."""
 
-import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import tomlkit
 from tomlkit.items import AoT, InlineTable, Table
 
-from wainwright.rules.design import PartPlan, Plans, by_name
+from wainwright.rules.design import Design, PartPlan, Plans, by_name
 from wainwright.rules.files import Files
 from wainwright.rules.names import find, fold
-from wainwright.rules.problems import InputError, refusal
+from wainwright.rules.problems import refusal
 from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.leaves import Leaf, Words, leaves, path_words
 from wainwright.rules.reading.shapes import as_list
-from wainwright.tools.editing.saving import TomlFile
+from wainwright.tools.editing.documents import TomlFile, blank_table
 
 
 class DesignFile(TomlFile):
-    def _part(self, path: str) -> Any:
+    def leaves(self) -> list[Leaf]:
+        return leaves(self.document.unwrap())
+
+    def as_read(self, files: Files) -> Design:
+        return read_design(self.path, files.with_drafts({self.path: self.data()}))
+
+    def _saying(self, path: Words, under: Words = ()) -> list[Leaf]:
+        return [leaf for leaf in self.leaves() if (leaf.under, leaf.path) == (under, path)]
+
+    def _written_along(self, path: Words) -> list[Leaf]:
+        """The tables of the parts that `path` leads through, outermost first."""
+        folded = tuple(map(fold, path))
+        tables = (leaf for leaf in self.leaves() if leaf.is_part and not leaf.under)
+        along = (leaf for leaf in tables if leaf.path == folded[: len(leaf.path)])
+        return sorted(along, key=lambda leaf: len(leaf.path))
+
+    def _part(self, path: Words) -> Any:
         """The table of the part at `path`, begun if the file only inherits or implies that part."""
-        table: Any = self.document
-        for word in path.split(".") if path else ():
-            if isinstance(table, list):
-                table = table[int(word) - 1]
-            else:
-                key = find(word, table) or word
-                if key not in table:
-                    table[key] = _blank(table, is_only_a_way=True)
-                table = table[key]
+        nearest = self._written_along(path)[-1]
+        table = self.at(nearest.keys)
+        for word in path[len(nearest.path) :]:
+            table[word] = blank_table(table, is_only_a_way=True)
+            table = table[word]
         return table
 
-    def _is_written(self, path: str) -> bool:
-        table: Any = self.document
-        for word in path.split("."):
-            if isinstance(table, list):
-                table = table[int(word) - 1]
-            elif key := find(word, table):
-                table = table[key]
-            else:
-                return False
-        return True
-
     def set_input(self, path: str, value: object) -> None:
-        """None takes the input out."""
-        part, _, name = path.rpartition(".")
-        if value is None and not self._is_written(path):
-            return
-        table = self._part(part)
-        key = find(name, table) or name
-        if value is None:
-            table.pop(key, None)
-        else:
-            table[key] = value
+        """Wherever and however the file gives it. None takes it out."""
+        words = path_words(path)
+        if not self._rewrite(words, (), value) and value is not None:
+            self._part(words[:-1])[path.rpartition(".")[2]] = value
 
-    def set_under(self, part: str, heading: str, name: str, value: object) -> None:
+    def set_under(self, heading: str, path: str, value: object) -> None:
         """A pin or a waiver. None takes it out."""
-        table = self._part(part)
+        words = path_words(path)
+        if self._rewrite(words, (heading,), value) or value is None:
+            return
+        # One of several copies has no table of its own, and is named from the part that holds them.
+        tables = self._written_along(words[:-1])
+        nearest = [leaf for leaf in tables if not words[len(leaf.path)].isdecimal()][-1]
+        table = self.at(nearest.keys)
         key = find(heading, table) or heading
         if key not in table:
             table[key] = tomlkit.inline_table()
-        if value is not None:
-            table[key][name] = value
-        else:
-            table[key].pop(find(name, table[key]) or name, None)
-        if not table[key]:
-            del table[key]
+        table[key][path.split(".", len(nearest.path))[-1]] = value
+
+    def _rewrite(self, path: Words, under: Words, value: object) -> bool:
+        found = [leaf for leaf in self._saying(path, under) if not leaf.is_part]
+        for leaf in found:
+            if value is None:
+                self.drop_leaf(leaf)
+            else:
+                self.put(leaf.keys, value)
+        return bool(found)
+
+    def drop_leaf(self, leaf: Leaf) -> None:
+        """With it goes a list that it leaves empty, or keys that only led to a pin or waiver."""
+        self.drop(leaf.keys)
+        keys, names = leaf.keys[:-1], [fold(str(key)) for key in leaf.keys]
+        stays = len(keys) - isinstance(leaf.keys[-1], int)
+        if leaf.under:
+            stays = names.index(leaf.under[0]) + 2 * (leaf.under[0] == "states")
+        while len(keys) > stays and not self.at(keys):
+            self.drop(keys)
+            keys = keys[:-1]
 
     def add_part(self, holder: str, name: str, keys: Mapping[str, object]) -> None:
-        table = self._part(holder)
-        part = _blank(table)
+        table = self._part(path_words(holder))
+        part = blank_table(table)
         part.update(keys)
         table[name] = part
 
     def add_to_list(self, holder: str, name: str, keys: Mapping[str, object], files: Files) -> int:
         """Its number in the list. One that stood alone becomes the first."""
-        table = self._part(holder)
+        table = self._part(path_words(holder))
         key = find(name, table) or name
         if isinstance(table.get(key), list):
             table[key].append(dict(keys))
             return len(table[key])
         lone = table.pop(key, None)
-        design = read_design(self.path, files.with_draft(self.path, self.data()))
-        if find("copies", lone or ()) or _has_part(design.root, f"{holder}.{name}".lstrip(".")):
-            raise _list_by_hand(name)
+        if find("copies", lone or ()) or _has_part(
+            self.as_read(files).root, (*path_words(holder), name)
+        ):
+            message = f'"{name}" is given elsewhere too, or by copies, so one more cannot be listed'
+            raise refusal(message, None, f"write them all in this file, each as [[{name}]]")
         if isinstance(lone, Table) and not isinstance(table, InlineTable):
             table[key] = AoT([lone])  # the very table, so that its comments come along
             table[key].append(dict(keys))
@@ -91,62 +109,70 @@ class DesignFile(TomlFile):
         return len(table[key])
 
     def remove_part(self, path: str, files: Files) -> None:
-        """One that comes `from` another file is put under `without`."""
-        holder, _, name = path.rpartition(".")
-        table = self._part(holder)
-        if isinstance(table, list):
-            del table[int(name) - 1]
-            if not table:
-                self.remove_part(holder, files)
-        elif name.isdecimal() and any(key.isdecimal() for key in table):
-            raise _by_hand(holder)
-        elif name.isdecimal() and (copies := find("copies", table)):
-            table[copies] -= 1
-            if not table[copies]:
-                self.remove_part(holder, files)
-        else:
-            table.pop(find(name, table) or name, None)
-            design = read_design(self.path, files.with_draft(self.path, self.data()))
-            if _has_part(design.root, path):
-                self._leave_out(path)
-            elif holder and not _has_part(design.root, holder):  # only that heading implied it
-                outer, _, own_name = holder.rpartition(".")
-                del self._part(outer)[find(own_name, self._part(outer))]
-                self.add_part(outer, own_name, {})
-
-    def _leave_out(self, path: str) -> None:
-        words = path.split(".")
-        for depth in reversed(range(len(words))):
-            table = self._part(".".join(words[:depth]))
-            if isinstance(table, list) or not find("from", table):
-                continue
-            key, inner = find("without", table) or "without", ".".join(words[depth:])
-            old = as_list(table.get(key, []))
-            listed = re.match(r".*?\.(?=\d+(\.|$))", inner)
-            if listed and any(entry.startswith(listed[0]) for entry in old):
-                raise _by_hand(listed[0].rstrip("."))
-            table[key] = [*old, inner]
+        """With every key that names it. One that comes `from` elsewhere goes under `without`."""
+        words = tuple(map(fold, path.split(".")))
+        holder = words[:-1]
+        if words[-1].isdecimal() and _has_part(self.as_read(files).root, (*holder, "2")):
+            self._remove_item(words)
             return
+        if words[-1].isdecimal():  # the only one, so the list goes too
+            words, holder = holder, holder[:-1]
+        self._drop_all(lambda leaf: leaf.is_in(words))
+        left = self.as_read(files).root
+        if _has_part(left, words):
+            self._leave_out(holder, words[-1])
+        elif holder and not _has_part(left, holder):
+            self._spell_out(holder)
+
+    def _drop_all(self, is_doomed: Callable[[Leaf], bool]) -> None:
+        while doomed := next(filter(is_doomed, self.leaves()), None):
+            self.drop_leaf(doomed)
+
+    def _remove_item(self, gone: Words) -> None:
+        """Keys that name later items by number follow them up the list."""
+        listed, depth = gone[:-1], len(gone) - 1
+
+        def number_in_key(leaf: Leaf) -> int:
+            word = leaf.path[depth] if leaf.is_in(listed) and leaf.path[depth:] else ""
+            is_key = word.isdecimal() and isinstance(leaf.keys[leaf.places[depth][0]], str)
+            return int(word) if is_key else 0
+
+        self._drop_all(lambda leaf: number_in_key(leaf) == int(gone[-1]))
+        renames = {}
+        for leaf in (each for each in self.leaves() if number_in_key(each) > int(gone[-1])):
+            index, place = leaf.places[depth]
+            pieces = str(leaf.keys[index]).split(".")
+            pieces[place] = str(number_in_key(leaf) - 1)
+            renames[leaf.keys[: index + 1]] = ".".join(pieces)
+        own_item = self._saying(gone)
+        self.rename(renames)
+        if own_item:
+            self.drop_leaf(own_item[0])
+        elif copies := self._saying((*listed, "copies")):
+            self.put(copies[0].keys, copies[0].value - 1)
+        else:
+            self._leave_out(listed[:-1], listed[-1], int(gone[-1]))
+
+    def _spell_out(self, path: Words) -> None:
+        """Give a heading to a part that was only implied, by the heading of one that has gone."""
+        for leaf in self._saying(path):
+            self.drop(leaf.keys)
+        self.add_part(".".join(path[:-1]), path[-1], {})
+
+    def _leave_out(self, holder: Words, name: str, number: int = 0) -> None:
+        table = self._part(holder)
+        key = find("without", table) or "without"
+        old = list(as_list(table.get(key, [])))
+        if number:  # `without` counts the items that it has already left out
+            items = (f"{name}.{each}" for each in range(1, number + len(old) + 1))
+            name = [item for item in items if item not in map(fold, old)][number - 1]
+        else:
+            old = [entry for entry in old if not fold(entry).startswith(f"{name}.")]
+        table[key] = [*old, name]
 
 
-def _by_hand(name: str) -> InputError:
-    message = f'taking this out would change which "{name}" the other numbers in the file mean'
-    return refusal(message, None, "edit the file itself")
-
-
-def _list_by_hand(name: str) -> InputError:
-    message = f'"{name}" comes from another file or from copies, so one more cannot be listed'
-    return refusal(message, None, f"write them all in this file, each as [[{name}]]")
-
-
-def _blank(holder: MutableMapping[str, Any], is_only_a_way: bool = False) -> Any:
-    if isinstance(holder, InlineTable):
-        return tomlkit.inline_table()
-    return tomlkit.table(None if is_only_a_way else False)
-
-
-def _has_part(plans: Plans, path: str) -> bool:
-    for word in map(fold, path.split(".")):
+def _has_part(plans: Plans, path: Words) -> bool:
+    for word in map(fold, path):
         if word.isdecimal() and isinstance(plans, PartPlan):
             plans = plans.as_list()
         known = by_name(plans)

@@ -6,7 +6,7 @@ import os
 import msgspec
 
 from wainwright.rules.reading.shapes import CatalogFile
-from wainwright.tools.editing.saving import save
+from wainwright.tools.editing.saving import Rewrite
 
 SCHEMA_FILE = "wainwright.schema.json"
 
@@ -16,8 +16,7 @@ def schema_text() -> str:
     return json.dumps(dialect | msgspec.json.schema(CatalogFile), indent=1)
 
 
-def write_schema_beside(path: str) -> None:
+def schema_beside(path: str) -> dict[str, Rewrite]:
     """A copy beside the catalog, so that the catalog names no path on this machine."""
     target = os.path.join(os.path.dirname(path), SCHEMA_FILE)
-    if not os.path.lexists(target):
-        save(target, f"{schema_text()}\n".encode(), None)
+    return {} if os.path.lexists(target) else {target: Rewrite(None, f"{schema_text()}\n".encode())}

@@ -19,10 +19,10 @@ from wainwright.rules.reading.designs import read_design
 from wainwright.rules.records import Mention
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
+from wainwright.tools.editing.aims import current_text
 from wainwright.tools.editing.catalogs import (
     CatalogFile,
     catalog_heading,
-    current_text,
     entry_from,
     slug,
 )
@@ -92,7 +92,7 @@ def copied_design(path: str, original: str, choice: Choice, files: Files) -> Des
     rules = _rules_from(path, choice.entries(design.rules))
     if rules != copy.document.get("rules"):
         copy.set_input("rules", rules)
-    Model.bound(Request(path), files.with_draft(path, copy.data()))
+    Model.bound(Request(path), files.with_drafts({path: copy.data()}))
     return copy
 
 
@@ -104,7 +104,8 @@ def _names_files(written: object) -> bool:
     return isinstance(written, list) and any(map(_names_files, written))
 
 
-def fresh_rules(path: str, choice: Choice, files: Files) -> CatalogFile:
+def fresh_rules(path: str, choice: Choice, files: Files, is_in_a_catalog: bool) -> CatalogFile:
+    """A file in a catalog's folder joins that catalog, and so has no heading of its own."""
     choice = library.choice_having("", choice, files)
     name = os.path.basename(path)
     edits = _sample_edits(library.rulebook(choice, files))
@@ -116,6 +117,8 @@ def fresh_rules(path: str, choice: Choice, files: Files) -> CatalogFile:
         "wain why DESIGN PATH prints the address behind a figure. Or take the # off these lines;\n"
         '"previous" is whatever the rule gave before.'
     )
+    if is_in_a_catalog:
+        return CatalogFile(path, _commented(tomli_w.dumps(sample)).encode(), is_saved=False)
     heading = catalog_heading(path, choice.entries(()))
     text = "\n".join([heading, _commented(advice), _commented(tomli_w.dumps(sample))])
     return CatalogFile(path, text.encode(), is_saved=False)

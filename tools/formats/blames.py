@@ -5,7 +5,7 @@ from typing import Any
 
 from wainwright.engine.audit.blame import Blame, Change
 from wainwright.engine.running.gaps import Failure
-from wainwright.rules.names import PREVIOUS, listing
+from wainwright.rules.names import listing
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
 
@@ -23,8 +23,8 @@ def asides(blame: Blame, change: Change, printer: Printer) -> list[str]:
     lines = [change.amendment.summary] if change.amendment and change.amendment.summary else []
     lines += [
         f"{address}: {old} → {new}"
-        for address, old, new in change.edits[:2]
-        if old and new and len(old + new) <= _LONGEST_EDIT and not PREVIOUS.search(new)
+        for address, old, new, builds_on_old in change.edits[:2]
+        if old and new and len(old + new) <= _LONGEST_EDIT and not builds_on_old
     ]
     lines += [
         f"with {name}, which cannot be computed alone: {cause}" for name, cause in change.joined
@@ -94,7 +94,8 @@ def as_json(blame: Blame, needed: list[str], metric: bool) -> dict[str, Any]:
                 "without": printer.plain(change.without),
                 "routes": change.routes,
                 "edits": [
-                    dict(zip(("address", "from", "to"), edit, strict=True)) for edit in change.edits
+                    {"address": edit.address, "from": edit.old, "to": edit.new}
+                    for edit in change.edits
                 ],
                 "joined": [{"amendment": name, "reason": cause} for name, cause in change.joined],
             }

@@ -1,5 +1,6 @@
 """The answer to `compare`."""
 
+import itertools
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.compare import Comparison, Figure
@@ -42,7 +43,9 @@ class Report(NamedTuple):
         rows = [
             [f.slot.key, *self.cells(f), ", ".join(causes(f))] for f in self.figures(comparison)
         ]
-        return ["Value", *self.variants, "Because of"], rows
+        marks = itertools.zip_longest(self.variants, comparison.as_saved)
+        headings = [f"{name} (as saved)" if is_saved else name for name, is_saved in marks]
+        return ["Value", *headings, "Because of"], rows
 
     def remarks(self, comparison: Comparison) -> list[str]:
         lines = [
@@ -51,6 +54,9 @@ class Report(NamedTuple):
             for variant, problems in zip(self.variants, comparison.refusals, strict=True)
             for p in problems[:3]
         ]
+        if comparison.saved_rules and not any(comparison.as_saved):
+            own = ", ".join(comparison.saved_rules)
+            lines.append(f"No column is the design as saved, whose rules are: {own}.")
         if hidden := len(comparison.figures) - len(self.figures(comparison)):
             lines.append(f"{hidden:,} more differ on the way to these; --all shows every value.")
         if not comparison.figures and sum(not problems for problems in comparison.refusals) > 1:
@@ -107,6 +113,9 @@ def as_csv(report: Report) -> str:
                     ", ".join(causes(figure)),
                 ]
             )
+        if comparison.saved_rules:
+            marks = ["yes" if is_saved else "no" for is_saved in comparison.as_saved]
+            rows.append([comparison.name, "as saved", "", *marks, ""])
         if any(comparison.refusals):
             refusals = [problems[0].message if problems else "" for problems in comparison.refusals]
             rows.append([comparison.name, "refused", "", *refusals, ""])
@@ -139,6 +148,8 @@ def as_json(report: Report) -> dict[str, Any]:
         "designs": [
             {
                 "name": comparison.name,
+                "saved_rules": list(comparison.saved_rules),
+                "as_saved": list(comparison.as_saved) or [False] * len(report.variants),
                 "values": {
                     f.slot.key: described(f) for f in comparison.figures if f.slot.role != "check"
                 },

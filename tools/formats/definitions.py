@@ -11,7 +11,8 @@ from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import Type
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import cited, remarks, version_json
-from wainwright.units.printing import print_number
+from wainwright.units.printing import in_metric, print_number
+from wainwright.units.unit import Unit
 
 _FEW = 12
 HEADINGS = {"input": "Inputs", "part": "Parts it always has", "value": "Values", "check": "Checks"}
@@ -172,20 +173,20 @@ def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
     return {"kind": kind.name, "page": kind.origin.page, **related, **members}
 
 
-def table_rows(table: Table) -> tuple[list[str], list[list[str]]]:
+def table_rows(table: Table, metric: bool = False) -> tuple[list[str], list[list[str]]]:
     ways = ", ".join(f"{key.mode} {key.unit.text}".strip() for key in table.keys)
-    headings = [
-        f"{name} ({c.type.unit.text})" if c.type.unit.text else name
-        for name, c in table.columns.items()
-    ]
+    units = {n: in_metric(c.type.unit) if metric else c.type.unit for n, c in table.columns.items()}
+    headings = [f"{name} ({unit.text})" if unit.text else name for name, unit in units.items()]
     return [f"by {ways}", *headings], [
-        [label, *(_cell_text(table, label, column) for column in table.columns)]
+        [label, *(_cell_text(table, label, column, unit) for column, unit in units.items())]
         for label in table.rows
     ]
 
 
-def _cell_text(table: Table, row: str, column: str) -> str:
-    content = table.rows[row].cells[column][-1].content
+def _cell_text(table: Table, row: str, column: str, unit: Unit) -> str:
+    content, own = table.rows[row].cells[column][-1].content, table.columns[column].type.unit
+    if isinstance(content, float) and unit != own:
+        return print_number(unit.from_base(own.to_base(content)))
     if isinstance(content, float):
         return print_number(content, 9)
     text = spelled_out(cell_history(table, row, column))

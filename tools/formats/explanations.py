@@ -8,7 +8,7 @@ from wainwright.engine.audit.history import Version
 from wainwright.engine.audit.trace import Working
 from wainwright.engine.audit.why import Explanation
 from wainwright.rules.definitions import Amendment
-from wainwright.rules.names import PREVIOUS, listing
+from wainwright.rules.names import listing
 from wainwright.rules.records import Origin
 from wainwright.tools.formats.tabular import bold, dim, one_line, paragraph
 
@@ -73,7 +73,7 @@ def details(node: Explanation) -> list[tuple[str, str]]:
     ]
     for cell in node.cells:
         last = cell.history[-1]
-        formula = f"{last.text} = " if PREVIOUS.search(last.text) or "(" in last.text else ""
+        formula = f"{last.text} = " if last.previous_at or "(" in last.text else ""
         lines.append(
             (
                 "working",

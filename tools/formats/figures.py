@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from wainwright.engine.result import plain, shown
 from wainwright.engine.slots import Slot
 from wainwright.units.dimensions import TEMPERATURE
-from wainwright.units.printing import in_metric, print_figure
+from wainwright.units.printing import SHEET_DIGITS, in_metric, print_figure
 from wainwright.units.unit import Unit
 
 
@@ -22,6 +22,14 @@ class Printer(NamedTuple):
 
     def shown(self, value: Any) -> str:
         return "refused" if value is None else shown(value, self.slot, self.metric)
+
+    def told_apart(self, one: Any, other: Any) -> tuple[str, str]:
+        """Both, with as many more digits as it takes to show that they differ."""
+        for digits in range(SHEET_DIGITS, 14):
+            first, second = (shown(value, self.slot, self.metric, digits) for value in (one, other))
+            if first != second:
+                return first, second
+        return self.shown(one), self.shown(other)
 
     def difference(self, before: Any, after: Any) -> float | None:
         """In the value's unit; None unless both are figures."""

@@ -7,6 +7,7 @@ import jinja2
 
 from wainwright.engine.sheet import text_of
 from wainwright.rules.names import spoken, titled
+from wainwright.rules.problems import CONTROL
 from wainwright.tools.formats import blames, charts, comparisons, definitions, explanations, tabular
 from wainwright.tools.formats.figures import Printer
 
@@ -29,6 +30,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     found.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
+    found.filters["titled_sentence"] = lambda text: text[:1].upper() + text[1:]
     found.filters["zipped"] = lambda words: [(word, word) for word in words]
     found.tests["startswith"] = str.startswith
     found.globals |= {
@@ -44,4 +46,6 @@ def environment() -> jinja2.Environment:
 
 
 def render(template: str, **context: Any) -> str:
-    return environment().get_template(template).render(context)
+    """A page may be printed to a terminal, so it holds nothing that one would obey."""
+    page = environment().get_template(template).render(context)
+    return CONTROL.sub(lambda found: found[0] if found[0] == "\t" else f"&#{ord(found[0])};", page)

@@ -15,8 +15,21 @@ Rows: TypeAlias = Sequence[Sequence[str]]
 _FIGURE = re.compile(
     r"[-+]?\$?[\d.,]+(?:e[-+]\d+)?(?:[/-][\d,]+|[ /%](?:[^\s,]{0,4}|\S*/\S*))?|unknown|n/a|-"
 )
-_NUMBER = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]?\d+)?(?: ?[A-Za-z%/²³]+)?")
+_NUMBER = re.compile(r"[-+]?\$?[\d.,]+(?:e[-+]?\d+)?%?")
+_MONTH = r"(?:jan|feb|mar|march|apr|april|may|june?|july?|aug|august|sept?|oct|nov|dec)"
+_DATE_OR_TIME = re.compile(
+    rf"\d+(?: ?[-/:] ?\d+){{1,2}}|\d+[-/ ]{_MONTH}|{_MONTH}[-/ ]\d+|\d+ [ap]m?", re.IGNORECASE
+)
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~!$]")
+ENDINGS = {
+    "html": ("html", "htm"),
+    "markdown": ("md",),
+    "csv": ("csv",),
+    "text": ("txt",),
+    "json": ("json",),
+    "mermaid": ("mmd",),
+    "dot": ("dot", "gv"),
+}
 _NARROWEST = 24
 _GAP = "  "
 
@@ -122,12 +135,14 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """A spreadsheet would run text that starts like a formula, and take 4-6 for a date."""
     if not isinstance(cell, str):
         return cell
     text = one_line(cell)
-    return (
-        f"'{text}"
-        if text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text)
-        else text
-    )
+    is_formula = text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula or _DATE_OR_TIME.fullmatch(text.strip()) else text
+
+
+def file_bytes(text: str, form: str) -> bytes:
+    """A result as a file holds it. Excel takes a CSV file for UTF-8 only if it has the mark."""
+    return click.unstyle(text).encode("utf-8-sig" if form == "csv" else "utf-8", "replace")

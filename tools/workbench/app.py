@@ -1,29 +1,48 @@
 """The workbench as a WSGI application."""
 
+import os
 import threading
 from collections.abc import Iterable
 from typing import Any
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, send_from_directory
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from wainwright.rules.problems import InputError
+from wainwright.rules.problems import InputError, Problem
 from wainwright.tools.editing.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
-from wainwright.tools.workbench import audit, context, designing, home, house_rules, parts, variants
+from wainwright.tools.workbench import (
+    audit,
+    context,
+    designing,
+    forms,
+    home,
+    house_rules,
+    mending,
+    parts,
+    rule_lists,
+    variants,
+)
 from wainwright.tools.workbench.guards import guard
+from wainwright.tools.workbench.open_design import Unbuilt
 from wainwright.tools.workbench.workspace import Workspace
+
+# Windows' registry may call a script plain text, and a browser would then refuse it.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def create_app(folder: str) -> Flask:
-    app = Flask(__name__)
-    app.extensions["workspace"] = Workspace(folder)
+    app = Flask(__name__, static_folder=None)
+    app.extensions["workspace"] = Workspace(os.path.abspath(folder))
     guard(app)
-    for views in (home, designing, parts, audit, variants, house_rules):
+    for views in (home, designing, parts, audit, variants, rule_lists, house_rules, mending):
         app.register_blueprint(views.routes)
+    app.add_url_rule("/static/<name>", view_func=_static)
     app.add_url_rule(
         "/page.css", view_func=lambda: Response(render("page.css"), mimetype="text/css")
     )
     app.register_error_handler(InputError, _refused)
+    app.register_error_handler(HTTPException, _failed)
     answer, turn = app.wsgi_app, threading.Lock()
 
     def one_at_a_time(environ: Any, start_response: Any) -> Iterable[bytes]:
@@ -35,14 +54,33 @@ def create_app(folder: str) -> Flask:
     return app
 
 
+def _static(name: str) -> Response:
+    return send_from_directory("static", name, mimetype=_MEDIA_TYPES.get(os.path.splitext(name)[1]))
+
+
+def _is_for_a_script() -> bool:
+    return request.method == "POST" or "X-Fragment" in request.headers
+
+
 def _refused(error: InputError) -> tuple[Any, int]:
     status = 409 if isinstance(error, ChangedOnDisk) else 422
-    if request.method == "POST" or request.headers.get("X-Fragment"):
+    if _is_for_a_script():
+        retypings = forms.retypings(error.problems, context.field("value"))
         return {
-            "regions": {},
-            "error": render("problems.html", problems=error.problems, is_brief=True),
+            "error": render("problems.html", problems=error.problems, retypings=retypings)
         }, status
-    try:
-        return context.html("refused.html", problems=error.problems), status
-    except InputError:
-        return render("refused.html", problems=error.problems, design=None), status
+    if isinstance(error, Unbuilt) and os.path.isfile(context.design().path):
+        return mending.page(), 200
+    return render("refused.html", problems=error.problems, design=None), status
+
+
+def _failed(error: HTTPException) -> Any:
+    """Flask hands over any exception that nothing else has handled as a 500."""
+    if not _is_for_a_script():
+        return error
+    message = f"the workbench could not do that ({error.name.lower()})"
+    fix = "the window in which wain serve is running may say why"
+    if isinstance(error, RequestEntityTooLarge):
+        message, fix = "that is past the limit of 1 MB for one edit", ""
+    problems = [Problem(message, notes=(fix,))]
+    return {"error": render("problems.html", problems=problems, retypings=[])}, error.code

@@ -15,7 +15,7 @@ routes = Blueprint("audit", __name__, url_prefix="/audit")
 def page() -> str:
     built = design().built()
     graph, result = built.model.graph, built.result
-    unamended = design().bench().under(graph.book.ruleset, frozenset())
+    unamended = design().now().bench.under(graph.book.ruleset, frozenset())
     moved = frozenset(
         p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p))
     )
@@ -26,7 +26,7 @@ def page() -> str:
 
 @routes.get("/why")
 def why() -> str:
-    built = design().last_built()
+    built = design().built()
     path = built.model.compiled.path_named(field("path"))
     answer = Why(Tracer(built.model.graph, built.result, is_metric()))
     return html(
@@ -39,8 +39,8 @@ def why() -> str:
 
 @routes.get("/blame")
 def blame() -> str:
-    model = design().last_built().model
-    trail, needed = first_printing(model.graph, design().bench())
+    model = design().built().model
+    trail, needed = first_printing(model.graph, design().now().bench)
     found = trail.explain(
         trail.blame(model.compiled.slot(model.compiled.path_named(field("path"))))
     )

@@ -1,4 +1,4 @@
-"""What every view needs of the request, and the two forms that an answer takes."""
+"""What every view needs of the request."""
 
 from typing import Any
 from urllib.parse import urlencode
@@ -8,9 +8,11 @@ from flask import current_app, request
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.sheet import sheet_of
 from wainwright.rules.problems import refusal
+from wainwright.tools.editing.folders import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
-from wainwright.tools.workbench.workspace import Built, OpenDesign, Workspace
+from wainwright.tools.workbench.open_design import OpenDesign
+from wainwright.tools.workbench.workspace import Workspace
 
 
 def workspace() -> Workspace:
@@ -41,7 +43,8 @@ def chosen_part(built: Built, or_top: bool = False) -> Part:
 
 
 def is_metric() -> bool:
-    return request.cookies.get("metric") == "1"
+    """A page says which units it shows, since another tab may have changed the cookie."""
+    return request.headers.get("X-Metric", request.cookies.get("metric")) == "1"
 
 
 def url(route: str, **query: str) -> str:
@@ -64,20 +67,10 @@ def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
         remarks=sheets.remarks(sheet),
         moved=moved,
         notices=built.model.compiled.notices,
+        failures=built.result.failures(),
     )
 
 
-def update(**regions: str) -> dict[str, Any]:
+def regions(**contents: str) -> dict[str, Any]:
     """New contents for parts of the page, by their ids."""
-    opened = design()
-    return {
-        "regions": regions,
-        "stamp": opened.stamp(),
-        "undo": bool(opened.undos),
-        "redo": bool(opened.redos),
-    }
-
-
-def go_to(address: str = "") -> dict[str, Any]:
-    """With no address, the page is loaded again."""
-    return {"go": address}
+    return {"regions": contents}

@@ -2,35 +2,37 @@
 
 from typing import Any
 
-import click
 from flask import Blueprint, Response
 
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.request import Request
 from wainwright.engine.search import targets
-from wainwright.engine.sheet import sheet_of
-from wainwright.rules.problems import refusal
+from wainwright.engine.sheet import Sheet, sheet_of
+from wainwright.rules.problems import refusal, refuse_any
+from wainwright.rules.readings import as_question
 from wainwright.tools.editing.catalogs import slug
-from wainwright.tools.formats import sheets
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.formats import sheets, tabular
 from wainwright.tools.formats.definitions import concrete
 from wainwright.tools.workbench import forms
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
     field,
-    go_to,
     html,
     is_metric,
+    regions,
     sheet_html,
-    update,
+    workspace,
 )
+from wainwright.tools.workbench.edits import Edit, edit, only_once
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
-from wainwright.tools.workbench.workspace import Built
+from wainwright.tools.workbench.open_design import Reading
 
 routes = Blueprint("designing", __name__, url_prefix="/design")
 
-_DOWNLOADS = {"html": "html", "markdown": "md", "csv": "csv", "text": "txt"}
+_DOWNLOADS = {form: ends[0] for form, ends in tabular.ENDINGS.items() if form in sheets.FORMATS}
 
 
 def _view(built: Built) -> dict[str, Any]:
@@ -78,73 +80,76 @@ def page() -> str:
     )
 
 
-def _followed(built: Built) -> dict[str, Any]:
-    view = _view(built)
-    hints = {f"now-{each.name}": html("current.html", field=each) for each in view["fields"]}
-    return update(
-        sheet=sheet_html(built),
-        tree=html("tree.html", **view),
-        findings=html("findings.html", **view),
-        **hints,
-    )
+def _previewed(after: Reading) -> dict[str, str]:
+    built = after.required()
+    filled = forms.filled_fields(built.model.graph, chosen_part(built), built.result, is_metric())
+    hints = {f"now-{each.name}": html("current.html", field=each) for each in filled}
+    return {"sheet": sheet_html(built), **hints}
 
 
-@routes.post("/set")
-def set_input() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    part, name = chosen_part(design().last_built()), field("name")
+@edit(routes, "/set")
+def set_input() -> Edit:
+    part, name = chosen_part(design().built()), field("name")
     value: object = field("value") or None
     if name != "name":
         if name not in part.kind.members:
             raise refusal(f'there is no input "{name}"', None)
         value = forms.as_toml(part.kind.members[name].type, field("value"), is_metric())
+    file = design().file()
     file.set_input(part.key(name), value)
-    return _followed(design().commit(file, label=part.key(name)))
+    return Edit(file.changes(), shown=_previewed)
 
 
-@routes.post("/waive")
-def waive() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    file.set_under(field("owner"), "waive", field("check"), True if field("on") else None)
-    return _followed(design().commit(file))
+@edit(routes, "/waive")
+def waive() -> Edit:
+    def is_waived(built: Built) -> bool | None:
+        checks = built.model.compiled.checks
+        return next((each.waiver is not None for each in checks if each.key == path), None)
+
+    path, file = ".".join(filter(None, (field("owner"), field("check")))), design().file()
+    if is_waived(design().built()) is None:
+        raise refusal("the design no longer has that rule", None)
+    file.set_under("waive", path, True if field("on") else None)
+    if not field("on") and is_waived(design().tried(file.changes()).required()):
+        file.set_under("waive", path, False)  # it is waived in another file, or for every copy
+    return Edit(file.changes())
 
 
 @routes.post("/<any(undo, redo):way>")
+@only_once
 def undo(way: str) -> dict[str, Any]:
     design().undo(backwards=way == "undo")
-    return go_to()
+    return {"stamp": design().now().stamp}
 
 
 @routes.post("/solve")
 def solve() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
+    """Its answer is saved as any other input is."""
     target = targets.Target(
         field("vary"), field("until"), bool(field("most")), bool(field("whole")), metric=is_metric()
     )
-    found = targets.solve(Request(design().path), target, design().workspace.files())
-    if field("apply") and not found.shortfall:
-        file.set_input(found.path, found.as_written)
-        design().commit(file)
-        return go_to()
-    return update(solution=html("solution.html", found=found))
+    found = targets.solve(Request(design().path), target, workspace().files())
+    typed = (each for each in found.notices if each.location and not each.location.source.is_file)
+    refuse_any(as_question(each) for each in typed if each.ambiguity)
+    return regions(solution=html("solution.html", found=found))
+
+
+def _whole_sheet() -> Sheet:
+    built = design().built()
+    refuse_any(built.result.failures())
+    return sheet_of(built.result, is_metric())
 
 
 @routes.get("/download/<any(html, markdown, csv, text):form>")
 def download(form: str) -> Response:
-    sheet = sheet_of(design().built().result, is_metric())
+    sheet = _whole_sheet()
     name = slug(sheet.name).encode("ascii", "ignore").decode() or "sheet"
     headers = {"Content-Disposition": f'attachment; filename="{name}.{_DOWNLOADS[form]}"'}
-    return Response(
-        click.unstyle(sheets.FORMATS[form](sheet)),
-        mimetype="application/octet-stream",
-        headers=headers,
-    )
+    data = tabular.file_bytes(sheets.FORMATS[form](sheet), form)
+    return Response(data, mimetype="application/octet-stream", headers=headers)
 
 
 @routes.get("/print")
 def printable() -> Response:
-    page = sheets.as_html(sheet_of(design().built().result, is_metric()))
-    return Response(
-        page,
-        headers={"Content-Security-Policy": PRINTED_PAGE_POLICY},
-    )
+    page = sheets.as_html(_whole_sheet())
+    return Response(page, headers={"Content-Security-Policy": PRINTED_PAGE_POLICY})

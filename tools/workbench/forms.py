@@ -1,6 +1,8 @@
 """Forms for a part's inputs, generated from its kind."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
@@ -9,10 +11,13 @@ from wainwright.engine.result import Result
 from wainwright.engine.search.varying import written
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.members import Member
+from wainwright.rules.problems import Problem
 from wainwright.rules.reading.basics import formula_text
+from wainwright.rules.records import Scalar
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.types import Type
 from wainwright.tools.formats.definitions import label_of
+from wainwright.units.ambiguity import retyped, unmistakable
 from wainwright.units.printing import in_metric
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import PLAIN, Unit, UnitError
@@ -34,8 +39,13 @@ class Field(NamedTuple):
     is_inherited: bool = False  # given, but by a file that the design is taken from
 
 
-def shown_unit(declared: Type, metric: bool) -> Unit:
+def _shown_unit(declared: Type, metric: bool) -> Unit:
     return in_metric(declared.unit) if metric else declared.unit
+
+
+def unit_shown(declared: Type, metric: bool) -> str:
+    """Beside a field. A bare number typed there is in this unit."""
+    return unmistakable(_shown_unit(declared, metric))
 
 
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
@@ -48,7 +58,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
         member.name,
         label_of(member),
         stage.type.sort,
-        shown_unit(stage.type, metric).text,
+        unit_shown(stage.type, metric),
         book.choices(stage.type),
         "",
         plain_default,
@@ -72,14 +82,14 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
     ]
 
 
-def value_fields(book: Rulebook, kind: Kind) -> list[Field]:
+def value_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
     """What a new kind that extends this one must work out, and the plain figures that it may."""
     found = []
     for member in kind.members.values():
         if member.sort == "value" and member.type.sort == "number":
             formula = member.stages[-1].formula
             if formula is None or formula.text == "0":
-                found.append(_blank_field(book, member, False))
+                found.append(_blank_field(book, member, metric))
     return sorted(found, key=lambda each: not each.is_required)
 
 
@@ -96,7 +106,7 @@ def filled_fields(graph: Graph, part: Part, result: Result, metric: bool) -> lis
             value = re.sub(rf"^([-\d.,]+) ?{re.escape(blank.unit)}$", r"\1", value)
             source = given.location.source
         elif isinstance(given, Worked) and not given.by_holder:
-            value, source = given.formula.text, given.formula.location.source
+            value, source = given.as_written, given.formula.location.source
         current = result.printed(path, metric) if path in result.compiled.positions else ""
         is_own = source.path == own_file.path
         found.append(
@@ -129,7 +139,25 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
     except UnitError:
         figure = None  # reported when the design is built
     return (
-        written(figure.number, shown_unit(declared, metric))
+        written(figure.number, _shown_unit(declared, metric))
         if figure and figure.unit is PLAIN
         else typed or None
     )
+
+
+def as_formula(declared: Type, typed: str, metric: bool) -> str:
+    return str(as_toml(declared, typed, metric)) if declared.sort == "number" and typed else typed
+
+
+def with_unit(value: Scalar, declared: Type) -> str:
+    """A catalog's bare number is in the declared unit, which may not be the page's."""
+    text = formula_text(value)
+    return as_formula(declared, text, metric=False)
+
+
+def retypings(problems: Iterable[Problem], typed: str) -> list[str]:
+    """What a figure in doubt could be typed as, for the GM to choose from."""
+    found = next((problem.ambiguity for problem in problems if problem.ambiguity), None)
+    with suppress(UnitError):
+        return retyped(typed, found) if found and read_figure(typed) else []
+    return []

@@ -12,7 +12,8 @@ from wainwright.rules import shipped
 from wainwright.rules.problems import refusal
 from wainwright.tools.editing import starters
 from wainwright.tools.formats.definitions import top_kinds
-from wainwright.tools.workbench.context import design, field, go_to, html, workspace
+from wainwright.tools.workbench.context import design, field, html, workspace
+from wainwright.tools.workbench.edits import only_once
 
 routes = Blueprint("home", __name__)
 
@@ -24,7 +25,8 @@ def page() -> str:
         samples.setdefault(os.path.basename(os.path.dirname(os.path.dirname(path))), []).append(
             name
         )
-    designs, catalogs = workspace().contents()
+    folder = workspace().contents()
+    designs, catalogs = (list(map(folder.name, each)) for each in (folder.designs, folder.catalogs))
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
     return html(
         "home.html", folder=workspace().folder, designs=designs, catalogs=catalogs, samples=groups
@@ -38,6 +40,7 @@ def blanks() -> str:
 
 
 @routes.post("/new")
+@only_once
 def new() -> dict[str, Any]:
     files = workspace().files()
     sample, kind = field("sample"), field("kind")
@@ -51,9 +54,9 @@ def new() -> dict[str, Any]:
     if field("name"):
         started.set_input("name", field("name"))
     started.save()
-    return go_to(f"/design?{urlencode({'file': workspace().name(path)})}")
+    return {"go": f"/design?{urlencode({'file': workspace().name(path)})}"}
 
 
 @routes.get("/stamp")
 def stamp() -> dict[str, str]:
-    return {"stamp": design().stamp()}
+    return {"stamp": design().now().stamp}

@@ -1,30 +1,28 @@
 """The house rules view: change any formula or cell, or add a kind, in the GM's own catalog."""
 
 import os
-from typing import Any
 
 from flask import Blueprint
 
 from wainwright.engine import library
 from wainwright.engine.audit.amendments import listings
-from wainwright.engine.audit.history import Version, history_of
-from wainwright.engine.request import typed_rules
-from wainwright.rules import shipped
-from wainwright.rules.definitions import Catalog
+from wainwright.engine.audit.history import history_of
 from wainwright.rules.inheritance import Kind
 from wainwright.rules.names import fold
-from wainwright.rules.problems import InputError, refusal
+from wainwright.rules.problems import refusal
 from wainwright.rules.rulebook import Rulebook
 from wainwright.rules.sources import Location
-from wainwright.tools.editing.catalogs import CatalogFile, current_text, entry_from
-from wainwright.tools.editing.designs import DesignFile
+from wainwright.tools.editing import aims, previews
+from wainwright.tools.editing.catalogs import CatalogFile
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.house_rules import RuleDraft, usual_summary
 from wainwright.tools.workbench import forms
-from wainwright.tools.workbench.context import design, field, go_to, html, is_metric, update, url
-from wainwright.tools.workbench.effects import effects
-from wainwright.tools.workbench.workspace import Built
+from wainwright.tools.workbench.context import design, field, html, is_metric, url, workspace
+from wainwright.tools.workbench.edits import Edit, edit, is_preview
+from wainwright.tools.workbench.open_design import Reading
+from wainwright.tools.workbench.rule_lists import as_entries
 
 routes = Blueprint("house_rules", __name__, url_prefix="/rules")
-
 _FIRST_CATALOG = "house-rules.toml"
 
 
@@ -39,144 +37,151 @@ def _families(book: Rulebook) -> list[Kind]:
     return sorted(found, key=lambda kind: -len(book.hierarchy.descendants(frozenset([kind.name]))))
 
 
-def _own_rule(book: Rulebook, address: str) -> Version | None:
-    """The GM's own `set`, if that is the last word here. It is corrected, not built upon."""
-    last = next(reversed(history_of(book, address)), None)
-    if last and last.origin.amendment and last.origin.catalog not in shipped.catalogs():
-        # Not one on a parent kind or a whole row, which would reach further than was asked.
-        edit = ".".join(map(str, last.location.keys[2:]))
-        return last if edit.lower() == f"set.{address}".lower() else None
-    return None
-
-
-def _targets(own: list[Catalog], rule: Version | None) -> list[str]:
+def _targets(paths: list[str]) -> list[str]:
     """Where to save. A file that only other designs use is not offered, since they would change."""
-    workspace = design().workspace
-    paths = [rule.location.source.path] if rule else [each.path for each in reversed(own)]
-    if names := [workspace.name(path) for path in paths if os.path.isfile(path)]:
-        return names
-    if os.path.lexists(workspace.path(_FIRST_CATALOG)):
+    if paths:
+        return [workspace().name(path) for path in paths]
+    if os.path.lexists(workspace().path(_FIRST_CATALOG)):
         return [f"{os.path.splitext(design().name)[0]}-rules.toml"]
     return [_FIRST_CATALOG]
+
+
+def _other_users(path: str) -> list[str]:
+    users = workspace().contents().users([path])
+    return [workspace().name(each) for each in users if each != design().path]
+
+
+def _change_form(book: Rulebook, address: str) -> dict[str, object]:
+    """The GM's own rule for the address, to be corrected; or else a start that changes nothing."""
+    member = aims.member_at(book, address)
+    form: dict[str, object] = {
+        "unit": forms.unit_shown(aims.type_at(book, address), is_metric()),
+        "is_input": bool(member and member.sort == "input"),
+    }
+    for amendment, rule in aims.own_rules(book, address):
+        entry = next(
+            (t.entry for t in book.touches.get(amendment.id, ()) if t.address == address), None
+        )
+        return form | {
+            "rule": amendment.id,
+            "formula": forms.with_unit(rule.value, aims.type_at(book, address)),
+            "summary": amendment.summary * (amendment.summary != usual_summary(address)),
+            "as_default": bool(entry and entry.action == "set"),
+            "targets": _targets([rule.location.source.path]),
+        }
+    return form | {
+        "rule": "",
+        "formula": aims.current_text(book, address),
+        "summary": "",
+        "as_default": False,
+    }
 
 
 @routes.get("")
 def page() -> str:
     book = design().built().model.graph.book
-    own = [each for each in book.ruleset.catalogs if each.id not in shipped.catalogs()]
+    own = [each for each in book.ruleset.catalogs if not each.location.source.is_shipped]
     ids = {amendment.id for catalog in own for amendment in catalog.amendments}
-    typed = field("address")
-    address = library.find_address(book, typed) or ""
-    history = history_of(book, address)
-    rule = _own_rule(book, address)
-    families = _families(book)
+    address = library.find_address(book, field("address")) or ""
+    history, families = history_of(book, address), _families(book)
     family = next(
         (kind for kind in families if kind.name == field("family")), next(iter(families), None)
+    )
+    files = [each.location.source.path for each in reversed(own) if each.requires]
+    form = {"targets": _targets(files), "summary": ""} | (
+        _change_form(book, address) if history else {}
     )
     return html(
         "house_rules.html",
         book=book,
-        typed=typed,
+        typed=field("address"),
         address=address,
         history=history,
-        rule=rule,
-        current=rule.text if rule else current_text(book, address) if history else "",
+        form=form,
         own=[each for each in listings(book) if each.amendment.id in ids] if ids else [],
-        targets=_targets(own, rule),
+        users={each.id: _other_users(each.location.source.path) for each in own},
         families=families,
         family=family,
-        family_fields=forms.value_fields(book, family) if family else [],
+        family_fields=forms.value_fields(book, family, is_metric()) if family else [],
     )
 
 
-def _opened(built: Built) -> tuple[DesignFile, CatalogFile]:
-    """The catalog to write in, and the design, with that catalog among its rules."""
-    file, graph = design().for_editing(field("stamp")), built.model.graph
-    workspace, folder = design().workspace, os.path.dirname(design().path)
-    path = workspace.path(field("into"))
-    is_loaded = any(each.path == path for each in graph.book.ruleset.catalogs)
-    entries = [entry for entry in graph.design.rules if not entry.name.startswith("-")]
-    catalog = CatalogFile.opened_or_begun(path, entries, workspace.files())
-    if not is_loaded:
-        file.set_input(
-            "rules", [entry_from(folder, e) for e in (*graph.design.rules, *typed_rules([path]))]
+def _draft() -> RuleDraft:
+    name = field("into") if field("into").lower().endswith(".toml") else f"{field('into')}.toml"
+    if not field("into"):
+        raise refusal("say which file to save it in", None)
+    return RuleDraft(workspace().path(name), workspace().contents())
+
+
+def _saving(draft: RuleDraft, before: Built, address: str) -> Edit:
+    """The rule, and the design with that rule's catalog among its own."""
+    file, graph, folder = design().file(), before.model.graph, workspace().contents()
+    if not draft.is_in(graph.book):
+        file.set_input("rules", as_entries((*graph.design.rules, draft.entry)))
+    book = design().tried(draft.changes() | file.changes()).required().model.graph.book
+    draft.refuse_if_idle(book)
+    cell = previews.cell_effect(address, graph.book, book, is_metric())
+    if not is_preview():
+        draft.make_whole(book)
+
+    def shown(after: Reading) -> dict[str, str]:
+        tried = previews.trial(
+            design().name, address, draft.amendment, before, after.required(), is_metric()
         )
-    return file, catalog
+        twice = previews.compoundings(book, draft.amendment)
+        users = _other_users(draft.path)
+        return {"preview": html("preview.html", cell=cell, trial=tried, twice=twice, users=users)}
+
+    def vet(other: str, after: Built) -> None:
+        draft.refuse_to_bring_more(other, folder.built(other), after)
+
+    return Edit(draft.changes() | file.changes(), url("/rules", address=address), shown, vet)
 
 
-def _refuse_unless_whole(catalog: CatalogFile) -> None:
-    """Other designs may use this file without the rest of this design's rules."""
-    if catalog.on_disk is None:
-        return
-    try:
-        catalog.checked(design().workspace.files())
-    except InputError as error:
-        name = design().workspace.name(catalog.path)
-        message = f"{name} would not work with only the catalogs that it requires"
-        raise refusal(message, None, error.problems[0].message, "save in another file") from None
-
-
-def _previewed_or_saved(
-    before: Built, file: DesignFile, catalog: CatalogFile, address: str
-) -> dict[str, Any]:
-    if field("save"):
-        _refuse_unless_whole(catalog)
-        design().commit(catalog, file)
-        return go_to(url("/rules", address=address))
-    after = design().built(design().drafted([catalog, file]))
-    found = effects(before.result, after.result, is_metric()) or effects(
-        before.result, after.result, is_metric(), True
+@edit(routes, "/change", with_rules=True)
+def change() -> Edit:
+    before, draft, typed = design().built(), _draft(), field("address")
+    book, as_default = before.model.graph.book, bool(field("as_default"))
+    address = library.rule_named(book, typed, Location.typed("address", typed))
+    text = forms.as_formula(aims.type_at(book, address), field("formula"), is_metric())
+    draft.change(
+        book, address, text, field("summary") or usual_summary(address), as_default=as_default
     )
-    return update(preview=html("preview.html", effects=found))
-
-
-@routes.post("/change")
-def change() -> dict[str, Any]:
-    before = design().last_built()
-    file, catalog = _opened(before)
-    book, typed = before.model.graph.book, field("address")
-    address = library.address_named(book, typed, Location.typed("address", typed))
-    rule = _own_rule(book, address)
-    if rule and rule.location.source.path == catalog.path:
-        catalog.revise(rule.location.keys, address, field("formula"), field("summary"))
-    elif field("save") and field("formula") in ("previous", current_text(book, address)):
+    is_same = text.lower() == "previous" or text == aims.current_text(book, address, as_default)
+    if is_same and not (draft.earlier_text or is_preview()):
         raise refusal("that is what the rule says already", None)
-    else:
-        catalog.override(address, field("formula"), field("summary"))
-    return _previewed_or_saved(before, file, catalog, address)
+    return _saving(draft, before, address)
 
 
-@routes.post("/kind")
-def add_kind() -> dict[str, Any]:
-    before = design().last_built()
+@edit(routes, "/kind", with_rules=True)
+def add_kind() -> Edit:
+    before, draft = design().built(), _draft()
     book = before.model.graph.book
-    file, catalog = _opened(before)
     name, family = fold(field("name")), book.kinds.get(field("family"))
     if not name or family is None:
         raise refusal("give it a name", None)
     values = {
-        each.name: str(forms.as_toml(family.members[each.name].type, typed, False))
-        for each in forms.value_fields(book, family)
+        each.name: forms.as_formula(family.members[each.name].type, typed, is_metric())
+        for each in forms.value_fields(book, family, is_metric())
         if (typed := field(f"input-{each.name}"))
     }
-    keys = {
-        "label": field("name"),
-        "extends": [family.name],
-        **({"value": values} if values else {}),
-    }
-    catalog.add_amendment(
-        name, {"summary": field("summary") or f"Adds {field('name')}.", "kind": {name: keys}}
+    keys = {"label": field("name"), "extends": [family.name]} | (
+        {"value": values} if values else {}
     )
-    return _previewed_or_saved(before, file, catalog, name)
+    summary = field("summary") or f"Adds {field('name')}."
+    draft.add(book, name, {"summary": summary, "kind": {name: keys}})
+    return _saving(draft, before, name)
 
 
-@routes.post("/remove")
-def remove() -> dict[str, Any]:
-    design().for_editing(field("stamp"))
-    amendment = design().last_built().model.graph.book.ruleset.amendments.get(field("id"))
+@edit(routes, "/remove", with_rules=True)
+def remove() -> Edit:
+    graph = design().built().model.graph
+    amendment = graph.book.ruleset.amendments.get(field("id"))
     if amendment is None:
         raise refusal("there is no longer such a rule", None)
-    catalog = CatalogFile.opened(amendment.location.source.path, design().workspace.files())
-    catalog.remove_amendment(amendment.location.keys)
-    design().commit(catalog)
-    return go_to(url("/rules"))
+    catalog = CatalogFile.opened(amendment.location.source.path, workspace().files())
+    catalog.drop(amendment.location.as_written())
+    file, entries = design().file(), as_entries(graph.design.rules)
+    if (kept := [each for each in entries if each.lstrip("-") != amendment.id]) != entries:
+        file.set_input("rules", kept)
+    return Edit(catalog.changes() | file.changes())

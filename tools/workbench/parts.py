@@ -1,49 +1,53 @@
 """Adding parts to a design, and removing them."""
 
 import itertools
-import re
-from typing import Any
 
 from flask import Blueprint
 
 from wainwright.engine.binding.parts import Part
+from wainwright.rules.checking import terms
 from wainwright.rules.inheritance import Kind
-from wainwright.rules.names import listing
 from wainwright.rules.problems import refusal
+from wainwright.rules.rulebook import Rulebook
+from wainwright.tools.editing.references import follow_removal, refuse_if_counted_on
 from wainwright.tools.workbench import forms
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
     field,
     fields,
-    go_to,
     html,
     is_metric,
     url,
+    workspace,
 )
-from wainwright.tools.workbench.workspace import Built
+from wainwright.tools.workbench.edits import Edit, edit
 
 routes = Blueprint("parts", __name__, url_prefix="/design")
 
 
-def _kind(built: Built) -> Kind:
-    if field("kind") not in built.model.graph.book.kinds:
+def _kind(book: Rulebook) -> Kind:
+    if field("kind") not in book.kinds:
         raise refusal("choose a kind of part from the list", None)
-    return built.model.graph.book.kinds[field("kind")]
+    return book.kinds[field("kind")]
 
 
 @routes.get("/add")
 def add_form() -> str:
-    built = design().last_built()
-    kind = _kind(built)
-    asked = forms.input_fields(built.model.graph.book, kind, is_metric())
-    return html("add_part.html", part=chosen_part(built), kind=kind, fields=asked)
+    built = design().built()
+    book = built.model.graph.book
+    asked = forms.input_fields(book, _kind(book), is_metric())
+    return html("add_part.html", part=chosen_part(built), kind=_kind(book), fields=asked)
 
 
-def _is_ordered(kind: Kind) -> bool:
-    """Whether its rules ask where it stands in its list."""
-    formulas = (stage.formula for member in kind.members.values() for stage in member.stages)
-    return any(formula and re.search(r"\.position\b", formula.text) for formula in formulas)
+def _is_ordered(book: Rulebook, kind: Kind) -> bool:
+    """Whether its rules ask where some part stands in its list."""
+    checks = (each for m in kind.members.values() for each in book.stages_in_use(m).values())
+    return any(
+        isinstance(term, terms.About) and term.what == "position" and term.part
+        for checked in filter(None, checks)
+        for term in terms.within(checked.term)
+    )
 
 
 def _free_name(holder: Part, kind: Kind) -> str:
@@ -51,41 +55,33 @@ def _free_name(holder: Part, kind: Kind) -> str:
     return next(each for each in names if each not in holder.children and each not in holder.lists)
 
 
-@routes.post("/add")
-def add() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    built = design().last_built()
-    holder, kind = chosen_part(built), _kind(built)
+@edit(routes, "/add")
+def add() -> Edit:
+    built, file = design().built(), design().file()
+    book = built.model.graph.book
+    holder, kind = chosen_part(built), _kind(book)
     keys: dict[str, object] = {}
     for key, typed in fields().items():
         member = kind.members.get(key.removeprefix("input-"))
         if member and key.startswith("input-") and typed.strip():
             keys[member.name] = forms.as_toml(member.type, typed.strip(), is_metric())
-    if _is_ordered(kind):
-        number = file.add_to_list(holder.path, kind.name, keys, design().workspace.files())
-        name = f"{kind.name}.{number}"
+    if _is_ordered(book, kind):
+        name = f"{kind.name}.{file.add_to_list(holder.path, kind.name, keys, workspace().files())}"
     else:
         name = _free_name(holder, kind)
         file.add_part(holder.path, name, keys if name == kind.name else {"kind": kind.name, **keys})
-    design().commit(file)
-    return go_to(url("/design", part=holder.key(name)))
+    return Edit(file.changes(), go=url("/design", part=holder.key(name)))
 
 
-@routes.post("/remove")
-def remove() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    built = design().last_built()
+@edit(routes, "/remove")
+def remove() -> Edit:
+    built, file, folder = design().built(), design().file(), workspace().contents()
     part = chosen_part(built)
     if part.parent is None or part.is_automatic:
         raise refusal("this part is always there", None)
-    going = set(part.walk())
-    if users := [
-        each.label
-        for each in built.model.graph.parts
-        if not (each in going or each.is_automatic)
-        and any(linked in going for name, linked in each.links.items() if name in each.given)
-    ]:
-        raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
-    file.remove_part(part.path, design().workspace.files())
-    design().commit(file)
-    return go_to(url("/design", part=part.parent.path))
+    for variant in filter(None, map(folder.built, folder.users([file.path]))):
+        path = variant.model.request.path
+        refuse_if_counted_on(part, variant.model.graph, path, folder.files.read(path))
+    follow_removal(file, built.model.graph, part)
+    file.remove_part(part.path, folder.files)
+    return Edit(file.changes(), go=url("/design", part=part.parent.path))

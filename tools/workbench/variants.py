@@ -1,30 +1,29 @@
 """The variants view: amendments as switches, rulesets side by side, and sweeps."""
 
-import os
 from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint
 
 from wainwright.engine import library
-from wainwright.engine.audit.blame import may_matter
+from wainwright.engine.audit.bench import switched
+from wainwright.engine.audit.blame import may_show
 from wainwright.engine.audit.compare import compare
 from wainwright.engine.model import Model
 from wainwright.engine.request import Choice, Request, typed_rules
 from wainwright.engine.search.grid import Grid
 from wainwright.rules import shipped
 from wainwright.rules.definitions import Amendment, Catalog
-from wainwright.rules.names import listing, natural_order
-from wainwright.rules.problems import InputError, refusal
-from wainwright.rules.records import Mention
+from wainwright.rules.names import natural_order
+from wainwright.rules.problems import InputError, refusal, refuse_any
+from wainwright.rules.readings import as_question
 from wainwright.rules.ruleset import Ruleset
 from wainwright.rules.selection import select
 from wainwright.rules.switching import Switchboard
-from wainwright.tools.editing.catalogs import entry_from
-from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.formats import comparisons, sweeps
-from wainwright.tools.workbench.context import design, field, go_to, html, is_metric, update
-from wainwright.tools.workbench.effects import effects
+from wainwright.tools.formats.effects import effects
+from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
+from wainwright.tools.workbench.rule_lists import as_entries, own_catalogs
 
 routes = Blueprint("variants", __name__, url_prefix="/variants")
 
@@ -36,13 +35,13 @@ def _on_offer(ruleset: Ruleset) -> list[Catalog]:
     loaded = {catalog.id for catalog in ruleset.catalogs}
     return [
         catalog
-        for catalog in library.shipped_catalogs(design().workspace.files())
+        for catalog in library.shipped_catalogs(workspace().files())
         if catalog.id not in loaded and catalog.requires and _bases(catalog) <= loaded
     ]
 
 
 def _bases(catalog: Catalog) -> set[str]:
-    required = select(typed_rules([catalog.id]), design().workspace.files())
+    required = select(typed_rules([catalog.id]), workspace().files())
     return {name for name, others in required.requires.items() if not others}
 
 
@@ -54,7 +53,7 @@ def _with_offers(ruleset: Ruleset) -> Ruleset:
         (n for n, c in enumerate(ruleset.catalogs) if c.id not in shipped.catalogs()), len(own)
     )
     paths = [*own[:at], *offered, *own[at:]]
-    return replace(select(typed_rules(paths), design().workspace.files()), on=ruleset.on)
+    return replace(select(typed_rules(paths), workspace().files()), on=ruleset.on)
 
 
 def _by_page(catalog: Catalog) -> list[Amendment]:
@@ -67,25 +66,20 @@ def _by_page(catalog: Catalog) -> list[Amendment]:
     )
 
 
-def _entries(graph_rules: tuple[Mention, ...]) -> list[str]:
-    return [entry_from(os.path.dirname(design().path), entry) for entry in graph_rules]
-
-
 @routes.get("")
 def page() -> str:
     built = design().built()
     graph = built.model.graph
-    ruleset, entries = graph.book.ruleset, _entries(graph.design.rules)
-    loaded = {catalog.path for catalog in ruleset.catalogs}
-    workspace = design().workspace
-    own = [workspace.path(name) for name in workspace.contents()[1]]
+    ruleset, entries = graph.book.ruleset, as_entries(graph.design.rules)
+    loaded = as_entries(typed_rules([catalog.path for catalog in ruleset.catalogs]))
     offers = [catalog.id for catalog in _on_offer(ruleset)]
-    offers += _entries(tuple(typed_rules([path for path in own if path not in loaded])))
+    offers += [entry for entry in own_catalogs() if entry not in loaded]
     return html(
         "variants.html",
         ruleset=_with_offers(ruleset),
         by_page=_by_page,
         entries=entries,
+        switches=[each for each in entries if each.lstrip("-") in ruleset.amendments],
         offers=offers,
         notices=ruleset.notices,
         inputs=[path for path, sort in built.given_inputs().items() if sort != "part"],
@@ -96,92 +90,34 @@ def page() -> str:
 @routes.get("/effects")
 def switch_effects() -> dict[str, Any]:
     """For a few amendments at a time, so that the page stays quick to answer."""
-    built = design().last_built()
-    ruleset = _with_offers(built.model.graph.book.ruleset)
-    regions = {}
+    built = design().built()
+    graph = built.model.graph
+    ruleset = _with_offers(graph.book.ruleset)
+    found = {}
     for name in ruleset.in_order(field("ids").split(",")):
         board = Switchboard(ruleset)
         board.switch_off([name]) if name in ruleset.on else board.switch_on(name)
-        found, reason = [], ""
-        if any(
-            may_matter(ruleset.amendments[each], built.model.graph)
-            for each in board.on ^ ruleset.on
-        ):
-            outcome = design().bench().under(ruleset, frozenset(board.on))
-            reason = outcome.reason
-            if outcome.result is not None:
-                reason = next((failure.message for failure in outcome.result.failures()), "")
-                found = effects(built.result, outcome.result, is_metric())
-        if (ruleset.on - board.on) & built.model.graph.needed:
-            found, reason = [], "the design uses what it adds"
-        regions[f"effect-{name}"] = html(
+        moved, changes, reason = (
+            [ruleset.amendments[each] for each in board.on ^ ruleset.on],
+            [],
+            "",
+        )
+        if (ruleset.on - board.on) & graph.needed:
+            reason = "the design uses what it adds"
+        elif any(may_show(each, graph) for each in moved):
+            try:
+                after = switched(graph, replace(ruleset, on=frozenset(board.on)))
+                changes = effects(built.result, after, is_metric())
+            except InputError as error:
+                reason = error.problems[0].message
+        found[f"effect-{name}"] = html(
             "effect.html",
-            effects=found,
+            effects=changes,
             reason=reason,
             is_on=name in ruleset.on,
             also=board.notices(),
         )
-    return {"regions": regions}
-
-
-def _save_rules(file: DesignFile, entries: list[str]) -> dict[str, Any]:
-    file.set_input("rules", entries)
-    design().commit(file)
-    return go_to()
-
-
-def _added(entries: list[str], entry: str) -> list[str]:
-    """The GM's own catalogs stay last, so that they have the last word."""
-    is_shipped = not entry.startswith("-") and entry.partition("/")[0] in shipped.catalogs()
-    at = next(
-        (n for n, each in enumerate(entries) if is_shipped and shipped.is_path(each)), len(entries)
-    )
-    return [*entries[:at], entry, *entries[at:]]
-
-
-@routes.post("/switch")
-def switch() -> dict[str, Any]:
-    file, name, on = design().for_editing(field("stamp")), field("id"), bool(field("on"))
-    entries = [
-        e for e in _entries(design().last_built().model.graph.design.rules) if e.lstrip("-") != name
-    ]
-
-    def is_on(listed: list[str]) -> bool | None:
-        try:
-            return (
-                name
-                in select(design().rules_typed(",".join(listed)), design().workspace.files()).on
-            )
-        except InputError:
-            return None
-
-    if is_on(entries) != on:
-        entry = name if on else f"-{name}"
-        entries = (
-            _added(entries, entry) if is_on(_added(entries, entry)) == on else [*entries, entry]
-        )
-    return _save_rules(file, entries)
-
-
-def _refuse_if_required(dropped: str, entries: list[str]) -> None:
-    """Taking it off the list would then change nothing."""
-    left = select(design().rules_typed(",".join(entries)), design().workspace.files())
-    [entry] = design().rules_typed(dropped)
-    names = {each.id for each in left.catalogs if entry.name in (each.id, each.path)}
-    if users := [name for name, required in left.requires.items() if names & required]:
-        fix = "drop that first, or switch its amendments off below"
-        raise refusal(f'"{dropped}" is required by {listing(users)}', None, fix)
-
-
-@routes.post("/catalogs")
-def catalogs() -> dict[str, Any]:
-    file = design().for_editing(field("stamp"))
-    entries = [
-        e for e in _entries(design().last_built().model.graph.design.rules) if e != field("drop")
-    ]
-    if field("drop"):
-        _refuse_if_required(field("drop"), entries)
-    return _save_rules(file, _added(entries, field("add")) if field("add") else entries)
+    return regions(**found) | {"stamp": design().now().stamp}
 
 
 @routes.post("/compare")
@@ -192,17 +128,18 @@ def side_by_side() -> dict[str, Any]:
     requests = [
         Request(design().path, Choice.listing(design().rules_typed(text))) for text in lists
     ]
-    report = comparisons.Report(lists, [compare(requests, design().workspace.files())], is_metric())
-    return update(comparison=html("side_by_side.html", report=report))
+    report = comparisons.Report(lists, [compare(requests, workspace().files())], is_metric())
+    return regions(comparison=html("side_by_side.html", report=report))
 
 
 @routes.post("/sweep")
 def sweep() -> dict[str, Any]:
-    model: Model = design().last_built().model
+    model: Model = design().built().model
     varied = [f"{field(f'vary{n}')}={field(f'range{n}')}" for n in (1, 2) if field(f"vary{n}")]
     if not varied:
         raise refusal("choose an input to vary", None)
     grid = Grid([model], varied, [path for path in map(field, ("show1", "show2")) if path], 25)
+    refuse_any(map(as_question, grid.readings))
     if grid.size > _MOST_POINTS:
         raise refusal(
             f"a chart takes at most {_MOST_POINTS:,} points", None, "for more, use wain sweep"
@@ -210,7 +147,7 @@ def sweep() -> dict[str, Any]:
     report = sweeps.SweepReport(
         model.compiled.name, [], grid.slots, grid.varied, grid.size, is_metric()
     )
-    return update(
+    return regions(
         chart=html(
             "chart.html", **sweeps.drawn(report, (points for _, points in grid.chunks(False)))
         )

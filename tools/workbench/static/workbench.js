@@ -1,79 +1,103 @@
-// What the pages do. Each behaviour hangs on a data- attribute, so the templates say where it applies.
+// What the pages do. Each behaviour hangs on a data- attribute of a form, or of a region:
+//   data-commits   one field: typing previews it, and Enter or leaving it saves
+//   data-previews  several fields: typing previews them, and a button or Enter saves
+//   data-asks      a question, which saves nothing
+//   data-holds     the page waits for the answer; data-repeats, each click counts
+//   data-kept      filled in by a script; data-until-changed, and emptied when a file changes
 
-import { fill, get, inTurn, loadWithin, post, reload, restore, showRegions, watchTheDisk } from "./server.js";
+import { ask, commit, goTo, hasEditsWaiting, isSent, revert, showError, watch, wouldLoseWork } from "./editing.js";
+import { typed } from "./morph.js";
+import { fill, filter, loadAll } from "./regions.js";
 
-const { file } = document.body.dataset;
 const WATCH_EVERY_MS = 1500;
-const EFFECTS_AT_ONCE = 4;
-const waiting = new Set();
+const TEXT = "textarea, input:not([type=checkbox])";
 
-document.addEventListener("submit", (event) => {
-  if (!event.target.dataset.post) return;
-  event.preventDefault();
-  inTurn(() => post(event.target, event.submitter));
-});
+const commitIfNew = (field) => typed.has(field) && !isSent(field) && commit(field.form);
 
 document.addEventListener("input", ({ target }) => {
   const form = target.form;
+  typed.add(target);
   if (target.dataset.filter) filter(target);
   if (target.id === "metric") {
     document.cookie = `metric=${Number(target.checked)}; path=/; max-age=31536000; samesite=strict`;
-    inTurn(reload);
+    goTo(location.href);
   }
-  if (form?.matches("[data-go]")) form.submit();
-  if (!form?.matches("[data-live]") || waiting.has(form)) return;
-  if (form.matches("[data-unsaved]")) form.dataset.unsaved = "typed";
-  // Keys pressed while one edit is on its way go together in the next.
-  waiting.add(form);
-  inTurn(() => waiting.delete(form) && post(form));
+  if (form?.matches("[data-go]")) form.requestSubmit();
+  else if (form?.matches("[data-commits]") && !target.matches(TEXT)) commit(form);
+  else if (form?.matches("[data-commits], [data-previews]")) ask(form, true);
+  else if (form?.dataset.post) showError(form, "");
+  if (form?.dataset.asks) document.getElementById(form.dataset.asks).replaceChildren();
 });
 
-function filter(box) {
-  const words = box.value.toLowerCase().split(/\s+/);
-  const items = document.getElementById(box.dataset.filter)?.querySelectorAll("button, li, .switch") ?? [];
-  for (const item of items) {
-    const text = `${item.textContent} ${item.dataset.also ?? ""}`.toLowerCase();
-    item.hidden = !words.every((word) => text.includes(word));
-  }
-}
+document.addEventListener("focusout", ({ target }) => {
+  if (!target.form?.matches("[data-commits]")) return;
+  // Turning to another window is not leaving the field: it is still the one with the focus.
+  queueMicrotask(() => document.activeElement !== target && target.isConnected && commitIfNew(target));
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (!form.dataset.post) goTo(`${form.action}?${new URLSearchParams(new FormData(form))}`);
+  else if (form.matches("[data-asks]")) ask(form, false);
+  else if (form.matches("[data-commits]")) commitIfNew(form.elements.value);
+  else commit(form, event.submitter);
+});
 
 document.addEventListener("click", async (event) => {
-  const opener = event.target.closest("[data-get]");
-  const figure = event.target.closest("[data-path]");
+  const link = event.target.closest("a[href]");
+  const button = event.target.closest("button");
   const why = document.getElementById("why");
-  if (opener) {
-    const region = document.getElementById(opener.dataset.into);
-    await fill(region, opener.dataset.get);
+  const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey);
+  if (button?.dataset.retype) {
+    const field = button.form.elements.value;
+    field.value = button.dataset.retype;
+    typed.add(field);
+    commit(button.form);
+  } else if (button?.form && event.detail > 1 && !button.form.matches("[data-repeats]")) {
+    event.preventDefault(); // the second click of a pair may land on what the first has brought up
+  } else if (button?.dataset.get) {
+    const region = document.getElementById(button.dataset.into);
+    await fill(region, button.dataset.get);
     region.querySelector("select, input:not([type=hidden]), button")?.focus();
-  } else if (figure && why && !event.ctrlKey && !event.metaKey) {
+  } else if (link?.dataset.path && why && isPlain) {
     event.preventDefault();
-    history.pushState(null, "", figure.href);
-    for (const each of document.querySelectorAll("#sheet a")) each.classList.toggle("chosen", each === figure);
+    history.pushState(null, "", link.href);
+    for (const each of document.querySelectorAll("#sheet a")) each.classList.toggle("chosen", each === link);
     await fill(why, `/audit/why${location.search}`);
     why.scrollTop = 0;
+  } else if (link && isPlain && hasEditsWaiting()) {
+    event.preventDefault();
+    goTo(link.href);
   }
 });
 
-addEventListener("popstate", () => location.reload());
-
 document.addEventListener("keydown", (event) => {
-  const way = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key?.toLowerCase()];
-  const isTyping = event.target.matches("textarea, input:not([type=checkbox])");
-  if (way && (event.ctrlKey || event.metaKey) && !isTyping) document.getElementById(way)?.click();
-  if (event.key === "Enter" && event.target.dataset.filter === "fitting") {
+  const { key, target } = event;
+  const way = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key?.toLowerCase()];
+  const isTyping = target.matches(TEXT) && (typed.has(target) || !target.form?.matches("[data-commits]"));
+  if (way && (event.ctrlKey || event.metaKey) && !isTyping) {
+    event.preventDefault();
+    document.getElementById(way)?.form.requestSubmit();
+  }
+  if (key === "Escape" && target.form?.matches("[data-commits]")) revert(target);
+  if (key === "Enter" && target.matches("[data-enter-saves]") && !event.shiftKey) {
+    event.preventDefault();
+    target.form.requestSubmit();
+  }
+  if (key === "Enter" && target.dataset.filter === "fitting") {
     document.querySelector("#fitting button:not([hidden])")?.click();
   }
 });
 
-async function showEffects() {
-  const ids = [...document.querySelectorAll("[data-effect]")].map((each) => each.dataset.effect);
-  while (ids.length) {
-    const query = new URLSearchParams({ file, ids: ids.splice(0, EFFECTS_AT_ONCE).join(",") });
-    await inTurn(async () => showRegions((await (await get(`/variants/effects?${query}`)).json()).regions));
-  }
-}
+addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
+addEventListener("popstate", () => location.reload());
+// A page that Back brings out of the browser's memory may be older than the files.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-restore();
-loadWithin(document);
-showEffects();
-if (file) setInterval(() => document.hidden || inTurn(watchTheDisk), WATCH_EVERY_MS);
+// Quick fingers may have been at a field before this script was.
+for (const field of document.querySelectorAll(TEXT)) {
+  if (field.value !== field.defaultValue) field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+loadAll();
+setInterval(() => document.hidden || watch(), WATCH_EVERY_MS);

@@ -1,0 +1,40 @@
+"""A `set` that no design could feel means the finished figure, as a `wrap` does."""
+
+from collections.abc import Iterable, Iterator
+
+from wainwright.rules.definitions import Edit, Entry
+from wainwright.rules.members import Member
+from wainwright.rules.rulebook import Rulebook
+
+
+def sets_always_overridden(book: Rulebook, edits: Iterable[Edit]) -> frozenset[Edit]:
+    """Those on a family whose every kind writes the member afresh."""
+    plain = {edit.location: edit for edit in edits if edit.action == "set" and len(edit.words) == 2}
+    found = set()
+    for entry in (touch.entry for touches in book.touches.values() for touch in touches):
+        if entry and entry.location in plain and book.kinds[entry.kind].abstract:
+            members = [member for _, member in members_under(book, entry.kind, entry.name)]
+            if entry.action == "set" and members and all(is_overridden(entry, m) for m in members):
+                found.add(plain[entry.location])
+    return frozenset(found)
+
+
+def members_under(book: Rulebook, family: str, name: str) -> Iterator[tuple[str, Member]]:
+    """The member so named, in each kind of the family that a design can have."""
+    for kind in map(
+        book.kinds.__getitem__, sorted(book.hierarchy.descendants(frozenset([family])))
+    ):
+        if not kind.abstract and name in kind.members:
+            yield kind.name, kind.members[name]
+
+
+def is_overridden(entry: Entry, member: Member) -> bool:
+    """Whether a descendant's own definition keeps `entry` from the member's figure."""
+    after = member.entries[member.entries.index(entry) + 1 :] if entry in member.entries else None
+    return after is None or any(
+        each.action == "define"
+        and any(stage.entry is each for stage in member.stages)
+        and not (each.reads("previous") or each.reads("inherited"))
+        and not any(later.kind == each.kind and later.reads("inherited") for later in after)
+        for each in after
+    )

@@ -1,0 +1,102 @@
+"""Everything that a design file says, each by the path that it means, however it was written."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from wainwright.rules.names import DESIGN_KEYS, fold
+from wainwright.rules.problems import Problem
+from wainwright.rules.sources import Location
+
+Words: TypeAlias = tuple[str, ...]
+_HEADINGS = ("pin", "waive")
+
+
+class Leaf(NamedTuple):
+    """A key with a value, or a part's table. A list's items are numbered from 1 in `path`."""
+
+    under: Words  # nothing for an input; or "pin", "waive", or "states" and a state's name
+    path: Words
+    keys: tuple[str | int, ...]  # as the file has them
+    # For each word of `path`: which of `keys` it is in, and which of that key's words it is.
+    places: tuple[tuple[int, int], ...]
+    value: Any
+
+    @property
+    def is_part(self) -> bool:
+        return isinstance(self.value, Mapping)
+
+    def is_in(self, part: Words) -> bool:
+        return self.path[: len(part)] == part
+
+
+def word_of(key: str) -> str:
+    """A one-letter name keeps its case, for rules that tell `S` from `s`."""
+    return key.strip() if len(key.strip()) == 1 else fold(key)
+
+
+def path_words(path: str) -> Words:
+    """Of the path of an input, a value or a check."""
+    *parts, name = path.split(".")
+    return (*map(fold, parts), word_of(name)) if path else ()
+
+
+def is_list_of_parts(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, Mapping) for v in value)
+
+
+def leaves(written: Mapping[str, Any]) -> list[Leaf]:
+    return list(_within(Leaf((), (), (), (), written)))
+
+
+def _within(table: Leaf) -> Iterator[Leaf]:
+    yield table
+    for key, value in table.value.items():
+        leaf = table._replace(keys=(*table.keys, key), value=value)
+        is_table, name = isinstance(value, Mapping), fold(key)
+        if (
+            is_table
+            and not table.under
+            and (name in _HEADINGS or (name == "states" and not table.path))
+        ):
+            yield from _within(leaf._replace(under=(name,)))
+        elif table.under == ("states",):
+            yield from _within(leaf._replace(under=("states", key))) if is_table else ()
+        elif table.under or not (is_table or is_list_of_parts(value)) or name in DESIGN_KEYS:
+            leaf = _followed_by(leaf, [*map(fold, key.split("."))] if is_table else path_words(key))
+            yield from _within(leaf) if is_table else [leaf]
+        elif is_table:
+            yield from _within(_followed_by(leaf, [name.replace(".", "_")]))
+        else:
+            listed = _followed_by(leaf, [name.replace(".", "_")])
+            for index, item in enumerate(value):
+                numbered = listed._replace(keys=(*listed.keys, index), value=item)
+                yield from _within(_followed_by(numbered, [str(index + 1)]))
+
+
+def _followed_by(leaf: Leaf, words: Sequence[str]) -> Leaf:
+    places = ((len(leaf.keys) - 1, number) for number in range(len(words)))
+    return leaf._replace(path=(*leaf.path, *words), places=(*leaf.places, *places))
+
+
+def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]:
+    """A warning for each input, pin or waiver that is given in two places."""
+    alike: dict[tuple[Words, Words], list[Leaf]] = {}
+    for leaf in (each for each in leaves(written) if not each.is_part):
+        alike.setdefault((leaf.under, leaf.path), []).append(leaf)
+    found = []
+    for (_, path), said in alike.items():
+        # A part's tables are read first, and then its own keys, from the top down.
+        *losers, winner = sorted(said, key=lambda leaf: -_depth(leaf))
+        for loser in losers:
+            used, unused = (location.at(*leaf.keys) for leaf in (winner, loser))
+            first, second = sorted((used.line, unused.line))
+            message = f'"{".".join(path)}" is given twice, on lines {first} and {second}'
+            fix = f"{used} is the one used; take the other out"
+            found.append(Problem(message, unused, (fix,), on_key=True, level="warning"))
+    return found
+
+
+def _depth(leaf: Leaf) -> int:
+    """Of the part in whose table it is written."""
+    names = [fold(str(key)) for key in leaf.keys]
+    return names.index(leaf.under[0]) if leaf.under else len(names)

@@ -1,0 +1,27 @@
+"""What `without` leaves of a part."""
+
+from dataclasses import replace
+
+from wainwright.rules.design import PartPlan, by_name
+from wainwright.rules.names import fold, suggest
+from wainwright.rules.problems import refusal
+from wainwright.rules.records import Mention
+
+
+def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
+    word, *rest = words
+    parts = dict(plan.parts)
+    inputs = {key: setting for key, setting in plan.inputs.items() if fold(key) != word}
+    if word not in parts and not rest and len(inputs) < len(plan.inputs):
+        return replace(plan, inputs=inputs)
+    if word not in parts:
+        raise refusal(f'there is no "{word}" to leave out', path.location, suggest(word, parts))
+    inner = parts.pop(word)
+    if rest and isinstance(inner, PartPlan) and inner.copies and rest[0].isdecimal():
+        inner = inner.as_list()
+    if rest and isinstance(inner, PartPlan):
+        parts = {**plan.parts, word: without(inner, rest, path)}
+    elif rest:
+        left = without(PartPlan(path.location, parts=by_name(inner)), rest, path).parts
+        parts = {**plan.parts, word: tuple(p for p in left.values() if isinstance(p, PartPlan))}
+    return replace(plan, parts=parts)

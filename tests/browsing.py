@@ -1,0 +1,82 @@
+"""A real browser on a real server, for the tests that work as people do."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import process
+
+CHROMIUM = os.environ.get("WAIN_BROWSER") or shutil.which("chromium")
+expect.set_options(timeout=30_000)
+needs_a_browser = [
+    pytest.mark.skipif(
+        not (CHROMIUM or os.environ.get("WAIN_REQUIRE_BROWSER")),
+        reason="the browser tests need chromium on the PATH, or its path in WAIN_BROWSER",
+    ),
+    pytest.mark.xdist_group("browser"),
+]
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder = folder
+        self.start()
+
+    def start(self):
+        self._process = process("serve", str(self.folder), "--no-browser")
+        self.address = re.search(r"http://127\.0\.0\.1:\d+/", self._process.stdout.readline())[0]
+
+    def stop(self):
+        self._process.terminate()
+        self._process.communicate()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("served"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def tab(browser, server, monkeypatch):
+    """It fails the test if a script does, or if a page asks another site for anything."""
+    monkeypatch.chdir(server.folder)
+    for path in Path().glob("*.*"):
+        path.unlink()
+    page = browser.new_page(viewport={"width": 1366, "height": 820}, base_url=server.address)
+    page.set_default_timeout(60_000)
+    faults, own = [], (server.address, "data:")
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+    page.on("dialog", lambda dialog: dialog.accept())
+    yield page
+    page.close()
+    assert not faults
+
+
+def figure(page, path):
+    return page.locator(f'#sheet [data-path="{path}"]').first
+
+
+def part_link(page, name):
+    return page.get_by_label("Parts", exact=True).get_by_role("link", name=name, exact=True)
+
+
+def open_part(page, name):
+    part_link(page, name).click()
+    expect(page.locator(".tree [aria-current]")).to_have_text(name)
+
+
+def says(page, state):
+    expect(page.locator("#saved")).to_have_text(state)

@@ -1,0 +1,216 @@
+"""The editing protocol, as people work: key by key, in a hurry, and with things going wrong."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from browsing import figure, needs_a_browser, open_part, part_link, says
+from support import built, copy_released, write
+
+pytestmark = needs_a_browser
+
+
+@pytest.fixture
+def page(tab):
+    """The punt's winch, which weighs "1,200 lbs"."""
+    copy_released()
+    write("punt.toml", Path("punt.toml").read_text().replace("500 lb", "1,200 lbs"))
+    tab.goto("/design?file=punt.toml&part=winch")
+    return tab
+
+
+def saved(name="punt.toml"):
+    return tomllib.loads(Path(name).read_text())
+
+
+def retype(field, text):
+    field.select_text()
+    field.press_sequentially(text, delay=60)
+
+
+def slowed(page, route, seconds=0.4):
+    """Each such request takes a while, as it does for a large design."""
+    page.add_init_script(
+        f"""{{ const quick = fetch; window.fetch = async (address, ...rest) => {{
+            const answer = await quick(address, ...rest);
+            const wait = address.startsWith("{route}") ? {seconds * 1000} : 0;
+            return new Promise((give) => setTimeout(give, wait, answer)); }} }}"""
+    )
+    page.reload()
+
+
+def test_typing_previews_and_enter_or_leaving_saves(page):
+    weight, volume = page.locator("#set-weight"), figure(page, "winch.volume")
+    retype(weight, "100")
+    expect(volume).to_have_text("2 cf")
+    says(page, "Not saved yet")
+    assert saved()["winch"]["weight"] == "1,200 lbs"
+    weight.press("Escape")
+    expect(weight).to_have_value("1,200 lbs")
+    expect(volume).to_have_text("24 cf")
+    for typed, key in (("150", "Enter"), ("250", "Tab")):
+        retype(weight, typed)
+        weight.press(key)
+        says(page, "Saved")
+        assert saved()["winch"]["weight"] == f"{typed} lb"
+    page.get_by_role("button", name="Undo").click()
+    expect(weight).to_have_value("150")
+
+
+@pytest.mark.parametrize("typed", ["1,5 kg", "12k", "05"])
+def test_a_refusal_restores_the_old_value(page, typed):
+    weight = page.locator("#set-weight")
+    retype(weight, typed)
+    part_link(page, "Punt").click()
+    expect(page.locator("#field-weight .error")).to_contain_text(f"“{typed}” was not saved")
+    expect(weight).to_have_value("1,200 lbs")
+    expect(figure(page, "winch.volume")).to_have_text("24 cf")
+    says(page, "Not saved")
+    assert saved()["winch"]["weight"] == "1,200 lbs"
+
+
+def test_a_figure_in_doubt_is_asked_about(page):
+    retype(page.locator("#set-weight"), "2t")
+    page.keyboard.press("Enter")
+    says(page, "Not saved")
+    page.get_by_role("button", name="2 tons").click()
+    expect(figure(page, "winch.volume")).to_have_text("80 cf")
+    assert saved()["winch"]["weight"] == "2 tons"
+
+
+def test_edits_queue_and_a_link_waits_for_them(page):
+    slowed(page, "/design/set")
+    page.locator("#set-name").fill("Capstan")
+    page.locator("#set-weight").fill("75")
+    open_part(page, "Punt")
+    assert saved()["winch"] == {"kind": "fitting", "name": "Capstan", "weight": "75 lb"}
+
+
+def test_quick_clicks_on_switches(page):
+    write("tug.toml", 'from = "punt.toml"\nrules = ["./thursday.toml"]')
+    page.goto("/variants?file=tug.toml")
+    slowed(page, "/variants/switch", 0.7)
+    for name in ("deep-keels", "dear-oak", "heavy-pine", "dear-oak", "dear-oak"):
+        page.locator(f'[id="switch-thursday/{name}"]').click()
+    says(page, "Saved")
+    switched = {"-thursday/deep-keels", "-thursday/dear-oak", "thursday/heavy-pine"}
+    assert set(saved("tug.toml")["rules"][1:]) == switched
+    expect(page.locator('[id="effect-thursday/dear-oak"]')).to_contain_text("If on:")
+    assert [box.is_checked() for box in page.get_by_role("switch").all()] == [False, False, True]
+
+
+def test_a_double_click_adds_or_removes_one_part(page):
+    open_part(page, "Punt")
+    page.get_by_role("button", name="Fitting").click()
+    page.locator("#input-weight").fill("50")
+    page.get_by_role("button", name="Add it").dblclick()
+    expect(page.locator(".tree [aria-current]")).to_have_text("Fitting")
+    assert [key for key, value in saved().items() if isinstance(value, dict)] == [
+        "winch",
+        "fitting",
+    ]
+    page.get_by_role("button", name="Remove this part").dblclick()
+    expect(page.locator(".tree [aria-current]")).to_have_text("Punt")
+    assert [key for key, value in saved().items() if isinstance(value, dict)] == ["winch"]
+    says(page, "Saved")
+    expect(page.get_by_role("status")).to_be_hidden()
+
+
+def test_back_shows_what_is_saved(page):
+    open_part(page, "Punt")
+    page.locator("#set-planks").select_option("pine")
+    says(page, "Saved")
+    open_part(page, "Winch")
+    page.get_by_role("button", name="Undo").click()
+    expect(figure(page, "planks")).to_have_text("oak")
+    page.go_back()
+    expect(page.locator("#set-planks")).to_have_value("oak")
+    expect(figure(page, "planks")).to_have_text("oak")
+
+
+def test_back_in_the_middle_of_saving_drops_nothing(page):
+    slowed(page, "/design/set", 1.5)
+    open_part(page, "Punt")
+    page.locator("#set-planks").select_option("pine")
+    page.locator("#set-push").fill("7")
+    page.keyboard.press("Enter")
+    page.go_back()
+    expect(figure(page, "push")).to_have_text("7 lbf")
+    assert (saved()["planks"], saved()["push"]) == ("pine", "7 lbf")
+
+
+def test_an_edit_waits_for_a_stopped_server(page, server):
+    address = server.address
+    server.stop()
+    try:
+        page.locator("#set-weight").fill("75")
+        page.keyboard.press("Enter")
+        says(page, "Not saved: 1 waiting")
+        expect(page.locator("#lost")).to_be_visible()
+    finally:
+        server.start()
+    assert server.address == address
+    says(page, "Saved")
+    expect(page.locator("#lost")).to_be_hidden()
+    expect(figure(page, "winch.volume")).to_have_text("1.5 cf")
+    assert saved()["winch"]["weight"] == "75 lb"
+
+
+def test_an_edit_over_a_changed_file_is_plainly_not_saved(page):
+    page.route("**/stamp?*", lambda asked: asked.fulfill(json={}))
+    page.locator("#set-weight").fill("75")
+    expect(figure(page, "winch.volume")).to_have_text("1.5 cf")
+    write("punt.toml", Path("punt.toml").read_text().replace("1,200 lbs", "100 lb"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("“75” was not saved")
+    expect(page.locator("#set-weight")).to_have_value("100")
+
+
+def test_a_failure_is_not_taken_for_a_stopped_server(page):
+    page.route("**/design/set", lambda sent: sent.fulfill(status=500, body="<h1>Oops</h1>"))
+    page.locator("#set-weight").fill("75")
+    page.keyboard.press("Enter")
+    expect(page.locator("#field-weight .error")).to_contain_text("was not saved")
+    expect(page.locator("#lost")).to_be_hidden()
+
+
+def test_an_answer_goes_when_its_question_changes(page):
+    page.get_by_label("So that").fill("winch.volume >= 3 cf")
+    page.get_by_role("button", name="Solve").click()
+    expect(page.locator("#solution")).to_contain_text("winch.weight = 150 lb")
+    page.get_by_label("Find").select_option("hold")
+    expect(page.get_by_role("button", name="Use it")).to_have_count(0)
+
+
+def test_two_designs_on_one_rules_file(page, browser, server):
+    page.goto("/rules?file=punt.toml&address=barge.price")
+    page.get_by_label("New formula").fill("previous * 2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="house-rules/barge-price")).to_be_visible()
+    write("tug.toml", 'kind = "barge"\nrules = ["./house-rules.toml"]\nhold = "880 cf"')
+    other = browser.new_page()
+    other.goto(f"{server.address}design?file=tug.toml")
+    expect(figure(other, "price")).to_have_text("$1,800")  # 600 sf of pine at $1.50
+
+    page.get_by_label("New formula").fill("previous * 3")
+    expect(page.locator("#preview")).to_contain_text("also used by tug.toml")
+    page.get_by_role("button", name="Save the house rule").click()
+    expect(page.get_by_role("status")).to_contain_text("tug.toml")
+    expect(figure(other, "price")).to_have_text("$2,700")
+    page.get_by_role("button", name="Undo").dblclick()
+    expect(page.get_by_role("status")).to_contain_text("tug.toml would no longer build")
+    assert built("tug.toml")["price"] == 1800
+    other.close()
+
+
+def test_a_broken_design_is_mended_on_its_page(page):
+    write("punt.toml", Path("punt.toml").read_text().replace("870 cf", "8,7 cf") + "[urn]\n")
+    expect(page.get_by_role("heading", name="needs mending")).to_be_visible()
+    page.get_by_role("button", name="Take out urn").click()
+    expect(page.get_by_role("button", name="Take out urn")).to_have_count(0)
+    page.get_by_label("Hold").fill("856 cf")
+    page.keyboard.press("Enter")
+    expect(figure(page, "volume")).to_have_text("1,000 cf")
+    expect(page.locator("#set-weight")).to_have_value("1,200 lbs")

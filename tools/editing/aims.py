@@ -1,0 +1,84 @@
+"""How a house rule must be written, so as to reach the figure at an address."""
+
+from collections.abc import Iterator
+
+from wainwright.engine import library
+from wainwright.engine.audit.history import history_of
+from wainwright.engine.binding.hints import built_on
+from wainwright.rules.definitions import Amendment, Catalog, Edit
+from wainwright.rules.members import Member
+from wainwright.rules.reach import members_under
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.types import Type
+
+
+def member_at(book: Rulebook, address: str) -> Member | None:
+    owner, _, name = address.partition(".")
+    return book.kinds[owner].members.get(name) if owner in book.kinds else None
+
+
+def cell_at(book: Rulebook, address: str) -> tuple[str, str, str]:
+    table = book.tables[address.partition(".")[0]]
+    cells = ((table.name, row, column) for row in table.rows for column in table.columns)
+    return next(cell for cell in cells if ".".join(cell) == address)
+
+
+def type_at(book: Rulebook, address: str) -> Type:
+    if member := member_at(book, address):
+        return member.type
+    table, _, column = cell_at(book, address)
+    return book.tables[table].columns[column].type
+
+
+def action_for(book: Rulebook, address: str, as_default: bool = False) -> str:
+    """A `set` where that has the last word in every kind, under any shipped rules; else `wrap`."""
+    member = member_at(book, address)
+    if member is None or as_default or member.type.sort == "part":
+        return "set"
+    family = [each for _, each in members_under(book, *address.split("."))]
+    is_last_word = (
+        member.sort != "input"
+        and all(each.entries == member.entries for each in family)
+        and all(entry.action != "wrap" for entry in member.entries)
+        and member.name not in _rewritten_elsewhere(book)
+    )
+    return "set" if is_last_word else "wrap"
+
+
+def _rewritten_elsewhere(book: Rulebook) -> set[str]:
+    """The members that rules which are not in use would wrap, or give to kinds of their own."""
+    ruleset, others = book.ruleset, built_on(book.ruleset)
+    dormant = [each for name, each in ruleset.amendments.items() if name not in ruleset.on]
+    dormant += [each for catalog in others for each in catalog.amendments]
+    added = [*(catalog.definitions for catalog in others), *(each.adds for each in dormant)]
+    return {entry.name for said in added for entry in said.entries()} | {
+        edit.words[-1] for each in dormant for edit in each.edits if edit.action == "wrap"
+    }
+
+
+def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
+    """What to start from, so that a rule which says just this changes nothing."""
+    member, history = member_at(book, address), history_of(book, address)
+    if action_for(book, address, as_default) == "wrap":
+        return "previous"
+    if member:
+        history = [v for v in history if member.stages[v.stage].entry.action != "wrap"]
+    last = history[-1].formula
+    if last and (last.is_template or last.mentions("previous") or last.mentions("inherited")):
+        return "previous"
+    return history[-1].text
+
+
+def own_rules(book: Rulebook, address: str) -> Iterator[tuple[Amendment, Edit]]:
+    """The GM's own edits of just this address, last first. Saying one again corrects it.
+
+    Not one of a parent kind or of a whole row, which would reach further than was asked.
+    """
+    own: list[Catalog] = [c for c in book.ruleset.catalogs if not c.location.source.is_shipped]
+    for amendment in reversed([each for catalog in own for each in catalog.amendments]):
+        for edit in (
+            amendment.edits if amendment.id in book.ruleset.on or not amendment.optional else ()
+        ):
+            is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
+            if is_plain and library.find_address(book, ".".join(edit.words)) == address:
+                yield amendment, edit

@@ -1,0 +1,159 @@
+"""The other files in a GM's folder: which use a file, and which make up one catalog with it."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.checkup import is_catalog
+from wainwright.engine.model import Model
+from wainwright.engine.request import Request
+from wainwright.engine.result import Result
+from wainwright.rules.files import SAMPLES, Files, identity, is_within, toml_files
+from wainwright.rules.names import find
+from wainwright.rules.problems import InputError, Problem
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.selection import catalogs_named
+from wainwright.rules.sources import is_shipped
+from wainwright.tools.editing.saving import Changes, drafted
+
+_FOLDERS_DEEP = 3
+
+
+class Built(NamedTuple):
+    model: Model
+    result: Result
+
+    @classmethod
+    def of(cls, request: Request, files: Files, earlier: Graph | None = None) -> "Built":
+        """Raises InputError."""
+        model = Model.bound(request, files, earlier)
+        return cls(model, model.evaluate())
+
+    def given_inputs(self) -> dict[str, str]:
+        """The sort of each input that is given, by path, outside the rules' own tables."""
+        return {
+            part.key(name): part.kind.members[name].type.sort
+            for part in self.model.graph.parts
+            if not (part.is_automatic and part.is_listed)
+            for name in part.given
+        }
+
+
+class Folder:
+    """The designs and catalogs in and below `top`, and among the files `also`."""
+
+    def __init__(self, files: Files, top: str, also: Iterable[str] = ()) -> None:
+        self.files = files
+        self.top = top
+        self.designs: list[str] = []
+        self.catalogs: list[str] = []
+        found = {identity(path): path for path in (*also, *toml_files(top, _FOLDERS_DEEP))}
+        for path in sorted(found.values()):
+            with suppress(InputError):
+                files.permit(path)
+                (self.catalogs if self._is_catalog(path) else self.designs).append(path)
+
+    @classmethod
+    def around(cls, path: str) -> "Folder":
+        """For a command: the working folder, the folder of `path`, and the files beside that."""
+        own = os.path.dirname(path)
+        near = (*toml_files(own, _FOLDERS_DEEP), *toml_files(os.path.dirname(own), 0))
+        return cls(Files(), os.getcwd(), near)
+
+    def _is_catalog(self, path: str) -> bool:
+        try:
+            return is_catalog(path, self.files.fork())
+        except InputError:
+            return False  # listed as a design, so that opening it says what is wrong
+
+    def name(self, path: str) -> str:
+        is_inside = path.startswith(os.path.join(self.top, ""))
+        return os.path.relpath(path, self.top).replace(os.sep, "/") if is_inside else path
+
+    @staticmethod
+    def read_for(design: str, reading: Files, with_rules: bool = True) -> Files:
+        """`reading`, with the record of all that a design takes from the disk."""
+        with suppress(InputError):
+            rules = read_design(design, reading).rules
+            catalogs_named(rules if with_rules else (), reading)
+        return reading
+
+    def users(self, paths: Collection[str]) -> Iterator[str]:
+        """The other designs that are taken from these files, or have them among their rules."""
+        wanted = set(map(identity, paths))
+        with_rules = not wanted <= set(map(identity, self.designs))
+        for design in (each for each in self.designs if identity(each) not in wanted):
+            read = self.read_for(design, self.files.fork(), with_rules)
+            own = [path for path in (*read.contents, *read.probes) if not is_shipped(path)]
+            folders = [path for path in read.listings if not is_shipped(path)]
+            if not wanted.isdisjoint(map(identity, own)) or any(
+                is_within(path, folder) for path in paths for folder in folders
+            ):
+                yield design
+
+    def tried(self, changes: Changes, but_for: str = "") -> dict[str, Built]:
+        """Each of their users, built with these changes. Refuses if one would stop building."""
+        found, last, changed = {}, None, drafted(self.files, changes)
+        for design in (each for each in self.users(changes) if each != but_for):
+            try:
+                found[design] = Built.of(Request(design), changed.fork(), last)
+                last = found[design].model.graph
+            except InputError as error:
+                if self.built(design):
+                    message = f"the design {self.name(design)} would no longer build"
+                    causes = [f"{each.message}." for each in error.problems[:3]]
+                    raise InputError(
+                        Problem(message, notes=(*causes, "Change it there first."))
+                    ) from None
+        return found
+
+    def built(self, design: str) -> Built | None:
+        try:
+            return Built.of(Request(design), self.files.fork())
+        except InputError:
+            return None
+
+    def catalog_of(self, path: str, or_likely: bool = True) -> str:
+        """The folder that is one catalog and has this file in it; or else the file itself.
+
+        It is sure to be one if some design names it, and likely if it looks like one.
+        """
+        named = {
+            identity(listed)
+            for design in self.designs
+            for listed in self.read_for(design, self.files.fork()).listings
+        }
+        if identity(path) in named:
+            return path
+        folder = os.path.dirname(path)
+        for _ in range(_FOLDERS_DEEP):
+            if identity(folder) in named or (
+                or_likely and self._looks_like_one_catalog(folder, path, named)
+            ):
+                return folder
+            if not is_within(os.path.dirname(folder), self.top):
+                break
+            folder = os.path.dirname(folder)
+        return path
+
+    def _looks_like_one_catalog(self, folder: str, path: str, named: set[str]) -> bool:
+        """No design names it yet. One catalog by itself may as well be the first of several."""
+        if any(is_within(design, folder) for design in self.designs if not is_sample(design)):
+            return False
+        inside = [each for each in self.catalogs if is_within(each, folder)]
+        headed = [each for each in inside if has_heading(each, self.files)]
+        if len(headed) != 1 or identity(headed[0]) in named:
+            return False
+        is_apart = identity(folder) != identity(self.top) and headed != [path]
+        return bool(inside[1:]) or (is_apart and os.path.dirname(headed[0]) == folder)
+
+
+def has_heading(path: str, files: Files) -> bool:
+    return bool(find("catalog", read_toml(path, files.read(path))[0]))
+
+
+def is_sample(design: str) -> bool:
+    return os.path.basename(os.path.dirname(design)) == SAMPLES

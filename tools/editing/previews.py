@@ -1,0 +1,126 @@
+"""What a house rule does, in old and new figures."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from wainwright.engine.audit.bench import Bench
+from wainwright.engine.audit.blame import may_matter
+from wainwright.engine.binding.emitter import Emitter
+from wainwright.engine.binding.places import Places
+from wainwright.engine.binding.symbols import Symbols
+from wainwright.engine.request import Choice, Request
+from wainwright.engine.slots import Slot
+from wainwright.rules import review, shipped
+from wainwright.rules.files import Files, is_within
+from wainwright.rules.names import spoken, titled
+from wainwright.rules.problems import InputError
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.records import Mention
+from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.selection import catalogs_named
+from wainwright.tools.editing import aims
+from wainwright.tools.editing.folders import Built, Folder
+from wainwright.tools.editing.house_rules import RuleDraft
+from wainwright.tools.editing.saving import drafted
+from wainwright.tools.formats.effects import Effect, effect_of, effects, effects_on
+from wainwright.tools.formats.figures import Printer
+from wainwright.units.printing import print_number
+
+
+class Trial(NamedTuple):
+    """A rule, tried on one design."""
+
+    design: str
+    aimed: list[Effect]  # the figures at the rule's own address
+    others: list[Effect]  # the rest of the sheet
+    compounded: list[str]  # the figures that the GM's rules change twice over
+
+    @property
+    def shows_something(self) -> bool:
+        return bool(self.aimed or self.others)
+
+
+def cell_effect(address: str, before: Rulebook, after: Rulebook, metric: bool) -> Effect | None:
+    """None for a member, which has no figure apart from a design."""
+    if address.partition(".")[0] not in before.tables:
+        return None
+    cell = aims.cell_at(before, address)
+    was, now = (Emitter(Places(book), Symbols()).tables.cell(*cell) for book in (before, after))
+    return effect_of(
+        Slot(address, "value", aims.type_at(after, address)), address, was, now, metric
+    )
+
+
+def compoundings(book: Rulebook, amendment: str) -> list[review.Compounding]:
+    return [each for each in review.compoundings(book) if amendment in each.amendments]
+
+
+def trial(
+    name: str, address: str, amendment: str, before: Built, after: Built, metric: bool = False
+) -> Trial:
+    owner, _, member = address.partition(".")
+    labels = {
+        part.key(member): f"{part.label}: {spoken(member)}" if part.parent else titled(member)
+        for part in after.model.graph.parts
+        if owner in part.kind.lineage and part.key(member) in after.result.compiled.positions
+    }
+    aimed = effects_on(labels, before.result, after.result, metric)
+    others = [e for e in effects(before.result, after.result, metric) if e.path not in labels]
+    return Trial(name, aimed, others, list(_compounded(amendment, after, metric)))
+
+
+def _compounded(amendment: str, built: Built, metric: bool) -> Iterator[str]:
+    graph, result = built.model.graph, built.result
+    ruleset = graph.book.ruleset
+    for found in compoundings(graph.book, amendment):
+        on = ruleset.on - ruleset.with_dependents(found.amendments)
+        for part in (each for each in graph.parts if each.kind.name in found.kinds):
+            path = part.key(found.later.name)
+            plain, now = Bench(graph).under(ruleset, on).value(path), result.raw(path)
+            if isinstance(plain, float) and isinstance(now, float) and plain and plain != now:
+                printer = Printer(result.compiled.slot(path), metric)
+                yield (
+                    f"{part.label}: {spoken(found.later.name)} goes from {printer.shown(plain)} "
+                    f"without these rules to {printer.shown(now)}, x{print_number(now / plain, 6)}."
+                )
+                break
+
+
+def witness(
+    draft: RuleDraft, address: str, book: Rulebook, more: Sequence[Mention], folder: Folder
+) -> Trial | None:
+    """The rule, tried on the first of the GM's designs, or else the samples, that it changes."""
+    changed = drafted(folder.files, draft.changes())
+    amendment = book.ruleset.amendments[draft.amendment]
+    is_compounded = bool(compoundings(book, draft.amendment))
+    earlier_rules = (*more, draft.entry) if os.path.lexists(draft.home) else tuple(more)
+    first, last = None, None
+    for name, path in _candidates(book, folder):
+        with suppress(InputError):
+            before = Built.of(Request(path, Choice(more=earlier_rules)), folder.files.fork(), last)
+            last = before.model.graph
+            if may_matter(amendment, last):
+                after = Built.of(
+                    Request(path, Choice(more=(*more, draft.entry))), changed.fork(), last
+                )
+                found = trial(name, address, draft.amendment, before, after)
+                if found.shows_something and (found.compounded or not is_compounded):
+                    return found
+                first = first or (found if found.shows_something else None)
+    return first
+
+
+def _candidates(book: Rulebook, folder: Folder) -> Iterator[tuple[str, str]]:
+    catalogs = book.ruleset.catalogs
+    for path in (each for each in folder.designs if is_within(each, folder.top)):
+        with suppress(InputError):
+            reading: Files = folder.files.fork()
+            if catalogs[0].id in {
+                c.id for c in catalogs_named(read_design(path, reading).rules, reading)
+            }:
+                yield folder.name(path), path
+    for name, path in shipped.samples().items():
+        if any(is_within(path, catalog.path) for catalog in catalogs):
+            yield f"the sample {name}", path

@@ -1,0 +1,45 @@
+"""What a change of rules does to a design's figures and broken rules."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from wainwright.engine.audit.blame import differs
+from wainwright.engine.audit.shown import sheet_figures
+from wainwright.engine.result import Result
+from wainwright.engine.slots import Slot
+from wainwright.tools.formats.figures import Printer
+
+
+class Effect(NamedTuple):
+    path: str
+    label: str
+    before: str
+    after: str
+    change: str  # empty unless both are figures
+
+
+def effects(before: Result, after: Result, metric: bool) -> list[Effect]:
+    """On the sheet: the headlines, then the rules and cautions, then all the rest."""
+    labels = sheet_figures([before, after])
+    headlines = {path: labels[path] for path in before.headlines() if path in labels}
+    checks = {f.address: f.message for each in (before, after) for f in each.findings(metric)}
+    return effects_on(headlines | checks | labels, before, after, metric)
+
+
+def effects_on(
+    labels: Mapping[str, str], before: Result, after: Result, metric: bool
+) -> list[Effect]:
+    """For each of these paths that differs."""
+    found = []
+    for path, label in labels.items():
+        slot = (after if path in after.compiled.positions else before).compiled.slot(path)
+        was, now = before.comparable(path), after.comparable(path)
+        if differs(slot, was, now):
+            found.append(effect_of(slot, label, was, now, metric))
+    return found
+
+
+def effect_of(slot: Slot, label: str, was: Any, now: Any, metric: bool) -> Effect:
+    printer = Printer(slot, metric)
+    change = printer.change(was, now) if printer.difference(was, now) else ""
+    return Effect(slot.key, label, *printer.told_apart(was, now), change)

@@ -1,0 +1,123 @@
+"""The page on which a design that does not build is mended."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from flask import Blueprint
+
+from wainwright.rules import shipped
+from wainwright.rules.positions import Keys
+from wainwright.rules.problems import InputError, Problem, refusal
+from wainwright.rules.reading.toml import read_toml, text_of
+from wainwright.rules.sources import is_shipped
+from wainwright.tools.editing.documents import TomlFile, as_toml, encoded_like
+from wainwright.tools.editing.saving import Rewrite
+from wainwright.tools.workbench.context import design, field, fields, html, workspace
+from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.open_design import Reading
+from wainwright.tools.workbench.rule_lists import own_catalogs, own_entries
+
+routes = Blueprint("mending", __name__, url_prefix="/mend")
+_MOST_FAULTS = 20
+
+
+class Fault(NamedTuple):
+    problem: Problem
+    file: str = ""  # empty unless it is in one of the GM's own
+    keys: Keys = ()  # of what can be taken out
+    typed_at: Keys = ()  # of what can be typed afresh
+    text: str = ""
+
+    @property
+    def can_go(self) -> bool:
+        """Not one of a list of parts, since others may name the later ones by number."""
+        return bool(self.keys) and (isinstance(self.keys[-1], str) or bool(self.text))
+
+    @property
+    def rule(self) -> str:
+        """The house rule that it is in, if any."""
+        return (
+            str(self.keys[1]) if self.keys[1:] and str(self.keys[0]).lower() == "amendment" else ""
+        )
+
+
+def _fault(problem: Problem) -> Fault:
+    at = problem.location
+    if not (at and at.source.is_file) or at.source.is_shipped:
+        return Fault(problem)
+    fault = Fault(problem, workspace().name(at.source.path))
+    with suppress(InputError, LookupError, TypeError):
+        value: Any = read_toml(at.source.path, workspace().files().read(at.source.path))[0]
+        for key in (keys := at.as_written()):
+            value = value[key]
+        if problem.missing_key:  # at the top, the problem points at the line that gives the kind
+            table = keys if isinstance(value, dict) else keys[:-1]
+            return fault._replace(keys=table, typed_at=(*table, problem.missing_key))
+        is_typed = not (problem.on_key or isinstance(value, dict | list))
+        return fault._replace(
+            keys=keys, typed_at=keys if is_typed else (), text=str(value) * is_typed
+        )
+    return fault
+
+
+def _faults(reading: Reading) -> list[Fault]:
+    return list(map(_fault, reading.problems[:_MOST_FAULTS]))
+
+
+def page() -> str:
+    opened, files = design(), workspace().files()
+    reading = opened.now()
+    faults, texts = _faults(reading), {}
+    for name in dict.fromkeys([opened.name, *(each.file for each in faults if each.file)]):
+        with suppress(InputError):  # what is not UTF-8 is left alone, so that nothing is lost
+            texts[name] = text_of(name, files.read(workspace().path(name)))
+    entries = own_entries()
+    offers = [
+        each for each in (*shipped.catalogs(), *own_catalogs()) if each not in (entries or ())
+    ]
+    return html("mend.html", faults=faults, texts=texts, entries=entries, offers=offers)
+
+
+def _chosen() -> tuple[Fault, TomlFile]:
+    faults = {str(number): each for number, each in enumerate(_faults(design().now()))}
+    fault = faults.get(field("fault"))
+    if not (fault and (fault.keys or fault.typed_at)):
+        raise refusal("that has been mended already", None)
+    return fault, TomlFile.opened(workspace().path(fault.file), workspace().files())
+
+
+def _verdict(after: Reading) -> dict[str, str]:
+    return {"verdict": html("verdict.html", problems=after.problems)}
+
+
+@edit(routes, "/set", with_rules=True)
+def set_value() -> Edit:
+    fault, file = _chosen()
+    if not (fault.typed_at and field("value")):
+        raise refusal("type what it should be", None)
+    file.put(fault.typed_at, as_toml(field("value")))
+    changes = file.changes()
+    for problem in design().tried(changes).problems:
+        at = problem.location
+        if at and at.source.path == file.path and at.as_written() == fault.typed_at:
+            raise InputError(problem)
+    return Edit(changes, shown=_verdict)
+
+
+@edit(routes, "/remove", with_rules=True)
+def remove() -> Edit:
+    fault, file = _chosen()
+    if not fault.can_go:
+        raise refusal("this cannot be taken out here", None, "change it in the text below")
+    file.drop(fault.keys[:2] if fault.rule else fault.keys)
+    return Edit(file.changes())
+
+
+@edit(routes, "/text", with_rules=True)
+def rewrite() -> Edit:
+    path = workspace().path(field("name"))
+    if path not in design().now().seen.digests or is_shipped(path):
+        raise refusal("the design does not use that file", None)
+    before = workspace().files().read(path)
+    text = fields().get("text", "").replace("\r\n", "\n") or "\n"
+    return Edit({path: Rewrite(before, encoded_like(text, before))}, shown=_verdict)

@@ -1,0 +1,231 @@
+// The editing protocol. One job runs at a time: the edits in the order made, then leaving the page,
+// then showing the files afresh, then any preview or question. No edit is dropped unremarked.
+
+import { morph, typed } from "./morph.js";
+import { filter, loadAll, markingChanges, show } from "./regions.js";
+import { getJson, getThisPage, Lost, page, post } from "./server.js";
+
+const LOST = "The workbench is not answering. Is wain serve still running?";
+
+// Edits that an earlier page left waiting are sent from this one.
+const left = JSON.parse(sessionStorage.waiting ?? "null") ?? { edits: [], stamp: page.stamp };
+const edits = left.edits;
+const forms = new Map();
+const questions = new Map();
+let stamp = left.stamp;
+let destination = null;
+let isOutOfDate = false;
+let isLost = false;
+let isRefused = false;
+let isWorking = false;
+let isLeaving = false;
+
+const fieldsOf = (form) => ({ file: page.file ?? "", ...Object.fromEntries(new FormData(form)) });
+const contentOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
+const isUnsaved = (field) => field.form?.matches("[data-commits], [data-previews]");
+const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
+const unsavedFields = () => [...typed].filter(isUnsaved);
+
+export function announce(text) {
+  const banner = document.getElementById("banner");
+  banner.textContent = text;
+  banner.hidden = !text;
+}
+
+export function showError(form, html, isTentative = false) {
+  const place = form.querySelector(".error");
+  if (!place) return announce(textOf(html));
+  place.innerHTML = html;
+  place.classList.toggle("tentative", isTentative);
+}
+
+function textOf(html) {
+  return new DOMParser().parseFromString(html, "text/html").body.textContent.trim();
+}
+
+/** Save what a form says now. */
+export function commit(form, submitter) {
+  if (isWaiting(form) && !form.matches("[data-commits], [data-repeats]")) return;
+  const fields = { ...fieldsOf(form), edit: crypto.randomUUID() };
+  if (submitter?.name) fields[submitter.name] = submitter.value;
+  const sent = [...form.elements].map((field) => [field, contentOf(field)]);
+  const edit = { route: form.dataset.post, fields, metric: page.metric, holds: "holds" in form.dataset };
+  forms.set(edit, { form, sent });
+  edits.push(edit);
+  questions.delete(form);
+  isRefused = false;
+  work();
+}
+
+/** Whether an edit that is waiting already says what this field does. */
+export function isSent(field) {
+  const last = [...forms.values()].findLast((each) => each.form === field.form);
+  return Boolean(last?.sent.some(([each, content]) => each === field && content === contentOf(field)));
+}
+
+/** Show what a form would do, or the answer to it, and save nothing. */
+export function ask(form, isPreview) {
+  questions.set(form, isPreview);
+  isRefused &&= !isPreview;
+  work();
+}
+
+/** Put a field back to what is saved. */
+export function revert(field) {
+  typed.delete(field);
+  questions.delete(field.form);
+  showError(field.form, "");
+  isOutOfDate = true;
+  work();
+}
+
+export function goTo(address) {
+  destination = address;
+  work();
+}
+
+export const hasEditsWaiting = () => edits.length > 0;
+export const wouldLoseWork = () => !isLeaving && (edits.length > 0 || unsavedFields().length > 0);
+
+async function work() {
+  showState();
+  if (isWorking || isLeaving) return;
+  isWorking = true;
+  try {
+    for (let job = nextJob(); job && !isLeaving; job = nextJob()) {
+      await job();
+      showState();
+    }
+  } catch (error) {
+    if (!(error instanceof Lost)) throw error;
+    isLost = true;
+    destination = null;
+  } finally {
+    isWorking = false;
+    showState();
+  }
+}
+
+function nextJob() {
+  if (edits.length) return send;
+  if (destination) return leave;
+  if (isOutOfDate) return refresh;
+  return questions.size ? answer : null;
+}
+
+async function send() {
+  const edit = edits[0];
+  const reply = await post(edit.route, { ...edit.fields, stamp }, edit.metric);
+  const { form, sent = [] } = forms.get(edit) ?? {};
+  edits.shift();
+  forms.delete(edit);
+  isLost = false;
+  isOutOfDate = true;
+  // A refused field goes back to what is saved; a refused draft stays, to be corrected.
+  const isSettled = form && !isWaiting(form) && (!reply.error || form.matches("[data-commits]"));
+  for (const [field, content] of isSettled ? sent : []) if (content === contentOf(field)) typed.delete(field);
+  if (reply.error) return refused(edit, form, reply);
+  stamp = reply.stamp ?? stamp;
+  if (form?.querySelector(".error")) showError(form, "");
+  if (!isRefused) announce(reply.notice ?? "");
+  if (reply.go && form) {
+    sessionStorage.notice = reply.notice ?? "";
+    destination ??= reply.go;
+  }
+}
+
+function refused(edit, form, { status, error }) {
+  const lead = document.createElement("p");
+  lead.textContent = edit.fields.value ? `“${edit.fields.value.slice(0, 80)}” was not saved.` : "Not saved.";
+  isRefused = true;
+  destination = null;
+  if (form?.isConnected && form.querySelector(".error")) showError(form, lead.outerHTML + error);
+  if (status === 409 || !form?.querySelector(".error")) announce(`${lead.textContent} ${textOf(error)}`);
+}
+
+function leave() {
+  isLeaving = !unsavedFields().length;
+  location.assign(destination);
+  destination = null;
+}
+
+async function refresh() {
+  const fresh = await getThisPage();
+  isLost = false;
+  if (edits.length) return;
+  isOutOfDate = false;
+  const hasChanged = fresh.body.dataset.stamp !== page.stamp;
+  if (!fresh.querySelector("main")) return announce("This page could not be shown afresh. Reload it.");
+  markingChanges(() => morph(document.getElementById("all"), fresh.getElementById("all")));
+  stamp = page.stamp = fresh.body.dataset.stamp ?? "";
+  document.querySelectorAll("[data-filter]").forEach(filter);
+  for (const field of unsavedFields()) if (field.form.matches(".field, [data-previews]")) questions.set(field.form, true);
+  if (!hasChanged) return;
+  for (const region of document.querySelectorAll("[data-until-changed]")) region.replaceChildren();
+  loadAll();
+}
+
+async function answer() {
+  const [[form, isPreview]] = questions;
+  const fields = fieldsOf(form);
+  questions.delete(form);
+  if (!isPreview) form.ariaBusy = "true";
+  const reply = await post(form.dataset.post, { ...fields, stamp, preview: "1" }).finally(() => {
+    form.ariaBusy = null;
+  });
+  isLost = false;
+  const isOvertaken = JSON.stringify(fields) !== JSON.stringify(fieldsOf(form));
+  if (isOvertaken || isWaiting(form) || (isPreview && !unsavedFields().some((each) => each.form === form))) return;
+  if (reply.status === 409) return void (isOutOfDate = true);
+  showError(form, reply.error ?? "", isPreview);
+  if (!reply.error) return show(reply.regions);
+  form.querySelector("[data-until-changed]")?.replaceChildren();
+  if (form.matches("[data-commits]")) await showSavedSheet();
+}
+
+/** What was typed so far cannot be used, so the sheet must not show an earlier keystroke's. */
+async function showSavedSheet() {
+  const saved = (await getThisPage()).querySelectorAll("#sheet, [id^=now-]");
+  show(Object.fromEntries([...saved].map((region) => [region.id, region.innerHTML])));
+}
+
+function state() {
+  if (edits.length && isLost) return ["unsaved", `Not saved: ${edits.length} waiting`];
+  if (edits.length) return ["saving", "Saving…"];
+  if (isRefused) return ["unsaved", "Not saved"];
+  return unsavedFields().length ? ["typing", "Not saved yet"] : ["saved", "Saved"];
+}
+
+function showState() {
+  if (edits.length) sessionStorage.waiting = JSON.stringify({ edits, stamp });
+  else sessionStorage.removeItem("waiting");
+  const sign = document.getElementById("saved");
+  [sign.className, sign.textContent] = state();
+  const lost = document.getElementById("lost");
+  lost.hidden = !isLost;
+  lost.textContent = edits.length ? `${LOST} Keep this page open: it will save as soon as it can.` : LOST;
+  // While parts or rules are coming and going, what is on the page may be about to mean another.
+  const main = document.querySelector("main");
+  const isHeld = edits.some((edit) => edit.holds || !forms.has(edit));
+  main.inert = isLeaving || isHeld || (main.inert && isOutOfDate && !isLost);
+}
+
+/** Follow the files on disk, and find the server again if it has been lost. */
+export async function watch() {
+  if (isWorking || isLeaving) return;
+  if (!edits.length && page.file) {
+    const known = stamp;
+    const now = await getJson("/stamp", { file: page.file }).catch(() => null);
+    if (isWorking || known !== stamp) return;
+    const hasChanged = now?.stamp !== undefined && now.stamp !== stamp;
+    if (hasChanged) announce("The file changed on disk, and has been loaded again.");
+    if (now && isLost) loadAll();
+    isOutOfDate ||= hasChanged || Boolean(now && isLost);
+    isLost = !now;
+  }
+  work();
+}
+
+announce(sessionStorage.notice ?? "");
+sessionStorage.removeItem("notice");
+work();

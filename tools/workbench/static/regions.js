@@ -1,0 +1,67 @@
+// The parts of a page that are filled in after it has loaded, and the searches that narrow its lists.
+
+import { getFragment, getJson, page } from "./server.js";
+
+const EFFECTS_AT_ONCE = 4;
+let effectsRun = 0;
+
+export async function fill(element, address) {
+  element.dataset.wanted = address;
+  element.ariaBusy = "true";
+  const html = await getFragment(address).catch(() => null);
+  if (element.dataset.wanted !== address) return;
+  element.innerHTML = html ?? '<p class="bad">The workbench is not answering.</p>';
+  element.ariaBusy = null;
+  loadWithin(element);
+}
+
+function loadWithin(parent) {
+  for (const element of parent.querySelectorAll("[data-load]")) fill(element, element.dataset.load);
+}
+
+/** Mark the figures of the sheet that `change` leaves different. */
+export function markingChanges(change) {
+  const figures = () => [...document.querySelectorAll("#sheet a")];
+  const says = (figure) => `${figure.dataset.path} ${figure.text}`;
+  const before = new Set(figures().map(says));
+  change();
+  for (const figure of figures()) figure.classList.toggle("changed", !before.has(says(figure)));
+}
+
+export function show(regions) {
+  markingChanges(() => {
+    for (const [id, html] of Object.entries(regions)) {
+      const region = document.getElementById(id);
+      if (!region) continue;
+      region.innerHTML = html;
+      region.ariaBusy = null;
+    }
+  });
+}
+
+/** What each switch would do. Until that is known afresh, the old answer stays, dimmed. */
+async function showEffects() {
+  const run = ++effectsRun;
+  const places = [...document.querySelectorAll("[data-effect]")];
+  for (const place of places) place.ariaBusy = "true";
+  while (places.length) {
+    const ids = places.splice(0, EFFECTS_AT_ONCE).map((each) => each.dataset.effect).join(",");
+    const answer = await getJson("/variants/effects", { file: page.file, ids }).catch(() => ({}));
+    if (run !== effectsRun || answer.stamp !== page.stamp) return;
+    show(answer.regions);
+  }
+}
+
+export function loadAll() {
+  loadWithin(document);
+  showEffects();
+}
+
+export function filter(box) {
+  const words = box.value.toLowerCase().split(/\s+/);
+  const items = document.getElementById(box.dataset.filter)?.querySelectorAll("button, li, .switch") ?? [];
+  for (const item of items) {
+    const text = `${item.textContent} ${item.dataset.also ?? ""}`.toLowerCase();
+    item.hidden = !words.every((word) => text.includes(word));
+  }
+}

@@ -1,0 +1,40 @@
+"""Units that people mean in two ways. A file gets one reading and is told so; a form asks."""
+
+import re
+from typing import NamedTuple
+
+from wainwright.units.unit import Unit
+
+_WORD = re.compile(r"[A-Za-z_]+")
+
+
+class Ambiguity(NamedTuple):
+    word: str
+    read_as: str
+    other: str
+    spellings: tuple[str, ...]  # that leave no doubt, the reading taken first
+
+
+_TONNES = "metric tonnes of 1,000 kg", "tons of 2,000 lb", ("tonnes", "tons")
+_MEGAWATTS = "megawatts", "milliwatts", ("MW",)
+_MEGAJOULES = "megajoules", "millijoules", ("MJ",)
+_READINGS = {"t": _TONNES, "T": _TONNES, "mw": _MEGAWATTS, "mj": _MEGAJOULES}
+_READINGS |= {"mws": _MEGAJOULES, "mwh": ("megawatt-hours", "milliwatt-hours", ("MWh",))}
+
+
+def ambiguity(unit: Unit) -> Ambiguity | None:
+    words = (word for word in _WORD.findall(unit.text) if word in _READINGS)
+    return next((Ambiguity(word, *_READINGS[word]) for word in words), None)
+
+
+def unmistakable(unit: Unit) -> str:
+    """Its text, for writing in a file."""
+    return _WORD.sub(
+        lambda word: _READINGS[word[0]][2][0] if word[0] in _READINGS else word[0], unit.text
+    )
+
+
+def retyped(figure: str, found: Ambiguity) -> list[str]:
+    """The figure, with each spelling in place of the word in doubt."""
+    word = re.compile(rf" ?(?<![A-Za-z_]){found.word}(?![A-Za-z_])")
+    return [word.sub(f" {each}", figure) for each in found.spellings]
