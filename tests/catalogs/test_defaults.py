@@ -1,0 +1,101 @@
+"""Figures of the shipped catalogs that need a pin, a house rule or the printed sheet to show."""
+
+import re
+
+import pytest
+from pytest import approx
+
+from support import built, catalog, wain, wain_json, write
+
+
+def design(text, tl=7, rules='"errata"'):
+    """A 1,000 cf box, with `text` added. At TL7 its 600 sf weigh 3,600 lb and cost $30,000."""
+    heading = f'kind = "vehicle"\nrules = [{rules}]\ntl = {tl}\nbody.volume = "1000 cf"\n'
+    return write("box.toml", heading + re.sub(r"(?m)^ +", "", text))
+
+
+def house_rule(edit, requires="fourth"):
+    catalog(f'[amendment.rule]\nsummary = "A house rule."\n{edit}\n', "house", [requires])
+    return "--with ./house.toml"
+
+
+# A pin or a house rule reaches all that depends on its figure.
+
+
+@pytest.mark.parametrize("by", ["pin", "house rule"])
+def test_loaded_weight_reaches_health_and_the_stat_line(by):
+    option = '--with fourth --pin "loaded_weight=20,000 lb"'
+    if by == "house rule":
+        option = house_rule('set."vehicle.loaded_weight" = "20000 lb"')
+    found = built(f"jeep {option}", None)
+    # 5 + 200 x 157 / 20,000 is 6.57.
+    assert (found["health"], found["fourth.shown_loaded_weight"]) == (7, "10")
+
+
+def test_health_and_the_stat_line_are_for_a_full_load_in_any_state():
+    design("""
+        payload = "40000 lb"
+        payload_load = "25%"
+        stores_load = "50%"
+        body.hardpoint.rated_load = "8000 lb"
+    """)
+    found = built("box.toml --with fourth")
+    # Empty, it is 3,600 + 400 lb. HT is 5 + 200 x 900 / 52,000, or 8.46.
+    assert found["loaded_weight"] == approx(4000 + 10000 + 4000)
+    assert (found["health"], found["fourth.loaded_weight"]) == (8, approx(22))
+
+
+BOX = """
+    armor = { material = "metal", dr = 4 }
+    wheels = {}
+    body.cargo.capacity = "10 cf"
+    body.weapon = { weight = "10 lb", cost = "$1", ammunition = 10, shot_weight = "1 lb" }
+    body.drivetrain.power = "100 kW"
+    body.engine.power = "100 kW"
+    body.fuel_tank.capacity = "10 gal"
+"""
+
+
+@pytest.mark.parametrize(
+    ("pin", "path", "expected"),
+    [
+        ("price=10000 USD", "maintenance", 3.36),  # 0.0336 x the root of 10,000
+        ("cargo_capacity=50 cf", "payload", 1000),  # 20 lb a cubic foot
+        ("ammunition_weight=70 lb", "carried_weight", 70),
+        ("body.weapon.ammunition_weight=70 lb", "body.weapon.carried_weight", 70),
+        ("body.needed_volume=900 cf", "body.space_left", 100),
+        ("loaded_mass=4 ton", "ground.top_speed", 80),  # 16 x the root of 100 / 4
+        ("power_surplus=-5 kW", "power_shortfall", 5),
+        ("body.dr=9", "fourth.dr", "9"),
+        ("body.dr=2", "body.shown_dr", "2"),
+        ("body.dr=9", "struck_dr", 9),
+    ],
+)
+def test_a_pin_reaches(pin, path, expected):
+    design(BOX, rules='"vehicle-targets"')
+    assert built(f'box.toml --pin "{pin}"', None)[path] == approx(expected)
+
+
+def test_a_pinned_dr_leaves_stronger_faces_alone():
+    design('body.armor = { material = "metal", dr = 4, front = 30 }', rules='"fourth"')
+    assert built("box.toml --pin body.dr=9")["fourth.dr"] == "30/9/9"
+
+
+def test_pinned_thrust_reaches_the_afterburners():
+    # The sample's 15,000 lbf turbofan gains 65% when they are lit.
+    found = built('jet --pin "air.thrust=20000 lbf"')
+    assert found["air.afterburner.thrust"] == approx(20000 + 9750)
+
+
+def test_pinned_hits_reach_the_volleys():
+    write(
+        "duel.toml",
+        """
+        kind = "attack"
+        rules = ["spaceships"]
+        weapon = { kind = "beam", type = "laser", battery = "medium", sm = 10 }
+        target = { kind = "spaceship", sm = 10 }
+        """,
+    )
+    # A medium battery has three weapons.
+    assert built("duel.toml --pin hits_to_death_check=30")["volleys_to_death_check"] == 10
