@@ -99,3 +99,42 @@ def test_pinned_hits_reach_the_volleys():
     )
     # A medium battery has three weapons.
     assert built("duel.toml --pin hits_to_death_check=30")["volleys_to_death_check"] == 10
+
+
+# The sheet adds up.
+
+
+def lines_of(sheet, title):
+    """The section's figures by label."""
+    section = sheet.partition(f"\n{title}\n")[2].partition("\n\n")[0]
+    return dict(re.split(r" {2,}", line.strip(), maxsplit=1) for line in section.splitlines())
+
+
+def pounds(figure):
+    return float(figure.removesuffix(" lb").replace(",", ""))
+
+
+@pytest.mark.parametrize("sample", ["jeep", "jet"])
+@pytest.mark.parametrize("share", ["0%", "50%", "100%"])
+def test_the_statistics_add_up_to_the_loaded_weight(sample, share):
+    loads = " ".join(f"--set {load}_load={share}" for load in ("fuel", "payload", "stores"))
+    lines = lines_of(wain(f"build {sample} {loads}").stdout, "Statistics")
+    above = list(lines.values())[: list(lines).index("Loaded weight")]
+    assert sum(map(pounds, above)) == approx(pounds(lines["Loaded weight"]), abs=1.5)
+
+
+def test_a_part_load_names_the_full_one():
+    lines = lines_of(wain("build jeep --set fuel_load=50%").stdout, "Statistics")
+    assert lines["Fuel (50% of 90 lb)"] == "45 lb"  # 15 gal at 6 lb
+
+
+def test_the_sheet_says_why_price_and_power_are_not_plain_sums():
+    design("""
+        quality = "fine"
+        wheels = {}
+        body.drivetrain.power = "30 kW"
+        body.water_drive.power = "20 kW"
+    """)
+    sheet = wain("build box.toml", None).stdout
+    assert lines_of(sheet, "Overview")["Quality"] == "fine (price x4)"
+    assert "30 kW for propulsion and lift with its drives taking turns" in sheet
