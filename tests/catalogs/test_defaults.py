@@ -138,3 +138,9 @@ def test_the_sheet_says_why_price_and_power_are_not_plain_sums():
     sheet = wain("build box.toml", None).stdout
     assert lines_of(sheet, "Overview")["Quality"] == "fine (price x4)"
     assert "30 kW for propulsion and lift with its drives taking turns" in sheet
+
+
+def test_the_sheet_marks_what_is_not_running():
+    sheet = wain("build jeep --set body.drivetrain.running=false").stdout
+    assert "all wheel drive, 45 kW, not running" in sheet
+    assert sheet.count("not running") == 1
