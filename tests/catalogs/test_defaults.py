@@ -144,3 +144,83 @@ def test_the_sheet_marks_what_is_not_running():
     sheet = wain("build jeep --set body.drivetrain.running=false").stdout
     assert "all wheel drive, 45 kW, not running" in sheet
     assert sheet.count("not running") == 1
+
+
+# A near miss gives its margin, since the two figures may round alike.
+
+
+def findings(line):
+    """Each broken rule's and caution's message, by its path."""
+    problems = wain_json(f"build {line}", None)["problems"]
+    return {f"{p['part']}.{p['check']}".lstrip("."): p["message"] for p in problems}
+
+
+NEAR_MISSES = {
+    "body.fits": ('body.cargo.capacity = "1000.2 cf"', "0.2 cf too much"),
+    # It floats 62.5 lb a cubic foot.
+    "floats": ('flotation_hull = true\npin.loaded_weight = "62500.25 lb"', "0.25 lb too heavy"),
+    "body.carries_subassemblies": ('pod.volume = "1000.2 cf"', "0.2 cf more"),
+    # Legs come to 0.4 of the body.
+    "leg.1.big_enough": ('leg = { copies = 2, volume = "199.99 cf" }', "0.01 cf too small"),
+    "leg.1.legs_match": ('leg = [{ volume = "200 cf" }, { volume = "200.01 cf" }]', "0.01 cf"),
+    "leg.1.drivetrain.equal_shares": (
+        'leg = [{ drivetrain.power = "100 kW" }, { drivetrain.power = "100.02 kW" }]',
+        "0.01 kW less",
+    ),
+    "wing.2.ornithopter_drivetrain.equal_shares": (
+        """wing = [
+            { ornithopter_drivetrain.power = "100 kW" },
+            { ornithopter_drivetrain.power = "100.02 kW" },
+        ]""",
+        "0.01 kW more",
+    ),
+    "mast.not_too_tall": ('mast.height = "200.01 ft"', "0.01 ft too tall"),
+    # (40.001 / 4) cubed is 1,000.075.
+    "mast.body_bears_it": ('mast.height = "40.001 ft"', "0.075 cf too small"),
+    # A deck is a third of the area.
+    "body.deck.fits": ('body.deck.area = "200.01 sf"', "0.01 sf too much"),
+    "body.solar_cells.fits": ('body.solar_cells.area = "600.01 sf"', "0.01 sf too much"),
+    "body.hardpoint.within_rating": (
+        'body.hardpoint = { rated_load = "1000 lb", stores = "1000.2 lb" }',
+        "0.2 lb too much",
+    ),
+    "body.socket.fits": (
+        'body.socket = { capacity = "100 cf", module.waste_volume = "100.01 cf" }',
+        "0.01 cf too little",
+    ),
+    "body.searchlight.within_range": ('body.searchlight.range = "7.0001 mi"', "0.0001 mi over"),
+    # It needs 20 mph, and 1 more for each 100 sf.
+    "water.rises_on_foils": (
+        'flotation_hull = true\nhydrofoils = {}\nwater.pin.planing_speed = "25.99 mph"',
+        "0.01 mph short",
+    ),
+    "air.stays_up": (
+        'flies = true\npin.loaded_weight = "5000.2 lb"\nbody.custom_drive.lift = "5000 lbf"',
+        "0.2 lbf short",
+    ),
+    "air.vectored_lift_available": (
+        """flies = true
+        air.vectored_lift = "1000.2 lbf"
+        body.jet = { thrust = "1000 lbf", vectored = true }""",
+        "0.2 lbf too little",
+    ),
+    "hover.lifts_its_weight": (
+        'hovers = true\npin.loaded_weight = "5000.2 lb"\nbody.custom_drive.lift = "5000 lbf"',
+        "0.2 lbf short",
+    ),
+    "maglev.lifts_its_weight": (
+        'pin.loaded_weight = "5000.2 lb"\nbody.maglev_lifter.lift = "5000 lbf"',
+        "0.2 lbf short",
+    ),
+    "space.jump_drive_suffices": (
+        """pin.loaded_weight = "1000.2 ton"
+        body.jump_drive = { rating = "1000 ton", weight = "1 lb", volume = "1 cf", cost = "$1" }""",
+        "0.2 too many",
+    ),
+}
+
+
+@pytest.mark.parametrize("check", NEAR_MISSES)
+def test_a_near_miss_gives_its_margin(check):
+    text, margin = NEAR_MISSES[check]
+    assert margin in findings(design(text))[check]
