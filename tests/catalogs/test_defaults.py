@@ -224,3 +224,9 @@ NEAR_MISSES = {
 def test_a_near_miss_gives_its_margin(check):
     text, margin = NEAR_MISSES[check]
     assert margin in findings(design(text))[check]
+
+
+@pytest.mark.parametrize("sample", ["sailing_ship", "submarine"])
+def test_a_ship_can_be_compared_with_the_first_printing(sample):
+    lines = lines_of(wain(f"build {sample} --rules vehicles").stdout, "Water performance")
+    assert {"Top speed", "wAccel"} <= lines.keys() and "unknown" not in lines.values()
