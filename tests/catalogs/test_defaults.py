@@ -230,3 +230,48 @@ def test_a_near_miss_gives_its_margin(check):
 def test_a_ship_can_be_compared_with_the_first_printing(sample):
     lines = lines_of(wain(f"build {sample} --rules vehicles").stdout, "Water performance")
     assert {"Top speed", "wAccel"} <= lines.keys() and "unknown" not in lines.values()
+
+
+# An impossible figure breaks a rule, and the design still opens.
+
+
+@pytest.mark.parametrize(
+    ("edit", "check"),
+    [
+        ('set."vehicle.price" = "previous * -10%"', "cost_not_negative"),
+        ('set."vehicle.plain_price" = "0 - previous"', "cost_not_negative"),
+        ('set."vehicle.empty_weight" = "-25 lb"', "weight_not_negative"),
+        ('set."vehicle.usual_payload" = "-25 lb"', "weight_not_negative"),
+        ('set."vehicle.volume" = "-1 cf"', "volume_not_negative"),
+        ('set."streamlining.none.first_tl" = 0.5', "first_tl_whole"),
+        ('set."engine.weight" = "-25 lb"', "body.engine.weight_not_negative"),
+        ('set."engine.volume" = "-500 cf"', "body.engine.volume_not_negative"),
+        ('set."engine.cost" = "-$1"', "body.engine.cost_not_negative"),
+        ('set."armor.weight" = "-25 lb"', "body.armor.weight_not_negative"),
+        ('set."camouflage.cost" = "-$1"', "camouflage.cost_not_negative"),
+        ('set."camouflage.first_tl" = "5.5"', "camouflage.first_tl_whole"),
+        ('set."camouflage.first_tl" = "-1"', "camouflage.first_tl_whole"),
+        ('set."wheels.structure_weight" = "-1 lb"', "wheels.weight_not_negative"),
+        ('set."wheels.option_cost" = "-$1"', "wheels.cost_not_negative"),
+        ('set."wheels.volume" = "-1 cf"', "wheels.volume_not_negative"),
+        ('set."wheel_type.off_road.first_tl" = 5.5', "wheels.first_tl_whole"),
+        ('set."materials.standard.first_tl" = 5.5', "body.first_tl_whole"),
+    ],
+)
+def test_an_impossible_figure_breaks_a_rule(edit, check):
+    problems = wain_json(f"build jeep {house_rule(edit)}", 1)["problems"]
+    assert check in [f"{p['part']}.{p['check']}".lstrip(".") for p in problems]
+
+
+def test_a_game_masters_own_part_inherits_the_rules():
+    kind = """
+        [kind.balloon]
+        extends = ["component"]
+        input.base_weight = { unit = "lb" }
+        value.base_volume = "1 cf"
+        value.base_cost = "$1"
+        value.first_tl = "6.5"
+    """
+    catalog(kind, "house", ["errata"])
+    box = design('body.balloon.base_weight = "-25 lb"', rules='"./house.toml"')
+    assert set(findings(box)) >= {"body.balloon.weight_not_negative", "body.balloon.first_tl_whole"}
