@@ -275,3 +275,8 @@ def test_a_game_masters_own_part_inherits_the_rules():
     catalog(kind, "house", ["errata"])
     box = design('body.balloon.base_weight = "-25 lb"', rules='"./house.toml"')
     assert set(findings(box)) >= {"body.balloon.weight_not_negative", "body.balloon.first_tl_whole"}
+
+
+def test_a_bend_that_it_is_never_too_fast_for_is_marked():
+    assert "15° bend (above top speed)" in wain("build battlesuit").stdout
+    assert "above top speed" not in wain("build jeep").stdout
