@@ -280,3 +280,11 @@ def test_a_game_masters_own_part_inherits_the_rules():
 def test_a_bend_that_it_is_never_too_fast_for_is_marked():
     assert "15° bend (above top speed)" in wain("build battlesuit").stdout
     assert "above top speed" not in wain("build jeep").stdout
+
+
+def test_hnd_follows_gmr_unless_a_rule_gives_it_back():
+    # The motorcycle's 1.5 G earns +2, and 0.5 G earns 0.
+    cap = 'set."ground.mr" = "min(previous, 0.5 G)"'
+    assert built(f"motorcycle {house_rule(cap)}")["fourth.ground.handling"] == 0
+    trade = f'{cap}\nset."ground.traded_mr" = "max(0, rated_mr - 0.5 G)"'
+    assert built(f"motorcycle {house_rule(trade)}")["fourth.ground.handling"] == 2
