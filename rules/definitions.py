@@ -180,6 +180,7 @@ class Catalog:
     source: str
     note: str
     starter: str  # the sample that a new design starts from
+    newcomers: frozenset[str]  # members that it lacked when it was first released
     requires: tuple[Mention, ...]
     overrules: frozenset[str]  # catalogs that it comes after if they are in use, but does not bring
     definitions: Definitions

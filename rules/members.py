@@ -65,7 +65,7 @@ class Member:
     @property
     def signature(self) -> tuple[object, ...]:
         """All that other formulas can tell about it without its value."""
-        is_given = self.input_stage is not None
+        is_given = self.input_stage is not None, "narrowed" in self.keys
         return (
             self.sort,
             self.type,
@@ -104,6 +104,8 @@ def fold(history: tuple[Entry, ...]) -> Member | None:
             raise refusal(message, entry.location, _declared(entries[0]), on_key=True)
         if was != sort:
             keys.pop("when", None)
+        if was != sort or "when" in entry.keys:
+            keys.pop("narrowed", None)
         if "body" in entry.keys and entry.action != "wrap":
             keys.pop("optional", None)
         keys |= entry.keys
@@ -114,7 +116,7 @@ def fold(history: tuple[Entry, ...]) -> Member | None:
         else:
             is_input = sort == "input" and entry.action != "wrap"
             stages.append(Stage(entry, entry.keys.get("body"), declared, is_input))
-    conditions = (*guards, *([keys["when"]] if "when" in keys else []))
+    conditions = (*guards, *(keys[key] for key in ("when", "narrowed") if key in keys))
     return Member(entries[0].name, sort, stages[-1].type, tuple(stages), entries, keys, conditions)
 
 

@@ -45,6 +45,11 @@ def gate_key(part: Part) -> str:
     return f"{part.path}:applies"
 
 
+def unnarrowed_key(key: str) -> str:
+    """Of a value under its `when` alone. A catalog saved before it was narrowed counts on that."""
+    return f"{key}:unnarrowed"
+
+
 class Emitter:
     def __init__(self, places: Places, symbols: Symbols) -> None:
         self.places = places
@@ -133,7 +138,9 @@ class Emitter:
         if part is None or member is None:
             return self._not_there(term.part, scope, term.name)
         key = part.key(term.name)
-        variable = self.symbols.variable(key)
+        is_counted_on = "narrowed" in member.keys and not self._site.location.source.is_shipped
+        is_plain = member.name in part.pins or not is_counted_on
+        variable = self.symbols.variable(key if is_plain else unnarrowed_key(key))
         if may_be_absent or not (member.may_not_apply or part.gate):
             return variable
         reason = "is not given" if member.is_optional else "does not apply here"

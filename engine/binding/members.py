@@ -1,9 +1,10 @@
 """The nodes for one input, value or check of one part."""
 
+from dataclasses import replace
 from typing import Any
 
 from wainwright.engine.binding.bundles import Binder
-from wainwright.engine.binding.emitter import Site
+from wainwright.engine.binding.emitter import Site, unnarrowed_key
 from wainwright.engine.binding.inputs import accepted, input_spec, missing_input
 from wainwright.engine.binding.parts import Literal, Worked
 from wainwright.engine.literals import InputSpec, read_literal
@@ -34,6 +35,9 @@ def bind_member(binder: Binder, member: Member, gate: str) -> None:
         binder.add_parameter(slot._replace(locations=(pin.location,)), value)
         slot = Slot(f"{key}:computed", "quiet", member.type)
     _Stages(binder, member).bind(slot, gate)
+    if "narrowed" in member.keys:
+        as_released = replace(member, conditions=member.conditions[:-1])
+        _Stages(binder, as_released).bind(Slot(unnarrowed_key(key), "quiet", member.type), gate)
     if "message" in member.keys:
         binder.display(f"{member.name}.message", member.keys["message"])
     if "label" in member.keys and "sheet" in member.keys:

@@ -22,7 +22,7 @@ from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type
 Pending: TypeAlias = tuple[Origin, Callable[[], frozenset[str]]]
 
 SECTION_TYPES = {"where": YES_NO, "across": TEXT, "cell": TEXT, "boxes": NUMBER, "box_sets": NUMBER}
-_KEY_TYPES = {"when": YES_NO, "guard": YES_NO, "message": TEXT, "label": TEXT}
+_KEY_TYPES = {"when": YES_NO, "narrowed": YES_NO, "guard": YES_NO, "message": TEXT, "label": TEXT}
 _NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
 
 

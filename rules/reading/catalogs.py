@@ -72,6 +72,7 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
         heading.source,
         heading.note,
         heading.starter,
+        frozenset(heading.newcomers),
         mentions(heading.requires, at.at("requires")),
         frozenset(name.strip().lower() for name in shapes.as_list(heading.overrules)),
         definitions,

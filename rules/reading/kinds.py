@@ -20,9 +20,9 @@ from wainwright.rules.sources import Location
 
 # Whichever of these a member has is its "body": the part that `previous` refers to.
 BODY_KEYS = ("formula", "text", "default", "require")
-_FORMULA_KEYS = (*BODY_KEYS, "when", "message", "label", "min", "max")
+_FORMULA_KEYS = (*BODY_KEYS, "when", "narrowed", "message", "label", "min", "max")
 _TEMPLATE_KEYS = ("text", "message", "label")
-_PLAIN_KEYS = ("sheet", "headline", "optional", "level", "kind", "since")
+_PLAIN_KEYS = ("sheet", "headline", "optional", "level", "kind")
 _NOT_FOR_DESIGNS = RESERVED | DESIGN_KEYS
 
 

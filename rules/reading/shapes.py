@@ -22,7 +22,6 @@ class Typed(Described):
 
 
 class Shown(Typed):
-    since: str | None = None
     label: str | None = None
     sheet: str | None = None
     headline: bool | None = None
@@ -45,6 +44,7 @@ class Value(Shown):
     formula: Scalar | None = None
     text: str | None = None
     when: str | None = None
+    narrowed: str | None = None
 
 
 class Check(Described):
@@ -54,7 +54,6 @@ class Check(Described):
     message: str | None = None
     when: str | None = None
     level: Literal["rule", "caution", "note"] | None = None
-    since: str | None = None
 
 
 class AutomaticPart(Described):
@@ -190,6 +189,7 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     source: str = ""
     note: str = ""
     starter: str = ""
+    newcomers: list[str] = []
     format: int = 1
 
 

@@ -288,3 +288,18 @@ def test_hnd_follows_gmr_unless_a_rule_gives_it_back():
     assert built(f"motorcycle {house_rule(cap)}")["fourth.ground.handling"] == 0
     trade = f'{cap}\nset."ground.traded_mr" = "max(0, rated_mr - 0.5 G)"'
     assert built(f"motorcycle {house_rule(trade)}")["fourth.ground.handling"] == 2
+
+
+def test_a_cap_that_is_traded_for_a_bonus_leaves_the_4th_edition_handling():
+    handling = [
+        built(f"motorcycle --with fourth{more}")["fourth.ground.handling"]
+        for more in ("", ",dicely")
+    ]
+    assert handling[0] == handling[1] != 0
+
+
+def test_a_slope_in_degrees_and_a_supply_in_man_days():
+    air = 'limited_life_system = { people = 4, duration = "40 man-days" }'
+    write("car.toml", f'from = "runabout"\n[body]\nfront_slope = "60°"\n{air}')
+    found = built("car.toml", None)
+    assert (found["body.front_slope"], found["body.limited_life_system.person_days"]) == (60, 40)

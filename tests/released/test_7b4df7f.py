@@ -1,0 +1,115 @@
+"""What was saved with this release still opens. The files beside this one are never edited."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from support import built, catalog, wain_json, write
+from wainwright.engine.library import shipped_catalogs
+from wainwright.rules.files import Files
+from wainwright.rules.needs import everything_on
+from wainwright.rules.shipped import samples
+
+RELEASE = Path(__file__).with_name("7b4df7f")
+NAMES = [line.split() for line in (RELEASE / "names.txt").read_text("utf-8").splitlines()[1:]]
+
+
+@pytest.fixture(scope="module")
+def book():
+    return everything_on(tuple(shipped_catalogs(Files())))
+
+
+@pytest.mark.parametrize("path", sorted(RELEASE.glob("samples/*.toml")), ids=lambda path: path.stem)
+def test_a_sample_is_still_legal(path):
+    shutil.copy(path, ".")
+    assert wain_json(f"build {path.name}")["unknown"] == []
+
+
+@pytest.mark.parametrize(
+    "path", sorted(RELEASE.glob("cookbook/*.toml")), ids=lambda path: path.stem
+)
+def test_a_recipe_still_gives_its_figures(path):
+    shutil.copytree(path.parent, ".", dirs_exist_ok=True)
+    checked = wain_json(f"check {path.name}")
+    assert checked["problems"] == []
+    assert checked["examples_passed"] == path.read_text("utf-8").count("[example.")
+
+
+def names_now(book, sort, owner):
+    if sort == "members":
+        members = book.kinds[owner].members.values()
+        return {f"{m.name}:{m.sort}:{m.type.unit.text or m.type.sort}" for m in members}
+    if owner != "-":
+        return set(getattr(book.tables[owner], sort))
+    found = {"catalogs": [each.id for each in book.ruleset.catalogs], "samples": samples()}
+    found |= {
+        "amendments": book.ruleset.amendments,
+        "sections": book.sections,
+        "states": book.states,
+    }
+    return set(found[sort])
+
+
+def test_every_name_is_still_there_with_its_unit(book):
+    lost = {
+        (sort, owner): set(names) - names_now(book, sort, owner) for sort, owner, *names in NAMES
+    }
+    assert {where: names for where, names in lost.items() if names} == {}
+
+
+def test_whatever_is_new_is_a_member_that_gives_way(book):
+    """No other sort of name can give way yet, so no other may be added."""
+    released = {(sort, owner): set(names) for sort, owner, *names in NAMES}
+    assert {owner for sort, owner in released if sort in ("members", "rows")} == {
+        *book.kinds,
+        *book.tables,
+    }
+    for (sort, owner), names in released.items():
+        if sort in ("sections", "states", "rows", "columns"):
+            assert names_now(book, sort, owner) == names
+    members = {k: {n.partition(":")[0] for n in released["members", k]} for k in book.kinds}
+    newcomers = {name for each in book.ruleset.catalogs for name in each.newcomers}
+    assert newcomers.isdisjoint(set().union(*members.values()))
+    for kind in book.kinds.values():
+        own = {entry.name for block in kind.blocks for entry in block.entries}
+        assert own - set().union(*(members[name] for name in kind.lineage)) <= newcomers, kind.name
+
+
+def test_a_saved_catalog_keeps_names_that_the_shipped_ones_have_since_taken(book):
+    newcomers = sorted(name for each in book.ruleset.catalogs for name in each.newcomers)
+    taken = "".join(f'value.{name} = "7"\n' for name in newcomers)
+    catalog(
+        "".join(f"[add.{kind}]\n{taken}" for kind in ("vehicle", "item", "movement")),
+        "mine",
+        ["lloyd"],
+    )
+    for design in ("jet", "spin_ship"):
+        before, after = (
+            built(f"{design} --with lloyd,dicely,fourth{more}", None)
+            for more in ("", ",./mine.toml")
+        )
+        assert after["heaviest_weight"] == 7
+        old = {
+            path: value for path, value in before.items() if path.split(".")[-1] not in newcomers
+        }
+        assert {path: after[path] for path in old} == old
+
+
+def test_a_saved_rule_may_make_the_loaded_weight_the_full_weight():
+    catalog('[amendment.a]\nset.vehicle.loaded_weight = "full_weight"', "mine", ["errata"])
+    for design in ("jeep", "jet"):
+        before, after = built(design), built(f"{design} --with ./mine.toml", None)
+        assert (after["loaded_weight"], after["health"]) == (
+            before["full_weight"],
+            before["health"],
+        )
+
+
+def test_a_saved_rule_still_reads_a_figure_that_sheets_now_leave_out():
+    catalog('[add.ground]\nvalue.half = { unit = "mi", formula = "range / 2" }', "mine", ["errata"])
+    write("car.toml", 'from = "runabout"\nbody.fuel_tank.capacity = "50,000 gal"')
+    found = built('car.toml --with ./mine.toml --pin "ground.top_speed=50 mph"', None)
+    assert "ground.range" not in found
+    assert found["ground.half"] == approx(50 * found["ground.running_time"] / 2)
