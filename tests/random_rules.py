@@ -50,3 +50,117 @@ def random_game(seed, amendments=0):
         )
         rest += f"[amendment.a{number}]\n{edit}\n"
     return lines, rest, values
+
+
+WORLD = """
+holds = ["item"]
+input.p = {{ default = 3 }}
+input.q = {{ default = 12 }}
+input.metal = {{ choice = "rate", default = "tin" }}
+input.extra = {{ optional = true }}
+part.each = {{ kind = "line", over.metal = "rate" }}
+value.first = "earliest(era)"
+value.load = "sum(all[item].w) + sum(each.cost) + count(parts)"
+value.loose = "sum(all[item].slack) + if(given(extra), extra, 0) + if(given(q), 1, 0)"
+value.words = {{ text = "{{metal}} at {{first}}", sheet = "main" }}
+check.light = {{ require = "load < 30", message = "It is {{load}}." }}
+{values}
+[kind.line]
+input.metal = {{ choice = "rate" }}
+value.cost = "metal.cost * parent.p"
+[kind.item]
+abstract = true
+holds = ["item"]
+input.n = {{ default = 1 }}
+value.w = {{}}
+value.slack = "0"
+[kind.box]
+extends = "item"
+value.w = "n * root.metal.cost + sum(parts.w) / 4"
+[kind.sack]
+extends = "item"
+when = "root.p < 20"
+input.w = {{ default = "band[n].size" }}
+[kind.padded]
+abstract = true
+value.padding = "2"
+[sheet.main]
+[sheet.items]
+rows = "item"
+columns = {{ Name = "{{name}}", W = "{{w}}" }}
+[table.era]
+by = "from"
+columns = {{ size = "number" }}
+rows.6 = [2]
+rows.9 = [5]
+[table.rate]
+columns = {{ cost = "number" }}
+rows.tin = ["earliest(era)"]
+rows.iron = ["rate.tin.cost + 1"]
+[table.band]
+by = "up to"
+columns = {{ size = "number" }}
+rows.5 = ["rate.iron.cost / 7"]
+rows.20 = ["era[7].size + 1"]
+rows.more = [4]
+"""
+
+
+def _edit(chance, number, values):
+    target, small = chance.choice(values), chance.randint(1, 5)
+    afresh = formula(chance, ["p", "q", "first", "load", "loose", *values])
+    return chance.choice(
+        [
+            f'set.thing.{target} = "previous + {small}"',
+            f'set.thing.{target} = "{afresh}"',
+            f'wrap.thing.{target} = "previous / 2"',
+            f'set.thing.{target} = {{ when = "p > {small}" }}',
+            f"set.thing.{target} = {{ default = {small} }}",
+            f'set.thing.q = {{ formula = "previous + {small}" }}',
+            "set.thing.q = { optional = true }",
+            f"set.thing.p = {chance.choice([small, 25])}",
+            f'set.thing.extra = "previous * {small}"',
+            f'wrap.item.w = "previous + {small}"',
+            f'set.item.w = "previous * {small}"',
+            f'wrap.item.n = "{small}"',
+            f'set.item.slack = {{ formula = "n", when = "n > {small}" }}',
+            f'set.box.slack = "{small}"',
+            f'set.thing.light = "load < {small * 20}"',
+            f'set.thing.light = {{ level = "caution", message = "Over by {{load - {small}}}." }}',
+            f"set.era.6.size = {small}",
+            f'set.rate.tin.cost = "previous + {small}"',
+            f'set.band.more.size = "era[9].size - {small} / 5"',
+            f'add.era.rows."{number / 2}" = [{small}]',
+            f'add.rate.rows.new{number} = ["era[6].size"]',
+            f"add.band.rows.{7 + number} = [2]",
+            f'add.thing.value.new{number} = "load + {small}"',
+            f'add.item.part.tag{number} = {{ kind = "line", set.metal = "\'iron\'" }}',
+            f'add.box.extends = "padded"\nset.box.slack = "padding + {small}"',
+            f'kind.crate{number} = {{ extends = "box", value.w = "{small}" }}',
+            f'set."sheet.items.columns.N" = "{{n + {small}}}"',
+        ]
+    )
+
+
+def random_world(seed, amendments):
+    """As `random_game`, with parts, cells that use cells, and most that an amendment can do."""
+    chance = random.Random(seed)
+    values, lines = [f"v{n}" for n in range(chance.randint(3, 6))], []
+    for number, name in enumerate(values):
+        reach = values if chance.random() < 0.2 else values[:number]
+        text = formula(chance, ["p", "first", "load", "loose", *reach])
+        if reach and chance.random() < 0.4:
+            text += f" + if(given({chance.choice(reach)}), 1, 0)"
+        lines.append(f'value.{name} = {{ formula = "{text}", sheet = "main" }}')
+    edits = (f"[amendment.a{n}]\n{_edit(chance, n, values)}\n" for n in range(amendments))
+    return WORLD.format(values="\n".join(lines)) + "".join(edits)
+
+
+def random_parts(seed):
+    """A design for any such world."""
+    chance = random.Random(seed)
+    top = ["p = 2", 'p = "q / 2"', "q = 4", "extra = 3", 'metal = "iron"', "pin.first = 8"]
+    top += ["waive.light = true", "pin.v0 = 2"]
+    said = {line.split()[0]: line for line in chance.sample(top, chance.randint(0, 3))}
+    parts = ["[box]", "[[sack]]\nn = 6\n[[sack]]\nw = 2", "[big]\nkind = 'box'\nn = 4\n[big.sack]"]
+    return "\n".join([*said.values(), *chance.sample(parts, chance.randint(0, 3))]) + "\n"

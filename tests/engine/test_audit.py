@@ -1,5 +1,6 @@
 # ruff: noqa: E501 - output is pinned as it prints
 import itertools
+import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -35,7 +36,7 @@ def test_blame_matches_separate_builds_and_adds_up(seed):
             alone = steps[-1] - with_only(set(range(5)) - {number}, path)
             assert (change["before"], change["after"]) == approx((before, after))
             assert change["alone"] == approx(alone, abs=1e-9)
-            assert all(route[-1] == path for route in change["routes"])
+            assert {route[-1] for route in change["routes"]} == {path}
         else:
             assert after == approx(before, rel=1e-10)
 
@@ -198,3 +199,54 @@ def test_an_addition_that_a_plain_definition_is_built_on_is_listed_as_needed():
     assert wain_json("blame design.toml twice --with ./house.toml")["needed"] == ["game/a"]
     said = wain("build design.toml --with ./house.toml --without game/a", 2).stderr
     assert '"extra" comes with game/a' in said
+
+
+def test_blame_gives_the_route_from_the_edit_to_the_figure(river):
+    keels, oak = wain_json("blame punt.toml price --with ./thursday.toml")["changes"]
+    assert (keels["routes"], oak["routes"]) == ([["keel", "volume", "area", "price"]], [["price"]])
+
+
+def test_a_cell_follows_a_row_that_is_added_to_a_table_that_it_uses():
+    game(
+        """
+        value.x = "kit.gun.tl"
+        [table.guns]
+        by = "from"
+        columns = { size = "number" }
+        rows.6 = [1]
+        [table.kit]
+        columns = { tl = "number" }
+        rows.gun = ["earliest(guns)"]
+        [amendment.early]
+        add.guns.rows.4 = [2]
+        """
+    )
+    assert steps_of("x") == [("game/early", 6, 4)]
+    [design] = wain_json("compare design.toml --without game/early")["designs"]
+    assert design["values"]["x"]["values"] == [4, 6]
+
+
+def test_compare_shows_every_figure_on_the_sheet_that_differs():
+    said = wain("compare runabout --rules errata --rules lloyd").stdout
+    assert re.search(r"wheels.hit_points +15 +23", said) and "structure_weight" in said
+
+
+def test_compare_says_which_column_is_the_design_as_saved(river):
+    write("tug.toml", 'from = "punt.toml"\nrules = ["./thursday.toml", "thursday/heavy-pine"]')
+    rules = "--rules ./barge.toml --rules ./thursday.toml"
+    assert "No column is the design as saved" in wain(f"compare tug.toml {rules}").stdout
+    assert "./barge.toml (as saved)" in wain(f"compare punt.toml {rules}").stdout
+    [design] = wain_json(f"compare tug.toml {rules} {rules},thursday/heavy-pine")["designs"]
+    assert design["as_saved"] == [False, False, False, True]
+
+
+def test_only_a_rule_is_called_broken():
+    checks = (
+        'check.a = { require = "x < 2" }\ncheck.b = { require = "x < 2", level = "caution" }\n'
+        'check.c = { require = "x < 2" }\n'
+    )
+    game(f'value.x = "1"\n{checks}[amendment.m]\nset.thing.x = "3"', "waive.c = true")
+    rows = [
+        line.split() for line in wain("compare design.toml --without game/m").stdout.splitlines()
+    ]
+    assert [row[1] for row in rows if row[0] in "abc"] == ["broken", "caution", "waived"]

@@ -1,12 +1,13 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from support import built, catalog, process, wain, write
+from support import ROOT, built, catalog, process, wain, write
 from wainwright.engine import cache
 
 
@@ -92,3 +93,26 @@ def test_messages_and_notices_are_the_same_from_the_cache():
         first, second = (wain(f"build punt.toml {line}", None) for _ in range(2))
         assert (first.output, first.exit_code) == (second.output, second.exit_code)
         assert first.exit_code
+
+
+def test_a_file_that_appears_under_a_samples_name():
+    write("mine.toml", 'from = "raider"')
+    assert "sm" in built("mine.toml")
+    shutil.copy("punt.toml", "raider")
+    assert built("mine.toml")["price"] == 2400
+
+
+def test_a_changed_engine_does_not_use_the_old_ones_entries(tmp_path):
+    for name in ("units", "rules", "engine", "tools"):
+        shutil.copytree(ROOT / name, tmp_path / "site/wainwright" / name)
+    write("site/wainwright/__init__.py", "")
+    write("site/wainwright/catalogs/README", "")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+
+    def sheet():
+        return process("build", "punt.toml", env=environment).communicate()[0]
+
+    assert sheet().startswith("Punt  (barge")
+    source = Path("site/wainwright/engine/binding/compiling.py")
+    source.write_text(source.read_text().replace("top.label", "top.label.upper()"))
+    assert sheet().startswith("PUNT  (barge")

@@ -161,3 +161,18 @@ def test_unknown_spreads_and_says_which_address_to_set():
 def test_a_chain_of_ten_thousand_values():
     chain = "\n".join(f'value.v{n} = "v{n - 1} + 1"' for n in range(10_000, 0, -1))
     assert figures(f"{chain}\nvalue.v0 = 0")["v10000"] == 10_000
+
+
+@pytest.mark.parametrize(
+    ("by", "key", "size"),
+    [
+        ("up to", "1.1 * 100", 1),
+        ("from", "(1000^(1/3)) * 11", 1),
+        ("below", "(1000^(1/3)) * 11", 2),
+    ],
+)
+def test_a_key_a_hair_from_a_bands_edge_is_on_it(by, key, size):
+    table = f'[table.t]\nby = "{by}"\ncolumns = {{ size = "number" }}\n'
+    rows = "rows.0 = [0]\nrows.110 = [1]\nrows.200 = [2]"
+    assert 1.1 * 100 > 110 > 1000 ** (1 / 3) * 11
+    assert value_of(f"t[{key}].size", rules=table + rows) == size

@@ -45,7 +45,7 @@ COMPARE = "compare design.toml --without game/a"
 def test_users_text_stays_text(line):
     assert "\x1b" not in wain(line).output
     page = wain(f"{line} --format html").stdout
-    assert "&lt;script&gt;" in page and "<script" not in page
+    assert "&lt;script&gt;" in page and "<script" not in page and "\x1b" not in page
     assert not re.search(r"(src|href)=.?(http|//)", page)
     cells = [
         cell for row in csv.reader(io.StringIO(wain(f"{line} --format csv").stdout)) for cell in row

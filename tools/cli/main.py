@@ -74,14 +74,19 @@ def wain() -> None:
     """
 
 
+def show_styles() -> None:
+    """An older Windows console would print the codes for bold, unless it is asked not to."""
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    if sys.platform == "win32":
-        import colorama
-
-        colorama.just_fix_windows_console()  # older consoles would print the codes for bold
+    show_styles()
     gc.set_threshold(100_000)  # loading makes many objects and little garbage
     try:
         wain(prog_name="wain")

@@ -1,0 +1,124 @@
+"""Whatever is worked out from an earlier build is what a fresh one gives."""
+
+import itertools
+import random
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from random_rules import random_parts, random_world
+from support import catalog, write
+from wainwright.engine import InputError
+from wainwright.engine.audit.bench import switched
+from wainwright.engine.audit.blame import first_printing
+from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.request import typed_rules
+from wainwright.engine.result import Result
+from wainwright.engine.running.gaps import Failure
+from wainwright.engine.sheet import sheet_of
+from wainwright.rules.files import Files, identity
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.rulebook import assemble
+from wainwright.rules.selection import select
+
+AMENDMENTS = 7
+SEEDS = st.integers(0, 10**6)
+
+
+def ruleset_of(seed):
+    catalog("[kind.thing]" + random_world(seed, AMENDMENTS))
+    return select(typed_rules("./game.toml"), Files())
+
+
+def design_of(seed):
+    path = write("design.toml", f'kind = "thing"\n{random_parts(seed)}')
+    return read_design(identity(path), Files())
+
+
+def result_of(graph):
+    return Result(compile_graph(graph))
+
+
+def all_of(result):
+    """Every value and check, the sheet, and what is said of any failure."""
+    paths = [key for key in result.compiled.positions if ":" not in key]
+    failures = sorted(problem.message for problem in result.failures())
+    return {path: result.printed(path, digits=11) for path in paths}, sheet_of(result), failures
+
+
+def outcome(job, *arguments):
+    try:
+        return all_of(job(*arguments))
+    except InputError as error:
+        return error.problems[0].message
+
+
+def afresh(design, ruleset):
+    return result_of(Graph(design, assemble(ruleset)))
+
+
+@settings(max_examples=120)
+@given(SEEDS)
+def test_any_run_of_switches_and_edits(seed):
+    chance, ruleset = random.Random(seed), ruleset_of(seed)
+    design, last = design_of(seed), None
+
+    def from_the_last(design, ruleset):
+        nonlocal last
+        last = Graph(design, assemble(ruleset), earlier=last)
+        return result_of(last)
+
+    for step in range(10):
+        if chance.random() < 0.3:
+            design = design_of(seed + step)
+        else:
+            ruleset = replace(ruleset, on=ruleset.on ^ {f"game/a{chance.randrange(AMENDMENTS)}"})
+        assert outcome(from_the_last, design, ruleset) == outcome(afresh, design, ruleset)
+
+
+@settings(max_examples=80)
+@given(SEEDS)
+def test_blame_misses_no_change_to_any_value(seed):
+    ruleset, design = ruleset_of(seed), design_of(seed)
+    names = list(ruleset.amendments)
+    try:
+        steps = [afresh(design, replace(ruleset, on=frozenset(names[:n]))) for n in range(8)]
+    except InputError:
+        return
+    trail, _ = first_printing(Graph(design, assemble(ruleset)))
+    for path in steps[-1].compiled.paths():
+        figures = [step.comparable(path) for step in steps]
+        if any(isinstance(figure, Failure) for figure in figures):
+            continue
+        moves = zip(names, itertools.pairwise(figures), strict=True)
+        expected = [name for name, (was, now) in moves if not is_same(was, now)]
+        changes = trail.blame(steps[-1].compiled.slot(path)).changes
+        assert [change.name for change in changes] == expected, path
+        assert all(is_same(c.after, figures[names.index(c.name) + 1]) for c in changes)
+
+
+def is_same(one, other):
+    return one == approx(other, rel=1e-10) if isinstance(one, float) else str(one) == str(other)
+
+
+@settings(max_examples=40)
+@given(SEEDS)
+def test_what_a_switch_promises_is_what_it_gives(seed):
+    ruleset, design = ruleset_of(seed), design_of(seed)
+    try:
+        graph = Graph(design, assemble(ruleset))
+    except InputError:
+        return
+    for name in ruleset.amendments:
+        without = replace(ruleset, on=ruleset.on - {name})
+        promised, given = outcome(switched, graph, without), outcome(afresh, design, without)
+        assert promised == given or promised in given[2]
+
+
+def test_most_random_worlds_build():
+    """Or the tests above would be comparing refusals."""
+    outcomes = [outcome(afresh, design_of(seed), ruleset_of(seed)) for seed in range(40)]
+    assert sum(not isinstance(each, str) and not each[2] for each in outcomes) >= 25
