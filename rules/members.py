@@ -1,8 +1,4 @@
-"""A member as it finally stands, folded from its history.
-
-The one fold both decides what the member is and keeps how it came to be, so an audit cannot
-disagree with a result.
-"""
+"""A member as it finally stands, folded from its history, with how it came to be."""
 
 import functools
 from collections.abc import Mapping
