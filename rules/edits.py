@@ -33,6 +33,7 @@ class Touch(NamedTuple):
     address: str
     relies_on: tuple[Origin, ...]
     entry: Entry | None = None  # for a kind's member
+    edit: Edit | None = None  # if it only gives that member another formula
 
 
 def apply_edits(draft: Draft, edits: tuple[Edit, ...], with_removals: bool = True) -> list[Touch]:
@@ -109,18 +110,23 @@ def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
     name, history = _member_named(draft, kind, first)
     sort = next((entry.sort for entry in reversed(history) if entry.sort), "value")
     entry = _entry(group, kind, name, sort)
-    if (
-        entry.action == "set"
-        and len(first.words) == 2
-        and _goes_unheard(draft, first, entry, history)
-    ):
+    is_plain = (
+        entry.action == "set" and entry.keys.keys() == {"body"} and entry.sort in (None, sort)
+    )
+    if is_plain and _goes_unheard(draft, first, entry, history):
         entry = _as_wrap(entry)
     if entry.action == "wrap":
         draft.wraps.append(entry)
     else:
         own = draft.kinds[kind].histories
         own[name] = (*own.get(name, ()), entry)
-    return Touch(first.action, entry.address, (kind_origin, history[0].origin), entry)
+    return Touch(
+        first.action,
+        entry.address,
+        (kind_origin, history[0].origin),
+        entry,
+        first if is_plain else None,
+    )
 
 
 def _goes_unheard(draft: Draft, edit: Edit, entry: Entry, history: tuple[Entry, ...]) -> bool:
@@ -150,7 +156,7 @@ def _since_made_input(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
 
 @functools.lru_cache(maxsize=10_000)
 def _as_wrap(entry: Entry) -> Entry:
-    return replace(entry, action="wrap")
+    return replace(entry, action="wrap", sort=None)
 
 
 def _member_named(draft: Draft, kind: str, edit: Edit) -> tuple[str, tuple[Entry, ...]]:

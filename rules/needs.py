@@ -25,8 +25,7 @@ def everything_on(catalogs: tuple[Catalog, ...]) -> Rulebook:
     """A rulebook with all that any amendment adds, to look names up in. It may not be coherent."""
     amendments = Ruleset(catalogs).amendments
     book = assemble(Ruleset(catalogs, frozenset(amendments)), with_removals=False)
-    edits = (edit for amendment in amendments.values() for edit in amendment.edits)
-    if unheard := sets_always_overridden(book, edits):
+    if unheard := sets_always_overridden(book):
         return assemble(replace(book.ruleset, always_overridden=unheard), with_removals=False)
     return book
 

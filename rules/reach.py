@@ -1,21 +1,21 @@
 """A `set` that no design could feel means the finished figure, as a `wrap` does."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterator
 
 from wainwright.rules.definitions import Edit, Entry
 from wainwright.rules.members import Member
 from wainwright.rules.rulebook import Rulebook
 
 
-def sets_always_overridden(book: Rulebook, edits: Iterable[Edit]) -> frozenset[Edit]:
+def sets_always_overridden(book: Rulebook) -> frozenset[Edit]:
     """Those on a family whose every kind writes the member afresh."""
-    plain = {edit.location: edit for edit in edits if edit.action == "set" and len(edit.words) == 2}
     found = set()
-    for entry in (touch.entry for touches in book.touches.values() for touch in touches):
-        if entry and entry.location in plain and book.kinds[entry.kind].abstract:
+    for *_, entry, edit in itertools.chain(*book.touches.values()):
+        if entry and edit and entry.action == "set" and book.kinds[entry.kind].abstract:
             members = [member for _, member in members_under(book, entry.kind, entry.name)]
-            if entry.action == "set" and members and all(is_overridden(entry, m) for m in members):
-                found.add(plain[entry.location])
+            if members and all(is_overridden(entry, member) for member in members):
+                found.add(edit)
     return frozenset(found)
 
 

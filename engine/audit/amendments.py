@@ -1,17 +1,22 @@
 """What amendments do to the rules themselves, with no design in sight."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.history import history_of, spelled_out
+from wainwright.engine.audit.trace import tidy
 from wainwright.rules.additions import added_addresses
 from wainwright.rules.definitions import Amendment
 from wainwright.rules.names import fold
 from wainwright.rules.needs import everything_on
+from wainwright.rules.records import Formula
 from wainwright.rules.rulebook import Rulebook, assemble
 from wainwright.rules.switching import Switchboard
+
+_CONDITIONS = ("when", "min", "max", "optional", "level", "message")
 
 
 class Alteration(NamedTuple):
@@ -93,9 +98,9 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
     for address in dict.fromkeys(address for each in said for address in each):
         versions = [each.get(address) for each in said]
         texts = [version and version[0] for version in versions]
-        owner = address.partition(".")[0]
-        # A kind or table that some lack is one difference, not one for each of its parts.
-        if len(set(texts)) > 1 and (owner == address or all(owner in each for each in said)):
+        owners = {address.partition(".")[0], address.partition(" ")[0]} - {address}
+        # A kind, table or member that some lack is one difference, not one for each of its parts.
+        if len(set(texts)) > 1 and all(owner in each for owner in owners for each in said):
             hands = [set(version[1]) if version else set() for version in versions]
             found.append(
                 RuleDifference(
@@ -115,6 +120,13 @@ def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]
         yield name, ("a kind", [kind.origin.amendment])
         own = [m for m in kind.members.values() if any(entry.kind == name for entry in m.entries)]
         addresses += [f"{name}.{member.name}" for member in own]
+        for member, key in itertools.product(own, _CONDITIONS):
+            if entries := [
+                entry for entry in member.entries if key in entry.keys and entry.kind == name
+            ]:
+                said = entries[-1].keys[key]
+                text = tidy(said.text) if isinstance(said, Formula) else str(said).lower()
+                yield f"{name}.{member.name} ({key})", (text, [e.origin.amendment for e in entries])
     for name, table in book.tables.items():
         yield name, ("a table", [table.origin.amendment])
         addresses += [f"{name}.{row}.{column}" for row in table.rows for column in table.columns]

@@ -34,6 +34,7 @@ class Comparison(NamedTuple):
     notices: list[Problem]
     saved_rules: tuple[str, ...] = ()  # those that the design's file names
     as_saved: tuple[bool, ...] = ()  # for each variant, whether it has just those rules
+    has_changes: bool = False  # to its inputs or pins, in every variant
 
 
 def compare(requests: Sequence[Request], files: Files, everything: bool = False) -> Comparison:
@@ -81,6 +82,7 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
     found = Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
     saved = _saved_rules(requests[0], files)
     return found._replace(
+        has_changes=bool(requests[0].inputs or requests[0].pins),
         saved_rules=saved.summary() if saved else (),
         as_saved=tuple(bool(m and saved and _is_same(m.graph.book.ruleset, saved)) for m in models),
     )

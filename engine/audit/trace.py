@@ -16,6 +16,7 @@ from wainwright.engine.result import Result, shown
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap, NotThere, caught
 from wainwright.engine.running.program import RUNTIME
 from wainwright.engine.slots import Slot
+from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
 from wainwright.rules.members import Member
@@ -116,6 +117,9 @@ class Tracer:
             elif formula and not given and (default := self.graph.book.check_stage(member, number)):
                 term = default.term
             else:
+                if given and number != stages[-1][0]:
+                    typed = self.printed(given.value, member.stages[number].type)
+                    trace.workings[number] = Working(typed, typed, ())
                 continue
             walk = _Walk(self, trace, formula, temporaries, number)
             trace.workings[number] = walk.through(term, scope, True)
@@ -131,8 +135,9 @@ class _Walk:
         trace: Trace,
         formula: Formula,
         temporaries: dict[str, Any],
-        stage: int,
+        stage: int | None,
     ) -> None:
+        """A table's cell is in no `stage` of the member."""
         self.earlier_stages: set[int] = set()
         self._tracer = tracer
         self._trace = trace
@@ -159,7 +164,7 @@ class _Walk:
         return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
 
     def _earlier(self, word: str) -> int:
-        return self._trace.member.earlier_stage(word, self._stage)
+        return 0 if self._stage is None else self._trace.member.earlier_stage(word, self._stage)
 
     def _value(self, term: Term, scope: Scope) -> Any:
         return self._tracer.run(self._emitter.emit(term, scope, self._site), self._temporaries)
@@ -180,11 +185,9 @@ class _Walk:
             case terms.Earlier(word=word):
                 self.earlier_stages.add(self._earlier(word))
                 self._put(term, scope)
-            case terms.LookUp() | terms.CellAt():
+            case terms.LookUp() | terms.CellAt() | terms.Earliest():
                 self._cell(term, scope, matters)
-            case (
-                terms.Given() | terms.IsKind() | terms.SamePart() | terms.About() | terms.Earliest()
-            ):
+            case terms.Given() | terms.IsKind() | terms.SamePart() | terms.About():
                 self._put(term, scope)
             case terms.Choose():
                 self._choose(term, scope, matters)
@@ -210,22 +213,46 @@ class _Walk:
             self._trace.reads[key] = matters or self._trace.reads.get(key, False)
             self._put(term, scope, self._tracer.result.printed(key, self._tracer.metric, DIGITS))
 
-    def _cell(self, term: terms.LookUp | terms.CellAt, scope: Scope, matters: bool) -> None:
-        cell = self._emitter.fixed_cell(term, scope)
-        for key in term.keys if isinstance(term, terms.LookUp) else ():
+    def _cell(
+        self, term: terms.LookUp | terms.CellAt | terms.Earliest, scope: Scope, matters: bool
+    ) -> None:
+        for key in () if isinstance(term, terms.CellAt) else term.keys:
             self._visit(key, scope, matters)
-        if cell is None and isinstance(term, terms.LookUp):
-            keys = tuple(self._value(key, scope) for key in term.keys)
-            index = self._emitter.tables.index(term.table, term.column)
-            with suppress(NotThere):
-                cell = (
-                    None
-                    if any(isinstance(k, Gap) for k in keys)
-                    else index.cells[index.descend(keys)]
-                )
-        if cell:
+        if (cell := self._cell_read(term, scope)) and (term.table, *cell) not in self._trace.cells:
             self._trace.cells[term.table, *cell] = None
+            self._through_cell(term.table, *cell)
         self._put(term, scope)
+
+    def _cell_read(
+        self, term: terms.LookUp | terms.CellAt | terms.Earliest, scope: Scope
+    ) -> tuple[str, str] | None:
+        if isinstance(term, terms.CellAt):
+            return self._emitter.fixed_cell(term, scope)
+        keys = [self._value(key, scope) for key in term.keys]
+        if isinstance(term, terms.Earliest):
+            index = self._emitter.earliest_in(term.table)
+            keys.append(self._value(term, scope))
+        else:
+            index = self._emitter.tables.index(term.table, term.column)
+        with suppress(NotThere):
+            if not any(isinstance(key, Gap) for key in keys):
+                found: tuple[str, str] = index.cells[index.descend(tuple(keys))]
+                return found
+        return None
+
+    def _through_cell(self, name: str, row: str, column: str) -> None:
+        """A cell with a formula rests on the cells that that reads."""
+        book, values = self._tracer.graph.book, self._emitter.tables.versions(name, row, column)
+        table = book.tables[name]
+        for number, cell in reversed(list(enumerate(table.rows[row].cells[column]))):
+            formula = cell_content(cell, table.columns[column].type)
+            if not isinstance(formula, Formula):
+                break
+            checked = book.check_cell(table, column, formula, is_first=not number)
+            walk = _Walk(self._tracer, self._trace, formula, {"t0": values[number - 1]}, None)
+            walk.through(checked.term, Scope(None), True)
+            if not checked.earlier:
+                break
 
     def _choose(self, term: terms.Choose, scope: Scope, matters: bool) -> None:
         taken: Term | None = term.otherwise

@@ -12,9 +12,12 @@ from wainwright.engine.binding.ordering import strong_components
 from wainwright.engine.binding.parts import Literal
 from wainwright.engine.running.gaps import Unknown
 from wainwright.rules.definitions import Amendment
+from wainwright.rules.members import Member
+from wainwright.rules.records import Origin
 from wainwright.rules.sources import Location
 
 DEEPEST = 200
+_THE_DESIGN = Origin("the design")
 
 
 class CellUse(NamedTuple):
@@ -93,7 +96,7 @@ class Why:
     def _alone(self, path: str) -> Explanation:
         tracer, result = self._tracer, self._tracer.result
         trace = tracer.trace(path)
-        history = member_history(self._book, trace.member)
+        history = [_as_given(trace, each) for each in member_history(self._book, trace.member)]
         basis, location = _basis(trace, history[-1].location)
         remark = ""
         if basis == "pin":
@@ -104,20 +107,12 @@ class Why:
             remark = f'for want of "{value.address}"' + (
                 f": {value.reason}" if value.reason else ""
             )
-        last = trace.member.stages[-1].entry
         return Explanation(
             path=path,
             shown=result.printed(path, tracer.metric, DIGITS),
             value=result.plain(path, tracer.metric),
             unit=result.unit(path, tracer.metric).text,
-            address=next(
-                (
-                    s.entry.address
-                    for s in reversed(trace.member.stages)
-                    if s.entry.action != "wrap"
-                ),
-                last.address,
-            ),
+            address=_address(trace.member),
             basis=basis,
             location=location,
             history=history,
@@ -203,6 +198,26 @@ def _reached(starts: list[str], onward: Callable[[str], Iterable[str]]) -> list[
         seen.update(fresh)
         found += fresh
     return found
+
+
+def _address(member: Member) -> str:
+    """A shipped wrap covers a whole family, so the rule to change is the one beneath it."""
+    entries = [stage.entry for stage in reversed(member.stages)]
+    own = (each for each in entries if each.action != "wrap" or not each.location.source.is_shipped)
+    return next(own, entries[0]).address
+
+
+def _as_given(trace: Trace, version: Version) -> Version:
+    """Where a rule works on what the design gives, that is the design's word, and no default."""
+    given, working = trace.part.given.get(trace.member.name), trace.workings.get(version.stage)
+    if not (
+        given and working and version.replaced_by and version.stage == trace.member.input_stage
+    ):
+        return version
+    if isinstance(given, Literal):
+        return version._replace(text=working.formula, origin=_THE_DESIGN, location=given.location)
+    origin = version.origin if given.by_holder else _THE_DESIGN
+    return version._replace(text=working.formula, origin=origin, location=given.formula.location)
 
 
 def _basis(trace: Trace, rule: Location) -> tuple[str, Location]:

@@ -9,6 +9,7 @@ from wainwright.engine.binding.places import Item, Places, Scope
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, caught
+from wainwright.engine.running.lookup import Lookup
 from wainwright.engine.running.phrases import Hole, Wording
 from wainwright.engine.running.program import RUNTIME
 from wainwright.rules import limits
@@ -212,10 +213,13 @@ class Emitter:
             )
         return self.symbols.constant(value)
 
+    def earliest_in(self, name: str) -> Lookup:
+        table = self.places.book.tables[name]
+        return self.tables.lookup(name, "" if table.across else min(table.columns))
+
     def _earliest(self, term: terms.Earliest, scope: Scope) -> str:
-        table = self.places.book.tables[term.table]
-        lookup = self.tables.lookup(table.name, "" if table.across else min(table.columns))
-        return self._call("earliest", term.keys, scope, self.symbols.constant(lookup))
+        lookup = self.symbols.constant(self.earliest_in(term.table))
+        return self._call("earliest", term.keys, scope, lookup)
 
     def _given(self, term: terms.Given, scope: Scope) -> str:
         subject = term.subject

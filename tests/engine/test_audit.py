@@ -224,6 +224,7 @@ def test_a_cell_follows_a_row_that_is_added_to_a_table_that_it_uses():
     assert steps_of("x") == [("game/early", 6, 4)]
     [design] = wain_json("compare design.toml --without game/early")["designs"]
     assert design["values"]["x"]["values"] == [4, 6]
+    assert wain_json("why design.toml x")["amendments"] == ["game/early"]
 
 
 def test_compare_shows_every_figure_on_the_sheet_that_differs():

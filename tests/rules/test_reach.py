@@ -43,6 +43,8 @@ def test_a_limit_on_an_input_with_no_default():
         ('set.bought.cost = "previous / 2"', 50, 10),
         ('set.item.cost = "previous * 2"', 200, 20),
         ('set.item.cost = "5"', 5, 5),
+        ('set.item.cost = { formula = "previous * 2" }', 200, 20),
+        ('set.bought.cost = { default = "previous / 2" }', 50, 10),
         ('set.item.size = "previous * 10"', 20, 30),
     ],
 )
@@ -135,3 +137,18 @@ def test_a_formula_that_doubles_again_and_again_can_still_be_listed():
     game('value.x = "1"')
     catalog(steps, "h", ["./game.toml"])
     assert "thing.x" in wain("rules --rules ./game.toml --rules ./h.toml").stdout
+
+
+def test_rules_that_differ_only_in_a_condition_differ():
+    game("input.x = { default = 1, max = 5 }")
+    catalog("[amendment.a]\nset.thing.x = { max = 9 }", "h", ["./game.toml"])
+    [found] = wain_json("rules --rules ./game.toml --rules ./h.toml")["differences"]
+    assert found == {"address": "thing.x (max)", "formulas": ["5", "9"], "amendments": ["h/a"]}
+
+
+def test_why_tells_a_rule_from_the_figure_that_it_works_on():
+    game(f'{FAMILY}\n    [amendment.a]\n    wrap.item.cost = "previous * 2"', DESIGN)
+    assert (
+        "previous = 100 (the design; design.toml:4)" in wain("why design.toml bought.cost").stdout
+    )
+    assert wain_json("why design.toml bought.cost")["address"] == "item.cost"

@@ -44,7 +44,8 @@ class Report(NamedTuple):
             [f.slot.key, *self.cells(f), ", ".join(causes(f))] for f in self.figures(comparison)
         ]
         marks = itertools.zip_longest(self.variants, comparison.as_saved)
-        headings = [f"{name} (as saved)" if is_saved else name for name, is_saved in marks]
+        mark = "rules as saved" if comparison.has_changes else "as saved"
+        headings = [f"{name} ({mark})" if is_saved else name for name, is_saved in marks]
         return ["Value", *headings, "Because of"], rows
 
     def remarks(self, comparison: Comparison) -> list[str]:
@@ -115,7 +116,7 @@ def as_csv(report: Report) -> str:
             )
         if comparison.saved_rules:
             marks = ["yes" if is_saved else "no" for is_saved in comparison.as_saved]
-            rows.append([comparison.name, "as saved", "", *marks, ""])
+            rows.append([comparison.name, "rules as saved", "", *marks, ""])
         if any(comparison.refusals):
             refusals = [problems[0].message if problems else "" for problems in comparison.refusals]
             rows.append([comparison.name, "refused", "", *refusals, ""])
