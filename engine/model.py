@@ -1,146 +1,18 @@
-"""A design under a ruleset, ready to be worked out again and again."""
+"""The Python interface: a design under a ruleset, and all that can be asked of it."""
 
-import gc
-import math
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from wainwright.engine import cache
-from wainwright.engine.compiled import Compiled
-from wainwright.engine.literals import read_literal
-from wainwright.engine.request import Choice, Entries, Request, typed_settings
-from wainwright.engine.result import Result
-from wainwright.rules import shipped
-from wainwright.rules.files import Files
-from wainwright.rules.problems import Problem, collecting, refuse_any
-from wainwright.rules.records import Setting
-from wainwright.units.printing import in_metric
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Entries, Request, RulesWanted
+from wainwright.rules.sources import shipped
 
 if TYPE_CHECKING:
-    from wainwright.engine.binding.graph import Graph
     from wainwright.engine.search.sweep import Sweep
 
-_VARIANTS_KEPT = 32
 
-
-def load(design: str | os.PathLike[str], rules: Entries | None = None) -> "Model":
-    """A design, by its path or a sample's name. `rules` overrides its own. Raises InputError."""
-    path = shipped.design_path(os.fspath(design), os.getcwd())
-    return Model.cached(Request(path, Choice.of(rules)))
-
-
-class Model:
-    def __init__(
-        self, request: Request, compiled: Compiled, files: Files, graph: "Graph | None" = None
-    ) -> None:
-        self.request = request
-        self.compiled = compiled
-        self.files = files
-        self._graph = graph
-        self._variants: dict[frozenset[str], Model] = {}
-
-    @classmethod
-    def bound(
-        cls, request: Request, files: Files, earlier: "Graph | None" = None, use_cache: bool = False
-    ) -> "Model":
-        """Bound afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
-        from wainwright.engine.opening import open_graph
-
-        return cls._of_graph(request, files, open_graph(request, files, earlier, use_cache))
-
-    @classmethod
-    def _of_graph(cls, request: Request, files: Files, graph: "Graph") -> "Model":
-        from wainwright.engine.binding.compiling import compile_graph
-        from wainwright.engine.opening import warnings_of
-
-        compiled = compile_graph(graph)
-        compiled.notices.extend(warnings_of(graph.book))
-        return cls(request, compiled, files, graph)
-
-    @classmethod
-    def cached(cls, request: Request) -> "Model":
-        """From the cache if it can be, and quick to run."""
-        files = Files()
-        if compiled := cache.recall(request.fingerprint(), files):
-            return cls(request, compiled, files)
-        with _collector_paused():
-            model = cls.bound(request, Files(), use_cache=True)
-            model.compiled.program.fuse()
-            for unit in {slot.type.unit for slot in model.compiled.slots}:
-                in_metric(unit)  # measured now, so that the cache has it
-            cache.store(request.fingerprint(), model.files, model.compiled)
-        return model
-
-    @property
-    def graph(self) -> "Graph":
-        """The design bound to its rulebook, from the files as they were when it was loaded."""
-        if self._graph is None:
-            from wainwright.engine.opening import open_graph
-
-            self._graph = open_graph(self.request, self.files, use_cache=True)
-        return self._graph
-
-    def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
-        """The design's figures, with any inputs changed. Raises InputError."""
-        values = self.compiled.program.start.copy()
-        for path, value in changes.items() if changes else ():
-            parameter = self.compiled.parameters.get(path)
-            if (
-                type(value) is float
-                and parameter
-                and parameter.spec.takes_any_number
-                and math.isfinite(value)
-            ):
-                values[self.compiled.positions[parameter.key]] = value
-            else:
-                return self.evaluate_settings(typed_settings(changes or {}))
-        return _complete(Result(self.compiled, values))
-
-    def evaluate_settings(self, settings: Iterable[Setting]) -> Result:
-        model, values = self.prepared(tuple(settings))
-        return _complete(Result(model.compiled, values))
-
-    def prepared(self, settings: tuple[Setting, ...]) -> tuple["Model", list[Any]]:
-        """A model in which these inputs are set, and its values to start from."""
-        paths = frozenset(setting.path for setting in settings)
-        model = self._variants.get(paths, self)
-        if (values := model._start(settings)) is None:
-            model = self._variant(settings, paths)
-            values = model.compiled.program.start.copy()
-        return model, values
-
-    def _start(self, settings: tuple[Setting, ...]) -> list[Any] | None:
-        """None if some setting would take binding the design again."""
-        values = self.compiled.program.start.copy()
-        problems: list[Problem] = []
-        for path, given, location in settings:
-            with collecting(problems):
-                parameter = self.compiled.parameters.get(path)
-                if (
-                    not parameter
-                    or (value := read_literal(parameter.spec, given, location)) is None
-                ):
-                    return None
-                values[self.compiled.positions[parameter.key]] = value
-        refuse_any(problems)
-        return values
-
-    def _variant(self, settings: tuple[Setting, ...], paths: frozenset[str]) -> "Model":
-        from wainwright.engine.binding.graph import Graph
-
-        request, base = self.request._replace(inputs=self.request.inputs + settings), self.graph
-        graph = Graph(base.design.with_inputs(settings), base.book, request.questions, base)
-        variant = Model._of_graph(request, self.files, graph)
-        # Only one that has all these inputs as parameters can serve for other values of them.
-        if paths <= variant.compiled.parameters.keys():
-            variant.compiled.program.fuse()
-            if len(self._variants) >= _VARIANTS_KEPT:
-                self._variants.clear()
-            self._variants[paths] = variant
-        return variant
-
+class Model(Evaluator):
     def sweep(self, inputs: Mapping[str, Any], show: Iterable[str] | None = None) -> "Sweep":
         """Arrays of inputs in, point by point; by path, an array out. `show` are kept at once."""
         from wainwright.engine.search.sweep import Sweep
@@ -148,18 +20,7 @@ class Model:
         return Sweep(self, inputs, show)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Compiling makes many objects but no garbage, and looking for some slows it by a fifth."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-def _complete(result: Result) -> Result:
-    refuse_any(result.failures())
-    return result
+def load(design: str | os.PathLike[str], rules: Entries | None = None) -> Model:
+    """A design, by its path or a sample's name. `rules` overrides its own. Raises InputError."""
+    path = shipped.design_path(os.fspath(design), os.getcwd())
+    return Model.cached(Request(path, RulesWanted.of(rules)))

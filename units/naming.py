@@ -3,7 +3,8 @@
 import functools
 
 from wainwright.units.dimensions import Dimension
-from wainwright.units.unit import PLAIN, Unit, unit_named
+from wainwright.units.known import unit_named
+from wainwright.units.unit import PLAIN, Unit
 
 _NAMED = {
     "lb": "a mass", "lbf": "a force", "ft": "a length", "sf": "an area", "cf": "a volume",

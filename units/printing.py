@@ -3,7 +3,8 @@
 import math
 import re
 
-from wainwright.units.unit import Unit, unit_named
+from wainwright.units.known import unit_named
+from wainwright.units.unit import Unit
 
 SHEET_DIGITS = 4
 

@@ -6,8 +6,9 @@ import re
 from typing import NamedTuple
 
 from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.known import unit_named
 from wainwright.units.spelling import plain_characters, short_unit
-from wainwright.units.unit import Unit, UnitError, unit_named
+from wainwright.units.unit import Unit, UnitError
 
 MONEY_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
 

@@ -1,6 +1,5 @@
 """A unit, reduced to the numbers that convert it to base units and back."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from wainwright.units.dimensions import NONE, Dimension
@@ -31,23 +30,3 @@ class Unit(NamedTuple):
 
 
 PLAIN = Unit("")
-
-_known = {"": PLAIN}
-
-
-def unit_named(text: str) -> Unit:
-    """The unit written as `text`, such as `lb/sf`. Raises UnitError."""
-    if text not in _known:
-        from wainwright.units.registry import measure
-
-        _known[text] = measure(text)
-    return _known[text]
-
-
-def remember(units: Iterable[Unit]) -> None:
-    """Take units that an earlier run measured, so that this one need not load pint."""
-    _known.update((unit.text, unit) for unit in units if unit.text)
-
-
-def measured() -> list[Unit]:
-    return list(_known.values())

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.history import history_of, spelled_out
 from wainwright.engine.audit.trace import tidy
-from wainwright.rules.additions import added_addresses
-from wainwright.rules.definitions import Amendment
-from wainwright.rules.names import fold
-from wainwright.rules.needs import everything_on
-from wainwright.rules.records import Formula
-from wainwright.rules.rulebook import Rulebook, assemble
-from wainwright.rules.switching import Switchboard
+from wainwright.rules.checking.rulebook import Rulebook, assemble
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.reading.additions import added_addresses
+from wainwright.rules.selection.needs import with_every_amendment
+from wainwright.rules.selection.switching import Switchboard
+from wainwright.rules.sources.names import normalized
 
 _CONDITIONS = ("when", "min", "max", "optional", "level", "message")
 
@@ -41,7 +41,7 @@ class Listing(NamedTuple):
             return page in pages or (page.isdigit() and f"{page}a" in pages)
         texts = [amendment.id, amendment.summary, origin.note, origin.ruling]
         texts += [alteration.address for alteration in self.alterations]
-        return fold(word.strip("\"'")) in fold(" ".join(texts))
+        return normalized(word.strip("\"'")) in normalized(" ".join(texts))
 
 
 def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
@@ -61,7 +61,7 @@ def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
 
 def _with_it_on(book: Rulebook, name: str) -> Rulebook:
     if not book.ruleset.amendments[name].optional:
-        return everything_on(book.ruleset.catalogs)
+        return with_every_amendment(book.ruleset.catalogs)
     board = Switchboard(book.ruleset)
     board.switch_on(name)
     return assemble(replace(book.ruleset, on=frozenset(board.on)))
@@ -93,7 +93,7 @@ class RuleDifference(NamedTuple):
 
 def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDifference]:
     """Every address that does not say the same in all of them."""
-    said = [dict(_everything_said(book)) for book in books]
+    said = [dict(_all_that_is_said(book)) for book in books]
     found = []
     for address in dict.fromkeys(address for each in said for address in each):
         versions = [each.get(address) for each in said]
@@ -110,11 +110,14 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
     return [
         each
         for each in found
-        if all(fold(word) in fold(" ".join([each.address, *each.amendments])) for word in words)
+        if all(
+            normalized(word) in normalized(" ".join([each.address, *each.amendments]))
+            for word in words
+        )
     ]
 
 
-def _everything_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]]]]:
+def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]]]]:
     addresses = []
     for name, kind in book.kinds.items():
         yield name, ("a kind", [kind.origin.amendment])

@@ -7,15 +7,15 @@ add up exactly, through any chain or loop.
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.bench import Bench, Outcome
 from wainwright.engine.audit.routes import Revision, differ, edits_behind, routes
+from wainwright.engine.audit.variants import Outcome, Variants
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import Failure, Unknown
-from wainwright.engine.slots import Slot
-from wainwright.rules.definitions import Amendment, Catalog
-from wainwright.rules.names import fold
-from wainwright.rules.needs import plain_needs
-from wainwright.rules.ruleset import Ruleset
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.needs import plain_needs
+from wainwright.rules.sources.names import normalized
 
 
 class Switch(NamedTuple):
@@ -48,12 +48,12 @@ class Trail:
     """The steps from one ruleset to another, for one design."""
 
     def __init__(
-        self, bench: Bench, start: Ruleset, start_on: frozenset[str], end: Ruleset
+        self, variants: Variants, start: Ruleset, start_on: frozenset[str], end: Ruleset
     ) -> None:
-        self._bench = bench
+        self._variants = variants
         self._end = end
         on = start_on
-        self.first = bench.under(start, on)
+        self.first = variants.under(start, on)
         self.switches: list[Switch] = []
         for name in reversed(start.in_order(on - end.on)):
             on -= {name}
@@ -73,20 +73,20 @@ class Trail:
             now = [each for each in end.catalogs if each in now or each is catalog]
             self._with_catalogs(catalog.id, catalog, replace(end, catalogs=tuple(now)), on)
         if start.catalogs != end.catalogs:
-            self.switches.append(Switch("the catalogs' order", None, self._bench.under(end, on)))
+            self.switches.append(Switch("the catalogs' order", None, self._variants.under(end, on)))
 
     def _with_catalogs(
         self, name: str, moved: Catalog, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
         if moved.definitions:
-            self.switches.append(Switch(name, None, self._bench.under(ruleset, on)))
+            self.switches.append(Switch(name, None, self._variants.under(ruleset, on)))
 
     def _switch(
         self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
         last = self.switches[-1].outcome if self.switches else self.first
         if last.graph is None or may_matter(amendment, last.graph):
-            self.switches.append(Switch(name, amendment, self._bench.under(ruleset, on)))
+            self.switches.append(Switch(name, amendment, self._variants.under(ruleset, on)))
 
     def blame(self, slot: Slot) -> Blame:
         path = slot.key
@@ -116,7 +116,7 @@ class Trail:
                 starts = [route[0] for route in change.routes if route]
                 change.edits = edits_behind(change.name, starts, change.between[1])
                 on = self._end.on - self._end.with_dependents([change.name])
-                change.without = self._bench.under(self._end, on).value(blame.slot.key)
+                change.without = self._variants.under(self._end, on).value(blame.slot.key)
         return blame
 
 
@@ -131,8 +131,8 @@ def differs(slot: Slot, one: Any, other: Any) -> bool:
 
 def may_matter(amendment: Amendment, graph: Graph) -> bool:
     """False only if it edits, and adds to, nothing that the design is made of or reads."""
-    owners = {fold(edit.words[0]) for edit in amendment.edits}
-    owners |= {fold(addition.block.name) for addition in amendment.adds.additions}
+    owners = {normalized(edit.words[0]) for edit in amendment.edits}
+    owners |= {normalized(addition.block.name) for addition in amendment.adds.additions}
     return not graph.names_in_use.isdisjoint(owners)
 
 
@@ -143,11 +143,13 @@ def may_show(amendment: Amendment, graph: Graph) -> bool:
     return bool(lays_out) or is_built_on or may_matter(amendment, graph)
 
 
-def first_printing(graph: Graph, bench: Bench | None = None) -> tuple[Trail, list[str]]:
+def first_printing(graph: Graph, variants: Variants | None = None) -> tuple[Trail, list[str]]:
     """The trail from every amendment off, and those that the design cannot do without."""
     ruleset = graph.book.ruleset
-    bench = bench or Bench(graph)
-    return Trail(bench, ruleset, frozenset(), ruleset), ruleset.in_order(bench.needed(ruleset))
+    variants = variants or Variants(graph)
+    return Trail(variants, ruleset, frozenset(), ruleset), ruleset.in_order(
+        variants.needed(ruleset)
+    )
 
 
 def changed_checks(trail: Trail) -> list[Slot]:

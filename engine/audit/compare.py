@@ -4,19 +4,19 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.bench import Bench
 from wainwright.engine.audit.blame import Blame, Trail, differs
-from wainwright.engine.audit.shown import sheet_figures
-from wainwright.engine.model import Model
-from wainwright.engine.opening import checked_rulebook, design_of, ruleset_of
-from wainwright.engine.request import Choice, Request
-from wainwright.engine.result import Result
+from wainwright.engine.audit.variants import Variants
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.graphs import checked_rulebook, design_of, ruleset_of
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import ABSENT
-from wainwright.engine.slots import Slot
-from wainwright.rules.files import Files
-from wainwright.rules.problems import InputError, Problem
-from wainwright.rules.ruleset import Ruleset
-from wainwright.rules.selection import select
+from wainwright.engine.sheets.shown import sheet_figures
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import InputError, Problem
 
 
 class Figure(NamedTuple):
@@ -37,16 +37,16 @@ class Comparison(NamedTuple):
     has_changes: bool = False  # to its inputs or pins, in every variant
 
 
-def compare(requests: Sequence[Request], files: Files, everything: bool = False) -> Comparison:
-    """The values and checks that differ; with `everything`, all the values."""
-    models: list[Model | None] = []
+def compare(requests: Sequence[Request], files: Files, show_all: bool = False) -> Comparison:
+    """The values and checks that differ; with `show_all`, all the values."""
+    models: list[Evaluator | None] = []
     results: list[Result | None] = []
     refusals: list[tuple[Problem, ...]] = []
     last = None
     for request in requests:
         _refuse_bad_rules(request, files)
         try:
-            model = Model.bound(request, files, last)
+            model = Evaluator.bound(request, files, last)
             results.append(model.evaluate())
         except InputError as error:
             models.append(None)
@@ -61,7 +61,7 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
         return Comparison(os.path.basename(requests[0].path), requests[0].path, [], refusals, [])
     start = built[0].graph.book.ruleset
     trails = [
-        Trail(Bench(built[0].graph, model.graph), start, start.on, model.graph.book.ruleset)
+        Trail(Variants(built[0].graph, model.graph), start, start.on, model.graph.book.ruleset)
         if model and model is not built[0]
         else None
         for model in models
@@ -72,7 +72,7 @@ def compare(requests: Sequence[Request], files: Files, everything: bool = False)
         values = [None if result is None else result.comparable(slot.key) for result in results]
         first, *rest = (value for value in values if value is not None)
         if any(differs(slot, first, other) for other in rest) or (
-            everything and slot.is_shown and first is not ABSENT
+            show_all and slot.is_shown and first is not ABSENT
         ):
             blames = [trail.blame(slot) if trail else None for trail in trails]
             figures.append(
@@ -95,14 +95,14 @@ def _refuse_bad_rules(request: Request, files: Files) -> None:
         return
     try:
         design = design_of(request, files)
-        ruleset_of(request._replace(rules=Choice()), design, files)
+        ruleset_of(request._replace(rules=RulesWanted()), design, files)
     except InputError:
         return  # the design's own fault, which is reported with it
     if request.rules.more:
         checked_rulebook(ruleset_of(request, design, files))
 
 
-def _slots(models: list[Model]) -> list[Slot]:
+def _slots(models: list[Evaluator]) -> list[Slot]:
     found: dict[str, Slot] = {}
     for compiled in (model.compiled for model in models):
         found |= {
@@ -117,7 +117,7 @@ def _slots(models: list[Model]) -> list[Slot]:
 
 def _saved_rules(request: Request, files: Files) -> Ruleset | None:
     try:
-        return ruleset_of(request._replace(rules=Choice()), design_of(request, files), files)
+        return ruleset_of(request._replace(rules=RulesWanted()), design_of(request, files), files)
     except InputError:
         return None
 

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from wainwright.engine.audit.trace import tidy
-from wainwright.rules import limits
-from wainwright.rules.cells import cell_content
-from wainwright.rules.definitions import Table
-from wainwright.rules.members import Member
-from wainwright.rules.reading.basics import formula_text
-from wainwright.rules.records import Formula, Origin
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.sources import Location
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.records import Formula, Origin, formula_text
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.locations import Location
 from wainwright.units.printing import print_figure
 
 _CELL_DIGITS = 9

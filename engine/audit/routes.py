@@ -4,9 +4,9 @@ import itertools
 import math
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.bench import Outcome
 from wainwright.engine.audit.history import cell_history, member_history
 from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.variants import Outcome
 from wainwright.engine.running.gaps import ABSENT, Failure, Gap
 from wainwright.engine.running.phrases import Phrase
 

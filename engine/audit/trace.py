@@ -12,16 +12,16 @@ from wainwright.engine.binding.emitter import Site
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.places import Scope
-from wainwright.engine.result import Result, shown
+from wainwright.engine.results.result import Result, shown
+from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap, NotThere, caught
 from wainwright.engine.running.program import RUNTIME
-from wainwright.engine.slots import Slot
-from wainwright.rules.cells import cell_content
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
-from wainwright.rules.members import Member
-from wainwright.rules.records import Formula
-from wainwright.rules.types import YES_NO, Type
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.units.naming import usual_unit
 
 DIGITS = 7

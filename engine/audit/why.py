@@ -11,10 +11,10 @@ from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, Working
 from wainwright.engine.binding.ordering import strong_components
 from wainwright.engine.binding.parts import Literal
 from wainwright.engine.running.gaps import Unknown
-from wainwright.rules.definitions import Amendment
-from wainwright.rules.members import Member
-from wainwright.rules.records import Origin
-from wainwright.rules.sources import Location
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.sources.locations import Location
 
 DEEPEST = 200
 _THE_DESIGN = Origin("the design")

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from wainwright.engine.binding.emitter import Emitter, Site, gate_key
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.places import Scope
-from wainwright.engine.request import Question
+from wainwright.engine.results.slots import Parameter, Question, Slot, Words
 from wainwright.engine.running.program import Assignment
-from wainwright.engine.slots import Parameter, Slot, Words
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked
-from wainwright.rules.records import Formula
-from wainwright.rules.types import TEXT, YES_NO, Type
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import TEXT, YES_NO, Type
 
 _VARIABLE = re.compile(r"\bv(\d+)")
 

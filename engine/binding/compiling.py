@@ -2,9 +2,9 @@
 
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.compiled import Compiled
+from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.running.program import Program, Step
-from wainwright.rules.problems import Problem
+from wainwright.rules.sources.problems import Problem
 
 
 def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:

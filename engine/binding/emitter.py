@@ -12,12 +12,12 @@ from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, c
 from wainwright.engine.running.lookup import Lookup
 from wainwright.engine.running.phrases import Hole, Wording
 from wainwright.engine.running.program import RUNTIME
-from wainwright.rules import limits
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
-from wainwright.rules.names import spoken
-from wainwright.rules.problems import refusal
-from wainwright.rules.sources import Location
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import spoken
+from wainwright.rules.sources.problems import refusal
 
 _TOTALS = {"sum": "total", "min": "least", "max": "most", "any": "any_of", "every": "all_of"}
 _PAIRS = {"min": "smaller", "max": "larger"}

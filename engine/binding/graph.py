@@ -13,15 +13,15 @@ from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.places import Places
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tree import grow
-from wainwright.engine.request import Question
+from wainwright.engine.results.slots import Question
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import STRUCTURE
-from wainwright.rules.design import Design
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.members import Member
-from wainwright.rules.names import fold
-from wainwright.rules.problems import InputError, Problem, collecting, refuse_any
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.types import YES_NO
+from wainwright.rules.definitions.designs import Design
+from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refuse_any
 
 
 class Graph:
@@ -71,14 +71,14 @@ class Graph:
 
     @functools.cached_property
     def names_in_use(self) -> set[str]:
-        """Folded: the kinds that the parts are of, and the tables that they read or choose from."""
+        """Normalized: the kinds that the parts are of, and the tables that they read or choose from."""
         kinds = {part.kind for part in self.parts}
         names = {name for kind in kinds for name in kind.lineage}
         names |= {member.type.table for kind in kinds for member in kind.members.values()}
         uses = self.places.tables_gone_over.union(
             *(bundle.uses for bundle in self.bundles.values()), *self.emitter.tables.uses.values()
         )
-        return set(map(fold, names | (uses & self.book.tables.keys())))
+        return set(map(normalized, names | (uses & self.book.tables.keys())))
 
     def node(self, key: str) -> Node | None:
         return self.nodes.get(self.symbols.number(key))

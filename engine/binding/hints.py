@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from wainwright.rules import shipped
-from wainwright.rules.additions import comes_with, names_supplied, switched_off_suppliers
-from wainwright.rules.definitions import Catalog
-from wainwright.rules.files import Files
-from wainwright.rules.names import fold
-from wainwright.rules.problems import InputError
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.reading.additions import comes_with, names_supplied, switched_off_suppliers
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.ruleset import Ruleset
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import InputError
 
 
 def supplier(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
@@ -18,7 +18,9 @@ def supplier(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
     if not (ids := switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)):
         others = built_on(ruleset)
         ids = switched_off_suppliers(name, owners, others, ())
-        ids += [c.id for c in others if fold(name) in names_supplied(c.definitions, (), owners)]
+        ids += [
+            c.id for c in others if normalized(name) in names_supplied(c.definitions, (), owners)
+        ]
     return comes_with(name, ids) if ids else ""
 
 

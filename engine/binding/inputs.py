@@ -4,15 +4,20 @@ import math
 
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.literals import InputSpec, formula_meant, literal_readings, read_literal
+from wainwright.engine.results.literals import (
+    InputSpec,
+    formula_meant,
+    literal_readings,
+    read_literal,
+)
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
-from wainwright.rules.checking.everything import limit
-from wainwright.rules.design import PartPlan
-from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, listing, nearest, suggest
-from wainwright.rules.problems import InputError, Problem, collecting, refusal
-from wainwright.rules.records import Formula, Setting
-from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.whole_book import limit
+from wainwright.rules.definitions.designs import PartPlan
+from wainwright.rules.definitions.records import Formula, Setting
+from wainwright.rules.sources.names import a, find, listing, nearest, suggest
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal
 from wainwright.units.unit import Unit
 
 

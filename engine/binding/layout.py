@@ -6,11 +6,11 @@ from wainwright.engine.binding.bundles import Binder, Bundle
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
-from wainwright.rules.checking.everything import SECTION_TYPES
-from wainwright.rules.definitions import Section
-from wainwright.rules.members import Member
-from wainwright.rules.names import titled
+from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.whole_book import SECTION_TYPES
+from wainwright.rules.definitions.catalogs import Section
+from wainwright.rules.sources.names import titled
 
 
 def _gate(part: Part) -> str:

@@ -7,13 +7,13 @@ from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.emitter import Site, unnarrowed_key
 from wainwright.engine.binding.inputs import accepted, input_spec, missing_input
 from wainwright.engine.binding.parts import Literal, Worked
-from wainwright.engine.literals import InputSpec, read_literal
+from wainwright.engine.results.literals import InputSpec, read_literal
+from wainwright.engine.results.slots import Parameter, Slot
 from wainwright.engine.running.gaps import ABSENT
-from wainwright.engine.slots import Parameter, Slot
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
-from wainwright.rules.members import Member
-from wainwright.rules.problems import refusal
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
 
 _NO_LIMIT = 5e307
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.records import Formula, Scalar, Setting
-from wainwright.rules.sources import Location
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.definitions.records import Formula, Scalar, Setting
+from wainwright.rules.sources.locations import Location
 
 
 class Literal(NamedTuple):

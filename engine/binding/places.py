@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.binding.parts import Part, Worked
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.multiples import refuse_own_multiple
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked, Term
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.members import Member
-from wainwright.rules.names import a, fold
-from wainwright.rules.problems import Problem, refusal
-from wainwright.rules.records import Formula
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.types import Type
+from wainwright.rules.sources.names import a, normalized
+from wainwright.rules.sources.problems import Problem, refusal
 
 
 class Item(NamedTuple):
@@ -179,7 +179,7 @@ def by_path(start: Part, path: str) -> Part | None:
     """A part by its path from `start`'s holder, or from any part above that."""
     holder = start.parent or start
     while True:
-        wanted = holder.key(".".join(map(fold, path.split("."))))
+        wanted = holder.key(".".join(map(normalized, path.split("."))))
         if found := next((part for part in holder.walk() if part.path == wanted), None):
             return found
         if holder.parent is None:

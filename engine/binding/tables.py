@@ -6,11 +6,11 @@ from typing import Any
 
 from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
 from wainwright.engine.running.lookup import Lookup
-from wainwright.rules.cells import cell_content
 from wainwright.rules.checking import terms
-from wainwright.rules.problems import refusal
-from wainwright.rules.records import Formula
-from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.problems import refusal
 
 _LONGEST_CHAIN = 30
 

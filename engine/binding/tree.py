@@ -7,14 +7,14 @@ from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.inputs import InputReader
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.places import Item, Places, Scope
-from wainwright.rules import limits
-from wainwright.rules.design import Design, PartPlan, Plans
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, fold, listing, suggest, titled
-from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
-from wainwright.rules.records import Mention
-from wainwright.rules.sources import Location
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.definitions.designs import Design, PartPlan, Plans
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import a, find, listing, normalized, suggest, titled
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
 
 class _PastLimit(Exception):
@@ -74,7 +74,9 @@ class _Grower:
             fitting = self._book.hierarchy.descendants(frozenset([name]))
         known = sorted(each for each in fitting if not kinds[each].abstract)
         message = f'there is no kind "{mention.name}"'
-        by_label = {fold(kinds[each].label): each for each in known}.get(fold(mention.name))
+        by_label = {normalized(kinds[each].label): each for each in known}.get(
+            normalized(mention.name)
+        )
         fix = supplier(mention.name, holder.kind.lineage if holder else (), self._book.ruleset)
         fix = fix or suggest(by_label or mention.name, known)
         if name:
@@ -227,7 +229,9 @@ class _Grower:
                     part.links[input_name] = item
             rows.append(part)
             holder.held.append(part)
-            self._fill(part, _row_plan(part, plans.pop(fold(name), None), holder.location), depth)
+            self._fill(
+                part, _row_plan(part, plans.pop(normalized(name), None), holder.location), depth
+            )
         self._places.forget()
         for name, plan in () if self._lenient else plans.items():
             at = (plan if isinstance(plan, PartPlan) else plan[0]).location

@@ -8,7 +8,7 @@ import numpy as np
 from wainwright.engine.running.arrays import Array, Irregular, Split, is_array
 from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.engine.running.loops import GROWTH, NOISE, RUNAWAY, STILL, Loop, Round, spread_gaps
-from wainwright.rules import limits
+from wainwright.rules.sources import limits
 
 _LOOK_EVERY = 8
 # By now most points have settled, and need not wait for the rest.

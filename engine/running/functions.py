@@ -6,8 +6,8 @@ from typing import Any
 from wainwright.engine.running.gaps import ABSENT, Failure, NotThere, Undefined, solid
 from wainwright.engine.running.lookup import FORGIVEN
 from wainwright.engine.running.phrases import Hole, Phrase, Wording
-from wainwright.rules import limits
-from wainwright.rules.types import TEXT
+from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.sources import limits
 
 _INFINITY = math.inf
 # However large a number, rounding never forgives more than this.

@@ -7,7 +7,7 @@ value. So gaps spread, though never out of an untaken branch, and cost nothing w
 import sys
 from typing import NoReturn
 
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
 
 TOO_LARGE = "gives a number too large to hold"
 

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from typing import Any, NamedTuple
 
 from wainwright.engine.running.gaps import ABSENT, NotThere, Undefined, solid
-from wainwright.rules.names import listing
-from wainwright.rules.records import Key
+from wainwright.rules.definitions.records import Key
+from wainwright.rules.sources.names import listing
 from wainwright.units.printing import print_figure
 
 FORGIVEN = 1e-9

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Failure, Gap, Unknown
 from wainwright.engine.running.phrases import printed
-from wainwright.rules import limits
-from wainwright.rules.types import Type
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources import limits
 
 Round: TypeAlias = Callable[..., tuple[Any, ...]]
 

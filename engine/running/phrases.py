@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.rules.names import spoken
-from wainwright.rules.types import Type
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.names import spoken
 from wainwright.units.printing import SHEET_DIGITS, print_figure
 
 

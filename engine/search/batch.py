@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wainwright.engine.compiled import Compiled
-from wainwright.engine.result import Result, binding_rules
+from wainwright.engine.results.compiled import Compiled
+from wainwright.engine.results.result import Result, binding_rules
 from wainwright.engine.running.array_code import array_code
 from wainwright.engine.running.array_loops import settle_arrays
 from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Irregular, Split, is_array

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wainwright.engine.request import Question
-from wainwright.engine.result import Result
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Question
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
-from wainwright.rules.records import Formula
-from wainwright.rules.types import YES_NO
 
 
 class Verdict(NamedTuple):

@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wainwright.engine.literals import InputSpec, literal_readings
-from wainwright.engine.model import Model
-from wainwright.engine.request import Question
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.literals import InputSpec, literal_readings
+from wainwright.engine.results.slots import Question, Slot
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, Points
 from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
 from wainwright.engine.search.varying import spec_of, with_parameters
-from wainwright.engine.slots import Slot
-from wainwright.rules.problems import Problem, refusal
-from wainwright.rules.records import Formula
-from wainwright.rules.sources import Location
-from wainwright.rules.types import YES_NO
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.known import unit_named
 from wainwright.units.reading import range_ends, read_figure
-from wainwright.units.unit import PLAIN, UnitError, unit_named
+from wainwright.units.unit import PLAIN, UnitError
 
 DEFAULT_POINTS = 11
 WHERE = ":where"
@@ -47,7 +47,7 @@ def where_question(condition: str, location: Location) -> Question:
     return Question(WHERE, Formula(condition, location), YES_NO)
 
 
-def read_axis(model: Model, text: str, points: int | None, location: Location) -> Axis:
+def read_axis(model: Evaluator, text: str, points: int | None, location: Location) -> Axis:
     """`power=50..150 kW by 10 kW`, `frame=light,heavy`, or just `frame` for every choice."""
     name, _, values = (piece.strip() for piece in text.partition("="))
     path = model.compiled.path_named(name.strip("\"'"), location)
@@ -128,9 +128,9 @@ class Grid:
     """One model for each ruleset. A chunk's RULESET column says which it came from."""
 
     def __init__(
-        self, models: list[Model], varied: list[str], shown: list[str], points: int | None
+        self, models: list[Evaluator], varied: list[str], shown: list[str], points: int | None
     ) -> None:
-        self._runs: list[tuple[Model, list[Axis]]] = []
+        self._runs: list[tuple[Evaluator, list[Axis]]] = []
         for model in models:
             axes = [
                 read_axis(model, text, points, Location.typed("--vary", text)) for text in varied
@@ -229,6 +229,6 @@ def gathered(
             kept = [best_trade_offs(joined(kept), *best)]
         elif top is not None:
             kept = [ranked(joined(kept), sort, top)]
-    everything = ranked(joined(kept), sort or best, top)
-    for start in range(0, max(len(everything.legal), 1), CHUNK):
-        yield taken(everything, slice(start, start + CHUNK))
+    whole = ranked(joined(kept), sort or best, top)
+    for start in range(0, max(len(whole.legal), 1), CHUNK):
+        yield taken(whole, slice(start, start + CHUNK))

@@ -3,7 +3,7 @@
 import math
 
 from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.result import Result
+from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
 from wainwright.units.printing import print_figure
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import NamedTuple
 
-from wainwright.engine.model import Model
-from wainwright.engine.result import Result
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.result import Result
 from wainwright.engine.search.goals import Goal, Verdict
 from wainwright.units.unit import Unit
 
@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
 
 class Solver:
-    def __init__(self, model: Model, search: Search) -> None:
+    def __init__(self, model: Evaluator, search: Search) -> None:
         """`model` has the path as a parameter, and the goal's questions."""
         self.model = model
         self.search = search

@@ -1,4 +1,4 @@
-"""`Model.sweep`: arrays of inputs in, point by point, and an array out for each path."""
+"""`Evaluator.sweep`: arrays of inputs in, point by point, and an array out for each path."""
 
 import functools
 from collections.abc import Iterable, Mapping
@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from wainwright.engine.literals import InputSpec, read_literal
-from wainwright.engine.model import Model
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.literals import InputSpec, read_literal
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, Batch, Column, Points
 from wainwright.engine.search.varying import with_parameters
-from wainwright.rules import limits
-from wainwright.rules.problems import refusal
-from wainwright.rules.records import Scalar
-from wainwright.rules.sources import Location
+from wainwright.rules.definitions.records import Scalar
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
 
 CHUNK = 16_384
 
@@ -26,7 +26,9 @@ class Sweep:
     none. Texts and yes/nos come as arrays too, with None there.
     """
 
-    def __init__(self, model: Model, inputs: Mapping[str, Any], show: Iterable[str] | None) -> None:
+    def __init__(
+        self, model: Evaluator, inputs: Mapping[str, Any], show: Iterable[str] | None
+    ) -> None:
         at = Location.typed("sweep", ", ".join(inputs))
         given = {model.compiled.path_named(path): values for path, values in inputs.items()}
         try:
@@ -91,7 +93,7 @@ class Sweep:
 
 
 @functools.lru_cache(maxsize=4)
-def _batch(model: Model, varied: tuple[str, ...], wanted: frozenset[str]) -> Batch:
+def _batch(model: Evaluator, varied: tuple[str, ...], wanted: frozenset[str]) -> Batch:
     return Batch(model.compiled, varied, wanted)
 
 
@@ -145,8 +147,8 @@ def _array(spec: InputSpec, given: Any, location: Location) -> Array:
     for index in (figures.argmin(), figures.argmax()):
         literal(spec, given[index], location)
     if has_unit:
+        from wainwright.units.known import unit_named
         from wainwright.units.registry import unit_text
-        from wainwright.units.unit import unit_named
 
         figures = unit_named(unit_text(given)).to_base(figures)
     figures = figures.astype(float)

@@ -3,20 +3,20 @@
 import math
 from typing import NamedTuple
 
-from wainwright.engine.literals import InputSpec
-from wainwright.engine.model import Model
-from wainwright.engine.request import Request
-from wainwright.engine.result import Result
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request
+from wainwright.engine.results.literals import InputSpec
+from wainwright.engine.results.result import Result
 from wainwright.engine.search.goals import read_goal
 from wainwright.engine.search.grid import figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, Search, Solver
 from wainwright.engine.search.sweep import literal
 from wainwright.engine.search.varying import spec_of, with_parameters, written
-from wainwright.rules.files import Files
-from wainwright.rules.problems import Problem, refusal
-from wainwright.rules.records import Formula
-from wainwright.rules.sources import Location
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.units.printing import in_metric, print_figure
 from wainwright.units.reading import range_ends
 from wainwright.units.unit import Unit
@@ -47,7 +47,7 @@ class Solution(NamedTuple):
 def solve(request: Request, target: Target, files: Files, use_cache: bool = False) -> Solution:
     at = Location.typed("--vary", target.vary)
     goal = read_goal(Formula(target.until, Location.typed("--until", target.until)))
-    model = Model.bound(
+    model = Evaluator.bound(
         request._replace(questions=tuple(goal.questions())), files, use_cache=use_cache
     )
     name, _, bounds = target.vary.partition("=")

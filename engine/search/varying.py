@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from wainwright.engine.literals import InputSpec
-from wainwright.engine.model import Model
-from wainwright.rules.problems import refusal
-from wainwright.rules.records import Scalar, Setting
-from wainwright.rules.sources import Location
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.literals import InputSpec
+from wainwright.rules.definitions.records import Scalar, Setting
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
 from wainwright.units.ambiguity import unmistakable
 from wainwright.units.unit import Unit
 
 
-def spec_of(model: Model, path: str, location: Location) -> InputSpec:
+def spec_of(model: Evaluator, path: str, location: Location) -> InputSpec:
     if parameter := model.compiled.parameters.get(path):
         return parameter.spec
     from wainwright.engine.binding.inputs import input_spec
@@ -42,7 +42,7 @@ def any_value(spec: InputSpec) -> Scalar:
     return spec.choices[0] if spec.choices else "yes"
 
 
-def with_parameters(model: Model, paths: Collection[str], location: Location) -> Model:
+def with_parameters(model: Evaluator, paths: Collection[str], location: Location) -> Evaluator:
     """The same design, with each of these inputs a parameter of its program."""
     if all(path in model.compiled.parameters for path in paths):
         return model

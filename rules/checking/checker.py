@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import functions, lookups, operators, paths, terms, totals
 from wainwright.rules.checking.context import Context, fits, mismatch
 from wainwright.rules.checking.multiples import refuse_own_multiple
 from wainwright.rules.checking.terms import Checked, Term
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import NUMBER, TEXT, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
-from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, suggest
-from wainwright.rules.records import Formula
-from wainwright.rules.types import NUMBER, TEXT, Type
+from wainwright.rules.sources.names import a, find, suggest
 from wainwright.units.naming import usual_unit
 from wainwright.units.reading import after_its_name
 
 if TYPE_CHECKING:
-    from wainwright.rules.rulebook import Rulebook
+    from wainwright.rules.checking.rulebook import Rulebook
 
 _RULES: dict[type, Callable[[Context, nodes.Node], Term]] = {
     nodes.Number: operators.number,

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
-from wainwright.rules.definitions import Table
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.names import find, suggest
-from wainwright.rules.problems import Problem
-from wainwright.rules.records import Origin
-from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, Type
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import Problem
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.naming import likely_fix, usual_unit
 
 if TYPE_CHECKING:
-    from wainwright.rules.rulebook import Rulebook
+    from wainwright.rules.checking.rulebook import Rulebook
 
 
 @dataclass(slots=True)

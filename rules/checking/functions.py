@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from wainwright.rules import limits
 from wainwright.rules.checking import lookups, terms, totals
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.operators import raised
 from wainwright.rules.checking.terms import STRUCTURE, Term
+from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.parser import parse_template
-from wainwright.rules.names import suggest
-from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.names import suggest
 from wainwright.units.naming import usual_unit
 
 

@@ -3,13 +3,13 @@
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.context import Context, fits, mismatch
 from wainwright.rules.checking.terms import Span, Term
-from wainwright.rules.definitions import Table
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.records import Key
+from wainwright.rules.definitions.types import TEXT, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.names import find, suggest
-from wainwright.rules.records import Key
-from wainwright.rules.types import TEXT, Type
+from wainwright.rules.sources.names import find, suggest
 
 
 def first_name(node: Node) -> str:

@@ -7,10 +7,10 @@ from contextlib import suppress
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.terms import STRUCTURE, Term
+from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.readings import doubtful_readings
-from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Type
+from wainwright.rules.sources.readings import doubtful_readings
 from wainwright.units.dimensions import NONE, TEMPERATURE, TEMPERATURE_DIFFERENCE, multiplied
 from wainwright.units.unit import PLAIN, Unit
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from wainwright.rules.additions import comes_with, switched_off_suppliers
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import lookups, terms
 from wainwright.rules.checking.context import Context, fits, merged
 from wainwright.rules.checking.terms import STRUCTURE, Span, Term
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Placed, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.members import Member
-from wainwright.rules.names import a, find, listing, nearest, suggest
-from wainwright.rules.records import Origin
-from wainwright.rules.types import ANY, NUMBER, TEXT, YES_NO, Placed, Type
+from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
+from wainwright.rules.sources.names import a, find, listing, nearest, suggest
 
 _ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
 

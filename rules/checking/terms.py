@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Literal, NamedTuple, TypeAlias
 
-from wainwright.rules.problems import Problem
-from wainwright.rules.types import Type
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.problems import Problem
 
 Span: TypeAlias = tuple[int, int]
 

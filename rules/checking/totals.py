@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from wainwright.rules import limits
 from wainwright.rules.checking import lookups, paths, terms
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.terms import Term
+from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, ZERO, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.names import RESERVED
-from wainwright.rules.types import NUMBER, TEXT, YES_NO, ZERO, Type
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.names import RESERVED
 from wainwright.units.dimensions import TEMPERATURE
 
 FUNCTIONS = ("sum", "count", "min", "max", "any", "every", "product", "join")

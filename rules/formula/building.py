@@ -11,8 +11,9 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError, NeedlessZero
 from wainwright.rules.formula.nodes import Node
 from wainwright.units.dimensions import TEMPERATURE
+from wainwright.units.known import unit_named
 from wainwright.units.reading import MONEY_SCALES, Figure, needless_zero
-from wainwright.units.unit import PLAIN, UnitError, unit_named
+from wainwright.units.unit import PLAIN, UnitError
 
 _FIGURE = re.compile(r"(\$?)([\d.,]*\d(?:[eE][-+]?\d+)?)\s*(.*?)\.?")
 _PLAIN_SIGNS = str.maketrans(

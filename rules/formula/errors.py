@@ -1,8 +1,8 @@
 """A fault in a formula, at a place in its text."""
 
-from wainwright.rules.problems import InputError, Problem
-from wainwright.rules.readings import EATEN_DOLLAR
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.rules.sources.readings import EATEN_DOLLAR
 
 
 class FormulaError(Exception):

@@ -7,11 +7,11 @@ from typing import cast
 
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 
-from wainwright.rules import limits
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.building import Builder
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
+from wainwright.rules.sources import limits
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import UnitError
 

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wainwright.rules.names import fold
-from wainwright.rules.problems import refusal
+from wainwright.rules.definitions.records import Mention, Origin, Scalar, Setting
+from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.reading import shapes
-from wainwright.rules.records import Mention, Origin, Scalar, Setting
-from wainwright.rules.sources import Location
-from wainwright.rules.types import NUMBER, TEXT, YES_NO, Type
-from wainwright.units.unit import Unit, UnitError, unit_named
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import refusal
+from wainwright.units.known import unit_named
+from wainwright.units.unit import Unit, UnitError
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAMED_TYPES = {
@@ -78,12 +79,6 @@ def scalar(value: object, location: Location) -> Scalar:
     return float(value)
 
 
-def formula_text(value: Scalar) -> str:
-    if isinstance(value, str):
-        return value
-    return str(value).lower().removesuffix(".0")
-
-
 def read_unit(text: str, location: Location) -> Unit:
     try:
         return unit_named(re.sub(r"\s*([*/])\s*", r"\1", text.strip()))
@@ -109,7 +104,7 @@ def read_type(shape: shapes.Typed, location: Location) -> Type | None:
     if isinstance(shape.choice, str):
         return Type("text", table=shape.choice)
     if shape.choice:
-        return Type("text", choices=tuple(map(fold, shape.choice)))
+        return Type("text", choices=tuple(map(normalized, shape.choice)))
     if shape.unit is not None:
         return type_named(shape.unit, location.at("unit"))._replace(whole=shape.type == "whole")
     return _NAMED_TYPES[shape.type] if shape.type else None

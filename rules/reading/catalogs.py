@@ -4,7 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from wainwright.rules.definitions import (
+from wainwright.rules.definitions.catalogs import (
     Addition,
     Amendment,
     Catalog,
@@ -13,17 +13,17 @@ from wainwright.rules.definitions import (
     Example,
     Section,
 )
-from wainwright.rules.files import Files
-from wainwright.rules.names import titled
-from wainwright.rules.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.rules.definitions.records import Formula, Mention, Origin, State
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings
 from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.tables import read_table
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
-from wainwright.rules.records import Formula, Mention, Origin, State
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import titled
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
 _ID = re.compile(r"\w[\w-]*")
 

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from wainwright.rules import limits, shipped
-from wainwright.rules.design import Design, PartPlan, Plans, by_name, with_settings
-from wainwright.rules.files import Files
-from wainwright.rules.names import DESIGN_KEYS, fold, natural_order, suggest, titled
-from wainwright.rules.problems import Problem, collecting, refusal, refuse_any
+from wainwright.rules.definitions.designs import Design, PartPlan, Plans, by_name, with_settings
+from wainwright.rules.definitions.records import Mention, Setting, State
 from wainwright.rules.reading.basics import mentions, settings
 from wainwright.rules.reading.leaves import given_twice, is_list_of_parts, word_of
 from wainwright.rules.reading.omissions import without
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
-from wainwright.rules.records import Mention, Setting, State
-from wainwright.rules.sources import Location
+from wainwright.rules.sources import limits, shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import DESIGN_KEYS, natural_order, normalized, suggest, titled
+from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
 
 _TOP_ONLY = ("rules", "format", "states")
 _TOO_MANY = f"this is past the limit of {limits.PARTS:,} parts"
@@ -48,7 +48,7 @@ def _keys_of(tables: list[Setting]) -> list[Setting]:
 
 def _own_words(keys: list[Setting]) -> dict[str, Setting]:
     """The keys that belong to the file format, not to the rules."""
-    return {name: key for key in keys if (name := fold(key.path)) in DESIGN_KEYS}
+    return {name: key for key in keys if (name := normalized(key.path)) in DESIGN_KEYS}
 
 
 class _Reader:
@@ -104,7 +104,7 @@ class _Reader:
         name, _, inner = self._fit(given, str).partition("#")
         design = self.file(shipped.design_path(name, at.source.folder, at, self._files), at)
         found: Plans = design.root
-        for word in map(fold, inner.split(".")) if inner else ():
+        for word in map(normalized, inner.split(".")) if inner else ():
             known = by_name(found)
             if word not in known:
                 raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
@@ -132,14 +132,14 @@ class _Reader:
             base
             and base.kind
             and "kind" in said
-            and fold(str(said["kind"].value)) != fold(base.kind.name)
+            and normalized(str(said["kind"].value)) != normalized(base.kind.name)
         ):
             base = None  # another sort of thing, which the old inputs do not suit
         plan = self._described(replace(base or PartPlan(location), location=location), said, depth)
         inputs, parts = [], dict(plan.parts)
         for spellings in self._alike(keys):
             key, value, at = spellings[0]
-            name = fold(key).replace(".", "_")
+            name = normalized(key).replace(".", "_")
             if name in DESIGN_KEYS:
                 continue
             if isinstance(value, dict):
@@ -157,7 +157,7 @@ class _Reader:
         with collecting(self.problems):
             plan = with_settings(plan, inputs, "inputs")
             for word, sort in (("pin", "pins"), ("waive", "waivers")):
-                for given in (each for each in keys if fold(each.path) == word):
+                for given in (each for each in keys if normalized(each.path) == word):
                     listed = settings(self._fit(given, dict), given.location)
                     plan = with_settings(plan, listed, sort)
         return plan
@@ -233,5 +233,7 @@ class _Reader:
                     }
                     # Last first, so that each number still means the part that it did.
                     for path in (paths[n] for n in sorted(paths, key=natural_order, reverse=True)):
-                        plan = without(plan, [fold(word) for word in path.name.split(".")], path)
+                        plan = without(
+                            plan, [normalized(word) for word in path.name.split(".")], path
+                        )
         return plan

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from wainwright.rules.definitions import Entry, KindBlock, Sort
-from wainwright.rules.names import DESIGN_KEYS, RESERVED
-from wainwright.rules.problems import Problem, collecting, refusal
+from wainwright.rules.definitions.catalogs import Entry, KindBlock, Sort
+from wainwright.rules.definitions.records import Formula, Origin, formula_text
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import (
-    formula_text,
     mentions,
     origin_of,
     read_type,
@@ -15,8 +13,9 @@ from wainwright.rules.reading.basics import (
     scalar,
     valid_name,
 )
-from wainwright.rules.records import Formula, Origin
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED
+from wainwright.rules.sources.problems import Problem, collecting, refusal
 
 # Whichever of these a member has is its "body": the part that `previous` refers to.
 BODY_KEYS = ("formula", "text", "default", "require")

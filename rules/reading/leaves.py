@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from wainwright.rules.names import DESIGN_KEYS, fold
-from wainwright.rules.problems import Problem
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import DESIGN_KEYS, normalized
+from wainwright.rules.sources.problems import Problem
 
 Words: TypeAlias = tuple[str, ...]
 _HEADINGS = ("pin", "waive")
@@ -31,13 +31,13 @@ class Leaf(NamedTuple):
 
 def word_of(key: str) -> str:
     """A one-letter name keeps its case, for rules that tell `S` from `s`."""
-    return key.strip() if len(key.strip()) == 1 else fold(key)
+    return key.strip() if len(key.strip()) == 1 else normalized(key)
 
 
 def path_words(path: str) -> Words:
     """Of the path of an input, a value or a check."""
     *parts, name = path.split(".")
-    return (*map(fold, parts), word_of(name)) if path else ()
+    return (*map(normalized, parts), word_of(name)) if path else ()
 
 
 def is_list_of_parts(value: object) -> bool:
@@ -52,7 +52,7 @@ def _within(table: Leaf) -> Iterator[Leaf]:
     yield table
     for key, value in table.value.items():
         leaf = table._replace(keys=(*table.keys, key), value=value)
-        is_table, name = isinstance(value, Mapping), fold(key)
+        is_table, name = isinstance(value, Mapping), normalized(key)
         if (
             is_table
             and not table.under
@@ -62,7 +62,9 @@ def _within(table: Leaf) -> Iterator[Leaf]:
         elif table.under == ("states",):
             yield from _within(leaf._replace(under=("states", key))) if is_table else ()
         elif table.under or not (is_table or is_list_of_parts(value)) or name in DESIGN_KEYS:
-            leaf = _followed_by(leaf, [*map(fold, key.split("."))] if is_table else path_words(key))
+            leaf = _followed_by(
+                leaf, [*map(normalized, key.split("."))] if is_table else path_words(key)
+            )
             yield from _within(leaf) if is_table else [leaf]
         elif is_table:
             yield from _within(_followed_by(leaf, [name.replace(".", "_")]))
@@ -98,5 +100,5 @@ def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]
 
 def _depth(leaf: Leaf) -> int:
     """Of the part in whose table it is written."""
-    names = [fold(str(key)) for key in leaf.keys]
+    names = [normalized(str(key)) for key in leaf.keys]
     return names.index(leaf.under[0]) if leaf.under else len(names)

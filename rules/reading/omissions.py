@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from wainwright.rules.design import PartPlan, by_name
-from wainwright.rules.names import fold, suggest
-from wainwright.rules.problems import refusal
-from wainwright.rules.records import Mention
+from wainwright.rules.definitions.designs import PartPlan, by_name
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.sources.names import normalized, suggest
+from wainwright.rules.sources.problems import refusal
 
 
 def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
     word, *rest = words
     parts = dict(plan.parts)
-    inputs = {key: setting for key, setting in plan.inputs.items() if fold(key) != word}
+    inputs = {key: setting for key, setting in plan.inputs.items() if normalized(key) != word}
     if word not in parts and not rest and len(inputs) < len(plan.inputs):
         return replace(plan, inputs=inputs)
     if word not in parts:

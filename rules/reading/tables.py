@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from wainwright.rules.definitions import Cell, Column, Row, Table
-from wainwright.rules.names import RESERVED, find, fold, suggest
-from wainwright.rules.problems import Problem, collecting, refusal
+from wainwright.rules.definitions.catalogs import Cell, Column, Row, Table
+from wainwright.rules.definitions.records import Key, Origin
+from wainwright.rules.definitions.types import NUMBER
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import (
     leaves,
@@ -20,9 +20,9 @@ from wainwright.rules.reading.basics import (
     valid_name,
 )
 from wainwright.rules.reading.validation import fitted
-from wainwright.rules.records import Key, Origin
-from wainwright.rules.sources import Location
-from wainwright.rules.types import NUMBER
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import RESERVED, find, normalized, suggest
+from wainwright.rules.sources.problems import Problem, collecting, refusal
 
 NO_LIMIT = "more"
 
@@ -69,7 +69,7 @@ def _key(text: str, location: Location) -> Key:
 def key_label(text: str, key: Key, location: Location) -> tuple[str, str | float]:
     """How a row or column is spelled in an address, and what a look-up compares with."""
     if key.mode == "name":
-        return fold(text), fold(text)
+        return normalized(text), normalized(text)
     if text == NO_LIMIT and key.mode != "from":
         return text, math.inf
     if not (limit := _LIMIT.fullmatch(text.strip())):

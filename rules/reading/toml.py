@@ -5,9 +5,9 @@ import re
 import tomllib
 from typing import Any
 
-from wainwright.rules import limits
-from wainwright.rules.problems import InputError, Problem, refusal
-from wainwright.rules.sources import Location, Source
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.locations import Location, Source
+from wainwright.rules.sources.problems import InputError, Problem, refusal
 
 FORMAT = 1
 

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from wainwright.rules.names import find, suggest
-from wainwright.rules.problems import InputError, Problem
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import InputError, Problem
 
 Shape = TypeVar("Shape")
 

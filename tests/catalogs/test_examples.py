@@ -3,12 +3,12 @@
 import pytest
 
 from support import wain
-from wainwright.engine.audit.bench import Bench
+from wainwright.engine.audit.variants import Variants
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.examples import example_setup, run_example, unmet
-from wainwright.engine.library import shipped_catalogs
-from wainwright.engine.opening import checked_rulebook
-from wainwright.rules.files import Files
+from wainwright.engine.checkup.examples import example_setup, run_example, unmet
+from wainwright.engine.loading.graphs import checked_rulebook
+from wainwright.engine.loading.library import shipped_catalogs
+from wainwright.rules.sources.files import Files
 
 CATALOGS = shipped_catalogs(Files())
 EXAMPLES = [(catalog, example) for catalog in CATALOGS for example in catalog.examples]
@@ -34,7 +34,9 @@ def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendmen
         graph = Graph(design, checked_rulebook(ruleset))
         if amendment.id in ruleset.with_needs(graph.needed):
             return True  # it is made of a kind or row that the amendment adds
-        outcome = Bench(graph).under(ruleset, ruleset.on - ruleset.with_dependents([amendment.id]))
+        outcome = Variants(graph).under(
+            ruleset, ruleset.on - ruleset.with_dependents([amendment.id])
+        )
         return outcome.result is None or unmet(example, outcome.result)
 
     def is_about_it(example):

@@ -9,13 +9,13 @@ from support import wain, wain_json
 from wainwright.engine import InputError
 from wainwright.engine.audit.blame import may_matter
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.examples import worked_out
-from wainwright.engine.opening import checked_rulebook
-from wainwright.engine.request import typed_rules
-from wainwright.rules.files import Files
+from wainwright.engine.checkup.examples import worked_out
+from wainwright.engine.loading.graphs import checked_rulebook
+from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.selection import select
-from wainwright.rules.shipped import samples
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.shipped import samples
 
 FOLDERS = {name: Path(path).parent.parent.name for name, path in samples().items()}
 FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, built, catalog, process, wain, write
-from wainwright.engine import cache
+from wainwright.engine.caching import store
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +82,7 @@ def test_two_runs_at_once():
 def test_it_is_bounded(folder, monkeypatch):
     price()
     [entry] = folder.iterdir()
-    monkeypatch.setattr(cache, "MOST_BYTES", int(entry.stat().st_size * 3.5))
+    monkeypatch.setattr(store, "MOST_BYTES", int(entry.stat().st_size * 3.5))
     for hold in range(1, 7):
         built(f'punt.toml --set "hold={hold}00 cf"')
     assert len(list(folder.iterdir())) == 3

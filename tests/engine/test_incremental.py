@@ -11,18 +11,18 @@ from pytest import approx
 from random_rules import random_parts, random_world
 from support import catalog, write
 from wainwright.engine import InputError
-from wainwright.engine.audit.bench import switched
 from wainwright.engine.audit.blame import first_printing
+from wainwright.engine.audit.variants import switched
 from wainwright.engine.binding.compiling import compile_graph
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.request import typed_rules
-from wainwright.engine.result import Result
+from wainwright.engine.loading.request import typed_rules
+from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Failure
-from wainwright.engine.sheet import sheet_of
-from wainwright.rules.files import Files, identity
+from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.checking.rulebook import assemble
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.rulebook import assemble
-from wainwright.rules.selection import select
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.files import Files, identity
 
 AMENDMENTS = 7
 SEEDS = st.integers(0, 10**6)

@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 from support import built, catalog, wain_json, write
-from wainwright.engine.library import shipped_catalogs
-from wainwright.rules.files import Files
-from wainwright.rules.needs import everything_on
-from wainwright.rules.shipped import samples
+from wainwright.engine.loading.library import shipped_catalogs
+from wainwright.rules.selection.needs import with_every_amendment
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.shipped import samples
 
 RELEASE = Path(__file__).with_name("7b4df7f")
 NAMES = [line.split() for line in (RELEASE / "names.txt").read_text("utf-8").splitlines()[1:]]
@@ -18,7 +18,7 @@ NAMES = [line.split() for line in (RELEASE / "names.txt").read_text("utf-8").spl
 
 @pytest.fixture(scope="module")
 def book():
-    return everything_on(tuple(shipped_catalogs(Files())))
+    return with_every_amendment(tuple(shipped_catalogs(Files())))
 
 
 @pytest.mark.parametrize("path", sorted(RELEASE.glob("samples/*.toml")), ids=lambda path: path.stem)

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from support import ROOT, catalog, figures, refusal, value_of, wain, write
 from wainwright.engine import InputError, load
-from wainwright.engine.sheet import sheet_of
-from wainwright.rules.positions import positions
+from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.sources.positions import positions
 
 RICH = tomllib.loads("""
 catalog = { id = "game", requires = [] }

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from support import built, figures, game, refusal, wain, wain_json
+from wainwright.units.known import unit_named
 from wainwright.units.printing import in_metric, print_figure
 from wainwright.units.reading import read_figure
-from wainwright.units.unit import unit_named
 
 UNITS = ["lb", "ton", "cf", "sf", "gal", "mph", "kW", "lbf", "$", "$/sf", "gal/h/kW", "mph/s", "F"]
 UNITS += ["%", "lb/mph", "mi^2", "G", "rpm", "kWs"]

@@ -68,7 +68,7 @@ def real_design(
 ) -> Measures:
     from wainwright.engine.search.grid import read_axis
     from wainwright.engine.search.varying import written
-    from wainwright.rules.sources import Location
+    from wainwright.rules.sources.locations import Location
     from wainwright.tools.workbench.app import create_app
     from wainwright.units.registry import quantity
 

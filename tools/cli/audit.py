@@ -4,9 +4,9 @@ import os
 
 import click
 
-from wainwright.engine.model import Model
-from wainwright.rules.files import Files
-from wainwright.rules.problems import InputError, refusal
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import tabular
@@ -30,7 +30,7 @@ def why(
     from wainwright.engine.audit.why import DEEPEST, Why
     from wainwright.tools.formats import explanations
 
-    model = Model.bound(asked.request(design), Files(), use_cache=True)
+    model = Evaluator.bound(asked.request(design), Files(), use_cache=True)
     options.remark(model.compiled.notices)
     path = model.compiled.path_named(options.unquoted(path))
     answer = Why(Tracer(model.graph, model.evaluate(), metric))
@@ -57,7 +57,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
     from wainwright.engine.audit.blame import changed_checks, first_printing
     from wainwright.tools.formats import blames
 
-    model = Model.bound(asked.request(design), Files(), use_cache=True)
+    model = Evaluator.bound(asked.request(design), Files(), use_cache=True)
     compiled = model.compiled
     options.remark(compiled.notices)
     result = model.evaluate()
@@ -96,28 +96,28 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
 @options.change_options
 @options.formats("markdown", "csv", "html")
 @click.option(
-    "--all", "everything", is_flag=True, help="Show every value, even those that do not differ."
+    "--all", "show_all", is_flag=True, help="Show every value, even those that do not differ."
 )
-def compare(designs: Strings, asked: Asked, metric: bool, form: str, everything: bool) -> None:
+def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: bool) -> None:
     """Put rulesets side by side, for some designs or folders of them.
 
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
     """
     from wainwright.engine.audit import compare as comparing
-    from wainwright.engine.checkup import designs_in
+    from wainwright.engine.checkup.checkup import designs_in
     from wainwright.tools.formats import comparisons
 
     names, variants = _variants(asked)
     files = Files()
     found = [
-        comparing.compare([variant.request(path) for variant in variants], files, everything)
+        comparing.compare([variant.request(path) for variant in variants], files, show_all)
         for name in designs
         for path in (designs_in(os.path.abspath(name), files) if os.path.isdir(name) else [name])
     ]
     if all(all(each.refusals) for each in found):
         raise InputError(*(p for each in found for problems in each.refusals for p in problems))
     options.remark(dict.fromkeys(notice for each in found for notice in each.notices))
-    report = comparisons.Report(names, found, metric, everything)
+    report = comparisons.Report(names, found, metric, show_all)
     if form == "json":
         options.say_json(comparisons.as_json(report))
     else:

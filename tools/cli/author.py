@@ -4,8 +4,8 @@ import os
 
 import click
 
-from wainwright.rules.files import Files
-from wainwright.rules.problems import printable, refusal
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import printable, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.editing import starters
@@ -45,9 +45,9 @@ def new_design(file: str, original: str | None, kind: str | None, asked: Asked, 
         message = f"{folder.name(home)} is a catalog's folder, where a design would break it"
         raise refusal(message, None, "put the design beside that folder, or in its samples/")
     if original:
-        starters.copied_design(path, original, asked.choice(), Files()).save()
+        starters.copied_design(path, original, asked.rules_wanted(), Files()).save()
     else:
-        starters.fresh_design(path, kind or "", asked.choice(), Files()).save()
+        starters.fresh_design(path, kind or "", asked.rules_wanted(), Files()).save()
     options.answer(form, {"file": path}, printable(f"Wrote {name}. Next: wain build {name}"))
 
 
@@ -60,7 +60,9 @@ def new_rules(file: str, asked: Asked, form: str) -> None:
     path = target(file)
     folder = Folder.around(path)
     name = folder.name(path)
-    starters.fresh_rules(path, asked.choice(), Files(), folder.catalog_of(path) != path).save()
+    starters.fresh_rules(
+        path, asked.rules_wanted(), Files(), folder.catalog_of(path) != path
+    ).save()
     advice = f"Wrote {name}. Next: wain override ADDRESS --into {name}"
     options.answer(form, {"file": path}, printable(advice))
 

@@ -4,16 +4,16 @@ from typing import Any, TypeAlias
 
 import click
 
-from wainwright.engine import library
 from wainwright.engine.audit.amendments import differences, listings
 from wainwright.engine.audit.history import history_of
-from wainwright.engine.request import Choice
-from wainwright.rules import shipped
-from wainwright.rules.files import Files
-from wainwright.rules.names import find
-from wainwright.rules.problems import printable
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.sources import Location
+from wainwright.engine.loading import library
+from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find
+from wainwright.rules.sources.problems import printable
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import amendment_lists, contents, definitions
@@ -21,8 +21,8 @@ from wainwright.tools.formats import amendment_lists, contents, definitions
 Answer: TypeAlias = tuple[Any, str]  # as JSON, and as text
 
 
-def _rulebook(choice: Choice, or_every_catalog: bool = False) -> Rulebook:
-    book = library.rulebook(choice, Files(), or_every_catalog)
+def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
+    book = library.rulebook(wanted, Files(), or_every_catalog)
     options.remark(f"note: {notice}" for notice in book.ruleset.notices)
     return book
 
@@ -31,40 +31,40 @@ def _rulebook(choice: Choice, or_every_catalog: bool = False) -> Rulebook:
 @click.argument("name", required=False, shell_complete=options.completer("addresses"))
 @options.ruleset_options
 @options.formats()
-@click.option("--all", "everything", is_flag=True, help="Print all of a kind's formulas.")
-def show(name: str | None, asked: Asked, form: str, everything: bool) -> None:
+@click.option("--all", "show_all", is_flag=True, help="Print all of a kind's formulas.")
+def show(name: str | None, asked: Asked, form: str, show_all: bool) -> None:
     """Show a kind, a table, an address and its history, a catalog, an amendment or a sample.
 
     With no NAME, list the catalogs, samples and kinds. "sheet" lists the sheet's sections.
     """
-    options.answer(form, *_shown(options.unquoted(name or ""), asked.choice(), everything))
+    options.answer(form, *_shown(options.unquoted(name or ""), asked.rules_wanted(), show_all))
 
 
-def _shown(name: str, choice: Choice, everything: bool) -> Answer:
+def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
     if not name or name in shipped.catalogs():
-        book = _rulebook(Choice.of(name) if name else choice, or_every_catalog=True)
+        book = _rulebook(RulesWanted.of(name) if name else wanted, or_every_catalog=True)
         catalogs = [each for each in book.ruleset.catalogs if name in ("", each.id)]
         return contents.as_json(book, catalogs), contents.as_text(book, catalogs, bool(name))
     if name.partition(".")[0] == "sheet":
-        book = _rulebook(choice)
+        book = _rulebook(wanted)
         return definitions.sections_json(book), definitions.sections_text(book)
-    for found in listings(_rulebook(choice, or_every_catalog=True), [name]) if "/" in name else ():
+    for found in listings(_rulebook(wanted, or_every_catalog=True), [name]) if "/" in name else ():
         if found.amendment.id == name.lower():
             return amendment_lists.listing_json(found), amendment_lists.listing_text(found)
     if sample := find(name, shipped.samples()):
-        book = _rulebook(choice)
+        book = _rulebook(wanted)
         if not library.find_address(book, name):
             text = Files().read(shipped.samples()[sample]).decode()
             return {"sample": sample, "text": text}, printable(text).rstrip()
-    book = _rulebook(library.choice_having(name, choice, Files()))
+    book = _rulebook(library.rules_having(name, wanted, Files()))
     return _definition(
-        book, library.address_named(book, name, Location.typed("NAME", name)), everything
+        book, library.address_named(book, name, Location.typed("NAME", name)), show_all
     )
 
 
-def _definition(book: Rulebook, address: str, everything: bool) -> Answer:
+def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
     if kind := book.kinds.get(address):
-        return definitions.kind_json(book, kind), definitions.kind_text(book, kind, everything)
+        return definitions.kind_json(book, kind), definitions.kind_text(book, kind, show_all)
     if table := book.tables.get(address):
         return definitions.table_json(table), definitions.table_text(table)
     history = history_of(book, address)
@@ -75,18 +75,18 @@ def _definition(book: Rulebook, address: str, everything: bool) -> Answer:
 @click.argument("words", nargs=-1)
 @options.ruleset_options
 @options.formats()
-@click.option("--all", "everything", is_flag=True, help="Print each one in full, however many.")
-def rules(words: Strings, asked: Asked, form: str, everything: bool) -> None:
+@click.option("--all", "show_all", is_flag=True, help="Print each one in full, however many.")
+def rules(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
     """List amendments, or search them by word, page or address.
 
     Given --rules twice or more, show how the rules themselves differ.
     """
     if len(asked.rules) < 2:
-        found = listings(_rulebook(asked.choice(), or_every_catalog=True), words)
+        found = listings(_rulebook(asked.rules_wanted(), or_every_catalog=True), words)
         document = {"amendments": list(map(amendment_lists.listing_json, found))}
-        options.answer(form, document, amendment_lists.listings_text(found, everything))
+        options.answer(form, document, amendment_lists.listings_text(found, show_all))
         return
-    books = [_rulebook(each.choice()) for each in asked.one_by_one()]
+    books = [_rulebook(each.rules_wanted()) for each in asked.one_by_one()]
     differing = differences(books, words)
     document = amendment_lists.differences_json(asked.rules, differing, books)
     options.answer(form, document, amendment_lists.differences_text(asked.rules, differing))
@@ -99,5 +99,5 @@ def rulebook(asked: Asked) -> None:
     """Print the rules as one HTML page, with every formula, table and amendment."""
     from wainwright.tools.formats.pages import render
 
-    book = _rulebook(asked.choice())
+    book = _rulebook(asked.rules_wanted())
     options.say(render("rulebook.html", book=book, listings=listings(book)))

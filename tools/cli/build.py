@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from wainwright.engine.model import Model
-from wainwright.engine.result import Result
-from wainwright.engine.sheet import sheet_of
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.result import Result
+from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.formats import sheets
@@ -17,19 +17,17 @@ SHEET_FORMATS = ("markdown", "csv", "html")
 @click.command()
 @options.design_options
 @options.formats(*SHEET_FORMATS)
-@click.option("--all", "everything", is_flag=True, help="List every input and value, part by part.")
+@click.option("--all", "show_all", is_flag=True, help="List every input and value, part by part.")
 @click.option("--states", is_flag=True, help="Add the load states, side by side.")
-def build(
-    design: str, asked: Asked, metric: bool, form: str, everything: bool, states: bool
-) -> None:
+def build(design: str, asked: Asked, metric: bool, form: str, show_all: bool, states: bool) -> None:
     """Print the sheet of DESIGN, a file or a sample's name.
 
     The exit status is 1 if the design breaks a rule.
     """
-    model = Model.cached(asked.request(design))
+    model = Evaluator.cached(asked.request(design))
     options.remark(model.compiled.notices)
     result = model.evaluate()
-    print_sheet(result, form, metric, everything, model if states else None)
+    print_sheet(result, form, metric, show_all, model if states else None)
     if not result.is_legal:
         raise SystemExit(options.RULE_BROKEN)
 
@@ -38,20 +36,20 @@ def print_sheet(
     result: Result,
     form: str,
     metric: bool,
-    everything: bool = False,
-    states_of: Model | None = None,
+    show_all: bool = False,
+    states_of: Evaluator | None = None,
     more: dict[str, Any] | None = None,
 ) -> None:
     states = None
     if states_of:
-        from wainwright.engine.states import side_by_side
+        from wainwright.engine.sheets.states import side_by_side
 
         states = side_by_side(states_of)
     if form == "json":
         extra = {"states": states.as_json(metric)} if states else {}
         options.say_json(sheets.as_json(result, metric) | extra | (more or {}))
         return
-    sheet = sheet_of(result, metric, everything)
+    sheet = sheet_of(result, metric, show_all)
     if states:
         sheet.sections.append(states.as_section(metric))
     options.say(sheets.FORMATS[form](sheet))

@@ -16,11 +16,11 @@ def check(files: Strings, asked: Asked, form: str) -> None:
 
     The exit status is 2 for an error, and 1 for a failing example or a broken rule.
     """
-    from wainwright.engine.checkup import Checkup
+    from wainwright.engine.checkup.checkup import Checkup
 
     checkup = Checkup()
     for name in files:
-        checkup.check(name, asked.choice())
+        checkup.check(name, asked.rules_wanted())
     document = {
         "problems": [problem.as_json() for problem in checkup.problems],
         "notes": [note.as_json() for note in checkup.notes],

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import click
 from click.shell_completion import CompletionItem
 
-from wainwright.engine.model import Model
-from wainwright.engine.request import Choice, Request
-from wainwright.rules import shipped
-from wainwright.rules.files import Files
-from wainwright.rules.problems import InputError, printable
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import InputError, printable
 
 
 def completions(sort: str, context: click.Context, typed: str) -> list[CompletionItem]:
@@ -36,7 +36,7 @@ def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
     if sort == "paths":
         design = context.params.get("design") or next(iter(context.args), None)
         return (
-            Model.cached(Request(shipped.design_path(design, os.getcwd()))).compiled.paths()
+            Evaluator.cached(Request(shipped.design_path(design, os.getcwd()))).compiled.paths()
             if design
             else []
         )
@@ -49,8 +49,8 @@ def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
             if path
             else shipped.catalogs()
         )
-    from wainwright.engine import library
+    from wainwright.engine.loading import library
 
-    book = library.rulebook(Choice(), Files())
+    book = library.rulebook(RulesWanted(), Files())
     owner = library.find_address(book, typed.partition(".")[0]) if "." in typed else None
     return library.addresses(book, owner) if owner else sorted([*book.kinds, *book.tables])

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from wainwright.rules.names import suggest
-from wainwright.rules.problems import InputError
+from wainwright.rules.sources.names import suggest
+from wainwright.rules.sources.problems import InputError
 from wainwright.tools import VERSION
 
 UNUSABLE_INPUT = 2

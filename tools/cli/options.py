@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import click
 from click.core import ParameterSource
 
-from wainwright.engine.request import Choice, Request, typed_rules
-from wainwright.rules import shipped
-from wainwright.rules.problems import Problem, printable, refusal
-from wainwright.rules.readings import EATEN_DOLLAR
-from wainwright.rules.records import Setting
-from wainwright.rules.sources import Location
+from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
+from wainwright.rules.definitions.records import Setting
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import Problem, printable, refusal
+from wainwright.rules.sources.readings import EATEN_DOLLAR
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -100,8 +100,8 @@ class Asked(NamedTuple):
     inputs: Strings = ()
     pins: Strings = ()
 
-    def choice(self) -> Choice:
-        listed = Choice.of(",".join(self.rules) if self.rules else None, "--rules")
+    def rules_wanted(self) -> RulesWanted:
+        listed = RulesWanted.of(",".join(self.rules) if self.rules else None, "--rules")
         on = typed_rules(",".join(self.also), "--with")
         off = typed_rules(",".join(self.without), "--without")
         off = [entry._replace(name=f"-{entry.name.removeprefix('-')}") for entry in off]
@@ -114,7 +114,7 @@ class Asked(NamedTuple):
     def request(self, design: str) -> Request:
         path = shipped.design_path(design, os.getcwd())
         return Request(
-            path, self.choice(), settings("--set", self.inputs), settings("--pin", self.pins)
+            path, self.rules_wanted(), settings("--set", self.inputs), settings("--pin", self.pins)
         )
 
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from wainwright.rules.problems import refusal
-from wainwright.rules.sources import Location
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.saving import new_contents, refuse_shipped
 from wainwright.tools.formats.tabular import ENDINGS, file_bytes
 

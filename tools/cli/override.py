@@ -7,20 +7,20 @@ from typing import Any
 
 import click
 
-from wainwright.engine import library
-from wainwright.engine.opening import checked_rulebook, warnings_of
-from wainwright.engine.request import Choice, typed_rules
-from wainwright.rules import shipped
+from wainwright.engine.loading import library
+from wainwright.engine.loading.graphs import checked_rulebook, warnings_of
+from wainwright.engine.loading.request import RulesWanted, typed_rules
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
-from wainwright.rules.problems import InputError, refusal
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.readings import EATEN_DOLLAR, is_money
-from wainwright.rules.records import Mention
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.selection import select
-from wainwright.rules.sources import Location
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
 from wainwright.tools.cli import options
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.options import Asked
@@ -64,9 +64,9 @@ def override(
     Without VALUE it starts from the current formula or cell, for you to edit.
     """
     path = target(os.path.join(into, _FILE_IN_A_FOLDER) if os.path.isdir(into) else into)
-    folder, named = Folder.around(path), asked.choice().entries(())
+    folder, named = Folder.around(path), asked.rules_wanted().entries(())
     draft = RuleDraft(path, folder)
-    entries, before = _rules_in_view(address, draft, asked.choice(), folder)
+    entries, before = _rules_in_view(address, draft, asked.rules_wanted(), folder)
     address = library.rule_named(before, address, Location.typed("ADDRESS", address))
     with _shell_in_mind(before, address, value):
         text = _starting_text(before, address, draft, as_default) if value is None else value
@@ -106,18 +106,18 @@ def override(
 
 
 def _rules_in_view(
-    address: str, draft: RuleDraft, choice: Choice, folder: Folder
+    address: str, draft: RuleDraft, wanted: RulesWanted, folder: Folder
 ) -> tuple[list[Mention], Rulebook]:
     """The rules besides the catalog itself under which the rule is written, and all of them."""
     files = folder.files
     if not os.path.lexists(draft.home):
-        entries = list(library.choice_having(address, choice, files).entries(()))
+        entries = list(library.rules_having(address, wanted, files).entries(()))
         return entries, checked_rulebook(select(entries, files))
     overruled = read_catalog(draft.home, files).catalog.overrules
-    entries = [*typed_rules(sorted(overruled & shipped.catalogs().keys())), *choice.entries(())]
+    entries = [*typed_rules(sorted(overruled & shipped.catalogs().keys())), *wanted.entries(())]
     book = checked_rulebook(select([*entries, draft.entry], files))
-    if not library.find_address(book, address) and choice.instead is None:
-        having = library.choice_having(address, choice, files)
+    if not library.find_address(book, address) and wanted.instead is None:
+        having = library.rules_having(address, wanted, files)
         if library.find_address(library.rulebook(having, files), address):
             entries += having.entries(())
             book = checked_rulebook(select([*entries, draft.entry], files))

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wainwright.engine.model import Model
-from wainwright.engine.result import Result
-from wainwright.rules.files import Files
-from wainwright.rules.problems import Problem, refusal
-from wainwright.rules.sources import Location
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.result import Result
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.build import SHEET_FORMATS, print_sheet
 from wainwright.tools.cli.options import Asked, Strings
@@ -155,7 +155,7 @@ def sweep(
 
     questions = (grids.where_question(where, Location.typed("--where", where)),) if where else ()
     requests = [each.request(design) for each in asked.one_by_one()]
-    models = [Model.cached(request._replace(questions=questions)) for request in requests]
+    models = [Evaluator.cached(request._replace(questions=questions)) for request in requests]
     options.remark(dict.fromkeys(notice for model in models for notice in model.compiled.notices))
     shown = [options.unquoted(path) for listed in show for path in listed.split(",")]
     aimed = [text.removeprefix("max:").removeprefix("min:") for text in (*sort, *(best or ()))]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from wainwright.engine import library
 from wainwright.engine.audit.history import history_of
 from wainwright.engine.binding.hints import built_on
-from wainwright.rules.definitions import Amendment, Catalog, Edit
-from wainwright.rules.members import Member
-from wainwright.rules.reach import members_under
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.types import Type
+from wainwright.engine.loading import library
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.assembly.reach import members_under
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
+from wainwright.rules.definitions.types import Type
 
 
 def member_at(book: Rulebook, address: str) -> Member | None:

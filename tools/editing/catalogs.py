@@ -9,12 +9,12 @@ import tomli_w
 import tomlkit
 from tomlkit.items import InlineTable
 
-from wainwright.rules import shipped
-from wainwright.rules.definitions import Amendment, Edit
-from wainwright.rules.names import find, titled
-from wainwright.rules.positions import Keys
+from wainwright.rules.definitions.catalogs import Amendment, Edit
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.records import Mention
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.names import find, titled
+from wainwright.rules.sources.positions import Keys
 from wainwright.tools.editing.documents import TomlFile
 from wainwright.tools.editing.saving import Rewrite
 from wainwright.tools.editing.schema import SCHEMA_FILE, schema_beside

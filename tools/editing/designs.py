@@ -6,13 +6,13 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, InlineTable, Table
 
-from wainwright.rules.design import Design, PartPlan, Plans, by_name
-from wainwright.rules.files import Files
-from wainwright.rules.names import find, fold
-from wainwright.rules.problems import refusal
+from wainwright.rules.definitions.designs import Design, PartPlan, Plans, by_name
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.reading.leaves import Leaf, Words, leaves, path_words
 from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.names import find, normalized
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.documents import TomlFile, blank_table
 
 
@@ -28,9 +28,9 @@ class DesignFile(TomlFile):
 
     def _written_along(self, path: Words) -> list[Leaf]:
         """The tables of the parts that `path` leads through, outermost first."""
-        folded = tuple(map(fold, path))
+        spelling = tuple(map(normalized, path))
         tables = (leaf for leaf in self.leaves() if leaf.is_part and not leaf.under)
-        along = (leaf for leaf in tables if leaf.path == folded[: len(leaf.path)])
+        along = (leaf for leaf in tables if leaf.path == spelling[: len(leaf.path)])
         return sorted(along, key=lambda leaf: len(leaf.path))
 
     def _part(self, path: Words) -> Any:
@@ -74,7 +74,7 @@ class DesignFile(TomlFile):
     def drop_leaf(self, leaf: Leaf) -> None:
         """With it goes a list that it leaves empty, or keys that only led to a pin or waiver."""
         self.drop(leaf.keys)
-        keys, names = leaf.keys[:-1], [fold(str(key)) for key in leaf.keys]
+        keys, names = leaf.keys[:-1], [normalized(str(key)) for key in leaf.keys]
         stays = len(keys) - isinstance(leaf.keys[-1], int)
         if leaf.under:
             stays = names.index(leaf.under[0]) + 2 * (leaf.under[0] == "states")
@@ -110,7 +110,7 @@ class DesignFile(TomlFile):
 
     def remove_part(self, path: str, files: Files) -> None:
         """With every key that names it. One that comes `from` elsewhere goes under `without`."""
-        words = tuple(map(fold, path.split(".")))
+        words = tuple(map(normalized, path.split(".")))
         holder = words[:-1]
         if words[-1].isdecimal() and _has_part(self.as_read(files).root, (*holder, "2")):
             self._remove_item(words)
@@ -165,14 +165,14 @@ class DesignFile(TomlFile):
         old = list(as_list(table.get(key, [])))
         if number:  # `without` counts the items that it has already left out
             items = (f"{name}.{each}" for each in range(1, number + len(old) + 1))
-            name = [item for item in items if item not in map(fold, old)][number - 1]
+            name = [item for item in items if item not in map(normalized, old)][number - 1]
         else:
-            old = [entry for entry in old if not fold(entry).startswith(f"{name}.")]
+            old = [entry for entry in old if not normalized(entry).startswith(f"{name}.")]
         table[key] = [*old, name]
 
 
 def _has_part(plans: Plans, path: Words) -> bool:
-    for word in map(fold, path):
+    for word in map(normalized, path):
         if word.isdecimal() and isinstance(plans, PartPlan):
             plans = plans.as_list()
         known = by_name(plans)

@@ -10,11 +10,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from wainwright.rules.files import Files
-from wainwright.rules.names import find
-from wainwright.rules.positions import Keys, key_places
-from wainwright.rules.problems import InputError, refusal
 from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.names import find
+from wainwright.rules.sources.positions import Keys, key_places
+from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.editing.headings import CommentedDocument
 from wainwright.tools.editing.saving import Rewrite, refuse_shipped, save_all
 

@@ -6,30 +6,30 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.checkup import is_catalog
-from wainwright.engine.model import Model
-from wainwright.engine.request import Request
-from wainwright.engine.result import Result
-from wainwright.rules.files import SAMPLES, Files, identity, is_within, toml_files
-from wainwright.rules.names import find
-from wainwright.rules.problems import InputError, Problem
+from wainwright.engine.checkup.checkup import is_catalog
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request
+from wainwright.engine.results.result import Result
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.selection import catalogs_named
-from wainwright.rules.sources import is_shipped
+from wainwright.rules.selection.select import catalogs_named
+from wainwright.rules.sources.files import SAMPLES, Files, identity, is_within, toml_files
+from wainwright.rules.sources.locations import is_shipped
+from wainwright.rules.sources.names import find
+from wainwright.rules.sources.problems import InputError, Problem
 from wainwright.tools.editing.saving import Changes, drafted
 
 _FOLDERS_DEEP = 3
 
 
 class Built(NamedTuple):
-    model: Model
+    model: Evaluator
     result: Result
 
     @classmethod
     def of(cls, request: Request, files: Files, earlier: Graph | None = None) -> "Built":
         """Raises InputError."""
-        model = Model.bound(request, files, earlier)
+        model = Evaluator.bound(request, files, earlier)
         return cls(model, model.evaluate())
 
     def given_inputs(self) -> dict[str, str]:

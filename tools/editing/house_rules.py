@@ -5,18 +5,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from wainwright.engine.opening import checked_rulebook
-from wainwright.engine.request import typed_rules
-from wainwright.rules import review
-from wainwright.rules.definitions import Amendment, Catalog
-from wainwright.rules.files import identity
-from wainwright.rules.names import listing
-from wainwright.rules.problems import InputError, refusal, refuse_any
+from wainwright.engine.loading.graphs import checked_rulebook
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.records import Formula, Mention
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.records import Formula, Mention
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.selection import select
-from wainwright.rules.sources import Location
+from wainwright.rules.review import advice
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import listing
+from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.tools.editing import aims
 from wainwright.tools.editing.catalogs import (
     CatalogFile,
@@ -144,7 +144,7 @@ class RuleDraft:
         own = book.ruleset.amendments[self.amendment].location
         refuse_any(
             problem._replace(level="error")
-            for problem in review.without_effect(book, self._id)
+            for problem in advice.without_effect(book, self._id)
             if problem.location and problem.location.is_in(own)
         )
 

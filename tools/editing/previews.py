@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.audit.bench import Bench
 from wainwright.engine.audit.blame import may_matter
+from wainwright.engine.audit.variants import Variants
 from wainwright.engine.binding.emitter import Emitter
 from wainwright.engine.binding.places import Places
 from wainwright.engine.binding.symbols import Symbols
-from wainwright.engine.request import Choice, Request
-from wainwright.engine.slots import Slot
-from wainwright.rules import review, shipped
-from wainwright.rules.files import Files, is_within
-from wainwright.rules.names import spoken, titled
-from wainwright.rules.problems import InputError
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.engine.results.slots import Slot
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.records import Mention
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.selection import catalogs_named
+from wainwright.rules.review import advice
+from wainwright.rules.selection.select import catalogs_named
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files, is_within
+from wainwright.rules.sources.names import spoken, titled
+from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing import aims
 from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.house_rules import RuleDraft
@@ -53,8 +54,8 @@ def cell_effect(address: str, before: Rulebook, after: Rulebook, metric: bool) -
     )
 
 
-def compoundings(book: Rulebook, amendment: str) -> list[review.Compounding]:
-    return [each for each in review.compoundings(book) if amendment in each.amendments]
+def compoundings(book: Rulebook, amendment: str) -> list[advice.Compounding]:
+    return [each for each in advice.compoundings(book) if amendment in each.amendments]
 
 
 def trial(
@@ -78,7 +79,7 @@ def _compounded(amendment: str, built: Built, metric: bool) -> Iterator[str]:
         on = ruleset.on - ruleset.with_dependents(found.amendments)
         for part in (each for each in graph.parts if each.kind.name in found.kinds):
             path = part.key(found.later.name)
-            plain, now = Bench(graph).under(ruleset, on).value(path), result.raw(path)
+            plain, now = Variants(graph).under(ruleset, on).value(path), result.raw(path)
             if isinstance(plain, float) and isinstance(now, float) and plain and plain != now:
                 printer = Printer(result.compiled.slot(path), metric)
                 yield (
@@ -99,11 +100,13 @@ def witness(
     first, last = None, None
     for name, path in _candidates(book, folder):
         with suppress(InputError):
-            before = Built.of(Request(path, Choice(more=earlier_rules)), folder.files.fork(), last)
+            before = Built.of(
+                Request(path, RulesWanted(more=earlier_rules)), folder.files.fork(), last
+            )
             last = before.model.graph
             if may_matter(amendment, last):
                 after = Built.of(
-                    Request(path, Choice(more=(*more, draft.entry))), changed.fork(), last
+                    Request(path, RulesWanted(more=(*more, draft.entry))), changed.fork(), last
                 )
                 found = trial(name, address, draft.amendment, before, after)
                 if found.shows_something and (found.compounded or not is_compounded):

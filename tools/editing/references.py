@@ -9,13 +9,13 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.places import Scope, by_path
 from wainwright.rules.checking import terms
-from wainwright.rules.files import identity
-from wainwright.rules.names import find, fold, listing
-from wainwright.rules.problems import InputError, refusal
+from wainwright.rules.definitions.records import Formula
 from wainwright.rules.reading.leaves import Leaf, Words, leaves
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.records import Formula
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.names import find, listing, normalized
+from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.editing.designs import DesignFile
 
 
@@ -35,7 +35,7 @@ def references(graph: Graph) -> Iterator[Reference]:
     parts = {part.path: part for part in graph.parts}
     for path, value, location in (each for state in graph.design.states for each in state.settings):
         owner, _, word = path.rpartition(".")
-        holder = parts.get(".".join(map(fold, owner.split("."))))
+        holder = parts.get(".".join(map(normalized, owner.split("."))))
         if holder and isinstance(value, str) and (member := find(word, holder.kind.members)):
             yield from _named_in(graph, holder, member, Formula(value, location))
 
@@ -79,7 +79,9 @@ def follow_removal(file: DesignFile, graph: Graph, part: Part) -> None:
             numbers.setdefault(each.formula, {})[each.number_at] = each.target.position - 1
     moved = tuple(f"{each.path}." for each in (part, *later))
     settings = (each for state in graph.design.states for each in state.settings)
-    places = [each.location for each in settings if later and fold(each.path).startswith(moved)]
+    places = [
+        each.location for each in settings if later and normalized(each.path).startswith(moved)
+    ]
     for location in (*places, *(formula.location for formula in numbers)):
         if identity(location.source.path) != identity(file.path):
             raise _counted_on(part, str(location))
@@ -112,7 +114,7 @@ def _paths(leaf: Leaf) -> list[Words]:
     """Those that a key names, leaving out the numbers of items that its own file lists."""
     if leaf.path[-1:] in (("from",), ("without",)) and not leaf.under:
         entries = (entry.rpartition("#")[2] for entry in as_list(leaf.value))
-        return [(*leaf.path[:-1], *map(fold, entry.split("."))) for entry in entries]
+        return [(*leaf.path[:-1], *map(normalized, entry.split("."))) for entry in entries]
     written = zip(leaf.path, leaf.places, strict=True)
     return [tuple(word if isinstance(leaf.keys[at], str) else "" for word, (at, _) in written)]
 

@@ -3,9 +3,9 @@
 import os
 
 from wainwright.engine.audit.routes import differ
-from wainwright.engine.request import Request
+from wainwright.engine.loading.request import Request
 from wainwright.engine.search.targets import Solution
-from wainwright.rules.problems import refusal
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.catalogs import entry_from
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.documents import as_toml

@@ -5,20 +5,20 @@ from collections.abc import Iterable
 
 import tomli_w
 
-from wainwright.engine import library
 from wainwright.engine.binding.inputs import input_spec
-from wainwright.engine.model import Model
-from wainwright.engine.request import Choice, Request, typed_rules
+from wainwright.engine.loading import library
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.varying import any_value
-from wainwright.rules import shipped
-from wainwright.rules.files import Files
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.names import find, listing, suggest, titled
-from wainwright.rules.problems import printable, refusal
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.records import Mention
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.sources import Location
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, listing, suggest, titled
+from wainwright.rules.sources.problems import printable, refusal
 from wainwright.tools.editing.aims import current_text
 from wainwright.tools.editing.catalogs import (
     CatalogFile,
@@ -57,13 +57,13 @@ def _rules_from(path: str, entries: Iterable[Mention]) -> list[str]:
     return [entry_from(os.path.dirname(path), entry) for entry in entries]
 
 
-def fresh_design(path: str, kind_name: str, choice: Choice, files: Files) -> DesignFile:
+def fresh_design(path: str, kind_name: str, wanted: RulesWanted, files: Files) -> DesignFile:
     """A blank of some kind; or with no kind, the rules' own starter if they have one."""
-    choice = library.choice_having(kind_name, choice, files)
-    book = library.rulebook(choice, files)
+    wanted = library.rules_having(kind_name, wanted, files)
+    book = library.rulebook(wanted, files)
     starter = next((each.starter for each in book.ruleset.catalogs if each.starter), "")
     if starter in shipped.samples() and not kind_name:
-        return copied_design(path, shipped.samples()[starter], choice, files)
+        return copied_design(path, shipped.samples()[starter], wanted, files)
     name = find(kind_name, book.kinds) if kind_name else next((k.name for k in top_kinds(book)), "")
     if not name:
         at = Location.typed("--kind", kind_name)
@@ -73,12 +73,12 @@ def fresh_design(path: str, kind_name: str, choice: Choice, files: Files) -> Des
         advice += (
             f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
         )
-    keys = {"name": _title(path), "kind": name, "rules": _rules_from(path, choice.entries(()))}
+    keys = {"name": _title(path), "kind": name, "rules": _rules_from(path, wanted.entries(()))}
     text = _commented(advice) + tomli_w.dumps(keys | _stand_ins(book, book.kinds[name]))
     return DesignFile(path, text.encode(), is_saved=False)
 
 
-def copied_design(path: str, original: str, choice: Choice, files: Files) -> DesignFile:
+def copied_design(path: str, original: str, wanted: RulesWanted, files: Files) -> DesignFile:
     """A copy, comments and all; or a variant, if a copy would not find the files that it names."""
     source = shipped.design_path(original, os.getcwd())
     design = read_design(source, files)
@@ -89,10 +89,10 @@ def copied_design(path: str, original: str, choice: Choice, files: Files) -> Des
         text = _commented(advice) + tomli_w.dumps({"from": named})
         copy = DesignFile(path, text.encode(), is_saved=False)
     copy.set_input("name", _title(path))
-    rules = _rules_from(path, choice.entries(design.rules))
+    rules = _rules_from(path, wanted.entries(design.rules))
     if rules != copy.document.get("rules"):
         copy.set_input("rules", rules)
-    Model.bound(Request(path), files.with_drafts({path: copy.data()}))
+    Evaluator.bound(Request(path), files.with_drafts({path: copy.data()}))
     return copy
 
 
@@ -104,11 +104,11 @@ def _names_files(written: object) -> bool:
     return isinstance(written, list) and any(map(_names_files, written))
 
 
-def fresh_rules(path: str, choice: Choice, files: Files, is_in_a_catalog: bool) -> CatalogFile:
+def fresh_rules(path: str, wanted: RulesWanted, files: Files, is_in_a_catalog: bool) -> CatalogFile:
     """A file in a catalog's folder joins that catalog, and so has no heading of its own."""
-    choice = library.choice_having("", choice, files)
+    wanted = library.rules_having("", wanted, files)
     name = os.path.basename(path)
-    edits = _sample_edits(library.rulebook(choice, files))
+    edits = _sample_edits(library.rulebook(wanted, files))
     sample = {"amendment": {"my-first-rule": {"summary": "What it does, and why.", "set": edits}}}
     advice = (
         f"Use these rules with:  wain build DESIGN --with ./{name}\n"
@@ -119,7 +119,7 @@ def fresh_rules(path: str, choice: Choice, files: Files, is_in_a_catalog: bool) 
     )
     if is_in_a_catalog:
         return CatalogFile(path, _commented(tomli_w.dumps(sample)).encode(), is_saved=False)
-    heading = catalog_heading(path, choice.entries(()))
+    heading = catalog_heading(path, wanted.entries(()))
     text = "\n".join([heading, _commented(advice), _commented(tomli_w.dumps(sample))])
     return CatalogFile(path, text.encode(), is_saved=False)
 

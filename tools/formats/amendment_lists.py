@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from wainwright.engine.audit.amendments import Alteration, Listing, RuleDifference, listings
-from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import remarks
 
 _IN_FULL_UP_TO = 20
 
 
-def listings_text(found: list[Listing], everything: bool) -> str:
-    if everything or len(found) <= _IN_FULL_UP_TO:
+def listings_text(found: list[Listing], show_all: bool) -> str:
+    if show_all or len(found) <= _IN_FULL_UP_TO:
         return "\n\n".join(map(listing_text, found)) or "No amendment matches."
     rows = [[f.amendment.id, "on" if f.on else "off", f.amendment.summary] for f in found]
     advice = "For what each one edits, and any ruling, narrow the search or use --all."

@@ -5,7 +5,7 @@ from typing import Any
 
 from wainwright.engine.audit.blame import Blame, Change
 from wainwright.engine.running.gaps import Failure
-from wainwright.rules.names import listing
+from wainwright.rules.sources.names import listing
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
 

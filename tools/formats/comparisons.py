@@ -14,12 +14,12 @@ class Report(NamedTuple):
     variants: list[str]
     comparisons: list[Comparison]
     metric: bool = False
-    everything: bool = False
+    show_all: bool = False
 
     def figures(self, comparison: Comparison) -> list[Figure]:
         """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
         main = [figure for figure in comparison.figures if figure.is_on_sheet]
-        return comparison.figures if self.everything or not main else main
+        return comparison.figures if self.show_all or not main else main
 
     def charted(self, comparison: Comparison) -> list[Figure]:
         figures = [each for each in self.figures(comparison) if each.slot.type.sort == "number"]

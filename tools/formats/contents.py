@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
-from wainwright.rules import shipped
-from wainwright.rules.definitions import Catalog
-from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.sources import shipped
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.definitions import writable_kinds
 

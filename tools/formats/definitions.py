@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.history import Version, cell_history, member_history, spelled_out
-from wainwright.rules.definitions import Table
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.members import Member
-from wainwright.rules.names import fold, listing, titled
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.types import Type
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.names import listing, normalized, titled
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import cited, remarks, version_json
 from wainwright.units.printing import in_metric, print_number
@@ -113,8 +113,8 @@ def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
     return {heading: names for heading, names in found.items() if names}
 
 
-def kind_text(book: Rulebook, kind: Kind, everything: bool = False) -> str:
-    """Formulas are printed only with `everything`, or if there are few."""
+def kind_text(book: Rulebook, kind: Kind, show_all: bool = False) -> str:
+    """Formulas are printed only with `show_all`, or if there are few."""
     source = f"[a kind; {cited(kind.origin)}; {kind.location}]"
     lines = [tabular.titled_line(kind.name, source), *map(tabular.paragraph, remarks(kind.origin))]
     for word, names in relations(book, kind).items():
@@ -123,7 +123,7 @@ def kind_text(book: Rulebook, kind: Kind, everything: bool = False) -> str:
         lines += ["", tabular.bold(HEADINGS[sort])]
         if sort == "input":
             lines += _input_lines(members)
-        elif everything or len(members) <= _FEW:
+        elif show_all or len(members) <= _FEW:
             lines += tabular.aligned([[m.name, m.takes, m.says] for m in members], right=False)
         else:
             lines.append(tabular.paragraph(", ".join(member.name for member in members)))
@@ -134,7 +134,7 @@ def kind_text(book: Rulebook, kind: Kind, everything: bool = False) -> str:
 def _input_lines(inputs: list[Described]) -> list[str]:
     rows = []
     for each in inputs:
-        is_labelled = fold(each.label) != each.name
+        is_labelled = normalized(each.label) != each.name
         meaning = [f"{each.label}." * is_labelled, each.history[0].origin.note]
         default = each.says if each.says.startswith("(") else f"(default {each.says})"
         rows.append([each.name, " ".join(filter(None, [each.takes, default, *meaning]))])

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import differs
-from wainwright.engine.audit.shown import sheet_figures
-from wainwright.engine.result import Result
-from wainwright.engine.slots import Slot
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Slot
+from wainwright.engine.sheets.shown import sheet_figures
 from wainwright.tools.formats.figures import Printer
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from wainwright.engine.audit.history import Version
 from wainwright.engine.audit.trace import Working
 from wainwright.engine.audit.why import Explanation
-from wainwright.rules.definitions import Amendment
-from wainwright.rules.names import listing
-from wainwright.rules.records import Origin
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.sources.names import listing
 from wainwright.tools.formats.tabular import bold, dim, one_line, paragraph
 
 _REPEATS = {"loop": "(round the loop)", "elsewhere": "(explained elsewhere here)"}

@@ -5,10 +5,10 @@ from typing import Any
 
 import jinja2
 
-from wainwright.engine.sheet import text_of
-from wainwright.rules.names import spoken, titled
-from wainwright.rules.problems import CONTROL
-from wainwright.tools.formats import blames, charts, comparisons, definitions, explanations, tabular
+from wainwright.engine.sheets.sheet import text_of
+from wainwright.rules.sources.names import spoken, titled
+from wainwright.rules.sources.problems import CONTROL
+from wainwright.tools.formats import blames, charts, definitions, explanations, tabular
 from wainwright.tools.formats.figures import Printer
 
 
@@ -37,7 +37,6 @@ def environment() -> jinja2.Environment:
         "Printer": Printer,
         "blaming": blames,
         "charts": charts,
-        "comparing": comparisons,
         "defining": definitions,
         "explaining": explanations,
         "is_figures": tabular.is_figures,

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from wainwright.engine.result import Finding, Result
-from wainwright.engine.sheet import Section, Sheet, text_of
+from wainwright.engine.results.result import Finding, Result
+from wainwright.engine.sheets.sheet import Section, Sheet, text_of
 from wainwright.tools.formats import tabular
 
 

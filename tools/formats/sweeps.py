@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wainwright.engine.results.slots import Slot
 from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, UNKNOWN, Column, Points
 from wainwright.engine.search.grid import RULESET
-from wainwright.engine.slots import Slot
 from wainwright.tools.formats import charts, tabular
 from wainwright.tools.formats.figures import Printer
 

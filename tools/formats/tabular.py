@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import click
 
-from wainwright.rules.problems import printable
+from wainwright.rules.sources.problems import printable
 
 Rows: TypeAlias = Sequence[Sequence[str]]
 

@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from wainwright.rules.problems import InputError, Problem
+from wainwright.rules.sources.problems import InputError, Problem
 from wainwright.tools.editing.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench import (

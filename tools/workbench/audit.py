@@ -15,7 +15,7 @@ routes = Blueprint("audit", __name__, url_prefix="/audit")
 def page() -> str:
     built = design().built()
     graph, result = built.model.graph, built.result
-    unamended = design().now().bench.under(graph.book.ruleset, frozenset())
+    unamended = design().now().variants.under(graph.book.ruleset, frozenset())
     moved = frozenset(
         p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p))
     )
@@ -40,7 +40,7 @@ def why() -> str:
 @routes.get("/blame")
 def blame() -> str:
     model = design().built().model
-    trail, needed = first_printing(model.graph, design().now().bench)
+    trail, needed = first_printing(model.graph, design().now().variants)
     found = trail.explain(
         trail.blame(model.compiled.slot(model.compiled.path_named(field("path"))))
     )

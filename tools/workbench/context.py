@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from flask import current_app, request
 
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.sheet import sheet_of
-from wainwright.rules.problems import refusal
+from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render

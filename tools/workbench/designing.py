@@ -6,11 +6,11 @@ from flask import Blueprint, Response
 
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.request import Request
+from wainwright.engine.loading.request import Request
 from wainwright.engine.search import targets
-from wainwright.engine.sheet import Sheet, sheet_of
-from wainwright.rules.problems import refusal, refuse_any
-from wainwright.rules.readings import as_question
+from wainwright.engine.sheets.sheet import Sheet, sheet_of
+from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.formats import sheets, tabular

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flask import Blueprint
 
-from wainwright.rules.names import listing
+from wainwright.rules.sources.names import listing
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.editing.saving import Changes
 from wainwright.tools.workbench.context import design, field, workspace

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.result import Result
+from wainwright.engine.results.result import Result
 from wainwright.engine.search.varying import written
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.members import Member
-from wainwright.rules.problems import Problem
-from wainwright.rules.reading.basics import formula_text
-from wainwright.rules.records import Scalar
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.types import Type
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.records import Scalar, formula_text
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.problems import Problem
 from wainwright.tools.formats.definitions import label_of
 from wainwright.units.ambiguity import retyped, unmistakable
 from wainwright.units.printing import in_metric

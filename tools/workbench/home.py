@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 from flask import Blueprint
 
-from wainwright.engine import library
-from wainwright.engine.request import Choice
-from wainwright.rules import shipped
-from wainwright.rules.problems import refusal
+from wainwright.engine.loading import library
+from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import starters
 from wainwright.tools.formats.definitions import top_kinds
 from wainwright.tools.workbench.context import design, field, html, workspace
@@ -35,7 +35,7 @@ def page() -> str:
 
 @routes.get("/blanks")
 def blanks() -> str:
-    book = library.rulebook(Choice(), workspace().files(), or_every_catalog=True)
+    book = library.rulebook(RulesWanted(), workspace().files(), or_every_catalog=True)
     return html("blanks.html", kinds=top_kinds(book))
 
 
@@ -46,9 +46,9 @@ def new() -> dict[str, Any]:
     sample, kind = field("sample"), field("kind")
     path = workspace().new_path(field("name") or sample or kind)
     if sample in shipped.samples():
-        started = starters.copied_design(path, shipped.samples()[sample], Choice(), files)
+        started = starters.copied_design(path, shipped.samples()[sample], RulesWanted(), files)
     elif kind:
-        started = starters.fresh_design(path, kind, Choice(), files)
+        started = starters.fresh_design(path, kind, RulesWanted(), files)
     else:
         raise refusal("choose a sample or a kind", None)
     if field("name"):

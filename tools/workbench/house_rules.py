@@ -4,14 +4,14 @@ import os
 
 from flask import Blueprint
 
-from wainwright.engine import library
 from wainwright.engine.audit.amendments import listings
 from wainwright.engine.audit.history import history_of
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.names import fold
-from wainwright.rules.problems import refusal
-from wainwright.rules.rulebook import Rulebook
-from wainwright.rules.sources import Location
+from wainwright.engine.loading import library
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import aims, previews
 from wainwright.tools.editing.catalogs import CatalogFile
 from wainwright.tools.editing.folders import Built
@@ -157,7 +157,7 @@ def change() -> Edit:
 def add_kind() -> Edit:
     before, draft = design().built(), _draft()
     book = before.model.graph.book
-    name, family = fold(field("name")), book.kinds.get(field("family"))
+    name, family = normalized(field("name")), book.kinds.get(field("family"))
     if not name or family is None:
         raise refusal("give it a name", None)
     values = {

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint
 
-from wainwright.rules import shipped
-from wainwright.rules.positions import Keys
-from wainwright.rules.problems import InputError, Problem, refusal
 from wainwright.rules.reading.toml import read_toml, text_of
-from wainwright.rules.sources import is_shipped
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.locations import is_shipped
+from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources.problems import InputError, Problem, refusal
 from wainwright.tools.editing.documents import TomlFile, as_toml, encoded_like
 from wainwright.tools.editing.saving import Rewrite
 from wainwright.tools.workbench.context import design, field, fields, html, workspace

@@ -6,17 +6,17 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from wainwright.engine.audit.bench import Bench
+from wainwright.engine.audit.variants import Variants
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.model import Model
-from wainwright.engine.request import Request, typed_rules
-from wainwright.engine.result import Result
-from wainwright.rules import shipped
-from wainwright.rules.files import Files, Seen
-from wainwright.rules.problems import InputError, Problem, refuse_any
-from wainwright.rules.readings import as_question
-from wainwright.rules.records import Mention
-from wainwright.rules.sources import is_shipped
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, typed_rules
+from wainwright.engine.results.result import Result
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files, Seen
+from wainwright.rules.sources.locations import is_shipped
+from wainwright.rules.sources.problems import InputError, Problem, refuse_any
+from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.saving import (
@@ -40,7 +40,7 @@ class Reading:
     def __init__(self, path: str, files: Files, earlier: Graph | None) -> None:
         self.built: Built | None = None
         try:
-            model = Model.bound(Request(path), files, earlier)
+            model = Evaluator.bound(Request(path), files, earlier)
             self.built = Built(model, Result(model.compiled))
             self.problems = tuple(self.built.result.failures())
         except InputError as error:
@@ -56,9 +56,9 @@ class Reading:
         return self.built
 
     @functools.cached_property
-    def bench(self) -> Bench:
+    def variants(self) -> Variants:
         """It keeps every variant worked out since the files last changed."""
-        return Bench(self.required().model.graph)
+        return Variants(self.required().model.graph)
 
     def doubts(self) -> list[Problem]:
         notices = self.built.model.compiled.notices if self.built else []

@@ -5,10 +5,10 @@ import itertools
 from flask import Blueprint
 
 from wainwright.engine.binding.parts import Part
+from wainwright.rules.assembly.inheritance import Kind
 from wainwright.rules.checking import terms
-from wainwright.rules.inheritance import Kind
-from wainwright.rules.problems import refusal
-from wainwright.rules.rulebook import Rulebook
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.references import follow_removal, refuse_if_counted_on
 from wainwright.tools.workbench import forms
 from wainwright.tools.workbench.context import (

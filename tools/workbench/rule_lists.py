@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from flask import Blueprint
 
-from wainwright.engine.request import typed_rules
-from wainwright.rules import shipped
-from wainwright.rules.names import listing
-from wainwright.rules.problems import InputError, refusal
-from wainwright.rules.records import Mention
-from wainwright.rules.selection import catalogs_named, select
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.selection.select import catalogs_named, select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.names import listing
+from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.editing.catalogs import entry_from
 from wainwright.tools.editing.folders import has_heading
 from wainwright.tools.workbench.context import design, field, workspace

@@ -5,21 +5,21 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine import library
-from wainwright.engine.audit.bench import switched
 from wainwright.engine.audit.blame import may_show
 from wainwright.engine.audit.compare import compare
-from wainwright.engine.model import Model
-from wainwright.engine.request import Choice, Request, typed_rules
+from wainwright.engine.audit.variants import switched
+from wainwright.engine.loading import library
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.grid import Grid
-from wainwright.rules import shipped
-from wainwright.rules.definitions import Amendment, Catalog
-from wainwright.rules.names import natural_order
-from wainwright.rules.problems import InputError, refusal, refuse_any
-from wainwright.rules.readings import as_question
-from wainwright.rules.ruleset import Ruleset
-from wainwright.rules.selection import select
-from wainwright.rules.switching import Switchboard
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.select import select
+from wainwright.rules.selection.switching import Switchboard
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.names import natural_order
+from wainwright.rules.sources.problems import InputError, refusal, refuse_any
+from wainwright.rules.sources.readings import as_question
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
@@ -126,7 +126,7 @@ def side_by_side() -> dict[str, Any]:
     if len(lists) < 2:
         raise refusal("give at least two rulesets", None)
     requests = [
-        Request(design().path, Choice.listing(design().rules_typed(text))) for text in lists
+        Request(design().path, RulesWanted.listing(design().rules_typed(text))) for text in lists
     ]
     report = comparisons.Report(lists, [compare(requests, workspace().files())], is_metric())
     return regions(comparison=html("side_by_side.html", report=report))
@@ -134,7 +134,7 @@ def side_by_side() -> dict[str, Any]:
 
 @routes.post("/sweep")
 def sweep() -> dict[str, Any]:
-    model: Model = design().built().model
+    model: Evaluator = design().built().model
     varied = [f"{field(f'vary{n}')}={field(f'range{n}')}" for n in (1, 2) if field(f"vary{n}")]
     if not varied:
         raise refusal("choose an input to vary", None)

@@ -4,9 +4,9 @@ import os
 from collections import OrderedDict
 from typing import Any
 
-from wainwright.rules import shipped
-from wainwright.rules.files import Files, is_within
-from wainwright.rules.problems import refusal
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files, is_within
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.folders import Folder
 from wainwright.tools.workbench.open_design import OpenDesign

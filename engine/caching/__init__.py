@@ -1,0 +1,1 @@
+"""What is kept between runs. It is only ever a speed-up."""

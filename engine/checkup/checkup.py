@@ -1,0 +1,104 @@
+"""Every problem in a catalog or a design, in one run."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wainwright.engine.checkup.examples import run_example
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.graphs import checked_rulebook, warnings_of
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.review import advice
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import SAMPLES, Files, toml_files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal
+
+_CATALOG_KEYS = {"catalog", "amendment", "table", "kind", "add", "example", "sheet", "state"}
+
+
+@dataclass
+class Checkup:
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+    examples_passed: int = 0
+
+    def check(self, name: str, asked: RulesWanted) -> None:
+        """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
+        files = Files()
+        with collecting(self.problems):
+            is_shipped = name in shipped.catalogs()
+            folder = shipped.absolute(name, os.getcwd())
+            path = shipped.catalogs()[name] if is_shipped else folder
+            path = path if os.path.isdir(path) else shipped.design_path(name, os.getcwd())
+            if os.path.isdir(path) or is_catalog(path, files):
+                self._catalog(path, asked, files)
+            else:
+                self._design(Request(path, asked))
+        self.problems = list({str(problem): problem for problem in self.problems}.values())
+
+    def _catalog(self, path: str, asked: RulesWanted, files: Files) -> None:
+        catalog = read_catalog(path, files).catalog
+        own = Mention(path, Location.typed("FILE", path))
+        entries = [*(asked.instead or ()), own, *asked.more]
+        ruleset = select(entries, files)
+        found: list[Problem] = []
+        variants: Iterable[list[Mention]] = [[]] + [
+            [own._replace(name=amendment.id)]
+            for amendment in catalog.amendments
+            if amendment.id not in ruleset.on
+        ]
+        for extra in variants:
+            with collecting(found):
+                self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
+        self.problems += found
+        if not found and catalog.id not in shipped.catalogs():
+            book = checked_rulebook(ruleset)
+            self.problems += advice.rows_wanting(book, catalog.id)
+            self.problems += advice.without_effect(book, catalog.id)
+            self.notes += advice.overriders(book, catalog.id)
+            self.notes += [each.as_note() for each in advice.compoundings(book)]
+        for example in () if found else catalog.examples:
+            failures = run_example(example, catalog, files)
+            self.problems += [failure._replace(level="failure") for failure in failures]
+            self.examples_passed += not failures
+        for sample in () if found else toml_files(os.path.join(path, SAMPLES)):
+            with collecting(self.problems):
+                self._design(Request(sample))
+
+    def _design(self, request: Request) -> None:
+        model = Evaluator.bound(request, Files())
+        self.problems += [notice for notice in model.compiled.notices if notice.level == "warning"]
+        result = model.evaluate()
+        places = model.compiled.part_locations
+        for finding in result.problems:
+            message = f"{finding.message} ({finding.address})"
+            self.problems.append(
+                Problem(message, places[finding.part], on_key=True, level=finding.level)
+            )
+
+
+def designs_in(folder: str, files: Files) -> list[str]:
+    """The designs in and below a folder. An unreadable file counts, so that it is reported."""
+    found = []
+    for path in (*toml_files(folder), *toml_files(os.path.join(folder, SAMPLES))):
+        try:
+            found += [] if is_catalog(path, files) else [path]
+        except InputError:
+            found.append(path)
+    if not found:
+        raise refusal(f"there are no designs in {folder}", None)
+    return found
+
+
+def is_catalog(path: str, files: Files) -> bool:
+    written, _ = read_toml(path, files.read(path))
+    names_a_design = any(
+        normalized(k) in ("kind", "from") and isinstance(written[k], str) for k in written
+    )
+    return not names_a_design and not _CATALOG_KEYS.isdisjoint(map(normalized, written))

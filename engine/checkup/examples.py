@@ -1,0 +1,129 @@
+"""Running the examples that catalogs carry."""
+
+import math
+import re
+from typing import Any
+
+from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.loading.graphs import checked_rulebook
+from wainwright.engine.results.literals import InputSpec, read_literal
+from wainwright.engine.results.result import Result
+from wainwright.engine.running.gaps import ABSENT, Gap, Unknown
+from wainwright.rules.definitions.catalogs import Catalog, Example
+from wainwright.rules.definitions.designs import Design
+from wainwright.rules.definitions.records import Mention, Setting, formula_text
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.reading.designs import design_in_place, read_design
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.units.reading import read_figure
+
+_DIGITS = 10
+
+
+def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Design, Ruleset]:
+    at = example.location.at("design")
+    if isinstance(example.design, str):
+        design = read_design(
+            shipped.design_path(example.design, at.source.folder, at, files), files, at
+        )
+    else:
+        design = design_in_place(example.design, at, files)
+    own = [
+        Mention(name, example.location) for name in (catalog.path, example.origin.amendment) if name
+    ]
+    return design.with_inputs(example.settings), select(
+        [*design.rules, *own, *example.rules], files
+    )
+
+
+def run_example(example: Example, catalog: Catalog, files: Files) -> list[Problem]:
+    """How the example fails, if it does."""
+    if not (example.expected or example.breaks or example.keeps or example.legal or example.error):
+        return [Problem("this example expects nothing", example.location, on_key=True)]
+    try:
+        design, ruleset = example_setup(example, catalog, files)
+        result = worked_out(Graph(design, checked_rulebook(ruleset)))
+    except InputError as error:
+        if example.error and example.error in str(error):
+            return []
+        note = f"in the example {example.name}, at {example.location}"
+        return [problem._replace(notes=(*problem.notes, note)) for problem in error.problems]
+    return unmet(example, result)
+
+
+def worked_out(graph: Graph) -> Result:
+    result = Result(compile_graph(graph, with_sheet=False))
+    refuse_any(result.failures())
+    return result
+
+
+def unmet(example: Example, result: Result) -> list[Problem]:
+    problems: list[Problem] = []
+    if example.error:
+        problems.append(Problem("this design is not refused", example.location.at("error")))
+    for expected in example.expected:
+        with collecting(problems):
+            _expect(result, expected)
+    for should_break, mentions in ((True, example.breaks), (False, example.keeps)):
+        for name, location, _ in mentions:
+            with collecting(problems):
+                path = result.compiled.path_named(name, location)
+                if result.compiled.slot(path).role != "check":
+                    raise refusal(f'"{path}" is not a check', location)
+                if (result.raw(path) is False) != should_break:
+                    raise refusal(f'"{path}" is {result.printed(path)}', location)
+    if example.legal and not result.is_legal:
+        broken = (f"{each.part}.{each.check}: {each.message}" for each in result.problems)
+        problems.append(
+            Problem("this design breaks a rule", example.location.at("legal"), (*broken,))
+        )
+    return problems
+
+
+def _expect(result: Result, expected: Setting) -> None:
+    path = result.compiled.path_named(expected.path, expected.location)
+    if not _matches(result, path, expected):
+        found, wanted = result.printed(path, digits=_DIGITS), formula_text(expected.value)
+        message = f'"{path}" is {found}, not {wanted}'
+        raise refusal(message, expected.location)
+
+
+def _matches(result: Result, path: str, expected: Setting) -> bool:
+    found, wanted = result.raw(path), expected.value
+    declared = result.compiled.slot(path).type
+    if isinstance(found, Gap):
+        return str(wanted) == (
+            "-" if found is ABSENT else "unknown" if isinstance(found, Unknown) else None
+        )
+    if declared.sort == "text":
+        return (
+            normalized(str(found)) == normalized(str(wanted))
+            if declared.is_choice
+            else str(found) == str(wanted)
+        )
+    if wanted in ("-", "unknown"):
+        return False
+    figure: Any = wanted.removeprefix("about ") if isinstance(wanted, str) else wanted
+    value = read_literal(InputSpec(path, declared._replace(whole=False)), figure, expected.location)
+    if value is None:
+        raise refusal("an example expects a plain figure, not a formula", expected.location)
+    if isinstance(value, float):
+        return math.isclose(
+            found, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
+        )
+    return bool(found == value)
+
+
+def _slack(text: str) -> float:
+    """Half of the last digit written, in base units."""
+    figure, decimals = read_figure(text), re.search(r"\.(\d+)", text)
+    return (
+        (figure.unit.factor if figure else 1.0)
+        * 0.5000001
+        / 10.0 ** len(decimals[1] if decimals else "")
+    )

@@ -1,0 +1,1 @@
+"""From a request to something that can be worked out."""

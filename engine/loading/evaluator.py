@@ -1,0 +1,150 @@
+"""A design under a ruleset, ready to be worked out again and again."""
+
+import gc
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self
+
+from wainwright.engine.caching import store
+from wainwright.engine.loading.request import Request, typed_settings
+from wainwright.engine.results.compiled import Compiled
+from wainwright.engine.results.literals import read_literal
+from wainwright.engine.results.result import Result
+from wainwright.rules.definitions.records import Setting
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import Problem, collecting, refuse_any
+from wainwright.units.printing import in_metric
+
+if TYPE_CHECKING:
+    from wainwright.engine.binding.graph import Graph
+
+_VARIANTS_KEPT = 32
+
+
+class Evaluator:
+    def __init__(
+        self, request: Request, compiled: Compiled, files: Files, graph: "Graph | None" = None
+    ) -> None:
+        self.request = request
+        self.compiled = compiled
+        self.files = files
+        self._graph = graph
+        self._variants: dict[frozenset[str], Evaluator] = {}
+
+    @classmethod
+    def bound(
+        cls, request: Request, files: Files, earlier: "Graph | None" = None, use_cache: bool = False
+    ) -> Self:
+        """Bound afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
+        from wainwright.engine.loading.graphs import open_graph
+
+        return cls._of_graph(request, files, open_graph(request, files, earlier, use_cache))
+
+    @classmethod
+    def _of_graph(cls, request: Request, files: Files, graph: "Graph") -> Self:
+        from wainwright.engine.binding.compiling import compile_graph
+        from wainwright.engine.loading.graphs import warnings_of
+
+        compiled = compile_graph(graph)
+        compiled.notices.extend(warnings_of(graph.book))
+        return cls(request, compiled, files, graph)
+
+    @classmethod
+    def cached(cls, request: Request) -> Self:
+        """From the cache if it can be, and quick to run."""
+        files = Files()
+        if compiled := store.recall(request.fingerprint(), files):
+            return cls(request, compiled, files)
+        with _collector_paused():
+            model = cls.bound(request, Files(), use_cache=True)
+            model.compiled.program.fuse()
+            for unit in {slot.type.unit for slot in model.compiled.slots}:
+                in_metric(unit)  # measured now, so that the cache has it
+            store.keep(request.fingerprint(), model.files, model.compiled)
+        return model
+
+    @property
+    def graph(self) -> "Graph":
+        """The design bound to its rulebook, from the files as they were when it was loaded."""
+        if self._graph is None:
+            from wainwright.engine.loading.graphs import open_graph
+
+            self._graph = open_graph(self.request, self.files, use_cache=True)
+        return self._graph
+
+    def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
+        """The design's figures, with any inputs changed. Raises InputError."""
+        values = self.compiled.program.start.copy()
+        for path, value in changes.items() if changes else ():
+            parameter = self.compiled.parameters.get(path)
+            if (
+                type(value) is float
+                and parameter
+                and parameter.spec.takes_any_number
+                and math.isfinite(value)
+            ):
+                values[self.compiled.positions[parameter.key]] = value
+            else:
+                return self.evaluate_settings(typed_settings(changes or {}))
+        return _complete(Result(self.compiled, values))
+
+    def evaluate_settings(self, settings: Iterable[Setting]) -> Result:
+        model, values = self.prepared(tuple(settings))
+        return _complete(Result(model.compiled, values))
+
+    def prepared(self, settings: tuple[Setting, ...]) -> tuple["Evaluator", list[Any]]:
+        """A model in which these inputs are set, and its values to start from."""
+        paths = frozenset(setting.path for setting in settings)
+        model = self._variants.get(paths, self)
+        if (values := model._start(settings)) is None:
+            model = self._variant(settings, paths)
+            values = model.compiled.program.start.copy()
+        return model, values
+
+    def _start(self, settings: tuple[Setting, ...]) -> list[Any] | None:
+        """None if some setting would take binding the design again."""
+        values = self.compiled.program.start.copy()
+        problems: list[Problem] = []
+        for path, given, location in settings:
+            with collecting(problems):
+                parameter = self.compiled.parameters.get(path)
+                if (
+                    not parameter
+                    or (value := read_literal(parameter.spec, given, location)) is None
+                ):
+                    return None
+                values[self.compiled.positions[parameter.key]] = value
+        refuse_any(problems)
+        return values
+
+    def _variant(self, settings: tuple[Setting, ...], paths: frozenset[str]) -> "Evaluator":
+        from wainwright.engine.binding.graph import Graph
+
+        request, base = self.request._replace(inputs=self.request.inputs + settings), self.graph
+        graph = Graph(base.design.with_inputs(settings), base.book, request.questions, base)
+        variant = Evaluator._of_graph(request, self.files, graph)
+        # Only one that has all these inputs as parameters can serve for other values of them.
+        if paths <= variant.compiled.parameters.keys():
+            variant.compiled.program.fuse()
+            if len(self._variants) >= _VARIANTS_KEPT:
+                self._variants.clear()
+            self._variants[paths] = variant
+        return variant
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes many objects but no garbage, and looking for some slows it by a fifth."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _complete(result: Result) -> Result:
+    refuse_any(result.failures())
+    return result

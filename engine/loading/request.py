@@ -1,0 +1,69 @@
+"""Everything that a model is made from, other than the contents of files."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from wainwright.engine.results.slots import Question
+from wainwright.rules.definitions.records import Mention, Setting
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.shipped import is_path
+
+Entries: TypeAlias = Iterable[str | os.PathLike[str]] | str
+
+
+class RulesWanted(NamedTuple):
+    """Which rules are wanted, as against those that would apply anyway."""
+
+    instead: tuple[Mention, ...] | None = None
+    more: tuple[Mention, ...] = ()
+
+    @classmethod
+    def of(cls, listed: Entries | None, option: str = "rules") -> "RulesWanted":
+        return cls() if listed is None else cls.listing(typed_rules(listed, option))
+
+    @classmethod
+    def listing(cls, entries: Sequence[Mention]) -> "RulesWanted":
+        """A list that starts with + or - adds to the usual rules; any other replaces them."""
+        if entries and entries[0].name.startswith(("+", "-")):
+            return cls(more=tuple(entries))
+        return cls(tuple(entries))
+
+    def entries(self, usual: Iterable[Mention]) -> tuple[Mention, ...]:
+        return (*(usual if self.instead is None else self.instead), *self.more)
+
+
+class Request(NamedTuple):
+    path: str
+    rules: RulesWanted = RulesWanted()
+    inputs: tuple[Setting, ...] = ()
+    pins: tuple[Setting, ...] = ()
+    questions: tuple[Question, ...] = ()
+
+    def fingerprint(self) -> str:
+        rules = self.rules.instead is None, entries_key(self.rules.entries(()))
+        changes = [[(s.path, repr(s.value)) for s in listed] for listed in (self.inputs, self.pins)]
+        questions = [(key, formula.text) for key, formula, _ in self.questions]
+        return repr((self.path, rules, changes, questions))
+
+
+def entries_key(entries: Iterable[Mention]) -> str:
+    """The same for any two lists that name the same catalogs and amendments."""
+    return repr(
+        [(name, is_path(name.lstrip("+- ")) and at.source.folder) for name, at, _ in entries]
+    )
+
+
+def typed_rules(entries: Entries, option: str = "rules") -> list[Mention]:
+    """Ruleset entries as a caller gives them; one text may list several, with commas."""
+    if isinstance(entries, str):
+        entries = [entry.strip() for entry in entries.split(",") if entry.strip()]
+    names = [entry if isinstance(entry, str) else os.path.abspath(entry) for entry in entries]
+    return [Mention(name, Location.typed(option, name)) for name in names]
+
+
+def typed_settings(changes: Mapping[str, Any], option: str = "changes") -> tuple[Setting, ...]:
+    return tuple(
+        Setting(path, value, Location.typed(option, f"{path}={value}"))
+        for path, value in changes.items()
+    )

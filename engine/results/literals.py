@@ -1,0 +1,151 @@
+"""What a design or a caller gives for an input, read as that input's type."""
+
+import math
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from wainwright.rules.definitions.records import Scalar
+from wainwright.rules.definitions.types import NUMBER, Type
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, listing, nearest
+from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.rules.sources.readings import EATEN_DOLLAR, doubtful_readings, is_money
+from wainwright.units.known import unit_named
+from wainwright.units.naming import describe, likely_fix
+from wainwright.units.printing import print_figure
+from wainwright.units.reading import MONEY_SCALES, Figure, after_its_name, read_figure
+from wainwright.units.unit import PLAIN, Unit, UnitError
+
+_YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_LOOKS_LIKE_FORMULA = re.compile(r"[(\[']|\w\.[^\W\d]")
+
+
+class InputSpec(NamedTuple):
+    name: str
+    type: Type
+    choices: tuple[str, ...] = ()
+    least: float = -math.inf
+    most: float = math.inf
+    # Other units that it takes, each with what one is worth: in base units, or as a formula.
+    accepts: tuple[tuple[Unit, float | str], ...] = ()
+
+    @property
+    def takes_any_number(self) -> bool:
+        return self.type == NUMBER and self.least == -math.inf and self.most == math.inf
+
+    def bounds(self) -> str:
+        """What a figure must be, such as `a whole number, at least 1`."""
+        words = ["a whole number"] if self.type.whole else []
+        for word, limit in (("at least", self.least), ("at most", self.most)):
+            words += (
+                [f"{word} {print_figure(limit, self.type.unit)}"] if math.isfinite(limit) else []
+            )
+        return ", ".join(words)
+
+    def allows(self, number: float) -> bool:
+        slack = 1e-9 * abs(number)
+        in_unit = self.type.unit.from_base(number) if self.type.whole else 0.0
+        return self.least - slack <= number <= self.most + slack and in_unit.is_integer()
+
+
+def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | None:
+    """The value, with figures in base units; or None if `given` is a formula."""
+    if isinstance(given, list | dict | tuple) or given is None:
+        raise refusal(f'"{spec.name}" takes one value: {spec.type.describe()}', location)
+    if spec.type.sort == "number":
+        return _number(spec, given, location)
+    text = str(given).strip()
+    if spec.type.sort == "yes/no":
+        if text.lower() in _YES_NO:
+            return _YES_NO[text.lower()]
+        if isinstance(given, str) and not text.isalnum():
+            return None
+        raise refusal(f'"{spec.name}" is a yes or no', location, "write true or false")
+    if not spec.type.is_choice:
+        return str(given)
+    if choice := find(text, spec.choices) or find(text.removesuffix("."), spec.choices):
+        return choice
+    if _LOOKS_LIKE_FORMULA.search(text):
+        return None
+    near = nearest(text, spec.choices)
+    notes = (f'did you mean "{near}"?' if near else "", f"the choices are {listing(spec.choices)}")
+    raise refusal(f'"{text}" is not a choice for "{spec.name}"', location, *notes)
+
+
+def formula_meant(spec: InputSpec, given: Any) -> str:
+    """For what `read_literal` finds to be no plain value."""
+    figure = _figure(spec.name, given) if spec.accepts else None
+    converted = figure and _converted(spec, figure)
+    return converted if isinstance(converted, str) else str(given)
+
+
+def literal_readings(spec: InputSpec, given: Any, location: Location) -> list[Problem]:
+    """How its unit was read, if that is in doubt."""
+    with suppress(UnitError):
+        if spec.type.sort == "number" and isinstance(given, str) and (figure := read_figure(given)):
+            return doubtful_readings(figure.unit, location)
+    return []
+
+
+def _converted(spec: InputSpec, figure: Figure) -> Figure | str:
+    """A figure in one of the other units that the input accepts; or else as it is."""
+    wanted = spec.type.unit
+    for unit, worth in spec.accepts:
+        if figure.unit == unit or figure.unit.dimension == unit.dimension != wanted.dimension:
+            count = unit.from_base(figure.base)
+            if isinstance(worth, str):
+                return f"{count!r} * ({worth})"
+            return Figure(wanted.from_base(count * worth), wanted)
+    return figure
+
+
+def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
+    wanted = spec.type.unit
+    eaten = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
+    try:
+        typed = _figure(spec.name, given)
+    except UnitError as error:
+        raise refusal(error.cause, location, eaten or error.fix) from None
+    figure = typed and _converted(spec, typed)
+    if not isinstance(figure, Figure):
+        return None
+    if figure.unit is PLAIN and wanted.text and (figure.number or wanted.offset or eaten):
+        fix = eaten or f'write it as in "{_example(figure.number, wanted)}"'
+        raise refusal(f'"{spec.name}" needs a unit', location, fix)
+    if figure.unit is not PLAIN and figure.unit.dimension != wanted.dimension:
+        raise InputError(_wrong_unit(spec, figure, location))
+    if not spec.allows(figure.base):
+        raise refusal(f'"{spec.name}" must be {spec.bounds()}', location)
+    return figure.base
+
+
+def _example(number: float, unit: Unit) -> str:
+    return print_figure(unit.to_base(number), unit, digits=12)
+
+
+def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
+    wanted, word = spec.type.unit, figure.unit.text
+    if word in ("k", "K", "M"):
+        fix = (
+            f'write it out, as in "{_example(figure.number * MONEY_SCALES[word.lower()], wanted)}"'
+        )
+        return Problem(f'"{word}" shortens a number only after a $', location, (fix,))
+    message = f'"{spec.name}" is {describe(wanted)}, but this is {describe(figure.unit)}'
+    label = f"{word}, where {wanted.text or 'no unit'} is wanted"
+    return Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
+
+
+def _figure(name: str, given: Any) -> Figure | None:
+    if isinstance(given, str):
+        return read_figure(after_its_name(given, name))
+    unit = PLAIN
+    if hasattr(given, "unit_items"):
+        from wainwright.units.registry import unit_text
+
+        given, unit = given.magnitude, unit_named(unit_text(given))
+    if isinstance(given, bool) or not hasattr(given, "__float__"):
+        raise UnitError(f'"{name}" is a figure, but this is not')
+    if not abs(given) <= 1e308 or not math.isfinite(unit.to_base(float(given))):
+        raise UnitError("this is not a usable number")
+    return Figure(float(given), unit)

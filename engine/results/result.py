@@ -1,0 +1,221 @@
+"""The figures of one design, worked out."""
+
+import functools
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from wainwright.engine.results.compiled import Compiled
+from wainwright.engine.results.slots import CheckSlot, Slot, Words
+from wainwright.engine.running.gaps import (
+    ABSENT,
+    TOO_LARGE,
+    Blocked,
+    Failure,
+    Gap,
+    Missing,
+    Unknown,
+)
+from wainwright.engine.running.phrases import Phrase, printed
+from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.sources.locations import SHIPPED
+from wainwright.rules.sources.problems import Problem
+from wainwright.units.printing import SHEET_DIGITS, in_metric
+from wainwright.units.unit import Unit
+
+_VERDICTS = {
+    "rule": ("kept", "broken"),
+    "waived": ("kept", "waived"),
+    "caution": ("no caution", "caution"),
+    "note": ("no note", "noted"),
+}
+
+
+class Finding(NamedTuple):
+    """A check that a design fails."""
+
+    part: str
+    check: str
+    level: str
+    message: str
+    part_label: str
+    page: str
+    waiver: str | None
+
+    @property
+    def address(self) -> str:
+        return ".".join(filter(None, (self.part, self.check)))
+
+    @property
+    def is_problem(self) -> bool:
+        return self.level != "note" and self.waiver is None
+
+
+class Result(Mapping[str, Any]):
+    """By path: a pint quantity, a plain number, a text or a yes/no; None if it is unknown.
+
+    What does not apply to the design is not in it.
+    """
+
+    def __init__(self, compiled: Compiled, values: list[Any] | None = None) -> None:
+        """`values` are those to start from, if they are not the design's own."""
+        self.compiled = compiled
+        self.values_in_order: list[Any] = values or compiled.program.start.copy()
+        compiled.program.run(self.values_in_order)
+        self._has_display = False
+
+    def __getitem__(self, path: str) -> Any:
+        value, unit = self.plain(path), self.compiled.slot(path).type.unit
+        if self.raw(path) is ABSENT:
+            raise KeyError(path)
+        if value is None or not unit.text:
+            return value
+        from wainwright.units.registry import quantity
+
+        return quantity(value, unit)
+
+    def __iter__(self) -> Iterator[str]:
+        return (path for path in self.compiled.paths() if self.raw(path) is not ABSENT)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return True  # a mapping would count every path to say so
+
+    def raw(self, key: str) -> Any:
+        """As the engine holds it: in base units, or a gap."""
+        position = self.compiled.positions[key]
+        if position >= self.compiled.program.figure_count and not self._has_display:
+            self.compiled.program.run(self.values_in_order, display=True)
+            self._has_display = True
+        return self.values_in_order[position]
+
+    def comparable(self, path: str) -> Any:
+        """For a path from any variant: ABSENT if this lacks it, and a Failure with its message."""
+        value = self.raw(path) if path in self.compiled.positions else ABSENT
+        if isinstance(value, Failure):
+            return Failure(self.problem(value).message, 0, 0)
+        if isinstance(value, float) and not math.isfinite(value):
+            return Failure(f'"{path}" {TOO_LARGE}', 0, 0)
+        return value
+
+    def headlines(self) -> list[str]:
+        """Those that apply to the design as it stands."""
+        return [path for path in self.compiled.headlines() if self.raw(path) is not ABSENT]
+
+    def unit(self, path: str, metric: bool = False) -> Unit:
+        unit = self.compiled.slot(path).type.unit
+        return in_metric(unit) if metric else unit
+
+    def plain(self, path: str, metric: bool = False) -> float | str | bool | None:
+        """As JSON holds it: a number in the value's unit, or None for any gap."""
+        return plain(self.raw(path), self.unit(path, metric), metric)
+
+    def printed(self, path: str, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+        return shown(self.raw(path), self.compiled.slot(path), metric, digits)
+
+    def words(self, words: Words, metric: bool = False) -> str:
+        value = self.raw(words.key) if words.key else words.text
+        if isinstance(value, Gap):
+            return re.sub(r"\{[^{}]*(?:\{.*?\}[^{}]*)*\}", "?", words.text)
+        return printed(value, TEXT, metric)
+
+    def is_open(self, gates: Iterable[str]) -> bool:
+        """An unknown gate stays open, so that the sheet shows what is unknown."""
+        values = [self.raw(gate) for gate in gates if gate]
+        return all(value is True or isinstance(value, Unknown) for value in values)
+
+    def findings(self, metric: bool = False) -> list[Finding]:
+        """Every failed check, with those that are waived or are only notes."""
+        return [
+            Finding(
+                c.part,
+                c.name,
+                c.level,
+                self.words(c.message, metric),
+                c.part_label,
+                c.page,
+                c.waiver,
+            )
+            for c in self.compiled.checks
+            if self.raw(c.key) is False
+        ]
+
+    @property
+    def problems(self) -> list[Finding]:
+        """The rules that the design breaks, and the cautions that it draws."""
+        return [each for each in self.findings() if each.is_problem]
+
+    @property
+    def is_legal(self) -> bool:
+        return not any(self.raw(check.key) is False for check in binding_rules(self.compiled))
+
+    @functools.cached_property
+    def unknowns(self) -> dict[Unknown, list[str]]:
+        """Each figure that no source gives, with the paths that it leaves unknown."""
+        found: dict[str, tuple[Unknown, list[str]]] = {}
+        for path in self.compiled.positions:
+            if ":" not in path and isinstance(value := self.raw(path), Unknown):
+                found.setdefault(value.address, (value, []))[1].append(path)
+        return dict(found.values())
+
+    def failures(self) -> list[Problem]:
+        """What could not be worked out, each at the formula where it went wrong."""
+        program = self.compiled.program
+        figures = self.values_in_order[: program.figure_count]
+        try:
+            if math.isfinite(sum(figures)):
+                return []
+        except (Blocked, TypeError):
+            pass
+        found: dict[tuple[int, str], Failure] = {}
+        for position, value in enumerate(figures):
+            if type(value) is float and not math.isfinite(value):
+                value = Failure(TOO_LARGE, program.numbers[position], -1)
+            if isinstance(value, Failure) and self.compiled.slots[position].role != "quiet":
+                found.setdefault(
+                    (0 if value.cause == TOO_LARGE else value.node, value.cause), value
+                )
+        return [self.problem(failure) for failure in found.values()]
+
+    def problem(self, failure: Failure) -> Problem:
+        slot = self.compiled.slots[self.compiled.program.numbers.index(failure.node)]
+        path, _, own = slot.key.partition(":")
+        name = f'whether "{path}" applies' if own == "applies" else f'"{path}"' if path else "this"
+        at, notes = slot.locations[failure.stage], failure.notes
+        part = path.rpartition(".")[0]
+        written = self.compiled.part_locations.get(part)
+        if isinstance(failure, Missing) and written and at.source.path.startswith(SHIPPED):
+            # The design lacks something, and the design is what its user can mend.
+            return Problem(
+                f"{name} {failure.cause}", written, (*notes, f"the rule is at {at}"), on_key=True
+            )
+        return Problem(f"{name} {failure.cause}", at, notes)
+
+
+def binding_rules(compiled: Compiled) -> list[CheckSlot]:
+    return [check for check in compiled.checks if check.level == "rule" and check.waiver is None]
+
+
+def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | None:
+    if isinstance(value, Gap):
+        return None
+    if isinstance(value, Phrase):
+        return printed(value, TEXT, metric)
+    return unit.from_base(value) if isinstance(value, float) else value
+
+
+def shown(value: Any, slot: Slot, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+    if isinstance(value, Gap):
+        return (
+            "unknown"
+            if isinstance(value, Unknown)
+            else "n/a"
+            if value is ABSENT
+            else "cannot be computed"
+        )
+    if slot.role == "check":
+        return _VERDICTS[slot.level][not value]
+    return printed(value, slot.type, metric, digits)

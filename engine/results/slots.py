@@ -1,0 +1,80 @@
+"""What a compiled design keeps about its values, its checks and its sheet. All of it is cached."""
+
+from typing import Literal, NamedTuple
+
+from wainwright.engine.results.literals import InputSpec
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.locations import Location
+
+
+class Slot(NamedTuple):
+    """One node. A key with a colon is the engine's own, and is not a path."""
+
+    key: str
+    role: Literal["input", "value", "check", "gate", "quiet", "display"]
+    type: Type
+    locations: tuple[Location, ...] = ()  # of each stage's formula
+    headline: bool = False
+    stands_for: str = ""  # the value that it merely repeats, when some condition holds
+    level: str = ""  # of a check: "rule", "caution", "note" or "waived"
+
+    @property
+    def is_shown(self) -> bool:
+        return self.role in ("input", "value")
+
+
+class Parameter(NamedTuple):
+    """An input that can be changed without compiling again."""
+
+    key: str
+    spec: InputSpec
+
+
+class Words(NamedTuple):
+    """Fixed text, or the key of the node that makes it (with that text to fall back on)."""
+
+    text: str
+    key: str = ""
+
+
+class CheckSlot(NamedTuple):
+    key: str
+    part: str
+    part_label: str
+    name: str
+    level: str
+    message: Words
+    page: str
+    waiver: str | None
+
+
+class Line(NamedTuple):
+    label: Words
+    key: str
+    gate: str = ""
+    part_label: str = ""
+
+
+class RowLayout(NamedTuple):
+    part_label: str
+    gates: tuple[str, ...]
+    cells: tuple[Words, ...]
+    across: tuple[Words, Words] | None = None
+    boxes: str = ""
+    box_sets: str = ""
+
+
+class SectionLayout(NamedTuple):
+    title: str
+    lines: tuple[Line, ...]
+    headings: tuple[str, ...] = ()
+    rows: tuple[RowLayout, ...] = ()
+
+
+class Question(NamedTuple):
+    """A formula put to a design from outside. Its answer is the node with this key."""
+
+    key: str
+    formula: Formula
+    wanted: Type | None = None

@@ -1,0 +1,1 @@
+"""A design's figures, laid out as its catalogs say."""

@@ -1,0 +1,212 @@
+"""A design's sheet, with every figure printed, ready for any format."""
+
+from collections import Counter
+from typing import NamedTuple, TypeAlias
+
+from wainwright.engine.results.result import Finding, Result
+from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, Words
+from wainwright.engine.running.gaps import ABSENT, Gap, Missing, Unknown
+from wainwright.engine.running.phrases import Phrase
+from wainwright.rules.sources.names import listing, titled
+
+_MOST_HEADLINES = 9
+_MOST_BOXES, _MOST_SETS = 1_000_000_000, 24
+
+
+class Run(NamedTuple):
+    text: str
+    path: str = ""  # of the value that it shows
+
+
+Cell: TypeAlias = tuple[Run, ...]
+
+
+def text_of(cell: Cell) -> str:
+    return "".join(run.text for run in cell)
+
+
+class Row(NamedTuple):
+    cells: tuple[Cell, ...]
+    boxes: int = 0
+    box_sets: int = 1
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[tuple[str, Cell]]
+    headings: list[str]
+    rows: list[Row]
+
+
+class Sheet(NamedTuple):
+    name: str
+    kind: str
+    rules: tuple[str, ...]
+    headlines: list[tuple[str, Cell]]
+    sections: list[Section]
+    findings: list[Finding]  # broken rules, then cautions
+    notes: list[str]
+
+
+def sheet_of(result: Result, metric: bool = False, show_all: bool = False) -> Sheet:
+    compiled = result.compiled
+    printer = _Printer(result, metric)
+    layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
+    sections = [
+        section for section in map(printer.section, layouts) if section.lines or section.rows
+    ]
+    findings = result.findings(metric)
+    shown = [each for each in findings if each.is_problem]
+    notes = [_note(each) for each in findings if each not in shown]
+    notes += printer.pins() + _unknowns(result) + compiled.notes
+    shown.sort(key=lambda finding: finding.level != "rule")
+    return Sheet(
+        compiled.name,
+        compiled.kind,
+        compiled.rules,
+        _headlines(result, printer),
+        sections,
+        shown,
+        list(dict.fromkeys(notes)),
+    )
+
+
+def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
+    """Lines that share a label say whose they are, and are kept ahead of other parts' lines."""
+    compiled = result.compiled
+    found = [
+        (label, cell, line.key.rpartition(".")[0])
+        for layout in compiled.sections
+        for line in layout.lines
+        if compiled.slot(compiled.source_path(line.key)).headline
+        for label, cell in printer.section(SectionLayout("", (line,))).lines
+    ]
+    uses = Counter(label for label, _, _ in found)
+    kept = sorted(found, key=lambda line: (bool(line[2]), uses[line[0]] == 1))[:_MOST_HEADLINES]
+    return [
+        (
+            f"{label} ({compiled.part_labels[part].lower()})"
+            if part and uses[label] > 1
+            else label,
+            cell,
+        )
+        for label, cell, part in found
+        if (label, cell, part) in kept
+    ]
+
+
+def _every_value(result: Result) -> list[SectionLayout]:
+    lines: dict[str, list[Line]] = {path: [] for path in result.compiled.part_labels}
+    for path in result:
+        part, _, name = path.rpartition(".")
+        lines[part].append(Line(Words(titled(name)), path))
+    labels = result.compiled.part_labels
+    return [
+        SectionLayout(
+            part if "." in part else labels[part] if part else titled(result.compiled.kind),
+            tuple(own),
+        )
+        for part, own in lines.items()
+    ]
+
+
+def _note(finding: Finding) -> str:
+    text = f"{finding.part_label}: {finding.message}" if finding.part else finding.message
+    if finding.waiver is None:
+        return text
+    return f"Waived{f' ({finding.waiver})' if finding.waiver else ''}: {text}"
+
+
+def _unknowns(result: Result) -> list[str]:
+    notes = []
+    for unknown, paths in result.unknowns.items():
+        reason = f": {unknown.reason.rstrip('.')}" if unknown.reason else ""
+        checks = [path for path in paths if result.compiled.slot(path).role == "check"]
+        unchecked = f" Until then, these cannot be checked: {listing(checks)}." if checks else ""
+        fix = "Set it in a house rule"
+        if unknown.input_path:
+            fix = f'Give "{unknown.input_path}" in the design, or set it in a house rule'
+        notes.append(f'"{unknown.address}" is unknown{reason}. {fix}.{unchecked}')
+    return notes
+
+
+class _Printer:
+    def __init__(self, result: Result, metric: bool) -> None:
+        self._result = result
+        self._metric = metric
+
+    def pins(self) -> list[str]:
+        result = self._result
+        return [
+            f'"{path}" is pinned at {result.printed(path, self._metric)}; '
+            f"by the rules it is {result.printed(key, self._metric)}."
+            for key in result.compiled.positions
+            if (path := key.removesuffix(":computed")) != key
+        ]
+
+    def _cell(self, key: str) -> Cell:
+        value = self._result.raw(key)
+        source_path = self._result.compiled.source_path
+        path = source_path(key)
+        if value is ABSENT or isinstance(value, Missing):
+            return ()
+        if isinstance(value, Phrase):
+            runs = [
+                Run(text, source_path(inner) or path) for text, inner in value.runs(self._metric)
+            ]
+        elif isinstance(value, Gap):
+            runs = [Run("unknown" if isinstance(value, Unknown) else "?", path)]
+        else:
+            runs = [Run(self._result.printed(key, self._metric), path)]
+        cell = []
+        for run in runs:
+            cell.append(run)
+            if (
+                computed := f"{run.path}:computed"
+            ) in self._result.compiled.positions and run is runs[-1]:
+                cell.append(
+                    Run(f" (pinned; computed {self._result.printed(computed, self._metric)})")
+                )
+        return tuple(run for run in cell if run.text)
+
+    def _words(self, words: Words) -> Cell:
+        return self._cell(words.key) if words.key else (Run(words.text),) if words.text else ()
+
+    def section(self, layout: SectionLayout) -> Section:
+        lines = []
+        for line in layout.lines:
+            if self._result.is_open([line.gate]) and (cell := self._cell(line.key)):
+                label = self._result.words(line.label, self._metric)
+                lines.append((f"{line.part_label}: {label}" if line.part_label else label, cell))
+        layouts = [row for row in layout.rows if self._result.is_open(row.gates)]
+        headings, rows = list(layout.headings), [self._row(row) for row in layouts]
+        if layouts and layouts[0].across:
+            headings, rows = self._as_grid(headings, rows, layouts)
+        used = [n for n in range(len(headings)) if any(row.cells[n] for row in rows)]
+        rows = [row._replace(cells=tuple(row.cells[n] for n in used)) for row in rows]
+        return Section(layout.title, lines, [headings[n] for n in used], rows if used else [])
+
+    def _row(self, layout: RowLayout) -> Row:
+        boxes, sets = (
+            self._count(layout.boxes, _MOST_BOXES),
+            self._count(layout.box_sets, _MOST_SETS),
+        )
+        return Row(tuple(map(self._words, layout.cells)), boxes, sets or 1)
+
+    def _count(self, key: str, most: int) -> int:
+        value = self._result.raw(key) if key else None
+        return round(min(value, most)) if isinstance(value, float) and value > 0 else 0
+
+    def _as_grid(
+        self, headings: list[str], rows: list[Row], layouts: list[RowLayout]
+    ) -> tuple[list[str], list[Row]]:
+        merged: dict[tuple[str, ...], tuple[Row, dict[str, Cell]]] = {}
+        across: dict[str, None] = {}
+        for row, layout in zip(rows, layouts, strict=True):
+            heading, cell = map(self._words, layout.across or ())
+            across[text_of(heading)] = None
+            merged.setdefault(tuple(map(text_of, row.cells)), (row, {}))[1][text_of(heading)] = cell
+        return [*headings, *across], [
+            Row((*row.cells, *(cells.get(heading, ()) for heading in across)))
+            for row, cells in merged.values()
+        ]

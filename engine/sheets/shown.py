@@ -1,0 +1,70 @@
+"""Which values a sheet shows, in its lines, its tables and its texts, and what it calls them."""
+
+from collections.abc import Iterator, Sequence
+
+from wainwright.engine.results.result import Result
+from wainwright.engine.running.gaps import ABSENT
+from wainwright.engine.running.phrases import Phrase
+from wainwright.rules.sources.names import spoken, titled
+
+
+def sheet_figures(results: Sequence[Result]) -> dict[str, str]:
+    """By path, the label of each value that is on any of these sheets. Headlines come first."""
+    labels: dict[str, str] = {}
+    for result in results:
+        for label, paths in _cells(result):
+            figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
+            for path in paths:
+                own = spoken(path.rpartition(".")[2])
+                labels.setdefault(path, f"{label} ({own})" if path in figures[1:] else label)
+    headlines = {
+        path: labels.get(path, titled(path)) for each in results for path in each.headlines()
+    }
+    return {
+        path: label
+        for path, label in (headlines | labels).items()
+        if not _only_frames_others(path, results)
+    }
+
+
+def _cells(result: Result) -> Iterator[tuple[str, list[str]]]:
+    compiled = result.compiled
+    if not compiled.sections:
+        yield from ((path, [path]) for path in result)
+    for section in compiled.sections:
+        for line in section.lines:
+            if result.is_open([line.gate]) and result.raw(line.key) is not ABSENT:
+                owner = line.part_label or (section.title if "." in line.key else "")
+                label = result.words(line.label)
+                yield f"{owner}: {label}" if owner else label, _with_inner(result, [line.key])
+    reads = {
+        each.number: each.reads for step in compiled.program.steps[1] for each in step.assignments
+    }
+    keys = dict(zip(compiled.program.numbers, (slot.key for slot in compiled.slots), strict=True))
+    for section, row in ((each, row) for each in compiled.sections for row in each.rows):
+        cells = list(zip(section.headings, row.cells, strict=True))
+        cells += [(result.words(row.across[0]), row.across[1])] if row.across else []
+        for heading, words in cells if result.is_open(row.gates) else ():
+            if words.key:
+                number = compiled.program.numbers[compiled.positions[words.key]]
+                read = sorted(keys[each] for each in reads[number])
+                owner = result.words(row.cells[0]) if row.across and row.cells else row.part_label
+                yield f"{owner}: {heading}", _with_inner(result, [words.key, *read])
+
+
+def _with_inner(result: Result, keys: list[str]) -> list[str]:
+    """The values behind these keys, and those that fill the holes of any that is a text."""
+    found: list[str] = []
+    for key in keys:
+        value = result.raw(result.compiled.source_path(key) or key)
+        inner = [path for _, path in value.runs()] if isinstance(value, Phrase) else []
+        found += map(result.compiled.source_path, (key, *inner))
+    return [path for path in dict.fromkeys(found) if path]
+
+
+def _only_frames_others(path: str, results: Sequence[Result]) -> bool:
+    """Whether it is a text whose own words are always the same, so that its figures say it all."""
+    values = [result.comparable(path) for result in results]
+    texts = [value for value in values if isinstance(value, Phrase)]
+    frames = {tuple(inner or text for text, inner in each.runs()) for each in texts}
+    return len(texts) == len(values) > 1 and len(frames) == 1

@@ -1,0 +1,65 @@
+"""One design in several states, such as empty and loaded, side by side."""
+
+from typing import Any, NamedTuple
+
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.result import Result
+from wainwright.engine.sheets.sheet import Row, Run, Section
+from wainwright.rules.sources.problems import refusal
+
+
+class States(NamedTuple):
+    results: dict[str, Result]  # by the state's label
+    labels: dict[str, str]  # by path, for each value that is shown
+
+    def as_section(self, metric: bool) -> Section:
+        rows = [
+            Row(((Run(label),), *((Run(r.printed(path, metric)),) for r in self.results.values())))
+            for path, label in self.labels.items()
+        ]
+        return Section("States", [], ["", *self.results], rows)
+
+    def as_json(self, metric: bool) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "values": {
+                    path: {
+                        "value": result.plain(path, metric),
+                        "unit": result.unit(path, metric).text,
+                    }
+                    for path in self.labels
+                },
+            }
+            for name, result in self.results.items()
+        ]
+
+
+def side_by_side(model: Evaluator) -> States:
+    """What differs among the sheet's lines. A state just like an earlier one is dropped."""
+    compiled = model.compiled
+    if not compiled.states:
+        fix = "add one to the design: a line [states.empty], and under it, the inputs that differ"
+        raise refusal("neither this design nor its rules has any states", None, fix)
+    base = model.evaluate()
+    labels = {
+        line.key: f"{section.title}: {line.label.text.partition('{')[0].rstrip(' (') or line.key}"
+        for section in compiled.sections
+        for line in section.lines
+    } or {path: path for path in compiled.headlines()}
+    results: dict[str, Result] = {}
+    figures: dict[str, list[str]] = {}
+    is_own = not compiled.states[0].kind
+    for label, result in (
+        *([("As designed", base)] if is_own else []),
+        *((state.label, model.evaluate_settings(state.settings)) for state in compiled.states),
+    ):
+        shown = [result.printed(path) for path in labels]
+        if shown not in figures.values() or any(
+            s.label == label and not s.kind for s in compiled.states
+        ):
+            results[label], figures[label] = result, shown
+    differing = [len(set(column)) > 1 for column in zip(*figures.values(), strict=True)]
+    return States(
+        results, {p: labels[p] for p, differs in zip(labels, differing, strict=True) if differs}
+    )

@@ -1,0 +1,249 @@
+"""What an amendment's `set`, `wrap` and `remove` do to the draft."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wainwright.rules.assembly.draft import Draft
+from wainwright.rules.definitions.catalogs import Cell, Edit, Entry, Sort
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.reading import shapes
+from wainwright.rules.reading.basics import origin_of, scalar
+from wainwright.rules.reading.catalogs import revised_section
+from wainwright.rules.reading.kinds import body, read_keys
+from wainwright.rules.reading.tables import column_label, existing_row
+from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
+
+_SHAPES: dict[Sort, type[shapes.Described]] = {
+    "input": shapes.Input,
+    "value": shapes.Value,
+    "check": shapes.Check,
+    "part": shapes.AutomaticPart,
+}
+
+
+class Touch(NamedTuple):
+    """An address that an edit reached, and where what stood there came from."""
+
+    action: str
+    address: str
+    relies_on: tuple[Origin, ...]
+    entry: Entry | None = None  # for a kind's member
+    edit: Edit | None = None  # if it only gives that member another formula
+
+
+def apply_edits(draft: Draft, edits: tuple[Edit, ...], with_removals: bool = True) -> list[Touch]:
+    """Without `with_removals`, what is removed is still reported, but stays in the draft."""
+    touches: list[Touch] = []
+    for group in _by_target(edits):
+        first = group[0]
+        target = draft if with_removals or first.action != "remove" else draft.copy()
+        with collecting(draft.problems):
+            if first.words[0] == "sheet" and len(first.words) > 1:
+                touches.append(_edit_section(target, group))
+            elif (owner := draft.owner_named(first.words[0], first.location)) in draft.kinds:
+                touches.append(_edit_kind(target, owner, group))
+            else:
+                for edit in group:
+                    with collecting(draft.problems):
+                        touches += _edit_table(target, owner, edit)
+    return touches
+
+
+@functools.lru_cache(maxsize=10_000)
+def _by_target(edits: tuple[Edit, ...]) -> list[tuple[Edit, ...]]:
+    groups: dict[tuple[str, ...], list[Edit]] = {}
+    for edit in edits:
+        groups.setdefault((edit.action, *edit.words[:2]), []).append(edit)
+    return [tuple(group) for group in groups.values()]
+
+
+def _keys_given(group: tuple[Edit, ...]) -> tuple[dict[str, Any], Location]:
+    """What follows the address in each edit, as the table that it was written in."""
+    tree: dict[str, Any] = {}
+    for edit in group:
+        if len(edit.words) < 3:
+            raise refusal("this address is changed twice", edit.location, on_key=True)
+        _, _, *path, last = edit.words
+        if len(path) > 1:  # a heading or name with a point in it
+            path, last = path[:1], ".".join((*path[1:], last))
+        holder = tree.setdefault(path[0], {}) if path else tree
+        if isinstance(holder, dict):
+            holder[last] = edit.value
+    source, keys = group[0].location
+    while len(keys) > 4 and ".".join(map(str, keys[3:-1])).count(".") >= 1:
+        keys = keys[:-1]
+    return tree, Location(source, keys)
+
+
+def _edit_section(draft: Draft, group: tuple[Edit, ...]) -> Touch:
+    first = group[0]
+    name = first.words[1]
+    if name not in draft.sections:
+        message = f'the sheet has no section "{name}"'
+        raise refusal(message, first.location, suggest(name, draft.sections), on_key=True)
+    section = draft.sections[name]
+    if first.action == "remove" and len(first.words) == 2:
+        draft.sections[name] = replace(section, title="")
+    elif first.action == "set" and len(first.words) > 2:
+        tree, at = _keys_given(group)
+        shape = fitted(tree, shapes.Section, at, draft.problems)
+        draft.sections[name] = revised_section(section, shape, at)
+    else:
+        fix = f'for example, set."sheet.{name}" = {{ title = "Figures" }}'
+        raise refusal("a section can be removed, or have its keys set", first.location, fix)
+    return Touch(first.action, f"sheet.{name}", (section.origin,))
+
+
+def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
+    first = group[0]
+    kind_origin = draft.kinds[kind].blocks[0].origin
+    if len(first.words) == 1:
+        if first.action != "remove":
+            raise refusal(f'an address names a member too: "{kind}.member"', first.location)
+        del draft.kinds[kind]
+        return Touch("remove", kind, (kind_origin,))
+    name, history = _member_named(draft, kind, first)
+    sort = next((entry.sort for entry in reversed(history) if entry.sort), "value")
+    entry = _entry(group, kind, name, sort)
+    is_plain = (
+        entry.action == "set" and entry.keys.keys() == {"body"} and entry.sort in (None, sort)
+    )
+    if is_plain and _goes_unheard(draft, first, entry, history):
+        entry = _as_wrap(entry)
+    if entry.action == "wrap":
+        draft.wraps.append(entry)
+    else:
+        own = draft.kinds[kind].histories
+        own[name] = (*own.get(name, ()), entry)
+    return Touch(
+        first.action,
+        entry.address,
+        (kind_origin, history[0].origin),
+        entry,
+        first if is_plain else None,
+    )
+
+
+def _goes_unheard(draft: Draft, edit: Edit, entry: Entry, history: tuple[Entry, ...]) -> bool:
+    """Whether, as a `set`, it could move no design's figure."""
+    if edit in draft.always_overridden:
+        return True
+    if not any("body" in each.keys for each in _since_made_input(history)) and entry.reads(
+        "previous"
+    ):
+        return True
+    lineage = {ancestor.blocks[0].name for ancestor in draft.lineage(entry.kind)}
+    return any(
+        wrap.name == entry.name and wrap.kind in lineage and not wrap.reads("previous")
+        for wrap in draft.wraps
+    )
+
+
+def _since_made_input(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """An input does not take the formula of the value that it replaces for its default."""
+    start, sort = 0, None
+    for number, entry in enumerate(history):
+        if entry.sort == "input" and (sort != "input" or entry.keys.get("optional")):
+            start = number
+        sort = entry.sort or sort
+    return history[start:]
+
+
+@functools.lru_cache(maxsize=10_000)
+def _as_wrap(entry: Entry) -> Entry:
+    return replace(entry, action="wrap", sort=None)
+
+
+def _member_named(draft: Draft, kind: str, edit: Edit) -> tuple[str, tuple[Entry, ...]]:
+    word = draft.name_for(edit.words[1], edit.location)
+    lineage = draft.lineage(kind)
+    name = word
+    if not any(word in ancestor.histories for ancestor in lineage):
+        known = {member for ancestor in lineage for member in ancestor.histories}
+        if not (name := find(word, known) or ""):
+            fix = f"to make a new one, write it under add.{kind}"
+            message = f'"{kind}" has no member "{word}" to {edit.action}'
+            raise refusal(message, edit.location, suggest(word, known), fix, on_key=True)
+    history = tuple(
+        entry for ancestor in reversed(lineage) for entry in ancestor.histories.get(name, ())
+    )
+    if history[-1].action == "remove":
+        message = f'"{kind}.{name}" was removed by {history[-1].origin.amendment}'
+        raise refusal(message, edit.location, on_key=True)
+    return name, history
+
+
+@functools.lru_cache(maxsize=50_000)
+def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
+    """Cached, so that an edit is the same entry under every ruleset, and is folded once."""
+    first = group[0]
+    if len(group) == 1 and len(first.words) == 2:
+        keys = {} if first.action == "remove" else {"body": body(kind, first.value, first.location)}
+        if keys and sort == "part":
+            raise refusal("an automatic part has no formula; set its keys", first.location)
+        return Entry(
+            kind, name, first.action, None, keys, _unremarked(first.origin), first.location
+        )
+    if first.action != "set":
+        raise refusal(f"{first.action} takes an address: kind.member", first.location, on_key=True)
+    tree, at = _keys_given(group)
+    if sort in ("input", "value"):
+        made_input = "default" in tree or "optional" in tree
+        sort = "value" if "formula" in tree or "text" in tree else "input" if made_input else sort
+    problems: list[Problem] = []
+    shape = fitted(tree, _SHAPES[sort], at, problems)
+    refuse_any(problems)
+    origin = origin_of(shape, first.origin)
+    return Entry(kind, name, "set", sort, read_keys(kind, shape, at), origin, at)
+
+
+def _unremarked(origin: Origin) -> Origin:
+    """An amendment's own remarks are shown with the amendment, not again with each edit."""
+    return origin._replace(note="", ruling="", alternative="")
+
+
+def _edit_table(draft: Draft, name: str, edit: Edit) -> Iterator[Touch]:
+    table = draft.tables[name]
+    words = edit.words[1:]
+    if edit.action == "wrap":
+        raise refusal(
+            "wrap is for a kind's members; use set for a cell", edit.location, on_key=True
+        )
+    if edit.action == "remove":
+        if not words:
+            yield Touch("remove", name, (draft.tables.pop(name).origin,))
+            return
+        label = existing_row(table, words, edit.location)
+        rows = dict(table.rows)
+        yield Touch("remove", f"{name}.{label}", (rows.pop(label).origin,))
+        draft.tables[name] = replace(table, rows=rows)
+        return
+    for label, column, value, at in _cells_set(draft, name, edit):
+        table = draft.tables[name]
+        row = table.rows[label]
+        cell = Cell(scalar(value, at), _unremarked(edit.origin), at)
+        row = row._replace(cells={**row.cells, column: (*row.cells[column], cell)})
+        draft.tables[name] = replace(table, rows={**table.rows, label: row})
+        yield Touch("set", f"{name}.{label}.{column}", (row.origin, table.columns[column].origin))
+
+
+def _cells_set(draft: Draft, name: str, edit: Edit) -> list[tuple[str, str, object, Location]]:
+    table, words, at = draft.tables[name], edit.words[1:], edit.location
+    columns = f"the columns are {', '.join(table.columns)}"
+    if isinstance(edit.value, list):
+        if len(edit.value) != len(table.columns):
+            raise refusal("a whole row needs a cell for each column", at, columns)
+        label = existing_row(table, words, at)
+        cells = zip(table.columns, edit.value, strict=True)
+        return [(label, column, value, at.at(n)) for n, (column, value) in enumerate(cells)]
+    if len(words) <= len(table.keys):
+        raise refusal(f'a cell\'s address is "{name}.row.column"', at, columns, on_key=True)
+    decimal = ".".join(words[-2:])
+    width = 2 if decimal in table.columns and len(words) > len(table.keys) + 1 else 1
+    label = existing_row(table, words[:-width], at)
+    return [(label, column_label(table, ".".join(words[-width:]), at), edit.value, at)]

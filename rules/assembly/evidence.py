@@ -1,0 +1,30 @@
+"""The type of a member that declares none, where its formula's shape leaves no doubt."""
+
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.parser import parse
+
+_BY_FUNCTION = {"given": YES_NO, "any": YES_NO, "every": YES_NO, "text": TEXT, "join": TEXT}
+
+
+def evident_type(formula: Formula) -> Type:
+    if formula.is_template:
+        return TEXT
+    try:
+        return _evident(parse(formula.text)) or NUMBER
+    except FormulaError:
+        return NUMBER  # reported when the formula is checked
+
+
+def _evident(node: nodes.Node) -> Type | None:
+    if isinstance(node, nodes.Comparison | nodes.Logic | nodes.Among | nodes.IsKind):
+        return YES_NO
+    if isinstance(node, nodes.Words):
+        return TEXT
+    if isinstance(node, nodes.Name) and node.said.lower() in ("true", "false"):
+        return YES_NO
+    if isinstance(node, nodes.Call) and node.said == "if":
+        return next(filter(None, map(_evident, (*node.args[1::2], *node.args[-1:]))), None)
+    return _BY_FUNCTION.get(node.said) if isinstance(node, nodes.Call) else None

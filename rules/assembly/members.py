@@ -1,0 +1,149 @@
+"""A member as it finally stands, folded from its history, with how it came to be."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wainwright.rules.definitions.catalogs import Entry, Sort
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
+from wainwright.rules.sources.names import a
+from wainwright.rules.sources.problems import refusal
+
+_FIGURES = ("input", "value")
+
+
+class Stage(NamedTuple):
+    """One version of a member's formula or default. `previous` reads the stage before."""
+
+    entry: Entry
+    formula: Formula | None
+    type: Type
+    is_input: bool
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Member:
+    name: str
+    sort: Sort
+    type: Type
+    stages: tuple[Stage, ...]
+    entries: tuple[Entry, ...]
+    keys: Mapping[str, Any]
+    conditions: tuple[Formula, ...]  # all must hold for it to apply
+
+    @property
+    def input_stage(self) -> int | None:
+        """The stage that takes what a design gives, unless a descendant has made it a value."""
+        for number in reversed(range(len(self.stages))):
+            if self.stages[number].is_input:
+                return number
+            if self.stages[number].entry.action == "define":
+                break
+        return None
+
+    @property
+    def is_optional(self) -> bool:
+        return self.sort == "input" and bool(self.keys.get("optional"))
+
+    @property
+    def is_required(self) -> bool:
+        """Whether it is an input that a design must give."""
+        number = self.input_stage
+        has_default = number is None or self.stages[number].formula is not None
+        return self.sort == "input" and not (has_default or self.is_optional)
+
+    @property
+    def may_not_apply(self) -> bool:
+        return self.is_optional or bool(self.conditions)
+
+    @property
+    def signature(self) -> tuple[object, ...]:
+        """All that other formulas can tell about it without its value."""
+        is_given = self.input_stage is not None, "narrowed" in self.keys
+        return (
+            self.sort,
+            self.type,
+            self.may_not_apply,
+            self.is_optional,
+            is_given,
+            self.keys.get("over"),
+        )
+
+    def earlier_stage(self, word: str, number: int) -> int:
+        """The stage that "previous" or "inherited" reads, in stage `number`."""
+        return number - 1 if word == "previous" else self.inherited_stage(number) or 0
+
+    def inherited_stage(self, number: int) -> int | None:
+        """What `inherited` means in stage `number`: the last word of the kind's parents."""
+        kind = self.stages[number].entry.kind
+        earlier = [n for n in range(number) if self.stages[n].entry.kind != kind]
+        return earlier[-1] if earlier else None
+
+
+@functools.lru_cache(maxsize=100_000)
+def member_from_history(history: tuple[Entry, ...]) -> Member | None:
+    """The member that a history leaves, or None if it ends removed."""
+    removals = [number for number, entry in enumerate(history) if entry.action == "remove"]
+    entries = history[removals[-1] + 1 :] if removals else history
+    sort = entries[0].sort if entries else None
+    if sort is None:
+        return None
+    keys: dict[str, Any] = {}
+    stages: list[Stage] = []
+    guards: list[Formula] = []
+    for entry in entries:
+        was, sort = sort, entry.sort or sort
+        if was != sort and not (was in _FIGURES and sort in _FIGURES):
+            message = f'"{entry.name}" is already {a(was)}, so it cannot be {a(sort)}'
+            raise refusal(message, entry.location, _declared(entries[0]), on_key=True)
+        if was != sort:
+            keys.pop("when", None)
+        if was != sort or "when" in entry.keys:
+            keys.pop("narrowed", None)
+        if "body" in entry.keys and entry.action != "wrap":
+            keys.pop("optional", None)
+        keys |= entry.keys
+        guards += [entry.keys["guard"]] if "guard" in entry.keys else []
+        declared = _type(entry, sort, keys, stages)
+        if stages and was == sort and "body" not in entry.keys and not entry.keys.get("optional"):
+            stages[-1] = stages[-1]._replace(type=declared)
+        else:
+            is_input = sort == "input" and entry.action != "wrap"
+            stages.append(Stage(entry, entry.keys.get("body"), declared, is_input))
+    conditions = (*guards, *(keys[key] for key in ("when", "narrowed") if key in keys))
+    return Member(entries[0].name, sort, stages[-1].type, tuple(stages), entries, keys, conditions)
+
+
+def _declared(entry: Entry) -> str:
+    return f'"{entry.name}" is declared at {entry.location}'
+
+
+def _type(entry: Entry, sort: Sort, keys: Mapping[str, Any], stages: list[Stage]) -> Type:
+    if sort == "check":
+        return YES_NO
+    if sort == "part":
+        if "kind" not in keys:
+            raise refusal('an automatic part needs a "kind"', entry.location, on_key=True)
+        return Type("part", kinds=frozenset([keys["kind"]]))
+    declared: Type | None = entry.keys.get("type")
+    if not stages:
+        return declared or _evident_type(entry.keys.get("body"))
+    before = stages[-1].type
+    # A child cannot change the type, since its parent's formulas were checked against that.
+    is_same = not declared or (
+        declared.agrees_with(before) and before.table in ("", declared.table)
+    )
+    if entry.action == "define" and not is_same:
+        message = f'"{entry.name}" is inherited as {before.describe()}, and must stay the same'
+        raise refusal(message, entry.location, _declared(stages[0].entry), on_key=True)
+    return declared or before
+
+
+def _evident_type(formula: Formula | None) -> Type:
+    if formula is None:
+        return NUMBER
+    from wainwright.rules.assembly.evidence import evident_type
+
+    return evident_type(formula)

@@ -1,0 +1,40 @@
+"""A `set` that no design could feel means the finished figure, as a `wrap` does."""
+
+import itertools
+from collections.abc import Iterator
+
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Edit, Entry
+
+
+def sets_always_overridden(book: Rulebook) -> frozenset[Edit]:
+    """Those on a family whose every kind writes the member afresh."""
+    found = set()
+    for *_, entry, edit in itertools.chain(*book.touches.values()):
+        if entry and edit and entry.action == "set" and book.kinds[entry.kind].abstract:
+            members = [member for _, member in members_under(book, entry.kind, entry.name)]
+            if members and all(is_overridden(entry, member) for member in members):
+                found.add(edit)
+    return frozenset(found)
+
+
+def members_under(book: Rulebook, family: str, name: str) -> Iterator[tuple[str, Member]]:
+    """The member so named, in each kind of the family that a design can have."""
+    for kind in map(
+        book.kinds.__getitem__, sorted(book.hierarchy.descendants(frozenset([family])))
+    ):
+        if not kind.abstract and name in kind.members:
+            yield kind.name, kind.members[name]
+
+
+def is_overridden(entry: Entry, member: Member) -> bool:
+    """Whether a descendant's own definition keeps `entry` from the member's figure."""
+    after = member.entries[member.entries.index(entry) + 1 :] if entry in member.entries else None
+    return after is None or any(
+        each.action == "define"
+        and any(stage.entry is each for stage in member.stages)
+        and not (each.reads("previous") or each.reads("inherited"))
+        and not any(later.kind == each.kind and later.reads("inherited") for later in after)
+        for each in after
+    )

@@ -1,0 +1,183 @@
+"""Every check that a rulebook's definitions must pass, whether a design uses them or not."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeAlias
+
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.terms import Checked
+from wainwright.rules.definitions.catalogs import Entry, Section, Table
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.records import Formula, Origin
+from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import a, suggest
+from wainwright.rules.sources.problems import Problem, collecting, refusal
+
+# A check raises InputError, or returns the amendments that added what it looked at.
+Pending: TypeAlias = tuple[Origin, Callable[[], frozenset[str]]]
+
+SECTION_TYPES = {"where": YES_NO, "across": TEXT, "cell": TEXT, "boxes": NUMBER, "box_sets": NUMBER}
+_KEY_TYPES = {"when": YES_NO, "narrowed": YES_NO, "guard": YES_NO, "message": TEXT, "label": TEXT}
+_NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
+
+
+def all_problems(book: Rulebook) -> list[Problem]:
+    later = list(book.problems)
+    for _, check in pending_checks(book):
+        with collecting(later):
+            check()
+    unread = book.ruleset.problems
+    return list(dict.fromkeys([*unread, *(p for p in later if not _follows_from(p, unread))]))
+
+
+def _follows_from(problem: Problem, unread: tuple[Problem, ...]) -> bool:
+    """Whether it only echoes the fault of a definition that could not be read whole."""
+    quoted = set(re.findall(r'"([^"]+)"', problem.message))
+    for source, keys in (each.location for each in unread if each.location):
+        ends = [end for end in range(2, len(keys) + 1) if keys[end - 2] in _NAMES_FOLLOW]
+        if ends and keys[ends[-1] - 1] in quoted:
+            return True
+        entry = Location(source, keys[: ends[-1]]) if ends and ends[-1] >= 4 else None
+        at = problem.location
+        if entry and at and Location(at.source, at.keys[: len(entry.keys)]) == entry:
+            return True
+    return False
+
+
+def pending_checks(book: Rulebook) -> Iterator[Pending]:
+    seen: set[Member] = set()
+    for kind in book.kinds.values():
+        if when := kind.blocks[0].when:
+            yield kind.origin, partial(_adders, book.check, when, YES_NO)
+        for member in kind.members.values():
+            if member.stages[-1].formula is None and member.sort != "input" and not kind.abstract:
+                yield kind.origin, partial(_complete, kind, member)
+            if member not in seen:
+                seen.add(member)
+                yield from _member_checks(book, member)
+    for table in book.tables.values():
+        yield from _table_checks(book, table)
+    for section in book.sections.values():
+        yield section.origin, partial(_section, book, section)
+    for state in book.states.values():
+        yield Origin(), partial(_exists, book, "kind", state.kind, state.location.at("kind"))
+    for amendment in book.ruleset.amendments.values():
+        for about in amendment.about if amendment.id in book.ruleset.on else ():
+            yield amendment.origin, partial(_exists, book, "kind", about.name, about.location)
+
+
+def _adders(check: Callable[..., Checked | None], *arguments: object) -> frozenset[str]:
+    checked = check(*arguments)
+    return checked.adders if checked else frozenset()
+
+
+def _exists(book: Rulebook, sort: str, name: str, location: Location) -> frozenset[str]:
+    known = book.kinds if sort == "kind" else book.tables if sort == "table" else book.sections
+    if name not in known:
+        raise refusal(f'there is no {sort} "{name}"', location, suggest(name, known))
+    return frozenset([known[name].origin.amendment])
+
+
+def _complete(kind: Kind, member: Member) -> frozenset[str]:
+    if member.sort == "part":
+        return frozenset()
+    first = member.entries[0]
+    missing = "formula" if member.sort == "value" else 'test to "require"'
+    if first.kind == kind.name:
+        raise refusal(f'"{member.name}" has no {missing}', first.location, on_key=True)
+    message = f'"{kind.name}" needs a {missing} for "{member.name}"'
+    raise refusal(message, kind.location, f"it is declared at {first.location}", on_key=True)
+
+
+def _member_checks(book: Rulebook, member: Member) -> Iterator[Pending]:
+    for entry in member.entries:
+        yield entry.origin, partial(_declaration, book, member, entry)
+    for number, stage in enumerate(member.stages):
+        # A superseded formula may name what has since been removed; it matters only if it is read.
+        later = member.stages[number + 1 :]
+        replaced = any(
+            s.entry.action == "set" and s.formula and not s.entry.reads("previous") for s in later
+        )
+        if not replaced or (stage.entry.origin.amendment and not book.ruleset.needs):
+            yield stage.entry.origin, partial(_adders, book.check_stage, member, number)
+
+
+def _type_exists(book: Rulebook, declared: Type, location: Location) -> frozenset[str]:
+    for kind in declared.kinds:
+        return _exists(book, "kind", kind, location.at("part"))
+    if not declared.table:
+        return frozenset()
+    adders = _exists(book, "table", declared.table, location.at("choice"))
+    if book.tables[declared.table].keys[0].mode != "name":
+        message = f'"{declared.table}" is looked up by band, so it has no names to choose from'
+        raise refusal(message, location.at("choice"))
+    return adders
+
+
+def _declaration(book: Rulebook, member: Member, entry: Entry) -> frozenset[str]:
+    keys, at = entry.keys, entry.location
+    adders = set(_type_exists(book, keys.get("type", NUMBER), at))
+    if "sheet" in keys:
+        adders |= _exists(book, "section", keys["sheet"], at.at("sheet"))
+    if member.sort == "value" and member.type.sort == "part":
+        raise refusal(
+            "a value cannot be a part", at, "make it an input with a default", on_key=True
+        )
+    for key, wanted in _KEY_TYPES.items():
+        if key in keys and (member.keys.get(key) is keys[key] or key == "guard"):
+            adders |= book.check(keys[key], wanted).adders
+    for key in ("min", "max"):
+        if key in keys:
+            limit(book, member, keys[key])
+    for _, worth in keys.get("accepts", ()):
+        adders |= book.check(worth, member.type).adders
+    if member.sort == "part":
+        adders |= _exists(book, "kind", member.keys["kind"], at.at("kind"))
+        inputs = book.kinds[member.keys["kind"]].members
+        for key in ("over", "set"):
+            for name, formula in keys.get(key, {}).items():
+                if name not in inputs or inputs[name].input_stage is None:
+                    known = [each.name for each in inputs.values() if each.sort == "input"]
+                    message = f'{a(member.keys["kind"])} has no input "{name}"'
+                    raise refusal(message, formula.location, suggest(name, known), on_key=True)
+                checked = book.check(formula, inputs[name].type, name, as_series=key == "over")
+                adders |= checked.adders
+    return frozenset(adders)
+
+
+def limit(book: Rulebook, member: Member, formula: Formula) -> float:
+    """An input's `min` or `max`, in base units."""
+    term = book.check(formula, member.type, member).term
+    if not isinstance(term, terms.Constant) or not isinstance(term.value, float):
+        raise refusal("a limit is a plain figure", formula.location, "for more, write a check")
+    return term.value
+
+
+def _table_checks(book: Rulebook, table: Table) -> Iterator[Pending]:
+    for name, column in table.columns.items():
+        yield column.origin, partial(_type_exists, book, column.type, column.location)
+        for row in table.rows.values():
+            for number, cell in enumerate(row.cells[name]):
+                if isinstance(content := cell_content(cell, column.type), Formula):
+                    check = partial(_adders, book.check_cell, table, name, content, number == 0)
+                    yield cell.origin, check
+
+
+def _section(book: Rulebook, section: Section) -> frozenset[str]:
+    if section.rows is None:
+        if section.columns or section.formulas:
+            raise refusal('a section with columns needs "rows"', section.location, on_key=True)
+        return frozenset()
+    if ("across" in section.formulas) != ("cell" in section.formulas):
+        raise refusal('"across" and "cell" go together', section.location, on_key=True)
+    adders = set(_exists(book, "kind", section.rows.name, section.rows.location))
+    for formula in section.columns.values():
+        adders |= book.check(formula, TEXT).adders
+    for key, formula in section.formulas.items():
+        adders |= book.check(formula, SECTION_TYPES[key]).adders
+    return frozenset(adders)

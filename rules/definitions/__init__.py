@@ -1,0 +1,1 @@
+"""What catalogs and designs say, as typed records. Nothing here is checked against the rest."""

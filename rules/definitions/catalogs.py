@@ -1,0 +1,197 @@
+"""What catalogs define, as written. Nothing here has been checked against anything else yet."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from wainwright.rules.definitions.records import (
+    Formula,
+    Key,
+    Mention,
+    Origin,
+    Scalar,
+    Setting,
+    State,
+)
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.locations import Location
+
+Sort: TypeAlias = Literal["input", "value", "check", "part"]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Entry:
+    """One step in the history of a kind's member. It holds only the keys that were written."""
+
+    kind: str
+    name: str
+    action: Literal["define", "set", "wrap", "remove"]
+    sort: Sort | None  # None keeps the member's sort
+    keys: Mapping[str, Any]
+    origin: Origin
+    location: Location
+
+    @property
+    def address(self) -> str:
+        return f"{self.kind}.{self.name}"
+
+    def reads(self, word: str) -> bool:
+        """Whether its formula reads "previous", or "inherited"."""
+        return "body" in self.keys and bool(self.keys["body"].mentions(word))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class KindBlock:
+    """A `[kind.x]`, or the part of an `[add.x]` that is for a kind."""
+
+    name: str
+    extends: tuple[Mention, ...]
+    holds: tuple[Mention, ...]
+    entries: tuple[Entry, ...]
+    origin: Origin
+    location: Location
+    label: str = ""
+    abstract: bool = False
+    root: bool = False
+    when: Formula | None = None
+
+
+class Cell(NamedTuple):
+    content: Scalar
+    origin: Origin
+    location: Location
+
+
+class Row(NamedTuple):
+    keys: tuple[str | float, ...]  # names, or limits in base units
+    cells: Mapping[str, tuple[Cell, ...]]  # each cell's history, oldest first
+    origin: Origin
+    location: Location
+
+
+class Column(NamedTuple):
+    type: Type
+    origin: Origin
+    location: Location
+    key: str | float = ""  # in a grid
+    default: Cell | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    keys: tuple[Key, ...]
+    across: Key | None
+    columns: Mapping[str, Column]
+    rows: Mapping[str, Row]
+    origin: Origin
+    location: Location
+
+    @property
+    def all_keys(self) -> tuple[Key, ...]:
+        return (*self.keys, self.across) if self.across else self.keys
+
+    def names(self, position: int = 0) -> dict[str, Origin]:
+        """The names that a key can take, each with the origin of its first row or column."""
+        if position == len(self.keys):
+            return {label: column.origin for label, column in self.columns.items()}
+        found: dict[str, Origin] = {}
+        for row in self.rows.values():
+            found.setdefault(str(row.keys[position]), row.origin)
+        return found
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Addition:
+    """An `[add.x]`. Its rows can be read only once the table is known."""
+
+    block: KindBlock
+    rows: Mapping[str, Any]
+    columns: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    name: str
+    origin: Origin
+    location: Location
+    title: str = ""
+    order: float = 0.0
+    rows: Mention | None = None
+    columns: Mapping[str, Formula] = field(default_factory=dict)
+    formulas: Mapping[str, Formula] = field(default_factory=dict)  # where, across, cell, ...
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Example:
+    name: str
+    design: str | Mapping[str, Any]
+    rules: tuple[Mention, ...]
+    settings: tuple[Setting, ...]
+    expected: tuple[Setting, ...]
+    breaks: tuple[Mention, ...]
+    keeps: tuple[Mention, ...]
+    legal: bool
+    error: str
+    origin: Origin
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Edit:
+    """A `set`, `wrap` or `remove`. Where its address ends and its keys begin is found later."""
+
+    action: Literal["set", "wrap", "remove"]
+    words: tuple[str, ...]
+    value: Any
+    origin: Origin
+    location: Location
+
+
+@dataclass(slots=True)
+class Definitions:
+    tables: list[Table] = field(default_factory=list)
+    kinds: list[KindBlock] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    states: list[State] = field(default_factory=list)
+
+    def entries(self) -> Iterator[Entry]:
+        for block in (*self.kinds, *(addition.block for addition in self.additions)):
+            yield from block.entries
+
+    def __bool__(self) -> bool:
+        return any((self.tables, self.kinds, self.additions, self.sections, self.states))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Amendment:
+    id: str  # with its catalog: "errata/p22-cheap-metal"
+    summary: str
+    optional: bool
+    needs: tuple[Mention, ...]
+    excludes: tuple[Mention, ...]
+    about: tuple[Mention, ...]
+    adds: Definitions
+    edits: tuple[Edit, ...]
+    origin: Origin
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Catalog:
+    id: str
+    path: str
+    title: str
+    author: str
+    date: str
+    source: str
+    note: str
+    starter: str  # the sample that a new design starts from
+    newcomers: frozenset[str]  # members that it lacked when it was first released
+    requires: tuple[Mention, ...]
+    overrules: frozenset[str]  # catalogs that it comes after if they are in use, but does not bring
+    definitions: Definitions
+    amendments: tuple[Amendment, ...]
+    examples: tuple[Example, ...]
+    location: Location

@@ -1,0 +1,99 @@
+"""A design as written: a tree of parts, not yet matched with any rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from wainwright.rules.definitions.records import Mention, Setting, State
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import Problem, refusal
+
+
+@dataclass(frozen=True, slots=True)
+class PartPlan:
+    """Keys are normalized, so that `Left Wing` and `left_wing` are one name."""
+
+    location: Location
+    kind: Mention | None = None
+    label: str = ""
+    note: str = ""
+    copies: int = 0
+    inputs: Mapping[str, Setting] = field(default_factory=dict)
+    pins: Mapping[str, Setting] = field(default_factory=dict)
+    waivers: Mapping[str, Setting] = field(default_factory=dict)
+    parts: Mapping[str, "Plans"] = field(default_factory=dict)
+    is_implied: bool = False  # only by a path that leads through it
+
+    def as_list(self) -> "tuple[PartPlan, ...]":
+        """Its copies, as parts that can each be changed."""
+        return tuple(
+            replace(self, copies=0, label=self.label and f"{self.label} {number}")
+            for number in range(1, self.copies + 1)
+        )
+
+
+Plans: TypeAlias = PartPlan | tuple[PartPlan, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    root: PartPlan
+    rules: tuple[Mention, ...] = ()
+    states: tuple[State, ...] = ()
+    notices: tuple[Problem, ...] = ()
+
+    @property
+    def location(self) -> Location:
+        return self.root.location
+
+    def with_inputs(self, settings: Iterable[Setting]) -> "Design":
+        return replace(self, root=with_settings(self.root, settings, "inputs"))
+
+    def with_pins(self, settings: Iterable[Setting]) -> "Design":
+        return replace(self, root=with_settings(self.root, settings, "pins"))
+
+
+def by_name(plans: Plans) -> Mapping[str, Plans]:
+    if isinstance(plans, PartPlan):
+        return plans.parts
+    return {str(number): plan for number, plan in enumerate(plans, 1)}
+
+
+def with_settings(plan: PartPlan, settings: Iterable[Setting], sort: str) -> PartPlan:
+    """`plan` with each setting put among the `sort` of the part that its path leads to."""
+    for setting in settings:
+        plan = _with_setting(plan, setting.path.split("."), setting, sort)
+    return plan
+
+
+def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str) -> PartPlan:
+    word, *rest = words
+    name = normalized(word)
+    if not name or len(words) > 300:
+        raise refusal(f'"{setting.path[:80]}" is not a path', setting.location, on_key=True)
+    if not rest:
+        if sort == "inputs" and name == "kind":
+            return replace(plan, kind=Mention(str(setting.value), setting.location))
+        if sort == "inputs" and name == "name":
+            return replace(plan, label=str(setting.value))
+        # An exact key keeps its case, for rules that tell `S` from `s`.
+        kept = {key: s for key, s in getattr(plan, sort).items() if not _same_key(key, word)}
+        return replace(plan, **{sort: {**kept, word.strip(): setting}})  # type: ignore[arg-type]
+    child = plan.parts.get(name) or PartPlan(setting.location, is_implied=True)
+    if isinstance(child, PartPlan) and child.copies and rest[0].isdigit():
+        child = child.as_list()
+    if isinstance(child, tuple):
+        if not (rest[0].isdecimal() and 1 <= int(rest[0][:9]) <= len(child) and rest[1:]):
+            message = f'there are {len(child)} of "{name}"; say which, as in {name}.1.{rest[-1]}'
+            raise refusal(message, setting.location, on_key=True)
+        index = int(rest[0]) - 1
+        changed = _with_setting(child[index], rest[1:], setting, sort)
+        child = (*child[:index], changed, *child[index + 1 :])
+    else:
+        child = _with_setting(child, rest, setting, sort)
+    return replace(plan, parts={**plan.parts, name: child})
+
+
+def _same_key(one: str, other: str) -> bool:
+    return one == other.strip() or (len(one) > 1 and normalized(one) == normalized(other))

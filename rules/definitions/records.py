@@ -1,0 +1,80 @@
+"""The small records that definitions, designs and compiled models share.
+
+They are apart from the definitions so that a run from the cache imports as little as it can.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+from wainwright.rules.sources.locations import Location
+from wainwright.units.unit import PLAIN, Unit
+
+Scalar: TypeAlias = str | bool | float
+
+
+class Origin(NamedTuple):
+    """Who says so, and how surely."""
+
+    catalog: str = ""
+    amendment: str = ""
+    page: str = ""
+    confidence: str = ""
+    note: str = ""
+    ruling: str = ""
+    alternative: str = ""
+
+    @property
+    def reference(self) -> str:
+        """`p. 22`, or `c. p. 88` for a page that is only about right."""
+        if self.page.startswith("c. "):
+            return f"c. p. {self.page[3:]}"
+        return f"p. {self.page}" if self.page[:1].isdigit() else self.page
+
+
+class Formula(NamedTuple):
+    text: str
+    location: Location
+    kind: str = ""  # whose members it may name
+    is_template: bool = False
+
+    def mentions(self, word: str) -> tuple[tuple[int, int], ...]:
+        """Where it reads "previous", or "inherited"."""
+        from wainwright.rules.formula.earlier import mentions
+
+        return mentions(word, self.text, self.is_template)
+
+
+class Mention(NamedTuple):
+    """A name as some file gives it, yet to be looked up."""
+
+    name: str
+    location: Location
+    amendment: str = ""
+
+
+class Key(NamedTuple):
+    """How a table picks among its rows or columns."""
+
+    mode: str  # "name", "from", "up to" or "below"
+    unit: Unit = PLAIN
+
+
+class Setting(NamedTuple):
+    """A value for the input at a path, as a file or an option gives it."""
+
+    path: str
+    value: Any
+    location: Location
+
+
+class State(NamedTuple):
+    name: str
+    kind: str
+    label: str
+    settings: tuple[Setting, ...]
+    location: Location
+
+
+def formula_text(value: Scalar) -> str:
+    if isinstance(value, str):
+        return value
+    return str(value).lower().removesuffix(".0")

@@ -1,0 +1,59 @@
+"""A ruleset: catalogs in order, and which of their amendments are on."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
+from wainwright.rules.sources.problems import Problem
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    catalogs: tuple[Catalog, ...]
+    on: frozenset[str] = frozenset()
+    kept: frozenset[str] = frozenset()  # off, but for what they add
+    # For each amendment, the others that it needs directly; for each catalog, all that it requires.
+    needs: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    requires: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
+    # The sets that are to act as wraps, since every kind that they could reach overrides them.
+    always_overridden: frozenset[Edit] = field(default=frozenset(), compare=False)
+    notices: tuple[str, ...] = field(default=(), compare=False)
+    problems: tuple[Problem, ...] = field(default=(), compare=False)
+
+    @functools.cached_property
+    def amendments(self) -> dict[str, Amendment]:
+        """All of them, on or off, in the order that they apply."""
+        return {each.id: each for catalog in self.catalogs for each in catalog.amendments}
+
+    def summary(self) -> tuple[str, ...]:
+        """The shortest list that says which rules these are."""
+        entries: list[str] = []
+        for catalog in self.catalogs:
+            on = [each.id for each in catalog.amendments if each.id in self.on]
+            unusual = [
+                each.id if each.optional else f"-{each.id}"
+                for each in catalog.amendments
+                if each.optional == (each.id in self.on)
+            ]
+            is_picked = len(on) < len(unusual) and not catalog.definitions
+            entries += on if is_picked else [catalog.id, *unusual]
+        return tuple(entries)
+
+    def in_order(self, ids: Iterable[str]) -> list[str]:
+        wanted = set(ids)
+        return [name for name in self.amendments if name in wanted]
+
+    def with_needs(self, ids: Iterable[str]) -> frozenset[str]:
+        """These amendments, and all that they need."""
+        found = list(dict.fromkeys(ids))
+        for name in found:
+            found += self.needs.get(name, frozenset()).difference(found)
+        return frozenset(found)
+
+    def with_dependents(self, ids: Iterable[str]) -> frozenset[str]:
+        """These amendments, and all that need them."""
+        found = set(ids)
+        while more := {name for name, needs in self.needs.items() if needs & found} - found:
+            found |= more
+        return frozenset(found)

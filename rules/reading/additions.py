@@ -1,0 +1,54 @@
+"""What an amendment adds."""
+
+from collections.abc import Collection, Iterable
+
+from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Edit
+from wainwright.rules.reading.basics import leaves
+from wainwright.rules.sources.names import normalized
+
+
+def added_addresses(amendment: Amendment) -> list[str]:
+    adds = amendment.adds
+    addresses = [table.name for table in adds.tables] + [kind.name for kind in adds.kinds]
+    for addition in adds.additions:
+        block = addition.block
+        addresses += [entry.address for entry in block.entries]
+        addresses += [f"{block.name}.{column}" for column in addition.columns]
+        addresses += [f"{block.name}.{normalized(row)}" for row in addition.rows]
+        addresses += [f"{block.name}.holds"] if block.holds else []
+        addresses += [f"{block.name}.extends"] if block.extends else []
+    addresses += [f"sheet.{section.name}" for section in adds.sections]
+    return addresses + [f"state.{state.name}" for state in adds.states]
+
+
+def names_supplied(adds: Definitions, edits: Iterable[Edit], owners: Collection[str]) -> set[str]:
+    """Normalized: new kinds, and the inputs, parts, rows and choices that `owners` gain."""
+    additions = [addition for addition in adds.additions if addition.block.name in owners]
+    mixed_in = {parent.name for addition in additions for parent in addition.block.extends}
+    blocks = [each.block for each in additions] + [k for k in adds.kinds if k.name in mixed_in]
+    names = [kind.name for kind in adds.kinds]
+    names += [entry.name for block in blocks for entry in block.entries]
+    names += [held.name for block in blocks for held in block.holds]
+    names += [words[0] for a in additions for words, _, _ in leaves(a.rows, a.block.location)]
+    for edit in (edit for edit in edits if edit.words[0] in owners):
+        if edit.words[2:] in (("default",), ("optional",)):
+            names.append(edit.words[1])
+        elif edit.words[2:] == ("choice",) and isinstance(edit.value, list):
+            names += map(str, edit.value)
+    return set(map(normalized, names))
+
+
+def switched_off_suppliers(
+    name: str, owners: Collection[str], catalogs: Iterable[Catalog], on: Collection[str]
+) -> list[str]:
+    return [
+        amendment.id
+        for catalog in catalogs
+        for amendment in catalog.amendments
+        if amendment.id not in on
+        and normalized(name) in names_supplied(amendment.adds, amendment.edits, owners)
+    ]
+
+
+def comes_with(name: str, suppliers: list[str]) -> str:
+    return f'"{name}" comes with {" or ".join(suppliers[:3])}, which is not switched on'

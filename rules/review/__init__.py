@@ -1,0 +1,1 @@
+"""Rules that check, but may not do what is meant."""

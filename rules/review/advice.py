@@ -1,0 +1,168 @@
+"""Rules that check, but may not do what is meant: too little, too much, or nothing at all."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.assembly.reach import is_overridden, members_under
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Entry
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import a, listing
+from wainwright.rules.sources.problems import Problem
+
+
+def _entries_of(book: Rulebook, catalog: str) -> Iterator[Entry]:
+    """The formulas that its amendments give to members which are still there."""
+    for touch in itertools.chain(*book.touches.values()):
+        entry = touch.entry
+        if entry and entry.origin.catalog == catalog and "body" in entry.keys:
+            yield from [entry] if entry.kind in book.kinds else []
+
+
+def _in_use(book: Rulebook, member: Member) -> list[Entry]:
+    return [member.stages[number].entry for number in book.stages_in_use(member)]
+
+
+def without_effect(book: Rulebook, catalog: str) -> list[Problem]:
+    """Each of a catalog's rules that can move no figure of any design."""
+    found = [*_idle_formulas(book, catalog), *_idle_cells(book, catalog)]
+    found += [
+        _idle(each.location, "it has no set, wrap, add or remove")
+        for each in book.ruleset.amendments.values()
+        if each.origin.catalog == catalog and _is_empty(each)
+    ]
+    return found
+
+
+def _idle(location: Location, cause: str) -> Problem:
+    return Problem(f"this rule can have no effect: {cause}", location, on_key=True, level="warning")
+
+
+def _is_empty(each: Amendment) -> bool:
+    return not (each.adds or each.edits or each.about or each.needs or each.excludes)
+
+
+def _idle_formulas(book: Rulebook, catalog: str) -> Iterator[Problem]:
+    for entry in _entries_of(book, catalog):
+        members = [member for _, member in members_under(book, entry.kind, entry.name)]
+        if not members:
+            yield _idle(entry.location, f'no kind of part has "{entry.address}"')
+        elif entry.action == "wrap" and members[0].type.sort == "part":
+            yield _idle(entry.location, "an input that names a part can only be given a default")
+        elif not any(entry in _in_use(book, member) for member in members):
+            last = _in_use(book, members[0])[-1]
+            cause = f"{last.origin.amendment or last.address} replaces it, at {last.location}"
+            yield _idle(entry.location, cause)
+
+
+def _idle_cells(book: Rulebook, catalog: str) -> Iterator[Problem]:
+    for table in book.tables.values():
+        for row, column in itertools.product(table.rows.values(), table.columns):
+            for cell, later in itertools.combinations(row.cells[column][1:], 2):
+                content = cell_content(later, table.columns[column].type)
+                builds_on_it = isinstance(content, Formula) and content.mentions("previous")
+                if cell.origin.catalog == catalog and not builds_on_it:
+                    cause = f"{later.origin.amendment} replaces it, at {later.location}"
+                    yield _idle(cell.location, cause)
+
+
+def overriders(book: Rulebook, catalog: str) -> list[Problem]:
+    """For each `set` in a catalog, the kinds and the designs that it does not reach."""
+    found = []
+    for entry in (each for each in _entries_of(book, catalog) if each.action == "set"):
+        members = dict(members_under(book, entry.kind, entry.name))
+        fix = "to change theirs too, write wrap in place of set"
+        if deaf := [kind for kind, member in members.items() if is_overridden(entry, member)]:
+            message = (
+                f'this does not reach kinds with a "{entry.name}" of their own: {listing(deaf)}'
+            )
+        elif entry.sort is None and any(member.sort == "input" for member in members.values()):
+            message = (
+                f'this is only a default, so it does not reach designs that give "{entry.name}"'
+            )
+        else:
+            continue
+        found.append(Problem(message, entry.location, (fix,), on_key=True, level="note"))
+    return found
+
+
+class Compounding(NamedTuple):
+    """A figure that one rule scales, though it is worked out from one that another scales."""
+
+    kinds: list[str]
+    later: Entry
+    earlier: Entry
+
+    @property
+    def amendments(self) -> list[str]:
+        return list(dict.fromkeys(entry.origin.amendment for entry in (self.earlier, self.later)))
+
+    def describe(self) -> str:
+        whose = a(self.kinds[0]) if not self.kinds[1:] else listing(self.kinds)
+        return (
+            f'in {whose}, "{self.later.name}" is worked out from "{self.earlier.name}", '
+            f"so it is changed twice, by {' and by '.join(self.amendments)}"
+        )
+
+    def as_note(self) -> Problem:
+        return Problem(self.describe(), self.later.location, on_key=True, level="note")
+
+
+def compoundings(book: Rulebook) -> list[Compounding]:
+    """Among the rules that are not shipped."""
+    found: dict[tuple[Entry, Entry], list[str]] = {}
+    own = (each.id for each in book.ruleset.catalogs if not each.location.source.is_shipped)
+    entries = [e for catalog in own for e in _entries_of(book, catalog) if _scales(book, e)]
+    for later in entries:
+        for name, member in members_under(book, later.kind, later.name):
+            kind = book.kinds[name]
+            for source in _sources(book, kind, member) if later in _in_use(book, member) else ():
+                for earlier in (each for each in _in_use(book, source) if each in entries):
+                    found.setdefault((later, earlier), []).append(name)
+    return [Compounding(kinds, *pair) for pair, kinds in found.items()]
+
+
+def _scales(book: Rulebook, entry: Entry) -> bool:
+    """Whether it multiplies or divides what was there before."""
+    member = book.kinds[entry.kind].members.get(entry.name)
+    stages = [n for n, stage in enumerate(member.stages) if stage.entry is entry] if member else []
+    checked = book.check_stage(member, stages[0]) if member and stages else None
+    return any(
+        isinstance(term, terms.Arithmetic)
+        and term.operators[0] == "*"
+        and any(isinstance(operand, terms.Earlier) for operand in term.operands)
+        for term in (terms.within(checked.term) if checked else ())
+    )
+
+
+def _sources(book: Rulebook, kind: Kind, member: Member) -> list[Member]:
+    """The figures of its own part that a member is worked out from, at any remove."""
+    found = [member]
+    for known in found:
+        for checked in filter(None, book.stages_in_use(known).values()):
+            names = sorted(checked.own_reads)
+            found += [m for name in names if (m := kind.members.get(name)) and m not in found]
+    return [each for each in found[1:] if each.type.sort == "number"]
+
+
+def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
+    """The choices that a catalog adds to one table, but not to another that is read by them."""
+    found = []
+    for chosen, other, position in sorted(book.joins()):
+        if not book.tables.keys() >= {chosen, other}:
+            continue
+        table, known = book.tables[chosen], book.tables[other].names(position)
+        older = {n for n, origin in table.names().items() if origin.catalog != catalog}
+        # A table that lacks older choices too is meant to be partial.
+        for name in table.names().keys() - older - known.keys() if older <= known.keys() else ():
+            row = next(row for row in table.rows.values() if row.keys[0] == name)
+            message = f'"{other}" is looked up by this choice too, but has no "{name}"'
+            fix = f"add it under add.{other}.rows; wain show {other} gives the columns"
+            found.append(Problem(message, row.location, (fix,), on_key=True, level="warning"))
+    return found

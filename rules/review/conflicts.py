@@ -1,0 +1,78 @@
+"""Two catalogs that replace one address, though neither knows of the other."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.records import Formula, Origin, formula_text
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import Problem
+
+
+class _Version(NamedTuple):
+    text: str
+    meaning: object  # equal for two ways of writing one figure
+    origin: Origin
+    location: Location
+    reads_previous: bool
+
+
+def conflicts(book: Rulebook) -> list[Problem]:
+    ruleset = book.ruleset
+    known = {c.id: {c.id, *c.overrules, *ruleset.requires.get(c.id, ())} for c in ruleset.catalogs}
+    found = []
+    for address, versions in _contested(book):
+        for loser, winner in itertools.combinations(versions, 2):
+            if (
+                loser.origin.catalog not in known[winner.origin.catalog]
+                and not winner.reads_previous
+                and winner.meaning != loser.meaning
+            ):
+                notes = (
+                    f'{loser.origin.amendment} makes it "{loser.text}", at {loser.location}',
+                    f'{winner.origin.amendment} makes it "{winner.text}", and wins by coming later',
+                    f'if that is meant, give its catalog overrules = ["{loser.origin.catalog}"]',
+                )
+                message = f'two catalogs replace "{address}"'
+                found.append(Problem(message, winner.location, notes, level="warning"))
+                break
+    return found
+
+
+def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
+    touched = Counter(touch.address for touches in book.touches.values() for touch in touches)
+    for address in (address for address, count in touched.items() if count > 1):
+        owner, _, rest = address.partition(".")
+        if owner in book.kinds and (member := book.kinds[owner].members.get(rest)):
+            versions = [
+                _Version(
+                    f.text, _meaning(f.text), entry.origin, f.location, entry.reads("previous")
+                )
+                for entry, f, *_ in member.stages
+                if f and entry.action != "define" and entry.kind == owner
+            ]
+            yield address, versions
+        elif owner in book.tables:
+            yield address, list(_cell_versions(book, owner, address))
+
+
+def _meaning(text: str) -> str:
+    return "".join(text.split())
+
+
+def _cell_versions(book: Rulebook, name: str, address: str) -> Iterator[_Version]:
+    table = book.tables[name]
+    for (label, row), column in itertools.product(table.rows.items(), table.columns):
+        for cell in row.cells[column][1:] if f"{name}.{label}.{column}" == address else ():
+            meaning: object = cell_content(cell, table.columns[column].type)
+            reads_previous = False
+            if isinstance(meaning, Formula):
+                checked = book.check_cell(table, column, meaning, is_first=False)
+                term, reads_previous = checked.term, bool(checked.earlier)
+                meaning = term.value if isinstance(term, terms.Constant) else _meaning(meaning.text)
+            text = formula_text(cell.content)
+            yield _Version(text, meaning, cell.origin, cell.location, reads_previous)

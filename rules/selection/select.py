@@ -1,0 +1,203 @@
+"""From a list such as `errata, lloyd, -lloyd/p7a-free-wheels` to a ruleset."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.selection.needs import always_overridden, find_needs, full_id
+from wainwright.rules.selection.switching import switched
+from wainwright.rules.sources import limits, shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
+
+_AMENDMENT_OF_FILE = re.compile(r"(.*\.toml)/([\w-]+)", re.IGNORECASE)
+
+
+class _Switch(NamedTuple):
+    on: bool
+    catalog: str
+    amendment: str  # empty for all of the catalog's
+    location: Location
+
+
+def select(entries: Iterable[Mention], files: Files) -> Ruleset:
+    """Raises InputError, unless the faults are only within definitions: those it carries."""
+    loader = _Loader(files)
+    loader.load_all(entries, ())
+    refuse_any(loader.fatal and loader.problems + loader.fatal)
+    catalogs = loader.in_order()
+    ruleset = Ruleset(
+        catalogs,
+        needs=find_needs(catalogs),
+        requires=loader.requires,
+        always_overridden=always_overridden(catalogs),
+    )
+    steps: list[tuple[bool, list[str]]] = []
+    for amendment in ruleset.amendments.values():
+        for mention in (*amendment.needs, *amendment.excludes):
+            catalog, _, name = full_id(mention, amendment).partition("/")
+            if catalog in loader.catalogs or mention in amendment.needs:
+                with collecting(loader.problems):
+                    loader.amendments_meant(_Switch(True, catalog, name, mention.location))
+        if amendment.origin.catalog in loader.whole and not amendment.optional:
+            steps.append((True, [amendment.id]))
+    for switch in loader.switches:
+        with collecting(loader.fatal):
+            meant = [name for name in loader.amendments_meant(switch) if name in ruleset.amendments]
+            steps.append((switch.on, meant))
+    refuse_any(loader.fatal and loader.problems + loader.fatal)
+    board = switched(ruleset, steps)
+    return replace(
+        ruleset,
+        catalogs=loader.still_wanted(board.on),
+        on=frozenset(board.on),
+        notices=board.notices(),
+        problems=tuple(loader.problems),
+    )
+
+
+def catalogs_named(entries: Iterable[Mention], files: Files) -> tuple[Catalog, ...]:
+    """As many as can be read, with those that they require. Nothing is checked."""
+    loader = _Loader(files)
+    loader.load_all(entries, ())
+    return loader.in_order()
+
+
+class _Loader:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.catalogs: dict[str, Catalog] = {}
+        self.requires: dict[str, frozenset[str]] = {}
+        self.whole: set[str] = set()
+        self.switches: list[_Switch] = []
+        self.problems: list[Problem] = []
+        self.fatal: list[Problem] = []
+
+    def load_all(self, entries: Iterable[Mention], loading: tuple[Catalog, ...]) -> set[str]:
+        loaded: set[str] = set()
+        for entry in entries:
+            with collecting(self.fatal):
+                loaded |= self._load_entry(entry, loading)
+        return loaded
+
+    def _load_entry(self, entry: Mention, loading: tuple[Catalog, ...]) -> set[str]:
+        """The ids of the catalogs that the entry builds on."""
+        text, at = entry.name.strip(), entry.location
+        on = not text.startswith("-")
+        text = text[1:].strip() if text[:1] in ("+", "-") else text
+        if picked := _AMENDMENT_OF_FILE.fullmatch(text):
+            text, amendment = picked.groups()
+        elif shipped.is_path(text):
+            amendment = ""
+        else:
+            text, _, amendment = text.lower().partition("/")
+        if shipped.is_path(text):
+            path = shipped.absolute(text, at.source.folder)
+        elif text in self.catalogs:
+            path = self.catalogs[text].path
+        elif on and (text in shipped.catalogs() or not amendment):
+            path = self._shipped_path(text, at)
+        else:  # it may be loaded further on
+            self.switches.append(_Switch(on, text, amendment, at))
+            return set()
+        name = (
+            self._load(path, at, loading) if on else read_catalog(path, self._files, at).catalog.id
+        )
+        if amendment or not on:
+            self.switches.append(_Switch(on, name, amendment, at))
+        else:
+            self.whole.add(name)
+        return {name, *self.requires[name]} if on else set()
+
+    def _shipped_path(self, name: str, at: Location) -> str:
+        known = shipped.catalogs()
+        if name not in known:
+            path = shipped.absolute(name, at.source.folder)
+            own = [f"./{name}{end}" for end in (".toml", "") if os.path.exists(path + end)]
+            ids = [each.id for catalog in self.catalogs.values() for each in catalog.amendments]
+            meant = next((each for each in ids if each.endswith(f"/{name}")), None)
+            fix = suggest(meant or name, [meant] if meant else [*known, *self.catalogs])
+            if name and own:
+                fix = f'for a catalog of your own, write "{own[0]}"'
+            raise refusal(f'there is no catalog "{name}"', at, fix)
+        return known[name]
+
+    def _load(self, path: str, at: Location, loading: tuple[Catalog, ...]) -> str:
+        catalog, problems = read_catalog(path, self._files, at)
+        for first in (*loading, *self.catalogs.values()):
+            if first.id != catalog.id:
+                continue
+            if os.path.realpath(first.path) != os.path.realpath(path):
+                other = f"the other is at {first.location}"
+                raise refusal(
+                    f'two catalogs have the id "{first.id}"', catalog.location.at("id"), other
+                )
+            if first in loading:
+                circle = ", ".join(each.id for each in loading[loading.index(first) :])
+                raise refusal(f"these catalogs require each other in a circle: {circle}", at)
+            return first.id
+        if len(loading) > limits.LEVELS:
+            raise refusal(f"requires nest past the limit of {limits.LEVELS} levels", at)
+        self.problems += problems
+        required = self.load_all(catalog.requires, (*loading, catalog))
+        for amendment in catalog.amendments:
+            for need in amendment.needs:
+                other = full_id(need, amendment).partition("/")[0]
+                if (
+                    other != catalog.id
+                    and other in shipped.catalogs().keys() - self.catalogs.keys()
+                ):
+                    required.add(self._load(shipped.catalogs()[other], at, (*loading, catalog)))
+        self.catalogs[catalog.id] = catalog
+        self.requires[catalog.id] = frozenset(required)
+        return catalog.id
+
+    def amendments_meant(self, switch: _Switch) -> list[str]:
+        catalog = self.catalogs.get(switch.catalog)
+        if (
+            catalog is None
+        ):  # switching off what is not loaded does nothing, but must be spelled right
+            path = self._shipped_path(switch.catalog, switch.location)
+            catalog = read_catalog(path, self._files).catalog
+        known = [amendment.id for amendment in catalog.amendments]
+        if not switch.amendment:
+            return known
+        wanted = f"{catalog.id}/{switch.amendment}"
+        if found := find(wanted, known):
+            return [found]
+        message = f'"{catalog.id}" has no amendment "{switch.amendment}"'
+        raise refusal(message, switch.location, suggest(wanted, known))
+
+    def in_order(self) -> tuple[Catalog, ...]:
+        """As they were loaded, except that each comes after any that it overrules."""
+        waiting, placed = dict(self.catalogs), []
+        while waiting:
+            ready = (
+                name
+                for name, catalog in waiting.items()
+                if waiting.keys().isdisjoint(self.requires[name] | catalog.overrules)
+            )
+            placed.append(waiting.pop(next(ready, next(iter(waiting)))))
+        return tuple(placed)
+
+    def still_wanted(self, on: set[str]) -> tuple[Catalog, ...]:
+        """A catalog switched off whole is dropped, unless it is a base that others stand on."""
+        off = {switch.catalog for switch in self.switches if not switch.on and not switch.amendment}
+        kept: list[Catalog] = []
+        for catalog in reversed(self.in_order()):
+            if (
+                catalog.id not in off
+                or not self.requires[catalog.id]
+                or any(catalog.id in self.requires[other.id] for other in kept)
+                or any(amendment.id in on for amendment in catalog.amendments)
+            ):
+                kept.insert(0, catalog)
+        return tuple(kept)

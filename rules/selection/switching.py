@@ -1,0 +1,66 @@
+"""Switching amendments on and off, along with what they need and exclude."""
+
+from collections.abc import Iterable, Sequence
+
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.needs import full_id
+
+
+class Switchboard:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.on = set(ruleset.on)
+        self._ruleset = ruleset
+        self._side_effects: dict[str, tuple[bool, str]] = {}
+        self._rivals: dict[str, set[str]] = {name: set() for name in ruleset.amendments}
+        for name, amendment in ruleset.amendments.items():
+            for rival in {
+                full_id(each, amendment) for each in amendment.excludes
+            } & self._rivals.keys():
+                self._rivals[name].add(rival)
+                self._rivals[rival].add(name)
+
+    def switch_on(self, name: str) -> None:
+        wanted = self._ruleset.with_needs([name])
+        for each in self._ruleset.in_order(wanted - self.on) if len(wanted) > 1 else wanted:
+            for rival in sorted((self._rivals[each] & self.on) - wanted):
+                self.switch_off([rival])
+                self._side_effects[rival] = False, f"it cannot be on with {each}"
+            self.on.add(each)
+            self._side_effects[each] = True, f"{name} needs it"
+        self._side_effects.pop(name, None)
+
+    def switch_off(self, names: Iterable[str], announce: bool = True) -> None:
+        for name in list(names):
+            for each in sorted(self._ruleset.with_dependents([name]) & self.on):
+                self.on.remove(each)
+                if announce or each.partition("/")[0] != name.partition("/")[0]:
+                    self._side_effects[each] = False, f"it needs {name}"
+            self._side_effects.pop(name, None)
+
+    def notices(self) -> tuple[str, ...]:
+        """What was switched without being named, and why."""
+        return tuple(
+            f"{name} is switched {'on' if on else 'off'}: {reason}"
+            for name, (on, reason) in self._side_effects.items()
+            if on == (name in self.on)
+        )
+
+
+def switched(ruleset: Ruleset, steps: Sequence[tuple[bool, list[str]]]) -> Switchboard:
+    """Switch each list of amendments on or off, in turn."""
+
+    def run(doomed: frozenset[str]) -> Switchboard:
+        board = Switchboard(ruleset)
+        for on, names in steps:
+            if not on:
+                board.switch_off(names, announce=len(names) == 1)
+            elif doomed.issuperset(names):
+                board.on.update(names)
+            else:
+                board.switch_on(names[0])
+        return board
+
+    # One that is switched off further on should not have switched any others.
+    first = run(frozenset())
+    off = {name for on, names in steps if not on for name in names} - first.on
+    return run(ruleset.with_dependents(off)) if off else first

@@ -1,0 +1,182 @@
+"""The one door to the disk. It records what it saw, so that a cache can tell what changed."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.locations import SHIPPED, Location
+from wainwright.rules.sources.names import natural_order
+from wainwright.rules.sources.problems import InputError, refusal
+
+SAMPLES = "samples"
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path`, with every link followed, lies in `folder`."""
+    inside = os.path.join(os.path.realpath(folder), "")
+    return os.path.normcase(os.path.join(os.path.realpath(path), "")).startswith(
+        os.path.normcase(inside)
+    )
+
+
+def identity(path: str) -> str:
+    """The same for any two paths to one file."""
+    return os.path.normcase(os.path.realpath(path))
+
+
+class Seen(NamedTuple):
+    """All that some answer took from the disk."""
+
+    digests: dict[str, bytes]
+    listings: dict[str, tuple[str, ...]]
+    probes: dict[str, bool]  # whether there was a file at each of these paths
+
+
+class Files:
+    """Reads anywhere, or only in `confined_to` and the shipped catalogs."""
+
+    def __init__(self, confined_to: str = "") -> None:
+        self._confined_to = confined_to
+        self._drafts: dict[str, bytes | None] = {}
+        self._read_before: dict[str, bytes] = {}
+        self.contents: dict[str, bytes] = {}
+        self.listings: dict[str, tuple[str, ...]] = {}
+        self.probes: dict[str, bool] = {}
+
+    def fork(self) -> "Files":
+        """Sees the same contents, but keeps its own record of what it reads."""
+        fork = Files(self._confined_to)
+        fork._drafts, fork._read_before = self._drafts, self._read_before
+        return fork
+
+    def absorb(self, fork: "Files") -> None:
+        self.contents |= fork.contents
+        self.listings |= fork.listings
+        self.probes |= fork.probes
+
+    def with_drafts(self, drafts: Mapping[str, bytes | None]) -> "Files":
+        """As if these files were saved; or for None, deleted."""
+        fork = Files(self._confined_to)
+        fork._drafts = self._drafts | {identity(path): data for path, data in drafts.items()}
+        return fork
+
+    def seen(self) -> Seen:
+        digests = {path: hashlib.sha256(data).digest() for path, data in self.contents.items()}
+        return Seen(digests, dict(self.listings), dict(self.probes))
+
+    def are_as(self, seen: Seen) -> bool:
+        try:
+            return (
+                all(self.is_file(path) == was for path, was in seen.probes.items())
+                and all(self.catalog_files(path) == was for path, was in seen.listings.items())
+                and all(
+                    hashlib.sha256(self.read(path)).digest() == was
+                    for path, was in seen.digests.items()
+                )
+            )
+        except InputError:
+            return False
+
+    def permit(self, path: str, named_at: Location | None = None) -> None:
+        if "\0" in path:
+            raise refusal("a path cannot have a null character in it", named_at)
+        folder = self._confined_to
+        if folder and not (
+            os.path.abspath(path).startswith(SHIPPED + os.sep) or is_within(path, folder)
+        ):
+            raise refusal("this file lies outside the folder being served", named_at)
+
+    def is_file(self, path: str) -> bool:
+        if path not in self.probes:
+            is_drafted = self._is_drafted(path)
+            self.probes[path] = (
+                self._drafts[identity(path)] is not None if is_drafted else os.path.isfile(path)
+            )
+        return self.probes[path]
+
+    def read(self, path: str, named_at: Location | None = None) -> bytes:
+        if path not in self._read_before:
+            self.permit(path, named_at)
+            try:
+                data = (
+                    self._draft(path, named_at) if self._is_drafted(path) else _read(path, named_at)
+                )
+            except InputError:
+                self.is_file(path)  # so that its coming is noticed
+                raise
+            if len(data) > limits.FILE_BYTES:
+                raise refusal(f"{path} is over the limit of 5 MB for a file", named_at)
+            self._read_before[path] = data
+        return self.contents.setdefault(path, self._read_before[path])
+
+    def catalog_files(self, path: str, named_at: Location | None = None) -> tuple[str, ...]:
+        """The file `path`, or the TOML files in and below that folder, other than its samples."""
+        if path not in self.listings:
+            self.permit(path, named_at)
+            self.listings[path] = self._listed(path) if os.path.isdir(path) else (path,)
+        return self.listings[path]
+
+    def _is_drafted(self, path: str) -> bool:
+        return (
+            bool(self._drafts) and not path.startswith(SHIPPED) and identity(path) in self._drafts
+        )
+
+    def _draft(self, path: str, named_at: Location | None) -> bytes:
+        if (data := self._drafts[identity(path)]) is None:
+            raise refusal(f"there would be no {os.path.basename(path)}", named_at)
+        return data
+
+    def _listed(self, folder: str) -> tuple[str, ...]:
+        found = [
+            path for path in toml_files(folder) if not self._is_drafted(path) or self.is_file(path)
+        ]
+        for path, data in self._drafts.items():
+            inner = os.path.relpath(path, identity(folder)) if is_within(path, folder) else SAMPLES
+            is_new = data is not None and _is_toml(path) and not os.path.lexists(path)
+            found += [os.path.join(folder, inner)] * (is_new and SAMPLES not in inner.split(os.sep))
+        return _in_name_order(found)
+
+
+def _read(path: str, named_at: Location | None) -> bytes:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise refusal(f"{path} is not a file", named_at)
+    try:
+        with open(path, "rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise refusal(f"cannot read {path}: {error.strerror}", named_at) from None
+
+
+def toml_files(folder: str, levels: int | None = None) -> tuple[str, ...]:
+    """Through links too, but each folder once. `levels` is how many folders deep to go."""
+    found, visited = [], set()
+    for parent, folders, names in os.walk(
+        folder, onerror=_unlisted if levels is None else None, followlinks=True
+    ):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        is_deepest = levels is not None and parent[len(folder) :].count(os.sep) >= levels
+        skipped = (SAMPLES,) if levels is None else ()
+        folders[:] = sorted(
+            name for name in folders if not (is_deepest or name in skipped or name.startswith("."))
+        )
+        found += [os.path.join(parent, name) for name in names if _is_toml(name)]
+    return _in_name_order(found)
+
+
+def _unlisted(error: OSError) -> None:
+    """Passing over a folder would leave its rules out, unremarked."""
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise refusal(f"cannot read {error.filename}: {error.strerror}", None)
+
+
+def _is_toml(path: str) -> bool:
+    return path.lower().endswith(".toml") and not os.path.basename(path).startswith(".")
+
+
+def _in_name_order(paths: list[str]) -> tuple[str, ...]:
+    return tuple(sorted(paths, key=lambda path: natural_order(path.replace(os.sep, "/"))))

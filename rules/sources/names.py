@@ -1,0 +1,81 @@
+"""Names as people type them, and the nearest known one to a slip."""
+
+import re
+from collections.abc import Collection, Iterable
+
+RESERVED = frozenset(
+    {"and", "or", "not", "for", "in", "is", "where", "true", "false"}
+    | {"previous", "inherited", "parent", "root", "self", "parts", "unknown"}
+)
+DESIGN_KEYS = frozenset(
+    {
+        "name",
+        "kind",
+        "note",
+        "from",
+        "without",
+        "copies",
+        "pin",
+        "waive",
+        "rules",
+        "format",
+        "states",
+    }
+)
+
+_LISTED_AT_MOST = 24
+_SEPARATORS = re.compile(r"[\s\-_]+")
+
+
+def normalized(name: str) -> str:
+    """`Extra Light` and `extra-light` are both `extra_light`."""
+    return _SEPARATORS.sub("_", name.strip().lower())
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def a(noun: str) -> str:
+    if noun.endswith("s") and not noun.endswith("ss"):
+        return f"a set of {noun}"
+    return f"an {noun}" if noun[:1] in "aeiou" else f"a {noun}"
+
+
+def titled(name: str) -> str:
+    return spoken(name[:1].upper() + name[1:])
+
+
+def find(name: str, known: Collection[str]) -> str | None:
+    """The known name that `name` spells, forgiving capitals, spaces and hyphens."""
+    if name in known:
+        return name
+    spelling = normalized(name)
+    matches = [candidate for candidate in known if normalized(candidate) == spelling]
+    return matches[0] if len(matches) == 1 else None
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    import difflib
+
+    by_folded = {normalized(candidate): candidate for candidate in sorted(known)}
+    near = difflib.get_close_matches(normalized(name[:200]), by_folded, n=1, cutoff=0.65)
+    return by_folded[near[0]] if near else None
+
+
+def suggest(name: str, known: Iterable[str], or_list: bool = True) -> str:
+    """A likely fix for an unknown name: the nearest known one, or else what there is."""
+    choices = sorted(set(known))
+    if near := nearest(name, choices):
+        return f'did you mean "{near}"?'
+    return f"known here: {listing(choices)}" if choices and or_list else ""
+
+
+def listing(names: Collection[str]) -> str:
+    more = len(names) - _LISTED_AT_MOST
+    return ", ".join(list(names)[:_LISTED_AT_MOST]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key by which `p7` comes before `p10`."""
+    return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name)]

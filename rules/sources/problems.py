@@ -1,0 +1,129 @@
+"""What is wrong with some input, and the message that says so."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from wainwright.rules.sources.locations import Location
+from wainwright.units.ambiguity import Ambiguity
+
+_EXCERPT_WIDTH = 160
+CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ESCAPE_OR_CHARACTER = re.compile(r"\\u.{4}|\\U.{8}|\\.|.", re.DOTALL)
+_LINE_JOIN = re.compile(r"\\\s*\n\s*")
+
+
+def printable(text: str) -> str:
+    """Text that a terminal will show, and not obey."""
+    return CONTROL.sub(lambda found: " " if found[0] in "\t\r" else "\ufffd", text)
+
+
+class Problem(NamedTuple):
+    message: str
+    location: Location | None = None
+    notes: tuple[str, ...] = ()
+    span: tuple[int, int] | None = (
+        None  # within the string at `location`, or with no keys, the text
+    )
+    label: str = ""  # goes beside the carets
+    on_key: bool = False
+    level: str = "error"
+    ambiguity: Ambiguity | None = None  # of a unit that was read one way, and might mean another
+    missing_key: str = ""  # what the table at `location` must give, and does not
+
+    def _offsets(self, location: Location) -> tuple[int, int]:
+        if self.span and not location.keys:
+            return self.span
+        start, end = location.offsets(self.on_key)
+        written = location.source.text[start:end]
+        if not self.span or written[:1] not in ("'", '"'):
+            return start, end
+        inside = _character_offsets(written)
+        first, last = (inside[min(offset, len(inside) - 1)] for offset in self.span)
+        return start + first, start + last
+
+    def _excerpt(self, location: Location) -> tuple[int, str, int, int]:
+        """The line's number and text, and the column and width of the carets."""
+        text = location.source.text
+        start, end = self._offsets(location)
+        line_start = text.rfind("\n", 0, start) + 1
+        line = text[line_start:].partition("\n")[0].rstrip("\r")
+        cut = max(0, start - line_start - _EXCERPT_WIDTH // 2) if len(line) > _EXCERPT_WIDTH else 0
+        line, column = line[cut : cut + _EXCERPT_WIDTH], start - line_start - cut
+        width = max(1, min(end - start, len(line) - column))
+        return text.count("\n", 0, start) + 1, line, column, width
+
+    def __str__(self) -> str:
+        lines = [f"{self.level}: {self.message}"]
+        if self.location:
+            number, line, column, width = self._excerpt(self.location)
+            source = self.location.source
+            where, margin = (f"{source.name}:{number}", str(number))
+            if not source.is_file:
+                where, margin = source.name, ""
+            lines = [f"{self.level}: {where}: {self.message}"]
+            if line.strip():
+                carets = f"{' ' * column}{'^' * width} {self.label}".rstrip()
+                lines += [f"  {margin} | {line}", f"  {' ' * len(margin)} | {carets}"]
+        return printable("\n".join(lines + [f"  {note}" for note in self.notes if note]))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "level": self.level,
+            "message": self.message,
+            "file": self.location.source.name if self.location else None,
+            "line": self._excerpt(self.location)[0] if self.location else None,
+            "keys": list(self.location.keys) if self.location else [],
+            "notes": [note for note in (self.label, *self.notes) if note],
+            "text": str(self),
+        }
+
+
+def _character_offsets(written: str) -> list[int]:
+    """Where each character of a TOML string stands in its written form, and where it ends."""
+    quotes = 3 if written[:3] in ('"""', "'''") else 1
+    start, end = quotes, len(written) - quotes
+    if quotes == 3 and written[start : start + 1] == "\n":
+        start += 1
+    if written[0] == "'":
+        return list(range(start, end + 1))
+    offsets = []
+    while start < end:
+        if joined := _LINE_JOIN.match(written, start):
+            start = joined.end()
+        elif character := _ESCAPE_OR_CHARACTER.match(written, start):
+            offsets.append(start)
+            start = character.end()
+    return [*offsets, end]
+
+
+class InputError(Exception):
+    """Input that cannot be used, with everything that is wrong with it."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__()
+        self.problems = tuple(dict.fromkeys(problems))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def refusal(
+    message: str, location: Location | None, *notes: str, on_key: bool = False
+) -> InputError:
+    return InputError(Problem(message, location, notes, on_key=on_key))
+
+
+def refuse_any(problems: Iterable[Problem]) -> None:
+    if found := tuple(problems):
+        raise InputError(*found)
+
+
+@contextmanager
+def collecting(problems: list[Problem]) -> Iterator[None]:
+    """Note a refusal and go on, so that one run reports everything."""
+    try:
+        yield
+    except InputError as error:
+        problems.extend(error.problems)

@@ -1,0 +1,35 @@
+"""What is said of a figure that could have been meant another way."""
+
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import Problem
+from wainwright.units.ambiguity import ambiguity
+from wainwright.units.dimensions import MONEY
+from wainwright.units.unit import Unit
+
+EATEN_DOLLAR = 'a shell drops some or all of "$250"; write 250 USD, which is safe in every shell'
+
+
+def is_money(unit: Unit) -> bool:
+    return MONEY[0] in unit.dimension
+
+
+def doubtful_readings(
+    unit: Unit, location: Location | None, span: tuple[int, int] | None = None
+) -> list[Problem]:
+    """A warning that says how the unit was read, if there is another way."""
+    if not (found := ambiguity(unit)):
+        return []
+    message = f'"{found.word}" is read as {found.read_as}, not {found.other}'
+    fix = f"to leave no doubt, write {' or '.join(found.spellings)}"
+    return [Problem(message, location, (fix,), span, level="warning", ambiguity=found)]
+
+
+def as_question(reading: Problem) -> Problem:
+    """Where someone is there to ask, a figure in doubt is not read at all."""
+    if not (found := reading.ambiguity):
+        return reading
+    return reading._replace(
+        message=f'"{found.word}" could mean {found.read_as}, or {found.other}',
+        notes=(f"write {' or '.join(found.spellings)}",),
+        level="error",
+    )

@@ -1,0 +1,53 @@
+"""The catalogs and sample designs that come with the program, and how a name finds a file."""
+
+import os
+import re
+
+from wainwright.rules.sources.files import SAMPLES, Files, toml_files
+from wainwright.rules.sources.locations import SHIPPED, Location
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import refusal
+
+_PATH = re.compile(r"[.~/\\]|[A-Za-z]:|.*\\|.*\.toml$", re.IGNORECASE)
+
+
+def catalogs() -> dict[str, str]:
+    return {
+        entry.name: entry.path
+        for entry in sorted(os.scandir(SHIPPED), key=lambda entry: entry.name)
+        if entry.is_dir() and not entry.name.startswith(("_", "."))
+    }
+
+
+def samples() -> dict[str, str]:
+    return {
+        os.path.basename(path).removesuffix(".toml"): path
+        for folder in catalogs().values()
+        for path in toml_files(os.path.join(folder, SAMPLES))
+    }
+
+
+def is_path(name: str) -> bool:
+    return bool(_PATH.match(name))
+
+
+def absolute(path: str, folder: str) -> str:
+    """Backslashes count as slashes, so that a file written on Windows works everywhere."""
+    if "\0" in path:
+        return path
+    return os.path.abspath(os.path.join(folder, os.path.expanduser(path.replace("\\", "/"))))
+
+
+def design_path(
+    name: str, folder: str, named_at: Location | None = None, files: Files | None = None
+) -> str:
+    """The file that a path or a sample's name stands for."""
+    path = absolute(name, folder)
+    if is_path(name) or "/" in name or (files or Files()).is_file(path):
+        return path
+    known = samples()
+    if sample := find(name, known):
+        return known[sample]
+    beside = f'did you mean "{name}.toml"?' if os.path.isfile(f"{path}.toml") else ""
+    message = f'"{name}" is neither a file nor a sample design'
+    raise refusal(message, named_at, beside or suggest(name, known))
