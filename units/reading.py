@@ -1,5 +1,6 @@
 """Figures as people type them: `1,200 lbs.`, `$70K`, `1 1/2 ft`, `6 ft 9 in`, `12 cu ft`."""
 
+import functools
 import itertools
 import math
 import re
@@ -23,6 +24,7 @@ _DECIMAL = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+
 _UNIT = re.compile(r"(?:[A-Za-z_$%]+(?:\^-?\d)?(?:[*/](?!$)|$))*")
 _SCALE = re.compile(rf"({'|'.join(MONEY_SCALES)})\b ?(?:(usd\b|dollars?\b|\$))?", re.IGNORECASE)
 _NEXT_AMOUNT = re.compile(r"(?<=[A-Za-z])\.?,? (?=\d)")
+_LABELLED = re.compile(r"\s*(?P<label>[^\W\d]\w*?) *(?P<figure>[-+]?\d+(?:\.\d+)?\s*)")
 _RANGE_MARK = re.compile(r"\.\.\.(?!\.)|\.\.|…|(?:^|\s)to(?:\s|$)", re.IGNORECASE)
 _RANGE_DASH = re.compile(r"(?<=[^\seE])\s*[-\N{EN DASH}\N{EM DASH}]\s*(?=\$?[\d.])")
 _UNCLEAR = [
@@ -41,6 +43,7 @@ class Figure(NamedTuple):
         return self.unit.to_base(self.number)
 
 
+@functools.lru_cache(maxsize=4096)
 def read_figure(text: str) -> Figure | None:
     """The figure that is all of `text`, or None if it is something else, such as a formula.
 
@@ -60,9 +63,12 @@ def read_figure(text: str) -> Figure | None:
 
 def after_its_name(text: str, name: str) -> str:
     """People put the name, or its last word, before the number: `TL7`, `DR 10`, `SM+5`."""
-    last = re.escape(name.rpartition("_")[2].rjust(2))
-    label = rf"^\s*(?:{re.escape(name)} *(?=[-+]\d)|(?:{re.escape(name)}|{last}) *(?=\d))"
-    return re.sub(rf"{label}(?=[-+]?\d+(?:\.\d+)?\s*$)", "", text, flags=re.IGNORECASE)
+    if found := _LABELLED.fullmatch(text):
+        label, is_signed = found["label"].lower(), found["figure"][0] in "+-"
+        last = name.rpartition("_")[2].lower()
+        if label == name.lower() or (label == last and len(last) > 1 and not is_signed):
+            return found["figure"]
+    return text
 
 
 def range_ends(text: str) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.history import history_of, spelled_out
 from wainwright.engine.audit.trace import tidy
-from wainwright.rules.checking.rulebook import Rulebook, assemble
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.reading.additions import added_addresses
@@ -64,7 +64,7 @@ def _with_it_on(book: Rulebook, name: str) -> Rulebook:
         return with_every_amendment(book.ruleset.catalogs)
     board = Switchboard(book.ruleset)
     board.switch_on(name)
-    return assemble(replace(book.ruleset, on=frozenset(board.on)))
+    return Rulebook(replace(book.ruleset, on=frozenset(board.on)))
 
 
 def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[Alteration]:

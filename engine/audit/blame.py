@@ -1,27 +1,31 @@
 """Which amendment changed a value, and by how much.
 
-Amendments are switched one at a time and the design is worked out afresh after each, so the changes
-add up exactly, through any chain or loop.
+Amendments are switched one at a time and the design is worked out again after each, so the changes
+add up exactly, through any chain or loop. Of each step, only what moved is kept.
 """
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.routes import Revision, differ, edits_behind, routes
-from wainwright.engine.audit.variants import Outcome, Variants
+from wainwright.engine.audit.variants import Move, Variants, moves, value_in
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import Failure, Unknown
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import plain_needs
+from wainwright.rules.selection.needs import ties_of
 from wainwright.rules.sources.names import normalized
 
 
 class Switch(NamedTuple):
     name: str  # an amendment's id, with a - if it goes off; or the catalogs that come or go
     amendment: Amendment | None
-    outcome: Outcome
+    moves: dict[str, Move]  # since the last step that the design could be bound at
+    refusal: str = ""  # why it cannot be bound at this one
+    edits: Mapping[str, list[Revision]] = {}
 
 
 @dataclass
@@ -31,7 +35,7 @@ class Change:
     before: Any
     after: Any
     joined: list[tuple[str, str]]  # earlier steps that could not be computed alone, and why
-    between: tuple[Outcome, Outcome]
+    steps: slice  # of the trail
     without: Any = None  # the final value with only this amendment, and what needs it, off
     routes: list[list[str]] = field(default_factory=list)
     edits: list[Revision] = field(default_factory=list)
@@ -48,13 +52,21 @@ class Trail:
     """The steps from one ruleset to another, for one design."""
 
     def __init__(
-        self, variants: Variants, start: Ruleset, start_on: frozenset[str], end: Ruleset
+        self,
+        variants: Variants,
+        start: Ruleset,
+        start_on: frozenset[str],
+        end: Ruleset,
+        with_edits: bool = False,
     ) -> None:
         self._variants = variants
         self._end = end
+        self._with_edits = with_edits
+        self._last = variants.home
+        self._withouts: dict[str, Switch] = {}
+        self._switches: list[Switch] = []  # the first leads from the design as it is to the start
         on = start_on
-        self.first = variants.under(start, on)
-        self.switches: list[Switch] = []
+        self._step("", None, start, on)
         for name in reversed(start.in_order(on - end.on)):
             on -= {name}
             self._switch(f"-{name}", start.amendments[name], start, on)
@@ -62,6 +74,9 @@ class Trail:
         for name in end.in_order(end.on - on):
             on |= {name}
             self._switch(name, end.amendments[name], end, on)
+        self._last = variants.home
+        for catalogs in {start.catalogs, end.catalogs}:
+            rulebooks_of(catalogs).keep()
 
     def _change_catalogs(self, start: Ruleset, end: Ruleset, on: frozenset[str]) -> None:
         """A step for each catalog whose own definitions go or come."""
@@ -73,51 +88,94 @@ class Trail:
             now = [each for each in end.catalogs if each in now or each is catalog]
             self._with_catalogs(catalog.id, catalog, replace(end, catalogs=tuple(now)), on)
         if start.catalogs != end.catalogs:
-            self.switches.append(Switch("the catalogs' order", None, self._variants.under(end, on)))
+            self._step("the catalogs' order", None, end, on)
 
     def _with_catalogs(
         self, name: str, moved: Catalog, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
         if moved.definitions:
-            self.switches.append(Switch(name, None, self._variants.under(ruleset, on)))
+            self._step(name, None, ruleset, on)
 
     def _switch(
         self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
-        last = self.switches[-1].outcome if self.switches else self.first
-        if last.graph is None or may_matter(amendment, last.graph):
-            self.switches.append(Switch(name, amendment, self._variants.under(ruleset, on)))
+        if self._switches[-1].refusal or may_matter(amendment, self._last):
+            self._step(name, amendment, ruleset, on)
+
+    def _step(
+        self, name: str, amendment: Amendment | None, ruleset: Ruleset, on: frozenset[str]
+    ) -> None:
+        graph, reason = self._variants.under(ruleset, on, self._last)
+        moved = moves(self._last, graph) if graph else {}
+        edits = edits_behind(name, moved, graph) if graph and amendment and self._with_edits else {}
+        self._switches.append(Switch(name, amendment, moved, reason, edits))
+        self._last = graph or self._last
+
+    def _values(self, path: str, switches: Iterable[Switch]) -> Iterator[Any]:
+        value = value_in(self._variants.home, path)
+        for switch in switches:
+            value = switch.moves[path].after if path in switch.moves else value
+            yield Failure(switch.refusal, 0, 0) if switch.refusal else value
 
     def blame(self, slot: Slot) -> Blame:
-        path = slot.key
-        known, value = self.first, self.first.value(path)
-        before = value
+        before, *later = self._values(slot.key, self._switches)
+        value, known = before, 0
         changes: list[Change] = []
         joined: list[tuple[str, str]] = []
-        for name, amendment, outcome in self.switches:
-            now = outcome.value(path)
-            is_stuck = (
-                isinstance(value, Failure) and isinstance(now, Failure) and now.cause == value.cause
-            )
-            if isinstance(now, Failure) and outcome is not self.switches[-1].outcome:
-                joined += [] if is_stuck and outcome.graph else [(name, now.cause)]
+        for number, now in enumerate(later, 1):
+            name, amendment, _, refusal, _ = self._switches[number]
+            if isinstance(now, Failure) and number < len(later):
+                is_stuck = isinstance(value, Failure) and now.cause == value.cause and not refusal
+                joined += [] if is_stuck else [(name, now.cause)]
                 continue
-            if joined or differs(slot, value, now):
-                changes.append(Change(name, amendment, value, now, joined, (known, outcome)))
+            if joined or (now is not value and differs(slot, value, now)):
+                changes.append(
+                    Change(name, amendment, value, now, joined, slice(known + 1, number + 1))
+                )
                 value, joined = now, []
-            known = outcome
+            known = number
         return Blame(slot, before, value, changes)
 
     def explain(self, blame: Blame) -> Blame:
         """Add each change's routes, and what the amendment does alone. This takes more builds."""
         for change in blame.changes:
-            change.routes = routes(blame.slot.key, *change.between)
+            switches = self._switches[change.steps]
+            if not (self._switches[change.steps.start - 1].refusal or switches[-1].refusal):
+                keys = self._variants.home.symbols.keys
+                change.routes = routes(blame.slot.key, _together(switches), keys)
             if change.amendment and change.name in self._end.on:
-                starts = [route[0] for route in change.routes if route]
-                change.edits = edits_behind(change.name, starts, change.between[1])
-                on = self._end.on - self._end.with_dependents([change.name])
-                change.without = self._variants.under(self._end, on).value(blame.slot.key)
+                edits = (switches[-1].edits.get(route[0], ()) for route in change.routes if route)
+                change.edits = list({e.address: e for each in edits for e in each}.values())
+                [change.without] = self._values(blame.slot.key, [self._without(change.name)])
         return blame
+
+    def _without(self, name: str) -> Switch:
+        if name not in self._withouts:
+            on = self._end.on - self._end.with_dependents([name])
+            graph, reason = self._variants.under(self._end, on)
+            moved = moves(self._variants.home, graph) if graph else {}
+            self._withouts[name] = Switch(f"-{name}", None, moved, reason)
+        return self._withouts[name]
+
+    def changed_checks(self) -> list[Slot]:
+        """The rules and cautions that start or stop being broken somewhere along the trail."""
+        _, *later = (switch for switch in self._switches if not switch.refusal)
+        found: dict[str, Slot] = {}
+        for was, now, before, after in (move for each in later for move in each.moves.values()):
+            broken = [
+                node.slot
+                for node, value in ((was, before), (now, after))
+                if node and node.slot.level not in ("", "note") and value is False
+            ]
+            found |= {broken[0].key: broken[0]} if len(broken) == 1 else {}
+        return list(found.values())
+
+
+def _together(switches: list[Switch]) -> dict[str, Move]:
+    found = dict(switches[0].moves)
+    for key, move in (item for switch in switches[1:] for item in switch.moves.items()):
+        found[key] = found.get(key, move)._replace(now=move.now, after=move.after)
+    return found
 
 
 def differs(slot: Slot, one: Any, other: Any) -> bool:
@@ -139,29 +197,12 @@ def may_matter(amendment: Amendment, graph: Graph) -> bool:
 def may_show(amendment: Amendment, graph: Graph) -> bool:
     """As `may_matter`, for the whole sheet, and for the rules that are built on the amendment."""
     lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
-    is_built_on = amendment.id in plain_needs(graph.book.ruleset.catalogs)
+    is_built_on = amendment.id in ties_of(graph.book.ruleset.catalogs).plain_needs
     return bool(lays_out) or is_built_on or may_matter(amendment, graph)
 
 
-def first_printing(graph: Graph, variants: Variants | None = None) -> tuple[Trail, list[str]]:
+def first_printing(graph: Graph) -> tuple[Trail, list[str]]:
     """The trail from every amendment off, and those that the design cannot do without."""
-    ruleset = graph.book.ruleset
-    variants = variants or Variants(graph)
-    return Trail(variants, ruleset, frozenset(), ruleset), ruleset.in_order(
-        variants.needed(ruleset)
-    )
-
-
-def changed_checks(trail: Trail) -> list[Slot]:
-    """The rules and cautions that start or stop being broken somewhere along the trail."""
-    results = [o.result for o in (trail.first, *(s.outcome for s in trail.switches)) if o.result]
-    broken = [
-        {
-            c.key: r.compiled.slot(c.key)
-            for c in r.compiled.checks
-            if c.level != "note" and r.raw(c.key) is False
-        }
-        for r in results
-    ]
-    every = {key: slot for found in broken for key, slot in found.items()}
-    return [slot for key, slot in every.items() if not all(key in found for found in broken)]
+    ruleset, variants = graph.book.ruleset, Variants(graph)
+    trail = Trail(variants, ruleset, frozenset(), ruleset, with_edits=True)
+    return trail, ruleset.in_order(variants.needed(ruleset))

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from wainwright.engine.audit.blame import Blame, Trail, differs
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.graphs import checked_rulebook, design_of, ruleset_of
+from wainwright.engine.loading.graphs import design_of, ruleset_of
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.sheets.shown import sheet_figures
 from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem

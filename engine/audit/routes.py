@@ -2,13 +2,17 @@
 
 import itertools
 import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.history import cell_history, member_history
-from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.audit.variants import Outcome
-from wainwright.engine.running.gaps import ABSENT, Failure, Gap
+from wainwright.engine.audit.trace import Trace, Tracer
+from wainwright.engine.audit.variants import Move
+from wainwright.engine.binding.compiling import compile_graph, result_of
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.running.gaps import Failure, Gap
 from wainwright.engine.running.phrases import Phrase
+from wainwright.rules.checking.rulebook import Rulebook
 
 # Loops settle to a part in 10^13, so anything finer than this is not an amendment's doing.
 _SAME = 1e-11
@@ -33,27 +37,24 @@ def differ(one: Any, other: Any) -> bool:
     return bool(one != other)
 
 
-def _raw(outcome: Outcome, key: str) -> Any:
-    result = outcome.result
-    return result.raw(key) if result and key in result.compiled.positions else ABSENT
+def is_rewritten(move: Move) -> bool:
+    was, now, _, _ = move
+    return bool(was and (not now or (was.assignment, was.value) != (now.assignment, now.value)))
 
 
-def routes(path: str, before: Outcome, after: Outcome) -> list[list[str]]:
+def routes(path: str, moves: Mapping[str, Move], keys: Sequence[str]) -> list[list[str]]:
     """For each value whose own rule changed it, the shortest chain of changed values to `path`."""
-    old, new = before.graph, after.graph
-    if old is None or new is None:
-        return []
     leads_to: dict[str, str | None] = {path: None}
-    waiting, starts = [path], []
+    waiting, starts = [path] if path in moves else [], []
     for key in waiting:
-        was, now = old.node(key), new.node(key)
-        if was and (not now or (was.assignment, was.value) != (now.assignment, now.value)):
+        was, now, _, _ = moves[key]
+        if is_rewritten(moves[key]):
             starts.append(key)
         reads = {
             n for node in (was, now) if node and node.assignment for n in node.assignment.reads
         }
-        for read in sorted(new.symbols.keys[number] for number in reads):
-            if read not in leads_to and differ(_raw(before, read), _raw(after, read)):
+        for read in sorted(keys[number] for number in reads):
+            if read not in leads_to and read in moves and differ(*moves[read][2:]):
                 leads_to[read] = key
                 waiting.append(read)
     found: list[list[str]] = []
@@ -68,21 +69,24 @@ def routes(path: str, before: Outcome, after: Outcome) -> list[list[str]]:
     return found
 
 
-def edits_behind(amendment: str, starts: list[str], after: Outcome) -> list[Revision]:
-    """Each edit by `amendment` that these values use."""
-    if after.graph is None or after.result is None:
-        return []
-    tracer, book = Tracer(after.graph, after.result), after.graph.book
-    found = {}
-    for path in (start for start in starts if start in after.result.compiled.positions):
-        trace = tracer.trace(path)
-        cells = [
-            cell_history(book.tables[table], row, column) for table, row, column in trace.cells
-        ]
-        for history in (member_history(book, trace.member), *cells):
-            for old, new in itertools.pairwise(history):
-                if new.origin.amendment == amendment:
-                    found[new.address] = Revision(
-                        new.address, old.text, new.text, bool(new.previous_at)
-                    )
-    return list(found.values())
+def edits_behind(
+    amendment: str, moves: Mapping[str, Move], after: Graph
+) -> dict[str, list[Revision]]:
+    """For each value that `amendment` rewrote and so changed, the edits of it that that uses."""
+    starts = [
+        key
+        for key, move in moves.items()
+        if move.now and ":" not in key and is_rewritten(move) and differ(move.before, move.after)
+    ]
+    if not starts:
+        return {}
+    tracer = Tracer(after, result_of(after, compile_graph(after, with_sheet=False)))
+    return {path: list(_revisions(amendment, tracer.trace(path), after.book)) for path in starts}
+
+
+def _revisions(amendment: str, trace: Trace, book: Rulebook) -> Iterator[Revision]:
+    cells = [cell_history(book.tables[table], row, column) for table, row, column in trace.cells]
+    for history in (member_history(book, trace.member), *cells):
+        for old, new in itertools.pairwise(history):
+            if new.origin.amendment == amendment:
+                yield Revision(new.address, old.text, new.text, bool(new.previous_at))

@@ -3,7 +3,6 @@
 Every figure here comes from running the same code as the build, on the build's own values.
 """
 
-from collections import ChainMap
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,8 +13,8 @@ from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.places import Scope
 from wainwright.engine.results.result import Result, shown
 from wainwright.engine.results.slots import Slot
+from wainwright.engine.running.code import Code
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap, NotThere, caught
-from wainwright.engine.running.program import RUNTIME
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
@@ -54,7 +53,6 @@ class Tracer:
         self.result = result
         self.metric = metric
         self.parts = {part.path: part for part in graph.parts}
-        self._namespace: dict[str, Any] = {}
         self._traces: dict[str, Trace] = {}
 
     def printed(self, value: Any, declared: Type) -> str:
@@ -62,12 +60,8 @@ class Tracer:
         return shown(value, slot, self.metric, DIGITS)
 
     def run(self, code: str, temporaries: dict[str, Any]) -> Any:
-        if not self._namespace:
-            figures = (slot.key for slot in self.result.compiled.slots if slot.role != "display")
-            named = {self.graph.symbols.variable(key): self.result.raw(key) for key in figures}
-            self._namespace = {**RUNTIME, **named}
         try:
-            return eval(code, self._namespace, ChainMap(temporaries, self.graph.symbols.constants))
+            return eval(code, self.graph.figures.namespace, temporaries)
         except TROUBLE:
             return caught(0, 0)
 
@@ -145,7 +139,9 @@ class _Walk:
         self._temporaries = temporaries
         self._stage = stage
         self._emitter = tracer.graph.emitter
-        self._site = Site("", formula.location, earlier=lambda word: f"t{self._earlier(word)}")
+        self._site = Site(
+            "", formula.location, earlier=lambda word: Code(f"t{self._earlier(word)}")
+        )
         self._figures: dict[Span, str] = {}
         self._branches: list[str] = []
 
@@ -167,7 +163,9 @@ class _Walk:
         return 0 if self._stage is None else self._trace.member.earlier_stage(word, self._stage)
 
     def _value(self, term: Term, scope: Scope) -> Any:
-        return self._tracer.run(self._emitter.emit(term, scope, self._site), self._temporaries)
+        return self._tracer.run(
+            self._emitter.emit(term, scope, self._site).source, self._temporaries
+        )
 
     def _put(self, term: Term, scope: Scope, figure: str = "") -> None:
         if not scope.variables:  # within a total, one stretch of text has many values
@@ -283,10 +281,9 @@ class _Walk:
                 self._visit(item, scope, matters)
                 continue
             figures = []
-            with self._emitter.writing(self._site):
-                codes = self._emitter.each(item, scope, term.function)
+            codes = self._emitter.at(self._site, self._emitter.each, item, scope, term.function)
             for inner, code in codes:
-                value = self._tracer.run(code, self._temporaries)
+                value = self._tracer.run(code.source, self._temporaries)
                 counts = value is not ABSENT and not (term.function == "sum" and value == 0.0)
                 if item.condition:
                     self._visit(item.condition, inner, False)

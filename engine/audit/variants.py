@@ -3,68 +3,101 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.bundles import Node
+from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Failure
-from wainwright.rules.checking.rulebook import assemble
+from wainwright.engine.caching.rulebooks import rulebooks_of
+from wainwright.engine.results.result import Result, comparable
+from wainwright.engine.running.gaps import ABSENT, Failure
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import plain_needs
+from wainwright.rules.selection.needs import ties_of
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 
 
-class Outcome(NamedTuple):
-    """With no graph and result if the design could not be bound at all."""
+class Move(NamedTuple):
+    """One node on either side of a change of rules, and its values there."""
 
-    graph: Graph | None
-    result: Result | None
+    was: Node | None
+    now: Node | None
+    before: Any
+    after: Any
+
+
+class Outcome(NamedTuple):
+    graph: Graph | None  # None if the design could not be bound at all
     reason: str = ""
 
     def value(self, path: str) -> Any:
         """A Failure if it cannot be computed; ABSENT if there is no such value."""
-        return Failure(self.reason, 0, 0) if self.result is None else self.result.comparable(path)
+        return Failure(self.reason, 0, 0) if self.graph is None else value_in(self.graph, path)
+
+
+def value_in(graph: Graph, key: str) -> Any:
+    node = graph.node(key)
+    value = graph.figures.value(node.number) if node else ABSENT
+    return comparable(value, key, lambda number: graph.nodes[number].slot)
+
+
+def moves(earlier: Graph, graph: Graph) -> dict[str, Move]:
+    """Each node whose rule or value differs, by key. `graph` was made from `earlier`."""
+    keys = graph.symbols.keys
+    return {
+        keys[number]: Move(
+            earlier.nodes.get(number),
+            graph.nodes.get(number),
+            *(value_in(each, keys[number]) for each in (earlier, graph)),
+        )
+        for number in graph.touched | graph.figures.moved
+    }
 
 
 class Variants:
     """Keys of the design that a ruleset does not know are ignored, and what it names is kept."""
 
     def __init__(self, *graphs: Graph) -> None:
+        self.home = graphs[0]
         self._named = set().union(*(graph.needed for graph in graphs))
-        self._design = graphs[0].design
-        self._last = graphs[0]
-        self._outcomes: dict[Ruleset, Outcome] = {}
+        self._needed: dict[object, frozenset[str]] = {}
 
     def needed(self, ruleset: Ruleset) -> frozenset[str]:
         """Those whose additions the design, or a definition outside any amendment, is built on."""
-        return ruleset.with_needs(self._named | plain_needs(ruleset.catalogs))
+        if ruleset.catalogs not in self._needed:
+            plain = ties_of(ruleset.catalogs).plain_needs
+            self._needed[ruleset.catalogs] = ruleset.with_needs(self._named | plain)
+        return self._needed[ruleset.catalogs]
 
-    def under(self, ruleset: Ruleset, on: frozenset[str]) -> Outcome:
-        """With the catalogs of `ruleset`, and just these amendments on."""
+    def under(self, ruleset: Ruleset, on: frozenset[str], near: Graph | None = None) -> Outcome:
+        """With the catalogs of `ruleset` and just these amendments on, as a change from `near`."""
         variant = replace(ruleset, on=on, kept=self.needed(ruleset) - on, notices=())
-        if variant not in self._outcomes:
-            self._outcomes[variant] = self._work_out(variant)
-        return self._outcomes[variant]
-
-    def _work_out(self, ruleset: Ruleset) -> Outcome:
         try:
-            book = assemble(ruleset)
-            refuse_any(book.problems)
-            self._last = Graph(self._design, book, earlier=self._last, lenient=True)
+            return Outcome(_changed(near or self.home, variant, lenient=True))
         except InputError as error:
-            return Outcome(None, None, error.problems[0].message)
-        return Outcome(self._last, Result(compile_graph(self._last, with_sheet=False)))
+            return Outcome(None, error.problems[0].message)
 
 
-def switched(graph: Graph, ruleset: Ruleset) -> Result:
+def _changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
+    book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
+    refuse_any(book.problems)
+    graph.work_out()
+    return Graph(graph.design, book, earlier=graph, lenient=lenient)
+
+
+def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     """The design as it would really be, sheet and all, with other amendments on.
 
-    Raises InputError wherever saving that switch would.
+    None if nothing in it would change. Raises InputError wherever saving that switch would.
     """
     own = graph.book.ruleset
-    if wanted := own.in_order(plain_needs(own.catalogs) & (own.on - ruleset.on)):
+    if wanted := own.in_order(ties_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
         raise refusal(f"other rules use what {wanted[0]} adds", None)
-    book = assemble(ruleset)
-    refuse_any(book.problems)
-    result = Result(compile_graph(Graph(graph.design, book, earlier=graph)))
+    after = _changed(graph, ruleset, lenient=False)
+    if not after.figures.moved and not any(map(_is_redeclared, moves(graph, after).values())):
+        return None
+    result = result_of(after, compile_graph(after))
     refuse_any(result.failures())
     return result
+
+
+def _is_redeclared(move: Move) -> bool:
+    was, now = (node and (node.slot.type, node.slot.level) for node in (move.was, move.now))
+    return bool(was and now and was != now)

@@ -1,6 +1,5 @@
 """Why a value is what it is: a tree of formulas, figures, sources and histories."""
 
-import functools
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -61,6 +60,7 @@ class Why:
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
         self._book = tracer.graph.book
+        self._reaches: dict[str, list[str]] = {}
 
     def tree(self, path: str, depth: int = 3, only_amended: bool = False) -> Explanation:
         """`depth` levels below `path`. Each value is opened once, where it is nearest the top."""
@@ -128,10 +128,11 @@ class Why:
         shown = self._tracer.printed(value, table.columns[column].type)
         return CellUse(f"{name}.{row}.{column}", shown, cell_history(table, row, column))
 
-    @functools.cache  # noqa: B019 - a Why lives for one question
     def reach(self, path: str) -> list[str]:
         """`path`, and every value that it rests on, however far down."""
-        return _reached([path], lambda key: self._tracer.trace(key).reads)
+        if path not in self._reaches:
+            self._reaches[path] = _reached([path], lambda key: self._tracer.trace(key).reads)
+        return self._reaches[path]
 
     def _loops(self, path: str) -> dict[str, list[str]]:
         """Loops along the branches taken, which may be fewer than the formulas allow."""

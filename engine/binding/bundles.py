@@ -1,6 +1,5 @@
 """Nodes, and the bundles in which they are made and kept."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,14 +7,14 @@ from typing import Any, NamedTuple
 from wainwright.engine.binding.emitter import Emitter, Site, gate_key
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.places import Scope
+from wainwright.engine.binding.writing import joined
 from wainwright.engine.results.slots import Parameter, Question, Slot, Words
+from wainwright.engine.running.code import FALSE, Code
 from wainwright.engine.running.program import Assignment
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import TEXT, YES_NO, Type
-
-_VARIABLE = re.compile(r"\bv(\d+)")
 
 
 class Node(NamedTuple):
@@ -31,7 +30,7 @@ class Bundle:
 
     basis: tuple[Any, ...]
     nodes: list[Node] = field(default_factory=list)
-    uses: set[str] = field(default_factory=set)
+    uses: set[object] = field(default_factory=set)  # names in the rules, and facts about parts
     asked: set[str] = field(default_factory=set)
     parameter: Parameter | None = None
     words: dict[str, Words] = field(default_factory=dict)
@@ -47,32 +46,34 @@ class Binder:
         self.part = part
         self.bundle = bundle
 
-    def code(self, checked: Checked, site: Site, scope: Scope | None = None) -> str:
-        self.emitter.asked = set()
-        code = self.emitter.emit(checked.term, scope or Scope(self.part), site)
-        self.bundle.uses |= checked.uses
-        self.bundle.asked |= self.emitter.asked
-        return code
+    def code(self, checked: Checked, site: Site, scope: Scope | None = None) -> Code:
+        emitter, bundle = self.emitter, self.bundle
+        bundle.uses |= checked.uses
+        emitter.asked, emitter.places.consulted = bundle.asked, bundle.uses
+        try:
+            return emitter.emit(checked.term, scope or Scope(self.part), site)
+        finally:
+            emitter.asked, emitter.places.consulted = set(), set()
 
-    def add(self, slot: Slot, stages: Mapping[int, str]) -> None:
+    def add(self, slot: Slot, stages: Mapping[int, Code]) -> None:
         number = self.emitter.symbols.number(slot.key)
-        reads = frozenset(int(read) for code in stages.values() for read in _VARIABLE.findall(code))
-        assignment = Assignment(number, tuple(sorted(stages.items())), reads)
-        self.bundle.nodes.append(Node(slot, number, assignment))
+        reads, traits = frozenset[int](), 0
+        for code in stages.values():
+            reads, traits = reads | code.reads, traits | code.traits
+        sources = tuple([(stage, stages[stage].source) for stage in sorted(stages)])
+        self.bundle.nodes.append(Node(slot, number, Assignment(number, sources, reads, traits)))
 
-    def add_parameter(self, slot: Slot, value: Any) -> str:
+    def add_parameter(self, slot: Slot, value: Any) -> Code:
         self.bundle.nodes.append(Node(slot, self.emitter.symbols.number(slot.key), None, value))
         return self.emitter.symbols.variable(slot.key)
 
-    def test(self, gate: str, conditions: Iterable[Formula], address: str) -> str:
-        """The code for whether `gate` and all the conditions hold."""
+    def test(self, gate: Code, conditions: Iterable[Formula], address: str) -> Code:
+        """Whether `gate` and all the conditions hold."""
         tests = [gate] + [
             self.code(self.book.check(condition, YES_NO), Site(address, condition.location))
             for condition in conditions
         ]
-        if "False" in tests:
-            return "False"
-        return " and ".join(test for test in tests if test != "True") or "True"
+        return FALSE if FALSE in tests else joined("and", tests)
 
     def gate(self) -> None:
         """The node for whether the part applies."""

@@ -1,15 +1,18 @@
 """From a graph to a compiled design, which no longer needs the rulebook."""
 
 from wainwright.engine.binding import layout
+from wainwright.engine.binding.bundles import Bundle
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.compiled import Compiled
+from wainwright.engine.results.result import Result
 from wainwright.engine.running.program import Program, Step
 from wainwright.rules.sources.problems import Problem
 
 
 def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
-    sections = layout.sections(graph) if with_sheet else []
-    bundles = graph.bundles.values()
+    rows: dict[str, Bundle] = {}
+    sections = layout.sections(graph, rows) if with_sheet else []
+    bundles = [*graph.bundles.values(), *rows.values()]
     nodes = {node.number: node for bundle in bundles for node in bundle.nodes}
     program = Program(
         {number: node.value for number, node in nodes.items() if node.assignment is None},
@@ -45,6 +48,11 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
         + _ignored_inputs(graph)
         + list(dict.fromkeys([*graph.design.notices, *graph.places.readings])),
     )
+
+
+def result_of(graph: Graph, compiled: Compiled) -> Result:
+    """From the graph's own figures, which after a small change are nearly all known."""
+    return Result(compiled, compiled.program.values_in(graph.figures.namespace), is_run=True)
 
 
 def _ignored_inputs(graph: Graph) -> list[Problem]:

@@ -1,17 +1,25 @@
 """From a checked term, in one part of one design, to a Python expression."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.places import Item, Places, Scope
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tables import Tables
+from wainwright.engine.binding.writing import (
+    arithmetic,
+    call,
+    choice,
+    joined,
+    literal,
+    negation,
+    only_if,
+)
+from wainwright.engine.running.code import FALSE, NOTHING, TRUE, Code
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, caught
 from wainwright.engine.running.lookup import Lookup
 from wainwright.engine.running.phrases import Hole, Wording
-from wainwright.engine.running.program import RUNTIME
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
 from wainwright.rules.sources import limits
@@ -19,10 +27,9 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import spoken
 from wainwright.rules.sources.problems import refusal
 
+Written = TypeVar("Written")
 _TOTALS = {"sum": "total", "min": "least", "max": "most", "any": "any_of", "every": "all_of"}
 _PAIRS = {"min": "smaller", "max": "larger"}
-# A longer run of operators would nest too deeply for Python's compiler.
-_LONGEST_RUN = 8
 
 
 class Site(NamedTuple):
@@ -31,7 +38,7 @@ class Site(NamedTuple):
     address: str
     location: Location
     note: str = ""
-    earlier: Callable[[str], str] = str  # the code for `previous` or `inherited`
+    earlier: Callable[[str], Code] = Code  # the code for `previous` or `inherited`
     input_path: str = ""  # if the formula is an input's default
 
 
@@ -59,7 +66,7 @@ class Emitter:
         self.asked: set[str] = set()  # inputs that some formula finds not to be given
         self._site = Site("", Location.typed("", ""))
         self._terms = 0
-        self._rules: dict[type, Callable[[Any, Scope], str]] = {
+        self._rules: dict[type, Callable[[Any, Scope], Code]] = {
             terms.Constant: lambda term, _: symbols.constant(term.value),
             terms.Earlier: lambda term, _: self._site.earlier(term.word),
             terms.Unknown: self._unknown,
@@ -80,49 +87,48 @@ class Emitter:
             terms.Total: self._total,
         }
 
-    def emit(self, term: Term, scope: Scope, site: Site) -> str:
-        with self.writing(site):
-            return self.code(term, scope)
+    def emit(self, term: Term, scope: Scope, site: Site) -> Code:
+        return self.at(site, self.code, term, scope)
 
-    @contextmanager
-    def writing(self, site: Site) -> Iterator[None]:
+    def at(self, site: Site, write: Callable[..., Written], *arguments: object) -> Written:
         outer = self._site, self._terms
         self._site, self._terms = site, 0
         try:
-            yield
+            return write(*arguments)
         finally:
             self._site, self._terms = outer
 
-    def code(self, term: Term, scope: Scope) -> str:
+    def code(self, term: Term, scope: Scope) -> Code:
         return self._rules[type(term)](term, scope)
 
     def _cell_value(self, term: Term, previous: Any) -> Any:
         if isinstance(term, terms.Constant):
             return term.value
-        earlier = f"need(t0, {self.symbols.constant('uses an earlier cell that has no entry')})"
-        code = self.emit(term, Scope(None), self._site._replace(earlier=lambda _: earlier))
+        cause = self.symbols.constant("uses an earlier cell that has no entry")
+        site = self._site._replace(earlier=lambda _: call("need", Code("t0"), cause))
+        code = self.emit(term, Scope(None), site)
         try:
-            return eval(code, {**RUNTIME, **self.symbols.constants, "t0": previous})
+            return eval(code.source, {"__builtins__": self.symbols.scope, "t0": previous})
         except TROUBLE:
             return caught(0, 0)
 
-    def missing(self, cause: str) -> str:
-        return f"need(ABSENT, {self.symbols.constant(cause)})"
+    def missing(self, cause: str) -> Code:
+        return call("need", NOTHING, self.symbols.constant(cause))
 
-    def _call(self, function: str, arguments: list[Term], scope: Scope, *first: str) -> str:
-        return f"{function}({', '.join([*first, *[self.code(each, scope) for each in arguments]])})"
+    def _call(self, function: str, arguments: list[Term], scope: Scope, *first: Code) -> Code:
+        return call(function, *first, *[self.code(each, scope) for each in arguments])
 
-    def _unknown(self, term: terms.Unknown, scope: Scope) -> str:
+    def _unknown(self, term: terms.Unknown, scope: Scope) -> Code:
         site = self._site
         return self.symbols.constant(
             Unknown(site.address, term.reason or site.note, site.location, site.input_path)
         )
 
-    def _variable(self, term: terms.Variable, scope: Scope) -> str:
+    def _variable(self, term: terms.Variable, scope: Scope) -> Code:
         item = scope.variables[term.name]
-        return self.symbols.constant(item.value) if isinstance(item, Item) else "True"
+        return self.symbols.constant(item.value) if isinstance(item, Item) else TRUE
 
-    def _not_there(self, path: Term | None, scope: Scope, what: str) -> str:
+    def _not_there(self, path: Term | None, scope: Scope, what: str) -> Code:
         first = path
         while isinstance(first, terms.Step):
             first = first.start
@@ -133,57 +139,49 @@ class Emitter:
         name = (path.name or path.way) if isinstance(path, terms.Step) else what
         return self.missing(f'uses "{name}", but there is no such part here, or more than one')
 
-    def _read(self, term: terms.Read, scope: Scope, may_be_absent: bool = False) -> str:
+    def _read(self, term: terms.Read, scope: Scope, may_be_absent: bool = False) -> Code:
         part = self.places.part(term.part, scope)
-        member = part.kind.members.get(term.name) if part else None
+        member = self.places.member(part, term.name)
         if part is None or member is None:
             return self._not_there(term.part, scope, term.name)
         key = part.key(term.name)
         is_counted_on = "narrowed" in member.keys and not self._site.location.source.is_shipped
-        is_plain = member.name in part.pins or not is_counted_on
+        is_plain = not is_counted_on or self.places.is_pinned(part, member.name)
         variable = self.symbols.variable(key if is_plain else unnarrowed_key(key))
         if may_be_absent or not (member.may_not_apply or part.gate):
             return variable
         reason = "is not given" if member.is_optional else "does not apply here"
-        return f"need({variable}, {self.symbols.constant(f'uses {_quoted(key)}, which {reason}')})"
+        return call("need", variable, self.symbols.constant(f'uses "{key}", which {reason}'))
 
-    def _about(self, term: terms.About, scope: Scope) -> str:
+    def _about(self, term: terms.About, scope: Scope) -> Code:
         if not (part := self.places.part(term.part, scope)):
             return self._not_there(term.part, scope, term.what)
         facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
         return self.symbols.constant(facts[term.what])
 
-    def _arithmetic(self, term: terms.Arithmetic, scope: Scope) -> str:
-        pairs = list(zip(term.operators, [self.code(o, scope) for o in term.operands], strict=True))
-        if len(pairs) > _LONGEST_RUN:
-            forms = {"+": "{}", "-": "-{}", "*": "{}", "/": "1.0 / {}"}
-            function = "product" if term.operators[0] == "*" else "total"
-            return f"{function}({', '.join(forms[sign].format(code) for sign, code in pairs)})"
-        return f"({' '.join(f'{sign} {code}' for sign, code in pairs).lstrip('+* ')})"
+    def _arithmetic(self, term: terms.Arithmetic, scope: Scope) -> Code:
+        return arithmetic(term.operators, [self.code(each, scope) for each in term.operands])
 
-    def _logic(self, term: terms.Logic, scope: Scope) -> str:
+    def _logic(self, term: terms.Logic, scope: Scope) -> Code:
         if term.operator == "not":
-            code = self.code(term.operands[0], scope)
-            return {"True": "False", "False": "True"}.get(code, f"(not {code})")
-        decisive, neutral = ("True", "False") if term.operator == "or" else ("False", "True")
+            return negation(self.code(term.operands[0], scope))
         codes = []
         for operand in term.operands:
-            code = self.code(operand, scope)
-            codes += [code] if code != neutral else []
-            if code == decisive:
+            codes.append(self.code(operand, scope))
+            if codes[-1] == literal(term.operator == "or"):
                 break
-        return f"({f' {term.operator} '.join(codes)})" if codes[1:] else (codes or [neutral])[0]
+        return joined(term.operator, codes)
 
-    def _choose(self, term: terms.Choose, scope: Scope) -> str:
-        start, last = "", term.otherwise
+    def _choose(self, term: terms.Choose, scope: Scope) -> Code:
+        cases, last = [], term.otherwise
         for test, result in term.cases:
             code = self.code(test, scope)
-            if code == "True":
+            if code == TRUE:
                 last = result
                 break
-            if code != "False":
-                start += f"{self.code(result, scope)} if {code} else "
-        return f"({start}{self.code(last, scope)})" if start else self.code(last, scope)
+            if code != FALSE:
+                cases.append((code, self.code(result, scope)))
+        return choice(cases, self.code(last, scope))
 
     def fixed_cell(self, term: terms.LookUp | terms.CellAt, scope: Scope) -> tuple[str, str] | None:
         """The row and column, if they are the same for every design."""
@@ -199,14 +197,14 @@ class Emitter:
 
     def _look_up(
         self, term: terms.LookUp | terms.CellAt, scope: Scope, asking: bool = False
-    ) -> str:
+    ) -> Code:
         cell = self.fixed_cell(term, scope)
         if cell is None and isinstance(term, terms.LookUp):
             lookup = self.symbols.constant(self.tables.lookup(term.table, term.column))
             return self._call("has_entry" if asking else "look_up", term.keys, scope, lookup)
         value = self.tables.cell(term.table, *cell or ())
         if asking:
-            return repr(value is not ABSENT)
+            return literal(value is not ABSENT)
         if value is ABSENT:
             return self.missing(
                 f'reads "{".".join((term.table, *(cell or ())))}", which has no entry'
@@ -217,76 +215,75 @@ class Emitter:
         table = self.places.book.tables[name]
         return self.tables.lookup(name, "" if table.across else min(table.columns))
 
-    def _earliest(self, term: terms.Earliest, scope: Scope) -> str:
+    def _earliest(self, term: terms.Earliest, scope: Scope) -> Code:
         lookup = self.symbols.constant(self.earliest_in(term.table))
         return self._call("earliest", term.keys, scope, lookup)
 
-    def _given(self, term: terms.Given, scope: Scope) -> str:
+    def _given(self, term: terms.Given, scope: Scope) -> Code:
         subject = term.subject
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._look_up(subject, scope, asking=True)
         if isinstance(subject, terms.Read):
             part = self.places.part(subject.part, scope)
-            member = part.kind.members.get(subject.name) if part else None
+            member = self.places.member(part, subject.name)
             if part is None or member is None:
-                return "False"
+                return FALSE
             key = part.key(member.name)
             if member.input_stage is not None:
-                self.asked |= set() if member.name in part.given else {key}
-                return repr(member.name in part.given or member.name in part.pins)
+                is_given = self.places.is_given(part, member.name)
+                self.asked |= set() if is_given else {key}
+                return literal(is_given or self.places.is_pinned(part, member.name))
             may_be_absent = member.may_not_apply or part.gate
-            return f"applies({self.symbols.variable(key)})" if may_be_absent else "True"
+            return call("applies", self.symbols.variable(key)) if may_be_absent else TRUE
         if part := self.places.part(subject, scope):
             return self.gate(part)
         if isinstance(subject, terms.Step) and subject.way == "child":
             holder = self.places.part(subject.start, scope)
-            return repr(bool(holder and self.places.named(holder, subject.name)))
-        return "False"
+            return literal(bool(holder and self.places.named(holder, subject.name)))
+        return FALSE
 
-    def gate(self, part: Part | None) -> str:
+    def gate(self, part: Part | None) -> Code:
         """The code for whether a part applies."""
         gate = part.gate if part else None
-        return self.symbols.variable(gate_key(gate)) if gate else "True"
+        return self.symbols.variable(gate_key(gate)) if gate else TRUE
 
-    def _is_kind(self, term: terms.IsKind, scope: Scope) -> str:
+    def _is_kind(self, term: terms.IsKind, scope: Scope) -> Code:
         part = self.places.part(term.part, scope)
-        return repr(bool(part and part.is_a(term.kinds)))
+        return literal(bool(part and part.is_a(term.kinds)))
 
-    def _same_part(self, term: terms.SamePart, scope: Scope) -> str:
+    def _same_part(self, term: terms.SamePart, scope: Scope) -> Code:
         left = self.places.part(term.left, scope)
-        return repr(left is not None and left is self.places.part(term.right, scope))
+        return literal(left is not None and left is self.places.part(term.right, scope))
 
-    def _phrase(self, term: terms.Phrase, scope: Scope) -> str:
+    def _phrase(self, term: terms.Phrase, scope: Scope) -> Code:
         holes = []
         for hole in term.holes:
             part = self.places.part(hole.part, scope) if isinstance(hole, terms.Read) else None
-            member = (
-                part.kind.members.get(hole.name) if part and isinstance(hole, terms.Read) else None
-            )
+            member = self.places.member(part, hole.name) if isinstance(hole, terms.Read) else None
             holes.append(
                 Hole(member.type, part.key(member.name)) if part and member else Hole(hole.type)
             )
         wording = self.symbols.constant(Wording(term.pieces, tuple(holes)))
         return self._call("phrase", term.holes, scope, wording)
 
-    def _total(self, term: terms.Total, scope: Scope) -> str:
-        codes: list[str] = []
+    def _total(self, term: terms.Total, scope: Scope) -> Code:
+        codes: list[Code] = []
         for item in term.items:
             if isinstance(item, terms.Each):
                 codes += [code for _, code in self.each(item, scope, term.function)]
             elif item.type.sort == "part":
                 part = self.places.part(item, scope)
-                codes += [_if(self.gate(part), "True")] if part else []
+                codes += [only_if(self.gate(part), TRUE)] if part else []
             else:
                 codes.append(self.code(item, scope))
         is_plain = not any(isinstance(item, terms.Each) for item in term.items)
         if is_plain and len(codes) == 2 and term.function in _PAIRS:
-            return f"{_PAIRS[term.function]}({codes[0]}, {codes[1]})"
+            return call(_PAIRS[term.function], *codes)
         if not codes and term.function in ("sum", "count", "any"):
-            return "False" if term.function == "any" else "0.0"
-        return f"{_TOTALS.get(term.function, term.function)}({', '.join(codes)})"
+            return FALSE if term.function == "any" else literal(0.0)
+        return call(_TOTALS.get(term.function, term.function), *codes)
 
-    def each(self, term: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, str]]:
+    def each(self, term: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, Code]]:
         """The code for each item of a total. It gives ABSENT where the item is to be skipped."""
         found = []
         items = self.places.items(term.series, scope)
@@ -298,30 +295,22 @@ class Emitter:
         for item in items:
             inner = scope.with_variable(term.variable, item)
             try:
-                test = self.code(term.condition, inner) if term.condition else "True"
-                if test != "False":
-                    code = _if(test, self._item(term.body, inner, function))
+                test = self.code(term.condition, inner) if term.condition else TRUE
+                if test != FALSE:
+                    code = only_if(test, self._item(term.body, inner, function))
                     found.append(
-                        (inner, _if(self.gate(item), code) if isinstance(item, Part) else code)
+                        (inner, only_if(self.gate(item), code) if isinstance(item, Part) else code)
                     )
             except _Lacks as lack:
                 if lack.variable != term.variable:
                     raise
         return found
 
-    def _item(self, body: Term, scope: Scope, function: str) -> str:
+    def _item(self, body: Term, scope: Scope, function: str) -> Code:
         if body.type.sort == "part":
-            return "True" if self.places.part(body, scope) else self._not_there(body, scope, "")
+            return TRUE if self.places.part(body, scope) else self._not_there(body, scope, "")
         if function == "join" and isinstance(body, terms.Variable):
             return self.symbols.constant(spoken(scope.variables[body.name].name))
         if isinstance(body, terms.Read) and body.part is not None:
             return self._read(body, scope, may_be_absent=True)
         return self.code(body, scope)
-
-
-def _if(test: str, code: str) -> str:
-    return code if test == "True" else f"({code} if {test} else ABSENT)"
-
-
-def _quoted(key: str) -> str:
-    return f'"{key}"'

@@ -17,7 +17,7 @@ from wainwright.rules.checking.whole_book import limit
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Setting
 from wainwright.rules.sources.names import a, find, listing, nearest, suggest
-from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal
+from wainwright.rules.sources.problems import FileNote, InputError, Problem, collecting, refusal
 from wainwright.units.unit import Unit
 
 
@@ -44,7 +44,7 @@ def missing_input(part: Part, spec: InputSpec) -> InputError:
     unit = spec.type.unit.text
     examples = {"yes/no": "true", "number": f'"1 {unit}"' if unit else "1"}
     example = f'"{spec.choices[0]}"' if spec.choices else examples.get(spec.type.sort, '"..."')
-    fix = f"add a line such as {spec.name} = {example}"
+    fix: str = FileNote(f"add a line such as {spec.name} = {example}")
     if spec.type.sort == "part":
         fix = f"add a [{part.key(spec.name)}], or the path of a part"
     choices = f"the choices are {listing(spec.choices)}" if spec.choices else ""

@@ -17,8 +17,8 @@ def _gate(part: Part) -> str:
     return gate_key(part.gate) if part.gate else ""
 
 
-def sections(graph: Graph) -> list[SectionLayout]:
-    """Adds the bundles for the cells of tables to the graph."""
+def sections(graph: Graph, used: dict[str, Bundle]) -> list[SectionLayout]:
+    """Adds the bundles for the cells of tables to `used`."""
     parts = list(graph.top.walk(into_roots=False))
     lines: dict[str, list[Line]] = {}
     for part in parts:
@@ -28,7 +28,7 @@ def sections(graph: Graph) -> list[SectionLayout]:
     laid_out = []
     for section in sorted(graph.book.sections.values(), key=lambda s: (s.order, s.name)):
         kinds = frozenset([section.rows.name] if section.rows else [])
-        rows = [_row(graph, section, part) for part in parts if part.is_a(kinds)]
+        rows = [_row(graph, section, part, used) for part in parts if part.is_a(kinds)]
         own = lines.get(section.name, [])
         if section.title and (own or rows):
             laid_out.append(
@@ -54,7 +54,7 @@ def _place_on_sheet(graph: Graph, member: Member) -> tuple[int, int]:
     return kind.depth, written.index(entry) if entry in written else len(written)
 
 
-def _row(graph: Graph, section: Section, part: Part) -> RowLayout:
+def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) -> RowLayout:
     prefix = f"sheet.{section.name}"
 
     def fill(binder: Binder) -> None:
@@ -64,8 +64,10 @@ def _row(graph: Graph, section: Section, part: Part) -> RowLayout:
             binder.display(f"{prefix}.{name}", formula, SECTION_TYPES[name])
 
     key = f"{part.path}:{prefix}"
-    bundle: Bundle = graph.bundle(key, part, (section, _gate(part)), fill)
-    graph.bundles[key] = bundle
+    bundle = graph.rows.get(key)
+    if not bundle or bundle.basis != (section, part.kind.lineage):
+        fill(Binder(graph.emitter, part, bundle := Bundle((section, part.kind.lineage))))
+    graph.rows[key] = used[key] = bundle
     where, across, cell, boxes, box_sets = (
         bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES
     )

@@ -7,8 +7,10 @@ from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.emitter import Site, unnarrowed_key
 from wainwright.engine.binding.inputs import accepted, input_spec, missing_input
 from wainwright.engine.binding.parts import Literal, Worked
+from wainwright.engine.binding.writing import call, literal, only_if
 from wainwright.engine.results.literals import InputSpec, read_literal
 from wainwright.engine.results.slots import Parameter, Slot
+from wainwright.engine.running.code import FALSE, NOTHING, Code
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
@@ -18,8 +20,8 @@ from wainwright.rules.sources.problems import refusal
 _NO_LIMIT = 5e307
 
 
-def bind_member(binder: Binder, member: Member, gate: str) -> None:
-    """`gate` is the code for whether the member's part applies."""
+def bind_member(binder: Binder, member: Member, gate: Code) -> None:
+    """`gate` is whether the member's part applies."""
     key = binder.part.key(member.name)
     role = "value" if member.sort == "part" else member.sort
     slot = Slot(key, role, member.type, headline=bool(member.keys.get("headline")))
@@ -76,7 +78,7 @@ class _Stages:
             else value
         )
 
-    def bind(self, slot: Slot, gate: str) -> None:
+    def bind(self, slot: Slot, gate: Code) -> None:
         binder, member = self._binder, self._member
         slot = slot._replace(locations=tuple(map(self._location, range(self._top + 1))))
         if self._fixed is not None and self._input == self._top:
@@ -86,17 +88,16 @@ class _Stages:
         else:
             test = binder.test(gate, member.conditions, member.stages[-1].entry.address)
             slot = slot._replace(stands_for="" if slot.headline else self._repeated())
-            binder.add(slot, {self._top: "ABSENT"} if test == "False" else self._codes(test))
+            binder.add(slot, {self._top: NOTHING} if test == FALSE else self._codes(test))
 
-    def _codes(self, test: str) -> dict[int, str]:
-        codes: dict[int, str] = {}
+    def _codes(self, test: Code) -> dict[int, Code]:
+        codes: dict[int, Code] = {}
         for number in self._waiting:  # it grows as formulas read earlier ones
             if number not in codes:
                 codes[number] = (
                     self._input_code(number) if number == self._input else self._code(number)
                 )
-        if test != "True":
-            codes[self._top] = f"({codes[self._top]} if {test} else ABSENT)"
+        codes[self._top] = only_if(test, codes[self._top])
         self._binder.bundle.ignores_input = bool(self._given) and self._input not in codes
         return codes
 
@@ -120,16 +121,16 @@ class _Stages:
                 return self._binder.part.key(name)
         return ""
 
-    def _parameter(self, slot: Slot) -> str:
+    def _parameter(self, slot: Slot) -> Code:
         binder = self._binder
         if self._member.name not in binder.part.pins:
             binder.bundle.parameter = Parameter(slot.key, input_spec(binder.book, self._member))
         return binder.add_parameter(slot, self._fixed)
 
-    def _code(self, number: int) -> str:
-        def earlier(word: str) -> str:
+    def _code(self, number: int) -> Code:
+        def earlier(word: str) -> Code:
             self._waiting.append(self._member.earlier_stage(word, number))
-            return f"t{self._waiting[-1]}"
+            return Code(f"t{self._waiting[-1]}")
 
         stage, at = self._member.stages[number], self._location(number)
         checked = self._binder.book.check_stage(self._member, number)
@@ -139,7 +140,7 @@ class _Stages:
         site = Site(stage.entry.address, at, stage.entry.origin.note, earlier, input_path)
         return self._binder.code(checked, site)
 
-    def _input_code(self, number: int) -> str:
+    def _input_code(self, number: int) -> Code:
         binder, member = self._binder, self._member
         if self._fixed is ABSENT:
             return binder.emitter.missing(f'uses "{self._key}", which is not given')
@@ -157,4 +158,4 @@ class _Stages:
             return code
         cause = binder.emitter.symbols.constant(f"must be {spec.bounds()}")
         least, most = max(spec.least, -_NO_LIMIT), min(spec.most, _NO_LIMIT)
-        return f"within({code}, {least!r}, {most!r}, {spec.type.whole}, {cause})"
+        return call("within", code, *map(literal, (least, most, spec.type.whole)), cause)

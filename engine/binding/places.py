@@ -12,7 +12,7 @@ from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.sources.names import a, normalized
+from wainwright.rules.sources.names import a, normalized, qualified
 from wainwright.rules.sources.problems import Problem, refusal
 
 
@@ -31,18 +31,86 @@ class Scope(NamedTuple):
         return Scope(self.part, {**self.variables, name: value})
 
 
+class Shape(NamedTuple):
+    """A fact: all that can be told of a part, other than by its members."""
+
+    path: str
+
+
+class Said(NamedTuple):
+    """A fact: whether the design gives, or pins, a member."""
+
+    path: str
+    name: str
+    is_pin: bool
+
+
+class Search(NamedTuple):
+    """A fact: which parts are found from a holder, and the shape of each."""
+
+    holder: str
+    reach: str
+    name: str
+    kinds: frozenset[str] = frozenset()
+
+
 class Places:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.adders: set[str] = set()  # of what the design's own formulas name
         self.readings: list[Problem] = []  # of the design's own figures, where they are in doubt
         self.tables_gone_over: set[str] = set()
-        self._series: dict[Any, list[Part]] = {}
+        self._series: dict[Search, list[Part]] = {}
         self._linking: list[tuple[Part, str]] = []
+        # Each fact about the tree that an answer rests on is added to this.
+        self.consulted: set[object] = set()
+        self._shapes: dict[str, object] = {}
+        self._ways: list[object] = []
+        self._said: set[Said] = set()
+        self._answers: dict[Search, list[str]] = {}
+
+    def survey(self, parts: list[Part], earlier: "Places | None") -> set[object]:
+        """The facts about the finished tree that were otherwise in an earlier one."""
+        self._shapes = {part.path: _shape(part) for part in parts}
+        self._ways = [_ways_from(part) for part in parts]
+        self._said = {Said(p.path, name, False) for p in parts for name in p.given}
+        self._said |= {Said(p.path, name, True) for p in parts for name in p.pins}
+        if earlier is None:
+            return set()
+        changed: set[object] = {*(self._said ^ earlier._said)}
+        moved = {path for path, _ in self._shapes.items() ^ earlier._shapes.items()}
+        if not moved and self._ways == earlier._ways:
+            self._answers = earlier._answers | self._answers
+            return changed
+        holders = {part.path: part for part in parts}
+        for search, was in earlier._answers.items():
+            holder = holders.get(search.holder)
+            if (
+                not holder
+                or was != [each.path for each in self._found(holder, search)]
+                or moved.intersection(was)
+            ):
+                changed.add(search)
+        return changed | set(map(Shape, moved))
+
+    def member(self, part: Part | None, name: str) -> Member | None:
+        if part is None:
+            return None
+        self.consulted.add(qualified(part.kind.name, name))
+        return part.kind.members.get(name)
+
+    def is_given(self, part: Part, name: str) -> bool:
+        self.consulted.add(Said(part.path, name, False))
+        return name in part.given
+
+    def is_pinned(self, part: Part, name: str) -> bool:
+        self.consulted.add(Said(part.path, name, True))
+        return name in part.pins
 
     def forget(self) -> None:
         """Call when parts have been added."""
         self._series.clear()
+        self._answers.clear()
 
     def check_in(
         self, part: Part, formula: Formula, wanted: Type | None, subject: Member | str = ""
@@ -53,8 +121,8 @@ class Places:
 
         checked = check_formula(self.book, formula, placed(part), wanted, subject)
         self.adders |= checked.adders
-        self.readings += checked.readings
-        return checked._replace(uses=checked.uses | {terms.STRUCTURE})
+        self.readings += [each._replace(location=formula.location) for each in checked.readings]
+        return checked
 
     def worked(self, part: Part, member: Member, given: Worked) -> tuple[Checked, Scope]:
         wanted = member.stages[member.input_stage or 0].type
@@ -70,29 +138,57 @@ class Places:
 
     def part(self, term: Term | None, scope: Scope) -> Part | None:
         """The part that `term` leads to, or None if this design has none there."""
-        if term is None:
-            return scope.part
         if isinstance(term, terms.Variable):
-            found = scope.variables[term.name]
-            return found if isinstance(found, Part) else None
-        if not isinstance(term, terms.Step):
-            return None
+            item = scope.variables[term.name]
+            return item if isinstance(item, Part) else None
+        found = self._stepped_to(term, scope) if isinstance(term, terms.Step) else None
+        if found := scope.part if term is None else found:
+            self.consulted.add(Shape(found.path))
+        return found
+
+    def _stepped_to(self, term: terms.Step, scope: Scope) -> Part | None:
         if term.way == "item" and isinstance(term.start, terms.Step):
             holder = self.part(term.start.start, scope)
-            listed = holder.lists.get(term.start.name, []) if holder else []
+            listed = self._search(holder, "list", term.start.name) if holder else []
             return next((item for item in listed if item.name == term.name), None)
         start = self.part(term.start, scope)
         if start is None or term.way == "self":
             return start
         if term.way == "child":
-            named = self.named(start, term.name)
-            return named[0] if len(named) == 1 else start.children.get(term.name)
+            return next(iter(self._search(start, "child", term.name)), None)
         return start.parent if term.way == "parent" else start.root
 
+    def _search(
+        self, holder: Part, reach: str, name: str, kinds: frozenset[str] = frozenset()
+    ) -> list[Part]:
+        search = Search(holder.path, reach, name, kinds)
+        self.consulted.add(search)
+        return self._found(holder, search)
+
+    def _found(self, holder: Part, search: Search) -> list[Part]:
+        if search not in self._series:
+            _, reach, name, kinds = search
+            if reach in ("named", "child"):
+                found = self._named(holder, name)
+                if reach == "child" and len(found) != 1:
+                    found = [holder.children[name]] if name in holder.children else []
+            elif reach == "list":
+                found = holder.lists.get(name, [])
+            elif kinds:
+                found = self._found(holder, Search(holder.path, reach, name))
+            else:
+                found = holder.held if reach == "parts" else list(holder.walk(False))[1:]
+            self._series[search] = [part for part in found if not kinds or part.is_a(kinds)]
+            self._answers[search] = [part.path for part in self._series[search]]
+        return self._series[search]
+
     def named(self, holder: Part, name: str) -> list[Part]:
+        return self._search(holder, "named", name)
+
+    def _named(self, holder: Part, name: str) -> list[Part]:
         """The declared part so named; or else the children of that kind; or of that name."""
         member = holder.kind.members.get(name)
-        if member and member.sort == "input" and name not in holder.children:
+        if member and member.sort == "input" and member.type.kinds and name not in holder.children:
             linked = self.link(holder, member)
             return [linked] if linked else []
         if not member and (of_kind := [part for part in holder.held if name in part.kind.lineage]):
@@ -134,18 +230,7 @@ class Places:
     def parts(self, series: terms.Parts, scope: Scope) -> list[Part]:
         """In the order of the design."""
         holder = self.part(series.holder, scope)
-        if holder is None:
-            return []
-        key = (holder, series.reach, series.name, series.kinds)
-        if key not in self._series:
-            if series.reach == "named":
-                found = self.named(holder, series.name)
-            else:
-                found = holder.held if series.reach == "parts" else list(holder.walk(False))[1:]
-            self._series[key] = [
-                part for part in found if not series.kinds or part.is_a(series.kinds)
-            ]
-        return self._series[key]
+        return self._search(holder, series.reach, series.name, series.kinds) if holder else []
 
     def items(
         self, series: Term, scope: Scope, in_written_order: bool = False
@@ -164,6 +249,17 @@ class Places:
                 Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()
             ]
         return found if in_written_order else sorted(found, key=_order)
+
+
+def _shape(part: Part) -> object:
+    above = [each and each.path for each in (part.parent, part.gate, part.root)]
+    return part.kind.lineage, part.kind.label, part.label, part.position, *above
+
+
+def _ways_from(part: Part) -> object:
+    """All that a search from a part depends on, besides the shapes of those that it finds."""
+    links = {name: linked and linked.path for name, linked in part.links.items()}
+    return part.path, part.kind.members.keys(), links
 
 
 def _order(item: Part | Item) -> Any:

@@ -2,13 +2,19 @@
 
 from typing import Any
 
+from wainwright.engine.binding.writing import literal
+from wainwright.engine.running.code import Code
+from wainwright.engine.running.program import RUNTIME
+
 
 class Symbols:
     def __init__(self) -> None:
         self.keys: list[str] = []
         self.constants: dict[str, Any] = {}
         self._numbers: dict[str, int] = {}
-        self._constant_names: dict[object, str] = {}
+        self.scope = dict(RUNTIME)  # all that code can name, but for nodes
+        self._variables: dict[str, Code] = {}
+        self._codes: dict[object, Code] = {}
 
     def number(self, key: str) -> int:
         """Of the node with this key."""
@@ -17,13 +23,17 @@ class Symbols:
             self.keys.append(key)
         return self._numbers[key]
 
-    def variable(self, key: str) -> str:
-        return f"v{self.number(key)}"
+    def variable(self, key: str) -> Code:
+        if key not in self._variables:
+            number = self.number(key)
+            self._variables[key] = Code(f"v{number}", frozenset([number]))
+        return self._variables[key]
 
-    def constant(self, value: object) -> str:
+    def constant(self, value: object) -> Code:
         if isinstance(value, bool | float):
-            return repr(value)
-        if value not in self._constant_names:
-            name = self._constant_names[value] = f"k{len(self.constants)}"
-            self.constants[name] = value
-        return self._constant_names[value]
+            return literal(value)
+        if value not in self._codes:
+            name = f"k{len(self.constants)}"
+            self._codes[value] = Code(name)
+            self.constants[name] = self.scope[name] = value
+        return self._codes[value]

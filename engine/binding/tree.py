@@ -97,7 +97,7 @@ class _Grower:
         part.note = plan.note
         self.inputs.read(part, plan)
         plans = dict(plan.parts)
-        for member in part.kind.members.values():
+        for member in part.kind.parts:
             if member.sort == "part" and "over" in member.keys:
                 rows = plans.get(key := find(member.name, plans) or "")
                 if isinstance(rows, PartPlan) and _only_names_rows(rows):

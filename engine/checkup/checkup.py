@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from wainwright.engine.checkup.examples import run_example
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.graphs import checked_rulebook, warnings_of
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.review import advice
+from wainwright.rules.review.verdicts import checked_rulebook, warnings_of
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import SAMPLES, Files, toml_files

@@ -6,7 +6,6 @@ from typing import Any
 
 from wainwright.engine.binding.compiling import compile_graph
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.loading.graphs import checked_rulebook
 from wainwright.engine.results.literals import InputSpec, read_literal
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import ABSENT, Gap, Unknown
@@ -15,6 +14,7 @@ from wainwright.rules.definitions.designs import Design
 from wainwright.rules.definitions.records import Mention, Setting, formula_text
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import design_in_place, read_design
+from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self
 
-from wainwright.engine.caching import store
+from wainwright.engine.caching import designs as cache
 from wainwright.engine.loading.request import Request, typed_settings
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.literals import read_literal
@@ -33,18 +33,16 @@ class Evaluator:
         self._variants: dict[frozenset[str], Evaluator] = {}
 
     @classmethod
-    def bound(
-        cls, request: Request, files: Files, earlier: "Graph | None" = None, use_cache: bool = False
-    ) -> Self:
+    def bound(cls, request: Request, files: Files, earlier: "Graph | None" = None) -> Self:
         """Bound afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
         from wainwright.engine.loading.graphs import open_graph
 
-        return cls._of_graph(request, files, open_graph(request, files, earlier, use_cache))
+        return cls._of_graph(request, files, open_graph(request, files, earlier))
 
     @classmethod
     def _of_graph(cls, request: Request, files: Files, graph: "Graph") -> Self:
         from wainwright.engine.binding.compiling import compile_graph
-        from wainwright.engine.loading.graphs import warnings_of
+        from wainwright.rules.review.verdicts import warnings_of
 
         compiled = compile_graph(graph)
         compiled.notices.extend(warnings_of(graph.book))
@@ -54,14 +52,14 @@ class Evaluator:
     def cached(cls, request: Request) -> Self:
         """From the cache if it can be, and quick to run."""
         files = Files()
-        if compiled := store.recall(request.fingerprint(), files):
+        if compiled := cache.recall(request.fingerprint(), files):
             return cls(request, compiled, files)
         with _collector_paused():
-            model = cls.bound(request, Files(), use_cache=True)
+            model = cls.bound(request, Files())
             model.compiled.program.fuse()
             for unit in {slot.type.unit for slot in model.compiled.slots}:
                 in_metric(unit)  # measured now, so that the cache has it
-            store.keep(request.fingerprint(), model.files, model.compiled)
+            cache.keep(request.fingerprint(), model.files, model.compiled)
         return model
 
     @property
@@ -70,11 +68,19 @@ class Evaluator:
         if self._graph is None:
             from wainwright.engine.loading.graphs import open_graph
 
-            self._graph = open_graph(self.request, self.files, use_cache=True)
+            self._graph = open_graph(self.request, self.files)
         return self._graph
+
+    def result(self) -> Result:
+        """Of a model that was `bound`, with any failures left in it."""
+        from wainwright.engine.binding.compiling import result_of
+
+        return result_of(self.graph, self.compiled)
 
     def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
         """The design's figures, with any inputs changed. Raises InputError."""
+        if self._graph and not changes and not self.compiled.program.is_fused:
+            return _complete(self.result())
         values = self.compiled.program.start.copy()
         for path, value in changes.items() if changes else ():
             parameter = self.compiled.parameters.get(path)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from wainwright.engine.loading.graphs import checked_rulebook
 from wainwright.engine.loading.request import RulesWanted, typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files

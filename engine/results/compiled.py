@@ -29,6 +29,10 @@ class Compiled(NamedTuple):
     def slot(self, key: str) -> Slot:
         return self.slots[self.positions[key]]
 
+    def number(self, key: str) -> int:
+        """Of its node."""
+        return self.program.numbers[self.positions[key]]
+
     def source_path(self, key: str) -> str:
         """The path to audit for a figure on the sheet; empty if it has none."""
         return "" if not key or ":" in key else self.slot(key).stands_for or key

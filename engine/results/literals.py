@@ -110,10 +110,10 @@ def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
     figure = typed and _converted(spec, typed)
     if not isinstance(figure, Figure):
         return None
-    if figure.unit is PLAIN and wanted.text and (figure.number or wanted.offset or eaten):
+    if figure.unit == PLAIN and wanted.text and (figure.number or wanted.offset or eaten):
         fix = eaten or f'write it as in "{_example(figure.number, wanted)}"'
         raise refusal(f'"{spec.name}" needs a unit', location, fix)
-    if figure.unit is not PLAIN and figure.unit.dimension != wanted.dimension:
+    if figure.unit != PLAIN and figure.unit.dimension != wanted.dimension:
         raise InputError(_wrong_unit(spec, figure, location))
     if not spec.allows(figure.base):
         raise refusal(f'"{spec.name}" must be {spec.bounds()}', location)

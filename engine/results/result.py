@@ -3,7 +3,7 @@
 import functools
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.results.compiled import Compiled
@@ -58,11 +58,14 @@ class Result(Mapping[str, Any]):
     What does not apply to the design is not in it.
     """
 
-    def __init__(self, compiled: Compiled, values: list[Any] | None = None) -> None:
-        """`values` are those to start from, if they are not the design's own."""
+    def __init__(
+        self, compiled: Compiled, values: list[Any] | None = None, is_run: bool = False
+    ) -> None:
+        """`values` are those to start from; or if `is_run`, the outcome."""
         self.compiled = compiled
         self.values_in_order: list[Any] = values or compiled.program.start.copy()
-        compiled.program.run(self.values_in_order)
+        if not is_run:
+            compiled.program.run(self.values_in_order)
         self._has_display = False
 
     def __getitem__(self, path: str) -> Any:
@@ -74,6 +77,9 @@ class Result(Mapping[str, Any]):
         from wainwright.units.registry import quantity
 
         return quantity(value, unit)
+
+    def __contains__(self, path: object) -> bool:
+        return isinstance(path, str) and self.comparable(path) is not ABSENT
 
     def __iter__(self) -> Iterator[str]:
         return (path for path in self.compiled.paths() if self.raw(path) is not ABSENT)
@@ -94,12 +100,12 @@ class Result(Mapping[str, Any]):
 
     def comparable(self, path: str) -> Any:
         """For a path from any variant: ABSENT if this lacks it, and a Failure with its message."""
-        value = self.raw(path) if path in self.compiled.positions else ABSENT
-        if isinstance(value, Failure):
-            return Failure(self.problem(value).message, 0, 0)
-        if isinstance(value, float) and not math.isfinite(value):
-            return Failure(f'"{path}" {TOO_LARGE}', 0, 0)
-        return value
+        return comparable(
+            self.raw(path) if path in self.compiled.positions else ABSENT, path, self._slot
+        )
+
+    def _slot(self, number: int) -> Slot:
+        return self.compiled.slots[self.compiled.program.numbers.index(number)]
 
     def headlines(self) -> list[str]:
         """Those that apply to the design as it stands."""
@@ -181,18 +187,28 @@ class Result(Mapping[str, Any]):
         return [self.problem(failure) for failure in found.values()]
 
     def problem(self, failure: Failure) -> Problem:
-        slot = self.compiled.slots[self.compiled.program.numbers.index(failure.node)]
-        path, _, own = slot.key.partition(":")
-        name = f'whether "{path}" applies' if own == "applies" else f'"{path}"' if path else "this"
-        at, notes = slot.locations[failure.stage], failure.notes
-        part = path.rpartition(".")[0]
-        written = self.compiled.part_locations.get(part)
+        slot = self._slot(failure.node)
+        message, at = _message(failure, slot), slot.locations[failure.stage]
+        written = self.compiled.part_locations.get(slot.key.partition(":")[0].rpartition(".")[0])
         if isinstance(failure, Missing) and written and at.source.path.startswith(SHIPPED):
             # The design lacks something, and the design is what its user can mend.
-            return Problem(
-                f"{name} {failure.cause}", written, (*notes, f"the rule is at {at}"), on_key=True
-            )
-        return Problem(f"{name} {failure.cause}", at, notes)
+            return Problem(message, written, (*failure.notes, f"the rule is at {at}"), on_key=True)
+        return Problem(message, at, failure.notes)
+
+
+def _message(failure: Failure, slot: Slot) -> str:
+    path, _, own = slot.key.partition(":")
+    name = f'whether "{path}" applies' if own == "applies" else f'"{path}"' if path else "this"
+    return f"{name} {failure.cause}"
+
+
+def comparable(value: Any, path: str, slot_of: Callable[[int], Slot]) -> Any:
+    """A value that can outlive its design: a Failure has its whole message for a cause."""
+    if isinstance(value, Failure):
+        return Failure(_message(value, slot_of(value.node)), 0, 0)
+    if isinstance(value, float) and not math.isfinite(value):
+        return Failure(f'"{path}" {TOO_LARGE}', 0, 0)
+    return value
 
 
 def binding_rules(compiled: Compiled) -> list[CheckSlot]:

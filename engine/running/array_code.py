@@ -4,6 +4,7 @@ import ast
 import functools
 from types import CodeType
 
+from wainwright.engine.running.code import BRANCHES
 from wainwright.engine.running.program import Step
 
 _NO_ARGUMENTS = ast.arguments(posonlyargs=[], args=[], kwonlyargs=[], kw_defaults=[], defaults=[])
@@ -43,7 +44,7 @@ class _ForArrays(ast.NodeTransformer):
 def array_code(step: Step, is_read: bool) -> CodeType:
     """`is_read` is false for a text whose wording nothing depends on."""
     source = "\n".join(step.lines())
-    if is_read and not any(word in source for word in (" if ", " and ", " or ", "not ")):
+    if is_read and not any(each.traits & BRANCHES for each in step.assignments):
         return compile(source, "<rules>", "exec")
     tree = ast.fix_missing_locations(_ForArrays(is_read).visit(ast.parse(source)))
     return compile(tree, "<rules>", "exec")

@@ -11,6 +11,8 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from wainwright.engine.running import functions, gaps, lookup, loops
+from wainwright.engine.running.code import MAY_FAIL
+from wainwright.rules.sources import keeping
 
 RUNTIME: dict[str, Any] = {
     **{
@@ -41,11 +43,12 @@ class Assignment(NamedTuple):
     number: int
     stages: tuple[tuple[int, str], ...]
     reads: frozenset[int]
+    traits: int  # of all its code
 
     def lines(self, target: str) -> Iterator[str]:
         for stage, code in self.stages:
             name = target if stage == self.stages[-1][0] else f"t{stage}"
-            if code.replace(".", "").isalnum():
+            if not self.traits & MAY_FAIL:
                 yield f"{name} = {code}"
             else:
                 yield f"try: {name} = {code}"
@@ -69,10 +72,25 @@ class Step(NamedTuple):
             f"{old}= settle(one_round, {self.loop})",
         ]
 
+    def run(self, namespace: dict[str, Any]) -> None:
+        """By itself, on values that are named as in its code."""
+        if self.loop:
+            exec(_compiled("\n".join(self.lines()), "exec"), namespace)
+            return
+        number, stages, _, _ = self.assignments[0]
+        for stage, code in stages:
+            try:
+                value = eval(_compiled(code, "eval"), namespace)
+            except gaps.TROUBLE:
+                value = gaps.caught(number, stage)
+            namespace[f"t{stage}"] = value
+        namespace[f"v{number}"] = value
+
 
 @functools.lru_cache(maxsize=50_000)
-def _compiled_alone(step: Step) -> CodeType:
-    return compile("\n".join(step.lines()), "<rules>", "exec")
+def _compiled(source: str, mode: str) -> CodeType:
+    found: CodeType = compile(source, "<rules>", mode)
+    return found
 
 
 class Program:
@@ -95,29 +113,30 @@ class Program:
         self.numbers += [each.number for step in (*figures, *display) for each in step.assignments]
         self.start = [*parameters.values(), *[None] * (len(self.numbers) - len(parameters))]
         self.figure_count = len(self.numbers) - len(display)
-        self._fused: tuple[bytes, bytes] | None = None
+        self._fused: list[list[bytes]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_functions"}
 
+    @property
+    def is_fused(self) -> bool:
+        return self._fused is not None
+
     def fuse(self) -> None:
         positions = {number: position for position, number in enumerate(self.numbers)}
-        figures, display = (
-            marshal.dumps(
-                [
-                    _function(steps[at : at + _STEPS_A_FUNCTION], positions)
-                    for at in range(0, len(steps), _STEPS_A_FUNCTION)
-                ]
-            )
+        self._fused = [
+            [
+                _function(steps[at : at + _STEPS_A_FUNCTION], positions)
+                for at in range(0, len(steps), _STEPS_A_FUNCTION)
+            ]
             for steps in self.steps
-        )
-        self._fused = figures, display
+        ]
 
     @functools.cached_property
     def _functions(self) -> list[list[Callable[[list[Any]], None]]]:
         namespace = {**RUNTIME, **self.constants}
         return [
-            [FunctionType(code, namespace) for code in marshal.loads(half)]
+            [FunctionType(marshal.loads(code), namespace) for code in half]
             for half in self._fused or ()
         ]
 
@@ -134,11 +153,14 @@ class Program:
             return
         namespace = self.namespace(values)
         for step in self.steps[display]:
-            exec(_compiled_alone(step), namespace)
-        values[:] = [namespace[f"v{number}"] for number in self.numbers]
+            step.run(namespace)
+        values[:] = self.values_in(namespace)
+
+    def values_in(self, namespace: Mapping[str, Any]) -> list[Any]:
+        return [namespace.get(f"v{number}") for number in self.numbers]
 
 
-def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> CodeType:
+def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> bytes:
     assignments = [each for step in steps for each in step.assignments]
     own = [each.number for each in assignments]
     outside = frozenset().union(*(each.reads for each in assignments)).difference(own)
@@ -146,6 +168,17 @@ def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> CodeType:
     lines = [f"v{number} = values[{positions[number]}]" for number in sorted(outside)]
     lines += [line for step in steps for line in step.lines()]
     lines.append(f"values[{first}:{first + len(own)}] = {''.join(f'v{n},' for n in own)}")
-    module = compile("def run(values):\n " + "\n ".join(lines), "<rules>", "exec")
-    code = next(each for each in module.co_consts if isinstance(each, CodeType))
-    return code.replace(co_stacksize=code.co_stacksize + _OWN_STACK) if len(own) > _SMALL else code
+    source = "def run(values):\n " + "\n ".join(lines)
+    if len(own) <= _SMALL:
+        return marshal.dumps(_only_function(source))
+
+    def roomy() -> bytes:
+        code = _only_function(source)
+        return marshal.dumps(code.replace(co_stacksize=code.co_stacksize + _OWN_STACK))
+
+    return keeping.kept(source, roomy)  # an edit to a figure leaves the source as it was
+
+
+def _only_function(source: str) -> CodeType:
+    constants = compile(source, "<rules>", "exec").co_consts
+    return next(each for each in constants if isinstance(each, CodeType))

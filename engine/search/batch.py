@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 from collections.abc import Iterable, Mapping
 from types import CodeType
 from typing import Any, NamedTuple
@@ -14,12 +13,12 @@ from wainwright.engine.results.result import Result, binding_rules
 from wainwright.engine.running.array_code import array_code
 from wainwright.engine.running.array_loops import settle_arrays
 from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Irregular, Split, is_array
+from wainwright.engine.running.code import READS_TEXT
 from wainwright.engine.running.gaps import ABSENT, Failure, Gap
 from wainwright.engine.running.phrases import Phrase
 
 FINE, UNKNOWN, NOT_APPLICABLE, FAILED = range(4)
 _NOT_WORTH_AN_ARRAY = 4
-_READS_TEXT = re.compile(r"same\(|look_up\(|has_entry\(|earliest\(")
 
 
 class Column(NamedTuple):
@@ -67,13 +66,13 @@ class Batch:
     def _planned(self) -> list[_Move]:
         compiled = self._compiled
         slots = dict(zip(compiled.program.numbers, compiled.slots, strict=True))
-        moving = {int(self._names[key][1:]) for key in self._arrays}
+        moving = {compiled.number(key) for key in self._arrays}
         steps = []
         for step in compiled.program.steps[0]:
             if any(not each.reads.isdisjoint(moving) for each in step.assignments):
                 moving.update(each.number for each in step.assignments)
                 steps.append(step)
-        alive = {int(name[1:]) for name in self._names.values()}
+        alive = set(map(compiled.number, self._names))
         read = set(alive)
         moves = []
         for step in reversed(steps):
@@ -83,7 +82,7 @@ class Batch:
             is_read = (
                 bool(step.loop) or slots[first.number].type.sort != "text" or first.number in read
             )
-            if is_read or any(_READS_TEXT.search(code) for _, code in first.stages):
+            if is_read or first.traits & READS_TEXT:
                 read |= reads
             done = (reads.union(own) & moving) - alive
             alive |= reads

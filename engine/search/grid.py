@@ -84,7 +84,7 @@ def _with_unit(text: str, other: str) -> str:
         own, theirs = read_figure(text), read_figure(other)
     except UnitError:
         return text
-    return f"{text} {theirs.unit.text}" if own and theirs and own.unit is PLAIN else text
+    return f"{text} {theirs.unit.text}" if own and theirs and own.unit == PLAIN else text
 
 
 def read_range(spec: InputSpec, first: str, last: str, location: Location) -> tuple[float, float]:

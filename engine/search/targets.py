@@ -44,12 +44,10 @@ class Solution(NamedTuple):
         return written(self.figure, self.unit)
 
 
-def solve(request: Request, target: Target, files: Files, use_cache: bool = False) -> Solution:
+def solve(request: Request, target: Target, files: Files) -> Solution:
     at = Location.typed("--vary", target.vary)
     goal = read_goal(Formula(target.until, Location.typed("--until", target.until)))
-    model = Evaluator.bound(
-        request._replace(questions=tuple(goal.questions())), files, use_cache=use_cache
-    )
+    model = Evaluator.bound(request._replace(questions=tuple(goal.questions())), files)
     name, _, bounds = target.vary.partition("=")
     path = model.compiled.path_named(name.strip().strip("\"'"), at)
     spec = spec_of(model, path, at)

@@ -36,30 +36,24 @@ class Touch(NamedTuple):
     edit: Edit | None = None  # if it only gives that member another formula
 
 
-def apply_edits(draft: Draft, edits: tuple[Edit, ...], with_removals: bool = True) -> list[Touch]:
-    """Without `with_removals`, what is removed is still reported, but stays in the draft."""
+def apply_edits(draft: Draft, group: tuple[Edit, ...], with_removals: bool = True) -> list[Touch]:
+    """Edits of one sort, to one member, row or section.
+
+    Without `with_removals`, what is removed is still reported, but stays in the draft.
+    """
     touches: list[Touch] = []
-    for group in _by_target(edits):
-        first = group[0]
-        target = draft if with_removals or first.action != "remove" else draft.copy()
-        with collecting(draft.problems):
-            if first.words[0] == "sheet" and len(first.words) > 1:
-                touches.append(_edit_section(target, group))
-            elif (owner := draft.owner_named(first.words[0], first.location)) in draft.kinds:
-                touches.append(_edit_kind(target, owner, group))
-            else:
-                for edit in group:
-                    with collecting(draft.problems):
-                        touches += _edit_table(target, owner, edit)
+    first = group[0]
+    target = draft if with_removals or first.action != "remove" else draft.copy()
+    with collecting(draft.problems):
+        if first.words[0] == "sheet" and len(first.words) > 1:
+            touches.append(_edit_section(target, group))
+        elif (owner := draft.owner_named(first.words[0], first.location)) in draft.kinds:
+            touches.append(_edit_kind(target, owner, group))
+        else:
+            for edit in group:
+                with collecting(draft.problems):
+                    touches += _edit_table(target, owner, edit)
     return touches
-
-
-@functools.lru_cache(maxsize=10_000)
-def _by_target(edits: tuple[Edit, ...]) -> list[tuple[Edit, ...]]:
-    groups: dict[tuple[str, ...], list[Edit]] = {}
-    for edit in edits:
-        groups.setdefault((edit.action, *edit.words[:2]), []).append(edit)
-    return [tuple(group) for group in groups.values()]
 
 
 def _keys_given(group: tuple[Edit, ...]) -> tuple[dict[str, Any], Location]:

@@ -1,5 +1,6 @@
 """Which kinds could be where: below, above or inside which others."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
@@ -9,19 +10,26 @@ from wainwright.rules.assembly.members import Member
 Kinds: TypeAlias = frozenset[str]
 
 
+@functools.lru_cache(maxsize=64)
+def _answers_for(outlines: tuple[object, ...]) -> dict[tuple[str, Kinds], Kinds]:
+    """Most amendments move no kind, and so can share what has been worked out."""
+    return {}
+
+
 class Hierarchy:
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
         self._kinds = kinds
-        self._descendants: dict[str, set[str]] = {name: set() for name in kinds}
-        self._slots: dict[str, Kinds] = {}
-        for name, kind in kinds.items():
-            for ancestor in kind.lineage:
-                self._descendants[ancestor].add(name)
-            self._slots[name] = kind.holds.union(
-                *[member.type.kinds for member in kind.members.values() if member.type.kinds]
-            )
-        self._answers: dict[tuple[str, Kinds], Kinds] = {}
+        self._slots = {name: kind.slots for name, kind in kinds.items()}
+        self._answers = _answers_for(tuple(kind.outline for kind in kinds.values()))
         self._members: dict[tuple[str, Kinds], list[Member]] = {}
+
+    @functools.cached_property
+    def _descendants(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {name: set() for name in self._kinds}
+        for name, kind in self._kinds.items():
+            for ancestor in kind.lineage:
+                found[ancestor].add(name)
+        return found
 
     def _answer(self, question: str, kinds: Kinds, find: Callable[[], Iterable[str]]) -> Kinds:
         if (question, kinds) not in self._answers:

@@ -27,6 +27,13 @@ class Kind:
     histories: Mapping[str, tuple[Entry, ...]]  # without wraps, which each descendant takes once
     blocks: tuple[KindBlock, ...]
     depth: int
+    slots: frozenset[str]  # the kinds that it holds, or has as members
+    parts: tuple[Member, ...]  # the members that are parts, automatic or not
+
+    @property
+    def outline(self) -> tuple[object, ...]:
+        """All that decides where it can be, and what can be in it."""
+        return self.name, self.lineage, self.slots, self.root
 
     @property
     def origin(self) -> Origin:
@@ -37,11 +44,14 @@ class Kind:
         return self.blocks[0].location
 
 
-def complete_kinds(draft: Draft) -> dict[str, Kind]:
-    parents = {
-        name: _known(draft, [parent for block in kind.blocks for parent in block.extends])
-        for name, kind in draft.kinds.items()
-    }
+def complete_kinds(draft: Draft, ready: Mapping[str, Kind]) -> tuple[dict[str, Kind], set[str]]:
+    """All the draft's kinds, of which those in `ready` need no work; and which are faulty."""
+    faulty: set[str] = set()
+    parents = {}
+    for name, kind in draft.kinds.items():
+        mentions = [parent for block in kind.blocks for parent in block.extends]
+        parents[name] = _known(draft, mentions)
+        faulty |= {name for each in mentions if each.name not in draft.kinds}
     while True:
         try:
             order = list(TopologicalSorter(parents).static_order())
@@ -52,10 +62,13 @@ def complete_kinds(draft: Draft) -> dict[str, Kind]:
             at = draft.kinds[circle[0]].blocks[0].location.at("extends")
             draft.problems.append(Problem(message, at))
             parents[circle[0]] = []
+            faulty.update(circle)
     kinds: dict[str, Kind] = {}
     for name in order:
-        kinds[name] = _complete(draft, name, [kinds[parent] for parent in parents[name]])
-    return {name: kinds[name] for name in draft.kinds}
+        faults = len(draft.problems)
+        kinds[name] = ready.get(name) or _complete(draft, name, [kinds[p] for p in parents[name]])
+        faulty |= {name} if len(draft.problems) > faults else set()
+    return {name: kinds[name] for name in draft.kinds}, faulty
 
 
 def _known(draft: Draft, mentions: list[Mention]) -> list[str]:
@@ -89,7 +102,9 @@ def _complete(draft: Draft, name: str, parents: list[Kind]) -> Kind:
                 members[member] = folded
         except InputError as error:
             draft.problems += error.problems
-    holds = _known(draft, [held for block in own.blocks for held in block.holds])
+    held = frozenset(mention.name for block in own.blocks for mention in block.holds)
+    holds = held.union(*(parent.holds for parent in parents))
+    parts = tuple(member for member in members.values() if member.type.kinds)
     conditions = [condition for parent in parents for condition in parent.conditions]
     return Kind(
         name=name,
@@ -97,12 +112,14 @@ def _complete(draft: Draft, name: str, parents: list[Kind]) -> Kind:
         abstract=first.abstract,
         root=first.root or any(parent.root for parent in parents),
         lineage=lineage,
-        holds=frozenset(holds).union(*(parent.holds for parent in parents)),
+        holds=holds,
         conditions=tuple(dict.fromkeys([*conditions, *([first.when] if first.when else [])])),
         members=members,
         histories=histories,
         blocks=tuple(own.blocks),
         depth=depth,
+        slots=holds.union(*(member.type.kinds for member in parts)),
+        parts=parts,
     )
 
 

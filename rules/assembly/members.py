@@ -9,7 +9,7 @@ from wainwright.rules.definitions.catalogs import Entry, Sort
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
 from wainwright.rules.sources.names import a
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.problems import FileNote, refusal
 
 _FIGURES = ("input", "value")
 
@@ -32,16 +32,9 @@ class Member:
     entries: tuple[Entry, ...]
     keys: Mapping[str, Any]
     conditions: tuple[Formula, ...]  # all must hold for it to apply
-
-    @property
-    def input_stage(self) -> int | None:
-        """The stage that takes what a design gives, unless a descendant has made it a value."""
-        for number in reversed(range(len(self.stages))):
-            if self.stages[number].is_input:
-                return number
-            if self.stages[number].entry.action == "define":
-                break
-        return None
+    defaults: tuple[Formula, ...]
+    # The stage that takes what a design gives, unless a descendant has made it a value.
+    input_stage: int | None
 
     @property
     def is_optional(self) -> bool:
@@ -68,7 +61,7 @@ class Member:
             self.may_not_apply,
             self.is_optional,
             is_given,
-            self.keys.get("over"),
+            [series.text for series in self.keys.get("over", {}).values()],
         )
 
     def earlier_stage(self, word: str, number: int) -> int:
@@ -113,11 +106,31 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
             is_input = sort == "input" and entry.action != "wrap"
             stages.append(Stage(entry, entry.keys.get("body"), declared, is_input))
     conditions = (*guards, *(keys[key] for key in ("when", "narrowed") if key in keys))
-    return Member(entries[0].name, sort, stages[-1].type, tuple(stages), entries, keys, conditions)
+    defaults = tuple(stage.formula for stage in stages if stage.is_input and stage.formula)
+    return Member(
+        entries[0].name,
+        sort,
+        stages[-1].type,
+        tuple(stages),
+        entries,
+        keys,
+        conditions,
+        defaults,
+        _input_stage(stages),
+    )
+
+
+def _input_stage(stages: list[Stage]) -> int | None:
+    for number in reversed(range(len(stages))):
+        if stages[number].is_input:
+            return number
+        if stages[number].entry.action == "define":
+            break
+    return None
 
 
 def _declared(entry: Entry) -> str:
-    return f'"{entry.name}" is declared at {entry.location}'
+    return FileNote(f'"{entry.name}" is declared at {entry.location}')
 
 
 def _type(entry: Entry, sort: Sort, keys: Mapping[str, Any], stages: list[Stage]) -> Type:

@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Iterator
 
+from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Edit, Entry
 
 
-def sets_always_overridden(book: Rulebook) -> frozenset[Edit]:
+def sets_always_overridden(book: Assembly) -> frozenset[Edit]:
     """Those on a family whose every kind writes the member afresh."""
     found = set()
     for *_, entry, edit in itertools.chain(*book.touches.values()):
@@ -19,7 +19,7 @@ def sets_always_overridden(book: Rulebook) -> frozenset[Edit]:
     return frozenset(found)
 
 
-def members_under(book: Rulebook, family: str, name: str) -> Iterator[tuple[str, Member]]:
+def members_under(book: Assembly, family: str, name: str) -> Iterator[tuple[str, Member]]:
     """The member so named, in each kind of the family that a design can have."""
     for kind in map(
         book.kinds.__getitem__, sorted(book.hierarchy.descendants(frozenset([family])))

@@ -1,8 +1,8 @@
 """The check of one whole formula."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import functions, lookups, operators, paths, terms, totals
 from wainwright.rules.checking.context import Context, fits, mismatch
@@ -14,11 +14,9 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
 from wainwright.rules.sources.names import a, find, suggest
+from wainwright.rules.sources.problems import FileNote
 from wainwright.units.naming import usual_unit
 from wainwright.units.reading import after_its_name
-
-if TYPE_CHECKING:
-    from wainwright.rules.checking.rulebook import Rulebook
 
 _RULES: dict[type, Callable[[Context, nodes.Node], Term]] = {
     nodes.Number: operators.number,
@@ -40,7 +38,7 @@ _RULES: dict[type, Callable[[Context, nodes.Node], Term]] = {
 
 
 def check_formula(
-    book: "Rulebook",
+    book: Assembly,
     formula: Formula,
     place: Type | None,
     wanted: Type | None,
@@ -75,7 +73,7 @@ def check_formula(
         frozenset(context.adders),
         frozenset(context.joins),
         frozenset(context.earlier_read),
-        tuple(each._replace(location=formula.location) for each in context.readings),
+        tuple(context.readings),
     )
 
 
@@ -105,9 +103,7 @@ def _bare_word(
     choices = context.table(wanted.table, span).names() if wanted.table else wanted.choices
     if choice := find(text, choices):
         return terms.Constant(TEXT, span, choice)
-    is_default = not isinstance(subject, Member) or any(
-        stage.is_input and stage.formula == formula for stage in subject.stages
-    )
+    is_default = not isinstance(subject, Member) or formula in subject.defaults
     if not is_default:
         return None
     try:
@@ -130,9 +126,9 @@ def _fit(context: Context, term: Term, wanted: Type, subject: Member | str) -> N
     name = subject.name if isinstance(subject, Member) else subject
     descendants = context.book.hierarchy.descendants
     if not fits(given, wanted):
-        notes = []
+        notes: list[str] = []
         if isinstance(subject, Member):
-            notes.append(f'"{name}" is declared at {subject.entries[0].location}')
+            notes.append(FileNote(f'"{name}" is declared at {subject.entries[0].location}'))
             if wanted == NUMBER and "type" not in subject.keys:
                 notes.append(f"if that is right, declare it with {_declaration(given)}")
         what = f'"{name}" is' if name else "this should be"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
 from wainwright.rules.definitions.catalogs import Table
@@ -16,13 +16,10 @@ from wainwright.rules.sources.problems import Problem
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.naming import likely_fix, usual_unit
 
-if TYPE_CHECKING:
-    from wainwright.rules.checking.rulebook import Rulebook
-
 
 @dataclass(slots=True)
 class Context:
-    book: "Rulebook"
+    book: Assembly
     place: Type | None  # the part that the formula is in; a table's cell is in none
     earlier: Mapping[str, Type | None]
     rules: "Mapping[type, Callable[[Context, Node], Term]]"

@@ -22,7 +22,7 @@ _LARGEST_POWER = 1000
 
 def number(context: Context, node: Node) -> Term:
     amount, unit = node.said
-    if unit is PLAIN:
+    if unit == PLAIN:
         return terms.Constant(NUMBER if amount else ZERO, node.span, amount)
     for word in _LATER_WORDS.findall(unit.text) if context.place else ():
         if context.place and any(

@@ -11,7 +11,8 @@ from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Placed
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
-from wainwright.rules.sources.names import a, find, listing, nearest, suggest
+from wainwright.rules.sources.names import a, find, listing, nearest, qualified, suggest
+from wainwright.rules.sources.problems import FileNote
 
 _ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
 
@@ -59,13 +60,14 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     place = part.type if part else context.place
     if place is None:
         return None
-    context.uses |= {word, context.renamed.get(word, word)}
-    word = context.renamed.get(word, word)
-    if part:
-        context.uses.add(STRUCTURE)
-    if members := _members(context, part, place, word):
+    names = {word, word := context.renamed.get(word, word)}
+    members = _members(context, part, place, word)
+    if members and not part:
+        context.uses.update(qualified(kind, each) for kind in place.kinds for each in names)
+    else:
+        context.uses |= {*names, STRUCTURE}
+    if members:
         return _member(context, part, place, members, span)
-    context.uses.add(STRUCTURE)
     if word in _ABOUT:
         return terms.About(_ABOUT[word], span, part, word)
     return _relative(context, part, place, word, span) or _child(context, part, place, word, span)
@@ -170,6 +172,7 @@ def field(context: Context, node: Node) -> Term:
 
 def is_free(context: Context, word: str) -> bool:
     """Whether a name is left to mean a table, no variable, member or part having it."""
+    context.uses.add(word)
     return word in context.book.tables and _bare_name(context, word, (0, 0)) is None
 
 
@@ -232,6 +235,7 @@ def kinds_named(context: Context, names: Iterable[Node]) -> frozenset[str]:
         if not (kind := find(word, known)):
             raise FormulaError(f'there is no kind "{word}"', node.span, suggest(word, known))
         context.rely_on([known[kind].origin])
+        context.uses.add(kind)
         found.add(kind)
     return frozenset(found)
 
@@ -272,7 +276,7 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     ):
         fix = f'did you mean "root.{word}"?'
     else:
-        fix = suggest(
-            word, _names_here(context) - {*context.earlier, "true", "false", "parent", "root"}
-        )
+        names = _names_here(context)
+        own_names = names - {*context.earlier, "true", "false", "parent", "root"}
+        fix = suggest(word, names, or_list=False) or FileNote(suggest(word, own_names))
     return FormulaError(f'{a(_any_of(place.kinds))} has no "{word}"', span, fix)

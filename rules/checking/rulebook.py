@@ -1,36 +1,40 @@
-"""The rules that a ruleset leaves standing."""
+"""Assembled rules, whose formulas are checked as they are wanted."""
 
+import functools
+import pickle
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-from wainwright.rules.assembly.draft import Draft
-from wainwright.rules.assembly.edits import Touch, apply_edits
-from wainwright.rules.assembly.hierarchy import Hierarchy
-from wainwright.rules.assembly.inheritance import Kind, complete_kinds
+from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.assembly.newcomers import names_yielded
 from wainwright.rules.checking.terms import Checked
-from wainwright.rules.definitions.catalogs import Catalog, Section, Table
-from wainwright.rules.definitions.records import Formula, State
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.problems import Problem
-from wainwright.rules.sources.readings import doubtful_readings
+
+# The kind or table that a formula is in; then all else that its check depends on, but for names.
+CheckKey: TypeAlias = tuple[Any, ...]
 
 
-@dataclass(eq=False)
-class Rulebook:
-    ruleset: Ruleset
-    kinds: Mapping[str, Kind]
-    tables: Mapping[str, Table]
-    sections: Mapping[str, Section]
-    states: Mapping[str, State]
-    hierarchy: Hierarchy
-    touches: Mapping[str, list[Touch]]  # by amendment
-    problems: tuple[Problem, ...]
-    yielded: Mapping[str, str]  # what the shipped catalogs call members whose names are taken
-    _checked: dict[tuple[Any, ...], Checked] = field(default_factory=dict)
+class Shelf(NamedTuple):
+    """The checked formulas of one kind or table, packed until they are wanted."""
+
+    uses: frozenset[str]
+    packed: bytes
+
+
+class Rulebook(Assembly):
+    def __init__(
+        self, ruleset: Ruleset, with_removals: bool = True, near: Assembly | None = None
+    ) -> None:
+        super().__init__(ruleset, with_removals, near)
+        self.readings: list[Problem] = []  # of the figures in doubt, in the formulas checked so far
+        self.own_checks: dict[CheckKey, Checked] = {}  # those that it learned from no other
+        self._checked: dict[CheckKey, Checked] = {}
+        self._shelves: dict[str, Shelf] = {}
+        self._stale: frozenset[str] = frozenset()  # names that meant something else to the shelves
 
     def check(
         self,
@@ -42,21 +46,41 @@ class Rulebook:
         as_series: bool = False,
     ) -> Checked:
         """A formula with its names resolved and its units checked. Raises InputError."""
-        key = (formula, wanted, previous, inherited)
-        if key not in self._checked:
-            from wainwright.rules.checking.checker import check_formula
+        if isinstance(subject, str):
+            owner, whose = formula.kind or subject.partition(".")[0], (subject,)
+        else:
+            owner, whose = formula.kind, (subject.name, formula in subject.defaults)  # type: ignore[assignment]
+        renames = bool(self.yielded) and formula.location.source.is_shipped
+        key = (
+            owner,
+            formula.text,
+            formula.is_template,
+            whose,
+            wanted,
+            previous,
+            inherited,
+            as_series,
+            renames,
+        )
+        if (checked := self._checked.get(key)) is None:
+            checked = self.own_checks.get(key) or self._unpacked(owner).get(key)
+            if checked is None:
+                from wainwright.rules.checking.checker import check_formula
 
-            place = Type("part", kinds=frozenset([formula.kind])) if formula.kind else None
-            self._checked[key] = check_formula(
-                self, formula, place, wanted, subject, previous, inherited, as_series
-            )
-        return self._checked[key]
+                place = Type("part", kinds=frozenset([formula.kind])) if formula.kind else None
+                checked = self.own_checks[key] = check_formula(
+                    self, formula, place, wanted, subject, previous, inherited, as_series
+                )
+            self._checked[key] = checked
+        if checked.readings:
+            self.readings += [each._replace(location=formula.location) for each in checked.readings]
+        return checked
 
     def check_stage(self, member: Member, number: int) -> Checked | None:
         stage = member.stages[number]
         if stage.formula is None:
             return None
-        inherited = member.inherited_stage(number)
+        inherited = member.inherited_stage(number) if number else None
         return self.check(
             stage.formula,
             stage.type,
@@ -82,83 +106,57 @@ class Rulebook:
         return self.check(formula, wanted, f"{table.name}.{column}", None if is_first else wanted)
 
     def joins(self) -> set[tuple[str, str, int]]:
-        """Of the formulas checked so far."""
+        """Of the formulas checked so far, here or before they were packed."""
+        for owner in list(self._shelves):
+            self._unpacked(owner)
         return {join for checked in self._checked.values() for join in checked.joins}
 
-    def readings(self) -> list[Problem]:
-        """How each unit in doubt was read: in declarations, and the formulas checked so far."""
-        found = [each for checked in self._checked.values() for each in checked.readings]
-        for kind in self.kinds.values():
-            for entry in (entry for block in kind.blocks for entry in block.entries):
-                if "type" in entry.keys:
-                    found += doubtful_readings(entry.keys["type"].unit, entry.location.at("unit"))
-        for table in self.tables.values():
-            for column in table.columns.values():
-                found += doubtful_readings(column.type.unit, column.location)
-            for key in table.all_keys:
-                found += doubtful_readings(key.unit, table.location.at("by"))
-        return list(dict.fromkeys(found))
+    def owners_using(self, names: frozenset[str]) -> set[str]:
+        """The kinds and tables with a checked formula that depends on one of these names."""
+        packed = {
+            owner for owner, shelf in self._shelves.items() if not names.isdisjoint(shelf.uses)
+        }
+        return packed | {
+            key[0] for key, each in self._checked.items() if not names.isdisjoint(each.uses)
+        }
 
-    def choices(self, declared: Type) -> tuple[str, ...]:
-        table = self.tables.get(declared.table)
-        return tuple(table.names()) if table else declared.choices
+    def learn_from(self, other: "Rulebook", changed: frozenset[str]) -> None:
+        """Take over the checks that depend on none of the `changed` names."""
+        if self._checked or self._shelves:
+            return
+        self._checked = _untouched(other._checked, changed)
+        self._shelves, self._stale = dict(other._shelves), other._stale | changed
 
-    def changed_names(self, other: "Rulebook") -> set[str]:
-        """Names that mean something else to a formula in `other`."""
-        changed = self.kinds.keys() ^ other.kinds.keys()
-        for name in self.tables.keys() | other.tables.keys():
-            if self.tables.get(name) != other.tables.get(name):
-                changed.add(name)
-        for name in self.kinds.keys() & other.kinds.keys():
-            ours, theirs = self.kinds[name].members, other.kinds[name].members
-            if ours != theirs:
-                changed |= ours.keys() ^ theirs.keys()
-                changed.update(
-                    member.name
-                    for member in ours.values()
-                    if (twin := theirs.get(member.name, member)) is not member
-                    and twin.signature != member.signature
-                )
-        return changed
+    def packed(self) -> dict[str, Shelf]:
+        owners: dict[str, dict[CheckKey, Checked]] = {}
+        for key, checked in self._checked.items():
+            owners.setdefault(key[0], {})[key] = checked
+        return {
+            owner: Shelf(
+                frozenset().union(*(c.uses for c in checks.values())), pickle.dumps(checks)
+            )
+            for owner, checks in owners.items()
+        }
 
-    def reuse_checks(self, other: "Rulebook", changed: set[str]) -> None:
-        """Not for a book that is yet to be checked whole: new kinds could make a formula wrong."""
-        kept = {key: c for key, c in other._checked.items() if changed.isdisjoint(c.uses)}
-        self._checked = kept | self._checked
+    def shelve(self, shelves: Mapping[str, Shelf]) -> None:
+        """Take checks that were packed from these very rules."""
+        self._shelves, self._stale = dict(shelves), frozenset()
+
+    def _unpacked(self, owner: str) -> dict[CheckKey, Checked]:
+        if shelf := self._shelves.pop(owner, None):
+            self._checked |= _untouched(_loaded(shelf.packed), self._stale)
+        return self._checked
 
 
-def assemble(ruleset: Ruleset, with_removals: bool = True) -> Rulebook:
-    """Lay down each catalog's definitions, then its amendments. Formulas are checked on demand."""
-    yielded = names_yielded(ruleset.catalogs)
-    draft = Draft(always_overridden=ruleset.always_overridden, yielded=yielded)
-    touches: dict[str, list[Touch]] = {}
-    for catalog in ruleset.catalogs:
-        _lay_down(catalog, ruleset, with_removals, draft, touches)
-    kinds = complete_kinds(draft)
-    return Rulebook(
-        ruleset,
-        kinds,
-        draft.tables,
-        draft.sections,
-        draft.states,
-        Hierarchy(kinds),
-        touches,
-        tuple(draft.problems),
-        yielded,
-    )
+_loaded = functools.lru_cache(maxsize=2000)(pickle.loads)
 
 
-def _lay_down(
-    catalog: Catalog,
-    ruleset: Ruleset,
-    with_removals: bool,
-    draft: Draft,
-    touches: dict[str, list[Touch]],
-) -> None:
-    draft.define(catalog.definitions)
-    for amendment in catalog.amendments:
-        if amendment.id in ruleset.on:
-            draft.define(amendment.adds)
-            touches[amendment.id] = apply_edits(draft, amendment.edits, with_removals)
-        elif amendment.id in ruleset.kept:
-            draft.define(amendment.adds, with_checks=False)
+def _untouched(checks: dict[CheckKey, Checked], changed: frozenset[str]) -> dict[CheckKey, Checked]:
+    found = dict(checks)  # a copy hashes no key again
+    for key in (
+        [key for key, each in checks.items() if not changed.isdisjoint(each.uses)]
+        if changed
+        else ()
+    ):
+        del found[key]
+    return found

@@ -1,4 +1,4 @@
-"""A checked formula. Terms hold no sympy, so running a rulebook does not need it."""
+"""A checked formula: what each name in it means, and what sort of thing each piece gives."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields

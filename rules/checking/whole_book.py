@@ -1,7 +1,7 @@
 """Every check that a rulebook's definitions must pass, whether a design uses them or not."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from typing import TypeAlias
 
@@ -16,7 +16,7 @@ from wainwright.rules.definitions.records import Formula, Origin
 from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import a, suggest
-from wainwright.rules.sources.problems import Problem, collecting, refusal
+from wainwright.rules.sources.problems import FileNote, Problem, collecting, refusal
 
 # A check raises InputError, or returns the amendments that added what it looked at.
 Pending: TypeAlias = tuple[Origin, Callable[[], frozenset[str]]]
@@ -26,9 +26,39 @@ _KEY_TYPES = {"when": YES_NO, "narrowed": YES_NO, "guard": YES_NO, "message": TE
 _NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
 
 
-def all_problems(book: Rulebook) -> list[Problem]:
+def problems_since(book: Rulebook, sound: Rulebook) -> list[Problem]:
+    """As `all_problems`, checking only what may have come out otherwise than in `sound`."""
+    difference = book.difference(sound)
+    changed = difference.meanings | ({terms.STRUCTURE} if difference.moves_parts else set())
+    book.learn_from(sound, changed)
+    is_whole = all(
+        getattr(sound, each).keys() <= getattr(book, each).keys()
+        for each in ("kinds", "tables", "sections")
+    )
+    users = frozenset(sound.owners_using(changed))
+    # No formula names what a member is declared with: a table, a section, another kind's inputs.
+    if not is_whole or difference.meanings & _declared_with(sound):
+        return all_problems(book)
+    suspects = book.hierarchy.descendants(users) | users | difference.kinds | difference.tables
+    cleared = {
+        m
+        for k in difference.kinds - book.hierarchy.descendants(users)
+        if k in sound.kinds
+        for m in sound.kinds[k].members.values()
+    }
+    return all_problems(book, suspects, cleared)
+
+
+def _declared_with(book: Rulebook) -> set[str]:
+    automatic = (member for kind in book.kinds.values() for member in kind.parts)
+    return {name for m in automatic for name in (*m.keys.get("set", ()), *m.keys.get("over", ()))}
+
+
+def all_problems(
+    book: Rulebook, owners: Container[str] | None = None, cleared: Iterable[Member] = ()
+) -> list[Problem]:
     later = list(book.problems)
-    for _, check in pending_checks(book):
+    for _, check in pending_checks(book, owners, cleared):
         with collecting(later):
             check()
     unread = book.ruleset.problems
@@ -49,19 +79,31 @@ def _follows_from(problem: Problem, unread: tuple[Problem, ...]) -> bool:
     return False
 
 
-def pending_checks(book: Rulebook) -> Iterator[Pending]:
-    seen: set[Member] = set()
-    for kind in book.kinds.values():
+def pending_checks(
+    book: Rulebook,
+    owners: Container[str] | None = None,
+    cleared: Iterable[Member] = (),
+    written_in: Container[str] | None = None,
+) -> Iterator[Pending]:
+    """Only for the kinds and tables in `owners`, and what catalogs `written_in` have a hand in."""
+    seen = set(cleared)
+    for kind in (each for each in book.kinds.values() if owners is None or each.name in owners):
         if when := kind.blocks[0].when:
             yield kind.origin, partial(_adders, book.check, when, YES_NO)
+        for block in kind.blocks:
+            for held in block.holds:
+                yield block.origin, partial(_exists, book, "kind", held.name, held.location)
         for member in kind.members.values():
             if member.stages[-1].formula is None and member.sort != "input" and not kind.abstract:
                 yield kind.origin, partial(_complete, kind, member)
             if member not in seen:
                 seen.add(member)
-                yield from _member_checks(book, member)
-    for table in book.tables.values():
-        yield from _table_checks(book, table)
+                if written_in is None or any(
+                    e.origin.catalog in written_in for e in member.entries
+                ):
+                    yield from _member_checks(book, member)
+    for table in (each for each in book.tables.values() if owners is None or each.name in owners):
+        yield from _table_checks(book, table, written_in)
     for section in book.sections.values():
         yield section.origin, partial(_section, book, section)
     for state in book.states.values():
@@ -91,7 +133,9 @@ def _complete(kind: Kind, member: Member) -> frozenset[str]:
     if first.kind == kind.name:
         raise refusal(f'"{member.name}" has no {missing}', first.location, on_key=True)
     message = f'"{kind.name}" needs a {missing} for "{member.name}"'
-    raise refusal(message, kind.location, f"it is declared at {first.location}", on_key=True)
+    raise refusal(
+        message, kind.location, FileNote(f"it is declared at {first.location}"), on_key=True
+    )
 
 
 def _member_checks(book: Rulebook, member: Member) -> Iterator[Pending]:
@@ -158,12 +202,15 @@ def limit(book: Rulebook, member: Member, formula: Formula) -> float:
     return term.value
 
 
-def _table_checks(book: Rulebook, table: Table) -> Iterator[Pending]:
+def _table_checks(
+    book: Rulebook, table: Table, written_in: Container[str] | None
+) -> Iterator[Pending]:
     for name, column in table.columns.items():
         yield column.origin, partial(_type_exists, book, column.type, column.location)
         for row in table.rows.values():
             for number, cell in enumerate(row.cells[name]):
-                if isinstance(content := cell_content(cell, column.type), Formula):
+                is_wanted = written_in is None or cell.origin.catalog in written_in
+                if is_wanted and isinstance(content := cell_content(cell, column.type), Formula):
                     check = partial(_adders, book.check_cell, table, name, content, number == 0)
                     yield cell.origin, check
 

@@ -182,6 +182,7 @@ class Amendment:
 class Catalog:
     id: str
     path: str
+    digest: str  # of its files' names and contents
     title: str
     author: str
     date: str

@@ -1,1 +1,1 @@
-"""Formulas, from text to an unevaluated sympy tree. No text here is ever run as code."""
+"""Formulas, from text to a tree. No text here is ever run as code."""

@@ -30,7 +30,7 @@ def _span(first: Node | Token, last: Node | Token) -> tuple[int, int]:
 
 
 def _has_unit(node: Node) -> bool:
-    return isinstance(node, nodes.Number) and node.said.unit is not PLAIN
+    return isinstance(node, nodes.Number) and node.said.unit != PLAIN
 
 
 class Builder(Transformer[Token, Node]):
@@ -66,7 +66,7 @@ class Builder(Transformer[Token, Node]):
         opener, inner, closer = items
         if isinstance(inner, nodes.Number):  # kept apart, so that (2 ft)^2 is not 2 ft^2
             return nodes.Sum(inner, said="+", span=_span(opener, closer))
-        bracketed: Node = inner.func(*inner.args, span=_span(opener, closer))
+        bracketed: Node = type(inner)(*inner.args, said=inner.said, span=_span(opener, closer))
         return bracketed
 
     def call(self, items: list[Any]) -> Node:

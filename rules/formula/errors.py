@@ -7,7 +7,7 @@ from wainwright.rules.sources.readings import EATEN_DOLLAR
 
 class FormulaError(Exception):
     def __init__(self, message: str, span: tuple[int, int], *notes: str, label: str = "") -> None:
-        super().__init__(message)
+        super().__init__(message, span)
         self.problem = Problem(message, None, notes, span, label)
 
     def at(self, location: Location) -> InputError:

@@ -1,40 +1,16 @@
-"""The sympy nodes of a formula.
+"""The tree of a formula, just as it was written. Units are checked on this, before any algebra."""
 
-They are inert: sympy's own Add and Mul would reduce `0*w + v` to `v`, hiding a unit error, and
-would do it again after a copy or a substitution.
-"""
-
-import functools
-from collections.abc import Callable
-from typing import Any, Self
-
-from sympy.core.basic import Basic
+from typing import Any
 
 
-class Node(Basic):  # type: ignore[misc]
-    __slots__ = ("depth", "said", "span")
+class Node:
+    __slots__ = ("args", "depth", "said", "span")
 
-    args: tuple["Node", ...]
-    said: Any  # what the node holds besides its children: a name, a figure, its operators
-    span: tuple[int, int]
-    depth: int
-
-    def __new__(cls, *args: "Node", said: Any = None, span: tuple[int, int] = (0, 0)) -> Self:
-        node: Self = super().__new__(cls, *args)
-        node.said = said
-        node.span = span
-        node.depth = max([arg.depth for arg in args]) + 1 if args else 0
-        return node
-
-    @property
-    def func(self) -> Callable[..., Self]:
-        return functools.partial(type(self), said=self.said, span=self.span)
-
-    def __getnewargs_ex__(self) -> tuple[tuple["Node", ...], dict[str, Any]]:
-        return self.args, {"said": self.said, "span": self.span}
-
-    def _hashable_content(self) -> tuple[Any, ...]:
-        return (*self.args, self.said)
+    def __init__(self, *args: "Node", said: Any = None, span: tuple[int, int] = (0, 0)) -> None:
+        self.args = args
+        self.said = said  # what it holds besides its children: a name, a figure, its operators
+        self.span = span
+        self.depth: int = max([arg.depth for arg in args]) + 1 if args else 0
 
 
 class Number(Node):

@@ -2,16 +2,11 @@
 
 import functools
 import re
-from pathlib import Path
-from typing import cast
-
-from lark import Lark, UnexpectedCharacters, UnexpectedToken
 
 from wainwright.rules.formula import nodes
-from wainwright.rules.formula.building import Builder
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.sources import limits
+from wainwright.rules.sources import keeping, limits
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import UnitError
 
@@ -28,28 +23,33 @@ _FIGURE_AND_WORDS = re.compile(
 _TOO_DEEP = f"this formula nests past the limit of {limits.LEVELS} levels"
 
 
-@functools.cache
-def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", transformer=Builder(), start=["formula", "series"])
-
-
 @functools.lru_cache(maxsize=50_000)
 def parse(text: str, start: str = "formula") -> Node:
     """The tree of a formula, or of a `series` to go over. Raises FormulaError."""
+    found = keeping.noted(f"{start} {text}", lambda: _tree_or_fault(text, start))
+    if isinstance(found, FormulaError):
+        raise found
+    return found
+
+
+def _tree_or_fault(text: str, start: str) -> Node | FormulaError:
+    """A fault is worth remembering too, since a text's default is first tried as a formula."""
+    try:
+        return _parsed(text, start)
+    except FormulaError as error:
+        return error
+
+
+def _parsed(text: str, start: str) -> Node:
     _check_size(text)
     if start == "formula" and (figure := _lone_figure(text)):
         return figure
     if start == "formula" and (words := _FIGURE_AND_WORDS.fullmatch(text)):
         fix = "give just the number and its unit"
         raise FormulaError(f'"{words[1]}" is not a unit', words.span(1), fix)
-    try:
-        tree = cast(Node, _parser().parse(text, start))
-    except UnexpectedCharacters as error:
-        raise _unexpected(text, error.pos_in_stream or 0, error.char) from None
-    except UnexpectedToken as error:
-        word = "" if error.token.type == "$END" else str(error.token)
-        raise _unexpected(text, error.token.start_pos or 0, word) from None
+    from wainwright.rules.formula.grammar import tree_of
+
+    tree = tree_of(text, start)
     if tree.depth > limits.LEVELS:
         raise FormulaError(_TOO_DEEP, tree.span)
     return tree
@@ -89,27 +89,6 @@ def _lone_figure(text: str) -> Node | None:
         raise FormulaError(error.cause, (0, len(text)), error.fix) from None
     span = len(text) - len(text.lstrip()), len(text.rstrip())
     return figure and nodes.Number(said=figure, span=span)
-
-
-def _unexpected(text: str, offset: int, word: str) -> FormulaError:
-    if not word:
-        end = len(text.rstrip())
-        fix = "a closing bracket is missing" if text.count("(") > text.count(")") else ""
-        message = "the formula stops short" if end else "the formula is empty"
-        return FormulaError(message, (max(0, end - 1), end), fix)
-    fixes = {
-        r"[\u2018\u2019\u201c\u201d]": "these are curly quotes; use straight ones: '",
-        r"['\"]": "a closing quote is missing",
-        r"[xX]": "write * for times",
-        r",": "write decimals with a point (1.5)",
-        r"\*": "write ^ for a power",
-        r"[<>=!]=?": "join two comparisons with and",
-        r"[&|!]": "write and, or and not",
-        r"%": "% only follows a number; for a remainder write mod(a, b)",
-        r"[\w$(].*": "an operator such as * or + is missing before it",
-    }
-    fix = next((fix for pattern, fix in fixes.items() if re.fullmatch(pattern, word)), "")
-    return FormulaError(f'"{word}" is not expected here', (offset, offset + len(word)), fix)
 
 
 @functools.lru_cache(maxsize=20_000)

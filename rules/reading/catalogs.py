@@ -20,12 +20,16 @@ from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.tables import read_table
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import titled
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
 _ID = re.compile(r"\w[\w-]*")
+
+
+_WORTH_KEEPING = 8000  # bytes
 
 
 class Reading(NamedTuple):
@@ -44,6 +48,16 @@ def read_catalog(path: str, files: Files, named_at: Location | None = None) -> R
 
 @functools.lru_cache(maxsize=64)
 def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
+    digest = keeping.digest(
+        ascii((path, [(p, keeping.digest(d)) for p, d in contents])).encode()
+    ).hex()
+    keeping.open_notebook()
+    if sum(len(data) for _, data in contents) < _WORTH_KEEPING:
+        return _parsed(path, contents, digest)
+    return keeping.kept(f"catalog {digest}", lambda: _parsed(path, contents, digest))
+
+
+def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> Reading:
     problems: list[Problem] = []
     documents = _documents(contents, problems)
     heading, at = _heading(documents, problems)
@@ -66,6 +80,7 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
     catalog = Catalog(
         origin.catalog,
         path,
+        digest,
         heading.title or heading.id,
         heading.author,
         str(heading.date),

@@ -13,7 +13,7 @@ from wainwright.rules.reading.leaves import given_twice, is_list_of_parts, word_
 from wainwright.rules.reading.omissions import without
 from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
-from wainwright.rules.sources import limits, shipped
+from wainwright.rules.sources import keeping, limits, shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, natural_order, normalized, suggest, titled
@@ -54,6 +54,7 @@ def _own_words(keys: list[Setting]) -> dict[str, Setting]:
 class _Reader:
     def __init__(self, files: Files) -> None:
         self.problems: list[Problem] = []
+        keeping.open_notebook()
         self.notices: list[Problem] = []
         self._files = files
         self._designs: dict[str, Design | None] = {}  # None while it is being read

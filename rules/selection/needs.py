@@ -4,15 +4,26 @@ import functools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from wainwright.rules.assembly.reach import sets_always_overridden
-from wainwright.rules.checking.rulebook import Rulebook, assemble
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import pending_checks
 from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Edit
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.additions import added_addresses
+from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import InputError
+
+
+class Ties(NamedTuple):
+    """How the amendments of some catalogs depend on each other, whichever of them are on."""
+
+    needs: dict[str, frozenset[str]]
+    # The amendments whose additions are used by definitions outside any amendment.
+    plain_needs: frozenset[str]
+    always_overridden: frozenset[Edit] = frozenset()
 
 
 def full_id(mention: Mention, amendment: Amendment) -> str:
@@ -20,51 +31,58 @@ def full_id(mention: Mention, amendment: Amendment) -> str:
     return name if "/" in name else f"{amendment.origin.catalog}/{name}"
 
 
+def shipped_among(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
+    return tuple(catalog for catalog in catalogs if catalog.location.source.is_shipped)
+
+
+def stack_key(catalogs: tuple[Catalog, ...]) -> str:
+    return " ".join(catalog.digest for catalog in catalogs)
+
+
 @functools.lru_cache(maxsize=16)
 def with_every_amendment(catalogs: tuple[Catalog, ...]) -> Rulebook:
-    """A rulebook with all that any amendment adds, to look names up in. It may not be coherent."""
-    amendments = Ruleset(catalogs).amendments
-    book = assemble(Ruleset(catalogs, frozenset(amendments)), with_removals=False)
+    """A rulebook with all that any amendment adds, to look names up in. It may not be coherent.
+
+    Which sets are always overridden is decided here, so that no switch changes what a rule means.
+    """
+    ruleset = Ruleset(catalogs, frozenset(Ruleset(catalogs).amendments))
+    book = Rulebook(ruleset, with_removals=False)
     if unheard := sets_always_overridden(book):
-        return assemble(replace(book.ruleset, always_overridden=unheard), with_removals=False)
+        return Rulebook(replace(ruleset, always_overridden=unheard), with_removals=False)
     return book
 
 
-def always_overridden(catalogs: tuple[Catalog, ...]) -> frozenset[Edit]:
-    """Decided with every amendment on, so that switching one never changes what another means."""
-    has_edits = any(each.edits for catalog in catalogs for each in catalog.amendments)
-    return with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
+@functools.lru_cache(maxsize=32)
+def ties_of(catalogs: tuple[Catalog, ...]) -> Ties:
+    """Those among the shipped catalogs are kept between runs; a GM's own are worked out on top."""
+    shipped = shipped_among(catalogs)
+    known = Ties({}, frozenset())
+    if shipped:
+        known = keeping.kept(
+            f"ties {stack_key(shipped)}", lambda: _ties(shipped, shipped, Ties({}, frozenset()))
+        )
+    own = tuple(catalog for catalog in catalogs if catalog not in shipped)
+    if not own:
+        return known
+    has_edits = any(each.edits for catalog in own for each in catalog.amendments)
+    unheard = with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
+    return _ties(catalogs, own, known)._replace(always_overridden=unheard)
 
 
-@functools.lru_cache(maxsize=16)
-def find_needs(catalogs: tuple[Catalog, ...]) -> dict[str, frozenset[str]]:
+def _ties(catalogs: tuple[Catalog, ...], wanted: tuple[Catalog, ...], known: Ties) -> Ties:
     amendments = Ruleset(catalogs).amendments
-    used: dict[str, set[str]] = {name: set() for name in amendments}
+    used: dict[str, set[str]] = {name: set() for name in ("", *Ruleset(wanted).amendments)}
     if any(amendment.adds for amendment in amendments.values()):
-        for user, adder in _uses(with_every_amendment(catalogs)):
-            if user and adder and user != adder:
-                used[user].add(adder)
-    return {
+        for user, adder in _uses(with_every_amendment(catalogs), wanted):
+            used[user] |= {adder} - {"", user}
+    needs = {
         name: frozenset(
             {adder for adder in used[name] if not _are_rivals(amendment, amendments[adder])}
             | ({full_id(need, amendment) for need in amendment.needs} & amendments.keys())
         )
-        for name, amendment in amendments.items()
+        for name, amendment in Ruleset(wanted).amendments.items()
     }
-
-
-@functools.lru_cache(maxsize=16)
-def plain_needs(catalogs: tuple[Catalog, ...]) -> frozenset[str]:
-    """The amendments whose additions are used by definitions outside any amendment."""
-    if not any(catalog.definitions for catalog in catalogs[1:]):
-        return frozenset()
-    book = with_every_amendment(catalogs)
-    found = {adder for catalog in catalogs for adder in _owners(book, catalog.definitions)}
-    for origin, check in pending_checks(book):
-        if not origin.amendment and origin.catalog != catalogs[0].id:
-            with suppress(InputError):
-                found |= check()
-    return frozenset(found - {""})
+    return Ties(known.needs | needs, known.plain_needs | used[""])
 
 
 def _are_rivals(one: Amendment, other: Amendment) -> bool:
@@ -74,14 +92,16 @@ def _are_rivals(one: Amendment, other: Amendment) -> bool:
     return excluded and not set(added_addresses(one)).isdisjoint(added_addresses(other))
 
 
-def _uses(book: Rulebook) -> Iterator[tuple[str, str]]:
-    """Pairs of an amendment, and one that added something which it uses."""
-    for user, touches in book.touches.items():
-        yield from ((user, origin.amendment) for touch in touches for origin in touch.relies_on)
-    for user, amendment in book.ruleset.amendments.items():
-        yield from ((user, adder) for adder in _owners(book, amendment.adds))
-    for origin, check in pending_checks(book):
-        if origin.amendment:
+def _uses(book: Rulebook, catalogs: tuple[Catalog, ...]) -> Iterator[tuple[str, str]]:
+    """Pairs of an amendment of these catalogs ("" for their plain parts), and one it uses."""
+    for catalog in catalogs:
+        yield from (("", adder) for adder in _owners(book, catalog.definitions))
+        for user in catalog.amendments:
+            yield from ((user.id, o.amendment) for t in book.touches[user.id] for o in t.relies_on)
+            yield from ((user.id, adder) for adder in _owners(book, user.adds))
+    ids, base = {catalog.id for catalog in catalogs}, book.ruleset.catalogs[0].id
+    for origin, check in pending_checks(book, written_in=ids):
+        if origin.catalog in ids and (origin.amendment or origin.catalog != base):
             with suppress(InputError):
                 yield from ((origin.amendment, adder) for adder in check())
 

@@ -10,7 +10,7 @@ from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.selection.needs import always_overridden, find_needs, full_id
+from wainwright.rules.selection.needs import full_id, ties_of
 from wainwright.rules.selection.switching import switched
 from wainwright.rules.sources import limits, shipped
 from wainwright.rules.sources.files import Files
@@ -36,9 +36,9 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     catalogs = loader.in_order()
     ruleset = Ruleset(
         catalogs,
-        needs=find_needs(catalogs),
+        needs=ties_of(catalogs).needs,
         requires=loader.requires,
-        always_overridden=always_overridden(catalogs),
+        always_overridden=ties_of(catalogs).always_overridden,
     )
     steps: list[tuple[bool, list[str]]] = []
     for amendment in ruleset.amendments.values():

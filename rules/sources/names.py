@@ -79,3 +79,8 @@ def listing(names: Collection[str]) -> str:
 def natural_order(name: str) -> list[str]:
     """A sort key by which `p7` comes before `p10`."""
     return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name)]
+
+
+def qualified(kind: str, member: str) -> str:
+    """A member of just this kind. Its bare name stands for those of all kinds."""
+    return f"{kind}.{member}"

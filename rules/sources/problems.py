@@ -19,6 +19,10 @@ def printable(text: str) -> str:
     return CONTROL.sub(lambda found: " " if found[0] in "\t\r" else "\ufffd", text)
 
 
+class FileNote(str):
+    """A note that is of use only to someone with the file open, and so is left off a form."""
+
+
 class Problem(NamedTuple):
     message: str
     location: Location | None = None
@@ -31,6 +35,10 @@ class Problem(NamedTuple):
     level: str = "error"
     ambiguity: Ambiguity | None = None  # of a unit that was read one way, and might mean another
     missing_key: str = ""  # what the table at `location` must give, and does not
+
+    @property
+    def notes_for_a_form(self) -> list[str]:
+        return [note for note in self.notes if note and not isinstance(note, FileNote)]
 
     def _offsets(self, location: Location) -> tuple[int, int]:
         if self.span and not location.keys:

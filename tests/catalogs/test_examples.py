@@ -4,10 +4,12 @@ import pytest
 
 from support import wain
 from wainwright.engine.audit.variants import Variants
+from wainwright.engine.binding.compiling import compile_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import example_setup, run_example, unmet
-from wainwright.engine.loading.graphs import checked_rulebook
 from wainwright.engine.loading.library import shipped_catalogs
+from wainwright.engine.results.result import Result
+from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.sources.files import Files
 
 CATALOGS = shipped_catalogs(Files())
@@ -37,7 +39,7 @@ def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendmen
         outcome = Variants(graph).under(
             ruleset, ruleset.on - ruleset.with_dependents([amendment.id])
         )
-        return outcome.result is None or unmet(example, outcome.result)
+        return not outcome.graph or unmet(example, Result(compile_graph(outcome.graph)))
 
     def is_about_it(example):
         named = [example.origin.amendment, *(entry.name for entry in example.rules)]

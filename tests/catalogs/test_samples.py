@@ -10,9 +10,9 @@ from wainwright.engine import InputError
 from wainwright.engine.audit.blame import may_matter
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import worked_out
-from wainwright.engine.loading.graphs import checked_rulebook
 from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.reading.designs import read_design
+from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.shipped import samples

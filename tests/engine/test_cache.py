@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, built, catalog, process, wain, write
-from wainwright.engine.caching import store
+from wainwright.rules.sources import keeping
 
 
 @pytest.fixture(autouse=True)
@@ -26,20 +26,20 @@ def libraries_loaded(*arguments):
 import sys
 from wainwright.tools.cli.main import wain
 wain({list(arguments)!r}, standalone_mode=False)
-print(*sorted({{"sympy", "pint", "networkx", "lark", "numpy"}} & sys.modules.keys()), sep=",")
+print(*sorted({{"sympy", "pint", "lark", "numpy"}} & sys.modules.keys()), sep=",")
 """
     said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     return said.stdout.splitlines()[-1]
 
 
 def test_a_run_from_the_cache_loads_no_heavy_library():
-    assert "sympy" in libraries_loaded("build", "punt.toml")
+    assert libraries_loaded("build", "punt.toml") == "lark,numpy,pint"
     assert libraries_loaded("build", "punt.toml", "--metric") == ""
 
 
 def test_editing_a_design_does_not_parse_its_shipped_rules_again():
-    assert "sympy" in libraries_loaded("build", "crate.toml")
-    assert "sympy" not in libraries_loaded("build", "crate.toml", "--set", "tl=9")
+    assert "lark" in libraries_loaded("build", "crate.toml")
+    assert libraries_loaded("build", "crate.toml", "--set", "tl=9") == ""
 
 
 def test_an_edit_that_keeps_size_and_time_stamp():
@@ -62,8 +62,9 @@ def test_a_file_added_to_a_catalog_folder():
 )
 def test_a_damaged_entry(folder, damage):
     price()
-    [entry] = folder.iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
+    assert list(folder.iterdir())
+    for entry in folder.iterdir():
+        entry.write_bytes(damage(entry.read_bytes()))
     assert price() == 2400
 
 
@@ -81,11 +82,11 @@ def test_two_runs_at_once():
 
 def test_it_is_bounded(folder, monkeypatch):
     price()
-    [entry] = folder.iterdir()
-    monkeypatch.setattr(store, "MOST_BYTES", int(entry.stat().st_size * 3.5))
+    most = 3 * max(entry.stat().st_size for entry in folder.iterdir())
+    monkeypatch.setattr(keeping, "MOST_BYTES", most)
     for hold in range(1, 7):
         built(f'punt.toml --set "hold={hold}00 cf"')
-    assert len(list(folder.iterdir())) == 3
+    assert 0 < sum(entry.stat().st_size for entry in folder.iterdir()) <= most
 
 
 def test_messages_and_notices_are_the_same_from_the_cache():

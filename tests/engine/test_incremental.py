@@ -13,13 +13,13 @@ from support import catalog, write
 from wainwright.engine import InputError
 from wainwright.engine.audit.blame import first_printing
 from wainwright.engine.audit.variants import switched
-from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.request import typed_rules
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Failure
 from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.rules.checking.rulebook import assemble
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files, identity
@@ -38,10 +38,6 @@ def design_of(seed):
     return read_design(identity(path), Files())
 
 
-def result_of(graph):
-    return Result(compile_graph(graph))
-
-
 def all_of(result):
     """Every value and check, the sheet, and what is said of any failure."""
     paths = [key for key in result.compiled.positions if ":" not in key]
@@ -57,7 +53,9 @@ def outcome(job, *arguments):
 
 
 def afresh(design, ruleset):
-    return result_of(Graph(design, assemble(ruleset)))
+    compiled = compile_graph(Graph(design, Rulebook(ruleset)))
+    compiled.program.fuse()
+    return Result(compiled)
 
 
 @settings(max_examples=120)
@@ -68,8 +66,8 @@ def test_any_run_of_switches_and_edits(seed):
 
     def from_the_last(design, ruleset):
         nonlocal last
-        last = Graph(design, assemble(ruleset), earlier=last)
-        return result_of(last)
+        last = Graph(design, Rulebook(ruleset), earlier=last)
+        return result_of(last, compile_graph(last))
 
     for step in range(10):
         if chance.random() < 0.3:
@@ -88,7 +86,7 @@ def test_blame_misses_no_change_to_any_value(seed):
         steps = [afresh(design, replace(ruleset, on=frozenset(names[:n]))) for n in range(8)]
     except InputError:
         return
-    trail, _ = first_printing(Graph(design, assemble(ruleset)))
+    trail, _ = first_printing(Graph(design, Rulebook(ruleset)))
     for path in steps[-1].compiled.paths():
         figures = [step.comparable(path) for step in steps]
         if any(isinstance(figure, Failure) for figure in figures):
@@ -109,13 +107,24 @@ def is_same(one, other):
 def test_what_a_switch_promises_is_what_it_gives(seed):
     ruleset, design = ruleset_of(seed), design_of(seed)
     try:
-        graph = Graph(design, assemble(ruleset))
+        graph = Graph(design, Rulebook(ruleset))
+        as_it_is = all_of(afresh(design, ruleset))
     except InputError:
         return
     for name in ruleset.amendments:
         without = replace(ruleset, on=ruleset.on - {name})
-        promised, given = outcome(switched, graph, without), outcome(afresh, design, without)
-        assert promised == given or promised in given[2]
+        given = outcome(afresh, design, without)
+        try:
+            after = switched(graph, without)
+        except InputError as error:
+            assert error.problems[0].message in (given, *given[2])
+        else:
+            assert figures(all_of(after) if after else as_it_is) == figures(given)
+            assert not after or all_of(after) == given
+
+
+def figures(outcome):
+    return {path: text for path, text in outcome[0].items() if text != "n/a"}
 
 
 def test_most_random_worlds_build():

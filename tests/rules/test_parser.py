@@ -54,11 +54,8 @@ def test_arithmetic_agrees_with_sympy(tree):
     assert found == approx(float(expected), rel=1e-9, abs=1e-9)
 
 
-def test_the_tree_is_sympys_and_stays_as_written():
+def test_the_tree_stays_as_written():
     tree = parse("0 * w + v - v")
-    assert isinstance(tree, sympy.Basic)
-    renamed = tree.xreplace({parse("w"): parse("u")})
-    assert renamed == parse("0 * u + v - v")
     for twin in (copy.deepcopy(tree), pickle.loads(pickle.dumps(tree))):
         assert twin == tree
         assert len(twin.args) == 3

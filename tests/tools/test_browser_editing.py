@@ -214,3 +214,65 @@ def test_a_broken_design_is_mended_on_its_page(page):
     page.keyboard.press("Enter")
     expect(figure(page, "volume")).to_have_text("1,000 cf")
     expect(page.locator("#set-weight")).to_have_value("1,200 lbs")
+
+
+def test_a_doubtful_unit_in_a_draft_is_forgotten_with_the_draft(page):
+    page.goto("/rules?file=punt.toml&address=fitting.weight")
+    page.get_by_label("New formula").fill("35t")
+    expect(page.locator("#changing .error")).to_contain_text("could mean")
+    page.get_by_label("New formula").fill("100 lb")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="house-rules/fitting-weight")).to_be_visible()
+
+
+def test_a_change_hidden_by_typing_is_shown_before_it_is_replaced(page):
+    write("punt.toml", whole := Path("punt.toml").read_text() + 'x = "7')
+    page.get_by_label("Or change the text").fill(whole.removesuffix('x = "7'))
+    write("punt.toml", theirs := whole.replace("870 cf", "900 cf"))
+    expect(page.get_by_role("status")).to_contain_text("changed on disk")
+    expect(page.locator("textarea")).to_contain_text("900 cf")  # what the file says, not the box
+    page.evaluate("() => { window.confirm = (text) => void (window.asked = text); }")
+    page.get_by_role("button", name="Save punt.toml").click()
+    assert 'hold = "900 cf"' in page.evaluate("window.asked")
+    says(page, "Not saved yet")
+    assert Path("punt.toml").read_text() == theirs
+
+
+def test_a_part_is_not_saved_until_it_is_added(page):
+    page.goto("/design?file=punt.toml")
+    page.locator("#fitting").get_by_role("button", name="Fitting").click()
+    page.locator("#input-weight").fill("50")
+    says(page, "Not saved yet")
+    page.get_by_label("Metric").check()
+    expect(figure(page, "volume")).to_contain_text("m³")
+    page.get_by_role("button", name="Add it").click()
+    says(page, "Saved")
+    expect(page.locator(".tree [aria-current]")).to_have_text("Fitting")
+    assert saved()["fitting"]["weight"] == "50 lb"  # the unit that stood beside the box
+
+
+def test_undo_after_a_slip_dismisses_the_slip_and_then_says_what_it_took_back(page):
+    for typed, state in (("150", "Saved"), ("banana", "Not saved")):
+        page.locator("#set-weight").fill(typed)
+        page.keyboard.press("Enter")
+        says(page, state)
+        expect(page.locator("#set-weight")).to_have_value("150")
+    page.keyboard.press("Control+z")
+    says(page, "Saved")
+    expect(page.locator("#field-weight .error")).to_be_empty()
+    assert saved()["winch"]["weight"] == "150 lb"
+    page.keyboard.press("Control+z")
+    expect(page.get_by_role("status")).to_contain_text('punt.toml now says weight = "1,200 lbs"')
+
+
+def test_a_draft_outlasts_metric_and_goes_with_escape(page):
+    page.goto("/rules?file=punt.toml&address=barge.price")
+    formula = page.get_by_label("New formula")
+    before = formula.input_value()
+    formula.fill("prevous * 2")
+    page.get_by_label("Metric").check()
+    expect(page.locator("#changing .error")).to_contain_text('did you mean "previous"')
+    expect(formula).to_have_value("prevous * 2")
+    formula.press("Escape")
+    expect(formula).to_have_value(before)
+    says(page, "Saved")

@@ -30,7 +30,7 @@ def why(
     from wainwright.engine.audit.why import DEEPEST, Why
     from wainwright.tools.formats import explanations
 
-    model = Evaluator.bound(asked.request(design), Files(), use_cache=True)
+    model = Evaluator.bound(asked.request(design), Files())
     options.remark(model.compiled.notices)
     path = model.compiled.path_named(options.unquoted(path))
     answer = Why(Tracer(model.graph, model.evaluate(), metric))
@@ -54,10 +54,10 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
 
     Without a path: every headline figure, and every rule that starts or stops being broken.
     """
-    from wainwright.engine.audit.blame import changed_checks, first_printing
+    from wainwright.engine.audit.blame import first_printing
     from wainwright.tools.formats import blames
 
-    model = Evaluator.bound(asked.request(design), Files(), use_cache=True)
+    model = Evaluator.bound(asked.request(design), Files())
     compiled = model.compiled
     options.remark(compiled.notices)
     result = model.evaluate()
@@ -66,7 +66,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
     slots = [compiled.slot(key) for key in paths or compiled.headlines()]
     found = [
         trail.explain(trail.blame(slot))
-        for slot in (slots if path else slots + changed_checks(trail))
+        for slot in (slots if path else slots + trail.changed_checks())
     ]
     found = [each for each in found if path or each.changes or each.slot.key in result]
     if form == "json":

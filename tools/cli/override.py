@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from wainwright.engine.loading import library
-from wainwright.engine.loading.graphs import checked_rulebook, warnings_of
 from wainwright.engine.loading.request import RulesWanted, typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
@@ -16,6 +15,7 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
 from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.review.verdicts import checked_rulebook, warnings_of
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.locations import Location
@@ -159,7 +159,7 @@ def _has_bare_price(text: str) -> bool:
     except FormulaError:
         return False
     for node in waiting:
-        is_bare = isinstance(node, nodes.Number) and node.said.unit is PLAIN
+        is_bare = isinstance(node, nodes.Number) and node.said.unit == PLAIN
         if is_bare and (node is tree or not node.said.number):
             return True
         waiting += () if isinstance(node, nodes.Comparison) else node.args

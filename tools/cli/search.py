@@ -65,9 +65,7 @@ def solve(
 
     request, files = asked.request(design), Files()
     file = DesignFile.opened(request.path, files) if write else None
-    found = targets.solve(
-        request, targets.Target(vary, until, most, whole, legal, metric), files, use_cache=True
-    )
+    found = targets.solve(request, targets.Target(vary, until, most, whole, legal, metric), files)
     options.remark(dict.fromkeys(map(str, found.notices)))
     answer = {
         "path": found.path,

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from wainwright.engine.loading.graphs import checked_rulebook
 from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Formula, Mention
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.review import advice
+from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.locations import Location

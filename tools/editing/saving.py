@@ -35,6 +35,17 @@ def reversed_changes(changes: Changes) -> dict[str, Rewrite]:
     return {path: Rewrite(after, before) for path, (before, after) in reversed([*changes.items()])}
 
 
+def in_words(rewrite: Rewrite) -> str:
+    """The gist of a change, to follow the file's name."""
+    if rewrite.after is None:
+        return "is gone"
+    was, now = ((data or b"").decode("utf-8-sig", "replace").splitlines() for data in rewrite)
+    if gained := [line for line in now if line.strip() and line not in was]:
+        return f"now says {gained[0].strip()}"
+    lost = [line for line in was if line.strip() and line not in now]
+    return f"no longer says {lost[0].strip()}" if lost else "is as it was"
+
+
 def drafted(files: Files, changes: Changes) -> Files:
     return files.with_drafts({path: each.after for path, each in changes.items()})
 

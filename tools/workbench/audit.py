@@ -2,9 +2,9 @@
 
 from flask import Blueprint
 
-from wainwright.engine.audit.blame import first_printing
 from wainwright.engine.audit.routes import differ
 from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
 from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html
 
@@ -15,7 +15,7 @@ routes = Blueprint("audit", __name__, url_prefix="/audit")
 def page() -> str:
     built = design().built()
     graph, result = built.model.graph, built.result
-    unamended = design().now().variants.under(graph.book.ruleset, frozenset())
+    unamended = Variants(graph).under(graph.book.ruleset, frozenset())
     moved = frozenset(
         p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p))
     )
@@ -40,7 +40,7 @@ def why() -> str:
 @routes.get("/blame")
 def blame() -> str:
     model = design().built().model
-    trail, needed = first_printing(model.graph, design().now().variants)
+    trail, needed = design().now().trail
     found = trail.explain(
         trail.blame(model.compiled.slot(model.compiled.path_named(field("path"))))
     )

@@ -13,6 +13,7 @@ from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.saving import in_words
 from wainwright.tools.formats import sheets, tabular
 from wainwright.tools.formats.definitions import concrete
 from wainwright.tools.workbench import forms
@@ -118,8 +119,10 @@ def waive() -> Edit:
 @routes.post("/<any(undo, redo):way>")
 @only_once
 def undo(way: str) -> dict[str, Any]:
-    design().undo(backwards=way == "undo")
-    return {"stamp": design().now().stamp}
+    changes = design().undo(backwards=way == "undo")
+    verb = "Undone" if way == "undo" else "Redone"
+    said = [f"{workspace().name(path)} {in_words(each)}" for path, each in changes.items()]
+    return {"stamp": design().now().stamp, "notice": said and f"{verb}: {'; '.join(said)}."}
 
 
 @routes.post("/solve")

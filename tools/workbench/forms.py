@@ -35,6 +35,7 @@ class Field(NamedTuple):
     help: str
     is_required: bool
     is_main: bool = True
+    changed_by: str = ""  # the amendment that turns what is typed into something else
     is_inherited: bool = False  # given, but by a file that the design is taken from
 
 
@@ -113,10 +114,16 @@ def filled_fields(graph: Graph, part: Part, result: Result, metric: bool) -> lis
                 value=value,
                 current="" if _repeats(current, value, blank) and is_own else current,
                 is_inherited=not is_own,
+                changed_by=_changed_by(part.kind.members[blank.name]) if value else "",
                 is_main=blank.is_main or bool(value),
             )
         )
     return found
+
+
+def _changed_by(member: Member) -> str:
+    is_last = member.input_stage == len(member.stages) - 1
+    return "" if is_last else member.stages[-1].entry.origin.amendment
 
 
 def _repeats(current: str, value: str, field: Field) -> bool:
@@ -139,7 +146,7 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
         figure = None  # reported when the design is built
     return (
         written(figure.number, _shown_unit(declared, metric))
-        if figure and figure.unit is PLAIN
+        if figure and figure.unit == PLAIN
         else typed or None
     )
 

@@ -6,11 +6,10 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from wainwright.engine.audit.variants import Variants
+from wainwright.engine.audit.blame import Trail, first_printing
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, typed_rules
-from wainwright.engine.results.result import Result
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, Seen
@@ -41,7 +40,7 @@ class Reading:
         self.built: Built | None = None
         try:
             model = Evaluator.bound(Request(path), files, earlier)
-            self.built = Built(model, Result(model.compiled))
+            self.built = Built(model, model.result())
             self.problems = tuple(self.built.result.failures())
         except InputError as error:
             self.problems = error.problems
@@ -56,9 +55,9 @@ class Reading:
         return self.built
 
     @functools.cached_property
-    def variants(self) -> Variants:
-        """It keeps every variant worked out since the files last changed."""
-        return Variants(self.required().model.graph)
+    def trail(self) -> tuple[Trail, list[str]]:
+        """From the first printing. It serves every figure, until the files change."""
+        return first_printing(self.required().model.graph)
 
     def doubts(self) -> list[Problem]:
         notices = self.built.model.compiled.notices if self.built else []
@@ -123,22 +122,23 @@ class OpenDesign:
             self.undos = [*self.undos[-_UNDOS:], changes]
             self.redos = []
 
-    def undo(self, backwards: bool = True) -> None:
+    def undo(self, backwards: bool = True) -> Changes:
         source, target = (self.undos, self.redos) if backwards else (self.redos, self.undos)
         if not source:
-            return
+            return {}
         changes, files = reversed_changes(source[-1]), Files(self._folder)
         for path, (now, _) in changes.items():
             if (files.read(path) if files.is_file(path) else None) != now:
                 source.clear()
                 name = os.path.basename(path)
                 raise ChangedOnDisk(
-                    Problem(f"the file {name} has changed since, so that is too far back")
+                    Problem(f"that cannot be taken back, since {name} has been changed elsewhere")
                 )
         self.users_tried(changes)
         save_all(changes)
         source.pop()
         target.append(changes)
+        return changes
 
     def rules_typed(self, entries: str | list[str]) -> list[Mention]:
         """Paths start from the design's own folder, as they would in its file."""

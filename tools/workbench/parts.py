@@ -18,6 +18,7 @@ from wainwright.tools.workbench.context import (
     fields,
     html,
     is_metric,
+    sheet_html,
     url,
     workspace,
 )
@@ -70,7 +71,8 @@ def add() -> Edit:
     else:
         name = _free_name(holder, kind)
         file.add_part(holder.path, name, keys if name == kind.name else {"kind": kind.name, **keys})
-    return Edit(file.changes(), go=url("/design", part=holder.key(name)))
+    go = url("/design", part=holder.key(name))
+    return Edit(file.changes(), go, lambda after: {"sheet": sheet_html(after.required())})
 
 
 @edit(routes, "/remove")

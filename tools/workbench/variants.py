@@ -107,7 +107,7 @@ def switch_effects() -> dict[str, Any]:
         elif any(may_show(each, graph) for each in moved):
             try:
                 after = switched(graph, replace(ruleset, on=frozenset(board.on)))
-                changes = effects(built.result, after, is_metric())
+                changes = effects(built.result, after, is_metric()) if after else []
             except InputError as error:
                 reason = error.problems[0].message
         found[f"effect-{name}"] = html(

@@ -1,7 +1,7 @@
 // The editing protocol. One job runs at a time: the edits in the order made, then leaving the page,
 // then showing the files afresh, then any preview or question. No edit is dropped unremarked.
 
-import { morph, typed } from "./morph.js";
+import { morph, savedIn, typed } from "./morph.js";
 import { filter, loadAll, markingChanges, show } from "./regions.js";
 import { getJson, getThisPage, Lost, page, post } from "./server.js";
 
@@ -12,9 +12,13 @@ const left = JSON.parse(sessionStorage.waiting ?? "null") ?? { edits: [], stamp:
 const edits = left.edits;
 const forms = new Map();
 const questions = new Map();
+// Fields that were changed in their file while the GM typed in them, with what they held before.
+const overtaken = new Map();
 let stamp = left.stamp;
 let destination = null;
 let isOutOfDate = false;
+let isChangedElsewhere = false;
+let isInOtherUnits = false;
 let isLost = false;
 let isRefused = false;
 let isWorking = false;
@@ -22,7 +26,8 @@ let isLeaving = false;
 
 const fieldsOf = (form) => ({ file: page.file ?? "", ...Object.fromEntries(new FormData(form)) });
 const contentOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
-const isUnsaved = (field) => field.form?.matches("[data-commits], [data-previews]");
+const unitsOf = (form) => form.dataset.metric ?? page.metric;
+const isUnsaved = (field) => field.isConnected && field.form?.matches("[data-commits], [data-previews]");
 const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
 const unsavedFields = () => [...typed].filter(isUnsaved);
 
@@ -46,15 +51,26 @@ function textOf(html) {
 /** Save what a form says now. */
 export function commit(form, submitter) {
   if (isWaiting(form) && !form.matches("[data-commits], [data-repeats]")) return;
+  if (!mayReplace(form)) return form.matches("[data-commits]") ? revert(form) : undefined;
   const fields = { ...fieldsOf(form), edit: crypto.randomUUID() };
   if (submitter?.name) fields[submitter.name] = submitter.value;
   const sent = [...form.elements].map((field) => [field, contentOf(field)]);
-  const edit = { route: form.dataset.post, fields, metric: page.metric, holds: "holds" in form.dataset };
+  const edit = { route: form.dataset.post, fields, metric: unitsOf(form), holds: "holds" in form.dataset };
   forms.set(edit, { form, sent });
   edits.push(edit);
   questions.delete(form);
   isRefused = false;
   work();
+}
+
+/** What is typed hides a change made elsewhere, so that is shown before it is written over. */
+function mayReplace(form) {
+  const hidden = [...overtaken].filter(([field]) => field.form === form && typed.has(field));
+  const lines = hidden.flatMap(([field, was]) => savedIn(field).split("\n").filter((line) => !was.split("\n").includes(line)));
+  const news = lines.slice(0, 12).join("\n") || "(something was taken out)";
+  if (hidden.length && !confirm(`While you typed, this was changed elsewhere to:\n\n${news}\n\nSave yours over it?`)) return false;
+  for (const field of form.elements) overtaken.delete(field);
+  return true;
 }
 
 /** Whether an edit that is waiting already says what this field does. */
@@ -70,14 +86,37 @@ export function ask(form, isPreview) {
   work();
 }
 
-/** Put a field back to what is saved. */
-export function revert(field) {
-  typed.delete(field);
-  questions.delete(field.form);
-  showError(field.form, "");
+/** Put a form's fields back to what is saved. */
+export function revert(form) {
+  for (const field of form.elements) for (const record of [typed, overtaken]) record.delete(field);
+  form.reset();
+  form.querySelector("[data-until-changed]")?.replaceChildren();
+  questions.delete(form);
+  showError(form, "");
+  isRefused = false;
   isOutOfDate = true;
   work();
 }
+
+/** Take away what was said of a refused edit. False if there was none. */
+export function dismissRefusal() {
+  if (!isRefused) return false;
+  for (const form of document.querySelectorAll("[data-commits]")) showError(form, "");
+  announce("");
+  isRefused = false;
+  showState();
+  return true;
+}
+
+/** The page is not left, so that a draft stays. */
+export function useMetric(isMetric) {
+  page.metric = Number(isMetric);
+  document.cookie = `metric=${page.metric}; path=/; max-age=31536000; samesite=strict`;
+  isOutOfDate = isInOtherUnits = true;
+  work();
+}
+
+export const hasDraftIn = (region) => unsavedFields().some((field) => region.contains(field));
 
 export function goTo(address) {
   destination = address;
@@ -137,8 +176,10 @@ async function send() {
 function refused(edit, form, { status, error }) {
   const lead = document.createElement("p");
   lead.textContent = edit.fields.value ? `“${edit.fields.value.slice(0, 80)}” was not saved.` : "Not saved.";
-  isRefused = true;
+  isChangedElsewhere ||= status === 409;
   destination = null;
+  if (form?.matches("[data-repeats]")) return announce(textOf(error)); // nothing is left unsaved
+  isRefused = true;
   if (form?.isConnected && form.querySelector(".error")) showError(form, lead.outerHTML + error);
   if (status === 409 || !form?.querySelector(".error")) announce(`${lead.textContent} ${textOf(error)}`);
 }
@@ -154,9 +195,12 @@ async function refresh() {
   isLost = false;
   if (edits.length) return;
   isOutOfDate = false;
-  const hasChanged = fresh.body.dataset.stamp !== page.stamp;
+  const hasChanged = isInOtherUnits || fresh.body.dataset.stamp !== page.stamp;
+  const before = isChangedElsewhere ? unsavedFields().map((field) => [field, savedIn(field)]) : [];
+  isChangedElsewhere = isInOtherUnits = false;
   if (!fresh.querySelector("main")) return announce("This page could not be shown afresh. Reload it.");
   markingChanges(() => morph(document.getElementById("all"), fresh.getElementById("all")));
+  for (const [field, was] of before) if (savedIn(field) !== was && !overtaken.has(field)) overtaken.set(field, was);
   stamp = page.stamp = fresh.body.dataset.stamp ?? "";
   document.querySelectorAll("[data-filter]").forEach(filter);
   for (const field of unsavedFields()) if (field.form.matches(".field, [data-previews]")) questions.set(field.form, true);
@@ -170,17 +214,17 @@ async function answer() {
   const fields = fieldsOf(form);
   questions.delete(form);
   if (!isPreview) form.ariaBusy = "true";
-  const reply = await post(form.dataset.post, { ...fields, stamp, preview: "1" }).finally(() => {
+  const reply = await post(form.dataset.post, { ...fields, stamp, preview: "1" }, unitsOf(form)).finally(() => {
     form.ariaBusy = null;
   });
   isLost = false;
   const isOvertaken = JSON.stringify(fields) !== JSON.stringify(fieldsOf(form));
   if (isOvertaken || isWaiting(form) || (isPreview && !unsavedFields().some((each) => each.form === form))) return;
-  if (reply.status === 409) return void (isOutOfDate = true);
+  if (reply.status === 409) return void (isOutOfDate = isChangedElsewhere = true);
   showError(form, reply.error ?? "", isPreview);
   if (!reply.error) return show(reply.regions);
   form.querySelector("[data-until-changed]")?.replaceChildren();
-  if (form.matches("[data-commits]")) await showSavedSheet();
+  if (document.getElementById("sheet")) await showSavedSheet();
 }
 
 /** What was typed so far cannot be used, so the sheet must not show an earlier keystroke's. */
@@ -220,6 +264,7 @@ export async function watch() {
     const hasChanged = now?.stamp !== undefined && now.stamp !== stamp;
     if (hasChanged) announce("The file changed on disk, and has been loaded again.");
     if (now && isLost) loadAll();
+    isChangedElsewhere ||= hasChanged;
     isOutOfDate ||= hasChanged || Boolean(now && isLost);
     isLost = !now;
   }

@@ -3,6 +3,9 @@
 /** Fields with something in them that the server does not have yet. */
 export const typed = new Set();
 
+/** What the file held when a fresh copy was last seen, whatever has been typed since. */
+export const savedIn = (field) => field.defaultValue ?? "";
+
 const FIELDS = "input, select, textarea";
 // These belong to the reader, or to a script.
 const UNTOUCHED = ["open", "aria-busy", "inert", "data-wanted"];

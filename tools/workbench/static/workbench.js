@@ -5,7 +5,9 @@
 //   data-holds     the page waits for the answer; data-repeats, each click counts
 //   data-kept      filled in by a script; data-until-changed, and emptied when a file changes
 
-import { ask, commit, goTo, hasEditsWaiting, isSent, revert, showError, watch, wouldLoseWork } from "./editing.js";
+import {
+  ask, commit, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
+} from "./editing.js";
 import { typed } from "./morph.js";
 import { fill, filter, loadAll } from "./regions.js";
 
@@ -18,10 +20,7 @@ document.addEventListener("input", ({ target }) => {
   const form = target.form;
   typed.add(target);
   if (target.dataset.filter) filter(target);
-  if (target.id === "metric") {
-    document.cookie = `metric=${Number(target.checked)}; path=/; max-age=31536000; samesite=strict`;
-    goTo(location.href);
-  }
+  if (target.id === "metric") useMetric(target.checked);
   if (form?.matches("[data-go]")) form.requestSubmit();
   else if (form?.matches("[data-commits]") && !target.matches(TEXT)) commit(form);
   else if (form?.matches("[data-commits], [data-previews]")) ask(form, true);
@@ -41,7 +40,10 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.post) goTo(`${form.action}?${new URLSearchParams(new FormData(form))}`);
   else if (form.matches("[data-asks]")) ask(form, false);
   else if (form.matches("[data-commits]")) commitIfNew(form.elements.value);
-  else commit(form, event.submitter);
+  else {
+    if (form.matches("[data-repeats]")) dismissRefusal();
+    commit(form, event.submitter);
+  }
 });
 
 document.addEventListener("click", async (event) => {
@@ -58,8 +60,13 @@ document.addEventListener("click", async (event) => {
     event.preventDefault(); // the second click of a pair may land on what the first has brought up
   } else if (button?.dataset.get) {
     const region = document.getElementById(button.dataset.into);
+    if (hasDraftIn(region)) {
+      if (!confirm("Throw away the part that you have not added yet?")) return;
+      revert(region.querySelector("form"));
+    }
     await fill(region, button.dataset.get);
     region.querySelector("select, input:not([type=hidden]), button")?.focus();
+    region.scrollIntoView({ block: "nearest" });
   } else if (link?.dataset.path && why && isPlain) {
     event.preventDefault();
     history.pushState(null, "", link.href);
@@ -78,9 +85,10 @@ document.addEventListener("keydown", (event) => {
   const isTyping = target.matches(TEXT) && (typed.has(target) || !target.form?.matches("[data-commits]"));
   if (way && (event.ctrlKey || event.metaKey) && !isTyping) {
     event.preventDefault();
-    document.getElementById(way)?.form.requestSubmit();
+    // Just after a slip, it is the slip that the GM wants gone, not the edit before it.
+    if (way === "redo" || !dismissRefusal()) document.getElementById(way)?.form.requestSubmit();
   }
-  if (key === "Escape" && target.form?.matches("[data-commits]")) revert(target);
+  if (key === "Escape" && target.form?.matches("[data-commits], [data-previews]")) revert(target.form);
   if (key === "Enter" && target.matches("[data-enter-saves]") && !event.shiftKey) {
     event.preventDefault();
     target.form.requestSubmit();

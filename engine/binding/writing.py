@@ -1,0 +1,95 @@
+"""The few forms of Python that the engine writes. What is constant is worked out on the spot."""
+
+import functools
+import math
+import operator
+from collections.abc import Sequence
+from contextlib import suppress
+
+from wainwright.engine.running.code import (
+    BRANCHES,
+    FALSE,
+    JUMPS,
+    NOTHING,
+    READS_TEXT,
+    TRUE,
+    Code,
+    made_of,
+)
+from wainwright.engine.running.program import RUNTIME
+
+_SMOOTH = ("power", "sqrt", "cbrt", "log10", "ln", "exp", "sin", "cos")
+_TRAITS = dict.fromkeys((*_SMOOTH, "total", "product", "blend", "need"), 0) | dict.fromkeys(
+    ("same", "look_up", "has_entry", "earliest"), JUMPS | READS_TEXT
+)
+_COMPARISONS = frozenset(["above", "below", "at_least", "at_most", "equal"])
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+# A longer run of operators would nest too deeply for Python's compiler.
+_LONGEST_RUN = 8
+
+
+def literal(value: bool | float) -> Code:
+    if isinstance(value, bool):
+        return TRUE if value else FALSE
+    return Code(repr(value), constant=value)
+
+
+def _are_numbers(codes: Sequence[Code]) -> bool:
+    return all(type(code.constant) is float for code in codes)
+
+
+def call(function: str, *arguments: Code) -> Code:
+    if function in _COMPARISONS and _are_numbers(arguments):
+        with suppress(ArithmeticError):
+            return literal(RUNTIME[function](*(each.constant for each in arguments)))
+    source = f"{function}({', '.join([each.source for each in arguments])})"
+    return made_of(source, arguments, _TRAITS.get(function, JUMPS))
+
+
+def arithmetic(signs: str, operands: Sequence[Code]) -> Code:
+    """There is a sign for each operand: all of + and -, or all of * and /."""
+    pairs = list(zip(signs, operands, strict=True))
+    if len(pairs) > _LONGEST_RUN:
+        forms = {"+": "{}", "-": "-{}", "*": "{}", "/": "1.0 / {}"}
+        items = [made_of(forms[sign].format(code.source), [code]) for sign, code in pairs]
+        return call("product" if signs[0] == "*" else "total", *items)
+    if _are_numbers(operands):
+        with suppress(ArithmeticError):
+            value = functools.reduce(
+                lambda so_far, pair: _OPERATORS[pair[0]](so_far, pair[1].constant),
+                pairs,
+                1.0 if signs[0] == "*" else -0.0,
+            )
+            if math.isfinite(value):
+                return literal(value)
+    source = " ".join([f"{sign} {code.source}" for sign, code in pairs]).lstrip("+* ")
+    return made_of(f"({source})", operands)
+
+
+def negation(test: Code) -> Code:
+    if test in (TRUE, FALSE):
+        return literal(not test.constant)
+    return made_of(f"(not {test.source})", [test], JUMPS | BRANCHES)
+
+
+def joined(word: str, tests: Sequence[Code]) -> Code:
+    """`word` is "and" or "or"."""
+    neutral = literal(word == "and")
+    kept = [test for test in tests if test != neutral] or [neutral]
+    if not kept[1:]:
+        return kept[0]
+    source = f" {word} ".join([test.source for test in kept])
+    return made_of(f"({source})", kept, JUMPS | BRANCHES)
+
+
+def choice(cases: Sequence[tuple[Code, Code]], otherwise: Code) -> Code:
+    """Each case is a test and its result."""
+    if not cases:
+        return otherwise
+    start = "".join([f"{result.source} if {test.source} else " for test, result in cases])
+    pieces = [*(piece for case in cases for piece in case), otherwise]
+    return made_of(f"({start}{otherwise.source})", pieces, JUMPS | BRANCHES)
+
+
+def only_if(test: Code, code: Code) -> Code:
+    return code if test == TRUE else choice([(test, code)], NOTHING)

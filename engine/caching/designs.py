@@ -1,0 +1,24 @@
+"""Compiled designs. Each is kept under its request, with all that it took from the disk."""
+
+import pickle
+
+from wainwright.engine.results.compiled import Compiled
+from wainwright.rules.sources import keeping
+from wainwright.rules.sources.files import Files
+from wainwright.units import known
+
+
+def recall(fingerprint: str, files: Files) -> Compiled | None:
+    """If every file that it came from is unchanged."""
+    found = keeping.recall(fingerprint)
+    if found is None or not files.are_as(found[0]):
+        return None
+    _, units, payload = found
+    known.remember(units)
+    compiled: Compiled = pickle.loads(payload)
+    return compiled
+
+
+def keep(fingerprint: str, files: Files, compiled: Compiled) -> None:
+    if keeping.folder():
+        keeping.keep(fingerprint, (files.seen(), known.measured(), pickle.dumps(compiled)))

@@ -1,0 +1,1 @@
+"""Formulas as sympy expressions. It is imported only when algebra is wanted."""

@@ -1,0 +1,142 @@
+"""The kinds, tables and sections that a ruleset leaves standing. No formula is checked here."""
+
+import functools
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wainwright.rules.assembly.edits import Touch
+from wainwright.rules.assembly.hierarchy import Hierarchy
+from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.layers import stack_of
+from wainwright.rules.assembly.newcomers import names_yielded
+from wainwright.rules.assembly.settling import Settlement, Terms, all_faults, settlement
+from wainwright.rules.definitions.catalogs import Section, Table
+from wainwright.rules.definitions.records import State
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.names import qualified
+from wainwright.rules.sources.problems import Problem
+
+
+class Difference(NamedTuple):
+    """Between two assemblies."""
+
+    meanings: frozenset[str]  # names that a formula would have to be checked again for
+    tables: frozenset[str]  # that differ at all, if only in a cell
+    kinds: frozenset[str]  # likewise
+    moves_parts: bool  # whether some kind now extends, holds or has other kinds
+
+
+class Assembly:
+    def __init__(
+        self, ruleset: Ruleset, with_removals: bool = True, near: "Assembly | None" = None
+    ) -> None:
+        """It is quicker to make from one that is `near` it, and no different."""
+        self.ruleset = ruleset
+        # What the shipped catalogs call those of their members whose names are taken.
+        self.yielded: Mapping[str, str] = names_yielded(ruleset.catalogs)
+        stack = stack_of(ruleset.catalogs)
+        terms = Terms(ruleset.always_overridden, tuple(self.yielded.items()), with_removals)
+        self._settlement: Settlement = settlement(
+            stack, stack.active(ruleset), terms, near._settlement if near else None
+        )
+        self._settled = self._settlement.owners
+        owners = self._settled.values()
+        self.kinds: Mapping[str, Kind] = {n: k for each in owners for n, k in each.kinds.items()}
+        self.tables: Mapping[str, Table] = {n: t for each in owners for n, t in each.tables.items()}
+
+    @functools.cached_property
+    def sections(self) -> Mapping[str, Section]:
+        return {name: s for each in self._settled.values() for name, s in each.sections.items()}
+
+    @functools.cached_property
+    def states(self) -> Mapping[str, State]:
+        return {name: s for each in self._settled.values() for name, s in each.states.items()}
+
+    @functools.cached_property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.kinds)
+
+    @functools.cached_property
+    def touches(self) -> Mapping[str, list[Touch]]:
+        """By amendment, in order."""
+        by_layer = {
+            k: touches for each in self._settled.values() for k, touches in each.touches.items()
+        }
+        found: dict[str, list[Touch]] = {
+            name: [] for name in self.ruleset.in_order(self.ruleset.on)
+        }
+        for layer in sorted(by_layer, key=self._settlement.stack.position.__getitem__):
+            found[layer.amendment] += by_layer[layer]
+        return found
+
+    @functools.cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        if all(each.is_sound for each in self._settled.values()):
+            return ()
+        stack, active, terms, _ = self._settlement
+        return tuple(all_faults(stack, active, terms))
+
+    def choices(self, declared: Type) -> tuple[str, ...]:
+        table = self.tables.get(declared.table)
+        return tuple(table.names()) if table else declared.choices
+
+    def difference(self, other: "Assembly") -> Difference:
+        kinds, tables = set[str](), set[str]()
+        for _, each in self._settled.items() ^ other._settled.items():
+            kinds.update(each.kinds)
+            tables.update(each.tables)
+        meanings = {
+            name
+            for name in tables
+            if _outline(self.tables.get(name)) != _outline(other.tables.get(name))
+        }
+        for name in self.yielded.keys() ^ other.yielded.keys():
+            meanings |= {name, *(qualified(kind, name) for kind in self.kinds)}
+        moves_parts = False
+        for name in kinds:
+            ours, theirs = self.kinds.get(name), other.kinds.get(name)
+            if ours and theirs:
+                resigned = _resigned(ours, theirs)
+                meanings |= resigned | {qualified(name, member) for member in resigned}
+                moves_parts |= ours.outline != theirs.outline
+            elif new := ours or theirs:
+                meanings |= {name} | _novelties(new, self.kinds if ours else other.kinds)
+                meanings.update(qualified(name, member) for member in new.members)
+                moves_parts |= not _is_plain_variant(new)
+        return Difference(frozenset(meanings), frozenset(tables), frozenset(kinds), moves_parts)
+
+
+def _outline(table: Table | None) -> object:
+    """All that a formula can tell of a table without its cells."""
+    return table and (table.all_keys, table.columns, [(n, r.origin) for n, r in table.rows.items()])
+
+
+def _is_plain_variant(kind: Kind) -> bool:
+    """Whether it goes just where its one parent does, and has just the parts that that has."""
+    own = {entry.name for block in kind.blocks for entry in block.entries}
+    return (
+        sum(len(block.extends) for block in kind.blocks) == 1
+        and not any(block.holds for block in kind.blocks)
+        and own.isdisjoint(member.name for member in kind.parts)
+    )
+
+
+def _novelties(kind: Kind, kinds: Mapping[str, Kind]) -> set[str]:
+    """The members that a formula could tell from those of one of the kind's parents."""
+    parents = [kinds.get(each.name) for block in kind.blocks for each in block.extends]
+    if not parents or None in parents:
+        return {*kind.members}
+    return set().union(*(_resigned(kind, parent) for parent in parents if parent))
+
+
+def _resigned(ours: Kind, theirs: Kind) -> set[str]:
+    """The members that one lacks, or that other formulas would see as another sort of thing."""
+    names = {name for name, _ in ours.members.items() ^ theirs.members.items()}
+    return {
+        name
+        for name in names
+        if name not in ours.members
+        or name not in theirs.members
+        or ours.members[name].signature != theirs.members[name].signature
+    }

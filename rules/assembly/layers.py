@@ -1,0 +1,90 @@
+"""A stack of catalogs, cut up by the kind, table or section that each piece is about.
+
+What becomes of a kind depends only on the pieces about it and its ancestors, so switching an
+amendment leaves most kinds exactly as they were.
+"""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from wainwright.rules.definitions.catalogs import Catalog, Definitions, Edit
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.sources.names import normalized
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Layer:
+    owner: str  # normalized; a section's is "sheet.NAME", and a state's "state.NAME"
+    amendment: str = ""  # empty outside any amendment
+    adds: Definitions = field(default_factory=Definitions)
+    edits: tuple[Edit, ...] = ()
+    is_kept: bool = False  # what an amendment leaves when it is off, but for what it adds
+
+
+def _added(definitions: Definitions) -> Iterator[tuple[str, Definitions]]:
+    yield from ((each.name, Definitions(tables=[each])) for each in definitions.tables)
+    yield from ((each.name, Definitions(kinds=[each])) for each in definitions.kinds)
+    yield from ((each.block.name, Definitions(additions=[each])) for each in definitions.additions)
+    yield from ((f"sheet.{s.name}", Definitions(sections=[s])) for s in definitions.sections)
+    yield from ((f"state.{s.name}", Definitions(states=[s])) for s in definitions.states)
+
+
+@functools.lru_cache(maxsize=64)
+def _layers(catalog: Catalog) -> list[Layer]:
+    found = [Layer(normalized(owner), adds=adds) for owner, adds in _added(catalog.definitions)]
+    for amendment in catalog.amendments:
+        for owner, adds in _added(amendment.adds):
+            found += [
+                Layer(normalized(owner), amendment.id, adds, is_kept=k) for k in (False, True)
+            ]
+        groups: dict[tuple[str, ...], list[Edit]] = {}
+        for edit in amendment.edits:
+            groups.setdefault((edit.action, *edit.words[:2]), []).append(edit)
+        for (_, first, *rest), edits in groups.items():
+            owner = ".".join([first, *rest]) if first == "sheet" else first
+            found.append(Layer(normalized(owner), amendment.id, edits=tuple(edits)))
+    return found
+
+
+class Stack:
+    def __init__(self, catalogs: tuple[Catalog, ...]) -> None:
+        self.layers = [layer for catalog in catalogs for layer in _layers(catalog)]
+        self.position = {layer: number for number, layer in enumerate(self.layers)}
+        self._switched: dict[tuple[str, bool], list[Layer]] = {}
+        own: dict[str, list[Layer]] = {}
+        parents: dict[str, set[str]] = {}
+        for layer in self.layers:
+            self._switched.setdefault((layer.amendment, layer.is_kept), []).append(layer)
+            own.setdefault(layer.owner, []).append(layer)
+            for block in (*layer.adds.kinds, *(each.block for each in layer.adds.additions)):
+                parents.setdefault(layer.owner, set()).update(
+                    normalized(m.name) for m in block.extends
+                )
+        # For each owner, its own layers and those of all that it could descend from, in order.
+        self.families = {
+            owner: sorted(
+                (layer for each in _reached(owner, parents) for layer in own.get(each, ())),
+                key=self.position.__getitem__,
+            )
+            for owner in own
+        }
+        self.reaches: dict[str, list[str]] = {}  # for each owner, those whose family it is in
+        for owner in own:
+            for ancestor in _reached(owner, parents):
+                self.reaches.setdefault(ancestor, []).append(owner)
+
+    def active(self, ruleset: Ruleset) -> set[Layer]:
+        wanted = [("", False), *((name, False) for name in ruleset.on)]
+        wanted += [(name, True) for name in ruleset.kept - ruleset.on]
+        return {layer for key in wanted for layer in self._switched.get(key, ())}
+
+
+def _reached(start: str, parents: dict[str, set[str]]) -> set[str]:
+    found, edge = {start}, {start}
+    while edge := {parent for each in edge for parent in parents.get(each, ())} - found:
+        found |= edge
+    return found
+
+
+stack_of = functools.lru_cache(maxsize=32)(Stack)

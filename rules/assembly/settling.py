@@ -1,0 +1,112 @@
+"""What some layers leave of each kind, table and section. Each is settled once, and remembered."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wainwright.rules.assembly.draft import Draft
+from wainwright.rules.assembly.edits import Touch, apply_edits
+from wainwright.rules.assembly.inheritance import Kind, complete_kinds
+from wainwright.rules.assembly.layers import Layer, Stack
+from wainwright.rules.definitions.catalogs import Edit, Section, Table
+from wainwright.rules.definitions.records import State
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import Problem
+
+_MOST_REMEMBERED = 20_000
+
+
+class Terms(NamedTuple):
+    """All that settling depends on, besides the layers."""
+
+    always_overridden: frozenset[Edit]
+    yielded: tuple[tuple[str, str], ...]
+    with_removals: bool
+
+
+@dataclass(eq=False, slots=True)
+class Settled:
+    """One owner. It may be two kinds or tables, if their names differ only in capitals."""
+
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    sections: dict[str, Section] = field(default_factory=dict)
+    states: dict[str, State] = field(default_factory=dict)
+    touches: dict[Layer, list[Touch]] = field(default_factory=dict)
+    is_sound: bool = True
+
+
+_remembered: OrderedDict[tuple[object, ...], Settled] = OrderedDict()
+
+
+class Settlement(NamedTuple):
+    stack: Stack
+    active: set[Layer]
+    terms: Terms
+    owners: dict[str, Settled]
+
+
+def settlement(
+    stack: Stack, active: set[Layer], terms: Terms, near: Settlement | None
+) -> Settlement:
+    """Of a `near` one, only the owners that some switched layer reaches are looked at again."""
+    if not near or (near.stack, near.terms) != (stack, terms):
+        return Settlement(stack, active, terms, _settled(stack.families, stack, active, terms))
+    reached = {owner for layer in active ^ near.active for owner in stack.reaches[layer.owner]}
+    with_ancestors = {layer.owner for owner in reached for layer in stack.families[owner]}
+    return Settlement(
+        stack, active, terms, near.owners | _settled(with_ancestors, stack, active, terms)
+    )
+
+
+def _settled(
+    owners: Iterable[str], stack: Stack, active: set[Layer], terms: Terms
+) -> dict[str, Settled]:
+    families = {each: tuple(filter(active.__contains__, stack.families[each])) for each in owners}
+    keys = {owner: (owner, layers, terms) for owner, layers in families.items()}
+    found = {owner: known for owner, key in keys.items() if (known := _remembered.get(key))}
+    if new := keys.keys() - found.keys():
+        layers = {layer for owner in new for layer in families[owner]}
+        afresh = _laid_down(sorted(layers, key=stack.position.__getitem__), terms, found)[0]
+        for owner in new:
+            found[owner] = _remembered[keys[owner]] = afresh.get(owner) or Settled()
+        while len(_remembered) > _MOST_REMEMBERED:
+            _remembered.popitem(last=False)
+    return {owner: found[owner] for owner in keys}
+
+
+def all_faults(stack: Stack, active: set[Layer], terms: Terms) -> list[Problem]:
+    """With every layer in sight, so that a message can suggest any name."""
+    return _laid_down(filter(active.__contains__, stack.layers), terms, {})[1]
+
+
+def _laid_down(
+    layers: Iterable[Layer], terms: Terms, known: Mapping[str, Settled]
+) -> tuple[dict[str, Settled], list[Problem]]:
+    draft = Draft(always_overridden=terms.always_overridden, yielded=dict(terms.yielded))
+    found: dict[str, Settled] = {}
+    for layer in layers:
+        own, faults = found.setdefault(layer.owner, Settled()), len(draft.problems)
+        if layer.edits:
+            own.touches[layer] = apply_edits(draft, layer.edits, terms.with_removals)
+        else:
+            draft.define(layer.adds, with_checks=not layer.is_kept)
+        own.is_sound &= len(draft.problems) == faults
+    ready = {
+        name: kind
+        for owner in found.keys() & known.keys()
+        for name, kind in known[owner].kinds.items()
+    }
+    kinds, faulty = complete_kinds(draft, ready)
+    for name, kind in kinds.items():
+        own = found[normalized(name)]
+        own.kinds[name] = kind
+        own.is_sound &= name not in faulty
+    for name, table in draft.tables.items():
+        found[normalized(name)].tables[name] = table
+    for name, section in draft.sections.items():
+        found[normalized(f"sheet.{name}")].sections[name] = section
+    for name, state in draft.states.items():
+        found[normalized(f"state.{name}")].states[name] = state
+    return found, draft.problems

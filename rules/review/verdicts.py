@@ -1,0 +1,73 @@
+"""Whether a ruleset is sound. The shipped catalogs are checked once; all else, as a difference."""
+
+import functools
+from contextlib import suppress
+from dataclasses import replace
+
+from wainwright.rules.checking.rulebook import Rulebook, Shelf
+from wainwright.rules.checking.whole_book import all_problems, problems_since
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.review.conflicts import conflicts
+from wainwright.rules.selection.needs import shipped_among, stack_key, ties_of
+from wainwright.rules.selection.switching import switched
+from wainwright.rules.sources import keeping
+from wainwright.rules.sources.problems import InputError, Problem, refuse_any
+from wainwright.rules.sources.readings import doubtful_readings
+
+
+def checked_rulebook(ruleset: Ruleset) -> Rulebook:
+    """Raises InputError with every fault in the rules, whether a design would meet it or not."""
+    book, problems = _examined(ruleset, ruleset.notices)
+    refuse_any(problems)
+    return book
+
+
+@functools.lru_cache(maxsize=32)
+def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, list[Problem]]:
+    """`notices` are in the key since they are no part of a ruleset's equality."""
+    book, shipped = Rulebook(ruleset), shipped_among(ruleset.catalogs)
+    sound = _as_shipped(shipped) if shipped else None
+    return book, problems_since(book, sound) if sound else all_problems(book)
+
+
+@functools.lru_cache(maxsize=16)
+def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
+    """With their usual amendments on. None if they do not check, as while being written."""
+    ruleset = Ruleset(catalogs, needs=ties_of(catalogs).needs)
+    usual = [(True, [name]) for name, each in ruleset.amendments.items() if not each.optional]
+    book = Rulebook(replace(ruleset, on=frozenset(switched(ruleset, usual).on)))
+    key = f"checks {stack_key(catalogs)}"
+    if (shelves := keeping.recall(key)) is not None:
+        book.shelve(shelves)
+    elif all_problems(book):
+        return None
+    elif keeping.folder():
+        keeping.keep(key, _with_superseded(book))
+    return book
+
+
+def _with_superseded(book: Rulebook) -> dict[str, Shelf]:
+    """An audit goes back to the formulas that amendments replaced."""
+    for member in {member for kind in book.kinds.values() for member in kind.members.values()}:
+        for number in range(len(member.stages) - 1):
+            with suppress(InputError):
+                book.check_stage(member, number)
+    return book.packed()
+
+
+@functools.lru_cache(maxsize=32)
+def warnings_of(book: Rulebook) -> list[Problem]:
+    """Of a rulebook that has been checked."""
+    found = [*conflicts(book), *book.readings]
+    for catalog in (each for each in book.ruleset.catalogs if not each.location.source.is_shipped):
+        on = (each.adds for each in catalog.amendments if each.id in book.ruleset.on)
+        for said in (catalog.definitions, *on):
+            for entry in (each for each in said.entries() if "type" in each.keys):
+                found += doubtful_readings(entry.keys["type"].unit, entry.location.at("unit"))
+    for table in book.tables.values():
+        for column in (c for c in table.columns.values() if not c.location.source.is_shipped):
+            found += doubtful_readings(column.type.unit, column.location)
+        for key in () if table.location.source.is_shipped else table.all_keys:
+            found += doubtful_readings(key.unit, table.location.at("by"))
+    return list(dict.fromkeys(found))

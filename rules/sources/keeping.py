@@ -1,0 +1,154 @@
+"""What is kept between runs, in the user's cache folder. It is only ever a speed-up.
+
+Everything is kept under all that it was made from, and under the program's own source, so nothing
+here can be out of date. Time stamps play no part. What cannot be read is made again.
+"""
+
+import atexit
+import functools
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from wainwright.rules.sources.locations import SHIPPED
+from wainwright.units import known
+
+Kept = TypeVar("Kept")
+MOST_BYTES = 64 * 1024 * 1024
+_MOST_NOTES = 30_000
+_DIGEST_BYTES = 32
+_NOTEBOOK = "the notebook"
+
+
+def folder() -> str:
+    """Empty if WAIN_CACHE is set to nothing, which switches the cache off."""
+    return os.environ["WAIN_CACHE"] if "WAIN_CACHE" in os.environ else _usual_folder()
+
+
+@functools.cache
+def _usual_folder() -> str:
+    import platformdirs
+
+    return platformdirs.user_cache_dir("wainwright", appauthor=False)
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+@functools.cache
+def _engine() -> bytes:
+    whole = hashlib.sha256(f"{sys.version} {SHIPPED}".encode(errors="replace"))
+    for package in ("units", "rules", "engine"):
+        for parent, folders, names in os.walk(os.path.join(os.path.dirname(SHIPPED), package)):
+            folders[:] = sorted(set(folders) - {"__pycache__"})
+            for name in sorted(names):
+                with open(os.path.join(parent, name), "rb") as file:
+                    whole.update(file.read())
+    return whole.digest()
+
+
+def _entry(home: str, key: str) -> str:
+    return os.path.join(
+        home, digest(_engine() + key.encode(errors="backslashreplace")).hex() + ".wain"
+    )
+
+
+def _is_ours(descriptor: int) -> bool:
+    """An entry holds code, so one that somebody else put in a shared folder is never loaded."""
+    return not hasattr(os, "getuid") or os.fstat(descriptor).st_uid == os.getuid()
+
+
+def recall(key: str) -> Any:
+    """None if nothing is kept under `key`."""
+    if not folder():
+        return None
+    try:
+        with open(entry := _entry(folder(), key), "rb") as file:
+            seal, body = file.read(_DIGEST_BYTES), file.read()
+            if seal != digest(body) or not _is_ours(file.fileno()):
+                return None
+    except OSError:
+        return None
+    with suppress(OSError):
+        os.utime(entry)
+    return pickle.loads(body)
+
+
+def keep(key: str, value: object, home: str = "") -> None:
+    if not (home := home or folder()):
+        return
+    body = pickle.dumps(value)
+    with suppress(OSError):
+        os.makedirs(home, mode=0o700, exist_ok=True)
+        entry = _entry(home, key)
+        draft = f"{entry}.{os.urandom(8).hex()}.wain"
+        with open(draft, "xb") as file:
+            file.write(digest(body) + body)
+        os.replace(draft, entry)
+        _trim(home)
+
+
+def kept(key: str, make: Callable[[], Kept]) -> Kept:
+    """For something large, in a file of its own."""
+    found: Kept | None = recall(key)
+    if found is None:
+        keep(key, found := make())
+    return found
+
+
+def _trim(home: str) -> None:
+    """Drop the entries that were used longest ago, until the rest fit."""
+    entries = [(each.stat(), each.path) for each in os.scandir(home) if each.name.endswith(".wain")]
+    size = 0
+    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+        size += status.st_size
+        if size > MOST_BYTES:
+            os.remove(path)
+
+
+class _Notebook:
+    """Many small things in one file, with the units measured so far. It is written at exit."""
+
+    def __init__(self, home: str) -> None:
+        self.home = home
+        self.notes: dict[str, bytes]
+        self.notes, units = recall(_NOTEBOOK) or ({}, [])
+        self.is_changed = False
+        self._unit_count = len(units)
+        known.remember(units)
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        if (self.is_changed or len(known.measured()) > self._unit_count) and os.path.isdir(
+            self.home
+        ):
+            latest = dict(list(self.notes.items())[-_MOST_NOTES:])
+            keep(_NOTEBOOK, (latest, known.measured()), self.home)
+
+
+_notebook = functools.cache(_Notebook)
+
+
+def open_notebook() -> None:
+    """Call before any unit is read."""
+    if home := folder():
+        _notebook(home)
+
+
+def noted(key: str, make: Callable[[], Kept]) -> Kept:
+    """For something small, which would take a slow import or a compilation to make again."""
+    if not (home := folder()):
+        return make()
+    notebook = _notebook(home)
+    if (note := notebook.notes.pop(key, None)) is None:
+        found = make()
+        note, notebook.is_changed = pickle.dumps(found), True
+    else:
+        found = pickle.loads(note)
+    notebook.notes[key] = note
+    return found
