@@ -62,7 +62,7 @@ class Trail:
         self._variants = variants
         self._end = end
         self._with_edits = with_edits
-        self._last = variants.home
+        self.last = variants.home  # the graph at the latest step that could be bound
         self._withouts: dict[str, Switch] = {}
         self._switches: list[Switch] = []  # the first leads from the design as it is to the start
         on = start_on
@@ -74,7 +74,6 @@ class Trail:
         for name in end.in_order(end.on - on):
             on |= {name}
             self._switch(name, end.amendments[name], end, on)
-        self._last = variants.home
         for catalogs in {start.catalogs, end.catalogs}:
             rulebooks_of(catalogs).keep()
 
@@ -99,17 +98,17 @@ class Trail:
     def _switch(
         self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
-        if self._switches[-1].refusal or may_matter(amendment, self._last):
+        if self._switches[-1].refusal or may_matter(amendment, self.last):
             self._step(name, amendment, ruleset, on)
 
     def _step(
         self, name: str, amendment: Amendment | None, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
-        graph, reason = self._variants.under(ruleset, on, self._last)
-        moved = moves(self._last, graph) if graph else {}
+        graph, reason = self._variants.under(ruleset, on, self.last)
+        moved = moves(self.last, graph) if graph else {}
         edits = edits_behind(name, moved, graph) if graph and amendment and self._with_edits else {}
         self._switches.append(Switch(name, amendment, moved, reason, edits))
-        self._last = graph or self._last
+        self.last = graph or self.last
 
     def _values(self, path: str, switches: Iterable[Switch]) -> Iterator[Any]:
         value = value_in(self._variants.home, path)

@@ -1,11 +1,12 @@
 """One design under several rulesets, side by side, with the amendments behind each difference."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import Blame, Trail, differs
 from wainwright.engine.audit.variants import Variants
+from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.graphs import design_of, ruleset_of
 from wainwright.engine.loading.request import Request, RulesWanted
@@ -38,42 +39,46 @@ class Comparison(NamedTuple):
     has_changes: bool = False  # to its inputs or pins, in every variant
 
 
-def compare(requests: Sequence[Request], files: Files, show_all: bool = False) -> Comparison:
-    """The values and checks that differ; with `show_all`, all the values."""
-    models: list[Evaluator | None] = []
-    results: list[Result | None] = []
-    refusals: list[tuple[Problem, ...]] = []
-    last = None
-    for request in requests:
-        _refuse_bad_rules(request, files)
-        try:
-            model = Evaluator.bound(request, files, last)
-            results.append(model.evaluate())
-        except InputError as error:
-            models.append(None)
-            results.append(None)
-            refusals.append(error.problems)
-        else:
-            last = model.graph
-            models.append(model)
-            refusals.append(())
+class _Column(NamedTuple):
+    model: Evaluator | None = None
+    result: Result | None = None
+    trail: Trail | None = None  # from the first variant that builds
+    refusal: tuple[Problem, ...] = ()
+
+
+def compare(
+    designs: Iterable[Sequence[Request]], files: Files, show_all: bool = False
+) -> Iterator[Comparison]:
+    """For each design's variants, the values and checks that differ; or all the values.
+
+    Each design is bound as a change from the one before, and no older graph is kept.
+    """
+    near: Graph | None = None
+    for requests in designs:
+        for request in requests:
+            _refuse_bad_rules(request, files)
+        columns: list[_Column] = []
+        for request in requests:
+            first = next((each.model for each in columns if each.model), None)
+            columns.append(_column(request, files, first, near))
+        near = next((each.model.graph for each in columns if each.model), near)
+        yield _side_by_side(requests, columns, files, show_all)
+
+
+def _side_by_side(
+    requests: Sequence[Request], columns: list[_Column], files: Files, show_all: bool
+) -> Comparison:
+    models, results, trails, refusals = map(list, zip(*columns, strict=True))
     built = [model for model in models if model]
     if not built:
         return Comparison(os.path.basename(requests[0].path), requests[0].path, [], refusals, [])
-    start = built[0].graph.book.ruleset
-    trails = [
-        Trail(Variants(built[0].graph, model.graph), start, start.on, model.graph.book.ruleset)
-        if model and model is not built[0]
-        else None
-        for model in models
-    ]
     on_sheet = sheet_figures([result for result in results if result is not None])
     figures = []
     for slot in _slots(built):
         values = [None if result is None else result.comparable(slot.key) for result in results]
-        first, *rest = (value for value in values if value is not None)
-        if any(differs(slot, first, other) for other in rest) or (
-            show_all and slot.is_shown and first is not ABSENT
+        base, *rest = (value for value in values if value is not None)
+        if any(differs(slot, base, other) for other in rest) or (
+            show_all and slot.is_shown and base is not ABSENT
         ):
             blames = [trail.blame(slot) if trail else None for trail in trails]
             figures.append(
@@ -87,6 +92,23 @@ def compare(requests: Sequence[Request], files: Files, show_all: bool = False) -
         saved_rules=saved.summary() if saved else (),
         as_saved=tuple(bool(m and saved and _is_same(m.graph.book.ruleset, saved)) for m in models),
     )
+
+
+def _column(request: Request, files: Files, first: Evaluator | None, near: Graph | None) -> _Column:
+    """`first` is the earliest variant that builds."""
+    try:
+        if first is None:
+            model = Evaluator.bound(request, files, near)
+            return _Column(model, model.evaluate())
+        start = first.graph.book.ruleset
+        end = ruleset_of(request, design_of(request, files), files)
+        trail = Trail(Variants(first.graph), start, start.on, end)
+        model = Evaluator.bound(request, files, trail.last)
+        if not model.graph.needed <= first.graph.needed:
+            trail = Trail(Variants(first.graph, model.graph), start, start.on, end)
+        return _Column(model, model.evaluate(), trail)
+    except InputError as error:
+        return _Column(refusal=error.problems)
 
 
 def _refuse_bad_rules(request: Request, files: Files) -> None:

@@ -85,19 +85,23 @@ def _changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
 def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     """The design as it would really be, sheet and all, with other amendments on.
 
-    None if nothing in it would change. Raises InputError wherever saving that switch would.
+    None if none of its figures would change. Raises InputError wherever saving that switch would.
     """
     own = graph.book.ruleset
     if wanted := own.in_order(ties_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
         raise refusal(f"other rules use what {wanted[0]} adds", None)
     after = _changed(graph, ruleset, lenient=False)
-    if not after.figures.moved and not any(map(_is_redeclared, moves(graph, after).values())):
+    if not any(map(_can_be_seen, moves(graph, after).values())):
         return None
     result = result_of(after, compile_graph(after))
     refuse_any(result.failures())
     return result
 
 
-def _is_redeclared(move: Move) -> bool:
+def _can_be_seen(move: Move) -> bool:
+    """A rule that comes or goes, and is kept, shows on no sheet."""
     was, now = (node and (node.slot.type, node.slot.level) for node in (move.was, move.now))
-    return bool(was and now and was != now)
+    if was and now:
+        return was != now or type(move.before) is not type(move.after) or move.before != move.after
+    node, value = (move.was, move.before) if was else (move.now, move.after)
+    return value is not ABSENT and not (node and node.slot.role == "check" and value is True)

@@ -138,9 +138,7 @@ class Why:
         """Loops along the branches taken, which may be fewer than the formulas allow."""
         graph = self._tracer.graph
         number = graph.symbols.number
-        possible = {
-            each.number for step in graph.ordering.steps if step.loop for each in step.assignments
-        }
+        possible = {each for each, step in graph.ordering.step_of.items() if step.loop}
         if not possible:
             return {}
         reads = {

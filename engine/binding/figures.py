@@ -1,5 +1,6 @@
 """A graph's values. Given an earlier graph's, only those that a change reaches are worked out."""
 
+import heapq
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,7 +23,7 @@ class Figures:
         self.namespace: dict[str, Any] = (
             dict(earlier.namespace) if earlier else {"__builtins__": symbols.scope}
         )
-        stale = set(ordering.remade if earlier else nodes)
+        stale = set(ordering.remade)
         for number in touched if earlier else nodes:
             node = nodes.get(number)
             if node is None or node.assignment is None:
@@ -30,13 +31,23 @@ class Figures:
                 if node:
                     self.namespace[f"v{number}"] = node.value
                 stale |= self._spread(number, was, ordering)
-        for step in ordering.affected if earlier else ordering.steps:
-            numbers = [each.number for each in step.assignments]
-            if not stale.isdisjoint(numbers):
-                before = list(map(self.value, numbers))
+        if earlier:
+            self._catch_up(stale, ordering)
+        else:
+            for step in ordering.steps:
                 step.run(self.namespace)
-                for number, was in zip(numbers, before, strict=True) if earlier else ():
-                    stale |= self._spread(number, was, ordering)
+
+    def _catch_up(self, stale: set[int], ordering: Ordering) -> None:
+        waiting, done = sorted((ordering.level_of[number], number) for number in stale), set[int]()
+        while waiting:
+            if (number := heapq.heappop(waiting)[1]) not in done:
+                step = ordering.step_of[number]
+                before = {each: self.value(each) for each in step.numbers}
+                step.run(self.namespace)
+                done.update(before)
+                for each, was in before.items():
+                    for reader in self._spread(each, was, ordering):
+                        heapq.heappush(waiting, (ordering.level_of[reader], reader))
 
     def value(self, number: int) -> Any:
         return self.namespace.get(f"v{number}", ABSENT)

@@ -178,7 +178,9 @@ class Places:
                 found = self._found(holder, Search(holder.path, reach, name))
             else:
                 found = holder.held if reach == "parts" else list(holder.walk(False))[1:]
-            self._series[search] = [part for part in found if not kinds or part.is_a(kinds)]
+            self._series[search] = [
+                p for p in found if not (kinds and kinds.isdisjoint(p.kind.lineage))
+            ]
             self._answers[search] = [part.path for part in self._series[search]]
         return self._series[search]
 

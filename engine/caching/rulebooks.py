@@ -23,6 +23,8 @@ class Rulebooks:
         self._counts: dict[Ruleset, int] = {}
 
     def open(self, ruleset: Ruleset, near: Rulebook) -> Rulebook:
+        if near.ruleset.catalogs != ruleset.catalogs:
+            near = next(reversed(self._open.values()), near)
         if ruleset in self._open:
             book = self._open.pop(ruleset)
         else:

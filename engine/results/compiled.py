@@ -42,7 +42,7 @@ class Compiled(NamedTuple):
 
     def headlines(self) -> list[str]:
         """The values marked so; or if none is, all those of the top part."""
-        slots = [self.slot(path) for path in self.paths()]
+        slots = [slot for at in self.positions.values() if (slot := self.slots[at]).is_shown]
         marked = [slot.key for slot in slots if slot.headline]
         return marked or [
             slot.key for slot in slots if slot.role == "value" and "." not in slot.key

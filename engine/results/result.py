@@ -67,6 +67,7 @@ class Result(Mapping[str, Any]):
         if not is_run:
             compiled.program.run(self.values_in_order)
         self._has_display = False
+        self.sheet_labels: dict[str, str] | None = None  # kept here by whoever first wants them
 
     def __getitem__(self, path: str) -> Any:
         value, unit = self.plain(path), self.compiled.slot(path).type.unit

@@ -61,6 +61,10 @@ class Step(NamedTuple):
     assignments: tuple[Assignment, ...]
     loop: str = ""  # the constant that describes it
 
+    @property
+    def numbers(self) -> list[int]:
+        return [each.number for each in self.assignments]
+
     def lines(self) -> list[str]:
         if not self.loop:
             return list(self.assignments[0].lines(f"v{self.assignments[0].number}"))

@@ -70,13 +70,13 @@ class Batch:
         steps = []
         for step in compiled.program.steps[0]:
             if any(not each.reads.isdisjoint(moving) for each in step.assignments):
-                moving.update(each.number for each in step.assignments)
+                moving.update(step.numbers)
                 steps.append(step)
         alive = set(map(compiled.number, self._names))
         read = set(alive)
         moves = []
         for step in reversed(steps):
-            own = [each.number for each in step.assignments]
+            own = step.numbers
             reads = frozenset().union(*(each.reads for each in step.assignments))
             first = step.assignments[0]
             is_read = (

@@ -12,11 +12,7 @@ def sheet_figures(results: Sequence[Result]) -> dict[str, str]:
     """By path, the label of each value that is on any of these sheets. Headlines come first."""
     labels: dict[str, str] = {}
     for result in results:
-        for label, paths in _cells(result):
-            figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
-            for path in paths:
-                own = spoken(path.rpartition(".")[2])
-                labels.setdefault(path, f"{label} ({own})" if path in figures[1:] else label)
+        labels |= {path: label for path, label in _labels(result).items() if path not in labels}
     headlines = {
         path: labels.get(path, titled(path)) for each in results for path in each.headlines()
     }
@@ -25,6 +21,17 @@ def sheet_figures(results: Sequence[Result]) -> dict[str, str]:
         for path, label in (headlines | labels).items()
         if not _only_frames_others(path, results)
     }
+
+
+def _labels(result: Result) -> dict[str, str]:
+    if result.sheet_labels is None:
+        result.sheet_labels = {}
+        for label, paths in _cells(result):
+            figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
+            for path in paths:
+                own = f" ({spoken(path.rpartition('.')[2])})" if path in figures[1:] else ""
+                result.sheet_labels.setdefault(path, label + own)
+    return result.sheet_labels
 
 
 def _cells(result: Result) -> Iterator[tuple[str, list[str]]]:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from wainwright.rules.assembly.edits import Touch
 from wainwright.rules.assembly.hierarchy import Hierarchy
@@ -41,6 +42,7 @@ class Assembly:
             stack, stack.active(ruleset), terms, near._settlement if near else None
         )
         self._settled = self._settlement.owners
+        self._differences: WeakKeyDictionary[Assembly, Difference] = WeakKeyDictionary()
         owners = self._settled.values()
         self.kinds: Mapping[str, Kind] = {n: k for each in owners for n, k in each.kinds.items()}
         self.tables: Mapping[str, Table] = {n: t for each in owners for n, t in each.tables.items()}
@@ -82,6 +84,11 @@ class Assembly:
         return tuple(table.names()) if table else declared.choices
 
     def difference(self, other: "Assembly") -> Difference:
+        if other not in self._differences:
+            self._differences[other] = self._difference(other)
+        return self._differences[other]
+
+    def _difference(self, other: "Assembly") -> Difference:
         kinds, tables = set[str](), set[str]()
         for _, each in self._settled.items() ^ other._settled.items():
             kinds.update(each.kinds)

@@ -7,6 +7,7 @@ here can be out of date. Time stamps play no part. What cannot be read is made a
 import atexit
 import functools
 import hashlib
+import itertools
 import os
 import pickle
 import sys
@@ -19,7 +20,7 @@ from wainwright.units import known
 
 Kept = TypeVar("Kept")
 MOST_BYTES = 64 * 1024 * 1024
-_MOST_NOTES = 30_000
+_MOST_NOTED_BYTES = 4 * 1024 * 1024
 _DIGEST_BYTES = 32
 _NOTEBOOK = "the notebook"
 
@@ -127,7 +128,9 @@ class _Notebook:
         if (self.is_changed or len(known.measured()) > self._unit_count) and os.path.isdir(
             self.home
         ):
-            latest = dict(list(self.notes.items())[-_MOST_NOTES:])
+            sizes = itertools.accumulate(map(len, reversed(self.notes.values())))
+            too_old = sum(size > _MOST_NOTED_BYTES for size in sizes)
+            latest = dict(itertools.islice(self.notes.items(), too_old, None))
             keep(_NOTEBOOK, (latest, known.measured()), self.home)
 
 

@@ -1,5 +1,6 @@
 """Names as people type them, and the nearest known one to a slip."""
 
+import functools
 import re
 from collections.abc import Collection, Iterable
 
@@ -27,6 +28,7 @@ _LISTED_AT_MOST = 24
 _SEPARATORS = re.compile(r"[\s\-_]+")
 
 
+@functools.lru_cache(maxsize=20_000)
 def normalized(name: str) -> str:
     """`Extra Light` and `extra-light` are both `extra_light`."""
     return _SEPARATORS.sub("_", name.strip().lower())

@@ -26,14 +26,14 @@ def libraries_loaded(*arguments):
 import sys
 from wainwright.tools.cli.main import wain
 wain({list(arguments)!r}, standalone_mode=False)
-print(*sorted({{"sympy", "pint", "lark", "numpy"}} & sys.modules.keys()), sep=",")
+print(*sorted({{"sympy", "pint", "networkx", "lark", "numpy"}} & sys.modules.keys()), sep=",")
 """
     said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     return said.stdout.splitlines()[-1]
 
 
 def test_a_run_from_the_cache_loads_no_heavy_library():
-    assert libraries_loaded("build", "punt.toml") == "lark,numpy,pint"
+    assert libraries_loaded("build", "punt.toml") == "lark,networkx,numpy,pint"
     assert libraries_loaded("build", "punt.toml", "--metric") == ""
 
 

@@ -124,7 +124,9 @@ def test_what_a_switch_promises_is_what_it_gives(seed):
 
 
 def figures(outcome):
-    return {path: text for path, text in outcome[0].items() if text != "n/a"}
+    return {
+        path: text for path, text in outcome[0].items() if text not in ("n/a", "kept", "no caution")
+    }
 
 
 def test_most_random_worlds_build():

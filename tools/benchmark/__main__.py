@@ -4,19 +4,16 @@ import itertools
 import math
 import os
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeAlias
 
 import click
 import numpy as np
 
 from wainwright.engine import load
+from wainwright.tools.benchmark.edits import Scenario, after_edits
 from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model, write_parts
-from wainwright.tools.benchmark.timing import Cost, command, in_new_process, timed
+from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
 from wainwright.units.printing import print_number
-
-Measures: TypeAlias = Iterator[tuple[str, Cost, str, Cost]]
 
 _IMPORT_NUMPY = "import numpy"
 
@@ -39,23 +36,23 @@ def generated_model(folder: Path, cache: str) -> Measures:
     many = timed(lambda: model.sweep(points)["result"])
     yield "1,000 rules: 10,000 points", many, "plain numpy", timed(lambda: arrays(**points))
     run = f"from wainwright.engine import load\nload({str(design)!r}).evaluate()"
-    peer = in_new_process(_IMPORT_NUMPY, cache)
-    yield "1,000 rules: a new process", in_new_process(run, cache), "importing numpy", peer
+    peer = Program(cache).run(_IMPORT_NUMPY)
+    yield "1,000 rules: a new process", Program(cache).run(run), "importing numpy", peer
     edits = (
         [rules[0]._replace(formula=f"{rules[0].formula} + {n}"), *rules[1:]]
         for n in itertools.count()
     )
-    edited = in_new_process(run, cache, before=lambda: write_model(design.parent, next(edits)))
+    edited = Program(cache).run(run, before=lambda: write_model(design.parent, next(edits)))
     yield "1,000 rules: a new process, one rule edited", edited, "importing numpy", peer
     amended = write_model(folder / "amended", rules, amendments=100)
-    blame = in_new_process(command("blame", amended, "result"), "", 3)
-    build = in_new_process(command("build", amended), "", 3)
+    blame = Program("").run(command("blame", amended, "result"), 3)
+    build = Program("").run(command("build", amended), 3)
     yield "1,000 rules, 100 amendments: `blame`", blame, "an uncached `build`", build
 
 
 def growth(folder: Path) -> Measures:
     def built(design: Path) -> Cost:
-        return in_new_process(command("build", design), "", 1)
+        return Program("").run(command("build", design), 1)
 
     small, large = (built(write_model(folder / f"r{n}", make_rules(n))) for n in (1000, 10_000))
     yield "10,000 rules, uncached", large, "1,000 rules", small
@@ -72,15 +69,15 @@ def real_design(
     from wainwright.tools.workbench.app import create_app
     from wainwright.units.registry import quantity
 
-    build = in_new_process(command("build", design, "--rules", rules), cache)
+    build = Program(cache).run(command("build", design, "--rules", rules))
     yield (
         f"`build {design}`, unchanged",
         build,
         "importing numpy",
-        in_new_process(_IMPORT_NUMPY, cache),
+        Program(cache).run(_IMPORT_NUMPY),
     )
-    uncached = in_new_process(command("build", design, "--rules", rules), "", 3)
-    blame = in_new_process(command("blame", design, show, "--rules", rules), "", 1)
+    uncached = Program("").run(command("build", design, "--rules", rules), 3)
+    blame = Program("").run(command("blame", design, show, "--rules", rules), 1)
     yield f"`blame {design}`", blame, "an uncached `build`", uncached
     model = load(design, rules)
     axis = read_axis(model, vary, 100_000, Location.typed("--vary", vary))
@@ -89,7 +86,7 @@ def real_design(
     sweep = timed(lambda: model.sweep({axis.path: figures})[show], 1)
     single = timed(lambda: model.evaluate({axis.path: figures[axis.size // 2]})[show], 50)
     arguments = ("sweep", design, "--rules", rules, "--vary", vary, "--show", show)
-    whole = in_new_process(command(*arguments, "--points", axis.size, "--format", "csv"), cache, 1)
+    whole = Program(cache).run(command(*arguments, "--points", axis.size, "--format", "csv"), 1)
     each = Cost(sweep.seconds / axis.size, whole.megabytes)
     yield "A point of a 100,000-point sweep of it", each, "`evaluate`", single
 
@@ -125,20 +122,34 @@ def _printed(cost: Cost) -> str:
 @click.option("--rules", required=True)
 @click.option("--vary", required=True, metavar="PATH=FROM..TO")
 @click.option("--show", required=True, metavar="PATH")
-def benchmark(design: str, rules: str, vary: str, show: str) -> None:
+@click.option(
+    "--peer",
+    metavar="PYTHON",
+    help="A Python with another version: time edits beside that.",
+)
+@click.option(
+    "--cell", metavar="ADDRESS", help="With --peer: the figure for a house rule to change."
+)
+@click.option("--against", metavar="RULES", help="With --peer: the rules to compare with.")
+def benchmark(
+    design: str, rules: str, vary: str, show: str, peer: str, cell: str, against: str
+) -> None:
     click.echo("| Measure | Wainwright | Peer | | Ratio |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cache = os.environ["WAIN_CACHE"] = str(folder / "cache")
-        for measure, own, peer_name, peer in itertools.chain(
+        measures: Measures = itertools.chain(
             generated_model(folder, cache),
             growth(folder),
             real_design(folder, cache, design, rules, vary, show),
-        ):
-            ratio = print_number(own.seconds / peer.seconds, 2)
-            click.echo(
-                f"| {measure} | {_printed(own)} | {peer_name} | {_printed(peer)} | {ratio} |"
-            )
+        )
+        if peer:
+            scenario = Scenario(folder / "edits", design, rules, vary, cell)
+            other = Program(str(folder / "peer"), peer, "the peer")
+            measures = after_edits(scenario, Program(cache), other, against)
+        for measure, own, peer_name, its in measures:
+            ratio = print_number(own.seconds / its.seconds, 2)
+            click.echo(f"| {measure} | {_printed(own)} | {peer_name} | {_printed(its)} | {ratio} |")
 
 
 benchmark()

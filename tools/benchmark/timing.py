@@ -5,8 +5,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
 # Runs a module or a line of code, then reports the most memory that the process held.
 _REPORT_MEMORY = """
@@ -35,26 +35,38 @@ def timed(job: Callable[[], object], repeats: int = 5) -> Cost:
     return Cost(statistics.median(times))
 
 
-def in_new_process(
-    code: str, cache: str, repeats: int = 5, before: Callable[[], object] = lambda: None
-) -> Cost:
-    """An empty `cache` switches it off."""
-    environment = os.environ | {"WAIN_CACHE": cache, "OPENBLAS_NUM_THREADS": "1"}
-    times, kilobytes = [], "0"
-    for _ in range(repeats + 1):
-        before()
-        start = time.perf_counter()
-        done = subprocess.run(
-            [sys.executable, "-c", _REPORT_MEMORY + code],
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-            check=True,
-        )
-        times.append(time.perf_counter() - start)
-        kilobytes = done.stderr.split()[-1] if sys.platform == "linux" else "0"
-    return Cost(statistics.median(times[1:]), int(kilobytes) / 1024)
+Measures: TypeAlias = Iterator[tuple[str, Cost, str, Cost]]
+
+
+class Program(NamedTuple):
+    """A copy of Wainwright, to be run in new processes."""
+
+    cache: str  # empty to switch it off
+    python: str = sys.executable
+    name: str = "this copy"
+
+    def run(self, code: str, repeats: int = 5, before: Callable[[], object] = lambda: None) -> Cost:
+        """The median, after one run that is not counted."""
+        costs = []
+        for _ in range(repeats + 1):
+            before()
+            costs.append(self.run_once(code))
+        return Cost(statistics.median(cost.seconds for cost in costs[1:]), costs[-1].megabytes)
+
+    def run_once(self, code: str) -> Cost:
+        return self._ran(code)[0]
+
+    def self_timed(self, code: str) -> Cost:
+        """`code` prints its own seconds."""
+        cost, output = self._ran(code)
+        return cost._replace(seconds=float(output.split()[-1]))
+
+    def _ran(self, code: str) -> tuple[Cost, bytes]:
+        environment = os.environ | {"WAIN_CACHE": self.cache, "OPENBLAS_NUM_THREADS": "1"}
+        words, start = [self.python, "-c", _REPORT_MEMORY + code], time.perf_counter()
+        done = subprocess.run(words, env=environment, capture_output=True, check=True)
+        kilobytes = int(done.stderr.split()[-1]) if sys.platform == "linux" else 0
+        return Cost(time.perf_counter() - start, kilobytes / 1024), done.stdout
 
 
 def command(*arguments: object) -> str:

@@ -1,6 +1,7 @@
 """wain why, wain blame and wain compare"""
 
 import os
+import sys
 
 import click
 
@@ -109,11 +110,15 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
 
     names, variants = _variants(asked)
     files = Files()
-    found = [
-        comparing.compare([variant.request(path) for variant in variants], files, show_all)
+    paths = [
+        path
         for name in designs
         for path in (designs_in(os.path.abspath(name), files) if os.path.isdir(name) else [name])
     ]
+    is_watched = len(paths) > 1 and sys.stderr.isatty()
+    with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
+        requests = ([variant.request(path) for variant in variants] for path in bar)
+        found = list(comparing.compare(requests, files, show_all))
     if all(all(each.refusals) for each in found):
         raise InputError(*(p for each in found for problems in each.refusals for p in problems))
     options.remark(dict.fromkeys(notice for each in found for notice in each.notices))

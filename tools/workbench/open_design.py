@@ -25,6 +25,7 @@ from wainwright.tools.editing.saving import (
     reversed_changes,
     save_all,
 )
+from wainwright.tools.workbench.offers import Offers
 
 _UNDOS = 200
 
@@ -58,6 +59,11 @@ class Reading:
     def trail(self) -> tuple[Trail, list[str]]:
         """From the first printing. It serves every figure, until the files change."""
         return first_printing(self.required().model.graph)
+
+    @functools.cached_property
+    def offers(self) -> Offers:
+        model = self.required().model
+        return Offers(model.graph.book.ruleset, model.files.fork())
 
     def doubts(self) -> list[Problem]:
         notices = self.built.model.compiled.notices if self.built else []

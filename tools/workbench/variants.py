@@ -8,15 +8,11 @@ from flask import Blueprint
 from wainwright.engine.audit.blame import may_show
 from wainwright.engine.audit.compare import compare
 from wainwright.engine.audit.variants import switched
-from wainwright.engine.loading import library
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.grid import Grid
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
-from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.select import select
 from wainwright.rules.selection.switching import Switchboard
-from wainwright.rules.sources import shipped
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
@@ -28,32 +24,6 @@ from wainwright.tools.workbench.rule_lists import as_entries, own_catalogs
 routes = Blueprint("variants", __name__, url_prefix="/variants")
 
 _MOST_POINTS = 100_000
-
-
-def _on_offer(ruleset: Ruleset) -> list[Catalog]:
-    """The shipped catalogs that are not loaded, but could be with no new base."""
-    loaded = {catalog.id for catalog in ruleset.catalogs}
-    return [
-        catalog
-        for catalog in library.shipped_catalogs(workspace().files())
-        if catalog.id not in loaded and catalog.requires and _bases(catalog) <= loaded
-    ]
-
-
-def _bases(catalog: Catalog) -> set[str]:
-    required = select(typed_rules([catalog.id]), workspace().files())
-    return {name for name, others in required.requires.items() if not others}
-
-
-def _with_offers(ruleset: Ruleset) -> Ruleset:
-    """The same amendments on, with those of the catalogs on offer known but off."""
-    own = [catalog.path for catalog in ruleset.catalogs]
-    offered = [catalog.path for catalog in _on_offer(ruleset) if not catalog.definitions]
-    at = next(
-        (n for n, c in enumerate(ruleset.catalogs) if c.id not in shipped.catalogs()), len(own)
-    )
-    paths = [*own[:at], *offered, *own[at:]]
-    return replace(select(typed_rules(paths), workspace().files()), on=ruleset.on)
 
 
 def _by_page(catalog: Catalog) -> list[Amendment]:
@@ -68,15 +38,16 @@ def _by_page(catalog: Catalog) -> list[Amendment]:
 
 @routes.get("")
 def page() -> str:
-    built = design().built()
+    reading = design().now()
+    built = reading.required()
     graph = built.model.graph
     ruleset, entries = graph.book.ruleset, as_entries(graph.design.rules)
     loaded = as_entries(typed_rules([catalog.path for catalog in ruleset.catalogs]))
-    offers = [catalog.id for catalog in _on_offer(ruleset)]
+    offers = [catalog.id for catalog in reading.offers.catalogs]
     offers += [entry for entry in own_catalogs() if entry not in loaded]
     return html(
         "variants.html",
-        ruleset=_with_offers(ruleset),
+        ruleset=reading.offers.ruleset,
         by_page=_by_page,
         entries=entries,
         switches=[each for each in entries if each.lstrip("-") in ruleset.amendments],
@@ -90,9 +61,9 @@ def page() -> str:
 @routes.get("/effects")
 def switch_effects() -> dict[str, Any]:
     """For a few amendments at a time, so that the page stays quick to answer."""
-    built = design().built()
+    reading = design().now()
+    built, ruleset = reading.required(), reading.offers.ruleset
     graph = built.model.graph
-    ruleset = _with_offers(graph.book.ruleset)
     found = {}
     for name in ruleset.in_order(field("ids").split(",")):
         board = Switchboard(ruleset)
@@ -117,7 +88,7 @@ def switch_effects() -> dict[str, Any]:
             is_on=name in ruleset.on,
             also=board.notices(),
         )
-    return regions(**found) | {"stamp": design().now().stamp}
+    return regions(**found) | {"stamp": reading.stamp}
 
 
 @routes.post("/compare")
@@ -128,7 +99,7 @@ def side_by_side() -> dict[str, Any]:
     requests = [
         Request(design().path, RulesWanted.listing(design().rules_typed(text))) for text in lists
     ]
-    report = comparisons.Report(lists, [compare(requests, workspace().files())], is_metric())
+    report = comparisons.Report(lists, [*compare([requests], workspace().files())], is_metric())
     return regions(comparison=html("side_by_side.html", report=report))
 
 

@@ -1,0 +1,93 @@
+"""What a GM waits for just after changing something, beside another copy of the program."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+from wainwright.tools.benchmark.timing import Cost, Measures, Program, command
+
+_FLEET = 100
+_PEER_FLEET = 4  # a copy that keeps every graph would run out of memory on a hundred
+
+# It asks as the page does, in a process that has been set up as for any command.
+_FILL_VARIANTS = """
+import contextlib, re, time
+with contextlib.suppress(SystemExit):
+    exec({start!r})
+from wainwright.tools.workbench.app import create_app
+client, file = create_app({folder!r}).test_client(), {{"file": "design.toml"}}
+client.get("/design", query_string=file)
+start = time.perf_counter()
+ids = re.findall('data-effect="(.*?)"', client.get("/variants", query_string=file).text)
+for at in range(0, len(ids), 12):
+    some = ",".join(ids[at : at + 12])
+    assert client.get("/variants/effects", query_string=file | {{"ids": some}}).status_code == 200
+print(time.perf_counter() - start)
+"""
+
+
+class Scenario:
+    """A sample under some rules, with a figure of the design and one of the rules to change."""
+
+    def __init__(self, folder: Path, sample: str, rules: str, vary: str, cell: str) -> None:
+        self.folder = folder
+        self.design = folder / "design.toml"
+        self.house = folder / "house.toml"
+        self.rules = rules
+        self._sample = sample
+        self._input, _, figures = vary.partition("=")
+        self._figure = figures.partition("..")[2]
+        self._cell = cell
+        self._counter = itertools.count(1)
+        folder.mkdir()
+        self.edit_design()
+        self.edit_rule()
+
+    def edit_design(self, path: Path | None = None) -> None:
+        number, _, unit = self._figure.partition(" ")
+        figure = f"{float(number) / 3 + next(self._counter) / 10:.1f} {unit}"
+        lines = [f'from = "{self._sample}"', f"rules = {self.rules.split(',')}"]
+        (path or self.design).write_text(
+            "\n".join([*lines, f'{self._input} = "{figure}"']), "utf-8"
+        )
+
+    def edit_rule(self) -> None:
+        heading = f'[catalog]\nid = "house"\nrequires = {self.rules.split(",")}\n'
+        rule = f'[amendment.a]\nset."{self._cell}" = "previous * {1 + next(self._counter) / 1000}"'
+        self.house.write_text(heading + rule, "utf-8")
+
+    def fleet(self, size: int) -> Path:
+        (folder := self.folder / f"fleet-{size}").mkdir()
+        for number in range(size):
+            self.edit_design(folder / f"d{number}.toml")
+        return folder
+
+
+def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -> Measures:
+    """`against` is the ruleset to compare the scenario's with."""
+    design, both = scenario.design, ("--rules", against, "--rules", scenario.rules)
+    rows: list[tuple[str, str, Callable[[], object]]] = [
+        (
+            "`build`, after editing a house rule",
+            command("build", design, "--with", scenario.house),
+            scenario.edit_rule,
+        ),
+        ("`build`, after editing the design", command("build", design), scenario.edit_design),
+        ("`blame`, after editing the design", command("blame", design), scenario.edit_design),
+        (
+            "`compare`, after editing the design",
+            command("compare", design, *both),
+            scenario.edit_design,
+        ),
+    ]
+    for name, code, edit in rows:
+        yield name, own.run(code, 3, edit), peer.name, peer.run(code, 3, edit)
+
+    def each_of(program: Program, size: int) -> Cost:
+        whole = program.run_once(command("compare", scenario.fleet(size), *both))
+        return whole._replace(seconds=whole.seconds / size)
+
+    name = f"`compare` of {_FLEET} designs, for each"
+    yield name, each_of(own, _FLEET), f"{peer.name}, of {_PEER_FLEET}", each_of(peer, _PEER_FLEET)
+    fill = _FILL_VARIANTS.format(folder=str(scenario.folder), start=command("--help"))
+    yield "The Variants view fills in", own.self_timed(fill), peer.name, peer.self_timed(fill)

@@ -1,0 +1,41 @@
+"""The shipped catalogs that a design does not use, but could."""
+
+import functools
+from dataclasses import replace
+
+from wainwright.engine.loading import library
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+
+
+class Offers:
+    def __init__(self, ruleset: Ruleset, files: Files) -> None:
+        self._ruleset = ruleset
+        self._files = files
+
+    @functools.cached_property
+    def catalogs(self) -> list[Catalog]:
+        """Those that could be loaded with no new base."""
+        loaded = {catalog.id for catalog in self._ruleset.catalogs}
+        every = {each.id: each for each in library.shipped_catalogs(self._files)}
+
+        def fits(catalog: Catalog) -> bool:
+            return catalog.id in loaded or bool(
+                catalog.requires and all(fits(every[each.name]) for each in catalog.requires)
+            )
+
+        return [each for each in every.values() if each.id not in loaded and fits(each)]
+
+    @functools.cached_property
+    def ruleset(self) -> Ruleset:
+        """The same amendments on, with those of the catalogs on offer known but off."""
+        catalogs = self._ruleset.catalogs
+        own = [catalog.path for catalog in catalogs]
+        offered = [catalog.path for catalog in self.catalogs if not catalog.definitions]
+        at = next((n for n, c in enumerate(catalogs) if c.id not in shipped.catalogs()), len(own))
+        paths = [*own[:at], *offered, *own[at:]]
+        return replace(select(typed_rules(paths), self._files), on=self._ruleset.on)
