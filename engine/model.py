@@ -9,6 +9,8 @@ from wainwright.engine.loading.request import Entries, Request, RulesWanted
 from wainwright.rules.sources import shipped
 
 if TYPE_CHECKING:
+    import sympy
+
     from wainwright.engine.search.sweep import Sweep
 
 
@@ -18,6 +20,12 @@ class Model(Evaluator):
         from wainwright.engine.search.sweep import Sweep
 
         return Sweep(self, inputs, show)
+
+    def expression(self, path: str) -> "sympy.Basic":
+        """The value's formula with amendments folded in, and a symbol for each path it reads."""
+        from wainwright.engine.audit.expressions import expression_of
+
+        return expression_of(self.graph, self.compiled.path_named(path))
 
 
 def load(design: str | os.PathLike[str], rules: Entries | None = None) -> Model:

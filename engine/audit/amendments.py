@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import history_of, spelled_out
+from wainwright.engine.audit.history import Version, all_told, history_of, stacked
 from wainwright.engine.audit.trace import tidy
+from wainwright.rules.algebra.reasoning import mean_the_same
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Formula
@@ -91,22 +92,43 @@ class RuleDifference(NamedTuple):
     amendments: list[str]
 
 
+class _Said(NamedTuple):
+    text: str  # for want of a history with a formula
+    amendments: list[str]
+    history: list[Version] = []  # noqa: RUF012 - it is never changed
+
+    @property
+    def texts(self) -> list[str]:
+        return stacked(self.history) or [self.text]
+
+
+def _agree(versions: list[_Said | None]) -> bool:
+    first, *rest = versions
+    if first is None:
+        return False
+    is_wording = any(each.formula and each.formula.is_template for each in first.history)
+    return all(
+        each
+        and (first.texts == each.texts if is_wording else mean_the_same(first.texts, each.texts))
+        for each in rest
+    )
+
+
 def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDifference]:
     """Every address that does not say the same in all of them."""
     said = [dict(_all_that_is_said(book)) for book in books]
     found = []
     for address in dict.fromkeys(address for each in said for address in each):
         versions = [each.get(address) for each in said]
-        texts = [version and version[0] for version in versions]
         owners = {address.partition(".")[0], address.partition(" ")[0]} - {address}
         # A kind, table or member that some lack is one difference, not one for each of its parts.
-        if len(set(texts)) > 1 and all(owner in each for owner in owners for each in said):
-            hands = [set(version[1]) if version else set() for version in versions]
-            found.append(
-                RuleDifference(
-                    address, texts, sorted(set.union(*hands) - set.intersection(*hands) - {""})
-                )
-            )
+        if all(owner in each for owner in owners for each in said) and not _agree(versions):
+            hands = [set(version.amendments) if version else set() for version in versions]
+            texts = [
+                version and (all_told(version.history) or version.text) for version in versions
+            ]
+            involved = set.union(*hands) - set.intersection(*hands) - {""}
+            found.append(RuleDifference(address, texts, sorted(involved)))
     return [
         each
         for each in found
@@ -117,10 +139,10 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
     ]
 
 
-def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str]]]]:
+def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _Said]]:
     addresses = []
     for name, kind in book.kinds.items():
-        yield name, ("a kind", [kind.origin.amendment])
+        yield name, _Said("a kind", [kind.origin.amendment])
         own = [m for m in kind.members.values() if any(entry.kind == name for entry in m.entries)]
         addresses += [f"{name}.{member.name}" for member in own]
         for member, key in itertools.product(own, _CONDITIONS):
@@ -129,12 +151,14 @@ def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, tuple[str, list[str
             ]:
                 said = entries[-1].keys[key]
                 text = tidy(said.text) if isinstance(said, Formula) else str(said).lower()
-                yield f"{name}.{member.name} ({key})", (text, [e.origin.amendment for e in entries])
+                yield (
+                    f"{name}.{member.name} ({key})",
+                    _Said(text, [e.origin.amendment for e in entries]),
+                )
     for name, table in book.tables.items():
-        yield name, ("a table", [table.origin.amendment])
+        yield name, _Said("a table", [table.origin.amendment])
         addresses += [f"{name}.{row}.{column}" for row in table.rows for column in table.columns]
     for address in addresses:
         owner = address.partition(".")[0]
         history = [v for v in history_of(book, address) if v.address.partition(".")[0] == owner]
-        text = spelled_out(history)
-        yield address, (text or "an input", [version.origin.amendment for version in history])
+        yield address, _Said("an input", [each.origin.amendment for each in history], history)

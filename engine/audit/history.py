@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from wainwright.engine.audit.trace import tidy
+from wainwright.rules.algebra.reasoning import simplified
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Table
@@ -23,6 +24,7 @@ class Version(NamedTuple):
     replaced_by: str = ""  # an amendment, or the kind that overrides it
     stage: int = 0
     formula: Formula | None = None  # None for a plain figure or text in a cell
+    is_input: bool = False
 
     @property
     def previous_at(self) -> tuple[tuple[int, int], ...]:
@@ -48,6 +50,7 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
                     else "",
                     number,
                     stage.formula,
+                    stage.is_input,
                 )
             )
     return versions
@@ -90,8 +93,28 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
     ]
 
 
-def spelled_out(history: list[Version]) -> str:
+def stacked(history: list[Version]) -> list[str]:
+    """The texts of the last version, and of those that its "previous" leads back through."""
+    start = max((n for n, each in enumerate(history) if not each.previous_at), default=0)
+    return [each.text for each in history[start:]]
+
+
+def in_all(history: list[Version]) -> str:
+    """Stacked versions as one simplified formula; empty if there is no stack, or it is too hard."""
+    texts = stacked(history)
+    stack = history[-len(texts) :]
+    # Over an input, "previous" is whatever a design gives, and not the default.
+    is_mixed = len({each.is_input for each in stack}) > 1
+    is_wording = any(each.formula and each.formula.is_template for each in stack)
+    return "" if not texts[1:] or is_mixed or is_wording else simplified(texts) or ""
+
+
+def all_told(history: list[Version]) -> str:
     """The last version, with what each "previous" stands for put in."""
+    return in_all(history) or _spelled_out(history)
+
+
+def _spelled_out(history: list[Version]) -> str:
     text = ""
     for version in history:
         earlier, text = text, version.text

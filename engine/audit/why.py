@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import Version, cell_history, member_history
+from wainwright.engine.audit.history import Version, cell_history, in_all, member_history
 from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, Working
 from wainwright.engine.binding.ordering import strong_components
 from wainwright.engine.binding.parts import Literal
@@ -47,6 +47,10 @@ class Explanation:
     @property
     def working(self) -> Working | None:
         return self.workings[max(self.workings)] if self.workings else None
+
+    @property
+    def in_all(self) -> str:
+        return in_all(self.history) if self.basis == "rule" else ""
 
     @property
     def versions_in_use(self) -> list[Version]:

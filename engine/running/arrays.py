@@ -163,6 +163,10 @@ def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
     return banded
 
 
+def _snapped(ratios: Array, radians: Array) -> Array:
+    return np.where(np.abs(ratios) < functions.ANGLE_NOISE * np.abs(radians), 0.0, ratios)
+
+
 def _irregular(*arguments: Any) -> Any:
     raise Irregular(np.ones(len(next(filter(is_array, arguments))), dtype=bool))
 
@@ -180,6 +184,11 @@ _FOR_ARRAYS: dict[str, Callable[..., Any]] = {
     "sqrt": np.sqrt,
     "cbrt": np.cbrt,
     "log10": np.log10,
+    "ln": np.log,
+    "exp": np.exp,
+    "sin": lambda radians: _snapped(np.sin(radians), radians),
+    "cos": lambda radians: _snapped(np.cos(radians), radians),
+    "tan": lambda radians: _snapped(np.sin(radians), radians) / _snapped(np.cos(radians), radians),
     "floor": _floor,
     "ceil": lambda number, step=1.0: -_floor(-number, step),
     "nearest": _nearest,

@@ -12,6 +12,7 @@ from wainwright.rules.sources import limits
 _INFINITY = math.inf
 # However large a number, rounding never forgives more than this.
 MOST_FORGIVEN = 1e-4
+ANGLE_NOISE = 1e-15
 
 
 def need(value: Any, cause: str) -> Any:
@@ -92,6 +93,33 @@ def log10(number: float) -> float:
     if number <= 0.0:
         raise Undefined("takes the logarithm of zero or less")
     return math.log10(number)
+
+
+def ln(number: float) -> float:
+    if number <= 0.0:
+        raise Undefined("takes the logarithm of zero or less")
+    return math.log(number)
+
+
+def exp(number: float) -> float:
+    return math.exp(number)
+
+
+def sin(radians: float) -> float:
+    return _snapped(math.sin(radians), radians)
+
+
+def cos(radians: float) -> float:
+    return _snapped(math.cos(radians), radians)
+
+
+def tan(radians: float) -> float:
+    return sin(radians) / cos(radians)
+
+
+def _snapped(ratio: float, radians: float) -> float:
+    """No float is quite a right angle, but its cosine should be 0 all the same."""
+    return 0.0 if abs(ratio) < ANGLE_NOISE * abs(radians) else ratio
 
 
 def magnitude(number: float) -> float:

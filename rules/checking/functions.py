@@ -1,5 +1,6 @@
 """Calls to the language's functions."""
 
+import math
 from collections.abc import Callable
 
 from wainwright.rules.checking import lookups, terms, totals
@@ -13,6 +14,7 @@ from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.parser import parse_template
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.names import suggest
+from wainwright.units.dimensions import ANGLE
 from wainwright.units.naming import usual_unit
 
 
@@ -43,11 +45,32 @@ def _root(context: Context, node: Node) -> Term:
     return terms.Apply(result, node.span, node.said, [operand])
 
 
-def _log10(context: Context, node: Node) -> Term:
-    operand = context.amount(node.args[0])
+def _of_plain_number(context: Context, node: Node, function: str, at: int = 0) -> Term:
+    operand = context.amount(node.args[at])
     if not fits(operand.type, NUMBER):
-        raise mismatch("log10 is for plain numbers", operand, NUMBER, "divide the unit out first")
-    return terms.Apply(NUMBER, node.span, "log10", [operand])
+        message = f"{node.said} is for plain numbers"
+        raise mismatch(message, operand, NUMBER, "divide the unit out first")
+    return terms.Apply(NUMBER, node.span, function, [operand])
+
+
+def _plain(context: Context, node: Node) -> Term:
+    return _of_plain_number(context, node, node.said)
+
+
+def _log(context: Context, node: Node) -> Term:
+    logs = [_of_plain_number(context, node, "ln", at) for at in range(len(node.args))]
+    return terms.Arithmetic(NUMBER, node.span, "*/", logs) if logs[1:] else logs[0]
+
+
+def _of_angle(context: Context, node: Node) -> Term:
+    """A plain number is in radians."""
+    angle = context.amount(node.args[0])
+    if angle.type.unit.dimension == ANGLE:
+        turn = terms.Constant(NUMBER, angle.span, math.tau)
+        angle = terms.Arithmetic(NUMBER, angle.span, "**", [angle, turn])
+    elif not fits(angle.type, NUMBER):
+        raise mismatch(f"{node.said} is for an angle, such as 30 deg", angle, NUMBER)
+    return terms.Apply(NUMBER, node.span, node.said, [angle])
 
 
 def _in_one_unit(context: Context, node: Node) -> Term:
@@ -114,7 +137,12 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "if": (_if, ()),
     "sqrt": (_root, (1,)),
     "cbrt": (_root, (1,)),
-    "log10": (_log10, (1,)),
+    "log10": (_plain, (1,)),
+    "log": (_log, (1, 2)),
+    "exp": (_plain, (1,)),
+    "sin": (_of_angle, (1,)),
+    "cos": (_of_angle, (1,)),
+    "tan": (_of_angle, (1,)),
     "abs": (_in_one_unit, (1,)),
     "mod": (_in_one_unit, (2,)),
     "blend": (_blend, (3,)),

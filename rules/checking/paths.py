@@ -1,5 +1,6 @@
 """Names, and the paths that lead from them to members and parts."""
 
+import math
 from collections.abc import Iterable
 
 from wainwright.rules.assembly.members import Member
@@ -25,6 +26,8 @@ def name(context: Context, node: Node) -> Term:
     term = _bare_name(context, node.said, node.span)
     if term is None and (spelled := find(node.said, _names_here(context))):
         term = _bare_name(context, spelled, node.span)
+    if term is None and node.said.lower() == "pi":
+        return terms.Constant(NUMBER, node.span, math.pi)
     if term is None:
         raise _unknown_name(context, node.said, node.span)
     return single(term)

@@ -10,6 +10,7 @@ from lark import Token, Transformer
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError, NeedlessZero
 from wainwright.rules.formula.nodes import Node
+from wainwright.rules.formula.spelling import called
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.known import unit_named
 from wainwright.units.reading import MONEY_SCALES, Figure, needless_zero
@@ -70,7 +71,20 @@ class Builder(Transformer[Token, Node]):
         return bracketed
 
     def call(self, items: list[Any]) -> Node:
-        return nodes.Call(*items[2:-1], said=items[0].lower(), span=_span(items[0], items[-1]))
+        name, arguments = items[0].lower(), items[2:-1]
+        if name != "piecewise" and (pairs := [a for a in arguments if isinstance(a, nodes.Pair)]):
+            fix = "write decimals with a point (1.5)"
+            raise FormulaError("only Piecewise takes pairs in brackets", pairs[0].span, fix)
+        return called(name, arguments, _span(items[0], items[-1]))
+
+    def pair(self, items: list[Any]) -> Node:
+        return nodes.Pair(*items[1:-1], span=_span(items[0], items[-1]))
+
+    def and_call(self, items: list[Any]) -> Node:
+        return nodes.Logic(*items[2:-1], said="and", span=_span(items[0], items[-1]))
+
+    def or_call(self, items: list[Any]) -> Node:
+        return nodes.Logic(*items[2:-1], said="or", span=_span(items[0], items[-1]))
 
     def field(self, items: list[Any]) -> Node:
         return nodes.Field(items[0], said=items[1].value, span=_span(*items))
@@ -127,10 +141,10 @@ class Builder(Transformer[Token, Node]):
         return nodes.Logic(items[1], said="not", span=_span(*items))
 
     def both(self, items: list[Node]) -> Node:
-        return nodes.Logic(*items, said="and", span=_span(items[0], items[-1]))
+        return nodes.Logic(*items[::2], said="and", span=_span(items[0], items[-1]))
 
     def either(self, items: list[Node]) -> Node:
-        return nodes.Logic(*items, said="or", span=_span(items[0], items[-1]))
+        return nodes.Logic(*items[::2], said="or", span=_span(items[0], items[-1]))
 
     def range(self, items: list[Token]) -> Node:
         first, last = items[0].split("..")

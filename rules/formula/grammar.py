@@ -39,7 +39,6 @@ def _unexpected(text: str, offset: int, word: str) -> FormulaError:
         r"['\"]": "a closing quote is missing",
         r"[xX]": "write * for times",
         r",": "write decimals with a point (1.5)",
-        r"\*": "write ^ for a power",
         r"[<>=!]=?": "join two comparisons with and",
         r"[&|!]": "write and, or and not",
         r"%": "% only follows a number; for a remainder write mod(a, b)",

@@ -65,6 +65,10 @@ class IsKind(Node):
     """`args[0] is [args[1], ...]`"""
 
 
+class Pair(Node):
+    """`(args[0], args[1])`, on its way to being a case of an `if`."""
+
+
 class Range(Node):
     """`said` is the first and last whole number."""
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wainwright.rules.algebra.reasoning import mean_the_same
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.cells import cell_content
@@ -15,7 +16,7 @@ from wainwright.rules.sources.problems import Problem
 
 class _Version(NamedTuple):
     text: str
-    meaning: object  # equal for two ways of writing one figure
+    meaning: object  # a figure or a choice; or a Formula
     origin: Origin
     location: Location
     reads_previous: bool
@@ -30,7 +31,7 @@ def conflicts(book: Rulebook) -> list[Problem]:
             if (
                 loser.origin.catalog not in known[winner.origin.catalog]
                 and not winner.reads_previous
-                and winner.meaning != loser.meaning
+                and not _agree(winner, loser)
             ):
                 notes = (
                     f'{loser.origin.amendment} makes it "{loser.text}", at {loser.location}',
@@ -49,9 +50,7 @@ def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
         owner, _, rest = address.partition(".")
         if owner in book.kinds and (member := book.kinds[owner].members.get(rest)):
             versions = [
-                _Version(
-                    f.text, _meaning(f.text), entry.origin, f.location, entry.reads("previous")
-                )
+                _Version(f.text, f, entry.origin, f.location, entry.reads("previous"))
                 for entry, f, *_ in member.stages
                 if f and entry.action != "define" and entry.kind == owner
             ]
@@ -60,8 +59,11 @@ def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
             yield address, list(_cell_versions(book, owner, address))
 
 
-def _meaning(text: str) -> str:
-    return "".join(text.split())
+def _agree(one: _Version, other: _Version) -> bool:
+    if isinstance(one.meaning, Formula) and isinstance(other.meaning, Formula):
+        is_wording = one.meaning.is_template or other.meaning.is_template
+        return one.text == other.text if is_wording else mean_the_same([one.text], [other.text])
+    return one.meaning == other.meaning
 
 
 def _cell_versions(book: Rulebook, name: str, address: str) -> Iterator[_Version]:
@@ -73,6 +75,6 @@ def _cell_versions(book: Rulebook, name: str, address: str) -> Iterator[_Version
             if isinstance(meaning, Formula):
                 checked = book.check_cell(table, column, meaning, is_first=False)
                 term, reads_previous = checked.term, bool(checked.earlier)
-                meaning = term.value if isinstance(term, terms.Constant) else _meaning(meaning.text)
+                meaning = term.value if isinstance(term, terms.Constant) else meaning
             text = formula_text(cell.content)
             yield _Version(text, meaning, cell.origin, cell.location, reads_previous)

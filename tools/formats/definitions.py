@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.history import Version, cell_history, member_history, spelled_out
+from wainwright.engine.audit.history import Version, all_told, cell_history, in_all, member_history
 from wainwright.rules.assembly.inheritance import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.rulebook import Rulebook
@@ -189,7 +189,7 @@ def _cell_text(table: Table, row: str, column: str, unit: Unit) -> str:
         return print_number(unit.from_base(own.to_base(content)))
     if isinstance(content, float):
         return print_number(content, 9)
-    text = spelled_out(cell_history(table, row, column))
+    text = all_told(cell_history(table, row, column))
     return "unknown" if text.startswith("unknown") else text
 
 
@@ -222,6 +222,7 @@ def table_json(table: Table) -> dict[str, Any]:
 
 def history_text(address: str, history: list[Version]) -> str:
     lines = [tabular.bold(address)]
+    lines += [tabular.paragraph(whole, "  in all, ") for whole in [in_all(history)] if whole]
     for version in reversed(history):
         lines.append(
             tabular.paragraph(
@@ -236,4 +237,8 @@ def history_text(address: str, history: list[Version]) -> str:
 
 
 def history_json(address: str, history: list[Version]) -> dict[str, Any]:
-    return {"address": address, "history": list(map(version_json, history))}
+    return {
+        "address": address,
+        "history": list(map(version_json, history)),
+        "in_all": all_told(history),
+    }

@@ -65,6 +65,7 @@ def details(node: Explanation) -> list[tuple[str, str]]:
         steps = dict.fromkeys([node.shown, working.formula, working.figures])
         lines += [("working", f"= {text}") for text in list(steps)[1:]]
         lines += [("working", f"as {branch}") for branch in working.branches]
+        lines += [("working", f"in all, {whole}") for whole in [node.in_all] if whole]
     for version in reversed(node.history[:-1]) if node.basis != "design" else ():
         if "/" in version.replaced_by or version.stage in node.workings:
             lines.append(("history", earlier_line(version, node.workings.get(version.stage))))

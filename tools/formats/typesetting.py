@@ -1,140 +1,114 @@
-"""A formula as MathML, which browsers typeset without any script."""
+"""A formula as MathML, which browsers typeset without any script. sympy's printer sets it."""
 
 from collections.abc import Iterable
+from xml.dom.minidom import Document, Element
 
+import sympy
 from markupsafe import Markup
+from sympy.printing.mathml import MathMLPresentationPrinter
 
+from wainwright.rules.algebra.atoms import Form, TooHard, Words
+from wainwright.rules.algebra.written import AsWritten, Figure
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.parser import parse
 
 _TIMES, _MINUS = "\N{MULTIPLICATION SIGN}", "\N{MINUS SIGN}"
 _WIDEST = 80
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": _MINUS}
-_LOOSEST_FIRST = (
-    nodes.Each,
-    nodes.Logic,
-    nodes.Among,
-    nodes.IsKind,
-    nodes.Comparison,
-    nodes.Sum,
-    nodes.Product,
-    nodes.Power,
-)
+_LOOSEST_FIRST = (sympy.Or, sympy.And, sympy.Rel, sympy.Add, sympy.Mul)
 
 
 def typeset(formula: str) -> Markup:
     """MathML does not wrap, so a long formula is left as it is; so is a text or a choice."""
     try:
         tree = parse(formula)
-    except FormulaError:
-        return _tag("code", formula)
-    is_cases = isinstance(tree, nodes.Call) and tree.said == "if"
-    lengths = [end - start for start, end in (part.span for part in tree.args)]
-    width = max(lengths[::2]) + max(lengths[1::2]) if is_cases and lengths[2:] else len(formula)
-    return _tag("math", _Setter(formula).set(tree)) if width <= _WIDEST else _tag("code", formula)
+        is_cases = isinstance(tree, nodes.Call) and tree.said == "if"
+        lengths = [end - start for start, end in (part.span for part in tree.args)]
+        width = max(lengths[::2]) + max(lengths[1::2]) if is_cases and lengths[2:] else len(formula)
+        if width <= _WIDEST:
+            return Markup(f"<math>{_Printer().doprint(AsWritten(formula).of(tree))}</math>")
+    except (FormulaError, TooHard, TypeError):
+        pass
+    return Markup("<code>{}</code>").format(formula)
 
 
-def _tag(name: str, *inner: str) -> Markup:
-    return Markup("<{0}>{1}</{0}>").format(name, Markup().join(inner))
+# ruff: noqa: N802 - sympy finds a method by the name of the class that it prints
+class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
+    """It keeps the order written, so that a formula can be read against its book."""
 
+    def _tag(self, name: str, *inner: Element | str) -> Element:
+        element: Element = self.dom.createElement(name)
+        for each in inner:
+            # sympy's own text nodes are not escaped.
+            element.appendChild(Document().createTextNode(each) if isinstance(each, str) else each)
+        return element
 
-def _word(word: str) -> Markup:
-    return _tag("mtext", f"\N{NO-BREAK SPACE}{word}\N{NO-BREAK SPACE}")
+    def _word(self, words: str) -> Element:
+        return self._tag("mtext", words.replace(" ", "\N{NO-BREAK SPACE}"))
 
+    def _within(self, inner: sympy.Basic, outer: type) -> Element:
+        if not isinstance(inner, _LOOSEST_FIRST[: _LOOSEST_FIRST.index(outer) + 1]):
+            return self._set(inner)
+        return self._tag("mrow", self._tag("mo", "("), self._set(inner), self._tag("mo", ")"))
 
-def _joined(joint: Markup, pieces: Iterable[Markup]) -> Markup:
-    return _tag("mrow", joint.join(pieces))
+    def _set(self, expression: sympy.Basic) -> Element:
+        element: Element = self._print(expression)
+        return element
 
+    def _joined(self, tag: str, joint: str, pieces: Iterable[Element]) -> Element:
+        spaced = [each for piece in pieces for each in (self._tag(tag, joint), piece)]
+        return self._tag("mrow", *spaced[1:])
 
-def _fenced(inner: Markup) -> Markup:
-    tag = "mo" if "<mfrac>" in inner or "<mtable>" in inner else "mtext"  # only mo stretches
-    return _tag("mrow", _tag(tag, "("), inner, _tag(tag, ")"))
+    def _print_Symbol(self, symbol: sympy.Symbol) -> Element:
+        return self._tag("mn" if isinstance(symbol, Figure) else "mtext", symbol.name)
 
+    def _print_Words(self, words: Words) -> Element:
+        return self._tag("mtext", f"'{words.text}'")
 
-class _Setter:
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def _print_Add(self, whole: sympy.Add) -> Element:
+        row = self._tag("mrow")
+        for term in whole.args:
+            if row.childNodes and not _is_negated(term):
+                row.appendChild(self._tag("mo", "+"))
+            row.appendChild(self._within(term, sympy.Add))
+        return row
 
-    def _within(self, node: Node, outer: Node) -> Markup:
-        looser = _LOOSEST_FIRST[: _LOOSEST_FIRST.index(type(outer)) + 1]
-        is_negation = isinstance(node, nodes.Logic) and node.said == "not"
-        return (
-            _fenced(self.set(node))
-            if isinstance(node, looser) and not is_negation
-            else self.set(node)
+    def _print_Mul(self, whole: sympy.Mul) -> Element:
+        if _is_negated(whole):
+            rest = whole.args[1]
+            level = sympy.Mul if _is_negated(rest) else sympy.Add
+            return self._tag("mrow", self._tag("mo", _MINUS), self._within(rest, level))
+        below = [each.base for each in whole.args if each.is_Pow and each.exp == -1]
+        above = [each for each in whole.args if not (each.is_Pow and each.exp == -1)]
+        sides = [
+            self._set(side[0])
+            if below and not side[1:]
+            else self._joined("mo", _TIMES, (self._within(each, sympy.Mul) for each in side))
+            for side in (above, below)
+        ]
+        return self._tag("mfrac", *sides) if below else sides[0]
+
+    def _print_And(self, test: sympy.And) -> Element:
+        return self._joined("mtext", "\xa0and\xa0", (self._within(t, sympy.And) for t in test.args))
+
+    def _print_Or(self, test: sympy.Or) -> Element:
+        return self._joined("mtext", "\xa0or\xa0", (self._within(t, sympy.And) for t in test.args))
+
+    def _print_Not(self, test: sympy.Not) -> Element:
+        return self._tag("mrow", self._word("not "), self._within(test.args[0], sympy.Rel))
+
+    def _print_Form(self, form: Form) -> Element:
+        inner = [self._set(each) for each in form.args[1:]]
+        if form.pattern.startswith("if(") and inner[2:]:
+            tests = [self._tag("mrow", self._word(" if "), test) for test in inner[:-1:2]]
+            cases = zip([*inner[1::2], inner[-1]], [*tests, self._word(" otherwise")], strict=False)
+            rows = (self._tag("mtr", *(self._tag("mtd", each) for each in case)) for case in cases)
+            return self._tag("mtable", *rows)
+        first, *words = map(self._word, form.pattern.split("{}"))
+        return self._tag(
+            "mrow", first, *(e for pair in zip(inner, words, strict=True) for e in pair)
         )
 
-    def _listed(self, items: Iterable[Node]) -> Markup:
-        return _joined(_tag("mo", ","), map(self.set, items))
 
-    def set(self, node: Node) -> Markup:
-        args = node.args
-        match node:
-            case nodes.Sum():
-                signed = [
-                    _tag("mo", _SIGNS.get(s, s)) * (n > 0 or s == "-") + self._within(a, node)
-                    for n, (s, a) in enumerate(zip(node.said, args, strict=True))
-                ]
-                return _tag("mrow", *signed)
-            case nodes.Product():
-                above, below = (
-                    [a for s, a in zip(node.said, args, strict=True) if s == sign] for sign in "*/"
-                )
-                sides = [
-                    _joined(
-                        _tag("mo", _TIMES),
-                        [
-                            self._within(a, node) if side[1:] or not below else self.set(a)
-                            for a in side
-                        ],
-                    )
-                    for side in (above, below)
-                ]
-                return _tag("mfrac", *sides) if below else sides[0]
-            case nodes.Power():
-                return _tag("msup", self._within(args[0], node), self.set(args[1]))
-            case nodes.Comparison():
-                return _joined(
-                    _tag("mo", _SIGNS.get(node.said, node.said)),
-                    (self._within(a, node) for a in args),
-                )
-            case nodes.Logic(said="not"):
-                return _tag("mrow", _word("not"), self._within(args[0], node))
-            case nodes.Logic():
-                return _joined(_word(node.said), (self._within(a, node) for a in args))
-            case nodes.Among() | nodes.IsKind():
-                word = "is one of" if args[2:] else "is"
-                return _tag("mrow", self.set(args[0]), _word(word), self._listed(args[1:]))
-            case nodes.Each():
-                condition = [_word("where"), self.set(args[2])] if args[2:] else []
-                return _tag(
-                    "mrow",
-                    self.set(args[0]),
-                    _word(f"for {node.said} in"),
-                    self.set(args[1]),
-                    *condition,
-                )
-            case nodes.Call():
-                return self._call(node)
-        written = " ".join(self._text[slice(*node.span)].split())
-        return _tag("mn" if isinstance(node, nodes.Number) else "mtext", written)
-
-    def _call(self, node: Node) -> Markup:
-        args = node.args
-        if node.said == "sqrt" and args:
-            return _tag("msqrt", self.set(args[0]))
-        if node.said == "cbrt" and args:
-            return _tag("mroot", self.set(args[0]), _tag("mn", "3"))
-        if node.said == "if" and len(args) > 2:
-            cases = [
-                (result, _tag("mrow", _word("if"), self.set(test)))
-                for test, result in zip(args[::2], args[1::2], strict=False)
-            ]
-            rows = [
-                _tag("mtr", _tag("mtd", self.set(result)), _tag("mtd", test))
-                for result, test in [*cases, (args[-1], _word("otherwise"))]
-            ]
-            return _tag("mtable", *rows)
-        return _tag("mrow", _tag("mtext", node.said), _fenced(self._listed(args)))
+def _is_negated(term: sympy.Basic) -> bool:
+    return bool(term.is_Mul and term.args[0] == -1)

@@ -1,0 +1,270 @@
+"""One value of a design as a sympy expression, made from its checked terms."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.binding.places import Item, Scope
+from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap
+from wainwright.engine.running.lookup import Lookup, earliest, has_entry, look_up
+from wainwright.rules.algebra import atoms, operations
+from wainwright.rules.algebra.atoms import TooHard, Words
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.terms import Term
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.names import spoken
+from wainwright.rules.sources.problems import refusal
+from wainwright.units.unit import Unit
+
+_MOST_PIECES = 20_000
+_LONGEST_DENOMINATOR = 10**6
+_UNKNOWN, _MISSING = (type(name, (atoms.OpaqueTest,), {})() for name in ("unknown", "missing"))
+
+
+class _Lacks(Exception):
+    """The part that a total has come to lacks what the total reads."""
+
+
+def expression_of(graph: Graph, path: str) -> sympy.Basic:
+    """The value, and each symbol, is in the unit that its member declares."""
+    owner, _, name = path.rpartition(".")
+    part = next(part for part in graph.parts if part.path == owner)
+    member, node = part.kind.members[name], graph.node(path)
+    try:
+        if name in part.pins and node:
+            whole = _constant(node.value)
+        else:
+            whole = _Expresser(graph, part, member).stage(len(member.stages) - 1)
+    except (TooHard, RecursionError):
+        raise refusal(f'"{path}" is too large for algebra', member.entries[-1].location) from None
+    unit = member.type.unit
+    if member.type.sort != "number":
+        return whole
+    whole = operations.divided(whole - atoms.number(unit.offset), atoms.number(unit.factor))
+    unwieldy = (each for each in whole.atoms(sympy.Rational) if each.q > _LONGEST_DENOMINATOR)
+    return whole.xreplace({each: sympy.Float(each, 17) for each in unwieldy})
+
+
+def _constant(value: Any) -> sympy.Basic:
+    if isinstance(value, Gap):
+        return _MISSING if value is ABSENT else _UNKNOWN
+    if isinstance(value, bool):
+        return sympy.true if value else sympy.false
+    return atoms.number(value) if isinstance(value, float) else Words(str(value))
+
+
+def _in_base_units(amount: sympy.Expr, unit: Unit) -> sympy.Expr:
+    return amount * atoms.number(unit.factor) + atoms.number(unit.offset)
+
+
+def _table_function(
+    name: str, lookup: Lookup, find: Callable[..., Any], is_test: bool = False
+) -> sympy.FunctionClass:
+    """It gives its cell as soon as its keys are all known."""
+
+    def evaluated(_: type, *keys: sympy.Basic) -> sympy.Basic | None:
+        if not all(isinstance(key, Words) or key.is_number for key in keys):
+            return None
+        try:
+            found = find(lookup, *(k.text if isinstance(k, Words) else float(k) for k in keys))
+        except TROUBLE:
+            return _MISSING
+        return _constant(found)
+
+    return type(
+        name, (atoms.OpaqueTest if is_test else atoms.Opaque,), {"eval": classmethod(evaluated)}
+    )
+
+
+class _Expresser:
+    def __init__(self, graph: Graph, part: Part, member: Member) -> None:
+        self._places = graph.places
+        self._emitter = graph.emitter
+        self._part = part
+        self._member = member
+        self._stage = 0
+        self._stages: dict[int, sympy.Basic] = {}
+
+    def stage(self, number: int) -> sympy.Basic:
+        if number not in self._stages:
+            outer, self._stage = self._stage, number
+            self._stages[number] = self._formula(number)
+            self._stage = outer
+            if atoms.size_of(self._stages[number]) > _MOST_PIECES:
+                raise TooHard
+        return self._stages[number]
+
+    def _formula(self, number: int) -> sympy.Basic:
+        part, member = self._part, self._member
+        given = part.given.get(member.name) if number == member.input_stage else None
+        if isinstance(given, Literal):
+            return _constant(given.value)
+        if isinstance(given, Worked):
+            own, scope = self._places.worked(part, member, given)
+            return self.of(own.term, scope)
+        checked = self._places.book.check_stage(member, number)
+        return self.of(checked.term, Scope(part)) if checked else _MISSING
+
+    def of(self, term: Term, scope: Scope) -> sympy.Basic:
+        inner = functools.partial(self.of, scope=scope)
+        match term:
+            case terms.Constant(value=float(value), type=Type(unit=unit)) if unit.text:
+                return _in_base_units(atoms.number(unit.from_base(value)), unit)
+            case terms.Constant(value=value):
+                return _constant(value)
+            case terms.Earlier(word=word):
+                return self.stage(self._member.earlier_stage(word, self._stage))
+            case terms.Variable(name=name):
+                item = scope.variables[name]
+                return _constant(item.value if isinstance(item, Item) else True)
+            case terms.Read() | terms.About():
+                return self._read(term, scope)
+            case terms.Arithmetic(operators=signs, operands=operands):
+                return operations.arithmetic(signs, list(map(inner, operands)))
+            case terms.Apply(type=Type(sort="yes/no"), arguments=[left, _]) if left.type.unit.text:
+                factor = atoms.number(left.type.unit.factor)
+                sides = (operations.divided(inner(each), factor) for each in term.arguments)
+                return operations.FUNCTIONS[term.function](*sides)
+            case terms.Apply(function=function, arguments=arguments):
+                return operations.FUNCTIONS[function](*map(inner, arguments))
+            case terms.Logic():
+                return self._logic(term, scope)
+            case terms.Choose():
+                return self._choose(term, scope)
+            case terms.LookUp() | terms.CellAt():
+                return self._cell(term, scope, look_up)
+            case terms.Earliest(table=table, keys=keys):
+                lookup = self._emitter.earliest_in(table)
+                return _table_function(f"earliest_{table}", lookup, earliest)(*map(inner, keys))
+            case terms.Given():
+                return self._given(term.subject, scope)
+            case terms.IsKind():
+                part = self._places.part(term.part, scope)
+                return _constant(bool(part and part.is_a(term.kinds)))
+            case terms.SamePart():
+                one, other = (self._places.part(each, scope) for each in (term.left, term.right))
+                return _constant(one is not None and one is other)
+            case terms.Phrase(pieces=pieces, holes=holes):
+                return operations.Text(Words("{}".join(pieces)), *map(inner, holes))
+            case terms.Total():
+                return operations.total(term.function, self._items(term, scope))
+        return _UNKNOWN
+
+    def _read(self, term: terms.Read | terms.About, scope: Scope) -> sympy.Basic:
+        part = self._places.part(term.part, scope)
+        if part and isinstance(term, terms.About):
+            facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
+            return _constant(facts[term.what])
+        if not (part and isinstance(term, terms.Read) and term.name in part.kind.members):
+            return self._not_there(term.part)
+        declared, symbol = part.kind.members[term.name].type, sympy.Symbol(part.key(term.name))
+        return _in_base_units(symbol, declared.unit) if declared.sort == "number" else symbol
+
+    def _not_there(self, path: Term | None) -> sympy.Basic:
+        while isinstance(path, terms.Step):
+            path = path.start
+        if isinstance(path, terms.Variable):
+            raise _Lacks(path.name)
+        return _MISSING
+
+    def _logic(self, term: terms.Logic, scope: Scope) -> sympy.Basic:
+        tests = []
+        for operand in term.operands:
+            tests.append(self.of(operand, scope))
+            if tests[-1] is _constant(term.operator == "or"):
+                break
+        return operations.LOGIC[term.operator](*tests)
+
+    def _choose(self, term: terms.Choose, scope: Scope) -> sympy.Basic:
+        cases, last = [], term.otherwise
+        for test, result in term.cases:
+            if (verdict := self.of(test, scope)) is sympy.true:
+                last = result
+                break
+            if verdict is not sympy.false:
+                cases.append((verdict, self.of(result, scope)))
+        return operations.choice(cases, self.of(last, scope), term.type.sort == "yes/no")
+
+    def _cell(
+        self, term: terms.LookUp | terms.CellAt, scope: Scope, find: Callable[..., Any]
+    ) -> sympy.Basic:
+        if isinstance(term, terms.CellAt):
+            value = self._emitter.tables.cell(
+                term.table, *self._emitter.fixed_cell(term, scope) or ()
+            )
+            return _constant(value if find is look_up else value is not ABSENT)
+        name = ".".join(filter(None, (term.table, term.column)))
+        lookup = self._emitter.tables.lookup(term.table, term.column)
+        name, is_test = (
+            (name, term.type.sort == "yes/no") if find is look_up else (f"given_{name}", True)
+        )
+        function = _table_function(name, lookup, find, is_test)
+        return function(*(self.of(key, scope) for key in term.keys))
+
+    def _given(self, subject: Term, scope: Scope) -> sympy.Basic:
+        if isinstance(subject, terms.LookUp | terms.CellAt):
+            return self._cell(subject, scope, has_entry)
+        if isinstance(subject, terms.Read):
+            part = self._places.part(subject.part, scope)
+            member = part and part.kind.members.get(subject.name)
+            if part and member and member.input_stage is not None:
+                return _constant(member.name in part.given or member.name in part.pins)
+            return _applies(part, member) if part and member else sympy.false
+        if part := self._places.part(subject, scope):
+            return _is_there(part)
+        if isinstance(subject, terms.Step) and subject.way == "child":
+            holder = self._places.part(subject.start, scope)
+            return _constant(bool(holder and self._places.named(holder, subject.name)))
+        return sympy.false
+
+    def _items(self, total: terms.Total, scope: Scope) -> list[operations.Case]:
+        """Each with the test for whether it counts."""
+        found: list[operations.Case] = []
+        for each in total.items:
+            if isinstance(each, terms.Each):
+                for item in self._places.items(each.series, scope):
+                    found += self._item(
+                        each, item, scope.with_variable(each.variable, item), total.function
+                    )
+            elif each.type.sort != "part":
+                found.append((sympy.true, self.of(each, scope)))
+            elif part := self._places.part(each, scope):
+                found.append((_is_there(part), sympy.true))
+        return found
+
+    def _item(
+        self, each: terms.Each, item: Part | Item, scope: Scope, function: str
+    ) -> list[operations.Case]:
+        body, tests = each.body, [_is_there(item)] if isinstance(item, Part) else []
+        try:
+            tests += [self.of(each.condition, scope)] if each.condition else []
+            if sympy.false in tests:
+                return []
+            if body.type.sort == "part":
+                value = sympy.true if self._places.part(body, scope) else self._not_there(body)
+            elif function == "join" and isinstance(body, terms.Variable):
+                value = Words(spoken(item.name))
+            else:
+                value = self.of(body, scope)
+        except _Lacks as lack:
+            if lack.args != (each.variable,):
+                raise
+            return []
+        owner = isinstance(body, terms.Read) and body.part and self._places.part(body.part, scope)
+        if owner and isinstance(body, terms.Read) and body.name in owner.kind.members:
+            tests.append(_applies(owner, owner.kind.members[body.name]))
+        return [(sympy.And(*tests), value)]
+
+
+def _is_there(part: Part) -> sympy.Basic:
+    return sympy.Symbol(f"given({part.gate.path})") if part.gate else sympy.true
+
+
+def _applies(part: Part, member: Member) -> sympy.Basic:
+    is_certain = not (member.may_not_apply or part.gate)
+    return sympy.true if is_certain else sympy.Symbol(f"given({part.key(member.name)})")

@@ -1,0 +1,125 @@
+"""An expression in the language's own spelling."""
+
+from collections.abc import Iterable
+
+import sympy
+from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.str import StrPrinter
+
+from wainwright.rules.algebra.atoms import Form
+from wainwright.rules.algebra.written import UnitSymbol
+
+_MOST_DIGITS = 9
+
+
+def as_text(expression: sympy.Basic, names: list[str]) -> str:
+    """Terms and factors come in the order of their `names`, so that two versions read alike."""
+    return str(_Printer(names).doprint(expression))
+
+
+def _decimal(figure: sympy.Expr) -> str | None:
+    """None unless a short one is exact."""
+    text = f"{float(figure):.{_MOST_DIGITS}g}"
+    return text if not figure.is_Rational or sympy.Rational(text) == figure else None
+
+
+def _with_unit(amount: str, unit: UnitSymbol) -> str:
+    return f"${amount}{unit.name[1:]}" if unit.name.startswith("$") else f"{amount} {unit.name}"
+
+
+# ruff: noqa: N802 - sympy finds a method by the name of the class that it prints
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def __init__(self, names: list[str]) -> None:
+        super().__init__()
+        self._places = {name: place for place, name in enumerate(dict.fromkeys(names))}
+
+    def _in_order(self, pieces: Iterable[sympy.Basic]) -> list[sympy.Basic]:
+        def places(piece: sympy.Basic) -> list[int]:
+            found = (self._places.get(each.name, -1) for each in piece.free_symbols)
+            return sorted((place for place in found if place >= 0), reverse=True) or [
+                len(self._places)
+            ]
+
+        return sorted(sympy.ordered(pieces), key=places)
+
+    def _as_ordered_terms(self, whole: sympy.Add, order: object = None) -> list[sympy.Basic]:
+        return self._in_order(whole.args)
+
+    def _print_Form(self, form: Form) -> str:
+        if form.pattern in ("{} == {}", "{} != {}"):
+            return form.pattern.format(*map(self._side, form.args[1:]))
+        first, *rest = form.args[1:] or [None]
+        is_suffixed = form.pattern.startswith(("{}.", "{}["))
+        head = self.parenthesize(first, PRECEDENCE["Pow"]) if is_suffixed else self._print(first)
+        return form.pattern.format(head, *map(self._print, rest))
+
+    def _print_UnitSymbol(self, unit: UnitSymbol) -> str:
+        return _with_unit("1", unit)
+
+    def _print_Rational(self, figure: sympy.Rational) -> str:
+        return _decimal(figure) or f"{figure.p}/{figure.q}"
+
+    def _print_Float(self, figure: sympy.Float) -> str:
+        return str(_decimal(figure))
+
+    def _print_Relational(self, test: sympy.Rel) -> str:
+        return f" {test.rel_op} ".join(map(self._print, test.args))
+
+    def _side(self, side: sympy.Basic) -> str:
+        is_test = not isinstance(side, sympy.Expr) or (
+            isinstance(side, Form) and side.pattern.startswith("{} ")
+        )
+        return f"({self._print(side)})" if is_test else str(self._print(side))
+
+    def _print_And(self, test: sympy.And) -> str:
+        return " and ".join(map(self._test, self._in_order(test.args)))
+
+    def _print_Or(self, test: sympy.Or) -> str:
+        return " or ".join(map(self._test, self._in_order(test.args)))
+
+    def _print_Not(self, test: sympy.Not) -> str:
+        return f"not {self._test(test.args[0])}"
+
+    def _test(self, test: sympy.Basic) -> str:
+        text = str(self._print(test))
+        return f"({text})" if isinstance(test, sympy.And | sympy.Or) else text
+
+    def _print_Pow(self, whole: sympy.Pow) -> str:
+        base, exponent = whole.args
+        if exponent.could_extract_minus_sign():
+            return self._print_Mul(whole)
+        if exponent == sympy.S.Half:
+            return f"sqrt({self._print(base)})"
+        is_bare = (
+            type(base) is sympy.Symbol,
+            exponent.is_Integer or type(exponent) is sympy.Symbol,
+        )
+        texts = (self._print(each) for each in whole.args)
+        return "^".join(
+            text if bare else f"({text})" for text, bare in zip(texts, is_bare, strict=True)
+        )
+
+    def _print_Mul(self, whole: sympy.Expr) -> str:
+        """The number goes with a unit, if there is one: 6 lb/sf * area, or weight / 50 lb/cf."""
+        amount, rest = whole.as_coeff_Mul()
+        if amount < 0:
+            return f"-{self.parenthesize(-whole, PRECEDENCE['Add'])}"
+        above, below = list[sympy.Expr](), list[sympy.Expr]()
+        for factor in sorted(
+            self._in_order(sympy.Mul.make_args(rest)),
+            key=lambda each: not isinstance(each.as_base_exp()[0], UnitSymbol),
+        ):
+            is_divisor = factor.is_Pow and factor.exp.could_extract_minus_sign()
+            (below if is_divisor else above).append(
+                factor.base**-factor.exp if is_divisor else factor
+            )
+        top, bottom = (
+            [self.parenthesize(each, PRECEDENCE["Mul"]) for each in side] for side in (above, below)
+        )
+        if above and isinstance(above[0], UnitSymbol) and (decimal := _decimal(amount)):
+            top[0] = _with_unit(decimal, above[0])
+        elif below and isinstance(below[0], UnitSymbol) and (decimal := _decimal(1 / amount)):
+            bottom[0] = _with_unit(decimal, below[0])
+        elif amount != 1:
+            top.insert(0, _decimal(amount) or f"({self._print(amount)})")
+        return " / ".join([" * ".join(top) or "1", *bottom])

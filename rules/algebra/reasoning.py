@@ -1,0 +1,81 @@
+"""What algebra can tell of formulas. Each answer is bounded, and is not sought twice."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.parser import parse
+from wainwright.rules.sources import keeping
+
+if TYPE_CHECKING:
+    import sympy
+
+_MOST_TERMS = 200
+_MOST_PIECES = 1000
+
+
+def mean_the_same(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Each is a formula's versions, oldest first. False wherever it cannot be shown."""
+    if list(one) == list(other):
+        return True
+    return keeping.noted(f"same {[*one]!r} {[*other]!r}", lambda: _are_equal(one, other))
+
+
+def simplified(versions: Sequence[str]) -> str | None:
+    """The last of them with each `previous` put in, as one formula; None if that is too hard."""
+
+    def worked_out() -> str | None:
+        from wainwright.rules.algebra.printing import as_text
+
+        expression, names = _folded(versions, in_base_units=False)
+        return None if expression is None else as_text(expression, names)
+
+    return keeping.noted(f"simplified {[*versions]!r}", worked_out)
+
+
+def _folded(versions: Sequence[str], in_base_units: bool) -> "tuple[sympy.Basic | None, list[str]]":
+    """With its names, in the order that they were written."""
+    from wainwright.rules.algebra.atoms import TooHard, size_of
+    from wainwright.rules.algebra.written import Simplified
+
+    expression, names = None, []
+    try:
+        for text in filter(None, versions):
+            reader = Simplified(text, expression, in_base_units)
+            expression = reader.of(parse(text))
+            names += reader.names
+            if size_of(expression) > _MOST_PIECES:
+                raise TooHard
+    except (FormulaError, TooHard, TypeError):  # a text may only look like a formula
+        return None, []
+    return expression, names
+
+
+def _are_equal(one: Sequence[str], other: Sequence[str]) -> bool:
+    import sympy
+
+    first, second = (_folded(versions, in_base_units=True)[0] for versions in (one, other))
+    if first is None or second is None:
+        return False
+    if first == second:
+        return True
+    if not (isinstance(first, sympy.Expr) and isinstance(second, sympy.Expr)):
+        return False
+    gap = first - second
+    return bool(_terms(gap) <= _MOST_TERMS and gap.expand(power_exp=False) == 0)
+
+
+def _terms(expression: "sympy.Basic") -> float:
+    """At least as many as it would have if it were multiplied out."""
+    counts = [_terms(each) for each in expression.args]
+    if expression.is_Mul:
+        return math.prod(counts)
+    if expression.is_Pow and counts[0] > 1:
+        exponent = abs(expression.exp) if expression.exp.is_Number else math.inf
+        return (
+            counts[0] ** math.ceil(exponent)
+            if exponent <= 8 and counts[0] <= _MOST_TERMS
+            else math.inf
+        )
+    return float(sum(counts) if expression.is_Add else max(counts, default=1))

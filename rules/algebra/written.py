@@ -1,0 +1,171 @@
+"""A formula's tree as a sympy expression, with no design in sight. Each name is a symbol."""
+
+from collections.abc import Sequence
+
+import sympy
+
+from wainwright.rules.algebra.atoms import Form, TooHard, Words, finite, number, power
+from wainwright.rules.algebra.operations import LOGIC
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.nodes import Node
+from wainwright.units.unit import Unit
+
+_RELATIONS = {
+    "<": sympy.Lt,
+    "<=": sympy.Le,
+    ">": sympy.Gt,
+    ">=": sympy.Ge,
+    "==": sympy.Eq,
+    "!=": sympy.Ne,
+}
+_ROOTS = {"sqrt": sympy.Rational(1, 2), "cbrt": sympy.Rational(1, 3)}
+_IN_ANY_ORDER = ("min", "max", "sum", "product", "any", "every")
+
+
+class Figure(sympy.Symbol):  # type: ignore[misc]
+    """A figure that is to be left just as it was typed."""
+
+
+class UnitSymbol(sympy.Symbol):  # type: ignore[misc]
+    """One of the unit that it is named for."""
+
+
+def form(pattern: str, *arguments: sympy.Basic) -> sympy.Expr:
+    return Form(Words(pattern), *arguments)
+
+
+def _holes(count: int) -> str:
+    return ", ".join(["{}"] * count)
+
+
+class AsWritten:
+    """Nothing is simplified, and sums and products keep their order."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def of(self, node: Node) -> sympy.Basic:
+        inner = [self.of(each) for each in node.args]
+        match node:
+            case nodes.Number():
+                return self.figure(node)
+            case nodes.Words():
+                return Words(node.said)
+            case nodes.Name():
+                return self.name(node.said)
+            case nodes.Field() if type(inner[0]) is sympy.Symbol:
+                return self.name(f"{inner[0].name}.{node.said}")
+            case nodes.Sum():
+                return self.sum(node.said, inner)
+            case nodes.Product():
+                return self.product(node.said, inner)
+            case nodes.Power():
+                return self.power(*inner)
+            case nodes.Call(said="sqrt" | "cbrt", args=[_]):
+                return self.power(inner[0], _ROOTS[node.said])
+            case nodes.Comparison():
+                return self.relation(node.said, *inner)
+            case nodes.Logic():
+                return self.logic(node.said, inner)
+            case nodes.Call():
+                return self.call(node.said, inner)
+        return form(_pattern(node), *inner)
+
+    def figure(self, node: Node) -> sympy.Expr:
+        return Figure(" ".join(self._text[slice(*node.span)].split()))
+
+    def name(self, name: str) -> sympy.Basic:
+        return sympy.Symbol(name)
+
+    def sum(self, signs: str, terms: Sequence[sympy.Expr]) -> sympy.Expr:
+        pairs = zip(signs, terms, strict=True)
+        signed = [
+            each if sign == "+" else sympy.Mul(-1, each, evaluate=False) for sign, each in pairs
+        ]
+        return sympy.Add(*signed, evaluate=False)
+
+    def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
+        pairs = zip(signs, factors, strict=True)
+        signed = [
+            each if sign == "*" else sympy.Pow(each, -1, evaluate=False) for sign, each in pairs
+        ]
+        return sympy.Mul(*signed, evaluate=False)
+
+    def power(self, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+        return sympy.Pow(base, exponent, evaluate=False)
+
+    def relation(self, sign: str, left: sympy.Expr, right: sympy.Expr) -> sympy.Basic:
+        return _RELATIONS[sign](left, right, evaluate=False)
+
+    def logic(self, word: str, tests: Sequence[sympy.Basic]) -> sympy.Basic:
+        return LOGIC[word](*tests, evaluate=False)
+
+    def call(self, name: str, arguments: Sequence[sympy.Basic]) -> sympy.Expr:
+        return form(f"{name}({_holes(len(arguments))})", *arguments)
+
+
+class Simplified(AsWritten):
+    """Like terms and factors are gathered. `previous` is put in, if it is given."""
+
+    def __init__(self, text: str, previous: sympy.Basic | None, in_base_units: bool) -> None:
+        super().__init__(text)
+        self._previous = previous
+        self._in_base_units = in_base_units
+        self.names: list[str] = []  # in the order met
+
+    def figure(self, node: Node) -> sympy.Expr:
+        amount, unit = node.said
+        if self._in_base_units or unit.text in ("", "%"):
+            return number(unit.to_base(amount)) * _base_units(unit)
+        return super().figure(node) if unit.offset else number(amount) * UnitSymbol(unit.text)
+
+    def name(self, name: str) -> sympy.Basic:
+        if self._previous is not None and name.lower() == "previous":
+            return self._previous
+        self.names.append(name)
+        return sympy.Symbol(name.lower() if self._in_base_units else name)
+
+    def sum(self, signs: str, terms: Sequence[sympy.Expr]) -> sympy.Expr:
+        return sympy.Add(*[t if sign == "+" else -t for sign, t in zip(signs, terms, strict=True)])
+
+    def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
+        pairs = zip(signs, factors, strict=True)
+        whole = sympy.Mul(*[each if sign == "*" else finite(1 / each) for sign, each in pairs])
+        finite(whole.as_coeff_Mul()[0])
+        return whole
+
+    def power(self, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+        return power(base, exponent)
+
+    def relation(self, sign: str, left: sympy.Expr, right: sympy.Expr) -> sympy.Basic:
+        if sign in ("==", "!="):  # sympy's own would take any Form to differ from any number
+            sides = sympy.ordered([left, right]) if self._in_base_units else (left, right)
+            return form(f"{{}} {sign} {{}}", *sides)
+        found = super().relation(sign, left, right)
+        return found.canonical if self._in_base_units else found
+
+    def call(self, name: str, arguments: Sequence[sympy.Basic]) -> sympy.Expr:
+        is_sorted = self._in_base_units and name in _IN_ANY_ORDER
+        return super().call(name, list(sympy.ordered(arguments)) if is_sorted else arguments)
+
+
+def _base_units(unit: Unit) -> sympy.Expr:
+    return sympy.Mul(*[UnitSymbol(name) ** number(exponent) for name, exponent in unit.dimension])
+
+
+def _pattern(node: Node) -> str:
+    rest = _holes(len(node.args) - 1)
+    match node:
+        case nodes.Field():
+            return f"{{}}.{node.said}"
+        case nodes.Index():
+            return f"{{}}[{rest}]"
+        case nodes.Among():
+            return f"{{}} in [{rest}]"
+        case nodes.IsKind():
+            return f"{{}} is [{rest}]" if node.args[2:] else "{} is {}"
+        case nodes.Each():
+            return f"{{}} for {node.said} in {{}}" + " where {}" * len(node.args[2:])
+        case nodes.Range(said=(first, last)):
+            return f"{first}..{last}"
+    raise TooHard

@@ -1,0 +1,32 @@
+"""sympy's names for what the language has already. Each becomes the usual node."""
+
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+
+_SYNONYMS = {"ceiling": "ceil", "ite": "if"}
+_OF_TWO = {
+    "rational": (nodes.Product, "*/"),
+    "eq": (nodes.Comparison, "=="),
+    "ne": (nodes.Comparison, "!="),
+}
+
+
+def called(name: str, arguments: list[Node], span: tuple[int, int]) -> Node:
+    if name == "piecewise":
+        return nodes.Call(*_cases(arguments, span), said="if", span=span)
+    if name in _OF_TWO:
+        if len(arguments) != 2:
+            raise FormulaError(f"{name.title()} takes 2 arguments, not {len(arguments)}", span)
+        sort, said = _OF_TWO[name]
+        return sort(*arguments, said=said, span=span)
+    return nodes.Call(*arguments, said=_SYNONYMS.get(name, name), span=span)
+
+
+def _cases(pairs: list[Node], span: tuple[int, int]) -> list[Node]:
+    if not pairs[1:] or not all(isinstance(pair, nodes.Pair) for pair in pairs):
+        raise FormulaError("write Piecewise((result, test), (otherwise, True))", span)
+    *cases, (otherwise, last_test) = (pair.args for pair in pairs)
+    if not (isinstance(last_test, nodes.Name) and last_test.said.lower() == "true"):
+        raise FormulaError("the last test of a Piecewise must be True", last_test.span)
+    return [*(each for result, test in cases for each in (test, result)), otherwise]

@@ -1,0 +1,65 @@
+"""On every sample, generated code gives what sympy makes of the same formulas."""
+
+import pytest
+import sympy
+from pytest import approx
+
+from wainwright.engine import load
+from wainwright.engine.binding.emitter import gate_key
+from wainwright.engine.running.gaps import ABSENT, Gap
+from wainwright.rules.algebra.atoms import Words, number
+from wainwright.rules.sources.shipped import samples
+
+# Each rule is tried on the first part that has it.
+TRIED = set()
+
+
+def figure_for(name, model, result):
+    """In the unit that its member declares."""
+    path = name.removeprefix("given(").removesuffix(")")
+    if path != name:
+        part = next((each for each in model.graph.parts if each.path == path), None)
+        return (
+            sympy.true
+            if (result.raw(gate_key(part)) is True if part else path in result)
+            else sympy.false
+        )
+    value = result.raw(path)
+    if isinstance(value, Gap):
+        return sympy.Symbol("gap")
+    if isinstance(value, bool):
+        return sympy.true if value else sympy.false
+    return number(result.plain(path)) if isinstance(value, float) else Words(str(value))
+
+
+def forgiving(expression, figures):
+    """A comparison forgives a part in 10⁹, where sympy's is exact."""
+    ties = {}
+    for test in expression.atoms(sympy.Rel):
+        left, right = (side.xreplace(figures) for side in test.args)
+        if left.is_number and right.is_number and float(left) == approx(float(right), rel=1e-9):
+            ties[test] = test.func(0, 0)
+    return expression.xreplace(ties)
+
+
+@pytest.mark.parametrize("name", samples())
+def test_generated_code_equals_sympys_evaluation(name):
+    model = load(name)
+    result, wrong = model.evaluate(), []
+    members = {p.key(n): m for p in model.graph.parts for n, m in p.kind.members.items()}
+    paths = [path for path in members if path in result and type(result.raw(path)) in (float, bool)]
+    assert paths and ABSENT not in map(result.raw, paths)
+    for path in paths:
+        if members[path] not in TRIED:
+            TRIED.add(members[path])
+            expression = model.expression(path)
+            figures = {
+                each: figure_for(each.name, model, result) for each in expression.free_symbols
+            }
+            found, expected = forgiving(expression, figures).xreplace(figures), result.plain(path)
+            if isinstance(expected, bool):
+                wrong += [(path, found)] * (found != expected)
+            else:
+                is_right = found.is_number and float(found) == approx(expected, rel=1e-8, abs=1e-9)
+                wrong += [(path, found, expected)] * (not is_right)
+    assert not wrong
