@@ -1,1 +1,1 @@
-"""From TOML files to a checked rulebook: located definitions, with a history for each address."""
+"""Catalogs and designs: from TOML text to checked rules. Each folder is a stage."""

@@ -149,7 +149,7 @@ def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _Said]]:
             if entries := [
                 entry for entry in member.entries if key in entry.keys and entry.kind == name
             ]:
-                said = entries[-1].keys[key]
+                said = entries[-1].keys.get(key)
                 text = tidy(said.text) if isinstance(said, Formula) else str(said).lower()
                 yield (
                     f"{name}.{member.name} ({key})",

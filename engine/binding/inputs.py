@@ -23,10 +23,8 @@ from wainwright.units.unit import Unit
 
 def input_spec(book: Rulebook, member: Member) -> InputSpec:
     declared = member.stages[-1 if member.input_stage is None else member.input_stage].type
-    least, most = (
-        limit(book, member, member.keys[key]) if key in member.keys else default
-        for key, default in (("min", -math.inf), ("max", math.inf))
-    )
+    least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
+    most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
     return InputSpec(
         member.name, declared, book.choices(declared), least, most, accepted(book, member)
     )

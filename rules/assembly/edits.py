@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from wainwright.rules.assembly.draft import Draft
 from wainwright.rules.definitions.catalogs import Cell, Edit, Entry, Sort
+from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import origin_of, scalar
@@ -177,7 +178,9 @@ def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
     """Cached, so that an edit is the same entry under every ruleset, and is folded once."""
     first = group[0]
     if len(group) == 1 and len(first.words) == 2:
-        keys = {} if first.action == "remove" else {"body": body(kind, first.value, first.location)}
+        keys: MemberKeys = (
+            {} if first.action == "remove" else {"body": body(kind, first.value, first.location)}
+        )
         if keys and sort == "part":
             raise refusal("an automatic part has no formula; set its keys", first.location)
         return Entry(

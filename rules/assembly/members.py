@@ -1,11 +1,11 @@
 """A member as it finally stands, folded from its history, with how it came to be."""
 
 import functools
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wainwright.rules.definitions.catalogs import Entry, Sort
+from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
 from wainwright.rules.sources.names import a
@@ -30,7 +30,7 @@ class Member:
     type: Type
     stages: tuple[Stage, ...]
     entries: tuple[Entry, ...]
-    keys: Mapping[str, Any]
+    keys: MemberKeys
     conditions: tuple[Formula, ...]  # all must hold for it to apply
     defaults: tuple[Formula, ...]
     # The stage that takes what a design gives, unless a descendant has made it a value.
@@ -83,7 +83,7 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
     sort = entries[0].sort if entries else None
     if sort is None:
         return None
-    keys: dict[str, Any] = {}
+    keys: MemberKeys = {}
     stages: list[Stage] = []
     guards: list[Formula] = []
     for entry in entries:
@@ -105,7 +105,7 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
         else:
             is_input = sort == "input" and entry.action != "wrap"
             stages.append(Stage(entry, entry.keys.get("body"), declared, is_input))
-    conditions = (*guards, *(keys[key] for key in ("when", "narrowed") if key in keys))
+    conditions = (*guards, *filter(None, (keys.get("when"), keys.get("narrowed"))))
     defaults = tuple(stage.formula for stage in stages if stage.is_input and stage.formula)
     return Member(
         entries[0].name,
@@ -133,7 +133,7 @@ def _declared(entry: Entry) -> str:
     return FileNote(f'"{entry.name}" is declared at {entry.location}')
 
 
-def _type(entry: Entry, sort: Sort, keys: Mapping[str, Any], stages: list[Stage]) -> Type:
+def _type(entry: Entry, sort: Sort, keys: MemberKeys, stages: list[Stage]) -> Type:
     if sort == "check":
         return YES_NO
     if sort == "part":

@@ -12,6 +12,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.catalogs import Entry, Section, Table
 from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.keys import FormulaKey
 from wainwright.rules.definitions.records import Formula, Origin
 from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.sources.locations import Location
@@ -22,7 +23,13 @@ from wainwright.rules.sources.problems import FileNote, Problem, collecting, ref
 Pending: TypeAlias = tuple[Origin, Callable[[], frozenset[str]]]
 
 SECTION_TYPES = {"where": YES_NO, "across": TEXT, "cell": TEXT, "boxes": NUMBER, "box_sets": NUMBER}
-_KEY_TYPES = {"when": YES_NO, "narrowed": YES_NO, "guard": YES_NO, "message": TEXT, "label": TEXT}
+_KEY_TYPES: dict[FormulaKey, Type] = {
+    "when": YES_NO,
+    "narrowed": YES_NO,
+    "guard": YES_NO,
+    "message": TEXT,
+    "label": TEXT,
+}
 _NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
 
 
@@ -175,21 +182,20 @@ def _declaration(book: Rulebook, member: Member, entry: Entry) -> frozenset[str]
     for key, wanted in _KEY_TYPES.items():
         if key in keys and (member.keys.get(key) is keys[key] or key == "guard"):
             adders |= book.check(keys[key], wanted).adders
-    for key in ("min", "max"):
-        if key in keys:
-            limit(book, member, keys[key])
+    for bound in filter(None, (keys.get("min"), keys.get("max"))):
+        limit(book, member, bound)
     for _, worth in keys.get("accepts", ()):
         adders |= book.check(worth, member.type).adders
     if member.sort == "part":
         adders |= _exists(book, "kind", member.keys["kind"], at.at("kind"))
         inputs = book.kinds[member.keys["kind"]].members
-        for key in ("over", "set"):
-            for name, formula in keys.get(key, {}).items():
+        for way, formulas in (("over", keys.get("over", {})), ("set", keys.get("set", {}))):
+            for name, formula in formulas.items():
                 if name not in inputs or inputs[name].input_stage is None:
                     known = [each.name for each in inputs.values() if each.sort == "input"]
                     message = f'{a(member.keys["kind"])} has no input "{name}"'
                     raise refusal(message, formula.location, suggest(name, known), on_key=True)
-                checked = book.check(formula, inputs[name].type, name, as_series=key == "over")
+                checked = book.check(formula, inputs[name].type, name, as_series=way == "over")
                 adders |= checked.adders
     return frozenset(adders)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import (
     Formula,
     Key,
@@ -27,7 +28,7 @@ class Entry:
     name: str
     action: Literal["define", "set", "wrap", "remove"]
     sort: Sort | None  # None keeps the member's sort
-    keys: Mapping[str, Any]
+    keys: MemberKeys
     origin: Origin
     location: Location
 

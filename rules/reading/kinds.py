@@ -1,8 +1,9 @@
 """Kinds and their members."""
 
-from typing import Any
+from typing import Any, cast
 
 from wainwright.rules.definitions.catalogs import Entry, KindBlock, Sort
+from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula, Origin, formula_text
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import (
@@ -17,7 +18,6 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED
 from wainwright.rules.sources.problems import Problem, collecting, refusal
 
-# Whichever of these a member has is its "body": the part that `previous` refers to.
 BODY_KEYS = ("formula", "text", "default", "require")
 _FORMULA_KEYS = (*BODY_KEYS, "when", "narrowed", "message", "label", "min", "max")
 _TEMPLATE_KEYS = ("text", "message", "label")
@@ -30,7 +30,7 @@ def read_block(
 ) -> KindBlock:
     origin = origin_of(shape, within)
     when = None if shape.when is None else Formula(shape.when, location.at("when"), name)
-    block_guard = {"guard": when} if when and not isinstance(shape, shapes.Kind) else {}
+    block_guard: MemberKeys = {"guard": when} if when and not isinstance(shape, shapes.Kind) else {}
     entries = []
     sorts: tuple[Sort, ...] = ("input", "value", "check", "part")
     for sort in sorts:
@@ -42,7 +42,8 @@ def read_block(
                     keys, said = read_keys(name, written, at), written
                 else:
                     keys, said = {"body": body(name, written, at)}, shapes.Described()
-                keys |= {} if sort == "input" else block_guard
+                if sort != "input":
+                    keys |= block_guard
                 entries.append(
                     Entry(name, member, "define", sort, keys, origin_of(said, origin), at)
                 )
@@ -68,13 +69,13 @@ def body(kind: str, written: object, location: Location) -> Formula:
     return Formula(formula_text(scalar(written, location)), location, kind)
 
 
-def read_keys(kind: str, shape: shapes.Described, location: Location) -> dict[str, Any]:
+def read_keys(kind: str, shape: shapes.Described, location: Location) -> MemberKeys:
     """The keys that a member's definition gives, with formulas and types read."""
     said = {key: getattr(shape, key) for key in shape.__struct_fields__}
     said = {key: value for key, value in said.items() if value is not None}
     if "formula" in said and "text" in said:
         raise refusal("give either a formula or a text", location, on_key=True)
-    keys = {key: said[key] for key in _PLAIN_KEYS if key in said}
+    keys: dict[str, Any] = {key: said[key] for key in _PLAIN_KEYS if key in said}
     for key in _FORMULA_KEYS:
         if key in said:
             formula = body(kind, said[key], location.at(key))
@@ -95,4 +96,4 @@ def read_keys(kind: str, shape: shapes.Described, location: Location) -> dict[st
         )
     if isinstance(shape, shapes.Typed) and (declared := read_type(shape, location)):
         keys["type"] = declared
-    return keys
+    return cast(MemberKeys, keys)

@@ -117,3 +117,10 @@ def test_a_changed_engine_does_not_use_the_old_ones_entries(tmp_path):
     source = Path("site/wainwright/engine/binding/compiling.py")
     source.write_text(source.read_text().replace("top.label", "top.label.upper()"))
     assert sheet().startswith("PUNT  (barge")
+
+
+def test_an_audit_is_the_same_from_what_an_earlier_one_checked():
+    runs = [
+        process("blame", "punt.toml", "--with", "./thursday.toml").communicate()[0] for _ in "ab"
+    ]
+    assert "thursday/deep-keels" in runs[0] and runs[0] == runs[1]

@@ -1,7 +1,9 @@
 """Whatever is worked out from an earlier build is what a fresh one gives."""
 
+import gc
 import itertools
 import random
+import weakref
 from dataclasses import replace
 
 from hypothesis import given, settings
@@ -9,17 +11,20 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from random_rules import random_parts, random_world
-from support import catalog, write
+from support import catalog, game, write
 from wainwright.engine import InputError
 from wainwright.engine.audit.blame import first_printing
+from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import switched
+from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.loading.request import typed_rules
+from wainwright.engine.loading.request import typed_rules, typed_settings
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Failure
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files, identity
@@ -133,3 +138,47 @@ def test_most_random_worlds_build():
     """Or the tests above would be comparing refusals."""
     outcomes = [outcome(afresh, design_of(seed), ruleset_of(seed)) for seed in range(40)]
     assert sum(not isinstance(each, str) and not each[2] for each in outcomes) >= 25
+
+
+@settings(max_examples=40)
+@given(SEEDS)
+def test_checking_a_difference_finds_what_checking_it_all_does(seed):
+    """Removals, and an amendment without one that it needs, break formulas elsewhere."""
+    chance = random.Random(seed)
+    gone = chance.choice(["thing.p", "item.slack", "thing.v1", "rate.tin", "line.cost", "sack"])
+    retyped = chance.choice(["thing.q", "item.n", "line.cost", "thing.v0"])
+    more = f'[amendment.gone]\nremove = ["{gone}"]\n[amendment.feet]\nset.{retyped}.unit = "ft"\n'
+    catalog("[kind.thing]" + random_world(seed, AMENDMENTS) + more)
+    ruleset = select(typed_rules("./game.toml"), Files())
+    sound = Rulebook(replace(ruleset, on=frozenset()))
+    assert not all_problems(sound)
+    changed = replace(ruleset, on=frozenset(chance.sample(sorted(ruleset.amendments), 3)))
+    found, whole = (
+        problems_since(Rulebook(changed, near=sound), sound),
+        all_problems(Rulebook(changed)),
+    )
+    assert {each.message for each in found} == {each.message for each in whole}
+
+
+def test_an_edit_stops_where_a_value_is_unchanged():
+    model = game("""
+        input.x = { default = 3 }
+        value.capped = "min(x, 2)"
+        value.beyond = "capped * 2"
+        value.other = "x + 1"
+    """)
+    before = model.graph
+    before.work_out()
+    after = Graph(before.design.with_inputs(typed_settings({"x": 4})), before.book, earlier=before)
+    assert {after.symbols.keys[number] for number in after.touched} == {"x"}
+    assert {after.symbols.keys[number] for number in after.figures.moved} == {"x", "other"}
+
+
+def test_no_graph_is_kept_that_is_finished_with():
+    ruleset, design = ruleset_of(1), design_of(1)
+    graph = Graph(design, Rulebook(ruleset))
+    Why(Tracer(graph, result_of(graph, compile_graph(graph)))).amendments("load")
+    later, gone = Graph(design, graph.book, earlier=graph), weakref.ref(graph)
+    del graph
+    gc.collect()
+    assert gone() is None and later.nodes

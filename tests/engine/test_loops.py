@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from random_rules import random_game
-from support import catalog, figures, refusal, value_of, wain_json, write
+from support import catalog, figures, game, refusal, value_of, wain_json, write
 from wainwright.engine import load
 
 STEPS = """
@@ -120,3 +120,16 @@ def test_a_multiple_of_itself_is_refused_rather_than_zero(formula):
 
 def test_a_value_may_still_divide_by_itself():
     assert value_of("9 / x") == approx(3)
+
+
+def test_a_running_total_over_listed_parts_is_a_chain():
+    model = game(
+        """
+        holds = ["link"]
+        [kind.link]
+        value.reach = "2 + max(0, p.reach for p in parent.parts where p.position < position)"
+        """,
+        "[link]\ncopies = 200",
+    )
+    assert model.evaluate()["link.200.reach"] == 400
+    assert not any(step.loop for step in model.graph.ordering.steps)
