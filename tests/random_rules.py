@@ -59,7 +59,7 @@ input.q = {{ default = 12 }}
 input.metal = {{ choice = "rate", default = "tin" }}
 input.extra = {{ optional = true }}
 part.each = {{ kind = "line", over.metal = "rate" }}
-value.first = "earliest(era)"
+value.first = {{ formula = "earliest(era)", headline = true }}
 value.load = "sum(all[item].w) + sum(each.cost) + count(parts)"
 value.loose = "sum(all[item].slack) + if(given(extra), extra, 0) + if(given(q), 1, 0)"
 value.words = {{ text = "{{metal}} at {{first}}", sheet = "main" }}

@@ -146,6 +146,7 @@ class Trail:
                 edits = (switches[-1].edits.get(route[0], ()) for route in change.routes if route)
                 change.edits = list({e.address: e for each in edits for e in each}.values())
                 [change.without] = self._values(blame.slot.key, [self._without(change.name)])
+        rulebooks_of(self._end.catalogs).keep()
         return blame
 
     def _without(self, name: str) -> Switch:

@@ -80,7 +80,9 @@ def edits_behind(
     ]
     if not starts:
         return {}
-    tracer = Tracer(after, result_of(after, compile_graph(after, with_sheet=False)))
+    tracer = Tracer(
+        after, result_of(after, compile_graph(after, with_sheet=False, as_it_stands=True))
+    )
     return {path: list(_revisions(amendment, tracer.trace(path), after.book)) for path in starts}
 
 

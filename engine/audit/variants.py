@@ -4,14 +4,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wainwright.engine.binding.bundles import Node
-from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.caching.rulebooks import rulebooks_of
-from wainwright.engine.results.result import Result, comparable
+from wainwright.engine.results.result import comparable
 from wainwright.engine.running.gaps import ABSENT, Failure
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import ties_of
-from wainwright.rules.sources.problems import InputError, refusal, refuse_any
+from wainwright.rules.sources.problems import InputError, refuse_any
 
 
 class Move(NamedTuple):
@@ -70,38 +69,13 @@ class Variants:
         """With the catalogs of `ruleset` and just these amendments on, as a change from `near`."""
         variant = replace(ruleset, on=on, kept=self.needed(ruleset) - on, notices=())
         try:
-            return Outcome(_changed(near or self.home, variant, lenient=True))
+            return Outcome(changed(near or self.home, variant, lenient=True))
         except InputError as error:
             return Outcome(None, error.problems[0].message)
 
 
-def _changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
+def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
     book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
     refuse_any(book.problems)
     graph.work_out()
     return Graph(graph.design, book, earlier=graph, lenient=lenient)
-
-
-def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
-    """The design as it would really be, sheet and all, with other amendments on.
-
-    None if none of its figures would change. Raises InputError wherever saving that switch would.
-    """
-    own = graph.book.ruleset
-    if wanted := own.in_order(ties_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
-        raise refusal(f"other rules use what {wanted[0]} adds", None)
-    after = _changed(graph, ruleset, lenient=False)
-    if not any(map(_can_be_seen, moves(graph, after).values())):
-        return None
-    result = result_of(after, compile_graph(after))
-    refuse_any(result.failures())
-    return result
-
-
-def _can_be_seen(move: Move) -> bool:
-    """A rule that comes or goes, and is kept, shows on no sheet."""
-    was, now = (node and (node.slot.type, node.slot.level) for node in (move.was, move.now))
-    if was and now:
-        return was != now or type(move.before) is not type(move.after) or move.before != move.after
-    node, value = (move.was, move.before) if was else (move.now, move.after)
-    return value is not ABSENT and not (node and node.slot.role == "check" and value is True)

@@ -9,10 +9,12 @@ from wainwright.engine.running.program import Program, Step
 from wainwright.rules.sources.problems import Problem
 
 
-def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
-    rows: dict[str, Bundle] = {}
-    sections = layout.sections(graph, rows) if with_sheet else []
-    bundles = [*graph.bundles.values(), *rows.values()]
+def compile_graph(graph: Graph, with_sheet: bool = True, as_it_stands: bool = False) -> Compiled:
+    """`as_it_stands` if it will be run on no other inputs. It then has only the failed checks."""
+    shown: dict[str, Bundle] = {}
+    sections = layout.sections(graph, shown) if with_sheet else []
+    checks = layout.checks(graph, shown, only_failed=as_it_stands)
+    bundles = [*graph.bundles.values(), *shown.values()]
     nodes = {node.number: node for bundle in bundles for node in bundle.nodes}
     program = Program(
         {number: node.value for number, node in nodes.items() if node.assignment is None},
@@ -40,7 +42,7 @@ def compile_graph(graph: Graph, with_sheet: bool = True) -> Compiled:
         },
         part_labels={part.path: part.label for part in graph.parts},
         part_locations={part.path: part.location for part in graph.parts},
-        checks=layout.checks(graph),
+        checks=checks,
         sections=sections,
         notes=layout.notes(graph) if with_sheet else [],
         states=(*(s for s in graph.book.states.values() if s.kind in kinds), *graph.design.states),

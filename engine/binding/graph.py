@@ -1,13 +1,14 @@
 """A design bound to a rulebook: one node for each part and member."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from wainwright.engine.binding.bundles import Bundle, Node
+from wainwright.engine.binding.bundles import Binder, Bundle, Node
 from wainwright.engine.binding.emitter import Emitter
 from wainwright.engine.binding.figures import Figures
 from wainwright.engine.binding.inputs import input_spec, missing_input
 from wainwright.engine.binding.ordering import Ordering
+from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.places import Places
 from wainwright.engine.binding.rebinding import Bound, Rebinder
 from wainwright.engine.binding.symbols import Symbols
@@ -46,8 +47,8 @@ class Graph:
         rebinder = Rebinder(self.emitter, earlier._bound if earlier else {}, changed, problems)
         self._bound: dict[str | None, Bound] = rebinder.bind(self.parts, questions)
         refuse_any(problems)
-        # The cells of the sheet's tables, as far as they have been wanted.
-        self.rows: dict[str, Bundle] = rebinder.still_good(earlier.rows) if earlier else {}
+        # What is only for show, such as a check's message, is bound when it is first wanted.
+        self._shown: dict[str, Bundle] = rebinder.still_good(earlier._shown) if earlier else {}
         self.nodes: dict[int, Node] = dict(earlier.nodes) if earlier else {}
         self.touched = rebinder.update(self.nodes)
         self.ordering: Ordering = Ordering(
@@ -88,6 +89,15 @@ class Graph:
 
     def node(self, key: str) -> Node | None:
         return self.nodes.get(self.symbols.number(key))
+
+    def for_show(
+        self, key: str, part: Part, basis: object, fill: Callable[[Binder], None]
+    ) -> Bundle:
+        bundle = self._shown.get(key)
+        if not bundle or bundle.basis != (basis, part.kind.lineage):
+            fill(Binder(self.emitter, part, bundle := Bundle((basis, part.kind.lineage))))
+            self._shown[key] = bundle
+        return bundle
 
     def _changes_of_rules(self, earlier: "Graph") -> set[object]:
         names: set[str] = set()

@@ -1,5 +1,6 @@
 """Which values go where on a design's sheet, as its catalogs lay it out."""
 
+import functools
 from collections.abc import Iterator
 
 from wainwright.engine.binding.bundles import Binder, Bundle
@@ -7,6 +8,7 @@ from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
+from wainwright.rules.assembly.inheritance import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.whole_book import SECTION_TYPES
 from wainwright.rules.definitions.catalogs import Section
@@ -39,19 +41,24 @@ def sections(graph: Graph, used: dict[str, Bundle]) -> list[SectionLayout]:
 
 def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
     is_plain = part is graph.top or (part.is_automatic and not part.is_listed)
-    shown = [m for m in part.kind.members.values() if "sheet" in m.keys and m.type.sort != "part"]
-    for member in sorted(shown, key=lambda member: _place_on_sheet(graph, member)):
+    for member in _on_sheet(part.kind, tuple(graph.book.kinds[name] for name in part.kind.lineage)):
         key = part.key(member.name)
         label = graph.bundles[key].words.get(f"{member.name}.label", Words(titled(member.name)))
         yield member.keys["sheet"], Line(label, key, _gate(part), "" if is_plain else part.label)
 
 
-def _place_on_sheet(graph: Graph, member: Member) -> tuple[int, int]:
+@functools.lru_cache(maxsize=2000)
+def _on_sheet(kind: Kind, ancestors: tuple[Kind, ...]) -> list[Member]:
     """Lines come in the order that they were put on the sheet, a parent kind's first."""
-    entry = next(entry for entry in reversed(member.entries) if "sheet" in entry.keys)
-    kind = graph.book.kinds[entry.kind]
-    written = [each for block in kind.blocks for each in block.entries]
-    return kind.depth, written.index(entry) if entry in written else len(written)
+
+    def place(member: Member) -> tuple[int, int]:
+        entry = next(entry for entry in reversed(member.entries) if "sheet" in entry.keys)
+        owner = next(each for each in ancestors if each.name == entry.kind)
+        written = [each for block in owner.blocks for each in block.entries]
+        return owner.depth, written.index(entry) if entry in written else len(written)
+
+    shown = [m for m in kind.members.values() if "sheet" in m.keys and m.type.sort != "part"]
+    return sorted(shown, key=place)
 
 
 def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) -> RowLayout:
@@ -64,10 +71,7 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
             binder.display(f"{prefix}.{name}", formula, SECTION_TYPES[name])
 
     key = f"{part.path}:{prefix}"
-    bundle = graph.rows.get(key)
-    if not bundle or bundle.basis != (section, part.kind.lineage):
-        fill(Binder(graph.emitter, part, bundle := Bundle((section, part.kind.lineage))))
-    graph.rows[key] = used[key] = bundle
+    bundle = used[key] = graph.for_show(key, part, section, fill)
     where, across, cell, boxes, box_sets = (
         bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES
     )
@@ -81,24 +85,32 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
     )
 
 
-def checks(graph: Graph) -> list[CheckSlot]:
-    return [
-        CheckSlot(
-            key=part.key(member.name),
-            part=part.path,
-            part_label=part.label,
-            name=member.name,
-            level=member.keys.get("level", "rule"),
-            message=graph.bundles[part.key(member.name)].words.get(
-                f"{member.name}.message", Words(f'It fails "{member.name}".')
-            ),
-            page=member.entries[-1].origin.reference or member.entries[0].origin.reference,
-            waiver=part.waivers.get(member.name),
-        )
-        for part in graph.parts
-        for member in part.kind.members.values()
-        if member.sort == "check"
-    ]
+def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[CheckSlot]:
+    """Adds the bundles for their messages to `used`."""
+    found = []
+    for part in graph.parts:
+        for member in _checks_of(part.kind):
+            key = part.key(member.name)
+            if only_failed and graph.figures.value(graph.symbols.number(key)) is not False:
+                continue
+            message = Words(f'It fails "{member.name}".')
+            if formula := member.keys.get("message"):
+                name = f"{member.name}.message"
+                fill = functools.partial(Binder.display, name=name, formula=formula)
+                used[key] = graph.for_show(key, part, formula, fill)
+                message = used[key].words[name]
+            level = member.keys.get("level", "rule")
+            page = member.entries[-1].origin.reference or member.entries[0].origin.reference
+            waiver = part.waivers.get(member.name)
+            found.append(
+                CheckSlot(key, part.path, part.label, member.name, level, message, page, waiver)
+            )
+    return found
+
+
+@functools.lru_cache(maxsize=2000)
+def _checks_of(kind: Kind) -> list[Member]:
+    return [member for member in kind.members.values() if member.sort == "check"]
 
 
 def notes(graph: Graph) -> list[str]:

@@ -40,8 +40,6 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
     if "narrowed" in member.keys:
         as_released = replace(member, conditions=member.conditions[:-1])
         _Stages(binder, as_released).bind(Slot(unnarrowed_key(key), "quiet", member.type), gate)
-    if "message" in member.keys:
-        binder.display(f"{member.name}.message", member.keys["message"])
     if "label" in member.keys and "sheet" in member.keys:
         binder.display(f"{member.name}.label", member.keys["label"])
 

@@ -110,7 +110,11 @@ class Result(Mapping[str, Any]):
 
     def headlines(self) -> list[str]:
         """Those that apply to the design as it stands."""
-        return [path for path in self.compiled.headlines() if self.raw(path) is not ABSENT]
+        return [path for path in self._all_headlines if self.raw(path) is not ABSENT]
+
+    @functools.cached_property
+    def _all_headlines(self) -> list[str]:
+        return self.compiled.headlines()
 
     def unit(self, path: str, metric: bool = False) -> Unit:
         unit = self.compiled.slot(path).type.unit

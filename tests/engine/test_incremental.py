@@ -14,8 +14,8 @@ from random_rules import random_parts, random_world
 from support import catalog, game, write
 from wainwright.engine import InputError
 from wainwright.engine.audit.blame import first_printing
+from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.audit.variants import switched
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
@@ -28,6 +28,8 @@ from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files, identity
+from wainwright.rules.sources.problems import refuse_any
+from wainwright.tools.formats.effects import effects
 
 AMENDMENTS = 7
 SEEDS = st.integers(0, 10**6)
@@ -113,7 +115,8 @@ def test_what_a_switch_promises_is_what_it_gives(seed):
     ruleset, design = ruleset_of(seed), design_of(seed)
     try:
         graph = Graph(design, Rulebook(ruleset))
-        as_it_is = all_of(afresh(design, ruleset))
+        as_it_is = afresh(design, ruleset)
+        refuse_any(as_it_is.failures())
     except InputError:
         return
     for name in ruleset.amendments:
@@ -124,14 +127,9 @@ def test_what_a_switch_promises_is_what_it_gives(seed):
         except InputError as error:
             assert error.problems[0].message in (given, *given[2])
         else:
-            assert figures(all_of(after) if after else as_it_is) == figures(given)
+            assert not given[2]
             assert not after or all_of(after) == given
-
-
-def figures(outcome):
-    return {
-        path: text for path, text in outcome[0].items() if text not in ("n/a", "kept", "no caution")
-    }
+            assert after or not effects(as_it_is, afresh(design, without), metric=False)
 
 
 def test_most_random_worlds_build():

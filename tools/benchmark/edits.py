@@ -17,10 +17,12 @@ with contextlib.suppress(SystemExit):
 from wainwright.tools.workbench.app import create_app
 client, file = create_app({folder!r}).test_client(), {{"file": "design.toml"}}
 client.get("/design", query_string=file)
+scripts = "".join(client.get(f"/static/{{name}}.js").text for name in ("regions", "workbench"))
+step = int(re.search("EFFECTS_AT_ONCE = ([0-9]+)", scripts)[1])
 start = time.perf_counter()
 ids = re.findall('data-effect="(.*?)"', client.get("/variants", query_string=file).text)
-for at in range(0, len(ids), 12):
-    some = ",".join(ids[at : at + 12])
+for at in range(0, len(ids), step):
+    some = ",".join(ids[at : at + step])
     assert client.get("/variants/effects", query_string=file | {{"ids": some}}).status_code == 200
 print(time.perf_counter() - start)
 """
@@ -81,7 +83,7 @@ def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -
         ),
     ]
     for name, code, edit in rows:
-        yield name, own.run(code, 3, edit), peer.name, peer.run(code, 3, edit)
+        yield name, own.run(code, 5, edit), peer.name, peer.run(code, 5, edit)
 
     def each_of(program: Program, size: int) -> Cost:
         whole = program.run_once(command("compare", scenario.fleet(size), *both))

@@ -57,7 +57,8 @@ class Program(NamedTuple):
         return self._ran(code)[0]
 
     def self_timed(self, code: str) -> Cost:
-        """`code` prints its own seconds."""
+        """`code` prints its own seconds. One run is not counted."""
+        self._ran(code)
         cost, output = self._ran(code)
         return cost._replace(seconds=float(output.split()[-1]))
 

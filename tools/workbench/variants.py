@@ -7,7 +7,8 @@ from flask import Blueprint
 
 from wainwright.engine.audit.blame import may_show
 from wainwright.engine.audit.compare import compare
-from wainwright.engine.audit.variants import switched
+from wainwright.engine.audit.switches import switched
+from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.grid import Grid
@@ -88,6 +89,7 @@ def switch_effects() -> dict[str, Any]:
             is_on=name in ruleset.on,
             also=board.notices(),
         )
+    rulebooks_of(ruleset.catalogs).keep()
     return regions(**found) | {"stamp": reading.stamp}
 
 
