@@ -6,6 +6,7 @@ catalog is reached through `constants`.
 
 import functools
 import marshal
+import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -120,7 +121,17 @@ class Program:
         self._fused: list[list[bytes]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_functions"}
+        """A fused program runs without its steps, so they stay packed until they are wanted."""
+        kept = {
+            name: each for name, each in vars(self).items() if name not in ("_functions", "steps")
+        }
+        return kept | {"_packed_steps": pickle.dumps(self.steps)}
+
+    @functools.cached_property
+    def steps(self) -> tuple[Sequence[Step], Sequence[Step]]:
+        """Those of the figures, and those for show."""
+        found: tuple[Sequence[Step], Sequence[Step]] = pickle.loads(vars(self)["_packed_steps"])
+        return found
 
     @property
     def is_fused(self) -> bool:
