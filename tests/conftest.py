@@ -1,8 +1,10 @@
+import gc
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+gc.set_threshold(300_000)  # as `wain` does: loading makes many objects and little garbage
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -5,11 +5,11 @@ import math
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.results.literals import (
-    InputSpec,
     formula_meant,
     literal_readings,
     read_literal,
 )
+from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook

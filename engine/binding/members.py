@@ -8,8 +8,9 @@ from wainwright.engine.binding.emitter import Site, unnarrowed_key
 from wainwright.engine.binding.inputs import accepted, input_spec, missing_input
 from wainwright.engine.binding.parts import Literal, Worked
 from wainwright.engine.binding.writing import call, literal, only_if
-from wainwright.engine.results.literals import InputSpec, read_literal
+from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.slots import Parameter, Slot
+from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.code import FALSE, NOTHING, Code
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.assembly.members import Member

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from wainwright.engine.checkup.examples import run_example
+from wainwright.engine.checkup.examples import ExampleRunner
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.rules.definitions.records import Mention
@@ -63,8 +63,9 @@ class Checkup:
             self.problems += advice.without_effect(book, catalog.id)
             self.notes += advice.overriders(book, catalog.id)
             self.notes += [each.as_note() for each in advice.compoundings(book)]
+        runner = ExampleRunner(catalog, files)
         for example in () if found else catalog.examples:
-            failures = run_example(example, catalog, files)
+            failures = runner.run(example)
             self.problems += [failure._replace(level="failure") for failure in failures]
             self.examples_passed += not failures
         for sample in () if found else toml_files(os.path.join(path, SAMPLES)):

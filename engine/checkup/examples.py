@@ -4,10 +4,11 @@ import math
 import re
 from typing import Any
 
-from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.results.literals import InputSpec, read_literal
+from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.result import Result
+from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.gaps import ABSENT, Gap, Unknown
 from wainwright.rules.definitions.catalogs import Catalog, Example
 from wainwright.rules.definitions.designs import Design
@@ -41,23 +42,32 @@ def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Des
     )
 
 
-def run_example(example: Example, catalog: Catalog, files: Files) -> list[Problem]:
-    """How the example fails, if it does."""
-    if not (example.expected or example.breaks or example.keeps or example.legal or example.error):
-        return [Problem("this example expects nothing", example.location, on_key=True)]
-    try:
-        design, ruleset = example_setup(example, catalog, files)
-        result = worked_out(Graph(design, checked_rulebook(ruleset)))
-    except InputError as error:
-        if example.error and example.error in str(error):
-            return []
-        note = f"in the example {example.name}, at {example.location}"
-        return [problem._replace(notes=(*problem.notes, note)) for problem in error.problems]
-    return unmet(example, result)
+class ExampleRunner:
+    """Each example is bound as a change from the one before."""
+
+    def __init__(self, catalog: Catalog, files: Files) -> None:
+        self._catalog = catalog
+        self._files = files
+        self._last: Graph | None = None
+
+    def run(self, example: Example) -> list[Problem]:
+        """How the example fails, if it does."""
+        if not any((example.expected, example.breaks, example.keeps, example.legal, example.error)):
+            return [Problem("this example expects nothing", example.location, on_key=True)]
+        try:
+            design, ruleset = example_setup(example, self._catalog, self._files)
+            self._last = Graph(design, checked_rulebook(ruleset), earlier=self._last)
+            result = worked_out(self._last)
+        except InputError as error:
+            if example.error and example.error in str(error):
+                return []
+            note = f"in the example {example.name}, at {example.location}"
+            return [problem._replace(notes=(*problem.notes, note)) for problem in error.problems]
+        return unmet(example, result)
 
 
 def worked_out(graph: Graph) -> Result:
-    result = Result(compile_graph(graph, with_sheet=False))
+    result = result_of(graph, compile_graph(graph, with_sheet=False, as_it_stands=True))
     refuse_any(result.failures())
     return result
 

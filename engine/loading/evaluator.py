@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 from wainwright.engine.caching import designs as cache
 from wainwright.engine.loading.request import Request, typed_settings
 from wainwright.engine.results.compiled import Compiled
-from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.result import Result
 from wainwright.rules.definitions.records import Setting
 from wainwright.rules.sources.files import Files
@@ -110,6 +109,8 @@ class Evaluator:
 
     def _start(self, settings: tuple[Setting, ...]) -> list[Any] | None:
         """None if some setting would take binding the design again."""
+        from wainwright.engine.results.literals import read_literal
+
         values = self.compiled.program.start.copy()
         problems: list[Problem] = []
         for path, given, location in settings:

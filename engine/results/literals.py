@@ -3,10 +3,10 @@
 import math
 import re
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
+from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar
-from wainwright.rules.definitions.types import NUMBER, Type
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, nearest
 from wainwright.rules.sources.problems import InputError, Problem, refusal
@@ -19,34 +19,6 @@ from wainwright.units.unit import PLAIN, Unit, UnitError
 
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _LOOKS_LIKE_FORMULA = re.compile(r"[(\[']|\w\.[^\W\d]")
-
-
-class InputSpec(NamedTuple):
-    name: str
-    type: Type
-    choices: tuple[str, ...] = ()
-    least: float = -math.inf
-    most: float = math.inf
-    # Other units that it takes, each with what one is worth: in base units, or as a formula.
-    accepts: tuple[tuple[Unit, float | str], ...] = ()
-
-    @property
-    def takes_any_number(self) -> bool:
-        return self.type == NUMBER and self.least == -math.inf and self.most == math.inf
-
-    def bounds(self) -> str:
-        """What a figure must be, such as `a whole number, at least 1`."""
-        words = ["a whole number"] if self.type.whole else []
-        for word, limit in (("at least", self.least), ("at most", self.most)):
-            words += (
-                [f"{word} {print_figure(limit, self.type.unit)}"] if math.isfinite(limit) else []
-            )
-        return ", ".join(words)
-
-    def allows(self, number: float) -> bool:
-        slack = 1e-9 * abs(number)
-        in_unit = self.type.unit.from_base(number) if self.type.whole else 0.0
-        return self.least - slack <= number <= self.most + slack and in_unit.is_integer()
 
 
 def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | None:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from wainwright.engine.results.literals import InputSpec
+from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.locations import Location

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.literals import InputSpec, literal_readings
+from wainwright.engine.results.literals import literal_readings
 from wainwright.engine.results.slots import Question, Slot
+from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, Points
 from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal

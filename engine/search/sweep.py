@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.literals import InputSpec, read_literal
+from wainwright.engine.results.literals import read_literal
+from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, Batch, Column, Points
 from wainwright.engine.search.varying import with_parameters

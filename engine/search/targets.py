@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
-from wainwright.engine.results.literals import InputSpec
 from wainwright.engine.results.result import Result
+from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.search.goals import read_goal
 from wainwright.engine.search.grid import figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall

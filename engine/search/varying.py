@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.literals import InputSpec
+from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar, Setting
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal

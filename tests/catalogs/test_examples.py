@@ -4,17 +4,22 @@ import pytest
 
 from support import wain
 from wainwright.engine.audit.variants import Variants
-from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.checkup.examples import example_setup, run_example, unmet
+from wainwright.engine.checkup.examples import ExampleRunner, example_setup, unmet
 from wainwright.engine.loading.library import shipped_catalogs
-from wainwright.engine.results.result import Result
 from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.sources.files import Files
 
 CATALOGS = shipped_catalogs(Files())
 EXAMPLES = [(catalog, example) for catalog in CATALOGS for example in catalog.examples]
 AMENDMENTS = [(catalog, each) for catalog in CATALOGS for each in catalog.amendments]
+FILES = Files()
+RUNNERS = {catalog: ExampleRunner(catalog, FILES) for catalog in CATALOGS}
+
+
+def as_it_stands(graph):
+    return result_of(graph, compile_graph(graph, with_sheet=False, as_it_stands=True))
 
 
 def grouped(catalog, *values, name):
@@ -24,7 +29,7 @@ def grouped(catalog, *values, name):
 
 @pytest.mark.parametrize(("catalog", "example"), [grouped(c, e, name=e.name) for c, e in EXAMPLES])
 def test_example(catalog, example):
-    assert not [str(problem) for problem in run_example(example, catalog, Files())]
+    assert not [str(problem) for problem in RUNNERS[catalog].run(example)]
 
 
 @pytest.mark.parametrize(
@@ -32,14 +37,14 @@ def test_example(catalog, example):
 )
 def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendment):
     def fails_without(example):
-        design, ruleset = example_setup(example, catalog, Files())
+        design, ruleset = example_setup(example, catalog, FILES)
         graph = Graph(design, checked_rulebook(ruleset))
         if amendment.id in ruleset.with_needs(graph.needed):
             return True  # it is made of a kind or row that the amendment adds
         outcome = Variants(graph).under(
             ruleset, ruleset.on - ruleset.with_dependents([amendment.id])
         )
-        return not outcome.graph or unmet(example, Result(compile_graph(outcome.graph)))
+        return not outcome.graph or unmet(example, as_it_stands(outcome.graph))
 
     def is_about_it(example):
         named = [example.origin.amendment, *(entry.name for entry in example.rules)]

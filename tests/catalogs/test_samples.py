@@ -22,8 +22,17 @@ FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles
 VEHICLES = [name for name, folder in FOLDERS.items() if folder in ("vehicles", "lloyd", "dicely")]
 
 
+FILES = Files()
+
+
+@functools.cache
 def ruleset(rules):
-    return select(typed_rules(rules), Files())
+    return select(typed_rules(rules), FILES)
+
+
+@functools.cache
+def design(name):
+    return read_design(samples()[name], FILES)
 
 
 @pytest.mark.parametrize("name", FOLDERS)
@@ -34,7 +43,12 @@ def test_a_sample_is_legal_and_has_no_unknowns(name):
 
 
 @pytest.mark.parametrize(
-    "rules", ["vehicles", "lloyd", "dicely", "dicely,lloyd", "lloyd,dicely,fourth"]
+    "rules",
+    ["lloyd,dicely,fourth"]
+    + [
+        pytest.param(each, marks=pytest.mark.exhaustive)
+        for each in ("vehicles", "lloyd", "dicely", "dicely,lloyd")
+    ],
 )
 def test_the_books_samples_build_under(rules):
     for name in FROM_THE_BOOK:
@@ -44,17 +58,19 @@ def test_the_books_samples_build_under(rules):
 
 @pytest.mark.parametrize("name", ["jet", "submarine"])
 def test_compare_explains_every_difference(name):
-    [design] = wain_json(f"compare {name} --rules errata --rules lloyd,dicely")["designs"]
-    assert design["values"]
-    assert [path for path, each in design["values"].items() if not each["amendments"][1]] == []
+    [found] = wain_json(f"compare {name} --rules errata --rules lloyd,dicely")["designs"]
+    assert found["values"]
+    assert [path for path, each in found["values"].items() if not each["amendments"][1]] == []
 
 
 @functools.cache
 def graph_of(name, rules):
     try:
-        return Graph(read_design(samples()[name], Files()), checked_rulebook(ruleset(rules)))
+        graph = Graph(design(name), checked_rulebook(ruleset(rules)))
     except InputError:
         return None
+    graph.work_out()
+    return graph
 
 
 SWITCHED = [
@@ -62,6 +78,7 @@ SWITCHED = [
 ]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("amendment", SWITCHED)
 @pytest.mark.parametrize(
     ("base", "sign"), [("lloyd,dicely", "-"), ("errata", "")], ids=["off", "alone"]
@@ -77,7 +94,7 @@ def test_each_sample_builds_or_is_refused_by_an_amendments_name(amendment, base,
         ):
             continue
         try:
-            worked_out(Graph(read_design(samples()[name], Files()), book, earlier=earlier))
+            worked_out(Graph(design(name), book, earlier=earlier))
         except InputError as error:
             assert name not in FROM_THE_BOOK, f"{name}: {error}"
             off = [each.id for each in switched] if sign else set(SWITCHED) - rules.on

@@ -76,6 +76,7 @@ price = $3,773.53  [barge.price; barge p. 2; barge.toml:25]
 │     ├─ keel = 193.1707 cf  [barge.keel; thursday/deep-keels; thursday.toml:7]
 │     │     = previous * 1.5
 │     │     = 128.7805 cf * 1.5
+│     │     in all, 0.18 * volume
 │     │     previous = 0.12 * volume = 0.12 * 1,073.171 cf (barge p. 2; barge.toml:22), amended by thursday/deep-keels
 """
     )

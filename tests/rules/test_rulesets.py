@@ -96,7 +96,7 @@ def test_amendments_are_listed_and_searched():
 def test_two_rulesets_are_compared_with_no_design():
     differences = wain_json("rules --rules ./game.toml --rules ./house.toml")["differences"]
     assert {each["address"]: each["formulas"] for each in differences} == {
-        "thing.x": ["1", "((1) + y) * 2"],
+        "thing.x": ["1", "2 * y + 2"],
         "thing.y": [None, "10"],
     }
 

@@ -192,6 +192,6 @@ def test_previous_means_the_same_however_it_is_capitalised(word):
     catalog('[amendment.a]\nset.thing.x = "7"', "one", ["./game.toml"])
     catalog(f'[amendment.b]\nset.thing.x = "{word} * 2"', "two", ["./game.toml"])
     assert not wain("build design.toml --with ./one.toml,./two.toml").stderr
-    assert "(5) * 2" in wain("rules --rules ./game.toml --rules ./two.toml").stdout
+    assert "./two.toml   10" in wain("rules --rules ./game.toml --rules ./two.toml").stdout
     wain("override thing.x --into three.toml --rules ./two.toml")
     assert built("design.toml --with ./three.toml")["x"] == 10

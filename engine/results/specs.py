@@ -1,0 +1,36 @@
+"""What an input will take."""
+
+import math
+from typing import NamedTuple
+
+from wainwright.rules.definitions.types import NUMBER, Type
+from wainwright.units.printing import print_figure
+from wainwright.units.unit import Unit
+
+
+class InputSpec(NamedTuple):
+    name: str
+    type: Type
+    choices: tuple[str, ...] = ()
+    least: float = -math.inf
+    most: float = math.inf
+    # Other units that it takes, each with what one is worth: in base units, or as a formula.
+    accepts: tuple[tuple[Unit, float | str], ...] = ()
+
+    @property
+    def takes_any_number(self) -> bool:
+        return self.type == NUMBER and self.least == -math.inf and self.most == math.inf
+
+    def bounds(self) -> str:
+        """What a figure must be, such as `a whole number, at least 1`."""
+        words = ["a whole number"] if self.type.whole else []
+        for word, limit in (("at least", self.least), ("at most", self.most)):
+            words += (
+                [f"{word} {print_figure(limit, self.type.unit)}"] if math.isfinite(limit) else []
+            )
+        return ", ".join(words)
+
+    def allows(self, number: float) -> bool:
+        slack = 1e-9 * abs(number)
+        in_unit = self.type.unit.from_base(number) if self.type.whole else 0.0
+        return self.least - slack <= number <= self.most + slack and in_unit.is_integer()
