@@ -1,5 +1,8 @@
 """What switching an amendment would do to a design's sheet."""
 
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
 from wainwright.engine.audit.variants import Move, changed, moves
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
@@ -10,6 +13,8 @@ from wainwright.engine.running.gaps import Failure
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import ties_of
 from wainwright.rules.sources.problems import refusal, refuse_any
+
+_SHOWN: WeakKeyDictionary[Graph, set[str]] = WeakKeyDictionary()
 
 
 def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
@@ -22,9 +27,10 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
         raise refusal(f"other rules use what {wanted[0]} adds", None)
     after = changed(graph, ruleset, lenient=False)
     moved = {key: move for key, move in moves(graph, after).items() if _differs(move)}
-    if not any(map(_always_shows, moved.values())) and not (
-        moved and _is_on_sheet(set(moved), graph, after)
-    ):
+    is_seen = any(map(_always_shows, moved.values())) or (
+        moved and any(_is_on_sheet(moved, each) for each in (graph, after))
+    )
+    if not is_seen:
         return None
     result = result_of(after, compile_graph(after, as_it_stands=True))
     refuse_any(result.failures())
@@ -44,23 +50,18 @@ def _always_shows(move: Move) -> bool:
     )
 
 
-def _is_on_sheet(keys: set[str], *graphs: Graph) -> bool:
-    for graph in graphs:
-        cells: dict[str, Bundle] = {}
-        sections = layout.sections(graph, cells)
-        nodes = (node for bundle in cells.values() for node in bundle.nodes)
-        shown = {
-            graph.symbols.keys[n]
-            for node in nodes
-            if node.assignment
-            for n in node.assignment.reads
-        }
-        shown.update(line.key for section in sections for line in section.lines)
-        # With no layout, a sheet lists every value; and with no headline, the top part's lead it.
-        if not sections or not shown.isdisjoint(keys) or not _has_headline(graph):
-            return True
-    return False
+def _is_on_sheet(keys: Iterable[str], graph: Graph) -> bool:
+    if graph not in _SHOWN:
+        _SHOWN[graph] = _keys_shown(graph)
+    return not _SHOWN[graph].isdisjoint(keys)
 
 
-def _has_headline(graph: Graph) -> bool:
-    return any(node.slot.headline for node in graph.nodes.values())
+def _keys_shown(graph: Graph) -> set[str]:
+    cells: dict[str, Bundle] = {}
+    sections, keys = layout.sections(graph, cells), graph.symbols.keys
+    # With no layout, a sheet lists every value; and with no headline, the top part's lead it.
+    if not sections or not any(node.slot.headline for node in graph.nodes.values()):
+        return {node.slot.key for node in graph.nodes.values()}
+    nodes = (node for bundle in cells.values() for node in bundle.nodes)
+    read = {keys[number] for node in nodes if node.assignment for number in node.assignment.reads}
+    return read | {line.key for section in sections for line in section.lines}

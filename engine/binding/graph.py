@@ -73,6 +73,9 @@ class Graph:
         """By key, in the order of the design."""
         return {key: each for bound in self._bound.values() for key, each in bound.bundles.items()}
 
+    def bundles_of(self, part: Part) -> dict[str, Bundle]:
+        return self._bound[part.path].bundles
+
     @property
     def needed(self) -> set[str]:
         """The amendments that add a kind, row or value which the design itself names."""

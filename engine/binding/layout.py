@@ -40,11 +40,12 @@ def sections(graph: Graph, used: dict[str, Bundle]) -> list[SectionLayout]:
 
 
 def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
+    bundles, gate = graph.bundles_of(part), _gate(part)
     is_plain = part is graph.top or (part.is_automatic and not part.is_listed)
     for member in _on_sheet(part.kind, tuple(graph.book.kinds[name] for name in part.kind.lineage)):
         key = part.key(member.name)
-        label = graph.bundles[key].words.get(f"{member.name}.label", Words(titled(member.name)))
-        yield member.keys["sheet"], Line(label, key, _gate(part), "" if is_plain else part.label)
+        label = bundles[key].words.get(f"{member.name}.label") or Words(titled(member.name))
+        yield member.keys["sheet"], Line(label, key, gate, "" if is_plain else part.label)
 
 
 @functools.lru_cache(maxsize=2000)

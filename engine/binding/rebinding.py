@@ -43,8 +43,9 @@ class Rebinder:
     def bind(self, parts: list[Part], questions: Iterable[Question]) -> dict[str | None, Bound]:
         """By each part's path; the questions are under None."""
         found: dict[str | None, Bound] = {part.path: self._part(part) for part in parts}
+        made = len(self._made)
         asked = {each.key: self._filled(parts[0], (), Binder.question, each) for each in questions}
-        found[None] = self._bound((), asked)
+        found[None] = self._bound((), asked, frozenset(), made)
         self._gone += [bundle for bound in self._left.values() for bundle in bound.bundles.values()]
         return found
 
@@ -70,7 +71,7 @@ class Rebinder:
         was = self._left.pop(part.path, None)
         if was and was.basis == basis and self._changed.isdisjoint(was.uses):
             return was
-        earlier, bundles = dict(was.bundles) if was else {}, {}
+        earlier, bundles, made = dict(was.bundles) if was else {}, {}, len(self._made)
         if part.kind.conditions:
             said: tuple[Any, ...] = (part.kind.conditions, outer_gate)
             bundles[gate_key(part)] = self._reused(earlier, gate_key(part), said) or self._filled(
@@ -90,7 +91,7 @@ class Rebinder:
                     part, said, bind_member, member, own_gate
                 )
         self._gone += earlier.values()
-        return self._bound(basis, bundles)
+        return self._bound(basis, bundles, was.uses if was else frozenset(), made)
 
     def _reused(
         self, earlier: dict[str, Bundle], key: str, basis: tuple[Any, ...]
@@ -110,8 +111,15 @@ class Rebinder:
         self._made.append(bundle)
         return bundle
 
-    def _bound(self, basis: tuple[Any, ...], bundles: dict[str, Bundle]) -> Bound:
-        uses = frozenset().union(*[bundle.uses for bundle in bundles.values()])
+    def _bound(
+        self,
+        basis: tuple[Any, ...],
+        bundles: dict[str, Bundle],
+        used: frozenset[object],
+        since: int,
+    ) -> Bound:
+        """It keeps what it once `used`: that costs a second look at worst, and saves a recount."""
+        uses = used.union(*[bundle.uses for bundle in self._made[since:]])
         return Bound(basis, bundles, uses, frozenset(self._book.tables.keys() & uses))
 
     def _decides_gate(self, kind: Kind) -> set[str]:

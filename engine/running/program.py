@@ -94,7 +94,10 @@ class Step(NamedTuple):
 
 @functools.lru_cache(maxsize=50_000)
 def _compiled(source: str, mode: str) -> CodeType:
-    found: CodeType = compile(source, "<rules>", mode)
+    packed = keeping.noted(
+        f"{mode} {source}", lambda: marshal.dumps(compile(source, "<rules>", mode))
+    )
+    found: CodeType = marshal.loads(packed)
     return found
 
 

@@ -62,9 +62,8 @@ class Rulebook(Assembly):
             as_series,
             renames,
         )
-        if (checked := self._checked.get(key)) is None:
-            checked = self.own_checks.get(key) or self._unpacked(owner).get(key)
-            if checked is None:
+        if (checked := self._checked.get(key) or self._shelved(owner, key)) is None:
+            if (checked := self.own_checks.get(key)) is None:
                 from wainwright.rules.checking.checker import check_formula
 
                 place = Type("part", kinds=frozenset([formula.kind])) if formula.kind else None
@@ -107,9 +106,11 @@ class Rulebook(Assembly):
 
     def joins(self) -> set[tuple[str, str, int]]:
         """Of the formulas checked so far, here or before they were packed."""
-        for owner in list(self._shelves):
-            self._unpacked(owner)
-        return {join for checked in self._checked.values() for join in checked.joins}
+        shelved = (
+            each for shelf in self._shelves.values() for each in _loaded(shelf.packed).values()
+        )
+        checks = [*self._checked.values(), *(c for c in shelved if self._stale.isdisjoint(c.uses))]
+        return {join for checked in checks for join in checked.joins}
 
     def owners_using(self, names: frozenset[str]) -> set[str]:
         """The kinds and tables with a checked formula that depends on one of these names."""
@@ -124,8 +125,11 @@ class Rulebook(Assembly):
         """Take over the checks that depend on none of the `changed` names."""
         if self._checked or self._shelves:
             return
-        self._checked = _untouched(other._checked, changed)
-        self._shelves, self._stale = dict(other._shelves), other._stale | changed
+        self._checked = dict(other._checked)  # a copy hashes no key again
+        for key, each in other._checked.items() if changed else ():
+            if not changed.isdisjoint(each.uses):
+                del self._checked[key]
+        self._shelves, self._stale = other._shelves, other._stale | changed
 
     def packed(self) -> dict[str, Shelf]:
         owners: dict[str, dict[CheckKey, Checked]] = {}
@@ -142,21 +146,10 @@ class Rulebook(Assembly):
         """Take checks that were packed from these very rules."""
         self._shelves, self._stale = dict(shelves), frozenset()
 
-    def _unpacked(self, owner: str) -> dict[CheckKey, Checked]:
-        if shelf := self._shelves.pop(owner, None):
-            self._checked |= _untouched(_loaded(shelf.packed), self._stale)
-        return self._checked
+    def _shelved(self, owner: str, key: CheckKey) -> Checked | None:
+        shelf = self._shelves.get(owner)
+        found: Checked | None = _loaded(shelf.packed).get(key) if shelf else None
+        return found if found and self._stale.isdisjoint(found.uses) else None
 
 
 _loaded = functools.lru_cache(maxsize=2000)(pickle.loads)
-
-
-def _untouched(checks: dict[CheckKey, Checked], changed: frozenset[str]) -> dict[CheckKey, Checked]:
-    found = dict(checks)  # a copy hashes no key again
-    for key in (
-        [key for key, each in checks.items() if not changed.isdisjoint(each.uses)]
-        if changed
-        else ()
-    ):
-        del found[key]
-    return found

@@ -85,11 +85,12 @@ def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -
     for name, code, edit in rows:
         yield name, own.run(code, 5, edit), peer.name, peer.run(code, 5, edit)
 
+    fill = _FILL_VARIANTS.format(folder=str(scenario.folder), start=command("--help"))
+    yield "The Variants view fills in", own.self_timed(fill), peer.name, peer.self_timed(fill)
+
     def each_of(program: Program, size: int) -> Cost:
         whole = program.run_once(command("compare", scenario.fleet(size), *both))
         return whole._replace(seconds=whole.seconds / size)
 
     name = f"`compare` of {_FLEET} designs, for each"
     yield name, each_of(own, _FLEET), f"{peer.name}, of {_PEER_FLEET}", each_of(peer, _PEER_FLEET)
-    fill = _FILL_VARIANTS.format(folder=str(scenario.folder), start=command("--help"))
-    yield "The Variants view fills in", own.self_timed(fill), peer.name, peer.self_timed(fill)

@@ -65,7 +65,7 @@ def add() -> Edit:
     for key, typed in fields().items():
         member = kind.members.get(key.removeprefix("input-"))
         if member and key.startswith("input-") and typed.strip():
-            keys[member.name] = forms.as_toml(member.type, typed.strip(), is_metric())
+            keys[member.name] = forms.as_toml(member.type, typed.strip(), bool(field("in_metric")))
     if _is_ordered(book, kind):
         name = f"{kind.name}.{file.add_to_list(holder.path, kind.name, keys, workspace().files())}"
     else:

@@ -26,7 +26,6 @@ let isLeaving = false;
 
 const fieldsOf = (form) => ({ file: page.file ?? "", ...Object.fromEntries(new FormData(form)) });
 const contentOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
-const unitsOf = (form) => form.dataset.metric ?? page.metric;
 const isUnsaved = (field) => field.isConnected && field.form?.matches("[data-commits], [data-previews]");
 const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
 const unsavedFields = () => [...typed].filter(isUnsaved);
@@ -55,7 +54,7 @@ export function commit(form, submitter) {
   const fields = { ...fieldsOf(form), edit: crypto.randomUUID() };
   if (submitter?.name) fields[submitter.name] = submitter.value;
   const sent = [...form.elements].map((field) => [field, contentOf(field)]);
-  const edit = { route: form.dataset.post, fields, metric: unitsOf(form), holds: "holds" in form.dataset };
+  const edit = { route: form.dataset.post, fields, metric: page.metric, holds: "holds" in form.dataset };
   forms.set(edit, { form, sent });
   edits.push(edit);
   questions.delete(form);
@@ -214,7 +213,7 @@ async function answer() {
   const fields = fieldsOf(form);
   questions.delete(form);
   if (!isPreview) form.ariaBusy = "true";
-  const reply = await post(form.dataset.post, { ...fields, stamp, preview: "1" }, unitsOf(form)).finally(() => {
+  const reply = await post(form.dataset.post, { ...fields, stamp, preview: "1" }).finally(() => {
     form.ariaBusy = null;
   });
   isLost = false;

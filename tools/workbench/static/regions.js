@@ -2,7 +2,7 @@
 
 import { getFragment, getJson, page } from "./server.js";
 
-const EFFECTS_AT_ONCE = 12;
+const EFFECTS_AT_ONCE = 24;
 let effectsRun = 0;
 
 export async function fill(element, address) {

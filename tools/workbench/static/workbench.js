@@ -8,7 +8,7 @@
 import {
   ask, commit, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
 } from "./editing.js";
-import { typed } from "./morph.js";
+import { differsFromPage, typed } from "./morph.js";
 import { fill, filter, loadAll } from "./regions.js";
 
 const WATCH_EVERY_MS = 1500;
@@ -104,8 +104,8 @@ addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // Quick fingers may have been at a field before this script was.
-for (const field of document.querySelectorAll(TEXT)) {
-  if (field.value !== field.defaultValue) field.dispatchEvent(new Event("input", { bubbles: true }));
+for (const field of document.querySelectorAll("input, select, textarea")) {
+  if (differsFromPage(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 loadAll();
 setInterval(() => document.hidden || watch(), WATCH_EVERY_MS);
