@@ -7,6 +7,7 @@ from pytest import approx
 from random_rules import random_game
 from support import game, refusal, wain, wain_json
 from wainwright.engine import InputError, load
+from wainwright.engine.search.batch import Batch
 
 
 def same_as_evaluate(model, inputs, paths):
@@ -70,6 +71,17 @@ def test_a_sweep_equals_evaluate_on_a_real_design():
     inputs = {"body.drivetrain.power": np.geomspace(0.5, 5000, 40) * kilowatts}
     inputs["body.armor.dr"] = np.arange(40) % 7 * 9
     same_as_evaluate(model, inputs, ["price", "health", "ground.top_speed", "ground.mr"])
+
+
+@pytest.mark.parametrize("rules", [["errata"], ["lloyd", "dicely"]])
+def test_a_real_design_is_swept_in_arrays(rules, monkeypatch):
+    """A rule that compares two texts with figures in them would take it a point at a time."""
+    alone, one = [], Batch._one
+    monkeypatch.setattr(Batch, "_one", lambda *point: alone.append(point) or one(*point))
+    model = load("runabout", rules)
+    kilowatts = model.evaluate()["body.drivetrain.power"].units
+    model.sweep({"body.drivetrain.power": np.linspace(10, 300, 400) * kilowatts})["price"]
+    assert len(alone) < 40
 
 
 def test_an_array_is_checked_as_any_input_is(river):
