@@ -73,12 +73,13 @@ class Environment:
 
     def command(self, program: str) -> list:
         """By module where there is one, since a script holds the path that it was installed at."""
-        if program == "mypy":  # it reads files, and so needs them under the package's name
+        if program in ("mypy", "lint-imports"):  # they read files, which must be under our name
             typed = self.folder / "typed"
             shutil.rmtree(typed, ignore_errors=True)
             for name in SOURCES:
                 shutil.copytree(ROOT / name, typed / "wainwright" / name)
-            os.environ["MYPYPATH"] = str(typed)
+            (typed / "wainwright" / "__init__.py").touch()
+            os.environ["MYPYPATH" if program == "mypy" else "PYTHONPATH"] = str(typed)
         modules = {"wain": "wainwright.tools", "pytest": "pytest", "mypy": "mypy", "ruff": "ruff"}
         if program in modules:
             return [self.python, "-P", "-m", modules[program]]

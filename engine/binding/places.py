@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from wainwright.engine.binding.facts import Said, Search, Shape, shape_of, ways_from
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
@@ -31,29 +32,6 @@ class Scope(NamedTuple):
         return Scope(self.part, {**self.variables, name: value})
 
 
-class Shape(NamedTuple):
-    """A fact: all that can be told of a part, other than by its members."""
-
-    path: str
-
-
-class Said(NamedTuple):
-    """A fact: whether the design gives, or pins, a member."""
-
-    path: str
-    name: str
-    is_pin: bool
-
-
-class Search(NamedTuple):
-    """A fact: which parts are found from a holder, and the shape of each."""
-
-    holder: str
-    reach: str
-    name: str
-    kinds: frozenset[str] = frozenset()
-
-
 class Places:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
@@ -71,8 +49,8 @@ class Places:
 
     def survey(self, parts: list[Part], earlier: "Places | None") -> set[object]:
         """The facts about the finished tree that were otherwise in an earlier one."""
-        self._shapes = {part.path: _shape(part) for part in parts}
-        self._ways = [_ways_from(part) for part in parts]
+        self._shapes = {part.path: shape_of(part) for part in parts}
+        self._ways = [ways_from(part) for part in parts]
         self._said = {Said(p.path, name, False) for p in parts for name in p.given}
         self._said |= {Said(p.path, name, True) for p in parts for name in p.pins}
         if earlier is None:
@@ -251,17 +229,6 @@ class Places:
                 Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()
             ]
         return found if in_written_order else sorted(found, key=_order)
-
-
-def _shape(part: Part) -> object:
-    above = [each and each.path for each in (part.parent, part.gate, part.root)]
-    return part.kind.lineage, part.kind.label, part.label, part.position, *above
-
-
-def _ways_from(part: Part) -> object:
-    """All that a search from a part depends on, besides the shapes of those that it finds."""
-    links = {name: linked and linked.path for name, linked in part.links.items()}
-    return part.path, part.kind.members.keys(), links
 
 
 def _order(item: Part | Item) -> Any:

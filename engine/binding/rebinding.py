@@ -54,7 +54,9 @@ class Rebinder:
 
     def update(self, nodes: dict[int, Node]) -> dict[int, Node | None]:
         """Bring the earlier graph's nodes up to date. Returns each that differs, as it was."""
-        gone = {node.number: nodes.pop(node.number) for each in self._gone for node in each.nodes}
+        gone = {node.number: node for each in self._gone for node in each.nodes}
+        for number in gone:
+            del nodes[number]
         made = {node.number: node for each in self._made for node in each.nodes}
         nodes |= made
         return {n: gone.get(n) for n in gone | made if gone.get(n) != made.get(n)}

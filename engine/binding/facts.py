@@ -1,0 +1,39 @@
+"""What a formula can learn of a tree of parts. A bundle is good while its facts stay the same."""
+
+from typing import NamedTuple
+
+from wainwright.engine.binding.parts import Part
+
+
+class Shape(NamedTuple):
+    """A fact: all that can be told of a part, other than by its members."""
+
+    path: str
+
+
+class Said(NamedTuple):
+    """A fact: whether the design gives, or pins, a member."""
+
+    path: str
+    name: str
+    is_pin: bool
+
+
+class Search(NamedTuple):
+    """A fact: which parts are found from a holder, and the shape of each."""
+
+    holder: str
+    reach: str
+    name: str
+    kinds: frozenset[str] = frozenset()
+
+
+def shape_of(part: Part) -> object:
+    above = [each and each.path for each in (part.parent, part.gate, part.root)]
+    return part.kind.lineage, part.kind.label, part.label, part.position, *above
+
+
+def ways_from(part: Part) -> object:
+    """All that a search from a part depends on, besides the shapes of those that it finds."""
+    links = {name: linked and linked.path for name, linked in part.links.items()}
+    return part.path, part.kind.members.keys(), links
