@@ -26,6 +26,10 @@ class Figure(sympy.Symbol):  # type: ignore[misc]
     """A figure that is to be left just as it was typed."""
 
 
+class Measure(Figure):
+    """One with a unit, which needs brackets under a power."""
+
+
 class UnitSymbol(sympy.Symbol):  # type: ignore[misc]
     """One of the unit that it is named for."""
 
@@ -72,7 +76,9 @@ class AsWritten:
         return form(_pattern(node), *inner)
 
     def figure(self, node: Node) -> sympy.Expr:
-        return Figure(" ".join(self._text[slice(*node.span)].split()))
+        return (Measure if node.said.unit.text else Figure)(
+            " ".join(self._text[slice(*node.span)].split())
+        )
 
     def name(self, name: str) -> sympy.Basic:
         return sympy.Symbol(name)

@@ -182,6 +182,8 @@ def test_amendments_are_folded_in():
         ("z - (b - c) + -a", "z-(b-c)-a"),
         ("z * (b + c) * 2 lb", "z*(b+c)*2 lb"),
         ("(-a)^2 + (a * b)^c", "(-a)2+(a*b)c"),
+        ("(2 ton) ** 2 + 2^a", "(2 ton)2+2a"),
+        ("sqrt(a / b) + cbrt(a / b)", "sqrt(ab)+cbrt(ab)"),
         ("-(a + b) * c", "(-(a+b))*c"),
         ("not (a or b) and t[x, 2].y > 1", "not (a or b) and t[x, 2].y>1"),
         ("name == '<b>&'", "name='<b>&'"),

@@ -273,6 +273,6 @@ def test_a_draft_outlasts_metric_and_goes_with_escape(page):
     page.get_by_label("Metric").check()
     expect(page.locator("#changing .error")).to_contain_text('did you mean "previous"')
     expect(formula).to_have_value("prevous * 2")
-    formula.press("Escape")
+    page.keyboard.press("Escape")
     expect(formula).to_have_value(before)
     says(page, "Saved")

@@ -8,13 +8,13 @@ from markupsafe import Markup
 from sympy.printing.mathml import MathMLPresentationPrinter
 
 from wainwright.rules.algebra.atoms import Form, TooHard, Words
-from wainwright.rules.algebra.written import AsWritten, Figure
+from wainwright.rules.algebra.written import AsWritten, Figure, Measure
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
 
 _TIMES, _MINUS = "\N{MULTIPLICATION SIGN}", "\N{MINUS SIGN}"
-_WIDEST = 80
+_WIDEST = 56
 _LOOSEST_FIRST = (sympy.Or, sympy.And, sympy.Rel, sympy.Add, sympy.Mul)
 
 
@@ -49,7 +49,24 @@ class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
     def _within(self, inner: sympy.Basic, outer: type) -> Element:
         if not isinstance(inner, _LOOSEST_FIRST[: _LOOSEST_FIRST.index(outer) + 1]):
             return self._set(inner)
+        return self._bracketed(inner)
+
+    def _bracketed(self, inner: sympy.Basic) -> Element:
         return self._tag("mrow", self._tag("mo", "("), self._set(inner), self._tag("mo", ")"))
+
+    def parenthesize(self, item: sympy.Basic, level: int, strict: bool = False) -> Element:
+        if isinstance(item, Measure):
+            return self._bracketed(item)
+        usual: Element = super().parenthesize(item, level, strict)
+        return usual
+
+    def _print_Pow(self, whole: sympy.Pow) -> Element:
+        """Without a font for mathematics, a root sign is only as tall as one line."""
+        if whole.exp.is_Rational and any(each.exp == -1 for each in whole.base.atoms(sympy.Pow)):
+            root = self._word("sqrt" if whole.exp == sympy.S.Half else "cbrt")
+            return self._tag("mrow", root, self._bracketed(whole.base))
+        usual: Element = super()._print_Pow(whole)
+        return usual
 
     def _set(self, expression: sympy.Basic) -> Element:
         element: Element = self._print(expression)

@@ -88,7 +88,10 @@ document.addEventListener("keydown", (event) => {
     // Just after a slip, it is the slip that the GM wants gone, not the edit before it.
     if (way === "redo" || !dismissRefusal()) document.getElementById(way)?.form.requestSubmit();
   }
-  if (key === "Escape" && target.form?.matches("[data-commits], [data-previews]")) revert(target.form);
+  if (key === "Escape") {
+    const isInForm = target.form?.matches("[data-commits], [data-previews]");
+    (isInForm ? [target.form] : [...document.querySelectorAll("[data-previews]")].filter(hasDraftIn)).forEach(revert);
+  }
   if (key === "Enter" && target.matches("[data-enter-saves]") && !event.shiftKey) {
     event.preventDefault();
     target.form.requestSubmit();
