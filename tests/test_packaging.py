@@ -56,6 +56,7 @@ def test_an_install_from_a_git_url_builds_a_wheel_that_works(tmp_path):
         }
 
     assert files(Path("site/wainwright")) == files(clone)
+    Path("site/wainwright/__init__.py").touch()  # or the package under test would come first
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     code = "import wainwright.engine as e; print(e.__file__); import wainwright.tools.__main__"
     said = run(sys.executable, "-c", code, "build", "runabout", env=environment)
