@@ -19,6 +19,7 @@ def run(*command, **options):
     ).stdout
 
 
+@pytest.mark.exhaustive
 @pytest.mark.skipif(not shutil.which("git"), reason="this needs git")
 def test_an_install_from_a_git_url_builds_a_wheel_that_works(tmp_path):
     clone = tmp_path / "clone"

@@ -1,5 +1,6 @@
 """Every problem in a catalog or a design, in one run."""
 
+import functools
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -98,7 +99,12 @@ def designs_in(folder: str, files: Files) -> list[str]:
 
 
 def is_catalog(path: str, files: Files) -> bool:
-    written, _ = read_toml(path, files.read(path))
+    return _is_catalog(path, files.read(path))
+
+
+@functools.lru_cache(maxsize=512)
+def _is_catalog(path: str, data: bytes) -> bool:
+    written, _ = read_toml(path, data)
     names_a_design = any(
         normalized(k) in ("kind", "from") and isinstance(written[k], str) for k in written
     )

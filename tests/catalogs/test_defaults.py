@@ -235,6 +235,7 @@ def test_a_ship_can_be_compared_with_the_first_printing(sample):
 # An impossible figure breaks a rule, and the design still opens.
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("edit", "check"),
     [

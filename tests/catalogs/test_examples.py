@@ -32,6 +32,7 @@ def test_example(catalog, example):
     assert not [str(problem) for problem in RUNNERS[catalog].run(example)]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("catalog", "amendment"), [grouped(c, a, name=a.id) for c, a in AMENDMENTS if a.edits or a.adds]
 )

@@ -42,6 +42,7 @@ def forgiving(expression, figures):
     return expression.xreplace(ties)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", samples())
 def test_generated_code_equals_sympys_evaluation(name):
     model = load(name)

@@ -21,6 +21,7 @@ def book():
     return with_every_amendment(tuple(shipped_catalogs(Files())))
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("path", sorted(RELEASE.glob("samples/*.toml")), ids=lambda path: path.stem)
 def test_a_sample_is_still_legal(path):
     shutil.copy(path, ".")

@@ -171,6 +171,7 @@ def bootstrap(tmp_path):
     return run
 
 
+@pytest.mark.exhaustive
 def test_bootstrap_runs_the_code_that_is_there_and_mends_itself(bootstrap):
     assert bootstrap().stdout == "old\n"
     python = next(Path("checkout/.venv").glob("[bS]*/python*"))

@@ -13,7 +13,7 @@ from wainwright.engine.results.result import Result
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.selection.select import catalogs_named
-from wainwright.rules.sources.files import SAMPLES, Files, identity, is_within, toml_files
+from wainwright.rules.sources.files import SAMPLES, Files, Seen, identity, is_within, toml_files
 from wainwright.rules.sources.locations import is_shipped
 from wainwright.rules.sources.names import find
 from wainwright.rules.sources.problems import InputError, Problem
@@ -40,6 +40,9 @@ class Built(NamedTuple):
             if not (part.is_automatic and part.is_listed)
             for name in part.given
         }
+
+
+_SEEN: dict[tuple[str, bool], Seen] = {}
 
 
 class Folder:
@@ -81,13 +84,21 @@ class Folder:
             catalogs_named(rules if with_rules else (), reading)
         return reading
 
+    def _seen_by(self, design: str, with_rules: bool) -> Seen:
+        """Every save asks this of every design, so one that is unchanged is not parsed again."""
+        known = _SEEN.get((design, with_rules))
+        if not (known and self.files.fork().are_as(known)):
+            known = self.read_for(design, self.files.fork(), with_rules).seen()
+            _SEEN[design, with_rules] = known
+        return known
+
     def users(self, paths: Collection[str]) -> Iterator[str]:
         """The other designs that are taken from these files, or have them among their rules."""
         wanted = set(map(identity, paths))
         with_rules = not wanted <= set(map(identity, self.designs))
         for design in (each for each in self.designs if identity(each) not in wanted):
-            read = self.read_for(design, self.files.fork(), with_rules)
-            own = [path for path in (*read.contents, *read.probes) if not is_shipped(path)]
+            read = self._seen_by(design, with_rules)
+            own = [path for path in (*read.digests, *read.probes) if not is_shipped(path)]
             folders = [path for path in read.listings if not is_shipped(path)]
             if not wanted.isdisjoint(map(identity, own)) or any(
                 is_within(path, folder) for path in paths for folder in folders
