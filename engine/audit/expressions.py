@@ -8,7 +8,7 @@ import sympy
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.binding.places import Item, Scope
+from wainwright.engine.binding.places import Item, Lacks, Scope, skip_if_in_a_total
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap
 from wainwright.engine.running.lookup import Lookup, earliest, has_entry, look_up
 from wainwright.rules.algebra import atoms, operations
@@ -24,10 +24,6 @@ from wainwright.units.unit import Unit
 _MOST_PIECES = 20_000
 _LONGEST_DENOMINATOR = 10**6
 _UNKNOWN, _MISSING = (type(name, (atoms.OpaqueTest,), {})() for name in ("unknown", "missing"))
-
-
-class _Lacks(Exception):
-    """The part that a total has come to lacks what the total reads."""
 
 
 def expression_of(graph: Graph, path: str) -> sympy.Basic:
@@ -166,10 +162,7 @@ class _Expresser:
         return _in_base_units(symbol, declared.unit) if declared.sort == "number" else symbol
 
     def _not_there(self, path: Term | None) -> sympy.Basic:
-        while isinstance(path, terms.Step):
-            path = path.start
-        if isinstance(path, terms.Variable):
-            raise _Lacks(path.name)
+        skip_if_in_a_total(path)
         return _MISSING
 
     def _logic(self, term: terms.Logic, scope: Scope) -> sympy.Basic:
@@ -251,8 +244,8 @@ class _Expresser:
                 value = Words(spoken(item.name))
             else:
                 value = self.of(body, scope)
-        except _Lacks as lack:
-            if lack.args != (each.variable,):
+        except Lacks as lack:
+            if lack.variable != each.variable:
                 raise
             return []
         owner = isinstance(body, terms.Read) and body.part and self._places.part(body.part, scope)

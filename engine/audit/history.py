@@ -25,6 +25,7 @@ class Version(NamedTuple):
     stage: int = 0
     formula: Formula | None = None  # None for a plain figure or text in a cell
     is_input: bool = False
+    is_amended: bool = False  # whether what replaced it is an amendment
 
     @property
     def previous_at(self) -> tuple[tuple[int, int], ...]:
@@ -51,6 +52,7 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
                     number,
                     stage.formula,
                     stage.is_input,
+                    bool(after and after.action != "define" and after.origin.amendment),
                 )
             )
     return versions
@@ -88,6 +90,7 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
             successor,
             number,
             content if isinstance(content := cell_content(cell, declared.type), Formula) else None,
+            is_amended=bool(successor),
         )
         for number, (cell, successor) in enumerate(zip(cells, [*successors, ""], strict=True))
     ]

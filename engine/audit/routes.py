@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wainwright.engine.audit.history import cell_history, member_history
 from wainwright.engine.audit.trace import Trace, Tracer
 from wainwright.engine.audit.variants import Move
-from wainwright.engine.binding.compiling import compile_graph, result_of
+from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.running.gaps import Failure, Gap
 from wainwright.engine.running.phrases import Phrase
@@ -80,9 +80,7 @@ def edits_behind(
     ]
     if not starts:
         return {}
-    tracer = Tracer(
-        after, result_of(after, compile_graph(after, with_sheet=False, as_it_stands=True))
-    )
+    tracer = Tracer(after, as_it_stands(after))
     return {path: list(_revisions(amendment, tracer.trace(path), after.book)) for path in starts}
 
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from wainwright.engine.audit.variants import Move, changed, moves
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
-from wainwright.engine.binding.compiling import compile_graph, result_of
+from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Failure
@@ -32,7 +32,7 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     )
     if not is_seen:
         return None
-    result = result_of(after, compile_graph(after, as_it_stands=True))
+    result = as_it_stands(after, with_sheet=True)
     refuse_any(result.failures())
     return result
 

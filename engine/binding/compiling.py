@@ -9,11 +9,12 @@ from wainwright.engine.running.program import Program, Step
 from wainwright.rules.sources.problems import Problem
 
 
-def compile_graph(graph: Graph, with_sheet: bool = True, as_it_stands: bool = False) -> Compiled:
-    """`as_it_stands` if it will be run on no other inputs. It then has only the failed checks."""
+def compile_graph(
+    graph: Graph, with_sheet: bool = True, only_failed_checks: bool = False
+) -> Compiled:
     shown: dict[str, Bundle] = {}
     sections = layout.sections(graph, shown) if with_sheet else []
-    checks = layout.checks(graph, shown, only_failed=as_it_stands)
+    checks = layout.checks(graph, shown, only_failed_checks)
     bundles = [*graph.bundles.values(), *shown.values()]
     nodes = {node.number: node for bundle in bundles for node in bundle.nodes}
     program = Program(
@@ -55,6 +56,11 @@ def compile_graph(graph: Graph, with_sheet: bool = True, as_it_stands: bool = Fa
 def result_of(graph: Graph, compiled: Compiled) -> Result:
     """From the graph's own figures, which after a small change are nearly all known."""
     return Result(compiled, compiled.program.values_in(graph.figures.namespace), is_run=True)
+
+
+def as_it_stands(graph: Graph, with_sheet: bool = False) -> Result:
+    """It will be run on no other inputs, so the checks that it passes need no messages."""
+    return result_of(graph, compile_graph(graph, with_sheet, only_failed_checks=True))
 
 
 def _ignored_inputs(graph: Graph) -> list[Problem]:

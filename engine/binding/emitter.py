@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.places import Item, Places, Scope
+from wainwright.engine.binding.places import Item, Lacks, Places, Scope, skip_if_in_a_total
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tables import Tables
 from wainwright.engine.binding.writing import (
@@ -40,13 +40,6 @@ class Site(NamedTuple):
     note: str = ""
     earlier: Callable[[str], Code] = Code  # the code for `previous` or `inherited`
     input_path: str = ""  # if the formula is an input's default
-
-
-class _Lacks(Exception):
-    """The part that a total has come to lacks what the total reads."""
-
-    def __init__(self, variable: str) -> None:
-        self.variable = variable
 
 
 def gate_key(part: Part) -> str:
@@ -129,11 +122,7 @@ class Emitter:
         return self.symbols.constant(item.value) if isinstance(item, Item) else TRUE
 
     def _not_there(self, path: Term | None, scope: Scope, what: str) -> Code:
-        first = path
-        while isinstance(first, terms.Step):
-            first = first.start
-        if isinstance(first, terms.Variable):
-            raise _Lacks(first.name)
+        skip_if_in_a_total(path)
         if part := self.places.part(path, scope):
             return self.missing(f'uses "{what}", which {part.describe()} does not have')
         name = (path.name or path.way) if isinstance(path, terms.Step) else what
@@ -301,7 +290,7 @@ class Emitter:
                     found.append(
                         (inner, only_if(self.gate(item), code) if isinstance(item, Part) else code)
                     )
-            except _Lacks as lack:
+            except Lacks as lack:
                 if lack.variable != term.variable:
                     raise
         return found

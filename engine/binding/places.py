@@ -32,6 +32,21 @@ class Scope(NamedTuple):
         return Scope(self.part, {**self.variables, name: value})
 
 
+class Lacks(Exception):
+    """The part that a total has come to lacks what the total reads."""
+
+    def __init__(self, variable: str) -> None:
+        self.variable = variable
+
+
+def skip_if_in_a_total(path: Term | None) -> None:
+    """Call when `path` leads to nothing that can be read."""
+    while isinstance(path, terms.Step):
+        path = path.start
+    if isinstance(path, terms.Variable):
+        raise Lacks(path.name)
+
+
 class Places:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
@@ -156,9 +171,7 @@ class Places:
                 found = self._found(holder, Search(holder.path, reach, name))
             else:
                 found = holder.held if reach == "parts" else list(holder.walk(False))[1:]
-            self._series[search] = [
-                p for p in found if not (kinds and kinds.isdisjoint(p.kind.lineage))
-            ]
+            self._series[search] = [part for part in found if not kinds or part.is_a(kinds)]
             self._answers[search] = [part.path for part in self._series[search]]
         return self._series[search]
 

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from wainwright.engine.binding.compiling import compile_graph, result_of
+from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.result import Result
@@ -67,7 +67,7 @@ class ExampleRunner:
 
 
 def worked_out(graph: Graph) -> Result:
-    result = result_of(graph, compile_graph(graph, with_sheet=False, as_it_stands=True))
+    result = as_it_stands(graph)
     refuse_any(result.failures())
     return result
 

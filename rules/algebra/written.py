@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sympy
 
 from wainwright.rules.algebra.atoms import Form, TooHard, Words, finite, number, power
-from wainwright.rules.algebra.operations import LOGIC
+from wainwright.rules.algebra.operations import LOGIC, arithmetic
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.nodes import Node
 from wainwright.units.unit import Unit
@@ -132,7 +132,7 @@ class Simplified(AsWritten):
         return sympy.Symbol(name.lower() if self._in_base_units else name)
 
     def sum(self, signs: str, terms: Sequence[sympy.Expr]) -> sympy.Expr:
-        return sympy.Add(*[t if sign == "+" else -t for sign, t in zip(signs, terms, strict=True)])
+        return arithmetic(signs, terms)
 
     def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
         pairs = zip(signs, factors, strict=True)

@@ -51,11 +51,6 @@ class Files:
         fork._drafts, fork._read_before = self._drafts, self._read_before
         return fork
 
-    def absorb(self, fork: "Files") -> None:
-        self.contents |= fork.contents
-        self.listings |= fork.listings
-        self.probes |= fork.probes
-
     def with_drafts(self, drafts: Mapping[str, bytes | None]) -> "Files":
         """As if these files were saved; or for None, deleted."""
         fork = Files(self._confined_to)

@@ -4,7 +4,7 @@ import pytest
 
 from support import wain
 from wainwright.engine.audit.variants import Variants
-from wainwright.engine.binding.compiling import compile_graph, result_of
+from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner, example_setup, unmet
 from wainwright.engine.loading.library import shipped_catalogs
@@ -16,10 +16,6 @@ EXAMPLES = [(catalog, example) for catalog in CATALOGS for example in catalog.ex
 AMENDMENTS = [(catalog, each) for catalog in CATALOGS for each in catalog.amendments]
 FILES = Files()
 RUNNERS = {catalog: ExampleRunner(catalog, FILES) for catalog in CATALOGS}
-
-
-def as_it_stands(graph):
-    return result_of(graph, compile_graph(graph, with_sheet=False, as_it_stands=True))
 
 
 def grouped(catalog, *values, name):

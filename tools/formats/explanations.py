@@ -46,7 +46,7 @@ def _where(version: Version) -> str:
 
 def earlier_line(version: Version, used: Working | None = None) -> str:
     """With `used`, the version still has a hand in the figure, as a later one's `previous`."""
-    is_amended = "/" in version.replaced_by
+    is_amended = version.is_amended
     if used:
         steps = " = ".join(dict.fromkeys([used.formula, used.figures]))
         word, verb = ("previous", "amended by") if is_amended else ("inherited", "extended in")
@@ -67,7 +67,7 @@ def details(node: Explanation) -> list[tuple[str, str]]:
         lines += [("working", f"as {branch}") for branch in working.branches]
         lines += [("working", f"in all, {whole}") for whole in [node.in_all] if whole]
     for version in reversed(node.history[:-1]) if node.basis != "design" else ():
-        if "/" in version.replaced_by or version.stage in node.workings:
+        if version.is_amended or version.stage in node.workings:
             lines.append(("history", earlier_line(version, node.workings.get(version.stage))))
     lines += [
         ("remark", text) for text in remarks(node.history[-1].origin) if node.basis != "design"
