@@ -24,7 +24,6 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import spoken
 from wainwright.rules.sources.problems import refusal
 
 Written = TypeVar("Written")
@@ -249,9 +248,9 @@ class Emitter:
         for hole in term.holes:
             part = self.places.part(hole.part, scope) if isinstance(hole, terms.Read) else None
             member = self.places.member(part, hole.name) if isinstance(hole, terms.Read) else None
-            holes.append(
-                Hole(member.type, part.key(member.name)) if part and member else Hole(hole.type)
-            )
+            declared = self.places.book.as_printed((member or hole).type, member)
+            self.places.consulted.add(declared.table)
+            holes.append(Hole(declared, part.key(member.name) if part and member else ""))
         wording = self.symbols.constant(Wording(term.pieces, tuple(holes)))
         return self._call("phrase", term.holes, scope, wording)
 
@@ -299,7 +298,8 @@ class Emitter:
         if body.type.sort == "part":
             return TRUE if self.places.part(body, scope) else self._not_there(body, scope, "")
         if function == "join" and isinstance(body, terms.Variable):
-            return self.symbols.constant(spoken(scope.variables[body.name].name))
+            declared = self.places.book.as_printed(body.type)
+            return self.symbols.constant(declared.label_of(scope.variables[body.name].name))
         if isinstance(body, terms.Read) and body.part is not None:
             return self._read(body, scope, may_be_absent=True)
         return self.code(body, scope)

@@ -22,7 +22,8 @@ from wainwright.units.unit import Unit
 
 
 def input_spec(book: Rulebook, member: Member) -> InputSpec:
-    declared = member.stages[-1 if member.input_stage is None else member.input_stage].type
+    stage = member.stages[-1 if member.input_stage is None else member.input_stage]
+    declared = book.as_printed(stage.type, member)
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
     return InputSpec(

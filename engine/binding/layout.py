@@ -12,7 +12,7 @@ from wainwright.rules.assembly.inheritance import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.whole_book import SECTION_TYPES
 from wainwright.rules.definitions.catalogs import Section
-from wainwright.rules.sources.names import titled
+from wainwright.rules.definitions.keys import LINE_KEYS
 
 
 def _gate(part: Part) -> str:
@@ -44,8 +44,10 @@ def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
     is_plain = part is graph.top or (part.is_automatic and not part.is_listed)
     for member in _on_sheet(part.kind, tuple(graph.book.kinds[name] for name in part.kind.lineage)):
         key = part.key(member.name)
-        label = bundles[key].words.get(f"{member.name}.label") or Words(titled(member.name))
-        yield member.keys["sheet"], Line(label, key, gate, "" if is_plain else part.label)
+        when, label, text = (bundles[key].words.get(f"{member.name}.{n}") for n in LINE_KEYS)
+        gates = tuple(filter(None, (gate, when and when.key)))
+        owner = "" if is_plain else part.label
+        yield member.keys["sheet"], Line(label or Words(member.label), key, gates, owner, text)
 
 
 @functools.lru_cache(maxsize=2000)
@@ -94,7 +96,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
             key = part.key(member.name)
             if only_failed and graph.figures.value(graph.symbols.number(key)) is not False:
                 continue
-            message = Words(f'It fails "{member.name}".')
+            message = Words(f'It fails "{member.keys.get("label", member.name)}".')
             if formula := member.keys.get("message"):
                 name = f"{member.name}.message"
                 fill = functools.partial(Binder.display, name=name, formula=formula)

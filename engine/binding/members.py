@@ -15,6 +15,8 @@ from wainwright.engine.running.code import FALSE, NOTHING, Code
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
+from wainwright.rules.checking.whole_book import KEY_TYPES
+from wainwright.rules.definitions.keys import LINE_KEYS
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
 
@@ -25,24 +27,27 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
     """`gate` is whether the member's part applies."""
     key = binder.part.key(member.name)
     role = "value" if member.sort == "part" else member.sort
-    slot = Slot(key, role, member.type, headline=bool(member.keys.get("headline")))
+    declared = binder.book.as_printed(member.type, member)
+    is_headline = bool(member.keys.get("headline"))
+    slot = Slot(key, role, declared, headline=is_headline, naming=member.naming)
     if member.sort == "check":
         is_waived = member.name in binder.part.waivers
         slot = slot._replace(level="waived" if is_waived else member.keys.get("level", "rule"))
     binder.bundle.uses.add(member.type.table)
     if pin := binder.part.pins.get(member.name):
         choices, accepts = binder.book.choices(member.type), accepted(binder.book, member)
-        spec = InputSpec(member.name, member.type, choices, accepts=accepts)
+        spec = InputSpec(member.name, declared, choices, accepts=accepts)
         if (value := read_literal(spec, pin.value, pin.location)) is None:
             raise refusal("a pin is a plain figure or choice, not a formula", pin.location)
         binder.add_parameter(slot._replace(locations=(pin.location,)), value)
-        slot = Slot(f"{key}:computed", "quiet", member.type)
+        slot = Slot(f"{key}:computed", "quiet", declared)
     _Stages(binder, member).bind(slot, gate)
     if "narrowed" in member.keys:
         as_released = replace(member, conditions=member.conditions[:-1])
         _Stages(binder, as_released).bind(Slot(unnarrowed_key(key), "quiet", member.type), gate)
-    if "label" in member.keys and "sheet" in member.keys:
-        binder.display(f"{member.name}.label", member.keys["label"])
+    for name in LINE_KEYS if "sheet" in member.keys else ():
+        if formula := member.keys.get(name):
+            binder.display(f"{member.name}.{name}", formula, KEY_TYPES[name])
 
 
 class _Stages:

@@ -150,7 +150,7 @@ class _Grower:
     def _make_automatic(self, part: Part, member: Member, own_label: str = "") -> None:
         part.is_automatic = True
         if "label" in member.keys and not own_label and not part.is_listed:
-            part.label = member.keys["label"].text
+            part.label = member.label
         for name, formula in member.keys.get("set", {}).items():
             part.given[name] = Worked(formula, by_holder=True)
 
@@ -213,10 +213,14 @@ class _Grower:
         at, depth = member.entries[0].location, holder.path.count(".") // 2 + 1
         self._reserve(math.prod(map(len, series.values())), depth, at)
         rows = holder.lists.setdefault(member.name, [])
+        types = [self._book.as_printed(kind.members[name].type) for name in series]
         plans = dict(written.parts) if written else {}
         for position, items in enumerate(itertools.product(*series.values()), 1):
             name = "_".join(_row_name(item, holder) for item in items)
-            label = ", ".join(i.label if isinstance(i, Part) else titled(i.name) for i in items)
+            label = ", ".join(
+                item.label if isinstance(item, Part) else titled(declared.label_of(item.name))
+                for item, declared in zip(items, types, strict=True)
+            )
             part = Part(
                 name, holder.key(f"{member.name}.{name}"), label, kind, holder.location, holder
             )

@@ -38,6 +38,9 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
         return str(given)
     if choice := find(text, spec.choices) or find(text.removesuffix("."), spec.choices):
         return choice
+    by_label = {label: name for name, label in spec.type.labels if name in spec.choices}
+    if label := find(text, by_label):
+        return by_label[label]
     if _LOOKS_LIKE_FORMULA.search(text):
         return None
     near = nearest(text, spec.choices)

@@ -21,7 +21,7 @@ from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources.locations import SHIPPED
 from wainwright.rules.sources.problems import Problem
-from wainwright.units.printing import SHEET_DIGITS, in_metric
+from wainwright.units.printing import in_metric
 from wainwright.units.unit import Unit
 
 _VERDICTS = {
@@ -124,7 +124,7 @@ class Result(Mapping[str, Any]):
         """As JSON holds it: a number in the value's unit, or None for any gap."""
         return plain(self.raw(path), self.unit(path, metric), metric)
 
-    def printed(self, path: str, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+    def printed(self, path: str, metric: bool = False, digits: int = 0) -> str:
         return shown(self.raw(path), self.compiled.slot(path), metric, digits)
 
     def words(self, words: Words, metric: bool = False) -> str:
@@ -228,7 +228,7 @@ def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | 
     return unit.from_base(value) if isinstance(value, float) else value
 
 
-def shown(value: Any, slot: Slot, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+def shown(value: Any, slot: Slot, metric: bool = False, digits: int = 0) -> str:
     if isinstance(value, Gap):
         return (
             "unknown"

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from wainwright.engine.results.specs import InputSpec
-from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.records import Formula, Naming
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.locations import Location
 
@@ -18,6 +18,7 @@ class Slot(NamedTuple):
     headline: bool = False
     stands_for: str = ""  # the value that it merely repeats, when some condition holds
     level: str = ""  # of a check: "rule", "caution", "note" or "waived"
+    naming: Naming = Naming("")
 
     @property
     def is_shown(self) -> bool:
@@ -52,8 +53,9 @@ class CheckSlot(NamedTuple):
 class Line(NamedTuple):
     label: Words
     key: str
-    gate: str = ""
+    gates: tuple[str, ...] = ()
     part_label: str = ""
+    text: Words | None = None  # what it shows, if not just the value
 
 
 class RowLayout(NamedTuple):

@@ -19,7 +19,11 @@ class InputSpec(NamedTuple):
 
     @property
     def takes_any_number(self) -> bool:
-        return self.type == NUMBER and self.least == -math.inf and self.most == math.inf
+        return (
+            self.type._replace(digits=0) == NUMBER
+            and self.least == -math.inf
+            and self.most == math.inf
+        )
 
     def bounds(self) -> str:
         """What a figure must be, such as `a whole number, at least 1`."""

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from wainwright.rules.definitions.types import Type
-from wainwright.rules.sources.names import spoken
 from wainwright.units.printing import SHEET_DIGITS, print_figure
 
 
@@ -39,12 +38,12 @@ class Phrase(NamedTuple):
         return "".join(text for text, _ in self.runs())
 
 
-def printed(value: Any, declared: Type, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+def printed(value: Any, declared: Type, metric: bool = False, digits: int = 0) -> str:
     """Any value but a gap, as a sheet shows it."""
     if isinstance(value, Phrase):
         return "".join(text for text, _ in value.runs(metric))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
-        return spoken(value) if declared.is_choice else value
-    return print_figure(value, declared.unit, metric, digits)
+        return declared.label_of(value) if declared.is_choice else value
+    return print_figure(value, declared.unit, metric, digits or declared.digits or SHEET_DIGITS)

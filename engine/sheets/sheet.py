@@ -98,8 +98,8 @@ def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
 def _every_value(result: Result) -> list[SectionLayout]:
     lines: dict[str, list[Line]] = {path: [] for path in result.compiled.part_labels}
     for path in result:
-        part, _, name = path.rpartition(".")
-        lines[part].append(Line(Words(titled(name)), path))
+        label = result.compiled.slot(path).naming.label
+        lines[path.rpartition(".")[0]].append(Line(Words(label), path))
     labels = result.compiled.part_labels
     return [
         SectionLayout(
@@ -175,7 +175,10 @@ class _Printer:
     def section(self, layout: SectionLayout) -> Section:
         lines = []
         for line in layout.lines:
-            if self._result.is_open([line.gate]) and (cell := self._cell(line.key)):
+            if self._result.is_open(line.gates) and (cell := self._cell(line.key)):
+                if line.text and not isinstance(self._result.raw(line.key), Gap):
+                    path = self._result.compiled.source_path(line.key)
+                    cell = tuple(Run(text, own or path) for text, own in self._words(line.text))
                 label = self._result.words(line.label, self._metric)
                 lines.append((f"{line.part_label}: {label}" if line.part_label else label, cell))
         layouts = [row for row in layout.rows if self._result.is_open(row.gates)]

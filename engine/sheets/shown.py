@@ -40,7 +40,7 @@ def _cells(result: Result) -> Iterator[tuple[str, list[str]]]:
         yield from ((path, [path]) for path in result)
     for section in compiled.sections:
         for line in section.lines:
-            if result.is_open([line.gate]) and result.raw(line.key) is not ABSENT:
+            if result.is_open(line.gates) and result.raw(line.key) is not ABSENT:
                 owner = line.part_label or (section.title if "." in line.key else "")
                 label = result.words(line.label)
                 yield f"{owner}: {label}" if owner else label, _with_inner(result, [line.key])

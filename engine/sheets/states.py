@@ -43,7 +43,7 @@ def side_by_side(model: Evaluator) -> States:
         raise refusal("neither this design nor its rules has any states", None, fix)
     base = model.evaluate()
     labels = {
-        line.key: f"{section.title}: {line.label.text.partition('{')[0].rstrip(' (') or line.key}"
+        line.key: f"{section.title}: {compiled.slot(line.key).naming.label}"
         for section in compiled.sections
         for line in section.lines
     } or {path: path for path in compiled.headlines()}

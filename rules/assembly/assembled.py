@@ -9,6 +9,7 @@ from wainwright.rules.assembly.edits import Touch
 from wainwright.rules.assembly.hierarchy import Hierarchy
 from wainwright.rules.assembly.inheritance import Kind
 from wainwright.rules.assembly.layers import stack_of
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.newcomers import names_yielded
 from wainwright.rules.assembly.settling import Settlement, Terms, all_faults, settlement
 from wainwright.rules.definitions.catalogs import Section, Table
@@ -83,6 +84,15 @@ class Assembly:
         table = self.tables.get(declared.table)
         return tuple(table.names()) if table else declared.choices
 
+    def as_printed(self, declared: Type, member: Member | None = None) -> Type:
+        """With the labels of its choices, and the digits that `member` is shown to."""
+        keys = member.keys if member else {}
+        table = self.tables.get(declared.table)
+        labels = {**(table.labels if table else {}), **keys.get("labels", {})}
+        if not labels and "digits" not in keys:
+            return declared
+        return declared._replace(labels=tuple(labels.items()), digits=keys.get("digits", 0))
+
     def difference(self, other: "Assembly") -> Difference:
         if other not in self._differences:
             self._differences[other] = self._difference(other)
@@ -116,7 +126,12 @@ class Assembly:
 
 def _outline(table: Table | None) -> object:
     """All that a formula can tell of a table without its cells."""
-    return table and (table.all_keys, table.columns, [(n, r.origin) for n, r in table.rows.items()])
+    return table and (
+        table.all_keys,
+        table.columns,
+        table.labels,
+        [(n, r.origin) for n, r in table.rows.items()],
+    )
 
 
 def _is_plain_variant(kind: Kind) -> bool:

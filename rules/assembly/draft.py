@@ -14,7 +14,7 @@ from wainwright.rules.definitions.catalogs import (
     Table,
 )
 from wainwright.rules.definitions.records import State
-from wainwright.rules.reading.tables import with_column, with_rows
+from wainwright.rules.reading.tables import with_column, with_labels, with_rows
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal
@@ -98,7 +98,7 @@ class Draft:
         name = self.owner_named(block.name, block.location)
         if name != block.name:
             raise refusal(f'write it as "{name}"', block.location, on_key=True)
-        if name in self.kinds and not (addition.rows or addition.columns):
+        if name in self.kinds and not (addition.rows or addition.columns or addition.labels):
             self._extend_kind(block, with_checks)
         elif name in self.tables and not (block.entries or block.extends or block.holds):
             table = self.tables[name]
@@ -106,7 +106,9 @@ class Draft:
                 at = block.location.at("columns", label)
                 table = with_column(table, label, column, block.origin, at)
             at = block.location.at("rows")
-            self.tables[name] = with_rows(table, addition.rows, block.origin, at, self.problems)
+            table = with_rows(table, addition.rows, block.origin, at, self.problems)
+            at = block.location.at("labels")
+            self.tables[name] = with_labels(table, addition.labels, at, self.problems)
         else:
             message = "a kind takes members, and a table takes rows and columns"
             raise refusal(message, block.location, on_key=True)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wainwright.rules.definitions.catalogs import Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
-from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.records import Formula, Naming
 from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
-from wainwright.rules.sources.names import a
+from wainwright.rules.sources.names import a, titled
 from wainwright.rules.sources.problems import FileNote, refusal
 
 _FIGURES = ("input", "value")
@@ -35,6 +35,11 @@ class Member:
     defaults: tuple[Formula, ...]
     # The stage that takes what a design gives, unless a descendant has made it a value.
     input_stage: int | None
+    naming: Naming
+
+    @property
+    def label(self) -> str:
+        return self.naming.label
 
     @property
     def is_optional(self) -> bool:
@@ -61,6 +66,8 @@ class Member:
             self.may_not_apply,
             self.is_optional,
             is_given,
+            self.keys.get("digits"),
+            self.keys.get("labels"),
             [series.text for series in self.keys.get("over", {}).values()],
         )
 
@@ -97,6 +104,8 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
             keys.pop("narrowed", None)
         if "body" in entry.keys and entry.action != "wrap":
             keys.pop("optional", None)
+        if "label" in entry.keys:
+            keys.pop("sheet_label", None)
         keys |= entry.keys
         guards += [entry.keys["guard"]] if "guard" in entry.keys else []
         declared = _type(entry, sort, keys, stages)
@@ -117,6 +126,12 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
         conditions,
         defaults,
         _input_stage(stages),
+        Naming(
+            keys.get("label") or titled(entries[0].name),
+            keys.get("aliases", ()),
+            # What a GM has put on the sheet is no longer mere working.
+            keys.get("working", False) and not (keys.get("headline") or "sheet" in keys),
+        ),
     )
 
 

@@ -23,12 +23,14 @@ from wainwright.rules.sources.problems import FileNote, Problem, collecting, ref
 Pending: TypeAlias = tuple[Origin, Callable[[], frozenset[str]]]
 
 SECTION_TYPES = {"where": YES_NO, "across": TEXT, "cell": TEXT, "boxes": NUMBER, "box_sets": NUMBER}
-_KEY_TYPES: dict[FormulaKey, Type] = {
+KEY_TYPES: dict[FormulaKey, Type] = {
     "when": YES_NO,
     "narrowed": YES_NO,
     "guard": YES_NO,
     "message": TEXT,
-    "label": TEXT,
+    "sheet_when": YES_NO,
+    "sheet_label": TEXT,
+    "sheet_text": TEXT,
 }
 _NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
 
@@ -179,9 +181,12 @@ def _declaration(book: Rulebook, member: Member, entry: Entry) -> frozenset[str]
         raise refusal(
             "a value cannot be a part", at, "make it an input with a default", on_key=True
         )
-    for key, wanted in _KEY_TYPES.items():
+    for key, wanted in KEY_TYPES.items():
         if key in keys and (member.keys.get(key) is keys[key] or key == "guard"):
             adders |= book.check(keys[key], wanted).adders
+    for choice in keys.get("labels", {}).keys() - book.choices(member.type):
+        fix = suggest(choice, book.choices(member.type))
+        raise refusal(f'"{choice}" is not one of its choices', at.at("labels"), fix)
     for bound in filter(None, (keys.get("min"), keys.get("max"))):
         limit(book, member, bound)
     for _, worth in keys.get("accepts", ()):

@@ -55,6 +55,7 @@ class KindBlock:
     abstract: bool = False
     root: bool = False
     when: Formula | None = None
+    aliases: tuple[str, ...] = ()
 
 
 class Cell(NamedTuple):
@@ -76,6 +77,7 @@ class Column(NamedTuple):
     location: Location
     key: str | float = ""  # in a grid
     default: Cell | None = None
+    label: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,9 @@ class Table:
     rows: Mapping[str, Row]
     origin: Origin
     location: Location
+    label: str
+    aliases: tuple[str, ...]
+    labels: Mapping[str, str]  # of the rows, and a grid's columns, whose names will not do
 
     @property
     def all_keys(self) -> tuple[Key, ...]:
@@ -109,6 +114,7 @@ class Addition:
     block: KindBlock
     rows: Mapping[str, Any]
     columns: Mapping[str, Any]
+    labels: Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +174,7 @@ class Definitions:
 @dataclass(frozen=True, eq=False, slots=True)
 class Amendment:
     id: str  # with its catalog: "errata/p22-cheap-metal"
+    label: str
     summary: str
     optional: bool
     needs: tuple[Mention, ...]
@@ -185,6 +192,8 @@ class Catalog:
     path: str
     digest: str  # of its files' names and contents
     title: str
+    label: str  # a word or two, to stand for the title
+    chapters: tuple[str, ...]  # in the order of its book
     author: str
     date: str
     source: str

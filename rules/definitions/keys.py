@@ -8,8 +8,9 @@ from wainwright.rules.definitions.types import Type
 from wainwright.units.unit import Unit
 
 FormulaKey: TypeAlias = Literal[
-    "body", "when", "narrowed", "guard", "message", "label", "min", "max"
+    "when", "narrowed", "guard", "message", "sheet_when", "sheet_label", "sheet_text"
 ]
+LINE_KEYS: tuple[FormulaKey, ...] = ("sheet_when", "sheet_label", "sheet_text")
 
 
 class MemberKeys(TypedDict, total=False):
@@ -18,10 +19,19 @@ class MemberKeys(TypedDict, total=False):
     when: Formula
     narrowed: Formula
     guard: Formula  # the `when` of the block that added it
-    label: Formula
-    sheet: str
+    label: str
+    aliases: tuple[str, ...]
+    working: bool
     headline: bool
+    digits: int
+    # Of its line on the sheet:
+    sheet: str
+    sheet_when: Formula
+    sheet_label: Formula
+    sheet_text: Formula
     # Of an input:
+    help: str
+    labels: Mapping[str, str]  # of its choices
     optional: bool
     min: Formula
     max: Formula

@@ -21,6 +21,7 @@ class Origin(NamedTuple):
     note: str = ""
     ruling: str = ""
     alternative: str = ""
+    chapter: str = ""
 
     @property
     def reference(self) -> str:
@@ -56,6 +57,15 @@ class Key(NamedTuple):
 
     mode: str  # "name", "from", "up to" or "below"
     unit: Unit = PLAIN
+    label: str = ""
+
+
+class Naming(NamedTuple):
+    """What people call a member."""
+
+    label: str
+    aliases: tuple[str, ...] = ()
+    is_working: bool = False  # a step that answers fold away
 
 
 class Setting(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from wainwright.rules.sources.names import spoken
 from wainwright.units.unit import PLAIN, Unit
 
 
@@ -32,6 +33,12 @@ class Type(NamedTuple):
     choices: tuple[str, ...] = ()  # of a choice from a list
     kinds: frozenset[str] = frozenset()  # that a part may be, or descend from
     actual: Placed | None = None
+    # Only for printing, and so only in a design:
+    labels: tuple[tuple[str, str], ...] = ()  # of the choices whose names will not do
+    digits: int = 0
+
+    def label_of(self, choice: str) -> str:
+        return dict(self.labels).get(choice) or spoken(choice)
 
     @property
     def is_choice(self) -> bool:

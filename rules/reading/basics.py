@@ -24,7 +24,7 @@ _NAMED_TYPES = {
 
 
 def origin_of(shape: shapes.Described | shapes.Amendment, within: Origin) -> Origin:
-    """Page and confidence carry down from the enclosing block; remarks do not."""
+    """Chapter, page and confidence carry down from the enclosing block; remarks do not."""
     return Origin(
         within.catalog,
         within.amendment,
@@ -33,6 +33,7 @@ def origin_of(shape: shapes.Described | shapes.Amendment, within: Origin) -> Ori
         shape.note or "",
         shape.ruling or "",
         shape.alternative or "",
+        (isinstance(shape, shapes.Kind | shapes.Table) and shape.chapter) or within.chapter,
     )
 
 

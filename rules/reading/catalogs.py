@@ -23,7 +23,7 @@ from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import titled
+from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
 _ID = re.compile(r"\w[\w-]*")
@@ -61,11 +61,12 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
     problems: list[Problem] = []
     documents = _documents(contents, problems)
     heading, at = _heading(documents, problems)
-    origin = Origin(_valid_id(heading.id, at.at("id")))
+    name_of_catalog = _valid_id(heading.id, at.at("id"))
     definitions = Definitions()
     amendments: dict[str, Amendment] = {}
     examples: list[Example] = []
     for document, location in documents:
+        origin = Origin(name_of_catalog, chapter=document.chapter)
         _read_definitions(document, origin, location, definitions, problems)
         examples += _examples(document, origin, location)
         for name, shape in document.amendment.items():
@@ -78,10 +79,12 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
                     raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
                 examples += _examples(shape, amendment.origin, amendment.location)
     catalog = Catalog(
-        origin.catalog,
+        name_of_catalog,
         path,
         digest,
         heading.title or heading.id,
+        heading.label or heading.title or titled(normalized(heading.id)),
+        tuple(heading.chapters),
         heading.author,
         str(heading.date),
         heading.source,
@@ -155,7 +158,7 @@ def _read_definitions(
             into.kinds.append(read_block(name, kind, origin, location.at("kind", name), problems))
     for name, addition in shape.add.items():
         block = read_block(name, addition, origin, location.at("add", name), problems)
-        into.additions.append(Addition(block, addition.rows, addition.columns))
+        into.additions.append(Addition(block, addition.rows, addition.columns, addition.labels))
     for name, section in shape.sheet.items():
         at = location.at("sheet", name)
         blank = Section(name, origin_of(section, origin), at, titled(name))
@@ -230,6 +233,7 @@ def _amendment(
     ]
     return Amendment(
         id=full_id,
+        label=shape.label or titled(normalized(name)),
         summary=shape.summary,
         optional=shape.optional,
         needs=mentions(shape.needs, at.at("needs")),

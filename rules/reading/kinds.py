@@ -15,13 +15,17 @@ from wainwright.rules.reading.basics import (
     valid_name,
 )
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED
+from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, normalized
 from wainwright.rules.sources.problems import Problem, collecting, refusal
 
 BODY_KEYS = ("formula", "text", "default", "require")
-_FORMULA_KEYS = (*BODY_KEYS, "when", "narrowed", "message", "label", "min", "max")
-_TEMPLATE_KEYS = ("text", "message", "label")
-_PLAIN_KEYS = ("sheet", "headline", "optional", "level", "kind")
+_TEMPLATE_KEYS = ("text", "message", "sheet_label", "sheet_text")
+_FORMULA_KEYS = ("formula", "default", "require", "when", "narrowed", "sheet_when", "min", "max")
+_PLAIN_KEYS = (
+    *("label", "help", "working", "headline", "digits", "sheet"),
+    *("optional", "level", "kind"),
+)
+_MOST_DIGITS = 12
 _NOT_FOR_DESIGNS = RESERVED | DESIGN_KEYS
 
 
@@ -62,6 +66,7 @@ def read_block(
         shape.abstract,
         shape.root,
         when,
+        tuple(shapes.as_list(shape.aliases)),
     )
 
 
@@ -75,8 +80,17 @@ def read_keys(kind: str, shape: shapes.Described, location: Location) -> MemberK
     said = {key: value for key, value in said.items() if value is not None}
     if "formula" in said and "text" in said:
         raise refusal("give either a formula or a text", location, on_key=True)
+    if not 1 <= said.get("digits", 1) <= _MOST_DIGITS:
+        raise refusal(f"digits is from 1 to {_MOST_DIGITS}", location.at("digits"))
     keys: dict[str, Any] = {key: said[key] for key in _PLAIN_KEYS if key in said}
-    for key in _FORMULA_KEYS:
+    if isinstance(shape, shapes.Shown) and "{" in keys.get("label", ""):
+        # Only a sheet can fill its holes.
+        keys["sheet_label"] = Formula(keys.pop("label"), location.at("label"), kind, True)
+    if "aliases" in said:
+        keys["aliases"] = tuple(shapes.as_list(said["aliases"]))
+    if "labels" in said:
+        keys["labels"] = {normalized(name): label for name, label in said["labels"].items()}
+    for key in (*_FORMULA_KEYS, *_TEMPLATE_KEYS):
         if key in said:
             formula = body(kind, said[key], location.at(key))
             keys["body" if key in BODY_KEYS else key] = formula._replace(

@@ -23,13 +23,21 @@ class Typed(Described):
 
 class Shown(Typed):
     label: str | None = None
-    sheet: str | None = None
+    aliases: list[str] | str | None = None
+    working: bool | None = None
     headline: bool | None = None
+    digits: int | None = None
+    sheet: str | None = None
+    sheet_when: str | None = None
+    sheet_label: str | None = None
+    sheet_text: str | None = None
 
 
 class Input(Shown):
     """Something a design says: a figure, a choice, a yes or no, a text or a part."""
 
+    help: str | None = None
+    labels: dict[str, str] | None = None
     part: str | None = None
     default: Scalar | None = None
     optional: bool | None = None
@@ -50,6 +58,7 @@ class Value(Shown):
 class Check(Described):
     """A rule that a design must keep, or a caution or note."""
 
+    label: str | None = None
     require: str | bool | None = None
     message: str | None = None
     when: str | None = None
@@ -79,11 +88,14 @@ class Kind(Members):
     """A sort of thing, with inputs, values and checks."""
 
     label: str | None = None
+    aliases: list[str] | str = []
+    chapter: str | None = None
     abstract: bool = False
     root: bool = False
 
 
 class Column(Typed):
+    label: str | None = None
     default: Scalar | None = None
     cells: dict[str, Any] = {}
 
@@ -105,6 +117,10 @@ class Table(Described):
     across: str | None = None
     unit: str | Column | None = None
     label: str | None = None
+    aliases: list[str] | str = []
+    chapter: str | None = None
+    headings: list[str] | None = None
+    labels: dict[str, str] = {}
 
 
 class Addition(Members):
@@ -112,6 +128,7 @@ class Addition(Members):
 
     columns: dict[str, str | Column] = {}
     rows: dict[str, Any] = {}
+    labels: dict[str, str] = {}
 
 
 class Section(Described):
@@ -162,6 +179,7 @@ class Definitions(Struct, forbid_unknown_fields=True, kw_only=True):
 class Amendment(Definitions):
     """One erratum or house rule."""
 
+    label: str = ""
     summary: str = ""
     page: str | int | None = None
     note: str | None = None
@@ -182,6 +200,8 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
 
     id: str
     title: str = ""
+    label: str = ""
+    chapters: list[str] = []
     requires: list[str] | str = []
     overrules: list[str] | str = []
     author: str = ""
@@ -197,6 +217,7 @@ class CatalogFile(Definitions):
     """A Wainwright catalog."""
 
     catalog: Heading | None = None
+    chapter: str = ""
     amendment: dict[str, Amendment] = {}
     format: int = 1
 

@@ -21,7 +21,7 @@ from wainwright.rules.reading.basics import (
 )
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import RESERVED, find, normalized, suggest
+from wainwright.rules.sources.names import RESERVED, find, normalized, suggest, titled
 from wainwright.rules.sources.problems import Problem, collecting, refusal
 
 NO_LIMIT = "more"
@@ -54,8 +54,55 @@ def read_table(
     else:
         fix = 'write columns = { weight = "lb" }; or for a grid, give across, unit and a list'
         raise refusal("these columns do not suit this sort of table", at, fix)
-    table = Table(valid_name(name, location, RESERVED), keys, across, columns, {}, origin, location)
-    return with_rows(table, shape.rows, origin, location.at("rows"), problems)
+    table = Table(
+        valid_name(name, location, RESERVED),
+        keys,
+        across,
+        columns,
+        {},
+        origin,
+        location,
+        shape.label or titled(name),
+        tuple(shapes.as_list(shape.aliases)),
+        {},
+    )
+    if shape.headings is not None:
+        with collecting(problems):
+            table = _with_headings(table, shape.headings, location.at("headings"))
+    table = with_rows(table, shape.rows, origin, location.at("rows"), problems)
+    return with_labels(table, shape.labels, location.at("labels"), problems)
+
+
+def _with_headings(table: Table, headings: list[str], location: Location) -> Table:
+    keys, count = table.all_keys, len(table.all_keys)
+    columns = {} if table.across else table.columns
+    if len(headings) != count + len(columns):
+        message = f"this table takes {count + len(columns)} headings, not {len(headings)}"
+        last = "one for what goes across" if table.across else "one for each column"
+        raise refusal(message, location, f"one for each key that picks a row, then {last}")
+    labelled = [key._replace(label=label) for key, label in zip(keys, headings, strict=False)]
+    headed = zip(columns.items(), headings[count:], strict=True)
+    return replace(
+        table,
+        keys=tuple(labelled[: len(table.keys)]),
+        across=table.across and labelled[-1],
+        columns={**table.columns, **{n: c._replace(label=label) for (n, c), label in headed}},
+    )
+
+
+def with_labels(
+    table: Table, labels: Mapping[str, str], location: Location, problems: list[Problem]
+) -> Table:
+    if not labels:
+        return table
+    known = {name for position in range(len(table.all_keys)) for name in table.names(position)}
+    problems += [
+        Problem(f'"{table.name}" has no "{name}"', location.at(name), (suggest(name, known),))
+        for name in labels
+        if normalized(name) not in known
+    ]
+    given = {normalized(name): label for name, label in labels.items()}
+    return replace(table, labels={**table.labels, **given})
 
 
 def _key(text: str, location: Location) -> Key:
@@ -83,7 +130,7 @@ def _column(shape: str | shapes.Column, within: Origin, location: Location) -> C
     if isinstance(shape, str):
         return Column(type_named(shape, location), within, location)
     origin = origin_of(shape, within)
-    column = Column(read_type(shape, location) or NUMBER, origin, location)
+    column = Column(read_type(shape, location) or NUMBER, origin, location, label=shape.label or "")
     if shape.default is None:
         return column
     at = location.at("default")

@@ -4,11 +4,10 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.history import Version, all_told, cell_history, in_all, member_history
 from wainwright.rules.assembly.inheritance import Kind
-from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.types import Type
-from wainwright.rules.sources.names import listing, normalized, titled
+from wainwright.rules.sources.names import listing, normalized
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import cited, remarks, version_json
 from wainwright.units.printing import in_metric, print_number
@@ -38,11 +37,6 @@ def takes(book: Rulebook, declared: Type) -> str:
     return declared.sort
 
 
-def label_of(member: Member) -> str:
-    label = member.keys.get("label")
-    return str(label.text) if label and "{" not in label.text else titled(member.name)
-
-
 def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
     """By sort of member, with a kind's own before those that it inherits."""
     found: dict[str, list[Described]] = {sort: [] for sort in HEADINGS}
@@ -58,7 +52,7 @@ def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
             Described(
                 member.name,
                 member.sort,
-                label_of(member),
+                member.label,
                 level if member.sort == "check" else takes(book, member.type),
                 says,
                 history,

@@ -15,7 +15,6 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Scalar, formula_text
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.problems import Problem
-from wainwright.tools.formats.definitions import label_of
 from wainwright.units.ambiguity import retyped, unmistakable
 from wainwright.units.printing import in_metric
 from wainwright.units.reading import read_figure
@@ -56,7 +55,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
     )
     return Field(
         member.name,
-        label_of(member),
+        member.label,
         stage.type.sort,
         unit_shown(stage.type, metric),
         book.choices(stage.type),
