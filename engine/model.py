@@ -25,7 +25,7 @@ class Model(Evaluator):
         """The value's formula with amendments folded in, and a symbol for each path it reads."""
         from wainwright.engine.audit.expressions import expression_of
 
-        return expression_of(self.graph, self.compiled.path_named(path))
+        return expression_of(self.graph, self.path_named(path))
 
 
 def load(design: str | os.PathLike[str], rules: Entries | None = None) -> Model:

@@ -14,6 +14,7 @@ _NAMED = {
     "lb/sf": "", "$/sf": "", "$/lb": "", "$/cf": "", "lb/kW": "", "lb/h": "",
     "kW/ton": "", "$/kW": "",
 }  # fmt: skip
+WHOLE_WORDS = ("ton", "day", "week", "month", "year", "knot")  # and so take a plural
 _BASE = {
     "length": "ft", "mass": "lb", "time": "s", "money": "$", "rotation": "rev", "temperature": "dF",
 }  # fmt: skip

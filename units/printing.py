@@ -5,6 +5,7 @@ import re
 
 from wainwright.units.known import unit_named
 from wainwright.units.unit import Unit
+from wainwright.units.unlimited import is_unlimited
 
 SHEET_DIGITS = 4
 
@@ -43,6 +44,8 @@ def print_number(number: float, digits: int = SHEET_DIGITS) -> str:
 
 def print_figure(base: float, unit: Unit, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
     """A figure held in base units, as in `2,300 lb`, `$6/sf` or `10%`."""
+    if is_unlimited(base):
+        return "no limit"
     if metric:
         unit = in_metric(unit)
     number = unit.from_base(base)

@@ -40,7 +40,7 @@ class Listing(NamedTuple):
         if page[:1].isdigit() and page.rstrip("abc").isdigit():
             pages = re.findall(r"\d+[a-c]?", origin.page)
             return page in pages or (page.isdigit() and f"{page}a" in pages)
-        texts = [amendment.id, amendment.summary, origin.note, origin.ruling]
+        texts = [amendment.id, amendment.label, amendment.summary, origin.note, origin.ruling]
         texts += [alteration.address for alteration in self.alterations]
         return normalized(word.strip("\"'")) in normalized(" ".join(texts))
 

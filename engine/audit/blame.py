@@ -135,6 +135,13 @@ class Trail:
             known = number
         return Blame(slot, before, value, changes)
 
+    def moves_over(self, change: Change) -> dict[str, Move]:
+        return _together(self._switches[change.steps])
+
+    def edits_at(self, change: Change) -> Mapping[str, list[Revision]]:
+        """By each value that the amendment rewrote, the edits of it that that uses."""
+        return self._switches[change.steps][-1].edits
+
     def explain(self, blame: Blame) -> Blame:
         """Add each change's routes, and what the amendment does alone. This takes more builds."""
         for change in blame.changes:
@@ -199,10 +206,3 @@ def may_show(amendment: Amendment, graph: Graph) -> bool:
     lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
     is_built_on = amendment.id in ties_of(graph.book.ruleset.catalogs).plain_needs
     return bool(lays_out) or is_built_on or may_matter(amendment, graph)
-
-
-def first_printing(graph: Graph) -> tuple[Trail, list[str]]:
-    """The trail from every amendment off, and those that the design cannot do without."""
-    ruleset, variants = graph.book.ruleset, Variants(graph)
-    trail = Trail(variants, ruleset, frozenset(), ruleset, with_edits=True)
-    return trail, ruleset.in_order(variants.needed(ruleset))

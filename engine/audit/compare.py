@@ -5,15 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import Blame, Trail, differs
+from wainwright.engine.audit.ledgers import Ledger, ledger
+from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.graphs import design_of, ruleset_of
+from wainwright.engine.loading.graphs import design_of, ruleset_of, with_paths
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.results.slots import Slot, Title
 from wainwright.engine.running.gaps import ABSENT
-from wainwright.engine.sheets.shown import sheet_figures
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
@@ -26,6 +29,7 @@ class Figure(NamedTuple):
     values: list[Any]  # for each variant; None where the design was refused
     blames: list[Blame | None]  # from the first variant that builds to each later one
     is_on_sheet: bool
+    title: Title
 
 
 class Comparison(NamedTuple):
@@ -37,6 +41,7 @@ class Comparison(NamedTuple):
     saved_rules: tuple[str, ...] = ()  # those that the design's file names
     as_saved: tuple[bool, ...] = ()  # for each variant, whether it has just those rules
     has_changes: bool = False  # to its inputs or pins, in every variant
+    ledgers: tuple[Ledger | None, ...] = ()  # of the sheet, for each variant after the first
 
 
 class _Column(NamedTuple):
@@ -54,9 +59,10 @@ def compare(
     Each design is bound as a change from the one before, and no older graph is kept.
     """
     near: Graph | None = None
-    for requests in designs:
-        for request in requests:
+    for as_typed in designs:
+        for request in as_typed:
             _refuse_bad_rules(request, files)
+        requests = [with_paths(request, files) for request in as_typed]
         columns: list[_Column] = []
         for request in requests:
             first = next((each.model for each in columns if each.model), None)
@@ -81,17 +87,29 @@ def _side_by_side(
             show_all and slot.is_shown and base is not ABSENT
         ):
             blames = [trail.blame(slot) if trail else None for trail in trails]
-            figures.append(
-                Figure(slot, values, blames, slot.key in on_sheet or slot.role == "check")
-            )
+            title = on_sheet.get(slot.key) or built[-1].compiled.title_of(slot)
+            is_on_sheet = slot.key in on_sheet or slot.role == "check"
+            figures.append(Figure(slot, values, blames, is_on_sheet, title))
+    places = {path: number for number, path in enumerate(on_sheet)}
+    figures.sort(key=lambda each: places.get(each.slot.key, len(places)))
     notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
     found = Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
     saved = _saved_rules(requests[0], files)
     return found._replace(
+        ledgers=tuple(_ledger(column, n, figures) for n, column in enumerate(columns)),
         has_changes=bool(requests[0].inputs or requests[0].pins),
         saved_rules=saved.summary() if saved else (),
         as_saved=tuple(bool(m and saved and _is_same(m.graph.book.ruleset, saved)) for m in models),
     )
+
+
+def _ledger(column: _Column, number: int, figures: list[Figure]) -> Ledger | None:
+    model, result, trail, _ = column
+    if not (model and result and trail):
+        return None
+    blames = [blame for each in figures if each.is_on_sheet and (blame := each.blames[number])]
+    titles = {each.slot.key: each.title for each in figures}
+    return ledger(trail, blames, titles, Plays(Tracer(model.graph, result)))
 
 
 def _column(request: Request, files: Files, first: Evaluator | None, near: Graph | None) -> _Column:

@@ -47,13 +47,9 @@ def routes(path: str, moves: Mapping[str, Move], keys: Sequence[str]) -> list[li
     leads_to: dict[str, str | None] = {path: None}
     waiting, starts = [path] if path in moves else [], []
     for key in waiting:
-        was, now, _, _ = moves[key]
         if is_rewritten(moves[key]):
             starts.append(key)
-        reads = {
-            n for node in (was, now) if node and node.assignment for n in node.assignment.reads
-        }
-        for read in sorted(keys[number] for number in reads):
+        for read in sorted(keys[number] for number in moves[key].reads):
             if read not in leads_to and read in moves and differ(*moves[read][2:]):
                 leads_to[read] = key
                 waiting.append(read)

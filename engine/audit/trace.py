@@ -65,6 +65,13 @@ class Tracer:
         except TROUBLE:
             return caught(0, 0)
 
+    def temporaries(self, stages: tuple[tuple[int, str], ...]) -> dict[str, Any]:
+        """The value of each stage of a node, by the name that its code has for it."""
+        found: dict[str, Any] = {}
+        for number, code in stages:
+            found[f"t{number}"] = self.run(code, found)
+        return found
+
     def trace(self, path: str) -> Trace:
         if path not in self._traces:
             self._traces[path] = self._traced(path)
@@ -98,9 +105,7 @@ class Tracer:
 
     def _stages(self, trace: Trace, stages: tuple[tuple[int, str], ...]) -> None:
         part, member = trace.part, trace.member
-        temporaries: dict[str, Any] = {}
-        for number, code in stages:
-            temporaries[f"t{number}"] = self.run(code, temporaries)
+        temporaries = self.temporaries(stages)
         waiting = [stages[-1][0]]
         for number in waiting:
             given = part.given.get(member.name) if number == member.input_stage else None
@@ -120,6 +125,53 @@ class Tracer:
             waiting += walk.earlier_stages.difference(waiting)
 
 
+class Playback:
+    """Runs pieces of one stage of a member's formula. A table's cell is in no `stage`."""
+
+    def __init__(
+        self, tracer: Tracer, member: Member, stage: int | None, temporaries: dict[str, Any]
+    ) -> None:
+        self._tracer = tracer
+        self._member = member
+        self._stage = stage
+        self._temporaries = temporaries
+        self._emitter = tracer.graph.emitter
+        self._site = Site(
+            "",
+            member.stages[stage or 0].entry.location,
+            earlier=lambda w: Code(f"t{self.earlier(w)}"),
+        )
+
+    def earlier(self, word: str) -> int:
+        return 0 if self._stage is None else self._member.earlier_stage(word, self._stage)
+
+    def value(self, term: Term, scope: Scope) -> Any:
+        code = self._emitter.emit(term, scope, self._site)
+        return self._tracer.run(code.source, self._temporaries)
+
+    def each(self, item: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, Any]]:
+        """The value of each item of a total; ABSENT for one that is skipped."""
+        codes = self._emitter.at(self._site, self._emitter.each, item, scope, function)
+        return [(inner, self._tracer.run(code.source, self._temporaries)) for inner, code in codes]
+
+    def cell_read(
+        self, term: terms.LookUp | terms.CellAt | terms.Earliest, scope: Scope
+    ) -> tuple[str, str] | None:
+        if isinstance(term, terms.CellAt):
+            return self._emitter.fixed_cell(term, scope)
+        keys = [self.value(key, scope) for key in term.keys]
+        if isinstance(term, terms.Earliest):
+            index = self._emitter.earliest_in(term.table)
+            keys.append(self.value(term, scope))
+        else:
+            index = self._emitter.tables.index(term.table, term.column)
+        with suppress(NotThere):
+            if not any(isinstance(key, Gap) for key in keys):
+                found: tuple[str, str] = index.cells[index.descend(tuple(keys))]
+                return found
+        return None
+
+
 class _Walk:
     """One pass over one formula, along the branches that were taken."""
 
@@ -131,17 +183,12 @@ class _Walk:
         temporaries: dict[str, Any],
         stage: int | None,
     ) -> None:
-        """A table's cell is in no `stage` of the member."""
         self.earlier_stages: set[int] = set()
         self._tracer = tracer
         self._trace = trace
         self._formula = formula
-        self._temporaries = temporaries
-        self._stage = stage
         self._emitter = tracer.graph.emitter
-        self._site = Site(
-            "", formula.location, earlier=lambda word: Code(f"t{self._earlier(word)}")
-        )
+        self._playback = Playback(tracer, trace.member, stage, temporaries)
         self._figures: dict[Span, str] = {}
         self._branches: list[str] = []
 
@@ -159,18 +206,10 @@ class _Walk:
                 done = end
         return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
 
-    def _earlier(self, word: str) -> int:
-        return 0 if self._stage is None else self._trace.member.earlier_stage(word, self._stage)
-
-    def _value(self, term: Term, scope: Scope) -> Any:
-        return self._tracer.run(
-            self._emitter.emit(term, scope, self._site).source, self._temporaries
-        )
-
     def _put(self, term: Term, scope: Scope, figure: str = "") -> None:
         if not scope.variables:  # within a total, one stretch of text has many values
             self._figures[term.span] = figure or self._tracer.printed(
-                self._value(term, scope), term.type
+                self._playback.value(term, scope), term.type
             )
 
     def _text(self, term: Term) -> str:
@@ -181,7 +220,7 @@ class _Walk:
             case terms.Read():
                 self._read(term, scope, matters)
             case terms.Earlier(word=word):
-                self.earlier_stages.add(self._earlier(word))
+                self.earlier_stages.add(self._playback.earlier(word))
                 self._put(term, scope)
             case terms.LookUp() | terms.CellAt() | terms.Earliest():
                 self._cell(term, scope, matters)
@@ -192,7 +231,7 @@ class _Walk:
             case terms.Logic(operator=operator, operands=operands):
                 for operand in operands:
                     self._visit(operand, scope, matters)
-                    if self._value(operand, scope) is not (operator == "and"):
+                    if self._playback.value(operand, scope) is not (operator == "and"):
                         break
             case terms.Total():
                 self._total(term, scope, matters)
@@ -216,27 +255,13 @@ class _Walk:
     ) -> None:
         for key in () if isinstance(term, terms.CellAt) else term.keys:
             self._visit(key, scope, matters)
-        if (cell := self._cell_read(term, scope)) and (term.table, *cell) not in self._trace.cells:
+        if (cell := self._playback.cell_read(term, scope)) and (
+            term.table,
+            *cell,
+        ) not in self._trace.cells:
             self._trace.cells[term.table, *cell] = None
             self._through_cell(term.table, *cell)
         self._put(term, scope)
-
-    def _cell_read(
-        self, term: terms.LookUp | terms.CellAt | terms.Earliest, scope: Scope
-    ) -> tuple[str, str] | None:
-        if isinstance(term, terms.CellAt):
-            return self._emitter.fixed_cell(term, scope)
-        keys = [self._value(key, scope) for key in term.keys]
-        if isinstance(term, terms.Earliest):
-            index = self._emitter.earliest_in(term.table)
-            keys.append(self._value(term, scope))
-        else:
-            index = self._emitter.tables.index(term.table, term.column)
-        with suppress(NotThere):
-            if not any(isinstance(key, Gap) for key in keys):
-                found: tuple[str, str] = index.cells[index.descend(tuple(keys))]
-                return found
-        return None
 
     def _through_cell(self, name: str, row: str, column: str) -> None:
         """A cell with a formula rests on the cells that that reads."""
@@ -257,7 +282,7 @@ class _Walk:
         verdicts = []
         for test, result in term.cases:
             self._visit(test, scope, matters)
-            verdict = self._value(test, scope)
+            verdict = self._playback.value(test, scope)
             verdicts.append(f"{self._text(test)} is {'true' if verdict is True else 'false'}")
             if verdict is not False:
                 taken = result if verdict is True else None
@@ -281,9 +306,7 @@ class _Walk:
                 self._visit(item, scope, matters)
                 continue
             figures = []
-            codes = self._emitter.at(self._site, self._emitter.each, item, scope, term.function)
-            for inner, code in codes:
-                value = self._tracer.run(code.source, self._temporaries)
+            for inner, value in self._playback.each(item, scope, term.function):
                 counts = value is not ABSENT and not (term.function == "sum" and value == 0.0)
                 if item.condition:
                     self._visit(item.condition, inner, False)

@@ -21,6 +21,12 @@ class Move(NamedTuple):
     before: Any
     after: Any
 
+    @property
+    def reads(self) -> set[int]:
+        """On either side."""
+        nodes = (self.was, self.now)
+        return {n for node in nodes if node and node.assignment for n in node.assignment.reads}
+
 
 class Outcome(NamedTuple):
     graph: Graph | None  # None if the design could not be bound at all
@@ -76,6 +82,8 @@ class Variants:
 
 def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
     book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
-    refuse_any(book.problems)
+    # An audit minds only the kinds that the design is made of.
+    in_use = sorted({name for kind in {part.kind for part in graph.parts} for name in kind.lineage})
+    refuse_any(book.problems(in_use if lenient else sorted(book.difference(graph.book).kinds)))
     graph.work_out()
     return Graph(graph.design, book, earlier=graph, lenient=lenient)

@@ -11,6 +11,7 @@ from wainwright.engine.binding.ordering import strong_components
 from wainwright.engine.binding.parts import Literal
 from wainwright.engine.running.gaps import Unknown
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking import terms
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.locations import Location
@@ -23,6 +24,7 @@ class CellUse(NamedTuple):
     address: str
     shown: str
     history: list[Version]
+    is_worked_out: bool  # from other cells, or from what it was before
 
 
 @dataclass
@@ -116,7 +118,7 @@ class Why:
             shown=result.printed(path, tracer.metric, DIGITS),
             value=result.plain(path, tracer.metric),
             unit=result.unit(path, tracer.metric).text,
-            address=_address(trace.member),
+            address=address_of(trace.member),
             basis=basis,
             location=location,
             history=history,
@@ -130,7 +132,11 @@ class Why:
         table = self._book.tables[name]
         value = self._tracer.graph.emitter.tables.cell(name, row, column)
         shown = self._tracer.printed(value, table.columns[column].type)
-        return CellUse(f"{name}.{row}.{column}", shown, cell_history(table, row, column))
+        history = cell_history(table, row, column)
+        formula = history[-1].formula
+        term = formula and self._book.check_cell(table, column, formula, not history[1:]).term
+        is_worked_out = bool(term) and not isinstance(term, terms.Constant)
+        return CellUse(f"{name}.{row}.{column}", shown, history, is_worked_out)
 
     def reach(self, path: str) -> list[str]:
         """`path`, and every value that it rests on, however far down."""
@@ -203,7 +209,7 @@ def _reached(starts: list[str], onward: Callable[[str], Iterable[str]]) -> list[
     return found
 
 
-def _address(member: Member) -> str:
+def address_of(member: Member) -> str:
     """A shipped wrap covers a whole family, so the rule to change is the one beneath it."""
     entries = [stage.entry for stage in reversed(member.stages)]
     own = (each for each in entries if each.action != "wrap" or not each.location.source.is_shipped)

@@ -3,6 +3,7 @@
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.titles import part_names
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.program import Program, Step
@@ -41,7 +42,8 @@ def compile_graph(
         parameters={
             key: b.parameter for key, b in graph.bundles.items() if b.parameter and key not in asked
         },
-        part_labels={part.path: part.label for part in graph.parts},
+        part_names=part_names(graph.parts),
+        given=frozenset(part.key(name) for part in graph.parts for name in part.given),
         part_locations={part.path: part.location for part in graph.parts},
         checks=checks,
         sections=sections,
@@ -66,7 +68,7 @@ def as_it_stands(graph: Graph, with_sheet: bool = False) -> Result:
 def _ignored_inputs(graph: Graph) -> list[Problem]:
     return [
         Problem(
-            f'"{part.key(name)}" is not used: '
+            f'"{part.called(member)}" is not used: '
             f"{member.stages[-1].entry.origin.amendment} works it out",
             level="note",
         )

@@ -21,6 +21,7 @@ from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, c
 from wainwright.engine.running.lookup import Lookup
 from wainwright.engine.running.phrases import Hole, Wording
 from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Term
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
@@ -39,6 +40,7 @@ class Site(NamedTuple):
     note: str = ""
     earlier: Callable[[str], Code] = Code  # the code for `previous` or `inherited`
     input_path: str = ""  # if the formula is an input's default
+    title: str = ""
 
 
 def gate_key(part: Part) -> str:
@@ -113,7 +115,9 @@ class Emitter:
     def _unknown(self, term: terms.Unknown, scope: Scope) -> Code:
         site = self._site
         return self.symbols.constant(
-            Unknown(site.address, term.reason or site.note, site.location, site.input_path)
+            Unknown(
+                site.address, term.reason or site.note, site.location, site.input_path, site.title
+            )
         )
 
     def _variable(self, term: terms.Variable, scope: Scope) -> Code:
@@ -139,7 +143,9 @@ class Emitter:
         if may_be_absent or not (member.may_not_apply or part.gate):
             return variable
         reason = "is not given" if member.is_optional else "does not apply here"
-        return call("need", variable, self.symbols.constant(f'uses "{key}", which {reason}'))
+        return call(
+            "need", variable, self.symbols.constant(f'uses "{part.called(member)}", which {reason}')
+        )
 
     def _about(self, term: terms.About, scope: Scope) -> Code:
         if not (part := self.places.part(term.part, scope)):
@@ -303,3 +309,8 @@ class Emitter:
         if isinstance(body, terms.Read) and body.part is not None:
             return self._read(body, scope, may_be_absent=True)
         return self.code(body, scope)
+
+
+def cell_values(book: Rulebook) -> Tables:
+    """With no design in sight."""
+    return Emitter(Places(book), Symbols()).tables

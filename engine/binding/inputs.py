@@ -18,6 +18,7 @@ from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Setting
 from wainwright.rules.sources.names import a, find, listing, nearest, suggest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, collecting, refusal
+from wainwright.rules.sources.words import gist
 from wainwright.units.unit import Unit
 
 
@@ -27,7 +28,13 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
     return InputSpec(
-        member.name, declared, book.choices(declared), least, most, accepted(book, member)
+        member.name,
+        declared,
+        book.choices(declared),
+        least,
+        most,
+        accepted(book, member),
+        member.called,
     )
 
 
@@ -45,9 +52,9 @@ def missing_input(part: Part, spec: InputSpec) -> InputError:
     example = f'"{spec.choices[0]}"' if spec.choices else examples.get(spec.type.sort, '"..."')
     fix: str = FileNote(f"add a line such as {spec.name} = {example}")
     if spec.type.sort == "part":
-        fix = f"add a [{part.key(spec.name)}], or the path of a part"
+        fix = FileNote(f"add a [{part.key(spec.name)}], or the name of a part")
     choices = f"the choices are {listing(spec.choices)}" if spec.choices else ""
-    message = f'{part.describe()} needs "{spec.name}", {spec.type.describe()}'
+    message = f'{part.describe()} needs "{spec.called}", {spec.type.describe()}'
     return InputError(
         Problem(message, part.location, (fix, choices), on_key=True, missing_key=spec.name)
     )
@@ -79,11 +86,14 @@ class InputReader:
                     part.pins[member.name] = setting
                     spec = InputSpec(member.name, member.type)
                     self.readings += literal_readings(spec, setting.value, setting.location)
-        for key, setting in plan.waivers.items():
+        # A refusal to waive has the last word, whether the other gives a name or a label.
+        for key, setting in sorted(plan.waivers.items(), key=lambda each: each[1].value is False):
             with collecting(self._problems):
                 member = self._member(part, key, setting, "check")
                 if member and setting.value is not False:
                     part.waivers[member.name] = "" if setting.value is True else str(setting.value)
+                elif member:
+                    part.waivers.pop(member.name, None)
 
     def _member(self, part: Part, key: str, setting: Setting, sort: str) -> Member | None:
         def suits(member: Member) -> bool:
@@ -93,10 +103,19 @@ class InputReader:
 
         members = part.kind.members
         member = members.get(find(key, members) or "")
+        labelled = (
+            [m for m in members.values() if suits(m) and gist(m.label) == gist(key)]
+            if not member
+            else []
+        )
+        member = labelled[0] if sort == "check" and len(labelled) == 1 else member
         if member and suits(member):
             return member
         if self._lenient:
             return None
+        if labelled:
+            message = f'in a file, "{labelled[0].label}" is written {labelled[0].name}'
+            raise refusal(message, setting.location, on_key=True)
         raise self._unsuitable(
             part, key, setting, sort, [m.name for m in members.values() if suits(m)]
         )
@@ -108,8 +127,10 @@ class InputReader:
         message = f'{a(part.kind.label)} has no {sort} "{key}"'
         fix = supplier(key, part.kind.lineage, self._book.ruleset)
         if member and (sort, member.sort) == ("input", "value"):
-            message = f'"{key}" is worked out by the rules, so it is not an input'
-            fix = fix or f'to force it, write pin.{key} = "..." in the design, or use --pin'
+            message = f'"{member.called}" is worked out by the rules, so it is not an input'
+            fix = fix or FileNote(
+                f'to force it, write pin.{key} = "..." in the design, or use --pin'
+            )
         elif not fix and not nearest(key, known) and part.parent and key in part.root.kind.members:
             fix = "it belongs at the top of the design, above the first [heading]"
         elif not fix and (inner := self._automatic_with(part, key)):

@@ -8,7 +8,7 @@ from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.whole_book import SECTION_TYPES
 from wainwright.rules.definitions.catalogs import Section
@@ -79,7 +79,7 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
         bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES
     )
     return RowLayout(
-        part_label=part.label,
+        part=part.path,
         gates=tuple(filter(None, (_gate(part), where and where.key))),
         cells=tuple(bundle.words[f"{prefix}.columns.{heading}"] for heading in section.columns),
         across=(across, cell) if across and cell else None,
@@ -105,9 +105,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
             level = member.keys.get("level", "rule")
             page = member.entries[-1].origin.reference or member.entries[0].origin.reference
             waiver = part.waivers.get(member.name)
-            found.append(
-                CheckSlot(key, part.path, part.label, member.name, level, message, page, waiver)
-            )
+            found.append(CheckSlot(key, part.path, member.name, level, message, page, waiver))
     return found
 
 

@@ -36,7 +36,7 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
     binder.bundle.uses.add(member.type.table)
     if pin := binder.part.pins.get(member.name):
         choices, accepts = binder.book.choices(member.type), accepted(binder.book, member)
-        spec = InputSpec(member.name, declared, choices, accepts=accepts)
+        spec = InputSpec(member.name, declared, choices, accepts=accepts, label=member.called)
         if (value := read_literal(spec, pin.value, pin.location)) is None:
             raise refusal("a pin is a plain figure or choice, not a formula", pin.location)
         binder.add_parameter(slot._replace(locations=(pin.location,)), value)
@@ -141,13 +141,16 @@ class _Stages:
         if checked is None:
             raise refusal(f'"{stage.entry.address}" has no formula or default to use', at)
         input_path = self._key if stage.is_input else ""
-        site = Site(stage.entry.address, at, stage.entry.origin.note, earlier, input_path)
+        title = self._binder.part.called(self._member) * self._member.naming.is_own
+        site = Site(stage.entry.address, at, stage.entry.origin.note, earlier, input_path, title)
         return self._binder.code(checked, site)
 
     def _input_code(self, number: int) -> Code:
         binder, member = self._binder, self._member
         if self._fixed is ABSENT:
-            return binder.emitter.missing(f'uses "{self._key}", which is not given')
+            return binder.emitter.missing(
+                f'uses "{binder.part.called(member)}", which is not given'
+            )
         if self._fixed is not None:
             return self._parameter(Slot(f"{self._key}:given", "quiet", member.stages[number].type))
         spec = input_spec(binder.book, member)

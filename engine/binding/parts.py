@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.records import Formula, Scalar, Setting
 from wainwright.rules.sources.locations import Location
 
@@ -34,6 +35,7 @@ class Part:
     position: int = 1
     is_automatic: bool = False
     is_listed: bool = False
+    row_of: str = ""  # the label of the table that it is a row of, if the rules fill that in
     note: str = ""
     held: list["Part"] = field(default_factory=list)
     children: dict[str, "Part"] = field(default_factory=dict)
@@ -78,5 +80,16 @@ class Part:
             if into_roots or part is self or not part.kind.root:
                 waiting += reversed(part.held)
 
+    @property
+    def is_in_words(self) -> bool:
+        """Whether its catalog gives labels. If not, its author knows it best by its path."""
+        return bool(self.kind.blocks[0].label)
+
     def describe(self) -> str:
-        return f'"{self.path}"' if self.path else "the design"
+        return f'"{self.label if self.is_in_words else self.path}"' if self.path else "the design"
+
+    def called(self, member: Member) -> str:
+        """One of its members, in a message."""
+        if not member.naming.is_own:
+            return self.key(member.name)
+        return f"{self.label}: {member.label}" if self.path else member.label

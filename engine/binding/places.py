@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.binding.facts import Said, Search, Shape, shape_of, ways_from
 from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.titles import part_titles
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.multiples import refuse_own_multiple
@@ -13,8 +15,10 @@ from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.sources.names import a, normalized, qualified
-from wainwright.rules.sources.problems import Problem, refusal
+from wainwright.rules.sources.names import RESERVED, a, is_path, normalized, qualified
+from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.rules.sources.words import gist, several_meanings
+from wainwright.units.printing import print_figure
 
 
 class Item(NamedTuple):
@@ -121,7 +125,10 @@ class Places:
         wanted = member.stages[member.input_stage or 0].type
         if given.by_holder:
             return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
-        checked = self.check_in(part, given.formula, wanted, member.name)
+        try:
+            checked = self.check_in(part, given.formula, wanted, member.name)
+        except InputError as error:
+            raise _if_no_figure(error, given.formula, member, part.kind) from None
         try:
             fix = "give the figure, or work it out from something else"
             refuse_own_multiple(checked.term, member.name, fix)
@@ -202,7 +209,8 @@ class Places:
         finally:
             self._linking.pop()
         if found and not found.is_a(member.type.kinds):
-            message = f'"{member.name}" must be {a(", ".join(member.type.kinds))}'
+            wanted = ", ".join(self.book.kinds[name].label for name in member.type.kinds)
+            message = f'"{member.called}" must be {a(wanted)}'
             raise refusal(message, location, f"{found.describe()} is {a(found.kind.label)}")
         part.links[member.name] = found
         return found
@@ -213,6 +221,8 @@ class Places:
             default = self.book.check_stage(member, len(member.stages) - 1)
             return self.part(default.term, Scope(part)) if default else None
         if not given.by_holder and (found := by_path(part, given.formula.text)):
+            return found
+        if not given.by_holder and (found := by_label(part, member, given.formula)):
             return found
         checked, scope = self.worked(part, member, given)
         found = self.part(checked.term, scope)
@@ -244,6 +254,18 @@ class Places:
         return found if in_written_order else sorted(found, key=_order)
 
 
+def _if_no_figure(error: InputError, typed: Formula, member: Member, kind: Kind) -> InputError:
+    """One word where a figure is wanted was hardly meant as a formula."""
+    word = typed.text.strip()
+    if member.type.sort != "number" or not word.isalpha() or word in kind.members:
+        return error
+    example = print_figure(member.type.unit.to_base(10), member.type.unit)
+    fix = f'"{member.called}" is {member.type.describe()}, such as {example}'
+    return refusal(
+        f'"{word}" is not a figure', typed.location, *error.problems[0].notes_for_a_form, fix
+    )
+
+
 def _order(item: Part | Item) -> Any:
     if isinstance(item, Item):
         return item.value
@@ -263,3 +285,23 @@ def by_path(start: Part, path: str) -> Part | None:
         if holder.parent is None:
             return None
         holder = holder.parent
+
+
+def by_label(start: Part, member: Member, typed: Formula) -> Part | None:
+    """The part that `member` could name, and that the sheet calls so."""
+    top, wanted = start, gist(typed.text)
+    while top.parent:
+        top = top.parent
+    if is_path(typed.text) or normalized(typed.text) in RESERVED | start.kind.members.keys():
+        return None
+    found = {
+        part: title
+        for part, title in part_titles(list(top.walk())).items()
+        if part.is_a(member.type.kinds) and wanted in (gist(title), gist(part.label))
+    }
+    found = {part: title for part, title in found.items() if gist(title) == wanted} or found
+    if len(found) > 1:
+        raise several_meanings(
+            typed.text, {p.path: title for p, title in found.items()}, typed.location
+        )
+    return next(iter(found), None)

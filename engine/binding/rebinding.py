@@ -8,7 +8,7 @@ from wainwright.engine.binding.emitter import Emitter, gate_key
 from wainwright.engine.binding.members import bind_member
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.results.slots import Question
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.problems import InputError, Problem
 

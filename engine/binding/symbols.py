@@ -5,6 +5,7 @@ from typing import Any
 from wainwright.engine.binding.writing import literal
 from wainwright.engine.running.code import Code
 from wainwright.engine.running.program import RUNTIME
+from wainwright.units.unlimited import is_unlimited
 
 
 class Symbols:
@@ -30,7 +31,7 @@ class Symbols:
         return self._variables[key]
 
     def constant(self, value: object) -> Code:
-        if isinstance(value, bool | float):
+        if isinstance(value, bool | float) and not is_unlimited(value):
             return literal(value)
         if value not in self._codes:
             name = f"k{len(self.constants)}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
 from wainwright.engine.running.lookup import Lookup
+from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.cells import cell_content
@@ -86,7 +87,9 @@ class Tables:
                 self.uses.setdefault(name, set()).update(checked.uses)
                 term = checked.term
                 if isinstance(term, terms.Unknown):
-                    value = Unknown(address, term.reason or cell.origin.note, cell.location)
+                    title = cell_title(table, row, column) if table.keys[0].label else ""
+                    reason = term.reason or cell.origin.note
+                    value = Unknown(address, reason, cell.location, title=title)
                 else:
                     value = self._work_out(term, values[-1] if values else None)
             if isinstance(value, Failure) or (

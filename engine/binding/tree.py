@@ -7,14 +7,21 @@ from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.inputs import InputReader
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.places import Item, Places, Scope
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.designs import Design, PartPlan, Plans
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import a, find, listing, normalized, suggest, titled
-from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.rules.sources.problems import (
+    FileNote,
+    InputError,
+    Problem,
+    collecting,
+    refusal,
+    refuse_any,
+)
 
 
 class _PastLimit(Exception):
@@ -81,7 +88,9 @@ class _Grower:
         fix = fix or suggest(by_label or mention.name, known)
         if name:
             message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(known)}"
-        advice = "" if is_named else 'a part\'s kind is its name, unless it says kind = "..."'
+        advice = (
+            "" if is_named else FileNote('a part\'s kind is its name, unless it says kind = "..."')
+        )
         raise refusal(message, mention.location, fix, advice, on_key=not is_named)
 
     def _reserve(self, count: int, depth: int, location: Location) -> None:
@@ -186,7 +195,8 @@ class _Grower:
             for each in self._book.kinds.values()
             if not each.abstract and not each.holds.isdisjoint(kind.lineage)
         ]
-        fix = f"it can go in: {listing(fits)}" if fits else "nothing can hold it"
+        labels = [self._book.kinds[each].label for each in fits]
+        fix = f"it can go in: {listing(labels)}" if fits else "nothing can hold it"
         nearby = [part for part in holder.root.walk() if part.kind.name in fits]
         if nearby := sorted(nearby, key=lambda part: not part.is_automatic):
             fix += f"; try [{nearby[0].key(name)}]"
@@ -224,7 +234,7 @@ class _Grower:
             part = Part(
                 name, holder.key(f"{member.name}.{name}"), label, kind, holder.location, holder
             )
-            part.position, part.is_listed = position, True
+            part.position, part.is_listed, part.row_of = position, True, member.label
             self._make_automatic(part, member)
             for input_name, item in zip(series, items, strict=True):
                 if isinstance(item, Item):

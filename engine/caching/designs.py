@@ -6,6 +6,7 @@ from wainwright.engine.results.compiled import Compiled
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
 from wainwright.units import known
+from wainwright.units.printing import in_metric
 
 
 def recall(fingerprint: str, files: Files) -> Compiled | None:
@@ -21,4 +22,7 @@ def recall(fingerprint: str, files: Files) -> Compiled | None:
 
 def keep(fingerprint: str, files: Files, compiled: Compiled) -> None:
     if keeping.folder():
+        compiled.program.fuse()
+        for unit in {slot.type.unit for slot in compiled.slots}:
+            in_metric(unit)  # measured now, so that the cache has it
         keeping.keep(fingerprint, (files.seen(), known.measured(), pickle.dumps(compiled)))

@@ -7,6 +7,7 @@ from typing import Any
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.literals import read_literal
+from wainwright.engine.results.names import Names
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.gaps import ABSENT, Gap, Unknown
@@ -82,7 +83,7 @@ def unmet(example: Example, result: Result) -> list[Problem]:
     for should_break, mentions in ((True, example.breaks), (False, example.keeps)):
         for name, location, _ in mentions:
             with collecting(problems):
-                path = result.compiled.path_named(name, location)
+                path = Names(result).path(name, location)
                 if result.compiled.slot(path).role != "check":
                     raise refusal(f'"{path}" is not a check', location)
                 if (result.raw(path) is False) != should_break:
@@ -96,7 +97,7 @@ def unmet(example: Example, result: Result) -> list[Problem]:
 
 
 def _expect(result: Result, expected: Setting) -> None:
-    path = result.compiled.path_named(expected.path, expected.location)
+    path = Names(result).path(expected.path, expected.location)
     if not _matches(result, path, expected):
         found, wanted = result.printed(path, digits=_DIGITS), formula_text(expected.value)
         message = f'"{path}" is {found}, not {wanted}'

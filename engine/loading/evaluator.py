@@ -1,5 +1,6 @@
 """A design under a ruleset, ready to be worked out again and again."""
 
+import functools
 import gc
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,11 +13,12 @@ from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result
 from wainwright.rules.definitions.records import Setting
 from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import Problem, collecting, refuse_any
-from wainwright.units.printing import in_metric
 
 if TYPE_CHECKING:
     from wainwright.engine.binding.graph import Graph
+    from wainwright.engine.results.names import Names
 
 _VARIANTS_KEPT = 32
 
@@ -33,9 +35,10 @@ class Evaluator:
 
     @classmethod
     def bound(cls, request: Request, files: Files, earlier: "Graph | None" = None) -> Self:
-        """Bound afresh. It is quick to make, above all from an `earlier` graph, but not to run."""
-        from wainwright.engine.loading.graphs import open_graph
+        """Bound afresh, which is quickest from an `earlier` graph."""
+        from wainwright.engine.loading.graphs import open_graph, with_paths
 
+        request = with_paths(request, files)
         return cls._of_graph(request, files, open_graph(request, files, earlier))
 
     @classmethod
@@ -49,15 +52,12 @@ class Evaluator:
 
     @classmethod
     def cached(cls, request: Request) -> Self:
-        """From the cache if it can be, and quick to run."""
+        """From the cache if it can be."""
         files = Files()
         if compiled := cache.recall(request.fingerprint(), files):
             return cls(request, compiled, files)
         with _collector_paused():
             model = cls.bound(request, Files())
-            model.compiled.program.fuse()
-            for unit in {slot.type.unit for slot in model.compiled.slots}:
-                in_metric(unit)  # measured now, so that the cache has it
             cache.keep(request.fingerprint(), model.files, model.compiled)
         return model
 
@@ -65,10 +65,25 @@ class Evaluator:
     def graph(self) -> "Graph":
         """The design bound to its rulebook, from the files as they were when it was loaded."""
         if self._graph is None:
-            from wainwright.engine.loading.graphs import open_graph
+            from wainwright.engine.loading.graphs import open_graph, with_paths
 
-            self._graph = open_graph(self.request, self.files)
+            self._graph = open_graph(with_paths(self.request, self.files), self.files)
         return self._graph
+
+    @functools.cached_property
+    def names(self) -> "Names":
+        from wainwright.engine.results.names import Names
+
+        return Names(self.result() if self._graph else Result(self.compiled))
+
+    def path_named(
+        self, typed: str, location: Location | None = None, of_input: bool = False
+    ) -> str:
+        """From a path, or a label such as "top speed". Raises InputError."""
+        is_exact = typed in self.compiled.positions and ":" not in typed
+        if is_exact and not (of_input and self.compiled.slot(typed).role != "input"):
+            return typed
+        return self.names.path(typed, location, of_input)
 
     def result(self) -> Result:
         """Of a model that was `bound`, with any failures left in it."""
@@ -80,6 +95,7 @@ class Evaluator:
         """The design's figures, with any inputs changed. Raises InputError."""
         if self._graph and not changes and not self.compiled.program.is_fused:
             return _complete(self.result())
+        self.compiled.program.fuse()
         values = self.compiled.program.start.copy()
         for path, value in changes.items() if changes else ():
             parameter = self.compiled.parameters.get(path)
@@ -100,6 +116,10 @@ class Evaluator:
 
     def prepared(self, settings: tuple[Setting, ...]) -> tuple["Evaluator", list[Any]]:
         """A model in which these inputs are set, and its values to start from."""
+        settings = tuple(
+            each if each.path in self.compiled.parameters else self.names.for_setting(each, True)
+            for each in settings
+        )
         paths = frozenset(setting.path for setting in settings)
         model = self._variants.get(paths, self)
         if (values := model._start(settings)) is None:

@@ -1,7 +1,9 @@
 """From a request to a graph: read the design, choose and check its rules, and bind the two."""
 
+from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.request import Request
+from wainwright.engine.results.names import Names
 from wainwright.rules.definitions.designs import Design
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import read_design
@@ -9,7 +11,8 @@ from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.names import find, is_path
+from wainwright.rules.sources.problems import InputError, refusal
 
 
 def design_of(request: Request, files: Files) -> Design:
@@ -29,3 +32,27 @@ def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> 
     design = design_of(request, files)
     book = checked_rulebook(ruleset_of(request, design, files))
     return Graph(design, book, request.questions, earlier)
+
+
+def with_paths(request: Request, files: Files) -> Request:
+    """The request, with a path wherever one of its changes gives a label."""
+    loose = [each for each in (*request.inputs, *request.pins) if not is_path(each.path)]
+    if not loose:
+        return request
+    try:
+        design = read_design(request.path, files)
+        book = checked_rulebook(ruleset_of(request, design, files))
+        kind = (
+            book.kinds.get(find(design.root.kind.name, book.kinds) or "")
+            if design.root.kind
+            else None
+        )
+        if kind and all(find(each.path, kind.members) for each in loose):
+            return request
+        names = Names(as_it_stands(Graph(design, book), with_sheet=True))
+    except InputError:
+        return request  # it may build only with these changes; if not, that is reported later
+    return request._replace(
+        inputs=tuple(names.for_setting(each, of_input=True) for each in request.inputs),
+        pins=tuple(names.for_setting(each, of_input=False) for each in request.pins),
+    )

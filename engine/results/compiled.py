@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from wainwright.engine.results.slots import CheckSlot, Parameter, SectionLayout, Slot
+from wainwright.engine.results.slots import CheckSlot, Parameter, SectionLayout, Slot, Title
 from wainwright.engine.running.program import Program
 from wainwright.rules.definitions.records import State
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized, suggest
-from wainwright.rules.sources.problems import Problem, refusal
+from wainwright.rules.sources.names import normalized, titled
+from wainwright.rules.sources.problems import Problem
 
 
 class Compiled(NamedTuple):
@@ -18,7 +18,8 @@ class Compiled(NamedTuple):
     slots: list[Slot]  # in the order of the program's values
     positions: dict[str, int]  # by key, in the order of the design
     parameters: dict[str, Parameter]  # by path
-    part_labels: dict[str, str]
+    part_names: dict[str, tuple[str, ...]]  # by path: its title, and then any other names
+    given: frozenset[str]  # the inputs that are not left to their defaults
     part_locations: dict[str, Location]
     checks: list[CheckSlot]
     sections: list[SectionLayout]
@@ -48,32 +49,22 @@ class Compiled(NamedTuple):
             slot.key for slot in slots if slot.role == "value" and "." not in slot.key
         ]
 
-    def path_named(self, typed: str, location: Location | None = None) -> str:
-        """The path of a value or check, from however it was typed."""
+    def title(self, path: str) -> Title:
+        return self.title_of(self.slot(path))
+
+    def title_of(self, slot: Slot) -> Title:
+        """It may be from other rules, under which the design had other parts."""
+        part = slot.key.rpartition(".")[0]
+        whose = self.part_names[part][0] if part in self.part_names else titled(part)
+        return Title(part and whose, slot.naming.label)
+
+    def called(self, path: str) -> str:
+        """In a message. Whoever gave it no label knows it by its path."""
+        return str(self.title(path)) if self.slot(path).naming.is_own else path
+
+    def path_spelled(self, typed: str) -> str | None:
+        """The path of a value or check, forgiving capitals, spaces and hyphens."""
         if typed in self.positions and ":" not in typed:
             return typed
-        known = [key for key in self.positions if ":" not in key]
         spelling = ".".join(map(normalized, typed.split(".")))
-        if matches := [key for key in known if key.lower() == spelling]:
-            return matches[0]
-        lines = [line for section in self.sections for line in section.lines]
-        labelled = [
-            self.source_path(line.key) for line in lines if normalized(line.label.text) == spelling
-        ]
-        within = labelled or [key for key in known if key.lower().endswith(f".{spelling}")]
-        if spelling in self.part_labels:
-            within = [
-                key
-                for key in known
-                if key.rpartition(".")[0] == spelling and self.slot(key).is_shown
-            ]
-        fix = (
-            f"did you mean {' or '.join(within[:4])}?"
-            if within
-            else suggest(typed, known, or_list=False)
-        )
-        advice = "wain build DESIGN --all lists every path"
-        if "." in spelling and spelling.partition(".")[0] not in self.part_labels:
-            advice = f"if it is the address of a rule, try wain show {typed}"
-        at = location or Location.typed("PATH", typed)
-        raise refusal(f'this design has no value "{typed}"', at, fix, advice)
+        return next((k for k in self.positions if ":" not in k and k.lower() == spelling), None)

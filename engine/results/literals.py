@@ -9,7 +9,7 @@ from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, nearest
-from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
 from wainwright.rules.sources.readings import EATEN_DOLLAR, doubtful_readings, is_money
 from wainwright.units.known import unit_named
 from wainwright.units.naming import describe, likely_fix
@@ -24,7 +24,7 @@ _LOOKS_LIKE_FORMULA = re.compile(r"[(\[']|\w\.[^\W\d]")
 def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | None:
     """The value, with figures in base units; or None if `given` is a formula."""
     if isinstance(given, list | dict | tuple) or given is None:
-        raise refusal(f'"{spec.name}" takes one value: {spec.type.describe()}', location)
+        raise refusal(f'"{spec.called}" takes one value: {spec.type.describe()}', location)
     if spec.type.sort == "number":
         return _number(spec, given, location)
     text = str(given).strip()
@@ -33,7 +33,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
             return _YES_NO[text.lower()]
         if isinstance(given, str) and not text.isalnum():
             return None
-        raise refusal(f'"{spec.name}" is a yes or no', location, "write true or false")
+        raise refusal(f'"{spec.called}" is a yes or no', location, FileNote("write true or false"))
     if not spec.type.is_choice:
         return str(given)
     if choice := find(text, spec.choices) or find(text.removesuffix("."), spec.choices):
@@ -45,7 +45,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
         return None
     near = nearest(text, spec.choices)
     notes = (f'did you mean "{near}"?' if near else "", f"the choices are {listing(spec.choices)}")
-    raise refusal(f'"{text}" is not a choice for "{spec.name}"', location, *notes)
+    raise refusal(f'"{text}" is not a choice for "{spec.called}"', location, *notes)
 
 
 def formula_meant(spec: InputSpec, given: Any) -> str:
@@ -81,17 +81,17 @@ def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
     try:
         typed = _figure(spec.name, given)
     except UnitError as error:
-        raise refusal(error.cause, location, eaten or error.fix) from None
+        raise refusal(error.cause, location, eaten, error.fix) from None
     figure = typed and _converted(spec, typed)
     if not isinstance(figure, Figure):
         return None
     if figure.unit == PLAIN and wanted.text and (figure.number or wanted.offset or eaten):
-        fix = eaten or f'write it as in "{_example(figure.number, wanted)}"'
-        raise refusal(f'"{spec.name}" needs a unit', location, fix)
+        fix = f'write it as in "{_example(figure.number, wanted)}"'
+        raise refusal(f'"{spec.called}" needs a unit', location, eaten or fix)
     if figure.unit != PLAIN and figure.unit.dimension != wanted.dimension:
         raise InputError(_wrong_unit(spec, figure, location))
     if not spec.allows(figure.base):
-        raise refusal(f'"{spec.name}" must be {spec.bounds()}', location)
+        raise refusal(f'"{spec.called}" must be {spec.bounds()}', location)
     return figure.base
 
 
@@ -106,7 +106,7 @@ def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
             f'write it out, as in "{_example(figure.number * MONEY_SCALES[word.lower()], wanted)}"'
         )
         return Problem(f'"{word}" shortens a number only after a $', location, (fix,))
-    message = f'"{spec.name}" is {describe(wanted)}, but this is {describe(figure.unit)}'
+    message = f'"{spec.called}" is {describe(wanted)}, but this is {describe(figure.unit)}'
     label = f"{word}, where {wanted.text or 'no unit'} is wanted"
     return Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
 

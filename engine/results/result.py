@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.results.compiled import Compiled
-from wainwright.engine.results.slots import CheckSlot, Slot, Words
+from wainwright.engine.results.slots import CheckSlot, Slot, Title, Words
 from wainwright.engine.running.gaps import (
     ABSENT,
     TOO_LARGE,
@@ -20,9 +20,10 @@ from wainwright.engine.running.gaps import (
 from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources.locations import SHIPPED
-from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources.problems import FileNote, Problem
 from wainwright.units.printing import in_metric
 from wainwright.units.unit import Unit
+from wainwright.units.unlimited import is_unlimited
 
 _VERDICTS = {
     "rule": ("kept", "broken"),
@@ -42,6 +43,7 @@ class Finding(NamedTuple):
     part_label: str
     page: str
     waiver: str | None
+    label: str = ""  # of the check, if its catalog gives one
 
     @property
     def address(self) -> str:
@@ -67,12 +69,13 @@ class Result(Mapping[str, Any]):
         if not is_run:
             compiled.program.run(self.values_in_order)
         self._has_display = False
-        self.sheet_labels: dict[str, str] | None = None  # kept here by whoever first wants them
+        self.sheet_labels: dict[str, Title] | None = None  # kept here by whoever first wants them
 
     def __getitem__(self, path: str) -> Any:
         value, unit = self.plain(path), self.compiled.slot(path).type.unit
         if self.raw(path) is ABSENT:
             raise KeyError(path)
+        value = math.inf if is_unlimited(self.raw(path)) else value
         if value is None or not unit.text:
             return value
         from wainwright.units.registry import quantity
@@ -121,7 +124,7 @@ class Result(Mapping[str, Any]):
         return in_metric(unit) if metric else unit
 
     def plain(self, path: str, metric: bool = False) -> float | str | bool | None:
-        """As JSON holds it: a number in the value's unit, or None for any gap."""
+        """As JSON holds it: a number in the value's unit, or None for a gap or for no limit."""
         return plain(self.raw(path), self.unit(path, metric), metric)
 
     def printed(self, path: str, metric: bool = False, digits: int = 0) -> str:
@@ -146,9 +149,10 @@ class Result(Mapping[str, Any]):
                 c.name,
                 c.level,
                 self.words(c.message, metric),
-                c.part_label,
+                self.compiled.part_names[c.part][0],
                 c.page,
                 c.waiver,
+                naming.label if (naming := self.compiled.slot(c.key).naming).is_own else "",
             )
             for c in self.compiled.checks
             if self.raw(c.key) is False
@@ -193,16 +197,21 @@ class Result(Mapping[str, Any]):
 
     def problem(self, failure: Failure) -> Problem:
         slot = self._slot(failure.node)
-        message, at = _message(failure, slot), slot.locations[failure.stage]
+        message, at = _message(failure, slot, self.compiled), slot.locations[failure.stage]
+        notes = (*failure.notes, *[FileNote(f"its path is {slot.key}")] * slot.naming.is_own)
         written = self.compiled.part_locations.get(slot.key.partition(":")[0].rpartition(".")[0])
         if isinstance(failure, Missing) and written and at.source.path.startswith(SHIPPED):
             # The design lacks something, and the design is what its user can mend.
-            return Problem(message, written, (*failure.notes, f"the rule is at {at}"), on_key=True)
-        return Problem(message, at, failure.notes)
+            return Problem(
+                message, written, (*notes, FileNote(f"the rule is at {at}")), on_key=True
+            )
+        return Problem(message, at, notes)
 
 
-def _message(failure: Failure, slot: Slot) -> str:
+def _message(failure: Failure, slot: Slot, compiled: Compiled | None = None) -> str:
     path, _, own = slot.key.partition(":")
+    if slot.naming.is_own:
+        path = str(compiled.title_of(slot)) if compiled else slot.naming.label
     name = f'whether "{path}" applies' if own == "applies" else f'"{path}"' if path else "this"
     return f"{name} {failure.cause}"
 
@@ -221,7 +230,7 @@ def binding_rules(compiled: Compiled) -> list[CheckSlot]:
 
 
 def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | None:
-    if isinstance(value, Gap):
+    if isinstance(value, Gap) or is_unlimited(value):
         return None
     if isinstance(value, Phrase):
         return printed(value, TEXT, metric)

@@ -25,6 +25,16 @@ class Slot(NamedTuple):
         return self.role in ("input", "value")
 
 
+class Title(NamedTuple):
+    """What to call a figure in an answer, such as `Engine: Output`. It can be typed back."""
+
+    whose: str  # empty for the design's own
+    label: str
+
+    def __str__(self) -> str:
+        return f"{self.whose}: {self.label}" if self.whose else self.label
+
+
 class Parameter(NamedTuple):
     """An input that can be changed without compiling again."""
 
@@ -42,7 +52,6 @@ class Words(NamedTuple):
 class CheckSlot(NamedTuple):
     key: str
     part: str
-    part_label: str
     name: str
     level: str
     message: Words
@@ -59,7 +68,7 @@ class Line(NamedTuple):
 
 
 class RowLayout(NamedTuple):
-    part_label: str
+    part: str
     gates: tuple[str, ...]
     cells: tuple[Words, ...]
     across: tuple[Words, Words] | None = None

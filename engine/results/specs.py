@@ -16,6 +16,15 @@ class InputSpec(NamedTuple):
     most: float = math.inf
     # Other units that it takes, each with what one is worth: in base units, or as a formula.
     accepts: tuple[tuple[Unit, float | str], ...] = ()
+    label: str = ""
+
+    @property
+    def called(self) -> str:
+        return self.label or self.name
+
+    @property
+    def choice_labels(self) -> list[str]:
+        return [self.type.label_of(each) for each in self.choices]
 
     @property
     def takes_any_number(self) -> bool:

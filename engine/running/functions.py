@@ -8,6 +8,7 @@ from wainwright.engine.running.lookup import FORGIVEN
 from wainwright.engine.running.phrases import Hole, Phrase, Wording
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources import limits
+from wainwright.units.unlimited import Unlimited
 
 _INFINITY = math.inf
 # However large a number, rounding never forgives more than this.
@@ -131,6 +132,8 @@ def blend(start: float, end: float, share: float) -> float:
 
 
 def floor(number: float, step: float = 1.0) -> float:
+    if isinstance(number, Unlimited):
+        return number
     step = abs(step)
     steps = number / step
     return math.floor(steps + min(FORGIVEN * abs(steps), MOST_FORGIVEN)) * step
@@ -141,6 +144,8 @@ def ceil(number: float, step: float = 1.0) -> float:
 
 
 def nearest(number: float, step: float = 1.0) -> float:
+    if isinstance(number, Unlimited):
+        return number
     return math.copysign(floor(abs(number) + abs(step) / 2, step), number)
 
 

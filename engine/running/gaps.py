@@ -26,7 +26,10 @@ class Gap:
 class Unknown(Gap):
     """A figure that no source gives."""
 
-    def __init__(self, address: str, reason: str, location: Location, input_path: str = "") -> None:
+    def __init__(
+        self, address: str, reason: str, location: Location, input_path: str = "", title: str = ""
+    ) -> None:
+        self.title = title  # of the rule or cell, if its catalog gives labels
         self.input_path = input_path  # if it is only the default of an input
         self.address = address
         self.reason = reason

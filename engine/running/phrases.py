@@ -22,15 +22,16 @@ class Phrase(NamedTuple):
     size: int  # its characters, with one for each hole
     depth: int
 
-    def runs(self, metric: bool = False) -> list[tuple[str, str]]:
+    def runs(self, metric: bool = False, digits: int = 0) -> list[tuple[str, str]]:
         """Its stretches of text, each with the path of the value that it shows, if any."""
         pieces, holes = self.wording
         runs = [(pieces[0], "")]
         for hole, value, piece in zip(holes, self.values, pieces[1:], strict=True):
+            own = hole.type.digits or digits
             if isinstance(value, Phrase):
-                runs += [(text, path or hole.path) for text, path in value.runs(metric)]
+                runs += [(text, path or hole.path) for text, path in value.runs(metric, own)]
             else:
-                runs.append((printed(value, hole.type, metric), hole.path))
+                runs.append((printed(value, hole.type, metric, own), hole.path))
             runs.append((piece, ""))
         return [run for run in runs if run[0]]
 
@@ -41,7 +42,7 @@ class Phrase(NamedTuple):
 def printed(value: Any, declared: Type, metric: bool = False, digits: int = 0) -> str:
     """Any value but a gap, as a sheet shows it."""
     if isinstance(value, Phrase):
-        return "".join(text for text, _ in value.runs(metric))
+        return "".join(text for text, _ in value.runs(metric, declared.digits))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):

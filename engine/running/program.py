@@ -141,6 +141,8 @@ class Program:
         return self._fused is not None
 
     def fuse(self) -> None:
+        if self._fused is not None:
+            return
         positions = {number: position for position, number in enumerate(self.numbers)}
         self._fused = [
             [

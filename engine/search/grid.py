@@ -18,7 +18,7 @@ from wainwright.engine.search.varying import spec_of, with_parameters
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import Problem, refusal
+from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.known import unit_named
 from wainwright.units.reading import range_ends, read_figure
@@ -44,24 +44,35 @@ class Axis(NamedTuple):
         return self.first + self.step * indices if self.values is None else self.values[indices]
 
 
-def where_question(condition: str, location: Location) -> Question:
-    return Question(WHERE, Formula(condition, location), YES_NO)
+def condition(model: Evaluator, typed: str, option: str) -> Formula:
+    """A test that may name figures by their labels."""
+    text = model.names.spelled_out(typed, Location.typed(option, typed))
+    return Formula(text, Location.typed(option, text))
+
+
+def where_question(model: Evaluator, typed: str) -> Question:
+    return Question(WHERE, condition(model, typed, "--where"), YES_NO)
 
 
 def read_axis(model: Evaluator, text: str, points: int | None, location: Location) -> Axis:
     """`power=50..150 kW by 10 kW`, `frame=light,heavy`, or just `frame` for every choice."""
     name, _, values = (piece.strip() for piece in text.partition("="))
-    path = model.compiled.path_named(name.strip("\"'"), location)
+    path = model.path_named(name.strip("\"'"), location, of_input=True)
     spec, values = spec_of(model, path, location), values.strip("\"'")
     span, step, *_ = *_STEP.split(values, 1), ""
     is_list = re.search(r";|,(?!\d{3})", values)
     if spec.type.sort == "number" and not is_list and (ends := range_ends(span)):
         if not all(ends):
-            raise refusal("a range needs both its ends", location, f"write {path}=FROM..TO")
+            raise refusal("a range needs both its ends", location, "give them as in 10..50")
         axis = _range(path, spec, ends, step, points, location)
         return axis._replace(readings=figure_readings(spec, (*ends, step), location))
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
-        raise refusal(f'say what "{path}" is to be', location, f"write {path}=FROM..TO, or a list")
+        raise refusal(
+            f'say what "{spec.called}" is to be',
+            location,
+            "give a range such as 10..50, or a list",
+            FileNote(f"write {path}=FROM..TO"),
+        )
     if (
         spec.type.sort == "number"
         and re.search(r"\d,\d{3}\b", values)
@@ -146,17 +157,18 @@ class Grid:
             )
         self.size = sum(math.prod(axis.size for axis in axes) for _, axes in self._runs)
         check_size(self.size, Location.typed("--vary", " ".join(varied)))
-        compiled = self._runs[0][0].compiled
         self.readings = [each for axis in self._runs[0][1] for each in axis.readings]
         self.varied = [axis.path for axis in self._runs[0][1]]
-        self.slots = {path: compiled.slot(path) for path in self.varied}
-        self.slots |= {slot.key: slot for slot in map(self.slot_named, shown)}
+        self.titles: dict[str, str] = {}
+        self.slots = {slot.key: slot for slot in map(self.slot_named, (*self.varied, *shown))}
 
     def slot_named(self, typed: str) -> Slot:
         """Of the first ruleset that has it."""
-        every = [model.compiled for model, _ in self._runs]
-        compiled = next((each for each in every if typed in each.positions), every[0])
-        return compiled.slot(compiled.path_named(typed, Location.typed("--show", typed)))
+        every = [model for model, _ in self._runs]
+        model = next((each for each in every if typed in each.compiled.positions), every[0])
+        path = model.path_named(typed, Location.typed("--show", typed))
+        self.titles[path] = str(model.compiled.title(path))
+        return model.compiled.slot(path)
 
     def chunks(self, only_legal: bool) -> Iterator[tuple[int, Points]]:
         """How many points were worked out, and those of them that are kept."""

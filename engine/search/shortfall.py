@@ -2,6 +2,8 @@
 
 import math
 
+from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.audit.stories.wording import Wording, text_of
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
@@ -17,7 +19,7 @@ def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
         return [f"the design cannot be computed anywhere in the range: {failures[0].message}"]
     tracer = Tracer(solver.model.graph, result, metric)
     reached = [
-        f"{side.formula.text.strip()} is "
+        f"{_called(result, side.formula.text)} is "
         + tracer.printed(result.raw(side.key), result.compiled.slot(side.key).type)
         for comparison in search.goal.comparisons()
         for side in comparison.sides
@@ -25,12 +27,18 @@ def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
     ]
     if search.goal.sides == () and not search.goal.parts:
         whole = search.goal.whole
-        reached = [f"{whole.formula.text.strip()} is {result.printed(whole.key)}"]
-    at = f"{search.path} = {print_figure(search.unit.to_base(nearest), search.unit, digits=7)}"
+        reached = [f"{_called(result, whole.formula.text)} is {result.printed(whole.key)}"]
+    figure = print_figure(search.unit.to_base(nearest), search.unit, digits=7)
+    at = f"{result.compiled.called(search.path)} = {figure}"
     return [
         f"it comes nearest at {at}, where {' and '.join(dict.fromkeys(reached))}",
         _cap(solver, nearest, metric),
     ]
+
+
+def _called(result: Result, formula: str) -> str:
+    path = result.compiled.path_spelled(formula.strip())
+    return result.compiled.called(path) if path else formula.strip()
 
 
 def _reads(solver: Solver, key: str) -> list[str]:
@@ -82,7 +90,7 @@ def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
             and not math.isclose(one, other, rel_tol=_LEVEL)
         )
 
-    tracer = Tracer(solver.model.graph, far, metric)
+    tracer, called = Tracer(solver.model.graph, far, metric), far.compiled.called
     waiting = [key for key in _reads(solver, solver.search.goal.whole.key) if ":" not in key]
     for path in waiting:
         trace = tracer.trace(path)
@@ -91,9 +99,10 @@ def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
             and (moving := [key for key in trace.reads if moves(key)])
             and trace.workings
         ):
-            formula = trace.workings[max(trace.workings)].formula
-            held = f'"{path}" levels off at {far.printed(path, metric)}'
-            held += f", whatever happens to {' and '.join(moving)}"
-            return f"{held}: it is {formula} ({trace.member.stages[-1].entry.address})"
+            held = f'"{called(path)}" levels off at {far.printed(path, metric)}'
+            held += f", whatever happens to {' and '.join(map(called, moving))}"
+            plays = Plays(tracer)
+            words = Wording(plays, trace.part.path).words(plays.onward(path)[1])
+            return f"{held}: it is {text_of(words)} ({trace.member.stages[-1].entry.address})"
         waiting += [key for key in trace.reads if key not in waiting]
-    return f'"{solver.search.path}" makes no difference to it'
+    return f'"{called(solver.search.path)}" makes no difference to it'

@@ -31,7 +31,7 @@ class Sweep:
         self, model: Evaluator, inputs: Mapping[str, Any], show: Iterable[str] | None
     ) -> None:
         at = Location.typed("sweep", ", ".join(inputs))
-        given = {model.compiled.path_named(path): values for path, values in inputs.items()}
+        given = {model.path_named(path, of_input=True): values for path, values in inputs.items()}
         try:
             sizes = set(map(len, given.values()))
         except TypeError:
@@ -46,13 +46,13 @@ class Sweep:
         self._inputs = {parameters[p].key: _array(parameters[p].spec, given[p], at) for p in given}
         self._points: Points | None = None
         if show:
-            self._work_out(list(map(self._compiled.path_named, show)))
+            self._work_out(list(map(self._model.path_named, show)))
 
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, path: str) -> Any:
-        path = self._compiled.path_named(path)
+        path = self._model.path_named(path)
         values, gaps = self._work_out([path]).columns[path]
         declared = self._compiled.slot(path).type
         if declared.sort == "yes/no":

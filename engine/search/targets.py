@@ -8,15 +8,14 @@ from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.search.goals import read_goal
-from wainwright.engine.search.grid import figure_readings, read_range
+from wainwright.engine.search.grid import condition, figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, Search, Solver
 from wainwright.engine.search.sweep import literal
 from wainwright.engine.search.varying import spec_of, with_parameters, written
-from wainwright.rules.definitions.records import Formula
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import Problem, refusal
+from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.printing import in_metric, print_figure
 from wainwright.units.reading import range_ends
 from wainwright.units.unit import Unit
@@ -32,6 +31,7 @@ class Target(NamedTuple):
 
 
 class Solution(NamedTuple):
+    request: Request  # with paths for any labels
     path: str
     figure: float
     unit: Unit
@@ -40,20 +40,28 @@ class Solution(NamedTuple):
     notices: list[Problem]
 
     @property
+    def title(self) -> str:
+        return str(self.result.compiled.title(self.path))
+
+    @property
     def as_written(self) -> str | float:
         return written(self.figure, self.unit)
 
 
 def solve(request: Request, target: Target, files: Files) -> Solution:
     at = Location.typed("--vary", target.vary)
-    goal = read_goal(Formula(target.until, Location.typed("--until", target.until)))
-    model = Evaluator.bound(request._replace(questions=tuple(goal.questions())), files)
+    plain = Evaluator.bound(request, files)
+    goal = read_goal(condition(plain, target.until, "--until"))
+    asking = plain.request._replace(questions=tuple(goal.questions()))
+    model = Evaluator.bound(asking, files, plain.graph)
     name, _, bounds = target.vary.partition("=")
-    path = model.compiled.path_named(name.strip().strip("\"'"), at)
+    path = plain.path_named(name.strip().strip("\"'"), at, of_input=True)
     spec = spec_of(model, path, at)
     if spec.type.sort != "number":
         raise refusal(
-            f'"{path}" is {spec.type.describe()}, not a figure', at, "wain sweep tries every choice"
+            f'"{plain.compiled.title(path)}" is {spec.type.describe()}, not a figure',
+            at,
+            "a sweep tries every choice",
         )
     model = with_parameters(model, [path], at)
     model.compiled.program.fuse()
@@ -70,10 +78,10 @@ def solve(request: Request, target: Target, files: Files) -> Solution:
     if is_met and figure == FURTHEST:
         missed = [
             f"it still holds at {print_figure(unit.to_base(figure), unit)}, so there is no largest",
-            "give a top: PATH=..TO",
+            FileNote("give a top: PATH=..TO"),
         ]
     notices = [*model.compiled.notices, *figure_readings(spec, range_ends(bounds) or (), at)]
-    return Solution(path, figure, unit, solver.at(figure), missed, notices)
+    return Solution(plain.request, path, figure, unit, solver.at(figure), missed, notices)
 
 
 def _bounds(spec: InputSpec, unit: Unit, text: str, at: Location) -> tuple[float, float]:

@@ -21,7 +21,11 @@ def spec_of(model: Evaluator, path: str, location: Location) -> InputSpec:
     member = part.kind.members[name]
     if member.input_stage is None or name in part.pins:
         cause = "pinned" if name in part.pins else "worked out by the rules"
-        raise refusal(f'"{path}" is {cause}, so it cannot be varied', location, "vary an input")
+        raise refusal(
+            f'"{model.compiled.called(path)}" is {cause}, so it cannot be varied',
+            location,
+            "vary an input",
+        )
     return input_spec(model.graph.book, member)
 
 
@@ -49,5 +53,8 @@ def with_parameters(model: Evaluator, paths: Collection[str], location: Location
     seeds = tuple(Setting(p, any_value(spec_of(model, p, location)), location) for p in paths)
     model = model.prepared(seeds)[0]
     for path in (path for path in paths if path not in model.compiled.parameters):
-        raise refusal(f'"{path}" is worked out by these rules, so it cannot be varied', location)
+        raise refusal(
+            f'"{model.compiled.called(path)}" is worked out by these rules, so it cannot be varied',
+            location,
+        )
     return model

@@ -8,6 +8,7 @@ from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, Word
 from wainwright.engine.running.gaps import ABSENT, Gap, Missing, Unknown
 from wainwright.engine.running.phrases import Phrase
 from wainwright.rules.sources.names import listing, titled
+from wainwright.rules.sources.words import mid_sentence
 
 _MOST_HEADLINES = 9
 _MOST_BOXES, _MOST_SETS = 1_000_000_000, 24
@@ -55,7 +56,7 @@ def sheet_of(result: Result, metric: bool = False, show_all: bool = False) -> Sh
     sections = [
         section for section in map(printer.section, layouts) if section.lines or section.rows
     ]
-    findings = result.findings(metric)
+    findings = _gathered(result.findings(metric))
     shown = [each for each in findings if each.is_problem]
     notes = [_note(each) for each in findings if each not in shown]
     notes += printer.pins() + _unknowns(result) + compiled.notes
@@ -85,7 +86,7 @@ def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
     kept = sorted(found, key=lambda line: (bool(line[2]), uses[line[0]] == 1))[:_MOST_HEADLINES]
     return [
         (
-            f"{label} ({compiled.part_labels[part].lower()})"
+            f"{label} ({mid_sentence(compiled.part_names[part][0])})"
             if part and uses[label] > 1
             else label,
             cell,
@@ -96,17 +97,24 @@ def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
 
 
 def _every_value(result: Result) -> list[SectionLayout]:
-    lines: dict[str, list[Line]] = {path: [] for path in result.compiled.part_labels}
-    for path in result:
-        label = result.compiled.slot(path).naming.label
-        lines[path.rpartition(".")[0]].append(Line(Words(label), path))
-    labels = result.compiled.part_labels
+    compiled = result.compiled
+    lines: dict[str, list[Line]] = {path: [] for path in compiled.part_names}
+    for path in (each for each in result if not compiled.slot(each).stands_for):
+        lines[path.rpartition(".")[0]].append(Line(Words(compiled.slot(path).naming.label), path))
     return [
-        SectionLayout(
-            part if "." in part else labels[part] if part else titled(result.compiled.kind),
-            tuple(own),
-        )
+        SectionLayout(compiled.part_names[part][0] if part else titled(compiled.kind), tuple(own))
         for part, own in lines.items()
+    ]
+
+
+def _gathered(findings: list[Finding]) -> list[Finding]:
+    """One for all the parts that fail a check in the same way."""
+    alike: dict[Finding, list[Finding]] = {}
+    for each in findings:
+        alike.setdefault(each._replace(part="", part_label=""), []).append(each)
+    return [
+        group[0]._replace(part_label=listing([each.part_label for each in group], "; "))
+        for group in alike.values()
     ]
 
 
@@ -122,11 +130,13 @@ def _unknowns(result: Result) -> list[str]:
     for unknown, paths in result.unknowns.items():
         reason = f": {unknown.reason.rstrip('.')}" if unknown.reason else ""
         checks = [path for path in paths if result.compiled.slot(path).role == "check"]
-        unchecked = f" Until then, these cannot be checked: {listing(checks)}." if checks else ""
-        fix = "Set it in a house rule"
+        called = listing(list(dict.fromkeys(map(result.compiled.called, checks))), "; ")
+        unchecked = f" Until then, these cannot be checked: {called}." if checks else ""
+        what, fix = unknown.title or unknown.address, "Set it in a house rule"
         if unknown.input_path:
-            fix = f'Give "{unknown.input_path}" in the design, or set it in a house rule'
-        notes.append(f'"{unknown.address}" is unknown{reason}. {fix}.{unchecked}')
+            what = result.compiled.called(unknown.input_path)
+            fix = "Give it in the design, or set it in a house rule"
+        notes.append(f'"{what}" is unknown{reason}. {fix}.{unchecked}')
     return notes
 
 
@@ -138,21 +148,23 @@ class _Printer:
     def pins(self) -> list[str]:
         result = self._result
         return [
-            f'"{path}" is pinned at {result.printed(path, self._metric)}; '
+            f'"{result.compiled.called(path)}" is pinned at {result.printed(path, self._metric)}; '
             f"by the rules it is {result.printed(key, self._metric)}."
             for key in result.compiled.positions
             if (path := key.removesuffix(":computed")) != key
         ]
 
-    def _cell(self, key: str) -> Cell:
+    def _cell(self, key: str, digits: int = 0) -> Cell:
         value = self._result.raw(key)
         source_path = self._result.compiled.source_path
         path = source_path(key)
         if value is ABSENT or isinstance(value, Missing):
             return ()
         if isinstance(value, Phrase):
+            digits = digits or self._result.compiled.slot(key).type.digits
             runs = [
-                Run(text, source_path(inner) or path) for text, inner in value.runs(self._metric)
+                Run(text, source_path(inner) or path)
+                for text, inner in value.runs(self._metric, digits)
             ]
         elif isinstance(value, Gap):
             runs = [Run("unknown" if isinstance(value, Unknown) else "?", path)]
@@ -178,7 +190,13 @@ class _Printer:
             if self._result.is_open(line.gates) and (cell := self._cell(line.key)):
                 if line.text and not isinstance(self._result.raw(line.key), Gap):
                     path = self._result.compiled.source_path(line.key)
-                    cell = tuple(Run(text, own or path) for text, own in self._words(line.text))
+                    digits = self._result.compiled.slot(line.key).type.digits
+                    runs = (
+                        self._cell(line.text.key, digits)
+                        if line.text.key
+                        else self._words(line.text)
+                    )
+                    cell = tuple(Run(text, own or path) for text, own in runs)
                 label = self._result.words(line.label, self._metric)
                 lines.append((f"{line.part_label}: {label}" if line.part_label else label, cell))
         layouts = [row for row in layout.rows if self._result.is_open(row.gates)]

@@ -1,13 +1,13 @@
 """The kinds, tables and sections that a ruleset leaves standing. No formula is checked here."""
 
 import functools
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 from weakref import WeakKeyDictionary
 
+from wainwright.rules.assembly.differences import Difference, kinds_compared, table_outline
 from wainwright.rules.assembly.edits import Touch
 from wainwright.rules.assembly.hierarchy import Hierarchy
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.layers import stack_of
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.newcomers import names_yielded
@@ -18,15 +18,6 @@ from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.names import qualified
 from wainwright.rules.sources.problems import Problem
-
-
-class Difference(NamedTuple):
-    """Between two assemblies."""
-
-    meanings: frozenset[str]  # names that a formula would have to be checked again for
-    tables: frozenset[str]  # that differ at all, if only in a cell
-    kinds: frozenset[str]  # likewise
-    moves_parts: bool  # whether some kind now extends, holds or has other kinds
 
 
 class Assembly:
@@ -73,12 +64,17 @@ class Assembly:
             found[layer.amendment] += by_layer[layer]
         return found
 
+    def problems(self, kinds: Iterable[str]) -> list[Problem]:
+        """In how the definitions and amendments fit together, and in these kinds' members."""
+        within = (self.kinds[name].faults for name in kinds if name in self.kinds)
+        return [*self._misfits, *(fault for faults in within for fault in faults)]
+
     @functools.cached_property
-    def problems(self) -> tuple[Problem, ...]:
+    def _misfits(self) -> list[Problem]:
         if all(each.is_sound for each in self._settled.values()):
-            return ()
+            return []
         stack, active, terms, _ = self._settlement
-        return tuple(all_faults(stack, active, terms))
+        return all_faults(stack, active, terms)
 
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)
@@ -103,62 +99,12 @@ class Assembly:
         for _, each in self._settled.items() ^ other._settled.items():
             kinds.update(each.kinds)
             tables.update(each.tables)
-        meanings = {
+        meanings, moves_parts = kinds_compared(kinds, self.kinds, other.kinds)
+        meanings |= {
             name
             for name in tables
-            if _outline(self.tables.get(name)) != _outline(other.tables.get(name))
+            if table_outline(self.tables.get(name)) != table_outline(other.tables.get(name))
         }
         for name in self.yielded.keys() ^ other.yielded.keys():
             meanings |= {name, *(qualified(kind, name) for kind in self.kinds)}
-        moves_parts = False
-        for name in kinds:
-            ours, theirs = self.kinds.get(name), other.kinds.get(name)
-            if ours and theirs:
-                resigned = _resigned(ours, theirs)
-                meanings |= resigned | {qualified(name, member) for member in resigned}
-                moves_parts |= ours.outline != theirs.outline
-            elif new := ours or theirs:
-                meanings |= {name} | _novelties(new, self.kinds if ours else other.kinds)
-                meanings.update(qualified(name, member) for member in new.members)
-                moves_parts |= not _is_plain_variant(new)
         return Difference(frozenset(meanings), frozenset(tables), frozenset(kinds), moves_parts)
-
-
-def _outline(table: Table | None) -> object:
-    """All that a formula can tell of a table without its cells."""
-    return table and (
-        table.all_keys,
-        table.columns,
-        table.labels,
-        [(n, r.origin) for n, r in table.rows.items()],
-    )
-
-
-def _is_plain_variant(kind: Kind) -> bool:
-    """Whether it goes just where its one parent does, and has just the parts that that has."""
-    own = {entry.name for block in kind.blocks for entry in block.entries}
-    return (
-        sum(len(block.extends) for block in kind.blocks) == 1
-        and not any(block.holds for block in kind.blocks)
-        and own.isdisjoint(member.name for member in kind.parts)
-    )
-
-
-def _novelties(kind: Kind, kinds: Mapping[str, Kind]) -> set[str]:
-    """The members that a formula could tell from those of one of the kind's parents."""
-    parents = [kinds.get(each.name) for block in kind.blocks for each in block.extends]
-    if not parents or None in parents:
-        return {*kind.members}
-    return set().union(*(_resigned(kind, parent) for parent in parents if parent))
-
-
-def _resigned(ours: Kind, theirs: Kind) -> set[str]:
-    """The members that one lacks, or that other formulas would see as another sort of thing."""
-    names = {name for name, _ in ours.members.items() ^ theirs.members.items()}
-    return {
-        name
-        for name in names
-        if name not in ours.members
-        or name not in theirs.members
-        or ours.members[name].signature != theirs.members[name].signature
-    }

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 
 Kinds: TypeAlias = frozenset[str]
@@ -78,9 +78,7 @@ class Hierarchy:
     def members_named(self, kinds: Kinds, name: str) -> list[Member]:
         """Each distinct member so named, among these kinds and their descendants."""
         if (name, kinds) not in self._members:
-            found = (
-                self._kinds[kind].members.get(name) for kind in sorted(self.descendants(kinds))
-            )
+            found = (self._kinds[kind].member(name) for kind in sorted(self.descendants(kinds)))
             self._members[name, kinds] = list(dict.fromkeys(filter(None, found)))
         return self._members[name, kinds]
 

@@ -42,6 +42,11 @@ class Member:
         return self.naming.label
 
     @property
+    def called(self) -> str:
+        """In a message. Whoever gave it no label knows it by its name."""
+        return self.label if self.naming.is_own else self.name
+
+    @property
     def is_optional(self) -> bool:
         return self.sort == "input" and bool(self.keys.get("optional"))
 
@@ -131,6 +136,7 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
             keys.get("aliases", ()),
             # What a GM has put on the sheet is no longer mere working.
             keys.get("working", False) and not (keys.get("headline") or "sheet" in keys),
+            "label" in keys,
         ),
     )
 

@@ -24,8 +24,8 @@ def members_under(book: Assembly, family: str, name: str) -> Iterator[tuple[str,
     for kind in map(
         book.kinds.__getitem__, sorted(book.hierarchy.descendants(frozenset([family])))
     ):
-        if not kind.abstract and name in kind.members:
-            yield kind.name, kind.members[name]
+        if not kind.abstract and (member := kind.member(name)):
+            yield kind.name, member
 
 
 def is_overridden(entry: Entry, member: Member) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from wainwright.rules.assembly.draft import Draft
 from wainwright.rules.assembly.edits import Touch, apply_edits
-from wainwright.rules.assembly.inheritance import Kind, complete_kinds
+from wainwright.rules.assembly.inheritance import complete_kinds
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.layers import Layer, Stack
 from wainwright.rules.definitions.catalogs import Edit, Section, Table
 from wainwright.rules.definitions.records import State

@@ -7,6 +7,7 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import functions, lookups, operators, paths, terms, totals
 from wainwright.rules.checking.context import Context, fits, mismatch
 from wainwright.rules.checking.multiples import refuse_own_multiple
+from wainwright.rules.checking.percentages import percentage_advice
 from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import NUMBER, TEXT, Type
@@ -14,7 +15,7 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
 from wainwright.rules.sources.names import a, find, suggest
-from wainwright.rules.sources.problems import FileNote
+from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.naming import usual_unit
 from wainwright.units.reading import after_its_name
 
@@ -65,7 +66,13 @@ def check_formula(
             fix = 'for what it was before this rule, write "previous"' if previous else ""
             refuse_own_multiple(term, subject.name, fix)
     except FormulaError as error:
+        if advice := previous and percentage_advice(formula.text, wanted):
+            message = "a percentage cannot be added or taken away like that"
+            raise refusal(message, formula.location, advice) from None
         raise error.at(formula.location) from None
+    if advice := previous and percentage_advice(formula.text, wanted):
+        message = "this percentage is read as a plain number, and not as a change by so much"
+        context.readings.append(Problem(message, None, (advice,), level="warning"))
     return Checked(
         term,
         frozenset(context.uses),
@@ -123,20 +130,31 @@ def _bare_word(
 
 def _fit(context: Context, term: Term, wanted: Type, subject: Member | str) -> None:
     given = term.type
-    name = subject.name if isinstance(subject, Member) else subject
+    name = _called(context, subject)
     descendants = context.book.hierarchy.descendants
     if not fits(given, wanted):
         notes: list[str] = []
         if isinstance(subject, Member):
-            notes.append(FileNote(f'"{name}" is declared at {subject.entries[0].location}'))
+            notes.append(FileNote(f'"{subject.name}" is declared at {subject.entries[0].location}'))
             if wanted == NUMBER and "type" not in subject.keys:
-                notes.append(f"if that is right, declare it with {_declaration(given)}")
+                notes.append(FileNote(f"if that is right, declare it with {_declaration(given)}"))
         what = f'"{name}" is' if name else "this should be"
         message = f"{what} {wanted.describe()}, but this gives {given.describe()}"
         raise mismatch(message, term, wanted, *notes)
     if wanted.sort == "part" and descendants(given.kinds).isdisjoint(descendants(wanted.kinds)):
         raise FormulaError(f'"{name}" must be {a(", ".join(wanted.kinds))}', term.span)
     context.spell_as(term, wanted)
+
+
+def _called(context: Context, subject: Member | str) -> str:
+    if isinstance(subject, Member):
+        return subject.called
+    owner, _, column = subject.partition(".")
+    if (table := context.book.tables.get(owner)) and column in table.columns:
+        return table.columns[column].label or (table.label if table.all_keys[0].label else subject)
+    kinds = context.place.kinds if context.place else ()
+    members = (context.book.kinds[kind].member(subject) for kind in kinds)
+    return next((member.called for member in members if member), subject)
 
 
 def _declaration(given: Type) -> str:

@@ -14,6 +14,7 @@ from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.parser import parse_template
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.names import suggest
+from wainwright.rules.sources.problems import Problem
 from wainwright.units.dimensions import ANGLE
 from wainwright.units.naming import usual_unit
 
@@ -93,6 +94,12 @@ def _rounding(context: Context, node: Node) -> Term:
     if len(operands) == 1 and result.unit.dimension:
         fix = f"write {node.said}(..., 1 {usual_unit(result.unit).text})"
         raise FormulaError(f"rounding {result.describe()} needs a step", node.span, fix)
+    step = operands[-1] if operands[1:] else None
+    if isinstance(step, terms.Constant) and step.type == NUMBER and step.value in (2, 3, 4):
+        places = int(step.value)
+        message = f"this rounds to a multiple of {places}, and not to so many places"
+        fix = f"for {places} decimal places, write {node.said}(..., {10.0**-places:g})"
+        context.readings.append(Problem(message, None, (fix,), step.span, level="warning"))
     return terms.Apply(
         result, node.span, "nearest" if node.said == "round" else node.said, operands
     )

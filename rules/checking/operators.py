@@ -10,6 +10,7 @@ from wainwright.rules.checking.terms import STRUCTURE, Term
 from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
+from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.readings import doubtful_readings
 from wainwright.units.dimensions import NONE, TEMPERATURE, TEMPERATURE_DIFFERENCE, multiplied
 from wainwright.units.unit import PLAIN, Unit
@@ -126,10 +127,21 @@ def _equality(context: Context, left: Term, right: Term, node: Node) -> Term:
     if common.sort == "part":
         context.uses.add(STRUCTURE)
         return terms.SamePart(YES_NO, node.span, left, right)
+    _kind_by_name(context, left, right)
+    _kind_by_name(context, right, left)
     context.spell_as(left, right.type)
     context.spell_as(right, left.type)
     function = "equal" if common.sort in ("number", "zero") else "same"
     return terms.Apply(YES_NO, node.span, function, [left, right])
+
+
+def _kind_by_name(context: Context, asked: Term, text: Term) -> None:
+    """`kind` gives a label, but can be compared with a kind's name too."""
+    if isinstance(asked, terms.About) and asked.what == "kind" and isinstance(text, terms.Constant):
+        context.uses.add(name := normalized(str(text.value)))
+        labels = {kind.label for kind in context.book.kinds.values()}
+        if name in context.book.kinds and text.value not in labels:
+            text.value = context.book.kinds[name].label
 
 
 def among(context: Context, node: Node) -> Term:

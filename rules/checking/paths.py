@@ -8,12 +8,13 @@ from wainwright.rules.checking import lookups, terms
 from wainwright.rules.checking.context import Context, fits, merged
 from wainwright.rules.checking.terms import STRUCTURE, Span, Term
 from wainwright.rules.definitions.records import Origin
-from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Placed, Type
+from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Placed, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
 from wainwright.rules.sources.names import a, find, listing, nearest, qualified, suggest
 from wainwright.rules.sources.problems import FileNote
+from wainwright.units.unlimited import NO_LIMIT
 
 _ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
 
@@ -28,6 +29,8 @@ def name(context: Context, node: Node) -> Term:
         term = _bare_name(context, spelled, node.span)
     if term is None and node.said.lower() == "pi":
         return terms.Constant(NUMBER, node.span, math.pi)
+    if term is None and node.said.lower() == "no_limit":
+        return terms.Constant(ZERO, node.span, NO_LIMIT)
     if term is None:
         raise _unknown_name(context, node.said, node.span)
     return single(term)
@@ -80,7 +83,7 @@ def _members(context: Context, part: Term | None, place: Type, word: str) -> lis
     if part and not place.actual:
         return context.book.hierarchy.members_named(place.kinds, word)
     [kind] = place.kinds
-    member = context.book.kinds[kind].members.get(word)
+    member = context.book.kinds[kind].member(word)
     return [member] if member else []
 
 
@@ -266,7 +269,11 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     if word in book.tables:
         return FormulaError(f'"{word}" is a table', span, f"pick a cell, as in {word}[key].column")
     if place is None:
-        return FormulaError(f'"{word}" is not known: a cell can only use other cells', span)
+        return FormulaError(
+            f'"{word}" is not known: a cell can only use other cells',
+            span,
+            suggest(word, ["previous"], or_list=False),
+        )
     own = [member for kind in place.kinds for member in book.kinds[kind].members.values()]
     choices = {choice for member in own for choice in book.choices(member.type)}
     lineage = {name for kind in place.kinds for name in book.kinds[kind].lineage}
@@ -282,4 +289,5 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
         names = _names_here(context)
         own_names = names - {*context.earlier, "true", "false", "parent", "root"}
         fix = suggest(word, names, or_list=False) or FileNote(suggest(word, own_names))
-    return FormulaError(f'{a(_any_of(place.kinds))} has no "{word}"', span, fix)
+    labels = frozenset(book.kinds[kind].label for kind in place.kinds)
+    return FormulaError(f'{a(_any_of(labels))} has no "{word}"', span, fix)

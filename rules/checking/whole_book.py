@@ -1,11 +1,11 @@
 """Every check that a rulebook's definitions must pass, whether a design uses them or not."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import partial
 from typing import TypeAlias
 
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
@@ -66,7 +66,7 @@ def _declared_with(book: Rulebook) -> set[str]:
 def all_problems(
     book: Rulebook, owners: Container[str] | None = None, cleared: Iterable[Member] = ()
 ) -> list[Problem]:
-    later = list(book.problems)
+    later = book.problems(name for name in book.kinds if owners is None or name in owners)
     for _, check in pending_checks(book, owners, cleared):
         with collecting(later):
             check()
@@ -92,11 +92,13 @@ def pending_checks(
     book: Rulebook,
     owners: Container[str] | None = None,
     cleared: Iterable[Member] = (),
-    written_in: Container[str] | None = None,
+    written_in: Collection[str] | None = None,
 ) -> Iterator[Pending]:
     """Only for the kinds and tables in `owners`, and what catalogs `written_in` have a hand in."""
     seen = set(cleared)
     for kind in (each for each in book.kinds.values() if owners is None or each.name in owners):
+        if written_in is not None and kind.catalogs.isdisjoint(written_in):
+            continue
         if when := kind.blocks[0].when:
             yield kind.origin, partial(_adders, book.check, when, YES_NO)
         for block in kind.blocks:

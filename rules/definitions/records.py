@@ -25,9 +25,9 @@ class Origin(NamedTuple):
 
     @property
     def reference(self) -> str:
-        """`p. 22`, or `c. p. 88` for a page that is only about right."""
+        """`p. 22`, or `about p. 88` for a page that is inferred."""
         if self.page.startswith("c. "):
-            return f"c. p. {self.page[3:]}"
+            return f"about p. {self.page[3:]}"
         return f"p. {self.page}" if self.page[:1].isdigit() else self.page
 
 
@@ -66,6 +66,7 @@ class Naming(NamedTuple):
     label: str
     aliases: tuple[str, ...] = ()
     is_working: bool = False  # a step that answers fold away
+    is_own: bool = False  # whether a catalog gives the label, or it is only the name spelled out
 
 
 class Setting(NamedTuple):

@@ -25,7 +25,7 @@ class Placed(Protocol):
 
 
 class Type(NamedTuple):
-    # "zero" is a bare 0, which fits any unit; "any" is `unknown`, which fits everything.
+    # "zero" is a bare 0 or `no_limit`, and fits any unit; "any" is `unknown`, and fits everything.
     sort: Literal["number", "text", "yes/no", "part", "zero", "any"]
     unit: Unit = PLAIN
     whole: bool = False

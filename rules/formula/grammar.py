@@ -34,6 +34,12 @@ def _unexpected(text: str, offset: int, word: str) -> FormulaError:
         fix = "a closing bracket is missing" if text.count("(") > text.count(")") else ""
         message = "the formula stops short" if end else "the formula is empty"
         return FormulaError(message, (max(0, end - 1), end), fix)
+    if word == "=" and not text[:offset].strip():
+        return FormulaError(
+            "a formula does not start with =",
+            (offset, offset + 1),
+            f"write {text[offset + 1 :].strip()[:80]}",
+        )
     fixes = {
         r"[\u2018\u2019\u201c\u201d]": "these are curly quotes; use straight ones: '",
         r"['\"]": "a closing quote is missing",

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.reach import is_overridden, members_under
 from wainwright.rules.checking import terms

@@ -48,7 +48,7 @@ def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
     touched = Counter(touch.address for touches in book.touches.values() for touch in touches)
     for address in (address for address, count in touched.items() if count > 1):
         owner, _, rest = address.partition(".")
-        if owner in book.kinds and (member := book.kinds[owner].members.get(rest)):
+        if owner in book.kinds and (member := book.kinds[owner].member(rest)):
             versions = [
                 _Version(f.text, f, entry.origin, f.location, entry.reads("previous"))
                 for entry, f, *_ in member.stages

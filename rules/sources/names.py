@@ -24,7 +24,7 @@ DESIGN_KEYS = frozenset(
     }
 )
 
-_LISTED_AT_MOST = 24
+_LISTED_AT_MOST = 16
 _SEPARATORS = re.compile(r"[\s\-_]+")
 
 
@@ -32,6 +32,11 @@ _SEPARATORS = re.compile(r"[\s\-_]+")
 def normalized(name: str) -> str:
     """`Extra Light` and `extra-light` are both `extra_light`."""
     return _SEPARATORS.sub("_", name.strip().lower())
+
+
+def is_path(typed: str) -> bool:
+    """As against a label, in which a point is only ever a decimal one, or ends a word."""
+    return bool(re.search(r"[^\W\d]\.[\w-]|\d\.[^\W\d]", typed))
 
 
 def spoken(name: str) -> str:
@@ -66,16 +71,17 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
 
 
 def suggest(name: str, known: Iterable[str], or_list: bool = True) -> str:
-    """A likely fix for an unknown name: the nearest known one, or else what there is."""
+    """A likely fix for an unknown name: the nearest known one, or else the few that there are."""
     choices = sorted(set(known))
     if near := nearest(name, choices):
         return f'did you mean "{near}"?'
-    return f"known here: {listing(choices)}" if choices and or_list else ""
+    is_few = 0 < len(choices) <= _LISTED_AT_MOST
+    return f"known here: {listing(choices)}" if is_few and or_list else ""
 
 
-def listing(names: Collection[str]) -> str:
+def listing(names: Collection[str], joint: str = ", ") -> str:
     more = len(names) - _LISTED_AT_MOST
-    return ", ".join(list(names)[:_LISTED_AT_MOST]) + (f" and {more:,} more" if more > 0 else "")
+    return joint.join(list(names)[:_LISTED_AT_MOST]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def natural_order(name: str) -> list[str]:

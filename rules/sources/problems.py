@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import listing
 from wainwright.units.ambiguity import Ambiguity
 
 _EXCERPT_WIDTH = 160
@@ -20,7 +21,7 @@ def printable(text: str) -> str:
 
 
 class FileNote(str):
-    """A note that is of use only to someone with the file open, and so is left off a form."""
+    """A note that is of use only with a file open or a command line, and so is left off a form."""
 
 
 class Problem(NamedTuple):
@@ -114,7 +115,20 @@ class InputError(Exception):
         self.problems = tuple(dict.fromkeys(problems))
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+        return "\n".join(map(str, gathered(self.problems)))
+
+
+def gathered(problems: Iterable[Problem]) -> list[Problem]:
+    """Those that say the same are given once, with where the others are."""
+    alike: dict[object, list[Problem]] = {}
+    for each in problems:
+        alike.setdefault((each.level, each.message, each.notes, each.label), []).append(each)
+    found = []
+    for first, *others in alike.values():
+        places = dict.fromkeys(str(each.location) for each in others if each.location)
+        note = [FileNote(f"the same is wrong at {listing(places)}")] if places else []
+        found.append(first._replace(notes=(*first.notes, *note)))
+    return found
 
 
 def refusal(

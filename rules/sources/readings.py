@@ -1,12 +1,14 @@
 """What is said of a figure that could have been meant another way."""
 
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources.problems import FileNote, Problem
 from wainwright.units.ambiguity import ambiguity
 from wainwright.units.dimensions import MONEY
 from wainwright.units.unit import Unit
 
-EATEN_DOLLAR = 'a shell drops some or all of "$250"; write 250 USD, which is safe in every shell'
+EATEN_DOLLAR = FileNote(
+    'a shell drops some or all of "$250"; write 250 USD, which is safe in every shell'
+)
 
 
 def is_money(unit: Unit) -> bool:

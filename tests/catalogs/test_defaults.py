@@ -142,7 +142,7 @@ def test_the_sheet_says_why_price_and_power_are_not_plain_sums():
 
 def test_the_sheet_marks_what_is_not_running():
     sheet = wain("build jeep --set body.drivetrain.running=false").stdout
-    assert "all wheel drive, 45 kW, not running" in sheet
+    assert "all-wheel drive, 45 kW, not running" in sheet
     assert sheet.count("not running") == 1
 
 

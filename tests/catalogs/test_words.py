@@ -3,17 +3,27 @@
 import re
 import tomllib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
+from support import ROOT
 from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.parser import parse, parse_template
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 
 CODE = re.compile(r"[A-Za-z]_[A-Za-z]|[a-z]\.[a-z]|[{}\[\]=`]")
+TOML_OR_NAME = re.compile(
+    r"\w*[a-z]_[a-z]\w*|\b[a-z]{2,}\.[a-z]{2,}(?<!\.com)\b|\w+ = (?:true|false|\d+(?=[.,;] |\.?$)|[\"'\[]|\.\.\.)"
+    r"|\[+[a-z_.]+\]+|\bwain \w+| --\w+|\b(?:\w+/)?p\d+[a-c]?-[a-z][\w-]*"
+    r"|\b(?:errata|lloyd|dicely|spaceships|fourth)/[\w-]+"
+)
 # A word with a digit, with no vowel, or of one letter is no word, unless it is a number.
 NO_WORD = re.compile(r"(?=.*\d).*[a-z].*|[^aeiouy\d]+|[a-z]")
 
@@ -101,3 +111,57 @@ def test_no_label_or_help_is_code(book):
         texts += [table.label, *table.labels.values()]
         texts += [each.label for each in (*table.all_keys, *table.columns.values())]
     assert sorted({text for text in texts if CODE.search(text)}) == []
+
+
+def prose(book):
+    """All the sentences that an answer can quote, without their holes; and where each is."""
+    origins = [(each.location, each.origin) for each in book.ruleset.amendments.values()]
+    origins += [(each.location, each.origin) for k in book.kinds.values() for each in k.blocks]
+    yield from ((each.location, each.summary) for each in book.ruleset.amendments.values())
+    for member in members(book):
+        origins += [(entry.location, entry.origin) for entry in member.entries]
+        for entry in member.entries:
+            for formula in filter(None, (entry.keys.get("message"), entry.keys.get("body"))):
+                tree = (parse_template if formula.is_template else parse_or_none)(formula.text)
+                yield from ((formula.location, text) for text in sentences(tree))
+    for table in book.tables.values():
+        cells = [
+            cell for row in table.rows.values() for each in row.cells.values() for cell in each
+        ]
+        every = (table, *table.rows.values(), *table.columns.values(), *cells)
+        origins += [(each.location, each.origin) for each in every]
+        for cell in (each for each in cells if isinstance(each.content, str)):
+            yield from ((cell.location, text) for text in sentences(parse_or_none(cell.content)))
+    for location, origin in origins:
+        yield from ((location, text) for text in (origin.note, origin.ruling, origin.alternative))
+
+
+def parse_or_none(text):
+    with suppress(FormulaError):
+        return parse(text)
+
+
+def sentences(node):
+    if isinstance(node, nodes.Template):
+        yield " ".join(node.said)
+    elif isinstance(node, nodes.Call) and node.said in ("text", "unknown") and node.args:
+        yield from sentences(parse_template(node.args[0].said))
+    elif isinstance(node, nodes.Words) and " " in node.said and "{" not in node.said:
+        yield node.said
+    for inner in node.args if node else ():
+        yield from sentences(inner)
+
+
+def in_code(book):
+    found = ((str(at), TOML_OR_NAME.search(text)) for at, text in prose(book))
+    return sorted({f"{at}: {match[0]}" for at, match in found if match})
+
+
+def test_no_message_or_ruling_speaks_in_code(book):
+    assert in_code(book) == []
+
+
+def test_nothing_new_has_a_twin_for_the_sheet(book):
+    released = (ROOT / "tests/released/7b4df7f/names.txt").read_text()
+    twins = {each.name for each in members(book) if each.name.startswith("shown_")}
+    assert twins <= set(re.findall(r"\w+", released))

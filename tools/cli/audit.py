@@ -10,7 +10,6 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
-from wainwright.tools.formats import tabular
 
 
 @click.command()
@@ -20,26 +19,48 @@ from wainwright.tools.formats import tabular
 @click.option(
     "--depth", type=click.IntRange(0), help="How many levels to show, up to 200.  [default: 3]"
 )
+@click.option("--full", is_flag=True, help="Show every step, as the catalogs write it.")
 @click.option(
-    "--amended", is_flag=True, help="Show only the branches that amendments touch, at any depth."
+    "--amended", is_flag=True, help="In full, show only the branches that amendments touch."
 )
 def why(
-    design: str, path: str, asked: Asked, metric: bool, form: str, depth: int | None, amended: bool
+    design: str,
+    path: str,
+    asked: Asked,
+    metric: bool,
+    form: str,
+    depth: int | None,
+    full: bool,
+    amended: bool,
 ) -> None:
-    """Show how the value at PATH is worked out, and where each rule and figure comes from."""
+    """Tell how a figure is worked out. PATH is its name on the sheet, such as "top speed"."""
+    from wainwright.engine.audit.first_printing import SinceFirstPrinting
+    from wainwright.engine.audit.stories.story import USUAL_DEPTH, Teller
     from wainwright.engine.audit.trace import Tracer
     from wainwright.engine.audit.why import DEEPEST, Why
-    from wainwright.tools.formats import explanations
+    from wainwright.tools.formats import blames, explanations, stories
+    from wainwright.tools.formats.ledgers import Statement
 
     model = Evaluator.bound(asked.request(design), Files())
     options.remark(model.compiled.notices)
-    path = model.compiled.path_named(options.unquoted(path))
-    answer = Why(Tracer(model.graph, model.evaluate(), metric))
-    tree = answer.tree(path, (DEEPEST if amended else 3) if depth is None else depth, amended)
+    path = model.path_named(options.unquoted(path))
+    tracer = Tracer(model.graph, model.evaluate(), metric)
+    depth = (DEEPEST if amended else USUAL_DEPTH) if depth is None else depth
+    if form == "text" and not (full or amended):
+        since = SinceFirstPrinting(model.graph, tracer.result)
+        moves = Statement(since.of(path), since.start, blames.END, metric)
+        options.say(stories.as_text(Teller(tracer, since.trail).story(path, depth), moves))
+        return
+    answer = Why(tracer)
+    tree = answer.tree(path, depth, amended)
     if form == "json":
-        doubts = [explanations.version_json(version) for version in answer.doubts(path)]
-        hands = [amendment.id for amendment in answer.amendments(path)]
-        options.say_json(explanations.as_json(tree) | {"amendments": hands, "doubtful": doubts})
+        more = {
+            "label": str(model.compiled.title(path)),
+            "amendments": [amendment.id for amendment in answer.amendments(path)],
+            "doubtful": [explanations.version_json(each) for each in answer.doubts(path)],
+            "story": stories.as_json(Teller(tracer).story(path, depth)),
+        }
+        options.say_json(explanations.as_json(tree) | more)
     elif form == "text":
         options.say(explanations.as_text(tree, answer.amendments(path), answer.doubts(path)))
     else:
@@ -51,44 +72,31 @@ def why(
 @click.argument("path", required=False, shell_complete=options.completer("paths"))
 @options.formats("markdown", "csv", "html")
 def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) -> None:
-    """Show which amendments changed the value at PATH, and by how much.
+    """Show which amendments changed a figure, and by how much.
 
-    Without a path: every headline figure, and every rule that starts or stops being broken.
+    Without PATH: all that they changed on the sheet, and each rule broken or mended.
     """
-    from wainwright.engine.audit.blame import first_printing
+    from wainwright.engine.audit.first_printing import SinceFirstPrinting
     from wainwright.tools.formats import blames
+    from wainwright.tools.formats.ledgers import Statement
 
     model = Evaluator.bound(asked.request(design), Files())
-    compiled = model.compiled
-    options.remark(compiled.notices)
+    options.remark(model.compiled.notices)
     result = model.evaluate()
-    paths = [compiled.path_named(options.unquoted(path))] if path else []
-    trail, needed = first_printing(model.graph)
-    slots = [compiled.slot(key) for key in paths or compiled.headlines()]
-    found = [
-        trail.explain(trail.blame(slot))
-        for slot in (slots if path else slots + trail.changed_checks())
-    ]
-    found = [each for each in found if path or each.changes or each.slot.key in result]
-    if form == "json":
-        documents = {each.slot.key: blames.as_json(each, needed, metric) for each in found}
-        options.say_json(documents[paths[0]] if path else {"values": documents, "needed": needed})
-    elif form == "text":
-        options.say(blames.as_text(found, needed, metric))
-    elif form == "html":
-        from wainwright.tools.formats.pages import render
-
-        options.say(
-            render("blame.html", name=compiled.name, blames=found, needed=needed, metric=metric)
-        )
-    else:
-        headings, rows = blames.as_table(found, metric)
-        is_csv = form == "csv"
-        options.say(
-            tabular.csv_text([headings, *rows])
-            if is_csv
-            else "\n".join(tabular.markdown_table(rows, headings))
-        )
+    path = path and model.path_named(options.unquoted(path))
+    since = SinceFirstPrinting(model.graph, result)
+    ledger = since.of(path) if path else since.of_the_sheet()
+    for each in ledger.blames if path or form == "json" else ():
+        since.trail.explain(each)
+    if form != "json":
+        statement = Statement(ledger, since.start, blames.END, metric)
+        options.say(blames.FORMATS[form](model.compiled.name, statement, since))
+        return
+    documents = {
+        each.slot.key: blames.as_json(each, str(ledger.titles[each.slot.key]), since.needed, metric)
+        for each in ledger.blames
+    }
+    options.say_json(documents[path] if path else {"values": documents, "needed": since.needed})
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""wain show, wain rules and wain rulebook"""
+"""wain search, wain show, wain rules and wain rulebook"""
 
 from typing import Any, TypeAlias
 
@@ -8,6 +8,8 @@ from wainwright.engine.audit.amendments import differences, listings
 from wainwright.engine.audit.history import history_of
 from wainwright.engine.loading import library
 from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.browsing import addresses, searching
+from wainwright.rules.browsing.topics import Topic, chapters
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
@@ -16,9 +18,10 @@ from wainwright.rules.sources.names import find
 from wainwright.rules.sources.problems import printable
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
-from wainwright.tools.formats import amendment_lists, contents, definitions
+from wainwright.tools.formats import amendment_lists, contents, definitions, tables, tabular, topics
 
 Answer: TypeAlias = tuple[Any, str]  # as JSON, and as text
+_BEST = 20
 
 
 def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
@@ -33,9 +36,9 @@ def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
 @options.formats()
 @click.option("--all", "show_all", is_flag=True, help="Print all of a kind's formulas.")
 def show(name: str | None, asked: Asked, form: str, show_all: bool) -> None:
-    """Show a kind, a table, an address and its history, a catalog, an amendment or a sample.
+    """Show a part, a table, a rule and its history, a chapter, a catalog, an amendment or a sample.
 
-    With no NAME, list the catalogs, samples and kinds. "sheet" lists the sheet's sections.
+    With no NAME, list the catalogs, samples and parts. "sheet" lists the sheet's sections.
     """
     options.answer(form, *_shown(options.unquoted(name or ""), asked.rules_wanted(), show_all))
 
@@ -53,22 +56,54 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
             return amendment_lists.listing_json(found), amendment_lists.listing_text(found)
     if sample := find(name, shipped.samples()):
         book = _rulebook(wanted)
-        if not library.find_address(book, name):
+        if not addresses.find_address(book, name):
             text = Files().read(shipped.samples()[sample]).decode()
             return {"sample": sample, "text": text}, printable(text).rstrip()
+    if chapter := _chapter(name, wanted):
+        return topics.as_json(chapter), "\n".join(topics.as_lines(chapter))
     book = _rulebook(library.rules_having(name, wanted, Files()))
     return _definition(
-        book, library.address_named(book, name, Location.typed("NAME", name)), show_all
+        book, addresses.address_named(book, name, Location.typed("NAME", name)), show_all
     )
+
+
+def _chapter(name: str, wanted: RulesWanted) -> list[Topic]:
+    book = library.rulebook(wanted, Files())
+    if addresses.find_address(book, name):
+        return []
+    found = chapters(book, "part", "table", "amendment")
+    return found.get(find(name, found) or "", [])
 
 
 def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
     if kind := book.kinds.get(address):
         return definitions.kind_json(book, kind), definitions.kind_text(book, kind, show_all)
-    if table := book.tables.get(address):
-        return definitions.table_json(table), definitions.table_text(table)
-    history = history_of(book, address)
-    return definitions.history_json(address, history), definitions.history_text(address, history)
+    if history := history_of(book, address):
+        text = definitions.history_text(book, address, history)
+        return definitions.history_json(address, history), text
+    name, _, start = address.partition(".")
+    return tables.as_json(book.tables[name]), tables.as_text(book, book.tables[name], start)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@options.ruleset_options
+@options.formats()
+@click.option("--all", "show_all", is_flag=True, help=f"List more than the best {_BEST}.")
+def search(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
+    """Find parts, table cells, rules and amendments by their words, or by "page 74"."""
+    found = searching.search(
+        _rulebook(asked.rules_wanted(), or_every_catalog=True), " ".join(words)
+    )
+    best = found if show_all else found[:_BEST]
+    more = f"{len(found) - len(best):,} more with --all. " if found != best else ""
+    advice = tabular.dim(f"{more}Next: wain show ADDRESS")
+    text = (
+        "\n".join([*topics.as_lines(best), "", advice])
+        if best
+        else "Nothing matches. Try fewer words."
+    )
+    options.answer(form, topics.as_json(best), text)
 
 
 @click.command()

@@ -50,7 +50,8 @@ def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
             else shipped.catalogs()
         )
     from wainwright.engine.loading import library
+    from wainwright.rules.browsing import addresses
 
     book = library.rulebook(RulesWanted(), Files())
-    owner = library.find_address(book, typed.partition(".")[0]) if "." in typed else None
-    return library.addresses(book, owner) if owner else sorted([*book.kinds, *book.tables])
+    owner = addresses.find_address(book, typed.partition(".")[0]) if "." in typed else None
+    return addresses.addresses(book, owner) if owner else sorted([*book.kinds, *book.tables])

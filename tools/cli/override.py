@@ -9,6 +9,7 @@ import click
 
 from wainwright.engine.loading import library
 from wainwright.engine.loading.request import RulesWanted, typed_rules
+from wainwright.rules.browsing import addresses
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.formula import nodes
@@ -67,9 +68,15 @@ def override(
     folder, named = Folder.around(path), asked.rules_wanted().entries(())
     draft = RuleDraft(path, folder)
     entries, before = _rules_in_view(address, draft, asked.rules_wanted(), folder)
-    address = library.rule_named(before, address, Location.typed("ADDRESS", address))
+    address = addresses.address_named(
+        before, address, Location.typed("ADDRESS", address), of_one_rule=True
+    )
     with _shell_in_mind(before, address, value):
-        text = _starting_text(before, address, draft, as_default) if value is None else value
+        text = (
+            _starting_text(before, address, draft, as_default)
+            if value is None
+            else aims.as_meant(before, address, value)
+        )
         draft.change(before, address, text, summary or "", name or "", as_default)
         draft.require(named)
         after = checked_rulebook(
@@ -116,9 +123,9 @@ def _rules_in_view(
     overruled = read_catalog(draft.home, files).catalog.overrules
     entries = [*typed_rules(sorted(overruled & shipped.catalogs().keys())), *wanted.entries(())]
     book = checked_rulebook(select([*entries, draft.entry], files))
-    if not library.find_address(book, address) and wanted.instead is None:
+    if not addresses.meanings(book, address) and wanted.instead is None:
         having = library.rules_having(address, wanted, files)
-        if library.find_address(library.rulebook(having, files), address):
+        if addresses.meanings(library.rulebook(having, files), address):
             entries += having.entries(())
             book = checked_rulebook(select([*entries, draft.entry], files))
     return entries, book

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from wainwright.engine.audit.history import history_of
 from wainwright.engine.binding.hints import built_on
-from wainwright.engine.loading import library
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.reach import members_under
+from wainwright.rules.browsing import addresses, titles
+from wainwright.rules.browsing.labelling import Vocabulary
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
 from wainwright.rules.definitions.types import Type
@@ -19,8 +20,8 @@ def member_at(book: Rulebook, address: str) -> Member | None:
 
 def cell_at(book: Rulebook, address: str) -> tuple[str, str, str]:
     table = book.tables[address.partition(".")[0]]
-    cells = ((table.name, row, column) for row in table.rows for column in table.columns)
-    return next(cell for cell in cells if ".".join(cell) == address)
+    [cell] = filter(None, [titles.cell_at(table, address.partition(".")[2])])
+    return table.name, *cell
 
 
 def type_at(book: Rulebook, address: str) -> Type:
@@ -80,5 +81,18 @@ def own_rules(book: Rulebook, address: str) -> Iterator[tuple[Amendment, Edit]]:
             amendment.edits if amendment.id in book.ruleset.on or not amendment.optional else ()
         ):
             is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
-            if is_plain and library.find_address(book, ".".join(edit.words)) == address:
+            if is_plain and addresses.find_address(book, ".".join(edit.words)) == address:
                 yield amendment, edit
+
+
+def as_meant(book: Rulebook, address: str, typed: str) -> str:
+    """A formula typed with labels, or with a spreadsheet's = in front, as a catalog has it."""
+    member, text = member_at(book, address), typed.strip()
+    if type_at(book, address).sort not in ("number", "yes/no"):
+        return typed
+    text = text[1:].lstrip() if text.startswith("=") else text
+    return (
+        Vocabulary(book, book.kinds[address.partition(".")[0]]).spelled_out(text)
+        if member
+        else text
+    )

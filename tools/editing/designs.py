@@ -12,7 +12,7 @@ from wainwright.rules.reading.leaves import Leaf, Words, leaves, path_words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.problems import FileNote, refusal
 from wainwright.tools.editing.documents import TomlFile, blank_table
 
 
@@ -100,7 +100,9 @@ class DesignFile(TomlFile):
             self.as_read(files).root, (*path_words(holder), name)
         ):
             message = f'"{name}" is given elsewhere too, or by copies, so one more cannot be listed'
-            raise refusal(message, None, f"write them all in this file, each as [[{name}]]")
+            raise refusal(
+                message, None, FileNote(f"write them all in this file, each as [[{name}]]")
+            )
         if isinstance(lone, Table) and not isinstance(table, InlineTable):
             table[key] = AoT([lone])  # the very table, so that its comments come along
             table[key].append(dict(keys))

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking.percentages import percentage_advice
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Formula, Mention
@@ -196,7 +198,9 @@ class RuleDraft:
 def _refuse_unless_sayable(book: Rulebook, address: str, text: str, as_default: bool) -> None:
     at, member = Location.typed("VALUE", text), aims.member_at(book, address)
     if not text.strip():
-        raise refusal(f'give the new formula or figure for "{address}"', at)
+        raise refusal(f'give the new formula or figure for "{address_title(book, address)}"', at)
+    if advice := percentage_advice(text, aims.type_at(book, address)):
+        raise refusal("a percentage cannot be added or taken away like that", at, advice)
     if as_default and not (member and member.sort == "input"):
         raise refusal(f'"{address}" is not an input, so it has no default', None)
     has_default = member and any(stage.is_input and stage.formula for stage in member.stages)

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.blame import may_matter
 from wainwright.engine.audit.variants import Variants
-from wainwright.engine.binding.emitter import Emitter
-from wainwright.engine.binding.places import Places
-from wainwright.engine.binding.symbols import Symbols
+from wainwright.engine.binding.emitter import cell_values
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.engine.results.slots import Slot
+from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
@@ -19,7 +18,6 @@ from wainwright.rules.review import advice
 from wainwright.rules.selection.select import catalogs_named
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, is_within
-from wainwright.rules.sources.names import spoken, titled
 from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing import aims
 from wainwright.tools.editing.folders import Built, Folder
@@ -48,9 +46,13 @@ def cell_effect(address: str, before: Rulebook, after: Rulebook, metric: bool) -
     if address.partition(".")[0] not in before.tables:
         return None
     cell = aims.cell_at(before, address)
-    was, now = (Emitter(Places(book), Symbols()).tables.cell(*cell) for book in (before, after))
+    was, now = (cell_values(book).cell(*cell) for book in (before, after))
     return effect_of(
-        Slot(address, "value", aims.type_at(after, address)), address, was, now, metric
+        Slot(address, "value", aims.type_at(after, address)),
+        address_title(after, address),
+        was,
+        now,
+        metric,
     )
 
 
@@ -63,12 +65,14 @@ def trial(
 ) -> Trial:
     owner, _, member = address.partition(".")
     labels = {
-        part.key(member): f"{part.label}: {spoken(member)}" if part.parent else titled(member)
+        part.key(member): str(after.result.compiled.title(part.key(member)))
         for part in after.model.graph.parts
         if owner in part.kind.lineage and part.key(member) in after.result.compiled.positions
     }
     aimed = effects_on(labels, before.result, after.result, metric)
-    others = [e for e in effects(before.result, after.result, metric) if e.path not in labels]
+    said = {each[1:] for each in aimed}  # a total of one part repeats the part's own figure
+    sheet = effects(before.result, after.result, metric)
+    others = [each for each in sheet if each.path not in labels and each[1:] not in said]
     return Trial(name, aimed, others, list(_compounded(amendment, after, metric)))
 
 
@@ -83,7 +87,7 @@ def _compounded(amendment: str, built: Built, metric: bool) -> Iterator[str]:
             if isinstance(plain, float) and isinstance(now, float) and plain and plain != now:
                 printer = Printer(result.compiled.slot(path), metric)
                 yield (
-                    f"{part.label}: {spoken(found.later.name)} goes from {printer.shown(plain)} "
+                    f"{result.compiled.title(path)} goes from {printer.shown(plain)} "
                     f"without these rules to {printer.shown(now)}, x{print_number(now / plain, 6)}."
                 )
                 break

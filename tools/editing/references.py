@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part, Worked
-from wainwright.engine.binding.places import Scope, by_path
+from wainwright.engine.binding.places import Scope, by_label, by_path
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.reading.leaves import Leaf, Words, leaves
@@ -49,6 +49,11 @@ def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator
             yield Reference(user, formula, step, (end - len(word), end) if is_number else None)
             end -= len(word) + 1
             step = step if is_number else step.parent or step
+        return
+    if user.kind.members[name].type.kinds and (
+        target := by_label(user, user.kind.members[name], formula)
+    ):
+        yield Reference(user, formula, target, None)
         return
     with suppress(InputError):  # then it is a choice or a text
         for term in terms.within(graph.places.check_in(user, formula, None).term):

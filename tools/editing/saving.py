@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, TypeAlias
 
 from wainwright.rules.sources.files import Files, is_within
 from wainwright.rules.sources.locations import SHIPPED
-from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
 
 # On Windows, a virus scanner or a syncing folder holds a file for a moment after each change.
 _WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)
@@ -139,5 +139,5 @@ def _reported(path: str) -> Iterator[None]:
 
 def refuse_shipped(path: str) -> None:
     if is_within(path, SHIPPED):
-        fix = "make a copy of your own: wain new design mine.toml --from SAMPLE"
+        fix = FileNote("make a copy of your own: wain new design mine.toml --from SAMPLE")
         raise refusal("the shipped catalogs and samples are never written", None, fix)

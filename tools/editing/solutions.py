@@ -13,9 +13,9 @@ from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.saving import drafted, save_all
 
 
-def write_solution(file: DesignFile, request: Request, found: Solution) -> list[str]:
+def write_solution(file: DesignFile, found: Solution) -> list[str]:
     """The answer holds under the request's own rules, inputs and pins, so those are saved too."""
-    folder, said = Folder.around(file.path), {}
+    folder, request, said = Folder.around(file.path), found.request, {}
     own = file.as_read(folder.files).rules
     if (entries := request.rules.entries(own)) != own:
         rules = [entry_from(os.path.dirname(file.path), entry) for entry in entries]

@@ -10,7 +10,9 @@ from wainwright.engine.loading import library
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.varying import any_value
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.browsing import addresses
+from wainwright.rules.browsing.kinds import concrete, top_kinds
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
@@ -27,7 +29,6 @@ from wainwright.tools.editing.catalogs import (
     slug,
 )
 from wainwright.tools.editing.designs import DesignFile
-from wainwright.tools.formats.definitions import concrete, top_kinds
 
 _DEEPEST = 3
 
@@ -131,7 +132,7 @@ def _sample_edits(book: Rulebook) -> dict[str, str]:
     figures = [
         f"{k.name}.{m.name}" for k, m in members if (m.sort, m.type.sort) == ("value", "number")
     ]
-    cells = (address for table in book.tables for address in library.addresses(book, table))
+    cells = (address for table in book.tables for address in addresses.addresses(book, table))
     cell = next((address for address in cells if current_text(book, address)[:1].isdigit()), None)
     return dict.fromkeys(figures[:1], "previous * 1.1") | (
         {cell: current_text(book, cell)} if cell else {}

@@ -4,8 +4,9 @@ import itertools
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.compare import Comparison, Figure
-from wainwright.tools.formats import tabular
+from wainwright.tools.formats import ledgers, tabular
 from wainwright.tools.formats.figures import Printer
+from wainwright.tools.formats.ledgers import Statement
 
 _CHARTS = 8
 
@@ -18,8 +19,7 @@ class Report(NamedTuple):
 
     def figures(self, comparison: Comparison) -> list[Figure]:
         """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
-        main = [figure for figure in comparison.figures if figure.is_on_sheet]
-        return comparison.figures if self.show_all or not main else main
+        return [figure for figure in comparison.figures if figure.is_on_sheet or self.show_all]
 
     def charted(self, comparison: Comparison) -> list[Figure]:
         figures = [each for each in self.figures(comparison) if each.slot.type.sort == "number"]
@@ -40,13 +40,19 @@ class Report(NamedTuple):
         return cells
 
     def table(self, comparison: Comparison) -> tuple[list[str], list[list[str]]]:
-        rows = [
-            [f.slot.key, *self.cells(f), ", ".join(causes(f))] for f in self.figures(comparison)
-        ]
+        rows = [[str(each.title), *self.cells(each)] for each in self.figures(comparison)]
         marks = itertools.zip_longest(self.variants, comparison.as_saved)
         mark = "rules as saved" if comparison.has_changes else "as saved"
         headings = [f"{name} ({mark})" if is_saved else name for name, is_saved in marks]
-        return ["Value", *headings, "Because of"], rows
+        return ["", *headings], rows
+
+    def statements(self, comparison: Comparison) -> list[Statement]:
+        """The causes, from the first variant that builds to each later one that differs."""
+        return [
+            Statement(ledger, self.baseline(comparison), name, self.metric, is_brief=True)
+            for name, ledger in zip(self.variants, comparison.ledgers, strict=False)
+            if ledger and ledger.accounts
+        ]
 
     def remarks(self, comparison: Comparison) -> list[str]:
         lines = [
@@ -58,10 +64,10 @@ class Report(NamedTuple):
         if comparison.saved_rules and not any(comparison.as_saved):
             own = ", ".join(comparison.saved_rules)
             lines.append(f"No column is the design as saved, whose rules are: {own}.")
-        if hidden := len(comparison.figures) - len(self.figures(comparison)):
-            lines.append(f"{hidden:,} more differ on the way to these; --all shows every value.")
-        if not comparison.figures and sum(not problems for problems in comparison.refusals) > 1:
-            lines.append("Nothing differs.")
+        if not self.figures(comparison) and sum(not each for each in comparison.refusals) > 1:
+            lines.append(
+                "Nothing on the sheet differs." if comparison.figures else "Nothing differs."
+            )
         return lines
 
 
@@ -80,9 +86,11 @@ def as_text(report: Report) -> str:
             tabular.bold(comparison.name),
             *(tabular.aligned(rows, headings, right=False) if rows else []),
         ]
-        blocks.append(
-            "\n".join(lines + [tabular.paragraph(text) for text in report.remarks(comparison)])
-        )
+        lines += map(tabular.paragraph, report.remarks(comparison))
+        for statement in report.statements(comparison):
+            lines += ["", tabular.bold(f"From {statement.start} to {statement.end}")]
+            lines += ledgers.as_lines(statement)
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
 
@@ -93,11 +101,15 @@ def as_markdown(report: Report) -> str:
         lines += [f"## {tabular.markdown_text(comparison.name)}", ""]
         lines += [*tabular.markdown_table(rows, headings), ""] if rows else []
         lines += [f"{tabular.markdown_text(text)}\n" for text in report.remarks(comparison)]
+        for statement in report.statements(comparison):
+            lines += ledgers.as_markdown(statement)
     return "\n".join(lines).rstrip()
 
 
 def as_csv(report: Report) -> str:
-    rows: list[list[object]] = [["Design", "Value", "Unit", *report.variants, "Because of"]]
+    rows: list[list[object]] = [
+        ["Design", "Value", "Unit", *report.variants, "Because of", "Label"]
+    ]
     for comparison in report.comparisons:
         for figure in report.figures(comparison):
             printer = Printer(figure.slot, report.metric)
@@ -112,14 +124,15 @@ def as_csv(report: Report) -> str:
                     printer.unit.text,
                     *cells,
                     ", ".join(causes(figure)),
+                    str(figure.title),
                 ]
             )
         if comparison.saved_rules:
             marks = ["yes" if is_saved else "no" for is_saved in comparison.as_saved]
-            rows.append([comparison.name, "rules as saved", "", *marks, ""])
+            rows.append([comparison.name, "rules as saved", "", *marks, "", ""])
         if any(comparison.refusals):
             refusals = [problems[0].message if problems else "" for problems in comparison.refusals]
-            rows.append([comparison.name, "refused", "", *refusals, ""])
+            rows.append([comparison.name, "refused", "", *refusals, "", ""])
     return tabular.csv_text(rows)
 
 
@@ -133,6 +146,7 @@ def as_json(report: Report) -> dict[str, Any]:
     def described(figure: Figure) -> dict[str, Any]:
         printer = Printer(figure.slot, report.metric)
         return {
+            "label": str(figure.title),
             "unit": printer.unit.text,
             "values": [printer.plain(value) for value in figure.values],
             "differences": [

@@ -3,11 +3,13 @@
 import os
 from typing import Any
 
+from wainwright.rules.browsing.kinds import writable_kinds
+from wainwright.rules.browsing.topics import Sort, chapters
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.sources import shipped
+from wainwright.rules.sources.words import mid_sentence
 from wainwright.tools.formats import tabular
-from wainwright.tools.formats.definitions import writable_kinds
 
 
 def _names_in(book: Rulebook, catalog: Catalog) -> dict[str, list[str]]:
@@ -30,14 +32,25 @@ def as_json(book: Rulebook, catalogs: list[Catalog]) -> dict[str, Any]:
 
 def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
     lines = []
+    sorts: tuple[Sort, ...] = ("table",) if in_full else ()
     for catalog in catalogs:
         amendments = f"amendments: {len(catalog.amendments)}" if catalog.amendments else ""
         about = [catalog.author, amendments, *([catalog.source, catalog.note] if in_full else [])]
         lines.append(f"{tabular.bold(catalog.id)}  {tabular.one_line(catalog.title)}")
         if any(about):
             lines.append(tabular.dim(tabular.paragraph("; ".join(filter(None, about)))))
-        for heading, names in _names_in(book, catalog).items():
-            if names and (in_full or heading != "tables"):
-                lines.append(tabular.paragraph(f"{heading}: {', '.join(names)}", "  ", "    "))
+        if samples := _names_in(book, catalog)["samples"]:
+            lines.append(tabular.paragraph(f"Samples: {', '.join(samples)}", "  ", "    "))
+        for heading, found in chapters(book, "part", *sorts).items():
+            own = [each for each in found if each.origin.catalog == catalog.id]
+            labels = [
+                f"{each.label} (table)" if each.sort == "table" else mid_sentence(each.label)
+                for each in own
+            ]
+            lines += [tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    ")] * bool(
+                own
+            )
         lines.append("")
-    return "\n".join([*lines, "Next: wain build SAMPLE, wain show KIND or wain rules WORDS"])
+    return "\n".join(
+        [*lines, "Next: wain build SAMPLE, wain search WORDS, or wain show with any name here"]
+    )

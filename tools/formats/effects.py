@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import differs
 from wainwright.engine.results.result import Result
+from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot
-from wainwright.engine.sheets.shown import sheet_figures
 from wainwright.tools.formats.figures import Printer
 
 
@@ -20,7 +20,7 @@ class Effect(NamedTuple):
 
 def effects(before: Result, after: Result, metric: bool) -> list[Effect]:
     """On the sheet: the headlines, then the rules and cautions, then all the rest."""
-    labels = sheet_figures([before, after])
+    labels = {path: str(title) for path, title in sheet_figures([before, after]).items()}
     headlines = {path: labels[path] for path in before.headlines() if path in labels}
     checks = {f.address: f.message for each in (before, after) for f in each.findings(metric)}
     return effects_on(headlines | checks | labels, before, after, metric)

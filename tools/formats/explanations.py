@@ -7,6 +7,8 @@ from typing import Any
 from wainwright.engine.audit.history import Version
 from wainwright.engine.audit.trace import Working
 from wainwright.engine.audit.why import Explanation
+from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.browsing import titles
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.names import listing
@@ -21,7 +23,13 @@ _BASIS = {
 }
 
 
-def cited(origin: Origin) -> str:
+def cited(book: Assembly, origin: Origin) -> str:
+    """`Errata, p. 22; single source`"""
+    doubt = origin.confidence * (origin.confidence != "confirmed")
+    return "; ".join(filter(None, (titles.cited(book, origin), doubt)))
+
+
+def by_id(origin: Origin) -> str:
     """`vehicles p. 22, confirmed`"""
     page = f" {origin.reference}" if origin.page else ""
     mark = f", {origin.confidence}" if origin.confidence else ""
@@ -29,7 +37,7 @@ def cited(origin: Origin) -> str:
 
 
 def remarks(origin: Origin) -> list[str]:
-    said = {"note": origin.note, "ruling": origin.ruling, "alternative": origin.alternative}
+    said = {"Note": origin.note, "Ruling": origin.ruling, "Alternative": origin.alternative}
     return [f"{word}: {text}" for word, text in said.items() if text]
 
 
@@ -37,11 +45,11 @@ def source_of(node: Explanation) -> str:
     if node.basis in ("design", "pin", "holder"):
         return f"{_BASIS[node.basis]} {node.location}"
     default = "the default of " if node.basis == "default" else ""
-    return f"{default}{node.address}; {cited(node.history[-1].origin)}; {node.location}"
+    return f"{default}{node.address}; {by_id(node.history[-1].origin)}; {node.location}"
 
 
 def _where(version: Version) -> str:
-    return f"({cited(version.origin)}; {version.location})"
+    return f"({by_id(version.origin)}; {version.location})"
 
 
 def earlier_line(version: Version, used: Working | None = None) -> str:
@@ -74,7 +82,7 @@ def details(node: Explanation) -> list[tuple[str, str]]:
     ]
     for cell in node.cells:
         last = cell.history[-1]
-        formula = f"{last.text} = " if last.previous_at or "(" in last.text else ""
+        formula = f"{last.text} = " if cell.is_worked_out else ""
         lines.append(
             (
                 "working",
@@ -121,12 +129,12 @@ def as_text(top: Explanation, amendments: list[Amendment], doubts: list[Version]
     if amendments:
         lines += ["", bold("Amendments with a hand in it")]
     for amendment in amendments:
-        lines.append(paragraph(f"{cited(amendment.origin)}: {amendment.summary}", "  - "))
+        lines.append(paragraph(f"{by_id(amendment.origin)}: {amendment.summary}", "  - "))
         lines += [paragraph(text, "    ") for text in remarks(amendment.origin)]
     if doubts:
         lines += ["", bold("It rests on doubtful rulings")]
     for version in doubts:
-        lines.append(paragraph(f"{version.address} ({cited(version.origin)})", "  - "))
+        lines.append(paragraph(f"{version.address} ({by_id(version.origin)})", "  - "))
         lines += [paragraph(text, "    ") for text in remarks(version.origin._replace(note=""))]
     return "\n".join(lines)
 

@@ -33,7 +33,9 @@ def as_json(result: Result, metric: bool = False) -> dict[str, Any]:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    return {key: getattr(finding, key) for key in ("part", "check", "level", "message", "page")}
+    return {
+        key: getattr(finding, key) for key in ("part", "check", "level", "message", "page", "label")
+    }
 
 
 def subtitle(sheet: Sheet) -> str:
@@ -42,7 +44,8 @@ def subtitle(sheet: Sheet) -> str:
 
 def finding_text(finding: Finding) -> str:
     where = f"{finding.part_label}: " if finding.part else ""
-    return f"{where}{finding.message} ({finding.page and f'{finding.page}; '}{finding.address})"
+    rule = f"rule: {finding.label}" if finding.label else finding.address
+    return f"{where}{finding.message} ({finding.page and f'{finding.page}; '}{rule})"
 
 
 def remarks(sheet: Sheet) -> dict[str, list[str]]:

@@ -20,6 +20,7 @@ class SweepReport(NamedTuple):
     name: str
     rulesets: list[str]  # shown only if there are several
     slots: dict[str, Slot]
+    titles: dict[str, str]
     varied: list[str]
     size: int
     metric: bool = False
@@ -29,12 +30,19 @@ class SweepReport(NamedTuple):
     def printers(self) -> list[Printer]:
         return [Printer(slot, self.metric) for slot in self.slots.values()]
 
-    def headings(self, with_units: bool = False) -> list[str]:
+    def headings(self, for_a_program: bool = False) -> list[str]:
         names = [
-            p.slot.key + (f" ({p.unit.text})" if with_units and p.unit.text else "")
+            p.slot.key + (f" ({p.unit.text})" if p.unit.text else "")
+            if for_a_program
+            else self.titles[p.slot.key]
             for p in self.printers
         ]
-        return [*(["rules"] if self.rulesets[1:] else []), *names, "status"]
+        every = [*(["rules"] if self.rulesets[1:] else []), *names, "status"]
+        return (
+            every
+            if for_a_program
+            else [*(["Rules"] if self.rulesets[1:] else []), *names, "Status"]
+        )
 
     def rows(
         self, points: Points, cell: Callable[[Printer, Any, int], Any]
@@ -75,7 +83,7 @@ def as_text(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
 
 
 def as_csv(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
-    yield tabular.csv_text([report.headings(with_units=True)])
+    yield tabular.csv_text([report.headings(for_a_program=True)])
     yield from filter(None, (tabular.csv_text(report.rows(points, _plain)) for points in chunks))
 
 
@@ -139,7 +147,13 @@ def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
             if None not in dot
         ]
         if dots:
-            yield charts.plot(across, printers[across].unit, key, printers[key].unit, dots)
+            yield charts.plot(
+                report.titles[across],
+                printers[across].unit,
+                report.titles[key],
+                printers[key].unit,
+                dots,
+            )
 
 
 def as_html(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:

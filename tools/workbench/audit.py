@@ -27,7 +27,7 @@ def page() -> str:
 @routes.get("/why")
 def why() -> str:
     built = design().built()
-    path = built.model.compiled.path_named(field("path"))
+    path = built.model.path_named(field("path"))
     answer = Why(Tracer(built.model.graph, built.result, is_metric()))
     return html(
         "why.html",
@@ -41,7 +41,5 @@ def why() -> str:
 def blame() -> str:
     model = design().built().model
     trail, needed = design().now().trail
-    found = trail.explain(
-        trail.blame(model.compiled.slot(model.compiled.path_named(field("path"))))
-    )
+    found = trail.explain(trail.blame(model.compiled.slot(model.path_named(field("path")))))
     return html("waterfall.html", blame=found, needed=needed)

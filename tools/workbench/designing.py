@@ -9,13 +9,13 @@ from wainwright.engine.binding.parts import Part
 from wainwright.engine.loading.request import Request
 from wainwright.engine.search import targets
 from wainwright.engine.sheets.sheet import Sheet, sheet_of
+from wainwright.rules.browsing.kinds import concrete
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.editing.saving import in_words
 from wainwright.tools.formats import sheets, tabular
-from wainwright.tools.formats.definitions import concrete
 from wainwright.tools.workbench import forms
 from wainwright.tools.workbench.context import (
     chosen_part,

@@ -9,7 +9,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.varying import written
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Scalar, formula_text

@@ -8,10 +8,10 @@ from flask import Blueprint
 
 from wainwright.engine.loading import library
 from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.browsing.kinds import top_kinds
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import starters
-from wainwright.tools.formats.definitions import top_kinds
 from wainwright.tools.workbench.context import design, field, html, workspace
 from wainwright.tools.workbench.edits import only_once
 

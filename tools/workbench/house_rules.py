@@ -6,8 +6,8 @@ from flask import Blueprint
 
 from wainwright.engine.audit.amendments import listings
 from wainwright.engine.audit.history import history_of
-from wainwright.engine.loading import library
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.browsing import addresses
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized
@@ -82,7 +82,7 @@ def page() -> str:
     book = design().built().model.graph.book
     own = [each for each in book.ruleset.catalogs if not each.location.source.is_shipped]
     ids = {amendment.id for catalog in own for amendment in catalog.amendments}
-    address = library.find_address(book, field("address")) or ""
+    address = addresses.find_address(book, field("address")) or ""
     history, families = history_of(book, address), _families(book)
     family = next(
         (kind for kind in families if kind.name == field("family")), next(iter(families), None)
@@ -142,7 +142,9 @@ def _saving(draft: RuleDraft, before: Built, address: str) -> Edit:
 def change() -> Edit:
     before, draft, typed = design().built(), _draft(), field("address")
     book, as_default = before.model.graph.book, bool(field("as_default"))
-    address = library.rule_named(book, typed, Location.typed("address", typed))
+    address = addresses.address_named(
+        book, typed, Location.typed("address", typed), of_one_rule=True
+    )
     text = forms.as_formula(aims.type_at(book, address), field("formula"), is_metric())
     draft.change(
         book, address, text, field("summary") or usual_summary(address), as_default=as_default

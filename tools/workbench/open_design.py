@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from wainwright.engine.audit.blame import Trail, first_printing
+from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, typed_rules
@@ -56,9 +56,10 @@ class Reading:
         return self.built
 
     @functools.cached_property
-    def trail(self) -> tuple[Trail, list[str]]:
-        """From the first printing. It serves every figure, until the files change."""
-        return first_printing(self.required().model.graph)
+    def since_first_printing(self) -> SinceFirstPrinting:
+        """It serves every figure, until the files change."""
+        model, result = self.required()
+        return SinceFirstPrinting(model.graph, result)
 
     @functools.cached_property
     def offers(self) -> Offers:

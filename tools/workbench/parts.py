@@ -5,7 +5,7 @@ import itertools
 from flask import Blueprint
 
 from wainwright.engine.binding.parts import Part
-from wainwright.rules.assembly.inheritance import Kind
+from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.problems import refusal

@@ -115,10 +115,12 @@ def sweep() -> dict[str, Any]:
     refuse_any(map(as_question, grid.readings))
     if grid.size > _MOST_POINTS:
         raise refusal(
-            f"a chart takes at most {_MOST_POINTS:,} points", None, "for more, use wain sweep"
+            f"a chart takes at most {_MOST_POINTS:,} points",
+            None,
+            "take fewer values, or larger steps",
         )
     report = sweeps.SweepReport(
-        model.compiled.name, [], grid.slots, grid.varied, grid.size, is_metric()
+        model.compiled.name, [], grid.slots, grid.titles, grid.varied, grid.size, is_metric()
     )
     return regions(
         chart=html(

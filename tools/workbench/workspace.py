@@ -29,7 +29,7 @@ class Workspace:
     def path(self, name: str) -> str:
         path = shipped.absolute(name, self.folder)
         if "\0" in path or not (path.lower().endswith(".toml") and is_within(path, self.folder)):
-            raise refusal(f'"{name}" is not a TOML file in the folder being served', None)
+            raise refusal(f'"{name}" is not a design or a set of rules in this folder', None)
         return path
 
     def new_path(self, title: str) -> str:

@@ -3,18 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Title
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.running.phrases import Phrase
-from wainwright.rules.sources.names import spoken, titled
 
 
-def sheet_figures(results: Sequence[Result]) -> dict[str, str]:
+def sheet_figures(results: Sequence[Result]) -> dict[str, Title]:
     """By path, the label of each value that is on any of these sheets. Headlines come first."""
-    labels: dict[str, str] = {}
+    labels: dict[str, Title] = {}
     for result in results:
-        labels |= {path: label for path, label in _labels(result).items() if path not in labels}
+        labels |= {
+            path: label for path, label in sheet_labels(result).items() if path not in labels
+        }
     headlines = {
-        path: labels.get(path, titled(path)) for each in results for path in each.headlines()
+        path: labels.get(path) or each.compiled.title(path)
+        for each in results
+        for path in each.headlines()
     }
     return {
         path: label
@@ -23,27 +27,31 @@ def sheet_figures(results: Sequence[Result]) -> dict[str, str]:
     }
 
 
-def _labels(result: Result) -> dict[str, str]:
+def sheet_labels(result: Result) -> dict[str, Title]:
+    """By path, for each value on the sheet. A figure within a text goes by its own title."""
     if result.sheet_labels is None:
         result.sheet_labels = {}
         for label, paths in _cells(result):
             figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
             for path in paths:
-                own = f" ({spoken(path.rpartition('.')[2])})" if path in figures[1:] else ""
-                result.sheet_labels.setdefault(path, label + own)
+                is_inner = path in figures and len(figures) > 1
+                result.sheet_labels.setdefault(
+                    path, result.compiled.title(path) if is_inner else label
+                )
     return result.sheet_labels
 
 
-def _cells(result: Result) -> Iterator[tuple[str, list[str]]]:
+def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
     compiled = result.compiled
     if not compiled.sections:
-        yield from ((path, [path]) for path in result)
+        yield from ((compiled.title(path), [path]) for path in result)
     for section in compiled.sections:
         for line in section.lines:
             if result.is_open(line.gates) and result.raw(line.key) is not ABSENT:
-                owner = line.part_label or (section.title if "." in line.key else "")
+                part = line.key.rpartition(".")[0]
+                owner = part and compiled.part_names[part][0]
                 label = result.words(line.label)
-                yield f"{owner}: {label}" if owner else label, _with_inner(result, [line.key])
+                yield Title(owner, label), _with_inner(result, [line.key])
     reads = {
         each.number: each.reads for step in compiled.program.steps[1] for each in step.assignments
     }
@@ -55,8 +63,11 @@ def _cells(result: Result) -> Iterator[tuple[str, list[str]]]:
             if words.key:
                 number = compiled.program.numbers[compiled.positions[words.key]]
                 read = sorted(keys[each] for each in reads[number])
-                owner = result.words(row.cells[0]) if row.across and row.cells else row.part_label
-                yield f"{owner}: {heading}", _with_inner(result, [words.key, *read])
+                paths = _with_inner(result, [words.key, *read])
+                if row.across:  # a heading of a grid says little by itself
+                    yield from ((compiled.title(path), [path]) for path in paths)
+                else:
+                    yield Title(compiled.part_names[row.part][0], heading), paths
 
 
 def _with_inner(result: Result, keys: list[str]) -> list[str]:

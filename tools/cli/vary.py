@@ -78,11 +78,9 @@ def solve(
             [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
         )
     elif file:
-        options.remark(
-            f"Wrote {line} to {design}." for line in write_solution(file, request, found)
-        )
+        options.remark(f"Wrote {line} to {design}." for line in write_solution(file, found))
     if form == "text" and not found.shortfall:
-        options.say(f"{tabular.bold(f'{found.path} = {found.as_written}')}\n")
+        options.say(f"{tabular.bold(f'{found.title} = {found.as_written}')}\n")
     if form == "json" or not found.shortfall:
         print_sheet(
             found.result, form, metric, more={"solved": answer | {"shortfall": found.shortfall}}
@@ -151,11 +149,19 @@ def sweep(
     from wainwright.engine.search import grid as grids
     from wainwright.tools.formats import sweeps
 
-    questions = (grids.where_question(where, Location.typed("--where", where)),) if where else ()
     requests = [each.request(design) for each in asked.one_by_one()]
-    models = [Evaluator.cached(request._replace(questions=questions)) for request in requests]
+    models = list(map(Evaluator.cached, requests))
+    if where:
+        models = [
+            Evaluator.cached(each.request._replace(questions=(grids.where_question(each, where),)))
+            for each in models
+        ]
     options.remark(dict.fromkeys(notice for model in models for notice in model.compiled.notices))
-    shown = [options.unquoted(path) for listed in show for path in listed.split(",")]
+    shown = [
+        options.unquoted(path)
+        for listed in show
+        for path in ([listed] if models[0].names.knows(listed) else listed.split(","))
+    ]
     aimed = [text.removeprefix("max:").removeprefix("min:") for text in (*sort, *(best or ()))]
     grid = grids.Grid(
         models,
@@ -177,6 +183,7 @@ def sweep(
         models[0].compiled.name,
         list(asked.rules),
         grid.slots,
+        grid.titles,
         grid.varied,
         grid.size,
         metric,

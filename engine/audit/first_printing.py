@@ -1,0 +1,53 @@
+"""All that amendments have done to one design's sheet, since the first printing."""
+
+from collections.abc import Mapping
+
+from wainwright.engine.audit.blame import Blame, Trail
+from wainwright.engine.audit.ledgers import Ledger, ledger, step_title
+from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.variants import Variants
+from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.results.slots import Title
+
+
+class SinceFirstPrinting:
+    def __init__(self, graph: Graph, result: Result) -> None:
+        ruleset, self._variants = graph.book.ruleset, Variants(graph)
+        self._graph, self._result = graph, result
+        self.trail = Trail(self._variants, ruleset, frozenset(), ruleset, with_edits=True)
+        # The amendments whose additions the design cannot do without.
+        self.needed = ruleset.in_order(self._variants.needed(ruleset))
+        self.start = f"{ruleset.catalogs[0].label}, unamended"
+
+    @property
+    def needed_titles(self) -> list[str]:
+        return [step_title(self._graph.book, name, None) for name in self.needed]
+
+    def of(self, path: str) -> Ledger:
+        compiled = self._result.compiled
+        blames = [self.trail.blame(compiled.slot(path))]
+        return self._ledger(blames, {path: compiled.title(path)})
+
+    def of_the_sheet(self) -> Ledger:
+        """Its headlines; and whatever else on it has moved, or has started or stopped breaking."""
+        result, first = (
+            self._result,
+            self._variants.under(self._graph.book.ruleset, frozenset()).graph,
+        )
+        sheets = [result, as_it_stands(first, with_sheet=True)] if first else [result]
+        titles = sheet_figures(sheets)
+        slots = [
+            next(s.compiled for s in sheets if p in s.compiled.positions).slot(p) for p in titles
+        ]
+        checks = self.trail.changed_checks()
+        titles |= {slot.key: result.compiled.title_of(slot) for slot in checks}
+        blames = map(self.trail.blame, (*slots, *checks))
+        headlines = set(result.headlines())
+        return self._ledger([b for b in blames if b.changes or b.slot.key in headlines], titles)
+
+    def _ledger(self, blames: list[Blame], titles: Mapping[str, Title]) -> Ledger:
+        return ledger(self.trail, blames, titles, Plays(Tracer(self._graph, self._result)))

@@ -1,0 +1,213 @@
+"""Each cause once: amendments against figures, and for each amendment, where its change landed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from wainwright.engine.audit.blame import Blame, Change, Trail, differs
+from wainwright.engine.audit.routes import Revision, differ, is_rewritten
+from wainwright.engine.audit.stories.pieces import Named, Sum
+from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.audit.variants import Move
+from wainwright.engine.results.slots import Slot, Title
+from wainwright.rules.browsing.titles import address_title, amendment_title, catalog_label
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+
+
+class Moved(NamedTuple):
+    slot: Slot
+    title: Title
+    before: Any
+    after: Any
+
+
+class Split(NamedTuple):
+    """The change in a sum, parted between what an amendment did itself and what followed."""
+
+    whole: Moved
+    own: float
+    followers: list[Moved]  # largest first
+
+
+@dataclass
+class Account:
+    """What one amendment, or one catalog's coming or going, did."""
+
+    name: str
+    amendment: Amendment | None
+    title: str
+    joined: list[
+        tuple[str, str]
+    ]  # the titles of others that cannot be computed without it, and why
+    figures: dict[str, Moved] = field(default_factory=dict)
+    cells: list[Revision] = field(default_factory=list)  # each by its title
+    itself: list[Moved] = field(default_factory=list)
+    splits: list[Split] = field(default_factory=list)
+
+    @property
+    def followed(self) -> list[Moved]:
+        """The figures that say something which `itself` does not."""
+        said = {_gist(each) for each in self.itself}
+        return [each for each in self.figures.values() if _gist(each) not in said]
+
+
+class Ledger(NamedTuple):
+    blames: list[Blame]
+    titles: Mapping[str, Title]
+    accounts: list[Account]
+
+
+def _gist(moved: Moved) -> tuple[object, ...]:
+    part = moved.slot.key.rpartition(".")[0]
+    return part, moved.slot.type.unit.dimension, str(moved.before), str(moved.after)
+
+
+def step_title(book: Rulebook, name: str, amendment: Amendment | None) -> str:
+    own = name.removeprefix("-")
+    amendment = amendment or book.ruleset.amendments.get(own)
+    title = amendment_title(book, amendment) if amendment else catalog_label(book, own)
+    return title if own == name else f"Without {title}"
+
+
+def ledger(trail: Trail, blames: list[Blame], titles: Mapping[str, Title], plays: Plays) -> Ledger:
+    """`plays` is of the design at the end of the trail."""
+    book = plays.tracer.graph.book
+    accounts: dict[int, Account] = {}
+    longest: dict[int, Change] = {}
+    for blame, change in ((each, change) for each in blames for change in each.changes):
+        step, key = change.steps.stop, blame.slot.key
+        if step not in accounts:
+            title = step_title(book, change.name, change.amendment)
+            accounts[step] = Account(change.name, change.amendment, title, [])
+        if differs(blame.slot, change.before, change.after):
+            accounts[step].figures[key] = Moved(
+                blame.slot, titles[key], change.before, change.after
+            )
+        if len(change.joined) >= len(longest.setdefault(step, change).joined):
+            longest[step] = change
+    for step, account in accounts.items():
+        account.joined = [(step_title(book, n, None), cause) for n, cause in longest[step].joined]
+        _Landing(account, trail.moves_over(longest[step]), titles, plays).find(trail, longest[step])
+    return Ledger(blames, titles, [accounts[step] for step in sorted(accounts)])
+
+
+class _Landing:
+    def __init__(
+        self, account: Account, moves: Mapping[str, Move], titles: Mapping[str, Title], plays: Plays
+    ) -> None:
+        self._account = account
+        self._moves = moves
+        self._titles = titles
+        self._plays = plays
+        self._graph, self._compiled = plays.tracer.graph, plays.tracer.result.compiled
+
+    def find(self, trail: Trail, change: Change) -> None:
+        account, book = self._account, self._graph.book
+        readers = self._readers()
+        starts = [key for key in readers if is_rewritten(self._moves[key])]
+        starts += [
+            key for key in account.figures if key in self._moves and not self._moves[key].was
+        ]
+        edits = {e.address: e for key in starts for e in trail.edits_at(change).get(key, ())}
+        account.cells = [
+            edit._replace(address=address_title(book, address))
+            for address, edit in edits.items()
+            if address.partition(".")[0] in book.tables and not edit.builds_on_old
+        ]
+        firsts = self._first_real(starts, readers)
+        ranks = {key: number for number, key in enumerate(self._compiled.positions)}
+        shown_as = {self._as_on_the_sheet(key, readers) for key in firsts}
+        moved = map(
+            self._moved, sorted(shown_as, key=lambda key: (ranks.get(key, len(ranks)), key))
+        )
+        account.itself = list({_gist(each): each for each in moved}.values())
+        shown = [each for each in account.figures.values() if each.slot.headline]
+        splits = filter(
+            None, (self._split(each, firsts) for each in shown or account.figures.values())
+        )
+        once: dict[object, Split] = {}
+        for split in splits:
+            once.setdefault((split.own, len(split.followers)), split)
+        account.splits = list(once.values())
+
+    def _readers(self) -> dict[str, list[str]]:
+        """Each changed value that leads to a figure, with the changed ones that read it."""
+        keys = self._graph.symbols.keys
+        waiting = [key for key in self._account.figures if key in self._moves]
+        found: dict[str, list[str]] = {key: [] for key in waiting}
+        for key in waiting:
+            for read in (keys[number] for number in self._moves[key].reads):
+                if read in self._moves and differ(*self._moves[read][2:]):
+                    waiting += [read] if read not in found else []
+                    found.setdefault(read, []).append(key)
+        return found
+
+    def _first_real(self, starts: list[str], readers: Mapping[str, list[str]]) -> set[str]:
+        """An inner switch is known by the first real figures that it moves."""
+        found, waiting = set(), list(dict.fromkeys(starts))
+        seen = set(waiting)
+        for key in waiting:
+            slot = self._slot(key)
+            is_figure = slot.is_shown and not slot.naming.is_working and slot.type.sort != "yes/no"
+            if key in self._account.figures or (is_figure and not slot.stands_for):
+                found.add(key)
+            else:
+                waiting += (fresh := [each for each in readers.get(key, ()) if each not in seen])
+                seen.update(fresh)
+        return found
+
+    def _as_on_the_sheet(self, key: str, readers: Mapping[str, list[str]]) -> str:
+        """A sheet may show a part's figure through some working, such as a total for several."""
+        part, figures = key.rpartition(".")[0], self._account.figures
+        shown = (
+            each
+            for each in readers.get(key, ())
+            if each in figures
+            and each.rpartition(".")[0] == part
+            and self._slot(each).naming.is_working
+        )
+        return key if key in figures else next(shown, key)
+
+    def _slot(self, key: str) -> Slot:
+        was, now, _, _ = self._moves[key]
+        return next(node.slot for node in (now, was) if node)
+
+    def _moved(self, key: str) -> Moved:
+        if key in self._account.figures:
+            return self._account.figures[key]
+        slot = self._slot(key)
+        return Moved(slot, self._compiled.title_of(slot), *self._moves[key][2:])
+
+    def _split(self, whole: Moved, firsts: set[str]) -> Split | None:
+        key = whole.slot.key
+        is_figure = isinstance(whole.before, float) and isinstance(whole.after, float)
+        if not is_figure or key in firsts or key not in self._compiled.positions:
+            return None
+        touched = {each.rpartition(".")[0] for each in firsts} - {""}
+        own, followers = 0.0, []
+        for route in self._addends(key, {key}):
+            move = self._moves.get(route[0])
+            if move and isinstance(move.before, float) and isinstance(move.after, float):
+                if not firsts.isdisjoint(route) or route[0].rpartition(".")[0] in touched:
+                    own += move.after - move.before
+                elif differ(move.before, move.after):
+                    followers.append(self._moved(route[0]))
+        followers.sort(key=lambda each: -abs(each.after - each.before))
+        return Split(whole, own, followers) if own and followers else None
+
+    def _addends(self, key: str, seen: set[str]) -> Iterator[list[str]]:
+        """The figures that are added up to make it, each with those that only pass it on."""
+        piece = self._plays.onward(key)[1]
+        terms = zip(piece.signs, piece.operands, strict=True) if isinstance(piece, Sum) else ()
+        for sign, term in terms:
+            if (
+                sign == "+"
+                and isinstance(term, Named)
+                and term.path in self._moves
+                and term.path not in seen
+            ):
+                seen.add(term.path)
+                route, inner = self._plays.onward(term.path)
+                is_subtotal = isinstance(inner, Sum) and not term.is_item
+                yield from self._addends(term.path, seen) if is_subtotal else [route]

@@ -1,0 +1,97 @@
+"""A formula as it played out in one design: only the branches taken, each piece with its value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from wainwright.rules.definitions.types import Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class Piece:
+    value: Any
+    type: Type
+    reasons: "tuple[Piece, ...]" = ()  # the tests that chose it
+    through: tuple[str, ...] = ()  # the values that were folded into it
+    author: str = ""  # the value whose formula it is the whole of
+
+    @property
+    def inner(self) -> "tuple[Piece, ...]":
+        return ()
+
+    def after(self, *others: "Piece") -> Self:
+        """Standing for `others` too, and so with their reasons."""
+        reasons = tuple(each for other in others for each in other.reasons)
+        through = tuple(each for other in others for each in other.through)
+        return replace(self, reasons=reasons + self.reasons, through=through + self.through)
+
+
+@dataclass(frozen=True)
+class Constant(Piece):
+    pass
+
+
+@dataclass(frozen=True)
+class Fact(Piece):
+    """Something plain about the design, such as which parts it has."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Named(Piece):
+    path: str
+    is_item: bool = False  # one part's share of a total, and so known by the part's name
+
+
+@dataclass(frozen=True)
+class Given(Piece):
+    """What the design gives or pins."""
+
+    path: str
+    is_pin: bool = False
+
+
+@dataclass(frozen=True)
+class Looked(Piece):
+    table: str
+    row: str
+    column: str
+    keys: tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Compound(Piece):
+    operands: tuple[Piece, ...]
+
+    @property
+    def inner(self) -> tuple[Piece, ...]:
+        return self.operands
+
+
+@dataclass(frozen=True)
+class Sum(Compound):
+    signs: str
+    label: str = ""  # of a total over parts
+
+
+@dataclass(frozen=True)
+class Product(Compound):
+    signs: str
+
+
+@dataclass(frozen=True)
+class Call(Compound):
+    function: str
+
+
+def within(piece: Piece) -> Iterator[Piece]:
+    """It, and all that it is made of, in reading order."""
+    waiting = [piece]
+    while waiting:
+        yield (piece := waiting.pop())
+        waiting += reversed(piece.inner)
+
+
+def size(piece: Piece) -> int:
+    return sum(not each.inner for each in within(piece))

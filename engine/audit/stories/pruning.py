@@ -1,0 +1,131 @@
+"""Leaving out of a formula what made no difference to it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from wainwright.engine.audit.stories.pieces import Call, Constant, Named, Piece, Product, Sum
+from wainwright.units.naming import usual_unit
+from wainwright.units.unit import Unit
+
+_OPPOSITE = str.maketrans("+-*/", "-+/*")
+
+
+def is_zero(value: object) -> bool:
+    return isinstance(value, float) and not value
+
+
+def is_same(one: object, other: object) -> bool:
+    return (
+        isinstance(one, float)
+        and isinstance(other, float)
+        and math.isclose(one, other, rel_tol=1e-12)
+    )
+
+
+def pruned_sum(whole: Sum) -> Piece:
+    """No zeros, nothing that is both added and taken away, and no sums within it."""
+    terms: list[tuple[str, Piece]] = []
+    for sign, term in zip(whole.signs, whole.operands, strict=True):
+        if isinstance(term, Sum):
+            whole = whole.after(term)
+            signs = term.signs if sign == "+" else term.signs.translate(_OPPOSITE)
+            terms += zip(signs, term.operands, strict=True)
+        elif not is_zero(term.value) or term.type.unit.offset:
+            terms.append((sign, term))
+    for taken in [term for sign, term in terms if sign == "-" and isinstance(term, Named)]:
+        twins = (
+            e for e in terms if e[0] == "+" and isinstance(e[1], Named) and e[1].path == taken.path
+        )
+        if added := next(twins, None):
+            terms = [each for each in terms if each is not added and each[1] is not taken]
+    if not terms:
+        return Constant(value=whole.value, type=whole.type)
+    if len(terms) == 1 and terms[0][0] == "+":
+        return terms[0][1].after(whole)
+    return replace(whole, signs="".join(s for s, _ in terms), operands=tuple(t for _, t in terms))
+
+
+def pruned_product(whole: Product, unit: Unit | None) -> Piece:
+    """No ones. With the `unit` that it is shown in, none of the `1 kW` that only carry units."""
+    factors: list[tuple[str, Piece]] = []
+    for sign, factor in zip(whole.signs, whole.operands, strict=True):
+        if isinstance(factor, Product) and sign == "*":
+            whole = whole.after(factor)
+            factors += zip(factor.signs, factor.operands, strict=True)
+        elif factor.type.unit.dimension or not is_same(factor.value, 1.0):
+            factors.append((sign, factor))
+    if unit:
+        factors = _without_units(
+            factors, unit if unit.dimension == whole.type.unit.dimension else None
+        )
+    if not factors:
+        return Constant(value=whole.value, type=whole.type)
+    if factors[0][0] == "/":
+        factors.insert(0, ("*", Constant(value=1.0, type=whole.type._replace(unit=Unit("")))))
+    if len(factors) == 1:
+        return factors[0][1].after(whole)
+    signs, operands = zip(*factors, strict=True)
+    return replace(whole, signs="".join(signs), operands=operands)
+
+
+def _is_one_unit(piece: Piece) -> bool:
+    unit = piece.type.unit
+    return (
+        isinstance(piece, Constant) and bool(unit.dimension) and is_same(piece.value, unit.factor)
+    )
+
+
+def _without_units(factors: list[tuple[str, Piece]], unit: Unit | None) -> list[tuple[str, Piece]]:
+    """Only so far as the figures that are shown still multiply out to the one that is shown."""
+    kept, counted = dict(enumerate(factors)), set()
+    for number, (sign, divisor) in enumerate(factors):
+        for other, (its_sign, piece) in (
+            kept.items() if sign == "/" and _is_one_unit(divisor) else ()
+        ):
+            is_alike = piece.type.unit.dimension == divisor.type.unit.dimension
+            if its_sign == "*" and is_alike and other not in counted and not _is_one_unit(piece):
+                kept[other] = its_sign, _in_unit(piece, divisor.type.unit)
+                counted.add(other)
+                del kept[number]
+                break
+    scale = math.prod(
+        usual_unit(piece.type.unit).factor ** (1 if sign == "*" else -1)
+        for number, (sign, piece) in kept.items()
+        if number not in counted and piece.type.unit.dimension
+    )
+    is_idle = unit is not None and is_same(float(scale), unit.factor)
+    return [(sign, piece) for sign, piece in kept.values() if not (is_idle and _is_one_unit(piece))]
+
+
+def _in_unit(piece: Piece, unit: Unit) -> Piece:
+    if isinstance(piece, Sum):
+        piece = replace(piece, operands=tuple(_in_unit(each, unit) for each in piece.operands))
+    return replace(piece, type=piece.type._replace(unit=unit))
+
+
+def pruned_bound(whole: Call, is_limit: Callable[[Piece], bool]) -> Piece:
+    """Of a `min` or `max`, the figure that is being limited; and a limit only if it bites."""
+    winners = [each for each in whole.operands if is_same(each.value, whole.value)]
+    if not winners:
+        return whole
+    subject = next((each for each in whole.operands if not is_limit(each)), winners[0])
+    if is_zero(subject.value) or any(subject is each for each in winners):
+        return (
+            winners[0] if is_zero(subject.value) and not is_zero(whole.value) else subject
+        ).after(whole)
+    return replace(whole, operands=(subject, winners[0]))
+
+
+def pruned_call(whole: Call) -> Piece:
+    """Nothing, if it leaves its first argument as it was."""
+    first = whole.operands[0]
+    is_idle = whole.function in ("nearest", "floor", "ceil", "magnitude", "power", "blend")
+    return first.after(whole) if is_idle and is_same(first.value, whole.value) else whole
+
+
+def largest_first(whole: Sum) -> Sequence[tuple[str, Piece]]:
+    def size(term: tuple[str, Piece]) -> float:
+        return -abs(term[1].value) if isinstance(term[1].value, float) else -math.inf
+
+    return sorted(zip(whole.signs, whole.operands, strict=True), key=size)

@@ -1,0 +1,263 @@
+"""The story of one figure: a short tree, from the figure down to what the GM gave."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from wainwright.engine.audit.blame import Trail
+from wainwright.engine.audit.history import cell_history, member_history, stacked
+from wainwright.engine.audit.stories.pieces import (
+    Call,
+    Constant,
+    Given,
+    Looked,
+    Named,
+    Piece,
+    Sum,
+    within,
+)
+from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.audit.stories.pruning import largest_first
+from wainwright.engine.audit.stories.wording import ROUNDINGS, Runs, Wording, stands_alone, text_of
+from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.why import DEEPEST, address_of
+from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
+from wainwright.rules.browsing.tables import cell_title
+from wainwright.rules.browsing.titles import cited, short_title
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.sources.words import sentence
+
+USUAL_DEPTH = 3
+_MOST_LISTED = 12
+_MOST_OPENED = 3  # of a sum's parts, in a story that is read straight through
+_MOST_REASONS = 3
+
+
+class Doubt(NamedTuple):
+    title: str
+    address: str
+    origin: Origin
+
+
+@dataclass
+class Story:
+    title: str
+    shown: str
+    path: str = ""  # empty for a table's cell, or a stretch of a formula
+    page: str = ""
+    address: str = ""  # of the rule or cell, to change it by
+    # Where a figure with no working comes from:
+    basis: Literal["", "given", "pinned", "default", "table", "rule"] = ""
+    source: str = ""  # the title of that input, or of that table and row
+    input_path: str = ""
+    remark: str = ""
+    rounding: str = ""
+    words: Runs = field(default_factory=list)
+    figures: str = ""
+    reasons: list[Runs] = field(default_factory=list)
+    is_sum: bool = False  # of its parts, which then have shares
+    share: float | None = None
+    parts: "list[Story]" = field(default_factory=list)
+    moved_by: list[str] = field(default_factory=list)  # amendments, unless a part says so
+    is_repeat: bool = False  # it is explained at another place
+    has_more: bool = False
+    doubts: list[Doubt] = field(default_factory=list)  # in all of it; only at the top
+
+
+class Teller:
+    def __init__(self, tracer: Tracer, trail: Trail | None = None) -> None:
+        """With a `trail` from the first printing, a story says what amendments moved."""
+        self._plays = Plays(tracer)
+        self._result, self._book, self._metric = tracer.result, tracer.graph.book, tracer.metric
+        self._compiled = tracer.result.compiled
+        self._trail = trail
+
+    def story(self, path: str, depth: int = USUAL_DEPTH, opens_all: bool = False) -> Story:
+        """Each value is opened once, where it is nearest the top."""
+        top = Story(str(self._compiled.title(path)), self._result.printed(path, self._metric), path)
+        waiting: deque[tuple[Story, Piece, str, int]] = deque()
+        waiting.append((top, self._plays.named(path), path.rpartition(".")[0], min(depth, DEEPEST)))
+        opened: set[str] = set()
+        told: list[Story] = []
+        doubts: dict[object, Doubt] = {}
+        while waiting:
+            story, piece, home, levels = waiting.popleft()
+            told.append(story)
+            route, piece = (
+                self._plays.onward(piece.path) if isinstance(piece, Named) else ([], piece)
+            )
+            self._source(story, route, piece, home)
+            home = route[-1].rpartition(".")[0] if route else home
+            if route and piece.inner and route[-1] in opened:
+                story.is_repeat = True
+            elif levels > 0 or story is top:
+                opened.update(route)
+                parts = self._working(story, piece, Wording(self._plays, home))
+                for number, (part, its_piece) in enumerate(parts if levels > 0 else ()):
+                    story.parts.append(part)
+                    is_large = opens_all or not story.is_sum or number < _MOST_OPENED
+                    waiting.append((part, its_piece, home, levels - 1 if is_large else 0))
+            else:
+                story.has_more = bool(piece.inner or piece.reasons) and not story.basis
+            for doubt in self._doubts(route, piece):
+                doubts.setdefault(doubt.origin.ruling or doubt.address, doubt)
+        top.address, top.doubts = address_of(self._plays.at(path)[1]), list(doubts.values())
+        self._mark_moves(told)
+        return top
+
+    def _source(self, story: Story, route: list[str], piece: Piece, home: str) -> None:
+        """Say where it comes from. `route` is of the values that pass it on from `piece`."""
+        if route:
+            part, member = self._plays.at(route[-1])
+            rule = self._plays.at(piece.author)[1] if piece.inner else member
+            story.address = address_of(rule)
+            story.page = cited(self._book, rule.stages[-1].entry.origin)
+            self._remark(story, piece, route[-1])
+            if member.sort == "input" and member.name not in part.given and not piece.inner:
+                story.basis, story.input_path = "default", route[-1]
+            elif isinstance(piece, Constant) and not (piece.reasons or story.remark):
+                story.basis = "rule"
+        if isinstance(piece, Given):
+            story.basis, story.input_path = "pinned" if piece.is_pin else "given", piece.path
+            story.address = story.page = ""
+        elif isinstance(piece, Looked):
+            table = self._book.tables[piece.table]
+            story.basis, story.source = "table", cell_title(table, piece.row, piece.column)
+            story.address = f"{piece.table}.{piece.row}.{piece.column}"
+            story.page = cited(self._book, table.rows[piece.row].cells[piece.column][-1].origin)
+        if story.input_path and not story.source and story.input_path != story.path:
+            title = str(self._compiled.title(story.input_path))
+            story.source = title * (title != story.title)
+
+    def _remark(self, story: Story, piece: Piece, path: str) -> None:
+        value = self._result.raw(path)
+        if isinstance(piece, Given) and piece.is_pin:
+            story.remark = (
+                f"by the rules it is {self._result.printed(f'{path}:computed', self._metric)}"
+            )
+        elif value is ABSENT:
+            story.remark = "it does not apply to this design"
+        elif isinstance(value, Unknown) and not piece.inner:
+            story.remark = value.reason.rstrip(".") or "no source gives it"
+        elif isinstance(value, Failure):
+            story.remark = self._result.problem(value).message
+
+    def _working(self, story: Story, piece: Piece, wording: Wording) -> list[tuple[Story, Piece]]:
+        """Fill in how it is worked out. Returns the figures that go into that."""
+        facts = (
+            [] if isinstance(piece, Given) else [f for each in within(piece) for f in each.reasons]
+        )
+        reasons = {text_of(runs): runs for runs in map(wording.reason, facts)}
+        story.reasons = list(reasons.values())[:_MOST_REASONS]
+        if isinstance(piece, Call) and piece.function in ROUNDINGS:
+            story.rounding, piece = wording.rounding(piece), piece.operands[0]
+            if isinstance(piece, Named) and self._compiled.slot(piece.path).naming.is_working:
+                route, inner = self._plays.onward(piece.path)
+                if inner.inner and route[-1].rpartition(".")[0] == piece.path.rpartition(".")[0]:
+                    piece = inner
+        if isinstance(piece, Sum) and _is_a_list(piece):
+            story.is_sum = True
+            return self._shares(piece, wording)
+        if story.rounding or piece.inner:
+            leaves = [leaf for each in piece.inner or [piece] for leaf in _leaves(each)]
+            if not (isinstance(piece, Call) and piece.function == "text"):
+                whole = replace(piece, label="") if isinstance(piece, Sum) else piece
+                story.words, story.figures = wording.words(whole), wording.figures(whole)
+        else:
+            causes = piece.keys if isinstance(piece, Looked) else facts[:_MOST_REASONS]
+            leaves = [leaf for each in causes for leaf in _leaves(each)]
+        parts = {wording.title(leaf) + wording.figure(leaf): leaf for leaf in leaves}
+        return [(self._blank(leaf, wording), leaf) for leaf in parts.values()]
+
+    def _blank(self, piece: Piece, wording: Wording) -> Story:
+        title = wording.title(piece) if stands_alone(piece) else text_of(wording.words(piece))
+        path = piece.path if isinstance(piece, Named) else ""
+        return Story(
+            sentence(title),
+            wording.figure(self._plays.named(path) if path else piece),
+            path,
+        )
+
+    def _shares(self, whole: Sum, wording: Wording) -> list[tuple[Story, Piece]]:
+        terms = [term for _, term in largest_first(whole)]
+        if len(terms) > _MOST_LISTED:
+            rest = tuple(terms[_MOST_LISTED - 1 :])
+            value, label = sum(each.value for each in rest), f"{len(rest):,} smaller ones"
+            terms[_MOST_LISTED - 1 :] = [
+                Sum(rest, "+" * len(rest), label, value=value, type=whole.type)
+            ]
+        items = {
+            term.path: self._compiled.title(term.path)
+            for term in terms
+            if isinstance(term, Named) and term.is_item
+        }
+        usual = Counter(title.label for title in items.values()).most_common(1)
+        found = []
+        for term in terms:
+            story = self._blank(term, wording)
+            title = items.get(term.path) if isinstance(term, Named) else None
+            if isinstance(term, Sum):
+                story.title = term.label
+            elif title and usual[0][1] > 1 and title.label == usual[0][0]:
+                story.title = title.whose
+            story.share = term.value / whole.value
+            found.append((story, term))
+        return found
+
+    def _mark_moves(self, told: list[Story]) -> None:
+        """Each amendment is named at the deepest figures that it moved."""
+        below: dict[int, set[str]] = {}
+        for story in reversed(told):
+            changes = (
+                self._trail.blame(self._compiled.slot(story.path)).changes
+                if self._trail and story.path
+                else []
+            )
+            own = dict.fromkeys(
+                short_title(self._book, c.amendment) for c in changes if c.amendment
+            )
+            under = set[str]().union(*(below[id(part)] for part in story.parts))
+            story.moved_by = [each for each in own if each not in under and not story.is_repeat]
+            below[id(story)] = under.union(story.moved_by)
+
+    def _doubts(self, route: list[str], piece: Piece) -> Iterator[Doubt]:
+        """Among the rules that one step stands for."""
+        pieces = list(within(piece))
+        paths = [
+            *route[: -1 if isinstance(piece, Given) else None],
+            *(p for each in pieces for p in each.through),
+        ]
+        for member in (self._plays.at(path)[1] for path in paths):
+            history = member_history(self._book, member)
+            for version in history[-len(stacked(history)) :]:
+                if version.origin.confidence == "doubtful":
+                    yield Doubt(member.label, version.address, version.origin)
+        if isinstance(piece, Looked):
+            table = self._book.tables[piece.table]
+            last = cell_history(table, piece.row, piece.column)[-1]
+            if last.origin.confidence == "doubtful":
+                yield Doubt(cell_title(table, piece.row, piece.column), last.address, last.origin)
+
+
+def _is_a_list(whole: Sum) -> bool:
+    """Whether it is made of shares, as a weight is; and not of modifiers, as a rating is."""
+    values = [each.value for each in whole.operands]
+    is_of_amounts = bool(whole.label or whole.type.unit.dimension) and not whole.type.unit.offset
+    return (
+        is_of_amounts
+        and "-" not in whole.signs
+        and all(isinstance(v, float) and v > 0 for v in values)
+    )
+
+
+def _leaves(piece: Piece) -> Iterator[Piece]:
+    if stands_alone(piece):
+        yield piece
+    else:
+        inner = (
+            piece.inner[:1]
+            if isinstance(piece, Call) and piece.function in ROUNDINGS
+            else piece.inner
+        )
+        yield from (leaf for each in inner for leaf in _leaves(each))

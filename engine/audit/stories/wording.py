@@ -1,0 +1,190 @@
+"""A played formula in words, and again in figures."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from wainwright.engine.audit.stories import pruning
+from wainwright.engine.audit.stories.pieces import (
+    Call,
+    Fact,
+    Given,
+    Looked,
+    Named,
+    Piece,
+    Product,
+    Sum,
+)
+from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.results.result import shown
+from wainwright.engine.results.slots import Slot
+from wainwright.rules.browsing.tables import column_title
+from wainwright.rules.sources.words import mid_sentence, plural
+from wainwright.units.naming import WHOLE_WORDS
+from wainwright.units.printing import SHEET_DIGITS
+
+_SIGNS = {"+": " + ", "-": " - ", "*": " \N{MULTIPLICATION SIGN} ", "/": " / "}
+ROUNDINGS = {"nearest": "to the nearest", "floor": "rounded down to", "ceil": "rounded up to"}
+_BOUNDS = {"min": "but at most", "max": "but at least"}
+_FUNCTIONS = {"sqrt": "\N{SQUARE ROOT}", "cbrt": "cube root ", "magnitude": "size of ", "ln": "log"}
+# What is said when it is false, and when it is true.
+_VERDICTS = {
+    "above": ("is not over", "is over"),
+    "below": ("is not under", "is under"),
+    "at_least": ("is under", "is at least"),
+    "at_most": ("is over", "is at most"),
+    "equal": ("is not", "is"),
+    "same": ("is not", "is"),
+}
+_MOST_SPELLED_OUT = 3
+
+
+class Run(NamedTuple):
+    text: str
+    path: str = ""  # of the value that it names
+
+
+Runs = list[Run]
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    return "".join(run.text for run in runs)
+
+
+def stands_alone(piece: Piece) -> bool:
+    """Whether a formula only names it, and leaves its figure to be explained below."""
+    is_long = (
+        isinstance(piece, Sum) and bool(piece.label) and len(piece.operands) > _MOST_SPELLED_OUT
+    )
+    return is_long or isinstance(piece, Named | Looked | Given)
+
+
+class Wording:
+    """For a formula of the part at `home`, whose own figures need no part's name."""
+
+    def __init__(self, plays: Plays, home: str) -> None:
+        self._plays = plays
+        self._compiled = plays.tracer.result.compiled
+        self._home = home
+
+    def figure(self, piece: Piece, digits: int = SHEET_DIGITS) -> str:
+        slot = Slot("", "value", piece.type)
+        return shown(piece.value, slot, self._plays.tracer.metric, digits)
+
+    def title(self, piece: Piece, joint: str = ": ") -> str:
+        if isinstance(piece, Looked):
+            return column_title(self._plays.tracer.graph.book.tables[piece.table], piece.column)
+        if isinstance(piece, Sum):
+            return piece.label
+        if not isinstance(piece, Named | Given):
+            return text_of(self.words(piece))
+        path = self._first_worth_naming(piece.path) if isinstance(piece, Named) else piece.path
+        part, label = path.rpartition(".")[0], self._compiled.slot(path).naming.label
+        label += " as given" * isinstance(piece, Given)
+        if part in ("", self._home):
+            return label
+        whose = self._compiled.part_names[part][0]
+        return f"{whose}{joint}{label if joint != ' ' else mid_sentence(label)}"
+
+    def _first_worth_naming(self, path: str) -> str:
+        if not self._compiled.slot(path).naming.is_working:
+            return path
+        route = self._plays.onward(path)[0]
+        return next(
+            (each for each in route if not self._compiled.slot(each).naming.is_working), path
+        )
+
+    def words(self, piece: Piece) -> Runs:
+        return _written(piece, self._name)
+
+    def figures(self, piece: Piece) -> str:
+        return text_of(_written(piece, lambda leaf: Run(self.figure(leaf))))
+
+    def _name(self, leaf: Piece) -> Run:
+        if isinstance(leaf, Fact):
+            return Run(leaf.words)
+        if not stands_alone(leaf):
+            return Run(self.figure(leaf))
+        path = leaf.path if isinstance(leaf, Named) else ""
+        is_elsewhere = path.rpartition(".")[0] not in ("", self._home)
+        title = self.title(leaf, " ")
+        unit = leaf.type.unit
+        if path and unit.text and unit != self._compiled.slot(path).type.unit:
+            title += f" in {plural(unit.text) if unit.text in WHOLE_WORDS else unit.text}"
+        return Run(title if is_elsewhere else mid_sentence(title), path)
+
+    def rounding(self, call: Call) -> str:
+        subject = call.operands[0]
+        size = (
+            abs(subject.type.unit.from_base(subject.value))
+            if isinstance(subject.value, float)
+            else 0
+        )
+        exact = self.figure(subject, max(SHEET_DIGITS, len(f"{size:.0f}") + 1))
+        return f"{exact}, {_rounded(call, self.figures)}"
+
+    def reason(self, fact: Piece) -> Runs:
+        if isinstance(fact, Fact):
+            return [Run(fact.words)]
+        if not isinstance(fact, Call):
+            return [self._name(fact), Run(f": {self.figure(fact)}")]
+        left, right = fact.operands
+        if not isinstance(fact.value, bool):
+            return [*self._side(left), Run(" cannot be compared with "), *self._side(right)]
+        if fact.function in ("same", "equal") and fact.value and not stands_alone(right):
+            return [*self.words(left), Run(" is "), Run(self.figure(left))]
+        if fact.function == "same":
+            right = replace(right, type=left.type) if left.type.is_choice else right
+        return [
+            *self._side(left),
+            Run(f" {_VERDICTS[fact.function][fact.value]} "),
+            *self._side(right),
+        ]
+
+    def _side(self, piece: Piece) -> Runs:
+        words, figure = self.words(piece), self.figure(piece)
+        return words if text_of(words) == figure else [*words, Run(f" ({figure})")]
+
+
+def _rounded(call: Call, written: Callable[[Piece], str]) -> str:
+    whole = "whole number" if call.function == "nearest" else "a whole number"
+    return f"{ROUNDINGS[call.function]} {written(call.operands[1]) if call.operands[1:] else whole}"
+
+
+def _written(piece: Piece, leaf: Callable[[Piece], Run]) -> Runs:
+    def inner(each: Piece, *loose: type) -> Runs:
+        runs = _written(each, leaf)
+        is_loose = isinstance(each, loose) or (
+            isinstance(each, Call) and each.function in (*ROUNDINGS, *_BOUNDS)
+        )
+        return [Run("("), *runs, Run(")")] if is_loose and not stands_alone(each) else runs
+
+    match piece:
+        case _ if stands_alone(piece) or not piece.inner:
+            return [leaf(piece)]
+        case Sum():
+            terms = sorted(pruning.largest_first(piece), key=lambda term: term[0] == "-")
+            runs = [run for sign, term in terms for run in (Run(_SIGNS[sign]), *inner(term, Sum))]
+            return [Run("-"), *runs[1:]] if terms[0][0] == "-" else runs[1:]
+        case Product(signs=signs, operands=factors):
+            pairs = zip(signs, factors, strict=True)
+            return [r for s, f in pairs for r in (Run(_SIGNS[s]), *inner(f, Sum, Product))][1:]
+        case Call(function="power", operands=(base, exponent)):
+            raised = inner(base, Sum, Product, Call)
+            if len(raised) == 1 and not raised[0].path and " " in raised[0].text:
+                raised = [Run("("), *raised, Run(")")]
+            power = [
+                run._replace(text=run.text.strip()) for run in inner(exponent, Sum, Product, Call)
+            ]
+            return [*raised, Run("^"), *power]
+        case Call(function=function, operands=(subject, *_)) if function in ROUNDINGS:
+            step = _rounded(piece, lambda each: text_of(_written(each, leaf)))
+            return [*_written(subject, leaf), Run(f", {step}")]
+        case Call(function=function, operands=(subject, limit)) if function in _BOUNDS:
+            return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
+        case Call(function="blend", operands=(start, end, share)):
+            way = [*inner(share, Sum), Run(" of the way from "), *inner(start, Sum), Run(" to ")]
+            return [Run("("), *way, *inner(end, Sum), Run(")")]
+    name = piece.function if isinstance(piece, Call) else ""
+    listed = [run for each in piece.inner for run in (Run(", "), *_written(each, leaf))][1:]
+    return [Run(f"{_FUNCTIONS.get(name, name)}("), *listed, Run(")")]

@@ -1,0 +1,142 @@
+"""From what someone calls a figure of a design, such as "top speed", to its path."""
+
+import functools
+from collections.abc import Iterator
+
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.shown import sheet_labels
+from wainwright.engine.results.slots import Title
+from wainwright.engine.running.gaps import ABSENT
+from wainwright.rules.definitions.records import Setting
+from wainwright.rules.formula.labels import with_names
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import DESIGN_KEYS, is_path, nearest, normalized
+from wainwright.rules.sources.problems import FileNote, InputError, refusal
+from wainwright.rules.sources.words import Gist, gist, joined, several_meanings
+
+_MOST_GUESSES = 6
+
+
+class Names:
+    def __init__(self, result: Result) -> None:
+        self._result = result
+        self._compiled = result.compiled
+
+    def path(self, typed: str, location: Location | None = None, of_input: bool = False) -> str:
+        """Raises InputError unless it means just one."""
+        at = location or Location.typed("PATH", typed)
+        if found := self.find(typed, at, of_input) or (of_input and self.find(typed, at)):
+            return found
+        raise self._unknown(typed, at, of_input)
+
+    def find(self, typed: str, location: Location, of_input: bool = False) -> str | None:
+        """Raises InputError if it could mean several."""
+        exact = self._compiled.path_spelled(typed)
+        if exact and not (of_input and self._compiled.slot(exact).role != "input"):
+            return exact
+        found = self._meanings(gist(typed), of_input)
+        if found[1:]:
+            titles = [str(self._compiled.title(path)) for path in found]
+            raise several_meanings(typed, dict(zip(found, titles, strict=True)), location)
+        return found[0] if found else None
+
+    def knows(self, label: str) -> bool:
+        return gist(label) in self._by_gist
+
+    def for_setting(self, setting: Setting, of_input: bool) -> Setting:
+        """With a path in place of a label. A path stays, since it may bring a new part."""
+        is_label = not is_path(setting.path) and normalized(setting.path) not in DESIGN_KEYS
+        found = is_label and self.find(setting.path, setting.location, of_input)
+        return setting._replace(path=found) if found else setting
+
+    def spelled_out(self, formula: str, location: Location) -> str:
+        """A formula about the design, with paths in place of labels."""
+
+        def name_for(label: str) -> str | None:
+            is_part = normalized(label) in self._compiled.part_names
+            return None if is_part else self.find(label, location)
+
+        return with_names(formula, name_for)
+
+    @functools.cached_property
+    def _on_sheet(self) -> dict[str, Title]:
+        return sheet_labels(self._result)
+
+    @functools.cached_property
+    def _by_gist(self) -> dict[Gist, dict[str, None]]:
+        found: dict[Gist, dict[str, None]] = {}
+        for words, path in self._all_names():
+            found.setdefault(words, {})[self._compiled.source_path(path)] = None
+        return found
+
+    def _all_names(self) -> Iterator[tuple[Gist, str]]:
+        compiled = self._compiled
+        for key in (key for key in compiled.positions if ":" not in key):
+            part, _, name = key.rpartition(".")
+            naming = compiled.slot(key).naming
+            for own in {gist(text) for text in (naming.label, name, *naming.aliases)}:
+                yield own, key
+                yield from ((own | gist(whose), key) for whose in compiled.part_names[part])
+        yield from ((gist(str(label)), path) for path, label in self._on_sheet.items())
+        for section in compiled.sections:
+            for line in section.lines:
+                own = gist(self._result.words(line.label))
+                yield own, line.key
+                yield from ((own | gist(t), line.key) for t in (section.title, line.part_label))
+
+    def _meanings(self, words: Gist, of_input: bool) -> list[str]:
+        """The likeliest, by each test in turn."""
+        slots = [self._compiled.slot(path) for path in self._by_gist.get(words, ())]
+        slots = [slot for slot in slots if slot.role == "input" or not of_input]
+        given = self._compiled.given
+        for is_likelier in (
+            lambda slot: slot.key in given if of_input else True,
+            lambda slot: self._result.raw(slot.key) is not ABSENT,
+            lambda slot: of_input or slot.headline or slot.key in self._on_sheet,
+            lambda slot: not slot.naming.is_working or slot.key in self._on_sheet,
+            lambda slot: slot.role != "check",
+            lambda slot: slot.type.sort != "text" or slot.type.is_choice,
+            lambda slot: "." not in slot.key,
+            lambda slot: gist(slot.naming.label) <= words,
+        ):
+            slots = list(filter(is_likelier, slots)) or slots
+        return [slot.key for slot in slots]
+
+    def guesses(self, typed: str, of_input: bool = False) -> list[str]:
+        """The paths whose names have these words, or words like them."""
+        wanted = gist(typed)
+        vocabulary = {word for words in self._by_gist for word in words}
+        wanted = frozenset(nearest(word, vocabulary) or word for word in wanted - vocabulary) | (
+            wanted & vocabulary
+        )
+        paths = {
+            path: None for words, each in self._by_gist.items() if wanted <= words for path in each
+        }
+        if exact := self._meanings(wanted, of_input):
+            return exact
+        slots = [self._compiled.slot(p) for p in paths if self._result.raw(p) is not ABSENT]
+        slots = [s for s in slots if (s.role == "input" if of_input else s.is_shown)]
+        plain = [s for s in slots if s.key in self._on_sheet or not s.naming.is_working]
+        ranked = sorted(plain, key=lambda s: (not s.headline, s.key not in self._on_sheet))
+        return [slot.key for slot in ranked] if wanted else []
+
+    def _unknown(self, typed: str, location: Location, of_input: bool) -> InputError:
+        compiled = self._compiled
+        near = (
+            nearest(typed, (key for key in compiled.positions if ":" not in key))
+            if is_path(typed)
+            else None
+        )
+        guesses = (
+            [near]
+            if near
+            else list(
+                dict.fromkeys(str(compiled.title(path)) for path in self.guesses(typed, of_input))
+            )
+        )
+        offered = [f'"{each}"' for each in guesses[:_MOST_GUESSES]]
+        advice = "any name on its sheet will do; wain build DESIGN --all lists the rest"
+        if is_path(typed) and normalized(typed.partition(".")[0]) not in compiled.part_names:
+            advice = f"if it is the address of a rule, try wain show {typed}"
+        fix = f"did you mean {joined(offered, 'or')}?" if offered else ""
+        return refusal(f'this design has no value "{typed}"', location, fix, FileNote(advice))

@@ -1,0 +1,105 @@
+"""From what someone calls a rule, such as "top speed", to its address."""
+
+import re
+from collections.abc import Iterator
+
+from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.browsing.searching import search
+from wainwright.rules.browsing.tables import cell_title
+from wainwright.rules.browsing.titles import address_title, rows_at
+from wainwright.rules.browsing.topics import Topic, member_topic, topics
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, is_path, nearest
+from wainwright.rules.sources.problems import FileNote, refusal
+from wainwright.rules.sources.words import Gist, gist, joined, several_meanings
+
+_MOST_GUESSES = 4
+
+
+def addresses(book: Assembly, owner: str) -> list[str]:
+    if owner in book.kinds:
+        return [f"{owner}.{name}" for name in book.kinds[owner].members]
+    table = book.tables[owner]
+    return [f"{owner}.{row}.{column}" for row in table.rows for column in table.columns]
+
+
+def find_address(book: Assembly, typed: str) -> str | None:
+    """A kind, table, member, cell or row, however its address was quoted or spelled."""
+    text = re.sub(r"[\"'\u2018\u2019\u201c\u201d]", "", typed).strip()
+    first, _, rest = text.partition(".")
+    owner = find(first, [*book.kinds, *book.tables])
+    if owner is None or "." not in text:
+        return owner
+    known = addresses(book, owner)
+    if found := find(text, known) or find(
+        re.sub(r"(?<=\.)[A-Za-z]+(?=\d+(\.|$))", "", text), known
+    ):
+        return found
+    return f"{owner}.{rest}" if owner in book.tables and rows_at(book.tables[owner], rest) else None
+
+
+def is_one_rule(book: Assembly, address: str) -> bool:
+    """Whether it is a member or a cell."""
+    return address in addresses(book, address.partition(".")[0])
+
+
+def meanings(book: Assembly, typed: str, of_one_rule: bool = False) -> list[str]:
+    """The addresses that it could mean, as an address or as a label."""
+    exact = find_address(book, typed)
+    if exact and (not of_one_rule or is_one_rule(book, exact)):
+        return [exact]
+    words = gist(typed)
+    found = [] if is_path(typed) else list(_labelled(book, words))
+    found = [each for each in found if not of_one_rule or each.sort in ("rule", "working", "cell")]
+    for is_likelier in (
+        lambda each: each.sort != "working",
+        lambda each: gist(each.label) <= words,
+        lambda each: each.sort in ("part", "family", "table"),
+        lambda each: gist(each.address.rpartition(".")[2]) == gist(each.label),
+    ):
+        found = list(filter(is_likelier, found)) or found
+    return list(dict.fromkeys(each.address for each in found)) or ([exact] if exact else [])
+
+
+def _labelled(book: Assembly, words: Gist) -> Iterator[Topic]:
+    every = [each for each in topics(book) if each.sort != "amendment"]
+    for kind in (each for each in book.kinds.values() if gist(each.label) < words):
+        every += (member_topic(kind, member) for member in kind.members.values())
+    for topic in every:
+        names = [gist(text) for text in (topic.label, *topic.aliases)]
+        is_enough = words in names and topic.sort != "row"
+        if is_enough or any(name | gist(topic.owner) == words for name in names if topic.owner):
+            yield topic
+    for table in (each for each in book.tables.values() if gist(each.label) < words):
+        for row, column in ((row, column) for row in table.rows for column in table.columns):
+            if gist(title := cell_title(table, row, column)) == words:
+                yield Topic(f"{table.name}.{row}.{column}", "cell", title, table.origin)
+
+
+def address_named(book: Assembly, typed: str, location: Location, of_one_rule: bool = False) -> str:
+    """Raises InputError unless it means just one; if `of_one_rule`, just one member or cell."""
+    found = meanings(book, typed, of_one_rule)
+    if found[1:]:
+        raise several_meanings(typed, {a: address_title(book, a) for a in found}, location)
+    if not found:
+        hint = FileNote(
+            "wain search WORDS finds a rule; wain why DESIGN FIGURE ends with its address"
+        )
+        raise refusal(
+            f'there is nothing at "{typed}" in these rules', location, _guess(book, typed), hint
+        )
+    if of_one_rule and not is_one_rule(book, found[0]):
+        whole = "row" if "." in found[0] else "kind or table"
+        fix = FileNote(f"wain show {found[0]} lists what is in it")
+        raise refusal(f'"{typed}" is a whole {whole}', location, fix)
+    return found[0]
+
+
+def _guess(book: Assembly, typed: str) -> str:
+    first = typed.partition(".")[0]
+    owner = find_address(book, first)
+    known = addresses(book, owner) if owner else [*book.kinds, *book.tables]
+    if " " not in typed.strip() and (near := nearest(typed if owner else first, known)):
+        return f'did you mean "{near}"?'
+    titles = [f'"{each.title}"' for each in search(book, typed) if each.sort != "amendment"]
+    return f"did you mean {joined(titles[:_MOST_GUESSES], 'or')}?" if titles else ""

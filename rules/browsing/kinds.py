@@ -1,0 +1,28 @@
+"""Which kinds a design can be, or have in it."""
+
+from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.assembly.kinds import Kind
+
+
+def concrete(book: Assembly, kinds: frozenset[str]) -> list[str]:
+    return sorted(
+        name for name in book.hierarchy.descendants(kinds) if not book.kinds[name].abstract
+    )
+
+
+def top_kinds(book: Assembly) -> list[Kind]:
+    """Those that a design can be: complete in themselves, or else held by nothing."""
+    every = book.kinds.values()
+    automatic = {each.keys["kind"] for kind in every for each in kind.parts if each.sort == "part"}
+    kinds = [kind for kind in every if not kind.abstract and kind.name not in automatic]
+    return [
+        kind for kind in kinds if kind.root or not book.hierarchy.parents(frozenset([kind.name]))
+    ] or kinds
+
+
+def writable_kinds(book: Assembly) -> set[str]:
+    """Those that a design may name, as against those that only the rules bring in."""
+    parts = (member for kind in book.kinds.values() for member in kind.parts)
+    slots = [member.type.kinds for member in parts if member.sort == "input"]
+    held = frozenset().union(*slots, *(kind.holds for kind in book.kinds.values()))
+    return {*concrete(book, held), *(kind.name for kind in top_kinds(book))}

@@ -1,0 +1,134 @@
+"""Topics by some of their words, best first, however those are spelled or ordered."""
+
+import difflib
+import functools
+import re
+from collections.abc import Iterable, Mapping
+
+from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.browsing.tables import cell_title, column_heading
+from wainwright.rules.browsing.titles import rows_at
+from wainwright.rules.browsing.topics import Topic, topics
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.sources.words import SMALL_WORDS, words_of
+
+_PAGE = re.compile(r"\b(?:pages?|pp?\.?) *(B?\d+)[a-c]?\b|^\s*(\d+)[a-c]?\s*$", re.IGNORECASE)
+_PAGES = re.compile(r"(B?)(\d+)[a-c]?(?:-(\d+))?")
+_MOST_WORDS = 12
+# What a word is worth, by where it is found; and a topic, by its sort.
+_LABEL, _ALIAS, _OWNER, _NEAR, _TEXT = 3.0, 2.6, 2.0, 1.6, 0.8
+_WORTH = {"part": 1.15, "table": 1.05, "row": 1.0, "rule": 0.9, "amendment": 0.9, "family": 0.9}
+_WORKING = 0.45
+
+
+def search(book: Assembly, typed: str) -> list[Topic]:
+    page = _PAGE.search(typed)
+    rest = _PAGE.sub(" ", typed, count=1)
+    words = list(dict.fromkeys(w for w in words_of(rest[:400]) if w not in SMALL_WORDS))[
+        :_MOST_WORDS
+    ]
+    index = _index(book)
+    wanted = [
+        (topic, weights)
+        for topic, weights in index.weights
+        if not page or is_on_page(topic.origin.page, page[1] or page[2])
+    ]
+    if not words:
+        on_page = [topic for topic, _ in wanted if page and topic.sort not in ("row", "working")]
+        return sorted(on_page, key=lambda each: (each.sort != "amendment", each.sort == "rule"))
+    likes = [index.likes(word) for word in words]
+    scored = [(_score(topic, weights, likes), topic) for topic, weights in wanted]
+    most = max((count for (count, _), _ in scored), default=0)
+    best = [each for each in scored if each[0][0] == most and most > len(words) // 2]
+    best.sort(key=lambda each: -each[0][1])
+    return [_narrowed(book, topic, likes) for _, topic in best]
+
+
+def is_on_page(pages: str, page: str) -> bool:
+    book, number = page.upper().rstrip("0123456789"), int(page.upper().lstrip("B")[:9])
+    return any(
+        letter == book and int(first) <= number <= int(last or first)
+        for letter, first, last in _PAGES.findall(pages)
+    )
+
+
+class _Index:
+    def __init__(self, book: Assembly) -> None:
+        self.weights = [(topic, _weights(book, topic)) for topic in topics(book)]
+        self._vocabulary = sorted({word for _, weights in self.weights for word in weights})
+
+    def likes(self, word: str) -> dict[str, float]:
+        """The known words that it may be, each with how likely."""
+        if not word.isalpha():
+            return {word: 1.0}
+        found = {each: 0.6 for each in self._vocabulary if len(word) > 2 and each.startswith(word)}
+        if word not in self._vocabulary:
+            near = difflib.get_close_matches(word[:40], self._vocabulary, n=3, cutoff=0.75)
+            found |= {each: 0.9 - 0.15 * number for number, each in enumerate(near)}
+        stem = word.removesuffix("s") if len(word) > 3 else word
+        return found | dict.fromkeys((stem, f"{stem}s", f"{stem}es"), 0.95) | {word: 1.0}
+
+
+_index = functools.lru_cache(maxsize=4)(_Index)
+
+
+def _weights(book: Assembly, topic: Topic) -> dict[str, float]:
+    table = book.tables.get(topic.address.partition(".")[0])
+    fields: list[tuple[Iterable[str], float]] = [
+        ([topic.text], _TEXT),
+        (_headings(table) if table else (), _TEXT),
+        (topic.near, _NEAR),
+        ([topic.owner], _OWNER),
+        (topic.aliases, _ALIAS),
+        ([topic.label], _LABEL),
+    ]
+    return {word: weight for texts, weight in fields for text in texts for word in words_of(text)}
+
+
+def _headings(table: Table) -> list[str]:
+    bands = [
+        f"{key.label} {value:g}"
+        for row in table.rows.values()
+        for key, value in zip(table.keys, row.keys, strict=True)
+        if isinstance(value, float) and not key.unit.text
+    ]
+    return [*(column_heading(table, name) for name in table.columns), *bands]
+
+
+def _score(
+    topic: Topic, weights: Mapping[str, float], likes: list[dict[str, float]]
+) -> tuple[int, float]:
+    """How many of the words it has, and how well it answers to them."""
+    points = [max(weights.get(word, 0.0) * share for word, share in each.items()) for each in likes]
+    known = {word for each in likes for word in each}
+    names = (set(words_of(text)) - SMALL_WORDS for text in (topic.label, *topic.aliases))
+    covered = max((len(name & known) / len(name) for name in names if name), default=0.0)
+    is_its_own = any(weights.get(word) in (_LABEL, _ALIAS, _TEXT) for word in known)
+    if (topic.sort == "row" and not covered) or (topic.owner and not is_its_own):
+        return 0, 0.0  # its owner says it all
+    covered += topic.sort == "row" and not known.isdisjoint(words_of(topic.owner))
+    return sum(map(bool, points)), (sum(points) + 3 * covered) * _WORTH.get(topic.sort, _WORKING)
+
+
+def _narrowed(book: Assembly, topic: Topic, likes: list[dict[str, float]]) -> Topic:
+    """A table or row, or the one cell of it that the rest of the words pick out."""
+    name, _, start = topic.address.partition(".")
+    if topic.sort not in ("table", "row"):
+        return topic
+    table, said = (
+        book.tables[name],
+        set(words_of(" ".join((topic.title, *topic.aliases, *topic.near)))),
+    )
+    rest = [each for each in likes if said.isdisjoint(each)]
+    rows = rows_at(table, start) if start else table.rows
+    cells = [
+        (row, column)
+        for row in (rows if rest else ())
+        for column in table.columns
+        if not any(set(words_of(cell_title(table, row, column))).isdisjoint(each) for each in rest)
+    ]
+    if len(cells) != 1:
+        return topic
+    [(row, column)] = cells
+    origin = table.rows[row].cells[column][-1].origin
+    return Topic(f"{name}.{row}.{column}", "cell", cell_title(table, row, column), origin)

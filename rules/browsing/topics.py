@@ -1,0 +1,120 @@
+"""Everything in the rules that has a title, and the chapters that it falls into."""
+
+import functools
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.kinds import writable_kinds
+from wainwright.rules.browsing.tables import row_title
+from wainwright.rules.browsing.titles import catalog_label, cited
+from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.sources.names import titled
+
+Sort = Literal["part", "family", "table", "row", "cell", "rule", "working", "amendment"]
+
+
+class Topic(NamedTuple):
+    address: str
+    sort: Sort
+    label: str
+    origin: Origin
+    owner: str = ""  # the label of the kind, table or catalog that it is in
+    aliases: tuple[str, ...] = ()
+    near: tuple[str, ...] = ()  # words that lead to it: its owner's other names, or its choices
+    text: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.owner}: {self.label}" if self.owner else self.label
+
+
+@functools.lru_cache(maxsize=4)
+def topics(book: Assembly) -> list[Topic]:
+    """In the order written."""
+    writable, found = writable_kinds(book), list[Topic]()
+    for kind in book.kinds.values():
+        found.append(_kind(book, kind, kind.name in writable))
+        found += (member_topic(kind, each) for each in kind.members.values() if _is_own(kind, each))
+    for table in book.tables.values():
+        found += _table(table)
+    for each in book.ruleset.amendments.values():
+        owner = cited(book, each.origin)
+        found.append(Topic(each.id, "amendment", each.label, each.origin, owner, text=each.summary))
+    return found
+
+
+def _kind(book: Assembly, kind: Kind, is_writable: bool) -> Topic:
+    inputs = (
+        each for each in kind.members.values() if each.sort == "input" and each.name in kind.own
+    )
+    choices = [book.as_printed(m.type, m).label_of(c) for m in inputs for c in book.choices(m.type)]
+    sort: Sort = "part" if is_writable else "family"
+    aliases = (*kind.aliases, kind.name)
+    return Topic(
+        kind.name,
+        sort,
+        titled(kind.label),
+        kind.origin,
+        "",
+        aliases,
+        tuple(choices),
+        kind.origin.note,
+    )
+
+
+def _is_own(kind: Kind, member: Member) -> bool:
+    """Whether it gets its name in this kind."""
+    named_here = (
+        each for each in member.entries if each.kind == kind.name and "label" in each.keys
+    )
+    return member.entries[0].kind == kind.name or any(named_here)
+
+
+def member_topic(kind: Kind, member: Member) -> Topic:
+    is_wording = member.sort == "value" and member.type.sort == "text" and not member.type.is_choice
+    is_working = member.naming.is_working or is_wording or member.sort == "part"
+    return Topic(
+        f"{kind.name}.{member.name}",
+        "working" if is_working else "rule",
+        member.label,
+        member.entries[0].origin,
+        titled(kind.label),
+        (*member.naming.aliases, member.name),
+        kind.aliases,
+        member.keys.get("help") or member.entries[0].origin.note,
+    )
+
+
+def _table(table: Table) -> Iterator[Topic]:
+    aliases = (*table.aliases, table.name)
+    yield Topic(table.name, "table", table.label, table.origin, "", aliases, (), table.origin.note)
+    # Rows that differ only by a band, such as a tech level, are one topic.
+    named = next((n for n, key in enumerate(table.keys) if key.mode != "name"), len(table.keys))
+    firsts: dict[str, str] = {}
+    for name, row in table.rows.items() if named else ():
+        firsts.setdefault(".".join(map(str, row.keys[:named])), name)
+    for start, name in firsts.items():
+        label, origin = row_title(table, name, named), table.rows[name].origin
+        yield Topic(f"{table.name}.{start}", "row", label, origin, table.label, (start,), aliases)
+
+
+def chapter_of(book: Assembly, origin: Origin) -> str:
+    return origin.chapter or catalog_label(book, origin.catalog)
+
+
+def chapter_order(book: Assembly) -> list[str]:
+    """The book's own; then those that no catalog lists, as they come."""
+    listed = [name for catalog in book.ruleset.catalogs for name in catalog.chapters]
+    met = dict.fromkeys(chapter_of(book, each.origin) for each in topics(book))
+    return [name for name in dict.fromkeys([*listed, *met]) if name in met]
+
+
+def chapters(book: Assembly, *sorts: Sort) -> dict[str, list[Topic]]:
+    found: dict[str, list[Topic]] = {name: [] for name in chapter_order(book)}
+    for each in topics(book):
+        found[chapter_of(book, each.origin)] += [each] if each.sort in sorts else []
+    return {name: listed for name, listed in found.items() if listed}

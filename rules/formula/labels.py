@@ -1,0 +1,48 @@
+"""A formula as a GM types it, with labels where the grammar wants names."""
+
+import re
+from collections.abc import Callable
+
+from wainwright.rules.sources.names import RESERVED
+from wainwright.rules.sources.words import SMALL_WORDS
+
+# Quoted text, and figures with their units, are passed over.
+_PIECE = re.compile(
+    r"""(?<!\w)'[^']*'|"[^"]*"|(?P<figure>\$?\.?\d[\d.,]*(?: ?(?!(?:and|or)\b)[^\s()<>=,+]+)?)"""
+    r"""|(?P<word>\.?[^\W\d][\w.]*(?:['\u2019]s\b)?)"""
+)
+_STRETCH = re.compile(r"[^<>=!*+^]{0,120}")
+_WORD_END = re.compile(r"[^\W_](?![\w.'\u2019]|\s*\[)")
+
+
+def with_names(text: str, name_for: Callable[[str], str | None]) -> str:
+    """Each longest run of words that `name_for` knows gives way to its name."""
+    pieces, done, at = [], 0, 0
+    while piece := _PIECE.search(text, at):
+        at = piece.end()
+        if piece["word"] and (found := _label_at(text, piece.start(), name_for)):
+            pieces += [text[done : piece.start()], found[0]]
+            done = at = found[1]
+    return "".join([*pieces, text[done:]])
+
+
+def _label_at(
+    text: str, start: int, name_for: Callable[[str], str | None]
+) -> tuple[str, int] | None:
+    stretch = found[0] if (found := _STRETCH.match(text, start)) else ""
+    for end in reversed([each.end() for each in _WORD_END.finditer(stretch)]):
+        label, rest = stretch[:end], stretch[end:]
+        if label.count("(") > label.count(")") and rest.startswith(")"):
+            label, rest = f"{label})", rest[1:]
+        if _may_be_a_label(label, rest) and (name := name_for(label)):
+            return name, start + len(label)
+    return None
+
+
+def _may_be_a_label(label: str, rest: str) -> bool:
+    words = label.lower().split()
+    is_call = rest.startswith("(") or re.search(r"\w\(", label)
+    is_arithmetic = re.search(r" [-/] |\.[^\W\d]|^\.", label)
+    # "On wheels" may be a label, but "and price" or "weight in" is not.
+    is_loose = words[-1] in SMALL_WORDS | RESERVED or words[0] in RESERVED - {"is"}
+    return label.count("(") == label.count(")") and not (is_call or is_arithmetic or is_loose)

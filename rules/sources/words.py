@@ -1,0 +1,61 @@
+"""Labels as people type them back: in any order, with any capitals and punctuation."""
+
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import FileNote, InputError, refusal
+
+Gist: TypeAlias = frozenset[str]
+
+SMALL_WORDS = frozenset(["a", "an", "at", "for", "in", "of", "on", "the"])
+# A run of letters, or a number with its sign and decimals. `TL7` is two words.
+WORD = re.compile(r"[^\W\d_]+(?:['\u2019]s\b)?|(?:(?<!\w)-)?\d+(?:,\d{3})*(?:\.\d+)?")
+_MOST_OFFERED = 12
+
+
+@functools.lru_cache(maxsize=50_000)
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(re.sub(r"['\u2019]s$|,", "", word) for word in WORD.findall(text.casefold()))
+
+
+@functools.lru_cache(maxsize=50_000)
+def gist(text: str) -> Gist:
+    """The same for "Engine: Output" and "the output of the engine"."""
+    words = frozenset(words_of(text))
+    return words - SMALL_WORDS or words
+
+
+def mid_sentence(label: str) -> str:
+    """`Speed factor` loses its capital; `DR` keeps its own."""
+    first = label.partition(" ")[0]
+    return label[:1].lower() + label[1:] if first[1:].islower() else label
+
+
+def sentence(text: str) -> str:
+    """With a capital, unless it starts with a word such as `gMR`."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("s"):
+        return noun
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + (
+        "es" if noun.endswith(("x", "ch", "sh")) else "s"
+    )
+
+
+def joined(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def several_meanings(typed: str, meanings: Mapping[str, str], location: Location) -> InputError:
+    """`meanings` has a title for each path or address. Either can be typed in its place."""
+    offered = [f'"{each}"' for each in meanings.values()][:_MOST_OFFERED]
+    if len(meanings) > _MOST_OFFERED:
+        offered.append(f"one of {len(meanings) - _MOST_OFFERED:,} others")
+    exact = FileNote(f"in short: {', '.join(list(meanings)[:_MOST_OFFERED])}")
+    message = f'"{typed}" could mean {len(meanings):,} things here'
+    return refusal(message, location, f"say which: {joined(offered, 'or')}", exact)

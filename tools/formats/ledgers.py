@@ -1,0 +1,162 @@
+"""What amendments did, as `blame`, `compare` and `why` say it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wainwright.engine.audit.blame import Blame
+from wainwright.engine.audit.ledgers import Account, Ledger, Moved, Split
+from wainwright.engine.running.gaps import ABSENT, Failure
+from wainwright.rules.sources.words import mid_sentence, sentence
+from wainwright.tools.formats import tabular
+from wainwright.tools.formats.figures import Printer
+
+_MOST_COLUMNS = 6
+_MOST_FOLLOWERS = 4
+_MOST_CELLS = 4
+
+
+class Grid(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+
+class Statement(NamedTuple):
+    """A ledger, ready to print. `start` and `end` are what to call the rules on either side."""
+
+    ledger: Ledger
+    start: str
+    end: str
+    metric: bool = False
+    is_brief: bool = False  # where a table above has every figure already
+
+    @property
+    def columns(self) -> list[Blame]:
+        """The headlines that moved; or if none did, the first few figures that did."""
+        moved = [each for each in self.ledger.blames if each.changes]
+        moved = [e for e in moved if ABSENT not in (e.before, e.after)] or moved
+        figures = [each for each in moved if each.slot.type.sort == "number"] or moved
+        return [each for each in moved if each.slot.headline] or figures[: _MOST_COLUMNS // 2]
+
+    def grids(self, width: int = 0) -> list[Grid]:
+        """Amendments against figures, in as many tables as it takes to keep within `width`."""
+        found: list[Grid] = []
+        columns: list[Blame] = []
+        for blame in self.columns:
+            wider = self._grid([*columns, blame])
+            widths = (
+                max(map(len, each)) + 2 for each in zip(wider.headings, *wider.rows, strict=True)
+            )
+            is_full = sum(widths) > width if width else len(columns) == _MOST_COLUMNS
+            if columns and is_full:
+                found.append(self._grid(columns))
+                columns = []
+            columns.append(blame)
+        return [*found, self._grid(columns)] if columns else []
+
+    def _grid(self, columns: list[Blame]) -> Grid:
+        printers = {each.slot.key: Printer(each.slot, self.metric) for each in columns}
+        rows = [[self.start, *(printers[each.slot.key].shown(each.before) for each in columns)]]
+        for account in self.ledger.accounts:
+            moves = {key: account.figures.get(key) for key in printers}
+            if any(moves.values()):
+                cells = (
+                    printers[k].change(m.before, m.after) if m else "" for k, m in moves.items()
+                )
+                rows.append([account.title, *cells])
+        rows.append([self.end, *(printers[each.slot.key].shown(each.after) for each in columns)])
+        return Grid(["", *(str(self.ledger.titles[key]) for key in printers)], rows)
+
+    def remarks(self) -> list[str]:
+        causes = (each.before.cause for each in self.columns if isinstance(each.before, Failure))
+        return [f"{self.start}: {cause}." for cause in dict.fromkeys(causes)]
+
+    def landing(self, account: Account) -> list[tuple[str, list[str]]]:
+        """Headings, each with its lines."""
+        in_table = {each.slot.key for each in self.columns}
+        cells = [f"{title}: {old} → {new}" for title, old, new, _ in account.cells]
+        cells[_MOST_CELLS:] = [f"and {len(cells) - _MOST_CELLS} more cells"] * bool(
+            cells[_MOST_CELLS:]
+        )
+        is_told = self.is_brief and len(self.ledger.accounts) == 1
+        rest = [] if is_told else [e for e in account.followed if e.slot.key not in in_table]
+        found = [
+            (
+                "Counted with it",
+                [f"{title}, since alone {cause}" for title, cause in account.joined],
+            ),
+            ("What it did itself", [*cells, *self._by_part(account.itself)]),
+            ("What followed", [*map(self._split, account.splits), *self._by_part(rest)]),
+        ]
+        return [(heading, lines) for heading, lines in found if lines]
+
+    def _change(self, moved: Moved) -> str:
+        printer = Printer(moved.slot, self.metric)
+        if moved.before is ABSENT and moved.slot.role != "check":
+            return f"now {printer.shown(moved.after)}"
+        if moved.after is ABSENT and moved.slot.role != "check":
+            return "no longer applies"
+        return printer.change(moved.before, moved.after)
+
+    def _by_part(self, moves: Iterable[Moved]) -> Iterator[str]:
+        """A line a part. Parts that changed alike share one."""
+        said: dict[str, dict[str, str]] = {}
+        for moved in moves:
+            whose, label = moved.title.whose, moved.title.label
+            said.setdefault(whose, {})[label] = f"{mid_sentence(label)} {self._change(moved)}"
+        alike: dict[str, list[str]] = {}
+        for whose, changes in said.items():
+            alike.setdefault("; ".join(changes.values()), []).append(whose)
+        for text, parts in alike.items():
+            whose = "; ".join(filter(None, parts))
+            yield f"{whose}: {text}" if whose else sentence(text)
+
+    def _split(self, split: Split) -> str:
+        whole, own, followers = split
+        printer = Printer(whole.slot, self.metric)
+        named = [
+            " ".join([*filter(None, [whose]), mid_sentence(label), printer.change(before, after)])
+            for _, (whose, label), before, after in followers[:_MOST_FOLLOWERS]
+        ]
+        named += ["the rest in smaller amounts"] * bool(followers[_MOST_FOLLOWERS:])
+        return (
+            f"{whole.title}: {printer.change(whole.before, whole.before + own)} is its own doing, "
+            f"and {printer.change(whole.before + own, whole.after)} followed ({'; '.join(named)})"
+        )
+
+
+def grid_lines(statement: Statement) -> list[str]:
+    lines: list[str] = []
+    for headings, rows in statement.grids(tabular.width()):
+        lines += (
+            ["", *tabular.aligned(rows, headings)] if lines else tabular.aligned(rows, headings)
+        )
+    return lines + [tabular.paragraph(text) for text in statement.remarks()]
+
+
+def as_lines(statement: Statement) -> list[str]:
+    lines = grid_lines(statement)
+    for account in statement.ledger.accounts:
+        lines += [
+            "",
+            tabular.titled_line(account.title, account.name if account.amendment else "").rstrip(),
+        ]
+        if account.amendment and account.amendment.summary:
+            lines.append(tabular.paragraph(account.amendment.summary))
+        for heading, texts in statement.landing(account):
+            lines.append(tabular.dim(f"  {heading}"))
+            lines += [tabular.paragraph(text, "    ", "        ") for text in texts]
+    return lines
+
+
+def as_markdown(statement: Statement) -> list[str]:
+    escaped, lines = tabular.markdown_text, []
+    for headings, rows in statement.grids():
+        lines += [*tabular.markdown_table(rows, headings), ""]
+    lines += [f"{escaped(text)}\n" for text in statement.remarks()]
+    for account in statement.ledger.accounts:
+        lines += [f"### {escaped(account.title)}", ""]
+        if account.amendment and account.amendment.summary:
+            lines += [escaped(account.amendment.summary), ""]
+        for heading, texts in statement.landing(account):
+            lines += [f"{heading}:", "", *(f"- {escaped(text)}" for text in texts), ""]
+    return lines

@@ -1,0 +1,104 @@
+"""The answer to `why`, told as a story."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from wainwright.engine.audit.stories.story import Doubt, Story
+from wainwright.engine.audit.stories.wording import text_of
+from wainwright.rules.sources.words import joined
+from wainwright.tools.formats import ledgers, tabular
+from wainwright.tools.formats.ledgers import Statement
+
+_SOURCES = {
+    "given": "you gave it",
+    "pinned": "you pinned it",
+    "default": "you left it at its default",
+    "table": "from the table",
+    "rule": "a fixed figure of the rules",
+}
+_STEP = "    "
+
+
+def source_text(story: Story) -> str:
+    said = _SOURCES.get(story.basis, "")
+    return f"{said}{':' * (story.basis != 'table')} {story.source}" if story.source else said
+
+
+def share_text(story: Story) -> str:
+    if story.share is None:
+        return ""
+    return (
+        "<1%" if story.share < 0.005 else ">99%" if story.share >= 0.995 else f"{story.share:.0%}"
+    )
+
+
+def moved_text(story: Story) -> str:
+    return f"moved by {'; '.join(story.moved_by)}" if story.moved_by else ""
+
+
+def _working(story: Story) -> Iterator[str]:
+    yield from filter(None, (story.remark, story.rounding))
+    if story.words:
+        steps = dict.fromkeys([text_of(story.words), story.figures])
+        yield " ".join(f"= {step}" for step in steps if step != story.shown)
+    if story.reasons:
+        yield f"since {joined([text_of(each) for each in story.reasons])}"
+
+
+def _aside(story: Story) -> str:
+    said = (source_text(story), story.page, moved_text(story), "as above" * story.is_repeat)
+    return "; ".join(filter(None, said))
+
+
+def _lines(story: Story, margin: str) -> Iterator[str]:
+    """What goes under a story's own line."""
+    yield from (tabular.paragraph(text, margin, f"{margin}  ") for text in _working(story) if text)
+    titles, figures = (
+        max((len(text) for text in column), default=0)
+        for column in ([p.title for p in story.parts], [p.shown for p in story.parts])
+    )
+    for part in story.parts:
+        share = f"  {share_text(part):>4}" if story.is_sum else ""
+        line = tabular.one_line(
+            f"{margin}{part.title:{min(titles, 44)}}  {part.shown:>{min(figures, 16)}}{share}  "
+        )
+        aside = tabular.paragraph(_aside(part), line, " " * min(len(line), 60))[len(line) :]
+        yield line + tabular.dim(aside) if aside else line.rstrip()
+        yield from _lines(part, margin + _STEP)
+
+
+def doubt_text(doubt: Doubt) -> str:
+    origin = doubt.origin
+    page = f" ({origin.reference})" if origin.page else ""
+    return f"{doubt.title}{page}: {origin.ruling or 'The sources leave it in doubt.'}"
+
+
+def as_text(top: Story, moves: Statement) -> str:
+    aside = "; ".join(filter(None, (source_text(top), top.page)))
+    lines = [tabular.titled_line(f"{top.title} = {top.shown}", aside).rstrip(), *_lines(top, "  ")]
+    if moves.columns:
+        lines += ["", tabular.bold("What amendments did to it"), *ledgers.grid_lines(moves)]
+    if top.doubts:
+        lines += ["", tabular.bold("Doubtful rulings in these steps")]
+        lines += [tabular.paragraph(doubt_text(each), "  - ") for each in top.doubts]
+    lines += ["", tabular.one_line(f"To change this rule: {top.address}")]
+    return "\n".join(
+        [
+            *lines,
+            tabular.dim("Ask why of any name here to go further, or use --full for every step."),
+        ]
+    )
+
+
+def as_json(story: Story) -> dict[str, Any]:
+    return {
+        "label": story.title,
+        "shown": story.shown,
+        "path": story.path or None,
+        "page": story.page or None,
+        "source": source_text(story) or None,
+        "working": [text for text in _working(story) if text],
+        "share": story.share,
+        "moved_by": story.moved_by,
+        "parts": list(map(as_json, story.parts)),
+    }

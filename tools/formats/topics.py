@@ -1,0 +1,36 @@
+"""What a search found, and what is in a chapter."""
+
+from typing import Any
+
+from wainwright.rules.browsing.topics import Topic
+from wainwright.tools.formats import tabular
+
+SORTS = {
+    "part": "part",
+    "family": "sort of part",
+    "table": "table",
+    "row": "table row",
+    "cell": "table cell",
+    "rule": "rule",
+    "working": "step of working",
+    "amendment": "amendment",
+}
+
+
+def as_json(found: list[Topic]) -> dict[str, Any]:
+    return {
+        "results": [
+            {
+                "address": each.address,
+                "label": each.title,
+                "page": each.origin.page,
+                "sort": each.sort,
+            }
+            for each in found
+        ]
+    }
+
+
+def as_lines(found: list[Topic]) -> list[str]:
+    rows = [[each.title, SORTS[each.sort], each.origin.reference, each.address] for each in found]
+    return tabular.aligned(rows, ["", "What", "Page", "Address"], indent="", right=False)
