@@ -57,6 +57,9 @@ class Ledger(NamedTuple):
     titles: Mapping[str, Title]
     accounts: list[Account]
 
+    def title_of(self, change: Change) -> str:
+        return next(each.title for each in self.accounts if each.name == change.name)
+
 
 def _gist(moved: Moved) -> tuple[object, ...]:
     part = moved.slot.key.rpartition(".")[0]

@@ -15,7 +15,7 @@ from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.sources.names import RESERVED, a, is_path, normalized, qualified
+from wainwright.rules.sources.names import a, normalized, qualified
 from wainwright.rules.sources.problems import InputError, Problem, refusal
 from wainwright.rules.sources.words import gist, several_meanings
 from wainwright.units.printing import print_figure
@@ -222,10 +222,14 @@ class Places:
             return self.part(default.term, Scope(part)) if default else None
         if not given.by_holder and (found := by_path(part, given.formula.text)):
             return found
-        if not given.by_holder and (found := by_label(part, member, given.formula)):
-            return found
-        checked, scope = self.worked(part, member, given)
-        found = self.part(checked.term, scope)
+        try:
+            checked, scope = self.worked(part, member, given)
+            found = self.part(checked.term, scope)
+        except InputError:
+            if given.by_holder or not (found := by_label(part, member, given.formula)):
+                raise
+        if found is None and not given.by_holder:
+            found = by_label(part, member, given.formula)
         if found is None and not given.by_holder:
             raise refusal("this design has no such part, or more than one", given.formula.location)
         return found
@@ -288,20 +292,18 @@ def by_path(start: Part, path: str) -> Part | None:
 
 
 def by_label(start: Part, member: Member, typed: Formula) -> Part | None:
-    """The part that `member` could name, and that the sheet calls so."""
+    """The part that `member` could name, and that the sheet calls so, if there is one."""
     top, wanted = start, gist(typed.text)
     while top.parent:
         top = top.parent
-    if is_path(typed.text) or normalized(typed.text) in RESERVED | start.kind.members.keys():
-        return None
     found = {
         part: title
         for part, title in part_titles(list(top.walk())).items()
         if part.is_a(member.type.kinds) and wanted in (gist(title), gist(part.label))
     }
-    found = {part: title for part, title in found.items() if gist(title) == wanted} or found
+    for is_likelier in (lambda p: p.root is start.root, lambda p: gist(found[p]) == wanted):
+        found = {part: title for part, title in found.items() if is_likelier(part)} or found
     if len(found) > 1:
-        raise several_meanings(
-            typed.text, {p.path: title for p, title in found.items()}, typed.location
-        )
+        meanings = {part.path: title for part, title in found.items()}
+        raise several_meanings(typed.text, meanings, typed.location)
     return next(iter(found), None)

@@ -15,7 +15,7 @@ def part_titles(parts: Sequence[Part]) -> dict[Part, str]:
     for part, title in own.items():  # a holder comes before what it holds
         holder = part.parent
         if uses[title] > 1 and holder and holder.parent:
-            title = f"{titles[holder]}, {title}"
+            title = f"{holder.label if holder.row_of else titles[holder]}, {title}"
         taken[title] += 1
         titles[part] = f"{title} ({taken[title]})" if taken[title] > 1 else title
     return titles

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_labels
-from wainwright.engine.results.slots import Title
+from wainwright.engine.results.slots import Slot, Title
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.definitions.records import Setting
 from wainwright.rules.formula.labels import with_names
@@ -109,16 +109,21 @@ class Names:
         wanted = frozenset(nearest(word, vocabulary) or word for word in wanted - vocabulary) | (
             wanted & vocabulary
         )
-        paths = {
-            path: None for words, each in self._by_gist.items() if wanted <= words for path in each
-        }
         if exact := self._meanings(wanted, of_input):
             return exact
-        slots = [self._compiled.slot(p) for p in paths if self._result.raw(p) is not ABSENT]
+        paths = {path for words, each in self._by_gist.items() if wanted <= words for path in each}
+        slots = [self._compiled.slot(path) for path in self._compiled.positions if path in paths]
         slots = [s for s in slots if (s.role == "input" if of_input else s.is_shown)]
+        slots = [s for s in slots if self._is_of_interest(s, wanted)]
         plain = [s for s in slots if s.key in self._on_sheet or not s.naming.is_working]
         ranked = sorted(plain, key=lambda s: (not s.headline, s.key not in self._on_sheet))
         return [slot.key for slot in ranked] if wanted else []
+
+    def _is_of_interest(self, slot: Slot, wanted: Gist) -> bool:
+        """Not if it does not apply; nor, unless it is on the sheet, if only its part is named."""
+        is_named = any(gist(each) & wanted for each in (slot.naming.label, *slot.naming.aliases))
+        is_shown = slot.key in self._on_sheet or slot.key in self._compiled.given
+        return self._result.raw(slot.key) is not ABSENT and (is_named or is_shown)
 
     def _unknown(self, typed: str, location: Location, of_input: bool) -> InputError:
         compiled = self._compiled

@@ -33,11 +33,11 @@ def sheet_labels(result: Result) -> dict[str, Title]:
         result.sheet_labels = {}
         for label, paths in _cells(result):
             figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
+            numbers = [path for path in figures if isinstance(result.raw(path), float)]
             for path in paths:
-                is_inner = path in figures and len(figures) > 1
-                result.sheet_labels.setdefault(
-                    path, result.compiled.title(path) if is_inner else label
-                )
+                is_inner = path in figures and [path] not in (figures, numbers)
+                title = result.compiled.title(path) if is_inner else label
+                result.sheet_labels.setdefault(path, title)
     return result.sheet_labels
 
 

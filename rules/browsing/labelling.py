@@ -1,5 +1,6 @@
 """The labels of the names in a formula: to read it by, and to type it with."""
 
+import functools
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula.labels import with_names
+from wainwright.rules.sources.names import spoken
 from wainwright.rules.sources.problems import InputError
 from wainwright.rules.sources.words import Gist, gist, mid_sentence, sentence
 
@@ -42,6 +44,7 @@ class Vocabulary:
             formula, lambda said: None if said in self._taken else self._names.get(gist(said))
         )
 
+    @functools.cached_property
     def completions(self) -> list[Completion]:
         found = {label: name for name, label in reversed(self._labels.items())}
         return [
@@ -51,20 +54,26 @@ class Vocabulary:
             for label, name in reversed(found.items())
         ]
 
-    def in_labels(self, member: Member, stage: int, formula: str) -> str:
-        """`formula`, which is that stage's, with labels wherever they would be read back as it."""
-        written = member.stages[stage].formula
-        text = written.text if written else ""
-        for (start, end), label in sorted(
-            labels_in(self._book, member, stage).items(), reverse=True
-        ):
-            labelled = f"{text[:start]}{label}{text[end:]}"
-            text = labelled if written and self.spelled_out(labelled) == written.text else text
-        return (
-            " ".join(text.split())
-            if written and written.text.split() == formula.split()
-            else formula
-        )
+    def label_for(self, formula: str) -> str:
+        """For a formula that is just one name."""
+        label = mid_sentence(self._labels.get(formula.strip(), formula))
+        return label if self.spelled_out(label) == formula.strip() else formula
+
+    def in_labels(self, member: Member, formula: str) -> str:
+        """One of its formulas, with labels wherever they would be read back as the same names."""
+        for number, stage in enumerate(member.stages):
+            if stage.formula and stage.formula.text.split() == formula.split():
+                text = written = stage.formula.text
+                for (start, end), label in sorted(labels_in(self._book, member, number).items())[
+                    ::-1
+                ]:
+                    labelled = f"{text[:start]}{label}{text[end:]}"
+                    text = labelled if self.spelled_out(labelled) == written else text
+                return " ".join(text.split())
+        return formula
+
+
+vocabulary_of = functools.lru_cache(maxsize=64)(Vocabulary)
 
 
 def _figures(kind: Kind) -> list[Member]:
@@ -76,28 +85,25 @@ def _figures(kind: Kind) -> list[Member]:
 
 
 def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int], str]:
-    """By its span in the formula, the label of each member and fixed cell that it names."""
+    """By its span in that stage's formula, the label of each member and fixed cell there."""
+    written = member.stages[stage]
     found: dict[tuple[int, int], str] = {}
     with suppress(InputError):  # a formula that has been replaced may name what is gone
-        checked, home = (
-            book.check_stage(member, stage),
-            frozenset([member.stages[stage].entry.kind]),
-        )
+        checked = book.check_stage(member, stage)
         for term in terms.within(checked.term) if checked else ():
-            if isinstance(term, terms.Read):
-                kinds = term.part.type.kinds if term.part else home
-                is_root = isinstance(term.part, terms.Step) and term.part.way == "root"
-                start = term.span[0] if is_root or not term.part else term.span[1] - len(term.name)
+            if isinstance(term, terms.Read) and not isinstance(term.part, terms.Variable):
+                kinds = term.part.type.kinds if term.part else frozenset([written.entry.kind])
                 for read in book.hierarchy.members_named(kinds, term.name)[:1]:
-                    found |= (
-                        {(start, term.span[1]): mid_sentence(read.label)}
-                        if read.naming.is_own
-                        else {}
-                    )
-            elif (
-                isinstance(term, terms.CellAt)
-                and isinstance(term.row, str)
-                and book.tables[term.table].keys[0].label
-            ):
-                found[term.span] = f"[{cell_title(book.tables[term.table], term.row, term.column)}]"
+                    label = f"{_whose(term.part)}{mid_sentence(read.label)}"
+                    found |= {term.span: label} if read.naming.is_own else {}
+            elif isinstance(term, terms.CellAt) and isinstance(term.row, str):
+                table = book.tables[term.table]
+                title = f"[{cell_title(table, term.row, term.column)}]"
+                found |= {term.span: title} if table.keys[0].label else {}
     return found
+
+
+def _whose(part: terms.Term | None) -> str:
+    if not isinstance(part, terms.Step) or part.way in ("root", "self"):
+        return ""
+    return "its holder's " if part.way == "parent" else f"{spoken(part.name)} "

@@ -47,11 +47,19 @@ def topics(book: Assembly) -> list[Topic]:
     return found
 
 
+def _choices(book: Assembly, kind: Kind) -> list[str]:
+    inputs = (m for m in kind.members.values() if m.sort == "input" and m.name in kind.own)
+    return [book.as_printed(m.type, m).label_of(c) for m in inputs for c in book.choices(m.type)]
+
+
+def other_names(book: Assembly, kind: Kind) -> str:
+    """All the words that someone who wants this kind might look for it by."""
+    families = (book.kinds[name].label for name in sorted(kind.lineage))
+    return " ".join([*kind.aliases, *families, *_choices(book, kind)])
+
+
 def _kind(book: Assembly, kind: Kind, is_writable: bool) -> Topic:
-    inputs = (
-        each for each in kind.members.values() if each.sort == "input" and each.name in kind.own
-    )
-    choices = [book.as_printed(m.type, m).label_of(c) for m in inputs for c in book.choices(m.type)]
+    choices = _choices(book, kind)
     sort: Sort = "part" if is_writable else "family"
     aliases = (*kind.aliases, kind.name)
     return Topic(

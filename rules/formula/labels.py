@@ -8,7 +8,8 @@ from wainwright.rules.sources.words import SMALL_WORDS
 
 # Quoted text, and figures with their units, are passed over.
 _PIECE = re.compile(
-    r"""(?<!\w)'[^']*'|"[^"]*"|(?P<figure>\$?\.?\d[\d.,]*(?: ?(?!(?:and|or)\b)[^\s()<>=,+]+)?)"""
+    r"""(?<!\w)'[^']*'|"[^"]*"|"""
+    r"""(?P<figure>\$?\.?\d+(?:[.,]\d+)*(?: ?(?!(?:and|or)\b)[^\s()<>=,+]+)?)"""
     r"""|(?P<word>\.?[^\W\d][\w.]*(?:['\u2019]s\b)?)"""
 )
 _STRETCH = re.compile(r"[^<>=!*+^]{0,120}")

@@ -24,6 +24,10 @@ class FileNote(str):
     """A note that is of use only with a file open or a command line, and so is left off a form."""
 
 
+def for_a_form(notes: Iterable[str]) -> list[str]:
+    return [note for note in notes if note and not isinstance(note, FileNote)]
+
+
 class Problem(NamedTuple):
     message: str
     location: Location | None = None
@@ -39,7 +43,7 @@ class Problem(NamedTuple):
 
     @property
     def notes_for_a_form(self) -> list[str]:
-        return [note for note in self.notes if note and not isinstance(note, FileNote)]
+        return for_a_form(self.notes)
 
     def _offsets(self, location: Location) -> tuple[int, int]:
         if self.span and not location.keys:

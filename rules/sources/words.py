@@ -31,12 +31,18 @@ def gist(text: str) -> Gist:
 def mid_sentence(label: str) -> str:
     """`Speed factor` loses its capital; `DR` keeps its own."""
     first = label.partition(" ")[0]
-    return label[:1].lower() + label[1:] if first[1:].islower() else label
+    return label[:1].lower() + label[1:] if first[1:].islower() or len(label) == 1 else label
 
 
 def sentence(text: str) -> str:
     """With a capital, unless it starts with a word such as `gMR`."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def name_from(label: str) -> str:
+    """One that a formula can use: `Driver's periscope` is `drivers_periscope`."""
+    name = "_".join(re.findall(r"[^\W_]+", re.sub(r"['\u2019]", "", label.lower())))
+    return f"the_{name}" if name[:1].isnumeric() else name
 
 
 def plural(noun: str) -> str:

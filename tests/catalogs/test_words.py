@@ -20,7 +20,8 @@ from wainwright.rules.sources.files import Files
 
 CODE = re.compile(r"[A-Za-z]_[A-Za-z]|[a-z]\.[a-z]|[{}\[\]=`]")
 TOML_OR_NAME = re.compile(
-    r"\w*[a-z]_[a-z]\w*|\b[a-z]{2,}\.[a-z]{2,}(?<!\.com)\b|\w+ = (?:true|false|\d+(?=[.,;] |\.?$)|[\"'\[]|\.\.\.)"
+    r"\w*[a-z]_[a-z]\w*|\b[a-z]{2,}\.[a-z]{2,}(?<!\.com)\b"
+    r"|\w+ = (?:true|false|\d+(?=[.,;] |\.?$)|[\"'\[]|\.\.\.)"
     r"|\[+[a-z_.]+\]+|\bwain \w+| --\w+|\b(?:\w+/)?p\d+[a-c]?-[a-z][\w-]*"
     r"|\b(?:errata|lloyd|dicely|spaceships|fourth)/[\w-]+"
 )

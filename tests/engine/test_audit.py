@@ -58,7 +58,7 @@ def test_why_agrees_with_build(seed):
 
 def test_why_as_text(river, monkeypatch):
     monkeypatch.setenv("COLUMNS", "140")
-    assert wain("why punt.toml price --with ./thursday.toml --depth 3").stdout.startswith(
+    assert wain("why punt.toml price --with ./thursday.toml --full").stdout.startswith(
         """\
 price = $3,773.53  [barge.price; barge p. 2; barge.toml:25]
 │  = area * planks.cost
@@ -93,7 +93,7 @@ def test_why_can_keep_to_amended_branches_and_draw_a_graph(river):
 def test_why_tells_of_a_doubtful_ruling_at_any_depth():
     doubt = 'confidence = "doubtful", ruling = "Read as 2.", alternative = "It may be 3."'
     game(f'value.a = "b"\nvalue.b = "c"\nvalue.c = {{ formula = "2", {doubt} }}')
-    assert wain("why design.toml a --depth 0").stdout.endswith("alternative: It may be 3.\n")
+    assert wain("why design.toml a --depth 0 --full").stdout.endswith("Alternative: It may be 3.\n")
 
 
 def steps_of(path, **options):
@@ -165,7 +165,7 @@ def test_compare_goes_on_past_a_design_that_a_ruleset_cannot_build(river):
     assert 'cannot be built: "teak" is not a choice' in wain(f"compare fleet {rules}").stdout
     assert "<svg" in wain(f"compare fleet {rules} --format html").stdout
     assert "Punt,keel,cf,120.0,193.17" in wain(f"compare fleet {rules} --format csv").stdout
-    assert "| keel | 120 cf |" in wain(f"compare fleet {rules} --format markdown").stdout
+    assert "| Keel | 120 cf |" in wain(f"compare fleet {rules} --format markdown").stdout
     wain("compare fleet --rules ./barge.toml --rules ./misspelt.toml", 2)
 
 
@@ -230,7 +230,7 @@ def test_a_cell_follows_a_row_that_is_added_to_a_table_that_it_uses():
 
 def test_compare_shows_every_figure_on_the_sheet_that_differs():
     said = wain("compare runabout --rules errata --rules lloyd").stdout
-    assert re.search(r"wheels.hit_points +15 +23", said) and "structure_weight" in said
+    assert re.search(r"Wheels: HP +15 +23", said) and "Structural weight" in said
 
 
 def test_compare_says_which_column_is_the_design_as_saved(river):
@@ -251,4 +251,4 @@ def test_only_a_rule_is_called_broken():
     rows = [
         line.split() for line in wain("compare design.toml --without game/m").stdout.splitlines()
     ]
-    assert [row[1] for row in rows if row[0] in "abc"] == ["broken", "caution", "waived"]
+    assert [row[1] for row in rows[2:5]] == ["broken", "caution", "waived"]

@@ -13,9 +13,10 @@ from pytest import approx
 from random_rules import random_parts, random_world
 from support import catalog, game, write
 from wainwright.engine import InputError
-from wainwright.engine.audit.blame import first_printing
+from wainwright.engine.audit.blame import Trail
 from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.compiling import compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
@@ -93,7 +94,9 @@ def test_blame_misses_no_change_to_any_value(seed):
         steps = [afresh(design, replace(ruleset, on=frozenset(names[:n]))) for n in range(8)]
     except InputError:
         return
-    trail, _ = first_printing(Graph(design, Rulebook(ruleset)))
+    trail = Trail(
+        Variants(Graph(design, Rulebook(ruleset))), ruleset, frozenset(), ruleset, with_edits=True
+    )
     for path in steps[-1].compiled.paths():
         figures = [step.comparable(path) for step in steps]
         if any(isinstance(figure, Failure) for figure in figures):

@@ -44,7 +44,10 @@ def test_an_answer(options, answer):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ('--vary x --until "capped >= 50"', ["capped is 40", "levels off at 40", "min(x, 40)"]),
+        (
+            '--vary x --until "capped >= 50"',
+            ["capped is 40", "levels off at 40", "x, but at most 40"],
+        ),
         ('--vary x=0..9 --until "looped >= 50"', ["x = 9", "looped is 18", "the top of the range"]),
         ('--vary x --until "hump >= 101"', ["x = 123.4", "more only makes it worse"]),
         ('--vary x --until "looped >= 1" --most', ["there is no largest"]),

@@ -172,7 +172,7 @@ def test_amendments_are_folded_in():
         wrap.thing.y = "previous + x"
     """)
     assert load("design.toml").expression("y") == 84 * sympy.Symbol("x")
-    assert "in all, 7 * x" in wain("why design.toml y").stdout
+    assert "in all, 7 * x" in wain("why design.toml y --full").stdout
     assert "in all, 7 * x" in wain("show thing.y --rules ./game.toml").stdout
 
 
@@ -190,5 +190,5 @@ def test_amendments_are_folded_in():
     ],
 )
 def test_typesetting_keeps_the_order_and_the_brackets(formula, read):
-    bare = html.unescape(re.sub("<.*?>", "", typeset(formula)))
+    bare = html.unescape(re.sub("<.*?>", "", typeset(formula, {})))
     assert bare.translate({0xA0: " ", 0x2212: "-", 0xD7: "*"}) == read

@@ -287,7 +287,7 @@ def test_a_new_choice_that_another_table_lacks():
 @pytest.mark.parametrize(
     ("line", "fix"),
     [
-        ("why runabout gMR", "ground.mr"),
+        ("why runabout gMRR", 'did you mean "Ground: gMR"?'),
         ("why runabout frame.light.weight", "wain show frame.light.weight"),
         ("build runabout --without p22-cheap-metal", "errata/p22-cheap-metal"),
         ("build runabout --set wheels.quantity=2", "copies = 2"),

@@ -149,6 +149,7 @@ def test_rules_that_differ_only_in_a_condition_differ():
 def test_why_tells_a_rule_from_the_figure_that_it_works_on():
     game(f'{FAMILY}\n    [amendment.a]\n    wrap.item.cost = "previous * 2"', DESIGN)
     assert (
-        "previous = 100 (the design; design.toml:4)" in wain("why design.toml bought.cost").stdout
+        "previous = 100 (the design; design.toml:4)"
+        in wain("why design.toml bought.cost --full").stdout
     )
     assert wain_json("why design.toml bought.cost")["address"] == "item.cost"

@@ -52,7 +52,10 @@ def test_show():
     assert (
         kind["inputs"]["planks"].items() >= {"choices": ["pine", "oak"], "default": "pine"}.items()
     )
-    assert "timber.oak.cost: was $4/sf" in wain("show timber --rules ./thursday.toml").stdout
+    assert (
+        "Timber: oak, cost was 4; changed by Thursday"
+        in wain("show timber --rules ./thursday.toml").stdout
+    )
     history = wain_json("show barge.keel --rules ./thursday.toml")["history"]
     assert [each["formula"] for each in history] == ["0.12 * volume", "previous * 1.5"]
     assert "runabout" in wain_json("show")["catalogs"]["vehicles"]["samples"]

@@ -186,6 +186,9 @@ def test_a_rocket_with_no_fuel_can_be_waived():
     engine = '[body.rocket]\nthrust = "100 lbf"\n'
     write("car.toml", f'from = "runabout"\n{engine}')
     path = "fuel_budget.rocket_fuel.carried"
-    assert path in wain("build car.toml", None).stdout
+    assert path in broken("car.toml")
     write("car.toml", f'from = "runabout"\nwaive."{path}" = true\n{engine}')
+    assert path not in broken("car.toml")
+    by_label = 'waive."fuel_budget.rocket_fuel.Carries the fuel it burns" = true'
+    write("car.toml", f'from = "runabout"\n{by_label}\n{engine}')
     assert path not in broken("car.toml")

@@ -59,7 +59,7 @@ def test_an_undo_does_not_take_a_file_from_another_design(client):
 def test_a_rule_reaches_a_typed_figure_and_shows_it_first(client):
     sent = {"address": "fitting.weight", "formula": "previous * 2"}
     preview = house_rule(client, **sent, preview="1").json["regions"]["preview"]
-    assert "Winch: weight 500 lb 1,000 lb +500 lb" in text_of(preview)
+    assert "Winch: Weight 500 lb 1,000 lb +500 lb" in text_of(preview)
     assert not Path("served/h.toml").exists()
     house_rule(client, **sent)
     assert built("served/punt.toml")["weight"] == approx(6 * (890 / 0.88) ** (2 / 3) * 3 + 1000)
@@ -86,7 +86,7 @@ def test_a_slip_gets_the_same_message_typed_or_saved(client):
 def test_a_bare_number_is_in_the_units_of_the_page(client):
     client.set_cookie("metric", "1")
     page = client.get("/rules?file=punt.toml&address=timber.oak.weight").text
-    assert "weight (kg/m^2)" in page and ">14.65<" in page  # 3 lb/sf
+    assert "Weight (kg/m^2)" in page and ">14.65<" in page  # 3 lb/sf
     house_rule(client, "2.3", address="timber.oak.weight")
     found = built("served/punt.toml --metric")
     assert found["weight"] == approx(2.3 * found["area"] + found["winch.weight"])
@@ -141,7 +141,7 @@ def test_a_file_added_to_a_catalog_folder_is_followed(client):
     assert "$2,400" in client.get("/audit/why?file=tug.toml&path=price").text
     write("served/camp/b.toml", '[amendment.b]\nset.barge.price = "previous * 10"')
     assert client.get("/stamp?file=tug.toml").json != stamp
-    assert "price = $24,000" in client.get("/audit/why?file=tug.toml&path=price").text
+    assert "Price = $24,000" in client.get("/audit/why?file=tug.toml&path=price").text
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_a_design_whose_figures_fail_is_mended_in_its_own_forms(client):
     write("served/punt.toml", punt().replace('"870 cf"', '"volume"'))
     page = client.get("/design?file=punt.toml").text
     assert "cannot be worked out yet" in page and 'id="set-hold"' in page
-    for view in ("audit", "audit/why", "audit/blame", "variants", "rules"):
+    for view in ("audit", "audit/why", "search", "variants", "rules"):
         assert client.get(f"/{view}?file=punt.toml&path=price").status_code == 200
     assert client.get("/design/download/csv?file=punt.toml").status_code == 422
     post(client, "/design/set", part="", name="hold", value="870")

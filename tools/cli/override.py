@@ -106,7 +106,11 @@ def override(
         "compounded": twice,
     }
     lines = [_headline(draft, folder, f"{address} = {text}", preview)]
-    if draft.earlier_text and not summary and draft.summary not in ("", usual_summary(address)):
+    if (
+        draft.earlier_text
+        and not summary
+        and draft.summary not in ("", usual_summary(before, address))
+    ):
         lines.append(f'Its summary is still "{draft.summary}"; --summary changes that.')
     lines = [*map(tabular.one_line, lines), *_figures(cell, trials, twice, value is None)]
     options.answer(form, document, "\n".join(lines))

@@ -7,7 +7,7 @@ from wainwright.engine.binding.hints import built_on
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.reach import members_under
 from wainwright.rules.browsing import addresses, titles
-from wainwright.rules.browsing.labelling import Vocabulary
+from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
 from wainwright.rules.definitions.types import Type
@@ -92,7 +92,7 @@ def as_meant(book: Rulebook, address: str, typed: str) -> str:
         return typed
     text = text[1:].lstrip() if text.startswith("=") else text
     return (
-        Vocabulary(book, book.kinds[address.partition(".")[0]]).spelled_out(text)
+        vocabulary_of(book, book.kinds[address.partition(".")[0]]).spelled_out(text)
         if member
         else text
     )

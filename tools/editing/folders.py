@@ -32,6 +32,9 @@ class Built(NamedTuple):
         model = Evaluator.bound(request, files, earlier)
         return cls(model, model.evaluate())
 
+    def titles(self, paths: Iterable[str]) -> dict[str, str]:
+        return {path: str(self.result.compiled.title(path)) for path in paths}
+
     def given_inputs(self) -> dict[str, str]:
         """The sort of each input that is given, by path, outside the rules' own tables."""
         return {

@@ -34,8 +34,8 @@ from wainwright.tools.editing.saving import Rewrite, drafted, refuse_shipped
 _HEADING = ("catalog",)
 
 
-def usual_summary(address: str) -> str:
-    return f"Changes {address}."
+def usual_summary(book: Rulebook, address: str) -> str:
+    return f"Changes {address_title(book, address)}."
 
 
 def _entry(catalog: Catalog, amendment: str = "") -> Mention:
@@ -138,7 +138,7 @@ class RuleDraft:
                         file.put((*amendment.location.as_written(), "summary"), summary)
                     return
                 break
-        keys = {"summary": summary or usual_summary(address), action: {address: value}}
+        keys = {"summary": summary or usual_summary(book, address), action: {address: value}}
         self.add(book, name or address, keys)
 
     def refuse_if_idle(self, book: Rulebook) -> None:

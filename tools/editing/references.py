@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part, Worked
-from wainwright.engine.binding.places import Scope, by_label, by_path
+from wainwright.engine.binding.places import Scope, by_path
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.reading.leaves import Leaf, Words, leaves
@@ -16,6 +16,7 @@ from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.names import find, listing, normalized
 from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.words import gist
 from wainwright.tools.editing.designs import DesignFile
 
 
@@ -50,11 +51,8 @@ def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator
             end -= len(word) + 1
             step = step if is_number else step.parent or step
         return
-    if user.kind.members[name].type.kinds and (
-        target := by_label(user, user.kind.members[name], formula)
-    ):
-        yield Reference(user, formula, target, None)
-        return
+    if (linked := user.links.get(name)) and gist(text) >= gist(linked.label):
+        yield Reference(user, formula, linked, None)
     with suppress(InputError):  # then it is a choice or a text
         for term in terms.within(graph.places.check_in(user, formula, None).term):
             if isinstance(term, terms.Step) and term.way == "item" and not _varies(term):

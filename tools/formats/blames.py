@@ -15,15 +15,14 @@ END = "Now"
 def remarks(statement: Statement, since: SinceFirstPrinting) -> list[str]:
     """What goes under it all."""
     blames, titles, accounts = statement.ledger
-    found = []
+    found, title_of = [], statement.ledger.title_of
     if not accounts:
         what = titles[blames[0].slot.key] if len(blames) == 1 else "anything on this sheet"
         found.append(f"No amendment changes {what}.")
     for blame in blames if len(blames) == 1 else ():
         printer = Printer(blame.slot, statement.metric)
-        by_name = {account.name: account.title for account in accounts}
         found += [
-            f'Amendments act on each other here: with only "{by_name[change.name]}" off, '
+            f'Amendments act on each other here: with only "{title_of(change)}" off, '
             f"it is {printer.shown(change.without)}."
             for change in blame.changes
             if _interacts(blame, change, printer)

@@ -8,8 +8,6 @@ from wainwright.tools.formats import ledgers, tabular
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import Statement
 
-_CHARTS = 8
-
 
 class Report(NamedTuple):
     variants: list[str]
@@ -20,10 +18,6 @@ class Report(NamedTuple):
     def figures(self, comparison: Comparison) -> list[Figure]:
         """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
         return [figure for figure in comparison.figures if figure.is_on_sheet or self.show_all]
-
-    def charted(self, comparison: Comparison) -> list[Figure]:
-        figures = [each for each in self.figures(comparison) if each.slot.type.sort == "number"]
-        return ([each for each in figures if each.slot.headline] or figures)[:_CHARTS]
 
     def baseline(self, comparison: Comparison) -> str:
         return self.variants[comparison.refusals.index(())]

@@ -8,9 +8,11 @@ from wainwright.engine.audit.history import Version, all_told, in_all, member_hi
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import concrete
+from wainwright.rules.browsing.labelling import labels_in
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.browsing.topics import chapter_of, chapter_order
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.sources.names import listing, titled
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import by_id, cited, remarks, version_json
@@ -75,6 +77,34 @@ def by_chapter(book: Rulebook, kind: Kind, with_inherited: bool) -> dict[str, li
     return {name: members for name, members in found.items() if members}
 
 
+def book_by_chapter(book: Rulebook) -> dict[str, list[tuple[Kind | Table, list[Described] | None]]]:
+    """Each chapter's tables, and its kinds with the members that they get there."""
+    found: dict[str, list[tuple[Kind | Table, list[Described] | None]]] = {
+        name: [] for name in chapter_order(book)
+    }
+    for kind in book.kinds.values():
+        own = {chapter_of(book, kind.origin): list[Described]()} | by_chapter(book, kind, False)
+        for chapter, members in own.items():
+            found[chapter].append((kind, members))
+    for table in book.tables.values():
+        found[chapter_of(book, table.origin)].append((table, None))
+    for pages in found.values():
+        pages.sort(
+            key=lambda page: (page[0].location.source.path, page[0].location.keys[:1] != ("table",))
+        )
+    return found
+
+
+def labels(book: Rulebook, member: Member | None, *versions: Version) -> dict[str, str]:
+    """For each name in these versions of its formula, the label."""
+    return {
+        version.formula.text[slice(*span)]: label
+        for version in versions
+        if member and version.formula
+        for span, label in labels_in(book, member, version.stage).items()
+    }
+
+
 def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
     holders = [
         each.name for each in book.kinds.values() if not each.abstract and each.holds & kind.lineage
@@ -97,8 +127,8 @@ def kind_text(book: Rulebook, kind: Kind, show_all: bool = False) -> str:
     lines += [tabular.paragraph(f"Also called: {', '.join(kind.aliases)}")] if kind.aliases else []
     lines += map(tabular.paragraph, remarks(kind.origin))
     for word, names in relations(book, kind).items():
-        labels = sorted({book.kinds[name].label for name in names}, key=str.lower)
-        said = ", ".join(labels) if show_all else listing(labels)
+        titles = sorted({book.kinds[name].label for name in names}, key=str.lower)
+        said = ", ".join(titles) if show_all else listing(titles)
         lines.append(tabular.paragraph(f"{word}: {said}", "  ", "    "))
     for sort, members in described(book, kind).items():
         lines += ["", tabular.bold(HEADINGS[sort])]
@@ -127,10 +157,10 @@ def _formula_lines(each: Described) -> Iterator[str]:
 
 
 def _label_lines(book: Rulebook, kind: Kind, members: list[Described]) -> Iterator[str]:
-    labels: dict[str, dict[str, None]] = {name: {} for name in chapter_order(book)}
+    found: dict[str, dict[str, None]] = {name: {} for name in chapter_order(book)}
     for member in (each.member for each in members if not each.member.naming.is_working):
-        labels[chapter_of(book, member.entries[0].origin)][member.label] = None
-    for chapter, own in ((chapter, own) for chapter, own in labels.items() if own):
+        found[chapter_of(book, member.entries[0].origin)][member.label] = None
+    for chapter, own in ((chapter, own) for chapter, own in found.items() if own):
         yield tabular.paragraph(f"{chapter}: {'; '.join(own)}", "  ", "      ")
     yield tabular.dim(f'  For formulas: wain show "{kind.label} NAME", or --all')
 

@@ -10,7 +10,7 @@ from wainwright.rules.sources.words import mid_sentence, sentence
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
 
-_MOST_COLUMNS = 6
+_MOST_COLUMNS = 4
 _MOST_FOLLOWERS = 4
 _MOST_CELLS = 4
 
@@ -35,7 +35,7 @@ class Statement(NamedTuple):
         moved = [each for each in self.ledger.blames if each.changes]
         moved = [e for e in moved if ABSENT not in (e.before, e.after)] or moved
         figures = [each for each in moved if each.slot.type.sort == "number"] or moved
-        return [each for each in moved if each.slot.headline] or figures[: _MOST_COLUMNS // 2]
+        return [each for each in moved if each.slot.headline] or figures[: _MOST_COLUMNS - 1]
 
     def grids(self, width: int = 0) -> list[Grid]:
         """Amendments against figures, in as many tables as it takes to keep within `width`."""

@@ -1,21 +1,27 @@
 """HTML, from templates that escape everything put into them."""
 
 import functools
+from collections.abc import Mapping
 from typing import Any
 
 import jinja2
 
+from wainwright.engine.audit.ledgers import step_title
 from wainwright.engine.sheets.sheet import text_of
+from wainwright.rules.browsing.tables import row_title
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.browsing.topics import chapter_of, chapters
 from wainwright.rules.sources.names import spoken, titled
-from wainwright.rules.sources.problems import CONTROL
-from wainwright.tools.formats import blames, charts, definitions, explanations, tabular
+from wainwright.rules.sources.problems import CONTROL, for_a_form
+from wainwright.rules.sources.words import sentence
+from wainwright.tools.formats import charts, definitions, explanations, stories, tables, tabular
 from wainwright.tools.formats.figures import Printer
 
 
-def _typeset(formula: str) -> str:
+def _typeset(formula: str, labels: Mapping[str, str]) -> str:
     from wainwright.tools.formats.typesetting import typeset
 
-    return typeset(formula)
+    return typeset(formula, labels)
 
 
 @functools.cache
@@ -30,12 +36,17 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     found.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
-    found.filters["titled_sentence"] = lambda text: text[:1].upper() + text[1:]
-    found.filters["zipped"] = lambda words: [(word, word) for word in words]
+    found.filters |= {"sentence": sentence, "for_a_form": for_a_form}
     found.tests["startswith"] = str.startswith
     found.globals |= {
         "Printer": Printer,
-        "blaming": blames,
+        "address_title": address_title,
+        "chapter_of": chapter_of,
+        "chapters": chapters,
+        "row_title": row_title,
+        "step_title": step_title,
+        "tabling": tables,
+        "telling": stories,
         "charts": charts,
         "defining": definitions,
         "explaining": explanations,

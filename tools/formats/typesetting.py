@@ -1,6 +1,6 @@
 """A formula as MathML, which browsers typeset without any script. sympy's printer sets it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from xml.dom.minidom import Document, Element
 
 import sympy
@@ -18,23 +18,41 @@ _WIDEST = 56
 _LOOSEST_FIRST = (sympy.Or, sympy.And, sympy.Rel, sympy.Add, sympy.Mul)
 
 
-def typeset(formula: str) -> Markup:
-    """MathML does not wrap, so a long formula is left as it is; so is a text or a choice."""
+def typeset(formula: str, labels: Mapping[str, str]) -> Markup:
+    """`labels` stand for some of its names. MathML does not wrap, so a long one is set as text."""
+    labelled = formula
     try:
         tree = parse(formula)
+        labelled = _labelled(formula, tree, labels)
         is_cases = isinstance(tree, nodes.Call) and tree.said == "if"
         lengths = [end - start for start, end in (part.span for part in tree.args)]
         width = max(lengths[::2]) + max(lengths[1::2]) if is_cases and lengths[2:] else len(formula)
-        if width <= _WIDEST:
-            return Markup(f"<math>{_Printer().doprint(AsWritten(formula).of(tree))}</math>")
+        if width * len(labelled) / len(formula) <= _WIDEST:
+            return Markup(f"<math>{_Printer(labels).doprint(AsWritten(formula).of(tree))}</math>")
     except (FormulaError, TooHard, TypeError):
         pass
-    return Markup("<code>{}</code>").format(formula)
+    return Markup('<span class="long">{}</span>').format(labelled)
+
+
+def _labelled(formula: str, tree: nodes.Node, labels: Mapping[str, str]) -> str:
+    found, waiting = {}, [tree]
+    for node in waiting:
+        if (name := formula[slice(*node.span)]) in labels:
+            found[node.span] = labels[name]
+        else:
+            waiting += node.args
+    for (start, end), label in sorted(found.items(), reverse=True):
+        formula = f"{formula[:start]}{label}{formula[end:]}"
+    return formula
 
 
 # ruff: noqa: N802 - sympy finds a method by the name of the class that it prints
 class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
     """It keeps the order written, so that a formula can be read against its book."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        super().__init__()
+        self._labels = labels
 
     def _tag(self, name: str, *inner: Element | str) -> Element:
         element: Element = self.dom.createElement(name)
@@ -77,7 +95,9 @@ class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
         return self._tag("mrow", *spaced[1:])
 
     def _print_Symbol(self, symbol: sympy.Symbol) -> Element:
-        return self._tag("mn" if isinstance(symbol, Figure) else "mtext", symbol.name)
+        if isinstance(symbol, Figure):
+            return self._tag("mn", symbol.name)
+        return self._word(self._labels.get(symbol.name, symbol.name))
 
     def _print_Words(self, words: Words) -> Element:
         return self._tag("mtext", f"'{words.text}'")

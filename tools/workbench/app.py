@@ -8,13 +8,14 @@ from typing import Any
 from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.rules.sources.problems import InputError, Problem, gathered
 from wainwright.tools.editing.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench import (
     audit,
     context,
     designing,
+    finding,
     forms,
     home,
     house_rules,
@@ -35,7 +36,17 @@ def create_app(folder: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["workspace"] = Workspace(os.path.abspath(folder))
     guard(app)
-    for views in (home, designing, parts, audit, variants, rule_lists, house_rules, mending):
+    for views in (
+        home,
+        designing,
+        parts,
+        audit,
+        finding,
+        variants,
+        rule_lists,
+        house_rules,
+        mending,
+    ):
         app.register_blueprint(views.routes)
     app.add_url_rule("/static/<name>", view_func=_static)
     app.add_url_rule(
@@ -67,7 +78,7 @@ def _refused(error: InputError) -> tuple[Any, int]:
     if _is_for_a_script():
         retypings = forms.retypings(error.problems, context.field("value"))
         return {
-            "error": render("problems.html", problems=error.problems, retypings=retypings)
+            "error": render("problems.html", problems=gathered(error.problems), retypings=retypings)
         }, status
     if isinstance(error, Unbuilt) and os.path.isfile(context.design().path):
         return mending.page(), 200

@@ -1,14 +1,20 @@
-"""The audit view: the sheet, and for any figure on it, its why and its blame."""
+"""The audit view: the sheet, and for any figure on it, its story and what amendments did to it."""
 
 from flask import Blueprint
 
 from wainwright.engine.audit.routes import differ
+from wainwright.engine.audit.stories.story import Teller
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
-from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.formats import blames
+from wainwright.tools.formats.ledgers import Statement
+from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url
+from wainwright.tools.workbench.designing import has_a_form
 
 routes = Blueprint("audit", __name__, url_prefix="/audit")
+_LONGEST_TRAIL = 12
 
 
 @routes.get("")
@@ -21,25 +27,42 @@ def page() -> str:
     )
     headlines = result.headlines()
     first = next((path for path in headlines if path in moved), next(iter(headlines or result), ""))
-    return html("audit.html", sheet=sheet_html(built, moved), path=field("path") or first)
+    asked = {key: field(key) for key in ("trail", "show")}
+    answer = url("/audit/why", path=field("path") or first, **asked)
+    return html("audit.html", sheet=sheet_html(built, moved), answer=answer)
 
 
 @routes.get("/why")
 def why() -> str:
-    built = design().built()
+    built, since = design().built(), design().now().since_first_printing
+    if field("show") == "sheet":
+        statement = Statement(since.of_the_sheet(), since.start, blames.END, is_metric())
+        remarks = blames.remarks(statement, since)
+        return html("amended.html", statement=statement, remarks=remarks, asked_path=field("path"))
     path = built.model.path_named(field("path"))
-    answer = Why(Tracer(built.model.graph, built.result, is_metric()))
+    tracer = Tracer(built.model.graph, built.result, is_metric())
+    above = [each for each in field("trail").split() if each in built.result.compiled.positions]
+    above = (above[: above.index(path)] if path in above else above)[-_LONGEST_TRAIL:]
+    context = {"path": path, "above": above, "title_of": built.result.compiled.title}
+    if field("show") == "full":
+        answer = Why(tracer)
+        return html("working.html", top=answer.tree(path), doubts=answer.doubts(path), **context)
+    ledger = since.of(path)
+    since.trail.explain(ledger.blames[0])
+    statement = Statement(ledger, since.start, blames.END, is_metric())
     return html(
-        "why.html",
-        top=answer.tree(path),
-        amendments=answer.amendments(path),
-        doubts=answer.doubts(path),
+        "story.html",
+        top=Teller(tracer, since.trail).story(path, opens_all=True),
+        statement=statement,
+        remarks=blames.remarks(statement, since),
+        field_of=lambda path: _field_of(built, path),
+        **context,
     )
 
 
-@routes.get("/blame")
-def blame() -> str:
-    model = design().built().model
-    trail, needed = design().now().trail
-    found = trail.explain(trail.blame(model.compiled.slot(model.path_named(field("path")))))
-    return html("waterfall.html", blame=found, needed=needed)
+def _field_of(built: Built, path: str) -> str:
+    """The address of the page on which an input is typed; empty if there is none."""
+    owner, _, name = path.rpartition(".")
+    part = next(each for each in built.model.graph.parts if each.path == owner)
+    is_typed = has_a_form(part, built) and part.kind.members[name].input_stage is not None
+    return url("/design", part=owner, field=name) if is_typed else ""

@@ -7,9 +7,12 @@ from flask import Blueprint, Response
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.loading.request import Request
+from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.search import targets
 from wainwright.engine.sheets.sheet import Sheet, sheet_of
 from wainwright.rules.browsing.kinds import concrete
+from wainwright.rules.browsing.labelling import vocabulary_of
+from wainwright.rules.browsing.topics import other_names
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.catalogs import slug
@@ -39,7 +42,7 @@ _DOWNLOADS = {form: ends[0] for form, ends in tabular.ENDINGS.items() if form in
 def _view(built: Built) -> dict[str, Any]:
     graph, part = built.model.graph, chosen_part(built, or_top=True)
     findings: dict[str, list[Any]] = {}
-    listed = {each.path for each in graph.parts if _is_in_tree(each, built)}
+    listed = {each.path for each in graph.parts if has_a_form(each, built)}
     for finding in built.result.findings(is_metric()):
         path = finding.part
         while path not in listed:
@@ -54,7 +57,7 @@ def _view(built: Built) -> dict[str, Any]:
     }
 
 
-def _is_in_tree(part: Part, built: Built) -> bool:
+def has_a_form(part: Part, built: Built) -> bool:
     """A part that is always there is listed only if it applies and there is something to set."""
     if not part.is_automatic:
         return True
@@ -74,9 +77,13 @@ def page() -> str:
         "design.html",
         **view,
         sheet=sheet_html(built),
-        figures=[path for path, sort in built.given_inputs().items() if sort == "number"],
+        figures=built.titles(p for p, sort in built.given_inputs().items() if sort == "number"),
+        goals=[(each, each) for each in map(str, sheet_figures([built.result]).values())],
+        completions=vocabulary_of(book, part.kind).completions,
+        wanted=field("field"),
+        adding=field("add"),
+        other_names=lambda kind: other_names(book, kind),
         fitting=[book.kinds[name] for name in concrete(book, part.kind.holds)],
-        headlines=built.result.headlines(),
         downloads=_DOWNLOADS,
     )
 
@@ -95,7 +102,10 @@ def set_input() -> Edit:
     if name != "name":
         if name not in part.kind.members:
             raise refusal(f'there is no input "{name}"', None)
-        value = forms.as_toml(part.kind.members[name].type, field("value"), is_metric())
+        declared, typed = part.kind.members[name].type, field("value")
+        if declared.sort == "number":
+            typed = forms.with_names(design().built().model.graph.book, part, typed)
+        value = forms.as_toml(declared, typed, is_metric())
     file = design().file()
     file.set_input(part.key(name), value)
     return Edit(file.changes(), shown=_previewed)

@@ -1,16 +1,19 @@
 """Forms for a part's inputs, generated from its kind."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from wainwright.engine.audit.ledgers import step_title
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.binding.titles import part_titles
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.varying import written
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Scalar, formula_text
 from wainwright.rules.definitions.types import Type
@@ -28,7 +31,7 @@ class Field(NamedTuple):
     label: str
     sort: str
     unit: str
-    choices: tuple[str, ...]
+    choices: Mapping[str, str]  # the label of each
     value: str  # as the design gives it, if it does
     current: str  # what it comes to
     help: str
@@ -50,18 +53,26 @@ def unit_shown(declared: Type, metric: bool) -> str:
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
     stage = member.stages[-1 if member.input_stage is None else member.input_stage]
     origin, default = member.entries[0].origin, stage.formula.text if stage.formula else ""
-    plain_default = {"true": "yes", "false": "no"}.get(
-        default, default if default in book.choices(stage.type) or default[:1].isdigit() else ""
-    )
+    declared = book.as_printed(stage.type, member)
+    choices = {name: declared.label_of(name) for name in book.choices(declared)}
+    choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
     return Field(
         member.name,
         member.label,
-        stage.type.sort,
-        unit_shown(stage.type, metric),
-        book.choices(stage.type),
+        declared.sort,
+        unit_shown(declared, metric),
+        choices,
         "",
-        plain_default,
-        " ".join(filter(None, (origin.note, origin.reference))),
+        choices.get(default, default if default[:1].isdigit() else ""),
+        " ".join(
+            filter(
+                None,
+                (
+                    member.keys.get("help", origin.note),
+                    origin.reference and f"({origin.reference})",
+                ),
+            )
+        ),
         member.is_required if member.sort == "input" else stage.formula is None,
     )
 
@@ -81,6 +92,22 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
     ]
 
 
+def with_parts(fields: list[Field], kind: Kind, graph: Graph) -> list[Field]:
+    """An input that names a part is picked from those that the design has."""
+    titles = part_titles(graph.parts)
+
+    def parts_for(name: str) -> dict[str, str]:
+        wanted = kind.members[name].type.kinds
+        return {
+            part.path: title for part, title in titles.items() if part.path and part.is_a(wanted)
+        }
+
+    return [
+        each._replace(choices=parts_for(each.name)) if each.sort == "part" else each
+        for each in fields
+    ]
+
+
 def value_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
     """What a new kind that extends this one must work out, and the plain figures that it may."""
     found = []
@@ -94,45 +121,55 @@ def value_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
 
 def filled_fields(graph: Graph, part: Part, result: Result, metric: bool) -> list[Field]:
     found, own_file = [], graph.design.location.source
-    for blank in input_fields(graph.book, part.kind, metric):
+    for blank in with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph):
         given, path = part.given.get(blank.name), part.key(blank.name)
         if blank.name in part.children and blank.sort == "part":
             continue
         value, source = "", own_file
         if isinstance(given, Literal):
-            is_word = blank.choices or blank.sort == "yes/no"
-            value = formula_text(given.value) if is_word else str(given.as_written)
+            value = formula_text(given.value) if blank.choices else str(given.as_written)
             value = re.sub(rf"^([-\d.,]+) ?{re.escape(blank.unit)}$", r"\1", value)
             source = given.location.source
         elif isinstance(given, Worked) and not given.by_holder:
             value, source = given.as_written, given.formula.location.source
+            value = vocabulary_of(graph.book, part.kind).label_for(value)
+        if linked := part.links.get(blank.name):
+            value = linked.path if value else ""
         current = result.printed(path, metric) if path in result.compiled.positions else ""
+        current = result.compiled.part_names[linked.path][0] if linked and not value else current
         is_own = source.path == own_file.path
         found.append(
             blank._replace(
                 value=value,
                 current="" if _repeats(current, value, blank) and is_own else current,
                 is_inherited=not is_own,
-                changed_by=_changed_by(part.kind.members[blank.name]) if value else "",
+                changed_by=_changed_by(graph.book, part.kind.members[blank.name]) if value else "",
                 is_main=blank.is_main or bool(value),
             )
         )
     return found
 
 
-def _changed_by(member: Member) -> str:
+def _changed_by(book: Rulebook, member: Member) -> str:
     is_last = member.input_stage == len(member.stages) - 1
-    return "" if is_last else member.stages[-1].entry.origin.amendment
+    amendment = "" if is_last else member.stages[-1].entry.origin.amendment
+    return amendment and step_title(book, amendment, None)
 
 
 def _repeats(current: str, value: str, field: Field) -> bool:
     """Whether what an input comes to says no more than its box does."""
-    said = {"true": "yes", "false": "no"}.get(value, value)
+    said = field.choices.get(value, value)
     return current == "n/a" or _bare(current) in (_bare(said), _bare(said + field.unit))
 
 
 def _bare(text: str) -> str:
     return re.sub(r"[\s,_]", "", text.lower())
+
+
+def with_names(book: Rulebook, part: Part, typed: str) -> str:
+    """A formula may name figures by their labels. A figure's own words, as in `DR 5`, are none."""
+    is_formula = re.search(r"[-+*/^(]", typed[1:]) or not re.search(r"\d", typed)
+    return vocabulary_of(book, part.kind).spelled_out(typed) if is_formula else typed
 
 
 def as_toml(declared: Type, typed: str, metric: bool) -> object:

@@ -8,10 +8,11 @@ from wainwright.engine.audit.amendments import listings
 from wainwright.engine.audit.history import history_of
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.browsing import addresses
+from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import name_from, sentence
 from wainwright.tools.editing import aims, previews
 from wainwright.tools.editing.catalogs import CatalogFile
 from wainwright.tools.editing.folders import Built
@@ -54,8 +55,14 @@ def _other_users(path: str) -> list[str]:
 def _change_form(book: Rulebook, address: str) -> dict[str, object]:
     """The GM's own rule for the address, to be corrected; or else a start that changes nothing."""
     member = aims.member_at(book, address)
+    vocabulary = vocabulary_of(book, book.kinds[address.partition(".")[0]]) if member else None
+
+    def in_labels(formula: str) -> str:
+        return vocabulary.in_labels(member, formula) if vocabulary and member else formula
+
     form: dict[str, object] = {
         "unit": forms.unit_shown(aims.type_at(book, address), is_metric()),
+        "completions": vocabulary.completions if vocabulary else [],
         "is_input": bool(member and member.sort == "input"),
     }
     for amendment, rule in aims.own_rules(book, address):
@@ -64,14 +71,14 @@ def _change_form(book: Rulebook, address: str) -> dict[str, object]:
         )
         return form | {
             "rule": amendment.id,
-            "formula": forms.with_unit(rule.value, aims.type_at(book, address)),
-            "summary": amendment.summary * (amendment.summary != usual_summary(address)),
+            "formula": in_labels(forms.with_unit(rule.value, aims.type_at(book, address))),
+            "summary": amendment.summary * (amendment.summary != usual_summary(book, address)),
             "as_default": bool(entry and entry.action == "set"),
             "targets": _targets([rule.location.source.path]),
         }
     return form | {
         "rule": "",
-        "formula": aims.current_text(book, address),
+        "formula": in_labels(aims.current_text(book, address)),
         "summary": "",
         "as_default": False,
     }
@@ -82,7 +89,7 @@ def page() -> str:
     book = design().built().model.graph.book
     own = [each for each in book.ruleset.catalogs if not each.location.source.is_shipped]
     ids = {amendment.id for catalog in own for amendment in catalog.amendments}
-    address = addresses.find_address(book, field("address")) or ""
+    address = next(iter(addresses.meanings(book, field("address"))), "") if field("address") else ""
     history, families = history_of(book, address), _families(book)
     family = next(
         (kind for kind in families if kind.name == field("family")), next(iter(families), None)
@@ -94,13 +101,14 @@ def page() -> str:
     return html(
         "house_rules.html",
         book=book,
-        typed=field("address"),
+        asked=field("address"),
+        member=aims.member_at(book, address),
         address=address,
         history=history,
         form=form,
         own=[each for each in listings(book) if each.amendment.id in ids] if ids else [],
         users={each.id: _other_users(each.location.source.path) for each in own},
-        families=families,
+        families={each.name: sentence(each.label) for each in families},
         family=family,
         family_fields=forms.value_fields(book, family, is_metric()) if family else [],
     )
@@ -145,9 +153,10 @@ def change() -> Edit:
     address = addresses.address_named(
         book, typed, Location.typed("address", typed), of_one_rule=True
     )
-    text = forms.as_formula(aims.type_at(book, address), field("formula"), is_metric())
+    meant = aims.as_meant(book, address, field("formula"))
+    text = forms.as_formula(aims.type_at(book, address), meant, is_metric())
     draft.change(
-        book, address, text, field("summary") or usual_summary(address), as_default=as_default
+        book, address, text, field("summary") or usual_summary(book, address), as_default=as_default
     )
     is_same = text.lower() == "previous" or text == aims.current_text(book, address, as_default)
     if is_same and not (draft.earlier_text or is_preview()):
@@ -159,7 +168,7 @@ def change() -> Edit:
 def add_kind() -> Edit:
     before, draft = design().built(), _draft()
     book = before.model.graph.book
-    name, family = normalized(field("name")), book.kinds.get(field("family"))
+    name, family = name_from(field("name")), book.kinds.get(field("family"))
     if not name or family is None:
         raise refusal("give it a name", None)
     values = {

@@ -38,6 +38,7 @@ def add_form() -> str:
     built = design().built()
     book = built.model.graph.book
     asked = forms.input_fields(book, _kind(book), is_metric())
+    asked = forms.with_parts(asked, _kind(book), built.model.graph)
     return html("add_part.html", part=chosen_part(built), kind=_kind(book), fields=asked)
 
 

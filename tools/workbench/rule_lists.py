@@ -85,10 +85,17 @@ def _refuse_if_required(dropped: str, entries: list[str]) -> None:
         raise refusal(f'"{dropped}" is required by {listing(users)}', None, fix)
 
 
+def _required_by(dropped: str) -> list[str]:
+    """What the last catalog stood on takes its place."""
+    *bases, _ = catalogs_named(design().rules_typed([dropped]), workspace().files()) or [None]
+    return [each.id for each in bases[-1:] if each and each.location.source.is_shipped]
+
+
 @edit(routes, "/catalogs")
 def catalogs() -> Edit:
     entries = [each for each in own_entries() or () if each != field("drop")]
     if field("drop"):
         _refuse_if_required(field("drop"), entries)
+        entries = entries or _required_by(field("drop"))
     is_new = field("add") and field("add") not in entries
     return with_rules(_added(entries, field("add")) if is_new else entries)

@@ -20,6 +20,7 @@ from wainwright.rules.sources.readings import as_question
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
+from wainwright.tools.workbench.offers import Offers
 from wainwright.tools.workbench.rule_lists import as_entries, own_catalogs
 
 routes = Blueprint("variants", __name__, url_prefix="/variants")
@@ -35,6 +36,14 @@ def _by_page(catalog: Catalog) -> list[Amendment]:
             natural_order(each.origin.page.removeprefix("c. ")),
         ),
     )
+
+
+def _titles(offers: Offers, entries: list[str]) -> dict[str, str]:
+    """Of those entries that name a shipped catalog, or an amendment."""
+    found = {each.id: each.label for each in (*offers.ruleset.catalogs, *offers.catalogs)}
+    for name, each in offers.ruleset.amendments.items():
+        found |= {name: each.label, f"-{name}": f"Without: {each.label}"}
+    return {entry: found[entry] for entry in entries if entry in found}
 
 
 @routes.get("")
@@ -54,8 +63,9 @@ def page() -> str:
         switches=[each for each in entries if each.lstrip("-") in ruleset.amendments],
         offers=offers,
         notices=ruleset.notices,
-        inputs=[path for path, sort in built.given_inputs().items() if sort != "part"],
-        headlines=built.result.headlines(),
+        titles=_titles(reading.offers, [*entries, *offers]),
+        inputs=built.titles(path for path, sort in built.given_inputs().items() if sort != "part"),
+        headlines=built.titles(built.result.headlines()),
     )
 
 

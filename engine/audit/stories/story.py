@@ -19,7 +19,14 @@ from wainwright.engine.audit.stories.pieces import (
 )
 from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.stories.pruning import largest_first
-from wainwright.engine.audit.stories.wording import ROUNDINGS, Runs, Wording, stands_alone, text_of
+from wainwright.engine.audit.stories.wording import (
+    ROUNDINGS,
+    Run,
+    Runs,
+    Wording,
+    stands_alone,
+    text_of,
+)
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import DEEPEST, address_of
 from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
@@ -164,6 +171,8 @@ class Teller:
             if not (isinstance(piece, Call) and piece.function == "text"):
                 whole = replace(piece, label="") if isinstance(piece, Sum) else piece
                 story.words, story.figures = wording.words(whole), wording.figures(whole)
+                if not story.path and sentence(text_of(story.words)) == story.title:
+                    story.words = [Run(story.figures)]
         else:
             causes = piece.keys if isinstance(piece, Looked) else facts[:_MOST_REASONS]
             leaves = [leaf for each in causes for leaf in _leaves(each)]
@@ -243,6 +252,8 @@ class Teller:
 def _is_a_list(whole: Sum) -> bool:
     """Whether it is made of shares, as a weight is; and not of modifiers, as a rating is."""
     values = [each.value for each in whole.operands]
+    if sum(map(stands_alone, whole.operands)) * 2 <= len(values) and not whole.label:
+        return False
     is_of_amounts = bool(whole.label or whole.type.unit.dimension) and not whole.type.unit.offset
     return (
         is_of_amounts

@@ -8,6 +8,7 @@
 import {
   ask, commit, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
 } from "./editing.js";
+import "./completing.js";
 import { differsFromPage, typed } from "./morph.js";
 import { fill, filter, loadAll } from "./regions.js";
 
@@ -15,6 +16,12 @@ const WATCH_EVERY_MS = 1500;
 const TEXT = "textarea, input:not([type=checkbox])";
 
 const commitIfNew = (field) => typed.has(field) && !isSent(field) && commit(field.form);
+
+async function open(region, address) {
+  await fill(region, address);
+  region.querySelector("select, input:not([type=hidden]), button")?.focus();
+  region.scrollIntoView({ block: "nearest" });
+}
 
 document.addEventListener("input", ({ target }) => {
   const form = target.form;
@@ -64,15 +71,15 @@ document.addEventListener("click", async (event) => {
       if (!confirm("Throw away the part that you have not added yet?")) return;
       revert(region.querySelector("form"));
     }
-    await fill(region, button.dataset.get);
-    region.querySelector("select, input:not([type=hidden]), button")?.focus();
-    region.scrollIntoView({ block: "nearest" });
+    await open(region, button.dataset.get);
   } else if (link?.dataset.path && why && isPlain) {
     event.preventDefault();
     history.pushState(null, "", link.href);
-    for (const each of document.querySelectorAll("#sheet a")) each.classList.toggle("chosen", each === link);
+    for (const each of link.closest("#sheet")?.querySelectorAll("a") ?? []) each.classList.toggle("chosen", each === link);
     await fill(why, `/audit/why${location.search}`);
     why.scrollTop = 0;
+    why.focus({ preventScroll: true });
+    why.firstElementChild?.scrollIntoView({ block: "nearest" }); // on a phone, it is below the sheet
   } else if (link && isPlain && hasEditsWaiting()) {
     event.preventDefault();
     goTo(link.href);
@@ -111,4 +118,5 @@ for (const field of document.querySelectorAll("input, select, textarea")) {
   if (differsFromPage(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 loadAll();
+for (const region of document.querySelectorAll("[data-opens]")) open(region, region.dataset.opens);
 setInterval(() => document.hidden || watch(), WATCH_EVERY_MS);

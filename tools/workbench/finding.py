@@ -1,0 +1,73 @@
+"""The search box: this design's figures, and the parts, tables, rules and amendments."""
+
+from typing import NamedTuple
+
+from flask import Blueprint
+
+from wainwright.rules.browsing.searching import search
+from wainwright.rules.browsing.topics import Topic
+from wainwright.rules.selection.needs import with_every_amendment
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.formats.topics import SORTS
+from wainwright.tools.workbench.context import design, field, html, is_metric, url
+
+routes = Blueprint("finding", __name__, url_prefix="/search")
+_AT_A_GLANCE, _ON_A_PAGE = 9, 60
+
+
+class Found(NamedTuple):
+    title: str
+    about: str
+    link: str
+    adding: tuple[str, str] | None = None  # the words and link to add it to the design
+
+
+def _figures(built: Built, most: int) -> list[Found]:
+    compiled = built.result.compiled
+    return [
+        Found(
+            str(compiled.title(path)),
+            f"{built.result.printed(path, is_metric())} in this design",
+            url("/audit", path=path),
+        )
+        for path in built.model.names.guesses(field("q"))[:most]
+    ]
+
+
+def _topic(topic: Topic, built: Built) -> Found:
+    book = built.model.graph.book
+    about = ", ".join(filter(None, (SORTS[topic.sort], topic.origin.reference)))
+    switch = f"{url('/variants')}#amendment-{topic.origin.amendment}"
+    if topic.sort == "amendment":
+        return Found(
+            topic.title, f"amendment, {'on' if topic.address in book.ruleset.on else 'off'}", switch
+        )
+    if topic.origin.amendment and topic.origin.amendment not in book.ruleset.on:
+        return Found(topic.title, f"{about}; comes with an amendment that is off", switch)
+    found = Found(topic.title, about, url("/rules", address=topic.address))
+    kind = book.kinds.get(topic.address) if topic.sort == "part" else None
+    for part in (
+        each for each in built.model.graph.parts if kind and each.kind.holds & kind.lineage
+    ):
+        return found._replace(
+            adding=(f"Add to {part.label}", url("/design", part=part.path, add=topic.address))
+        )
+    return found
+
+
+def _results(most: int) -> list[Found]:
+    reading = design().now()
+    built, catalogs = reading.required(), reading.offers.ruleset.catalogs
+    figures = _figures(built, most // 3)
+    topics = search(with_every_amendment(catalogs), field("q"))[: most - len(figures)]
+    return [*figures, *(_topic(each, built) for each in topics)]
+
+
+@routes.get("")
+def page() -> str:
+    return html("search.html", found=_results(_ON_A_PAGE), typed=field("q"))
+
+
+@routes.get("/glance")
+def glance() -> str:
+    return html("found.html", found=_results(_AT_A_GLANCE)) if field("q") else ""

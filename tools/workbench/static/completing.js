@@ -1,0 +1,82 @@
+// Help with typing: the search box's first results, and the labels that a formula can name.
+
+import { fill } from "./regions.js";
+import { page } from "./server.js";
+
+const MOST_OFFERED = 7;
+const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+const listOf = (field) => document.getElementById(field.getAttribute("aria-controls"));
+const optionsOf = (field) => [...listOf(field).querySelectorAll("[role=option]:not([hidden])")];
+
+/** The words before the caret that may be the start of a label, and where they begin. */
+function stub(field) {
+  const before = field.value.slice(0, field.selectionStart);
+  const [text] = before.split(/[-+*/^(),<>=]|\b(?:and|or|not)\s/).slice(-1);
+  return /^\s*[\d$.'"]/.test(text) ? ["", before.length] : [text.trimStart(), before.length - text.trimStart().length];
+}
+
+function offer(field) {
+  const [text] = stub(field);
+  const typed = wordsOf(text);
+  let left = text.length > 1 && text !== "previous" ? MOST_OFFERED : 0;
+  for (const option of listOf(field).children) {
+    const words = wordsOf(option.textContent);
+    const fits = typed.every((start) => words.some((word) => word.startsWith(start)));
+    option.hidden = !(left && fits && option.dataset.text.toLowerCase() !== text.trim().toLowerCase());
+    left -= !option.hidden;
+    option.ariaSelected = null;
+  }
+  show(field, optionsOf(field).length > 0);
+}
+
+function show(field, isShown) {
+  const list = listOf(field);
+  list.hidden = !isShown;
+  if (!isShown) return;
+  const { top, bottom, left } = field.getBoundingClientRect();
+  const fitsBelow = bottom + list.offsetHeight < innerHeight || top < list.offsetHeight;
+  list.style.top = `${fitsBelow ? bottom : top - list.offsetHeight}px`;
+  list.style.left = `${Math.max(0, Math.min(left, innerWidth - list.offsetWidth - 8))}px`;
+}
+
+function take(field, option) {
+  if (!field.matches("[data-completes]")) return option.querySelector("a").click();
+  field.setRangeText(`${option.dataset.text} `, stub(field)[1], field.selectionStart, "end");
+  field.focus();
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  show(field, false);
+}
+
+document.addEventListener("input", async ({ target }) => {
+  if (target.matches("[data-completes]")) offer(target);
+  if (target.id !== "search") return;
+  await fill(listOf(target), `/search/glance?${new URLSearchParams({ file: page.file, q: target.value })}`);
+  show(target, Boolean(target.value.trim()) && document.activeElement === target);
+});
+
+// Before the page's own keys, since Enter and Escape mean something else while a list is open.
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (!target.matches("[aria-autocomplete]") || listOf(target).hidden) return;
+  const options = optionsOf(target);
+  const at = options.findIndex((each) => each.ariaSelected === "true");
+  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  const isTab = key === "Tab" && !event.shiftKey && target.matches("[data-completes]");
+  const next = at < 0 && step < 0 ? options.length - 1 : (at + step + options.length) % options.length;
+  if (step) options.forEach((each, number) => each.setAttribute("aria-selected", number === next));
+  else if (key === "Escape") show(target, false);
+  else if (isTab || (key === "Enter" && at >= 0)) take(target, options[Math.max(at, 0)]);
+  else return key === "Enter" && show(target, false);
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, true);
+
+// The field keeps the focus, so that the list is still there when the click lands.
+document.addEventListener("mousedown", (event) => {
+  const option = event.target.closest("[role=option]");
+  if (!option) return;
+  event.preventDefault();
+  if (option.dataset.text) take(document.activeElement, option);
+});
+
+document.addEventListener("focusout", ({ target }) => target.matches("[aria-autocomplete]") && show(target, false));
