@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import process
 
 CHROMIUM = os.environ.get("WAIN_BROWSER") or shutil.which("chromium")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 needs_a_browser = [
     pytest.mark.skipif(
         not (CHROMIUM or os.environ.get("WAIN_REQUIRE_BROWSER")),

@@ -301,9 +301,9 @@ def by_label(start: Part, member: Member, typed: Formula) -> Part | None:
         for part, title in part_titles(list(top.walk())).items()
         if part.is_a(member.type.kinds) and wanted in (gist(title), gist(part.label))
     }
-    for is_likelier in (lambda p: p.root is start.root, lambda p: gist(found[p]) == wanted):
-        found = {part: title for part, title in found.items() if is_likelier(part)} or found
-    if len(found) > 1:
-        meanings = {part.path: title for part, title in found.items()}
+    near = [part for part in found if part.root is start.root] or list(found)
+    meant = [part for part in near if gist(found[part]) == wanted] or near
+    if meant[1:]:
+        meanings = {part.path: found[part] for part in meant}
         raise several_meanings(typed.text, meanings, typed.location)
-    return next(iter(found), None)
+    return next(iter(meant), None)

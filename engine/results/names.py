@@ -92,6 +92,7 @@ class Names:
         for is_likelier in (
             lambda slot: slot.key in given if of_input else True,
             lambda slot: self._result.raw(slot.key) is not ABSENT,
+            lambda slot: of_input or gist(str(self._on_sheet.get(slot.key, ""))) == words,
             lambda slot: of_input or slot.headline or slot.key in self._on_sheet,
             lambda slot: not slot.naming.is_working or slot.key in self._on_sheet,
             lambda slot: slot.role != "check",

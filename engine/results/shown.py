@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Title
-from wainwright.engine.running.gaps import ABSENT
+from wainwright.engine.running.gaps import ABSENT, Missing
 from wainwright.engine.running.phrases import Phrase
 
 
@@ -33,9 +33,9 @@ def sheet_labels(result: Result) -> dict[str, Title]:
         result.sheet_labels = {}
         for label, paths in _cells(result):
             figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
-            numbers = [path for path in figures if isinstance(result.raw(path), float)]
+            told = [path for path in figures if not isinstance(result.raw(path), bool)]
             for path in paths:
-                is_inner = path in figures and [path] not in (figures, numbers)
+                is_inner = path in figures and [path] not in (figures, told)
                 title = result.compiled.title(path) if is_inner else label
                 result.sheet_labels.setdefault(path, title)
     return result.sheet_labels
@@ -60,7 +60,7 @@ def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
         cells = list(zip(section.headings, row.cells, strict=True))
         cells += [(result.words(row.across[0]), row.across[1])] if row.across else []
         for heading, words in cells if result.is_open(row.gates) else ():
-            if words.key:
+            if words.key and not _is_blank(result.raw(words.key)):
                 number = compiled.program.numbers[compiled.positions[words.key]]
                 read = sorted(keys[each] for each in reads[number])
                 paths = _with_inner(result, [words.key, *read])
@@ -68,6 +68,10 @@ def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
                     yield from ((compiled.title(path), [path]) for path in paths)
                 else:
                     yield Title(compiled.part_names[row.part][0], heading), paths
+
+
+def _is_blank(value: object) -> bool:
+    return value is ABSENT or isinstance(value, Missing)
 
 
 def _with_inner(result: Result, keys: list[str]) -> list[str]:

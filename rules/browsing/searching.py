@@ -17,7 +17,7 @@ _PAGES = re.compile(r"(B?)(\d+)[a-c]?(?:-(\d+))?")
 _MOST_WORDS = 12
 # What a word is worth, by where it is found; and a topic, by its sort.
 _LABEL, _ALIAS, _OWNER, _NEAR, _TEXT = 3.0, 2.6, 2.0, 1.6, 0.8
-_WORTH = {"part": 1.15, "table": 1.05, "row": 1.0, "rule": 0.9, "amendment": 0.9, "family": 0.9}
+_WORTH = {"part": 1.2, "table": 1.0, "row": 1.0, "rule": 0.95, "amendment": 0.9, "family": 0.9}
 _WORKING = 0.45
 
 
@@ -101,8 +101,9 @@ def _score(
     """How many of the words it has, and how well it answers to them."""
     points = [max(weights.get(word, 0.0) * share for word, share in each.items()) for each in likes]
     known = {word for each in likes for word in each}
-    names = (set(words_of(text)) - SMALL_WORDS for text in (topic.label, *topic.aliases))
-    covered = max((len(name & known) / len(name) for name in names if name), default=0.0)
+    label, *aliases = (set(words_of(text)) - SMALL_WORDS for text in (topic.label, *topic.aliases))
+    shares = [len(name & known) / (len(name) or 1) for name in (label, *aliases)]
+    covered = max(shares[0], 0.8 * max(shares))
     is_its_own = any(weights.get(word) in (_LABEL, _ALIAS, _TEXT) for word in known)
     if (topic.sort == "row" and not covered) or (topic.owner and not is_its_own):
         return 0, 0.0  # its owner says it all

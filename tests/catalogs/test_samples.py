@@ -6,16 +6,18 @@ from pathlib import Path
 import pytest
 
 from support import wain, wain_json
-from wainwright.engine import InputError
+from wainwright.engine import InputError, load
 from wainwright.engine.audit.blame import may_matter
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import worked_out
 from wainwright.engine.loading.request import typed_rules
+from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.shipped import samples
+from wainwright.tools.formats import sheets
 
 FOLDERS = {name: Path(path).parent.parent.name for name, path in samples().items()}
 FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles"]
@@ -54,6 +56,14 @@ def test_the_books_samples_build_under(rules):
     for name in FROM_THE_BOOK:
         done = wain(f"build {name} --rules {rules}", None)
         assert done.exit_code in (0, 1) and not done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("name", ["jet", "skirmish"])
+def test_fused_code_gives_what_single_steps_do(name):
+    model = load(name)
+    stepwise = sheets.as_text(sheet_of(model.evaluate(), show_all=True))
+    model.compiled.program.fuse()
+    assert sheets.as_text(sheet_of(model.evaluate(), show_all=True)) == stepwise
 
 
 @pytest.mark.parametrize("name", ["jet", "submarine"])

@@ -251,4 +251,4 @@ def test_only_a_rule_is_called_broken():
     rows = [
         line.split() for line in wain("compare design.toml --without game/m").stdout.splitlines()
     ]
-    assert [row[1] for row in rows[2:5]] == ["broken", "caution", "waived"]
+    assert [row[1] for row in rows[3:6]] == ["broken", "caution", "waived"]

@@ -3,6 +3,8 @@
 import gc
 import itertools
 import random
+import subprocess
+import sys
 import weakref
 from dataclasses import replace
 
@@ -183,3 +185,16 @@ def test_no_graph_is_kept_that_is_finished_with():
     del graph
     gc.collect()
     assert gone() is None and later.nodes
+
+
+def test_a_kind_is_put_together_only_when_it_is_needed(tmp_path, monkeypatch):
+    monkeypatch.setenv("WAIN_CACHE", str(tmp_path / "cache"))
+    catalog('[amendment.a]\nset."frame.light.weight" = "0.4"', "h", ["vehicles"])
+    code = """
+from wainwright.engine import load
+kinds = load("runabout", "errata, ./h.toml").graph.book.kinds
+print(*(name for name, kind in kinds.items() if "members" in vars(kind)))
+"""
+    for _ in range(2):  # the first run checks the shipped catalogs whole
+        ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "engine" in ran.stdout.split() and not {"sails", "jet", "radar"} & {*ran.stdout.split()}

@@ -60,12 +60,49 @@ def test_audit(page):
     page.get_by_role("link", name="Audit", exact=True).click()
     expect(figure(page, "empty_weight")).to_have_class("moved")
     expect(figure(page, "tl")).not_to_have_class("moved")
-    figure(page, "body.driver.total_weight").click()
-    expect(page.locator("#why h1")).to_have_text("body.driver.total_weight = 30 lb")
-    expect(page.locator(".waterfall")).to_contain_text("errata/p74-crew-station-weight")
+    figure(page, "ground.top_speed").click()
+    why, heading = page.locator("#why"), page.locator("#why h1")
+    why.get_by_role("link", name="base speed").first.click()
+    why.get_by_role("link", name="loaded weight in tons").click()
+    expect(heading).to_have_text("Loaded weight = 3,301 lb")
+    expect(page.locator(".waterfall")).to_contain_text("Errata, p. 74: Crew stations have weight")
     expect(page.locator(".waterfall rect.rise")).to_be_visible()
-    page.get_by_role("link", name="change this").first.click()
-    expect(page.get_by_label("New formula")).to_have_value("previous")
+
+    page.get_by_label("The way back up").get_by_role("link", name="Ground: Top speed").click()
+    expect(heading).to_have_text("Ground: Top speed = 115 mph")
+    why.get_by_role("link", name="every step").click()
+    expect(heading).to_have_text("ground.top_speed = 115 mph")
+    why.get_by_role("link", name="short story").click()
+    why.get_by_role("link", name="you gave it: Drivetrain: Motive power").click()
+    expect(page.locator("#set-power")).to_be_focused()
+
+
+def test_search_and_names_to_choose_from(page):
+    page.get_by_label("Search", exact=True).press_sequentially("canon")
+    page.get_by_label("First results").get_by_role("link", name="Add to Body").first.click()
+    expect(page.locator("#adding h3")).to_contain_text("Weapon")
+
+    page.goto("/design?file=car.toml&part=body.drivetrain")
+    until = page.get_by_label("So that")
+    until.press_sequentially("top sp")
+    page.get_by_role("option", name="Ground: Top speed", exact=True).click()
+    until.press_sequentially(">= 120 mph")
+    until.press("Enter")
+    expect(page.locator("#solution")).to_contain_text("Drivetrain: Motive power = 82.1")
+
+    page.get_by_label("Search", exact=True).fill("base speed ground")
+    page.keyboard.press("Enter")
+    page.get_by_label("Results", exact=True).get_by_role("option").filter(
+        has_text="rule, about p."
+    ).first.get_by_role("link").click()
+    formula = page.get_by_label("New formula")
+    formula.fill("")
+    formula.press_sequentially("2 mph * speed fa")
+    formula.press("Tab")
+    expect(formula).to_have_value("2 mph * speed factor ")
+    formula.press("Enter")
+    expect(page.get_by_role("button", name="Remove")).to_be_visible()
+    assert built(page.file)["ground.base_speed"] == 32
 
 
 def test_variants(page):
@@ -75,12 +112,14 @@ def test_variants(page):
         "If off: Empty weight 2,111 lb → "
     )
     page.locator(f'[id="switch-{station}"]').click()
-    expect(page.get_by_role("button", name=f"Drop -{station}")).to_be_visible()
+    expect(
+        page.get_by_role("button", name="Drop Without: Crew stations have weight")
+    ).to_be_visible()
     assert built(page.file)["body.driver.weight"] == 0
 
     page.get_by_label("Against", exact=True).fill("errata")
     page.get_by_role("button", name="Compare").click()
-    expect(page.locator("#comparison")).to_contain_text(station)
+    expect(page.locator("#comparison")).to_contain_text("Errata, p. 74: Crew stations have weight")
     page.get_by_label("Vary", exact=True).select_option("frame")
     page.get_by_role("button", name="Draw").click()
     expect(page.locator("#chart circle")).to_have_count(6)
@@ -88,16 +127,16 @@ def test_variants(page):
 
 def test_house_rules(page):
     before = built(page.file)["structure_weight"]
-    page.get_by_role("link", name="House rules").click()
-    page.get_by_role("link", name="frame", exact=True).click()
-    page.locator('[id="frame.light.weight"] a').click()
+    page.get_by_role("link", name="Audit", exact=True).click()  # by the tutorial's way
+    page.locator("summary", has_text="Body: Structural weight").click()
+    page.get_by_role("link", name="from the table Frame strength: light").first.click()
     page.get_by_label("New formula").fill("2 lb")
     expect(page.locator("#changing .error")).to_contain_text("but this gives a mass")
     page.get_by_label("New formula").fill("previous * 2")
     expect(page.locator("#preview")).to_contain_text("Empty weight")
     assert not Path("house-rules.toml").exists()
     page.get_by_role("button", name="Save the house rule").click()
-    expect(page.get_by_role("heading", name="house-rules/frame-light-weight")).to_be_visible()
+    expect(page.get_by_role("heading", name="Frame light weight")).to_be_visible()
     assert built(page.file)["structure_weight"] == pytest.approx(before * 2)
 
     page.get_by_role("link", name="House rules").click()
@@ -107,14 +146,21 @@ def test_house_rules(page):
         "Base volume": "1",
         "Base cost": "40",
     }.items():
-        page.get_by_label(label).fill(typed)
+        page.locator("#adding-kind").get_by_label(label).first.fill(typed)
     page.get_by_role("button", name="Save the house rule").click()
-    expect(page.get_by_role("heading", name="house-rules/tea-urn")).to_be_visible()
+    expect(page.get_by_role("heading", name="Tea urn", level=3)).to_be_visible()
     page.get_by_role("link", name="Design").click()
     open_part(page, "Body")
     page.get_by_role("button", name="Tea urn").click()
     page.get_by_role("button", name="Add it").click()
     expect(figure(page, "body.tea_urn.total_weight")).to_have_text("12 lb")
+
+
+def test_the_errata_can_be_dropped_to_reach_the_first_printing(page):
+    page.get_by_role("link", name="Variants", exact=True).click()
+    page.get_by_role("button", name="Drop Errata").click()
+    expect(page.get_by_role("button", name="Drop First printing")).to_be_visible()
+    assert built(page.file)["body.driver.weight"] == 0
 
 
 def test_a_file_changed_on_disk_is_loaded_again(page):

@@ -179,7 +179,7 @@ def test_a_failure_is_not_taken_for_a_stopped_server(page):
 def test_an_answer_goes_when_its_question_changes(page):
     page.get_by_label("So that").fill("winch.volume >= 3 cf")
     page.get_by_role("button", name="Solve").click()
-    expect(page.locator("#solution")).to_contain_text("winch.weight = 150 lb")
+    expect(page.locator("#solution")).to_contain_text("Winch: Weight = 150 lb")
     page.get_by_label("Find").select_option("hold")
     expect(page.get_by_role("button", name="Use it")).to_have_count(0)
 
@@ -188,7 +188,7 @@ def test_two_designs_on_one_rules_file(page, browser, server):
     page.goto("/rules?file=punt.toml&address=barge.price")
     page.get_by_label("New formula").fill("previous * 2")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="house-rules/barge-price")).to_be_visible()
+    expect(page.get_by_role("heading", name="Barge price", exact=True)).to_be_visible()
     write("tug.toml", 'kind = "barge"\nrules = ["./house-rules.toml"]\nhold = "880 cf"')
     other = browser.new_page()
     other.goto(f"{server.address}design?file=tug.toml")
@@ -222,7 +222,7 @@ def test_a_doubtful_unit_in_a_draft_is_forgotten_with_the_draft(page):
     expect(page.locator("#changing .error")).to_contain_text("could mean")
     page.get_by_label("New formula").fill("100 lb")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="house-rules/fitting-weight")).to_be_visible()
+    expect(page.get_by_role("heading", name="Fitting weight", exact=True)).to_be_visible()
 
 
 def test_a_change_hidden_by_typing_is_shown_before_it_is_replaced(page):

@@ -5,7 +5,6 @@ from typing import Any
 
 from wainwright.engine.audit.stories.story import Doubt, Story
 from wainwright.engine.audit.stories.wording import text_of
-from wainwright.rules.sources.words import joined
 from wainwright.tools.formats import ledgers, tabular
 from wainwright.tools.formats.ledgers import Statement
 
@@ -42,7 +41,7 @@ def _working(story: Story) -> Iterator[str]:
         steps = dict.fromkeys([text_of(story.words), story.figures])
         yield " ".join(f"= {step}" for step in steps if step != story.shown)
     if story.reasons:
-        yield f"since {joined([text_of(each) for each in story.reasons])}"
+        yield f"since {'; '.join(map(text_of, story.reasons))}"
 
 
 def _aside(story: Story) -> str:
@@ -76,6 +75,9 @@ def doubt_text(doubt: Doubt) -> str:
 def as_text(top: Story, moves: Statement) -> str:
     aside = "; ".join(filter(None, (source_text(top), top.page)))
     lines = [tabular.titled_line(f"{top.title} = {top.shown}", aside).rstrip(), *_lines(top, "  ")]
+    if top.inputs:
+        given = "; ".join(f"{each.title} ({each.shown})" for each in top.inputs)
+        lines.append(tabular.paragraph(f"Further down, from your design: {given}", "  ", "    "))
     if moves.columns:
         lines += ["", tabular.bold("What amendments did to it"), *ledgers.grid_lines(moves)]
     if top.doubts:

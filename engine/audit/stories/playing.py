@@ -69,6 +69,14 @@ class Plays:
             piece = inner
         return route or [path], piece.after(*passed)
 
+    def counts(self, piece: Piece) -> bool:
+        """Whether it is a 1 because of something that the design has, and not for want of any."""
+        inner = self.onward(piece.path)[1] if isinstance(piece, Named) else None
+        reasons = inner.reasons if isinstance(inner, Constant) else ()
+        return bool(reasons) and all(
+            isinstance(each, Named) and each.value is True for each in reasons
+        )
+
     def is_limit(self, piece: Piece) -> bool:
         """Whether it is a figure of the rules' own, which no working led to."""
         piece = self.onward(piece.path)[1] if isinstance(piece, Named) else piece
@@ -138,7 +146,11 @@ class _Play:
             self._plays.depth -= 1
 
     def _played(self, term: Term, scope: Scope, value: Any) -> Piece:
-        declared = self._book.as_printed(term.type._replace(unit=usual_unit(term.type.unit)))
+        unit, own = term.type.unit, self._own.type.unit
+        is_like_own = not unit.text and unit.dimension and unit.dimension == own.dimension
+        declared = self._book.as_printed(
+            term.type._replace(unit=own if is_like_own else usual_unit(unit))
+        )
         plain = Constant(value=value, type=declared)
         match term:
             case terms.Read():
@@ -202,7 +214,16 @@ class _Play:
             operands = tuple(map(self._subtotal_opened, operands))
             return pruning.pruned_sum(Sum(operands, signs, value=value, type=declared))
         unit = None if self._tracer.metric else self._own.type.unit
-        return pruning.pruned_product(Product(operands, signs, value=value, type=declared), unit)
+        plays = self._plays
+
+        def counts(factor: Piece) -> bool:
+            """Without it, the product would seem to be a fixed figure."""
+            others = (each for each in operands if each is not factor)
+            return plays.counts(factor) and all(map(plays.is_limit, others))
+
+        return pruning.pruned_product(
+            Product(operands, signs, value=value, type=declared), unit, counts
+        )
 
     def _subtotal_opened(self, term: Piece) -> Piece:
         """A total over parts that is not on the sheet only stands between a sum and those parts."""
@@ -211,9 +232,12 @@ class _Play:
         member = self._plays.at(term.path)[1]
         if member.keys.get("headline") or "sheet" in member.keys or member.sort != "value":
             return term
-        inner = self._plays.of(term.path)
-        is_total = isinstance(inner, Sum) and (inner.label or member.naming.is_working)
-        if inner and (is_total or (isinstance(inner, Named) and inner.is_item)):
+        inner, checked = (
+            self._plays.of(term.path),
+            self._book.check_stage(member, len(member.stages) - 1),
+        )
+        is_total = checked and isinstance(checked.term, terms.Total)
+        if isinstance(inner, Sum) and (is_total or member.naming.is_working):
             return replace(inner, through=(term.path, *inner.through)).after(term)
         return term
 
@@ -310,10 +334,13 @@ class _Play:
             return self._arithmetic("*" * len(operands), operands, value, declared)
         if function == "join":
             return Call(operands, "text", value=value, type=declared)
-        bound = Call(operands, function, value=value, type=declared)
-        is_among_parts = all(isinstance(item, terms.Each) for item in term.items)
+        if all(isinstance(item, terms.Each) for item in term.items):  # none limits another
+            operands = (
+                tuple(each for each in operands if pruning.is_same(each.value, value))[:1]
+                or operands
+            )
         return pruning.pruned_bound(
-            bound, lambda each: is_among_parts or self._plays.is_limit(each)
+            Call(operands, function, value=value, type=declared), self._plays.is_limit
         )
 
     def _counted(self, term: terms.Total, joint: str = "and") -> str:
@@ -326,4 +353,7 @@ class _Play:
         """An inner switch, or a test that there is anything to work out at all."""
         if isinstance(fact, Named):
             return self._plays.at(fact.path)[1].naming.is_working
+        is_between_figures = not any(isinstance(each, Constant) for each in fact.inner)
+        if isinstance(fact, Call) and fact.function == "equal" and is_between_figures:
+            return True
         return isinstance(fact, Fact) or any(pruning.is_zero(each.value) for each in fact.inner)

@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from wainwright.engine.audit.stories.pieces import Call, Constant, Named, Piece, Product, Sum
+from wainwright.engine.audit.stories.pieces import Call, Constant, Fact, Named, Piece, Product, Sum
+from wainwright.rules.definitions.types import YES_NO
 from wainwright.units.naming import usual_unit
 from wainwright.units.unit import Unit
+from wainwright.units.unlimited import is_unlimited
 
 _OPPOSITE = str.maketrans("+-*/", "-+/*")
 
@@ -27,11 +29,13 @@ def pruned_sum(whole: Sum) -> Piece:
     """No zeros, nothing that is both added and taken away, and no sums within it."""
     terms: list[tuple[str, Piece]] = []
     for sign, term in zip(whole.signs, whole.operands, strict=True):
+        if is_zero(term.value) and not term.type.unit.offset:
+            continue
         if isinstance(term, Sum):
             whole = whole.after(term)
             signs = term.signs if sign == "+" else term.signs.translate(_OPPOSITE)
             terms += zip(signs, term.operands, strict=True)
-        elif not is_zero(term.value) or term.type.unit.offset:
+        else:
             terms.append((sign, term))
     for taken in [term for sign, term in terms if sign == "-" and isinstance(term, Named)]:
         twins = (
@@ -40,20 +44,23 @@ def pruned_sum(whole: Sum) -> Piece:
         if added := next(twins, None):
             terms = [each for each in terms if each is not added and each[1] is not taken]
     if not terms:
-        return Constant(value=whole.value, type=whole.type)
+        empty = Fact("no part of this design adds to it", value=True, type=YES_NO)
+        return Constant(value=whole.value, type=whole.type, reasons=(empty,))
     if len(terms) == 1 and terms[0][0] == "+":
         return terms[0][1].after(whole)
     return replace(whole, signs="".join(s for s, _ in terms), operands=tuple(t for _, t in terms))
 
 
-def pruned_product(whole: Product, unit: Unit | None) -> Piece:
-    """No ones. With the `unit` that it is shown in, none of the `1 kW` that only carry units."""
+def pruned_product(whole: Product, unit: Unit | None, counts: Callable[[Piece], bool]) -> Piece:
+    """No ones, unless one `counts` something. With the `unit` that it is shown in, no `1 kW`."""
     factors: list[tuple[str, Piece]] = []
     for sign, factor in zip(whole.signs, whole.operands, strict=True):
+        if is_zero(factor.value) and is_zero(whole.value):
+            return factor.after(whole)
         if isinstance(factor, Product) and sign == "*":
             whole = whole.after(factor)
             factors += zip(factor.signs, factor.operands, strict=True)
-        elif factor.type.unit.dimension or not is_same(factor.value, 1.0):
+        elif factor.type.unit.dimension or not is_same(factor.value, 1.0) or counts(factor):
             factors.append((sign, factor))
     if unit:
         factors = _without_units(
@@ -109,11 +116,16 @@ def pruned_bound(whole: Call, is_limit: Callable[[Piece], bool]) -> Piece:
     winners = [each for each in whole.operands if is_same(each.value, whole.value)]
     if not winners:
         return whole
-    subject = next((each for each in whole.operands if not is_limit(each)), winners[0])
-    if is_zero(subject.value) or any(subject is each for each in winners):
-        return (
-            winners[0] if is_zero(subject.value) and not is_zero(whole.value) else subject
-        ).after(whole)
+    figures = [
+        each
+        for each in whole.operands
+        if not (isinstance(each, Constant) or is_unlimited(each.value))
+    ]
+    subject = next((each for each in figures if not is_limit(each)), (figures or winners)[0])
+    if any(subject is each for each in winners):
+        return subject.after(whole)
+    if is_zero(subject.value):
+        return winners[0].after(whole)
     return replace(whole, operands=(subject, winners[0]))
 
 

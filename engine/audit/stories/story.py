@@ -39,6 +39,8 @@ USUAL_DEPTH = 3
 _MOST_LISTED = 12
 _MOST_OPENED = 3  # of a sum's parts, in a story that is read straight through
 _MOST_REASONS = 3
+_MOST_INPUTS = 5
+_MOST_SEARCHED = 2000
 
 
 class Doubt(NamedTuple):
@@ -69,7 +71,9 @@ class Story:
     moved_by: list[str] = field(default_factory=list)  # amendments, unless a part says so
     is_repeat: bool = False  # it is explained at another place
     has_more: bool = False
-    doubts: list[Doubt] = field(default_factory=list)  # in all of it; only at the top
+    # Only at the top:
+    doubts: list[Doubt] = field(default_factory=list)
+    inputs: "list[Story]" = field(default_factory=list)  # the GM's own, further down than it goes
 
 
 class Teller:
@@ -110,6 +114,7 @@ class Teller:
             for doubt in self._doubts(route, piece):
                 doubts.setdefault(doubt.origin.ruling or doubt.address, doubt)
         top.address, top.doubts = address_of(self._plays.at(path)[1]), list(doubts.values())
+        top.inputs = self._inputs_below(path, {each.input_path for each in told})
         self._mark_moves(told)
         return top
 
@@ -119,7 +124,7 @@ class Teller:
             part, member = self._plays.at(route[-1])
             rule = self._plays.at(piece.author)[1] if piece.inner else member
             story.address = address_of(rule)
-            story.page = cited(self._book, rule.stages[-1].entry.origin)
+            story.page = self._page(rule.stages[-1].entry.origin)
             self._remark(story, piece, route[-1])
             if member.sort == "input" and member.name not in part.given and not piece.inner:
                 story.basis, story.input_path = "default", route[-1]
@@ -132,10 +137,13 @@ class Teller:
             table = self._book.tables[piece.table]
             story.basis, story.source = "table", cell_title(table, piece.row, piece.column)
             story.address = f"{piece.table}.{piece.row}.{piece.column}"
-            story.page = cited(self._book, table.rows[piece.row].cells[piece.column][-1].origin)
+            story.page = self._page(table.rows[piece.row].cells[piece.column][-1].origin)
         if story.input_path and not story.source and story.input_path != story.path:
             title = str(self._compiled.title(story.input_path))
             story.source = title * (title != story.title)
+
+    def _page(self, origin: Origin) -> str:
+        return cited(self._book, origin) if origin.page or origin.amendment else ""
 
     def _remark(self, story: Story, piece: Piece, path: str) -> None:
         value = self._result.raw(path)
@@ -155,6 +163,7 @@ class Teller:
         facts = (
             [] if isinstance(piece, Given) else [f for each in within(piece) for f in each.reasons]
         )
+        facts = [f for f in facts if not (isinstance(f, Named) and f.value is False)] or facts
         reasons = {text_of(runs): runs for runs in map(wording.reason, facts)}
         story.reasons = list(reasons.values())[:_MOST_REASONS]
         if isinstance(piece, Call) and piece.function in ROUNDINGS:
@@ -168,7 +177,7 @@ class Teller:
             return self._shares(piece, wording)
         if story.rounding or piece.inner:
             leaves = [leaf for each in piece.inner or [piece] for leaf in _leaves(each)]
-            if not (isinstance(piece, Call) and piece.function == "text"):
+            if piece.inner and not (isinstance(piece, Call) and piece.function == "text"):
                 whole = replace(piece, label="") if isinstance(piece, Sum) else piece
                 story.words, story.figures = wording.words(whole), wording.figures(whole)
                 if not story.path and sentence(text_of(story.words)) == story.title:
@@ -208,10 +217,35 @@ class Teller:
             title = items.get(term.path) if isinstance(term, Named) else None
             if isinstance(term, Sum):
                 story.title = term.label
-            elif title and usual[0][1] > 1 and title.label == usual[0][0]:
+            elif title and usual[0][1] * 2 > len(terms) and title.label == usual[0][0]:
                 story.title = title.whose
             story.share = term.value / whole.value
             found.append((story, term))
+        return found
+
+    def _inputs_below(self, path: str, shown: set[str]) -> list[Story]:
+        """The nearest; and of those that are equally near, the ones behind the largest shares."""
+        waiting, seen, found = [path], {path}, []
+        for key in waiting:
+            whole = self._plays.onward(key)[1]
+            if isinstance(whole, Given) and whole.path not in shown:
+                shown.add(whole.path)
+                figure = self._result.printed(whole.path, self._metric)
+                found.append(Story(str(self._compiled.title(whole.path)), figure, whole.path))
+            if len(found) == _MOST_INPUTS or len(waiting) > _MOST_SEARCHED:
+                break
+            pieces = (
+                [term for _, term in largest_first(whole)] if isinstance(whole, Sum) else [whole]
+            )
+            for piece in pieces:
+                pieces += (
+                    *piece.inner,
+                    *piece.reasons,
+                    *(piece.keys if isinstance(piece, Looked) else ()),
+                )
+                if isinstance(piece, Named) and piece.path not in seen:
+                    seen.add(piece.path)
+                    waiting.append(piece.path)
         return found
 
     def _mark_moves(self, told: list[Story]) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wainwright.engine.audit.stories import pruning
 from wainwright.engine.audit.stories.pieces import (
     Call,
+    Constant,
     Fact,
     Given,
     Looked,
@@ -26,7 +27,12 @@ from wainwright.units.printing import SHEET_DIGITS
 _SIGNS = {"+": " + ", "-": " - ", "*": " \N{MULTIPLICATION SIGN} ", "/": " / "}
 ROUNDINGS = {"nearest": "to the nearest", "floor": "rounded down to", "ceil": "rounded up to"}
 _BOUNDS = {"min": "but at most", "max": "but at least"}
-_FUNCTIONS = {"sqrt": "\N{SQUARE ROOT}", "cbrt": "cube root ", "magnitude": "size of ", "ln": "log"}
+_FUNCTIONS = {
+    "sqrt": "\N{SQUARE ROOT}",
+    "cbrt": "cube root of ",
+    "magnitude": "size of ",
+    "ln": "log",
+}
 # What is said when it is false, and when it is true.
 _VERDICTS = {
     "above": ("is not over", "is over"),
@@ -115,6 +121,11 @@ class Wording:
 
     def rounding(self, call: Call) -> str:
         subject = call.operands[0]
+        subject = (
+            replace(subject, type=call.operands[-1].type)
+            if call.operands[-1].type.unit.text
+            else subject
+        )
         size = (
             abs(subject.type.unit.from_base(subject.value))
             if isinstance(subject.value, float)
@@ -157,7 +168,9 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run]) -> Runs:
         is_loose = isinstance(each, loose) or (
             isinstance(each, Call) and each.function in (*ROUNDINGS, *_BOUNDS)
         )
-        return [Run("("), *runs, Run(")")] if is_loose and not stands_alone(each) else runs
+        is_negative = runs[0].text.startswith("-") and each is not piece.inner[0]
+        is_bracketed = (is_loose and not stands_alone(each)) or is_negative
+        return [Run("("), *runs, Run(")")] if is_bracketed else runs
 
     match piece:
         case _ if stands_alone(piece) or not piece.inner:
@@ -173,9 +186,9 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run]) -> Runs:
             raised = inner(base, Sum, Product, Call)
             if len(raised) == 1 and not raised[0].path and " " in raised[0].text:
                 raised = [Run("("), *raised, Run(")")]
-            power = [
-                run._replace(text=run.text.strip()) for run in inner(exponent, Sum, Product, Call)
-            ]
+            power = inner(exponent, Sum, Product, Call)
+            if all(isinstance(each, Constant) for each in exponent.inner):
+                power = [run._replace(text=run.text.strip()) for run in power]
             return [*raised, Run("^"), *power]
         case Call(function=function, operands=(subject, *_)) if function in ROUNDINGS:
             step = _rounded(piece, lambda each: text_of(_written(each, leaf)))

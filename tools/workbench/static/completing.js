@@ -18,14 +18,18 @@ function stub(field) {
 function offer(field) {
   const [text] = stub(field);
   const typed = wordsOf(text);
-  let left = text.length > 1 && text !== "previous" ? MOST_OFFERED : 0;
-  for (const option of listOf(field).children) {
-    const words = wordsOf(option.textContent);
-    const fits = typed.every((start) => words.some((word) => word.startsWith(start)));
-    option.hidden = !(left && fits && option.dataset.text.toLowerCase() !== text.trim().toLowerCase());
-    left -= !option.hidden;
+  const list = listOf(field);
+  const isWanted = text.length > 1 && text !== "previous";
+  const fits = (option) => typed.every((start) => wordsOf(option.textContent).some((word) => word.startsWith(start)));
+  const leads = (option) => wordsOf(option.textContent).join(" ").startsWith(typed.join(" "));
+  const fitting = isWanted ? [...list.children].filter(fits).sort((one, other) => leads(other) - leads(one)) : [];
+  const isDone = fitting[0]?.dataset.text.toLowerCase() === text.trim().toLowerCase();
+  const offered = isDone ? [] : fitting.slice(0, MOST_OFFERED);
+  for (const option of list.children) {
+    option.hidden = !offered.includes(option);
     option.ariaSelected = null;
   }
+  list.prepend(...offered);
   show(field, optionsOf(field).length > 0);
 }
 

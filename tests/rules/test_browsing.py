@@ -1,0 +1,85 @@
+"""Finding things in the rules."""
+
+import re
+
+import pytest
+
+from support import catalog, wain, wain_json
+
+
+def found(words, more=""):
+    return [each["address"] for each in wain_json(f'search "{words}" {more}')["results"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "best"),
+    [
+        ("cheap metal armor", "armor_weight.metal.cheap"),
+        ("armour metal cheep weight", "armor_weight.metal.cheap"),
+        ("TL7 cheap metal armor weight", "armor_weight.metal.cheap.7"),
+        ("cannon", "weapon"),
+        ("gunner", "station"),
+        ("driver", "station"),
+        ("armour", "armor"),
+        ("price", "vehicle.price"),
+        ("top speed", "movement.top_speed"),
+        ("page 74", "errata/p74-crew-station-weight"),
+        ("heavier p. 22", "errata/p22-cheap-metal"),
+    ],
+)
+def test_the_best_comes_first(words, best):
+    assert found(words)[0] == best
+
+
+@pytest.mark.parametrize("word", ["diesel", "gasolene"])
+def test_a_fuel_finds_the_engine_and_the_fuel(word):
+    name = word.replace("lene", "line")
+    assert {"engine", f"engines.{name}", f"fuels.{name}"} <= set(found(word)[:6])
+
+
+def test_each_result_has_its_label_and_page_and_can_be_shown():
+    results = wain_json("search cheap metal armor")["results"]
+    assert results[0].items() >= {"label": "Armor weight: metal, cheap", "page": "22"}.items()
+    for each in results:
+        wain(f"show {each['address']}")
+
+
+@pytest.mark.parametrize("words", ["zzzzqq", "...", "p. 99999999999999999999", "(" * 500])
+def test_nothing_matches(words):
+    assert found(words) == [] and "Nothing matches" in wain(f'search "{words}"').stdout
+
+
+def test_a_catalog_with_no_labels_is_found_by_its_names():
+    catalog('[table.ale_prices]\ncolumns.cost = "$"\nrows.dark_stout = [3]')
+    assert found("stout", "--rules ./game.toml") == ["ale_prices.dark_stout"]
+
+
+def test_a_table_looks_like_the_books():
+    lines = [line.split() for line in wain("show armor_weight").stdout.splitlines()]
+    assert lines[0][:4] == ["Armor", "weight,", "in", "lb/sf"]
+    assert lines[2][:5] == ["Material", "Quality", "TL0", "TL5", "TL6"]
+    assert [lines[3][:2], lines[4][:2]] == [["wood", "cheap"], ["standard", "1"]]
+
+
+def test_an_added_band_takes_its_place():
+    table = '[table.t]\nby = "up to lb"\ncolumns.x = "number"\nrows.1 = [1]\nrows.more = [3]\n'
+    catalog(f"{table}[add.t]\nrows.5 = [2]")
+    said = " ".join(wain("show t --rules ./game.toml").stdout.split())
+    assert "up to 1 lb 1 up to 5 lb 2 more 3" in said
+
+
+def test_a_kind_fits_the_terminal():
+    assert max(map(len, wain("show ground --all").stdout.splitlines())) <= 120
+
+
+def test_a_chapter_can_be_shown():
+    assert "fuel_tank" in [
+        each["address"] for each in wain_json('show "power and fuel"')["results"]
+    ]
+
+
+@pytest.mark.exhaustive
+def test_the_rulebook_follows_the_books_chapters():
+    chapters = re.findall(r'<h1 class="chapter">(.*?)</h1>', wain("rulebook").stdout)
+    assert chapters[:3] == ["Vehicle design", "Propulsion and lift", "Armament"]
+    assert chapters[-1] == "Performance"
