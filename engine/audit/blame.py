@@ -1,31 +1,21 @@
 """Which amendment changed a value, and by how much.
 
 Amendments are switched one at a time and the design is worked out again after each, so the changes
-add up exactly, through any chain or loop. Of each step, only what moved is kept.
+add up exactly, through any chain or loop.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.routes import Revision, differ, edits_behind, routes
+from wainwright.engine.audit.routes import Revision, differ, routes
 from wainwright.engine.audit.variants import Move, Variants, moves, value_in
-from wainwright.engine.binding.graph import Graph
+from wainwright.engine.audit.walks import Switch, Walk, together
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import Failure, Unknown
-from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import ties_of
-from wainwright.rules.sources.names import normalized
-
-
-class Switch(NamedTuple):
-    name: str  # an amendment's id, with a - if it goes off; or the catalogs that come or go
-    amendment: Amendment | None
-    moves: dict[str, Move]  # since the last step that the design could be bound at
-    refusal: str = ""  # why it cannot be bound at this one
-    edits: Mapping[str, list[Revision]] = {}
 
 
 @dataclass
@@ -51,64 +41,11 @@ class Blame(NamedTuple):
 class Trail:
     """The steps from one ruleset to another, for one design."""
 
-    def __init__(
-        self,
-        variants: Variants,
-        start: Ruleset,
-        start_on: frozenset[str],
-        end: Ruleset,
-        with_edits: bool = False,
-    ) -> None:
+    def __init__(self, variants: Variants, walk: Walk, end: Ruleset) -> None:
         self._variants = variants
+        self._switches = walk.switches
         self._end = end
-        self._with_edits = with_edits
-        self.last = variants.home  # the graph at the latest step that could be bound
         self._withouts: dict[str, Switch] = {}
-        self._switches: list[Switch] = []  # the first leads from the design as it is to the start
-        on = start_on
-        self._step("", None, start, on)
-        for name in reversed(start.in_order(on - end.on)):
-            on -= {name}
-            self._switch(f"-{name}", start.amendments[name], start, on)
-        self._change_catalogs(start, end, on)
-        for name in end.in_order(end.on - on):
-            on |= {name}
-            self._switch(name, end.amendments[name], end, on)
-        for catalogs in {start.catalogs, end.catalogs}:
-            rulebooks_of(catalogs).keep()
-
-    def _change_catalogs(self, start: Ruleset, end: Ruleset, on: frozenset[str]) -> None:
-        """A step for each catalog whose own definitions go or come."""
-        now = list(start.catalogs)
-        for catalog in reversed([each for each in start.catalogs if each not in end.catalogs]):
-            now.remove(catalog)
-            self._with_catalogs(f"-{catalog.id}", catalog, replace(start, catalogs=tuple(now)), on)
-        for catalog in [each for each in end.catalogs if each not in now]:
-            now = [each for each in end.catalogs if each in now or each is catalog]
-            self._with_catalogs(catalog.id, catalog, replace(end, catalogs=tuple(now)), on)
-        if start.catalogs != end.catalogs:
-            self._step("the catalogs' order", None, end, on)
-
-    def _with_catalogs(
-        self, name: str, moved: Catalog, ruleset: Ruleset, on: frozenset[str]
-    ) -> None:
-        if moved.definitions:
-            self._step(name, None, ruleset, on)
-
-    def _switch(
-        self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]
-    ) -> None:
-        if self._switches[-1].refusal or may_matter(amendment, self.last):
-            self._step(name, amendment, ruleset, on)
-
-    def _step(
-        self, name: str, amendment: Amendment | None, ruleset: Ruleset, on: frozenset[str]
-    ) -> None:
-        graph, reason = self._variants.under(ruleset, on, self.last)
-        moved = moves(self.last, graph) if graph else {}
-        edits = edits_behind(name, moved, graph) if graph and amendment and self._with_edits else {}
-        self._switches.append(Switch(name, amendment, moved, reason, edits))
-        self.last = graph or self.last
 
     def _values(self, path: str, switches: Iterable[Switch]) -> Iterator[Any]:
         value = value_in(self._variants.home, path)
@@ -136,7 +73,7 @@ class Trail:
         return Blame(slot, before, value, changes)
 
     def moves_over(self, change: Change) -> dict[str, Move]:
-        return _together(self._switches[change.steps])
+        return together(each.moves for each in self._switches[change.steps])
 
     def edits_at(self, change: Change) -> Mapping[str, list[Revision]]:
         """By each value that the amendment rewrote, the edits of it that that uses."""
@@ -148,7 +85,7 @@ class Trail:
             switches = self._switches[change.steps]
             if not (self._switches[change.steps.start - 1].refusal or switches[-1].refusal):
                 keys = self._variants.home.symbols.keys
-                change.routes = routes(blame.slot.key, _together(switches), keys)
+                change.routes = routes(blame.slot.key, self.moves_over(change), keys)
             if change.amendment and change.name in self._end.on:
                 edits = (switches[-1].edits.get(route[0], ()) for route in change.routes if route)
                 change.edits = list({e.address: e for each in edits for e in each}.values())
@@ -178,13 +115,6 @@ class Trail:
         return list(found.values())
 
 
-def _together(switches: list[Switch]) -> dict[str, Move]:
-    found = dict(switches[0].moves)
-    for key, move in (item for switch in switches[1:] for item in switch.moves.items()):
-        found[key] = found.get(key, move)._replace(now=move.now, after=move.after)
-    return found
-
-
 def differs(slot: Slot, one: Any, other: Any) -> bool:
     if slot.role == "check":  # a rule that does not apply is not broken
         one, other = (
@@ -192,17 +122,3 @@ def differs(slot: Slot, one: Any, other: Any) -> bool:
             for value in (one, other)
         )
     return differ(one, other)
-
-
-def may_matter(amendment: Amendment, graph: Graph) -> bool:
-    """False only if it edits, and adds to, nothing that the design is made of or reads."""
-    owners = {normalized(edit.words[0]) for edit in amendment.edits}
-    owners |= {normalized(addition.block.name) for addition in amendment.adds.additions}
-    return not graph.names_in_use.isdisjoint(owners)
-
-
-def may_show(amendment: Amendment, graph: Graph) -> bool:
-    """As `may_matter`, for the whole sheet, and for the rules that are built on the amendment."""
-    lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
-    is_built_on = amendment.id in ties_of(graph.book.ruleset.catalogs).plain_needs
-    return bool(lays_out) or is_built_on or may_matter(amendment, graph)

@@ -9,6 +9,7 @@ from wainwright.engine.audit.ledgers import Ledger, ledger
 from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
+from wainwright.engine.audit.walks import walk_to
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.graphs import design_of, ruleset_of, with_paths
@@ -118,12 +119,12 @@ def _column(request: Request, files: Files, first: Evaluator | None, near: Graph
         if first is None:
             model = Evaluator.bound(request, files, near)
             return _Column(model, model.evaluate())
-        start = first.graph.book.ruleset
         end = ruleset_of(request, design_of(request, files), files)
-        trail = Trail(Variants(first.graph), start, start.on, end)
-        model = Evaluator.bound(request, files, trail.last)
+        walk = walk_to(variants := Variants(first.graph), end)
+        model = Evaluator.bound(request, files, walk.furthest)
         if not model.graph.needed <= first.graph.needed:
-            trail = Trail(Variants(first.graph, model.graph), start, start.on, end)
+            walk = walk_to(variants := Variants(first.graph, model.graph), end)
+        trail = Trail(variants, walk, end)
         return _Column(model, model.evaluate(), trail)
     except InputError as error:
         return _Column(refusal=error.problems)

@@ -7,6 +7,7 @@ from wainwright.engine.audit.ledgers import Ledger, ledger, step_title
 from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
+from wainwright.engine.audit.walks import walk_from_nothing
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
@@ -16,11 +17,12 @@ from wainwright.engine.results.slots import Title
 
 class SinceFirstPrinting:
     def __init__(self, graph: Graph, result: Result) -> None:
-        ruleset, self._variants = graph.book.ruleset, Variants(graph)
-        self._graph, self._result = graph, result
-        self.trail = Trail(self._variants, ruleset, frozenset(), ruleset, with_edits=True)
+        ruleset, variants = graph.book.ruleset, Variants(graph)
+        walk = walk_from_nothing(variants)
+        self._graph, self._result, self._first = graph, result, walk.furthest
+        self.trail = Trail(variants, walk, ruleset)
         # The amendments whose additions the design cannot do without.
-        self.needed = ruleset.in_order(self._variants.needed(ruleset))
+        self.needed = ruleset.in_order(variants.needed(ruleset))
         self.start = f"{ruleset.catalogs[0].label}, unamended"
 
     @property
@@ -34,11 +36,8 @@ class SinceFirstPrinting:
 
     def of_the_sheet(self) -> Ledger:
         """Its headlines; and whatever else on it has moved, or has started or stopped breaking."""
-        result, first = (
-            self._result,
-            self._variants.under(self._graph.book.ruleset, frozenset()).graph,
-        )
-        sheets = [result, as_it_stands(first, with_sheet=True)] if first else [result]
+        result = self._result
+        sheets = [result, as_it_stands(self._first, with_sheet=True)]
         titles = sheet_figures(sheets)
         slots = [
             next(s.compiled for s in sheets if p in s.compiled.positions).slot(p) for p in titles

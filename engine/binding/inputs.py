@@ -1,6 +1,7 @@
 """A part's inputs, pins and waivers, matched with its kind's members."""
 
 import math
+from weakref import WeakKeyDictionary
 
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import Literal, Part, Worked
@@ -14,6 +15,7 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import limit
+from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Setting
 from wainwright.rules.sources.names import a, find, listing, nearest, suggest
@@ -21,13 +23,19 @@ from wainwright.rules.sources.problems import FileNote, InputError, Problem, col
 from wainwright.rules.sources.words import gist
 from wainwright.units.unit import Unit
 
+_SPECS: WeakKeyDictionary[Member, tuple[Table | None, InputSpec]] = WeakKeyDictionary()
+
 
 def input_spec(book: Rulebook, member: Member) -> InputSpec:
+    """Every step of an audit asks again, and nearly always has the same answer."""
     stage = member.stages[-1 if member.input_stage is None else member.input_stage]
+    table, known = book.tables.get(stage.type.table), _SPECS.get(member)
+    if known and known[0] is table and "accepts" not in member.keys:
+        return known[1]
     declared = book.as_printed(stage.type, member)
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
-    return InputSpec(
+    spec = InputSpec(
         member.name,
         declared,
         book.choices(declared),
@@ -36,6 +44,8 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
         accepted(book, member),
         member.called,
     )
+    _SPECS[member] = table, spec
+    return spec
 
 
 def accepted(book: Rulebook, member: Member) -> tuple[tuple[Unit, float | str], ...]:

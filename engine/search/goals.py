@@ -1,9 +1,11 @@
 """A condition to meet, taken apart so that a miss has a size."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Question
 from wainwright.rules.definitions.records import Formula
@@ -11,6 +13,16 @@ from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
+
+_IN_WORDS = {
+    "at least|no less than": ">=",
+    "at most|no more than|up to": "<=",
+    "over|above|more than": ">",
+    "under|below|less than": "<",
+    "exactly|equals": "==",
+}
 
 
 class Verdict(NamedTuple):
@@ -52,6 +64,26 @@ class Goal(NamedTuple):
             )
         distance = abs(left - right) / (abs(right) or 1.0)
         return Verdict(answer, distance if answer else -distance)
+
+
+def condition(model: Evaluator, typed: str, option: str) -> Formula:
+    """A test that may name figures by their labels, and say "at least" for >=."""
+    text = model.names.spelled_out(typed, Location.typed(option, typed))
+    for words, sign in _IN_WORDS.items() if not _is_a_formula(text) else ():
+        text = re.sub(rf"(?: +is| +of)? +(?:{words}) +", f" {sign} ", text, flags=re.IGNORECASE)
+    if not (_is_a_formula(text) or re.search(r"[<>=]", text)):
+        first = next(iter(model.compiled.headlines()), "")
+        example = f'as in "{model.compiled.title(first) if first else "Weight"} at least ..."'
+        fix = f"name a figure, and what it must be at least or at most, {example}"
+        raise refusal(f'"{typed}" is not a condition', Location.typed(option, typed), fix)
+    return Formula(text, Location.typed(option, text))
+
+
+def _is_a_formula(text: str) -> bool:
+    try:
+        return bool(parse(text))
+    except FormulaError:
+        return False
 
 
 def read_goal(formula: Formula) -> Goal:

@@ -13,9 +13,9 @@ from wainwright.engine.results.slots import Question, Slot
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, Points
+from wainwright.engine.search.goals import condition
 from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
 from wainwright.engine.search.varying import spec_of, with_parameters
-from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
@@ -42,12 +42,6 @@ class Axis(NamedTuple):
 
     def at(self, indices: Array) -> Array:
         return self.first + self.step * indices if self.values is None else self.values[indices]
-
-
-def condition(model: Evaluator, typed: str, option: str) -> Formula:
-    """A test that may name figures by their labels."""
-    text = model.names.spelled_out(typed, Location.typed(option, typed))
-    return Formula(text, Location.typed(option, text))
 
 
 def where_question(model: Evaluator, typed: str) -> Question:

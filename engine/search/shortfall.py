@@ -2,15 +2,18 @@
 
 import math
 
+from wainwright.engine.audit.stories.pieces import Call, Named
 from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.stories.wording import Wording, text_of
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
+from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import print_figure
 
 # Across a tenfold change of input, a value that moves less than this has levelled off.
 _LEVEL = 0.01
+_DEEPEST_LIMIT = 5
 
 
 def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
@@ -101,8 +104,23 @@ def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
         ):
             held = f'"{called(path)}" levels off at {far.printed(path, metric)}'
             held += f", whatever happens to {' and '.join(map(called, moving))}"
-            plays = Plays(tracer)
-            words = Wording(plays, trace.part.path).words(plays.onward(path)[1])
-            return f"{held}: it is {text_of(words)} ({trace.member.stages[-1].entry.address})"
+            return f"{held}: it is {_in_words(Plays(tracer), path)}"
         waiting += [key for key in trace.reads if key not in waiting]
     return f'"{called(solver.search.path)}" makes no difference to it'
+
+
+def _in_words(plays: Plays, path: str) -> str:
+    """Its formula; and if that is a limit, where the limit comes from."""
+    whole, wording = plays.onward(path)[1], Wording(plays, path.rpartition(".")[0])
+    words = text_of(wording.words(whole))
+    limit = (
+        whole.inner[-1] if isinstance(whole, Call) and whole.function in ("min", "max") else None
+    )
+    for _ in range(_DEEPEST_LIMIT):
+        if not isinstance(limit, Named):
+            break
+        route, source = plays.onward(limit.path)
+        if not isinstance(source, Call):
+            return f"{words}, which here is the {mid_sentence(plays.at(route[-1])[1].label)}"
+        limit = source.inner[-1] if source.function in ("min", "max") else None
+    return words

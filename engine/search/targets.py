@@ -7,8 +7,8 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.specs import InputSpec
-from wainwright.engine.search.goals import read_goal
-from wainwright.engine.search.grid import condition, figure_readings, read_range
+from wainwright.engine.search.goals import condition, read_goal
+from wainwright.engine.search.grid import figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, Search, Solver
 from wainwright.engine.search.sweep import literal

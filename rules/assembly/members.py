@@ -23,7 +23,7 @@ class Stage(NamedTuple):
     is_input: bool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Member:
     name: str
     sort: Sort

@@ -31,6 +31,10 @@ class Vocabulary:
         self._names: dict[Gist, str] = {}
         for name, label in self._labels.items():
             self._names.setdefault(gist(label), name)
+        for member in _figures(kind):
+            self._names |= {
+                gist(a): member.name for a in member.naming.aliases if gist(a) not in self._names
+            }
         for root in map(book.kinds.__getitem__, roots):
             for member in _figures(root):
                 name, label = f"root.{member.name}", f"{root.label} {mid_sentence(member.label)}"
@@ -96,6 +100,13 @@ def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int
                 for read in book.hierarchy.members_named(kinds, term.name)[:1]:
                     label = f"{_whose(term.part)}{mid_sentence(read.label)}"
                     found |= {term.span: label} if read.naming.is_own else {}
+            elif isinstance(term, terms.LookUp):
+                span, table = (
+                    (term.span[0], term.span[0] + len(term.table)),
+                    book.tables[term.table],
+                )
+                is_named = table.keys[0].label and all(key.span[0] > span[1] for key in term.keys)
+                found |= {span: f"{table.label} table"} if is_named else {}
             elif isinstance(term, terms.CellAt) and isinstance(term.row, str):
                 table = book.tables[term.table]
                 title = f"[{cell_title(table, term.row, term.column)}]"

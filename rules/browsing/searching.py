@@ -15,6 +15,19 @@ from wainwright.rules.sources.words import SMALL_WORDS, words_of
 _PAGE = re.compile(r"\b(?:pages?|pp?\.?) *(B?\d+)[a-c]?\b|^\s*(\d+)[a-c]?\s*$", re.IGNORECASE)
 _PAGES = re.compile(r"(B?)(\d+)[a-c]?(?:-(\d+))?")
 _MOST_WORDS = 12
+_IDLE = SMALL_WORDS | {
+    "what",
+    "where",
+    "which",
+    "how",
+    "why",
+    "is",
+    "are",
+    "do",
+    "does",
+    "did",
+    "my",
+}
 # What a word is worth, by where it is found; and a topic, by its sort.
 _LABEL, _ALIAS, _OWNER, _NEAR, _TEXT = 3.0, 2.6, 2.0, 1.6, 0.8
 _WORTH = {"part": 1.2, "table": 1.0, "row": 1.0, "rule": 0.95, "amendment": 0.9, "family": 0.9}
@@ -24,9 +37,7 @@ _WORKING = 0.45
 def search(book: Assembly, typed: str) -> list[Topic]:
     page = _PAGE.search(typed)
     rest = _PAGE.sub(" ", typed, count=1)
-    words = list(dict.fromkeys(w for w in words_of(rest[:400]) if w not in SMALL_WORDS))[
-        :_MOST_WORDS
-    ]
+    words = list(dict.fromkeys(w for w in words_of(rest[:400]) if w not in _IDLE))[:_MOST_WORDS]
     index = _index(book)
     wanted = [
         (topic, weights)
@@ -39,7 +50,7 @@ def search(book: Assembly, typed: str) -> list[Topic]:
     likes = [index.likes(word) for word in words]
     scored = [(_score(topic, weights, likes), topic) for topic, weights in wanted]
     most = max((count for (count, _), _ in scored), default=0)
-    best = [each for each in scored if each[0][0] == most and most > len(words) // 2]
+    best = [each for each in scored if each[0][0] == most and most * 2 >= len(words)]
     best.sort(key=lambda each: -each[0][1])
     return [_narrowed(book, topic, likes) for _, topic in best]
 
@@ -105,7 +116,9 @@ def _score(
     shares = [len(name & known) / (len(name) or 1) for name in (label, *aliases)]
     covered = max(shares[0], 0.8 * max(shares))
     is_its_own = any(weights.get(word) in (_LABEL, _ALIAS, _TEXT) for word in known)
-    if (topic.sort == "row" and not covered) or (topic.owner and not is_its_own):
+    if (topic.sort == "row" and not covered) or (
+        topic.sort in ("rule", "working") and not is_its_own
+    ):
         return 0, 0.0  # its owner says it all
     covered += topic.sort == "row" and not known.isdisjoint(words_of(topic.owner))
     return sum(map(bool, points)), (sum(points) + 3 * covered) * _WORTH.get(topic.sort, _WORKING)

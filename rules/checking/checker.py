@@ -67,7 +67,7 @@ def check_formula(
             refuse_own_multiple(term, subject.name, fix)
     except FormulaError as error:
         if advice := previous and percentage_advice(formula.text, wanted):
-            message = "a percentage cannot be added or taken away like that"
+            message = "a change cannot be written like that"
             raise refusal(message, formula.location, advice) from None
         raise error.at(formula.location) from None
     if advice := previous and percentage_advice(formula.text, wanted):

@@ -15,6 +15,7 @@ from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.naming import likely_fix, usual_unit
+from wainwright.units.printing import print_figure
 
 
 @dataclass(slots=True)
@@ -107,6 +108,9 @@ def mismatch(message: str, term: Term, wanted: Type, *notes: str) -> FormulaErro
         label, fix = f"{ours}, where {theirs} is wanted", likely_fix(given.unit, wanted.unit)
         if isinstance(term, terms.Constant) and not given.unit.text:
             fix = f"give it a unit, such as {theirs}"
+        elif not (fix or given.unit.dimension) and wanted.unit.dimension:
+            unit = usual_unit(wanted.unit)
+            fix = f"if it counts {theirs}, multiply it by {print_figure(unit.to_base(1), unit)}"
     return FormulaError(message, term.span, *notes, fix, label=label)
 
 

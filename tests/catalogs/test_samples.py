@@ -7,7 +7,7 @@ import pytest
 
 from support import wain, wain_json
 from wainwright.engine import InputError, load
-from wainwright.engine.audit.blame import may_matter
+from wainwright.engine.audit.walks import may_matter
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import worked_out
 from wainwright.engine.loading.request import typed_rules

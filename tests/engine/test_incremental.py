@@ -15,12 +15,11 @@ from pytest import approx
 from random_rules import random_parts, random_world
 from support import catalog, game, write
 from wainwright.engine import InputError
-from wainwright.engine.audit.blame import Trail
+from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
-from wainwright.engine.binding.compiling import compile_graph, result_of
+from wainwright.engine.binding.compiling import as_it_stands, compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.request import typed_rules, typed_settings
 from wainwright.engine.results.result import Result
@@ -96,9 +95,10 @@ def test_blame_misses_no_change_to_any_value(seed):
         steps = [afresh(design, replace(ruleset, on=frozenset(names[:n]))) for n in range(8)]
     except InputError:
         return
-    trail = Trail(
-        Variants(Graph(design, Rulebook(ruleset))), ruleset, frozenset(), ruleset, with_edits=True
-    )
+    graph = Graph(design, Rulebook(ruleset))
+    if graph.book.problems(graph.book.kinds):
+        return  # no command would have opened it
+    trail = SinceFirstPrinting(graph, as_it_stands(graph)).trail
     for path in steps[-1].compiled.paths():
         figures = [step.comparable(path) for step in steps]
         if any(isinstance(figure, Failure) for figure in figures):

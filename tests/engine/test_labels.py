@@ -51,7 +51,9 @@ def test_two_meanings_are_listed_and_no_others():
 
 def test_labels_in_a_search_give_what_paths_do():
     by_path = "--vary body.drivetrain.power --until 'ground.top_speed >= 130 mph and price < $20k'"
-    by_label = "--vary 'drivetrain power' --until 'Top speed >= 130 mph and Price < $20k'"
+    by_label = (
+        "--vary 'drivetrain power' --until 'Top speed at least 130 mph and Price is under $20k'"
+    )
     solved = [wain_json(f"solve runabout {each}", None)["solved"] for each in (by_path, by_label)]
     assert solved[0] == solved[1] and solved[0]["met"]
     line = "sweep runabout --vary 'Frame strength' --show HT --where 'loaded weight < 2 ton'"

@@ -178,3 +178,12 @@ def test_only_amendments_that_move_the_figure_are_named():
 
 def test_a_label_is_text_and_nothing_more():
     assert "\x1b" not in told('value.x = { label = "\\u001b[31m", formula = "1" }')
+
+
+def test_the_address_is_that_of_the_rule_that_the_story_shows():
+    assert "To change this rule: armor.weight " in why('tank "Body, Armor: Weight"')
+
+
+def test_inputs_from_further_down_are_those_that_matter_most():
+    further = why('propeller_plane "stall speed" --depth 1').partition("from your design:")[2]
+    assert "Wing 1: " in further.partition("To change")[0] and "Baggage" not in further

@@ -20,6 +20,8 @@ CRATE = """
         ("weight", "previous + 10%", "10% heavier is previous * 1.1"),
         ("weight", "20% lighter", "20% lighter is previous * 0.8"),
         ("cost", "previous - 25%", "25% cheaper is previous * 0.75"),
+        ("weight", "x0.8", "write previous * 0.8"),
+        ("weight", "previous + bulk", "multiply it by 1 lb"),
         ("weight", "=previous*0.8", "write previous*0.8"),
         ("weight", "previos * 0.8", 'did you mean "previous"?'),
     ],

@@ -23,6 +23,8 @@ def found(words, more=""):
         ("armour", "armor"),
         ("price", "vehicle.price"),
         ("top speed", "movement.top_speed"),
+        ("what the errata did on page 74", "errata/p74-crew-station-weight"),
+        ("gunner's seat", "station"),
         ("page 74", "errata/p74-crew-station-weight"),
         ("heavier p. 22", "errata/p22-cheap-metal"),
     ],

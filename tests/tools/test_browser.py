@@ -77,10 +77,22 @@ def test_audit(page):
     expect(page.locator("#set-power")).to_be_focused()
 
 
+def test_on_a_phone_the_answer_is_brought_into_sight(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    figure(page, "ground.top_speed").click()
+    expect(page.locator("#why h1")).to_be_in_viewport()
+    figure(page, "price").click()
+    expect(page.locator("#why .story .line").first).to_be_in_viewport()
+
+
 def test_search_and_names_to_choose_from(page):
     page.get_by_label("Search", exact=True).press_sequentially("canon")
     page.get_by_label("First results").get_by_role("link", name="Add to Body").first.click()
     expect(page.locator("#adding h3")).to_contain_text("Weapon")
+
+    page.get_by_label("Search", exact=True).fill("diesel engine")
+    page.get_by_label("First results").get_by_role("link", name="Add to Body").first.click()
+    expect(page.locator("#input-type")).to_have_value("diesel")
 
     page.goto("/design?file=car.toml&part=body.drivetrain")
     until = page.get_by_label("So that")

@@ -200,7 +200,7 @@ def _refuse_unless_sayable(book: Rulebook, address: str, text: str, as_default: 
     if not text.strip():
         raise refusal(f'give the new formula or figure for "{address_title(book, address)}"', at)
     if advice := percentage_advice(text, aims.type_at(book, address)):
-        raise refusal("a percentage cannot be added or taken away like that", at, advice)
+        raise refusal("a change cannot be written like that", at, advice)
     if as_default and not (member and member.sort == "input"):
         raise refusal(f'"{address}" is not an input, so it has no default', None)
     has_default = member and any(stage.is_input and stage.formula for stage in member.stages)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.audit.blame import may_matter
 from wainwright.engine.audit.variants import Variants
+from wainwright.engine.audit.walks import may_matter
 from wainwright.engine.binding.emitter import cell_values
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.engine.results.slots import Slot

@@ -44,4 +44,7 @@ class Printer(NamedTuple):
         if difference is None:
             return f"{self.shown(before)} → {self.shown(after)}"
         text = f"d{self.unit.text}" if self.unit.dimension == TEMPERATURE else self.unit.text
-        return f"{'-' if difference < 0 else '+'}{print_figure(abs(difference), Unit(text))}"
+        size = print_figure(
+            abs(difference), Unit(text), digits=self.slot.type.digits or SHEET_DIGITS
+        )
+        return f"{'-' if difference < 0 else '+'}{size}"

@@ -29,7 +29,9 @@ def page() -> str:
     first = next((path for path in headlines if path in moved), next(iter(headlines or result), ""))
     asked = {key: field(key) for key in ("trail", "show")}
     answer = url("/audit/why", path=field("path") or first, **asked)
-    return html("audit.html", sheet=sheet_html(built, moved), answer=answer)
+    return html(
+        "audit.html", sheet=sheet_html(built, moved), answer=answer, is_asked=bool(field("path"))
+    )
 
 
 @routes.get("/why")
@@ -55,6 +57,7 @@ def why() -> str:
         top=Teller(tracer, since.trail).story(path, opens_all=True),
         statement=statement,
         remarks=blames.remarks(statement, since),
+        kind_of=lambda address: tracer.graph.book.kinds[address.partition(".")[0]].label,
         field_of=lambda path: _field_of(built, path),
         **context,
     )

@@ -82,6 +82,7 @@ def page() -> str:
         completions=vocabulary_of(book, part.kind).completions,
         wanted=field("field"),
         adding=field("add"),
+        like=field("like"),
         other_names=lambda kind: other_names(book, kind),
         fitting=[book.kinds[name] for name in concrete(book, part.kind.holds)],
         downloads=_DOWNLOADS,

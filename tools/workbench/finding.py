@@ -50,7 +50,10 @@ def _topic(topic: Topic, built: Built) -> Found:
         each for each in built.model.graph.parts if kind and each.kind.holds & kind.lineage
     ):
         return found._replace(
-            adding=(f"Add to {part.label}", url("/design", part=part.path, add=topic.address))
+            adding=(
+                f"Add to {part.label}",
+                url("/design", part=part.path, add=topic.address, like=field("q")),
+            )
         )
     return found
 

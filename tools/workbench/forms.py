@@ -18,6 +18,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Scalar, formula_text
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources.words import gist
 from wainwright.units.ambiguity import retyped, unmistakable
 from wainwright.units.printing import in_metric
 from wainwright.units.reading import read_figure
@@ -106,6 +107,14 @@ def with_parts(fields: list[Field], kind: Kind, graph: Graph) -> list[Field]:
         each._replace(choices=parts_for(each.name)) if each.sort == "part" else each
         for each in fields
     ]
+
+
+def as_described(field: Field, words: str) -> Field:
+    """With the choice that some words name, as "diesel engine" does, if it is one of the first."""
+    named = [name for name, label in field.choices.items() if gist(label) <= gist(words)]
+    if not (named and words and field.is_main and field.sort == "text"):
+        return field
+    return field._replace(value=max(named, key=len), current="")
 
 
 def value_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:

@@ -39,6 +39,7 @@ def add_form() -> str:
     book = built.model.graph.book
     asked = forms.input_fields(book, _kind(book), is_metric())
     asked = forms.with_parts(asked, _kind(book), built.model.graph)
+    asked = [forms.as_described(each, field("like")) for each in asked]
     return html("add_part.html", part=chosen_part(built), kind=_kind(book), fields=asked)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.audit.blame import may_show
 from wainwright.engine.audit.compare import compare
 from wainwright.engine.audit.switches import switched
+from wainwright.engine.audit.walks import may_show
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
@@ -17,6 +17,7 @@ from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
+from wainwright.rules.sources.words import gist
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
@@ -108,8 +109,18 @@ def side_by_side() -> dict[str, Any]:
     lists = [text for text in map(field, ("first", "second", "third")) if text]
     if len(lists) < 2:
         raise refusal("give at least two rulesets", None)
+    offers = design().now().offers
+    ids = {gist(each.label): each.id for each in (*offers.ruleset.catalogs, *offers.catalogs)}
+    named = (
+        [
+            each.strip() if each.strip()[:1] in "+-." else ids.get(gist(each), each.strip())
+            for each in text.split(",")
+            if each.strip()
+        ]
+        for text in lists
+    )
     requests = [
-        Request(design().path, RulesWanted.listing(design().rules_typed(text))) for text in lists
+        Request(design().path, RulesWanted.listing(design().rules_typed(each))) for each in named
     ]
     report = comparisons.Report(lists, [*compare([requests], workspace().files())], is_metric())
     return regions(comparison=html("side_by_side.html", report=report))

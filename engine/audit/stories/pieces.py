@@ -95,3 +95,16 @@ def within(piece: Piece) -> Iterator[Piece]:
 
 def size(piece: Piece) -> int:
     return sum(not each.inner for each in within(piece))
+
+
+def sway(piece: Piece, share: float = 1.0) -> Iterator[tuple[str, float]]:
+    """Each value that it names, with roughly how much of it hangs on that."""
+    if isinstance(piece, Named):
+        yield piece.path, share
+    for each in piece.inner:
+        is_a_share = isinstance(piece, Sum) and isinstance(piece.value, float) and piece.value
+        yield from sway(
+            each, share * min(1.0, abs(each.value / piece.value)) if is_a_share else share
+        )
+    for each in (*piece.reasons, *(piece.keys if isinstance(piece, Looked) else ())):
+        yield from sway(each, share / 2)

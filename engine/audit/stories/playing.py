@@ -326,8 +326,10 @@ class _Play:
                 )
         operands = tuple(pieces)
         if function == "sum":
-            labels = {self._plays.at(e.path)[1].label for e in operands if isinstance(e, Named)}
-            label = f"{labels.pop()} of all parts" if len(labels) == 1 else "Total"
+            named = [self._plays.at(each.path) for each in operands if isinstance(each, Named)]
+            labels, kinds = {m.label for _, m in named}, {part.kind.label for part, _ in named}
+            whose = plural(kinds.pop()) if len(kinds) == 1 else "parts"
+            label = f"{labels.pop()} of all {whose}" if len(labels) == 1 else "Total"
             whole = Sum(operands, "+" * len(operands), label, value=value, type=declared)
             return pruning.pruned_sum(whole)
         if function == "product":

@@ -1,5 +1,6 @@
 """The story of one figure: a short tree, from the figure down to what the GM gave."""
 
+import heapq
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from wainwright.engine.audit.stories.pieces import (
     Named,
     Piece,
     Sum,
+    sway,
     within,
 )
 from wainwright.engine.audit.stories.playing import Plays
@@ -72,6 +74,7 @@ class Story:
     is_repeat: bool = False  # it is explained at another place
     has_more: bool = False
     # Only at the top:
+    own_address: str = ""  # of the same rule, for only this kind of part
     doubts: list[Doubt] = field(default_factory=list)
     inputs: "list[Story]" = field(default_factory=list)  # the GM's own, further down than it goes
 
@@ -113,7 +116,8 @@ class Teller:
                 story.has_more = bool(piece.inner or piece.reasons) and not story.basis
             for doubt in self._doubts(route, piece):
                 doubts.setdefault(doubt.origin.ruling or doubt.address, doubt)
-        top.address, top.doubts = address_of(self._plays.at(path)[1]), list(doubts.values())
+        top.doubts = list(doubts.values())
+        self._addresses(top)
         top.inputs = self._inputs_below(path, {each.input_path for each in told})
         self._mark_moves(told)
         return top
@@ -141,6 +145,12 @@ class Teller:
         if story.input_path and not story.source and story.input_path != story.path:
             title = str(self._compiled.title(story.input_path))
             story.source = title * (title != story.title)
+
+    def _addresses(self, top: Story) -> None:
+        """Of the first real figure that it stands for, as kinds share it and in its own kind."""
+        members = [self._plays.at(each) for each in self._plays.onward(top.path)[0]]
+        part, member = next((each for each in members if not each[1].naming.is_working), members[0])
+        top.address, top.own_address = address_of(member), f"{part.kind.name}.{member.name}"
 
     def _page(self, origin: Origin) -> str:
         return cited(self._book, origin) if origin.page or origin.amendment else ""
@@ -224,28 +234,19 @@ class Teller:
         return found
 
     def _inputs_below(self, path: str, shown: set[str]) -> list[Story]:
-        """The nearest; and of those that are equally near, the ones behind the largest shares."""
-        waiting, seen, found = [path], {path}, []
-        for key in waiting:
+        """Those with the most to do with it come first."""
+        waiting, seen, found = [(-1.0, 0, path)], {path}, list[Story]()
+        while waiting and len(found) < _MOST_INPUTS and len(seen) < _MOST_SEARCHED:
+            weight, _, key = heapq.heappop(waiting)
             whole = self._plays.onward(key)[1]
             if isinstance(whole, Given) and whole.path not in shown:
                 shown.add(whole.path)
                 figure = self._result.printed(whole.path, self._metric)
                 found.append(Story(str(self._compiled.title(whole.path)), figure, whole.path))
-            if len(found) == _MOST_INPUTS or len(waiting) > _MOST_SEARCHED:
-                break
-            pieces = (
-                [term for _, term in largest_first(whole)] if isinstance(whole, Sum) else [whole]
-            )
-            for piece in pieces:
-                pieces += (
-                    *piece.inner,
-                    *piece.reasons,
-                    *(piece.keys if isinstance(piece, Looked) else ()),
-                )
-                if isinstance(piece, Named) and piece.path not in seen:
-                    seen.add(piece.path)
-                    waiting.append(piece.path)
+            for inner, share in sway(whole):
+                if inner not in seen:
+                    seen.add(inner)
+                    heapq.heappush(waiting, (weight * share, len(seen), inner))
         return found
 
     def _mark_moves(self, told: list[Story]) -> None:
@@ -262,6 +263,8 @@ class Teller:
             )
             under = set[str]().union(*(below[id(part)] for part in story.parts))
             story.moved_by = [each for each in own if each not in under and not story.is_repeat]
+            if any(each.startswith(story.page) for each in story.moved_by):
+                story.page = ""
             below[id(story)] = under.union(story.moved_by)
 
     def _doubts(self, route: list[str], piece: Piece) -> Iterator[Doubt]:

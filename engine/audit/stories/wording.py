@@ -101,10 +101,10 @@ class Wording:
         )
 
     def words(self, piece: Piece) -> Runs:
-        return _written(piece, self._name)
+        return _written(piece, self._name, self.figure)
 
     def figures(self, piece: Piece) -> str:
-        return text_of(_written(piece, lambda leaf: Run(self.figure(leaf))))
+        return text_of(_written(piece, lambda leaf: Run(self.figure(leaf)), self.figure))
 
     def _name(self, leaf: Piece) -> Run:
         if isinstance(leaf, Fact):
@@ -132,7 +132,7 @@ class Wording:
             else 0
         )
         exact = self.figure(subject, max(SHEET_DIGITS, len(f"{size:.0f}") + 1))
-        return f"{exact}, {_rounded(call, self.figures)}"
+        return f"{exact}, {_rounded(call, self.figure)}"
 
     def reason(self, fact: Piece) -> Runs:
         if isinstance(fact, Fact):
@@ -162,9 +162,9 @@ def _rounded(call: Call, written: Callable[[Piece], str]) -> str:
     return f"{ROUNDINGS[call.function]} {written(call.operands[1]) if call.operands[1:] else whole}"
 
 
-def _written(piece: Piece, leaf: Callable[[Piece], Run]) -> Runs:
+def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]) -> Runs:
     def inner(each: Piece, *loose: type) -> Runs:
-        runs = _written(each, leaf)
+        runs = _written(each, leaf, figure)
         is_loose = isinstance(each, loose) or (
             isinstance(each, Call) and each.function in (*ROUNDINGS, *_BOUNDS)
         )
@@ -191,13 +191,12 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run]) -> Runs:
                 power = [run._replace(text=run.text.strip()) for run in power]
             return [*raised, Run("^"), *power]
         case Call(function=function, operands=(subject, *_)) if function in ROUNDINGS:
-            step = _rounded(piece, lambda each: text_of(_written(each, leaf)))
-            return [*_written(subject, leaf), Run(f", {step}")]
+            return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
         case Call(function=function, operands=(subject, limit)) if function in _BOUNDS:
             return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
         case Call(function="blend", operands=(start, end, share)):
             way = [*inner(share, Sum), Run(" of the way from "), *inner(start, Sum), Run(" to ")]
             return [Run("("), *way, *inner(end, Sum), Run(")")]
     name = piece.function if isinstance(piece, Call) else ""
-    listed = [run for each in piece.inner for run in (Run(", "), *_written(each, leaf))][1:]
+    listed = [run for each in piece.inner for run in (Run(", "), *_written(each, leaf, figure))][1:]
     return [Run(f"{_FUNCTIONS.get(name, name)}("), *listed, Run(")")]

@@ -17,6 +17,12 @@ const TEXT = "textarea, input:not([type=checkbox])";
 
 const commitIfNew = (field) => typed.has(field) && !isSent(field) && commit(field.form);
 
+/** On a phone, an answer is below the sheet. */
+function bringIntoSight(panel) {
+  const { top } = panel.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.7) panel.scrollIntoView({ block: "start" });
+}
+
 async function open(region, address) {
   await fill(region, address);
   region.querySelector("select, input:not([type=hidden]), button")?.focus();
@@ -79,7 +85,7 @@ document.addEventListener("click", async (event) => {
     await fill(why, `/audit/why${location.search}`);
     why.scrollTop = 0;
     why.focus({ preventScroll: true });
-    why.firstElementChild?.scrollIntoView({ block: "nearest" }); // on a phone, it is below the sheet
+    bringIntoSight(why);
   } else if (link && isPlain && hasEditsWaiting()) {
     event.preventDefault();
     goTo(link.href);
@@ -118,5 +124,6 @@ for (const field of document.querySelectorAll("input, select, textarea")) {
   if (differsFromPage(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 loadAll();
+document.querySelectorAll("[data-asked]").forEach(bringIntoSight);
 for (const region of document.querySelectorAll("[data-opens]")) open(region, region.dataset.opens);
 setInterval(() => document.hidden || watch(), WATCH_EVERY_MS);

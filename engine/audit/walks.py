@@ -1,0 +1,138 @@
+"""Taking a design from one ruleset to another, an amendment at a time. Only what moved is kept."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from wainwright.engine.audit.routes import Revision, edits_behind
+from wainwright.engine.audit.variants import Move, Variants, moves
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.caching.rulebooks import rulebooks_of
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.needs import ties_of
+from wainwright.rules.sources.names import normalized
+
+
+class Switch(NamedTuple):
+    name: str  # an amendment's id, with a - if it goes off; or the catalogs that come or go
+    amendment: Amendment | None
+    moves: dict[str, Move]  # since the last step that the design could be bound at
+    refusal: str = ""  # why it cannot be bound at this one
+    edits: Mapping[str, list[Revision]] = {}
+
+
+class Walk(NamedTuple):
+    switches: list[Switch]  # the first leads from the design as it is to the start
+    furthest: Graph  # the last that could be bound, going away from the design as it is
+
+
+def together(steps: Iterable[Mapping[str, Move]]) -> dict[str, Move]:
+    found: dict[str, Move] = {}
+    for key, move in (item for step in steps for item in step.items()):
+        found[key] = found[key]._replace(now=move.now, after=move.after) if key in found else move
+    return found
+
+
+def walk_to(variants: Variants, end: Ruleset) -> Walk:
+    """From the design's own rules: what goes off, then catalogs, then what comes on."""
+    walker, start = _Walker(variants), variants.home.book.ruleset
+    on = start.on
+    walker.step("", None, start, on)
+    for name in reversed(start.in_order(on - end.on)):
+        on -= {name}
+        walker.switch(f"-{name}", start.amendments[name], start, on)
+    walker.change_catalogs(start, end, on)
+    for name in end.in_order(end.on - on):
+        on |= {name}
+        walker.switch(name, end.amendments[name], end, on)
+    for catalogs in {start.catalogs, end.catalogs}:
+        rulebooks_of(catalogs).keep()
+    return Walk(walker.switches, walker.last)
+
+
+class _Walker:
+    def __init__(self, variants: Variants) -> None:
+        self._variants = variants
+        self.switches: list[Switch] = []
+        self.last = variants.home
+
+    def change_catalogs(self, start: Ruleset, end: Ruleset, on: frozenset[str]) -> None:
+        """A step for each catalog whose own definitions go or come."""
+        now = list(start.catalogs)
+        for catalog in reversed([each for each in start.catalogs if each not in end.catalogs]):
+            now.remove(catalog)
+            self._with_catalogs(f"-{catalog.id}", catalog, replace(start, catalogs=tuple(now)), on)
+        for catalog in [each for each in end.catalogs if each not in now]:
+            now = [each for each in end.catalogs if each in now or each is catalog]
+            self._with_catalogs(catalog.id, catalog, replace(end, catalogs=tuple(now)), on)
+        if start.catalogs != end.catalogs:
+            self.step("the catalogs' order", None, end, on)
+
+    def _with_catalogs(
+        self, name: str, moved: Catalog, ruleset: Ruleset, on: frozenset[str]
+    ) -> None:
+        if moved.definitions:
+            self.step(name, None, ruleset, on)
+
+    def switch(self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]) -> None:
+        if self.switches[-1].refusal or may_matter(amendment, self.last):
+            self.step(name, amendment, ruleset, on)
+
+    def step(
+        self, name: str, amendment: Amendment | None, ruleset: Ruleset, on: frozenset[str]
+    ) -> None:
+        graph, reason = self._variants.under(ruleset, on, self.last)
+        self.switches.append(
+            Switch(name, amendment, moves(self.last, graph) if graph else {}, reason)
+        )
+        self.last = graph or self.last
+
+
+def walk_from_nothing(variants: Variants) -> Walk:
+    """From every amendment off to the design's own rules.
+
+    It is walked backwards, which saves binding the design at the far end and then all over again.
+    """
+    graph, ruleset = variants.home, variants.home.book.ruleset
+    on, reason = ruleset.on, ""  # why the design cannot be bound with those on
+    switches: list[Switch] = []  # last first
+    backwards: list[dict[str, Move]] = []
+    reaching = 0  # which of the switches leads to `graph`
+    for name in reversed(ruleset.in_order(on)):
+        amendment, on = ruleset.amendments[name], on - {name}
+        if not (reason or may_matter(amendment, graph)):
+            continue
+        reaching = reaching if reason else len(switches)
+        switches.append(Switch(name, amendment, {}, reason))
+        earlier, reason = variants.under(ruleset, on, graph)
+        if earlier:
+            backwards.append(moves(graph, earlier))
+            moved = {
+                key: Move(now, was, after, before)
+                for key, (was, now, before, after) in backwards[-1].items()
+            }
+            edits = edits_behind(switches[reaching].name, moved, graph)
+            switches[reaching] = switches[reaching]._replace(moves=moved, edits=edits)
+            graph = earlier
+    rulebooks_of(ruleset.catalogs).keep()
+    to_furthest = together(backwards)
+    if reason:
+        switches[reaching] = switches[reaching]._replace(moves=to_furthest)
+    return Walk(
+        [Switch("", None, {} if reason else to_furthest, reason), *reversed(switches)], graph
+    )
+
+
+def may_matter(amendment: Amendment, graph: Graph) -> bool:
+    """False only if it edits, and adds to, nothing that the design is made of or reads."""
+    owners = {normalized(edit.words[0]) for edit in amendment.edits}
+    owners |= {normalized(addition.block.name) for addition in amendment.adds.additions}
+    return not graph.names_in_use.isdisjoint(owners)
+
+
+def may_show(amendment: Amendment, graph: Graph) -> bool:
+    """As `may_matter`, for the whole sheet, and for the rules that are built on the amendment."""
+    lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
+    is_built_on = amendment.id in ties_of(graph.book.ruleset.catalogs).plain_needs
+    return bool(lays_out) or is_built_on or may_matter(amendment, graph)
