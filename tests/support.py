@@ -1,6 +1,7 @@
 """Tests speak the user's own syntax: TOML files and command lines."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -10,11 +11,17 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import settings
 
 from wainwright.engine import InputError, load
 from wainwright.tools.cli.main import wain as command_line
 
 ROOT = Path(__file__).parent.parent
+
+
+def draws(count):
+    """So many for a property test in CI, and a third as many in the quick run."""
+    return settings(max_examples=count if os.environ.get("WAIN_THOROUGH") else count // 3)
 
 
 def copy_released():

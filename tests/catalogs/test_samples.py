@@ -44,13 +44,9 @@ def test_a_sample_is_legal_and_has_no_unknowns(name):
     assert sheet["unknown"] == []
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    "rules",
-    ["lloyd,dicely,fourth"]
-    + [
-        pytest.param(each, marks=pytest.mark.exhaustive)
-        for each in ("vehicles", "lloyd", "dicely", "dicely,lloyd")
-    ],
+    "rules", ["lloyd,dicely,fourth", "vehicles", "lloyd", "dicely", "dicely,lloyd"]
 )
 def test_the_books_samples_build_under(rules):
     for name in FROM_THE_BOOK:

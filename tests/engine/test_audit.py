@@ -2,12 +2,12 @@
 import itertools
 import re
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 from random_rules import random_game
-from support import built, catalog, game, wain, wain_json, write
+from support import built, catalog, draws, game, wain, wain_json, write
 
 
 def random_design(seed):
@@ -41,7 +41,7 @@ def test_blame_matches_separate_builds_and_adds_up(seed):
             assert after == approx(before, rel=1e-10)
 
 
-@settings(max_examples=40)
+@draws(40)
 @given(st.integers(0, 10**6))
 def test_why_agrees_with_build(seed):
     path = random_design(seed)

@@ -8,12 +8,12 @@ import sys
 import weakref
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 from random_rules import random_parts, random_world
-from support import catalog, game, write
+from support import catalog, draws, game, write
 from wainwright.engine import InputError
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.audit.switches import switched
@@ -67,7 +67,7 @@ def afresh(design, ruleset):
     return Result(compiled)
 
 
-@settings(max_examples=120)
+@draws(120)
 @given(SEEDS)
 def test_any_run_of_switches_and_edits(seed):
     chance, ruleset = random.Random(seed), ruleset_of(seed)
@@ -86,7 +86,7 @@ def test_any_run_of_switches_and_edits(seed):
         assert outcome(from_the_last, design, ruleset) == outcome(afresh, design, ruleset)
 
 
-@settings(max_examples=80)
+@draws(80)
 @given(SEEDS)
 def test_blame_misses_no_change_to_any_value(seed):
     ruleset, design = ruleset_of(seed), design_of(seed)
@@ -114,7 +114,7 @@ def is_same(one, other):
     return one == approx(other, rel=1e-10) if isinstance(one, float) else str(one) == str(other)
 
 
-@settings(max_examples=40)
+@draws(40)
 @given(SEEDS)
 def test_what_a_switch_promises_is_what_it_gives(seed):
     ruleset, design = ruleset_of(seed), design_of(seed)
@@ -143,7 +143,7 @@ def test_most_random_worlds_build():
     assert sum(not isinstance(each, str) and not each[2] for each in outcomes) >= 25
 
 
-@settings(max_examples=40)
+@draws(40)
 @given(SEEDS)
 def test_checking_a_difference_finds_what_checking_it_all_does(seed):
     """Removals, and an amendment without one that it needs, break formulas elsewhere."""

@@ -6,11 +6,11 @@ import re
 
 import pytest
 import sympy
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 
-from support import catalog, game, value_of, wain
+from support import catalog, draws, game, value_of, wain
 from wainwright.engine import InputError, load
 from wainwright.rules.algebra.reasoning import mean_the_same, simplified
 from wainwright.tools.formats.typesetting import typeset
@@ -44,7 +44,7 @@ def grown(inner):
     )
 
 
-@settings(max_examples=120)
+@draws(120)
 @given(st.recursive(st.sampled_from(LEAVES), grown, max_leaves=5))
 def test_what_sympy_prints_parses_to_the_same_value(expression):
     expected = expression.subs(POINT).evalf(30)
@@ -142,7 +142,7 @@ STEPS += [
 ]
 
 
-@settings(max_examples=60)
+@draws(60)
 @given(st.lists(st.sampled_from(STEPS), min_size=1, max_size=3))
 def test_simplifying_keeps_the_figure(steps):
     plain = "a + b"

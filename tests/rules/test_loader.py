@@ -6,10 +6,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 import tomli_w
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from support import ROOT, catalog, figures, refusal, value_of, wain, write
+from support import ROOT, catalog, draws, figures, refusal, value_of, wain, write
 from wainwright.engine import InputError, load
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.sources.positions import positions
@@ -68,7 +68,7 @@ def test_the_files_to_be_damaged_are_sound():
     assert build({"game": RICH, "design": DESIGN}).sections
 
 
-@settings(max_examples=1000)
+@draws(1000)
 @given(
     st.sampled_from(list(places({"game": RICH, "design": DESIGN}))).filter(lambda keys: keys[1:]),
     st.sampled_from(JUNK),

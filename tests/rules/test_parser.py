@@ -3,11 +3,11 @@ import pickle
 from contextlib import suppress
 
 import sympy
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 
-from support import figures, value_of
+from support import draws, figures, value_of
 from wainwright.engine import InputError
 from wainwright.rules.formula.parser import parse
 
@@ -41,7 +41,7 @@ def grow(trees):
     )
 
 
-@settings(max_examples=150)
+@draws(150)
 @given(st.recursive(st.sampled_from([(k, v, ATOM) for k, v in LEAVES.items()]), grow, max_leaves=9))
 def test_arithmetic_agrees_with_sympy(tree):
     text, expected, _ = tree
@@ -94,7 +94,7 @@ WORDS += [
 WORDS += ["unknown", "earliest(", "join(", "count(", "\0", "é", "²", "__import__"]
 
 
-@settings(max_examples=1500)
+@draws(1500)
 @given(st.lists(st.sampled_from(WORDS), max_size=12).map("".join))
 def test_any_text_gives_a_figure_or_a_located_message(text):
     rules = """

@@ -129,6 +129,7 @@ def test_a_rule_keeps_the_last_word_over_the_errata():
     assert not wain("build crate.toml --with ./h.toml").stderr
 
 
+@pytest.mark.exhaustive
 def test_a_rule_names_the_amendment_that_it_needs():
     wain('override ballast_tank.base_cost "previous * 2" --into h.toml')
     assert 'needs = ["lloyd/p10a-ballast-tanks"]' in Path("h.toml").read_text()

@@ -204,6 +204,7 @@ def test_a_comment_stays_with_the_heading_below_it(client):
     assert tug.read_text() == 'from = "punt.toml"\n\n' + named[named.index("# On the spare") :]
 
 
+@pytest.mark.exhaustive
 def test_a_file_that_is_not_edited_is_written_as_it_was():
     for path in [*ROOT.glob("catalogs/**/*.toml"), *ROOT.glob("tests/released/**/*.toml")]:
         assert TomlFile(str(path), path.read_bytes()).data() == path.read_bytes(), path

@@ -112,6 +112,7 @@ def test_another_design_is_checked_first_and_named(client):
     assert "tug.toml" in house_rule(client, "0").json["notice"]
 
 
+@pytest.mark.exhaustive
 def test_a_rule_from_one_design_brings_nothing_else_to_another(client):
     write("served/car.toml", 'from = "motorcycle"\nrules = ["lloyd", "fourth"]')
     write("served/plain.toml", 'from = "motorcycle"\nrules = ["vehicles"]')

@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from support import built, figures, game, refusal, wain, wain_json
+from support import built, draws, figures, game, refusal, wain, wain_json
 from wainwright.units.known import unit_named
 from wainwright.units.printing import in_metric, print_figure
 from wainwright.units.reading import read_figure
@@ -126,7 +126,7 @@ def spellings(draw):
     return eighths / 96, draw(st.sampled_from(["{}", " {} "])).format(text)
 
 
-@settings(max_examples=600)
+@draws(600)
 @given(spellings())
 def test_every_spelling_of_one_figure_is_that_figure(spelling):
     feet, text = spelling
