@@ -82,8 +82,11 @@ class Variants:
 
 def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
     book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
-    # An audit minds only the kinds that the design is made of.
-    in_use = sorted({name for kind in {part.kind for part in graph.parts} for name in kind.lineage})
-    refuse_any(book.problems(in_use if lenient else sorted(book.difference(graph.book).kinds)))
+    wanted = {name for kind in {part.kind for part in graph.parts} for name in kind.lineage}
+    if not lenient:  # a GM's own rules may fit ill in a kind that this design does not use
+        own = {each.id for each in ruleset.catalogs if not each.location.source.is_shipped}
+        others = book.difference(graph.book).kinds & book.kinds.keys() if own else ()
+        wanted.update(name for name in others if own & book.kinds[name].catalogs)
+    refuse_any(book.problems(sorted(wanted)))
     graph.work_out()
     return Graph(graph.design, book, earlier=graph, lenient=lenient)

@@ -34,7 +34,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 def create_app(folder: str) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.extensions["workspace"] = Workspace(os.path.abspath(folder))
+    workspace = app.extensions["workspace"] = Workspace(os.path.abspath(folder))
     guard(app)
     for views in (
         home,
@@ -59,6 +59,7 @@ def create_app(folder: str) -> Flask:
     def one_at_a_time(environ: Any, start_response: Any) -> Iterable[bytes]:
         """Each edit starts from what the one before it saved."""
         with turn:
+            workspace.look_again()
             return answer(environ, start_response)
 
     app.wsgi_app = one_at_a_time  # type: ignore[method-assign]

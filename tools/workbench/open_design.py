@@ -82,14 +82,16 @@ class OpenDesign:
         self.name = os.path.relpath(path, folder).replace(os.sep, "/")
         self.undos: list[Changes] = []
         self.redos: list[Changes] = []
+        self.is_current = False  # whether the disk has been looked at for this request
         self._folder = folder
         self._known: Reading | None = None
         self._last: Graph | None = None
 
     def now(self) -> Reading:
         """As it is on disk. It is not built again if nothing has changed."""
-        if not (self._known and Files(self._folder).are_as(self._known.seen)):
+        if not (self._known and (self.is_current or Files(self._folder).are_as(self._known.seen))):
             self._known = self._read({})
+        self.is_current = True
         return self._known
 
     def built(self) -> Built:
@@ -143,6 +145,7 @@ class OpenDesign:
                 )
         self.users_tried(changes)
         save_all(changes)
+        self.is_current = False
         source.pop()
         target.append(changes)
         return changes

@@ -44,6 +44,11 @@ class Workspace:
         path = self.path(name)
         return self._open.setdefault(path, OpenDesign(self.folder, path))
 
+    def look_again(self) -> None:
+        """At each request, since the files may have been changed elsewhere."""
+        for each in self._open.values():
+            each.is_current = False
+
     def answer_to(self, edit: str) -> Any:
         """A page that missed an edit's answer sends it again, and it must not be done twice."""
         return self._answers.get(edit)
