@@ -10,6 +10,7 @@ from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.titles import cited
 from wainwright.rules.checking.whole_book import SECTION_TYPES
 from wainwright.rules.definitions.catalogs import Section
 from wainwright.rules.definitions.keys import LINE_KEYS
@@ -124,7 +125,7 @@ def notes(graph: Graph) -> list[str]:
     kinds = frozenset().union(*(part.kind.lineage for part in graph.parts))
     ruleset = graph.book.ruleset
     return found + [
-        f"{amendment.summary} ({amendment.id})"
+        f"{amendment.summary} ({cited(graph.book, amendment.origin)})"
         for amendment in ruleset.amendments.values()
         if amendment.id in ruleset.on and any(about.name in kinds for about in amendment.about)
     ]
