@@ -9,6 +9,7 @@ import sympy
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.places import Item, Lacks, Scope, skip_if_in_a_total
+from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap
 from wainwright.engine.running.lookup import Lookup, earliest, has_entry, look_up
 from wainwright.rules.algebra import atoms, operations
@@ -24,6 +25,13 @@ from wainwright.units.unit import Unit
 _MOST_PIECES = 20_000
 _LONGEST_DENOMINATOR = 10**6
 _UNKNOWN, _MISSING = (type(name, (atoms.OpaqueTest,), {})() for name in ("unknown", "missing"))
+
+
+def _has_a_figure(_: type, value: sympy.Basic) -> sympy.Basic | None:
+    return None if value.free_symbols else _constant(not value.has(_MISSING))
+
+
+_IS_THERE = type("given", (atoms.OpaqueTest,), {"eval": classmethod(_has_a_figure)})
 
 
 def expression_of(graph: Graph, path: str) -> sympy.Basic:
@@ -79,6 +87,7 @@ def _table_function(
 
 class _Expresser:
     def __init__(self, graph: Graph, part: Part, member: Member) -> None:
+        self._graph = graph
         self._places = graph.places
         self._emitter = graph.emitter
         self._part = part
@@ -134,6 +143,8 @@ class _Expresser:
                 return self._choose(term, scope)
             case terms.LookUp() | terms.CellAt():
                 return self._cell(term, scope, look_up)
+            case terms.Former():
+                return self._former(term, scope, look_up)
             case terms.Earliest(table=table, keys=keys):
                 lookup = self._emitter.earliest_in(table)
                 return _table_function(f"earliest_{table}", lookup, earliest)(*map(inner, keys))
@@ -183,16 +194,30 @@ class _Expresser:
                 cases.append((verdict, self.of(result, scope)))
         return operations.choice(cases, self.of(last, scope), term.type.sort == "yes/no")
 
+    def _former(self, term: terms.Former, scope: Scope, find: Callable[..., Any]) -> sympy.Basic:
+        subject = term.subject
+        if not isinstance(subject, terms.Read):
+            return self._cell(subject, scope, find, self._emitter.tables_before(term.amendment))
+        if find is has_entry:
+            return self._given(subject, scope)
+        part = self._places.part(subject.part, scope)
+        if part and (was := self._places.former(part, subject.name, term.amendment)):
+            return _Expresser(self._graph, part, was).stage(len(was.stages) - 1)
+        return self._read(subject, scope)
+
     def _cell(
-        self, term: terms.LookUp | terms.CellAt, scope: Scope, find: Callable[..., Any]
+        self,
+        term: terms.LookUp | terms.CellAt,
+        scope: Scope,
+        find: Callable[..., Any],
+        tables: Tables | None = None,
     ) -> sympy.Basic:
+        tables = tables or self._emitter.tables
         if isinstance(term, terms.CellAt):
-            value = self._emitter.tables.cell(
-                term.table, *self._emitter.fixed_cell(term, scope) or ()
-            )
+            value = tables.cell(term.table, *self._emitter.fixed_cell(term, scope) or ())
             return _constant(value if find is look_up else value is not ABSENT)
         name = ".".join(filter(None, (term.table, term.column)))
-        lookup = self._emitter.tables.lookup(term.table, term.column)
+        lookup = tables.lookup(term.table, term.column)
         name, is_test = (
             (name, term.type.sort == "yes/no") if find is look_up else (f"given_{name}", True)
         )
@@ -200,6 +225,10 @@ class _Expresser:
         return function(*(self.of(key, scope) for key in term.keys))
 
     def _given(self, subject: Term, scope: Scope) -> sympy.Basic:
+        if isinstance(subject, terms.Earlier):
+            return _IS_THERE(self.of(subject, scope))
+        if isinstance(subject, terms.Former):
+            return self._former(subject, scope, has_entry)
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._cell(subject, scope, has_entry)
         if isinstance(subject, terms.Read):

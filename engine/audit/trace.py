@@ -224,7 +224,11 @@ class _Walk:
                 self._put(term, scope)
             case terms.LookUp() | terms.CellAt() | terms.Earliest():
                 self._cell(term, scope, matters)
-            case terms.Given() | terms.IsKind() | terms.SamePart() | terms.About():
+            case terms.Former(subject=terms.LookUp(keys=keys)):
+                for key in keys:
+                    self._visit(key, scope, matters)
+                self._put(term, scope)
+            case terms.Former() | terms.Given() | terms.IsKind() | terms.SamePart() | terms.About():
                 self._put(term, scope)
             case terms.Choose():
                 self._choose(term, scope, matters)
@@ -283,7 +287,8 @@ class _Walk:
         for test, result in term.cases:
             self._visit(test, scope, matters)
             verdict = self._playback.value(test, scope)
-            verdicts.append(f"{self._text(test)} is {'true' if verdict is True else 'false'}")
+            words = ("given", "not given") if test.span == result.span else ("true", "false")
+            verdicts.append(f"{self._text(test)} is {words[verdict is not True]}")
             if verdict is not False:
                 taken = result if verdict is True else None
                 break

@@ -20,6 +20,7 @@ from wainwright.engine.running.code import FALSE, NOTHING, TRUE, Code
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, caught
 from wainwright.engine.running.lookup import Lookup
 from wainwright.engine.running.phrases import Hole, Wording
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Term
@@ -41,6 +42,7 @@ class Site(NamedTuple):
     earlier: Callable[[str], Code] = Code  # the code for `previous` or `inherited`
     input_path: str = ""  # if the formula is an input's default
     title: str = ""
+    earlier_lacks: Code | None = None  # what to say if `previous` is a dash
 
 
 def gate_key(part: Part) -> str:
@@ -60,9 +62,10 @@ class Emitter:
         self.asked: set[str] = set()  # inputs that some formula finds not to be given
         self._site = Site("", Location.typed("", ""))
         self._terms = 0
+        self._past: dict[str, Tables] = {}
         self._rules: dict[type, Callable[[Any, Scope], Code]] = {
             terms.Constant: lambda term, _: symbols.constant(term.value),
-            terms.Earlier: lambda term, _: self._site.earlier(term.word),
+            terms.Earlier: self._earlier,
             terms.Unknown: self._unknown,
             terms.Variable: self._variable,
             terms.Read: self._read,
@@ -73,6 +76,7 @@ class Emitter:
             terms.Choose: self._choose,
             terms.LookUp: self._look_up,
             terms.CellAt: self._look_up,
+            terms.Former: self._former,
             terms.Earliest: self._earliest,
             terms.Given: self._given,
             terms.IsKind: self._is_kind,
@@ -99,7 +103,7 @@ class Emitter:
         if isinstance(term, terms.Constant):
             return term.value
         cause = self.symbols.constant("uses an earlier cell that has no entry")
-        site = self._site._replace(earlier=lambda _: call("need", Code("t0"), cause))
+        site = self._site._replace(earlier=lambda _: Code("t0"), earlier_lacks=cause)
         code = self.emit(term, Scope(None), site)
         try:
             return eval(code.source, {"__builtins__": self.symbols.scope, "t0": previous})
@@ -119,6 +123,41 @@ class Emitter:
                 site.address, term.reason or site.note, site.location, site.input_path, site.title
             )
         )
+
+    def _earlier(self, term: terms.Earlier, scope: Scope) -> Code:
+        code, cause = self._site.earlier(term.word), self._site.earlier_lacks
+        return call("need", code, cause) if cause else code
+
+    def tables_before(self, amendment: str) -> Tables:
+        if amendment not in self._past:
+            self._past[amendment] = cell_values(self.places.book.before(amendment))
+        return self._past[amendment]
+
+    def _former(self, term: terms.Former, scope: Scope, asking: bool = False) -> Code:
+        subject = term.subject
+        if not isinstance(subject, terms.Read):
+            return self._look_up(subject, scope, asking, self.tables_before(term.amendment))
+        if asking:
+            return self._given(terms.Given(term.type, term.span, subject), scope)
+        part = self.places.part(subject.part, scope)
+        former = part and self.places.former(part, subject.name, term.amendment)
+        if not (part and former):
+            return self._read(subject, scope)
+        return self._former_stage(part, former, len(former.stages) - 1)
+
+    def _former_stage(self, part: Part, former: Member, number: int) -> Code:
+        """Written out in place, since no node holds a formula that has been replaced."""
+        if former.stages[number].is_input and self.places.is_given(part, former.name):
+            return self.symbols.variable(part.key(former.name))
+        if (checked := self.places.book.check_stage(former, number)) is None:
+            return self.missing(f'uses "{part.called(former)}", which is not given')
+        self.places.consulted |= checked.uses
+        site = self._site._replace(
+            earlier=lambda word: self._former_stage(
+                part, former, former.earlier_stage(word, number)
+            )
+        )
+        return self.emit(checked.term, Scope(part), site)
 
     def _variable(self, term: terms.Variable, scope: Scope) -> Code:
         item = scope.variables[term.name]
@@ -177,26 +216,33 @@ class Emitter:
                 cases.append((code, self.code(result, scope)))
         return choice(cases, self.code(last, scope))
 
-    def fixed_cell(self, term: terms.LookUp | terms.CellAt, scope: Scope) -> tuple[str, str] | None:
+    def fixed_cell(
+        self, term: terms.LookUp | terms.CellAt, scope: Scope, tables: Tables | None = None
+    ) -> tuple[str, str] | None:
         """The row and column, if they are the same for every design."""
         if isinstance(term, terms.CellAt):
             row = term.row if isinstance(term.row, str) else scope.variables[term.row.name].name
             return row, term.column
         keys = [key.value for key in term.keys if isinstance(key, terms.Constant)]
-        index = self.tables.index(term.table, term.column)
+        index = (tables or self.tables).index(term.table, term.column)
         try:
             return index.cells[index.descend(tuple(keys))] if len(keys) == len(term.keys) else None
         except NotThere:
             return None
 
     def _look_up(
-        self, term: terms.LookUp | terms.CellAt, scope: Scope, asking: bool = False
+        self,
+        term: terms.LookUp | terms.CellAt,
+        scope: Scope,
+        asking: bool = False,
+        tables: Tables | None = None,
     ) -> Code:
-        cell = self.fixed_cell(term, scope)
+        tables = tables or self.tables
+        cell = self.fixed_cell(term, scope, tables)
         if cell is None and isinstance(term, terms.LookUp):
-            lookup = self.symbols.constant(self.tables.lookup(term.table, term.column))
+            lookup = self.symbols.constant(tables.lookup(term.table, term.column))
             return self._call("has_entry" if asking else "look_up", term.keys, scope, lookup)
-        value = self.tables.cell(term.table, *cell or ())
+        value = tables.cell(term.table, *cell or ())
         if asking:
             return literal(value is not ABSENT)
         if value is ABSENT:
@@ -215,6 +261,10 @@ class Emitter:
 
     def _given(self, term: terms.Given, scope: Scope) -> Code:
         subject = term.subject
+        if isinstance(subject, terms.Earlier):
+            return call("is_there", self._site.earlier(subject.word))
+        if isinstance(subject, terms.Former):
+            return self._former(subject, scope, asking=True)
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._look_up(subject, scope, asking=True)
         if isinstance(subject, terms.Read):

@@ -15,6 +15,7 @@ from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tree import grow
 from wainwright.engine.results.slots import Question
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.terms import PAST
 from wainwright.rules.definitions.designs import Design
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import Problem, collecting, refuse_any
@@ -106,7 +107,9 @@ class Graph:
         names: set[str] = set()
         if earlier.book is not self.book:
             difference = self.book.difference(earlier.book)
-            names = earlier.emitter.tables.with_users({*difference.meanings, *difference.tables})
+            names = earlier.emitter.tables.with_users(
+                {*difference.meanings, *difference.tables, PAST}
+            )
             self.book.learn_from(earlier.book, difference.meanings)
         self.emitter.tables.reuse(earlier.emitter.tables, names)
         return {*names}

@@ -96,6 +96,17 @@ class Places:
         self.consulted.add(qualified(part.kind.name, name))
         return part.kind.members.get(name)
 
+    def former(self, part: Part, name: str, amendment: str) -> Member | None:
+        """A member as it was before an amendment; None if it is so still, or is pinned."""
+        kind = self.book.before(amendment).kinds.get(part.kind.name)
+        now, was = self.member(part, name), kind and kind.member(name)
+        if not (now and was) or now.stages == was.stages or self.is_pinned(part, name):
+            return None
+        if self.is_given(part, name) and now.input_stage != len(now.stages) - 1:
+            message = f'previous cannot look back at "{name}": a rule has changed what is given'
+            raise refusal(message, now.entries[-1].location, on_key=True)
+        return was
+
     def is_given(self, part: Part, name: str) -> bool:
         self.consulted.add(Said(part.path, name, False))
         return name in part.given

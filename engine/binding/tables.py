@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
+from wainwright.engine.running.gaps import ABSENT, Failure, Missing, Unknown
 from wainwright.engine.running.lookup import Lookup
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
@@ -92,6 +92,8 @@ class Tables:
                     value = Unknown(address, reason, cell.location, title=title)
                 else:
                     value = self._work_out(term, values[-1] if values else None)
+            if isinstance(value, Missing) and cell.is_one_of_many:
+                value = None
             if isinstance(value, Failure) or (
                 isinstance(value, float) and not math.isfinite(value)
             ):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Collection
 
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.inputs import InputReader
@@ -164,6 +165,9 @@ class _Grower:
             part.given[name] = Worked(formula, by_holder=True)
 
     def _child_kind(self, holder: Part, name: str, plan: PartPlan, slot: Member | None) -> Kind:
+        if plan.is_numbered:
+            fix = f"list several with [[{holder.name}]], or with copies"
+            raise refusal(f'there is no "{holder.name}.{name}"', plan.location, fix, on_key=True)
         if plan.is_implied and not slot and not plan.kind and name not in self._book.kinds:
             message = f'{holder.describe()} has no part "{name}"'
             fix = supplier(name, holder.kind.lineage, self._book.ruleset)
@@ -243,9 +247,9 @@ class _Grower:
                     part.links[input_name] = item
             rows.append(part)
             holder.held.append(part)
-            self._fill(
-                part, _row_plan(part, plans.pop(normalized(name), None), holder.location), depth
-            )
+            said = _row_plan(part, plans.pop(normalized(name), None), series, holder.location)
+            part.label = said.label or label
+            self._fill(part, said, depth)
         self._places.forget()
         for name, plan in () if self._lenient else plans.items():
             at = (plan if isinstance(plan, PartPlan) else plan[0]).location
@@ -257,15 +261,20 @@ def _only_names_rows(plan: PartPlan) -> bool:
     return not (plan.kind or plan.copies or plan.inputs or plan.pins or plan.waivers)
 
 
-def _row_plan(row: Part, written: Plans | None, location: Location) -> PartPlan:
-    """What a design says of a row that the rules fill in: its pins and waivers."""
+def _row_plan(
+    row: Part, written: Plans | None, keys: Collection[str], location: Location
+) -> PartPlan:
+    """What a design says of a row that the rules fill in. Its `keys` say which row it is."""
     if written is None:
         return PartPlan(location)
-    if isinstance(written, PartPlan) and not (written.kind or written.copies or written.inputs):
-        return written
-    at = (written if isinstance(written, PartPlan) else written[0]).location
     message = f"{row.describe()} is a row that the rules fill in"
-    raise refusal(message, at, "it takes only pins and waivers", on_key=True)
+    if not isinstance(written, PartPlan) or written.kind or written.copies:
+        at = (written if isinstance(written, PartPlan) else written[0]).location
+        raise refusal(message, at, "it takes no kind, and has no copies", on_key=True)
+    for key, setting in written.inputs.items():
+        if name := find(key, keys):
+            raise refusal(message, setting.location, f'its "{name}" is fixed', on_key=True)
+    return written
 
 
 def _row_name(item: Part | Item, holder: Part) -> str:

@@ -2,13 +2,15 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from wainwright.engine.checkup.examples import ExampleRunner
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
+from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.review import advice
@@ -17,7 +19,7 @@ from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import SAMPLES, Files, toml_files
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.names import normalized, suggest
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal
 
 _CATALOG_KEYS = {"catalog", "amendment", "table", "kind", "add", "example", "sheet", "state"}
@@ -50,7 +52,7 @@ class Checkup:
         ruleset = select(entries, files)
         found: list[Problem] = []
         variants: Iterable[list[Mention]] = [[]] + [
-            [own._replace(name=amendment.id)]
+            [*filter(_is_shipped, amendment.only_with), own._replace(name=amendment.id)]
             for amendment in catalog.amendments
             if amendment.id not in ruleset.on
         ]
@@ -58,6 +60,7 @@ class Checkup:
             with collecting(found):
                 self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
         self.problems += found
+        self.problems += _never_met(catalog, ruleset)
         if not found and catalog.id not in shipped.catalogs():
             book = checked_rulebook(ruleset)
             self.problems += advice.rows_wanting(book, catalog.id)
@@ -79,10 +82,26 @@ class Checkup:
         result = model.evaluate()
         places = model.compiled.part_locations
         for finding in result.problems:
-            message = f"{finding.message} ({finding.address})"
             self.problems.append(
-                Problem(message, places[finding.part], on_key=True, level=finding.level)
+                Problem(finding.message, places[finding.part], on_key=True, level=finding.level)
             )
+
+
+def _catalog_of(entry: Mention) -> str:
+    return entry.name.strip().lower().partition("/")[0]
+
+
+def _is_shipped(entry: Mention) -> bool:
+    return _catalog_of(entry) in shipped.catalogs()
+
+
+def _never_met(catalog: Catalog, ruleset: Ruleset) -> Iterator[Problem]:
+    known = {*shipped.catalogs(), *(each.id for each in ruleset.catalogs)}
+    for entry in (each for amendment in catalog.amendments for each in amendment.only_with):
+        if (name := _catalog_of(entry)) not in known:
+            message = f'this rule waits for "{name}", so it was not checked'
+            fix = suggest(name, known, or_list=False) or "name that catalog with --with"
+            yield Problem(message, entry.location, (fix,), level="warning")
 
 
 def designs_in(folder: str, files: Files) -> list[str]:

@@ -38,9 +38,9 @@ def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Des
     own = [
         Mention(name, example.location) for name in (catalog.path, example.origin.amendment) if name
     ]
-    return design.with_inputs(example.settings), select(
-        [*design.rules, *own, *example.rules], files
-    )
+    amendment = next((a for a in catalog.amendments if a.id == example.origin.amendment), None)
+    entries = [*design.rules, *(amendment.only_with if amendment else ()), *own, *example.rules]
+    return design.with_inputs(example.settings), select(entries, files)
 
 
 class ExampleRunner:

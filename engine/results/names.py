@@ -94,6 +94,7 @@ class Names:
             lambda slot: self._result.raw(slot.key) is not ABSENT,
             lambda slot: of_input or gist(str(self._on_sheet.get(slot.key, ""))) == words,
             lambda slot: of_input or slot.headline or slot.key in self._on_sheet,
+            lambda slot: of_input or slot.key in self._on_sheet or "." not in slot.key,
             lambda slot: not slot.naming.is_working or slot.key in self._on_sheet,
             lambda slot: slot.role != "check",
             lambda slot: slot.type.sort != "text" or slot.type.is_choice,

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from wainwright.engine.running.gaps import ABSENT, Failure, NotThere, Undefined, solid
+from wainwright.engine.running.gaps import ABSENT, Failure, Missing, NotThere, Undefined, solid
 from wainwright.engine.running.lookup import FORGIVEN
 from wainwright.engine.running.phrases import Hole, Phrase, Wording
 from wainwright.rules.definitions.types import TEXT
@@ -26,6 +26,11 @@ def applies(value: Any) -> bool:
     if isinstance(value, Failure):
         solid(value)
     return value is not ABSENT
+
+
+def is_there(value: Any) -> bool:
+    """Of an earlier formula's value: false if it read a dash, or what does not apply."""
+    return not isinstance(value, Missing) and applies(value)
 
 
 def above(a: float, b: float) -> bool:

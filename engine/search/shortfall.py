@@ -6,8 +6,12 @@ from wainwright.engine.audit.stories.pieces import Call, Named
 from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.stories.wording import Wording, text_of
 from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import typed_settings
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
+from wainwright.engine.search.varying import written
+from wainwright.rules.browsing.titles import cited
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import print_figure
 
@@ -74,16 +78,22 @@ def _cap(solver: Solver, nearest: float, metric: bool) -> str:
             else "past that, more only makes it worse"
         )
     far = computed[-1]
-    return _leveller(
-        solver,
-        solver.at(max(far / 10, nearest if nearest < far else far / 10)),
-        solver.at(far),
-        metric,
-    )
+    near = solver.at(max(far / 10, nearest if nearest < far else far / 10))
+    return _leveller(solver, near, _bound_at(solver, far), metric)
 
 
-def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
+def _bound_at(solver: Solver, figure: float) -> Evaluator:
+    """A story is told from a graph's own figures, so that must be the graph at this input."""
+    search, model = solver.search, solver.model
+    inputs = typed_settings({search.path: written(figure, search.unit)})
+    request = model.request._replace(inputs=model.request.inputs + inputs)
+    return Evaluator.bound(request, model.files, model.graph)
+
+
+def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> str:
     """The value nearest the goal that stays put while something it reads goes on moving."""
+
+    far = model.result()
 
     def moves(key: str) -> bool:
         one, other = near.raw(key), far.raw(key)
@@ -93,17 +103,14 @@ def _leveller(solver: Solver, near: Result, far: Result, metric: bool) -> str:
             and not math.isclose(one, other, rel_tol=_LEVEL)
         )
 
-    tracer, called = Tracer(solver.model.graph, far, metric), far.compiled.called
+    tracer, called = Tracer(model.graph, far, metric), far.compiled.called
     waiting = [key for key in _reads(solver, solver.search.goal.whole.key) if ":" not in key]
     for path in waiting:
         trace = tracer.trace(path)
-        if (
-            not moves(path)
-            and (moving := [key for key in trace.reads if moves(key)])
-            and trace.workings
-        ):
-            held = f'"{called(path)}" levels off at {far.printed(path, metric)}'
-            held += f", whatever happens to {' and '.join(map(called, moving))}"
+        if not moves(path) and any(map(moves, trace.reads)) and trace.workings:
+            goal = waiting[0] if far.compiled.slot(path).naming.is_working else path
+            held = f'"{called(goal)}" levels off at {far.printed(goal, metric)}'
+            held += f", whatever happens to {called(solver.search.path)}"
             return f"{held}: it is {_in_words(Plays(tracer), path)}"
         waiting += [key for key in trace.reads if key not in waiting]
     return f'"{called(solver.search.path)}" makes no difference to it'
@@ -121,6 +128,8 @@ def _in_words(plays: Plays, path: str) -> str:
             break
         route, source = plays.onward(limit.path)
         if not isinstance(source, Call):
-            return f"{words}, which here is the {mid_sentence(plays.at(route[-1])[1].label)}"
+            member = plays.at(route[-1])[1]
+            page = cited(plays.tracer.graph.book, member.stages[-1].entry.origin)
+            return f"{words}, which here is the {mid_sentence(member.label)}{page and f' ({page})'}"
         limit = source.inner[-1] if source.function in ("min", "max") else None
     return words

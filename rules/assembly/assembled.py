@@ -1,7 +1,10 @@
 """The kinds, tables and sections that a ruleset leaves standing. No formula is checked here."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Self
 from weakref import WeakKeyDictionary
 
 from wainwright.rules.assembly.differences import Difference, kinds_compared, table_outline
@@ -35,6 +38,7 @@ class Assembly:
         )
         self._settled = self._settlement.owners
         self._differences: WeakKeyDictionary[Assembly, Difference] = WeakKeyDictionary()
+        self._befores: dict[str, Self] = {}
         owners = self._settled.values()
         self.kinds: Mapping[str, Kind] = {n: k for each in owners for n, k in each.kinds.items()}
         self.tables: Mapping[str, Table] = {n: t for each in owners for n, t in each.tables.items()}
@@ -63,6 +67,16 @@ class Assembly:
         for layer in sorted(by_layer, key=self._settlement.stack.position.__getitem__):
             found[layer.amendment] += by_layer[layer]
         return found
+
+    def before(self, amendment: str) -> Self:
+        """The rules as they stood when that amendment came to be applied."""
+        if amendment not in self._befores:
+            since = itertools.dropwhile(amendment.__ne__, self.ruleset.amendments)
+            earlier = replace(self.ruleset, on=self.ruleset.on.difference(since))
+            self._befores[amendment] = type(self)(
+                earlier, self._settlement.terms.with_removals, self
+            )
+        return self._befores[amendment]
 
     def problems(self, kinds: Iterable[str]) -> list[Problem]:
         """In how the definitions and amendments fit together, and in these kinds' members."""

@@ -14,7 +14,7 @@ from wainwright.rules.definitions.catalogs import (
     Table,
 )
 from wainwright.rules.definitions.records import State
-from wainwright.rules.reading.tables import with_column, with_labels, with_rows
+from wainwright.rules.reading.tables import EVERY, with_column, with_labels, with_rows
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal
@@ -91,7 +91,8 @@ class Draft:
         if found := find(name, known):
             return found
         message = f'there is no kind or table "{name}"'
-        raise refusal(message, location, suggest(name, known), on_key=True)
+        fix = "a * stands only for a table's rows or columns" if name == EVERY else ""
+        raise refusal(message, location, fix or suggest(name, known), on_key=True)
 
     def _add(self, addition: Addition, with_checks: bool) -> None:
         block = addition.block

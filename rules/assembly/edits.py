@@ -1,19 +1,18 @@
 """What an amendment's `set`, `wrap` and `remove` do to the draft."""
 
 import functools
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wainwright.rules.assembly.draft import Draft
-from wainwright.rules.definitions.catalogs import Cell, Edit, Entry, Sort
+from wainwright.rules.assembly.table_edits import edited
+from wainwright.rules.definitions.catalogs import Edit, Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.reading import shapes
-from wainwright.rules.reading.basics import origin_of, scalar
+from wainwright.rules.reading.basics import origin_of
 from wainwright.rules.reading.catalogs import revised_section
 from wainwright.rules.reading.kinds import body, read_keys
-from wainwright.rules.reading.tables import column_label, existing_row
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
@@ -204,43 +203,12 @@ def _unremarked(origin: Origin) -> Origin:
     return origin._replace(note="", ruling="", alternative="")
 
 
-def _edit_table(draft: Draft, name: str, edit: Edit) -> Iterator[Touch]:
-    table = draft.tables[name]
-    words = edit.words[1:]
+def _edit_table(draft: Draft, name: str, edit: Edit) -> list[Touch]:
     if edit.action == "wrap":
         raise refusal(
             "wrap is for a kind's members; use set for a cell", edit.location, on_key=True
         )
-    if edit.action == "remove":
-        if not words:
-            yield Touch("remove", name, (draft.tables.pop(name).origin,))
-            return
-        label = existing_row(table, words, edit.location)
-        rows = dict(table.rows)
-        yield Touch("remove", f"{name}.{label}", (rows.pop(label).origin,))
-        draft.tables[name] = replace(table, rows=rows)
-        return
-    for label, column, value, at in _cells_set(draft, name, edit):
-        table = draft.tables[name]
-        row = table.rows[label]
-        cell = Cell(scalar(value, at), _unremarked(edit.origin), at)
-        row = row._replace(cells={**row.cells, column: (*row.cells[column], cell)})
-        draft.tables[name] = replace(table, rows={**table.rows, label: row})
-        yield Touch("set", f"{name}.{label}.{column}", (row.origin, table.columns[column].origin))
-
-
-def _cells_set(draft: Draft, name: str, edit: Edit) -> list[tuple[str, str, object, Location]]:
-    table, words, at = draft.tables[name], edit.words[1:], edit.location
-    columns = f"the columns are {', '.join(table.columns)}"
-    if isinstance(edit.value, list):
-        if len(edit.value) != len(table.columns):
-            raise refusal("a whole row needs a cell for each column", at, columns)
-        label = existing_row(table, words, at)
-        cells = zip(table.columns, edit.value, strict=True)
-        return [(label, column, value, at.at(n)) for n, (column, value) in enumerate(cells)]
-    if len(words) <= len(table.keys):
-        raise refusal(f'a cell\'s address is "{name}.row.column"', at, columns, on_key=True)
-    decimal = ".".join(words[-2:])
-    width = 2 if decimal in table.columns and len(words) > len(table.keys) + 1 else 1
-    label = existing_row(table, words[:-width], at)
-    return [(label, column_label(table, ".".join(words[-width:]), at), edit.value, at)]
+    if edit.action == "remove" and not edit.words[1:]:
+        return [Touch("remove", name, (draft.tables.pop(name).origin,))]
+    draft.tables[name], reached = edited(draft.tables[name], edit, _unremarked(edit.origin))
+    return [Touch(edit.action, f"{name}.{rest}", relies_on) for rest, relies_on in reached]

@@ -41,6 +41,18 @@ class Vocabulary:
                 self._labels.setdefault(name, sentence(label))
                 self._names.setdefault(gist(member.label), name)
                 self._names.setdefault(gist(label), name)
+        for holder, way in ((kind, ""), *((book.kinds[root], "root.") for root in roots)):
+            self._add_parts_of(holder, way)
+
+    def _add_parts_of(self, holder: Kind, way: str) -> None:
+        """Those that it always has one of: `Body HP`."""
+        for part in (each for each in holder.parts if "over" not in each.keys):
+            kinds = [self._book.kinds[name] for name in part.type.kinds & self._book.kinds.keys()]
+            for member in (m for kind in kinds for m in _figures(kind) if not m.naming.is_working):
+                name = f"{way}{part.name}.{member.name}"
+                self._labels.setdefault(name, label := f"{part.label} {mid_sentence(member.label)}")
+                for each in (label, *(f"{part.label} {alias}" for alias in member.naming.aliases)):
+                    self._names.setdefault(gist(each), name)
 
     def spelled_out(self, formula: str) -> str:
         """With names in place of labels. What is a name already stays as it is."""

@@ -50,7 +50,11 @@ def check_formula(
 ) -> Checked:
     """Check `formula`, written in `place`, to give `subject` a `wanted`. Raises InputError."""
     renamed = book.yielded if book.yielded and formula.location.source.is_shipped else {}
-    context = Context(book, place, {"previous": previous, "inherited": inherited}, _RULES, renamed)
+    earlier = {"previous": previous, "inherited": inherited}
+    context = Context(book, place, earlier, _RULES, renamed, formula.location)
+    if place is None and isinstance(subject, str):
+        table, _, column = subject.partition(".")
+        context.column = (table, column) if table in book.tables else None
     try:
         if as_series:
             term = totals.series(context, parse(formula.text, "series"))

@@ -11,6 +11,7 @@ from wainwright.rules.definitions.records import Origin
 from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
+from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem
 from wainwright.units.dimensions import TEMPERATURE
@@ -25,6 +26,8 @@ class Context:
     earlier: Mapping[str, Type | None]
     rules: "Mapping[type, Callable[[Context, Node], Term]]"
     renamed: Mapping[str, str]  # members that this formula's catalog knows by other names
+    location: Location
+    column: tuple[str, str] | None = None  # for a cell, its table and column
     variables: dict[str, Type] = field(default_factory=dict)
     uses: set[str] = field(default_factory=set)
     own_reads: set[str] = field(default_factory=set)

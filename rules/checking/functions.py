@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from wainwright.rules.checking import lookups, terms, totals
+from wainwright.rules.checking import formers, lookups, terms, totals
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.operators import raised
 from wainwright.rules.checking.terms import STRUCTURE, Term
@@ -106,11 +106,27 @@ def _rounding(context: Context, node: Node) -> Term:
 
 
 def _given(context: Context, node: Node) -> Term:
+    return _whether_given(context, context.check(node.args[0]), node.span)
+
+
+def _whether_given(context: Context, subject: Term, span: terms.Span) -> Term:
     context.uses.add(STRUCTURE)
-    subject = context.check(node.args[0])
-    if not isinstance(subject, terms.Read | terms.Step | terms.LookUp | terms.CellAt):
-        raise FormulaError("given asks about an input, a value, a part or a cell", subject.span)
-    return terms.Given(YES_NO, node.span, subject)
+    asked = subject.subject if isinstance(subject, terms.Former) else subject
+    if not isinstance(asked, terms.Read | terms.Step | terms.LookUp | terms.CellAt | terms.Earlier):
+        message = "only an input, a value, a part, a cell or previous can be given or not"
+        raise FormulaError(message, subject.span)
+    return terms.Given(YES_NO, span, subject)
+
+
+def _otherwise(context: Context, node: Node) -> Term:
+    if not node.args[1:]:
+        raise FormulaError("write otherwise(first choice, what to fall back on)", node.span)
+    *choices, last = (context.check(each) for each in node.args)
+    result = common_type([*choices, last], "one choice is {}, but this one is {}")
+    if result.sort == "part":
+        raise FormulaError("otherwise cannot choose between parts", node.span)
+    cases = [(_whether_given(context, each, each.span), each) for each in choices]
+    return terms.Choose(result, node.span, cases, last)
 
 
 def _quoted(node: Node) -> Node:
@@ -157,6 +173,8 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "floor": (_rounding, (1, 2)),
     "ceil": (_rounding, (1, 2)),
     "given": (_given, (1,)),
+    "otherwise": (_otherwise, ()),
+    "previous": (formers.former, (1,)),
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),
     "earliest": (lookups.earliest, (1,)),

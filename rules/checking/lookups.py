@@ -7,6 +7,7 @@ from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Key
 from wainwright.rules.definitions.types import TEXT, Type
 from wainwright.rules.formula import nodes
+from wainwright.rules.formula.earlier import dotted
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.sources.names import find, suggest
@@ -49,6 +50,17 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
         )
     context.rely_on([table.rows[row].origin])
     column = _column(context, table, node.said, node.span)
+    return terms.CellAt(table.columns[column].type, node.span, table.name, row, column)
+
+
+def in_own_column(context: Context, node: Node) -> Term | None:
+    """In a cell, a row's name stands for that row's cell in the same column."""
+    if not context.column or not (name := dotted(node)):
+        return None
+    table, column = context.table(context.column[0], node.span), context.column[1]
+    if not (row := find(name.removeprefix(f"{table.name}."), table.rows)):
+        return None
+    context.rely_on([table.rows[row].origin])
     return terms.CellAt(table.columns[column].type, node.span, table.name, row, column)
 
 

@@ -31,7 +31,7 @@ def name(context: Context, node: Node) -> Term:
         return terms.Constant(NUMBER, node.span, math.pi)
     if term is None and node.said.lower() == "no_limit":
         return terms.Constant(ZERO, node.span, NO_LIMIT)
-    if term is None:
+    if term is None and (term := lookups.in_own_column(context, node)) is None:
         raise _unknown_name(context, node.said, node.span)
     return single(term)
 
@@ -171,7 +171,17 @@ def _child(context: Context, part: Term | None, place: Type, word: str, span: Sp
 
 
 def field(context: Context, node: Node) -> Term:
-    if cell := lookups.table_field(context, node, is_free(context, lookups.first_name(node))):
+    starts_with_table = is_free(context, lookups.first_name(node))
+    try:
+        if cell := lookups.table_field(context, node, starts_with_table):
+            return cell
+    except FormulaError:
+        if cell := lookups.in_own_column(context, node):
+            return cell
+        raise
+    if lookups.first_name(node) not in context.variables and (
+        cell := lookups.in_own_column(context, node)
+    ):
         return cell
     return single(member_of(context, context.check(node.args[0]), node.said, node.span))
 
@@ -269,10 +279,11 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     if word in book.tables:
         return FormulaError(f'"{word}" is a table', span, f"pick a cell, as in {word}[key].column")
     if place is None:
+        rows = book.tables[context.column[0]].rows if context.column else ()
         return FormulaError(
             f'"{word}" is not known: a cell can only use other cells',
             span,
-            suggest(word, ["previous"], or_list=False),
+            suggest(word, ["previous", *rows], or_list=False),
         )
     own = [member for kind in place.kinds for member in book.kinds[kind].members.values()]
     choices = {choice for member in own for choice in book.choices(member.type)}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.checking.terms import Checked
+from wainwright.rules.checking.terms import PAST, Checked
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.ruleset import Ruleset
@@ -51,7 +51,7 @@ class Rulebook(Assembly):
         else:
             owner, whose = formula.kind, (subject.name, formula in subject.defaults)  # type: ignore[assignment]
         renames = bool(self.yielded) and formula.location.source.is_shipped
-        key = (
+        key: CheckKey = (
             owner,
             formula.text,
             formula.is_template,
@@ -67,9 +67,12 @@ class Rulebook(Assembly):
                 from wainwright.rules.checking.checker import check_formula
 
                 place = Type("part", kinds=frozenset([formula.kind])) if formula.kind else None
-                checked = self.own_checks[key] = check_formula(
+                checked = check_formula(
                     self, formula, place, wanted, subject, previous, inherited, as_series
                 )
+                if PAST in checked.uses:  # the same words mean something else in another amendment
+                    key = (*key, formula.location)
+                self.own_checks[key] = checked
             self._checked[key] = checked
         if checked.readings:
             self.readings += [each._replace(location=formula.location) for each in checked.readings]

@@ -11,6 +11,8 @@ Span: TypeAlias = tuple[int, int]
 
 # Stands among a formula's `uses` when it depends on which parts there are.
 STRUCTURE = "<structure>"
+# Likewise when it has a `previous(ADDRESS)`, whose meaning any change of the rules may move.
+PAST = "<past>"
 
 
 @dataclass(slots=True)
@@ -96,6 +98,14 @@ class CellAt(Term):
     table: str
     row: str | Variable
     column: str
+
+
+@dataclass(slots=True)
+class Former(Term):
+    """What stood at another address before an amendment."""
+
+    subject: Read | LookUp | CellAt
+    amendment: str
 
 
 @dataclass(slots=True)

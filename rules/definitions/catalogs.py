@@ -62,6 +62,7 @@ class Cell(NamedTuple):
     content: Scalar
     origin: Origin
     location: Location
+    is_one_of_many: bool = False  # that one formula was written for; reading a dash gives a dash
 
 
 class Row(NamedTuple):
@@ -178,6 +179,7 @@ class Amendment:
     summary: str
     optional: bool
     needs: tuple[Mention, ...]
+    only_with: tuple[Mention, ...]  # catalogs and amendments that it waits for, and does not bring
     excludes: tuple[Mention, ...]
     about: tuple[Mention, ...]
     adds: Definitions

@@ -24,6 +24,7 @@ class PartPlan:
     waivers: Mapping[str, Setting] = field(default_factory=dict)
     parts: Mapping[str, "Plans"] = field(default_factory=dict)
     is_implied: bool = False  # only by a path that leads through it
+    is_numbered: bool = False  # as one of several that the design itself does not list
 
     def as_list(self) -> "tuple[PartPlan, ...]":
         """Its copies, as parts that can each be changed."""

@@ -1,4 +1,4 @@
-"""Where a formula says "previous" or "inherited", for those who must know before it is checked."""
+"""What a formula names, such as "previous", for those who must know before it is checked."""
 
 import functools
 from collections.abc import Iterator
@@ -26,3 +26,34 @@ def _spans(node: nodes.Node, word: str) -> Iterator[tuple[int, int]]:
         if is_wording and isinstance(inner, nodes.Words):
             inner = parse_template(inner.said, inner.span[0] + 1)
         yield from _spans(inner, word)
+
+
+def dotted(node: nodes.Node) -> str:
+    """`a.b.c`; or empty, if it is anything but names joined by points."""
+    if isinstance(node, nodes.Field):
+        start = dotted(node.args[0])
+        return start and f"{start}.{node.said}"
+    return node.said if isinstance(node, nodes.Name) else ""
+
+
+def _pieces(text: str) -> list[nodes.Node]:
+    """In the order written. A dotted name is one piece."""
+
+    def within(node: nodes.Node) -> Iterator[nodes.Node]:
+        yield node
+        for inner in () if dotted(node) else node.args:
+            yield from within(inner)
+
+    try:
+        return list(within(parse(text)))
+    except FormulaError:
+        return []
+
+
+def paths_named(text: str) -> list[str]:
+    return list(filter(None, map(dotted, _pieces(text))))
+
+
+def looks_back(text: str) -> bool:
+    """Whether it has a `previous(ADDRESS)`."""
+    return any(isinstance(each, nodes.Call) and each.said == "previous" for each in _pieces(text))

@@ -12,13 +12,14 @@ _PIECE = re.compile(
     r"""(?P<figure>\$?\.?\d+(?:[.,]\d+)*(?: ?(?!(?:and|or)\b)[^\s()<>=,+]+)?)"""
     r"""|(?P<word>\.?[^\W\d][\w.]*(?:['\u2019]s\b)?)"""
 )
+_SHARE_OF = re.compile(r"""((?<!\w)'[^']*'|"[^"]*")|(?<=\d) ?% +of +""")
 _STRETCH = re.compile(r"[^<>=!*+^]{0,120}")
 _WORD_END = re.compile(r"[^\W_](?![\w.'\u2019]|\s*\[)")
 
 
 def with_names(text: str, name_for: Callable[[str], str | None]) -> str:
     """Each longest run of words that `name_for` knows gives way to its name."""
-    pieces, done, at = [], 0, 0
+    pieces, done, at, text = [], 0, 0, _SHARE_OF.sub(lambda found: found[1] or "% * ", text)
     while piece := _PIECE.search(text, at):
         at = piece.end()
         if piece["word"] and (found := _label_at(text, piece.start(), name_for)):

@@ -78,6 +78,8 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
                     earlier = f"the first is at {first.location}"
                     raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
                 examples += _examples(shape, amendment.origin, amendment.location)
+    overruled = [*shapes.as_list(heading.overrules)]
+    overruled += [each.name for amendment in amendments.values() for each in amendment.only_with]
     catalog = Catalog(
         name_of_catalog,
         path,
@@ -92,7 +94,7 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         heading.starter,
         frozenset(heading.newcomers),
         mentions(heading.requires, at.at("requires")),
-        frozenset(name.strip().lower() for name in shapes.as_list(heading.overrules)),
+        frozenset(name.strip().lower().partition("/")[0] for name in overruled) - {name_of_catalog},
         definitions,
         tuple(amendments.values()),
         tuple(examples),
@@ -237,6 +239,7 @@ def _amendment(
         summary=shape.summary,
         optional=shape.optional,
         needs=mentions(shape.needs, at.at("needs")),
+        only_with=mentions(shape.only_with, at.at("only_with")),
         excludes=mentions(shape.excludes, at.at("excludes")),
         about=mentions(shape.about, at.at("about")),
         adds=adds,

@@ -189,6 +189,15 @@ class _Reader:
         plans = old if isinstance(old, tuple) else self._part(rest, at, old, depth)
         if not numbered:
             return plans
+        if isinstance(plans, PartPlan) and not plans.copies:  # only the rules can have made several
+            rows = dict(plans.parts)
+            for changes in self._alike(numbered):
+                word = changes[0].path.lstrip("0") or "0"
+                row = rows.get(word)
+                base = row if isinstance(row, PartPlan) else None
+                plan = self._part(_keys_of(changes), changes[0].location, base, depth)
+                rows[word] = replace(plan, is_numbered=True)
+            return replace(plans, parts=rows)
         items = list(plans if isinstance(plans, tuple) else plans.as_list())
         for changes in self._alike(numbered):
             word, _, item_at = changes[0]

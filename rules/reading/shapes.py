@@ -188,6 +188,7 @@ class Amendment(Definitions):
     alternative: str | None = None
     optional: bool = False
     needs: list[str] | str = []
+    only_with: list[str] | str = []
     excludes: list[str] | str = []
     about: list[str] | str = []
     set: dict[str, Any] = {}

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from wainwright.rules.definitions.catalogs import Cell, Column, Row, Table
+from wainwright.rules.definitions.cells import NO_ENTRY
 from wainwright.rules.definitions.records import Key, Origin
-from wainwright.rules.definitions.types import NUMBER
+from wainwright.rules.definitions.types import NUMBER, TEXT
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import (
     leaves,
@@ -25,6 +26,7 @@ from wainwright.rules.sources.names import RESERVED, find, normalized, suggest, 
 from wainwright.rules.sources.problems import Problem, collecting, refusal
 
 NO_LIMIT = "more"
+EVERY = "*"
 
 _REMARKS = set(shapes.Described.__struct_fields__)
 _KEY = re.compile(r"(name|from|up to|below)(?: +(\S+))?")
@@ -155,7 +157,7 @@ def with_rows(
                 earlier = f"it is defined at {rows[label].location}; use set to change its cells"
                 message = f'"{table.name}" already has a row "{label}"'
                 raise refusal(message, location, earlier, on_key=True)
-            rows[label] = _row(table, keys, written, origin, location, problems)
+            rows[label] = _row(replace(table, rows=rows), keys, written, origin, location, problems)
     return replace(table, rows=rows)
 
 
@@ -215,13 +217,18 @@ def _row(
         shape = fitted(written, shapes.Row, location, problems)
         written, origin, at = shape.cells, origin_of(shape, origin), location.at("cells")
     cells = {label: column.default for label, column in table.columns.items() if column.default}
-    if isinstance(written, dict):
-        for key, item in written.items():
+    if isinstance(written, str):
+        cells |= _made_from_rows(table, Cell(written, origin, at, is_one_of_many=True))
+    elif isinstance(written, dict):
+        if EVERY in written:
+            each = read_cell(written[EVERY], origin, at.at(EVERY), problems)
+            cells |= _made_from_rows(table, each._replace(is_one_of_many=True))
+        for key, item in ((key, item) for key, item in written.items() if key != EVERY):
             cells[column_label(table, key, at.at(key))] = read_cell(
                 item, origin, at.at(key), problems
             )
     elif not isinstance(written, list):
-        raise refusal("a row is a list of cells in [ ]", location)
+        raise refusal("a row is a list of cells in [ ], or a formula over other rows", location)
     elif len(written) > len(table.columns):
         message = f"this row has {len(written)} cells, for {len(table.columns)} columns"
         raise refusal(message, at, f"the columns are {', '.join(table.columns)}")
@@ -232,6 +239,24 @@ def _row(
         fix = f'the columns are {", ".join(table.columns)}; write "-" for no entry'
         raise refusal(f'this row has no cell for "{missing[0]}"', at, fix)
     return Row(keys, {label: (cell,) for label, cell in cells.items()}, origin, location)
+
+
+def _made_from_rows(table: Table, cell: Cell) -> dict[str, Cell]:
+    """One formula serves for every figure. Words, and yes or no, are those of its first row."""
+    others = [name for name, column in table.columns.items() if column.type.sort != "number"]
+    copied = {}
+    if others and cell.content not in NO_ENTRY:
+        from wainwright.rules.formula.earlier import paths_named
+
+        names = (each.removeprefix(f"{table.name}.") for each in paths_named(str(cell.content)))
+        if not (first := next(filter(None, (find(each, table.rows) for each in names)), None)):
+            fix = suggest(str(cell.content), table.rows)
+            raise refusal(f'this names no earlier row of "{table.name}"', cell.location, fix)
+        for name in others:
+            said = table.rows[first].cells[name][-1].content
+            is_plain_text = table.columns[name].type == TEXT or said in NO_ENTRY
+            copied[name] = cell._replace(content=said if is_plain_text else f"{table.name}.{first}")
+    return dict.fromkeys(table.columns, cell) | copied
 
 
 def column_label(table: Table, text: str, location: Location) -> str:

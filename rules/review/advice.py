@@ -9,9 +9,11 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.reach import is_overridden, members_under
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Entry
+from wainwright.rules.definitions.catalogs import Amendment, Cell, Entry
 from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.formula.earlier import looks_back
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import a, listing
 from wainwright.rules.sources.problems import Problem
@@ -58,18 +60,33 @@ def _idle_formulas(book: Rulebook, catalog: str) -> Iterator[Problem]:
         elif not any(entry in _in_use(book, member) for member in members):
             last = _in_use(book, members[0])[-1]
             cause = f"{last.origin.amendment or last.address} replaces it, at {last.location}"
-            yield _idle(entry.location, cause)
+            if not _looks_back(book, last.origin.amendment):
+                yield _idle(entry.location, cause)
 
 
 def _idle_cells(book: Rulebook, catalog: str) -> Iterator[Problem]:
+    """A formula for many cells is idle only if it is so in all of them."""
+    replacers: dict[Location, list[Cell | None]] = {}
     for table in book.tables.values():
-        for row, column in itertools.product(table.rows.values(), table.columns):
-            for cell, later in itertools.combinations(row.cells[column][1:], 2):
-                content = cell_content(later, table.columns[column].type)
-                builds_on_it = isinstance(content, Formula) and content.mentions("previous")
-                if cell.origin.catalog == catalog and not builds_on_it:
-                    cause = f"{later.origin.amendment} replaces it, at {later.location}"
-                    yield _idle(cell.location, cause)
+        for row, (name, column) in itertools.product(table.rows.values(), table.columns.items()):
+            cells = row.cells[name]
+            for number in (n for n in range(1, len(cells)) if cells[n].origin.catalog == catalog):
+                later = (c for c in cells[number + 1 :] if not _builds_on(book, c, column.type))
+                replacers.setdefault(cells[number].location, []).append(next(later, None))
+    for location, each in replacers.items():
+        if all(each) and (last := each[-1]):
+            yield _idle(location, f"{last.origin.amendment} replaces it, at {last.location}")
+
+
+def _builds_on(book: Rulebook, cell: Cell, column: Type) -> bool:
+    content = cell_content(cell, column)
+    is_read = isinstance(content, Formula) and content.mentions("previous")
+    return bool(is_read) or _looks_back(book, cell.origin.amendment)
+
+
+def _looks_back(book: Rulebook, amendment: str) -> bool:
+    edits = book.ruleset.amendments[amendment].edits if amendment else ()
+    return any(isinstance(each.value, str) and looks_back(each.value) for each in edits)
 
 
 def overriders(book: Rulebook, catalog: str) -> list[Problem]:

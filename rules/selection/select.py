@@ -1,12 +1,13 @@
 """From a list such as `errata, lloyd, -lloyd/p7a-free-wheels` to a ruleset."""
 
+import functools
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
@@ -33,7 +34,35 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     loader = _Loader(files)
     loader.load_all(entries, ())
     refuse_any(loader.fatal and loader.problems + loader.fatal)
-    catalogs = loader.in_order()
+    amendments = Ruleset(loader.in_order()).amendments.values()
+    waiting = {each.id: each for each in amendments if each.only_with}
+    ruleset = _ruleset(loader, frozenset(waiting))
+    in_use = {*ruleset.on, *(each.id for each in ruleset.catalogs)}
+    dormant = frozenset(name for name, each in waiting.items() if not loader.meets(each, in_use))
+    return ruleset if len(dormant) == len(waiting) else _ruleset(loader, dormant)
+
+
+@functools.lru_cache(maxsize=64)
+def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
+    """Less those amendments, and any that need them."""
+    gone, kept = set(dormant), []
+    for each in catalog.amendments:
+        if each.id in gone or any(full_id(need, each) in gone for need in each.needs):
+            gone.add(each.id)
+        else:
+            kept.append(each)
+    if len(kept) == len(catalog.amendments):
+        return catalog
+    return replace(
+        catalog, amendments=tuple(kept), digest=" ".join([catalog.digest, *sorted(gone)])
+    )
+
+
+def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
+    def awake(catalog: Catalog) -> Catalog:
+        return _without(catalog, dormant.intersection(each.id for each in catalog.amendments))
+
+    catalogs = tuple(map(awake, loader.in_order()))
     ruleset = Ruleset(
         catalogs,
         needs=ties_of(catalogs).needs,
@@ -57,10 +86,10 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     board = switched(ruleset, steps)
     return replace(
         ruleset,
-        catalogs=loader.still_wanted(board.on),
+        catalogs=tuple(map(awake, loader.still_wanted(board.on))),
         on=frozenset(board.on),
         notices=board.notices(),
-        problems=tuple(loader.problems),
+        problems=tuple(dict.fromkeys(loader.problems)),
     )
 
 
@@ -175,6 +204,17 @@ class _Loader:
             return [found]
         message = f'"{catalog.id}" has no amendment "{switch.amendment}"'
         raise refusal(message, switch.location, suggest(wanted, known))
+
+    def meets(self, amendment: Amendment, in_use: set[str]) -> bool:
+        """Whether all that it is `only_with` is there."""
+        found = []
+        for mention in amendment.only_with:
+            catalog, _, name = mention.name.strip().lower().partition("/")
+            if catalog not in self.catalogs and catalog not in shipped.catalogs():
+                return False  # someone's own, which is not in use
+            meant = self.amendments_meant(_Switch(True, catalog, name, mention.location))
+            found += meant if name else [catalog]
+        return in_use.issuperset(found)
 
     def in_order(self) -> tuple[Catalog, ...]:
         """As they were loaded, except that each comes after any that it overrules."""

@@ -1,6 +1,7 @@
 """What the sheet calls something can be typed back."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -163,3 +164,8 @@ def test_no_limit_is_not_given_as_a_number():
 )
 def test_words_that_fit_nothing_are_refused(rules, said):
     assert said in refusal(game, rules)
+
+
+def test_a_rule_is_typed_with_a_share_of_a_parts_figure():
+    wain('override "vehicle price" "previous + 50% of Body HP * 1 USD" --into h.toml')
+    assert "previous + 50% * body.hit_points * 1 USD" in Path("h.toml").read_text()

@@ -78,3 +78,8 @@ def test_a_pole_is_no_crossing():
     game('input.x = { default = 1 }\nvalue.y = "1 / (x - 2.5)"')
     wain('solve design.toml --vary x=0..100 --until "y == 0"', 1)
     assert wain_json('solve design.toml --vary x --until "y == 2"')["solved"]["value"] == 3
+
+
+def test_a_limit_is_told_as_it_is_where_it_bites():
+    said = wain('solve helicopter --vary "motive power" --until "top speed >= 900 mph"', 1).stderr
+    assert '"Air: Top speed" levels off at 300 mph' in said and "at most speed limit" in said

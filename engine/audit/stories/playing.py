@@ -21,6 +21,7 @@ from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.places import Scope
 from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
 from wainwright.rules.definitions.types import YES_NO, Type
@@ -166,6 +167,10 @@ class _Play:
                 return (
                     Looked(term.table, *cell, keys, value=value, type=declared) if cell else plain
                 )
+            case terms.Former(subject=subject, amendment=amendment):
+                rule = self._book.ruleset.amendments[amendment].label
+                what = f"{self._called(subject, scope)} before \u201c{rule}\u201d"
+                return Fact(what, value=value, type=declared)
             case terms.Choose():
                 return self._chosen(term, scope) or plain
             case _ if term.type.sort == "yes/no":
@@ -183,6 +188,13 @@ class _Play:
             case terms.Total():
                 return self._total(term, scope, value, declared)
         return plain
+
+    def _called(self, term: terms.Read | terms.LookUp | terms.CellAt, scope: Scope) -> str:
+        if isinstance(term, terms.Read):
+            path = self._path_of(term, scope)
+            return mid_sentence(self._plays.at(path)[1].label) if path else term.name
+        table, cell = self._book.tables[term.table], self._playback.cell_read(term, scope)
+        return cell_title(table, *cell) if cell else table.label
 
     def _pieces(self, each: list[Term], scope: Scope) -> tuple[Piece, ...]:
         return tuple(self._piece(term, scope) for term in each)

@@ -128,7 +128,7 @@ class Teller:
             part, member = self._plays.at(route[-1])
             rule = self._plays.at(piece.author)[1] if piece.inner else member
             story.address = address_of(rule)
-            story.page = self._page(rule.stages[-1].entry.origin)
+            story.page = self._page(*(stage.entry.origin for stage in rule.stages))
             self._remark(story, piece, route[-1])
             if member.sort == "input" and member.name not in part.given and not piece.inner:
                 story.basis, story.input_path = "default", route[-1]
@@ -141,7 +141,7 @@ class Teller:
             table = self._book.tables[piece.table]
             story.basis, story.source = "table", cell_title(table, piece.row, piece.column)
             story.address = f"{piece.table}.{piece.row}.{piece.column}"
-            story.page = self._page(table.rows[piece.row].cells[piece.column][-1].origin)
+            story.page = self._page(*(c.origin for c in table.rows[piece.row].cells[piece.column]))
         if story.input_path and not story.source and story.input_path != story.path:
             title = str(self._compiled.title(story.input_path))
             story.source = title * (title != story.title)
@@ -152,8 +152,12 @@ class Teller:
         part, member = next((each for each in members if not each[1].naming.is_working), members[0])
         top.address, top.own_address = address_of(member), f"{part.kind.name}.{member.name}"
 
-    def _page(self, origin: Origin) -> str:
-        return cited(self._book, origin) if origin.page or origin.amendment else ""
+    def _page(self, *origins: Origin) -> str:
+        """Of the last word. A house rule that has no page leaves the book's in sight."""
+        last = origins[-1]
+        paged = [each for each in origins if each.page][-1:] if last.amendment else []
+        shown = dict.fromkeys([*paged, last]) if last.page or last.amendment else ()
+        return "; ".join(cited(self._book, each) for each in shown)
 
     def _remark(self, story: Story, piece: Piece, path: str) -> None:
         value = self._result.raw(path)

@@ -1,0 +1,49 @@
+"""`previous(ADDRESS)`: what stood at another address before the amendment that asks."""
+
+from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.checking import paths, terms
+from wainwright.rules.checking.context import Context
+from wainwright.rules.checking.terms import PAST, Term
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+
+
+def former(context: Context, node: Node) -> Term:
+    amendments = context.book.ruleset.amendments.values()
+    amendment = next((each.id for each in amendments if context.location.is_in(each.location)), "")
+    if not amendment:
+        raise FormulaError("only an amendment can look back with previous(...)", node.span)
+    context.uses.add(PAST)
+    subject = _own_member(context, node.args[0]) or context.check(node.args[0])
+    if not isinstance(subject, terms.Read | terms.LookUp | terms.CellAt):
+        fix = "as in previous(table.row.column), or previous(kind.member)"
+        raise FormulaError("previous(...) takes the address of a cell or a figure", node.span, fix)
+    if not _stood(context, context.book.before(amendment), subject):
+        raise FormulaError("nothing stood there before this amendment", subject.span)
+    return terms.Former(subject.type, node.span, subject, amendment)
+
+
+def _own_member(context: Context, node: Node) -> Term | None:
+    """`boat.price`, in a formula of a boat."""
+    start = node.args[0] if isinstance(node, nodes.Field) else None
+    kinds = context.place.kinds if context.place else ()
+    if isinstance(start, nodes.Name) and any(
+        start.said in context.book.kinds[kind].lineage for kind in kinds
+    ):
+        return paths.within(context, None, node.said, node.span)
+    return None
+
+
+def _stood(
+    context: Context, book: Assembly, subject: terms.Read | terms.LookUp | terms.CellAt
+) -> bool:
+    if isinstance(subject, terms.Read):
+        place = subject.part.type if subject.part else context.place
+        kinds = place.kinds.intersection(book.kinds) if place else frozenset()
+        return not kinds or bool(book.hierarchy.members_named(kinds, subject.name))
+    table = book.tables.get(subject.table)
+    if table is None or (subject.column and subject.column not in table.columns):
+        return False
+    row = subject.row if isinstance(subject, terms.CellAt) else None
+    return not isinstance(row, str) or row in table.rows
