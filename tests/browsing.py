@@ -55,7 +55,7 @@ def tab(browser, server, monkeypatch):
     for path in Path().glob("*.*"):
         path.unlink()
     page = browser.new_page(viewport={"width": 1366, "height": 820}, base_url=server.address)
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(8_000)
     faults, own = [], (server.address, "data:")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
@@ -80,3 +80,40 @@ def open_part(page, name):
 
 def says(page, state):
     expect(page.locator("#saved")).to_have_text(state)
+
+
+def paste(field, text):
+    field.focus()
+    field.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    field.evaluate("(_, text) => navigator.clipboard.writeText(text)", text)
+    field.press("ControlOrMeta+v")
+
+
+def fill_in(page, answers):
+    """By their labels. What has a tab in it is pasted."""
+    for label, answer in answers.items():
+        field = page.locator("#writing").get_by_label(label, exact=True)
+        if field.evaluate("field => field.tagName") == "SELECT":
+            field.select_option(label=answer)
+        elif "\t" in answer:
+            paste(field, answer)
+        else:
+            field.fill(answer)
+
+
+def save_rule(page):
+    page.locator("#writing").evaluate("form => form.dataset.left = 'not yet'")
+    page.get_by_role("button", name="Save the house rule").press("Enter")
+    refusal = page.locator("#writing .error", has_text="Not saved")
+    page.wait_for_function(
+        "() => document.querySelector('main') && (!document.querySelector('[data-left]')"
+        " || document.querySelector('#saved.unsaved'))"
+    )
+    assert not refusal.count(), refusal.text_content()
+    page.wait_for_load_state()
+
+
+def write_rule(page, address, answers):
+    page.goto(address)
+    fill_in(page, answers)
+    save_rule(page)

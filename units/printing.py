@@ -59,3 +59,9 @@ def print_figure(base: float, unit: Unit, metric: bool = False, digits: int = SH
 def _money(amount: float, digits: int) -> str:
     text = print_number(amount, digits - 1 if amount >= 100 else digits)
     return f"{text}0" if text[-2:-1] == "." else text
+
+
+def round_step(least: float) -> float:
+    """The next of 1, 2, 5, 10, 20, ..."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * size for size in (1, 2, 5, 10) if power * size >= least)

@@ -58,7 +58,7 @@ class Emitter:
     def __init__(self, places: Places, symbols: Symbols) -> None:
         self.places = places
         self.symbols = symbols
-        self.tables = Tables(places.book, self._cell_value)
+        self.tables = Tables(places.book, self._cell_value, self.tables_before)
         self.asked: set[str] = set()  # inputs that some formula finds not to be given
         self._site = Site("", Location.typed("", ""))
         self._terms = 0

@@ -17,9 +17,15 @@ _LONGEST_CHAIN = 30
 
 
 class Tables:
-    def __init__(self, book: Rulebook, work_out: Callable[[terms.Term, Any], Any]) -> None:
+    def __init__(
+        self,
+        book: Rulebook,
+        work_out: Callable[[terms.Term, Any], Any],
+        before: "Callable[[str], Tables]",
+    ) -> None:
         """`work_out` gives the value of a term, given that of `previous`."""
         self._book = book
+        self._before = before
         self._work_out = work_out
         self._lookups: dict[tuple[str, str], Lookup] = {}
         self._values: dict[tuple[str, str, str], Any] = {}
@@ -80,12 +86,19 @@ class Tables:
         table = self._book.tables[name]
         address = f"{name}.{row}.{column}"
         values: list[Any] = []
-        for cell in table.rows[row].cells[column]:
+        cells, follows_others = table.rows[row].cells[column], False
+        for number, cell in enumerate(cells):
+            amendment = cell.origin.amendment
+            is_first_of_rule = number and cells[number - 1].origin.amendment != amendment
+            if cell.is_one_of_many and follows_others and is_first_of_rule:
+                # Or a row made from others would be changed twice: itself, and through them.
+                values[-1] = self._before(amendment).cell(name, row, column)
+                self.uses[name].add(terms.PAST)
             value: Any = cell_content(cell, table.columns[column].type)
             if isinstance(value, Formula):
                 checked = self._book.check_cell(table, column, value, is_first=not values)
                 self.uses.setdefault(name, set()).update(checked.uses)
-                term = checked.term
+                term, follows_others = checked.term, follows_others or name in checked.uses
                 if isinstance(term, terms.Unknown):
                     title = cell_title(table, row, column) if table.keys[0].label else ""
                     reason = term.reason or cell.origin.note

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted
@@ -30,10 +31,12 @@ class Checkup:
     problems: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
     examples_passed: int = 0
+    files: Files = field(default_factory=Files)
+    _last: Graph | None = None
 
     def check(self, name: str, asked: RulesWanted) -> None:
         """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
-        files = Files()
+        files = self.files.fork()
         with collecting(self.problems):
             is_shipped = name in shipped.catalogs()
             folder = shipped.absolute(name, os.getcwd())
@@ -77,7 +80,8 @@ class Checkup:
                 self._design(Request(sample))
 
     def _design(self, request: Request) -> None:
-        model = Evaluator.bound(request, Files())
+        model = Evaluator.bound(request, self.files.fork(), self._last)
+        self._last = model.graph
         self.problems += [notice for notice in model.compiled.notices if notice.level == "warning"]
         result = model.evaluate()
         places = model.compiled.part_locations

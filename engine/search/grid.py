@@ -21,7 +21,8 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.known import unit_named
-from wainwright.units.reading import range_ends, read_figure
+from wainwright.units.printing import round_step
+from wainwright.units.reading import after_its_name, range_ends, read_figure
 from wainwright.units.unit import PLAIN, UnitError
 
 DEFAULT_POINTS = 11
@@ -48,7 +49,13 @@ def where_question(model: Evaluator, typed: str) -> Question:
     return Question(WHERE, condition(model, typed, "--where"), YES_NO)
 
 
-def read_axis(model: Evaluator, text: str, points: int | None, location: Location) -> Axis:
+def read_axis(
+    model: Evaluator,
+    text: str,
+    points: int | None,
+    location: Location,
+    in_round_steps: bool = False,
+) -> Axis:
     """`power=50..150 kW by 10 kW`, `frame=light,heavy`, or just `frame` for every choice."""
     name, _, values = (piece.strip() for piece in text.partition("="))
     path = model.path_named(name.strip("\"'"), location, of_input=True)
@@ -59,6 +66,10 @@ def read_axis(model: Evaluator, text: str, points: int | None, location: Locatio
         if not all(ends):
             raise refusal("a range needs both its ends", location, "give them as in 10..50")
         axis = _range(path, spec, ends, step, points, location)
+        if in_round_steps and not step and axis.size > 2:
+            axis = _rounded(
+                axis, spec, _with_unit(ends[1], ends[0]), read_range(spec, *ends, location)
+            )
         return axis._replace(readings=figure_readings(spec, (*ends, step), location))
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
         raise refusal(
@@ -130,16 +141,34 @@ def _range(
     return Axis(path, count, first=first, step=math.copysign(step, last - first))
 
 
+def _rounded(axis: Axis, spec: InputSpec, typed_end: str, ends: tuple[float, float]) -> Axis:
+    """Its two ends, and between them no more points than it had, at round figures as typed."""
+    figure = read_figure(after_its_name(typed_end, spec.name))
+    is_alike = figure and figure.unit.dimension == spec.type.unit.dimension and figure.unit != PLAIN
+    unit = figure.unit if figure and is_alike else spec.type.unit
+    low, high = sorted(map(unit.from_base, ends))
+    step = round_step((high - low) / (axis.size - 1))
+    inner = np.arange(math.floor(low / step + 1e-9) + 1, math.ceil(high / step - 1e-9)) * step
+    values = np.array([unit.to_base(float(each)) for each in (low, *inner, high)])
+    return Axis(axis.path, len(values), values)
+
+
 class Grid:
     """One model for each ruleset. A chunk's RULESET column says which it came from."""
 
     def __init__(
-        self, models: list[Evaluator], varied: list[str], shown: list[str], points: int | None
+        self,
+        models: list[Evaluator],
+        varied: list[str],
+        shown: list[str],
+        points: int | None,
+        in_round_steps: bool = False,
     ) -> None:
         self._runs: list[tuple[Evaluator, list[Axis]]] = []
         for model in models:
             axes = [
-                read_axis(model, text, points, Location.typed("--vary", text)) for text in varied
+                read_axis(model, text, points, Location.typed("--vary", text), in_round_steps)
+                for text in varied
             ]
             paths = [axis.path for axis in axes]
             if len(set(paths)) < len(paths):

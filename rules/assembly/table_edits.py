@@ -40,7 +40,8 @@ def edited(table: Table, edit: Edit, origin: Origin) -> tuple[Table, list[Reache
         content = cell_content(cell, declared.type)
         builds_on_it = isinstance(content, Formula) and content.mentions("previous")
         is_dash = cell_content(row.cells[column][-1], declared.type) is None
-        if not (cell.is_one_of_many and builds_on_it and is_dash):
+        is_own_row = EVERY in words[:-1] and row.origin.amendment == origin.amendment
+        if not (is_own_row or (cell.is_one_of_many and builds_on_it and is_dash)):
             rows[label] = row._replace(cells={**row.cells, column: (*row.cells[column], cell)})
             reached.append(Reached(f"{label}.{column}", _origins(table, words, label, column)))
     return replace(table, rows=rows), reached

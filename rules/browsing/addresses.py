@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.browsing.searching import search
 from wainwright.rules.browsing.tables import cell_title
-from wainwright.rules.browsing.titles import address_title, rows_at
+from wainwright.rules.browsing.titles import address_title, cells_at, rows_at
 from wainwright.rules.browsing.topics import Topic, member_topic, topics
+from wainwright.rules.reading.tables import EVERY
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, is_path, nearest
 from wainwright.rules.sources.problems import FileNote, refusal
@@ -30,6 +31,8 @@ def find_address(book: Assembly, typed: str) -> str | None:
     owner = find(first, [*book.kinds, *book.tables])
     if owner is None or "." not in text:
         return owner
+    if owner in book.tables and _is_of_many_cells(book, f"{owner}.{rest}"):
+        return f"{owner}.{rest.lower()}"
     known = addresses(book, owner)
     if found := find(text, known) or find(
         re.sub(r"(?<=\.)[A-Za-z]+(?=\d+(\.|$))", "", text), known
@@ -38,9 +41,14 @@ def find_address(book: Assembly, typed: str) -> str | None:
     return f"{owner}.{rest}" if owner in book.tables and rows_at(book.tables[owner], rest) else None
 
 
+def _is_of_many_cells(book: Assembly, address: str) -> bool:
+    owner, _, rest = address.partition(".")
+    return EVERY in rest and owner in book.tables and bool(cells_at(book.tables[owner], rest))
+
+
 def is_one_rule(book: Assembly, address: str) -> bool:
-    """Whether it is a member or a cell."""
-    return address in addresses(book, address.partition(".")[0])
+    """Whether it is a member, a cell, or the cells that a * stands for."""
+    return _is_of_many_cells(book, address) or address in addresses(book, address.partition(".")[0])
 
 
 def meanings(book: Assembly, typed: str, of_one_rule: bool = False) -> list[str]:

@@ -1,6 +1,7 @@
 """The labels of the names in a formula: to read it by, and to type it with."""
 
 import functools
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.formula.earlier import dotted, pieces
 from wainwright.rules.formula.labels import with_names
 from wainwright.rules.sources.names import spoken
 from wainwright.rules.sources.problems import InputError
@@ -54,10 +56,11 @@ class Vocabulary:
                 for each in (label, *(f"{part.label} {alias}" for alias in member.naming.aliases)):
                     self._names.setdefault(gist(each), name)
 
-    def spelled_out(self, formula: str) -> str:
-        """With names in place of labels. What is a name already stays as it is."""
+    def spelled_out(self, formula: str, newcomers: Mapping[str, str] = {}) -> str:
+        """With names in place of labels. `newcomers` has the label of each that is being added."""
+        names = self._names | {gist(label): name for name, label in newcomers.items()}
         return with_names(
-            formula, lambda said: None if said in self._taken else self._names.get(gist(said))
+            formula, lambda said: None if said in self._taken else names.get(gist(said))
         )
 
     @functools.cached_property
@@ -75,18 +78,14 @@ class Vocabulary:
         label = mid_sentence(self._labels.get(formula.strip(), formula))
         return label if self.spelled_out(label) == formula.strip() else formula
 
-    def in_labels(self, member: Member, formula: str) -> str:
-        """One of its formulas, with labels wherever they would be read back as the same names."""
-        for number, stage in enumerate(member.stages):
-            if stage.formula and stage.formula.text.split() == formula.split():
-                text = written = stage.formula.text
-                for (start, end), label in sorted(labels_in(self._book, member, number).items())[
-                    ::-1
-                ]:
-                    labelled = f"{text[:start]}{label}{text[end:]}"
-                    text = labelled if self.spelled_out(labelled) == written else text
-                return " ".join(text.split())
-        return formula
+    def in_labels(self, formula: str) -> str:
+        """With labels wherever they would be read back as the same names."""
+        text = formula
+        for node in reversed(pieces(formula)):
+            if label := self._labels.get(dotted(node)):
+                labelled = f"{text[: node.span[0]]}{mid_sentence(label)}{text[node.span[1] :]}"
+                text = labelled if self.spelled_out(labelled) == formula else text
+        return " ".join(text.split())
 
 
 vocabulary_of = functools.lru_cache(maxsize=64)(Vocabulary)

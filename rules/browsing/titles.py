@@ -1,10 +1,22 @@
 """What to call a rule, an amendment or a source in an answer."""
 
+from contextlib import suppress
+
 from wainwright.rules.assembly.assembled import Assembly
-from wainwright.rules.browsing.tables import cell_title, column_title, row_title
-from wainwright.rules.definitions.catalogs import Amendment, Table
+from wainwright.rules.assembly.table_edits import cells_set
+from wainwright.rules.browsing.tables import (
+    cell_title,
+    column_heading,
+    column_title,
+    key_text,
+    row_title,
+)
+from wainwright.rules.definitions.catalogs import Amendment, Edit, Table
 from wainwright.rules.definitions.records import Origin
+from wainwright.rules.reading.tables import EVERY
 from wainwright.rules.sources.names import titled
+from wainwright.rules.sources.problems import InputError
+from wainwright.rules.sources.words import mid_sentence
 
 
 def catalog_label(book: Assembly, name: str) -> str:
@@ -36,6 +48,31 @@ def cell_at(table: Table, rest: str) -> tuple[str, str] | None:
     return next(((row, column) for row, column in pairs if row != rest and row in table.rows), None)
 
 
+def cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
+    """One cell, or all those that a * stands for; none, if it is no such address."""
+    words = (table.name, *rest.split("."))
+    if EVERY not in words:
+        return [cell] if (cell := cell_at(table, rest)) else []
+    with suppress(InputError):
+        edit = Edit("set", words, 0.0, table.origin, table.location)
+        return [(row, column) for row, column, *_ in cells_set(table, edit)]
+    return []
+
+
+def _many_cells_title(table: Table, cells: list[tuple[str, str]]) -> str:
+    """What they have in common: `Seats: every row, cost`."""
+    rows, columns = ({*each} for each in zip(*cells, strict=True))
+    first = table.rows[cells[0][0]].keys
+    shared = [
+        key_text(table, key, first[position])
+        for position, key in enumerate(table.keys)
+        if all(table.rows[row].keys[position] == first[position] for row in rows)
+    ]
+    column = mid_sentence(column_heading(table, cells[0][1]))
+    words = [*(shared or ["every row"]), *(["every column"] if len(columns) > 1 else [column])]
+    return f"{table.label}: {', '.join(words)}"
+
+
 def rows_at(table: Table, rest: str) -> list[str]:
     """The row so named, or all those whose first keys are."""
     return [row for row in table.rows if f"{row}.".startswith(f"{rest}.")]
@@ -56,6 +93,8 @@ def address_title(book: Assembly, address: str) -> str:
     if table := book.tables.get(owner):
         if cell := cell_at(table, rest):
             return cell_title(table, *cell)
+        if cells := cells_at(table, rest):
+            return _many_cells_title(table, cells)
         if rows := rows_at(table, rest):
             keys = None if rest in table.rows else rest.count(".") + 1
             return f"{table.label}: {row_title(table, rows[0], keys)}"

@@ -12,7 +12,24 @@ _SHARE = r"(\d{1,9}(?:\.\d{1,9})?) *(?:%|percent)"
 _SIGNED = re.compile(rf"=? *(?:previous *)?([-+\u2212\u2013]) *{_SHARE}", re.IGNORECASE)
 _WORDED = re.compile(rf"{_SHARE} +(?:({_LESS})|{_MORE})", re.IGNORECASE)
 _TIMES = re.compile(r"(?:[x*\xd7]|times) *(\d*\.\d+)|(?:[*\xd7]|times |x ) *(\d+)", re.IGNORECASE)
+_BARE_TIMES = re.compile(r"x(\d{1,9})", re.IGNORECASE)  # in a formula, this could be a name
 _WORDS = {"a mass": ("lighter", "heavier"), "a price": ("cheaper", "dearer")}
+
+
+def _share_in(text: str) -> tuple[float, bool] | None:
+    """So many percent, and whether it is more."""
+    if signed := _SIGNED.fullmatch(text.strip()):
+        return float(signed[2]), signed[1] == "+"
+    worded = _WORDED.fullmatch(text.strip())
+    return (float(worded[1]), not worded[2]) if worded else None
+
+
+def factor_in(text: str) -> float | None:
+    """What `20% less`, `+5%` or `x2` would multiply by."""
+    if times := _TIMES.fullmatch(text.strip()) or _BARE_TIMES.fullmatch(text.strip()):
+        return float(times[times.lastindex or 0])
+    share = _share_in(text)
+    return share and 1 + share[0] / 100 * (1 if share[1] else -1)
 
 
 def percentage_advice(text: str, wanted: Type | None) -> str:
@@ -21,12 +38,8 @@ def percentage_advice(text: str, wanted: Type | None) -> str:
         return f"to multiply it, write previous * {times[1] or times[2]}"
     if wanted is None or wanted.sort != "number" or wanted.unit.text == "%":
         return ""
-    if signed := _SIGNED.fullmatch(text.strip()):
-        share, is_more = float(signed[2]), signed[1] == "+"
-    elif worded := _WORDED.fullmatch(text.strip()):
-        share, is_more = float(worded[1]), not worded[2]
-    else:
+    if not (found := _share_in(text)):
         return ""
-    word = _WORDS.get(describe(wanted.unit), ("less", "more"))[is_more]
-    factor = print_number(1 + share / 100 * (1 if is_more else -1), 9).replace(",", "")
-    return f"{share:g}% {word} is previous * {factor}"
+    word = _WORDS.get(describe(wanted.unit), ("less", "more"))[found[1]]
+    factor = print_number(factor_in(text) or 0.0, 9).replace(",", "")
+    return f"{found[0]:g}% {word} is previous * {factor}"

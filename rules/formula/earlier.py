@@ -36,7 +36,7 @@ def dotted(node: nodes.Node) -> str:
     return node.said if isinstance(node, nodes.Name) else ""
 
 
-def _pieces(text: str) -> list[nodes.Node]:
+def pieces(text: str) -> list[nodes.Node]:
     """In the order written. A dotted name is one piece."""
 
     def within(node: nodes.Node) -> Iterator[nodes.Node]:
@@ -51,9 +51,9 @@ def _pieces(text: str) -> list[nodes.Node]:
 
 
 def paths_named(text: str) -> list[str]:
-    return list(filter(None, map(dotted, _pieces(text))))
+    return list(filter(None, map(dotted, pieces(text))))
 
 
 def looks_back(text: str) -> bool:
     """Whether it has a `previous(ADDRESS)`."""
-    return any(isinstance(each, nodes.Call) and each.said == "previous" for each in _pieces(text))
+    return any(isinstance(each, nodes.Call) and each.said == "previous" for each in pieces(text))

@@ -41,6 +41,7 @@ class Files:
         self._confined_to = confined_to
         self._drafts: dict[str, bytes | None] = {}
         self._read_before: dict[str, bytes] = {}
+        self._listed_before: dict[str, tuple[str, ...]] = {}
         self.contents: dict[str, bytes] = {}
         self.listings: dict[str, tuple[str, ...]] = {}
         self.probes: dict[str, bool] = {}
@@ -49,12 +50,18 @@ class Files:
         """Sees the same contents, but keeps its own record of what it reads."""
         fork = Files(self._confined_to)
         fork._drafts, fork._read_before = self._drafts, self._read_before
+        fork._listed_before = self._listed_before
         return fork
 
     def with_drafts(self, drafts: Mapping[str, bytes | None]) -> "Files":
         """As if these files were saved; or for None, deleted."""
         fork = Files(self._confined_to)
         fork._drafts = self._drafts | {identity(path): data for path, data in drafts.items()}
+        # No draft is of a shipped file, so those need not be read again.
+        fork._read_before = {k: v for k, v in self._read_before.items() if k.startswith(SHIPPED)}
+        fork._listed_before = {
+            k: v for k, v in self._listed_before.items() if k.startswith(SHIPPED)
+        }
         return fork
 
     def seen(self) -> Seen:
@@ -108,10 +115,10 @@ class Files:
 
     def catalog_files(self, path: str, named_at: Location | None = None) -> tuple[str, ...]:
         """The file `path`, or the TOML files in and below that folder, other than its samples."""
-        if path not in self.listings:
+        if path not in self._listed_before:
             self.permit(path, named_at)
-            self.listings[path] = self._listed(path) if os.path.isdir(path) else (path,)
-        return self.listings[path]
+            self._listed_before[path] = self._listed(path) if os.path.isdir(path) else (path,)
+        return self.listings.setdefault(path, self._listed_before[path])
 
     def _is_drafted(self, path: str) -> bool:
         return (

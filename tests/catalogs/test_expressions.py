@@ -9,6 +9,7 @@ from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.rules.algebra.atoms import Words, number
 from wainwright.rules.sources.shipped import samples
+from wainwright.units.unlimited import is_unlimited
 
 # Each rule is tried on the first part that has it.
 TRIED = set()
@@ -29,7 +30,13 @@ def figure_for(name, model, result):
         return sympy.Symbol("gap")
     if isinstance(value, bool):
         return sympy.true if value else sympy.false
-    return number(result.plain(path)) if isinstance(value, float) else Words(str(value))
+    return number(in_its_unit(path, result)) if isinstance(value, float) else Words(str(value))
+
+
+def in_its_unit(path, result):
+    """JSON has no figure for "no limit"."""
+    value = result.raw(path)
+    return result.unit(path).from_base(float(value)) if is_unlimited(value) else result.plain(path)
 
 
 def forgiving(expression, figures):
@@ -57,9 +64,14 @@ def test_generated_code_equals_sympys_evaluation(name):
             figures = {
                 each: figure_for(each.name, model, result) for each in expression.free_symbols
             }
-            found, expected = forgiving(expression, figures).xreplace(figures), result.plain(path)
+            found, expected = (
+                forgiving(expression, figures).xreplace(figures),
+                in_its_unit(path, result),
+            )
             if isinstance(expected, bool):
                 wrong += [(path, found)] * (found != expected)
+            elif is_unlimited(result.raw(path)):  # sympy takes a share of it for a lesser figure
+                wrong += [(path, found)] * (not found > 1e90)
             else:
                 is_right = found.is_number and float(found) == approx(expected, rel=1e-8, abs=1e-9)
                 wrong += [(path, found, expected)] * (not is_right)

@@ -82,13 +82,17 @@ def test_no_long_list_of_names():
         ("/design/solve", {"vary": "hold", "until": "price <= 05"}),
         ("/design/solve", {"vary": "hold", "until": "prise > 3"}),
         ("/design/solve", {"vary": "nothing", "until": "price > $3"}),
-        ("/variants/sweep", {"vary1": "hold", "range1": ""}),
         ("/rules/change", {"address": "barge.kel", "formula": "1", "into": "h"}),
     ],
 )
 def test_a_browser_hears_nothing_of_shells_or_files(client, route, fields):
     said = post(client, route, **fields).json["error"]
     assert not re.search(r"shell|TOML|wain |--\w|pin\.|FROM", said), said
+
+
+def test_nor_does_a_chart_speak_of_them(client):
+    said = client.get("/chart?file=punt.toml&vary1=hold", headers={"X-Fragment": "1"}).json["error"]
+    assert "give a range" in said and "FROM" not in said
 
 
 @pytest.mark.parametrize("name", ["20mm smoke launcher", "Driver's periscope"])

@@ -230,3 +230,9 @@ def test_a_rule_that_is_only_with_another_waits_for_it(rules, speed):
     """
     catalog(house, "h", ["./game.toml"])
     assert wain_json(f"build design.toml --rules {rules}")["values"]["speed"]["value"] == speed
+
+
+@pytest.mark.parametrize("heading", ["", "[amendment.later]"])
+def test_a_row_made_from_others_is_not_doubled_twice(heading):
+    rule = f'add.seats.rows.plush = "roomy"\n{heading}\nset."seats.*.cost" = "previous * 2"'
+    assert under(rule, 'size = "plush"')["cost"] == 2 * 300

@@ -129,11 +129,21 @@ def test_variants(page):
     ).to_be_visible()
     assert built(page.file)["body.driver.weight"] == 0
 
-    page.get_by_label("Against", exact=True).fill("errata")
+    comparing = page.locator("#comparing")
+    comparing.get_by_label("First printing", exact=True).uncheck()
+    comparing.get_by_label("Errata", exact=True).check()
     page.get_by_role("button", name="Compare").click()
     expect(page.locator("#comparison")).to_contain_text("Errata, p. 74: Crew stations have weight")
     page.get_by_label("Vary", exact=True).select_option("frame")
     page.get_by_role("button", name="Draw").click()
+    expect(page.locator("#chart circle")).to_have_count(6)
+
+    page.get_by_label("Search the amendments").fill("crew stations")
+    page.locator(f'[id="switch-{station}"]').click()
+    expect(page.get_by_role("status")).to_contain_text("→ 2,111 lb")
+    expect(page.locator("#comparison")).to_contain_text("Nothing differs")
+    expect(page.get_by_label("Search the amendments")).to_have_value("crew stations")
+    page.reload()
     expect(page.locator("#chart circle")).to_have_count(6)
 
 
@@ -143,22 +153,24 @@ def test_house_rules(page):
     page.locator("summary", has_text="Body: Structural weight").click()
     page.get_by_role("link", name="from the table Frame strength: light").first.click()
     page.get_by_label("New formula").fill("2 lb")
-    expect(page.locator("#changing .error")).to_contain_text("but this gives a mass")
+    expect(page.locator("#writing .error")).to_contain_text("but this gives a mass")
     page.get_by_label("New formula").fill("previous * 2")
     expect(page.locator("#preview")).to_contain_text("Empty weight")
     assert not Path("house-rules.toml").exists()
     page.get_by_role("button", name="Save the house rule").click()
-    expect(page.get_by_role("heading", name="Frame light weight")).to_be_visible()
+    expect(
+        page.get_by_role("heading", name="Frame strength: light, weight", level=3)
+    ).to_be_visible()
     assert built(page.file)["structure_weight"] == pytest.approx(before * 2)
 
-    page.get_by_role("link", name="House rules").click()
+    page.get_by_role("link", name="A part", exact=True).click()
     for label, typed in {
         "Name": "Tea urn",
         "Base weight": "12",
         "Base volume": "1",
         "Base cost": "40",
     }.items():
-        page.locator("#adding-kind").get_by_label(label).first.fill(typed)
+        page.locator("#writing").get_by_label(label).first.fill(typed)
     page.get_by_role("button", name="Save the house rule").click()
     expect(page.get_by_role("heading", name="Tea urn", level=3)).to_be_visible()
     page.get_by_role("link", name="Design").click()

@@ -222,7 +222,7 @@ def test_a_broken_design_is_mended_on_its_page(page):
 def test_a_doubtful_unit_in_a_draft_is_forgotten_with_the_draft(page):
     page.goto("/rules?file=punt.toml&address=fitting.weight")
     page.get_by_label("New formula").fill("35t")
-    expect(page.locator("#changing .error")).to_contain_text("could mean")
+    expect(page.locator("#writing .error")).to_contain_text("could mean")
     page.get_by_label("New formula").fill("100 lb")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Fitting weight", exact=True)).to_be_visible()
@@ -274,7 +274,7 @@ def test_a_draft_outlasts_metric_and_goes_with_escape(page):
     before = formula.input_value()
     formula.fill("prevous * 2")
     page.get_by_label("Metric").check()
-    expect(page.locator("#changing .error")).to_contain_text('did you mean "previous"')
+    expect(page.locator("#writing .error")).to_contain_text('did you mean "previous"')
     expect(formula).to_have_value("prevous * 2")
     page.keyboard.press("Escape")
     expect(formula).to_have_value(before)

@@ -130,9 +130,9 @@ def test_a_rule_keeps_the_last_word_over_the_errata():
 
 
 @pytest.mark.exhaustive
-def test_a_rule_names_the_amendment_that_it_needs():
+def test_a_rule_waits_for_the_amendment_that_it_is_about():
     wain('override ballast_tank.base_cost "previous * 2" --into h.toml')
-    assert 'needs = ["lloyd/p10a-ballast-tanks"]' in Path("h.toml").read_text()
+    assert 'only_with = ["lloyd/p10a-ballast-tanks"]' in Path("h.toml").read_text()
     assert "lloyd" not in wain_json("build crate.toml --with ./h.toml")["rules"]
 
 

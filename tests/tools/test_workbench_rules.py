@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from support import built, catalog, house_rule, post, punt, wain_json, write
+from support import built, catalog, house_rule, post, punt, wain, wain_json, write
 
 
 def text_of(page):
@@ -32,7 +32,7 @@ def test_a_rule_is_corrected_in_place_and_can_be_removed(client):
     assert Path("served/h.toml").read_text().count("summary") == 1
     assert price() == approx(2400 * 1.15)
     page = client.get("/rules?file=punt.toml&address=barge.price").text
-    assert "previous * 1.15</textarea>" in page and 'value="By 1.15"' in page
+    assert ">15</textarea>" in page and 'value="By 1.15"' in page
     post(client, "/rules/remove", id="h/barge-price")
     assert price() == 2400
 
@@ -121,9 +121,12 @@ def test_a_rule_from_one_design_brings_nothing_else_to_another(client):
     post(client, "/variants/catalogs", "plain.toml", add="./h.toml")
     assert wain_json("build served/plain.toml")["rules"] == ["vehicles", "h"]
     assert price("plain") == approx(2 * before)
+    cost = built("served/car.toml")["fourth.cost"]
     for address in ("ballast_tank.base_cost", "fourth.cost"):
-        error = house_rule(client, "previous * 2", "car.toml", address).json["error"]
-        assert "into plain.toml" in error and "save in another file" in error
+        assert house_rule(client, "previous * 2", "car.toml", address).status_code == 200
+    assert wain_json("build served/plain.toml")["rules"] == ["vehicles", "h"]
+    assert built("served/car.toml")["fourth.cost"] == approx(2 * cost)
+    assert wain("check served/h.toml").stdout == "No problems found.\n"
 
 
 def test_a_rule_for_one_kind_does_not_rewrite_that_of_its_parent(client):

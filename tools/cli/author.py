@@ -9,6 +9,7 @@ from wainwright.rules.sources.problems import printable, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.editing import starters
+from wainwright.tools.editing.campaigns import Campaign
 from wainwright.tools.editing.folders import Folder, is_sample
 from wainwright.tools.editing.schema import schema_text
 
@@ -44,11 +45,15 @@ def new_design(file: str, original: str | None, kind: str | None, asked: Asked, 
     if (home := folder.catalog_of(path, or_likely=False)) != path and not is_sample(path):
         message = f"{folder.name(home)} is a catalog's folder, where a design would break it"
         raise refusal(message, None, "put the design beside that folder, or in its samples/")
+    wanted = asked.rules_wanted()
     if original:
-        starters.copied_design(path, original, asked.rules_wanted(), Files()).save()
+        started = starters.copied_design(path, original, wanted, Files())
     else:
-        starters.fresh_design(path, kind or "", asked.rules_wanted(), Files()).save()
-    options.answer(form, {"file": path}, printable(f"Wrote {name}. Next: wain build {name}"))
+        started = starters.fresh_design(path, kind or "", wanted, Files())
+    rules = Campaign(folder).enlist(started) if wanted.instead is None else None
+    started.save()
+    under = f", under the house rules in {folder.name(rules)}" if rules else ""
+    options.answer(form, {"file": path}, printable(f"Wrote {name}{under}. Next: wain build {name}"))
 
 
 @new.command("rules")

@@ -1,21 +1,24 @@
 """wain search, wain show, wain rules and wain rulebook"""
 
+import os
 from typing import Any, TypeAlias
 
 import click
 
 from wainwright.engine.audit.amendments import differences, listings
 from wainwright.engine.audit.history import history_of
-from wainwright.engine.loading import library
+from wainwright.engine.loading import library, own_rules
 from wainwright.engine.loading.request import RulesWanted
 from wainwright.rules.browsing import addresses, searching
 from wainwright.rules.browsing.topics import Topic, chapters
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.selection.select import catalogs_named
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find
-from wainwright.rules.sources.problems import printable
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import printable, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import amendment_lists, contents, definitions, tables, tabular, topics
@@ -128,11 +131,33 @@ def rules(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
 
 
 @click.command()
+@options.once("--only", metavar="CATALOG", help="Just this catalog's rules, as a page for players.")
 @options.ruleset_options
+@click.option("--metric", is_flag=True, help="With --only: give tables in metric units.")
 @options.output
-def rulebook(asked: Asked) -> None:
+def rulebook(only: str | None, asked: Asked, metric: bool) -> None:
     """Print the rules as one HTML page, with every formula, table and amendment."""
-    from wainwright.tools.formats.pages import render
+    from wainwright.tools.formats import pages
 
-    book = _rulebook(asked.rules_wanted())
-    options.say(render("rulebook.html", book=book, listings=listings(book)))
+    if only is None:
+        book = _rulebook(asked.rules_wanted())
+        options.say(pages.render("rulebook.html", book=book, listings=listings(book)))
+        return
+    files, wanted = Files(), asked.rules_wanted()
+    catalog = read_catalog(
+        _catalog_path(only, wanted), files, Location.typed("--only", only)
+    ).catalog
+    book = own_rules.with_all_of(catalog, wanted.entries(own_rules.written_under(catalog)), files)
+    options.say(pages.handout(book, catalog.id, metric))
+
+
+def _catalog_path(name: str, wanted: RulesWanted) -> str:
+    """By its path, with or without .toml; or by its id, if it is shipped or among the rules."""
+    known = {each.id: each.path for each in catalogs_named(wanted.entries(()), Files())}
+    known |= shipped.catalogs()
+    paths = filter(os.path.lexists, map(os.path.abspath, (name, f"{name}.toml")))
+    if found := known.get(name.lower()) or next(paths, None):
+        return found
+    raise refusal(
+        f'there is no catalog "{name}"', Location.typed("--only", name), suggest(name, known)
+    )

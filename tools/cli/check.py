@@ -1,7 +1,10 @@
 """wain check"""
 
+import os
+
 import click
 
+from wainwright.rules.sources import shipped
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import UNUSABLE_INPUT
 from wainwright.tools.cli.options import Asked, Strings
@@ -14,13 +17,18 @@ from wainwright.tools.cli.options import Asked, Strings
 def check(files: Strings, asked: Asked, form: str) -> None:
     """Find every problem in some catalogs or designs, and run the catalogs' examples.
 
+    A folder is either one catalog, or a campaign: then all that is in it is checked.
     The exit status is 2 for an error, and 1 for a failing example or a broken rule.
     """
     from wainwright.engine.checkup.checkup import Checkup
+    from wainwright.tools.editing.checking import check_folder
 
     checkup = Checkup()
     for name in files:
-        checkup.check(name, asked.rules_wanted())
+        if os.path.isdir(name) and name not in shipped.catalogs():
+            check_folder(checkup, os.path.abspath(name), asked.rules_wanted())
+        else:
+            checkup.check(name, asked.rules_wanted())
     document = {
         "problems": [problem.as_json() for problem in checkup.problems],
         "notes": [note.as_json() for note in checkup.notes],

@@ -25,6 +25,8 @@ _COMMANDS = {
     "check": "check",
     "new": "author",
     "override": "override",
+    "rule": "campaign",
+    "adopt": "campaign",
     "solve": "vary",
     "sweep": "vary",
     "rulebook": "browse",

@@ -18,16 +18,17 @@ def member_at(book: Rulebook, address: str) -> Member | None:
     return book.kinds[owner].members.get(name) if owner in book.kinds else None
 
 
-def cell_at(book: Rulebook, address: str) -> tuple[str, str, str]:
-    table = book.tables[address.partition(".")[0]]
-    [cell] = filter(None, [titles.cell_at(table, address.partition(".")[2])])
-    return table.name, *cell
+def cells_at(book: Rulebook, address: str) -> list[tuple[str, str, str]]:
+    """Each a table, a row and a column."""
+    name, _, rest = address.partition(".")
+    table = book.tables.get(name)
+    return [(name, *cell) for cell in titles.cells_at(table, rest)] if table else []
 
 
 def type_at(book: Rulebook, address: str) -> Type:
     if member := member_at(book, address):
         return member.type
-    table, _, column = cell_at(book, address)
+    table, _, column = cells_at(book, address)[0]
     return book.tables[table].columns[column].type
 
 
@@ -60,7 +61,7 @@ def _rewritten_elsewhere(book: Rulebook) -> set[str]:
 def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
     """What to start from, so that a rule which says just this changes nothing."""
     member, history = member_at(book, address), history_of(book, address)
-    if action_for(book, address, as_default) == "wrap":
+    if not history or action_for(book, address, as_default) == "wrap":
         return "previous"
     if member:
         history = [v for v in history if member.stages[v.stage].entry.action != "wrap"]
@@ -68,6 +69,13 @@ def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
     if last and (last.is_template or last.mentions("previous") or last.mentions("inherited")):
         return "previous"
     return history[-1].text
+
+
+def plainly_set(book: Rulebook, edit: Edit) -> str | None:
+    """The address to which an edit gives one figure or formula, if that is all that it does."""
+    is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
+    address = addresses.find_address(book, ".".join(edit.words)) if is_plain else None
+    return address if address and addresses.is_one_rule(book, address) else None
 
 
 def own_rules(book: Rulebook, address: str) -> Iterator[tuple[Amendment, Edit]]:
@@ -80,8 +88,7 @@ def own_rules(book: Rulebook, address: str) -> Iterator[tuple[Amendment, Edit]]:
         for edit in (
             amendment.edits if amendment.id in book.ruleset.on or not amendment.optional else ()
         ):
-            is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
-            if is_plain and addresses.find_address(book, ".".join(edit.words)) == address:
+            if plainly_set(book, edit) == address:
                 yield amendment, edit
 
 

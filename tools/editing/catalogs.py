@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
 
-import tomli_w
 import tomlkit
 from tomlkit.items import InlineTable
 
+from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.definitions.catalogs import Amendment, Edit
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.shapes import as_list
@@ -16,6 +15,7 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.names import find, titled
 from wainwright.rules.sources.positions import Keys
 from wainwright.tools.editing.documents import TomlFile
+from wainwright.tools.editing.lines import Lines, as_text, inline, put_line, without_blanks
 from wainwright.tools.editing.saving import Rewrite
 from wainwright.tools.editing.schema import SCHEMA_FILE, schema_beside
 
@@ -45,6 +45,19 @@ def entry_from(folder: str, entry: Mention) -> str:
     return sign + path.replace(os.sep, "/")
 
 
+def entries_in(folder: str, names: Iterable[str]) -> list[Mention]:
+    """The reverse: paths start from `folder`."""
+    found = []
+    for entry in typed_rules(list(names)):
+        name = entry.name.lstrip("+-")
+        sign = entry.name.removesuffix(name)
+        is_path = shipped.is_path(name)
+        found.append(
+            entry._replace(name=sign + shipped.absolute(name, folder)) if is_path else entry
+        )
+    return found
+
+
 def catalog_heading(path: str, requires: Iterable[Mention], taken: Collection[str] = ()) -> str:
     name = slug(os.path.splitext(os.path.basename(path))[0]) or "house-rules"
     heading = {
@@ -52,7 +65,8 @@ def catalog_heading(path: str, requires: Iterable[Mention], taken: Collection[st
         "title": titled(name.replace("-", " ")),
         "requires": [entry_from(os.path.dirname(path), entry) for entry in requires],
     }
-    return f"#:schema ./{SCHEMA_FILE}\n\n{tomli_w.dumps({'catalog': heading})}"
+    lines = as_text({(key,): value for key, value in heading.items()})
+    return f"#:schema ./{SCHEMA_FILE}\n\n[catalog]\n{lines}"
 
 
 class CatalogFile(TomlFile):
@@ -61,22 +75,56 @@ class CatalogFile(TomlFile):
         holder = self.at(table)
         known = as_list(holder.get(find(key, holder) or key, []))
         if missing := [name for name in dict.fromkeys(names) if name not in known]:
-            self.put((*table, key), [*known, *missing])
+            self.write_in(table, {(key,): [*known, *missing]})
 
-    def add_amendment(self, name: str, keys: Mapping[str, Any]) -> None:
+    def add_amendment(self, name: str, lines: Lines) -> None:
         word = find("amendment", self.document) or "amendment"
         if isinstance(self.document.get(word), InlineTable):
-            self.put((word, name), _inline(keys))
+            self.write_in((word, name), lines)
         else:
-            self.append(tomli_w.dumps({word: {name: keys}}))
+            self.append(f"[{tomlkit.key([word, name]).as_string().strip()}]\n{as_text(lines)}")
+
+    def write_in(self, table: Keys, lines: Lines) -> None:
+        """A line that is there already keeps its place, and its comment."""
+        for keys, value in lines.items():
+            whole = (*map(str, table), *keys)
+            if self.has(whole):
+                self.put(whole, inline(value))
+            else:
+                put_line(self.document, whole, value)
+                self.reread()
+
+    def write_over(
+        self, table: Keys, keys: tuple[str, ...], value: object, keeps_other_keys: bool
+    ) -> None:
+        """What is spread over several lines is changed line by line, so that comments stay."""
+        was = self.at((*table, *keys)) if self.has((*table, *keys)) else None
+        if not (isinstance(was, Mapping) and isinstance(value, Mapping)):
+            self.write_in(table, {keys: without_blanks(value)})
+            return
+        whole = {key: was[key] if keeps_other_keys else "" for key in was} | dict(value)
+        if isinstance(was, InlineTable):
+            self.write_in(table, {keys: without_blanks(whole if keeps_other_keys else value)})
+            return
+        self.write_in(
+            (*table, *keys), {(key,): each for key, each in without_blanks(value).items()}
+        )
+        for gone in ((*table, *keys, key) for key, each in whole.items() if each == ""):
+            if self.has(gone):
+                self.take_out(gone, table)
+
+    def take_out(self, keys: Keys, within: Keys) -> None:
+        """With it goes each table or list that it leaves empty, as far up as `within`."""
+        self.drop(keys)
+        while len(keys := keys[:-1]) > len(within) and self.has(keys) and not self.at(keys):
+            self.drop(keys)
+        self.reread()
 
     def revise(self, amendment: Amendment, edit: Edit, action: str, value: object) -> bool:
         """Rewrite one edit where it stands. If it cannot stay there, take it out and say False."""
         keys = edit.location.as_written()
         if action != edit.action and amendment.edits[1:]:
-            self.drop(keys)
-            while len(keys := keys[:-1]) > 2 and not self.at(keys):
-                self.drop(keys)
+            self.take_out(keys, keys[:2])
             return False
         self.put(keys, value)
         if action != edit.action:
@@ -86,11 +134,3 @@ class CatalogFile(TomlFile):
     def changes(self) -> dict[str, Rewrite]:
         is_begun = self.on_disk is None and "catalog" in self.document
         return super().changes() | (schema_beside(self.path) if is_begun else {})
-
-
-def _inline(value: object) -> Any:
-    if not isinstance(value, Mapping):
-        return value
-    table = tomlkit.inline_table()
-    table.update({key: _inline(inner) for key, inner in value.items()})
-    return table

@@ -70,6 +70,16 @@ class TomlFile:
             found = found[_spelled(key, found)]
         return found
 
+    def has(self, keys: Keys) -> bool:
+        try:
+            return self.at(keys) is not None
+        except (KeyError, IndexError, TypeError):
+            return False
+
+    def reread(self) -> None:
+        """tomlkit loses track of dotted keys as they come and go."""
+        self._load(self._written.text())
+
     def put(self, keys: Keys, value: object) -> None:
         holder = self.at(keys[:-1])
         holder[_spelled(keys[-1], holder)] = value

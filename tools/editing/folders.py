@@ -1,5 +1,6 @@
 """The other files in a GM's folder: which use a file, and which make up one catalog with it."""
 
+import functools
 import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -10,6 +11,8 @@ from wainwright.engine.checkup.checkup import is_catalog
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.selection.select import catalogs_named
@@ -45,6 +48,21 @@ class Built(NamedTuple):
         }
 
 
+class RulesRead(NamedTuple):
+    """What a design says of its rules. It is empty if the design cannot be read."""
+
+    entries: tuple[Mention, ...] = ()
+    catalogs: tuple[Catalog, ...] = ()
+    listings: Collection[str] = ()
+
+
+def rules_read(design: str, files: Files) -> RulesRead:
+    with suppress(InputError):
+        entries = read_design(design, files).rules
+        return RulesRead(entries, catalogs_named(entries, files), files.listings)
+    return RulesRead()
+
+
 _SEEN: dict[tuple[str, bool], Seen] = {}
 
 
@@ -56,6 +74,7 @@ class Folder:
         self.top = top
         self.designs: list[str] = []
         self.catalogs: list[str] = []
+        self._readings: dict[str, RulesRead] = {}
         found = {identity(path): path for path in (*also, *toml_files(top, _FOLDERS_DEEP))}
         for path in sorted(found.values()):
             with suppress(InputError):
@@ -75,6 +94,12 @@ class Folder:
         except InputError:
             return False  # listed as a design, so that opening it says what is wrong
 
+    def read_all(self) -> None:
+        """So that `files` has a record of each."""
+        for path in (*self.designs, *self.catalogs):
+            with suppress(InputError):
+                self.files.read(path)
+
     def name(self, path: str) -> str:
         is_inside = path.startswith(os.path.join(self.top, ""))
         return os.path.relpath(path, self.top).replace(os.sep, "/") if is_inside else path
@@ -86,6 +111,12 @@ class Folder:
             rules = read_design(design, reading).rules
             catalogs_named(rules if with_rules else (), reading)
         return reading
+
+    def rules_of(self, design: str) -> "RulesRead":
+        """It is read once, however often it is asked about."""
+        if design not in self._readings:
+            self._readings[design] = rules_read(design, self.files.fork())
+        return self._readings[design]
 
     def _seen_by(self, design: str, with_rules: bool) -> Seen:
         """Every save asks this of every design, so one that is unchanged is not parsed again."""
@@ -117,11 +148,8 @@ class Folder:
                 last = found[design].model.graph
             except InputError as error:
                 if self.built(design):
-                    message = f"the design {self.name(design)} would no longer build"
-                    causes = [f"{each.message}." for each in error.problems[:3]]
-                    raise InputError(
-                        Problem(message, notes=(*causes, "Change it there first."))
-                    ) from None
+                    causes = [each.message for each in error.problems[:3]]
+                    raise would_not_build(self.name(design), causes) from None
         return found
 
     def built(self, design: str) -> Built | None:
@@ -135,11 +163,7 @@ class Folder:
 
         It is sure to be one if some design names it, and likely if it looks like one.
         """
-        named = {
-            identity(listed)
-            for design in self.designs
-            for listed in self.read_for(design, self.files.fork()).listings
-        }
+        named = self._catalogs_named
         if identity(path) in named:
             return path
         folder = os.path.dirname(path)
@@ -153,6 +177,11 @@ class Folder:
             folder = os.path.dirname(folder)
         return path
 
+    @functools.cached_property
+    def _catalogs_named(self) -> set[str]:
+        listed = {each for design in self.designs for each in self.rules_of(design).listings}
+        return set(map(identity, listed))
+
     def _looks_like_one_catalog(self, folder: str, path: str, named: set[str]) -> bool:
         """No design names it yet. One catalog by itself may as well be the first of several."""
         if any(is_within(design, folder) for design in self.designs if not is_sample(design)):
@@ -163,6 +192,11 @@ class Folder:
             return False
         is_apart = identity(folder) != identity(self.top) and headed != [path]
         return bool(inside[1:]) or (is_apart and os.path.dirname(headed[0]) == folder)
+
+
+def would_not_build(design: str, causes: Iterable[str]) -> InputError:
+    notes = (*(f"{each}." for each in causes), "Change it there first.")
+    return InputError(Problem(f"the design {design} would no longer build", notes=notes))
 
 
 def has_heading(path: str, files: Files) -> bool:

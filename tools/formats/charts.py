@@ -1,14 +1,19 @@
 """The geometry of charts. Templates draw them as SVG, so that a page needs no script."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from wainwright.engine.audit.blame import Blame
 from wainwright.tools.formats.figures import Printer
-from wainwright.units.printing import print_figure
+from wainwright.units.printing import print_figure, round_step
 from wainwright.units.unit import Unit
 
 COLOURS = 8
+_LINE_STYLES = 3
+_MOST_PLOTS = 6
+_MOST_TABULATED = 40
+_LETTER = 6.6  # its width, in a plot's own units
 
 
 class Bar(NamedTuple):
@@ -50,6 +55,11 @@ class Mark(NamedTuple):
     is_legal: bool = True
 
 
+class Axis(NamedTuple):
+    name: str
+    unit: Unit
+
+
 class Plot(NamedTuple):
     x_name: str
     y_name: str
@@ -57,12 +67,28 @@ class Plot(NamedTuple):
     y_ticks: list[Mark]
     series: dict[str, list[Mark]]
     has_lines: bool
+    values: list[list[str]]  # a table of them, headings first; empty if that would be too long
+
+    @property
+    def has_illegal(self) -> bool:
+        return not all(mark.is_legal for marks in self.series.values() for mark in marks)
+
+    @property
+    def left(self) -> float:
+        """The room that the labels need, beside the plot and `below` it."""
+        return max(_widest(self.y_ticks) + 12, self.below * self.is_slanted)
+
+    @property
+    def is_slanted(self) -> bool:
+        return (_widest(self.x_ticks) + 8) * len(self.x_ticks) > 520
+
+    @property
+    def below(self) -> float:
+        return 24 + (0.72 * _widest(self.x_ticks) if self.is_slanted else 0)
 
 
-def round_step(least: float) -> float:
-    """The next of 1, 2, 5, 10, 20, ..."""
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(power * size for size in (1, 2, 5, 10) if power * size >= least)
+def _widest(ticks: list[Mark]) -> float:
+    return round(_LETTER * max(len(tick.text) for tick in ticks))
 
 
 def _ticks(figures: list[float]) -> list[float]:
@@ -92,23 +118,41 @@ def _axis(
     return list(map(placed, ticks)), list(map(placed, figures))
 
 
-def plot(x_name: str, x_unit: Unit, y_name: str, y_unit: Unit, dots: list[Dot]) -> Plot:
-    x_ticks, xs = _axis([dot.x for dot in dots], x_unit)
-    y_ticks, ys = _axis([dot.y for dot in dots], y_unit)
-    is_legible = len({dot.series for dot in dots}) <= COLOURS
-    series: dict[str, list[Mark]] = {}
+def plots(across: Axis, up: Axis, dots: list[Dot]) -> Iterator[Plot]:
+    """As many as it takes to tell the series apart; or for very many, one cloud of points."""
+    names = list(dict.fromkeys(dot.series for dot in dots))
+    most = COLOURS * (_LINE_STYLES if isinstance(dots[0].x, float) else 1)
+    if len(names) > most * _MOST_PLOTS:
+        yield _plot(across, up, dots, is_legible=False)
+        return
+    for start in range(0, len(names), most):
+        yield _plot(
+            across, up, [each for each in dots if each.series in names[start : start + most]]
+        )
+
+
+def _plot(across: Axis, up: Axis, dots: list[Dot], is_legible: bool = True) -> Plot:
+    x_ticks, xs = _axis([dot.x for dot in dots], across.unit)
+    y_ticks, ys = _axis([dot.y for dot in dots], up.unit)
+    series: dict[str, list[Mark]] = {dot.series * is_legible: [] for dot in dots}
+    table: dict[str, dict[str, str]] = {}
     for dot, (x, x_text), (y, y_text) in sorted(
         zip(dots, xs, ys, strict=True), key=lambda each: each[1]
     ):
         text = f"{dot.series}{dot.series and ': '}{x_text}, {y_text}"
-        series.setdefault(dot.series if is_legible else "", []).append(
-            Mark(x, y, text, dot.is_legal)
+        series[dot.series * is_legible].append(Mark(x, y, text, dot.is_legal))
+        table.setdefault(x_text, {})[dot.series] = y_text + (
+            "" if dot.is_legal else " \N{WHITE CIRCLE}"
         )
+    values = [[across.name, *(name or up.name for name in series)]]
+    values += [[x, *(row.get(name, "-") for name in series)] for x, row in table.items()]
+    is_readable = len(series) <= COLOURS and len(table) <= _MOST_TABULATED and is_legible
     return Plot(
-        x_name,
-        y_name,
+        across.name,
+        up.name,
         [Mark(x, 0, text) for x, text in x_ticks],
         [Mark(0, y, text) for y, text in y_ticks],
         series,
         is_legible and isinstance(dots[0].x, float),
+        values if is_readable and sum(map(len, table.values())) == len(dots) else [],
     )

@@ -4,7 +4,7 @@ import itertools
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.compare import Comparison, Figure
-from wainwright.tools.formats import ledgers, tabular
+from wainwright.tools.formats import leaders, ledgers, tabular
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import Statement
 
@@ -40,6 +40,14 @@ class Report(NamedTuple):
         headings = [f"{name} ({mark})" if is_saved else name for name, is_saved in marks]
         return ["", *headings], rows
 
+    def leaders(self) -> list[leaders.Leaders]:
+        """For a fleet: on the way to each later variant, the amendments that matter most."""
+        found = (
+            leaders.ranked(self.comparisons, number, name, self.metric)
+            for number, name in enumerate(self.variants)
+        )
+        return [each for each in found if each.leaders] if self.comparisons[1:] else []
+
     def statements(self, comparison: Comparison) -> list[Statement]:
         """The causes, from the first variant that builds to each later one that differs."""
         return [
@@ -65,6 +73,11 @@ class Report(NamedTuple):
         return lines
 
 
+def title_of(report: Report) -> str:
+    names = [each.name for each in report.comparisons]
+    return f"{f'{len(names)} designs' if names[1:] else names[0]}: rules compared"
+
+
 def causes(figure: Figure) -> list[str]:
     changes = [change for blame in figure.blames if blame for change in blame.changes]
     return list(
@@ -73,7 +86,16 @@ def causes(figure: Figure) -> list[str]:
 
 
 def as_text(report: Report) -> str:
-    blocks = []
+    blocks = [
+        "\n".join(
+            [
+                tabular.bold(each.heading),
+                *tabular.aligned(each.rows, leaders.HEADINGS, right=False),
+                *each.rest,
+            ]
+        )
+        for each in report.leaders()
+    ]
     for comparison in report.comparisons:
         headings, rows = report.table(comparison)
         lines = [
@@ -90,6 +112,9 @@ def as_text(report: Report) -> str:
 
 def as_markdown(report: Report) -> str:
     lines = []
+    for each in report.leaders():
+        lines += [f"## {tabular.markdown_text(each.heading)}", ""]
+        lines += [*tabular.markdown_table(each.rows, leaders.HEADINGS), "", *each.rest, ""]
     for comparison in report.comparisons:
         headings, rows = report.table(comparison)
         lines += [f"## {tabular.markdown_text(comparison.name)}", ""]
@@ -154,6 +179,9 @@ def as_json(report: Report) -> dict[str, Any]:
 
     return {
         "variants": report.variants,
+        "most_telling": {
+            each.variant: [leader.name for leader in each.leaders] for each in report.leaders()
+        },
         "designs": [
             {
                 "name": comparison.name,

@@ -1,6 +1,7 @@
 """HTML, from templates that escape everything put into them."""
 
 import functools
+import operator
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,10 +12,19 @@ from wainwright.engine.sheets.sheet import text_of
 from wainwright.rules.browsing.tables import row_title
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.browsing.topics import chapter_of, chapters
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.names import spoken, titled
 from wainwright.rules.sources.problems import CONTROL, for_a_form
-from wainwright.rules.sources.words import sentence
-from wainwright.tools.formats import charts, definitions, explanations, stories, tables, tabular
+from wainwright.rules.sources.words import joined, sentence
+from wainwright.tools.formats import (
+    charts,
+    definitions,
+    explanations,
+    handouts,
+    stories,
+    tables,
+    tabular,
+)
 from wainwright.tools.formats.figures import Printer
 
 
@@ -37,7 +47,8 @@ def environment() -> jinja2.Environment:
     )
     found.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
     found.filters |= {"sentence": sentence, "for_a_form": for_a_form}
-    found.tests["startswith"] = str.startswith
+    found.filters |= {"joined": joined, "merged": operator.or_}
+    found.tests |= {"startswith": str.startswith, "contains": operator.contains}
     found.globals |= {
         "Printer": Printer,
         "address_title": address_title,
@@ -53,6 +64,11 @@ def environment() -> jinja2.Environment:
         "is_figures": tabular.is_figures,
     }
     return found
+
+
+def handout(book: Rulebook, catalog: str, metric: bool = False) -> str:
+    [own] = [each for each in book.ruleset.catalogs if each.id == catalog]
+    return render("handout.html", catalog=own, chapters=handouts.by_chapter(book, own, metric))
 
 
 def render(template: str, **context: Any) -> str:

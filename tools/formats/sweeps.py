@@ -103,6 +103,10 @@ def as_json(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
     yield "]}"
 
 
+def title_of(report: SweepReport) -> str:
+    return f"{report.name}: a sweep"
+
+
 def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
     """What the page of a sweep shows. Of very many points, it draws an evenly spread few."""
     from wainwright.engine.search.grid import taken
@@ -119,7 +123,7 @@ def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
         kept = [taken(points, points.columns[":number"].values % stride == 0)]
     [points] = kept
     return {
-        "name": report.name,
+        "title": title_of(report),
         "plots": list(_plots(report, points)),
         "headings": report.headings(),
         "rows": list(report.rows(points, _shown)),
@@ -146,14 +150,8 @@ def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
             for dot in zip(xs, ys, series, points.legal.tolist(), strict=True)
             if None not in dot
         ]
-        if dots:
-            yield charts.plot(
-                report.titles[across],
-                printers[across].unit,
-                report.titles[key],
-                printers[key].unit,
-                dots,
-            )
+        x, y = [charts.Axis(report.titles[each], printers[each].unit) for each in (across, key)]
+        yield from charts.plots(x, y, dots) if dots else ()
 
 
 def as_html(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:

@@ -13,14 +13,16 @@ from wainwright.tools.editing.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench import (
     audit,
+    comparing,
     context,
     designing,
     finding,
-    forms,
     home,
     house_rules,
     mending,
+    part_fields,
     parts,
+    rule_cards,
     rule_lists,
     variants,
 )
@@ -45,6 +47,8 @@ def create_app(folder: str) -> Flask:
         variants,
         rule_lists,
         house_rules,
+        rule_cards,
+        comparing,
         mending,
     ):
         app.register_blueprint(views.routes)
@@ -77,13 +81,13 @@ def _is_for_a_script() -> bool:
 def _refused(error: InputError) -> tuple[Any, int]:
     status = 409 if isinstance(error, ChangedOnDisk) else 422
     if _is_for_a_script():
-        retypings = forms.retypings(error.problems, context.field("value"))
+        retypings = part_fields.retypings(error.problems, context.field("value"))
         return {
             "error": render("problems.html", problems=gathered(error.problems), retypings=retypings)
         }, status
     if isinstance(error, Unbuilt) and os.path.isfile(context.design().path):
         return mending.page(), 200
-    return render("refused.html", problems=error.problems, design=None), status
+    return render("refused.html", problems=error.problems, design=None, opened=None), status
 
 
 def _failed(error: HTTPException) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import current_app, request
+from flask import current_app, g, request
 
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.sheets.sheet import sheet_of
@@ -12,6 +12,7 @@ from wainwright.tools.editing.folders import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.open_design import OpenDesign
+from wainwright.tools.workbench.open_files import OpenFiles
 from wainwright.tools.workbench.workspace import Workspace
 
 
@@ -22,9 +23,12 @@ def workspace() -> Workspace:
 
 def fields() -> dict[str, str]:
     """From the address, and from the body of a POST."""
-    body = request.get_json() if request.method == "POST" else {}
-    sent = body.items() if isinstance(body, dict) else ()
-    return {**request.args, **{key: str(value) for key, value in sent}}
+    if "fields" not in g:
+        body = request.get_json() if request.method == "POST" else {}
+        sent = body.items() if isinstance(body, dict) else ()
+        g.fields = {**request.args, **{key: str(value) for key, value in sent}}
+    found: dict[str, str] = g.fields
+    return found
 
 
 def field(name: str) -> str:
@@ -33,6 +37,10 @@ def field(name: str) -> str:
 
 def design() -> OpenDesign:
     return workspace().design(field("file"))
+
+
+def opened() -> OpenFiles:
+    return design() if field("file") else workspace().campaign
 
 
 def chosen_part(built: Built, or_top: bool = False) -> Part:
@@ -48,13 +56,21 @@ def is_metric() -> bool:
 
 
 def url(route: str, **query: str) -> str:
-    return f"{route}?{urlencode({'file': field('file'), **query})}"
+    """About the same design, or campaign and rules, unless `query` says otherwise."""
+    scope = {key: query.pop(key, field(key)) for key in ("file", "under")}
+    return f"{route}?{urlencode({key: text for key, text in scope.items() if text} | query)}"
 
 
 def html(template: str, **context: Any) -> str:
-    opened = design() if field("file") else None
     return render(
-        template, url=url, design=opened, metric=is_metric(), view=request.path, **context
+        template,
+        url=url,
+        design=design() if field("file") else None,
+        opened=opened(),
+        under=field("under"),
+        metric=is_metric(),
+        view=request.path,
+        **context,
     )
 
 

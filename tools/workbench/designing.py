@@ -15,28 +15,27 @@ from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.browsing.topics import other_names
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
-from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.editing.saving import in_words
+from wainwright.tools.editing.typed_figures import as_toml
 from wainwright.tools.formats import sheets, tabular
-from wainwright.tools.workbench import forms
+from wainwright.tools.workbench import part_fields
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
     field,
     html,
     is_metric,
+    opened,
     regions,
     sheet_html,
     workspace,
 )
-from wainwright.tools.workbench.edits import Edit, edit, only_once
-from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
+from wainwright.tools.workbench.downloads import download, printable
+from wainwright.tools.workbench.edits import Edit, Preview, edit, only_once
 from wainwright.tools.workbench.open_design import Reading
 
 routes = Blueprint("designing", __name__, url_prefix="/design")
-
-_DOWNLOADS = {form: ends[0] for form, ends in tabular.ENDINGS.items() if form in sheets.FORMATS}
 
 
 def _view(built: Built) -> dict[str, Any]:
@@ -53,7 +52,7 @@ def _view(built: Built) -> dict[str, Any]:
         "part": part,
         "listed": listed,
         "findings": findings,
-        "fields": forms.filled_fields(graph, part, built.result, is_metric()),
+        "fields": part_fields.filled_fields(graph, part, built.result, is_metric()),
     }
 
 
@@ -85,15 +84,19 @@ def page() -> str:
         like=field("like"),
         other_names=lambda kind: other_names(book, kind),
         fitting=[book.kinds[name] for name in concrete(book, part.kind.holds)],
-        downloads=_DOWNLOADS,
+        downloads={
+            form: ends[0] for form, ends in tabular.ENDINGS.items() if form in sheets.FORMATS
+        },
     )
 
 
-def _previewed(after: Reading) -> dict[str, str]:
+def _previewed(after: Reading) -> Preview:
     built = after.required()
-    filled = forms.filled_fields(built.model.graph, chosen_part(built), built.result, is_metric())
+    filled = part_fields.filled_fields(
+        built.model.graph, chosen_part(built), built.result, is_metric()
+    )
     hints = {f"now-{each.name}": html("current.html", field=each) for each in filled}
-    return {"sheet": sheet_html(built), **hints}
+    return Preview({"sheet": sheet_html(built), **hints})
 
 
 @edit(routes, "/set")
@@ -105,8 +108,8 @@ def set_input() -> Edit:
             raise refusal(f'there is no input "{name}"', None)
         declared, typed = part.kind.members[name].type, field("value")
         if declared.sort == "number":
-            typed = forms.with_names(design().built().model.graph.book, part, typed)
-        value = forms.as_toml(declared, typed, is_metric())
+            typed = part_fields.with_names(design().built().model.graph.book, part, typed)
+        value = as_toml(declared, typed, is_metric())
     file = design().file()
     file.set_input(part.key(name), value)
     return Edit(file.changes(), shown=_previewed)
@@ -130,10 +133,10 @@ def waive() -> Edit:
 @routes.post("/<any(undo, redo):way>")
 @only_once
 def undo(way: str) -> dict[str, Any]:
-    changes = design().undo(backwards=way == "undo")
+    changes = opened().undo(backwards=way == "undo")
     verb = "Undone" if way == "undo" else "Redone"
     said = [f"{workspace().name(path)} {in_words(each)}" for path, each in changes.items()]
-    return {"stamp": design().now().stamp, "notice": said and f"{verb}: {'; '.join(said)}."}
+    return {"stamp": opened().stamp, "notice": said and f"{verb}: {'; '.join(said)}."}
 
 
 @routes.post("/solve")
@@ -155,15 +158,11 @@ def _whole_sheet() -> Sheet:
 
 
 @routes.get("/download/<any(html, markdown, csv, text):form>")
-def download(form: str) -> Response:
+def saved_sheet(form: str) -> Response:
     sheet = _whole_sheet()
-    name = slug(sheet.name).encode("ascii", "ignore").decode() or "sheet"
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{_DOWNLOADS[form]}"'}
-    data = tabular.file_bytes(sheets.FORMATS[form](sheet), form)
-    return Response(data, mimetype="application/octet-stream", headers=headers)
+    return download(sheets.FORMATS[form](sheet), sheet.name, form)
 
 
 @routes.get("/print")
-def printable() -> Response:
-    page = sheets.as_html(_whole_sheet())
-    return Response(page, headers={"Content-Security-Policy": PRINTED_PAGE_POLICY})
+def sheet_to_print() -> Response:
+    return printable(sheets.as_html(_whole_sheet()))

@@ -1,15 +1,20 @@
 """The search box: this design's figures, and the parts, tables, rules and amendments."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from flask import Blueprint
 
+from wainwright.engine.binding.parts import Part
 from wainwright.rules.browsing.searching import search
 from wainwright.rules.browsing.topics import Topic
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.formats.topics import SORTS
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
+from wainwright.tools.workbench.rulesets import offers_in
+from wainwright.tools.workbench.views import view
 
 routes = Blueprint("finding", __name__, url_prefix="/search")
 _AT_A_GLANCE, _ON_A_PAGE = 9, 60
@@ -34,8 +39,7 @@ def _figures(built: Built, most: int) -> list[Found]:
     ]
 
 
-def _topic(topic: Topic, built: Built) -> Found:
-    book = built.model.graph.book
+def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> Found:
     about = ", ".join(filter(None, (SORTS[topic.sort], topic.origin.reference)))
     switch = f"{url('/variants')}#amendment-{topic.origin.amendment}"
     if topic.sort == "amendment":
@@ -46,9 +50,7 @@ def _topic(topic: Topic, built: Built) -> Found:
         return Found(topic.title, f"{about}; comes with an amendment that is off", switch)
     found = Found(topic.title, about, url("/rules", address=topic.address))
     kind = book.kinds.get(topic.address) if topic.sort == "part" else None
-    for part in (
-        each for each in built.model.graph.parts if kind and each.kind.holds & kind.lineage
-    ):
+    for part in (each for each in parts if kind and each.kind.holds & kind.lineage):
         return found._replace(
             adding=(
                 f"Add to {part.label}",
@@ -59,11 +61,15 @@ def _topic(topic: Topic, built: Built) -> Found:
 
 
 def _results(most: int) -> list[Found]:
-    reading = design().now()
-    built, catalogs = reading.required(), reading.offers.ruleset.catalogs
-    figures = _figures(built, most // 3)
-    topics = search(with_every_amendment(catalogs), field("q"))[: most - len(figures)]
-    return [*figures, *(_topic(each, built) for each in topics)]
+    seen, built = view(), design().built() if field("file") else None
+    book = built.model.graph.book if built else seen.book
+    figures = _figures(built, most // 3) if built else []
+    every = with_every_amendment(offers_in(seen).ruleset.catalogs)
+    topics = search(every, field("q"))[: most - len(figures)]
+    return [
+        *figures,
+        *(_topic(each, book, built.model.graph.parts if built else ()) for each in topics),
+    ]
 
 
 @routes.get("")

@@ -12,7 +12,8 @@ from wainwright.rules.browsing.kinds import top_kinds
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import starters
-from wainwright.tools.workbench.context import design, field, html, workspace
+from wainwright.tools.editing.campaigns import Campaign
+from wainwright.tools.workbench.context import field, html, opened, workspace
 from wainwright.tools.workbench.edits import only_once
 
 routes = Blueprint("home", __name__)
@@ -28,8 +29,18 @@ def page() -> str:
     folder = workspace().contents()
     designs, catalogs = (list(map(folder.name, each)) for each in (folder.designs, folder.catalogs))
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
+    campaign = Campaign(folder)
+    house_rules = {
+        folder.name(each): list(map(folder.name, campaign.holdouts(each, campaign.books_of(each))))
+        for each in campaign.house_rules()
+    }
     return html(
-        "home.html", folder=workspace().folder, designs=designs, catalogs=catalogs, samples=groups
+        "home.html",
+        folder=workspace().folder,
+        designs=designs,
+        catalogs=catalogs,
+        house_rules=house_rules,
+        samples=groups,
     )
 
 
@@ -53,10 +64,11 @@ def new() -> dict[str, Any]:
         raise refusal("choose a sample or a kind", None)
     if field("name"):
         started.set_input("name", field("name"))
+    Campaign(workspace().contents()).enlist(started)
     started.save()
     return {"go": f"/design?{urlencode({'file': workspace().name(path)})}"}
 
 
 @routes.get("/stamp")
 def stamp() -> dict[str, str]:
-    return {"stamp": design().now().stamp}
+    return {"stamp": opened().stamp}

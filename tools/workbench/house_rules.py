@@ -1,198 +1,171 @@
-"""The house rules view: change any formula or cell, or add a kind, in the GM's own catalog."""
+"""The house rules view: the book to browse, a form for a rule, and the GM's own rules so far."""
 
+import hashlib
 import os
+import time
+from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.audit.amendments import listings
 from wainwright.engine.audit.history import history_of
-from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.browsing import addresses
-from wainwright.rules.browsing.labelling import vocabulary_of
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import name_from, sentence
+from wainwright.rules.review.verdicts import warnings_of
+from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing import aims, previews
-from wainwright.tools.editing.catalogs import CatalogFile
 from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.house_rules import RuleDraft, usual_summary
-from wainwright.tools.workbench import forms
-from wainwright.tools.workbench.context import design, field, html, is_metric, url, workspace
-from wainwright.tools.workbench.edits import Edit, edit, is_preview
-from wainwright.tools.workbench.open_design import Reading
-from wainwright.tools.workbench.rule_lists import as_entries
+from wainwright.tools.editing.forms import sorts
+from wainwright.tools.editing.forms.form import Form, Typed
+from wainwright.tools.editing.house_rules import About, RuleDraft, own_amendment
+from wainwright.tools.editing.previews import Trial
+from wainwright.tools.editing.proposals import Proposal
+from wainwright.tools.workbench import rule_cards
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    fields,
+    html,
+    is_metric,
+    url,
+    workspace,
+)
+from wainwright.tools.workbench.edits import Edit, Preview, edit
+from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("house_rules", __name__, url_prefix="/rules")
-_FIRST_CATALOG = "house-rules.toml"
+# A preview answers after so many seconds, and is asked again, so that typing is never held up.
+_FIRST_WAIT, _LATER_WAITS = 0.15, 0.6
 
 
-def _families(book: Rulebook) -> list[Kind]:
-    """The kinds that a new part can extend, the largest family first."""
-    held = {name for kind in book.kinds.values() for name in kind.holds}
-    found = [
-        kind
-        for kind in book.kinds.values()
-        if kind.lineage & held and (kind.abstract or kind.name in held)
-    ]
-    return sorted(found, key=lambda kind: -len(book.hierarchy.descendants(frozenset([kind.name]))))
+def _named_form(seen: View, sort: str) -> Form:
+    name = field("piece") if "piece" in fields() else None
+    typed = Typed(fields(), is_metric())
+    return sorts.form_named(seen.book, sort, field("address"), typed, field("rule"), name)
 
 
-def _targets(paths: list[str]) -> list[str]:
-    """Where to save. A file that only other designs use is not offered, since they would change."""
-    if paths:
-        return [workspace().name(path) for path in paths]
-    if os.path.lexists(workspace().path(_FIRST_CATALOG)):
-        return [f"{os.path.splitext(design().name)[0]}-rules.toml"]
-    return [_FIRST_CATALOG]
-
-
-def _other_users(path: str) -> list[str]:
-    users = workspace().contents().users([path])
-    return [workspace().name(each) for each in users if each != design().path]
-
-
-def _change_form(book: Rulebook, address: str) -> dict[str, object]:
-    """The GM's own rule for the address, to be corrected; or else a start that changes nothing."""
-    member = aims.member_at(book, address)
-    vocabulary = vocabulary_of(book, book.kinds[address.partition(".")[0]]) if member else None
-
-    def in_labels(formula: str) -> str:
-        return vocabulary.in_labels(member, formula) if vocabulary and member else formula
-
-    form: dict[str, object] = {
-        "unit": forms.unit_shown(aims.type_at(book, address), is_metric()),
-        "completions": vocabulary.completions if vocabulary else [],
-        "is_input": bool(member and member.sort == "input"),
-    }
-    for amendment, rule in aims.own_rules(book, address):
-        entry = next(
-            (t.entry for t in book.touches.get(amendment.id, ()) if t.address == address), None
-        )
-        return form | {
-            "rule": amendment.id,
-            "formula": in_labels(forms.with_unit(rule.value, aims.type_at(book, address))),
-            "summary": amendment.summary * (amendment.summary != usual_summary(book, address)),
-            "as_default": bool(entry and entry.action == "set"),
-            "targets": _targets([rule.location.source.path]),
-        }
-    return form | {
-        "rule": "",
-        "formula": in_labels(aims.current_text(book, address)),
-        "summary": "",
-        "as_default": False,
-    }
+def _targets(seen: View) -> list[str]:
+    """Where to save: first the campaign's rules, unless the design has only others of its own."""
+    book = design().built().model.graph.book if field("file") else seen.book
+    own = [c for c in book.ruleset.catalogs if c.requires and not c.location.source.is_shipped]
+    headings = {each.path: each.location.source.path for each in reversed(own)}
+    usual = headings.pop(seen.house_rules, None)
+    is_folder = os.path.isdir(seen.house_rules)
+    place = (
+        os.path.join(seen.house_rules, os.path.basename(seen.house_rules))
+        if is_folder
+        else seen.house_rules
+    )
+    paths = [usual, *headings.values()] if usual else [*headings.values(), place]
+    return [workspace().name(path) for path in paths]
 
 
 @routes.get("")
 def page() -> str:
-    book = design().built().model.graph.book
-    own = [each for each in book.ruleset.catalogs if not each.location.source.is_shipped]
-    ids = {amendment.id for catalog in own for amendment in catalog.amendments}
-    address = next(iter(addresses.meanings(book, field("address"))), "") if field("address") else ""
-    history, families = history_of(book, address), _families(book)
-    family = next(
-        (kind for kind in families if kind.name == field("family")), next(iter(families), None)
-    )
-    files = [each.location.source.path for each in reversed(own) if each.requires]
-    form = {"targets": _targets(files), "summary": ""} | (
-        _change_form(book, address) if history else {}
-    )
+    seen = view()
+    book, asked = seen.book, field("address")
+    if field("form"):
+        form: Form | None = _named_form(seen, field("form"))
+        address = form.address if form else ""
+    else:
+        address = next(iter(addresses.meanings(book, asked)), "") if asked else ""
+        form = sorts.form_at(book, address, Typed({}, is_metric())) if address else None
     return html(
         "house_rules.html",
         book=book,
-        asked=field("address"),
-        member=aims.member_at(book, address),
+        asked=asked,
         address=address,
-        history=history,
+        member=aims.member_at(book, address),
+        history=history_of(book, address),
         form=form,
-        own=[each for each in listings(book) if each.amendment.id in ids] if ids else [],
-        users={each.id: _other_users(each.location.source.path) for each in own},
-        families={each.name: sentence(each.label) for each in families},
-        family=family,
-        family_fields=forms.value_fields(book, family, is_metric()) if family else [],
+        saving=form and _saving(seen, form),
+        adding=sorts.ADDING,
+        subjects=sorts.subjects(book, form.sort) if form and type(form) in sorts.ADDING else {},
+        books={} if field("file") else books_on_offer(seen.campaign),
+        shelves=list(rule_cards.shelves(seen)),
     )
 
 
-def _draft() -> RuleDraft:
-    name = field("into") if field("into").lower().endswith(".toml") else f"{field('into')}.toml"
-    if not field("into"):
+def _saving(seen: View, form: Form) -> dict[str, Any]:
+    """What the foot of a form asks."""
+    ruleset, targets = seen.book.ruleset, _targets(seen)
+    own = {
+        n: a
+        for n, a in ruleset.amendments.items()
+        if n in ruleset.on and not a.location.source.is_shipped
+    }
+    place = seen.campaign.folder.catalog_of(workspace().path(_as_file(targets[0])))
+    others = [each for each in seen.holdouts(place) if not field("file") or each != design().path]
+    return {
+        "rule": own.get(form.rule) if form.piece else None,
+        "rules": {name: each.label for name, each in own.items()},
+        "targets": targets,
+        "holdouts": list(map(workspace().name, others)),
+        "adopts": not field("file") and not os.path.lexists(place),
+    }
+
+
+def _as_file(name: str) -> str:
+    return name if name.lower().endswith(".toml") else f"{name}.toml"
+
+
+def _draft(seen: View, rule: str) -> RuleDraft:
+    if rule:
+        return RuleDraft(own_amendment(seen.book, rule).location.source.path, seen.campaign.folder)
+    if not (name := field("into") if "into" in fields() else _targets(seen)[0]):
         raise refusal("say which file to save it in", None)
-    return RuleDraft(workspace().path(name), workspace().contents())
+    return RuleDraft(workspace().path(_as_file(name)), seen.campaign.folder)
 
 
-def _saving(draft: RuleDraft, before: Built, address: str) -> Edit:
-    """The rule, and the design with that rule's catalog among its own."""
-    file, graph, folder = design().file(), before.model.graph, workspace().contents()
-    if not draft.is_in(graph.book):
-        file.set_input("rules", as_entries((*graph.design.rules, draft.entry)))
-    book = design().tried(draft.changes() | file.changes()).required().model.graph.book
-    draft.refuse_if_idle(book)
-    cell = previews.cell_effect(address, graph.book, book, is_metric())
-    if not is_preview():
-        draft.make_whole(book)
+@edit(routes, f"/<any({', '.join(sorts.FORMS)}):sort>", with_rules=True)
+def write(sort: str) -> Edit:
+    seen = view()
+    form, folder = _named_form(seen, sort), seen.campaign.folder
+    rule = form.rule or field("part_of")
+    draft = _draft(seen, rule)
+    form.apply(draft, About(field("title"), field("summary"), rule))
+    adopters = [design().path] if field("file") else []
+    adopters += seen.holdouts(draft.home) if field("adopt") else []
+    proposal = Proposal(draft, seen.entries, folder, dict.fromkeys(adopters))
+    known = {each.message for each in warnings_of(seen.book)}
+    doubts = (each for each in warnings_of(proposal.book) if each.ambiguity)
+    refuse_any(as_question(each) for each in doubts if each.message not in known)
+    tables = previews.table_changes(seen.book, proposal.book, is_metric())
 
-    def shown(after: Reading) -> dict[str, str]:
-        tried = previews.trial(
-            design().name, address, draft.amendment, before, after.required(), is_metric()
+    def shown(_: object) -> Preview:
+        trials, left = _trials_so_far(proposal)
+        preview = html(
+            "preview.html",
+            cell=previews.cell_effect(form.address, seen.book, proposal.book, is_metric()),
+            tables=tables,
+            twice=previews.compoundings(proposal.book, draft.amendment),
+            trials=trials,
+            left=left,
         )
-        twice = previews.compoundings(book, draft.amendment)
-        users = _other_users(draft.path)
-        return {"preview": html("preview.html", cell=cell, trial=tried, twice=twice, users=users)}
+        return Preview({"preview": preview}, is_unfinished=bool(left))
 
     def vet(other: str, after: Built) -> None:
-        draft.refuse_to_bring_more(other, folder.built(other), after)
+        draft.refuse_to_bring_more(other, workspace().built(other), after)
 
-    return Edit(draft.changes() | file.changes(), url("/rules", address=address), shown, vet)
+    is_in_the_book = type(form) not in sorts.ADDING
+    go = url("/rules", address=form.address) if is_in_the_book else url("/rules")
+    return Edit(proposal.changes, go, shown, vet)
 
 
-@edit(routes, "/change", with_rules=True)
-def change() -> Edit:
-    before, draft, typed = design().built(), _draft(), field("address")
-    book, as_default = before.model.graph.book, bool(field("as_default"))
-    address = addresses.address_named(
-        book, typed, Location.typed("address", typed), of_one_rule=True
+def _trials_so_far(proposal: Proposal) -> tuple[list[Trial], int]:
+    """The open design's comes first. Also how many are still to be tried."""
+    said = (proposal.changes, proposal.draft.aims, workspace().campaign.stamp, is_metric())
+    key = hashlib.sha256(repr(said).encode()).hexdigest()
+    known: dict[str, Trial | None] = workspace().kept("trials", key, dict)
+    own = design().path if field("file") else ""
+    designs = dict(
+        sorted(proposal.designs().items(), key=lambda each: (each[0] != own, not each[1]))
     )
-    meant = aims.as_meant(book, address, field("formula"))
-    text = forms.as_formula(aims.type_at(book, address), meant, is_metric())
-    draft.change(
-        book, address, text, field("summary") or usual_summary(book, address), as_default=as_default
+    until = time.monotonic() + (_LATER_WAITS if known else _FIRST_WAIT)
+    waiting = {path: is_user for path, is_user in designs.items() if path not in known}
+    for path, trial in proposal.trials(waiting, workspace().built, is_metric()):
+        known[path] = trial
+        if time.monotonic() > until:
+            break
+    return [each for path in designs if (each := known.get(path))], len(
+        designs.keys() - known.keys()
     )
-    is_same = text.lower() == "previous" or text == aims.current_text(book, address, as_default)
-    if is_same and not (draft.earlier_text or is_preview()):
-        raise refusal("that is what the rule says already", None)
-    return _saving(draft, before, address)
-
-
-@edit(routes, "/kind", with_rules=True)
-def add_kind() -> Edit:
-    before, draft = design().built(), _draft()
-    book = before.model.graph.book
-    name, family = name_from(field("name")), book.kinds.get(field("family"))
-    if not name or family is None:
-        raise refusal("give it a name", None)
-    values = {
-        each.name: forms.as_formula(family.members[each.name].type, typed, is_metric())
-        for each in forms.value_fields(book, family, is_metric())
-        if (typed := field(f"input-{each.name}"))
-    }
-    keys = {"label": field("name"), "extends": [family.name]} | (
-        {"value": values} if values else {}
-    )
-    summary = field("summary") or f"Adds {field('name')}."
-    draft.add(book, name, {"summary": summary, "kind": {name: keys}})
-    return _saving(draft, before, name)
-
-
-@edit(routes, "/remove", with_rules=True)
-def remove() -> Edit:
-    graph = design().built().model.graph
-    amendment = graph.book.ruleset.amendments.get(field("id"))
-    if amendment is None:
-        raise refusal("there is no longer such a rule", None)
-    catalog = CatalogFile.opened(amendment.location.source.path, workspace().files())
-    catalog.drop(amendment.location.as_written())
-    file, entries = design().file(), as_entries(graph.design.rules)
-    if (kept := [each for each in entries if each.lstrip("-") != amendment.id]) != entries:
-        file.set_input("rules", kept)
-    return Edit(catalog.changes() | file.changes())

@@ -13,9 +13,9 @@ from wainwright.rules.sources.problems import InputError, Problem, refusal
 from wainwright.tools.editing.documents import TomlFile, as_toml, encoded_like
 from wainwright.tools.editing.saving import Rewrite
 from wainwright.tools.workbench.context import design, field, fields, html, workspace
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.edits import Edit, Preview, edit
 from wainwright.tools.workbench.open_design import Reading
-from wainwright.tools.workbench.rule_lists import own_catalogs, own_entries
+from wainwright.tools.workbench.rule_lists import DesignsList
 
 routes = Blueprint("mending", __name__, url_prefix="/mend")
 _MOST_FAULTS = 20
@@ -71,9 +71,13 @@ def page() -> str:
     for name in dict.fromkeys([opened.name, *(each.file for each in faults if each.file)]):
         with suppress(InputError):  # what is not UTF-8 is left alone, so that nothing is lost
             texts[name] = text_of(name, files.read(workspace().path(name)))
-    entries = own_entries()
+    listed, entries = DesignsList(opened.path), None
+    with suppress(InputError):
+        entries = listed.entries()
     offers = [
-        each for each in (*shipped.catalogs(), *own_catalogs()) if each not in (entries or ())
+        each
+        for each in (*shipped.catalogs(), *listed.own_catalogs())
+        if each not in (entries or ())
     ]
     return html("mend.html", faults=faults, texts=texts, entries=entries, offers=offers)
 
@@ -86,8 +90,8 @@ def _chosen() -> tuple[Fault, TomlFile]:
     return fault, TomlFile.opened(workspace().path(fault.file), workspace().files())
 
 
-def _verdict(after: Reading) -> dict[str, str]:
-    return {"verdict": html("verdict.html", problems=after.problems)}
+def _verdict(after: Reading) -> Preview:
+    return Preview({"verdict": html("verdict.html", problems=after.problems)})
 
 
 @edit(routes, "/set", with_rules=True)

@@ -1,7 +1,6 @@
 """One design in the workbench: what it is now, and the edits to try, save and undo."""
 
 import functools
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -9,25 +8,18 @@ from collections.abc import Iterable
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request, typed_rules
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files, Seen
-from wainwright.rules.sources.locations import is_shipped
+from wainwright.engine.loading.request import Request
+from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.saving import (
-    ChangedOnDisk,
     Changes,
     drafted,
-    reversed_changes,
-    save_all,
 )
 from wainwright.tools.workbench.offers import Offers
-
-_UNDOS = 200
+from wainwright.tools.workbench.open_files import OpenFiles, digest_of
 
 
 class Unbuilt(InputError):
@@ -48,7 +40,7 @@ class Reading:
         self.seen = files.seen()
         # The design's own files, and then all the GM's that it uses.
         sources = Folder.read_for(path, files.fork(), with_rules=False).seen()
-        self.stamp = f"{_digest(sources)}-{_digest(self.seen)}"
+        self.stamp = f"{digest_of(sources)}-{digest_of(self.seen)}"
 
     def required(self) -> Built:
         if self.built is None:
@@ -71,19 +63,10 @@ class Reading:
         return [notice for notice in notices if notice.ambiguity]
 
 
-def _digest(seen: Seen) -> str:
-    own = [sorted(item for item in record.items() if not is_shipped(item[0])) for record in seen]
-    return hashlib.sha256(ascii(own).encode()).hexdigest()[:24]
-
-
-class OpenDesign:
+class OpenDesign(OpenFiles):
     def __init__(self, folder: str, path: str) -> None:
-        self.path = path
+        super().__init__(folder, path)
         self.name = os.path.relpath(path, folder).replace(os.sep, "/")
-        self.undos: list[Changes] = []
-        self.redos: list[Changes] = []
-        self.is_current = False  # whether the disk has been looked at for this request
-        self._folder = folder
         self._known: Reading | None = None
         self._last: Graph | None = None
 
@@ -102,11 +85,9 @@ class OpenDesign:
         self._last = reading.built.model.graph if reading.built else self._last
         return reading
 
-    def refuse_if_stale(self, stamp: str, with_rules: bool = True) -> None:
-        """`stamp` is that of the page from which an edit comes."""
-        now = self.now().stamp
-        if stamp != now and (with_rules or stamp.partition("-")[0] != now.partition("-")[0]):
-            raise ChangedOnDisk(Problem("the file had changed on disk, and has been loaded again"))
+    @property
+    def stamp(self) -> str:
+        return self.now().stamp
 
     def file(self) -> DesignFile:
         return DesignFile.opened(self.path, Files(self._folder))
@@ -120,48 +101,8 @@ class OpenDesign:
             refuse_any(map(as_question, _new_among(after.doubts(), before.doubts())))
         return after
 
-    def users_tried(self, changes: Changes) -> dict[str, Built]:
-        return Folder(Files(self._folder), self._folder).tried(changes, but_for=self.path)
-
-    def save(self, changes: Changes, after: Reading) -> None:
-        """All that one action changes is one step to undo."""
-        save_all(changes)
-        self._known = after
-        if changes:
-            self.undos = [*self.undos[-_UNDOS:], changes]
-            self.redos = []
-
-    def undo(self, backwards: bool = True) -> Changes:
-        source, target = (self.undos, self.redos) if backwards else (self.redos, self.undos)
-        if not source:
-            return {}
-        changes, files = reversed_changes(source[-1]), Files(self._folder)
-        for path, (now, _) in changes.items():
-            if (files.read(path) if files.is_file(path) else None) != now:
-                source.clear()
-                name = os.path.basename(path)
-                raise ChangedOnDisk(
-                    Problem(f"that cannot be taken back, since {name} has been changed elsewhere")
-                )
-        self.users_tried(changes)
-        save_all(changes)
-        self.is_current = False
-        source.pop()
-        target.append(changes)
-        return changes
-
-    def rules_typed(self, entries: str | list[str]) -> list[Mention]:
-        """Paths start from the design's own folder, as they would in its file."""
-        found = []
-        for entry in typed_rules(entries):
-            name = entry.name.lstrip("+-")
-            if shipped.is_path(name):
-                sign = entry.name[: len(entry.name) - len(name)]
-                entry = entry._replace(
-                    name=sign + shipped.absolute(name, os.path.dirname(self.path))
-                )
-            found.append(entry)
-        return found
+    def remember(self, saved: Reading) -> None:
+        self._known, self.is_current = saved, True
 
 
 def _new_among(problems: list[Problem], earlier: list[Problem]) -> Iterable[Problem]:

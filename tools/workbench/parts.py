@@ -10,7 +10,8 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.references import follow_removal, refuse_if_counted_on
-from wainwright.tools.workbench import forms
+from wainwright.tools.editing.typed_figures import as_toml
+from wainwright.tools.workbench import part_fields
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
@@ -22,7 +23,7 @@ from wainwright.tools.workbench.context import (
     url,
     workspace,
 )
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.edits import Edit, Preview, edit
 
 routes = Blueprint("parts", __name__, url_prefix="/design")
 
@@ -37,9 +38,9 @@ def _kind(book: Rulebook) -> Kind:
 def add_form() -> str:
     built = design().built()
     book = built.model.graph.book
-    asked = forms.input_fields(book, _kind(book), is_metric())
-    asked = forms.with_parts(asked, _kind(book), built.model.graph)
-    asked = [forms.as_described(each, field("like")) for each in asked]
+    asked = part_fields.input_fields(book, _kind(book), is_metric())
+    asked = part_fields.with_parts(asked, _kind(book), built.model.graph)
+    asked = [part_fields.as_described(each, field("like")) for each in asked]
     return html("add_part.html", part=chosen_part(built), kind=_kind(book), fields=asked)
 
 
@@ -67,14 +68,14 @@ def add() -> Edit:
     for key, typed in fields().items():
         member = kind.members.get(key.removeprefix("input-"))
         if member and key.startswith("input-") and typed.strip():
-            keys[member.name] = forms.as_toml(member.type, typed.strip(), bool(field("in_metric")))
+            keys[member.name] = as_toml(member.type, typed.strip(), bool(field("in_metric")))
     if _is_ordered(book, kind):
         name = f"{kind.name}.{file.add_to_list(holder.path, kind.name, keys, workspace().files())}"
     else:
         name = _free_name(holder, kind)
         file.add_part(holder.path, name, keys if name == kind.name else {"kind": kind.name, **keys})
     go = url("/design", part=holder.key(name))
-    return Edit(file.changes(), go, lambda after: {"sheet": sheet_html(after.required())})
+    return Edit(file.changes(), go, lambda after: Preview({"sheet": sheet_html(after.required())}))
 
 
 @edit(routes, "/remove")

@@ -1,32 +1,31 @@
-"""The variants view: amendments as switches, rulesets side by side, and sweeps."""
+"""The variants view: amendments as switches, and the way to comparisons and charts."""
 
+import os
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint
+from flask import Blueprint, request
 
-from wainwright.engine.audit.compare import compare
 from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.walks import may_show
 from wainwright.engine.caching.rulebooks import rulebooks_of
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
-from wainwright.engine.search.grid import Grid
+from wainwright.engine.loading.request import typed_rules
+from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.names import natural_order
-from wainwright.rules.sources.problems import InputError, refusal, refuse_any
-from wainwright.rules.sources.readings import as_question
-from wainwright.rules.sources.words import gist
-from wainwright.tools.formats import comparisons, sweeps
+from wainwright.rules.sources.problems import InputError
+from wainwright.tools.editing.campaigns import entry_for
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
 from wainwright.tools.workbench.offers import Offers
-from wainwright.tools.workbench.rule_lists import as_entries, own_catalogs
+from wainwright.tools.workbench.rule_lists import DesignsList, rule_list
+from wainwright.tools.workbench.rulesets import Rulesets
+from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("variants", __name__, url_prefix="/variants")
-
-_MOST_POINTS = 100_000
 
 
 def _by_page(catalog: Catalog) -> list[Amendment]:
@@ -47,27 +46,63 @@ def _titles(offers: Offers, entries: list[str]) -> dict[str, str]:
     return {entry: found[entry] for entry in entries if entry in found}
 
 
+def _own_titles(seen: View, listed: DesignsList) -> dict[str, str]:
+    found = {}
+    for path in seen.campaign.own_catalogs():
+        with suppress(InputError):
+            [entry] = listed.as_entries([entry_for(path)])
+            found[entry] = f"{seen.campaign.read(path).label} ({entry.removeprefix('./')})"
+    return found
+
+
 @routes.get("")
 def page() -> str:
-    reading = design().now()
-    built = reading.required()
-    graph = built.model.graph
-    ruleset, entries = graph.book.ruleset, as_entries(graph.design.rules)
-    loaded = as_entries(typed_rules([catalog.path for catalog in ruleset.catalogs]))
-    offers = [catalog.id for catalog in reading.offers.catalogs]
-    offers += [entry for entry in own_catalogs() if entry not in loaded]
+    seen = view()
+    choices, listed = Rulesets(seen), rule_list(seen)
+    offers, entries = choices.offers, listed.entries()
+    ruleset = offers.ruleset
+    loaded = listed.as_entries(typed_rules([catalog.path for catalog in ruleset.catalogs]))
+    offered = [catalog.id for catalog in offers.catalogs]
+    if not field("file"):
+        offered = [
+            c.id for c in ruleset.catalogs if c.location.source.is_shipped and c.requires
+        ] + offered
+    offered += [entry for entry in listed.own_catalogs() if entry not in loaded]
+    offered = [each for each in dict.fromkeys(offered) if each not in entries]
     return html(
         "variants.html",
-        ruleset=reading.offers.ruleset,
+        ruleset=ruleset,
         by_page=_by_page,
         entries=entries,
         switches=[each for each in entries if each.lstrip("-") in ruleset.amendments],
-        offers=offers,
+        offers=offered,
         notices=ruleset.notices,
-        titles=_titles(reading.offers, [*entries, *offers]),
-        inputs=built.titles(path for path, sort in built.given_inputs().items() if sort != "part"),
-        headlines=built.titles(built.result.headlines()),
+        titles=_titles(offers, [*entries, *offered]) | _own_titles(seen, listed),
+        rulesets=choices,
+        asked=request.args,
+        query=request.query_string.decode(),
+        fleet=list(map(workspace().name, seen.fleet)),
+        house_rules=workspace().name(seen.house_rules),
+        has_house_rules=os.path.lexists(seen.house_rules),
+        holdouts=list(map(workspace().name, seen.holdouts(seen.house_rules))),
+        books={} if field("file") else books_on_offer(seen.campaign),
+        **(_of_the_design() if field("file") else {}),
     )
+
+
+def _of_the_design() -> dict[str, Any]:
+    built = design().built()
+    inputs = (path for path, sort in built.given_inputs().items() if sort != "part")
+    figures = {
+        p: str(t)
+        for p, t in sheet_figures([built.result]).items()
+        if built.result.compiled.slot(p).type.sort == "number"
+    }
+    return {
+        "inputs": built.titles(inputs),
+        "figures": figures,
+        "headlines": sheet_of(built.result, is_metric()).headlines,
+    }
 
 
 @routes.get("/effects")
@@ -102,49 +137,3 @@ def switch_effects() -> dict[str, Any]:
         )
     rulebooks_of(ruleset.catalogs).keep()
     return regions(**found) | {"stamp": reading.stamp}
-
-
-@routes.post("/compare")
-def side_by_side() -> dict[str, Any]:
-    lists = [text for text in map(field, ("first", "second", "third")) if text]
-    if len(lists) < 2:
-        raise refusal("give at least two rulesets", None)
-    offers = design().now().offers
-    ids = {gist(each.label): each.id for each in (*offers.ruleset.catalogs, *offers.catalogs)}
-    named = (
-        [
-            each.strip() if each.strip()[:1] in "+-." else ids.get(gist(each), each.strip())
-            for each in text.split(",")
-            if each.strip()
-        ]
-        for text in lists
-    )
-    requests = [
-        Request(design().path, RulesWanted.listing(design().rules_typed(each))) for each in named
-    ]
-    report = comparisons.Report(lists, [*compare([requests], workspace().files())], is_metric())
-    return regions(comparison=html("side_by_side.html", report=report))
-
-
-@routes.post("/sweep")
-def sweep() -> dict[str, Any]:
-    model: Evaluator = design().built().model
-    varied = [f"{field(f'vary{n}')}={field(f'range{n}')}" for n in (1, 2) if field(f"vary{n}")]
-    if not varied:
-        raise refusal("choose an input to vary", None)
-    grid = Grid([model], varied, [path for path in map(field, ("show1", "show2")) if path], 25)
-    refuse_any(map(as_question, grid.readings))
-    if grid.size > _MOST_POINTS:
-        raise refusal(
-            f"a chart takes at most {_MOST_POINTS:,} points",
-            None,
-            "take fewer values, or larger steps",
-        )
-    report = sweeps.SweepReport(
-        model.compiled.name, [], grid.slots, grid.titles, grid.varied, grid.size, is_metric()
-    )
-    return regions(
-        chart=html(
-            "chart.html", **sweeps.drawn(report, (points for _, points in grid.chunks(False)))
-        )
-    )

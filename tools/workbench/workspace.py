@@ -2,14 +2,16 @@
 
 import os
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Any
 
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, is_within
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.catalogs import slug
-from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.workbench.open_design import OpenDesign
+from wainwright.tools.workbench.open_files import OpenCampaign
 
 _ANSWERS_KEPT = 100
 
@@ -17,6 +19,8 @@ _ANSWERS_KEPT = 100
 class Workspace:
     def __init__(self, folder: str) -> None:
         self.folder = folder
+        self.campaign = OpenCampaign(folder)
+        self._kept: dict[str, tuple[object, Any]] = {}
         self._open: dict[str, OpenDesign] = {}
         self._answers: OrderedDict[str, Any] = OrderedDict()
 
@@ -44,9 +48,20 @@ class Workspace:
         path = self.path(name)
         return self._open.setdefault(path, OpenDesign(self.folder, path))
 
+    def built(self, path: str) -> Built | None:
+        """None if it does not build, or some figure of it fails."""
+        reading = self.design(self.name(path)).now()
+        return None if reading.problems else reading.built
+
+    def kept(self, what: str, key: object, make: Callable[[], Any]) -> Any:
+        """The last answer of each sort, for as long as it is the same one that is asked for."""
+        if what not in self._kept or self._kept[what][0] != key:
+            self._kept[what] = key, make()
+        return self._kept[what][1]
+
     def look_again(self) -> None:
         """At each request, since the files may have been changed elsewhere."""
-        for each in self._open.values():
+        for each in (self.campaign, *self._open.values()):
             each.is_current = False
 
     def answer_to(self, edit: str) -> Any:

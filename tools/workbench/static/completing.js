@@ -1,7 +1,7 @@
 // Help with typing: the search box's first results, and the labels that a formula can name.
 
 import { fill } from "./regions.js";
-import { page } from "./server.js";
+import { scope } from "./server.js";
 
 const MOST_OFFERED = 7;
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -54,7 +54,7 @@ function take(field, option) {
 document.addEventListener("input", async ({ target }) => {
   if (target.matches("[data-completes]")) offer(target);
   if (target.id !== "search") return;
-  await fill(listOf(target), `/search/glance?${new URLSearchParams({ file: page.file, q: target.value })}`);
+  await fill(listOf(target), `/search/glance?${new URLSearchParams({ ...scope, q: target.value })}`);
   show(target, Boolean(target.value.trim()) && document.activeElement === target);
 });
 

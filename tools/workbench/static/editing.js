@@ -1,9 +1,10 @@
 // The editing protocol. One job runs at a time: the edits in the order made, then leaving the page,
 // then showing the files afresh, then any preview or question. No edit is dropped unremarked.
 
+import { reveal } from "./grids.js";
 import { morph, savedIn, typed } from "./morph.js";
 import { filter, loadAll, markingChanges, show } from "./regions.js";
-import { getJson, getThisPage, Lost, page, post } from "./server.js";
+import { getJson, getThisPage, Lost, page, post, scope } from "./server.js";
 
 const LOST = "The workbench is not answering. Is wain serve still running?";
 
@@ -24,7 +25,7 @@ let isRefused = false;
 let isWorking = false;
 let isLeaving = false;
 
-const fieldsOf = (form) => ({ file: page.file ?? "", ...Object.fromEntries(new FormData(form)) });
+const fieldsOf = (form) => ({ ...scope, ...Object.fromEntries(new FormData(form)) });
 const contentOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
 const isUnsaved = (field) => field.isConnected && field.form?.matches("[data-commits], [data-previews]");
 const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
@@ -89,6 +90,7 @@ export function ask(form, isPreview) {
 export function revert(form) {
   for (const field of form.elements) for (const record of [typed, overtaken]) record.delete(field);
   form.reset();
+  reveal(form);
   form.querySelector("[data-until-changed]")?.replaceChildren();
   questions.delete(form);
   showError(form, "");
@@ -202,6 +204,7 @@ async function refresh() {
   for (const [field, was] of before) if (savedIn(field) !== was && !overtaken.has(field)) overtaken.set(field, was);
   stamp = page.stamp = fresh.body.dataset.stamp ?? "";
   document.querySelectorAll("[data-filter]").forEach(filter);
+  document.querySelectorAll("form").forEach(reveal);
   for (const field of unsavedFields()) if (field.form.matches(".field, [data-previews]")) questions.set(field.form, true);
   if (!hasChanged) return;
   for (const region of document.querySelectorAll("[data-until-changed]")) region.replaceChildren();
@@ -221,6 +224,7 @@ async function answer() {
   if (isOvertaken || isWaiting(form) || (isPreview && !unsavedFields().some((each) => each.form === form))) return;
   if (reply.status === 409) return void (isOutOfDate = isChangedElsewhere = true);
   showError(form, reply.error ?? "", isPreview);
+  if (reply.again && !questions.has(form)) questions.set(form, isPreview);
   if (!reply.error) return show(reply.regions);
   form.querySelector("[data-until-changed]")?.replaceChildren();
   if (document.getElementById("sheet")) await showSavedSheet();
@@ -256,12 +260,12 @@ function showState() {
 /** Follow the files on disk, and find the server again if it has been lost. */
 export async function watch() {
   if (isWorking || isLeaving) return;
-  if (!edits.length && page.file) {
+  if (!edits.length && page.stamp) {
     const known = stamp;
-    const now = await getJson("/stamp", { file: page.file }).catch(() => null);
+    const now = await getJson("/stamp", scope).catch(() => null);
     if (isWorking || known !== stamp) return;
     const hasChanged = now?.stamp !== undefined && now.stamp !== stamp;
-    if (hasChanged) announce("The file changed on disk, and has been loaded again.");
+    if (hasChanged) announce(`${page.file ? "The" : "A"} file changed on disk, and has been loaded again.`);
     if (now && isLost) loadAll();
     isChangedElsewhere ||= hasChanged;
     isOutOfDate ||= hasChanged || Boolean(now && isLost);

@@ -52,6 +52,18 @@ async function showEffects() {
   }
 }
 
+/** Ask a form's question, and put it in the page's address, so that it outlasts a reload. */
+export async function showAnswer(form) {
+  const query = new URLSearchParams(location.search);
+  for (const field of form.elements) query.delete(field.name);
+  for (const [name, value] of new FormData(form)) if (value) query.append(name, value);
+  history.replaceState(null, "", `?${query}`);
+  const region = document.getElementById(form.dataset.shows);
+  region.dataset.load = `${form.getAttribute("action")}?${query}`;
+  await fill(region, region.dataset.load);
+  form.querySelector("button").scrollIntoView({ block: "start", behavior: "smooth" });
+}
+
 export function loadAll() {
   loadWithin(document);
   showEffects();

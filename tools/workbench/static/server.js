@@ -1,6 +1,8 @@
 // Talking to the server. It renders and escapes all HTML; the scripts only put the pieces in place.
 
 export const page = document.body.dataset;
+/** What the page is about: a design, or the campaign under some rules. */
+export const scope = { file: page.file ?? "", under: page.under ?? "" };
 
 /** The server cannot be reached. Any answer from it, even a failure, is something else. */
 export class Lost extends Error {}
@@ -36,7 +38,7 @@ export async function getJson(route, query) {
 
 export async function getFragment(address) {
   const response = await request(address, {}, true);
-  return response.status === 200 ? response.text : answer(response).error;
+  return response.status === 200 ? response.text : `<div class="error">${answer(response).error}</div>`;
 }
 
 export async function getThisPage() {

@@ -2,15 +2,17 @@
 //   data-commits   one field: typing previews it, and Enter or leaving it saves
 //   data-previews  several fields: typing previews them, and a button or Enter saves
 //   data-asks      a question, which saves nothing
+//   data-shows     likewise, and it is kept in the page's address
 //   data-holds     the page waits for the answer; data-repeats, each click counts
 //   data-kept      filled in by a script; data-until-changed, and emptied when a file changes
 
 import {
-  ask, commit, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
+  announce, ask, commit, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
 } from "./editing.js";
 import "./completing.js";
+import { reveal } from "./grids.js";
 import { differsFromPage, typed } from "./morph.js";
-import { fill, filter, loadAll } from "./regions.js";
+import { fill, filter, loadAll, showAnswer } from "./regions.js";
 
 const WATCH_EVERY_MS = 1500;
 const TEXT = "textarea, input:not([type=checkbox])";
@@ -32,6 +34,7 @@ async function open(region, address) {
 document.addEventListener("input", ({ target }) => {
   const form = target.form;
   typed.add(target);
+  if (form) reveal(form);
   if (target.dataset.filter) filter(target);
   if (target.id === "metric") useMetric(target.checked);
   if (form?.matches("[data-go]")) form.requestSubmit();
@@ -40,6 +43,8 @@ document.addEventListener("input", ({ target }) => {
   else if (form?.dataset.post) showError(form, "");
   if (form?.dataset.asks) document.getElementById(form.dataset.asks).replaceChildren();
 });
+
+document.addEventListener("misfit", ({ detail }) => announce(detail));
 
 document.addEventListener("focusout", ({ target }) => {
   if (!target.form?.matches("[data-commits]")) return;
@@ -50,7 +55,8 @@ document.addEventListener("focusout", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
-  if (!form.dataset.post) goTo(`${form.action}?${new URLSearchParams(new FormData(form))}`);
+  if (form.dataset.shows) showAnswer(form);
+  else if (!form.dataset.post) goTo(`${form.action}?${new URLSearchParams(new FormData(form))}`);
   else if (form.matches("[data-asks]")) ask(form, false);
   else if (form.matches("[data-commits]")) commitIfNew(form.elements.value);
   else {
@@ -71,6 +77,8 @@ document.addEventListener("click", async (event) => {
     commit(button.form);
   } else if (button?.form && event.detail > 1 && !button.form.matches("[data-repeats]")) {
     event.preventDefault(); // the second click of a pair may land on what the first has brought up
+  } else if (button?.matches("[data-prints]")) {
+    print();
   } else if (button?.dataset.get) {
     const region = document.getElementById(button.dataset.into);
     if (hasDraftIn(region)) {
@@ -123,6 +131,7 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 for (const field of document.querySelectorAll("input, select, textarea")) {
   if (differsFromPage(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
 }
+document.querySelectorAll("form").forEach(reveal);
 loadAll();
 document.querySelectorAll("[data-asked]").forEach(bringIntoSight);
 for (const region of document.querySelectorAll("[data-opens]")) open(region, region.dataset.opens);

@@ -10,19 +10,17 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.engine.binding.titles import part_titles
 from wainwright.engine.results.result import Result
-from wainwright.engine.search.varying import written
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.records import Scalar, formula_text
-from wainwright.rules.definitions.types import Type
+from wainwright.rules.definitions.records import formula_text
 from wainwright.rules.sources.problems import Problem
 from wainwright.rules.sources.words import gist
-from wainwright.units.ambiguity import retyped, unmistakable
-from wainwright.units.printing import in_metric
+from wainwright.tools.editing.typed_figures import unit_shown
+from wainwright.units.ambiguity import retyped
 from wainwright.units.reading import read_figure
-from wainwright.units.unit import PLAIN, Unit, UnitError
+from wainwright.units.unit import UnitError
 
 _ALWAYS_SHOWN = 5
 
@@ -40,15 +38,6 @@ class Field(NamedTuple):
     is_main: bool = True
     changed_by: str = ""  # the amendment that turns what is typed into something else
     is_inherited: bool = False  # given, but by a file that the design is taken from
-
-
-def _shown_unit(declared: Type, metric: bool) -> Unit:
-    return in_metric(declared.unit) if metric else declared.unit
-
-
-def unit_shown(declared: Type, metric: bool) -> str:
-    """Beside a field. A bare number typed there is in this unit."""
-    return unmistakable(_shown_unit(declared, metric))
 
 
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
@@ -117,17 +106,6 @@ def as_described(field: Field, words: str) -> Field:
     return field._replace(value=max(named, key=len), current="")
 
 
-def value_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
-    """What a new kind that extends this one must work out, and the plain figures that it may."""
-    found = []
-    for member in kind.members.values():
-        if member.sort == "value" and member.type.sort == "number":
-            formula = member.stages[-1].formula
-            if formula is None or formula.text == "0":
-                found.append(_blank_field(book, member, metric))
-    return sorted(found, key=lambda each: not each.is_required)
-
-
 def filled_fields(graph: Graph, part: Part, result: Result, metric: bool) -> list[Field]:
     found, own_file = [], graph.design.location.source
     for blank in with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph):
@@ -179,31 +157,6 @@ def with_names(book: Rulebook, part: Part, typed: str) -> str:
     """A formula may name figures by their labels. A figure's own words, as in `DR 5`, are none."""
     is_formula = re.search(r"[-+*/^(]", typed[1:]) or not re.search(r"\d", typed)
     return vocabulary_of(book, part.kind).spelled_out(typed) if is_formula else typed
-
-
-def as_toml(declared: Type, typed: str, metric: bool) -> object:
-    """What to write for what was typed. A bare number is in the unit shown beside its field."""
-    if declared.sort == "yes/no" and typed in ("true", "false"):
-        return typed == "true"
-    try:
-        figure = read_figure(typed) if declared.sort == "number" else None
-    except UnitError:
-        figure = None  # reported when the design is built
-    return (
-        written(figure.number, _shown_unit(declared, metric))
-        if figure and figure.unit == PLAIN
-        else typed or None
-    )
-
-
-def as_formula(declared: Type, typed: str, metric: bool) -> str:
-    return str(as_toml(declared, typed, metric)) if declared.sort == "number" and typed else typed
-
-
-def with_unit(value: Scalar, declared: Type) -> str:
-    """A catalog's bare number is in the declared unit, which may not be the page's."""
-    text = formula_text(value)
-    return as_formula(declared, text, metric=False)
 
 
 def retypings(problems: Iterable[Problem], typed: str) -> list[str]:

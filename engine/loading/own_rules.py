@@ -1,0 +1,28 @@
+"""The rulebook in which all of one catalog's rules can be seen."""
+
+from collections.abc import Sequence
+
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+
+
+def written_under(catalog: Catalog) -> list[Mention]:
+    """The shipped catalogs that it comes after, for want of any design to say."""
+    return typed_rules(sorted(catalog.overrules & shipped.catalogs().keys()))
+
+
+def with_all_of(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:
+    """`entries`, the catalog, and whatever shipped rules any of its own are only with."""
+    awaited = [
+        each
+        for amendment in catalog.amendments
+        for each in amendment.only_with
+        if each.name.strip().lower().partition("/")[0] in shipped.catalogs()
+    ]
+    return checked_rulebook(select([*entries, *awaited, *typed_rules([catalog.path])], files))

@@ -1,0 +1,56 @@
+"""A change as a GM says it, such as "20% less", and as a formula says it."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.parser import parse
+from wainwright.units.unit import PLAIN
+
+Way: TypeAlias = Literal["is", "more", "less", "at most", "at least"]
+_BOUNDS: dict[str, Way] = {"min": "at most", "max": "at least"}
+
+
+class Change(NamedTuple):
+    way: Way
+    amount: str  # for more and less, the number of percent; otherwise a figure or formula
+
+    def formula(self, earlier: str = "previous") -> str:
+        if self.way in ("more", "less"):
+            share = float(self.amount) / 100
+            return f"{earlier} * {1 + (share if self.way == 'more' else -share):.12g}"
+        functions = {way: function for function, way in _BOUNDS.items()}
+        if self.way in functions:
+            return f"{functions[self.way]}({earlier}, {self.amount})"
+        return self.amount
+
+    def in_words(self) -> str:
+        if self.way in ("more", "less"):
+            return f"{self.amount}% {self.way}"
+        return self.amount if self.way == "is" else f"{self.way} {self.amount}"
+
+
+def tree_of(text: str) -> nodes.Node | None:
+    """None for what is no formula, such as a bare text."""
+    try:
+        return parse(text)
+    except FormulaError:
+        return None
+
+
+def text_at(text: str, node: nodes.Node) -> str:
+    return text[slice(*node.span)]
+
+
+def change_in(text: str, earlier: str = "previous") -> Change:
+    match tree_of(text):
+        case nodes.Product(said="**", args=(nodes.Name(said=name), nodes.Number(said=factor))) if (
+            name == earlier and factor.unit == PLAIN and factor.number != 1
+        ):
+            way: Way = "more" if factor.number > 1 else "less"
+            return Change(way, f"{round(abs(factor.number - 1) * 100, 9):.12g}")
+        case nodes.Call(said=function, args=(nodes.Name(said=name), bound)) if (
+            name == earlier and function in _BOUNDS
+        ):
+            return Change(_BOUNDS[function], text_at(text, bound))
+    return Change("is", text)

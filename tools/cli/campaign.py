@@ -1,0 +1,188 @@
+"""wain adopt and wain rule"""
+
+import os
+from collections.abc import Iterator
+
+import click
+
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.review.verdicts import warnings_of
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.cli import options, proposing
+from wainwright.tools.cli.author import target
+from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.editing import previews, saved_rules
+from wainwright.tools.editing.campaigns import HOUSE_RULES, Campaign
+from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.forms import sorts
+from wainwright.tools.editing.forms.form import Form, Typed
+from wainwright.tools.editing.house_rules import About, RuleDraft
+from wainwright.tools.editing.proposals import Proposal
+from wainwright.tools.editing.saving import Changes, Rewrite, save_all
+from wainwright.tools.formats import tabular
+
+_ACTIONS = {"off": "Switched off", "on": "Switched on", "remove": "Removed"}
+
+
+@click.command()
+@click.argument("designs", nargs=-1, shell_complete=options.completer("designs"))
+@options.once(
+    "--rules", "catalog", metavar="FILE", help="Your catalog, if not this folder's house rules."
+)
+@click.option("--preview", is_flag=True, help="Show what it would do, and save nothing.")
+@options.formats()
+def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> None:
+    """Put this folder's house rules into some of its designs, or all of them."""
+    folder = Folder.around(target(catalog or HOUSE_RULES))
+    campaign = Campaign(folder)
+    named = catalog and (os.path.abspath(catalog) if os.path.isdir(catalog) else target(catalog))
+    if not (catalogs := [named] if named else campaign.house_rules()):
+        raise refusal("this folder has no house rules yet", None, "begin them with wain override")
+    chosen = list(map(target, designs))
+    for design in chosen:
+        folder.files.read(design)
+    changes: dict[str, Rewrite] = {}
+    for each in catalogs:
+        read_catalog(each, folder.files)
+        holdouts = [
+            d for d in campaign.holdouts(each, campaign.books_of(each)) if d in chosen or not chosen
+        ]
+        changes = campaign.adoption(each, holdouts, changes)
+    said = f"{'Would add' if preview else 'Added'} the house rules to {{}}."
+    names = ", ".join(map(folder.name, changes))
+    _carry_out(
+        changes,
+        folder,
+        said.format(names) if changes else "No design is left to adopt them.",
+        preview,
+        form,
+    )
+
+
+def _carry_out(changes: Changes, folder: Folder, said: str, is_preview: bool, form: str) -> None:
+    trials = previews.of_changes(changes, folder, folder.built)
+    if not is_preview:
+        save_all(changes)
+    document = {
+        "files": [*changes],
+        "saved": not is_preview,
+        "designs": list(map(proposing.trial_json, trials)),
+    }
+    options.answer(
+        form, document, "\n".join([tabular.one_line(said), *proposing.trial_lines(trials)])
+    )
+
+
+@click.command()
+@click.argument("sort", type=click.Choice([*sorts.FORMS, *_ACTIONS]), metavar="SORT")
+@click.argument("words", nargs=-1, metavar="[SUBJECT] [FIELD=ANSWER]...")
+@options.once("--title", help="What to call the rule.")
+@options.once("--in", "rule_id", metavar="ID", help="Add to this rule, or correct what it says.")
+@proposing.saving_options
+def rule(
+    sort: str,
+    words: Strings,
+    title: str | None,
+    rule_id: str | None,
+    into: str | None,
+    summary: str | None,
+    preview: bool,
+    asked: Asked,
+    form: str,
+) -> None:
+    """Fill in one of the workbench's forms for a house rule. With no answers, list its fields.
+
+    SORT is change, grid, limit, ease, option, line, column, kind or table. It may also be off, on
+    or remove, with the id of a saved rule as the SUBJECT.
+    """
+    subject = words[0] if words and "=" not in words[0] else ""
+    answers = {
+        each.path: each.value for each in options.settings("--answer", words[bool(subject) :])
+    }
+    known_as = subject * (sort not in (*_ACTIONS, "column"))
+    draft, folder = proposing.draft_for(into, known_as, asked.rules_wanted())
+    entries, book = proposing.rules_in_view(known_as, draft, asked.rules_wanted(), folder)
+    if sort in _ACTIONS:
+        amendment = _own_rule(book, draft, subject)
+        changes = (
+            saved_rules.removed(book.ruleset, amendment, folder)
+            if sort == "remove"
+            else saved_rules.switched(book.ruleset, amendment, sort == "on", folder)
+        )
+        _carry_out(
+            changes,
+            folder,
+            f"{'To be done' if preview else _ACTIONS[sort]}: {amendment.label}.",
+            preview,
+            form,
+        )
+        return
+    joined = _own_rule(book, draft, rule_id).id if rule_id else ""
+    filled = sorts.form_in(book, sort, subject, Typed(answers, is_from_shell=True), joined)
+    if not answers:
+        options.answer(form, _fields_json(filled), "\n".join(_field_lines(filled)))
+        return
+    _refuse_strays(filled, answers)
+    filled.apply(draft, About(title or "", summary or "", joined))
+    draft.require(asked.rules_wanted().entries(()))
+    proposal = Proposal(draft, entries, folder)
+    tables = previews.table_changes(book, proposal.book, metric=False)
+    trials = proposing.tried_on_campaign(proposal, folder, bool(asked.rules_wanted().entries(())))
+    if not preview:
+        save_all(proposal.changes)
+    options.remark(warnings_of(proposal.book))
+    lines = [tabular.one_line(proposing.headline(draft, folder, bool(filled.piece), preview))]
+    lines += [*proposing.table_lines(tables), *proposing.trial_lines(trials)]
+    lines += proposing.remarks(proposal, trials, folder)
+    options.answer(form, proposing.document(proposal, trials, not preview), "\n".join(lines))
+
+
+def _own_rule(book: Rulebook, draft: RuleDraft, name: str) -> Amendment:
+    own = {
+        each.id.partition("/")[2]: each
+        for each in book.ruleset.amendments.values()
+        if draft.holds(each)
+    }
+    if found := find(name.rpartition("/")[2], own):
+        return own[found]
+    raise refusal(
+        f'there is no house rule "{name}"', Location.typed("ID", name), suggest(name, own)
+    )
+
+
+def _refuse_strays(form: Form, answers: dict[str, str]) -> None:
+    known = [field.name for group in form.groups() for field in group.fields()]
+    for name in (each for each in answers if each not in known):
+        raise refusal(f'this form has no field "{name}"', None, suggest(name, known))
+
+
+def _fields_json(form: Form) -> dict[str, object]:
+    fields = (field for group in form.groups() for field in group.fields())
+    described = {
+        f.name: {"label": f.label, "choices": [*f.options], "answer": form.start().get(f.name, "")}
+        for f in fields
+    }
+    return {"heading": form.heading, "fields": described}
+
+
+def _field_lines(form: Form) -> Iterator[str]:
+    yield tabular.bold(form.heading)
+    rows = [
+        [
+            field.name,
+            field.label,
+            form.start().get(field.name)
+            or ", ".join(filter(None, [*field.options][:8]))
+            or field.hint,
+        ]
+        for group in form.groups()
+        for row in group.rows
+        if not row.is_spare
+        for field in row.cells
+        if not isinstance(field, str)
+    ]
+    yield from tabular.aligned(rows, right=False)

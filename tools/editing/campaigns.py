@@ -1,0 +1,128 @@
+"""A folder as a campaign: its house rules, and which of its designs have adopted them."""
+
+import os
+from collections.abc import Iterable
+
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.selection.select import catalogs_named
+from wainwright.rules.sources.files import identity, is_within
+from wainwright.rules.sources.names import find
+from wainwright.tools.editing.catalogs import entry_from
+from wainwright.tools.editing.designs import DesignFile
+from wainwright.tools.editing.folders import Folder, RulesRead, has_heading, rules_read
+from wainwright.tools.editing.saving import Changes, Rewrite, drafted
+
+HOUSE_RULES = "house-rules"
+
+
+def entry_for(path: str) -> Mention:
+    return typed_rules([os.path.abspath(path)])[0]
+
+
+def books_among(catalogs: Iterable[Catalog]) -> list[str]:
+    """The ids of those that stand on no other."""
+    return [each.id for each in catalogs if each.definitions and not each.requires]
+
+
+class Campaign:
+    """Its rules are in house-rules.toml; those for a second book, in house-rules-BOOK.toml."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+
+    def own_catalogs(self) -> list[str]:
+        """Each a file, or a folder of them."""
+        folder = self.folder
+        headed = [path for path in folder.catalogs if has_heading(path, folder.files)]
+        return list(dict.fromkeys(map(folder.catalog_of, headed)))
+
+    def read(self, catalog: str) -> Catalog:
+        return read_catalog(catalog, self.folder.files.fork()).catalog
+
+    def books_of(self, catalog: str) -> list[str]:
+        return books_among(catalogs_named([entry_for(catalog)], self.folder.files.fork()))
+
+    def place_for(self, catalogs: Iterable[Catalog]) -> str:
+        """Where the house rules for designs under these catalogs are, or would be begun."""
+        books, usual = books_among(catalogs), os.path.join(self.folder.top, HOUSE_RULES)
+        stems = [usual, *(f"{usual}-{book}" for book in books)]
+        places = [stem if os.path.isdir(stem) else f"{stem}.toml" for stem in stems]
+        there = [each for each in places if os.path.lexists(each)]
+        fitting = (each for each in there if set(self.books_of(each)) <= set(books))
+        return next(fitting, None) or next(
+            (each for each in places if each not in there), places[0]
+        )
+
+    def house_rules(self) -> list[str]:
+        """For every book."""
+        catalogs = (
+            catalogs_named([entry_for(each)], self.folder.files.fork())
+            for each in self.own_catalogs()
+        )
+        return list(dict.fromkeys(filter(None, map(self.rules_for, catalogs))))
+
+    def rules_for(self, catalogs: Iterable[Catalog]) -> str | None:
+        place = self.place_for(catalogs)
+        return place if os.path.lexists(place) else None
+
+    def fleet(self, books: Iterable[str]) -> list[str]:
+        """The designs that are made under these books."""
+        wanted = set(books)
+        return [
+            design
+            for design in self.folder.designs
+            if (own := books_among(self.folder.rules_of(design).catalogs)) and wanted <= set(own)
+        ]
+
+    def holdouts(self, catalog: str, books: Iterable[str]) -> list[str]:
+        """Those of the fleet that do not use a catalog."""
+        rules_of = self.folder.rules_of
+        return [each for each in self.fleet(books) if not _uses(rules_of(each), catalog)]
+
+    def adoption(self, catalog: str, designs: Iterable[str], given: Changes) -> dict[str, Rewrite]:
+        """`given`, and more. One that takes its rules from another of them is left to inherit."""
+        changes = dict(given)
+        for design in sorted(designs, key=self._sources_of):
+            files = drafted(self.folder.files, changes)
+            if not _uses(rules_read(design, files), catalog):
+                file = DesignFile.opened(design, files)
+                add_to_rules(file, catalog)
+                changes[design] = Rewrite(self.folder.files.read(design), file.data())
+        return changes
+
+    def enlist(self, file: DesignFile) -> str | None:
+        """Give a new design the house rules for its book, if there are any. Returns their path."""
+        own = rules_read(file.path, self.folder.files.with_drafts({file.path: file.data()}))
+        rules = self.rules_for(own.catalogs)
+        if rules and not _uses(own, rules):
+            add_to_rules(file, rules)
+        return rules
+
+    def contents(self) -> list[str]:
+        """What there is to check: each catalog, and each design that is no catalog's sample."""
+        catalogs = self.own_catalogs()
+        loose = [
+            each for each in self.folder.catalogs if not any(is_within(each, c) for c in catalogs)
+        ]
+        designs = [
+            each for each in self.folder.designs if not any(is_within(each, c) for c in catalogs)
+        ]
+        return [*catalogs, *loose, *designs]
+
+    def _sources_of(self, design: str) -> int:
+        return len(Folder.read_for(design, self.folder.files.fork(), with_rules=False).contents)
+
+
+def add_to_rules(file: DesignFile, catalog: str) -> None:
+    entry = entry_from(os.path.dirname(file.path), entry_for(catalog))
+    own = as_list(file.document.get(find("rules", file.document) or "", []))
+    file.set_input("rules", [*own, entry] if own else [f"+{entry}"])
+
+
+def _uses(design: RulesRead, catalog: str) -> bool:
+    own = (each for each in design.catalogs if not each.location.source.is_shipped)
+    return any(identity(each.path) == identity(catalog) for each in own)

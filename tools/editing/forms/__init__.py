@@ -1,0 +1,1 @@
+"""A form for each sort of house rule: its fields, the lines it writes, and reading those back."""

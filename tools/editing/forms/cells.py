@@ -1,0 +1,68 @@
+"""Between what is typed in a grid and what a catalog says there."""
+
+from wainwright.rules.browsing.changes import change_in
+from wainwright.rules.definitions.cells import NO_ENTRY
+from wainwright.rules.definitions.records import Key, formula_text
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.reading.basics import scalar
+from wainwright.rules.reading.tables import NO_LIMIT, key_label
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, normalized
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing import typed_figures
+from wainwright.tools.editing.documents import as_toml
+from wainwright.tools.editing.forms.form import Form
+from wainwright.units.unit import PLAIN
+
+_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
+
+
+def content(form: Form, column: Type, typed: str, is_for_many: bool = False) -> object:
+    """A figure in the column's own unit goes bare, as in the book."""
+    if typed in NO_ENTRY:
+        return NO_ENTRY[0]
+    if column.sort == "yes/no":
+        return _YES_OR_NO.get(typed.lower(), typed)
+    if column.sort == "text":
+        printed = form.book.as_printed(column)
+        names = {printed.label_of(each): each for each in form.book.choices(column)}
+        return names.get(find(typed, names) or "", typed)
+    is_a_share = column.unit.text == "%" and not is_for_many and typed_figures.figure_in(typed)
+    formula = typed.removeprefix("=").strip()
+    text = form.figure(column, formula) if is_a_share else form.said_as_a_change(formula, column)
+    figure = typed_figures.figure_in(text)
+    return as_toml(f"{figure.number:.15g}") if figure and figure.unit == column.unit else text
+
+
+def shown(column: Type, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = typed_figures.with_unit(scalar(value, Location.typed("", "")), column)
+    return change_in(text).in_words() if column.unit.text != "%" else text
+
+
+def is_same(typed: str, standing: str) -> bool:
+    one, other = map(typed_figures.figure_in, (typed, standing))
+    are_dashes = typed in NO_ENTRY and standing in NO_ENTRY
+    return are_dashes or (one == other if one else normalized(typed) == normalized(standing))
+
+
+def unit_of(key: Key, metric: bool) -> str:
+    return typed_figures.unit_shown(Type("number", key.unit), metric)
+
+
+def limit(form: Form, key: Key, typed: str) -> str | float:
+    """As a number in the key's own unit, which is how a band is named."""
+    if typed.lower() == NO_LIMIT:
+        return NO_LIMIT
+    figure = typed_figures.figure_in(form.figure(Type("number", key.unit), typed))
+    if figure is None or (figure.unit == PLAIN and not key.unit.text):
+        return as_toml(key_label(typed, key, Location.typed("", typed))[0])
+    if figure.unit.dimension != key.unit.dimension:
+        raise refusal(f'"{typed}" is not {Type("number", key.unit).describe()}', None)
+    return as_toml(f"{key.unit.from_base(figure.base):.9g}")
+
+
+def limit_shown(key: Key, value: object) -> str:
+    text = formula_text(scalar(value, Location.typed("", "")))
+    return typed_figures.with_unit(text, Type("number", key.unit))

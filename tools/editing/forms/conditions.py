@@ -1,0 +1,57 @@
+"""When a new line or limit applies, so that no design fails for lack of a figure that it reads."""
+
+from wainwright.rules.browsing.changes import tree_of
+from wainwright.rules.checking import terms
+from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.formula import nodes
+from wainwright.tools.editing.forms.form import Field, KindForm
+
+WHEN = Field("when", "Only when", "formula", "always", "A test, such as: tech level >= 8")
+
+
+def condition(form: KindForm, *formulas: str) -> str:
+    """What the GM says, after a `given(...)` for each figure that may not be there."""
+    own = form.formula("when")
+    tested = [form.checked(own, YES_NO).term] if own else []
+    asked = {
+        own[slice(*each.subject.span)]
+        for term in tested
+        for each in terms.within(term)
+        if isinstance(each, terms.Given)
+    }
+    unsure = [each for text in (own, *formulas) if text for each in _may_be_missing(form, text)]
+    guards = [f"given({each})" for each in dict.fromkeys(unsure) if each not in asked]
+    tree = tree_of(own)
+    is_loose = guards and isinstance(tree, nodes.Logic) and tree.said == "or"
+    return " and ".join(filter(None, [*guards, f"({own})" if is_loose else own]))
+
+
+def _may_be_missing(form: KindForm, text: str) -> list[str]:
+    """Innermost first. A formula that chooses, or totals, sees to its own."""
+    found = list(terms.within(form.checked(text).term))
+    careful = (each for each in found if isinstance(each, terms.Choose | terms.Given | terms.Each))
+    seen_to = {id(inner) for each in careful for inner in terms.within(each)}
+    unsure = [each for each in found if id(each) not in seen_to and _is_unsure(form, each)]
+    return [text[slice(*each.span)] for each in sorted(unsure, key=lambda each: each.span[1])]
+
+
+def _is_unsure(form: KindForm, term: terms.Term) -> bool:
+    book = form.book
+    if isinstance(term, terms.Read):
+        kinds = term.part.type.kinds if term.part else frozenset([form.kind.name])
+        members = book.hierarchy.members_named(kinds, term.name)
+        is_gated = term.part is not None and any(book.kinds[kind].conditions for kind in kinds)
+        # Of an input, `given` asks whether the design gives it, and so would pass over a default.
+        return any(
+            each.is_optional or (each.input_stage is None and (is_gated or each.may_not_apply))
+            for each in members
+        )
+    if isinstance(term, terms.LookUp):
+        table = book.tables[term.table]
+        return any(
+            cell_content(row.cells[name][-1], table.columns[name].type) is None
+            for row in table.rows.values()
+            for name in ([term.column] if term.column else table.columns)
+        )
+    return False

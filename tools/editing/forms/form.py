@@ -1,0 +1,241 @@
+"""What all the forms share."""
+
+import functools
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import ClassVar, Literal, NamedTuple, cast
+
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.browsing.changes import Change, Way
+from wainwright.rules.browsing.labelling import Completion, Vocabulary, vocabulary_of
+from wainwright.rules.checking.percentages import factor_in
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.terms import Checked
+from wainwright.rules.definitions.catalogs import Amendment, Entry
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, titled
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
+from wainwright.rules.sources.words import name_from
+from wainwright.tools.editing import typed_figures
+from wainwright.tools.editing.house_rules import About, RuleDraft, Writing
+from wainwright.units.unit import PLAIN
+
+WAYS: dict[str, str] = {
+    "is": "becomes",
+    "more": "goes up by a percentage",
+    "less": "goes down by a percentage",
+    "at most": "is at most",
+    "at least": "is at least",
+}
+_LONGEST_NAME = 40
+_HOLE = re.compile(r"\{([^{}]*)\}")
+_BOUND = re.compile(r"(at most|at least) +(.+)", re.IGNORECASE)
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    control: Literal["text", "formula", "pick", "tick"] = "text"
+    hint: str = ""  # in the box, while it is empty
+    help: str = ""
+    unit: str = ""
+    options: Mapping[str, str] = {}  # the label of each
+    only_if: tuple[str, ...] = ()  # another field, and the answers there for which this is asked
+
+
+class Row(NamedTuple):
+    cells: Sequence[Field | str]
+    is_spare: bool = False  # shown only once the row above is filled in
+
+
+class Group(NamedTuple):
+    """Fields one under another; or with `headings`, a grid of them."""
+
+    title: str
+    rows: Sequence[Row]
+    headings: Sequence[str] = ()
+    help: str = ""
+    is_folded: bool = False
+
+    @classmethod
+    def of(cls, title: str, *fields: Field, is_folded: bool = False) -> "Group":
+        return cls(title, [Row([each]) for each in fields], is_folded=is_folded)
+
+    def fields(self) -> Iterator[Field]:
+        return (cell for row in self.rows for cell in row.cells if isinstance(cell, Field))
+
+
+class Piece(NamedTuple):
+    """So much of a saved rule as one form can say."""
+
+    sort: str  # of the form; empty if there is none for it
+    address: str
+    name: str  # of what it adds there
+    title: str
+    locations: tuple[Location, ...]
+    answers: Mapping[str, str] = {}
+
+
+class Typed(NamedTuple):
+    answers: Mapping[str, str] = {}
+    metric: bool = False
+    is_from_shell: bool = False
+
+
+class Form:
+    sort: ClassVar[str]
+    offer: ClassVar[str]  # the words that lead to it
+
+    def __init__(
+        self, book: Rulebook, address: str, typed: Typed, rule: str = "", piece: Piece | None = None
+    ) -> None:
+        """`piece` is the one of `rule` that is being corrected."""
+        self.book = book
+        self.address = address
+        self.typed = typed
+        self.rule = rule
+        self.piece = piece
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        raise NotImplementedError
+
+    @property
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def groups(self) -> list[Group]:
+        raise NotImplementedError
+
+    def writing(self) -> Writing:
+        raise NotImplementedError
+
+    def start(self) -> Mapping[str, str]:
+        """The answers that it opens with."""
+        return self.piece.answers if self.piece else {}
+
+    def apply(self, draft: RuleDraft, about: About) -> None:
+        draft.write(self.book, self.writing(), about, self.piece.locations if self.piece else ())
+
+    @property
+    def completions(self) -> list[Completion]:
+        return []
+
+    def answer(self, name: str) -> str:
+        return self.typed.answers.get(name, "").strip()
+
+    def needed(self, name: str, lack: str) -> str:
+        if not self.answer(name):
+            raise refusal(lack, None)
+        return self.answer(name)
+
+    def choice(self, name: str, options: Collection[str]) -> str:
+        """The first, unless another is given."""
+        found = self.answer(name) or next(iter(options))
+        if found not in options:
+            raise refusal(f'"{found}" is not a choice', None, f"give one of: {', '.join(options)}")
+        return found
+
+    def figure(self, declared: Type, text: str) -> str:
+        """A bare number is in the unit shown."""
+        found = typed_figures.figure_in(text)
+        if self.typed.is_from_shell and is_money(declared.unit) and found and found.unit == PLAIN:
+            raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
+        return typed_figures.as_formula(declared, text, self.typed.metric)
+
+    def change(self, way: str, amount: str, declared: Type) -> Change:
+        """`amount` has names, and not labels."""
+        chosen = cast(Way, way)
+        if chosen not in ("more", "less"):
+            return Change(chosen, self.figure(declared, amount))
+        share = typed_figures.figure_in(amount.removesuffix("%").strip())
+        if not share or share.unit != PLAIN or share.number < 0:
+            raise refusal(f'"{amount}" is not a percentage', None, "give a number, such as 20")
+        if chosen == "less" and share.number > 100:
+            raise refusal("nothing can go down by more than 100%", None)
+        return Change(chosen, f"{share.number:.12g}")
+
+    def said_as_a_change(self, text: str, declared: Type, earlier: str = "previous") -> str:
+        """A formula for `20% less`, `x2` or `at most 5`; or for anything else, the figure."""
+        if declared.sort == "number" and (factor := factor_in(text)) is not None:
+            if factor < 0:
+                raise refusal("nothing can go down by more than 100%", None)
+            return f"{earlier} * {factor:.12g}"
+        if bound := _BOUND.fullmatch(text):
+            return self.change(bound[1].lower(), bound[2], declared).formula(earlier)
+        return self.figure(declared, text)
+
+
+class KindForm(Form):
+    """Its address is a kind, whose figures its formulas may name by their labels."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.book.kinds[self.address.partition(".")[0]]
+
+    @functools.cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.book, self.kind)
+
+    @property
+    def completions(self) -> list[Completion]:
+        return self.vocabulary.completions
+
+    def formula(self, name: str, newcomers: Mapping[str, str] = {}) -> str:
+        return self.vocabulary.spelled_out(self.answer(name).removeprefix("=").strip(), newcomers)
+
+    def wording(self, name: str) -> str:
+        return _HOLE.sub(
+            lambda hole: f"{{{self.vocabulary.spelled_out(hole[1])}}}", self.answer(name)
+        )
+
+    def checked(self, text: str, wanted: Type | None = None) -> Checked:
+        return self.book.check(Formula(text, Location.typed("", text), self.kind.name), wanted)
+
+    def new_name(self, label: str) -> str:
+        """One that no relative of the kind has. A piece that is corrected keeps its own."""
+        if self.piece:
+            return self.piece.name
+        kinds = self.book.hierarchy.descendants(frozenset([self.kind.name]))
+        taken = {name for each in kinds for name in self.book.kinds[each].names}
+        return unused_name(label, {*taken, *self.book.tables, *self.book.kinds})
+
+    def section_field(self, unlisted: str) -> Field:
+        sections = sorted(self.book.sections.values(), key=lambda each: each.order)
+        options = {each.name: each.title for each in sections if each.title}
+        return Field("section", "On the sheet", "pick", options={"": unlisted} | options)
+
+
+def unused_name(label: str, taken: Collection[str]) -> str:
+    if not (stem := name_from(label)[:_LONGEST_NAME].rstrip("_")):
+        raise nameless()
+    names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 3)))
+    return next(n for n in names if n not in taken and n not in RESERVED | DESIGN_KEYS)
+
+
+def nameless() -> InputError:
+    return refusal("give it a name", None)
+
+
+def label_key(name: str, label: str) -> dict[str, str]:
+    """A name that spells its own label needs none."""
+    if "{" in label or "}" in label:
+        raise refusal("a name cannot have { or } in it", None)
+    return {} if label == titled(name) else {"label": label}
+
+
+def added_members(book: Rulebook, amendment: Amendment, sort: str) -> Iterator[Entry]:
+    for addition in amendment.adds.additions:
+        entries = addition.block.entries if addition.block.name in book.kinds else ()
+        yield from (entry for entry in entries if entry.sort == sort)
+
+
+def in_labels(book: Rulebook, kind: str, formula: Formula | str | None) -> str:
+    """As it is shown in a field."""
+    vocabulary = vocabulary_of(book, book.kinds[kind])
+    if isinstance(formula, Formula) and formula.is_template:
+        return _HOLE.sub(lambda hole: f"{{{vocabulary.in_labels(hole[1])}}}", formula.text)
+    return vocabulary.in_labels(formula.text if isinstance(formula, Formula) else formula or "")

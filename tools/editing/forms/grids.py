@@ -1,0 +1,163 @@
+"""A table as a grid: its cells, whole rows and columns, bands' limits, and new rows."""
+
+import functools
+from collections.abc import Iterator
+
+from wainwright.rules.assembly.table_edits import LIMIT, cells_set, columns_for, is_of_a_limit
+from wainwright.rules.browsing import tables
+from wainwright.rules.browsing.changes import change_in
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Edit, Table
+from wainwright.rules.definitions.records import Key
+from wainwright.rules.reading.tables import EVERY, NO_LIMIT
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.forms import cells, new_rows
+from wainwright.tools.editing.forms.form import Field, Form, Group, Piece, Row
+from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.formats.tables import Layout, laid_out
+
+_HELP = (
+    "Type over any cell, or paste a block from a spreadsheet. The boxes marked \u201call\u201d "
+    "change a whole row or column: give a figure, or 20% more, x2 or at most 5. A dash is no entry."
+)
+
+
+class GridForm(Form):
+    sort, offer = "grid", "Change a table"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        owners = [each.block.name for each in amendment.adds.additions]
+        owners += [edit.words[0] for edit in amendment.edits]
+        for table in (book.tables[name] for name in dict.fromkeys(owners) if name in book.tables):
+            answers, locations = new_rows.saved(table, amendment)
+            for edit in (each for each in amendment.edits if each.words[0] == table.name):
+                if said := _answers(table, edit):
+                    answers |= said
+                    locations.append(edit.location)
+            if locations:
+                yield Piece(cls.sort, table.name, "", table.label, tuple(locations), answers)
+
+    @functools.cached_property
+    def _before(self) -> Rulebook:
+        """The grid shows what stood there before the rule, and the rule is typed over that."""
+        before = self.book.before(self.rule) if self.piece else self.book
+        return before if self.address in before.tables else self.book
+
+    @property
+    def table(self) -> Table:
+        return self._before.tables[self.address]
+
+    @functools.cached_property
+    def _layout(self) -> Layout:
+        return laid_out(self._before, self.table, self.typed.metric)
+
+    @property
+    def heading(self) -> str:
+        return self.table.label + (f", in {self._layout.unit}" if self._layout.unit else "")
+
+    def groups(self) -> list[Group]:
+        table, layout = self.table, self._layout
+        columns, blanks = tables.columns_in_order(table), [""] * len(table.keys)
+        headings = dict(zip(columns, layout.headings, strict=True))
+        figures = columns_for(table, 0.0)
+        wholes = [
+            Field(f"column.{name}", f"All of {headings[name]}", hint="all")
+            if name in figures
+            else ""
+            for name in columns
+        ]
+        rows = [Row([*blanks, *wholes, ""])]
+        for row in layout.rows:
+            title = tables.row_title(table, row.name)
+            own = [
+                Field(f"cell.{row.name}.{name}", f"{title}, {headings[name]}", hint=cell.text)
+                for name, cell in zip(columns, row.cells, strict=True)
+            ]
+            rows.append(
+                Row([*row.keys, *own, Field(f"row.{row.name}", f"All of {title}", hint="all")])
+            )
+        found = [Group("", rows, [*layout.key_headings, *layout.headings, ""], _HELP)]
+        found.append(new_rows.group(self, table, headings))
+        if limits := list(self._limit_fields()):
+            found.append(Group.of("Move a band's limit", *limits, is_folded=True))
+        return found
+
+    def _bands(self) -> Iterator[tuple[str, Key, str]]:
+        """What follows the table's name in the address of each, with its key and its title."""
+        table = self.table
+        if table.keys[-1].mode != "name":
+            for name in tables.rows_in_order(table):
+                yield name, table.keys[-1], tables.row_title(table, name)
+        if table.across and table.across.mode != "name":
+            for name in tables.columns_in_order(table):
+                yield f"{EVERY}.{name}", table.across, tables.column_heading(table, name)
+
+    def _limit_fields(self) -> Iterator[Field]:
+        for name, key, title in self._bands():
+            if not name.endswith(NO_LIMIT):
+                unit = cells.unit_of(key, self.typed.metric)
+                yield Field(f"{LIMIT}.{name}", f"Limit of \u201c{title}\u201d", unit=unit)
+
+    def writing(self) -> Writing:
+        table, name = self.table, self.address
+        lines = new_rows.lines(self, table)
+        for band, key, _ in self._bands():
+            if typed := self.answer(f"{LIMIT}.{band}"):
+                lines["set", f"{name}.{band}.{LIMIT}"] = cells.limit(self, key, typed)
+        for column, declared in table.columns.items():
+            if typed := self.answer(f"column.{column}"):
+                said = cells.content(self, declared.type, typed, is_for_many=True)
+                lines["set", f"{name}.{EVERY}.{column}"] = said
+        for row in table.rows:
+            if typed := self.answer(f"row.{row}"):
+                declared = table.columns[columns_for(table, 0.0)[0]]
+                said = cells.content(self, declared.type, typed, is_for_many=True)
+                lines["set", f"{name}.{row}.{EVERY}"] = said
+        lines |= dict(self._cell_lines())
+        if not lines:
+            raise refusal("nothing in the table is changed yet", None)
+        return Writing(lines, table.label)
+
+    def _cell_lines(self) -> Iterator[tuple[tuple[str, ...], object]]:
+        """A pasted block repeats cells that stay as they are, and those need no line."""
+        table = self.table
+        for row in self._layout.rows:
+            for column, cell in zip(tables.columns_in_order(table), row.cells, strict=True):
+                typed = self.answer(f"cell.{row.name}.{column}")
+                is_swept = self.answer(f"row.{row.name}") or self.answer(f"column.{column}")
+                if typed and (is_swept or not cells.is_same(typed, cell.text)):
+                    yield (
+                        ("set", cell.address),
+                        cells.content(self, table.columns[column].type, typed),
+                    )
+
+
+def _answers(table: Table, edit: Edit) -> dict[str, str]:
+    """Empty if the grid has no box for it."""
+    words = edit.words[1:]
+    rest = ".".join(words)
+    if edit.action != "set":
+        return {}
+    if is_of_a_limit(table, words):
+        band = ".".join(words[:-1])
+        key = table.keys[-1] if band in table.rows else table.across
+        is_ours = band in table.rows or band.removeprefix(f"{EVERY}.") in table.columns
+        return {f"{LIMIT}.{band}": cells.limit_shown(key, edit.value)} if key and is_ours else {}
+    found = {(row, column): value for row, column, value, _ in cells_set(table, edit)}
+    if any(_is_own(table, row, edit.location) for row, _ in found) and EVERY not in words[:-1]:
+        return {}
+    shown = {key: cells.shown(table.columns[key[1]].type, value) for key, value in found.items()}
+    if EVERY not in words:
+        return {f"cell.{row}.{column}": text for (row, column), text in shown.items()}
+    text = change_in(next(iter(shown.values()))).in_words()
+    if (column := rest.removeprefix(f"{EVERY}.")) in table.columns:
+        return {f"column.{column}": text}
+    is_of_a_row = (row := rest.removesuffix(f".{EVERY}")) in table.rows
+    return {f"row.{row}": text} if is_of_a_row and not isinstance(edit.value, bool) else {}
+
+
+def _is_own(table: Table, row: str, location: Location) -> bool:
+    """Whether the same rule adds the row, which is then not in the grid."""
+    return table.rows[row].location.is_in(Location(location.source, location.keys[:2]))

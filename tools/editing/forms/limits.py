@@ -1,0 +1,213 @@
+"""A new limit; and one of the book's, eased or dropped."""
+
+from collections.abc import Iterator, Mapping
+
+from wainwright.rules.browsing.changes import text_at, tree_of
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
+from wainwright.rules.definitions.records import formula_text
+from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.formula import nodes
+from wainwright.rules.sources.names import a, find, normalized, titled
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import sentence
+from wainwright.tools.editing import aims
+from wainwright.tools.editing.forms import conditions
+from wainwright.tools.editing.forms.form import (
+    Field,
+    Group,
+    KindForm,
+    Piece,
+    added_members,
+    in_labels,
+    label_key,
+)
+from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.editing.lines import Lines
+from wainwright.units.naming import usual_unit
+
+_SIGNS = {
+    "at most": "<=",
+    "at least": ">=",
+    "less than": "<",
+    "more than": ">",
+    "exactly": "==",
+    "other than": "!=",
+}
+_TRUE = "true"
+_LEVELS = {"rule": "it is illegal", "caution": "it gets a caution", "note": "it gets a note"}
+_MESSAGE_HELP = "A name in braces is filled in with its figure."
+
+
+def _usual_message(figure: str, figure_in_words: str, comparison: str, bound: str) -> str:
+    if comparison == _TRUE:
+        return f"This must be true: {figure_in_words}."
+    return f"{sentence(figure_in_words)} is {{{figure}}}, and must be {comparison} {{{bound}}}."
+
+
+class LimitForm(KindForm):
+    sort, offer = "limit", "A limit"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        for entry in added_members(book, amendment, "check"):
+            label = entry.keys.get("label") or titled(entry.name)
+            answers = {"label": label} | _answers(book, entry)
+            yield Piece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
+
+    @property
+    def heading(self) -> str:
+        return f"A limit on {a(self.kind.label)}"
+
+    def groups(self) -> list[Group]:
+        comparisons = {each: each for each in (*_SIGNS, _TRUE)}
+        return [
+            Group.of(
+                "",
+                Field("figure", "This figure", "formula", "start typing its name"),
+                Field("comparison", "Must be", "pick", options=comparisons),
+                Field(
+                    "bound",
+                    "The limit",
+                    "formula",
+                    "a figure or formula",
+                    only_if=("comparison", *_SIGNS),
+                ),
+                conditions.WHEN,
+                Field("level", "Or else", "pick", options=_LEVELS),
+                Field("message", "Message", hint="one is written for you", help=_MESSAGE_HELP),
+                Field("label", "Call the limit", hint="after its figure"),
+            )
+        ]
+
+    def writing(self) -> Writing:
+        self.needed("figure", "say which figure is limited")
+        figure, comparison = self.formula("figure"), self.choice("comparison", [*_SIGNS, _TRUE])
+        bound = "" if comparison == _TRUE else self._bound(figure)
+        test = f"{figure} {_SIGNS[comparison]} {bound}" if bound else figure
+        self.checked(test, YES_NO)
+        in_words = self.vocabulary.in_labels(figure)
+        label = self.answer("label") or f"Limit on {in_words}"
+        name = self.new_name(label)
+        keys = label_key(name, label) | {
+            "when": conditions.condition(self, test),
+            "require": test,
+            "message": self.wording("message")
+            or _usual_message(figure, in_words, comparison, bound),
+            "level": (level := self.choice("level", _LEVELS)) * (level != "rule"),
+        }
+        line: Lines = {("add", self.kind.name, "check", name): {"label": ""} | keys}
+        return Writing(line, label, (f"{self.kind.name}.{name}",))
+
+    def _bound(self, figure: str) -> str:
+        self.needed("bound", "give the limit")
+        declared = self.checked(figure).term.type
+        choices = self.book.choices(declared)
+        labels = {self.book.as_printed(declared).label_of(each): each for each in choices}
+        typed = self.answer("bound")
+        if choice := find(typed, choices) or labels.get(find(typed, labels) or ""):
+            return f"'{choice}'"
+        return self.figure(declared._replace(unit=usual_unit(declared.unit)), self.formula("bound"))
+
+
+def _answers(book: Rulebook, entry: Entry) -> dict[str, str]:
+    keys, kind = entry.keys, entry.kind
+    figure, comparison, bound = keys["body"].text if "body" in keys else "", _TRUE, ""
+    if isinstance(tree := tree_of(figure), nodes.Comparison):
+        comparison = {sign: words for words, sign in _SIGNS.items()}.get(tree.said, "exactly")
+        figure, bound = (text_at(figure, side) for side in tree.args)
+    usual = _usual_message(figure, in_labels(book, kind, figure), comparison, bound)
+    is_usual = "message" in keys and keys["message"].text == usual
+    return {
+        "figure": in_labels(book, kind, figure),
+        "comparison": comparison,
+        "bound": in_labels(book, kind, bound),
+        "when": in_labels(book, kind, keys.get("when")),
+        "level": keys.get("level", "rule"),
+        "message": "" if is_usual else in_labels(book, kind, keys.get("message")),
+    }
+
+
+_EASINGS = {
+    "eased": "is also met when a test holds",
+    "replaced": "has another test",
+    "dropped": "is dropped",
+    "kept": "keeps its test",
+}
+
+
+class EasingForm(KindForm):
+    """A limit is dropped by a test that always holds, so that designs which waive it still open."""
+
+    sort, offer = "ease", "Ease or drop a limit"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        by_check: dict[str, list[Edit]] = {}
+        for edit in amendment.edits:
+            member = aims.member_at(book, address := ".".join(edit.words[:2]))
+            is_ours = edit.words[2:] in ((), ("require",), ("message",), ("level",))
+            if member and member.sort == "check" and edit.action == "set" and is_ours:
+                by_check.setdefault(address, []).append(edit)
+        for address, edits in by_check.items():
+            answers = {"way": "kept"}
+            for edit in edits:
+                answers |= _easing_answers(book, edit)
+            locations = tuple(each.location for each in edits)
+            yield Piece(cls.sort, address, "", address_title(book, address), locations, answers)
+
+    @property
+    def heading(self) -> str:
+        return f"Change the limit {address_title(self.book, self.address)}"
+
+    def start(self) -> Mapping[str, str]:
+        return self.piece.answers if self.piece else {"way": "eased"}
+
+    def groups(self) -> list[Group]:
+        member = self.kind.members[self.address.partition(".")[2]]
+        message = in_labels(self.book, self.kind.name, member.keys.get("message"))
+        return [
+            Group.of(
+                "",
+                Field("way", "The limit", "pick", options=_EASINGS),
+                Field(
+                    "test",
+                    "The test",
+                    "formula",
+                    "such as: tech level >= 8",
+                    only_if=("way", "eased", "replaced"),
+                ),
+                Field("level", "If it is not met", "pick", options={"": "as before"} | _LEVELS),
+                Field("message", "Message", hint=message, help=_MESSAGE_HELP),
+            )
+        ]
+
+    def writing(self) -> Writing:
+        way, test = self.choice("way", _EASINGS), self.formula("test")
+        if way in ("eased", "replaced"):
+            self.needed("test", "give the test")
+        tests = {"eased": f"previous or ({test})", "replaced": test, "dropped": True, "kept": ""}
+        said = {"require": tests[way], "level": self.choice("level", ["", *_LEVELS])}
+        said["message"] = self.wording("message")
+        lines: Lines = {("set", self.address, key): value for key, value in said.items() if value}
+        if not lines:
+            raise refusal("that is what the rule says already", None)
+        return Writing(lines, address_title(self.book, self.address), (self.address,))
+
+
+def _easing_answers(book: Rulebook, edit: Edit) -> dict[str, str]:
+    key, text, kind = normalized(edit.words[-1]), formula_text(edit.value), edit.words[0]
+    if edit.words[2:] and key != "require":
+        return {key: text}
+    if text == _TRUE:
+        return {"way": "dropped"}
+    match tree_of(text):
+        case nodes.Logic(said="or", args=(nodes.Name(said="previous"), other)):
+            test = text_at(text, other)
+            is_wrapped = test[0] == "(" and tree_of(test[1:-1])
+            return {
+                "way": "eased",
+                "test": in_labels(book, kind, test[1:-1] if is_wrapped else test),
+            }
+    return {"way": "replaced", "test": in_labels(book, kind, text)}

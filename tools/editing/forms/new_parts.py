@@ -1,0 +1,151 @@
+"""A new sort of part, from a family or like an existing one."""
+
+from collections.abc import Iterator
+
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.changes import change_in
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Entry
+from wainwright.rules.sources.names import a
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import gist, mid_sentence, sentence
+from wainwright.tools.editing import typed_figures
+from wainwright.tools.editing.documents import as_toml
+from wainwright.tools.editing.forms.form import (
+    Field,
+    Group,
+    KindForm,
+    Piece,
+    in_labels,
+    nameless,
+    unused_name,
+)
+from wainwright.tools.editing.house_rules import Writing
+
+_INHERITED = "inherited"
+
+
+class PartForm(KindForm):
+    """Its address is the kind that the new one extends."""
+
+    sort, offer = "kind", "A part"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        for block in amendment.adds.kinds:
+            parent = book.kinds.get(block.extends[0].name) if len(block.extends) == 1 else None
+            if parent is None or block.name not in book.kinds:
+                continue
+            plain = [
+                e for e in block.entries if e.keys.keys() == {"body"} and e.name in parent.members
+            ]
+            label = sentence(book.kinds[block.name].label)
+            answers = {f"input-{each.name}": _answer(book, parent.name, each) for each in plain}
+            locations = tuple(each.location for each in plain)
+            yield Piece(
+                cls.sort, parent.name, block.name, label, locations, answers | {"name": label}
+            )
+
+    @property
+    def heading(self) -> str:
+        way = "A new sort of" if self.kind.abstract else "A new part like"
+        return f"{way} {self.kind.label if self.kind.abstract else a(self.kind.label)}"
+
+    @property
+    def _members(self) -> list[Member]:
+        """Those that it can say otherwise, with any that it must say first."""
+        found = [
+            each
+            for each in self.kind.members.values()
+            if each.sort in ("input", "value") and each.type.sort != "part"
+            if self._is_main(each) or not (each.naming.is_working or _is_wording(each))
+        ]
+        return sorted(found, key=lambda each: not _is_lacking(each))
+
+    def _is_main(self, member: Member) -> bool:
+        """What its family leaves for each part to say."""
+        first = member.stages[0].formula
+        is_open = member.sort == "value" and (first is None or first.text == "0")
+        is_plain = _is_lacking(member) or not (_is_wording(member) or member.conditions)
+        return (is_open and is_plain) or f"input-{member.name}" in self.start()
+
+    def _field(self, member: Member) -> Field:
+        declared, name = self.book.as_printed(member.type, member), f"input-{member.name}"
+        stage = member.stages[-1 if member.input_stage is None else member.input_stage]
+        now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
+        hint = "needed" if _is_lacking(member) else now
+        choices = {each: declared.label_of(each) for each in self.book.choices(declared)}
+        choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
+        if choices and self.start().get(name, "") in ("", *choices):
+            options = {"": "choose\u2026" if _is_lacking(member) else "as usual"} | choices
+            return Field(name, member.label, "pick", options=options)
+        unit = typed_figures.unit_shown(declared, self.typed.metric)
+        return Field(name, member.label, "formula", hint, unit=unit)
+
+    def groups(self) -> list[Group]:
+        main = [each for each in self._members if self._is_main(each)]
+        advice = (
+            "Give a figure, a formula, or a change such as 20% less. Leave the rest as they are."
+        )
+        found = [Group.of("", Field("name", "Name"), *map(self._field, main))._replace(help=advice)]
+        for title, sort in (
+            ("What it has unless a design says otherwise", "input"),
+            ("Its other figures", "value"),
+        ):
+            rest = [self._field(m) for m in self._members if m.sort == sort and m not in main]
+            found += [Group.of(title, *rest, is_folded=True)] * bool(rest)
+        return found
+
+    def writing(self) -> Writing:
+        if not (label := self.answer("name")):
+            raise nameless()
+        others = [
+            k for k in self.book.kinds.values() if not (self.piece and k.name == self.piece.name)
+        ]
+        if any(gist(each.label) == gist(label) and not each.abstract for each in others):
+            raise refusal(f'there is already a part called "{label}"', None, "choose another name")
+        name = (
+            self.piece.name
+            if self.piece
+            else unused_name(label, {*self.book.kinds, *self.book.tables})
+        )
+        lines: dict[tuple[str, ...], object] = {
+            ("kind", name, "label"): mid_sentence(label),
+            ("kind", name, "extends"): [self.kind.name],
+        }
+        for member in self._members:
+            if _is_lacking(member):
+                self.needed(f"input-{member.name}", f'give its "{member.label}"')
+            if self.answer(f"input-{member.name}"):
+                said = self._said(member)
+                lines["kind", name, member.sort, member.name] = (
+                    {"default": said} if member.sort == "input" else said
+                )
+        return Writing(lines, label)
+
+    def _said(self, member: Member) -> object:
+        typed = self.answer(f"input-{member.name}")
+        if typed in ("true", "false"):
+            return typed == "true"
+        if typed in self.book.choices(member.type):
+            return typed if member.sort == "input" else f"'{typed}'"
+        formula = self.formula(f"input-{member.name}")
+        return as_toml(self.said_as_a_change(formula, member.type, _INHERITED))
+
+
+def _is_lacking(member: Member) -> bool:
+    return member.sort == "value" and all(
+        stage.formula is None for stage in member.stages if stage.entry.action != "wrap"
+    )
+
+
+def _is_wording(member: Member) -> bool:
+    return member.type.sort == "text" and not member.type.is_choice
+
+
+def _answer(book: Rulebook, parent: str, entry: Entry) -> str:
+    text = entry.keys["body"].text
+    if (choice := text.strip("'")) in book.choices(book.kinds[parent].members[entry.name].type):
+        return choice
+    change = change_in(text, _INHERITED)
+    return change._replace(amount=in_labels(book, parent, change.amount)).in_words()

@@ -1,0 +1,160 @@
+"""A table of the GM's own."""
+
+from collections.abc import Iterator
+
+from wainwright.rules.browsing import tables
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Table
+from wainwright.rules.definitions.records import Key
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.reading.basics import read_unit, type_named
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import spoken, titled
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.forms import cells, new_rows
+from wainwright.tools.editing.forms.form import Field, Form, Group, Piece, Row, unused_name
+from wainwright.tools.editing.house_rules import Writing
+
+_MODES = {
+    "name": "its name",
+    "from": "a figure, from each row's own upward",
+    "up to": "a figure, up to each row's own",
+    "below": "a figure, below each row's own",
+}
+_COLUMNS, _ROWS = range(1, 9), range(1, 41)
+_HELP = "A column's unit may also be text, or yes/no. You can paste a block from a spreadsheet."
+_OWNED = ("label", "by", "headings", "columns", "labels", "rows")
+
+
+class TableForm(Form):
+    sort, offer = "table", "A table"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        for table in filter(_is_sayable, amendment.adds.tables):
+            locations = tuple(table.location.at(key) for key in _OWNED)
+            yield Piece(cls.sort, "", table.name, table.label, locations, _answers(table))
+
+    @property
+    def heading(self) -> str:
+        return "A new table"
+
+    def groups(self) -> list[Group]:
+        bands = ("by", *list(_MODES)[1:])
+        units = [Field(f"unit.{n}", f"Unit of column {n}", hint="unit") for n in _COLUMNS]
+        headings = [
+            Field(f"heading.{n}", f"Heading of column {n}", hint="heading") for n in _COLUMNS
+        ]
+        rows = [
+            Row(["", *units]),
+            Row([Field("key", "Heading of the rows", hint="heading"), *headings]),
+        ]
+        for row in _ROWS:
+            own = [Field(f"cell.{row}.{n}", f"Row {row}, column {n}") for n in _COLUMNS]
+            rows.append(
+                Row([Field(f"name.{row}", f"Row {row}", hint="row"), *own], is_spare=row > 2)
+            )
+        return [
+            Group.of(
+                "",
+                Field("label", "Name"),
+                Field("by", "A row is picked by", "pick", options=_MODES),
+                Field("by_unit", "In this unit", hint="none; or lb, cf", only_if=bands),
+            ),
+            Group("", rows, [""] * (len(_COLUMNS) + 1), _HELP),
+        ]
+
+    def _columns(self) -> dict[int, tuple[str, Type]]:
+        """By their numbers in the grid."""
+        found: dict[int, tuple[str, Type]] = {}
+        for number in _COLUMNS:
+            if any(self.answer(f"cell.{row}.{number}") for row in _ROWS):
+                self.needed(f"heading.{number}", f"give column {number} a heading")
+            if heading := self.answer(f"heading.{number}"):
+                unit = self.answer(f"unit.{number}") or "number"
+                name = self._name_of(heading, [each for each, _ in found.values()])
+                found[number] = name, type_named(unit, Location.typed("", unit))
+        if not found:
+            raise refusal("give it a column, by typing a heading", None)
+        return found
+
+    def _name_of(self, heading: str, taken: list[str]) -> str:
+        """A column that keeps its heading keeps the name by which formulas know it."""
+        table = self.book.tables[self.piece.name] if self.piece else None
+        known = {tables.column_heading(table, n): n for n in table.columns} if table else {}
+        return (
+            known[heading]
+            if known.get(heading) not in (None, *taken)
+            else unused_name(heading, taken)
+        )
+
+    def writing(self) -> Writing:
+        label = self.needed("label", "give it a name")
+        name = (
+            self.piece.name
+            if self.piece
+            else unused_name(label, {*self.book.kinds, *self.book.tables})
+        )
+        mode = self.choice("by", _MODES)
+        unit = self.answer("by_unit") * (mode != "name")
+        key, columns = Key(mode, read_unit(unit, Location.typed("", unit))), self._columns()
+        headings = [self.answer("key"), *(self.answer(f"heading.{number}") for number in columns)]
+        usual = ["", *(titled(each) for each, _ in columns.values())]
+        said: dict[tuple[str, ...], object] = {
+            ("label",): label * (label != titled(name)),
+            ("by",): f"{mode} {unit}".strip() * (mode != "name"),
+            ("headings",): headings * (headings != usual),
+            ("columns",): {
+                each: self.answer(f"unit.{n}") or "number" for n, (each, _) in columns.items()
+            },
+            **self._rows(key, columns),
+        }
+        return Writing(
+            {("table", name, *keys): value for keys, value in said.items() if value}, label
+        )
+
+    def _rows(
+        self, key: Key, columns: dict[int, tuple[str, Type]]
+    ) -> dict[tuple[str, ...], object]:
+        found: dict[tuple[str, ...], object] = {}
+        # The units are the GM's own, whatever the page is shown in.
+        plain = Form(self.book, "", self.typed._replace(metric=False))
+        for row in _ROWS:
+            typed = {number: self.answer(f"cell.{row}.{number}") for number in columns}
+            if not (any(typed.values()) or self.answer(f"name.{row}")):
+                continue
+            title = self.needed(f"name.{row}", f"give row {row} its name")
+            if ("rows", name := new_rows.name_of_key(plain, key, title)) in found:
+                raise refusal(f'there are two rows "{title}"', None)
+            found["rows", name] = [
+                cells.content(plain, columns[n][1], typed[n] or "-") for n in columns
+            ]
+            found["labels", name] = title * (key.mode == "name" and title != spoken(name))
+        if not found:
+            raise refusal("give it a row", None)
+        return found
+
+
+def _is_sayable(table: Table) -> bool:
+    every = [cell for row in table.rows.values() for cell, *_ in row.cells.values()]
+    return (
+        len(table.all_keys) == 1
+        and len(table.columns) <= len(_COLUMNS)
+        and len(table.rows) <= len(_ROWS)
+        and not any(c.type.is_choice or c.default or c.type.whole for c in table.columns.values())
+        and not any(each.origin.note or each.origin.ruling or each.is_one_of_many for each in every)
+        and all(each.origin.page == table.origin.page for each in every)
+    )
+
+
+def _answers(table: Table) -> dict[str, str]:
+    [key] = table.keys
+    found = {"label": table.label, "by": key.mode, "by_unit": key.unit.text, "key": key.label}
+    for number, (name, column) in enumerate(table.columns.items(), 1):
+        found[f"heading.{number}"] = tables.column_heading(table, name)
+        declared = column.type
+        found[f"unit.{number}"] = declared.unit.text if declared.sort == "number" else declared.sort
+        for place, row in enumerate(table.rows.values(), 1):
+            found[f"name.{place}"] = new_rows.key_shown(table, key, row.keys[0])
+            found[f"cell.{place}.{number}"] = cells.shown(declared, row.cells[name][0].content)
+    return found

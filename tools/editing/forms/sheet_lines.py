@@ -1,0 +1,136 @@
+"""A new figure on the sheet: a line of its own, or a column of one of its tables."""
+
+from collections.abc import Iterator
+
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.browsing.changes import text_at
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.formula.parser import parse_template
+from wainwright.rules.sources.names import a, titled
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.forms import conditions
+from wainwright.tools.editing.forms.form import (
+    Field,
+    Group,
+    KindForm,
+    Piece,
+    added_members,
+    in_labels,
+    label_key,
+    nameless,
+)
+from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.editing.lines import Lines
+from wainwright.units.naming import usual_unit
+
+
+class LineForm(KindForm):
+    sort, offer = "line", "A line on the sheet"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        for entry in added_members(book, amendment, "value"):
+            keys, label = entry.keys, entry.keys.get("label") or titled(entry.name)
+            answers = {
+                "label": label,
+                "formula": in_labels(book, entry.kind, keys.get("body")),
+                "unit": keys["type"].unit.text if "type" in keys else "",
+                "section": keys.get("sheet", ""),
+                "when": in_labels(book, entry.kind, keys.get("when")),
+                "headline": "on" * keys.get("headline", False),
+            }
+            if "body" in keys and not keys["body"].is_template:
+                yield Piece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
+
+    @property
+    def heading(self) -> str:
+        return f"A new figure for {a(self.kind.label)}"
+
+    def start(self) -> dict[str, str]:
+        """In the section where most of its kind's figures are."""
+        sections = [m.keys["sheet"] for m in self.kind.members.values() if "sheet" in m.keys]
+        return {"section": max(sections, key=sections.count, default="")} | {**super().start()}
+
+    def groups(self) -> list[Group]:
+        return [
+            Group.of(
+                "",
+                Field("label", "Name"),
+                Field("formula", "Formula", "formula", "start typing a figure's name"),
+                Field("unit", "Shown in", hint="the usual unit"),
+                self.section_field("not listed: it is for other rules to use"),
+                conditions.WHEN,
+                Field("headline", "Show it among the headline figures", "tick"),
+            )
+        ]
+
+    def writing(self) -> Writing:
+        if not (label := self.answer("label")):
+            raise nameless()
+        self.needed("formula", "give its formula")
+        name, formula = self.new_name(label), self.formula("formula")
+        keys = (
+            {"label": ""} | label_key(name, label) | self._declared(self.checked(formula).term.type)
+        )
+        keys |= {"when": conditions.condition(self, formula), "formula": formula}
+        more = {"sheet": self.answer("section"), "headline": bool(self.answer("headline")) or ""}
+        line: Lines = {("add", self.kind.name, "value", name): keys | more}
+        return Writing(line, label, (f"{self.kind.name}.{name}",))
+
+    def _declared(self, given: Type) -> dict[str, str]:
+        if given.sort == "part":
+            raise refusal(
+                "this is a part, where a figure is wanted", None, "name one of its figures"
+            )
+        is_figure = given.sort not in ("text", "yes/no")
+        return {
+            "unit": (self.answer("unit") or usual_unit(given.unit).text) * is_figure,
+            "choice": given.table,
+            "type": given.sort * (not is_figure and not given.table),
+        }
+
+
+class ColumnForm(KindForm):
+    """Its address is a section of the sheet."""
+
+    sort, offer = "column", "A column on the sheet"
+
+    @classmethod
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        for edit in amendment.edits:
+            match edit.words:
+                case ("sheet", name, "columns", *words) if rows := book.sections[name].rows:
+                    heading, text = ".".join(words), str(edit.value)
+                    tree = parse_template(text)
+                    formula = text_at(text, tree.args[0]) if tree.said == ("", "") else ""
+                    answers = {"label": heading, "formula": in_labels(book, rows.name, formula)}
+                    title = f"{book.sections[name].title}: {heading}"
+                    if formula:
+                        yield Piece(
+                            cls.sort, f"sheet.{name}", heading, title, (edit.location,), answers
+                        )
+
+    @property
+    def kind(self) -> Kind:
+        rows = self.book.sections[self.address.partition(".")[2]].rows
+        return self.book.kinds[rows.name if rows else ""]
+
+    @property
+    def heading(self) -> str:
+        return (
+            f"A column for the sheet's {self.book.sections[self.address.partition('.')[2]].title}"
+        )
+
+    def groups(self) -> list[Group]:
+        shown = Field("formula", f"For each {self.kind.label}, show", "formula", "a figure's name")
+        return [Group.of("", Field("label", "Heading"), shown)]
+
+    def writing(self) -> Writing:
+        heading = self.needed("label", "give it a heading")
+        self.needed("formula", "say what it shows")
+        self.checked(formula := self.formula("formula"))
+        return Writing(
+            {("set", self.address, "columns", heading): f"{{{formula}}}"}, f"{heading} column"
+        )

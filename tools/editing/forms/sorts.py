@@ -1,0 +1,161 @@
+"""Which form there is for an address, and for each piece of a saved rule."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from wainwright.rules.browsing import addresses
+from wainwright.rules.browsing.kinds import top_kinds, writable_kinds
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.words import gist, sentence
+from wainwright.tools.editing import aims
+from wainwright.tools.editing.forms.figures import FigureForm
+from wainwright.tools.editing.forms.form import Form, Piece, Typed
+from wainwright.tools.editing.forms.grids import GridForm
+from wainwright.tools.editing.forms.limits import EasingForm, LimitForm
+from wainwright.tools.editing.forms.new_parts import PartForm
+from wainwright.tools.editing.forms.new_tables import TableForm
+from wainwright.tools.editing.forms.options import OptionForm
+from wainwright.tools.editing.forms.sheet_lines import ColumnForm, LineForm
+from wainwright.tools.editing.house_rules import own_amendment
+
+ADDING: tuple[type[Form], ...] = (LimitForm, OptionForm, LineForm, ColumnForm, PartForm, TableForm)
+# Where two could say one line, the earlier has it.
+_CHANGING: tuple[type[Form], ...] = (EasingForm, GridForm, FigureForm)
+FORMS = {each.sort: each for each in ADDING + _CHANGING}
+
+
+def pieces_of(book: Rulebook, amendment: Amendment) -> list[Piece]:
+    """The amendment is on in `book`."""
+    found: list[Piece] = []
+    for form in FORMS.values():
+        with suppress(InputError):
+            taken = {location for piece in found for location in piece.locations}
+            found += [
+                each for each in form.pieces(book, amendment) if taken.isdisjoint(each.locations)
+            ]
+    return found
+
+
+def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, Piece]]:
+    """Of the GM's rules that are on, last first."""
+    for amendment in reversed(book.ruleset.amendments.values()):
+        if amendment.id in book.ruleset.on and not amendment.location.source.is_shipped:
+            yield from ((amendment, piece) for piece in pieces_of(book, amendment))
+
+
+def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
+    """For a form that adds something: the title of each address that it can have, by heading."""
+    if sort == TableForm.sort:
+        return {}
+    if sort == ColumnForm.sort:
+        listed = (each for each in book.sections.values() if each.rows and each.title)
+        return {"The sheet's tables": {f"sheet.{each.name}": each.title for each in listed}}
+    tops, writable = [kind.name for kind in top_kinds(book)], writable_kinds(book)
+    fixed = [
+        each.keys["kind"] for top in tops for each in book.kinds[top].parts if each.sort == "part"
+    ]
+    held = frozenset().union(*(kind.slots for kind in book.kinds.values()))
+    families = [k.name for k in book.kinds.values() if k.abstract and k.lineage & held]
+    families = [each for each in families if each not in fixed]
+    families.sort(key=lambda name: -len(book.hierarchy.descendants(frozenset([name]))))
+    parts = sorted(
+        writable.difference(tops, fixed), key=lambda name: book.kinds[name].label.lower()
+    )
+    if sort == PartForm.sort:
+        groups = {"From nothing, as a sort of": families, "Like this one": [*parts, *tops]}
+    else:
+        groups = {
+            "The whole design": [*tops, *fixed],
+            "Every part of a sort": families,
+            "One part": parts,
+        }
+    return {
+        heading: {name: sentence(book.kinds[name].label) for name in names}
+        for heading, names in groups.items()
+        if names
+    }
+
+
+def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
+    """To change what is there. If that is one of the GM's own rules, it is to be corrected."""
+    member = aims.member_at(book, address)
+    for amendment, piece in own_pieces(book):
+        added = ".".join(filter(None, (piece.address, piece.name)))
+        is_all_of_it = piece.sort != GridForm.sort or len(pieces_of(book, amendment)) == 1
+        if is_all_of_it and address == (piece.name if piece.sort == PartForm.sort else added):
+            return FORMS[piece.sort](book, piece.address, typed, amendment.id, piece)
+    if address in book.tables:
+        return GridForm(book, address, typed)
+    if member and member.sort == "check":
+        return EasingForm(book, address, typed)
+    if not addresses.is_one_rule(book, address) or (member and member.sort == "part"):
+        return None
+    for amendment, _ in aims.own_rules(book, address):  # as one line of a grid, or of an option
+        own = next(each for each in FigureForm.pieces(book, amendment) if each.address == address)
+        return FigureForm(book, address, typed, amendment.id, own)
+    return FigureForm(book, address, typed)
+
+
+def form_named(
+    book: Rulebook, sort: str, subject: str, typed: Typed, rule: str = "", name: str | None = None
+) -> Form:
+    """With `name`, for that piece of `rule`. `subject` is an address, or a label for one."""
+    if sort not in FORMS:
+        raise refusal(f'there is no sort of rule "{sort}"', None, suggest(sort, FORMS))
+    address = _address_for(book, sort, subject)
+    if name is None:
+        return FORMS[sort](book, address, typed, rule)
+    for piece in _pieces_at(book, sort, address, rule):
+        if piece.name == name:
+            return FORMS[sort](book, address, typed, rule, piece)
+    raise refusal("there is no longer such a rule", None)
+
+
+def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[Piece]:
+    if rule not in book.ruleset.on:
+        return []
+    found = FORMS[sort].pieces(book, own_amendment(book, rule))
+    return [each for each in found if each.address == address]
+
+
+def form_in(book: Rulebook, sort: str, subject: str, typed: Typed, rule: str) -> Form:
+    """If `rule` has such a piece there, of any name that is given, the answers go over its own."""
+    blank = form_named(book, sort, subject, typed, rule)
+    label = typed.answers.get("label") or typed.answers.get("name")
+    for piece in _pieces_at(book, sort, blank.address, rule):
+        if not label or gist(label) == gist(piece.title):
+            whole = typed._replace(answers={**piece.answers, **typed.answers})
+            return FORMS[sort](book, piece.address, whole, rule, piece)
+    return blank
+
+
+def _address_for(book: Rulebook, sort: str, subject: str) -> str:
+    at = Location.typed("ADDRESS", subject)
+    if FORMS[sort] in ADDING:
+        titles = {
+            each: title for group in subjects(book, sort).values() for each, title in group.items()
+        }
+        if not subject or sort == TableForm.sort:
+            return next(iter(titles), "") if titles or sort == TableForm.sort else _no_subject()
+        labelled = (each for each, title in titles.items() if gist(title) == gist(subject))
+        known = titles if sort == ColumnForm.sort else book.kinds
+        if found := find(subject, known) or next(labelled, None):
+            return found
+        raise refusal(
+            f'there is nothing called "{subject}" to add this to', at, suggest(subject, titles)
+        )
+    address = addresses.address_named(book, subject, at, of_one_rule=sort != GridForm.sort)
+    member = aims.member_at(book, address)
+    if sort == GridForm.sort and address not in book.tables:
+        raise refusal(f'"{subject}" is not a table', at)
+    if sort == EasingForm.sort and not (member and member.sort == "check"):
+        raise refusal(f'"{subject}" is not a limit', at)
+    return address
+
+
+def _no_subject() -> str:
+    raise refusal("these rules have nothing to add that to", None)

@@ -1,0 +1,69 @@
+"""A house rule that is written but not yet saved, and what it would do to a whole campaign."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.loading.request import Request
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.problems import InputError
+from wainwright.tools.editing import previews
+from wainwright.tools.editing.campaigns import Campaign
+from wainwright.tools.editing.folders import Built, Folder
+from wainwright.tools.editing.house_rules import RuleDraft
+from wainwright.tools.editing.previews import Trial
+from wainwright.tools.editing.saving import drafted
+
+
+class Proposal:
+    def __init__(
+        self,
+        draft: RuleDraft,
+        entries: Sequence[Mention],
+        folder: Folder,
+        adopters: Collection[str] = (),
+    ) -> None:
+        """The rule was written under `entries`. The `adopters` are to take up its catalog."""
+        self.draft = draft
+        self._folder = folder
+        files = drafted(folder.files, draft.changes())
+        book = checked_rulebook(select([*entries, draft.entry], files))
+        draft.refuse_if_idle(book)
+        draft.make_whole(book)
+        self.changes = Campaign(folder).adoption(draft.home, adopters, draft.changes())
+        self.book = checked_rulebook(
+            select([*entries, draft.entry], drafted(folder.files, self.changes))
+        )
+
+    def designs(self) -> dict[str, bool]:
+        """All that it could be for, each with whether it would then use the rule's catalog."""
+        after = Folder(
+            drafted(self._folder.files, self.changes), self._folder.top, self._folder.designs
+        )
+        campaign = Campaign(after)
+        books = campaign.books_of(self.draft.home)
+        holdouts = campaign.holdouts(self.draft.home, books)
+        return {design: design not in holdouts for design in campaign.fleet(books)}
+
+    def trials(
+        self, designs: dict[str, bool], built: Callable[[str], Built | None], metric: bool = False
+    ) -> Iterator[tuple[str, Trial | None]]:
+        """None for a design that does not build as it is, or could not adopt the catalog."""
+        files = drafted(self._folder.files, self.changes)
+        for design, is_user in designs.items():
+            found, name = None, self._folder.name(design)
+            if before := built(design):
+                near: Graph = before.model.graph
+                if is_user:
+                    found = previews.on_design(
+                        name, before, Request(design), files.fork(), self.draft, metric
+                    )
+                else:
+                    with suppress(InputError):
+                        own = self._folder.files
+                        found, _ = previews.as_if_adopted(
+                            design, name, near, self.draft, own, (), metric
+                        )
+            yield design, found

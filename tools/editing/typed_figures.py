@@ -1,0 +1,47 @@
+"""From what is typed in a field to what a file says, and back."""
+
+from wainwright.engine.search.varying import written
+from wainwright.rules.definitions.records import Scalar, formula_text
+from wainwright.rules.definitions.types import Type
+from wainwright.units.ambiguity import unmistakable
+from wainwright.units.printing import in_metric
+from wainwright.units.reading import Figure, read_figure
+from wainwright.units.unit import PLAIN, Unit, UnitError
+
+
+def _shown_unit(declared: Type, metric: bool) -> Unit:
+    return in_metric(declared.unit) if metric else declared.unit
+
+
+def unit_shown(declared: Type, metric: bool) -> str:
+    """Beside a field. A bare number typed there is in this unit."""
+    return unmistakable(_shown_unit(declared, metric))
+
+
+def figure_in(typed: str) -> Figure | None:
+    """None for a formula, and for a slip, which is reported where it is used."""
+    try:
+        return read_figure(typed)
+    except UnitError:
+        return None
+
+
+def as_toml(declared: Type, typed: str, metric: bool) -> object:
+    """What to write for what was typed. A bare number is in the unit shown beside its field."""
+    if declared.sort == "yes/no" and typed in ("true", "false"):
+        return typed == "true"
+    figure = figure_in(typed) if declared.sort == "number" else None
+    return (
+        written(figure.number, _shown_unit(declared, metric))
+        if figure and figure.unit == PLAIN
+        else typed or None
+    )
+
+
+def as_formula(declared: Type, typed: str, metric: bool) -> str:
+    return str(as_toml(declared, typed, metric)) if declared.sort == "number" and typed else typed
+
+
+def with_unit(value: Scalar, declared: Type) -> str:
+    """A catalog's bare number is in the declared unit, which may not be the page's."""
+    return as_formula(declared, formula_text(value), metric=False)

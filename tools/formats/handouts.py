@@ -1,0 +1,205 @@
+"""A catalog of house rules as its players are told them: each with its reason, old and new."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from wainwright.engine.audit.history import all_told, history_of
+from wainwright.rules.browsing.changes import change_in
+from wainwright.rules.browsing.labelling import vocabulary_of
+from wainwright.rules.browsing.titles import address_title, catalog_label
+from wainwright.rules.browsing.topics import chapter_of, chapter_order
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Entry, KindBlock
+from wainwright.rules.definitions.records import Formula, Origin
+from wainwright.rules.formula.earlier import mentions
+from wainwright.rules.sources.names import a, natural_order
+from wainwright.rules.sources.words import joined, sentence
+from wainwright.tools.formats.table_changes import TableChange, table_change
+
+_SIGNS = {
+    " * ": " \N{MULTIPLICATION SIGN} ",
+    " <= ": " is at most ",
+    " >= ": " is at least ",
+    " == ": " is ",
+    " != ": " is not ",
+}
+_LEVELS = {"rule": "limit", "caution": "caution", "note": "note"}
+
+
+class Line(NamedTuple):
+    what: str
+    old: str  # empty for what is new
+    new: str
+
+
+class Told(NamedTuple):
+    title: str
+    reason: str
+    place: Origin  # of the first thing in the book that it is about
+    lines: list[Line]
+    tables: list[TableChange]
+
+
+def by_chapter(book: Rulebook, catalog: Catalog, metric: bool = False) -> dict[str, list[Told]]:
+    """Those of its rules that are on, in the book's order."""
+    found = [told(book, each, metric) for each in catalog.amendments if each.id in book.ruleset.on]
+    if catalog.definitions:
+        found.insert(0, _additions_of(book, catalog, metric))
+    chapters = chapter_order(book)
+
+    def place(rule: Told) -> tuple[int, list[str]]:
+        chapter = chapter_of(book, rule.place)
+        number = chapters.index(chapter) if chapter in chapters else len(chapters)
+        return number, natural_order(rule.place.page.removeprefix("c. ") or "~")
+
+    grouped = itertools.groupby(sorted(found, key=place), lambda each: chapter_of(book, each.place))
+    return {chapter: list(rules) for chapter, rules in grouped}
+
+
+def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> Told:
+    later = list(itertools.dropwhile(amendment.id.__ne__, book.ruleset.amendments))[1:]
+    before, after = book.before(amendment.id), book.before(later[0]) if later else book
+    touches = book.touches.get(amendment.id, [])
+    addresses = [*(each.address for each in touches), *_owners(amendment.adds)]
+    lines = list(_added(book, amendment.adds))
+    for touch in touches:
+        if touch.action == "remove" and touch.address.partition(".")[0] not in after.tables:
+            lines.append(Line(address_title(before, touch.address), "", "removed"))
+        elif touch.entry:
+            lines += _changed(book, before, touch.entry)
+    lines += [
+        Line(address_title(book, ".".join(edit.words[:2])), "", f"a column: {edit.words[-1]}")
+        for edit in amendment.edits
+        if edit.words[0] == "sheet" and edit.words[2:3] == ("columns",)
+    ]
+    owners = dict.fromkeys(each.partition(".")[0] for each in addresses)
+    tables = filter(None, (table_change(name, before, after, metric) for name in owners))
+    place = _place(book, addresses) or amendment.origin
+    return Told(amendment.label, amendment.summary, place, lines, list(tables))
+
+
+def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> Told:
+    """What it says outside any amendment."""
+    adds, owners = catalog.definitions, _owners(catalog.definitions)
+    others = tuple(itertools.takewhile(lambda each: each is not catalog, book.ruleset.catalogs))
+    on = book.ruleset.on.intersection(each.id for other in others for each in other.amendments)
+    before = Rulebook(replace(book.ruleset, catalogs=others, on=on))
+    tables = filter(
+        None, (table_change(name, before, book, metric) for name in dict.fromkeys(owners))
+    )
+    place = _place(book, owners) or Origin(catalog.id)
+    return Told(catalog.title, catalog.note, place, list(_added(book, adds)), list(tables))
+
+
+def _owners(adds: Definitions) -> list[str]:
+    names = [each.block.name for each in adds.additions]
+    names += [parent.name for block in adds.kinds for parent in block.extends]
+    return names + [table.name for table in adds.tables]
+
+
+def _place(book: Rulebook, addresses: list[str]) -> Origin | None:
+    for owner, _, name in (address.partition(".") for address in addresses):
+        member = book.kinds[owner].member(name) if owner in book.kinds else None
+        if (
+            found := (member and member.entries[0])
+            or book.kinds.get(owner)
+            or book.tables.get(owner)
+        ):
+            return found.origin
+    return None
+
+
+def in_words(book: Rulebook, kind: str, formula: Formula | str) -> str:
+    text = formula.text if isinstance(formula, Formula) else formula
+    if isinstance(formula, Formula) and formula.is_template:
+        return text
+    text = vocabulary_of(book, book.kinds[kind]).in_labels(text) if kind in book.kinds else text
+    for sign, words in _SIGNS.items():
+        text = text.replace(sign, words)
+    return text
+
+
+def _as_a_change(book: Rulebook, entry: Entry, earlier: str) -> str:
+    formula = entry.keys["body"]
+    if formula.is_template:
+        return formula.text
+    change = change_in(formula.text, earlier)
+    amount = change.amount
+    for start, end in reversed(mentions(earlier, amount)):
+        amount = f"{amount[:start]}usual{amount[end:]}"
+    return change._replace(amount=in_words(book, entry.kind, amount)).in_words()
+
+
+def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Line]:
+    title, keys = address_title(book, entry.address), entry.keys
+    member = before.kinds[entry.kind].member(entry.name) if entry.kind in before.kinds else None
+    if "body" in keys:
+        history = history_of(before, entry.address)
+        is_given = member and member.sort == "input" and entry.action == "wrap"
+        old = (
+            "as designed"
+            if is_given
+            else in_words(book, entry.kind, all_told(history))
+            if history
+            else ""
+        )
+        is_dropped = member and member.sort == "check" and keys["body"].text == "true"
+        yield Line(
+            title,
+            old or "as usual",
+            "dropped" if is_dropped else _as_a_change(book, entry, "previous"),
+        )
+    if "level" in keys and member:
+        yield Line(title, a(_LEVELS[member.keys.get("level", "rule")]), a(_LEVELS[keys["level"]]))
+    if "message" in keys and "body" not in keys:
+        yield Line(title, "", f"its message is: {keys['message'].text}")
+
+
+def _added(book: Rulebook, adds: Definitions) -> Iterator[Line]:
+    for block in (each for each in adds.kinds if each.name in book.kinds):
+        yield Line(f"New part: {book.kinds[block.name].label}", "", _kind_in_words(book, block))
+    for entry in (each for addition in adds.additions for each in addition.block.entries):
+        member = book.kinds[entry.kind].member(entry.name) if entry.kind in book.kinds else None
+        if member and entry.sort != "part":
+            sorts = {
+                "input": "option",
+                "value": "figure",
+                "check": _LEVELS[member.keys.get("level", "rule")],
+            }
+            what = f"New {sorts[member.sort]} for {a(book.kinds[entry.kind].label)}: {member.label}"
+            yield Line(what, "", _member_in_words(book, entry))
+
+
+def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
+    kind = book.kinds[block.name]
+    like = [
+        f"{'a sort of' if p.abstract else 'like'} {p.label if p.abstract else a(p.label)}"
+        for p in kind.parents
+    ]
+    own = [
+        f"{kind.members[each.name].label}: {_as_a_change(book, each, 'inherited')}"
+        for each in block.entries
+        if "body" in each.keys and each.name in kind.members
+    ]
+    return sentence("; ".join([*like, *own]))
+
+
+def _member_in_words(book: Rulebook, entry: Entry) -> str:
+    member = book.kinds[entry.kind].members[entry.name]
+    body = in_words(book, entry.kind, entry.keys["body"]) if "body" in entry.keys else ""
+    if member.sort != "input":
+        tests = [in_words(book, entry.kind, each) for each in member.conditions]
+        return body + (f", when {joined(tests)}" if tests else "")
+    declared = book.as_printed(member.type, member)
+    choices = joined([declared.label_of(each) for each in book.choices(declared)], "or")
+    figure = f"a figure{f' in {declared.unit.text}' * bool(declared.unit.text)}"
+    takes = {"yes/no": "yes or no", "number": figure}.get(declared.sort) or choices or declared.sort
+    return takes + f"; {body} unless given" * bool(body and declared.sort != "yes/no")
+
+
+def awaited(book: Rulebook, amendment: Amendment) -> str:
+    """`Errata and Lloyd`, for a rule that is only for designs which use those."""
+    names = (each.name.strip().lower().partition("/")[0] for each in amendment.only_with)
+    return joined([catalog_label(book, each) for each in dict.fromkeys(names)])

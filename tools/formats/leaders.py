@@ -1,0 +1,84 @@
+"""Across a fleet, the amendments that matter most."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wainwright.engine.audit.compare import Comparison
+from wainwright.engine.audit.ledgers import Account, Moved
+from wainwright.tools.formats.figures import Printer
+
+HEADINGS = ["Amendment", "Designs", "Made illegal", "At its largest"]
+_MOST_LISTED = 10
+
+
+@dataclass
+class Leader:
+    name: str
+    title: str
+    designs: int = 0
+    illegal: int = 0
+    shares: list[tuple[float, str]] = field(default_factory=list)  # each design's largest
+
+    @property
+    def weight(self) -> tuple[float, int]:
+        """Making a design illegal counts for as much as doubling one of its headline figures."""
+        return self.illegal + sum(share for share, _ in self.shares), self.designs
+
+
+class Leaders(NamedTuple):
+    variant: str
+    leaders: list[Leader]
+
+    @property
+    def heading(self) -> str:
+        return f"What matters most under {self.variant}"
+
+    @property
+    def headings(self) -> list[str]:
+        return HEADINGS
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [
+            [each.title, str(each.designs), str(each.illegal or ""), max(each.shares)[1]]
+            for each in self.leaders[:_MOST_LISTED]
+        ]
+
+    @property
+    def rest(self) -> list[str]:
+        count = len(self.leaders[_MOST_LISTED:])
+        return [f"Another {count} matter less."] * bool(count)
+
+
+def ranked(comparisons: Sequence[Comparison], number: int, variant: str, metric: bool) -> Leaders:
+    found: dict[str, Leader] = {}
+    for comparison in comparisons:
+        ledger = comparison.ledgers[number] if comparison.ledgers else None
+        for account in (each for each in (ledger.accounts if ledger else ()) if each.figures):
+            leader = found.setdefault(account.name, Leader(account.name, account.title))
+            leader.designs += 1
+            leader.illegal += any(map(_is_broken, account.figures.values()))
+            leader.shares.append(_largest(account, comparison.name, metric))
+    return Leaders(variant, sorted(found.values(), key=lambda each: each.weight, reverse=True))
+
+
+def _is_broken(moved: Moved) -> bool:
+    return moved.slot.role == "check" and moved.slot.level == "rule" and moved.after is False
+
+
+def _share(moved: Moved) -> float:
+    """Of a headline figure, and never more than all of it."""
+    if not (
+        moved.slot.headline and isinstance(moved.before, float) and isinstance(moved.after, float)
+    ):
+        return 0.0
+    return min(
+        1.0, abs(moved.after - moved.before) / (abs(moved.before) or abs(moved.after) or 1.0)
+    )
+
+
+def _largest(account: Account, design: str, metric: bool) -> tuple[float, str]:
+    moved = max(account.figures.values(), key=_share)
+    before, after = Printer(moved.slot, metric).told_apart(moved.before, moved.after)
+    return _share(moved), f"{design}: {moved.title} {before} \N{RIGHTWARDS ARROW} {after}"

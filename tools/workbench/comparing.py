@@ -1,0 +1,99 @@
+"""Comparisons and charts. Each has an address of its own, from which it can be printed or saved."""
+
+from typing import Any
+
+from flask import Blueprint, Response, request
+
+from wainwright.engine.audit.compare import compare
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request
+from wainwright.engine.search.grid import Grid
+from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.rules.sources.readings import as_question
+from wainwright.tools.formats import comparisons, sweeps
+from wainwright.tools.workbench import rulesets
+from wainwright.tools.workbench.context import design, field, html, is_metric, workspace
+from wainwright.tools.workbench.downloads import download
+from wainwright.tools.workbench.rulesets import AS_SAVED, Rulesets
+from wainwright.tools.workbench.views import view
+
+routes = Blueprint("comparing", __name__)
+
+_MOST_POINTS = 100_000
+_ROUND_POINTS = 21
+
+
+def _shown(template: str, title: str, **context: Any) -> str:
+    """Within the Variants view, or as a page by itself."""
+    context |= {"query": request.query_string.decode(), "route": request.path}
+    if "X-Fragment" in request.headers:
+        return html(template, is_alone=False, **context)
+    return html("by_itself.html", inner=template, title=title, is_alone=True, **context)
+
+
+def _report() -> comparisons.Report:
+    seen = view()
+    choices = Rulesets(seen)
+    if len(names := choices.chosen()) < 2:
+        raise refusal("tick at least two rulesets", None)
+    designs = seen.fleet if field("fleet") or not field("file") else [design().path]
+    if not designs:
+        raise refusal("there is no design here to compare them on", None)
+
+    def made() -> list[Any]:
+        requests = ([Request(path, rulesets.wanted(name)) for name in names] for path in designs)
+        return [*compare(requests, workspace().files())]
+
+    found = workspace().kept("comparison", (names, designs, workspace().campaign.stamp), made)
+    return comparisons.Report(list(map(choices.title, names)), found, is_metric())
+
+
+@routes.get("/compare")
+def side_by_side() -> str:
+    report = _report()
+    return _shown("side_by_side.html", comparisons.title_of(report), report=report)
+
+
+@routes.get("/compare/<any(html, markdown, csv):form>")
+def saved_comparison(form: str) -> Response:
+    report = _report()
+    return download(comparisons.FORMATS[form](report), comparisons.title_of(report), form)
+
+
+def _sweep() -> tuple[sweeps.SweepReport, Grid]:
+    own, choices = design().built().model, Rulesets(view())
+    names = choices.chosen("chart-") or [AS_SAVED]
+    varied = [f"{field(f'vary{n}')}={field(f'range{n}')}" for n in (1, 2) if field(f"vary{n}")]
+    if not varied:
+        raise refusal("choose an input to vary", None)
+    models = [
+        Evaluator.bound(
+            Request(design().path, rulesets.wanted(name)), workspace().files(), own.graph
+        )
+        for name in names
+    ]
+    shown = [path for path in map(field, ("show1", "show2")) if path]
+    grid = Grid(models, varied, shown, _ROUND_POINTS, in_round_steps=True)
+    refuse_any(map(as_question, grid.readings))
+    if grid.size > _MOST_POINTS:
+        fix = "take fewer values, or larger steps"
+        raise refusal(f"a chart takes at most {_MOST_POINTS:,} points", None, fix)
+    titles = list(map(choices.title, names))
+    report = sweeps.SweepReport(
+        own.compiled.name, titles, grid.slots, grid.titles, grid.varied, grid.size, is_metric()
+    )
+    return report, grid
+
+
+@routes.get("/chart")
+def chart() -> str:
+    report, grid = _sweep()
+    drawn = sweeps.drawn(report, (points for _, points in grid.chunks(False)))
+    return _shown("chart.html", **drawn)
+
+
+@routes.get("/chart/<any(html, csv):form>")
+def saved_chart(form: str) -> Response:
+    report, grid = _sweep()
+    lines = sweeps.FORMATS[form](report, (points for _, points in grid.chunks(False)))
+    return download("\n".join(lines), sweeps.title_of(report), form)

@@ -1,0 +1,197 @@
+"""The GM's saved rules: listing, switching and removing them, and handing them to the players."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from flask import Blueprint, Response
+
+from wainwright.engine.checkup.checkup import Checkup
+from wainwright.engine.loading import own_rules
+from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.tools.editing import saved_rules
+from wainwright.tools.editing.campaigns import entry_for
+from wainwright.tools.editing.checking import check_folder
+from wainwright.tools.editing.forms import sorts
+from wainwright.tools.editing.forms.form import Piece
+from wainwright.tools.editing.house_rules import own_amendment
+from wainwright.tools.formats import handouts, pages
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    fields,
+    html,
+    is_metric,
+    url,
+    workspace,
+)
+from wainwright.tools.workbench.downloads import download, printable
+from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.views import View, listed_as_under, view
+
+routes = Blueprint("rule_cards", __name__, url_prefix="/rules")
+
+
+class Card(NamedTuple):
+    amendment: Amendment
+    told: handouts.Told | None  # None if it is switched off
+    pieces: list[tuple[Piece, str]]  # each with the link to its form
+    remark: str
+
+
+class Shelf(NamedTuple):
+    """One of the GM's catalogs."""
+
+    catalog: Catalog
+    name: str
+    cards: list[Card]
+    holdouts: list[str]
+    is_the_campaigns: bool
+    link: str = ""  # to where its rules are shown, if that is not here
+
+
+def _whole_book(seen: View, catalog: Catalog) -> Rulebook:
+    """With each of its rules as the catalog itself has it, whatever a design has switched."""
+    entries = [
+        e for e in seen.entries if not e.name.lstrip("+-").lower().startswith(f"{catalog.id}/")
+    ]
+    return own_rules.with_all_of(catalog, entries, seen.campaign.folder.files.fork())
+
+
+def shelves(seen: View) -> Iterator[Shelf]:
+    campaign, in_view = seen.campaign, {identity(each.path) for each in seen.book.ruleset.catalogs}
+    for path in sorted(campaign.own_catalogs(), key=lambda each: each != seen.house_rules):
+        try:
+            catalog = read_catalog(path, campaign.folder.files.fork()).catalog
+            is_here = identity(path) in in_view
+            cards = list(_cards(seen, catalog)) if is_here else []
+        except InputError:
+            continue  # checking the campaign says what is wrong with it
+        if catalog.amendments or catalog.requires:
+            entries = [*own_rules.written_under(catalog), entry_for(path)]
+            link = "" if is_here else url("/rules", file="", under=listed_as_under(entries))
+            holdouts = list(map(workspace().name, seen.holdouts(path)))
+            yield Shelf(
+                catalog, workspace().name(path), cards, holdouts, path == seen.house_rules, link
+            )
+
+
+def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
+    book = _whole_book(seen, catalog)
+    for amendment in catalog.amendments:
+        if amendment.id not in book.ruleset.on:
+            yield Card(amendment, None, [], "Switched off.")
+            continue
+        remark, scope = "", {}
+        if awaited := handouts.awaited(book, amendment):
+            remark = f"Only for designs that use {awaited}."
+        if amendment.id not in seen.book.ruleset.on:
+            remark = remark or "Switched off for this design."
+            entries = [
+                *own_rules.written_under(catalog),
+                *amendment.only_with,
+                entry_for(catalog.path),
+            ]
+            scope = {"file": "", "under": listed_as_under(entries)}
+        pieces = [
+            (
+                p,
+                url(
+                    "/rules",
+                    form=p.sort,
+                    address=p.address,
+                    rule=amendment.id,
+                    piece=p.name,
+                    **scope,
+                ),
+            )
+            for p in sorts.pieces_of(book, amendment)
+        ]
+        yield Card(amendment, handouts.told(book, amendment, is_metric()), pieces, remark)
+
+
+def _catalog(seen: View, is_meant: Callable[[Catalog], bool]) -> Catalog:
+    files = seen.campaign.folder.files
+    catalogs = (read_catalog(path, files.fork()).catalog for path in _readable(seen))
+    if found := next(filter(is_meant, catalogs), None):
+        return found
+    raise refusal("there is no longer such a rule", None)
+
+
+def _readable(seen: View) -> list[str]:
+    """Those in view come first, since two that are never used together may share an id."""
+    in_view = [c.path for c in seen.book.ruleset.catalogs if not c.location.source.is_shipped]
+    return [*in_view, *seen.campaign.own_catalogs()]
+
+
+def _rule(seen: View) -> tuple[Rulebook, Amendment]:
+    book = _whole_book(seen, _catalog(seen, lambda each: each.id == field("id").partition("/")[0]))
+    return book, own_amendment(book, field("id"))
+
+
+@edit(routes, "/switch", with_rules=True)
+def switch() -> Edit:
+    return switch_own_rule()
+
+
+def switch_own_rule() -> Edit:
+    seen = view()
+    book, amendment = _rule(seen)
+    changes = saved_rules.switched(book.ruleset, amendment, bool(field("on")), seen.campaign.folder)
+    return Edit(changes, tells_effects=True)
+
+
+@edit(routes, "/remove", with_rules=True)
+def remove() -> Edit:
+    seen = view()
+    (book, amendment), folder = _rule(seen), seen.campaign.folder
+    go = url("/rules") if "piece" in fields() else ""
+    pieces = sorts.pieces_of(book, amendment) if "piece" in fields() else []
+    named = (field("form"), field("address"), field("piece"))
+    if pieces[1:] and (piece := next((each for each in pieces if each[:3] == named), None)):
+        return Edit(
+            saved_rules.without_piece(amendment, piece.locations, folder), go, tells_effects=True
+        )
+    if pieces[1:]:
+        raise refusal(
+            "that is one line of a larger rule", None, "open the rule from the list below"
+        )
+    return Edit(saved_rules.removed(book.ruleset, amendment, folder), go, tells_effects=True)
+
+
+def _named_catalog(seen: View) -> Catalog:
+    return _catalog(seen, lambda each: workspace().name(each.path) == field("catalog"))
+
+
+@edit(routes, "/adopt", with_rules=True)
+def adopt() -> Edit:
+    seen = view()
+    path = _named_catalog(seen).path
+    designs = [design().path] if field("only_this") else seen.holdouts(path)
+    return Edit(seen.campaign.adoption(path, designs, {}), tells_effects=True)
+
+
+@routes.get("/handout")
+def handout() -> Response:
+    seen = view()
+    catalog = _named_catalog(seen)
+    is_in_view = any(each.id == catalog.id for each in seen.book.ruleset.catalogs)
+    under = seen if is_in_view else seen._replace(entries=own_rules.written_under(catalog))
+    page = pages.handout(_whole_book(under, catalog), catalog.id, is_metric())
+    return download(page, catalog.title, "html") if field("download") else printable(page)
+
+
+@routes.get("/check")
+def check() -> str:
+    checkup = Checkup(files=workspace().files())
+    check_folder(checkup, workspace().folder, RulesWanted())
+    return html(
+        "checkup.html",
+        problems=[*checkup.problems, *checkup.notes],
+        checkup=checkup,
+        name_of=workspace().contents().name,
+    )

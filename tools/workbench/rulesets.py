@@ -1,0 +1,99 @@
+"""The rulesets that a comparison or a chart can be made under, by their titles."""
+
+from flask import request
+
+from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.words import gist
+from wainwright.tools.editing.campaigns import books_among, entry_for
+from wainwright.tools.editing.catalogs import entries_in, entry_from
+from wainwright.tools.workbench.context import design, field, workspace
+from wainwright.tools.workbench.offers import Offers
+from wainwright.tools.workbench.views import View
+
+AS_SAVED = "saved"
+
+
+class Rulesets:
+    def __init__(self, seen: View) -> None:
+        self.offers = offers_in(seen)
+        self._seen = seen
+        self._ruleset: Ruleset = self.offers.ruleset
+        self._own = {
+            entry_from(workspace().folder, entry_for(path)): path
+            for path in seen.campaign.own_catalogs()
+            if set(seen.campaign.books_of(path)) <= set(books_among(self._ruleset.catalogs))
+        }
+
+    def listed(self) -> dict[str, str]:
+        """The title of each that is there to be ticked, by how an address names it."""
+        used = design().built().model.graph.book.ruleset.catalogs if field("file") else ()
+        catalogs = {each.id: each for each in (*self._ruleset.catalogs, *self.offers.catalogs)}
+        books = books_among(catalogs.values())
+        found = {AS_SAVED: "As saved"}
+        for each in catalogs.values():
+            if each.location.source.is_shipped:
+                found[each.id] = each.label
+            elif each.id in books:
+                found[entry_from(workspace().folder, entry_for(each.path))] = each.label
+        for entry, path in self._own.items():
+            is_used = any(identity(each.path) == identity(path) for each in used)
+            for sign in ("+-" if not used else "-" if is_used else "+") * (entry not in found):
+                found[sign + entry] = self.title(sign + entry)
+        return found | {each: self.title(each) for each in self.chosen() if each not in found}
+
+    def switches(self) -> dict[str, dict[str, str]]:
+        """For each catalog, the rulesets that differ from the saved one by an amendment of it."""
+        on = self._ruleset.on
+        return {
+            catalog.label: {
+                (name := f"{'-' if each.id in on else '+'}{each.id}"): self.title(name)
+                for each in catalog.amendments
+            }
+            for catalog in self._ruleset.catalogs
+            if catalog.amendments
+        }
+
+    def title(self, name: str) -> str:
+        catalogs = {each.id: each for each in (*self._ruleset.catalogs, *self.offers.catalogs)}
+        words = []
+        for entry in _entries(name):
+            bare = entry.lstrip("+-")
+            if bare in self._own:
+                label = self._seen.campaign.read(self._own[bare]).label
+            else:
+                label = getattr(
+                    self._ruleset.amendments.get(bare) or catalogs.get(bare), "label", bare
+                )
+            words.append({"+": "With: ", "-": "Without: "}.get(entry[0], "") + label)
+        return "As saved" if name == AS_SAVED else ", ".join(words)
+
+    def chosen(self, prefix: str = "") -> list[str]:
+        """What is typed may name a catalog by its title."""
+        ids = {
+            gist(each.label): each.id for each in (*self._ruleset.catalogs, *self.offers.catalogs)
+        }
+        named = (
+            ",".join(
+                each if each[0] in "+-." else ids.get(gist(each), each) for each in _entries(text)
+            )
+            for text in request.args.getlist(f"{prefix}r")
+        )
+        return list(dict.fromkeys(filter(None, named)))
+
+
+def wanted(name: str) -> RulesWanted:
+    if name == AS_SAVED:
+        return RulesWanted()
+    return RulesWanted.listing(entries_in(workspace().folder, _entries(name)))
+
+
+def _entries(text: str) -> list[str]:
+    return [each.strip() for each in text.split(",") if each.strip()]
+
+
+def offers_in(seen: View) -> Offers:
+    return (
+        design().now().offers if field("file") else Offers(seen.book.ruleset, workspace().files())
+    )

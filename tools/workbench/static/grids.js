@@ -1,0 +1,51 @@
+// Forms that grow as they are filled in, and grids that take a block from a spreadsheet.
+
+import { typed } from "./morph.js";
+
+const boxesOf = (row) => [...row.querySelectorAll("input")];
+const isFilled = (row) => [...row.querySelectorAll("input, select")].some((each) => (each.options ? each.selectedIndex > 0 : each.value));
+
+/** Show the fields that the answers so far call for, and one spare row after the last that is used. */
+export function reveal(form) {
+  for (const element of form.querySelectorAll("[data-only-if]")) {
+    const [name, ...answers] = element.dataset.onlyIf.split("|");
+    element.hidden = !answers.includes(form.elements[name].value);
+  }
+  for (const table of form.querySelectorAll(".grid")) {
+    const rows = [...table.tBodies[0].rows];
+    const last = rows.findLastIndex(isFilled);
+    rows.forEach((row, number) => (row.hidden = "spare" in row.dataset && number > last + 1));
+  }
+}
+
+document.addEventListener("paste", (event) => {
+  const start = event.target.closest?.(".grid td");
+  const text = event.clipboardData.getData("text/plain").replace(/\r\n?/g, "\n").replace(/\n$/, "");
+  if (!start || !/[\t\n]/.test(text)) return;
+  event.preventDefault();
+  const rows = [...start.parentElement.parentElement.rows].slice(start.parentElement.sectionRowIndex);
+  const block = text.split("\n").map((line) => line.split("\t"));
+  // The boxes for a whole row, and those that say what a new row is made from, are not cells.
+  const placesIn = (row) => [...(row?.cells ?? [])].slice(start.cellIndex).filter((cell) => !cell.matches(".row-box")).flatMap(boxesOf).filter((box) => !box.dataset.onlyIf);
+  const form = event.target.form;
+  if (block.some((line, number) => line.length > placesIn(rows[number]).length)) {
+    const message = `That block of ${block.length} by ${Math.max(...block.map((line) => line.length))} does not fit from this cell, so nothing was pasted.`;
+    return form.dispatchEvent(new CustomEvent("misfit", { bubbles: true, detail: message }));
+  }
+  block.forEach((line, number) => {
+    placesIn(rows[number]).slice(0, line.length).forEach((box, place) => {
+      box.value = line[place].trim();
+      typed.add(box);
+    });
+  });
+  event.target.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// Enter would save half a table, so here it moves down, as in a spreadsheet.
+document.addEventListener("keydown", (event) => {
+  const cell = event.target.matches?.("input:not([aria-autocomplete])") && event.target.closest(".grid td");
+  const way = { ArrowDown: "nextElementSibling", Enter: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
+  if (!cell || !way) return;
+  event.preventDefault();
+  cell.parentElement[way]?.cells[cell.cellIndex]?.querySelector("input")?.focus();
+});

@@ -1,0 +1,91 @@
+"""The rules that a page is about: a design's, or with no design open, the campaign's."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wainwright.engine.loading import library
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import catalogs_named, select
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.problems import InputError
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaigns import Campaign, books_among, entry_for
+from wainwright.tools.editing.catalogs import entries_in, entry_from
+from wainwright.tools.workbench.context import design, field, workspace
+
+_BETWEEN = "|"
+
+
+class View(NamedTuple):
+    entries: Sequence[Mention]  # with the campaign's house rules, if there are any
+    book: Rulebook
+    campaign: Campaign
+    house_rules: str  # where the campaign's are, or would be
+
+    @property
+    def fleet(self) -> list[str]:
+        return self.campaign.fleet(books_among(self.book.ruleset.catalogs)[:1])
+
+    def holdouts(self, catalog: str) -> list[str]:
+        books = books_among(self.book.ruleset.catalogs)[:1]
+        return self.campaign.holdouts(catalog, self.campaign.books_of(catalog) or books)
+
+
+def view() -> View:
+    campaign = Campaign(workspace().contents())
+    files = campaign.folder.files
+    if field("file"):
+        graph = design().built().model.graph
+        entries, book = graph.design.rules, graph.book
+    else:
+        listed = field("under") or next(iter(_designs_rules(campaign)), "")
+        names = listed.split(_BETWEEN) if listed else [library.usual_catalog(files).id]
+        entries = tuple(entries_in(workspace().folder, names))
+        book = checked_rulebook(select(entries, files.fork()))
+    place = campaign.place_for(book.ruleset.catalogs)
+    is_in = any(identity(each.path) == identity(place) for each in book.ruleset.catalogs)
+    if os.path.lexists(place) and not is_in:
+        try:
+            entries = (*entries, entry_for(place))
+            book = checked_rulebook(select(entries, files.fork()))
+        except InputError:
+            if not field("file"):
+                raise
+            entries = entries[:-1]  # a fault in them is no concern of a design without them
+    return View(entries, book, campaign, place)
+
+
+def listed_as_under(entries: Sequence[Mention]) -> str:
+    return _BETWEEN.join(entry_from(workspace().folder, entry) for entry in entries)
+
+
+def _designs_rules(campaign: Campaign) -> list[str]:
+    """The commonest first, without the house rules themselves."""
+    folder, counts = campaign.folder, Counter[str]()
+    own = {listed_as_under([entry_for(each)]) for each in campaign.house_rules()}
+    for entries, catalogs, _ in map(folder.rules_of, folder.designs):
+        plain = [e for e in entries if listed_as_under([e]) not in own and e.name[:1] != "-"]
+        counts[listed_as_under(plain)] += bool(catalogs and plain)
+    return [listed for listed, count in counts.most_common() if count]
+
+
+def books_on_offer(campaign: Campaign) -> dict[str, str]:
+    """What the campaign's rules can be looked at under, with a title for each."""
+    files = campaign.folder.files
+    found = {}
+    for listed in _designs_rules(campaign):
+        catalogs = catalogs_named(
+            entries_in(workspace().folder, listed.split(_BETWEEN)), files.fork()
+        )
+        found[listed] = joined(
+            [each.label for each in catalogs if each.requires] or [catalogs[0].label]
+        )
+    shipped = library.shipped_catalogs(files.fork())
+    if not found:
+        usual = library.usual_catalog(files.fork())
+        found[usual.id] = usual.label
+    return found | {each.id: each.label for each in shipped if each.id not in found}
