@@ -14,6 +14,7 @@ from wainwright.engine.audit.walks import Switch, Walk, together
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.gaps import Failure, Unknown
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.ruleset import Ruleset
 
@@ -46,6 +47,12 @@ class Trail:
         self._switches = walk.switches
         self._end = end
         self._withouts: dict[str, Switch] = {}
+
+    def knowing(self, step: str, end: Rulebook) -> Rulebook:
+        """The rules, at one end or the other, that have a step's catalog."""
+        catalog = step.removeprefix("-").partition("/")[0]
+        is_at_end = any(each.id == catalog for each in end.ruleset.catalogs)
+        return end if is_at_end else self._variants.home.book
 
     def _values(self, path: str, switches: Iterable[Switch]) -> Iterator[Any]:
         value = value_in(self._variants.home, path)

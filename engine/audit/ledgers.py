@@ -81,7 +81,7 @@ def ledger(trail: Trail, blames: list[Blame], titles: Mapping[str, Title], plays
     for blame, change in ((each, change) for each in blames for change in each.changes):
         step, key = change.steps.stop, blame.slot.key
         if step not in accounts:
-            title = step_title(book, change.name, change.amendment)
+            title = step_title(trail.knowing(change.name, book), change.name, change.amendment)
             accounts[step] = Account(change.name, change.amendment, title, [])
         if differs(blame.slot, change.before, change.after):
             accounts[step].figures[key] = Moved(

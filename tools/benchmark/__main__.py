@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 from wainwright.engine import load
-from wainwright.tools.benchmark.edits import Scenario, after_edits
+from wainwright.tools.benchmark.edits import PREVIEWED, Scenario, after_edits, fleet_preview
 from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model, write_parts
 from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
 from wainwright.units.printing import print_number
@@ -61,7 +61,7 @@ def growth(folder: Path) -> Measures:
 
 
 def real_design(
-    folder: Path, cache: str, design: str, rules: str, vary: str, show: str
+    folder: Path, cache: str, design: str, rules: str, vary: str, show: str, cell: str
 ) -> Measures:
     from wainwright.engine.search.grid import read_axis
     from wainwright.engine.search.varying import written
@@ -110,6 +110,14 @@ def real_design(
         "an uncached `build`",
         uncached,
     )
+    if cell:
+        preview = fleet_preview(Scenario(folder / "campaign", design, rules, vary, cell))
+        yield (
+            f"A house rule's preview on {PREVIEWED} designs",
+            preview,
+            "an uncached `build`",
+            uncached,
+        )
 
 
 def _printed(cost: Cost) -> str:
@@ -127,9 +135,7 @@ def _printed(cost: Cost) -> str:
     metavar="PYTHON",
     help="A Python with another version: time edits beside that.",
 )
-@click.option(
-    "--cell", metavar="ADDRESS", help="With --peer: the figure for a house rule to change."
-)
+@click.option("--cell", metavar="ADDRESS", help="The figure for a house rule to change.")
 @click.option("--against", metavar="RULES", help="With --peer: the rules to compare with.")
 def benchmark(
     design: str, rules: str, vary: str, show: str, peer: str, cell: str, against: str
@@ -141,7 +147,7 @@ def benchmark(
         measures: Measures = itertools.chain(
             generated_model(folder, cache),
             growth(folder),
-            real_design(folder, cache, design, rules, vary, show),
+            real_design(folder, cache, design, rules, vary, show, cell),
         )
         if peer:
             scenario = Scenario(folder / "edits", design, rules, vary, cell)

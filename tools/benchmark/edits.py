@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
-from wainwright.tools.benchmark.timing import Cost, Measures, Program, command
+from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
 
+PREVIEWED = 30
 _FLEET = 100
 _PEER_FLEET = 4  # a copy that keeps every graph would run out of memory on a hundred
 
@@ -39,7 +40,7 @@ class Scenario:
         self._sample = sample
         self._input, _, figures = vary.partition("=")
         self._figure = figures.partition("..")[2]
-        self._cell = cell
+        self.cell = cell
         self._counter = itertools.count(1)
         folder.mkdir()
         self.edit_design()
@@ -55,7 +56,7 @@ class Scenario:
 
     def edit_rule(self) -> None:
         heading = f'[catalog]\nid = "house"\nrequires = {self.rules.split(",")}\n'
-        rule = f'[amendment.a]\nset."{self._cell}" = "previous * {1 + next(self._counter) / 1000}"'
+        rule = f'[amendment.a]\nset."{self.cell}" = "previous * {1 + next(self._counter) / 1000}"'
         self.house.write_text(heading + rule, "utf-8")
 
     def fleet(self, size: int) -> Path:
@@ -94,3 +95,26 @@ def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -
 
     name = f"`compare` of {_FLEET} designs, for each"
     yield name, each_of(own, _FLEET), f"{peer.name}, of {_PEER_FLEET}", each_of(peer, _PEER_FLEET)
+
+
+def fleet_preview(scenario: Scenario) -> Cost:
+    """From the last key typed to the last design's figures. Each design has adopted the rules."""
+    from wainwright.tools.workbench.app import create_app
+
+    client, amounts = create_app(str(scenario.fleet(PREVIEWED))).test_client(), itertools.count(10)
+
+    def post(**fields: object) -> bool:
+        stamp = client.get("/stamp").get_json()
+        sent = {**stamp, "address": scenario.cell, "way": "more", **fields}
+        answer = client.post("/rules/change", json=sent)
+        if answer.status_code != 200:
+            raise SystemExit("The workbench refused a house rule.")
+        return bool(answer.get_json().get("again"))
+
+    def preview() -> None:
+        amount = next(amounts)
+        while post(formula=amount, preview=1):
+            pass
+
+    post(formula=5, adopt="on")
+    return timed(preview, 3)

@@ -126,7 +126,7 @@ def remarks(proposal: Proposal, trials: list[Trial], folder: Folder) -> Iterator
     twice = [f"Note: {each.describe()}." for each in previews.compoundings(book, draft.amendment)]
     yield from (tabular.paragraph(text, "") for text in twice)
     yield from (tabular.paragraph(text, "") for each in trials for text in each.compounded)
-    if awaited := handouts.awaited(book, book.ruleset.amendments[draft.amendment]):
+    if awaited := handouts.awaited(book, proposal.amendment):
         yield f"It applies only to designs that use {awaited}."
     if count := sum(each.is_supposed for each in trials):
         designs = f"{count} designs here do" if count > 1 else "One design here does"

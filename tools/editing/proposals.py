@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.request import Request
+from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
@@ -36,6 +37,10 @@ class Proposal:
         self.book = checked_rulebook(
             select([*entries, draft.entry], drafted(folder.files, self.changes))
         )
+
+    @property
+    def amendment(self) -> Amendment:
+        return self.book.ruleset.amendments[self.draft.amendment]
 
     def designs(self) -> dict[str, bool]:
         """All that it could be for, each with whether it would then use the rule's catalog."""

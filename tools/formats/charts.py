@@ -13,7 +13,7 @@ COLOURS = 8
 _LINE_STYLES = 3
 _MOST_PLOTS = 6
 _MOST_TABULATED = 40
-_LETTER = 6.6  # its width, in a plot's own units
+_LETTER = 7.6  # its width, in a plot's own units
 
 
 class Bar(NamedTuple):

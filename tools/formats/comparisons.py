@@ -37,7 +37,10 @@ class Report(NamedTuple):
         rows = [[str(each.title), *self.cells(each)] for each in self.figures(comparison)]
         marks = itertools.zip_longest(self.variants, comparison.as_saved)
         mark = "rules as saved" if comparison.has_changes else "as saved"
-        headings = [f"{name} ({mark})" if is_saved else name for name, is_saved in marks]
+        headings = [
+            f"{name} ({mark})" if is_saved and name.lower() != mark else name
+            for name, is_saved in marks
+        ]
         return ["", *headings], rows
 
     def leaders(self) -> list[leaders.Leaders]:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.history import all_told, history_of
-from wainwright.rules.browsing.changes import change_in
+from wainwright.rules.browsing.changes import change_in, text_at, tree_of
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.browsing.titles import address_title, catalog_label
 from wainwright.rules.browsing.topics import chapter_of, chapter_order
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Entry, KindBlock
 from wainwright.rules.definitions.records import Formula, Origin
+from wainwright.rules.formula import nodes
 from wainwright.rules.formula.earlier import mentions
 from wainwright.rules.sources.names import a, natural_order
 from wainwright.rules.sources.words import joined, sentence
@@ -25,6 +26,7 @@ _SIGNS = {
     " == ": " is ",
     " != ": " is not ",
 }
+_USUAL = "usual"
 _LEVELS = {"rule": "limit", "caution": "caution", "note": "note"}
 
 
@@ -102,11 +104,10 @@ def _owners(adds: Definitions) -> list[str]:
 def _place(book: Rulebook, addresses: list[str]) -> Origin | None:
     for owner, _, name in (address.partition(".") for address in addresses):
         member = book.kinds[owner].member(name) if owner in book.kinds else None
-        if (
-            found := (member and member.entries[0])
-            or book.kinds.get(owner)
-            or book.tables.get(owner)
-        ):
+        own = [each for each in (member.entries if member else ()) if each.kind == owner]
+        if own and own[0].origin.page:
+            return own[0].origin
+        if found := book.kinds.get(owner) or book.tables.get(owner):
             return found.origin
     return None
 
@@ -125,11 +126,25 @@ def _as_a_change(book: Rulebook, entry: Entry, earlier: str) -> str:
     formula = entry.keys["body"]
     if formula.is_template:
         return formula.text
-    change = change_in(formula.text, earlier)
+    return _cases_in_words(book, entry.kind, formula.text, earlier)
+
+
+def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
+    """`20% more, if gilded`. A last case that leaves it as it was goes without saying."""
+    match tree_of(text):
+        case nodes.Call(said="if", args=(*pairs, last)) if pairs:
+            said = [
+                _cases_in_words(book, kind, text_at(text, each), earlier)
+                for each in (*pairs[1::2], last)
+            ]
+            tests = (joined([*_tests_in_words(book, kind, text_at(text, t))]) for t in pairs[::2])
+            cases = [f"{then}, if {test}" for test, then in zip(tests, said, strict=False)]
+            return "; ".join([*cases, *([] if said[-1] == _USUAL else [f"otherwise {said[-1]}"])])
+    change = change_in(text, earlier)
     amount = change.amount
     for start, end in reversed(mentions(earlier, amount)):
-        amount = f"{amount[:start]}usual{amount[end:]}"
-    return change._replace(amount=in_words(book, entry.kind, amount)).in_words()
+        amount = f"{amount[:start]}{_USUAL}{amount[end:]}"
+    return change._replace(amount=in_words(book, kind, amount)).in_words()
 
 
 def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Line]:
@@ -168,7 +183,7 @@ def _added(book: Rulebook, adds: Definitions) -> Iterator[Line]:
                 "value": "figure",
                 "check": _LEVELS[member.keys.get("level", "rule")],
             }
-            what = f"New {sorts[member.sort]} for {a(book.kinds[entry.kind].label)}: {member.label}"
+            what = f"{address_title(book, entry.address)} (a new {sorts[member.sort]})"
             yield Line(what, "", _member_in_words(book, entry))
 
 
@@ -186,11 +201,24 @@ def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
     return sentence("; ".join([*like, *own]))
 
 
+def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
+    match tree_of(text):
+        case nodes.Logic(said="and", args=tests):
+            for each in tests:
+                yield from _tests_in_words(book, kind, text_at(text, each))
+        case nodes.Call(said="given", args=(subject,)):
+            yield f"there is {a(in_words(book, kind, text_at(text, subject)))}"
+        case _:
+            yield in_words(book, kind, text)
+
+
 def _member_in_words(book: Rulebook, entry: Entry) -> str:
     member = book.kinds[entry.kind].members[entry.name]
     body = in_words(book, entry.kind, entry.keys["body"]) if "body" in entry.keys else ""
     if member.sort != "input":
-        tests = [in_words(book, entry.kind, each) for each in member.conditions]
+        tests = [
+            t for each in member.conditions for t in _tests_in_words(book, entry.kind, each.text)
+        ]
         return body + (f", when {joined(tests)}" if tests else "")
     declared = book.as_printed(member.type, member)
     choices = joined([declared.label_of(each) for each in book.choices(declared)], "or")

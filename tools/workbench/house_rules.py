@@ -19,6 +19,7 @@ from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.house_rules import About, RuleDraft, own_amendment
 from wainwright.tools.editing.previews import Trial
 from wainwright.tools.editing.proposals import Proposal
+from wainwright.tools.formats import handouts
 from wainwright.tools.workbench import rule_cards
 from wainwright.tools.workbench.context import (
     design,
@@ -131,12 +132,15 @@ def write(sort: str) -> Edit:
     refuse_any(as_question(each) for each in doubts if each.message not in known)
     tables = previews.table_changes(seen.book, proposal.book, is_metric())
 
+    is_new = type(form) in sorts.ADDING
+
     def shown(_: object) -> Preview:
         trials, left = _trials_so_far(proposal)
         preview = html(
             "preview.html",
             cell=previews.cell_effect(form.address, seen.book, proposal.book, is_metric()),
             tables=tables,
+            told=is_new and handouts.told(proposal.book, proposal.amendment),
             twice=previews.compoundings(proposal.book, draft.amendment),
             trials=trials,
             left=left,
@@ -146,8 +150,7 @@ def write(sort: str) -> Edit:
     def vet(other: str, after: Built) -> None:
         draft.refuse_to_bring_more(other, workspace().built(other), after)
 
-    is_in_the_book = type(form) not in sorts.ADDING
-    go = url("/rules", address=form.address) if is_in_the_book else url("/rules")
+    go = url("/rules") if is_new else url("/rules", address=form.address)
     return Edit(proposal.changes, go, shown, vet)
 
 

@@ -25,8 +25,8 @@ from wainwright.units.unit import PLAIN
 
 WAYS: dict[str, str] = {
     "is": "becomes",
-    "more": "goes up by a percentage",
-    "less": "goes down by a percentage",
+    "more": "goes up by %",
+    "less": "goes down by %",
     "at most": "is at most",
     "at least": "is at least",
 }

@@ -9,7 +9,7 @@ from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
 from wainwright.rules.definitions.records import formula_text
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
-from wainwright.rules.sources.names import a, find, normalized, titled
+from wainwright.rules.sources.names import find, normalized, titled
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import sentence
 from wainwright.tools.editing import aims
@@ -58,7 +58,7 @@ class LimitForm(KindForm):
 
     @property
     def heading(self) -> str:
-        return f"A limit on {a(self.kind.label)}"
+        return f"{sentence(self.kind.label)}: a limit"
 
     def groups(self) -> list[Group]:
         comparisons = {each: each for each in (*_SIGNS, _TRUE)}

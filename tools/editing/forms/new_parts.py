@@ -6,7 +6,6 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.changes import change_in
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Entry
-from wainwright.rules.sources.names import a
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import gist, mid_sentence, sentence
 from wainwright.tools.editing import typed_figures
@@ -48,8 +47,7 @@ class PartForm(KindForm):
 
     @property
     def heading(self) -> str:
-        way = "A new sort of" if self.kind.abstract else "A new part like"
-        return f"{way} {self.kind.label if self.kind.abstract else a(self.kind.label)}"
+        return f"A new part, {'a sort of' if self.kind.abstract else 'like:'} {self.kind.label}"
 
     @property
     def _members(self) -> list[Member]:
@@ -58,20 +56,26 @@ class PartForm(KindForm):
             each
             for each in self.kind.members.values()
             if each.sort in ("input", "value") and each.type.sort != "part"
-            if self._is_main(each) or not (each.naming.is_working or _is_wording(each))
+            if self._is_main(each)
+            or _is_open(each)
+            or not (each.naming.is_working or _is_wording(each))
         ]
         return sorted(found, key=lambda each: not _is_lacking(each))
 
     def _is_main(self, member: Member) -> bool:
-        """What its family leaves for each part to say."""
-        first = member.stages[0].formula
-        is_open = member.sort == "value" and (first is None or first.text == "0")
-        is_plain = _is_lacking(member) or not (_is_wording(member) or member.conditions)
-        return (is_open and is_plain) or f"input-{member.name}" in self.start()
+        """What its family leaves for each part to say; not what is worked out from that."""
+        if _is_lacking(member) or f"input-{member.name}" in self.start():
+            return True
+        checks = filter(None, self.book.stages_in_use(member).values()) if _is_open(member) else ()
+        read = (self.kind.members.get(name) for each in checks for name in each.own_reads)
+        return _is_open(member) and not any(
+            each and _is_open(each) and each.entries[0].kind != member.entries[0].kind
+            for each in read
+        )
 
     def _field(self, member: Member) -> Field:
         declared, name = self.book.as_printed(member.type, member), f"input-{member.name}"
-        stage = member.stages[-1 if member.input_stage is None else member.input_stage]
+        stage = [each for each in member.stages if each.entry.action != "wrap"][-1]
         now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
         hint = "needed" if _is_lacking(member) else now
         choices = {each: declared.label_of(each) for each in self.book.choices(declared)}
@@ -131,6 +135,12 @@ class PartForm(KindForm):
             return typed if member.sort == "input" else f"'{typed}'"
         formula = self.formula(f"input-{member.name}")
         return as_toml(self.said_as_a_change(formula, member.type, _INHERITED))
+
+
+def _is_open(member: Member) -> bool:
+    first = member.stages[0].formula
+    is_blank = member.sort == "value" and (first is None or first.text == "0")
+    return is_blank and not (_is_wording(member) or member.conditions)
 
 
 def _is_lacking(member: Member) -> bool:

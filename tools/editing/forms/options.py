@@ -12,9 +12,9 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.formula.earlier import paths_named
 from wainwright.rules.reading.basics import type_named
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import a, find, normalized, spoken, suggest, titled
+from wainwright.rules.sources.names import find, normalized, spoken, suggest, titled
 from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import name_from
+from wainwright.rules.sources.words import name_from, sentence
 from wainwright.tools.editing import aims
 from wainwright.tools.editing.documents import as_toml
 from wainwright.tools.editing.forms.form import (
@@ -59,7 +59,7 @@ class OptionForm(KindForm):
 
     @property
     def heading(self) -> str:
-        return f"An option for {a(self.kind.label)}"
+        return f"{sentence(self.kind.label)}: an option"
 
     @property
     def _effect_numbers(self) -> range:
@@ -94,7 +94,7 @@ class OptionForm(KindForm):
             Group(
                 "What it does",
                 [self._effect_row(number) for number in self._effect_numbers],
-                ("This figure", "", "Amount", "If the choice is"),
+                ("This figure", "", "Amount", ""),
                 "An amount may be a formula that names the option, and \u201cprevious\u201d.",
             ),
         ]
@@ -114,7 +114,7 @@ class OptionForm(KindForm):
             Field(
                 f"choice.{number}",
                 f"Choice {number}",
-                hint="any",
+                hint="for any choice",
                 only_if=("answer", "list", "table"),
             ),
         ]

@@ -8,8 +8,9 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.parser import parse_template
-from wainwright.rules.sources.names import a, titled
+from wainwright.rules.sources.names import titled
 from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import sentence
 from wainwright.tools.editing.forms import conditions
 from wainwright.tools.editing.forms.form import (
     Field,
@@ -46,7 +47,7 @@ class LineForm(KindForm):
 
     @property
     def heading(self) -> str:
-        return f"A new figure for {a(self.kind.label)}"
+        return f"{sentence(self.kind.label)}: a line on the sheet"
 
     def start(self) -> dict[str, str]:
         """In the section where most of its kind's figures are."""

@@ -29,6 +29,7 @@ const fieldsOf = (form) => ({ ...scope, ...Object.fromEntries(new FormData(form)
 const contentOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
 const isUnsaved = (field) => field.isConnected && field.form?.matches("[data-commits], [data-previews]");
 const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
+const previewOf = (form) => document.getElementById(form.dataset.previews) ?? form.querySelector("[data-until-changed]");
 const unsavedFields = () => [...typed].filter(isUnsaved);
 
 export function announce(text) {
@@ -91,7 +92,7 @@ export function revert(form) {
   for (const field of form.elements) for (const record of [typed, overtaken]) record.delete(field);
   form.reset();
   reveal(form);
-  form.querySelector("[data-until-changed]")?.replaceChildren();
+  previewOf(form)?.replaceChildren();
   questions.delete(form);
   showError(form, "");
   isRefused = false;
@@ -226,7 +227,7 @@ async function answer() {
   showError(form, reply.error ?? "", isPreview);
   if (reply.again && !questions.has(form)) questions.set(form, isPreview);
   if (!reply.error) return show(reply.regions);
-  form.querySelector("[data-until-changed]")?.replaceChildren();
+  previewOf(form)?.replaceChildren();
   if (document.getElementById("sheet")) await showSavedSheet();
 }
 
