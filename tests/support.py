@@ -1,7 +1,9 @@
 """Tests speak the user's own syntax: TOML files and command lines."""
 
+import html
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -93,6 +95,10 @@ def post(client, route, file="punt.toml", **fields):
 
 def house_rule(client, formula, file="punt.toml", address="barge.keel", into="h.toml", **more):
     return post(client, "/rules/change", file, address=address, formula=formula, into=into, **more)
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 
 def punt():

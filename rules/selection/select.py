@@ -18,6 +18,7 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
+from wainwright.rules.sources.words import gist
 
 _AMENDMENT_OF_FILE = re.compile(r"(.*\.toml)/([\w-]+)", re.IGNORECASE)
 
@@ -148,6 +149,9 @@ class _Loader:
 
     def _shipped_path(self, name: str, at: Location) -> str:
         known = shipped.catalogs()
+        for path in known.values() if name not in known and not at.source.is_file else ():
+            if gist(read_catalog(path, self._files).catalog.label) == gist(name):
+                return path
         if name not in known:
             path = shipped.absolute(name, at.source.folder)
             own = [f"./{name}{end}" for end in (".toml", "") if os.path.exists(path + end)]

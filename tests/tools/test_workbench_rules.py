@@ -1,18 +1,12 @@
 """House rules, variants and mending, through the workbench's server."""
 
-import html
-import re
 import shutil
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
-from support import built, catalog, house_rule, post, punt, wain, wain_json, write
-
-
-def text_of(page):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+from support import built, catalog, house_rule, post, punt, text_of, wain, wain_json, write
 
 
 def price(name="punt"):

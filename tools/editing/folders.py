@@ -139,10 +139,14 @@ class Folder:
             ):
                 yield design
 
+    def reached(self, changes: Changes) -> list[str]:
+        rewritten = (each for each in self.designs if each in changes and changes[each].after)
+        return [*rewritten, *self.users(changes)]
+
     def tried(self, changes: Changes, but_for: str = "") -> dict[str, Built]:
-        """Each of their users, built with these changes. Refuses if one would stop building."""
+        """Each design that they reach, built with them. Refuses if one would stop building."""
         found, last, changed = {}, None, drafted(self.files, changes)
-        for design in (each for each in self.users(changes) if each != but_for):
+        for design in (each for each in self.reached(changes) if each != but_for):
             try:
                 found[design] = Built.of(Request(design), changed.fork(), last)
                 last = found[design].model.graph

@@ -159,9 +159,7 @@ def of_changes(
 ) -> list[Trial]:
     """On each design that they reach. Refuses if one would stop building."""
     files, found = drafted(folder.files, changes), []
-    for design in dict.fromkeys(
-        [*filter(changes.__contains__, folder.designs), *folder.users(changes)]
-    ):
+    for design in folder.reached(changes):
         if before := built(design):
             found.append(
                 on_design(folder.name(design), before, Request(design), files.fork(), None, metric)

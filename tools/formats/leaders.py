@@ -10,6 +10,7 @@ from wainwright.tools.formats.figures import Printer
 
 HEADINGS = ["Amendment", "Designs", "Made illegal", "At its largest"]
 _MOST_LISTED = 10
+_LESSER = 1e-6
 
 
 @dataclass
@@ -68,14 +69,12 @@ def _is_broken(moved: Moved) -> bool:
 
 
 def _share(moved: Moved) -> float:
-    """Of a headline figure, and never more than all of it."""
-    if not (
-        moved.slot.headline and isinstance(moved.before, float) and isinstance(moved.after, float)
-    ):
+    """Never more than all of it. A figure that is no headline only breaks a tie."""
+    before, after = moved.before, moved.after
+    if not (isinstance(before, float) and isinstance(after, float)):
         return 0.0
-    return min(
-        1.0, abs(moved.after - moved.before) / (abs(moved.before) or abs(moved.after) or 1.0)
-    )
+    share = min(1.0, abs(after - before) / (abs(before) or abs(after) or 1.0))
+    return share if moved.slot.headline else share * _LESSER
 
 
 def _largest(account: Account, design: str, metric: bool) -> tuple[float, str]:

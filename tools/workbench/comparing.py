@@ -1,5 +1,6 @@
 """Comparisons and charts. Each has an address of its own, from which it can be printed or saved."""
 
+import re
 from typing import Any
 
 from flask import Blueprint, Response, request
@@ -10,6 +11,7 @@ from wainwright.engine.loading.request import Request
 from wainwright.engine.search.grid import Grid
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
+from wainwright.tools.editing.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.workbench import rulesets
 from wainwright.tools.workbench.context import design, field, html, is_metric, workspace
@@ -20,6 +22,7 @@ from wainwright.tools.workbench.views import view
 routes = Blueprint("comparing", __name__)
 
 _MOST_POINTS = 100_000
+_NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
 _ROUND_POINTS = 21
 
 
@@ -60,10 +63,20 @@ def saved_comparison(form: str) -> Response:
     return download(comparisons.FORMATS[form](report), comparisons.title_of(report), form)
 
 
+def _varied(model: Evaluator, name: str, values: str) -> str:
+    """If no unit is typed, the figures are in the page's own."""
+    declared = model.compiled.slot(model.path_named(name, of_input=True)).type
+    if not re.search(r"[^\W\d]|[$%]", re.sub(r"\b(to|by|step)\b", "", values)):
+        values = _NUMBER.sub(lambda found: as_formula(declared, found[0], is_metric()), values)
+    return f"{name}={values}"
+
+
 def _sweep() -> tuple[sweeps.SweepReport, Grid]:
     own, choices = design().built().model, Rulesets(view())
     names = choices.chosen("chart-") or [AS_SAVED]
-    varied = [f"{field(f'vary{n}')}={field(f'range{n}')}" for n in (1, 2) if field(f"vary{n}")]
+    varied = [
+        _varied(own, field(f"vary{n}"), field(f"range{n}")) for n in (1, 2) if field(f"vary{n}")
+    ]
     if not varied:
         raise refusal("choose an input to vary", None)
     models = [

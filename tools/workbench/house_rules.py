@@ -148,7 +148,8 @@ def write(sort: str) -> Edit:
         return Preview({"preview": preview}, is_unfinished=bool(left))
 
     def vet(other: str, after: Built) -> None:
-        draft.refuse_to_bring_more(other, workspace().built(other), after)
+        if not field("adopt"):
+            draft.refuse_to_bring_more(other, workspace().built(other), after)
 
     go = url("/rules") if is_new else url("/rules", address=form.address)
     return Edit(proposal.changes, go, shown, vet)
