@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner
 from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.own_rules import catalog_in, shipped_among_entries
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
@@ -55,7 +56,7 @@ class Checkup:
         ruleset = select(entries, files)
         found: list[Problem] = []
         variants: Iterable[list[Mention]] = [[]] + [
-            [*filter(_is_shipped, amendment.only_with), own._replace(name=amendment.id)]
+            [*shipped_among_entries(amendment.only_with), own._replace(name=amendment.id)]
             for amendment in catalog.amendments
             if amendment.id not in ruleset.on
         ]
@@ -91,18 +92,10 @@ class Checkup:
             )
 
 
-def _catalog_of(entry: Mention) -> str:
-    return entry.name.strip().lower().partition("/")[0]
-
-
-def _is_shipped(entry: Mention) -> bool:
-    return _catalog_of(entry) in shipped.catalogs()
-
-
 def _never_met(catalog: Catalog, ruleset: Ruleset) -> Iterator[Problem]:
     known = {*shipped.catalogs(), *(each.id for each in ruleset.catalogs)}
     for entry in (each for amendment in catalog.amendments for each in amendment.only_with):
-        if (name := _catalog_of(entry)) not in known:
+        if (name := catalog_in(entry)) not in known:
             message = f'this rule waits for "{name}", so it was not checked'
             fix = suggest(name, known, or_list=False) or "name that catalog with --with"
             yield Problem(message, entry.location, (fix,), level="warning")

@@ -1,6 +1,6 @@
 """The rulebook in which all of one catalog's rules can be seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
@@ -17,12 +17,15 @@ def written_under(catalog: Catalog) -> list[Mention]:
     return typed_rules(sorted(catalog.overrules & shipped.catalogs().keys()))
 
 
+def catalog_in(entry: Mention) -> str:
+    return entry.name.strip().lower().partition("/")[0]
+
+
+def shipped_among_entries(entries: Iterable[Mention]) -> list[Mention]:
+    return [each for each in entries if catalog_in(each) in shipped.catalogs()]
+
+
 def with_all_of(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:
     """`entries`, the catalog, and whatever shipped rules any of its own are only with."""
-    awaited = [
-        each
-        for amendment in catalog.amendments
-        for each in amendment.only_with
-        if each.name.strip().lower().partition("/")[0] in shipped.catalogs()
-    ]
+    awaited = shipped_among_entries(e for each in catalog.amendments for e in each.only_with)
     return checked_rulebook(select([*entries, *awaited, *typed_rules([catalog.path])], files))

@@ -127,7 +127,7 @@ def rule(
         options.answer(form, _fields_json(filled), "\n".join(_field_lines(filled)))
         return
     _refuse_strays(filled, answers)
-    filled.apply(draft, About(title or "", summary or "", joined))
+    filled.apply(draft, About(title or "", summary, joined))
     draft.require(asked.rules_wanted().entries(()))
     proposal = Proposal(draft, entries, folder)
     tables = previews.table_changes(book, proposal.book, metric=False)

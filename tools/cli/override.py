@@ -58,7 +58,7 @@ def override(
             if value is None
             else aims.as_meant(before, address, value)
         )
-        draft.change(before, address, text, About(summary=summary or ""), name or "", as_default)
+        draft.change(before, address, text, About(summary=summary), name or "", as_default)
         draft.require(wanted.entries(()))
         proposal = Proposal(draft, entries, folder)
     cell = previews.cell_effect(address, before, proposal.book, metric=False)

@@ -18,7 +18,8 @@ from wainwright.rules.selection.select import catalogs_named, select
 from wainwright.tools.cli import options
 from wainwright.tools.cli.author import target
 from wainwright.tools.editing import previews
-from wainwright.tools.editing.campaigns import HOUSE_RULES, Campaign, entry_for
+from wainwright.tools.editing.campaigns import HOUSE_RULES, Campaign
+from wainwright.tools.editing.catalogs import entry_for
 from wainwright.tools.editing.folders import Folder
 from wainwright.tools.editing.house_rules import RuleDraft
 from wainwright.tools.editing.previews import Trial
@@ -76,7 +77,7 @@ def tried_on_campaign(proposal: Proposal, folder: Folder, is_widened: bool) -> l
     built = functools.cache(folder.built)
     for design, after in folder.tried(proposal.changes).items():
         if not is_widened:
-            proposal.draft.refuse_to_bring_more(design, built(design), after)
+            proposal.refuse_to_bring_more(design, built(design), after)
     return [trial for _, trial in proposal.trials(proposal.designs(), built) if trial]
 
 

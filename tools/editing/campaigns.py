@@ -3,24 +3,18 @@
 import os
 from collections.abc import Iterable
 
-from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.selection.select import catalogs_named
 from wainwright.rules.sources.files import identity, is_within
 from wainwright.rules.sources.names import find
-from wainwright.tools.editing.catalogs import entry_from
+from wainwright.tools.editing.catalogs import entry_for, entry_from
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Folder, RulesRead, has_heading, rules_read
 from wainwright.tools.editing.saving import Changes, Rewrite, drafted
 
 HOUSE_RULES = "house-rules"
-
-
-def entry_for(path: str) -> Mention:
-    return typed_rules([os.path.abspath(path)])[0]
 
 
 def books_among(catalogs: Iterable[Catalog]) -> list[str]:

@@ -8,7 +8,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from wainwright.engine.loading.request import typed_rules
-from wainwright.rules.definitions.catalogs import Amendment, Edit
+from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources import shipped
@@ -29,6 +29,17 @@ def free_name(name: str, taken: Collection[str]) -> str:
     stem = slug(name) or "rule"
     names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
     return next(each for each in names if each not in taken)
+
+
+def entry_for(path: str) -> Mention:
+    return typed_rules([os.path.abspath(path)])[0]
+
+
+def entry_naming(catalog: Catalog, amendment: str = "") -> Mention:
+    """For the whole catalog; or if it can be picked out of its file, for just that amendment."""
+    can_pick = amendment and catalog.path.lower().endswith(".toml")
+    path = f"{catalog.path}/{amendment.partition('/')[2]}" if can_pick else catalog.path
+    return typed_rules([catalog.id if catalog.location.source.is_shipped else path])[0]
 
 
 def entry_from(folder: str, entry: Mention) -> str:

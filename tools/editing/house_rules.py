@@ -2,46 +2,42 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.percentages import percentage_advice
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Formula, Mention
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.review import advice
-from wainwright.rules.review.verdicts import checked_rulebook
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import listing, normalized, titled
-from wainwright.rules.sources.problems import InputError, refusal, refuse_any
+from wainwright.rules.sources.names import normalized, titled
+from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import aims
 from wainwright.tools.editing.catalogs import (
     CatalogFile,
     catalog_heading,
+    entry_for,
     entry_from,
+    entry_naming,
     free_name,
     slug,
 )
 from wainwright.tools.editing.documents import as_toml
-from wainwright.tools.editing.folders import Built, Folder, has_heading
+from wainwright.tools.editing.folders import Folder, has_heading
 from wainwright.tools.editing.lines import Lines, without_blanks
-from wainwright.tools.editing.saving import Rewrite, drafted, refuse_shipped
+from wainwright.tools.editing.saving import Rewrite, refuse_shipped
 
 _HEADING = ("catalog",)
 _LONGEST_ID = 60
 
 
 class About(NamedTuple):
-    """What a GM says of a rule. What is left empty stays as it is, or is made up."""
+    """What a GM says of a rule. What is not given stays as it is, or is made up."""
 
     title: str = ""
-    summary: str = ""
+    summary: str | None = None  # an empty one takes away any that there is
     part_of: str = ""  # the id of a saved rule, which this is to join
 
 
@@ -49,13 +45,6 @@ class Writing(NamedTuple):
     lines: Lines  # within braces, a key whose value is "" is one to do without
     title: str
     aims: tuple[str, ...] = ()  # the members whose figures it is about
-
-
-def _entry(catalog: Catalog, amendment: str = "") -> Mention:
-    is_shipped = catalog.location.source.is_shipped
-    can_pick = amendment and catalog.path.lower().endswith(".toml")
-    path = f"{catalog.path}/{amendment.partition('/')[2]}" if can_pick else catalog.path
-    return typed_rules([catalog.id if is_shipped else path])[0]
 
 
 class RuleDraft:
@@ -73,26 +62,22 @@ class RuleDraft:
         self._folder = folder
         self._open: dict[str, CatalogFile] = {}
         self._heading = self.home
-        self._id = ""
+        self.id = ""
         self._taken: set[str] = set()
-        self._awaited: list[Mention] = []
         if self.home == path and os.path.lexists(path) and not has_heading(path, folder.files):
             raise refusal(f"{folder.name(path)} is not a catalog: it has no [catalog]", None)
         if os.path.lexists(self.home):
             catalog = read_catalog(self.home, folder.files).catalog
-            self._heading, self._id = catalog.location.source.path, catalog.id
+            self._heading, self.id = catalog.location.source.path, catalog.id
             self._taken = {each.id.partition("/")[2] for each in catalog.amendments}
 
     @property
     def entry(self) -> Mention:
         """By which a ruleset names the catalog."""
-        return typed_rules([Path(self.home)])[0]
-
-    def is_in(self, book: Rulebook) -> bool:
-        return any(identity(each.path) == identity(self.home) for each in book.ruleset.catalogs)
+        return entry_for(self.home)
 
     def holds(self, amendment: Amendment) -> bool:
-        return amendment.origin.catalog == self._id
+        return amendment.origin.catalog == self.id
 
     def changes(self) -> dict[str, Rewrite]:
         return {path: each for file in self._open.values() for path, each in file.changes().items()}
@@ -109,13 +94,13 @@ class RuleDraft:
     def begin(self, book: Rulebook) -> None:
         """A new catalog requires only the base of `book`; the rest it merely comes after."""
         catalogs = book.ruleset.catalogs
-        if not self._id:
-            bases = [_entry(each) for each in catalogs[:1]]
+        if not self.id:
+            bases = [entry_naming(each) for each in catalogs[:1]]
             heading = catalog_heading(self.path, bases, [each.id for each in catalogs])
             self._file(self.path).append(heading)
-            self._id = str(self._file(self.path).at(("catalog", "id")))
-        before = catalogs[: next((n for n, c in enumerate(catalogs) if c.id == self._id), None)]
-        required = book.ruleset.requires.get(self._id, {catalogs[0].id})
+            self.id = str(self._file(self.path).at(("catalog", "id")))
+        before = catalogs[: next((n for n, c in enumerate(catalogs) if c.id == self.id), None)]
+        required = book.ruleset.requires.get(self.id, {catalogs[0].id})
         overruled = [c.id for c in before if c.amendments and c.id not in required]
         self._file(self._heading).list_under(_HEADING, "overrules", overruled)
 
@@ -125,6 +110,11 @@ class RuleDraft:
 
     def require_only(self, names: list[str]) -> None:
         self._file(self._heading).write_in(_HEADING, {("requires",): names})
+
+    def wait_for(self, amendment: Amendment, names: Iterable[str]) -> None:
+        """What it `needs` in so many words is brought in, and so need not be waited for."""
+        awaited = [name for name in names if name not in (each.name for each in amendment.needs)]
+        self._file(self.path).list_under(amendment.location.as_written(), "only_with", awaited)
 
     def write(
         self, book: Rulebook, writing: Writing, about: About, replacing: Sequence[Location] = ()
@@ -148,22 +138,25 @@ class RuleDraft:
         title, name = about.title or name, free_name(name[:_LONGEST_ID], self._taken)
         said: Lines = {
             ("label",): title * (title != titled(normalized(name))),
-            ("summary",): about.summary,
+            ("summary",): about.summary or "",
         }
         lines = {keys: without_blanks(value) for keys, value in {**said, **lines}.items()}
         self._file(self.path).add_amendment(name, without_blanks(lines))
-        self.amendment, self.summary = f"{self._id}/{name}", about.summary
+        self.amendment, self.summary = f"{self.id}/{name}", about.summary or ""
 
     def _take_up(self, amendment: Amendment, about: About) -> CatalogFile:
         """A saved rule, under any new title and summary."""
         self.path, self.amendment = amendment.location.source.path, amendment.id
-        self.summary = about.summary or amendment.summary
+        self.summary = amendment.summary if about.summary is None else about.summary
+        file, within = self._file(self.path), amendment.location.as_written()
         news = {
             ("label",): about.title * (about.title != amendment.label),
-            ("summary",): about.summary * (about.summary != amendment.summary),
+            ("summary",): self.summary * (self.summary != amendment.summary),
         }
-        self._file(self.path).write_in(amendment.location.as_written(), without_blanks(news))
-        return self._file(self.path)
+        file.write_in(within, without_blanks(news))
+        if amendment.summary and not self.summary:
+            file.take_out((*within, "summary"), within)
+        return file
 
     def change(
         self,
@@ -179,99 +172,18 @@ class RuleDraft:
         action, value = aims.action_for(book, address, as_default), as_toml(text)
         self.begin(book)
         self.aims = (address,)
+        line: Lines = {(action, address): value}
         for amendment, edit in aims.own_rules(book, address):
             if self.holds(amendment) and slug(name) in ("", slug(amendment.id.partition("/")[2])):
-                self.earlier_text = str(edit.value)
-                if not self._take_up(amendment, about).revise(amendment, edit, action, value):
-                    self._file(self.path).write_in(
-                        amendment.location.as_written(), {(action, address): value}
-                    )
+                self.earlier_text, file = str(edit.value), self._take_up(amendment, about)
+                if not file.revise(amendment, edit, action, value):
+                    file.write_in(amendment.location.as_written(), line)
                 return
         if about.part_of:
-            self.write(book, Writing({(action, address): value}, "", (address,)), about)
-        else:
-            title = about.title or (
-                titled(normalized(name)) if name else address_title(book, address)
-            )
-            self._add(
-                name or about.title or address,
-                about._replace(title=title),
-                {(action, address): value},
-            )
-
-    def refuse_if_idle(self, book: Rulebook) -> None:
-        """`book` has the draft among its rules."""
-        own = book.ruleset.amendments[self.amendment].location
-        refuse_any(
-            problem._replace(level="error")
-            for problem in advice.without_effect(book, self._id)
-            if problem.location and problem.location.is_in(own)
-        )
-
-    def make_whole(self, book: Rulebook) -> None:
-        """Name the least of `book` that the rule needs, so that the catalog works by itself."""
-        ruleset, catalogs = book.ruleset, {each.id: each for each in book.ruleset.catalogs}
-        needed = [
-            ruleset.amendments[name] for name in ruleset.in_order(ruleset.needs[self.amendment])
-        ]
-        awaited = [each.name for each in ruleset.amendments[self.amendment].only_with]
-        for amendment in needed:
-            catalog = catalogs[amendment.origin.catalog]
-            if catalog.location.source.is_shipped:
-                awaited.append(amendment.id)
-            elif catalog.id != self._id:
-                self.require([_entry(catalog, amendment.id)])
-            else:
-                awaited += [each.name for each in amendment.only_with]
-        self._await(book, awaited)
-        bases = [each for each in ruleset.catalogs if each.definitions and each.id != self._id]
-        for more in ([], *([each] for each in bases[1:] or bases), bases):
-            if self._works_with(list(map(_entry, more))):
-                # Of one book, it requires what it must. What is laid over that, it only waits for.
-                is_first = not ruleset.requires.get(self._id)
-                laid_over = [c for c in more[is_first:] if c.location.source.is_shipped]
-                self.require(_entry(each) for each in more if each not in laid_over)
-                self._await(
-                    book,
-                    [each.id for each in laid_over if each.id not in ruleset.requires[self._id]],
-                )
-                return
-        self._checked([])
-
-    def _await(self, book: Rulebook, names: list[str]) -> None:
-        own = book.ruleset.amendments[self.amendment]
-        self._awaited += typed_rules(
-            [name for name in names if name.partition("/")[0] in shipped.catalogs()]
-        )
-        said = [each.name for each in own.needs]
-        self._file(self.path).list_under(
-            own.location.as_written(), "only_with", [name for name in names if name not in said]
-        )
-
-    def _checked(self, more: list[Mention]) -> Rulebook:
-        files = drafted(self._folder.files, self.changes())
-        return checked_rulebook(select([*self._awaited, *more, self.entry], files))
-
-    def _works_with(self, more: list[Mention]) -> bool:
-        try:
-            return bool(self._checked(more))
-        except InputError:
-            return False
-
-    def refuse_to_bring_more(self, design: str, before: Built | None, after: Built) -> None:
-        """A design that already uses the catalog must gain the rule, and nothing else."""
-        if before is None:
+            self.write(book, Writing(line, "", self.aims), about)
             return
-        old, new = (each.model.graph.book.ruleset for each in (before, after))
-        gained = [
-            c.id for c in new.catalogs if c.definitions and c.id not in {o.id for o in old.catalogs}
-        ]
-        gained += [
-            name for name in new.in_order(new.on - old.on) if not name.startswith(f"{self._id}/")
-        ]
-        if gained:
-            message = f"this rule would bring {listing(gained)} into {self._folder.name(design)}"
-            raise refusal(message, None, "save in another file")
+        title = about.title or titled(normalized(name)) or address_title(book, address)
+        self._add(name or about.title or address, about._replace(title=title), line)
 
 
 def own_amendment(book: Rulebook, name: str) -> Amendment:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.history import all_told, history_of
+from wainwright.engine.loading.own_rules import catalog_in
 from wainwright.rules.browsing.changes import change_in, text_at, tree_of
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.browsing.titles import address_title, catalog_label
@@ -229,5 +230,5 @@ def _member_in_words(book: Rulebook, entry: Entry) -> str:
 
 def awaited(book: Rulebook, amendment: Amendment) -> str:
     """`Errata and Lloyd`, for a rule that is only for designs which use those."""
-    names = (each.name.strip().lower().partition("/")[0] for each in amendment.only_with)
+    names = map(catalog_in, amendment.only_with)
     return joined([catalog_label(book, each) for each in dict.fromkeys(names)])

@@ -123,7 +123,7 @@ def write(sort: str) -> Edit:
     form, folder = _named_form(seen, sort), seen.campaign.folder
     rule = form.rule or field("part_of")
     draft = _draft(seen, rule)
-    form.apply(draft, About(field("title"), field("summary"), rule))
+    form.apply(draft, About(field("title"), field("summary") or ("" if form.piece else None), rule))
     adopters = [design().path] if field("file") else []
     adopters += seen.holdouts(draft.home) if field("adopt") else []
     proposal = Proposal(draft, seen.entries, folder, dict.fromkeys(adopters))
@@ -148,8 +148,7 @@ def write(sort: str) -> Edit:
         return Preview({"preview": preview}, is_unfinished=bool(left))
 
     def vet(other: str, after: Built) -> None:
-        if not field("adopt"):
-            draft.refuse_to_bring_more(other, workspace().built(other), after)
+        proposal.refuse_to_bring_more(other, workspace().built(other), after)
 
     go = url("/rules") if is_new else url("/rules", address=form.address)
     return Edit(proposal.changes, go, shown, vet)

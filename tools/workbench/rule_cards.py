@@ -14,7 +14,7 @@ from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.editing import saved_rules
-from wainwright.tools.editing.campaigns import entry_for
+from wainwright.tools.editing.catalogs import entry_for
 from wainwright.tools.editing.checking import check_folder
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Piece

@@ -10,8 +10,8 @@ from wainwright.rules.selection.select import catalogs_named, select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.names import listing
 from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.tools.editing.campaigns import Campaign, entry_for
-from wainwright.tools.editing.catalogs import entries_in, entry_from
+from wainwright.tools.editing.campaigns import Campaign
+from wainwright.tools.editing.catalogs import entries_in, entry_for, entry_from
 from wainwright.tools.editing.house_rules import RuleDraft
 from wainwright.tools.editing.saving import Changes
 from wainwright.tools.workbench.context import design, field, workspace

@@ -17,7 +17,7 @@ from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import InputError
-from wainwright.tools.editing.campaigns import entry_for
+from wainwright.tools.editing.catalogs import entry_for
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
 from wainwright.tools.workbench.offers import Offers

@@ -13,8 +13,8 @@ from wainwright.rules.selection.select import catalogs_named, select
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.problems import InputError
 from wainwright.rules.sources.words import joined
-from wainwright.tools.editing.campaigns import Campaign, books_among, entry_for
-from wainwright.tools.editing.catalogs import entries_in, entry_from
+from wainwright.tools.editing.campaigns import Campaign, books_among
+from wainwright.tools.editing.catalogs import entries_in, entry_for, entry_from
 from wainwright.tools.workbench.context import design, field, workspace
 
 _BETWEEN = "|"

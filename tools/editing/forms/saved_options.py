@@ -1,0 +1,107 @@
+"""From an option that a rule adds, back to the answers that would write it."""
+
+import itertools
+from collections.abc import Iterator
+
+from wainwright.rules.browsing.changes import change_in, text_at, tree_of
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
+from wainwright.rules.definitions.types import YES_NO, Type
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.earlier import paths_named
+from wainwright.rules.sources.names import spoken, titled
+from wainwright.tools.editing import aims
+from wainwright.tools.editing.forms.form import (
+    Piece,
+    added_members,
+    in_labels,
+)
+
+
+def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    for entry in added_members(book, amendment, "input"):
+        label, locations = entry.keys.get("label") or titled(entry.name), [entry.location]
+        member = book.kinds[entry.kind].member(entry.name)
+        if member is None or not _is_sayable(entry, member.type):
+            continue
+        answers = {"label": label} | _answers(book, entry, member.type)
+        effects = {edit: _effects_in(book, entry, edit) for edit in amendment.edits}
+        locations += [edit.location for edit, rows in effects.items() if rows]
+        for number, row in enumerate(itertools.chain(*effects.values()), 1):
+            answers |= {f"{key}.{number}": text for key, text in row.items()}
+        yield Piece(sort, entry.kind, entry.name, label, tuple(locations), answers)
+
+
+def _sort_of(declared: Type) -> str:
+    if declared.sort == "text":
+        return "table" if declared.table else "list" * bool(declared.choices)
+    return declared.sort
+
+
+def _answers(book: Rulebook, entry: Entry, declared: Type) -> dict[str, str]:
+    keys = entry.keys
+    printed = declared._replace(labels=tuple(keys.get("labels", {}).items()))
+    default = in_labels(book, entry.kind, keys.get("body"))
+    return {
+        "answer": _sort_of(declared),
+        "unit": declared.unit.text,
+        "choices": ", ".join(map(printed.label_of, declared.choices)),
+        "table": declared.table,
+        "default": default * (declared != YES_NO),
+        "min": keys["min"].text if "min" in keys else "",
+        "max": keys["max"].text if "max" in keys else "",
+        "section": keys.get("sheet", ""),
+        "help": keys.get("help", ""),
+    }
+
+
+def _is_sayable(entry: Entry, declared: Type) -> bool:
+    """Not if a design must give it, nor if it is yes unless a design says no."""
+    default = entry.keys["body"].text if "body" in entry.keys else ""
+    if declared.sort == "yes/no":
+        return default == "false"
+    return _sort_of(declared) not in ("", "part") and bool(default or entry.keys.get("optional"))
+
+
+def _effects_in(book: Rulebook, option: Entry, edit: Edit) -> list[dict[str, str]]:
+    """The rows that would write this edit; none, if it is not of their making."""
+    text, name = str(edit.value), option.name
+    is_ours = edit.words[0] == option.kind and aims.plainly_set(book, edit)
+    if not (is_ours and any(each.partition(".")[0] == name for each in paths_named(text))):
+        return []
+    is_a_switch = "body" in option.keys and option.keys["body"].text == "false"
+    is_used = f"given({name})" if option.keys.get("optional") else name * is_a_switch
+    cases = [("", text)] * (not is_used)
+    match tree_of(text):
+        case nodes.Call(said="if", args=(*pairs, nodes.Name(said="previous"))):
+            choices = [_choice_tested(text, test, name, is_used) for test in pairs[::2]]
+            if None not in choices:
+                results = (text_at(text, result) for result in pairs[1::2])
+                cases = [
+                    (each or "", result) for each, result in zip(choices, results, strict=True)
+                ]
+    changes = ((choice, change_in(result)) for choice, result in cases)
+    return [
+        {
+            "figure": edit.words[1],
+            "way": change.way,
+            "amount": in_labels(book, option.kind, change.amount),
+            "choice": option.keys.get("labels", {}).get(choice) or spoken(choice),
+        }
+        for choice, change in changes
+    ]
+
+
+def _choice_tested(text: str, test: nodes.Node, name: str, is_used: str) -> str | None:
+    """Empty if it only asks whether the option is used; None if it asks anything else."""
+    tests = list(test.args if isinstance(test, nodes.Logic) and test.said == "and" else [test])
+    if is_used and text_at(text, tests.pop(0)) != is_used:
+        return None
+    match tests:
+        case []:
+            return ""
+        case [
+            nodes.Comparison(said="==", args=(nodes.Name(said=tested), nodes.Words(said=choice)))
+        ]:
+            return choice if tested == name else None
+    return None
