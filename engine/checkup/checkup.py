@@ -68,6 +68,7 @@ class Checkup:
         if not found and catalog.id not in shipped.catalogs():
             book = checked_rulebook(ruleset)
             self.problems += advice.rows_wanting(book, catalog.id)
+            self.problems += advice.bands_crossed(book, catalog.id)
             self.problems += advice.without_effect(book, catalog.id)
             self.notes += advice.overriders(book, catalog.id)
             self.notes += [each.as_note() for each in advice.compoundings(book)]

@@ -7,7 +7,7 @@ from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
 from wainwright.units.unit import PLAIN
 
-Way: TypeAlias = Literal["is", "more", "less", "at most", "at least"]
+Way: TypeAlias = Literal["is", "more", "less", "plus", "minus", "at most", "at least"]
 _BOUNDS: dict[str, Way] = {"min": "at most", "max": "at least"}
 
 
@@ -19,6 +19,11 @@ class Change(NamedTuple):
         if self.way in ("more", "less"):
             share = float(self.amount) / 100
             return f"{earlier} * {1 + (share if self.way == 'more' else -share):.12g}"
+        if self.way in ("plus", "minus"):
+            amount = (
+                f"({self.amount})" if isinstance(tree_of(self.amount), nodes.Sum) else self.amount
+            )
+            return f"{earlier} {'+' if self.way == 'plus' else '-'} {amount}"
         functions = {way: function for function, way in _BOUNDS.items()}
         if self.way in functions:
             return f"{functions[self.way]}({earlier}, {self.amount})"
@@ -27,6 +32,8 @@ class Change(NamedTuple):
     def in_words(self) -> str:
         if self.way in ("more", "less"):
             return f"{self.amount}% {self.way}"
+        if self.way in ("plus", "minus"):
+            return f"{self.amount} {'more' if self.way == 'plus' else 'less'}"
         return self.amount if self.way == "is" else f"{self.way} {self.amount}"
 
 
@@ -49,6 +56,10 @@ def change_in(text: str, earlier: str = "previous") -> Change:
         ):
             way: Way = "more" if factor.number > 1 else "less"
             return Change(way, f"{round(abs(factor.number - 1) * 100, 9):.12g}")
+        case nodes.Sum(
+            said="++" | "+-" as signs, args=(nodes.Name(said=name), nodes.Number() as term)
+        ) if name == earlier and term.said.unit.text != "%":
+            return Change("plus" if signs == "++" else "minus", text_at(text, term))
         case nodes.Call(said=function, args=(nodes.Name(said=name), bound)) if (
             name == earlier and function in _BOUNDS
         ):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.changes import tree_of
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula.earlier import dotted, pieces
-from wainwright.rules.formula.labels import with_names
-from wainwright.rules.sources.names import spoken
-from wainwright.rules.sources.problems import InputError
+from wainwright.rules.formula.labels import phrases_in, with_names
+from wainwright.rules.sources.names import spoken, suggest
+from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import Gist, gist, mid_sentence, sentence
 
 
@@ -62,6 +63,19 @@ class Vocabulary:
         return with_names(
             formula, lambda said: None if said in self._taken else names.get(gist(said))
         )
+
+    def understood(self, formula: str, newcomers: Mapping[str, str] = {}) -> str:
+        """As `spelled_out`, but a run of words that is no label is refused."""
+        text = self.spelled_out(formula, newcomers)
+        for words in () if tree_of(text) else phrases_in(formula):
+            if not tree_of(self.spelled_out(words, newcomers)):
+                labels = map(mid_sentence, (*self._labels.values(), *newcomers.values()))
+                fix = (
+                    suggest(words, labels, or_list=False)
+                    or "start typing, and choose from the list"
+                )
+                raise refusal(f'there is no figure "{words}" here', None, fix)
+        return text
 
     @functools.cached_property
     def completions(self) -> list[Completion]:

@@ -13,6 +13,7 @@ _SIGNED = re.compile(rf"=? *(?:previous *)?([-+\u2212\u2013]) *{_SHARE}", re.IGN
 _WORDED = re.compile(rf"{_SHARE} +(?:({_LESS})|{_MORE})", re.IGNORECASE)
 _TIMES = re.compile(r"(?:[x*\xd7]|times) *(\d*\.\d+)|(?:[*\xd7]|times |x ) *(\d+)", re.IGNORECASE)
 _BARE_TIMES = re.compile(r"x(\d{1,9})", re.IGNORECASE)  # in a formula, this could be a name
+_MULTIPLES = {"double": 2.0, "twice": 2.0, "triple": 3.0, "half": 0.5}
 _WORDS = {"a mass": ("lighter", "heavier"), "a price": ("cheaper", "dearer")}
 
 
@@ -28,6 +29,8 @@ def factor_in(text: str) -> float | None:
     """What `20% less`, `+5%` or `x2` would multiply by."""
     if times := _TIMES.fullmatch(text.strip()) or _BARE_TIMES.fullmatch(text.strip()):
         return float(times[times.lastindex or 0])
+    if text.strip().lower() in _MULTIPLES:
+        return _MULTIPLES[text.strip().lower()]
     share = _share_in(text)
     return share and 1 + share[0] / 100 * (1 if share[1] else -1)
 

@@ -48,3 +48,10 @@ def _may_be_a_label(label: str, rest: str) -> bool:
     # "On wheels" may be a label, but "and price" or "weight in" is not.
     is_loose = words[-1] in SMALL_WORDS | RESERVED or words[0] in RESERVED - {"is"}
     return label.count("(") == label.count(")") and not (is_call or is_arithmetic or is_loose)
+
+
+def phrases_in(text: str) -> list[str]:
+    """Each run of two or more plain words, such as can only be meant for a label."""
+    blanked = _PIECE.sub(lambda piece: piece["word"] or "0", text)
+    stretches = re.split(rf"\b(?:{'|'.join(RESERVED)})\b", blanked, flags=re.IGNORECASE)
+    return [each for s in stretches for each in re.findall(r"(?<![\w.])[^\W\d]+(?: [^\W\d]+)+", s)]

@@ -1,19 +1,22 @@
 """Rules that check, but may not do what is meant: too little, too much, or nothing at all."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.assembly.reach import is_overridden, members_under
+from wainwright.rules.assembly.table_edits import is_of_a_limit
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Cell, Entry
+from wainwright.rules.definitions.catalogs import Amendment, Cell, Entry, Table
 from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.earlier import looks_back
+from wainwright.rules.reading.tables import NO_LIMIT
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import a, listing
 from wainwright.rules.sources.problems import Problem
@@ -87,6 +90,36 @@ def _builds_on(book: Rulebook, cell: Cell, column: Type) -> bool:
 def _looks_back(book: Rulebook, amendment: str) -> bool:
     edits = book.ruleset.amendments[amendment].edits if amendment else ()
     return any(isinstance(each.value, str) and looks_back(each.value) for each in edits)
+
+
+def bands_crossed(book: Rulebook, catalog: str) -> Iterator[Problem]:
+    """A limit that is moved past a neighbour's puts the rows in another order."""
+    ruleset = book.ruleset
+    own = (each for each in ruleset.amendments.values() if each.origin.catalog == catalog)
+    for edit in (edit for each in own if each.id in ruleset.on for edit in each.edits):
+        table = book.tables.get(edit.words[0])
+        if table and is_of_a_limit(table, edit.words[1:]) and not _is_in_order(table):
+            message, fix = "this moves a band past its neighbour", "move that one's limit too"
+            yield Problem(message, edit.location, (fix,), level="warning")
+
+
+def _is_in_order(table: Table) -> bool:
+    """Each band is named for the limit that it first had."""
+    runs: dict[object, list[tuple[str, str | float]]] = {}
+    for name, row in table.rows.items() if table.keys[-1].mode != "name" else ():
+        runs.setdefault(row.keys[:-1], []).append(
+            (name.split(".", len(row.keys) - 1)[-1], row.keys[-1])
+        )
+    if table.across and table.across.mode != "name":
+        runs[None] = [(name, column.key) for name, column in table.columns.items()]
+    firsts = (
+        [
+            math.inf if name == NO_LIMIT else float(name)
+            for name, _ in sorted(run, key=lambda each: each[1])
+        ]
+        for run in runs.values()
+    )
+    return all(each == sorted(each) for each in firsts)
 
 
 def overriders(book: Rulebook, catalog: str) -> list[Problem]:

@@ -99,3 +99,13 @@ def test_it_prints(page, address, printed, left_out):
     overhangs = "all => all.some(each => each.getBoundingClientRect().right > 701)"
     assert not page.locator("main *").evaluate_all(overhangs)
     assert 1 <= page.pdf().count(b"/Type /Page\n") <= 2
+
+
+def test_a_draft_keeps_the_units_that_it_was_typed_in(page):
+    page.goto("/rules?file=punt.toml&address=timber")
+    page.get_by_label("oak, Weight").fill("4")
+    page.get_by_label("Metric").check()
+    expect(page.locator("#preview")).to_contain_text("14.65 → 19.53")
+    expect(page.locator("#writing")).to_contain_text("Weight (lb/sf)")
+    save_rule(page)
+    assert Path("house-rules.toml").read_text().endswith('\nset."timber.oak.weight" = 4\n')

@@ -225,7 +225,7 @@ def test_a_doubtful_unit_in_a_draft_is_forgotten_with_the_draft(page):
     expect(page.locator("#writing .error")).to_contain_text("could mean")
     page.get_by_label("New formula").fill("100 lb")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="Fitting weight", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="Fitting: Weight", exact=True)).to_be_visible()
 
 
 def test_a_change_hidden_by_typing_is_shown_before_it_is_replaced(page):

@@ -132,3 +132,10 @@ def test_the_players_get_each_rule_in_the_books_order():
     assert said.index("Better alloys.") < said.index("<b>Dear</b> cloth.") and "<b>Dear" not in page
     assert "light 0.5 → 0.4" in said and "cycle 50 → 100" in said and "9000" not in said
     assert len(said) < 500
+
+
+def test_a_comparison_keeps_the_house_rules_on_top_of_each_ruleset(fleet):
+    post(fleet, "/rules/change", address="barge.price", way="more", formula="50")
+    query = "/compare?file=punt.toml&r=saved&r=./barge.toml"
+    assert "$3,600 $2,400" in text_of(fleet.get(query).text)
+    assert "Nothing differs" in text_of(fleet.get(f"{query}&keep-r=on").text)

@@ -70,6 +70,15 @@ def cart(*changes):
 
 CASES = {
     "change cart.cost way=more formula=20%": ([], "cost", 120),
+    "change cart.weight way=minus formula=4": ([], "weight", 26),
+    "change cart.weight formula==-4": ([], "weight", -4),
+    "grid seats 'cell.normal.weight=5 more' column.cost=double": ([], "weight", 35),
+    "grid seats cell.normal.weight==-5": ([], "weight", -5),
+    "option cart label=Armored figure.1=weight way.1=plus amount.1=15": (
+        ["armored=yes"],
+        "weight",
+        45,
+    ),
     "change cart.cost way=less formula=20": ([], "cost", 80),
     "change 'empty weight' 'way=at most' formula=25": ([], "weight", 25),
     "change cart.load 'way=at least' formula=3": (["load=1 ton"], "load", 3),
@@ -263,6 +272,11 @@ def test_a_rule_that_another_uses_stays():
         ("change cart.cost way=less formula=120", "more than 100%"),
         ("change cart.cost way=more formula=lots", '"lots" is not a percentage'),
         ("change cart.cost formula=50", "money needs its unit"),
+        ("grid seats cell.normal.weight=+5", 'write "5 more" for the one, or "=+5"'),
+        ("grid seats column.weight=-5", "could be a change by so much"),
+        ("option cart label=A figure.1=weight 'amount.1=+15 lb'", "could be a change"),
+        ("grid toll limit.2=5 new.1.key.0=4 new.1.from=2", "past its neighbour"),
+        ("line cart label=A 'formula=cost / emty weight'", 'did you mean "empty weight"'),
         ("grid seats cell.normal.weight=banana", "banana"),
         ("grid seats 'cell.normal.weight=3 mph'", "a speed"),
         ("grid seats cell.normal.weight=30", "nothing in the table is changed"),

@@ -35,7 +35,7 @@ class Proposal:
         self._folder = folder
         files = drafted(folder.files, draft.changes())
         book = checked_rulebook(select([*entries, draft.entry], files))
-        _refuse_if_idle(draft, book)
+        _refuse_if_amiss(draft, book)
         make_whole(draft, book.ruleset, folder.files)
         self.changes = Campaign(folder).adoption(draft.home, adopters, draft.changes())
         self.book = checked_rulebook(
@@ -92,10 +92,13 @@ class Proposal:
             yield design, found
 
 
-def _refuse_if_idle(draft: RuleDraft, book: Rulebook) -> None:
+def _refuse_if_amiss(draft: RuleDraft, book: Rulebook) -> None:
     own = book.ruleset.amendments[draft.amendment].location
     refuse_any(
         problem._replace(level="error")
-        for problem in advice.without_effect(book, draft.id)
+        for problem in (
+            *advice.without_effect(book, draft.id),
+            *advice.bands_crossed(book, draft.id),
+        )
         if problem.location and problem.location.is_in(own)
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.history import all_told, history_of
 from wainwright.engine.loading.own_rules import catalog_in
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.changes import change_in, text_at, tree_of
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.browsing.titles import address_title, catalog_label
@@ -24,6 +25,8 @@ _SIGNS = {
     " * ": " \N{MULTIPLICATION SIGN} ",
     " <= ": " is at most ",
     " >= ": " is at least ",
+    " < ": " is under ",
+    " > ": " is over ",
     " == ": " is ",
     " != ": " is not ",
 }
@@ -141,6 +144,10 @@ def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
             tests = (joined([*_tests_in_words(book, kind, text_at(text, t))]) for t in pairs[::2])
             cases = [f"{then}, if {test}" for test, then in zip(tests, said, strict=False)]
             return "; ".join([*cases, *([] if said[-1] == _USUAL else [f"otherwise {said[-1]}"])])
+        case nodes.Logic(said="or", args=(nodes.Name(said=name), other)) if name == earlier:
+            return (
+                f"it is also met if {joined([*_tests_in_words(book, kind, text_at(text, other))])}"
+            )
     change = change_in(text, earlier)
     amount = change.amount
     for start, end in reversed(mentions(earlier, amount)):
@@ -159,6 +166,11 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Line]:
             if is_given
             else in_words(book, entry.kind, all_told(history))
             if history
+            else ""
+        )
+        old += (
+            f", when {conditions_in_words(before, member)}"
+            if member and member.sort == "check" and member.conditions
             else ""
         )
         is_dropped = member and member.sort == "check" and keys["body"].text == "true"
@@ -213,14 +225,17 @@ def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
             yield in_words(book, kind, text)
 
 
+def conditions_in_words(book: Rulebook, member: Member) -> str:
+    return joined(
+        [t for each in member.conditions for t in _tests_in_words(book, each.kind, each.text)]
+    )
+
+
 def _member_in_words(book: Rulebook, entry: Entry) -> str:
     member = book.kinds[entry.kind].members[entry.name]
     body = in_words(book, entry.kind, entry.keys["body"]) if "body" in entry.keys else ""
     if member.sort != "input":
-        tests = [
-            t for each in member.conditions for t in _tests_in_words(book, entry.kind, each.text)
-        ]
-        return body + (f", when {joined(tests)}" if tests else "")
+        return body + f", when {conditions_in_words(book, member)}" * bool(member.conditions)
     declared = book.as_printed(member.type, member)
     choices = joined([declared.label_of(each) for each in book.choices(declared)], "or")
     figure = f"a figure{f' in {declared.unit.text}' * bool(declared.unit.text)}"

@@ -7,13 +7,11 @@ from flask import Blueprint, Response, request
 
 from wainwright.engine.audit.compare import compare
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request
 from wainwright.engine.search.grid import Grid
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
-from wainwright.tools.workbench import rulesets
 from wainwright.tools.workbench.context import design, field, html, is_metric, workspace
 from wainwright.tools.workbench.downloads import download
 from wainwright.tools.workbench.rulesets import AS_SAVED, Rulesets
@@ -43,12 +41,16 @@ def _report() -> comparisons.Report:
     if not designs:
         raise refusal("there is no design here to compare them on", None)
 
+    keeps = bool(field("keep-r"))
+
     def made() -> list[Any]:
-        requests = ([Request(path, rulesets.wanted(name)) for name in names] for path in designs)
+        requests = ([choices.request(path, name, keeps) for name in names] for path in designs)
         return [*compare(requests, workspace().files())]
 
-    found = workspace().kept("comparison", (names, designs, workspace().campaign.stamp), made)
-    return comparisons.Report(list(map(choices.title, names)), found, is_metric())
+    found = workspace().kept(
+        "comparison", (names, keeps, designs, workspace().campaign.stamp), made
+    )
+    return comparisons.Report([choices.heading(name, keeps) for name in names], found, is_metric())
 
 
 @routes.get("/compare")
@@ -73,16 +75,14 @@ def _varied(model: Evaluator, name: str, values: str) -> str:
 
 def _sweep() -> tuple[sweeps.SweepReport, Grid]:
     own, choices = design().built().model, Rulesets(view())
-    names = choices.chosen("chart-") or [AS_SAVED]
+    names, keeps = choices.chosen("chart-") or [AS_SAVED], bool(field("keep-chart-r"))
     varied = [
         _varied(own, field(f"vary{n}"), field(f"range{n}")) for n in (1, 2) if field(f"vary{n}")
     ]
     if not varied:
         raise refusal("choose an input to vary", None)
     models = [
-        Evaluator.bound(
-            Request(design().path, rulesets.wanted(name)), workspace().files(), own.graph
-        )
+        Evaluator.bound(choices.request(design().path, name, keeps), workspace().files(), own.graph)
         for name in names
     ]
     shown = [path for path in map(field, ("show1", "show2")) if path]
@@ -91,7 +91,7 @@ def _sweep() -> tuple[sweeps.SweepReport, Grid]:
     if grid.size > _MOST_POINTS:
         fix = "take fewer values, or larger steps"
         raise refusal(f"a chart takes at most {_MOST_POINTS:,} points", None, fix)
-    titles = list(map(choices.title, names))
+    titles = [choices.heading(name, keeps) for name in names]
     report = sweeps.SweepReport(
         own.compiled.name, titles, grid.slots, grid.titles, grid.varied, grid.size, is_metric()
     )

@@ -40,7 +40,7 @@ _FIRST_WAIT, _LATER_WAITS = 0.15, 0.6
 
 def _named_form(seen: View, sort: str) -> Form:
     name = field("piece") if "piece" in fields() else None
-    typed = Typed(fields(), is_metric())
+    typed = Typed(fields(), bool(field("in_metric")) if "in_metric" in fields() else is_metric())
     return sorts.form_named(seen.book, sort, field("address"), typed, field("rule"), name)
 
 
@@ -75,7 +75,8 @@ def page() -> str:
         book=book,
         asked=asked,
         address=address,
-        member=aims.member_at(book, address),
+        member=(member := aims.member_at(book, address)),
+        when=member and handouts.conditions_in_words(book, member),
         history=history_of(book, address),
         form=form,
         saving=form and _saving(seen, form),

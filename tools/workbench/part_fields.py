@@ -77,8 +77,14 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
 
     found = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
     found.sort(key=lambda each: not each.is_required)
+    house_rules = {
+        each.name
+        for each in members
+        if each.entries[0].origin.amendment and not each.entries[0].location.source.is_shipped
+    }
     return [
-        each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN) for n, each in enumerate(found)
+        each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN or each.name in house_rules)
+        for n, each in enumerate(found)
     ]
 
 

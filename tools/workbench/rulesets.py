@@ -2,7 +2,9 @@
 
 from flask import request
 
-from wainwright.engine.loading.request import RulesWanted
+from wainwright.engine.loading.own_rules import catalog_in
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.words import gist
@@ -69,6 +71,30 @@ class Rulesets:
             words.append({"+": "With: ", "-": "Without: "}.get(entry[0], "") + label)
         return "As saved" if name == AS_SAVED else ", ".join(words)
 
+    @property
+    def has_house_rules(self) -> bool:
+        return any(self._house_rules(each) for each in self._seen.fleet)
+
+    def _house_rules(self, design: str) -> list[Mention]:
+        """Those of a design's entries that are about catalogs of the GM's, laid over some book."""
+        entries, catalogs, _ = self._seen.campaign.folder.rules_of(design)
+        own = [each for each in catalogs if each.requires and not each.location.source.is_shipped]
+        switches = [e for e in entries if catalog_in(e).lstrip("+-") in (each.id for each in own)]
+        return [*(entry_for(each.path) for each in own), *switches]
+
+    def request(self, design: str, name: str, keeps_house_rules: bool) -> Request:
+        if name == AS_SAVED:
+            return Request(design)
+        wanted = RulesWanted.listing(entries_in(workspace().folder, _entries(name)))
+        is_kept = keeps_house_rules and wanted.instead is not None
+        return Request(
+            design, wanted._replace(more=tuple(self._house_rules(design))) if is_kept else wanted
+        )
+
+    def heading(self, name: str, keeps_house_rules: bool) -> str:
+        is_kept = keeps_house_rules and name != AS_SAVED and name[0] not in "+-"
+        return self.title(name) + " with house rules" * is_kept
+
     def chosen(self, prefix: str = "") -> list[str]:
         """What is typed may name a catalog by its title."""
         ids = {
@@ -81,12 +107,6 @@ class Rulesets:
             for text in request.args.getlist(f"{prefix}r")
         )
         return list(dict.fromkeys(filter(None, named)))
-
-
-def wanted(name: str) -> RulesWanted:
-    if name == AS_SAVED:
-        return RulesWanted()
-    return RulesWanted.listing(entries_in(workspace().folder, _entries(name)))
 
 
 def _entries(text: str) -> list[str]:

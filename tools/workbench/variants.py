@@ -17,6 +17,7 @@ from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import InputError
+from wainwright.tools.editing.campaigns import books_among
 from wainwright.tools.editing.catalogs import entry_for
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
@@ -64,10 +65,14 @@ def page() -> str:
     loaded = listed.as_entries(typed_rules([catalog.path for catalog in ruleset.catalogs]))
     offered = [catalog.id for catalog in offers.catalogs]
     if not field("file"):
-        offered = [
-            c.id for c in ruleset.catalogs if c.location.source.is_shipped and c.requires
-        ] + offered
-    offered += [entry for entry in listed.own_catalogs() if entry not in loaded]
+        in_all = {c.id for c in seen.book.ruleset.catalogs}.intersection(
+            *({c.id for c in seen.campaign.folder.rules_of(each).catalogs} for each in seen.fleet)
+        )
+        laid_over = (c for c in ruleset.catalogs if c.location.source.is_shipped and c.requires)
+        offered = [c.id for c in laid_over if c.id not in in_all or not seen.fleet] + offered
+    books, campaign = set(books_among(ruleset.catalogs)), seen.campaign
+    fitting = (p for p in campaign.own_catalogs() if books.issuperset(campaign.books_of(p)))
+    offered += [each for each in listed.as_entries(map(entry_for, fitting)) if each not in loaded]
     offered = [each for each in dict.fromkeys(offered) if each not in entries]
     return html(
         "variants.html",

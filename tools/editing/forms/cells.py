@@ -11,14 +11,17 @@ from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import typed_figures
 from wainwright.tools.editing.documents import as_toml
-from wainwright.tools.editing.forms.form import Form
+from wainwright.tools.editing.forms.form import Form, as_typed
 from wainwright.units.unit import PLAIN
 
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
-def content(form: Form, column: Type, typed: str, is_for_many: bool = False) -> object:
-    """A figure in the column's own unit goes bare, as in the book."""
+def content(form: Form, column: Type, typed: str, is_standing: bool = False) -> object:
+    """A figure in the column's own unit goes bare, as in the book.
+
+    Where a figure `is_standing` already, what is typed may be a change to it.
+    """
     if typed in NO_ENTRY:
         return NO_ENTRY[0]
     if column.sort == "yes/no":
@@ -27,18 +30,19 @@ def content(form: Form, column: Type, typed: str, is_for_many: bool = False) -> 
         printed = form.book.as_printed(column)
         names = {printed.label_of(each): each for each in form.book.choices(column)}
         return names.get(find(typed, names) or "", typed)
-    is_a_share = column.unit.text == "%" and not is_for_many and typed_figures.figure_in(typed)
-    formula = typed.removeprefix("=").strip()
-    text = form.figure(column, formula) if is_a_share else form.said_as_a_change(formula, column)
+    if is_standing:
+        text = form.said_as_a_change(typed, column)
+    else:
+        text = form.figure(column, typed.removeprefix("=").strip())
     figure = typed_figures.figure_in(text)
     return as_toml(f"{figure.number:.15g}") if figure and figure.unit == column.unit else text
 
 
-def shown(column: Type, value: object) -> str:
+def shown(column: Type, value: object, is_standing: bool = False) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = typed_figures.with_unit(scalar(value, Location.typed("", "")), column)
-    return change_in(text).in_words() if column.unit.text != "%" else text
+    return as_typed(change_in(text).in_words()) if is_standing and column.sort == "number" else text
 
 
 def is_same(typed: str, standing: str) -> bool:

@@ -9,7 +9,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Edit
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import aims, typed_figures
-from wainwright.tools.editing.forms.form import WAYS, Field, Form, Group, Piece, in_labels
+from wainwright.tools.editing.forms.form import WAYS, Field, Form, Group, Piece, as_typed, in_labels
 from wainwright.tools.editing.house_rules import About, RuleDraft
 
 
@@ -36,7 +36,7 @@ class FigureForm(Form):
     def start(self) -> Mapping[str, str]:
         """So that a rule which says just this changes nothing."""
         now = _shown(self.book, self.address, aims.current_text(self.book, self.address))
-        return self.piece.answers if self.piece else {"formula": now}
+        return self.piece.answers if self.piece else {"formula": as_typed(now)}
 
     def groups(self) -> list[Group]:
         declared, member = (
@@ -55,7 +55,9 @@ class FigureForm(Form):
 
     def apply(self, draft: RuleDraft, about: About) -> None:
         book, address, as_default = self.book, self.address, bool(self.answer("as_default"))
-        meant = aims.as_meant(book, address, self.answer("formula"))
+        typed = self.answer("formula")
+        meant = aims.as_meant(book, address, typed)
+        meant = as_typed(meant) if typed.startswith("=") else meant
         text = self.change(self.choice("way", WAYS), meant, aims.type_at(book, address)).formula()
         draft.change(book, address, text, about, as_default=as_default)
         is_same = text.lower() == "previous" or text == aims.current_text(book, address, as_default)
@@ -76,7 +78,7 @@ def _answers(book: Rulebook, amendment: Amendment, address: str, edit: Edit) -> 
     is_input = member is not None and member.sort == "input"
     as_default = is_input and any(entry and entry.action == "set" for entry in entries)
     return {
-        "way": change.way,
-        "formula": _shown(book, address, change.amount),
+        "way": change.way * (change.way != "is"),
+        "formula": as_typed(_shown(book, address, change.amount)),
         "as_default": "on" * as_default,
     }

@@ -27,11 +27,15 @@ WAYS: dict[str, str] = {
     "is": "becomes",
     "more": "goes up by %",
     "less": "goes down by %",
+    "plus": "goes up by",
+    "minus": "goes down by",
     "at most": "is at most",
     "at least": "is at least",
 }
 _LONGEST_NAME = 40
 _HOLE = re.compile(r"\{([^{}]*)\}")
+_AMOUNT = re.compile(r"(.+?) +(more|less)", re.IGNORECASE)
+_SIGNED = re.compile(r"([-+\u2212]) *(\$?[\d.][^-+*/]*(?:/\w+)?)")
 _BOUND = re.compile(r"(at most|at least) +(.+)", re.IGNORECASE)
 
 
@@ -118,7 +122,10 @@ class Form:
         return self.piece.answers if self.piece else {}
 
     def apply(self, draft: RuleDraft, about: About) -> None:
-        draft.write(self.book, self.writing(), about, self.piece.locations if self.piece else ())
+        writing, piece = self.writing(), self.piece
+        if piece and self.book.ruleset.amendments[self.rule].label == piece.title == about.title:
+            about = about._replace(title=writing.title)  # it was named after the piece
+        draft.write(self.book, writing, about, piece.locations if piece else ())
 
     @property
     def completions(self) -> list[Completion]:
@@ -149,6 +156,8 @@ class Form:
     def change(self, way: str, amount: str, declared: Type) -> Change:
         """`amount` has names, and not labels."""
         chosen = cast(Way, way)
+        if chosen == "is":
+            return Change(chosen, self.outright(amount, declared))
         if chosen not in ("more", "less"):
             return Change(chosen, self.figure(declared, amount))
         share = typed_figures.figure_in(amount.removesuffix("%").strip())
@@ -158,15 +167,43 @@ class Form:
             raise refusal("nothing can go down by more than 100%", None)
         return Change(chosen, f"{share.number:.12g}")
 
+    def outright(self, text: str, declared: Type) -> str:
+        """A figure with a sign may be meant as a change, unless it starts with =."""
+        if declared.sort == "number" and (signed := _SIGNED.fullmatch(text)):
+            change = f"{signed[2]} {'more' if signed[1] == '+' else 'less'}"
+            fix = f'write "{change}" for the one, or "={text}" for the other'
+            raise refusal(f'"{text}" could be a change by so much, or the new figure', None, fix)
+        if declared.sort == "number" and (amount := _amount_in(text)):
+            return Change(amount[0], self.figure(declared, amount[1])).formula()
+        return self.figure(
+            declared, text.removeprefix("=").strip() if declared.sort == "number" else text
+        )
+
     def said_as_a_change(self, text: str, declared: Type, earlier: str = "previous") -> str:
-        """A formula for `20% less`, `x2` or `at most 5`; or for anything else, the figure."""
-        if declared.sort == "number" and (factor := factor_in(text)) is not None:
+        """A formula for `20% less`, `x2`, `5 more` or `at most 5`; or else the figure."""
+        if declared.sort != "number":
+            return text
+        if (factor := factor_in(text)) is not None:
             if factor < 0:
                 raise refusal("nothing can go down by more than 100%", None)
             return f"{earlier} * {factor:.12g}"
         if bound := _BOUND.fullmatch(text):
             return self.change(bound[1].lower(), bound[2], declared).formula(earlier)
-        return self.figure(declared, text)
+        if amount := _amount_in(text):
+            return self.change(*amount, declared).formula(earlier)
+        return self.outright(text, declared)
+
+
+def _amount_in(text: str) -> tuple[Way, str] | None:
+    found = _AMOUNT.fullmatch(text)
+    if not (found and typed_figures.figure_in(found[1])) or found[1].endswith("%"):
+        return None
+    return "plus" if found[2].lower() == "more" else "minus", found[1]
+
+
+def as_typed(amount: str) -> str:
+    """So that it is read back as the same figure."""
+    return f"={amount}" if _SIGNED.fullmatch(amount) else amount
 
 
 class KindForm(Form):
@@ -185,7 +222,10 @@ class KindForm(Form):
         return self.vocabulary.completions
 
     def formula(self, name: str, newcomers: Mapping[str, str] = {}) -> str:
-        return self.vocabulary.spelled_out(self.answer(name).removeprefix("=").strip(), newcomers)
+        """An = in front is kept only where it says that a signed figure is no change."""
+        typed = self.answer(name)
+        bare = typed.removeprefix("=").strip()
+        return typed if _SIGNED.fullmatch(bare) else self.vocabulary.understood(bare, newcomers)
 
     def wording(self, name: str) -> str:
         return _HOLE.sub(

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from wainwright.rules.assembly.table_edits import LIMIT, cells_set, columns_for, is_of_a_limit
 from wainwright.rules.browsing import tables
-from wainwright.rules.browsing.changes import change_in
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Edit, Table
 from wainwright.rules.definitions.records import Key
 from wainwright.rules.reading.tables import EVERY, NO_LIMIT
-from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing import typed_figures
 from wainwright.tools.editing.forms import cells, new_rows
 from wainwright.tools.editing.forms.form import Field, Form, Group, Piece, Row
 from wainwright.tools.editing.house_rules import Writing
@@ -19,7 +18,8 @@ from wainwright.tools.formats.tables import Layout, laid_out
 
 _HELP = (
     "Type over any cell, or paste a block from a spreadsheet. The boxes marked \u201call\u201d "
-    "change a whole row or column: give a figure, or 20% more, x2 or at most 5. A dash is no entry."
+    "change a whole row or column. Give a figure, or say 20% more, 5 less, x2 or at most 5. "
+    "A dash is no entry."
 )
 
 
@@ -108,12 +108,12 @@ class GridForm(Form):
                 lines["set", f"{name}.{band}.{LIMIT}"] = cells.limit(self, key, typed)
         for column, declared in table.columns.items():
             if typed := self.answer(f"column.{column}"):
-                said = cells.content(self, declared.type, typed, is_for_many=True)
+                said = cells.content(self, declared.type, typed, is_standing=True)
                 lines["set", f"{name}.{EVERY}.{column}"] = said
         for row in table.rows:
             if typed := self.answer(f"row.{row}"):
                 declared = table.columns[columns_for(table, 0.0)[0]]
-                said = cells.content(self, declared.type, typed, is_for_many=True)
+                said = cells.content(self, declared.type, typed, is_standing=True)
                 lines["set", f"{name}.{row}.{EVERY}"] = said
         lines |= dict(self._cell_lines())
         if not lines:
@@ -128,10 +128,15 @@ class GridForm(Form):
                 typed = self.answer(f"cell.{row.name}.{column}")
                 is_swept = self.answer(f"row.{row.name}") or self.answer(f"column.{column}")
                 if typed and (is_swept or not cells.is_same(typed, cell.text)):
-                    yield (
-                        ("set", cell.address),
-                        cells.content(self, table.columns[column].type, typed),
-                    )
+                    is_a_modifier = _has_signs(table, column) and typed_figures.figure_in(typed)
+                    said = cells.content(self, table.columns[column].type, typed, not is_a_modifier)
+                    yield ("set", cell.address), said
+
+
+def _has_signs(table: Table, column: str) -> bool:
+    """In a column of modifiers, +2 is a figure as the book prints it."""
+    contents = (row.cells[column][0].content for row in table.rows.values())
+    return any(isinstance(each, float) and each < 0 for each in contents)
 
 
 def _answers(table: Table, edit: Edit) -> dict[str, str]:
@@ -146,18 +151,19 @@ def _answers(table: Table, edit: Edit) -> dict[str, str]:
         is_ours = band in table.rows or band.removeprefix(f"{EVERY}.") in table.columns
         return {f"{LIMIT}.{band}": cells.limit_shown(key, edit.value)} if key and is_ours else {}
     found = {(row, column): value for row, column, value, _ in cells_set(table, edit)}
-    if any(_is_own(table, row, edit.location) for row, _ in found) and EVERY not in words[:-1]:
+    rule = edit.origin.amendment  # what it adds itself is not in the grid
+    if not found or any(
+        rule in (table.rows[row].origin.amendment, table.columns[column].origin.amendment)
+        for row, column in (found if EVERY not in words[:-1] else ())
+    ):
         return {}
-    shown = {key: cells.shown(table.columns[key[1]].type, value) for key, value in found.items()}
+    shown = {
+        key: cells.shown(table.columns[key[1]].type, value, True) for key, value in found.items()
+    }
     if EVERY not in words:
         return {f"cell.{row}.{column}": text for (row, column), text in shown.items()}
-    text = change_in(next(iter(shown.values()))).in_words()
+    text = next(iter(shown.values()))
     if (column := rest.removeprefix(f"{EVERY}.")) in table.columns:
         return {f"column.{column}": text}
     is_of_a_row = (row := rest.removesuffix(f".{EVERY}")) in table.rows
     return {f"row.{row}": text} if is_of_a_row and not isinstance(edit.value, bool) else {}
-
-
-def _is_own(table: Table, row: str, location: Location) -> bool:
-    """Whether the same rule adds the row, which is then not in the grid."""
-    return table.rows[row].location.is_in(Location(location.source, location.keys[:2]))

@@ -15,6 +15,7 @@ from wainwright.tools.editing.forms.form import (
     Group,
     KindForm,
     Piece,
+    as_typed,
     in_labels,
     nameless,
     unused_name,
@@ -36,7 +37,9 @@ class PartForm(KindForm):
             if parent is None or block.name not in book.kinds:
                 continue
             plain = [
-                e for e in block.entries if e.keys.keys() == {"body"} and e.name in parent.members
+                e
+                for e in block.entries
+                if e.name in parent.members and _is_plain(e, parent.members[e.name])
             ]
             label = sentence(book.kinds[block.name].label)
             answers = {f"input-{each.name}": _answer(book, parent.name, each) for each in plain}
@@ -129,12 +132,23 @@ class PartForm(KindForm):
 
     def _said(self, member: Member) -> object:
         typed = self.answer(f"input-{member.name}")
+        if _is_wording(member):
+            return (
+                typed if member.sort == "input" else {"text": self.wording(f"input-{member.name}")}
+            )
         if typed in ("true", "false"):
             return typed == "true"
         if typed in self.book.choices(member.type):
             return typed if member.sort == "input" else f"'{typed}'"
         formula = self.formula(f"input-{member.name}")
         return as_toml(self.said_as_a_change(formula, member.type, _INHERITED))
+
+
+def _is_plain(entry: Entry, inherited: Member) -> bool:
+    """Whether one field can say all that it does."""
+    if entry.keys.keys() != {"body"} or entry.sort != inherited.sort or entry.sort == "check":
+        return False
+    return entry.keys["body"].is_template == (_is_wording(inherited) and entry.sort == "value")
 
 
 def _is_open(member: Member) -> bool:
@@ -155,7 +169,9 @@ def _is_wording(member: Member) -> bool:
 
 def _answer(book: Rulebook, parent: str, entry: Entry) -> str:
     text = entry.keys["body"].text
+    if entry.keys["body"].is_template:
+        return in_labels(book, parent, entry.keys["body"])
     if (choice := text.strip("'")) in book.choices(book.kinds[parent].members[entry.name].type):
         return choice
     change = change_in(text, _INHERITED)
-    return change._replace(amount=in_labels(book, parent, change.amount)).in_words()
+    return change._replace(amount=as_typed(in_labels(book, parent, change.amount))).in_words()

@@ -14,6 +14,7 @@ from wainwright.tools.editing import aims
 from wainwright.tools.editing.forms.form import (
     Piece,
     added_members,
+    as_typed,
     in_labels,
 )
 
@@ -85,7 +86,7 @@ def _effects_in(book: Rulebook, option: Entry, edit: Edit) -> list[dict[str, str
         {
             "figure": edit.words[1],
             "way": change.way,
-            "amount": in_labels(book, option.kind, change.amount),
+            "amount": as_typed(in_labels(book, option.kind, change.amount)),
             "choice": option.keys.get("labels", {}).get(choice) or spoken(choice),
         }
         for choice, change in changes

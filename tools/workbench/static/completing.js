@@ -22,7 +22,8 @@ function offer(field) {
   const isWanted = text.length > 1 && text !== "previous";
   const fits = (option) => typed.every((start) => wordsOf(option.textContent).some((word) => word.startsWith(start)));
   const leads = (option) => wordsOf(option.textContent).join(" ").startsWith(typed.join(" "));
-  const fitting = isWanted ? [...list.children].filter(fits).sort((one, other) => leads(other) - leads(one)) : [];
+  const rank = (option) => wordsOf(option.textContent).length + (leads(option) ? 0 : 1.5);
+  const fitting = isWanted ? [...list.children].filter(fits).sort((one, other) => rank(one) - rank(other)) : [];
   const isDone = fitting[0]?.dataset.text.toLowerCase() === text.trim().toLowerCase();
   const offered = isDone ? [] : fitting.slice(0, MOST_OFFERED);
   for (const option of list.children) {

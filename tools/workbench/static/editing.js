@@ -90,6 +90,7 @@ export function ask(form, isPreview) {
 /** Put a form's fields back to what is saved. */
 export function revert(form) {
   for (const field of form.elements) for (const record of [typed, overtaken]) record.delete(field);
+  delete form.dataset.frozen;
   form.reset();
   reveal(form);
   previewOf(form)?.replaceChildren();
@@ -114,6 +115,8 @@ export function dismissRefusal() {
 export function useMetric(isMetric) {
   page.metric = Number(isMetric);
   document.cookie = `metric=${page.metric}; path=/; max-age=31536000; samesite=strict`;
+  // A figure that was typed under "lb" must not come to stand under "kg".
+  for (const { form } of unsavedFields()) if (form.id === "writing") form.dataset.frozen = "";
   isOutOfDate = isInOtherUnits = true;
   work();
 }

@@ -28,7 +28,7 @@ function update(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.matches(".error[data-kept], #saved, .floating:not([hidden])")) return;
+  if (old.matches(".error[data-kept], #saved, [data-frozen], .floating:not([hidden])")) return;
   const source = old.matches(FIELDS) && typed.has(old) ? old : fresh;
   const { value, checked } = source;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
