@@ -49,9 +49,12 @@ class Sheet(NamedTuple):
     notes: list[str]
 
 
-def sheet_of(result: Result, metric: bool = False, show_all: bool = False) -> Sheet:
+def sheet_of(
+    result: Result, metric: bool = False, show_all: bool = False, for_players: bool = False
+) -> Sheet:
+    """`for_players` leaves out the waivers, the pins and the notes, which are the GM's affair."""
     compiled = result.compiled
-    printer = _Printer(result, metric)
+    printer = _Printer(result, metric, marks_pins=not for_players)
     layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
     sections = [
         section for section in map(printer.section, layouts) if section.lines or section.rows
@@ -68,7 +71,7 @@ def sheet_of(result: Result, metric: bool = False, show_all: bool = False) -> Sh
         _headlines(result, printer),
         sections,
         shown,
-        list(dict.fromkeys(notes)),
+        [] if for_players else list(dict.fromkeys(notes)),
     )
 
 
@@ -83,7 +86,10 @@ def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
         for label, cell in printer.section(SectionLayout("", (line,))).lines
     ]
     uses = Counter(label for label, _, _ in found)
-    kept = sorted(found, key=lambda line: (bool(line[2]), uses[line[0]] == 1))[:_MOST_HEADLINES]
+    ranked = sorted(
+        found, key=lambda line: (bool(line[2]), uses[line[0]] == 1, [*uses].index(line[0]))
+    )
+    kept = ranked[:_MOST_HEADLINES]
     return [
         (
             f"{label} ({mid_sentence(compiled.part_names[part][0])})"
@@ -141,8 +147,9 @@ def _unknowns(result: Result) -> list[str]:
 
 
 class _Printer:
-    def __init__(self, result: Result, metric: bool) -> None:
+    def __init__(self, result: Result, metric: bool, marks_pins: bool) -> None:
         self._result = result
+        self._marks_pins = marks_pins
         self._metric = metric
 
     def pins(self) -> list[str]:
@@ -173,9 +180,8 @@ class _Printer:
         cell = []
         for run in runs:
             cell.append(run)
-            if (
-                computed := f"{run.path}:computed"
-            ) in self._result.compiled.positions and run is runs[-1]:
+            computed = f"{run.path}:computed"
+            if self._marks_pins and computed in self._result.compiled.positions and run is runs[-1]:
                 cell.append(
                     Run(f" (pinned; computed {self._result.printed(computed, self._metric)})")
                 )

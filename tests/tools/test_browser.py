@@ -16,8 +16,9 @@ def page(tab):
     """A new copy of the runabout, open in the design view, and saved as `page.file`."""
     tab.goto("/")
     tab.file = Path("car.toml")
-    tab.get_by_label("Call it").fill("Car")
-    tab.get_by_role("button", name="Runabout").click()
+    tab.get_by_role("link", name="Runabout").click()
+    tab.get_by_label("Call your own").fill("Car")
+    tab.keyboard.press("Enter")
     tab.wait_for_url("**/design?*")
     return tab
 

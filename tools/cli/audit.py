@@ -1,6 +1,5 @@
 """wain why, wain blame and wain compare"""
 
-import os
 import sys
 
 import click
@@ -113,16 +112,10 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
     """
     from wainwright.engine.audit import compare as comparing
-    from wainwright.engine.checkup.checkup import designs_in
     from wainwright.tools.formats import comparisons
 
     names, variants = _variants(asked)
-    files = Files()
-    paths = [
-        path
-        for name in designs
-        for path in (designs_in(os.path.abspath(name), files) if os.path.isdir(name) else [name])
-    ]
+    files, paths = Files(), options.design_files(designs)
     is_watched = len(paths) > 1 and sys.stderr.isatty()
     with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
         requests = ([variant.request(path) for variant in variants] for path in bar)

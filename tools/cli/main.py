@@ -24,6 +24,7 @@ _COMMANDS = {
     "show": "browse",
     "check": "check",
     "new": "author",
+    "library": "library",
     "override": "override",
     "rule": "campaign",
     "adopt": "campaign",

@@ -11,7 +11,9 @@ from click.core import ParameterSource
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.rules.definitions.records import Setting
 from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find
 from wainwright.rules.sources.problems import Problem, printable, refusal
 from wainwright.rules.sources.readings import EATEN_DOLLAR
 
@@ -144,6 +146,21 @@ change_options = together(
 design_options = together(
     click.argument("design", shell_complete=completer("designs")), ruleset_options, change_options
 )
+
+
+def is_a_folder(name: str) -> bool:
+    """A sample keeps its name, even beside a folder that has the same one."""
+    return os.path.isdir(name) and not find(name, shipped.samples())
+
+
+def design_files(names: Strings) -> list[str]:
+    """With each folder's designs in its place."""
+    if not any(map(is_a_folder, names)):
+        return list(names)
+    from wainwright.engine.checkup.checkup import designs_in
+
+    found = (designs_in(os.path.abspath(n), Files()) if is_a_folder(n) else [n] for n in names)
+    return [path for paths in found for path in paths]
 
 
 def settings(option: str, typed: Strings) -> tuple[Setting, ...]:

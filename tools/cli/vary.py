@@ -12,7 +12,7 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.tools.cli import options
-from wainwright.tools.cli.build import SHEET_FORMATS, print_sheet
+from wainwright.tools.cli.build import SHEET_FORMATS, Paper, print_sheet
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import tabular
 
@@ -83,7 +83,10 @@ def solve(
         options.say(f"{tabular.bold(f'{found.title} = {found.as_written}')}\n")
     if form == "json" or not found.shortfall:
         print_sheet(
-            found.result, form, metric, more={"solved": answer | {"shortfall": found.shortfall}}
+            found.result,
+            form,
+            Paper(metric),
+            more={"solved": answer | {"shortfall": found.shortfall}},
         )
     if found.shortfall or not found.result.is_legal:
         raise SystemExit(options.RULE_BROKEN)

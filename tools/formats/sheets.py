@@ -7,24 +7,27 @@ from wainwright.engine.results.result import Finding, Result
 from wainwright.engine.sheets.sheet import Section, Sheet, text_of
 from wainwright.tools.formats import tabular
 
+CSV_HEADINGS = ["Section", "Item", "Column", "Value"]
 
-def as_json(result: Result, metric: bool = False) -> dict[str, Any]:
+
+def as_json(result: Result, metric: bool = False, for_players: bool = False) -> dict[str, Any]:
     compiled = result.compiled
     values = {
         path: {"value": result.plain(path, metric), "unit": result.unit(path, metric).text}
         for path in result
     }
     for path, figure in values.items():
-        if f"{path}:computed" in compiled.positions:
+        if f"{path}:computed" in compiled.positions and not for_players:
             figure["computed"] = result.plain(f"{path}:computed", metric)
-    findings = result.findings(metric)
+    findings = [each for each in result.findings(metric) if each.is_problem or not for_players]
     return {
         "name": compiled.name,
         "rules": list(compiled.rules),
         "values": values,
         "problems": [_finding(f) for f in findings if f.is_problem],
         "waived": [_finding(f) | {"reason": f.waiver} for f in findings if f.waiver is not None],
-        "notes": [f.message for f in findings if f.level == "note"] + compiled.notes,
+        "notes": [f.message for f in findings if f.level == "note"]
+        + compiled.notes * (not for_players),
         "unknown": [
             {"address": unknown.address, "reason": unknown.reason, "paths": paths}
             for unknown, paths in result.unknowns.items()
@@ -95,8 +98,12 @@ def as_markdown(sheet: Sheet) -> str:
 
 
 def as_csv(sheet: Sheet) -> str:
+    return tabular.csv_text([CSV_HEADINGS, *csv_rows(sheet)])
+
+
+def csv_rows(sheet: Sheet) -> list[list[str]]:
     """One figure a row, so that every section has the same columns."""
-    rows = [["Section", "Item", "Column", "Value"], ["Design", "Name", "", sheet.name]]
+    rows = [["Design", "Name", "", sheet.name]]
     for section in sheet.sections:
         rows += [[section.title, label, "", text] for label, text in _lines(section)]
         rows += [
@@ -106,7 +113,7 @@ def as_csv(sheet: Sheet) -> str:
             if text
         ]
     rows += [[heading, "", "", text] for heading, texts in remarks(sheet).items() for text in texts]
-    return tabular.csv_text(rows)
+    return rows
 
 
 def as_html(sheet: Sheet) -> str:

@@ -19,6 +19,7 @@ from wainwright.tools.workbench import (
     finding,
     home,
     house_rules,
+    library,
     mending,
     part_fields,
     parts,
@@ -40,6 +41,7 @@ def create_app(folder: str) -> Flask:
     guard(app)
     for views in (
         home,
+        library,
         designing,
         parts,
         audit,

@@ -154,7 +154,7 @@ def solve() -> dict[str, Any]:
 def _whole_sheet() -> Sheet:
     built = design().built()
     refuse_any(built.result.failures())
-    return sheet_of(built.result, is_metric())
+    return sheet_of(built.result, is_metric(), for_players=bool(field("player")))
 
 
 @routes.get("/download/<any(html, markdown, csv, text):form>")

@@ -34,6 +34,7 @@ class Edit(NamedTuple):
     )
     vet: Callable[[str, Built], None] | None = None  # may refuse, for another design's sake
     tells_effects: bool = False  # once it is saved, since it has no preview
+    notice: str = ""  # to say once it is saved, if not the usual
 
 
 def only_once(view: Callable[..., Answer]) -> Callable[..., Answer]:
@@ -82,7 +83,7 @@ def _carry_out(wanted: Edit) -> Answer:
     opened().save(wanted.changes)
     if after:
         design().remember(after)
-    return {"stamp": opened().stamp, "go": wanted.go, "notice": notice}
+    return {"stamp": opened().stamp, "go": wanted.go, "notice": wanted.notice or notice}
 
 
 def _told(trials: Sequence[Trial]) -> str:

@@ -7,13 +7,18 @@ from urllib.parse import urlencode
 from flask import Blueprint
 
 from wainwright.engine.loading import library
-from wainwright.engine.loading.request import RulesWanted
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.browsing.kinds import top_kinds
 from wainwright.rules.sources import shipped
+from wainwright.rules.sources.names import titled
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import starters
 from wainwright.tools.editing.campaigns import Campaign
-from wainwright.tools.workbench.context import field, html, opened, workspace
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.library import deleted_in
+from wainwright.tools.formats import sheets
+from wainwright.tools.workbench.context import field, html, is_metric, opened, workspace
 from wainwright.tools.workbench.edits import only_once
 
 routes = Blueprint("home", __name__)
@@ -41,13 +46,30 @@ def page() -> str:
         catalogs=catalogs,
         house_rules=house_rules,
         samples=groups,
+        deleted=list(map(folder.name, deleted_in(folder))),
+        order=(order := {key: field(key) for key in ("sort", "down")}),
+        query=urlencode(order),
     )
 
 
 @routes.get("/blanks")
 def blanks() -> str:
     book = library.rulebook(RulesWanted(), workspace().files(), or_every_catalog=True)
-    return html("blanks.html", kinds=top_kinds(book))
+    return html("blanks.html", kinds={each.name: titled(each.label) for each in top_kinds(book)})
+
+
+@routes.get("/sample")
+def sample() -> str:
+    if (path := shipped.samples().get(field("name"))) is None:
+        raise refusal("there is no such sample", None)
+    sheet = sheet_of(Built.of(Request(path), workspace().files()).result, is_metric())
+    return html(
+        "sample.html",
+        sample=field("name"),
+        sheet=sheet,
+        subtitle=sheets.subtitle(sheet),
+        remarks=sheets.remarks(sheet),
+    )
 
 
 @routes.post("/new")

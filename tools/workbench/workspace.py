@@ -8,8 +8,8 @@ from typing import Any
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, is_within
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing.catalogs import slug
 from wainwright.tools.editing.folders import Built, Folder
+from wainwright.tools.editing.library import file_for
 from wainwright.tools.workbench.open_design import OpenDesign
 from wainwright.tools.workbench.open_files import OpenCampaign
 
@@ -37,9 +37,7 @@ class Workspace:
         return path
 
     def new_path(self, title: str) -> str:
-        if not (stem := slug(title.removesuffix(".toml"))[:80]):
-            raise refusal("give it a name", None)
-        return self.path(f"{stem}.toml")
+        return self.path(file_for(title, self.folder))
 
     def name(self, path: str) -> str:
         return os.path.relpath(path, self.folder).replace(os.sep, "/")

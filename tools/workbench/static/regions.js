@@ -12,7 +12,9 @@ export async function fill(element, address) {
   if (element.dataset.wanted !== address) return;
   element.innerHTML = html ?? '<p class="bad">The workbench is not answering.</p>';
   element.ariaBusy = null;
+  document.querySelectorAll(`[data-filter="${element.id}"]`).forEach(filter);
   loadWithin(element);
+  if (element.querySelector("[data-again]")) await fill(element, address);
 }
 
 function loadWithin(parent) {
@@ -71,9 +73,10 @@ export function loadAll() {
 
 export function filter(box) {
   const words = box.value.toLowerCase().split(/\s+/);
-  const items = document.getElementById(box.dataset.filter)?.querySelectorAll("button, li, .switch") ?? [];
+  const list = document.getElementById(box.dataset.filter);
+  const items = list?.querySelectorAll(list.querySelector("[data-item]") ? "[data-item]" : "button, li, .switch") ?? [];
   for (const item of items) {
-    const text = `${item.textContent} ${item.dataset.also ?? ""}`.toLowerCase();
+    const text = (item.dataset.words ?? `${item.textContent} ${item.dataset.also ?? ""}`).toLowerCase();
     item.hidden = !words.every((word) => text.includes(word));
   }
 }

@@ -54,6 +54,7 @@ document.addEventListener("focusout", ({ target }) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
+  if (form.matches("[data-leaves]")) return;
   event.preventDefault();
   if (form.dataset.shows) showAnswer(form);
   else if (!form.dataset.post) goTo(`${form.action}?${new URLSearchParams(new FormData(form))}`);

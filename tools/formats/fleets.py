@@ -1,0 +1,137 @@
+"""Several designs at once: one table of their headline figures, or a booklet of their sheets."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.shown import sheet_labels
+from wainwright.engine.sheets.sheet import Sheet
+from wainwright.rules.sources.words import mid_sentence, plural, sentence
+from wainwright.tools.formats import sheets, tabular
+
+_MOST_COLUMNS = 8
+
+
+class Figure(NamedTuple):
+    lines: list[str]  # one for each part that has it
+    size: float  # to sort by
+
+
+class Entry(NamedTuple):
+    file: str
+    sheet: Sheet
+    figures: dict[str, Figure]  # its headlines, by label
+
+    @property
+    def standing(self) -> str:
+        count = sum(each.level == "rule" for each in self.sheet.findings)
+        return "legal" if not count else "breaks a rule" if count == 1 else f"breaks {count} rules"
+
+
+def entry_of(file: str, result: Result, sheet: Sheet, metric: bool) -> Entry:
+    """Figures that share a label, such as two top speeds, share a cell."""
+    compiled, on_sheet = result.compiled, sheet_labels(result)
+    alike: dict[str, list[str]] = {}
+    leading = [cell[0].path for _, cell in sheet.headlines if cell[0].path]
+    for path in leading or (each for each in result.headlines() if each in on_sheet):
+        alike.setdefault(compiled.slot(path).naming.label, []).append(path)
+
+    def line(path: str, is_alone: bool) -> str:
+        part = mid_sentence(compiled.part_names[path.rpartition(".")[0]][0])
+        return result.printed(path, metric) + f" ({part})" * (not is_alone)
+
+    figures = {
+        label: Figure(
+            [line(path, not paths[1:]) for path in paths],
+            max((v for v in map(result.raw, paths) if isinstance(v, float)), default=-math.inf),
+        )
+        for label, paths in alike.items()
+    }
+    return Entry(file, sheet, figures)
+
+
+class StatTable(NamedTuple):
+    """The designs of one kind."""
+
+    title: str
+    labels: list[str]  # of the figures that most of them have
+    entries: list[Entry]
+
+    @property
+    def headings(self) -> list[str]:
+        return ["Name", *self.labels, "Standing"]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [[e.sheet.name, *map(", ".join, self.cells(e)), e.standing] for e in self.entries]
+
+    def cells(self, entry: Entry) -> list[list[str]]:
+        return [entry.figures[each].lines if each in entry.figures else [] for each in self.labels]
+
+
+def stat_tables(entries: Sequence[Entry], most: int = _MOST_COLUMNS) -> list[StatTable]:
+    tables = []
+    for kind, count in Counter(each.sheet.kind for each in entries).most_common():
+        own = [each for each in entries if each.sheet.kind == kind]
+        uses = Counter(label for each in own for label in each.figures)
+        labels = [label for label, users in uses.most_common(most) if users * 2 >= count]
+        tables.append(StatTable(sentence(plural(kind)), labels, own))
+    return tables
+
+
+def _in_order(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for table in stat_tables(entries) for entry in table.entries]
+
+
+def as_text(entries: Sequence[Entry], as_booklet: bool) -> str:
+    blocks = [
+        "\n".join([tabular.bold(each.title), *tabular.aligned(each.rows, each.headings)])
+        for each in stat_tables(entries)
+    ]
+    return "\n\n\n".join(
+        [*blocks, *(sheets.as_text(e.sheet) for e in _in_order(entries) if as_booklet)]
+    )
+
+
+def as_markdown(entries: Sequence[Entry], as_booklet: bool) -> str:
+    blocks = [
+        "\n".join(
+            [
+                f"# {tabular.markdown_text(each.title)}",
+                "",
+                *tabular.markdown_table(each.rows, each.headings),
+            ]
+        )
+        for each in stat_tables(entries)
+    ]
+    return "\n\n".join(
+        [*blocks, *(sheets.as_markdown(e.sheet) for e in _in_order(entries) if as_booklet)]
+    )
+
+
+def as_csv(entries: Sequence[Entry], as_booklet: bool) -> str:
+    """One table, with a column for every headline; or for a booklet, one figure a row."""
+    if as_booklet:
+        rows = [[each.sheet.name, *row] for each in entries for row in sheets.csv_rows(each.sheet)]
+        return tabular.csv_text([["Design", *sheets.CSV_HEADINGS], *rows])
+    labels = list(dict.fromkeys(label for each in entries for label in each.figures))
+    table = StatTable("", labels, list(entries))
+    return tabular.csv_text([table.headings, *table.rows])
+
+
+def as_html(entries: Sequence[Entry], as_booklet: bool) -> str:
+    from wainwright.tools.formats.pages import render
+
+    pages = [
+        (e, sheets.subtitle(e.sheet), sheets.remarks(e.sheet))
+        for e in _in_order(entries)
+        if as_booklet
+    ]
+    return render(
+        "fleet.html", tables=stat_tables(entries), entries=_in_order(entries), pages=pages
+    )
+
+
+FORMATS = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "html": as_html}

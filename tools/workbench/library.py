@@ -1,0 +1,85 @@
+"""The campaign's designs: their list, what can be done to a whole one, and their papers."""
+
+import math
+import time
+from urllib.parse import urlencode
+
+from flask import Blueprint, Response
+
+from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.sources.names import natural_order
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing import library
+from wainwright.tools.formats import fleets
+from wainwright.tools.workbench.context import field, html, is_metric, workspace
+from wainwright.tools.workbench.downloads import download, printable
+from wainwright.tools.workbench.edits import Edit, edit
+
+routes = Blueprint("library", __name__, url_prefix="/library")
+_COLUMNS = 6
+_WAIT = 0.5  # seconds of building, after which the list is shown as far as it goes
+
+
+def _entry(path: str, for_players: bool = False) -> fleets.Entry | None:
+    if built := workspace().built(path):
+        sheet = sheet_of(built.result, is_metric(), for_players=for_players)
+        return fleets.entry_of(workspace().name(path), built.result, sheet, is_metric())
+    return None
+
+
+def _in_order(entries: list[fleets.Entry]) -> list[fleets.Entry]:
+    label, is_down = field("sort"), bool(field("down"))
+    by_name = sorted(entries, key=lambda each: natural_order(each.sheet.name.casefold()))
+    if label == "Standing":
+        return sorted(by_name, key=lambda each: each.standing, reverse=is_down)
+    if label in ("", "Name"):
+        return by_name[::-1] if is_down else by_name
+
+    def size(entry: fleets.Entry) -> float:
+        """Those that lack the figure come last, either way."""
+        figure = entry.figures.get(label)
+        return (-figure.size if is_down else figure.size) if figure else math.inf
+
+    return sorted(by_name, key=size)
+
+
+@routes.get("")
+def listing() -> str:
+    designs, key = workspace().contents().designs, (workspace().campaign.stamp, is_metric())
+    known: dict[str, fleets.Entry | None] = workspace().kept("library", key, dict)
+    until = time.monotonic() + _WAIT
+    for path in (each for each in designs if each not in known):
+        known[path] = _entry(path)
+        if time.monotonic() > until:
+            break
+    return html(
+        "library.html",
+        tables=fleets.stat_tables(_in_order([each for each in known.values() if each]), _COLUMNS),
+        unbuilt=[workspace().name(path) for path, entry in known.items() if entry is None],
+        waiting=[workspace().name(path) for path in designs if path not in known],
+        sort=field("sort") or "Name",
+        is_down=bool(field("down")),
+    )
+
+
+@edit(routes, "/act")
+def act() -> Edit:
+    if field("action") not in library.ACTIONS:
+        raise refusal("choose what to do with it", None)
+    path, folder = workspace().path(field("design")), workspace().contents()
+    done = library.ACTIONS[field("action")](path, field("title"), folder)
+    is_new = field("action") in ("copy", "variant")
+    go = f"/design?{urlencode({'file': workspace().name(done.path)})}" * is_new
+    return Edit(done.changes, go, notice=done.said)
+
+
+@routes.get("/papers")
+def papers() -> Response:
+    designs, for_players = workspace().contents().designs, bool(field("player"))
+    found = {path: _entry(path, for_players) for path in designs}
+    if unbuilt := [workspace().name(path) for path, entry in found.items() if entry is None]:
+        raise refusal(f"{unbuilt[0]} does not build", None, "open it and mend it first")
+    form = field("as") if field("as") in fleets.FORMATS else ""
+    entries = _in_order([each for each in found.values() if each])
+    text = fleets.FORMATS[form or "html"](entries, bool(field("booklet")))
+    return download(text, "designs", form) if form else printable(text)
