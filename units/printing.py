@@ -14,15 +14,25 @@ _METRIC = {
     "cf": "m^3", "gal": "L", "mph": "km/h", "knot": "km/h", "gph": "L/h", "mpg": "km/L", "lbf": "N",
     "psi": "kPa", "hp": "kW", "F": "C", "dF": "dC",
 }  # fmt: skip
+_SPELLED_OUT = {
+    "pound": "lb", "ounce": "oz", "inch": "in", "inche": "in", "foot": "ft", "feet": "ft",
+    "yard": "yd", "mile": "mi", "gallon": "gal",
+}  # fmt: skip
 _FACTOR = re.compile(r"(?P<joint>[*/]?)(?P<word>[A-Za-z_$%]+)(?:\^(?P<power>-?[\d.]+))?")
 _RAISED = {"^2": "²", "^3": "³"}
+
+
+def _metric_word(word: str) -> str:
+    """A catalog may spell a unit out, or in the plural."""
+    single = word.removesuffix("s")
+    return _METRIC.get(word) or _METRIC.get(_SPELLED_OUT.get(single, single), word)
 
 
 def in_metric(unit: Unit) -> Unit:
     def swap(factor: re.Match[str]) -> str:
         power = float(factor["power"] or 1) * (-1 if factor["joint"] == "/" else 1)
         pieces = []
-        for inner in _FACTOR.finditer(_METRIC.get(factor["word"], factor["word"])):
+        for inner in _FACTOR.finditer(_metric_word(factor["word"])):
             raised = power * float(inner["power"] or 1) * (-1 if inner["joint"] == "/" else 1)
             pieces.append(f"{'/' if raised < 0 else '*'}{inner['word']}^{abs(raised):g}")
         return "".join(piece.removesuffix("^1") for piece in pieces)

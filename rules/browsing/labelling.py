@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.changes import tree_of
-from wainwright.rules.browsing.tables import cell_title
+from wainwright.rules.browsing.tables import cell_title, column_heading
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula.earlier import dotted, pieces
@@ -69,6 +69,11 @@ class Vocabulary:
         text = self.spelled_out(formula, newcomers)
         for words in () if tree_of(text) else phrases_in(formula):
             if not tree_of(self.spelled_out(words, newcomers)):
+                if look_up := next(
+                    (t for each, t in self._look_ups if gist(words) <= gist(each)), ""
+                ):
+                    fix = f"write {look_up}, with what it is looked up by between the brackets"
+                    raise refusal(f'"{words}" is a table', None, fix)
                 labels = map(mid_sentence, (*self._labels.values(), *newcomers.values()))
                 fix = (
                     suggest(words, labels, or_list=False)
@@ -78,6 +83,18 @@ class Vocabulary:
         return text
 
     @functools.cached_property
+    def _look_ups(self) -> list[Completion]:
+        """Of the GM's own tables."""
+        return [
+            Completion(
+                f"{table.label} table: {column_heading(table, name)}", f"{table.name}[].{name}"
+            )
+            for table in self._book.tables.values()
+            if not (table.location.source.is_shipped or table.across)
+            for name in table.columns
+        ]
+
+    @functools.cached_property
     def completions(self) -> list[Completion]:
         found = {label: name for name, label in reversed(self._labels.items())}
         return [
@@ -85,7 +102,7 @@ class Vocabulary:
                 label, text if self.spelled_out(text := mid_sentence(label)) == name else name
             )
             for label, name in reversed(found.items())
-        ]
+        ] + self._look_ups
 
     def label_for(self, formula: str) -> str:
         """For a formula that is just one name."""

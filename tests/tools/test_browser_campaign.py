@@ -109,3 +109,18 @@ def test_a_draft_keeps_the_units_that_it_was_typed_in(page):
     expect(page.locator("#writing")).to_contain_text("Weight (lb/sf)")
     save_rule(page)
     assert Path("house-rules.toml").read_text().endswith('\nset."timber.oak.weight" = 4\n')
+
+
+def test_a_table_of_ones_own_is_offered_in_a_formula(page):
+    page.goto("/rules?file=punt.toml&form=table")
+    fill_in(page, {"Name": "Canal dues", "A row is picked by": "a figure, up to each row's own"})
+    fill_in(page, {"In this unit": "cf", "Unit of column 1": "$", "Heading of column 1": "Fee"})
+    fill_in(page, {"Row 1": "500\t3\nmore\t8"})
+    save_rule(page)
+    page.get_by_role("link", name="A line on the sheet").click()
+    fill_in(page, {"Name": "Dues"})
+    page.get_by_label("Formula").press_sequentially("canal d")
+    page.keyboard.press("Tab")
+    page.keyboard.type("hold")
+    save_rule(page)
+    assert built("punt.toml")["dues"] == 8

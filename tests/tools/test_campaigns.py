@@ -105,8 +105,12 @@ def test_a_fleets_report_leads_with_what_matters_most(fleet):
         post(fleet, "/rules/change", "", address=address, way="more", formula=share, adopt="on")
     query = "r=-./house-rules.toml&r=saved"
     said = text_of(fleet.get(f"/compare?{query}").text)
-    assert "What matters most under As saved" in said
-    assert said.index("Barge: Price 3") < said.index("Timber: oak, weight 2") < said.index("From ")
+    assert "What matters most, from Without: House rules to As saved" in said
+    assert (
+        said.index("Barge: Price 3")
+        < said.index("Timber: oak, weight 2")
+        < said.index("From Without")
+    )
     saved = fleet.get(f"/compare/csv?{query}").data.decode("utf-8-sig")
     assert ["price", "$", "2400.0", "3120.0"] in [
         row[1:5] for row in csv.reader(io.StringIO(saved))
@@ -139,3 +143,17 @@ def test_a_comparison_keeps_the_house_rules_on_top_of_each_ruleset(fleet):
     query = "/compare?file=punt.toml&r=saved&r=./barge.toml"
     assert "$3,600 $2,400" in text_of(fleet.get(query).text)
     assert "Nothing differs" in text_of(fleet.get(f"{query}&keep-r=on").text)
+
+
+def test_undo_takes_back_the_last_thing_done_here_or_to_the_campaign(fleet):
+    post(fleet, "/design/set", part="", name="planks", value="pine")
+    post(fleet, "/rules/change", "", address="barge.price", way="more", formula="50", adopt="on")
+    post(fleet, "/design/undo")
+    assert prices()[0] == 600 * 1.5 and not Path("served/house-rules.toml").exists()
+    post(fleet, "/design/undo", "")
+    assert prices()[0] == 600 * 4
+
+
+def test_a_message_is_metric_however_its_unit_was_spelled(fleet):
+    post(fleet, "/rules/limit", address="barge", figure="weight", bound="1 tons")
+    assert "at most 0.9072 t" in wain("build served/punt.toml --metric", 1).stdout

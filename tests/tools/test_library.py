@@ -105,6 +105,7 @@ def test_the_library_in_a_browser(tab):
 
     with tab.expect_popup() as opened:
         tab.get_by_role("button", name="Print a booklet").click()
+    opened.value.wait_for_load_state()
     assert opened.value.pdf().count(b"/Type /Page\n") == 4
     tab.get_by_role("link", name="Raider", exact=True).click()
     expect(tab.get_by_role("heading", name="Raider")).to_be_visible()

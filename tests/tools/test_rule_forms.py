@@ -166,7 +166,8 @@ def test_what_a_form_writes_is_short():
         'set."seats.roomy.weight" = 45\n'
         "\n"
         "[amendment.limit-on-trailer]\n"
-        'add.cart.check.limit_on_trailer = { when = "given(trailer)", '
+        'add.cart.check.limit_on_trailer = { label = "Limit on trailer", '
+        'when = "given(trailer)", '
         'require = "trailer <= 500 lb",'
         ' message = "Trailer is {trailer}, and must be at most {500 lb}." }\n'
     )
@@ -201,6 +202,7 @@ def test_a_table_and_a_column_are_added_to_one_rule():
     rule("column sheet.items label=Wt. formula=weight --in classes")
     assert [len(problems(*each)) for each in ([], ["class=van"], ["class=truck"])] == [0, 1, 0]
     assert "Wt." in wain("build cart.toml --set lamp.lit=no").stdout
+    assert "write classes[].most" in rule("line cart label=A 'formula=classes table'", 2).stderr
     rule("table cell.1.1=31 --in classes")
     assert problems("class=van") == [] and written().count("[amendment") == 1
 

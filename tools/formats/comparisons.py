@@ -46,8 +46,8 @@ class Report(NamedTuple):
     def leaders(self) -> list[leaders.Leaders]:
         """For a fleet: on the way to each later variant, the amendments that matter most."""
         found = (
-            leaders.ranked(self.comparisons, number, name, self.metric)
-            for number, name in enumerate(self.variants)
+            leaders.ranked(self.comparisons, number, self.variants, self.metric)
+            for number in range(len(self.variants))
         )
         return [each for each in found if each.leaders] if self.comparisons[1:] else []
 
@@ -117,7 +117,8 @@ def as_markdown(report: Report) -> str:
     lines = []
     for each in report.leaders():
         lines += [f"## {tabular.markdown_text(each.heading)}", ""]
-        lines += [*tabular.markdown_table(each.rows, leaders.HEADINGS), "", *each.rest, ""]
+        lines += [*tabular.markdown_table(each.rows, leaders.HEADINGS), ""]
+        lines += [f"{tabular.markdown_text(text)}\n" for text in each.rest]
     for comparison in report.comparisons:
         headings, rows = report.table(comparison)
         lines += [f"## {tabular.markdown_text(comparison.name)}", ""]

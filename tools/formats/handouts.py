@@ -30,6 +30,7 @@ _SIGNS = {
     " == ": " is ",
     " != ": " is not ",
 }
+_LONGEST_OLD = 60
 _USUAL = "usual"
 _LEVELS = {"rule": "limit", "caution": "caution", "note": "note"}
 
@@ -83,6 +84,8 @@ def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> Told:
     owners = dict.fromkeys(each.partition(".")[0] for each in addresses)
     tables = filter(None, (table_change(name, before, after, metric) for name in owners))
     place = _place(book, addresses) or amendment.origin
+    if not (touches or amendment.adds.additions):  # an invention is on no page of the book
+        place = place._replace(page=amendment.origin.page)
     return Told(amendment.label, amendment.summary, place, lines, list(tables))
 
 
@@ -173,6 +176,7 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Line]:
             if member and member.sort == "check" and member.conditions
             else ""
         )
+        old = old if len(old) <= _LONGEST_OLD else "the book's formula"
         is_dropped = member and member.sort == "check" and keys["body"].text == "true"
         yield Line(
             title,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.compare import Comparison
 from wainwright.engine.audit.ledgers import Account, Moved
+from wainwright.rules.sources.words import joined
 from wainwright.tools.formats.figures import Printer
 
 HEADINGS = ["Amendment", "Designs", "Made illegal", "At its largest"]
@@ -28,12 +29,14 @@ class Leader:
 
 
 class Leaders(NamedTuple):
+    start: str
     variant: str
     leaders: list[Leader]
+    left_out: list[str]  # the designs that cannot be built at one end or the other
 
     @property
     def heading(self) -> str:
-        return f"What matters most under {self.variant}"
+        return f"What matters most, from {self.start} to {self.variant}"
 
     @property
     def headings(self) -> list[str]:
@@ -49,19 +52,26 @@ class Leaders(NamedTuple):
     @property
     def rest(self) -> list[str]:
         count = len(self.leaders[_MOST_LISTED:])
-        return [f"Another {count} matter less."] * bool(count)
+        unbuilt = f"This leaves out {joined(self.left_out)}, which cannot be built under both."
+        return [f"Another {count} matter less."] * bool(count) + [unbuilt] * bool(self.left_out)
 
 
-def ranked(comparisons: Sequence[Comparison], number: int, variant: str, metric: bool) -> Leaders:
+def ranked(
+    comparisons: Sequence[Comparison], number: int, variants: Sequence[str], metric: bool
+) -> Leaders:
     found: dict[str, Leader] = {}
-    for comparison in comparisons:
-        ledger = comparison.ledgers[number] if comparison.ledgers else None
+    left_out = [each for each in comparisons if each.refusals[0] or each.refusals[number]]
+    for comparison in (
+        each for each in comparisons if not (each.refusals[0] or each.refusals[number])
+    ):
+        ledger = comparison.ledgers[number]
         for account in (each for each in (ledger.accounts if ledger else ()) if each.figures):
             leader = found.setdefault(account.name, Leader(account.name, account.title))
             leader.designs += 1
             leader.illegal += any(map(_is_broken, account.figures.values()))
             leader.shares.append(_largest(account, comparison.name, metric))
-    return Leaders(variant, sorted(found.values(), key=lambda each: each.weight, reverse=True))
+    ordered = sorted(found.values(), key=lambda each: each.weight, reverse=True)
+    return Leaders(variants[0], variants[number], ordered, [each.name for each in left_out])
 
 
 def _is_broken(moved: Moved) -> bool:

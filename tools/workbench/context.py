@@ -67,6 +67,8 @@ def html(template: str, **context: Any) -> str:
         url=url,
         design=design() if field("file") else None,
         opened=opened(),
+        can_undo=workspace().last_to_act(opened(), backwards=True),
+        can_redo=workspace().last_to_act(opened(), backwards=False),
         under=field("under"),
         metric=is_metric(),
         view=request.path,

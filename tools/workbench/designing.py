@@ -133,7 +133,9 @@ def waive() -> Edit:
 @routes.post("/<any(undo, redo):way>")
 @only_once
 def undo(way: str) -> dict[str, Any]:
-    changes = opened().undo(backwards=way == "undo")
+    last = workspace().last_to_act(opened(), backwards=way == "undo")
+    changes = last.undo(backwards=way == "undo") if last else {}
+    workspace().look_again()
     verb = "Undone" if way == "undo" else "Redone"
     said = [f"{workspace().name(path)} {in_words(each)}" for path, each in changes.items()]
     return {"stamp": opened().stamp, "notice": said and f"{verb}: {'; '.join(said)}."}

@@ -1,7 +1,9 @@
 """What is open in the workbench, be it a design or the whole campaign: edits to save and undo."""
 
 import hashlib
+import itertools
 import os
+from typing import NamedTuple
 
 from wainwright.rules.sources.files import Files, Seen
 from wainwright.rules.sources.locations import is_shipped
@@ -12,11 +14,19 @@ from wainwright.tools.editing.saving import ChangedOnDisk, Changes, reversed_cha
 _UNDOS = 200
 
 
+class Step(NamedTuple):
+    changes: Changes
+    when: int  # of all the steps taken, or taken back, in this workbench
+
+
+_clock = itertools.count()
+
+
 class OpenFiles:
     def __init__(self, folder: str, path: str) -> None:
         self.path = path
-        self.undos: list[Changes] = []
-        self.redos: list[Changes] = []
+        self.undos: list[Step] = []
+        self.redos: list[Step] = []
         self.is_current = False  # whether the disk has been looked at for this request
         self._folder = folder
 
@@ -39,14 +49,14 @@ class OpenFiles:
         save_all(changes)
         self.is_current = False
         if changes:
-            self.undos = [*self.undos[-_UNDOS:], changes]
+            self.undos = [*self.undos[-_UNDOS:], Step(changes, next(_clock))]
             self.redos = []
 
     def undo(self, backwards: bool = True) -> Changes:
         source, target = (self.undos, self.redos) if backwards else (self.redos, self.undos)
         if not source:
             return {}
-        changes, files = reversed_changes(source[-1]), Files(self._folder)
+        changes, files = reversed_changes(source[-1].changes), Files(self._folder)
         for path, (now, _) in changes.items():
             if (files.read(path) if files.is_file(path) else None) != now:
                 source.clear()
@@ -58,7 +68,7 @@ class OpenFiles:
         save_all(changes)
         self.is_current = False
         source.pop()
-        target.append(changes)
+        target.append(Step(changes, next(_clock)))
         return changes
 
 

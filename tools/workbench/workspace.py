@@ -11,7 +11,7 @@ from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.library import file_for
 from wainwright.tools.workbench.open_design import OpenDesign
-from wainwright.tools.workbench.open_files import OpenCampaign
+from wainwright.tools.workbench.open_files import OpenCampaign, OpenFiles
 
 _ANSWERS_KEPT = 100
 
@@ -50,6 +50,12 @@ class Workspace:
         """None if it does not build, or some figure of it fails."""
         reading = self.design(self.name(path)).now()
         return None if reading.problems else reading.built
+
+    def last_to_act(self, own: OpenFiles, backwards: bool) -> OpenFiles | None:
+        """Whose step is next to undo or redo. What is done to the campaign is every design's."""
+        others = self._open.values() if own is self.campaign else [self.campaign]
+        steps = {each: each.undos if backwards else each.redos for each in (own, *others)}
+        return max(filter(steps.get, steps), key=lambda each: steps[each][-1].when, default=None)
 
     def kept(self, what: str, key: object, make: Callable[[], Any]) -> Any:
         """The last answer of each sort, for as long as it is the same one that is asked for."""

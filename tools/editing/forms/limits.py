@@ -90,14 +90,14 @@ class LimitForm(KindForm):
         in_words = self.vocabulary.in_labels(figure)
         label = self.answer("label") or f"Limit on {in_words}"
         name = self.new_name(label)
-        keys = label_key(name, label) | {
+        keys = label_key("", label) | {  # a sheet cites a check that has none by its name
             "when": conditions.condition(self, test),
             "require": test,
             "message": self.wording("message")
             or _usual_message(figure, in_words, comparison, bound),
             "level": (level := self.choice("level", _LEVELS)) * (level != "rule"),
         }
-        line: Lines = {("add", self.kind.name, "check", name): {"label": ""} | keys}
+        line: Lines = {("add", self.kind.name, "check", name): keys}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
 
     def _bound(self, figure: str) -> str:

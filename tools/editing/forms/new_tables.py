@@ -22,7 +22,10 @@ _MODES = {
     "below": "a figure, below each row's own",
 }
 _COLUMNS, _ROWS = range(1, 9), range(1, 41)
-_HELP = "A column's unit may also be text, or yes/no. You can paste a block from a spreadsheet."
+_HELP = (
+    "A column's unit may also be text, or yes/no. You can paste a block from a spreadsheet. "
+    "To use the table afterwards, start typing its name in any formula."
+)
 _OWNED = ("label", "by", "headings", "columns", "labels", "rows")
 
 
@@ -37,7 +40,7 @@ class TableForm(Form):
 
     @property
     def heading(self) -> str:
-        return "A new table"
+        return self.piece.title if self.piece else "A new table"
 
     def groups(self) -> list[Group]:
         bands = ("by", *list(_MODES)[1:])

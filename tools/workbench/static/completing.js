@@ -11,7 +11,7 @@ const optionsOf = (field) => [...listOf(field).querySelectorAll("[role=option]:n
 /** The words before the caret that may be the start of a label, and where they begin. */
 function stub(field) {
   const before = field.value.slice(0, field.selectionStart);
-  const [text] = before.split(/[-+*/^(),<>=]|\b(?:and|or|not)\s/).slice(-1);
+  const [text] = before.split(/[-+*/^()[,<>=]|\b(?:and|or|not)\s/).slice(-1);
   return /^\s*[\d$.'"]/.test(text) ? ["", before.length] : [text.trimStart(), before.length - text.trimStart().length];
 }
 
@@ -47,6 +47,9 @@ function show(field, isShown) {
 function take(field, option) {
   if (!field.matches("[data-completes]")) return option.querySelector("a").click();
   field.setRangeText(`${option.dataset.text} `, stub(field)[1], field.selectionStart, "end");
+  // A table's key goes between its brackets.
+  const gap = option.dataset.text.indexOf("[]");
+  if (gap > -1) field.selectionStart = field.selectionEnd -= option.dataset.text.length - gap;
   field.focus();
   field.dispatchEvent(new Event("input", { bubbles: true }));
   show(field, false);

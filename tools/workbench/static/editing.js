@@ -121,6 +121,12 @@ export function useMetric(isMetric) {
   work();
 }
 
+/** One slip of a key must not take away a form that has much typed in it. */
+export function discard(form) {
+  const isMuch = unsavedFields().filter((field) => field.form === form).length > 1;
+  if (!isMuch || confirm("Throw away all that you have typed in this form?")) revert(form);
+}
+
 export const hasDraftIn = (region) => unsavedFields().some((field) => region.contains(field));
 
 export function goTo(address) {

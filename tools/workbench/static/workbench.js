@@ -7,7 +7,7 @@
 //   data-kept      filled in by a script; data-until-changed, and emptied when a file changes
 
 import {
-  announce, ask, commit, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
+  announce, ask, commit, discard, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
 } from "./editing.js";
 import "./completing.js";
 import { reveal } from "./grids.js";
@@ -112,7 +112,7 @@ document.addEventListener("keydown", (event) => {
   }
   if (key === "Escape") {
     const isInForm = target.form?.matches("[data-commits], [data-previews]");
-    (isInForm ? [target.form] : [...document.querySelectorAll("[data-previews]")].filter(hasDraftIn)).forEach(revert);
+    (isInForm ? [target.form] : [...document.querySelectorAll("[data-previews]")].filter(hasDraftIn)).forEach(discard);
   }
   if (key === "Enter" && target.matches("[data-enter-saves]") && !event.shiftKey) {
     event.preventDefault();
