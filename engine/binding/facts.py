@@ -28,9 +28,16 @@ class Search(NamedTuple):
     kinds: frozenset[str] = frozenset()
 
 
-def shape_of(part: Part) -> object:
+class Outline(NamedTuple):
+    """What a Shape is about."""
+
+    lineage: frozenset[str]
+    words_and_places: tuple[object, ...]
+
+
+def shape_of(part: Part) -> Outline:
     above = [each and each.path for each in (part.parent, part.gate, part.root)]
-    return part.kind.lineage, part.kind.label, part.label, part.position, *above
+    return Outline(part.kind.lineage, (part.kind.label, part.label, part.position, *above))
 
 
 def ways_from(part: Part) -> object:

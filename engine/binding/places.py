@@ -1,9 +1,10 @@
 """Which parts a formula's paths lead to, in one design."""
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from wainwright.engine.binding.facts import Said, Search, Shape, shape_of, ways_from
+from wainwright.engine.binding.facts import Outline, Said, Search, Shape, shape_of, ways_from
 from wainwright.engine.binding.parts import Part, Worked
 from wainwright.engine.binding.titles import part_titles
 from wainwright.rules.assembly.kinds import Kind
@@ -61,7 +62,7 @@ class Places:
         self._linking: list[tuple[Part, str]] = []
         # Each fact about the tree that an answer rests on is added to this.
         self.consulted: set[object] = set()
-        self._shapes: dict[str, object] = {}
+        self._shapes: dict[str, Outline] = {}
         self._ways: list[object] = []
         self._said: set[Said] = set()
         self._answers: dict[Search, list[str]] = {}
@@ -80,15 +81,32 @@ class Places:
             self._answers = earlier._answers | self._answers
             return changed
         holders = {part.path: part for part in parts}
+        is_unmoved = self._unmoved_since(earlier, moved)
         for search, was in earlier._answers.items():
             holder = holders.get(search.holder)
-            if (
+            if is_unmoved(search):
+                self._answers.setdefault(search, was)
+            elif (
                 not holder
                 or was != [each.path for each in self._found(holder, search)]
                 or moved.intersection(was)
             ):
                 changed.add(search)
         return changed | set(map(Shape, moved))
+
+    def _unmoved_since(self, earlier: "Places", moved: set[str]) -> Callable[[Search], bool]:
+        """A test for the searches by kind that no part which came, went or moved could answer."""
+        orders = ([path for path in each._shapes if path not in moved] for each in (self, earlier))
+        is_in_order = operator.eq(*orders)
+        shapes = (each._shapes.get(path) for each in (self, earlier) for path in moved)
+        stirred = frozenset().union(*(shape.lineage for shape in shapes if shape))
+        return lambda search: (
+            is_in_order
+            and search.reach in ("parts", "inside")
+            and search.holder not in moved
+            and bool(search.kinds)
+            and stirred.isdisjoint(search.kinds)
+        )
 
     def member(self, part: Part | None, name: str) -> Member | None:
         if part is None:

@@ -86,7 +86,10 @@ def _with_inner(result: Result, keys: list[str]) -> list[str]:
 
 def _only_frames_others(path: str, results: Sequence[Result]) -> bool:
     """Whether it is a text whose own words are always the same, so that its figures say it all."""
-    if not isinstance(results[0].comparable(path), Phrase):
+    first = results[0]
+    if not (
+        results[1:] and path in first.compiled.positions and isinstance(first.raw(path), Phrase)
+    ):
         return False
     values = [result.comparable(path) for result in results]
     texts = [value for value in values if isinstance(value, Phrase)]
