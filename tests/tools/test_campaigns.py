@@ -157,3 +157,44 @@ def test_undo_takes_back_the_last_thing_done_here_or_to_the_campaign(fleet):
 def test_a_message_is_metric_however_its_unit_was_spelled(fleet):
     post(fleet, "/rules/limit", address="barge", figure="weight", bound="1 tons")
     assert "at most 0.9072 t" in wain("build served/punt.toml --metric", 1).stdout
+
+
+def test_adopting_reaches_no_design_outside_the_campaign(monkeypatch):
+    design = 'from = "{}punt.toml"'
+    others = [
+        write(f"{name}.toml", design.format("../" * name.count("/")))
+        for name in ("beside", "ours/theirs/a", "ours/camp/samples/a")
+    ]
+    write(
+        "ours/theirs/house-rules.toml",
+        '[catalog]\nid = "house-rules"\nrequires = ["../../barge.toml"]',
+    )
+    write("ours/boats/a.toml", design.format("../../"))
+    others = {path.resolve(): path.read_text() for path in others}
+    monkeypatch.chdir("ours")
+    wain("override barge.price 'previous * 2' --rules ../barge.toml")
+    assert wain("adopt").stdout.startswith("Added the house rules to boats/a.toml.")
+    assert {path: path.read_text() for path in others} == others
+    wain("new design theirs/b --from ../punt.toml")
+    assert built("theirs/b.toml")["price"] == 2400
+
+
+def test_taking_out_one_piece_leaves_the_rest_of_its_rule(fleet):
+    cells = {"cell.oak.cost": "5", "cell.oak.weight": "2"}
+    post(fleet, "/rules/grid", address="timber", **cells)
+    post(fleet, "/rules/kind", address="fitting", name="Urn", part_of="house-rules/timber")
+    for form, address, piece, price in (
+        ("change", "timber.oak.weight", "", 3000),
+        ("kind", "fitting", "urn", 3000),
+        ("grid", "timber", "", 2400),
+    ):
+        named = {"form": form, "address": address, "piece": piece}
+        assert post(fleet, "/rules/remove", id="house-rules/timber", **named).status_code == 200
+        assert prices()[0] == price
+    assert "amendment" not in Path("served/house-rules.toml").read_text()
+
+
+def test_one_designs_fault_does_not_shut_the_campaigns_pages(fleet):
+    for name in "abcd":
+        write(f"served/{name}.toml", 'kind = "barge"\nrules = ["./barge.toml", "./gone.toml"]')
+    assert [fleet.get(page).status_code for page in ("/", "/rules", "/variants")] == [200] * 3

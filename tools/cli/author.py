@@ -50,7 +50,7 @@ def new_design(file: str, original: str | None, kind: str | None, asked: Asked, 
         started = starters.copied_design(path, original, wanted, Files())
     else:
         started = starters.fresh_design(path, kind or "", wanted, Files())
-    rules = Campaign(folder).enlist(started) if wanted.instead is None else None
+    rules = Campaign.of(path).enlist(started) if wanted.instead is None else None
     started.save()
     under = f", under the house rules in {folder.name(rules)}" if rules else ""
     options.answer(form, {"file": path}, printable(f"Wrote {name}{under}. Next: wain build {name}"))

@@ -7,8 +7,9 @@ import click
 
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.reading.designs import read_design
 from wainwright.rules.review.verdicts import warnings_of
+from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import refusal
@@ -16,7 +17,7 @@ from wainwright.tools.cli import options, proposing
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.editing import previews, saved_rules
-from wainwright.tools.editing.campaigns import HOUSE_RULES, Campaign
+from wainwright.tools.editing.campaigns import Campaign
 from wainwright.tools.editing.folders import Folder
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form, Typed
@@ -37,21 +38,20 @@ _ACTIONS = {"off": "Switched off", "on": "Switched on", "remove": "Removed"}
 @options.formats()
 def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> None:
     """Put this folder's house rules into some of its designs, or all of them."""
-    folder = Folder.around(target(catalog or HOUSE_RULES))
+    chosen = list(map(target, designs))
+    folder = Folder(Files(), os.getcwd(), chosen)
     campaign = Campaign(folder)
     named = catalog and (os.path.abspath(catalog) if os.path.isdir(catalog) else target(catalog))
     if not (catalogs := [named] if named else campaign.house_rules()):
         raise refusal("this folder has no house rules yet", None, "begin them with wain override")
-    chosen = list(map(target, designs))
-    for design in chosen:
-        folder.files.read(design)
     changes: dict[str, Rewrite] = {}
     for each in catalogs:
-        read_catalog(each, folder.files)
-        holdouts = [
-            d for d in campaign.holdouts(each, campaign.books_of(each)) if d in chosen or not chosen
-        ]
-        changes = campaign.adoption(each, holdouts, changes)
+        campaign.read(each)
+        books = campaign.books_of(each)
+        fitting = [design for design in chosen if campaign.is_under(design, books)]
+        changes = campaign.adoption(each, fitting if chosen else campaign.fleet(books), changes)
+    for design in chosen:
+        read_design(design, folder.files.fork())
     said = f"{'Would add' if preview else 'Added'} the house rules to {{}}."
     names = ", ".join(map(folder.name, changes))
     _carry_out(

@@ -1,17 +1,18 @@
 """A folder as a campaign: its house rules, and which of its designs have adopted them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.selection.select import catalogs_named
-from wainwright.rules.sources.files import identity, is_within
+from wainwright.rules.sources.files import Files, identity, is_within
 from wainwright.rules.sources.names import find
 from wainwright.tools.editing.catalogs import entry_for, entry_from
 from wainwright.tools.editing.designs import DesignFile
-from wainwright.tools.editing.folders import Folder, RulesRead, has_heading, rules_read
+from wainwright.tools.editing.folders import Folder, RulesRead, has_heading, is_sample, rules_read
 from wainwright.tools.editing.saving import Changes, Rewrite, drafted
 
 HOUSE_RULES = "house-rules"
@@ -27,6 +28,22 @@ class Campaign:
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
+
+    @classmethod
+    def of(cls, path: str) -> "Campaign":
+        """For a command: the nearest folder with house rules, as far up as the working one."""
+        places = [os.path.dirname(path)]
+        while is_within(above := os.path.dirname(places[-1]), os.getcwd()) and above not in places:
+            places.append(above)
+        return cls(Folder(Files(), next(filter(_has_house_rules, places), places[0])))
+
+    def _is_member(self, design: str) -> bool:
+        """Not one beside the folder, nor a catalog's sample, nor one of a campaign further down."""
+        top = self.folder.top
+        if is_sample(design) or not design.startswith(os.path.join(top, "")):
+            return False
+        steps = Path(design).relative_to(top).parents[:-1]
+        return not any(_has_house_rules(os.path.join(top, each)) for each in steps)
 
     def own_catalogs(self) -> list[str]:
         """Each a file, or a folder of them."""
@@ -63,26 +80,26 @@ class Campaign:
         place = self.place_for(catalogs)
         return place if os.path.lexists(place) else None
 
-    def fleet(self, books: Iterable[str]) -> list[str]:
-        """The designs that are made under these books."""
-        wanted = set(books)
-        return [
-            design
-            for design in self.folder.designs
-            if (own := books_among(self.folder.rules_of(design).catalogs)) and wanted <= set(own)
-        ]
+    def is_under(self, design: str, books: Iterable[str]) -> bool:
+        own = books_among(self.folder.rules_of(design).catalogs)
+        return bool(own) and set(books) <= set(own)
 
-    def holdouts(self, catalog: str, books: Iterable[str]) -> list[str]:
+    def fleet(self, books: Collection[str]) -> list[str]:
+        """The campaign's designs that are made under these books."""
+        members = filter(self._is_member, self.folder.designs)
+        return [each for each in members if self.is_under(each, books)]
+
+    def holdouts(self, catalog: str, books: Collection[str]) -> list[str]:
         """Those of the fleet that do not use a catalog."""
         rules_of = self.folder.rules_of
-        return [each for each in self.fleet(books) if not _uses(rules_of(each), catalog)]
+        return [each for each in self.fleet(books) if not uses(rules_of(each), catalog)]
 
     def adoption(self, catalog: str, designs: Iterable[str], given: Changes) -> dict[str, Rewrite]:
         """`given`, and more. One that takes its rules from another of them is left to inherit."""
         changes = dict(given)
         for design in sorted(designs, key=self._sources_of):
             files = drafted(self.folder.files, changes)
-            if not _uses(rules_read(design, files), catalog):
+            if not uses(rules_read(design, files), catalog):
                 file = DesignFile.opened(design, files)
                 add_to_rules(file, catalog)
                 changes[design] = Rewrite(self.folder.files.read(design), file.data())
@@ -92,7 +109,7 @@ class Campaign:
         """Give a new design the house rules for its book, if there are any. Returns their path."""
         own = rules_read(file.path, self.folder.files.with_drafts({file.path: file.data()}))
         rules = self.rules_for(own.catalogs)
-        if rules and not _uses(own, rules):
+        if rules and not uses(own, rules):
             add_to_rules(file, rules)
         return rules
 
@@ -111,12 +128,16 @@ class Campaign:
         return len(Folder.read_for(design, self.folder.files.fork(), with_rules=False).contents)
 
 
+def _has_house_rules(folder: str) -> bool:
+    return any(os.path.lexists(os.path.join(folder, HOUSE_RULES + end)) for end in (".toml", ""))
+
+
 def add_to_rules(file: DesignFile, catalog: str) -> None:
     entry = entry_from(os.path.dirname(file.path), entry_for(catalog))
     own = as_list(file.document.get(find("rules", file.document) or "", []))
     file.set_input("rules", [*own, entry] if own else [f"+{entry}"])
 
 
-def _uses(design: RulesRead, catalog: str) -> bool:
+def uses(design: RulesRead, catalog: str) -> bool:
     own = (each for each in design.catalogs if not each.location.source.is_shipped)
     return any(identity(each.path) == identity(catalog) for each in own)

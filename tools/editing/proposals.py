@@ -14,7 +14,7 @@ from wainwright.rules.selection.select import select
 from wainwright.rules.sources.names import listing
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.tools.editing import previews
-from wainwright.tools.editing.campaigns import Campaign
+from wainwright.tools.editing.campaigns import Campaign, uses
 from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.house_rules import RuleDraft
 from wainwright.tools.editing.previews import Trial
@@ -65,10 +65,10 @@ class Proposal:
         after = Folder(
             drafted(self._folder.files, self.changes), self._folder.top, self._folder.designs
         )
-        campaign = Campaign(after)
-        books = campaign.books_of(self.draft.home)
-        holdouts = campaign.holdouts(self.draft.home, books)
-        return {design: design not in holdouts for design in campaign.fleet(books)}
+        campaign, home = Campaign(after), self.draft.home
+        fleet = campaign.fleet(campaign.books_of(home))
+        found = {design: uses(after.rules_of(design), home) for design in after.designs}
+        return {design: is_user for design, is_user in found.items() if is_user or design in fleet}
 
     def trials(
         self, designs: dict[str, bool], built: Callable[[str], Built | None], metric: bool = False

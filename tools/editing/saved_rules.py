@@ -1,18 +1,18 @@
 """Switching a saved house rule off or on, and removing it or a piece of it."""
 
-from collections.abc import Sequence
-
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find
+from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import joined
 from wainwright.tools.editing.catalogs import CatalogFile
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.forms.form import Piece
 from wainwright.tools.editing.saving import Rewrite
+
+_ONLY_ABOUT_IT = {"label", "summary", "only_with", "needs", "page", "note"}
 
 
 def _file_of(amendment: Amendment, folder: Folder) -> CatalogFile:
@@ -62,9 +62,13 @@ def removed(ruleset: Ruleset, amendment: Amendment, folder: Folder) -> dict[str,
 
 
 def without_piece(
-    amendment: Amendment, locations: Sequence[Location], folder: Folder
+    ruleset: Ruleset, amendment: Amendment, piece: Piece, folder: Folder
 ) -> dict[str, Rewrite]:
-    file = _file_of(amendment, folder)
-    for keys in filter(file.has, (each.keys for each in locations)):
-        file.take_out(keys, amendment.location.as_written())
-    return file.changes()
+    """A rule that it leaves with nothing to do goes too."""
+    file, within = _file_of(amendment, folder), amendment.location.as_written()
+    for keys in filter(
+        file.has, (each.keys for each in ([piece.whole] if piece.whole else piece.locations))
+    ):
+        file.take_out(keys, within)
+    is_left_empty = set(map(normalized, file.at(within))) <= _ONLY_ABOUT_IT
+    return removed(ruleset, amendment, folder) if is_left_empty else file.changes()

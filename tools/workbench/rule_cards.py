@@ -98,20 +98,14 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
             ]
             scope = {"file": "", "under": listed_as_under(entries)}
         pieces = [
-            (
-                p,
-                url(
-                    "/rules",
-                    form=p.sort,
-                    address=p.address,
-                    rule=amendment.id,
-                    piece=p.name,
-                    **scope,
-                ),
-            )
-            for p in sorts.pieces_of(book, amendment)
+            (each, _link(each, amendment, scope)) for each in sorts.pieces_of(book, amendment)
         ]
         yield Card(amendment, handouts.told(book, amendment, is_metric()), pieces, remark)
+
+
+def _link(piece: Piece, rule: Amendment, scope: dict[str, str]) -> str:
+    named = {"form": piece.sort, "address": piece.address, "rule": rule.id, "piece": piece.name}
+    return url("/rules", **named, **scope)
 
 
 def _catalog(seen: View, is_meant: Callable[[Catalog], bool]) -> Catalog:
@@ -149,18 +143,11 @@ def switch_own_rule() -> Edit:
 def remove() -> Edit:
     seen = view()
     (book, amendment), folder = _rule(seen), seen.campaign.folder
-    go = url("/rules") if "piece" in fields() else ""
-    pieces = sorts.pieces_of(book, amendment) if "piece" in fields() else []
-    named = (field("form"), field("address"), field("piece"))
-    if pieces[1:] and (piece := next((each for each in pieces if each[:3] == named), None)):
-        return Edit(
-            saved_rules.without_piece(amendment, piece.locations, folder), go, tells_effects=True
-        )
-    if pieces[1:]:
-        raise refusal(
-            "that is one line of a larger rule", None, "open the rule from the list below"
-        )
-    return Edit(saved_rules.removed(book.ruleset, amendment, folder), go, tells_effects=True)
+    if "piece" not in fields():
+        return Edit(saved_rules.removed(book.ruleset, amendment, folder), tells_effects=True)
+    piece = sorts.piece_named(book, field("form"), field("address"), amendment.id, field("piece"))
+    changes = saved_rules.without_piece(book.ruleset, amendment, piece, folder)
+    return Edit(changes, url("/rules"), tells_effects=True)
 
 
 def _named_catalog(seen: View) -> Catalog:

@@ -10,11 +10,13 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import catalogs_named, select
+from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.problems import InputError
 from wainwright.rules.sources.words import joined
 from wainwright.tools.editing.campaigns import Campaign, books_among
 from wainwright.tools.editing.catalogs import entries_in, entry_for, entry_from
+from wainwright.tools.editing.folders import Folder
 from wainwright.tools.workbench.context import design, field, workspace
 
 _BETWEEN = "|"
@@ -68,9 +70,26 @@ def _designs_rules(campaign: Campaign) -> list[str]:
     folder, counts = campaign.folder, Counter[str]()
     own = {listed_as_under([entry_for(each)]) for each in campaign.house_rules()}
     for entries, catalogs, _ in map(folder.rules_of, folder.designs):
-        plain = [e for e in entries if listed_as_under([e]) not in own and e.name[:1] != "-"]
+        plain = [e for e in entries if _adds_rules(e) and listed_as_under([e]) not in own]
         counts[listed_as_under(plain)] += bool(catalogs and plain)
-    return [listed for listed, count in counts.most_common() if count]
+    return [listed for listed, count in counts.most_common() if count and _loads(listed, folder)]
+
+
+def _adds_rules(entry: Mention) -> bool:
+    name = entry.name.removeprefix("+")
+    return shipped.is_path(name) or name.lower().partition("/")[0] in shipped.catalogs()
+
+
+def _loads(listed: str, folder: Folder) -> bool:
+    """One design's fault must not shut the whole campaign's pages."""
+    try:
+        return bool(
+            checked_rulebook(
+                select(entries_in(folder.top, listed.split(_BETWEEN)), folder.files.fork())
+            )
+        )
+    except InputError:
+        return False
 
 
 def books_on_offer(campaign: Campaign) -> dict[str, str]:
@@ -84,8 +103,11 @@ def books_on_offer(campaign: Campaign) -> dict[str, str]:
         found[listed] = joined(
             [each.label for each in catalogs if each.requires] or [catalogs[0].label]
         )
-    shipped = library.shipped_catalogs(files.fork())
     if not found:
         usual = library.usual_catalog(files.fork())
         found[usual.id] = usual.label
-    return found | {each.id: each.label for each in shipped if each.id not in found}
+    return found | {
+        each.id: each.label
+        for each in library.shipped_catalogs(files.fork())
+        if each.id not in found
+    }

@@ -81,6 +81,7 @@ class Piece(NamedTuple):
     title: str
     locations: tuple[Location, ...]
     answers: Mapping[str, str] = {}
+    whole: Location | None = None  # of what it adds, if its form leaves some lines of that alone
 
 
 class Typed(NamedTuple):

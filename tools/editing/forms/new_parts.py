@@ -45,7 +45,13 @@ class PartForm(KindForm):
             answers = {f"input-{each.name}": _answer(book, parent.name, each) for each in plain}
             locations = tuple(each.location for each in plain)
             yield Piece(
-                cls.sort, parent.name, block.name, label, locations, answers | {"name": label}
+                cls.sort,
+                parent.name,
+                block.name,
+                label,
+                locations,
+                answers | {"name": label},
+                block.location,
             )
 
     @property

@@ -36,7 +36,9 @@ class TableForm(Form):
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
         for table in filter(_is_sayable, amendment.adds.tables):
             locations = tuple(table.location.at(key) for key in _OWNED)
-            yield Piece(cls.sort, "", table.name, table.label, locations, _answers(table))
+            yield Piece(
+                cls.sort, "", table.name, table.label, locations, _answers(table), table.location
+            )
 
     @property
     def heading(self) -> str:

@@ -107,16 +107,19 @@ def form_named(
     if sort not in FORMS:
         raise refusal(f'there is no sort of rule "{sort}"', None, suggest(sort, FORMS))
     address = _address_for(book, sort, subject)
-    if name is None:
-        return FORMS[sort](book, address, typed, rule)
+    piece = None if name is None else piece_named(book, sort, address, rule, name)
+    return FORMS[sort](book, address, typed, rule, piece)
+
+
+def piece_named(book: Rulebook, sort: str, address: str, rule: str, name: str) -> Piece:
     for piece in _pieces_at(book, sort, address, rule):
         if piece.name == name:
-            return FORMS[sort](book, address, typed, rule, piece)
+            return piece
     raise refusal("there is no longer such a rule", None)
 
 
 def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[Piece]:
-    if rule not in book.ruleset.on:
+    if rule not in book.ruleset.on or sort not in FORMS:
         return []
     found = FORMS[sort].pieces(book, own_amendment(book, rule))
     return [each for each in found if each.address == address]
