@@ -191,7 +191,7 @@ def test_two_designs_on_one_rules_file(page, browser, server):
     page.goto("/rules?file=punt.toml&address=barge.price")
     page.get_by_label("New formula").fill("previous * 2")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="Barge price", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="Barge: Price", exact=True)).to_be_visible()
     write("tug.toml", 'kind = "barge"\nrules = ["./house-rules.toml"]\nhold = "880 cf"')
     other = browser.new_page()
     other.goto(f"{server.address}design?file=tug.toml")

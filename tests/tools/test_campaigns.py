@@ -198,3 +198,15 @@ def test_one_designs_fault_does_not_shut_the_campaigns_pages(fleet):
     for name in "abcd":
         write(f"served/{name}.toml", 'kind = "barge"\nrules = ["./barge.toml", "./gone.toml"]')
     assert [fleet.get(page).status_code for page in ("/", "/rules", "/variants")] == [200] * 3
+
+
+def test_a_rule_that_is_off_is_corrected_and_stays_off(fleet):
+    rule = {"address": "barge.price", "way": "more"}
+    post(fleet, "/rules/change", formula="50", **rule)
+    post(fleet, "/rules/switch", id="house-rules/barge-price")
+    [link] = re.findall(r'href="([^"]+)">Correct', fleet.get("/rules?file=punt.toml").text)
+    assert ">50</textarea>" in fleet.get(link.replace("&amp;", "&")).text
+    post(fleet, "/rules/change", formula="25", rule="house-rules/barge-price", piece="", **rule)
+    assert prices()[0] == 2400
+    post(fleet, "/rules/switch", id="house-rules/barge-price", on="1")
+    assert prices()[0] == 3000

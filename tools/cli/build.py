@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
 from wainwright.engine.sheets.sheet import Sheet, sheet_of
+from wainwright.rules.sources.problems import InputError
 from wainwright.tools.cli import options
+from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import sheets
 
@@ -70,7 +73,7 @@ def build(
     """
     paper = Paper(metric, show_all, states, player)
     is_one = not (designs[1:] or booklet or options.is_a_folder(designs[0]))
-    models = [_model(each, asked, is_one) for each in options.design_files(designs)]
+    models = [_model(each, is_one) for each in _requests(designs, asked)]
     results = [model.evaluate() for model in models]
     if is_one:
         print_sheet(results[0], form, paper, models[0])
@@ -90,9 +93,18 @@ def build(
         raise SystemExit(options.RULE_BROKEN)
 
 
-def _model(design: str, asked: Asked, is_alone: bool) -> Evaluator:
+def _requests(designs: Strings, asked: Asked) -> list[Request]:
+    """A word after the first design may be the end of a figure that was not quoted."""
+    try:
+        return [asked.request(each) for each in options.design_files(designs)]
+    except InputError as error:
+        advice = (QUOTE_IT,) if designs[1:] and (asked.inputs or asked.pins) else ()
+        raise InputError(*(p._replace(notes=p.notes + advice) for p in error.problems)) from None
+
+
+def _model(request: Request, is_alone: bool) -> Evaluator:
     """Of several, each lets go of its graph, so that a fleet fits in memory."""
-    model = Evaluator.cached(asked.request(design))
+    model = Evaluator.cached(request)
     options.remark(model.compiled.notices)
     return model if is_alone else Evaluator(model.request, model.compiled, model.files)
 

@@ -13,6 +13,7 @@ from wainwright.rules.sources.problems import InputError
 from wainwright.tools import VERSION
 
 UNUSABLE_INPUT = 2
+QUOTE_IT = 'If a figure has a space in it, quote it all: "hold=200 cf"'
 
 _COMMANDS = {
     "build": "build",
@@ -58,8 +59,7 @@ class _Commands(click.Group):
         except click.UsageError as error:
             if "extra argument" not in error.message:
                 raise
-            advice = 'If a figure has a space in it, quote it all: "hold=200 cf"'
-            raise click.UsageError(f"{error.message}. {advice}", error.ctx) from None
+            raise click.UsageError(f"{error.message}. {QUOTE_IT}", error.ctx) from None
         except InputError as error:
             click.echo(str(error), err=True)
             ctx.exit(UNUSABLE_INPUT)

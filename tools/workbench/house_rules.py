@@ -62,7 +62,8 @@ def _targets(seen: View) -> list[str]:
 
 @routes.get("")
 def page() -> str:
-    seen = view()
+    as_saved = view()
+    seen = as_saved.with_rule_on(field("rule"))
     book, asked = seen.book, field("address")
     if field("form"):
         form: Form | None = _named_form(seen, field("form"))
@@ -83,7 +84,7 @@ def page() -> str:
         adding=sorts.ADDING,
         subjects=sorts.subjects(book, form.sort) if form and type(form) in sorts.ADDING else {},
         books={} if field("file") else books_on_offer(seen.campaign),
-        shelves=list(rule_cards.shelves(seen)),
+        shelves=list(rule_cards.shelves(as_saved)),
     )
 
 
@@ -120,7 +121,7 @@ def _draft(seen: View, rule: str) -> RuleDraft:
 
 @edit(routes, f"/<any({', '.join(sorts.FORMS)}):sort>", with_rules=True)
 def write(sort: str) -> Edit:
-    seen = view()
+    seen = view().with_rule_on(field("rule"))
     form, folder = _named_form(seen, sort), seen.campaign.folder
     rule = form.rule or field("part_of")
     draft = _draft(seen, rule)

@@ -1,6 +1,7 @@
 """The GM's saved rules: listing, switching and removing them, and handing them to the players."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from flask import Blueprint, Response
@@ -84,7 +85,12 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
     book = _whole_book(seen, catalog)
     for amendment in catalog.amendments:
         if amendment.id not in book.ruleset.on:
-            yield Card(amendment, None, [], "Switched off.")
+            links = []
+            with suppress(InputError):
+                on = seen.with_rule_on(amendment.id).book
+                found = sorts.pieces_of(on, amendment) if amendment.id in on.ruleset.on else []
+                links = [(each, _link(each, amendment, {})) for each in found]
+            yield Card(amendment, None, links, "Switched off.")
             continue
         remark, scope = "", {}
         if awaited := handouts.awaited(book, amendment):
@@ -145,6 +151,7 @@ def remove() -> Edit:
     (book, amendment), folder = _rule(seen), seen.campaign.folder
     if "piece" not in fields():
         return Edit(saved_rules.removed(book.ruleset, amendment, folder), tells_effects=True)
+    book = seen.with_rule_on(amendment.id).book
     piece = sorts.piece_named(book, field("form"), field("address"), amendment.id, field("piece"))
     changes = saved_rules.without_piece(book.ruleset, amendment, piece, folder)
     return Edit(changes, url("/rules"), tells_effects=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wainwright.engine.loading import library
+from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review.verdicts import checked_rulebook
@@ -31,6 +32,14 @@ class View(NamedTuple):
     @property
     def fleet(self) -> list[str]:
         return self.campaign.fleet(books_among(self.book.ruleset.catalogs)[:1])
+
+    def with_rule_on(self, name: str) -> "View":
+        """So that one which is switched off can be read and corrected."""
+        if name not in self.book.ruleset.amendments.keys() - self.book.ruleset.on:
+            return self
+        entries = (*self.entries, *typed_rules([name]))
+        book = checked_rulebook(select(entries, self.campaign.folder.files.fork()))
+        return self._replace(entries=entries, book=book)
 
     def holdouts(self, catalog: str) -> list[str]:
         books = books_among(self.book.ruleset.catalogs)[:1]
