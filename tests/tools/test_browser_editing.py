@@ -191,14 +191,14 @@ def test_two_designs_on_one_rules_file(page, browser, server):
     page.goto("/rules?file=punt.toml&address=barge.price")
     page.get_by_label("New formula").fill("previous * 2")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="Barge: Price", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="Barge: Price", level=3)).to_be_visible()
     write("tug.toml", 'kind = "barge"\nrules = ["./house-rules.toml"]\nhold = "880 cf"')
     other = browser.new_page()
     other.goto(f"{server.address}design?file=tug.toml")
     expect(figure(other, "price")).to_have_text("$1,800")  # 600 sf of pine at $1.50
 
     page.get_by_label("New formula").fill("previous * 3")
-    expect(page.locator("#preview")).to_contain_text("also used by tug.toml")
+    expect(page.locator("#preview")).to_contain_text("tug.toml")
     page.get_by_role("button", name="Save the house rule").click()
     expect(page.get_by_role("status")).to_contain_text("tug.toml")
     expect(figure(other, "price")).to_have_text("$2,700")

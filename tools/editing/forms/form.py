@@ -14,6 +14,7 @@ from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.catalogs import Amendment, Entry
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
+from wainwright.rules.formula.earlier import mentions
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, titled
 from wainwright.rules.sources.problems import InputError, refusal
@@ -157,8 +158,8 @@ class Form:
     def change(self, way: str, amount: str, declared: Type) -> Change:
         """`amount` has names, and not labels."""
         chosen = cast(Way, way)
-        if chosen == "is":
-            return Change(chosen, self.outright(amount, declared))
+        if chosen == "is" or (chosen in ("more", "less") and mentions("previous", amount)):
+            return Change("is", self.outright(amount, declared))
         if chosen not in ("more", "less"):
             return Change(chosen, self.figure(declared, amount))
         share = typed_figures.figure_in(amount.removesuffix("%").strip())
