@@ -38,8 +38,7 @@ def put_line(document: Container, keys: tuple[str, ...], value: object) -> None:
             value = {key: value}
         table[keys[depth]] = inline(value)
     else:
-        is_dotted = len(keys) > depth + 1  # an older tomlkit cannot take a dotted key of one word
-        table.append(tomlkit.key(keys[depth:] if is_dotted else keys[depth]), inline(value))
+        table.append(tomlkit.key(keys[depth:]), inline(value))
 
 
 def _innermost(container: Container, keys: tuple[str, ...]) -> tuple[Any, int] | None:

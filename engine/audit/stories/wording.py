@@ -115,7 +115,7 @@ class Wording:
         is_elsewhere = path.rpartition(".")[0] not in ("", self._home)
         title = self.title(leaf, " ")
         unit = leaf.type.unit
-        if path and unit.text and unit != self._compiled.slot(path).type.unit:
+        if path and unit.text and unit.text != self._compiled.slot(path).type.unit.text:
             title += f" in {plural(unit.text) if unit.text in WHOLE_WORDS else unit.text}"
         return Run(title if is_elsewhere else mid_sentence(title), path)
 
