@@ -23,10 +23,6 @@ class InputSpec(NamedTuple):
         return self.label or self.name
 
     @property
-    def choice_labels(self) -> list[str]:
-        return [self.type.label_of(each) for each in self.choices]
-
-    @property
     def takes_any_number(self) -> bool:
         return (
             self.type._replace(digits=0) == NUMBER

@@ -7,7 +7,7 @@ from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.tools.editing.forms.form import Field, KindForm
 
-WHEN = Field("when", "Only when", "formula", "always", "A test, such as: tech level >= 8")
+WHEN = Field("when", "Only when", "formula", "always", "A test, such as a figure, then >= 8")
 
 
 def condition(form: KindForm, *formulas: str) -> str:

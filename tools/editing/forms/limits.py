@@ -175,7 +175,7 @@ class EasingForm(KindForm):
                     "test",
                     "The test",
                     "formula",
-                    "such as: tech level >= 8",
+                    "such as a figure, then >= 8",
                     only_if=("way", "eased", "replaced"),
                 ),
                 Field("level", "If it is not met", "pick", options={"": "as before"} | _LEVELS),
