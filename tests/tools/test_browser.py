@@ -23,6 +23,21 @@ def page(tab):
     return tab
 
 
+def test_nothing_can_be_typed_before_the_scripts_that_would_take_it(tab):
+    held = []
+    tab.route("**/grids.js", lambda route: held.append(route))
+    with tab.expect_request("**/grids.js"):
+        tab.goto("/sample?name=runabout", wait_until="commit")
+    name = tab.locator("#name")
+    expect(name).to_be_attached()
+    expect(name).to_be_hidden()
+    held.pop().continue_()
+    tab.unroute("**/grids.js")
+    name.fill("Car")
+    name.press("Enter")
+    tab.wait_for_url("**/design?file=car.toml")
+
+
 def test_build(page):
     open_part(page, "Drivetrain")
     expect(page.get_by_role("heading", name="Drivetrain")).to_be_focused()

@@ -6,12 +6,6 @@ export const typed = new Set();
 /** What the file held when a fresh copy was last seen, whatever has been typed since. */
 export const savedIn = (field) => field.defaultValue ?? "";
 
-export function differsFromPage(field) {
-  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
-  if (!field.options) return field.value !== field.defaultValue;
-  return field.selectedIndex > -1 && field.selectedIndex !== Math.max(0, [...field.options].findIndex((each) => each.defaultSelected));
-}
-
 const FIELDS = "input, select, textarea";
 // These belong to the reader, or to a script.
 const UNTOUCHED = ["open", "aria-busy", "inert", "data-wanted"];

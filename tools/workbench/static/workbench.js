@@ -11,7 +11,7 @@ import {
 } from "./editing.js";
 import "./completing.js";
 import { reveal } from "./grids.js";
-import { differsFromPage, typed } from "./morph.js";
+import { typed } from "./morph.js";
 import { fill, filter, loadAll, showAnswer } from "./regions.js";
 
 const WATCH_EVERY_MS = 1500;
@@ -128,10 +128,8 @@ addEventListener("popstate", () => location.reload());
 // A page that Back brings out of the browser's memory may be older than the files.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-// Quick fingers may have been at a field before this script was.
-for (const field of document.querySelectorAll("input, select, textarea")) {
-  if (differsFromPage(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
-}
+document.documentElement.dataset.ready = "";
+document.querySelector("[autofocus]")?.focus();
 document.querySelectorAll("form").forEach(reveal);
 loadAll();
 document.querySelectorAll("[data-asked]").forEach(bringIntoSight);
