@@ -19,6 +19,8 @@ needs_a_browser = [
     ),
     pytest.mark.xdist_group("browser"),
 ]
+# The quick run does the four jobs in a browser, and leaves the rest of them to CI.
+at_length_in_a_browser = [*needs_a_browser, pytest.mark.exhaustive]
 
 
 class Server:

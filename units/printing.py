@@ -2,12 +2,18 @@
 
 import math
 import re
+from typing import TypeAlias
 
 from wainwright.units.known import unit_named
 from wainwright.units.unit import Unit
 from wainwright.units.unlimited import is_unlimited
 
 SHEET_DIGITS = 4
+_FEWEST_DIGITS = 2
+
+# For some units' names, the ratio of what a game takes the unit to be, to what it is.
+RoundMetric: TypeAlias = dict[str, float]
+Metric: TypeAlias = bool | RoundMetric
 
 _METRIC = {
     "lb": "kg", "oz": "g", "ton": "t", "in": "cm", "ft": "m", "yd": "m", "mi": "km", "sf": "m^2",
@@ -22,18 +28,22 @@ _FACTOR = re.compile(r"(?P<joint>[*/]?)(?P<word>[A-Za-z_$%]+)(?:\^(?P<power>-?[\
 _RAISED = {"^2": "²", "^3": "³"}
 
 
-def _metric_word(word: str) -> str:
+def _short_word(word: str) -> str:
     """A catalog may spell a unit out, or in the plural."""
     single = word.removesuffix("s")
-    return _METRIC.get(word) or _METRIC.get(_SPELLED_OUT.get(single, single), word)
+    short = _SPELLED_OUT.get(single, single)
+    return short if short in _METRIC and word not in _METRIC else word
+
+
+def _power(factor: re.Match[str]) -> float:
+    return float(factor["power"] or 1) * (-1 if factor["joint"] == "/" else 1)
 
 
 def in_metric(unit: Unit) -> Unit:
     def swap(factor: re.Match[str]) -> str:
-        power = float(factor["power"] or 1) * (-1 if factor["joint"] == "/" else 1)
-        pieces = []
-        for inner in _FACTOR.finditer(_metric_word(factor["word"])):
-            raised = power * float(inner["power"] or 1) * (-1 if inner["joint"] == "/" else 1)
+        word, pieces = _short_word(factor["word"]), []
+        for inner in _FACTOR.finditer(_METRIC.get(word, word)):
+            raised = _power(factor) * _power(inner)
             pieces.append(f"{'/' if raised < 0 else '*'}{inner['word']}^{abs(raised):g}")
         return "".join(piece.removesuffix("^1") for piece in pieces)
 
@@ -52,18 +62,40 @@ def print_number(number: float, digits: int = SHEET_DIGITS) -> str:
     return text.rstrip("0").rstrip(".") if decimals else text
 
 
-def print_figure(base: float, unit: Unit, metric: bool = False, digits: int = SHEET_DIGITS) -> str:
+def print_figure(
+    base: float, unit: Unit, metric: Metric = False, digits: int = SHEET_DIGITS
+) -> str:
     """A figure held in base units, as in `2,300 lb`, `$6/sf` or `10%`."""
     if is_unlimited(base):
         return "no limit"
-    if metric:
-        unit = in_metric(unit)
     number = unit.from_base(base)
+    if metric:
+        own, unit = unit, in_metric(unit)
+        ratio = 1.0 if metric is True else _ratio(own, metric)
+        source, number = number, unit.from_base(base * ratio)
+        if unit != own and digits <= SHEET_DIGITS:  # more are asked for only to tell two apart
+            step = ratio * own.factor / unit.factor
+            digits = min(digits, _digits_earned(print_number(source, digits), step, number))
     name = re.sub(r"\^[23](?![\d.])", lambda power: _RAISED[power[0]], unit.text)
     if name.startswith("$"):
         return f"{'-' if number < 0 else ''}${_money(abs(number), digits)}{name[1:]}"
     space = "" if name in ("", "%") else " "
     return f"{print_number(number, digits)}{space}{name}"
+
+
+def _ratio(unit: Unit, ratios: RoundMetric) -> float:
+    return math.prod(
+        ratios.get(_short_word(each["word"]), 1.0) ** _power(each)
+        for each in _FACTOR.finditer(unit.text)
+    )
+
+
+def _digits_earned(source: str, step: float, converted: float) -> int:
+    """So many that it is no more exact than its `source`, one of which converts to `step`."""
+    if not converted or "e" in source:
+        return SHEET_DIGITS
+    last_place = round(math.log10(step)) - len(source.partition(".")[2])
+    return max(_FEWEST_DIGITS, math.floor(math.log10(abs(converted))) - last_place + 1)
 
 
 def _money(amount: float, digits: int) -> str:

@@ -18,7 +18,7 @@ from wainwright.rules.checking.whole_book import limit
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Setting
-from wainwright.rules.sources.names import a, find, listing, nearest, suggest
+from wainwright.rules.sources.names import a, find, listing, nearest, normalized, suggest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, collecting, refusal
 from wainwright.rules.sources.words import gist
 from wainwright.units.unit import Unit
@@ -96,6 +96,7 @@ class InputReader:
                     part.pins[member.name] = setting
                     spec = InputSpec(member.name, member.type)
                     self.readings += literal_readings(spec, setting.value, setting.location)
+        self._waive_within(part, plan)
         # A refusal to waive has the last word, whether the other gives a name or a label.
         for key, setting in sorted(plan.waivers.items(), key=lambda each: each[1].value is False):
             with collecting(self._problems):
@@ -104,6 +105,32 @@ class InputReader:
                     part.waivers[member.name] = "" if setting.value is True else str(setting.value)
                 elif member:
                     part.waivers.pop(member.name, None)
+
+    def _waive_within(self, part: Part, plan: PartPlan) -> None:
+        part.waivers_within = part.parent.waivers_within if part.parent else {}
+        if plan.waivers_within:
+            own = {
+                name: setting
+                for key, setting in plan.waivers_within.items()
+                for name in self._checks_called(key, setting)
+            }
+            part.waivers_within = {**part.waivers_within, **own}
+        for name, setting in part.waivers_within.items():
+            member = part.kind.members.get(name)
+            if member and member.sort == "check" and setting.value is not False:
+                part.waivers[name] = "" if setting.value is True else str(setting.value)
+
+    def _checks_called(self, key: str, setting: Setting) -> set[str]:
+        """In any kind."""
+        histories = (each for kind in self._book.kinds.values() for each in kind.own.values())
+        checks = [entry for history in histories for entry in history if entry.sort == "check"]
+        found = {each.name for each in checks if normalized(each.name) == normalized(key)}
+        found = found or {e.name for e in checks if gist(e.keys.get("label", "")) == gist(key)}
+        if not (found or self._lenient):
+            fix = suggest(key, (each.name for each in checks))
+            message = f'no part has a check "{key}"'
+            self._problems.append(Problem(message, setting.location, (fix,), on_key=True))
+        return found
 
     def _member(self, part: Part, key: str, setting: Setting, sort: str) -> Member | None:
         def suits(member: Member) -> bool:

@@ -34,8 +34,9 @@ def sections(graph: Graph, used: dict[str, Bundle]) -> list[SectionLayout]:
         rows = [_row(graph, section, part, used) for part in parts if part.is_a(kinds)]
         own = lines.get(section.name, [])
         if section.title and (own or rows):
+            columns = tuple(section.columns)
             laid_out.append(
-                SectionLayout(section.title, tuple(own), tuple(section.columns), tuple(rows))
+                SectionLayout(section.title, tuple(own), columns, tuple(rows), section.name)
             )
     return laid_out
 
@@ -86,6 +87,7 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
         across=(across, cell) if across and cell else None,
         boxes=boxes.key if boxes else "",
         box_sets=box_sets.key if box_sets else "",
+        names=part.names_around if section.shared else (),
     )
 
 

@@ -1,6 +1,6 @@
 """A design's parts, each matched with its kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ class Part:
     is_listed: bool = False
     row_of: str = ""  # the label of the table that it is a row of, if the rules fill that in
     note: str = ""
+    item: int = 0  # of a listed part: which of the list's tables it comes from, counting from 1
+    is_a_copy: bool = False
     held: list["Part"] = field(default_factory=list)
     children: dict[str, "Part"] = field(default_factory=dict)
     lists: dict[str, list["Part"]] = field(default_factory=dict)
@@ -45,6 +47,7 @@ class Part:
     unread: set[str] = field(default_factory=set)  # inputs refused, so not also to be missed
     pins: dict[str, Setting] = field(default_factory=dict)
     waivers: dict[str, str] = field(default_factory=dict)
+    waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # its holders' too
 
     @property
     def kind_name(self) -> str:
@@ -64,6 +67,21 @@ class Part:
         while part and not part.kind.conditions:
             part = part.parent
         return part
+
+    @property
+    def names_around(self) -> tuple[str, ...]:
+        """Its own, and those of all that it is in."""
+        return (self.label, *(self.parent.names_around if self.parent else ()))
+
+    def written_at(self, with_its_copies: bool = False) -> str:
+        """The path by which a file speaks of it. Copies in a list are only spoken of together."""
+        if self.parent is None:
+            return ""
+        holder = self.parent.written_at(with_its_copies)
+        own = self.path.removeprefix(self.parent.key(""))
+        if self.item or (self.is_a_copy and with_its_copies):
+            own = own.rpartition(".")[0] + (f".{self.item}" if self.item else "")
+        return f"{holder}.{own}" if holder else own
 
     def key(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name

@@ -268,6 +268,12 @@ class Places:
         holder = self.part(series.holder, scope)
         return self._search(holder, series.reach, series.name, series.kinds) if holder else []
 
+    def one_or_more(self, term: Term, scope: Scope) -> list[Part]:
+        """A series of parts, or a single one."""
+        if isinstance(term, terms.Parts):
+            return self.parts(term, scope)
+        return list(filter(None, [self.part(term, scope)]))
+
     def items(
         self, series: Term, scope: Scope, in_written_order: bool = False
     ) -> list[Part | Item]:

@@ -140,13 +140,16 @@ class _Grower:
             )
             raise refusal(f'"{name}" {cause}', written[0].location, on_key=True)
         self._reserve(sum(plan.copies or 1 for plan in written), depth, written[0].location)
-        for number, plan in enumerate((p for p in written for _ in range(p.copies or 1)), 1):
+        each = ((n, plan) for n, plan in enumerate(written, 1) for _ in range(plan.copies or 1))
+        for number, (item, plan) in enumerate(each, 1):
             kind = self._child_kind(holder, name, plan, slot)
             label = titled(kind.label if name == kind.name else name)
             part = Part(name, holder.key(name), plan.label or label, kind, plan.location, holder)
             if is_list:
                 part.name, part.path = str(number), f"{part.path}.{number}"
                 part.position, part.is_listed = number, True
+                part.is_a_copy = plan.is_a_copy or bool(plan.copies)
+                part.item = item if isinstance(plans, tuple) and not plan.is_a_copy else 0
                 if plan.copies > 1 or (len(written) > 1 and not plan.label):
                     part.label += f" {number}"
                 holder.lists.setdefault(name, []).append(part)
@@ -258,7 +261,9 @@ class _Grower:
 
 
 def _only_names_rows(plan: PartPlan) -> bool:
-    return not (plan.kind or plan.copies or plan.inputs or plan.pins or plan.waivers)
+    return not (
+        plan.kind or plan.copies or plan.inputs or plan.pins or plan.waivers or plan.waivers_within
+    )
 
 
 def _row_plan(

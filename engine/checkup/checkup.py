@@ -10,6 +10,7 @@ from wainwright.engine.checkup.examples import ExampleRunner
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.own_rules import catalog_in, shipped_among_entries
 from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.checking.aids import problems_in
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
@@ -25,6 +26,7 @@ from wainwright.rules.sources.names import normalized, suggest
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal
 
 _CATALOG_KEYS = {"catalog", "amendment", "table", "kind", "add", "example", "sheet", "state"}
+_CATALOG_KEYS |= {"remedy", "export", "shares", "play", "round_metric"}
 
 
 @dataclass
@@ -60,10 +62,15 @@ class Checkup:
             for amendment in catalog.amendments
             if amendment.id not in ruleset.on
         ]
+        in_aids: list[list[Problem]] = []
         for extra in variants:
             with collecting(found):
-                self.problems += warnings_of(checked_rulebook(select([*entries, *extra], files)))
+                book = checked_rulebook(select([*entries, *extra], files))
+                self.problems += warnings_of(book)
+                in_aids += [problems_in(book, catalog.aids)] if all(in_aids) else []
         self.problems += found
+        # An aid may be for a rule that is usually off.
+        self.problems += in_aids[0] if in_aids and all(in_aids) else []
         self.problems += _never_met(catalog, ruleset)
         if not found and catalog.id not in shipped.catalogs():
             book = checked_rulebook(ruleset)

@@ -91,6 +91,12 @@ class Evaluator:
 
         return result_of(self.graph, self.compiled)
 
+    def worked_out(self) -> tuple["Graph", Result]:
+        """Its graph, with a result that is of that very graph, as one from the cache is not."""
+        from wainwright.engine.binding.compiling import as_it_stands
+
+        return self.graph, as_it_stands(self.graph)
+
     def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
         """The design's figures, with any inputs changed. Raises InputError."""
         if self._graph and not changes and not self.compiled.program.is_fused:

@@ -21,7 +21,7 @@ from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources.locations import SHIPPED
 from wainwright.rules.sources.problems import FileNote, Problem
-from wainwright.units.printing import in_metric
+from wainwright.units.printing import Metric, in_metric
 from wainwright.units.unit import Unit
 from wainwright.units.unlimited import is_unlimited
 
@@ -127,10 +127,10 @@ class Result(Mapping[str, Any]):
         """As JSON holds it: a number in the value's unit, or None for a gap or for no limit."""
         return plain(self.raw(path), self.unit(path, metric), metric)
 
-    def printed(self, path: str, metric: bool = False, digits: int = 0) -> str:
+    def printed(self, path: str, metric: Metric = False, digits: int = 0) -> str:
         return shown(self.raw(path), self.compiled.slot(path), metric, digits)
 
-    def words(self, words: Words, metric: bool = False) -> str:
+    def words(self, words: Words, metric: Metric = False) -> str:
         value = self.raw(words.key) if words.key else words.text
         if isinstance(value, Gap):
             return re.sub(r"\{[^{}]*(?:\{.*?\}[^{}]*)*\}", "?", words.text)
@@ -141,7 +141,7 @@ class Result(Mapping[str, Any]):
         values = [self.raw(gate) for gate in gates if gate]
         return all(value is True or isinstance(value, Unknown) for value in values)
 
-    def findings(self, metric: bool = False) -> list[Finding]:
+    def findings(self, metric: Metric = False) -> list[Finding]:
         """Every failed check, with those that are waived or are only notes."""
         return [
             Finding(
@@ -237,7 +237,7 @@ def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | 
     return unit.from_base(value) if isinstance(value, float) else value
 
 
-def shown(value: Any, slot: Slot, metric: bool = False, digits: int = 0) -> str:
+def shown(value: Any, slot: Slot, metric: Metric = False, digits: int = 0) -> str:
     if isinstance(value, Gap):
         return (
             "unknown"

@@ -74,6 +74,7 @@ class RowLayout(NamedTuple):
     across: tuple[Words, Words] | None = None
     boxes: str = ""
     box_sets: str = ""
+    names: tuple[str, ...] = ()  # of the part and its holders, if like parts share a row
 
 
 class SectionLayout(NamedTuple):
@@ -81,6 +82,7 @@ class SectionLayout(NamedTuple):
     lines: tuple[Line, ...]
     headings: tuple[str, ...] = ()
     rows: tuple[RowLayout, ...] = ()
+    name: str = ""
 
 
 class Question(NamedTuple):

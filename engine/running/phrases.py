@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from wainwright.rules.definitions.types import Type
-from wainwright.units.printing import SHEET_DIGITS, print_figure
+from wainwright.units.printing import SHEET_DIGITS, Metric, print_figure
 
 
 class Hole(NamedTuple):
@@ -22,7 +22,7 @@ class Phrase(NamedTuple):
     size: int  # its characters, with one for each hole
     depth: int
 
-    def runs(self, metric: bool = False, digits: int = 0) -> list[tuple[str, str]]:
+    def runs(self, metric: Metric = False, digits: int = 0) -> list[tuple[str, str]]:
         """Its stretches of text, each with the path of the value that it shows, if any."""
         pieces, holes = self.wording
         runs = [(pieces[0], "")]
@@ -39,7 +39,7 @@ class Phrase(NamedTuple):
         return "".join(text for text, _ in self.runs())
 
 
-def printed(value: Any, declared: Type, metric: bool = False, digits: int = 0) -> str:
+def printed(value: Any, declared: Type, metric: Metric = False, digits: int = 0) -> str:
     """Any value but a gap, as a sheet shows it."""
     if isinstance(value, Phrase):
         return "".join(text for text, _ in value.runs(metric, declared.digits))

@@ -1,29 +1,19 @@
 """A design's sheet, with every figure printed, ready for any format."""
 
 from collections import Counter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from wainwright.engine.results.result import Finding, Result
 from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, Words
 from wainwright.engine.running.gaps import ABSENT, Gap, Missing, Unknown
 from wainwright.engine.running.phrases import Phrase
+from wainwright.engine.sheets.likeness import Cell, Run, alike_together, text_of
 from wainwright.rules.sources.names import listing, titled
 from wainwright.rules.sources.words import mid_sentence
+from wainwright.units.printing import Metric
 
 _MOST_HEADLINES = 9
 _MOST_BOXES, _MOST_SETS = 1_000_000_000, 24
-
-
-class Run(NamedTuple):
-    text: str
-    path: str = ""  # of the value that it shows
-
-
-Cell: TypeAlias = tuple[Run, ...]
-
-
-def text_of(cell: Cell) -> str:
-    return "".join(run.text for run in cell)
 
 
 class Row(NamedTuple):
@@ -37,6 +27,7 @@ class Section(NamedTuple):
     lines: list[tuple[str, Cell]]
     headings: list[str]
     rows: list[Row]
+    name: str = ""
 
 
 class Sheet(NamedTuple):
@@ -50,7 +41,7 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(
-    result: Result, metric: bool = False, show_all: bool = False, for_players: bool = False
+    result: Result, metric: Metric = False, show_all: bool = False, for_players: bool = False
 ) -> Sheet:
     """`for_players` leaves out the waivers, the pins and the notes, which are the GM's affair."""
     compiled = result.compiled
@@ -147,7 +138,7 @@ def _unknowns(result: Result) -> list[str]:
 
 
 class _Printer:
-    def __init__(self, result: Result, metric: bool, marks_pins: bool) -> None:
+    def __init__(self, result: Result, metric: Metric, marks_pins: bool) -> None:
         self._result = result
         self._marks_pins = marks_pins
         self._metric = metric
@@ -207,11 +198,15 @@ class _Printer:
                 lines.append((f"{line.part_label}: {label}" if line.part_label else label, cell))
         layouts = [row for row in layout.rows if self._result.is_open(row.gates)]
         headings, rows = list(layout.headings), [self._row(row) for row in layouts]
+        names = [row.names for row in layouts]
         if layouts and layouts[0].across:
-            headings, rows = self._as_grid(headings, rows, layouts)
+            headings, rows, names = self._as_grid(headings, rows, layouts)
+        if any(names):
+            rows = _shared(rows, names)
         used = [n for n in range(len(headings)) if any(row.cells[n] for row in rows)]
         rows = [row._replace(cells=tuple(row.cells[n] for n in used)) for row in rows]
-        return Section(layout.title, lines, [headings[n] for n in used], rows if used else [])
+        headings = [headings[n] for n in used]
+        return Section(layout.title, lines, headings, rows if used else [], layout.name)
 
     def _row(self, layout: RowLayout) -> Row:
         boxes, sets = (
@@ -226,14 +221,29 @@ class _Printer:
 
     def _as_grid(
         self, headings: list[str], rows: list[Row], layouts: list[RowLayout]
-    ) -> tuple[list[str], list[Row]]:
-        merged: dict[tuple[str, ...], tuple[Row, dict[str, Cell]]] = {}
+    ) -> tuple[list[str], list[Row], list[tuple[str, ...]]]:
+        merged: dict[tuple[str, ...], tuple[Row, RowLayout, dict[str, Cell]]] = {}
         across: dict[str, None] = {}
         for row, layout in zip(rows, layouts, strict=True):
             heading, cell = map(self._words, layout.across or ())
             across[text_of(heading)] = None
-            merged.setdefault(tuple(map(text_of, row.cells)), (row, {}))[1][text_of(heading)] = cell
-        return [*headings, *across], [
+            key = tuple(map(text_of, row.cells))
+            merged.setdefault(key, (row, layout, {}))[2][text_of(heading)] = cell
+        rows = [
             Row((*row.cells, *(cells.get(heading, ()) for heading in across)))
-            for row, cells in merged.values()
+            for row, _, cells in merged.values()
         ]
+        return [*headings, *across], rows, [layout.names for _, layout, _ in merged.values()]
+
+
+def _shared(rows: list[Row], names: list[tuple[str, ...]]) -> list[Row]:
+    """The figures are those of one part. Each part keeps its own boxes."""
+    found = []
+    for cells, members in alike_together(zip((row.cells for row in rows), names, strict=True)):
+        row = rows[members[0]]
+        if members[1:]:
+            each = " (each)" if cells[0] != row.cells[0] else f" (each of {len(members)})"
+            cells = ((*cells[0], Run(each)), *cells[1:])
+            row = Row(cells, row.boxes, min(_MOST_SETS, row.box_sets * len(members)))
+        found.append(row)
+    return found

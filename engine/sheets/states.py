@@ -4,15 +4,17 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.result import Result
-from wainwright.engine.sheets.sheet import Row, Run, Section
+from wainwright.engine.sheets.likeness import Run
+from wainwright.engine.sheets.sheet import Row, Section
 from wainwright.rules.sources.problems import refusal
+from wainwright.units.printing import Metric
 
 
 class States(NamedTuple):
     results: dict[str, Result]  # by the state's label
     labels: dict[str, str]  # by path, for each value that is shown
 
-    def as_section(self, metric: bool) -> Section:
+    def as_section(self, metric: Metric) -> Section:
         rows = [
             Row(((Run(label),), *((Run(r.printed(path, metric)),) for r in self.results.values())))
             for path, label in self.labels.items()

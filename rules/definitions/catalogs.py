@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import (
     Formula,
@@ -56,6 +57,7 @@ class KindBlock:
     root: bool = False
     when: Formula | None = None
     aliases: tuple[str, ...] = ()
+    offered: Literal["as a part", "never"] | None = None
 
 
 class Cell(NamedTuple):
@@ -128,6 +130,7 @@ class Section:
     rows: Mention | None = None
     columns: Mapping[str, Formula] = field(default_factory=dict)
     formulas: Mapping[str, Formula] = field(default_factory=dict)  # where, across, cell, ...
+    shared: bool = False  # whether like parts share a row
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -207,4 +210,5 @@ class Catalog:
     definitions: Definitions
     amendments: tuple[Amendment, ...]
     examples: tuple[Example, ...]
+    aids: Aids
     location: Location

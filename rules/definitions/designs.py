@@ -9,6 +9,8 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import Problem, refusal
 
+EVERY_PART = "*"
+
 
 @dataclass(frozen=True, slots=True)
 class PartPlan:
@@ -23,13 +25,15 @@ class PartPlan:
     pins: Mapping[str, Setting] = field(default_factory=dict)
     waivers: Mapping[str, Setting] = field(default_factory=dict)
     parts: Mapping[str, "Plans"] = field(default_factory=dict)
+    waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # for all that it holds too
+    is_a_copy: bool = False  # of a part with `copies`, now that one of them has been changed
     is_implied: bool = False  # only by a path that leads through it
     is_numbered: bool = False  # as one of several that the design itself does not list
 
     def as_list(self) -> "tuple[PartPlan, ...]":
         """Its copies, as parts that can each be changed."""
         return tuple(
-            replace(self, copies=0, label=self.label and f"{self.label} {number}")
+            replace(self, copies=0, is_a_copy=True, label=self.label and f"{self.label} {number}")
             for number in range(1, self.copies + 1)
         )
 
@@ -81,10 +85,14 @@ def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str)
         # An exact key keeps its case, for rules that tell `S` from `s`.
         kept = {key: s for key, s in getattr(plan, sort).items() if not _same_key(key, word)}
         return replace(plan, **{sort: {**kept, word.strip(): setting}})  # type: ignore[arg-type]
+    if word == EVERY_PART and sort == "waivers" and not rest[1:]:
+        return replace(plan, waivers_within={**plan.waivers_within, rest[0].strip(): setting})
     child = plan.parts.get(name) or PartPlan(setting.location, is_implied=True)
     if isinstance(child, PartPlan) and child.copies and rest[0].isdigit():
         child = child.as_list()
-    if isinstance(child, tuple):
+    if isinstance(child, tuple) and child[0].is_a_copy and not rest[0].isdigit():
+        child = tuple(_with_setting(each, rest, setting, sort) for each in child)
+    elif isinstance(child, tuple):
         if not (rest[0].isdecimal() and 1 <= int(rest[0][:9]) <= len(child) and rest[1:]):
             message = f'there are {len(child)} of "{name}"; say which, as in {name}.1.{rest[-1]}'
             raise refusal(message, setting.location, on_key=True)

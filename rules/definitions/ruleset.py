@@ -4,8 +4,10 @@ import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
-from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources.problems import Problem, refusal
+from wainwright.units.printing import RoundMetric
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,18 @@ class Ruleset:
     def amendments(self) -> dict[str, Amendment]:
         """All of them, on or off, in the order that they apply."""
         return {each.id: each for catalog in self.catalogs for each in catalog.amendments}
+
+    @functools.cached_property
+    def aids(self) -> Aids:
+        found = Aids.none()
+        for catalog in self.catalogs:
+            found.take(catalog.aids)
+        return found
+
+    def round_metric(self) -> RoundMetric:
+        if not self.aids.round_metric:
+            raise refusal("these rules have no round conversion to metric", None)
+        return self.aids.round_metric
 
     def summary(self) -> tuple[str, ...]:
         """The shortest list that says which rules these are."""

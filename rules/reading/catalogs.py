@@ -4,6 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
+from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import (
     Addition,
     Amendment,
@@ -15,6 +16,7 @@ from wainwright.rules.definitions.catalogs import (
 )
 from wainwright.rules.definitions.records import Formula, Mention, Origin, State
 from wainwright.rules.reading import shapes
+from wainwright.rules.reading.aids import read_aids
 from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings
 from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.tables import read_table
@@ -65,10 +67,12 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
     definitions = Definitions()
     amendments: dict[str, Amendment] = {}
     examples: list[Example] = []
+    aids = Aids.none()
     for document, location in documents:
         origin = Origin(name_of_catalog, chapter=document.chapter)
         _read_definitions(document, origin, location, definitions, problems)
         examples += _examples(document, origin, location)
+        aids.take(read_aids(document, origin, location, problems))
         for name, shape in document.amendment.items():
             with collecting(problems):
                 amendment = _amendment(
@@ -98,6 +102,7 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         definitions,
         tuple(amendments.values()),
         tuple(examples),
+        aids,
         at,
     )
     return Reading(catalog, tuple(problems))
@@ -193,6 +198,7 @@ def revised_section(section: Section, shape: shapes.Section, at: Location) -> Se
         rows,
         {**section.columns, **columns},
         {**section.formulas, **formulas},
+        section.shared if shape.shared is None else shape.shared,
     )
 
 

@@ -183,7 +183,9 @@ class _Reader:
         rest: list[Setting] = []
         for key in _keys_of(tables):
             (numbered if key.path.isdecimal() and isinstance(key.value, dict) else rest).append(key)
-        if isinstance(old, tuple) and rest:
+        if isinstance(old, tuple) and rest and old[0].is_a_copy:
+            old = self._all_copies(rest, at, old, depth)
+        elif isinstance(old, tuple) and rest:
             fix = f"change one with [{name}.1], or replace them all with [[{name}]]"
             raise refusal(f'there are {len(old)} of "{name}" already', at, fix, on_key=True)
         plans = old if isinstance(old, tuple) else self._part(rest, at, old, depth)
@@ -206,6 +208,15 @@ class _Reader:
                 raise refusal(f'there is no "{name}.{word}"', item_at, fix, on_key=True)
             items[number - 1] = self._part(_keys_of(changes), item_at, items[number - 1], depth)
         return tuple(items)
+
+    def _all_copies(
+        self, keys: list[Setting], at: Location, copies: tuple[PartPlan, ...], depth: int
+    ) -> tuple[PartPlan, ...]:
+        """Those of another file, some of which differ. Any more of them are like the last."""
+        changed = [self._part(keys, at, each, depth) for each in copies]
+        count = changed[0].copies or len(changed)
+        changed += [replace(changed[-1], label="")] * (count - len(changed))
+        return tuple(replace(each, copies=0) for each in changed[:count])
 
     def _size(self, plan: PartPlan) -> int:
         """With `copies` and `from`, there may be far more parts than are written."""

@@ -67,6 +67,7 @@ def read_block(
         shape.root,
         when,
         tuple(shapes.as_list(shape.aliases)),
+        shape.offered,
     )
 
 

@@ -92,6 +92,7 @@ class Kind(Members):
     chapter: str | None = None
     abstract: bool = False
     root: bool = False
+    offered: Literal["as a part", "never"] | None = None
 
 
 class Column(Typed):
@@ -143,6 +144,7 @@ class Section(Described):
     cell: str | None = None
     boxes: str | None = None
     box_sets: str | None = None
+    shared: bool | None = None
 
 
 class State(Described):
@@ -165,6 +167,84 @@ class Example(Described):
     keeps: list[str] = []
     legal: bool = False
     error: str | None = None
+
+
+class Remedy(Described):
+    """A change to a design that makes it pass some checks."""
+
+    label: str
+    mends: list[str] | str
+    each: str | None = None
+    when: str | None = None
+    add: str | None = None
+    set: dict[str, Scalar] = {}
+
+
+class Piece(Described):
+    """A stretch of an export. It has one of `text`, `join`, `use` and `fields`."""
+
+    text: str | None = None
+    join: list[Any] | None = None
+    use: str | None = None
+    fields: dict[str, Any] | None = None
+    each: str | None = None
+    kinds: list[str] | str = []
+    when: str | None = None
+    shared: bool = False
+    between: str = ", "
+    before: str | None = None
+    after: str | None = None
+    ids: dict[str, str] = {}
+    dates: list[str] = []
+
+
+class Export(Described):
+    """A form in which a design can be written out."""
+
+    title: str = ""
+    kind: str | None = None
+    like: str | None = None
+    ending: str = ""
+    replace: dict[str, str] = {}
+    piece: dict[str, Piece | str] = {}
+
+
+class Shares(Described):
+    """Where some figure goes, for a picture of it."""
+
+    kind: str
+    whole: str
+    slices: dict[str, str]
+    title: str = ""
+
+
+class Prompt(Described):
+    """Something that calls for an answer at the table."""
+
+    each: str
+    text: str
+    when: str | None = None
+    answers: dict[str, dict[str, Scalar]] = {}
+
+
+class Play(Described):
+    """A page for use at the table."""
+
+    kind: str
+    add: str
+    asks: list[str]
+    title: str = ""
+    button: str = "Add it"
+    holders: dict[str, str] = {}
+    keeps: list[str] = []
+    shows: list[str] = []
+    prompt: list[Prompt] = []
+
+
+class RoundMetric(Described):
+    """What the game takes some units to be in metric."""
+
+    units: dict[str, str] = {}
 
 
 class Definitions(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -220,6 +300,11 @@ class CatalogFile(Definitions):
     catalog: Heading | None = None
     chapter: str = ""
     amendment: dict[str, Amendment] = {}
+    remedy: dict[str, Remedy] = {}
+    export: dict[str, Export] = {}
+    shares: dict[str, Shares] = {}
+    play: dict[str, Play] = {}
+    round_metric: RoundMetric | None = None
     format: int = 1
 
 

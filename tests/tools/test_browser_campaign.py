@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browsing import fill_in, needs_a_browser, paste, save_rule, says
+from browsing import at_length_in_a_browser, fill_in, paste, save_rule, says
 from support import ROOT, built, write
 
-pytestmark = needs_a_browser
+pytestmark = at_length_in_a_browser
 
 
 @pytest.fixture

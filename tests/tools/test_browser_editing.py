@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browsing import figure, needs_a_browser, open_part, part_link, says
+from browsing import at_length_in_a_browser, figure, open_part, part_link, says
 from support import built, copy_released, write
 
-pytestmark = needs_a_browser
+pytestmark = at_length_in_a_browser
 
 
 @pytest.fixture
@@ -88,7 +88,6 @@ def test_edits_queue_and_a_link_waits_for_them(page):
     assert saved()["winch"] == {"kind": "fitting", "name": "Capstan", "weight": "75 lb"}
 
 
-@pytest.mark.exhaustive
 def test_quick_clicks_on_switches(page):
     write("tug.toml", 'from = "punt.toml"\nrules = ["./thursday.toml"]')
     page.goto("/variants?file=tug.toml")
@@ -131,7 +130,6 @@ def test_back_shows_what_is_saved(page):
     expect(figure(page, "planks")).to_have_text("oak")
 
 
-@pytest.mark.exhaustive
 def test_back_in_the_middle_of_saving_drops_nothing(page):
     slowed(page, "/design/set", 1.5)
     open_part(page, "Punt")
@@ -186,7 +184,6 @@ def test_an_answer_goes_when_its_question_changes(page):
     expect(page.get_by_role("button", name="Use it")).to_have_count(0)
 
 
-@pytest.mark.exhaustive
 def test_two_designs_on_one_rules_file(page, browser, server):
     page.goto("/rules?file=punt.toml&address=barge.price")
     page.get_by_label("New formula").fill("previous * 2")

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browsing import needs_a_browser, write_rule
+from browsing import at_length_in_a_browser, write_rule
 from support import ROOT, wain, write
 
-pytestmark = [*needs_a_browser, pytest.mark.exhaustive]
+pytestmark = at_length_in_a_browser
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text(encoding="utf-8")
 FRAME = {"weight": "weight", "cost": "cost", "hit_point": "hit_points"}
 FORMULA, FIGURE, ANSWER = "New formula, figure or percentage", "This figure", "A design gives"

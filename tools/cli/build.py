@@ -13,8 +13,10 @@ from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import sheets
+from wainwright.units.printing import Metric
 
 if TYPE_CHECKING:
+    from wainwright.engine.aids.shares import Breakdown
     from wainwright.engine.sheets.states import States
 
 SHEET_FORMATS = ("markdown", "csv", "html")
@@ -23,10 +25,11 @@ SHEET_FORMATS = ("markdown", "csv", "html")
 class Paper(NamedTuple):
     """How a sheet is wanted."""
 
-    metric: bool
+    metric: Metric
     show_all: bool = False
     with_states: bool = False
     for_players: bool = False
+    with_shares: bool = False
 
     def _states(self, model: Evaluator | None) -> "States | None":
         if not (self.with_states and model):
@@ -35,16 +38,30 @@ class Paper(NamedTuple):
 
         return side_by_side(model)
 
+    def _shares(self, model: Evaluator | None) -> "list[Breakdown]":
+        if not (self.with_shares and model):
+            return []
+        from wainwright.engine.aids.shares import breakdowns
+
+        return breakdowns(*model.worked_out(), self.metric)
+
     def sheet(self, result: Result, model: Evaluator | None) -> Sheet:
         sheet = sheet_of(result, self.metric, self.show_all, self.for_players)
         if states := self._states(model):
             sheet.sections.append(states.as_section(self.metric))
+        sheet.sections.extend(each.as_section() for each in self._shares(model))
         return sheet
 
     def as_json(self, result: Result, model: Evaluator | None) -> dict[str, Any]:
-        states = self._states(model)
-        extra = {"states": states.as_json(self.metric)} if states else {}
-        return sheets.as_json(result, self.metric, self.for_players) | extra
+        found = sheets.as_json(result, bool(self.metric), self.for_players)
+        if states := self._states(model):
+            found["states"] = states.as_json(bool(self.metric))
+        if self.with_shares:
+            found["shares"] = {
+                each.title: {label: share for label, _, share in each.slices}
+                for each in self._shares(model)
+            }
+        return found
 
 
 @click.command()
@@ -52,30 +69,43 @@ class Paper(NamedTuple):
 @options.ruleset_options
 @options.change_options
 @options.formats(*SHEET_FORMATS)
+@click.option("--round-metric", is_flag=True, help="Print metric by the game's round conversion.")
 @click.option("--all", "show_all", is_flag=True, help="List every input and value, part by part.")
 @click.option("--states", is_flag=True, help="Add the load states, side by side.")
+@click.option("--shares", is_flag=True, help="Add where its main figures go.")
 @click.option("--player", is_flag=True, help="Leave out waivers, pins and notes.")
 @click.option("--booklet", is_flag=True, help="Print contents, and then each design's sheet.")
+@options.once("--as", "export", metavar="FORM", help="Write it in a form that its rules define.")
 def build(
     designs: Strings,
     asked: Asked,
     metric: bool,
     form: str,
+    round_metric: bool,
     show_all: bool,
     states: bool,
+    shares: bool,
     player: bool,
     booklet: bool,
+    export: str | None,
 ) -> None:
     """Print the sheet of a design, which is a file or a sample's name.
 
     Given several, or a folder, print one table of their headline figures. The exit status is 1 if
     a design breaks a rule.
     """
-    paper = Paper(metric, show_all, states, player)
     is_one = not (designs[1:] or booklet or options.is_a_folder(designs[0]))
+    if export and (not is_one or show_all or states or shares):
+        raise click.UsageError("--as writes one design, in a layout of its own")
+    if round_metric and form == "json" and not export:
+        raise click.UsageError("JSON has exact figures, so it takes --metric, not --round-metric")
     models = [_model(each, is_one) for each in _requests(designs, asked)]
     results = [model.evaluate() for model in models]
-    if is_one:
+    units = models[0].graph.book.ruleset.round_metric() if round_metric else metric
+    paper = Paper(units, show_all, states, player, shares)
+    if export:
+        _print_export(models[0], export, form, units)
+    elif is_one:
         print_sheet(results[0], form, paper, models[0])
     elif form == "json":
         options.say_json(
@@ -85,12 +115,21 @@ def build(
         from wainwright.tools.formats import fleets
 
         entries = [
-            fleets.entry_of(model.request.path, result, paper.sheet(result, model), metric)
+            fleets.entry_of(model.request.path, result, paper.sheet(result, model), units)
             for result, model in zip(results, models, strict=True)
         ]
         options.say(fleets.FORMATS[form](entries, booklet))
     if not all(each.is_legal for each in results):
         raise SystemExit(options.RULE_BROKEN)
+
+
+def _print_export(model: Evaluator, name: str, form: str, metric: Metric) -> None:
+    from wainwright.engine.aids.exports import exported
+
+    written = exported(*model.worked_out(), name, metric)
+    if form != "text" and not (form == "json" and written.is_json):
+        raise click.UsageError(f"--as {name} is not {form}; save it as FILE.{written.ending}")
+    options.say(written.text)
 
 
 def _requests(designs: Strings, asked: Asked) -> list[Request]:

@@ -10,6 +10,7 @@ from wainwright.engine.results.shown import sheet_labels
 from wainwright.engine.sheets.sheet import Sheet
 from wainwright.rules.sources.words import mid_sentence, plural, sentence
 from wainwright.tools.formats import sheets, tabular
+from wainwright.units.printing import Metric
 
 _MOST_COLUMNS = 8
 
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
         return "legal" if not count else "breaks a rule" if count == 1 else f"breaks {count} rules"
 
 
-def entry_of(file: str, result: Result, sheet: Sheet, metric: bool) -> Entry:
+def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> Entry:
     """Figures that share a label, such as two top speeds, share a cell."""
     compiled, on_sheet = result.compiled, sheet_labels(result)
     alike: dict[str, list[str]] = {}

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from wainwright.engine.results.result import Finding, Result
-from wainwright.engine.sheets.sheet import Section, Sheet, text_of
+from wainwright.engine.sheets.likeness import text_of
+from wainwright.engine.sheets.sheet import Section, Sheet
 from wainwright.tools.formats import tabular
 
 CSV_HEADINGS = ["Section", "Item", "Column", "Value"]

@@ -1,0 +1,1 @@
+"""What catalogs offer beside their rules, put to use on a design."""

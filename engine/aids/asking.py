@@ -1,0 +1,78 @@
+"""Putting a catalog's formulas to the parts of a design that is already worked out."""
+
+from typing import Any, NamedTuple
+
+from wainwright.engine.binding.bundles import Binder, Bundle
+from wainwright.engine.binding.emitter import Site, gate_key
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.binding.places import Scope
+from wainwright.engine.results.result import Result
+from wainwright.engine.running.gaps import ABSENT
+from wainwright.engine.running.program import Assignment, Step
+from wainwright.rules.checking.aids import checked_in
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import YES_NO, Type
+from wainwright.rules.sources.problems import InputError
+
+
+class Answer(NamedTuple):
+    value: Any  # in base units, or a gap
+    type: Type
+
+
+class Asker:
+    """A shipped formula that house rules have left without meaning does not apply.
+
+    A fault in the GM's own raises InputError.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._bound: dict[tuple[Part, Formula, Type | None], tuple[Step, Type] | None] = {}
+
+    def answer(self, result: Result, part: Part, formula: Formula, wanted: Type | None) -> Answer:
+        """`result` is of this graph, on any inputs."""
+        if (key := (part, formula, wanted)) not in self._bound:
+            self._bound[key] = self._step(*key)
+        if not (bound := self._bound[key]):
+            return Answer(ABSENT, wanted or YES_NO)
+        (step, found), symbols = bound, self.graph.symbols
+        [assignment] = step.assignments
+        namespace = {f"v{number}": result.raw(symbols.keys[number]) for number in assignment.reads}
+        namespace["__builtins__"] = symbols.scope
+        step.run(namespace)
+        return Answer(namespace[f"v{assignment.number}"], found)
+
+    def holds(self, result: Result, part: Part, test: Formula | None) -> bool:
+        return test is None or self.answer(result, part, test, YES_NO).value is True
+
+    def parts(self, result: Result, part: Part, series: Formula | None) -> list[Part]:
+        """Those that apply. With no series, the part itself."""
+        if series is None:
+            return [part]
+        try:
+            checked = checked_in(self.graph.book, part.kind.name, series, as_parts=True)
+        except InputError:
+            if series.location.source.is_shipped:
+                return []
+            raise
+        found = self.graph.places.one_or_more(checked.term, Scope(part))
+        return [each for each in found if applies(result, each)]
+
+    def _step(self, part: Part, formula: Formula, wanted: Type | None) -> tuple[Step, Type] | None:
+        try:
+            checked = checked_in(self.graph.book, part.kind.name, formula, wanted)
+            binder = Binder(self.graph.emitter, part, Bundle(()))
+            code = binder.code(checked, Site(part.kind.name, formula.location))
+        except InputError:
+            if formula.location.source.is_shipped:
+                return None
+            raise
+        number = self.graph.symbols.number(":asked")
+        step = Step((Assignment(number, ((0, code.source),), code.reads, code.traits),))
+        return step, checked.term.type
+
+
+def applies(result: Result, part: Part) -> bool:
+    return not part.gate or result.raw(gate_key(part.gate)) is not False

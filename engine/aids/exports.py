@@ -1,0 +1,205 @@
+"""A design written out in one of the forms that its catalogs define."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from wainwright.engine.aids.asking import Asker, applies
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.results.result import Result
+from wainwright.engine.running.gaps import Gap, Unknown
+from wainwright.engine.running.phrases import Phrase, printed
+from wainwright.engine.sheets.likeness import Cell, Run, alike_together, text_of
+from wainwright.rules.checking.aids import named_piece, whole_export
+from wainwright.rules.definitions.aids import Export, Field, Piece
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import a, find, listing, suggest
+from wainwright.rules.sources.problems import printable, refusal
+from wainwright.units.printing import Metric
+
+_MOST_PIECES = 500_000
+_ID_BYTES = 12
+
+
+class Written(NamedTuple):
+    text: str
+    ending: str
+    is_json: bool = False
+
+
+def exports_for(graph: Graph) -> dict[str, Export]:
+    """Those that suit this kind of design."""
+    every = graph.book.ruleset.aids.exports
+    whole = {name: whole_export(every, name) for name in every}
+    return {n: e for n, e in whole.items() if e.kind and e.kind.name in graph.top.kind.lineage}
+
+
+def exported(graph: Graph, result: Result, name: str, metric: Metric = False) -> Written:
+    suitable = exports_for(graph)
+    if not (found := find(name, suitable)):
+        message = f'these rules cannot write {a(graph.top.kind.label)} as "{name}"'
+        fix = suggest(name, suitable, or_list=False) or (suitable and f"try {listing(suitable)}")
+        raise refusal(message, Location.typed("--as", name), fix or "")
+    export = suitable[found]
+    writer = _Writer(export, graph, result, metric)
+    whole, *more = writer.outputs(export.pieces["document"], graph.top, ("document",)) or [()]
+    if isinstance(whole, dict):
+        document = [whole, *more] if more else whole
+        return Written(json.dumps(document, indent=2), export.ending or "json", is_json=True)
+    return Written(printable(text_of(whole)), export.ending or "txt")
+
+
+class _Writer:
+    """An output is a JSON object, or a text in its runs."""
+
+    def __init__(self, export: Export, graph: Graph, result: Result, metric: Metric) -> None:
+        self._export = export
+        self._asker = Asker(graph)
+        self._result = result
+        self._metric = metric
+        self._count = 0
+        self._claimed = {kind.name for piece in export.pieces.values() for kind in _kinds(piece)}
+        longest_first = sorted(export.replacements, key=len, reverse=True)
+        self._unsafe = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+    def outputs(self, piece: Piece, outer: Part, within: tuple[str, ...]) -> list[Any]:
+        """Its objects; or else its one text, unless that is empty."""
+        by_part = [
+            (part, self._own(piece, part, within))
+            for part in self._parts(piece, outer)
+            if self._asker.holds(self._result, part, piece.when)
+        ]
+        found = [output for _, outputs in by_part for output in outputs]
+        if objects := [each for each in found if isinstance(each, dict)]:
+            if len(objects) < len(found):
+                raise refusal("this mixes texts with objects", piece.location, on_key=True)
+            return objects
+        if piece.shared:
+            found = _shared([(part, _joined(own, piece.between)) for part, own in by_part if own])
+        if not found:
+            return []
+        before, after = (self._text(each, outer) for each in (piece.before, piece.after))
+        return [(*before, *_joined(found, piece.between), *after)]
+
+    def _parts(self, piece: Piece, outer: Part) -> list[Part]:
+        if not piece.kinds:
+            return self._asker.parts(self._result, outer, piece.each)
+        wanted = {each.name for each in piece.kinds}
+        inside = list(outer.walk(into_roots=False))[1:]
+        return [p for p in inside if self._nearest(p) in wanted and applies(self._result, p)]
+
+    def _nearest(self, part: Part) -> str:
+        """Of the kinds that the export names, the one that says most about this part."""
+        kinds = self._asker.graph.book.kinds
+        named = sorted(self._claimed & part.kind.lineage)
+        return max(named, key=lambda name: len(kinds[name].lineage), default="")
+
+    def _own(self, piece: Piece, part: Part, within: tuple[str, ...]) -> list[Any]:
+        self._count += 1
+        if self._count > _MOST_PIECES:
+            message = f"this export is past the limit of {_MOST_PIECES:,} pieces"
+            raise refusal(message, self._export.location, on_key=True)
+        if piece.use:
+            named = named_piece(self._export, piece.use, within)
+            return self.outputs(named, part, (*within, piece.use.name))
+        if piece.fields is not None:
+            return [self._stamps(piece) | self._object(piece.fields, part, within)]
+        if piece.text:
+            return list(filter(None, [self._text(piece.text, part)]))
+        return [output for each in piece.pieces for output in self.outputs(each, part, within)]
+
+    def _stamps(self, piece: Piece) -> dict[str, str]:
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        ids = {key: lead + self._fresh_id(key) for key, lead in piece.ids.items()}
+        return ids | dict.fromkeys(piece.dates, now)
+
+    def _fresh_id(self, key: str) -> str:
+        """The same at each export, so that a program which imports it again knows each thing."""
+        seed = ascii((self._result.compiled.name, self._count, key)).encode()
+        return base64.urlsafe_b64encode(hashlib.sha256(seed).digest()[:_ID_BYTES]).decode()
+
+    def _object(
+        self, fields: Mapping[str, Field], part: Part, within: tuple[str, ...]
+    ) -> dict[str, Any]:
+        values = {key: self._value(field, part, within) for key, field in fields.items()}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def _value(self, field: Field, part: Part, within: tuple[str, ...]) -> Any:
+        if isinstance(field, dict):
+            return self._object(field, part, within)
+        if isinstance(field, list):
+            found = (output for piece in field for output in self.outputs(piece, part, within))
+            return [each if isinstance(each, dict) else text_of(each) for each in found]
+        if not isinstance(field, Formula):
+            return _plain(field)
+        value = self._asker.answer(self._result, part, field, TEXT).value
+        if isinstance(value, Phrase) and value.wording.pieces == ("", ""):
+            [hole], [only] = value.wording.holes, value.values
+            if isinstance(only, bool | float) and not hole.type.unit.text:
+                return _plain(only)
+        return None if isinstance(value, Gap) else text_of(self._runs(value))
+
+    def _text(self, template: Formula | None, part: Part) -> Cell:
+        if template is None:
+            return ()
+        return self._runs(self._asker.answer(self._result, part, template, TEXT).value)
+
+    def _runs(self, value: Any) -> Cell:
+        """The export's own words stand as they are. What fills their holes is made safe."""
+        if isinstance(value, Gap):
+            return (Run("unknown"),) if isinstance(value, Unknown) else ()
+        if not isinstance(value, Phrase):
+            return (Run(value),) if value else ()
+        runs = [value.wording.pieces[0]]
+        for hole, inner, piece in zip(
+            value.wording.holes, value.values, value.wording.pieces[1:], strict=True
+        ):
+            is_text = isinstance(inner, Phrase)
+            texts = (
+                inner.runs(self._metric, hole.type.digits)
+                if is_text
+                else [(printed(inner, hole.type, self._metric), "")]
+            )
+            runs += [*(self._safe(text) for text, _ in texts), piece]
+        return tuple(Run(text) for text in runs if text)
+
+    def _safe(self, text: str) -> str:
+        on_one_line = printable(text).replace("\n", " ")
+        return self._unsafe.sub(lambda found: self._export.replacements[found[0]], on_one_line)
+
+
+def _kinds(field: Field | Piece) -> Iterator[Any]:
+    """Every kind that is named, however deep."""
+    if isinstance(field, Piece):
+        yield from field.kinds
+        yield from _kinds([*field.pieces])
+        yield from _kinds(dict(field.fields or {}))
+    elif isinstance(field, list | dict):
+        for inner in field.values() if isinstance(field, dict) else field:
+            yield from _kinds(inner)
+
+
+def _plain(value: bool | float) -> bool | float:
+    if isinstance(value, bool):
+        return value
+    tidy = float(f"{value:.13g}")
+    return int(tidy) if tidy.is_integer() else tidy
+
+
+def _joined(texts: list[Cell], between: str) -> Cell:
+    return tuple(run for text in texts for run in (Run(between), *text))[1:]
+
+
+def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
+    groups = alike_together([((text,), part.names_around) for part, text in texts])
+    return [
+        (Run(f"{len(members)} \N{MULTIPLICATION SIGN} "), *cell) if members[1:] else cell
+        for (cell,), members in groups
+    ]

@@ -1,0 +1,54 @@
+"""Parts that read the same, but for the numbers in their names, are told once."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+_NUMBERED = re.compile(r"(.+?)(?: (\d+))?", re.DOTALL)
+
+
+class Run(NamedTuple):
+    text: str
+    path: str = ""  # of the value that it shows
+
+
+Cell: TypeAlias = tuple[Run, ...]
+Cells: TypeAlias = tuple[Cell, ...]
+
+
+def text_of(cell: Cell) -> str:
+    return "".join(run.text for run in cell)
+
+
+def alike_together(rows: Iterable[tuple[Cells, Sequence[str]]]) -> list[tuple[Cells, list[int]]]:
+    """Each row comes with the names that it may show. Gives each group's cells, and its rows."""
+    groups: dict[object, dict[int, Cells]] = {}
+    for number, (cells, names) in enumerate(rows):
+        stems = {name: _split(name)[0] for name in names}
+        key = tuple(tuple(stems.get(run.text, run.text) for run in cell) for cell in cells)
+        groups.setdefault(key, {})[number] = cells
+    return [(_merged(list(group.values())), list(group)) for group in groups.values()]
+
+
+def _split(name: str) -> tuple[str, int]:
+    """A name with no number is the first of those so called."""
+    found = _NUMBERED.fullmatch(name)
+    return (found[1], int((found[2] or "1")[:9])) if found else (name, 1)
+
+
+def _merged(rows: list[Cells]) -> Cells:
+    return tuple(
+        tuple(runs[0]._replace(text=_name_for_all(runs)) for runs in zip(*cells, strict=True))
+        for cells in zip(*rows, strict=True)
+    )
+
+
+def _name_for_all(runs: Sequence[Run]) -> str:
+    """`Turret 1-3, 5`."""
+    if len({run.text for run in runs}) == 1:
+        return runs[0].text
+    numbers = {_split(run.text)[1] for run in runs}
+    firsts = sorted(n for n in numbers if n - 1 not in numbers)
+    lasts = sorted(n for n in numbers if n + 1 not in numbers)
+    spans = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
+    return f"{_split(runs[0].text)[0]} {', '.join(spans)}"

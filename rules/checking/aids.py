@@ -1,0 +1,184 @@
+"""Checking a catalog's aids. In use, each formula is checked in the kind of the part at hand."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.terms import Checked
+from wainwright.rules.definitions.aids import Aids, Export, Field, Piece, Play, Remedy, Shares
+from wainwright.rules.definitions.records import Formula, Mention
+from wainwright.rules.definitions.types import TEXT, YES_NO, Type
+from wainwright.rules.sources.names import a, suggest
+from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal
+
+
+def checked_in(
+    book: Rulebook, kind: str, formula: Formula, wanted: Type | None = None, as_parts: bool = False
+) -> Checked:
+    """`as_parts` if it names a part, or a series of them."""
+    formula = formula._replace(kind=kind)
+    if not as_parts:
+        return book.check(formula, wanted)
+    found = None
+    with suppress(InputError):
+        found = book.check(formula, None, as_series=True)
+    found = found or book.check(formula, None)
+    if found.term.type.sort != "part":
+        fix = 'name a part, as "parent" does, or several, as "all[KIND]" does'
+        raise refusal("this names no part", formula.location, fix)
+    return found
+
+
+def whole_export(exports: Mapping[str, Export], name: str) -> Export:
+    """With all that it takes from those that it is like."""
+    found, seen = exports[name], {name}
+    while like := found.like:
+        if like.name not in exports.keys() - seen:
+            fix = suggest(like.name, exports.keys() - seen)
+            raise refusal(f'there is no other export "{like.name}"', like.location, fix)
+        seen.add(like.name)
+        base = exports[like.name]
+        found = found._replace(
+            kind=found.kind or base.kind,
+            like=base.like,
+            ending=found.ending or base.ending,
+            pieces={**base.pieces, **found.pieces},
+            replacements={**base.replacements, **found.replacements},
+        )
+    return found
+
+
+def named_piece(export: Export, use: Mention, within: tuple[str, ...]) -> Piece:
+    """`within` are the named pieces that have led to this one."""
+    if use.name not in export.pieces:
+        fix = suggest(use.name, export.pieces)
+        raise refusal(f'there is no piece "{use.name}"', use.location, fix)
+    if use.name in within:
+        raise refusal(f'the piece "{use.name}" uses itself', use.location)
+    return export.pieces[use.name]
+
+
+def problems_in(book: Rulebook, aids: Aids) -> list[Problem]:
+    checker = _Checker(book)
+    for remedy in aids.remedies.values():
+        checker.remedy(remedy)
+    for name in aids.exports:
+        with collecting(checker.problems):
+            checker.export(whole_export({**book.ruleset.aids.exports, **aids.exports}, name))
+    for shares in aids.shares.values():
+        checker.shares(shares)
+    for play in aids.plays.values():
+        checker.play(play)
+    return list(dict.fromkeys(checker.problems))
+
+
+class _Checker:
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        self._done: set[tuple[int, str]] = set()
+        self.problems: list[Problem] = []
+
+    def _kinds(self, named: Iterable[Mention | None]) -> Iterator[str]:
+        for name, at, _ in filter(None, named):
+            if name in self._book.kinds:
+                yield name
+            else:
+                fix = suggest(name, self._book.kinds)
+                self.problems.append(Problem(f'there is no kind "{name}"', at, (fix,)))
+
+    def _formula(self, kind: str, formula: Formula | None, wanted: Type | None) -> Type | None:
+        with collecting(self.problems):
+            return formula and checked_in(self._book, kind, formula, wanted).term.type
+        return None
+
+    def _each(self, kind: str, series: Formula | None) -> Iterable[str]:
+        with collecting(self.problems):
+            found = series and checked_in(self._book, kind, series, as_parts=True)
+            return sorted(found.term.type.kinds) if found else [kind]
+        return ()
+
+    def _inputs(self, kind: str, of: str, formulas: Mapping[str, Formula]) -> None:
+        members = self._book.kinds[of].members
+        inputs = [name for name, member in members.items() if member.input_stage is not None]
+        for name, formula in formulas.items():
+            if name in inputs:
+                self._formula(kind, formula, members[name].type)
+            else:
+                message, fix = f'{a(of)} has no input "{name}"', suggest(name, inputs)
+                self.problems.append(Problem(message, formula.location, (fix,), on_key=True))
+
+    def remedy(self, remedy: Remedy) -> None:
+        for address in remedy.mends:
+            owner, _, name = address.name.partition(".")
+            for kind in self._kinds([address._replace(name=owner)]):
+                checks = [
+                    m.name for m in self._book.kinds[kind].members.values() if m.sort == "check"
+                ]
+                if name not in checks:
+                    message = f'{a(kind)} has no check "{name}"'
+                    self.problems.append(
+                        Problem(message, address.location, (suggest(name, checks),))
+                    )
+                self._formula(kind, remedy.label, TEXT)
+                changed = self._each(kind, remedy.each)
+                for scope in [kind] if remedy.adds else changed:
+                    self._formula(scope, remedy.when, YES_NO)
+                    for of in self._kinds([remedy.adds]) if remedy.adds else [scope]:
+                        self._inputs(scope, of, remedy.inputs)
+
+    def export(self, export: Export) -> None:
+        for kind in self._kinds([export.kind]):
+            self._piece(export, export.pieces["document"], kind, ("document",))
+
+    def _piece(self, export: Export, piece: Piece, outer: str, within: tuple[str, ...]) -> None:
+        if (id(piece), outer) in self._done:
+            return
+        for frame in (piece.before, piece.after):
+            self._formula(outer, frame, TEXT)
+        for kind in self._kinds(piece.kinds) if piece.kinds else self._each(outer, piece.each):
+            self._formula(kind, piece.when, YES_NO)
+            self._field(export, piece.text or dict(piece.fields or {}), kind, within)
+            self._field(export, list(piece.pieces), kind, within)
+            if piece.use:
+                named = named_piece(export, piece.use, within)
+                self._piece(export, named, kind, (*within, piece.use.name))
+        self._done.add((id(piece), outer))
+
+    def _field(self, export: Export, field: Field, kind: str, within: tuple[str, ...]) -> None:
+        if isinstance(field, Formula):
+            self._formula(kind, field, TEXT)
+        for piece in field if isinstance(field, list) else ():
+            self._piece(export, piece, kind, within)
+        for inner in field.values() if isinstance(field, dict) else ():
+            self._field(export, inner, kind, within)
+
+    def shares(self, shares: Shares) -> None:
+        for kind in self._kinds([shares.kind]):
+            whole = self._formula(kind, shares.whole, None)
+            if whole and whole.sort != "number":
+                self.problems.append(Problem("this should be a figure", shares.whole.location))
+            for formula in shares.slices.values() if whole else ():
+                self._formula(kind, formula, whole)
+
+    def play(self, play: Play) -> None:
+        for added in self._kinds([play.adds]):
+            # An input that only an optional rule brings is asked for when that is on.
+            known = {
+                e.name
+                for each in self._book.ruleset.amendments.values()
+                for e in each.adds.entries()
+            }
+            known |= self._book.kinds[added].members.keys()
+            for name, at, _ in (each for each in play.asks if each.name not in known):
+                message = f'{a(added)} has no input "{name}"'
+                self.problems.append(Problem(message, at, (suggest(name, known),)))
+        for name, at, _ in (each for each in play.shows if each.name not in self._book.sections):
+            fix = suggest(name, self._book.sections)
+            self.problems.append(Problem(f'there is no section "{name}"', at, (fix,)))
+        for outer in self._kinds([play.kind]):
+            for prompt in play.prompts:
+                for kind in self._each(outer, prompt.each):
+                    self._formula(kind, prompt.when, YES_NO)
+                    self._formula(kind, prompt.text, TEXT)
+                    for inputs in prompt.answers.values():
+                        self._inputs(kind, kind, inputs)

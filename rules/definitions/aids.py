@@ -1,0 +1,100 @@
+"""What a catalog offers beside its rules. An aid changes no figure, and is read only if wanted."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from wainwright.rules.definitions.records import Formula, Mention, Origin
+from wainwright.rules.sources.locations import Location
+from wainwright.units.printing import RoundMetric
+
+
+class Remedy(NamedTuple):
+    """New inputs for the parts in `each`; or a new part for the first of them."""
+
+    label: Formula
+    mends: tuple[Mention, ...]  # the addresses of checks
+    each: Formula | None
+    when: Formula | None
+    adds: Mention | None
+    inputs: Mapping[str, Formula]
+
+
+class Piece(NamedTuple):
+    """A stretch of an export: a text, some pieces joined, a named one, or a JSON object."""
+
+    location: Location
+    text: Formula | None = None
+    pieces: "tuple[Piece, ...]" = ()
+    use: Mention | None = None
+    fields: "Mapping[str, Field] | None" = None
+    each: Formula | None = None
+    kinds: tuple[Mention, ...] = ()
+    when: Formula | None = None
+    shared: bool = False
+    between: str = ""
+    before: Formula | None = None
+    after: Formula | None = None
+    ids: Mapping[str, str] = {}
+    dates: tuple[str, ...] = ()
+
+
+# A template, a constant, an array of pieces, or an object of more fields.
+Field: TypeAlias = Formula | bool | float | list[Piece] | dict[str, Any]
+
+
+class Export(NamedTuple):
+    title: str
+    kind: Mention | None
+    like: Mention | None  # the export that has whatever this one does not say
+    ending: str
+    pieces: Mapping[str, Piece]  # "document" is the whole of it
+    replacements: Mapping[str, str]  # in the texts that fill its holes
+    origin: Origin
+    location: Location
+
+
+class Shares(NamedTuple):
+    """Where some figure goes."""
+
+    title: str
+    kind: Mention
+    whole: Formula
+    slices: Mapping[str, Formula]
+
+
+class Prompt(NamedTuple):
+    each: Formula
+    when: Formula | None
+    text: Formula
+    answers: Mapping[str, Mapping[str, Formula]]  # for each button, the inputs that it sets
+
+
+class Play(NamedTuple):
+    """A page for the table: a form that adds to a list, and what stands after it."""
+
+    title: str
+    kind: Mention
+    adds: Mention
+    button: str
+    asks: tuple[Mention, ...]
+    holders: Mapping[str, str]  # for an input that names a part, what to call the part it is in
+    keeps: tuple[str, ...]  # the inputs whose answers stay in the form for the next entry
+    shows: tuple[Mention, ...]
+    prompts: tuple[Prompt, ...]
+
+
+class Aids(NamedTuple):
+    remedies: dict[str, Remedy]
+    exports: dict[str, Export]
+    shares: dict[str, Shares]
+    plays: dict[str, Play]
+    round_metric: RoundMetric
+
+    @classmethod
+    def none(cls) -> "Aids":
+        return cls({}, {}, {}, {}, {})
+
+    def take(self, later: "Aids") -> None:
+        """One of the same name replaces the earlier."""
+        for ours, theirs in zip(self, later, strict=True):
+            ours.update(theirs)  # type: ignore[attr-defined]

@@ -1,0 +1,196 @@
+"""A catalog file's remedies, exports, shares, pages for the table and round conversions."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from wainwright.rules.definitions.aids import (
+    Aids,
+    Export,
+    Field,
+    Piece,
+    Play,
+    Prompt,
+    Remedy,
+    Shares,
+)
+from wainwright.rules.definitions.records import Formula, Mention, Origin
+from wainwright.rules.reading import shapes
+from wainwright.rules.reading.basics import mentions, origin_of, read_unit, scalar
+from wainwright.rules.reading.kinds import body
+from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized, titled
+from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
+from wainwright.units.reading import read_figure
+from wainwright.units.unit import UnitError
+
+_DEEPEST = 20
+
+
+def read_aids(
+    file: shapes.CatalogFile, origin: Origin, at: Location, problems: list[Problem]
+) -> Aids:
+    found = Aids.none()
+    for name, remedy in file.remedy.items():
+        with collecting(problems):
+            found.remedies[name] = _remedy(remedy, at.at("remedy", name))
+    for name, export in file.export.items():
+        with collecting(problems):
+            found.exports[name] = _export(name, export, origin, at.at("export", name))
+    for name, shares in file.shares.items():
+        found.shares[name] = _shares(name, shares, at.at("shares", name))
+    for name, play in file.play.items():
+        with collecting(problems):
+            found.plays[name] = _play(name, play, at.at("play", name))
+    for word, worth in file.round_metric.units.items() if file.round_metric else ():
+        with collecting(problems):
+            found.round_metric[word] = _ratio(word, worth, at.at("round_metric", "units", word))
+    return found
+
+
+def _formula(text: str | None, at: Location) -> Formula | None:
+    return None if text is None else Formula(text, at)
+
+
+def _template(text: str | None, at: Location) -> Formula | None:
+    return None if text is None else Formula(text, at, is_template=True)
+
+
+def _mention(name: str | None, at: Location) -> Mention | None:
+    return None if name is None else Mention(name, at)
+
+
+def _inputs(written: Mapping[str, object], at: Location) -> dict[str, Formula]:
+    return {name: body("", text, at.at(name)) for name, text in written.items()}
+
+
+def _remedy(shape: shapes.Remedy, at: Location) -> Remedy:
+    if not (shape.set or shape.add):
+        raise refusal("a remedy must set an input, or add a part", at, on_key=True)
+    return Remedy(
+        Formula(shape.label, at.at("label"), is_template=True),
+        mentions(shape.mends, at.at("mends")),
+        _formula(shape.each, at.at("each")),
+        _formula(shape.when, at.at("when")),
+        _mention(shape.add, at.at("add")),
+        _inputs(shape.set, at.at("set")),
+    )
+
+
+def _export(name: str, shape: shapes.Export, within: Origin, at: Location) -> Export:
+    if not re.fullmatch(r"[a-z0-9]*", shape.ending):
+        raise refusal('an ending is small letters and digits, as in "txt"', at.at("ending"))
+    if "" in shape.replace:
+        raise refusal("an empty text cannot be replaced", at.at("replace"))
+    if not (shape.like or (shape.kind and "document" in shape.piece)):
+        message = 'an export needs a "kind" and a "piece.document", or to be "like" another'
+        raise refusal(message, at, on_key=True)
+    return Export(
+        shape.title or titled(normalized(name)),
+        _mention(shape.kind, at.at("kind")),
+        _mention(shape.like, at.at("like")),
+        shape.ending,
+        {key: _piece(each, at.at("piece", key)) for key, each in shape.piece.items()},
+        shape.replace,
+        origin_of(shape, within),
+        at,
+    )
+
+
+def _piece(written: object, at: Location) -> Piece:
+    if isinstance(written, str):
+        return Piece(at, _template(written, at))
+    problems: list[Problem] = []
+    is_read = isinstance(written, shapes.Piece)
+    shape: Any = written if is_read else fitted(written, shapes.Piece, at, problems)
+    refuse_any(problems)
+    if sum(each is not None for each in (shape.text, shape.join, shape.use, shape.fields)) != 1:
+        raise refusal("a piece has just one of text, join, use and fields", at, on_key=True)
+    if shape.each and shape.kinds:
+        raise refusal("give either each or kinds", at, on_key=True)
+    return Piece(
+        at,
+        _template(shape.text, at.at("text")),
+        tuple(_pieces(shape.join or [], at.at("join"))),
+        _mention(shape.use, at.at("use")),
+        None if shape.fields is None else _fields(shape.fields, at.at("fields")),
+        _formula(shape.each, at.at("each")),
+        mentions(shape.kinds, at.at("kinds")),
+        _formula(shape.when, at.at("when")),
+        shape.shared,
+        shape.between,
+        _template(shape.before, at.at("before")),
+        _template(shape.after, at.at("after")),
+        shape.ids,
+        tuple(shape.dates),
+    )
+
+
+def _pieces(written: list[Any], at: Location) -> list[Piece]:
+    _refuse_if_too_deep(at)
+    return [_piece(each, at.at(number)) for number, each in enumerate(written)]
+
+
+def _fields(written: Mapping[str, Any], at: Location) -> dict[str, Field]:
+    _refuse_if_too_deep(at)
+    return {key: _field(value, at.at(key)) for key, value in written.items()}
+
+
+def _field(written: object, at: Location) -> Field:
+    if isinstance(written, dict):
+        return _fields(written, at)
+    if isinstance(written, list):
+        return _pieces(written, at)
+    value = scalar(written, at)
+    return Formula(value, at, is_template=True) if isinstance(value, str) else value
+
+
+def _refuse_if_too_deep(at: Location) -> None:
+    if len(at.keys) > 2 * _DEEPEST:
+        raise refusal(f"this nests past the limit of {_DEEPEST} levels", at, on_key=True)
+
+
+def _shares(name: str, shape: shapes.Shares, at: Location) -> Shares:
+    return Shares(
+        shape.title or titled(name),
+        Mention(shape.kind, at.at("kind")),
+        Formula(shape.whole, at.at("whole")),
+        _inputs(shape.slices, at.at("slices")),
+    )
+
+
+def _play(name: str, shape: shapes.Play, at: Location) -> Play:
+    prompts = [_prompt(each, at.at("prompt", n)) for n, each in enumerate(shape.prompt)]
+    return Play(
+        shape.title or titled(name),
+        Mention(shape.kind, at.at("kind")),
+        Mention(shape.add, at.at("add")),
+        shape.button,
+        mentions(shape.asks, at.at("asks")),
+        shape.holders,
+        tuple(shape.keeps),
+        mentions(shape.shows, at.at("shows")),
+        tuple(prompts),
+    )
+
+
+def _prompt(shape: shapes.Prompt, at: Location) -> Prompt:
+    return Prompt(
+        Formula(shape.each, at.at("each")),
+        _formula(shape.when, at.at("when")),
+        Formula(shape.text, at.at("text"), is_template=True),
+        {label: _inputs(each, at.at("answers", label)) for label, each in shape.answers.items()},
+    )
+
+
+def _ratio(word: str, worth: str, at: Location) -> float:
+    """Of what the game takes the unit to be, to what it is."""
+    unit = read_unit(word, at)
+    try:
+        figure = read_figure(worth)
+    except UnitError as error:
+        raise refusal(error.cause, at, error.fix) from None
+    if not figure or figure.unit.dimension != unit.dimension or unit.offset or figure.number <= 0:
+        raise refusal(f"this should be what 1 {word} is taken to be, in a metric unit", at)
+    return figure.unit.to_base(figure.number) / unit.factor
