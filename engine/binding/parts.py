@@ -1,5 +1,6 @@
 """A design's parts, each matched with its kind."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -82,6 +83,12 @@ class Part:
         if self.item or (self.is_a_copy and with_its_copies):
             own = own.rpartition(".")[0] + (f".{self.item}" if self.item else "")
         return f"{holder}.{own}" if holder else own
+
+    def free_name(self, wanted: str) -> str:
+        """For a part that is to go in this one."""
+        names = (f"{wanted}_{number}" if number > 1 else wanted for number in itertools.count(1))
+        taken = (self.children, self.lists, self.kind.members)
+        return next(name for name in names if not any(name in each for each in taken))
 
     def key(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name

@@ -11,6 +11,7 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, nearest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
 from wainwright.rules.sources.readings import EATEN_DOLLAR, doubtful_readings, is_money
+from wainwright.units.ambiguity import unmistakable
 from wainwright.units.known import unit_named
 from wainwright.units.naming import describe, likely_fix
 from wainwright.units.printing import print_figure
@@ -124,3 +125,13 @@ def _figure(name: str, given: Any) -> Figure | None:
     if not abs(given) <= 1e308 or not math.isfinite(unit.to_base(float(given))):
         raise UnitError("this is not a usable number")
     return Figure(float(given), unit)
+
+
+def written(number: float, unit: Unit) -> str | float:
+    """A figure in `unit`, as a design would have it."""
+    digits, name = f"{number:.15g}", unmistakable(unit)
+    if name.startswith("$"):
+        return f"{'-' * (number < 0)}${digits.lstrip('-')}{name[1:]}"
+    if name:
+        return f"{digits}{'' if name == '%' else ' '}{name}"
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number

@@ -40,6 +40,9 @@ class Names:
             raise several_meanings(typed, dict(zip(found, titles, strict=True)), location)
         return found[0] if found else None
 
+    def meanings(self, typed: str, of_input: bool) -> list[str]:
+        return self._meanings(gist(typed), of_input)
+
     def knows(self, label: str) -> bool:
         return gist(label) in self._by_gist
 

@@ -2,15 +2,15 @@
 
 import math
 
+from wainwright.engine.aids.attempts import Attempts
 from wainwright.engine.audit.stories.pieces import Call, Named
 from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.stories.wording import Wording, text_of
 from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import typed_settings
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
-from wainwright.engine.search.varying import written
 from wainwright.rules.browsing.titles import cited
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import print_figure
@@ -20,17 +20,18 @@ _LEVEL = 0.01
 _DEEPEST_LIMIT = 5
 
 
-def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
-    search, result = solver.search, solver.at(nearest)
+def shortfall(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> list[str]:
+    search, attempt = solver.search, solver.attempt(nearest)
+    graph, result = attempt.asker.graph, attempt.result
     if failures := result.failures():
         return [f"the design cannot be computed anywhere in the range: {failures[0].message}"]
-    tracer = Tracer(solver.model.graph, result, metric)
+    tracer = Tracer(graph, result, metric)
     reached = [
         f"{_called(result, side.formula.text)} is "
         + tracer.printed(result.raw(side.key), result.compiled.slot(side.key).type)
         for comparison in search.goal.comparisons()
         for side in comparison.sides
-        if _reads(solver, side.key)
+        if _reads(graph, side.key)
     ]
     if search.goal.sides == () and not search.goal.parts:
         whole = search.goal.whole
@@ -39,7 +40,7 @@ def shortfall(solver: Solver, nearest: float, metric: bool) -> list[str]:
     at = f"{result.compiled.called(search.path)} = {figure}"
     return [
         f"it comes nearest at {at}, where {' and '.join(dict.fromkeys(reached))}",
-        _cap(solver, nearest, metric),
+        _cap(solver, attempts, nearest, metric),
     ]
 
 
@@ -48,8 +49,7 @@ def _called(result: Result, formula: str) -> str:
     return result.compiled.called(path) if path else formula.strip()
 
 
-def _reads(solver: Solver, key: str) -> list[str]:
-    graph = solver.model.graph
+def _reads(graph: Graph, key: str) -> list[str]:
     node = graph.node(key)
     return (
         sorted(graph.symbols.keys[n] for n in node.assignment.reads)
@@ -58,11 +58,11 @@ def _reads(solver: Solver, key: str) -> list[str]:
     )
 
 
-def _cap(solver: Solver, nearest: float, metric: bool) -> str:
+def _cap(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> str:
     search, verdicts = solver.search, solver.verdicts
     result = solver.at(nearest)
-    if search.must_be_legal and not result.is_legal:
-        return f"there it breaks a rule: {result.problems[0].message}"
+    if broken := solver.broken(result):
+        return f"there it breaks a rule: {result.words(broken[0].message, metric)}"
     beyond = sorted(figure for figure in verdicts if figure > nearest)
     computed = [figure for figure in (nearest, *beyond) if verdicts[figure].margin > -math.inf]
     if beyond and beyond[0] not in computed and (failures := solver.at(beyond[0]).failures()):
@@ -79,15 +79,8 @@ def _cap(solver: Solver, nearest: float, metric: bool) -> str:
         )
     far = computed[-1]
     near = solver.at(max(far / 10, nearest if nearest < far else far / 10))
-    return _leveller(solver, near, _bound_at(solver, far), metric)
-
-
-def _bound_at(solver: Solver, figure: float) -> Evaluator:
-    """A story is told from a graph's own figures, so that must be the graph at this input."""
-    search, model = solver.search, solver.model
-    inputs = typed_settings({search.path: written(figure, search.unit)})
-    request = model.request._replace(inputs=model.request.inputs + inputs)
-    return Evaluator.bound(request, model.files, model.graph)
+    # A story is told from a graph's own figures, so that must be the graph at this input.
+    return _leveller(solver, near, attempts.in_full(solver.attempt(far).changes), metric)
 
 
 def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> str:
@@ -96,7 +89,7 @@ def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> s
     far = model.result()
 
     def moves(key: str) -> bool:
-        one, other = near.raw(key), far.raw(key)
+        one, other = near.comparable(key), far.raw(key)
         return (
             isinstance(one, float)
             and isinstance(other, float)
@@ -104,7 +97,7 @@ def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> s
         )
 
     tracer, called = Tracer(model.graph, far, metric), far.compiled.called
-    waiting = [key for key in _reads(solver, solver.search.goal.whole.key) if ":" not in key]
+    waiting = [key for key in _reads(model.graph, solver.search.goal.whole.key) if ":" not in key]
     for path in waiting:
         trace = tracer.trace(path)
         if not moves(path) and any(map(moves, trace.reads)) and trace.workings:

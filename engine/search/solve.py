@@ -5,12 +5,13 @@ misses are looked at more closely, and the edge of the first stretch that passes
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import NamedTuple
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.result import Result
+from wainwright.engine.aids.attempts import Attempt
+from wainwright.engine.results.result import Result, binding_rules
+from wainwright.engine.results.slots import CheckSlot
 from wainwright.engine.search.goals import Goal, Verdict
 from wainwright.units.unit import Unit
 
@@ -33,7 +34,7 @@ class Search(NamedTuple):
     high: float = FURTHEST
     largest: bool = False
     whole: bool = False
-    must_be_legal: bool = False
+    may_break: frozenset[str] | None = None  # the only rules that it may, if not all of them
 
 
 class Answer(NamedTuple):
@@ -42,20 +43,22 @@ class Answer(NamedTuple):
 
 
 class Solver:
-    def __init__(self, model: Evaluator, search: Search) -> None:
-        """`model` has the path as a parameter, and the goal's questions."""
-        self.model = model
+    def __init__(self, search: Search, attempt: Callable[[float], Attempt]) -> None:
+        """Each attempt has the goal's questions."""
         self.search = search
+        self.attempt = attempt
         self.verdicts: dict[float, Verdict] = {}
         self._sides: dict[str, bool] = {}
 
     def at(self, figure: float) -> Result:
-        compiled = self.model.compiled
-        values = compiled.program.start.copy()
-        values[compiled.positions[compiled.parameters[self.search.path].key]] = (
-            self.search.unit.to_base(figure)
-        )
-        return Result(compiled, values)
+        return self.attempt(figure).result
+
+    def broken(self, result: Result) -> list[CheckSlot]:
+        """The rules that it breaks, and may not."""
+        if (allowed := self.search.may_break) is None:
+            return []
+        rules = binding_rules(result.compiled)
+        return [each for each in rules if result.raw(each.key) is False and each.key not in allowed]
 
     def verdict(self, figure: float) -> Verdict:
         if figure not in self.verdicts:
@@ -63,7 +66,7 @@ class Solver:
             verdict = Verdict(False, -math.inf)
             if not result.failures():
                 verdict = self.search.goal.judge(result, self._sides)
-            if verdict.passes and self.search.must_be_legal and not result.is_legal:
+            if verdict.passes and self.broken(result):
                 verdict = Verdict(False, -verdict.margin)
             self.verdicts[figure] = verdict
         return self.verdicts[figure]

@@ -1,8 +1,11 @@
 """From what a user asks of `solve` to its answer."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from wainwright.engine.aids.attempts import Attempt, Attempts, Change, InputChanges
+from wainwright.engine.aids.remedies import mended
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
@@ -12,7 +15,7 @@ from wainwright.engine.search.grid import figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, Search, Solver
 from wainwright.engine.search.sweep import literal
-from wainwright.engine.search.varying import spec_of, with_parameters, written
+from wainwright.engine.search.together import Varied, varied
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
@@ -22,66 +25,86 @@ from wainwright.units.unit import Unit
 
 
 class Target(NamedTuple):
-    vary: str  # a path, or PATH=FROM..TO; either end may be left out
+    vary: Sequence[str]  # paths; the first may be PATH=FROM..TO, with either end left out
     until: str
     largest: bool = False
     whole: bool = False
     must_be_legal: bool = False
     metric: bool = False
+    mends: bool = False
 
 
 class Solution(NamedTuple):
-    request: Request  # with paths for any labels
     path: str
     figure: float
     unit: Unit
-    result: Result  # at that figure
+    changes: InputChanges  # that one, those that move with it, and the remedies
+    before: Evaluator
+    after: Evaluator
     shortfall: list[str]  # empty if the target is met
     notices: list[Problem]
 
     @property
-    def title(self) -> str:
-        return str(self.result.compiled.title(self.path))
-
-    @property
-    def as_written(self) -> str | float:
-        return written(self.figure, self.unit)
+    def result(self) -> Result:
+        return self.after.result()
 
 
 def solve(request: Request, target: Target, files: Files) -> Solution:
-    at = Location.typed("--vary", target.vary)
+    at = Location.typed("--vary", target.vary[0])
     plain = Evaluator.bound(request, files)
     goal = read_goal(condition(plain, target.until, "--until"))
     asking = plain.request._replace(questions=tuple(goal.questions()))
-    model = Evaluator.bound(asking, files, plain.graph)
-    name, _, bounds = target.vary.partition("=")
-    path = plain.path_named(name.strip().strip("\"'"), at, of_input=True)
-    spec = spec_of(model, path, at)
-    if spec.type.sort != "number":
-        raise refusal(
-            f'"{plain.compiled.title(path)}" is {spec.type.describe()}, not a figure',
-            at,
-            "a sweep tries every choice",
-        )
-    model = with_parameters(model, [path], at)
-    model.compiled.program.fuse()
+    attempts = Attempts(Evaluator.bound(asking, files, plain.graph), are_many=True)
+    names, bounds = _names_and_bounds(target.vary)
+    first, *others = varied(plain, names, at)
+    spec = first.spec
     unit = in_metric(spec.type.unit) if target.metric and not spec.type.whole else spec.type.unit
     low, high = _bounds(spec, unit, bounds, at)
     whole = target.whole or spec.type.whole
     if (math.ceil(low) if whole else low) > high:
         raise refusal("there is nothing in this range", at)
+    known = plain.result().problems
+    # A caution that the design already draws is taken to be meant.
+    meant = {each.address for each in known if each.level == "caution"}
+
+    def attempt(figure: float) -> Attempt:
+        base = unit.to_base(figure)
+        changes = {first.path: Change.of(first.part, spec.name, base, unit)}
+        found = attempts.attempt(changes | {each.path: each.following(base) for each in others})
+        return mended(attempts, found, meant) if target.mends else found
+
+    _refuse_if_overruled(attempt(float(math.ceil(low)) if whole else low), [first, *others], at)
+    may_break = frozenset(each.address for each in known) if target.mends else None
+    may_break = frozenset() if target.must_be_legal else may_break
     solver = Solver(
-        model, Search(path, unit, goal, low, high, target.largest, whole, target.must_be_legal)
+        Search(first.path, unit, goal, low, high, target.largest, whole, may_break), attempt
     )
     figure, is_met = solver.solve()
-    missed = [] if is_met else shortfall(solver, figure, target.metric)
+    missed = [] if is_met else shortfall(solver, attempts, figure, target.metric)
     if is_met and figure == FURTHEST:
         missed = [
             f"it still holds at {print_figure(unit.to_base(figure), unit)}, so there is no largest",
             FileNote("give a top: PATH=..TO"),
         ]
-    notices = [*model.compiled.notices, *figure_readings(spec, range_ends(bounds) or (), at)]
-    return Solution(plain.request, path, figure, unit, solver.at(figure), missed, notices)
+    changes = attempt(figure).changes
+    after = attempts.in_full(changes)
+    notices = [*after.compiled.notices, *figure_readings(spec, range_ends(bounds) or (), at)]
+    return Solution(first.path, figure, unit, changes, plain, after, missed, notices)
+
+
+def _names_and_bounds(typed: Sequence[str]) -> tuple[list[str], str]:
+    pairs = [each.partition("=") for each in typed]
+    for text in (each for each, (_, sign, _) in zip(typed[1:], pairs[1:], strict=True) if sign):
+        fix = "the others keep in proportion to it"
+        raise refusal("only the first input has bounds", Location.typed("--vary", text), fix)
+    return [name.strip().strip("\"'") for name, _, _ in pairs], pairs[0][2]
+
+
+def _refuse_if_overruled(attempt: Attempt, inputs: list[Varied], at: Location) -> None:
+    compiled = attempt.result.compiled
+    for path in (each.path for each in inputs if each.path not in compiled.parameters):
+        message = f'"{compiled.called(path)}" is worked out by these rules, so it cannot be varied'
+        raise refusal(message, at)
 
 
 def _bounds(spec: InputSpec, unit: Unit, text: str, at: Location) -> tuple[float, float]:

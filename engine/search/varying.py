@@ -3,12 +3,11 @@
 from collections.abc import Collection
 
 from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.literals import written
 from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar, Setting
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
-from wainwright.units.ambiguity import unmistakable
-from wainwright.units.unit import Unit
 
 
 def spec_of(model: Evaluator, path: str, location: Location) -> InputSpec:
@@ -27,16 +26,6 @@ def spec_of(model: Evaluator, path: str, location: Location) -> InputSpec:
             "vary an input",
         )
     return input_spec(model.graph.book, member)
-
-
-def written(number: float, unit: Unit) -> str | float:
-    """A figure in `unit`, as a design would have it."""
-    digits, name = f"{number:.15g}", unmistakable(unit)
-    if name.startswith("$"):
-        return f"{'-' * (number < 0)}${digits.lstrip('-')}{name[1:]}"
-    if name:
-        return f"{digits}{'' if name == '%' else ' '}{name}"
-    return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
 def any_value(spec: InputSpec) -> Scalar:

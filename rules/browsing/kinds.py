@@ -10,11 +10,18 @@ def concrete(book: Assembly, kinds: frozenset[str]) -> list[str]:
     )
 
 
+def on_offer(book: Assembly, kinds: frozenset[str]) -> list[Kind]:
+    """Those of these kinds that a designer would choose among."""
+    found = (book.kinds[name] for name in concrete(book, kinds))
+    return [kind for kind in found if kind.blocks[0].offered != "never"]
+
+
 def top_kinds(book: Assembly) -> list[Kind]:
     """Those that a design can be: complete in themselves, or else held by nothing."""
     every = book.kinds.values()
     automatic = {each.keys["kind"] for kind in every for each in kind.parts if each.sort == "part"}
-    kinds = [kind for kind in every if not kind.abstract and kind.name not in automatic]
+    kinds = [kind for kind in every if not (kind.abstract or kind.blocks[0].offered)]
+    kinds = [kind for kind in kinds if kind.root or kind.name not in automatic]
     return [
         kind for kind in kinds if kind.root or not book.hierarchy.parents(frozenset([kind.name]))
     ] or kinds
@@ -25,4 +32,4 @@ def writable_kinds(book: Assembly) -> set[str]:
     parts = (member for kind in book.kinds.values() for member in kind.parts)
     slots = [member.type.kinds for member in parts if member.sort == "input"]
     held = frozenset().union(*slots, *(kind.holds for kind in book.kinds.values()))
-    return {*concrete(book, held), *(kind.name for kind in top_kinds(book))}
+    return {kind.name for kind in (*on_offer(book, held), *top_kinds(book))}

@@ -1,7 +1,7 @@
 """Everything in the rules that has a title, and the chapters that it falls into."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from wainwright.rules.assembly.assembled import Assembly
@@ -119,6 +119,14 @@ def chapter_order(book: Assembly) -> list[str]:
     listed = [name for catalog in book.ruleset.catalogs for name in catalog.chapters]
     met = dict.fromkeys(chapter_of(book, each.origin) for each in topics(book))
     return [name for name in dict.fromkeys([*listed, *met]) if name in met]
+
+
+def by_chapter(book: Assembly, kinds: Iterable[Kind]) -> dict[str, list[Kind]]:
+    listed = (name for catalog in book.ruleset.catalogs for name in catalog.chapters)
+    found: dict[str, list[Kind]] = {name: [] for name in listed}
+    for kind in sorted(kinds, key=lambda each: each.label.casefold()):
+        found.setdefault(chapter_of(book, kind.origin), []).append(kind)
+    return {name: each for name, each in found.items() if each}
 
 
 def chapters(book: Assembly, *sorts: Sort) -> dict[str, list[Topic]]:

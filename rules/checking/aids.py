@@ -29,6 +29,12 @@ def checked_in(
     return found
 
 
+def holder_and_input(key: str, formula: Formula) -> tuple[Formula | None, str]:
+    """`parent.size` is the input `size` of another part."""
+    holder, _, name = key.rpartition(".")
+    return formula._replace(text=holder) if holder else None, name
+
+
 def whole_export(exports: Mapping[str, Export], name: str) -> Export:
     """With all that it takes from those that it is like."""
     found, seen = exports[name], {name}
@@ -98,14 +104,15 @@ class _Checker:
         return ()
 
     def _inputs(self, kind: str, of: str, formulas: Mapping[str, Formula]) -> None:
-        members = self._book.kinds[of].members
-        inputs = [name for name, member in members.items() if member.input_stage is not None]
-        for name, formula in formulas.items():
-            if name in inputs:
-                self._formula(kind, formula, members[name].type)
-            else:
-                message, fix = f'{a(of)} has no input "{name}"', suggest(name, inputs)
-                self.problems.append(Problem(message, formula.location, (fix,), on_key=True))
+        for key, formula in formulas.items():
+            holder, name = holder_and_input(key, formula)
+            for owner in (self._book.kinds[each] for each in self._each(of, holder)):
+                inputs = [m.name for m in owner.members.values() if m.input_stage is not None]
+                if name in inputs:
+                    self._formula(kind, formula, owner.members[name].type)
+                else:
+                    message, fix = f'{a(owner.name)} has no input "{name}"', suggest(name, inputs)
+                    self.problems.append(Problem(message, formula.location, (fix,), on_key=True))
 
     def remedy(self, remedy: Remedy) -> None:
         for address in remedy.mends:

@@ -17,6 +17,7 @@ class Remedy(NamedTuple):
     when: Formula | None
     adds: Mention | None
     inputs: Mapping[str, Formula]
+    in_a_search: bool  # or only when the GM asks for it
 
 
 class Piece(NamedTuple):

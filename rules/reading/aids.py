@@ -16,7 +16,7 @@ from wainwright.rules.definitions.aids import (
 )
 from wainwright.rules.definitions.records import Formula, Mention, Origin
 from wainwright.rules.reading import shapes
-from wainwright.rules.reading.basics import mentions, origin_of, read_unit, scalar
+from wainwright.rules.reading.basics import mentions, origin_of, read_unit, scalar, settings
 from wainwright.rules.reading.kinds import body
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources.locations import Location
@@ -62,7 +62,7 @@ def _mention(name: str | None, at: Location) -> Mention | None:
 
 
 def _inputs(written: Mapping[str, object], at: Location) -> dict[str, Formula]:
-    return {name: body("", text, at.at(name)) for name, text in written.items()}
+    return {path: body("", text, place) for path, text, place in settings(written, at)}
 
 
 def _remedy(shape: shapes.Remedy, at: Location) -> Remedy:
@@ -75,6 +75,7 @@ def _remedy(shape: shapes.Remedy, at: Location) -> Remedy:
         _formula(shape.when, at.at("when")),
         _mention(shape.add, at.at("add")),
         _inputs(shape.set, at.at("set")),
+        shape.in_a_search,
     )
 
 
@@ -156,7 +157,7 @@ def _shares(name: str, shape: shapes.Shares, at: Location) -> Shares:
         shape.title or titled(name),
         Mention(shape.kind, at.at("kind")),
         Formula(shape.whole, at.at("whole")),
-        _inputs(shape.slices, at.at("slices")),
+        {label: Formula(text, at.at("slices", label)) for label, text in shape.slices.items()},
     )
 
 

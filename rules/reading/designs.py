@@ -105,13 +105,15 @@ class _Reader:
         name, _, inner = self._fit(given, str).partition("#")
         design = self.file(shipped.design_path(name, at.source.folder, at, self._files), at)
         found: Plans = design.root
+        listed = ""
         for word in map(normalized, inner.split(".")) if inner else ():
             known = by_name(found)
             if word not in known:
                 raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
             found = known[word]
+            listed = listed if word.isdecimal() else word
             if isinstance(found, PartPlan) and not found.kind:
-                found = replace(found, kind=Mention(word, found.location))
+                found = replace(found, kind=Mention(listed, found.location))
         if isinstance(found, tuple):
             raise refusal(f"that is a list of parts; say which, as in {inner}.1", at)
         return design, found

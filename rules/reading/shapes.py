@@ -177,7 +177,8 @@ class Remedy(Described):
     each: str | None = None
     when: str | None = None
     add: str | None = None
-    set: dict[str, Scalar] = {}
+    in_a_search: bool = True
+    set: dict[str, Any] = {}
 
 
 class Piece(Described):

@@ -32,10 +32,19 @@ def key_places(text: str) -> list[tuple[Keys, tuple[int, int]]]:
     return scanner.places
 
 
+def headings(text: str) -> list[tuple[Keys, tuple[int, int]]]:
+    """Each [heading], with its extent. One of a list has its index for a last key."""
+    scanner = _Scanner(text)
+    scanner.document()
+    return scanner.headings
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.found: dict[Keys, Position] = {}
         self.places: list[tuple[Keys, tuple[int, int]]] = []
+        self.headings: list[tuple[Keys, tuple[int, int]]] = []
+        self._taken = (0, 0)
         self._tokens = [match for match in _TOKEN.finditer(text + "\n") if match["token"]][::-1]
         self._lengths: dict[Keys, int] = {}
 
@@ -43,12 +52,15 @@ class _Scanner:
         table: Keys = ()
         while self._tokens:
             if self._take("["):
-                table = self._header()
+                start, table = self._taken[0], self._header()
+                self.headings.append((table, (start, self._taken[1])))
             elif not self._take("\n"):
                 self._pair(table)
 
     def _take(self, token: str) -> bool:
-        return self._tokens[-1][0] == token and bool(self._tokens.pop())
+        if is_there := self._tokens[-1][0] == token:
+            self._taken = self._tokens.pop().span()
+        return is_there
 
     def _dotted(self, closer: str) -> tuple[list[tuple[str, tuple[int, int]]], tuple[int, int]]:
         """Each word of a key, with its extent; and the extent of them all."""

@@ -63,8 +63,8 @@ def growth(folder: Path) -> Measures:
 def real_design(
     folder: Path, cache: str, design: str, rules: str, vary: str, show: str, cell: str
 ) -> Measures:
+    from wainwright.engine.results.literals import written
     from wainwright.engine.search.grid import read_axis
-    from wainwright.engine.search.varying import written
     from wainwright.rules.sources.locations import Location
     from wainwright.tools.workbench.app import create_app
     from wainwright.units.registry import quantity

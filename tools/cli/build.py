@@ -1,67 +1,21 @@
 """wain build"""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import click
 
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
-from wainwright.engine.sheets.sheet import Sheet, sheet_of
 from wainwright.rules.sources.problems import InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import sheets
+from wainwright.tools.formats.paper import Paper
 from wainwright.units.printing import Metric
 
-if TYPE_CHECKING:
-    from wainwright.engine.aids.shares import Breakdown
-    from wainwright.engine.sheets.states import States
-
 SHEET_FORMATS = ("markdown", "csv", "html")
-
-
-class Paper(NamedTuple):
-    """How a sheet is wanted."""
-
-    metric: Metric
-    show_all: bool = False
-    with_states: bool = False
-    for_players: bool = False
-    with_shares: bool = False
-
-    def _states(self, model: Evaluator | None) -> "States | None":
-        if not (self.with_states and model):
-            return None
-        from wainwright.engine.sheets.states import side_by_side
-
-        return side_by_side(model)
-
-    def _shares(self, model: Evaluator | None) -> "list[Breakdown]":
-        if not (self.with_shares and model):
-            return []
-        from wainwright.engine.aids.shares import breakdowns
-
-        return breakdowns(*model.worked_out(), self.metric)
-
-    def sheet(self, result: Result, model: Evaluator | None) -> Sheet:
-        sheet = sheet_of(result, self.metric, self.show_all, self.for_players)
-        if states := self._states(model):
-            sheet.sections.append(states.as_section(self.metric))
-        sheet.sections.extend(each.as_section() for each in self._shares(model))
-        return sheet
-
-    def as_json(self, result: Result, model: Evaluator | None) -> dict[str, Any]:
-        found = sheets.as_json(result, bool(self.metric), self.for_players)
-        if states := self._states(model):
-            found["states"] = states.as_json(bool(self.metric))
-        if self.with_shares:
-            found["shares"] = {
-                each.title: {label: share for label, _, share in each.slices}
-                for each in self._shares(model)
-            }
-        return found
 
 
 @click.command()

@@ -29,6 +29,7 @@ _COMMANDS = {
     "override": "override",
     "rule": "campaign",
     "adopt": "campaign",
+    "mend": "mend",
     "solve": "vary",
     "sweep": "vary",
     "rulebook": "browse",

@@ -12,9 +12,10 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.tools.cli import options
-from wainwright.tools.cli.build import SHEET_FORMATS, Paper, print_sheet
+from wainwright.tools.cli.build import SHEET_FORMATS, print_sheet
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import tabular
+from wainwright.tools.formats.paper import Paper
 
 if TYPE_CHECKING:
     from wainwright.engine.search.batch import Points
@@ -26,12 +27,13 @@ _paths = options.completer("paths")
 
 @click.command()
 @options.design_options
-@options.once(
+@click.option(
     "--vary",
+    multiple=True,
     required=True,
     metavar="PATH[=FROM..TO]",
     shell_complete=_paths,
-    help="The input to find, with any bounds.",
+    help="The input to find, with any bounds. Any more keep in proportion to it.",
 )
 @options.once(
     "--until", required=True, metavar="CONDITION", help='The target, such as "weight <= 2 ton".'
@@ -39,6 +41,7 @@ _paths = options.completer("paths")
 @click.option("--most", is_flag=True, help="Find the largest input, not the smallest.")
 @click.option("--whole", is_flag=True, help="Try whole numbers only.")
 @click.option("--legal", is_flag=True, help="The design must also break no rule.")
+@click.option("--mend", is_flag=True, help="Apply the remedy for any rule that it breaks.")
 @click.option(
     "--write", is_flag=True, help="Save the answer in the design file, with any other changes."
 )
@@ -46,11 +49,12 @@ _paths = options.completer("paths")
 def solve(
     design: str,
     asked: Asked,
-    vary: str,
+    vary: Strings,
     until: str,
     most: bool,
     whole: bool,
     legal: bool,
+    mend: bool,
     write: bool,
     metric: bool,
     form: str,
@@ -60,35 +64,39 @@ def solve(
     The exit status is 1 if it cannot be met.
     """
     from wainwright.engine.search import targets
-    from wainwright.tools.editing.designs import DesignFile
-    from wainwright.tools.editing.solutions import write_solution
+    from wainwright.tools.editing.solutions import file_to_write, write_changes
+    from wainwright.tools.formats.alterations import alteration
 
     request, files = asked.request(design), Files()
-    file = DesignFile.opened(request.path, files) if write else None
-    found = targets.solve(request, targets.Target(vary, until, most, whole, legal, metric), files)
+    file = file_to_write(design, request, files) if write else None
+    target = targets.Target(vary, until, most, whole, legal, metric, mend)
+    found = targets.solve(request, target, files)
+    result = found.result
     options.remark(dict.fromkeys(map(str, found.notices)))
     answer = {
         "path": found.path,
         "value": found.figure,
         "unit": found.unit.text,
         "met": not found.shortfall,
+        "changes": {path: change.as_written for path, change in found.changes.items()},
     }
     if found.shortfall:
         options.remark(
             [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
         )
     elif file:
-        options.remark(f"Wrote {line} to {design}." for line in write_solution(file, found))
+        options.remark(write_changes(file, found.changes, found.before, found.after))
     if form == "text" and not found.shortfall:
-        options.say(f"{tabular.bold(f'{found.title} = {found.as_written}')}\n")
+        edits = alteration(found.changes, found.before, found.after, metric).inputs
+        options.say("".join(f"{tabular.bold(str(each))}\n" for each in edits))
     if form == "json" or not found.shortfall:
         print_sheet(
-            found.result,
+            result,
             form,
             Paper(metric),
             more={"solved": answer | {"shortfall": found.shortfall}},
         )
-    if found.shortfall or not found.result.is_legal:
+    if found.shortfall or not result.is_legal:
         raise SystemExit(options.RULE_BROKEN)
 
 

@@ -6,14 +6,16 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, InlineTable, Table
 
-from wainwright.rules.definitions.designs import Design, PartPlan, Plans, by_name
+from wainwright.rules.definitions.designs import Design, Plans
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.reading.leaves import Leaf, Words, leaves, path_words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
+from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import FileNote, refusal
 from wainwright.tools.editing.documents import TomlFile, blank_table
+from wainwright.tools.editing.plans import plans_at
 
 
 class DesignFile(TomlFile):
@@ -33,6 +35,11 @@ class DesignFile(TomlFile):
         along = (leaf for leaf in tables if leaf.path == spelling[: len(leaf.path)])
         return sorted(along, key=lambda leaf: len(leaf.path))
 
+    def keys_for(self, path: Words) -> Keys:
+        """Those of the part's heading, whether it has one yet or not."""
+        nearest = self._written_along(path)[-1]
+        return (*nearest.keys, *path[len(nearest.path) :])
+
     def _part(self, path: Words) -> Any:
         """The table of the part at `path`, begun if the file only inherits or implies that part."""
         nearest = self._written_along(path)[-1]
@@ -48,10 +55,13 @@ class DesignFile(TomlFile):
         if not self._rewrite(words, (), value) and value is not None:
             self._part(words[:-1])[path.rpartition(".")[2]] = value
 
-    def set_under(self, heading: str, path: str, value: object) -> None:
-        """A pin or a waiver. None takes it out."""
-        words = path_words(path)
-        if self._rewrite(words, (heading,), value) or value is None:
+    def set_under(self, under: Words, path: str, value: object) -> None:
+        """A pin, a waiver, or an input of one state. None takes it out."""
+        words, heading = path_words(path), under[0]
+        if self._rewrite(words, under, value) or value is None:
+            return
+        if heading == "states":
+            self.state(under[1]).append(tomlkit.key(path.split(".")), value)
             return
         # One of several copies has no table of its own, and is named from the part that holds them.
         tables = self._written_along(words[:-1])
@@ -61,6 +71,15 @@ class DesignFile(TomlFile):
         if key not in table:
             table[key] = tomlkit.inline_table()
         table[key][path.split(".", len(nearest.path))[-1]] = value
+
+    def state(self, name: str) -> Any:
+        """Its table, begun if need be."""
+        key = find("states", self.document) or "states"
+        if key not in self.document:
+            self.document[key] = tomlkit.table(is_super_table=True)
+        if name not in self.at((key,)):
+            self.at((key,))[name] = blank_table(self.at((key,)))
+        return self.at((key,))[name]
 
     def _rewrite(self, path: Words, under: Words, value: object) -> bool:
         found = [leaf for leaf in self._saying(path, under) if not leaf.is_part]
@@ -82,8 +101,12 @@ class DesignFile(TomlFile):
             self.drop(keys)
             keys = keys[:-1]
 
-    def add_part(self, holder: str, name: str, keys: Mapping[str, object]) -> None:
+    def add_part(self, holder: str, name: str, keys: Any) -> None:
+        """`keys` are its own; or a list of them, for several parts."""
         table = self._part(path_words(holder))
+        if isinstance(keys, list):
+            table[name] = keys
+            return
         part = blank_table(table)
         part.update(keys)
         table[name] = part
@@ -119,14 +142,14 @@ class DesignFile(TomlFile):
             return
         if words[-1].isdecimal():  # the only one, so the list goes too
             words, holder = holder, holder[:-1]
-        self._drop_all(lambda leaf: leaf.is_in(words))
+        self.drop_all(lambda leaf: leaf.is_in(words))
         left = self.as_read(files).root
         if _has_part(left, words):
-            self._leave_out(holder, words[-1])
+            self.leave_out(holder, words[-1])
         elif holder and not _has_part(left, holder):
             self._spell_out(holder)
 
-    def _drop_all(self, is_doomed: Callable[[Leaf], bool]) -> None:
+    def drop_all(self, is_doomed: Callable[[Leaf], bool]) -> None:
         while doomed := next(filter(is_doomed, self.leaves()), None):
             self.drop_leaf(doomed)
 
@@ -139,7 +162,7 @@ class DesignFile(TomlFile):
             is_key = word.isdecimal() and isinstance(leaf.keys[leaf.places[depth][0]], str)
             return int(word) if is_key else 0
 
-        self._drop_all(lambda leaf: number_in_key(leaf) == int(gone[-1]))
+        self.drop_all(lambda leaf: number_in_key(leaf) == int(gone[-1]))
         renames = {}
         for leaf in (each for each in self.leaves() if number_in_key(each) > int(gone[-1])):
             index, place = leaf.places[depth]
@@ -153,7 +176,7 @@ class DesignFile(TomlFile):
         elif copies := self._saying((*listed, "copies")):
             self.put(copies[0].keys, copies[0].value - 1)
         else:
-            self._leave_out(listed[:-1], listed[-1], int(gone[-1]))
+            self.leave_out(listed[:-1], listed[-1], int(gone[-1]))
 
     def _spell_out(self, path: Words) -> None:
         """Give a heading to a part that was only implied, by the heading of one that has gone."""
@@ -161,7 +184,7 @@ class DesignFile(TomlFile):
             self.drop(leaf.keys)
         self.add_part(".".join(path[:-1]), path[-1], {})
 
-    def _leave_out(self, holder: Words, name: str, number: int = 0) -> None:
+    def leave_out(self, holder: Words, name: str, number: int = 0) -> None:
         table = self._part(holder)
         key = find("without", table) or "without"
         old = list(as_list(table.get(key, [])))
@@ -172,13 +195,18 @@ class DesignFile(TomlFile):
             old = [entry for entry in old if not normalized(entry).startswith(f"{name}.")]
         table[key] = [*old, name]
 
+    def left_out(self) -> dict[str, Leaf]:
+        """By path, each entry of a `without`."""
+        lists = (
+            each for each in self.leaves() if each.path[-1:] == ("without",) and not each.under
+        )
+        return {".".join((*e.path[:-1], entry)): e for e in lists for entry in as_list(e.value)}
+
+    def bring_back(self, path: str) -> None:
+        if leaf := self.left_out().get(path):
+            rest = [e for e in as_list(leaf.value) if ".".join((*leaf.path[:-1], e)) != path]
+            self.put(leaf.keys, rest) if rest else self.drop_leaf(leaf)
+
 
 def _has_part(plans: Plans, path: Words) -> bool:
-    for word in map(normalized, path):
-        if word.isdecimal() and isinstance(plans, PartPlan):
-            plans = plans.as_list()
-        known = by_name(plans)
-        if word not in known:
-            return False
-        plans = known[word]
-    return True
+    return plans_at(plans, path) is not None

@@ -102,6 +102,14 @@ class TomlFile:
                 )
         self._load(text)
 
+    @property
+    def text(self) -> str:
+        return self._written.text()
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self._load(text)
+
     def append(self, text: str) -> None:
         self._load(f"{self._written.text().rstrip()}\n\n{text}".lstrip("\n"))
 

@@ -65,14 +65,14 @@ def _varies(step: terms.Step) -> bool:
     return any(isinstance(term, terms.Variable) for term in terms.within(step))
 
 
-def _later_items(part: Part) -> list[Part]:
+def later_items(part: Part) -> list[Part]:
     lists = part.parent.lists.values() if part.parent else ()
     return next((items[items.index(part) + 1 :] for items in lists if part in items), [])
 
 
 def follow_removal(file: DesignFile, graph: Graph, part: Part) -> None:
     """Renumber the formulas that name later items. Refuses if any names `part` itself."""
-    going, later = set(part.walk()), _later_items(part)
+    going, later = set(part.walk()), later_items(part)
     found = [each for each in references(graph) if each.user not in going]
     if users := dict.fromkeys(each.user.label for each in found if each.target in going):
         raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
@@ -97,7 +97,7 @@ def follow_removal(file: DesignFile, graph: Graph, part: Part) -> None:
 
 def refuse_if_counted_on(part: Part, variant: Graph, path: str, data: bytes) -> None:
     """`variant`, in the file at `path`, is taken from the design that has `part`."""
-    if not _later_items(part):
+    if not later_items(part):
         return
     written, location = read_toml(path, data)
     said = [(words, location.at(*leaf.keys)) for leaf in leaves(written) for words in _paths(leaf)]
@@ -111,6 +111,27 @@ def refuse_if_counted_on(part: Part, variant: Graph, path: str, data: bytes) -> 
         for listed, number in itertools.pairwise(words):
             if listed == name and number.isdecimal() and int(number) >= part.position:
                 raise _counted_on(part, str(at))
+
+
+def refuse_if_named(part: Part, path: str, data: bytes) -> None:
+    """By the file at `path`, which is taken from the design that has `part`."""
+    written, location = read_toml(path, data)
+    own = tuple(word for word in part.path.split(".") if not word.isdecimal())
+    for leaf, words in ((each, words) for each in leaves(written) for words in _paths(each)):
+        names = tuple(word for word in words if word and not word.isdecimal())
+        if any(names[start : start + len(own)] == own for start in range(len(names))):
+            message = f"the line at {location.at(*leaf.keys)} names this part where it is now"
+            raise refusal(message, None, "change that first")
+
+
+def refuse_if_numbered(file: DesignFile, graph: Graph, items: list[Part]) -> None:
+    """If some formula or key picks one of these from its list by number."""
+    paths = [tuple(each.written_at().split(".")) for each in items]
+    for each in (each for each in references(graph) if each.number_at and each.target in items):
+        raise _counted_on(items[0], str(each.formula.location))
+    for leaf, words in ((each, words) for each in file.leaves() for words in _paths(each)):
+        if any(leaf.is_in(path) and words[len(path) - 1] for path in paths):
+            raise _counted_on(items[0], ".".join(map(str, leaf.keys)))
 
 
 def _paths(leaf: Leaf) -> list[Words]:

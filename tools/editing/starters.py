@@ -12,7 +12,7 @@ from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.varying import any_value
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.browsing import addresses
-from wainwright.rules.browsing.kinds import concrete, top_kinds
+from wainwright.rules.browsing.kinds import concrete, on_offer, top_kinds
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
@@ -41,16 +41,16 @@ def _title(path: str) -> str:
     return titled(slug(os.path.splitext(os.path.basename(path))[0]).replace("-", " "))
 
 
-def _stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
+def stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
     """Some value for each input that must be given, so that the new design builds."""
     keys: dict[str, object] = {}
     for member in (member for member in kind.members.values() if member.is_required):
-        options = [book.kinds[name] for name in concrete(book, member.type.kinds)]
+        options = on_offer(book, member.type.kinds)
         if not member.type.kinds:
             keys[member.name] = any_value(input_spec(book, member))
         elif options and depth < _DEEPEST:
             simplest = min(options, key=lambda each: len(each.members))
-            keys[member.name] = {"kind": simplest.name, **_stand_ins(book, simplest, depth + 1)}
+            keys[member.name] = {"kind": simplest.name, **stand_ins(book, simplest, depth + 1)}
     return keys
 
 
@@ -75,7 +75,7 @@ def fresh_design(path: str, kind_name: str, wanted: RulesWanted, files: Files) -
             f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
         )
     keys = {"name": _title(path), "kind": name, "rules": _rules_from(path, wanted.entries(()))}
-    text = _commented(advice) + tomli_w.dumps(keys | _stand_ins(book, book.kinds[name]))
+    text = _commented(advice) + tomli_w.dumps(keys | stand_ins(book, book.kinds[name]))
     return DesignFile(path, text.encode(), is_saved=False)
 
 

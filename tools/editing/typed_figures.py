@@ -1,6 +1,6 @@
 """From what is typed in a field to what a file says, and back."""
 
-from wainwright.engine.search.varying import written
+from wainwright.engine.results.literals import written
 from wainwright.rules.definitions.records import Scalar, formula_text
 from wainwright.rules.definitions.types import Type
 from wainwright.units.ambiguity import unmistakable

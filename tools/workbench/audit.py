@@ -58,6 +58,7 @@ def why() -> str:
         statement=statement,
         remarks=blames.remarks(statement, since),
         kind_of=lambda address: tracer.graph.book.kinds[address.partition(".")[0]].label,
+        pin_at=_pin_at(built, path),
         field_of=lambda path: _field_of(built, path),
         **context,
     )
@@ -69,3 +70,11 @@ def _field_of(built: Built, path: str) -> str:
     part = next(each for each in built.model.graph.parts if each.path == owner)
     is_typed = has_a_form(part, built) and part.kind.members[name].input_stage is not None
     return url("/design", part=owner, field=name) if is_typed else ""
+
+
+def _pin_at(built: Built, path: str) -> str:
+    """The address of the page on which a value is pinned; empty if there is none."""
+    owner, _, name = path.rpartition(".")
+    part = next(each for each in built.model.graph.parts if each.path == owner)
+    can_be = has_a_form(part, built) and part.kind.members[name].sort == "value"
+    return url("/design", part=owner, pin=name) if can_be else ""

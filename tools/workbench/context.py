@@ -5,8 +5,10 @@ from urllib.parse import urlencode
 
 from flask import current_app, g, request
 
+from wainwright.engine.aids.plays import play_for
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.definitions.aids import Play
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.formats import sheets
@@ -50,6 +52,11 @@ def chosen_part(built: Built, or_top: bool = False) -> Part:
     return found or built.model.graph.top
 
 
+def is_together() -> bool:
+    """Whether an edit is for all of a part's copies."""
+    return bool(field("together"))
+
+
 def is_metric() -> bool:
     """A page says which units it shows, since another tab may have changed the cookie."""
     return request.headers.get("X-Metric", request.cookies.get("metric")) == "1"
@@ -72,8 +79,14 @@ def html(template: str, **context: Any) -> str:
         under=field("under"),
         metric=is_metric(),
         view=request.path,
+        play=_play(),
         **context,
     )
+
+
+def _play() -> Play | None:
+    built = design().now().built if field("file") else None
+    return play_for(built.model.graph) if built else None
 
 
 def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
@@ -84,6 +97,8 @@ def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
         subtitle=sheets.subtitle(sheet),
         remarks=sheets.remarks(sheet),
         moved=moved,
+        # An audit is of the design as it stands, and not of one of its states.
+        link="" if field("state") else url("/audit", path=""),
         notices=built.model.compiled.notices,
         failures=built.result.failures(),
     )

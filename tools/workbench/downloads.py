@@ -7,9 +7,10 @@ from wainwright.tools.formats import tabular
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 
 
-def download(text: str, title: str, form: str) -> Response:
+def download(text: str, title: str, form: str, ending: str = "") -> Response:
     name = slug(title).encode("ascii", "ignore").decode().strip("-") or "sheet"
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{tabular.ENDINGS[form][0]}"'}
+    ending = ending or tabular.ENDINGS[form][0]
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
     data = tabular.file_bytes(text, form)
     return Response(data, mimetype="application/octet-stream", headers=headers)
 

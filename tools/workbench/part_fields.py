@@ -15,14 +15,18 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import formula_text
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import Problem
 from wainwright.rules.sources.words import gist
-from wainwright.tools.editing.typed_figures import unit_shown
+from wainwright.tools.editing.typed_figures import figure_in, unit_shown
 from wainwright.units.ambiguity import retyped
+from wainwright.units.printing import in_metric, print_number
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import UnitError
 
 _ALWAYS_SHOWN = 5
+_ALL_DIGITS = 12
 
 
 class Field(NamedTuple):
@@ -37,7 +41,8 @@ class Field(NamedTuple):
     is_required: bool
     is_main: bool = True
     changed_by: str = ""  # the amendment that turns what is typed into something else
-    is_inherited: bool = False  # given, but by a file that the design is taken from
+    comes_from: str = ""  # if it is given, but not by this design or this state
+    default: str = ""  # what it is if the box is left empty, if that is known
 
 
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
@@ -53,7 +58,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
         unit_shown(declared, metric),
         choices,
         "",
-        choices.get(default, default if default[:1].isdigit() else ""),
+        "",
         " ".join(
             filter(
                 None,
@@ -64,7 +69,26 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
             )
         ),
         member.is_required if member.sort == "input" else stage.formula is None,
+        default=choices.get(default)
+        or _in_the_box(default, declared, metric) * bool(figure_in(default)),
     )
+
+
+def _in_the_box(written: str, declared: Type, metric: bool) -> str:
+    """Without the unit that stands beside its box; and converted, if it is in the other system."""
+    figure = figure_in(written) if declared.sort == "number" else None
+    if figure is None or not declared.unit.text:
+        return written
+    unit = figure.unit if figure.unit.text else declared.unit
+    shown = in_metric(declared.unit) if metric else declared.unit
+    is_foreign = (
+        in_metric(unit) != unit if metric else in_metric(unit) == unit and in_metric(shown) != shown
+    )
+    if unit.dimension != shown.dimension or not (is_foreign or unit == shown):
+        return written
+    if unit == shown:
+        return print_number(figure.number, _ALL_DIGITS)
+    return print_number(shown.from_base(unit.to_base(figure.number)))
 
 
 def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
@@ -112,35 +136,54 @@ def as_described(field: Field, words: str) -> Field:
     return field._replace(value=max(named, key=len), current="")
 
 
-def filled_fields(graph: Graph, part: Part, result: Result, metric: bool) -> list[Field]:
-    found, own_file = [], graph.design.location.source
-    for blank in with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph):
-        given, path = part.given.get(blank.name), part.key(blank.name)
-        if blank.name in part.children and blank.sort == "part":
-            continue
-        value, source = "", own_file
-        if isinstance(given, Literal):
-            value = formula_text(given.value) if blank.choices else str(given.as_written)
-            value = re.sub(rf"^([-\d.,]+) ?{re.escape(blank.unit)}$", r"\1", value)
-            source = given.location.source
-        elif isinstance(given, Worked) and not given.by_holder:
-            value, source = given.as_written, given.formula.location.source
-            value = vocabulary_of(graph.book, part.kind).label_for(value)
-        if linked := part.links.get(blank.name):
-            value = linked.path if value else ""
-        current = result.printed(path, metric) if path in result.compiled.positions else ""
-        current = result.compiled.part_names[linked.path][0] if linked and not value else current
-        is_own = source.path == own_file.path
-        found.append(
-            blank._replace(
-                value=value,
-                current="" if _repeats(current, value, blank) and is_own else current,
-                is_inherited=not is_own,
-                changed_by=_changed_by(graph.book, part.kind.members[blank.name]) if value else "",
-                is_main=blank.is_main or bool(value),
-            )
-        )
-    return found
+def is_its_holders(part: Part, name: str) -> bool:
+    """Whether the rules fill the input in."""
+    return isinstance(given := part.given.get(name), Worked) and given.by_holder
+
+
+def filled_fields(
+    graph: Graph, part: Part, result: Result, metric: bool, state: str = ""
+) -> list[Field]:
+    blanks = with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph)
+    own = (each for each in blanks if not (each.name in part.children and each.sort == "part"))
+    return [_filled(each, graph, part, result, metric, state) for each in own]
+
+
+def _filled(
+    blank: Field, graph: Graph, part: Part, result: Result, metric: bool, state: str
+) -> Field:
+    given, path, member = (
+        part.given.get(blank.name),
+        part.key(blank.name),
+        part.kind.members[blank.name],
+    )
+    value, at = "", None
+    if isinstance(given, Literal):
+        written = formula_text(given.value) if blank.choices else str(given.as_written)
+        value, at = _in_the_box(written, member.type, metric), given.location
+    elif isinstance(given, Worked) and not given.by_holder:
+        value = vocabulary_of(graph.book, part.kind).label_for(given.as_written)
+        at = given.formula.location
+    current = result.printed(path, metric) if path in result.compiled.positions else ""
+    if linked := part.links.get(blank.name):
+        value, current = linked.path * bool(value), result.compiled.part_names[linked.path][0]
+    comes_from = ""
+    if at and state and normalized(str(at.keys[0])) != "states":
+        comes_from = "as designed"
+    elif at and not state and at.source.path != graph.design.location.source.path:
+        comes_from = "inherited"
+    in_force = "" if value or current == "n/a" else current.removesuffix(blank.unit).strip()
+    changed_by = _changed_by(graph.book, member) if value else ""
+    figure = figure_in(value)
+    is_plain = figure is not None and not (figure.unit.text or changed_by)
+    return blank._replace(
+        value=value,
+        current="" if not value or is_plain or _repeats(current, value, blank) else current,
+        default=in_force or blank.default,
+        comes_from=comes_from,
+        changed_by=changed_by,
+        is_main=blank.is_main or bool(value),
+    )
 
 
 def _changed_by(book: Rulebook, member: Member) -> str:

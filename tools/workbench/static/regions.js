@@ -17,8 +17,10 @@ export async function fill(element, address) {
   if (element.querySelector("[data-again]")) await fill(element, address);
 }
 
-function loadWithin(parent) {
-  for (const element of parent.querySelectorAll("[data-load]")) fill(element, element.dataset.load);
+export function loadWithin(parent) {
+  for (const element of parent.querySelectorAll("[data-load]")) {
+    if (!element.matches("[hidden], [data-remembered]:not([open]) *")) fill(element, element.dataset.load);
+  }
 }
 
 /** Mark the figures of the sheet that `change` leaves different. */
@@ -78,5 +80,9 @@ export function filter(box) {
   for (const item of items) {
     const text = (item.dataset.words ?? `${item.textContent} ${item.dataset.also ?? ""}`).toLowerCase();
     item.hidden = !words.every((word) => text.includes(word));
+  }
+  for (const group of list?.querySelectorAll("[data-group]") ?? []) {
+    group.hidden = !group.querySelector("button:not([hidden])");
+    group.open ||= Boolean(box.value) && !group.hidden;
   }
 }

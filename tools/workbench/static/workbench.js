@@ -5,6 +5,7 @@
 //   data-shows     likewise, and it is kept in the page's address
 //   data-holds     the page waits for the answer; data-repeats, each click counts
 //   data-kept      filled in by a script; data-until-changed, and emptied when a file changes
+//   data-remembered  a fold that stays open from page to page, and loads only while it is
 
 import {
   announce, ask, commit, discard, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
@@ -12,7 +13,7 @@ import {
 import "./completing.js";
 import { reveal } from "./grids.js";
 import { typed } from "./morph.js";
-import { fill, filter, loadAll, showAnswer } from "./regions.js";
+import { fill, filter, loadAll, loadWithin, showAnswer } from "./regions.js";
 
 const WATCH_EVERY_MS = 1500;
 const TEXT = "textarea, input:not([type=checkbox])";
@@ -71,6 +72,7 @@ document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
   const why = document.getElementById("why");
   const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey);
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
   if (button?.dataset.retype) {
     const field = button.form.elements.value;
     field.value = button.dataset.retype;
@@ -119,7 +121,8 @@ document.addEventListener("keydown", (event) => {
     target.form.requestSubmit();
   }
   if (key === "Enter" && target.dataset.filter === "fitting") {
-    document.querySelector("#fitting button:not([hidden])")?.click();
+    const found = [...document.querySelectorAll("#fitting button:not([hidden])")];
+    (found.find((each) => each.textContent.toLowerCase() === target.value.trim().toLowerCase()) ?? found[0])?.click();
   }
 });
 
@@ -131,6 +134,13 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.documentElement.dataset.ready = "";
 document.querySelector("[autofocus]")?.focus();
 document.querySelectorAll("form").forEach(reveal);
+for (const fold of document.querySelectorAll("[data-remembered]")) {
+  fold.open = Boolean(localStorage[fold.id]);
+  fold.addEventListener("toggle", () => {
+    localStorage[fold.id] = fold.open ? "open" : "";
+    loadWithin(fold);
+  });
+}
 loadAll();
 document.querySelectorAll("[data-asked]").forEach(bringIntoSight);
 for (const region of document.querySelectorAll("[data-opens]")) open(region, region.dataset.opens);

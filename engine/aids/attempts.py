@@ -1,0 +1,100 @@
+"""One design, tried many times over with some inputs changed, or parts added."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
+
+from wainwright.engine.aids.asking import Asker
+from wainwright.engine.binding.compiling import compile_graph
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.compiled import Compiled
+from wainwright.engine.results.literals import written
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import CheckSlot
+from wainwright.rules.definitions.records import Scalar, Setting
+from wainwright.rules.sources.locations import Location
+from wainwright.units.unit import PLAIN, Unit
+
+
+class Change(NamedTuple):
+    """An input's new value. That of `kind` brings a new part."""
+
+    written_at: str  # the path that a file would give
+    value: Scalar  # in base units
+    unit: Unit = PLAIN
+
+    @classmethod
+    def of(cls, part: Part, name: str, value: Scalar, unit: Unit = PLAIN) -> "Change":
+        return cls(".".join(filter(None, (part.written_at(), name))), value, unit)
+
+    @property
+    def as_written(self) -> Scalar:
+        is_figure = isinstance(self.value, float)
+        return (
+            written(self.unit.from_base(float(self.value)), self.unit) if is_figure else self.value
+        )
+
+
+InputChanges: TypeAlias = Mapping[str, Change]  # by path
+
+
+class Attempt(NamedTuple):
+    changes: InputChanges
+    asker: Asker
+    parts: Mapping[str, Part]
+    result: Result  # with no sheet
+
+    def failed(self) -> list[CheckSlot]:
+        """The rules that it breaks, and the cautions that it draws."""
+        return [
+            check
+            for check in self.result.compiled.checks
+            if self.result.raw(check.key) is False
+            and check.level != "note"
+            and check.waiver is None
+        ]
+
+
+class Attempts:
+    """Changes that differ only in their figures share one program."""
+
+    def __init__(self, model: Evaluator, are_many: bool = False) -> None:
+        self.model = model
+        self._are_many = are_many
+        self._programs: dict[object, tuple[Asker, dict[str, Part], Compiled]] = {}
+
+    def attempt(self, changes: InputChanges) -> Attempt:
+        """Raises InputError if the rules will not take them."""
+        figures = {path: c.value for path, c in changes.items() if isinstance(c.value, float)}
+        shape = frozenset((path, path in figures or c.value) for path, c in changes.items())
+        if shape not in self._programs:
+            self._programs[shape] = self._bound(changes)
+        asker, parts, compiled = self._programs[shape]
+        values = compiled.program.start.copy()
+        for path in figures.keys() & compiled.parameters.keys():
+            values[compiled.positions[compiled.parameters[path].key]] = figures[path]
+        return Attempt(changes, asker, parts, Result(compiled, values))
+
+    def in_full(self, changes: InputChanges) -> Evaluator:
+        """As a file with these changes would be built, sheet and all."""
+        request = self.model.request
+        changed = request._replace(inputs=request.inputs + _settings(changes))
+        return Evaluator.bound(changed, self.model.files, self.model.graph)
+
+    def _bound(self, changes: InputChanges) -> tuple[Asker, dict[str, Part], Compiled]:
+        graph = self.model.graph
+        if changes:
+            design = graph.design.with_inputs(_settings(changes))
+            graph = Graph(design, graph.book, self.model.request.questions, graph)
+        compiled = compile_graph(graph, with_sheet=False)
+        if self._are_many:
+            compiled.program.fuse()
+        return Asker(graph), {part.path: part for part in graph.parts}, compiled
+
+
+def _settings(changes: InputChanges) -> tuple[Setting, ...]:
+    return tuple(
+        Setting(path, value, Location.typed("change", f"{path}={value}"))
+        for path, value in ((each.written_at, each.as_written) for each in changes.values())
+    )

@@ -1,0 +1,155 @@
+"""What would mend a broken rule, as the catalogs say."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from wainwright.engine.aids.asking import Asker
+from wainwright.engine.aids.attempts import Attempt, Attempts, Change, InputChanges
+from wainwright.engine.binding.inputs import input_spec
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import CheckSlot
+from wainwright.engine.running.gaps import Gap
+from wainwright.engine.running.phrases import printed
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.checking.aids import holder_and_input
+from wainwright.rules.definitions.aids import Remedy
+from wainwright.rules.definitions.records import Formula, Scalar
+from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.sources.problems import InputError
+from wainwright.units.unit import Unit
+
+# A bigger hull weighs more, and so must be bigger still.
+_ROUNDS = 40
+
+
+class Offer(NamedTuple):
+    """A remedy that has been tried, and works."""
+
+    name: str
+    label: str
+    check: CheckSlot
+    changes: InputChanges
+
+
+def offers(attempts: Attempts) -> Iterator[Offer]:
+    """One that mends several checks in the same way is offered once."""
+    start, seen = attempts.attempt({}), []
+    for check in start.failed():
+        for name, remedy in _remedies_for(start, check):
+            if (
+                changes := _until_it_passes(attempts, start, check, remedy)
+            ) and changes not in seen:
+                seen.append(changes)
+                label = start.asker.answer(
+                    start.result, start.parts[check.part], remedy.label, TEXT
+                )
+                text = name if isinstance(label.value, Gap) else printed(label.value, TEXT)
+                yield Offer(name, text, check, changes)
+
+
+def mended(attempts: Attempts, attempt: Attempt, but_for: Collection[str]) -> Attempt:
+    """With remedies for all that it fails, `but_for` some checks. Its own changes stay."""
+    fixed, given_up = attempt.changes.keys(), set(but_for)
+    for _ in range(_ROUNDS):
+        for check in (each for each in attempt.failed() if each.key not in given_up):
+            usable = (each for _, each in _remedies_for(attempt, check) if each.in_a_search)
+            tries = (_once(attempts, attempt, check, remedy, fixed) for remedy in usable)
+            if better := next(filter(None, tries), None):
+                # A part is added once, since each one more takes a program of its own.
+                is_added = len(better.parts) > len(attempt.parts)
+                given_up |= {check.key} if is_added else set()
+                attempt = better
+                break
+            given_up.add(check.key)
+        else:
+            break
+    return attempt
+
+
+def _remedies_for(attempt: Attempt, check: CheckSlot) -> list[tuple[str, Remedy]]:
+    addresses = {f"{kind}.{check.name}" for kind in attempt.parts[check.part].kind.lineage}
+    remedies = attempt.asker.graph.book.ruleset.aids.remedies
+    return [
+        (n, each) for n, each in remedies.items() if any(m.name in addresses for m in each.mends)
+    ]
+
+
+def _until_it_passes(
+    attempts: Attempts, attempt: Attempt, check: CheckSlot, remedy: Remedy
+) -> InputChanges:
+    for _ in range(_ROUNDS):
+        if not (better := _once(attempts, attempt, check, remedy, ())):
+            break
+        attempt = better
+        if attempt.result.comparable(check.key) is not False:
+            return attempt.changes
+        if remedy.adds:
+            break
+    return {}
+
+
+def _once(
+    attempts: Attempts, attempt: Attempt, check: CheckSlot, remedy: Remedy, fixed: Collection[str]
+) -> Attempt | None:
+    """None if it does not apply, changes nothing, or leaves what cannot be worked out."""
+    asker, result, subject = attempt.asker, attempt.result, attempt.parts[check.part]
+    changes: dict[str, Change] = {}
+    if remedy.adds:
+        changes = _addition(attempt, subject, remedy)
+    for part in () if remedy.adds else asker.parts(result, subject, remedy.each):
+        if asker.holds(result, part, remedy.when):
+            changes |= input_changes(asker, result, part, remedy.inputs)
+    news = {
+        p: each for p, each in changes.items() if p not in fixed and attempt.changes.get(p) != each
+    }
+    with suppress(InputError):
+        if news and not (found := attempts.attempt({**attempt.changes, **news})).result.failures():
+            return found
+    return None
+
+
+def input_changes(
+    asker: Asker, result: Result, scope: Part, inputs: Mapping[str, Formula]
+) -> dict[str, Change]:
+    """Each is an input of `scope`, or of a part that its key leads to."""
+    found = {}
+    for key, formula in inputs.items():
+        holder, name = holder_and_input(key, formula)
+        for part in asker.parts(result, scope, holder):
+            figure = _figure(asker, result, scope, part.kind, name, formula)
+            if figure and name not in part.pins and figure[0] != result.raw(part.key(name)):
+                found[part.key(name)] = Change.of(part, name, *figure)
+    return found
+
+
+def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, Change]:
+    asker, result = attempt.asker, attempt.result
+    kind = asker.graph.book.kinds.get(remedy.adds.name if remedy.adds else "")
+    holders = asker.parts(result, subject, remedy.each)
+    if not (kind and holders and asker.holds(result, subject, remedy.when)):
+        return {}
+    holder, name = holders[0], holders[0].free_name(kind.name)
+    new = f"{name}.kind"
+    found = {holder.key(new): Change.of(holder, new, kind.name)}
+    for key, formula in remedy.inputs.items():
+        if not (figure := _figure(asker, result, subject, kind, key, formula)):
+            return {}
+        found[holder.key(f"{name}.{key}")] = Change.of(holder, f"{name}.{key}", *figure)
+    return found
+
+
+def _figure(
+    asker: Asker, result: Result, scope: Part, kind: Kind, name: str, formula: Formula
+) -> tuple[Scalar, Unit] | None:
+    """For the input `name` of `kind`; None unless it would take it."""
+    member = kind.members.get(name)
+    if not member or member.input_stage is None:
+        return None
+    spec = input_spec(asker.graph.book, member)
+    value = asker.answer(result, scope, formula, member.type).value
+    if isinstance(value, float):
+        value = spec.type.unit.to_base(spec.type.unit.from_base(value))  # as a file would hold it
+        return (value, spec.type.unit) if spec.allows(value) else None
+    return (value, spec.type.unit) if isinstance(value, str | bool) else None

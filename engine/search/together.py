@@ -1,0 +1,67 @@
+"""Inputs that a search moves together: a part's copies, and any others, in proportion."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wainwright.engine.aids.attempts import Change
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.specs import InputSpec
+from wainwright.engine.search.varying import spec_of
+from wainwright.rules.reading.leaves import path_words
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
+
+_DIGITS = 7
+
+
+class Varied(NamedTuple):
+    part: Part
+    spec: InputSpec
+    ratio: float  # to the first of them, in base units
+
+    @property
+    def path(self) -> str:
+        return self.part.key(self.spec.name)
+
+    def following(self, first: float) -> Change:
+        unit, spec = self.spec.type.unit, self.spec
+        figure = unit.from_base(min(max(first * self.ratio, spec.least), spec.most))
+        if self.ratio != 1 or spec.type.whole:
+            figure = round(figure) if spec.type.whole else float(f"{figure:.{_DIGITS}g}")
+        return Change.of(self.part, spec.name, unit.to_base(figure), unit)
+
+
+def varied(model: Evaluator, names: Sequence[str], at: Location) -> list[Varied]:
+    """Each name is an input's path or label. Without a copy's number, it stands for them all."""
+    parts = {part.path: part for part in model.graph.parts}
+    paths = list(dict.fromkeys(path for name in names for path in _paths(model, parts, name, at)))
+    result, found = model.result(), []
+    for path in paths:
+        spec, title = spec_of(model, path, at), model.compiled.title(path)
+        if spec.type.sort != "number":
+            message = f'"{title}" is {spec.type.describe()}, not a figure'
+            raise refusal(message, at, "a sweep tries every choice")
+        own, first = result.raw(path), result.raw(paths[0])
+        if own != first and not all(isinstance(v, float) and v for v in (own, first)):
+            message = f'"{title}" and "{model.compiled.title(paths[0])}" are in no proportion'
+            raise refusal(message, at, "first give each a figure other than 0")
+        ratio = 1.0 if own == first or math.isclose(own, first) else own / first
+        found.append(Varied(parts[path.rpartition(".")[0]], spec, ratio))
+    return found
+
+
+def _paths(model: Evaluator, parts: dict[str, Part], name: str, at: Location) -> list[str]:
+    def shared(path: str) -> tuple[str, ...]:
+        owner, _, member = path.rpartition(".")
+        return path_words(f"{parts[owner].written_at(with_its_copies=True)}.{member}".lstrip("."))
+
+    if not model.compiled.path_spelled(name):
+        inputs = (key for key in model.compiled.paths() if "." in key)
+        if copies := [key for key in inputs if shared(key) == path_words(name)]:
+            return copies
+        meant = model.names.meanings(name, of_input=True)
+        if len(set(map(shared, meant))) == 1:
+            return meant
+    return [model.path_named(name, at, of_input=True)]

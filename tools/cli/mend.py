@@ -1,0 +1,56 @@
+"""wain mend"""
+
+import click
+
+from wainwright.engine.aids.attempts import Attempts
+from wainwright.engine.aids.remedies import offers
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.cli import options
+from wainwright.tools.cli.options import Asked
+from wainwright.tools.editing.solutions import file_to_write, write_changes
+from wainwright.tools.formats import sheets, tabular
+from wainwright.tools.formats.alterations import Alteration, alteration
+
+
+@click.command()
+@options.design_options
+@options.once("--use", type=click.IntRange(1), metavar="NUMBER", help="Save that remedy.")
+@options.formats()
+def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) -> None:
+    """List the remedies for a design's broken rules and cautions, each with its effect."""
+    model = Evaluator.bound(asked.request(design), Files())
+    problems, attempts = model.evaluate().problems, Attempts(model)
+    found = list(offers(attempts))
+    if use and use > len(found):
+        raise refusal(f"there is no remedy {use}", Location.typed("--use", str(use)))
+    if use:
+        file, changes = file_to_write(design, model.request, Files()), found[use - 1].changes
+        options.remark(write_changes(file, changes, model, attempts.in_full(changes)))
+    listed = [(n, each) for n, each in enumerate(found, 1) if use in (None, n)]
+    lines = []
+    for number, offer in listed:
+        effect = alteration(offer.changes, model, attempts.in_full(offer.changes), metric)
+        lines += [tabular.bold(f"{number}. {offer.label}"), *_told(effect)]
+    unmended = "The rules offer no remedy for what is wrong." if problems else "Nothing is wrong."
+    remedies = [
+        {
+            "label": offer.label,
+            "check": offer.check.key,
+            "changes": {path: each.as_written for path, each in offer.changes.items()},
+        }
+        for _, offer in listed
+    ]
+    options.answer(form, {"remedies": remedies}, "\n".join(lines) or unmended)
+
+
+def _told(effect: Alteration) -> list[str]:
+    figures = "; ".join(f"{each.label} {each.before} -> {each.after}" for each in effect.figures)
+    news = [f"But then: {sheets.finding_text(each)}" for each in effect.problems]
+    return [
+        tabular.paragraph(text, "   ")
+        for text in (*map(str, effect.inputs), figures, *news)
+        if text
+    ]

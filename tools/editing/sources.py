@@ -1,0 +1,110 @@
+"""Where a new part can come from: a kind, or another design."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Literal, Part
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.designs import PartPlan, Plans
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files, identity
+from wainwright.rules.sources.names import find, titled
+from wainwright.rules.sources.problems import InputError
+from wainwright.tools.editing.catalogs import entry_from
+from wainwright.tools.editing.designs import DesignFile
+from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.starters import stand_ins
+
+
+class Loan(NamedTuple):
+    entry: str  # for `from`
+    design: str
+    label: str
+    kind: Kind
+
+
+def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]:
+    """The other designs and the samples, and the parts in them, that are of these kinds."""
+    own = graph.design.location.source.path
+    others = (each for each in folder.designs if identity(each) != identity(own))
+    paths = {entry_from(os.path.dirname(own), typed_rules([each])[0]): each for each in others}
+    for entry, path in (paths | shipped.samples()).items():
+        with suppress(InputError):
+            root = read_design(path, folder.files.fork()).root
+            design = root.label + " (a sample)" * (entry not in paths)
+            for inner, name, plan in _within(root, "", ""):
+                kind = graph.book.kinds.get(
+                    find(plan.kind.name if plan.kind else name, graph.book.kinds) or ""
+                )
+                if kind and not kinds.isdisjoint(kind.lineage):
+                    label = plan.label or titled(kind.label if name == kind.name else name)
+                    yield Loan(f"{entry}#{inner}".removesuffix("#"), design, label, kind)
+
+
+def _within(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, PartPlan]]:
+    if isinstance(plans, tuple):
+        for number, item in enumerate(plans, 1):
+            yield from _within(item, f"{path}.{number}", name)
+    else:
+        yield path, name, plans
+        for inner, held in plans.parts.items():
+            yield from _within(held, f"{path}.{inner}".lstrip("."), inner)
+
+
+def _is_ordered(book: Rulebook, kind: Kind) -> bool:
+    """Whether its rules ask where some part stands in its list."""
+    checks = (each for m in kind.members.values() for each in book.stages_in_use(m).values())
+    return any(
+        isinstance(term, terms.About) and term.what == "position" and term.part
+        for checked in filter(None, checks)
+        for term in terms.within(checked.term)
+    )
+
+
+def add(
+    file: DesignFile,
+    graph: Graph,
+    holder: Part,
+    kind: Kind,
+    keys: dict[str, object],
+    files: Files,
+    together: bool = False,
+) -> str:
+    """Returns its path."""
+    place = holder.written_at(together)
+    if _is_ordered(graph.book, kind):
+        return holder.key(f"{kind.name}.{file.add_to_list(place, kind.name, keys, files)}")
+    name = holder.free_name(kind.name)
+    file.add_part(place, name, keys if name == kind.name else {"kind": kind.name, **keys})
+    return holder.key(f"{name}.1" if "copies" in keys else name)
+
+
+def kinds_for(part: Part) -> frozenset[str]:
+    """If its holder has a place of that name for it, the kinds that could stand there."""
+    slot = part.parent.kind.members.get(part.name) if part.parent and not part.is_listed else None
+    return slot.type.kinds if slot else frozenset()
+
+
+def replace(file: DesignFile, graph: Graph, part: Part, by: Kind | Loan) -> None:
+    """Another kind keeps such inputs as it shares with the old one."""
+    keys: dict[str, object] = (
+        {"kind": by.kind.name, "from": by.entry} if isinstance(by, Loan) else {}
+    )
+    if isinstance(by, Kind):
+        kept = {
+            name: given.as_written
+            for name, given in part.given.items()
+            if isinstance(given, Literal) and (new := by.members.get(name))
+            if new.input_stage is not None and new.type == part.kind.members[name].type
+        }
+        keys = {"kind": by.name, **stand_ins(graph.book, by), **kept}
+    path = tuple(part.written_at().split("."))
+    file.drop_all(lambda leaf: leaf.is_in(path))
+    file.add_part(".".join(path[:-1]), path[-1], keys)

@@ -1,0 +1,67 @@
+"""What some changes to a design's inputs come to, in words."""
+
+from typing import NamedTuple
+
+from wainwright.engine.aids.attempts import InputChanges
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.result import Finding
+from wainwright.rules.sources.names import a
+from wainwright.rules.sources.words import mid_sentence
+from wainwright.tools.formats.effects import Effect, effects_on
+
+_ALL_DIGITS = 7
+
+
+class Edited(NamedTuple):
+    title: str
+    before: str  # empty for a new part
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.title} = {self.after}" if self.before else f"{self.title}: {self.after}"
+
+
+class Alteration(NamedTuple):
+    inputs: list[Edited]
+    figures: list[Effect]  # the headlines that move
+    problems: list[Finding]  # that it did not have
+
+
+def alteration(
+    changes: InputChanges, before: Evaluator, after: Evaluator, metric: bool
+) -> Alteration:
+    was, now = before.result(), after.result()
+    parts = {part.path: part for part in after.graph.parts}
+    by_part: dict[Part, list[str]] = {}
+    for owner, _, name in (path.rpartition(".") for path in changes):
+        by_part.setdefault(parts[owner], []).append(name)
+    lines: dict[tuple[str, str, str], list[Edited]] = {}
+    for part, names in by_part.items():
+        said = {n: now.printed(part.key(n), metric, _ALL_DIGITS) for n in names if n != "kind"}
+        if "kind" in names and part.parent:
+            inputs = [
+                f"{mid_sentence(part.kind.members[n].label)} {text}" for n, text in said.items()
+            ]
+            added = ", ".join([a(part.kind.label), *inputs])
+            lines[part.path, "", ""] = [Edited(f"Added to {part.parent.label}", "", added)]
+            continue
+        for name, text in said.items():
+            path = part.key(name)
+            line = Edited(str(now.compiled.title(path)), was.printed(path, metric), text)
+            shared = f"{part.written_at(with_its_copies=True)}.{name}"
+            lines.setdefault((shared, line.before, text), []).append(line)
+    labels = {path: str(now.compiled.title(path)) for path in now.headlines()}
+    known = {each.address for each in was.problems}
+    return Alteration(
+        list(map(_for_all, lines.values())),
+        effects_on(labels, was, now, metric),
+        [each for each in now.findings(metric) if each.is_problem and each.address not in known],
+    )
+
+
+def _for_all(copies: list[Edited]) -> Edited:
+    first = copies[0]
+    return (
+        first._replace(title=f"{first.title} (all {len(copies)} copies)") if copies[1:] else first
+    )

@@ -1,0 +1,55 @@
+"""What goes on a design's sheet besides its own sections, and what is left off."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.result import Result
+from wainwright.engine.sheets.sheet import Sheet, sheet_of
+from wainwright.tools.formats import sheets
+from wainwright.units.printing import Metric
+
+if TYPE_CHECKING:
+    from wainwright.engine.aids.shares import Breakdown
+    from wainwright.engine.sheets.states import States
+
+
+class Paper(NamedTuple):
+    """How a sheet is wanted."""
+
+    metric: Metric
+    show_all: bool = False
+    with_states: bool = False
+    for_players: bool = False
+    with_shares: bool = False
+
+    def _states(self, model: Evaluator | None) -> "States | None":
+        if not (self.with_states and model):
+            return None
+        from wainwright.engine.sheets.states import side_by_side
+
+        return side_by_side(model)
+
+    def _shares(self, model: Evaluator | None) -> "list[Breakdown]":
+        if not (self.with_shares and model):
+            return []
+        from wainwright.engine.aids.shares import breakdowns
+
+        return breakdowns(*model.worked_out(), self.metric)
+
+    def sheet(self, result: Result, model: Evaluator | None) -> Sheet:
+        sheet = sheet_of(result, self.metric, self.show_all, self.for_players)
+        if states := self._states(model):
+            sheet.sections.append(states.as_section(self.metric))
+        sheet.sections.extend(each.as_section() for each in self._shares(model))
+        return sheet
+
+    def as_json(self, result: Result, model: Evaluator | None) -> dict[str, Any]:
+        found = sheets.as_json(result, bool(self.metric), self.for_players)
+        if states := self._states(model):
+            found["states"] = states.as_json(bool(self.metric))
+        if self.with_shares:
+            found["shares"] = {
+                each.title: {label: share for label, _, share in each.slices}
+                for each in self._shares(model)
+            }
+        return found

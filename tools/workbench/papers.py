@@ -1,0 +1,72 @@
+"""One design on paper, or in a file to hand on."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+
+from wainwright.engine.aids.exports import exported, exports_for
+from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
+from wainwright.engine.sheets.sheet import Sheet
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.sources.problems import refuse_any
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.formats import sheets
+from wainwright.tools.formats.paper import Paper
+from wainwright.tools.workbench.context import design, field, is_metric, workspace
+from wainwright.tools.workbench.downloads import download, printable
+from wainwright.units.printing import Metric
+
+routes = Blueprint("papers", __name__, url_prefix="/design")
+
+
+def _layouts(built: Built) -> list[Amendment]:
+    """The optional amendments that change nothing but the sheet's layout."""
+    ruleset = built.model.graph.book.ruleset
+    off = (
+        each for each in ruleset.amendments.values() if each.optional and each.id not in ruleset.on
+    )
+    return [e for e in off if not e.adds and {edit.words[0] for edit in e.edits} == {"sheet"}]
+
+
+def controls(built: Built) -> dict[str, Any]:
+    graph = built.model.graph
+    return {
+        "exports": exports_for(graph),
+        "layouts": _layouts(built),
+        "has_round_metric": bool(graph.book.ruleset.aids.round_metric),
+        "has_states": bool(built.model.compiled.states),
+    }
+
+
+def _asked() -> tuple[Built, Metric]:
+    built = design().built()
+    refuse_any(built.result.failures())
+    if more := [each.id for each in _layouts(built) if field(f"with-{each.id}")]:
+        request = Request(design().path, RulesWanted(more=tuple(typed_rules(more))))
+        built = Built.of(request, workspace().files(), built.model.graph)
+    is_round = field("round_metric")
+    return built, built.model.graph.book.ruleset.round_metric() if is_round else is_metric()
+
+
+def _whole_sheet() -> Sheet:
+    built, metric = _asked()
+    wanted = (bool(field(key)) for key in ("states", "player", "shares"))
+    return Paper(metric, False, *wanted).sheet(built.result, built.model)
+
+
+@routes.get("/download/<any(html, markdown, csv, text):form>")
+def saved_sheet(form: str) -> Response:
+    sheet = _whole_sheet()
+    return download(sheets.FORMATS[form](sheet), sheet.name, form)
+
+
+@routes.get("/export")
+def export() -> Response:
+    built, metric = _asked()
+    written = exported(built.model.graph, built.result, field("as"), metric)
+    return download(f"{written.text}\n", built.result.compiled.name, "text", written.ending)
+
+
+@routes.get("/print")
+def sheet_to_print() -> Response:
+    return printable(sheets.as_html(_whole_sheet()))

@@ -1,0 +1,74 @@
+"""The page for the table: one form that adds an entry, and where things stand after it."""
+
+from flask import Blueprint
+
+from wainwright.engine.aids.plays import calls, play_for
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.definitions.aids import Play
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing import sources
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.formats import sheets
+from wainwright.tools.workbench import part_fields
+from wainwright.tools.workbench.context import design, html, is_metric, workspace
+from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.parts import inputs_typed
+from wainwright.tools.workbench.solving import to_accept
+
+routes = Blueprint("playing", __name__, url_prefix="/play")
+
+
+def _play(graph: Graph) -> Play:
+    if play := play_for(graph):
+        return play
+    raise refusal("the rules have no page at the table for this kind of design", None)
+
+
+def _asked(built: Built, play: Play) -> list[part_fields.Field]:
+    """Some start as the last entry has them."""
+    graph, kind = built.model.graph, built.model.graph.book.kinds[play.adds.name]
+    blanks = part_fields.with_parts(
+        part_fields.input_fields(graph.book, kind, is_metric()), kind, graph
+    )
+    entries = [each for each in graph.top.held if each.kind is kind]
+    last = (
+        part_fields.filled_fields(graph, entries[-1], built.result, is_metric()) if entries else []
+    )
+    kept = {each.name: each.value for each in last if each.name in play.keeps}
+    known = {each.name: each._replace(value=kept.get(each.name, "")) for each in blanks}
+    return [known[each.name] for each in play.asks if each.name in known]
+
+
+@routes.get("")
+def page() -> str:
+    built = design().built()
+    graph, play = built.model.graph, _play(built.model.graph)
+    sheet = sheet_of(built.result, is_metric())
+    sections = {each.name: each for each in sheet.sections}
+    parts: dict[str, Part] = {part.path: part for part in graph.parts}
+    return html(
+        "play.html",
+        fields=_asked(built, play),
+        parts=parts,
+        titles={path: names[0] for path, names in built.result.compiled.part_names.items()},
+        calls=calls(graph, built.result, play, is_metric()),
+        to_accept=to_accept,
+        sheet=sheet._replace(
+            headlines=[], sections=[sections[m.name] for m in play.shows if m.name in sections]
+        ),
+        remarks=sheets.remarks(sheet._replace(notes=[])),
+    )
+
+
+@edit(routes, "/add")
+def add() -> Edit:
+    """An entry that would break a rule is a slip, and is not recorded."""
+    graph, file = design().built().model.graph, design().file()
+    kind = graph.book.kinds[_play(graph).adds.name]
+    path = sources.add(file, graph, graph.top, kind, inputs_typed(kind), workspace().files())
+    after = design().tried(file.changes()).required()
+    for each in (f for f in after.result.problems if f.part == path and f.level == "rule"):
+        raise refusal(each.message.removesuffix("."), None)
+    return Edit(file.changes())

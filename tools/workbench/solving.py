@@ -1,0 +1,88 @@
+"""Changes that the engine proposes, and the GM accepts: answers to a target, and remedies."""
+
+import json
+from typing import Any
+
+from flask import Blueprint
+
+from wainwright.engine.aids.attempts import Attempts, InputChanges
+from wainwright.engine.aids.remedies import offers
+from wainwright.engine.loading.request import Request
+from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.search import targets
+from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.rules.sources.readings import as_question
+from wainwright.tools.editing.copies import copies_of, give_all, key_in
+from wainwright.tools.editing.folders import Built
+from wainwright.tools.formats.alterations import alteration
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    fields,
+    html,
+    is_metric,
+    regions,
+    workspace,
+)
+from wainwright.tools.workbench.edits import Edit, edit
+
+routes = Blueprint("solving", __name__, url_prefix="/design")
+_MOST_REMEDIES = 5
+
+
+def controls(built: Built) -> dict[str, Any]:
+    """The figures that can be found: a part's copies together, and then each by itself."""
+    graph, figures = built.model.graph, dict[str, str]()
+    parts = {part.path: part for part in graph.parts}
+    for path in (p for p, sort in built.given_inputs().items() if sort == "number"):
+        owner, _, name = path.rpartition(".")
+        title = str(built.result.compiled.title(path))
+        if (shared := key_in(parts[owner], name, with_its_copies=True)) != path:
+            figures.setdefault(
+                shared, f"{title} (all {len(copies_of(graph, parts[owner]))} copies)"
+            )
+        figures[path] = title
+    goals = [(each, each) for each in map(str, sheet_figures([built.result]).values())]
+    return {"figures": figures, "goals": goals}
+
+
+def to_accept(changes: InputChanges) -> str:
+    """For a form to send back. It holds for these very files."""
+    values = {path: change.as_written for path, change in changes.items()}
+    return json.dumps({"stamp": design().stamp, "values": values})
+
+
+@routes.post("/solve")
+def solve() -> dict[str, Any]:
+    varied = [field("vary"), *(path for key, path in fields().items() if key.startswith("also-"))]
+    largest, whole, mends = (bool(field(key)) for key in ("most", "whole", "mend"))
+    target = targets.Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
+    found = targets.solve(Request(design().path), target, workspace().files())
+    typed = (each for each in found.notices if each.location and not each.location.source.is_file)
+    refuse_any(as_question(each) for each in typed if each.ambiguity)
+    effect = alteration(found.changes, found.before, found.after, is_metric())
+    answer = html("solution.html", found=found, effect=effect, changes=to_accept(found.changes))
+    return regions(solution=answer)
+
+
+@routes.get("/remedies")
+def remedies() -> str:
+    model = design().built().model
+    attempts, found = Attempts(model), []
+    for _, offer in zip(range(_MOST_REMEDIES), offers(attempts), strict=False):
+        effect = alteration(offer.changes, model, attempts.in_full(offer.changes), is_metric())
+        title = model.compiled.title(offer.check.key)
+        found.append((offer, title, effect, to_accept(offer.changes)))
+    return html("remedies.html", remedies=found)
+
+
+@edit(routes, "/accept")
+def accept() -> Edit:
+    file, graph = design().file(), design().built().model.graph
+    try:
+        proposal = json.loads(field("changes"))
+        design().refuse_if_stale(proposal["stamp"])
+        give_all(file, graph, proposal["values"])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise refusal("that change no longer fits the design", None) from None
+    return Edit(file.changes())
