@@ -13,12 +13,12 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Gap, Unknown
-from wainwright.engine.running.phrases import Phrase, printed
+from wainwright.engine.running.phrases import Hole, Phrase, printed
 from wainwright.engine.sheets.likeness import Cell, Run, alike_together, text_of
 from wainwright.rules.checking.aids import named_piece, whole_export
 from wainwright.rules.definitions.aids import Export, Field, Piece
 from wainwright.rules.definitions.records import Formula
-from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.definitions.types import TEXT, Type
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import a, find, listing, suggest
 from wainwright.rules.sources.problems import printable, refusal
@@ -26,6 +26,7 @@ from wainwright.units.printing import Metric
 
 _MOST_PIECES = 500_000
 _ID_BYTES = 12
+_USUAL_BETWEEN = ", "
 
 
 class Written(NamedTuple):
@@ -108,6 +109,8 @@ class _Writer:
             raise refusal(message, self._export.location, on_key=True)
         if piece.use:
             named = named_piece(self._export, piece.use, within)
+            if piece.between != _USUAL_BETWEEN and not (piece.each or piece.kinds):
+                named = named._replace(between=piece.between)  # it has nothing else to part
             return self.outputs(named, part, (*within, piece.use.name))
         if piece.fields is not None:
             return [self._stamps(piece) | self._object(piece.fields, part, within)]
@@ -135,8 +138,7 @@ class _Writer:
         if isinstance(field, dict):
             return self._object(field, part, within)
         if isinstance(field, list):
-            found = (output for piece in field for output in self.outputs(piece, part, within))
-            return [each if isinstance(each, dict) else text_of(each) for each in found]
+            return [each for piece in field for each in self._elements(piece, part, within)]
         if not isinstance(field, Formula):
             return _plain(field)
         value = self._asker.answer(self._result, part, field, TEXT).value
@@ -144,35 +146,53 @@ class _Writer:
             [hole], [only] = value.wording.holes, value.values
             if isinstance(only, bool | float) and not hole.type.unit.text:
                 return _plain(only)
-        return None if isinstance(value, Gap) else text_of(self._runs(value))
+        return None if isinstance(value, Gap) else text_of(self._runs(value, bare=True))
+
+    def _elements(self, piece: Piece, part: Part, within: tuple[str, ...]) -> list[Any]:
+        """A mere template is read as it would be in a field, so it may give a number."""
+        if piece.text and piece == Piece(piece.location, piece.text):
+            value = self._value(piece.text, part, within)
+            return [] if value in (None, "") else [value]
+        found = self.outputs(piece, part, within)
+        return [each if isinstance(each, dict) else text_of(each) for each in found]
 
     def _text(self, template: Formula | None, part: Part) -> Cell:
         if template is None:
             return ()
         return self._runs(self._asker.answer(self._result, part, template, TEXT).value)
 
-    def _runs(self, value: Any) -> Cell:
+    def _runs(self, value: Any, bare: bool = False) -> Cell:
         """The export's own words stand as they are. What fills their holes is made safe."""
         if isinstance(value, Gap):
             return (Run("unknown"),) if isinstance(value, Unknown) else ()
         if not isinstance(value, Phrase):
             return (Run(value),) if value else ()
         runs = [value.wording.pieces[0]]
-        for hole, inner, piece in zip(
-            value.wording.holes, value.values, value.wording.pieces[1:], strict=True
-        ):
-            is_text = isinstance(inner, Phrase)
-            texts = (
-                inner.runs(self._metric, hole.type.digits)
-                if is_text
-                else [(printed(inner, hole.type, self._metric), "")]
-            )
-            runs += [*(self._safe(text) for text, _ in texts), piece]
+        for hole, inner, piece in _filled(value):
+            runs += [*map(self._safe, self._filling(inner, hole.type, 0, bare)), piece]
         return tuple(Run(text) for text in runs if text)
+
+    def _filling(self, value: Any, declared: Type, digits: int, bare: bool) -> Iterator[str]:
+        """`bare` is for a program to read: a number with no unit has no commas."""
+        digits = declared.digits or digits
+        if not isinstance(value, Phrase):
+            text = printed(value, declared, self._metric, digits)
+            is_bare = bare and isinstance(value, int | float) and not declared.unit.text
+            yield text.replace(",", "") if is_bare else text
+            return
+        yield value.wording.pieces[0]
+        for hole, inner, piece in _filled(value):
+            yield from self._filling(inner, hole.type, digits, bare)
+            yield piece
 
     def _safe(self, text: str) -> str:
         on_one_line = printable(text).replace("\n", " ")
         return self._unsafe.sub(lambda found: self._export.replacements[found[0]], on_one_line)
+
+
+def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
+    """Each hole, what fills it, and the words after it."""
+    return zip(phrase.wording.holes, phrase.values, phrase.wording.pieces[1:], strict=True)
 
 
 def _kinds(field: Field | Piece) -> Iterator[Any]:
@@ -197,8 +217,18 @@ def _joined(texts: list[Cell], between: str) -> Cell:
     return tuple(run for text in texts for run in (Run(between), *text))[1:]
 
 
+def _without_echo(text: Cell, name: str) -> Cell:
+    """`Lamp, lamp, bright` is `Lamp, bright`."""
+    for at, (first, comma, echo) in enumerate(zip(text, text[1:], text[2:], strict=False)):
+        if (first.text, comma.text, echo.text.casefold()) == (name, ", ", name.casefold()):
+            return (*text[: at + 1], *text[at + 3 :])
+    return text
+
+
 def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
-    groups = alike_together([((text,), part.names_around) for part, text in texts])
+    groups = alike_together(
+        [((_without_echo(text, part.label),), part.names_around) for part, text in texts]
+    )
     return [
         (Run(f"{len(members)} \N{MULTIPLICATION SIGN} "), *cell) if members[1:] else cell
         for (cell,), members in groups
