@@ -57,7 +57,7 @@ def tab(browser, server, monkeypatch):
     for path in Path().glob("*.*"):
         path.unlink()
     page = browser.new_page(viewport={"width": 1366, "height": 820}, base_url=server.address)
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(30_000)
     faults, own = [], (server.address, "data:")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))

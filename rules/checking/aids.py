@@ -43,14 +43,7 @@ def whole_export(exports: Mapping[str, Export], name: str) -> Export:
             fix = suggest(like.name, exports.keys() - seen)
             raise refusal(f'there is no other export "{like.name}"', like.location, fix)
         seen.add(like.name)
-        base = exports[like.name]
-        found = found._replace(
-            kind=found.kind or base.kind,
-            like=base.like,
-            ending=found.ending or base.ending,
-            pieces={**base.pieces, **found.pieces},
-            replacements={**base.replacements, **found.replacements},
-        )
+        found = found.built_on(exports[like.name])
     return found
 
 
@@ -70,7 +63,7 @@ def problems_in(book: Rulebook, aids: Aids) -> list[Problem]:
         checker.remedy(remedy)
     for name in aids.exports:
         with collecting(checker.problems):
-            checker.export(whole_export({**book.ruleset.aids.exports, **aids.exports}, name))
+            checker.export(whole_export(book.ruleset.aids.exports, name))
     for shares in aids.shares.values():
         checker.shares(shares)
     for play in aids.plays.values():

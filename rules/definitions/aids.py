@@ -53,6 +53,15 @@ class Export(NamedTuple):
     origin: Origin
     location: Location
 
+    def built_on(self, base: "Export") -> "Export":
+        return self._replace(
+            kind=self.kind or base.kind,
+            like=base.like,
+            ending=self.ending or base.ending,
+            pieces={**base.pieces, **self.pieces},
+            replacements={**base.replacements, **self.replacements},
+        )
+
 
 class Shares(NamedTuple):
     """Where some figure goes."""
@@ -96,6 +105,12 @@ class Aids(NamedTuple):
         return cls({}, {}, {}, {}, {})
 
     def take(self, later: "Aids") -> None:
-        """One of the same name replaces the earlier."""
+        """One of the same name replaces the earlier. An export may say that it is like that one."""
+        revised = {
+            name: each.built_on(self.exports[name])
+            for name, each in later.exports.items()
+            if each.like and each.like.name == name and name in self.exports
+        }
+        later = later._replace(exports=later.exports | revised)
         for ours, theirs in zip(self, later, strict=True):
             ours.update(theirs)  # type: ignore[attr-defined]

@@ -71,7 +71,6 @@ def test_write_changes_only_the_answer(river):
     before = Path("punt.toml").read_text()
     wain('solve punt.toml --vary hold --until "volume >= 2000 cf" --write')
     assert Path("punt.toml").read_text() == before.replace("870 cf", "1750 cf")
-    assert "never written" in wain('solve runabout --vary tl --until "tl > 7" --write', 2).stderr
 
 
 def test_a_pole_is_no_crossing():

@@ -64,11 +64,11 @@ def test_build(page):
     expect(page.locator("#sheet")).to_contain_text("Waived")
 
     page.get_by_label("Metric").check()
-    expect(weight).to_have_text("149.7 kg")
-    page.get_by_text("Download").click()
+    expect(weight).to_have_text("150 kg")
+    page.get_by_text("Print or download").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="markdown").click()
-    assert "149.7 kg" in download.value.path().read_text("utf-8")
+        page.get_by_role("button", name="Markdown").click()
+    assert "150 kg" in download.value.path().read_text("utf-8")
     assert "# Sheet steel." in page.file.read_text()
 
 

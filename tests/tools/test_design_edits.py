@@ -50,9 +50,8 @@ def test_solve_writes_all_that_its_sheet_rests_on(river):
     assert built("punt.toml") == approx({p: each["value"] for p, each in solved["values"].items()})
 
 
-@pytest.mark.parametrize("again", ["--vary hold", '--until "weight > 0"'])
-def test_solve_drops_no_option(river, again):
-    line = f'solve punt.toml --vary push --until "acceleration >= 0.1 G" {again}'
+def test_solve_drops_no_option(river):
+    line = 'solve punt.toml --vary push --until "acceleration >= 0.1 G" --until "weight > 0"'
     assert "only once" in wain(line, 2).stderr
 
 

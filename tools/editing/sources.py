@@ -6,9 +6,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.binding.parts import Literal, Part
-from wainwright.engine.loading.request import typed_rules
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, typed_rules
+from wainwright.engine.running.gaps import Failure
+from wainwright.engine.search.varying import any_value
 from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.kinds import on_offer
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.designs import PartPlan, Plans
@@ -20,6 +26,7 @@ from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.catalogs import entry_from
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.saving import drafted
 from wainwright.tools.editing.starters import stand_ins
 
 
@@ -28,6 +35,18 @@ class Loan(NamedTuple):
     design: str
     label: str
     kind: Kind
+
+
+def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
+    """Inputs that could be filled by a part of their own, with each kind that it could be."""
+    members = (m for m in holder.kind.parts if m.sort == "input" and m.name not in holder.children)
+    return [
+        (member, kind)
+        for member in members
+        if member.is_optional and member.name not in holder.given
+        for kind in on_offer(book, member.type.kinds)
+        if holder.kind.holds.isdisjoint(kind.lineage)
+    ]
 
 
 def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]:
@@ -76,14 +95,15 @@ def add(
     keys: dict[str, object],
     files: Files,
     together: bool = False,
+    slot: str = "",
 ) -> str:
     """Returns its path."""
     place = holder.written_at(together)
-    if _is_ordered(graph.book, kind):
+    if not slot and _is_ordered(graph.book, kind):
         return holder.key(f"{kind.name}.{file.add_to_list(place, kind.name, keys, files)}")
-    name = holder.free_name(kind.name)
+    name = slot or holder.free_name(kind.name)
     file.add_part(place, name, keys if name == kind.name else {"kind": kind.name, **keys})
-    return holder.key(f"{name}.1" if "copies" in keys else name)
+    return holder.key(name)
 
 
 def kinds_for(part: Part) -> frozenset[str]:
@@ -92,7 +112,7 @@ def kinds_for(part: Part) -> frozenset[str]:
     return slot.type.kinds if slot else frozenset()
 
 
-def replace(file: DesignFile, graph: Graph, part: Part, by: Kind | Loan) -> None:
+def replace(file: DesignFile, graph: Graph, part: Part, by: Kind | Loan, files: Files) -> None:
     """Another kind keeps such inputs as it shares with the old one."""
     keys: dict[str, object] = (
         {"kind": by.kind.name, "from": by.entry} if isinstance(by, Loan) else {}
@@ -108,3 +128,9 @@ def replace(file: DesignFile, graph: Graph, part: Part, by: Kind | Loan) -> None
     path = tuple(part.written_at().split("."))
     file.drop_all(lambda leaf: leaf.is_in(path))
     file.add_part(".".join(path[:-1]), path[-1], keys)
+    # A default may look to a holder that is not there.
+    model = Evaluator.bound(Request(file.path), drafted(files, file.changes()), graph)
+    for name, member in by.members.items() if isinstance(by, Kind) else ():
+        is_open = member.sort == "input" and not member.type.kinds
+        if is_open and isinstance(model.result().comparable(part.key(name)), Failure):
+            file.set_input(".".join((*path, name)), any_value(input_spec(graph.book, member)))

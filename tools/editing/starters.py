@@ -12,7 +12,7 @@ from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.search.varying import any_value
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.browsing import addresses
-from wainwright.rules.browsing.kinds import concrete, on_offer, top_kinds
+from wainwright.rules.browsing.kinds import on_offer, top_kinds
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
@@ -70,7 +70,7 @@ def fresh_design(path: str, kind_name: str, wanted: RulesWanted, files: Files) -
         at = Location.typed("--kind", kind_name)
         raise refusal(f'there is no kind "{kind_name}"', at, suggest(kind_name, book.kinds))
     advice = f"wain show {name} lists what this kind takes. The figures here are only stand-ins."
-    if held := concrete(book, book.kinds[name].holds):
+    if held := [each.name for each in on_offer(book, book.kinds[name].holds)]:
         advice += (
             f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
         )

@@ -145,7 +145,8 @@ def filled_fields(
     graph: Graph, part: Part, result: Result, metric: bool, state: str = ""
 ) -> list[Field]:
     blanks = with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph)
-    own = (each for each in blanks if not (each.name in part.children and each.sort == "part"))
+    is_picked = {each.name: each.choices and each.name not in part.children for each in blanks}
+    own = (each for each in blanks if each.sort != "part" or is_picked[each.name])
     return [_filled(each, graph, part, result, metric, state) for each in own]
 
 

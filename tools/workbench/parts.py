@@ -42,6 +42,7 @@ def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict
     others = on_offer(graph.book, sources.kinds_for(part))
     return {
         "fitting": by_chapter(graph.book, on_offer(graph.book, part.kind.holds)),
+        "slots": sources.open_slots(graph.book, part),
         "other_names": lambda kind: other_names(graph.book, kind),
         "adding": field("add"),
         "like": field("like"),
@@ -86,7 +87,14 @@ def add_form() -> str:
     asked = part_fields.with_parts(asked, _kind(book), built.model.graph)
     asked = [part_fields.as_described(each, field("like")) for each in asked]
     part, kind = chosen_part(built), _kind(book)
-    return html("add_part.html", part=part, kind=kind, fields=asked, together=is_together())
+    return html(
+        "add_part.html",
+        part=part,
+        kind=kind,
+        fields=asked,
+        together=is_together(),
+        slot=field("slot"),
+    )
 
 
 def inputs_typed(kind: Kind) -> dict[str, object]:
@@ -102,7 +110,10 @@ def inputs_typed(kind: Kind) -> dict[str, object]:
 def _added(kind: Kind, keys: dict[str, object]) -> Edit:
     built, file = design().built(), design().file()
     graph, holder = built.model.graph, chosen_part(built)
-    path = sources.add(file, graph, holder, kind, keys, workspace().files(), is_together())
+    slot = field("slot")
+    if slot and (holder.kind.members.get(slot), kind) not in sources.open_slots(graph.book, holder):
+        raise refusal("that place is not free for it", None)
+    path = sources.add(file, graph, holder, kind, keys, workspace().files(), is_together(), slot)
     return Edit(
         file.changes(),
         _page_of(path),
@@ -136,7 +147,7 @@ def borrow() -> Edit:
         raise refusal("choose what to take from the list", None)
     if not field("instead"):
         return _added(loan.kind, {"from": loan.entry})
-    sources.replace(file, built.model.graph, part, loan)
+    sources.replace(file, built.model.graph, part, loan, workspace().files())
     return Edit(file.changes(), _page_of(part.path))
 
 
@@ -147,7 +158,7 @@ def change_kind() -> Edit:
     kinds = {each.name: each for each in on_offer(graph.book, sources.kinds_for(part))}
     if field("value") not in kinds:
         raise refusal("choose a kind of part from the list", None)
-    sources.replace(file, graph, part, kinds[field("value")])
+    sources.replace(file, graph, part, kinds[field("value")], workspace().files())
     notice = (
         "It keeps the inputs that the two kinds share. Any figure that it must have is a stand-in."
     )

@@ -5,6 +5,8 @@ from flask import Blueprint
 from wainwright.engine.aids.plays import calls, play_for
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
+from wainwright.engine.results.result import Result
+from wainwright.engine.running.gaps import Gap
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.definitions.aids import Play
 from wainwright.rules.sources.problems import refusal
@@ -71,4 +73,17 @@ def add() -> Edit:
     after = design().tried(file.changes()).required()
     for each in (f for f in after.result.problems if f.part == path and f.level == "rule"):
         raise refusal(each.message.removesuffix("."), None)
-    return Edit(file.changes())
+    return Edit(file.changes(), notice=_its_row(after.result, path))
+
+
+def _its_row(result: Result, path: str) -> str:
+    """The list is long, and its last row may be out of sight."""
+    for section in result.compiled.sections:
+        for row in (each for each in section.rows if each.part == path):
+            cells = zip(section.headings, row.cells, strict=True)
+            known = [(h, c) for h, c in cells if not (c.key and isinstance(result.raw(c.key), Gap))]
+            texts = [(heading, result.words(cell, is_metric())) for heading, cell in known]
+            return "; ".join(
+                f"{h}: {text}" if n else text for n, (h, text) in enumerate(texts) if text
+            )
+    return ""

@@ -54,7 +54,8 @@ def to_accept(changes: InputChanges) -> str:
 
 @routes.post("/solve")
 def solve() -> dict[str, Any]:
-    varied = [field("vary"), *(path for key, path in fields().items() if key.startswith("also-"))]
+    others = (path for key, path in fields().items() if key.startswith("also-") and path)
+    varied = [field("vary"), *others]
     largest, whole, mends = (bool(field(key)) for key in ("most", "whole", "mend"))
     target = targets.Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
     found = targets.solve(Request(design().path), target, workspace().files())
