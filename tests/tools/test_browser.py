@@ -116,7 +116,7 @@ def test_search_and_names_to_choose_from(page):
     page.get_by_role("option", name="Ground: Top speed", exact=True).click()
     until.press_sequentially(">= 120 mph")
     until.press("Enter")
-    expect(page.locator("#solution")).to_contain_text("Drivetrain: Motive power = 82.1")
+    expect(page.locator("#solution")).to_contain_text("Drivetrain: Motive power: 75 kW → 82.1")
 
     page.get_by_label("Search", exact=True).fill("base speed ground")
     page.keyboard.press("Enter")

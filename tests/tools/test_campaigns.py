@@ -156,7 +156,7 @@ def test_undo_takes_back_the_last_thing_done_here_or_to_the_campaign(fleet):
 
 def test_a_message_is_metric_however_its_unit_was_spelled(fleet):
     post(fleet, "/rules/limit", address="barge", figure="weight", bound="1 tons")
-    assert "at most 0.9072 t" in wain("build served/punt.toml --metric", 1).stdout
+    assert "at most 0.91 t" in wain("build served/punt.toml --metric", 1).stdout
 
 
 def test_adopting_reaches_no_design_outside_the_campaign(monkeypatch):
