@@ -210,11 +210,13 @@ def test_a_file_that_is_not_edited_is_written_as_it_was():
         assert TomlFile(str(path), path.read_bytes()).data() == path.read_bytes(), path
 
 
-def test_clearing_an_inherited_input_says_what_stands(client):
-    tug = write("served/tug.toml", 'from = "punt.toml"\n')
-    post(client, "/design/set", "tug.toml", part="winch", name="weight", value="")
-    assert ", inherited" in client.get("/design?file=tug.toml&part=winch").text
-    assert tug.read_text() == 'from = "punt.toml"\n'
+def test_clearing_an_input_gives_what_is_inherited_and_then_the_default(client):
+    tug = write("served/tug.toml", 'from = "punt.toml"\nplanks = "pine"\n')
+    post(client, "/design/set", "tug.toml", name="planks", value="")
+    assert ">inherited<" in client.get("/design?file=tug.toml").text
+    assert built(tug)["planks"] == "oak"
+    post(client, "/design/set", "tug.toml", name="planks", value="")
+    assert tug.read_text() == 'from = "punt.toml"\nwithout = ["planks"]\n'
 
 
 def test_one_of_several_copies_can_be_changed(client):
