@@ -6,6 +6,7 @@ Dimension: TypeAlias = tuple[tuple[str, float], ...]
 
 NONE: Dimension = ()
 ANGLE: Dimension = (("rotation", 1.0),)  # in whole turns
+DICE: Dimension = (("dice", 1.0),)
 MONEY: Dimension = (("money", 1.0),)
 TEMPERATURE_DIFFERENCE: Dimension = (("temperature", 1.0),)
 # A point on a scale, such as -40 F. It is no multiple of anything, so it has a dimension apart.

@@ -11,12 +11,13 @@ _NAMED = {
     "$": "a price", "h": "a time", "mph": "a speed", "G": "an acceleration", "kW": "a power",
     "kJ": "an energy", "F": "a temperature", "dF": "a difference of temperature", "deg": "an angle",
     "rpm": "a rate of turning", "gal/h": "a flow", "lbf/sf": "a pressure", "lb/cf": "a density",
-    "lb/sf": "", "$/sf": "", "$/lb": "", "$/cf": "", "lb/kW": "", "lb/h": "",
-    "kW/ton": "", "$/kW": "",
+    "dice": "a roll of dice", "lb/sf": "", "$/sf": "", "$/lb": "", "$/cf": "", "lb/kW": "",
+    "lb/h": "", "kW/ton": "", "$/kW": "",
 }  # fmt: skip
 WHOLE_WORDS = ("ton", "day", "week", "month", "year", "knot")  # and so take a plural
 _BASE = {
     "length": "ft", "mass": "lb", "time": "s", "money": "$", "rotation": "rev", "temperature": "dF",
+    "dice": "dice",
 }  # fmt: skip
 
 

@@ -4,6 +4,8 @@ import math
 import re
 from typing import TypeAlias
 
+from wainwright.units.dice import notation_of
+from wainwright.units.dimensions import DICE
 from wainwright.units.known import unit_named
 from wainwright.units.unit import Unit
 from wainwright.units.unlimited import is_unlimited
@@ -68,6 +70,8 @@ def print_figure(
     """A figure held in base units, as in `2,300 lb`, `$6/sf` or `10%`."""
     if is_unlimited(base):
         return "no limit"
+    if unit.dimension == DICE:
+        return str(notation_of(base))
     number = unit.from_base(base)
     if metric:
         own, unit = unit, in_metric(unit)

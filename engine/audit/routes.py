@@ -13,6 +13,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.running.gaps import Failure, Gap
 from wainwright.engine.running.phrases import Phrase
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.units.dice import Dice
 
 # Loops settle to a part in 10^13, so anything finer than this is not an amendment's doing.
 _SAME = 1e-11
@@ -26,6 +27,8 @@ class Revision(NamedTuple):
 
 
 def differ(one: Any, other: Any) -> bool:
+    if isinstance(one, Dice) and isinstance(other, Dice):
+        return one != other
     if isinstance(one, float) and isinstance(other, float):
         return not math.isclose(one, other, rel_tol=_SAME)
     if isinstance(one, Gap) or isinstance(other, Gap):

@@ -207,7 +207,7 @@ class _Walk:
         return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
 
     def _put(self, term: Term, scope: Scope, figure: str = "") -> None:
-        if not scope.variables:  # within a total, one stretch of text has many values
+        if not scope.variables and term.span != terms.ELSEWHERE:  # in a total, it has many values
             self._figures[term.span] = figure or self._tracer.printed(
                 self._playback.value(term, scope), term.type
             )
@@ -293,9 +293,9 @@ class _Walk:
                 taken = result if verdict is True else None
                 break
         for branch in (*(result for _, result in term.cases), term.otherwise):
-            if branch is not taken:
+            if branch is not taken and term.cases[0][0].span != terms.ELSEWHERE:
                 self._put(branch, scope, "…")
-        if taken and not scope.variables:
+        if taken and not scope.variables and term.cases[0][0].span != terms.ELSEWHERE:
             reason = (
                 verdicts[-1]
                 if taken is not term.otherwise or not verdicts[1:]

@@ -18,7 +18,15 @@ from wainwright.rules.checking.whole_book import limit
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Setting
-from wainwright.rules.sources.names import a, find, listing, nearest, normalized, suggest
+from wainwright.rules.sources.names import (
+    a,
+    as_shipped,
+    find,
+    listing,
+    nearest,
+    normalized,
+    suggest,
+)
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, collecting, refusal
 from wainwright.rules.sources.words import gist
 from wainwright.units.unit import Unit
@@ -140,6 +148,8 @@ class InputReader:
 
         members = part.kind.members
         member = members.get(find(key, members) or "")
+        if self._book.yielded and (setting.location.source.is_shipped or not member):
+            member = members.get(as_shipped(normalized(key)), member)
         labelled = (
             [m for m in members.values() if suits(m) and gist(m.label) == gist(key)]
             if not member

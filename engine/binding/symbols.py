@@ -5,6 +5,7 @@ from typing import Any
 from wainwright.engine.binding.writing import literal
 from wainwright.engine.running.code import Code
 from wainwright.engine.running.program import RUNTIME
+from wainwright.units.dice import Dice
 from wainwright.units.unlimited import is_unlimited
 
 
@@ -31,7 +32,7 @@ class Symbols:
         return self._variables[key]
 
     def constant(self, value: object) -> Code:
-        if isinstance(value, bool | float) and not is_unlimited(value):
+        if isinstance(value, bool | float) and not (is_unlimited(value) or isinstance(value, Dice)):
             return literal(value)
         if value not in self._codes:
             name = f"k{len(self.constants)}"

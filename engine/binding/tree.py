@@ -14,7 +14,7 @@ from wainwright.rules.definitions.designs import Design, PartPlan, Plans
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import a, find, listing, normalized, suggest, titled
+from wainwright.rules.sources.names import a, as_shipped, find, listing, normalized, suggest, titled
 from wainwright.rules.sources.problems import (
     FileNote,
     InputError,
@@ -75,6 +75,8 @@ class _Grower:
     def _kind(self, mention: Mention, holder: Part | None, is_named: bool = True) -> Kind:
         kinds = self._book.kinds
         name = find(mention.name, kinds)
+        if self._book.yielded and mention.location.source.is_shipped:
+            name = find(as_shipped(mention.name), kinds) or name
         if name and not kinds[name].abstract:
             return kinds[name]
         fitting = self._book.hierarchy.descendants(holder.kind.holds) if holder else kinds

@@ -12,6 +12,8 @@ from wainwright.rules.sources.names import find, listing, nearest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
 from wainwright.rules.sources.readings import EATEN_DOLLAR, doubtful_readings, is_money
 from wainwright.units.ambiguity import unmistakable
+from wainwright.units.dice import read_dice
+from wainwright.units.dimensions import DICE
 from wainwright.units.known import unit_named
 from wainwright.units.naming import describe, likely_fix
 from wainwright.units.printing import print_figure
@@ -78,6 +80,10 @@ def _converted(spec: InputSpec, figure: Figure) -> Figure | str:
 
 def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
     wanted = spec.type.unit
+    if wanted.dimension == DICE and (dice := read_dice(str(given))) is not None:
+        if not spec.allows(dice):
+            raise refusal(f'"{spec.called}" must be {spec.bounds()}', location)
+        return dice
     eaten = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
     try:
         typed = _figure(spec.name, given)

@@ -100,6 +100,11 @@ def _nearest(number: Array, step: Array = 1.0) -> Array:
     return np.copysign(_floor(abs(number) + abs(step) / 2, step), number)
 
 
+def _significant(number: Array, digits: Array, unit: Array = 1.0) -> Array:
+    size = abs(np.where(number == 0, 1.0, number / unit))
+    return _nearest(number / unit, 10.0 ** (_floor(np.log10(size)) + 1 - _nearest(digits))) * unit
+
+
 def _mod(number: Array, divisor: Array) -> Array:
     rest = number - _floor(np.divide(number, divisor)) * divisor
     slack = np.minimum(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor))
@@ -192,7 +197,9 @@ _FOR_ARRAYS: dict[str, Callable[..., Any]] = {
     "floor": _floor,
     "ceil": lambda number, step=1.0: -_floor(-number, step),
     "nearest": _nearest,
+    "significant": _significant,
     "mod": _mod,
+    **dict.fromkeys(("dice", "divisor", "step"), _irregular),
     "within": _within,
     "total": _folded(np.add),
     "most": _folded(np.maximum),

@@ -8,6 +8,7 @@ from wainwright.engine.running.lookup import FORGIVEN
 from wainwright.engine.running.phrases import Hole, Phrase, Wording
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources import limits
+from wainwright.units.dice import Dice, Notation, notation_of
 from wainwright.units.unlimited import Unlimited
 
 _INFINITY = math.inf
@@ -152,6 +153,31 @@ def nearest(number: float, step: float = 1.0) -> float:
     if isinstance(number, Unlimited):
         return number
     return math.copysign(floor(abs(number) + abs(step) / 2, step), number)
+
+
+def significant(number: float, digits: float, unit: float = 1.0) -> float:
+    if isinstance(number, Unlimited) or not number:
+        return number
+    place = floor(log10(abs(number / unit))) + 1 - nearest(digits)
+    return float(f"{nearest(number / unit, power(10.0, place)):.15g}") * unit
+
+
+def dice(count: float, adds: float = 0.0, multiplier: float = 1.0, divisor: float = 1.0) -> float:
+    if count < 0.0 or multiplier < 0.0 or divisor <= 0.0:
+        raise Undefined("makes dice of a figure below zero")
+    return Dice(Notation(nearest(count), nearest(adds), float(multiplier), float(divisor)))
+
+
+def divisor(roll: float) -> float:
+    solid(roll)
+    return notation_of(roll).divisor
+
+
+def step(start: str, steps: float, ladder: str) -> str:
+    """`ladder` has its rungs in order, a line each."""
+    solid(start)
+    rungs = ladder.split("\n")
+    return rungs[min(max(rungs.index(start) + int(nearest(steps)), 0), len(rungs) - 1)]
 
 
 def mod(number: float, divisor: float) -> float:

@@ -1,5 +1,6 @@
 """The language's operations, as sympy's own."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -51,6 +52,41 @@ def _bounded(function: sympy.FunctionClass) -> Callable[[sympy.Expr], sympy.Expr
     return lambda number: finite(function(number))
 
 
+_nearest = _stepped(lambda steps: sympy.sign(steps) * sympy.floor(abs(steps) + sympy.S.Half))
+
+
+def _significant(
+    number: sympy.Expr, digits: sympy.Expr, unit: sympy.Expr = sympy.S.One
+) -> sympy.Expr:
+    return Significant(number / unit, digits) * unit
+
+
+class Significant(Opaque):
+    @classmethod
+    def eval(cls, number: sympy.Expr, digits: sympy.Expr) -> sympy.Basic | None:
+        if not (number.is_number and digits.is_number and number.is_finite):
+            return None
+        place = math.floor(math.log10(abs(number)) + 1e-12) + 1 - digits if number else 0
+        return _nearest(number, sympy.Integer(10) ** place)
+
+
+class Rung(Opaque):
+    """So many steps along a ladder."""
+
+    @classmethod
+    def eval(cls, start: sympy.Basic, steps: sympy.Basic, ladder: Words) -> sympy.Basic | None:
+        if not (isinstance(start, Words) and steps.is_number and steps.is_finite):
+            return None
+        rungs = ladder.text.split("\n")
+        return Words(rungs[min(max(rungs.index(start.text) + round(steps), 0), len(rungs) - 1)])
+
+
+def _dice(
+    count: sympy.Expr, adds: sympy.Expr = 0, multiplier: sympy.Expr = 1, _: object = 1
+) -> sympy.Expr:
+    return (count + adds * sympy.Rational(2, 7)) * multiplier
+
+
 LOGIC = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
 FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
     "above": _relation(sympy.Gt),
@@ -73,7 +109,11 @@ FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
     "blend": lambda start, end, share: start + share * (end - start),
     "floor": _stepped(sympy.floor),
     "ceil": _stepped(sympy.ceiling),
-    "nearest": _stepped(lambda steps: sympy.sign(steps) * sympy.floor(abs(steps) + sympy.S.Half)),
+    "nearest": _nearest,
+    "significant": _significant,
+    "dice": _dice,
+    "divisor": type("divisor", (Opaque,), {}),  # an expression has no notation
+    "step": Rung,
 }
 
 

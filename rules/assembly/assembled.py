@@ -13,12 +13,12 @@ from wainwright.rules.assembly.hierarchy import Hierarchy
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.layers import stack_of
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.assembly.newcomers import names_yielded
 from wainwright.rules.assembly.settling import Settlement, Terms, all_faults, settlement
-from wainwright.rules.definitions.catalogs import Section, Table
+from wainwright.rules.definitions.catalogs import NamedFormula, Section, Table
 from wainwright.rules.definitions.records import State
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import qualified
 from wainwright.rules.sources.problems import Problem
 
@@ -29,10 +29,10 @@ class Assembly:
     ) -> None:
         """It is quicker to make from one that is `near` it, and no different."""
         self.ruleset = ruleset
-        # What the shipped catalogs call those of their members whose names are taken.
-        self.yielded: Mapping[str, str] = names_yielded(ruleset.catalogs)
+        # The names that the shipped catalogs have left to others.
+        self.yielded = frozenset[str]().union(*(each.yielded for each in ruleset.catalogs))
         stack = stack_of(ruleset.catalogs)
-        terms = Terms(ruleset.always_overridden, tuple(self.yielded.items()), with_removals)
+        terms = Terms(ruleset.always_overridden, with_removals)
         self._settlement: Settlement = settlement(
             stack, stack.active(ruleset), terms, near._settlement if near else None
         )
@@ -90,6 +90,14 @@ class Assembly:
         stack, active, terms, _ = self._settlement
         return all_faults(stack, active, terms)
 
+    def named_formula(self, name: str, asked_at: Location) -> NamedFormula | None:
+        """The last of that name. A shipped catalog sees only the shipped ones."""
+        catalogs = (each for each in reversed(self.ruleset.catalogs) if name in each.formulas)
+        seen = (
+            c for c in catalogs if c.location.source.is_shipped or not asked_at.source.is_shipped
+        )
+        return next((each.formulas[name] for each in seen), None)
+
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)
         return tuple(table.names()) if table else declared.choices
@@ -119,6 +127,12 @@ class Assembly:
             for name in tables
             if table_outline(self.tables.get(name)) != table_outline(other.tables.get(name))
         }
-        for name in self.yielded.keys() ^ other.yielded.keys():
+        for name in self.yielded ^ other.yielded:
             meanings |= {name, *(qualified(kind, name) for kind in self.kinds)}
+        if self.ruleset.catalogs != other.ruleset.catalogs:
+            ours, theirs = (
+                {(n, f) for c in each.ruleset.catalogs for n, f in c.formulas.items()}
+                for each in (self, other)
+            )
+            meanings |= {name for name, _ in ours ^ theirs}
         return Difference(frozenset(meanings), frozenset(tables), frozenset(kinds), moves_parts)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.catalogs import RANK, Table
 from wainwright.rules.sources.names import qualified
 
 
@@ -16,11 +16,12 @@ class Difference(NamedTuple):
 
 
 def table_outline(table: Table | None) -> object:
-    """All that a formula can tell of a table without its cells."""
+    """All that the check of a formula can tell of a table. Of its cells, that is only any ranks."""
     if table is None:
         return None
     rows = [(name, row.origin) for name, row in table.rows.items()]
-    return table.all_keys, table.columns, table.labels, rows
+    ranks = [row.cells[RANK] for row in table.rows.values()] if RANK in table.columns else []
+    return table.all_keys, table.columns, table.labels, rows, ranks
 
 
 def kinds_compared(
@@ -34,6 +35,7 @@ def kinds_compared(
         if ours and theirs:
             resigned = _resigned(ours, theirs, _said_otherwise(ours, theirs, known))
             meanings |= resigned | {qualified(name, member) for member in resigned}
+            meanings |= {name for name, _ in ours.named_rows.items() ^ theirs.named_rows.items()}
             moves_parts |= ours.outline != theirs.outline
         elif new := ours or theirs:
             meanings |= {name, *_novelties(new), *(qualified(name, each) for each in new.names)}

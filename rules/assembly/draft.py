@@ -1,8 +1,6 @@
 """The rules while definitions and amendments are being laid down, one after another."""
 
-import functools
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from wainwright.rules.definitions.catalogs import (
     Addition,
@@ -35,16 +33,12 @@ class Draft:
     wraps: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     always_overridden: frozenset[Edit] = frozenset()
-    yielded: Mapping[str, str] = field(default_factory=dict)
-
-    def name_for(self, member: str, location: Location) -> str:
-        return self.yielded.get(member, member) if location.source.is_shipped else member
 
     def copy(self) -> "Draft":
         kinds = {
             name: KindDraft(kind.blocks, dict(kind.histories)) for name, kind in self.kinds.items()
         }
-        return Draft(kinds, dict(self.tables), dict(self.sections), yielded=self.yielded)
+        return Draft(kinds, dict(self.tables), dict(self.sections))
 
     def define(self, definitions: Definitions, with_checks: bool = True) -> None:
         """Lay down definitions. `with_checks` false leaves out checks added to older kinds."""
@@ -118,8 +112,6 @@ class Draft:
         kind = self.kinds[block.name]
         kind.blocks.append(block)
         for entry in block.entries:
-            if self.yielded and (name := self.name_for(entry.name, entry.location)) != entry.name:
-                entry = _renamed(entry, name)
             history = kind.histories.get(entry.name, ())
             if history and history[-1].action != "remove":
                 self._twice(entry.address, entry.location, history[0].location)
@@ -137,8 +129,3 @@ class Draft:
                 if parent.name in self.kinds and parent.name not in names
             ]
         return [self.kinds[known] for known in names]
-
-
-@functools.lru_cache(maxsize=1000)
-def _renamed(entry: Entry, name: str) -> Entry:
-    return replace(entry, name=name)

@@ -15,7 +15,7 @@ from wainwright.rules.reading.catalogs import revised_section
 from wainwright.rules.reading.kinds import body, read_keys
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.names import as_shipped, find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
 
 _SHAPES: dict[Sort, type[shapes.Described]] = {
@@ -154,12 +154,11 @@ def _as_wrap(entry: Entry) -> Entry:
 
 
 def _member_named(draft: Draft, kind: str, edit: Edit) -> tuple[str, tuple[Entry, ...]]:
-    word = draft.name_for(edit.words[1], edit.location)
-    lineage = draft.lineage(kind)
+    word, lineage = edit.words[1], draft.lineage(kind)
     name = word
     if not any(word in ancestor.histories for ancestor in lineage):
         known = {member for ancestor in lineage for member in ancestor.histories}
-        if not (name := find(word, known) or ""):
+        if not (name := find(word, known) or find(as_shipped(word), known) or ""):
             fix = f"to make a new one, write it under add.{kind}"
             message = f'"{kind}" has no member "{word}" to {edit.action}'
             raise refusal(message, edit.location, suggest(word, known), fix, on_key=True)

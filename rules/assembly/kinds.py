@@ -74,6 +74,11 @@ class Kind:
         return tuple(m for m in map(self.member, dict.fromkeys(names)) if m and m.type.kinds)
 
     @functools.cached_property
+    def named_rows(self) -> Mapping[str, Formula]:
+        said = (*(each.named_rows for each in self.parents), *(b.named_rows for b in self.blocks))
+        return {name: row for each in said for name, row in each.items()}
+
+    @functools.cached_property
     def slots(self) -> frozenset[str]:
         """The kinds that it holds, or has as members."""
         return self.holds.union(*(member.type.kinds for member in self.parts))

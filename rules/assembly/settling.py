@@ -22,7 +22,6 @@ class Terms(NamedTuple):
     """All that settling depends on, besides the layers."""
 
     always_overridden: frozenset[Edit]
-    yielded: tuple[tuple[str, str], ...]
     with_removals: bool
 
 
@@ -85,7 +84,7 @@ def all_faults(stack: Stack, active: set[Layer], terms: Terms) -> list[Problem]:
 def _laid_down(
     layers: Iterable[Layer], terms: Terms, known: Mapping[str, Settled]
 ) -> tuple[dict[str, Settled], list[Problem]]:
-    draft = Draft(always_overridden=terms.always_overridden, yielded=dict(terms.yielded))
+    draft = Draft(always_overridden=terms.always_overridden)
     found: dict[str, Settled] = {}
     for layer in layers:
         own, faults = found.setdefault(layer.owner, Settled()), len(draft.problems)

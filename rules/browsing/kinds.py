@@ -20,10 +20,12 @@ def top_kinds(book: Assembly) -> list[Kind]:
     """Those that a design can be: complete in themselves, or else held by nothing."""
     every = book.kinds.values()
     automatic = {each.keys["kind"] for kind in every for each in kind.parts if each.sort == "part"}
-    kinds = [kind for kind in every if not (kind.abstract or kind.blocks[0].offered)]
+    kinds = [k for k in every if not k.abstract and k.blocks[0].offered in (None, "alone too")]
     kinds = [kind for kind in kinds if kind.root or kind.name not in automatic]
     return [
-        kind for kind in kinds if kind.root or not book.hierarchy.parents(frozenset([kind.name]))
+        kind
+        for kind in kinds
+        if kind.root or kind.blocks[0].offered or not book.hierarchy.parents(frozenset([kind.name]))
     ] or kinds
 
 

@@ -16,6 +16,8 @@ from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
 from wainwright.rules.sources.names import a, find, suggest
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
+from wainwright.units.dice import read_dice
+from wainwright.units.dimensions import DICE
 from wainwright.units.naming import usual_unit
 from wainwright.units.reading import after_its_name
 
@@ -49,9 +51,9 @@ def check_formula(
     as_series: bool = False,
 ) -> Checked:
     """Check `formula`, written in `place`, to give `subject` a `wanted`. Raises InputError."""
-    renamed = book.yielded if book.yielded and formula.location.source.is_shipped else {}
+    yielded = book.yielded if formula.location.source.is_shipped else frozenset()
     earlier = {"previous": previous, "inherited": inherited}
-    context = Context(book, place, earlier, _RULES, renamed, formula.location)
+    context = Context(book, place, earlier, _RULES, yielded, formula.location)
     if place is None and isinstance(subject, str):
         table, _, column = subject.partition(".")
         context.column = (table, column) if table in book.tables else None
@@ -103,9 +105,11 @@ def _unlabelled(context: Context, text: str, subject: Member | str) -> str:
 def _bare_word(
     context: Context, formula: Formula, wanted: Type | None, subject: Member | str
 ) -> Term | None:
-    """A choice, a yes or no, or a text input's default, written without quotes of its own."""
+    """Dice, a choice, a yes or no, or a text input's default, written without quotes of its own."""
     text = formula.text.strip()
     span = (0, len(formula.text))
+    if wanted and wanted.unit.dimension == DICE and (dice := read_dice(text)) is not None:
+        return terms.Constant(wanted, span, dice)
     if wanted is None or wanted.sort not in ("text", "yes/no"):
         return None
     if wanted.sort == "yes/no":

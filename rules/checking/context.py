@@ -1,6 +1,6 @@
 """What the check of one formula knows and finds out, and the rules for when types agree."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from wainwright.rules.assembly.assembled import Assembly
@@ -12,7 +12,7 @@ from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.names import as_shipped, find, suggest
 from wainwright.rules.sources.problems import Problem
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.naming import likely_fix, usual_unit
@@ -25,10 +25,14 @@ class Context:
     place: Type | None  # the part that the formula is in; a table's cell is in none
     earlier: Mapping[str, Type | None]
     rules: "Mapping[type, Callable[[Context, Node], Term]]"
-    renamed: Mapping[str, str]  # members that this formula's catalog knows by other names
+    yielded: frozenset[str]  # names that this formula's catalog may have under another
     location: Location
     column: tuple[str, str] | None = None  # for a cell, its table and column
     variables: dict[str, Type] = field(default_factory=dict)
+    arguments: Mapping[str, Term] = field(
+        default_factory=dict
+    )  # of the named formula that it is in
+    within: tuple[str, ...] = ()  # the named formulas that have led here
     uses: set[str] = field(default_factory=set)
     own_reads: set[str] = field(default_factory=set)
     adders: set[str] = field(default_factory=set)
@@ -45,15 +49,23 @@ class Context:
         if "" not in adders:
             self.adders.update(self.book.ruleset.in_order(adders)[:1])
 
-    def table(self, name: str, span: Span) -> Table:
+    def known_as(self, name: str, among: Container[str]) -> str:
+        if name not in self.yielded:
+            return name
         self.uses.add(name)
+        return as_shipped(name) if as_shipped(name) in among else name
+
+    def table(self, name: str, span: Span) -> Table:
+        self.uses.add(name := self.known_as(name, self.book.tables))
         if name not in self.book.tables:
             raise FormulaError(f'there is no table "{name}"', span, suggest(name, self.book.tables))
         self.rely_on([self.book.tables[name].origin])
         return self.book.tables[name]
 
     def number(self, node: Node) -> Term:
-        term = self.check(node)
+        return self.figure(self.check(node))
+
+    def figure(self, term: Term) -> Term:
         if term.type.sort not in ("number", "zero", "any"):
             fix = "use one of its columns, after a point" if term.type.table else ""
             raise FormulaError(f"this is {term.type.describe()}, not a figure", term.span, fix)

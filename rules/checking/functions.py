@@ -1,13 +1,13 @@
 """Calls to the language's functions."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from wainwright.rules.checking import formers, lookups, terms, totals
+from wainwright.rules.checking import definitions, formers, lookups, terms, totals
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.operators import raised
 from wainwright.rules.checking.terms import STRUCTURE, Term
-from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO
+from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
@@ -15,7 +15,9 @@ from wainwright.rules.formula.parser import parse_template
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.names import suggest
 from wainwright.rules.sources.problems import Problem
+from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import ANGLE
+from wainwright.units.known import unit_named
 from wainwright.units.naming import usual_unit
 
 
@@ -105,6 +107,47 @@ def _rounding(context: Context, node: Node) -> Term:
     )
 
 
+def _plain_numbers(context: Context, nodes_: Sequence[Node], message: str) -> list[Term]:
+    found = [context.amount(each) for each in nodes_]
+    for each in (each for each in found if not fits(each.type, NUMBER)):
+        raise mismatch(message, each, NUMBER)
+    return found
+
+
+def _significant(context: Context, node: Node) -> Term:
+    figure, *unit = (context.amount(each) for each in (node.args[0], *node.args[2:]))
+    digits = _plain_numbers(context, node.args[1:2], "the number of figures is a plain number")
+    result = common_type([figure, *unit], "this rounds {}, but its unit is {}")
+    if result.unit.dimension and not unit:
+        fix = f"write significant(..., 2, 1 {usual_unit(result.unit).text})"
+        raise FormulaError(f"rounding {result.describe()} needs its unit", node.span, fix)
+    return terms.Apply(result, node.span, "significant", [figure, *digits, *unit])
+
+
+def _dice(context: Context, node: Node) -> Term:
+    result = Type("number", unit_named("dice"))
+    if not (isinstance(node.args[0], nodes.Words) and len(node.args) == 1):
+        figures = _plain_numbers(context, node.args, "dice are made of plain numbers")
+        return terms.Apply(result, node.span, "dice", figures)
+    if (roll := read_dice(node.args[0].said)) is None:
+        raise FormulaError("this is no roll of dice", node.span, "write it as in dice('3d+2')")
+    return terms.Constant(result, node.span, roll)
+
+
+def _divisor(context: Context, node: Node) -> Term:
+    roll, wanted = context.amount(node.args[0]), Type("number", unit_named("dice"))
+    if not fits(roll.type, wanted):
+        raise mismatch("only dice have a divisor", roll, wanted)
+    return terms.Apply(NUMBER, node.span, "divisor", [roll])
+
+
+def _step(context: Context, node: Node) -> Term:
+    start = context.check(node.args[0])
+    steps = _plain_numbers(context, node.args[1:], "the steps are a plain number")
+    ladder = terms.Constant(TEXT, terms.ELSEWHERE, "\n".join(lookups.rungs(context, start)))
+    return terms.Apply(start.type, node.span, "step", [start, *steps, ladder])
+
+
 def _given(context: Context, node: Node) -> Term:
     return _whether_given(context, context.check(node.args[0]), node.span)
 
@@ -141,7 +184,8 @@ def _unknown(context: Context, node: Node) -> Term:
 
 def _text(context: Context, node: Node) -> Term:
     words = _quoted(node)
-    return template(context, parse_template(words.said, words.span[0] + 1))
+    tree = parse_template(words.said, words.span[0] + 1)
+    return template(context, definitions.moved(tree) if words.span == terms.ELSEWHERE else tree)
 
 
 def template(context: Context, node: Node) -> Term:
@@ -172,6 +216,10 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "round": (_rounding, (1, 2)),
     "floor": (_rounding, (1, 2)),
     "ceil": (_rounding, (1, 2)),
+    "significant": (_significant, (2, 3)),
+    "dice": (_dice, (1, 2, 3, 4)),
+    "divisor": (_divisor, (1,)),
+    "step": (_step, (2,)),
     "given": (_given, (1,)),
     "otherwise": (_otherwise, ()),
     "previous": (formers.former, (1,)),
@@ -182,11 +230,16 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
 
 
 def call(context: Context, node: Node) -> Term:
+    """A catalog's own formula comes first, so that a later release can add any function."""
+    if not context.location.source.is_shipped or node.said not in _FUNCTIONS:
+        context.uses.add(node.said)
+        if formula := context.book.named_formula(node.said, context.location):
+            return definitions.call(context, node, formula)
     if node.said not in _FUNCTIONS:
         span = node.span[0], node.span[0] + len(node.said)
-        raise FormulaError(
-            f'there is no function "{node.said}"', span, suggest(node.said, _FUNCTIONS)
-        )
+        named = (name for each in context.book.ruleset.catalogs for name in each.formulas)
+        fix = suggest(node.said, [*_FUNCTIONS, *named])
+        raise FormulaError(f'there is no function "{node.said}"', span, fix)
     rule, counts = _FUNCTIONS[node.said]
     if counts and len(node.args) not in counts:
         wanted = f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"

@@ -3,9 +3,10 @@
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.context import Context, fits, mismatch
 from wainwright.rules.checking.terms import Span, Term
-from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.catalogs import RANK, Table
+from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.records import Key
-from wainwright.rules.definitions.types import TEXT, Type
+from wainwright.rules.definitions.types import NUMBER, TEXT, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.earlier import dotted
 from wainwright.rules.formula.errors import FormulaError
@@ -79,6 +80,33 @@ def column_of(context: Context, row: Term, word: str, span: Span) -> Term:
     return terms.LookUp(result, span, table.name, [row], column)
 
 
+def rungs(context: Context, choice: Term) -> list[str]:
+    """The choices of a ladder, lowest first: those of a list, or of a table with a rank."""
+    if choice.type.choices:
+        return list(choice.type.choices)
+    table = context.table(choice.type.table, choice.span) if choice.type.table else None
+    if not table or RANK not in table.columns or table.all_keys[1:]:
+        fix = f'give its table a column "{RANK}"' if table else ""
+        raise FormulaError("this is not a choice that has an order", choice.span, fix)
+    ranks = {name: cell_content(row.cells[RANK][-1], NUMBER) for name, row in table.rows.items()}
+    plain = {name: rank for name, rank in ranks.items() if isinstance(rank, float)}
+    for name in ranks.keys() - plain.keys():
+        raise FormulaError(f'the rank of "{table.name}.{name}" must be a plain number', choice.span)
+    return sorted(plain, key=lambda name: (plain[name], name))
+
+
+def ranks(context: Context, sides: list[Term]) -> list[Term] | None:
+    """If either of two things is a rung of a table's ladder, where on it each of them is."""
+    ladder = next((each.type for each in sides if each.type.table), None)
+    if not ladder or RANK not in context.table(ladder.table, sides[0].span).columns:
+        return None
+    for each in sides:
+        if not (each.type.table == ladder.table or each.type == TEXT):
+            raise mismatch("these are not on one ladder", each, ladder)
+        context.spell_as(each, ladder)
+    return [terms.LookUp(NUMBER, terms.ELSEWHERE, ladder.table, [each], RANK) for each in sides]
+
+
 def index(context: Context, node: Node) -> Term:
     table = _indexed(context, node)
     if not table.across:
@@ -109,7 +137,7 @@ def _indexed(context: Context, node: Node) -> Table:
 
 
 def _column(context: Context, table: Table, word: str, span: Span) -> str:
-    if not (column := find(word, table.columns)):
+    if not (column := find(context.known_as(word, table.columns), table.columns)):
         message = f'"{table.name}" has no column "{word}"'
         raise FormulaError(message, (span[1] - len(word), span[1]), suggest(word, table.columns))
     context.rely_on([table.columns[column].origin])

@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 
-from wainwright.rules.checking import terms
+from wainwright.rules.checking import lookups, terms
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.terms import STRUCTURE, Term
 from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Type
@@ -115,7 +115,8 @@ def _fixed_number(term: Term) -> float | None:
 
 def comparison(context: Context, node: Node) -> Term:
     if node.said in _COMPARISONS:
-        sides = [context.number(side) for side in node.args]
+        sides = [context.check(side) for side in node.args]
+        sides = lookups.ranks(context, sides) or list(map(context.figure, sides))
         common_type(sides, "cannot compare {} with {}")
         return terms.Apply(YES_NO, node.span, _COMPARISONS[node.said], sides)
     same = _equality(context, context.check(node.args[0]), context.check(node.args[1]), node)

@@ -1,10 +1,11 @@
 """Names, and the paths that lead from them to members and parts."""
 
+import copy
 import math
 from collections.abc import Iterable
 
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.checking import lookups, terms
+from wainwright.rules.checking import definitions, lookups, terms
 from wainwright.rules.checking.context import Context, fits, merged
 from wainwright.rules.checking.terms import STRUCTURE, Span, Term
 from wainwright.rules.definitions.records import Origin
@@ -12,7 +13,7 @@ from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, 
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
-from wainwright.rules.sources.names import a, find, listing, nearest, qualified, suggest
+from wainwright.rules.sources.names import a, as_shipped, find, listing, nearest, qualified, suggest
 from wainwright.rules.sources.problems import FileNote
 from wainwright.units.unlimited import NO_LIMIT
 
@@ -39,6 +40,8 @@ def name(context: Context, node: Node) -> Term:
 def _bare_name(context: Context, word: str, span: Span) -> Term | None:
     if word in context.variables:
         return terms.Variable(context.variables[word], span, word)
+    if word in context.arguments:
+        return copy.copy(context.arguments[word])
     if word in context.earlier:
         if (earlier := context.earlier[word]) is None:
             raise FormulaError(f'there is nothing here for "{word}" to mean', span)
@@ -66,8 +69,13 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     place = part.type if part else context.place
     if place is None:
         return None
-    names = {word, word := context.renamed.get(word, word)}
-    members = _members(context, part, place, word)
+    names, members = {word}, []
+    if word in context.yielded:
+        names.add(as_shipped(word))
+        members = _members(context, part, place, as_shipped(word))
+    members = members or _members(context, part, place, word)
+    if members and not part and word in context.book.tables and _hides_a_table(context, members[0]):
+        members = []
     if members and not part:
         context.uses.update(qualified(kind, each) for kind in place.kinds for each in names)
     else:
@@ -77,6 +85,11 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     if word in _ABOUT:
         return terms.About(_ABOUT[word], span, part, word)
     return _relative(context, part, place, word, span) or _child(context, part, place, word, span)
+
+
+def _hides_a_table(context: Context, member: Member) -> bool:
+    """A shipped formula cannot have meant a GM's member."""
+    return context.location.source.is_shipped and not member.entries[0].location.source.is_shipped
 
 
 def _members(context: Context, part: Term | None, place: Type, word: str) -> list[Member]:
@@ -163,6 +176,7 @@ def _child(context: Context, part: Term | None, place: Type, word: str, span: Sp
     if actual and word in actual.lists:
         kinds = frozenset(item.kind_name for item in actual.lists[word])
         return terms.Parts(Type("part", kinds=kinds), span, part, "named", word)
+    word = context.known_as(word, book.kinds)
     kinds = frozenset([word])
     if book.hierarchy.descendants(kinds).isdisjoint(book.hierarchy.children(place.kinds)):
         return None
@@ -171,6 +185,8 @@ def _child(context: Context, part: Term | None, place: Type, word: str, span: Sp
 
 
 def field(context: Context, node: Node) -> Term:
+    if cell := definitions.in_named_row(context, node):
+        return cell
     starts_with_table = is_free(context, lookups.first_name(node))
     try:
         if cell := lookups.table_field(context, node, starts_with_table):
@@ -189,7 +205,8 @@ def field(context: Context, node: Node) -> Term:
 def is_free(context: Context, word: str) -> bool:
     """Whether a name is left to mean a table, no variable, member or part having it."""
     context.uses.add(word)
-    return word in context.book.tables and _bare_name(context, word, (0, 0)) is None
+    tables = context.book.tables
+    return context.known_as(word, tables) in tables and _bare_name(context, word, (0, 0)) is None
 
 
 def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
@@ -248,7 +265,7 @@ def kinds_named(context: Context, names: Iterable[Node]) -> frozenset[str]:
     known, found = context.book.kinds, set()
     for node in names:
         word = node.said if isinstance(node.said, str) and not node.args else ""
-        if not (kind := find(word, known)):
+        if not (kind := find(context.known_as(word, known), known)):
             raise FormulaError(f'there is no kind "{word}"', node.span, suggest(word, known))
         context.rely_on([known[kind].origin])
         context.uses.add(kind)
@@ -267,7 +284,7 @@ def _names_in(context: Context, place: Type) -> set[str]:
 
 
 def _names_here(context: Context) -> set[str]:
-    names = {*context.variables, *context.earlier, "true", "false"}
+    names = {*context.variables, *context.arguments, *context.earlier, "true", "false"}
     if place := context.place:
         names |= {name for kind in place.kinds for name in context.book.kinds[kind].members}
         names |= {"parent", "root", *(place.actual.children if place.actual else ())}
@@ -278,6 +295,9 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     book, place = context.book, context.place
     if word in book.tables:
         return FormulaError(f'"{word}" is a table', span, f"pick a cell, as in {word}[key].column")
+    if context.within:
+        message = f'"{word}" is not one of the things that this formula takes'
+        return FormulaError(message, span, suggest(word, context.arguments))
     if place is None:
         rows = book.tables[context.column[0]].rows if context.column else ()
         return FormulaError(

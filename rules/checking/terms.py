@@ -13,6 +13,8 @@ Span: TypeAlias = tuple[int, int]
 STRUCTURE = "<structure>"
 # Likewise when it has a `previous(ADDRESS)`, whose meaning any change of the rules may move.
 PAST = "<past>"
+# The span of a term that comes from a named formula or row, and not from the text at hand.
+ELSEWHERE: Span = (0, 0)
 
 
 @dataclass(slots=True)

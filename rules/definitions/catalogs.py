@@ -19,6 +19,7 @@ from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.locations import Location
 
 Sort: TypeAlias = Literal["input", "value", "check", "part"]
+RANK = "rank"  # the column that makes a table's rows the rungs of a ladder
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -57,7 +58,8 @@ class KindBlock:
     root: bool = False
     when: Formula | None = None
     aliases: tuple[str, ...] = ()
-    offered: Literal["as a part", "never"] | None = None
+    offered: Literal["alone too", "as a part", "never"] | None = None
+    named_rows: Mapping[str, Formula] = field(default_factory=dict)
 
 
 class Cell(NamedTuple):
@@ -118,6 +120,12 @@ class Addition:
     rows: Mapping[str, Any]
     columns: Mapping[str, Any]
     labels: Mapping[str, str]
+
+    def row_names(self) -> Iterator[str]:
+        """A row with two keys is written inside the first."""
+        for name, row in self.rows.items():
+            yield name
+            yield from (f"{name}.{inner}" for inner in row) if isinstance(row, Mapping) else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +199,12 @@ class Amendment:
     location: Location
 
 
+class NamedFormula(NamedTuple):
+    takes: tuple[str, ...]
+    gives: Formula
+    origin: Origin
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Catalog:
     id: str
@@ -204,11 +218,12 @@ class Catalog:
     source: str
     note: str
     starter: str  # the sample that a new design starts from
-    newcomers: frozenset[str]  # members that it lacked when it was first released
     requires: tuple[Mention, ...]
     overrules: frozenset[str]  # catalogs that it comes after if they are in use, but does not bring
     definitions: Definitions
     amendments: tuple[Amendment, ...]
     examples: tuple[Example, ...]
     aids: Aids
+    formulas: Mapping[str, NamedFormula]
     location: Location
+    yielded: frozenset[str] = frozenset()  # names of its own that it has left to another catalog

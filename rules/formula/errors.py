@@ -1,7 +1,7 @@
 """A fault in a formula, at a place in its text."""
 
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.rules.sources.problems import FileNote, InputError, Problem
 from wainwright.rules.sources.readings import EATEN_DOLLAR
 
 
@@ -12,6 +12,9 @@ class FormulaError(Exception):
 
     def at(self, location: Location) -> InputError:
         return InputError(self.problem._replace(location=location))
+
+    def moved_to(self, span: tuple[int, int], note: str) -> "FormulaError":
+        return FormulaError(self.problem.message, span, *self.problem.notes, FileNote(note))
 
 
 class NeedlessZero(FormulaError):

@@ -12,12 +12,13 @@ from wainwright.rules.definitions.catalogs import (
     Definitions,
     Edit,
     Example,
+    NamedFormula,
     Section,
 )
 from wainwright.rules.definitions.records import Formula, Mention, Origin, State
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.aids import read_aids
-from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings
+from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings, valid_name
 from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.tables import read_table
 from wainwright.rules.reading.toml import check_format, read_toml
@@ -25,7 +26,7 @@ from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized, titled
+from wainwright.rules.sources.names import RESERVED, normalized, titled
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
 _ID = re.compile(r"\w[\w-]*")
@@ -67,11 +68,16 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
     definitions = Definitions()
     amendments: dict[str, Amendment] = {}
     examples: list[Example] = []
-    aids = Aids.none()
+    aids, formulas = Aids.none(), {}
     for document, location in documents:
         origin = Origin(name_of_catalog, chapter=document.chapter)
         _read_definitions(document, origin, location, definitions, problems)
         examples += _examples(document, origin, location)
+        for name, written in document.formula.items():
+            with collecting(problems):
+                formulas[name.lower()] = _named_formula(
+                    name, written, origin, location.at("formula", name)
+                )
         aids.take(read_aids(document, origin, location, problems))
         for name, shape in document.amendment.items():
             with collecting(problems):
@@ -96,13 +102,13 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         heading.source,
         heading.note,
         heading.starter,
-        frozenset(heading.newcomers),
         mentions(heading.requires, at.at("requires")),
         frozenset(name.strip().lower().partition("/")[0] for name in overruled) - {name_of_catalog},
         definitions,
         tuple(amendments.values()),
         tuple(examples),
         aids,
+        formulas,
         at,
     )
     return Reading(catalog, tuple(problems))
@@ -146,6 +152,16 @@ def _valid_id(name: str, location: Location) -> str:
     if not _ID.fullmatch(name):
         raise refusal(f'"{name}" cannot be an id', location, "use letters, digits and hyphens")
     return name.lower()
+
+
+def _named_formula(
+    name: str, shape: shapes.NamedFormula, within: Origin, at: Location
+) -> NamedFormula:
+    valid_name(name, at, RESERVED)
+    takes = (valid_name(each, at.at("takes"), RESERVED) for each in shapes.as_list(shape.takes))
+    return NamedFormula(
+        tuple(takes), Formula(shape.gives, at.at("gives")), origin_of(shape, within)
+    )
 
 
 def _read_definitions(

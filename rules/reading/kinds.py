@@ -53,8 +53,12 @@ def read_block(
                 )
     extends = mentions(shape.extends, location.at("extends"), within.amendment)
     holds = mentions(shape.holds, location.at("holds"), within.amendment)
+    rows = {
+        valid_name(row, location.at("row", row), RESERVED): Formula(text, location.at("row", row))
+        for row, text in shape.row.items()
+    }
     if not isinstance(shape, shapes.Kind):
-        return KindBlock(name, extends, holds, tuple(entries), origin, location)
+        return KindBlock(name, extends, holds, tuple(entries), origin, location, named_rows=rows)
     return KindBlock(
         valid_name(name, location, RESERVED),
         extends,
@@ -68,6 +72,7 @@ def read_block(
         when,
         tuple(shapes.as_list(shape.aliases)),
         shape.offered,
+        rows,
     )
 
 

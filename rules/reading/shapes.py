@@ -82,6 +82,7 @@ class Members(Described):
     value: dict[str, Value | Scalar] = {}
     check: dict[str, Check] = {}
     part: dict[str, AutomaticPart] = {}
+    row: dict[str, str] = {}
 
 
 class Kind(Members):
@@ -92,7 +93,7 @@ class Kind(Members):
     chapter: str | None = None
     abstract: bool = False
     root: bool = False
-    offered: Literal["as a part", "never"] | None = None
+    offered: Literal["alone too", "as a part", "never"] | None = None
 
 
 class Column(Typed):
@@ -167,6 +168,13 @@ class Example(Described):
     keeps: list[str] = []
     legal: bool = False
     error: str | None = None
+
+
+class NamedFormula(Described):
+    """A formula with arguments, for others to call."""
+
+    gives: str
+    takes: list[str] | str = []
 
 
 class Remedy(Described):
@@ -291,7 +299,6 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     source: str = ""
     note: str = ""
     starter: str = ""
-    newcomers: list[str] = []
     format: int = 1
 
 
@@ -301,6 +308,7 @@ class CatalogFile(Definitions):
     catalog: Heading | None = None
     chapter: str = ""
     amendment: dict[str, Amendment] = {}
+    formula: dict[str, NamedFormula] = {}
     remedy: dict[str, Remedy] = {}
     export: dict[str, Export] = {}
     shares: dict[str, Shares] = {}

@@ -12,6 +12,7 @@ from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.selection.needs import full_id, ties_of
+from wainwright.rules.selection.newcomers import with_room_made
 from wainwright.rules.selection.switching import switched
 from wainwright.rules.sources import limits, shipped
 from wainwright.rules.sources.files import Files
@@ -63,7 +64,7 @@ def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
     def awake(catalog: Catalog) -> Catalog:
         return _without(catalog, dormant.intersection(each.id for each in catalog.amendments))
 
-    catalogs = tuple(map(awake, loader.in_order()))
+    catalogs = with_room_made(tuple(map(awake, loader.in_order())))
     ruleset = Ruleset(
         catalogs,
         needs=ties_of(catalogs).needs,
@@ -87,7 +88,7 @@ def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
     board = switched(ruleset, steps)
     return replace(
         ruleset,
-        catalogs=tuple(map(awake, loader.still_wanted(board.on))),
+        catalogs=with_room_made(tuple(map(awake, loader.still_wanted(board.on)))),
         on=frozenset(board.on),
         notices=board.notices(),
         problems=tuple(dict.fromkeys(loader.problems)),

@@ -89,6 +89,11 @@ def natural_order(name: str) -> list[str]:
     return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name)]
 
 
+def as_shipped(name: str) -> str:
+    """What a shipped kind, table or member goes by, where a GM's catalog has taken its name."""
+    return f"{name}_as_shipped"
+
+
 def qualified(kind: str, member: str) -> str:
     """A member of just this kind. Its bare name stands for those of all kinds."""
     return f"{kind}.{member}"

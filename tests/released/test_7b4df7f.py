@@ -10,6 +10,7 @@ from support import built, catalog, wain_json, write
 from wainwright.engine.loading.library import shipped_catalogs
 from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.releases import releases
 from wainwright.rules.sources.shipped import samples
 
 RELEASE = Path(__file__).with_name("7b4df7f")
@@ -60,41 +61,55 @@ def test_every_name_is_still_there_with_its_unit(book):
     assert {where: names for where, names in lost.items() if names} == {}
 
 
-def test_whatever_is_new_is_a_member_that_gives_way(book):
-    """No other sort of name can give way yet, so no other may be added."""
-    released = {(sort, owner): set(names) for sort, owner, *names in NAMES}
-    assert {owner for sort, owner in released if sort in ("members", "rows")} == {
-        *book.kinds,
-        *book.tables,
+def test_the_list_that_the_engine_goes_by_is_this_releases():
+    listed = {(sort, owner): {n.partition(":")[0] for n in names} for sort, owner, *names in NAMES}
+    assert releases()[0].items() <= listed.items()
+    assert {sort for sort, _ in listed.keys() - releases()[0]} == {
+        "catalogs",
+        "amendments",
+        "samples",
     }
-    for (sort, owner), names in released.items():
-        if sort in ("sections", "states", "rows", "columns"):
-            assert names_now(book, sort, owner) == names
-    members = {k: {n.partition(":")[0] for n in released["members", k]} for k in book.kinds}
-    newcomers = {name for each in book.ruleset.catalogs for name in each.newcomers}
-    assert newcomers.isdisjoint(set().union(*members.values()))
+
+
+def test_a_released_name_means_no_new_sort_of_thing(book):
+    """A saved `sum(all.range)` would not know which was meant."""
+    was, now = {}, {}
     for kind in book.kinds.values():
-        own = {entry.name for block in kind.blocks for entry in block.entries}
-        assert own - set().union(*(members[name] for name in kind.lineage)) <= newcomers, kind.name
+        released = releases()[0].get(("members", kind.name), ())
+        for member in kind.members.values():
+            sort = member.type.sort, member.type.unit.dimension
+            (was if member.name in released else now).setdefault(member.name, {})[sort] = kind.name
+    strays = {
+        name: sorts
+        for name, sorts in now.items()
+        if len(was.get(name, ())) == 1 and sorts.keys() - was[name].keys()
+    }
+    assert strays == {}
 
 
-def test_a_saved_catalog_keeps_names_that_the_shipped_ones_have_since_taken(book):
-    newcomers = sorted(name for each in book.ruleset.catalogs for name in each.newcomers)
-    taken = "".join(f'value.{name} = "7"\n' for name in newcomers)
-    catalog(
-        "".join(f"[add.{kind}]\n{taken}" for kind in ("vehicle", "item", "movement")),
-        "mine",
-        ["lloyd"],
-    )
-    for design in ("jet", "spin_ship"):
+def newcomers(book):
+    """The kinds and tables, the members, and the sections that the release lacked."""
+    first = releases()[0]
+    owners = {*book.kinds, *book.tables} - {owner for _, owner in first}
+    old = {name for (sort, _), names in first.items() if sort == "members" for name in names}
+    members = {name for kind in book.kinds.values() for name in kind.members} - old
+    return sorted(owners), sorted(members), sorted(book.sections.keys() - first["sections", "-"])
+
+
+@pytest.mark.exhaustive
+def test_a_saved_catalog_keeps_every_name_that_the_shipped_ones_have_since_taken(book):
+    owners, members, sections = newcomers(book)
+    taken = "".join(f'value.{name} = "7"\n' for name in members)
+    text = "".join(f"[add.{kind}]\n{taken}" for kind in ("vehicle", "item", "movement"))
+    text += "".join(f'[kind.{name}]\nextends = "seat"\n' for name in owners)
+    catalog(text + "".join(f"[sheet.{name}]\n" for name in sections), "mine", ["lloyd"])
+    for design in ("jet", "tank", "submarine", "spin_ship"):
         before, after = (
             built(f"{design} --with lloyd,dicely,fourth{more}", None)
             for more in ("", ",./mine.toml")
         )
         assert after["heaviest_weight"] == 7
-        old = {
-            path: value for path, value in before.items() if path.split(".")[-1] not in newcomers
-        }
+        old = {p: value for p, value in before.items() if set(p.split(".")).isdisjoint(members)}
         assert {path: after[path] for path in old} == old
 
 

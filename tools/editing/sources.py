@@ -6,12 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.binding.parts import Literal, Part
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request, typed_rules
-from wainwright.engine.running.gaps import Failure
-from wainwright.engine.search.varying import any_value
+from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import on_offer
@@ -26,8 +22,7 @@ from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.catalogs import entry_from
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Folder
-from wainwright.tools.editing.saving import drafted
-from wainwright.tools.editing.starters import stand_ins
+from wainwright.tools.editing.starters import give_what_is_wanting, stand_ins
 
 
 class Loan(NamedTuple):
@@ -128,9 +123,4 @@ def replace(file: DesignFile, graph: Graph, part: Part, by: Kind | Loan, files: 
     path = tuple(part.written_at().split("."))
     file.drop_all(lambda leaf: leaf.is_in(path))
     file.add_part(".".join(path[:-1]), path[-1], keys)
-    # A default may look to a holder that is not there.
-    model = Evaluator.bound(Request(file.path), drafted(files, file.changes()), graph)
-    for name, member in by.members.items() if isinstance(by, Kind) else ():
-        is_open = member.sort == "input" and not member.type.kinds
-        if is_open and isinstance(model.result().comparable(part.key(name)), Failure):
-            file.set_input(".".join((*path, name)), any_value(input_spec(graph.book, member)))
+    give_what_is_wanting(file, part.path, files, graph)

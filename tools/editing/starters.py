@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 
 import tomli_w
 
+from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.loading import library
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
+from wainwright.engine.running.gaps import Failure
 from wainwright.engine.search.varying import any_value
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.browsing import addresses
@@ -20,7 +23,7 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, suggest, titled
-from wainwright.rules.sources.problems import printable, refusal
+from wainwright.rules.sources.problems import InputError, printable, refusal
 from wainwright.tools.editing.aims import current_text
 from wainwright.tools.editing.catalogs import (
     CatalogFile,
@@ -76,7 +79,33 @@ def fresh_design(path: str, kind_name: str, wanted: RulesWanted, files: Files) -
         )
     keys = {"name": _title(path), "kind": name, "rules": _rules_from(path, wanted.entries(()))}
     text = _commented(advice) + tomli_w.dumps(keys | stand_ins(book, book.kinds[name]))
-    return DesignFile(path, text.encode(), is_saved=False)
+    file = DesignFile(path, text.encode(), is_saved=False)
+    with suppress(InputError):
+        give_what_is_wanting(file, "", files)
+    return file
+
+
+def give_what_is_wanting(
+    file: DesignFile, path: str, files: Files, near: Graph | None = None
+) -> None:
+    """Stand-ins for a part's inputs whose defaults look to a holder that is not there."""
+    for _ in range(_DEEPEST):
+        model = Evaluator.bound(
+            Request(file.path), files.with_drafts({file.path: file.data()}), near
+        )
+        near, result = model.graph, model.result()
+        part = next(each for each in near.parts if each.path == path)
+        wanting = [
+            member
+            for member in part.kind.members.values()
+            if member.sort == "input" and not member.type.kinds
+            if isinstance(fault := result.raw(part.key(member.name)), Failure)
+            if fault.node == result.compiled.number(part.key(member.name))
+        ]
+        if not wanting:
+            return
+        for member in wanting:
+            file.set_input(part.key(member.name), any_value(input_spec(near.book, member)))
 
 
 def copied_design(path: str, original: str, wanted: RulesWanted, files: Files) -> DesignFile:

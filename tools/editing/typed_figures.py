@@ -4,6 +4,8 @@ from wainwright.engine.results.literals import written
 from wainwright.rules.definitions.records import Scalar, formula_text
 from wainwright.rules.definitions.types import Type
 from wainwright.units.ambiguity import unmistakable
+from wainwright.units.dice import read_dice
+from wainwright.units.dimensions import DICE
 from wainwright.units.printing import in_metric
 from wainwright.units.reading import Figure, read_figure
 from wainwright.units.unit import PLAIN, Unit, UnitError
@@ -30,6 +32,8 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
     """What to write for what was typed. A bare number is in the unit shown beside its field."""
     if declared.sort == "yes/no" and typed in ("true", "false"):
         return typed == "true"
+    if declared.unit.dimension == DICE and read_dice(typed) is not None:
+        return typed
     figure = figure_in(typed) if declared.sort == "number" else None
     return (
         written(figure.number, _shown_unit(declared, metric))

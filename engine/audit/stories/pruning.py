@@ -10,6 +10,8 @@ from wainwright.units.naming import usual_unit
 from wainwright.units.unit import Unit
 from wainwright.units.unlimited import is_unlimited
 
+_MAY_BE_IDLE = ("nearest", "floor", "ceil", "significant", "magnitude", "power", "blend", "step")
+
 _OPPOSITE = str.maketrans("+-*/", "-+/*")
 
 
@@ -132,7 +134,7 @@ def pruned_bound(whole: Call, is_limit: Callable[[Piece], bool]) -> Piece:
 def pruned_call(whole: Call) -> Piece:
     """Nothing, if it leaves its first argument as it was."""
     first = whole.operands[0]
-    is_idle = whole.function in ("nearest", "floor", "ceil", "magnitude", "power", "blend")
+    is_idle = whole.function in _MAY_BE_IDLE
     return first.after(whole) if is_idle and is_same(first.value, whole.value) else whole
 
 

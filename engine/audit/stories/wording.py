@@ -25,7 +25,12 @@ from wainwright.units.naming import WHOLE_WORDS
 from wainwright.units.printing import SHEET_DIGITS
 
 _SIGNS = {"+": " + ", "-": " - ", "*": " \N{MULTIPLICATION SIGN} ", "/": " / "}
-ROUNDINGS = {"nearest": "to the nearest", "floor": "rounded down to", "ceil": "rounded up to"}
+ROUNDINGS = {
+    "nearest": "to the nearest",
+    "floor": "rounded down to",
+    "ceil": "rounded up to",
+    "significant": "to",
+}
 _BOUNDS = {"min": "but at most", "max": "but at least"}
 _FUNCTIONS = {
     "sqrt": "\N{SQUARE ROOT}",
@@ -42,6 +47,7 @@ _VERDICTS = {
     "equal": ("is not", "is"),
     "same": ("is not", "is"),
 }
+_OF_DICE = (" + ", " \N{MULTIPLICATION SIGN} ", ", with a divisor of ")
 _MOST_SPELLED_OUT = 3
 
 
@@ -158,6 +164,8 @@ class Wording:
 
 
 def _rounded(call: Call, written: Callable[[Piece], str]) -> str:
+    if call.function == "significant":
+        return f"to {written(call.operands[1])} significant figures"
     whole = "whole number" if call.function == "nearest" else "a whole number"
     return f"{ROUNDINGS[call.function]} {written(call.operands[1]) if call.operands[1:] else whole}"
 
@@ -194,6 +202,13 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
             return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
         case Call(function=function, operands=(subject, limit)) if function in _BOUNDS:
             return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
+        case Call(function="step", operands=(start, steps, _)):
+            return [*inner(start), Run(", moved up by "), *inner(steps, Sum)]
+        case Call(function="dice", operands=(count, *rest)):
+            runs = [*inner(count, Sum, Product), Run(" dice")]
+            for words, each, idle in zip(_OF_DICE, rest, (0, 1, 1), strict=False):
+                runs += [Run(words), *inner(each, Sum, Product)] * (each.value != idle)
+            return runs
         case Call(function="blend", operands=(start, end, share)):
             way = [*inner(share, Sum), Run(" of the way from "), *inner(start, Sum), Run(" to ")]
             return [Run("("), *way, *inner(end, Sum), Run(")")]

@@ -1,0 +1,75 @@
+"""Named formulas and named rows. Each is put in where it is used, and is checked there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from wainwright.rules.checking import lookups, terms
+from wainwright.rules.checking.context import Context
+from wainwright.rules.checking.terms import ELSEWHERE, Term
+from wainwright.rules.definitions.catalogs import NamedFormula
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.nodes import Node
+from wainwright.rules.formula.parser import parse
+
+_MOST_TERMS = 5000
+
+
+def call(context: Context, node: Node, formula: NamedFormula) -> Term:
+    name, takes = node.said, formula.takes
+    if len(node.args) != len(takes):
+        raise FormulaError(f"{name} takes {', '.join(takes) or 'nothing'}", node.span)
+    arguments = dict(zip(takes, map(context.check, node.args), strict=True))
+    inner = replace(context, place=None, earlier={}, column=None, variables={}, arguments=arguments)
+    with _inside(inner, name, formula.gives, node) as inner:
+        found = inner.check(moved(parse(formula.gives.text)))
+    for count, _ in enumerate(terms.within(found)):
+        if count > _MOST_TERMS:
+            message = (
+                f"with its named formulas put in, this is past the limit of {_MOST_TERMS:,} terms"
+            )
+            raise FormulaError(message, node.span, "break it into named steps")
+    if found.span == ELSEWHERE:
+        found.span = node.span
+    return found
+
+
+def in_named_row(context: Context, node: Node) -> Term | None:
+    """`name.column`, where the formula's own kind has given a looked-up row that name."""
+    start = node.args[0]
+    if not (context.place and isinstance(start, nodes.Name)) or start.said in context.variables:
+        return None
+    context.uses.add(start.said)
+    rows = (context.book.kinds[kind].named_rows.get(start.said) for kind in context.place.kinds)
+    if not (row := next(rows, None)):
+        return None
+    with _inside(replace(context, variables={}), start.said, row, node) as inner:
+        index = moved(parse(row.text))
+        if not isinstance(index, nodes.Index):
+            raise FormulaError("a row is named as TABLE[key, ...]", index.span)
+        found = lookups.table_field(
+            inner, nodes.Field(index, said=node.said, span=node.span), False
+        )
+    if found is None:
+        raise FormulaError(f'"{start.said}" is in a grid, which has no named columns', node.span)
+    return found
+
+
+@contextmanager
+def _inside(context: Context, name: str, formula: Formula, use: Node) -> Iterator[Context]:
+    """A fault is reported where the name is used, since it may lie in what was given to it."""
+    if name in context.within:
+        raise FormulaError(f'"{name}" uses itself', use.span)
+    yielded = context.book.yielded if formula.location.source.is_shipped else frozenset()
+    try:
+        within = (*context.within, name)
+        yield replace(context, within=within, yielded=yielded, location=formula.location)
+    except FormulaError as error:
+        raise error.moved_to(use.span, f'"{name}" is defined at {formula.location}') from None
+
+
+def moved(node: Node) -> Node:
+    """Its stretches are no part of the text in which it is used."""
+    return type(node)(*map(moved, node.args), said=node.said, span=ELSEWHERE)

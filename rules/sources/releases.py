@@ -1,0 +1,28 @@
+"""Which release of the shipped catalogs first had each name."""
+
+import functools
+import os
+from typing import TypeAlias
+
+from wainwright.rules.sources.locations import SHIPPED
+from wainwright.rules.sources.names import natural_order
+
+# By sort ("members", "rows", "columns", "sections" or "states") and owner.
+Names: TypeAlias = dict[tuple[str, str], frozenset[str]]
+
+
+@functools.cache
+def releases() -> list[Names]:
+    """Oldest first."""
+    folder, found = os.path.join(SHIPPED, "_released"), []
+    for name in sorted(os.listdir(folder), key=natural_order):
+        with open(os.path.join(folder, name), encoding="utf-8") as file:
+            lines = (line.split() for line in file if not line.startswith("#"))
+            found.append({(sort, owner): frozenset(names) for sort, owner, *names in lines})
+    return found
+
+
+def first_release(sort: str, owner: str, name: str = "") -> int:
+    """Counting from 0. With no `name`, of the owner itself. One past the last, if none had it."""
+    has = ((sort, owner) in each and (not name or name in each[sort, owner]) for each in releases())
+    return next((number for number, is_there in enumerate(has) if is_there), len(releases()))

@@ -1,0 +1,90 @@
+"""Dice, such as `3d+2` or `6dx9(2)`. As a figure, they are so many six-sided dice on average."""
+
+import math
+import re
+from typing import Any, NamedTuple, Self
+
+_SIDES = 6
+_PER_DIE = (_SIDES + 1) / 2
+_NUMBER = r"\d{1,12}(?:\.\d{1,6})?"
+_WRITTEN = re.compile(
+    rf"(?P<count>\d{{1,9}})d(?P<sides>[1-9]\d{{0,3}})?(?P<adds>[-+]\d{{1,9}})?"
+    rf"(?:[x*](?P<multiplier>{_NUMBER}))?(?:\((?P<divisor>{_NUMBER})\))?"
+)
+_PLAIN_SIGNS = str.maketrans(
+    {"\N{MULTIPLICATION SIGN}": "x", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", " ": None}
+)
+
+
+class Notation(NamedTuple):
+    rolled: float
+    adds: float = 0.0
+    multiplier: float = 1.0
+    divisor: float = 1.0  # in brackets after the rest; it is no part of the roll
+    sides: int = _SIDES
+
+    def __str__(self) -> str:
+        return (
+            f"{self.rolled:.12g}d{self.sides if self.sides != _SIDES else ''}"
+            + f"{self.adds:+.12g}" * bool(self.adds)
+            + f"\N{MULTIPLICATION SIGN}{self.multiplier:.12g}" * (self.multiplier != 1)
+            + f"({self.divisor:.12g})" * (self.divisor != 1)
+        )
+
+
+class Dice(float):
+    """It keeps its notation when it is scaled. Any other arithmetic leaves a plain figure."""
+
+    notation: Notation
+
+    def __new__(cls, notation: Notation) -> Self:
+        roll = notation.rolled * (notation.sides + 1) / 2 + notation.adds
+        dice = super().__new__(cls, roll * notation.multiplier / _PER_DIE)
+        dice.notation = notation
+        return dice
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dice, (self.notation,)
+
+    def __eq__(self, other: object) -> bool:
+        """So that a change of divisor is a change. Formulas compare by other means."""
+        is_alike = not isinstance(other, Dice) or other.notation == self.notation
+        return is_alike and float.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = float.__hash__
+
+    def _scaled(self, other: Any, product: Any, power: int) -> Any:
+        if type(other) is not float or other <= 0 or not math.isfinite(product):
+            return product
+        return Dice(self.notation._replace(multiplier=self.notation.multiplier * other**power))
+
+    def __mul__(self, other: Any) -> Any:
+        return self._scaled(other, float.__mul__(self, other), 1)
+
+    def __truediv__(self, other: Any) -> Any:
+        return self._scaled(other, float.__truediv__(self, other), -1)
+
+    __rmul__ = __mul__
+
+
+def read_dice(text: str) -> Dice | None:
+    without_commas = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text.strip().lower())
+    found = _WRITTEN.fullmatch(without_commas.translate(_PLAIN_SIGNS))
+    if not found or float(found["divisor"] or 1) == 0:
+        return None
+    count, adds, multiplier, divisor = (
+        found[k] for k in ("count", "adds", "multiplier", "divisor")
+    )
+    figures = float(count), float(adds or 0), float(multiplier or 1), float(divisor or 1)
+    return Dice(Notation(*figures, int(found["sides"] or _SIDES)))
+
+
+def notation_of(figure: float) -> Notation:
+    """Of a plain figure, the nearest that needs no multiplier."""
+    if isinstance(figure, Dice):
+        return figure.notation
+    count = max(math.floor(figure + 0.5), int(figure > 0))
+    return Notation(count, math.floor((figure - count) * _PER_DIE + 0.5))
