@@ -230,6 +230,8 @@ def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
         [((_without_echo(text, part.label),), part.names_around) for part, text in texts]
     )
     return [
-        (Run(f"{len(members)} \N{MULTIPLICATION SIGN} "), *cell) if members[1:] else cell
+        cell
+        if len({texts[n][0].label for n in members}) > 1 or not members[1:]  # its name counts them
+        else (Run(f"{len(members)} \N{MULTIPLICATION SIGN} "), *cell)
         for (cell,), members in groups
     ]

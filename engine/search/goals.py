@@ -71,7 +71,8 @@ def condition(model: Evaluator, typed: str, option: str) -> Formula:
     text = model.names.spelled_out(typed, Location.typed(option, typed))
     for words, sign in _IN_WORDS.items() if not _is_a_formula(text) else ():
         text = re.sub(rf"(?: +is| +of)? +(?:{words}) +", f" {sign} ", text, flags=re.IGNORECASE)
-    if not (_is_a_formula(text) or re.search(r"[<>=]", text)):
+    is_only_a_figure = _is_a_formula(text) and isinstance(parse(text), nodes.Number)
+    if is_only_a_figure or not (_is_a_formula(text) or re.search(r"[<>=]", text)):
         first = next(iter(model.compiled.headlines()), "")
         example = f'as in "{model.compiled.title(first) if first else "Weight"} at least ..."'
         fix = f"name a figure, and what it must be at least or at most, {example}"

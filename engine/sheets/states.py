@@ -3,9 +3,12 @@
 from typing import Any, NamedTuple
 
 from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Line
 from wainwright.engine.sheets.likeness import Run
 from wainwright.engine.sheets.sheet import Row, Section
+from wainwright.rules.sources.names import listing
 from wainwright.rules.sources.problems import refusal
 from wainwright.units.printing import Metric
 
@@ -19,6 +22,8 @@ class States(NamedTuple):
             Row(((Run(label),), *((Run(r.printed(path, metric)),) for r in self.results.values())))
             for path, label in self.labels.items()
         ]
+        broken = [_broken(each) for each in self.results.values()]
+        rows += [Row(tuple((Run(text),) for text in ("Broken rules", *broken)))] * any(broken)
         return Section("States", [], ["", *self.results], rows)
 
     def as_json(self, metric: bool) -> list[dict[str, Any]]:
@@ -37,6 +42,15 @@ class States(NamedTuple):
         ]
 
 
+def _label(compiled: Compiled, line: Line) -> str:
+    """One with figures in it would differ from state to state."""
+    return compiled.slot(line.key).naming.label if line.label.key else line.label.text
+
+
+def _broken(result: Result) -> str:
+    return listing([each.label or each.address for each in result.problems if each.level == "rule"])
+
+
 def side_by_side(model: Evaluator) -> States:
     """What differs among the sheet's lines. A state just like an earlier one is dropped."""
     compiled = model.compiled
@@ -45,7 +59,7 @@ def side_by_side(model: Evaluator) -> States:
         raise refusal("neither this design nor its rules has any states", None, fix)
     base = model.evaluate()
     labels = {
-        line.key: f"{section.title}: {compiled.slot(line.key).naming.label}"
+        line.key: f"{section.title}: {_label(compiled, line)}"
         for section in compiled.sections
         for line in section.lines
     } or {path: path for path in compiled.headlines()}

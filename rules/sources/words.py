@@ -29,8 +29,10 @@ def gist(text: str) -> Gist:
 
 
 def mid_sentence(label: str) -> str:
-    """`Speed factor` loses its capital; `DR` keeps its own."""
-    first = label.partition(" ")[0]
+    """`Speed factor` loses its capital; `DR` and `Black Gull` keep theirs."""
+    first, _, rest = label.partition(" ")
+    if rest.istitle() and rest[1:2].islower():
+        return label
     return label[:1].lower() + label[1:] if first[1:].islower() or len(label) == 1 else label
 
 

@@ -56,6 +56,10 @@ def test_copies_together_and_singly(start):
     enter(page.get_by_label("Rated output"), "350")
     says(page, "Saved")
     expect(figure(page, "power_output")).to_have_text("750 kW")
+    open_part(page, "Engine car 2")
+    expect(page.locator("#editing-copies [aria-current]")).to_have_text("only this one")
+    page.goto("/design?file=it.toml&part=pod.1.engine")  # these differ now
+    expect(page.locator("#editing-copies [aria-current]")).to_have_text("only this one")
     open_part(page, "Engine car 1")
     enter(page.get_by_label("Copies"), "3")
     expect(figure(page, "power_output")).to_have_text("1,150 kW")
@@ -163,6 +167,7 @@ def test_a_remedy_and_a_search_that_mends(start):
 
     enter(page.get_by_label("So that"), "top speed at least 130 mph")
     expect(page.locator("#solution")).to_contain_text("Engine: Rated output: 60 kW →")
+    expect(page.get_by_role("button", name="Use it")).to_be_in_viewport()
     click(page, "Use it")
     expect(figure(page, "ground.top_speed")).to_have_text("130 mph")
     assert wain_json("build it.toml")["problems"] == []

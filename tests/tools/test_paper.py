@@ -67,3 +67,8 @@ def test_no_slice_of_a_vehicle_is_counted_twice(sample):
     found = breakdowns(*load(sample).worked_out())
     assert len(found) == 3
     assert all(0 < each.share < 1 for breakdown in found for each in breakdown.slices)
+
+
+def test_a_state_says_which_rules_it_breaks():
+    write("car.toml", 'from = "jeep"\n[states.engine_out]\nbody.engine.running = false\n')
+    assert ["Broken rules", "Enough power"] in rows("build car.toml --states")

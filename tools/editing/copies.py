@@ -1,6 +1,6 @@
 """Edits to a part that has copies: to one of them, or to them all where they are written once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
@@ -17,6 +17,15 @@ def copies_of(graph: Graph, part: Part) -> list[Part]:
         if each.kind is part.kind and each.path.count(".") == part.path.count(".")
     )
     return [each for each in alike if each.written_at(with_its_copies=True) == shared]
+
+
+def are_alike(copies: Sequence[Part]) -> bool:
+    """In their own inputs."""
+
+    def said(part: Part) -> dict[str, object]:
+        return {name: given.as_written for name, given in part.given.items()}
+
+    return all(said(each) == said(copies[0]) for each in copies)
 
 
 def key_in(part: Part, name: str, with_its_copies: bool) -> str:

@@ -1,6 +1,7 @@
 """Keeping a design's formulas on the parts that they name, when one goes from a list."""
 
 import itertools
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -115,13 +116,16 @@ def refuse_if_counted_on(part: Part, variant: Graph, path: str, data: bytes) -> 
 
 def refuse_if_named(part: Part, path: str, data: bytes) -> None:
     """By the file at `path`, which is taken from the design that has `part`."""
-    written, location = read_toml(path, data)
+    written, _ = read_toml(path, data)
     own = tuple(word for word in part.path.split(".") if not word.isdecimal())
-    for leaf, words in ((each, words) for each in leaves(written) for words in _paths(each)):
+    for words in (each for leaf in leaves(written) for each in _paths(leaf)):
         names = tuple(word for word in words if word and not word.isdecimal())
         if any(names[start : start + len(own)] == own for start in range(len(names))):
-            message = f"the line at {location.at(*leaf.keys)} names this part where it is now"
-            raise refusal(message, None, "change that first")
+            name = written.get("name") or os.path.basename(path)
+            message = f'"{name}" is made from this design, and changes or leaves out this part'
+            raise refusal(
+                message, None, "take back that change there first, and make it again after"
+            )
 
 
 def refuse_if_numbered(file: DesignFile, graph: Graph, items: list[Part]) -> None:

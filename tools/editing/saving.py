@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from wainwright.rules.sources.problems import FileNote, InputError, Problem, ref
 # On Windows, a virus scanner or a syncing folder holds a file for a moment after each change.
 _WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)
 _ABANDONED_AFTER = 600
+
+_LINES_TOLD = 3
 
 
 class ChangedOnDisk(InputError):
@@ -39,11 +42,15 @@ def in_words(rewrite: Rewrite) -> str:
     """The gist of a change, to follow the file's name."""
     if rewrite.after is None:
         return "is gone"
-    was, now = ((data or b"").decode("utf-8-sig", "replace").splitlines() for data in rewrite)
-    if gained := [line for line in now if line.strip() and line not in was]:
-        return f"now says {gained[0].strip()}"
-    lost = [line for line in was if line.strip() and line not in now]
-    return f"no longer says {lost[0].strip()}" if lost else "is as it was"
+    if rewrite.before is None:
+        return "is there again"
+    texts = (data.decode("utf-8-sig", "replace") for data in (rewrite.before, rewrite.after))
+    was, now = (Counter(filter(None, map(str.strip, text.splitlines()))) for text in texts)
+    for verb, lines in (("now says", now - was), ("no longer says", was - now)):
+        said = [line for line in lines if not line.startswith("#")] or list(lines)
+        if said:
+            return f"{verb} {', '.join(said[:_LINES_TOLD])}"
+    return "has its parts in another order"
 
 
 def drafted(files: Files, changes: Changes) -> Files:

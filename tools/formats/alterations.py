@@ -44,7 +44,7 @@ def alteration(
                 f"{mid_sentence(part.kind.members[n].label)} {text}" for n, text in said.items()
             ]
             added = ", ".join([a(part.kind.label), *inputs])
-            lines[part.path, "", ""] = [Edited(f"Added to {part.parent.label}", "", added)]
+            lines[part.path, "", ""] = [Edited(f"Add to {part.parent.label}", "", added)]
             continue
         for name, text in said.items():
             path = part.key(name)

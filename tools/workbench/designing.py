@@ -13,7 +13,7 @@ from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing import states
-from wainwright.tools.editing.copies import copies_of, give, key_in
+from wainwright.tools.editing.copies import are_alike, copies_of, give, key_in
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.editing.saving import in_words
 from wainwright.tools.editing.typed_figures import as_toml
@@ -77,7 +77,10 @@ def page() -> str:
     graph, part = shown.model.graph, chosen_part(shown, or_top=True)
     listed = {each.path for each in graph.parts if has_a_form(each, shown)}
     copies = copies_of(graph, part)
-    together = bool(copies[1:]) and not field("alone")
+    # Copies that have been made to differ are not made alike again unasked.
+    is_alone = field("alone") == "1" if field("alone") else not are_alike(copies)
+    together = bool(copies[1:]) and not (is_alone and part.written_at() == part.path)
+    outermost = next((each for each in graph.parts if each.is_a_copy and part in each.walk()), None)
     return html(
         "design.html",
         top=graph.top,
@@ -85,6 +88,8 @@ def page() -> str:
         listed=listed,
         copies=copies,
         together=together,
+        chosen_scope=field("alone"),
+        in_this_copy=set(outermost.walk() if outermost else ()).__contains__,
         state=state,
         states=built.model.graph.design.states,
         state_faults=faults,

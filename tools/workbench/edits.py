@@ -35,6 +35,7 @@ class Edit(NamedTuple):
     vet: Callable[[str, Built], None] | None = None  # may refuse, for another design's sake
     tells_effects: bool = False  # once it is saved, since it has no preview
     notice: str = ""  # to say once it is saved, if not the usual
+    is_of_whole_designs: bool = False  # so it is undone only from the library
 
 
 def only_once(view: Callable[..., Answer]) -> Callable[..., Answer]:
@@ -80,7 +81,7 @@ def _carry_out(wanted: Edit) -> Answer:
     if wanted.tells_effects:
         folder = workspace().contents()
         notice = _told(previews.of_changes(wanted.changes, folder, workspace().built, is_metric()))
-    opened().save(wanted.changes)
+    opened().save(wanted.changes, wanted.is_of_whole_designs)
     if after:
         design().remember(after)
     return {"stamp": opened().stamp, "go": wanted.go, "notice": wanted.notice or notice}

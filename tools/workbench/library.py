@@ -65,12 +65,12 @@ def listing() -> str:
 @edit(routes, "/act")
 def act() -> Edit:
     if field("action") not in library.ACTIONS:
-        raise refusal("choose what to do with it", None)
+        raise refusal("now choose Copy, Make a variant or Rename", None)
     path, folder = workspace().path(field("design")), workspace().contents()
     done = library.ACTIONS[field("action")](path, field("title"), folder)
     is_new = field("action") in ("copy", "variant")
     go = f"/design?{urlencode({'file': workspace().name(done.path)})}" * is_new
-    return Edit(done.changes, go, notice=done.said)
+    return Edit(done.changes, go, notice=done.said, is_of_whole_designs=True)
 
 
 @routes.get("/papers")

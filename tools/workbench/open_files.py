@@ -17,6 +17,7 @@ _UNDOS = 200
 class Step(NamedTuple):
     changes: Changes
     when: int  # of all the steps taken, or taken back, in this workbench
+    is_of_whole_designs: bool = False  # as copying or deleting one is
 
 
 _clock = itertools.count()
@@ -44,12 +45,12 @@ class OpenFiles:
     def users_tried(self, changes: Changes) -> dict[str, Built]:
         return Folder(Files(self._folder), self._folder).tried(changes, but_for=self.path)
 
-    def save(self, changes: Changes) -> None:
+    def save(self, changes: Changes, is_of_whole_designs: bool = False) -> None:
         """All that one action changes is one step to undo."""
         save_all(changes)
         self.is_current = False
         if changes:
-            self.undos = [*self.undos[-_UNDOS:], Step(changes, next(_clock))]
+            self.undos = [*self.undos[-_UNDOS:], Step(changes, next(_clock), is_of_whole_designs)]
             self.redos = []
 
     def undo(self, backwards: bool = True) -> Changes:
@@ -67,8 +68,7 @@ class OpenFiles:
         self.users_tried(changes)
         save_all(changes)
         self.is_current = False
-        source.pop()
-        target.append(Step(changes, next(_clock)))
+        target.append(source.pop()._replace(changes=changes, when=next(_clock)))
         return changes
 
 

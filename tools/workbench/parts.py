@@ -76,7 +76,7 @@ def _kind(book: Rulebook) -> Kind:
 
 
 def _page_of(path: str) -> str:
-    return url("/design", part=path, **({"alone": "1"} if field("alone") else {}))
+    return url("/design", part=path, **({"alone": "1"} if field("alone") == "1" else {}))
 
 
 @routes.get("/add")

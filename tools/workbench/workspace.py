@@ -52,9 +52,12 @@ class Workspace:
         return None if reading.problems else reading.built
 
     def last_to_act(self, own: OpenFiles, backwards: bool) -> OpenFiles | None:
-        """Whose step is next to undo or redo. What is done to the campaign is every design's."""
+        """Whose step is next to undo or redo. What is done to the rules is every design's."""
         others = self._open.values() if own is self.campaign else [self.campaign]
         steps = {each: each.undos if backwards else each.redos for each in (own, *others)}
+        shared = steps[self.campaign]
+        if own is not self.campaign and shared and shared[-1].is_of_whole_designs:
+            del steps[self.campaign]
         return max(filter(steps.get, steps), key=lambda each: steps[each][-1].when, default=None)
 
     def kept(self, what: str, key: object, make: Callable[[], Any]) -> Any:

@@ -235,7 +235,10 @@ async function answer() {
   if (reply.status === 409) return void (isOutOfDate = isChangedElsewhere = true);
   showError(form, reply.error ?? "", isPreview);
   if (reply.again && !questions.has(form)) questions.set(form, isPreview);
-  if (!reply.error) return show(reply.regions);
+  if (!reply.error) {
+    show(reply.regions);
+    return document.getElementById(form.dataset.asks)?.scrollIntoView({ block: "nearest" });
+  }
   previewOf(form)?.replaceChildren();
   if (document.getElementById("sheet")) await showSavedSheet();
 }
