@@ -17,7 +17,7 @@ def found(words, more=""):
         ("cheap metal armor", "armor_weight.metal.cheap"),
         ("armour metal cheep weight", "armor_weight.metal.cheap"),
         ("TL7 cheap metal armor weight", "armor_weight.metal.cheap.7"),
-        ("cannon", "weapon"),
+        ("cannon", "gun"),
         ("gunner", "station"),
         ("driver", "station"),
         ("armour", "armor"),
