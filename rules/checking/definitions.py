@@ -36,14 +36,18 @@ def call(context: Context, node: Node, formula: NamedFormula) -> Term:
     return found
 
 
-def in_named_row(context: Context, node: Node) -> Term | None:
-    """`name.column`, where the formula's own kind has given a looked-up row that name."""
-    start = node.args[0]
-    if not (context.place and isinstance(start, nodes.Name)) or start.said in context.variables:
+def named_row(context: Context, name: str) -> Formula | None:
+    """The looked-up row, if any, to which the formula's own kind has given that name."""
+    if not context.place or name in context.variables:
         return None
-    context.uses.add(start.said)
-    rows = (context.book.kinds[kind].named_rows.get(start.said) for kind in context.place.kinds)
-    if not (row := next(rows, None)):
+    context.uses.add(name)
+    return next((context.book.kinds[k].named_rows.get(name) for k in context.place.kinds), None)
+
+
+def in_named_row(context: Context, node: Node) -> Term | None:
+    """`name.column`, where the name is that of a row."""
+    start = node.args[0]
+    if not (isinstance(start, nodes.Name) and (row := named_row(context, start.said))):
         return None
     with _inside(replace(context, variables={}), start.said, row, node) as inner:
         index = moved(parse(row.text))

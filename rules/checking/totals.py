@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wainwright.rules.checking import lookups, paths, terms
+from wainwright.rules.checking import definitions, lookups, paths, terms
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.terms import Term
 from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, ZERO, Type
@@ -80,7 +80,7 @@ def _parts(context: Context, node: Node) -> terms.Parts | None:
 def _is_plain_path(context: Context, node: Node) -> bool:
     """Whether `node` is names joined by points, none of which is a table or a series."""
     first = lookups.first_name(node)
-    if not first or paths.is_free(context, first):
+    if not first or paths.is_free(context, first) or definitions.named_row(context, first):
         return False
     while isinstance(node, nodes.Field):
         if node.said in ("parts", "inside", "all"):
@@ -96,7 +96,8 @@ def series(context: Context, node: Node) -> Term:
             message = f"a range runs upward, over at most {limits.RANGE:,} numbers"
             raise FormulaError(message, node.span)
         return terms.Numbers(NUMBER, node.span, first, last)
-    if isinstance(node, nodes.Name) and node.said in context.book.tables:
+    tables = context.book.tables
+    if isinstance(node, nodes.Name) and context.known_as(node.said, tables) in tables:
         table = context.table(node.said, node.span)
         each = lookups.key_type(table.keys[0])._replace(table=table.name)
         return terms.Rows(each, node.span, table.name)

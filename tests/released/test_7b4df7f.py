@@ -72,7 +72,7 @@ def test_the_list_that_the_engine_goes_by_is_this_releases():
 
 
 def test_a_released_name_means_no_new_sort_of_thing(book):
-    """A saved `sum(all.range)` would not know which was meant."""
+    """A saved `sum(all.range)` would not know which was meant. Only a part keeps its name."""
     was, now = {}, {}
     for kind in book.kinds.values():
         released = releases()[0].get(("members", kind.name), ())
@@ -82,7 +82,9 @@ def test_a_released_name_means_no_new_sort_of_thing(book):
     strays = {
         name: sorts
         for name, sorts in now.items()
-        if len(was.get(name, ())) == 1 and sorts.keys() - was[name].keys()
+        if len(was.get(name, ())) == 1
+        and sorts.keys() - was[name].keys()
+        and ("part", ()) not in was[name]
     }
     assert strays == {}
 
@@ -111,6 +113,40 @@ def test_a_saved_catalog_keeps_every_name_that_the_shipped_ones_have_since_taken
         assert after["heaviest_weight"] == 7
         old = {p: value for p, value in before.items() if set(p.split(".")).isdisjoint(members)}
         assert {path: after[path] for path in old} == old
+
+
+SAVED_BEFORE_WEAPON_DESIGN = """
+[kind.gun]
+extends = "component"
+input.bore = { unit = "in" }
+value.base_weight = "bore * 100 lb/in"
+value.base_volume = "1 cf"
+value.base_cost = "$10"
+
+[add.vehicle]
+input.gravity = { unit = "ft/s^2", default = "16 ft/s^2" }
+value.drop = { unit = "ft", formula = "gravity * (2 s)^2 / 2" }
+
+[add.turret]
+value.size_modifier = "99"
+"""
+
+
+def test_a_saved_catalog_keeps_its_own_gun_gravity_and_size_modifier():
+    catalog(SAVED_BEFORE_WEAPON_DESIGN, "mine", ["errata"])
+    write("own.toml", 'from = "propeller_plane"\nbody.gun.bore = "0.5 in"')
+    own = built("own.toml --with ./mine.toml", None)
+    assert (own["body.gun.weight"], own["drop"]) == (approx(50), approx(32))
+    plain, with_mine = built("propeller_plane"), built("propeller_plane --with ./mine.toml")
+    assert with_mine["air.stall_speed"] == plain["air.stall_speed"]
+    tank, with_mine = built("tank"), built("tank --with ./mine.toml")
+    assert with_mine["turret.size_modifier"] == 99
+    assert with_mine["turret.cannon.weight"] == tank["turret.cannon.weight"]
+
+
+def test_a_saved_formula_still_means_the_parts_whose_name_a_later_input_has():
+    catalog('[add.wound_weapon]\nvalue.tried = "count(root.shot)"', "mine", ["vehicle-targets"])
+    assert built("tank --with ./mine.toml", None)["turret.cannon.tried"] == 0
 
 
 def test_a_saved_rule_may_make_the_loaded_weight_the_full_weight():

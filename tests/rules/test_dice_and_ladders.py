@@ -134,6 +134,11 @@ def test_a_named_formula_and_a_named_row_are_put_in_where_they_are_used():
     assert "+16 lb" in wain("blame design.toml x --with ./mine.toml").stdout
 
 
+def test_a_named_row_can_begin_a_total():
+    least = NAMED.replace("stock.weight * length", "min(stock.weight, 2 lb/ft) * length")
+    assert figures(least)["x"] == 16
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "said"),
     [
