@@ -66,6 +66,7 @@ class _Writer:
         self._result = result
         self._metric = metric
         self._count = 0
+        self._is_json = False  # a program reads it, so a number with no unit has no commas
         self._claimed = {kind.name for piece in export.pieces.values() for kind in _kinds(piece)}
         longest_first = sorted(export.replacements, key=len, reverse=True)
         self._unsafe = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
@@ -131,6 +132,7 @@ class _Writer:
     def _object(
         self, fields: Mapping[str, Field], part: Part, within: tuple[str, ...]
     ) -> dict[str, Any]:
+        self._is_json = True
         values = {key: self._value(field, part, within) for key, field in fields.items()}
         return {key: value for key, value in values.items() if value is not None}
 
@@ -139,6 +141,8 @@ class _Writer:
             return self._object(field, part, within)
         if isinstance(field, list):
             return [each for piece in field for each in self._elements(piece, part, within)]
+        if isinstance(field, Piece):
+            return next(iter(self._elements(field, part, within)), None)
         if not isinstance(field, Formula):
             return _plain(field)
         value = self._asker.answer(self._result, part, field, TEXT).value
@@ -146,7 +150,7 @@ class _Writer:
             [hole], [only] = value.wording.holes, value.values
             if isinstance(only, bool | float) and not hole.type.unit.text:
                 return _plain(only)
-        return None if isinstance(value, Gap) else text_of(self._runs(value, bare=True))
+        return None if isinstance(value, Gap) else text_of(self._runs(value))
 
     def _elements(self, piece: Piece, part: Part, within: tuple[str, ...]) -> list[Any]:
         """A mere template is read as it would be in a field, so it may give a number."""
@@ -161,7 +165,7 @@ class _Writer:
             return ()
         return self._runs(self._asker.answer(self._result, part, template, TEXT).value)
 
-    def _runs(self, value: Any, bare: bool = False) -> Cell:
+    def _runs(self, value: Any) -> Cell:
         """The export's own words stand as they are. What fills their holes is made safe."""
         if isinstance(value, Gap):
             return (Run("unknown"),) if isinstance(value, Unknown) else ()
@@ -169,20 +173,19 @@ class _Writer:
             return (Run(value),) if value else ()
         runs = [value.wording.pieces[0]]
         for hole, inner, piece in _filled(value):
-            runs += [*map(self._safe, self._filling(inner, hole.type, 0, bare)), piece]
+            runs += [*map(self._safe, self._filling(inner, hole.type, 0)), piece]
         return tuple(Run(text) for text in runs if text)
 
-    def _filling(self, value: Any, declared: Type, digits: int, bare: bool) -> Iterator[str]:
-        """`bare` is for a program to read: a number with no unit has no commas."""
+    def _filling(self, value: Any, declared: Type, digits: int) -> Iterator[str]:
         digits = declared.digits or digits
         if not isinstance(value, Phrase):
             text = printed(value, declared, self._metric, digits)
-            is_bare = bare and isinstance(value, int | float) and not declared.unit.text
+            is_bare = self._is_json and isinstance(value, int | float) and not declared.unit.text
             yield text.replace(",", "") if is_bare else text
             return
         yield value.wording.pieces[0]
         for hole, inner, piece in _filled(value):
-            yield from self._filling(inner, hole.type, digits, bare)
+            yield from self._filling(inner, hole.type, digits)
             yield piece
 
     def _safe(self, text: str) -> str:
@@ -195,7 +198,7 @@ def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
     return zip(phrase.wording.holes, phrase.values, phrase.wording.pieces[1:], strict=True)
 
 
-def _kinds(field: Field | Piece) -> Iterator[Any]:
+def _kinds(field: Field) -> Iterator[Any]:
     """Every kind that is named, however deep."""
     if isinstance(field, Piece):
         yield from field.kinds

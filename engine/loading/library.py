@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wainwright.engine.loading.request import RulesWanted, typed_rules
-from wainwright.rules.browsing.addresses import meanings
+from wainwright.rules.browsing.addresses import find_address, meanings
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.reading.catalogs import read_catalog
@@ -46,6 +46,9 @@ def rules_having(address: str, wanted: RulesWanted, files: Files) -> RulesWanted
         )
 
     having = (
-        each for each in candidates() if not address or meanings(rulebook(each, files), address)
+        each
+        for finds in (find_address, meanings)  # an address before a label that reads the same
+        for each in candidates()
+        if not address or finds(rulebook(each, files), address)
     )
     return next(having, None) or next(candidates())

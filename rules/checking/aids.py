@@ -147,6 +147,8 @@ class _Checker:
     def _field(self, export: Export, field: Field, kind: str, within: tuple[str, ...]) -> None:
         if isinstance(field, Formula):
             self._formula(kind, field, TEXT)
+        if isinstance(field, Piece):
+            self._piece(export, field, kind, within)
         for piece in field if isinstance(field, list) else ():
             self._piece(export, piece, kind, within)
         for inner in field.values() if isinstance(field, dict) else ():

@@ -15,7 +15,6 @@ from wainwright.rules.formula.nodes import Node
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
 from wainwright.rules.sources.names import a, as_shipped, find, listing, nearest, qualified, suggest
 from wainwright.rules.sources.problems import FileNote
-from wainwright.rules.sources.releases import first_release
 from wainwright.units.unlimited import NO_LIMIT
 
 _ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
@@ -95,26 +94,10 @@ def _hides_a_table(context: Context, member: Member) -> bool:
 
 def _members(context: Context, part: Term | None, place: Type, word: str) -> list[Member]:
     if part and not place.actual:
-        return _released_parts_first(context.book.hierarchy.members_named(place.kinds, word))
+        return context.book.hierarchy.members_named(place.kinds, word)
     [kind] = place.kinds
     member = context.book.kinds[kind].member(word)
     return [member] if member else []
-
-
-def _released_parts_first(members: list[Member]) -> list[Member]:
-    """A saved formula meant the part, if only a later release has a figure of that name."""
-    parts = [each for each in members if each.type.sort == "part"]
-    others = [each for each in members if each.type.sort != "part"]
-    if parts and others and max(map(_release_of, parts)) < min(map(_release_of, others)):
-        return parts
-    return members
-
-
-def _release_of(member: Member) -> int:
-    first = member.entries[0]
-    return (
-        first_release("members", first.kind, first.name) if first.location.source.is_shipped else 0
-    )
 
 
 def _member(

@@ -40,7 +40,7 @@ class Piece(NamedTuple):
 
 
 # A template, a constant, an array of pieces, or an object of more fields.
-Field: TypeAlias = Formula | bool | float | list[Piece] | dict[str, Any]
+Field: TypeAlias = Formula | bool | float | Piece | list[Piece] | dict[str, Any]
 
 
 class Export(NamedTuple):

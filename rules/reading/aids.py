@@ -140,7 +140,7 @@ def _fields(written: Mapping[str, Any], at: Location) -> dict[str, Field]:
 
 def _field(written: object, at: Location) -> Field:
     if isinstance(written, dict):
-        return _fields(written, at)
+        return _piece(written, at) if written.keys() == {"use"} else _fields(written, at)
     if isinstance(written, list):
         return _pieces(written, at)
     value = scalar(written, at)

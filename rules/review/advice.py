@@ -148,13 +148,14 @@ class Compounding(NamedTuple):
     kinds: list[str]
     later: Entry
     earlier: Entry
+    labels: list[str]  # of those kinds that extend none of the others
 
     @property
     def amendments(self) -> list[str]:
         return list(dict.fromkeys(entry.origin.amendment for entry in (self.earlier, self.later)))
 
     def describe(self) -> str:
-        whose = a(self.kinds[0]) if not self.kinds[1:] else listing(self.kinds)
+        whose = listing([a(label) for label in self.labels])
         return (
             f'in {whose}, "{self.later.name}" is worked out from "{self.earlier.name}", '
             f"so it is changed twice, by {' and by '.join(self.amendments)}"
@@ -175,7 +176,12 @@ def compoundings(book: Rulebook) -> list[Compounding]:
             for source in _sources(book, kind, member) if later in _in_use(book, member) else ():
                 for earlier in (each for each in _in_use(book, source) if each in entries):
                     found.setdefault((later, earlier), []).append(name)
-    return [Compounding(kinds, *pair) for pair, kinds in found.items()]
+    return [Compounding(kinds, *pair, _eldest_labels(book, kinds)) for pair, kinds in found.items()]
+
+
+def _eldest_labels(book: Rulebook, names: list[str]) -> list[str]:
+    kinds = (book.kinds[name] for name in names)
+    return [kind.label for kind in kinds if kind.lineage.intersection(names) == {kind.name}]
 
 
 def _scales(book: Rulebook, entry: Entry) -> bool:

@@ -85,7 +85,8 @@ def notes(file):
 def test_paragraphs_come_in_the_standard_order_and_empty_ones_are_left_out():
     assert list(paragraphs(written("tank"))) == [
         *("Subassemblies and Body Features", "Propulsion", "Weaponry", "Communications"),
-        *("Sensors", "Miscellaneous", "Vehicle Controls", "Crew Stations", "Occupancy"),
+        *("Sensors", "Targeting", "ECM", "Miscellaneous"),
+        *("Vehicle Controls", "Crew Stations", "Occupancy"),
         *("Environmental Systems", "Power Systems", "Fuel", "Space", "Surface Area"),
         *("Structure", "Hit Points", "Structural Options", "Body Armor", "Tracks Armor"),
         *("Turret Armor", "PD/DR", "Surface Features", "Statistics", "Ground Performance"),

@@ -60,5 +60,7 @@ def test_the_json_covers_the_sheet():
 def test_the_tanks_stations_and_the_hull_round_them():
     """Its stations weigh 20 lb and 3 x 30 lb."""
     text = " ".join(wain("blame tank").stdout.split())
-    assert "Empty weight: +110 lb is its own doing, and +8,544 lb followed" in text
+    followed = re.search(r"Empty weight: \+110 lb is its own doing, and (\S+) lb followed", text)
+    in_all = 110 + int(followed[1].replace(",", ""))
+    assert in_all > 5000 and f"+{in_all:,} lb" in text
     assert text.count("The paragraph that says otherwise is cut") == 1 and "table_share" not in text

@@ -104,7 +104,7 @@ def test_on_a_phone_the_answer_is_brought_into_sight(page):
 def test_search_and_names_to_choose_from(page):
     page.get_by_label("Search", exact=True).press_sequentially("canon")
     page.get_by_label("First results").get_by_role("link", name="Add to Body").first.click()
-    expect(page.locator("#adding h3")).to_contain_text("Weapon")
+    expect(page.locator("#adding h3")).to_contain_text("Gun")
 
     page.get_by_label("Search", exact=True).fill("diesel engine")
     page.get_by_label("First results").get_by_role("link", name="Add to Body").first.click()
