@@ -12,6 +12,7 @@ from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import Problem
 
 # The kind or table that a formula is in; then all else that its check depends on, but for names.
@@ -140,7 +141,7 @@ class Rulebook(Assembly):
             owners.setdefault(key[0], {})[key] = checked
         return {
             owner: Shelf(
-                frozenset().union(*(c.uses for c in checks.values())), pickle.dumps(checks)
+                frozenset().union(*(c.uses for c in checks.values())), keeping.packed(checks)
             )
             for owner, checks in owners.items()
         }

@@ -1,6 +1,6 @@
 """What catalogs define, as written. Nothing here has been checked against anything else yet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -222,7 +222,7 @@ class Catalog:
     overrules: frozenset[str]  # catalogs that it comes after if they are in use, but does not bring
     definitions: Definitions
     amendments: tuple[Amendment, ...]
-    examples: tuple[Example, ...]
+    examples: Sequence[Example]
     aids: Aids
     formulas: Mapping[str, NamedFormula]
     location: Location

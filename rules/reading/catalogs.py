@@ -106,7 +106,7 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         frozenset(name.strip().lower().partition("/")[0] for name in overruled) - {name_of_catalog},
         definitions,
         tuple(amendments.values()),
-        tuple(examples),
+        keeping.Seldom(tuple(examples)),
         aids,
         formulas,
         at,

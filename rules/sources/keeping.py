@@ -7,13 +7,14 @@ here can be out of date. Time stamps play no part. What cannot be read is made a
 import atexit
 import functools
 import hashlib
+import io
 import itertools
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from wainwright.rules.sources.locations import SHIPPED
 from wainwright.units import known
@@ -53,6 +54,41 @@ def _engine() -> bytes:
     return whole.digest()
 
 
+class _Packer(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """A named tuple is made again in C, without a call to its own `__new__`."""
+        if isinstance(value, tuple) and type(value).__reduce__ is tuple.__reduce__:
+            return tuple.__new__, (type(value), tuple(value))
+        return NotImplemented
+
+
+def packed(value: object) -> bytes:
+    """Slower to make than a plain pickle, and quicker to load."""
+    _Packer(body := io.BytesIO()).dump(value)
+    return body.getvalue()
+
+
+class Seldom(Sequence[Kept]):
+    """Things that few runs want. Once kept, they stay packed until they are asked for."""
+
+    def __init__(self, items: tuple[Kept, ...] | bytes) -> None:
+        self._held = items
+
+    def _items(self) -> tuple[Kept, ...]:
+        if isinstance(self._held, bytes):
+            self._held = cast(tuple[Kept, ...], pickle.loads(self._held))
+        return self._held
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items()[index]
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Seldom, (packed(self._items()),)
+
+
 def _entry(home: str, key: str) -> str:
     return os.path.join(
         home, digest(_engine() + key.encode(errors="backslashreplace")).hex() + ".wain"
@@ -83,7 +119,7 @@ def recall(key: str) -> Any:
 def keep(key: str, value: object, home: str = "") -> None:
     if not (home := home or folder()):
         return
-    body = pickle.dumps(value)
+    body = packed(value)
     with suppress(OSError):
         os.makedirs(home, mode=0o700, exist_ok=True)
         entry = _entry(home, key)
