@@ -1,8 +1,9 @@
 """What an amendment's `set`, `wrap` and `remove` do to the draft."""
 
 import functools
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from wainwright.rules.assembly.draft import Draft
 from wainwright.rules.assembly.table_edits import edited

@@ -1,8 +1,9 @@
 """What an amendment's `set` and `remove` do to a table."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from wainwright.rules.definitions.catalogs import Cell, Edit, Table
 from wainwright.rules.definitions.cells import cell_content

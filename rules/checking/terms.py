@@ -1,8 +1,10 @@
 """A checked formula: what each name in it means, and what sort of thing each piece gives."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
 from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.problems import Problem
@@ -17,33 +19,27 @@ PAST = "<past>"
 ELSEWHERE: Span = (0, 0)
 
 
-@dataclass(slots=True)
-class Term:
+class Term(Struct):
     type: Type
     span: Span
 
 
-@dataclass(slots=True)
 class Constant(Term):
     value: float | str | bool
 
 
-@dataclass(slots=True)
 class Unknown(Term):
     reason: str
 
 
-@dataclass(slots=True)
 class Variable(Term):
     name: str
 
 
-@dataclass(slots=True)
 class Earlier(Term):
     word: str  # "previous" or "inherited"
 
 
-@dataclass(slots=True)
 class Step(Term):
     """The part that a formula is in, or with `start`, a part reached from another."""
 
@@ -52,57 +48,48 @@ class Step(Term):
     name: str = ""
 
 
-@dataclass(slots=True)
 class Read(Term):
     part: Term | None  # None for the formula's own
     name: str
 
 
-@dataclass(slots=True)
 class About(Term):
     part: Term | None
     what: str  # "name", "kind" or "position"
 
 
-@dataclass(slots=True)
 class Arithmetic(Term):
     operators: str  # one for each operand: all of + and -, or all of * and /
     operands: list[Term]
 
 
-@dataclass(slots=True)
 class Apply(Term):
     function: str  # by its name in the engine's runtime
     arguments: list[Term]
 
 
-@dataclass(slots=True)
 class Logic(Term):
     operator: str
     operands: list[Term]
 
 
-@dataclass(slots=True)
 class Choose(Term):
     cases: list[tuple[Term, Term]]
     otherwise: Term
 
 
-@dataclass(slots=True)
 class LookUp(Term):
     table: str
     keys: list[Term]
     column: str  # empty in a grid, where the last key picks it
 
 
-@dataclass(slots=True)
 class CellAt(Term):
     table: str
     row: str | Variable
     column: str
 
 
-@dataclass(slots=True)
 class Former(Term):
     """What stood at another address before an amendment."""
 
@@ -110,36 +97,30 @@ class Former(Term):
     amendment: str
 
 
-@dataclass(slots=True)
 class Earliest(Term):
     table: str
     keys: list[Term]
 
 
-@dataclass(slots=True)
 class Given(Term):
     subject: Term
 
 
-@dataclass(slots=True)
 class IsKind(Term):
     part: Term
     kinds: frozenset[str]
 
 
-@dataclass(slots=True)
 class SamePart(Term):
     left: Term
     right: Term
 
 
-@dataclass(slots=True)
 class Phrase(Term):
     pieces: tuple[str, ...]
     holes: list[Term]
 
 
-@dataclass(slots=True)
 class Parts(Term):
     """A series of parts. `type` is that of each, as for the other series."""
 
@@ -149,18 +130,15 @@ class Parts(Term):
     kinds: frozenset[str] = frozenset()
 
 
-@dataclass(slots=True)
 class Rows(Term):
     table: str
 
 
-@dataclass(slots=True)
 class Numbers(Term):
     first: int
     last: int
 
 
-@dataclass(slots=True)
 class Each(Term):
     variable: str
     series: Term
@@ -168,7 +146,6 @@ class Each(Term):
     condition: Term | None
 
 
-@dataclass(slots=True)
 class Total(Term):
     function: str
     items: list[Term]
@@ -181,7 +158,7 @@ def within(term: Term) -> Iterator[Term]:
         item = waiting.pop()
         if isinstance(item, Term):
             yield item
-            waiting += [getattr(item, each.name) for each in fields(item)[2:]]
+            waiting += astuple(item)[2:]
         elif isinstance(item, list | tuple):
             waiting += item
 

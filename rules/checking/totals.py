@@ -1,6 +1,6 @@
 """Totals, and the series that they run over."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from wainwright.rules.checking import definitions, lookups, paths, terms
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch

@@ -1,8 +1,9 @@
 """What catalogs define, as written. Nothing here has been checked against anything else yet."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct, field
 
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.keys import MemberKeys
@@ -22,8 +23,7 @@ Sort: TypeAlias = Literal["input", "value", "check", "part"]
 RANK = "rank"  # the column that makes a table's rows the rungs of a ladder
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Entry:
+class Entry(Struct, frozen=True, eq=False):
     """One step in the history of a kind's member. It holds only the keys that were written."""
 
     kind: str
@@ -43,8 +43,7 @@ class Entry:
         return "body" in self.keys and bool(self.keys["body"].mentions(word))
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class KindBlock:
+class KindBlock(Struct, frozen=True, eq=False):
     """A `[kind.x]`, or the part of an `[add.x]` that is for a kind."""
 
     name: str
@@ -85,8 +84,7 @@ class Column(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Struct, frozen=True):
     name: str
     keys: tuple[Key, ...]
     across: Key | None
@@ -112,8 +110,7 @@ class Table:
         return found
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Addition:
+class Addition(Struct, frozen=True, eq=False):
     """An `[add.x]`. Its rows can be read only once the table is known."""
 
     block: KindBlock
@@ -128,8 +125,7 @@ class Addition:
             yield from (f"{name}.{inner}" for inner in row) if isinstance(row, Mapping) else ()
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     name: str
     origin: Origin
     location: Location
@@ -141,8 +137,7 @@ class Section:
     shared: bool = False  # whether like parts share a row
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Example:
+class Example(Struct, frozen=True, eq=False):
     name: str
     design: str | Mapping[str, Any]
     rules: tuple[Mention, ...]
@@ -156,8 +151,7 @@ class Example:
     location: Location
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Edit:
+class Edit(Struct, frozen=True, eq=False):
     """A `set`, `wrap` or `remove`. Where its address ends and its keys begin is found later."""
 
     action: Literal["set", "wrap", "remove"]
@@ -167,8 +161,7 @@ class Edit:
     location: Location
 
 
-@dataclass(slots=True)
-class Definitions:
+class Definitions(Struct):
     tables: list[Table] = field(default_factory=list)
     kinds: list[KindBlock] = field(default_factory=list)
     additions: list[Addition] = field(default_factory=list)
@@ -183,8 +176,7 @@ class Definitions:
         return any((self.tables, self.kinds, self.additions, self.sections, self.states))
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Amendment:
+class Amendment(Struct, frozen=True, eq=False):
     id: str  # with its catalog: "errata/p22-cheap-metal"
     label: str
     summary: str
@@ -205,8 +197,7 @@ class NamedFormula(NamedTuple):
     origin: Origin
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Catalog:
+class Catalog(Struct, frozen=True, eq=False):
     id: str
     path: str
     digest: str  # of its files' names and contents

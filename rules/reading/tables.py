@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from wainwright.rules.definitions.catalogs import Cell, Column, Row, Table
 from wainwright.rules.definitions.cells import NO_ENTRY

@@ -1,8 +1,9 @@
 """A catalog with some of its names changed. Its formulas stay as written: the checker follows."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from wainwright.rules.definitions.catalogs import (
     Addition,

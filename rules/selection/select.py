@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
@@ -55,7 +57,7 @@ def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
             kept.append(each)
     if len(kept) == len(catalog.amendments):
         return catalog
-    return replace(
+    return structs.replace(
         catalog, amendments=tuple(kept), digest=" ".join([catalog.digest, *sorted(gone)])
     )
 
