@@ -20,7 +20,12 @@ def shows(output, expected):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(p, id=p.name, marks=() if p.stem == "tutorial" else pytest.mark.exhaustive)
+        for p in PAGES
+        if BLOCK.search(p.read_text("utf-8"))
+    ],
 )
 def test_a_page_does_what_it_says(page):
     for language, text in BLOCK.findall(page.read_text("utf-8")):

@@ -62,6 +62,7 @@ def test_fused_code_gives_what_single_steps_do(name):
     assert sheets.as_text(sheet_of(model.evaluate(), show_all=True)) == stepwise
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", ["jet", "submarine"])
 def test_compare_explains_every_difference(name):
     [found] = wain_json(f"compare {name} --rules errata --rules lloyd,dicely")["designs"]

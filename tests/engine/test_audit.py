@@ -2,6 +2,7 @@
 import itertools
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -228,6 +229,7 @@ def test_a_cell_follows_a_row_that_is_added_to_a_table_that_it_uses():
     assert wain_json("why design.toml x")["amendments"] == ["game/early"]
 
 
+@pytest.mark.exhaustive
 def test_compare_shows_every_figure_on_the_sheet_that_differs():
     said = wain("compare runabout --rules errata --rules lloyd").stdout
     assert re.search(r"Wheels: HP +15 +23", said) and "Structural weight" in said

@@ -37,6 +37,7 @@ def test_a_run_from_the_cache_loads_no_heavy_library():
     assert libraries_loaded("build", "punt.toml", "--metric") == ""
 
 
+@pytest.mark.exhaustive
 def test_editing_a_design_does_not_parse_its_shipped_rules_again():
     assert "lark" in libraries_loaded("build", "crate.toml")
     assert libraries_loaded("build", "crate.toml", "--set", "tl=9") == ""

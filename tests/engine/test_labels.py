@@ -50,6 +50,7 @@ def test_two_meanings_are_listed_and_no_others():
     assert 'did you mean "Ground: Top speed"?' in wain('why runabout "top sped"', 2).stderr
 
 
+@pytest.mark.exhaustive
 def test_labels_in_a_search_give_what_paths_do():
     by_path = "--vary body.drivetrain.power --until 'ground.top_speed >= 130 mph and price < $20k'"
     by_label = (

@@ -23,6 +23,7 @@ def page(tab):
     return tab
 
 
+@pytest.mark.exhaustive
 def test_nothing_can_be_typed_before_the_scripts_that_would_take_it(tab):
     held = []
     tab.route("**/grids.js", lambda route: held.append(route))
@@ -93,6 +94,7 @@ def test_audit(page):
     expect(page.locator("#set-power")).to_be_focused()
 
 
+@pytest.mark.exhaustive
 def test_on_a_phone_the_answer_is_brought_into_sight(page):
     page.set_viewport_size({"width": 390, "height": 700})
     figure(page, "ground.top_speed").click()
@@ -101,6 +103,7 @@ def test_on_a_phone_the_answer_is_brought_into_sight(page):
     expect(page.locator("#why .story .line").first).to_be_in_viewport()
 
 
+@pytest.mark.exhaustive
 def test_search_and_names_to_choose_from(page):
     page.get_by_label("Search", exact=True).press_sequentially("canon")
     page.get_by_label("First results").get_by_role("link", name="Add to Body").first.click()
@@ -196,6 +199,7 @@ def test_house_rules(page):
     expect(figure(page, "body.tea_urn.total_weight")).to_have_text("12 lb")
 
 
+@pytest.mark.exhaustive
 def test_the_errata_can_be_dropped_to_reach_the_first_printing(page):
     page.get_by_role("link", name="Variants", exact=True).click()
     page.get_by_role("button", name="Drop Errata").click()
@@ -203,6 +207,7 @@ def test_the_errata_can_be_dropped_to_reach_the_first_printing(page):
     assert built(page.file)["body.driver.weight"] == 0
 
 
+@pytest.mark.exhaustive
 def test_a_file_changed_on_disk_is_loaded_again(page):
     page.file.write_text(page.file.read_text().replace('"75 kW"', '"20 kW"'))
     expect(figure(page, "body.drivetrain.total_weight")).to_have_text("60 lb")

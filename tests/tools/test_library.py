@@ -75,6 +75,7 @@ def test_the_players_sheet_has_nothing_of_the_gms(form):
         assert secret in whole and secret not in theirs
 
 
+@pytest.mark.exhaustive
 @needs_a_browser[0]
 @needs_a_browser[1]
 def test_the_library_in_a_browser(tab):

@@ -166,6 +166,7 @@ def test_names_stay_text_on_every_page(client):
         assert "&lt;img" in page and "<img" not in page, route
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("kind", ["vehicle", "spaceship", "attack", "fight", "matchup"])
 def test_a_blank_of_each_kind_opens_in_every_view(client, kind):
     assert client.post("/new", json={"kind": kind}).status_code == 200
