@@ -24,12 +24,13 @@ at_length_in_a_browser = [*needs_a_browser, pytest.mark.exhaustive]
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, cache):
         self.folder = folder
+        self._environment = os.environ | {"WAIN_CACHE": str(cache)}
         self.start()
 
     def start(self):
-        self._process = process("serve", str(self.folder), "--no-browser")
+        self._process = process("serve", str(self.folder), "--no-browser", env=self._environment)
         self.address = re.search(r"http://127\.0\.0\.1:\d+/", self._process.stdout.readline())[0]
 
     def stop(self):
@@ -45,7 +46,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("served"))
+    server = Server(tmp_path_factory.mktemp("served"), tmp_path_factory.getbasetemp() / "cache")
     yield server
     server.stop()
 

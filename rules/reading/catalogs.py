@@ -25,7 +25,7 @@ from wainwright.rules.reading.toml import check_format, read_toml
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.locations import Location, is_shipped
 from wainwright.rules.sources.names import RESERVED, normalized, titled
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
@@ -46,10 +46,10 @@ def read_catalog(path: str, files: Files, named_at: Location | None = None) -> R
     paths = files.catalog_files(path, named_at)
     if not paths:
         raise refusal(f"there are no TOML files in {path}", named_at)
-    return _read(path, tuple((file, files.read(file, named_at)) for file in paths))
+    read = _read_shipped if is_shipped(path) else _read_own
+    return read(path, tuple((file, files.read(file, named_at)) for file in paths))
 
 
-@functools.lru_cache(maxsize=64)
 def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
     digest = keeping.digest(
         ascii((path, [(p, keeping.digest(d)) for p, d in contents])).encode()
@@ -58,6 +58,10 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
     if sum(len(data) for _, data in contents) < _WORTH_KEEPING:
         return _parsed(path, contents, digest)
     return keeping.kept(f"catalog {digest}", lambda: _parsed(path, contents, digest))
+
+
+# Apart, so that many drafts of a house rule cannot crowd out what is slow to read again.
+_read_shipped, _read_own = (functools.lru_cache(maxsize=64)(_read) for _ in range(2))
 
 
 def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> Reading:

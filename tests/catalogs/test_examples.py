@@ -18,6 +18,11 @@ FILES = Files()
 RUNNERS = {catalog: ExampleRunner(catalog, FILES) for catalog in CATALOGS}
 
 
+def changes_figures(amendment):
+    """An example can expect nothing of the sheet's layout."""
+    return amendment.adds or any(edit.words[0] != "sheet" for edit in amendment.edits)
+
+
 def grouped(catalog, *values, name):
     """A catalog's cases go to one worker, which then checks its rules only once."""
     return pytest.param(catalog, *values, id=name, marks=pytest.mark.xdist_group(catalog.id))
@@ -30,7 +35,8 @@ def test_example(catalog, example):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    ("catalog", "amendment"), [grouped(c, a, name=a.id) for c, a in AMENDMENTS if a.edits or a.adds]
+    ("catalog", "amendment"),
+    [grouped(c, a, name=a.id) for c, a in AMENDMENTS if changes_figures(a)],
 )
 def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendment):
     def fails_without(example):

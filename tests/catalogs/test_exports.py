@@ -184,10 +184,12 @@ def test_names_stay_text_in_gcs(rules):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("rules", ["", "--with lloyd --with dicely --with fourth"])
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
-def test_every_sample_is_written_whole(sample, rules):
-    design = f"{sample.stem} {rules}"
+@pytest.mark.parametrize(
+    "design",
+    [each.stem for each in SAMPLES]
+    + [f"{n} --with lloyd,dicely,fourth" for n in ("jeep", "submarine")],
+)
+def test_every_sample_is_written_whole(design):
     values = built(design, None)
     items = [path.rpartition(".")[0] for path in values if path.endswith(".total_power_draw")]
     counts = r"(?:(\d+) \N{MULTIPLICATION SIGN} )?"

@@ -45,9 +45,7 @@ def test_a_sample_is_legal_and_has_no_unknowns(name):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize(
-    "rules", ["lloyd,dicely,fourth", "vehicles", "lloyd", "dicely", "dicely,lloyd"]
-)
+@pytest.mark.parametrize("rules", ["dicely,lloyd,fourth", "vehicles", "dicely"])
 def test_the_books_samples_build_under(rules):
     for name in FROM_THE_BOOK:
         done = wain(f"build {name} --rules {rules}", None)

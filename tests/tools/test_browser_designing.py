@@ -150,10 +150,10 @@ def test_parts_by_chapter_and_where_it_all_goes(start):
     expect(page.locator("#adding h3")).to_contain_text("Battery")
     page.locator("#shares summary").click()
     open_part(page, "Turret")
-    largest = page.locator(".breakdown tr").first
+    largest, tank = page.locator(".breakdown tr").first, built("tank")
     expect(largest).to_contain_text("Armor")
     assert float(largest.locator("rect").get_attribute("width")[:-1]) == pytest.approx(
-        100 * (17181 + 3860 + 1287 + 18393) / 67174, abs=0.1
+        100 * tank["armor_weight"] / tank["loaded_weight"], abs=0.1
     )
 
 

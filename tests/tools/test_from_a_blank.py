@@ -56,19 +56,24 @@ class ByRequests:
 
     def __init__(self, client):
         self.client, self.paths = client, {}
+        self.last_seen = {}
         self.automatic, self.copied, self.waived = [], [], []
 
-    def page(self, route="", **query):
-        return self.client.get(f"/design{route}", query_string={"file": "it.toml", **query}).text
+    def offers(self, part, control):
+        """Its page is asked for again only if the control was not there before."""
+        if control not in self.last_seen.get(part, ""):
+            query = {"file": "it.toml", "part": part}
+            self.last_seen[part] = self.client.get("/design", query_string=query).text
+        return control in self.last_seen[part]
 
     def do(self, route, part, **fields):
-        assert f'data-post="/design/{route}"' in self.page(part=part) or route in ("add", "borrow")
+        assert route == "add" or self.offers(part, f'data-post="/design/{route}"')
         answer = post(self.client, f"/design/{route}", "it.toml", part=part, together="1", **fields)
         assert answer.status_code == 200, answer.text
         return parse_qs(urlsplit(answer.json["go"]).query).get("part", [part])[0]
 
     def set(self, path, name, value):
-        assert f'id="set-{name}"' in self.page(part=path), (path, name)
+        assert self.offers(path, f'id="set-{name}"'), (path, name)
         self.do("set", path, name=name, value=value)
 
     def give(self, part, path):
@@ -85,7 +90,7 @@ class ByRequests:
             inner, slot = f"{path}.{part.name}".lstrip("."), holder.kind.members.get(part.name)
             slot = slot if slot and slot.type.kinds else None
             if not slot or slot.is_optional:
-                assert f"kind={part.kind.name}&" in self.page(part=path)
+                assert self.offers(path, f"kind={part.kind.name}&")
                 needed = {n: v for n, v in typed(part).items() if part.kind.members[n].is_required}
                 first = {f"input-{name}": value for name, value in needed.items()}
                 first |= {"title": name_of(part), "slot": slot.name if slot else ""}
