@@ -67,7 +67,10 @@ def _remarked(own: Origin, around: Origin) -> Origin:
     """What is doubtful only as a part of something larger takes that thing's ruling."""
     if around.confidence == "doubtful" and own.confidence in ("doubtful", "") and not own.ruling:
         return own._replace(
-            confidence="doubtful", ruling=around.ruling, alternative=around.alternative
+            confidence="doubtful",
+            ruling=around.ruling,
+            alternative=around.alternative,
+            unstated=around.unstated,
         )
     return own
 

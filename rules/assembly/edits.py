@@ -200,7 +200,7 @@ def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
 
 def _unremarked(origin: Origin) -> Origin:
     """An amendment's own remarks are shown with the amendment, not again with each edit."""
-    return origin._replace(note="", ruling="", alternative="")
+    return origin._replace(note="", ruling="", alternative="", unstated="")
 
 
 def _edit_table(draft: Draft, name: str, edit: Edit) -> list[Touch]:

@@ -176,6 +176,14 @@ class Definitions(Struct):
         return any((self.tables, self.kinds, self.additions, self.sections, self.states))
 
 
+class Ruling(NamedTuple):
+    """What an alternative is the alternative to."""
+
+    title: str
+    address: str  # or the id of an amendment that is in doubt as a whole
+    origin: Origin
+
+
 class Amendment(Struct, frozen=True, eq=False):
     id: str  # with its catalog: "errata/p22-cheap-metal"
     label: str
@@ -189,6 +197,8 @@ class Amendment(Struct, frozen=True, eq=False):
     edits: tuple[Edit, ...]
     origin: Origin
     location: Location
+    instead_of: Ruling | None = None
+    settles: tuple[Mention, ...] = ()  # the addresses that it has checked against the book
 
 
 class NamedFormula(NamedTuple):
@@ -217,4 +227,5 @@ class Catalog(Struct, frozen=True, eq=False):
     aids: Aids
     formulas: Mapping[str, NamedFormula]
     location: Location
+    is_the_book: bool = False  # whether it tells what a GM's own copy of the book says
     yielded: frozenset[str] = frozenset()  # names of its own that it has left to another catalog

@@ -22,6 +22,7 @@ class Origin(NamedTuple):
     ruling: str = ""
     alternative: str = ""
     chapter: str = ""
+    unstated: str = ""  # why the alternative cannot be switched on
 
     @property
     def reference(self) -> str:

@@ -34,6 +34,7 @@ def origin_of(shape: shapes.Described | shapes.Amendment, within: Origin) -> Ori
         shape.ruling or "",
         shape.alternative or "",
         (isinstance(shape, shapes.Kind | shapes.Table) and shape.chapter) or within.chapter,
+        shape.unstated or "",
     )
 
 

@@ -2,7 +2,10 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import (
@@ -13,11 +16,13 @@ from wainwright.rules.definitions.catalogs import (
     Edit,
     Example,
     NamedFormula,
+    Ruling,
     Section,
 )
 from wainwright.rules.definitions.records import Formula, Mention, Origin, State
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.aids import read_aids
+from wainwright.rules.reading.alternatives import stated_in
 from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings, valid_name
 from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.tables import read_table
@@ -83,13 +88,13 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
                     name, written, origin, location.at("formula", name)
                 )
         aids.take(read_aids(document, origin, location, problems))
-        for name, shape in document.amendment.items():
+        for amendment, shape in _amendments(document, origin, location, problems):
             with collecting(problems):
-                amendment = _amendment(
-                    name, shape, origin, location.at("amendment", name), problems
-                )
                 if (first := amendments.setdefault(amendment.id, amendment)) is not amendment:
-                    earlier = f"the first is at {first.location}"
+                    name, earlier = (
+                        amendment.id.partition("/")[2],
+                        f"the first is at {first.location}",
+                    )
                     raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
                 examples += _examples(shape, amendment.origin, amendment.location)
     overruled = [*shapes.as_list(heading.overrules)]
@@ -114,6 +119,7 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         aids,
         formulas,
         at,
+        heading.is_the_book,
     )
     return Reading(catalog, tuple(problems))
 
@@ -244,6 +250,29 @@ def _examples(shape: shapes.Definitions, origin: Origin, location: Location) -> 
     return examples
 
 
+def _amendments(
+    document: shapes.CatalogFile, origin: Origin, at: Location, problems: list[Problem]
+) -> Iterator[tuple[Amendment, shapes.Amendment]]:
+    """An alternative comes straight after what it is the alternative to."""
+
+    def alternatives(
+        said: shapes.Definitions, within: Origin, at: Location
+    ) -> Iterator[tuple[Amendment, shapes.Amendment]]:
+        for each in stated_in(said, within, at):
+            with collecting(problems):
+                shape = each.as_amendment(problems)
+                found = _amendment(each.name, shape, origin, each.location.at("instead"), problems)
+                address = ".".join(each.words) or each.origin.amendment
+                yield replace(found, instead_of=Ruling(each.title, address, each.origin)), shape
+
+    yield from alternatives(document, origin, at)
+    for name, shape in document.amendment.items():
+        with collecting(problems):
+            amendment = _amendment(name, shape, origin, at.at("amendment", name), problems)
+            yield amendment, shape
+            yield from alternatives(shape, amendment.origin, amendment.location)
+
+
 def _amendment(
     name: str, shape: shapes.Amendment, within: Origin, at: Location, problems: list[Problem]
 ) -> Amendment:
@@ -270,6 +299,7 @@ def _amendment(
         about=mentions(shape.about, at.at("about")),
         adds=adds,
         edits=tuple(edits),
+        settles=mentions(shape.settles, at.at("settles")),
         origin=origin,
         location=at,
     )

@@ -13,6 +13,8 @@ class Described(Struct, forbid_unknown_fields=True, kw_only=True):
     confidence: Literal["confirmed", "single source", "doubtful"] | None = None
     ruling: str | None = None
     alternative: str | None = None
+    instead: Scalar | dict[str, Any] | None = None
+    unstated: str | None = None
 
 
 class Typed(Described):
@@ -275,11 +277,14 @@ class Amendment(Definitions):
     confidence: Literal["confirmed", "single source", "doubtful"] | None = None
     ruling: str | None = None
     alternative: str | None = None
+    instead: Scalar | dict[str, Any] | None = None
+    unstated: str | None = None
     optional: bool = False
     needs: list[str] | str = []
     only_with: list[str] | str = []
     excludes: list[str] | str = []
     about: list[str] | str = []
+    settles: list[str] | str = []
     set: dict[str, Any] = {}
     wrap: dict[str, Any] = {}
     remove: list[str] | str = []
@@ -299,6 +304,7 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     source: str = ""
     note: str = ""
     starter: str = ""
+    is_the_book: bool = False
     format: int = 1
 
 

@@ -1,0 +1,121 @@
+"""The alternatives that are stated beside rulings. Each is read as an optional amendment."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.reading import shapes
+from wainwright.rules.reading.basics import origin_of
+from wainwright.rules.reading.validation import fitted
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized, titled
+from wainwright.rules.sources.problems import Problem, refusal
+
+_SORTS = ("input", "value", "check", "part")
+_REMARKS = shapes.Described.__struct_fields__
+
+
+class Stated(NamedTuple):
+    """A ruling that has an `instead`."""
+
+    words: tuple[str, ...]  # the address of what it is about; empty for a whole amendment
+    title: str
+    instead: Any
+    origin: Origin
+    location: Location
+    has_a_formula: bool = False
+
+    @property
+    def name(self) -> str:
+        words = self.words or (self.origin.amendment.partition("/")[2],)
+        return "-".join(("instead", *words)).replace(".", "-").replace("_", "-").replace(" ", "-")
+
+    def as_amendment(self, problems: list[Problem]) -> shapes.Amendment:
+        at = self.location.at("instead")
+        if not self.origin.alternative:
+            raise refusal('say in words what this is, under "alternative"', at, on_key=True)
+        if not (isinstance(self.instead, dict) or self.has_a_formula):
+            raise refusal("this has no one figure to replace", at, 'write instead.set."ADDRESS"')
+        written = self.instead if isinstance(self.instead, dict) else {}
+        shape = fitted(written, shapes.Amendment, at, problems)
+        return replace(
+            shape,
+            label=shape.label or f"{self.title}, read another way",
+            summary=self.origin.alternative,
+            page=shape.page or self.origin.page,
+            confidence="doubtful",
+            optional=True,
+            needs=[*filter(None, [self.origin.amendment]), *shapes.as_list(shape.needs)],
+            set=shape.set if written else {".".join(self.words): self.instead},
+        )
+
+
+def stated_in(said: shapes.Definitions, within: Origin, at: Location) -> Iterator[Stated]:
+    if isinstance(said, shapes.Amendment) and said.instead is not None:
+        title = said.label or titled(normalized(within.amendment.partition("/")[2]))
+        yield Stated((), title, said.instead, within, at)
+    for key in ("kind", "add", "table"):
+        for owner, block in getattr(said, key).items():
+            yield from _in_block(owner, block, origin_of(block, within), at.at(key, owner))
+
+
+def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[Stated]:
+    title = _title(owner, block)
+    if block.instead is not None:
+        yield Stated((owner,), title, block.instead, origin, at)
+    for sort in (*_SORTS, "columns"):
+        listed = getattr(block, sort, None)
+        for name, each in listed.items() if isinstance(listed, dict) else ():
+            if isinstance(each, shapes.Described) and each.instead is not None:
+                yield Stated(
+                    (owner, name),
+                    f"{title}: {_title(name, each)}",
+                    each.instead,
+                    origin_of(each, origin),
+                    at.at(sort, name),
+                    has_a_formula=sort in ("input", "value", "check"),
+                )
+    columns = [*map(str, block.columns)] if isinstance(block, shapes.Table) else []
+    rows = getattr(block, "rows", {})
+    yield from _in_rows(rows, (owner,), title, columns, origin, at.at("rows"))
+
+
+def _in_rows(
+    written: object,
+    words: tuple[str, ...],
+    title: str,
+    columns: Sequence[str],
+    within: Origin,
+    at: Location,
+) -> Iterator[Stated]:
+    """`written` is some rows, a row, its cells or a cell. Its faults are found with its table."""
+    inner: list[tuple[str | int, tuple[str, ...], object]] = []
+    if isinstance(written, list):
+        inner = [(n, (*words, *columns[n : n + 1]), each) for n, each in enumerate(written)]
+    elif isinstance(written, dict):
+        remarks = {key: written[key] for key in _REMARKS if key in written}
+        inner = [
+            (key, words if key == "cells" else (*words, key), each)
+            for key, each in written.items()
+            if key not in remarks
+        ]
+        if words[1:] and "instead" in remarks and "instead" not in columns:
+            shape = fitted(remarks, shapes.Described, at, [])
+            yield Stated(
+                words,
+                f"{title}: {', '.join(titled(each).lower() for each in words[1:])}",
+                shape.instead,
+                origin_of(shape, within),
+                at,
+                has_a_formula="value" in written,
+            )
+    for key, its_words, each in inner:
+        if isinstance(each, dict | list):
+            yield from _in_rows(each, its_words, title, columns, within, at.at(key))
+
+
+def _title(name: str, shape: object) -> str:
+    label: str = getattr(shape, "label", None) or titled(name)
+    return label[:1].upper() + label[1:]
