@@ -50,6 +50,8 @@ def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
     words = [word for word in " ".join(words).split() if word.lower() not in ("p", "p.", "page")]
     found = []
     for name, amendment in ruleset.amendments.items():
+        if not (ruleset.is_listed(amendment) or {"instead", name}.intersection(words)):
+            continue
         source = book if name in ruleset.on else _with_it_on(book, name)
         needs = ruleset.in_order(ruleset.needs.get(name, ()))
         listing = Listing(

@@ -67,6 +67,7 @@ class Why:
         self._tracer = tracer
         self._book = tracer.graph.book
         self._reaches: dict[str, list[str]] = {}
+        self._versions: dict[str, list[Version]] = {}
 
     def tree(self, path: str, depth: int = 3, only_amended: bool = False) -> Explanation:
         """`depth` levels below `path`. Each value is opened once, where it is nearest the top."""
@@ -182,20 +183,28 @@ class Why:
         ids = {name for key in self.reach(path) for name in self._amendments_at(key)}
         return [ruleset.amendments[name] for name in ruleset.in_order(ids)]
 
+    def with_a_hand(self, paths: list[str]) -> list[str]:
+        """These, and every value that makes a difference to them as the design stands."""
+        trace = self._tracer.trace
+        return _reached(
+            paths, lambda key: (k for k, matters in trace(key).reads.items() if matters)
+        )
+
+    def grounds(self, paths: list[str]) -> list[Version]:
+        """The rules and cells that these values rest on, at any depth."""
+        for key in (keys := self.with_a_hand(paths)):
+            if key not in self._versions:
+                self._versions[key] = self._alone(key).versions_in_use
+        return list(dict.fromkeys(each for key in keys for each in self._versions[key]))
+
     def doubts(self, path: str) -> list[Version]:
-        """The doubtful rulings that the value rests on, at any depth."""
-
-        def with_a_hand(key: str) -> list[str]:
-            return [read for read, matters in self._tracer.trace(key).reads.items() if matters]
-
+        """The doubtful rulings among its grounds."""
         versions: dict[tuple[str, str], Version] = {}
-        for key in _reached([path], with_a_hand):
-            for version in self._alone(key).versions_in_use:
-                if version.origin.confidence == "doubtful":
-                    versions.setdefault(
-                        (version.origin.ruling or version.address, version.origin.alternative),
-                        version,
-                    )
+        for each in self.grounds([path]):
+            if each.origin.confidence == "doubtful":
+                versions.setdefault(
+                    (each.origin.ruling or each.address, each.origin.alternative), each
+                )
         return list(versions.values())
 
 

@@ -18,10 +18,14 @@ class Figures:
         ordering: Ordering,
         symbols: Symbols,
         earlier: "Figures | None",
+        stand_ins: Mapping[str, Any] | None = None,
     ) -> None:
+        """`stand_ins` take the place of the language's functions of those names."""
         self.moved: dict[int, Any] = {}  # each node whose value is new, with what it was
         self.namespace: dict[str, Any] = (
-            dict(earlier.namespace) if earlier else {"__builtins__": symbols.scope}
+            dict(earlier.namespace)
+            if earlier
+            else {"__builtins__": symbols.scope, **(stand_ins or {})}
         )
         stale = set(ordering.remade)
         for number in touched if earlier else nodes:

@@ -41,7 +41,7 @@ def topics(book: Assembly) -> list[Topic]:
         found += (member_topic(kind, each) for each in kind.members.values() if _is_own(kind, each))
     for table in book.tables.values():
         found += _table(table)
-    for each in book.ruleset.amendments.values():
+    for each in filter(book.ruleset.is_listed, book.ruleset.amendments.values()):
         owner = cited(book, each.origin)
         found.append(Topic(each.id, "amendment", each.label, each.origin, owner, text=each.summary))
     return found

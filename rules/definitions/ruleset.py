@@ -35,6 +35,15 @@ class Ruleset:
             found.take(catalog.aids)
         return found
 
+    @functools.cached_property
+    def settled(self) -> frozenset[str]:
+        """The addresses, and the ids of alternatives, that a GM has checked against the book."""
+        return frozenset(m.name for name in self.on for m in self.amendments[name].settles)
+
+    def is_listed(self, amendment: Amendment) -> bool:
+        """An alternative to a ruling stays out of lists of amendments until it is switched on."""
+        return not amendment.instead_of or amendment.id in self.on
+
     def round_metric(self) -> RoundMetric:
         if not self.aids.round_metric:
             raise refusal("these rules have no round conversion to metric", None)

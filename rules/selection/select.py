@@ -224,7 +224,10 @@ class _Loader:
         return in_use.issuperset(found)
 
     def in_order(self) -> tuple[Catalog, ...]:
-        """As they were loaded, except that each comes after any that it overrules."""
+        """As they were loaded, except that each comes after any that it overrules.
+
+        What a GM's own book says comes before the errata and all else that builds on the book.
+        """
         waiting, placed = dict(self.catalogs), []
         while waiting:
             ready = (
@@ -232,7 +235,8 @@ class _Loader:
                 for name, catalog in waiting.items()
                 if waiting.keys().isdisjoint(self.requires[name] | catalog.overrules)
             )
-            placed.append(waiting.pop(next(ready, next(iter(waiting)))))
+            first = min(ready, key=lambda name: not waiting[name].is_the_book, default=None)
+            placed.append(waiting.pop(first or next(iter(waiting))))
         return tuple(placed)
 
     def still_wanted(self, on: set[str]) -> tuple[Catalog, ...]:

@@ -26,7 +26,8 @@ class Switchboard:
                 self.switch_off([rival])
                 self._side_effects[rival] = False, f"it cannot be on with {each}"
             self.on.add(each)
-            self._side_effects[each] = True, f"{name} needs it"
+            if not self._ruleset.amendments[name].settles:
+                self._side_effects[each] = True, f"{name} needs it"
         self._side_effects.pop(name, None)
 
     def switch_off(self, names: Iterable[str], announce: bool = True) -> None:

@@ -37,18 +37,21 @@ def why(
     from wainwright.engine.audit.stories.story import USUAL_DEPTH, Teller
     from wainwright.engine.audit.trace import Tracer
     from wainwright.engine.audit.why import DEEPEST, Why
-    from wainwright.tools.formats import blames, explanations, stories
+    from wainwright.engine.certainty.rulings import Rulings
+    from wainwright.tools.formats import blames, doubts, explanations, stories
     from wainwright.tools.formats.ledgers import Statement
 
     model = Evaluator.bound(asked.request(design), Files())
     options.remark(model.compiled.notices)
     path = model.path_named(options.unquoted(path))
     tracer = Tracer(model.graph, model.evaluate(), metric)
+    rulings = Rulings(model.graph, tracer.result)
     depth = (DEEPEST if amended else USUAL_DEPTH) if depth is None else depth
     if form == "text" and not (full or amended):
         since = SinceFirstPrinting(model.graph, tracer.result)
         moves = Statement(since.of(path), since.start, blames.END, metric)
-        options.say(stories.as_text(Teller(tracer, since.trail).story(path, depth), moves))
+        story = Teller(tracer, since.trail).story(path, depth)
+        options.say(stories.as_text(story, moves, rulings.of(path)))
         return
     answer = Why(tracer)
     tree = answer.tree(path, depth, amended)
@@ -57,6 +60,7 @@ def why(
             "label": str(model.compiled.title(path)),
             "amendments": [amendment.id for amendment in answer.amendments(path)],
             "doubtful": [explanations.version_json(each) for each in answer.doubts(path)],
+            "rulings": [doubts.doubt_json(each, metric) for each in rulings.of(path)],
             "story": stories.as_json(Teller(tracer).story(path, depth)),
         }
         options.say_json(explanations.as_json(tree) | more)

@@ -23,7 +23,7 @@ from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.house_rules import About, RuleDraft
 from wainwright.tools.editing.proposals import Proposal
-from wainwright.tools.editing.saving import Changes, Rewrite, save_all
+from wainwright.tools.editing.saving import Rewrite, save_all
 from wainwright.tools.formats import tabular
 
 _ACTIONS = {"off": "Switched off", "on": "Switched on", "remove": "Removed"}
@@ -54,26 +54,12 @@ def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> No
         read_design(design, folder.files.fork())
     said = f"{'Would add' if preview else 'Added'} the house rules to {{}}."
     names = ", ".join(map(folder.name, changes))
-    _carry_out(
+    proposing.carry_out(
         changes,
         folder,
         said.format(names) if changes else "No design is left to adopt them.",
         preview,
         form,
-    )
-
-
-def _carry_out(changes: Changes, folder: Folder, said: str, is_preview: bool, form: str) -> None:
-    trials = previews.of_changes(changes, folder, folder.built)
-    if not is_preview:
-        save_all(changes)
-    document = {
-        "files": [*changes],
-        "saved": not is_preview,
-        "designs": list(map(proposing.trial_json, trials)),
-    }
-    options.answer(
-        form, document, "\n".join([tabular.one_line(said), *proposing.trial_lines(trials)])
     )
 
 
@@ -113,7 +99,7 @@ def rule(
             if sort == "remove"
             else saved_rules.switched(book.ruleset, amendment, sort == "on", folder)
         )
-        _carry_out(
+        proposing.carry_out(
             changes,
             folder,
             f"{'To be done' if preview else _ACTIONS[sort]}: {amendment.label}.",

@@ -24,6 +24,7 @@ from wainwright.tools.editing.folders import Folder
 from wainwright.tools.editing.house_rules import RuleDraft
 from wainwright.tools.editing.previews import Trial
 from wainwright.tools.editing.proposals import Proposal
+from wainwright.tools.editing.saving import Changes, save_all
 from wainwright.tools.formats import handouts, tabular
 from wainwright.tools.formats.effects import Effect
 from wainwright.tools.formats.table_changes import TableChange
@@ -154,3 +155,15 @@ def trial_json(trial: Trial) -> dict[str, Any]:
         "breaks": trial.breaks,
         "uses_it": not trial.is_supposed,
     }
+
+
+def carry_out(changes: Changes, folder: Folder, said: str, is_preview: bool, form: str) -> None:
+    trials = previews.of_changes(changes, folder, folder.built)
+    if not is_preview:
+        save_all(changes)
+    document = {
+        "files": [*changes],
+        "saved": not is_preview,
+        "designs": list(map(trial_json, trials)),
+    }
+    options.answer(form, document, "\n".join([tabular.one_line(said), *trial_lines(trials)]))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from wainwright.rules.definitions.catalogs import Catalog
@@ -10,6 +11,7 @@ from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.selection.select import catalogs_named
 from wainwright.rules.sources.files import Files, identity, is_within
 from wainwright.rules.sources.names import find
+from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.catalogs import entry_for, entry_from
 from wainwright.tools.editing.designs import DesignFile
 from wainwright.tools.editing.folders import Folder, RulesRead, has_heading, is_sample, rules_read
@@ -84,10 +86,24 @@ class Campaign:
         own = books_among(self.folder.rules_of(design).catalogs)
         return bool(own) and set(books) <= set(own)
 
+    def own_books(self) -> list[Catalog]:
+        """What the GM has recorded of their own copies."""
+        found = []
+        for path in self.own_catalogs():
+            with suppress(InputError):
+                found.append(self.read(path))
+        return [each for each in found if each.is_the_book]
+
+    def own_book_for(self, books: Collection[str]) -> str | None:
+        paths = (each.path for each in self.own_books())
+        return next((each for each in paths if set(self.books_of(each)) <= set(books)), None)
+
+    def members(self) -> list[str]:
+        return list(filter(self._is_member, self.folder.designs))
+
     def fleet(self, books: Collection[str]) -> list[str]:
         """The campaign's designs that are made under these books."""
-        members = filter(self._is_member, self.folder.designs)
-        return [each for each in members if self.is_under(each, books)]
+        return [each for each in self.members() if self.is_under(each, books)]
 
     def holdouts(self, catalog: str, books: Collection[str]) -> list[str]:
         """Those of the fleet that do not use a catalog."""
@@ -109,8 +125,9 @@ class Campaign:
         """Give a new design the house rules for its book, if there are any. Returns their path."""
         own = rules_read(file.path, self.folder.files.with_drafts({file.path: file.data()}))
         rules = self.rules_for(own.catalogs)
-        if rules and not uses(own, rules):
-            add_to_rules(file, rules)
+        for each in (self.own_book_for(books_among(own.catalogs)), rules):
+            if each and not uses(own, each):
+                add_to_rules(file, each)
         return rules
 
     def contents(self) -> list[str]:

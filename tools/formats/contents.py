@@ -34,7 +34,8 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
     lines = []
     sorts: tuple[Sort, ...] = ("table",) if in_full else ()
     for catalog in catalogs:
-        amendments = f"amendments: {len(catalog.amendments)}" if catalog.amendments else ""
+        count = sum(not each.instead_of for each in catalog.amendments)
+        amendments = f"amendments: {count}" if count else ""
         about = [catalog.author, amendments, *([catalog.source, catalog.note] if in_full else [])]
         lines.append(f"{tabular.bold(catalog.id)}  {tabular.one_line(catalog.title)}")
         if any(about):

@@ -19,6 +19,7 @@ from wainwright.rules.sources.words import joined, sentence
 from wainwright.tools.formats import (
     charts,
     definitions,
+    doubts,
     explanations,
     handouts,
     stories,
@@ -57,6 +58,7 @@ def environment() -> jinja2.Environment:
         "row_title": row_title,
         "step_title": step_title,
         "tabling": tables,
+        "doubting": doubts,
         "telling": stories,
         "charts": charts,
         "defining": definitions,

@@ -1,11 +1,12 @@
 """The answer to `why`, told as a story."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wainwright.engine.audit.stories.story import Doubt, Story
+from wainwright.engine.audit.stories.story import Story
 from wainwright.engine.audit.stories.wording import text_of
-from wainwright.tools.formats import ledgers, tabular
+from wainwright.engine.certainty.rulings import Doubt
+from wainwright.tools.formats import doubts, ledgers, tabular
 from wainwright.tools.formats.ledgers import Statement
 
 _SOURCES = {
@@ -66,13 +67,7 @@ def _lines(story: Story, margin: str) -> Iterator[str]:
         yield from _lines(part, margin + _STEP)
 
 
-def doubt_text(doubt: Doubt) -> str:
-    origin = doubt.origin
-    page = f" ({origin.reference})" if origin.page else ""
-    return f"{doubt.title}{page}: {origin.ruling or 'The sources leave it in doubt.'}"
-
-
-def as_text(top: Story, moves: Statement) -> str:
+def as_text(top: Story, moves: Statement, rulings: Sequence[Doubt]) -> str:
     aside = "; ".join(filter(None, (source_text(top), top.page)))
     lines = [tabular.titled_line(f"{top.title} = {top.shown}", aside).rstrip(), *_lines(top, "  ")]
     if top.inputs:
@@ -80,9 +75,14 @@ def as_text(top: Story, moves: Statement) -> str:
         lines.append(tabular.paragraph(f"Further down, from your design: {given}", "  ", "    "))
     if moves.columns:
         lines += ["", tabular.bold("What amendments did to it"), *ledgers.grid_lines(moves)]
-    if top.doubts:
-        lines += ["", tabular.bold("Doubtful rulings in these steps")]
-        lines += [tabular.paragraph(doubt_text(each), "  - ") for each in top.doubts]
+    if rulings:
+        lines += ["", tabular.bold("Rulings that move it")]
+        lines += [tabular.paragraph(doubts.of_one_figure(e, moves.metric), "  - ") for e in rulings]
+    if top.checked:
+        lines += [
+            "",
+            tabular.paragraph(f"Checked against your book: {'; '.join(top.checked)}", "", "  "),
+        ]
     lines += ["", tabular.one_line(f"To change this rule: {top.address}")]
     return "\n".join(
         [

@@ -62,6 +62,7 @@ def create_app(folder: str) -> Flask:
         rule_cards,
         comparing,
         mending,
+        own_book,
     ):
         app.register_blueprint(views.routes)
     app.add_url_rule("/static/<name>", view_func=_static)

@@ -1,5 +1,7 @@
 """The audit view: the sheet, and for any figure on it, its story and what amendments did to it."""
 
+from typing import Any
+
 from flask import Blueprint
 
 from wainwright.engine.audit.routes import differ
@@ -7,8 +9,10 @@ from wainwright.engine.audit.stories.story import Teller
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
+from wainwright.engine.certainty.grounds import unstated_doubts
+from wainwright.engine.certainty.levers import Levers
 from wainwright.tools.editing.folders import Built
-from wainwright.tools.formats import blames
+from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import Statement
 from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url
 from wainwright.tools.workbench.designing import has_a_form
@@ -36,8 +40,9 @@ def page() -> str:
 
 @routes.get("/why")
 def why() -> str:
-    built, since = design().built(), design().now().since_first_printing
+    reading, built = design().now(), design().built()
     if field("show") == "sheet":
+        since = reading.since_first_printing
         statement = Statement(since.of_the_sheet(), since.start, blames.END, is_metric())
         remarks = blames.remarks(statement, since)
         return html("amended.html", statement=statement, remarks=remarks, asked_path=field("path"))
@@ -49,6 +54,14 @@ def why() -> str:
     if field("show") == "full":
         answer = Why(tracer)
         return html("working.html", top=answer.tree(path), doubts=answer.doubts(path), **context)
+    if field("show") == "doubts":
+        unstated = [*unstated_doubts(tracer.graph, built.result)]
+        return html(
+            "doubts.html", rulings=reading.rulings.of_the_sheet, unstated=unstated, **context
+        )
+    if field("show") in ("levers", "cells"):
+        return _levers(built, field("show") == "cells", **context)
+    since = reading.since_first_printing
     ledger = since.of(path)
     since.trail.explain(ledger.blames[0])
     statement = Statement(ledger, since.start, blames.END, is_metric())
@@ -57,9 +70,26 @@ def why() -> str:
         top=Teller(tracer, since.trail).story(path, opens_all=True),
         statement=statement,
         remarks=blames.remarks(statement, since),
+        rulings=reading.rulings.of(path),
+        is_a_number=type(built.result.raw(path)) is float,
         kind_of=lambda address: tracer.graph.book.kinds[address.partition(".")[0]].label,
         pin_at=_pin_at(built, path),
         field_of=lambda path: _field_of(built, path),
+        **context,
+    )
+
+
+def _levers(built: Built, of_cells: bool, path: str, **context: Any) -> str:
+    tried = Levers(built.model.graph, built.result, path)
+    return html(
+        "levers.html",
+        rows=[
+            levers.row(each, is_metric()) for each in (tried.cells if of_cells else tried.inputs)()
+        ],
+        of_cells=of_cells,
+        shown=built.result.printed(path, is_metric()),
+        field_of=lambda path: _field_of(built, path),
+        path=path,
         **context,
     )
 

@@ -48,7 +48,7 @@ def _targets(seen: View) -> list[str]:
     """Where to save: first the campaign's rules, unless the design has only others of its own."""
     book = design().built().model.graph.book if field("file") else seen.book
     own = [c for c in book.ruleset.catalogs if c.requires and not c.location.source.is_shipped]
-    headings = {each.path: each.location.source.path for each in reversed(own)}
+    headings = {c.path: c.location.source.path for c in reversed(own) if not c.is_the_book}
     usual = headings.pop(seen.house_rules, None)
     is_folder = os.path.isdir(seen.house_rules)
     place = (

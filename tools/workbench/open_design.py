@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.certainty.rulings import Rulings
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.rules.sources.files import Files
@@ -52,6 +53,11 @@ class Reading:
         """It serves every figure, until the files change."""
         model, result = self.required()
         return SinceFirstPrinting(model.graph, result)
+
+    @functools.cached_property
+    def rulings(self) -> Rulings:
+        model, result = self.required()
+        return Rulings(model.graph, result)
 
     @functools.cached_property
     def offers(self) -> Offers:

@@ -72,7 +72,7 @@ def shelves(seen: View) -> Iterator[Shelf]:
             cards = list(_cards(seen, catalog)) if is_here else []
         except InputError:
             continue  # checking the campaign says what is wrong with it
-        if catalog.amendments or catalog.requires:
+        if (catalog.amendments or catalog.requires) and not catalog.is_the_book:
             entries = [*own_rules.written_under(catalog), entry_for(path)]
             link = "" if is_here else url("/rules", file="", under=listed_as_under(entries))
             holdouts = list(map(workspace().name, seen.holdouts(path)))

@@ -51,7 +51,7 @@ class Rulesets:
         return {
             catalog.label: {
                 (name := f"{'-' if each.id in on else '+'}{each.id}"): self.title(name)
-                for each in catalog.amendments
+                for each in filter(self._ruleset.is_listed, catalog.amendments)
             }
             for catalog in self._ruleset.catalogs
             if catalog.amendments

@@ -4,10 +4,9 @@ import heapq
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from wainwright.engine.audit.blame import Trail
-from wainwright.engine.audit.history import cell_history, member_history, stacked
 from wainwright.engine.audit.stories.pieces import (
     Call,
     Constant,
@@ -45,12 +44,6 @@ _MOST_INPUTS = 5
 _MOST_SEARCHED = 2000
 
 
-class Doubt(NamedTuple):
-    title: str
-    address: str
-    origin: Origin
-
-
 @dataclass
 class Story:
     title: str
@@ -75,7 +68,7 @@ class Story:
     has_more: bool = False
     # Only at the top:
     own_address: str = ""  # of the same rule, for only this kind of part
-    doubts: list[Doubt] = field(default_factory=list)
+    checked: list[str] = field(default_factory=list)  # steps that are as in the GM's own book
     inputs: "list[Story]" = field(default_factory=list)  # the GM's own, further down than it goes
 
 
@@ -94,7 +87,7 @@ class Teller:
         waiting.append((top, self._plays.named(path), path.rpartition(".")[0], min(depth, DEEPEST)))
         opened: set[str] = set()
         told: list[Story] = []
-        doubts: dict[object, Doubt] = {}
+        checked: list[str] = []
         while waiting:
             story, piece, home, levels = waiting.popleft()
             told.append(story)
@@ -114,9 +107,8 @@ class Teller:
                     waiting.append((part, its_piece, home, levels - 1 if is_large else 0))
             else:
                 story.has_more = bool(piece.inner or piece.reasons) and not story.basis
-            for doubt in self._doubts(route, piece):
-                doubts.setdefault(doubt.origin.ruling or doubt.address, doubt)
-        top.doubts = list(doubts.values())
+            checked += self._checked(route, piece) if self._book.ruleset.settled else ()
+        top.checked = list(dict.fromkeys(checked))
         self._addresses(top)
         top.inputs = self._inputs_below(path, {each.input_path for each in told})
         self._mark_moves(told)
@@ -271,23 +263,18 @@ class Teller:
                 story.page = ""
             below[id(story)] = under.union(story.moved_by)
 
-    def _doubts(self, route: list[str], piece: Piece) -> Iterator[Doubt]:
+    def _checked(self, route: list[str], piece: Piece) -> Iterator[str]:
         """Among the rules that one step stands for."""
-        pieces = list(within(piece))
+        pieces, settled = list(within(piece)), self._book.ruleset.settled
         paths = [
             *route[: -1 if isinstance(piece, Given) else None],
             *(p for each in pieces for p in each.through),
         ]
         for member in (self._plays.at(path)[1] for path in paths):
-            history = member_history(self._book, member)
-            for version in history[-len(stacked(history)) :]:
-                if version.origin.confidence == "doubtful":
-                    yield Doubt(member.label, version.address, version.origin)
-        if isinstance(piece, Looked):
-            table = self._book.tables[piece.table]
-            last = cell_history(table, piece.row, piece.column)[-1]
-            if last.origin.confidence == "doubtful":
-                yield Doubt(cell_title(table, piece.row, piece.column), last.address, last.origin)
+            if any(stage.entry.address in settled for stage in member.stages):
+                yield member.label
+        if isinstance(piece, Looked) and f"{piece.table}.{piece.row}.{piece.column}" in settled:
+            yield cell_title(self._book.tables[piece.table], piece.row, piece.column)
 
 
 def _is_a_list(whole: Sum) -> bool:

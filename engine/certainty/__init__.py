@@ -1,0 +1,1 @@
+"""How sure a design's figures are, and what would move them."""

@@ -1,0 +1,70 @@
+"""The rules and table cells that a sheet really rests on, and how sure each of them is."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wainwright.engine.audit.history import Version
+from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.why import Why
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.shown import sheet_figures
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+
+
+class Ground(NamedTuple):
+    title: str
+    version: Version
+    headlines: int  # how many of them rest on it
+    alternative: str  # the id of its ruling's, if that can be switched on
+
+
+def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
+    """Those that are doubtful, or are figures from a single source. The most used come first."""
+    why, book = Why(Tracer(graph, result)), graph.book
+    stated = {
+        (ruling.origin.ruling, ruling.origin.alternative): each.id
+        for each in book.ruleset.amendments.values()
+        if (ruling := each.instead_of)
+    }
+    under = [set(why.grounds([path])) for path in result.headlines()]
+    found = (
+        Ground(
+            address_title(book, version.address),
+            version,
+            sum(version in each for each in under),
+            stated.get((version.origin.ruling, version.origin.alternative), ""),
+        )
+        for version in why.grounds(list(sheet_figures([result])))
+        if version.origin.confidence == "doubtful"
+        or (version.origin.confidence == "single source" and _is_a_figure(book, version))
+    )
+    return sorted(found, key=lambda each: -each.headlines)
+
+
+def unstated_doubts(graph: Graph, result: Result) -> Iterator[Ground]:
+    """Each unsettled ruling that has no alternative to switch on, once."""
+    told = set[str]()
+    for each in unsure_grounds(graph, result):
+        origin, address = each.version.origin, each.version.address
+        is_open = not (each.alternative or address in graph.book.ruleset.settled)
+        if origin.confidence == "doubtful" and is_open and (origin.ruling or address) not in told:
+            told.add(origin.ruling or address)
+            yield each
+
+
+def _is_a_figure(book: Rulebook, version: Version) -> bool:
+    """Whether there is a number in it to look up, and not just the program's own sums."""
+    owner, _, name = version.address.partition(".")
+    if owner not in book.kinds:
+        return True
+    member = book.kinds[owner].members.get(name)
+    stages = enumerate(member.stages) if member else ()
+    numbers = [n for n, each in stages if each.formula and each.formula == version.formula]
+    checked = book.check_stage(member, numbers[0]) if member and numbers else None
+    return any(
+        isinstance(term, terms.Constant) and type(term.value) is float and term.value not in (0, 1)
+        for term in (terms.within(checked.term) if checked else ())
+    )

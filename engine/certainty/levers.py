@@ -1,0 +1,217 @@
+"""What moves a figure: each input of a design, or each table cell, is nudged in turn."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from wainwright.engine.audit.routes import differ
+from wainwright.engine.audit.trace import Tracer
+from wainwright.engine.audit.variants import changed, moves
+from wainwright.engine.audit.why import Why
+from wainwright.engine.binding.figures import Figures
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Literal, Part
+from wainwright.engine.certainty.rulings import Shift
+from wainwright.engine.results.literals import written
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Slot
+from wainwright.engine.running import functions
+from wainwright.engine.running.gaps import Failure
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.aids import Aids
+from wainwright.rules.definitions.catalogs import Amendment, Definitions, Edit
+from wainwright.rules.definitions.records import Origin, Scalar, Setting
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.units.dimensions import DICE
+from wainwright.units.unlimited import is_unlimited
+
+_TRIAL = "a-trial"
+
+
+class Lever(NamedTuple):
+    path: str  # what to set: an input, with its copies, or a cell
+    moved: Shift
+    aim: Shift
+    pull: float  # what it does to that figure where nothing is rounded, in base units
+    others: list[Shift]  # the other headlines that it moves
+    breaks: list[str]  # the titles of rules
+
+    @property
+    def as_typed(self) -> tuple[Scalar, Scalar]:
+        declared = self.moved.slot.type
+        return _typed(self.moved.before, declared), _typed(self.moved.after, declared)
+
+
+class Levers:
+    def __init__(self, graph: Graph, result: Result, path: str) -> None:
+        if type(result.raw(path)) is not float:
+            title, shown = result.compiled.title(path), result.printed(path)
+            raise refusal(f'"{title}" is {shown}, and only a number can be moved by degrees', None)
+        self._graph, self._result, self._path = graph, result, path
+        self._number = graph.symbols.number(path)
+        graph.work_out()
+        self._exact = Figures(graph.nodes, {}, graph.ordering, graph.symbols, None, _UNROUNDED)
+
+    def inputs(self) -> list[Lever]:
+        """What the design gives as a plain figure or choice, and its own choices left blank."""
+        graph, compiled, found = self._graph, self._result.compiled, []
+        for path, (part, member) in self._own_inputs().items():
+            key = part.key(member.name)
+            slot, title = compiled.slot(key), str(compiled.title(key))
+            for end in _nudged(graph.book, slot.type, start := self._result.raw(key)):
+                given = Setting(path, _typed(end, slot.type), Location.typed("--set", path))
+                with suppress(InputError):
+                    after = Graph(graph.design.with_inputs([given]), graph.book, earlier=graph)
+                    found += self._lever(path, Shift(slot, title, start, end), after)
+                    if slot.type.sort == "number":
+                        break  # a step down is only for one that cannot go up
+        return _ranked(found)
+
+    def cells(self) -> list[Lever]:
+        """The numbers in the tables that it is worked out from."""
+        graph, ruleset = self._graph, self._graph.book.ruleset
+        nudges, trials, found = list(self._cell_nudges()), [], []
+        for number, (slot, _, _, end) in enumerate(nudges):
+            trials.append(_setting(f"{_TRIAL}/{number}", slot.key, _typed(end, slot.type)))
+        catalog = structs.replace(
+            ruleset.catalogs[-1],
+            id=_TRIAL,
+            digest=_TRIAL,
+            definitions=Definitions(),
+            amendments=tuple(trials),
+            aids=Aids.none(),
+            formulas={},
+        )
+        with_trials = replace(ruleset, catalogs=(*ruleset.catalogs, catalog))
+        near = changed(graph, with_trials, lenient=False)
+        exact = self._exactly(near, self._exact)
+        for nudge, trial in zip(nudges, trials, strict=True):
+            with suppress(InputError):
+                after = changed(near, replace(with_trials, on=ruleset.on | {trial.id}), False)
+                found += self._lever(nudge.slot.key, nudge, after, near, exact)
+        return _ranked(found)
+
+    def _own_inputs(self) -> dict[str, tuple[Part, Member]]:
+        """By the path that sets each. Copies move together."""
+        found: dict[str, tuple[Part, Member]] = {}
+        for part in self._graph.parts:
+            for name, member in part.kind.members.items():
+                given = part.given.get(name)
+                is_blank = part is self._graph.top and member.sort == "input" and not given
+                is_lever = isinstance(given, Literal) or (is_blank and member.type.is_choice)
+                if is_lever and part.key(name) in self._result:
+                    path = ".".join(filter(None, (part.written_at(True), name)))
+                    found.setdefault(path, (part, member))
+        return found
+
+    def _cell_nudges(self) -> Iterator[Shift]:
+        book, tracer = self._graph.book, Tracer(self._graph, self._result)
+        used = (tracer.trace(key).cells for key in Why(tracer).with_a_hand([self._path]))
+        for table, row, column in dict.fromkeys(cell for cells in used for cell in cells):
+            address, declared = f"{table}.{row}.{column}", book.tables[table].columns[column].type
+            start = self._graph.emitter.tables.cell(table, row, column)
+            for end in _nudged(book, declared, start)[:1] if declared.sort == "number" else ():
+                yield Shift(
+                    Slot(address, "value", declared), address_title(book, address), start, end
+                )
+
+    def _exactly(self, after: Graph, earlier: Figures) -> Figures:
+        return Figures(after.nodes, after.touched, after.ordering, after.symbols, earlier)
+
+    def _lever(
+        self,
+        path: str,
+        nudge: Shift,
+        after: Graph,
+        near: Graph | None = None,
+        exact: Figures | None = None,
+    ) -> list[Lever]:
+        """None if it does nothing, or leaves a design that cannot be worked out."""
+        moved, compiled = moves(near or self._graph, after), self._result.compiled
+        before = self._result.raw(self._path)
+        now = moved[self._path].after if self._path in moved else before
+        slots = {key: each.now.slot for key, each in moved.items() if each.now}
+        if type(now) is not float or any(
+            isinstance(moved[key].after, Failure) and slot.role != "quiet"
+            for key, slot in slots.items()
+        ):
+            return []
+        ends = [
+            f.value(self._number) for f in (self._exact, self._exactly(after, exact or self._exact))
+        ]
+        if any(type(each) is not float for each in ends):
+            ends = [before, now]
+        if not (differ(*ends) or differ(before, now)):
+            return []
+        shifts = {
+            key: Shift(compiled.slot(key), str(compiled.title(key)), *moved[key][2:])
+            for key in self._result.headlines()
+            if key in moved and key != self._path and differ(*moved[key][2:])
+        }
+        breaks = [
+            str(compiled.title_of(slot))
+            for key, slot in slots.items()
+            if slot.level == "rule" and moved[key].after is False and moved[key].before is not False
+        ]
+        aim = Shift(compiled.slot(self._path), str(compiled.title(self._path)), before, now)
+        pull = ends[1] - ends[0] if differ(*ends) else now - before
+        return [Lever(path, nudge, aim, pull, [*shifts.values()], breaks)]
+
+
+def _ranked(levers: list[Lever]) -> list[Lever]:
+    return sorted(levers, key=lambda each: -abs(each.pull))
+
+
+def _nudged(book: Rulebook, declared: Type, value: Any) -> list[Any]:
+    """The choices on either side; or a round step of about a tenth, up and then down."""
+    if isinstance(value, bool):
+        return [not value]
+    if declared.is_choice and value in (choices := book.choices(declared)):
+        at = choices.index(value)
+        return [*choices[at + 1 : at + 2], *choices[max(at - 1, 0) : at]]
+    if type(value) is not float or is_unlimited(value) or declared.unit.dimension == DICE:
+        return []
+    figure = declared.unit.from_base(value)
+    step = _round_step(abs(figure) / 10) if figure else 0.0
+    if declared.whole:
+        step = max(step, 1.0)
+    ends = (float(f"{figure + each:.12g}") for each in (step, -step) if each)
+    return list(map(declared.unit.to_base, ends))
+
+
+def _round_step(size: float) -> float:
+    decade = 10.0 ** math.floor(math.log10(size))
+    return min((each * decade for each in (1, 2, 5, 10)), key=lambda s: abs(math.log(s / size)))
+
+
+def _typed(value: Any, declared: Type) -> Scalar:
+    if type(value) is not float:
+        return value  # type: ignore[no-any-return]
+    return written(float(f"{declared.unit.from_base(value):.12g}"), declared.unit)
+
+
+def _setting(name: str, address: str, value: Scalar) -> Amendment:
+    origin, at = Origin(_TRIAL, name), Location.typed("trial", str(value))
+    edit = Edit("set", tuple(address.split(".")), value, origin, at)
+    return Amendment(name, "", "", True, (), (), (), (), Definitions(), (edit,), origin, at)
+
+
+def _unless_to_a_step(rounding: Callable[[float], float]) -> Callable[..., float]:
+    """Without a step it counts whole things, which is no mere rounding."""
+    return lambda number, *step: number if step else rounding(number)
+
+
+_UNROUNDED: dict[str, Any] = {
+    "nearest": lambda number, *_: number,
+    "significant": lambda number, *_: number,
+    "floor": _unless_to_a_step(functions.floor),
+    "ceil": _unless_to_a_step(functions.ceil),
+}

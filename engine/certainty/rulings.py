@@ -1,0 +1,127 @@
+"""Which rulings matter to a design: each alternative is switched on, and what moves is kept."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wainwright.engine.audit.blame import differs
+from wainwright.engine.audit.routes import differ
+from wainwright.engine.audit.switches import switched
+from wainwright.engine.audit.variants import changed, moves
+from wainwright.engine.audit.walks import may_show
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.results.slots import Slot
+from wainwright.engine.running.gaps import ABSENT
+from wainwright.rules.definitions.catalogs import Amendment, Ruling
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.selection.switching import Switchboard
+from wainwright.rules.sources.problems import InputError
+
+_WORDING_ONLY = 1e-6  # the size of a change of words, which ranks below any of a figure
+
+
+class Shift(NamedTuple):
+    """One figure, or one check, either way."""
+
+    slot: Slot
+    title: str
+    before: Any
+    after: Any
+
+    @property
+    def size(self) -> float:
+        """From 0 to 1, which is for one that comes, goes, or changes its verdict."""
+        if isinstance(self.before, float) and isinstance(self.after, float):
+            return abs(self.after - self.before) / (abs(self.before) + abs(self.after))
+        is_wording = self.slot.type.sort == "text" and not self.slot.type.is_choice
+        return _WORDING_ONLY if is_wording or self.slot.level == "note" else 1.0
+
+
+class Doubt(NamedTuple):
+    id: str  # of the alternative
+    ruling: Ruling
+    shifts: list[Shift]
+    refusal: str = ""  # why the design would not build under the alternative
+
+    @property
+    def weight(self) -> tuple[float, float]:
+        """Its largest effect on a headline or a rule, and then on anything."""
+        main = (each for each in self.shifts if each.slot.headline or each.slot.level == "rule")
+        sizes = ([each.size for each in listed] for listed in (main, self.shifts))
+        first, second = (max(each, default=0.0) for each in sizes)
+        return (1.0, 1.0) if self.refusal else (first, second)
+
+
+def shifts_between(before: Result, after: Result) -> list[Shift]:
+    """On the sheet: the headlines, then the rules and cautions, then the rest, largest first."""
+    titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
+    for result in (before, after):
+        titles |= {
+            each.address: str(result.compiled.title(each.address)) for each in result.findings()
+        }
+    found = []
+    for path, title in titles.items():
+        slot = (before if path in before.compiled.positions else after).compiled.slot(path)
+        if differs(slot, was := before.comparable(path), now := after.comparable(path)):
+            found.append(Shift(slot, title, was, now))
+    return sorted(found, key=lambda s: (not s.slot.headline, s.slot.role != "check", -s.size))
+
+
+def open_alternatives(ruleset: Ruleset) -> Iterator[tuple[Amendment, Ruling]]:
+    """Of the rulings that are in force, and that the GM has not settled."""
+    for each in ruleset.amendments.values():
+        if (ruling := each.instead_of) and each.id not in ruleset.on:
+            within = ruling.origin.amendment
+            if (not within or within in ruleset.on) and each.id not in ruleset.settled:
+                yield each, ruling
+
+
+class Rulings:
+    def __init__(self, graph: Graph, result: Result) -> None:
+        self._graph, self._result = graph, result
+
+    def _trials(self) -> Iterator[tuple[str, Ruling, Ruleset]]:
+        ruleset = self._graph.book.ruleset
+        for alternative, ruling in open_alternatives(ruleset):
+            (board := Switchboard(ruleset)).switch_on(alternative.id)
+            if any(may_show(ruleset.amendments[n], self._graph) for n in board.on ^ ruleset.on):
+                yield alternative.id, ruling, replace(ruleset, on=frozenset(board.on), notices=())
+
+    @functools.cached_property
+    def of_the_sheet(self) -> list[Doubt]:
+        """Those whose alternative would change it, largest effect first."""
+        found = []
+        for name, ruling, ruleset in self._trials():
+            try:
+                after = switched(self._graph, ruleset)
+            except InputError as error:
+                found.append(Doubt(name, ruling, [], error.problems[0].message))
+            else:
+                if shifts := after and shifts_between(self._result, after):
+                    found.append(Doubt(name, ruling, shifts))
+        return sorted(found, key=lambda each: each.weight, reverse=True)
+
+    @functools.cached_property
+    def _afters(self) -> list[tuple[str, Ruling, dict[str, Any]]]:
+        found = []
+        for name, ruling, ruleset in self._trials():
+            try:
+                moved = moves(self._graph, changed(self._graph, ruleset, lenient=False))
+            except InputError:
+                continue
+            found.append((name, ruling, {key: each.after for key, each in moved.items()}))
+        return found
+
+    def of(self, path: str) -> list[Doubt]:
+        """Those whose alternative would move this one figure, largest effect first."""
+        compiled, before = self._result.compiled, self._result.comparable(path)
+        shift = Shift(compiled.slot(path), str(compiled.title(path)), before, ABSENT)
+        found = [
+            Doubt(name, ruling, [shift._replace(after=afters[path])])
+            for name, ruling, afters in self._afters
+            if path in afters and differ(before, afters[path])
+        ]
+        return sorted(found, key=lambda each: each.weight, reverse=True)

@@ -1,0 +1,71 @@
+"""wain doubts and wain levers"""
+
+import os
+import sys
+
+import click
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.certainty.grounds import unstated_doubts
+from wainwright.engine.certainty.levers import Levers
+from wainwright.engine.certainty.rulings import Rulings
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.tools.cli import options
+from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.formats import doubts as doubting
+from wainwright.tools.formats import levers as levering
+
+
+@click.command()
+@click.argument("designs", nargs=-1, required=True, shell_complete=options.completer("designs"))
+@options.ruleset_options
+@options.change_options
+@options.formats()
+def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
+    """List the rulings that matter to a design, or to a folder of them, largest effect first."""
+    files, paths = Files(), options.design_files(designs)
+    is_a_campaign = bool(paths[1:]) or any(map(options.is_a_folder, designs))
+    surveys, unbuilt = [], list[Problem]()
+    near: Graph | None = None
+    is_watched = is_a_campaign and sys.stderr.isatty()
+    with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
+        for path in bar:
+            try:
+                model = Evaluator.bound(asked.request(path), files, near)
+                near, result = model.graph, model.evaluate()
+            except InputError as error:
+                unbuilt += error.problems
+                continue
+            name = os.path.relpath(path) if is_a_campaign else model.compiled.name
+            found = Rulings(near, result).of_the_sheet
+            surveys.append(doubting.Survey(name, found, [*unstated_doubts(near, result)]))
+    if not surveys:
+        raise InputError(*unbuilt) if unbuilt else refusal("there is no design there", None)
+    options.remark(each._replace(level="warning") for each in unbuilt)
+    options.answer(
+        form, doubting.as_json(surveys, metric, is_a_campaign), doubting.as_text(surveys, metric)
+    )
+
+
+@click.command()
+@options.design_options
+@click.argument("path", shell_complete=options.completer("paths"))
+@click.option("--cells", is_flag=True, help="Rank the book's table cells, not the design's inputs.")
+@click.option("--all", "show_all", is_flag=True, help="List even the weakest.")
+@options.formats()
+def levers(
+    design: str, path: str, asked: Asked, cells: bool, show_all: bool, metric: bool, form: str
+) -> None:
+    """Rank what moves a figure. PATH is its name on the sheet, such as "top speed"."""
+    model = Evaluator.bound(asked.request(design), Files())
+    options.remark(model.compiled.notices)
+    result, path = model.evaluate(), model.path_named(options.unquoted(path))
+    tried = Levers(model.graph, result, path)
+    found = tried.cells() if cells else tried.inputs()
+    title = f"{model.compiled.title(path)}, now {result.printed(path, metric)}"
+    most = len(found) if show_all else levering.USUAL_COUNT
+    options.answer(
+        form, levering.as_json(found, metric), levering.as_text(title, found, cells, most, metric)
+    )

@@ -1,0 +1,146 @@
+"""The rulings that matter to a design or a campaign, in words and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from wainwright.engine.certainty.grounds import Ground
+from wainwright.engine.certainty.rulings import Doubt, Shift
+from wainwright.rules.definitions.records import Origin
+from wainwright.tools.formats import tabular
+from wainwright.tools.formats.effects import Effect, effect_of
+from wainwright.tools.formats.figures import Printer
+
+_MOST_FIGURES, _MOST_DESIGNS, _MOST_UNSTATED = 4, 3, 12
+
+
+class Survey(NamedTuple):
+    """Of one design."""
+
+    name: str
+    doubts: list[Doubt]
+    unstated: list[Ground]
+
+
+def by_ruling(surveys: Sequence[Survey]) -> list[list[tuple[str, Doubt]]]:
+    """Each ruling with the designs that it moves. Both go by their largest effect."""
+    found: dict[str, list[tuple[str, Doubt]]] = {}
+    every = [(survey.name, doubt) for survey in surveys for doubt in survey.doubts]
+    for name, doubt in sorted(every, key=lambda each: each[1].weight, reverse=True):
+        found.setdefault(doubt.id, []).append((name, doubt))
+    return list(found.values())
+
+
+def unstated_in(surveys: Sequence[Survey]) -> list[Ground]:
+    every = sorted((g for each in surveys for g in each.unstated), key=lambda g: -g.headlines)
+    return list({g.version.origin.ruling or g.version.address: g for g in every}.values())
+
+
+def told(shift: Shift, metric: bool) -> Effect:
+    return effect_of(shift.slot, shift.title, shift.before, shift.after, metric)
+
+
+def heading(title: str, origin: Origin) -> str:
+    return f"{title} ({origin.reference})" if origin.page else title
+
+
+def effects_text(doubt: Doubt, metric: bool) -> str:
+    if doubt.refusal:
+        return f"It would not build: {doubt.refusal}"
+    effects = (told(each, metric) for each in doubt.shifts[:_MOST_FIGURES])
+    texts = [f"{each.label} {each.before} \N{RIGHTWARDS ARROW} {each.after}" for each in effects]
+    if left := len(doubt.shifts[_MOST_FIGURES:]):
+        texts.append(f"and {left} more")
+    return "; ".join(texts)
+
+
+def of_one_figure(doubt: Doubt, metric: bool) -> str:
+    effect, origin = told(doubt.shifts[0], metric), doubt.ruling.origin
+    change = f" ({effect.change})" if effect.change else ""
+    return (
+        f"{heading(doubt.ruling.title, origin)}: it would be {effect.after}{change} "
+        f"under the other reading. {origin.alternative}"
+    )
+
+
+def unstated_text(ground: Ground) -> str:
+    origin = ground.version.origin
+    return f"{heading(ground.title, origin)}: {origin.ruling or 'The sources leave it in doubt.'}"
+
+
+def as_text(surveys: Sequence[Survey], metric: bool) -> str:
+    rulings, unstated = by_ruling(surveys), unstated_in(surveys)
+    whose = "these sheets" if surveys[1:] else f"the sheet of {surveys[0].name}"
+    lead = "Rulings whose other reading" if rulings else "There is no ruling whose other reading"
+    lines = [tabular.bold(f"{lead} would change {whose}")]
+    for number, moved in enumerate(rulings, 1):
+        lines += ["", *_ruling_lines(number, moved, bool(surveys[1:]), metric)]
+    if unstated:
+        lines += ["", tabular.bold("Also doubtful, with no other reading to try")]
+        lines += [tabular.paragraph(unstated_text(e), "  - ") for e in unstated[:_MOST_UNSTATED]]
+    if left := len(unstated[_MOST_UNSTATED:]):
+        lines.append(f"  and {left} more, which --format json lists")
+    if rulings or unstated:
+        lines += ["", tabular.dim("If you have the book, wain book records what it says.")]
+    return "\n".join(lines)
+
+
+def _ruling_lines(
+    number: int, moved: list[tuple[str, Doubt]], with_names: bool, metric: bool
+) -> Iterator[str]:
+    name, ruling = moved[0][1][:2]
+    yield tabular.bold(f"{number}. {heading(ruling.title, ruling.origin)}")
+    if ruling.origin.ruling:
+        yield tabular.paragraph(ruling.origin.ruling, "   Ruling:  ")
+    yield tabular.paragraph(ruling.origin.alternative, "   Instead: ")
+    for design, doubt in moved[:_MOST_DESIGNS]:
+        text = f"{design}: " * with_names + effects_text(doubt, metric)
+        yield tabular.paragraph(text, "   Then:    ")
+    if left := len(moved[_MOST_DESIGNS:]):
+        yield f"            and {left} more of the designs"
+    yield tabular.dim(f"   To try it: --with {name}")
+
+
+def shifts_json(shifts: Sequence[Shift], metric: bool) -> dict[str, Any]:
+    return {
+        each.slot.key: {
+            "label": each.title,
+            "before": (printer := Printer(each.slot, metric)).plain(each.before),
+            "after": printer.plain(each.after),
+        }
+        for each in shifts
+    }
+
+
+def doubt_json(doubt: Doubt, metric: bool) -> dict[str, Any]:
+    origin = doubt.ruling.origin
+    return {
+        "id": doubt.id,
+        "page": origin.page or None,
+        "label": doubt.ruling.title,
+        "ruling": origin.ruling,
+        "alternative": origin.alternative,
+        "changes": shifts_json([s for s in doubt.shifts if s.slot.role != "check"], metric),
+        "checks": shifts_json([s for s in doubt.shifts if s.slot.role == "check"], metric),
+        "refusal": doubt.refusal or None,
+    }
+
+
+def as_json(surveys: Sequence[Survey], metric: bool, is_a_campaign: bool) -> dict[str, Any]:
+    """In a campaign, a ruling's own `changes` are those of the design that it moves most."""
+    rulings = []
+    for moved in by_ruling(surveys):
+        designs = {name: doubt_json(doubt, metric)["changes"] for name, doubt in moved}
+        rulings.append(
+            doubt_json(moved[0][1], metric) | ({"designs": designs} if is_a_campaign else {})
+        )
+    others = [
+        {
+            "address": each.version.address,
+            "page": each.version.origin.page or None,
+            "label": each.title,
+            "ruling": each.version.origin.ruling,
+            "unstated": each.version.origin.unstated,
+        }
+        for each in unstated_in(surveys)
+    ]
+    return {"rulings": rulings, "doubtful": others}

@@ -1,0 +1,94 @@
+"""What moves a figure, in words and as JSON."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from wainwright.engine.certainty.levers import Lever
+from wainwright.engine.results.result import shown
+from wainwright.engine.results.slots import Slot
+from wainwright.tools.formats import tabular
+from wainwright.tools.formats.doubts import shifts_json, told
+from wainwright.tools.formats.figures import Printer
+from wainwright.units.printing import SHEET_DIGITS
+
+USUAL_COUNT = 12
+_MOST_OTHERS = 4
+_PULL_DIGITS = 2
+
+
+class Row(NamedTuple):
+    path: str
+    key: str  # of one of the copies that the path may stand for
+    title: str
+    step: str
+    effect: str
+    also: str
+
+
+def row(lever: Lever, metric: bool) -> Row:
+    others = [told(each, metric) for each in lever.others[:_MOST_OTHERS]]
+    also = [f"{each.label} {each.change or f'becomes {each.after}'}" for each in others]
+    also += [f"breaks \u201c{title}\u201d" for title in lever.breaks[:2]]
+    moved = lever.moved
+    return Row(
+        lever.path,
+        moved.slot.key,
+        moved.title,
+        _step(lever, metric),
+        _effect(lever, metric),
+        "; ".join(also),
+    )
+
+
+def _step(lever: Lever, metric: bool) -> str:
+    slot, _, start, end = lever.moved
+    first, second = (shown(each, slot, metric, SHEET_DIGITS + 2) for each in (start, end))
+    return f"{first} \N{RIGHTWARDS ARROW} {second}"
+
+
+def _effect(lever: Lever, metric: bool) -> str:
+    slot, _, before, after = lever.aim
+    rough = Slot(slot.key, slot.role, slot.type._replace(digits=_PULL_DIGITS))
+    pull = Printer(rough, metric).change(before, before + lever.pull)
+    if before == after:
+        return f"none ({pull} before rounding)"
+    change = Printer(slot, metric).change(before, after)
+    is_alike = math.isclose(lever.pull, after - before, rel_tol=0.1)
+    return change if is_alike else f"{change} ({pull} before rounding)"
+
+
+def as_text(title: str, levers: Sequence[Lever], of_cells: bool, most: int, metric: bool) -> str:
+    if not levers:
+        return tabular.one_line(f"No {'table cell' if of_cells else 'input'} moves {title}.")
+    rows = [row(each, metric) for each in levers[:most]]
+    lines = [tabular.bold(f"What moves {title}")]
+    for each in rows:
+        lines.append(tabular.paragraph(f"{each.title}, {each.step}: {each.effect}"))
+        aside = "; ".join(filter(None, (each.also, each.path * of_cells)))
+        lines += [tabular.dim(tabular.paragraph(aside, "      "))] if aside else []
+    if left := len(levers[most:]):
+        lines.append(f"  and {left} more, which --all lists")
+    hint = "--cells ranks the book's table cells instead."
+    hint = "To make one a house rule: wain override ADDRESS FIGURE" if of_cells else hint
+    return "\n".join([*lines, "", tabular.dim(hint)])
+
+
+def as_json(levers: Sequence[Lever], metric: bool) -> dict[str, Any]:
+    return {"levers": [_lever_json(each, metric) for each in levers]}
+
+
+def _lever_json(lever: Lever, metric: bool) -> dict[str, Any]:
+    (start, end), (slot, _, before, after) = lever.as_typed, lever.aim
+    printer = Printer(slot, metric)
+    return {
+        "path": lever.path,
+        "label": lever.moved.title,
+        "from": start,
+        "to": end,
+        "before": printer.plain(before),
+        "after": printer.plain(after),
+        "unrounded_change": printer.difference(before, before + lever.pull),
+        "others": shifts_json(lever.others, metric),
+        "breaks": lever.breaks,
+    }
