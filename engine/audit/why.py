@@ -1,5 +1,6 @@
 """Why a value is what it is: a tree of formulas, figures, sources and histories."""
 
+import itertools
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -183,24 +184,27 @@ class Why:
         ids = {name for key in self.reach(path) for name in self._amendments_at(key)}
         return [ruleset.amendments[name] for name in ruleset.in_order(ids)]
 
-    def with_a_hand(self, paths: list[str]) -> list[str]:
+    def with_a_hand(
+        self, paths: list[str], is_idle: Callable[[str], bool] | None = None
+    ) -> list[str]:
         """These, and every value that makes a difference to them as the design stands."""
-        trace = self._tracer.trace
-        return _reached(
-            paths, lambda key: (k for k, matters in trace(key).reads.items() if matters)
-        )
 
-    def grounds(self, paths: list[str]) -> list[Version]:
-        """The rules and cells that these values rest on, at any depth."""
-        for key in (keys := self.with_a_hand(paths)):
-            if key not in self._versions:
-                self._versions[key] = self._alone(key).versions_in_use
-        return list(dict.fromkeys(each for key in keys for each in self._versions[key]))
+        def onward(key: str) -> Iterable[str]:
+            reads = (read for read, matters in self._tracer.trace(key).reads.items() if matters)
+            return itertools.filterfalse(is_idle, reads) if is_idle else reads
+
+        return _reached(paths, onward)
+
+    def versions_at(self, path: str) -> list[Version]:
+        """The rules and cells that one value is worked out by."""
+        if path not in self._versions:
+            self._versions[path] = self._alone(path).versions_in_use
+        return self._versions[path]
 
     def doubts(self, path: str) -> list[Version]:
-        """The doubtful rulings among its grounds."""
+        """The doubtful rulings that the value rests on, at any depth."""
         versions: dict[tuple[str, str], Version] = {}
-        for each in self.grounds([path]):
+        for each in (v for key in self.with_a_hand([path]) for v in self.versions_at(key)):
             if each.origin.confidence == "doubtful":
                 versions.setdefault(
                     (each.origin.ruling or each.address, each.origin.alternative), each

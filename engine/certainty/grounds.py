@@ -1,5 +1,6 @@
 """The rules and table cells that a sheet really rests on, and how sure each of them is."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
@@ -29,7 +31,7 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
         for each in book.ruleset.amendments.values()
         if (ruling := each.instead_of)
     }
-    under = [set(why.grounds([path])) for path in result.headlines()]
+    under = [set(_grounds(why, result, [path])) for path in result.headlines()]
     found = (
         Ground(
             address_title(book, version.address),
@@ -37,11 +39,29 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
             sum(version in each for each in under),
             stated.get((version.origin.ruling, version.origin.alternative), ""),
         )
-        for version in why.grounds(list(sheet_figures([result])))
+        for version in _grounds(why, result, [*sheet_figures([result])])
         if version.origin.confidence == "doubtful"
         or (version.origin.confidence == "single source" and _is_a_figure(book, version))
     )
     return sorted(found, key=lambda each: -each.headlines)
+
+
+def _grounds(why: Why, result: Result, paths: list[str]) -> list[Version]:
+    """A rule that comes to nothing, or to a factor of 1, is not really used."""
+
+    def is_nothing(key: str) -> bool:
+        return result.raw(key) is ABSENT or result.raw(key) in (0, "")
+
+    def is_a_bare_one(key: str) -> bool:
+        return result.raw(key) == 1 and not result.unit(key).dimension
+
+    found = (
+        version
+        for key in why.with_a_hand([*itertools.filterfalse(is_nothing, paths)], is_nothing)
+        for version in why.versions_at(key)
+        if not (version.formula and is_a_bare_one(key))
+    )
+    return list(dict.fromkeys(found))
 
 
 def unstated_doubts(graph: Graph, result: Result) -> Iterator[Ground]:

@@ -50,7 +50,9 @@ def _idle(location: Location, cause: str) -> Problem:
 
 
 def _is_empty(each: Amendment) -> bool:
-    return not (each.adds or each.edits or each.about or each.needs or each.excludes)
+    return not (
+        each.adds or each.edits or each.about or each.needs or each.excludes or each.settles
+    )
 
 
 def _idle_formulas(book: Rulebook, catalog: str) -> Iterator[Problem]:

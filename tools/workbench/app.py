@@ -21,6 +21,7 @@ from wainwright.tools.workbench import (
     house_rules,
     library,
     mending,
+    own_book,
     papers,
     part_fields,
     parts,

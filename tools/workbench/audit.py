@@ -50,7 +50,11 @@ def why() -> str:
     tracer = Tracer(built.model.graph, built.result, is_metric())
     above = [each for each in field("trail").split() if each in built.result.compiled.positions]
     above = (above[: above.index(path)] if path in above else above)[-_LONGEST_TRAIL:]
-    context = {"path": path, "above": above, "title_of": built.result.compiled.title}
+    context: dict[str, Any] = {
+        "path": path,
+        "above": above,
+        "title_of": built.result.compiled.title,
+    }
     if field("show") == "full":
         answer = Why(tracer)
         return html("working.html", top=answer.tree(path), doubts=answer.doubts(path), **context)
