@@ -204,14 +204,14 @@ def _setting(name: str, address: str, value: Scalar) -> Amendment:
     return Amendment(name, "", "", True, (), (), (), (), Definitions(), (edit,), origin, at)
 
 
-def _unless_to_a_step(rounding: Callable[[float], float]) -> Callable[..., float]:
-    """Without a step it counts whole things, which is no mere rounding."""
-    return lambda number, *step: number if step else rounding(number)
+def _only_for_counts(rounding: Callable[[float], float]) -> Callable[..., float]:
+    """To round to a whole number is to count things, which other rules may rely on."""
+    return lambda number, step=1.0: rounding(number) if step == 1.0 else number
 
 
 _UNROUNDED: dict[str, Any] = {
-    "nearest": lambda number, *_: number,
     "significant": lambda number, *_: number,
-    "floor": _unless_to_a_step(functions.floor),
-    "ceil": _unless_to_a_step(functions.ceil),
+    "nearest": _only_for_counts(functions.nearest),
+    "floor": _only_for_counts(functions.floor),
+    "ceil": _only_for_counts(functions.ceil),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, TypeAlias, TypedDict
 
-from wainwright.rules.definitions.records import Formula
+from wainwright.rules.definitions.records import Formula, Scalar
 from wainwright.rules.definitions.types import Type
 from wainwright.units.unit import Unit
 
@@ -33,6 +33,8 @@ class MemberKeys(TypedDict, total=False):
     help: str
     labels: Mapping[str, str]  # of its choices
     optional: bool
+    prominent: bool
+    stand_in: Scalar
     min: Formula
     max: Formula
     accepts: tuple[tuple[Unit, Formula], ...]

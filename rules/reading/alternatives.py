@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from wainwright.rules.definitions.records import Origin
+from wainwright.rules.definitions.records import Origin, formula_text
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import origin_of
 from wainwright.rules.reading.validation import fitted
@@ -77,7 +77,8 @@ def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[
                     at.at(sort, name),
                     has_a_formula=sort in ("input", "value", "check"),
                 )
-    columns = [*map(str, block.columns)] if isinstance(block, shapes.Table) else []
+    listed = block.columns if isinstance(block, shapes.Table) else ()
+    columns = [formula_text(each) for each in listed]
     rows = getattr(block, "rows", {})
     yield from _in_rows(rows, (owner,), title, columns, origin, at.at("rows"))
 

@@ -43,6 +43,8 @@ class Input(Shown):
     part: str | None = None
     default: Scalar | None = None
     optional: bool | None = None
+    prominent: bool | None = None
+    stand_in: Scalar | int | None = None
     min: str | float | None = None
     max: str | float | None = None
     accepts: dict[str, str | float] | None = None

@@ -180,7 +180,7 @@ def test_an_answer_goes_when_its_question_changes(page):
     page.get_by_label("So that").fill("winch.volume >= 3 cf")
     page.get_by_role("button", name="Solve").click()
     expect(page.locator("#solution")).to_contain_text("Winch: Weight: 1,200 lb → 150 lb")
-    page.get_by_label("Find").select_option("hold")
+    page.get_by_label("Find", exact=True).select_option("hold")
     expect(page.get_by_role("button", name="Use it")).to_have_count(0)
 
 

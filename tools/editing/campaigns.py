@@ -5,6 +5,9 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from wainwright.engine.loading import library
+from wainwright.engine.loading.request import RulesWanted, typed_rules
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.shapes import as_list
@@ -130,6 +133,20 @@ class Campaign:
                 add_to_rules(file, each)
         return rules
 
+    def rules_for_a_blank(self, kind: str) -> RulesWanted:
+        """If its parts could be the campaign's designs of another book, the rules that allow that."""
+        files = self.folder.files.fork()
+        usual = library.rulebook(library.rules_having(kind, RulesWanted(), files), files)
+        others = {b for d in self.members() for b in books_among(self.folder.rules_of(d).catalogs)}
+        others -= {each.id for each in usual.ruleset.catalogs}
+        for catalog in library.shipped_catalogs(files) if others else ():
+            books = books_among(catalogs_named(typed_rules([catalog.id]), files))
+            if books[1:] and others.intersection(books):
+                joined = library.rulebook(wanted := RulesWanted.of(catalog.id), files)
+                if _could_hold_more(usual, joined, kind):
+                    return wanted
+        return RulesWanted()
+
     def contents(self) -> list[str]:
         """What there is to check: each catalog, and each design that is no catalog's sample."""
         catalogs = self.own_catalogs()
@@ -143,6 +160,14 @@ class Campaign:
 
     def _sources_of(self, design: str) -> int:
         return len(Folder.read_for(design, self.folder.files.fork(), with_rules=False).contents)
+
+
+def _could_hold_more(usual: Rulebook, joined: Rulebook, kind: str) -> bool:
+    def roots_within(book: Rulebook) -> set[str]:
+        slots = book.kinds[kind].slots if kind in book.kinds else frozenset()
+        return {name for name in book.hierarchy.descendants(slots) if book.kinds[name].root}
+
+    return bool(roots_within(joined) - roots_within(usual))
 
 
 def _has_house_rules(folder: str) -> bool:

@@ -1,5 +1,6 @@
 """Where a new part can come from: a kind, or another design."""
 
+import functools
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,7 +8,8 @@ from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part
-from wainwright.engine.loading.request import typed_rules
+from wainwright.engine.loading.request import Request, typed_rules
+from wainwright.engine.results.literals import written
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import on_offer
@@ -21,7 +23,7 @@ from wainwright.rules.sources.names import find, titled
 from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.catalogs import entry_from
 from wainwright.tools.editing.designs import DesignFile
-from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.folders import Built, Folder
 from wainwright.tools.editing.starters import give_what_is_wanting, stand_ins
 
 
@@ -30,6 +32,14 @@ class Loan(NamedTuple):
     design: str
     label: str
     kind: Kind
+    file: str
+
+    def as_lent(self, name: str, files: Files) -> object:
+        """What one of its inputs comes to in the design that it is from."""
+        result = Built.of(Request(self.file), files.fork()).result
+        path = ".".join(filter(None, (self.entry.partition("#")[2], name)))
+        value = result.plain(path) if path in result else None
+        return written(value, result.unit(path)) if isinstance(value, float) else value
 
 
 def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
@@ -59,7 +69,7 @@ def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]
                 )
                 if kind and not kinds.isdisjoint(kind.lineage):
                     label = plan.label or titled(kind.label if name == kind.name else name)
-                    yield Loan(f"{entry}#{inner}".removesuffix("#"), design, label, kind)
+                    yield Loan(f"{entry}#{inner}".removesuffix("#"), design, label, kind, path)
 
 
 def _within(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, PartPlan]]:
@@ -123,4 +133,5 @@ def replace(file: DesignFile, graph: Graph, part: Part, by: Kind | Loan, files: 
     path = tuple(part.written_at().split("."))
     file.drop_all(lambda leaf: leaf.is_in(path))
     file.add_part(".".join(path[:-1]), path[-1], keys)
-    give_what_is_wanting(file, part.path, files, graph)
+    lent = functools.partial(by.as_lent, files=files) if isinstance(by, Loan) else None
+    give_what_is_wanting(file, part.path, files, graph, lent)

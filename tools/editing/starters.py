@@ -1,7 +1,7 @@
 """The commented files that a new design or catalog starts as."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import tomli_w
@@ -14,6 +14,7 @@ from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.running.gaps import Failure
 from wainwright.engine.search.varying import any_value
 from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing import addresses
 from wainwright.rules.browsing.kinds import on_offer, top_kinds
 from wainwright.rules.checking.rulebook import Rulebook
@@ -44,13 +45,17 @@ def _title(path: str) -> str:
     return titled(slug(os.path.splitext(os.path.basename(path))[0]).replace("-", " "))
 
 
+def _stand_in(book: Rulebook, member: Member) -> object:
+    return member.keys.get("stand_in", any_value(input_spec(book, member)))
+
+
 def stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
     """Some value for each input that must be given, so that the new design builds."""
     keys: dict[str, object] = {}
     for member in (member for member in kind.members.values() if member.is_required):
         options = on_offer(book, member.type.kinds)
         if not member.type.kinds:
-            keys[member.name] = any_value(input_spec(book, member))
+            keys[member.name] = _stand_in(book, member)
         elif options and depth < _DEEPEST:
             simplest = min(options, key=lambda each: len(each.members))
             keys[member.name] = {"kind": simplest.name, **stand_ins(book, simplest, depth + 1)}
@@ -86,9 +91,13 @@ def fresh_design(path: str, kind_name: str, wanted: RulesWanted, files: Files) -
 
 
 def give_what_is_wanting(
-    file: DesignFile, path: str, files: Files, near: Graph | None = None
+    file: DesignFile,
+    path: str,
+    files: Files,
+    near: Graph | None = None,
+    known: Callable[[str], object] | None = None,
 ) -> None:
-    """Stand-ins for a part's inputs whose defaults look to a holder that is not there."""
+    """For inputs whose defaults look to a holder that is not there: what is `known`, or stand-ins."""
     for _ in range(_DEEPEST):
         model = Evaluator.bound(
             Request(file.path), files.with_drafts({file.path: file.data()}), near
@@ -105,7 +114,8 @@ def give_what_is_wanting(
         if not wanting:
             return
         for member in wanting:
-            file.set_input(part.key(member.name), any_value(input_spec(near.book, member)))
+            value = known(member.name) if known else _stand_in(near.book, member)
+            file.set_input(part.key(member.name), value)
 
 
 def copied_design(path: str, original: str, wanted: RulesWanted, files: Files) -> DesignFile:

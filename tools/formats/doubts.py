@@ -46,10 +46,10 @@ def heading(title: str, origin: Origin) -> str:
 def effects_text(doubt: Doubt, metric: bool) -> str:
     if doubt.refusal:
         return f"It would not build: {doubt.refusal}"
-    effects = (told(each, metric) for each in doubt.shifts[:_MOST_FIGURES])
-    texts = [f"{each.label} {each.before} \N{RIGHTWARDS ARROW} {each.after}" for each in effects]
-    if left := len(doubt.shifts[_MOST_FIGURES:]):
-        texts.append(f"and {left} more")
+    effects = (told(each, metric) for each in doubt.shifts)
+    texts = [*{f"{e.label} {e.before} \N{RIGHTWARDS ARROW} {e.after}": None for e in effects}]
+    if left := len(texts[_MOST_FIGURES:]):
+        texts[_MOST_FIGURES:] = [f"and {left} more"]
     return "; ".join(texts)
 
 

@@ -75,18 +75,18 @@ def sample() -> str:
 @routes.post("/new")
 @only_once
 def new() -> dict[str, Any]:
-    files = workspace().files()
+    files, campaign = workspace().files(), Campaign(workspace().contents())
     sample, kind = field("sample"), field("kind")
     path = workspace().new_path(field("name") or sample or kind)
     if sample in shipped.samples():
         started = starters.copied_design(path, shipped.samples()[sample], RulesWanted(), files)
     elif kind:
-        started = starters.fresh_design(path, kind, RulesWanted(), files)
+        started = starters.fresh_design(path, kind, campaign.rules_for_a_blank(kind), files)
     else:
         raise refusal("choose a sample or a kind", None)
     if field("name"):
         started.set_input("name", field("name"))
-    Campaign(workspace().contents()).enlist(started)
+    campaign.enlist(started)
     started.save()
     return {"go": f"/design?{urlencode({'file': workspace().name(path)})}"}
 

@@ -92,22 +92,23 @@ def _in_the_box(written: str, declared: Type, metric: bool) -> str:
 
 
 def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
-    """What must be given comes first, then the kind's own inputs, then those that it inherits."""
+    """What must be given, then what is prominent, the kind's own inputs, and the inherited."""
     members = [member for member in kind.members.values() if member.input_stage is not None]
 
-    def remoteness(member: Member) -> tuple[bool, int]:
-        entry = member.entries[0]
-        return bool(entry.origin.amendment), -book.kinds[entry.kind].depth
+    def remoteness(member: Member) -> tuple[bool, bool, int]:
+        entry, is_usual = member.entries[0], not member.keys.get("prominent")
+        return is_usual, bool(entry.origin.amendment), -book.kinds[entry.kind].depth
 
     found = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
     found.sort(key=lambda each: not each.is_required)
-    house_rules = {
+    in_sight = {
         each.name
         for each in members
-        if each.entries[0].origin.amendment and not each.entries[0].location.source.is_shipped
+        if each.keys.get("prominent")
+        or (each.entries[0].origin.amendment and not each.entries[0].location.source.is_shipped)
     }
     return [
-        each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN or each.name in house_rules)
+        each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN or each.name in in_sight)
         for n, each in enumerate(found)
     ]
 

@@ -129,6 +129,7 @@ def add() -> Edit:
 
 def _loans(part: Part) -> list[sources.Loan]:
     kinds = sources.kinds_for(part) if field("instead") else part.kind.holds
+    kinds = frozenset([field("kind")]) if field("kind") else kinds
     return list(sources.loans(design().built().model.graph, kinds, workspace().contents()))
 
 

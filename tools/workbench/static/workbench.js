@@ -88,7 +88,8 @@ document.addEventListener("click", async (event) => {
       if (!confirm("Throw away the part that you have not added yet?")) return;
       revert(region.querySelector("form"));
     }
-    await open(region, button.dataset.get);
+    const like = button.closest("#fitting") && document.getElementById("find-part").value;
+    await open(region, button.dataset.get + (like ? `&${new URLSearchParams({ like })}` : ""));
   } else if (link?.dataset.path && why && isPlain) {
     event.preventDefault();
     history.pushState(null, "", link.href);
