@@ -38,7 +38,9 @@ class Ruleset:
     @functools.cached_property
     def settled(self) -> frozenset[str]:
         """The addresses, and the ids of alternatives, that a GM has checked against the book."""
-        return frozenset(m.name for name in self.on for m in self.amendments[name].settles)
+        named = {each.name for name in self.on for each in self.amendments[name].settles}
+        rulings = (self.amendments[name].instead_of for name in named & self.amendments.keys())
+        return frozenset(named).union(each.address for each in rulings if each)
 
     def is_listed(self, amendment: Amendment) -> bool:
         """An alternative to a ruling stays out of lists of amendments until it is switched on."""

@@ -1,8 +1,10 @@
 """The examples that the shipped catalogs carry, and that each amendment has one that needs it."""
 
+import tomllib
+
 import pytest
 
-from support import wain
+from support import ROOT, wain
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
@@ -14,21 +16,34 @@ from wainwright.rules.sources.files import Files
 CATALOGS = shipped_catalogs(Files())
 EXAMPLES = [(catalog, example) for catalog in CATALOGS for example in catalog.examples]
 AMENDMENTS = [(catalog, each) for catalog in CATALOGS for each in catalog.amendments]
+ALTERNATIVES = {each.id for _, each in AMENDMENTS if each.instead_of}
 FILES = Files()
 RUNNERS = {catalog: ExampleRunner(catalog, FILES) for catalog in CATALOGS}
 
 
 def changes_figures(amendment):
     """An example can expect nothing of the sheet's layout."""
-    return amendment.adds or any(edit.words[0] != "sheet" for edit in amendment.edits)
+    return (
+        amendment.adds
+        or amendment.instead_of
+        or any(edit.words[0] != "sheet" for edit in amendment.edits)
+    )
 
 
-def grouped(catalog, *values, name):
+def grouped(catalog, *values, name, is_slow=False):
     """A catalog's cases go to one worker, which then checks its rules only once."""
-    return pytest.param(catalog, *values, id=name, marks=pytest.mark.xdist_group(catalog.id))
+    marks = [pytest.mark.xdist_group(catalog.id), *[pytest.mark.exhaustive] * is_slow]
+    return pytest.param(catalog, *values, id=name, marks=marks)
 
 
-@pytest.mark.parametrize(("catalog", "example"), [grouped(c, e, name=e.name) for c, e in EXAMPLES])
+def is_of_an_alternative(example):
+    return not ALTERNATIVES.isdisjoint([example.origin.amendment, *(e.name for e in example.rules)])
+
+
+@pytest.mark.parametrize(
+    ("catalog", "example"),
+    [grouped(c, e, name=e.name, is_slow=is_of_an_alternative(e)) for c, e in EXAMPLES],
+)
 def test_example(catalog, example):
     assert not [str(problem) for problem in RUNNERS[catalog].run(example)]
 
@@ -54,6 +69,21 @@ def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendmen
         return amendment.id in named and not example.error
 
     assert any(map(fails_without, filter(is_about_it, catalog.examples)))
+
+
+def test_every_alternative_is_stated_or_says_why_not():
+    def rulings(written):
+        if isinstance(written, dict) and isinstance(written.get("alternative"), str):
+            yield written
+        inner = written.values() if isinstance(written, dict) else written
+        for each in inner if isinstance(written, dict | list) else ():
+            yield from rulings(each)
+
+    files = (ROOT / "catalogs").glob("**/*.toml")
+    found = [each for path in files for each in rulings(tomllib.loads(path.read_text("utf-8")))]
+    dealt_with = {each["alternative"] for each in found if each.keys() & {"instead", "unstated"}}
+    assert {each["alternative"] for each in found} - dealt_with == set()
+    assert sum("instead" in each for each in found) == len(ALTERNATIVES)
 
 
 def test_every_amendment_says_what_it_is():

@@ -79,7 +79,9 @@ def graph_of(name, rules):
 
 
 SWITCHED = [
-    name for name in ruleset("lloyd,dicely").amendments if name.startswith(("lloyd", "dicely"))
+    name
+    for name, each in ruleset("lloyd,dicely").amendments.items()
+    if name.startswith(("lloyd", "dicely")) and not each.instead_of
 ]
 
 

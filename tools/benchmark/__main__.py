@@ -120,6 +120,13 @@ def real_design(
         )
 
 
+def certainty(cache: str, design: str, show: str) -> Measures:
+    program = Program(cache)
+    blame = program.run(command("blame", design), 3)
+    for job in (("doubts", design), ("levers", design, show), ("levers", design, show, "--cells")):
+        yield f"`{' '.join(job)}`", program.run(command(*job), 3), f"`blame {design}`", blame
+
+
 def _printed(cost: Cost) -> str:
     memory = f", {cost.megabytes:.0f} MB" if cost.megabytes else ""
     return f"{print_number(cost.seconds * 1000, 3)} ms{memory}"
@@ -136,9 +143,10 @@ def _printed(cost: Cost) -> str:
     help="A Python with another version: time edits beside that.",
 )
 @click.option("--cell", metavar="ADDRESS", help="The figure for a house rule to change.")
+@click.option("--doubted", metavar="SAMPLE", help="One to time doubts and levers on.")
 @click.option("--against", metavar="RULES", help="With --peer: the rules to compare with.")
 def benchmark(
-    design: str, rules: str, vary: str, show: str, peer: str, cell: str, against: str
+    design: str, rules: str, vary: str, show: str, peer: str, cell: str, against: str, doubted: str
 ) -> None:
     click.echo("| Measure | Wainwright | Peer | | Ratio |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
@@ -148,6 +156,7 @@ def benchmark(
             generated_model(folder, cache),
             growth(folder),
             real_design(folder, cache, design, rules, vary, show, cell),
+            certainty(cache, doubted, show) if doubted else (),
         )
         if peer:
             scenario = Scenario(folder / "edits", design, rules, vary, cell)

@@ -103,9 +103,3 @@ def as_meant(book: Rulebook, address: str, typed: str) -> str:
         if member
         else text
     )
-
-
-def in_words(book: Rulebook, address: str, formula: str) -> str:
-    """A rule's formula, with labels for its names."""
-    kind = book.kinds.get(address.partition(".")[0])
-    return vocabulary_of(book, kind).label_for(formula) if kind else formula

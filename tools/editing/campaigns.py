@@ -134,7 +134,7 @@ class Campaign:
         return rules
 
     def rules_for_a_blank(self, kind: str) -> RulesWanted:
-        """If its parts could be the campaign's designs of another book, the rules that allow that."""
+        """Those that let it take the campaign's designs of another book as parts, if any do."""
         files = self.folder.files.fork()
         usual = library.rulebook(library.rules_having(kind, RulesWanted(), files), files)
         others = {b for d in self.members() for b in books_among(self.folder.rules_of(d).catalogs)}

@@ -11,14 +11,18 @@ from wainwright.engine.certainty.rulings import Doubt, Rulings
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Origin, formula_text
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import aims
 from wainwright.tools.editing.campaigns import Campaign, books_among
+from wainwright.tools.editing.catalogs import entry_for
 from wainwright.tools.editing.documents import TomlFile
 from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.saving import Changes
+from wainwright.tools.editing.saving import Changes, drafted
 from wainwright.tools.editing.typed_figures import as_formula, figure_in
+from wainwright.tools.formats.handouts import in_words
 
 Verdict: TypeAlias = Literal["as printed", "alternative", "says", "unchecked"]
 _AS_PRINTED = "as-printed"
@@ -56,7 +60,8 @@ def queries_of(name: str, built: Built) -> list[Query]:
     book, books = graph.book, books_among(graph.book.ruleset.catalogs)
     found: dict[str, Query] = {}
     for title, version, headlines, alternative in unsure_grounds(graph, built.result):
-        address, says = version.address, aims.in_words(book, version.address, version.text)
+        address = version.address
+        says = in_words(book, address.partition(".")[0], version.text)
         key = alternative or address
         found.setdefault(
             key, Query(key, address, title, version.origin, says, bool(alternative), headlines)
@@ -119,7 +124,9 @@ def recorded(
             _tick(file, query.key)
         else:
             file.append(tomli_w.dumps({"amendment": _word(book, query, verdict, typed, metric)}))
-    return campaign.adoption(file.path, campaign.fleet([name]), file.changes())
+    changes = file.changes()
+    checked_rulebook(select([entry_for(file.path)], drafted(campaign.folder.files, changes)))
+    return campaign.adoption(file.path, campaign.fleet([name]), changes)
 
 
 def forgotten(campaign: Campaign, key: str) -> Changes:

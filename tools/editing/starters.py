@@ -97,7 +97,7 @@ def give_what_is_wanting(
     near: Graph | None = None,
     known: Callable[[str], object] | None = None,
 ) -> None:
-    """For inputs whose defaults look to a holder that is not there: what is `known`, or stand-ins."""
+    """What is `known`, or stand-ins, for inputs whose defaults look to an absent holder."""
     for _ in range(_DEEPEST):
         model = Evaluator.bound(
             Request(file.path), files.with_drafts({file.path: file.data()}), near
