@@ -31,6 +31,7 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
         for each in book.ruleset.amendments.values()
         if (ruling := each.instead_of)
     }
+    chosen = {name for name, each in book.ruleset.amendments.items() if each.instead_of}
     under = [set(_grounds(why, result, [path])) for path in result.headlines()]
     found = (
         Ground(
@@ -40,6 +41,7 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
             stated.get((version.origin.ruling, version.origin.alternative), ""),
         )
         for version in _grounds(why, result, [*sheet_figures([result])])
+        if version.origin.amendment not in chosen
         if version.origin.confidence == "doubtful"
         or (version.origin.confidence == "single source" and _is_a_figure(book, version))
     )

@@ -21,7 +21,9 @@ from wainwright.tools.formats import sheets
 
 FOLDERS = {name: Path(path).parent.parent.name for name, path in samples().items()}
 FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles"]
-VEHICLES = [name for name, folder in FOLDERS.items() if folder in ("vehicles", "lloyd", "dicely")]
+# Of the book's, one for each way of getting about.
+VEHICLES = ["jeep", "battlesuit", "sailing_ship", "submarine", "jet", "airship", "spacecraft"]
+VEHICLES += [name for name, folder in FOLDERS.items() if folder in ("lloyd", "dicely")]
 
 
 FILES = Files()

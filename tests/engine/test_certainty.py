@@ -20,9 +20,19 @@ CART = """
     input.bell = { default = false }
     value.frame = { unit = "lb", formula = "weight * wood.share" }
     value.weight = { unit = "lb", headline = true, formula = "load + frame + if(bell, chime, 0)" }
-    value.speed = { unit = "mph", headline = true, formula = "round(1000 lb / weight * 10 mph, 5 mph)" }
-    value.toll = { unit = "$", headline = true, formula = "$3", confidence = "doubtful", ruling = "A guess.", unstated = "No source." }
     check.light = { label = "Light enough", require = "weight <= 260 lb" }
+
+    [kind.thing.value.speed]
+    unit = "mph"
+    headline = true
+    formula = "round(1000 lb / weight * 10 mph, 5 mph)"
+
+    [kind.thing.value.toll]
+    unit = "$"
+    formula = "$3"
+    confidence = "doubtful"
+    ruling = "A guess."
+    unstated = "No source."
 
     [kind.thing.value.chime]
     unit = "lb"
@@ -48,7 +58,7 @@ CART = """
     confidence = "single source"
     columns = { share = "number" }
     rows.balsa = [0.1]
-    rows.pine = [{ value = 0.2, confidence = "doubtful", ruling = "Read as 0.2.", alternative = "It is 0.5.", instead = 0.5 }]
+    rows.pine = [{ value = 0.2, confidence = "doubtful", alternative = "Or 0.5.", instead = 0.5 }]
     rows.oak = [0.6]
 """
 
@@ -74,8 +84,14 @@ def test_later_rules_apply_on_top_of_an_alternative(cart):
 
 
 def test_the_alternative_to_an_amendment_waits_for_it(cart):
-    rule = 'optional = true\nset."thing.toll" = "$5"\nalternative = "More."\ninstead.set."thing.toll" = "$8"'
-    catalog(f"[amendment.a]\n{rule}", "mine", ["./game.toml"])
+    rule = """
+    [amendment.a]
+    optional = true
+    set."thing.toll" = "$5"
+    alternative = "More."
+    instead.set."thing.toll" = "$8"
+    """
+    catalog(rule, "mine", ["./game.toml"])
     ids = [
         [each["id"] for each in wain_json(f"doubts design.toml --with {rules}")["rulings"]]
         for rules in ("./mine.toml", "./mine.toml,mine/a")
@@ -116,12 +132,12 @@ def test_doubts_of_a_folder(cart):
 
 def test_why_names_a_ruling_only_if_it_moves_that_figure(cart):
     said = " ".join(wain("why design.toml weight").stdout.split())
-    assert "it would be 400 lb (+150 lb) under the other reading. It is 0.5." in said
+    assert "it would be 400 lb (+150 lb) under the other reading. Or 0.5." in said
     assert "Tax" not in said and "tin" not in said
 
 
 def test_levers_go_through_loops_and_are_ranked_before_rounding(cart):
-    """Its speed is 40 mph. With oak it weighs 500 lb; with balsa, 222; and with 220 lb aboard, 275."""
+    """It does 40 mph. It weighs 500 lb in oak, 222 in balsa, and 275 with 220 lb aboard."""
     levers = wain_json("levers design.toml speed")["levers"]
     assert [(e["path"], e["to"], e["after"], e["unrounded_change"]) for e in levers] == [
         ("wood", "oak", 20, approx(-20)),

@@ -261,3 +261,23 @@ def test_a_lone_part_keeps_its_comments_when_it_becomes_a_list(client):
     post(client, "/design/add", "fight.toml", part="", kind="hit", **{"input-severity": "-3"})
     listed = hit.replace("[hit]", "[[hit]]")
     assert fight.read_text() == f"{heading}{listed}\n[[hit]]\nseverity = -3\n"
+
+
+@pytest.mark.exhaustive
+def test_a_borrowed_gun_keeps_the_tl_of_its_vehicle(client):
+    gun = 'turret.gun = { bore = "75 mm", action = "breechloader", shot = "apc" }'
+    write("served/car.toml", f'from = "starter"\ntl = 6\n{gun}')
+    client.post("/new", json={"kind": "attack", "name": "Shot"})
+    taken = {"part": "weapon", "instead": "1", "entry": "./car.toml#turret.gun"}
+    assert post(client, "/design/borrow", "shot.toml", **taken).status_code == 200
+    assert built("served/shot.toml", None)["weapon.weight"] == pytest.approx(2000)
+
+
+@pytest.mark.exhaustive
+def test_the_form_for_a_weapon_leads_with_its_main_choices(client):
+    client.post("/new", json={"sample": "jeep"})
+    asked = {"file": "jeep.toml", "part": "body", "kind": "missile_round"}
+    in_sight = client.get("/design/add", query_string=asked).text.partition("More options")[0]
+    assert 'id="input-guidance"' in in_sight and "second_guidance" not in in_sight
+    loans = client.get("/design/borrow", query_string=asked).text
+    assert "ready_made_missiles#sprint" in loans and "ready_made_guns" not in loans

@@ -10,14 +10,15 @@ from wainwright.engine.certainty.grounds import unsure_grounds
 from wainwright.engine.certainty.rulings import Doubt, Rulings
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.records import Origin, formula_text
+from wainwright.rules.definitions.records import Mention, Origin, formula_text
 from wainwright.rules.review.verdicts import checked_rulebook
 from wainwright.rules.selection.select import select
+from wainwright.rules.sources.locations import is_shipped
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing import aims
-from wainwright.tools.editing.campaigns import Campaign, books_among
-from wainwright.tools.editing.catalogs import entry_for
+from wainwright.tools.editing.campaigns import Campaign
+from wainwright.tools.editing.catalogs import entry_for, entry_from
 from wainwright.tools.editing.documents import TomlFile
 from wainwright.tools.editing.folders import Built
 from wainwright.tools.editing.saving import Changes, drafted
@@ -57,7 +58,7 @@ class Answer(NamedTuple):
 def queries_of(name: str, built: Built) -> list[Query]:
     """All that one design leaves to look up in its book. Settled ones are among them."""
     graph = built.model.graph
-    book, books = graph.book, books_among(graph.book.ruleset.catalogs)
+    book = graph.book
     found: dict[str, Query] = {}
     for title, version, headlines, alternative in unsure_grounds(graph, built.result):
         address = version.address
@@ -70,7 +71,8 @@ def queries_of(name: str, built: Built) -> list[Query]:
         title, address, origin = doubt.ruling
         known = found.get(doubt.id) or Query(doubt.id, address, title, origin, "", True)
         found[doubt.id] = known._replace(title=title, doubts=((name, doubt),))
-    return [each for each in found.values() if each.origin.catalog in books and each.origin.page]
+    base = book.ruleset.catalogs[0].id
+    return [each for each in found.values() if each.origin.catalog == base and each.origin.page]
 
 
 def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[str, list[Query]]:
@@ -116,8 +118,8 @@ def recorded(
     metric: bool = False,
 ) -> Changes:
     """The file with these answers in it, and each of the campaign's designs made to use it."""
-    [name] = books_among(book.ruleset.catalogs)[:1]
-    file = _opened(campaign, name)
+    base = book.ruleset.catalogs[0]
+    file = _opened(campaign, base)
     for query in queries:
         _forget(file, query.key)
         if verdict == "as printed":
@@ -126,7 +128,7 @@ def recorded(
             file.append(tomli_w.dumps({"amendment": _word(book, query, verdict, typed, metric)}))
     changes = file.changes()
     checked_rulebook(select([entry_for(file.path)], drafted(campaign.folder.files, changes)))
-    return campaign.adoption(file.path, campaign.fleet([name]), changes)
+    return campaign.adoption(file.path, campaign.fleet([base.id]), changes)
 
 
 def forgotten(campaign: Campaign, key: str) -> Changes:
@@ -137,14 +139,16 @@ def forgotten(campaign: Campaign, key: str) -> Changes:
     raise refusal(f'you have not checked "{key}" against your book', None)
 
 
-def _opened(campaign: Campaign, book: str) -> TomlFile:
-    if path := campaign.own_book_for([book]):
+def _opened(campaign: Campaign, book: Catalog) -> TomlFile:
+    if path := campaign.own_book_for([book.id]):
         return TomlFile.opened(path, campaign.folder.files)
-    names = ("my-book", f"my-book-{book}")
+    names = ("my-book", f"my-book-{book.id}")
     paths = {each: os.path.join(campaign.folder.top, f"{each}.toml") for each in names}
     name = next((each for each in names if not os.path.lexists(paths[each])), names[-1])
     heading = {"id": name, "title": "My copy of the book", "label": "Your book"}
-    text = tomli_w.dumps({"catalog": heading | {"requires": book, "is_the_book": True}})
+    entry = Mention(book.id, book.location) if is_shipped(book.path) else entry_for(book.path)
+    required = entry_from(campaign.folder.top, entry)
+    text = tomli_w.dumps({"catalog": heading | {"requires": required, "is_the_book": True}})
     return TomlFile(paths[name], (_ABOUT + text).encode(), is_saved=False)
 
 
