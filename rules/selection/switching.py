@@ -1,9 +1,21 @@
 """Switching amendments on and off, along with what they need and exclude."""
 
+import functools
 from collections.abc import Iterable, Sequence
 
+from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import full_id
+
+
+@functools.lru_cache(maxsize=32)
+def _rivals_among(catalogs: tuple[Catalog, ...]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for name, amendment in Ruleset(catalogs).amendments.items():
+        for rival in (full_id(each, amendment) for each in amendment.excludes):
+            found.setdefault(name, set()).add(rival)
+            found.setdefault(rival, set()).add(name)
+    return found
 
 
 class Switchboard:
@@ -11,18 +23,12 @@ class Switchboard:
         self.on = set(ruleset.on)
         self._ruleset = ruleset
         self._side_effects: dict[str, tuple[bool, str]] = {}
-        self._rivals: dict[str, set[str]] = {name: set() for name in ruleset.amendments}
-        for name, amendment in ruleset.amendments.items():
-            for rival in {
-                full_id(each, amendment) for each in amendment.excludes
-            } & self._rivals.keys():
-                self._rivals[name].add(rival)
-                self._rivals[rival].add(name)
+        self._rivals = _rivals_among(ruleset.catalogs)
 
     def switch_on(self, name: str) -> None:
         wanted = self._ruleset.with_needs([name])
         for each in self._ruleset.in_order(wanted - self.on) if len(wanted) > 1 else wanted:
-            for rival in sorted((self._rivals[each] & self.on) - wanted):
+            for rival in sorted((self._rivals.get(each, set()) & self.on) - wanted):
                 self.switch_off([rival])
                 self._side_effects[rival] = False, f"it cannot be on with {each}"
             self.on.add(each)

@@ -3,10 +3,10 @@
 import hashlib
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wainwright.rules.sources import limits
-from wainwright.rules.sources.locations import SHIPPED, Location
+from wainwright.rules.sources.locations import SHIPPED, Location, is_shipped
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import InputError, refusal
 
@@ -32,6 +32,13 @@ class Seen(NamedTuple):
     digests: dict[str, bytes]
     listings: dict[str, tuple[str, ...]]
     probes: dict[str, bool]  # whether there was a file at each of these paths
+
+    def own(self) -> "Seen":
+        """Without the shipped files, which do not change while the program is running."""
+        kept: list[Any] = [
+            {p: was for p, was in each.items() if not is_shipped(p)} for each in self
+        ]
+        return Seen(*kept)
 
 
 class Files:

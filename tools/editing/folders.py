@@ -121,7 +121,7 @@ class Folder:
     def _seen_by(self, design: str, with_rules: bool) -> Seen:
         """Every save asks this of every design, so one that is unchanged is not parsed again."""
         known = _SEEN.get((design, with_rules))
-        if not (known and self.files.fork().are_as(known)):
+        if not (known and self.files.fork().are_as(known.own())):
             known = self.read_for(design, self.files.fork(), with_rules).seen()
             _SEEN[design, with_rules] = known
         return known

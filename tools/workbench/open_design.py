@@ -78,7 +78,9 @@ class OpenDesign(OpenFiles):
 
     def now(self) -> Reading:
         """As it is on disk. It is not built again if nothing has changed."""
-        if not (self._known and (self.is_current or Files(self._folder).are_as(self._known.seen))):
+        if not (
+            self._known and (self.is_current or Files(self._folder).are_as(self._known.seen.own()))
+        ):
             self._known = self._read({})
         self.is_current = True
         return self._known

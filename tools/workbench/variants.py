@@ -20,6 +20,7 @@ from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.campaigns import books_among
 from wainwright.tools.editing.catalogs import entry_for
 from wainwright.tools.formats.effects import effects
+from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
 from wainwright.tools.workbench.offers import Offers
 from wainwright.tools.workbench.rule_lists import DesignsList, rule_list
@@ -133,7 +134,7 @@ def switch_effects() -> dict[str, Any]:
                 changes = effects(built.result, after, is_metric()) if after else []
             except InputError as error:
                 reason = error.problems[0].message
-        found[f"effect-{name}"] = html(
+        found[f"effect-{name}"] = render(
             "effect.html",
             effects=changes,
             reason=reason,
