@@ -35,6 +35,7 @@ def page() -> str:
     designs, catalogs = (list(map(folder.name, each)) for each in (folder.designs, folder.catalogs))
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
     campaign = Campaign(folder)
+    books = [folder.name(each.path) for each in campaign.own_books()]
     house_rules = {
         folder.name(each): list(map(folder.name, campaign.holdouts(each, campaign.books_of(each))))
         for each in campaign.house_rules()
@@ -43,7 +44,7 @@ def page() -> str:
         "home.html",
         folder=workspace().folder,
         designs=designs,
-        catalogs=catalogs,
+        catalogs=[each for each in catalogs if each not in books],
         house_rules=house_rules,
         samples=groups,
         deleted=list(map(folder.name, deleted_in(folder))),
