@@ -86,7 +86,7 @@ def _is_a_figure(book: Rulebook, version: Version) -> bool:
     stages = enumerate(member.stages) if member else ()
     numbers = [n for n, each in stages if each.formula and each.formula == version.formula]
     checked = book.check_stage(member, numbers[0]) if member and numbers else None
-    return any(
-        isinstance(term, terms.Constant) and type(term.value) is float and term.value not in (0, 1)
-        for term in (terms.within(checked.term) if checked else ())
-    )
+    within = [*terms.within(checked.term)] if checked else []
+    constants = (each.value for each in within if isinstance(each, terms.Constant))
+    has_a_number = any(type(each) is float and each not in (0, 1) for each in constants)
+    return has_a_number and not any(isinstance(each, terms.Earliest) for each in within)

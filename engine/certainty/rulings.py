@@ -56,7 +56,7 @@ class Doubt(NamedTuple):
 
 
 def shifts_between(before: Result, after: Result) -> list[Shift]:
-    """On the sheet: the headlines, then the rules and cautions, then the rest, largest first."""
+    """On the sheet: the rules, then the headlines, then the rest, largest first."""
     titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
     for result in (before, after):
         titles |= {
@@ -67,7 +67,7 @@ def shifts_between(before: Result, after: Result) -> list[Shift]:
         slot = (before if path in before.compiled.positions else after).compiled.slot(path)
         if differs(slot, was := before.comparable(path), now := after.comparable(path)):
             found.append(Shift(slot, title, was, now))
-    return sorted(found, key=lambda s: (not s.slot.headline, s.slot.role != "check", -s.size))
+    return sorted(found, key=lambda s: (s.slot.level != "rule", not s.slot.headline, -s.size))
 
 
 def open_alternatives(ruleset: Ruleset) -> Iterator[tuple[Amendment, Ruling]]:

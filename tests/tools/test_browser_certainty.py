@@ -35,6 +35,8 @@ def test_checking_against_the_book(tab):
     cost.get_by_label("What your book says").fill("12 lb")
     tab.keyboard.press("Enter")
     expect(cost.locator(".error")).to_contain_text("is a price")
+    cost.get_by_role("button", name="As in my book").click()
+    expect(cost.locator(".error")).to_contain_text("empty the box")
     assert not Path("my-book.toml").exists()
     cost.get_by_label("What your book says").fill("12,000")
     tab.keyboard.press("Enter")

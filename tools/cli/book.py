@@ -54,7 +54,7 @@ def book(
         raise refusal("there is no design in this folder", None, "begin one with wain new design")
     found = {name: own_book.queries_of(name, each) for name, each in designs.items()}
     titles = {each.key: each.title for queries in found.values() for each in queries}
-    answers = own_book.answers_in(campaign.own_books(), titles)
+    answers = own_book.answers_in(campaign.own_books(), designs.values())
     if not figure:
         pages = own_book.by_page(found.values(), (each.key for each in answers))
         text = "\n".join(_lines(pages, len(answers), show_all))

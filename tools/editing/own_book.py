@@ -1,13 +1,14 @@
 """What a GM's own copy of the book says: a catalog of its own, apart from the house rules."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 import tomli_w
 
 from wainwright.engine.certainty.grounds import unsure_grounds
 from wainwright.engine.certainty.rulings import Doubt, Rulings
+from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention, Origin, formula_text
@@ -94,18 +95,21 @@ def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[
     return pages
 
 
-def answers_in(catalogs: Iterable[Catalog], titles: Mapping[str, str]) -> list[Answer]:
+def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[Answer]:
+    books = [each.model.graph.book for each in designs]
+
+    def title(key: str) -> str:
+        rulings = (
+            b.ruleset.amendments[key].instead_of for b in books if key in b.ruleset.amendments
+        )
+        titles = [each.title for each in rulings if each] or [address_title(b, key) for b in books]
+        return next((each for each in titles if each != key), key)
+
     found = []
     for each in (amendment for catalog in catalogs for amendment in catalog.amendments):
         verdict: Verdict = "says" if each.edits else "alternative" if each.needs else "as printed"
         says = formula_text(each.edits[0].value) if each.edits else ""
-        keys = [mention.name for mention in each.settles]
-        found += [
-            Answer(
-                key, each.label if verdict != "as printed" else titles.get(key, key), verdict, says
-            )
-            for key in (keys if verdict == "as printed" else keys[:1])
-        ]
+        found += [Answer(name, title(name), verdict, says) for name, _, _ in each.settles]
     return found
 
 

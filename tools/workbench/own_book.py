@@ -49,8 +49,7 @@ def queries() -> str:
         found.append(_queries(name, built))
         if started < until < time.monotonic() and len(found) < len(designs):
             return html("book_queries.html", done=len(found), designs=len(designs))
-    titles = {each.key: each.title for listed in found for each in listed}
-    answers = own_book.answers_in(campaign.own_books(), titles)
+    answers = own_book.answers_in(campaign.own_books(), designs.values())
     context: dict[str, Any] = {
         "pages": own_book.by_page(found, (each.key for each in answers)),
         "answers": answers,
@@ -66,6 +65,9 @@ def answer() -> Edit:
     if "forget" in fields():
         return Edit(own_book.forgotten(campaign, field("forget")), tells_effects=True)
     wanted, verdict = field("keys").split(), _VERDICTS.get(field("verdict"), "says")
+    if field("says") and verdict != "says":
+        fix = "press \u201cUse that\u201d to record it, or empty the box"
+        raise refusal(f'you have typed "{field("says")}" as what your book says', None, fix)
     found = {
         query.key: (built, query)
         for name, built in _designs(campaign).items()
