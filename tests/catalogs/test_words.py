@@ -78,7 +78,7 @@ def wants(book):
             if is_cryptic(choice) and choice not in member.keys.get("labels", {}):
                 yield first.location, first.address, f"labels.{choice}"
     for amendment in book.ruleset.amendments.values():
-        if not is_said(amendment.location, "label"):
+        if not (amendment.instead_of or is_said(amendment.location, "label")):
             yield amendment.location, amendment.id, "label"
 
 
