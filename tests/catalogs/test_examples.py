@@ -23,11 +23,7 @@ RUNNERS = {catalog: ExampleRunner(catalog, FILES) for catalog in CATALOGS}
 
 def changes_figures(amendment):
     """An example can expect nothing of the sheet's layout."""
-    return (
-        amendment.adds
-        or amendment.instead_of
-        or any(edit.words[0] != "sheet" for edit in amendment.edits)
-    )
+    return amendment.adds or any(edit.words[0] != "sheet" for edit in amendment.edits)
 
 
 def grouped(catalog, *values, name, is_slow=False):

@@ -95,7 +95,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     show_styles()
-    gc.set_threshold(1_000_000)  # loading makes many objects and little garbage
+    gc.set_threshold(600_000)  # loading makes many objects and little garbage
     try:
         wain(prog_name="wain")
     finally:
