@@ -92,7 +92,7 @@ class Levers:
         )
         with_trials = replace(ruleset, catalogs=(*ruleset.catalogs, catalog))
         near = changed(graph, with_trials, lenient=False)
-        exact = self._exactly(near, self._exact)
+        exact = _exactly(near, self._exact)
         for nudge, trial in zip(nudges, trials, strict=True):
             with suppress(InputError):
                 after = changed(near, replace(with_trials, on=ruleset.on | {trial.id}), False)
@@ -123,9 +123,6 @@ class Levers:
                     Slot(address, "value", declared), address_title(book, address), start, end
                 )
 
-    def _exactly(self, after: Graph, earlier: Figures) -> Figures:
-        return Figures(after.nodes, after.touched, after.ordering, after.symbols, earlier)
-
     def _lever(
         self,
         path: str,
@@ -134,7 +131,7 @@ class Levers:
         near: Graph | None = None,
         exact: Figures | None = None,
     ) -> list[Lever]:
-        """None if it does nothing, or leaves a design that cannot be worked out."""
+        """Empty if it does nothing, or leaves a design that cannot be worked out."""
         moved, compiled = moves(near or self._graph, after), self._result.compiled
         before = self._result.raw(self._path)
         now = moved[self._path].after if self._path in moved else before
@@ -144,9 +141,7 @@ class Levers:
             for key, slot in slots.items()
         ):
             return []
-        ends = [
-            f.value(self._number) for f in (self._exact, self._exactly(after, exact or self._exact))
-        ]
+        ends = [f.value(self._number) for f in (self._exact, _exactly(after, exact or self._exact))]
         if any(type(each) is not float for each in ends):
             ends = [before, now]
         if not (differ(*ends) or differ(before, now)):
@@ -164,6 +159,10 @@ class Levers:
         aim = Shift(compiled.slot(self._path), str(compiled.title(self._path)), before, now)
         pull = ends[1] - ends[0] if differ(*ends) else now - before
         return [Lever(path, nudge, aim, pull, [*shifts.values()], breaks)]
+
+
+def _exactly(after: Graph, earlier: Figures) -> Figures:
+    return Figures(after.nodes, after.touched, after.ordering, after.symbols, earlier)
 
 
 def _ranked(levers: list[Lever]) -> list[Lever]:

@@ -1,7 +1,7 @@
 """Which rulings matter to a design: each alternative is switched on, and what moves is kept."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -55,6 +55,14 @@ class Doubt(NamedTuple):
         return (1.0, 1.0) if self.refusal else (first, second)
 
 
+def shifts_on(titles: Mapping[str, str], before: Result, after: Result) -> Iterator[Shift]:
+    """For each of these paths that differs."""
+    for path, title in titles.items():
+        slot = (after if path in after.compiled.positions else before).compiled.slot(path)
+        if differs(slot, was := before.comparable(path), now := after.comparable(path)):
+            yield Shift(slot, title, was, now)
+
+
 def shifts_between(before: Result, after: Result) -> list[Shift]:
     """On the sheet: the rules, then the headlines, then the rest, largest first."""
     titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
@@ -62,11 +70,7 @@ def shifts_between(before: Result, after: Result) -> list[Shift]:
         titles |= {
             each.address: str(result.compiled.title(each.address)) for each in result.findings()
         }
-    found = []
-    for path, title in titles.items():
-        slot = (before if path in before.compiled.positions else after).compiled.slot(path)
-        if differs(slot, was := before.comparable(path), now := after.comparable(path)):
-            found.append(Shift(slot, title, was, now))
+    found = shifts_on(titles, before, after)
     return sorted(found, key=lambda s: (s.slot.level != "rule", not s.slot.headline, -s.size))
 
 

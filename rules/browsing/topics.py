@@ -100,7 +100,7 @@ def member_topic(kind: Kind, member: Member) -> Topic:
 def _table(table: Table) -> Iterator[Topic]:
     aliases = (*table.aliases, table.name)
     yield Topic(table.name, "table", table.label, table.origin, "", aliases, (), table.origin.note)
-    # Rows that differ only by a band, such as a tech level, are one topic.
+    # Rows that differ only by a band of figures are one topic.
     named = next((n for n, key in enumerate(table.keys) if key.mode != "name"), len(table.keys))
     firsts: dict[str, str] = {}
     for name, row in table.rows.items() if named else ():

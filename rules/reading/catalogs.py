@@ -91,10 +91,8 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         for amendment, shape in _amendments(document, origin, location, problems):
             with collecting(problems):
                 if (first := amendments.setdefault(amendment.id, amendment)) is not amendment:
-                    name, earlier = (
-                        amendment.id.partition("/")[2],
-                        f"the first is at {first.location}",
-                    )
+                    name = amendment.id.partition("/")[2]
+                    earlier = f"the first is at {first.location}"
                     raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
                 examples += _examples(shape, amendment.origin, amendment.location)
     overruled = [*shapes.as_list(heading.overrules)]

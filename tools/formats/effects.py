@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.blame import differs
+from wainwright.engine.certainty.rulings import shifts_on
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot
@@ -30,13 +30,7 @@ def effects_on(
     labels: Mapping[str, str], before: Result, after: Result, metric: bool
 ) -> list[Effect]:
     """For each of these paths that differs."""
-    found = []
-    for path, label in labels.items():
-        slot = (after if path in after.compiled.positions else before).compiled.slot(path)
-        was, now = before.comparable(path), after.comparable(path)
-        if differs(slot, was, now):
-            found.append(effect_of(slot, label, was, now, metric))
-    return found
+    return [effect_of(*each, metric) for each in shifts_on(labels, before, after)]
 
 
 def effect_of(slot: Slot, label: str, was: Any, now: Any, metric: bool) -> Effect:
