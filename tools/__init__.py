@@ -1,3 +1,3 @@
 """What a person touches: the command line, sheets and reports, and the workbench."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

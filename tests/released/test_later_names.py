@@ -1,74 +1,18 @@
-"""What was saved with this release still opens. The files beside this one are never edited."""
-
-import shutil
-from pathlib import Path
+"""A name that a later release adds does not break a catalog that was saved before it."""
 
 import pytest
 from pytest import approx
 
-from support import built, catalog, wain_json, write
+from support import built, catalog, write
 from wainwright.engine.loading.library import shipped_catalogs
 from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.releases import releases
-from wainwright.rules.sources.shipped import samples
-
-RELEASE = Path(__file__).with_name("7b4df7f")
-NAMES = [line.split() for line in (RELEASE / "names.txt").read_text("utf-8").splitlines()[1:]]
 
 
 @pytest.fixture(scope="module")
 def book():
     return with_every_amendment(tuple(shipped_catalogs(Files())))
-
-
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("path", sorted(RELEASE.glob("samples/*.toml")), ids=lambda path: path.stem)
-def test_a_sample_is_still_legal(path):
-    shutil.copy(path, ".")
-    assert wain_json(f"build {path.name}")["unknown"] == []
-
-
-@pytest.mark.parametrize(
-    "path", sorted(RELEASE.glob("cookbook/*.toml")), ids=lambda path: path.stem
-)
-def test_a_recipe_still_gives_its_figures(path):
-    shutil.copytree(path.parent, ".", dirs_exist_ok=True)
-    checked = wain_json(f"check {path.name}")
-    assert checked["problems"] == []
-    assert checked["examples_passed"] == path.read_text("utf-8").count("[example.")
-
-
-def names_now(book, sort, owner):
-    if sort == "members":
-        members = book.kinds[owner].members.values()
-        return {f"{m.name}:{m.sort}:{m.type.unit.text or m.type.sort}" for m in members}
-    if owner != "-":
-        return set(getattr(book.tables[owner], sort))
-    found = {"catalogs": [each.id for each in book.ruleset.catalogs], "samples": samples()}
-    found |= {
-        "amendments": book.ruleset.amendments,
-        "sections": book.sections,
-        "states": book.states,
-    }
-    return set(found[sort])
-
-
-def test_every_name_is_still_there_with_its_unit(book):
-    lost = {
-        (sort, owner): set(names) - names_now(book, sort, owner) for sort, owner, *names in NAMES
-    }
-    assert {where: names for where, names in lost.items() if names} == {}
-
-
-def test_the_list_that_the_engine_goes_by_is_this_releases():
-    listed = {(sort, owner): {n.partition(":")[0] for n in names} for sort, owner, *names in NAMES}
-    assert releases()[0].items() <= listed.items()
-    assert {sort for sort, _ in listed.keys() - releases()[0]} == {
-        "catalogs",
-        "amendments",
-        "samples",
-    }
 
 
 def test_a_released_name_means_no_new_sort_of_thing(book):

@@ -1,0 +1,74 @@
+"""What was saved with each release still opens. The files beside this one are never edited."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import wain_json
+from wainwright.engine.loading.library import shipped_catalogs
+from wainwright.rules.selection.needs import with_every_amendment
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.releases import releases
+from wainwright.rules.sources.shipped import samples
+
+COMMITS = ("7b4df7f", "18fe8a8")  # oldest first
+HERE = Path(__file__).parent
+
+
+def saved(pattern):
+    paths = [path for commit in COMMITS for path in sorted((HERE / commit).glob(pattern))]
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parts[-3]}-{p.stem}")
+
+
+def names_in(commit):
+    lines = (HERE / commit / "names.txt").read_text("utf-8").splitlines()
+    return {(sort, owner): names for sort, owner, *names in map(str.split, lines[1:])}
+
+
+@pytest.fixture(scope="module")
+def book():
+    return with_every_amendment(tuple(shipped_catalogs(Files())))
+
+
+@pytest.mark.exhaustive
+@saved("samples/*.toml")
+def test_a_sample_is_still_legal(path):
+    shutil.copy(path, ".")
+    assert wain_json(f"build {path.name}")["unknown"] == []
+
+
+@saved("cookbook/*.toml")
+def test_a_recipe_still_gives_its_figures(path):
+    shutil.copytree(path.parent, ".", dirs_exist_ok=True)
+    checked = wain_json(f"check {path.name}")
+    assert checked["problems"] == []
+    assert checked["examples_passed"] == path.read_text("utf-8").count("[example.")
+
+
+def names_now(book, sort, owner):
+    if sort == "members":
+        members = book.kinds[owner].members.values()
+        return {f"{m.name}:{m.sort}:{m.type.unit.text or m.type.sort}" for m in members}
+    if owner != "-":
+        return set(getattr(book.tables[owner], sort))
+    found = {"catalogs": [each.id for each in book.ruleset.catalogs], "samples": samples()}
+    found |= {
+        "amendments": book.ruleset.amendments,
+        "sections": book.sections,
+        "states": book.states,
+    }
+    return set(found[sort])
+
+
+@pytest.mark.parametrize("commit", COMMITS)
+def test_every_name_is_still_there_with_its_unit(book, commit):
+    lost = {key: set(names) - names_now(book, *key) for key, names in names_in(commit).items()}
+    assert {where: names for where, names in lost.items() if names} == {}
+
+
+def test_the_lists_that_the_engine_goes_by_are_the_releases():
+    for commit, known in zip(COMMITS, releases(), strict=True):
+        listed = {k: {n.partition(":")[0] for n in names} for k, names in names_in(commit).items()}
+        assert known.items() <= listed.items()
+        assert {sort for sort, _ in listed.keys() - known} == {"catalogs", "amendments", "samples"}
