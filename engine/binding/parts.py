@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Scalar, Setting
 from wainwright.rules.sources.locations import Location
 
@@ -33,6 +34,7 @@ class Part:
     kind: Kind
     location: Location
     parent: "Part | None" = None
+    plan: PartPlan | None = None  # what the design says of it
     position: int = 1
     is_automatic: bool = False
     is_listed: bool = False
@@ -83,6 +85,11 @@ class Part:
         if self.item or (self.is_a_copy and with_its_copies):
             own = own.rpartition(".")[0] + (f".{self.item}" if self.item else "")
         return f"{holder}.{own}" if holder else own
+
+    @property
+    def group(self) -> str:
+        """Its name in its holder, which it shares with its copies or the rest of its list."""
+        return self.path.removeprefix(self.parent.key("")).partition(".")[0] if self.parent else ""
 
     def free_name(self, wanted: str) -> str:
         """For a part that is to go in this one."""

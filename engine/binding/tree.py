@@ -106,7 +106,7 @@ class _Grower:
     def _fill(self, part: Part, plan: PartPlan, depth: int) -> None:
         self._reserve(1, depth, plan.location)
         self._count += 1
-        part.note = plan.note
+        part.plan, part.note = plan, plan.note
         self.inputs.read(part, plan)
         plans = dict(plan.parts)
         for member in part.kind.parts:

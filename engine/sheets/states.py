@@ -8,7 +8,9 @@ from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Line
 from wainwright.engine.sheets.likeness import Run
 from wainwright.engine.sheets.sheet import Row, Section
-from wainwright.rules.sources.names import listing
+from wainwright.rules.definitions.records import Setting, State
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, listing, normalized, suggest
 from wainwright.rules.sources.problems import refusal
 from wainwright.units.printing import Metric
 
@@ -79,3 +81,22 @@ def side_by_side(model: Evaluator) -> States:
     return States(
         results, {p: labels[p] for p, differs in zip(labels, differing, strict=True) if differs}
     )
+
+
+def state_named(compiled: Compiled, typed: str) -> State:
+    """One of the design's own, or of its rules', by its name or its label."""
+    states = {each.label: each for each in compiled.states} | {e.name: e for e in compiled.states}
+    if name := find(typed, states) or find(normalized(typed), states):
+        return states[name]
+    known = [each.label for each in compiled.states]
+    raise refusal(f'the design has no state "{typed}"', None, suggest(typed, known))
+
+
+def in_state(model: Evaluator, state: State, is_labelled: bool = False) -> Evaluator:
+    """If `is_labelled`, its name says which state it is in, as a paper's must."""
+    settings = [model.names.for_setting(each, True) for each in state.settings]
+    if is_labelled:
+        name = f"{model.compiled.name} ({state.label})"
+        settings.append(Setting("name", name, Location.typed("state", name)))
+    request = model.request._replace(inputs=(*model.request.inputs, *settings))
+    return Evaluator.bound(request, model.files, model.graph)

@@ -38,10 +38,10 @@ def _layers(catalog: Catalog) -> list[Layer]:
             found += [
                 Layer(normalized(owner), amendment.id, adds, is_kept=k) for k in (False, True)
             ]
-        groups: dict[tuple[str, ...], list[Edit]] = {}
+        groups: dict[tuple[str, int, tuple[str, ...]], list[Edit]] = {}
         for edit in amendment.edits:
-            groups.setdefault((edit.action, *edit.words[:2]), []).append(edit)
-        for (_, first, *rest), edits in groups.items():
+            groups.setdefault((edit.action, edit.turn, edit.words[:2]), []).append(edit)
+        for (_, _, (first, *rest)), edits in groups.items():
             owner = ".".join([first, *rest]) if first == "sheet" else first
             found.append(Layer(normalized(owner), amendment.id, edits=tuple(edits)))
     return found

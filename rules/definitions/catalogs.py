@@ -160,6 +160,12 @@ class Edit(Struct, frozen=True, eq=False):
     origin: Origin
     location: Location
 
+    @property
+    def turn(self) -> int:
+        """Its place among a list of wraps of one address, which apply one after another."""
+        last = self.location.keys[-1] if self.action == "wrap" else None
+        return last if isinstance(last, int) else 0
+
 
 class Definitions(Struct):
     tables: list[Table] = field(default_factory=list)

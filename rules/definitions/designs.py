@@ -27,15 +27,30 @@ class PartPlan:
     parts: Mapping[str, "Plans"] = field(default_factory=dict)
     waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # for all that it holds too
     is_a_copy: bool = False  # of a part with `copies`, now that one of them has been changed
+    copy_number: int = 0  # which `as_list` has put at the end of its label
     is_implied: bool = False  # only by a path that leads through it
     is_numbered: bool = False  # as one of several that the design itself does not list
 
     def as_list(self) -> "tuple[PartPlan, ...]":
         """Its copies, as parts that can each be changed."""
         return tuple(
-            replace(self, copies=0, is_a_copy=True, label=self.label and f"{self.label} {number}")
+            replace(
+                self,
+                copies=0,
+                is_a_copy=True,
+                label=self.label and f"{self.label} {number}",
+                copy_number=number,
+            )
             for number in range(1, self.copies + 1)
         )
+
+    def named(self, label: str) -> "PartPlan":
+        return replace(self, label=label, copy_number=0)
+
+    @property
+    def given_name(self) -> str:
+        """Its label as it was written."""
+        return self.label.removesuffix(f" {self.copy_number}") if self.copy_number else self.label
 
 
 Plans: TypeAlias = PartPlan | tuple[PartPlan, ...]
@@ -81,7 +96,7 @@ def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str)
         if sort == "inputs" and name == "kind":
             return replace(plan, kind=Mention(str(setting.value), setting.location))
         if sort == "inputs" and name == "name":
-            return replace(plan, label=str(setting.value))
+            return plan.named(str(setting.value))
         # An exact key keeps its case, for rules that tell `S` from `s`.
         kept = {key: s for key, s in getattr(plan, sort).items() if not _same_key(key, word)}
         return replace(plan, **{sort: {**kept, word.strip(): setting}})  # type: ignore[arg-type]

@@ -283,9 +283,13 @@ def _amendment(
         for address in mentions(shape.remove, at.at("remove"))
     ]
     edits += [Edit("set", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.set, at.at("set"))]
-    edits += [
-        Edit("wrap", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.wrap, at.at("wrap"))
-    ]
+    for words, value, place in leaves(shape.wrap, at.at("wrap")):
+        if isinstance(value, list) and value:
+            edits += [
+                Edit("wrap", words, each, origin, place.at(n)) for n, each in enumerate(value)
+            ]
+        else:
+            edits.append(Edit("wrap", words, value, origin, place))
     return Amendment(
         id=full_id,
         label=shape.label or titled(normalized(name)),

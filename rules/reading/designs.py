@@ -241,7 +241,7 @@ class _Reader:
                 if key == "kind":
                     plan = replace(plan, kind=Mention(self._fit(given, str), given.location))
                 elif key == "name":
-                    plan = replace(plan, label=str(self._fit(given, str | int)))
+                    plan = plan.named(str(self._fit(given, str | int)))
                 elif key == "note":
                     plan = replace(plan, note=self._fit(given, str))
                 elif key == "copies":

@@ -1,8 +1,10 @@
 """The one door to the disk. It records what it saw, so that a cache can tell what changed."""
 
+import functools
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wainwright.rules.sources import limits
@@ -23,7 +25,23 @@ def is_within(path: str, folder: str) -> bool:
 
 def identity(path: str) -> str:
     """The same for any two paths to one file."""
-    return os.path.normcase(os.path.realpath(path))
+    return os.path.normcase(_as_listed(os.path.realpath(path)))
+
+
+def _as_listed(path: str) -> str:
+    """With the capitals that the disk has. macOS finds a file by any, and does not correct them."""
+    folder, name = os.path.split(path)
+    if not name:
+        return path
+    if name != name.swapcase() and os.path.exists(os.path.join(folder, name.swapcase())):
+        with suppress(OSError):
+            listed = os.listdir(folder)
+            alike = (each for each in listed if each.casefold() == name.casefold())
+            name = name if name in listed else next(alike, name)
+    return os.path.join(_folder_as_listed(folder), name)
+
+
+_folder_as_listed = functools.lru_cache(maxsize=256)(_as_listed)
 
 
 class Seen(NamedTuple):
@@ -159,6 +177,10 @@ def _read(path: str, named_at: Location | None) -> bytes:
 
 
 def toml_files(folder: str, levels: int | None = None) -> tuple[str, ...]:
+    return _in_name_order(files_under(folder, levels, _is_toml))
+
+
+def files_under(folder: str, levels: int | None, is_wanted: Callable[[str], bool]) -> list[str]:
     """Through links too, but each folder once. `levels` is how many folders deep to go."""
     found, visited = [], set()
     for parent, folders, names in os.walk(
@@ -173,8 +195,8 @@ def toml_files(folder: str, levels: int | None = None) -> tuple[str, ...]:
         folders[:] = sorted(
             name for name in folders if not (is_deepest or name in skipped or name.startswith("."))
         )
-        found += [os.path.join(parent, name) for name in names if _is_toml(name)]
-    return _in_name_order(found)
+        found += [os.path.join(parent, name) for name in names if is_wanted(name)]
+    return found
 
 
 def _unlisted(error: OSError) -> None:

@@ -5,101 +5,105 @@ import tomllib
 from typing import NamedTuple, TypeAlias
 
 Keys: TypeAlias = tuple[str | int, ...]
+Span: TypeAlias = tuple[int, int]
 
 _STRING = r'"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|\'[^\']*\''
 _TOKEN = re.compile(rf"#[^\n]*|(?P<token>{_STRING}|[\[\]{{}}=,\n]|[^\s\[\]{{}}=,#\"']+)", re.DOTALL)
-
-
+_TRIVIA = re.compile(rf"(?P<trivia>#[^\n]*|^[ \t]*(?=\n))|{_STRING}", re.DOTALL | re.MULTILINE)
 _WORD = re.compile(r"[^.]+")
 
 
 class Position(NamedTuple):
-    key: tuple[int, int]
-    value: tuple[int, int] | None = None
+    key: Span
+    value: Span | None = None
+
+
+class Statement(NamedTuple):
+    """A [heading], a key with its value, or an item of a list."""
+
+    keys: Keys  # in full; the heading of one of a list ends with its index
+    holder: Keys  # of the table or list that it is written in
+    words: tuple[Span, ...]  # of its own key, which may be dotted
+    span: Span
+    value: Span | None = None  # None for a heading
+    is_inline: bool = False  # within braces or brackets
 
 
 def positions(text: str) -> dict[Keys, Position]:
     """The offsets of every key and list item of a text that tomllib has accepted."""
-    scanner = _Scanner(text)
-    scanner.document()
-    return scanner.found
+    return _Scanner(text).found
 
 
-def key_places(text: str) -> list[tuple[Keys, tuple[int, int]]]:
-    """Each time that a key is written, by itself or as a word of a longer one, in order."""
-    scanner = _Scanner(text)
-    scanner.document()
-    return scanner.places
+def statements(text: str) -> list[Statement]:
+    """The statements of such a text, from the top down."""
+    return sorted(_Scanner(text).statements, key=lambda each: each.span[0])
 
 
-def headings(text: str) -> list[tuple[Keys, tuple[int, int]]]:
-    """Each [heading], with its extent. One of a list has its index for a last key."""
-    scanner = _Scanner(text)
-    scanner.document()
-    return scanner.headings
+def trivia(text: str) -> list[Span]:
+    """The comments and blank lines of such a text, without their line ends."""
+    return [found.span() for found in _TRIVIA.finditer(text) if found["trivia"] is not None]
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.found: dict[Keys, Position] = {}
-        self.places: list[tuple[Keys, tuple[int, int]]] = []
-        self.headings: list[tuple[Keys, tuple[int, int]]] = []
+        self.statements: list[Statement] = []
         self._taken = (0, 0)
         self._tokens = [match for match in _TOKEN.finditer(text + "\n") if match["token"]][::-1]
         self._lengths: dict[Keys, int] = {}
-
-    def document(self) -> None:
         table: Keys = ()
         while self._tokens:
             if self._take("["):
-                start, table = self._taken[0], self._header()
-                self.headings.append((table, (start, self._taken[1])))
+                table = self._heading()
             elif not self._take("\n"):
-                self._pair(table)
+                self._pair(table, is_inline=False)
 
     def _take(self, token: str) -> bool:
         if is_there := self._tokens[-1][0] == token:
             self._taken = self._tokens.pop().span()
         return is_there
 
-    def _dotted(self, closer: str) -> tuple[list[tuple[str, tuple[int, int]]], tuple[int, int]]:
-        """Each word of a key, with its extent; and the extent of them all."""
-        names: list[tuple[str, tuple[int, int]]] = []
+    def _dotted(self, closer: str) -> tuple[dict[Span, str], Span]:
+        """Each word of a key, by its extent; and the extent of them all."""
+        words: dict[Span, str] = {}
         start = end = self._tokens[-1].start()
         while not self._take(closer):
             token = self._tokens.pop()
             end = token.end()
             if token[0][0] in "\"'":
-                names.append((tomllib.loads(f"key = {token[0]}")["key"], token.span()))
+                words[token.span()] = tomllib.loads(f"key = {token[0]}")["key"]
             else:
-                names += [(w[0], w.span()) for w in _WORD.finditer(token.string, *token.span())]
-        return names, (start, end)
+                words |= {w.span(): w[0] for w in _WORD.finditer(token.string, *token.span())}
+        return words, (start, end)
 
-    def _header(self) -> Keys:
-        listed = self._take("[")
-        names, span = self._dotted("]")
+    def _heading(self) -> Keys:
+        start, listed = self._taken[0], self._take("[")
+        words, span = self._dotted("]")
         keys: Keys = ()
-        for number, (name, place) in enumerate(names, 1):
+        for number, name in enumerate(words.values(), 1):
             keys += (name,)
-            self.places.append((keys, place))
             self.found.setdefault(keys, Position(span))
-            if listed and number == len(names):
+            if listed and number == len(words):
                 self._lengths[keys] = self._lengths.get(keys, 0) + 1
                 self._take("]")
             if keys in self._lengths:
                 keys += (self._lengths[keys] - 1,)
         self.found[keys] = Position(span)
+        self.statements.append(Statement(keys, (), tuple(words), (start, self._taken[1])))
         return keys
 
-    def _pair(self, keys: Keys) -> None:
-        names, span = self._dotted("=")
-        for name, place in names:
+    def _pair(self, holder: Keys, is_inline: bool) -> None:
+        words, span = self._dotted("=")
+        keys = holder
+        for name in words.values():
             keys += (name,)
-            self.places.append((keys, place))
             self.found.setdefault(keys, Position(span))
-        self.found[keys] = Position(span, self._value(keys))
+        value = self._value(keys)
+        self.found[keys] = Position(span, value)
+        whole = span[0], value[1]
+        self.statements.append(Statement(keys, holder, tuple(words), whole, value, is_inline))
 
-    def _value(self, keys: Keys) -> tuple[int, int]:
+    def _value(self, keys: Keys) -> Span:
         first = last = self._tokens.pop()
         if first[0] in ("[", "{"):
             index = 0
@@ -107,10 +111,11 @@ class _Scanner:
                 if self._take(",") or self._take("\n"):
                     continue
                 if first[0] == "{":
-                    self._pair(keys)
+                    self._pair(keys, is_inline=True)
                 else:
-                    span = self._value((*keys, index))
-                    self.found[(*keys, index)] = Position(span, span)
+                    span = self._value(item := (*keys, index))
+                    self.found[item] = Position(span, span)
+                    self.statements.append(Statement(item, keys, (), span, span, is_inline=True))
                     index += 1
             last = self._tokens.pop()
         else:

@@ -6,11 +6,11 @@ from support import wain
 from wainwright.engine.loading import library
 from wainwright.engine.loading.request import RulesWanted
 from wainwright.rules.sources.files import Files
-from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Typed
-from wainwright.tools.editing.house_rules import About, RuleDraft
-from wainwright.tools.editing.proposals import Proposal
+from wainwright.tools.editing.intentions.house_rules import About, Scope
 
 pytestmark = pytest.mark.exhaustive
 RULES = RulesWanted.of("lloyd,dicely,vehicle-targets")
@@ -22,10 +22,12 @@ def book():
 
 
 def proposed(book, sort, address, answers, tmp_path):
-    folder = Folder(Files(), str(tmp_path))
-    draft = RuleDraft(str(tmp_path / "h.toml"), folder)
-    sorts.form_named(book, sort, address, Typed(answers)).apply(draft, About())
-    return Proposal(draft, RULES.entries(()), folder)
+    form, scope = (
+        sorts.form_named(book, sort, address, Typed(answers)),
+        Scope(book, RULES.entries(())),
+    )
+    intention = form.intention(scope, str(tmp_path / "h.toml"), About())
+    return Edit(intention, Folder(Files(), str(tmp_path))).outcome
 
 
 def test_a_part_of_every_family_can_be_added(book, tmp_path):

@@ -75,7 +75,7 @@ def test_comments_pins_and_states_go_with_it(it):
     it.is_(LAYOUTS["headings"] + "[states.big]\nbox.ball.size = 8\n")
     it("pin", "box.ball", name="price", value="9")
     it("move", "box.ball", to="tin.")
-    assert "# The red one.\n[tin.ball]\nsize = 3  # inches\npin = {price = 9}" in it.text()
+    assert "# The red one.\n[tin.ball]\nsize = 3  # inches\npin.price = 9" in it.text()
     states = wain_json(f"build {it.file} --states")["states"]
     assert states[1]["values"]["weight"]["value"] == 8
 
@@ -87,7 +87,7 @@ def test_what_cannot_be_moved_stays(it):
     assert "Choose where" in it("move", "box", 422, to="")
     assert "no such part" in it("move", "box.ball", 422, to="tin.")
     write("served/variant.toml", 'from = "it.toml"\n[tin.ball]\n')
-    assert "changes or leaves out this part" in it("move", "tin", 422, to="box.")
+    assert 'changes or leaves out "tin"' in it("move", "tin", 422, to="box.")
     assert it.text() == before
 
 
@@ -101,6 +101,10 @@ def test_order(it):
     )
     assert "the first already" in it("shift", "ball.1", 422, way="up")
     it("set", "box.ball", name="size", value="root.ball.2.size")
+    it("shift", "ball.1", way="down")
+    assert it.sizes() == {"ball.1": 4, "ball.2": 5, "box.ball": 4}
+    it("pin", "ball.2", name="price", value="9")
+    write(it.file, "pin.ball.1.price = 7\n" + it.file.read_text())
     assert "by number" in it("shift", "ball.1", 422, way="down")
     it.is_(LAYOUTS["inherited"])
     assert "cannot change places" in it("shift", "tin", 422, way="up")

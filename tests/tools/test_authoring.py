@@ -7,7 +7,7 @@ from click.shell_completion import ShellComplete
 from support import wain, wain_json, write
 from wainwright.engine import InputError
 from wainwright.tools.cli.main import wain as command_line
-from wainwright.tools.editing.saving import save
+from wainwright.tools.editing.writer.saving import save
 
 pytestmark = pytest.mark.usefixtures("river")
 

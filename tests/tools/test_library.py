@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import needs_a_browser
-from support import built, catalog, post, wain, wain_json, write
+from support import built, catalog, wain, wain_json, write
 
 pytestmark = pytest.mark.usefixtures("river")
 RAFTS = """
@@ -111,14 +111,3 @@ def test_the_library_in_a_browser(tab):
     tab.get_by_role("link", name="Raider", exact=True).click()
     expect(tab.get_by_role("heading", name="Raider")).to_be_visible()
     assert len([*Path().glob("*.toml")]) == 4
-
-
-def test_undo_in_a_design_leaves_other_designs_alone(client):
-    post(client, "/design/set", name="hold", value="5")
-    post(client, "/library/act", "", design="punt.toml", action="copy", title="Otter")
-    assert "punt.toml" in post(client, "/design/undo").json["notice"]
-    assert (
-        Path("served/otter.toml").exists() and '"5 cf"' not in Path("served/punt.toml").read_text()
-    )
-    post(client, "/design/undo", "")
-    assert not Path("served/otter.toml").exists()

@@ -15,7 +15,7 @@ import pytest
 from support import ROOT, game, wain, write
 from wainwright.engine import InputError
 from wainwright.tools.cli import main, serve
-from wainwright.tools.editing import saving
+from wainwright.tools.editing.writer import saving
 
 pytestmark = pytest.mark.usefixtures("river")
 RULES = "--rules ./thursday.toml"

@@ -162,14 +162,16 @@ def test_what_a_form_writes_is_short():
     assert written() == (
         "[amendment.seats]\n"
         'summary = "Dear."\n'
-        'set."seats.*.cost" = "previous * 2"\n'
-        'set."seats.roomy.weight" = 45\n'
         "\n"
-        "[amendment.limit-on-trailer]\n"
-        'add.cart.check.limit_on_trailer = { label = "Limit on trailer", '
-        'when = "given(trailer)", '
-        'require = "trailer <= 500 lb",'
-        ' message = "Trailer is {trailer}, and must be at most {500 lb}." }\n'
+        "[amendment.seats.set]\n"
+        '"seats.*.cost" = "previous * 2"\n'
+        '"seats.roomy.weight" = 45\n'
+        "\n"
+        "[amendment.limit-on-trailer.add.cart.check.limit_on_trailer]\n"
+        'label = "Limit on trailer"\n'
+        'when = "given(trailer)"\n'
+        'require = "trailer <= 500 lb"\n'
+        'message = "Trailer is {trailer}, and must be at most {500 lb}."\n'
     )
 
 
@@ -204,7 +206,7 @@ def test_a_table_and_a_column_are_added_to_one_rule():
     assert "Wt." in wain("build cart.toml --set lamp.lit=no").stdout
     assert "write classes[].most" in rule("line cart label=A 'formula=classes table'", 2).stderr
     rule("table cell.1.1=31 --in classes")
-    assert problems("class=van") == [] and written().count("[amendment") == 1
+    assert problems("class=van") == [] and len(tomllib.loads(written())["amendment"]) == 1
 
 
 LAYOUTS = [

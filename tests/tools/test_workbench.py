@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, built, catalog, house_rule, post, punt, write
-from wainwright.tools.editing.documents import TomlFile
+from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.workbench.app import create_app
 
 
@@ -118,7 +118,7 @@ def test_every_failure_is_answered_in_json(client, monkeypatch):
     )
     too_long = post(client, "/design/set", part="", name="name", value="x" * 2_000_000)
     assert (too_long.status_code, "limit of 1 MB" in too_long.json["error"]) == (413, True)
-    monkeypatch.setattr(TomlFile, "changes", lambda _: 1 / 0)
+    monkeypatch.setattr(TomlFile, "contents", lambda _: 1 / 0)
     failed = post(client, "/design/set", part="", name="hold", value="9")
     assert (failed.status_code, "could not do that" in failed.json["error"]) == (500, True)
 
@@ -208,7 +208,7 @@ def test_a_comment_stays_with_the_heading_below_it(client):
 @pytest.mark.exhaustive
 def test_a_file_that_is_not_edited_is_written_as_it_was():
     for path in [*ROOT.glob("catalogs/**/*.toml"), *ROOT.glob("tests/released/**/*.toml")]:
-        assert TomlFile(str(path), path.read_bytes()).data() == path.read_bytes(), path
+        assert TomlFile(str(path), path.read_bytes()).contents() == path.read_bytes(), path
 
 
 def test_clearing_an_input_gives_what_is_inherited_and_then_the_default(client):

@@ -21,12 +21,14 @@ def second_boat(more=""):
 
 def test_a_rule_is_corrected_in_place_and_can_be_removed(client):
     assert "says already" in house_rule(client, "previous").json["error"]
-    for factor in (1.1, 1.15):
-        house_rule(client, f"previous * {factor}", address="barge.price", summary=f"By {factor}")
+    for share, which in ((10, {}), (15, {"rule": "h/barge-price", "piece": ""})):
+        house_rule(client, share, address="barge.price", way="more", summary=f"By {share}", **which)
     assert Path("served/h.toml").read_text().count("summary") == 1
     assert price() == approx(2400 * 1.15)
-    page = client.get("/rules?file=punt.toml&address=barge.price").text
-    assert ">15</textarea>" in page and 'value="By 1.15"' in page
+    page = client.get(
+        "/rules?file=punt.toml&form=change&address=barge.price&rule=h/barge-price"
+    ).text
+    assert ">15</textarea>" in page and 'value="By 15"' in page
     post(client, "/rules/remove", id="h/barge-price")
     assert price() == 2400
 

@@ -4,14 +4,16 @@ import os
 
 import click
 
-from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import printable, refusal
-from wainwright.tools.cli import options
+from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.options import Asked
-from wainwright.tools.editing import starters
-from wainwright.tools.editing.campaigns import Campaign
-from wainwright.tools.editing.folders import Folder, is_sample
-from wainwright.tools.editing.schema import schema_text
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.file_names import fit_for_a_design
+from wainwright.tools.editing.campaign.folders import Folder, is_sample
+from wainwright.tools.editing.drafts.schema import schema_text
+from wainwright.tools.editing.drafts.starters import title_of
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.intentions.starting import StartDesign, StartRules
 
 
 def target(name: str) -> str:
@@ -37,7 +39,7 @@ def new() -> None:
 @options.formats()
 def new_design(file: str, original: str | None, kind: str | None, asked: Asked, form: str) -> None:
     """Start a design in FILE."""
-    path = target(file)
+    path = fit_for_a_design(target(file))
     folder = Folder.around(path)
     name = folder.name(path)
     if original and kind:
@@ -46,12 +48,11 @@ def new_design(file: str, original: str | None, kind: str | None, asked: Asked, 
         message = f"{folder.name(home)} is a catalog's folder, where a design would break it"
         raise refusal(message, None, "put the design beside that folder, or in its samples/")
     wanted = asked.rules_wanted()
-    if original:
-        started = starters.copied_design(path, original, wanted, Files())
-    else:
-        started = starters.fresh_design(path, kind or "", wanted, Files())
-    rules = Campaign.of(path).enlist(started) if wanted.instead is None else None
-    started.save()
+    campaign = Campaign.of(path) if wanted.instead is None else None
+    start = StartDesign(path, title_of(target(file)), original or "", kind or "", wanted, campaign)
+    edit = Edit(start, folder)
+    options.remark(saving.harm(edit.save()))
+    rules = edit.outcome.house_rules
     under = f", under the house rules in {folder.name(rules)}" if rules else ""
     options.answer(form, {"file": path}, printable(f"Wrote {name}{under}. Next: wain build {name}"))
 
@@ -65,9 +66,7 @@ def new_rules(file: str, asked: Asked, form: str) -> None:
     path = target(file)
     folder = Folder.around(path)
     name = folder.name(path)
-    starters.fresh_rules(
-        path, asked.rules_wanted(), Files(), folder.catalog_of(path) != path
-    ).save()
+    Edit(StartRules(path, asked.rules_wanted()), folder).save()
     advice = f"Wrote {name}. Next: wain override ADDRESS --into {name}"
     options.answer(form, {"file": path}, printable(advice))
 

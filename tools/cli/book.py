@@ -1,31 +1,45 @@
 """wain book"""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import click
 
+from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import suggest
 from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import gist
-from wainwright.tools.cli import options, proposing
-from wainwright.tools.editing import own_book
-from wainwright.tools.editing.campaigns import Campaign
-from wainwright.tools.editing.folders import Folder
-from wainwright.tools.editing.own_book import Query, Verdict
+from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
+from wainwright.rules.sources.words import gist, joined
+from wainwright.tools.cli import options, saving
+from wainwright.tools.cli.options import Strings
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms import book as queries
+from wainwright.tools.editing.forms.book import Checked, Query
+from wainwright.tools.editing.forms.typed_figures import figure_in
+from wainwright.tools.editing.intentions.own_book import Answer, ForgetAnswer, RecordAnswers
 from wainwright.tools.formats import doubts, tabular
+from wainwright.units.unit import PLAIN
 
 _USUAL_PAGES = 3
+_NUMBERED = re.compile(r" *(\d{1,3}) *=(?!=)(.*)")
 
 
 @click.command()
 @click.argument("figure", required=False)
 @click.option("--as-printed", is_flag=True, help="It is as in your book.")
 @click.option("--alternative", is_flag=True, help="Your book bears out the other reading.")
-@options.once("--says", metavar="FIGURE", help="Your book has this.")
+@click.option(
+    "--says",
+    multiple=True,
+    metavar="[N=]FIGURE",
+    help="Your book has this; of several figures, for the Nth.",
+)
 @click.option("--forget", is_flag=True, help="Take back what you said of it.")
 @click.option("--all", "show_all", is_flag=True, help="List every page.")
 @options.formats()
@@ -33,7 +47,7 @@ def book(
     figure: str | None,
     as_printed: bool,
     alternative: bool,
-    says: str | None,
+    says: Strings,
     forget: bool,
     show_all: bool,
     form: str,
@@ -42,33 +56,62 @@ def book(
 
     Without FIGURE, list them page by page. FIGURE is a title or an address from that list.
     """
-    chosen: dict[Verdict, bool] = {"as printed": as_printed, "alternative": alternative}
-    chosen |= {"says": says is not None, "unchecked": forget}
-    verdicts = [verdict for verdict, is_chosen in chosen.items() if is_chosen]
-    if len(verdicts) != bool(figure):
+    if sum(map(bool, (as_printed, alternative, says, forget))) != bool(figure):
         fix = "give a figure, and one of --as-printed, --alternative, --says and --forget"
         raise refusal("say which figure, and what your book has", None, fix)
     campaign = Campaign(folder := Folder(Files(), os.getcwd()))
     designs = {folder.name(p): each for p in campaign.members() if (each := folder.built(p))}
     if not designs:
         raise refusal("there is no design in this folder", None, "begin one with wain new design")
-    found = {name: own_book.queries_of(name, each) for name, each in designs.items()}
-    titles = {each.key: each.title for queries in found.values() for each in queries}
-    answers = own_book.answers_in(campaign.own_books(), designs.values())
+    found = {name: queries.queries_of(name, each) for name, each in designs.items()}
+    checked = queries.answers_in(campaign.own_books(), designs.values())
     if not figure:
-        pages = own_book.by_page(found.values(), (each.key for each in answers))
-        text = "\n".join(_lines(pages, len(answers), show_all))
-        options.answer(form, _as_json(pages, answers), text)
+        pages = queries.by_page(found.values(), (each.key for each in checked))
+        text = "\n".join(_lines(pages, len(checked), show_all))
+        options.answer(form, _as_json(pages, checked), text)
     elif forget:
-        key = _named(figure, {each.key: each.title for each in answers})
-        proposing.carry_out(own_book.forgotten(campaign, key), folder, "Taken back.", False, form)
+        key = _named(figure, titles := {each.key: each.title for each in checked})
+        saving.carry_out(Edit(ForgetAnswer(key, titles[key]), folder), "Taken back.", False, form)
     else:
-        key = _named(figure, titles)
-        name, query = next((n, q) for n, queries in found.items() for q in queries if q.key == key)
+        key = _named(figure, {each.key: each.title for listed in found.values() for each in listed})
+        name, query = next((n, q) for n, listed in found.items() for q in listed if q.key == key)
         rules = designs[name].model.graph.book
-        changes = own_book.recorded(campaign, rules, [query], verdicts[0], says or "")
-        said = f"Saved in {folder.name(next(iter(changes)))}." if changes else "It says so already."
-        proposing.carry_out(changes, folder, said, False, form)
+        answer = (
+            _said(rules, query, says)
+            if says
+            else queries.answer_to(query, "alternative" if alternative else "as printed")
+        )
+        base = rules.ruleset.catalogs[0]
+        edit = Edit(RecordAnswers({base.id: base}, [answer]), folder)
+        said = f"Saved in {folder.name(edit.outcome.file)}."
+        saving.carry_out(edit, said if edit.changes else "It says so already.", False, form)
+        if holdouts := Campaign(Folder(Files(), folder.top)).holdouts(edit.outcome.file, [base.id]):
+            names, own = joined(list(map(folder.name, holdouts))), folder.name(edit.outcome.file)
+            options.remark([f"Your book is not used by {names}: wain adopt --rules {own}"])
+
+
+def _said(rules: Rulebook, query: Query, says: Strings) -> Answer:
+    is_all_of_it = not says[1:] and not _NUMBERED.fullmatch(says[0])
+    if is_all_of_it and (formula := queries.formula_for(rules, query, says[0])):
+        return formula
+    typed: dict[int, str] = {}
+    for text in says if query.blanks else ():
+        numbered = _NUMBERED.fullmatch(text)
+        index = int(numbered[1]) - 1 if numbered else -1 if query.blanks[1:] else 0
+        if index not in range(len(query.blanks)) or index in typed:
+            message = f'say which of the figures in "{query.title}" it is, as in --says "1={text}"'
+            raise refusal(message, None, *_blank_lines(query))
+        typed[index] = numbered[2] if numbered else text
+        figure = figure_in(typed[index])
+        if figure and figure.unit == PLAIN and is_money(query.blanks[index].type.unit):
+            raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
+    return queries.answer_to(query, "says", typed)
+
+
+def _blank_lines(query: Query) -> Iterator[str]:
+    for number, blank in enumerate(query.blanks, 1):
+        now = f" = {blank.now}" if blank.now and blank.now not in blank.label else ""
+        yield f"{number}. {blank.label}{now}"
 
 
 def _named(typed: str, titles: dict[str, str]) -> str:
@@ -85,21 +128,23 @@ def _named(typed: str, titles: dict[str, str]) -> str:
 def _lines(pages: dict[str, list[Query]], answered: int, show_all: bool) -> Iterator[str]:
     count = sum(map(len, pages.values()))
     yield f"{count} to look up, on {len(pages)} pages; {answered} checked so far."
-    for page, queries in [*pages.items()][: None if show_all else _USUAL_PAGES]:
+    for page, listed in [*pages.items()][: None if show_all else _USUAL_PAGES]:
         yield from ("", tabular.bold(page))
-        for each in queries:
+        for each in listed:
             yield tabular.paragraph(
                 f"{each.title}{' = ' * bool(each.says)}{each.says}", "  ", "      "
             )
             said = [each.origin.ruling, each.has_alternative and f"Or: {each.origin.alternative}"]
             said += [f"Then in {n}: {doubts.effects_text(d, False)}" for n, d in each.doubts[:1]]
             yield from (tabular.paragraph(text, "      ") for text in said if text)
+            if not each.is_one_plain_figure:
+                yield from (tabular.paragraph(text, "      ") for text in _blank_lines(each))
             yield tabular.dim(f"      {each.key}")
     if not show_all and len(pages) > _USUAL_PAGES:
         yield from ("", "Those pages matter most; --all lists the rest.")
 
 
-def _as_json(pages: dict[str, list[Query]], answers: list[own_book.Answer]) -> dict[str, Any]:
+def _as_json(pages: dict[str, list[Query]], answers: list[Checked]) -> dict[str, Any]:
     listed = [
         {
             "figure": each.key,
@@ -107,13 +152,17 @@ def _as_json(pages: dict[str, list[Query]], answers: list[own_book.Answer]) -> d
             "page": each.origin.page,
             "confidence": each.origin.confidence,
             "now": each.says or None,
+            "blanks": [
+                {"address": blank.address, "label": blank.label, "now": blank.now or None}
+                for blank in each.blanks
+            ],
             "has_alternative": each.has_alternative,
         }
-        for queries in pages.values()
-        for each in queries
+        for on_a_page in pages.values()
+        for each in on_a_page
     ]
     checked = [
         {"figure": key, "label": title, "verdict": verdict, "says": says or None}
-        for key, title, verdict, says in answers
+        for key, title, verdict, says, _ in answers
     ]
     return {"open": listed, "checked": checked}

@@ -26,6 +26,7 @@ SHEET_FORMATS = ("markdown", "csv", "html")
 @click.option("--round-metric", is_flag=True, help="Print metric by the game's round conversion.")
 @click.option("--all", "show_all", is_flag=True, help="List every input and value, part by part.")
 @click.option("--states", is_flag=True, help="Add the load states, side by side.")
+@options.once("--state", metavar="NAME", help="Print it in that state, and say so in its name.")
 @click.option("--shares", is_flag=True, help="Add where its main figures go.")
 @click.option("--player", is_flag=True, help="Leave out waivers, pins and notes.")
 @click.option("--booklet", is_flag=True, help="Print contents, and then each design's sheet.")
@@ -38,6 +39,7 @@ def build(
     round_metric: bool,
     show_all: bool,
     states: bool,
+    state: str | None,
     shares: bool,
     player: bool,
     booklet: bool,
@@ -51,9 +53,15 @@ def build(
     is_one = not (designs[1:] or booklet or options.is_a_folder(designs[0]))
     if export and (not is_one or show_all or states or shares):
         raise click.UsageError("--as writes one design, in a layout of its own")
+    if state and states:
+        raise click.UsageError("give either --state or --states")
     if round_metric and form == "json" and not export:
         raise click.UsageError("JSON has exact figures, so it takes --metric, not --round-metric")
     models = [_model(each, is_one) for each in _requests(designs, asked)]
+    if state:
+        from wainwright.engine.sheets.states import in_state, state_named
+
+        models = [in_state(e, state_named(e.compiled, state), is_labelled=True) for e in models]
     results = [model.evaluate() for model in models]
     units = models[0].graph.book.ruleset.round_metric() if round_metric else metric
     paper = Paper(units, show_all, states, player, shares)

@@ -8,22 +8,23 @@ import click
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.review.verdicts import warnings_of
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.cli import options, proposing
+from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.options import Asked, Strings
-from wainwright.tools.editing import previews, saved_rules
-from wainwright.tools.editing.campaigns import Campaign
-from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing import previews
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
+from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form, Typed
-from wainwright.tools.editing.house_rules import About, RuleDraft
-from wainwright.tools.editing.proposals import Proposal
-from wainwright.tools.editing.saving import Rewrite, save_all
+from wainwright.tools.editing.intentions.adoption import Adopt
+from wainwright.tools.editing.intentions.house_rules import About
+from wainwright.tools.editing.intentions.saved_rules import RemoveRule, SwitchRule
 from wainwright.tools.formats import tabular
 
 _ACTIONS = {"off": "Switched off", "on": "Switched on", "remove": "Removed"}
@@ -44,23 +45,18 @@ def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> No
     named = catalog and (os.path.abspath(catalog) if os.path.isdir(catalog) else target(catalog))
     if not (catalogs := [named] if named else campaign.house_rules()):
         raise refusal("this folder has no house rules yet", None, "begin them with wain override")
-    changes: dict[str, Rewrite] = {}
+    adopters: dict[str, list[str]] = {}
     for each in catalogs:
         campaign.read(each)
         books = campaign.books_of(each)
         fitting = [design for design in chosen if campaign.is_under(design, books)]
-        changes = campaign.adoption(each, fitting if chosen else campaign.fleet(books), changes)
+        adopters[each] = fitting if chosen else campaign.fleet(books)
     for design in chosen:
         read_design(design, folder.files.fork())
-    said = f"{'Would add' if preview else 'Added'} the house rules to {{}}."
-    names = ", ".join(map(folder.name, changes))
-    proposing.carry_out(
-        changes,
-        folder,
-        said.format(names) if changes else "No design is left to adopt them.",
-        preview,
-        form,
-    )
+    edit = Edit(Adopt(adopters), folder)
+    names = ", ".join(map(folder.name, edit.changes))
+    said = f"{'Would add' if preview else 'Added'} the house rules to {names}."
+    saving.carry_out(edit, said if names else "No design is left to adopt them.", preview, form)
 
 
 @click.command()
@@ -89,49 +85,50 @@ def rule(
     answers = {
         each.path: each.value for each in options.settings("--answer", words[bool(subject) :])
     }
-    known_as = subject * (sort not in (*_ACTIONS, "column"))
-    draft, folder = proposing.draft_for(into, known_as, asked.rules_wanted())
-    entries, book = proposing.rules_in_view(known_as, draft, asked.rules_wanted(), folder)
+    known_as = "" if sort in (*_ACTIONS, "column") else subject
+    catalog, folder = proposing.catalog_for(into, known_as, asked.rules_wanted())
+    scope = proposing.scope_for(known_as, catalog, asked.rules_wanted(), folder)
+    book = scope.book
     if sort in _ACTIONS:
-        amendment = _own_rule(book, draft, subject)
-        changes = (
-            saved_rules.removed(book.ruleset, amendment, folder)
+        saved = _own_rule(book, catalog, subject)
+        action = (
+            RemoveRule(book, saved.id)
             if sort == "remove"
-            else saved_rules.switched(book.ruleset, amendment, sort == "on", folder)
+            else SwitchRule(book, saved.id, sort == "on")
         )
-        proposing.carry_out(
-            changes,
-            folder,
-            f"{'To be done' if preview else _ACTIONS[sort]}: {amendment.label}.",
-            preview,
-            form,
-        )
+        said = f"{'To be done' if preview else _ACTIONS[sort]}: {saved.label}."
+        saving.carry_out(Edit(action, folder), said, preview, form)
         return
-    joined = _own_rule(book, draft, rule_id).id if rule_id else ""
-    filled = sorts.form_in(book, sort, subject, Typed(answers, is_from_shell=True), joined)
-    if not answers:
+    joined = _own_rule(book, catalog, rule_id).id if rule_id else ""
+    scope = scope.with_rule_on(joined, folder.files)
+    filled = sorts.form_in(scope.book, sort, subject, Typed(answers, is_from_shell=True), joined)
+    if not (answers or (filled.piece and (title or summary is not None))):
         options.answer(form, _fields_json(filled), "\n".join(_field_lines(filled)))
         return
     _refuse_strays(filled, answers)
-    filled.apply(draft, About(title or "", summary, joined))
-    draft.require(asked.rules_wanted().entries(()))
-    proposal = Proposal(draft, entries, folder)
-    tables = previews.table_changes(book, proposal.book, metric=False)
-    trials = proposing.tried_on_campaign(proposal, folder, bool(asked.rules_wanted().entries(())))
-    if not preview:
-        save_all(proposal.changes)
-    options.remark(warnings_of(proposal.book))
-    lines = [tabular.one_line(proposing.headline(draft, folder, bool(filled.piece), preview))]
-    lines += [*proposing.table_lines(tables), *proposing.trial_lines(trials)]
-    lines += proposing.remarks(proposal, trials, folder)
-    options.answer(form, proposing.document(proposal, trials, not preview), "\n".join(lines))
+    edit = Edit(filled.intention(scope, catalog.path, About(title or "", summary)), folder)
+    tables = previews.table_changes(scope.book, edit.outcome.book, metric=False)
+    trials = proposing.tried_on_campaign(edit)
+    proposing.finish(edit, preview)
+    lines = [tabular.one_line(proposing.headline(edit, bool(filled.piece), preview))]
+    lines += [*proposing.table_lines(tables), *saving.trial_lines(trials)]
+    lines += [*proposing.remarks(edit, trials), *([] if joined else _also(filled))]
+    options.answer(form, proposing.document(edit.outcome, trials, not preview), "\n".join(lines))
 
 
-def _own_rule(book: Rulebook, draft: RuleDraft, name: str) -> Amendment:
+def _also(form: Form) -> Iterator[str]:
+    for each, _ in sorts.pieces_about(form.book, form.address):
+        name = each.id.partition("/")[2]
+        yield tabular.one_line(
+            f'Your rule "{each.label}" changes this too; --in {name} corrects it.'
+        )
+
+
+def _own_rule(book: Rulebook, catalog: OwnCatalog, name: str) -> Amendment:
     own = {
         each.id.partition("/")[2]: each
         for each in book.ruleset.amendments.values()
-        if draft.holds(each)
+        if catalog.holds(each)
     }
     if found := find(name.rpartition("/")[2], own):
         return own[found]

@@ -21,7 +21,7 @@ def check(files: Strings, asked: Asked, form: str) -> None:
     The exit status is 2 for an error, and 1 for a failing example or a broken rule.
     """
     from wainwright.engine.checkup.checkup import Checkup
-    from wainwright.tools.editing.checking import check_folder
+    from wainwright.tools.editing.campaign.checking import check_folder
 
     checkup = Checkup()
     for name in files:

@@ -2,16 +2,17 @@
 
 import click
 
-from wainwright.tools.cli import options
+from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.author import target
-from wainwright.tools.editing import library as shelves
-from wainwright.tools.editing.folders import Folder
-from wainwright.tools.editing.saving import save_all
+from wainwright.tools.editing.campaign.file_names import DELETED
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.intentions.library import ACTIONS
 from wainwright.tools.formats import tabular
 
 
 @click.command()
-@click.argument("action", type=click.Choice([*shelves.ACTIONS]))
+@click.argument("action", type=click.Choice([*ACTIONS]))
 @click.argument("design", shell_complete=options.completer("designs"))
 @click.argument("name", default="")
 @options.formats()
@@ -20,9 +21,9 @@ def library(action: str, design: str, name: str, form: str) -> None:
 
     Renaming mends the files that are made from it.
     """
-    path = target(design.removesuffix(shelves.DELETED))
-    folder = Folder.around(path)
-    done = shelves.ACTIONS[action](path, name, folder)
-    folder.tried(done.changes)
-    save_all(done.changes)
-    options.answer(form, {"file": done.path, "files": [*done.changes]}, tabular.one_line(done.said))
+    path = target(design.removesuffix(DELETED))
+    edit = Edit(ACTIONS[action](path, name), Folder.around(path))
+    options.remark(saving.harm(edit.save()))
+    document = {"file": edit.outcome.design, "files": [*edit.changes]}
+    advice = " It can be restored." if action == "delete" else ""
+    options.answer(form, document, tabular.one_line(f"{edit.outcome.said}.{advice}"))

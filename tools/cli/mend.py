@@ -9,8 +9,8 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.cli import options
+from wainwright.tools.cli.accepting import accept, file_to_write
 from wainwright.tools.cli.options import Asked
-from wainwright.tools.editing.solutions import file_to_write, write_changes
 from wainwright.tools.formats import sheets, tabular
 from wainwright.tools.formats.alterations import Alteration, alteration
 
@@ -27,8 +27,7 @@ def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) ->
     if use and use > len(found):
         raise refusal(f"there is no remedy {use}", Location.typed("--use", str(use)))
     if use:
-        file, changes = file_to_write(design, model.request, Files()), found[use - 1].changes
-        options.remark(write_changes(file, changes, model, attempts.in_full(changes)))
+        accept(file_to_write(design, model.request), model, found[use - 1].changes)
     listed = [(n, each) for n, each in enumerate(found, 1) if use in (None, n)]
     lines = []
     for number, offer in listed:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing.saving import new_contents, refuse_shipped
+from wainwright.tools.editing.writer.saving import new_contents, refuse_shipped
 from wainwright.tools.formats.tabular import ENDINGS, file_bytes
 
 

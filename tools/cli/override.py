@@ -10,16 +10,14 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
-from wainwright.rules.review.verdicts import warnings_of
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
-from wainwright.tools.cli import options, proposing
+from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.options import Asked
-from wainwright.tools.editing import aims, previews
-from wainwright.tools.editing.house_rules import About, RuleDraft
-from wainwright.tools.editing.proposals import Proposal
-from wainwright.tools.editing.saving import save_all
+from wainwright.tools.editing import previews
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms import aims, overrides
 from wainwright.tools.formats import tabular
 from wainwright.units.unit import PLAIN
 
@@ -47,64 +45,54 @@ def override(
     Without VALUE it starts from the current formula or cell, for you to edit.
     """
     wanted = asked.rules_wanted()
-    draft, folder = proposing.draft_for(into, address, wanted)
-    entries, before = proposing.rules_in_view(address, draft, wanted, folder)
-    address = addresses.address_named(
-        before, address, Location.typed("ADDRESS", address), of_one_rule=True
-    )
+    catalog, folder = proposing.catalog_for(into, address, wanted)
+    scope = proposing.scope_for(address, catalog, wanted, folder)
+    before, at = scope.book, Location.typed("ADDRESS", address)
+    address = addresses.address_named(before, address, at, of_one_rule=True)
+    saved = overrides.saved_for(before, catalog, address, name or "")
     with _shell_in_mind(before, address, value):
+        if value is None and saved:
+            message = f'you already have a rule for "{address}"'
+            raise refusal(message, saved.edit.location, "give a VALUE to correct it")
         text = (
-            _starting_text(before, address, draft, as_default)
+            aims.current_text(before, address, as_default)
             if value is None
             else aims.as_meant(before, address, value)
         )
-        draft.change(before, address, text, About(summary=summary), name or "", as_default)
-        draft.require(wanted.entries(()))
-        proposal = Proposal(draft, entries, folder)
-    cell = previews.cell_effect(address, before, proposal.book, metric=False)
-    tables = previews.table_changes(before, proposal.book, metric=False)
-    trials = proposing.tried_on_campaign(proposal, folder, is_widened=bool(wanted.entries(())))
+        intention = overrides.override(
+            scope, catalog, address, text, summary, name or "", as_default
+        )
+        edit = Edit(intention, folder)
+    rule, earlier = edit.outcome, saved and str(saved.edit.value)
+    cell = previews.cell_effect(address, before, rule.book, metric=False)
+    tables = previews.table_changes(before, rule.book, metric=False)
+    trials = proposing.tried_on_campaign(edit)
     if not (cell or tables or value is None):
-        trials = proposing.with_witness(trials, proposal, entries, folder)
-    if not preview:
-        save_all(proposal.changes)
-    options.remark(warnings_of(proposal.book))
-    document = proposing.document(proposal, trials, is_saved=not preview) | {
+        trials = proposing.with_witness(trials, edit, scope)
+    proposing.finish(edit, preview)
+    document = proposing.document(rule, trials, is_saved=not preview) | {
         "address": address,
-        "corrected": draft.earlier_text or None,
+        "corrected": earlier,
         "cell": cell and cell._asdict(),
     }
-    said = proposing.headline(draft, folder, bool(draft.earlier_text), preview)
-    lines = [
-        f"{said}: {address} = {text}"
-        + f" (it said {draft.earlier_text})" * bool(draft.earlier_text)
-    ]
-    if draft.earlier_text and draft.summary and not summary:
-        lines.append(f'Its summary is still "{draft.summary}"; --summary changes that.')
+    said = f"{proposing.headline(edit, bool(saved), preview)}: {address} = {text}"
+    lines = [f"{said} (it said {earlier})" if saved else said]
+    if saved and rule.amendment.summary and not summary:
+        lines.append(f'Its summary is still "{rule.amendment.summary}"; --summary changes that.')
     lines = list(map(tabular.one_line, lines))
     if value is None:
         lines.append("It changes nothing until you edit it.")
     else:
         lines += (
-            tabular.aligned([proposing.row(cell)], right=False)
+            tabular.aligned([saving.row(cell)], right=False)
             if cell
             else proposing.table_lines(tables)
         )
-        lines += proposing.trial_lines(trials)
+        lines += saving.trial_lines(trials)
         if not (cell or tables or any(each.shows_something for each in trials)):
             lines.append("It changes no figure of your designs here, nor of any sample.")
-        lines += proposing.remarks(proposal, trials, folder)
+        lines += proposing.remarks(edit, trials)
     options.answer(form, document, "\n".join(lines))
-
-
-def _starting_text(book: Rulebook, address: str, draft: RuleDraft, as_default: bool) -> str:
-    """The catalog's own rule, if it has one, so that it stays as it is."""
-    own = (edit for each, edit in aims.own_rules(book, address) if draft.holds(each))
-    if edit := next(own, None):
-        raise refusal(
-            f'you already have a rule for "{address}"', edit.location, "give a VALUE to correct it"
-        )
-    return aims.current_text(book, address, as_default)
 
 
 @contextmanager

@@ -64,11 +64,11 @@ def solve(
     The exit status is 1 if it cannot be met.
     """
     from wainwright.engine.search import targets
-    from wainwright.tools.editing.solutions import file_to_write, write_changes
+    from wainwright.tools.cli.accepting import accept, file_to_write
     from wainwright.tools.formats.alterations import alteration
 
     request, files = asked.request(design), Files()
-    file = file_to_write(design, request, files) if write else None
+    file = file_to_write(design, request) if write else None
     target = targets.Target(vary, until, most, whole, legal, metric, mend)
     found = targets.solve(request, target, files)
     result = found.result
@@ -85,7 +85,7 @@ def solve(
             [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
         )
     elif file:
-        options.remark(write_changes(file, found.changes, found.before, found.after))
+        accept(file, found.before, found.changes)
     if form == "text" and not found.shortfall:
         edits = alteration(found.changes, found.before, found.after, metric).inputs
         options.say("".join(f"{tabular.bold(str(each))}\n" for each in edits))

@@ -1,1 +1,1 @@
-"""Changing a GM's files: atomically, with comments and layout kept, and never unasked."""
+"""Changing a GM's files. An edit changes only what it names; see `edits.py`."""

@@ -1,9 +1,8 @@
-"""What a house rule does, in old and new figures."""
+"""What a house rule would do, in old and new figures, before it is saved."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from wainwright.engine.audit.variants import Variants, moves
 from wainwright.engine.binding.compiling import as_it_stands
@@ -18,47 +17,19 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review import advice
 from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files, is_within
+from wainwright.rules.sources.files import is_within
 from wainwright.rules.sources.problems import InputError, refuse_any
-from wainwright.tools.editing import aims
-from wainwright.tools.editing.folders import Built, Folder, would_not_build
-from wainwright.tools.editing.house_rules import RuleDraft
-from wainwright.tools.editing.saving import Changes, drafted
-from wainwright.tools.formats.effects import Effect, effect_of, effects, effects_on
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.campaign.campaigns import Campaign, uses
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.effects import Trial, trial_of
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms import aims
+from wainwright.tools.editing.intentions.house_rules import RuleOutcome
+from wainwright.tools.formats.effects import Effect, effect_of, effects_on
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.table_changes import TableChange, table_change
 from wainwright.units.printing import print_number
-
-
-class Trial(NamedTuple):
-    """A rule, tried on one design."""
-
-    design: str
-    aimed: Sequence[Effect] = ()  # the figures at the rule's own addresses
-    others: Sequence[Effect] = ()  # the rest of the sheet
-    compounded: Sequence[str] = ()  # the figures that the GM's rules change twice over
-    breaks: Sequence[str] = ()  # the messages of the rules that it would newly break
-    was_legal: bool = True
-    is_legal: bool = True
-    refusal: str = ""  # why it would no longer build
-    is_supposed: bool = False  # since it has not adopted the rule's catalog
-
-    @property
-    def shows_something(self) -> bool:
-        return bool(self.aimed or self.others or self.refusal)
-
-    @property
-    def is_harmed(self) -> bool:
-        return bool(self.refusal or self.breaks)
-
-    @property
-    def verdict(self) -> str:
-        if self.refusal:
-            return f"would no longer build: {self.refusal}"
-        if self.breaks:
-            what = "becomes illegal" if self.was_legal else "breaks another rule"
-            return f"{what}: {self.breaks[0]}"
-        return "becomes legal" * (self.is_legal and not self.was_legal)
 
 
 def cell_effect(address: str, before: Rulebook, after: Rulebook, metric: bool) -> Effect | None:
@@ -85,57 +56,89 @@ def compoundings(book: Rulebook, amendment: str) -> list[advice.Compounding]:
     return [each for each in advice.compoundings(book) if amendment in each.amendments]
 
 
-def on_design(
-    name: str, before: Built, request: Request, files: Files, draft: RuleDraft | None, metric: bool
-) -> Trial:
-    """`request` is for the design with the rule. It is bound as a change from `before`."""
-    graph = before.model.graph
-    try:
-        graph.work_out()
-        after = open_graph(request, files, graph)
-        is_idle = graph.book.sections == after.book.sections and not moves(graph, after)
-        if is_idle:
-            return Trial(name)
-        result = as_it_stands(after, with_sheet=True)
-        refuse_any(result.failures())
-    except InputError as error:
-        return Trial(name, refusal=error.problems[0].message)
-    return _trial(name, before.result, after, result, draft, metric)
+class Preview:
+    """A house rule, tried on each design that it could be for."""
 
+    def __init__(self, edit: Edit[RuleOutcome], metric: bool = False) -> None:
+        self._edit, self._rule, self._folder = edit, edit.outcome, edit.folder
+        self._metric = metric
 
-def _trial(
-    name: str, before: Result, graph: Graph, after: Result, draft: RuleDraft | None, metric: bool
-) -> Trial:
-    paths = (
-        part.key(member)
-        for owner, _, member in (
-            address.partition(".") for address in (draft.aims if draft else ())
+    def designs(self) -> dict[str, bool]:
+        """Each with whether it would then use the rule's catalog."""
+        after = Folder(self._edit.files.fork(), self._folder.top, self._folder.designs)
+        campaign, home = Campaign(after), self._rule.catalog.home
+        fleet = campaign.fleet(campaign.books_of(home))
+        found = {design: uses(after.rules_of(design), home) for design in after.designs}
+        return {design: is_user for design, is_user in found.items() if is_user or design in fleet}
+
+    def trials(self, designs: dict[str, bool]) -> Iterator[tuple[str, Trial | None]]:
+        """None for a design that does not build as it is, or could not adopt the catalog."""
+        for design, is_user in designs.items():
+            found, name = None, self._folder.name(design)
+            before = self._folder.built(design)
+            if before and is_user:
+                found = self._on_design(name, before, Request(design))
+            elif before:
+                with suppress(InputError):
+                    found, _ = self._as_if_adopted(design, name, before.model.graph)
+            yield design, found
+
+    def witness(self, more: Sequence[Mention]) -> Trial | None:
+        """The rule, tried on the first sample that it changes."""
+        book = self._rule.book
+        is_compounded = bool(compoundings(book, self._rule.rule))
+        first, last = None, None
+        for name, path in shipped.samples().items():
+            with suppress(InputError):
+                if any(is_within(path, catalog.path) for catalog in book.ruleset.catalogs):
+                    found, last = self._as_if_adopted(path, f"the sample {name}", last, more)
+                    if found.shows_something and not found.refusal:
+                        if found.compounded or not is_compounded:
+                            return found._replace(is_supposed=False)
+                        first = first or found._replace(is_supposed=False)
+        return first
+
+    def _as_if_adopted(
+        self, path: str, name: str, near: Graph | None, more: Iterable[Mention] = ()
+    ) -> tuple[Trial, Graph]:
+        """On a design that does not use the rule's catalog. Raises InputError if it could not."""
+        catalog = self._rule.catalog
+        earlier = (*more, catalog.entry) if os.path.lexists(catalog.home) else tuple(more)
+        before = Built.of(Request(path, RulesWanted(more=earlier)), self._folder.files.fork(), near)
+        request = Request(path, RulesWanted(more=(*more, catalog.entry)))
+        return self._on_design(name, before, request)._replace(is_supposed=True), before.model.graph
+
+    def _on_design(self, name: str, before: Built, request: Request) -> Trial:
+        """`request` is for the design with the rule. It is bound as a change from `before`."""
+        graph, was = before.model.graph, before.result
+        try:
+            graph.work_out()
+            after = open_graph(request, self._edit.files.fork(), graph)
+            if graph.book.sections == after.book.sections and not moves(graph, after):
+                return Trial(name, was_legal=was.is_legal, is_legal=was.is_legal)
+            result = as_it_stands(after, with_sheet=True)
+            refuse_any(result.failures())
+        except InputError as error:
+            return Trial(name, refusal=error.problems[0].message)
+        trial, labels = trial_of(name, was, result, self._metric), self._aimed_at(after, result)
+        aimed = effects_on(labels, was, result, self._metric)
+        said = {each[1:] for each in aimed}  # a total of one part repeats the part's own figure
+        return trial._replace(
+            aimed=aimed,
+            others=[e for e in trial.others if e.path not in labels and e[1:] not in said],
+            compounded=list(_compounded(self._rule.rule, after, result, self._metric)),
         )
-        for part in graph.parts
-        if owner in part.kind.lineage and part.key(member) in after.compiled.positions
-    )
-    labels = {
-        path: str(after.compiled.title(path))
-        for path in paths
-        if after.compiled.slot(path).role != "check"
-    }
-    aimed = effects_on(labels, before, after, metric)
-    said = {each[1:] for each in aimed}  # a total of one part repeats the part's own figure
-    sheet = effects(before, after, metric)
-    known = {each.address for each in before.problems if each.level == "rule"}
-    return Trial(
-        name,
-        aimed,
-        [each for each in sheet if each.path not in labels and each[1:] not in said],
-        list(_compounded(draft.amendment, graph, after, metric)) if draft else (),
-        [
-            each.message
-            for each in after.findings(metric)
-            if each.level == "rule" and each.is_problem and each.address not in known
-        ],
-        before.is_legal,
-        after.is_legal,
-    )
+
+    def _aimed_at(self, graph: Graph, result: Result) -> dict[str, str]:
+        """The title of each figure at the rule's own addresses, by its path."""
+        compiled = result.compiled
+        paths = (
+            part.key(member)
+            for owner, _, member in (address.partition(".") for address in self._rule.aims)
+            for part in graph.parts
+            if owner in part.kind.lineage and part.key(member) in compiled.positions
+        )
+        return {p: str(compiled.title(p)) for p in paths if compiled.slot(p).role != "check"}
 
 
 def _compounded(amendment: str, graph: Graph, result: Result, metric: bool) -> Iterator[str]:
@@ -152,54 +155,3 @@ def _compounded(amendment: str, graph: Graph, result: Result, metric: bool) -> I
                     f"without these rules to {printer.shown(now)}, x{print_number(now / plain, 6)}."
                 )
                 break
-
-
-def of_changes(
-    changes: Changes, folder: Folder, built: Callable[[str], Built | None], metric: bool = False
-) -> list[Trial]:
-    """On each design that they reach. Refuses if one would stop building."""
-    files, found = drafted(folder.files, changes), []
-    for design in folder.reached(changes):
-        if before := built(design):
-            found.append(
-                on_design(folder.name(design), before, Request(design), files.fork(), None, metric)
-            )
-            if cause := found[-1].refusal:
-                raise would_not_build(folder.name(design), [cause])
-    return found
-
-
-def as_if_adopted(
-    path: str,
-    name: str,
-    near: Graph | None,
-    draft: RuleDraft,
-    files: Files,
-    more: Iterable[Mention] = (),
-    metric: bool = False,
-) -> tuple[Trial, Graph]:
-    """On a design that does not use the rule's catalog. Raises InputError if it could not."""
-    earlier = (*more, draft.entry) if os.path.lexists(draft.home) else tuple(more)
-    before = Built.of(Request(path, RulesWanted(more=earlier)), files.fork(), near)
-    request = Request(path, RulesWanted(more=(*more, draft.entry)))
-    found = on_design(name, before, request, drafted(files, draft.changes()), draft, metric)
-    return found._replace(is_supposed=True), before.model.graph
-
-
-def witness(
-    draft: RuleDraft, book: Rulebook, more: Sequence[Mention], folder: Folder
-) -> Trial | None:
-    """The rule, tried on the first sample that it changes."""
-    is_compounded = bool(compoundings(book, draft.amendment))
-    first, last = None, None
-    for name, path in shipped.samples().items():
-        with suppress(InputError):
-            if any(is_within(path, catalog.path) for catalog in book.ruleset.catalogs):
-                found, last = as_if_adopted(
-                    path, f"the sample {name}", last, draft, folder.files, more
-                )
-                if found.shows_something and not found.refusal:
-                    if found.compounded or not is_compounded:
-                        return found._replace(is_supposed=False)
-                    first = first or found._replace(is_supposed=False)
-    return first

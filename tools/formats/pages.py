@@ -15,7 +15,7 @@ from wainwright.rules.browsing.topics import chapter_of, chapters
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.names import spoken, titled
 from wainwright.rules.sources.problems import CONTROL, for_a_form
-from wainwright.rules.sources.words import joined, sentence
+from wainwright.rules.sources.words import joined, mid_sentence, sentence
 from wainwright.tools.formats import (
     charts,
     definitions,
@@ -47,7 +47,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     found.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
-    found.filters |= {"sentence": sentence, "for_a_form": for_a_form}
+    found.filters |= {"sentence": sentence, "mid_sentence": mid_sentence, "for_a_form": for_a_form}
     found.filters |= {"joined": joined, "merged": operator.or_}
     found.tests |= {"startswith": str.startswith, "contains": operator.contains}
     found.globals |= {

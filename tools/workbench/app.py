@@ -4,12 +4,14 @@ import os
 import threading
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urlencode
 
-from flask import Flask, Response, request, send_from_directory
+from flask import Flask, Response, g, redirect, request, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from wainwright.rules.sources.problems import InputError, Problem, gathered
-from wainwright.tools.editing.saving import ChangedOnDisk
+from wainwright.rules.sources.problems import InputError, Problem, gathered, refusal
+from wainwright.tools.editing.campaign.builds import Unbuilt
+from wainwright.tools.editing.writer.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench import (
     audit,
@@ -31,10 +33,10 @@ from wainwright.tools.workbench import (
     rulings,
     solving,
     states,
+    undoing,
     variants,
 )
 from wainwright.tools.workbench.guards import guard
-from wainwright.tools.workbench.open_design import Unbuilt
 from wainwright.tools.workbench.workspace import Workspace
 
 # Windows' registry may call a script plain text, and a browser would then refuse it.
@@ -52,6 +54,7 @@ def create_app(folder: str) -> Flask:
         parts,
         rulings,
         states,
+        undoing,
         solving,
         papers,
         playing,
@@ -70,6 +73,7 @@ def create_app(folder: str) -> Flask:
     app.add_url_rule(
         "/page.css", view_func=lambda: Response(render("page.css"), mimetype="text/css")
     )
+    app.before_request(_follow_a_renaming)
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(HTTPException, _failed)
     answer, turn = app.wsgi_app, threading.Lock()
@@ -92,16 +96,28 @@ def _is_for_a_script() -> bool:
     return request.method == "POST" or "X-Fragment" in request.headers
 
 
+def _follow_a_renaming() -> Any:
+    """So that Back, and a page left open, still lead to a design that has another name now."""
+    name = request.args.get("file", "").strip()
+    if name and not _is_for_a_script() and not os.path.lexists(context.workspace().path(name)):
+        if os.path.lexists(context.design().path):
+            query = request.args.copy()
+            query["file"] = context.design().name
+            return redirect(f"{request.path}?{urlencode([*query.items(multi=True)])}")
+        message = f"there is no design {name} in this folder"
+        raise refusal(message, None, "if it was deleted, you can restore it from the home page")
+    return None
+
+
 def _refused(error: InputError) -> tuple[Any, int]:
     status = 409 if isinstance(error, ChangedOnDisk) else 422
     if _is_for_a_script():
         retypings = part_fields.retypings(error.problems, context.field("value"))
-        return {
-            "error": render("problems.html", problems=gathered(error.problems), retypings=retypings)
-        }, status
+        said = render("problems.html", problems=gathered(error.problems), retypings=retypings)
+        return {"error": said, "regions": g.get("regions", {})}, status
     if isinstance(error, Unbuilt) and os.path.isfile(context.design().path):
         return mending.page(), 200
-    return render("refused.html", problems=error.problems, design=None, opened=None), status
+    return render("refused.html", problems=error.problems, play=None, **context.frame(None)), status
 
 
 def _failed(error: HTTPException) -> Any:

@@ -11,7 +11,7 @@ from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
 from wainwright.engine.certainty.grounds import unstated_doubts
 from wainwright.engine.certainty.levers import Levers
-from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import Statement
 from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url

@@ -10,7 +10,7 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.search.grid import Grid
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
-from wainwright.tools.editing.typed_figures import as_formula
+from wainwright.tools.editing.forms.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.workbench.context import design, field, html, is_metric, workspace
 from wainwright.tools.workbench.downloads import download

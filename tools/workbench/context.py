@@ -1,5 +1,6 @@
 """What every view needs of the request."""
 
+import functools
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,13 +9,16 @@ from flask import current_app, g, request
 from wainwright.engine.aids.plays import play_for
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.engine.sheets.states import in_state
 from wainwright.rules.definitions.aids import Play
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.intentions.states import state_named
+from wainwright.tools.editing.intentions.subjects import PartName
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.open_design import OpenDesign
-from wainwright.tools.workbench.open_files import OpenFiles
+from wainwright.tools.workbench.stamps import OpenFiles
 from wainwright.tools.workbench.workspace import Workspace
 
 
@@ -57,9 +61,18 @@ def is_together() -> bool:
     return bool(field("together"))
 
 
+def part_named(key: str = "part") -> PartName:
+    return PartName(design().path, field(key), is_together())
+
+
 def is_metric() -> bool:
     """A page says which units it shows, since another tab may have changed the cookie."""
     return request.headers.get("X-Metric", request.cookies.get("metric")) == "1"
+
+
+def is_typed_in_metric() -> bool:
+    """A form with a draft in it keeps its units when the page changes its own."""
+    return bool(field("in_metric")) if "in_metric" in fields() else is_metric()
 
 
 def url(route: str, **query: str) -> str:
@@ -69,19 +82,23 @@ def url(route: str, **query: str) -> str:
 
 
 def html(template: str, **context: Any) -> str:
-    return render(
-        template,
-        url=url,
-        design=design() if field("file") else None,
-        opened=opened(),
-        can_undo=workspace().last_to_act(opened(), backwards=True),
-        can_redo=workspace().last_to_act(opened(), backwards=False),
-        under=field("under"),
-        metric=is_metric(),
-        view=request.path,
-        play=_play(),
-        **context,
-    )
+    own = design() if field("file") else None
+    return render(template, **frame(own), play=_play(), **context)
+
+
+def frame(own: OpenDesign | None) -> dict[str, Any]:
+    """What every page's header needs."""
+    history = workspace().history
+    return {
+        "url": url if own else functools.partial(url, file=""),
+        "design": own,
+        "opened": own or workspace().campaign,
+        "to_undo": history.undos[-1].in_full if history.undos else "",
+        "to_redo": history.redos[-1].in_full if history.redos else "",
+        "under": field("under"),
+        "metric": is_metric(),
+        "view": request.path,
+    }
 
 
 def _play() -> Play | None:
@@ -102,6 +119,14 @@ def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
         notices=built.model.compiled.notices,
         failures=built.result.failures(),
     )
+
+
+def in_the_state(built: Built, is_labelled: bool = False) -> Built:
+    """In the state that the page is showing, if any. Raises InputError."""
+    if not field("state"):
+        return built
+    model = in_state(built.model, state_named(built.model.graph, field("state")), is_labelled)
+    return Built(model, model.evaluate())
 
 
 def regions(**contents: str) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The design view: a tree of parts, the form of one of them, and the sheet."""
 
 from contextlib import suppress
-from typing import Any
 
 from flask import Blueprint
 
@@ -12,25 +11,24 @@ from wainwright.engine.results.result import Finding
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
-from wainwright.tools.editing import states
-from wainwright.tools.editing.copies import are_alike, copies_of, give, key_in
-from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.saving import in_words
-from wainwright.tools.editing.typed_figures import as_toml
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms.typed_figures import as_toml
+from wainwright.tools.editing.intentions.inputs import WORDS, SetInput
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.subjects import are_alike, copies_of
 from wainwright.tools.workbench import papers, part_fields, parts, rulings, solving
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
     field,
     html,
+    in_the_state,
     is_metric,
-    is_together,
-    opened,
+    part_named,
     sheet_html,
-    workspace,
 )
-from wainwright.tools.workbench.edits import Edit, Preview, edit, only_once
-from wainwright.tools.workbench.open_design import Reading
+from wainwright.tools.workbench.edits import Action, Preview, edit
 
 routes = Blueprint("designing", __name__, url_prefix="/design")
 
@@ -71,7 +69,7 @@ def page() -> str:
         state if any(s.name == state for s in built.model.graph.design.states) else "",
     )
     try:
-        shown = states.in_state(built, state) if state else built
+        shown = in_the_state(built) if state else built
     except InputError as error:
         faults = list(error.problems)
     graph, part = shown.model.graph, chosen_part(shown, or_top=True)
@@ -110,20 +108,23 @@ def page() -> str:
 def shares() -> str:
     built = design().built()
     with suppress(InputError):
-        built = states.in_state(built, field("state"))
+        built = in_the_state(built)
     return html("shares.html", breakdowns=breakdowns(built.model.graph, built.result, is_metric()))
 
 
-def _previewed(after: Reading) -> Preview:
-    built = after.required()
-    built = states.in_state(built, field("state")) if field("state") else built
+def _after(tried: Edit[Outcome]) -> Built:
+    return in_the_state(tried.build(design().path).required())
+
+
+def _previewed(tried: Edit[Outcome]) -> Preview:
+    built = _after(tried)
     filled = _fields(built, chosen_part(built))
     hints = {f"now-{each.name}": html("current.html", field=each) for each in filled}
     return Preview({"sheet": sheet_html(built), **hints})
 
 
 def _typed_value(built: Built, part: Part, name: str) -> object:
-    if name in ("name", "note"):
+    if name in WORDS:
         return field("value") or None
     if name not in part.kind.members:
         raise refusal(f'there is no input "{name}"', None)
@@ -133,36 +134,15 @@ def _typed_value(built: Built, part: Part, name: str) -> object:
     return as_toml(declared, typed, is_metric())
 
 
+def _vet_the_state(tried: Edit[Outcome]) -> None:
+    """It must still be worked out, with no new figure that could mean two things."""
+    known = design().built().model.compiled.notices
+    notices = _after(tried).model.compiled.notices
+    refuse_any(as_question(each) for each in notices if each.ambiguity and each not in known)
+
+
 @edit(routes, "/set")
-def set_input() -> Edit:
-    built, file, name = design().built(), design().file(), field("name")
-    part = chosen_part(built)
-    value = _typed_value(built, part, name)
-    if state := field("state"):
-        known = states.state_named(built.model.graph, state)
-        states.set_input(file, known, part, name, value, is_together())
-        notices = states.in_state(
-            design().tried(file.changes()).required(), state
-        ).model.compiled.notices
-        typed = (
-            each for each in notices if each.ambiguity and each not in built.model.compiled.notices
-        )
-        refuse_any(map(as_question, typed))
-        return Edit(file.changes(), shown=_previewed)
-    give(file, part, name, value, is_together())
-    is_inherited = value is None and not file.changes() and name in part.given
-    if is_inherited and not part_fields.is_its_holders(part, name):
-        path = key_in(part, name, is_together()).split(".")
-        file.leave_out(tuple(path[:-1]), name)
-    return Edit(file.changes(), shown=_previewed)
-
-
-@routes.post("/<any(undo, redo):way>")
-@only_once
-def undo(way: str) -> dict[str, Any]:
-    last = workspace().last_to_act(opened(), backwards=way == "undo")
-    changes = last.undo(backwards=way == "undo") if last else {}
-    workspace().look_again()
-    verb = "Undone" if way == "undo" else "Redone"
-    said = [f"{workspace().name(path)} {in_words(each)}" for path, each in changes.items()]
-    return {"stamp": opened().stamp, "notice": said and f"{verb}: {'; '.join(said)}."}
+def set_input() -> Action[Outcome]:
+    built, name, state = design().built(), field("name"), field("state")
+    intention = SetInput(part_named(), name, _typed_value(built, chosen_part(built), name), state)
+    return Action(intention, "the unseen", shown=_previewed, vet=_vet_the_state if state else None)

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from wainwright.tools.editing.catalogs import slug
+from wainwright.tools.editing.campaign.file_names import slug
 from wainwright.tools.formats import tabular
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 

@@ -10,7 +10,7 @@ from wainwright.rules.browsing.searching import search
 from wainwright.rules.browsing.topics import Topic
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.selection.needs import with_every_amendment
-from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats.topics import SORTS
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
 from wainwright.tools.workbench.rulesets import offers_in

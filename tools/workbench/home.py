@@ -13,13 +13,14 @@ from wainwright.rules.browsing.kinds import top_kinds
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.names import titled
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import starters
-from wainwright.tools.editing.campaigns import Campaign
-from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.library import deleted_in
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.drafts.starters import title_of
+from wainwright.tools.editing.intentions.library import deleted_in
+from wainwright.tools.editing.intentions.starting import StartDesign
 from wainwright.tools.formats import sheets
 from wainwright.tools.workbench.context import field, html, is_metric, opened, workspace
-from wainwright.tools.workbench.edits import only_once
+from wainwright.tools.workbench.edits import Action, carry_out, only_once
 
 routes = Blueprint("home", __name__)
 
@@ -76,20 +77,15 @@ def sample() -> str:
 @routes.post("/new")
 @only_once
 def new() -> dict[str, Any]:
-    files, campaign = workspace().files(), Campaign(workspace().contents())
-    sample, kind = field("sample"), field("kind")
-    path = workspace().new_path(field("name") or sample or kind)
-    if sample in shipped.samples():
-        started = starters.copied_design(path, shipped.samples()[sample], RulesWanted(), files)
-    elif kind:
-        started = starters.fresh_design(path, kind, campaign.rules_for_a_blank(kind), files)
-    else:
+    campaign, sample, kind = Campaign(workspace().contents()), field("sample"), field("kind")
+    if not (kind or sample in shipped.samples()):
         raise refusal("choose a sample or a kind", None)
-    if field("name"):
-        started.set_input("name", field("name"))
-    campaign.enlist(started)
-    started.save()
-    return {"go": f"/design?{urlencode({'file': workspace().name(path)})}"}
+    path = workspace().new_path(field("name") or sample or kind)
+    title, original = field("name") or title_of(path), shipped.samples().get(sample, "")
+    rules = RulesWanted() if original else campaign.rules_for_a_blank(kind)
+    page = f"/design?{urlencode({'file': workspace().name(path)})}"
+    intention = StartDesign(path, title, original, kind, rules, campaign)
+    return carry_out(Action(intention, "the unseen", go=lambda _: page))
 
 
 @routes.get("/stamp")

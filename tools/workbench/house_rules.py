@@ -3,22 +3,23 @@
 import hashlib
 import os
 import time
+from contextlib import suppress
 from typing import Any
 
-from flask import Blueprint
+from flask import Blueprint, g, request
+from markupsafe import escape
 
 from wainwright.engine.audit.history import history_of
 from wainwright.rules.browsing import addresses
 from wainwright.rules.review.verdicts import warnings_of
-from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.rules.sources.problems import InputError, refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
-from wainwright.tools.editing import aims, previews
-from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.forms import sorts
+from wainwright.tools.editing import previews
+from wainwright.tools.editing.check.effects import Trial
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms import aims, sorts
 from wainwright.tools.editing.forms.form import Form, Typed
-from wainwright.tools.editing.house_rules import About, RuleDraft, own_amendment
-from wainwright.tools.editing.previews import Trial
-from wainwright.tools.editing.proposals import Proposal
+from wainwright.tools.editing.intentions.house_rules import About, RuleOutcome, Scope, own_amendment
 from wainwright.tools.formats import handouts
 from wainwright.tools.workbench import rule_cards
 from wainwright.tools.workbench.context import (
@@ -27,10 +28,11 @@ from wainwright.tools.workbench.context import (
     fields,
     html,
     is_metric,
+    is_typed_in_metric,
     url,
     workspace,
 )
-from wainwright.tools.workbench.edits import Edit, Preview, edit
+from wainwright.tools.workbench.edits import Action, Preview, edit
 from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("house_rules", __name__, url_prefix="/rules")
@@ -39,9 +41,25 @@ _FIRST_WAIT, _LATER_WAITS = 0.15, 0.6
 
 
 def _named_form(seen: View, sort: str) -> Form:
-    name = field("piece") if "piece" in fields() else None
-    typed = Typed(fields(), bool(field("in_metric")) if "in_metric" in fields() else is_metric())
-    return sorts.form_named(seen.book, sort, field("address"), typed, field("rule"), name)
+    """For the piece of a rule that the request names; or else for a new piece or rule."""
+    typed, address = Typed(fields(), is_typed_in_metric()), field("address")
+    if field("rule"):
+        return sorts.form_named(seen.book, sort, address, typed, field("rule"), field("piece"))
+    return sorts.form_named(seen.book, sort, address, typed, field("part_of"))
+
+
+def _form_asked(seen: View) -> tuple[Form | None, bool]:
+    """Also whether it was to correct a piece that has gone. A draft of that becomes a new rule."""
+    try:
+        return _named_form(seen, field("form")), False
+    except InputError:
+        if not field("rule"):
+            raise
+    with suppress(InputError):
+        if "X-Draft" in request.headers:
+            typed = Typed({}, is_metric())
+            return sorts.form_named(seen.book, field("form"), field("address"), typed), True
+    return None, True
 
 
 def _targets(seen: View) -> list[str]:
@@ -65,8 +83,9 @@ def page() -> str:
     as_saved = view()
     seen = as_saved.with_rule_on(field("rule"))
     book, asked = seen.book, field("address")
+    is_gone = False
     if field("form"):
-        form: Form | None = _named_form(seen, field("form"))
+        form, is_gone = _form_asked(seen)
         address = form.address if form else ""
     else:
         address = next(iter(addresses.meanings(book, asked)), "") if asked else ""
@@ -74,7 +93,8 @@ def page() -> str:
     return html(
         "house_rules.html",
         book=book,
-        asked=asked,
+        asked="" if is_gone else asked,
+        is_gone=is_gone,
         address=address,
         member=(member := aims.member_at(book, address)),
         when=member and handouts.conditions_in_words(book, member),
@@ -100,6 +120,12 @@ def _saving(seen: View, form: Form) -> dict[str, Any]:
     others = [each for each in seen.holdouts(place) if not field("file") or each != design().path]
     return {
         "rule": own.get(form.rule) if form.piece else None,
+        "already": [
+            (rule.label, rule_cards.link_to(piece, rule, {}))
+            for rule, piece in sorts.pieces_about(seen.book, form.address)
+            if not form.piece
+        ],
+        "is_adopted_here": bool(field("file")) and design().path in seen.holdouts(place),
         "rules": {name: each.label for name, each in own.items()},
         "targets": targets,
         "holdouts": list(map(workspace().name, others)),
@@ -111,63 +137,81 @@ def _as_file(name: str) -> str:
     return name if name.lower().endswith(".toml") else f"{name}.toml"
 
 
-def _draft(seen: View, rule: str) -> RuleDraft:
-    if rule:
-        return RuleDraft(own_amendment(seen.book, rule).location.source.path, seen.campaign.folder)
+def _file_for(seen: View, form: Form) -> str:
+    if form.rule:
+        return own_amendment(seen.book, form.rule).location.source.path
     if not (name := field("into") if "into" in fields() else _targets(seen)[0]):
         raise refusal("say which file to save it in", None)
-    return RuleDraft(workspace().path(_as_file(name)), seen.campaign.folder)
+    return workspace().path(_as_file(name))
 
 
 @edit(routes, f"/<any({', '.join(sorts.FORMS)}):sort>", with_rules=True)
-def write(sort: str) -> Edit:
+def write(sort: str) -> Action[RuleOutcome]:
     seen = view().with_rule_on(field("rule"))
-    form, folder = _named_form(seen, sort), seen.campaign.folder
-    rule = form.rule or field("part_of")
-    draft = _draft(seen, rule)
-    form.apply(draft, About(field("title"), field("summary") or ("" if form.piece else None), rule))
-    adopters = [design().path] if field("file") else []
-    adopters += seen.holdouts(draft.home) if field("adopt") else []
-    proposal = Proposal(draft, seen.entries, folder, dict.fromkeys(adopters))
+    form = _named_form(seen, sort)
+    g.regions = {f"unit-{name}": str(escape(unit)) for name, unit in form.units().items()}
+    path = _file_for(seen, form)
+    home = seen.campaign.folder.catalog_of(path)
+    adopters = [design().path] if field("file") and not form.piece else []
+    adopters += seen.holdouts(home) if field("adopt") else []
+    scope = Scope(seen.book, seen.entries, dict.fromkeys(adopters))
+    about = About(field("title"), field("summary") or ("" if form.piece else None))
+    return Action(
+        form.intention(scope, path, about),
+        "figures",
+        go=lambda saved: _page_after(seen, form, saved),
+        shown=lambda tried: _preview(seen, form, tried),
+        vet=lambda tried: _vet(seen, tried.outcome),
+    )
+
+
+def _vet(seen: View, rule: RuleOutcome) -> None:
     known = {each.message for each in warnings_of(seen.book)}
-    doubts = (each for each in warnings_of(proposal.book) if each.ambiguity)
+    doubts = (each for each in warnings_of(rule.book) if each.ambiguity)
     refuse_any(as_question(each) for each in doubts if each.message not in known)
-    tables = previews.table_changes(seen.book, proposal.book, is_metric())
-
-    is_new = type(form) in sorts.ADDING
-
-    def shown(_: object) -> Preview:
-        trials, left = _trials_so_far(proposal)
-        preview = html(
-            "preview.html",
-            cell=previews.cell_effect(form.address, seen.book, proposal.book, is_metric()),
-            tables=tables,
-            told=is_new and handouts.told(proposal.book, proposal.amendment),
-            twice=previews.compoundings(proposal.book, draft.amendment),
-            trials=trials,
-            left=left,
-        )
-        return Preview({"preview": preview}, is_unfinished=bool(left))
-
-    def vet(other: str, after: Built) -> None:
-        proposal.refuse_to_bring_more(other, workspace().built(other), after)
-
-    go = url("/rules") if is_new else url("/rules", address=form.address)
-    return Edit(proposal.changes, go, shown, vet)
+    previews.table_changes(seen.book, rule.book, is_metric())
 
 
-def _trials_so_far(proposal: Proposal) -> tuple[list[Trial], int]:
+def _page_after(seen: View, form: Form, saved: RuleOutcome) -> str:
+    """A figure's form stays on the rule, so that a second try corrects the first."""
+    if type(form) in sorts.ADDING:
+        return url("/rules")
+    is_in_view = field("file") or form.rule or saved.catalog.home == seen.house_rules
+    pieces = type(form).pieces(saved.book, saved.amendment) if is_in_view else ()
+    own = [e for e in pieces if e.address == form.address and form.address not in seen.book.tables]
+    piece = form.piece or next(reversed(own), None)
+    if piece and own:
+        return rule_cards.link_to(piece, saved.amendment, {})
+    return url("/rules", address=form.address)
+
+
+def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> Preview:
+    rule, (trials, left) = tried.outcome, _trials_so_far(tried)
+    preview = html(
+        "preview.html",
+        cell=previews.cell_effect(form.address, seen.book, rule.book, is_metric()),
+        tables=previews.table_changes(seen.book, rule.book, is_metric()),
+        told=type(form) in sorts.ADDING and handouts.told(rule.book, rule.amendment),
+        twice=previews.compoundings(rule.book, rule.rule),
+        trials=trials,
+        left=left,
+    )
+    return Preview({"preview": preview, **g.regions}, is_unfinished=bool(left))
+
+
+def _trials_so_far(tried: Edit[RuleOutcome]) -> tuple[list[Trial], int]:
     """The open design's comes first. Also how many are still to be tried."""
-    said = (proposal.changes, proposal.draft.aims, workspace().campaign.stamp, is_metric())
+    said = (tried.changes, tried.outcome.aims, workspace().campaign.stamp, is_metric())
     key = hashlib.sha256(repr(said).encode()).hexdigest()
     known: dict[str, Trial | None] = workspace().kept("trials", key, dict)
     own = design().path if field("file") else ""
+    preview = previews.Preview(tried, is_metric())
     designs = dict(
-        sorted(proposal.designs().items(), key=lambda each: (each[0] != own, not each[1]))
+        sorted(preview.designs().items(), key=lambda each: (each[0] != own, not each[1]))
     )
     until = time.monotonic() + (_LATER_WAITS if known else _FIRST_WAIT)
     waiting = {path: is_user for path, is_user in designs.items() if path not in known}
-    for path, trial in proposal.trials(waiting, workspace().built, is_metric()):
+    for path, trial in preview.trials(waiting):
         known[path] = trial
         if time.monotonic() > until:
             break

@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response
@@ -9,11 +10,12 @@ from flask import Blueprint, Response
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import library
+from wainwright.tools.editing.intentions import library
+from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.formats import fleets
 from wainwright.tools.workbench.context import field, html, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, printable
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.edits import Action, edit
 
 routes = Blueprint("library", __name__, url_prefix="/library")
 _COLUMNS = 6
@@ -63,14 +65,15 @@ def listing() -> str:
 
 
 @edit(routes, "/act")
-def act() -> Edit:
+def act() -> Action[Any]:
     if field("action") not in library.ACTIONS:
         raise refusal("now choose Copy, Make a variant or Rename", None)
-    path, folder = workspace().path(field("design")), workspace().contents()
-    done = library.ACTIONS[field("action")](path, field("title"), folder)
-    is_new = field("action") in ("copy", "variant")
-    go = f"/design?{urlencode({'file': workspace().name(done.path)})}" * is_new
-    return Edit(done.changes, go, notice=done.said, is_of_whole_designs=True)
+    intention = library.ACTIONS[field("action")](workspace().path(field("design")), field("title"))
+
+    def page_of(outcome: Outcome) -> str:
+        return f"/design?{urlencode({'file': workspace().name(outcome.design)})}"
+
+    return Action(intention, go=page_of if field("action") in ("copy", "variant") else None)
 
 
 @routes.get("/papers")

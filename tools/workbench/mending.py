@@ -10,12 +10,14 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.locations import is_shipped
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import InputError, Problem, refusal
-from wainwright.tools.editing.documents import TomlFile, as_toml, encoded_like
-from wainwright.tools.editing.saving import Rewrite
+from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.mending import ReplaceText, Retype, TakeOut
+from wainwright.tools.editing.intentions.rule_lists import DesignsList
 from wainwright.tools.workbench.context import design, field, fields, html, workspace
-from wainwright.tools.workbench.edits import Edit, Preview, edit
+from wainwright.tools.workbench.edits import Action, Preview, edit
 from wainwright.tools.workbench.open_design import Reading
-from wainwright.tools.workbench.rule_lists import DesignsList
 
 routes = Blueprint("mending", __name__, url_prefix="/mend")
 _MOST_FAULTS = 20
@@ -71,7 +73,7 @@ def page() -> str:
     for name in dict.fromkeys([opened.name, *(each.file for each in faults if each.file)]):
         with suppress(InputError):  # what is not UTF-8 is left alone, so that nothing is lost
             texts[name] = text_of(name, files.read(workspace().path(name)))
-    listed, entries = DesignsList(opened.path), None
+    listed, entries = DesignsList(opened.path, workspace().contents()), None
     with suppress(InputError):
         entries = listed.entries()
     offers = [
@@ -82,46 +84,45 @@ def page() -> str:
     return html("mend.html", faults=faults, texts=texts, entries=entries, offers=offers)
 
 
-def _chosen() -> tuple[Fault, TomlFile]:
+def _chosen() -> tuple[Fault, str]:
+    """With the path of its file."""
     faults = {str(number): each for number, each in enumerate(_faults(design().now()))}
     fault = faults.get(field("fault"))
     if not (fault and (fault.keys or fault.typed_at)):
         raise refusal("that has been mended already", None)
-    return fault, TomlFile.opened(workspace().path(fault.file), workspace().files())
+    return fault, workspace().path(fault.file)
 
 
-def _verdict(after: Reading) -> Preview:
-    return Preview({"verdict": html("verdict.html", problems=after.problems)})
+def _verdict(tried: Edit[Outcome]) -> Preview:
+    return Preview({"verdict": html("verdict.html", problems=tried.build(design().path).problems)})
 
 
 @edit(routes, "/set", with_rules=True)
-def set_value() -> Edit:
-    fault, file = _chosen()
+def set_value() -> Action[Outcome]:
+    fault, path = _chosen()
     if not (fault.typed_at and field("value")):
         raise refusal("type what it should be", None)
-    file.put(fault.typed_at, as_toml(field("value")))
-    changes = file.changes()
-    for problem in design().tried(changes).problems:
-        at = problem.location
-        if at and at.source.path == file.path and at.as_written() == fault.typed_at:
-            raise InputError(problem)
-    return Edit(changes, shown=_verdict)
+
+    def vet(tried: Edit[Outcome]) -> None:
+        for problem in tried.build(design().path).problems:
+            at = problem.location
+            if at and at.source.path == path and at.as_written() == fault.typed_at:
+                raise InputError(problem)
+
+    return Action(Retype(path, fault.typed_at, as_toml(field("value"))), shown=_verdict, vet=vet)
 
 
 @edit(routes, "/remove", with_rules=True)
-def remove() -> Edit:
-    fault, file = _chosen()
+def remove() -> Action[Outcome]:
+    fault, path = _chosen()
     if not fault.can_go:
         raise refusal("this cannot be taken out here", None, "change it in the text below")
-    file.drop(fault.keys[:2] if fault.rule else fault.keys)
-    return Edit(file.changes())
+    return Action(TakeOut(path, fault.keys[:2] if fault.rule else fault.keys))
 
 
 @edit(routes, "/text", with_rules=True)
-def rewrite() -> Edit:
+def rewrite() -> Action[Outcome]:
     path = workspace().path(field("name"))
     if path not in design().now().seen.digests or is_shipped(path):
         raise refusal("the design does not use that file", None)
-    before = workspace().files().read(path)
-    text = fields().get("text", "").replace("\r\n", "\n") or "\n"
-    return Edit({path: Rewrite(before, encoded_like(text, before))}, shown=_verdict)
+    return Action(ReplaceText(path, fields().get("text", "")), shown=_verdict)

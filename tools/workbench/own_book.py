@@ -6,12 +6,18 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import own_book
-from wainwright.tools.editing.campaigns import Campaign
-from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.own_book import Query, Verdict
-from wainwright.tools.workbench.context import field, fields, html, is_metric, workspace
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.forms import book
+from wainwright.tools.editing.forms.book import Query
+from wainwright.tools.editing.intentions.own_book import (
+    Answer,
+    ForgetAnswer,
+    RecordAnswers,
+    Verdict,
+)
+from wainwright.tools.workbench.context import field, html, workspace
+from wainwright.tools.workbench.edits import Action, edit
 
 routes = Blueprint("own_book", __name__, url_prefix="/book")
 _LONGEST_WAIT = 1.5  # seconds; then the page is told how far it has come, and asks again
@@ -30,7 +36,7 @@ def _queries(name: str, built: Built) -> list[Query]:
     rules = {n for n in ruleset.on if ruleset.amendments[n].edits or ruleset.amendments[n].adds}
     figures = {path: str(result.raw(path)) for path in result}
     found: list[Query] = workspace().kept(
-        f"queries {name}", (rules, figures), lambda: own_book.queries_of(name, built)
+        f"queries {name}", (rules, figures), lambda: book.queries_of(name, built)
     )
     return found
 
@@ -49,35 +55,50 @@ def queries() -> str:
         found.append(_queries(name, built))
         if started < until < time.monotonic() and len(found) < len(designs):
             return html("book_queries.html", done=len(found), designs=len(designs))
-    answers = own_book.answers_in(campaign.own_books(), designs.values())
+    answers = book.answers_in(campaign.own_books(), designs.values())
     context: dict[str, Any] = {
-        "pages": own_book.by_page(found, (each.key for each in answers)),
+        "pages": book.by_page(found, (each.key for each in answers)),
         "answers": answers,
         "asked_page": field("page"),
-        "files": [workspace().name(each.path) for each in campaign.own_books()],
+        "holdouts": {
+            workspace().name(path): list(map(workspace().name, campaign.holdouts(path, books)))
+            for path in (each.path for each in campaign.own_books())
+            for books in [campaign.books_of(path)]
+        },
     }
     return html("book_queries.html", done=len(found), designs=len(designs), **context)
 
 
-@edit(routes, "/answer", with_rules=True)
-def answer() -> Edit:
-    campaign = Campaign(workspace().contents())
-    if "forget" in fields():
-        return Edit(own_book.forgotten(campaign, field("forget")), tells_effects=True)
-    wanted, verdict = field("keys").split(), _VERDICTS.get(field("verdict"), "says")
-    if field("says") and verdict != "says":
+def _answer(query: Query, is_one_of_many: bool) -> Answer:
+    """Among many, what is typed for one is its answer, and the rest are as in the book."""
+    typed = {n: text for n in range(len(query.blanks)) if (text := field(f"says-{n}-{query.key}"))}
+    verdict = "says" if typed and is_one_of_many else _VERDICTS.get(field("verdict"), "says")
+    if typed and verdict != "says":
         fix = "press \u201cUse that\u201d to record it, or empty the box"
-        raise refusal(f'you have typed "{field("says")}" as what your book says', None, fix)
+        text = next(iter(typed.values()))
+        raise refusal(f'you have typed "{text}" as what your book says', None, fix)
+    return book.answer_to(query, verdict, typed)
+
+
+@edit(routes, "/answer", with_rules=True)
+def answer() -> Action[Any]:
+    campaign = Campaign(workspace().contents())
+    designs = _designs(campaign)
+    if key := field("forget"):
+        checked = book.answers_in(campaign.own_books(), designs.values())
+        title = next((each.title for each in checked if each.key == key), key)
+        return Action(ForgetAnswer(key, title), "figures")
+    wanted = field("keys").split()
     found = {
         query.key: (built, query)
-        for name, built in _designs(campaign).items()
+        for name, built in designs.items()
         for query in _queries(name, built)
         if query.key in wanted
     }
     if not found:
         raise refusal("no design uses that figure any longer", None)
-    book = next(iter(found.values()))[0].model.graph.book
-    asked = [query for _, query in found.values()]
-    changes = own_book.recorded(campaign, book, asked, verdict, field("says"), is_metric())
-    is_a_tick = verdict == "as printed"
-    return Edit(changes, tells_effects=not is_a_tick, notice="Saved as in your book." * is_a_tick)
+    answers = [_answer(query, bool(wanted[1:])) for _, query in found.values()]
+    bases = (built.model.graph.book.ruleset.catalogs[0] for built, _ in found.values())
+    is_a_tick = all(each.verdict == "as printed" for each in answers)
+    intention = RecordAnswers({each.id: each for each in bases}, answers)
+    return Action(intention, "headlines" if is_a_tick else "figures")

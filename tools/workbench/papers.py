@@ -9,10 +9,10 @@ from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
 from wainwright.engine.sheets.sheet import Sheet
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.sources.problems import refuse_any
-from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.paper import Paper
-from wainwright.tools.workbench.context import design, field, is_metric, workspace
+from wainwright.tools.workbench.context import design, field, in_the_state, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, printable
 from wainwright.units.printing import Metric
 
@@ -44,6 +44,7 @@ def _asked() -> tuple[Built, Metric]:
     if more := [each.id for each in _layouts(built) if field(f"with-{each.id}")]:
         request = Request(design().path, RulesWanted(more=tuple(typed_rules(more))))
         built = Built.of(request, workspace().files(), built.model.graph)
+    built = in_the_state(built, is_labelled=True)
     is_round = field("round_metric")
     return built, built.model.graph.book.ruleset.round_metric() if is_round else is_metric()
 

@@ -19,7 +19,7 @@ from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import Problem
 from wainwright.rules.sources.words import gist
-from wainwright.tools.editing.typed_figures import figure_in, unit_shown
+from wainwright.tools.editing.forms.typed_figures import figure_in, unit_shown
 from wainwright.units.ambiguity import retyped
 from wainwright.units.printing import in_metric, print_number
 from wainwright.units.reading import read_figure
@@ -135,11 +135,6 @@ def as_described(field: Field, words: str) -> Field:
     if not (named and words and field.is_main and field.sort == "text"):
         return field
     return field._replace(value=max(named, key=len), current="")
-
-
-def is_its_holders(part: Part, name: str) -> bool:
-    """Whether the rules fill the input in."""
-    return isinstance(given := part.given.get(name), Worked) and given.by_holder
 
 
 def filled_fields(

@@ -1,6 +1,5 @@
 """Adding parts to a design, and arranging and removing them."""
 
-from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint
@@ -11,13 +10,22 @@ from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.browsing.kinds import on_offer
 from wainwright.rules.browsing.topics import by_chapter, other_names
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.sources import limits
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import sources
-from wainwright.tools.editing.arranging import Arranger, neighbour
-from wainwright.tools.editing.copies import copies_of
-from wainwright.tools.editing.folders import Built
-from wainwright.tools.editing.typed_figures import as_toml
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms.typed_figures import as_toml
+from wainwright.tools.editing.intentions import new_parts
+from wainwright.tools.editing.intentions.arranging import (
+    DuplicatePart,
+    MovePart,
+    ShiftPart,
+    neighbour,
+)
+from wainwright.tools.editing.intentions.intention import Intention, Outcome
+from wainwright.tools.editing.intentions.new_parts import AddPart, ReplacePart
+from wainwright.tools.editing.intentions.removing import BringBack, RemovePart, SetCopies
+from wainwright.tools.editing.intentions.subjects import PartName, copies_of
 from wainwright.tools.workbench import part_fields
 from wainwright.tools.workbench.context import (
     chosen_part,
@@ -27,11 +35,12 @@ from wainwright.tools.workbench.context import (
     html,
     is_metric,
     is_together,
+    part_named,
     sheet_html,
     url,
     workspace,
 )
-from wainwright.tools.workbench.edits import Edit, Preview, edit
+from wainwright.tools.workbench.edits import Action, Preview, edit
 
 routes = Blueprint("parts", __name__, url_prefix="/design")
 _ALL_COPIES = "*"
@@ -39,10 +48,10 @@ _ALL_COPIES = "*"
 
 def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict[str, Any]:
     graph = built.model.graph
-    others = on_offer(graph.book, sources.kinds_for(part))
+    others = on_offer(graph.book, new_parts.kinds_for(part))
     return {
         "fitting": by_chapter(graph.book, on_offer(graph.book, part.kind.holds)),
-        "slots": sources.open_slots(graph.book, part),
+        "slots": new_parts.open_slots(graph.book, part),
         "other_names": lambda kind: other_names(graph.book, kind),
         "adding": field("add"),
         "like": field("like"),
@@ -51,8 +60,13 @@ def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict
         "places": _places(built, part, listed, together),
         "can_shift": [bool(neighbour(part, is_up)) for is_up in (True, False)],
         "copy_count": sum(each.parent is part.parent for each in copies_of(graph, part)),
-        "left_out": [] if part.parent else list(design().file().left_out()),
+        "left_out": [] if part.parent else _left_out(),
     }
+
+
+def _left_out() -> list[str]:
+    path = design().path
+    return [*DesignFile(path, design().now().build.files.read(path)).left_out()]
 
 
 def _places(built: Built, part: Part, listed: set[str], together: bool) -> dict[str, str]:
@@ -75,8 +89,18 @@ def _kind(book: Rulebook) -> Kind:
     return book.kinds[field("kind")]
 
 
-def _page_of(path: str) -> str:
-    return url("/design", part=path, **({"alone": "1"} if field("alone") == "1" else {}))
+def _page_of(outcome: Outcome) -> str:
+    """Of the part that an edit has made or moved, unless this is its page."""
+    alone = {"alone": "1"} if field("alone") == "1" else {}
+    return "" if outcome.part == field("part") else url("/design", part=outcome.part or "", **alone)
+
+
+def its_sheet(tried: Edit[Outcome]) -> Preview:
+    return Preview({"sheet": sheet_html(tried.build(design().path).required())})
+
+
+def _arranging(intention: Intention[Outcome]) -> Action[Outcome]:
+    return Action(intention, go=_page_of, shown=its_sheet)
 
 
 @routes.get("/add")
@@ -107,30 +131,16 @@ def inputs_typed(kind: Kind) -> dict[str, object]:
     return keys
 
 
-def _added(kind: Kind, keys: dict[str, object]) -> Edit:
-    built, file = design().built(), design().file()
-    graph, holder = built.model.graph, chosen_part(built)
-    slot = field("slot")
-    if slot and (holder.kind.members.get(slot), kind) not in sources.open_slots(graph.book, holder):
-        raise refusal("that place is not free for it", None)
-    path = sources.add(file, graph, holder, kind, keys, workspace().files(), is_together(), slot)
-    return Edit(
-        file.changes(),
-        _page_of(path),
-        lambda after: Preview({"sheet": sheet_html(after.required())}),
-    )
-
-
 @edit(routes, "/add")
-def add() -> Edit:
+def add() -> Action[Outcome]:
     kind = _kind(design().built().model.graph.book)
-    return _added(kind, inputs_typed(kind))
+    return _arranging(AddPart(part_named(), kind.name, inputs_typed(kind), field("slot")))
 
 
-def _loans(part: Part) -> list[sources.Loan]:
-    kinds = sources.kinds_for(part) if field("instead") else part.kind.holds
+def _loans(part: Part) -> list[new_parts.Loan]:
+    kinds = new_parts.kinds_for(part) if field("instead") else part.kind.holds
     kinds = frozenset([field("kind")]) if field("kind") else kinds
-    return list(sources.loans(design().built().model.graph, kinds, workspace().contents()))
+    return list(new_parts.loans(design().built().model.graph, kinds, workspace().contents()))
 
 
 @routes.get("/borrow")
@@ -141,75 +151,56 @@ def borrow_form() -> str:
 
 
 @edit(routes, "/borrow")
-def borrow() -> Edit:
-    built, file = design().built(), design().file()
-    part = chosen_part(built)
-    if not (loan := next((each for each in _loans(part) if each.entry == field("entry")), None)):
+def borrow() -> Action[Outcome]:
+    loans = _loans(chosen_part(design().built()))
+    if not (loan := next((each for each in loans if each.entry == field("entry")), None)):
         raise refusal("choose what to take from the list", None)
-    if not field("instead"):
-        return _added(loan.kind, {"from": loan.entry})
-    sources.replace(file, built.model.graph, part, loan, workspace().files())
-    return Edit(file.changes(), _page_of(part.path))
+    if field("instead"):
+        return _arranging(ReplacePart(part_named(), loan))
+    return _arranging(AddPart(part_named(), loan.kind.name, {"from": loan.entry}, field("slot")))
 
 
 @edit(routes, "/kind")
-def change_kind() -> Edit:
-    built, file = design().built(), design().file()
-    graph, part = built.model.graph, chosen_part(built)
-    kinds = {each.name: each for each in on_offer(graph.book, sources.kinds_for(part))}
-    if field("value") not in kinds:
-        raise refusal("choose a kind of part from the list", None)
-    sources.replace(file, graph, part, kinds[field("value")], workspace().files())
-    notice = (
-        "It keeps the inputs that the two kinds share. Any figure that it must have is a stand-in."
-    )
-    return Edit(file.changes(), notice=notice)
+def change_kind() -> Action[Outcome]:
+    def remark(tried: Edit[Outcome]) -> str:
+        return (
+            f"{tried.outcome.said}. It keeps the inputs that the two kinds share. "
+            "Any figure that it must have is a stand-in."
+        )
 
-
-def _arranged(act: Callable[[Arranger], str | None]) -> Edit:
-    """`act` gives the path of the part to show afterwards, if not the holder."""
-    built, file = design().built(), design().file()
-    part, together = chosen_part(built), is_together()
-    path = act(Arranger(file, built.model.graph, workspace().contents(), part, together))
-    path = path or (part.parent.path if part.parent else "")
-    return Edit(file.changes(), go="" if path == part.path else _page_of(path))
+    return Action(ReplacePart(part_named(), field("value")), remark=remark)
 
 
 @edit(routes, "/remove")
-def remove() -> Edit:
-    return _arranged(Arranger.remove)
+def remove() -> Action[Outcome]:
+    return _arranging(RemovePart(part_named()))
 
 
 @edit(routes, "/duplicate")
-def duplicate() -> Edit:
-    return _arranged(Arranger.duplicate)
+def duplicate() -> Action[Outcome]:
+    return _arranging(DuplicatePart(part_named()))
 
 
 @edit(routes, "/shift")
-def shift() -> Edit:
-    return _arranged(lambda arranger: arranger.shift(field("way") == "up"))
+def shift() -> Action[Outcome]:
+    return _arranging(ShiftPart(part_named(), is_up=field("way") == "up"))
 
 
 @edit(routes, "/move")
-def move() -> Edit:
-    path, is_to_all = field("to")[:-1], field("to").endswith(_ALL_COPIES)
-    holders = [each for each in design().built().model.graph.parts if each.path == path]
-    if not (field("to") and holders):
+def move() -> Action[Outcome]:
+    if not (to := field("to")):
         raise refusal("choose where it is to go", None)
-    return _arranged(lambda arranger: arranger.move(holders[0], is_to_all))
+    holder = PartName(design().path, to[:-1], together=to.endswith(_ALL_COPIES))
+    return _arranging(MovePart(part_named(), holder))
 
 
 @edit(routes, "/copies")
-def copies() -> Edit:
+def copies() -> Action[Outcome]:
     typed = field("value") or "1"
-    if not (typed.isdecimal() and len(typed) < 9 and 1 <= int(typed) <= limits.PARTS):
-        raise refusal(f"the number of copies is a whole number, from 1 to {limits.PARTS:,}", None)
-    found = _arranged(lambda arranger: arranger.set_copies(int(typed)))
-    return found._replace(shown=lambda after: Preview({"sheet": sheet_html(after.required())}))
+    count = int(typed) if typed.isdecimal() and len(typed) < 9 else 0
+    return _arranging(SetCopies(part_named(), count))
 
 
 @edit(routes, "/bring-back")
-def bring_back() -> Edit:
-    file = design().file()
-    file.bring_back(field("path"))
-    return Edit(file.changes())
+def bring_back() -> Action[Outcome]:
+    return Action(BringBack(design().path, field("path")))

@@ -10,12 +10,15 @@ from wainwright.engine.running.gaps import Gap
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.definitions.aids import Play
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import sources
-from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.new_parts import AddPart
+from wainwright.tools.editing.intentions.subjects import PartName
 from wainwright.tools.formats import sheets
 from wainwright.tools.workbench import part_fields
-from wainwright.tools.workbench.context import design, html, is_metric, workspace
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.context import design, html, is_metric
+from wainwright.tools.workbench.edits import Action, edit
 from wainwright.tools.workbench.parts import inputs_typed
 from wainwright.tools.workbench.solving import to_accept
 
@@ -65,15 +68,25 @@ def page() -> str:
 
 
 @edit(routes, "/add")
-def add() -> Edit:
-    """An entry that would break a rule is a slip, and is not recorded."""
-    graph, file = design().built().model.graph, design().file()
+def add() -> Action[Outcome]:
+    graph = design().built().model.graph
     kind = graph.book.kinds[_play(graph).adds.name]
-    path = sources.add(file, graph, graph.top, kind, inputs_typed(kind), workspace().files())
-    after = design().tried(file.changes()).required()
-    for each in (f for f in after.result.problems if f.part == path and f.level == "rule"):
-        raise refusal(each.message.removesuffix("."), None)
-    return Edit(file.changes(), notice=_its_row(after.result, path))
+
+    def result(tried: Edit[Outcome]) -> Result:
+        return tried.build(design().path).required().result
+
+    def vet(tried: Edit[Outcome]) -> None:
+        """An entry that would break a rule is a slip, and is not recorded."""
+        for each in result(tried).problems:
+            if each.part == tried.outcome.part and each.level == "rule":
+                raise refusal(each.message.removesuffix("."), None)
+
+    return Action(
+        AddPart(PartName(design().path), kind.name, inputs_typed(kind)),
+        "no figures",
+        vet=vet,
+        remark=lambda tried: _its_row(result(tried), tried.outcome.part or ""),
+    )
 
 
 def _its_row(result: Result, path: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import Blueprint, Response
 
@@ -14,12 +14,12 @@ from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.tools.editing import saved_rules
-from wainwright.tools.editing.catalogs import entry_for
-from wainwright.tools.editing.checking import check_folder
+from wainwright.tools.editing.campaign.checking import check_folder
+from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.forms import sorts
-from wainwright.tools.editing.forms.form import Piece
-from wainwright.tools.editing.house_rules import own_amendment
+from wainwright.tools.editing.intentions.adoption import Adopt
+from wainwright.tools.editing.intentions.house_rules import Piece, Scope, own_amendment
+from wainwright.tools.editing.intentions.saved_rules import RemovePiece, RemoveRule, SwitchRule
 from wainwright.tools.formats import handouts, pages
 from wainwright.tools.workbench.context import (
     design,
@@ -31,7 +31,7 @@ from wainwright.tools.workbench.context import (
     workspace,
 )
 from wainwright.tools.workbench.downloads import download, printable
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.edits import Action, edit
 from wainwright.tools.workbench.views import View, listed_as_under, view
 
 routes = Blueprint("rule_cards", __name__, url_prefix="/rules")
@@ -89,7 +89,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
             with suppress(InputError):
                 on = seen.with_rule_on(amendment.id).book
                 found = sorts.pieces_of(on, amendment) if amendment.id in on.ruleset.on else []
-                links = [(each, _link(each, amendment, {})) for each in found]
+                links = [(each, link_to(each, amendment, {})) for each in found]
             yield Card(amendment, None, links, "Switched off.")
             continue
         remark, scope = "", {}
@@ -104,12 +104,12 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
             ]
             scope = {"file": "", "under": listed_as_under(entries)}
         pieces = [
-            (each, _link(each, amendment, scope)) for each in sorts.pieces_of(book, amendment)
+            (each, link_to(each, amendment, scope)) for each in sorts.pieces_of(book, amendment)
         ]
         yield Card(amendment, handouts.told(book, amendment, is_metric()), pieces, remark)
 
 
-def _link(piece: Piece, rule: Amendment, scope: dict[str, str]) -> str:
+def link_to(piece: Piece, rule: Amendment, scope: dict[str, str]) -> str:
     named = {"form": piece.sort, "address": piece.address, "rule": rule.id, "piece": piece.name}
     return url("/rules", **named, **scope)
 
@@ -134,27 +134,26 @@ def _rule(seen: View) -> tuple[Rulebook, Amendment]:
 
 
 @edit(routes, "/switch", with_rules=True)
-def switch() -> Edit:
+def switch() -> Action[Any]:
     return switch_own_rule()
 
 
-def switch_own_rule() -> Edit:
-    seen = view()
-    book, amendment = _rule(seen)
-    changes = saved_rules.switched(book.ruleset, amendment, bool(field("on")), seen.campaign.folder)
-    return Edit(changes, tells_effects=True)
+def switch_own_rule() -> Action[Any]:
+    book, amendment = _rule(view())
+    return Action(SwitchRule(book, amendment.id, bool(field("on"))), "figures")
 
 
 @edit(routes, "/remove", with_rules=True)
-def remove() -> Edit:
+def remove() -> Action[Any]:
     seen = view()
-    (book, amendment), folder = _rule(seen), seen.campaign.folder
+    book, amendment = _rule(seen)
     if "piece" not in fields():
-        return Edit(saved_rules.removed(book.ruleset, amendment, folder), tells_effects=True)
-    book = seen.with_rule_on(amendment.id).book
-    piece = sorts.piece_named(book, field("form"), field("address"), amendment.id, field("piece"))
-    changes = saved_rules.without_piece(book.ruleset, amendment, piece, folder)
-    return Edit(changes, url("/rules"), tells_effects=True)
+        return Action(RemoveRule(book, amendment.id), "figures")
+    seen = seen.with_rule_on(amendment.id)
+    named = (field("form"), field("address"), amendment.id, field("piece"))
+    piece = sorts.piece_named(seen.book, *named)
+    intention = RemovePiece(Scope(seen.book, seen.entries), amendment.id, piece)
+    return Action(intention, "figures", go=lambda _: url("/rules"))
 
 
 def _named_catalog(seen: View) -> Catalog:
@@ -162,11 +161,11 @@ def _named_catalog(seen: View) -> Catalog:
 
 
 @edit(routes, "/adopt", with_rules=True)
-def adopt() -> Edit:
+def adopt() -> Action[Any]:
     seen = view()
     path = _named_catalog(seen).path
     designs = [design().path] if field("only_this") else seen.holdouts(path)
-    return Edit(seen.campaign.adoption(path, designs, {}), tells_effects=True)
+    return Action(Adopt({path: designs}), "figures")
 
 
 @routes.get("/handout")

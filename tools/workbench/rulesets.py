@@ -8,8 +8,8 @@ from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.words import gist
-from wainwright.tools.editing.campaigns import books_among
-from wainwright.tools.editing.catalogs import entries_in, entry_for, entry_from
+from wainwright.tools.editing.campaign.campaigns import books_among
+from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
 from wainwright.tools.workbench.context import design, field, workspace
 from wainwright.tools.workbench.offers import Offers
 from wainwright.tools.workbench.views import View

@@ -12,8 +12,9 @@ from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.search import targets
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
-from wainwright.tools.editing.copies import copies_of, give_all, key_in
-from wainwright.tools.editing.folders import Built
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.intentions.solutions import Accept
+from wainwright.tools.editing.intentions.subjects import copies_of, written_path
 from wainwright.tools.formats.alterations import alteration
 from wainwright.tools.workbench.context import (
     design,
@@ -24,7 +25,7 @@ from wainwright.tools.workbench.context import (
     regions,
     workspace,
 )
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.edits import Action, edit
 
 routes = Blueprint("solving", __name__, url_prefix="/design")
 _MOST_REMEDIES = 5
@@ -37,7 +38,7 @@ def controls(built: Built) -> dict[str, Any]:
     for path in (p for p, sort in built.given_inputs().items() if sort == "number"):
         owner, _, name = path.rpartition(".")
         title = str(built.result.compiled.title(path))
-        if (shared := key_in(parts[owner], name, with_its_copies=True)) != path:
+        if (shared := ".".join((*written_path(parts[owner], with_its_copies=True), name))) != path:
             figures.setdefault(
                 shared, f"{title} (all {len(copies_of(graph, parts[owner]))} copies)"
             )
@@ -78,12 +79,11 @@ def remedies() -> str:
 
 
 @edit(routes, "/accept")
-def accept() -> Edit:
-    file, graph = design().file(), design().built().model.graph
+def accept() -> Action[Any]:
     try:
         proposal = json.loads(field("changes"))
-        design().refuse_if_stale(proposal["stamp"])
-        give_all(file, graph, proposal["values"])
-    except (ValueError, KeyError, TypeError, AttributeError):
+        stamp, values = proposal["stamp"], dict(proposal["values"])
+    except (ValueError, KeyError, TypeError):
         raise refusal("that change no longer fits the design", None) from None
-    return Edit(file.changes())
+    design().refuse_if_stale(str(stamp))
+    return Action(Accept(design().path, design().built().model, values))

@@ -1,12 +1,14 @@
 """A design's states. Their inputs are given in the design view's own fields."""
 
+from typing import Any
+
 from flask import Blueprint
 
 from wainwright.engine.sheets.likeness import text_of
 from wainwright.engine.sheets.states import side_by_side
-from wainwright.tools.editing import states
+from wainwright.tools.editing.intentions.states import AddState, RemoveState
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
-from wainwright.tools.workbench.edits import Edit, edit
+from wainwright.tools.workbench.edits import Action, edit
 
 routes = Blueprint("states", __name__, url_prefix="/design/states")
 
@@ -19,14 +21,11 @@ def table() -> str:
 
 
 @edit(routes, "/new")
-def new() -> Edit:
-    file = design().file()
-    name = states.begin(file, design().built().model.graph, field("title"))
-    return Edit(file.changes(), go=url("/design", state=name))
+def new() -> Action[Any]:
+    state = AddState(design().path, field("title"))
+    return Action(state, "the unseen", go=lambda _: url("/design", state=state.name))
 
 
 @edit(routes, "/remove")
-def remove() -> Edit:
-    file = design().file()
-    states.remove(file, states.state_named(design().built().model.graph, field("state")))
-    return Edit(file.changes(), go=url("/design"))
+def remove() -> Action[Any]:
+    return Action(RemoveState(design().path, field("state")), go=lambda _: url("/design"))

@@ -17,13 +17,14 @@ from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import InputError
-from wainwright.tools.editing.campaigns import books_among
-from wainwright.tools.editing.catalogs import entry_for
+from wainwright.tools.editing.campaign.campaigns import books_among
+from wainwright.tools.editing.campaign.entries import entry_for
+from wainwright.tools.editing.intentions.rule_lists import DesignsList
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
 from wainwright.tools.workbench.offers import Offers
-from wainwright.tools.workbench.rule_lists import DesignsList, rule_list
+from wainwright.tools.workbench.rule_lists import rule_list
 from wainwright.tools.workbench.rulesets import Rulesets
 from wainwright.tools.workbench.views import View, books_on_offer, view
 

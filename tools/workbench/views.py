@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wainwright.engine.loading import library
-from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review.verdicts import checked_rulebook
@@ -15,9 +14,10 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import identity
 from wainwright.rules.sources.problems import InputError
 from wainwright.rules.sources.words import joined
-from wainwright.tools.editing.campaigns import Campaign, books_among
-from wainwright.tools.editing.catalogs import entries_in, entry_for, entry_from
-from wainwright.tools.editing.folders import Folder
+from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
+from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.intentions.house_rules import Scope
 from wainwright.tools.workbench.context import design, field, workspace
 
 _BETWEEN = "|"
@@ -35,11 +35,8 @@ class View(NamedTuple):
 
     def with_rule_on(self, name: str) -> "View":
         """So that one which is switched off can be read and corrected."""
-        if name not in self.book.ruleset.amendments.keys() - self.book.ruleset.on:
-            return self
-        entries = (*self.entries, *typed_rules([name]))
-        book = checked_rulebook(select(entries, self.campaign.folder.files.fork()))
-        return self._replace(entries=entries, book=book)
+        scope = Scope(self.book, self.entries).with_rule_on(name, self.campaign.folder.files)
+        return self._replace(entries=scope.entries, book=scope.book)
 
     def holdouts(self, catalog: str) -> list[str]:
         books = books_among(self.book.ruleset.catalogs)[:1]

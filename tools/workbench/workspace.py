@@ -8,10 +8,12 @@ from typing import Any
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, is_within
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing.folders import Built, Folder
-from wainwright.tools.editing.library import file_for
+from wainwright.tools.editing.campaign.builds import Build, Built
+from wainwright.tools.editing.campaign.file_names import file_for
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.history import History
 from wainwright.tools.workbench.open_design import OpenDesign
-from wainwright.tools.workbench.open_files import OpenCampaign, OpenFiles
+from wainwright.tools.workbench.stamps import OpenCampaign
 
 _ANSWERS_KEPT = 100
 
@@ -20,6 +22,7 @@ class Workspace:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.campaign = OpenCampaign(folder)
+        self.history = History()
         self._kept: dict[str, tuple[object, Any]] = {}
         self._open: dict[str, OpenDesign] = {}
         self._answers: OrderedDict[str, Any] = OrderedDict()
@@ -28,7 +31,7 @@ class Workspace:
         return Files(self.folder)
 
     def contents(self) -> Folder:
-        return Folder(self.files(), self.folder)
+        return Folder(self.files(), self.folder, builds=self._build)
 
     def path(self, name: str) -> str:
         path = shipped.absolute(name, self.folder)
@@ -43,22 +46,21 @@ class Workspace:
         return os.path.relpath(path, self.folder).replace(os.sep, "/")
 
     def design(self, name: str) -> OpenDesign:
-        path = self.path(name)
+        """By a name that it has, or once had."""
+        path = self.history.path_now(self.path(name))
         return self._open.setdefault(path, OpenDesign(self.folder, path))
+
+    def _build(self, path: str) -> Build:
+        return self._open.setdefault(path, OpenDesign(self.folder, path)).now().build
 
     def built(self, path: str) -> Built | None:
         """None if it does not build, or some figure of it fails."""
-        reading = self.design(self.name(path)).now()
-        return None if reading.problems else reading.built
+        return self._build(path).sound
 
-    def last_to_act(self, own: OpenFiles, backwards: bool) -> OpenFiles | None:
-        """Whose step is next to undo or redo. What is done to the rules is every design's."""
-        others = self._open.values() if own is self.campaign else [self.campaign]
-        steps = {each: each.undos if backwards else each.redos for each in (own, *others)}
-        shared = steps[self.campaign]
-        if own is not self.campaign and shared and shared[-1].is_of_whole_designs:
-            del steps[self.campaign]
-        return max(filter(steps.get, steps), key=lambda each: steps[each][-1].when, default=None)
+    def title(self, path: str) -> str:
+        """A design's name, or else its file's."""
+        built = self._build(path).built
+        return built.model.compiled.name if built else self.name(path)
 
     def kept(self, what: str, key: object, make: Callable[[], Any]) -> Any:
         """The last answer of each sort, for as long as it is the same one that is asked for."""

@@ -1,1 +1,1 @@
-"""A form for each sort of house rule: its fields, the lines it writes, and reading those back."""
+"""Forms: from what a GM types to an intention, and from what is saved back to the answers."""

@@ -9,9 +9,10 @@ from wainwright.rules.reading.tables import NO_LIMIT, key_label
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import typed_figures
-from wainwright.tools.editing.documents import as_toml
+from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import Form, as_typed
+from wainwright.tools.editing.forms.ways import in_one_box
 from wainwright.units.unit import PLAIN
 
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -42,7 +43,9 @@ def shown(column: Type, value: object, is_standing: bool = False) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = typed_figures.with_unit(scalar(value, Location.typed("", "")), column)
-    return as_typed(change_in(text).in_words()) if is_standing and column.sort == "number" else text
+    return (
+        as_typed(in_one_box(change_in(text))) if is_standing and column.sort == "number" else text
+    )
 
 
 def is_same(typed: str, standing: str) -> bool:

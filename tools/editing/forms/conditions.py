@@ -1,18 +1,38 @@
 """When a new line or limit applies, so that no design fails for lack of a figure that it reads."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from wainwright.rules.browsing.changes import tree_of
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
+from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.forms.form import Field, KindForm
+from wainwright.tools.editing.forms.ways import unbracketed
 
 WHEN = Field("when", "Only when", "formula", "always", "A test, such as a figure, then >= 8")
 
 
 def condition(form: KindForm, *formulas: str) -> str:
     """What the GM says, after a `given(...)` for each figure that may not be there."""
-    own = form.formula("when")
+    return _guarded(form, form.formula("when"), formulas)
+
+
+def own_condition(form: KindForm, saved: str, *formulas: str) -> str:
+    """The reverse: a saved condition, less the tests that the form would put before it anyway."""
+    tree = tree_of(saved)
+    is_several = isinstance(tree, nodes.Logic) and tree.said == "and"
+    starts = [each.span[0] for each in tree.args[1:]] if tree and is_several else []
+    for own in (unbracketed(saved[start:]) for start in (len(saved), *reversed(starts))):
+        with suppress(InputError):
+            if _guarded(form, own, formulas) == saved:
+                return own
+    return saved
+
+
+def _guarded(form: KindForm, own: str, formulas: Sequence[str]) -> str:
     tested = [form.checked(own, YES_NO).term] if own else []
     asked = {
         own[slice(*each.subject.span)]

@@ -1,16 +1,30 @@
 """Another figure or formula, for a member or a cell."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from wainwright.rules.browsing.changes import change_in
 from wainwright.rules.browsing.labelling import Completion, vocabulary_of
 from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking.percentages import percentage_advice
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Edit
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import aims, typed_figures
-from wainwright.tools.editing.forms.form import WAYS, Field, Form, Group, Piece, as_typed, in_labels
-from wainwright.tools.editing.house_rules import About, RuleDraft
+from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.forms import aims, saved_options, typed_figures
+from wainwright.tools.editing.forms.form import (
+    WAYS,
+    Field,
+    Form,
+    Group,
+    answer_for,
+    as_typed,
+    in_labels,
+    unit_for,
+)
+from wainwright.tools.editing.forms.ways import way_in
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 
 
 class FigureForm(Form):
@@ -18,11 +32,15 @@ class FigureForm(Form):
 
     @classmethod
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+        met = Counter[str]()
         for edit in amendment.edits:
-            if address := aims.plainly_set(book, edit):
+            address = aims.plainly_set(book, edit)
+            if address and not saved_options.is_an_effect(book, amendment, edit):
+                met[address] += 1
+                name = str(met[address]) if met[address] > 1 else ""
                 answers = _answers(book, amendment, address, edit)
                 title = address_title(book, address)
-                yield Piece(cls.sort, address, "", title, (edit.location,), answers)
+                yield Piece(cls.sort, address, name, title, (edit.location,), answers)
 
     @property
     def heading(self) -> str:
@@ -43,9 +61,7 @@ class FigureForm(Form):
             aims.type_at(self.book, self.address),
             aims.member_at(self.book, self.address),
         )
-        unit = typed_figures.unit_shown(declared, self.typed.metric)
         advice = "In a formula, \u201cprevious\u201d is what it gave before your rule."
-        advice += f" A figure by itself is in {unit}." * bool(unit)
         fields = [Field("way", "It", "pick", options=WAYS)] * (declared.sort == "number")
         fields.append(Field("formula", "New formula, figure or percentage", "formula", help=advice))
         if member and member.sort == "input":
@@ -53,16 +69,37 @@ class FigureForm(Form):
             fields.append(Field("as_default", label, "tick"))
         return [Group.of("", *fields)]
 
-    def apply(self, draft: RuleDraft, about: About) -> None:
+    def units(self) -> dict[str, str]:
+        declared = aims.type_at(self.book, self.address)
+        return {"formula": unit_for(self.so_far("way"), declared, self.typed.metric)}
+
+    def writing(self) -> Writing:
         book, address, as_default = self.book, self.address, bool(self.answer("as_default"))
         typed = self.answer("formula")
         meant = aims.as_meant(book, address, typed)
         meant = as_typed(meant) if typed.startswith("=") else meant
         text = self.change(self.choice("way", WAYS), meant, aims.type_at(book, address)).formula()
-        draft.change(book, address, text, about, as_default=as_default)
+        writing = figure_writing(book, address, text, as_default)
         is_same = text.lower() == "previous" or text == aims.current_text(book, address, as_default)
-        if is_same and not draft.earlier_text:
+        if is_same and not self.piece:
             raise refusal("that is what the rule says already", None)
+        return writing
+
+
+def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) -> Writing:
+    at, member = Location.typed("VALUE", text), aims.member_at(book, address)
+    title = address_title(book, address)
+    if not text.strip():
+        raise refusal(f'give the new formula or figure for "{title}"', at)
+    if advice := percentage_advice(text, aims.type_at(book, address)):
+        raise refusal("a change cannot be written like that", at, advice)
+    if as_default and not (member and member.sort == "input"):
+        raise refusal(f'"{address}" is not an input, so it has no default', None)
+    has_default = member and any(stage.is_input and stage.formula for stage in member.stages)
+    if as_default and not has_default and Formula(text, at).mentions("previous"):
+        raise refusal(f'"{address}" has no default for "previous" to mean', at)
+    line = (aims.action_for(book, address, as_default), address)
+    return Writing({line: as_toml(text)}, title, (address,), name=address)
 
 
 def _shown(book: Rulebook, address: str, formula: str) -> str:
@@ -72,13 +109,13 @@ def _shown(book: Rulebook, address: str, formula: str) -> str:
 
 
 def _answers(book: Rulebook, amendment: Amendment, address: str, edit: Edit) -> dict[str, str]:
-    change = change_in(typed_figures.with_unit(edit.value, aims.type_at(book, address)))
-    entries = (t.entry for t in book.touches.get(amendment.id, ()) if t.address == address)
+    change = way_in(typed_figures.with_unit(edit.value, aims.type_at(book, address)))
+    entries = (t.entry for t in book.touches.get(amendment.id, ()) if t.edit is edit)
     member = aims.member_at(book, address)
     is_input = member is not None and member.sort == "input"
     as_default = is_input and any(entry and entry.action == "set" for entry in entries)
     return {
         "way": change.way * (change.way != "is"),
-        "formula": as_typed(_shown(book, address, change.amount)),
+        "formula": answer_for(change._replace(amount=_shown(book, address, change.amount))),
         "as_default": "on" * as_default,
     }

@@ -20,8 +20,19 @@ from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, titled
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
 from wainwright.rules.sources.words import name_from
-from wainwright.tools.editing import typed_figures
-from wainwright.tools.editing.house_rules import About, RuleDraft, Writing
+from wainwright.tools.editing.forms import typed_figures
+from wainwright.tools.editing.forms.ways import bracketed, way_in
+from wainwright.tools.editing.intentions.house_rules import (
+    About,
+    AddPiece,
+    AddRule,
+    CorrectPiece,
+    Piece,
+    RuleOutcome,
+    Scope,
+    Writing,
+)
+from wainwright.tools.editing.intentions.intention import Intention
 from wainwright.units.unit import PLAIN
 
 WAYS: dict[str, str] = {
@@ -73,18 +84,6 @@ class Group(NamedTuple):
         return (cell for row in self.rows for cell in row.cells if isinstance(cell, Field))
 
 
-class Piece(NamedTuple):
-    """So much of a saved rule as one form can say."""
-
-    sort: str  # of the form; empty if there is none for it
-    address: str
-    name: str  # of what it adds there
-    title: str
-    locations: tuple[Location, ...]
-    answers: Mapping[str, str] = {}
-    whole: Location | None = None  # of what it adds, if its form leaves some lines of that alone
-
-
 class Typed(NamedTuple):
     answers: Mapping[str, str] = {}
     metric: bool = False
@@ -123,11 +122,41 @@ class Form:
         """The answers that it opens with."""
         return self.piece.answers if self.piece else {}
 
-    def apply(self, draft: RuleDraft, about: About) -> None:
-        writing, piece = self.writing(), self.piece
-        if piece and self.book.ruleset.amendments[self.rule].label == piece.title == about.title:
-            about = about._replace(title=writing.title)  # it was named after the piece
-        draft.write(self.book, writing, about, piece.locations if piece else ())
+    def units(self) -> dict[str, str]:
+        """For each field whose unit depends on other answers, that of a bare number typed there."""
+        return {}
+
+    def intention(self, scope: Scope, path: str, about: About) -> Intention[RuleOutcome]:
+        """To correct its piece; or add one to its rule; or add a rule to the file at `path`."""
+        if not self.rule:
+            return AddRule(scope, path, self.writing(), about)
+        if not self.piece:
+            return AddPiece(scope, self.rule, self.writing(), about)
+        was = self._as_it_opens()
+        writing = was if self._is_untouched() else self.writing()
+        is_named_for_it = self.book.ruleset.amendments[self.rule].label == was.title == about.title
+        about = about._replace(title=writing.title) if is_named_for_it else about
+        return CorrectPiece(scope, self.rule, self.piece, was.lines, writing, about)
+
+    def _as_it_opens(self) -> Writing:
+        """Empty for a piece, written by hand, that the form would refuse."""
+        typed = Typed(self.start(), self.typed.metric)
+        try:
+            return type(self)(self.book, self.address, typed, self.rule, self.piece).writing()
+        except InputError:
+            return Writing({}, "")
+
+    def _is_untouched(self) -> bool:
+        def meant(field: Field, answers: Mapping[str, str]) -> object:
+            text = answers.get(field.name, "") or next(iter(field.options), "")
+            return bool(text) if field.control == "tick" else text.split()
+
+        start, fields = self.start(), (each for group in self.groups() for each in group.fields())
+        return all(meant(each, start) == meant(each, self.typed.answers) for each in fields)
+
+    def so_far(self, name: str) -> str:
+        """What a field holds, whether or not it has been typed in."""
+        return {**self.start(), **self.typed.answers}.get(name, "").strip()
 
     @property
     def completions(self) -> list[Completion]:
@@ -159,9 +188,11 @@ class Form:
         """`amount` has names, and not labels."""
         chosen = cast(Way, way)
         if chosen == "is" or (chosen in ("more", "less") and mentions("previous", amount)):
-            return Change("is", self.outright(amount, declared))
+            text = self.outright(amount, declared)
+            is_like_a_way = mentions("previous", amount) and way_in(text).way != "is"
+            return Change("is", bracketed(text) if is_like_a_way else text)
         if chosen not in ("more", "less"):
-            return Change(chosen, self.figure(declared, amount))
+            return Change(chosen, self.figure(declared, amount.removeprefix("=").strip()))
         share = typed_figures.figure_in(amount.removesuffix("%").strip())
         if not share or share.unit != PLAIN or share.number < 0:
             raise refusal(f'"{amount}" is not a percentage', None, "give a number, such as 20")
@@ -201,6 +232,16 @@ def _amount_in(text: str) -> tuple[Way, str] | None:
     if not (found and typed_figures.figure_in(found[1])) or found[1].endswith("%"):
         return None
     return "plus" if found[2].lower() == "more" else "minus", found[1]
+
+
+def unit_for(way: str, declared: Type, metric: bool) -> str:
+    """Of a bare number, as the amount of a change."""
+    return "%" if way in ("more", "less") else typed_figures.unit_shown(declared, metric)
+
+
+def answer_for(change: Change) -> str:
+    """The amount of a change, for the field beside the one that has its way."""
+    return as_typed(change.amount) if change.way == "is" else change.amount
 
 
 def as_typed(amount: str) -> str:

@@ -10,10 +10,9 @@ from wainwright.rules.definitions.catalogs import Amendment, Edit, Table
 from wainwright.rules.definitions.records import Key
 from wainwright.rules.reading.tables import EVERY, NO_LIMIT
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing import typed_figures
-from wainwright.tools.editing.forms import cells, new_rows
-from wainwright.tools.editing.forms.form import Field, Form, Group, Piece, Row
-from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.editing.forms import cells, new_rows, typed_figures
+from wainwright.tools.editing.forms.form import Field, Form, Group, Row
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 from wainwright.tools.formats.tables import Layout, laid_out
 
 _HELP = (

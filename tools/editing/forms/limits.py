@@ -6,25 +6,25 @@ from wainwright.rules.browsing.changes import text_at, tree_of
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
-from wainwright.rules.definitions.records import formula_text
-from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.definitions.records import Formula, formula_text
+from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.sources.names import find, normalized, titled
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import sentence
-from wainwright.tools.editing import aims
-from wainwright.tools.editing.forms import conditions
+from wainwright.tools.editing.drafts.rule_lines import RuleLines
+from wainwright.tools.editing.forms import aims, conditions, typed_figures
 from wainwright.tools.editing.forms.form import (
     Field,
     Group,
     KindForm,
-    Piece,
+    Typed,
     added_members,
     in_labels,
     label_key,
 )
-from wainwright.tools.editing.house_rules import Writing
-from wainwright.tools.editing.lines import Lines
+from wainwright.tools.editing.forms.ways import bracketed, unbracketed
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 from wainwright.units.naming import usual_unit
 
 _SIGNS = {
@@ -46,6 +46,10 @@ def _usual_message(figure: str, figure_in_words: str, comparison: str, bound: st
     return f"{sentence(figure_in_words)} is {{{figure}}}, and must be {comparison} {{{bound}}}."
 
 
+def _usual_label(figure_in_words: str) -> str:
+    return f"Limit on {figure_in_words}"
+
+
 class LimitForm(KindForm):
     sort, offer = "limit", "A limit"
 
@@ -53,7 +57,7 @@ class LimitForm(KindForm):
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
         for entry in added_members(book, amendment, "check"):
             label = entry.keys.get("label") or titled(entry.name)
-            answers = {"label": label} | _answers(book, entry)
+            answers = _answers(cls(book, entry.kind, Typed()), entry, label)
             yield Piece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
 
     @property
@@ -81,14 +85,28 @@ class LimitForm(KindForm):
             )
         ]
 
+    def units(self) -> dict[str, str]:
+        try:
+            figure = self.vocabulary.understood(self.so_far("figure").removeprefix("=").strip())
+            declared = self._type_of_limit(figure)
+        except InputError:
+            return {"bound": ""}
+        return {"bound": typed_figures.unit_shown(declared, self.typed.metric)}
+
+    def _type_of_limit(self, figure: str) -> Type:
+        declared = self.checked(figure).term.type
+        return declared._replace(unit=usual_unit(declared.unit))
+
     def writing(self) -> Writing:
         self.needed("figure", "say which figure is limited")
         figure, comparison = self.formula("figure"), self.choice("comparison", [*_SIGNS, _TRUE])
         bound = "" if comparison == _TRUE else self._bound(figure)
         test = f"{figure} {_SIGNS[comparison]} {bound}" if bound else figure
+        if not bound and isinstance(tree_of(unbracketed(test)), nodes.Comparison):
+            test = bracketed(test)  # or it would open again as a figure and its limit
         self.checked(test, YES_NO)
         in_words = self.vocabulary.in_labels(figure)
-        label = self.answer("label") or f"Limit on {in_words}"
+        label = self.answer("label") or _usual_label(in_words)
         name = self.new_name(label)
         keys = label_key("", label) | {  # a sheet cites a check that has none by its name
             "when": conditions.condition(self, test),
@@ -97,7 +115,7 @@ class LimitForm(KindForm):
             or _usual_message(figure, in_words, comparison, bound),
             "level": (level := self.choice("level", _LEVELS)) * (level != "rule"),
         }
-        line: Lines = {("add", self.kind.name, "check", name): keys}
+        line: RuleLines = {("add", self.kind.name, "check", name): keys}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
 
     def _bound(self, figure: str) -> str:
@@ -108,22 +126,28 @@ class LimitForm(KindForm):
         typed = self.answer("bound")
         if choice := find(typed, choices) or labels.get(find(typed, labels) or ""):
             return f"'{choice}'"
-        return self.figure(declared._replace(unit=usual_unit(declared.unit)), self.formula("bound"))
+        return self.figure(self._type_of_limit(figure), self.formula("bound"))
 
 
-def _answers(book: Rulebook, entry: Entry) -> dict[str, str]:
-    keys, kind = entry.keys, entry.kind
-    figure, comparison, bound = keys["body"].text if "body" in keys else "", _TRUE, ""
-    if isinstance(tree := tree_of(figure), nodes.Comparison):
+def _answers(form: KindForm, entry: Entry, label: str) -> dict[str, str]:
+    book, keys, kind = form.book, entry.keys, entry.kind
+    test, when = (keys[key].text if key in keys else "" for key in ("body", "when"))
+    figure, comparison, bound, choice = unbracketed(test), _TRUE, "", ""
+    if figure == test and isinstance(tree := tree_of(test), nodes.Comparison):
         comparison = {sign: words for words, sign in _SIGNS.items()}.get(tree.said, "exactly")
-        figure, bound = (text_at(figure, side) for side in tree.args)
-    usual = _usual_message(figure, in_labels(book, kind, figure), comparison, bound)
+        figure, bound = (text_at(test, side) for side in tree.args)
+        declared = form.checked(figure).term.type
+        if isinstance(word := tree.args[1], nodes.Words) and word.said in book.choices(declared):
+            choice = book.as_printed(declared).label_of(word.said)
+    in_words = in_labels(book, kind, figure)
+    usual = _usual_message(figure, in_words, comparison, bound)
     is_usual = "message" in keys and keys["message"].text == usual
     return {
-        "figure": in_labels(book, kind, figure),
+        "label": "" if label == _usual_label(in_words) else label,
+        "figure": in_words,
         "comparison": comparison,
-        "bound": in_labels(book, kind, bound),
-        "when": in_labels(book, kind, keys.get("when")),
+        "bound": choice or in_labels(book, kind, bound),
+        "when": in_labels(book, kind, conditions.own_condition(form, when, test)),
         "level": keys.get("level", "rule"),
         "message": "" if is_usual else in_labels(book, kind, keys.get("message")),
     }
@@ -190,7 +214,9 @@ class EasingForm(KindForm):
         tests = {"eased": f"previous or ({test})", "replaced": test, "dropped": True, "kept": ""}
         said = {"require": tests[way], "level": self.choice("level", ["", *_LEVELS])}
         said["message"] = self.wording("message")
-        lines: Lines = {("set", self.address, key): value for key, value in said.items() if value}
+        lines: RuleLines = {
+            ("set", self.address, key): value for key, value in said.items() if value
+        }
         if not lines:
             raise refusal("that is what the rule says already", None)
         return Writing(lines, address_title(self.book, self.address), (self.address,))
@@ -199,15 +225,12 @@ class EasingForm(KindForm):
 def _easing_answers(book: Rulebook, edit: Edit) -> dict[str, str]:
     key, text, kind = normalized(edit.words[-1]), formula_text(edit.value), edit.words[0]
     if edit.words[2:] and key != "require":
-        return {key: text}
+        message = Formula(text, edit.location, kind, is_template=True)
+        return {key: in_labels(book, kind, message) if key == "message" else text}
     if text == _TRUE:
         return {"way": "dropped"}
     match tree_of(text):
         case nodes.Logic(said="or", args=(nodes.Name(said="previous"), other)):
-            test = text_at(text, other)
-            is_wrapped = test[0] == "(" and tree_of(test[1:-1])
-            return {
-                "way": "eased",
-                "test": in_labels(book, kind, test[1:-1] if is_wrapped else test),
-            }
+            test = unbracketed(text_at(text, other))
+            return {"way": "eased", "test": in_labels(book, kind, test)}
     return {"way": "replaced", "test": in_labels(book, kind, text)}

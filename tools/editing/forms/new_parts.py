@@ -8,19 +8,19 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Entry
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import gist, mid_sentence, sentence
-from wainwright.tools.editing import typed_figures
-from wainwright.tools.editing.documents import as_toml
+from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import (
     Field,
     Group,
     KindForm,
-    Piece,
     as_typed,
     in_labels,
     nameless,
     unused_name,
 )
-from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.editing.forms.ways import in_one_box
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 
 _INHERITED = "inherited"
 
@@ -179,5 +179,6 @@ def _answer(book: Rulebook, parent: str, entry: Entry) -> str:
         return in_labels(book, parent, entry.keys["body"])
     if (choice := text.strip("'")) in book.choices(book.kinds[parent].members[entry.name].type):
         return choice
-    change = change_in(text, _INHERITED)
-    return change._replace(amount=as_typed(in_labels(book, parent, change.amount))).in_words()
+    declared = book.kinds[parent].members[entry.name].type
+    change = change_in(typed_figures.with_unit(text, declared), _INHERITED)
+    return in_one_box(change._replace(amount=as_typed(in_labels(book, parent, change.amount))))

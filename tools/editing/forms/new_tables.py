@@ -12,8 +12,8 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import spoken, titled
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.forms import cells, new_rows
-from wainwright.tools.editing.forms.form import Field, Form, Group, Piece, Row, unused_name
-from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.editing.forms.form import Field, Form, Group, Row, unused_name
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 
 _MODES = {
     "name": "its name",

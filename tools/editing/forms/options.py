@@ -11,20 +11,20 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, normalized, spoken, suggest
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import name_from, sentence
-from wainwright.tools.editing import aims
-from wainwright.tools.editing.documents import as_toml
+from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import saved_options
 from wainwright.tools.editing.forms.form import (
     WAYS,
     Field,
+    Form,
     Group,
     KindForm,
-    Piece,
     Row,
     label_key,
     nameless,
+    unit_for,
 )
-from wainwright.tools.editing.house_rules import Writing
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 
 _SORTS = {
     "yes/no": "yes or no",
@@ -105,15 +105,22 @@ class OptionForm(KindForm):
         ]
         return Row(cells, is_spare=number > 1)
 
+    def units(self) -> dict[str, str]:
+        own = self.so_far("unit") if self.so_far("answer") == "number" else ""
+        found = dict.fromkeys(("default", "min", "max"), own)
+        for number in self._effect_numbers:
+            member = self.kind.members.get(self.so_far(f"figure.{number}"))
+            way, metric = self.so_far(f"way.{number}"), self.typed.metric
+            found[f"amount.{number}"] = unit_for(way, member.type, metric) if member else ""
+        return found
+
     def writing(self) -> Writing:
         if not (label := self.answer("label")):
             raise nameless()
         name, (declared, keys) = self.new_name(label), self._declared()
         default = self._default(declared)
         bounds = {
-            key: as_toml(self.figure(declared, self.answer(key)))
-            if declared.sort == "number"
-            else ""
+            key: self._own_figure(declared, self.answer(key)) if declared.sort == "number" else ""
             for key in ("min", "max")
         }
         keys |= {"default": default, "optional": default == "" or "", **bounds}
@@ -124,7 +131,7 @@ class OptionForm(KindForm):
         }
         is_used = name if declared == YES_NO else f"given({name})" * (default == "")
         effects = self._effects(name, label, declared, is_used)
-        lines |= {(aims.action_for(self.book, each), each): text for each, text in effects.items()}
+        lines |= {("wrap", address): text for address, text in effects.items()}
         return Writing(lines, label, tuple(effects))
 
     def _declared(self) -> tuple[Type, dict[str, Any]]:
@@ -151,7 +158,12 @@ class OptionForm(KindForm):
         if declared == YES_NO:
             return False
         choice = self._choice_named(declared, self.answer("default"))
-        return choice or as_toml(self.figure(declared, self.formula("default")))
+        return choice or self._own_figure(declared, self.formula("default"))
+
+    def _own_figure(self, declared: Type, typed: str) -> object:
+        """In the option's own unit, whatever the page is shown in."""
+        plain = Form(self.book, "", self.typed._replace(metric=False))
+        return as_toml(plain.figure(declared, typed))
 
     def _effects(self, name: str, label: str, declared: Type, is_used: str) -> dict[str, str]:
         """For each address, a formula with a case for each row that changes it."""
@@ -168,6 +180,10 @@ class OptionForm(KindForm):
             test = " and ".join(filter(None, tests)) or "true"
             if test in (listed := cases.setdefault(f"{self.kind.name}.{member.name}", []))[::2]:
                 raise refusal(f'"{member.label}" is changed twice', None, "say both in one formula")
+            if test == "true" and not saved_options.names_it(change.formula(), name):
+                message = f'every design has a figure for "{label}", so this would change them all'
+                fix = 'name the option in the amount, or empty "If it gives none"'
+                raise refusal(message, None, fix)
             listed += [test, change.formula()]
         return {
             address: each[1] if each[0] == "true" else f"if({', '.join(each)}, previous)"

@@ -3,34 +3,64 @@
 import itertools
 from collections.abc import Iterator
 
-from wainwright.rules.browsing.changes import change_in, text_at, tree_of
+from wainwright.rules.browsing.changes import text_at, tree_of
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
 from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.earlier import paths_named
 from wainwright.rules.sources.names import spoken, titled
-from wainwright.tools.editing import aims
+from wainwright.tools.editing.forms import aims
 from wainwright.tools.editing.forms.form import (
-    Piece,
     added_members,
-    as_typed,
+    answer_for,
     in_labels,
 )
+from wainwright.tools.editing.forms.ways import way_in
+from wainwright.tools.editing.intentions.house_rules import Piece
 
 
 def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
-    for entry in added_members(book, amendment, "input"):
+    options = [*added_members(book, amendment, "input")]
+    for entry in options:
         label, locations = entry.keys.get("label") or titled(entry.name), [entry.location]
         member = book.kinds[entry.kind].member(entry.name)
         if member is None or not _is_sayable(entry, member.type):
             continue
         answers = {"label": label} | _answers(book, entry, member.type)
-        effects = {edit: _effects_in(book, entry, edit) for edit in amendment.edits}
-        locations += [edit.location for edit, rows in effects.items() if rows]
+        effects = {
+            edit: _effects_in(book, entry, edit)
+            for edit in amendment.edits
+            if _whose(book, options, edit) is entry
+        }
+        locations += [edit.location for edit in effects]
         for number, row in enumerate(itertools.chain(*effects.values()), 1):
             answers |= {f"{key}.{number}": text for key, text in row.items()}
         yield Piece(sort, entry.kind, entry.name, label, tuple(locations), answers)
+
+
+def is_an_effect(book: Rulebook, amendment: Amendment, edit: Edit) -> bool:
+    """Whether it is what one of the amendment's own options does."""
+    return _whose(book, [*added_members(book, amendment, "input")], edit) is not None
+
+
+def _whose(book: Rulebook, options: list[Entry], edit: Edit) -> Entry | None:
+    """An amount may name other options too. It is then the effect of the one that it tests."""
+    members = ((each, book.kinds[each.kind].member(each.name)) for each in options)
+    sayable = [each for each, member in members if member and _is_sayable(each, member.type)]
+    claiming = [each for each in reversed(sayable) if _effects_in(book, each, edit)]
+    return next((each for each in claiming if _is_used(each)), next(iter(claiming), None))
+
+
+def names_it(text: str, option: str) -> bool:
+    return any(each.partition(".")[0] == option for each in paths_named(text))
+
+
+def _is_used(option: Entry) -> str:
+    """The test for whether a design uses it; empty if every design does."""
+    if option.keys.get("optional"):
+        return f"given({option.name})"
+    return option.name if "body" in option.keys and option.keys["body"].text == "false" else ""
 
 
 def _sort_of(declared: Type) -> str:
@@ -42,7 +72,10 @@ def _sort_of(declared: Type) -> str:
 def _answers(book: Rulebook, entry: Entry, declared: Type) -> dict[str, str]:
     keys = entry.keys
     printed = declared._replace(labels=tuple(keys.get("labels", {}).items()))
-    default = in_labels(book, entry.kind, keys.get("body"))
+    default = keys["body"].text if "body" in keys else ""
+    is_a_choice = default in book.choices(declared)
+    printed = printed if declared.choices else book.as_printed(declared)
+    default = printed.label_of(default) if is_a_choice else in_labels(book, entry.kind, default)
     return {
         "answer": _sort_of(declared),
         "unit": declared.unit.text,
@@ -68,10 +101,9 @@ def _effects_in(book: Rulebook, option: Entry, edit: Edit) -> list[dict[str, str
     """The rows that would write this edit; none, if it is not of their making."""
     text, name = str(edit.value), option.name
     is_ours = edit.words[0] == option.kind and aims.plainly_set(book, edit)
-    if not (is_ours and any(each.partition(".")[0] == name for each in paths_named(text))):
+    if not (is_ours and names_it(text, name)):
         return []
-    is_a_switch = "body" in option.keys and option.keys["body"].text == "false"
-    is_used = f"given({name})" if option.keys.get("optional") else name * is_a_switch
+    is_used = _is_used(option)
     cases = [("", text)] * (not is_used)
     match tree_of(text):
         case nodes.Call(said="if", args=(*pairs, nodes.Name(said="previous"))):
@@ -81,12 +113,14 @@ def _effects_in(book: Rulebook, option: Entry, edit: Edit) -> list[dict[str, str
                 cases = [
                     (each or "", result) for each, result in zip(choices, results, strict=True)
                 ]
-    changes = ((choice, change_in(result)) for choice, result in cases)
+    changes = ((choice, way_in(result)) for choice, result in cases)
     return [
         {
             "figure": edit.words[1],
             "way": change.way,
-            "amount": as_typed(in_labels(book, option.kind, change.amount)),
+            "amount": answer_for(
+                change._replace(amount=in_labels(book, option.kind, change.amount))
+            ),
             "choice": option.keys.get("labels", {}).get(choice) or spoken(choice),
         }
         for choice, change in changes

@@ -11,19 +11,19 @@ from wainwright.rules.formula.parser import parse_template
 from wainwright.rules.sources.names import titled
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import sentence
+from wainwright.tools.editing.drafts.rule_lines import RuleLines
 from wainwright.tools.editing.forms import conditions
 from wainwright.tools.editing.forms.form import (
     Field,
     Group,
     KindForm,
-    Piece,
+    Typed,
     added_members,
     in_labels,
     label_key,
     nameless,
 )
-from wainwright.tools.editing.house_rules import Writing
-from wainwright.tools.editing.lines import Lines
+from wainwright.tools.editing.intentions.house_rules import Piece, Writing
 from wainwright.units.naming import usual_unit
 
 
@@ -34,12 +34,14 @@ class LineForm(KindForm):
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
         for entry in added_members(book, amendment, "value"):
             keys, label = entry.keys, entry.keys.get("label") or titled(entry.name)
+            texts = (keys[key].text if key in keys else "" for key in ("when", "body"))
+            when = conditions.own_condition(cls(book, entry.kind, Typed()), *texts)
             answers = {
                 "label": label,
                 "formula": in_labels(book, entry.kind, keys.get("body")),
                 "unit": keys["type"].unit.text if "type" in keys else "",
                 "section": keys.get("sheet", ""),
-                "when": in_labels(book, entry.kind, keys.get("when")),
+                "when": in_labels(book, entry.kind, when),
                 "headline": "on" * keys.get("headline", False),
             }
             if "body" in keys and not keys["body"].is_template:
@@ -77,7 +79,7 @@ class LineForm(KindForm):
         )
         keys |= {"when": conditions.condition(self, formula), "formula": formula}
         more = {"sheet": self.answer("section"), "headline": bool(self.answer("headline")) or ""}
-        line: Lines = {("add", self.kind.name, "value", name): keys | more}
+        line: RuleLines = {("add", self.kind.name, "value", name): keys | more}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
 
     def _declared(self, given: Type) -> dict[str, str]:

@@ -10,17 +10,17 @@ from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import gist, sentence
-from wainwright.tools.editing import aims
+from wainwright.rules.sources.words import gist, joined, sentence
+from wainwright.tools.editing.forms import aims
 from wainwright.tools.editing.forms.figures import FigureForm
-from wainwright.tools.editing.forms.form import Form, Piece, Typed
+from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.forms.grids import GridForm
 from wainwright.tools.editing.forms.limits import EasingForm, LimitForm
 from wainwright.tools.editing.forms.new_parts import PartForm
 from wainwright.tools.editing.forms.new_tables import TableForm
 from wainwright.tools.editing.forms.options import OptionForm
 from wainwright.tools.editing.forms.sheet_lines import ColumnForm, LineForm
-from wainwright.tools.editing.house_rules import own_amendment
+from wainwright.tools.editing.intentions.house_rules import Piece, own_amendment
 
 ADDING: tuple[type[Form], ...] = (LimitForm, OptionForm, LineForm, ColumnForm, PartForm, TableForm)
 # Where two could say one line, the earlier has it.
@@ -41,8 +41,8 @@ def pieces_of(book: Rulebook, amendment: Amendment) -> list[Piece]:
 
 
 def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, Piece]]:
-    """Of the GM's rules that are on, last first."""
-    for amendment in reversed(book.ruleset.amendments.values()):
+    """Of the GM's rules that are on."""
+    for amendment in book.ruleset.amendments.values():
         if amendment.id in book.ruleset.on and not amendment.location.source.is_shipped:
             yield from ((amendment, piece) for piece in pieces_of(book, amendment))
 
@@ -81,12 +81,11 @@ def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
 
 
 def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
-    """To change what is there. If that is one of the GM's own rules, it is to be corrected."""
+    """For a new rule about what is there; or if the GM added that, to correct it."""
     member = aims.member_at(book, address)
     for amendment, piece in own_pieces(book):
         added = ".".join(filter(None, (piece.address, piece.name)))
-        is_all_of_it = piece.sort != GridForm.sort or len(pieces_of(book, amendment)) == 1
-        if is_all_of_it and address == (piece.name if piece.sort == PartForm.sort else added):
+        if FORMS[piece.sort] in ADDING and address in (added, piece.whole and piece.name):
             return FORMS[piece.sort](book, piece.address, typed, amendment.id, piece)
     if address in book.tables:
         return GridForm(book, address, typed)
@@ -94,10 +93,18 @@ def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
         return EasingForm(book, address, typed)
     if not addresses.is_one_rule(book, address) or (member and member.sort == "part"):
         return None
-    for amendment, _ in aims.own_rules(book, address):  # as one line of a grid, or of an option
-        own = next(each for each in FigureForm.pieces(book, amendment) if each.address == address)
-        return FigureForm(book, address, typed, amendment.id, own)
     return FigureForm(book, address, typed)
+
+
+def pieces_about(book: Rulebook, address: str) -> list[tuple[Amendment, Piece]]:
+    """Those of the GM's rules that already change this address, or anything in this table."""
+
+    def is_about_it(amendment: Amendment, piece: Piece) -> bool:
+        edits = (each for each in amendment.edits if each.location in piece.locations)
+        changed = (aims.plainly_set(book, each) for each in edits)
+        return (piece.address == address and FORMS[piece.sort] in _CHANGING) or address in changed
+
+    return [pair for pair in own_pieces(book) if is_about_it(*pair)]
 
 
 def form_named(
@@ -129,10 +136,15 @@ def form_in(book: Rulebook, sort: str, subject: str, typed: Typed, rule: str) ->
     """If `rule` has such a piece there, of any name that is given, the answers go over its own."""
     blank = form_named(book, sort, subject, typed, rule)
     label = typed.answers.get("label") or typed.answers.get("name")
-    for piece in _pieces_at(book, sort, blank.address, rule):
-        if not label or gist(label) == gist(piece.title):
-            whole = typed._replace(answers={**piece.answers, **typed.answers})
-            return FORMS[sort](book, piece.address, whole, rule, piece)
+    found = _pieces_at(book, sort, blank.address, rule)
+    found = [each for each in found if not label or gist(label) == gist(each.title)]
+    if found[1:]:
+        titles = joined([f'"{each.title}"' for each in found])
+        fix = "say which by its label, or correct it in the workbench"
+        raise refusal(f"that rule has more than one such piece there: {titles}", None, fix)
+    for piece in found:
+        whole = typed._replace(answers={**piece.answers, **typed.answers})
+        return FORMS[sort](book, piece.address, whole, rule, piece)
     return blank
 
 

@@ -1,11 +1,14 @@
 // The editing protocol. One job runs at a time: the edits in the order made, then leaving the page,
 // then showing the files afresh, then any preview or question. No edit is dropped unremarked.
 
+import { forget, isKeptDraft, restore } from "./drafts.js";
 import { reveal } from "./grids.js";
-import { morph, savedIn, typed } from "./morph.js";
+import { isInADraft, morph, noteDrafts, savedIn, typed } from "./morph.js";
 import { filter, loadAll, markingChanges, show } from "./regions.js";
 import { getJson, getThisPage, Lost, page, post, scope } from "./server.js";
 
+// A refusal that comes just as a link is clicked has not been seen, and goes on to the next page.
+const UNSEEN_FOR_MS = 1500;
 const LOST = "The workbench is not answering. Is wain serve still running?";
 
 // Edits that an earlier page left waiting are sent from this one.
@@ -21,7 +24,8 @@ let isOutOfDate = false;
 let isChangedElsewhere = false;
 let isInOtherUnits = false;
 let isLost = false;
-let isRefused = false;
+let isRefused = Boolean(sessionStorage.refusal);
+let refusedAt = 0;
 let isWorking = false;
 let isLeaving = false;
 
@@ -31,6 +35,9 @@ const isUnsaved = (field) => field.isConnected && field.form?.matches("[data-com
 const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
 const previewOf = (form) => document.getElementById(form.dataset.previews) ?? form.querySelector("[data-until-changed]");
 const unsavedFields = () => [...typed].filter(isUnsaved);
+
+/** What is said under each field whose edit was refused. */
+const refusals = () => [...document.querySelectorAll("[data-commits] .error:not(.tentative, :empty)")];
 
 export function announce(text) {
   const banner = document.getElementById("banner");
@@ -53,9 +60,10 @@ function textOf(html) {
 export function commit(form, submitter) {
   if (isWaiting(form) && !form.matches("[data-commits], [data-repeats]")) return;
   if (!mayReplace(form)) return form.matches("[data-commits]") ? revert(form) : undefined;
-  const fields = { ...fieldsOf(form), edit: crypto.randomUUID() };
+  const gathered = form.dataset.gathers ? [...typed].filter((field) => field.isConnected && field.form?.matches(form.dataset.gathers)) : [];
+  const fields = { ...Object.fromEntries(gathered.map((field) => [field.name, field.value])), ...fieldsOf(form), edit: crypto.randomUUID() };
   if (submitter?.name) fields[submitter.name] = submitter.value;
-  const sent = [...form.elements].map((field) => [field, contentOf(field)]);
+  const sent = [...form.elements, ...gathered].map((field) => [field, contentOf(field)]);
   const edit = { route: form.dataset.post, fields, metric: page.metric, holds: "holds" in form.dataset };
   forms.set(edit, { form, sent });
   edits.push(edit);
@@ -66,7 +74,7 @@ export function commit(form, submitter) {
 
 /** What is typed hides a change made elsewhere, so that is shown before it is written over. */
 function mayReplace(form) {
-  const hidden = [...overtaken].filter(([field]) => field.form === form && typed.has(field));
+  const hidden = [...overtaken].filter(([field]) => field.form === form);
   const lines = hidden.flatMap(([field, was]) => savedIn(field).split("\n").filter((line) => !was.split("\n").includes(line)));
   const news = lines.slice(0, 12).join("\n") || "(something was taken out)";
   if (hidden.length && !confirm(`While you typed, this was changed elsewhere to:\n\n${news}\n\nSave yours over it?`)) return false;
@@ -89,7 +97,10 @@ export function ask(form, isPreview) {
 
 /** Put a form's fields back to what is saved. */
 export function revert(form) {
-  for (const field of form.elements) for (const record of [typed, overtaken]) record.delete(field);
+  for (const field of form.elements) {
+    forget(field);
+    overtaken.delete(field);
+  }
   delete form.dataset.frozen;
   form.reset();
   reveal(form);
@@ -116,14 +127,14 @@ export function useMetric(isMetric) {
   page.metric = Number(isMetric);
   document.cookie = `metric=${page.metric}; path=/; max-age=31536000; samesite=strict`;
   // A figure that was typed under "lb" must not come to stand under "kg".
-  for (const { form } of unsavedFields()) if (form.id === "writing") form.dataset.frozen = "";
+  for (const { form } of typed) if (form?.elements.in_metric) form.dataset.frozen = "";
   isOutOfDate = isInOtherUnits = true;
   work();
 }
 
 /** One slip of a key must not take away a form that has much typed in it. */
 export function discard(form) {
-  const isMuch = unsavedFields().filter((field) => field.form === form).length > 1;
+  const isMuch = [...typed].filter((field) => field.form === form).length > 1;
   if (!isMuch || confirm("Throw away all that you have typed in this form?")) revert(form);
 }
 
@@ -173,15 +184,25 @@ async function send() {
   isOutOfDate = true;
   // A refused field goes back to what is saved; a refused draft stays, to be corrected.
   const isSettled = form && !isWaiting(form) && (!reply.error || form.matches("[data-commits]"));
-  for (const [field, content] of isSettled ? sent : []) if (content === contentOf(field)) typed.delete(field);
+  if (reply.question) return agree(edit, form, sent, reply.question);
+  for (const [field, content] of isSettled ? sent : []) if (content === contentOf(field)) forget(field);
   if (reply.error) return refused(edit, form, reply);
+  if (isSettled) delete form.dataset.frozen;
   stamp = reply.stamp ?? stamp;
   if (form?.querySelector(".error")) showError(form, "");
   if (!isRefused) announce(reply.notice ?? "");
   if (reply.go && form) {
     sessionStorage.notice = reply.notice ?? "";
     destination ??= reply.go;
+    refusedAt = Infinity; // the GM did not ask to leave this page
   }
+}
+
+function agree(edit, form, sent, question) {
+  if (!confirm(question)) return;
+  const agreed = { ...edit, fields: { ...edit.fields, agreed: "1", edit: crypto.randomUUID() } };
+  if (form) forms.set(agreed, { form, sent });
+  edits.unshift(agreed);
 }
 
 function refused(edit, form, { status, error }) {
@@ -191,6 +212,7 @@ function refused(edit, form, { status, error }) {
   destination = null;
   if (form?.matches("[data-repeats]")) return announce(textOf(error)); // nothing is left unsaved
   isRefused = true;
+  refusedAt = Date.now();
   if (form?.isConnected && form.querySelector(".error")) showError(form, lead.outerHTML + error);
   if (status === 409 || !form?.querySelector(".error")) announce(`${lead.textContent} ${textOf(error)}`);
 }
@@ -202,16 +224,22 @@ function leave() {
 }
 
 async function refresh() {
-  const fresh = await getThisPage();
+  const fresh = await getThisPage(unsavedFields().length > 0);
   isLost = false;
   if (edits.length) return;
   isOutOfDate = false;
   const hasChanged = isInOtherUnits || fresh.body.dataset.stamp !== page.stamp;
-  const before = isChangedElsewhere ? unsavedFields().map((field) => [field, savedIn(field)]) : [];
+  noteDrafts();
+  const drafts = [...document.querySelectorAll("[data-commits] [name], [data-previews] [name]")].filter(isInADraft);
+  const before = isChangedElsewhere ? drafts.map((field) => [field, savedIn(field), field.form.dataset.subject]) : [];
   isChangedElsewhere = isInOtherUnits = false;
   if (!fresh.querySelector("main")) return announce("This page could not be shown afresh. Reload it.");
-  markingChanges(() => morph(document.getElementById("all"), fresh.getElementById("all")));
-  for (const [field, was] of before) if (savedIn(field) !== was && !overtaken.has(field)) overtaken.set(field, was);
+  markingChanges(() => tellOfLost(morph(document.getElementById("all"), fresh.getElementById("all")).filter((field) => drafts.includes(field))));
+  restore(document);
+  for (const [field, was, subject] of before) {
+    const isOvertaken = savedIn(field) !== was && field.form?.dataset.subject === subject;
+    if (isOvertaken && !overtaken.has(field)) overtaken.set(field, was);
+  }
   stamp = page.stamp = fresh.body.dataset.stamp ?? "";
   document.querySelectorAll("[data-filter]").forEach(filter);
   document.querySelectorAll("form").forEach(reveal);
@@ -219,6 +247,13 @@ async function refresh() {
   if (!hasChanged) return;
   for (const region of document.querySelectorAll("[data-until-changed]")) region.replaceChildren();
   loadAll();
+}
+
+function tellOfLost(fields) {
+  const texts = fields.filter((field) => field.value && !field.matches("select, [type=checkbox]")).map((field) => `“${field.value.slice(0, 200)}”`);
+  if (!texts.length) return;
+  announce(`What you typed was not saved, since what it was for is no longer here: ${texts.join(", ")}.`);
+  isRefused = true;
 }
 
 async function answer() {
@@ -235,10 +270,8 @@ async function answer() {
   if (reply.status === 409) return void (isOutOfDate = isChangedElsewhere = true);
   showError(form, reply.error ?? "", isPreview);
   if (reply.again && !questions.has(form)) questions.set(form, isPreview);
-  if (!reply.error) {
-    show(reply.regions);
-    return document.getElementById(form.dataset.asks)?.scrollIntoView({ block: "nearest" });
-  }
+  show(reply.regions ?? {});
+  if (!reply.error) return document.getElementById(form.dataset.asks)?.scrollIntoView({ block: "nearest" });
   previewOf(form)?.replaceChildren();
   if (document.getElementById("sheet")) await showSavedSheet();
 }
@@ -252,11 +285,11 @@ async function showSavedSheet() {
 function state() {
   if (edits.length && isLost) return ["unsaved", `Not saved: ${edits.length} waiting`];
   if (edits.length) return ["saving", "Saving…"];
-  if (isRefused) return ["unsaved", "Not saved"];
-  return unsavedFields().length ? ["typing", "Not saved yet"] : ["saved", "Saved"];
+  if (isRefused || refusals().length) return ["unsaved", "Not saved"];
+  return unsavedFields().length || [...typed].some(isKeptDraft) ? ["typing", "Not saved yet"] : ["saved", "Saved"];
 }
 
-function showState() {
+export function showState() {
   if (edits.length) sessionStorage.waiting = JSON.stringify({ edits, stamp });
   else sessionStorage.removeItem("waiting");
   const sign = document.getElementById("saved");
@@ -287,6 +320,12 @@ export async function watch() {
   work();
 }
 
-announce(sessionStorage.notice ?? "");
-sessionStorage.removeItem("notice");
+addEventListener("pagehide", () => {
+  const texts = refusals().map((each) => [...each.children].map((line) => line.textContent).join(" "));
+  if (texts.length && Date.now() - refusedAt < UNSEEN_FOR_MS) sessionStorage.refusal = texts.join(" ");
+});
+
+announce([sessionStorage.refusal, sessionStorage.notice].filter(Boolean).join(" "));
+for (const key of ["refusal", "notice"]) sessionStorage.removeItem(key);
+restore(document);
 work();

@@ -4,17 +4,33 @@
 export const typed = new Set();
 
 /** What the file held when a fresh copy was last seen, whatever has been typed since. */
-export const savedIn = (field) => field.defaultValue ?? "";
+export function savedIn(field) {
+  if (field.options) return [...field.options].find((option) => option.defaultSelected)?.text ?? "";
+  return field.type === "checkbox" ? (field.defaultChecked ? "ticked" : "") : (field.defaultValue ?? "");
+}
+
+/** A draft is all of its form's answers, and not only those that were typed last. */
+export function isInADraft(field) {
+  const isWhole = field.type !== "hidden" && field.form?.matches("[data-previews]");
+  return typed.has(field) || Boolean(isWhole && drafted.has(field.form));
+}
+
+let drafted = new Set();
+export const noteDrafts = () => (drafted = new Set([...typed].map((field) => field.form)));
 
 const FIELDS = "input, select, textarea";
 // These belong to the reader, or to a script.
 const UNTOUCHED = ["open", "aria-busy", "inert", "data-wanted"];
 
+/** Returns the fields that had something typed in them, and are no longer on the page. */
 export function morph(old, fresh) {
   const focused = document.activeElement;
+  const before = [...typed].filter((field) => field.isConnected);
+  noteDrafts();
   update(old, fresh);
   if (focused?.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
   for (const field of typed) if (!field.isConnected) typed.delete(field);
+  return before.filter((field) => !field.isConnected);
 }
 
 function update(old, fresh) {
@@ -23,7 +39,8 @@ function update(old, fresh) {
     return;
   }
   if (old.matches(".error[data-kept], #saved, [data-frozen], .floating:not([hidden])")) return;
-  const source = old.matches(FIELDS) && typed.has(old) ? old : fresh;
+  if (old.matches("[data-live]") && drafted.has(old.closest("form"))) return;
+  const source = old.matches(FIELDS) && isInADraft(old) ? old : fresh;
   const { value, checked } = source;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const wanted = fresh.getAttribute(name);

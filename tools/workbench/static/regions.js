@@ -1,5 +1,6 @@
 // The parts of a page that are filled in after it has loaded, and the searches that narrow its lists.
 
+import { restore } from "./drafts.js";
 import { getFragment, getJson, page } from "./server.js";
 
 const EFFECTS_AT_ONCE = 24;
@@ -10,7 +11,11 @@ export async function fill(element, address) {
   element.ariaBusy = "true";
   const html = await getFragment(address).catch(() => null);
   if (element.dataset.wanted !== address) return;
+  const focused = element.contains(document.activeElement) && document.activeElement.id;
   element.innerHTML = html ?? '<p class="bad">The workbench is not answering.</p>';
+  restore(element);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  element.dispatchEvent(new Event("filled", { bubbles: true }));
   element.ariaBusy = null;
   document.querySelectorAll(`[data-filter="${element.id}"]`).forEach(filter);
   loadWithin(element);

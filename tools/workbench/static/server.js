@@ -12,7 +12,7 @@ async function request(address, options, isFragment) {
   if (isFragment) headers["X-Fragment"] = "1";
   try {
     const response = await fetch(address, { ...options, headers });
-    return { status: response.status, text: await response.text() };
+    return { status: response.status, text: await response.text(), movedTo: response.redirected && response.url };
   } catch {
     throw new Lost();
   }
@@ -41,6 +41,11 @@ export async function getFragment(address) {
   return response.status === 200 ? response.text : `<div class="error">${answer(response).error}</div>`;
 }
 
-export async function getThisPage() {
-  return new DOMParser().parseFromString((await request(location.href, {}, false)).text, "text/html");
+/** If its design has been renamed, the page takes the new address. */
+export async function getThisPage(hasADraft = false) {
+  const { text, movedTo } = await request(location.href, { headers: hasADraft ? { "X-Draft": "1" } : {} }, false);
+  const fresh = new DOMParser().parseFromString(text, "text/html");
+  if (movedTo) history.replaceState(null, "", movedTo);
+  if (fresh.querySelector("main")) scope.file = page.file = fresh.body.dataset.file ?? "";
+  return fresh;
 }

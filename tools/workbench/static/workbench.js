@@ -5,12 +5,15 @@
 //   data-shows     likewise, and it is kept in the page's address
 //   data-holds     the page waits for the answer; data-repeats, each click counts
 //   data-kept      filled in by a script; data-until-changed, and emptied when a file changes
+//   data-gathers   it also sends what is typed in these other forms
+//   data-live      a preview fills it in; data-subject, the saved thing that a form is about
 //   data-remembered  a fold that stays open from page to page, and loads only while it is
 
 import {
-  announce, ask, commit, discard, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, useMetric, watch, wouldLoseWork,
+  announce, ask, commit, discard, dismissRefusal, goTo, hasDraftIn, hasEditsWaiting, isSent, revert, showError, showState, useMetric, watch, wouldLoseWork,
 } from "./editing.js";
 import "./completing.js";
+import { isKeptDraft, keep } from "./drafts.js";
 import { reveal } from "./grids.js";
 import { typed } from "./morph.js";
 import { fill, filter, loadAll, loadWithin, showAnswer } from "./regions.js";
@@ -32,9 +35,18 @@ async function open(region, address) {
   region.scrollIntoView({ block: "nearest" });
 }
 
+/** A list goes back to what this page is about, in case the GM then chooses to stay. */
+function follow(form) {
+  const address = `${form.action}?${new URLSearchParams(new FormData(form))}`;
+  if (form.matches("[data-go]")) form.reset();
+  for (const field of form.elements) typed.delete(field);
+  goTo(address);
+}
+
 document.addEventListener("input", ({ target }) => {
   const form = target.form;
   typed.add(target);
+  keep(target);
   if (form) reveal(form);
   if (target.dataset.filter) filter(target);
   if (target.id === "metric") useMetric(target.checked);
@@ -43,8 +55,10 @@ document.addEventListener("input", ({ target }) => {
   else if (form?.matches("[data-commits], [data-previews]")) ask(form, true);
   else if (form?.dataset.post) showError(form, "");
   if (form?.dataset.asks) document.getElementById(form.dataset.asks).replaceChildren();
+  showState();
 });
 
+document.addEventListener("filled", showState);
 document.addEventListener("misfit", ({ detail }) => announce(detail));
 
 document.addEventListener("focusout", ({ target }) => {
@@ -58,7 +72,7 @@ document.addEventListener("submit", (event) => {
   if (form.matches("[data-leaves]")) return;
   event.preventDefault();
   if (form.dataset.shows) showAnswer(form);
-  else if (!form.dataset.post) goTo(`${form.action}?${new URLSearchParams(new FormData(form))}`);
+  else if (!form.dataset.post) follow(form);
   else if (form.matches("[data-asks]")) ask(form, false);
   else if (form.matches("[data-commits]")) commitIfNew(form.elements.value);
   else {
@@ -114,7 +128,7 @@ document.addEventListener("keydown", (event) => {
     if (way === "redo" || !dismissRefusal()) document.getElementById(way)?.form.requestSubmit();
   }
   if (key === "Escape") {
-    const isInForm = target.form?.matches("[data-commits], [data-previews]");
+    const isInForm = target.form?.matches("[data-commits], [data-previews]") || isKeptDraft(target);
     (isInForm ? [target.form] : [...document.querySelectorAll("[data-previews]")].filter(hasDraftIn)).forEach(discard);
   }
   if (key === "Enter" && target.matches("[data-enter-saves]") && !event.shiftKey) {

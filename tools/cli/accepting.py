@@ -1,0 +1,35 @@
+"""Saving what `solve` or `mend` found."""
+
+import os
+
+from wainwright.engine.aids.attempts import InputChanges
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request
+from wainwright.rules.sources.locations import is_shipped
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.cli import options, saving
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.intentions.solutions import Accept
+
+
+def file_to_write(design: str, request: Request) -> str:
+    """A sample is never written, so it is copied into the working folder."""
+    if not is_shipped(request.path):
+        return request.path
+    name = os.path.basename(request.path)
+    if os.path.lexists(name):
+        message = f'"{design}" is a sample, which is never written, and {name} is already here'
+        raise refusal(message, None, f'to change that file, say "{name}"')
+    return os.path.abspath(name)
+
+
+def accept(path: str, model: Evaluator, changes: InputChanges) -> None:
+    """The command itself shows the design's own figures, so only other designs' are told here."""
+    folder = Folder.around(path)
+    values = {key: change.as_written for key, change in changes.items()}
+    edit, name = Edit(Accept(path, model, values), folder), folder.name(path)
+    trials = edit.save()
+    options.remark(f"Wrote {key} = {text} to {name}." for key, text in edit.outcome.written.items())
+    options.remark(saving.harm([each for each in trials if each.design == name]))
+    options.remark(saving.trial_lines([each for each in trials if each.design != name]))

@@ -1,0 +1,1 @@
+"""A GM's folder as it is saved: its designs and catalogs, and which of them use which."""

@@ -1,0 +1,37 @@
+"""Checking a whole folder, be it one catalog or a campaign."""
+
+from wainwright.engine.checkup.checkup import Checkup
+from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.sources.problems import FileNote, InputError, Problem
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.folders import Folder, has_heading, is_sample
+
+
+def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
+    folder = Folder(checkup.files, path)
+    headed = [each for each in folder.catalogs if has_heading(each, folder.files)]
+    if not headed[1:] and all(
+        is_sample(each) or not _is_toml(each, folder) for each in folder.designs
+    ):
+        checkup.check(path, asked)
+        return
+    campaign = Campaign(folder)
+    for each in campaign.contents():
+        checkup.check(each, asked)
+    for rules in campaign.house_rules():
+        if holdouts := campaign.holdouts(rules, campaign.books_of(rules)):
+            names = joined(list(map(folder.name, holdouts)))
+            message = f"{names} do{'es' * (not holdouts[1:])} not use {folder.name(rules)}"
+            checkup.notes.append(
+                Problem(message, notes=(FileNote("wain adopt puts that right"),), level="note")
+            )
+
+
+def _is_toml(path: str, folder: Folder) -> bool:
+    """A file that cannot be read is listed among the designs, though it may be no design."""
+    try:
+        return read_toml(path, folder.files.read(path)) is not None
+    except InputError:
+        return False

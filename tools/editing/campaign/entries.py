@@ -1,0 +1,47 @@
+"""The entries of a list of rules, as a file spells them and as the engine takes them."""
+
+import os
+from collections.abc import Iterable
+
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.sources import shipped
+
+
+def entry_for(path: str) -> Mention:
+    return typed_rules([os.path.abspath(path)])[0]
+
+
+def entry_naming(catalog: Catalog, amendment: str = "") -> Mention:
+    """For the whole catalog; or if it can be picked out of its file, for just that amendment."""
+    can_pick = amendment and catalog.path.lower().endswith(".toml")
+    path = f"{catalog.path}/{amendment.partition('/')[2]}" if can_pick else catalog.path
+    return typed_rules([catalog.id if catalog.location.source.is_shipped else path])[0]
+
+
+def entry_from(folder: str, entry: Mention) -> str:
+    """A ruleset entry, as a file in `folder` would write it."""
+    sign, name = (
+        ("-", entry.name[1:]) if entry.name[:1] == "-" else ("", entry.name.removeprefix("+"))
+    )
+    if not shipped.is_path(name):
+        return sign + name
+    path = shipped.absolute(name, entry.location.source.folder)
+    if os.path.splitdrive(path)[0].lower() == os.path.splitdrive(folder)[0].lower():
+        path = os.path.relpath(path, folder)
+        path = path if path.startswith("..") else f"./{path}"
+    return sign + path.replace(os.sep, "/")
+
+
+def entries_in(folder: str, names: Iterable[str]) -> list[Mention]:
+    """The reverse: paths start from `folder`."""
+    found = []
+    for entry in typed_rules(list(names)):
+        name = entry.name.lstrip("+-")
+        sign = entry.name.removesuffix(name)
+        is_path = shipped.is_path(name)
+        found.append(
+            entry._replace(name=sign + shipped.absolute(name, folder)) if is_path else entry
+        )
+    return found

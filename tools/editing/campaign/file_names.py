@@ -1,0 +1,46 @@
+"""Names for new files and rules."""
+
+import os
+import re
+from collections.abc import Collection
+
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.writer.saving import is_a_device
+
+HOUSE_RULES = "house-rules"
+OWN_BOOK = "my-book"
+DELETED = ".deleted"
+_LONGEST_STEM = 80
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """An id for the name, with a number if it is taken."""
+    stem, spellings = slug(name) or "rule", set(map(slug, taken))
+    names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
+    return next(each for each in names if each not in spellings)
+
+
+def file_for(title: str, folder: str) -> str:
+    """The path of a design with this title."""
+    if not (stem := slug(title.removesuffix(".toml"))[:_LONGEST_STEM]):
+        raise refusal("give it a name", None)
+    return fit_for_a_design(os.path.join(folder, f"{stem}.toml"))
+
+
+def fit_for_a_design(path: str) -> str:
+    """The path itself, unless its name is kept for a campaign's rules or for a device."""
+    folder, name = os.path.split(path)
+    stem = f"{os.path.splitext(name)[0].lower()}-"
+    is_kept = stem.startswith((f"{HOUSE_RULES}-", f"{OWN_BOOK}-")) or is_a_device(name)
+    return os.path.join(folder, f"design-{name}") if is_kept else path
+
+
+def namesake(path: str) -> str | None:
+    """A file that is there by this name in any capitals, which on some disks is the same file."""
+    folder, name = os.path.split(path)
+    listed = os.listdir(folder) if os.path.isdir(folder) else ()
+    return next((os.path.join(folder, e) for e in listed if e.casefold() == name.casefold()), None)

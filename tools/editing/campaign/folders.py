@@ -1,0 +1,207 @@
+"""The other files in a GM's folder: which use a file, and which make up one catalog with it."""
+
+import functools
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from wainwright.engine.checkup.checkup import is_catalog
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.selection.select import catalogs_named
+from wainwright.rules.sources.files import (
+    SAMPLES,
+    Files,
+    Seen,
+    files_under,
+    identity,
+    is_within,
+    toml_files,
+)
+from wainwright.rules.sources.locations import is_shipped
+from wainwright.rules.sources.names import find
+from wainwright.rules.sources.problems import InputError
+from wainwright.tools.editing.campaign.builds import Build, Built
+from wainwright.tools.editing.writer.saving import Changes
+
+_FOLDERS_DEEP = 3
+
+
+class RulesRead(NamedTuple):
+    """What a design says of its rules. It is empty if the design cannot be read."""
+
+    entries: tuple[Mention, ...] = ()
+    catalogs: tuple[Catalog, ...] = ()
+    listings: Collection[str] = ()
+
+
+def rules_read(design: str, files: Files) -> RulesRead:
+    with suppress(InputError):
+        entries = read_design(design, files).rules
+        return RulesRead(entries, catalogs_named(entries, files), files.listings)
+    return RulesRead()
+
+
+_SEEN: dict[tuple[str, bool], Seen] = {}
+
+
+class Folder:
+    """The designs and catalogs in and below `top`, and among the files `also`."""
+
+    def __init__(
+        self,
+        files: Files,
+        top: str,
+        also: Iterable[str] = (),
+        builds: Callable[[str], Build] | None = None,
+    ) -> None:
+        """`builds` is for a caller that keeps designs built. Otherwise only the last is kept."""
+        self._builds = builds
+        self._last: tuple[str, Build] | None = None
+        self.files = files
+        self.top = top
+        self._also = [*also]
+        self._readings: dict[str, RulesRead] = {}
+
+    @functools.cached_property
+    def _sorted(self) -> tuple[list[str], list[str]]:
+        designs: list[str] = []
+        catalogs: list[str] = []
+        paths = (*self._also, *toml_files(self.top, _FOLDERS_DEEP))
+        for path in sorted({identity(path): path for path in paths}.values()):
+            with suppress(InputError):
+                self.files.permit(path)
+                (catalogs if self._is_catalog(path) else designs).append(path)
+        return designs, catalogs
+
+    @property
+    def designs(self) -> list[str]:
+        return self._sorted[0]
+
+    @property
+    def catalogs(self) -> list[str]:
+        return self._sorted[1]
+
+    @classmethod
+    def around(cls, path: str) -> "Folder":
+        """For a command: the working folder, the folder of `path`, and the files beside that."""
+        own = os.path.dirname(path)
+        near = (*toml_files(own, _FOLDERS_DEEP), *toml_files(os.path.dirname(own), 0))
+        return cls(Files(), os.getcwd(), near)
+
+    def _is_catalog(self, path: str) -> bool:
+        try:
+            return is_catalog(path, self.files.fork())
+        except InputError:
+            return False  # listed as a design, so that opening it says what is wrong
+
+    def read_all(self) -> None:
+        """So that `files` has a record of each."""
+        for path in (*self.designs, *self.catalogs):
+            with suppress(InputError):
+                self.files.read(path)
+
+    def files_ending(self, ending: str) -> list[str]:
+        """As far down as designs are looked for."""
+        return sorted(files_under(self.top, _FOLDERS_DEEP, lambda name: name.endswith(ending)))
+
+    def name(self, path: str) -> str:
+        is_inside = path.startswith(os.path.join(self.top, ""))
+        return os.path.relpath(path, self.top).replace(os.sep, "/") if is_inside else path
+
+    @staticmethod
+    def read_for(design: str, reading: Files, with_rules: bool = True) -> Files:
+        """`reading`, with the record of all that a design takes from the disk."""
+        with suppress(InputError):
+            rules = read_design(design, reading).rules
+            catalogs_named(rules if with_rules else (), reading)
+        return reading
+
+    def rules_of(self, design: str) -> "RulesRead":
+        """It is read once, however often it is asked about."""
+        if design not in self._readings:
+            self._readings[design] = rules_read(design, self.files.fork())
+        return self._readings[design]
+
+    def _seen_by(self, design: str, with_rules: bool) -> Seen:
+        """Every save asks this of every design, so one that is unchanged is not parsed again."""
+        known = _SEEN.get((design, with_rules))
+        if not (known and self.files.fork().are_as(known.own())):
+            known = self.read_for(design, self.files.fork(), with_rules).seen()
+            _SEEN[design, with_rules] = known
+        return known
+
+    def users(self, paths: Collection[str]) -> Iterator[str]:
+        """The other designs that are taken from these files, or have them among their rules."""
+        wanted = set(map(identity, paths))
+        with_rules = not wanted <= set(map(identity, self.designs))
+        for design in (each for each in self.designs if identity(each) not in wanted):
+            read = self._seen_by(design, with_rules)
+            own = [path for path in (*read.digests, *read.probes) if not is_shipped(path)]
+            folders = [path for path in read.listings if not is_shipped(path)]
+            if not wanted.isdisjoint(map(identity, own)) or any(
+                is_within(path, folder) for path in paths for folder in folders
+            ):
+                yield design
+
+    def reached(self, changes: Changes) -> list[str]:
+        rewritten = (each for each in self.designs if each in changes and changes[each].after)
+        return [*rewritten, *self.users(changes)]
+
+    def build(self, design: str) -> Build:
+        """The design as it is saved."""
+        if self._builds:
+            return self._builds(design)
+        if not (self._last and self._last[0] == design):
+            earlier = self._last[1].graph if self._last else None
+            self._last = design, Build.of(design, self.files.fork(), earlier)
+        return self._last[1]
+
+    def built(self, design: str) -> Built | None:
+        return self.build(design).sound
+
+    def catalog_of(self, path: str, or_likely: bool = True) -> str:
+        """The folder that is one catalog and has this file in it; or else the file itself.
+
+        It is sure to be one if some design names it, and likely if it looks like one.
+        """
+        named = self._catalogs_named
+        if identity(path) in named:
+            return path
+        folder = os.path.dirname(path)
+        for _ in range(_FOLDERS_DEEP):
+            if identity(folder) in named or (
+                or_likely and self._looks_like_one_catalog(folder, path, named)
+            ):
+                return folder
+            if not is_within(os.path.dirname(folder), self.top):
+                break
+            folder = os.path.dirname(folder)
+        return path
+
+    @functools.cached_property
+    def _catalogs_named(self) -> set[str]:
+        listed = {each for design in self.designs for each in self.rules_of(design).listings}
+        return set(map(identity, listed))
+
+    def _looks_like_one_catalog(self, folder: str, path: str, named: set[str]) -> bool:
+        """No design names it yet. One catalog by itself may as well be the first of several."""
+        if any(is_within(design, folder) for design in self.designs if not is_sample(design)):
+            return False
+        inside = [each for each in self.catalogs if is_within(each, folder)]
+        headed = [each for each in inside if has_heading(each, self.files)]
+        if len(headed) != 1 or identity(headed[0]) in named:
+            return False
+        is_apart = identity(folder) != identity(self.top) and headed != [path]
+        return bool(inside[1:]) or (is_apart and os.path.dirname(headed[0]) == folder)
+
+
+def has_heading(path: str, files: Files) -> bool:
+    return bool(find("catalog", read_toml(path, files.read(path))[0]))
+
+
+def is_sample(design: str) -> bool:
+    return os.path.basename(os.path.dirname(design)) == SAMPLES

@@ -1,0 +1,36 @@
+"""One of a GM's catalogs, which is a file or a folder of them, and may not be begun yet."""
+
+import os
+
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.campaign.entries import entry_for
+from wainwright.tools.editing.campaign.folders import Folder, has_heading
+from wainwright.tools.editing.writer.saving import refuse_shipped
+
+
+class OwnCatalog:
+    def __init__(self, path: str, folder: Folder) -> None:
+        """`path` is the file of it in which to write."""
+        refuse_shipped(path)
+        folder.files.permit(path)
+        self.path = path
+        self.home = self.heading = folder.catalog_of(path)  # `heading` has the [catalog]
+        self.id = ""
+        self.rule_names: set[str] = set()
+        if self.home == path and os.path.lexists(path) and not has_heading(path, folder.files):
+            raise refusal(f"{folder.name(path)} is not a catalog: it has no [catalog]", None)
+        if os.path.lexists(self.home):
+            catalog = read_catalog(self.home, folder.files).catalog
+            self.heading, self.id = catalog.location.source.path, catalog.id
+            self.rule_names = {each.id.partition("/")[2] for each in catalog.amendments}
+
+    @property
+    def entry(self) -> Mention:
+        """The entry by which a ruleset names it."""
+        return entry_for(self.home)
+
+    def holds(self, amendment: Amendment) -> bool:
+        return amendment.origin.catalog == self.id

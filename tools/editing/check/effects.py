@@ -1,0 +1,66 @@
+"""What an edit does to a design's figures, and to its standing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wainwright.engine.results.result import Result
+from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.tools.formats.effects import Effect, effects
+
+
+class Trial(NamedTuple):
+    """An edit, tried on one design."""
+
+    design: str
+    aimed: Sequence[Effect] = ()  # the figures at the rule's own addresses
+    others: Sequence[Effect] = ()  # the rest of the sheet
+    headlines: Sequence[Effect] = ()  # those of `others` that are headline figures
+    compounded: Sequence[str] = ()  # the figures that the GM's rules change twice over
+    breaks: Sequence[str] = ()  # the messages of the rules that it would newly break
+    was_legal: bool = True
+    is_legal: bool = True
+    refusal: str = ""  # why it would no longer build
+    is_supposed: bool = False  # since it has not adopted the rule's catalog
+
+    @property
+    def shows_something(self) -> bool:
+        return bool(self.aimed or self.others or self.is_harmed)
+
+    @property
+    def is_harmed(self) -> bool:
+        return bool(self.refusal or self.breaks)
+
+    @property
+    def verdict(self) -> str:
+        if self.refusal:
+            return f"would no longer build: {self.refusal}"
+        if self.breaks:
+            what = "becomes illegal" if self.was_legal else "breaks another rule"
+            return f"{what}: {self.breaks[0]}"
+        return "becomes legal" if self.is_legal and not self.was_legal else ""
+
+
+def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
+    known = Counter(each.check for each in before.problems if each.level == "rule")
+    addresses = {each.address for each in before.problems}
+    broken = [each for each in after.findings(metric) if each.level == "rule" and each.is_problem]
+    # A part that has been moved takes its broken rules along, and those are not new.
+    breaks = []
+    for each in sorted(broken, key=lambda each: each.address not in addresses):
+        known[each.check] -= 1
+        breaks += [each.message] if known[each.check] < 0 else []
+    others, headlines = effects(before, after, metric), set(before.headlines())
+    return Trial(
+        name,
+        others=others,
+        headlines=[each for each in others if each.path in headlines],
+        breaks=breaks,
+        was_legal=before.is_legal,
+        is_legal=after.is_legal,
+    )
+
+
+def would_not_build(design: str, problems: Sequence[Problem]) -> InputError:
+    notes = (*(f"{each.message}." for each in problems[:3]), "Change it there first.")
+    return InputError(Problem(f"the design {design} would no longer build", notes=notes))

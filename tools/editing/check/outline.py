@@ -1,0 +1,175 @@
+"""The meaning of a design: every fact that it states of every part, however its files say it.
+
+Copies, lists, `from` and `without` are all worked out, so two layouts of one design have one
+outline. An intention starts from the outline as it is, and changes just the facts that it names.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal as Text
+from typing import NamedTuple, TypeAlias
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.rules.definitions.records import Setting, State
+from wainwright.rules.sources.names import find, normalized, spoken
+from wainwright.rules.sources.words import gist, mid_sentence
+from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.check.meaning import ReadBack
+from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.check.text import is_same
+
+# From the top down, each part's name and position. A part that stands alone is the first.
+Route: TypeAlias = tuple[tuple[str, int], ...]
+Sort: TypeAlias = Text["part", "input", "pin", "waiver", "waiver within", "state", "rules"]
+
+
+class Fact(NamedTuple):
+    route: Route
+    sort: Sort
+    name: str = ""  # a part's name and note count among its inputs
+    state: str = ""
+
+    def is_in(self, route: Route) -> bool:
+        return self.route[: len(route)] == route
+
+    def moved(self, old: Route, new: Route) -> "Fact":
+        return self._replace(route=new + self.route[len(old) :])
+
+
+def route_of(part: Part) -> Route:
+    if part.parent is None:
+        return ()
+    step = (f"{part.group}.{part.name}", 1) if part.row_of else (part.group, part.position)
+    return (*route_of(part.parent), step)
+
+
+def parts_at(graph: Graph, path: str) -> list[Part]:
+    """The parts that a file means by a path. One that leaves out a copy's number means them all."""
+    words, found = [*map(normalized, path.split("."))] if path else [], []
+    waiting = [(graph.top, words)]
+    for part, left in waiting:
+        if not left:
+            found.append(part)
+        elif name := find(left[0], part.children):
+            waiting.append((part.children[name], left[1:]))
+        elif listed := part.lists.get(find(left[0], part.lists) or ""):
+            picked = [e for e in listed if left[1:2] == [normalized(str(e.item or e.name))]]
+            is_all = not picked and listed[0].is_a_copy and not listed[0].item
+            waiting += [(each, left[1:]) for each in listed] if is_all else []
+            waiting += [(each, left[2:]) for each in picked]
+    return found
+
+
+def state_inputs(graph: Graph, state: State) -> dict[tuple[Part, str], Setting]:
+    """The setting that has the last word on each input. One that names no part goes to the top."""
+    found: dict[tuple[Part, str], Setting] = {}
+    for setting in state.settings:
+        owner, _, name = setting.path.rpartition(".")
+        parts = parts_at(graph, owner)
+        found |= {(each, find(name, each.kind.members) or name): setting for each in parts}
+        found |= {} if parts else {(graph.top, setting.path): setting}
+    return found
+
+
+def check_called(part: Part, key: str) -> str:
+    """A waiver may give its check's label."""
+    members = part.kind.members
+    labelled = (
+        m.name for m in members.values() if m.sort == "check" and gist(m.label) == gist(key)
+    )
+    return find(key, members) or next(labelled, key)
+
+
+def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
+    route, plan = route_of(part), part.plan
+    if not part.is_automatic or (plan and plan.kind):
+        yield Fact(route, "part"), part.kind.name
+    for name, given in part.given.items():
+        is_literal = isinstance(given, Literal) and given.as_written is not None
+        if is_literal or (isinstance(given, Worked) and not given.by_holder):
+            yield Fact(route, "input", name), given.as_written
+    yield from ((Fact(route, "pin", name), each.value) for name, each in part.pins.items())
+    if plan:
+        words = {"name": plan.given_name, "note": plan.note}
+        yield from ((Fact(route, "input", key), text) for key, text in words.items() if text)
+        for key, each in sorted(plan.waivers.items(), key=lambda pair: pair[1].value is False):
+            yield Fact(route, "waiver", check_called(part, key)), each.value
+        for key, each in plan.waivers_within.items():
+            yield Fact(route, "waiver within", key), each.value
+
+
+def _facts(graph: Graph, path: str) -> dict[Fact, object]:
+    facts = {fact: value for part in graph.parts for fact, value in _facts_of(part)}
+    folder = os.path.dirname(path)
+    facts[Fact((), "rules")] = [entry_from(folder, each) for each in graph.design.rules]
+    for state in graph.design.states:
+        facts[Fact((), "state", state=state.name)] = True
+        for (part, name), setting in state_inputs(graph, state).items():
+            facts[Fact(route_of(part), "input", name, state.name)] = setting.value
+    return facts
+
+
+def _that_matter(facts: Mapping[Fact, object]) -> dict[Fact, object]:
+    """A refusal to waive says nothing, unless it undoes a holder's waiver."""
+    wide = [f for f, value in facts.items() if f.sort == "waiver within" and value is not False]
+    return {
+        fact: value
+        for fact, value in facts.items()
+        if value is not False
+        or not fact.sort.startswith("waiver")
+        or any(fact.is_in(each.route) and each.name == fact.name for each in wide)
+    }
+
+
+class Outline:
+    def __init__(self, path: str, graph: Graph) -> None:
+        self.path = path
+        self.facts = _facts(graph, path)
+        self._open: list[Callable[[Fact], bool]] = []
+
+    def within(self, route: Route) -> dict[Fact, object]:
+        return {fact: value for fact, value in self.facts.items() if fact.is_in(route)}
+
+    def leave_open(self, is_open: Callable[[Fact], bool]) -> None:
+        """These facts may be anything, such as what is inherited, unless they are stated anew."""
+        self.facts = {fact: value for fact, value in self.facts.items() if not is_open(fact)}
+        self._open.append(is_open)
+
+    def leave_part_open(self, route: Route) -> None:
+        self.leave_open(lambda fact: fact.is_in(route))
+
+    def reroute(self, routes: Mapping[Route, Route | None]) -> None:
+        """Each of these parts takes another place, with all that is in it; or for None, goes."""
+        found = {}
+        for fact, value in self.facts.items():
+            starts = (fact.route[:length] for length in range(1, len(fact.route) + 1))
+            if (old := next((each for each in starts if each in routes), None)) is None:
+                found[fact] = value
+            elif (new := routes[old]) is not None:
+                found[fact.moved(old, new)] = value
+        self.facts = found
+
+    def check(self, after: ReadBack) -> None:
+        graph = after.build(self.path).required().model.graph
+        wanted, found = _that_matter(self.facts), _that_matter(_facts(graph, self.path))
+        for fact in wanted | found:
+            is_open = fact not in wanted and any(test(fact) for test in self._open)
+            if not (is_open or is_same(wanted.get(fact), found.get(fact))):
+                verb = "lose" if fact not in found else "change" if fact in wanted else "add"
+                raise Mismatch(self.path, f"{verb} {_in_words(fact, graph)}")
+
+
+def _in_words(fact: Fact, graph: Graph) -> str:
+    part = next((each for each in graph.parts if route_of(each) == fact.route), None)
+    whose = part.describe() if part else f'"{spoken(fact.route[-1][0])}"'
+    member = part.kind.members.get(fact.name) if part else None
+    what = mid_sentence(member.label) if member else spoken(fact.name)
+    said = {
+        "part": f"the part {whose}",
+        "input": f"the {what} of {whose}",
+        "pin": f"the pin on the {what} of {whose}",
+        "rules": "the design's rules",
+        "state": "a state",
+    }.get(fact.sort, f'the waiver of "{what}" for {whose}')
+    return f'{said}, in the state "{spoken(fact.state)}"' if fact.state else said

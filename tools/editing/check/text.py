@@ -1,0 +1,66 @@
+"""Checking a new text against the operations that made it: its data, comments and blank lines."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, assert_never
+
+from wainwright.rules.sources.positions import Span
+from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.writer.layout import Layout
+from wainwright.tools.editing.writer.operations import Add, Drop, Move, Operation, Rename, Replace
+
+
+def check_data(path: str, text: str, expected: Mapping[str, Any]) -> None:
+    try:
+        found = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise Mismatch(path, "leave it unreadable") from None
+    if not is_same(found, expected):
+        raise Mismatch(path, "change more of it than was asked")
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Whether two values are the same TOML. To Python, 1 is true and nan is not nan."""
+    if isinstance(one, Mapping) and isinstance(other, Mapping):
+        return one.keys() == other.keys() and all(is_same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return repr(one) == repr(other)
+
+
+def check_trivia(path: str, before: Layout, operation: Operation, after: Layout) -> None:
+    """What is not the subject's own stays, in its order. What is moved keeps its comments too."""
+    own = _subjects_own(before, operation)
+    others = (span for span in before.trivia if not any(a <= span[0] < b for a, b in own))
+    remaining = iter(_texts(after, after.trivia))
+    lost = [text for text in _texts(before, [*others]) if text not in remaining]
+    if isinstance(operation, Move):
+        was, now = (Counter(_texts(each, each.trivia)) for each in (before, after))
+        lost += filter(None, was - now)
+    if lost:
+        raise Mismatch(path, f'lose the comment "{lost[0]}"' if lost[0] else "lose a blank line")
+
+
+def _texts(layout: Layout, spans: Sequence[Span]) -> list[str]:
+    return [layout.text[start:end].strip() for start, end in spans]
+
+
+def _subjects_own(layout: Layout, operation: Operation) -> list[Span]:
+    match operation:
+        case Add() | Rename() | Move(keeps_source=True):
+            return []
+        case Replace(keys):
+            return [each.value for each in layout.under(keys) if each.value]
+        case Drop(keys, with_comments):
+            spans = [*map(layout.with_gap, layout.owned(keys))]
+            if with_comments:
+                return spans
+            blanks = ((a, b + 1) for a, b in layout.trivia if not layout.text[a:b].strip())
+            return [each for each in blanks if any(a <= each[0] < b for a, b in spans)]
+        case Move(source):
+            own = layout.under(source)
+            above = [(layout.lead(each), each.span[0]) for each in own if layout.has_a_line(each)]
+            return [*above, *map(layout.with_gap, layout.owned(source))]
+        case _:
+            assert_never(operation)

@@ -1,0 +1,162 @@
+"""A design file open for editing: where it says each thing, in whatever layout."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+
+from wainwright.rules.definitions.designs import Design, Plans
+from wainwright.rules.definitions.records import State
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.leaves import Leaf, Words, leaves, path_words
+from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.sources.files import Files, identity
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.positions import Keys
+from wainwright.tools.editing.campaign.entries import entries_in, entry_from
+from wainwright.tools.editing.drafts.plans import plans_at
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+
+PINS, WAIVERS, STATES = ("pin",), ("waive",), ("states",)
+
+
+def unnumbered(path: Words) -> Words:
+    return tuple(word for word in path if not word.isdecimal())
+
+
+class DesignFile(TomlFile):
+    def leaves(self) -> list[Leaf]:
+        return leaves(self.data)
+
+    def as_read(self, files: Files) -> Design:
+        return read_design(self.path, files.with_drafts({self.path: self.contents()}))
+
+    def plans_at(self, path: Words, files: Files) -> Plans | None:
+        return plans_at(self.as_read(files).root, path)
+
+    def is_source_of(self, location: Location) -> bool:
+        return identity(location.source.path) == identity(self.path)
+
+    def saying(self, path: Words, under: Words = ()) -> list[Leaf]:
+        return [leaf for leaf in self.leaves() if (leaf.under, leaf.path) == (under, path)]
+
+    def tables_along(self, path: Words) -> list[Leaf]:
+        """The tables of the parts that `path` leads through, outermost first."""
+        spelling = tuple(map(normalized, path))
+        tables = (leaf for leaf in self.leaves() if leaf.is_part and not leaf.under)
+        along = (leaf for leaf in tables if leaf.path == spelling[: len(leaf.path)])
+        return sorted(along, key=lambda leaf: len(leaf.path))
+
+    def keys_for(self, path: Words) -> Keys:
+        """The keys of a part's table, whether it has one yet or not."""
+        nearest = self.tables_along(path)[-1]
+        return (*nearest.keys, *path[len(nearest.path) :])
+
+    def say(self, part: Words, name: str, value: object, under: Words = ()) -> None:
+        """Give an input; or `under` a heading, a pin, a waiver or a state's input."""
+        path = (*map(normalized, part), *path_words(name))
+        found = [leaf for leaf in self.saying(path, under) if not leaf.is_part]
+        for leaf in found:
+            self.assign(leaf.keys, value)
+        if found:
+            return
+        if under:
+            self.add(self.new_keys((*part, *name.split(".")), under), value)
+        elif self.has(table := self.keys_for(part)):
+            self.add((*table, name), value)
+        else:
+            self.add(table, {name: value}, as_block=True)
+
+    def new_keys(self, path: Words, under: Words) -> Keys:
+        """For a pin, a waiver or a state's input. One copy's must come after that of them all."""
+        general = unnumbered(path_words(".".join(path)))
+        rivals = [e for e in self.leaves() if e.under == under and unnumbered(e.path) == general]
+        if under[0] == STATES[0]:
+            return (*under, ".".join(path)) if rivals else (*under, *path)
+        # One of several copies has no table of its own, and is named from the part that holds them.
+        tables = [e for e in self.tables_along(path[:-1]) if not path[len(e.path)].isdecimal()]
+        shared = [leaf for leaf in rivals if len(leaf.path) < len(path)]
+        holding = (t for t in tables for leaf in shared if _table_of(leaf) == t.keys)
+        table = next(holding, tables[-1])
+        return (*table.keys, under[0], ".".join(path[len(table.path) :]))
+
+    def unsay(self, part: Words, name: str, under: Words = ()) -> bool:
+        """Whether the file did say it."""
+        path = (*map(normalized, part), *path_words(name))
+        return self.drop_all(lambda e: (e.under, e.path) == (under, path) and not e.is_part)
+
+    def drop_all(self, is_doomed: Callable[[Leaf], bool]) -> bool:
+        """Whether there was any."""
+        found = False
+        while doomed := next(filter(is_doomed, self.leaves()), None):
+            self.drop_leaf(doomed)
+            found = True
+        return found
+
+    def drop_leaf(self, leaf: Leaf) -> None:
+        """With it goes a list that it leaves empty, or keys that only led to a pin or waiver."""
+        keys = leaf.keys
+        self.take_out(
+            keys, _table_of(leaf) if leaf.under else keys[: -1 - isinstance(keys[-1], int)]
+        )
+
+    def take_over(self, state: State) -> None:
+        """A state that is written again replaces the one that it inherits, so it starts as that."""
+        if state.name not in (self.get(STATES) or ()):
+            self.add((*STATES, state.name), {}, as_block=True)
+            for path, value, _ in state.settings:
+                *part, name = path.split(".")
+                self.say(tuple(part), name, value, (*STATES, state.name))
+
+    def leave_out(self, holder: Words, name: str, number: int = 0) -> None:
+        old = list(as_list(self.get((*self.keys_for(holder), "without")) or []))
+        if number:  # `without` counts the items that it has already left out
+            items = (f"{name}.{each}" for each in range(1, number + len(old) + 1))
+            name = [item for item in items if item not in map(normalized, old)][number - 1]
+        kept = (entry for entry in old if not normalized(entry).startswith(f"{name}."))
+        self.say(holder, "without", [*kept, name])
+
+    def left_out(self) -> dict[str, Leaf]:
+        """By path, each entry of a `without`."""
+        lists = (e for e in self.leaves() if e.path[-1:] == ("without",) and not e.under)
+        return {".".join((*e.path[:-1], entry)): e for e in lists for entry in as_list(e.value)}
+
+    def bring_back(self, path: str) -> None:
+        leaf = self.left_out()[path]
+        if rest := [e for e in as_list(leaf.value) if ".".join((*leaf.path[:-1], e)) != path]:
+            self.assign(leaf.keys, rest)
+        else:
+            self.drop_leaf(leaf)
+
+    def rules(self, files: Files) -> list[str]:
+        """Its whole list, with what it inherits, as this file would spell it."""
+        return [entry_from(os.path.dirname(self.path), each) for each in self.as_read(files).rules]
+
+    def set_rules(self, entries: Sequence[str], files: Files) -> None:
+        """A variant that only adds to the rules it inherits goes on following them."""
+        own, bare = list(as_list(self.get(("rules",)) or [])), self.fork()
+        bare.unsay((), "rules")
+        inherited = bare.rules(files) if not own or own[0].startswith(("+", "-")) else []
+        is_adding = bool(inherited) and [*entries[: len(inherited)]] == inherited
+        written = respelled(entries[len(inherited) :] if is_adding else entries, own, self.path)
+        if not written:
+            self.unsay((), "rules")
+            return
+        first = written[0].removeprefix("+")
+        written[0] = f"+{first}" if is_adding and not first.startswith("-") else first
+        if written != own:
+            self.say((), "rules", written)
+
+
+def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list[str]:
+    """Each entry as the file at `path` has `written` it already, if it has."""
+    folder = os.path.dirname(path)
+    meant = (entry_from(folder, each) for each in entries_in(folder, written))
+    spellings = dict(zip(meant, written, strict=True))
+    return [spellings.get(each, each) for each in entries]
+
+
+def _table_of(leaf: Leaf) -> Keys:
+    """The keys of the part or state in whose table a pin, a waiver or a state's input stands."""
+    if leaf.under[0] == STATES[0]:
+        return leaf.keys[:2]
+    return leaf.keys[: [normalized(str(key)) for key in leaf.keys].index(leaf.under[0])]

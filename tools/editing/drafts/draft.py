@@ -1,0 +1,80 @@
+"""All the files that one edit touches, as they would be if it were saved."""
+
+import os
+from typing import TypeVar
+
+from wainwright.rules.sources.files import Files, identity
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.meaning import Lines, Meaning
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.writer.saving import Rewrite, refuse_shipped
+
+File = TypeVar("File", bound=TomlFile)
+
+
+class Draft:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.meanings: list[Meaning] = []
+        self._lines: dict[str, Lines] = {}
+        self._paths: dict[str, str] = {}  # by identity
+        self._before: dict[str, bytes | None] = {}
+        self._after: dict[str, TomlFile | bytes | None] = {}
+
+    def fork(self) -> "Draft":
+        """A copy on which to try something."""
+        fork = Draft(self.folder)
+        fork._paths, fork._before = dict(self._paths), dict(self._before)
+        fork._after = {path: _contents(each) for path, each in self._after.items()}
+        return fork
+
+    def _touch(self, path: str, is_new: bool = False) -> str:
+        if identity(path) not in self._paths:
+            refuse_shipped(path)
+            self.folder.files.permit(path)
+            self._before[path] = self._after[path] = (
+                None if is_new else self.folder.files.read(path)
+            )
+        return self._paths.setdefault(identity(path), path)
+
+    def has(self, path: str) -> bool:
+        known = self._paths.get(identity(path))
+        return os.path.lexists(path) if known is None else self._after[known] is not None
+
+    def open(self, sort: type[File], path: str) -> File:
+        path = self._touch(path)
+        if not isinstance(file := self._after[path], sort):
+            file = self._after[path] = sort(path, _contents(file) or b"")
+        return file
+
+    def create(self, path: str, contents: bytes) -> None:
+        """Saving it is refused if there is such a file by then."""
+        self._after[self._touch(path, is_new=True)] = contents
+
+    def replace(self, path: str, contents: bytes | None) -> None:
+        """None deletes it."""
+        self._after[self._touch(path)] = contents
+
+    def expect(self, meaning: Meaning) -> None:
+        self.meanings.append(meaning)
+
+    def lines(self, path: str) -> Lines:
+        """A meaning for the file, which starts as all that it says when this is first asked."""
+        path = self._touch(path)
+        if path not in self._lines:
+            self._lines[path] = Lines(path, _contents(self._after[path]) or b"")
+            self.expect(self._lines[path])
+        return self._lines[path]
+
+    def changes(self) -> dict[str, Rewrite]:
+        """Deletions come last, so that a save which is cut short loses nothing."""
+        found = {p: Rewrite(self._before[p], _contents(each)) for p, each in self._after.items()}
+        changed = ((path, each) for path, each in found.items() if each.before != each.after)
+        return dict(sorted(changed, key=lambda pair: pair[1].after is None))
+
+    def files(self) -> Files:
+        return self.folder.files.with_drafts({p: e.after for p, e in self.changes().items()})
+
+
+def _contents(file: TomlFile | bytes | None) -> bytes | None:
+    return file.contents() if isinstance(file, TomlFile) else file

@@ -1,0 +1,69 @@
+"""Adding a part to a list in a design file, and removing one, with the keys that number them."""
+
+from collections.abc import Mapping
+
+from wainwright.rules.reading.leaves import Leaf, Words
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.names import find, normalized
+from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources.problems import FileNote, refusal
+from wainwright.tools.editing.drafts.design_file import DesignFile
+
+
+def next_item(file: DesignFile, holder: Words, name: str, files: Files) -> Keys:
+    """The keys for one more part of a list. One that stood alone becomes the first."""
+    keys = file.spelled((*file.keys_for(holder), name))
+    if isinstance(written := file.get(keys), list):
+        return (*keys, len(written))
+    bare = file.fork()
+    if written is not None:
+        bare.drop(keys)
+    if find("copies", written or ()) or bare.plans_at((*holder, name), files) is not None:
+        message = f'"{name}" is given elsewhere too, or by copies, so one more cannot be listed'
+        raise refusal(message, None, FileNote(f"write them all in this file, each as [[{name}]]"))
+    if isinstance(written, Mapping):
+        file.move(keys, (*keys, 0))
+        return (*keys, 1)
+    return (*keys, 0)
+
+
+def remove_part(file: DesignFile, path: Words, files: Files) -> None:
+    """With every key that names it. One that comes `from` elsewhere goes under `without`."""
+    words = tuple(map(normalized, path))
+    holder = words[:-1]
+    if words[-1].isdecimal() and file.plans_at((*holder, "2"), files):
+        _remove_item(file, words)
+        return
+    if words[-1].isdecimal():  # the only one, so the list goes too
+        words, holder = holder, holder[:-1]
+    file.drop_all(lambda leaf: leaf.is_in(words))
+    if file.plans_at(words, files):
+        file.leave_out(holder, words[-1])
+
+
+def _remove_item(file: DesignFile, gone: Words) -> None:
+    """Keys that name later items by number follow them up the list."""
+    listed, depth = gone[:-1], len(gone) - 1
+
+    def number_in_key(leaf: Leaf) -> int:
+        word = leaf.path[depth] if leaf.is_in(listed) and leaf.path[depth:] else ""
+        is_key = word.isdecimal() and isinstance(leaf.keys[leaf.places[depth][0]], str)
+        return int(word) if is_key else 0
+
+    file.drop_all(lambda leaf: number_in_key(leaf) == int(gone[-1]))
+    own_item = file.saying(gone)
+    later = (each for each in file.leaves() if number_in_key(each) > int(gone[-1]))
+    renames = {}
+    for leaf in sorted(later, key=number_in_key):
+        index, place = leaf.places[depth]
+        pieces = str(leaf.keys[index]).split(".")
+        pieces[place] = str(number_in_key(leaf) - 1)
+        renames[leaf.keys[: index + 1]] = ".".join(pieces)
+    for keys, name in renames.items():
+        file.rename(keys, name)
+    if own_item:
+        file.drop_leaf(own_item[0])
+    elif copies := file.saying((*listed, "copies")):
+        file.assign(copies[0].keys, copies[0].value - 1)
+    else:
+        file.leave_out(listed[:-1], listed[-1], int(gone[-1]))

@@ -1,0 +1,60 @@
+"""A part as it is read, whatever it takes from other files, and the keys to spell it out."""
+
+from typing import Any
+
+from wainwright.rules.definitions.designs import EVERY_PART, PartPlan, Plans, by_name
+from wainwright.rules.reading.leaves import Words
+from wainwright.rules.sources.names import normalized
+
+
+def plans_at(plans: Plans, path: Words) -> Plans | None:
+    """A path that leaves out a copy's number leads through the first copy."""
+    for word in map(normalized, path):
+        if word.isdecimal() and isinstance(plans, PartPlan) and plans.copies:
+            plans = plans.as_list()
+        elif not word.isdecimal() and isinstance(plans, tuple) and plans and plans[0].is_a_copy:
+            plans = plans[0]
+        known = by_name(plans)
+        if word not in known:
+            return None
+        plans = known[word]
+    return plans
+
+
+def spelled_out(plans: Plans) -> Any:
+    """The data that says all of it, with no `from`."""
+    if isinstance(plans, tuple):
+        items = list(map(spelled_out, plans))
+        return as_copies(items) if plans[0].is_a_copy else items
+    waivers = {f"{EVERY_PART}.{name}": each for name, each in plans.waivers_within.items()}
+    keys = {
+        "kind": plans.kind and plans.kind.name,
+        "name": plans.given_name,
+        "note": plans.note,
+        "copies": plans.copies,
+        "pin": {name: each.value for name, each in plans.pins.items()},
+        "waive": {name: each.value for name, each in {**waivers, **plans.waivers}.items()},
+    }
+    return (
+        {key: value for key, value in keys.items() if value}
+        | {name: each.value for name, each in plans.inputs.items()}
+        | {name: spelled_out(each) for name, each in plans.parts.items() if each}
+    )
+
+
+def as_copies(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    """What they all say is said once, and the rest under each one's number."""
+    shared = _in_common(parts)
+    own = {str(number): _beyond(each, shared) for number, each in enumerate(parts, 1)}
+    return shared | {"copies": len(parts)} | {number: each for number, each in own.items() if each}
+
+
+def _in_common(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    first = parts[0]
+    if any(each.get("kind") != first.get("kind") for each in parts):
+        return {}
+    return {key: first[key] for key in first if all(each.get(key) == first[key] for each in parts)}
+
+
+def _beyond(part: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in part.items() if key not in shared}

@@ -1,0 +1,141 @@
+"""The commented files that a new design starts as."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.inputs import input_spec
+from wainwright.engine.loading import library
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
+from wainwright.engine.running.gaps import Failure
+from wainwright.engine.search.varying import any_value
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.kinds import on_offer, top_kinds
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import find, listing, suggest, titled
+from wainwright.rules.sources.problems import InputError, printable, refusal
+from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.file_names import slug
+from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.writer.new_text import file_text
+
+_DEEPEST = 3
+
+
+def commented(text: str) -> str:
+    return "".join(f"# {printable(line)}".rstrip() + "\n" for line in text.splitlines())
+
+
+def title_of(path: str) -> str:
+    return titled(slug(os.path.splitext(os.path.basename(path))[0]).replace("-", " "))
+
+
+def _stand_in(book: Rulebook, member: Member) -> object:
+    return member.keys.get("stand_in", any_value(input_spec(book, member)))
+
+
+def stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
+    """Some value for each input that must be given, so that the new design builds."""
+    keys: dict[str, object] = {}
+    for member in (member for member in kind.members.values() if member.is_required):
+        options = on_offer(book, member.type.kinds)
+        if not member.type.kinds:
+            keys[member.name] = _stand_in(book, member)
+        elif options and depth < _DEEPEST:
+            simplest = min(options, key=lambda each: len(each.members))
+            keys[member.name] = {"kind": simplest.name, **stand_ins(book, simplest, depth + 1)}
+    return keys
+
+
+def _rules_from(path: str, entries: Iterable[Mention]) -> list[str]:
+    return [entry_from(os.path.dirname(path), entry) for entry in entries]
+
+
+def fresh_design(
+    path: str, title: str, kind_name: str, wanted: RulesWanted, files: Files
+) -> DesignFile:
+    """A blank of some kind; or with no kind, the rules' own starter if they have one."""
+    wanted = library.rules_having(kind_name, wanted, files)
+    book = library.rulebook(wanted, files)
+    starter = next((each.starter for each in book.ruleset.catalogs if each.starter), "")
+    if starter in shipped.samples() and not kind_name:
+        return copied_design(path, title, shipped.samples()[starter], wanted, files)
+    name = find(kind_name, book.kinds) if kind_name else next((k.name for k in top_kinds(book)), "")
+    if not name:
+        at = Location.typed("--kind", kind_name)
+        raise refusal(f'there is no kind "{kind_name}"', at, suggest(kind_name, book.kinds))
+    advice = f"wain show {name} lists what this kind takes. The figures here are only stand-ins."
+    if held := [each.name for each in on_offer(book, book.kinds[name].holds)]:
+        advice += (
+            f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
+        )
+    keys = {"name": title, "kind": name, "rules": _rules_from(path, wanted.entries(()))}
+    text = commented(advice) + file_text(keys | stand_ins(book, book.kinds[name]))
+    file = DesignFile(path, text.encode())
+    with suppress(InputError):
+        give_what_is_wanting(file, "", files)
+    return file
+
+
+def give_what_is_wanting(
+    file: DesignFile,
+    path: str,
+    files: Files,
+    near: Graph | None = None,
+    known: Callable[[str], object] | None = None,
+) -> None:
+    """What is `known`, or stand-ins, for inputs whose defaults look to an absent holder."""
+    for _ in range(_DEEPEST):
+        model = Evaluator.bound(
+            Request(file.path), files.with_drafts({file.path: file.contents()}), near
+        )
+        near, result = model.graph, model.result()
+        part = next(each for each in near.parts if each.path == path)
+        wanting = [
+            member
+            for member in part.kind.members.values()
+            if member.sort == "input" and not member.type.kinds
+            if isinstance(fault := result.raw(part.key(member.name)), Failure)
+            if fault.node == result.compiled.number(part.key(member.name))
+        ]
+        if not wanting:
+            return
+        for member in wanting:
+            value = known(member.name) if known else _stand_in(near.book, member)
+            file.say(tuple(filter(None, part.written_at().split("."))), member.name, value)
+
+
+def copied_design(
+    path: str, title: str, original: str, wanted: RulesWanted, files: Files
+) -> DesignFile:
+    """A copy, comments and all; or a variant, if a copy would not find the files that it names."""
+    source = shipped.design_path(original, os.getcwd())
+    design = read_design(source, files)
+    copy = DesignFile(path, files.read(source))
+    if _names_files(copy.data):
+        advice = "This starts as the design named below. Write here only what differs."
+        [named] = _rules_from(path, typed_rules([original]))
+        text = commented(advice) + file_text({"from": named})
+        copy = DesignFile(path, text.encode())
+    copy.say((), "name", title)
+    rules = _rules_from(path, wanted.entries(design.rules))
+    if rules != copy.get(("rules",)):
+        copy.say((), "rules", rules)
+    Evaluator.bound(Request(path), files.with_drafts({path: copy.contents()}))
+    return copy
+
+
+def _names_files(written: object) -> bool:
+    """Whether some part of it is taken `from` a path."""
+    if isinstance(written, dict):
+        source = str(written.get("from", "")).partition("#")[0]
+        return shipped.is_path(source) or any(map(_names_files, written.values()))
+    return isinstance(written, list) and any(map(_names_files, written))

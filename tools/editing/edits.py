@@ -1,0 +1,89 @@
+"""The one way in which any file is changed: an intention is written, checked, tried and saved."""
+
+import functools
+from collections.abc import Collection
+from typing import Generic
+
+from wainwright.rules.sources.files import Files, identity
+from wainwright.tools.editing.campaign.builds import Build
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.effects import Trial, trial_of, would_not_build
+from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
+from wainwright.tools.editing.writer.saving import Changes, drafted, save_all
+
+
+class Changed:
+    """A folder as some changes would leave it."""
+
+    def __init__(self, folder: Folder, changes: Changes, may_break: Collection[str] = ()) -> None:
+        """`may_break` has designs that are going back to how they were, and did not build."""
+        self.mended: set[str] = set()  # designs that come to build, once they have been tried
+        self._may_break = may_break
+        self.folder = folder
+        self.changes = changes
+        self._builds: dict[str, Build] = {}
+
+    @functools.cached_property
+    def files(self) -> Files:
+        return drafted(self.folder.files, self.changes)
+
+    def build(self, design: str) -> Build:
+        """It is kept, so this is for the few designs that the changes are about."""
+        if design not in self._builds:
+            self._builds[design] = self._built(design, design)
+        return self._builds[design]
+
+    def _built(self, design: str, origin: str) -> Build:
+        is_new = origin in self.changes and self.changes[origin].before is None
+        earlier = None if is_new else self.folder.build(origin).graph
+        return self._builds.get(design) or Build.of(design, self.files.fork(), earlier)
+
+    def _origins(self) -> dict[str, str]:
+        """Each design that the changes reach, with the one that it is to be compared with."""
+        return {each: each for each in self.folder.reached(self.changes)}
+
+    def trials(self, metric: bool = False) -> list[Trial]:
+        """What they do to each design. Refuses if one would stop building."""
+        found = []
+        for design, origin in self._origins().items():
+            name, before = self.folder.name(design), self.folder.build(origin)
+            after = self._built(design, origin)
+            if after.sound and not before.sound:
+                self.mended.add(design)
+            if before.sound and not after.sound and design not in self._may_break:
+                raise would_not_build(name, after.problems)
+            if before.sound and after.sound:
+                self._vet(name, before, after)
+                found.append(trial_of(name, before.sound.result, after.sound.result, metric))
+        return found
+
+    def _vet(self, name: str, before: Build, after: Build) -> None:
+        """May refuse."""
+
+    def save(self, metric: bool = False) -> list[Trial]:
+        trials = self.trials(metric)
+        save_all(self.changes)
+        return trials
+
+
+class Edit(Changed, Generic[OutcomeT]):
+    """An intention that has been written and read back, and is not saved until it is told to be."""
+
+    def __init__(self, intention: Intention[OutcomeT], folder: Folder) -> None:
+        draft, self.intention = Draft(folder), intention
+        self.outcome: OutcomeT = intention.write(draft)
+        super().__init__(folder, draft.changes())
+        meant = {identity(each.path) for each in draft.meanings}
+        for path in (each for each in self.changes if identity(each) not in meant):
+            raise Mismatch(path, "be changed unasked")
+        for meaning in draft.meanings:
+            meaning.check(self)
+
+    def _origins(self) -> dict[str, str]:
+        return super()._origins() | dict(self.outcome.origins)
+
+    def _vet(self, name: str, before: Build, after: Build) -> None:
+        if self.outcome.vet:
+            self.outcome.vet(name, before.required(), after.required())

@@ -1,0 +1,89 @@
+"""How a house rule must be written, so as to reach the figure at an address."""
+
+from wainwright.engine.audit.history import history_of
+from wainwright.engine.binding.hints import built_on
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.assembly.reach import members_under
+from wainwright.rules.browsing import addresses, titles
+from wainwright.rules.browsing.labelling import vocabulary_of
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Edit
+from wainwright.rules.definitions.types import Type
+
+
+def member_at(book: Rulebook, address: str) -> Member | None:
+    owner, _, name = address.partition(".")
+    return book.kinds[owner].members.get(name) if owner in book.kinds else None
+
+
+def cells_at(book: Rulebook, address: str) -> list[tuple[str, str, str]]:
+    """Each a table, a row and a column."""
+    name, _, rest = address.partition(".")
+    table = book.tables.get(name)
+    return [(name, *cell) for cell in titles.cells_at(table, rest)] if table else []
+
+
+def type_at(book: Rulebook, address: str) -> Type:
+    if member := member_at(book, address):
+        return member.type
+    table, _, column = cells_at(book, address)[0]
+    return book.tables[table].columns[column].type
+
+
+def action_for(book: Rulebook, address: str, as_default: bool = False) -> str:
+    """A `set` where that has the last word in every kind, under any shipped rules; else `wrap`."""
+    member = member_at(book, address)
+    if member is None or as_default or member.type.sort == "part":
+        return "set"
+    family = [each for _, each in members_under(book, *address.split("."))]
+    is_last_word = (
+        member.sort != "input"
+        and all(each.entries == member.entries for each in family)
+        and all(entry.action != "wrap" for entry in member.entries)
+        and member.name not in _rewritten_elsewhere(book)
+    )
+    return "set" if is_last_word else "wrap"
+
+
+def _rewritten_elsewhere(book: Rulebook) -> set[str]:
+    """The members that rules which are not in use would wrap, or give to kinds of their own."""
+    ruleset, others = book.ruleset, built_on(book.ruleset)
+    dormant = [each for name, each in ruleset.amendments.items() if name not in ruleset.on]
+    dormant += [each for catalog in others for each in catalog.amendments]
+    added = [*(catalog.definitions for catalog in others), *(each.adds for each in dormant)]
+    return {entry.name for said in added for entry in said.entries()} | {
+        edit.words[-1] for each in dormant for edit in each.edits if edit.action == "wrap"
+    }
+
+
+def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
+    """What to start from, so that a rule which says just this changes nothing."""
+    member, history = member_at(book, address), history_of(book, address)
+    if not history or action_for(book, address, as_default) == "wrap":
+        return "previous"
+    if member:
+        history = [v for v in history if member.stages[v.stage].entry.action != "wrap"]
+    last = history[-1].formula
+    if last and (last.is_template or last.mentions("previous") or last.mentions("inherited")):
+        return "previous"
+    return history[-1].text
+
+
+def plainly_set(book: Rulebook, edit: Edit) -> str | None:
+    """The address to which an edit gives one figure or formula, if that is all that it does."""
+    is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
+    address = addresses.find_address(book, ".".join(edit.words)) if is_plain else None
+    return address if address and addresses.is_one_rule(book, address) else None
+
+
+def as_meant(book: Rulebook, address: str, typed: str) -> str:
+    """A formula typed with labels, or with a spreadsheet's = in front, as a catalog has it."""
+    member, text = member_at(book, address), typed.strip()
+    if type_at(book, address).sort not in ("number", "yes/no"):
+        return typed
+    text = text[1:].lstrip() if text.startswith("=") else text
+    return (
+        vocabulary_of(book, book.kinds[address.partition(".")[0]]).understood(text)
+        if member
+        else text
+    )

@@ -1,0 +1,170 @@
+"""What a campaign leaves to look up in the book, and the answers that a GM can give."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from wainwright.engine.certainty.grounds import unsure_grounds
+from wainwright.engine.certainty.rulings import Doubt, Rulings
+from wainwright.rules.browsing.changes import tree_of
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.records import Origin, formula_text
+from wainwright.rules.formula import nodes
+from wainwright.rules.sources.names import natural_order
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.forms import aims, typed_figures
+from wainwright.tools.editing.forms.book_figures import Blank, blanks_at, blanks_of, filled_in
+from wainwright.tools.editing.intentions.own_book import Answer, Verdict
+from wainwright.tools.formats.handouts import in_words
+
+
+class Query(NamedTuple):
+    """Something to look up in the book."""
+
+    key: str  # the id of a ruling's alternative, or else the address
+    address: str
+    title: str
+    origin: Origin
+    says: str  # the figure or formula that is in force, if there is just one
+    blanks: list[Blank]
+    has_alternative: bool
+    headlines: int = 0  # how many of them rest on it, over all the designs
+    doubts: tuple[tuple[str, Doubt], ...] = ()  # the designs that its alternative would move
+
+    @property
+    def is_one_plain_figure(self) -> bool:
+        """Whether its title and its figure say all that there is to type."""
+        return [(each.address, each.now) for each in self.blanks] == [(self.address, self.says)]
+
+    @property
+    def weight(self) -> tuple[object, ...]:
+        effect = max((each.weight for _, each in self.doubts), default=(0.0, 0.0))
+        return effect, self.origin.confidence == "doubtful", self.headlines
+
+
+class Checked(NamedTuple):
+    """A saved answer."""
+
+    key: str
+    title: str
+    verdict: Verdict
+    says: str
+    summary: str
+
+
+def queries_of(name: str, built: Built) -> list[Query]:
+    """All that one design leaves to look up in its book. Settled ones are among them."""
+    graph = built.model.graph
+    book = graph.book
+    found: dict[str, Query] = {}
+    for title, version, headlines, alternative in unsure_grounds(graph, built.result):
+        if alternative and alternative not in found:
+            query = _of_a_ruling(book, book.ruleset.amendments[alternative])
+            found[alternative] = query._replace(headlines=headlines)
+        elif not alternative and version.address not in found:
+            address, blanks = version.address, blanks_at(book, version.address)
+            says = _in_force(book, address, blanks)
+            found[address] = Query(
+                address, address, title, version.origin, says, blanks, False, headlines
+            )
+    for doubt in Rulings(graph, built.result).of_the_sheet:
+        known = found.get(doubt.id) or _of_a_ruling(book, book.ruleset.amendments[doubt.id])
+        found[doubt.id] = known._replace(doubts=((name, doubt),))
+    base = book.ruleset.catalogs[0].id
+    return [each for each in found.values() if each.origin.catalog == base and each.origin.page]
+
+
+def _of_a_ruling(book: Rulebook, alternative: Amendment) -> Query:
+    assert alternative.instead_of
+    _, address, origin = alternative.instead_of
+    blanks = blanks_of(book, alternative)
+    says = _in_force(book, address, blanks)
+    return Query(alternative.id, address, _title(book, alternative.id), origin, says, blanks, True)
+
+
+def _title(book: Rulebook, key: str) -> str:
+    """The key itself, if these rules have nothing there."""
+    amendment = book.ruleset.amendments.get(key)
+    if ruling := amendment and amendment.instead_of:
+        title = address_title(book, ruling.address)
+        return ruling.title if title == ruling.address else title
+    return address_title(book, key)
+
+
+def _in_force(book: Rulebook, address: str, blanks: list[Blank]) -> str:
+    own = [each for each in blanks if each.address == address]
+    if own and own[0].formula:
+        return in_words(book, address.partition(".")[0], own[0].formula)
+    return own[0].now if own else ""
+
+
+def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[str, list[Query]]:
+    """The open ones. The page that matters most comes first, and so on each page."""
+    found: dict[str, Query] = {}
+    for query in (each for queries in of_designs for each in queries):
+        known = found.get(query.key, query._replace(headlines=0, doubts=()))
+        doubts = sorted(known.doubts + query.doubts, key=lambda e: e[1].weight, reverse=True)
+        found[query.key] = known._replace(
+            headlines=known.headlines + query.headlines, doubts=tuple(doubts)
+        )
+    in_book_order = sorted(
+        (found[key] for key in found.keys() - answered),
+        key=lambda each: (natural_order(each.origin.page.removeprefix("c. ")), each.title),
+    )
+    pages: dict[str, list[Query]] = {}
+    for query in sorted(in_book_order, key=lambda each: each.weight, reverse=True):
+        pages.setdefault(query.origin.reference, []).append(query)
+    return pages
+
+
+def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[Checked]:
+    books = [each.model.graph.book for each in designs]
+    found = []
+    for each in (amendment for catalog in catalogs for amendment in catalog.amendments):
+        verdict: Verdict = "says" if each.edits else "alternative" if each.needs else "as printed"
+        says = formula_text(each.edits[0].value) if each.edits else ""
+        for key, _, _ in each.settles:
+            title = next((t for book in books if (t := _title(book, key)) != key), key)
+            found.append(Checked(key, title, verdict, says, each.summary))
+    return found
+
+
+def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> Answer:
+    """`typed` has what the book says for some of the query's blanks, by their indexes."""
+    answer = Answer(query.key, query.title, query.origin, verdict)
+    if verdict == "alternative" and not query.has_alternative:
+        raise refusal(f'"{query.title}" has no other reading to choose', None)
+    if verdict != "says":
+        return answer
+    if not query.blanks:
+        fix = "choose one of its readings, or write a house rule"
+        raise refusal(f'"{query.title}" has no figure to type', None, fix)
+    blanks = query.blanks
+    values = {n: blanks[n].read(text.strip()) for n, text in typed.items() if text.strip()}
+    if not values:
+        raise refusal("type what your book says", None)
+    values = {n: value for n, value in values.items() if not blanks[n].is_as_now(value)}
+    if not values:
+        return answer._replace(verdict="as printed")
+    said = (_in_place(query, blanks[index], value) for index, value in values.items())
+    return answer._replace(sets=filled_in(values, blanks), says=joined([*said]))
+
+
+def _in_place(query: Query, blank: Blank, value: object) -> str:
+    if blank.address != query.address:
+        return f'{blank.shown(value)} for "{blank.label}"'
+    is_all_of_it = blank.span in ((0, 0), (0, len(blank.formula)))
+    return blank.shown(value) if is_all_of_it else f"{value} in place of {blank.now}"
+
+
+def formula_for(book: Rulebook, query: Query, typed: str) -> Answer | None:
+    """If what is typed is a whole formula for the rule in doubt, and not just a figure."""
+    if typed_figures.figure_in(typed) or not aims.member_at(book, query.address):
+        return None
+    text = aims.as_meant(book, query.address, typed)
+    if any(each.choices for each in query.blanks) or isinstance(tree_of(text), nodes.Number | None):
+        return None
+    return Answer(query.key, query.title, query.origin, "says", {query.address: text}, text)

@@ -1,0 +1,172 @@
+"""The very cells and constants that a doubt is about, and what may be typed for each."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from wainwright.engine.audit.history import Version, history_of
+from wainwright.engine.results.literals import written
+from wainwright.rules.browsing.changes import text_at, tree_of
+from wainwright.rules.browsing.titles import address_title
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.cells import NO_ENTRY
+from wainwright.rules.definitions.types import Type
+from wainwright.rules.formula import nodes
+from wainwright.rules.reading.tables import EVERY
+from wainwright.rules.sources.names import find, listing
+from wainwright.rules.sources.positions import Span
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.forms import aims, typed_figures
+from wainwright.tools.formats.handouts import in_words
+from wainwright.units.dimensions import DICE, TEMPERATURE
+from wainwright.units.unit import PLAIN
+
+_YES_OR_NO = {"true": "yes", "false": "no"}
+_LONGEST_CONTEXT = 70
+
+
+class Blank(NamedTuple):
+    """One figure to copy from the book. It is in the book's own unit, even on a metric page."""
+
+    address: str
+    label: str
+    now: str  # empty if only the other reading has a figure
+    type: Type
+    choices: Mapping[str, str] = {}  # the label of each
+    may_be_negative: bool = False
+    formula: str = ""  # that it is a constant of
+    span: Span = (0, 0)
+
+    @property
+    def unit(self) -> str:
+        return typed_figures.unit_shown(self.type, metric=False)
+
+    def read(self, typed: str) -> object:
+        """What a catalog would say. Raises InputError."""
+        if self.choices:
+            names = {label: name for name, label in self.choices.items()}
+            if not (name := find(typed, self.choices) or names.get(find(typed, names) or "")):
+                raise refusal(f'"{typed}" is not a choice', None, f"give one of: {listing(names)}")
+            return name == "true" if self.type.sort == "yes/no" else name
+        is_a_figure = self.type.sort == "number" and self.type.unit.dimension != DICE
+        if not is_a_figure or (typed in NO_ENTRY and not self.formula):
+            return typed
+        if (figure := typed_figures.figure_in(typed)) is None:
+            example = f"such as {self.now}" if self.now else ""
+            raise refusal(f'"{typed}" is not a figure', None, f"give one figure {example}".strip())
+        unit = self.type.unit if figure.unit == PLAIN else figure.unit
+        if unit.dimension != self.type.unit.dimension:
+            given = Type("number", unit).describe()
+            raise refusal(f'"{self.label}" is {self.type.describe()}, but this gives {given}', None)
+        if figure.number < 0 and not self.may_be_negative:
+            raise refusal(f'"{self.label}" cannot be less than nothing', None)
+        return written(figure.number, unit)
+
+    def is_as_now(self, value: object) -> bool:
+        now, typed = (typed_figures.figure_in(each) for each in (self.now, str(value)))
+        if now and typed:
+            unit = self.type.unit if now.unit == PLAIN else now.unit
+            return math.isclose(unit.to_base(now.number), typed.base)
+        return self.shown(value) == self.now
+
+    def shown(self, value: object) -> str:
+        return self.choices.get(str(value).lower(), str(value))
+
+
+def blanks_at(book: Rulebook, address: str) -> list[Blank]:
+    """For a cell, itself; for a formula, each of its constants. They are as the book has them."""
+    base = book.ruleset.catalogs[0].id
+    versions = (each for each in history_of(book, address) if each.origin.catalog == base)
+    own = [each for each in versions if not _is_an_alternative(book, each)]
+    if not own:
+        return []
+    version, declared = own[-1], aims.type_at(book, address)
+    title, member = address_title(book, address), aims.member_at(book, address)
+    printed = book.as_printed(declared, member)
+    choices = {each: printed.label_of(each) for each in book.choices(declared)}
+    choices = _YES_OR_NO if declared.sort == "yes/no" else choices
+    is_whole = not member or (version.is_input and version.text in choices)
+    if is_whole:
+        now = choices.get(version.text) or in_words(book, "", version.text)
+        return [Blank(address, title, now, declared, choices, _has_negatives(book, address))]
+    if not version.formula or version.formula.is_template:
+        return []
+    return [*_constants(book, address, title, version.formula.text, declared)]
+
+
+def _is_an_alternative(book: Rulebook, version: Version) -> bool:
+    amendment = book.ruleset.amendments.get(version.origin.amendment)
+    return bool(amendment and amendment.instead_of)
+
+
+def _has_negatives(book: Rulebook, address: str) -> bool:
+    """Whether its column has such figures; or is one of plain modifiers, with a 0 among them."""
+    for name, _, column in aims.cells_at(book, address):
+        table = book.tables[name]
+        contents = (row.cells[column][0].content for row in table.rows.values())
+        least = min((each for each in contents if isinstance(each, float)), default=1.0)
+        dimension = table.columns[column].type.unit.dimension
+        return least < 0 or dimension == TEMPERATURE or (least == 0 and not dimension)
+    return False
+
+
+def _numbers(node: nodes.Node, around: nodes.Node) -> Iterator[tuple[nodes.Node, nodes.Node]]:
+    """Each with the piece of the formula that it stands in. A power is no figure from the book."""
+    is_signed = isinstance(node, nodes.Sum) and node.said == "-"
+    if isinstance(node.args[0] if is_signed else node, nodes.Number):
+        yield node, around
+    else:
+        for each in node.args[:1] if isinstance(node, nodes.Power) else node.args:
+            yield from _numbers(each, node)
+
+
+def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) -> Iterator[Blank]:
+    """A 0 or a 1 is mere working, as in dividing out a unit, unless it is the whole formula."""
+    tree = tree_of(text)
+    found = (
+        [(n, around, (n.args or [n])[0].said) for n, around in _numbers(tree, tree)] if tree else []
+    )
+    found = [
+        each for each in found if each[0].args or each[2].number not in (0, 1) or each[0] is tree
+    ]
+    for node, around, figure in found:
+        now, context = (
+            text_at(text, node),
+            in_words(book, address.partition(".")[0], text_at(text, around)),
+        )
+        is_told = found[1:] and around is not tree and len(context) <= _LONGEST_CONTEXT
+        label = title if node is tree else f"The {now} in {context}" if is_told else f"The {now}"
+        declared = of if node is tree and of.sort == "number" else Type("number", figure.unit)
+        is_signed = bool(node.args) or declared.unit.dimension == TEMPERATURE
+        yield Blank(address, label, now, declared, {}, is_signed, text, node.span)
+
+
+def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
+    """Those that a ruling is about, which may lie in another place than the ruling does."""
+    ruling = alternative.instead_of.address if alternative.instead_of else ""
+    found = blanks_at(book, ruling) if aims.cells_at(book, ruling) else []
+    for edit in alternative.edits:
+        address = aims.plainly_set(book, edit)
+        if not address or any(each.address == address for each in found):
+            continue
+        if address == ruling or not aims.member_at(book, address):
+            found += blanks_at(book, address) if EVERY not in edit.words else []
+            continue
+        match tree_of(text := str(edit.value)):  # one figure for one case
+            case nodes.Call(said="if", args=(_, nodes.Number() as n, nodes.Name(said="previous"))):
+                declared, title = Type("number", n.said.unit), address_title(book, address)
+                found.append(Blank(address, title, "", declared, formula=text, span=n.span))
+    return found
+
+
+def filled_in(values: Mapping[int, object], blanks: list[Blank]) -> dict[str, object]:
+    """What to set at each address, from the value for each blank by its index."""
+    found: dict[str, object] = {}
+    for index in sorted(values, key=lambda each: blanks[each].span, reverse=True):
+        blank, value = blanks[index], values[index]
+        if blank.formula:
+            text, (start, end) = str(found.get(blank.address, blank.formula)), blank.span
+            value = f"{text[:start]}{value}{text[end:]}"
+        found[blank.address] = value
+    return found

@@ -1,0 +1,77 @@
+"""Undo and redo: one order for everything that is done to a campaign."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import Problem
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.effects import Trial
+from wainwright.tools.editing.edits import Changed
+from wainwright.tools.editing.writer.saving import ChangedOnDisk, Changes, reversed_changes
+
+_MOST_STEPS = 200
+
+
+class Step(NamedTuple):
+    said: str
+    design: str  # the name of the one that it was done in, if any
+    changes: Changes  # as they were last made, forwards or backwards
+    renames: Mapping[str, str] = {}  # each design's new path, by its old one
+    mended: Collection[str] = ()  # designs that did not build before it
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.said} ({self.design})" if self.design else self.said
+
+    def reversed(self) -> "Step":
+        renames = {new: old for old, new in self.renames.items()}
+        return self._replace(changes=reversed_changes(self.changes), renames=renames)
+
+
+class History:
+    def __init__(self) -> None:
+        self.undos: list[Step] = []
+        self.redos: list[Step] = []
+        self._renames: dict[str, str] = {}
+
+    def record(self, step: Step) -> None:
+        if step.changes:
+            self.undos = [*self.undos, step][-_MOST_STEPS:]
+            self.redos = []
+            self._renames |= step.renames
+
+    def go(self, backwards: bool, folder: Folder, metric: bool) -> tuple[Step, list[Trial]] | None:
+        """Undo or redo one step, if there is one."""
+        source, target = (self.undos, self.redos) if backwards else (self.redos, self.undos)
+        if not source:
+            return None
+        step = source[-1].reversed()
+        if stale := [*_changed_elsewhere(step.changes, folder.files)]:
+            # The other files' steps can still be taken.
+            source[:] = [each for each in source if each.changes.keys().isdisjoint(stale)]
+            verb, name = "undone" if backwards else "redone", folder.name(stale[0])
+            message = f'"{step.said}" cannot be {verb}, since {name} has been changed elsewhere'
+            raise ChangedOnDisk(Problem(message))
+        changed = Changed(folder, step.changes, may_break=step.mended)
+        trials = changed.save(metric)
+        source.pop()
+        target.append(step._replace(mended=changed.mended))
+        self._renames |= step.renames
+        return step, trials
+
+    def path_now(self, design: str) -> str:
+        """Where a design is that has been renamed, so that an older link still leads to it."""
+        passed = [design]
+        while not os.path.lexists(passed[-1]) and (new := self._renames.get(passed[-1])):
+            if new in passed:
+                break
+            passed.append(new)
+        return passed[-1] if os.path.lexists(passed[-1]) else design
+
+
+def _changed_elsewhere(changes: Changes, files: Files) -> Iterable[str]:
+    return (
+        p for p, (now, _) in changes.items() if (files.read(p) if files.is_file(p) else None) != now
+    )

@@ -1,0 +1,45 @@
+"""Putting one of the GM's catalogs into designs' rules."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.campaigns import uses
+from wainwright.tools.editing.campaign.entries import entry_for, entry_from
+from wainwright.tools.editing.campaign.folders import Folder, rules_read
+from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.intention import Outcome
+
+
+def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
+    """Returns those that it changes. One that takes its rules from another is left to inherit."""
+
+    def sources_of(design: str) -> int:
+        return len(Folder.read_for(design, draft.folder.files.fork(), with_rules=False).contents)
+
+    changed = []
+    for design in sorted(designs, key=sources_of):
+        if not uses(rules_read(design, draft.files()), catalog):
+            meaning, file = draft.lines(design), draft.open(DesignFile, design)
+            entry = entry_from(os.path.dirname(design), entry_for(catalog))
+            own = as_list(file.get(("rules",)) or [])
+            meaning.saying(("rules",), entry := entry if own else f"+{entry}")
+            file.say((), "rules", [*own, entry])
+            changed.append(design)
+    return changed
+
+
+@dataclass(frozen=True)
+class Adopt:
+    designs: Mapping[str, Sequence[str]]  # for each catalog, those that are to use it
+
+    def write(self, draft: Draft) -> Outcome:
+        changed = [d for catalog, some in self.designs.items() for d in adopt(draft, catalog, some)]
+        catalogs = joined(list(map(draft.folder.name, self.designs)))
+        designs = (
+            f"{len(changed)} designs" if changed[1:] else joined([*map(draft.folder.name, changed)])
+        )
+        return Outcome(f"Put the rules of {catalogs} into {designs}")

@@ -1,0 +1,277 @@
+"""Moving, duplicating and reordering a design's parts."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wainwright.engine.binding.parts import Part
+from wainwright.rules.definitions.designs import PartPlan
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.leaves import Words
+from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.words import plural
+from wainwright.tools.editing.check.meaning import ReadBack
+from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.check.outline import Route, route_of
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.plans import as_copies, spelled_out
+from wainwright.tools.editing.intentions import references, variants
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.new_parts import free_name, is_ordered
+from wainwright.tools.editing.intentions.removing import (
+    Removal,
+    at_position,
+    kin_of,
+    movable,
+    take_out,
+)
+from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject, written_path
+
+Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
+
+
+@dataclass(frozen=True)
+class MovePart:
+    """The parts are shared out among the holder and, if it is `together`, its copies."""
+
+    part: PartName
+    to: PartName
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = movable(draft, self.part)
+        editing, parts = subject.editing, subject.parts
+        holders = editing.subject(self.to)
+        inside = {each for part in parts for each in part.walk()}
+        if inside.intersection(holders.parts) or not parts[0].is_a(holders.chosen.kind.holds):
+            raise refusal(f"it cannot go in {holders.chosen.describe()}", None)
+        if any(each.parent in holders.parts for each in parts):
+            raise refusal(f"it is in {holders.chosen.describe()} already", None)
+        share = math.ceil(len(parts) / len(holders.parts))
+        groups = {
+            holder: [parts[(number * share + n) % len(parts)] for n in range(share)]
+            for number, holder in enumerate(holders.parts)
+        }
+        removal = Removal(editing, parts)
+        name = free_name(holders, subject.chosen.group)
+        _mean_copies(editing, groups, name, with_states=True)
+        _write_copies(holders, groups, name)
+        removal.follow(lambda part: _destinations(part, groups, name))
+        take_out(subject)
+        own = f"{name}.1" if share > 1 else name
+        return editing.outcome(
+            f"Moved {subject.in_words} to {holders.in_words}",
+            ".".join(filter(None, (removal.path_of(holders.chosen), own))),
+            _question(subject, holders, share),
+        )
+
+
+def _question(subject: Subject, holders: Subject, share: int) -> str:
+    was, now = len(subject.parts), share * len(holders.parts)
+    if was == now:
+        return ""
+    return (
+        f"Each of the {holders.in_words} would get {share}, so there would be {now} "
+        f"{plural(subject.chosen.kind.label)} in place of {was}. Go ahead?"
+    )
+
+
+def _destinations(part: Part, groups: Groups, name: str) -> list[Words]:
+    """The paths that a part will have, which is one of those in `groups`, or is inside one."""
+    return [
+        (*written_path(holder), name, *([str(number)] if group[1:] else []), *inner)
+        for holder, group in groups.items()
+        for number, source in enumerate(group, 1)
+        if part in source.walk()
+        for inner in [written_path(part)[len(written_path(source)) :]]
+    ]
+
+
+@dataclass(frozen=True)
+class DuplicatePart:
+    part: PartName
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = movable(draft, self.part)
+        editing, part, holders = subject.editing, subject.chosen, subject.holders()
+        groups = {h: [each for each in subject.parts if each.parent is h] for h in holders.parts}
+        said, file = f"Duplicated {subject.in_words}", editing.file
+        places = holders.places()
+        lists = [(*file.keys_for(place), part.group) for place in places]
+        is_listed_here = all(isinstance(file.get(keys), list) for keys in lists)
+        if part.item and is_listed_here and _are_alike(groups):
+            for holder, group in groups.items():
+                _mean_copies(editing, {holder: group}, part.group, len(holder.lists[part.group]))
+            for keys, holder in zip(lists, places.values(), strict=True):
+                count = len(file.get(keys))
+                own = (*written_path(holder), part.group, str(count + 1))
+                _write_group(editing, groups[holder], (*keys, count), own)
+            return editing.outcome(
+                said, holders.chosen.key(f"{part.group}.{len(kin_of(part)) + 1}")
+            )
+        if part.item and is_ordered(editing.graph.book, part.kind):
+            raise refusal("its list comes from another design, so it cannot be added to", None)
+        name = free_name(holders, _stem(part.group))
+        _mean_copies(editing, groups, name)
+        _write_copies(holders, groups, name)
+        is_several = bool(groups[holders.chosen][1:])
+        return editing.outcome(said, holders.chosen.key(f"{name}.1" if is_several else name))
+
+
+def _stem(name: str) -> str:
+    stem, _, number = name.rpartition("_")
+    return stem if stem and number.isdecimal() else name
+
+
+def _mean_copies(
+    editing: Editing, groups: Groups, name: str, after: int = 0, with_states: bool = False
+) -> None:
+    outline = editing.outline
+    for holder, group in groups.items():
+        for position, source in enumerate(group, after + 1):
+            old, new = route_of(source), (*route_of(holder), (name, position))
+            facts = outline.within(old).items()
+            outline.facts |= {f.moved(old, new): v for f, v in facts if with_states or not f.state}
+
+
+def _said_of(group: Sequence[Part]) -> dict[str, Any]:
+    """All that the design says of them, as one part or as its copies."""
+    plans = (replace(p.plan or PartPlan(p.location), copies=0) for p in group)
+    said = [
+        spelled_out(replace(plan, kind=Mention(part.kind.name, part.location)))
+        for part, plan in zip(group, plans, strict=True)
+    ]
+    return as_copies(said) if said[1:] else said[0]
+
+
+def _are_alike(groups: Groups) -> bool:
+    first, *others = map(_said_of, groups.values())
+    return all(each == first for each in others)
+
+
+def _write_copies(holders: Subject, groups: Groups, name: str) -> None:
+    file = holders.editing.file
+    for place, holder in holders.places(one_by_one=not _are_alike(groups)).items():
+        own = (*written_path(holder), name)
+        _write_group(holders.editing, groups[holder], (*file.keys_for(place), name), own)
+
+
+def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Words) -> None:
+    """As the file writes them, comments and all, with whatever more it takes to say the whole."""
+    file, source, wanted = editing.file, group[0], _said_of(group)
+    name = next(key for key in reversed(target) if isinstance(key, str))
+    plain = {key: value for key, value in wanted.items() if (key, value) != ("kind", name)}
+    tables = (file.saying(written_path(source, shared)) for shared in (True, False))
+    if table := next((leaf for found in tables for leaf in found if leaf.is_part), None):
+        file.copy(table.keys, target)
+        for key in ("kind", "copies"):
+            if key in plain:
+                file.assign((*target, key), plain[key])
+            elif key == "copies" and file.has((*target, key)):
+                file.drop((*target, key), with_comments=False)
+        with suppress(InputError):
+            plans = file.plans_at(path, editing.files)
+            if plans and {"kind": name} | spelled_out(plans) == {"kind": name} | wanted:
+                return
+    file.assign(target, plain, as_block=True)
+
+
+def neighbour(part: Part, is_up: bool) -> Part | None:
+    """The part that it would change places with. Copies stay together."""
+    held = [each for each in (part.parent.held if part.parent else ()) if not each.is_automatic]
+    if part not in held:
+        return None
+    way = held[: held.index(part)][::-1] if is_up else held[held.index(part) + 1 :]
+    return next((e for e in way if (e.group, e.item) != (part.group, part.item)), None)
+
+
+@dataclass(frozen=True)
+class Order:
+    """A holder's parts are in just this order."""
+
+    path: str
+    holder: Route
+    names: Sequence[str]
+
+    def check(self, after: ReadBack) -> None:
+        parts = after.build(self.path).required().model.graph.parts
+        holder = next(each for each in parts if route_of(each) == self.holder)
+        if _names_in(holder) != self.names:
+            raise Mismatch(self.path, "not give the order that was asked for")
+
+
+def _names_in(holder: Part) -> list[str]:
+    return list(dict.fromkeys(each.group for each in holder.held if not each.is_automatic))
+
+
+@dataclass(frozen=True)
+class ShiftPart:
+    """Past its neighbour, in every copy of its holder that shares the order."""
+
+    part: PartName
+    is_up: bool
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = movable(draft, self.part._replace(together=False))
+        editing, part, holder = subject.editing, subject.chosen, subject.holders().chosen
+        if not (other := neighbour(part, self.is_up)):
+            raise refusal(f"it is the {'first' if self.is_up else 'last'} already", None)
+        first, second = (other, part) if self.is_up else (part, other)
+        is_in_a_list = first.group == second.group
+        earlier, later = (_keys_of(editing, each, is_in_a_list) for each in (first, second))
+        is_written_together = earlier and later and earlier[:-1] == later[:-1]
+        if not is_written_together or (not is_in_a_list and _is_inherited(editing, first)):
+            fix = "that is so if one of them comes from another design, or is in only some copies"
+            raise refusal(f"it cannot change places with {other.describe()}", None, fix)
+        names, path = _names_in(holder), part.path
+        if is_in_a_list:
+            path = holder.key(f"{part.group}.{_swap(editing, first, second)[part]}")
+            editing.file.move(later, earlier)
+        else:
+            names.insert(names.index(first.group), names.pop(names.index(second.group)))
+            editing.file.move(later, later, before=str(earlier[-1]))
+        draft.expect(Order(editing.file.path, route_of(holder), names))
+        return editing.outcome(f"Moved {subject.in_words} {'up' if self.is_up else 'down'}", path)
+
+
+def _keys_of(editing: Editing, part: Part, is_in_a_list: bool) -> Keys:
+    """Of its item; or of all that goes by its name. Empty if this file does not write it."""
+    file = editing.file
+    for shared in (True, False) if part.parent else ():
+        keys = file.spelled((*file.keys_for(written_path(part.parent or part, shared)), part.group))
+        if is_in_a_list and isinstance(file.get(keys), list):
+            return (*keys, part.item - 1)
+        if not is_in_a_list and file.has(keys):
+            return keys
+    return ()
+
+
+def _is_inherited(editing: Editing, part: Part) -> bool:
+    """Whether its place in the order is set by another design."""
+    bare = editing.file.fork()
+    path = (*written_path(part.parent or part), part.group)
+    general = (*written_path(part.parent or part, with_its_copies=True), part.group)
+    bare.drop_all(lambda leaf: leaf.is_in(path) or leaf.is_in(general))
+    try:
+        return bare.plans_at(path, editing.files) is not None
+    except InputError:
+        return False
+
+
+def _swap(editing: Editing, first: Part, second: Part) -> dict[Part, int]:
+    """The new positions of two items of a list, in every holder that has that very list."""
+    positions: dict[Part, int] = {}
+    keys = _keys_of(editing, first, is_in_a_list=True)
+    shared = first.written_at(with_its_copies=True)
+    for each in (p for p in editing.graph.parts if p.written_at(with_its_copies=True) == shared):
+        is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
+        if each.parent is first.parent or not is_per_copy:
+            ones, others = ([p for p in kin_of(each) if p.item == e.item] for e in (first, second))
+            positions |= {p: n for n, p in enumerate([*others, *ones], ones[0].position)}
+    references.refuse_if_numbered(editing, [*positions])
+    variants.refuse_if_named(editing, [*positions], by_number=True)
+    references.renumber(editing, positions)
+    editing.outline.reroute({route_of(p): at_position(p, n) for p, n in positions.items()})
+    return positions

@@ -1,0 +1,220 @@
+"""Writing a house rule: a new one, a further piece of a saved one, or a correction of one piece."""
+
+import functools
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wainwright.engine.loading.request import typed_rules
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.review import advice
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import listing, normalized, titled
+from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.campaign.entries import entry_naming
+from wainwright.tools.editing.campaign.file_names import free_name
+from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
+from wainwright.tools.editing.drafts import catalog_heading
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.rule_lines import PieceWriter, RuleLines, as_table
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.intentions.adoption import adopt
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.requirements import settle_needs
+from wainwright.tools.editing.writer.saving import refuse_shipped
+
+_LONGEST_ID = 60
+
+
+class Piece(NamedTuple):
+    """So much of a saved rule as one form can say."""
+
+    sort: str  # of the form
+    address: str
+    name: str  # which tells it from the rule's other pieces of that sort at that address
+    title: str
+    locations: tuple[Location, ...]
+    answers: Mapping[str, str] = {}
+    whole: Location | None = None  # of what it adds, if its form leaves some lines of that alone
+
+
+class Writing(NamedTuple):
+    """What a form's answers come to."""
+
+    lines: RuleLines
+    title: str
+    aims: tuple[str, ...] = ()  # the members whose figures it is about
+    name: str = ""  # for a new rule's id, if that is not to come from its title
+
+
+class About(NamedTuple):
+    """What a GM says of a rule. What is not given stays as it is, or is made up."""
+
+    title: str = ""
+    summary: str | None = None  # an empty one takes away any that there is
+
+
+class Scope(NamedTuple):
+    """The rules under which a house rule is written, and what else is to come of saving it."""
+
+    book: Rulebook
+    entries: Sequence[Mention]
+    adopters: Collection[str] = ()  # designs that are to take up its catalog
+    requires: Sequence[Mention] = ()  # which its catalog is to bring with it
+
+    def with_rule_on(self, name: str, files: Files) -> "Scope":
+        """So that one which is switched off can be read and corrected."""
+        if name not in self.book.ruleset.amendments.keys() - self.book.ruleset.on:
+            return self
+        own = (
+            each for each in self.book.ruleset.catalogs if name in (a.id for a in each.amendments)
+        )
+        entries = (*self.entries, *map(entry_naming, own), *typed_rules([name]))
+        return self._replace(book=checked_rulebook(select(entries, files.fork())), entries=entries)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleOutcome(Outcome):
+    catalog: OwnCatalog
+    book: Rulebook  # with the rule
+    rule: str
+    aims: tuple[str, ...]
+
+    @property
+    def amendment(self) -> Amendment:
+        return self.book.ruleset.amendments[self.rule]
+
+
+def own_amendment(book: Rulebook, name: str) -> Amendment:
+    amendment = book.ruleset.amendments.get(name)
+    if amendment is None:
+        raise refusal("there is no longer such a rule", None)
+    refuse_shipped(amendment.location.source.path)
+    return amendment
+
+
+@dataclass(frozen=True)
+class AddRule:
+    scope: Scope
+    path: str
+    writing: Writing
+    about: About
+
+    def write(self, draft: Draft) -> RuleOutcome:
+        catalog, writing, about = OwnCatalog(self.path, draft.folder), self.writing, self.about
+        catalog_heading.begin(draft, catalog, self.scope.book)
+        if not draft.has(self.path):
+            draft.create(self.path, b"")
+        title = about.title or writing.title
+        name = free_name((about.title or writing.name or title)[:_LONGEST_ID], catalog.rule_names)
+        words: RuleLines = {
+            ("label",): "" if title == titled(normalized(name)) else title,
+            ("summary",): about.summary or "",
+        }
+        table = as_table({**words, **writing.lines})
+        draft.lines(self.path).saying(("amendment", name), table)
+        draft.open(TomlFile, self.path).add(("amendment", name), table, as_block=True)
+        return _finished(draft, self.scope, catalog, f"{catalog.id}/{name}", writing, "Added")
+
+
+@dataclass(frozen=True)
+class AddPiece:
+    scope: Scope
+    rule: str
+    writing: Writing
+    about: About
+
+    def write(self, draft: Draft) -> RuleOutcome:
+        catalog = _revised(draft, self.scope, self.rule, self.about, self.writing)
+        return _finished(draft, self.scope, catalog, self.rule, self.writing, "Added to")
+
+
+@dataclass(frozen=True)
+class CorrectPiece:
+    scope: Scope
+    rule: str
+    piece: Piece
+    was: RuleLines  # what its form would write as it opens
+    writing: Writing
+    about: About
+
+    def write(self, draft: Draft) -> RuleOutcome:
+        catalog = _revised(draft, self.scope, self.rule, self.about, self.writing, self)
+        return _finished(draft, self.scope, catalog, self.rule, self.writing, "Corrected")
+
+
+def _revised(
+    draft: Draft,
+    scope: Scope,
+    rule: str,
+    about: About,
+    writing: Writing,
+    correction: CorrectPiece | None = None,
+) -> OwnCatalog:
+    amendment = own_amendment(scope.book, rule)
+    path, within = amendment.location.source.path, amendment.location.as_written()
+    catalog = OwnCatalog(path, draft.folder)
+    meaning, file = draft.lines(path), draft.open(TomlFile, path)
+    words = {"label": about.title or None, "summary": about.summary}
+    for key, text in words.items():
+        if text is not None and text.split() != getattr(amendment, key).split():
+            meaning.without(keys := file.spelled((*within, key)))
+            if text:
+                meaning.saying(keys, text)
+                file.assign(keys, text)
+            else:
+                file.drop(keys)
+    if not correction or correction.was != writing.lines:
+        catalog_heading.begin(draft, catalog, scope.book)
+        own = [each.keys for each in correction.piece.locations] if correction else []
+        writer = PieceWriter(file, meaning, amendment, own, is_saved=bool(correction))
+        writer.write(writing.lines, correction.was if correction else {}, scope.book.kinds.keys())
+    return catalog
+
+
+def _finished(
+    draft: Draft, scope: Scope, catalog: OwnCatalog, rule: str, writing: Writing, verb: str
+) -> RuleOutcome:
+    def rulebook() -> Rulebook:
+        return checked_rulebook(select([*scope.entries, catalog.entry], draft.files()))
+
+    catalog_heading.require(draft, catalog, scope.requires)
+    book = rulebook()
+    if draft.changes():
+        _refuse_if_amiss(book, rule)
+        settle_needs(draft, catalog, rule, scope.book.ruleset, book.ruleset)
+        book = rulebook()
+    adopt(draft, catalog.home, scope.adopters)
+    vet = None if scope.requires else functools.partial(_refuse_to_bring_more, catalog)
+    said = f'{verb} the house rule "{book.ruleset.amendments[rule].label}"'
+    return RuleOutcome(said, vet=vet, catalog=catalog, book=book, rule=rule, aims=writing.aims)
+
+
+def _refuse_if_amiss(book: Rulebook, rule: str) -> None:
+    own = book.ruleset.amendments[rule]
+    found = (
+        *advice.without_effect(book, own.origin.catalog),
+        *advice.bands_crossed(book, own.origin.catalog),
+    )
+    refuse_any(
+        problem._replace(level="error")
+        for problem in found
+        if problem.location and problem.location.is_in(own.location)
+    )
+
+
+def _refuse_to_bring_more(catalog: OwnCatalog, design: str, before: Built, after: Built) -> None:
+    """A design that already uses the catalog must gain the rule, and nothing else."""
+    old, new = (each.model.graph.book.ruleset for each in (before, after))
+    known = {each.id for each in old.catalogs}
+    gained = [each.id for each in new.catalogs if each.definitions and each.id not in known]
+    gained += [n for n in new.in_order(new.on - old.on) if not catalog.holds(new.amendments[n])]
+    if gained and catalog.id in known:
+        message = f"this rule would bring {listing(gained)} into {design}"
+        raise refusal(message, None, "save in another file")

@@ -1,0 +1,192 @@
+"""Setting a part's input, pinning one of its figures, and waiving a rule."""
+
+from dataclasses import dataclass
+
+from wainwright.engine.binding.parts import Part, Worked
+from wainwright.rules.definitions.designs import EVERY_PART, PartPlan
+from wainwright.rules.definitions.records import formula_text
+from wainwright.rules.reading.leaves import Words, path_words
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import mid_sentence
+from wainwright.tools.editing.check.outline import Fact, Sort, check_called, route_of
+from wainwright.tools.editing.drafts.design_file import PINS, STATES, WAIVERS
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.states import state_named
+from wainwright.tools.editing.intentions.subjects import (
+    Editing,
+    PartName,
+    Subject,
+    subject_of,
+    written_path,
+)
+
+WORDS = ("name", "note")
+
+
+def _facts(subject: Subject, sort: Sort, name: str, state: str = "") -> set[Fact]:
+    return {Fact(route_of(each), sort, name, state) for each in subject.parts}
+
+
+def _whose(subject: Subject, name: str) -> str:
+    """As "the capacity of 2 fuel tanks"."""
+    member = subject.chosen.kind.members.get(name)
+    what = f"the {mid_sentence(member.label) if member else name}"
+    return f"{what} of {subject.in_words}" if subject.chosen.parent else what
+
+
+def _shown(subject: Subject, name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    member, book = subject.chosen.kind.members.get(name), subject.editing.graph.book
+    if member and member.type.is_choice:
+        return book.as_printed(member.type, member).label_of(str(value))
+    return formula_text(value) if isinstance(value, float) else str(value)
+
+
+def is_its_holders(part: Part, name: str) -> bool:
+    """Whether the rules fill the input in."""
+    return isinstance(given := part.given.get(name), Worked) and given.by_holder
+
+
+@dataclass(frozen=True)
+class SetInput:
+    """None empties it: it is then what is inherited; or if that is all it was, the default."""
+
+    part: PartName
+    name: str
+    value: object
+    state: str = ""
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = subject_of(draft, self.part)
+        editing, name = subject.editing, self.name
+        if name not in WORDS and name not in subject.chosen.kind.members:
+            raise refusal(f'there is no input "{name}"', None)
+        facts, where = _facts(subject, "input", name, self.state), ""
+        under: Words = ()
+        if self.state:
+            state = state_named(editing.graph, self.state)
+            under, where = (*STATES, state.name), f', in the state "{state.label}"'
+            editing.file.take_over(state)
+        if self.value is None:
+            editing.outline.leave_open(facts.__contains__)
+            if not subject.take_back(name, under) and not self.state:
+                self._leave_out(subject)
+            subject.keep()
+            return editing.outcome(f"Emptied {_whose(subject, name)}{where}")
+        editing.outline.facts |= dict.fromkeys(facts, self.value)
+        subject.give(name, self.value, under)
+        shown = _shown(subject, name, self.value)
+        return editing.outcome(f"Set {_whose(subject, name)} to {shown}{where}")
+
+    def _leave_out(self, subject: Subject) -> None:
+        def has_it(part: Part) -> bool:
+            return self.name in part.given and not is_its_holders(part, self.name)
+
+        for place, part in subject.places(one_by_one=not all(map(has_it, subject.parts))).items():
+            if has_it(part):
+                subject.editing.file.leave_out(place, self.name)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """None takes the pin out."""
+
+    part: PartName
+    name: str
+    value: object
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = subject_of(draft, self.part)
+        editing, name = subject.editing, self.name
+        if name not in subject.chosen.kind.members:
+            raise refusal("choose the figure to pin", None)
+        facts = _facts(subject, "pin", name)
+        if self.value is not None:
+            editing.outline.facts |= dict.fromkeys(facts, self.value)
+            subject.give(name, self.value, PINS)
+            shown = _shown(subject, name, self.value)
+            return editing.outcome(f"Pinned {_whose(subject, name)} at {shown}")
+        editing.outline.leave_open(facts.__contains__)
+        if not subject.take_back(name, PINS) and (pin := subject.chosen.pins.get(name)):
+            is_own = editing.file.is_source_of(pin.location)
+            where = "for all of its copies" if is_own else "in the design that this one starts from"
+            raise refusal(f"it is pinned {where}", None, "take the pin out there")
+        subject.keep()
+        return editing.outcome(f"Unpinned {_whose(subject, name)}")
+
+
+@dataclass(frozen=True)
+class Waive:
+    """`reason` is words, or true for none; false enforces the rule again."""
+
+    part: PartName
+    check: str
+    reason: str | bool
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = subject_of(draft, self.part)
+        editing, part = subject.editing, subject.chosen
+        member = part.kind.members.get(self.check)
+        if not (member and member.sort == "check"):
+            raise refusal("the design no longer has that rule", None)
+        editing.outline.facts |= dict.fromkeys(_facts(subject, "waiver", self.check), self.reason)
+        spellings = {
+            key for each in subject.parts for key in _waived_as(each, each.plan, self.check)
+        }
+        for key in spellings - {self.check} if self.reason else spellings:
+            subject.take_back(key, WAIVERS)
+        subject.keep()
+        if self.reason or any(self._is_still_waived(editing, each) for each in subject.parts):
+            subject.give(self.check, self.reason, WAIVERS)
+        verb, whose = "Waived" if self.reason else "Enforced", f" for {subject.in_words}"
+        return editing.outcome(f'{verb} "{member.label}"{whose if part.parent else ""}')
+
+    def _is_still_waived(self, editing: Editing, part: Part) -> bool:
+        """By another file, for every copy, or for the whole design."""
+        plan = editing.file.plans_at(written_path(part), editing.files)
+        wide = part.waivers_within.get(self.check)
+        is_own = isinstance(plan, PartPlan) and bool(_waived_as(part, plan, self.check))
+        return is_own or bool(wide and wide.value is not False)
+
+
+def _waived_as(part: Part, plan: PartPlan | None, check: str) -> list[str]:
+    return [key for key in (plan.waivers if plan else ()) if check_called(part, key) == check]
+
+
+@dataclass(frozen=True)
+class WaiveEverywhere:
+    """As `Waive`, for every part of a design."""
+
+    design: str
+    check: str
+    reason: str | bool
+
+    def write(self, draft: Draft) -> Outcome:
+        editing = Editing(draft, self.design)
+        file, outline, top = editing.file, editing.outline, editing.graph.top
+        members = (each.kind.members.get(self.check) for each in editing.graph.parts)
+        member = next((each for each in members if each and each.sort == "check"), None)
+        known = top.waivers_within.get(self.check)
+        if not (member if self.reason else known):
+            raise refusal("the design no longer has that rule, or that waiver", None)
+        label, words = member.label if member else self.check, path_words(self.check)
+        spelled = top.plan.waivers_within.items() if top.plan else ()
+        key = next((key for key, each in spelled if each is known), self.check)
+        outline.facts[Fact((), "waiver within", key)] = self.reason
+        if self.reason:
+            exceptions = {
+                f for f, v in outline.facts.items() if f.name == self.check and v is False
+            }
+            outline.leave_open(lambda fact: fact in exceptions and fact.sort == "waiver")
+            file.drop_all(
+                lambda e: e.under == WAIVERS and e.path[-1:] == words and e.value is False
+            )
+            file.say((EVERY_PART,), key, self.reason, WAIVERS)
+            return editing.outcome(f'Waived "{label}" for the whole design')
+        file.unsay((EVERY_PART,), key, WAIVERS)
+        if normalized(key) in map(normalized, file.as_read(editing.files).root.waivers_within):
+            file.say((EVERY_PART,), key, False, WAIVERS)
+        return editing.outcome(f'Enforced "{label}" for the whole design')

@@ -1,0 +1,29 @@
+"""What every intention is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.drafts.draft import Draft
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What there is to tell of an intention, once it is written."""
+
+    said: str  # in the GM's words, as "Moved 2 fuel tanks to the body"
+    design: str = ""  # the one that it is about, if any
+    part: str | None = None  # the path of the part that it has made or moved
+    question: str = ""  # which the GM must agree to first
+    origins: Mapping[str, str] = field(default_factory=dict)  # what each new design is made from
+    is_a_renaming: bool = False
+    vet: Callable[[str, Built, Built], None] | None = None  # may refuse a design's before and after
+
+
+OutcomeT = TypeVar("OutcomeT", bound=Outcome, covariant=True)
+
+
+class Intention(Protocol[OutcomeT]):
+    def write(self, draft: Draft) -> OutcomeT:
+        """Tell the draft what each file must mean, and ask for the operations that make it so."""

@@ -1,0 +1,202 @@
+"""Whole designs: copying, varying, renaming, deleting and restoring them."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.entries import entry_for, entry_from
+from wainwright.tools.editing.campaign.file_names import (
+    DELETED,
+    file_for,
+    free_name,
+    namesake,
+    slug,
+)
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.meaning import Contents
+from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.intentions.intention import Intention, Outcome
+from wainwright.tools.editing.writer.new_text import file_text
+from wainwright.tools.editing.writer.saving import refuse_shipped
+
+
+def free_file(path: str, folder: Folder) -> str:
+    """The path itself. Refuses if it is taken."""
+    if taken := namesake(path):
+        raise refusal(f"there is already a {folder.name(taken)}", None, "choose another name")
+    return path
+
+
+def _beside(design: str, title: str, folder: Folder) -> str:
+    """So that every path in the design still leads where it did."""
+    refuse_shipped(design)
+    return free_file(file_for(title, os.path.dirname(design)), folder)
+
+
+def _give_name(draft: Draft, path: str, title: str) -> None:
+    meaning, file = draft.lines(path), draft.open(DesignFile, path)
+    meaning.without(file.spelled(("name",))).saying(("name",), title)
+    file.say((), "name", title)
+
+
+def _move(draft: Draft, old: str, new: str) -> None:
+    draft.create(new, contents := draft.folder.files.read(old) or b"\n")
+    draft.replace(old, None)
+    draft.expect(Contents(old, None))
+    if new.endswith(DELETED) or old.endswith(DELETED):
+        draft.expect(Contents(new, contents))
+
+
+@dataclass(frozen=True)
+class CopyDesign:
+    design: str
+    title: str
+
+    def write(self, draft: Draft) -> Outcome:
+        folder, path = draft.folder, _beside(self.design, self.title, draft.folder)
+        draft.create(path, folder.files.read(self.design))
+        _give_name(draft, path, self.title)
+        return Outcome(f"Copied {folder.name(self.design)} to {folder.name(path)}", path)
+
+
+@dataclass(frozen=True)
+class MakeVariant:
+    """It follows every later change to the original, but for what it says itself."""
+
+    design: str
+    title: str
+
+    def write(self, draft: Draft) -> Outcome:
+        folder, path = draft.folder, _beside(self.design, self.title, draft.folder)
+        folder.files.read(self.design)
+        source = entry_from(os.path.dirname(path), entry_for(self.design))
+        contents = file_text({"name": self.title, "from": source}).encode("utf-8", "replace")
+        draft.create(path, contents)
+        draft.expect(Contents(path, contents))
+        return Outcome(f"Made {folder.name(path)}, a variant of {folder.name(self.design)}", path)
+
+
+@dataclass(frozen=True)
+class RenameDesign:
+    """Every file that names it is mended, deleted ones too, since they may be restored."""
+
+    design: str
+    title: str
+
+    def write(self, draft: Draft) -> Outcome:
+        folder, old = draft.folder, self.design
+        if file_for(self.title, os.path.dirname(old)).casefold() == old.casefold():
+            _give_name(draft, old, self.title)
+            return Outcome(f"Renamed {folder.name(old)} {self.title}", old)
+        _move(draft, old, path := _beside(old, self.title, folder))
+        _give_name(draft, path, self.title)
+        deleted = [each + DELETED for each in deleted_in(folder)]
+        uses = [*_uses_of(old, folder, [*folder.designs, *folder.catalogs, *deleted])]
+        for use in uses:
+            source = entry_from(os.path.dirname(use.file), entry_for(path)) + use.part
+            draft.lines(use.file).without(use.keys).saying(use.keys, source)
+            draft.open(TomlFile, use.file).assign(use.keys, source)
+        said = f"Renamed {folder.name(old)} to {folder.name(path)}"
+        if mended := [*dict.fromkeys(folder.name(e.file) for e in uses if e.file not in deleted)]:
+            said += f", and mended {joined(mended)}"
+        return Outcome(said, path, origins={path: old}, is_a_renaming=True)
+
+
+@dataclass(frozen=True)
+class DeleteDesign:
+    """It stays in the folder under another ending, from which it can be restored."""
+
+    design: str
+
+    def write(self, draft: Draft) -> Outcome:
+        folder = draft.folder
+        uses = _uses_of(self.design, folder, [*folder.designs, *folder.catalogs])
+        if users := [*dict.fromkeys(folder.name(each.file) for each in uses)]:
+            message = f"{joined(users)} {'are' if users[1:] else 'is'} made from it"
+            raise refusal(message, None, "delete or change that first")
+        refuse_shipped(self.design)
+        _move(draft, self.design, path := _free(self.design, DELETED))
+        return Outcome(f"Deleted {folder.name(self.design)}", path)
+
+
+@dataclass(frozen=True)
+class RestoreDesign:
+    design: str  # where it was
+
+    def write(self, draft: Draft) -> Outcome:
+        folder, kept = draft.folder, self.design + DELETED
+        if not os.path.isfile(kept):
+            raise refusal(f"there is no deleted {folder.name(self.design)}", None)
+        for other in deleted_in(folder):
+            if not os.path.lexists(other) and any(_uses_of(other, folder, [kept])):
+                message = f"it is made from {folder.name(other)}, which is deleted too"
+                raise refusal(message, None, "restore that first")
+        _move(draft, kept, path := _free(self.design, ""))
+        return Outcome(f"Restored {folder.name(path)}", path)
+
+
+ACTIONS: Mapping[str, Callable[[str, str], Intention[Outcome]]] = {
+    "copy": CopyDesign,
+    "variant": MakeVariant,
+    "rename": RenameDesign,
+    "delete": lambda design, _: DeleteDesign(design),
+    "restore": lambda design, _: RestoreDesign(design),
+}
+
+
+def deleted_in(folder: Folder) -> list[str]:
+    """Where each deleted design was."""
+    return [each.removesuffix(DELETED) for each in folder.files_ending(f".toml{DELETED}")]
+
+
+def _free(design: str, ending: str) -> str:
+    if not namesake(design + ending):
+        return design + ending
+    place, name = os.path.split(design)
+    taken = {slug(each.partition(".toml")[0]) for each in os.listdir(place)}
+    return os.path.join(place, f"{free_name(os.path.splitext(name)[0], taken)}.toml{ending}")
+
+
+class Use(NamedTuple):
+    """A `from`, or an example's `design`."""
+
+    file: str
+    keys: Keys
+    part: str  # any #part that follows the file's name
+
+
+def _uses_of(design: str, folder: Folder, among: list[str]) -> Iterator[Use]:
+    for path in (each for each in among if each != design):
+        with suppress(InputError):  # it builds nothing as it is
+            for keys, text in _sources(read_toml(path, folder.files.read(path))[0], ()):
+                name, mark, part = text.partition("#")
+                if _is_the_file(shipped.absolute(name, os.path.dirname(path)), design):
+                    yield Use(path, keys, mark + part)
+
+
+def _is_the_file(named: str, design: str) -> bool:
+    """Other capitals count, as they would if the folder were taken to another machine."""
+    is_other_capitals = named.casefold() == design.casefold() and not os.path.lexists(named)
+    return is_other_capitals or identity(named) == identity(design)
+
+
+def _sources(written: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
+    words = [normalized(str(key)) for key in keys]
+    if isinstance(written, dict | list):
+        inner = written.items() if isinstance(written, dict) else enumerate(written)
+        yield from (found for key, each in inner for found in _sources(each, (*keys, key)))
+    elif isinstance(written, str) and "\0" not in written:
+        is_an_examples = words[-1] == "design" and words[-3:-2] == ["example"]
+        if words[-1] == "from" or is_an_examples:
+            yield keys, written

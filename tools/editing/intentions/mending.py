@@ -1,0 +1,52 @@
+"""Mending the files of a design that does not build, where there is only their data to go by."""
+
+from dataclasses import dataclass
+
+from wainwright.rules.sources.names import spoken
+from wainwright.rules.sources.positions import Keys
+from wainwright.tools.editing.check.meaning import Contents
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.toml_file import TomlFile, encoded_like
+from wainwright.tools.editing.intentions.intention import Outcome
+
+
+def _called(keys: Keys) -> str:
+    return spoken(next(key for key in reversed(keys) if isinstance(key, str)))
+
+
+@dataclass(frozen=True)
+class Retype:
+    path: str
+    keys: Keys
+    value: object
+
+    def write(self, draft: Draft) -> Outcome:
+        draft.lines(self.path).without(self.keys).saying(self.keys, self.value)
+        draft.open(TomlFile, self.path).assign(self.keys, self.value)
+        name = draft.folder.name(self.path)
+        return Outcome(f'Set "{_called(self.keys)}" to {self.value} in {name}')
+
+
+@dataclass(frozen=True)
+class TakeOut:
+    path: str
+    keys: Keys
+
+    def write(self, draft: Draft) -> Outcome:
+        meaning, file = draft.lines(self.path), draft.open(TomlFile, self.path)
+        what = file.get(self.keys) if isinstance(self.keys[-1], int) else _called(self.keys)
+        meaning.without(self.keys)
+        file.drop(self.keys)
+        return Outcome(f'Took "{what}" out of {draft.folder.name(self.path)}')
+
+
+@dataclass(frozen=True)
+class ReplaceText:
+    path: str
+    text: str
+
+    def write(self, draft: Draft) -> Outcome:
+        text = self.text.replace("\r\n", "\n") or "\n"
+        draft.replace(self.path, contents := encoded_like(text, draft.folder.files.read(self.path)))
+        draft.expect(Contents(self.path, contents))
+        return Outcome(f"Changed the text of {draft.folder.name(self.path)}")

@@ -1,0 +1,206 @@
+"""Adding a part, of some kind or from another design; and putting one in another's place."""
+
+import functools
+import itertools
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Literal, Part
+from wainwright.engine.loading.request import Request, typed_rules
+from wainwright.engine.results.literals import written
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.kinds import on_offer
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.designs import PartPlan, Plans
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.leaves import Leaf, Words
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.files import Files, identity
+from wainwright.rules.sources.names import a, find, normalized, titled
+from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.outline import Fact, route_of
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.part_lists import next_item
+from wainwright.tools.editing.drafts.starters import give_what_is_wanting, stand_ins
+from wainwright.tools.editing.intentions import variants
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.states import redirect_states
+from wainwright.tools.editing.intentions.subjects import PartName, Subject, subject_of
+from wainwright.tools.editing.writer.operations import is_under
+
+
+class Loan(NamedTuple):
+    entry: str  # for `from`
+    design: str
+    label: str
+    kind: Kind
+    file: str
+
+    def as_lent(self, name: str, files: Files) -> object:
+        """What one of its inputs comes to in the design that it is from."""
+        result = Built.of(Request(self.file), files.fork()).result
+        path = ".".join(filter(None, (self.entry.partition("#")[2], name)))
+        value = result.plain(path) if path in result else None
+        return written(value, result.unit(path)) if isinstance(value, float) else value
+
+
+def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
+    """Inputs that could be filled by a part of their own, with each kind that it could be."""
+    members = (m for m in holder.kind.parts if m.sort == "input" and m.name not in holder.children)
+    return [
+        (member, kind)
+        for member in members
+        if member.is_optional and member.name not in holder.given
+        for kind in on_offer(book, member.type.kinds)
+        if holder.kind.holds.isdisjoint(kind.lineage)
+    ]
+
+
+def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]:
+    """The other designs and the samples, and the parts in them, that are of these kinds."""
+    own = graph.design.location.source.path
+    others = (each for each in folder.designs if identity(each) != identity(own))
+    paths = {entry_from(os.path.dirname(own), typed_rules([each])[0]): each for each in others}
+    for entry, path in (paths | shipped.samples()).items():
+        with suppress(InputError):
+            root = read_design(path, folder.files.fork()).root
+            design = root.label + " (a sample)" * (entry not in paths)
+            for inner, name, plan in _within(root, "", ""):
+                kind = graph.book.kinds.get(
+                    find(plan.kind.name if plan.kind else name, graph.book.kinds) or ""
+                )
+                if kind and not kinds.isdisjoint(kind.lineage):
+                    label = plan.label or titled(kind.label if name == kind.name else name)
+                    yield Loan(f"{entry}#{inner}".removesuffix("#"), design, label, kind, path)
+
+
+def _within(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, PartPlan]]:
+    if isinstance(plans, tuple):
+        for number, item in enumerate(plans, 1):
+            yield from _within(item, f"{path}.{number}", name)
+    else:
+        yield path, name, plans
+        for inner, held in plans.parts.items():
+            yield from _within(held, f"{path}.{inner}".lstrip("."), inner)
+
+
+def is_ordered(book: Rulebook, kind: Kind) -> bool:
+    """Whether its rules ask where some part stands in its list."""
+    checks = (each for m in kind.members.values() for each in book.stages_in_use(m).values())
+    return any(
+        isinstance(term, terms.About) and term.what == "position" and term.part
+        for checked in filter(None, checks)
+        for term in terms.within(checked.term)
+    )
+
+
+def free_name(holders: Subject, wanted: str) -> str:
+    """For a new part. It is not one that a variant has, nor one that this design leaves out."""
+    editing = holders.editing
+    taken = variants.names_taken(editing, holders.parts)
+    taken |= {normalized(each.rpartition(".")[2]) for each in editing.file.left_out()}
+    for holder in holders.parts:
+        taken |= {*holder.children, *holder.lists, *holder.kind.members}
+    names = (f"{wanted}_{number}" if number > 1 else wanted for number in itertools.count(1))
+    return next(name for name in names if name not in taken)
+
+
+@dataclass(frozen=True)
+class AddPart:
+    """`keys` are its inputs and its name, or the design that it is `from`."""
+
+    holder: PartName
+    kind: str
+    keys: Mapping[str, object]
+    slot: str = ""  # an input of the holder's, for it to fill
+
+    def write(self, draft: Draft) -> Outcome:
+        holders = subject_of(draft, self.holder)
+        editing, holder = holders.editing, holders.chosen
+        book, file, outline = editing.graph.book, editing.file, editing.outline
+        if (kind := book.kinds.get(self.kind)) is None:
+            raise refusal("choose a kind of part from the list", None)
+        if self.slot and (holder.kind.members.get(self.slot), kind) not in open_slots(book, holder):
+            raise refusal("that place is not free for it", None)
+        is_listed = not self.slot and is_ordered(book, kind)
+        name = kind.name if is_listed else self.slot or free_name(holders, kind.name)
+
+        def position_in(part: Part) -> int:
+            return 1 + sum(each.group == name for each in part.held)
+
+        for route in ((*route_of(each), (name, position_in(each))) for each in holders.parts):
+            if "from" in self.keys:
+                outline.leave_part_open(route)
+            outline.facts[Fact(route, "part")] = kind.name
+            inputs = (key for key in self.keys if key != "from")
+            outline.facts |= {Fact(route, "input", key): self.keys[key] for key in inputs}
+        keys = {**self.keys} if name == kind.name else {"kind": kind.name, **self.keys}
+        for place in holders.places():
+            at = next_item(file, place, name, editing.files) if is_listed else None
+            file.add(at or (*file.keys_for(place), name), keys, as_block=True)
+        where = f" to {holders.in_words}" if holder.parent else ""
+        path = holder.key(f"{name}.{position_in(holder)}" if is_listed else name)
+        return editing.outcome(f"Added {self.keys.get('name') or a(kind.label)}{where}", path)
+
+
+def kinds_for(part: Part) -> frozenset[str]:
+    """If its holder has a place of that name for it, the kinds that could stand there."""
+    slot = part.parent.kind.members.get(part.name) if part.parent and not part.is_listed else None
+    return slot.type.kinds if slot else frozenset()
+
+
+@dataclass(frozen=True)
+class ReplacePart:
+    """By another kind, which keeps the inputs that the two share; or by another design's part."""
+
+    part: PartName
+    by: str | Loan
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = subject_of(draft, self.part)
+        editing, part, by = subject.editing, subject.chosen, self.by
+        file, book = editing.file, editing.graph.book
+        kinds = {each.name: each for each in on_offer(book, kinds_for(part))}
+        if (kind := by.kind if isinstance(by, Loan) else kinds.get(by)) is None:
+            raise refusal("choose a kind of part from the list", None)
+        variants.refuse_if_named(editing, subject.parts)
+        for each in subject.parts:
+            editing.outline.leave_part_open(route_of(each))
+            editing.outline.facts[Fact(route_of(each), "part")] = kind.name
+        inside = {each for one in subject.parts for each in one.walk()}
+        redirect_states(editing, lambda each: () if each in inside else None, lambda _: False)
+        lent = functools.partial(by.as_lent, files=editing.files) if isinstance(by, Loan) else None
+        for place, old in subject.places(one_by_one=True).items():
+            own = file.keys_for(place)
+            file.drop_all(functools.partial(_is_said_outside, place, own))
+            keys = {"from": by.entry} if isinstance(by, Loan) else _kept(book, old, kind)
+            file.assign(own, {"kind": kind.name, **keys}, as_block=True)
+            give_what_is_wanting(file, old.path, editing.files, editing.graph, lent)
+        new = by.label if isinstance(by, Loan) else a(kind.label)
+        return editing.outcome(f"Replaced {subject.in_words} with {new}", part.path)
+
+
+def _is_said_outside(part: Words, table: Keys, leaf: Leaf) -> bool:
+    return leaf.is_in(part) and not is_under(leaf.keys, table)
+
+
+def _kept(book: Rulebook, part: Part, kind: Kind) -> dict[str, object]:
+    """The part's name and note, the inputs that `kind` shares, and stand-ins for what it lacks."""
+    words = {"name": part.plan.given_name, "note": part.plan.note} if part.plan else {}
+    shared = {
+        name: given.as_written
+        for name, given in part.given.items()
+        if isinstance(given, Literal) and (new := kind.members.get(name))
+        if new.input_stage is not None and new.type == part.kind.members[name].type
+    }
+    return {key: text for key, text in words.items() if text} | stand_ins(book, kind) | shared

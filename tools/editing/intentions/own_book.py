@@ -1,0 +1,139 @@
+"""Recording what a GM's own copy of the book says, in a catalog apart from the house rules."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Origin
+from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.entries import entry_for, entry_from, entry_naming
+from wainwright.tools.editing.campaign.file_names import OWN_BOOK, free_name
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.intentions.adoption import adopt
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.writer.new_text import file_text
+
+Verdict: TypeAlias = Literal["as printed", "alternative", "says"]
+_AS_PRINTED = ("amendment", "as-printed")
+_ABOUT = "# What one copy of the book says, where Wainwright's sources left room for doubt.\n\n"
+
+
+class Answer(NamedTuple):
+    key: str  # the id of a ruling's alternative, or else an address
+    title: str
+    origin: Origin
+    verdict: Verdict
+    sets: Mapping[str, object] = {}  # by address
+    says: str = ""  # in words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recorded(Outcome):
+    file: str
+
+
+@dataclass(frozen=True)
+class RecordAnswers:
+    """The first answer begins the file, and only it puts that into the campaign's designs."""
+
+    books: Mapping[str, Catalog]  # that they are about, by id
+    answers: Sequence[Answer]
+
+    def write(self, draft: Draft) -> Recorded:
+        paths = [self._write_for(draft, book) for book in self.books.values()]
+        return Recorded(self._said(), file=paths[0])
+
+    def _write_for(self, draft: Draft, book: Catalog) -> str:
+        campaign = Campaign(draft.folder)
+        known = campaign.own_book_for([book.id])
+        path = known or _begin(draft, book)
+        file = draft.open(TomlFile, path)
+        for answer in (each for each in self.answers if each.origin.catalog == book.id):
+            is_ticked = answer.key in as_list(file.get((*_AS_PRINTED, "settles")) or [])
+            if not (is_ticked and answer.verdict == "as printed"):
+                _forget(draft, path, answer.key)
+                _record(draft, path, answer)
+        checked_rulebook(select([entry_for(path)], draft.files()))
+        if not known:
+            adopt(draft, path, campaign.fleet([book.id]))
+        return path
+
+    def _said(self) -> str:
+        ticked = [each for each in self.answers if each.verdict == "as printed"]
+        said = [
+            f'"{each.title}" ' + (f"as {each.says}" if each.sets else "as the other reading")
+            for each in self.answers
+            if each not in ticked
+        ]
+        if ticked:
+            what = f"{len(ticked)} figures" if ticked[1:] else f'"{ticked[0].title}"'
+            said.append(f"{what} as in your book")
+        return f"Recorded {joined(said)}"
+
+
+def _begin(draft: Draft, book: Catalog) -> str:
+    names = (OWN_BOOK, f"{OWN_BOOK}-{book.id}")
+    paths = {each: os.path.join(draft.folder.top, f"{each}.toml") for each in names}
+    name = next((each for each in names if not draft.has(paths[each])), names[-1])
+    heading = {"id": name, "title": "My copy of the book", "label": "Your book"}
+    required = entry_from(draft.folder.top, entry_naming(book))
+    text = file_text({"catalog": heading | {"requires": required, "is_the_book": True}})
+    draft.create(paths[name], (_ABOUT + text).encode())
+    return paths[name]
+
+
+def _record(draft: Draft, path: str, answer: Answer) -> None:
+    meaning, file = draft.lines(path), draft.open(TomlFile, path)
+    if answer.verdict == "as printed":
+        meaning.saying((*_AS_PRINTED, "settles"), answer.key)
+        if (ticks := file.get((*_AS_PRINTED, "settles"))) is None:
+            meaning.saying((*_AS_PRINTED, "label"), label := "As in my book")
+            file.add(_AS_PRINTED, {"label": label, "settles": [answer.key]}, as_block=True)
+        else:
+            file.assign((*_AS_PRINTED, "settles"), [*as_list(ticks), answer.key])
+        return
+    said: dict[str, object] = {"label": answer.title, "page": answer.origin.page}
+    said |= {"confidence": "confirmed", "settles": [answer.key]}
+    said |= {"only_with": answer.origin.amendment} if answer.origin.amendment else {}
+    if answer.verdict == "alternative":
+        said |= {"summary": answer.origin.alternative, "needs": answer.key}
+    else:
+        said |= {"summary": f"Your book has {answer.says}.", "set": dict(answer.sets)}
+    keys = ("amendment", free_name(answer.key.rpartition("/")[2], file.get(("amendment",)) or ()))
+    meaning.saying(keys, said)
+    file.add(keys, said, as_block=True)
+
+
+def _forget(draft: Draft, path: str, key: str) -> None:
+    """An amendment that settles other things too stays for them."""
+    meaning, file = draft.lines(path), draft.open(TomlFile, path)
+    for name, said in [*(file.get(("amendment",)) or {}).items()]:
+        keys, settled = file.spelled(("amendment", name)), as_list(said.get("settles", []))
+        if key in settled and settled[1:]:
+            meaning.without((*keys, "settles", settled.index(key)))
+            file.drop((*keys, "settles", settled.index(key)))
+        elif key in settled:
+            meaning.without(keys)
+            file.take_out(keys, ())
+
+
+@dataclass(frozen=True)
+class ForgetAnswer:
+    key: str
+    title: str
+
+    def write(self, draft: Draft) -> Outcome:
+        for catalog in Campaign(draft.folder).own_books():
+            for each in catalog.amendments:
+                if any(mention.name == self.key for mention in each.settles):
+                    _forget(draft, each.location.source.path, self.key)
+                    return Outcome(f'Took back your book\'s answer for "{self.title}"')
+        raise refusal(f'you have not checked "{self.title}" against your book', None)

@@ -1,0 +1,125 @@
+"""Keeping a design's formulas on the parts that they name, when a list changes."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.places import Scope, by_path
+from wainwright.rules.checking import terms
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.files import identity
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import listing, normalized
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.words import gist
+from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
+from wainwright.tools.editing.intentions.subjects import Editing, written_path
+from wainwright.tools.editing.intentions.variants import paths_named
+
+
+class Reference(NamedTuple):
+    user: Part
+    formula: Formula
+    target: Part
+    number_at: tuple[int, int] | None  # in the text, if it picks the target from a list by number
+
+
+def references(graph: Graph) -> Iterator[tuple[Fact, Reference]]:
+    """In the design's own inputs, and in its states."""
+    for part in graph.parts:
+        for name, given in part.given.items():
+            if isinstance(given, Worked) and not given.by_holder:
+                fact = Fact(route_of(part), "input", name)
+                yield from ((fact, each) for each in _named_in(graph, part, name, given.formula))
+    for state in graph.design.states:
+        for (part, name), (_, value, location) in state_inputs(graph, state).items():
+            if isinstance(value, str) and name in part.kind.members:
+                fact = Fact(route_of(part), "input", name, state.name)
+                found = _named_in(graph, part, name, Formula(value, location))
+                yield from ((fact, each) for each in found)
+
+
+def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator[Reference]:
+    text = formula.text
+    if user.kind.members[name].type.kinds and (target := by_path(user, text)):
+        end, step = len(text), target
+        for word in reversed(text.split(".")):
+            is_number = word.strip().isdecimal() and step.is_listed
+            yield Reference(user, formula, step, (end - len(word), end) if is_number else None)
+            end -= len(word) + 1
+            step = step if is_number else step.parent or step
+        return
+    if (linked := user.links.get(name)) and gist(text) >= gist(linked.label):
+        yield Reference(user, formula, linked, None)
+    with suppress(InputError):  # then it is a choice or a text
+        for term in terms.within(graph.places.check_in(user, formula, None).term):
+            if isinstance(term, terms.Step) and term.way == "item" and not _varies(term):
+                start = text.rfind(term.name, *term.span)
+                if item := graph.places.part(term, Scope(user)):
+                    yield Reference(user, formula, item, (start, start + len(term.name)))
+
+
+def _varies(step: terms.Step) -> bool:
+    return any(isinstance(term, terms.Variable) for term in terms.within(step))
+
+
+def refuse_if_used(graph: Graph, going: Collection[Part]) -> None:
+    """`going` has the parts that are to go, and all that is in them."""
+    found = (each for _, each in references(graph) if each.user not in going)
+    if users := dict.fromkeys(each.user.label for each in found if each.target in going):
+        raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
+
+
+def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
+    """Formulas that pick these parts from their lists by number follow them to their new places."""
+    if not positions:
+        return
+    _refuse_if_a_variant_counts(editing, positions)
+    numbers: dict[Formula, dict[tuple[int, int], int]] = {}
+    facts: dict[Fact, Formula] = {}
+    for fact, each in references(editing.graph):
+        if each.number_at and each.target in positions:
+            if not editing.file.is_source_of(each.formula.location):
+                raise _counted_on(each.target, each.formula.location)
+            numbers.setdefault(each.formula, {})[each.number_at] = positions[each.target]
+            facts[fact] = each.formula
+    texts = {}
+    for formula, changes in numbers.items():
+        text = formula.text
+        for (start, end), number in sorted(changes.items(), reverse=True):
+            text = f"{text[:start]}{number}{text[end:]}"
+        texts[formula] = text
+        editing.file.assign(formula.location.keys, text)
+    editing.outline.facts |= {fact: texts[formula] for fact, formula in facts.items()}
+
+
+def _refuse_if_a_variant_counts(editing: Editing, positions: Mapping[Part, int]) -> None:
+    folder, moving = editing.draft.folder, {(each.group, each.position) for each in positions}
+    for path in folder.users([editing.file.path]):
+        variant = folder.build(path).graph
+        for _, each in references(variant) if variant else ():
+            at = each.formula.location
+            is_theirs = each.number_at and identity(at.source.path) == identity(path)
+            if is_theirs and (each.target.group, each.target.position) in moving:
+                raise _counted_on(each.target, at)
+
+
+def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:
+    """If some key, such as a pin's, picks one of these from its list by number."""
+    own = editing.graph.design.location
+    said = [(w, own.at(*leaf.keys)) for leaf in editing.file.leaves() for w in paths_named(leaf)]
+    for state in editing.graph.design.states:
+        said += [(tuple(map(normalized, p.split("."))), at) for p, _, at in state.settings]
+    for item in items:
+        path = written_path(item)
+        for words, at in said:
+            starts = zip(words, path, strict=False)
+            if words[len(path) - 1 :][:1] == path[-1:] and all(a in ("", b) for a, b in starts):
+                raise _counted_on(item, at)
+
+
+def _counted_on(part: Part, at: Location) -> InputError:
+    message = f"the line at {at} picks {part.describe()} by number, so it would mean another part"
+    return refusal(message, None, "change that first")

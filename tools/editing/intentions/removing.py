@@ -1,0 +1,223 @@
+"""Removing parts, bringing back what a variant left out, and changing the number of copies."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from wainwright.engine.binding.parts import Part
+from wainwright.rules.definitions.designs import PartPlan
+from wainwright.rules.reading.leaves import Leaf, Words
+from wainwright.rules.sources import limits
+from wainwright.rules.sources.names import normalized, spoken
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import plural
+from wainwright.tools.editing.check.outline import Fact, Route, parts_at, route_of
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.part_lists import remove_part
+from wainwright.tools.editing.intentions import references, variants
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.states import redirect_states
+from wainwright.tools.editing.intentions.subjects import (
+    Editing,
+    PartName,
+    Subject,
+    copies_of,
+    of_one_copy,
+    subject_of,
+    written_path,
+)
+
+
+def movable(draft: Draft, name: PartName) -> Subject:
+    subject = subject_of(draft, name)
+    if subject.chosen.parent is None or subject.chosen.is_automatic:
+        raise refusal("this part is always there", None)
+    return subject
+
+
+def kin_of(part: Part) -> list[Part]:
+    """All of its list, or its copies in the one holder; or just itself."""
+    return part.parent.lists.get(part.group, [part]) if part.parent else [part]
+
+
+def at_position(part: Part, position: int) -> Route:
+    return (*route_of(part)[:-1], (part.group, position))
+
+
+class Removal:
+    """Some parts go, and the later ones of their lists move up."""
+
+    def __init__(self, editing: Editing, parts: Sequence[Part]) -> None:
+        self._editing = editing
+        self._parts = parts
+        self._going = {each for part in parts for each in part.walk()}
+        self.positions: dict[Part, int] = {}
+        for kin in {id(each): each for each in map(kin_of, parts)}.values():
+            staying = enumerate((each for each in kin if each not in self._going), 1)
+            self.positions |= {each: n for n, each in staying if n != each.position}
+        references.refuse_if_used(editing.graph, self._going)
+        variants.refuse_if_named(editing, parts)
+        variants.refuse_if_named(editing, [*self.positions], by_number=True)
+        references.renumber(editing, self.positions)
+
+    def path_of(self, part: Part) -> str:
+        """Of a part that stays, once the others have gone."""
+        if part.parent is None:
+            return ""
+        own = f"{part.group}.{self.positions.get(part, part.name)}" if part.is_listed else part.name
+        return ".".join(filter(None, (self.path_of(part.parent), own)))
+
+    def follow(self, destinations: Callable[[Part], Sequence[Words]] = lambda _: ()) -> None:
+        """States follow what goes to its `destinations`, and the outline follows the lists."""
+        moving_up = {each for part in self.positions for each in part.walk()}
+        redirect_states(
+            self._editing,
+            lambda part: destinations(part) if part in self._going else None,
+            moving_up.__contains__,
+        )
+        self._editing.outline.reroute(
+            {route_of(part): at_position(part, n) for part, n in self.positions.items()}
+            | dict.fromkeys(map(route_of, self._parts))
+        )
+
+
+def take_out(subject: Subject) -> None:
+    """Of the file."""
+    editing, file = subject.editing, subject.editing.file
+    if subject.is_shared:
+        [shared] = subject.places()
+        is_a_copys = of_one_copy(shared)
+        for entry in file.left_out():
+            words = tuple(map(normalized, entry.split(".")))
+            if is_a_copys(words) and not is_a_copys(file.left_out()[entry].path[:-1]):
+                file.bring_back(entry)  # it is about something in the part, which will not be there
+        file.drop_all(lambda leaf: is_a_copys(leaf.path))
+    for place in reversed(subject.places()):
+        remove_part(file, place, editing.files)
+    subject.holders().keep()
+
+
+@dataclass(frozen=True)
+class RemovePart:
+    part: PartName
+
+    def write(self, draft: Draft) -> Outcome:
+        subject = movable(draft, self.part)
+        Removal(subject.editing, subject.parts).follow()
+        take_out(subject)
+        holder = subject.holders().chosen.path
+        return subject.editing.outcome(f"Removed {subject.in_words}", holder)
+
+
+@dataclass(frozen=True)
+class BringBack:
+    """A part or an input that `without` leaves out, by its path."""
+
+    design: str
+    path: str
+
+    def write(self, draft: Draft) -> Outcome:
+        editing = Editing(draft, self.design)
+        if self.path not in editing.file.left_out():
+            raise refusal("that is no longer left out", None)
+        *holder, name = map(normalized, self.path.split("."))
+        if name.isdecimal():
+            *holder, name = holder
+        holders = parts_at(editing.graph, ".".join(holder))
+        later = [each for part in holders for each in part.lists.get(name, ())]
+        references.refuse_if_numbered(editing, later)
+        variants.refuse_if_named(editing, later, by_number=True)
+        routes = [route_of(each) for each in holders]
+
+        def is_it(fact: Fact) -> bool:
+            inner = (fact.route[len(each) :] for each in routes if fact.is_in(each))
+            return any(name == (steps[0][0] if steps else normalized(fact.name)) for steps in inner)
+
+        editing.outline.leave_open(is_it)
+        editing.file.bring_back(self.path)
+        return editing.outcome(f"Brought back the {spoken(name)}")
+
+
+@dataclass(frozen=True)
+class SetCopies:
+    """How many of a part its holder has. New ones are like those that it is written with."""
+
+    part: PartName
+    count: int
+
+    def write(self, draft: Draft) -> Outcome:
+        if not 1 <= self.count <= limits.PARTS:
+            message = f"the number of copies is a whole number, from 1 to {limits.PARTS:,}"
+            raise refusal(message, None)
+        subject = movable(draft, self.part)
+        editing, part, holders = subject.editing, subject.chosen, subject.holders()
+        copies = copies_of(editing.graph, part)
+        groups = [[each for each in copies if each.parent is holder] for holder in holders.parts]
+        self._mean(editing, groups)
+        own = (part.group, str(part.item)) if part.item else (part.group,)
+        is_numbered = self._say(holders, own)
+        holder = holders.chosen
+        first = next(each for each in copies if each.parent is holder)
+        path = first.path if part.item else holder.key(part.group + (".1" if is_numbered else ""))
+        noun = plural(part.kind.label) if self.count > 1 else part.kind.label
+        where = f" in {holders.in_words}" if holder.parent else ""
+        return editing.outcome(f"Made it {self.count} {noun}{where}", path)
+
+    def _mean(self, editing: Editing, groups: list[list[Part]]) -> None:
+        going = [each for group in groups for each in group[self.count :]]
+        inside = {each for part in going for each in part.walk()}
+        positions = {
+            each: each.position + self.count - len(group)
+            for group in groups
+            for each in kin_of(group[0])[group[-1].position :]
+            if self.count != len(group)
+        }
+        references.refuse_if_used(editing.graph, inside)
+        variants.refuse_if_named(editing, [each for each in going if not each.item])
+        references.renumber(editing, positions)
+        _drop_from_states(editing, inside)
+        routes: Mapping[Route, Route | None] = {
+            route_of(each): at_position(each, n) for each, n in positions.items()
+        }
+        editing.outline.reroute({**routes, **dict.fromkeys(map(route_of, going))})
+        new = {
+            at_position(group[0], group[0].position + number): group[0].kind.name
+            for group in groups
+            for number in range(len(group), self.count)
+        }
+        depths = set(map(len, new))
+        editing.outline.leave_open(lambda fact: any(fact.route[:n] in new for n in depths))
+        editing.outline.facts |= {Fact(route, "part"): kind for route, kind in new.items()}
+
+    def _say(self, holders: Subject, own: Words) -> bool:
+        """Returns whether they are left with numbers."""
+        editing, file = holders.editing, holders.editing.file
+        paths = {(*place, *own) for place in (*holders.places(), *holders.places(one_by_one=True))}
+
+        def number_in(leaf: Leaf) -> int:
+            words = (leaf.path[len(path) :][:1] for path in paths if leaf.is_in(path))
+            return next((int(each[0]) for each in words if each and each[0].isdecimal()), 0)
+
+        file.drop_all(lambda leaf: number_in(leaf) > self.count)
+        places = [(*place, *own) for place in holders.places()]
+        for path in paths.difference(places):
+            file.unsay(path, "copies")
+        if self.count == 1 and not any(map(number_in, file.leaves())):
+            bare = file.fork()
+            for place in places:
+                bare.unsay(place, "copies")
+            plans = bare.plans_at((*written_path(holders.chosen), *own), editing.files)
+            if isinstance(plans, PartPlan) and not plans.copies:
+                for place in places:
+                    file.unsay(place, "copies")
+                return False
+        for place in places:
+            file.say(place, "copies", self.count)
+        return True
+
+
+def _drop_from_states(editing: Editing, going: set[Part]) -> None:
+    """An inherited state that picks a copy which is to go becomes the file's own."""
+    for state in editing.graph.design.states:
+        owners = (parts_at(editing.graph, each.path.rpartition(".")[0]) for each in state.settings)
+        if any(parts and going.issuperset(parts) for parts in owners):
+            editing.file.take_over(state)

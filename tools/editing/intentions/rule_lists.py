@@ -1,0 +1,198 @@
+"""Changing a list of rules: a design's own, or what the campaign's house rules require."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
+from wainwright.rules.reading.designs import read_design
+from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.selection.select import catalogs_named, select
+from wainwright.rules.sources import shipped
+from wainwright.rules.sources.names import listing
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
+from wainwright.tools.editing.campaign.entries import (
+    entries_in,
+    entry_for,
+    entry_from,
+    entry_naming,
+)
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
+from wainwright.tools.editing.check.meaning import RuleList
+from wainwright.tools.editing.drafts import catalog_heading
+from wainwright.tools.editing.drafts.design_file import DesignFile, respelled
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.intentions.adoption import adopt
+from wainwright.tools.editing.intentions.intention import Outcome
+
+
+class DesignsList:
+    def __init__(self, path: str, folder: Folder) -> None:
+        self.path = self.design = path
+        self.folder = folder
+        self._home = os.path.dirname(path)
+
+    def as_entries(self, rules: Iterable[Mention]) -> list[str]:
+        return [entry_from(self._home, entry) for entry in rules]
+
+    def mentions(self, entries: Sequence[str]) -> list[Mention]:
+        return entries_in(self._home, entries)
+
+    def catalogs(self, entries: Sequence[str]) -> tuple[Catalog, ...]:
+        """Those that these entries bring."""
+        return catalogs_named(self.mentions(entries), self.folder.files.fork())
+
+    def in_effect(self, entries: Sequence[str]) -> list[Mention]:
+        return self.mentions(entries)
+
+    def own_catalogs(self) -> list[str]:
+        others = (each for each in Campaign(self.folder).own_catalogs() if each != self.path)
+        return self.as_entries(map(entry_for, others))
+
+    def entries(self) -> list[str]:
+        return self.as_entries(read_design(self.path, self.folder.files.fork()).rules)
+
+    def say(self, draft: Draft, entries: list[str]) -> None:
+        meaning, file = draft.lines(self.path), draft.open(DesignFile, self.path)
+        meaning.revising(file.spelled(("rules",)))
+        draft.expect(RuleList(self.path, self._home, entries))
+        file.set_rules(entries, draft.folder.files)
+
+
+class CampaignsList(DesignsList):
+    """What it names comes into every design that uses the house rules at `path`."""
+
+    def __init__(self, path: str, folder: Folder, book: Rulebook, shown: Sequence[Mention]) -> None:
+        super().__init__(path, folder)
+        self.design = ""
+        self._book, self._shown = book, shown
+        self._catalog = Campaign(folder).read(path) if os.path.lexists(path) else None
+        self._heading = self._catalog.location.source.path if self._catalog else path
+        self._home = os.path.dirname(self._heading)
+
+    def in_effect(self, entries: Sequence[str]) -> list[Mention]:
+        own = entry_for(self.path).name
+        return [*(each for each in self._shown if each.name != own), *self.mentions(entries)]
+
+    def entries(self) -> list[str]:
+        base = entry_naming(self._book.ruleset.catalogs[0])
+        return self.as_entries(self._catalog.requires if self._catalog else [base])
+
+    def say(self, draft: Draft, entries: list[str]) -> None:
+        """A campaign that had no house rules takes them up at once, or nothing would change."""
+        if not entries:
+            raise refusal("house rules must stand on some book", None)
+        catalog_heading.begin(draft, OwnCatalog(self._heading, draft.folder), self._book)
+        meaning, file = draft.lines(self._heading), draft.open(TomlFile, self._heading)
+        keys = file.spelled(("catalog", "requires"))
+        written = respelled(entries, as_list(file.get(keys) or []), self._heading)
+        meaning.without(keys).saying(keys, written)
+        file.assign(keys, written)
+        if not self._catalog:
+            books = books_among(self._book.ruleset.catalogs)[:1]
+            adopt(draft, self.path, Campaign(draft.folder).fleet(books))
+
+
+def _added(entries: list[str], entry: str) -> list[str]:
+    """The GM's own catalogs stay last, so that they have the last word."""
+    is_shipped = not entry.startswith("-") and entry.partition("/")[0] in shipped.catalogs()
+    own = (number for number, each in enumerate(entries) if is_shipped and shipped.is_path(each))
+    at = next(own, len(entries))
+    return [*entries[:at], entry, *entries[at:]]
+
+
+@dataclass(frozen=True)
+class SwitchAmendment:
+    listed: DesignsList
+    amendment: str
+    on: bool
+
+    def write(self, draft: Draft) -> Outcome:
+        name, labels = self.amendment, dict[str, str]()
+
+        def is_on(entries: list[str]) -> bool | None:
+            try:
+                ruleset = select(self.listed.in_effect(entries), draft.folder.files.fork())
+            except InputError:
+                return None
+            labels.update({each: amendment.label for each, amendment in ruleset.amendments.items()})
+            return name in ruleset.on
+
+        entries = [each for each in self.listed.entries() if each.lstrip("-") != name]
+        if is_on(entries) != self.on:
+            entry = name if self.on else f"-{name}"
+            placed = _added(entries, entry)
+            entries = placed if is_on(placed) == self.on else [*entries, entry]
+        self.listed.say(draft, entries)
+        said = f'Switched {"on" if self.on else "off"} "{labels.get(name, name)}"'
+        return Outcome(said, self.listed.design)
+
+
+def _title(listed: DesignsList, entry: str) -> str:
+    """Of the catalog or the amendment that an entry names."""
+    [mention] = listed.mentions([entry.lstrip("-")])
+    catalogs = listed.catalogs([entry.lstrip("-")])
+    labels = {each.id: each.label for catalog in catalogs for each in catalog.amendments}
+    labels |= {name: each.label for each in catalogs for name in (each.id, each.path)}
+    return labels.get(mention.name, entry)
+
+
+@dataclass(frozen=True)
+class AddCatalog:
+    listed: DesignsList
+    entry: str
+
+    def write(self, draft: Draft) -> Outcome:
+        entries = self.listed.entries()
+        self.listed.say(draft, entries if self.entry in entries else _added(entries, self.entry))
+        return Outcome(
+            f'Added "{_title(self.listed, self.entry)}" to the rules', self.listed.design
+        )
+
+
+@dataclass(frozen=True)
+class DropEntry:
+    """A catalog's switches go with it, and the shipped catalogs that it stood on stay."""
+
+    listed: DesignsList
+    entry: str
+
+    def write(self, draft: Draft) -> Outcome:
+        listed, entries = self.listed, self.listed.entries()
+        if self.entry not in entries:
+            raise refusal("that is no longer among the rules", None)
+        at = entries.index(self.entry)
+        before, after = entries[:at], [each for each in entries[at:] if each != self.entry]
+        brought, bases = listed.catalogs([self.entry]), []
+        [mention] = listed.mentions([self.entry])
+        if catalog := next((e for e in brought if mention.name in (e.id, e.path)), None):
+            before, after = (_not_about(catalog, each) for each in (before, after))
+            self._refuse_if_required(catalog, [*before, *after])
+            bases = self._bases(catalog, listed.catalogs([*before, *after]))
+        listed.say(draft, [*before, *bases, *after])
+        return Outcome(f'Dropped "{_title(listed, self.entry)}" from the rules', listed.design)
+
+    def _refuse_if_required(self, catalog: Catalog, entries: list[str]) -> None:
+        """Taking it off the list would then change nothing."""
+        users = [e for e in entries if catalog.id in (c.id for c in self.listed.catalogs([e]))]
+        if users:
+            fix = "drop that first, or switch its amendments off below"
+            raise refusal(f'"{self.entry}" is required by {listing(users)}', None, fix)
+
+    def _bases(self, catalog: Catalog, left: Sequence[Catalog]) -> list[str]:
+        """What the GM's own catalog brought goes with it, unless no book would be left."""
+        if left and not catalog.location.source.is_shipped:
+            return []
+        required = self.listed.as_entries(catalog.requires)
+        whole = (each for each in required if each in shipped.catalogs() or shipped.is_path(each))
+        known = {each.path for each in left}
+        return [e for e in whole if not known.issuperset(c.path for c in self.listed.catalogs([e]))]
+
+
+def _not_about(catalog: Catalog, entries: list[str]) -> list[str]:
+    return [each for each in entries if each.lstrip("-").lower().partition("/")[0] != catalog.id]

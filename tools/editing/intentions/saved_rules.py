@@ -1,0 +1,118 @@
+"""Switching a saved house rule off or on, and removing it or a piece of it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.reading.shapes import as_list
+from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.names import find, normalized
+from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
+from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.intentions.house_rules import Piece, Scope, own_amendment
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.requirements import settle_needs
+
+_ONLY_ABOUT_IT = {"label", "summary", "only_with", "needs", "page", "note", "optional"}
+
+
+def _refuse_if_built_on(ruleset: Ruleset, amendment: Amendment, among: frozenset[str]) -> None:
+    users = ruleset.in_order(ruleset.with_dependents([amendment.id]) & among - {amendment.id})
+    if users:
+        titles = joined([f'"{ruleset.amendments[each].label}"' for each in users])
+        verb = "use" if users[1:] else "uses"
+        raise refusal(f"{titles} {verb} what this rule adds", None, "see to that first")
+
+
+@dataclass(frozen=True)
+class SwitchRule:
+    """For every design that does not name it. One that is off is what a catalog calls optional."""
+
+    book: Rulebook
+    rule: str
+    on: bool
+
+    def write(self, draft: Draft) -> Outcome:
+        amendment, ruleset = own_amendment(self.book, self.rule), self.book.ruleset
+        path = amendment.location.source.path
+        meaning, file = draft.lines(path), draft.open(TomlFile, path)
+        keys = file.spelled(amendment.location.at("optional").keys)
+        if self.on and amendment.optional:
+            meaning.without(keys)
+            file.drop(keys)
+        elif not (self.on or amendment.optional):
+            usual = frozenset(name for name, e in ruleset.amendments.items() if not e.optional)
+            _refuse_if_built_on(ruleset, amendment, usual)
+            meaning.without(keys).saying(keys, True)
+            file.assign(keys, True)
+        return Outcome(f'Switched {"on" if self.on else "off"} the house rule "{amendment.label}"')
+
+
+@dataclass(frozen=True)
+class RemoveRule:
+    """With every entry in a design's rules that switches it."""
+
+    book: Rulebook
+    rule: str
+
+    def write(self, draft: Draft) -> Outcome:
+        amendment, ruleset = own_amendment(self.book, self.rule), self.book.ruleset
+        _refuse_if_built_on(ruleset, amendment, frozenset(ruleset.amendments))
+        path, keys = amendment.location.source.path, amendment.location.as_written()
+        draft.lines(path).without(keys)
+        draft.open(TomlFile, path).take_out(keys, ())
+        for design in draft.folder.designs:
+            with suppress(InputError):  # it builds nothing as it is
+                data = read_toml(design, draft.folder.files.read(design))[0]
+                self._unswitch(draft, design, as_list(data.get(find("rules", data) or "", [])))
+        return Outcome(f'Removed the house rule "{amendment.label}"')
+
+    def _unswitch(self, draft: Draft, design: str, entries: list[str]) -> None:
+        kept = [each for each in entries if str(each).strip().lstrip("+-").lower() != self.rule]
+        if kept == entries:
+            return
+        if kept and entries[0].startswith(("+", "-")) and not kept[0].startswith(("+", "-")):
+            kept[0] = f"+{kept[0]}"  # or it would no longer add to what it inherits
+        meaning, file = draft.lines(design), draft.open(DesignFile, design)
+        meaning.without(file.spelled(("rules",))).saying(("rules",), kept)
+        if kept:
+            file.say((), "rules", kept)
+        else:
+            file.unsay((), "rules")
+
+
+@dataclass(frozen=True)
+class RemovePiece:
+    """A rule that it leaves with nothing to do goes too."""
+
+    scope: Scope
+    rule: str
+    piece: Piece
+
+    def write(self, draft: Draft) -> Outcome:
+        amendment, trial = own_amendment(self.scope.book, self.rule), draft.fork()
+        if set(map(normalized, self._take_out(trial, amendment))) <= _ONLY_ABOUT_IT:
+            return RemoveRule(self.scope.book, self.rule).write(draft)
+        self._take_out(draft, amendment)
+        if amendment.only_with:
+            catalog = OwnCatalog(amendment.location.source.path, draft.folder)
+            after = select([*self.scope.entries, catalog.entry], draft.files())
+            settle_needs(draft, catalog, self.rule, self.scope.book.ruleset, after)
+        return Outcome(f'Took "{self.piece.title}" out of the house rule "{amendment.label}"')
+
+    def _take_out(self, draft: Draft, amendment: Amendment) -> list[str]:
+        """Returns the keys that the rule is left with."""
+        path, within = amendment.location.source.path, amendment.location.as_written()
+        meaning, file = draft.lines(path), draft.open(TomlFile, path)
+        for location in reversed([self.piece.whole] if self.piece.whole else self.piece.locations):
+            meaning.without(keys := file.spelled(location.keys))
+            if file.has(keys):
+                file.take_out(keys, within)
+        return [*file.get(within)]

@@ -1,0 +1,120 @@
+"""Saving what `solve` or `mend` found, so that the file builds to the sheet that was shown."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.definitions.records import Scalar, Setting, formula_text
+from wainwright.rules.reading.leaves import Words
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.check.outline import Fact, parts_at
+from wainwright.tools.editing.drafts import starters
+from wainwright.tools.editing.drafts.design_file import PINS
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.intentions import variants
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.subjects import Editing, Subject, copies_of, written_path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Accepted(Outcome):
+    written: Mapping[str, str]  # by key
+
+
+@dataclass(frozen=True)
+class Accept:
+    """New values for a design's inputs, by path. One for a `kind` brings a new part.
+
+    They hold under the model's own rules, inputs and pins, so those are saved too. If `path` is
+    not the model's file, it is begun as a copy of that.
+    """
+
+    path: str
+    model: Evaluator
+    values: Mapping[str, Scalar]
+
+    def write(self, draft: Draft) -> Accepted:
+        request, files = self._request(), draft.folder.files
+        title = starters.title_of(self.path)
+        if is_new := self.path != request.path:
+            copy = starters.copied_design(self.path, title, request.path, RulesWanted(), files)
+            draft.create(self.path, copy.contents())
+        after = Evaluator.bound(request, files.fork(), self.model.graph)
+        editing = Editing(draft, self.path, self.model.graph, meaning=after.graph)
+        if is_new:
+            editing.outline.facts[Fact((), "input", "name")] = title
+        written = dict(self._save_request(editing, request))
+        self._save_values(editing)
+        written |= {path: formula_text(value) for path, value in self.values.items()}
+        titles = (self._title(after, path) for path in self.values)
+        said = f"Changed {joined([*dict.fromkeys(titles)])}"
+        return Accepted(said, self.path, written=written)
+
+    def _request(self) -> Request:
+        """For the design as it is to be."""
+        request, parts = self.model.request, {part.path: part for part in self.model.graph.parts}
+        inputs, pins = (
+            [each._replace(value=as_toml(each.value)) for each in listed]
+            for listed in (request.inputs, request.pins)
+        )
+        for path, value in self.values.items():
+            words = path.split(".")
+            depth = 1 if ".".join(words[:-1]) in parts else 2
+            if (part := parts.get(".".join(words[:-depth]))) is None:
+                raise refusal("that change no longer fits the design", None)
+            own = ".".join((*written_path(part), *words[-depth:]))
+            inputs.append(Setting(own, value, Location.typed("change", f"{own}={value}")))
+        return request._replace(inputs=tuple(inputs), pins=tuple(pins))
+
+    def _save_request(self, editing: Editing, request: Request) -> Iterator[tuple[str, str]]:
+        file, folder = editing.file, os.path.dirname(self.path)
+        rules = [entry_from(folder, e) for e in request.rules.entries(editing.graph.design.rules)]
+        editing.outline.facts[Fact((), "rules")] = rules
+        if rules != file.rules(editing.files):
+            file.set_rules(rules, editing.files)
+            yield "rules", ", ".join(rules)
+        own = request.inputs[: len(self.model.request.inputs)]
+        for under, settings in (((), own), (PINS, request.pins)):
+            for path, value, _ in settings:
+                _give(editing, path, value, under)
+                yield ".".join((*under, path)), str(value)
+
+    def _save_values(self, editing: Editing) -> None:
+        """What all of a part's copies are given is written once."""
+        parts = {part.path: part for part in editing.graph.parts}
+        for path, value in self.values.items():
+            owner, _, name = path.rpartition(".")
+            if part := parts.get(owner):
+                copies = copies_of(editing.graph, part)
+                is_for_all = all(self.values.get(each.key(name)) == value for each in copies)
+                Subject(editing, copies if is_for_all else [part], part).give(name, value)
+                continue
+            above, _, new = owner.rpartition(".")
+            place = (*written_path(holder := parts[above]), new)
+            if name == "kind" and new in variants.names_taken(editing, [holder]):
+                message = f'a design that is made from this one has its own "{new}" there'
+                raise refusal(message, None, "add the part yourself, and it will get another name")
+            if (name, value) != ("kind", new):
+                editing.file.say(place, name, value)
+            elif not editing.file.has(keys := editing.file.keys_for(place)):
+                editing.file.add(keys, {}, as_block=True)
+
+    @staticmethod
+    def _title(after: Evaluator, path: str) -> str:
+        owner, _, name = path.rpartition(".")
+        part = next(each for each in after.graph.parts if each.path == owner)
+        return part.label if name == "kind" else str(after.compiled.title(path))
+
+
+def _give(editing: Editing, path: str, value: object, under: Words) -> None:
+    *owner, name = path.split(".")
+    if parts := parts_at(editing.graph, ".".join(owner)):
+        Subject(editing, parts).give(name, value, under)
+    else:
+        editing.file.say(tuple(owner), name, value, under)

@@ -1,0 +1,104 @@
+"""Starting a design, or a catalog of house rules."""
+
+import os
+from dataclasses import dataclass
+
+from wainwright.engine.audit.history import history_of
+from wainwright.engine.loading import library
+from wainwright.engine.loading.request import RulesWanted
+from wainwright.rules.browsing import addresses
+from wainwright.rules.browsing.kinds import top_kinds
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.sources import shipped
+from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
+from wainwright.tools.editing.campaign.folders import rules_read
+from wainwright.tools.editing.drafts import starters
+from wainwright.tools.editing.drafts.catalog_heading import create_catalog
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.adoption import adopt
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.library import free_file
+from wainwright.tools.editing.writer.new_text import file_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Started(Outcome):
+    house_rules: str | None = None  # which it was given
+
+
+@dataclass(frozen=True)
+class StartDesign:
+    """A copy of `original`, which is a sample or a file; or else a blank of some kind."""
+
+    path: str
+    title: str
+    original: str = ""
+    kind: str = ""
+    rules: RulesWanted = RulesWanted()  # noqa: RUF009 - it is a tuple
+    campaign: Campaign | None = None  # whose own book and house rules it is to use
+
+    def write(self, draft: Draft) -> Started:
+        path, files = free_file(self.path, draft.folder), draft.folder.files
+        if self.original:
+            file = starters.copied_design(path, self.title, self.original, self.rules, files)
+        else:
+            file = starters.fresh_design(path, self.title, self.kind, self.rules, files)
+        draft.create(path, file.contents())
+        draft.lines(path)
+        said = f"Started {self.title}"
+        if not self.campaign:
+            return Started(said, path)
+        catalogs = rules_read(path, draft.files()).catalogs
+        rules = self.campaign.rules_for(catalogs)
+        for each in filter(None, (self.campaign.own_book_for(books_among(catalogs)), rules)):
+            adopt(draft, each, [path])
+        is_changed = self.original and rules
+        origins = {path: shipped.design_path(self.original, os.getcwd())} if is_changed else {}
+        return Started(said, path, origins=origins, house_rules=rules)
+
+
+@dataclass(frozen=True)
+class StartRules:
+    """A file in a catalog's folder joins that catalog, and so has no heading of its own."""
+
+    path: str
+    rules: RulesWanted
+
+    def write(self, draft: Draft) -> Outcome:
+        folder, name = draft.folder, os.path.basename(free_file(self.path, draft.folder))
+        wanted = library.rules_having("", self.rules, folder.files)
+        edits = _sample_edits(library.rulebook(wanted, folder.files))
+        rule = {"summary": "What it does, and why.", "set": edits}
+        sample = starters.commented(file_text({"amendment": {"my-first-rule": rule}}))
+        advice = starters.commented(
+            f"Use these rules with:  wain build DESIGN --with ./{name}\n"
+            "Each amendment is one house rule. To start one from any rule or cell:\n"
+            f"  wain override ADDRESS --into {name}\n"
+            "wain why DESIGN PATH prints the address behind a figure. "
+            "Or take the # off these lines;\n"
+            '"previous" is whatever the rule gave before.'
+        )
+        if folder.catalog_of(self.path) != self.path:
+            draft.create(self.path, sample.encode())
+            draft.lines(self.path)
+        else:
+            create_catalog(draft, self.path, wanted.entries(()), rest=f"\n{advice}\n{sample}")
+        return Outcome(f"Started {folder.name(self.path)}")
+
+
+def _sample_edits(book: Rulebook) -> dict[str, str]:
+    """One formula and one cell of these very rules, to show how each is set."""
+    members = [(kind, member) for kind in top_kinds(book) for member in kind.members.values()]
+    members.sort(key=lambda pair: not pair[1].keys.get("headline"))
+    figures = [
+        f"{k.name}.{m.name}" for k, m in members if (m.sort, m.type.sort) == ("value", "number")
+    ]
+    cells = (address for table in book.tables for address in addresses.addresses(book, table))
+    cell = next((address for address in cells if _text_at(book, address)[:1].isdigit()), None)
+    return dict.fromkeys(figures[:1], "previous * 1.1") | (
+        {cell: _text_at(book, cell)} if cell else {}
+    )
+
+
+def _text_at(book: Rulebook, address: str) -> str:
+    return next((each.text for each in reversed(history_of(book, address))), "")

@@ -1,0 +1,199 @@
+"""The parts that an intention is about, and the places in the file that speak of just those."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
+from wainwright.rules.reading.leaves import Leaf, Words, path_words
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.names import find, normalized
+from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import mid_sentence, plural
+from wainwright.tools.editing.check.outline import Outline
+from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.intention import Outcome
+
+
+class PartName(NamedTuple):
+    """A part of a design; and if `together`, its copies too."""
+
+    design: str
+    path: str = ""
+    together: bool = False
+
+
+def written_path(part: Part, with_its_copies: bool = False) -> Words:
+    path = part.written_at(with_its_copies)
+    return tuple(path.split(".")) if path else ()
+
+
+def copies_of(graph: Graph, part: Part) -> list[Part]:
+    """With itself. A part inside a copy has copies too."""
+    shared = part.written_at(with_its_copies=True)
+    alike = (
+        each
+        for each in graph.parts
+        if each.kind is part.kind and each.path.count(".") == part.path.count(".")
+    )
+    return [each for each in alike if each.written_at(with_its_copies=True) == shared]
+
+
+def are_alike(copies: Sequence[Part]) -> bool:
+    """In their own inputs."""
+
+    def said(part: Part) -> dict[str, object]:
+        return {name: given.as_written for name, given in part.given.items()}
+
+    return all(said(each) == said(copies[0]) for each in copies)
+
+
+def of_one_copy(shared: Words) -> Callable[[Words], bool]:
+    """A test for a path at or under `shared`, but with the number of some copy put in."""
+
+    def is_so(path: Words) -> bool:
+        left, is_numbered = list(map(normalized, shared)), False
+        for word in path:
+            if not left:
+                return is_numbered or word.isdecimal()
+            if normalized(word) == left[0]:
+                left.pop(0)
+            elif word.isdecimal():
+                is_numbered = True
+            else:
+                return False
+        return is_numbered and not left
+
+    return is_so
+
+
+class Editing:
+    """One design that is being edited: as it is built, as a file, and as it is to be."""
+
+    def __init__(
+        self, draft: Draft, path: str, graph: Graph | None = None, meaning: Graph | None = None
+    ) -> None:
+        """`graph` is for a design that is not as it is saved; `meaning`, one to be just like."""
+        self.draft = draft
+        self.file = draft.open(DesignFile, path)
+        self.graph = graph or draft.folder.build(path).required().model.graph
+        self.outline = Outline(path, meaning or self.graph)
+        draft.expect(self.outline)
+
+    @property
+    def files(self) -> Files:
+        return self.draft.folder.files
+
+    def subject(self, name: PartName) -> "Subject":
+        part = next((each for each in self.graph.parts if each.path == name.path), None)
+        if part is None:
+            raise refusal("the design no longer has that part", None)
+        own = part.written_at()
+        copies = copies_of(self.graph, part)
+        return Subject(self, [e for e in copies if name.together or e.written_at() == own], part)
+
+    def outcome(self, said: str, part: str | None = None, question: str = "") -> Outcome:
+        return Outcome(said, self.outline.path, part, question)
+
+
+def subject_of(draft: Draft, name: PartName) -> "Subject":
+    return Editing(draft, name.design).subject(name)
+
+
+class Subject:
+    def __init__(self, editing: Editing, parts: Sequence[Part], chosen: Part | None = None) -> None:
+        self.editing = editing
+        self.parts = parts
+        self.chosen = chosen or parts[0]
+
+    def holders(self) -> "Subject":
+        parents = dict.fromkeys(each.parent for each in self.parts if each.parent)
+        return Subject(self.editing, [*parents], self.chosen.parent)
+
+    @property
+    def in_words(self) -> str:
+        """As "2 fuel tanks", "the body" or "Cockpit"."""
+        part = self.chosen
+        if self.parts[1:]:
+            return f"{len(self.parts)} {plural(part.kind.label)}"
+        if part.parent is None or (part.plan and part.plan.label):
+            return part.label
+        return mid_sentence(part.label) if part.is_listed else f"the {mid_sentence(part.label)}"
+
+    @functools.cached_property
+    def is_shared(self) -> bool:
+        """Whether the path with no copy's number in it means just these parts."""
+        shared = written_path(self.chosen, with_its_copies=True)
+        if shared == written_path(self.chosen) or not _is_every_copy(
+            self.editing.graph, self.parts
+        ):
+            return False
+        # What one copy writes afresh takes nothing from the table that they share.
+        afresh = (leaf.path for leaf in self.editing.file.leaves() if _starts_afresh(leaf))
+        general = {tuple(map(normalized, shared[:n])) for n in range(len(shared) + 1)}
+        return not any(path not in general and _is_on_the_way(path, shared) for path in afresh)
+
+    def places(self, one_by_one: bool = False) -> dict[Words, Part]:
+        """The paths at which to write, each with a part that it means."""
+        if self.is_shared and not one_by_one:
+            return {written_path(self.chosen, with_its_copies=True): self.chosen}
+        return {written_path(each): each for each in self.parts}
+
+    def give(self, name: str, value: object, under: Words = ()) -> None:
+        """An input; or `under` a heading, a pin, a waiver or a state's input."""
+        self._drop_exceptions(name, under)
+        for place in self.places():
+            self.editing.file.say(place, name, value, under)
+
+    def take_back(self, name: str, under: Words = ()) -> bool:
+        """Whether the file did give it."""
+        found = [self.editing.file.unsay(place, name, under) for place in self.places()]
+        return self._drop_exceptions(name, under) or any(found)
+
+    def _drop_exceptions(self, name: str, under: Words) -> bool:
+        words = path_words(name)
+        is_a_copys = of_one_copy((*written_path(self.chosen, with_its_copies=True), *words))
+        return self.is_shared and self.editing.file.drop_all(
+            lambda e: e.under == under and e.path[-1:] == words[-1:] and is_a_copys(e.path)
+        )
+
+    def keep(self) -> None:
+        """Give a table to a part that was only implied, by a key that has gone."""
+        file = self.editing.file
+        for place, part in self.places().items():
+            if not part.is_automatic and not file.plans_at(written_path(part), self.editing.files):
+                file.add(file.keys_for(place), {}, as_block=True)
+
+
+def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
+    first = parts[0]
+    if first.parent is None:
+        return True
+    holders = copies_of(graph, first.parent)
+    meant = {
+        each
+        for holder in holders
+        for each in holder.held
+        if each.written_at(with_its_copies=True) == first.written_at(with_its_copies=True)
+    }
+    is_in_each = {each.parent for each in parts} == set(holders)
+    return is_in_each and meant == set(parts) and _is_every_copy(graph, holders)
+
+
+def _starts_afresh(leaf: Leaf) -> bool:
+    if not (leaf.is_part and leaf.keys) or leaf.under:
+        return False
+    return isinstance(leaf.keys[-1], int) or any(find(key, leaf.value) for key in ("from", "kind"))
+
+
+def _is_on_the_way(path: Words, shared: Words) -> bool:
+    """Whether `path` is some copy's way to the shared path, or the start of that way."""
+    left = list(map(normalized, shared))
+    for word in path:
+        if left[:1] == [word]:
+            left.pop(0)
+        elif not word.isdecimal() or (left and left[0].isdecimal()):
+            return False
+    return True

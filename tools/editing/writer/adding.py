@@ -1,0 +1,146 @@
+"""Putting a value into a TOML text, in the layout that the text already has at that place."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from wainwright.rules.reading.leaves import is_list_of_parts
+from wainwright.rules.sources.positions import Keys, Statement
+from wainwright.tools.editing.writer.layout import Layout
+from wainwright.tools.editing.writer.new_text import block_text, heading_text, key_text, value_text
+from wainwright.tools.editing.writer.operations import is_under, nested
+
+
+class Content(NamedTuple):
+    """A value, with whatever text it brings from another place."""
+
+    value: object
+    as_block: bool = False
+    comments: Sequence[str] = ()  # to go above it
+    beside: str = ""  # the end of its line, with a comment
+    sections: Callable[[Keys], str] | None = None  # all of it as it was written, under other keys
+
+    def as_pair(self, keys: Keys) -> str:
+        """With no keys, or only an index, it is an item of a list."""
+        names = next((n for n, key in enumerate(keys) if isinstance(key, int)), len(keys))
+        if not names:
+            return value_text(self.value)
+        return f"{key_text(keys[:names])} = {value_text(nested(keys[names:], self.value))}"
+
+    def as_lines(self, keys: Keys, indent: str = "") -> str:
+        lines = [*self.comments, self.as_pair(keys) + self.beside]
+        return "".join(f"{indent}{line}\n" for line in lines)
+
+    def as_sections(self, keys: Keys) -> str:
+        if self.sections:
+            return self.sections(keys)
+        return self.all_comments() + block_text(keys, self.value)
+
+    def all_comments(self) -> str:
+        return "".join(f"{each.strip()}\n" for each in (*self.comments, self.beside) if each)
+
+
+def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> str:
+    neighbour = keys if isinstance(keys[-1], int) else (*keys[:-1], before or "")
+    if following := next(iter(layout.under(neighbour)), None):
+        return _added_before(layout, keys, content, following)
+    depth = next((n for n in range(len(keys) - 1, 0, -1) if layout.under(keys[:n])), 0)
+    table = keys[:depth]
+    own = layout.at(table)
+    dotted = [each for each in layout.under(table) if each.value and each is not own]
+    if own and own.value:
+        return _added_inline(layout, own, keys, content)
+    if dotted and dotted[-1].is_inline and (braces := layout.at(dotted[-1].holder)):
+        return _added_inline(layout, braces, keys, content)
+    is_table = isinstance(content.value, Mapping) or is_list_of_parts(content.value)
+    if isinstance(keys[depth], int) or (content.as_block and is_table):
+        return _added_section(layout, keys, content.as_sections(keys))
+    if own or not table:
+        return _added_to_section(layout, own, keys, content)
+    if dotted:
+        return _line_after(layout, dotted[-1], keys, content)
+    section = f"{heading_text(table)}\n{content.as_lines(keys[depth:])}"
+    return _with_section(layout, layout.lead(layout.under(table)[0]), section)
+
+
+def _added_before(layout: Layout, keys: Keys, content: Content, following: Statement) -> str:
+    text, inner = layout.text, keys[len(following.holder) :]
+    if following.value is None:
+        if isinstance(content.value, Mapping) or is_list_of_parts(content.value):
+            return _with_section(layout, layout.lead(following), content.as_sections(keys))
+        return added(layout, keys, content, None)
+    if not following.is_inline:
+        at = layout.lead(following)
+        return text[:at] + content.as_lines(inner, _indent(layout, following)) + text[at:]
+    if layout.has_a_line(following):
+        at, new = layout.lead(following), f"{_indent(layout, following)}{content.as_pair(inner)},\n"
+    else:
+        at, new = following.span[0], f"{content.as_pair(inner)}, "
+    return _with_comments_above(layout, at, text[:at] + new + text[at:], content)
+
+
+def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Content) -> str:
+    text, new = layout.text, content.as_pair(keys[len(container.keys) :])
+    held, close = layout.written_in(container.keys), container.span[1] - 1
+    if not held and text[close] == "}":
+        text = f"{text[:close].rstrip(' ')} {new} {text[close:]}"
+    elif not held:
+        text = text[:close] + new + text[close:]
+    elif layout.has_a_line(last := held[-1]):
+        end, next_line = last.span[1], layout.line_end(last.span[1])
+        comma = "" if layout.comma_after(last) is not None else ","
+        line = f"{_indent(layout, last)}{new}{'' if comma else ','}\n"
+        if (own_comma := layout.comma_after(last)) and own_comma >= next_line:
+            text = f"{text[: own_comma + 1]} {new}{text[own_comma + 1 :]}"
+        else:
+            text = text[:end] + comma + text[end:next_line] + line + text[next_line:]
+    else:
+        text = f"{text[: last.span[1]]}, {new}{text[last.span[1] :]}"
+    return _with_comments_above(layout, container.span[0], text, content)
+
+
+def _with_comments_above(layout: Layout, offset: int, text: str, content: Content) -> str:
+    """Braces can hold no comment, so these go above the statement that has the offset in it."""
+    outermost = [each for each in layout.lines if each.span[0] <= offset][-1]
+    at = layout.line_start(outermost.span[0])
+    return text[:at] + content.all_comments() + text[at:]
+
+
+def _added_to_section(
+    layout: Layout, heading: Statement | None, keys: Keys, content: Content
+) -> str:
+    table = heading.keys if heading else ()
+    if pairs := layout.written_in(table):
+        return _line_after(layout, pairs[-1], keys, content)
+    lines = content.as_lines(keys[len(table) :])
+    if heading:
+        at = layout.line_end(heading.span[1])
+        return layout.text[:at] + lines + layout.text[at:]
+    at = layout.lead(layout.headings[0]) if layout.headings else len(layout.text)
+    return _with_section(layout, at, lines)
+
+
+def _line_after(layout: Layout, pair: Statement, keys: Keys, content: Content) -> str:
+    at = layout.line_end(pair.span[1])
+    lines = content.as_lines(keys[len(pair.holder) :], _indent(layout, pair))
+    return layout.text[:at] + lines + layout.text[at:]
+
+
+def _added_section(layout: Layout, keys: Keys, section: str) -> str:
+    """After the last section of the nearest table that has any."""
+    for depth in range(len(keys) - 1, 0, -1):
+        if related := [each for each in layout.headings if is_under(each.keys, keys[:depth])]:
+            if related[-1] is not layout.headings[-1]:
+                return _with_section(layout, layout.extent(related[-1])[1], section)
+            break
+    return _with_section(layout, len(layout.text), section)
+
+
+def _with_section(layout: Layout, at: int, section: str) -> str:
+    """The text, with a blank line on each side of what is put in."""
+    above = "" if not at or layout.is_blank_at(layout.line_start(at - 1)) else "\n"
+    below = "" if layout.is_blank_at(at) else "\n"
+    return layout.text[:at] + above + section + below + layout.text[at:]
+
+
+def _indent(layout: Layout, statement: Statement) -> str:
+    return layout.text[layout.line_start(statement.span[0]) : statement.span[0]]

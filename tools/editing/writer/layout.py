@@ -1,0 +1,135 @@
+"""The layout of a TOML text: its statements, and which comments and blank lines each one owns.
+
+A [heading] owns its section, the comments that touch the section above and below, and one blank
+line that parts it from the section before. A key or an item owns the rest of its line, and if it
+stands for a table, the comments just above. The comments at the very top belong to the file.
+"""
+
+import bisect
+import functools
+import itertools
+import re
+
+from wainwright.rules.sources.positions import Keys, Span, Statement, statements, trivia
+from wainwright.tools.editing.writer.operations import is_under
+
+_REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\n")
+_TO_A_COMMA = re.compile(r"(?:\s|#[^\n]*+)*+,")
+
+
+class Layout:
+    def __init__(self, text: str) -> None:
+        """`text` is valid TOML, and is empty or ends with a line end."""
+        self.text = text
+
+    @functools.cached_property
+    def statements(self) -> list[Statement]:
+        return statements(self.text)
+
+    @functools.cached_property
+    def trivia(self) -> list[Span]:
+        return trivia(self.text)
+
+    @functools.cached_property
+    def lines(self) -> list[Statement]:
+        """The statements that begin a line of the file, as against those in braces or brackets."""
+        return [each for each in self.statements if not each.is_inline]
+
+    @functools.cached_property
+    def headings(self) -> list[Statement]:
+        return [each for each in self.lines if each.value is None]
+
+    def at(self, keys: Keys) -> Statement | None:
+        """None for a table that is only implied, by a dotted key or a longer heading."""
+        return next((each for each in self.statements if each.keys == keys), None)
+
+    def under(self, keys: Keys) -> list[Statement]:
+        """The outermost statements that make up the value at these keys."""
+        return [
+            each
+            for each in self.statements
+            if is_under(each.keys, keys) and len(each.holder) < len(keys)
+        ]
+
+    def written_in(self, holder: Keys) -> list[Statement]:
+        return [each for each in self.statements if each.holder == holder and each.value]
+
+    def line_start(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
+
+    def line_end(self, offset: int) -> int:
+        return self.text.index("\n", offset) + 1
+
+    def has_a_line(self, statement: Statement) -> bool:
+        """Whether nothing shares its lines but a comma and a comment."""
+        start, end = statement.span
+        is_first = not self.text[self.line_start(start) : start].strip()
+        return is_first and bool(_REST_OF_LINE.match(self.text, end))
+
+    def comma_after(self, statement: Statement) -> int | None:
+        found = _TO_A_COMMA.match(self.text, statement.span[1])
+        return found.end() - 1 if found else None
+
+    def is_blank_at(self, offset: int) -> bool:
+        """Of the line that starts there. The end of the text counts as one."""
+        return offset == len(self.text) or not self.text[offset : self.line_end(offset)].strip()
+
+    @functools.cached_property
+    def _comment_lines(self) -> frozenset[int]:
+        """The start of each line that has only a comment."""
+        comments = (start for start, end in self.trivia if self.text[start] == "#")
+        starts = ((self.line_start(start), start) for start in comments)
+        return frozenset(line for line, start in starts if not self.text[line:start].strip())
+
+    def lead(self, statement: Statement) -> int:
+        """Where the comments just above it start."""
+        start = own = self.line_start(statement.span[0])
+        while start and self.line_start(start - 1) in self._comment_lines:
+            start = self.line_start(start - 1)
+        return start or own
+
+    def extent(self, statement: Statement) -> Span:
+        """Its section, or its lines, or else just itself."""
+        if statement.value is None:
+            return self._section(statement)
+        if self.has_a_line(statement):
+            return self.line_start(statement.span[0]), self.line_end(statement.span[1])
+        return statement.span
+
+    def _section(self, heading: Statement) -> Span:
+        later = self.lines[bisect.bisect(self.lines, heading.span, key=lambda each: each.span) :]
+        pairs = [*itertools.takewhile(lambda each: each.value, later)]
+        limit = self.lead(later[len(pairs)]) if later[len(pairs) :] else len(self.text)
+        end = self.line_end([heading, *pairs][-1].span[1])
+        while end < limit and end in self._comment_lines:
+            end = self.line_end(end)
+        return self.lead(heading), end
+
+    def owned(self, keys: Keys) -> list[Span]:
+        """All that the value at these keys owns. Sections that follow each other are one span."""
+        spans: list[Span] = []
+        was_a_section = False
+        for each in self.under(keys):
+            start, end = self.extent(each)
+            is_of_a_table = each.value and (each.keys != keys or self.text[each.value[0]] == "{")
+            if is_of_a_table and self.has_a_line(each):
+                start = self.lead(each)
+            if was_a_section and not each.value and not self.text[spans[-1][1] : start].strip():
+                start = spans.pop()[0]
+            spans.append((start, end))
+            was_a_section = not each.value
+        return spans
+
+    def with_gap(self, span: Span) -> Span:
+        """With the blank line that would be left to spare, if it is a span of sections."""
+        start, end = span
+        if not (any(start <= e.span[0] < end for e in self.headings) and self.is_blank_at(end)):
+            return span
+        if not start:
+            return start, end if end == len(self.text) else self.line_end(end)
+        above = self.line_start(start - 1)
+        return above if self.is_blank_at(above) else start, end
+
+    def comments_in(self, span: Span) -> list[str]:
+        inside = (self.text[start:end] for start, end in self.trivia if span[0] <= start < span[1])
+        return [each for each in inside if each.strip()]

@@ -1,0 +1,149 @@
+"""The text that an operation leaves. All that it does not name stays as it was written."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any, assert_never
+
+from wainwright.rules.sources.positions import Keys, Span, Statement
+from wainwright.tools.editing.writer.adding import Content, added
+from wainwright.tools.editing.writer.layout import Layout
+from wainwright.tools.editing.writer.new_text import heading_text, key_text, value_text
+from wainwright.tools.editing.writer.operations import (
+    Add,
+    Drop,
+    Move,
+    Operation,
+    Rename,
+    Replace,
+    is_under,
+    value_at,
+)
+
+
+def rewritten(layout: Layout, data: Mapping[str, Any], operation: Operation) -> Layout:
+    """`data` is what the text says before the operation."""
+    match operation:
+        case Add(keys, value, before, as_block):
+            return Layout(added(layout, keys, Content(value, as_block), before))
+        case Replace(keys, value):
+            [span] = [each.value for each in layout.under(keys) if each.value]
+            return Layout(_spliced(layout.text, [(span, value_text(value))]))
+        case Drop(keys, with_comments):
+            return _dropped(layout, keys, with_comments)
+        case Rename(keys, name):
+            words = (_word(each, len(keys) - 1) for each in layout.under(keys))
+            return Layout(_spliced(layout.text, ((span, key_text((name,))) for span in words)))
+        case Move():
+            return _moved(layout, value_at(data, operation.source), operation)
+        case _:
+            assert_never(operation)
+
+
+def _spliced(text: str, splices: Iterable[tuple[Span, str]]) -> str:
+    for (start, end), new in sorted(splices, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _word(statement: Statement, index: int) -> Span:
+    """Where it spells the key at this index of its keys."""
+    earlier = statement.keys[len(statement.holder) : index]
+    return statement.words[sum(isinstance(key, str) for key in earlier)]
+
+
+def _dropped(layout: Layout, keys: Keys, with_comments: bool = True) -> Layout:
+    first = layout.under(keys)[0]
+    stand_in = _emptied(first, keys) if _holds_a_place(layout, keys) else ""
+    if first.is_inline:
+        # Last first, and one at a time, so that no two claim one comma.
+        for number in reversed(range(len(layout.under(keys)))):
+            going, span = layout.under(keys)[number], layout.owned(keys)[number]
+            is_replaced = stand_in and not number
+            splices = [(going.span, stand_in)] if is_replaced else _cuts(layout, going, span)
+            layout = Layout(_spliced(layout.text, splices))
+        return layout
+    splices = []
+    for number, span in enumerate(layout.owned(keys)):
+        lines = [] if with_comments else layout.comments_in(span)
+        lines += [stand_in] if stand_in and not number else []
+        splices.append((span if lines else layout.with_gap(span), "".join(f"{e}\n" for e in lines)))
+    return Layout(_spliced(layout.text, splices))
+
+
+def _holds_a_place(layout: Layout, keys: Keys) -> bool:
+    """Whether the table that it is in is only implied, and would vanish or move without it."""
+    holder = keys[:-1]
+    if not holder or isinstance(keys[-1], int) or layout.at(holder):
+        return False
+    first, *_ = mentions = layout.under(holder)
+    others = [each for each in mentions if not is_under(each.keys, keys)]
+    if not is_under(first.keys, keys) or not others:
+        return not others
+    between = (each for each in layout.headings if first.span < each.span < others[0].span)
+    is_all_headings = all(each.value is None for each in mentions)
+    return is_all_headings and any(not is_under(each.keys, holder) for each in between)
+
+
+def _emptied(going: Statement, keys: Keys) -> str:
+    """The table that held it, to be written where it stood."""
+    if going.value is None:
+        return heading_text(keys[:-1])
+    return f"{key_text(keys[len(going.holder) : -1])} = {{}}"
+
+
+def _cuts(layout: Layout, statement: Statement, extent: Span) -> list[tuple[Span, str]]:
+    """For something in braces or brackets, and its comma."""
+    comma, siblings = layout.comma_after(statement), layout.written_in(statement.holder)
+    if comma is not None and comma >= extent[1]:
+        rest = layout.text[comma + 1 :]
+        return [(extent, ""), ((comma, len(layout.text) - len(rest.lstrip(" "))), "")]
+    if comma is None and not layout.has_a_line(statement) and siblings[1:]:
+        comma = layout.comma_after(siblings[-2]) or 0
+        if not layout.text[comma + 1 : extent[0]].strip(" "):
+            return [((comma, extent[1]), "")]
+    return [(extent, "")]
+
+
+def _moved(layout: Layout, value: object, move: Move) -> Layout:
+    own = layout.under(move.source)
+    is_all_sections = all(each.value is None for each in own)
+    if is_all_sections and move.target == (*move.source, 0) and own[0].keys == move.source:
+        return Layout(_spliced(layout.text, [(own[0].span, heading_text(move.target))]))
+    content = _carried(layout, own, value)
+    if is_all_sections:
+        content = content._replace(sections=functools.partial(_sections, layout, move.source))
+    if not move.keeps_source:
+        pairs = (each for each in own if each.value and layout.has_a_line(each))
+        above = ((layout.lead(each), layout.line_start(each.span[0])) for each in pairs)
+        layout = Layout(_spliced(layout.text, ((span, "") for span in above)))
+        layout = _dropped(layout, move.source)
+    return Layout(added(layout, move.target, content, move.before))
+
+
+def _carried(layout: Layout, own: list[Statement], value: object) -> Content:
+    """A key that is moved takes along the comments above it, though it does not own them."""
+    comments: list[str] = []
+    for each in own:
+        start, end = layout.extent(each)
+        comments += layout.comments_in(
+            (layout.lead(each) if layout.has_a_line(each) else start, end)
+        )
+    is_one_line = not own[1:] and own[0].value and layout.has_a_line(own[0])
+    end = own[0].span[1]
+    if is_one_line and (beside := layout.comments_in((end, layout.line_end(end)))):
+        return Content(value, True, comments[:-1], f"  {beside[0]}")
+    return Content(value, True, comments)
+
+
+def _sections(layout: Layout, source: Keys, target: Keys) -> str:
+    """The sections at `source`, as they are written but for their headings."""
+    own, texts = layout.under(source), []
+    if isinstance(target[-1], int) and own[0].keys != source:
+        texts.append(f"{heading_text(target)}\n")
+        if late := layout.at(source):  # it came after its own parts, as an item of a list cannot
+            own, texts = [late, *(each for each in own if each is not late)], []
+    for each in own:
+        (start, end), heading = layout.extent(each), each.span
+        new = heading_text((*target, *each.keys[len(source) :]))
+        texts.append(layout.text[start : heading[0]] + new + layout.text[heading[1] : end])
+    return "\n".join(texts)

@@ -1,0 +1,143 @@
+"""Writing files whole or not at all, and only over what was read."""
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, TypeAlias
+
+from wainwright.rules.sources.files import Files, is_within
+from wainwright.rules.sources.locations import SHIPPED
+from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
+
+# On Windows, a virus scanner or a syncing folder holds a file for a moment after each change.
+_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)
+_ABANDONED_AFTER = 600
+
+# Windows takes these for devices, whatever their ending.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
+
+
+class ChangedOnDisk(InputError):
+    pass
+
+
+class Rewrite(NamedTuple):
+    """A file's contents; None where there is no such file."""
+
+    before: bytes | None
+    after: bytes | None
+
+
+Changes: TypeAlias = Mapping[str, Rewrite]
+
+
+def reversed_changes(changes: Changes) -> dict[str, Rewrite]:
+    return {path: Rewrite(after, before) for path, (before, after) in reversed([*changes.items()])}
+
+
+def drafted(files: Files, changes: Changes) -> Files:
+    return files.with_drafts({path: each.after for path, each in changes.items()})
+
+
+def save_all(changes: Changes) -> None:
+    """If one file cannot be saved, those before it are put back."""
+    saved: dict[str, Rewrite] = {}
+    try:
+        for path, rewrite in changes.items():
+            save(path, rewrite.after, rewrite.before)
+            saved[path] = rewrite
+    except InputError:
+        for path, rewrite in reversed_changes(saved).items():
+            save(path, rewrite.after, rewrite.before)
+        raise
+
+
+def save(path: str, data: bytes | None, replacing: bytes | None) -> None:
+    """`replacing` is what the file must still hold, or None if it must not exist."""
+    refuse_shipped(path)
+    if data is None:
+        with _reported(path):
+            _refuse_unless_holding(path, replacing)
+            os.remove(path)
+        return
+    if replacing is None and is_a_device(path):
+        message = f"Windows cannot have a file called {os.path.basename(path)}"
+        raise refusal(message, None, "choose another name")
+    with new_contents(path) as file:
+        file.write(data)
+        _refuse_unless_holding(path, replacing)
+
+
+def is_a_device(path: str) -> bool:
+    return bool(_DEVICE.fullmatch(os.path.basename(path).partition(".")[0].strip()))
+
+
+def _refuse_unless_holding(path: str, contents: bytes | None) -> None:
+    if contents is None and os.path.lexists(path):
+        raise refusal(f"{path} already exists", None, "choose another name")
+    if contents is not None and (not os.path.exists(path) or Files().read(path) != contents):
+        raise ChangedOnDisk(
+            Problem(f"{path} has changed since it was read, so it is left as it is")
+        )
+
+
+@contextmanager
+def new_contents(path: str) -> Iterator[BinaryIO]:
+    """What is written takes the file's place at the end, unless that is nothing or an error."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        raise refusal(f"{path} is {'read-only' if target.is_file() else 'not a file'}", None)
+    stem = f".wain-{target.name[:100]}-"
+    draft = target.with_name(f"{stem}{os.urandom(4).hex()}.tmp")
+    with _reported(path):
+        _remove_abandoned_drafts(target.parent, stem)
+        try:
+            with open(draft, "xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            if draft.stat().st_size:
+                _replace(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for wait in _WAITS:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(wait)
+    return os.replace(draft, target)
+
+
+def _remove_abandoned_drafts(folder: Path, stem: str) -> None:
+    """Those that a killed run left: any of this same file, and old ones of others."""
+    for draft in folder.glob(".wain-*.tmp"):
+        with suppress(OSError):
+            if (
+                draft.name.startswith(stem)
+                or time.time() - draft.stat().st_mtime > _ABANDONED_AFTER
+            ):
+                draft.unlink()
+
+
+@contextmanager
+def _reported(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fix = "if another program has it open, close it there" * isinstance(error, PermissionError)
+        raise refusal(f"cannot write {path}: {error.strerror}", None, fix) from None
+
+
+def refuse_shipped(path: str) -> None:
+    if is_within(path, SHIPPED):
+        fix = FileNote("make a copy of your own: wain new design mine.toml --from SAMPLE")
+        raise refusal("the shipped catalogs and samples are never written", None, fix)

@@ -1,0 +1,45 @@
+"""What the workbench says once an edit is saved: what it did, and what that did to the figures."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from wainwright.tools.editing.check.effects import Trial
+from wainwright.tools.formats.effects import Effect
+from wainwright.tools.workbench.context import design, field
+
+# What it tells of the open design's figures. With "the unseen" it is silent unless there is more.
+Telling: TypeAlias = Literal["figures", "headlines", "no figures", "the unseen"]
+_EFFECTS_TOLD, _DESIGNS_TOLD = 4, 3
+
+
+def notice(said: str, trials: Sequence[Trial], telling: Telling) -> str:
+    """The open design comes first. Any that breaks a rule is named, however many there are."""
+    own = design().name if field("file") else ""
+
+    def effects(trial: Trial) -> Sequence[Effect]:
+        if telling in ("no figures", "the unseen") and trial.design == own:
+            return ()
+        return trial.others if telling == "figures" or trial.design != own else trial.headlines
+
+    moved = [each for each in trials if effects(each) or each.breaks]
+    moved.sort(key=lambda each: (each.design != own, not each.breaks))
+    told = [each for number, each in enumerate(moved) if number < _DESIGNS_TOLD or each.breaks]
+    if not moved and telling == "the unseen":
+        return ""
+    most = _EFFECTS_TOLD if len(moved) == 1 else 2
+    lines = [_told(each, effects(each), most) for each in told]
+    if untold := len(moved) - len(told):
+        lines.append(f"{untold} more changed.")
+    if not moved and telling == "figures":
+        lines.append("No figure on any sheet changed.")
+    return " ".join([said, *lines])
+
+
+def _told(trial: Trial, effects: Sequence[Effect], most: int) -> str:
+    figures = [f"{e.label} {e.before} \N{RIGHTWARDS ARROW} {e.after}" for e in effects[:most]]
+    if effects[most:]:
+        figures.append(f"and {len(effects) - most} more")
+    verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""
+    if not figures:
+        return f"{trial.design} {verdict}"
+    return f"{trial.design}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
