@@ -53,6 +53,13 @@ def _broken(result: Result) -> str:
     return listing([each.label or each.address for each in result.problems if each.level == "rule"])
 
 
+def _figures_in(model: Evaluator, state: State) -> Result:
+    """A design's own state numbers a list's parts as its file does, which takes binding it."""
+    if state.kind:
+        return model.evaluate_settings(state.settings)
+    return in_state(model, state).evaluate()
+
+
 def side_by_side(model: Evaluator) -> States:
     """What differs among the sheet's lines. A state just like an earlier one is dropped."""
     compiled = model.compiled
@@ -70,7 +77,7 @@ def side_by_side(model: Evaluator) -> States:
     is_own = not compiled.states[0].kind
     for label, result in (
         *([("As designed", base)] if is_own else []),
-        *((state.label, model.evaluate_settings(state.settings)) for state in compiled.states),
+        *((state.label, _figures_in(model, state)) for state in compiled.states),
     ):
         shown = [result.printed(path) for path in labels]
         if shown not in figures.values() or any(

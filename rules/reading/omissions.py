@@ -23,5 +23,6 @@ def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
         parts = {**plan.parts, word: without(inner, rest, path)}
     elif rest:
         left = without(PartPlan(path.location, parts=by_name(inner)), rest, path).parts
-        parts = {**plan.parts, word: tuple(p for p in left.values() if isinstance(p, PartPlan))}
+        items = tuple(p for p in left.values() if isinstance(p, PartPlan))
+        parts = {**plan.parts, word: items} if items else parts
     return replace(plan, parts=parts)

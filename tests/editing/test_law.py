@@ -22,9 +22,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import Phase, settings, stateful
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from pytest import approx
 
 from html_forms import forms_in
@@ -32,6 +31,7 @@ from random_campaigns import THEIR_FORMS, write_campaign
 from random_layouts import comments_in
 from support import post, text_of, wain
 from wainwright.engine import InputError, load
+from wainwright.engine.sheets.states import in_state
 from wainwright.tools.editing import edits, intentions
 from wainwright.tools.workbench.app import create_app
 
@@ -59,6 +59,11 @@ class Node:
     def plain(self):
         says = {k: round(v, 6) if isinstance(v, float) else v for k, v in self.says.items()}
         return repr((self.kind, sorted(says.items()), sorted(each.plain() for each in self.held)))
+
+    def unlike(self, other):
+        """What each has of parts that the other lacks, to explain a failure."""
+        one, two = (Counter(Node(e.kind, e.says).plain() for e in n.walk()) for n in (self, other))
+        return one - two, two - one
 
     def twin(self, with_states=True):
         """Like a new part, it is in every state as it is designed."""
@@ -95,7 +100,7 @@ def built(path):
     try:
         model = load(path)
         result = model.evaluate()
-        states = {s.name: model.evaluate_settings(s.settings) for s in model.graph.design.states}
+        states = {s.name: in_state(model, s).evaluate() for s in model.graph.design.states}
     except InputError:
         return None
     for each in states.values():
@@ -139,11 +144,11 @@ def step(method):
         method(self)
 
     rolled.__name__ = method.__name__
-    return rule(seed=st.integers(0, 10**9))(rolled)
+    return stateful.rule(seed=st.integers(0, 10**9))(rolled)
 
 
-class Campaign(RuleBasedStateMachine):
-    @initialize(seed=st.integers(0, 10**9))
+class Campaign(stateful.RuleBasedStateMachine):
+    @stateful.initialize(seed=st.integers(0, 10**9))
     def begin(self, seed):
         self.folder = Path(tempfile.mkdtemp(dir=os.getcwd()), "served").resolve()
         self.folder.mkdir()
@@ -171,8 +176,10 @@ class Campaign(RuleBasedStateMachine):
         paths = (each for each in sorted(self.folder.glob("*.toml")) if each.name not in others)
         return {path.name: built(path) for path in paths}
 
-    def edit(self, route, file, changes, refusals=(), may_lose=lambda tag, keys: False, **fields):
-        """`changes` tells which files it may change. Returns the reply, or None if it is refused."""
+    def edit(
+        self, route, file, may_change, refusals=(), may_lose=lambda tag, keys: False, **fields
+    ):
+        """Returns the reply, or None if it is refused. `may_change` is a test of a file's name."""
         before, was = self.files(), self.all_built()
         reply = post(self.client, route, file, **fields)
         if reply.json.get("question"):
@@ -187,7 +194,7 @@ class Campaign(RuleBasedStateMachine):
             self.designs = was
             return None
         changed = {name for name in before | after if before.get(name) != after.get(name)}
-        assert all(map(changes, changed)), changed
+        assert all(map(may_change, changed)), changed
         self.check_comments(before, after, may_lose)
         self.designs = self.all_built()
         for name, old in was.items():
@@ -240,10 +247,11 @@ class Campaign(RuleBasedStateMachine):
         """Each saved piece's form, by way of its Correct button."""
         page = self.client.get("/rules?under=./game.toml").text
         links = map(html.unescape, re.findall(r'href="([^"]+)">Correct', page))
-        return [forms_in(self.client.get(link).text)["writing"] for link in links]
+        own = (link for link in links if "rule=house-rules" in link)
+        return [forms_in(self.client.get(link).text)["writing"] for link in own]
 
     def form_of(self, forms, name, piece):
-        sort, address, answers = piece
+        _, address, answers = piece
         found = [
             form
             for form in forms
@@ -297,7 +305,8 @@ class Campaign(RuleBasedStateMachine):
         if is_open:
             is_open(self.designs[file])
         else:
-            assert self.designs[file].top.plain() == wanted.top.plain(), (route, fields)
+            found, meant = self.designs[file].top, wanted.top
+            assert found.plain() == meant.plain(), (route, fields, found.unlike(meant))
         if sheet := preview["regions"].get("sheet"):
             fresh = create_app(str(self.folder)).test_client()
             query = {"file": file, "state": fields.get("state", "")}
@@ -309,13 +318,18 @@ class Campaign(RuleBasedStateMachine):
     def size_typed(self, least):
         number = self.dice.randint(least, least + 19)
         return (
-            (f"{number} lb", number) if least > 1 else (number, number * (KG if self.metric else 1))
+            (f"{number} lb", number)
+            if least > 1
+            else (number, number * (KG if self.metric else 1.0))
         )
 
     def theirs(self, nodes):
         """A test for the comments of these parts, and of lines elsewhere that name a part."""
         tags = {f"{each.says['tag']:g}" for node in nodes for each in node.walk()}
-        return lambda tag, keys: tag in tags or keys[0] in ("states", "pin") or "copies" in keys
+        by_path = ("states", "pin", "ball", "orb", "box", "tin")
+        return lambda tag, keys: (
+            tag in tags or (tag == "top" and keys[0] in by_path) or "copies" in keys
+        )
 
     @step
     def set_an_input(self):
@@ -348,7 +362,7 @@ class Campaign(RuleBasedStateMachine):
             options = [name for name, value in top.says.items() if isinstance(value, bool)]
             name = self.dice.choice(["wood", *options, *options])
             top.says[name] = self.dice.choice(["pine", "oak"] if name == "wood" else [True, False])
-            self.change("set", name=name, value=str(top.says[name]).lower())
+            self.change("set", BY_A_VARIANT, name=name, value=str(top.says[name]).lower())
 
     @step
     def use_a_state(self):
@@ -494,7 +508,7 @@ class Campaign(RuleBasedStateMachine):
         lines = self.theirs([])
         own = lambda tag, keys: lines(tag, keys) or "2" in keys or bool(nodes[1:])  # noqa: E731
         to = holders[0].part.path + ("*" if is_to_all else ".")
-        if self.change("move", BY_NUMBER, own, to=to, part=node.part.path):
+        if self.change("move", ["always alike", *BY_NUMBER], own, to=to, part=node.part.path):
             assert bool(self.question) == (share * len(holders) != len(nodes))
 
     @step
@@ -623,7 +637,7 @@ class Campaign(RuleBasedStateMachine):
     @step
     def correct_a_piece(self):
         if self.rules:
-            name, (sort, address, answers), form = self.any_saved()
+            _, (sort, address, answers), form = self.any_saved()
             new = {k: v for k, v in self.any_piece(sort, address)[2].items() if k != "label"}
             self.write_rule(sort, **form | new)
             answers |= new
@@ -772,7 +786,7 @@ class Campaign(RuleBasedStateMachine):
 
 def run(examples, steps):
     phases = [Phase.generate]  # shrinking seeds for dice gains nothing
-    run_state_machine_as_test(
+    stateful.run_state_machine_as_test(
         Campaign, settings=settings(max_examples=examples, stateful_step_count=steps, phases=phases)
     )
 

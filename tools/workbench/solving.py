@@ -13,8 +13,9 @@ from wainwright.engine.search import targets
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.campaign.builds import Built
+from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.solutions import Accept
-from wainwright.tools.editing.intentions.subjects import copies_of, written_path
+from wainwright.tools.editing.intentions.subjects import copies_of
 from wainwright.tools.formats.alterations import alteration
 from wainwright.tools.workbench.context import (
     design,

@@ -70,13 +70,12 @@ class DesignFile(TomlFile):
         """For a pin, a waiver or a state's input. One copy's must come after that of them all."""
         general = unnumbered(path_words(".".join(path)))
         rivals = [e for e in self.leaves() if e.under == under and unnumbered(e.path) == general]
+        shared = [leaf for leaf in rivals if len(leaf.path) < len(path)]
         if under[0] == STATES[0]:
-            return (*under, ".".join(path)) if rivals else (*under, *path)
+            return (*under, ".".join(path)) if shared else (*under, *path)
         # One of several copies has no table of its own, and is named from the part that holds them.
         tables = [e for e in self.tables_along(path[:-1]) if not path[len(e.path)].isdecimal()]
-        shared = [leaf for leaf in rivals if len(leaf.path) < len(path)]
-        holding = (t for t in tables for leaf in shared if _table_of(leaf) == t.keys)
-        table = next(holding, tables[-1])
+        table = tables[-1]
         return (*table.keys, under[0], ".".join(path[len(table.path) :]))
 
     def unsay(self, part: Words, name: str, under: Words = ()) -> bool:
@@ -94,10 +93,7 @@ class DesignFile(TomlFile):
 
     def drop_leaf(self, leaf: Leaf) -> None:
         """With it goes a list that it leaves empty, or keys that only led to a pin or waiver."""
-        keys = leaf.keys
-        self.take_out(
-            keys, _table_of(leaf) if leaf.under else keys[: -1 - isinstance(keys[-1], int)]
-        )
+        self.take_out(leaf.keys, table_of(leaf))
 
     def take_over(self, state: State) -> None:
         """A state that is written again replaces the one that it inherits, so it starts as that."""
@@ -127,6 +123,11 @@ class DesignFile(TomlFile):
         else:
             self.drop_leaf(leaf)
 
+    def bring_back_all(self, is_meant: Callable[[Words], bool]) -> None:
+        for path in self.left_out():
+            if is_meant(tuple(map(normalized, path.split(".")))):
+                self.bring_back(path)
+
     def rules(self, files: Files) -> list[str]:
         """Its whole list, with what it inherits, as this file would spell it."""
         return [entry_from(os.path.dirname(self.path), each) for each in self.as_read(files).rules]
@@ -155,8 +156,10 @@ def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list
     return [spellings.get(each, each) for each in entries]
 
 
-def _table_of(leaf: Leaf) -> Keys:
-    """The keys of the part or state in whose table a pin, a waiver or a state's input stands."""
+def table_of(leaf: Leaf) -> Keys:
+    """The keys of the part or the state in whose table a key stands."""
+    if not leaf.under:
+        return leaf.keys[: -2 if isinstance(leaf.keys[-1], int) else -1]
     if leaf.under[0] == STATES[0]:
         return leaf.keys[:2]
     return leaf.keys[: [normalized(str(key)) for key in leaf.keys].index(leaf.under[0])]

@@ -41,12 +41,25 @@ def remove_part(file: DesignFile, path: Words, files: Files) -> None:
         file.leave_out(holder, words[-1])
 
 
+def length_in(start: Words, path: Words) -> int:
+    """How many words of `path` spell `start`, with any copies' numbers put in; 0 if they do not."""
+    depth = 0
+    for word in start:
+        if path[depth : depth + 1] != (word,) and not word.isdecimal():
+            depth += bool(path[depth:]) and path[depth].isdecimal()
+        if path[depth : depth + 1] != (word,):
+            return 0
+        depth += 1
+    return depth
+
+
 def _remove_item(file: DesignFile, gone: Words) -> None:
     """Keys that name later items by number follow them up the list."""
-    listed, depth = gone[:-1], len(gone) - 1
+    listed = gone[:-1]
 
     def number_in_key(leaf: Leaf) -> int:
-        word = leaf.path[depth] if leaf.is_in(listed) and leaf.path[depth:] else ""
+        depth = length_in(listed, leaf.path)
+        word = leaf.path[depth] if depth and leaf.path[depth:] else ""
         is_key = word.isdecimal() and isinstance(leaf.keys[leaf.places[depth][0]], str)
         return int(word) if is_key else 0
 
@@ -55,7 +68,7 @@ def _remove_item(file: DesignFile, gone: Words) -> None:
     later = (each for each in file.leaves() if number_in_key(each) > int(gone[-1]))
     renames = {}
     for leaf in sorted(later, key=number_in_key):
-        index, place = leaf.places[depth]
+        index, place = leaf.places[length_in(listed, leaf.path)]
         pieces = str(leaf.keys[index]).split(".")
         pieces[place] = str(number_in_key(leaf) - 1)
         renames[leaf.keys[: index + 1]] = ".".join(pieces)

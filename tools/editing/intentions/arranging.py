@@ -21,14 +21,14 @@ from wainwright.tools.editing.drafts.plans import as_copies, spelled_out
 from wainwright.tools.editing.intentions import references, variants
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.new_parts import free_name, is_ordered
+from wainwright.tools.editing.intentions.path_keys import kin_of, written_path
 from wainwright.tools.editing.intentions.removing import (
     Removal,
     at_position,
-    kin_of,
     movable,
     take_out,
 )
-from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject, written_path
+from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject
 
 Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
 
@@ -54,7 +54,7 @@ class MovePart:
             holder: [parts[(number * share + n) % len(parts)] for n in range(share)]
             for number, holder in enumerate(holders.parts)
         }
-        removal = Removal(editing, parts)
+        removal = Removal(subject)
         name = free_name(holders, subject.chosen.group)
         _mean_copies(editing, groups, name, with_states=True)
         _write_copies(holders, groups, name)
@@ -147,13 +147,18 @@ def _said_of(group: Sequence[Part]) -> dict[str, Any]:
 
 
 def _are_alike(groups: Groups) -> bool:
-    first, *others = map(_said_of, groups.values())
-    return all(each == first for each in others)
+    said = list(map(_said_of, groups.values()))
+    return all(each == said[0] for each in said)
 
 
 def _write_copies(holders: Subject, groups: Groups, name: str) -> None:
     file = holders.editing.file
-    for place, holder in holders.places(one_by_one=not _are_alike(groups)).items():
+    places = holders.places(one_by_one=not _are_alike(groups))
+    for place in places:
+        if not _are_alike({h: each for h, each in groups.items() if written_path(h) == place}):
+            message = f"they differ, and the copies of {places[place].describe()} are always alike"
+            raise refusal(message, None, "move them one at a time")
+    for place, holder in places.items():
         own = (*written_path(holder), name)
         _write_group(holders.editing, groups[holder], (*file.keys_for(place), name), own)
 

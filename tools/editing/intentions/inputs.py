@@ -13,13 +13,13 @@ from wainwright.tools.editing.check.outline import Fact, Sort, check_called, rou
 from wainwright.tools.editing.drafts.design_file import PINS, STATES, WAIVERS
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.states import state_named
 from wainwright.tools.editing.intentions.subjects import (
     Editing,
     PartName,
     Subject,
     subject_of,
-    written_path,
 )
 
 WORDS = ("name", "note")

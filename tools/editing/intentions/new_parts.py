@@ -34,7 +34,7 @@ from wainwright.tools.editing.drafts.part_lists import next_item
 from wainwright.tools.editing.drafts.starters import give_what_is_wanting, stand_ins
 from wainwright.tools.editing.intentions import variants
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.states import redirect_states
+from wainwright.tools.editing.intentions.path_keys import redirect_states
 from wainwright.tools.editing.intentions.subjects import PartName, Subject, subject_of
 from wainwright.tools.editing.writer.operations import is_under
 
@@ -178,7 +178,7 @@ class ReplacePart:
             editing.outline.leave_part_open(route_of(each))
             editing.outline.facts[Fact(route_of(each), "part")] = kind.name
         inside = {each for one in subject.parts for each in one.walk()}
-        redirect_states(editing, lambda each: () if each in inside else None, lambda _: False)
+        redirect_states(file, editing.graph, lambda each: () if each in inside else None)
         lent = functools.partial(by.as_lent, files=editing.files) if isinstance(by, Loan) else None
         for place, old in subject.places(one_by_one=True).items():
             own = file.keys_for(place)

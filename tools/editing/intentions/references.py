@@ -15,7 +15,7 @@ from wainwright.rules.sources.names import listing, normalized
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import gist
 from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
-from wainwright.tools.editing.intentions.subjects import Editing, written_path
+from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number
 from wainwright.tools.editing.intentions.variants import paths_named
 
 
@@ -113,11 +113,8 @@ def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:
     for state in editing.graph.design.states:
         said += [(tuple(map(normalized, p.split("."))), at) for p, _, at in state.settings]
     for item in items:
-        path = written_path(item)
-        for words, at in said:
-            starts = zip(words, path, strict=False)
-            if words[len(path) - 1 :][:1] == path[-1:] and all(a in ("", b) for a, b in starts):
-                raise _counted_on(item, at)
+        for at in (at for words, at in said if picks_by_number(words, item)):
+            raise _counted_on(item, at)
 
 
 def _counted_on(part: Part, at: Location) -> InputError:

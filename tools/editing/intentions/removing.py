@@ -12,10 +12,16 @@ from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import plural
 from wainwright.tools.editing.check.outline import Fact, Route, parts_at, route_of
 from wainwright.tools.editing.drafts.draft import Draft
-from wainwright.tools.editing.drafts.part_lists import remove_part
+from wainwright.tools.editing.drafts.part_lists import length_in, remove_part
 from wainwright.tools.editing.intentions import references, variants
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.states import redirect_states
+from wainwright.tools.editing.intentions.path_keys import (
+    holders_around,
+    kin_of,
+    redirect_states,
+    split_keys,
+    written_path,
+)
 from wainwright.tools.editing.intentions.subjects import (
     Editing,
     PartName,
@@ -23,7 +29,6 @@ from wainwright.tools.editing.intentions.subjects import (
     copies_of,
     of_one_copy,
     subject_of,
-    written_path,
 )
 
 
@@ -34,11 +39,6 @@ def movable(draft: Draft, name: PartName) -> Subject:
     return subject
 
 
-def kin_of(part: Part) -> list[Part]:
-    """All of its list, or its copies in the one holder; or just itself."""
-    return part.parent.lists.get(part.group, [part]) if part.parent else [part]
-
-
 def at_position(part: Part, position: int) -> Route:
     return (*route_of(part)[:-1], (part.group, position))
 
@@ -46,9 +46,9 @@ def at_position(part: Part, position: int) -> Route:
 class Removal:
     """Some parts go, and the later ones of their lists move up."""
 
-    def __init__(self, editing: Editing, parts: Sequence[Part]) -> None:
-        self._editing = editing
-        self._parts = parts
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        editing, parts = subject.editing, subject.parts
         self._going = {each for part in parts for each in part.walk()}
         self.positions: dict[Part, int] = {}
         for kin in {id(each): each for each in map(kin_of, parts)}.values():
@@ -68,15 +68,19 @@ class Removal:
 
     def follow(self, destinations: Callable[[Part], Sequence[Words]] = lambda _: ()) -> None:
         """States follow what goes to its `destinations`, and the outline follows the lists."""
-        moving_up = {each for part in self.positions for each in part.walk()}
+        subject, editing = self._subject, self._subject.editing
+        apart = {} if subject.is_shared else holders_around(subject.parts)
+        split_keys(editing.file, editing.graph, apart)
         redirect_states(
-            self._editing,
+            editing.file,
+            editing.graph,
             lambda part: destinations(part) if part in self._going else None,
-            moving_up.__contains__,
+            {each for part in self.positions for each in part.walk()},
+            apart,
         )
-        self._editing.outline.reroute(
+        editing.outline.reroute(
             {route_of(part): at_position(part, n) for part, n in self.positions.items()}
-            | dict.fromkeys(map(route_of, self._parts))
+            | dict.fromkeys(map(route_of, subject.parts))
         )
 
 
@@ -102,7 +106,7 @@ class RemovePart:
 
     def write(self, draft: Draft) -> Outcome:
         subject = movable(draft, self.part)
-        Removal(subject.editing, subject.parts).follow()
+        Removal(subject).follow()
         take_out(subject)
         holder = subject.holders().chosen.path
         return subject.editing.outcome(f"Removed {subject.in_words}", holder)
@@ -153,6 +157,10 @@ class SetCopies:
         copies = copies_of(editing.graph, part)
         groups = [[each for each in copies if each.parent is holder] for holder in holders.parts]
         self._mean(editing, groups)
+        apart = {} if holders.is_shared else holders_around(subject.parts)
+        going = {e for group in groups for one in group[self.count :] for e in one.walk()}
+        split_keys(editing.file, editing.graph, apart)
+        redirect_states(editing.file, editing.graph, lambda _: None, going, apart)
         own = (part.group, str(part.item)) if part.item else (part.group,)
         is_numbered = self._say(holders, own)
         holder = holders.chosen
@@ -174,7 +182,6 @@ class SetCopies:
         references.refuse_if_used(editing.graph, inside)
         variants.refuse_if_named(editing, [each for each in going if not each.item])
         references.renumber(editing, positions)
-        _drop_from_states(editing, inside)
         routes: Mapping[Route, Route | None] = {
             route_of(each): at_position(each, n) for each, n in positions.items()
         }
@@ -191,16 +198,18 @@ class SetCopies:
     def _say(self, holders: Subject, own: Words) -> bool:
         """Returns whether they are left with numbers."""
         editing, file = holders.editing, holders.editing.file
-        paths = {(*place, *own) for place in (*holders.places(), *holders.places(one_by_one=True))}
+        places = [(*place, *own) for place in holders.places()]
+
+        def rest_in(leaf: Leaf) -> Words:
+            lengths = (length_in(place, leaf.path) for place in places)
+            return next((leaf.path[each:] for each in lengths if each), ())
 
         def number_in(leaf: Leaf) -> int:
-            words = (leaf.path[len(path) :][:1] for path in paths if leaf.is_in(path))
-            return next((int(each[0]) for each in words if each and each[0].isdecimal()), 0)
+            word = "".join(rest_in(leaf)[:1])
+            return int(word) if word.isdecimal() else 0
 
         file.drop_all(lambda leaf: number_in(leaf) > self.count)
-        places = [(*place, *own) for place in holders.places()]
-        for path in paths.difference(places):
-            file.unsay(path, "copies")
+        file.drop_all(lambda leaf: rest_in(leaf) == ("copies",) and leaf.path[:-1] not in places)
         if self.count == 1 and not any(map(number_in, file.leaves())):
             bare = file.fork()
             for place in places:
@@ -213,11 +222,3 @@ class SetCopies:
         for place in places:
             file.say(place, "copies", self.count)
         return True
-
-
-def _drop_from_states(editing: Editing, going: set[Part]) -> None:
-    """An inherited state that picks a copy which is to go becomes the file's own."""
-    for state in editing.graph.design.states:
-        owners = (parts_at(editing.graph, each.path.rpartition(".")[0]) for each in state.settings)
-        if any(parts and going.issuperset(parts) for parts in owners):
-            editing.file.take_over(state)

@@ -19,7 +19,8 @@ from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.intentions import variants
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.subjects import Editing, Subject, copies_of, written_path
+from wainwright.tools.editing.intentions.path_keys import written_path
+from wainwright.tools.editing.intentions.subjects import Editing, Subject, copies_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,14 +7,16 @@ from typing import NamedTuple
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.rules.reading.leaves import Leaf, Words, path_words
+from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import mid_sentence, plural
 from wainwright.tools.editing.check.outline import Outline
-from wainwright.tools.editing.drafts.design_file import DesignFile
+from wainwright.tools.editing.drafts.design_file import STATES, DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.path_keys import split_keys, written_path
 
 
 class PartName(NamedTuple):
@@ -23,11 +25,6 @@ class PartName(NamedTuple):
     design: str
     path: str = ""
     together: bool = False
-
-
-def written_path(part: Part, with_its_copies: bool = False) -> Words:
-    path = part.written_at(with_its_copies)
-    return tuple(path.split(".")) if path else ()
 
 
 def copies_of(graph: Graph, part: Part) -> list[Part]:
@@ -143,19 +140,32 @@ class Subject:
 
     def give(self, name: str, value: object, under: Words = ()) -> None:
         """An input; or `under` a heading, a pin, a waiver or a state's input."""
-        self._drop_exceptions(name, under)
+        self._clear_the_way(name, under)
         for place in self.places():
             self.editing.file.say(place, name, value, under)
+            if not under:
+                self.editing.file.bring_back_all(functools.partial(_is_path, (*place, name)))
 
     def take_back(self, name: str, under: Words = ()) -> bool:
         """Whether the file did give it."""
+        were_exceptions = self._clear_the_way(name, under)
         found = [self.editing.file.unsay(place, name, under) for place in self.places()]
-        return self._drop_exceptions(name, under) or any(found)
+        return were_exceptions or any(found)
 
-    def _drop_exceptions(self, name: str, under: Words) -> bool:
-        words = path_words(name)
+    def _clear_the_way(self, name: str, under: Words) -> bool:
+        """What is said of only some of the parts goes, and what is said of more is split up.
+
+        Returns whether any went.
+        """
+        file, words = self.editing.file, path_words(name)
+        if not self.is_shared:
+            if under[:1] != STATES:
+                split_keys(file, self.editing.graph, {each: each for each in self.parts}, name)
+            return False
         is_a_copys = of_one_copy((*written_path(self.chosen, with_its_copies=True), *words))
-        return self.is_shared and self.editing.file.drop_all(
+        if not under:
+            file.bring_back_all(is_a_copys)
+        return file.drop_all(
             lambda e: e.under == under and e.path[-1:] == words[-1:] and is_a_copys(e.path)
         )
 
@@ -165,6 +175,28 @@ class Subject:
         for place, part in self.places().items():
             if not part.is_automatic and not file.plans_at(written_path(part), self.editing.files):
                 file.add(file.keys_for(place), {}, as_block=True)
+
+
+def _is_path(one: Words, other: Words) -> bool:
+    return tuple(map(normalized, one)) == other
+
+
+def rest_of(path: Words, part: Part) -> Words | None:
+    """What follows the part in a path; None if that leads elsewhere.
+
+    The path may leave out copies' numbers. A blank in it stands for any item of a list.
+    """
+    for word in map(normalized, written_path(part)):
+        if path[:1] == (word,) or (path[:1] == ("",) and word.isdecimal()):
+            path = path[1:]
+        elif not word.isdecimal() or (path and path[0].isdecimal()):
+            return None
+    return path
+
+
+def picks_by_number(path: Words, part: Part) -> bool:
+    rest = rest_of(path, part)
+    return rest is not None and path[len(path) - len(rest) - 1].isdecimal()
 
 
 def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
@@ -185,7 +217,10 @@ def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
 def _starts_afresh(leaf: Leaf) -> bool:
     if not (leaf.is_part and leaf.keys) or leaf.under:
         return False
-    return isinstance(leaf.keys[-1], int) or any(find(key, leaf.value) for key in ("from", "kind"))
+    left_out = as_list(leaf.value.get(find("without", leaf.value), []))
+    is_renumbered = any(word.isdecimal() for each in left_out for word in each.split("."))
+    is_its_own = any(find(key, leaf.value) for key in ("from", "kind"))
+    return isinstance(leaf.keys[-1], int) or is_its_own or is_renumbered
 
 
 def _is_on_the_way(path: Words, shared: Words) -> bool:

@@ -15,7 +15,7 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.tools.editing.campaign.folders import Folder
-from wainwright.tools.editing.intentions.subjects import Editing, written_path
+from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number, rest_of
 
 
 class Naming(NamedTuple):
@@ -59,30 +59,20 @@ def namings(design: str, folder: Folder) -> Iterator[Naming]:
             title = str(data.get("name") or titled(os.path.basename(user).removesuffix(".toml")))
             for own, theirs in [*_mounts(user, design, folder.files)]:
                 for leaf in (each for each in leaves(data) if each.is_in(own)):
-                    for path in paths_named(leaf):
+                    # A list of its own takes the place of the one that it inherits.
+                    for path in (e for e in paths_named(leaf) if "" not in e[len(own) :]):
                         yield Naming(title, theirs + path[len(own) :], location.at(*leaf.keys))
-
-
-def _rest(path: Words, part: Part) -> Words | None:
-    """What follows the part in a path, which may omit copies' numbers; None if it is elsewhere."""
-    for word in map(normalized, written_path(part)):
-        if path[:1] == (word,):
-            path = path[1:]
-        elif not word.isdecimal() or path[:1] == ("",) or (path and path[0].isdecimal()):
-            return None
-    return path
 
 
 def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = False) -> None:
     """The parts are to go; or if only `by_number` counts, to take other numbers."""
     for naming in namings(editing.file.path, editing.draft.folder) if parts else ():
         for part in parts:
-            rest = _rest(naming.path, part)
             kin = part.parent.lists.get(part.group, []) if part.parent else []
             # What is said of all the copies still holds for those that stay.
-            number = len(naming.path) - len(rest or ()) - 1
-            is_picked = rest is not None and naming.path[number].isdecimal()
-            if rest is not None and (is_picked or (not by_number and set(kin) <= set(parts))):
+            is_all_going = not by_number and set(kin) <= set(parts)
+            is_named = is_all_going and rest_of(naming.path, part) is not None
+            if is_named or picks_by_number(naming.path, part):
                 message = (
                     f'"{naming.variant}" is made from this design, '
                     f"and changes or leaves out {part.describe()}"
@@ -94,5 +84,5 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
 def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:
     """A new part by one of these names would be merged with a part of some variant."""
     found = namings(editing.file.path, editing.draft.folder)
-    rests = (_rest(each.path, holder) for each in found for holder in holders)
+    rests = (rest_of(each.path, holder) for each in found for holder in holders)
     return {rest[0] for rest in rests if rest}

@@ -1,0 +1,121 @@
+"""Keys that name a part by its path, such as a state's, and must follow it when it moves.
+
+One that leaves out a copy's number speaks of every copy. When the copies are to part company, it
+first gives way to a key for each.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
+from wainwright.rules.reading.leaves import Leaf, Words, path_words
+from wainwright.rules.sources.positions import Keys
+from wainwright.tools.editing.check.outline import parts_at, state_inputs
+from wainwright.tools.editing.drafts.design_file import STATES, DesignFile, table_of
+
+Destinations = Callable[[Part], Sequence[Words] | None]
+
+
+def written_path(part: Part, with_its_copies: bool = False) -> Words:
+    path = part.written_at(with_its_copies)
+    return tuple(path.split(".")) if path else ()
+
+
+def kin_of(part: Part) -> list[Part]:
+    """All of its list, or its copies in the one holder; or just itself."""
+    return part.parent.lists.get(part.group, [part]) if part.parent else [part]
+
+
+def holders_around(parts: Iterable[Part]) -> dict[Part, Part | None]:
+    """These parts' kin, and all that is in them, each with the holder of that list."""
+    lists = {id(kin): kin for kin in map(kin_of, parts)}.values()
+    return {each: part.parent for kin in lists for part in kin for each in part.walk()}
+
+
+def _parts_company(parts: Sequence[Part], apart: Mapping[Part, Part | None]) -> bool:
+    return len({apart.get(each, False) for each in parts}) > 1
+
+
+def redirect_states(
+    file: DesignFile,
+    graph: Graph,
+    destinations: Destinations,
+    renumbered: Collection[Part] = (),
+    apart: Mapping[Part, Part | None] = {},
+) -> None:
+    """What states give a part goes to its `destinations`; None is for one that stays.
+
+    A state that names a part which is to be `renumbered` becomes the file's own, to follow it.
+    """
+    for state in graph.design.states:
+        last_words, under = state_inputs(graph, state), (*STATES, state.name)
+        for setting in state.settings:
+            owner, _, name = setting.path.rpartition(".")
+            parts = parts_at(graph, owner)
+            ways = list(map(destinations, parts))
+            # What is said of all the copies still holds for any that stay.
+            is_moving = any(ways) or (bool(ways) and None not in ways)
+            is_moving = is_moving or _parts_company(parts, apart)
+            if is_moving or (parts and all(each in renumbered for each in parts)):
+                file.take_over(state)
+            if is_moving:
+                own = (part for (part, _), each in last_words.items() if each is setting)
+                paths = [(*place, name) for part in own for place in _places(part, destinations)]
+                for leaf in file.saying(path_words(setting.path), under)[:1]:
+                    _respread(file, leaf, paths)
+
+
+def _places(part: Part, destinations: Destinations) -> Sequence[Words]:
+    found = destinations(part)
+    return [written_path(part)] if found is None else found
+
+
+def split_keys(
+    file: DesignFile, graph: Graph, apart: Mapping[Part, Part | None], name: str = ""
+) -> None:
+    """Of inputs, pins and waivers; or just those for one `name`."""
+    for leaf in file.leaves():
+        is_named = not name or leaf.path[-1:] == path_words(name)
+        if leaf.is_part or leaf.under[:1] == STATES or not is_named:
+            continue
+        parts = parts_at(graph, ".".join(leaf.path[:-1])) if _is_by_path(leaf) else []
+        if _parts_company(parts, apart):
+            table = _table(file, leaf).path
+            inner = (
+                written_path(part)[len(written_path(owner)) :]
+                for owner in parts_at(graph, ".".join(table))
+                for part in owner.walk()
+                if part in parts
+            )
+            _respread(file, leaf, [(*table, *each, leaf.path[-1]) for each in inner])
+
+
+def _is_by_path(leaf: Leaf) -> bool:
+    """Whether it names some other part than the one in whose table it is written."""
+    return bool(leaf.places[1:]) and leaf.places[-2][0] >= len(table_of(leaf))
+
+
+def _table(file: DesignFile, leaf: Leaf) -> Leaf:
+    return next(each for each in file.leaves() if each.keys == table_of(leaf))
+
+
+def _respread(file: DesignFile, leaf: Leaf, paths: Sequence[Words]) -> None:
+    """The key gives way to one for each path. The last of them takes its comments."""
+
+    def keys_for(path: Words) -> Keys:
+        if leaf.under[:1] == STATES:
+            return file.new_keys(path, leaf.under)
+        table = _table(file, leaf)
+        return (*table.keys, *leaf.under, ".".join(path[len(table.path) :]))
+
+    if {path_words(".".join(each)) for each in paths} == {leaf.path}:
+        return  # it is in a table that the copies share, which each of them can write over
+    said = {each.path for each in file.leaves() if each.under == leaf.under}
+    new = [each for each in dict.fromkeys(paths) if path_words(".".join(each)) not in said]
+    for path in new[:-1]:
+        file.add(keys_for(path), leaf.value)
+    if new:
+        file.move(leaf.keys, keys_for(new[-1]))
+        file.prune(leaf.keys[:-1], table_of(leaf))
+    else:
+        file.drop_leaf(leaf)
