@@ -387,7 +387,7 @@ class Campaign(stateful.RuleBasedStateMachine):
             for node in self.nodes:
                 node.says[f"in {state}"] = float(size)
             own = lambda _, keys: keys[0] == "states" and self.together  # noqa: E731
-            self.change("set", may_lose=own, name="size", value=typed, state=state)
+            self.change("set", BY_A_VARIANT, own, name="size", value=typed, state=state)
 
     @step
     def pin(self):
@@ -541,7 +541,7 @@ class Campaign(stateful.RuleBasedStateMachine):
                 found = Counter(each.plain() for each in holder.held)
                 assert not Counter(wanted[holder.part.path]) - found
 
-        own = lambda _, keys: any(map(str.isdecimal, keys)) or "copies" in keys  # noqa: E731
+        own = lambda _, keys: any(map(str.isdecimal, keys)) or {"copies", "states"} & {*keys}  # noqa: E731
         self.change("copies", BY_NUMBER, own, the_rest_stand, value=count)
 
     @step

@@ -137,11 +137,11 @@ def test_a_list_gains_one_entry_and_keeps_its_lines():
         (lambda text: text.replace("# cheap oak\n", ""), 'lose the comment "# cheap oak"'),
         (lambda text: text.replace("\n\n[amendment.other", "\n[amendment.other"), "a blank line"),
         (lambda text: text.replace("price = 2", "price = 2.0"), "change more of it"),
-        (lambda text: text + "[", "unreadable"),
+        (lambda text: text + "[\n", "unreadable"),
     ],
 )
 def test_a_slip_of_the_writers_is_caught(monkeypatch, slip, said):
     honest = toml_file.rewritten
-    monkeypatch.setattr(toml_file, "rewritten", lambda *a: Layout(slip(honest(*a).text) + "\n"))
+    monkeypatch.setattr(toml_file, "rewritten", lambda *a: Layout(slip(honest(*a).text)))
     with pytest.raises(Mismatch, match=said):
         edited(RULES, lambda file: file.assign(("amendment", "dear", "summary"), "Dearer."))

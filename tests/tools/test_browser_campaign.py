@@ -54,7 +54,7 @@ def test_a_block_is_pasted_into_a_grid_unless_it_does_not_fit(page):
     expect(page.get_by_label("oak, Weight")).to_be_focused()
     expect(page.locator("#preview")).to_contain_text("4 → 5")
     save_rule(page)
-    assert Path("house-rules.toml").read_text().endswith('\nset."timber.oak.cost" = 5\n')
+    assert Path("house-rules.toml").read_text().endswith('\n"timber.oak.cost" = 5\n')
     assert built("punt.toml")["price"] == 3000
 
 
@@ -108,7 +108,7 @@ def test_a_draft_keeps_the_units_that_it_was_typed_in(page):
     expect(page.locator("#preview")).to_contain_text("14.65 → 19.53")
     expect(page.locator("#writing")).to_contain_text("Weight (lb/sf)")
     save_rule(page)
-    assert Path("house-rules.toml").read_text().endswith('\nset."timber.oak.weight" = 4\n')
+    assert Path("house-rules.toml").read_text().endswith('\n"timber.oak.weight" = 4\n')
 
 
 def test_a_table_of_ones_own_is_offered_in_a_formula(page):

@@ -262,7 +262,9 @@ def test_undo_after_a_slip_dismisses_the_slip_and_then_says_what_it_took_back(pa
     expect(page.locator("#field-weight .error")).to_be_empty()
     assert saved()["winch"]["weight"] == "150 lb"
     page.keyboard.press("Control+z")
-    expect(page.get_by_role("status")).to_contain_text('punt.toml now says weight = "1,200 lbs"')
+    expect(page.get_by_role("status")).to_contain_text(
+        "Undone: Set the weight of the winch to 150 lb"
+    )
 
 
 def test_a_draft_outlasts_metric_and_goes_with_escape(page):

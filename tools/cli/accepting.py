@@ -2,6 +2,8 @@
 
 import os
 
+import click
+
 from wainwright.engine.aids.attempts import InputChanges
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
@@ -32,4 +34,5 @@ def accept(path: str, model: Evaluator, changes: InputChanges) -> None:
     trials = edit.save()
     options.remark(f"Wrote {key} = {text} to {name}." for key, text in edit.outcome.written.items())
     options.remark(saving.harm([each for each in trials if each.design == name]))
-    options.remark(saving.trial_lines([each for each in trials if each.design != name]))
+    for line in saving.trial_lines([each for each in trials if each.design != name]):
+        click.echo(line, err=True)

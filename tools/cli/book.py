@@ -73,7 +73,11 @@ def book(
         key = _named(figure, titles := {each.key: each.title for each in checked})
         saving.carry_out(Edit(ForgetAnswer(key, titles[key]), folder), "Taken back.", False, form)
     else:
-        key = _named(figure, {each.key: each.title for listed in found.values() for each in listed})
+        titles = {each.key: each.title for listed in found.values() for each in listed}
+        key = _named(figure, {each.key: each.title for each in checked} | titles)
+        if key not in titles:
+            fix = f"take that answer back first: wain book {key} --forget"
+            raise refusal(f'you have already said what your book has for "{figure}"', None, fix)
         name, query = next((n, q) for n, listed in found.items() for q in listed if q.key == key)
         rules = designs[name].model.graph.book
         answer = (

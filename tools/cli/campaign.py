@@ -86,7 +86,8 @@ def rule(
         each.path: each.value for each in options.settings("--answer", words[bool(subject) :])
     }
     known_as = "" if sort in (*_ACTIONS, "column") else subject
-    catalog, folder = proposing.catalog_for(into, known_as, asked.rules_wanted())
+    meant = subject if sort in _ACTIONS else rule_id or ""
+    catalog, folder = proposing.catalog_for(into, known_as, asked.rules_wanted(), meant)
     scope = proposing.scope_for(known_as, catalog, asked.rules_wanted(), folder)
     book = scope.book
     if sort in _ACTIONS:

@@ -12,6 +12,7 @@ from wainwright.rules.browsing import addresses
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.review.verdicts import checked_rulebook, warnings_of
 from wainwright.rules.selection.select import catalogs_named, select
+from wainwright.rules.sources.names import find
 from wainwright.tools.cli import options
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.saving import trial_json
@@ -35,15 +36,30 @@ saving_options = options.together(
 )
 
 
-def catalog_for(into: str | None, address: str, wanted: RulesWanted) -> tuple[OwnCatalog, Folder]:
-    """With no file named, in the campaign's house rules for the book that has the address."""
-    if into is None:
-        folder = Folder.around(target(HOUSE_RULES))
-        entries = library.rules_having(address, wanted, folder.files).entries(())
-        into = Campaign(folder).place_for(catalogs_named(entries, folder.files))
+def catalog_for(
+    into: str | None, address: str, wanted: RulesWanted, rule: str = ""
+) -> tuple[OwnCatalog, Folder]:
+    """With no file named, the campaign's house rules that have the rule, or else the address."""
+    into = into or _place_for(address, wanted, rule.rpartition("/")[2])
     path = target(os.path.join(into, HOUSE_RULES) if os.path.isdir(into) else into)
     folder = Folder.around(path)
     return OwnCatalog(path, folder), folder
+
+
+def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
+    campaign = Campaign(folder := Folder.around(target(HOUSE_RULES)))
+    having = library.rules_having(address, wanted, folder.files)
+    usual = campaign.place_for(catalogs_named(having.entries(()), folder.files))
+
+    def has_it(path: str) -> bool:
+        catalog = OwnCatalog(path, folder)
+        if rule:
+            return find(rule, catalog.rule_names) is not None
+        return bool(addresses.meanings(scope_for(address, catalog, wanted, folder).book, address))
+
+    if wanted.instead is not None or not (rule or address) or has_it(usual):
+        return usual
+    return next(filter(has_it, campaign.house_rules()), usual)
 
 
 def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Folder) -> Scope:

@@ -5,10 +5,12 @@ from collections.abc import Collection
 from typing import Generic
 
 from wainwright.rules.sources.files import Files, identity
-from wainwright.tools.editing.campaign.builds import Build
+from wainwright.rules.sources.problems import refusal
+from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial, trial_of, would_not_build
 from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.check.outline import stray_settings
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
 from wainwright.tools.editing.writer.saving import Changes, drafted, save_all
@@ -55,11 +57,11 @@ class Changed:
             if before.sound and not after.sound and design not in self._may_break:
                 raise would_not_build(name, after.problems)
             if before.sound and after.sound:
-                self._vet(name, before, after)
+                self._vet(design, before.sound, after.sound)
                 found.append(trial_of(name, before.sound.result, after.sound.result, metric))
         return found
 
-    def _vet(self, name: str, before: Build, after: Build) -> None:
+    def _vet(self, design: str, before: Built, after: Built) -> None:
         """May refuse."""
 
     def save(self, metric: bool = False) -> list[Trial]:
@@ -84,6 +86,11 @@ class Edit(Changed, Generic[OutcomeT]):
     def _origins(self) -> dict[str, str]:
         return super()._origins() | dict(self.outcome.origins)
 
-    def _vet(self, name: str, before: Build, after: Build) -> None:
+    def _vet(self, design: str, before: Built, after: Built) -> None:
+        name = self.folder.name(design)
+        strays = stray_settings(after.model.graph) - stray_settings(before.model.graph)
+        for state, _ in sorted(strays) if design not in self.changes else ():
+            message = f'{name} is made from this design, and lacks a part that "{state}" would name'
+            raise refusal(message, None, "change that state there first, so that it has its own")
         if self.outcome.vet:
-            self.outcome.vet(name, before.required(), after.required())
+            self.outcome.vet(name, before, after)

@@ -93,7 +93,7 @@ def _static(name: str) -> Response:
 
 
 def _is_for_a_script() -> bool:
-    return request.method == "POST" or "X-Fragment" in request.headers
+    return request.method == "POST" or "X-Fragment" in request.headers or request.path == "/stamp"
 
 
 def _follow_a_renaming() -> Any:

@@ -34,7 +34,7 @@ def file_for(title: str, folder: str) -> str:
 def fit_for_a_design(path: str) -> str:
     """The path itself, unless its name is kept for a campaign's rules or for a device."""
     folder, name = os.path.split(path)
-    stem = f"{os.path.splitext(name)[0].lower()}-"
+    stem = f"{slug(os.path.splitext(name)[0])}-"
     is_kept = stem.startswith((f"{HOUSE_RULES}-", f"{OWN_BOOK}-")) or is_a_device(name)
     return os.path.join(folder, f"design-{name}") if is_kept else path
 

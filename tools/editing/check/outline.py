@@ -72,6 +72,16 @@ def state_inputs(graph: Graph, state: State) -> dict[tuple[Part, str], Setting]:
     return found
 
 
+def stray_settings(graph: Graph) -> set[tuple[str, str]]:
+    """The label of each state, and the path, where a state names a part that is not there."""
+    return {
+        (state.label, each.path)
+        for state in graph.design.states
+        for each in state.settings
+        if not parts_at(graph, each.path.rpartition(".")[0])
+    }
+
+
 def check_called(part: Part, key: str) -> str:
     """A waiver may give its check's label."""
     members = part.kind.members

@@ -272,7 +272,7 @@ def _swap(editing: Editing, first: Part, second: Part) -> dict[Part, int]:
     shared = first.written_at(with_its_copies=True)
     for each in (p for p in editing.graph.parts if p.written_at(with_its_copies=True) == shared):
         is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
-        if each.parent is first.parent or not is_per_copy:
+        if each.written_at() == first.written_at() or not is_per_copy:
             ones, others = ([p for p in kin_of(each) if p.item == e.item] for e in (first, second))
             positions |= {p: n for n, p in enumerate([*others, *ones], ones[0].position)}
     references.refuse_if_numbered(editing, [*positions])

@@ -58,6 +58,8 @@ def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> s
         return _added_to_section(layout, own, keys, content)
     if dotted:
         return _line_after(layout, dotted[-1], keys, content)
+    if is_table:  # its neighbours all have headings, and it is to come after them
+        return _added_section(layout, keys, content.as_sections(keys))
     section = f"{heading_text(table)}\n{content.as_lines(keys[depth:])}"
     return _with_section(layout, layout.lead(layout.under(table)[0]), section)
 

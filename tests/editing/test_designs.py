@@ -1,0 +1,282 @@
+"""An edit to a design changes only what it names, and tells what that did."""
+
+import html
+import os
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from support import built, game, post, text_of, wain, wain_json, write
+from wainwright.rules.sources import files
+from wainwright.tools.editing.intentions import arranging
+
+BOXES = """
+    holds = ["box", "ball"]
+    input.room = { default = 10 }
+    value.weight = { formula = "sum(inside[ball].size)", headline = true }
+    check.fits = { require = "weight <= room", message = "It is too full." }
+    [kind.box]
+    holds = ["box", "ball"]
+    input.width = { default = 1 }
+    [kind.ball]
+    input.size = { default = 1 }
+    [remedy.room]
+    label = "Make room"
+    mends = "thing.fits"
+    set.room = "weight"
+"""
+
+
+@pytest.fixture
+def here(client, monkeypatch):
+    monkeypatch.chdir("served")
+    return client
+
+
+def sizes(file="design.toml"):
+    return {p.removesuffix(".size"): v for p, v in built(file, None).items() if ".size" in p}
+
+
+def gallons():
+    found = built("jet.toml", None)
+    return sorted(found[p] for p in found if re.search(r"fuel_tank\w*(\.\d)?\.capacity$", p))
+
+
+def test_moving_every_copy_moves_them_all_and_undo_says_so(here):
+    here.post("/new", json={"sample": "jet"})
+    moved = post(here, "/design/move", "jet.toml", part="wing.1.fuel_tank", together=1, to="body.")
+    assert moved.json["notice"].startswith("Moved 2 fuel tanks to the body.")
+    assert gallons() == [200, 200, 600] and "wing.1.fuel_tank.capacity" not in built(
+        "jet.toml", None
+    )
+    said = post(here, "/design/undo", "").json["notice"]
+    assert said.startswith("Undone: Moved 2 fuel tanks to the body (Jet).")
+
+
+def test_a_move_that_makes_more_parts_asks_first(here):
+    here.post("/new", json={"sample": "jet"})
+    move = {"file": "jet.toml", "part": "body.fuel_tank", "to": "wing.1*"}
+    question = post(here, "/design/move", **move).json["question"]
+    assert "2 fuel tanks in place of 1" in question and gallons() == [200, 200, 600]
+    post(here, "/design/move", agreed=1, **move)
+    assert gallons() == [200, 200, 600, 600]
+
+
+def test_copies_that_differ_are_moved_as_they_are(here):
+    game(BOXES, "[box]\ncopies = 2\n[box.ball]\nsize = 2\n[box.2.ball]\nsize = 3\n")
+    post(here, "/design/move", "design.toml", part="box.1.ball", together=1, to=".")
+    assert sizes() == {"ball.1": 2, "ball.2": 3}
+
+
+def test_the_product_itself_refuses_an_edit_that_would_lose_a_part(here, monkeypatch):
+    game(BOXES, "[box]\ncopies = 2\n[box.ball]\n")
+    before, honest = Path("design.toml").read_text(), arranging._write_group
+    monkeypatch.setattr(arranging, "_write_group", lambda e, group, *a: honest(e, group[:1], *a))
+    refused = post(here, "/design/move", "design.toml", part="box.1.ball", together=1, to=".")
+    assert "would lose the part" in refused.json["error"]
+    assert Path("design.toml").read_text() == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[box]]\n[ball]\n[box.ball]\nsize = 2\n",
+        "box.width = 2\nbox.ball.size = 2\nball = {}\n",
+        "box = { width = 2, ball.size = 2 }\n[ball]\n",
+    ],
+)
+def test_any_layout_opens_and_takes_a_new_part(here, text):
+    game(BOXES, text)
+    holder = "box.1" if "[[" in text else "box"
+    assert here.get(f"/design?file=design.toml&part={holder}").status_code == 200
+    post(here, "/design/add", "design.toml", part=holder, kind="ball", **{"input-size": "4"})
+    assert sizes() == {"ball": 1, f"{holder}.ball": 2, f"{holder}.ball_2": 4}
+
+
+def test_a_new_part_is_not_merged_with_a_variants_own(here):
+    game(BOXES)
+    write("variant.toml", 'from = "design.toml"\n[ball]\n')
+    post(here, "/design/add", "design.toml", kind="ball", **{"input-size": "4"})
+    assert sorted(sizes("variant.toml").values()) == [1, 4]
+
+
+def test_a_part_that_a_variant_changes_is_not_left_to_it_half_made(here):
+    game(BOXES, "[box.ball]\nsize = 4\n")
+    write("variant.toml", 'from = "design.toml"\n[box]\nwidth = 3\n')
+    assert "Variant" in post(here, "/design/remove", "design.toml", part="box").json["error"]
+    assert post(here, "/design/remove", "design.toml", part="box.ball").status_code == 200
+
+
+def test_a_state_numbers_listed_copies_alike_in_every_command():
+    game(BOXES, "[[ball]]\ncopies = 2\n[[ball]]\n[states.big]\nball.1.size = 3\n")
+    side_by_side = wain_json("build design.toml --states")["states"][1]["values"]["weight"]["value"]
+    assert side_by_side == built("design.toml --state big")["weight"] == 3 + 3 + 1
+
+
+def test_leaving_out_the_whole_of_a_list_leaves_no_list():
+    game(BOXES, "[[ball]]\n[[ball]]\n")
+    write("variant.toml", 'from = "design.toml"\nwithout = ["ball.1", "ball.2"]')
+    assert built("variant.toml")["weight"] == 0
+
+
+@pytest.mark.parametrize("route", ["/design/download/text", "/design/export", "/design/print"])
+def test_a_paper_is_of_the_state_that_is_on_screen(here, route):
+    write("car.toml", 'from = "runabout"\n[states.limping]\nbody.drivetrain.power = "20 kW"')
+    page = here.get("/design?file=car.toml&state=limping").text
+    assert '<input type="hidden" name="state" value="limping">' in page.partition("</header>")[0]
+    speed = built('car.toml --set "drivetrain power=20 kW"', None)["ground.top_speed"]
+    paper = text_of(here.get(f"{route}?file=car.toml&state=limping&as=writeup").text)
+    assert "(Limping)" in paper and f"{speed:g} mph" in paper and "115 mph" not in paper
+    assert "(Limping)" in wain("build car.toml --state limping --as writeup", None).stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve design.toml --vary ball.size --until 'weight >= 9' --write",
+        "mend design.toml --set ball.size=12 --use 1",
+    ],
+)
+def test_a_command_names_the_variant_that_it_makes_illegal(line):
+    game(BOXES, "[ball]\n")
+    write("variant.toml", 'from = "design.toml"\nroom = 5')
+    assert re.search(r"On variant.toml:\s+It becomes illegal: It is too full", wain(line).stderr)
+
+
+def test_the_workbench_names_every_design_that_it_makes_illegal(here):
+    game(BOXES, "[ball]\n")
+    for name in "abcde":
+        write(f"{name}.toml", 'from = "design.toml"\nroom = 5')
+    said = post(here, "/design/set", "design.toml", part="ball", name="size", value=7).json[
+        "notice"
+    ]
+    assert said.count("becomes illegal") == 5 and "design.toml" not in said
+
+
+def test_a_new_design_that_the_house_rules_make_illegal_is_named():
+    wain("rule limit vehicle 'figure=loaded weight' 'bound=1 lb'")
+    assert "car.toml becomes illegal" in wain("new design car --from jeep").stderr
+
+
+# Lists of rules
+
+
+def test_adopting_adds_one_entry_to_a_list_of_several_lines(river):
+    rules = 'rules = [  # ours\n  "./barge.toml",  # the book\n  # "./old.toml",\n]\n'
+    write("tug.toml", before := f'kind = "barge"\n{rules}hold = "9 cf"\n')
+    wain("adopt tug --rules thursday.toml")
+    after = before.replace("# the book\n", '# the book\n  "./thursday.toml",\n')
+    assert Path("tug.toml").read_text() == after
+
+
+@pytest.mark.parametrize(
+    ("rules", "dropped", "left"),
+    [
+        (["errata", "-errata/p22-cheap-metal"], "errata", ["vehicles"]),
+        (["lloyd", "fourth"], "lloyd", ["vehicles", "errata", "fourth"]),
+    ],
+)
+def test_dropping_a_catalog_drops_its_switches_and_keeps_what_it_stood_on(
+    here, rules, dropped, left
+):
+    write("car.toml", f'from = "motorcycle"\nrules = {rules}')
+    assert post(here, "/variants/catalogs", "car.toml", drop=dropped).status_code == 200
+    assert wain_json("build car.toml", None)["rules"] == left
+
+
+def test_a_switch_leaves_a_variant_following_its_originals_rules(here):
+    write("thursday.toml", Path("../thursday.toml").read_text())
+    write("tug.toml", 'from = "punt.toml"\nrules = ["./thursday.toml"]')
+    write("skiff.toml", 'from = "tug.toml"\n')
+    post(here, "/variants/switch", "skiff.toml", id="thursday/dear-oak")
+    assert tomllib.loads(Path("skiff.toml").read_text())["rules"] == ["-thursday/dear-oak"]
+
+
+# Whole designs, and undo
+
+
+def library(client, action, design, title=""):
+    return post(client, "/library/act", "", action=action, design=design, title=title)
+
+
+@pytest.mark.parametrize("where", ["", "punt.toml", "jeep.toml"])
+def test_undo_has_one_order_wherever_it_is_pressed(here, where):
+    post(here, "/design/set", name="hold", value="5")
+    here.post("/new", json={"sample": "jeep"})
+    undone = post(here, "/design/undo", where).json
+    assert undone["notice"] == "Undone: Started Jeep." and not Path("jeep.toml").exists()
+    assert built("punt.toml")["hold"] == 5
+    assert undone["go"] == ("/" if where == "jeep.toml" else "")
+
+
+def test_undo_and_old_links_outlast_a_renaming(here):
+    post(here, "/design/set", name="hold", value="5")
+    library(here, "rename", "punt.toml", "Otter")
+    moved = here.get("/design?file=punt.toml&part=winch")
+    assert moved.location == "/design?file=otter.toml&part=winch"
+    assert (
+        "Renamed punt.toml to otter.toml" in post(here, "/design/undo", "otter.toml").json["notice"]
+    )
+    assert here.get("/audit?file=otter.toml").location == "/audit?file=punt.toml"
+    post(here, "/design/undo", "otter.toml")
+    assert built("punt.toml")["hold"] == 870
+
+
+def test_a_deleted_designs_page_has_undo(here):
+    library(here, "delete", "punt.toml")
+    page = html.unescape(here.get("/design?file=punt.toml").text)
+    assert 'title="Deleted punt.toml"' in page and "restore it" in page
+
+
+def test_an_outside_change_to_one_file_leaves_the_others_history(here):
+    library(here, "copy", "punt.toml", "Otter")
+    post(here, "/design/set", "otter.toml", name="hold", value="7")
+    post(here, "/design/set", name="hold", value="5")
+    write("punt.toml", Path("punt.toml").read_text() + "# Mine.\n")
+    assert post(here, "/design/undo").status_code == 409
+    post(here, "/design/undo")
+    assert built("otter.toml")["hold"] == 870 and "# Mine." in Path("punt.toml").read_text()
+
+
+def test_a_deleted_variant_follows_its_originals_new_name(river):
+    for line in ("variant punt tug", "delete tug", "rename punt Otter", "restore tug"):
+        wain(f"library {line}")
+    assert built("tug.toml")["hold"] == 870
+    wain("library delete tug")
+    wain("library delete otter")
+    assert "otter.toml, which is deleted too" in wain("library restore tug", 2).stderr
+
+
+@pytest.mark.parametrize(
+    "name", ["House rules", "house-rules-spaceships", "My book", "Aux", "COM1"]
+)
+@pytest.mark.parametrize("line", ["library copy punt '{}'", "new design '{}' --from punt.toml"])
+def test_a_design_takes_no_name_that_is_kept_for_something_else(river, line, name):
+    made = Path(wain_json(line.format(name))["file"])
+    assert made.name.startswith("design-") and built(f"'{made.name}'")["hold"] == 870
+
+
+def test_no_other_new_file_takes_a_devices_name_or_anothers_in_other_capitals(river):
+    assert "Windows cannot" in wain("new rules nul --rules ./barge.toml", 2).stderr
+    write("Otter.toml", 'from = "punt.toml"')
+    assert "already a Otter.toml" in wain("library copy punt otter", 2).stderr
+
+
+def test_a_from_in_other_capitals_is_seen(river):
+    write("tug.toml", 'from = "./Punt.toml"')
+    assert "tug.toml is made from it" in wain("library delete punt", 2).stderr
+    wain("library rename punt Otter")
+    assert built("tug.toml")["hold"] == 870
+
+
+def test_a_file_has_one_identity_on_a_disk_that_ignores_capitals(river, monkeypatch):
+    def exists(path):
+        folder, name = os.path.split(path)
+        return name.casefold() in map(str.casefold, os.listdir(folder))
+
+    monkeypatch.setattr(os.path, "exists", exists)
+    assert (
+        files.identity("PUNT.toml") == files.identity("punt.toml") != files.identity("barge.toml")
+    )
