@@ -63,10 +63,8 @@ def growth(folder: Path) -> Measures:
 def real_design(
     folder: Path, cache: str, design: str, rules: str, vary: str, show: str, cell: str
 ) -> Measures:
-    from wainwright.engine.results.literals import written
     from wainwright.engine.search.grid import read_axis
     from wainwright.rules.sources.locations import Location
-    from wainwright.tools.workbench.app import create_app
     from wainwright.units.registry import quantity
 
     build = Program(cache).run(command("build", design, "--rules", rules))
@@ -90,26 +88,6 @@ def real_design(
     each = Cost(sweep.seconds / axis.size, whole.megabytes)
     yield "A point of a 100,000-point sweep of it", each, "`evaluate`", single
 
-    client = create_app(str(folder)).test_client()
-    client.post("/new", json={"sample": design})
-    file = {"file": f"{design}.toml"}
-    client.get("/design", query_string=file)
-    part, _, name = axis.path.rpartition(".")
-    typed = (written(float(figure), unit) for figure in figures.magnitude[::500])
-
-    def edit() -> None:
-        stamp = client.get("/stamp", query_string=file).get_json()
-        sent = {**file, **stamp, "part": part, "name": name, "value": next(typed)}
-        if client.post("/design/set", json=sent).status_code != 200:
-            raise SystemExit("The workbench refused an edit.")
-        client.get("/design", query_string={**file, "part": part})
-
-    yield (
-        "An edit in the workbench, to its new sheet",
-        timed(edit, 21),
-        "an uncached `build`",
-        uncached,
-    )
     if cell:
         preview = fleet_preview(Scenario(folder / "campaign", design, rules, vary, cell))
         yield (

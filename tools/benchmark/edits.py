@@ -7,6 +7,7 @@ from pathlib import Path
 from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
 
 PREVIEWED = 30
+_EDITS = 41
 _FLEET = 100
 _PEER_FLEET = 4  # a copy that keeps every graph would run out of memory on a hundred
 
@@ -28,6 +29,26 @@ for at in range(0, len(ids), step):
 print(time.perf_counter() - start)
 """
 
+_EDIT_IN_THE_WORKBENCH = """
+import contextlib, statistics, tempfile, time
+with contextlib.suppress(SystemExit):
+    exec({start!r})
+from wainwright.tools.workbench.app import create_app
+with tempfile.TemporaryDirectory() as folder:
+    client, file, times = create_app(folder).test_client(), {{"file": "{sample}.toml"}}, []
+    client.post("/new", json={{"sample": "{sample}"}})
+    client.get("/design", query_string=file)
+    part, _, name = {path!r}.rpartition(".")
+    for figure in {figures!r}:
+        start = time.perf_counter()
+        stamp = client.get("/stamp", query_string=file).get_json()
+        sent = file | stamp | {{"part": part, "name": name, "value": figure}}
+        assert client.post("/design/set", json=sent).status_code == 200
+        assert client.get("/design", query_string=file | {{"part": part}}).status_code == 200
+        times.append(time.perf_counter() - start)
+print(statistics.median(times[1:]))
+"""
+
 
 class Scenario:
     """A sample under some rules, with a figure of the design and one of the rules to change."""
@@ -46,9 +67,18 @@ class Scenario:
         self.edit_design()
         self.edit_rule()
 
-    def edit_design(self, path: Path | None = None) -> None:
+    def _new_figure(self) -> str:
         number, _, unit = self._figure.partition(" ")
-        figure = f"{float(number) / 3 + next(self._counter) / 10:.1f} {unit}"
+        return f"{float(number) / 3 + next(self._counter) / 10:.1f} {unit}"
+
+    def edit_in_the_workbench(self, program: Program) -> Cost:
+        """From Enter to the new sheet."""
+        figures = [self._new_figure() for _ in range(_EDITS + 1)]
+        words = {"start": command("--help"), "sample": self._sample, "path": self._input}
+        return program.self_timed(_EDIT_IN_THE_WORKBENCH.format(figures=figures, **words))
+
+    def edit_design(self, path: Path | None = None) -> None:
+        figure = self._new_figure()
         lines = [f'from = "{self._sample}"', f"rules = {self.rules.split(',')}"]
         (path or self.design).write_text(
             "\n".join([*lines, f'{self._input} = "{figure}"']), "utf-8"
@@ -85,6 +115,9 @@ def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -
     ]
     for name, code, edit in rows:
         yield name, own.run(code, 5, edit), peer.name, peer.run(code, 5, edit)
+
+    ours, theirs = map(scenario.edit_in_the_workbench, (own, peer))
+    yield "An edit in the workbench, to its new sheet", ours, peer.name, theirs
 
     fill = _FILL_VARIANTS.format(folder=str(scenario.folder), start=command("--help"))
     yield "The Variants view fills in", own.self_timed(fill), peer.name, peer.self_timed(fill)
