@@ -10,7 +10,12 @@ import pytest
 
 from support import built, game, post, text_of, wain, wain_json, write
 from wainwright.rules.sources import files
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.drafts.toml_file import TomlFile
+from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.intentions import arranging
+from wainwright.tools.editing.intentions.intention import Outcome
 
 BOXES = """
     holds = ["box", "ball"]
@@ -280,3 +285,38 @@ def test_a_file_has_one_identity_on_a_disk_that_ignores_capitals(river, monkeypa
     assert (
         files.identity("PUNT.toml") == files.identity("punt.toml") != files.identity("barge.toml")
     )
+
+
+def test_emptying_one_copys_input_in_a_state_leaves_the_others(here):
+    game(BOXES, "[ball]\ncopies = 2\n[states.big]\nball.size = 5\n")
+    post(here, "/design/set", "design.toml", part="ball.1", name="size", value="", state="big")
+    assert sizes("design.toml --state big") == {"ball.1": 1, "ball.2": 5}
+
+
+def test_a_part_that_takes_another_number_is_not_said_to_change(here):
+    game(BOXES, '[[ball]]\nname = "A"\n[[ball]]\nname = "B"\nsize = 7\n')
+    write("variant.toml", 'from = "design.toml"\n')
+    said = post(here, "/design/copies", "design.toml", part="ball.1", value="2").json["notice"]
+    assert "8 → 9" in text_of(said) and "7 → 1" not in text_of(said)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda file: file.drop(("box",)),
+        lambda file: file.add(("box_2",), {}),
+        lambda file: [file.assign(("ball", n, "size"), 3 - n) for n in range(2)],
+    ],
+)
+def test_an_intention_that_does_more_than_it_says_is_refused(slip):
+    class Careless:
+        def write(self, draft):
+            path = os.path.abspath("design.toml")
+            slip(file := draft.open(TomlFile, path))
+            draft.pairs(path).saying(("room",), 5)
+            file.assign(("room",), 5)
+            return Outcome("Set the room to 5")
+
+    game(BOXES, "[box]\n[[ball]]\nsize = 2\n[[ball]]\nsize = 3\n")
+    with pytest.raises(Mismatch, match="also change"):
+        Edit(Careless(), Folder(files.Files(), os.getcwd()))

@@ -1,4 +1,7 @@
-"""The one way in which any file is changed: an intention is written, checked, tried and saved."""
+"""The one way in which any file is changed: an intention is written, checked, tried and saved.
+
+An intention about a design's parts starts from `intentions.subjects.Editing`.
+"""
 
 import functools
 from collections.abc import Collection
@@ -78,9 +81,9 @@ class Edit(Changed, Generic[OutcomeT]):
         self.outcome: OutcomeT = intention.write(draft)
         super().__init__(folder, draft.changes())
         meant = {identity(each.path) for each in draft.meanings}
-        for path in (each for each in self.changes if identity(each) not in meant):
-            raise Mismatch(path, "be changed unasked")
-        for meaning in draft.meanings:
+        if unasked := [each for each in self.changes if identity(each) not in meant]:
+            raise Mismatch(unasked[0], "be changed unasked")
+        for meaning in (*draft.meanings, *draft.details):
             meaning.check(self)
 
     def _origins(self) -> dict[str, str]:
@@ -89,7 +92,8 @@ class Edit(Changed, Generic[OutcomeT]):
     def _vet(self, design: str, before: Built, after: Built) -> None:
         name = self.folder.name(design)
         strays = stray_settings(after.model.graph) - stray_settings(before.model.graph)
-        for state, _ in sorted(strays) if design not in self.changes else ():
+        if strays and design not in self.changes:
+            state, _ = min(strays)
             message = f'{name} is made from this design, and lacks a part that "{state}" would name'
             raise refusal(message, None, "change that state there first, so that it has its own")
         if self.outcome.vet:

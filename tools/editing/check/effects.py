@@ -51,6 +51,8 @@ def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
         known[each.check] -= 1
         breaks += [each.message] if known[each.check] < 0 else []
     others, headlines = effects(before, after, metric), set(before.headlines())
+    if before.compiled.part_names != after.compiled.part_names:  # a number may mean another part
+        others = [each for each in others if not any(map(str.isdecimal, each.path.split(".")))]
     return Trial(
         name,
         others=others,

@@ -1,4 +1,8 @@
-"""What an intention says that a file must mean afterwards."""
+"""What an intention says that a file must mean afterwards.
+
+Each file that it changes needs one of three meanings: `Contents`, if it is written whole; `Pairs`,
+if the intention names keys; or an `Outline`, if it names the parts of a design that builds.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +18,7 @@ from wainwright.rules.sources.positions import Keys
 from wainwright.tools.editing.campaign.builds import Build
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.check.mismatch import Mismatch
-from wainwright.tools.editing.writer.operations import value_at
+from wainwright.tools.editing.writer.operations import is_under, value_at
 
 
 class ReadBack(Protocol):
@@ -47,7 +51,7 @@ class Contents:
             raise Mismatch(self.path, "change more of it than was asked")
 
 
-Line: TypeAlias = tuple[Words, str]
+Pair: TypeAlias = tuple[Words, str]
 
 
 def words_in(keys: Keys) -> Words:
@@ -56,61 +60,91 @@ def words_in(keys: Keys) -> Words:
     return tuple(normalized(word) for name in names for word in name.split("."))
 
 
-def _lines(keys: Keys, value: Any) -> Iterator[Line]:
+def _pairs(keys: Keys, value: Any) -> Iterator[Pair]:
     if isinstance(value, Mapping | list):
         for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
-            yield from _lines((*keys, key), inner)
+            yield from _pairs((*keys, key), inner)
     else:
         yield words_in(keys), repr(value)
+
+
+def _place(keys: Keys) -> Keys:
+    """The same for every spelling of a dotted key, with the number of each item on the way."""
+    return tuple(w for key in keys for w in ((key,) if isinstance(key, int) else words_in((key,))))
+
+
+def _leaves(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
+    """An empty table is one, since it may be a whole part."""
+    if isinstance(value, Mapping | list) and value:
+        for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from _leaves((*keys, key), inner)
+    else:
+        yield _place(keys), repr(value)
 
 
 def _amendments(data: Mapping[str, Any]) -> list[str]:
     return [*data.get(find("amendment", data) or "", ())]
 
 
-class Lines:
-    """A file says all that it did and no more, but for the keys that the intention names."""
+class Pairs:
+    """A file has every key and value that it had and no more, but for the keys that are named."""
 
     def __init__(self, path: str, contents: bytes) -> None:
         self.path = path
         self._before = read_toml(path, contents)[0]
-        self._needed = Counter(_lines((), self._before))
+        self._needed = Counter(_pairs((), self._before))
         self._named: set[Keys] = set()
         self._open: list[Words] = []
+        self._touched: set[Keys] = set()
 
-    def without(self, keys: Keys) -> "Lines":
+    def _touch(self, keys: Keys) -> None:
+        """To name an item is to name its list, whose other items may then take other numbers."""
+        self._touched.add(_place(keys[:-1] if keys and isinstance(keys[-1], int) else keys))
+
+    def without(self, keys: Keys) -> "Pairs":
         """What stood at these keys goes."""
         self._named.add(keys)
+        self._touch(keys)
         return self
 
-    def saying(self, keys: Keys, value: object) -> "Lines":
-        self._needed.update(_lines(keys, value))
+    def saying(self, keys: Keys, value: object) -> "Pairs":
+        self._needed.update(_pairs(keys, value))
+        self._touch(keys)
         return self
 
-    def leaving_open(self, keys: Keys) -> "Lines":
+    def leaving_open(self, keys: Keys) -> "Pairs":
         """There may be more at these keys."""
         self._open.append(words_in(keys))
+        self._touch(keys)
         return self
 
-    def revising(self, keys: Keys) -> "Lines":
+    def revising(self, keys: Keys) -> "Pairs":
         return self.without(keys).leaving_open(keys)
 
-    def _going(self) -> Iterator[Line]:
+    def _going(self) -> Iterator[Pair]:
         for keys in self._named:
             if not any(keys[:length] in self._named for length in range(len(keys))):
                 try:
-                    yield from _lines(keys, value_at(self._before, keys))
+                    yield from _pairs(keys, value_at(self._before, keys))
                 except LookupError:
                     continue
 
+    def _untouched(self, data: Mapping[str, Any]) -> set[tuple[Keys, str]]:
+        return {
+            (place, value)
+            for place, value in _leaves((), data)
+            if not any(is_under(place, each) or is_under(each, place) for each in self._touched)
+        }
+
     def check(self, after: ReadBack) -> None:
         data = read_toml(self.path, after.files.read(self.path))[0]
-        needed, found = self._needed - Counter(self._going()), Counter(_lines((), data))
-        for words, _ in needed - found:
-            raise Mismatch(self.path, f'lose what it says at "{".".join(words)}"')
-        for words, _ in found - needed:
-            if not any(words[: len(each)] == each for each in self._open):
-                raise Mismatch(self.path, f'also change "{".".join(words)}"')
+        needed, found = self._needed - Counter(self._going()), Counter(_pairs((), data))
+        if lost := [words for words, _ in needed - found]:
+            raise Mismatch(self.path, f'lose what it says at "{".".join(lost[0])}"')
+        strays = [w for w, _ in found - needed if not any(is_under(w, e) for e in self._open)]
+        strays += [words_in(p) for p, _ in self._untouched(self._before) ^ self._untouched(data)]
+        if strays:
+            raise Mismatch(self.path, f'also change "{".".join(min(strays))}"')
         was, now = _amendments(self._before), _amendments(data)
         if [each for each in was if each in now] != [each for each in now if each in was]:
             raise Mismatch(self.path, "put its rules in another order")

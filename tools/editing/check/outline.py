@@ -141,9 +141,12 @@ class Outline:
     def within(self, route: Route) -> dict[Fact, object]:
         return {fact: value for fact, value in self.facts.items() if fact.is_in(route)}
 
+    def forget(self, is_gone: Callable[[Fact], bool]) -> None:
+        self.facts = {fact: value for fact, value in self.facts.items() if not is_gone(fact)}
+
     def leave_open(self, is_open: Callable[[Fact], bool]) -> None:
         """These facts may be anything, such as what is inherited, unless they are stated anew."""
-        self.facts = {fact: value for fact, value in self.facts.items() if not is_open(fact)}
+        self.forget(is_open)
         self._open.append(is_open)
 
     def leave_part_open(self, route: Route) -> None:

@@ -35,7 +35,7 @@ def create_catalog(
     }
     text = f"#:schema ./{SCHEMA_FILE}\n\n{file_text({'catalog': heading})}{rest}"
     draft.create(path, text.encode("utf-8", "replace"))
-    draft.lines(path)
+    draft.pairs(path)
     if not draft.has(schema := os.path.join(folder, SCHEMA_FILE)):
         draft.create(schema, contents := f"{schema_text()}\n".encode())
         draft.expect(Contents(schema, contents))
@@ -60,7 +60,7 @@ def require(draft: Draft, catalog: OwnCatalog, entries: Iterable[Mention]) -> No
 
 
 def _list_under(draft: Draft, catalog: OwnCatalog, key: str, names: Iterable[str]) -> None:
-    meaning, file = draft.lines(catalog.heading), draft.open(TomlFile, catalog.heading)
+    meaning, file = draft.pairs(catalog.heading), draft.open(TomlFile, catalog.heading)
     known = as_list(file.get(("catalog", key)) or [])
     if missing := [name for name in dict.fromkeys(names) if name not in known]:
         meaning.saying(("catalog", key), missing)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from wainwright.rules.sources.files import Files, identity
 from wainwright.tools.editing.campaign.folders import Folder
-from wainwright.tools.editing.check.meaning import Lines, Meaning
+from wainwright.tools.editing.check.meaning import Meaning, Pairs
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.writer.saving import Rewrite, refuse_shipped
 
@@ -16,7 +16,8 @@ class Draft:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.meanings: list[Meaning] = []
-        self._lines: dict[str, Lines] = {}
+        self.details: list[Meaning] = []
+        self._pairs: dict[str, Pairs] = {}
         self._paths: dict[str, str] = {}  # by identity
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, TomlFile | bytes | None] = {}
@@ -56,15 +57,21 @@ class Draft:
         self._after[self._touch(path)] = contents
 
     def expect(self, meaning: Meaning) -> None:
+        """Of a whole file."""
         self.meanings.append(meaning)
 
-    def lines(self, path: str) -> Lines:
-        """A meaning for the file, which starts as all that it says when this is first asked."""
+    def expect_also(self, detail: Meaning) -> None:
+        """Of something that the file's meaning leaves open."""
+        self.details.append(detail)
+
+    def pairs(self, path: str) -> Pairs:
+        """A meaning for the file, which starts as all that it says as saved, or as begun."""
         path = self._touch(path)
-        if path not in self._lines:
-            self._lines[path] = Lines(path, _contents(self._after[path]) or b"")
-            self.expect(self._lines[path])
-        return self._lines[path]
+        if path not in self._pairs:
+            start = self._before[path] or _contents(self._after[path])
+            self._pairs[path] = Pairs(path, start or b"")
+            self.expect(self._pairs[path])
+        return self._pairs[path]
 
     def changes(self) -> dict[str, Rewrite]:
         """Deletions come last, so that a save which is cut short loses nothing."""

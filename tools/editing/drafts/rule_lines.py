@@ -8,7 +8,7 @@ from wainwright.rules.reading.leaves import Words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing.check.meaning import Lines, words_in
+from wainwright.tools.editing.check.meaning import Pairs, words_in
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.writer.operations import is_under
 
@@ -48,7 +48,7 @@ class PieceWriter:
     def __init__(
         self,
         file: TomlFile,
-        meaning: Lines,
+        meaning: Pairs,
         amendment: Amendment,
         own: Sequence[Keys],
         is_saved: bool,

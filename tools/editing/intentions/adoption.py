@@ -23,7 +23,7 @@ def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
     changed = []
     for design in sorted(designs, key=sources_of):
         if not uses(rules_read(design, draft.files()), catalog):
-            meaning, file = draft.lines(design), draft.open(DesignFile, design)
+            meaning, file = draft.pairs(design), draft.open(DesignFile, design)
             entry = entry_from(os.path.dirname(design), entry_for(catalog))
             own = as_list(file.get(("rules",)) or [])
             meaning.saying(("rules",), entry := entry if own else f"+{entry}")

@@ -237,7 +237,7 @@ class ShiftPart:
         else:
             names.insert(names.index(first.group), names.pop(names.index(second.group)))
             editing.file.move(later, later, before=str(earlier[-1]))
-        draft.expect(Order(editing.file.path, route_of(holder), names))
+        draft.expect_also(Order(editing.file.path, route_of(holder), names))
         return editing.outcome(f"Moved {subject.in_words} {'up' if self.is_up else 'down'}", path)
 
 

@@ -118,7 +118,7 @@ class AddRule:
             ("summary",): about.summary or "",
         }
         table = as_table({**words, **writing.lines})
-        draft.lines(self.path).saying(("amendment", name), table)
+        draft.pairs(self.path).saying(("amendment", name), table)
         draft.open(TomlFile, self.path).add(("amendment", name), table, as_block=True)
         return _finished(draft, self.scope, catalog, f"{catalog.id}/{name}", writing, "Added")
 
@@ -160,7 +160,7 @@ def _revised(
     amendment = own_amendment(scope.book, rule)
     path, within = amendment.location.source.path, amendment.location.as_written()
     catalog = OwnCatalog(path, draft.folder)
-    meaning, file = draft.lines(path), draft.open(TomlFile, path)
+    meaning, file = draft.pairs(path), draft.open(TomlFile, path)
     words = {"label": about.title or None, "summary": about.summary}
     for key, text in words.items():
         if text is not None and text.split() != getattr(amendment, key).split():

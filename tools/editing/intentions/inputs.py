@@ -70,12 +70,16 @@ class SetInput:
             state = state_named(editing.graph, self.state)
             under, where = (*STATES, state.name), f', in the state "{state.label}"'
             editing.file.take_over(state)
+            if self.value is None:
+                editing.outline.forget(facts.__contains__)
+                subject.leave_as_designed(name, state)
+                return editing.outcome(f"Emptied {_whose(subject, name)}{where}")
         if self.value is None:
             editing.outline.leave_open(facts.__contains__)
-            if not subject.take_back(name, under) and not self.state:
+            if not subject.take_back(name):
                 self._leave_out(subject)
             subject.keep()
-            return editing.outcome(f"Emptied {_whose(subject, name)}{where}")
+            return editing.outcome(f"Emptied {_whose(subject, name)}")
         editing.outline.facts |= dict.fromkeys(facts, self.value)
         subject.give(name, self.value, under)
         shown = _shown(subject, name, self.value)

@@ -17,8 +17,9 @@ class Outcome:
     part: str | None = None  # the path of the part that it has made or moved
     question: str = ""  # which the GM must agree to first
     origins: Mapping[str, str] = field(default_factory=dict)  # what each new design is made from
-    is_a_renaming: bool = False
-    vet: Callable[[str, Built, Built], None] | None = None  # may refuse a design's before and after
+    is_a_renaming: bool = False  # of a file
+    # It is shown each design that builds both before and after, and may refuse the edit.
+    vet: Callable[[str, Built, Built], None] | None = None
 
 
 OutcomeT = TypeVar("OutcomeT", bound=Outcome, covariant=True)

@@ -45,7 +45,7 @@ def _beside(design: str, title: str, folder: Folder) -> str:
 
 
 def _give_name(draft: Draft, path: str, title: str) -> None:
-    meaning, file = draft.lines(path), draft.open(DesignFile, path)
+    meaning, file = draft.pairs(path), draft.open(DesignFile, path)
     meaning.without(file.spelled(("name",))).saying(("name",), title)
     file.say((), "name", title)
 
@@ -105,7 +105,7 @@ class RenameDesign:
         uses = [*_uses_of(old, folder, [*folder.designs, *folder.catalogs, *deleted])]
         for use in uses:
             source = entry_from(os.path.dirname(use.file), entry_for(path)) + use.part
-            draft.lines(use.file).without(use.keys).saying(use.keys, source)
+            draft.pairs(use.file).without(use.keys).saying(use.keys, source)
             draft.open(TomlFile, use.file).assign(use.keys, source)
         said = f"Renamed {folder.name(old)} to {folder.name(path)}"
         if mended := [*dict.fromkeys(folder.name(e.file) for e in uses if e.file not in deleted)]:

@@ -21,7 +21,7 @@ class Retype:
     value: object
 
     def write(self, draft: Draft) -> Outcome:
-        draft.lines(self.path).without(self.keys).saying(self.keys, self.value)
+        draft.pairs(self.path).without(self.keys).saying(self.keys, self.value)
         draft.open(TomlFile, self.path).assign(self.keys, self.value)
         name = draft.folder.name(self.path)
         return Outcome(f'Set "{_called(self.keys)}" to {self.value} in {name}')
@@ -33,7 +33,7 @@ class TakeOut:
     keys: Keys
 
     def write(self, draft: Draft) -> Outcome:
-        meaning, file = draft.lines(self.path), draft.open(TomlFile, self.path)
+        meaning, file = draft.pairs(self.path), draft.open(TomlFile, self.path)
         what = file.get(self.keys) if isinstance(self.keys[-1], int) else _called(self.keys)
         meaning.without(self.keys)
         file.drop(self.keys)

@@ -91,7 +91,7 @@ def _begin(draft: Draft, book: Catalog) -> str:
 
 
 def _record(draft: Draft, path: str, answer: Answer) -> None:
-    meaning, file = draft.lines(path), draft.open(TomlFile, path)
+    meaning, file = draft.pairs(path), draft.open(TomlFile, path)
     if answer.verdict == "as printed":
         meaning.saying((*_AS_PRINTED, "settles"), answer.key)
         if (ticks := file.get((*_AS_PRINTED, "settles"))) is None:
@@ -114,7 +114,7 @@ def _record(draft: Draft, path: str, answer: Answer) -> None:
 
 def _forget(draft: Draft, path: str, key: str) -> None:
     """An amendment that settles other things too stays for them."""
-    meaning, file = draft.lines(path), draft.open(TomlFile, path)
+    meaning, file = draft.pairs(path), draft.open(TomlFile, path)
     for name, said in [*(file.get(("amendment",)) or {}).items()]:
         keys, settled = file.spelled(("amendment", name)), as_list(said.get("settles", []))
         if key in settled and settled[1:]:

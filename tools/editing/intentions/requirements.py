@@ -36,7 +36,7 @@ def settle_needs(
     require(draft, catalog, needs.required)
     if awaited != written:
         path, keys = amendment.location.source.path, _only_with(amendment)
-        draft.lines(path).without(keys).saying(keys, awaited)
+        draft.pairs(path).without(keys).saying(keys, awaited)
         _say(draft.open(TomlFile, path), amendment, awaited)
 
 

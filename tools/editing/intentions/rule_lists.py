@@ -58,9 +58,9 @@ class DesignsList:
         return self.as_entries(read_design(self.path, self.folder.files.fork()).rules)
 
     def say(self, draft: Draft, entries: list[str]) -> None:
-        meaning, file = draft.lines(self.path), draft.open(DesignFile, self.path)
+        meaning, file = draft.pairs(self.path), draft.open(DesignFile, self.path)
         meaning.revising(file.spelled(("rules",)))
-        draft.expect(RuleList(self.path, self._home, entries))
+        draft.expect_also(RuleList(self.path, self._home, entries))
         file.set_rules(entries, draft.folder.files)
 
 
@@ -88,7 +88,7 @@ class CampaignsList(DesignsList):
         if not entries:
             raise refusal("house rules must stand on some book", None)
         catalog_heading.begin(draft, OwnCatalog(self._heading, draft.folder), self._book)
-        meaning, file = draft.lines(self._heading), draft.open(TomlFile, self._heading)
+        meaning, file = draft.pairs(self._heading), draft.open(TomlFile, self._heading)
         keys = file.spelled(("catalog", "requires"))
         written = respelled(entries, as_list(file.get(keys) or []), self._heading)
         meaning.without(keys).saying(keys, written)

@@ -42,7 +42,7 @@ class SwitchRule:
     def write(self, draft: Draft) -> Outcome:
         amendment, ruleset = own_amendment(self.book, self.rule), self.book.ruleset
         path = amendment.location.source.path
-        meaning, file = draft.lines(path), draft.open(TomlFile, path)
+        meaning, file = draft.pairs(path), draft.open(TomlFile, path)
         keys = file.spelled(amendment.location.at("optional").keys)
         if self.on and amendment.optional:
             meaning.without(keys)
@@ -66,7 +66,7 @@ class RemoveRule:
         amendment, ruleset = own_amendment(self.book, self.rule), self.book.ruleset
         _refuse_if_built_on(ruleset, amendment, frozenset(ruleset.amendments))
         path, keys = amendment.location.source.path, amendment.location.as_written()
-        draft.lines(path).without(keys)
+        draft.pairs(path).without(keys)
         draft.open(TomlFile, path).take_out(keys, ())
         for design in draft.folder.designs:
             with suppress(InputError):  # it builds nothing as it is
@@ -80,7 +80,7 @@ class RemoveRule:
             return
         if kept and entries[0].startswith(("+", "-")) and not kept[0].startswith(("+", "-")):
             kept[0] = f"+{kept[0]}"  # or it would no longer add to what it inherits
-        meaning, file = draft.lines(design), draft.open(DesignFile, design)
+        meaning, file = draft.pairs(design), draft.open(DesignFile, design)
         meaning.without(file.spelled(("rules",))).saying(("rules",), kept)
         if kept:
             file.say((), "rules", kept)
@@ -110,7 +110,7 @@ class RemovePiece:
     def _take_out(self, draft: Draft, amendment: Amendment) -> list[str]:
         """Returns the keys that the rule is left with."""
         path, within = amendment.location.source.path, amendment.location.as_written()
-        meaning, file = draft.lines(path), draft.open(TomlFile, path)
+        meaning, file = draft.pairs(path), draft.open(TomlFile, path)
         for location in reversed([self.piece.whole] if self.piece.whole else self.piece.locations):
             meaning.without(keys := file.spelled(location.keys))
             if file.has(keys):

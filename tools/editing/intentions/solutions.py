@@ -47,7 +47,7 @@ class Accept:
             copy = starters.copied_design(self.path, title, request.path, RulesWanted(), files)
             draft.create(self.path, copy.contents())
         after = Evaluator.bound(request, files.fork(), self.model.graph)
-        editing = Editing(draft, self.path, self.model.graph, meaning=after.graph)
+        editing = Editing(draft, self.path, self.model.graph, goal=after.graph)
         if is_new:
             editing.outline.facts[Fact((), "input", "name")] = title
         written = dict(self._save_request(editing, request))

@@ -44,7 +44,7 @@ class StartDesign:
         else:
             file = starters.fresh_design(path, self.title, self.kind, self.rules, files)
         draft.create(path, file.contents())
-        draft.lines(path)
+        draft.pairs(path)
         said = f"Started {self.title}"
         if not self.campaign:
             return Started(said, path)
@@ -80,7 +80,7 @@ class StartRules:
         )
         if folder.catalog_of(self.path) != self.path:
             draft.create(self.path, sample.encode())
-            draft.lines(self.path)
+            draft.pairs(self.path)
         else:
             create_catalog(draft, self.path, wanted.entries(()), rest=f"\n{advice}\n{sample}")
         return Outcome(f"Started {folder.name(self.path)}")

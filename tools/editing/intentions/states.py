@@ -14,8 +14,8 @@ from wainwright.tools.editing.intentions.subjects import Editing
 
 
 def state_named(graph: Graph, name: str) -> State:
-    for state in (each for each in graph.design.states if each.name == name):
-        return state
+    if found := [each for each in graph.design.states if each.name == name]:
+        return found[0]
     raise refusal("the design no longer has that state", None)
 
 
@@ -53,5 +53,6 @@ class RemoveState:
         if not editing.file.is_source_of(state.location):
             raise refusal("this state comes from another design", None, "remove it there")
         editing.outline.leave_open(lambda fact: fact.state == state.name)
+        draft.pairs(editing.file.path).without(editing.file.spelled((*STATES, state.name)))
         editing.file.take_out((*STATES, state.name), ())
         return editing.outcome(f'Removed the state "{state.label}"')

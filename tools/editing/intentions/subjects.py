@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
+from wainwright.rules.definitions.records import State
 from wainwright.rules.reading.leaves import Leaf, Words, path_words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import mid_sentence, plural
-from wainwright.tools.editing.check.outline import Outline
+from wainwright.tools.editing.check.outline import Outline, parts_at, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -70,13 +71,13 @@ class Editing:
     """One design that is being edited: as it is built, as a file, and as it is to be."""
 
     def __init__(
-        self, draft: Draft, path: str, graph: Graph | None = None, meaning: Graph | None = None
+        self, draft: Draft, path: str, graph: Graph | None = None, goal: Graph | None = None
     ) -> None:
-        """`graph` is for a design that is not as it is saved; `meaning`, one to be just like."""
+        """`graph` is for a design that is not as it is saved; `goal`, one to be just like."""
         self.draft = draft
         self.file = draft.open(DesignFile, path)
         self.graph = graph or draft.folder.build(path).required().model.graph
-        self.outline = Outline(path, meaning or self.graph)
+        self.outline = Outline(path, goal or self.graph)
         draft.expect(self.outline)
 
     @property
@@ -151,6 +152,20 @@ class Subject:
         were_exceptions = self._clear_the_way(name, under)
         found = [self.editing.file.unsay(place, name, under) for place in self.places()]
         return were_exceptions or any(found)
+
+    def leave_as_designed(self, name: str, state: State) -> None:
+        """What the state said of other copies too, it now says of each of those."""
+        file, graph, under = self.editing.file, self.editing.graph, (*STATES, state.name)
+        self.take_back(name, under)
+        last_words = state_inputs(graph, state)
+        for setting in state.settings:
+            *place, key = map(normalized, setting.path.split("."))
+            parts = parts_at(graph, ".".join(place))
+            others = [each for each in parts if each not in self.parts]
+            if key == normalized(name) and others != parts:
+                for each in (each for each in others if last_words[each, name] is setting):
+                    file.say(written_path(each), name, setting.value, under)
+                file.unsay(tuple(place), name, under)
 
     def _clear_the_way(self, name: str, under: Words) -> bool:
         """What is said of only some of the parts goes, and what is said of more is split up.

@@ -1,0 +1,99 @@
+"""A design as a plain tree of a fresh build's figures, and a house rule as its forms' answers."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from wainwright.engine import InputError, load
+from wainwright.engine.sheets.states import in_state
+
+
+@dataclass
+class Node:
+    """A part, by the figures that it comes to."""
+
+    kind: str
+    says: dict
+    held: list = field(default_factory=list)
+    part: object = None
+
+    def walk(self):
+        yield self
+        for each in self.held:
+            yield from each.walk()
+
+    def plain(self):
+        says = {k: round(v, 6) if isinstance(v, float) else v for k, v in self.says.items()}
+        return repr((self.kind, sorted(says.items()), sorted(each.plain() for each in self.held)))
+
+    def unlike(self, other):
+        """What each has of parts that the other lacks, to explain a failure."""
+        one, two = (Counter(Node(e.kind, e.says).plain() for e in n.walk()) for n in (self, other))
+        return one - two, two - one
+
+    def twin(self, with_states=True):
+        """Like a new part, it is in every state as it is designed."""
+        says = {k: v for k, v in self.says.items() if with_states or not k.startswith("in ")}
+        return Node(self.kind, says, [each.twin(with_states) for each in self.held])
+
+
+@dataclass
+class Design:
+    top: Node
+    price: float
+    toll: float
+    broken: Counter
+    on: frozenset
+    states: list
+
+    def copies(self, node, together):
+        place = node.part.written_at(together)
+        same = (each for each in self.top.walk() if each.part and each.kind == node.kind)
+        same = [each for each in same if each.part.written_at(together) == place]
+        return [each for each in same if each.part.path.count(".") == node.part.path.count(".")]
+
+    def holder(self, node):
+        return next(each for each in self.top.walk() if any(node is e for e in each.held))
+
+    def take_out(self, nodes):
+        for node in nodes:
+            holder = self.holder(node)
+            holder.held = [each for each in holder.held if each is not node]
+
+
+def built(path):
+    """None if it does not build."""
+    try:
+        model = load(path)
+        result = model.evaluate()
+        states = {s.name: in_state(model, s).evaluate() for s in model.graph.design.states}
+    except InputError:
+        return None
+    for each in states.values():
+        assert len(each.compiled.part_names) == len(result.compiled.part_names), "a state's stray"
+
+    def node_of(part):
+        names = [n for n, m in part.kind.members.items() if m.sort == "input" and n != "lid"]
+        says = {name: result.plain(part.key(name)) for name in names if part.key(name) in result}
+        says |= {f"pin {name}": result.plain(part.key(name)) for name in part.pins}
+        says |= {f"waive {name}": reason for name, reason in part.waivers.items()}
+        says |= {"note": part.note} if part.note else {}
+        says |= {"name": part.plan.given_name} if part.plan.label else {}
+        for state in model.graph.design.states:
+            given = {setting.value for setting in state.settings}
+            size = states[state.name].plain(part.key("size")) if part.kind.name == "ball" else 0
+            if any(f"{size:g} lb" == each for each in given):
+                says[f"in {state.name}"] = size
+        return Node(part.kind.name, says, [*map(node_of, part.held)], part)
+
+    broken = Counter(each.check for each in result.problems if each.level == "rule")
+    price, toll, on = result.plain("price"), result.plain("toll"), model.graph.book.ruleset.on
+    return Design(node_of(model.graph.top), price, toll, broken, on, [*states])
+
+
+@dataclass
+class Rule:
+    """A house rule, by the answers of its pieces' forms."""
+
+    pieces: list  # each a sort, an address, and answers
+    summary: str = ""
+    is_off: bool = False
