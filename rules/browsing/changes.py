@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.formula.parser import parse
+from wainwright.rules.formula.parser import for_brackets, parse
 from wainwright.units.unit import PLAIN
 
 Way: TypeAlias = Literal["is", "more", "less", "plus", "minus", "at most", "at least"]
@@ -20,13 +20,12 @@ class Change(NamedTuple):
             share = float(self.amount) / 100
             return f"{earlier} * {1 + (share if self.way == 'more' else -share):.12g}"
         if self.way in ("plus", "minus"):
-            amount = (
-                f"({self.amount})" if isinstance(tree_of(self.amount), nodes.Sum) else self.amount
-            )
+            is_a_sum = isinstance(tree_of(self.amount), nodes.Sum)
+            amount = f"({for_brackets(self.amount)})" if is_a_sum else self.amount
             return f"{earlier} {'+' if self.way == 'plus' else '-'} {amount}"
         functions = {way: function for function, way in _BOUNDS.items()}
         if self.way in functions:
-            return f"{functions[self.way]}({earlier}, {self.amount})"
+            return f"{functions[self.way]}({earlier}, {for_brackets(self.amount)})"
         return self.amount
 
     def in_words(self) -> str:

@@ -77,6 +77,19 @@ def _check_size(text: str) -> None:
             raise FormulaError(message, landmark.span(), f"write {one}, or {several}")
 
 
+def for_brackets(text: str) -> str:
+    """The formula without the commas in its thousands, which in brackets could part two figures."""
+    depth = 0
+
+    def plain(landmark: re.Match[str]) -> str:
+        nonlocal depth
+        first = landmark[0][0]
+        depth += (first in "([") - (first in ")]")
+        return landmark[0].replace(",", "") if first.isdigit() and not depth else landmark[0]
+
+    return _LANDMARK.sub(plain, text)
+
+
 def _lone_figure(text: str) -> Node | None:
     """With nothing around it, a figure may be written in any of the ways that a design allows."""
     if text.lstrip()[:1].isalpha() or _BARE_FRACTION.match(text):

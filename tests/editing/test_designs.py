@@ -293,6 +293,12 @@ def test_emptying_one_copys_input_in_a_state_leaves_the_others(here):
     assert sizes("design.toml --state big") == {"ball.1": 1, "ball.2": 5}
 
 
+def test_removing_a_part_names_the_states_that_lose_by_it(here):
+    game(BOXES, "[ball]\n[states.big]\nball.size = 5\n")
+    said = post(here, "/design/remove", "design.toml", part="ball").json["notice"]
+    assert 'with what was set for it in "Big"' in text_of(said)
+
+
 def test_a_part_that_takes_another_number_is_not_said_to_change(here):
     game(BOXES, '[[ball]]\nname = "A"\n[[ball]]\nname = "B"\nsize = 7\n')
     write("variant.toml", 'from = "design.toml"\n')

@@ -1,5 +1,6 @@
 """An answer from the GM's book goes to the very figure that is in doubt, in the unit shown."""
 
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,18 @@ def test_a_design_that_has_dropped_the_book_is_left_alone(here):
     assert "not used by design.toml" in wain("book thing.volume --as-printed").stderr
     assert Path("design.toml").read_text() == before
     assert "Your answers are not used by design.toml" in here.get("/book/queries").text
+
+
+@pytest.mark.parametrize("where", ["part_of", "into"])
+def test_no_house_rule_is_saved_among_the_answers(here, where):
+    wain("book crates.small.weight --says 60")
+    before = Path("my-book.toml").read_text()
+    [name] = tomllib.loads(before)["amendment"]
+    assert "my-book/" not in here.get("/rules?file=design.toml&address=thing.weight").text
+    place = {where: f"my-book/{name}" if where == "part_of" else "my-book.toml"}
+    rule = {"address": "thing.volume", "way": "more", "formula": "5", **place}
+    assert "only for what" in post(here, "/rules/change", "design.toml", **rule).json["error"]
+    assert Path("my-book.toml").read_text() == before
 
 
 @pytest.mark.exhaustive

@@ -85,6 +85,42 @@ def test_several_pieces_of_one_rule_change_one_figure(here):
     assert price("carved") == approx(2463)
 
 
+def test_a_further_piece_adds_its_reason_and_is_corrected_by_its_number(here):
+    saved(here, "change", way="more", formula="10", summary="Inflation", **PRICE)
+    more = {"part_of": "house-rules/barge-price", "summary": "Tax."}
+    saved(here, "change", way="plus", formula="100", **PRICE | more)
+    assert amendments()["barge-price"]["summary"] == "Inflation. Tax."
+    assert "--piece" in wain("override barge.price 'previous * 3'", 2).stderr
+    wain("rule change barge.price --in barge-price --piece 2 'formula=7 USD'")
+    assert price() == approx(2640 + 7)
+
+
+@pytest.mark.parametrize(
+    ("way", "amount", "wanted"),
+    [
+        ("plus", "$1,000", 3400),
+        ("plus", "$1,000 + $1", 3401),
+        ("at most", "$1,200", 1200),
+        ("is", "previous + $1,000", 3400),
+        ("plus", "10%", 2640),
+        ("minus", "25 %", 1800),
+    ],
+)
+def test_an_amount_is_taken_as_people_type_it(here, way, amount, wanted):
+    option(here, "Gilt", amount, **{"way.1": way})
+    assert price("gilt") == approx(wanted)
+    saved(here, "change", way=way, formula=amount, **PRICE)
+    assert price() == approx(wanted)
+
+
+@pytest.mark.parametrize("action", ["remove", "switch"])
+def test_a_rule_that_a_design_uses_stays_and_the_design_is_named(here, action):
+    option(here, "Gilt", "$1000")
+    post(here, "/design/set", name="gilt", value="true")
+    said = post(here, f"/rules/{action}", id="house-rules/gilt").json["error"]
+    assert "punt.toml would no longer build" in said and price() == 3400
+
+
 def test_a_list_of_wraps_applies_in_turn(river):
     catalog(
         '[amendment.a]\nwrap.barge.price = ["previous + $100", "previous * 2"]',

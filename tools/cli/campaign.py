@@ -64,12 +64,14 @@ def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> No
 @click.argument("words", nargs=-1, metavar="[SUBJECT] [FIELD=ANSWER]...")
 @options.once("--title", help="What to call the rule.")
 @options.once("--in", "rule_id", metavar="ID", help="Add to this rule, or correct what it says.")
+@click.option("--piece", type=click.IntRange(1), help="Which, if that rule has several there.")
 @proposing.saving_options
 def rule(
     sort: str,
     words: Strings,
     title: str | None,
     rule_id: str | None,
+    piece: int | None,
     into: str | None,
     summary: str | None,
     preview: bool,
@@ -102,7 +104,8 @@ def rule(
         return
     joined = _own_rule(book, catalog, rule_id).id if rule_id else ""
     scope = scope.with_rule_on(joined, folder.files)
-    filled = sorts.form_in(scope.book, sort, subject, Typed(answers, is_from_shell=True), joined)
+    typed = Typed(answers, is_from_shell=True)
+    filled = sorts.form_in(scope.book, sort, subject, typed, joined, piece or 0)
     if not (answers or (filled.piece and (title or summary is not None))):
         options.answer(form, _fields_json(filled), "\n".join(_field_lines(filled)))
         return

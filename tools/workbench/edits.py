@@ -68,7 +68,7 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     tried = Edit(action.intention, workspace().contents())
     outcome, own = tried.outcome, design() if field("file") else None
     if own:
-        own.refuse_if_worse(tried.build(own.path))
+        own.refuse_if_worse(tried.build(own.path), is_by_its_rules=own.path not in tried.changes)
     if action.vet:
         action.vet(tried)
     if field("preview"):

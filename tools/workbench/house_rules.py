@@ -3,6 +3,7 @@
 import hashlib
 import os
 import time
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +20,13 @@ from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import aims, sorts
 from wainwright.tools.editing.forms.form import Form, Typed
-from wainwright.tools.editing.intentions.house_rules import About, RuleOutcome, Scope, own_amendment
+from wainwright.tools.editing.intentions.house_rules import (
+    About,
+    RuleOutcome,
+    Scope,
+    house_rules_in,
+    own_amendment,
+)
 from wainwright.tools.formats import handouts
 from wainwright.tools.workbench import rule_cards
 from wainwright.tools.workbench.context import (
@@ -111,22 +118,22 @@ def page() -> str:
 def _saving(seen: View, form: Form) -> dict[str, Any]:
     """What the foot of a form asks."""
     ruleset, targets = seen.book.ruleset, _targets(seen)
-    own = {
-        n: a
-        for n, a in ruleset.amendments.items()
-        if n in ruleset.on and not a.location.source.is_shipped
-    }
+    own = {each.id: each for each in house_rules_in(seen.book) if each.id in ruleset.on}
+    labels = Counter(each.label for each in own.values())
     place = seen.campaign.folder.catalog_of(workspace().path(_as_file(targets[0])))
     others = [each for each in seen.holdouts(place) if not field("file") or each != design().path]
     return {
         "rule": own.get(form.rule) if form.piece else None,
         "already": [
-            (rule.label, rule_cards.link_to(piece, rule, {}))
+            (piece.title if piece.name else rule.label, rule_cards.link_to(piece, rule, {}))
             for rule, piece in sorts.pieces_about(seen.book, form.address)
             if not form.piece
         ],
         "is_adopted_here": bool(field("file")) and design().path in seen.holdouts(place),
-        "rules": {name: each.label for name, each in own.items()},
+        "rules": {
+            name: each.label + f" ({name.partition('/')[2]})" * (labels[each.label] > 1)
+            for name, each in own.items()
+        },
         "targets": targets,
         "holdouts": list(map(workspace().name, others)),
         "adopts": not field("file") and not os.path.lexists(place),

@@ -13,6 +13,7 @@ from wainwright.rules.sources.problems import Problem, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.check.effects import would_not_build
 from wainwright.tools.workbench.offers import Offers
 from wainwright.tools.workbench.stamps import OpenFiles, digest_of
 
@@ -73,13 +74,18 @@ class OpenDesign(OpenFiles):
     def stamp(self) -> str:
         return self.now().stamp
 
-    def refuse_if_worse(self, after: Build) -> None:
+    def refuse_if_worse(self, after: Build, is_by_its_rules: bool = False) -> None:
         """Or if it has a new figure that could mean two things."""
         before = self.now().build
+        if is_by_its_rules and before.sound and any(map(self._is_its_own, after.problems)):
+            raise would_not_build(self.name, after.problems)
         if not before.problems or (before.built and not after.built):
             refuse_any(after.problems)
         if before.built:
             refuse_any(map(as_question, _new_among(_doubts(after), _doubts(before))))
+
+    def _is_its_own(self, problem: Problem) -> bool:
+        return problem.location is not None and problem.location.source.path == self.path
 
     def remember(self, saved: Build) -> None:
         self._known, self.is_current = Reading(self.path, saved), True

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wainwright.engine.results.result import Result
 from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.rules.sources.words import sentence
 from wainwright.tools.formats.effects import Effect, effects
 
 
@@ -64,5 +65,5 @@ def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
 
 
 def would_not_build(design: str, problems: Sequence[Problem]) -> InputError:
-    notes = (*(f"{each.message}." for each in problems[:3]), "Change it there first.")
+    notes = (*(f"{sentence(each.message)}." for each in problems[:3]), "Change it there first.")
     return InputError(Problem(f"the design {design} would no longer build", notes=notes))

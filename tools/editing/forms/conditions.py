@@ -10,7 +10,7 @@ from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.forms.form import Field, KindForm
-from wainwright.tools.editing.forms.ways import unbracketed
+from wainwright.tools.editing.forms.ways import bracketed, unbracketed
 
 WHEN = Field("when", "Only when", "formula", "always", "A test, such as a figure, then >= 8")
 
@@ -44,7 +44,7 @@ def _guarded(form: KindForm, own: str, formulas: Sequence[str]) -> str:
     guards = [f"given({each})" for each in dict.fromkeys(unsure) if each not in asked]
     tree = tree_of(own)
     is_loose = guards and isinstance(tree, nodes.Logic) and tree.said == "or"
-    return " and ".join(filter(None, [*guards, f"({own})" if is_loose else own]))
+    return " and ".join(filter(None, [*guards, bracketed(own) if is_loose else own]))
 
 
 def _may_be_missing(form: KindForm, text: str) -> list[str]:

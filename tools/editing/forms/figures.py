@@ -39,7 +39,7 @@ class FigureForm(Form):
                 met[address] += 1
                 name = str(met[address]) if met[address] > 1 else ""
                 answers = _answers(book, amendment, address, edit)
-                title = address_title(book, address)
+                title = address_title(book, address) + f" ({name})" * bool(name)
                 yield Piece(cls.sort, address, name, title, (edit.location,), answers)
 
     @property

@@ -44,6 +44,7 @@ WAYS: dict[str, str] = {
     "at most": "is at most",
     "at least": "is at least",
 }
+_AS_A_SHARE: dict[Way, Way] = {"plus": "more", "minus": "less"}
 _LONGEST_NAME = 40
 _HOLE = re.compile(r"\{([^{}]*)\}")
 _AMOUNT = re.compile(r"(.+?) +(more|less)", re.IGNORECASE)
@@ -186,7 +187,9 @@ class Form:
 
     def change(self, way: str, amount: str, declared: Type) -> Change:
         """`amount` has names, and not labels."""
-        chosen = cast(Way, way)
+        chosen, given = cast(Way, way), typed_figures.figure_in(amount)
+        if given and given.unit.text == "%" != declared.unit.text:
+            chosen = _AS_A_SHARE.get(chosen, chosen)
         if chosen == "is" or (chosen in ("more", "less") and mentions("previous", amount)):
             text = self.outright(amount, declared)
             is_like_a_way = mentions("previous", amount) and way_in(text).way != "is"

@@ -6,6 +6,7 @@ from typing import Any
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
+from wainwright.rules.formula.parser import for_brackets
 from wainwright.rules.reading.basics import type_named
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, normalized, spoken, suggest
@@ -184,7 +185,7 @@ class OptionForm(KindForm):
                 message = f'every design has a figure for "{label}", so this would change them all'
                 fix = 'name the option in the amount, or empty "If it gives none"'
                 raise refusal(message, None, fix)
-            listed += [test, change.formula()]
+            listed += [test, for_brackets(change.formula())]
         return {
             address: each[1] if each[0] == "true" else f"if({', '.join(each)}, previous)"
             for address, each in cases.items()

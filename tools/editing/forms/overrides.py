@@ -54,8 +54,12 @@ def saved_for(book: Rulebook, catalog: OwnCatalog, address: str, name: str) -> S
         if piece.address == address
     ]
     found = [each for each in found if _name_of(each.amendment) == slug(address)] or found
+    ids = [*dict.fromkeys(_name_of(each.amendment) for each in found)]
+    if found[1:] and not ids[1:]:
+        fix = f"correct one with: wain rule change {address} --in {ids[0]} --piece NUMBER"
+        raise refusal(f'the rule "{ids[0]}" changes "{address}" more than once', None, fix)
     if found[1:]:
-        names = joined([_name_of(each.amendment) for each in found])
+        names = joined(ids)
         fix = "give the --id of the one to correct, or a new one"
         raise refusal(f'you have several rules for "{address}": {names}', None, fix)
     return found[0] if found else None

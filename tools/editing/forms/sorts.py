@@ -20,7 +20,7 @@ from wainwright.tools.editing.forms.new_parts import PartForm
 from wainwright.tools.editing.forms.new_tables import TableForm
 from wainwright.tools.editing.forms.options import OptionForm
 from wainwright.tools.editing.forms.sheet_lines import ColumnForm, LineForm
-from wainwright.tools.editing.intentions.house_rules import Piece, own_amendment
+from wainwright.tools.editing.intentions.house_rules import Piece, house_rules_in, own_amendment
 
 ADDING: tuple[type[Form], ...] = (LimitForm, OptionForm, LineForm, ColumnForm, PartForm, TableForm)
 # Where two could say one line, the earlier has it.
@@ -42,8 +42,8 @@ def pieces_of(book: Rulebook, amendment: Amendment) -> list[Piece]:
 
 def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, Piece]]:
     """Of the GM's rules that are on."""
-    for amendment in book.ruleset.amendments.values():
-        if amendment.id in book.ruleset.on and not amendment.location.source.is_shipped:
+    for amendment in house_rules_in(book):
+        if amendment.id in book.ruleset.on:
             yield from ((amendment, piece) for piece in pieces_of(book, amendment))
 
 
@@ -132,15 +132,22 @@ def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[Piece
     return [each for each in found if each.address == address]
 
 
-def form_in(book: Rulebook, sort: str, subject: str, typed: Typed, rule: str) -> Form:
-    """If `rule` has such a piece there, of any name that is given, the answers go over its own."""
+def form_in(
+    book: Rulebook, sort: str, subject: str, typed: Typed, rule: str, number: int = 0
+) -> Form:
+    """If `rule` has such a piece there, the answers go over its own.
+
+    Of several, it is the one that has the label in the answers, or that `number` counts to.
+    """
     blank = form_named(book, sort, subject, typed, rule)
     label = typed.answers.get("label") or typed.answers.get("name")
     found = _pieces_at(book, sort, blank.address, rule)
     found = [each for each in found if not label or gist(label) == gist(each.title)]
+    if number and not (found := found[number - 1 : number]):
+        raise refusal(f"that rule has no piece {number} there", None)
     if found[1:]:
         titles = joined([f'"{each.title}"' for each in found])
-        fix = "say which by its label, or correct it in the workbench"
+        fix = "say which by its label, or with --piece NUMBER"
         raise refusal(f"that rule has more than one such piece there: {titles}", None, fix)
     for piece in found:
         whole = typed._replace(answers={**piece.answers, **typed.answers})

@@ -6,10 +6,11 @@ is saved in brackets, so that it opens again as it was typed.
 
 from wainwright.rules.browsing.changes import Change, change_in, text_at, tree_of
 from wainwright.rules.formula import nodes
+from wainwright.rules.formula.parser import for_brackets
 
 
 def bracketed(text: str) -> str:
-    return f"({text})"
+    return f"({for_brackets(text)})"
 
 
 def unbracketed(text: str) -> str:

@@ -96,7 +96,22 @@ def own_amendment(book: Rulebook, name: str) -> Amendment:
     if amendment is None:
         raise refusal("there is no longer such a rule", None)
     refuse_shipped(amendment.location.source.path)
+    _refuse_the_book(book, amendment)
     return amendment
+
+
+def house_rules_in(book: Rulebook) -> list[Amendment]:
+    """The GM's amendments, but for the answers from Your book."""
+    own = (each for each in book.ruleset.catalogs if not each.is_the_book)
+    found = {each.id for catalog in own for each in catalog.amendments}
+    amendments = book.ruleset.amendments.values()
+    return [e for e in amendments if e.id in found and not e.location.source.is_shipped]
+
+
+def _refuse_the_book(book: Rulebook, amendment: Amendment) -> None:
+    if amendment.id not in (each.id for each in house_rules_in(book)):
+        message = "that file is only for what your book says"
+        raise refusal(message, None, "save a house rule with your other house rules")
 
 
 @dataclass(frozen=True)
@@ -125,13 +140,18 @@ class AddRule:
 
 @dataclass(frozen=True)
 class AddPiece:
+    """A reason that is given for it goes after the rule's own."""
+
     scope: Scope
     rule: str
     writing: Writing
     about: About
 
     def write(self, draft: Draft) -> RuleOutcome:
-        catalog = _revised(draft, self.scope, self.rule, self.about, self.writing)
+        was, more = own_amendment(self.scope.book, self.rule).summary, self.about.summary
+        is_said = not more or more in was
+        about = self.about._replace(summary=None if is_said else _sentences(was, more or ""))
+        catalog = _revised(draft, self.scope, self.rule, about, self.writing)
         return _finished(draft, self.scope, catalog, self.rule, self.writing, "Added to")
 
 
@@ -147,6 +167,11 @@ class CorrectPiece:
     def write(self, draft: Draft) -> RuleOutcome:
         catalog = _revised(draft, self.scope, self.rule, self.about, self.writing, self)
         return _finished(draft, self.scope, catalog, self.rule, self.writing, "Corrected")
+
+
+def _sentences(first: str, second: str) -> str:
+    first = " ".join(first.split())
+    return f"{first}{'.' * first[-1:].isalnum()} {second}".lstrip()
 
 
 def _revised(
@@ -186,6 +211,7 @@ def _finished(
 
     catalog_heading.require(draft, catalog, scope.requires)
     book = rulebook()
+    _refuse_the_book(book, book.ruleset.amendments[rule])
     if draft.changes():
         _refuse_if_amiss(book, rule)
         settle_needs(draft, catalog, rule, scope.book.ruleset, book.ruleset)

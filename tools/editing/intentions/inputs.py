@@ -33,7 +33,8 @@ def _whose(subject: Subject, name: str) -> str:
     """As "the capacity of 2 fuel tanks"."""
     member = subject.chosen.kind.members.get(name)
     what = f"the {mid_sentence(member.label) if member else name}"
-    return f"{what} of {subject.in_words}" if subject.chosen.parent else what
+    is_plain = subject.chosen.parent is None or what.endswith(subject.in_words.replace("the", "of"))
+    return what if is_plain else f"{what} of {subject.in_words}"
 
 
 def _shown(subject: Subject, name: str, value: object) -> str:

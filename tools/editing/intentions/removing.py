@@ -9,8 +9,8 @@ from wainwright.rules.reading.leaves import Leaf, Words
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.names import normalized, spoken
 from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import plural
-from wainwright.tools.editing.check.outline import Fact, Route, parts_at, route_of
+from wainwright.rules.sources.words import joined, plural
+from wainwright.tools.editing.check.outline import Fact, Route, parts_at, route_of, state_inputs
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.part_lists import length_in, remove_part
 from wainwright.tools.editing.intentions import references, variants
@@ -109,7 +109,14 @@ class RemovePart:
         Removal(subject).follow()
         take_out(subject)
         holder = subject.holders().chosen.path
-        return subject.editing.outcome(f"Removed {subject.in_words}", holder)
+        graph, gone = subject.editing.graph, {e for part in subject.parts for e in part.walk()}
+        states = [
+            f'"{state.label}"'
+            for state in graph.design.states
+            if any(part in gone for part, _ in state_inputs(graph, state))
+        ]
+        also = f", with what was set for it in {joined(states)}" if states else ""
+        return subject.editing.outcome(f"Removed {subject.in_words}{also}", holder)
 
 
 @dataclass(frozen=True)
