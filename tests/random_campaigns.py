@@ -77,11 +77,20 @@ HOUSE_RULES = {
     "dear": {"summary": "Dear.", "set": {"thing.price": "previous + $11"}},
     "dearer": {"label": "Dearer still", "wrap": {"thing": {"price": "previous - $3"}}},
     "tolls": {"summary": "Tolls.", "set": {"thing.toll": "previous * 1.5"}},
+    "gilt": {
+        "add": {"thing": {"input": {"gilt": {"default": False}}}},
+        "wrap": {"thing.price": "if(gilt, previous + $40, previous)"},
+    },
 }
 THEIR_FORMS = {
     "dear": ("change", "thing.price", {"way": "plus", "formula": "$11"}),
     "dearer": ("change", "thing.price", {"way": "minus", "formula": "$3"}),
     "tolls": ("change", "thing.toll", {"way": "more", "formula": "50"}),
+    "gilt": (
+        "option",
+        "thing",
+        {"label": "Gilt", "figure.1": "price", "way.1": "plus", "amount.1": "$40"},
+    ),
 }
 
 

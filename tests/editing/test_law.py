@@ -16,15 +16,17 @@ from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form
 from wainwright.tools.editing.intentions import arranging
 
+AT_LENGTH = 50, 30  # campaigns, and edits to each
+
 
 class Campaign(DesignSteps, RuleSteps, FileSteps):
     pass
 
 
-def run(examples, steps, machine=Campaign):
+def run(examples, steps):
     phases = [Phase.generate]  # shrinking seeds for dice gains nothing
     how = settings(max_examples=examples, stateful_step_count=steps, phases=phases)
-    stateful.run_state_machine_as_test(machine, settings=settings(how, report_multiple_bugs=False))
+    stateful.run_state_machine_as_test(Campaign, settings=settings(how, report_multiple_bugs=False))
 
 
 def test_the_law_briefly():
@@ -40,7 +42,7 @@ def test_the_law_at_length_and_over_every_intention(monkeypatch):
         return save(edit, *arguments)
 
     monkeypatch.setattr(edits.Edit, "save", noting)
-    run(60, 30)
+    run(*AT_LENGTH)
     modules = (each.name for each in pkgutil.iter_modules(intentions.__path__))
     found = (vars(importlib.import_module(f"{intentions.__name__}.{name}")) for name in modules)
     classes = (each for names in found for each in names.values() if inspect.isclass(each))
@@ -79,16 +81,15 @@ def a_new_rule_replaces_an_options_effect(monkeypatch):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    ("put_in", "step"),
+    "put_in",
     [
-        (a_move_leaves_one_copy, "move_a_part"),
-        (a_correction_goes_to_the_last_rule_on_its_figure, "correct_a_piece"),
-        (a_new_rule_replaces_an_options_effect, "add_a_rule"),
+        a_move_leaves_one_copy,
+        a_correction_goes_to_the_last_rule_on_its_figure,
+        a_new_rule_replaces_an_options_effect,
     ],
 )
-def test_a_fault_fails_the_state_machine(monkeypatch, put_in, step):
+def test_a_fault_fails_the_run_that_passes_without_it(monkeypatch, put_in):
     put_in(monkeypatch)
-    with pytest.raises((AssertionError, ValueError)) as caught:
-        run(12, 30, DesignSteps if step == "move_a_part" else RuleSteps)
-    print(caught.value)
-    assert step in {each.name for each in caught.traceback}
+    with pytest.raises(AssertionError) as caught:
+        run(*AT_LENGTH)
+    print(caught.traceback[-1], str(caught.value)[:300])

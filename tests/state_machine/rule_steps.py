@@ -59,7 +59,8 @@ class RuleSteps(Law):
         sort, address, answers = piece = self.any_piece()
         before, summary = self.ids(), f"Because {next(self.numbers)}."
         self.write_rule(sort, address=address, summary=summary, **answers)
-        [name] = set(self.ids()) - set(before)
+        *old, name = self.ids()
+        assert old == before
         self.rules[name] = Rule([piece], summary)
         self.check_rules()
         self.check_forms()
