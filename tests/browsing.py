@@ -26,12 +26,22 @@ at_length_in_a_browser = [*needs_a_browser, pytest.mark.exhaustive]
 class Server:
     def __init__(self, folder, cache):
         self.folder = folder
-        self._environment = os.environ | {"WAIN_CACHE": str(cache)}
+        self._environment = os.environ | {
+            "WAIN_CACHE": str(cache),
+            "XDG_STATE_HOME": f"{cache}-state",
+        }
         self.start()
 
     def start(self):
         self._process = process("serve", str(self.folder), "--no-browser", env=self._environment)
-        self.address = re.search(r"http://127\.0\.0\.1:\d+/", self._process.stdout.readline())[0]
+        said = self._process.stdout.readline()
+        self.printed, self.address = re.search(r"((http://127\.0\.0\.1:\d+/)\S+)", said).groups()
+
+    def page_in(self, browser, **how):
+        """One that has been given the key."""
+        page = browser.new_page(base_url=self.address, **how)
+        page.request.get(self.printed, max_redirects=0)
+        return page
 
     def stop(self):
         self._process.terminate()
@@ -57,7 +67,7 @@ def tab(browser, server, monkeypatch):
     monkeypatch.chdir(server.folder)
     for path in Path().glob("*.*"):
         path.unlink()
-    page = browser.new_page(viewport={"width": 1366, "height": 820}, base_url=server.address)
+    page = server.page_in(browser, viewport={"width": 1366, "height": 820})
     page.set_default_timeout(30_000)
     faults, own = [], (server.address, "data:")
     page.on("pageerror", lambda error: faults.append(error))

@@ -63,6 +63,13 @@ value.first = {{ formula = "earliest(era)", headline = true }}
 value.load = "sum(all[item].w) + sum(each.cost) + count(parts)"
 value.loose = "sum(all[item].slack) + if(given(extra), extra, 0) + if(given(q), 1, 0)"
 value.words = {{ text = "{{metal}} at {{first}}", sheet = "main" }}
+input.capped = {{ default = 2, max = "cap()" }}
+input.grade = {{ choice = "grade", default = "good" }}
+row.banded = "band[p]"
+value.named = "fee(capped) + banded.size"
+value.rung = {{ formula = "if(step(grade, 1) > 'good', 1, 0) + if(grade < 'fine', 2, 0)" }}
+value.roll = {{ unit = "dice", formula = "dice(p, 1)", sheet = "main" }}
+value.read = {{ formula = "p", ruling = "It is p.", alternative = "It is q.", instead = "q" }}
 check.light = {{ require = "load < 30", message = "It is {{load}}." }}
 {values}
 [kind.line]
@@ -88,6 +95,16 @@ value.padding = "2"
 [sheet.items]
 rows = "item"
 columns = {{ Name = "{{name}}", W = "{{w}}" }}
+[formula.cap]
+gives = "10"
+[formula.fee]
+takes = ["x"]
+gives = "x * rate.tin.cost"
+[table.grade]
+columns = {{ rank = "number" }}
+rows.poor = [1]
+rows.good = [2]
+rows.fine = [3]
 [table.era]
 by = "from"
 columns = {{ size = "number" }}
@@ -108,6 +125,7 @@ rows.more = [4]
 
 def _edit(chance, number, values):
     target, small = chance.choice(values), chance.randint(1, 5)
+    rival = number - 1 if number else 1
     afresh = formula(chance, ["p", "q", "first", "load", "loose", *values])
     return chance.choice(
         [
@@ -128,6 +146,11 @@ def _edit(chance, number, values):
             f'set.thing.light = "load < {small * 20}"',
             f'set.thing.light = {{ level = "caution", message = "Over by {{load - {small}}}." }}',
             f"set.era.6.size = {small}",
+            f"set.grade.{chance.choice(['poor', 'fine'])}.rank = {small - 0.5}",
+            f'set.thing.roll = "previous * {small}"',
+            f'set.thing.capped = {{ max = "{small * 4}" }}',
+            f'set.thing.named = "previous + fee({small})"\nexcludes = "a{rival}"',
+            f'set.thing.named = "previous * {small}"\nonly_with = "one"',
             f'set.rate.tin.cost = "previous + {small}"',
             f'set.band.more.size = "era[9].size - {small} / 5"',
             f'add.era.rows."{number / 2}" = [{small}]',
@@ -156,11 +179,21 @@ def random_world(seed, amendments):
     return WORLD.format(values="\n".join(lines)) + "".join(edits)
 
 
+def random_additions(seed):
+    """By their ids, catalogs for any such world. Each gives its named formulas other meanings."""
+    chance, found = random.Random(seed), {}
+    for name in ("one", "two"):
+        cap = f'[formula.cap]\ngives = "{chance.choice([1, 5, 50])}"\n'
+        fee = f'[formula.fee]\ntakes = ["x"]\ngives = "x + {chance.randint(1, 99)}"\n'
+        found[name] = "".join(chance.sample([cap, fee], chance.randint(1, 2)))
+    return found
+
+
 def random_parts(seed):
     """A design for any such world."""
     chance = random.Random(seed)
     top = ["p = 2", 'p = "q / 2"', "q = 4", "extra = 3", 'metal = "iron"', "pin.first = 8"]
-    top += ["waive.light = true", "pin.v0 = 2"]
+    top += ["waive.light = true", "pin.v0 = 2", "capped = 8", 'grade = "poor"']
     said = {line.split()[0]: line for line in chance.sample(top, chance.randint(0, 3))}
     parts = ["[box]", "[[sack]]\nn = 6\n[[sack]]\nw = 2", "[big]\nkind = 'box'\nn = 4\n[big.sack]"]
     return "\n".join([*said.values(), *chance.sample(parts, chance.randint(0, 3))]) + "\n"

@@ -167,7 +167,10 @@ def _saved_rules(request: Request, files: Files) -> Ruleset | None:
 def _is_same(one: Ruleset, other: Ruleset) -> bool:
     """A catalog that is loaded but does nothing makes no difference."""
     first, second = (
-        ([c.id for c in each.catalogs if c.definitions], each.in_order(each.on))
+        (
+            [c.path for c in each.catalogs if c.definitions],
+            [each.amendments[name].location for name in each.in_order(each.on)],
+        )
         for each in (one, other)
     )
     return first == second

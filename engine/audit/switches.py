@@ -30,7 +30,7 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     is_seen = any(map(_always_shows, moved.values())) or (
         moved and any(_is_on_sheet(moved, each) for each in (graph, after))
     )
-    if not is_seen:
+    if not is_seen and graph.book.sections == after.book.sections:
         return None
     result = as_it_stands(after, with_sheet=True)
     refuse_any(result.failures())

@@ -39,7 +39,9 @@ def walk_to(variants: Variants, end: Ruleset) -> Walk:
     walker, start = _Walker(variants), variants.home.book.ruleset
     on = start.on
     walker.step("", None, start, on)
-    for name in reversed(start.in_order(on - end.on)):
+    # Two GMs' catalogs may have one id, and so may their rules.
+    staying = {n for n in on & end.on if _file_of(start, n) == _file_of(end, n)}
+    for name in reversed(start.in_order(on - staying)):
         on -= {name}
         walker.switch(f"-{name}", start.amendments[name], start, on)
     walker.change_catalogs(start, end, on)
@@ -49,6 +51,10 @@ def walk_to(variants: Variants, end: Ruleset) -> Walk:
     for catalogs in {start.catalogs, end.catalogs}:
         rulebooks_of(catalogs).keep()
     return Walk(walker.switches, walker.last)
+
+
+def _file_of(ruleset: Ruleset, amendment: str) -> str:
+    return ruleset.amendments[amendment].location.source.path
 
 
 class _Walker:

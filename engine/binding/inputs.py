@@ -38,11 +38,13 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
     """Every step of an audit asks again, and nearly always has the same answer."""
     stage = member.stages[-1 if member.input_stage is None else member.input_stage]
     table, known = book.tables.get(stage.type.table), _SPECS.get(member)
-    if known and known[0] is table and "accepts" not in member.keys:
-        return known[1]
-    declared = book.as_printed(stage.type, member)
+    # A limit may call a named formula, which the same member finds different in another book.
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
+    is_alike = known and known[0] is table and (known[1].least, known[1].most) == (least, most)
+    if known and is_alike and "accepts" not in member.keys:
+        return known[1]
+    declared = book.as_printed(stage.type, member)
     spec = InputSpec(
         member.name,
         declared,
@@ -54,6 +56,16 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
     )
     _SPECS[member] = table, spec
     return spec
+
+
+def names_behind_spec(book: Rulebook, member: Member) -> frozenset[str]:
+    """Those that its limits, and the worth of its other units, depend on."""
+    keys, found = member.keys, frozenset[str]()
+    for bound in filter(None, (keys.get("min"), keys.get("max"))):
+        found |= book.check(bound, member.type, member).uses
+    for _, worth in keys.get("accepts", ()):
+        found |= book.check(worth, member.type).uses
+    return found
 
 
 def accepted(book: Rulebook, member: Member) -> tuple[tuple[Unit, float | str], ...]:

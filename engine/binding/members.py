@@ -5,7 +5,7 @@ from typing import Any
 
 from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.emitter import Site, unnarrowed_key
-from wainwright.engine.binding.inputs import accepted, input_spec, missing_input
+from wainwright.engine.binding.inputs import accepted, input_spec, missing_input, names_behind_spec
 from wainwright.engine.binding.parts import Literal, Worked
 from wainwright.engine.binding.writing import call, literal, only_if
 from wainwright.engine.results.literals import read_literal
@@ -33,7 +33,7 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
     if member.sort == "check":
         is_waived = member.name in binder.part.waivers
         slot = slot._replace(level="waived" if is_waived else member.keys.get("level", "rule"))
-    binder.bundle.uses.add(member.type.table)
+    binder.bundle.uses |= {member.type.table, *names_behind_spec(binder.book, member)}
     if pin := binder.part.pins.get(member.name):
         choices, accepts = binder.book.choices(member.type), accepted(binder.book, member)
         spec = InputSpec(member.name, declared, choices, accepts=accepts, label=member.called)

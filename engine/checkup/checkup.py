@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner
+from wainwright.engine.checkup.samples import tried_on_samples
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.own_rules import catalog_in, shipped_among_entries
 from wainwright.engine.loading.request import Request, RulesWanted
@@ -77,6 +78,7 @@ class Checkup:
             self.problems += advice.rows_wanting(book, catalog.id)
             self.problems += advice.bands_crossed(book, catalog.id)
             self.problems += advice.without_effect(book, catalog.id)
+            self.problems += tried_on_samples(catalog, book, entries, files)
             self.notes += advice.overriders(book, catalog.id)
             self.notes += [each.as_note() for each in advice.compoundings(book)]
         runner = ExampleRunner(catalog, files)

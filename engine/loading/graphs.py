@@ -1,5 +1,7 @@
 """From a request to a graph: read the design, choose and check its rules, and bind the two."""
 
+from contextlib import suppress
+
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.request import Request
@@ -13,10 +15,12 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, is_path
 from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.releases import first_text_of
 
 
-def design_of(request: Request, files: Files) -> Design:
-    return read_design(request.path, files).with_inputs(request.inputs).with_pins(request.pins)
+def design_of(request: Request, files: Files, on_first_samples: bool = False) -> Design:
+    design = read_design(request.path, files, on_first_samples=on_first_samples)
+    return design.with_inputs(request.inputs).with_pins(request.pins)
 
 
 def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
@@ -29,9 +33,22 @@ def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
 
 
 def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> Graph:
-    design = design_of(request, files)
-    book = checked_rulebook(ruleset_of(request, design, files))
-    return Graph(design, book, request.questions, earlier)
+    """A design that was saved when its sample was otherwise may open only on that."""
+
+    def bound(on_first_samples: bool) -> Graph:
+        design = design_of(request, files, on_first_samples)
+        book = checked_rulebook(ruleset_of(request, design, files))
+        return Graph(design, book, request.questions, earlier)
+
+    try:
+        return bound(on_first_samples=False)
+    except InputError as error:
+        places = [each.location.source for each in error.problems if each.location]
+        is_its_own = any(each.path in files.contents and not each.is_shipped for each in places)
+        if is_its_own and any(map(first_text_of, files.contents)):
+            with suppress(InputError):
+                return bound(on_first_samples=True)
+        raise
 
 
 def with_paths(request: Request, files: Files) -> Request:

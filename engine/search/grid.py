@@ -78,17 +78,19 @@ def read_axis(
             "give a range such as 10..50, or a list",
             FileNote(f"write {path}=FROM..TO"),
         )
-    if (
-        spec.type.sort == "number"
-        and re.search(r"\d,\d{3}\b", values)
-        and not re.search(";|, ", values)
-    ):
+    if spec.type.sort == "number" and has_doubtful_commas(values):
         fix = "put a space after each comma that parts two figures, or leave out those in thousands"
         raise refusal("these commas could be read in two ways", location, fix)
     separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
     listed = values.split(separator) if values else spec.choices or ("no", "yes")
     found = [literal(spec, _with_unit(each, listed[-1]), location) for each in listed]
     return Axis(path, len(found), np.array(found), readings=figure_readings(spec, listed, location))
+
+
+def has_doubtful_commas(values: str) -> bool:
+    """As in 50,100,150. A range has no list in it, so its commas are those of thousands."""
+    is_a_range = range_ends(_STEP.split(values, 1)[0]) and not re.search(r",(?!\d{3})", values)
+    return bool(re.search(r"\d,\d{3}\b", values)) and not (is_a_range or re.search(";|, ", values))
 
 
 def figure_readings(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:

@@ -98,6 +98,13 @@ class Assembly:
         )
         return next((each.formulas[name] for each in seen), None)
 
+    @functools.cached_property
+    def _named_formulas(self) -> set[tuple[str, tuple[NamedFormula, ...]]]:
+        """Each name's, in order, since the last wins."""
+        catalogs = self.ruleset.catalogs
+        names = {name for each in catalogs for name in each.formulas}
+        return {(n, tuple(c.formulas[n] for c in catalogs if n in c.formulas)) for n in names}
+
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)
         return tuple(table.names()) if table else declared.choices
@@ -130,9 +137,6 @@ class Assembly:
         for name in self.yielded ^ other.yielded:
             meanings |= {name, *(qualified(kind, name) for kind in self.kinds)}
         if self.ruleset.catalogs != other.ruleset.catalogs:
-            ours, theirs = (
-                {(n, f) for c in each.ruleset.catalogs for n, f in c.formulas.items()}
-                for each in (self, other)
-            )
+            ours, theirs = self._named_formulas, other._named_formulas
             meanings |= {name for name, _ in ours ^ theirs}
         return Difference(frozenset(meanings), frozenset(tables), frozenset(kinds), moves_parts)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from wainwright.rules.assembly import whole_numbers
 from wainwright.rules.assembly.draft import Draft
 from wainwright.rules.assembly.table_edits import edited
 from wainwright.rules.definitions.catalogs import Edit, Entry, Sort
@@ -112,6 +113,9 @@ def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
         entry = _as_wrap(entry)
     if entry.action == "wrap":
         draft.wraps.append(entry)
+        check, lineage = whole_numbers.check_for(entry, history), draft.lineage(kind)
+        if check and not any(check.name in each.histories for each in lineage):
+            draft.kinds[kind].histories[check.name] = (check,)
     else:
         own = draft.kinds[kind].histories
         own[name] = (*own.get(name, ()), entry)
@@ -191,6 +195,8 @@ def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
     if sort in ("input", "value"):
         made_input = "default" in tree or "optional" in tree
         sort = "value" if "formula" in tree or "text" in tree else "input" if made_input else sort
+    if "instead" in tree and "alternative" not in tree:
+        raise refusal('say in words what "instead" is, under "alternative"', at, on_key=True)
     problems: list[Problem] = []
     shape = fitted(tree, _SHAPES[sort], at, problems)
     refuse_any(problems)

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
+from wainwright.rules.checking.multiples import multiples_by_way_of_others
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.catalogs import Entry, Section, Table
@@ -70,6 +71,11 @@ def all_problems(
     for _, check in pending_checks(book, owners, cleared):
         with collecting(later):
             check()
+    own = {each.id for each in book.ruleset.catalogs if not each.location.source.is_shipped}
+    for kind in () if later else book.kinds.values():
+        if (owners is None or kind.name in owners) and not own.isdisjoint(kind.catalogs):
+            with collecting(later):
+                later += multiples_by_way_of_others(book, kind)
     unread = book.ruleset.problems
     return list(dict.fromkeys([*unread, *(p for p in later if not _follows_from(p, unread))]))
 

@@ -1,13 +1,13 @@
 """The alternatives that are stated beside rulings. Each is read as an optional amendment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from wainwright.rules.definitions.records import Origin, formula_text
 from wainwright.rules.reading import shapes
-from wainwright.rules.reading.basics import origin_of
+from wainwright.rules.reading.basics import leaves, origin_of
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized, titled
@@ -26,10 +26,12 @@ class Stated(NamedTuple):
     origin: Origin
     location: Location
     has_a_formula: bool = False
+    is_in_a_set: bool = False  # so the member's own definition may have another
 
     @property
     def name(self) -> str:
-        words = self.words or (self.origin.amendment.partition("/")[2],)
+        own = (self.origin.amendment.partition("/")[2],)
+        words = (*own, *self.words) if self.is_in_a_set else self.words or own
         return "-".join(("instead", *words)).replace(".", "-").replace("_", "-").replace(" ", "-")
 
     def as_amendment(self, problems: list[Problem]) -> shapes.Amendment:
@@ -56,9 +58,34 @@ def stated_in(said: shapes.Definitions, within: Origin, at: Location) -> Iterato
     if isinstance(said, shapes.Amendment) and said.instead is not None:
         title = said.label or titled(normalized(within.amendment.partition("/")[2]))
         yield Stated((), title, said.instead, within, at)
+    if isinstance(said, shapes.Amendment):
+        yield from _in_sets(said.set, within, at.at("set"))
     for key in ("kind", "add", "table"):
         for owner, block in getattr(said, key).items():
             yield from _in_block(owner, block, origin_of(block, within), at.at(key, owner))
+
+
+def _in_sets(written: Mapping[str, Any], within: Origin, at: Location) -> Iterator[Stated]:
+    """A member's keys may be given in one table, or each on a line of its own."""
+    members: dict[tuple[str, ...], dict[str, Any]] = {}
+    places: dict[tuple[str, ...], Location] = {}
+    for words, value, place in leaves(written, at):
+        if words[2:3] and words[2] in _REMARKS:
+            remarks = members.setdefault(words[:2], {})
+            if words[4:]:  # the body of an amendment
+                remarks.setdefault(words[2], {}).setdefault(words[3], {})[".".join(words[4:])] = (
+                    value
+                )
+            elif words[3:]:
+                remarks.setdefault(words[2], {})[words[3]] = value
+            else:
+                remarks[words[2]] = value
+                places.setdefault(words[:2], Location(place.source, place.keys[:-1]))
+    for words, remarks in members.items():
+        if "instead" in remarks and "alternative" in remarks:
+            shape, title = fitted(remarks, shapes.Described, at, []), ": ".join(map(titled, words))
+            origin = origin_of(shape, within)
+            yield Stated(words, title, shape.instead, origin, places[words], True, True)
 
 
 def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[Stated]:

@@ -18,14 +18,17 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, natural_order, normalized, suggest, titled
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
+from wainwright.rules.sources.releases import first_text_of
 
 _TOP_ONLY = ("rules", "format", "states")
 _TOO_MANY = f"this is past the limit of {limits.PARTS:,} parts"
 _cached_toml = functools.lru_cache(maxsize=128)(read_toml)
 
 
-def read_design(path: str, files: Files, named_at: Location | None = None) -> Design:
-    reader = _Reader(files)
+def read_design(
+    path: str, files: Files, named_at: Location | None = None, on_first_samples: bool = False
+) -> Design:
+    reader = _Reader(files, on_first_samples)
     design = reader.file(path, named_at)
     refuse_any(reader.problems)
     return replace(design, notices=tuple(reader.notices))
@@ -52,7 +55,8 @@ def _own_words(keys: list[Setting]) -> dict[str, Setting]:
 
 
 class _Reader:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, on_first_samples: bool = False) -> None:
+        self._on_first_samples = on_first_samples
         self.problems: list[Problem] = []
         keeping.open_notebook()
         self.notices: list[Problem] = []
@@ -103,7 +107,14 @@ class _Reader:
     def _origin(self, given: Setting) -> tuple[Design, PartPlan]:
         at = given.location
         name, _, inner = self._fit(given, str).partition("#")
-        design = self.file(shipped.design_path(name, at.source.folder, at, self._files), at)
+        path = shipped.design_path(name, at.source.folder, at, self._files)
+        if self._on_first_samples and (first := first_text_of(path)):
+            message = (
+                f'this design fits only the "{name}" of version 0.1.0, so it is made from that'
+            )
+            self.notices.append(Problem(message, at, level="note"))
+            path = first
+        design = self.file(path, at)
         found: Plans = design.root
         listed = ""
         for word in map(normalized, inner.split(".")) if inner else ():

@@ -1,7 +1,8 @@
 """What is kept between runs, in the user's cache folder. It is only ever a speed-up.
 
-Everything is kept under all that it was made from, and under the program's own source, so nothing
-here can be out of date. Time stamps play no part. What cannot be read is made again.
+Everything is kept under all that it was made from, and under the program's own source and its
+libraries' versions, so nothing here can be out of date.
+Time stamps play no part. What cannot be read is made again.
 """
 
 import atexit
@@ -24,6 +25,7 @@ MOST_BYTES = 64 * 1024 * 1024
 _MOST_NOTED_BYTES = 4 * 1024 * 1024
 _DIGEST_BYTES = 32
 _NOTEBOOK = "the notebook"
+_LIBRARIES = ("lark", "msgspec", "networkx", "pint", "sympy")
 
 
 def folder() -> str:
@@ -42,9 +44,18 @@ def digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
 
+def _libraries() -> list[str]:
+    """Their names and versions, as installed. importlib.metadata would take longer than a build."""
+    listed = (name for each in sys.path if os.path.isdir(each) for name in os.listdir(each))
+    return sorted(
+        n for n in listed if n.endswith(".dist-info") and n.lower().startswith(_LIBRARIES)
+    )
+
+
 @functools.cache
 def _engine() -> bytes:
     whole = hashlib.sha256(f"{sys.version} {SHIPPED}".encode(errors="replace"))
+    whole.update(" ".join(_libraries()).encode(errors="replace"))
     for package in ("units", "rules", "engine"):
         for parent, folders, names in os.walk(os.path.join(os.path.dirname(SHIPPED), package)):
             folders[:] = sorted(set(folders) - {"__pycache__"})
@@ -113,7 +124,10 @@ def recall(key: str) -> Any:
         return None
     with suppress(OSError):
         os.utime(entry)
-    return pickle.loads(body)
+    try:
+        return pickle.loads(body)
+    except Exception:  # loading runs other classes' code, which may raise anything
+        return None
 
 
 def keep(key: str, value: object, home: str = "") -> None:

@@ -4,7 +4,7 @@ import functools
 import os
 from typing import TypeAlias
 
-from wainwright.rules.sources.locations import SHIPPED
+from wainwright.rules.sources.locations import SHIPPED, is_shipped
 from wainwright.rules.sources.names import natural_order
 
 # By sort ("members", "rows", "columns", "sections" or "states") and owner.
@@ -15,11 +15,17 @@ Names: TypeAlias = dict[tuple[str, str], frozenset[str]]
 def releases() -> list[Names]:
     """Oldest first."""
     folder, found = os.path.join(SHIPPED, "_released"), []
-    for name in sorted(os.listdir(folder), key=natural_order):
+    for name in sorted((n for n in os.listdir(folder) if n.endswith(".txt")), key=natural_order):
         with open(os.path.join(folder, name), encoding="utf-8") as file:
             lines = (line.split() for line in file if not line.startswith("#"))
             found.append({(sort, owner): frozenset(names) for sort, owner, *names in lines})
     return found
+
+
+def first_text_of(sample: str) -> str | None:
+    """The path of a shipped sample as it was first released, if it has changed since."""
+    path = os.path.join(SHIPPED, "_released", "0.1.0", os.path.basename(sample))
+    return path if is_shipped(sample) and os.path.isfile(path) else None
 
 
 def first_release(sort: str, owner: str, name: str = "") -> int:

@@ -72,7 +72,7 @@ def test_removing_the_rule_that_is_open_shows_the_list_and_undo(page):
 
 
 def test_a_list_shows_what_will_be_saved_when_leaving_is_cancelled(page, browser, server):
-    other = browser.new_page()  # which answers no
+    other = server.page_in(browser)  # which answers no
     other.on("dialog", lambda dialog: dialog.dismiss())
     other.goto(f"{server.address}rules?file=punt.toml&form=limit&address=barge")
     other.get_by_label("This figure").click()

@@ -5,14 +5,16 @@ import itertools
 import random
 import subprocess
 import sys
+import tempfile
 import weakref
+from contextlib import chdir
 from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from random_rules import random_parts, random_world
+from random_rules import random_additions, random_parts, random_world
 from support import catalog, draws, game, write
 from wainwright.engine import InputError
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
@@ -21,7 +23,8 @@ from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.compiling import as_it_stands, compile_graph, result_of
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.loading.request import typed_rules, typed_settings
+from wainwright.engine.loading.graphs import open_graph
+from wainwright.engine.loading.request import Request, RulesWanted, typed_rules, typed_settings
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Failure
 from wainwright.engine.sheets.sheet import sheet_of
@@ -86,13 +89,50 @@ def test_any_run_of_switches_and_edits(seed):
         assert outcome(from_the_last, design, ruleset) == outcome(afresh, design, ruleset)
 
 
+@draws(60)
+@given(SEEDS)
+def test_any_run_of_rulesets_gives_what_a_build_that_remembers_nothing_does(seed):
+    """That build is of copies in a new folder, which nothing that is remembered can be about."""
+    chance, last = random.Random(seed), None
+
+    def written_in(folder):
+        world = "[kind.thing]" + random_world(seed, AMENDMENTS)
+        write(f"{folder}/design.toml", f'kind = "thing"\n{random_parts(seed)}')
+        with chdir(folder):
+            catalog(world)
+            for name, text in random_additions(seed).items():
+                catalog(text, name, ["./game.toml"])
+        return folder
+
+    def built_in(folder, entries, earlier):
+        nonlocal last
+        with chdir(folder):
+            request = Request(identity("design.toml"), RulesWanted.of(", ".join(entries)))
+            graph = open_graph(request, Files(), earlier)
+        last = graph if folder == own else last
+        result = result_of(graph, compile_graph(graph))
+        specs[folder] = {key: each.spec for key, each in result.compiled.parameters.items()}
+        return result
+
+    own = written_in(f"{seed}")
+    for step in range(6):
+        more = chance.sample(["./one.toml", "./two.toml"], chance.randint(0, 2))
+        switches = [f"{chance.choice('+-')}game/a{n}" for n in chance.sample(range(AMENDMENTS), 2)]
+        switches += ["game/instead-thing-read"] * chance.randint(0, 1)
+        entries, specs = ["./game.toml", *more, *switches], {}
+        fresh = outcome(built_in, written_in(tempfile.mkdtemp(dir=".")), entries, None)
+        assert outcome(built_in, own, entries, last) == fresh, (step, entries)
+        assert len(set(map(repr, specs.values()))) <= 1
+
+
 @draws(80)
 @given(SEEDS)
 def test_blame_misses_no_change_to_any_value(seed):
     ruleset, design = ruleset_of(seed), design_of(seed)
-    names = list(ruleset.amendments)
+    names = ruleset.in_order(ruleset.on)
     try:
-        steps = [afresh(design, replace(ruleset, on=frozenset(names[:n]))) for n in range(8)]
+        firsts = (frozenset(names[:n]) for n in range(len(names) + 1))
+        steps = [afresh(design, replace(ruleset, on=on)) for on in firsts]
     except InputError:
         return
     graph = Graph(design, Rulebook(ruleset))

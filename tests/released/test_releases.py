@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from support import wain_json
+from support import built, wain, wain_json, write
 from wainwright.engine.loading.library import shipped_catalogs
 from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.releases import releases
+from wainwright.rules.sources.releases import first_text_of, releases
 from wainwright.rules.sources.shipped import samples
 
 COMMITS = ("7b4df7f", "18fe8a8")  # oldest first
@@ -36,6 +36,33 @@ def book():
 def test_a_sample_is_still_legal(path):
     shutil.copy(path, ".")
     assert wain_json(f"build {path.name}")["unknown"] == []
+
+
+@saved("samples/*.toml")
+def test_a_released_sample_is_frozen(path):
+    """Those that changed before this was a rule are kept as they first were."""
+    shipped = samples()[path.stem]
+    first = first_text_of(shipped) if path.parts[-3] == COMMITS[0] else None
+    assert Path(first or shipped).read_text("utf-8") == path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        '[turret.cannon]\nkind = "weapon"\nweight = "5,000 lb"',
+        'without = ["turret.cannon.accuracy"]\n[turret.cannon]\nweight = "5,000 lb"',
+    ],
+)
+def test_a_design_made_from_the_first_tank_opens(change):
+    write("mine.toml", f'from = "tank"\n{change}\n')
+    found = built("mine.toml", None)
+    assert (found["turret.cannon.weight"], found["turret.cannon.cost"]) == (5000, 90_000)
+    assert "version 0.1.0" in wain("build mine.toml", None).stderr
+
+
+def test_a_slip_in_a_design_made_from_the_tank_is_still_reported():
+    write("mine.toml", 'from = "tank"\n[turret.cannon]\nboar = "90 mm"\n')
+    assert 'did you mean "bore"' in wain("build mine.toml", 2).stderr
 
 
 @saved("cookbook/*.toml")

@@ -190,7 +190,7 @@ def test_two_designs_on_one_rules_file(page, browser, server):
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Barge: Price", level=3)).to_be_visible()
     write("tug.toml", 'kind = "barge"\nrules = ["./house-rules.toml"]\nhold = "880 cf"')
-    other = browser.new_page()
+    other = server.page_in(browser)
     other.goto(f"{server.address}design?file=tug.toml")
     expect(figure(other, "price")).to_have_text("$1,800")  # 600 sf of pine at $1.50
 

@@ -113,7 +113,7 @@ def rule(
     edit = Edit(filled.intention(scope, catalog.path, About(title or "", summary)), folder)
     tables = previews.table_changes(scope.book, edit.outcome.book, metric=False)
     trials = proposing.tried_on_campaign(edit)
-    proposing.finish(edit, preview)
+    proposing.finish(edit, scope, preview)
     lines = [tabular.one_line(proposing.headline(edit, bool(filled.piece), preview))]
     lines += [*proposing.table_lines(tables), *saving.trial_lines(trials)]
     lines += [*proposing.remarks(edit, trials), *([] if joined else _also(filled))]

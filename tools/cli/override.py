@@ -69,7 +69,7 @@ def override(
     trials = proposing.tried_on_campaign(edit)
     if not (cell or tables or value is None):
         trials = proposing.with_witness(trials, edit, scope)
-    proposing.finish(edit, preview)
+    proposing.finish(edit, scope, preview)
     document = proposing.document(rule, trials, is_saved=not preview) | {
         "address": address,
         "corrected": earlier,

@@ -93,8 +93,9 @@ def with_witness(trials: list[Trial], edit: Edit[RuleOutcome], scope: Scope) -> 
     return [*trials, found] if found else trials
 
 
-def finish(edit: Edit[RuleOutcome], is_preview: bool) -> None:
+def finish(edit: Edit[RuleOutcome], scope: Scope, is_preview: bool) -> None:
     """Refuses what would stop a design building, even in a preview."""
+    previews.Preview(edit).refuse_if_it_cannot_work(scope.entries)
     if is_preview:
         edit.trials()
     else:

@@ -45,14 +45,23 @@ def serve(folder: str, port: int, no_browser: bool) -> None:
 
     from waitress.server import create_server
 
+    from wainwright.tools.workbench import keys
     from wainwright.tools.workbench.app import create_app
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     folder = os.path.abspath(folder)
+    try:
+        key = keys.own_key()
+    except OSError as error:
+        message = f"cannot keep the workbench's key in {error.filename}: {error.strerror}"
+        raise refusal(message, None) from None
     listener = _listening(port, folder)
-    server = create_server(create_app(folder), sockets=[listener])
-    address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    server, port = (
+        create_server(create_app(folder, key), sockets=[listener]),
+        listener.getsockname()[1],
+    )
+    address = f"http://{LOOPBACK}:{port}/?key={key}"
     options.say(f"The workbench is at {address} (Ctrl+C stops it)")
     if not no_browser:
-        webbrowser.open(address)
+        webbrowser.open(keys.page_leading_to(address, port))
     server.run()

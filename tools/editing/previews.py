@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from wainwright.engine.audit.variants import Variants, moves
+from wainwright.engine.audit.walks import may_matter
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.emitter import cell_values
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.checkup.samples import samples_of
 from wainwright.engine.loading.graphs import open_graph
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.engine.results.result import Result
@@ -18,7 +20,8 @@ from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review import advice
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import is_within
-from wainwright.rules.sources.problems import InputError, refuse_any
+from wainwright.rules.sources.names import find
+from wainwright.rules.sources.problems import InputError, Problem, refusal, refuse_any
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign, uses
 from wainwright.tools.editing.campaign.folders import Folder
@@ -30,6 +33,8 @@ from wainwright.tools.formats.effects import Effect, effect_of, effects_on
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.table_changes import TableChange, table_change
 from wainwright.units.printing import print_number
+
+_SAMPLES_TRIED = 3
 
 
 def cell_effect(address: str, before: Rulebook, after: Rulebook, metric: bool) -> Effect | None:
@@ -97,6 +102,33 @@ class Preview:
                             return found._replace(is_supposed=False)
                         first = first or found._replace(is_supposed=False)
         return first
+
+    def refuse_if_it_cannot_work(self, more: Sequence[Mention]) -> None:
+        """A rule that reaches none of the GM's designs is tried on some samples that it reaches."""
+        amendment, edit = self._rule.amendment, self._edit
+        graphs = (edit.build(each).graph for each in self._folder.reached(edit.changes))
+        kinds = self._rule.book.kinds
+        changed = [each.words[0] for each in amendment.edits]
+        changed += [each.block.name for each in amendment.adds.additions]
+        if not any(find(each, kinds) for each in changed) or any(
+            graph and may_matter(amendment, graph) for graph in graphs
+        ):
+            return
+        failed: dict[str, list[Problem]] = {}
+        wanted, graph = RulesWanted(more=(*more, self._rule.catalog.entry)), None
+        for name, path in samples_of(self._rule.book.ruleset.catalogs).items():
+            with suppress(InputError):
+                graph = open_graph(Request(path, wanted), edit.files.fork(), graph)
+                if may_matter(amendment, graph):
+                    failed[name] = as_it_stands(graph).failures()
+                    if not failed[name]:
+                        return
+            if len(failed) == _SAMPLES_TRIED:
+                break
+        if failed:
+            name, [problem, *_] = next(iter(failed.items()))
+            message = f"the sample {name} would not build with this rule: {problem.message}"
+            raise refusal(message, None, *problem.notes)
 
     def _as_if_adopted(
         self, path: str, name: str, near: Graph | None, more: Iterable[Mention] = ()

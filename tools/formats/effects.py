@@ -1,6 +1,6 @@
 """What a change of rules does to a design's figures and broken rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.certainty.rulings import shifts_on
@@ -8,6 +8,8 @@ from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot
 from wainwright.tools.formats.figures import Printer
+
+_SHOWN = {True: "shown", False: "not shown"}
 
 
 class Effect(NamedTuple):
@@ -23,7 +25,23 @@ def effects(before: Result, after: Result, metric: bool) -> list[Effect]:
     labels = {path: str(title) for path, title in sheet_figures([before, after]).items()}
     headlines = {path: labels[path] for path in before.headlines() if path in labels}
     checks = {f.address: f.message for each in (before, after) for f in each.findings(metric)}
-    return effects_on(headlines | checks | labels, before, after, metric)
+    return [
+        *effects_on(headlines | checks | labels, before, after, metric),
+        *_columns(before, after),
+    ]
+
+
+def _columns(before: Result, after: Result) -> Iterator[Effect]:
+    """Those that a table of the sheet gains or loses."""
+    earlier = {each.name: each.headings for each in before.compiled.sections if each.rows}
+    for section in (e for e in after.compiled.sections if e.rows and e.name in earlier):
+        was, now = earlier[section.name], section.headings
+        for heading in (each for each in (*was, *now) if (each in was) != (each in now)):
+            path, label = (
+                f"sheet.{section.name}.{heading}",
+                f"{section.title}: the column {heading}",
+            )
+            yield Effect(path, label, _SHOWN[heading in was], _SHOWN[heading in now], "")
 
 
 def effects_on(

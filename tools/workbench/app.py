@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from flask import Flask, Response, g, redirect, request, send_from_directory
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, Unauthorized
 
 from wainwright.rules.sources.problems import InputError, Problem, gathered, refusal
 from wainwright.tools.editing.campaign.builds import Unbuilt
@@ -36,17 +36,20 @@ from wainwright.tools.workbench import (
     undoing,
     variants,
 )
-from wainwright.tools.workbench.guards import guard
+from wainwright.tools.workbench.guards import guard, require_key
 from wainwright.tools.workbench.workspace import Workspace
 
 # Windows' registry may call a script plain text, and a browser would then refuse it.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
-def create_app(folder: str) -> Flask:
+def create_app(folder: str, key: str = "") -> Flask:
+    """With no `key` it answers anybody, which is only for use within the process."""
     app = Flask(__name__, static_folder=None)
     workspace = app.extensions["workspace"] = Workspace(os.path.abspath(folder))
     guard(app)
+    if key:
+        require_key(app, key)
     for views in (
         home,
         library,
@@ -126,6 +129,8 @@ def _failed(error: HTTPException) -> Any:
         return error
     message = f"the workbench could not do that ({error.name.lower()})"
     fix = "the window in which wain serve is running may say why"
+    if isinstance(error, Unauthorized):
+        fix = "open the address that wain serve printed in another tab, and try again"
     if isinstance(error, RequestEntityTooLarge):
         message, fix = "that is past the limit of 1 MB for one edit", ""
     problems = [Problem(message, notes=(fix,))]

@@ -7,12 +7,19 @@ from flask import Blueprint, Response, request
 
 from wainwright.engine.audit.compare import compare
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.search.grid import Grid
+from wainwright.engine.search.grid import Grid, has_doubtful_commas
 from wainwright.rules.sources.problems import refusal, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.forms.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
-from wainwright.tools.workbench.context import design, field, html, is_metric, workspace
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    html,
+    is_metric,
+    is_typed_in_metric,
+    workspace,
+)
 from wainwright.tools.workbench.downloads import download
 from wainwright.tools.workbench.rulesets import AS_SAVED, Rulesets
 from wainwright.tools.workbench.views import view
@@ -66,10 +73,12 @@ def saved_comparison(form: str) -> Response:
 
 
 def _varied(model: Evaluator, name: str, values: str) -> str:
-    """If no unit is typed, the figures are in the page's own."""
+    """If no unit is typed, the figures are in those that the page had when they were typed."""
     declared = model.compiled.slot(model.path_named(name, of_input=True)).type
-    if not re.search(r"[^\W\d]|[$%]", re.sub(r"\b(to|by|step)\b", "", values)):
-        values = _NUMBER.sub(lambda found: as_formula(declared, found[0], is_metric()), values)
+    has_a_unit = re.search(r"[^\W\d]|[$%]", re.sub(r"\b(to|by|step)\b", "", values))
+    if not (has_a_unit or has_doubtful_commas(values)):
+        metric = is_typed_in_metric()
+        values = _NUMBER.sub(lambda found: as_formula(declared, found[0], metric), values)
     return f"{name}={values}"
 
 

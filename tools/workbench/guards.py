@@ -1,6 +1,10 @@
-"""Keeping other web sites from reading or driving the workbench through the GM's browser."""
+"""Keeping other web sites and other users from reading or driving the workbench."""
 
-from flask import Flask, Response, abort, request
+import hmac
+from datetime import timedelta
+
+from flask import Flask, Response, abort, redirect, request
+from werkzeug.wrappers import Response as Redirect
 
 _UNFRAMED = "frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
 PRINTED_PAGE_POLICY = f"default-src 'none'; style-src 'unsafe-inline'; {_UNFRAMED}"
@@ -10,6 +14,25 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_COOKIE = "wainwright-key"
+_REMEMBERED = timedelta(days=400)  # the most that browsers allow
+
+
+def require_key(app: Flask, key: str) -> None:
+    """The address that `wain serve` gives has it. The browser then keeps it, for bookmarks."""
+
+    def is_right(given: str) -> bool:
+        return hmac.compare_digest(given.encode(errors="replace"), key.encode())
+
+    @app.before_request
+    def refuse_strangers() -> Redirect | None:
+        if request.path == "/" and is_right(request.args.get("key", "")):
+            response = redirect("/")
+            response.set_cookie(_COOKIE, key, _REMEMBERED, httponly=True, samesite="Lax")
+            return response
+        if not is_right(request.cookies.get(_COOKIE, "")):
+            abort(401, "Open the workbench by the address that wain serve printed, with its key.")
+        return None
 
 
 def guard(app: Flask) -> None:

@@ -168,11 +168,14 @@ def write(sort: str) -> Action[RuleOutcome]:
         "figures",
         go=lambda saved: _page_after(seen, form, saved),
         shown=lambda tried: _preview(seen, form, tried),
-        vet=lambda tried: _vet(seen, tried.outcome),
+        vet=lambda tried: _vet(seen, tried),
     )
 
 
-def _vet(seen: View, rule: RuleOutcome) -> None:
+def _vet(seen: View, tried: Edit[RuleOutcome]) -> None:
+    rule = tried.outcome
+    if not field("preview"):
+        previews.Preview(tried).refuse_if_it_cannot_work(seen.entries)
     known = {each.message for each in warnings_of(seen.book)}
     doubts = (each for each in warnings_of(rule.book) if each.ambiguity)
     refuse_any(as_question(each) for each in doubts if each.message not in known)

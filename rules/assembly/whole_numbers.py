@@ -1,0 +1,31 @@
+"""An input that must be a whole number must still be one when a house rule has changed it."""
+
+import functools
+
+from wainwright.rules.definitions.catalogs import Entry
+from wainwright.rules.definitions.keys import MemberKeys
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.names import titled
+
+
+@functools.lru_cache(maxsize=1000)
+def check_for(wrap: Entry, history: tuple[Entry, ...]) -> Entry | None:
+    """The check that a wrap brings with it, if any. `history` is that of what it wraps."""
+    said: MemberKeys = {}
+    for entry in history:
+        said.update(entry.keys)
+    sort = next((entry.sort for entry in reversed(history) if entry.sort), None)
+    name, at = wrap.name, wrap.location
+    if at.source.is_shipped or sort != "input" or "type" not in said or not said["type"].whole:
+        return None
+    label = said.get("label") or titled(name)
+    figure = f"otherwise({name}, 0)" if said.get("optional") else name
+    message = f"A house rule makes it {{{name}}}, but {label.lower()} must be a whole number."
+    keys: MemberKeys = {
+        "label": f"{label} is a whole number",
+        "body": Formula(f"{figure} == round({figure})", at, wrap.kind),
+        "message": Formula(message, at, wrap.kind, is_template=True),
+    }
+    if "when" in said:
+        keys["when"] = said["when"]
+    return Entry(wrap.kind, f"{name}_is_whole", "define", "check", keys, wrap.origin, at)
