@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -27,6 +27,28 @@ from wainwright.units.printing import Metric
 _MOST_PIECES = 500_000
 _ID_BYTES = 12
 _USUAL_BETWEEN = ", "
+_TIMES = " \N{MULTIPLICATION SIGN} "
+_READ = "$read"  # the key that makes a table of fields a choice among patterns
+
+# Every blank but <text> has a bounded length and gives nothing back, and a pattern has only one
+# <text>. So a stranger's pattern cannot make matching slow.
+_WHOLE = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})"
+_DECIMAL = rf"{_WHOLE}(?:\.\d{{1,6}})?"
+_BLANKS = {
+    "text": ".*?",
+    "whole": f"(?>{_WHOLE})",
+    "dice": (
+        r"(?>\d{1,9}d\d{0,4}(?: ?[-+\N{MINUS SIGN}\N{EN DASH}] ?\d{1,9}(?![\dd]))?"
+        rf"(?: ?[x*\N{{MULTIPLICATION SIGN}}] ?{_DECIMAL})?(?: ?\({_DECIMAL}\))?)"
+    ),
+}
+_BLANK = re.compile(rf"(<(?:{'|'.join(_BLANKS)})\d?>)")
+_MARK = re.compile(rf"(<(?:{'|'.join(_BLANKS)})\d?>|<shared:[^<>]*>)")
+_TIDY_FIGURE = str.maketrans(
+    dict.fromkeys("xX*", "\N{MULTIPLICATION SIGN}")
+    | dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}", "-")
+    | {"D": "d", " ": "", ",": ""}
+)
 
 
 class Written(NamedTuple):
@@ -67,6 +89,7 @@ class _Writer:
         self._metric = metric
         self._count = 0
         self._is_json = False  # a program reads it, so a number with no unit has no commas
+        self._blanks: dict[str, str] = {}  # what the patterns around the present piece have read
         self._claimed = {kind.name for piece in export.pieces.values() for kind in _kinds(piece)}
         longest_first = sorted(export.replacements, key=len, reverse=True)
         self._unsafe = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
@@ -113,11 +136,41 @@ class _Writer:
             if piece.between != _USUAL_BETWEEN and not (piece.each or piece.kinds):
                 named = named._replace(between=piece.between)  # it has nothing else to part
             return self.outputs(named, part, (*within, piece.use.name))
+        if piece.fields and _READ in piece.fields:
+            return list(filter(None, [self._reworded(piece.fields, part, within)]))
         if piece.fields is not None:
             return [self._stamps(piece) | self._object(piece.fields, part, within)]
         if piece.text:
             return list(filter(None, [self._text(piece.text, part)]))
         return [output for each in piece.pieces for output in self.outputs(each, part, within)]
+
+    def _reworded(self, fields: Mapping[str, Field], part: Part, within: tuple[str, ...]) -> Cell:
+        """What the pattern that best fits a text gives for it."""
+        source = fields[_READ]
+        if not isinstance(source, Formula):
+            raise refusal(f'"{_READ}" takes a text with holes', self._export.location, on_key=True)
+        value = self._asker.answer(self._result, part, source, TEXT).value
+        text = " ".join(text_of(self._runs(value, make_safe=False)).split())
+        fit = _best_fit(text, [key for key in fields if key != _READ], source.location)
+        if not fit:
+            return ()
+        pattern, blanks = fit
+        outer, self._blanks = self._blanks, self._blanks | blanks
+        found = self._wording(fields[pattern], part, within)
+        self._blanks = outer
+        if any(isinstance(each, dict) for each in found):
+            raise refusal(f'the pattern "{pattern}" must give a text', source.location)
+        return tuple(run for cell in found for run in cell)
+
+    def _wording(self, field: Field, part: Part, within: tuple[str, ...]) -> list[Any]:
+        if isinstance(field, Formula):
+            return [self._text(field, part)]
+        if isinstance(field, Piece | list):
+            pieces = [field] if isinstance(field, Piece) else field
+            return [output for piece in pieces for output in self.outputs(piece, part, within)]
+        if isinstance(field, dict) and _READ in field:
+            return [self._reworded(field, part, within)]
+        return [{}]
 
     def _stamps(self, piece: Piece) -> dict[str, str]:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -137,6 +190,8 @@ class _Writer:
         return {key: value for key, value in values.items() if value is not None}
 
     def _value(self, field: Field, part: Part, within: tuple[str, ...]) -> Any:
+        if isinstance(field, dict) and _READ in field:
+            return text_of(self._reworded(field, part, within)) or None
         if isinstance(field, dict):
             return self._object(field, part, within)
         if isinstance(field, list):
@@ -165,16 +220,28 @@ class _Writer:
             return ()
         return self._runs(self._asker.answer(self._result, part, template, TEXT).value)
 
-    def _runs(self, value: Any) -> Cell:
+    def _runs(self, value: Any, make_safe: bool = True) -> Cell:
         """The export's own words stand as they are. What fills their holes is made safe."""
         if isinstance(value, Gap):
             return (Run("unknown"),) if isinstance(value, Unknown) else ()
+        safe = self._safe if make_safe else str
         if not isinstance(value, Phrase):
-            return (Run(value),) if value else ()
-        runs = [value.wording.pieces[0]]
+            return tuple(self._own_words(value, safe))
+        runs = [*self._own_words(value.wording.pieces[0], safe)]
         for hole, inner, piece in _filled(value):
-            runs += [*map(self._safe, self._filling(inner, hole.type, 0)), piece]
-        return tuple(Run(text) for text in runs if text)
+            runs += [Run(safe(text)) for text in self._filling(inner, hole.type, 0) if text]
+            runs += self._own_words(piece, safe)
+        return tuple(runs)
+
+    def _own_words(self, words: str, safe: Callable[[str], str]) -> Iterator[Run]:
+        """Words that are only for shared parts wait in the path of a run with no text."""
+        for stretch in filter(None, _MARK.split(words)):
+            if stretch in self._blanks:
+                yield from [Run(safe(self._blanks[stretch]))] if self._blanks[stretch] else ()
+            elif stretch.startswith("<shared:") and _MARK.fullmatch(stretch):
+                yield Run("", stretch.removeprefix("<shared:").removesuffix(">"))
+            else:
+                yield Run(stretch)
 
     def _filling(self, value: Any, declared: Type, digits: int) -> Iterator[str]:
         digits = declared.digits or digits
@@ -196,6 +263,37 @@ class _Writer:
 def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
     """Each hole, what fills it, and the words after it."""
     return zip(phrase.wording.holes, phrase.values, phrase.wording.pieces[1:], strict=True)
+
+
+def _best_fit(text: str, patterns: list[str], at: Location) -> tuple[str, dict[str, str]] | None:
+    """The pattern that leaves the least to its <text>, and what stands in each of its blanks."""
+    fits = [
+        (len(found.groupdict().get("text", "")), -len(pattern), pattern, found)
+        for pattern in patterns
+        if (found := _expression(pattern, at).fullmatch(text))
+    ]
+    if not fits:
+        return None
+    _, _, pattern, found = min(fits, key=lambda fit: fit[:3])
+    return pattern, {
+        f"<{name}>": read if name == "text" else read.translate(_TIDY_FIGURE)
+        for name, read in found.groupdict().items()
+    }
+
+
+def _expression(pattern: str, at: Location) -> re.Pattern[str]:
+    """A space may be missing, and a blank that comes again must read the same."""
+    source, seen = "", set()
+    for stretch in _BLANK.split(pattern):
+        name, sort = stretch[1:-1], stretch[1:-1].rstrip("0123456789")
+        if not _BLANK.fullmatch(stretch):
+            source += " ?+".join(map(re.escape, stretch.split(" ")))
+        elif sort == "text" and (name != sort or name in seen):
+            raise refusal(f'the pattern "{pattern}" may have just one <text>, with no number', at)
+        else:
+            source += rf"(?P={name})(?!\d)" if name in seen else f"(?P<{name}>{_BLANKS[sort]})"
+            seen.add(name)
+    return re.compile(source, re.IGNORECASE)
 
 
 def _kinds(field: Field) -> Iterator[Any]:
@@ -233,8 +331,17 @@ def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
         [((_without_echo(text, part.label),), part.names_around) for part, text in texts]
     )
     return [
-        cell
-        if len({texts[n][0].label for n in members}) > 1 or not members[1:]  # its name counts them
-        else (Run(f"{len(members)} \N{MULTIPLICATION SIGN} "), *cell)
+        _for_several(cell, [texts[n][0].label for n in members]) if members[1:] else cell
         for (cell,), members in groups
     ]
+
+
+def _for_several(text: Cell, names: list[str]) -> Cell:
+    """One part's text, made to tell of them all. A count that it starts with is multiplied."""
+    text = tuple(Run(run.text or run.path) for run in text)
+    count = text[0].text.replace(",", "")
+    if count.isdecimal() and text[1:] and text[1].text.startswith(_TIMES):
+        return (Run(f"{int(count) * len(names):,}"), *text[1:])
+    if len(set(names)) > 1:  # its name counts them
+        return text
+    return (Run(str(len(names))), Run(_TIMES), *text)

@@ -127,7 +127,7 @@ def test_a_gms_own_kinds_fall_under_their_nearest_ancestors():
 
 def test_gcs_has_each_face_and_its_own_vitals():
     assert armor(gcs("tank")) == {
-        "Body, front": 500 * 2,  # sloped 60 degrees
+        "Torso": 500 * 2,  # sloped 60 degrees
         **dict.fromkeys(["Body, left", "Body, right"], 200),
         **dict.fromkeys(["Body, back", "Body, top", "Body, underside", "Vitals"], 80),
         "Turret, front": 800 * 1.5,  # sloped 30 degrees
@@ -148,7 +148,7 @@ def test_gcs_has_what_the_importers_need():
     unliving, gun = file["traits"]
     assert (unliving["name"], gun["name"]) == ("Injury Tolerance (Unliving)", "Popgun")
     [weapon] = gun["weapons"]
-    assert weapon["calc"]["damage"] == weapon["damage"]["type"] == "6d"
+    assert weapon["calc"]["damage"] == weapon["damage"]["type"] == "6d dmg"
     assert (weapon["accuracy"], weapon["range"]) == ("12", "1200/12345")
     ids = [each["id"] for each in (file, unliving, gun, weapon, *file["notes"])]
     assert "".join(each[0] for each in ids) == "AttW" + "n" * len(file["notes"])
@@ -194,8 +194,8 @@ def test_every_sample_is_written_whole(design):
     items = [path.rpartition(".")[0] for path in values if path.endswith(".total_power_draw")]
     counts = r"(?:(\d+) \N{MULTIPLICATION SIGN} )?"
     text = written(design).split("\n", 1)[1]
-    told = re.findall(rf"(?m)(?:^{counts}.*? Armor: |[:;] {counts}{counts})TL\d+ ", text)
-    total = sum(int(a or 1) * int(b or 1) * int(c or 1) for a, b, c in told)
+    told = re.findall(rf"(?m)(?:^{counts}.*? Armor: |[:;] {counts})TL\d+ ", text)
+    total = sum(int(a or 1) * int(b or 1) for a, b in told)
     total += len(re.findall(r"[:;] [^;:]*, [\d,.]+ cf in ", text))  # empty space has no TL
     assert total == sum(values[f"{item}.quantity"] for item in items)
     assert not re.search(r"  |\(\)|, [,;.]|: [,;.]", text)
