@@ -7,6 +7,7 @@ import click
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
+from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.sources.problems import InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
@@ -67,6 +68,7 @@ def build(
     paper = Paper(units, show_all, states, player, shares)
     if export:
         _print_export(models[0], export, form, units)
+        options.remark(_broken_rules(results[0], units))
     elif is_one:
         print_sheet(results[0], form, paper, models[0])
     elif form == "json":
@@ -92,6 +94,14 @@ def _print_export(model: Evaluator, name: str, form: str, metric: Metric) -> Non
     if form != "text" and not (form == "json" and written.is_json):
         raise click.UsageError(f"--as {name} is not {form}; save it as FILE.{written.ending}")
     options.say(written.text)
+
+
+def _broken_rules(result: Result, metric: Metric) -> list[str]:
+    """An export has no place for them, and they are the reason for the exit status."""
+    if result.is_legal:
+        return []
+    broken = (each for each in sheet_of(result, metric).findings if each.level == "rule")
+    return [f"broken rule: {sheets.finding_text(each)}" for each in broken]
 
 
 def _requests(designs: Strings, asked: Asked) -> list[Request]:
