@@ -1,13 +1,18 @@
 """Where a design's weight, or any other figure, goes."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.aids.asking import Asker
+from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
 from wainwright.engine.sheets.likeness import Run
 from wainwright.engine.sheets.sheet import Row, Section
+from wainwright.rules.definitions.aids import Shares
+from wainwright.rules.definitions.designs import PartPlan, Plans
+from wainwright.rules.definitions.types import Type
 from wainwright.units.printing import Metric
 
 _NEGLIGIBLE = 1e-9
@@ -34,24 +39,64 @@ class Breakdown(NamedTuple):
         return Section(f"{self.title}: {self.whole}", [], ["On", "Amount", "Share"], rows)
 
 
-def breakdowns(graph: Graph, result: Result, metric: Metric = False) -> list[Breakdown]:
-    asker, top, found = Asker(graph), graph.top, []
+def breakdowns(
+    graph: Graph, result: Result, metric: Metric = False, hides_pins: bool = False
+) -> list[Breakdown]:
+    """`hides_pins` spreads what a pin adds to a total over its slices, each in proportion."""
+    unpinned = _with_totals_unpinned(graph) if hides_pins else None
+    found = []
     for shares in graph.book.ruleset.aids.shares.values():
-        if shares.kind.name not in top.kind.lineage:
+        if shares.kind.name not in graph.top.kind.lineage:
             continue
-        whole, declared = asker.answer(result, top, shares.whole, None)
-        if not (isinstance(whole, float) and whole > 0):
+        if not (figures := _figures(shares, graph, result)):
             continue
-        answers = {
-            k: asker.answer(result, top, f, declared).value for k, f in shares.slices.items()
-        }
-        known = [(label, each) for label, each in answers.items() if isinstance(each, float)]
-        known.sort(key=lambda each: -each[1])
-        known.append(("All else", whole - sum(figure for _, figure in known)))
+        whole, declared, known, rest = figures
+        if unpinned:
+            as_computed = _figures(shares, *unpinned)
+            rest = as_computed.rest if as_computed else max(0.0, rest)
+        known = [*known, ("All else", rest)]
+        if (total := sum(figure for _, figure in known)) <= 0:
+            continue
+        scale = whole / total if unpinned else 1.0
         slices = [
-            Slice(label, printed(figure, declared, metric), figure / whole)
+            Slice(label, printed(figure * scale, declared, metric), figure * scale / whole)
             for label, figure in known
-            if abs(figure) > _NEGLIGIBLE * whole
+            if abs(figure * scale) > _NEGLIGIBLE * whole
         ]
         found.append(Breakdown(shares.title, printed(whole, declared, metric), slices))
     return found
+
+
+class _Figures(NamedTuple):
+    whole: float
+    type: Type
+    slices: list[tuple[str, float]]  # those that are known, largest first
+    rest: float
+
+
+def _figures(shares: Shares, graph: Graph, result: Result) -> _Figures | None:
+    asker, top = Asker(graph), graph.top
+    whole, declared = asker.answer(result, top, shares.whole, None)
+    if not (isinstance(whole, float) and whole > 0):
+        return None
+    answers = {k: asker.answer(result, top, f, declared).value for k, f in shares.slices.items()}
+    known = [(label, each) for label, each in answers.items() if isinstance(each, float)]
+    known.sort(key=lambda each: -each[1])
+    return _Figures(whole, declared, known, whole - sum(figure for _, figure in known))
+
+
+def _with_totals_unpinned(graph: Graph) -> tuple[Graph, Result] | None:
+    """None if it has no such pins. One on a part that holds nothing is just that part's figure."""
+    if not any(part.pins and (part.held or part is graph.top) for part in graph.parts):
+        return None
+    root = replace(_unpinned(graph.design.root), pins={})
+    unpinned = Graph(replace(graph.design, root=root), graph.book)
+    return unpinned, as_it_stands(unpinned)
+
+
+def _unpinned(plan: PartPlan) -> PartPlan:
+    parts: dict[str, Plans] = {
+        name: _unpinned(held) if isinstance(held, PartPlan) else tuple(map(_unpinned, held))
+        for name, held in plan.parts.items()
+    }
+    return replace(plan, parts=parts, pins={}) if parts else plan
