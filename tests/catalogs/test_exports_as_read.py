@@ -59,6 +59,9 @@ def test_damage_has_its_type_and_its_follow_up(rules):
         ("3d(2) pi- inc", "Cr.", "3d(2) pi- inc"),
         ("3d(2), 1d burn", "Imp.", "3d(2) imp, 1d burn"),
         ("3d(5) a second", "Spcl.", "3d(5) dmg"),
+        ("3d(2) + 1d burn", "Imp.", "3d(2) imp, 1d burn"),
+        ("3d(2) pi+ + 1d", "", "3d(2) pi+, 1d cr ex"),
+        ("21d(0.5) pi++, 1d-2 cr ex", "", "21d(0.5) pi++, 1d-2 cr ex"),
         ("12", "Cut.", "12 cut"),
     ],
 )
