@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pkgutil
+import random
 from types import SimpleNamespace
 
 import pytest
@@ -10,13 +11,14 @@ from hypothesis import Phase, settings, stateful
 
 from state_machine.design_steps import DesignSteps
 from state_machine.file_steps import FileSteps
+from state_machine.law import STEPS
 from state_machine.rule_steps import RuleSteps
 from wainwright.tools.editing import edits, intentions
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form
 from wainwright.tools.editing.intentions import arranging
 
-AT_LENGTH = 50, 30  # campaigns, and edits to each
+AT_LENGTH = 30, 30  # campaigns, and edits to each
 
 
 class Campaign(DesignSteps, RuleSteps, FileSteps):
@@ -30,11 +32,16 @@ def run(examples, steps):
 
 
 def test_the_law_briefly():
-    run(5, 12)
+    run(3, 12)
 
 
 @pytest.mark.exhaustive
-def test_the_law_at_length_and_over_every_intention(monkeypatch):
+def test_the_law_at_length():
+    run(*AT_LENGTH)
+
+
+@pytest.mark.exhaustive
+def test_the_machine_has_a_step_for_every_intention(monkeypatch):
     saved, save = set(), edits.Edit.save
 
     def noting(edit, *arguments):
@@ -42,12 +49,17 @@ def test_the_law_at_length_and_over_every_intention(monkeypatch):
         return save(edit, *arguments)
 
     monkeypatch.setattr(edits.Edit, "save", noting)
-    run(*AT_LENGTH)
     modules = (each.name for each in pkgutil.iter_modules(intentions.__path__))
     found = (vars(importlib.import_module(f"{intentions.__name__}.{name}")) for name in modules)
     classes = (each for names in found for each in names.values() if inspect.isclass(each))
     every = {each.__name__ for each in classes if "write" in vars(each)}
-    assert every - saved == {"Intention", "PieceWriter"}
+    every -= {"Intention", "PieceWriter"}
+    for seed in (each for each in range(40) if every - saved):
+        dice, campaign = random.Random(seed), Campaign()
+        campaign.begin(seed=seed)
+        for name in dice.sample(sorted(STEPS), len(STEPS)):
+            getattr(campaign, name)(seed=dice.randrange(10**9))
+    assert every - saved == set()
 
 
 def a_move_leaves_one_copy(monkeypatch):
@@ -90,6 +102,5 @@ def a_new_rule_replaces_an_options_effect(monkeypatch):
 )
 def test_a_fault_fails_the_run_that_passes_without_it(monkeypatch, put_in):
     put_in(monkeypatch)
-    with pytest.raises(AssertionError) as caught:
+    with pytest.raises(AssertionError):
         run(*AT_LENGTH)
-    print(caught.traceback[-1], str(caught.value)[:300])

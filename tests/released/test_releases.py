@@ -65,6 +65,7 @@ def test_a_slip_in_a_design_made_from_the_tank_is_still_reported():
     assert 'did you mean "bore"' in wain("build mine.toml", 2).stderr
 
 
+@pytest.mark.exhaustive
 @saved("cookbook/*.toml")
 def test_a_recipe_still_gives_its_figures(path):
     shutil.copytree(path.parent, ".", dirs_exist_ok=True)

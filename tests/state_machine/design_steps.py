@@ -190,12 +190,17 @@ class DesignSteps(Law):
         if self.pick("ball", "box", "bead"):
             own = self.theirs(self.nodes)
             self.design.take_out(self.nodes)
-            self.change("remove", BY_NUMBER, own)
+            if self.change("remove", BY_NUMBER, own) and self.dice.random() < 0.4:
+                self.design = self.designs[self.file]
+                self.bring_something_back()
 
     @step
     def bring_back(self):
-        if not self.pick("thing"):
-            return
+        if self.pick("thing"):
+            self.bring_something_back()
+
+    def bring_something_back(self):
+        self.fields = {}
         page = self.client.get("/design", query_string={"file": self.file}).text
         paths = [form["path"] for key, form in forms_in(page).items() if "left-out" in str(key)]
 

@@ -11,15 +11,19 @@ from support import post, wain
 class FileSteps(Law):
     @step
     def use_the_library(self):
+        if self.act_on_a_design() == "delete":
+            self.act_on_a_design()  # which may well restore it
+
+    def act_on_a_design(self):
         dice, title = self.dice, f"Design {next(self.numbers)}"
         new, was = f"{title.lower().replace(' ', '-')}.toml", self.designs
         deleted = [each.removesuffix(".deleted") for each in self.files() if ".deleted" in each]
-        action = dice.choice(["copy", "variant", "rename", "delete", *["restore"] * len(deleted)])
+        action = dice.choice(["copy", "variant", "rename", "delete", *["restore"] * 2 * len(deleted)])
         if not self.pick("thing"):
-            return
+            return None
         file = dice.choice(deleted) if action == "restore" else self.file
         if action in ("copy", "variant") and len(was) > 5:
-            return
+            return None
         twin = self.twin()
         fields = {"design": file, "action": action, "title": title}
         refusals = ["made from it", "deleted too"]
@@ -34,6 +38,7 @@ class FileSteps(Law):
             was[file].top.says["name"] = title
             if action != "variant":
                 assert self.designs[new].top.plain() == was[file].top.plain()
+        return action
 
     @step
     def start_a_file(self):

@@ -26,6 +26,7 @@ from wainwright.tools.workbench.app import create_app
 # An edit may be refused for these reasons, and for no other.
 BY_A_VARIANT = ("is made from this design", "would no longer build")
 BY_NUMBER = ("by number", "name this one", *BY_A_VARIANT)
+STEPS = []
 
 
 def step(method):
@@ -38,6 +39,7 @@ def step(method):
         method(self)
 
     rolled.__name__ = method.__name__
+    STEPS.append(method.__name__)
     return stateful.rule(seed=st.integers(0, 10**9))(rolled)
 
 
