@@ -1,0 +1,94 @@
+"""Vehicles away from the design table: at part power, on other worlds, and with loads aboard."""
+
+import pytest
+from pytest import approx
+
+from support import built, catalog, wain, wain_json, write
+
+
+def findings(line):
+    """Each broken rule's and caution's message, by its path."""
+    problems = wain_json(f"build {line}", None)["problems"]
+    return {f"{p['part']}.{p['check']}".lstrip("."): p["message"] for p in problems}
+
+
+def vehicle(text, tl=7):
+    return write("v.toml", f'kind = "vehicle"\nrules = ["errata"]\ntl = {tl}\n{text}')
+
+
+# Fuel use follows the output.
+
+CAR = """
+wheels = {}
+pin.loaded_weight = "4000 lb"
+body.drivetrain.power = "90 kW"
+body.fuel_tank.capacity = "15 gal"
+"""
+ENGINE = 'body.engine.power = "root.power_needed"\n'
+
+
+def test_a_car_goes_farther_at_part_throttle():
+    # 16 x the root of 22.5 / 2 is 53.7 mph, on 22.5 x 0.04 gal/h.
+    found = built(f"{vehicle(CAR + ENGINE)} --set throttle=25%")
+    assert found["body.engine.power"] == 90
+    assert found["fuel_budget.gasoline.use"] == approx(0.9)
+    assert found["ground.range"] == approx(55 * 15 / 0.9)
+
+
+def test_equipment_draws_as_much_as_ever():
+    lamp = 'body.custom = { weight = "1 lb", volume = "1 cf", cost = "$1", power_draw = "10 kW" }'
+    found = built(f"{vehicle(CAR + ENGINE + lamp)} --set throttle=50%")
+    assert found["fuel_budget.gasoline.use"] == approx((45 + 10) * 0.04)
+
+
+def test_energy_banks_last_longer_at_part_throttle():
+    electric = vehicle(CAR + 'body.battery.energy = "45 kWh"')
+    assert built(f"{electric} --set throttle=25%")["ground.range"] == approx(55 * 45 / 22.5)
+
+
+def test_a_small_engine_needs_no_battery_at_part_throttle():
+    hybrid = vehicle(CAR + 'body.engine.power = "45 kW"\nbody.battery.energy = "9000 kWs"')
+    assert built(f"{hybrid} --set throttle=75%")["endurance"] == approx(9000 / 22.5 / 3600)
+    assert built(f"{hybrid} --set throttle=25%")["endurance"] == approx(15 / 0.9)
+
+
+@pytest.mark.parametrize(
+    ("sample", "mode"),
+    [
+        ("runabout", "ground"),
+        ("tank", "ground"),
+        ("submarine", "water"),
+        ("submarine", "submerged"),
+        ("propeller_plane", "air"),
+        ("jet", "air"),
+    ],
+)
+def test_going_slower_does_not_shorten_the_range(sample, mode):
+    ranges = [built(f"{sample} --set throttle={n}%")[f"{mode}.range"] for n in (100, 50, 25)]
+    assert ranges[0] < ranges[1] < ranges[2]
+
+
+def test_afterburners_burn_as_much_at_any_throttle():
+    jet = vehicle("""
+        throttle = "50%"
+        body.jet = { type = "turbofan", thrust = "10000 lbf", afterburner = true }
+        body.fuel_tank = { fuel = "jet_fuel", capacity = "600 gal" }
+    """)
+    found = built(jet, None)
+    # 0.03 gal/h for each lbf, and four times that when lit.
+    assert found["fuel_budget.jet_fuel.endurance"] == approx(600 / 150)
+    assert found["fuel_budget.jet_fuel.afterburner_endurance"] == approx(600 / 1200)
+
+
+@pytest.mark.parametrize(
+    "drive",
+    [
+        'rocket.thrust = "1000 lbf"\nbody.fuel_tank = { fuel = "rocket_fuel", capacity = "9 gal" }',
+        'solid_rocket = { thrust = "1000 lbf", burn_time = "1 min" }',
+        "orion_engine = { kilotons = 1, bombs_per_second = 1, bombs = 100 }",
+    ],
+)
+def test_the_throttle_costs_no_delta_v(drive):
+    ship = vehicle(f"body.{drive}", tl=9)
+    full, half = (built(f"{ship} --set throttle={n}%", None)["space.delta_v"] for n in (100, 50))
+    assert half == approx(full)
