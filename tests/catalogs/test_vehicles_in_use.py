@@ -92,3 +92,54 @@ def test_the_throttle_costs_no_delta_v(drive):
     ship = vehicle(f"body.{drive}", tl=9)
     full, half = (built(f"{ship} --set throttle={n}%", None)["space.delta_v"] for n in (100, 50))
     assert half == approx(full)
+
+
+# Thrust and engines fall off with the air.
+
+PLANE = """
+wing.copies = 2
+pin = { loaded_weight = "2000 lb", area = "300 sf", lift_area = "100 sf" }
+body.fuel_tank.capacity = "10 gal"
+"""
+PROPELLER = 'body.propeller.power = "100 kW"\n'
+
+
+@pytest.mark.parametrize(
+    ("drive", "density", "share"),
+    [
+        (PROPELLER + ENGINE, 0.125, 0.125 * 0.5),
+        (PROPELLER + 'body.engine.power = "400 kW"', 0.125, 0.5 * 0.5),
+        (PROPELLER + 'body.battery.energy = "100 kWh"', 0.125, 0.5),
+        (PROPELLER + 'body.turbine = { power = "100 kW", closed_cycle = true }', 0.125, 0.5),
+        (PROPELLER + ENGINE, 8, 2),
+        (PROPELLER + ENGINE, 0, 0),
+        ('body.ducted_fan.power = "100 kW"\n' + ENGINE, 0.125, 0.125 * 0.5),
+        ('body.jet.thrust = "1000 lbf"', 0.125, 0.125),
+        ('body.jet.thrust = "1000 lbf"', 8, 1),
+        ('body.rocket.thrust = "1000 lbf"', 0.125, 1),
+    ],
+)
+def test_thrust_follows_the_air(drive, density, share):
+    plane = vehicle(PLANE + drive)
+    at_home, there = (built(f"{plane} --set air_density={n}", None) for n in (1, density))
+    assert at_home["air.thrust"] > 0
+    assert there["air.thrust"] == approx(share * at_home["air.thrust"])
+
+
+@pytest.mark.parametrize("density", [0.2, 0.01])
+def test_a_light_plane_is_no_faster_in_thin_air(density):
+    line = f"propeller_plane --set air_density={density}"
+    assert built(line)["air.top_speed"] < built("propeller_plane")["air.top_speed"]
+
+
+def test_a_light_plane_cannot_fly_in_a_trace_of_air():
+    assert "air.outruns_stall" in findings("propeller_plane --set air_density=0.01")
+
+
+def test_afterburners_need_air_too():
+    assert built("jet --set air_density=0.2")["air.afterburner.thrust"] == approx(15000 * 1.65 / 5)
+
+
+def test_a_car_is_slower_in_thin_air_and_burns_less():
+    found = built(f"{vehicle(CAR + ENGINE)} --set air_density=0.25")
+    assert (found["ground.top_speed"], found["fuel_budget.gasoline.use"]) == (55, approx(0.9))
