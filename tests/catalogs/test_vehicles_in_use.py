@@ -3,7 +3,8 @@
 import pytest
 from pytest import approx
 
-from support import built, catalog, wain, wain_json, write
+from support import built, catalog, load, wain, wain_json, write
+from wainwright.engine.sheets.sheet import sheet_of
 
 
 def findings(line):
@@ -143,3 +144,22 @@ def test_afterburners_need_air_too():
 def test_a_car_is_slower_in_thin_air_and_burns_less():
     found = built(f"{vehicle(CAR + ENGINE)} --set air_density=0.25")
     assert (found["ground.top_speed"], found["fuel_budget.gasoline.use"]) == (55, approx(0.9))
+
+
+# A top speed that does not last says so.
+
+
+def test_a_car_with_only_its_starter_battery():
+    # 2,000 kWs at 76 kW.
+    write("car.toml", 'from = "runabout"\nwithout = ["body.engine"]')
+    assert "only 26 seconds" in findings("car.toml")["plant_drives_it"]
+    assert "125 mph for 26 seconds" in wain("build car.toml").stdout
+    headlines = sheet_of(load("car.toml").evaluate()).headlines
+    assert "125 mph for 26 seconds" in ["".join(run.text for run in cell) for _, cell in headlines]
+    assert "Add an engine" in wain("mend car.toml", None).stdout
+
+
+def test_an_electric_car_needs_no_engine():
+    electric = vehicle(CAR + 'body.battery.energy = "45 kWh"')
+    assert "plant_drives_it" not in findings(electric)
+    assert "mph for" not in wain(f"build {electric}").stdout
