@@ -163,3 +163,17 @@ def test_an_electric_car_needs_no_engine():
     electric = vehicle(CAR + 'body.battery.energy = "45 kWh"')
     assert "plant_drives_it" not in findings(electric)
     assert "mph for" not in wain(f"build {electric}").stdout
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        'kind = "engine"\npower = "10 kW"',
+        'kind = "propeller"\npower = "10 kW"',
+        'kind = "jet"\nthrust = "100 lbf"',
+        'kind = "solid_rocket"\nthrust = "10 lbf"\nburn_time = "1 min"',
+    ],
+)
+def test_machinery_by_itself_needs_no_throttle_or_air(part):
+    write("part.toml", f'rules = ["errata"]\ntl = 7\n{part}')
+    assert built("part.toml", 1)["weight"] > 0
