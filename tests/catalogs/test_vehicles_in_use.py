@@ -177,3 +177,22 @@ def test_an_electric_car_needs_no_engine():
 def test_machinery_by_itself_needs_no_throttle_or_air(part):
     write("part.toml", f'rules = ["errata"]\ntl = 7\n{part}')
     assert built("part.toml", 1)["weight"] > 0
+
+
+# A rule on top speed reaches the afterburners.
+
+
+@pytest.mark.parametrize(
+    ("address", "formula", "expected"),
+    [
+        ("air.top_speed", "min(previous, 300 mph)", 300),
+        ("movement.top_speed", "min(previous, 333 mph)", 333),
+        ("air.speed_limit", "min(previous, 1500 mph)", 1500),
+        ("air.top_speed", "previous * 2", 2725),  # twice the root of 7,500 x 24,750 / 100
+    ],
+)
+def test_a_rule_on_top_speed_reaches_the_afterburners(address, formula, expected):
+    catalog(f'[amendment.a]\nsummary = "A."\nset."{address}" = "{formula}"', "house", ["errata"])
+    drag = 50 if address == "air.speed_limit" else 100
+    found = built(f"jet --with ./house.toml --pin air.drag={drag}", None)
+    assert found["air.afterburner.top_speed"] == expected
