@@ -196,3 +196,28 @@ def test_a_rule_on_top_speed_reaches_the_afterburners(address, formula, expected
     drag = 50 if address == "air.speed_limit" else 100
     found = built(f"jet --with ./house.toml --pin air.drag={drag}", None)
     assert found["air.afterburner.top_speed"] == expected
+
+
+# What is carried is named, with its weapons.
+
+
+@pytest.mark.parametrize(
+    ("carrier", "slot"),
+    [("hardpoint", "store"), ("weapon_bay", "store"), ("carried_vehicle", "craft")],
+)
+def test_a_pod_is_named_with_its_weapons(carrier, slot):
+    pod = """
+        kind = "vehicle"
+        name = "Gun pod"
+        tl = 7
+        body.weapon = { name = "Minigun", quantity = 3, weight = "9 lb", cost = "$9", damage = "7d" }
+        body.beam_weapon = { name = "Dazzler", tl = 8, energy = "400 kJ" }
+    """
+    write("pod.toml", pod)
+    rating = "" if slot == "craft" else 'rated_load = "500 lb"'
+    vehicle(f'[body.{carrier}]\nquantity = 2\n{slot}.from = "pod.toml"\n{rating}')
+    components, _, rest = wain("build v.toml", None).stdout.partition("Weapons of pods")
+    assert "Gun pod" in components
+    rows = [line.split() for line in rest.splitlines()]
+    assert ["Minigun", "6", "Gun", "pod", "7d"] in rows
+    assert any(row[:2] == ["Dazzler", "2"] and "6d" in row for row in rows)
