@@ -221,3 +221,35 @@ def test_a_pod_is_named_with_its_weapons(carrier, slot):
     rows = [line.split() for line in rest.splitlines()]
     assert ["Minigun", "6", "Gun", "pod", "7d"] in rows
     assert any(row[:2] == ["Dazzler", "2"] and "6d" in row for row in rows)
+
+
+# Crew with no place of their own take a seat.
+
+BUGGY = """
+wheels = {}
+body.station = {}
+body.thrower = { from = "ready_made_beams_and_launchers#ballista", loaders = 1 }
+"""
+
+
+@pytest.mark.parametrize("place", ["seat", "standing_room"])
+@pytest.mark.parametrize(("number", "passengers"), [(1, 0), (3, 2)])
+def test_a_seat_mends_a_loaders_want_of_one(place, number, passengers):
+    assert "room_for_all" in findings(vehicle(BUGGY))
+    buggy = vehicle(f"{BUGGY}body.{place}.quantity = {number}")
+    assert "room_for_all" not in findings(buggy)
+    found = built(buggy, None)
+    assert (found["crew"], found["passengers"]) == (2, passengers)
+
+
+def test_a_steward_takes_a_seat_too():
+    # Fifty passengers in steerage call for half a steward, which rounds to one.
+    found = built(vehicle("body.station = {}\nbody.seat.quantity = 50"), None)
+    assert (found["crew"], found["passengers"], found["places"]) == (2, 49, 51)
+
+
+@pytest.mark.parametrize("how", ["--set", "--pin"])
+def test_passengers_that_are_given_keep_their_seats_and_stewards(how):
+    line = f"{vehicle(BUGGY + 'body.seat = {}')} {how} passengers=200"
+    assert "room_for_all" in findings(line)
+    assert built(line, None)["roster.stewards"] == 2
