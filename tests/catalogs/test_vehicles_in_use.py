@@ -253,3 +253,26 @@ def test_passengers_that_are_given_keep_their_seats_and_stewards(how):
     line = f"{vehicle(BUGGY + 'body.seat = {}')} {how} passengers=200"
     assert "room_for_all" in findings(line)
     assert built(line, None)["roster.stewards"] == 2
+
+
+# A stardrive needs a bank for its energy.
+
+
+@pytest.mark.parametrize(
+    ("drive", "energy"),
+    [
+        ('hyperdrive.rating = "500 ton"', 180_000_000),
+        ('hyperdrive = { rating = "250 ton", copies = 2 }', 180_000_000),
+        ('jump_drive = { rating = "10 ton", quantity = 2 }', 72_000_000),
+        ('teleportation_drive.rating = "10 ton"', 360_000_000),
+    ],
+)
+def test_a_stardrive_needs_its_energy_in_a_bank(drive, energy):
+    def is_short(bank):
+        ship = vehicle(f"body.{drive}\n{bank}", tl=16)
+        return any(path.endswith("has_energy") for path in findings(ship))
+
+    assert is_short("")
+    assert "Add rechargeable cells" in wain("mend v.toml", None).stdout
+    assert is_short(f'body.power_cell.energy = "{energy - 1000} kWs"')
+    assert not is_short(f'body.power_cell.energy = "{energy} kWs"')
