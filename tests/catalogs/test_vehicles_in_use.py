@@ -276,3 +276,43 @@ def test_a_stardrive_needs_its_energy_in_a_bank(drive, energy):
     assert "Add rechargeable cells" in wain("mend v.toml", None).stdout
     assert is_short(f'body.power_cell.energy = "{energy - 1000} kWs"')
     assert not is_short(f'body.power_cell.energy = "{energy} kWs"')
+
+
+# A change of engine changes what the tank holds.
+
+
+@pytest.mark.parametrize(
+    ("engine", "fuel"), [("diesel", "diesel"), ("hp_gasoline", "aviation_gas")]
+)
+def test_the_first_remedy_changes_the_fuel_in_the_tank(engine, fuel):
+    write("car.toml", f'from = "runabout"\nbody.engine.type = "{engine}"')
+    assert set(findings("car.toml")) == {f"fuel_budget.{fuel}.carried", "fuel_budget.gasoline.burned"}
+    wain("mend car.toml --use 1")
+    found = built("car.toml")
+    assert (found["body.fuel_tank.fuel"], found[f"fuel_budget.{fuel}.capacity"]) == (fuel, 15)
+    assert findings("car.toml") == {}
+
+
+def test_fuel_that_is_cargo_or_for_an_idle_engine_is_left_alone():
+    cargo = 'body.cargo_tank = { kind = "fuel_tank", fuel = "diesel", capacity = "9 gal" }'
+    write("car.toml", f'from = "runabout"\n{cargo}')
+    assert "fuel_budget.diesel.burned" in findings("car.toml")
+    assert findings("car.toml --set body.cargo_tank.running=false") == {}
+    assert "fuel_budget.gasoline.burned" not in findings("runabout --set body.engine.running=false")
+
+
+# The erratum to p. 125 delays a small particle beam's damage, and not its price.
+
+
+@pytest.mark.parametrize(
+    ("energy", "cost", "dice"),
+    [
+        # 33 lb and 42 lb, at $300 x 7.5 x 0.25. Twice the root of the output is its dice at first.
+        (8000, 19_000, 2 * 8000**0.5 * 1.2857),
+        (10_000, 24_000, 2 * 100 * 1.5714),
+    ],
+)
+def test_a_smaller_antiparticle_beam_costs_less(energy, cost, dice):
+    beam = f'kind = "beam_weapon"\ntl = 14\ntype = "antiparticle"\nenergy = "{energy} kJ"'
+    found = built(write("beam.toml", f'rules = ["errata"]\n{beam}'))
+    assert (found["cost"], found["beam_dice"]) == (cost, approx(dice))
