@@ -286,7 +286,10 @@ def test_a_stardrive_needs_its_energy_in_a_bank(drive, energy):
 )
 def test_the_first_remedy_changes_the_fuel_in_the_tank(engine, fuel):
     write("car.toml", f'from = "runabout"\nbody.engine.type = "{engine}"')
-    assert set(findings("car.toml")) == {f"fuel_budget.{fuel}.carried", "fuel_budget.gasoline.burned"}
+    assert set(findings("car.toml")) == {
+        f"fuel_budget.{fuel}.carried",
+        "fuel_budget.gasoline.burned",
+    }
     wain("mend car.toml --use 1")
     found = built("car.toml")
     assert (found["body.fuel_tank.fuel"], found[f"fuel_budget.{fuel}.capacity"]) == (fuel, 15)
