@@ -210,7 +210,7 @@ def test_a_pod_is_named_with_its_weapons(carrier, slot):
         kind = "vehicle"
         name = "Gun pod"
         tl = 7
-        body.weapon = { name = "Minigun", quantity = 3, weight = "9 lb", cost = "$9", damage = "7d" }
+        body.weapon = { name = "Rifle", quantity = 3, weight = "9 lb", cost = "$9", damage = "7d" }
         body.beam_weapon = { name = "Dazzler", tl = 8, energy = "400 kJ" }
     """
     write("pod.toml", pod)
@@ -219,7 +219,7 @@ def test_a_pod_is_named_with_its_weapons(carrier, slot):
     components, _, rest = wain("build v.toml", None).stdout.partition("Weapons of pods")
     assert "Gun pod" in components
     rows = [line.split() for line in rest.splitlines()]
-    assert ["Minigun", "6", "Gun", "pod", "7d"] in rows
+    assert ["Rifle", "6", "Gun", "pod", "7d"] in rows
     assert any(row[:2] == ["Dazzler", "2"] and "6d" in row for row in rows)
 
 
