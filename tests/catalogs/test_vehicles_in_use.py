@@ -1,0 +1,321 @@
+"""Vehicles away from the design table: at part power, on other worlds, and with loads aboard."""
+
+import pytest
+from pytest import approx
+
+from support import built, catalog, load, wain, wain_json, write
+from wainwright.engine.sheets.sheet import sheet_of
+
+
+def findings(line):
+    """Each broken rule's and caution's message, by its path."""
+    problems = wain_json(f"build {line}", None)["problems"]
+    return {f"{p['part']}.{p['check']}".lstrip("."): p["message"] for p in problems}
+
+
+def vehicle(text, tl=7):
+    return write("v.toml", f'kind = "vehicle"\nrules = ["errata"]\ntl = {tl}\n{text}')
+
+
+# Fuel use follows the output.
+
+CAR = """
+wheels = {}
+pin.loaded_weight = "4000 lb"
+body.drivetrain.power = "90 kW"
+body.fuel_tank.capacity = "15 gal"
+"""
+ENGINE = 'body.engine.power = "root.power_needed"\n'
+
+
+def test_a_car_goes_farther_at_part_throttle():
+    # 16 x the root of 22.5 / 2 is 53.7 mph, on 22.5 x 0.04 gal/h.
+    found = built(f"{vehicle(CAR + ENGINE)} --set throttle=25%")
+    assert found["body.engine.power"] == 90
+    assert found["fuel_budget.gasoline.use"] == approx(0.9)
+    assert found["ground.range"] == approx(55 * 15 / 0.9)
+
+
+def test_equipment_draws_as_much_as_ever():
+    lamp = 'body.custom = { weight = "1 lb", volume = "1 cf", cost = "$1", power_draw = "10 kW" }'
+    found = built(f"{vehicle(CAR + ENGINE + lamp)} --set throttle=50%")
+    assert found["fuel_budget.gasoline.use"] == approx((45 + 10) * 0.04)
+
+
+def test_energy_banks_last_longer_at_part_throttle():
+    electric = vehicle(CAR + 'body.battery.energy = "45 kWh"')
+    assert built(f"{electric} --set throttle=25%")["ground.range"] == approx(55 * 45 / 22.5)
+
+
+def test_a_small_engine_needs_no_battery_at_part_throttle():
+    hybrid = vehicle(CAR + 'body.engine.power = "45 kW"\nbody.battery.energy = "9000 kWs"')
+    assert built(f"{hybrid} --set throttle=75%")["endurance"] == approx(9000 / 22.5 / 3600)
+    assert built(f"{hybrid} --set throttle=25%")["endurance"] == approx(15 / 0.9)
+
+
+@pytest.mark.parametrize(
+    ("sample", "mode"),
+    [
+        ("runabout", "ground"),
+        ("tank", "ground"),
+        ("submarine", "water"),
+        ("submarine", "submerged"),
+        ("propeller_plane", "air"),
+        ("jet", "air"),
+    ],
+)
+def test_going_slower_does_not_shorten_the_range(sample, mode):
+    ranges = [built(f"{sample} --set throttle={n}%")[f"{mode}.range"] for n in (100, 50, 25)]
+    assert ranges[0] < ranges[1] < ranges[2]
+
+
+def test_afterburners_burn_as_much_at_any_throttle():
+    jet = vehicle("""
+        throttle = "50%"
+        body.jet = { type = "turbofan", thrust = "10000 lbf", afterburner = true }
+        body.fuel_tank = { fuel = "jet_fuel", capacity = "600 gal" }
+    """)
+    found = built(jet, None)
+    # 0.03 gal/h for each lbf, and four times that when lit.
+    assert found["fuel_budget.jet_fuel.endurance"] == approx(600 / 150)
+    assert found["fuel_budget.jet_fuel.afterburner_endurance"] == approx(600 / 1200)
+
+
+@pytest.mark.parametrize(
+    "drive",
+    [
+        'rocket.thrust = "1000 lbf"\nbody.fuel_tank = { fuel = "rocket_fuel", capacity = "9 gal" }',
+        'solid_rocket = { thrust = "1000 lbf", burn_time = "1 min" }',
+        "orion_engine = { kilotons = 1, bombs_per_second = 1, bombs = 100 }",
+    ],
+)
+def test_the_throttle_costs_no_delta_v(drive):
+    ship = vehicle(f"body.{drive}", tl=9)
+    full, half = (built(f"{ship} --set throttle={n}%", None)["space.delta_v"] for n in (100, 50))
+    assert half == approx(full)
+
+
+# Thrust and engines fall off with the air.
+
+PLANE = """
+wing.copies = 2
+pin = { loaded_weight = "2000 lb", area = "300 sf", lift_area = "100 sf" }
+body.fuel_tank.capacity = "10 gal"
+"""
+PROPELLER = 'body.propeller.power = "100 kW"\n'
+
+
+@pytest.mark.parametrize(
+    ("drive", "density", "share"),
+    [
+        (PROPELLER + ENGINE, 0.125, 0.125 * 0.5),
+        (PROPELLER + 'body.engine.power = "400 kW"', 0.125, 0.5 * 0.5),
+        (PROPELLER + 'body.battery.energy = "100 kWh"', 0.125, 0.5),
+        (PROPELLER + 'body.turbine = { power = "100 kW", closed_cycle = true }', 0.125, 0.5),
+        (PROPELLER + ENGINE, 8, 2),
+        (PROPELLER + ENGINE, 0, 0),
+        ('body.ducted_fan.power = "100 kW"\n' + ENGINE, 0.125, 0.125 * 0.5),
+        ('body.jet.thrust = "1000 lbf"', 0.125, 0.125),
+        ('body.jet.thrust = "1000 lbf"', 8, 1),
+        ('body.rocket.thrust = "1000 lbf"', 0.125, 1),
+    ],
+)
+def test_thrust_follows_the_air(drive, density, share):
+    plane = vehicle(PLANE + drive)
+    at_home, there = (built(f"{plane} --set air_density={n}", None) for n in (1, density))
+    assert at_home["air.thrust"] > 0
+    assert there["air.thrust"] == approx(share * at_home["air.thrust"])
+
+
+@pytest.mark.parametrize("density", [0.2, 0.01])
+def test_a_light_plane_is_no_faster_in_thin_air(density):
+    line = f"propeller_plane --set air_density={density}"
+    assert built(line)["air.top_speed"] < built("propeller_plane")["air.top_speed"]
+
+
+def test_a_light_plane_cannot_fly_in_a_trace_of_air():
+    assert "air.outruns_stall" in findings("propeller_plane --set air_density=0.01")
+
+
+def test_afterburners_need_air_too():
+    assert built("jet --set air_density=0.2")["air.afterburner.thrust"] == approx(15000 * 1.65 / 5)
+
+
+def test_a_car_is_slower_in_thin_air_and_burns_less():
+    found = built(f"{vehicle(CAR + ENGINE)} --set air_density=0.25")
+    assert (found["ground.top_speed"], found["fuel_budget.gasoline.use"]) == (55, approx(0.9))
+
+
+# A top speed that does not last says so.
+
+
+def test_a_car_with_only_its_starter_battery():
+    # 2,000 kWs at 76 kW.
+    write("car.toml", 'from = "runabout"\nwithout = ["body.engine"]')
+    assert "only 26 seconds" in findings("car.toml")["plant_drives_it"]
+    assert "125 mph for 26 seconds" in wain("build car.toml").stdout
+    headlines = sheet_of(load("car.toml").evaluate()).headlines
+    assert "125 mph for 26 seconds" in ["".join(run.text for run in cell) for _, cell in headlines]
+    assert "Add an engine" in wain("mend car.toml", None).stdout
+
+
+def test_an_electric_car_needs_no_engine():
+    electric = vehicle(CAR + 'body.battery.energy = "45 kWh"')
+    assert "plant_drives_it" not in findings(electric)
+    assert "mph for" not in wain(f"build {electric}").stdout
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        'kind = "engine"\npower = "10 kW"',
+        'kind = "propeller"\npower = "10 kW"',
+        'kind = "jet"\nthrust = "100 lbf"',
+        'kind = "solid_rocket"\nthrust = "10 lbf"\nburn_time = "1 min"',
+    ],
+)
+def test_machinery_by_itself_needs_no_throttle_or_air(part):
+    write("part.toml", f'rules = ["errata"]\ntl = 7\n{part}')
+    assert built("part.toml", 1)["weight"] > 0
+
+
+# A rule on top speed reaches the afterburners.
+
+
+@pytest.mark.parametrize(
+    ("address", "formula", "expected"),
+    [
+        ("air.top_speed", "min(previous, 300 mph)", 300),
+        ("movement.top_speed", "min(previous, 333 mph)", 333),
+        ("air.speed_limit", "min(previous, 1500 mph)", 1500),
+        ("air.top_speed", "previous * 2", 2725),  # twice the root of 7,500 x 24,750 / 100
+    ],
+)
+def test_a_rule_on_top_speed_reaches_the_afterburners(address, formula, expected):
+    catalog(f'[amendment.a]\nsummary = "A."\nset."{address}" = "{formula}"', "house", ["errata"])
+    drag = 50 if address == "air.speed_limit" else 100
+    found = built(f"jet --with ./house.toml --pin air.drag={drag}", None)
+    assert found["air.afterburner.top_speed"] == expected
+
+
+# What is carried is named, with its weapons.
+
+
+@pytest.mark.parametrize(
+    ("carrier", "slot"),
+    [("hardpoint", "store"), ("weapon_bay", "store"), ("carried_vehicle", "craft")],
+)
+def test_a_pod_is_named_with_its_weapons(carrier, slot):
+    pod = """
+        kind = "vehicle"
+        name = "Gun pod"
+        tl = 7
+        body.weapon = { name = "Rifle", quantity = 3, weight = "9 lb", cost = "$9", damage = "7d" }
+        body.beam_weapon = { name = "Dazzler", tl = 8, energy = "400 kJ" }
+    """
+    write("pod.toml", pod)
+    rating = "" if slot == "craft" else 'rated_load = "500 lb"'
+    vehicle(f'[body.{carrier}]\nquantity = 2\n{slot}.from = "pod.toml"\n{rating}')
+    components, _, rest = wain("build v.toml", None).stdout.partition("Weapons of pods")
+    assert "Gun pod" in components
+    rows = [line.split() for line in rest.splitlines()]
+    assert ["Rifle", "6", "Gun", "pod", "7d"] in rows
+    assert any(row[:2] == ["Dazzler", "2"] and "6d" in row for row in rows)
+
+
+# Crew with no place of their own take a seat.
+
+BUGGY = """
+wheels = {}
+body.station = {}
+body.thrower = { from = "ready_made_beams_and_launchers#ballista", loaders = 1 }
+"""
+
+
+@pytest.mark.parametrize("place", ["seat", "standing_room"])
+@pytest.mark.parametrize(("number", "passengers"), [(1, 0), (3, 2)])
+def test_a_seat_mends_a_loaders_want_of_one(place, number, passengers):
+    assert "room_for_all" in findings(vehicle(BUGGY))
+    buggy = vehicle(f"{BUGGY}body.{place}.quantity = {number}")
+    assert "room_for_all" not in findings(buggy)
+    found = built(buggy, None)
+    assert (found["crew"], found["passengers"]) == (2, passengers)
+
+
+def test_a_steward_takes_a_seat_too():
+    # Fifty passengers in steerage call for half a steward, which rounds to one.
+    found = built(vehicle("body.station = {}\nbody.seat.quantity = 50"), None)
+    assert (found["crew"], found["passengers"], found["places"]) == (2, 49, 51)
+
+
+@pytest.mark.parametrize("how", ["--set", "--pin"])
+def test_passengers_that_are_given_keep_their_seats_and_stewards(how):
+    line = f"{vehicle(BUGGY + 'body.seat = {}')} {how} passengers=200"
+    assert "room_for_all" in findings(line)
+    assert built(line, None)["roster.stewards"] == 2
+
+
+# A stardrive needs a bank for its energy.
+
+
+@pytest.mark.parametrize(
+    ("drive", "energy"),
+    [
+        ('hyperdrive.rating = "500 ton"', 180_000_000),
+        ('hyperdrive = { rating = "250 ton", copies = 2 }', 180_000_000),
+        ('jump_drive = { rating = "10 ton", quantity = 2 }', 72_000_000),
+        ('teleportation_drive.rating = "10 ton"', 360_000_000),
+    ],
+)
+def test_a_stardrive_needs_its_energy_in_a_bank(drive, energy):
+    def is_short(bank):
+        ship = vehicle(f"body.{drive}\n{bank}", tl=16)
+        return any(path.endswith("has_energy") for path in findings(ship))
+
+    assert is_short("")
+    assert "Add rechargeable cells" in wain("mend v.toml", None).stdout
+    assert is_short(f'body.power_cell.energy = "{energy - 1000} kWs"')
+    assert not is_short(f'body.power_cell.energy = "{energy} kWs"')
+
+
+# A change of engine changes what the tank holds.
+
+
+@pytest.mark.parametrize(
+    ("engine", "fuel"), [("diesel", "diesel"), ("hp_gasoline", "aviation_gas")]
+)
+def test_the_first_remedy_changes_the_fuel_in_the_tank(engine, fuel):
+    write("car.toml", f'from = "runabout"\nbody.engine.type = "{engine}"')
+    assert set(findings("car.toml")) == {
+        f"fuel_budget.{fuel}.carried",
+        "fuel_budget.gasoline.burned",
+    }
+    wain("mend car.toml --use 1")
+    found = built("car.toml")
+    assert (found["body.fuel_tank.fuel"], found[f"fuel_budget.{fuel}.capacity"]) == (fuel, 15)
+    assert findings("car.toml") == {}
+
+
+def test_fuel_that_is_cargo_or_for_an_idle_engine_is_left_alone():
+    cargo = 'body.cargo_tank = { kind = "fuel_tank", fuel = "diesel", capacity = "9 gal" }'
+    write("car.toml", f'from = "runabout"\n{cargo}')
+    assert "fuel_budget.diesel.burned" in findings("car.toml")
+    assert findings("car.toml --set body.cargo_tank.running=false") == {}
+    assert "fuel_budget.gasoline.burned" not in findings("runabout --set body.engine.running=false")
+
+
+# The erratum to p. 125 delays a small particle beam's damage, and not its price.
+
+
+@pytest.mark.parametrize(
+    ("energy", "cost", "dice"),
+    [
+        # 33 lb and 42 lb, at $300 x 7.5 x 0.25. Twice the root of the output is its dice at first.
+        (8000, 19_000, 2 * 8000**0.5 * 1.2857),
+        (10_000, 24_000, 2 * 100 * 1.5714),
+    ],
+)
+def test_a_smaller_antiparticle_beam_costs_less(energy, cost, dice):
+    beam = f'kind = "beam_weapon"\ntl = 14\ntype = "antiparticle"\nenergy = "{energy} kJ"'
+    found = built(write("beam.toml", f'rules = ["errata"]\n{beam}'))
+    assert (found["cost"], found["beam_dice"]) == (cost, approx(dice))
