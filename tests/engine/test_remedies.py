@@ -166,7 +166,7 @@ BROKEN = {
         'body.hardpoint = { rated_load = "5 lb", stores = "9 lb" }',
     ),
     "Add 2 seats": ("jeep", "passengers = 5"),
-    "Add a seat": ("jeep", "crew = 2"),
+    "Add a seat": ("jeep", "crew = 2\npassengers = 3"),
     "Add 4 bunks": ("jeep", "long_occupancy = true\npassengers = 3"),
     "Add maneuver controls": ("jeep", 'without = ["body.controls"]'),
     "Add a crew station": ("jeep", 'without = ["body.driver"]'),

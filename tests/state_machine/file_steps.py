@@ -18,7 +18,9 @@ class FileSteps(Law):
         dice, title = self.dice, f"Design {next(self.numbers)}"
         new, was = f"{title.lower().replace(' ', '-')}.toml", self.designs
         deleted = [each.removesuffix(".deleted") for each in self.files() if ".deleted" in each]
-        action = dice.choice(["copy", "variant", "rename", "delete", *["restore"] * 2 * len(deleted)])
+        action = dice.choice(
+            ["copy", "variant", "rename", "delete", *["restore"] * 2 * len(deleted)]
+        )
         if not self.pick("thing"):
             return None
         file = dice.choice(deleted) if action == "restore" else self.file
