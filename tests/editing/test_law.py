@@ -54,10 +54,11 @@ def test_the_machine_has_a_step_for_every_intention(monkeypatch):
     classes = (each for names in found for each in names.values() if inspect.isclass(each))
     every = {each.__name__ for each in classes if "write" in vars(each)}
     every -= {"Intention", "PieceWriter"}
-    for seed in (each for each in range(40) if every - saved):
+    forked = ["use_the_library", "answer_from_the_book", "mend_a_design", "change_a_designs_rules"]
+    for seed in (each for each in range(30) if every - saved):
         dice, campaign = random.Random(seed), Campaign()
         campaign.begin(seed=seed)
-        for name in dice.sample(sorted(STEPS), len(STEPS)):
+        for name in [*dice.sample(sorted(STEPS), len(STEPS)), *forked * 4]:
             getattr(campaign, name)(seed=dice.randrange(10**9))
     assert every - saved == set()
 
