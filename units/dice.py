@@ -11,6 +11,8 @@ _WRITTEN = re.compile(
     rf"(?P<count>\d{{1,9}})d(?P<sides>[1-9]\d{{0,3}})?(?P<adds>[-+]\d{{1,9}})?"
     rf"(?:[x*](?P<multiplier>{_NUMBER}))?(?:\((?P<divisor>{_NUMBER})\))?"
 )
+_WORD_END = re.compile(r"[\s\[;/]|,(?!\d)|$")
+_LONGEST_ROLL = 80
 _PLAIN_SIGNS = str.maketrans(
     {"\N{MULTIPLICATION SIGN}": "x", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", " ": None}
 )
@@ -80,6 +82,13 @@ def read_dice(text: str) -> Dice | None:
     )
     figures = float(count), float(adds or 0), float(multiplier or 1), float(divisor or 1)
     return Dice(Notation(*figures, int(found["sides"] or _SIDES)))
+
+
+def first_roll(text: str) -> Dice:
+    """The roll that a text begins with, as in "3d + 2 cutting"; or no dice."""
+    ends = [found.start() for found in _WORD_END.finditer(text[:_LONGEST_ROLL])]
+    rolls = (read_dice(text[:end]) for end in reversed(ends))
+    return next((each for each in rolls if each is not None), Dice(Notation(0)))
 
 
 def notation_of(figure: float) -> Notation:

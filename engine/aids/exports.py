@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from wainwright.engine.aids.asking import Asker, applies
+from wainwright.engine.aids.patterns import MARK, best_fit
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
@@ -29,26 +30,6 @@ _ID_BYTES = 12
 _USUAL_BETWEEN = ", "
 _TIMES = " \N{MULTIPLICATION SIGN} "
 _READ = "$read"  # the key that makes a table of fields a choice among patterns
-
-# Every blank but <text> has a bounded length and gives nothing back, and a pattern has only one
-# <text>. So a stranger's pattern cannot make matching slow.
-_WHOLE = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})"
-_DECIMAL = rf"{_WHOLE}(?:\.\d{{1,6}})?"
-_BLANKS = {
-    "text": ".*?",
-    "whole": f"(?>{_WHOLE})",
-    "dice": (
-        r"(?>\d{1,9}d\d{0,4}(?: ?[-+\N{MINUS SIGN}\N{EN DASH}] ?\d{1,9}(?![\dd]))?"
-        rf"(?: ?[x*\N{{MULTIPLICATION SIGN}}] ?{_DECIMAL})?(?: ?\({_DECIMAL}\))?)"
-    ),
-}
-_BLANK = re.compile(rf"(<(?:{'|'.join(_BLANKS)})\d?>)")
-_MARK = re.compile(rf"(<(?:{'|'.join(_BLANKS)})\d?>|<shared:[^<>]*>)")
-_TIDY_FIGURE = str.maketrans(
-    dict.fromkeys("xX*", "\N{MULTIPLICATION SIGN}")
-    | dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}", "-")
-    | {"D": "d", " ": "", ",": ""}
-)
 
 
 class Written(NamedTuple):
@@ -151,7 +132,7 @@ class _Writer:
             raise refusal(f'"{_READ}" takes a text with holes', self._export.location, on_key=True)
         value = self._asker.answer(self._result, part, source, TEXT).value
         text = " ".join(text_of(self._runs(value, make_safe=False)).split())
-        fit = _best_fit(text, [key for key in fields if key != _READ], source.location)
+        fit = best_fit(text, [key for key in fields if key != _READ], source.location)
         if not fit:
             return ()
         pattern, blanks = fit
@@ -235,10 +216,10 @@ class _Writer:
 
     def _own_words(self, words: str, safe: Callable[[str], str]) -> Iterator[Run]:
         """Words that are only for shared parts wait in the path of a run with no text."""
-        for stretch in filter(None, _MARK.split(words)):
+        for stretch in filter(None, MARK.split(words)):
             if stretch in self._blanks:
                 yield from [Run(safe(self._blanks[stretch]))] if self._blanks[stretch] else ()
-            elif stretch.startswith("<shared:") and _MARK.fullmatch(stretch):
+            elif stretch.startswith("<shared:") and MARK.fullmatch(stretch):
                 yield Run("", stretch.removeprefix("<shared:").removesuffix(">"))
             else:
                 yield Run(stretch)
@@ -263,37 +244,6 @@ class _Writer:
 def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
     """Each hole, what fills it, and the words after it."""
     return zip(phrase.wording.holes, phrase.values, phrase.wording.pieces[1:], strict=True)
-
-
-def _best_fit(text: str, patterns: list[str], at: Location) -> tuple[str, dict[str, str]] | None:
-    """The pattern that leaves the least to its <text>, and what stands in each of its blanks."""
-    fits = [
-        (len(found.groupdict().get("text", "")), -len(pattern), pattern, found)
-        for pattern in patterns
-        if (found := _expression(pattern, at).fullmatch(text))
-    ]
-    if not fits:
-        return None
-    _, _, pattern, found = min(fits, key=lambda fit: fit[:3])
-    return pattern, {
-        f"<{name}>": read if name == "text" else read.translate(_TIDY_FIGURE)
-        for name, read in found.groupdict().items()
-    }
-
-
-def _expression(pattern: str, at: Location) -> re.Pattern[str]:
-    """A space may be missing, and a blank that comes again must read the same."""
-    source, seen = "", set()
-    for stretch in _BLANK.split(pattern):
-        name, sort = stretch[1:-1], stretch[1:-1].rstrip("0123456789")
-        if not _BLANK.fullmatch(stretch):
-            source += " ?+".join(map(re.escape, stretch.split(" ")))
-        elif sort == "text" and (name != sort or name in seen):
-            raise refusal(f'the pattern "{pattern}" may have just one <text>, with no number', at)
-        else:
-            source += rf"(?P={name})(?!\d)" if name in seen else f"(?P<{name}>{_BLANKS[sort]})"
-            seen.add(name)
-    return re.compile(source, re.IGNORECASE)
 
 
 def _kinds(field: Field) -> Iterator[Any]:

@@ -8,7 +8,7 @@ from wainwright.engine.running.lookup import FORGIVEN
 from wainwright.engine.running.phrases import Hole, Phrase, Wording
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources import limits
-from wainwright.units.dice import Dice, Notation, notation_of
+from wainwright.units.dice import Dice, Notation, first_roll, notation_of
 from wainwright.units.unlimited import Unlimited
 
 _INFINITY = math.inf
@@ -166,6 +166,11 @@ def dice(count: float, adds: float = 0.0, multiplier: float = 1.0, divisor: floa
     if count < 0.0 or multiplier < 0.0 or divisor <= 0.0:
         raise Undefined("makes dice of a figure below zero")
     return Dice(Notation(nearest(count), nearest(adds), float(multiplier), float(divisor)))
+
+
+def dice_in(text: str | Phrase) -> float:
+    solid(text)
+    return first_roll(str(text))
 
 
 def divisor(roll: float) -> float:

@@ -112,6 +112,7 @@ FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
     "nearest": _nearest,
     "significant": _significant,
     "dice": _dice,
+    "dice_in": type("dice", (Opaque,), {}),
     "divisor": type("divisor", (Opaque,), {}),  # an expression has no notation
     "step": Rung,
 }

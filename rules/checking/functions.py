@@ -127,6 +127,8 @@ def _significant(context: Context, node: Node) -> Term:
 def _dice(context: Context, node: Node) -> Term:
     result = Type("number", unit_named("dice"))
     if not (isinstance(node.args[0], nodes.Words) and len(node.args) == 1):
+        if not node.args[1:] and (text := context.check(node.args[0])).type.sort == "text":
+            return terms.Apply(result, node.span, "dice_in", [text])
         figures = _plain_numbers(context, node.args, "dice are made of plain numbers")
         return terms.Apply(result, node.span, "dice", figures)
     if (roll := read_dice(node.args[0].said)) is None:

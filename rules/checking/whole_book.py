@@ -8,7 +8,7 @@ from typing import TypeAlias
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
-from wainwright.rules.checking.multiples import multiples_by_way_of_others
+from wainwright.rules.checking.loops_of_multiples import multiples_by_way_of_others
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.catalogs import Entry, Section, Table

@@ -52,6 +52,21 @@ def test_dice_are_scaled_and_compared(formula, printed):
     assert shown(formula, "6dx9(2)") == printed
 
 
+@pytest.mark.parametrize(
+    ("text", "roll"),
+    [
+        ("3d + 2 cutting", "3d+2"),
+        ("6dx1,200(10), 2d", "6d\xd71200(10)"),
+        ("2d + 1d", "2d"),
+        ("6d(2)[4d]", "6d(2)"),
+        ("HT-3", "0d"),
+    ],
+)
+def test_dice_are_read_from_the_start_of_a_text(text, roll):
+    rules = 'input.said = { type = "text" }\nvalue.x = { unit = "dice", formula = "dice(said)" }'
+    assert game(rules, f'said = "{text}"').evaluate().printed("x") == roll
+
+
 def test_a_change_of_divisor_alone_is_a_change():
     rules = """value.x = { unit = "dice", formula = "dice('6d')", headline = true }
         [amendment.sharp]

@@ -209,6 +209,8 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
             for words, each, idle in zip(_OF_DICE, rest, (0, 1, 1), strict=False):
                 runs += [Run(words), *inner(each, Sum, Product)] * (each.value != idle)
             return runs
+        case Call(function="dice_in", operands=(text,)):
+            return [Run("the dice in "), *inner(text)]
         case Call(function="blend", operands=(start, end, share)):
             way = [*inner(share, Sum), Run(" of the way from "), *inner(start, Sum), Run(" to ")]
             return [Run("("), *way, *inner(end, Sum), Run(")")]

@@ -1,0 +1,68 @@
+"""Values that are only multiples of each other. Their loop would settle, silently, at zero."""
+
+from collections.abc import Iterator
+
+from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.terms import Arithmetic, Choose, Earlier, Read, Step, Term
+from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources.words import joined
+
+_LONGEST_WAY = 30
+
+
+def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
+    """Among the members that a GM has a hand in. All the kind's formulas must be sound."""
+    for member in kind.members.values():
+        formulas = (stage.formula for stage in reversed(member.stages) if stage.formula)
+        own = next((each for each in formulas if not each.location.source.is_shipped), None)
+        if own and member.type.sort == "number":
+            search = _Search(book, kind, member.name)
+            if search.vanishes(member, len(member.stages) - 1, 0):
+                others = joined([f'"{each}"' for each in search.way])
+                way = f", by way of {others}" if others else ""
+                message = f'"{member.name}" is only a multiple of itself{way}, so it would be 0'
+                fix = 'for what it was before this rule, write "previous"' * bool(member.stages[1:])
+                yield Problem(message, own.location, (fix,))
+                return
+
+
+class _Search:
+    """For the members that must be 0 if one of them is."""
+
+    def __init__(self, book: Rulebook, kind: Kind, start: str) -> None:
+        self._book, self._kind = book, kind
+        self._known = {start: True}
+
+    @property
+    def way(self) -> list[str]:
+        return [name for name, vanishes in self._known.items() if vanishes][1:]
+
+    def vanishes(self, member: Member, stage: int, depth: int) -> bool:
+        is_given = stage == member.input_stage
+        checked = None if is_given else self._book.check_stage(member, stage)
+
+        def is_zero(term: Term) -> bool:
+            match term:
+                case Read(part=None | Step(way="self")):
+                    return self._read(term.name, depth + 1)
+                case Earlier():
+                    return self.vanishes(member, member.earlier_stage(term.word, stage), depth + 1)
+                case Arithmetic() if term.operators[0] in "*/":
+                    pairs = zip(term.operators, term.operands, strict=True)
+                    return any(is_zero(each) for sign, each in pairs if sign == "*")
+                case Arithmetic():
+                    return all(map(is_zero, term.operands))
+                case Choose():
+                    return all(map(is_zero, [*(each for _, each in term.cases), term.otherwise]))
+            return False
+
+        return checked is not None and depth < _LONGEST_WAY and is_zero(checked.term)
+
+    def _read(self, name: str, depth: int) -> bool:
+        if name not in self._known:
+            self._known[name] = False
+            if member := self._kind.members.get(name):
+                self._known[name] = self.vanishes(member, len(member.stages) - 1, depth)
+        return self._known[name]
