@@ -11,6 +11,7 @@ from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.releases import first_text_of, releases
 from wainwright.rules.sources.shipped import samples
+from wainwright.rules.sources.words import gist
 
 COMMITS = ("7b4df7f", "18fe8a8")  # oldest first
 HERE = Path(__file__).parent
@@ -93,6 +94,12 @@ def names_now(book, sort, owner):
 def test_every_name_is_still_there_with_its_unit(book, commit):
     lost = {key: set(names) - names_now(book, *key) for key, names in names_in(commit).items()}
     assert {where: names for where, names in lost.items() if names} == {}
+
+
+def test_no_check_takes_the_label_by_which_a_design_may_waive_another(book):
+    for kind in book.kinds.values():
+        labels = [gist(each.label) for each in kind.members.values() if each.sort == "check"]
+        assert len(set(labels)) == len(labels), kind.name
 
 
 def test_the_lists_that_the_engine_goes_by_are_the_releases():
