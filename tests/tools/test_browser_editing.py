@@ -115,7 +115,7 @@ def test_a_double_click_adds_or_removes_one_part(page):
     expect(page.locator(".tree [aria-current]")).to_have_text("Punt")
     assert [key for key, value in saved().items() if isinstance(value, dict)] == ["winch"]
     says(page, "Saved")
-    expect(page.get_by_role("status")).to_be_hidden()
+    expect(page.get_by_role("status")).to_contain_text("Removed the fitting.")
 
 
 def test_back_shows_what_is_saved(page):
