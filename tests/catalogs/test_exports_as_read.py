@@ -7,6 +7,8 @@ import pytest
 
 from support import catalog, game, wain, wain_json, write
 
+pytestmark = pytest.mark.exhaustive
+
 X = "\N{MULTIPLICATION SIGN}"
 FOUNDRY_TYPES = {"burn", "cor", "cr", "cut", "dmg", "fat", "imp", "pi-", "pi", "pi+", "pi++", "tox"}
 HULL = 'kind = "vehicle"\nrules = ["errata"]\ntl = 9\n[body]\nvolume = "5000 cf"\n'

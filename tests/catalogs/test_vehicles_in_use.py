@@ -6,6 +6,8 @@ from pytest import approx
 from support import built, catalog, load, wain, wain_json, write
 from wainwright.engine.sheets.sheet import sheet_of
 
+pytestmark = pytest.mark.exhaustive
+
 
 def findings(line):
     """Each broken rule's and caution's message, by its path."""
