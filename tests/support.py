@@ -81,6 +81,14 @@ def built(line, status=0):
     return {p: each["value"] for p, each in wain_json(f"build {line}", status)["values"].items()}
 
 
+def written(design, form="writeup"):
+    return wain(f"build {design} --as {form}", None).stdout
+
+
+def gcs(design):
+    return json.loads(written(design, "gcs"))
+
+
 def process(*arguments, **options):
     """`wain` in a process of its own."""
     command = [sys.executable, "-m", "wainwright.tools", *arguments]

@@ -113,8 +113,8 @@ def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
         entry = _as_wrap(entry)
     if entry.action == "wrap":
         draft.wraps.append(entry)
-        check, lineage = whole_numbers.check_for(entry, history), draft.lineage(kind)
-        if check and not any(check.name in each.histories for each in lineage):
+        check = whole_numbers.check_for(entry, history)
+        if check and not any(check.name in each.histories for each in draft.lineage(kind)):
             draft.kinds[kind].histories[check.name] = (check,)
     else:
         own = draft.kinds[kind].histories

@@ -72,8 +72,11 @@ class Context:
         return term
 
     def amount(self, node: Node) -> Term:
+        return self.as_amount(self.check(node))
+
+    def as_amount(self, term: Term) -> Term:
         """A figure that can be multiplied."""
-        term = self.number(node)
+        term = self.figure(term)
         if term.type.unit.dimension == TEMPERATURE:
             message = "a temperature can only be compared, or have a difference added or taken away"
             raise FormulaError(message, term.span, "subtract another first: (t - 0 F)")

@@ -1,7 +1,7 @@
 """Calls to the language's functions."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
 from wainwright.rules.checking import definitions, formers, lookups, terms, totals
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
@@ -107,8 +107,8 @@ def _rounding(context: Context, node: Node) -> Term:
     )
 
 
-def _plain_numbers(context: Context, nodes_: Sequence[Node], message: str) -> list[Term]:
-    found = [context.amount(each) for each in nodes_]
+def _plain_numbers(context: Context, given: Iterable[Term], message: str) -> list[Term]:
+    found = [context.as_amount(each) for each in given]
     for each in (each for each in found if not fits(each.type, NUMBER)):
         raise mismatch(message, each, NUMBER)
     return found
@@ -116,7 +116,9 @@ def _plain_numbers(context: Context, nodes_: Sequence[Node], message: str) -> li
 
 def _significant(context: Context, node: Node) -> Term:
     figure, *unit = (context.amount(each) for each in (node.args[0], *node.args[2:]))
-    digits = _plain_numbers(context, node.args[1:2], "the number of figures is a plain number")
+    digits = _plain_numbers(
+        context, map(context.check, node.args[1:2]), "the number of figures is a plain number"
+    )
     result = common_type([figure, *unit], "this rounds {}, but its unit is {}")
     if result.unit.dimension and not unit:
         fix = f"write significant(..., 2, 1 {usual_unit(result.unit).text})"
@@ -127,9 +129,10 @@ def _significant(context: Context, node: Node) -> Term:
 def _dice(context: Context, node: Node) -> Term:
     result = Type("number", unit_named("dice"))
     if not (isinstance(node.args[0], nodes.Words) and len(node.args) == 1):
-        if not node.args[1:] and (text := context.check(node.args[0])).type.sort == "text":
-            return terms.Apply(result, node.span, "dice_in", [text])
-        figures = _plain_numbers(context, node.args, "dice are made of plain numbers")
+        given = [context.check(each) for each in node.args]
+        if not given[1:] and given[0].type.sort == "text":
+            return terms.Apply(result, node.span, "dice_in", given)
+        figures = _plain_numbers(context, given, "dice are made of plain numbers")
         return terms.Apply(result, node.span, "dice", figures)
     if (roll := read_dice(node.args[0].said)) is None:
         raise FormulaError("this is no roll of dice", node.span, "write it as in dice('3d+2')")
@@ -145,7 +148,9 @@ def _divisor(context: Context, node: Node) -> Term:
 
 def _step(context: Context, node: Node) -> Term:
     start = context.check(node.args[0])
-    steps = _plain_numbers(context, node.args[1:], "the steps are a plain number")
+    steps = _plain_numbers(
+        context, map(context.check, node.args[1:]), "the steps are a plain number"
+    )
     ladder = terms.Constant(TEXT, terms.ELSEWHERE, "\n".join(lookups.rungs(context, start)))
     return terms.Apply(start.type, node.span, "step", [start, *steps, ladder])
 

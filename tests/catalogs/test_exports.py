@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from support import ROOT, built, catalog, wain, write
+from support import ROOT, built, catalog, gcs, write, written
 
 SAMPLES = [
     path
@@ -42,14 +42,6 @@ accuracy = 12
 half_damage_range = "1200 yd"
 range = "12345 yd"
 """
-
-
-def written(design, form="writeup"):
-    return wain(f"build {design} --as {form}", None).stdout
-
-
-def gcs(design):
-    return json.loads(written(design, "gcs"))
 
 
 def paragraphs(text):

@@ -1,11 +1,10 @@
 """Exports, by the rules of whoever reads them: GCS, Foundry's GURPS system, a forum, a player."""
 
-import json
 import re
 
 import pytest
 
-from support import catalog, game, wain, wain_json, write
+from support import catalog, game, gcs, wain, wain_json, write, written
 
 pytestmark = pytest.mark.exhaustive
 
@@ -13,14 +12,6 @@ X = "\N{MULTIPLICATION SIGN}"
 FOUNDRY_TYPES = {"burn", "cor", "cr", "cut", "dmg", "fat", "imp", "pi-", "pi", "pi+", "pi++", "tox"}
 HULL = 'kind = "vehicle"\nrules = ["errata"]\ntl = 9\n[body]\nvolume = "5000 cf"\n'
 OWN = 'kind = "weapon"\nweight = "100 lb"\ncost = "$100"\n'
-
-
-def written(design, form="writeup"):
-    return wain(f"build {design} --as {form}", None).stdout
-
-
-def gcs(design):
-    return json.loads(written(design, "gcs"))
 
 
 def weapons(design):
