@@ -99,7 +99,7 @@ class _Parts:
         self.dice, self.tags = dice, itertools.count(1)
 
     def ball(self):
-        dice, part = self.dice, {"tag": next(self.tags), "size": f"{self.dice.randint(1, 20)} lb"}
+        dice, part = self.dice, {"size": f"{self.dice.randint(1, 20)} lb", "tag": next(self.tags)}
         if dice.random() < 0.25:
             part["pin"] = {"worth": f"${dice.randint(1, 99)}"}
         if dice.random() < 0.2:

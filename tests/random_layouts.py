@@ -62,7 +62,7 @@ class _Layout:
 
     def sections(self, keys, table):
         """Its own section, and then those of all that is in it. Each is a list of lines."""
-        lines, inner, late = [], [], []
+        lines, last_lines, inner, late = [], [], [], []
         for key, value in table.items():
             is_table = isinstance(value, dict) or _is_tables(value)
             style = self.dice.choice(self.styles) if is_table else "inline"
@@ -75,10 +75,13 @@ class _Layout:
                 for number, item in enumerate(value):
                     inner += self.sections((*keys, key, number), item)
             else:
-                for words, each in self.flat((key,), value, style == "dotted"):
-                    at = (*keys, *words)
-                    lines += self.above(at, 0.15)
-                    lines.append(f"{_key(words)} = {self.value(at, each)}{self.beside(at)}")
+                pairs = self.flat((key,), value, style == "dotted")
+                together = self.dice.choice([1, len(pairs)])  # the rest come after other keys
+                for number, (words, each) in enumerate(pairs):
+                    at, found = (*keys, *words), lines if number < together else last_lines
+                    found += self.above(at, 0.15)
+                    found.append(f"{_key(words)} = {self.value(at, each)}{self.beside(at)}")
+        lines += last_lines
         if not keys:
             return [lines, *inner, *late]
         name = _key([key for key in keys if isinstance(key, str)])

@@ -21,6 +21,7 @@ class PartPlan:
     label: str = ""
     note: str = ""
     copies: int = 0
+    taken_from: str = ""  # the file that its `from` leads to, and after "#" the part
     inputs: Mapping[str, Setting] = field(default_factory=dict)
     pins: Mapping[str, Setting] = field(default_factory=dict)
     waivers: Mapping[str, Setting] = field(default_factory=dict)

@@ -127,7 +127,7 @@ class _Reader:
                 found = replace(found, kind=Mention(listed, found.location))
         if isinstance(found, tuple):
             raise refusal(f"that is a list of parts; say which, as in {inner}.1", at)
-        return design, found
+        return design, replace(found, taken_from=f"{path}#{inner}")
 
     def _part(
         self, keys: list[Setting], location: Location, base: PartPlan | None, depth: int

@@ -44,6 +44,11 @@ def is_list_of_parts(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(v, Mapping) for v in value)
 
 
+def is_tables(value: object) -> bool:
+    """One table, or a list of them."""
+    return isinstance(value, Mapping) or is_list_of_parts(value)
+
+
 def leaves(written: Mapping[str, Any]) -> list[Leaf]:
     return list(_within(Leaf((), (), (), (), written)))
 

@@ -9,12 +9,13 @@ from pathlib import Path
 import pytest
 
 from support import built, game, post, text_of, wain, wain_json, write
+from wainwright.engine import load
 from wainwright.rules.sources import files
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.intentions import arranging
+from wainwright.tools.editing.intentions import arranging, variants
 from wainwright.tools.editing.intentions.intention import Outcome
 
 BOXES = """
@@ -73,6 +74,60 @@ def test_copies_that_differ_are_moved_as_they_are(here):
     game(BOXES, "[box]\ncopies = 2\n[box.ball]\nsize = 2\n[box.2.ball]\nsize = 3\n")
     post(here, "/design/move", "design.toml", part="box.1.ball", together=1, to=".")
     assert sizes() == {"ball.1": 2, "ball.2": 3}
+
+
+def test_copies_that_differ_take_all_their_comments_along(here):
+    text = "[box]\ncopies = 2\n[box.ball]\nsize = 2  # lead\n[box.2.ball]\nsize = 3  # gold\n"
+    game(BOXES, text)
+    post(here, "/design/move", "design.toml", part="box.1.ball", together=1, to=".")
+    box, _, balls = Path("design.toml").read_text().partition("copies = 2\n")
+    assert "#" not in box and "# lead" in balls and "# gold" in balls and "box" not in balls
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'ball.size = 2\nbox.width = 2\nball.note = "x"\n',
+        '[box]\nball.size = 2\nbox.width = 2\nball.note = "x"\n',
+        'box = { ball.size = 2, box.width = 2, ball.note = "x" }\n',
+    ],
+)
+def test_emptying_the_first_key_of_a_part_leaves_it_in_its_place(here, text):
+    game(BOXES, text)
+    before = [each.path for each in load("design.toml").graph.parts]
+    [ball] = sizes()
+    post(here, "/design/set", "design.toml", part=ball, name="size", value="")
+    assert sizes() == {ball: 1}
+    assert [each.path for each in load("design.toml").graph.parts] == before
+
+
+def test_the_product_itself_refuses_to_put_parts_in_another_order(here, monkeypatch):
+    game(BOXES, 'ball.size = 2\nbox.width = 2\nball.note = "x"\n')
+    monkeypatch.setattr(TomlFile, "_hold_place", lambda *_: None)
+    refused = post(here, "/design/set", "design.toml", part="ball", name="size", value="")
+    assert "would change the order of the parts" in refused.json["error"]
+
+
+def test_the_product_itself_refuses_to_cut_a_part_off_from_its_source(here, monkeypatch):
+    write("other.toml", 'kind = "thing"\n[ball]\n')
+    game(BOXES, '[ball]\nfrom = "other.toml#ball"\nsize = 2\n')
+    honest = TomlFile.assign
+
+    def careless(file, keys, value):
+        file.drop(("ball", "from"))
+        honest(file, keys, value)
+
+    monkeypatch.setattr(TomlFile, "assign", careless)
+    refused = post(here, "/design/set", "design.toml", part="ball", name="size", value="3")
+    assert "is taken from" in refused.json["error"]
+
+
+def test_the_product_itself_refuses_to_turn_a_variants_line_on_another_part(here, monkeypatch):
+    game(BOXES, "[[ball]]\nsize = 2\n[[ball]]\nsize = 3\n")
+    write("variant.toml", 'from = "design.toml"\n[ball.1]\nsize = 9\n')
+    monkeypatch.setattr(variants, "refuse_if_named", lambda *_, **__: None)
+    refused = post(here, "/design/shift", "design.toml", part="ball.1", way="down")
+    assert 'what "Variant" says' in text_of(refused.json["error"])
 
 
 def test_the_product_itself_refuses_an_edit_that_would_lose_a_part(here, monkeypatch):

@@ -239,11 +239,8 @@ class DesignSteps(Law):
         design.take_out(nodes)
         for number in range(share * len(holders)):
             holders[number // share].held.append(nodes[number % len(nodes)].twin())
-        # Its comments go with it, but for those on lines that said something of some copies.
-        lines = self.theirs([])
-        own = lambda tag, keys: lines(tag, keys) or "2" in keys or bool(nodes[1:])  # noqa: E731
         to = holders[0].part.path + ("*" if is_to_all else ".")
-        if self.change("move", ["always alike", *BY_NUMBER], own, to=to, part=node.part.path):
+        if self.change("move", ["always alike", *BY_NUMBER], to=to, part=node.part.path):
             assert bool(self.question) == (share * len(holders) != len(nodes))
 
     @step

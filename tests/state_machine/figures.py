@@ -25,6 +25,14 @@ class Node:
         says = {k: round(v, 6) if isinstance(v, float) else v for k, v in self.says.items()}
         return repr((self.kind, sorted(says.items()), sorted(each.plain() for each in self.held)))
 
+    def orders(self):
+        """By path, the names of each holder's parts, in order."""
+        return {
+            node.part.path: [*dict.fromkeys(each.part.group for each in node.held if each.part)]
+            for node in self.walk()
+            if node.part
+        }
+
     def unlike(self, other):
         """What each has of parts that the other lacks, to explain a failure."""
         one, two = (Counter(Node(e.kind, e.says).plain() for e in n.walk()) for n in (self, other))

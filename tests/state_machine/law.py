@@ -94,6 +94,8 @@ class Law(stateful.RuleBasedStateMachine):
         for name, old in was.items():
             now = self.designs.get(name, old)
             assert now or not old, f"{name} no longer builds"
+            if old and name in self.designs and not route.endswith("/shift"):
+                self.check_order(old.top.orders(), now.top.orders())
             if old and not old.broken and now.broken:
                 assert re.search(rf"{name}\b[^!]*becomes illegal", reply.json["notice"]), reply.json
         if changed:
@@ -105,6 +107,13 @@ class Law(stateful.RuleBasedStateMachine):
                 assert self.files() == files
                 assert not re.search(r"[\[\]=]", said.partition(".")[0]), said
         return reply.json
+
+    def check_order(self, before, after):
+        """Of the parts in each holder, if no list has changed so that its number means another."""
+        for path in before.keys() & after.keys():
+            if before.keys() == after.keys() or not any(map(str.isdecimal, path.split("."))):
+                was, now = before[path], after[path]
+                assert [e for e in was if e in now] == [e for e in now if e in was], path
 
     def check_comments(self, before, after, may_lose):
         was, now = (Counter(comments_in(b"\n".join(e.values()).decode())) for e in (before, after))

@@ -18,6 +18,7 @@ from wainwright.rules.sources.positions import Keys
 from wainwright.tools.editing.campaign.builds import Build
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.check.mismatch import Mismatch
+from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import is_under, value_at
 
 
@@ -148,6 +149,19 @@ class Pairs:
         was, now = _amendments(self._before), _amendments(data)
         if [each for each in was if each in now] != [each for each in now if each in was]:
             raise Mismatch(self.path, "put its rules in another order")
+
+
+@dataclass(frozen=True)
+class Comments:
+    """A file still has all of these comments."""
+
+    path: str
+    comments: Counter[str]
+
+    def check(self, after: ReadBack) -> None:
+        text = read_toml(self.path, after.files.read(self.path))[1].source.text
+        for lost in self.comments - Layout(f"{text}\n").comments():
+            raise Mismatch(self.path, f'lose the comment "{lost}"')
 
 
 @dataclass(frozen=True)

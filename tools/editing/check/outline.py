@@ -5,23 +5,27 @@ outline. An intention starts from the outline as it is, and changes just the fac
 """
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 from typing import Literal as Text
-from typing import NamedTuple, TypeAlias
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Literal, Part, Worked
 from wainwright.rules.definitions.records import Setting, State
+from wainwright.rules.reading.leaves import Words
 from wainwright.rules.sources.names import find, normalized, spoken
 from wainwright.rules.sources.words import gist, mid_sentence
 from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.namings import Naming
 from wainwright.tools.editing.check.meaning import ReadBack
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.check.text import is_same
 
 # From the top down, each part's name and position. A part that stands alone is the first.
 Route: TypeAlias = tuple[tuple[str, int], ...]
-Sort: TypeAlias = Text["part", "input", "pin", "waiver", "waiver within", "state", "rules"]
+Sort: TypeAlias = Text[
+    "part", "order", "from", "input", "pin", "waiver", "waiver within", "state", "rules", "naming"
+]
 
 
 class Fact(NamedTuple):
@@ -91,10 +95,19 @@ def check_called(part: Part, key: str) -> str:
     return find(key, members) or next(labelled, key)
 
 
+def order_in(holder: Part) -> list[str]:
+    """The names of the parts that the design has put in it."""
+    return list(dict.fromkeys(each.group for each in holder.held if not each.is_automatic))
+
+
 def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
     route, plan = route_of(part), part.plan
     if not part.is_automatic or (plan and plan.kind):
         yield Fact(route, "part"), part.kind.name
+    if part.held[1:]:
+        yield Fact(route, "order"), order_in(part)
+    if plan and plan.taken_from:
+        yield Fact(route, "from"), plan.taken_from
     for name, given in part.given.items():
         is_literal = isinstance(given, Literal) and given.as_written is not None
         if is_literal or (isinstance(given, Worked) and not given.by_holder):
@@ -109,7 +122,13 @@ def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
             yield Fact(route, "waiver within", key), each.value
 
 
-def _facts(graph: Graph, path: str) -> dict[Fact, object]:
+def _parts_named(graph: Graph, path: Words) -> list[Part]:
+    """The innermost parts along a path. Rows come and go with the figures, and are passed over."""
+    along = (parts_at(graph, ".".join(path[:length])) for length in range(len(path), -1, -1))
+    return next(parts for parts in along if parts and not parts[0].row_of)
+
+
+def _facts(graph: Graph, path: str, namings: Sequence[Naming]) -> dict[Fact, object]:
     facts = {fact: value for part in graph.parts for fact, value in _facts_of(part)}
     folder = os.path.dirname(path)
     facts[Fact((), "rules")] = [entry_from(folder, each) for each in graph.design.rules]
@@ -117,6 +136,11 @@ def _facts(graph: Graph, path: str) -> dict[Fact, object]:
         facts[Fact((), "state", state=state.name)] = True
         for (part, name), setting in state_inputs(graph, state).items():
             facts[Fact(route_of(part), "input", name, state.name)] = setting.value
+    said: dict[Fact, set[Words]] = {}
+    for naming in namings:
+        for part in _parts_named(graph, naming.path):
+            said.setdefault(Fact(route_of(part), "naming", naming.variant), set()).add(naming.path)
+    facts |= {fact: sorted(paths) for fact, paths in said.items()}
     return facts
 
 
@@ -133,9 +157,10 @@ def _that_matter(facts: Mapping[Fact, object]) -> dict[Fact, object]:
 
 
 class Outline:
-    def __init__(self, path: str, graph: Graph) -> None:
+    def __init__(self, path: str, graph: Graph, namings: Sequence[Naming]) -> None:
         self.path = path
-        self.facts = _facts(graph, path)
+        self.facts = _facts(graph, path, namings)
+        self._namings = namings
         self._open: list[Callable[[Fact], bool]] = []
 
     def within(self, route: Route) -> dict[Fact, object]:
@@ -165,12 +190,21 @@ class Outline:
 
     def check(self, after: ReadBack) -> None:
         graph = after.build(self.path).required().model.graph
-        wanted, found = _that_matter(self.facts), _that_matter(_facts(graph, self.path))
+        wanted = _that_matter(self.facts)
+        found = _that_matter(_facts(graph, self.path, self._namings))
         for fact in wanted | found:
             is_open = fact not in wanted and any(test(fact) for test in self._open)
-            if not (is_open or is_same(wanted.get(fact), found.get(fact))):
+            if not (is_open or _agree(fact, wanted.get(fact), found.get(fact))):
                 verb = "lose" if fact not in found else "change" if fact in wanted else "add"
                 raise Mismatch(self.path, f"{verb} {_in_words(fact, graph)}")
+
+
+def _agree(fact: Fact, wanted: Any, found: Any) -> bool:
+    if fact.sort != "order":
+        return is_same(wanted, found)
+    # Which parts there are is a matter for other facts.
+    shared = set(wanted or ()) & set(found or ())
+    return [e for e in wanted or () if e in shared] == [e for e in found or () if e in shared]
 
 
 def _in_words(fact: Fact, graph: Graph) -> str:
@@ -180,6 +214,9 @@ def _in_words(fact: Fact, graph: Graph) -> str:
     what = mid_sentence(member.label) if member else spoken(fact.name)
     said = {
         "part": f"the part {whose}",
+        "order": f"the order of the parts in {whose}",
+        "from": f"the design that {whose} is taken from",
+        "naming": f'what "{fact.name}" says of {whose}',
         "input": f"the {what} of {whose}",
         "pin": f"the pin on the {what} of {whose}",
         "rules": "the design's rules",

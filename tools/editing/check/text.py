@@ -8,7 +8,15 @@ from typing import Any, assert_never
 from wainwright.rules.sources.positions import Span
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.writer.layout import Layout
-from wainwright.tools.editing.writer.operations import Add, Drop, Move, Operation, Rename, Replace
+from wainwright.tools.editing.writer.operations import (
+    Add,
+    Comment,
+    Drop,
+    Move,
+    Operation,
+    Rename,
+    Replace,
+)
 
 
 def check_data(path: str, text: str, expected: Mapping[str, Any]) -> None:
@@ -48,7 +56,7 @@ def _texts(layout: Layout, spans: Sequence[Span]) -> list[str]:
 
 def _subjects_own(layout: Layout, operation: Operation) -> list[Span]:
     match operation:
-        case Add() | Rename() | Move(keeps_source=True):
+        case Add() | Comment() | Rename() | Move(keeps_source=True):
             return []
         case Replace(keys):
             return [each.value for each in layout.under(keys) if each.value]

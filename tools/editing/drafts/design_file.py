@@ -1,7 +1,7 @@
 """A design file open for editing: where it says each thing, in whatever layout."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wainwright.rules.definitions.designs import Design, Plans
 from wainwright.rules.definitions.records import State
@@ -13,7 +13,7 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.positions import Keys
 from wainwright.tools.editing.campaign.entries import entries_in, entry_from
-from wainwright.tools.editing.drafts.plans import plans_at
+from wainwright.tools.editing.drafts.plans import part_names, plans_at
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 
 PINS, WAIVERS, STATES = ("pin",), ("waive",), ("states",)
@@ -92,8 +92,25 @@ class DesignFile(TomlFile):
         return found
 
     def drop_leaf(self, leaf: Leaf) -> None:
-        """With it goes a list that it leaves empty, or keys that only led to a pin or waiver."""
-        self.take_out(leaf.keys, table_of(leaf))
+        """With it goes a list that it leaves empty, or keys that only led to it."""
+        table = table_of(leaf)
+        is_only_a_number = table and str(table[-1]).isdecimal() and not self.is_written(table)
+        self.take_out(leaf.keys, table[:-1] if is_only_a_number else table)
+
+    def put_in_order(self, keys: Keys, like: object) -> None:
+        """The parts at these keys, and all that is in them, take the order that `like` has."""
+        if isinstance(like, Mapping) and isinstance(self.get(keys), Mapping):
+            wanted = [self.spelled((*keys, name))[-1] for name in part_names(like)]
+            wanted = [name for name in wanted if name in self.get(keys)]
+            for index, name in enumerate(wanted):
+                now = [each for each in self.get(keys) if each in wanted]
+                if now[index] != name:
+                    self.move((*keys, name), (*keys, name), before=now[index])
+            for key, inner in like.items():
+                self.put_in_order((*keys, key), inner)
+        elif isinstance(like, list):
+            for index, item in enumerate(like):
+                self.put_in_order((*keys, index), item)
 
     def take_over(self, state: State) -> None:
         """A state that is written again replaces the one that it inherits, so it starts as that."""

@@ -1,10 +1,12 @@
 """A part as it is read, whatever it takes from other files, and the keys to spell it out."""
 
+from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from wainwright.rules.definitions.designs import EVERY_PART, PartPlan, Plans, by_name
-from wainwright.rules.reading.leaves import Words
-from wainwright.rules.sources.names import normalized
+from wainwright.rules.reading.leaves import Words, is_tables
+from wainwright.rules.sources.names import DESIGN_KEYS, normalized
 
 
 def plans_at(plans: Plans, path: Words) -> Plans | None:
@@ -53,7 +55,17 @@ def _in_common(parts: list[dict[str, Any]]) -> dict[str, Any]:
     first = parts[0]
     if any(each.get("kind") != first.get("kind") for each in parts):
         return {}
-    return {key: first[key] for key in first if all(each.get(key) == first[key] for each in parts)}
+    alike = [key for key in first if all(each.get(key) == first[key] for each in parts)]
+    # A copy's own parts come after the shared ones, so only the leading ones can be shared.
+    rows = zip(*map(part_names, parts), strict=False)
+    leading = [row[0] for row in takewhile(lambda r: len(set(r)) == 1 and r[0] in alike, rows)]
+    return {key: first[key] for key in alike if key in leading or key not in part_names(first)}
+
+
+def part_names(part: Mapping[str, Any]) -> list[str]:
+    """In a part's table, the keys of the parts that it holds."""
+    tables = (key for key in part if is_tables(part[key]))
+    return [key for key in tables if normalized(key) not in DESIGN_KEYS and not key.isdecimal()]
 
 
 def _beyond(part: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:

@@ -4,23 +4,26 @@ import codecs
 import copy
 import difflib
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from wainwright.rules.reading.leaves import is_list_of_parts
+from wainwright.rules.reading.leaves import is_list_of_parts, is_tables
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.sources.names import find
-from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources.positions import Keys, Statement
 from wainwright.tools.editing.check.text import check_data, check_trivia, is_same
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import (
     Add,
+    Comment,
     Drop,
     Move,
     Operation,
     Rename,
     Replace,
     apply,
+    is_under,
     value_at,
 )
 from wainwright.tools.editing.writer.rewriting import rewritten
@@ -143,7 +146,38 @@ class TomlFile:
         is_an_only_item = isinstance(keys[-1], int) and len(self.get(keys[:-1])) == 1
         # A list that is written as [[headings]] cannot be empty.
         is_whole_list = is_an_only_item and not self._layout.at(keys[:-1])
-        self._do(Drop(keys[:-1] if is_whole_list else keys, with_comments))
+        keys = keys[:-1] if is_whole_list else keys
+        self._hold_place(keys)
+        self._do(Drop(keys, with_comments))
+
+    def _hold_place(self, going: Keys) -> None:
+        """A table stands where it is first named. If that key is to go, its next key comes up."""
+        holder, layout = going[:-1], self._layout
+        if not holder or isinstance(going[-1], int) or layout.at(holder):
+            return
+        first, *rest = layout.under(holder)
+        staying = next((each for each in rest if not is_under(each.keys, going)), None)
+        if not (staying and first.value and is_under(first.keys, going)):
+            return
+        between = (each for each in layout.statements if first.span < each.span < staying.span)
+        if any(not is_under(each.keys, holder) and self._is_in_a_table(each) for each in between):
+            keys = staying.keys[: len(going)]
+            self._do(Move(keys, keys, before=str(going[-1])))
+
+    def _is_in_a_table(self, statement: Statement) -> bool:
+        """As against a plain key of its section, whose place means nothing."""
+        return is_tables(value_at(self.data, statement.keys[: len(statement.holder) + 1]))
+
+    def is_written(self, keys: Keys) -> bool:
+        """As against a table that is only implied, by a dotted key or a longer heading."""
+        return self._layout.at(keys) is not None
+
+    def comments(self) -> Counter[str]:
+        return self._layout.comments()
+
+    def comment(self, keys: Keys, lines: Sequence[str]) -> None:
+        if lines:
+            self._do(Comment(self.spelled(keys), lines))
 
     def take_out(self, keys: Keys, within: Keys) -> None:
         """Drop it, and each table or list that it leaves empty, as far up as `within`."""
@@ -161,7 +195,10 @@ class TomlFile:
         self._do(Rename(self.spelled(keys), name))
 
     def move(self, source: Keys, target: Keys, before: str | None = None) -> None:
-        self._do(Move(self.spelled(source), (*self.spelled(target[:-1]), target[-1]), before))
+        source, target = self.spelled(source), (*self.spelled(target[:-1]), target[-1])
+        if source[:-1] != target[:-1]:
+            self._hold_place(source)
+        self._do(Move(source, target, before))
 
     def copy(self, source: Keys, target: Keys) -> None:
         target = (*self.spelled(target[:-1]), target[-1])

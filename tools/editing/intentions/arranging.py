@@ -1,8 +1,8 @@
 """Moving, duplicating and reordering a design's parts."""
 
+import functools
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,9 +13,8 @@ from wainwright.rules.reading.leaves import Words
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import plural
-from wainwright.tools.editing.check.meaning import ReadBack
-from wainwright.tools.editing.check.mismatch import Mismatch
-from wainwright.tools.editing.check.outline import Route, route_of
+from wainwright.tools.editing.check.meaning import Comments
+from wainwright.tools.editing.check.outline import Fact, Route, order_in, route_of
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.plans import as_copies, spelled_out
 from wainwright.tools.editing.intentions import references, variants
@@ -28,9 +27,11 @@ from wainwright.tools.editing.intentions.removing import (
     movable,
     take_out,
 )
-from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject
+from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject, copies_of
 
 Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
+# A variant does not follow a part to its new place, and what the part inherits may be spelled out.
+_LEFT_BEHIND = ("naming", "from")
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,16 @@ class MovePart:
         removal = Removal(subject)
         name = free_name(holders, subject.chosen.group)
         _mean_copies(editing, groups, name, with_states=True)
-        _write_copies(holders, groups, name)
+        comments = editing.file.comments()
+        places = _write_copies(holders, groups, name)
         removal.follow(lambda part: _destinations(part, groups, name))
+        # Where copies differ, some of their lines are written anew, without their comments.
+        trial = editing.fork()
+        take_out(Subject(trial, parts, subject.chosen))
+        left_behind = comments - trial.file.comments()
+        editing.file.comment(editing.file.keys_for(places[0]), [*left_behind.elements()])
         take_out(subject)
+        draft.expect_also(Comments(editing.file.path, comments))
         own = f"{name}.1" if share > 1 else name
         return editing.outcome(
             f"Moved {subject.in_words} to {holders.in_words}",
@@ -132,8 +140,13 @@ def _mean_copies(
     for holder, group in groups.items():
         for position, source in enumerate(group, after + 1):
             old, new = route_of(source), (*route_of(holder), (name, position))
-            facts = outline.within(old).items()
-            outline.facts |= {f.moved(old, new): v for f, v in facts if with_states or not f.state}
+            facts = ((f, v) for f, v in outline.within(old).items() if with_states or not f.state)
+            outline.facts |= {f.moved(old, new): v for f, v in facts if f.sort not in _LEFT_BEHIND}
+            outline.leave_open(functools.partial(_is_a_source_in, new))
+
+
+def _is_a_source_in(route: Route, fact: Fact) -> bool:
+    return fact.sort == "from" and fact.is_in(route)
 
 
 def _said_of(group: Sequence[Part]) -> dict[str, Any]:
@@ -151,7 +164,8 @@ def _are_alike(groups: Groups) -> bool:
     return all(each == said[0] for each in said)
 
 
-def _write_copies(holders: Subject, groups: Groups, name: str) -> None:
+def _write_copies(holders: Subject, groups: Groups, name: str) -> list[Words]:
+    """Returns the paths at which they are written."""
     file = holders.editing.file
     places = holders.places(one_by_one=not _are_alike(groups))
     for place in places:
@@ -161,6 +175,7 @@ def _write_copies(holders: Subject, groups: Groups, name: str) -> None:
     for place, holder in places.items():
         own = (*written_path(holder), name)
         _write_group(holders.editing, groups[holder], (*file.keys_for(place), name), own)
+    return [(*place, name) for place in places]
 
 
 def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Words) -> None:
@@ -176,11 +191,17 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
                 file.assign((*target, key), plain[key])
             elif key == "copies" and file.has((*target, key)):
                 file.drop((*target, key), with_comments=False)
-        with suppress(InputError):
-            plans = file.plans_at(path, editing.files)
-            if plans and {"kind": name} | spelled_out(plans) == {"kind": name} | wanted:
-                return
-    file.assign(target, plain, as_block=True)
+    if not (table and _reads_as(editing, path, name, wanted)):
+        file.assign(target, plain, as_block=True)
+    file.put_in_order(target, plain)
+
+
+def _reads_as(editing: Editing, path: Words, name: str, wanted: dict[str, Any]) -> bool:
+    try:
+        plans = editing.file.plans_at(path, editing.files)
+    except InputError:
+        return False
+    return plans is not None and {"kind": name} | spelled_out(plans) == {"kind": name} | wanted
 
 
 def neighbour(part: Part, is_up: bool) -> Part | None:
@@ -190,25 +211,6 @@ def neighbour(part: Part, is_up: bool) -> Part | None:
         return None
     way = held[: held.index(part)][::-1] if is_up else held[held.index(part) + 1 :]
     return next((e for e in way if (e.group, e.item) != (part.group, part.item)), None)
-
-
-@dataclass(frozen=True)
-class Order:
-    """A holder's parts are in just this order."""
-
-    path: str
-    holder: Route
-    names: Sequence[str]
-
-    def check(self, after: ReadBack) -> None:
-        parts = after.build(self.path).required().model.graph.parts
-        holder = next(each for each in parts if route_of(each) == self.holder)
-        if _names_in(holder) != self.names:
-            raise Mismatch(self.path, "not give the order that was asked for")
-
-
-def _names_in(holder: Part) -> list[str]:
-    return list(dict.fromkeys(each.group for each in holder.held if not each.is_automatic))
 
 
 @dataclass(frozen=True)
@@ -230,15 +232,21 @@ class ShiftPart:
         if not is_written_together or (not is_in_a_list and _is_inherited(editing, first)):
             fix = "that is so if one of them comes from another design, or is in only some copies"
             raise refusal(f"it cannot change places with {other.describe()}", None, fix)
-        names, path = _names_in(holder), part.path
+        names, path = order_in(holder), part.path
         if is_in_a_list:
             path = holder.key(f"{part.group}.{_swap(editing, first, second)[part]}")
             editing.file.move(later, earlier)
         else:
             names.insert(names.index(first.group), names.pop(names.index(second.group)))
             editing.file.move(later, later, before=str(earlier[-1]))
-        draft.expect_also(Order(editing.file.path, route_of(holder), names))
+            _mean_order(editing, holder, names)
         return editing.outcome(f"Moved {subject.in_words} {'up' if self.is_up else 'down'}", path)
+
+
+def _mean_order(editing: Editing, holder: Part, names: list[str]) -> None:
+    alike = {Fact(route_of(each), "order") for each in copies_of(editing.graph, holder)}
+    editing.outline.leave_open(alike.__contains__)
+    editing.outline.facts[Fact(route_of(holder), "order")] = names
 
 
 def _keys_of(editing: Editing, part: Part, is_in_a_list: bool) -> Keys:

@@ -14,9 +14,9 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import listing, normalized
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import gist
+from wainwright.tools.editing.campaign.namings import paths_named
 from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
 from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number
-from wainwright.tools.editing.intentions.variants import paths_named
 
 
 class Reference(NamedTuple):

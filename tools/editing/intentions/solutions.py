@@ -50,6 +50,7 @@ class Accept:
         editing = Editing(draft, self.path, self.model.graph, goal=after.graph)
         if is_new:
             editing.outline.facts[Fact((), "input", "name")] = title
+            editing.outline.leave_open(lambda fact: fact.sort == "from")
         written = dict(self._save_request(editing, request))
         self._save_values(editing)
         written |= {path: formula_text(value) for path, value in self.values.items()}

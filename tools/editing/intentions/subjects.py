@@ -1,5 +1,6 @@
 """The parts that an intention is about, and the places in the file that speak of just those."""
 
+import copy
 import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import mid_sentence, plural
+from wainwright.tools.editing.campaign.namings import namings
 from wainwright.tools.editing.check.outline import Outline, parts_at, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
@@ -77,8 +79,15 @@ class Editing:
         self.draft = draft
         self.file = draft.open(DesignFile, path)
         self.graph = graph or draft.folder.build(path).required().model.graph
-        self.outline = Outline(path, goal or self.graph)
+        self.namings = [*namings(path, draft.folder)]
+        self.outline = Outline(path, goal or self.graph, self.namings)
         draft.expect(self.outline)
+
+    def fork(self) -> "Editing":
+        """A copy on whose file to try something."""
+        fork = copy.copy(self)
+        fork.file = self.file.fork()
+        return fork
 
     @property
     def files(self) -> Files:

@@ -1,9 +1,9 @@
 """Putting a value into a TOML text, in the layout that the text already has at that place."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wainwright.rules.reading.leaves import is_list_of_parts
+from wainwright.rules.reading.leaves import is_tables
 from wainwright.rules.sources.positions import Keys, Statement
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.new_text import block_text, heading_text, key_text, value_text
@@ -51,7 +51,7 @@ def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> s
         return _added_inline(layout, own, keys, content)
     if dotted and dotted[-1].is_inline and (braces := layout.at(dotted[-1].holder)):
         return _added_inline(layout, braces, keys, content)
-    is_table = isinstance(content.value, Mapping) or is_list_of_parts(content.value)
+    is_table = is_tables(content.value)
     if isinstance(keys[depth], int) or (content.as_block and is_table):
         return _added_section(layout, keys, content.as_sections(keys))
     if own or not table:
@@ -67,7 +67,7 @@ def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> s
 def _added_before(layout: Layout, keys: Keys, content: Content, following: Statement) -> str:
     text, inner = layout.text, keys[len(following.holder) :]
     if following.value is None:
-        if isinstance(content.value, Mapping) or is_list_of_parts(content.value):
+        if is_tables(content.value):
             return _with_section(layout, layout.lead(following), content.as_sections(keys))
         return added(layout, keys, content, None)
     if not following.is_inline:
@@ -77,7 +77,7 @@ def _added_before(layout: Layout, keys: Keys, content: Content, following: State
         at, new = layout.lead(following), f"{_indent(layout, following)}{content.as_pair(inner)},\n"
     else:
         at, new = following.span[0], f"{content.as_pair(inner)}, "
-    return _with_comments_above(layout, at, text[:at] + new + text[at:], content)
+    return with_comments_above(layout, at, text[:at] + new + text[at:], content)
 
 
 def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Content) -> str:
@@ -97,10 +97,10 @@ def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Con
             text = text[:end] + comma + text[end:next_line] + line + text[next_line:]
     else:
         text = f"{text[: last.span[1]]}, {new}{text[last.span[1] :]}"
-    return _with_comments_above(layout, container.span[0], text, content)
+    return with_comments_above(layout, container.span[0], text, content)
 
 
-def _with_comments_above(layout: Layout, offset: int, text: str, content: Content) -> str:
+def with_comments_above(layout: Layout, offset: int, text: str, content: Content) -> str:
     """Braces can hold no comment, so these go above the statement that has the offset in it."""
     outermost = [each for each in layout.lines if each.span[0] <= offset][-1]
     at = layout.line_start(outermost.span[0])

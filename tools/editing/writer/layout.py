@@ -9,6 +9,7 @@ import bisect
 import functools
 import itertools
 import re
+from collections import Counter
 
 from wainwright.rules.sources.positions import Keys, Span, Statement, statements, trivia
 from wainwright.tools.editing.writer.operations import is_under
@@ -129,6 +130,9 @@ class Layout:
             return start, end if end == len(self.text) else self.line_end(end)
         above = self.line_start(start - 1)
         return above if self.is_blank_at(above) else start, end
+
+    def comments(self) -> Counter[str]:
+        return Counter(each.strip() for each in self.comments_in((0, len(self.text))))
 
     def comments_in(self, span: Span) -> list[str]:
         inside = (self.text[start:end] for start, end in self.trivia if span[0] <= start < span[1])

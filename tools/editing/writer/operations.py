@@ -1,7 +1,7 @@
 """The operations on a TOML file, and what each means for its parsed data. None sees any text."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, assert_never
 
@@ -48,7 +48,15 @@ class Move:
     keeps_source: bool = False
 
 
-Operation: TypeAlias = Add | Replace | Drop | Rename | Move
+@dataclass(frozen=True)
+class Comment:
+    """Lines to go above a value. The data stays as it is."""
+
+    keys: Keys
+    lines: Sequence[str]
+
+
+Operation: TypeAlias = Add | Replace | Drop | Rename | Move | Comment
 
 
 def is_under(keys: Keys, outer: Keys) -> bool:
@@ -84,6 +92,8 @@ def apply(operation: Operation, data: dict[str, Any]) -> None:
             if not keeps_source:
                 apply(Drop(source), data)
             apply(Add(target, value, before), data)
+        case Comment():
+            pass
         case _:
             assert_never(operation)
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any, assert_never
 
 from wainwright.rules.sources.positions import Keys, Span, Statement
-from wainwright.tools.editing.writer.adding import Content, added
+from wainwright.tools.editing.writer.adding import Content, added, with_comments_above
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.new_text import heading_text, key_text, value_text
 from wainwright.tools.editing.writer.operations import (
     Add,
+    Comment,
     Drop,
     Move,
     Operation,
@@ -35,6 +36,11 @@ def rewritten(layout: Layout, data: Mapping[str, Any], operation: Operation) -> 
             return Layout(_spliced(layout.text, ((span, key_text((name,))) for span in words)))
         case Move():
             return _moved(layout, value_at(data, operation.source), operation)
+        case Comment(keys, lines):
+            start = layout.under(keys)[0].span[0]
+            return Layout(
+                with_comments_above(layout, start, layout.text, Content({}, comments=lines))
+            )
         case _:
             assert_never(operation)
 
