@@ -53,7 +53,7 @@ def random_game(seed, amendments=0):
 
 
 WORLD = """
-holds = ["item"]
+holds = ["item", "mark"]
 input.p = {{ default = 3 }}
 input.q = {{ default = 12 }}
 input.metal = {{ choice = "rate", default = "tin" }}
@@ -88,6 +88,11 @@ value.w = "n * root.metal.cost + sum(parts.w) / 4"
 extends = "item"
 when = "root.p < 20"
 input.w = {{ default = "band[n].size" }}
+[kind.mark]
+input.on = {{ part = "line" }}
+input.bonus = {{ default = 1, when = "parent.p < 20" }}
+value.total = "otherwise(preceding(on).total, 0) + on.cost + otherwise(bonus, 0)"
+value.last_on_tin = "otherwise(preceding(on, parent.each.tin).total, 0)"
 [kind.padded]
 abstract = true
 value.padding = "2"
@@ -196,4 +201,7 @@ def random_parts(seed):
     top += ["waive.light = true", "pin.v0 = 2", "capped = 8", 'grade = "poor"']
     said = {line.split()[0]: line for line in chance.sample(top, chance.randint(0, 3))}
     parts = ["[box]", "[[sack]]\nn = 6\n[[sack]]\nw = 2", "[big]\nkind = 'box'\nn = 4\n[big.sack]"]
-    return "\n".join([*said.values(), *chance.sample(parts, chance.randint(0, 3))]) + "\n"
+    marks = ['on = "each.tin"', 'on = "each.iron"', 'on = "each.tin"\nbonus = 3']
+    parts += ["\n".join(f"[[mark]]\n{each}" for each in chance.choices(marks, k=4))] * 2
+    parts = list(dict.fromkeys(chance.sample(parts, chance.randint(0, 4))))
+    return "\n".join([*said.values(), *parts]) + "\n"

@@ -1,4 +1,4 @@
-"""A design at the table: what calls for an answer now."""
+"""A design at the table: its entries, and what calls for an answer now."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from wainwright.engine.aids.asking import Asker
 from wainwright.engine.aids.attempts import InputChanges
 from wainwright.engine.aids.remedies import input_changes
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Gap
 from wainwright.engine.running.phrases import printed
@@ -16,24 +17,31 @@ from wainwright.rules.definitions.types import TEXT
 class Call(NamedTuple):
     text: str
     answers: dict[str, InputChanges]
+    is_of_a_summary: bool  # so it can be answered only on the whole record
 
 
 def play_for(graph: Graph) -> Play | None:
-    """The last that suits this kind of design."""
-    plays = reversed(graph.book.ruleset.aids.plays.values())
-    suitable = (each for each in plays if each.kind.name in graph.top.kind.lineage)
-    return next((each for each in suitable if each.adds.name in graph.book.kinds), None)
+    return graph.book.ruleset.aids.play_for(graph.top.kind.lineage, graph.book.kinds)
+
+
+def entries_of(graph: Graph, play: Play) -> list[Part]:
+    return [each for each in graph.top.held if play.adds.name in each.kind.lineage]
+
+
+def is_a_summary(part: Part) -> bool:
+    return bool(part.plan and part.plan.is_a_summary)
 
 
 def calls(graph: Graph, result: Result, play: Play, metric: bool) -> list[Call]:
     asker, found = Asker(graph), []
     for prompt in play.prompts:
         for part in asker.parts(result, graph.top, prompt.each):
-            text = asker.answer(result, part, prompt.text, TEXT).value
-            if asker.holds(result, part, prompt.when) and not isinstance(text, Gap):
+            if not asker.holds(result, part, prompt.when):
+                continue
+            if not isinstance(text := asker.answer(result, part, prompt.text, TEXT).value, Gap):
                 answers = {
                     label: input_changes(asker, result, part, inputs)
                     for label, inputs in prompt.answers.items()
                 }
-                found.append(Call(printed(text, TEXT, metric), dict(answers)))
+                found.append(Call(printed(text, TEXT, metric), dict(answers), is_a_summary(part)))
     return found

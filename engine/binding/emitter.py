@@ -167,6 +167,8 @@ class Emitter:
         skip_if_in_a_total(path)
         if part := self.places.part(path, scope):
             return self.missing(f'uses "{what}", which {part.describe()} does not have')
+        if isinstance(path, terms.Step) and path.way == "preceding":
+            return self.missing("uses a preceding part, but there is none")
         name = (path.name or path.way) if isinstance(path, terms.Step) else what
         return self.missing(f'uses "{name}", but there is no such part here, or more than one')
 

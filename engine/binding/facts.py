@@ -26,6 +26,7 @@ class Search(NamedTuple):
     reach: str
     name: str
     kinds: frozenset[str] = frozenset()
+    linked: str = ""  # for a preceding part, the path of the part that its input must name
 
 
 class Outline(NamedTuple):

@@ -18,6 +18,7 @@ from wainwright.rules.checking.whole_book import limit
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Formula, Setting
+from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
 from wainwright.rules.sources.names import (
     a,
     as_shipped,
@@ -170,7 +171,7 @@ class InputReader:
         member = labelled[0] if sort == "check" and len(labelled) == 1 else member
         if member and suits(member):
             return member
-        if self._lenient:
+        if self._lenient or (sort == "input" and self._lies_idle(part, key)):
             return None
         if labelled:
             message = f'in a file, "{labelled[0].label}" is written {labelled[0].name}'
@@ -178,6 +179,18 @@ class InputReader:
         raise self._unsuitable(
             part, key, setting, sort, [m.name for m in members.values() if suits(m)]
         )
+
+    def _lies_idle(self, part: Part, key: str) -> bool:
+        """What was entered at the table stays on record when the rule that asked for it is off."""
+        book, holder = self._book, part.parent
+        play = holder and book.ruleset.aids.play_for(holder.kind.lineage, book.kinds)
+        if not (play and play.adds.name in part.kind.lineage) or key in part.kind.members:
+            return False
+        rules = book.ruleset
+        if suppliers := switched_off_suppliers(key, part.kind.lineage, rules.catalogs, rules.on):
+            message = f"{comes_with(key, suppliers)}, so it is not used"
+            self.readings.append(Problem(message, level="note"))
+        return bool(suppliers)
 
     def _unsuitable(
         self, part: Part, key: str, setting: Setting, sort: str, known: list[str]

@@ -1,5 +1,6 @@
 """Which parts a formula's paths lead to, in one design."""
 
+import bisect
 import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -59,6 +60,7 @@ class Places:
         self.readings: list[Problem] = []  # of the design's own figures, where they are in doubt
         self.tables_gone_over: set[str] = set()
         self._series: dict[Search, list[Part]] = {}
+        self._linkers: dict[tuple[Part, str, str, frozenset[str]], dict[str, list[Part]]] = {}
         self._linking: list[tuple[Part, str]] = []
         # Each fact about the tree that an answer rests on is added to this.
         self.consulted: set[object] = set()
@@ -136,6 +138,7 @@ class Places:
     def forget(self) -> None:
         """Call when parts have been added."""
         self._series.clear()
+        self._linkers.clear()
         self._answers.clear()
 
     def check_in(
@@ -185,24 +188,36 @@ class Places:
             return start
         if term.way == "child":
             return next(iter(self._search(start, "child", term.name)), None)
+        if term.way == "preceding" and scope.part:
+            found = self._search(scope.part, term.way, term.name, term.type.kinds, start.path)
+            return next(iter(found), None)
         return start.parent if term.way == "parent" else start.root
 
     def _search(
-        self, holder: Part, reach: str, name: str, kinds: frozenset[str] = frozenset()
+        self,
+        holder: Part,
+        reach: str,
+        name: str,
+        kinds: frozenset[str] = frozenset(),
+        linked: str = "",
     ) -> list[Part]:
-        search = Search(holder.path, reach, name, kinds)
+        search = Search(holder.path, reach, name, kinds, linked)
         self.consulted.add(search)
         return self._found(holder, search)
 
     def _found(self, holder: Part, search: Search) -> list[Part]:
         if search not in self._series:
-            _, reach, name, kinds = search
+            _, reach, name, kinds, linked = search
             if reach in ("named", "child"):
                 found = self._named(holder, name)
                 if reach == "child" and len(found) != 1:
                     found = [holder.children[name]] if name in holder.children else []
             elif reach == "list":
                 found = holder.lists.get(name, [])
+            elif reach == "preceding":
+                linkers = self._linkers_beside(holder, name, kinds).get(linked, [])
+                end = bisect.bisect_left(linkers, holder.position, key=lambda each: each.position)
+                found = linkers[max(0, end - 1) : end]
             elif kinds:
                 found = self._found(holder, Search(holder.path, reach, name))
             else:
@@ -210,6 +225,24 @@ class Places:
             self._series[search] = [part for part in found if not kinds or part.is_a(kinds)]
             self._answers[search] = [part.path for part in self._series[search]]
         return self._series[search]
+
+    def found_by(self, search: Search) -> list[str]:
+        """The paths that answered a search."""
+        return self._answers.get(search, [])
+
+    def _linkers_beside(
+        self, part: Part, name: str, kinds: frozenset[str]
+    ) -> dict[str, list[Part]]:
+        """The parts of these kinds in a part's list, by the path that their input `name` names."""
+        if part.parent is None:
+            return {}
+        if (key := (part.parent, part.group, name, kinds)) not in self._linkers:
+            found: dict[str, list[Part]] = {}
+            for each in (e for e in part.parent.lists.get(part.group, ()) if e.is_a(kinds)):
+                for linked in self._named(each, name):
+                    found.setdefault(linked.path, []).append(each)
+            self._linkers[key] = found
+        return self._linkers[key]
 
     def named(self, holder: Part, name: str) -> list[Part]:
         return self._search(holder, "named", name)
@@ -318,12 +351,20 @@ def by_path(start: Part, path: str) -> Part | None:
     """A part by its path from `start`'s holder, or from any part above that."""
     holder = start.parent or start
     while True:
-        wanted = holder.key(".".join(map(normalized, path.split("."))))
-        if found := next((part for part in holder.walk() if part.path == wanted), None):
+        if found := _below(holder, [*map(normalized, path.split("."))]):
             return found
         if holder.parent is None:
             return None
         holder = holder.parent
+
+
+def _below(holder: Part, words: list[str]) -> Part | None:
+    if not words:
+        return holder
+    if child := holder.children.get(words[0]):
+        return _below(child, words[1:])
+    item = next((e for e in holder.lists.get(words[0], ()) if [e.name] == words[1:2]), None)
+    return item and _below(item, words[2:])
 
 
 def by_label(start: Part, member: Member, typed: Formula) -> Part | None:

@@ -142,8 +142,9 @@ class _Grower:
             )
             raise refusal(f'"{name}" {cause}', written[0].location, on_key=True)
         self._reserve(sum(plan.copies or 1 for plan in written), depth, written[0].location)
-        each = ((n, plan) for n, plan in enumerate(written, 1) for _ in range(plan.copies or 1))
-        for number, (item, plan) in enumerate(each, 1):
+        first = 1 + written[0].follows
+        each = ((n, plan) for n, plan in enumerate(written, first) for _ in range(plan.copies or 1))
+        for number, (item, plan) in enumerate(each, first):
             kind = self._child_kind(holder, name, plan, slot)
             label = titled(kind.label if name == kind.name else name)
             part = Part(name, holder.key(name), plan.label or label, kind, plan.location, holder)

@@ -39,10 +39,10 @@ class Evaluator:
         from wainwright.engine.loading.graphs import open_graph, with_paths
 
         request = with_paths(request, files)
-        return cls._of_graph(request, files, open_graph(request, files, earlier))
+        return cls.of_graph(request, files, open_graph(request, files, earlier))
 
     @classmethod
-    def _of_graph(cls, request: Request, files: Files, graph: "Graph") -> Self:
+    def of_graph(cls, request: Request, files: Files, graph: "Graph") -> Self:
         from wainwright.engine.binding.compiling import compile_graph
         from wainwright.rules.review.verdicts import warnings_of
 
@@ -156,7 +156,7 @@ class Evaluator:
 
         request, base = self.request._replace(inputs=self.request.inputs + settings), self.graph
         graph = Graph(base.design.with_inputs(settings), base.book, request.questions, base)
-        variant = Evaluator._of_graph(request, self.files, graph)
+        variant = Evaluator.of_graph(request, self.files, graph)
         # Only one that has all these inputs as parameters can serve for other values of them.
         if paths <= variant.compiled.parameters.keys():
             variant.compiled.program.fuse()

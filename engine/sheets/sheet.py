@@ -1,6 +1,7 @@
 """A design's sheet, with every figure printed, ready for any format."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from wainwright.engine.results.result import Finding, Result
@@ -41,12 +42,20 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(
-    result: Result, metric: Metric = False, show_all: bool = False, for_players: bool = False
+    result: Result,
+    metric: Metric = False,
+    show_all: bool = False,
+    for_players: bool = False,
+    without: Collection[str] = (),
 ) -> Sheet:
-    """`for_players` leaves out the waivers, the pins and the notes, which are the GM's affair."""
+    """`for_players` leaves out the waivers, the pins and the notes, which are the GM's affair.
+
+    `without` has the paths of parts that are to have no rows.
+    """
     compiled = result.compiled
     printer = _Printer(result, metric, marks_pins=not for_players)
     layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
+    layouts = [e._replace(rows=tuple(r for r in e.rows if r.part not in without)) for e in layouts]
     sections = [
         section for section in map(printer.section, layouts) if section.lines or section.rows
     ]
@@ -222,13 +231,16 @@ class _Printer:
     def _as_grid(
         self, headings: list[str], rows: list[Row], layouts: list[RowLayout]
     ) -> tuple[list[str], list[Row], list[tuple[str, ...]]]:
-        merged: dict[tuple[str, ...], tuple[Row, RowLayout, dict[str, Cell]]] = {}
+        """Rows that read the same share a line, until one of its cells would be written twice."""
+        seen: Counter[tuple[str, ...]] = Counter()
+        merged: dict[tuple[object, ...], tuple[Row, RowLayout, dict[str, Cell]]] = {}
         across: dict[str, None] = {}
         for row, layout in zip(rows, layouts, strict=True):
             heading, cell = map(self._words, layout.across or ())
             across[text_of(heading)] = None
             key = tuple(map(text_of, row.cells))
-            merged.setdefault(key, (row, layout, {}))[2][text_of(heading)] = cell
+            seen[place := (*key, text_of(heading))] += 1
+            merged.setdefault((*key, seen[place]), (row, layout, {}))[2][text_of(heading)] = cell
         rows = [
             Row((*row.cells, *(cells.get(heading, ()) for heading in across)))
             for row, _, cells in merged.values()

@@ -159,4 +159,6 @@ def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int
 def _whose(part: terms.Term | None) -> str:
     if not isinstance(part, terms.Step) or part.way in ("root", "self"):
         return ""
+    if part.way == "preceding":
+        return "the preceding one's "
     return "its holder's " if part.way == "parent" else f"{spoken(part.name)} "

@@ -5,7 +5,16 @@ from contextlib import suppress
 
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
-from wainwright.rules.definitions.aids import Aids, Export, Field, Piece, Play, Remedy, Shares
+from wainwright.rules.definitions.aids import (
+    Aids,
+    Export,
+    Field,
+    Piece,
+    Play,
+    Remedy,
+    Shares,
+    Summary,
+)
 from wainwright.rules.definitions.records import Formula, Mention
 from wainwright.rules.definitions.types import TEXT, YES_NO, Type
 from wainwright.rules.sources.names import a, suggest
@@ -162,6 +171,18 @@ class _Checker:
             for formula in shares.slices.values() if whole else ():
                 self._formula(kind, formula, whole)
 
+    def _summary(self, outer: str, added: str, summary: Summary) -> None:
+        members = self._book.kinds[added].members
+        for kind in self._each(outer, summary.each):
+            self._formula(kind, summary.when, YES_NO)
+            self._inputs(kind, added, summary.inputs)
+            for name, formula in summary.pins.items():
+                if name in members:
+                    self._formula(kind, formula, members[name].type)
+                else:
+                    message, fix = f'{a(added)} has no value "{name}"', suggest(name, members)
+                    self.problems.append(Problem(message, formula.location, (fix,), on_key=True))
+
     def play(self, play: Play) -> None:
         for added in self._kinds([play.adds]):
             # An input that only an optional rule brings is asked for when that is on.
@@ -174,13 +195,18 @@ class _Checker:
             for name, at, _ in (each for each in play.asks if each.name not in known):
                 message = f'{a(added)} has no input "{name}"'
                 self.problems.append(Problem(message, at, (suggest(name, known),)))
+            for path, at, _ in play.records:
+                self._inputs(added, added, {path: Formula(path, at)})
         for name, at, _ in (each for each in play.shows if each.name not in self._book.sections):
             fix = suggest(name, self._book.sections)
             self.problems.append(Problem(f'there is no section "{name}"', at, (fix,)))
         for outer in self._kinds([play.kind]):
+            if play.summary and play.adds.name in self._book.kinds:
+                self._summary(outer, play.adds.name, play.summary)
             for prompt in play.prompts:
                 for kind in self._each(outer, prompt.each):
                     self._formula(kind, prompt.when, YES_NO)
+                    self._formula(kind, prompt.lapses, YES_NO)
                     self._formula(kind, prompt.text, TEXT)
                     for inputs in prompt.answers.values():
                         self._inputs(kind, kind, inputs)

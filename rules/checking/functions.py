@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from wainwright.rules.checking import definitions, formers, lookups, terms, totals
+from wainwright.rules.checking import definitions, formers, lookups, paths, terms, totals
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.operators import raised
 from wainwright.rules.checking.terms import STRUCTURE, Term
@@ -233,6 +233,7 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),
     "earliest": (lookups.earliest, (1,)),
+    "preceding": (paths.preceding, (1, 2)),
 } | dict.fromkeys(totals.FUNCTIONS, (totals.total, ()))
 
 

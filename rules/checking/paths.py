@@ -252,6 +252,19 @@ def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None
     return None
 
 
+def preceding(context: Context, node: Node) -> Term:
+    link, *other = (context.check(each) for each in node.args)
+    is_own = isinstance(link, terms.Step) and link.way == "child" and link.start is None
+    if not (context.place and isinstance(link, terms.Step) and is_own):
+        fix = "write preceding(INPUT), or preceding(INPUT, PART)"
+        raise FormulaError("preceding needs an input that names a part", link.span, fix)
+    named = other[0] if other else link
+    if named.type.sort != "part":
+        raise FormulaError(f"this is {named.type.describe()}, where a part is wanted", named.span)
+    each = Type("part", kinds=context.place.kinds)
+    return terms.Step(each, node.span, "preceding", named, link.name)
+
+
 def is_kind(context: Context, node: Node) -> Term:
     part = context.check(node.args[0])
     if part.type.sort != "part":

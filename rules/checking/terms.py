@@ -41,9 +41,13 @@ class Earlier(Term):
 
 
 class Step(Term):
-    """The part that a formula is in, or with `start`, a part reached from another."""
+    """The part that a formula is in, or with `start`, a part reached from another.
 
-    way: Literal["self", "parent", "root", "child", "item"]
+    The "preceding" part is the nearest earlier one in the formula's own list whose input `name`
+    names `start`.
+    """
+
+    way: Literal["self", "parent", "root", "child", "item", "preceding"]
     start: Term | None = None
     name: str = ""
 

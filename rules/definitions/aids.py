@@ -1,6 +1,6 @@
 """What a catalog offers beside its rules. An aid changes no figure, and is read only if wanted."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.rules.definitions.records import Formula, Mention, Origin
@@ -77,6 +77,16 @@ class Prompt(NamedTuple):
     when: Formula | None
     text: Formula
     answers: Mapping[str, Mapping[str, Formula]]  # for each button, the inputs that it sets
+    lapses: Formula | None  # when an answer no longer has a question
+
+
+class Summary(NamedTuple):
+    """For each of some parts, one entry that leaves things as all the entries so far do."""
+
+    each: Formula
+    when: Formula | None
+    inputs: Mapping[str, Formula]
+    pins: Mapping[str, Formula]
 
 
 class Play(NamedTuple):
@@ -89,8 +99,10 @@ class Play(NamedTuple):
     asks: tuple[Mention, ...]
     holders: Mapping[str, str]  # for an input that names a part, what to call the part it is in
     keeps: tuple[str, ...]  # the inputs whose answers stay in the form for the next entry
+    records: tuple[Mention, ...]  # paths in an entry, of inputs whose defaults are written down
     shows: tuple[Mention, ...]
     prompts: tuple[Prompt, ...]
+    summary: Summary | None
 
 
 class Aids(NamedTuple):
@@ -103,6 +115,11 @@ class Aids(NamedTuple):
     @classmethod
     def none(cls) -> "Aids":
         return cls({}, {}, {}, {}, {})
+
+    def play_for(self, lineage: Collection[str], kinds: Collection[str]) -> Play | None:
+        """The last that suits a kind of design, and whose entries are among these kinds."""
+        suitable = (each for each in reversed(self.plays.values()) if each.kind.name in lineage)
+        return next((each for each in suitable if each.adds.name in kinds), None)
 
     def take(self, later: "Aids") -> None:
         """One of the same name replaces the earlier. An export may say that it is like that one."""

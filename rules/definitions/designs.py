@@ -1,12 +1,13 @@
 """A design as written: a tree of parts, not yet matched with any rules."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from wainwright.rules.definitions.records import Mention, Setting, State
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import Problem, refusal
 
 EVERY_PART = "*"
@@ -29,6 +30,8 @@ class PartPlan:
     waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # for all that it holds too
     is_a_copy: bool = False  # of a part with `copies`, now that one of them has been changed
     copy_number: int = 0  # which `as_list` has put at the end of its label
+    follows: int = 0  # of the first of a list: how many before it an excerpt has left out
+    is_a_summary: bool = False  # of those that are left out
     is_implied: bool = False  # only by a path that leads through it
     is_numbered: bool = False  # as one of several that the design itself does not list
 
@@ -44,6 +47,11 @@ class PartPlan:
             )
             for number in range(1, self.copies + 1)
         )
+
+    def with_label_of(self, path: str) -> "PartPlan":
+        """A design with no name is called after its file."""
+        stem = os.path.splitext(os.path.basename(path))[0]
+        return replace(self, label=self.label or titled(stem))
 
     def named(self, label: str) -> "PartPlan":
         return replace(self, label=label, copy_number=0)

@@ -13,6 +13,7 @@ from wainwright.rules.definitions.aids import (
     Prompt,
     Remedy,
     Shares,
+    Summary,
 )
 from wainwright.rules.definitions.records import Formula, Mention, Origin
 from wainwright.rules.reading import shapes
@@ -171,8 +172,19 @@ def _play(name: str, shape: shapes.Play, at: Location) -> Play:
         mentions(shape.asks, at.at("asks")),
         shape.holders,
         tuple(shape.keeps),
+        mentions(shape.records, at.at("records")),
         mentions(shape.shows, at.at("shows")),
         tuple(prompts),
+        _summary(shape.summary, at.at("summary")) if shape.summary else None,
+    )
+
+
+def _summary(shape: shapes.Summary, at: Location) -> Summary:
+    return Summary(
+        Formula(shape.each, at.at("each")),
+        _formula(shape.when, at.at("when")),
+        _inputs(shape.set, at.at("set")),
+        _inputs(shape.pin, at.at("pin")),
     )
 
 
@@ -182,6 +194,7 @@ def _prompt(shape: shapes.Prompt, at: Location) -> Prompt:
         _formula(shape.when, at.at("when")),
         Formula(shape.text, at.at("text"), is_template=True),
         {label: _inputs(each, at.at("answers", label)) for label, each in shape.answers.items()},
+        _formula(shape.lapses, at.at("lapses")),
     )
 
 

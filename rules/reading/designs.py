@@ -1,7 +1,5 @@
 """A design file, with whatever it takes `from` others."""
 
-import functools
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,7 +9,7 @@ from wainwright.rules.definitions.records import Mention, Setting, State
 from wainwright.rules.reading.basics import mentions, settings
 from wainwright.rules.reading.leaves import given_twice, is_list_of_parts, word_of
 from wainwright.rules.reading.omissions import without
-from wainwright.rules.reading.toml import check_format, read_toml
+from wainwright.rules.reading.toml import check_format, parsed
 from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources import keeping, limits, shipped
 from wainwright.rules.sources.files import Files
@@ -22,7 +20,6 @@ from wainwright.rules.sources.releases import first_text_of
 
 _TOP_ONLY = ("rules", "format", "states")
 _TOO_MANY = f"this is past the limit of {limits.PARTS:,} parts"
-_cached_toml = functools.lru_cache(maxsize=128)(read_toml)
 
 
 def read_design(
@@ -70,16 +67,14 @@ class _Reader:
             if sum(design is None for design in self._designs.values()) > limits.LEVELS // 2:
                 message = f'"from" leads through more than {limits.LEVELS // 2} files'
                 raise refusal(message, named_at)
-            written, location = _cached_toml(path, self._files.read(path, named_at))
+            written, location = parsed(path, self._files.read(path, named_at))
             if "catalog" in written and not isinstance(written.get("kind"), str):
                 fix = "name a catalog in the design's rules, or with --with"
                 message = "this is a catalog, where a design is wanted"
                 raise refusal(message, location.at("catalog"), fix)
             self._designs[path] = None
             design = self.design(written, location)
-            stem = os.path.splitext(os.path.basename(path))[0]
-            root = replace(design.root, label=design.root.label or titled(stem))
-            self._designs[path] = replace(design, root=root)
+            self._designs[path] = replace(design, root=design.root.with_label_of(path))
         if found := self._designs[path]:
             return found
         raise refusal("these designs are taken from each other in a circle", named_at)

@@ -48,6 +48,7 @@ class Input(Shown):
     min: str | float | None = None
     max: str | float | None = None
     accepts: dict[str, str | float] | None = None
+    when: str | None = None
 
 
 class Value(Shown):
@@ -238,6 +239,16 @@ class Prompt(Described):
     text: str
     when: str | None = None
     answers: dict[str, dict[str, Scalar]] = {}
+    lapses: str | None = None
+
+
+class Summary(Described):
+    """Entries that can stand for all those of a long record, one for each of some parts."""
+
+    each: str
+    when: str | None = None
+    set: dict[str, Scalar] = {}
+    pin: dict[str, Scalar] = {}
 
 
 class Play(Described):
@@ -250,8 +261,10 @@ class Play(Described):
     button: str = "Add it"
     holders: dict[str, str] = {}
     keeps: list[str] = []
+    records: list[str] = []
     shows: list[str] = []
     prompt: list[Prompt] = []
+    summary: Summary | None = None
 
 
 class RoundMetric(Described):

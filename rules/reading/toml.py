@@ -1,5 +1,6 @@
 """Bytes to TOML, with a located message for what people get wrong."""
 
+import functools
 import io
 import re
 import tomllib
@@ -48,6 +49,9 @@ def read_toml(path: str, data: bytes) -> tuple[dict[str, Any], Location]:
     if _depth(document) > _DEEPEST:
         raise _at(source, 0, _TOO_DEEP)
     return document, Location(source)
+
+
+parsed = functools.lru_cache(maxsize=128)(read_toml)  # for those who change nothing in it
 
 
 def _depth(document: dict[str, Any]) -> int:

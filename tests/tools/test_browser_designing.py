@@ -237,3 +237,39 @@ def test_a_fight_on_a_tablet(tab):
     click(tab, "It passed")
     expect(tab.locator("#calls form")).to_have_count(0)
     assert built("fight.toml")["death_check_due"] is False
+
+
+def test_each_attacker_has_its_own_skill_and_is_never_its_own_target(tab):
+    page = tab
+    page.request.post("/new", data={"sample": "skirmish"})
+    page.goto("/play?file=skirmish.toml")
+    attacker, target, skill = map(page.get_by_label, ("Attacker", "Target", "Gunner's skill"))
+    attacker.select_option(label="Raider")
+    expect(target).to_have_value("cruiser")
+    expect(target.locator("option[value=raider]")).to_be_disabled()
+    skill.fill("15")
+    page.get_by_label("Roll to hit").fill("17")
+    click(page, "Record the shot")
+    expect(page.locator("#banner")).to_contain_text("Missed")
+    attacker.select_option(label="Patrol cruiser")
+    expect(target).to_have_value("raider")
+    expect(skill).to_have_value("")
+    attacker.select_option(label="Raider")
+    expect(target).to_have_value("cruiser")
+    expect(skill).to_have_value("15")
+
+
+def test_on_a_phone_a_tap_closes_the_notice_and_records_nothing(tab):
+    tab.set_viewport_size({"width": 375, "height": 667})
+    tab.request.post("/new", data={"sample": "skirmish"})
+    tab.goto("/play?file=skirmish.toml")
+    click(tab, "Record the shot")
+    notice, button = tab.locator("#banner"), tab.get_by_role("button", name="Record the shot")
+    expect(notice).to_contain_text("Hit 6")
+    box = notice.bounding_box()
+    x, y = button.bounding_box()["x"] + 30, box["y"] + box["height"] / 2
+    button.evaluate("(button, y) => scrollBy(0, button.getBoundingClientRect().top + 10 - y)", y)
+    tab.mouse.click(x, y)
+    expect(notice).to_be_hidden()
+    says(tab, "Saved")
+    assert "hit.7.times" not in built("skirmish.toml", None)

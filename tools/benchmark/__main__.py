@@ -12,6 +12,7 @@ import numpy as np
 from wainwright.engine import load
 from wainwright.tools.benchmark.edits import PREVIEWED, Scenario, after_edits, fleet_preview
 from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model, write_parts
+from wainwright.tools.benchmark.records import long_record
 from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
 from wainwright.units.printing import print_number
 
@@ -122,9 +123,20 @@ def _printed(cost: Cost) -> str:
 )
 @click.option("--cell", metavar="ADDRESS", help="The figure for a house rule to change.")
 @click.option("--doubted", metavar="SAMPLE", help="One to time doubts and levers on.")
+@click.option(
+    "--played", metavar="SAMPLE", help="One with a page for the table, to time at length."
+)
 @click.option("--against", metavar="RULES", help="With --peer: the rules to compare with.")
 def benchmark(
-    design: str, rules: str, vary: str, show: str, peer: str, cell: str, against: str, doubted: str
+    design: str,
+    rules: str,
+    vary: str,
+    show: str,
+    peer: str,
+    cell: str,
+    against: str,
+    doubted: str,
+    played: str,
 ) -> None:
     click.echo("| Measure | Wainwright | Peer | | Ratio |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
@@ -135,6 +147,7 @@ def benchmark(
             growth(folder),
             real_design(folder, cache, design, rules, vary, show, cell),
             certainty(cache, doubted, show) if doubted else (),
+            long_record(folder, cache, played) if played else (),
         )
         if peer:
             scenario = Scenario(folder / "edits", design, rules, vary, cell)

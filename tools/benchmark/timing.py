@@ -56,9 +56,10 @@ class Program(NamedTuple):
     def run_once(self, code: str) -> Cost:
         return self._ran(code)[0]
 
-    def self_timed(self, code: str) -> Cost:
-        """`code` prints its own seconds. One run is not counted."""
-        self._ran(code)
+    def self_timed(self, code: str, again: bool = True) -> Cost:
+        """`code` prints its own seconds. If it is run `again`, the first run is not counted."""
+        if again:
+            self._ran(code)
         cost, output = self._ran(code)
         return cost._replace(seconds=float(output.split()[-1]))
 

@@ -26,6 +26,8 @@ def trial_lines(trials: Sequence[Trial]) -> Iterator[str]:
         yield tabular.bold(f"On {each.design}{supposing}:")
         if each.verdict:
             yield tabular.paragraph(f"It {each.verdict}")
+        if each.replayed:
+            yield tabular.paragraph(each.replay)
         for found in (each.aimed, each.others):
             yield from tabular.aligned(list(map(row, found[:most])), right=False)
             if found[most:]:

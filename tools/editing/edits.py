@@ -5,18 +5,21 @@ An intention about a design's parts starts from `intentions.subjects.Editing`.
 
 import functools
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Generic
 
+from wainwright.engine.aids.records import lapsed, to_write_down
 from wainwright.rules.sources.files import Files, identity
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
-from wainwright.tools.editing.check.effects import Trial, trial_of, would_not_build
+from wainwright.tools.editing.check.effects import Trial, trial_of, with_replay, would_not_build
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.check.outline import stray_settings
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
-from wainwright.tools.editing.writer.saving import Changes, drafted, save_all
+from wainwright.tools.editing.intentions.records import KeepRecord
+from wainwright.tools.editing.writer.saving import Changes, drafted, one_after_another, save_all
 
 
 class Changed:
@@ -43,7 +46,9 @@ class Changed:
     def _built(self, design: str, origin: str) -> Build:
         is_new = origin in self.changes and self.changes[origin].before is None
         earlier = None if is_new else self.folder.build(origin).graph
-        return self._builds.get(design) or Build.of(design, self.files.fork(), earlier)
+        return self._builds.get(design) or self.folder.build_with(
+            design, self.files.fork(), earlier
+        )
 
     def _origins(self) -> dict[str, str]:
         """Each design that the changes reach, with the one that it is to be compared with."""
@@ -61,8 +66,18 @@ class Changed:
                 raise would_not_build(name, after.problems)
             if before.sound and after.sound:
                 self._vet(design, before.sound, after.sound)
-                found.append(trial_of(name, before.sound.result, after.sound.result, metric))
+                trial = trial_of(name, before.sound.result, after.sound.result, metric)
+                is_same = self._keeps_its_rules(before.sound, after.sound)
+                found.append(trial if is_same else with_replay(trial, before.sound, after.sound))
         return found
+
+    def _keeps_its_rules(self, before: Built, after: Built) -> bool:
+        was, now = (each.model.graph.book.ruleset for each in (before, after))
+        return self._is_of_designs and was.summary() == now.summary()
+
+    @functools.cached_property
+    def _is_of_designs(self) -> bool:
+        return set(map(identity, self.changes)) <= set(map(identity, self.folder.designs))
 
     def _vet(self, design: str, before: Built, after: Built) -> None:
         """May refuse."""
@@ -85,6 +100,29 @@ class Edit(Changed, Generic[OutcomeT]):
             raise Mismatch(unasked[0], "be changed unasked")
         for meaning in (*draft.meanings, *draft.details):
             meaning.check(self)
+        if self._is_of_designs and not isinstance(intention, KeepRecord):
+            for design in self._origins():
+                self._keep_record(design)
+
+    def _keep_record(self, design: str) -> None:
+        """What has happened at the table stands, whatever else is edited."""
+        before = self.folder.build(design).sound
+        after = self.build(design).sound if before and before.record else None
+        if not (before and after and self._keeps_its_rules(before, after)):
+            return
+        was, now, outcome = before.record, after.record, self.outcome
+        if not (was and now):
+            return
+        fresh = outcome.fresh if design == outcome.design else ()
+        to_write = to_write_down(was, now, fresh)
+        gone = {part.path: names for part, names in lapsed(was, now).items()}
+        if to_write or gone:
+            intention = KeepRecord(design, to_write, bool(to_write and not fresh), gone)
+            kept = Edit(intention, self.folder.as_changed(self.files, self.build))
+            self.changes = one_after_another(self.changes, kept.changes)
+            self.files, self._builds = kept.files, kept._builds
+            if kept.outcome.said:
+                self.outcome = replace(outcome, said=f"{outcome.said}, and {kept.outcome.said}")
 
     def _origins(self) -> dict[str, str]:
         return super()._origins() | dict(self.outcome.origins)

@@ -76,6 +76,7 @@ def create_app(folder: str, key: str = "") -> Flask:
     app.add_url_rule(
         "/page.css", view_func=lambda: Response(render("page.css"), mimetype="text/css")
     )
+    app.before_request(_choose_whole_or_excerpt)
     app.before_request(_follow_a_renaming)
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(HTTPException, _failed)
@@ -97,6 +98,13 @@ def _static(name: str) -> Response:
 
 def _is_for_a_script() -> bool:
     return request.method == "POST" or "X-Fragment" in request.headers or request.path == "/stamp"
+
+
+def _choose_whole_or_excerpt() -> None:
+    """What every page asks for is answered as the last page was, so nothing is built twice."""
+    if request.blueprint and request.path not in ("/stamp", "/design/undo", "/design/redo"):
+        is_at_the_table = request.blueprint == playing.routes.name
+        context.workspace().wants_excerpts = is_at_the_table and not request.args.get("whole")
 
 
 def _follow_a_renaming() -> Any:

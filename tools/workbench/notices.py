@@ -21,7 +21,7 @@ def notice(said: str, trials: Sequence[Trial], telling: Telling) -> str:
             return ()
         return trial.others if telling == "figures" or trial.design != own else trial.headlines
 
-    moved = [each for each in trials if effects(each) or each.breaks]
+    moved = [each for each in trials if effects(each) or each.breaks or each.replayed]
     moved.sort(key=lambda each: (each.design != own, not each.breaks))
     told = [each for number, each in enumerate(moved) if number < _DESIGNS_TOLD or each.breaks]
     if not moved and telling == "the unseen":
@@ -40,6 +40,8 @@ def _told(trial: Trial, effects: Sequence[Effect], most: int) -> str:
     if effects[most:]:
         figures.append(f"and {len(effects) - most} more")
     verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""
-    if not figures:
-        return f"{trial.design} {verdict}"
-    return f"{trial.design}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
+    if figures:
+        told = f"{trial.design}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
+    else:
+        told = f"{trial.design} {verdict}" if verdict else f"{trial.design}:"
+    return f"{told} {trial.replay}".rstrip()

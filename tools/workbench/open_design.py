@@ -5,10 +5,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
+from wainwright.engine.aids.excerpts import LEAST_SHOWN, PAGE, Excerpts
+from wainwright.engine.aids.plays import is_a_summary
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.certainty.rulings import Rulings
-from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.files import Files, Seen
 from wainwright.rules.sources.problems import Problem, refuse_any
 from wainwright.rules.sources.readings import as_question
 from wainwright.tools.editing.campaign.builds import Build, Built
@@ -21,12 +23,11 @@ from wainwright.tools.workbench.stamps import OpenFiles, digest_of
 class Reading:
     """A build of the design, with what the views work out from it."""
 
-    def __init__(self, path: str, build: Build) -> None:
+    def __init__(self, build: Build, sources: Seen) -> None:
+        """`sources` are the design's own files, without its rules."""
         self.build = build
         self.built, self.problems = build.built, build.problems
         self.seen = build.files.seen()
-        # The design's own files, and then all the GM's that it uses.
-        sources = Folder.read_for(path, build.files.fork(), with_rules=False).seen()
         self.stamp = f"{digest_of(sources)}-{digest_of(self.seen)}"
 
     def required(self) -> Built:
@@ -62,10 +63,19 @@ class OpenDesign(OpenFiles):
         if not (
             self._known and (self.is_current or Files(self._folder).are_as(self._known.seen.own()))
         ):
-            self.remember(Build.of(self.path, Files(self._folder), self._last))
+            self._build_afresh()
         assert self._known
         self.is_current = True
         return self._known
+
+    def _build_afresh(self) -> None:
+        self.remember(self.build_with(Files(self._folder), self._last))
+
+    def build_with(self, files: Files, earlier: Graph | None) -> Build:
+        return Build.of(self.path, files, earlier)
+
+    def _sources(self, files: Files) -> Seen:
+        return Folder.read_for(self.path, files, with_rules=False).seen()
 
     def built(self) -> Built:
         return self.now().required()
@@ -88,8 +98,41 @@ class OpenDesign(OpenFiles):
         return problem.location is not None and problem.location.source.path == self.path
 
     def remember(self, saved: Build) -> None:
-        self._known, self.is_current = Reading(self.path, saved), True
+        self._known, self.is_current = Reading(saved, self._sources(saved.files.fork())), True
         self._last = saved.graph or self._last
+
+
+class OpenExcerpt(OpenDesign):
+    """A design at the table, where a long record is built from an excerpt."""
+
+    def __init__(self, folder: str, path: str) -> None:
+        super().__init__(folder, path)
+        self._excerpts = Excerpts(path)
+        self._left_out: int | None = None  # it stays the same through an edit, for the check
+
+    def _build_afresh(self) -> None:
+        self._left_out = None
+        super()._build_afresh()
+
+    def build_with(self, files: Files, earlier: Graph | None) -> Build:
+        design = self._excerpts.design(files, self._left_out)
+        build = design and Build.of_excerpt(self.path, design, files, earlier)
+        # Only the whole can say on which line a fault is.
+        return build if build and build.sound else super().build_with(files, earlier)
+
+    def _sources(self, files: Files) -> Seen:
+        is_read = self._excerpts.design(files, self._left_out) is not None
+        return files.seen() if is_read else super()._sources(files)
+
+    def remember(self, saved: Build) -> None:
+        record = saved.built and saved.built.record
+        entries = record.entries if record else []
+        own = [each for each in entries if not is_a_summary(each)]
+        if self._left_out is not None and len(own) == PAGE + LEAST_SHOWN:
+            self._known = None  # there is another page to sum up
+            return
+        self._left_out = own[0].position - 1 if own else 0
+        super().remember(saved)
 
 
 def _doubts(build: Build) -> list[Problem]:

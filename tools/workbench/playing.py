@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from wainwright.engine.aids.plays import calls, play_for
+from wainwright.engine.aids.plays import calls, entries_of, is_a_summary, play_for
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
@@ -31,32 +31,48 @@ def _play(graph: Graph) -> Play:
     raise refusal("the rules have no page at the table for this kind of design", None)
 
 
-def _asked(built: Built, play: Play) -> list[part_fields.Field]:
-    """Some start as the last entry has them."""
-    graph, kind = built.model.graph, built.model.graph.book.kinds[play.adds.name]
-    blanks = part_fields.with_parts(
-        part_fields.input_fields(graph.book, kind, is_metric()), kind, graph
-    )
-    entries = [each for each in graph.top.held if each.kind is kind]
-    last = (
-        part_fields.filled_fields(graph, entries[-1], built.result, is_metric()) if entries else []
-    )
-    kept = {each.name: each.value for each in last if each.name in play.keeps}
-    known = {each.name: each._replace(value=kept.get(each.name, "")) for each in blanks}
+def _blanks(graph: Graph, play: Play) -> list[part_fields.Field]:
+    kind = graph.book.kinds[play.adds.name]
+    fields = part_fields.input_fields(graph.book, kind, is_metric())
+    known = {each.name: each for each in part_fields.with_parts(fields, kind, graph)}
     return [known[each.name] for each in play.asks if each.name in known]
+
+
+def _kept(built: Built, play: Play, entry: Part) -> dict[str, str]:
+    fields = part_fields.filled_fields(built.model.graph, entry, built.result, is_metric())
+    return {each.name: each.value for each in fields if each.name in play.keeps}
+
+
+def _holder_of(part: Part) -> Part:
+    """The thing that it is a part of, however far down."""
+    return part.root if part.root is not part else part.parent or part
+
+
+def _kept_by_holder(built: Built, play: Play, name: str) -> dict[str, dict[str, str]]:
+    """By each holder's path, the answers of its own last entry."""
+    links = ((each.links.get(name), each) for each in entries_of(built.model.graph, play))
+    last = {_holder_of(linked).path: entry for linked, entry in links if linked}
+    return {path: _kept(built, play, entry) for path, entry in last.items()}
 
 
 @routes.get("")
 def page() -> str:
     built = design().built()
     graph, play = built.model.graph, _play(built.model.graph)
-    sheet = sheet_of(built.result, is_metric())
+    sheet = sheet_of(
+        built.result, is_metric(), without={e.path for e in graph.parts if is_a_summary(e)}
+    )
     sections = {each.name: each for each in sheet.sections}
     parts: dict[str, Part] = {part.path: part for part in graph.parts}
+    entries = [each for each in entries_of(graph, play) if not is_a_summary(each)]
+    kept = _kept(built, play, entries[-1]) if entries else {}
     return html(
         "play.html",
-        fields=_asked(built, play),
+        fields=[each._replace(value=kept.get(each.name, "")) for each in _blanks(graph, play)],
+        kept={name: _kept_by_holder(built, play, name) for name in play.holders},
+        holders_of=lambda paths: {path: _holder_of(parts[path]).path for path in paths},
         parts=parts,
+        left_out=entries[0].position - 1 if entries else 0,
         titles={path: names[0] for path, names in built.result.compiled.part_names.items()},
         calls=calls(graph, built.result, play, is_metric()),
         to_accept=to_accept,

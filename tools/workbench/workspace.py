@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
+from wainwright.engine.binding.graph import Graph
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, is_within
 from wainwright.rules.sources.problems import refusal
@@ -12,7 +13,7 @@ from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.file_names import file_for
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.history import History
-from wainwright.tools.workbench.open_design import OpenDesign
+from wainwright.tools.workbench.open_design import OpenDesign, OpenExcerpt
 from wainwright.tools.workbench.stamps import OpenCampaign
 
 _ANSWERS_KEPT = 100
@@ -24,14 +25,15 @@ class Workspace:
         self.campaign = OpenCampaign(folder)
         self.history = History()
         self._kept: dict[str, tuple[object, Any]] = {}
-        self._open: dict[str, OpenDesign] = {}
+        self._open: dict[tuple[str, bool], OpenDesign] = {}
+        self.wants_excerpts = False  # of long records, as the page for the table does
         self._answers: OrderedDict[str, Any] = OrderedDict()
 
     def files(self) -> Files:
         return Files(self.folder)
 
     def contents(self) -> Folder:
-        return Folder(self.files(), self.folder, builds=self._build)
+        return Folder(self.files(), self.folder, builds=self._build, build_with=self._build_with)
 
     def path(self, name: str) -> str:
         path = shipped.absolute(name, self.folder)
@@ -47,11 +49,17 @@ class Workspace:
 
     def design(self, name: str) -> OpenDesign:
         """By a name that it has, or once had."""
-        path = self.history.path_now(self.path(name))
-        return self._open.setdefault(path, OpenDesign(self.folder, path))
+        return self._opened(self.history.path_now(self.path(name)))
+
+    def _opened(self, path: str) -> OpenDesign:
+        sort = OpenExcerpt if self.wants_excerpts else OpenDesign
+        return self._open.setdefault((path, self.wants_excerpts), sort(self.folder, path))
 
     def _build(self, path: str) -> Build:
-        return self._open.setdefault(path, OpenDesign(self.folder, path)).now().build
+        return self._opened(path).now().build
+
+    def _build_with(self, path: str, files: Files, earlier: Graph | None) -> Build:
+        return self._opened(path).build_with(files, earlier)
 
     def built(self, path: str) -> Built | None:
         """None if it does not build, or some figure of it fails."""

@@ -1,12 +1,17 @@
 """A design, built."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from wainwright.engine.aids.plays import play_for
+from wainwright.engine.aids.records import Record
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
+from wainwright.rules.definitions.designs import Design
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem
 
@@ -20,6 +25,12 @@ class Built(NamedTuple):
         """Raises InputError."""
         model = Evaluator.bound(request, files, earlier)
         return cls(model, model.evaluate())
+
+    @property
+    def record(self) -> Record | None:
+        """If it is a design that is played at the table."""
+        play = play_for(self.model.graph)
+        return play and Record(self.model.graph, self.result, play)
 
     def titles(self, paths: Iterable[str]) -> dict[str, str]:
         return {path: str(self.result.compiled.title(path)) for path in paths}
@@ -47,8 +58,20 @@ class Build(NamedTuple):
 
     @classmethod
     def of(cls, path: str, files: Files, earlier: Graph | None = None) -> "Build":
+        return cls._tried(files, lambda: Evaluator.bound(Request(path), files, earlier))
+
+    @classmethod
+    def of_excerpt(cls, path: str, design: Design, files: Files, earlier: Graph | None) -> "Build":
+        def bound() -> Evaluator:
+            book = checked_rulebook(select(design.rules, files))
+            return Evaluator.of_graph(Request(path), files, Graph(design, book, (), earlier))
+
+        return cls._tried(files, bound)
+
+    @classmethod
+    def _tried(cls, files: Files, bound: Callable[[], Evaluator]) -> "Build":
         try:
-            model = Evaluator.bound(Request(path), files, earlier)
+            model = bound()
             result = model.result()
         except InputError as error:
             return cls(files, None, error.problems)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.checkup import is_catalog
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
@@ -57,8 +58,13 @@ class Folder:
         top: str,
         also: Iterable[str] = (),
         builds: Callable[[str], Build] | None = None,
+        build_with: Callable[[str, Files, Graph | None], Build] = Build.of,
     ) -> None:
-        """`builds` is for a caller that keeps designs built. Otherwise only the last is kept."""
+        """`builds` is for a caller that keeps designs built. Otherwise only the last is kept.
+
+        `build_with` builds one in the same way from other contents.
+        """
+        self.build_with = build_with
         self._builds = builds
         self._last: tuple[str, Build] | None = None
         self.files = files
@@ -91,6 +97,12 @@ class Folder:
         own = os.path.dirname(path)
         near = (*toml_files(own, _FOLDERS_DEEP), *toml_files(os.path.dirname(own), 0))
         return cls(Files(), os.getcwd(), near)
+
+    def as_changed(self, files: Files, builds: Callable[[str], Build]) -> "Folder":
+        """With other contents for the same files."""
+        changed = Folder(files, self.top, self._also, builds, self.build_with)
+        changed._sorted = self._sorted
+        return changed
 
     def _is_catalog(self, path: str) -> bool:
         try:

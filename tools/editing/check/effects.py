@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wainwright.engine.aids.records import replayed
 from wainwright.engine.results.result import Result
 from wainwright.rules.sources.problems import InputError, Problem
-from wainwright.rules.sources.words import sentence
+from wainwright.rules.sources.words import plural, sentence
+from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats.effects import Effect, effects
 
 
@@ -22,11 +24,12 @@ class Trial(NamedTuple):
     was_legal: bool = True
     is_legal: bool = True
     refusal: str = ""  # why it would no longer build
+    replayed: str = ""  # the entries of its record that other rules change, as "3 hits"
     is_supposed: bool = False  # since it has not adopted the rule's catalog
 
     @property
     def shows_something(self) -> bool:
-        return bool(self.aimed or self.others or self.is_harmed)
+        return bool(self.aimed or self.others or self.is_harmed or self.replayed)
 
     @property
     def is_harmed(self) -> bool:
@@ -40,6 +43,10 @@ class Trial(NamedTuple):
             what = "becomes illegal" if self.was_legal else "breaks another rule"
             return f"{what}: {self.breaks[0]}"
         return "becomes legal" if self.is_legal and not self.was_legal else ""
+
+    @property
+    def replay(self) -> str:
+        return f"Its record is replayed, which changes {self.replayed}." if self.replayed else ""
 
 
 def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
@@ -62,6 +69,15 @@ def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
         was_legal=before.is_legal,
         is_legal=after.is_legal,
     )
+
+
+def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
+    """For a change of rules."""
+    was, now = before.record, after.record
+    if not (was and now and (count := replayed(was, now))):
+        return trial
+    label = now.graph.book.kinds[now.play.adds.name].label
+    return trial._replace(replayed=f"{count} {plural(label) if count > 1 else label}")
 
 
 def would_not_build(design: str, problems: Sequence[Problem]) -> InputError:

@@ -1,11 +1,12 @@
 """Checking a new text against the operations that made it: its data, comments and blank lines."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, assert_never
 
+from wainwright.rules.reading.toml import parsed
 from wainwright.rules.sources.positions import Span
+from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import (
@@ -19,10 +20,10 @@ from wainwright.tools.editing.writer.operations import (
 )
 
 
-def check_data(path: str, text: str, expected: Mapping[str, Any]) -> None:
+def check_data(path: str, contents: bytes, expected: Mapping[str, Any]) -> None:
     try:
-        found = tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
+        found, _ = parsed(path, contents)
+    except InputError:
         raise Mismatch(path, "leave it unreadable") from None
     if not is_same(found, expected):
         raise Mismatch(path, "change more of it than was asked")

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from wainwright.rules.reading.leaves import is_list_of_parts, is_tables
-from wainwright.rules.reading.toml import read_toml
+from wainwright.rules.reading.toml import parsed
 from wainwright.rules.sources.names import find
 from wainwright.rules.sources.positions import Keys, Statement
 from wainwright.tools.editing.check.text import check_data, check_trivia, is_same
@@ -50,7 +50,8 @@ def _are_like_lists(old: object, new: object) -> bool:
 class TomlFile:
     def __init__(self, path: str, contents: bytes) -> None:
         self.path = path
-        self.data, location = read_toml(path, contents)
+        data, location = parsed(path, contents)
+        self.data = copy.deepcopy(data)
         self._original, self._first_text = contents, location.source.text
         self._contents: bytes | None = contents
         is_ended = self._first_text[-1:] in ("", "\n")
@@ -66,11 +67,12 @@ class TomlFile:
         """The new text, once it has been read back and found to say just what the data does."""
         if self._contents is None:
             text = self._layout.text or "\n"
-            check_data(self.path, text, self.data)
             if text.rsplit("\n", 2)[-2] == self._first_text.rpartition("\n")[2] != "":
                 text = text.removesuffix("\n")  # its last line never had an end
             is_as_it_was = text == self._first_text
-            self._contents = self._original if is_as_it_was else encoded_like(text, self._original)
+            contents = self._original if is_as_it_was else encoded_like(text, self._original)
+            check_data(self.path, contents, self.data)
+            self._contents = contents
         return self._contents
 
     def _do(self, operation: Operation) -> None:

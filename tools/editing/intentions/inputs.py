@@ -1,8 +1,10 @@
 """Setting a part's input, pinning one of its figures, and waiving a rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.aids.plays import entries_of, play_for
+from wainwright.engine.aids.records import recorded_inputs
+from wainwright.engine.binding.parts import Part
 from wainwright.rules.definitions.designs import EVERY_PART, PartPlan
 from wainwright.rules.definitions.records import formula_text
 from wainwright.rules.reading.leaves import Words, path_words
@@ -46,14 +48,9 @@ def _shown(subject: Subject, name: str, value: object) -> str:
     return formula_text(value) if isinstance(value, float) else str(value)
 
 
-def is_its_holders(part: Part, name: str) -> bool:
-    """Whether the rules fill the input in."""
-    return isinstance(given := part.given.get(name), Worked) and given.by_holder
-
-
 @dataclass(frozen=True)
 class SetInput:
-    """None empties it: it is then what is inherited; or if that is all it was, the default."""
+    """None empties it."""
 
     part: PartName
     name: str
@@ -75,24 +72,28 @@ class SetInput:
                 editing.outline.forget(facts.__contains__)
                 subject.leave_as_designed(name, state)
                 return editing.outcome(f"Emptied {_whose(subject, name)}{where}")
+        fresh = () if self.state else _start_afresh(subject, name)
         if self.value is None:
-            editing.outline.leave_open(facts.__contains__)
-            if not subject.take_back(name):
-                self._leave_out(subject)
-            subject.keep()
-            return editing.outcome(f"Emptied {_whose(subject, name)}")
+            subject.empty(name)
+            return replace(editing.outcome(f"Emptied {_whose(subject, name)}"), fresh=fresh)
         editing.outline.facts |= dict.fromkeys(facts, self.value)
         subject.give(name, self.value, under)
-        shown = _shown(subject, name, self.value)
-        return editing.outcome(f"Set {_whose(subject, name)} to {shown}{where}")
+        said = f"Set {_whose(subject, name)} to {_shown(subject, name, self.value)}{where}"
+        return replace(editing.outcome(said), fresh=fresh)
 
-    def _leave_out(self, subject: Subject) -> None:
-        def has_it(part: Part) -> bool:
-            return self.name in part.given and not is_its_holders(part, self.name)
 
-        for place, part in subject.places(one_by_one=not all(map(has_it, subject.parts))).items():
-            if has_it(part):
-                subject.editing.file.leave_out(place, self.name)
+def _start_afresh(subject: Subject, name: str) -> tuple[str, ...]:
+    """An entry that is to name another part drops what it wrote down of the old one."""
+    editing, member = subject.editing, subject.chosen.kind.members.get(name)
+    play = play_for(editing.graph)
+    if not (play and member and member.type.kinds):
+        return ()
+    if subject.chosen not in entries_of(editing.graph, play):
+        return ()
+    for part, recorded in recorded_inputs(subject.chosen, play):
+        if recorded in part.given:
+            editing.subject(PartName(editing.outline.path, part.path)).empty(recorded)
+    return tuple(each.path for each in subject.parts)
 
 
 @dataclass(frozen=True)

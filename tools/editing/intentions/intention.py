@@ -1,6 +1,6 @@
 """What every intention is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -17,6 +17,7 @@ class Outcome:
     part: str | None = None  # the path of the part that it has made or moved
     question: str = ""  # which the GM must agree to first
     origins: Mapping[str, str] = field(default_factory=dict)  # what each new design is made from
+    fresh: Collection[str] = ()  # the paths of parts that are new, or now name other parts
     is_a_renaming: bool = False  # of a file
     # It is shown each design that builds both before and after, and may refuse the edit.
     vet: Callable[[str, Built, Built], None] | None = None

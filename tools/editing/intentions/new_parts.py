@@ -5,7 +5,7 @@ import itertools
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
@@ -136,7 +136,7 @@ class AddPart:
         name = kind.name if is_listed else self.slot or free_name(holders, kind.name)
 
         def position_in(part: Part) -> int:
-            return 1 + sum(each.group == name for each in part.held)
+            return 1 + max((each.position for each in part.held if each.group == name), default=0)
 
         for route in ((*route_of(each), (name, position_in(each))) for each in holders.parts):
             if "from" in self.keys:
@@ -150,7 +150,8 @@ class AddPart:
             file.add(at or (*file.keys_for(place), name), keys, as_block=True)
         where = f" to {holders.in_words}" if holder.parent else ""
         path = holder.key(f"{name}.{position_in(holder)}" if is_listed else name)
-        return editing.outcome(f"Added {self.keys.get('name') or a(kind.label)}{where}", path)
+        said = f"Added {self.keys.get('name') or a(kind.label)}{where}"
+        return replace(editing.outcome(said, path), fresh=(path,))
 
 
 def kinds_for(part: Part) -> frozenset[str]:

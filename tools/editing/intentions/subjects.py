@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part
+from wainwright.engine.binding.parts import Part, Worked
 from wainwright.rules.definitions.records import State
 from wainwright.rules.reading.leaves import Leaf, Words, path_words
 from wainwright.rules.reading.shapes import as_list
@@ -15,7 +15,7 @@ from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import mid_sentence, plural
 from wainwright.tools.editing.campaign.namings import namings
-from wainwright.tools.editing.check.outline import Outline, parts_at, state_inputs
+from wainwright.tools.editing.check.outline import Fact, Outline, parts_at, route_of, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -48,6 +48,11 @@ def are_alike(copies: Sequence[Part]) -> bool:
         return {name: given.as_written for name, given in part.given.items()}
 
     return all(said(each) == said(copies[0]) for each in copies)
+
+
+def is_its_holders(part: Part, name: str) -> bool:
+    """Whether the rules fill the input in."""
+    return isinstance(given := part.given.get(name), Worked) and given.by_holder
 
 
 def of_one_copy(shared: Words) -> Callable[[Words], bool]:
@@ -161,6 +166,20 @@ class Subject:
         were_exceptions = self._clear_the_way(name, under)
         found = [self.editing.file.unsay(place, name, under) for place in self.places()]
         return were_exceptions or any(found)
+
+    def empty(self, name: str) -> None:
+        """An input is then what is inherited; or if that is all it was, the default."""
+
+        def has_it(part: Part) -> bool:
+            return name in part.given and not is_its_holders(part, name)
+
+        facts = {Fact(route_of(each), "input", name) for each in self.parts}
+        self.editing.outline.leave_open(facts.__contains__)
+        if not self.take_back(name):
+            for place, part in self.places(one_by_one=not all(map(has_it, self.parts))).items():
+                if has_it(part):
+                    self.editing.file.leave_out(place, name)
+        self.keep()
 
     def leave_as_designed(self, name: str, state: State) -> None:
         """What the state said of other copies too, it now says of each of those."""

@@ -16,6 +16,7 @@ from wainwright.tools.editing.writer.operations import is_under
 
 _REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\n")
 _TO_A_COMMA = re.compile(r"(?:\s|#[^\n]*+)*+,")
+_statements = functools.lru_cache(maxsize=4)(statements)  # an edit starts from the last one's text
 
 
 class Layout:
@@ -25,7 +26,7 @@ class Layout:
 
     @functools.cached_property
     def statements(self) -> list[Statement]:
-        return statements(self.text)
+        return _statements(self.text)
 
     @functools.cached_property
     def trivia(self) -> list[Span]:

@@ -39,6 +39,13 @@ def reversed_changes(changes: Changes) -> dict[str, Rewrite]:
     return {path: Rewrite(after, before) for path, (before, after) in reversed([*changes.items()])}
 
 
+def one_after_another(first: Changes, second: Changes) -> dict[str, Rewrite]:
+    later = {
+        path: Rewrite(first.get(path, each).before, each.after) for path, each in second.items()
+    }
+    return {**first, **later}
+
+
 def drafted(files: Files, changes: Changes) -> Files:
     return files.with_drafts({path: each.after for path, each in changes.items()})
 

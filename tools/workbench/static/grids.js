@@ -1,17 +1,10 @@
 // Forms that grow as they are filled in, and grids that take a block from a spreadsheet.
 
+import { narrow } from "./holders.js";
 import { typed } from "./morph.js";
 
 const boxesOf = (row) => [...row.querySelectorAll("input")];
 const isFilled = (row) => [...row.querySelectorAll("input, select")].some((each) => (each.options ? each.selectedIndex > 0 : each.value));
-
-/** Leave on offer only what is within the part that was picked first. */
-function narrow(list, holder) {
-  for (const option of list.options) option.hidden = option.disabled = option.dataset.within !== holder;
-  if (!list.selectedOptions[0]?.disabled) return;
-  list.selectedIndex = [...list.options].findIndex((option) => !option.disabled);
-  typed.add(list);
-}
 
 /** Show the fields that the answers so far call for, and one spare row after the last that is used. */
 export function reveal(form) {
@@ -19,7 +12,7 @@ export function reveal(form) {
     const [name, ...answers] = element.dataset.onlyIf.split("|");
     element.hidden = !answers.includes(form.elements[name].value);
   }
-  for (const chooser of form.querySelectorAll("[data-narrows]")) narrow(form.elements[chooser.dataset.narrows], chooser.value);
+  form.querySelectorAll("[data-narrows]").forEach(narrow);
   for (const table of form.querySelectorAll(".grid")) {
     const rows = [...table.tBodies[0].rows];
     const last = rows.findLastIndex(isFilled);

@@ -15,6 +15,7 @@ import {
 import "./completing.js";
 import { isKeptDraft, keep } from "./drafts.js";
 import { reveal } from "./grids.js";
+import { recall } from "./holders.js";
 import { typed } from "./morph.js";
 import { fill, filter, loadAll, loadWithin, showAnswer } from "./regions.js";
 
@@ -47,6 +48,7 @@ document.addEventListener("input", ({ target }) => {
   const form = target.form;
   typed.add(target);
   keep(target);
+  if (target.dataset.narrows) recall(target);
   if (form) reveal(form);
   if (target.dataset.filter) filter(target);
   if (target.id === "metric") useMetric(target.checked);
@@ -87,7 +89,9 @@ document.addEventListener("click", async (event) => {
   const why = document.getElementById("why");
   const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey);
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
-  if (button?.dataset.retype) {
+  if (event.target.id === "banner") {
+    if (getSelection().isCollapsed) announce("");
+  } else if (button?.dataset.retype) {
     const field = button.form.elements.value;
     field.value = button.dataset.retype;
     typed.add(field);

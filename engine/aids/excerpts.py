@@ -1,0 +1,171 @@
+"""An excerpt of a long record: its latest entries, after a few that stand for all the rest.
+
+The earlier entries are summed up a page at a time, each page after the summary of those before.
+So the work for one more entry does not grow with the record.
+"""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from wainwright.engine.aids.asking import Asker
+from wainwright.engine.aids.plays import entries_of
+from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.facts import Search
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.literals import written
+from wainwright.engine.running.gaps import Gap
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.aids import Play, Summary
+from wainwright.rules.definitions.designs import Design
+from wainwright.rules.reading.designs import design_in_place
+from wainwright.rules.reading.leaves import is_list_of_parts, leaves
+from wainwright.rules.reading.toml import parsed
+from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.selection.select import select
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.problems import InputError
+
+PAGE, LEAST_SHOWN = 50, 25
+
+Entries: TypeAlias = Sequence[Mapping[str, Any]]  # as a file has them
+
+
+class Excerpts:
+    """Of one design file, as it grows."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._summaries: dict[bytes, Entries | None] = {}  # by all that each was made from
+
+    def design(self, files: Files, most: int | None = None) -> Design | None:
+        """With at most so many entries left out. None if it is to be read whole."""
+        with suppress(InputError):
+            if record := _LongRecord.of(self._path, files):
+                spare = len(record.entries) - LEAST_SHOWN
+                return self._excerpt(record, spare if most is None else min(most, spare), files)
+        return None
+
+    def _excerpt(self, record: "_LongRecord", most: int, files: Files) -> Design | None:
+        known, self._summaries = self._summaries, {}
+        key, done = record.basis, 0
+        summary: Entries = []
+        while done + PAGE <= most:
+            page = record.entries[done : done + PAGE]
+            key = hashlib.sha256(key + repr(page).encode()).digest()
+            found = known[key] if key in known else record.summed_up(summary, done, page)
+            self._summaries[key] = found
+            if found is None:
+                break
+            summary, done = found, done + PAGE
+        return record.design(summary, done, record.entries[done:], files) if done else None
+
+
+class _LongRecord:
+    """A design file whose play has more than a page of entries."""
+
+    def __init__(
+        self, data: Mapping[str, Any], at: Location, play: Play, book: Rulebook, files: Files
+    ) -> None:
+        self.entries: Entries = data[play.adds.name]
+        self._rest = {key: value for key, value in data.items() if key != play.adds.name}
+        self._at, self._play, self._book, self._files = at, play, book, files
+        self._last: Graph | None = None
+        others = sorted(each for each in files.seen().digests.items() if each[0] != at.source.path)
+        self.basis = repr((self._rest, others)).encode()
+
+    @classmethod
+    def of(cls, path: str, files: Files) -> "_LongRecord | None":
+        data, at = parsed(path, files.read(path))
+        long = [key for key in data if is_list_of_parts(data[key]) and len(data[key]) > PAGE]
+        if len(long) != 1:
+            return None
+        [name], own = long, files.fork()
+        rest = {key: value for key, value in data.items() if key != name}
+        # Entries keep their numbers, but nothing that picks one by its number could find it.
+        is_named = any(leaf.path[:1] == (name,) for leaf in leaves(rest))
+        if is_named or any(normalized(key) == "copies" for each in data[name] for key in each):
+            return None
+        bare = design_in_place(rest, at, own)
+        book = checked_rulebook(select(bare.rules, own))
+        kind = book.kinds.get(bare.root.kind.name) if bare.root.kind else None
+        play = kind and book.ruleset.aids.play_for(kind.lineage, book.kinds)
+        is_its_record = play and play.summary and play.adds.name == name
+        return cls(data, at, play, book, own) if play and is_its_record else None
+
+    def design(self, summary: Entries, done: int, entries: Entries, files: Files) -> Design:
+        """`summary` is of the first `done` entries, and takes the numbers of the last of those."""
+        name = self._play.adds.name
+        design = design_in_place({**self._rest, name: [*summary, *entries]}, self._at, files)
+        listed = design.root.parts[name]
+        assert isinstance(listed, tuple)
+        first, *rest = (replace(e, is_a_summary=n < len(summary)) for n, e in enumerate(listed))
+        plans = (replace(first, follows=done - len(summary)), *rest)
+        root = replace(design.root, parts={**design.root.parts, name: plans})
+        return replace(design, root=root.with_label_of(self._at.source.path))
+
+    def summed_up(self, summary: Entries, done: int, page: Entries) -> Entries | None:
+        """None if a summary would hide something, or could not do all that the entries do."""
+        files = self._files.fork()
+        design = self.design(summary, done, page, files)
+        graph = self._last = Graph(design, self._book, (), self._last)
+        result, entries = as_it_stands(graph), {e.path for e in entries_of(graph, self._play)}
+        parts = (".".join(each.part.split(".")[:2]) for each in result.findings(False))
+        is_plain = files.contents.keys() <= self._files.contents.keys()
+        if result.failures() or entries.intersection(parts) or not is_plain:
+            return None
+        if not self._play.summary or _has_other_readers(graph, self._play):
+            return None
+        return _summary(graph, self._play, self._play.summary)
+
+
+def _has_other_readers(graph: Graph, play: Play) -> bool:
+    """Whether entries are read by formulas that the summary's author cannot have known of."""
+    own, entries = play.kind.location.source, {each.path for each in entries_of(graph, play)}
+
+    def is_foreign(at: Location) -> bool:
+        return at.source is not own and not (at.source.is_shipped and own.is_shipped)
+
+    def reads_entries(use: object) -> bool:
+        return isinstance(use, Search) and not entries.isdisjoint(graph.places.found_by(use))
+
+    for part in graph.parts:
+        for name, member in part.kind.members.items():
+            bundle = graph.bundles_of(part).get(part.key(name))
+            is_amended = any(is_foreign(each.location) for each in member.entries)
+            if is_amended and part.path in entries:
+                return True
+            is_theirs = is_amended or name in part.given
+            if is_theirs and bundle and any(map(reads_entries, bundle.uses)):
+                return True
+    shown = filter(None, (graph.book.sections.get(each.name) for each in play.shows))
+    formulas = (e for one in shown for e in (*one.columns.values(), *one.formulas.values()))
+    return any(is_foreign(each.location) for each in formulas)
+
+
+def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
+    asker, result, found = Asker(graph), as_it_stands(graph), []
+    members = graph.book.kinds[play.adds.name].members
+    for part in asker.parts(result, graph.top, summary.each):
+        if not asker.holds(result, part, summary.when):
+            continue
+        entry: dict[str, Any] = {"pin": {}}
+        for table, formulas in ((entry, summary.inputs), (entry["pin"], summary.pins)):
+            for name, formula in formulas.items():
+                declared = members[name].type
+                if declared.sort == "part":
+                    table[name] = "".join(e.path for e in asker.parts(result, part, formula))
+                    continue
+                value = asker.answer(result, part, formula, declared).value
+                if isinstance(value, Gap):
+                    return None
+                unit = declared.unit
+                table[name] = (
+                    written(unit.from_base(value), unit) if type(value) is float else value
+                )
+        found.append(entry)
+    return found

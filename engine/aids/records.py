@@ -1,0 +1,133 @@
+"""A play's record: what its entries must write down so that they stand, and what lapses."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
+
+from wainwright.engine.aids.asking import Asker, applies
+from wainwright.engine.aids.plays import entries_of
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.results.literals import written
+from wainwright.engine.results.result import Result
+from wainwright.engine.running.gaps import Gap
+from wainwright.engine.running.phrases import printed
+from wainwright.engine.running.program import Step
+from wainwright.rules.definitions.aids import Play, Prompt
+from wainwright.rules.definitions.records import Scalar
+
+Inputs: TypeAlias = Mapping[str, Mapping[str, Scalar]]  # by the part's path, then by name
+
+
+class Record(NamedTuple):
+    graph: Graph
+    result: Result
+    play: Play
+
+    @property
+    def entries(self) -> list[Part]:
+        return entries_of(self.graph, self.play)
+
+    def unwritten(self, entry: Part) -> dict[str, dict[str, Scalar]]:
+        """The recorded inputs that an entry leaves to their defaults, as a file would give them."""
+        found: dict[str, dict[str, Scalar]] = {}
+        for part, name in recorded_inputs(entry, self.play):
+            is_open = name not in part.given and name not in part.pins
+            if is_open and (value := self._default(part, name)) is not None:
+                found.setdefault(part.path, {})[name] = value
+        return found
+
+    def _default(self, part: Part, name: str) -> Scalar | None:
+        """Before any rule has wrapped it, since that rule will go on applying."""
+        graph, member = self.graph, part.kind.members[name]
+        node, value = graph.node(part.key(name)), self.result.raw(part.key(name))
+        if isinstance(value, Gap) or not applies(self.result, part):
+            return None
+        if node and node.assignment and member.input_stage != len(member.stages) - 1:
+            stages = tuple(e for e in node.assignment.stages if e[0] <= (member.input_stage or 0))
+            if not stages:
+                return None
+            namespace = {f"v{n}": graph.figures.value(n) for n in node.assignment.reads}
+            namespace["__builtins__"] = graph.symbols.scope
+            Step((node.assignment._replace(stages=stages),)).run(namespace)
+            value = namespace[f"v{node.number}"]
+        if isinstance(value, float):
+            return written(member.type.unit.from_base(value), member.type.unit)
+        if isinstance(value, bool | Gap):
+            return value if isinstance(value, bool) else None
+        return value if member.type.is_choice else printed(value, member.type)
+
+
+def recorded_inputs(entry: Part, play: Play) -> Iterator[tuple[Part, str]]:
+    for path in play.records:
+        *way, name = path.name.split(".")
+        part: Part | None = entry
+        for word in way:
+            part = part and part.children.get(word)
+        member = part and part.kind.members.get(name)
+        if part and member and member.input_stage is not None:
+            yield part, name
+
+
+def _said(part: Part) -> dict[str, object]:
+    given = part.given.items()
+    return {n: e.as_written for n, e in given if not (isinstance(e, Worked) and e.by_holder)}
+
+
+def to_write_down(before: Record, after: Record, fresh: Collection[str]) -> Inputs:
+    """The `fresh` entries as they are; and any that an edit would change, as they were."""
+    earlier = {each.path: each for each in before.entries}
+    found: dict[str, dict[str, Scalar]] = {}
+    for entry in after.entries:
+        was = earlier.get(entry.path)
+        if entry.path in fresh:
+            found |= after.unwritten(entry)
+        elif was and _would_change(before, after, was) and _is_untouched(was, entry):
+            found |= before.unwritten(was)
+    return found
+
+
+def _would_change(before: Record, after: Record, entry: Part) -> bool:
+    keys = (part.key(name) for part, name in recorded_inputs(entry, before.play))
+    known = after.result.compiled.positions
+    return any(key in known and before.result.raw(key) != after.result.raw(key) for key in keys)
+
+
+def _is_untouched(was: Part, now: Part) -> bool:
+    old, new = ([(e.path, _said(e), [*e.pins]) for e in each.walk()] for each in (was, now))
+    return old == new
+
+
+def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
+    """The answers that an edit to something else has left without their question."""
+    found: dict[Part, list[str]] = {}
+    for prompt in (each for each in after.play.prompts if each.lapses):
+        was, now = _answered(before, prompt), _answered(after, prompt)
+        counts_before, counts_after = Counter(was.values()), Counter(now.values())
+        asker, earlier_asker = Asker(after.graph), Asker(before.graph)
+        for part, answers in now.items():
+            # An entry may have another number by now, so it is known by its answers.
+            is_new = counts_after[answers] > counts_before[answers]
+            if not is_new and asker.holds(after.result, part, prompt.lapses):
+                alike = (each for each in was if was[each] == answers)
+                if not all(earlier_asker.holds(before.result, e, prompt.lapses) for e in alike):
+                    found[part] = [name for name, _ in answers]
+    return found
+
+
+def _answered(record: Record, prompt: Prompt) -> dict[Part, tuple[tuple[str, object], ...]]:
+    names = sorted({name for inputs in prompt.answers.values() for name in inputs})
+    parts = Asker(record.graph).parts(record.result, record.graph.top, prompt.each)
+    found = {p: tuple((n, p.given[n].as_written) for n in names if n in p.given) for p in parts}
+    return {part: answers for part, answers in found.items() if answers}
+
+
+def replayed(before: Record, after: Record) -> int:
+    """How many entries read otherwise on the sheet."""
+    entries = {each.path for each in before.entries} & {each.path for each in after.entries}
+
+    def rows(result: Result) -> set[tuple[str, ...]]:
+        own = (row for each in result.compiled.sections for row in each.rows if row.part in entries)
+        return {(row.part, *(repr(e.key and result.raw(e.key)) for e in row.cells)) for row in own}
+
+    return len({row[0] for row in rows(before.result) ^ rows(after.result)})

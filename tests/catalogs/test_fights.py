@@ -1,0 +1,262 @@
+"""A fight is a record: each ship has one track and one state, and what has happened stands."""
+
+import random
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from html_forms import forms_in
+from support import built, post, text_of, wain, write
+from wainwright.engine import load
+from wainwright.engine.aids import excerpts
+from wainwright.engine.sheets.likeness import text_of as cell_text
+from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.tools.workbench import open_design
+
+# With no armor, a major laser of SM+10 rates 16 against robustness 17: a severity of -1.
+SHIP = 'kind = "spaceship"\nsm = 10\nname = "{}"\nbeam.type = "laser"\n'
+SHIPS = f"""kind = "fight"
+rules = ["spaceships"]
+
+[red]
+{SHIP.format("Red")}
+[blue]
+{SHIP.format("Blue")}"""
+LASER = {"weapon": "red.beam", "target": "blue"}
+
+
+@pytest.fixture
+def here(client, monkeypatch):
+    monkeypatch.chdir("served")
+    write("fight.toml", SHIPS)
+    return client
+
+
+def hits(*entries, ships=SHIPS):
+    lines = ([f"{k} = {v!r}".replace("True", "true") for k, v in e.items()] for e in entries)
+    write("fight.toml", ships + "".join("\n[[hit]]\n" + "\n".join(e) + "\n" for e in lines))
+
+
+def on(target, severity, **more):
+    return {"target": target, "severity": severity, **more}
+
+
+def shoot(client, **inputs):
+    return post(client, "/play/add", "fight.toml", **{f"input-{k}": v for k, v in inputs.items()})
+
+
+def figures():
+    return built("fight.toml", None)
+
+
+def table(title):
+    [section] = [e for e in sheet_of(load("fight.toml").evaluate()).sections if e.title == title]
+    return [dict(zip(section.headings, map(cell_text, e.cells), strict=True)) for e in section.rows]
+
+
+def answer(client, button):
+    page = client.get("/play?file=fight.toml").text
+    changes = re.search(rf'name="changes" value="([^"]*)">{button}', page)[1]
+    return post(client, "/design/accept", "fight.toml", changes=text_of(changes))
+
+
+def test_two_ships_of_one_name_have_two_tracks(here):
+    twins = SHIPS.replace("Red", "Raider").replace("Blue", "Raider")
+    hits(on("red", -3), {"weapon": "red.beam", "target": "blue"}, ships=twins)
+    marked = {e["Target"]: [k for k in e if e[k] == "X"] for e in table("Marker track")}
+    assert marked == {"Raider": ["-3"], "Raider (2)": ["-1"]}
+    assert [(e["On"], e["From"]) for e in table("Hits")] == [
+        ("Raider", ""),
+        ("Raider (2)", "Raider"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("severities", "state"),
+    [
+        ([], "No injury"),
+        ([-7], "No injury"),
+        ([-2], "Major Wound"),
+        ([-2, -2], "Reeling"),
+        ([-2, -2, -2, -2], "Crippled"),
+        ([-1, -1, -1, -1], "Crippled"),  # the track is empty again
+        ([-5, 2], "Mortal Wound"),
+    ],
+)
+def test_a_ships_state_is_that_of_its_worst_marker(here, severities, state):
+    hits(*(on("red", each) for each in severities))
+    assert [(e["Target"], e["State"]) for e in table("Standing")] == [
+        ("Red", state),
+        ("Blue", "No injury"),
+    ]
+
+
+def test_a_ship_that_is_out_cannot_fire(here):
+    hits(LASER, on("red", 2, checks_rolled=1, check_failed=True), LASER)
+    assert [e["Wound"] for e in table("Hits")] == ["Reeling", "Mortal Wound", "Not fired"]
+    assert [(e["State"], e["Hits"]) for e in table("Standing")] == [("Out", "1"), ("Reeling", "1")]
+    assert [e.address for e in load("fight.toml").evaluate().problems] == ["hit.3.attacker_is_in"]
+    assert "Red has failed a death check" in shoot(here, **LASER).json["error"]
+
+
+def test_a_ship_cannot_fire_at_itself(here):
+    assert "cannot fire at itself" in shoot(here, weapon="red.beam", target="red").json["error"]
+
+
+def test_a_vehicle_fires_under_its_own_name(here):
+    ships = SHIPS.replace("spaceships", "vehicle-targets") + '[tank]\nfrom = "tank"\n'
+    hits({"weapon": "tank.turret.cannon", "target": "red"}, ships=ships)
+    assert table("Hits")[0]["From"] == "Main battle tank"
+    attackers = here.get("/play?file=fight.toml").text.partition("</select>")[0]
+    assert ">Main battle tank<" in attackers and "Turret" not in attackers
+
+
+EDITS = [
+    ("blue", "armor", "exotic_laminate"),
+    ("blue", "sm", "14"),
+    ("red", "sm", "6"),
+    ("red.beam", "type", "graviton"),
+]
+
+
+@pytest.mark.parametrize(("part", "name", "value"), EDITS)
+@pytest.mark.parametrize("is_by_hand", [False, True])
+def test_past_hits_stand_when_a_ship_is_edited(here, part, name, value, is_by_hand):
+    hits(LASER) if is_by_hand else shoot(here, **LASER)
+    before, text = table("Hits"), Path("fight.toml").read_text()
+    assert post(here, "/design/set", "fight.toml", part=part, name=name, value=value).json["stamp"]
+    shoot(here, **LASER)
+    first, second = table("Hits")
+    assert [first | {"Hit": "Hit"}] == before and first["Severity"] == "-1" != second["Severity"]
+    for _ in range(2):
+        post(here, "/design/undo", "fight.toml")
+    assert Path("fight.toml").read_text() == text
+
+
+def test_past_hits_stand_when_the_ships_own_design_is_edited(here):
+    write("blue.toml", 'rules = ["spaceships"]\n' + SHIP.format("Blue"))
+    hits(LASER, ships=SHIPS.replace(SHIP.format("Blue"), 'from = "./blue.toml"\n'))
+    shoot(here, **LASER)
+    said = post(here, "/design/set", "blue.toml", name="sm", value="12").json["notice"]
+    assert "left the record of Fight as it was" in said
+    Path("blue.toml").write_text(Path("blue.toml").read_text() + 'armor = "diamondoid"\n')
+    assert [e["Severity"] for e in table("Hits")] == ["-1", "-1"]
+
+
+def test_a_hit_that_is_given_another_weapon_is_worked_out_afresh(here):
+    write("fight.toml", SHIPS + '[red.big]\nkind = "beam"\ntype = "plasma"\n')
+    shoot(here, **LASER)
+    post(here, "/design/set", "fight.toml", part="hit.1", name="weapon", value="red.big")
+    post(here, "/design/set", "fight.toml", part="red", name="sm", value="5")
+    assert [(e["By"], e["Severity"]) for e in table("Hits")] == [("major plasma beam", "+1")]
+
+
+def test_a_rule_on_a_recorded_figure_applies_once(here):
+    rule = '[amendment.a]\nwrap."wound_result.wound_potential" = "previous - 2"'
+    write("h.toml", f'[catalog]\nid = "h"\nrequires = ["spaceships"]\n{rule}')
+    write("fight.toml", SHIPS.replace('"spaceships"', '"./h.toml"'))
+    shoot(here, **LASER)
+    assert figures()["hit.1.final_severity"] == -3
+
+
+def test_switching_a_rule_replays_the_record_and_says_so(here):
+    write("fight.toml", SHIPS.replace('"spaceships"', '"spaceships", "spaceships/damage-roll"'))
+    shoot(here, **LASER, high_roll="true")
+    shoot(here, **LASER)
+    assert [e["Severity"] for e in table("Hits")] == ["0", "-1"]
+    switch = {"id": "spaceships/damage-roll"}
+    said = post(here, "/variants/switch", "fight.toml", **switch).json["notice"]
+    assert "Its record is replayed, which changes 1 hit." in said
+    assert [e["Severity"] for e in table("Hits")] == ["-1", "-1"]
+    assert "so it is not used" in wain("build fight.toml").stderr
+    post(here, "/variants/switch", "fight.toml", **switch, on="1")
+    assert [e["Severity"] for e in table("Hits")] == ["0", "-1"]
+
+
+def test_a_misspelt_input_of_a_hit_is_still_refused(here):
+    hits(on("red", 0, high_rol=True))
+    assert 'no input "high_rol"' in wain("build fight.toml", 2).stderr
+
+
+def test_taking_back_a_hit_takes_back_the_check_that_it_led_to(here):
+    hits(on("red", 0), on("red", 0))
+    answer(here, "It failed")
+    assert figures()["record.red.state"] == "Out"
+    said = post(here, "/design/remove", "fight.toml", part="hit.1").json["notice"]
+    assert "took back the answers that no longer apply" in said
+    assert tomllib.loads(Path("fight.toml").read_text())["hit"] == [on("red", 0)]
+    shoot(here, **on("red", 0))
+    assert "Red must make a death check" in here.get("/play?file=fight.toml").text
+
+
+def test_a_failed_check_that_nothing_forced_does_not_count(here):
+    hits(on("red", 0, check_failed=True))
+    assert figures()["record.red.state"] == "Crippled"
+
+
+def test_an_answer_that_is_typed_is_never_taken_back(here):
+    hits(on("red", 0))
+    post(here, "/design/set", "fight.toml", part="hit.1", name="checks_rolled", value="1")
+    assert figures()["hit.1.checks_rolled"] == 1
+
+
+def random_hit(dice):
+    attacker, target = dice.sample(["red", "blue", "green"], 2)
+    if dice.random() < 0.5:
+        return on(target, dice.randint(-8, 1), times=dice.randint(1, 3))
+    roll = dice.randint(3, 18)
+    return {"weapon": f"{attacker}.beam", "target": target, "gunner_skill": 11, "hit_roll": roll}
+
+
+def standing(client, query=""):
+    page = client.get(f"/play?file=fight.toml{query}").text
+    calls = {e.partition(" must")[0] for e in re.findall("<b>([^<]* death check[^<]*)</b>", page)}
+    tables, _, rows = page.partition('id="standing"')[2].rpartition("<table")
+    return text_of(tables), calls, text_of(rows.split("</tr>")[-2]).split()[:2], page
+
+
+@pytest.fixture
+def short_pages(monkeypatch):
+    for module in (excerpts, open_design):
+        monkeypatch.setattr(module, "PAGE", 4)
+        monkeypatch.setattr(module, "LEAST_SHOWN", 2)
+
+
+@pytest.mark.parametrize(
+    "seed", [1, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in (2, 3))]
+)
+def test_an_excerpt_of_a_long_fight_stands_as_the_whole_does(here, short_pages, seed):
+    dice = random.Random(seed)
+    entries = [random_hit(dice) for _ in range(9)]
+    failed = on("yellow", 1, checks_rolled=1, check_failed=True)
+    others = "".join(f"[{e.lower()}]\n{SHIP.format(e)}" for e in ("Green", "Yellow"))
+    hits(failed, *entries, ships=SHIPS + others)
+    for number in range(11, 17):
+        assert shoot(here, **random_hit(dice)).json["notice"].startswith(f"Hit {number};")
+        *excerpt, page = standing(here)
+        assert "are not listed" in page and ">Hit 1<" not in page
+        assert excerpt == [*standing(here, "&whole=1")[:3]]
+    assert "Yellow has failed" in shoot(here, weapon="yellow.beam", target="red").json["error"]
+    assert forms_in(page)["entry"]["input-target"]
+
+
+def test_a_house_rule_that_counts_hits_is_given_the_whole_record(here, short_pages):
+    rule = '[amendment.a]\nset."wound_record.hits" = "count(parent.parts[hit])"'
+    write("h.toml", f'[catalog]\nid = "h"\nrequires = ["spaceships"]\n{rule}')
+    hits(*[on("red", -6)] * 11, ships=SHIPS.replace('"spaceships"', '"./h.toml"'))
+    tables, _, _, page = standing(here)
+    assert "are not listed" not in page and " 11 " in tables
+
+
+def test_a_broken_rule_far_back_stays_in_sight(here, short_pages):
+    hits({"target": "red"}, *[on("red", -6)] * 11)
+    assert "needs a weapon or a severity" in standing(here)[3]
+
+
+@pytest.mark.exhaustive
+def test_a_long_fight_can_be_audited(here):
+    hits(*[on("red", -6)] * 500)
+    assert f"= {499 / 128:.4g}" in wain("why fight.toml hit.500.share_before").stdout
+    assert "unknown → 3" in wain("blame fight.toml death_checks").stdout

@@ -1,0 +1,46 @@
+"""Keeping the record of a design that is played at the table, when an edit would upset it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wainwright.engine.aids.records import Inputs
+from wainwright.tools.editing.check.outline import Fact, route_of
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.intentions.path_keys import written_path
+from wainwright.tools.editing.intentions.subjects import Editing, PartName
+
+
+@dataclass(frozen=True)
+class KeepRecord:
+    """No GM asks for this. It follows an edit, and is saved and undone with it."""
+
+    design: str
+    to_write: Inputs
+    is_of_the_past: bool  # rather than of an entry that is being made
+    lapsed: Mapping[str, Sequence[str]]  # by each part's path, the inputs to take back
+
+    def write(self, draft: Draft) -> Outcome:
+        editing = Editing(draft, self.design)
+        for path, inputs in self.to_write.items():
+            subject = editing.subject(PartName(self.design, path))
+            for part in subject.parts:
+                facts = (Fact(route_of(part), "input", name) for name in inputs)
+                editing.outline.facts |= zip(facts, inputs.values(), strict=True)
+            keys = editing.file.keys_for(written_path(subject.chosen))
+            if editing.file.has(keys[:-1]) and not editing.file.has(keys):
+                editing.file.add(keys, dict(inputs))
+            else:
+                for name, value in inputs.items():
+                    subject.give(name, value)
+        for path, names in self.lapsed.items():
+            subject = editing.subject(PartName(self.design, path))
+            for name in names:
+                subject.empty(name)
+        said = (
+            [f"left the record of {editing.graph.top.label} as it was"]
+            if self.is_of_the_past
+            else []
+        )
+        said += ["took back the answers that no longer apply"] if self.lapsed else []
+        return editing.outcome(", and ".join(said))
