@@ -1,5 +1,7 @@
 """Vehicles away from the design table: at part power, on other worlds, and with loads aboard."""
 
+from itertools import pairwise
+
 import pytest
 from pytest import approx
 
@@ -35,7 +37,8 @@ def test_a_car_goes_farther_at_part_throttle():
     found = built(f"{vehicle(CAR + ENGINE)} --set throttle=25%")
     assert found["body.engine.power"] == 90
     assert found["fuel_budget.gasoline.use"] == approx(0.9)
-    assert found["ground.range"] == approx(55 * 15 / 0.9)
+    assert found["ground.range"] == approx(16 * (22.5 / 2) ** 0.5 * 15 / 0.9)
+    assert "Range at 53.7 mph" in wain("build v.toml --set throttle=25%").stdout
 
 
 def test_equipment_draws_as_much_as_ever():
@@ -46,7 +49,8 @@ def test_equipment_draws_as_much_as_ever():
 
 def test_energy_banks_last_longer_at_part_throttle():
     electric = vehicle(CAR + 'body.battery.energy = "45 kWh"')
-    assert built(f"{electric} --set throttle=25%")["ground.range"] == approx(55 * 45 / 22.5)
+    speed = 16 * (22.5 / 2) ** 0.5
+    assert built(f"{electric} --set throttle=25%")["ground.range"] == approx(speed * 45 / 22.5)
 
 
 def test_a_small_engine_needs_no_battery_at_part_throttle():
@@ -69,6 +73,106 @@ def test_a_small_engine_needs_no_battery_at_part_throttle():
 def test_going_slower_does_not_shorten_the_range(sample, mode):
     ranges = [built(f"{sample} --set throttle={n}%")[f"{mode}.range"] for n in (100, 50, 25)]
     assert ranges[0] < ranges[1] < ranges[2]
+
+
+def faster_goes_farther(line, mode):
+    """The cautions that say so."""
+    said = findings(line)
+    return [text for path, text in said.items() if path.startswith(mode) and "farther" in text]
+
+
+@pytest.mark.parametrize(
+    ("sample", "mode"),
+    [("jeep", "ground"), ("airship", "air"), ("helicopter", "air"), ("submarine", "water")],
+)
+def test_rounding_never_shortens_the_range(sample, mode):
+    ranges = load(sample).sweep({"throttle": [f"{n}%" for n in range(100, 9, -1)]})[f"{mode}.range"]
+    assert all(faster < slower for faster, slower in pairwise(ranges))
+
+
+def test_a_top_speed_that_is_rounded_up_keeps_its_gain():
+    # 16 x the root of 84 / 2 is 103.7 mph, or 105. Half that speed goes twice as far.
+    line = f"{vehicle(CAR + ENGINE)} --set body.drivetrain.power=84kW --set throttle=25%"
+    assert built(line)["ground.range"] == approx(2 * 105 * 15 / (84 * 0.04))
+
+
+def test_a_pinned_top_speed_is_the_one_that_range_goes_by():
+    line = f"{vehicle(CAR + ENGINE)} --set throttle=25% --pin ground.top_speed=30mph"
+    assert built(line)["ground.range"] == approx(30 * 15 / 0.9)
+
+
+LAMP = 'body.custom = { weight = "1 lb", volume = "1 cf", cost = "$1", power_draw = "18 kW" }\n'
+BOAT = """
+flotation_hull = true
+pin.loaded_weight = "100000 lb"
+body.water_drive.power = "90 kW"
+body.fuel_tank.capacity = "15 gal"
+"""
+BANK = 'body.battery.energy = "45 kWh"\n'
+
+
+# Range goes as the root of the throttle over the power in use, so it is greatest when the drive
+# takes as much as the equipment. In water it is the cube root, and half as much.
+@pytest.mark.parametrize(
+    ("text", "mode", "best"),
+    [
+        (CAR + ENGINE, "ground", 20),
+        (CAR + BANK, "ground", 20),
+        (CAR + BANK + 'body.engine.power = "4.5 kW"\n', "ground", 15),
+        (BOAT + ENGINE, "water", 10),
+        (BOAT + ENGINE + BANK + "submersible = true\n", "submerged", 10),
+    ],
+)
+def test_a_crawl_that_shortens_the_range_says_so(text, mode, best):
+    above, below = (f"{vehicle(text + LAMP)} --set throttle={best + n}%" for n in (1, -1))
+    assert faster_goes_farther(above, mode) == []
+    assert "equipment takes" in faster_goes_farther(below, mode)[0]
+
+
+def test_an_endurance_that_is_given_gains_nothing_by_the_throttle():
+    line = f"{vehicle(CAR + ENGINE)} --set throttle=50% --set ground.endurance=10h"
+    assert "last no longer" in faster_goes_farther(line, "ground")[0]
+
+
+@pytest.mark.parametrize(
+    ("throttle", "says_so"), [(60, False), (55, True), (20, True), (19, False)]
+)
+def test_a_hull_that_stops_planing_says_so(throttle, says_so):
+    # It planes on 10% of its weight, which is 55.6% of 1,350 lbf. Range in water goes as the
+    # throttle to the power -2/3, so it is made good at 1 / 2^1.5 of that throttle: 19.6%.
+    boat = vehicle(BOAT.replace("100000", "7500") + ENGINE)
+    said = faster_goes_farther(f"{boat} --set throttle={throttle}%", "water")
+    assert ["it planes from 56% throttle" in each for each in said] == [True] * says_so
+
+
+@pytest.mark.parametrize(("throttle", "says_so"), [(22, False), (21, True), (17, False)])
+def test_a_car_too_slow_for_its_streamlining_says_so(throttle, says_so):
+    # 50 mph takes 21.7% of its power, and the tenth that it loses is made good at 17.9%.
+    car = vehicle(f'streamlining = "good"{CAR}{ENGINE}')
+    assert len(faster_goes_farther(f"{car} --set throttle={throttle}%", "ground")) == says_so
+
+
+def test_ramjets_that_go_out_say_so():
+    # 375 mph on a drag of 100 takes 1,875 lbf, or 46.9% of the turbojet's.
+    plane = vehicle("""
+        wing.copies = 2
+        pin.loaded_weight = "1000 lb"
+        air.pin.drag = 100
+        body.jet = [{ thrust = "4000 lbf" }, { type = "ramjet", thrust = "4000 lbf" }]
+        body.fuel_tank = { fuel = "jet_fuel", capacity = "600 gal" }
+    """)
+    assert "ramjets work from 47%" in faster_goes_farther(f"{plane} --set throttle=45%", "air")[0]
+
+
+def test_a_mag_lev_train_owes_nothing_to_the_throttle():
+    train = vehicle(f"""
+        body.maglev_lifter.lift = "20000 lbf"
+        body.fuel_tank.capacity = "15 gal"
+        {ENGINE}
+    """)
+    full, half = (f"{train} --set throttle={n}%" for n in (100, 50))
+    assert built(half, None)["maglev.range"] == approx(built(full, None)["maglev.range"])
+    assert faster_goes_farther(half, "maglev") == []
 
 
 def test_afterburners_burn_as_much_at_any_throttle():
@@ -148,7 +252,20 @@ def test_a_car_is_slower_in_thin_air_and_burns_less():
     assert (found["ground.top_speed"], found["fuel_budget.gasoline.use"]) == (55, approx(0.9))
 
 
+def test_thin_air_does_not_slow_a_boat_that_runs_on_batteries_below():
+    assert built("submarine --set air_density=0.2", None)["submerged.thrust"] == approx(
+        built("submarine")["submerged.thrust"]
+    )
+
+
 # A top speed that does not last says so.
+
+
+def test_a_submarine_with_only_a_starter_battery():
+    boat = vehicle(f'submersible = true{BOAT}{ENGINE}body.battery.energy = "1800 kWs"')
+    assert "only 20 seconds" in findings(boat)["submerged.banks_last"]
+    assert wain(f"build {boat}", None).stdout.count("mph for 20 seconds") == 1
+    assert "mph for 20 seconds" in wain(f"build {boat} --as writeup", None).stdout
 
 
 def test_a_car_with_only_its_starter_battery():
@@ -198,6 +315,19 @@ def test_a_rule_on_top_speed_reaches_the_afterburners(address, formula, expected
     drag = 50 if address == "air.speed_limit" else 100
     found = built(f"jet --with ./house.toml --pin air.drag={drag}", None)
     assert found["air.afterburner.top_speed"] == expected
+
+
+@pytest.mark.parametrize("kind", ['"gun", bore = "20 mm"', '"beam_weapon", energy = "900 kJ"'])
+def test_a_house_rule_on_the_printed_damage_reaches_the_target(kind):
+    rule = """[amendment.a]\nsummary = "A."\nwrap."designed_weapon.damage" = "'6dx10(2)'\""""
+    catalog(rule, "house", ["vehicle-targets"])
+    attack = f"""
+        kind = "attack"
+        rules = ["./house.toml"]
+        weapon = {{ tl = 8, kind = {kind} }}
+        target = {{ kind = "spaceship", sm = 10 }}
+    """
+    assert built(write("attack.toml", attack))["weapon.average_damage"] == approx(210)
 
 
 # What is carried is named, with its weapons.
