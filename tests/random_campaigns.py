@@ -54,6 +54,8 @@ check.small = { label = "Is small", require = "size < 15 lb", message = "It is t
 [kind.bead]
 extends = ["piece"]
 value.earlier = "sum(b.tag for b in parent.parts[bead] where b.position < position)"
+input.grain_then = { optional = true }
+value.grain = "otherwise(grain_then, if(root.wood == 'oak', 2, 1))"
 [kind.lid]
 abstract = true
 extends = ["piece"]
@@ -66,6 +68,12 @@ extends = ["lid"]
 label = "Make room"
 mends = "thing.fits"
 set.room = "weight"
+
+[play.beads]
+kind = "thing"
+add = "bead"
+asks = ["tag"]
+records.grain_then = "grain"
 
 [amendment.levy]
 optional = true

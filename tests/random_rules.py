@@ -68,6 +68,7 @@ input.grade = {{ choice = "grade", default = "good" }}
 row.banded = "band[p]"
 value.named = "fee(capped) + banded.size"
 value.rung = {{ formula = "if(step(grade, 1) > 'good', 1, 0) + if(grade < 'fine', 2, 0)" }}
+value.echo = "amended(named, p) + number(words, 1)"
 value.roll = {{ unit = "dice", formula = "dice(p, 1)", sheet = "main" }}
 value.read = {{ formula = "p", ruling = "It is p.", alternative = "It is q.", instead = "q" }}
 check.light = {{ require = "load < 30", message = "It is {{load}}." }}
@@ -90,7 +91,7 @@ when = "root.p < 20"
 input.w = {{ default = "band[n].size" }}
 [kind.mark]
 input.on = {{ part = "line" }}
-input.bonus = {{ default = 1, when = "parent.p < 20" }}
+input.bonus = {{ optional = true }}
 value.total = "otherwise(preceding(on).total, 0) + on.cost + otherwise(bonus, 0)"
 value.last_on_tin = "otherwise(preceding(on, parent.each.tin).total, 0)"
 [kind.padded]

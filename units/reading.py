@@ -21,6 +21,7 @@ _FIGURE = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _DECIMAL = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
+_BARE_NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?:\.\d+)?", re.ASCII)
 _UNIT = re.compile(r"(?:[A-Za-z_$%]+(?:\^-?\d)?(?:[*/](?!$)|$))*")
 _SCALE = re.compile(rf"({'|'.join(MONEY_SCALES)})\b ?(?:(usd\b|dollars?\b|\$))?", re.IGNORECASE)
 _NEXT_AMOUNT = re.compile(r"(?<=[A-Za-z])\.?,? (?=\d)")
@@ -130,3 +131,8 @@ def _number(match: re.Match[str]) -> float:
     if not int(match["below"]):
         raise UnitError(f'"{match["above"]}/{match["below"]}" divides by zero')
     return int((match["whole"] or "0").replace(",", "")) + int(match["above"]) / int(match["below"])
+
+
+def numbers_in(text: str) -> list[float]:
+    """Whatever stands between them, as in "50/30" or "1,200*"."""
+    return [float(each.replace(",", "")) for each in _BARE_NUMBER.findall(text)]

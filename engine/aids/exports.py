@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from wainwright.engine.aids.asking import Asker, applies
-from wainwright.engine.aids.patterns import MARK, best_fit
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
@@ -17,6 +16,7 @@ from wainwright.engine.running.gaps import Gap, Unknown
 from wainwright.engine.running.phrases import Hole, Phrase, printed
 from wainwright.engine.sheets.likeness import Cell, Run, alike_together, text_of
 from wainwright.rules.checking.aids import named_piece, whole_export
+from wainwright.rules.checking.patterns import MARK, READ, best_fit
 from wainwright.rules.definitions.aids import Export, Field, Piece
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import TEXT, Type
@@ -29,7 +29,6 @@ _MOST_PIECES = 500_000
 _ID_BYTES = 12
 _USUAL_BETWEEN = ", "
 _TIMES = " \N{MULTIPLICATION SIGN} "
-_READ = "$read"  # the key that makes a table of fields a choice among patterns
 
 
 class Written(NamedTuple):
@@ -117,7 +116,7 @@ class _Writer:
             if piece.between != _USUAL_BETWEEN and not (piece.each or piece.kinds):
                 named = named._replace(between=piece.between)  # it has nothing else to part
             return self.outputs(named, part, (*within, piece.use.name))
-        if piece.fields and _READ in piece.fields:
+        if piece.fields and READ in piece.fields:
             return list(filter(None, [self._reworded(piece.fields, part, within)]))
         if piece.fields is not None:
             return [self._stamps(piece) | self._object(piece.fields, part, within)]
@@ -127,12 +126,12 @@ class _Writer:
 
     def _reworded(self, fields: Mapping[str, Field], part: Part, within: tuple[str, ...]) -> Cell:
         """What the pattern that best fits a text gives for it."""
-        source = fields[_READ]
+        source = fields[READ]
         if not isinstance(source, Formula):
-            raise refusal(f'"{_READ}" takes a text with holes', self._export.location, on_key=True)
+            raise refusal(f'"{READ}" takes a text with holes', self._export.location, on_key=True)
         value = self._asker.answer(self._result, part, source, TEXT).value
         text = " ".join(text_of(self._runs(value, make_safe=False)).split())
-        fit = best_fit(text, [key for key in fields if key != _READ], source.location)
+        fit = best_fit(text, [key for key in fields if key != READ], source.location)
         if not fit:
             return ()
         pattern, blanks = fit
@@ -149,7 +148,7 @@ class _Writer:
         if isinstance(field, Piece | list):
             pieces = [field] if isinstance(field, Piece) else field
             return [output for piece in pieces for output in self.outputs(piece, part, within)]
-        if isinstance(field, dict) and _READ in field:
+        if isinstance(field, dict) and READ in field:
             return [self._reworded(field, part, within)]
         return [{}]
 
@@ -171,7 +170,7 @@ class _Writer:
         return {key: value for key, value in values.items() if value is not None}
 
     def _value(self, field: Field, part: Part, within: tuple[str, ...]) -> Any:
-        if isinstance(field, dict) and _READ in field:
+        if isinstance(field, dict) and READ in field:
             return text_of(self._reworded(field, part, within)) or None
         if isinstance(field, dict):
             return self._object(field, part, within)

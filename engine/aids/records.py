@@ -13,6 +13,7 @@ from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Gap
 from wainwright.engine.running.phrases import printed
 from wainwright.engine.running.program import Step
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.aids import Play, Prompt
 from wainwright.rules.definitions.records import Scalar
 
@@ -29,22 +30,25 @@ class Record(NamedTuple):
         return entries_of(self.graph, self.play)
 
     def unwritten(self, entry: Part) -> dict[str, dict[str, Scalar]]:
-        """The recorded inputs that an entry leaves to their defaults, as a file would give them."""
+        """The recorded inputs that an entry does not give, as a file would give them."""
         found: dict[str, dict[str, Scalar]] = {}
-        for part, name in recorded_inputs(entry, self.play):
+        for part, name, member in recorded_inputs(entry, self.play):
             is_open = name not in part.given and name not in part.pins
-            if is_open and (value := self._default(part, name)) is not None:
+            if is_open and (value := self._as_defined(part, member)) is not None:
                 found.setdefault(part.path, {})[name] = value
         return found
 
-    def _default(self, part: Part, name: str) -> Scalar | None:
-        """Before any rule has wrapped it, since that rule will go on applying."""
-        graph, member = self.graph, part.kind.members[name]
-        node, value = graph.node(part.key(name)), self.result.raw(part.key(name))
+    def _as_defined(self, part: Part, member: Member) -> Scalar | None:
+        """Before the amendments that will go on applying to what is written down."""
+        graph, key = self.graph, part.key(member.name)
+        node, value = graph.node(key), self.result.raw(key)
         if isinstance(value, Gap) or not applies(self.result, part):
             return None
-        if node and node.assignment and member.input_stage != len(member.stages) - 1:
-            stages = tuple(e for e in node.assignment.stages if e[0] <= (member.input_stage or 0))
+        defining = (
+            n for n, e in enumerate(member.stages) if e.is_input or e.entry.action == "define"
+        )
+        if node and node.assignment and (last := max(defining)) < len(member.stages) - 1:
+            stages = tuple(each for each in node.assignment.stages if each[0] <= last)
             if not stages:
                 return None
             namespace = {f"v{n}": graph.figures.value(n) for n in node.assignment.reads}
@@ -58,15 +62,16 @@ class Record(NamedTuple):
         return value if member.type.is_choice else printed(value, member.type)
 
 
-def recorded_inputs(entry: Part, play: Play) -> Iterator[tuple[Part, str]]:
-    for path in play.records:
-        *way, name = path.name.split(".")
+def recorded_inputs(entry: Part, play: Play) -> Iterator[tuple[Part, str, Member]]:
+    """Each with its part, and the member whose figure it holds."""
+    for path, held in play.records.items():
+        *way, name = path.split(".")
         part: Part | None = entry
         for word in way:
             part = part and part.children.get(word)
-        member = part and part.kind.members.get(name)
-        if part and member and member.input_stage is not None:
-            yield part, name
+        members = part.kind.members if part else {}
+        if part and held.text in members and name in members:
+            yield part, name, members[held.text]
 
 
 def _said(part: Part) -> dict[str, object]:
@@ -88,7 +93,7 @@ def to_write_down(before: Record, after: Record, fresh: Collection[str]) -> Inpu
 
 
 def _would_change(before: Record, after: Record, entry: Part) -> bool:
-    keys = (part.key(name) for part, name in recorded_inputs(entry, before.play))
+    keys = (part.key(held.name) for part, _, held in recorded_inputs(entry, before.play))
     known = after.result.compiled.positions
     return any(key in known and before.result.raw(key) != after.result.raw(key) for key in keys)
 
@@ -128,6 +133,6 @@ def replayed(before: Record, after: Record) -> int:
 
     def rows(result: Result) -> set[tuple[str, ...]]:
         own = (row for each in result.compiled.sections for row in each.rows if row.part in entries)
-        return {(row.part, *(repr(e.key and result.raw(e.key)) for e in row.cells)) for row in own}
+        return {(row.part, *(result.words(each, False) for each in row.cells)) for row in own}
 
     return len({row[0] for row in rows(before.result) ^ rows(after.result)})

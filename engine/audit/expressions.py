@@ -86,7 +86,11 @@ def _table_function(
 
 
 class _Expresser:
-    def __init__(self, graph: Graph, part: Part, member: Member) -> None:
+    def __init__(
+        self, graph: Graph, part: Part, member: Member, earlier: sympy.Basic | None = None
+    ) -> None:
+        """`earlier` takes the place of the member's own earlier stages."""
+        self._earlier = earlier
         self._graph = graph
         self._places = graph.places
         self._emitter = graph.emitter
@@ -122,6 +126,8 @@ class _Expresser:
                 return _in_base_units(atoms.number(unit.from_base(value)), unit)
             case terms.Constant(value=value):
                 return _constant(value)
+            case terms.Earlier() if self._earlier is not None:
+                return self._earlier
             case terms.Earlier(word=word):
                 return self.stage(self._member.earlier_stage(word, self._stage))
             case terms.Variable(name=name):
@@ -145,6 +151,8 @@ class _Expresser:
                 return self._cell(term, scope, look_up)
             case terms.Former():
                 return self._former(term, scope, look_up)
+            case terms.Amended():
+                return self._amended(term, scope)
             case terms.Earliest(table=table, keys=keys):
                 lookup = self._emitter.earliest_in(table)
                 return _table_function(f"earliest_{table}", lookup, earliest)(*map(inner, keys))
@@ -204,6 +212,14 @@ class _Expresser:
         if part and (was := self._places.former(part, subject.name, term.amendment)):
             return _Expresser(self._graph, part, was).stage(len(was.stages) - 1)
         return self._read(subject, scope)
+
+    def _amended(self, term: terms.Amended, scope: Scope) -> sympy.Basic:
+        found = self.of(term.start, scope)
+        for checked, its_scope in self._places.amendments(term, scope):
+            found = _Expresser(self._graph, self._part, self._member, found).of(
+                checked.term, its_scope
+            )
+        return found
 
     def _cell(
         self,

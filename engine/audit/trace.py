@@ -228,6 +228,10 @@ class _Walk:
                 for key in keys:
                     self._visit(key, scope, matters)
                 self._put(term, scope)
+            case terms.Amended() if not self._emitter.places.amendments(term, scope):
+                self._visit(term.start, scope, matters)
+            case terms.Amended():
+                self._put(term, scope)
             case terms.Former() | terms.Given() | terms.IsKind() | terms.SamePart() | terms.About():
                 self._put(term, scope)
             case terms.Choose():

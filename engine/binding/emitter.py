@@ -30,6 +30,8 @@ from wainwright.rules.sources.problems import refusal
 
 Written = TypeVar("Written")
 _TOTALS = {"sum": "total", "min": "least", "max": "most", "any": "any_of", "every": "all_of"}
+# Each use of `previous` is written out, so that a long run of options doubles it at every step.
+_LONGEST_AMENDED = 5_000_000
 _PAIRS = {"min": "smaller", "max": "larger"}
 
 
@@ -77,6 +79,7 @@ class Emitter:
             terms.LookUp: self._look_up,
             terms.CellAt: self._look_up,
             terms.Former: self._former,
+            terms.Amended: self._amended,
             terms.Earliest: self._earliest,
             terms.Given: self._given,
             terms.IsKind: self._is_kind,
@@ -158,6 +161,17 @@ class Emitter:
             )
         )
         return self.emit(checked.term, Scope(part), site)
+
+    def _amended(self, term: terms.Amended, scope: Scope) -> Code:
+        code = self.code(term.start, scope)
+        for checked, its_scope in self.places.amendments(term, scope):
+            self.places.consulted |= checked.uses
+            site = self._site._replace(earlier=dict.fromkeys(checked.earlier, code).__getitem__)
+            code = self.emit(checked.term, its_scope, site)
+            if len(code.source) > _LONGEST_AMENDED:
+                message = f'"{term.subject.name}" has too many amendments to apply them here too'
+                raise refusal(message, site.location, "join some of them into one")
+        return code
 
     def _variable(self, term: terms.Variable, scope: Scope) -> Code:
         item = scope.variables[term.name]

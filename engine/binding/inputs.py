@@ -1,6 +1,7 @@
 """A part's inputs, pins and waivers, matched with its kind's members."""
 
 import math
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from wainwright.engine.binding.hints import supplier
@@ -16,7 +17,7 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import limit
 from wainwright.rules.definitions.catalogs import Table
-from wainwright.rules.definitions.designs import PartPlan
+from wainwright.rules.definitions.designs import PartPlan, Surroundings
 from wainwright.rules.definitions.records import Formula, Setting
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
 from wainwright.rules.sources.names import (
@@ -111,6 +112,8 @@ class InputReader:
                     continue
                 self._problems += error.problems
                 part.unread.add(nearest(key, part.kind.members) or key)
+        if plan.left_behind:
+            self._bring(part, plan.left_behind)
         for key, setting in plan.pins.items():
             with collecting(self._problems):
                 if member := self._member(part, key, setting, "value"):
@@ -126,6 +129,30 @@ class InputReader:
                     part.waivers[member.name] = "" if setting.value is True else str(setting.value)
                 elif member:
                     part.waivers.pop(member.name, None)
+
+    def _bring(self, part: Part, around: Surroundings) -> None:
+        """An input that `travels` stays what its holders made it in the design that it is from."""
+        top = around.top_kind and self._book.kinds.get(
+            find(around.top_kind.name, self._book.kinds) or ""
+        )
+        for name, member in part.kind.members.items():
+            if not member.keys.get("travels") or name in part.given or name in around.dropped:
+                continue
+            setting = around.inputs.get(name)
+            if not setting and top and (its := top.members.get(name)) and its.defaults:
+                setting = Setting(name, its.defaults[-1].text, its.defaults[-1].location)
+            if setting and member.input_stage is not None:
+                with suppress(InputError):  # a holder's input of that name may be another thing
+                    self._take_along(part, member, self._given(member, setting))
+
+    def _take_along(self, part: Part, member: Member, given: Literal | Worked) -> None:
+        if isinstance(given, Literal):
+            part.given[member.name] = given
+            part.travelled += (member.name,)
+        else:
+            message = f'{part.describe()} cannot bring its "{member.called}", which is a formula'
+            fix = "give it where the part is taken"
+            self.readings.append(Problem(message, part.location, (fix,), level="warning"))
 
     def _waive_within(self, part: Part, plan: PartPlan) -> None:
         part.waivers_within = part.parent.waivers_within if part.parent else {}

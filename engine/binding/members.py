@@ -85,7 +85,7 @@ class _Stages:
     def bind(self, slot: Slot, gate: Code) -> None:
         binder, member = self._binder, self._member
         slot = slot._replace(locations=tuple(map(self._location, range(self._top + 1))))
-        if self._fixed is not None and self._input == self._top and "when" not in member.keys:
+        if self._fixed is not None and self._input == self._top:
             self._parameter(slot)
         elif self._fixed is ABSENT and member.is_optional:  # there is nothing for a wrap to change
             binder.add_parameter(slot, ABSENT)

@@ -47,6 +47,7 @@ class Part:
     lists: dict[str, list["Part"]] = field(default_factory=dict)
     links: dict[str, "Part | None"] = field(default_factory=dict)  # inputs that name a part
     given: dict[str, Literal | Worked] = field(default_factory=dict)
+    travelled: tuple[str, ...] = ()  # inputs that it brings from its holders in another design
     unread: set[str] = field(default_factory=set)  # inputs refused, so not also to be missed
     pins: dict[str, Setting] = field(default_factory=dict)
     waivers: dict[str, str] = field(default_factory=dict)

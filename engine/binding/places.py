@@ -127,6 +127,17 @@ class Places:
             raise refusal(message, now.entries[-1].location, on_key=True)
         return was
 
+    def amendments(self, term: terms.Amended, scope: Scope) -> list[tuple[Checked, Scope]]:
+        """The formulas by which amendments change the term's subject, in order."""
+        part = self.part(term.subject.part, scope)
+        if not (member := self.member(part, term.subject.name)):
+            return []
+        return [
+            (checked, Scope(part))
+            for number, checked in sorted(self.book.stages_in_use(member).items())
+            if checked and member.stages[number].entry.action != "define"
+        ]
+
     def is_given(self, part: Part, name: str) -> bool:
         self.consulted.add(Said(part.path, name, False))
         return name in part.given

@@ -20,7 +20,7 @@ from wainwright.engine.running.program import RUNTIME
 
 _SMOOTH = ("power", "sqrt", "cbrt", "log10", "ln", "exp", "sin", "cos")
 _TRAITS = dict.fromkeys((*_SMOOTH, "total", "product", "blend", "need"), 0) | dict.fromkeys(
-    ("same", "step", "dice_in", "look_up", "has_entry", "earliest"), JUMPS | READS_TEXT
+    ("same", "step", "dice_in", "number_in", "look_up", "has_entry", "earliest"), JUMPS | READS_TEXT
 )
 _COMPARISONS = frozenset(["above", "below", "at_least", "at_most", "equal"])
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

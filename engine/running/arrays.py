@@ -199,7 +199,7 @@ _FOR_ARRAYS: dict[str, Callable[..., Any]] = {
     "nearest": _nearest,
     "significant": _significant,
     "mod": _mod,
-    **dict.fromkeys(("dice", "dice_in", "divisor", "step"), _irregular),
+    **dict.fromkeys(("dice", "dice_in", "number_in", "divisor", "step"), _irregular),
     "within": _within,
     "total": _folded(np.add),
     "most": _folded(np.maximum),

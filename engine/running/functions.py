@@ -9,6 +9,7 @@ from wainwright.engine.running.phrases import Hole, Phrase, Wording
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources import limits
 from wainwright.units.dice import Dice, Notation, first_roll, notation_of
+from wainwright.units.reading import numbers_in
 from wainwright.units.unlimited import Unlimited
 
 _INFINITY = math.inf
@@ -171,6 +172,12 @@ def dice(count: float, adds: float = 0.0, multiplier: float = 1.0, divisor: floa
 def dice_in(text: str | Phrase) -> float:
     solid(text)
     return first_roll(str(text))
+
+
+def number_in(text: str | Phrase, which: float) -> float:
+    solid(text)
+    found = numbers_in(str(text))
+    return found[int(which) - 1] if 1 <= which <= len(found) else 0.0
 
 
 def divisor(roll: float) -> float:

@@ -113,6 +113,7 @@ FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
     "significant": _significant,
     "dice": _dice,
     "dice_in": type("dice", (Opaque,), {}),
+    "number_in": type("number", (Opaque,), {}),
     "divisor": type("divisor", (Opaque,), {}),  # an expression has no notation
     "step": Rung,
 }

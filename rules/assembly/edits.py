@@ -195,8 +195,6 @@ def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
     if sort in ("input", "value"):
         made_input = "default" in tree or "optional" in tree
         sort = "value" if "formula" in tree or "text" in tree else "input" if made_input else sort
-    if "instead" in tree and "alternative" not in tree:
-        raise refusal('say in words what "instead" is, under "alternative"', at, on_key=True)
     problems: list[Problem] = []
     shape = fitted(tree, _SHAPES[sort], at, problems)
     refuse_any(problems)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
+from wainwright.rules.checking.patterns import READ, expression_for
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.aids import (
@@ -160,6 +161,10 @@ class _Checker:
             self._piece(export, field, kind, within)
         for piece in field if isinstance(field, list) else ():
             self._piece(export, piece, kind, within)
+        if isinstance(field, dict) and isinstance(source := field.get(READ), Formula):
+            for pattern in field.keys() - {READ}:
+                with collecting(self.problems):
+                    expression_for(pattern, source.location)
         for inner in field.values() if isinstance(field, dict) else ():
             self._field(export, inner, kind, within)
 
@@ -195,8 +200,10 @@ class _Checker:
             for name, at, _ in (each for each in play.asks if each.name not in known):
                 message = f'{a(added)} has no input "{name}"'
                 self.problems.append(Problem(message, at, (suggest(name, known),)))
-            for path, at, _ in play.records:
-                self._inputs(added, added, {path: Formula(path, at)})
+            for path, member in play.records.items():
+                holder = path.rpartition(".")[0]
+                own = member._replace(text=".".join(filter(None, (holder, member.text))))
+                self._inputs(added, added, {path: own})
         for name, at, _ in (each for each in play.shows if each.name not in self._book.sections):
             fix = suggest(name, self._book.sections)
             self.problems.append(Problem(f'there is no section "{name}"', at, (fix,)))

@@ -1,8 +1,8 @@
-"""`previous(ADDRESS)`: what stood at another address before the amendment that asks."""
+"""The functions that look into another figure's history: `previous(ADDRESS)` and `amended`."""
 
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.checking import paths, terms
-from wainwright.rules.checking.context import Context
+from wainwright.rules.checking.context import Context, common_type
 from wainwright.rules.checking.terms import PAST, Term
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
@@ -10,6 +10,7 @@ from wainwright.rules.formula.nodes import Node
 
 
 def former(context: Context, node: Node) -> Term:
+    """What stood at another address before the amendment that asks."""
     amendments = context.book.ruleset.amendments.values()
     amendment = next((each.id for each in amendments if context.location.is_in(each.location)), "")
     if not amendment:
@@ -22,6 +23,16 @@ def former(context: Context, node: Node) -> Term:
     if not _stood(context, context.book.before(amendment), subject):
         raise FormulaError("nothing stood there before this amendment", subject.span)
     return terms.Former(subject.type, node.span, subject, amendment)
+
+
+def amended(context: Context, node: Node) -> Term:
+    subject, start = map(context.check, node.args)
+    if not isinstance(subject, terms.Read):
+        fix = "write amended(VALUE, a figure to put in its place)"
+        raise FormulaError("amended needs a value or an input first", subject.span, fix)
+    context.uses.add(PAST)
+    declared = common_type([subject, start], "this amends {}, but is given {}")
+    return terms.Amended(declared, node.span, subject, start)
 
 
 def _own_member(context: Context, node: Node) -> Term | None:

@@ -139,6 +139,14 @@ def _dice(context: Context, node: Node) -> Term:
     return terms.Constant(result, node.span, roll)
 
 
+def _number(context: Context, node: Node) -> Term:
+    text, which = map(context.check, node.args)
+    if text.type.sort != "text":
+        raise mismatch("number reads a text", text, TEXT)
+    place = _plain_numbers(context, [which], "say which number is wanted, counting from 1")
+    return terms.Apply(NUMBER, node.span, "number_in", [text, *place])
+
+
 def _divisor(context: Context, node: Node) -> Term:
     roll, wanted = context.amount(node.args[0]), Type("number", unit_named("dice"))
     if not fits(roll.type, wanted):
@@ -230,6 +238,8 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "given": (_given, (1,)),
     "otherwise": (_otherwise, ()),
     "previous": (formers.former, (1,)),
+    "amended": (formers.amended, (2,)),
+    "number": (_number, (2,)),
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),
     "earliest": (lookups.earliest, (1,)),

@@ -99,7 +99,9 @@ class Play(NamedTuple):
     asks: tuple[Mention, ...]
     holders: Mapping[str, str]  # for an input that names a part, what to call the part it is in
     keeps: tuple[str, ...]  # the inputs whose answers stay in the form for the next entry
-    records: tuple[Mention, ...]  # paths in an entry, of inputs whose defaults are written down
+    records: Mapping[
+        str, Formula
+    ]  # by its path in an entry, an input; and the member that it holds
     shows: tuple[Mention, ...]
     prompts: tuple[Prompt, ...]
     summary: Summary | None

@@ -14,6 +14,15 @@ EVERY_PART = "*"
 
 
 @dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What stood round a part in the design that it is taken from."""
+
+    inputs: Mapping[str, Setting]  # of its holders, by normalized name; the nearest has the say
+    top_kind: Mention | None
+    dropped: frozenset[str] = frozenset()  # by `without`
+
+
+@dataclass(frozen=True, slots=True)
 class PartPlan:
     """Keys are normalized, so that `Left Wing` and `left_wing` are one name."""
 
@@ -23,6 +32,7 @@ class PartPlan:
     note: str = ""
     copies: int = 0
     taken_from: str = ""  # the file that its `from` leads to, and after "#" the part
+    left_behind: "Surroundings | None" = None  # if it is taken from inside another design
     inputs: Mapping[str, Setting] = field(default_factory=dict)
     pins: Mapping[str, Setting] = field(default_factory=dict)
     waivers: Mapping[str, Setting] = field(default_factory=dict)

@@ -35,6 +35,7 @@ class MemberKeys(TypedDict, total=False):
     optional: bool
     prominent: bool
     stand_in: Scalar
+    travels: bool
     min: Formula
     max: Formula
     accepts: tuple[tuple[Unit, Formula], ...]

@@ -172,7 +172,7 @@ def _play(name: str, shape: shapes.Play, at: Location) -> Play:
         mentions(shape.asks, at.at("asks")),
         shape.holders,
         tuple(shape.keeps),
-        mentions(shape.records, at.at("records")),
+        _inputs(shape.records, at.at("records")),
         mentions(shape.shows, at.at("shows")),
         tuple(prompts),
         _summary(shape.summary, at.at("summary")) if shape.summary else None,

@@ -82,7 +82,11 @@ def _in_sets(written: Mapping[str, Any], within: Origin, at: Location) -> Iterat
                 remarks[words[2]] = value
                 places.setdefault(words[:2], Location(place.source, place.keys[:-1]))
     for words, remarks in members.items():
-        if "instead" in remarks and "alternative" in remarks:
+        if "instead" in remarks:
+            # Saved catalogs have these without words, from when they were not read.
+            remarks.setdefault(
+                "alternative", "Another reading, which its author has not put in words."
+            )
             shape, title = fitted(remarks, shapes.Described, at, []), ": ".join(map(titled, words))
             origin = origin_of(shape, within)
             yield Stated(words, title, shape.instead, origin, places[words], True, True)

@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from wainwright.rules.definitions.designs import Design, PartPlan, Plans, by_name, with_settings
+from wainwright.rules.definitions.designs import (
+    Design,
+    PartPlan,
+    Plans,
+    Surroundings,
+    by_name,
+    with_settings,
+)
 from wainwright.rules.definitions.records import Mention, Setting, State
 from wainwright.rules.reading.basics import mentions, settings
 from wainwright.rules.reading.leaves import given_twice, is_list_of_parts, word_of
@@ -111,18 +118,23 @@ class _Reader:
             path = first
         design = self.file(path, at)
         found: Plans = design.root
-        listed = ""
+        listed, around = "", Surroundings({}, design.root.kind)
         for word in map(normalized, inner.split(".")) if inner else ():
             known = by_name(found)
             if word not in known:
                 raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
+            if isinstance(found, PartPlan):
+                around = found.left_behind or around
+                own = {normalized(name): each for name, each in found.inputs.items()}
+                around = replace(around, inputs={**around.inputs, **own})
             found = known[word]
             listed = listed if word.isdecimal() else word
             if isinstance(found, PartPlan) and not found.kind:
                 found = replace(found, kind=Mention(listed, found.location))
         if isinstance(found, tuple):
             raise refusal(f"that is a list of parts; say which, as in {inner}.1", at)
-        return design, replace(found, taken_from=f"{path}#{inner}")
+        left_behind = found.left_behind or (around if inner else None)
+        return design, replace(found, taken_from=f"{path}#{inner}", left_behind=left_behind)
 
     def _part(
         self, keys: list[Setting], location: Location, base: PartPlan | None, depth: int

@@ -23,7 +23,7 @@ _TEMPLATE_KEYS = ("text", "message", "sheet_label", "sheet_text")
 _FORMULA_KEYS = ("formula", "default", "require", "when", "narrowed", "sheet_when", "min", "max")
 _PLAIN_KEYS = (
     *("label", "help", "working", "headline", "digits", "sheet"),
-    *("optional", "prominent", "stand_in", "level", "kind"),
+    *("optional", "prominent", "stand_in", "travels", "level", "kind"),
 )
 _MOST_DIGITS = 12
 _NOT_FOR_DESIGNS = RESERVED | DESIGN_KEYS

@@ -12,8 +12,12 @@ def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
     word, *rest = words
     parts = dict(plan.parts)
     inputs = {key: setting for key, setting in plan.inputs.items() if normalized(key) != word}
-    if word not in parts and not rest and len(inputs) < len(plan.inputs):
-        return replace(plan, inputs=inputs)
+    around = plan.left_behind and replace(
+        plan.left_behind, dropped=plan.left_behind.dropped | {word}
+    )
+    is_around = plan.left_behind and word in plan.left_behind.inputs
+    if word not in parts and not rest and (is_around or len(inputs) < len(plan.inputs)):
+        return replace(plan, inputs=inputs, left_behind=around)
     if word not in parts:
         raise refusal(f'there is no "{word}" to leave out', path.location, suggest(word, parts))
     inner = parts.pop(word)

@@ -47,8 +47,8 @@ class Input(Shown):
     stand_in: Scalar | int | None = None
     min: str | float | None = None
     max: str | float | None = None
+    travels: bool | None = None
     accepts: dict[str, str | float] | None = None
-    when: str | None = None
 
 
 class Value(Shown):
@@ -261,7 +261,7 @@ class Play(Described):
     button: str = "Add it"
     holders: dict[str, str] = {}
     keeps: list[str] = []
-    records: list[str] = []
+    records: dict[str, Any] = {}
     shows: list[str] = []
     prompt: list[Prompt] = []
     summary: Summary | None = None

@@ -105,6 +105,7 @@ def test_a_ship_cannot_fire_at_itself(here):
     assert "cannot fire at itself" in shoot(here, weapon="red.beam", target="red").json["error"]
 
 
+@pytest.mark.exhaustive
 def test_a_vehicle_fires_under_its_own_name(here):
     ships = SHIPS.replace("spaceships", "vehicle-targets") + '[tank]\nfrom = "tank"\n'
     hits({"weapon": "tank.turret.cannon", "target": "red"}, ships=ships)
@@ -122,7 +123,7 @@ EDITS = [
 
 
 @pytest.mark.parametrize(("part", "name", "value"), EDITS)
-@pytest.mark.parametrize("is_by_hand", [False, True])
+@pytest.mark.parametrize("is_by_hand", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 def test_past_hits_stand_when_a_ship_is_edited(here, part, name, value, is_by_hand):
     hits(LASER) if is_by_hand else shoot(here, **LASER)
     before, text = table("Hits"), Path("fight.toml").read_text()

@@ -1,11 +1,12 @@
 """Vehicles away from the design table: at part power, on other worlds, and with loads aboard."""
 
+import re
 from itertools import pairwise
 
 import pytest
 from pytest import approx
 
-from support import built, catalog, load, wain, wain_json, write
+from support import built, catalog, load, post, wain, wain_json, write
 from wainwright.engine.sheets.sheet import sheet_of
 
 pytestmark = pytest.mark.exhaustive
@@ -301,20 +302,78 @@ def test_machinery_by_itself_needs_no_throttle_or_air(part):
 # A rule on top speed reaches the afterburners.
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("address", "formula", "expected"),
     [
         ("air.top_speed", "min(previous, 300 mph)", 300),
         ("movement.top_speed", "min(previous, 333 mph)", 333),
         ("air.speed_limit", "min(previous, 1500 mph)", 1500),
-        ("air.top_speed", "previous * 2", 2725),  # twice the root of 7,500 x 24,750 / 100
+        # Lit, the root of 7,500 x 24,750 / 100 is 1,360. Unlit, with 15,000, it is 1,060.
+        ("air.top_speed", "previous * 2", 2720),
+        ("air.top_speed", "previous * 0.9", 1224),
+        ("air.top_speed", "previous - 100 mph", 1260),
+        ("air.top_speed", "min(previous, 1200 mph)", 1200),
+        ("air.top_speed", "min(previous, 1060 mph)", 1060),
+        ("air.top_speed", "max(previous, 1100 mph)", 1360),
+        ("air.top_speed", "300 mph", 300),
+        ("air.top_speed", "2120 mph", 2725),
     ],
 )
 def test_a_rule_on_top_speed_reaches_the_afterburners(address, formula, expected):
     catalog(f'[amendment.a]\nsummary = "A."\nset."{address}" = "{formula}"', "house", ["errata"])
     drag = 50 if address == "air.speed_limit" else 100
     found = built(f"jet --with ./house.toml --pin air.drag={drag}", None)
-    assert found["air.afterburner.top_speed"] == expected
+    assert found["air.afterburner.top_speed"] == approx(expected)
+    assert "rror" not in wain("why jet air.afterburner.top_speed --with ./house.toml --full").output
+
+
+def test_a_rule_on_acceleration_reaches_the_afterburners():
+    catalog('[amendment.a]\nset."air.acceleration" = "previous * 3"', "house", ["errata"])
+    path = "air.afterburner.acceleration"
+    assert built("jet --with ./house.toml")[path] == approx(3 * built("jet")[path])
+
+
+ARMORY = 'kind = "armory"\nrules = ["errata"]\n{}[gun]\nbore = "47 mm"\naction = "breechloader"\n'
+
+
+@pytest.mark.parametrize("said", ["tl = 6\n", ""])
+def test_a_gun_is_the_same_gun_wherever_it_is_taken(said):
+    armory = built(write("armory.toml", ARMORY.format(said)), None)
+    write("car.toml", 'from = "runabout"\n[body.gun]\nfrom = "./armory.toml#gun"')
+    write("van.toml", 'from = "runabout"\ntl = 8\n[body.gun]\nfrom = "./car.toml#body.gun"')
+    for found in (built("car.toml", None), built("van.toml", None)):
+        for name in ("tl", "weight", "cost"):
+            assert found[f"body.gun.{name}"] == armory[f"gun.{name}"]
+    assert armory["gun.tl"] == (6 if said else 16)
+
+
+@pytest.mark.parametrize(("said", "tl"), [('without = ["tl"]', 7), ("tl = 5", 5)])
+def test_a_gun_that_is_taken_can_be_built_at_another_tl(said, tl):
+    write("armory.toml", ARMORY.format("tl = 6\n"))
+    write("car.toml", f'from = "runabout"\n[body.gun]\nfrom = "./armory.toml#gun"\n{said}')
+    assert built("car.toml", None)["body.gun.tl"] == tl
+
+
+@pytest.mark.exhaustive
+def test_a_gun_that_is_taken_keeps_its_tl_through_edits(client):
+    write("served/armory.toml", ARMORY.format("tl = 6\n"))
+    write("served/car.toml", 'from = "jeep"\n[body.gun]\nfrom = "./armory.toml#gun"')
+    write("served/van.toml", 'from = "./car.toml"')
+    post(client, "/design/move", "van.toml", part="body.gun", to="open_mount.")
+    assert [
+        v
+        for k, v in built("served/van.toml", None).items()
+        if re.match(r"open_mount.gun.*\.tl$", k)
+    ][-1] == 6
+    post(client, "/design/set", "car.toml", part="body.gun", name="tl", value="")
+    found = built("served/car.toml", None)
+    assert found["body.gun.tl"] == found["tl"]
+
+
+def test_a_ships_beam_is_the_same_beam_on_another_ship():
+    write("ship.toml", 'from = "raider"\n[big]\nfrom = "patrol_cruiser#spinal_beam"')
+    assert built("ship.toml")["big.wound_potential"] == 10 + 1 + 6
 
 
 @pytest.mark.parametrize("kind", ['"gun", bore = "20 mm"', '"beam_weapon", energy = "900 kJ"'])

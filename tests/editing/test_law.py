@@ -53,7 +53,7 @@ def test_the_machine_has_a_step_for_every_intention(monkeypatch):
     found = (vars(importlib.import_module(f"{intentions.__name__}.{name}")) for name in modules)
     classes = (each for names in found for each in names.values() if inspect.isclass(each))
     every = {each.__name__ for each in classes if "write" in vars(each)}
-    every -= {"Intention", "PieceWriter"}
+    every -= {"Intention", "PieceWriter", "KeepRecord"}  # the last is saved with another
     forked = ["use_the_library", "answer_from_the_book", "mend_a_design", "change_a_designs_rules"]
     for seed in (each for each in range(30) if every - saved):
         dice, campaign = random.Random(seed), Campaign()

@@ -1,4 +1,4 @@
-"""Running totals down a list, and inputs that apply only sometimes."""
+"""Running totals down a list."""
 
 import random
 
@@ -51,14 +51,3 @@ def test_a_slip_is_named(formula, said):
 def test_why_names_the_preceding_part():
     game(LEDGER, ACCOUNTS + '[[entry]]\naccount = "a"\namount = 2\n' * 2)
     assert "entry 1" in wain("why design.toml entry.2.balance").stdout.lower()
-
-
-@pytest.mark.parametrize(("design", "seen"), [("", 1), ("x = 5", 5), ("x = 5\non = false", 0)])
-def test_an_input_with_a_when_applies_only_then(design, seen):
-    rules = """
-        input.on = { default = true }
-        input.x = { default = 1, when = "on" }
-        value.seen = "if(on, x, 0)"
-    """
-    found = figures(rules, design)
-    assert (found["seen"], found.get("x")) == (seen, seen or None)

@@ -99,9 +99,10 @@ def test_an_alternative_is_read_in_a_set(lines):
     assert built("design.toml --with game/instead-dear-thing-fee")["fee"] == 9
 
 
-def test_an_alternative_in_a_set_must_be_said_in_words():
-    rules = 'value.fee = "1"\n[amendment.a]\nset.thing.fee = { formula = "2", instead = "9" }'
-    assert "in words" in refusal(game, rules)
+def test_an_alternative_in_a_set_is_read_though_it_has_no_words():
+    game('value.fee = "1"\n[amendment.a]\nset.thing.fee = { formula = "2", instead = "9" }')
+    assert built("design.toml")["fee"] == 2
+    assert built("design.toml --with game/instead-a-thing-fee")["fee"] == 9
 
 
 @pytest.mark.exhaustive
@@ -115,6 +116,12 @@ def test_an_alternative_in_a_set_must_be_said_in_words():
 def test_check_finds_what_a_build_would(rules, said):
     catalog(f"[amendment.a]\n{rules}", "h", ["vehicles"])
     assert said in wain("check h.toml", 1).output
+
+
+def test_check_finds_a_pattern_that_an_export_would_refuse():
+    fields = '"$read" = "{name}"\n"<text> and <text>" = "x"'
+    game(f'value.a = "1"\n[export.c]\nkind = "thing"\n[export.c.piece.document.fields]\n{fields}')
+    assert "just one <text>" in wain("check game.toml", None).output
 
 
 def test_two_gms_rules_of_one_id_are_the_cause_of_what_differs():

@@ -92,7 +92,7 @@ def test_a_browser_hears_nothing_of_shells_or_files(client, route, fields):
 
 def test_nor_does_a_chart_speak_of_them(client):
     said = client.get("/chart?file=punt.toml&vary1=hold", headers={"X-Fragment": "1"}).json["error"]
-    assert "give a range" in said and "FROM" not in said
+    assert "Give a range" in said and "FROM" not in said
 
 
 @pytest.mark.parametrize("name", ["20mm smoke launcher", "Driver's periscope"])

@@ -23,7 +23,9 @@ class DesignSteps(Law):
         """The picked design must come to its tree, as the caller has changed that."""
         wanted, file, fields = self.design, self.file, self.fields | fields
         preview = post(self.client, f"/design/{route}", file, preview="1", **fields).json
-        reply = self.edit(f"/design/{route}", file, file.__eq__, refusals, may_lose, **fields)
+        # The beads of its variants have a record to keep too.
+        may_change = (lambda _: True) if fields.get("name") == "wood" else file.__eq__
+        reply = self.edit(f"/design/{route}", file, may_change, refusals, may_lose, **fields)
         if reply is None:
             return None
         if is_open:
@@ -168,6 +170,7 @@ class DesignSteps(Law):
             return
         kind = self.dice.choice(["ball", "box", *(["bead"] if node.kind == "thing" else [])])
         says = {"tag": float(tag := next(self.numbers))} | ({"size": 1.0} if kind == "ball" else {})
+        says |= {"grain": 2.0 if node.says["wood"] == "oak" else 1.0} if kind == "bead" else {}
         for each in self.nodes:
             each.held.append(Node(kind, dict(says)))
         self.change("add", ["given elsewhere"], kind=kind, **{"input-tag": tag})

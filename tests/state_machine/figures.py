@@ -81,6 +81,7 @@ def built(path):
 
     def node_of(part):
         names = [n for n, m in part.kind.members.items() if m.sort == "input" and n != "lid"]
+        names = [name.removesuffix("_then") for name in names]  # what is recorded must stand
         says = {name: result.plain(part.key(name)) for name in names if part.key(name) in result}
         says |= {f"pin {name}": result.plain(part.key(name)) for name in part.pins}
         says |= {f"waive {name}": reason for name, reason in part.waivers.items()}

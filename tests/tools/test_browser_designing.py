@@ -226,7 +226,7 @@ def test_a_fight_on_a_tablet(tab):
     tab.get_by_label("Severity").fill("0")
     click(tab, "Record the shot")
     track = standing.locator("section", has_text="Marker track")
-    expect(track.locator("td").last).to_have_text("X")
+    expect(track.locator("tr", has_text="Patrol cruiser").locator("td").last).to_have_text("X")
     expect(track).to_be_in_viewport()
     tab.get_by_label("Severity").fill("0")
     click(tab, "Record the shot")

@@ -76,7 +76,7 @@ def test_a_rule_that_a_later_catalog_replaces_is_refused(client):
 def test_a_slip_gets_the_same_message_typed_or_saved(client):
     house_rule(client, "0")
     typing, saving = (house_rule(client, "volum", preview=sent).json for sent in ("1", ""))
-    assert typing == saving and 'did you mean "volume"' in text_of(saving["error"])
+    assert typing == saving and 'Did you mean "volume"' in text_of(saving["error"])
 
 
 def test_a_bare_number_is_in_the_units_of_the_page(client):

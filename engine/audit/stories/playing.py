@@ -171,6 +171,12 @@ class _Play:
                 rule = self._book.ruleset.amendments[amendment].label
                 what = f"{self._called(subject, scope)} before \u201c{rule}\u201d"
                 return Fact(what, value=value, type=declared)
+            case terms.Amended(start=start):
+                inner = self._pieces([start], scope)
+                is_amended = self._places.amendments(term, scope)
+                return (
+                    Call(inner, "amended", value=value, type=declared) if is_amended else inner[0]
+                )
             case terms.Choose():
                 return self._chosen(term, scope) or plain
             case _ if term.type.sort == "yes/no":

@@ -211,6 +211,10 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
             return runs
         case Call(function="dice_in", operands=(text,)):
             return [Run("the dice in "), *inner(text)]
+        case Call(function="number_in", operands=(text, which)):
+            return [Run("number "), *inner(which, Sum, Product), Run(" in "), *inner(text)]
+        case Call(function="amended", operands=(start,)):
+            return [Run("("), *inner(start), Run(", with the same amendments)")]
         case Call(function="blend", operands=(start, end, share)):
             way = [*inner(share, Sum), Run(" of the way from "), *inner(start, Sum), Run(" to ")]
             return [Run("("), *way, *inner(end, Sum), Run(")")]

@@ -193,7 +193,21 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
                 file.drop((*target, key), with_comments=False)
     if not (table and _reads_as(editing, path, name, wanted)):
         file.assign(target, plain, as_block=True)
+        _write_what_travelled(editing, group, target)
     file.put_in_order(target, plain)
+
+
+def _write_what_travelled(editing: Editing, group: Sequence[Part], target: Keys) -> None:
+    """With no `from`, they no longer bring it."""
+    [place] = [
+        leaf.path for leaf in editing.file.leaves() if leaf.keys == editing.file.spelled(target)
+    ]
+    for number, source in enumerate(group, 1):
+        own = (*place, str(number)) if group[1:] else place
+        for part in source.walk():
+            inner = written_path(part)[len(written_path(source)) :]
+            for name in part.travelled:
+                editing.file.say((*own, *inner), name, part.given[name].as_written)
 
 
 def _reads_as(editing: Editing, path: Words, name: str, wanted: dict[str, Any]) -> bool:

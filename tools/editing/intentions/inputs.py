@@ -90,7 +90,7 @@ def _start_afresh(subject: Subject, name: str) -> tuple[str, ...]:
         return ()
     if subject.chosen not in entries_of(editing.graph, play):
         return ()
-    for part, recorded in recorded_inputs(subject.chosen, play):
+    for part, recorded, _ in recorded_inputs(subject.chosen, play):
         if recorded in part.given:
             editing.subject(PartName(editing.outline.path, part.path)).empty(recorded)
     return tuple(each.path for each in subject.parts)

@@ -5,6 +5,8 @@ import re
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
 
+READ = "$read"  # the key that makes a table of fields a choice among patterns
+
 # Every blank but <text> has a bounded length and gives nothing back, and a pattern has only one
 # <text>. So a stranger's pattern cannot make matching slow.
 _WHOLE = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})"
@@ -31,7 +33,7 @@ def best_fit(text: str, patterns: list[str], at: Location) -> tuple[str, dict[st
     fits = [
         (len(found.groupdict().get("text", "")), -len(pattern), pattern, found)
         for pattern in patterns
-        if (found := _expression(pattern, at).fullmatch(text))
+        if (found := expression_for(pattern, at).fullmatch(text))
     ]
     if not fits:
         return None
@@ -42,7 +44,7 @@ def best_fit(text: str, patterns: list[str], at: Location) -> tuple[str, dict[st
     }
 
 
-def _expression(pattern: str, at: Location) -> re.Pattern[str]:
+def expression_for(pattern: str, at: Location) -> re.Pattern[str]:
     """A space may be missing, and a blank that comes again must read the same."""
     source, seen = "", set()
     for stretch in _BLANK.split(pattern):
