@@ -1,12 +1,14 @@
 """Rules that would give a wrong answer without a word are refused, or give the right one."""
 
 import pickle
+import re
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
 from support import built, catalog, game, post, process, refusal, text_of, wain, wain_json, write
+from wainwright.engine.certainty.rulings import Rulings
 from wainwright.rules.sources import keeping
 from wainwright.tools.workbench.app import create_app
 
@@ -191,9 +193,10 @@ def test_excluding_works_both_ways(switches, due):
     assert built(f"design.toml --with {switches}")["due"] == due
 
 
-def test_a_changed_rank_is_felt_by_a_comparison():
+@pytest.mark.parametrize("test", ["g < 'good'", "step(g, 1) == 'good'"])
+def test_a_changed_rank_is_felt_by_a_comparison(test):
     rules = 'input.g = { choice = "grade", default = "poor" }\n'
-    rules += "value.due = { formula = \"if(g < 'good', 11, 22)\", headline = true }\n"
+    rules += f'value.due = {{ formula = "if({test}, 11, 22)", headline = true }}\n'
     rules += '[table.grade]\ncolumns = { rank = "number" }\nrows.poor = [1]\nrows.good = [2]\n'
     game(rules + "[amendment.a]\noptional = true\nset.grade.poor.rank = 3")
     said = wain("compare design.toml --rules ./game.toml --rules ./game.toml,game/a").stdout
@@ -203,8 +206,16 @@ def test_a_changed_rank_is_felt_by_a_comparison():
 def test_the_largest_doubt_comes_first():
     said = 'confidence = "doubtful", ruling = "So.", alternative = "Not so.", headline = true'
     values = zip("abc", (11, 90, 20), strict=True)
-    game("\n".join(f'value.{n} = {{ formula = "10", instead = "{x}", {said} }}' for n, x in values))
+    lines = [f'value.{n} = {{ formula = "10", instead = "{x}", {said} }}' for n, x in values]
+    model = game("\n".join([*lines, 'value.whole = "a + b + c"']))
     assert [each["id"][-1] for each in wain_json("doubts design.toml")["rulings"]] == [*"bca"]
+    rulings = Rulings(*model.worked_out())
+    assert [each.id[-1] for each in rulings.of_the_sheet] == [*"bca"]
+    assert re.findall(r"it would be (\d+)", wain("why design.toml whole").stdout) == [
+        "110",
+        "40",
+        "31",
+    ]
 
 
 def test_mod_takes_two_figures():
