@@ -165,4 +165,10 @@ class _Stages:
             return code
         cause = binder.emitter.symbols.constant(f"must be {spec.bounds()}")
         least, most = max(spec.least, -_NO_LIMIT), min(spec.most, _NO_LIMIT)
-        return call("within", code, *map(literal, (least, most, spec.type.whole)), cause)
+        is_whole = spec.type.whole and not self._only_follows_a_whole(number)
+        return call("within", code, *map(literal, (least, most, is_whole)), cause)
+
+    def _only_follows_a_whole(self, number: int) -> bool:
+        """If a house rule has made that one a fraction, it has broken a rule already."""
+        default = None if self._given else self._binder.book.check_stage(self._member, number)
+        return bool(default and isinstance(default.term, terms.Read) and default.term.type.whole)

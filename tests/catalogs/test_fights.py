@@ -261,3 +261,38 @@ def test_a_long_fight_can_be_audited(here):
     hits(*[on("red", -6)] * 500)
     assert f"= {499 / 128:.4g}" in wain("why fight.toml hit.500.share_before").stdout
     assert "unknown → 3" in wain("blame fight.toml death_checks").stdout
+
+
+def test_a_hit_that_is_given_another_target_leaves_its_death_check_behind(here):
+    hits(on("red", 2))
+    answer(here, "It failed")
+    said = post(here, "/design/set", "fight.toml", part="hit.1", name="target", value="blue")
+    assert "to Blue, and took back the answers" in said.json["notice"]
+    assert [(e["State"], e["One due now"]) for e in table("Standing")] == [
+        ("No injury", "no"),
+        ("Mortal Wound", "yes"),
+    ]
+
+
+def test_a_ship_is_told_from_its_namesake_everywhere(here):
+    twins = SHIPS.replace("Red", "Raider").replace("Blue", "Raider")
+    hits(on("blue", 2, checks_rolled=1, check_failed=True), ships=twins)
+    assert [e["Name"] for e in table("Defenses")] == ["Raider", "Raider (2)"]
+    assert "Raider (2) has failed" in shoot(here, weapon="blue.beam", target="red").json["error"]
+
+
+@pytest.mark.exhaustive
+def test_a_blank_fight_has_the_house_rules_of_both_books(here):
+    wain("new design car.toml --from runabout")
+    wain("new design cruiser.toml --from patrol_cruiser")
+    wain("override frame.light.weight 0.4")
+    wain('override ship_armor.nanocomposite.potential "previous + 1"')
+    here.post("/new", json={"kind": "fight", "name": "Battle"})
+    said = post(here, "/design/borrow", "battle.toml", entry="./cruiser.toml").json["notice"]
+    assert built("battle.toml", None)["spaceship.armor_potential"] == 10 + 4 + 2 + 1
+    assert "designed with" not in said
+    said = post(here, "/design/borrow", "fight.toml", entry="./cruiser.toml").json["notice"]
+    assert "designed with" not in said
+    wain("adopt cruiser.toml")
+    said = post(here, "/design/borrow", "fight.toml", entry="./cruiser.toml").json["notice"]
+    assert "It was designed with" in said

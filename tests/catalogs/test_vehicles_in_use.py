@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from pytest import approx
 
-from support import built, catalog, load, post, wain, wain_json, write
+from support import built, catalog, gcs, load, post, wain, wain_json, write, written
 from wainwright.engine.sheets.sheet import sheet_of
 
 pytestmark = pytest.mark.exhaustive
@@ -510,3 +510,29 @@ def test_a_smaller_antiparticle_beam_costs_less(energy, cost, dice):
     beam = f'kind = "beam_weapon"\ntl = 14\ntype = "antiparticle"\nenergy = "{energy} kJ"'
     found = built(write("beam.toml", f'rules = ["errata"]\n{beam}'))
     assert (found["cost"], found["beam_dice"]) == (cost, approx(dice))
+
+
+def test_range_is_never_worked_out_above_a_house_rules_limit():
+    catalog('[amendment.a]\nset."ground.top_speed" = "min(previous, 100 mph)"', "house", ["errata"])
+    found = built("runabout --with ./house.toml --set throttle=78%")
+    assert found["ground.range"] == approx(100 * found["endurance"])
+
+
+def test_a_house_rule_that_makes_dr_a_fraction_breaks_a_rule():
+    catalog('[amendment.a]\nwrap."armor.dr" = "previous + 0.5"', "house", ["errata"])
+    assert "must be a whole number" in wain("build runabout --with ./house.toml", 1).stdout
+
+
+def test_a_table_of_designs_says_how_long_a_brief_top_speed_lasts():
+    write("pram.toml", 'from = "runabout"\nbody.without = ["engine", "fuel_tank"]')
+    assert re.search(r"mph for \d+ s", wain("build pram.toml runabout", None).stdout)
+
+
+def test_the_exports_have_the_weapons_of_a_pod():
+    pod = 'kind = "vehicle", name = "Pod", tl = 7, body.vulcan.from = "ready_made_guns#gatling_20"'
+    write(
+        "jet.toml", f'from = "jet"\n[body.hardpoint]\nrated_load = "2000 lb"\nstore = {{ {pod} }}'
+    )
+    assert "In Pod: " in written("jet.toml")
+    [trait] = [each for each in gcs("jet.toml")["traits"] if each["name"].endswith(", in Pod")]
+    assert "d" in trait["weapons"][0]["calc"]["damage"]

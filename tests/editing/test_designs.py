@@ -381,3 +381,74 @@ def test_an_intention_that_does_more_than_it_says_is_refused(slip):
     game(BOXES, "[box]\n[[ball]]\nsize = 2\n[[ball]]\nsize = 3\n")
     with pytest.raises(Mismatch, match="also change"):
         Edit(Careless(), Folder(files.Files(), os.getcwd()))
+
+
+def test_a_part_that_is_moved_keeps_the_tl_that_it_was_built_at(here):
+    write("car.toml", 'from = "jeep"\n[pod]\ntl = 9\n[pod.radio]\nrange = "medium"\n')
+    cost = built("car.toml", None)["pod.radio.cost"]
+    moved = post(here, "/design/move", "car.toml", part="pod.radio", to="open_mount.").json
+    assert "and kept its tech level" in moved["notice"]
+    assert built("car.toml", None)["open_mount.radio.cost"] == cost
+
+
+def test_emptying_a_field_keeps_the_comment_on_its_line(here):
+    game(BOXES, "[ball]\nsize = 2  # lead\n")
+    post(here, "/design/set", "design.toml", part="ball", name="size", value="")
+    assert Path("design.toml").read_text().endswith("[ball]\n# lead\n")
+
+
+HOLDS = "ball = [  # holds\n  { size = 5 },  # glovebox\n  { size = 9 },  # trunk\n]\n"
+
+
+def test_an_item_of_a_list_keeps_its_comment_beside_it(here):
+    game(BOXES, HOLDS)
+    post(here, "/design/shift", "design.toml", part="ball.1", way="down")
+    post(here, "/design/duplicate", "design.toml", part="ball.1")
+    lines = Path("design.toml").read_text().splitlines()[3:6]
+    assert [each.split()[3::2] for each in lines] == [["9", "#"], ["5", "#"], ["9", "#"]]
+    assert [each.split()[-1] for each in lines] == ["trunk", "glovebox", "trunk"]
+
+
+def test_a_list_that_changes_places_keeps_its_lines(here):
+    game(BOXES, f"box.width = 2\n{HOLDS}")
+    post(here, "/design/shift", "design.toml", part="box", way="down")
+    assert Path("design.toml").read_text().endswith(f"{HOLDS}box.width = 2\n")
+
+
+def test_a_part_that_another_design_takes_is_held_back_for_that_reason(here):
+    game(BOXES, "[ball]\n")
+    write("other.toml", 'kind = "thing"\nrules = ["./game.toml"]\nball.from = "design.toml#ball"')
+    refused = post(here, "/design/remove", "design.toml", part="ball").json["error"]
+    assert '"Other" takes "ball" from this design' in text_of(refused)
+
+
+def test_an_edit_in_an_inherited_state_says_that_it_copies_the_state(here):
+    game(BOXES, "[ball]\n[states.full]\nroom = 3\n")
+    write("variant.toml", 'from = "design.toml"\n')
+    fields = {"part": "ball", "name": "size", "value": "2", "state": "full"}
+    assert "its own copy of" in post(here, "/design/set", "variant.toml", **fields).json["notice"]
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"), [("ball.size = 2", "look over its parts"), ("orb.size = 2", "not build")]
+)
+def test_restoring_a_variant_says_that_its_original_has_changed(line, advice):
+    game(BOXES, "[ball]\n[orb]\nkind = 'ball'\n")
+    write("variant.toml", f'from = "design.toml"\n{line}\n')
+    wain("library delete variant.toml")
+    os.utime("variant.toml.deleted", (1, 1))
+    game(BOXES)
+    said = " ".join(wain("library restore variant.toml").stdout.split())
+    assert "design.toml changed while it was deleted" in said and advice in said
+
+
+def test_an_option_that_a_design_uses_can_be_switched_off():
+    option = """[amendment.trim]
+    add.thing.input.trim = { default = 0 }
+    wrap.thing.weight = "previous + trim"
+    """
+    game(f"{BOXES}    {option}", "trim = 4")
+    assert built("design.toml")["weight"] == 4
+    off = wain("build design.toml --without game/trim")
+    assert "so it is not used" in " ".join(off.stderr.split())
+    assert built("design.toml --without game/trim")["weight"] == 0

@@ -273,3 +273,14 @@ def test_on_a_phone_a_tap_closes_the_notice_and_records_nothing(tab):
     expect(notice).to_be_hidden()
     says(tab, "Saved")
     assert "hit.7.times" not in built("skirmish.toml", None)
+
+
+def test_ticking_metric_leaves_a_charts_range_what_it_was(start):
+    page = start("runabout")
+    page.goto("/variants?file=it.toml")
+    page.get_by_label("Vary", exact=True).select_option(label="Fuel tank: Capacity")
+    page.get_by_label("Over", exact=True).fill("100, 300")
+    click(page, "Draw")
+    expect(page.locator("#chart")).to_contain_text("300")
+    page.get_by_label("Metric").check()
+    expect(page.locator("#chart")).to_contain_text("1,136")

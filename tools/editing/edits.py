@@ -5,7 +5,6 @@ An intention about a design's parts starts from `intentions.subjects.Editing`.
 
 import functools
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Generic
 
 from wainwright.engine.aids.records import lapsed, to_write_down
@@ -121,8 +120,7 @@ class Edit(Changed, Generic[OutcomeT]):
             kept = Edit(intention, self.folder.as_changed(self.files, self.build))
             self.changes = one_after_another(self.changes, kept.changes)
             self.files, self._builds = kept.files, kept._builds
-            if kept.outcome.said:
-                self.outcome = replace(outcome, said=f"{outcome.said}, and {kept.outcome.said}")
+            self.outcome = outcome.also(kept.outcome.said)
 
     def _origins(self) -> dict[str, str]:
         return super()._origins() | dict(self.outcome.origins)

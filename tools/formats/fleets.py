@@ -35,13 +35,16 @@ def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> Entry:
     """Figures that share a label, such as two top speeds, share a cell."""
     compiled, on_sheet = result.compiled, sheet_labels(result)
     alike: dict[str, list[str]] = {}
-    leading = [cell[0].path for _, cell in sheet.headlines if cell[0].path]
+    leading = {cell[0].path: cell for _, cell in sheet.headlines if cell[0].path}
     for path in leading or (each for each in result.headlines() if each in on_sheet):
         alike.setdefault(compiled.slot(path).naming.label, []).append(path)
 
     def line(path: str, is_alone: bool) -> str:
         part = mid_sentence(compiled.part_names[path.rpartition(".")[0]][0])
-        return result.printed(path, metric) + f" ({part})" * (not is_alone)
+        # As on the sheet, which may say how long it holds; but a pin's mark has no path.
+        own = "".join(run.text for run in leading.get(path, ()) if run.path)
+        figure = own or result.printed(path, metric)
+        return figure if is_alone else f"{figure} ({part})"
 
     figures = {
         label: Figure(

@@ -84,8 +84,11 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     if own:
         own.remember(tried.build(own.path))
     said = action.remark(tried) if action.remark else f"{outcome.said}."
+    telling = (
+        "no figures" if action.telling == "the unseen" and outcome.did_more else action.telling
+    )
     return {
         "stamp": opened().stamp,
         "go": action.go(outcome) if action.go else "",
-        "notice": notice(said if tried.changes else "Nothing was changed.", trials, action.telling),
+        "notice": notice(said if tried.changes else "Nothing was changed.", trials, telling),
     }

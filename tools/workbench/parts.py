@@ -1,5 +1,6 @@
 """Adding parts to a design, and arranging and removing them."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint
@@ -11,6 +12,7 @@ from wainwright.rules.browsing.kinds import on_offer
 from wainwright.rules.browsing.topics import by_chapter, other_names
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.words import joined
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.edits import Edit
@@ -155,9 +157,16 @@ def borrow() -> Action[Outcome]:
     loans = _loans(chosen_part(design().built()))
     if not (loan := next((each for each in loans if each.entry == field("entry")), None)):
         raise refusal("choose what to take from the list", None)
-    if field("instead"):
-        return _arranging(ReplacePart(part_named(), loan))
-    return _arranging(AddPart(part_named(), loan.kind.name, {"from": loan.entry}, field("slot")))
+    added = AddPart(part_named(), loan.kind.name, {"from": loan.entry}, field("slot"))
+    action = _arranging(ReplacePart(part_named(), loan) if field("instead") else added)
+    ours = {each.id for each in design().built().model.graph.book.ruleset.catalogs}
+    theirs = workspace().contents().rules_of(loan.file).catalogs
+    if lacking := [each.label for each in theirs if each.id not in ours]:
+        advice = (
+            f"It was designed with {joined(lacking)}. Add that under Variants, or it may differ."
+        )
+        return replace(action, remark=lambda tried: f"{tried.outcome.said}. {advice}")
+    return action
 
 
 @edit(routes, "/kind")

@@ -1,7 +1,7 @@
 """A folder as a campaign: its house rules, and which of its designs have adopted them."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -59,14 +59,19 @@ class Campaign:
 
     def place_for(self, catalogs: Iterable[Catalog]) -> str:
         """Where the house rules for designs under these catalogs are, or would be begun."""
-        books, usual = books_among(catalogs), os.path.join(self.folder.top, HOUSE_RULES)
+        books = books_among(catalogs)
+        places = self._places_for(books)
+        free = (each for each in places if not os.path.lexists(each))
+        return next(self._fitting(books), None) or next(free, places[0])
+
+    def _places_for(self, books: Iterable[str]) -> list[str]:
+        usual = os.path.join(self.folder.top, HOUSE_RULES)
         stems = [usual, *(f"{usual}-{book}" for book in books)]
-        places = [stem if os.path.isdir(stem) else f"{stem}.toml" for stem in stems]
-        there = [each for each in places if os.path.lexists(each)]
-        fitting = (each for each in there if set(self.books_of(each)) <= set(books))
-        return next(fitting, None) or next(
-            (each for each in places if each not in there), places[0]
-        )
+        return [stem if os.path.isdir(stem) else f"{stem}.toml" for stem in stems]
+
+    def _fitting(self, books: Collection[str]) -> Iterator[str]:
+        there = filter(os.path.lexists, self._places_for(books))
+        return (each for each in there if set(self.books_of(each)) <= set(books))
 
     def house_rules(self) -> list[str]:
         """For every book."""
@@ -79,6 +84,12 @@ class Campaign:
     def rules_for(self, catalogs: Iterable[Catalog]) -> str | None:
         place = self.place_for(catalogs)
         return place if os.path.lexists(place) else None
+
+    def all_rules_for(self, catalogs: Sequence[Catalog]) -> list[str]:
+        """A design of two books has the house rules of each, and what the GM recorded of each."""
+        books = books_among(catalogs)
+        own = (each.path for each in self.own_books())
+        return [*(e for e in own if set(self.books_of(e)) <= set(books)), *self._fitting(books)]
 
     def is_under(self, design: str, books: Iterable[str]) -> bool:
         own = books_among(self.folder.rules_of(design).catalogs)

@@ -22,6 +22,7 @@ class Naming(NamedTuple):
     variant: str  # its name
     path: Words  # in this design
     location: Location
+    takes_it: bool  # with a `from` of its own, as against changing it
 
 
 def paths_named(leaf: Leaf) -> list[Words]:
@@ -59,4 +60,6 @@ def namings(design: str, folder: Folder) -> Iterator[Naming]:
                 for leaf in (each for each in leaves(data) if each.is_in(own)):
                     # A list of its own takes the place of the one that it inherits.
                     for path in (e for e in paths_named(leaf) if "" not in e[len(own) :]):
-                        yield Naming(title, theirs + path[len(own) :], location.at(*leaf.keys))
+                        takes_it = bool(theirs) and path in (own, (*own, "from"))
+                        at = location.at(*leaf.keys)
+                        yield Naming(title, theirs + path[len(own) :], at, takes_it)

@@ -79,23 +79,23 @@ class DesignFile(TomlFile):
         return (*table.keys, under[0], ".".join(path[len(table.path) :]))
 
     def unsay(self, part: Words, name: str, under: Words = ()) -> bool:
-        """Whether the file did say it."""
-        path = (*map(normalized, part), *path_words(name))
-        return self.drop_all(lambda e: (e.under, e.path) == (under, path) and not e.is_part)
+        """Whether the file did say it. Any comment on its line stays."""
+        said = (under, (*map(normalized, part), *path_words(name)))
+        return self.drop_all(lambda e: (e.under, e.path) == said and not e.is_part, False)
 
-    def drop_all(self, is_doomed: Callable[[Leaf], bool]) -> bool:
+    def drop_all(self, is_doomed: Callable[[Leaf], bool], with_comments: bool = True) -> bool:
         """Whether there was any."""
         found = False
         while doomed := next(filter(is_doomed, self.leaves()), None):
-            self.drop_leaf(doomed)
+            self.drop_leaf(doomed, with_comments)
             found = True
         return found
 
-    def drop_leaf(self, leaf: Leaf) -> None:
+    def drop_leaf(self, leaf: Leaf, with_comments: bool = True) -> None:
         """With it goes a list that it leaves empty, or keys that only led to it."""
         table = table_of(leaf)
         is_only_a_number = table and str(table[-1]).isdecimal() and not self.is_written(table)
-        self.take_out(leaf.keys, table[:-1] if is_only_a_number else table)
+        self.take_out(leaf.keys, table[:-1] if is_only_a_number else table, with_comments)
 
     def put_in_order(self, keys: Keys, like: object) -> None:
         """The parts at these keys, and all that is in them, take the order that `like` has."""
@@ -112,13 +112,17 @@ class DesignFile(TomlFile):
             for index, item in enumerate(like):
                 self.put_in_order((*keys, index), item)
 
-    def take_over(self, state: State) -> None:
-        """A state that is written again replaces the one that it inherits, so it starts as that."""
-        if state.name not in (self.get(STATES) or ()):
+    def take_over(self, state: State) -> bool:
+        """A state that is written again replaces the one that it inherits, so it starts as that.
+
+        Returns whether it had to be copied.
+        """
+        if is_inherited := state.name not in (self.get(STATES) or ()):
             self.add((*STATES, state.name), {}, as_block=True)
             for path, value, _ in state.settings:
                 *part, name = path.split(".")
                 self.say(tuple(part), name, value, (*STATES, state.name))
+        return is_inherited
 
     def leave_out(self, holder: Words, name: str, number: int = 0) -> None:
         old = list(as_list(self.get((*self.keys_for(holder), "without")) or []))

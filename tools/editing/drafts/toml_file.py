@@ -121,7 +121,7 @@ class TomlFile:
             for key, inner in value.items():
                 self.assign((*keys, key), inner, as_block)
             for key in [key for key in old if key not in kept]:
-                self.drop((*keys, key))
+                self.drop((*keys, key), with_comments=is_tables(old[key]))
         elif _are_like_lists(old, value):
             self._assign_items(keys, [*old], value)
         elif not ((own := self._layout.at(keys)) and own.value):  # it is spread over the file
@@ -181,9 +181,9 @@ class TomlFile:
         if lines:
             self._do(Comment(self.spelled(keys), lines))
 
-    def take_out(self, keys: Keys, within: Keys) -> None:
+    def take_out(self, keys: Keys, within: Keys, with_comments: bool = True) -> None:
         """Drop it, and each table or list that it leaves empty, as far up as `within`."""
-        self.drop(keys)
+        self.drop(keys, with_comments)
         self.prune(keys[:-1], within)
 
     def prune(self, keys: Keys, within: Keys) -> None:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wainwright.engine.binding.parts import Part
+from wainwright.engine.results.literals import written
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.leaves import Words
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import plural
+from wainwright.rules.sources.words import joined, mid_sentence, plural
 from wainwright.tools.editing.check.meaning import Comments
 from wainwright.tools.editing.check.outline import Fact, Route, order_in, route_of
 from wainwright.tools.editing.drafts.draft import Draft
@@ -60,6 +61,7 @@ class MovePart:
         _mean_copies(editing, groups, name, with_states=True)
         comments = editing.file.comments()
         places = _write_copies(holders, groups, name)
+        kept = _keep_what_travels(editing, groups, name)
         removal.follow(lambda part: _destinations(part, groups, name))
         # Where copies differ, some of their lines are written anew, without their comments.
         trial = editing.fork()
@@ -73,7 +75,31 @@ class MovePart:
             f"Moved {subject.in_words} to {holders.in_words}",
             ".".join(filter(None, (removal.path_of(holders.chosen), own))),
             _question(subject, holders, share),
-        )
+        ).also(kept and f"kept {'their' if parts[1:] else 'its'} {kept}")
+
+
+def _keep_what_travels(editing: Editing, groups: Groups, name: str) -> str:
+    """An input that `travels` is written down if the new holder's differs. Returns its label."""
+    graph, labels = editing.graph, dict[str, None]()
+
+    def figure(part: Part, member: str) -> object:
+        return graph.figures.value(graph.symbols.number(part.key(member)))
+
+    for holder, group in groups.items():
+        for number, part in enumerate(group, 1):
+            members = part.kind.members.values()
+            for member in (
+                e for e in members if e.keys.get("travels") and e.name not in part.given
+            ):
+                was = figure(part.parent or part, member.name)
+                if isinstance(was, float) and was != figure(holder, member.name):
+                    value = written(member.type.unit.from_base(was), member.type.unit)
+                    route = (*route_of(holder), (name, number))
+                    editing.outline.facts[Fact(route, "input", member.name)] = value
+                    own = (*written_path(holder), name, *([str(number)] if group[1:] else []))
+                    editing.file.say(own, member.name, value)
+                    labels[mid_sentence(member.label)] = None
+    return joined([*labels]) if labels else ""
 
 
 def _question(subject: Subject, holders: Subject, share: int) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from wainwright.engine.aids.plays import entries_of, play_for
 from wainwright.engine.aids.records import recorded_inputs
 from wainwright.engine.binding.parts import Part
+from wainwright.engine.binding.places import by_path
+from wainwright.engine.binding.titles import part_titles
 from wainwright.rules.definitions.designs import EVERY_PART, PartPlan
 from wainwright.rules.definitions.records import formula_text
 from wainwright.rules.reading.leaves import Words, path_words
@@ -43,6 +45,8 @@ def _shown(subject: Subject, name: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     member, book = subject.chosen.kind.members.get(name), subject.editing.graph.book
+    if member and member.type.kinds and (named := by_path(subject.chosen, str(value))):
+        return part_titles(subject.editing.graph.parts)[named]
     if member and member.type.is_choice:
         return book.as_printed(member.type, member).label_of(str(value))
     return formula_text(value) if isinstance(value, float) else str(value)
@@ -64,36 +68,45 @@ class SetInput:
             raise refusal(f'there is no input "{name}"', None)
         facts, where = _facts(subject, "input", name, self.state), ""
         under: Words = ()
+        fresh: tuple[str, ...]
         if self.state:
             state = state_named(editing.graph, self.state)
             under, where = (*STATES, state.name), f', in the state "{state.label}"'
-            editing.file.take_over(state)
-            if self.value is None:
-                editing.outline.forget(facts.__contains__)
-                subject.leave_as_designed(name, state)
-                return editing.outcome(f"Emptied {_whose(subject, name)}{where}")
-        fresh = () if self.state else _start_afresh(subject, name)
-        if self.value is None:
+            is_taken_over = editing.file.take_over(state)
+            fresh, also = (), "gave this design its own copy of that state" if is_taken_over else ""
+        else:
+            fresh, also = _start_afresh(subject, name)
+        said = f"Emptied {_whose(subject, name)}{where}"
+        if self.value is not None:
+            editing.outline.facts |= dict.fromkeys(facts, self.value)
+            subject.give(name, self.value, under)
+            said = f"Set {_whose(subject, name)} to {_shown(subject, name, self.value)}{where}"
+        elif self.state:
+            editing.outline.forget(facts.__contains__)
+            subject.leave_as_designed(name, state)
+        else:
             subject.empty(name)
-            return replace(editing.outcome(f"Emptied {_whose(subject, name)}"), fresh=fresh)
-        editing.outline.facts |= dict.fromkeys(facts, self.value)
-        subject.give(name, self.value, under)
-        said = f"Set {_whose(subject, name)} to {_shown(subject, name, self.value)}{where}"
-        return replace(editing.outcome(said), fresh=fresh)
+        return replace(editing.outcome(said), fresh=fresh).also(also)
 
 
-def _start_afresh(subject: Subject, name: str) -> tuple[str, ...]:
-    """An entry that is to name another part drops what it wrote down of the old one."""
-    editing, member = subject.editing, subject.chosen.kind.members.get(name)
-    play = play_for(editing.graph)
-    if not (play and member and member.type.kinds):
-        return ()
-    if subject.chosen not in entries_of(editing.graph, play):
-        return ()
-    for part, recorded, _ in recorded_inputs(subject.chosen, play):
+def _start_afresh(subject: Subject, name: str) -> tuple[tuple[str, ...], str]:
+    """An entry that is to name another part drops what it wrote down, and what was answered.
+
+    Returns the paths of such entries, and what to tell of it.
+    """
+    editing, entry = subject.editing, subject.chosen
+    member, play = entry.kind.members.get(name), play_for(editing.graph)
+    if not (play and member and member.type.kinds and entry in entries_of(editing.graph, play)):
+        return (), ""
+    for part, recorded, _ in recorded_inputs(entry, play):
         if recorded in part.given:
             editing.subject(PartName(editing.outline.path, part.path)).empty(recorded)
-    return tuple(each.path for each in subject.parts)
+    answers = (inputs for prompt in play.prompts for inputs in prompt.answers.values())
+    answered = sorted({each for inputs in answers for each in inputs} & entry.given.keys())
+    for each in answered:
+        subject.empty(each)
+    said = "took back the answers that no longer apply" if answered else ""
+    return tuple(each.path for each in subject.parts), said
 
 
 @dataclass(frozen=True)

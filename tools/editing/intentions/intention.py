@@ -1,8 +1,8 @@
 """What every intention is."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Protocol, Self, TypeVar
 
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.drafts.draft import Draft
@@ -18,9 +18,13 @@ class Outcome:
     question: str = ""  # which the GM must agree to first
     origins: Mapping[str, str] = field(default_factory=dict)  # what each new design is made from
     fresh: Collection[str] = ()  # the paths of parts that are new, or now name other parts
+    did_more: bool = False  # than was asked, so `said` must be told
     is_a_renaming: bool = False  # of a file
     # It is shown each design that builds both before and after, and may refuse the edit.
     vet: Callable[[str, Built, Built], None] | None = None
+
+    def also(self, said: str) -> Self:
+        return replace(self, said=f"{self.said}, and {said}", did_more=True) if said else self
 
 
 OutcomeT = TypeVar("OutcomeT", bound=Outcome, covariant=True)

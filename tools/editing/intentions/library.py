@@ -13,6 +13,7 @@ from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import joined
+from wainwright.tools.editing.campaign.builds import Build
 from wainwright.tools.editing.campaign.entries import entry_for, entry_from
 from wainwright.tools.editing.campaign.file_names import (
     DELETED,
@@ -143,7 +144,19 @@ class RestoreDesign:
                 message = f"it is made from {folder.name(other)}, which is deleted too"
                 raise refusal(message, None, "restore that first")
         _move(draft, kept, path := _free(self.design, ""))
-        return Outcome(f"Restored {folder.name(path)}", path)
+        return Outcome(f"Restored {folder.name(path)}{_since(kept, path, draft)}", path)
+
+
+def _since(kept: str, path: str, draft: Draft) -> str:
+    """A deleted design holds nothing back, so what it is made from may no longer suit it."""
+    folder, deleted_at = draft.folder, os.path.getmtime(kept)
+    later = (each for each in folder.designs if os.path.getmtime(each) > deleted_at)
+    changed = [folder.name(each) for each in later if any(_uses_of(each, folder, [kept]))]
+    if not changed:
+        return ""
+    problems = Build.of(path, draft.files()).problems
+    advice = f"it does not build: {problems[0].message}" if problems else "look over its parts"
+    return f". {joined(changed)} changed while it was deleted, so {advice}"
 
 
 ACTIONS: Mapping[str, Callable[[str, str], Intention[Outcome]]] = {

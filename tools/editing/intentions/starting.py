@@ -10,7 +10,7 @@ from wainwright.rules.browsing import addresses
 from wainwright.rules.browsing.kinds import top_kinds
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.sources import shipped
-from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
+from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import rules_read
 from wainwright.tools.editing.drafts import starters
 from wainwright.tools.editing.drafts.catalog_heading import create_catalog
@@ -50,7 +50,7 @@ class StartDesign:
             return Started(said, path)
         catalogs = rules_read(path, draft.files()).catalogs
         rules = self.campaign.rules_for(catalogs)
-        for each in filter(None, (self.campaign.own_book_for(books_among(catalogs)), rules)):
+        for each in self.campaign.all_rules_for(catalogs):
             adopt(draft, each, [path])
         is_changed = self.original and rules
         origins = {path: shipped.design_path(self.original, os.getcwd())} if is_changed else {}

@@ -15,6 +15,10 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
             # What is said of all the copies still holds for those that stay.
             is_all_going = not by_number and set(kin) <= set(parts)
             is_named = is_all_going and rest_of(naming.path, part) is not None
+            if (is_named or picks_by_number(naming.path, part)) and naming.takes_it:
+                message = f'"{naming.variant}" takes {part.describe()} from this design'
+                fix = "remove it there first, and take it again after"
+                raise refusal(message, None, fix, f"it is at {naming.location}")
             if is_named or picks_by_number(naming.path, part):
                 message = (
                     f'"{naming.variant}" is made from this design, '

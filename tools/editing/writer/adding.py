@@ -18,12 +18,19 @@ class Content(NamedTuple):
     comments: Sequence[str] = ()  # to go above it
     beside: str = ""  # the end of its line, with a comment
     sections: Callable[[Keys], str] | None = None  # all of it as it was written, under other keys
+    written: str = ""  # the value's own text, if it has comments inside
+
+    def as_item(self, keys: Keys, indent: str, comma: str = ",") -> str:
+        """On lines of its own, in a list."""
+        return self._replace(beside=comma + self.beside).as_lines(keys, indent)
 
     def as_pair(self, keys: Keys) -> str:
         """With no keys, or only an index, it is an item of a list."""
         names = next((n for n, key in enumerate(keys) if isinstance(key, int)), len(keys))
         if not names:
-            return value_text(self.value)
+            return self.written or value_text(self.value)
+        if self.written and names == len(keys):
+            return f"{key_text(keys)} = {self.written}"
         return f"{key_text(keys[:names])} = {value_text(nested(keys[names:], self.value))}"
 
     def as_lines(self, keys: Keys, indent: str = "") -> str:
@@ -74,9 +81,9 @@ def _added_before(layout: Layout, keys: Keys, content: Content, following: State
         at = layout.lead(following)
         return text[:at] + content.as_lines(inner, _indent(layout, following)) + text[at:]
     if layout.has_a_line(following):
-        at, new = layout.lead(following), f"{_indent(layout, following)}{content.as_pair(inner)},\n"
-    else:
-        at, new = following.span[0], f"{content.as_pair(inner)}, "
+        at = layout.lead(following)
+        return text[:at] + content.as_item(inner, _indent(layout, following)) + text[at:]
+    at, new = following.span[0], f"{content.as_pair(inner)}, "
     return with_comments_above(layout, at, text[:at] + new + text[at:], content)
 
 
@@ -90,11 +97,13 @@ def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Con
     elif layout.has_a_line(last := held[-1]):
         end, next_line = last.span[1], layout.line_end(last.span[1])
         comma = "" if layout.comma_after(last) is not None else ","
-        line = f"{_indent(layout, last)}{new}{'' if comma else ','}\n"
+        line = content.as_item(
+            keys[len(container.keys) :], _indent(layout, last), "" if comma else ","
+        )
         if (own_comma := layout.comma_after(last)) and own_comma >= next_line:
             text = f"{text[: own_comma + 1]} {new}{text[own_comma + 1 :]}"
         else:
-            text = text[:end] + comma + text[end:next_line] + line + text[next_line:]
+            return text[:end] + comma + text[end:next_line] + line + text[next_line:]
     else:
         text = f"{text[: last.span[1]]}, {new}{text[last.span[1] :]}"
     return with_comments_above(layout, container.span[0], text, content)

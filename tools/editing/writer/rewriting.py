@@ -116,6 +116,8 @@ def _moved(layout: Layout, value: object, move: Move) -> Layout:
     if is_all_sections and move.target == (*move.source, 0) and own[0].keys == move.source:
         return Layout(_spliced(layout.text, [(own[0].span, heading_text(move.target))]))
     content = _carried(layout, own, value)
+    if move.source == move.target and not own[1:] and own[0].keys == move.source and own[0].value:
+        content = _as_written(layout, own[0].value, content)
     if is_all_sections:
         content = content._replace(sections=functools.partial(_sections, layout, move.source))
     if not move.keeps_source:
@@ -139,6 +141,13 @@ def _carried(layout: Layout, own: list[Statement], value: object) -> Content:
     if is_one_line and (beside := layout.comments_in((end, layout.line_end(end)))):
         return Content(value, True, comments[:-1], f"  {beside[0]}")
     return Content(value, True, comments)
+
+
+def _as_written(layout: Layout, span: Span, content: Content) -> Content:
+    """A value that only changes places keeps its lines, and the comments among them."""
+    inner = layout.comments_in(span)
+    above = content.comments[: len(content.comments) - len(inner)]
+    return content._replace(as_block=False, comments=above, written=layout.text[slice(*span)])
 
 
 def _sections(layout: Layout, source: Keys, target: Keys) -> str:

@@ -65,7 +65,7 @@ async function showEffects() {
 export async function showAnswer(form) {
   const query = new URLSearchParams(location.search);
   for (const field of form.elements) query.delete(field.name);
-  for (const [name, value] of new FormData(form)) if (value) query.append(name, value);
+  for (const [name, value] of new FormData(form)) if (value || name === "in_metric") query.append(name, value);
   history.replaceState(null, "", `?${query}`);
   const region = document.getElementById(form.dataset.shows);
   region.dataset.load = `${form.getAttribute("action")}?${query}`;
