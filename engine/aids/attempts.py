@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from wainwright.engine.aids.asking import Asker
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
 from wainwright.engine.binding.compiling import compile_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
@@ -17,7 +17,7 @@ from wainwright.rules.sources.locations import Location
 from wainwright.units.unit import PLAIN, Unit
 
 
-class Change(NamedTuple):
+class InputChange(NamedTuple):
     """An input's new value. That of `kind` brings a new part."""
 
     written_at: str  # the path that a file would give
@@ -25,7 +25,7 @@ class Change(NamedTuple):
     unit: Unit = PLAIN
 
     @classmethod
-    def of(cls, part: Part, name: str, value: Scalar, unit: Unit = PLAIN) -> "Change":
+    def of(cls, part: Part, name: str, value: Scalar, unit: Unit = PLAIN) -> "InputChange":
         return cls(".".join(filter(None, (part.written_at(), name))), value, unit)
 
     @property
@@ -36,12 +36,12 @@ class Change(NamedTuple):
         )
 
 
-InputChanges: TypeAlias = Mapping[str, Change]  # by path
+InputChanges: TypeAlias = Mapping[str, InputChange]  # by path
 
 
 class Attempt(NamedTuple):
     changes: InputChanges
-    asker: Asker
+    asker: FormulaEvaluator
     parts: Mapping[str, Part]
     result: Result  # with no sheet
 
@@ -62,7 +62,7 @@ class Attempts:
     def __init__(self, model: Evaluator, are_many: bool = False) -> None:
         self.model = model
         self._are_many = are_many
-        self._programs: dict[object, tuple[Asker, dict[str, Part], Compiled]] = {}
+        self._programs: dict[object, tuple[FormulaEvaluator, dict[str, Part], Compiled]] = {}
 
     def attempt(self, changes: InputChanges) -> Attempt:
         """Raises InputError if the rules will not take them."""
@@ -82,7 +82,7 @@ class Attempts:
         changed = request._replace(inputs=request.inputs + _settings(changes))
         return Evaluator.bound(changed, self.model.files, self.model.graph)
 
-    def _bound(self, changes: InputChanges) -> tuple[Asker, dict[str, Part], Compiled]:
+    def _bound(self, changes: InputChanges) -> tuple[FormulaEvaluator, dict[str, Part], Compiled]:
         graph = self.model.graph
         if changes:
             design = graph.design.with_inputs(_settings(changes))
@@ -90,7 +90,7 @@ class Attempts:
         compiled = compile_graph(graph, with_sheet=False)
         if self._are_many:
             compiled.program.fuse()
-        return Asker(graph), {part.path: part for part in graph.parts}, compiled
+        return FormulaEvaluator(graph), {part.path: part for part in graph.parts}, compiled
 
 
 def _settings(changes: InputChanges) -> tuple[Setting, ...]:

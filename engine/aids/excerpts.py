@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from wainwright.engine.aids.asking import Asker
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
 from wainwright.engine.aids.plays import entries_of
 from wainwright.engine.binding.compiling import as_it_stands
-from wainwright.engine.binding.facts import Search
+from wainwright.engine.binding.facts import SearchFact
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.literals import written
 from wainwright.engine.running.gaps import Gap
@@ -21,9 +21,9 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.aids import Play, Summary
 from wainwright.rules.definitions.designs import Design
 from wainwright.rules.reading.designs import design_in_place
-from wainwright.rules.reading.leaves import is_list_of_parts, leaves
+from wainwright.rules.reading.flat_keys import flatten, is_list_of_parts
 from wainwright.rules.reading.toml import parsed
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
@@ -87,7 +87,7 @@ class _LongRecord:
         [name], own = long, files.fork()
         rest = {key: value for key, value in data.items() if key != name}
         # Entries keep their numbers, but nothing that picks one by its number could find it.
-        is_named = any(leaf.path[:1] == (name,) for leaf in leaves(rest))
+        is_named = any(leaf.path[:1] == (name,) for leaf in flatten(rest))
         if is_named or any(normalized(key) == "copies" for each in data[name] for key in each):
             return None
         bare = design_in_place(rest, at, own)
@@ -131,7 +131,7 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
         return at.source is not own and not (at.source.is_shipped and own.is_shipped)
 
     def reads_entries(use: object) -> bool:
-        return isinstance(use, Search) and not entries.isdisjoint(graph.places.found_by(use))
+        return isinstance(use, SearchFact) and not entries.isdisjoint(graph.places.found_by(use))
 
     for part in graph.parts:
         for name, member in part.kind.members.items():
@@ -148,7 +148,7 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
 
 
 def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
-    asker, result, found = Asker(graph), as_it_stands(graph), []
+    asker, result, found = FormulaEvaluator(graph), as_it_stands(graph), []
     members = graph.book.kinds[play.adds.name].members
     for part in asker.parts(result, graph.top, summary.each):
         if not asker.holds(result, part, summary.when):

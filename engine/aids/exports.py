@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from wainwright.engine.aids.asking import Asker, applies
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator, applies
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Gap, Unknown
 from wainwright.engine.running.phrases import Hole, Phrase, printed
-from wainwright.engine.sheets.likeness import Cell, Run, alike_together, text_of
+from wainwright.engine.sheets.row_grouping import Cell, Run, alike_together, text_of
 from wainwright.rules.checking.aids import named_piece, whole_export
 from wainwright.rules.checking.patterns import MARK, READ, best_fit
-from wainwright.rules.definitions.aids import Export, Field, Piece
+from wainwright.rules.definitions.aids import Export, ExportPiece, Field
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import TEXT, Type
 from wainwright.rules.sources.locations import Location
@@ -64,7 +64,7 @@ class _Writer:
 
     def __init__(self, export: Export, graph: Graph, result: Result, metric: Metric) -> None:
         self._export = export
-        self._asker = Asker(graph)
+        self._asker = FormulaEvaluator(graph)
         self._result = result
         self._metric = metric
         self._count = 0
@@ -74,7 +74,7 @@ class _Writer:
         longest_first = sorted(export.replacements, key=len, reverse=True)
         self._unsafe = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
-    def outputs(self, piece: Piece, outer: Part, within: tuple[str, ...]) -> list[Any]:
+    def outputs(self, piece: ExportPiece, outer: Part, within: tuple[str, ...]) -> list[Any]:
         """Its objects; or else its one text, unless that is empty."""
         by_part = [
             (part, self._own(piece, part, within))
@@ -93,7 +93,7 @@ class _Writer:
         before, after = (self._text(each, outer) for each in (piece.before, piece.after))
         return [(*before, *_joined(found, piece.between), *after)]
 
-    def _parts(self, piece: Piece, outer: Part) -> list[Part]:
+    def _parts(self, piece: ExportPiece, outer: Part) -> list[Part]:
         if not piece.kinds:
             return self._asker.parts(self._result, outer, piece.each)
         wanted = {each.name for each in piece.kinds}
@@ -106,7 +106,7 @@ class _Writer:
         named = sorted(self._claimed & part.kind.lineage)
         return max(named, key=lambda name: len(kinds[name].lineage), default="")
 
-    def _own(self, piece: Piece, part: Part, within: tuple[str, ...]) -> list[Any]:
+    def _own(self, piece: ExportPiece, part: Part, within: tuple[str, ...]) -> list[Any]:
         self._count += 1
         if self._count > _MOST_PIECES:
             message = f"this export is past the limit of {_MOST_PIECES:,} pieces"
@@ -145,14 +145,14 @@ class _Writer:
     def _wording(self, field: Field, part: Part, within: tuple[str, ...]) -> list[Any]:
         if isinstance(field, Formula):
             return [self._text(field, part)]
-        if isinstance(field, Piece | list):
-            pieces = [field] if isinstance(field, Piece) else field
+        if isinstance(field, ExportPiece | list):
+            pieces = [field] if isinstance(field, ExportPiece) else field
             return [output for piece in pieces for output in self.outputs(piece, part, within)]
         if isinstance(field, dict) and READ in field:
             return [self._reworded(field, part, within)]
         return [{}]
 
-    def _stamps(self, piece: Piece) -> dict[str, str]:
+    def _stamps(self, piece: ExportPiece) -> dict[str, str]:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         ids = {key: lead + self._fresh_id(key) for key, lead in piece.ids.items()}
         return ids | dict.fromkeys(piece.dates, now)
@@ -176,7 +176,7 @@ class _Writer:
             return self._object(field, part, within)
         if isinstance(field, list):
             return [each for piece in field for each in self._elements(piece, part, within)]
-        if isinstance(field, Piece):
+        if isinstance(field, ExportPiece):
             return next(iter(self._elements(field, part, within)), None)
         if not isinstance(field, Formula):
             return _plain(field)
@@ -187,9 +187,9 @@ class _Writer:
                 return _plain(only)
         return None if isinstance(value, Gap) else text_of(self._runs(value))
 
-    def _elements(self, piece: Piece, part: Part, within: tuple[str, ...]) -> list[Any]:
+    def _elements(self, piece: ExportPiece, part: Part, within: tuple[str, ...]) -> list[Any]:
         """A mere template is read as it would be in a field, so it may give a number."""
-        if piece.text and piece == Piece(piece.location, piece.text):
+        if piece.text and piece == ExportPiece(piece.location, piece.text):
             value = self._value(piece.text, part, within)
             return [] if value in (None, "") else [value]
         found = self.outputs(piece, part, within)
@@ -247,7 +247,7 @@ def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
 
 def _kinds(field: Field) -> Iterator[Any]:
     """Every kind that is named, however deep."""
-    if isinstance(field, Piece):
+    if isinstance(field, ExportPiece):
         yield from field.kinds
         yield from _kinds([*field.pieces])
         yield from _kinds(dict(field.fields or {}))

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from wainwright.engine.aids.asking import Asker
 from wainwright.engine.aids.attempts import InputChanges
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
 from wainwright.engine.aids.remedies import input_changes
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
@@ -14,7 +14,7 @@ from wainwright.rules.definitions.aids import Play
 from wainwright.rules.definitions.types import TEXT
 
 
-class Call(NamedTuple):
+class OpenPrompt(NamedTuple):
     text: str
     answers: dict[str, InputChanges]
     is_of_a_summary: bool  # so it can be answered only on the whole record
@@ -32,8 +32,8 @@ def is_a_summary(part: Part) -> bool:
     return bool(part.plan and part.plan.is_a_summary)
 
 
-def calls(graph: Graph, result: Result, play: Play, metric: bool) -> list[Call]:
-    asker, found = Asker(graph), []
+def open_prompts(graph: Graph, result: Result, play: Play, metric: bool) -> list[OpenPrompt]:
+    asker, found = FormulaEvaluator(graph), []
     for prompt in play.prompts:
         for part in asker.parts(result, graph.top, prompt.each):
             if not asker.holds(result, part, prompt.when):
@@ -43,5 +43,7 @@ def calls(graph: Graph, result: Result, play: Play, metric: bool) -> list[Call]:
                     label: input_changes(asker, result, part, inputs)
                     for label, inputs in prompt.answers.items()
                 }
-                found.append(Call(printed(text, TEXT, metric), dict(answers), is_a_summary(part)))
+                found.append(
+                    OpenPrompt(printed(text, TEXT, metric), dict(answers), is_a_summary(part))
+                )
     return found

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from wainwright.engine.aids.asking import Asker, applies
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator, applies
 from wainwright.engine.aids.plays import entries_of
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.parts import FormulaInput, Part
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Gap
@@ -76,7 +76,7 @@ def recorded_inputs(entry: Part, play: Play) -> Iterator[tuple[Part, str, Member
 
 def _said(part: Part) -> dict[str, object]:
     given = part.given.items()
-    return {n: e.as_written for n, e in given if not (isinstance(e, Worked) and e.by_holder)}
+    return {n: e.as_written for n, e in given if not (isinstance(e, FormulaInput) and e.by_holder)}
 
 
 def to_write_down(before: Record, after: Record, fresh: Collection[str]) -> Inputs:
@@ -109,7 +109,7 @@ def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
     for prompt in (each for each in after.play.prompts if each.lapses):
         was, now = _answered(before, prompt), _answered(after, prompt)
         counts_before, counts_after = Counter(was.values()), Counter(now.values())
-        asker, earlier_asker = Asker(after.graph), Asker(before.graph)
+        asker, earlier_asker = FormulaEvaluator(after.graph), FormulaEvaluator(before.graph)
         for part, answers in now.items():
             # An entry may have another number by now, so it is known by its answers.
             is_new = counts_after[answers] > counts_before[answers]
@@ -122,7 +122,7 @@ def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
 
 def _answered(record: Record, prompt: Prompt) -> dict[Part, tuple[tuple[str, object], ...]]:
     names = sorted({name for inputs in prompt.answers.values() for name in inputs})
-    parts = Asker(record.graph).parts(record.result, record.graph.top, prompt.each)
+    parts = FormulaEvaluator(record.graph).parts(record.result, record.graph.top, prompt.each)
     found = {p: tuple((n, p.given[n].as_written) for n in names if n in p.given) for p in parts}
     return {part: answers for part, answers in found.items() if answers}
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.aids.asking import Asker
-from wainwright.engine.aids.attempts import Attempt, Attempts, Change, InputChanges
+from wainwright.engine.aids.attempts import Attempt, Attempts, InputChange, InputChanges
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
 from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
@@ -95,7 +95,7 @@ def _once(
 ) -> Attempt | None:
     """None if it does not apply, changes nothing, or leaves what cannot be worked out."""
     asker, result, subject = attempt.asker, attempt.result, attempt.parts[check.part]
-    changes: dict[str, Change] = {}
+    changes: dict[str, InputChange] = {}
     if remedy.adds:
         changes = _addition(attempt, subject, remedy)
     for part in () if remedy.adds else asker.parts(result, subject, remedy.each):
@@ -111,8 +111,8 @@ def _once(
 
 
 def input_changes(
-    asker: Asker, result: Result, scope: Part, inputs: Mapping[str, Formula]
-) -> dict[str, Change]:
+    asker: FormulaEvaluator, result: Result, scope: Part, inputs: Mapping[str, Formula]
+) -> dict[str, InputChange]:
     """Each is an input of `scope`, or of a part that its key leads to."""
     found = {}
     for key, formula in inputs.items():
@@ -120,11 +120,11 @@ def input_changes(
         for part in asker.parts(result, scope, holder):
             figure = _figure(asker, result, scope, part.kind, name, formula)
             if figure and name not in part.pins and figure[0] != result.raw(part.key(name)):
-                found[part.key(name)] = Change.of(part, name, *figure)
+                found[part.key(name)] = InputChange.of(part, name, *figure)
     return found
 
 
-def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, Change]:
+def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, InputChange]:
     asker, result = attempt.asker, attempt.result
     kind = asker.graph.book.kinds.get(remedy.adds.name if remedy.adds else "")
     holders = asker.parts(result, subject, remedy.each)
@@ -132,16 +132,16 @@ def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, Chan
         return {}
     holder, name = holders[0], holders[0].free_name(kind.name)
     new = f"{name}.kind"
-    found = {holder.key(new): Change.of(holder, new, kind.name)}
+    found = {holder.key(new): InputChange.of(holder, new, kind.name)}
     for key, formula in remedy.inputs.items():
         if not (figure := _figure(asker, result, subject, kind, key, formula)):
             return {}
-        found[holder.key(f"{name}.{key}")] = Change.of(holder, f"{name}.{key}", *figure)
+        found[holder.key(f"{name}.{key}")] = InputChange.of(holder, f"{name}.{key}", *figure)
     return found
 
 
 def _figure(
-    asker: Asker, result: Result, scope: Part, kind: Kind, name: str, formula: Formula
+    asker: FormulaEvaluator, result: Result, scope: Part, kind: Kind, name: str, formula: Formula
 ) -> tuple[Scalar, Unit] | None:
     """For the input `name` of `kind`; None unless it would take it."""
     member = kind.members.get(name)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.aids.asking import Asker
+from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
-from wainwright.engine.sheets.likeness import Run
-from wainwright.engine.sheets.sheet import Row, Section
+from wainwright.engine.sheets.row_grouping import Run
+from wainwright.engine.sheets.sheet import SheetRow, SheetSection
 from wainwright.rules.definitions.aids import Shares
 from wainwright.rules.definitions.designs import PartPlan, Plans
 from wainwright.rules.definitions.types import Type
@@ -33,10 +33,10 @@ class Breakdown(NamedTuple):
     whole: str
     slices: list[Slice]  # largest first, and then whatever they leave
 
-    def as_section(self) -> Section:
+    def as_section(self) -> SheetSection:
         lines = [(each.label, each.figure, each.percent) for each in self.slices]
-        rows = [Row(tuple((Run(text),) for text in line)) for line in lines]
-        return Section(f"{self.title}: {self.whole}", [], ["On", "Amount", "Share"], rows)
+        rows = [SheetRow(tuple((Run(text),) for text in line)) for line in lines]
+        return SheetSection(f"{self.title}: {self.whole}", [], ["On", "Amount", "Share"], rows)
 
 
 def breakdowns(
@@ -75,7 +75,7 @@ class _Figures(NamedTuple):
 
 
 def _figures(shares: Shares, graph: Graph, result: Result) -> _Figures | None:
-    asker, top = Asker(graph), graph.top
+    asker, top = FormulaEvaluator(graph), graph.top
     whole, declared = asker.answer(result, top, shares.whole, None)
     if not (isinstance(whole, float) and whole > 0):
         return None

@@ -20,7 +20,7 @@ from wainwright.rules.sources.names import normalized
 _CONDITIONS = ("when", "min", "max", "optional", "level", "message")
 
 
-class Alteration(NamedTuple):
+class RuleChange(NamedTuple):
     action: str  # "set", "wrap", "remove" or "add"
     address: str
     old: str = ""
@@ -31,7 +31,7 @@ class Listing(NamedTuple):
     amendment: Amendment
     on: bool
     needs: list[str]
-    alterations: list[Alteration]
+    alterations: list[RuleChange]
 
     def matches(self, word: str) -> bool:
         """By a word of its text, an address, or a page: `22`, `p22` or `p.22`."""
@@ -70,22 +70,22 @@ def _with_it_on(book: Rulebook, name: str) -> Rulebook:
     return Rulebook(replace(book.ruleset, on=frozenset(board.on)))
 
 
-def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[Alteration]:
+def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[RuleChange]:
     for action, address, *_ in book.touches.get(amendment.id, ()):
         history = history_of(book, address)
         own = [n for n, version in enumerate(history) if version.origin.amendment == amendment.id]
         if own and own[-1]:
-            yield Alteration(
+            yield RuleChange(
                 action,
                 address,
                 history[own[-1] - 1].text or "an input",
                 history[own[-1]].text or "an input",
             )
         else:
-            yield Alteration(action, address)
+            yield RuleChange(action, address)
     for address in added_addresses(amendment):
         history = history_of(book, address)
-        yield Alteration("add", address, "", history[0].text if history else "")
+        yield RuleChange("add", address, "", history[0].text if history else "")
 
 
 class RuleDifference(NamedTuple):
@@ -94,7 +94,7 @@ class RuleDifference(NamedTuple):
     amendments: list[str]
 
 
-class _Said(NamedTuple):
+class _FormulaVersion(NamedTuple):
     text: str  # for want of a history with a formula
     amendments: list[str]
     history: list[Version] = []  # noqa: RUF012 - it is never changed
@@ -104,7 +104,7 @@ class _Said(NamedTuple):
         return stacked(self.history) or [self.text]
 
 
-def _agree(versions: list[_Said | None]) -> bool:
+def _agree(versions: list[_FormulaVersion | None]) -> bool:
     first, *rest = versions
     if first is None:
         return False
@@ -141,10 +141,10 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
     ]
 
 
-def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _Said]]:
+def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _FormulaVersion]]:
     addresses = []
     for name, kind in book.kinds.items():
-        yield name, _Said("a kind", [kind.origin.amendment])
+        yield name, _FormulaVersion("a kind", [kind.origin.amendment])
         own = [m for m in kind.members.values() if any(entry.kind == name for entry in m.entries)]
         addresses += [f"{name}.{member.name}" for member in own]
         for member, key in itertools.product(own, _CONDITIONS):
@@ -155,12 +155,15 @@ def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _Said]]:
                 text = tidy(said.text) if isinstance(said, Formula) else str(said).lower()
                 yield (
                     f"{name}.{member.name} ({key})",
-                    _Said(text, [e.origin.amendment for e in entries]),
+                    _FormulaVersion(text, [e.origin.amendment for e in entries]),
                 )
     for name, table in book.tables.items():
-        yield name, _Said("a table", [table.origin.amendment])
+        yield name, _FormulaVersion("a table", [table.origin.amendment])
         addresses += [f"{name}.{row}.{column}" for row in table.rows for column in table.columns]
     for address in addresses:
         owner = address.partition(".")[0]
         history = [v for v in history_of(book, address) if v.address.partition(".")[0] == owner]
-        yield address, _Said("an input", [each.origin.amendment for each in history], history)
+        yield (
+            address,
+            _FormulaVersion("an input", [each.origin.amendment for each in history], history),
+        )

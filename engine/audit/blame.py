@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.routes import Revision, differ, routes
-from wainwright.engine.audit.variants import Move, Variants, moves, value_in
+from wainwright.engine.audit.variants import NodeChange, Variants, moves, value_in
 from wainwright.engine.audit.walks import Switch, Walk, together
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.slots import Slot
@@ -20,7 +20,7 @@ from wainwright.rules.definitions.ruleset import Ruleset
 
 
 @dataclass
-class Change:
+class BlameStep:
     name: str
     amendment: Amendment | None
     before: Any
@@ -36,7 +36,7 @@ class Blame(NamedTuple):
     slot: Slot
     before: Any
     after: Any
-    changes: list[Change]
+    changes: list[BlameStep]
 
 
 class Trail:
@@ -63,7 +63,7 @@ class Trail:
     def blame(self, slot: Slot) -> Blame:
         before, *later = self._values(slot.key, self._switches)
         value, known = before, 0
-        changes: list[Change] = []
+        changes: list[BlameStep] = []
         joined: list[tuple[str, str]] = []
         for number, now in enumerate(later, 1):
             name, amendment, _, refusal, _ = self._switches[number]
@@ -73,16 +73,16 @@ class Trail:
                 continue
             if joined or (now is not value and differs(slot, value, now)):
                 changes.append(
-                    Change(name, amendment, value, now, joined, slice(known + 1, number + 1))
+                    BlameStep(name, amendment, value, now, joined, slice(known + 1, number + 1))
                 )
                 value, joined = now, []
             known = number
         return Blame(slot, before, value, changes)
 
-    def moves_over(self, change: Change) -> dict[str, Move]:
+    def moves_over(self, change: BlameStep) -> dict[str, NodeChange]:
         return together(each.moves for each in self._switches[change.steps])
 
-    def edits_at(self, change: Change) -> Mapping[str, list[Revision]]:
+    def edits_at(self, change: BlameStep) -> Mapping[str, list[Revision]]:
         """By each value that the amendment rewrote, the edits of it that that uses."""
         return self._switches[change.steps][-1].edits
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import Blame, Trail, differs
 from wainwright.engine.audit.ledgers import Ledger, ledger
-from wainwright.engine.audit.stories.playing import Plays
+from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.walks import walk_to
@@ -19,13 +19,13 @@ from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot, Title
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem
 
 
-class Figure(NamedTuple):
+class ComparedFigure(NamedTuple):
     slot: Slot
     values: list[Any]  # for each variant; None where the design was refused
     blames: list[Blame | None]  # from the first variant that builds to each later one
@@ -36,7 +36,7 @@ class Figure(NamedTuple):
 class Comparison(NamedTuple):
     name: str
     path: str
-    figures: list[Figure]
+    figures: list[ComparedFigure]
     refusals: list[tuple[Problem, ...]]  # for each variant
     notices: list[Problem]
     saved_rules: tuple[str, ...] = ()  # those that the design's file names
@@ -90,7 +90,7 @@ def _side_by_side(
             blames = [trail.blame(slot) if trail else None for trail in trails]
             title = on_sheet.get(slot.key) or built[-1].compiled.title_of(slot)
             is_on_sheet = slot.key in on_sheet or slot.role == "check"
-            figures.append(Figure(slot, values, blames, is_on_sheet, title))
+            figures.append(ComparedFigure(slot, values, blames, is_on_sheet, title))
     places = {path: number for number, path in enumerate(on_sheet)}
     figures.sort(key=lambda each: places.get(each.slot.key, len(places)))
     notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
@@ -104,13 +104,13 @@ def _side_by_side(
     )
 
 
-def _ledger(column: _Column, number: int, figures: list[Figure]) -> Ledger | None:
+def _ledger(column: _Column, number: int, figures: list[ComparedFigure]) -> Ledger | None:
     model, result, trail, _ = column
     if not (model and result and trail):
         return None
     blames = [blame for each in figures if each.is_on_sheet and (blame := each.blames[number])]
     titles = {each.slot.key: each.title for each in figures}
-    return ledger(trail, blames, titles, Plays(Tracer(model.graph, result)))
+    return ledger(trail, blames, titles, EvaluationTrace(Tracer(model.graph, result)))
 
 
 def _column(request: Request, files: Files, first: Evaluator | None, near: Graph | None) -> _Column:

@@ -7,13 +7,13 @@ from typing import Any
 import sympy
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.binding.places import Item, Lacks, Scope, skip_if_in_a_total
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
+from wainwright.engine.binding.path_resolver import Item, MissingInTotal, Scope, skip_if_in_a_total
 from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap
 from wainwright.engine.running.lookup import Lookup, earliest, has_entry, look_up
 from wainwright.rules.algebra import atoms, operations
-from wainwright.rules.algebra.atoms import TooHard, Words
+from wainwright.rules.algebra.atoms import TextAtom, TooHard
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
@@ -59,7 +59,7 @@ def _constant(value: Any) -> sympy.Basic:
         return _MISSING if value is ABSENT else _UNKNOWN
     if isinstance(value, bool):
         return sympy.true if value else sympy.false
-    return atoms.number(value) if isinstance(value, float) else Words(str(value))
+    return atoms.number(value) if isinstance(value, float) else TextAtom(str(value))
 
 
 def _in_base_units(amount: sympy.Expr, unit: Unit) -> sympy.Expr:
@@ -72,10 +72,10 @@ def _table_function(
     """It gives its cell as soon as its keys are all known."""
 
     def evaluated(_: type, *keys: sympy.Basic) -> sympy.Basic | None:
-        if not all(isinstance(key, Words) or key.is_number for key in keys):
+        if not all(isinstance(key, TextAtom) or key.is_number for key in keys):
             return None
         try:
-            found = find(lookup, *(k.text if isinstance(k, Words) else float(k) for k in keys))
+            found = find(lookup, *(k.text if isinstance(k, TextAtom) else float(k) for k in keys))
         except TROUBLE:
             return _MISSING
         return _constant(found)
@@ -111,9 +111,9 @@ class _Expresser:
     def _formula(self, number: int) -> sympy.Basic:
         part, member = self._part, self._member
         given = part.given.get(member.name) if number == member.input_stage else None
-        if isinstance(given, Literal):
+        if isinstance(given, LiteralInput):
             return _constant(given.value)
-        if isinstance(given, Worked):
+        if isinstance(given, FormulaInput):
             own, scope = self._places.worked(part, member, given)
             return self.of(own.term, scope)
         checked = self._places.book.check_stage(member, number)
@@ -133,7 +133,7 @@ class _Expresser:
             case terms.Variable(name=name):
                 item = scope.variables[name]
                 return _constant(item.value if isinstance(item, Item) else True)
-            case terms.Read() | terms.About():
+            case terms.Read() | terms.PartProperty():
                 return self._read(term, scope)
             case terms.Arithmetic(operators=signs, operands=operands):
                 return operations.arithmetic(signs, list(map(inner, operands)))
@@ -149,7 +149,7 @@ class _Expresser:
                 return self._choose(term, scope)
             case terms.LookUp() | terms.CellAt():
                 return self._cell(term, scope, look_up)
-            case terms.Former():
+            case terms.PreviousAt():
                 return self._former(term, scope, look_up)
             case terms.Amended():
                 return self._amended(term, scope)
@@ -164,15 +164,15 @@ class _Expresser:
             case terms.SamePart():
                 one, other = (self._places.part(each, scope) for each in (term.left, term.right))
                 return _constant(one is not None and one is other)
-            case terms.Phrase(pieces=pieces, holes=holes):
-                return operations.Text(Words("{}".join(pieces)), *map(inner, holes))
+            case terms.Interpolation(pieces=pieces, holes=holes):
+                return operations.Text(TextAtom("{}".join(pieces)), *map(inner, holes))
             case terms.Total():
                 return operations.total(term.function, self._items(term, scope))
         return _UNKNOWN
 
-    def _read(self, term: terms.Read | terms.About, scope: Scope) -> sympy.Basic:
+    def _read(self, term: terms.Read | terms.PartProperty, scope: Scope) -> sympy.Basic:
         part = self._places.part(term.part, scope)
-        if part and isinstance(term, terms.About):
+        if part and isinstance(term, terms.PartProperty):
             facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
             return _constant(facts[term.what])
         if not (part and isinstance(term, terms.Read) and term.name in part.kind.members):
@@ -202,7 +202,9 @@ class _Expresser:
                 cases.append((verdict, self.of(result, scope)))
         return operations.choice(cases, self.of(last, scope), term.type.sort == "yes/no")
 
-    def _former(self, term: terms.Former, scope: Scope, find: Callable[..., Any]) -> sympy.Basic:
+    def _former(
+        self, term: terms.PreviousAt, scope: Scope, find: Callable[..., Any]
+    ) -> sympy.Basic:
         subject = term.subject
         if not isinstance(subject, terms.Read):
             return self._cell(subject, scope, find, self._emitter.tables_before(term.amendment))
@@ -243,7 +245,7 @@ class _Expresser:
     def _given(self, subject: Term, scope: Scope) -> sympy.Basic:
         if isinstance(subject, terms.Earlier):
             return _IS_THERE(self.of(subject, scope))
-        if isinstance(subject, terms.Former):
+        if isinstance(subject, terms.PreviousAt):
             return self._former(subject, scope, has_entry)
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._cell(subject, scope, has_entry)
@@ -255,7 +257,7 @@ class _Expresser:
             return _applies(part, member) if part and member else sympy.false
         if part := self._places.part(subject, scope):
             return _is_there(part)
-        if isinstance(subject, terms.Step) and subject.way == "child":
+        if isinstance(subject, terms.PartRef) and subject.way == "child":
             holder = self._places.part(subject.start, scope)
             return _constant(bool(holder and self._places.named(holder, subject.name)))
         return sympy.false
@@ -286,10 +288,10 @@ class _Expresser:
             if body.type.sort == "part":
                 value = sympy.true if self._places.part(body, scope) else self._not_there(body)
             elif function == "join" and isinstance(body, terms.Variable):
-                value = Words(spoken(item.name))
+                value = TextAtom(spoken(item.name))
             else:
                 value = self.of(body, scope)
-        except Lacks as lack:
+        except MissingInTotal as lack:
             if lack.variable != each.variable:
                 raise
             return []

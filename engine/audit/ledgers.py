@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.blame import Blame, Change, Trail, differs
+from wainwright.engine.audit.blame import Blame, BlameStep, Trail, differs
 from wainwright.engine.audit.routes import Revision, differ, is_rewritten
-from wainwright.engine.audit.stories.pieces import Named, Sum
-from wainwright.engine.audit.stories.playing import Plays
-from wainwright.engine.audit.variants import Move
+from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.pieces import NamedPiece, SumPiece
+from wainwright.engine.audit.variants import NodeChange
 from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.browsing.titles import address_title, amendment_title, catalog_label
 from wainwright.rules.checking.rulebook import Rulebook
@@ -22,7 +22,7 @@ class Moved(NamedTuple):
     after: Any
 
 
-class Split(NamedTuple):
+class Attribution(NamedTuple):
     """The change in a sum, parted between what an amendment did itself and what followed."""
 
     whole: Moved
@@ -43,7 +43,7 @@ class Account:
     figures: dict[str, Moved] = field(default_factory=dict)
     cells: list[Revision] = field(default_factory=list)  # each by its title
     itself: list[Moved] = field(default_factory=list)
-    splits: list[Split] = field(default_factory=list)
+    splits: list[Attribution] = field(default_factory=list)
 
     @property
     def followed(self) -> list[Moved]:
@@ -57,7 +57,7 @@ class Ledger(NamedTuple):
     titles: Mapping[str, Title]
     accounts: list[Account]
 
-    def title_of(self, change: Change) -> str:
+    def title_of(self, change: BlameStep) -> str:
         return next(each.title for each in self.accounts if each.name == change.name)
 
 
@@ -73,11 +73,13 @@ def step_title(book: Rulebook, name: str, amendment: Amendment | None) -> str:
     return title if own == name else f"Without {title}"
 
 
-def ledger(trail: Trail, blames: list[Blame], titles: Mapping[str, Title], plays: Plays) -> Ledger:
+def ledger(
+    trail: Trail, blames: list[Blame], titles: Mapping[str, Title], plays: EvaluationTrace
+) -> Ledger:
     """`plays` is of the design at the end of the trail."""
     book = plays.tracer.graph.book
     accounts: dict[int, Account] = {}
-    longest: dict[int, Change] = {}
+    longest: dict[int, BlameStep] = {}
     for blame, change in ((each, change) for each in blames for change in each.changes):
         step, key = change.steps.stop, blame.slot.key
         if step not in accounts:
@@ -97,7 +99,11 @@ def ledger(trail: Trail, blames: list[Blame], titles: Mapping[str, Title], plays
 
 class _Landing:
     def __init__(
-        self, account: Account, moves: Mapping[str, Move], titles: Mapping[str, Title], plays: Plays
+        self,
+        account: Account,
+        moves: Mapping[str, NodeChange],
+        titles: Mapping[str, Title],
+        plays: EvaluationTrace,
     ) -> None:
         self._account = account
         self._moves = moves
@@ -105,7 +111,7 @@ class _Landing:
         self._plays = plays
         self._graph, self._compiled = plays.tracer.graph, plays.tracer.result.compiled
 
-    def find(self, trail: Trail, change: Change) -> None:
+    def find(self, trail: Trail, change: BlameStep) -> None:
         account, book = self._account, self._graph.book
         readers = self._readers()
         starts = [key for key in readers if is_rewritten(self._moves[key])]
@@ -129,7 +135,7 @@ class _Landing:
         splits = filter(
             None, (self._split(each, firsts) for each in shown or account.figures.values())
         )
-        once: dict[object, Split] = {}
+        once: dict[object, Attribution] = {}
         for split in splits:
             once.setdefault((split.own, len(split.followers)), split)
         account.splits = list(once.values())
@@ -182,7 +188,7 @@ class _Landing:
         slot = self._slot(key)
         return Moved(slot, self._compiled.title_of(slot), *self._moves[key][2:])
 
-    def _split(self, whole: Moved, firsts: set[str]) -> Split | None:
+    def _split(self, whole: Moved, firsts: set[str]) -> Attribution | None:
         key = whole.slot.key
         is_figure = isinstance(whole.before, float) and isinstance(whole.after, float)
         if not is_figure or key in firsts or key not in self._compiled.positions:
@@ -197,20 +203,20 @@ class _Landing:
                 elif differ(move.before, move.after):
                     followers.append(self._moved(route[0]))
         followers.sort(key=lambda each: -abs(each.after - each.before))
-        return Split(whole, own, followers) if own and followers else None
+        return Attribution(whole, own, followers) if own and followers else None
 
     def _addends(self, key: str, seen: set[str]) -> Iterator[list[str]]:
         """The figures that are added up to make it, each with those that only pass it on."""
         piece = self._plays.onward(key)[1]
-        terms = zip(piece.signs, piece.operands, strict=True) if isinstance(piece, Sum) else ()
+        terms = zip(piece.signs, piece.operands, strict=True) if isinstance(piece, SumPiece) else ()
         for sign, term in terms:
             if (
                 sign == "+"
-                and isinstance(term, Named)
+                and isinstance(term, NamedPiece)
                 and term.path in self._moves
                 and term.path not in seen
             ):
                 seen.add(term.path)
                 route, inner = self._plays.onward(term.path)
-                is_subtotal = isinstance(inner, Sum) and not term.is_item
+                is_subtotal = isinstance(inner, SumPiece) and not term.is_item
                 yield from self._addends(term.path, seen) if is_subtotal else [route]

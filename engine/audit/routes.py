@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.history import cell_history, member_history
 from wainwright.engine.audit.trace import Trace, Tracer
-from wainwright.engine.audit.variants import Move
+from wainwright.engine.audit.variants import NodeChange
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.running.gaps import Failure, Gap
@@ -40,12 +40,12 @@ def differ(one: Any, other: Any) -> bool:
     return bool(one != other)
 
 
-def is_rewritten(move: Move) -> bool:
+def is_rewritten(move: NodeChange) -> bool:
     was, now, _, _ = move
     return bool(was and (not now or (was.assignment, was.value) != (now.assignment, now.value)))
 
 
-def routes(path: str, moves: Mapping[str, Move], keys: Sequence[str]) -> list[list[str]]:
+def routes(path: str, moves: Mapping[str, NodeChange], keys: Sequence[str]) -> list[list[str]]:
     """For each value whose own rule changed it, the shortest chain of changed values to `path`."""
     leads_to: dict[str, str | None] = {path: None}
     waiting, starts = [path] if path in moves else [], []
@@ -69,7 +69,7 @@ def routes(path: str, moves: Mapping[str, Move], keys: Sequence[str]) -> list[li
 
 
 def edits_behind(
-    amendment: str, moves: Mapping[str, Move], after: Graph
+    amendment: str, moves: Mapping[str, NodeChange], after: Graph
 ) -> dict[str, list[Revision]]:
     """For each value that `amendment` rewrote and so changed, the edits of it that that uses."""
     starts = [

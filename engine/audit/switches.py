@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
-from wainwright.engine.audit.variants import Move, changed, moves
+from wainwright.engine.audit.variants import NodeChange, changed, moves
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
 from wainwright.engine.binding.compiling import as_it_stands
@@ -11,7 +11,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import Failure
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import ties_of
+from wainwright.rules.selection.needs import dependencies_of
 from wainwright.rules.sources.problems import refusal, refuse_any
 
 _SHOWN: WeakKeyDictionary[Graph, set[str]] = WeakKeyDictionary()
@@ -23,7 +23,7 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     None if no figure on its sheet would change. Raises InputError wherever saving that would.
     """
     own = graph.book.ruleset
-    if wanted := own.in_order(ties_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
+    if wanted := own.in_order(dependencies_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
         raise refusal(f"other rules use what {wanted[0]} adds", None)
     after = changed(graph, ruleset, lenient=False)
     moved = {key: move for key, move in moves(graph, after).items() if _differs(move)}
@@ -37,13 +37,13 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     return result
 
 
-def _differs(move: Move) -> bool:
+def _differs(move: NodeChange) -> bool:
     was, now = (node and (node.slot.type, node.slot.level) for node in (move.was, move.now))
     is_redeclared = bool(was and now and was != now)
     return is_redeclared or type(move.before) is not type(move.after) or move.before != move.after
 
 
-def _always_shows(move: Move) -> bool:
+def _always_shows(move: NodeChange) -> bool:
     return isinstance(move.after, Failure) or any(
         node and (node.slot.headline or (node.slot.role == "check" and value is False))
         for node, value in ((move.was, move.before), (move.now, move.after))

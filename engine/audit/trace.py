@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.binding.emitter import Site
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part, Worked
-from wainwright.engine.binding.places import Scope
+from wainwright.engine.binding.parts import FormulaInput, Part
+from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.results.result import Result, shown
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.code import Code
@@ -27,7 +27,7 @@ DIGITS = 7
 _ITEMS_SHOWN = 8
 
 
-class Working(NamedTuple):
+class TraceText(NamedTuple):
     formula: str
     figures: str  # the same, with the figures put in
     branches: tuple[str, ...]
@@ -37,8 +37,8 @@ class Working(NamedTuple):
 class Trace:
     part: Part
     member: Member
-    workings: dict[int, Working] = field(default_factory=dict)  # by stage, for those in use
-    conditions: list[Working] = field(default_factory=list)
+    workings: dict[int, TraceText] = field(default_factory=dict)  # by stage, for those in use
+    conditions: list[TraceText] = field(default_factory=list)
     reads: dict[str, bool] = field(default_factory=dict)  # true if it has a hand in the figure
     cells: dict[tuple[str, str, str], None] = field(default_factory=dict)
 
@@ -110,7 +110,7 @@ class Tracer:
         for number in waiting:
             given = part.given.get(member.name) if number == member.input_stage else None
             formula, scope = member.stages[number].formula, Scope(part)
-            if isinstance(given, Worked):
+            if isinstance(given, FormulaInput):
                 checked, scope = self.graph.places.worked(part, member, given)
                 formula, term = given.formula, checked.term
             elif formula and not given and (default := self.graph.book.check_stage(member, number)):
@@ -118,7 +118,7 @@ class Tracer:
             else:
                 if given and number != stages[-1][0]:
                     typed = self.printed(given.value, member.stages[number].type)
-                    trace.workings[number] = Working(typed, typed, ())
+                    trace.workings[number] = TraceText(typed, typed, ())
                 continue
             walk = _Walk(self, trace, formula, temporaries, number)
             trace.workings[number] = walk.through(term, scope, True)
@@ -192,7 +192,7 @@ class _Walk:
         self._figures: dict[Span, str] = {}
         self._branches: list[str] = []
 
-    def through(self, term: Term, scope: Scope, matters: bool) -> Working:
+    def through(self, term: Term, scope: Scope, matters: bool) -> TraceText:
         self._visit(term, scope, matters)
         text, done, pieces = self._formula.text, 0, []
         for (start, end), figure in sorted(
@@ -204,7 +204,7 @@ class _Walk:
                 )
                 pieces += [text[done:start], f"({figure})" if is_raised else figure]
                 done = end
-        return Working(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
+        return TraceText(tidy(text), tidy("".join([*pieces, text[done:]])), tuple(self._branches))
 
     def _put(self, term: Term, scope: Scope, figure: str = "") -> None:
         if not scope.variables and term.span != terms.ELSEWHERE:  # in a total, it has many values
@@ -224,7 +224,7 @@ class _Walk:
                 self._put(term, scope)
             case terms.LookUp() | terms.CellAt() | terms.Earliest():
                 self._cell(term, scope, matters)
-            case terms.Former(subject=terms.LookUp(keys=keys)):
+            case terms.PreviousAt(subject=terms.LookUp(keys=keys)):
                 for key in keys:
                     self._visit(key, scope, matters)
                 self._put(term, scope)
@@ -232,7 +232,13 @@ class _Walk:
                 self._visit(term.start, scope, matters)
             case terms.Amended():
                 self._put(term, scope)
-            case terms.Former() | terms.Given() | terms.IsKind() | terms.SamePart() | terms.About():
+            case (
+                terms.PreviousAt()
+                | terms.Given()
+                | terms.IsKind()
+                | terms.SamePart()
+                | terms.PartProperty()
+            ):
                 self._put(term, scope)
             case terms.Choose():
                 self._choose(term, scope, matters)
@@ -246,7 +252,7 @@ class _Walk:
             case (
                 terms.Arithmetic(operands=inner)
                 | terms.Apply(arguments=inner)
-                | terms.Phrase(holes=inner)
+                | terms.Interpolation(holes=inner)
             ):
                 for each in inner:
                     self._visit(each, scope, matters)

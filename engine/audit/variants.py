@@ -3,21 +3,21 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from wainwright.engine.binding.bundles import Node
+from wainwright.engine.binding.bundles import GraphNode
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.result import comparable
 from wainwright.engine.running.gaps import ABSENT, Failure
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import ties_of
+from wainwright.rules.selection.needs import dependencies_of
 from wainwright.rules.sources.problems import InputError, refuse_any
 
 
-class Move(NamedTuple):
+class NodeChange(NamedTuple):
     """One node on either side of a change of rules, and its values there."""
 
-    was: Node | None
-    now: Node | None
+    was: GraphNode | None
+    now: GraphNode | None
     before: Any
     after: Any
 
@@ -28,7 +28,7 @@ class Move(NamedTuple):
         return {n for node in nodes if node and node.assignment for n in node.assignment.reads}
 
 
-class Outcome(NamedTuple):
+class BindResult(NamedTuple):
     graph: Graph | None  # None if the design could not be bound at all
     reason: str = ""
 
@@ -43,11 +43,11 @@ def value_in(graph: Graph, key: str) -> Any:
     return comparable(value, key, lambda number: graph.nodes[number].slot)
 
 
-def moves(earlier: Graph, graph: Graph) -> dict[str, Move]:
+def moves(earlier: Graph, graph: Graph) -> dict[str, NodeChange]:
     """Each node whose rule or value differs, by key. `graph` was made from `earlier`."""
     keys = graph.symbols.keys
     return {
-        keys[number]: Move(
+        keys[number]: NodeChange(
             earlier.nodes.get(number),
             graph.nodes.get(number),
             *(value_in(each, keys[number]) for each in (earlier, graph)),
@@ -67,17 +67,17 @@ class Variants:
     def needed(self, ruleset: Ruleset) -> frozenset[str]:
         """Those whose additions the design, or a definition outside any amendment, is built on."""
         if ruleset.catalogs not in self._needed:
-            plain = ties_of(ruleset.catalogs).plain_needs
+            plain = dependencies_of(ruleset.catalogs).plain_needs
             self._needed[ruleset.catalogs] = ruleset.with_needs(self._named | plain)
         return self._needed[ruleset.catalogs]
 
-    def under(self, ruleset: Ruleset, on: frozenset[str], near: Graph | None = None) -> Outcome:
+    def under(self, ruleset: Ruleset, on: frozenset[str], near: Graph | None = None) -> BindResult:
         """With the catalogs of `ruleset` and just these amendments on, as a change from `near`."""
         variant = replace(ruleset, on=on, kept=self.needed(ruleset) - on, notices=())
         try:
-            return Outcome(changed(near or self.home, variant, lenient=True))
+            return BindResult(changed(near or self.home, variant, lenient=True))
         except InputError as error:
-            return Outcome(None, error.problems[0].message)
+            return BindResult(None, error.problems[0].message)
 
 
 def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:

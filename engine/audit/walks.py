@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.routes import Revision, edits_behind
-from wainwright.engine.audit.variants import Move, Variants, moves
+from wainwright.engine.audit.variants import NodeChange, Variants, moves
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import ties_of
+from wainwright.rules.selection.needs import dependencies_of
 from wainwright.rules.sources.names import normalized
 
 
 class Switch(NamedTuple):
     name: str  # an amendment's id, with a - if it goes off; or the catalogs that come or go
     amendment: Amendment | None
-    moves: dict[str, Move]  # since the last step that the design could be bound at
+    moves: dict[str, NodeChange]  # since the last step that the design could be bound at
     refusal: str = ""  # why it cannot be bound at this one
     edits: Mapping[str, list[Revision]] = {}
 
@@ -27,8 +27,8 @@ class Walk(NamedTuple):
     furthest: Graph  # the last that could be bound, going away from the design as it is
 
 
-def together(steps: Iterable[Mapping[str, Move]]) -> dict[str, Move]:
-    found: dict[str, Move] = {}
+def together(steps: Iterable[Mapping[str, NodeChange]]) -> dict[str, NodeChange]:
+    found: dict[str, NodeChange] = {}
     for key, move in (item for step in steps for item in step.items()):
         found[key] = found[key]._replace(now=move.now, after=move.after) if key in found else move
     return found
@@ -103,7 +103,7 @@ def walk_from_nothing(variants: Variants) -> Walk:
     graph, ruleset = variants.home, variants.home.book.ruleset
     on, reason = ruleset.on, ""  # why the design cannot be bound with those on
     switches: list[Switch] = []  # last first
-    backwards: list[dict[str, Move]] = []
+    backwards: list[dict[str, NodeChange]] = []
     reaching = 0  # which of the switches leads to `graph`
     for name in reversed(ruleset.in_order(on)):
         amendment, on = ruleset.amendments[name], on - {name}
@@ -115,7 +115,7 @@ def walk_from_nothing(variants: Variants) -> Walk:
         if earlier:
             backwards.append(moves(graph, earlier))
             moved = {
-                key: Move(now, was, after, before)
+                key: NodeChange(now, was, after, before)
                 for key, (was, now, before, after) in backwards[-1].items()
             }
             edits = edits_behind(switches[reaching].name, moved, graph)
@@ -140,5 +140,5 @@ def may_matter(amendment: Amendment, graph: Graph) -> bool:
 def may_show(amendment: Amendment, graph: Graph) -> bool:
     """As `may_matter`, for the whole sheet, and for the rules that are built on the amendment."""
     lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
-    is_built_on = amendment.id in ties_of(graph.book.ruleset.catalogs).plain_needs
+    is_built_on = amendment.id in dependencies_of(graph.book.ruleset.catalogs).plain_needs
     return bool(lays_out) or is_built_on or may_matter(amendment, graph)

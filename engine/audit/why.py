@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wainwright.engine.audit.history import Version, cell_history, in_all, member_history
-from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, Working
+from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, TraceText
 from wainwright.engine.binding.ordering import strong_components
-from wainwright.engine.binding.parts import Literal
+from wainwright.engine.binding.parts import LiteralInput
 from wainwright.engine.running.gaps import Unknown
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
@@ -38,8 +38,8 @@ class Explanation:
     basis: str  # "rule", "design", "default", "holder" or "pin"
     location: Location
     history: list[Version]
-    workings: dict[int, Working]  # by stage
-    conditions: list[Working]
+    workings: dict[int, TraceText]  # by stage
+    conditions: list[TraceText]
     cells: list[CellUse]
     remark: str = ""
     inputs: "list[Explanation]" = field(default_factory=list)
@@ -48,7 +48,7 @@ class Explanation:
     left_out: int = 0
 
     @property
-    def working(self) -> Working | None:
+    def working(self) -> TraceText | None:
         return self.workings[max(self.workings)] if self.workings else None
 
     @property
@@ -236,7 +236,7 @@ def _as_given(trace: Trace, version: Version) -> Version:
         given and working and version.replaced_by and version.stage == trace.member.input_stage
     ):
         return version
-    if isinstance(given, Literal):
+    if isinstance(given, LiteralInput):
         return version._replace(text=working.formula, origin=_THE_DESIGN, location=given.location)
     origin = version.origin if given.by_holder else _THE_DESIGN
     return version._replace(text=working.formula, origin=origin, location=given.formula.location)
@@ -251,6 +251,6 @@ def _basis(trace: Trace, rule: Location) -> tuple[str, Location]:
     given = part.given.get(member.name)
     if given is None:
         return "default", rule
-    if isinstance(given, Literal):
+    if isinstance(given, LiteralInput):
         return "design", given.location
     return "holder" if given.by_holder else "design", given.formula.location

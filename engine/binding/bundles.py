@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.binding.emitter import Emitter, Site, gate_key
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.places import Scope
-from wainwright.engine.binding.writing import joined
-from wainwright.engine.results.slots import Parameter, Question, Slot, Words
+from wainwright.engine.binding.path_resolver import Scope
+from wainwright.engine.binding.python_source import joined
+from wainwright.engine.results.slots import Parameter, Question, SheetText, Slot
 from wainwright.engine.running.code import FALSE, Code
 from wainwright.engine.running.program import Assignment
 from wainwright.rules.checking import terms
@@ -17,7 +17,7 @@ from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import TEXT, YES_NO, Type
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     slot: Slot
     number: int
     assignment: Assignment | None  # None for a parameter
@@ -29,11 +29,11 @@ class Bundle:
     """Nodes made together, with all that they were made from, so that they can be used again."""
 
     basis: tuple[Any, ...]
-    nodes: list[Node] = field(default_factory=list)
+    nodes: list[GraphNode] = field(default_factory=list)
     uses: set[object] = field(default_factory=set)  # names in the rules, and facts about parts
     asked: set[str] = field(default_factory=set)
     parameter: Parameter | None = None
-    words: dict[str, Words] = field(default_factory=dict)
+    words: dict[str, SheetText] = field(default_factory=dict)
     ignores_input: bool = False
 
 
@@ -61,10 +61,14 @@ class Binder:
         for code in stages.values():
             reads, traits = reads | code.reads, traits | code.traits
         sources = tuple([(stage, stages[stage].source) for stage in sorted(stages)])
-        self.bundle.nodes.append(Node(slot, number, Assignment(number, sources, reads, traits)))
+        self.bundle.nodes.append(
+            GraphNode(slot, number, Assignment(number, sources, reads, traits))
+        )
 
     def add_parameter(self, slot: Slot, value: Any) -> Code:
-        self.bundle.nodes.append(Node(slot, self.emitter.symbols.number(slot.key), None, value))
+        self.bundle.nodes.append(
+            GraphNode(slot, self.emitter.symbols.number(slot.key), None, value)
+        )
         return self.emitter.symbols.variable(slot.key)
 
     def test(self, gate: Code, conditions: Iterable[Formula], address: str) -> Code:
@@ -85,12 +89,12 @@ class Binder:
         """Something only for show: a label, a message, a cell of the sheet."""
         checked = self.book.check(formula, wanted)
         if isinstance(checked.term, terms.Constant) and wanted == TEXT:
-            self.bundle.words[name] = Words(str(checked.term.value))
+            self.bundle.words[name] = SheetText(str(checked.term.value))
             return
         key = f"{self.part.path}:{name}"
         code = self.code(checked, Site(formula.kind, formula.location))
         self.add(Slot(key, "display", wanted, (formula.location,)), {0: code})
-        self.bundle.words[name] = Words(formula.text, key)
+        self.bundle.words[name] = SheetText(formula.text, key)
 
     def question(self, asked: Question) -> None:
         key, formula, wanted = asked

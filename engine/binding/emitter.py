@@ -4,10 +4,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.places import Item, Lacks, Places, Scope, skip_if_in_a_total
-from wainwright.engine.binding.symbols import Symbols
-from wainwright.engine.binding.tables import Tables
-from wainwright.engine.binding.writing import (
+from wainwright.engine.binding.path_resolver import (
+    Item,
+    MissingInTotal,
+    PathResolver,
+    Scope,
+    skip_if_in_a_total,
+)
+from wainwright.engine.binding.python_source import (
     arithmetic,
     call,
     choice,
@@ -16,10 +20,12 @@ from wainwright.engine.binding.writing import (
     negation,
     only_if,
 )
+from wainwright.engine.binding.symbols import Symbols
+from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.code import FALSE, NOTHING, TRUE, Code
 from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, caught
 from wainwright.engine.running.lookup import Lookup
-from wainwright.engine.running.phrases import Hole, Wording
+from wainwright.engine.running.phrases import Hole, Template
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
@@ -57,7 +63,7 @@ def unnarrowed_key(key: str) -> str:
 
 
 class Emitter:
-    def __init__(self, places: Places, symbols: Symbols) -> None:
+    def __init__(self, places: PathResolver, symbols: Symbols) -> None:
         self.places = places
         self.symbols = symbols
         self.tables = Tables(places.book, self._cell_value, self.tables_before)
@@ -68,23 +74,23 @@ class Emitter:
         self._rules: dict[type, Callable[[Any, Scope], Code]] = {
             terms.Constant: lambda term, _: symbols.constant(term.value),
             terms.Earlier: self._earlier,
-            terms.Unknown: self._unknown,
+            terms.UnknownValue: self._unknown,
             terms.Variable: self._variable,
             terms.Read: self._read,
-            terms.About: self._about,
+            terms.PartProperty: self._about,
             terms.Arithmetic: self._arithmetic,
             terms.Apply: lambda term, scope: self._call(term.function, term.arguments, scope),
             terms.Logic: self._logic,
             terms.Choose: self._choose,
             terms.LookUp: self._look_up,
             terms.CellAt: self._look_up,
-            terms.Former: self._former,
+            terms.PreviousAt: self._former,
             terms.Amended: self._amended,
             terms.Earliest: self._earliest,
             terms.Given: self._given,
             terms.IsKind: self._is_kind,
             terms.SamePart: self._same_part,
-            terms.Phrase: self._phrase,
+            terms.Interpolation: self._phrase,
             terms.Total: self._total,
         }
 
@@ -119,7 +125,7 @@ class Emitter:
     def _call(self, function: str, arguments: list[Term], scope: Scope, *first: Code) -> Code:
         return call(function, *first, *[self.code(each, scope) for each in arguments])
 
-    def _unknown(self, term: terms.Unknown, scope: Scope) -> Code:
+    def _unknown(self, term: terms.UnknownValue, scope: Scope) -> Code:
         site = self._site
         return self.symbols.constant(
             Unknown(
@@ -136,7 +142,7 @@ class Emitter:
             self._past[amendment] = cell_values(self.places.book.before(amendment))
         return self._past[amendment]
 
-    def _former(self, term: terms.Former, scope: Scope, asking: bool = False) -> Code:
+    def _former(self, term: terms.PreviousAt, scope: Scope, asking: bool = False) -> Code:
         subject = term.subject
         if not isinstance(subject, terms.Read):
             return self._look_up(subject, scope, asking, self.tables_before(term.amendment))
@@ -181,9 +187,9 @@ class Emitter:
         skip_if_in_a_total(path)
         if part := self.places.part(path, scope):
             return self.missing(f'uses "{what}", which {part.describe()} does not have')
-        if isinstance(path, terms.Step) and path.way == "preceding":
+        if isinstance(path, terms.PartRef) and path.way == "preceding":
             return self.missing("uses a preceding part, but there is none")
-        name = (path.name or path.way) if isinstance(path, terms.Step) else what
+        name = (path.name or path.way) if isinstance(path, terms.PartRef) else what
         return self.missing(f'uses "{name}", but there is no such part here, or more than one')
 
     def _read(self, term: terms.Read, scope: Scope, may_be_absent: bool = False) -> Code:
@@ -202,7 +208,7 @@ class Emitter:
             "need", variable, self.symbols.constant(f'uses "{part.called(member)}", which {reason}')
         )
 
-    def _about(self, term: terms.About, scope: Scope) -> Code:
+    def _about(self, term: terms.PartProperty, scope: Scope) -> Code:
         if not (part := self.places.part(term.part, scope)):
             return self._not_there(term.part, scope, term.what)
         facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
@@ -279,7 +285,7 @@ class Emitter:
         subject = term.subject
         if isinstance(subject, terms.Earlier):
             return call("is_there", self._site.earlier(subject.word))
-        if isinstance(subject, terms.Former):
+        if isinstance(subject, terms.PreviousAt):
             return self._former(subject, scope, asking=True)
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._look_up(subject, scope, asking=True)
@@ -297,7 +303,7 @@ class Emitter:
             return call("applies", self.symbols.variable(key)) if may_be_absent else TRUE
         if part := self.places.part(subject, scope):
             return self.gate(part)
-        if isinstance(subject, terms.Step) and subject.way == "child":
+        if isinstance(subject, terms.PartRef) and subject.way == "child":
             holder = self.places.part(subject.start, scope)
             return literal(bool(holder and self.places.named(holder, subject.name)))
         return FALSE
@@ -315,7 +321,7 @@ class Emitter:
         left = self.places.part(term.left, scope)
         return literal(left is not None and left is self.places.part(term.right, scope))
 
-    def _phrase(self, term: terms.Phrase, scope: Scope) -> Code:
+    def _phrase(self, term: terms.Interpolation, scope: Scope) -> Code:
         holes = []
         for hole in term.holes:
             part = self.places.part(hole.part, scope) if isinstance(hole, terms.Read) else None
@@ -323,7 +329,7 @@ class Emitter:
             declared = self.places.book.as_printed((member or hole).type, member)
             self.places.consulted.add(declared.table)
             holes.append(Hole(declared, part.key(member.name) if part and member else ""))
-        wording = self.symbols.constant(Wording(term.pieces, tuple(holes)))
+        wording = self.symbols.constant(Template(term.pieces, tuple(holes)))
         return self._call("phrase", term.holes, scope, wording)
 
     def _total(self, term: terms.Total, scope: Scope) -> Code:
@@ -361,7 +367,7 @@ class Emitter:
                     found.append(
                         (inner, only_if(self.gate(item), code) if isinstance(item, Part) else code)
                     )
-            except Lacks as lack:
+            except MissingInTotal as lack:
                 if lack.variable != term.variable:
                     raise
         return found
@@ -379,4 +385,4 @@ class Emitter:
 
 def cell_values(book: Rulebook) -> Tables:
     """With no design in sight."""
-    return Emitter(Places(book), Symbols()).tables
+    return Emitter(PathResolver(book), Symbols()).tables

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from wainwright.engine.binding.parts import Part
 
 
-class Shape(NamedTuple):
+class ShapeFact(NamedTuple):
     """A fact: all that can be told of a part, other than by its members."""
 
     path: str
 
 
-class Said(NamedTuple):
+class GivenFact(NamedTuple):
     """A fact: whether the design gives, or pins, a member."""
 
     path: str
@@ -19,7 +19,7 @@ class Said(NamedTuple):
     is_pin: bool
 
 
-class Search(NamedTuple):
+class SearchFact(NamedTuple):
     """A fact: which parts are found from a holder, and the shape of each."""
 
     holder: str
@@ -29,16 +29,16 @@ class Search(NamedTuple):
     linked: str = ""  # for a preceding part, the path of the part that its input must name
 
 
-class Outline(NamedTuple):
+class PartShape(NamedTuple):
     """What a Shape is about."""
 
     lineage: frozenset[str]
     words_and_places: tuple[object, ...]
 
 
-def shape_of(part: Part) -> Outline:
+def shape_of(part: Part) -> PartShape:
     above = [each and each.path for each in (part.parent, part.gate, part.root)]
-    return Outline(part.kind.lineage, (part.kind.label, part.label, part.position, *above))
+    return PartShape(part.kind.lineage, (part.kind.label, part.label, part.position, *above))
 
 
 def ways_from(part: Part) -> object:

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Mapping
 from typing import Any
 
-from wainwright.engine.binding.bundles import Node
+from wainwright.engine.binding.bundles import GraphNode
 from wainwright.engine.binding.ordering import Ordering
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.running.gaps import ABSENT
@@ -13,8 +13,8 @@ from wainwright.engine.running.gaps import ABSENT
 class Figures:
     def __init__(
         self,
-        nodes: Mapping[int, Node],
-        touched: Mapping[int, Node | None],
+        nodes: Mapping[int, GraphNode],
+        touched: Mapping[int, GraphNode | None],
         ordering: Ordering,
         symbols: Symbols,
         earlier: "Figures | None",

@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Callable, Iterable
 
-from wainwright.engine.binding.bundles import Binder, Bundle, Node
+from wainwright.engine.binding.bundles import Binder, Bundle, GraphNode
 from wainwright.engine.binding.emitter import Emitter
 from wainwright.engine.binding.figures import Figures
 from wainwright.engine.binding.inputs import input_spec, missing_input
 from wainwright.engine.binding.ordering import Ordering
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.places import Places
+from wainwright.engine.binding.path_resolver import PathResolver
 from wainwright.engine.binding.rebinding import Bound, Rebinder
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tree import grow
@@ -36,7 +36,7 @@ class Graph:
         self.design = design
         self.book = book
         self.symbols: Symbols = earlier.symbols if earlier else Symbols()
-        self.places = Places(book)
+        self.places = PathResolver(book)
         self.emitter = Emitter(self.places, self.symbols)
         changed = self._changes_of_rules(earlier) if earlier else set()
         problems: list[Problem] = []
@@ -50,7 +50,7 @@ class Graph:
         refuse_any(problems)
         # What is only for show, such as a check's message, is bound when it is first wanted.
         self._shown: dict[str, Bundle] = rebinder.still_good(earlier._shown) if earlier else {}
-        self.nodes: dict[int, Node] = dict(earlier.nodes) if earlier else {}
+        self.nodes: dict[int, GraphNode] = dict(earlier.nodes) if earlier else {}
         self.touched = rebinder.update(self.nodes)
         self.ordering: Ordering = Ordering(
             self.nodes, self.touched, self.symbols, earlier.ordering if earlier else None
@@ -91,7 +91,7 @@ class Graph:
         )
         return set(map(normalized, names | (uses & self.book.tables.keys())))
 
-    def node(self, key: str) -> Node | None:
+    def node(self, key: str) -> GraphNode | None:
         return self.nodes.get(self.symbols.number(key))
 
     def for_show(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from wainwright.engine.binding.hints import supplier
-from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.results.literals import (
     formula_meant,
     literal_readings,
@@ -145,8 +145,8 @@ class InputReader:
                 with suppress(InputError):  # a holder's input of that name may be another thing
                     self._take_along(part, member, self._given(member, setting))
 
-    def _take_along(self, part: Part, member: Member, given: Literal | Worked) -> None:
-        if isinstance(given, Literal):
+    def _take_along(self, part: Part, member: Member, given: LiteralInput | FormulaInput) -> None:
+        if isinstance(given, LiteralInput):
             part.given[member.name] = given
             part.travelled += (member.name,)
         else:
@@ -250,7 +250,7 @@ class InputReader:
                 return member.name
         return None
 
-    def _given(self, member: Member, setting: Setting) -> Literal | Worked:
+    def _given(self, member: Member, setting: Setting) -> LiteralInput | FormulaInput:
         spec = input_spec(self._book, member)
         value = None
         if spec.type.sort != "part":
@@ -265,10 +265,10 @@ class InputReader:
                 ) from None
         if value is None:
             formula = Formula(formula_meant(spec, setting.value), setting.location)
-            return Worked(formula, as_written=str(setting.value))
+            return FormulaInput(formula, as_written=str(setting.value))
         self.readings += literal_readings(spec, setting.value, setting.location)
         if spec.type.table and isinstance(value, str):
             adder = self._book.tables[spec.type.table].names()[value].amendment
             with_input = self._book.ruleset.with_needs(e.origin.amendment for e in member.entries)
             self.adders |= {adder} - with_input
-        return Literal(value, setting.location, setting.value)
+        return LiteralInput(value, setting.location, setting.value)

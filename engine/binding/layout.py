@@ -7,7 +7,7 @@ from wainwright.engine.binding.bundles import Binder, Bundle
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, Words
+from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, SheetText
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.titles import cited
@@ -49,7 +49,7 @@ def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
         when, label, text = (bundles[key].words.get(f"{member.name}.{n}") for n in LINE_KEYS)
         gates = tuple(filter(None, (gate, when and when.key)))
         owner = "" if is_plain else part.label
-        yield member.keys["sheet"], Line(label or Words(member.label), key, gates, owner, text)
+        yield member.keys["sheet"], Line(label or SheetText(member.label), key, gates, owner, text)
 
 
 @functools.lru_cache(maxsize=2000)
@@ -99,7 +99,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
             key = part.key(member.name)
             if only_failed and graph.figures.value(graph.symbols.number(key)) is not False:
                 continue
-            message = Words(f'It fails "{member.keys.get("label", member.name)}".')
+            message = SheetText(f'It fails "{member.keys.get("label", member.name)}".')
             if formula := member.keys.get("message"):
                 name = f"{member.name}.message"
                 fill = functools.partial(Binder.display, name=name, formula=formula)

@@ -6,8 +6,8 @@ from typing import Any
 from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.emitter import Site, unnarrowed_key
 from wainwright.engine.binding.inputs import accepted, input_spec, missing_input, names_behind_spec
-from wainwright.engine.binding.parts import Literal, Worked
-from wainwright.engine.binding.writing import call, literal, only_if
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput
+from wainwright.engine.binding.python_source import call, literal, only_if
 from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.slots import Parameter, Slot
 from wainwright.engine.results.specs import InputSpec
@@ -67,7 +67,7 @@ class _Stages:
         """The input's value, if it takes no working out."""
         member, book = self._member, self._binder.book
         if self._given:
-            return self._given.value if isinstance(self._given, Literal) else None
+            return self._given.value if isinstance(self._given, LiteralInput) else None
         default = book.check_stage(member, number)
         if default is None:
             said = (member.keys, member.stages[number].entry.keys)
@@ -108,7 +108,7 @@ class _Stages:
     def _location(self, number: int) -> Location:
         if number == self._input and self._given:
             given = self._given
-            return given.location if isinstance(given, Literal) else given.formula.location
+            return given.location if isinstance(given, LiteralInput) else given.formula.location
         stage = self._member.stages[number]
         return (stage.formula or stage.entry).location
 
@@ -121,7 +121,7 @@ class _Stages:
         match checked and checked.term:
             case terms.Read(part=None, name=name):
                 return self._binder.part.key(name)
-            case terms.Phrase(pieces=("", ""), holes=[terms.Read(part=None, name=name)]):
+            case terms.Interpolation(pieces=("", ""), holes=[terms.Read(part=None, name=name)]):
                 return self._binder.part.key(name)
         return ""
 
@@ -154,7 +154,7 @@ class _Stages:
         if self._fixed is not None:
             return self._parameter(Slot(f"{self._key}:given", "quiet", member.stages[number].type))
         spec = input_spec(binder.book, member)
-        if isinstance(self._given, Worked):
+        if isinstance(self._given, FormulaInput):
             checked, scope = binder.emitter.places.worked(binder.part, member, self._given)
             code = binder.code(checked, Site(self._key, self._location(number)), scope)
         elif member.stages[number].formula:

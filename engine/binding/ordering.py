@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Collection, Iterable, Mapping
 
-from wainwright.engine.binding.bundles import Node
+from wainwright.engine.binding.bundles import GraphNode
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.running.code import JUMPS
 from wainwright.engine.running.loops import Loop
@@ -16,8 +16,8 @@ class Ordering:
 
     def __init__(
         self,
-        nodes: Mapping[int, Node],
-        touched: Mapping[int, Node | None],
+        nodes: Mapping[int, GraphNode],
+        touched: Mapping[int, GraphNode | None],
         symbols: Symbols,
         earlier: "Ordering | None",
     ) -> None:
@@ -49,7 +49,7 @@ class Ordering:
     def readers_of(self, number: int) -> frozenset[int]:
         return self._readers.get(number, frozenset())
 
-    def _update_readers(self, rewired: Mapping[int, Node | None]) -> None:
+    def _update_readers(self, rewired: Mapping[int, GraphNode | None]) -> None:
         flipped: dict[int, list[int]] = {}
         for number, was in rewired.items():
             for read in (_reads(was) or frozenset()) ^ (_reads(self._nodes.get(number)) or set()):
@@ -107,11 +107,11 @@ class Ordering:
             self.level_of |= dict.fromkeys(group, self._least_level(self.step_of[group[0]]))
 
 
-def _figure_of(node: Node | None) -> Assignment | None:
+def _figure_of(node: GraphNode | None) -> Assignment | None:
     return node.assignment if node and node.slot.role != "display" else None
 
 
-def _reads(node: Node | None) -> frozenset[int] | None:
+def _reads(node: GraphNode | None) -> frozenset[int] | None:
     assignment = _figure_of(node)
     return assignment.reads if assignment else None
 

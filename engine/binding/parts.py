@@ -12,13 +12,13 @@ from wainwright.rules.definitions.records import Formula, Scalar, Setting
 from wainwright.rules.sources.locations import Location
 
 
-class Literal(NamedTuple):
+class LiteralInput(NamedTuple):
     value: Scalar
     location: Location
     as_written: object = None
 
 
-class Worked(NamedTuple):
+class FormulaInput(NamedTuple):
     """An input given by a formula: the design's, or its holder's if the part is automatic."""
 
     formula: Formula
@@ -46,7 +46,7 @@ class Part:
     children: dict[str, "Part"] = field(default_factory=dict)
     lists: dict[str, list["Part"]] = field(default_factory=dict)
     links: dict[str, "Part | None"] = field(default_factory=dict)  # inputs that name a part
-    given: dict[str, Literal | Worked] = field(default_factory=dict)
+    given: dict[str, LiteralInput | FormulaInput] = field(default_factory=dict)
     travelled: tuple[str, ...] = ()  # inputs that it brings from its holders in another design
     unread: set[str] = field(default_factory=set)  # inputs refused, so not also to be missed
     pins: dict[str, Setting] = field(default_factory=dict)

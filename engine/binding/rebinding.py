@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from wainwright.engine.binding.bundles import Binder, Bundle, Node
+from wainwright.engine.binding.bundles import Binder, Bundle, GraphNode
 from wainwright.engine.binding.emitter import Emitter, gate_key
 from wainwright.engine.binding.members import bind_member
-from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.parts import FormulaInput, Part
 from wainwright.engine.results.slots import Question
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.definitions.types import YES_NO
@@ -52,7 +52,7 @@ class Rebinder:
     def still_good(self, bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
         return {key: each for key, each in bundles.items() if self._changed.isdisjoint(each.uses)}
 
-    def update(self, nodes: dict[int, Node]) -> dict[int, Node | None]:
+    def update(self, nodes: dict[int, GraphNode]) -> dict[int, GraphNode | None]:
         """Bring the earlier graph's nodes up to date. Returns each that differs, as it was."""
         gone = {node.number: node for each in self._gone for node in each.nodes}
         for number in gone:
@@ -66,7 +66,7 @@ class Rebinder:
         ungated = self._decides_gate(part.kind) if part.kind.conditions else set()
         # The design's own formulas are always checked again, which is how `needed` learns of them.
         given = {
-            name: object() if isinstance(each, Worked) and not each.by_holder else each
+            name: object() if isinstance(each, FormulaInput) and not each.by_holder else each
             for name, each in part.given.items()
         }
         basis = (part.kind, gate, outer_gate, ungated, given, part.pins, part.waivers, part.unread)

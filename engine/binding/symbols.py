@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wainwright.engine.binding.writing import literal
+from wainwright.engine.binding.python_source import literal
 from wainwright.engine.running.code import Code
 from wainwright.engine.running.program import RUNTIME
 from wainwright.units.dice import Dice

@@ -99,7 +99,7 @@ class Tables:
                 checked = self._book.check_cell(table, column, value, is_first=not values)
                 self.uses.setdefault(name, set()).update(checked.uses)
                 term, follows_others = checked.term, follows_others or name in checked.uses
-                if isinstance(term, terms.Unknown):
+                if isinstance(term, terms.UnknownValue):
                     title = cell_title(table, row, column) if table.keys[0].label else ""
                     reason = term.reason or cell.origin.note
                     value = Unknown(address, reason, cell.location, title=title)

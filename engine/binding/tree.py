@@ -6,8 +6,8 @@ from collections.abc import Collection
 
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.inputs import InputReader
-from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.binding.places import Item, Places, Scope
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
+from wainwright.engine.binding.path_resolver import Item, PathResolver, Scope
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.designs import Design, PartPlan, Plans
@@ -30,7 +30,7 @@ class _PastLimit(Exception):
 
 
 def grow(
-    design: Design, places: Places, lenient: bool, problems: list[Problem]
+    design: Design, places: PathResolver, lenient: bool, problems: list[Problem]
 ) -> tuple[Part, set[str]]:
     """The top part, and the amendments that add kinds and rows which the design names."""
     grower = _Grower(places, lenient, problems)
@@ -45,7 +45,7 @@ def grow(
 
 
 class _Grower:
-    def __init__(self, places: Places, lenient: bool, problems: list[Problem]) -> None:
+    def __init__(self, places: PathResolver, lenient: bool, problems: list[Problem]) -> None:
         self._places = places
         self._book = places.book
         self._lenient = lenient
@@ -168,7 +168,7 @@ class _Grower:
         if "label" in member.keys and not own_label and not part.is_listed:
             part.label = member.label
         for name, formula in member.keys.get("set", {}).items():
-            part.given[name] = Worked(formula, by_holder=True)
+            part.given[name] = FormulaInput(formula, by_holder=True)
 
     def _child_kind(self, holder: Part, name: str, plan: PartPlan, slot: Member | None) -> Kind:
         if plan.is_numbered:
@@ -248,7 +248,7 @@ class _Grower:
             self._make_automatic(part, member)
             for input_name, item in zip(series, items, strict=True):
                 if isinstance(item, Item):
-                    part.given[input_name] = Literal(item.value, at)
+                    part.given[input_name] = LiteralInput(item.value, at)
                 else:
                     part.links[input_name] = item
             rows.append(part)

@@ -14,7 +14,7 @@ from wainwright.engine.audit.variants import changed, moves
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.figures import Figures
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Literal, Part
+from wainwright.engine.binding.parts import LiteralInput, Part
 from wainwright.engine.certainty.rulings import Shift
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
@@ -25,7 +25,7 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.aids import Aids
-from wainwright.rules.definitions.catalogs import Amendment, Definitions, Edit
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Definitions
 from wainwright.rules.definitions.records import Origin, Scalar, Setting
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.locations import Location
@@ -106,7 +106,7 @@ class Levers:
             for name, member in part.kind.members.items():
                 given = part.given.get(name)
                 is_blank = part is self._graph.top and member.sort == "input" and not given
-                is_lever = isinstance(given, Literal) or (is_blank and member.type.is_choice)
+                is_lever = isinstance(given, LiteralInput) or (is_blank and member.type.is_choice)
                 if is_lever and part.key(name) in self._result:
                     path = ".".join(filter(None, (part.written_at(True), name)))
                     found.setdefault(path, (part, member))
@@ -199,7 +199,7 @@ def _typed(value: Any, declared: Type) -> Scalar:
 
 def _setting(name: str, address: str, value: Scalar) -> Amendment:
     origin, at = Origin(_TRIAL, name), Location.typed("trial", str(value))
-    edit = Edit("set", tuple(address.split(".")), value, origin, at)
+    edit = AmendmentEdit("set", tuple(address.split(".")), value, origin, at)
     return Amendment(name, "", "", True, (), (), (), (), Definitions(), (edit,), origin, at)
 
 

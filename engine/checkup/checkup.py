@@ -18,7 +18,7 @@ from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.review import advice
-from wainwright.rules.review.verdicts import checked_rulebook, warnings_of
+from wainwright.rules.review.validation import checked_rulebook, warnings_of
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import SAMPLES, Files, toml_files

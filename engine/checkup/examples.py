@@ -16,7 +16,7 @@ from wainwright.rules.definitions.designs import Design
 from wainwright.rules.definitions.records import Mention, Setting, formula_text
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import design_in_place, read_design
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files

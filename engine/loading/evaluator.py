@@ -44,7 +44,7 @@ class Evaluator:
     @classmethod
     def of_graph(cls, request: Request, files: Files, graph: "Graph") -> Self:
         from wainwright.engine.binding.compiling import compile_graph
-        from wainwright.rules.review.verdicts import warnings_of
+        from wainwright.rules.review.validation import warnings_of
 
         compiled = compile_graph(graph)
         compiled.notices.extend(warnings_of(graph.book))

@@ -9,7 +9,7 @@ from wainwright.engine.results.names import Names
 from wainwright.rules.definitions.designs import Design
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files

@@ -7,7 +7,7 @@ from wainwright.rules.browsing.addresses import find_address, meanings
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files

@@ -6,7 +6,7 @@ from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files

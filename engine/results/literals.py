@@ -10,7 +10,7 @@ from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, nearest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
-from wainwright.rules.sources.readings import EATEN_DOLLAR, doubtful_readings, is_money
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, doubtful_readings, is_money
 from wainwright.units.ambiguity import unmistakable
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE

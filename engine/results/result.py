@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.results.compiled import Compiled
-from wainwright.engine.results.slots import CheckSlot, Slot, Title, Words
+from wainwright.engine.results.slots import CheckSlot, SheetText, Slot, Title
 from wainwright.engine.running.gaps import (
     ABSENT,
     TOO_LARGE,
@@ -130,7 +130,7 @@ class Result(Mapping[str, Any]):
     def printed(self, path: str, metric: Metric = False, digits: int = 0) -> str:
         return shown(self.raw(path), self.compiled.slot(path), metric, digits)
 
-    def words(self, words: Words, metric: Metric = False) -> str:
+    def words(self, words: SheetText, metric: Metric = False) -> str:
         value = self.raw(words.key) if words.key else words.text
         if isinstance(value, Gap):
             return re.sub(r"\{[^{}]*(?:\{.*?\}[^{}]*)*\}", "?", words.text)

@@ -42,7 +42,7 @@ class Parameter(NamedTuple):
     spec: InputSpec
 
 
-class Words(NamedTuple):
+class SheetText(NamedTuple):
     """Fixed text, or the key of the node that makes it (with that text to fall back on)."""
 
     text: str
@@ -54,24 +54,24 @@ class CheckSlot(NamedTuple):
     part: str
     name: str
     level: str
-    message: Words
+    message: SheetText
     page: str
     waiver: str | None
 
 
 class Line(NamedTuple):
-    label: Words
+    label: SheetText
     key: str
     gates: tuple[str, ...] = ()
     part_label: str = ""
-    text: Words | None = None  # what it shows, if not just the value
+    text: SheetText | None = None  # what it shows, if not just the value
 
 
 class RowLayout(NamedTuple):
     part: str
     gates: tuple[str, ...]
-    cells: tuple[Words, ...]
-    across: tuple[Words, Words] | None = None
+    cells: tuple[SheetText, ...]
+    across: tuple[SheetText, SheetText] | None = None
     boxes: str = ""
     box_sets: str = ""
     names: tuple[str, ...] = ()  # of the part and its holders, if like parts share a row

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wainwright.engine.running.arrays import Array, Irregular, Split, is_array
+from wainwright.engine.running.arrays import Array, Divergence, Irregular, is_array
 from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.engine.running.loops import GROWTH, NOISE, RUNAWAY, STILL, Loop, Round, spread_gaps
 from wainwright.rules.sources import limits
@@ -39,7 +39,7 @@ def settle_arrays(one_round: Round, loop: Loop, size: int) -> Sequence[Any]:
             if (swinging := _swings(one_round, loop, size) & ~settled).any():
                 raise Irregular(swinging)
             if (settled & ~lost).any():
-                raise Split(settled & ~lost)
+                raise Divergence(settled & ~lost)
     else:
         growing = _anywhere(
             [abs(b) > GROWTH * abs(a) for a, b in _figures(earlier_mark, now)], size

@@ -14,14 +14,14 @@ import numpy as np
 
 from wainwright.engine.running import functions, gaps, lookup
 from wainwright.engine.running.functions import MOST_FORGIVEN, present
-from wainwright.engine.running.gaps import TROUBLE, Gap, solid
+from wainwright.engine.running.gaps import TROUBLE, Gap, raise_if_gap
 from wainwright.engine.running.lookup import FORGIVEN, Bands, Lookup
 
 Array: TypeAlias = Any
 Lazy: TypeAlias = Callable[[], Any]
 
 
-class Split(Exception):
+class Divergence(Exception):
     def __init__(self, mask: Array) -> None:
         self.mask = mask
 
@@ -54,12 +54,12 @@ def choose(test: Any, then: Lazy, otherwise: Lazy, is_read: bool = True) -> Any:
     try:
         one, other = then(), otherwise()
     except (*TROUBLE, Irregular):
-        raise Split(test) from None
+        raise Divergence(test) from None
     if all(isinstance(value, np.ndarray | float | bool) for value in (one, other)):
         return np.where(test, one, other)
     if one is other or not (is_read or isinstance(one, Gap) or isinstance(other, Gap)):
         return one
-    raise Split(test)
+    raise Divergence(test)
 
 
 def both(*tests: Lazy) -> Any:
@@ -157,13 +157,13 @@ def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
             try:
                 answers.append(answer(point))
             except TROUBLE:
-                raise Split(members == number) from None
+                raise Divergence(members == number) from None
         if all(isinstance(each, float | bool) for each in answers):
             return np.array(answers)[members]
         alike = np.array([each is answers[0] or each == answers[0] for each in answers])
         if alike.all():
             return answers[0]
-        raise Split(alike[members])
+        raise Divergence(alike[members])
 
     return banded
 
@@ -218,7 +218,7 @@ def _either_way(for_one: Callable[..., Any], for_arrays: Callable[..., Any]) -> 
         if np.ndarray not in map(type, arguments):
             return for_one(*arguments)
         there = present(arguments)
-        solid(*there)
+        raise_if_gap(*there)
         return for_arrays(*there)
 
     return function
@@ -226,7 +226,7 @@ def _either_way(for_one: Callable[..., Any], for_arrays: Callable[..., Any]) -> 
 
 def unread_text(*pieces: Any) -> str:
     """In place of a text that nothing will read. Its gaps must still spread."""
-    solid(*present(pieces))
+    raise_if_gap(*present(pieces))
     return ""
 
 

@@ -3,9 +3,16 @@
 import math
 from typing import Any
 
-from wainwright.engine.running.gaps import ABSENT, Failure, Missing, NotThere, Undefined, solid
+from wainwright.engine.running.gaps import (
+    ABSENT,
+    Failure,
+    Missing,
+    NotThere,
+    Undefined,
+    raise_if_gap,
+)
 from wainwright.engine.running.lookup import FORGIVEN
-from wainwright.engine.running.phrases import Hole, Phrase, Wording
+from wainwright.engine.running.phrases import Hole, Phrase, Template
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources import limits
 from wainwright.units.dice import Dice, Notation, first_roll, notation_of
@@ -26,7 +33,7 @@ def need(value: Any, cause: str) -> Any:
 
 def applies(value: Any) -> bool:
     if isinstance(value, Failure):
-        solid(value)
+        raise_if_gap(value)
     return value is not ABSENT
 
 
@@ -61,7 +68,7 @@ def equal(a: float, b: float) -> bool:
 
 
 def same(a: Any, b: Any) -> bool:
-    solid(a, b)
+    raise_if_gap(a, b)
     return str(a) == str(b)
 
 
@@ -170,24 +177,24 @@ def dice(count: float, adds: float = 0.0, multiplier: float = 1.0, divisor: floa
 
 
 def dice_in(text: str | Phrase) -> float:
-    solid(text)
+    raise_if_gap(text)
     return first_roll(str(text))
 
 
 def number_in(text: str | Phrase, which: float) -> float:
-    solid(text)
+    raise_if_gap(text)
     found = numbers_in(str(text))
     return found[int(which) - 1] if 1 <= which <= len(found) else 0.0
 
 
 def divisor(roll: float) -> float:
-    solid(roll)
+    raise_if_gap(roll)
     return notation_of(roll).divisor
 
 
 def step(start: str, steps: float, ladder: str) -> str:
     """`ladder` has its rungs in order, a line each."""
-    solid(start)
+    raise_if_gap(start)
     rungs = ladder.split("\n")
     return rungs[min(max(rungs.index(start) + int(nearest(steps)), 0), len(rungs) - 1)]
 
@@ -249,8 +256,8 @@ def all_of(*items: Any) -> bool:
     return all([bool(item) for item in present(items)])  # noqa: C419
 
 
-def phrase(wording: Wording, *values: Any) -> Phrase:
-    solid(*values)
+def phrase(wording: Template, *values: Any) -> Phrase:
+    raise_if_gap(*values)
     inner = [value for value in values if isinstance(value, Phrase)]
     words = [text for text in (*wording.pieces, *values) if isinstance(text, str)]
     size = len(values) + sum(map(len, words)) + sum(each.size for each in inner)
@@ -264,9 +271,9 @@ def phrase(wording: Wording, *values: Any) -> Phrase:
 
 def join(*items: Any) -> Phrase | str:
     texts = present(items)
-    solid(*texts)
+    raise_if_gap(*texts)
     texts = [text for text in texts if (text.runs() if isinstance(text, Phrase) else text)]
     if not texts:
         return ""
     pieces = ("", *[", "] * (len(texts) - 1), "")
-    return phrase(Wording(pieces, (Hole(TEXT),) * len(texts)), *texts)
+    return phrase(Template(pieces, (Hole(TEXT),) * len(texts)), *texts)

@@ -89,7 +89,7 @@ def caught(node: int, stage: int) -> Gap:
             return Failure(TOO_LARGE, node, stage)
 
 
-def solid(*values: object) -> None:
+def raise_if_gap(*values: object) -> None:
     """Let a gap among values that take no arithmetic spread all the same."""
     for value in values:
         if isinstance(value, Gap):

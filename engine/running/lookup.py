@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from typing import Any, NamedTuple
 
-from wainwright.engine.running.gaps import ABSENT, NotThere, Undefined, solid
+from wainwright.engine.running.gaps import ABSENT, NotThere, Undefined, raise_if_gap
 from wainwright.rules.definitions.records import Key
 from wainwright.rules.sources.names import listing
 from wainwright.units.printing import print_figure
@@ -33,7 +33,7 @@ class Lookup:
         for key, wanted in zip(self.keys, keys, strict=False):
             options = branch
             if key.mode == "name":
-                solid(wanted)
+                raise_if_gap(wanted)
                 branch = branch.get(str(wanted))
             else:
                 index = band(key.mode, branch.limits, wanted)

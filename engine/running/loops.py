@@ -48,7 +48,7 @@ class _Unsettled(Exception):
         self.last = last
 
 
-def settle(one_round: Round, loop: Loop) -> Sequence[Any]:
+def solve_fixed_point(one_round: Round, loop: Loop) -> Sequence[Any]:
     try:
         return _iterate(one_round, loop, 1.0)
     except _Unsettled as first:

@@ -11,13 +11,13 @@ class Hole(NamedTuple):
     path: str = ""  # of the value that fills it, if it is just that
 
 
-class Wording(NamedTuple):
+class Template(NamedTuple):
     pieces: tuple[str, ...]
     holes: tuple[Hole, ...]
 
 
 class Phrase(NamedTuple):
-    wording: Wording
+    wording: Template
     values: tuple[Any, ...]
     size: int  # its characters, with one for each hole
     depth: int

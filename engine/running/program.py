@@ -24,7 +24,7 @@ RUNTIME: dict[str, Any] = {
     "look_up": lookup.look_up,
     "has_entry": lookup.has_entry,
     "earliest": lookup.earliest,
-    "settle": loops.settle,
+    "settle": loops.solve_fixed_point,
     "caught": gaps.caught,
     "TROUBLE": gaps.TROUBLE,
     "ABSENT": gaps.ABSENT,

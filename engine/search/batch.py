@@ -12,7 +12,7 @@ from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result, binding_rules
 from wainwright.engine.running.array_code import array_code
 from wainwright.engine.running.array_loops import settle_arrays
-from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Irregular, Split, is_array
+from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Divergence, Irregular, is_array
 from wainwright.engine.running.code import READS_TEXT
 from wainwright.engine.running.gaps import ABSENT, Failure, Gap
 from wainwright.engine.running.phrases import Phrase
@@ -21,7 +21,7 @@ FINE, UNKNOWN, NOT_APPLICABLE, FAILED = range(4)
 _NOT_WORTH_AN_ARRAY = 4
 
 
-class Column(NamedTuple):
+class BatchColumn(NamedTuple):
     """Figures are in base units, and NaN wherever `gaps` is not FINE."""
 
     values: Array
@@ -29,7 +29,7 @@ class Column(NamedTuple):
 
 
 class Points(NamedTuple):
-    columns: dict[str, Column]
+    columns: dict[str, BatchColumn]
     legal: Array
     errors: Array  # a message for each point that cannot be computed, and None for the others
 
@@ -98,7 +98,7 @@ class Batch:
     def run(self, inputs: Mapping[str, Array]) -> Points:
         size = len(next(iter(inputs.values())))
         columns = {
-            key: Column(
+            key: BatchColumn(
                 np.full(size, None)
                 if self._compiled.slot(key).type.sort == "text"
                 else np.full(size, np.nan),
@@ -158,7 +158,7 @@ class Batch:
             try:
                 for at in range(at, len(self._moves)):  # noqa: B020 - a split goes on from here
                     self._move(self._moves[at], names, len(group))
-            except (Split, Irregular) as parting:
+            except (Divergence, Irregular) as parting:
                 mask = (
                     self._failing(self._moves[at], names) if parting.mask is None else parting.mask
                 )
@@ -189,7 +189,7 @@ class Batch:
         try:
             with np.errstate(all="ignore"):
                 exec(move.code, trial)
-        except (Split, Irregular):
+        except (Divergence, Irregular):
             return None
         masks = [~np.isfinite(trial[name]) for name in move.made if is_array(trial[name])]
         return np.any(masks, axis=0) if np.any(masks) else None

@@ -96,9 +96,9 @@ def read_goal(formula: Formula) -> Goal:
 
 def _goal(node: nodes.Node, formula: Formula) -> Goal:
     whole = _question(node, formula)._replace(wanted=YES_NO)
-    if isinstance(node, nodes.Logic) and node.said != "not":
+    if isinstance(node, nodes.BoolOp) and node.said != "not":
         return Goal(node.said, whole, parts=tuple(_goal(part, formula) for part in node.args))
-    if isinstance(node, nodes.Comparison) and node.said != "!=":
+    if isinstance(node, nodes.Relation) and node.said != "!=":
         return Goal(node.said, whole, tuple(_question(side, formula) for side in node.args))
     return Goal("", whole)
 

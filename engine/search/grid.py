@@ -12,7 +12,7 @@ from wainwright.engine.results.literals import literal_readings
 from wainwright.engine.results.slots import Question, Slot
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
-from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, Column, Points
+from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, BatchColumn, Points
 from wainwright.engine.search.goals import condition
 from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
 from wainwright.engine.search.varying import spec_of, with_parameters
@@ -211,10 +211,10 @@ class Grid:
                 points = batch.run(dict(zip(keys, inputs, strict=True)))
                 size, columns = len(points.legal), points.columns
                 fine = np.full(size, FINE, dtype=np.int8)
-                columns |= {a.path: Column(v, fine) for a, v in zip(axes, inputs, strict=True)}
-                columns[RULESET] = Column(np.full(size, number), fine)
+                columns |= {a.path: BatchColumn(v, fine) for a, v in zip(axes, inputs, strict=True)}
+                columns[RULESET] = BatchColumn(np.full(size, number), fine)
                 for key in self.slots.keys() - columns.keys():
-                    columns[key] = Column(np.full(size, np.nan), fine + NOT_APPLICABLE)
+                    columns[key] = BatchColumn(np.full(size, np.nan), fine + NOT_APPLICABLE)
                 keep = points.legal if only_legal else np.ones(size, dtype=bool)
                 if WHERE in columns:
                     keep = keep & (columns.pop(WHERE).values == 1.0)
@@ -222,7 +222,9 @@ class Grid:
 
 
 def taken(points: Points, which: Array) -> Points:
-    columns = {key: Column(c.values[which], c.gaps[which]) for key, c in points.columns.items()}
+    columns = {
+        key: BatchColumn(c.values[which], c.gaps[which]) for key, c in points.columns.items()
+    }
     return Points(columns, points.legal[which], points.errors[which])
 
 

@@ -3,9 +3,9 @@
 import math
 
 from wainwright.engine.aids.attempts import Attempts
-from wainwright.engine.audit.stories.pieces import Call, Named
-from wainwright.engine.audit.stories.playing import Plays
-from wainwright.engine.audit.stories.wording import Wording, text_of
+from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.pieces import CallPiece, NamedPiece
+from wainwright.engine.audit.stories.wording import FormulaWording, text_of
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
@@ -104,23 +104,25 @@ def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> s
             goal = waiting[0] if far.compiled.slot(path).naming.is_working else path
             held = f'"{called(goal)}" levels off at {far.printed(goal, metric)}'
             held += f", whatever happens to {called(solver.search.path)}"
-            return f"{held}: it is {_in_words(Plays(tracer), path)}"
+            return f"{held}: it is {_in_words(EvaluationTrace(tracer), path)}"
         waiting += [key for key in trace.reads if key not in waiting]
     return f'"{called(solver.search.path)}" makes no difference to it'
 
 
-def _in_words(plays: Plays, path: str) -> str:
+def _in_words(plays: EvaluationTrace, path: str) -> str:
     """Its formula; and if that is a limit, where the limit comes from."""
-    whole, wording = plays.onward(path)[1], Wording(plays, path.rpartition(".")[0])
+    whole, wording = plays.onward(path)[1], FormulaWording(plays, path.rpartition(".")[0])
     words = text_of(wording.words(whole))
     limit = (
-        whole.inner[-1] if isinstance(whole, Call) and whole.function in ("min", "max") else None
+        whole.inner[-1]
+        if isinstance(whole, CallPiece) and whole.function in ("min", "max")
+        else None
     )
     for _ in range(_DEEPEST_LIMIT):
-        if not isinstance(limit, Named):
+        if not isinstance(limit, NamedPiece):
             break
         route, source = plays.onward(limit.path)
-        if not isinstance(source, Call):
+        if not isinstance(source, CallPiece):
             member = plays.at(route[-1])[1]
             page = cited(plays.tracer.graph.book, member.stages[-1].entry.origin)
             return f"{words}, which here is the {mid_sentence(member.label)}{page and f' ({page})'}"

@@ -24,7 +24,7 @@ _POLES, _POLE_GROWTH = 20, 1e6
 _ZOOMS, _POINTS_A_ZOOM = 14, 12
 
 
-class Search(NamedTuple):
+class SearchRange(NamedTuple):
     """Figures are in `unit`."""
 
     path: str
@@ -37,13 +37,13 @@ class Search(NamedTuple):
     may_break: frozenset[str] | None = None  # the only rules that it may, if not all of them
 
 
-class Answer(NamedTuple):
+class SearchResult(NamedTuple):
     figure: float  # that meets the goal, or else comes nearest
     is_met: bool
 
 
 class Solver:
-    def __init__(self, search: Search, attempt: Callable[[float], Attempt]) -> None:
+    def __init__(self, search: SearchRange, attempt: Callable[[float], Attempt]) -> None:
         """Each attempt has the goal's questions."""
         self.search = search
         self.attempt = attempt
@@ -77,7 +77,7 @@ class Solver:
         usable = {float(round(figure)) for figure in figures} if search.whole else set(figures)
         return sorted((f for f in usable if search.low <= f <= search.high), reverse=search.largest)
 
-    def solve(self) -> Answer:
+    def solve(self) -> SearchResult:
         for _ in range(_POLES):
             misses = self._misses(self._scan())
             for index in sorted(self._near_misses(misses)):
@@ -87,13 +87,13 @@ class Solver:
             if len(misses) == len(tried):
                 break
             if not misses:
-                return Answer(tried[0], True)
+                return SearchResult(tried[0], True)
             bracket = misses[-1], tried[len(misses)]
             edge = self._bisect(*bracket)
             if not self._is_pole(edge, bracket):
-                return Answer(self._shortest(edge), True)
+                return SearchResult(self._shortest(edge), True)
             self._start_again_from(edge)
-        return Answer(self._nearest(), False)
+        return SearchResult(self._nearest(), False)
 
     def _nearest(self) -> float:
         tried = self.in_order(self.verdicts) or [self.search.low]

@@ -10,7 +10,7 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
-from wainwright.engine.search.batch import FINE, Batch, Column, Points
+from wainwright.engine.search.batch import FINE, Batch, BatchColumn, Points
 from wainwright.engine.search.varying import with_parameters
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources import limits
@@ -106,7 +106,7 @@ def check_size(points: int, location: Location | None) -> None:
 
 def joined(chunks: list[Points]) -> Points:
     columns = {
-        key: Column(
+        key: BatchColumn(
             *(
                 np.concatenate(arrays)
                 for arrays in zip(*(c.columns[key] for c in chunks), strict=True)

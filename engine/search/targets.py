@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.aids.attempts import Attempt, Attempts, Change, InputChanges
+from wainwright.engine.aids.attempts import Attempt, Attempts, InputChange, InputChanges
 from wainwright.engine.aids.remedies import mended
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
@@ -13,7 +13,7 @@ from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.search.goals import condition, read_goal
 from wainwright.engine.search.grid import figure_readings, read_range
 from wainwright.engine.search.shortfall import shortfall
-from wainwright.engine.search.solve import FURTHEST, Search, Solver
+from wainwright.engine.search.solve import FURTHEST, SearchRange, Solver
 from wainwright.engine.search.sweep import literal
 from wainwright.engine.search.together import Varied, varied
 from wainwright.rules.sources.files import Files
@@ -69,7 +69,7 @@ def solve(request: Request, target: Target, files: Files) -> Solution:
 
     def attempt(figure: float) -> Attempt:
         base = unit.to_base(figure)
-        changes = {first.path: Change.of(first.part, spec.name, base, unit)}
+        changes = {first.path: InputChange.of(first.part, spec.name, base, unit)}
         found = attempts.attempt(changes | {each.path: each.following(base) for each in others})
         return mended(attempts, found, meant) if target.mends else found
 
@@ -77,7 +77,7 @@ def solve(request: Request, target: Target, files: Files) -> Solution:
     may_break = frozenset(each.address for each in known) if target.mends else None
     may_break = frozenset() if target.must_be_legal else may_break
     solver = Solver(
-        Search(first.path, unit, goal, low, high, target.largest, whole, may_break), attempt
+        SearchRange(first.path, unit, goal, low, high, target.largest, whole, may_break), attempt
     )
     figure, is_met = solver.solve()
     missed = [] if is_met else shortfall(solver, attempts, figure, target.metric)

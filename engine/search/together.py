@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.aids.attempts import Change
+from wainwright.engine.aids.attempts import InputChange
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.search.varying import spec_of
-from wainwright.rules.reading.leaves import path_words
+from wainwright.rules.reading.flat_keys import path_words
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
 
@@ -25,12 +25,12 @@ class Varied(NamedTuple):
     def path(self) -> str:
         return self.part.key(self.spec.name)
 
-    def following(self, first: float) -> Change:
+    def following(self, first: float) -> InputChange:
         unit, spec = self.spec.type.unit, self.spec
         figure = unit.from_base(min(max(first * self.ratio, spec.least), spec.most))
         if self.ratio != 1 or spec.type.whole:
             figure = round(figure) if spec.type.whole else float(f"{figure:.{_DIGITS}g}")
-        return Change.of(self.part, spec.name, unit.to_base(figure), unit)
+        return InputChange.of(self.part, spec.name, unit.to_base(figure), unit)
 
 
 def varied(model: Evaluator, names: Sequence[str], at: Location) -> list[Varied]:

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from wainwright.engine.results.result import Finding, Result
-from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, Words
+from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, SheetText
 from wainwright.engine.running.gaps import ABSENT, Gap, Missing, Unknown
 from wainwright.engine.running.phrases import Phrase
-from wainwright.engine.sheets.likeness import Cell, Run, alike_together, text_of
+from wainwright.engine.sheets.row_grouping import Cell, Run, alike_together, text_of
 from wainwright.rules.sources.names import listing, titled
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import Metric
@@ -17,17 +17,17 @@ _MOST_HEADLINES = 9
 _MOST_BOXES, _MOST_SETS = 1_000_000_000, 24
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     cells: tuple[Cell, ...]
     boxes: int = 0
     box_sets: int = 1
 
 
-class Section(NamedTuple):
+class SheetSection(NamedTuple):
     title: str
     lines: list[tuple[str, Cell]]
     headings: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
     name: str = ""
 
 
@@ -36,7 +36,7 @@ class Sheet(NamedTuple):
     kind: str
     rules: tuple[str, ...]
     headlines: list[tuple[str, Cell]]
-    sections: list[Section]
+    sections: list[SheetSection]
     findings: list[Finding]  # broken rules, then cautions
     notes: list[str]
 
@@ -53,7 +53,7 @@ def sheet_of(
     `without` has the paths of parts that are to have no rows.
     """
     compiled = result.compiled
-    printer = _Printer(result, metric, marks_pins=not for_players)
+    printer = _SheetPrinter(result, metric, marks_pins=not for_players)
     layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
     layouts = [e._replace(rows=tuple(r for r in e.rows if r.part not in without)) for e in layouts]
     sections = [
@@ -75,7 +75,7 @@ def sheet_of(
     )
 
 
-def _headlines(result: Result, printer: "_Printer") -> list[tuple[str, Cell]]:
+def _headlines(result: Result, printer: "_SheetPrinter") -> list[tuple[str, Cell]]:
     """Lines that share a label say whose they are, and are kept ahead of other parts' lines."""
     compiled = result.compiled
     found = [
@@ -106,7 +106,9 @@ def _every_value(result: Result) -> list[SectionLayout]:
     compiled = result.compiled
     lines: dict[str, list[Line]] = {path: [] for path in compiled.part_names}
     for path in (each for each in result if not compiled.slot(each).stands_for):
-        lines[path.rpartition(".")[0]].append(Line(Words(compiled.slot(path).naming.label), path))
+        lines[path.rpartition(".")[0]].append(
+            Line(SheetText(compiled.slot(path).naming.label), path)
+        )
     return [
         SectionLayout(compiled.part_names[part][0] if part else titled(compiled.kind), tuple(own))
         for part, own in lines.items()
@@ -146,7 +148,7 @@ def _unknowns(result: Result) -> list[str]:
     return notes
 
 
-class _Printer:
+class _SheetPrinter:
     def __init__(self, result: Result, metric: Metric, marks_pins: bool) -> None:
         self._result = result
         self._marks_pins = marks_pins
@@ -187,10 +189,10 @@ class _Printer:
                 )
         return tuple(run for run in cell if run.text)
 
-    def _words(self, words: Words) -> Cell:
+    def _words(self, words: SheetText) -> Cell:
         return self._cell(words.key) if words.key else (Run(words.text),) if words.text else ()
 
-    def section(self, layout: SectionLayout) -> Section:
+    def section(self, layout: SectionLayout) -> SheetSection:
         lines = []
         for line in layout.lines:
             if self._result.is_open(line.gates) and (cell := self._cell(line.key)):
@@ -215,25 +217,25 @@ class _Printer:
         used = [n for n in range(len(headings)) if any(row.cells[n] for row in rows)]
         rows = [row._replace(cells=tuple(row.cells[n] for n in used)) for row in rows]
         headings = [headings[n] for n in used]
-        return Section(layout.title, lines, headings, rows if used else [], layout.name)
+        return SheetSection(layout.title, lines, headings, rows if used else [], layout.name)
 
-    def _row(self, layout: RowLayout) -> Row:
+    def _row(self, layout: RowLayout) -> SheetRow:
         boxes, sets = (
             self._count(layout.boxes, _MOST_BOXES),
             self._count(layout.box_sets, _MOST_SETS),
         )
-        return Row(tuple(map(self._words, layout.cells)), boxes, sets or 1)
+        return SheetRow(tuple(map(self._words, layout.cells)), boxes, sets or 1)
 
     def _count(self, key: str, most: int) -> int:
         value = self._result.raw(key) if key else None
         return round(min(value, most)) if isinstance(value, float) and value > 0 else 0
 
     def _as_grid(
-        self, headings: list[str], rows: list[Row], layouts: list[RowLayout]
-    ) -> tuple[list[str], list[Row], list[tuple[str, ...]]]:
+        self, headings: list[str], rows: list[SheetRow], layouts: list[RowLayout]
+    ) -> tuple[list[str], list[SheetRow], list[tuple[str, ...]]]:
         """Rows that read the same share a line, until one of its cells would be written twice."""
         seen: Counter[tuple[str, ...]] = Counter()
-        merged: dict[tuple[object, ...], tuple[Row, RowLayout, dict[str, Cell]]] = {}
+        merged: dict[tuple[object, ...], tuple[SheetRow, RowLayout, dict[str, Cell]]] = {}
         across: dict[str, None] = {}
         for row, layout in zip(rows, layouts, strict=True):
             heading, cell = map(self._words, layout.across or ())
@@ -242,13 +244,13 @@ class _Printer:
             seen[place := (*key, text_of(heading))] += 1
             merged.setdefault((*key, seen[place]), (row, layout, {}))[2][text_of(heading)] = cell
         rows = [
-            Row((*row.cells, *(cells.get(heading, ()) for heading in across)))
+            SheetRow((*row.cells, *(cells.get(heading, ()) for heading in across)))
             for row, _, cells in merged.values()
         ]
         return [*headings, *across], rows, [layout.names for _, layout, _ in merged.values()]
 
 
-def _shared(rows: list[Row], names: list[tuple[str, ...]]) -> list[Row]:
+def _shared(rows: list[SheetRow], names: list[tuple[str, ...]]) -> list[SheetRow]:
     """The figures are those of one part. Each part keeps its own boxes."""
     found = []
     for cells, members in alike_together(zip((row.cells for row in rows), names, strict=True)):
@@ -256,6 +258,6 @@ def _shared(rows: list[Row], names: list[tuple[str, ...]]) -> list[Row]:
         if members[1:]:
             each = " (each)" if cells[0] != row.cells[0] else f" (each of {len(members)})"
             cells = ((*cells[0], Run(each)), *cells[1:])
-            row = Row(cells, row.boxes, min(_MOST_SETS, row.box_sets * len(members)))
+            row = SheetRow(cells, row.boxes, min(_MOST_SETS, row.box_sets * len(members)))
         found.append(row)
     return found

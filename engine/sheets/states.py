@@ -6,8 +6,8 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Line
-from wainwright.engine.sheets.likeness import Run
-from wainwright.engine.sheets.sheet import Row, Section
+from wainwright.engine.sheets.row_grouping import Run
+from wainwright.engine.sheets.sheet import SheetRow, SheetSection
 from wainwright.rules.definitions.records import Setting, State
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, normalized, suggest
@@ -19,14 +19,16 @@ class States(NamedTuple):
     results: dict[str, Result]  # by the state's label
     labels: dict[str, str]  # by path, for each value that is shown
 
-    def as_section(self, metric: Metric) -> Section:
+    def as_section(self, metric: Metric) -> SheetSection:
         rows = [
-            Row(((Run(label),), *((Run(r.printed(path, metric)),) for r in self.results.values())))
+            SheetRow(
+                ((Run(label),), *((Run(r.printed(path, metric)),) for r in self.results.values()))
+            )
             for path, label in self.labels.items()
         ]
         broken = [_broken(each) for each in self.results.values()]
-        rows += [Row(tuple((Run(text),) for text in ("Broken rules", *broken)))] * any(broken)
-        return Section("States", [], ["", *self.results], rows)
+        rows += [SheetRow(tuple((Run(text),) for text in ("Broken rules", *broken)))] * any(broken)
+        return SheetSection("States", [], ["", *self.results], rows)
 
     def as_json(self, metric: bool) -> list[dict[str, Any]]:
         return [

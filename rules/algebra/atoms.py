@@ -15,7 +15,7 @@ class TooHard(Exception):
     """The algebra would take too long, or has no answer."""
 
 
-class Words(sympy.AtomicExpr):  # type: ignore[misc]
+class TextAtom(sympy.AtomicExpr):  # type: ignore[misc]
     """A text or a choice."""
 
     __slots__ = ("text",)
@@ -23,8 +23,8 @@ class Words(sympy.AtomicExpr):  # type: ignore[misc]
     is_commutative = True
     is_number = False
 
-    def __new__(cls, text: str) -> "Words":
-        made: Words = super().__new__(cls)
+    def __new__(cls, text: str) -> "TextAtom":
+        made: TextAtom = super().__new__(cls)
         made.text = text
         return made
 
@@ -35,7 +35,9 @@ class Words(sympy.AtomicExpr):  # type: ignore[misc]
         return (self.text,)
 
     def _eval_Eq(self, other: sympy.Basic) -> sympy.Basic | None:  # noqa: N802 - sympy's name
-        return (sympy.true if self == other else sympy.false) if isinstance(other, Words) else None
+        return (
+            (sympy.true if self == other else sympy.false) if isinstance(other, TextAtom) else None
+        )
 
     def _sympystr(self, printer: object) -> str:
         return repr(self.text)
@@ -56,7 +58,7 @@ class OpaqueTest(Opaque, Boolean):  # type: ignore[misc]
         return set()
 
 
-class Form(OpaqueTest):
+class OpaqueForm(OpaqueTest):
     """What algebra leaves whole: a pattern in Words, with a {} for each other argument."""
 
     @property

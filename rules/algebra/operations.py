@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import sympy
 
-from wainwright.rules.algebra.atoms import Opaque, Words, finite, power
+from wainwright.rules.algebra.atoms import Opaque, TextAtom, finite, power
 
 Case: TypeAlias = tuple[sympy.Basic, sympy.Basic]  # a test, and what it leads to
 
@@ -74,11 +74,11 @@ class Rung(Opaque):
     """So many steps along a ladder."""
 
     @classmethod
-    def eval(cls, start: sympy.Basic, steps: sympy.Basic, ladder: Words) -> sympy.Basic | None:
-        if not (isinstance(start, Words) and steps.is_number and steps.is_finite):
+    def eval(cls, start: sympy.Basic, steps: sympy.Basic, ladder: TextAtom) -> sympy.Basic | None:
+        if not (isinstance(start, TextAtom) and steps.is_number and steps.is_finite):
             return None
         rungs = ladder.text.split("\n")
-        return Words(rungs[min(max(rungs.index(start.text) + round(steps), 0), len(rungs) - 1)])
+        return TextAtom(rungs[min(max(rungs.index(start.text) + round(steps), 0), len(rungs) - 1)])
 
 
 def _dice(
@@ -166,4 +166,4 @@ def total(function: str, items: Sequence[Case]) -> sympy.Basic:
             return sympy.Or(*[sympy.And(*item) for item in items])
         case "every":
             return sympy.And(*[sympy.Implies(*item) for item in items])
-    return Text(Words(", ".join(["{}"] * len(items))), *each_or(Words("")))
+    return Text(TextAtom(", ".join(["{}"] * len(items))), *each_or(TextAtom("")))

@@ -6,7 +6,7 @@ import sympy
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from wainwright.rules.algebra.atoms import Form
+from wainwright.rules.algebra.atoms import OpaqueForm
 from wainwright.rules.algebra.written import UnitSymbol
 
 _MOST_DIGITS = 9
@@ -14,7 +14,7 @@ _MOST_DIGITS = 9
 
 def as_text(expression: sympy.Basic, names: list[str]) -> str:
     """Terms and factors come in the order of their `names`, so that two versions read alike."""
-    return str(_Printer(names).doprint(expression))
+    return str(_FormulaPrinter(names).doprint(expression))
 
 
 def _decimal(figure: sympy.Expr) -> str | None:
@@ -28,7 +28,7 @@ def _with_unit(amount: str, unit: UnitSymbol) -> str:
 
 
 # ruff: noqa: N802 - sympy finds a method by the name of the class that it prints
-class _Printer(StrPrinter):  # type: ignore[misc]
+class _FormulaPrinter(StrPrinter):  # type: ignore[misc]
     def __init__(self, names: list[str]) -> None:
         super().__init__()
         self._places = {name: place for place, name in enumerate(dict.fromkeys(names))}
@@ -45,7 +45,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     def _as_ordered_terms(self, whole: sympy.Add, order: object = None) -> list[sympy.Basic]:
         return self._in_order(whole.args)
 
-    def _print_Form(self, form: Form) -> str:
+    def _print_Form(self, form: OpaqueForm) -> str:
         if form.pattern in ("{} == {}", "{} != {}"):
             return form.pattern.format(*map(self._side, form.args[1:]))
         first, *rest = form.args[1:] or [None]
@@ -67,7 +67,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
     def _side(self, side: sympy.Basic) -> str:
         is_test = not isinstance(side, sympy.Expr) or (
-            isinstance(side, Form) and side.pattern.startswith("{} ")
+            isinstance(side, OpaqueForm) and side.pattern.startswith("{} ")
         )
         return f"({self._print(side)})" if is_test else str(self._print(side))
 

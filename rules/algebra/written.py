@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sympy
 
-from wainwright.rules.algebra.atoms import Form, TooHard, Words, finite, number, power
+from wainwright.rules.algebra.atoms import OpaqueForm, TextAtom, TooHard, finite, number, power
 from wainwright.rules.algebra.operations import LOGIC, arithmetic
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.nodes import Node
@@ -22,11 +22,11 @@ _ROOTS = {"sqrt": sympy.Rational(1, 2), "cbrt": sympy.Rational(1, 3)}
 _IN_ANY_ORDER = ("min", "max", "sum", "product", "any", "every")
 
 
-class Figure(sympy.Symbol):  # type: ignore[misc]
+class VerbatimFigure(sympy.Symbol):  # type: ignore[misc]
     """A figure that is to be left just as it was typed."""
 
 
-class Measure(Figure):
+class Measure(VerbatimFigure):
     """One with a unit, which needs brackets under a power."""
 
 
@@ -35,7 +35,7 @@ class UnitSymbol(sympy.Symbol):  # type: ignore[misc]
 
 
 def form(pattern: str, *arguments: sympy.Basic) -> sympy.Expr:
-    return Form(Words(pattern), *arguments)
+    return OpaqueForm(TextAtom(pattern), *arguments)
 
 
 def _holes(count: int) -> str:
@@ -53,11 +53,11 @@ class AsWritten:
         match node:
             case nodes.Number():
                 return self.figure(node)
-            case nodes.Words():
-                return Words(node.said)
+            case nodes.Quoted():
+                return TextAtom(node.said)
             case nodes.Name():
                 return self.name(node.said)
-            case nodes.Field() if type(inner[0]) is sympy.Symbol:
+            case nodes.Attribute() if type(inner[0]) is sympy.Symbol:
                 return self.name(f"{inner[0].name}.{node.said}")
             case nodes.Sum():
                 return self.sum(node.said, inner)
@@ -67,16 +67,16 @@ class AsWritten:
                 return self.power(*inner)
             case nodes.Call(said="sqrt" | "cbrt", args=[_]):
                 return self.power(inner[0], _ROOTS[node.said])
-            case nodes.Comparison():
+            case nodes.Relation():
                 return self.relation(node.said, *inner)
-            case nodes.Logic():
+            case nodes.BoolOp():
                 return self.logic(node.said, inner)
             case nodes.Call():
                 return self.call(node.said, inner)
         return form(_pattern(node), *inner)
 
     def figure(self, node: Node) -> sympy.Expr:
-        return (Measure if node.said.unit.text else Figure)(
+        return (Measure if node.said.unit.text else VerbatimFigure)(
             " ".join(self._text[slice(*node.span)].split())
         )
 
@@ -162,15 +162,15 @@ def _base_units(unit: Unit) -> sympy.Expr:
 def _pattern(node: Node) -> str:
     rest = _holes(len(node.args) - 1)
     match node:
-        case nodes.Field():
+        case nodes.Attribute():
             return f"{{}}.{node.said}"
         case nodes.Index():
             return f"{{}}[{rest}]"
         case nodes.Among():
             return f"{{}} in [{rest}]"
-        case nodes.IsKind():
+        case nodes.KindTest():
             return f"{{}} is [{rest}]" if node.args[2:] else "{} is {}"
-        case nodes.Each():
+        case nodes.Comprehension():
             return f"{{}} for {node.said} in {{}}" + " where {}" * len(node.args[2:])
         case nodes.Range(said=(first, last)):
             return f"{first}..{last}"

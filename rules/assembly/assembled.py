@@ -13,7 +13,7 @@ from wainwright.rules.assembly.hierarchy import Hierarchy
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.layers import stack_of
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.assembly.settling import Settlement, Terms, all_faults, settlement
+from wainwright.rules.assembly.merging import MergeOptions, MergeResult, all_faults, merge
 from wainwright.rules.definitions.catalogs import NamedFormula, Section, Table
 from wainwright.rules.definitions.records import State
 from wainwright.rules.definitions.ruleset import Ruleset
@@ -32,8 +32,8 @@ class Assembly:
         # The names that the shipped catalogs have left to others.
         self.yielded = frozenset[str]().union(*(each.yielded for each in ruleset.catalogs))
         stack = stack_of(ruleset.catalogs)
-        terms = Terms(ruleset.always_overridden, with_removals)
-        self._settlement: Settlement = settlement(
+        terms = MergeOptions(ruleset.always_overridden, with_removals)
+        self._settlement: MergeResult = merge(
             stack, stack.active(ruleset), terms, near._settlement if near else None
         )
         self._settled = self._settlement.owners

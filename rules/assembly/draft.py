@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from wainwright.rules.definitions.catalogs import (
     Addition,
+    AmendmentEdit,
     Definitions,
-    Edit,
     Entry,
     KindBlock,
     Section,
@@ -25,20 +25,20 @@ class KindDraft:
 
 
 @dataclass
-class Draft:
+class RulesDraft:
     kinds: dict[str, KindDraft] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
     sections: dict[str, Section] = field(default_factory=dict)
     states: dict[str, State] = field(default_factory=dict)
     wraps: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    always_overridden: frozenset[Edit] = frozenset()
+    always_overridden: frozenset[AmendmentEdit] = frozenset()
 
-    def copy(self) -> "Draft":
+    def copy(self) -> "RulesDraft":
         kinds = {
             name: KindDraft(kind.blocks, dict(kind.histories)) for name, kind in self.kinds.items()
         }
-        return Draft(kinds, dict(self.tables), dict(self.sections))
+        return RulesDraft(kinds, dict(self.tables), dict(self.sections))
 
     def define(self, definitions: Definitions, with_checks: bool = True) -> None:
         """Lay down definitions. `with_checks` false leaves out checks added to older kinds."""

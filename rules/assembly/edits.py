@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from wainwright.rules.assembly import whole_numbers
-from wainwright.rules.assembly.draft import Draft
+from wainwright.rules.assembly.draft import RulesDraft
 from wainwright.rules.assembly.table_edits import edited
-from wainwright.rules.definitions.catalogs import Edit, Entry, Sort
+from wainwright.rules.definitions.catalogs import AmendmentEdit, Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import origin_of
 from wainwright.rules.reading.catalogs import revised_section
 from wainwright.rules.reading.kinds import body, read_keys
-from wainwright.rules.reading.validation import fitted
+from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import as_shipped, find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
@@ -35,10 +35,12 @@ class Touch(NamedTuple):
     address: str
     relies_on: tuple[Origin, ...]
     entry: Entry | None = None  # for a kind's member
-    edit: Edit | None = None  # if it only gives that member another formula
+    edit: AmendmentEdit | None = None  # if it only gives that member another formula
 
 
-def apply_edits(draft: Draft, group: tuple[Edit, ...], with_removals: bool = True) -> list[Touch]:
+def apply_edits(
+    draft: RulesDraft, group: tuple[AmendmentEdit, ...], with_removals: bool = True
+) -> list[Touch]:
     """Edits of one sort, to one member, row or section.
 
     Without `with_removals`, what is removed is still reported, but stays in the draft.
@@ -58,7 +60,7 @@ def apply_edits(draft: Draft, group: tuple[Edit, ...], with_removals: bool = Tru
     return touches
 
 
-def _keys_given(group: tuple[Edit, ...]) -> tuple[dict[str, Any], Location]:
+def _keys_given(group: tuple[AmendmentEdit, ...]) -> tuple[dict[str, Any], Location]:
     """What follows the address in each edit, as the table that it was written in."""
     tree: dict[str, Any] = {}
     for edit in group:
@@ -76,7 +78,7 @@ def _keys_given(group: tuple[Edit, ...]) -> tuple[dict[str, Any], Location]:
     return tree, Location(source, keys)
 
 
-def _edit_section(draft: Draft, group: tuple[Edit, ...]) -> Touch:
+def _edit_section(draft: RulesDraft, group: tuple[AmendmentEdit, ...]) -> Touch:
     first = group[0]
     name = first.words[1]
     if name not in draft.sections:
@@ -95,7 +97,7 @@ def _edit_section(draft: Draft, group: tuple[Edit, ...]) -> Touch:
     return Touch(first.action, f"sheet.{name}", (section.origin,))
 
 
-def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
+def _edit_kind(draft: RulesDraft, kind: str, group: tuple[AmendmentEdit, ...]) -> Touch:
     first = group[0]
     kind_origin = draft.kinds[kind].blocks[0].origin
     if len(first.words) == 1:
@@ -128,7 +130,9 @@ def _edit_kind(draft: Draft, kind: str, group: tuple[Edit, ...]) -> Touch:
     )
 
 
-def _goes_unheard(draft: Draft, edit: Edit, entry: Entry, history: tuple[Entry, ...]) -> bool:
+def _goes_unheard(
+    draft: RulesDraft, edit: AmendmentEdit, entry: Entry, history: tuple[Entry, ...]
+) -> bool:
     """Whether, as a `set`, it could move no design's figure."""
     if edit in draft.always_overridden:
         return True
@@ -158,7 +162,9 @@ def _as_wrap(entry: Entry) -> Entry:
     return replace(entry, action="wrap", sort=None)
 
 
-def _member_named(draft: Draft, kind: str, edit: Edit) -> tuple[str, tuple[Entry, ...]]:
+def _member_named(
+    draft: RulesDraft, kind: str, edit: AmendmentEdit
+) -> tuple[str, tuple[Entry, ...]]:
     word, lineage = edit.words[1], draft.lineage(kind)
     name = word
     if not any(word in ancestor.histories for ancestor in lineage):
@@ -177,7 +183,7 @@ def _member_named(draft: Draft, kind: str, edit: Edit) -> tuple[str, tuple[Entry
 
 
 @functools.lru_cache(maxsize=50_000)
-def _entry(group: tuple[Edit, ...], kind: str, name: str, sort: Sort) -> Entry:
+def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:
     """Cached, so that an edit is the same entry under every ruleset, and is folded once."""
     first = group[0]
     if len(group) == 1 and len(first.words) == 2:
@@ -207,7 +213,7 @@ def _unremarked(origin: Origin) -> Origin:
     return origin._replace(note="", ruling="", alternative="", unstated="")
 
 
-def _edit_table(draft: Draft, name: str, edit: Edit) -> list[Touch]:
+def _edit_table(draft: RulesDraft, name: str, edit: AmendmentEdit) -> list[Touch]:
     if edit.action == "wrap":
         raise refusal(
             "wrap is for a kind's members; use set for a cell", edit.location, on_key=True

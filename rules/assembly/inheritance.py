@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from wainwright.rules.assembly.draft import Draft
+from wainwright.rules.assembly.draft import RulesDraft
 from wainwright.rules.assembly.kinds import History, Kind
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.sources import limits
@@ -11,7 +11,9 @@ from wainwright.rules.sources.names import spoken, suggest
 from wainwright.rules.sources.problems import InputError, Problem
 
 
-def complete_kinds(draft: Draft, ready: Mapping[str, Kind]) -> tuple[dict[str, Kind], set[str]]:
+def complete_kinds(
+    draft: RulesDraft, ready: Mapping[str, Kind]
+) -> tuple[dict[str, Kind], set[str]]:
     """All the draft's kinds, of which those in `ready` need no work; and which extend amiss."""
     faulty: set[str] = set()
     parents = {}
@@ -36,7 +38,7 @@ def complete_kinds(draft: Draft, ready: Mapping[str, Kind]) -> tuple[dict[str, K
     return {name: kinds[name] for name in draft.kinds}, faulty
 
 
-def _known(draft: Draft, mentions: list[Mention]) -> list[str]:
+def _known(draft: RulesDraft, mentions: list[Mention]) -> list[str]:
     draft.problems += [
         Problem(f'there is no kind "{name}"', location, (suggest(name, draft.kinds),))
         for name, location, _ in mentions
@@ -45,7 +47,7 @@ def _known(draft: Draft, mentions: list[Mention]) -> list[str]:
     return list(dict.fromkeys(name for name, _, _ in mentions if name in draft.kinds))
 
 
-def _complete(draft: Draft, name: str, parents: list[Kind]) -> Kind:
+def _complete(draft: RulesDraft, name: str, parents: list[Kind]) -> Kind:
     own = draft.kinds[name]
     first = own.blocks[0]
     depth = max([parent.depth + 1 for parent in parents], default=0)

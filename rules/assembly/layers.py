@@ -8,7 +8,7 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wainwright.rules.definitions.catalogs import Catalog, Definitions, Edit
+from wainwright.rules.definitions.catalogs import AmendmentEdit, Catalog, Definitions
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.sources.names import normalized
 
@@ -18,7 +18,7 @@ class Layer:
     owner: str  # normalized; a section's is "sheet.NAME", and a state's "state.NAME"
     amendment: str = ""  # empty outside any amendment
     adds: Definitions = field(default_factory=Definitions)
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[AmendmentEdit, ...] = ()
     is_kept: bool = False  # what an amendment leaves when it is off, but for what it adds
 
 
@@ -38,7 +38,7 @@ def _layers(catalog: Catalog) -> list[Layer]:
             found += [
                 Layer(normalized(owner), amendment.id, adds, is_kept=k) for k in (False, True)
             ]
-        groups: dict[tuple[str, int, tuple[str, ...]], list[Edit]] = {}
+        groups: dict[tuple[str, int, tuple[str, ...]], list[AmendmentEdit]] = {}
         for edit in amendment.edits:
             groups.setdefault((edit.action, edit.turn, edit.words[:2]), []).append(edit)
         for (_, _, (first, *rest)), edits in groups.items():

@@ -178,6 +178,6 @@ def _type(entry: Entry, sort: Sort, keys: MemberKeys, stages: list[Stage]) -> Ty
 def _evident_type(formula: Formula | None) -> Type:
     if formula is None:
         return NUMBER
-    from wainwright.rules.assembly.evidence import evident_type
+    from wainwright.rules.assembly.type_inference import evident_type
 
     return evident_type(formula)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from wainwright.rules.definitions.catalogs import Cell, Edit, Table
+from wainwright.rules.definitions.catalogs import AmendmentEdit, Cell, Table
 from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.records import Formula, Key, Origin, formula_text
 from wainwright.rules.reading.basics import scalar
@@ -25,7 +25,7 @@ class Reached(NamedTuple):
     relies_on: tuple[Origin, ...]
 
 
-def edited(table: Table, edit: Edit, origin: Origin) -> tuple[Table, list[Reached]]:
+def edited(table: Table, edit: AmendmentEdit, origin: Origin) -> tuple[Table, list[Reached]]:
     words = edit.words[1:]
     if edit.action == "remove":
         gone = rows_meant(table, words, edit.location)
@@ -86,7 +86,7 @@ def _row_and_column(table: Table, words: Words) -> tuple[Words, str]:
     return words[:-width], ".".join(words[-width:])
 
 
-def cells_set(table: Table, edit: Edit) -> Iterator[tuple[str, str, object, Location]]:
+def cells_set(table: Table, edit: AmendmentEdit) -> Iterator[tuple[str, str, object, Location]]:
     """Each row and column that a `set` reaches, with what it is to say there."""
     words, value, at = edit.words[1:], edit.value, edit.location
     known = f"the columns are {', '.join(table.columns)}"
@@ -118,7 +118,9 @@ def columns_for(table: Table, value: object) -> list[str]:
     ]
 
 
-def _with_limit_moved(table: Table, words: Words, edit: Edit) -> tuple[Table, list[Reached]]:
+def _with_limit_moved(
+    table: Table, words: Words, edit: AmendmentEdit
+) -> tuple[Table, list[Reached]]:
     """The band keeps its name, so that every other rule still finds it."""
     at = edit.location
     if table.across and words[0] == EVERY and words[-1] != EVERY and _names_column(table, words):
@@ -144,12 +146,12 @@ def _names_column(table: Table, words: Words) -> bool:
     return table.keys[-1].mode == "name" or set(_row_and_column(table, words)[0]) == {EVERY}
 
 
-def _limit(key: Key, edit: Edit) -> str | float:
+def _limit(key: Key, edit: AmendmentEdit) -> str | float:
     if key.mode == "name":
         raise refusal("only a band has a limit; this is picked by name", edit.location, on_key=True)
     text = formula_text(scalar(edit.value, edit.location)).removesuffix(key.unit.text).strip()
     return key_label(text.removeprefix(key.unit.text), key, edit.location)[1]
 
 
-def _taken(edit: Edit) -> Exception:
+def _taken(edit: AmendmentEdit) -> Exception:
     return refusal("another band already has that limit", edit.location)

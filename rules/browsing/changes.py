@@ -11,7 +11,7 @@ Way: TypeAlias = Literal["is", "more", "less", "plus", "minus", "at most", "at l
 _BOUNDS: dict[str, Way] = {"min": "at most", "max": "at least"}
 
 
-class Change(NamedTuple):
+class Adjustment(NamedTuple):
     way: Way
     amount: str  # for more and less, the number of percent; otherwise a figure or formula
 
@@ -48,19 +48,19 @@ def text_at(text: str, node: nodes.Node) -> str:
     return text[slice(*node.span)]
 
 
-def change_in(text: str, earlier: str = "previous") -> Change:
+def change_in(text: str, earlier: str = "previous") -> Adjustment:
     match tree_of(text):
         case nodes.Product(said="**", args=(nodes.Name(said=name), nodes.Number(said=factor))) if (
             name == earlier and factor.unit == PLAIN and factor.number != 1
         ):
             way: Way = "more" if factor.number > 1 else "less"
-            return Change(way, f"{round(abs(factor.number - 1) * 100, 9):.12g}")
+            return Adjustment(way, f"{round(abs(factor.number - 1) * 100, 9):.12g}")
         case nodes.Sum(
             said="++" | "+-" as signs, args=(nodes.Name(said=name), nodes.Number() as term)
         ) if name == earlier and term.said.unit.text != "%":
-            return Change("plus" if signs == "++" else "minus", text_at(text, term))
+            return Adjustment("plus" if signs == "++" else "minus", text_at(text, term))
         case nodes.Call(said=function, args=(nodes.Name(said=name), bound)) if (
             name == earlier and function in _BOUNDS
         ):
-            return Change(_BOUNDS[function], text_at(text, bound))
-    return Change("is", text)
+            return Adjustment(_BOUNDS[function], text_at(text, bound))
+    return Adjustment("is", text)

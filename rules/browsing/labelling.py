@@ -157,7 +157,7 @@ def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int
 
 
 def _whose(part: terms.Term | None) -> str:
-    if not isinstance(part, terms.Step) or part.way in ("root", "self"):
+    if not isinstance(part, terms.PartRef) or part.way in ("root", "self"):
         return ""
     if part.way == "preceding":
         return "the preceding one's "

@@ -11,7 +11,7 @@ from wainwright.rules.browsing.tables import (
     key_text,
     row_title,
 )
-from wainwright.rules.definitions.catalogs import Amendment, Edit, Table
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Table
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.reading.tables import EVERY
 from wainwright.rules.sources.names import titled
@@ -54,7 +54,7 @@ def cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
     if EVERY not in words:
         return [cell] if (cell := cell_at(table, rest)) else []
     with suppress(InputError):
-        edit = Edit("set", words, 0.0, table.origin, table.location)
+        edit = AmendmentEdit("set", words, 0.0, table.origin, table.location)
         return [(row, column) for row, column, *_ in cells_set(table, edit)]
     return []
 

@@ -9,8 +9,8 @@ from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.aids import (
     Aids,
     Export,
+    ExportPiece,
     Field,
-    Piece,
     Play,
     Remedy,
     Shares,
@@ -57,7 +57,7 @@ def whole_export(exports: Mapping[str, Export], name: str) -> Export:
     return found
 
 
-def named_piece(export: Export, use: Mention, within: tuple[str, ...]) -> Piece:
+def named_piece(export: Export, use: Mention, within: tuple[str, ...]) -> ExportPiece:
     """`within` are the named pieces that have led to this one."""
     if use.name not in export.pieces:
         fix = suggest(use.name, export.pieces)
@@ -140,7 +140,9 @@ class _Checker:
         for kind in self._kinds([export.kind]):
             self._piece(export, export.pieces["document"], kind, ("document",))
 
-    def _piece(self, export: Export, piece: Piece, outer: str, within: tuple[str, ...]) -> None:
+    def _piece(
+        self, export: Export, piece: ExportPiece, outer: str, within: tuple[str, ...]
+    ) -> None:
         if (id(piece), outer) in self._done:
             return
         for frame in (piece.before, piece.after):
@@ -157,7 +159,7 @@ class _Checker:
     def _field(self, export: Export, field: Field, kind: str, within: tuple[str, ...]) -> None:
         if isinstance(field, Formula):
             self._formula(kind, field, TEXT)
-        if isinstance(field, Piece):
+        if isinstance(field, ExportPiece):
             self._piece(export, field, kind, within)
         for piece in field if isinstance(field, list) else ():
             self._piece(export, piece, kind, within)

@@ -23,20 +23,20 @@ from wainwright.units.reading import after_its_name
 
 _RULES: dict[type, Callable[[Context, nodes.Node], Term]] = {
     nodes.Number: operators.number,
-    nodes.Words: operators.words,
+    nodes.Quoted: operators.words,
     nodes.Sum: operators.addition,
     nodes.Product: operators.multiplication,
     nodes.Power: operators.power,
-    nodes.Comparison: operators.comparison,
+    nodes.Relation: operators.comparison,
     nodes.Among: operators.among,
-    nodes.Logic: operators.logic,
+    nodes.BoolOp: operators.logic,
     nodes.Name: paths.name,
-    nodes.Field: paths.field,
-    nodes.IsKind: paths.is_kind,
+    nodes.Attribute: paths.field,
+    nodes.KindTest: paths.is_kind,
     nodes.Index: lookups.index,
     nodes.Call: functions.call,
     nodes.Template: functions.template,
-    nodes.Each: totals.stray_each,
+    nodes.Comprehension: totals.stray_each,
 }
 
 

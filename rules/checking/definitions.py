@@ -54,7 +54,7 @@ def in_named_row(context: Context, node: Node) -> Term | None:
         if not isinstance(index, nodes.Index):
             raise FormulaError("a row is named as TABLE[key, ...]", index.span)
         found = lookups.table_field(
-            inner, nodes.Field(index, said=node.said, span=node.span), False
+            inner, nodes.Attribute(index, said=node.said, span=node.span), False
         )
     if found is None:
         raise FormulaError(f'"{start.said}" is in a grid, which has no named columns', node.span)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from wainwright.rules.checking import definitions, formers, lookups, paths, terms, totals
+from wainwright.rules.checking import definitions, history_functions, lookups, paths, terms, totals
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.operators import raised
 from wainwright.rules.checking.terms import STRUCTURE, Term
@@ -128,7 +128,7 @@ def _significant(context: Context, node: Node) -> Term:
 
 def _dice(context: Context, node: Node) -> Term:
     result = Type("number", unit_named("dice"))
-    if not (isinstance(node.args[0], nodes.Words) and len(node.args) == 1):
+    if not (isinstance(node.args[0], nodes.Quoted) and len(node.args) == 1):
         given = [context.check(each) for each in node.args]
         if not given[1:] and given[0].type.sort == "text":
             return terms.Apply(result, node.span, "dice_in", given)
@@ -169,8 +169,10 @@ def _given(context: Context, node: Node) -> Term:
 
 def _whether_given(context: Context, subject: Term, span: terms.Span) -> Term:
     context.uses.add(STRUCTURE)
-    asked = subject.subject if isinstance(subject, terms.Former) else subject
-    if not isinstance(asked, terms.Read | terms.Step | terms.LookUp | terms.CellAt | terms.Earlier):
+    asked = subject.subject if isinstance(subject, terms.PreviousAt) else subject
+    if not isinstance(
+        asked, terms.Read | terms.PartRef | terms.LookUp | terms.CellAt | terms.Earlier
+    ):
         message = "only an input, a value, a part, a cell or previous can be given or not"
         raise FormulaError(message, subject.span)
     return terms.Given(YES_NO, span, subject)
@@ -188,13 +190,13 @@ def _otherwise(context: Context, node: Node) -> Term:
 
 
 def _quoted(node: Node) -> Node:
-    if not isinstance(node.args[0], nodes.Words):
+    if not isinstance(node.args[0], nodes.Quoted):
         raise FormulaError(f"{node.said} takes words in quotes", node.args[0].span)
     return node.args[0]
 
 
 def _unknown(context: Context, node: Node) -> Term:
-    return terms.Unknown(ANY, node.span, _quoted(node).said if node.args else "")
+    return terms.UnknownValue(ANY, node.span, _quoted(node).said if node.args else "")
 
 
 def _text(context: Context, node: Node) -> Term:
@@ -207,12 +209,12 @@ def template(context: Context, node: Node) -> Term:
     holes = [context.check(hole) for hole in node.args]
     for number, hole in enumerate(holes):
         if hole.type.sort == "part":
-            holes[number] = terms.About(TEXT, hole.span, hole, "name")
+            holes[number] = terms.PartProperty(TEXT, hole.span, hole, "name")
         else:
             hole.type = hole.type._replace(unit=usual_unit(hole.type.unit))
     if not holes:
         return terms.Constant(TEXT, node.span, node.said[0])
-    return terms.Phrase(TEXT, node.span, node.said, holes)
+    return terms.Interpolation(TEXT, node.span, node.said, holes)
 
 
 _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] = {
@@ -237,8 +239,8 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
     "step": (_step, (2,)),
     "given": (_given, (1,)),
     "otherwise": (_otherwise, ()),
-    "previous": (formers.former, (1,)),
-    "amended": (formers.amended, (2,)),
+    "previous": (history_functions.former, (1,)),
+    "amended": (history_functions.amended, (2,)),
     "number": (_number, (2,)),
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),

@@ -15,7 +15,7 @@ from wainwright.rules.sources.names import find, suggest
 
 
 def first_name(node: Node) -> str:
-    while isinstance(node, nodes.Field):
+    while isinstance(node, nodes.Attribute):
         node = node.args[0]
     return node.said if isinstance(node, nodes.Name) else ""
 
@@ -35,7 +35,7 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
         return None
     words: list[str] = []
     step = node
-    while isinstance(step, nodes.Field):
+    while isinstance(step, nodes.Attribute):
         words.insert(0, step.said)
         step = step.args[0]
     table = context.table(step.said, step.span)

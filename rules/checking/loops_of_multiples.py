@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.checking.terms import Arithmetic, Choose, Earlier, Read, Step, Term
+from wainwright.rules.checking.terms import Arithmetic, Choose, Earlier, PartRef, Read, Term
 from wainwright.rules.sources.problems import Problem
 from wainwright.rules.sources.words import joined
 
@@ -45,7 +45,7 @@ class _Search:
 
         def is_zero(term: Term) -> bool:
             match term:
-                case Read(part=None | Step(way="self")):
+                case Read(part=None | PartRef(way="self")):
                     return self._read(term.name, depth + 1)
                 case Earlier():
                     return self.vanishes(member, member.earlier_stage(term.word, stage), depth + 1)

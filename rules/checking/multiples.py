@@ -1,6 +1,6 @@
 """A value that is only a multiple of itself. As a loop it would settle, silently, at zero."""
 
-from wainwright.rules.checking.terms import Arithmetic, Read, Step, Term
+from wainwright.rules.checking.terms import Arithmetic, PartRef, Read, Term
 from wainwright.rules.formula.errors import FormulaError
 
 
@@ -13,7 +13,7 @@ def refuse_own_multiple(term: Term, name: str, fix: str) -> None:
 def _own_factor(term: Term, name: str) -> Term | None:
     """Where `term` is a plain multiple of its own part's `name`, if it is."""
     match term:
-        case Read(part=None | Step(way="self")) if term.name == name:
+        case Read(part=None | PartRef(way="self")) if term.name == name:
             return term
         case Arithmetic(operators=operators, operands=operands) if operators[0] in "*/":
             factors = (each for sign, each in zip(operators, operands, strict=True) if sign == "*")

@@ -11,7 +11,7 @@ from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, 
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.sources.names import normalized
-from wainwright.rules.sources.readings import doubtful_readings
+from wainwright.rules.sources.unit_warnings import doubtful_readings
 from wainwright.units.dimensions import NONE, TEMPERATURE, TEMPERATURE_DIFFERENCE, multiplied
 from wainwright.units.unit import PLAIN, Unit
 
@@ -138,7 +138,11 @@ def _equality(context: Context, left: Term, right: Term, node: Node) -> Term:
 
 def _kind_by_name(context: Context, asked: Term, text: Term) -> None:
     """`kind` gives a label, but can be compared with a kind's name too."""
-    if isinstance(asked, terms.About) and asked.what == "kind" and isinstance(text, terms.Constant):
+    if (
+        isinstance(asked, terms.PartProperty)
+        and asked.what == "kind"
+        and isinstance(text, terms.Constant)
+    ):
         context.uses.add(name := normalized(str(text.value)))
         labels = {kind.label for kind in context.book.kinds.values()}
         if name in context.book.kinds and text.value not in labels:

@@ -50,7 +50,7 @@ def _bare_name(context: Context, word: str, span: Span) -> Term | None:
     if word in ("true", "false"):
         return terms.Constant(YES_NO, span, word == "true")
     if word == "unknown":
-        return terms.Unknown(ANY, span, "")
+        return terms.UnknownValue(ANY, span, "")
     return within(context, None, word, span) if context.place else None
 
 
@@ -61,7 +61,7 @@ def single(term: Term) -> Term:
     if term.reach != "named":
         fix = "use it in a total, as in sum(parts.weight)"
         raise FormulaError("this is several parts, where one thing is wanted", term.span, fix)
-    return terms.Step(term.type, term.span, "child", term.holder, term.name)
+    return terms.PartRef(term.type, term.span, "child", term.holder, term.name)
 
 
 def within(context: Context, part: Term | None, word: str, span: Span) -> Term | None:
@@ -83,7 +83,7 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     if members:
         return _member(context, part, place, members, span)
     if word in _ABOUT:
-        return terms.About(_ABOUT[word], span, part, word)
+        return terms.PartProperty(_ABOUT[word], span, part, word)
     return _relative(context, part, place, word, span) or _child(context, part, place, word, span)
 
 
@@ -124,7 +124,7 @@ def _member(
         return terms.Parts(result, span, part, "named", first.name)
     if place.actual and first.name in place.actual.children:
         result = placed(place.actual.children[first.name])
-    return terms.Step(result, span, "child", part, first.name)
+    return terms.PartRef(result, span, "child", part, first.name)
 
 
 def _added_by(context: Context, member: Member, place: Type) -> Origin:
@@ -149,7 +149,7 @@ def _relative(
 ) -> Term | None:
     hierarchy, actual = context.book.hierarchy, place.actual
     if word == "self":
-        return terms.Step(place, span, "self", part)
+        return terms.PartRef(place, span, "self", part)
     if word == "parent":
         kinds = hierarchy.parents(place.kinds)
         if not (actual.parent if actual else kinds):
@@ -157,10 +157,10 @@ def _relative(
                 f'nothing holds {a(_any_of(place.kinds))}, so it has no "parent"', span
             )
         above = placed(actual.parent) if actual and actual.parent else Type("part", kinds=kinds)
-        return terms.Step(above, span, "parent", part)
+        return terms.PartRef(above, span, "parent", part)
     if word in ("root", "all"):
         top = placed(actual.root) if actual else Type("part", kinds=hierarchy.roots(place.kinds))
-        root = terms.Step(top, span, "root", part)
+        root = terms.PartRef(top, span, "root", part)
         return root if word == "root" else _relative(context, root, top, "inside", span)
     if word == "parts":
         return terms.Parts(Type("part", kinds=hierarchy.children(place.kinds)), span, part, "parts")
@@ -233,13 +233,13 @@ def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None
     """One of a list of parts: `seat.2`, or `cost.oak` where `cost` goes over a table."""
     if isinstance(start, terms.Parts) and start.reach == "named":
         start = single(start)
-    if not (isinstance(start, terms.Step) and start.way == "child"):
+    if not (isinstance(start, terms.PartRef) and start.way == "child"):
         return None
     holder = start.start.type if start.start else context.place
     listed = holder.actual.lists.get(start.name, ()) if holder and holder.actual else ()
     for item in listed:
         if item.name == word:
-            return terms.Step(placed(item), span, "item", start, word)
+            return terms.PartRef(placed(item), span, "item", start, word)
     members = _members(context, start.start, holder, start.name) if holder else []
     tables = [
         context.table(series.text.strip(), span)
@@ -248,21 +248,21 @@ def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None
         if series.text.strip() in context.book.tables
     ]
     if not listed and (word.isdigit() or any(word in table.names() for table in tables)):
-        return terms.Step(start.type, span, "item", start, word)
+        return terms.PartRef(start.type, span, "item", start, word)
     return None
 
 
 def preceding(context: Context, node: Node) -> Term:
     link, *other = (context.check(each) for each in node.args)
-    is_own = isinstance(link, terms.Step) and link.way == "child" and link.start is None
-    if not (context.place and isinstance(link, terms.Step) and is_own):
+    is_own = isinstance(link, terms.PartRef) and link.way == "child" and link.start is None
+    if not (context.place and isinstance(link, terms.PartRef) and is_own):
         fix = "write preceding(INPUT), or preceding(INPUT, PART)"
         raise FormulaError("preceding needs an input that names a part", link.span, fix)
     named = other[0] if other else link
     if named.type.sort != "part":
         raise FormulaError(f"this is {named.type.describe()}, where a part is wanted", named.span)
     each = Type("part", kinds=context.place.kinds)
-    return terms.Step(each, node.span, "preceding", named, link.name)
+    return terms.PartRef(each, node.span, "preceding", named, link.name)
 
 
 def is_kind(context: Context, node: Node) -> Term:

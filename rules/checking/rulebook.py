@@ -19,7 +19,7 @@ from wainwright.rules.sources.problems import Problem
 CheckKey: TypeAlias = tuple[Any, ...]
 
 
-class Shelf(NamedTuple):
+class PackedChecks(NamedTuple):
     """The checked formulas of one kind or table, packed until they are wanted."""
 
     uses: frozenset[str]
@@ -34,7 +34,7 @@ class Rulebook(Assembly):
         self.readings: list[Problem] = []  # of the figures in doubt, in the formulas checked so far
         self.own_checks: dict[CheckKey, Checked] = {}  # those that it learned from no other
         self._checked: dict[CheckKey, Checked] = {}
-        self._shelves: dict[str, Shelf] = {}
+        self._shelves: dict[str, PackedChecks] = {}
         self._stale: frozenset[str] = frozenset()  # names that meant something else to the shelves
 
     def check(
@@ -135,18 +135,18 @@ class Rulebook(Assembly):
                 del self._checked[key]
         self._shelves, self._stale = other._shelves, other._stale | changed
 
-    def packed(self) -> dict[str, Shelf]:
+    def packed(self) -> dict[str, PackedChecks]:
         owners: dict[str, dict[CheckKey, Checked]] = {}
         for key, checked in self._checked.items():
             owners.setdefault(key[0], {})[key] = checked
         return {
-            owner: Shelf(
+            owner: PackedChecks(
                 frozenset().union(*(c.uses for c in checks.values())), keeping.packed(checks)
             )
             for owner, checks in owners.items()
         }
 
-    def shelve(self, shelves: Mapping[str, Shelf]) -> None:
+    def shelve(self, shelves: Mapping[str, PackedChecks]) -> None:
         """Take checks that were packed from these very rules."""
         self._shelves, self._stale = dict(shelves), frozenset()
 

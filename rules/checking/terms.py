@@ -28,7 +28,7 @@ class Constant(Term):
     value: float | str | bool
 
 
-class Unknown(Term):
+class UnknownValue(Term):
     reason: str
 
 
@@ -40,7 +40,7 @@ class Earlier(Term):
     word: str  # "previous" or "inherited"
 
 
-class Step(Term):
+class PartRef(Term):
     """The part that a formula is in, or with `start`, a part reached from another.
 
     The "preceding" part is the nearest earlier one in the formula's own list whose input `name`
@@ -57,7 +57,7 @@ class Read(Term):
     name: str
 
 
-class About(Term):
+class PartProperty(Term):
     part: Term | None
     what: str  # "name", "kind" or "position"
 
@@ -94,7 +94,7 @@ class CellAt(Term):
     column: str
 
 
-class Former(Term):
+class PreviousAt(Term):
     """What stood at another address before an amendment."""
 
     subject: Read | LookUp | CellAt
@@ -127,7 +127,7 @@ class SamePart(Term):
     right: Term
 
 
-class Phrase(Term):
+class Interpolation(Term):
     pieces: tuple[str, ...]
     holes: list[Term]
 

@@ -40,12 +40,12 @@ def total(context: Context, node: Node) -> Term:
 
 
 def _item(context: Context, node: Node) -> Term:
-    if isinstance(node, nodes.Each):
+    if isinstance(node, nodes.Comprehension):
         return _each(context, node)
     fields: list[Node] = []
     start = node
     found = _parts(context, start)
-    while not found and isinstance(start, nodes.Field):
+    while not found and isinstance(start, nodes.Attribute):
         fields.insert(0, start)
         start = start.args[0]
         found = _parts(context, start)
@@ -62,7 +62,7 @@ def _parts(context: Context, node: Node) -> terms.Parts | None:
     found: Term | None = None
     if isinstance(node, nodes.Name) and node.said not in context.variables:
         found = paths.within(context, None, node.said, node.span)
-    elif isinstance(node, nodes.Field) and _is_plain_path(context, node.args[0]):
+    elif isinstance(node, nodes.Attribute) and _is_plain_path(context, node.args[0]):
         holder = context.check(node.args[0])
         if holder.type.sort == "part":
             found = paths.within(context, holder, node.said, node.span)
@@ -82,7 +82,7 @@ def _is_plain_path(context: Context, node: Node) -> bool:
     first = lookups.first_name(node)
     if not first or paths.is_free(context, first) or definitions.named_row(context, first):
         return False
-    while isinstance(node, nodes.Field):
+    while isinstance(node, nodes.Attribute):
         if node.said in ("parts", "inside", "all"):
             return False
         node = node.args[0]

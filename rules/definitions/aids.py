@@ -20,12 +20,12 @@ class Remedy(NamedTuple):
     in_a_search: bool  # or only when the GM asks for it
 
 
-class Piece(NamedTuple):
+class ExportPiece(NamedTuple):
     """A stretch of an export: a text, some pieces joined, a named one, or a JSON object."""
 
     location: Location
     text: Formula | None = None
-    pieces: "tuple[Piece, ...]" = ()
+    pieces: "tuple[ExportPiece, ...]" = ()
     use: Mention | None = None
     fields: "Mapping[str, Field] | None" = None
     each: Formula | None = None
@@ -40,7 +40,7 @@ class Piece(NamedTuple):
 
 
 # A template, a constant, an array of pieces, or an object of more fields.
-Field: TypeAlias = Formula | bool | float | Piece | list[Piece] | dict[str, Any]
+Field: TypeAlias = Formula | bool | float | ExportPiece | list[ExportPiece] | dict[str, Any]
 
 
 class Export(NamedTuple):
@@ -48,7 +48,7 @@ class Export(NamedTuple):
     kind: Mention | None
     like: Mention | None  # the export that has whatever this one does not say
     ending: str
-    pieces: Mapping[str, Piece]  # "document" is the whole of it
+    pieces: Mapping[str, ExportPiece]  # "document" is the whole of it
     replacements: Mapping[str, str]  # in the texts that fill its holes
     origin: Origin
     location: Location

@@ -151,7 +151,7 @@ class Example(Struct, frozen=True, eq=False):
     location: Location
 
 
-class Edit(Struct, frozen=True, eq=False):
+class AmendmentEdit(Struct, frozen=True, eq=False):
     """A `set`, `wrap` or `remove`. Where its address ends and its keys begin is found later."""
 
     action: Literal["set", "wrap", "remove"]
@@ -200,7 +200,7 @@ class Amendment(Struct, frozen=True, eq=False):
     excludes: tuple[Mention, ...]
     about: tuple[Mention, ...]
     adds: Definitions
-    edits: tuple[Edit, ...]
+    edits: tuple[AmendmentEdit, ...]
     origin: Origin
     location: Location
     instead_of: Ruling | None = None

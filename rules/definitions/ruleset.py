@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from wainwright.rules.definitions.aids import Aids
-from wainwright.rules.definitions.catalogs import Amendment, Catalog, Edit
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog
 from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.units.printing import RoundMetric
 
@@ -19,7 +19,7 @@ class Ruleset:
     needs: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
     requires: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
     # The sets that are to act as wraps, since every kind that they could reach overrides them.
-    always_overridden: frozenset[Edit] = field(default=frozenset(), compare=False)
+    always_overridden: frozenset[AmendmentEdit] = field(default=frozenset(), compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
 

@@ -58,7 +58,7 @@ class Builder(Transformer[Token, Node]):
         return nodes.Number(said=figure, span=span)
 
     def text(self, items: list[Token]) -> Node:
-        return nodes.Words(said=items[0][1:-1], span=_span(items[0], items[0]))
+        return nodes.Quoted(said=items[0][1:-1], span=_span(items[0], items[0]))
 
     def name(self, items: list[Token]) -> Node:
         return nodes.Name(said=items[0].value, span=_span(items[0], items[0]))
@@ -81,13 +81,13 @@ class Builder(Transformer[Token, Node]):
         return nodes.Pair(*items[1:-1], span=_span(items[0], items[-1]))
 
     def and_call(self, items: list[Any]) -> Node:
-        return nodes.Logic(*items[2:-1], said="and", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[2:-1], said="and", span=_span(items[0], items[-1]))
 
     def or_call(self, items: list[Any]) -> Node:
-        return nodes.Logic(*items[2:-1], said="or", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[2:-1], said="or", span=_span(items[0], items[-1]))
 
     def field(self, items: list[Any]) -> Node:
-        return nodes.Field(items[0], said=items[1].value, span=_span(*items))
+        return nodes.Attribute(items[0], said=items[1].value, span=_span(*items))
 
     def index(self, items: list[Any]) -> Node:
         return nodes.Index(*items[:-1], span=_span(items[0], items[-1]))
@@ -128,23 +128,23 @@ class Builder(Transformer[Token, Node]):
     def comparison(self, items: list[Any]) -> Node:
         left, operator, right = items
         said = "==" if operator == "=" else operator.translate(_PLAIN_SIGNS)
-        return nodes.Comparison(left, right, said=said, span=_span(left, right))
+        return nodes.Relation(left, right, said=said, span=_span(left, right))
 
     def among(self, items: list[Any]) -> Node:
         return nodes.Among(*items[:-1], span=_span(items[0], items[-1]))
 
     def is_kind(self, items: list[Any]) -> Node:
         kinds = [self.name([token]) for token in items[1:] if token.type == "NAME"]
-        return nodes.IsKind(items[0], *kinds, span=_span(items[0], items[-1]))
+        return nodes.KindTest(items[0], *kinds, span=_span(items[0], items[-1]))
 
     def denial(self, items: list[Any]) -> Node:
-        return nodes.Logic(items[1], said="not", span=_span(*items))
+        return nodes.BoolOp(items[1], said="not", span=_span(*items))
 
     def both(self, items: list[Node]) -> Node:
-        return nodes.Logic(*items[::2], said="and", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[::2], said="and", span=_span(items[0], items[-1]))
 
     def either(self, items: list[Node]) -> Node:
-        return nodes.Logic(*items[::2], said="or", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[::2], said="or", span=_span(items[0], items[-1]))
 
     def range(self, items: list[Token]) -> Node:
         first, last = items[0].split("..")
@@ -152,4 +152,4 @@ class Builder(Transformer[Token, Node]):
 
     def each(self, items: list[Any]) -> Node:
         body, variable, *rest = items
-        return nodes.Each(body, *rest, said=variable.value, span=_span(body, items[-1]))
+        return nodes.Comprehension(body, *rest, said=variable.value, span=_span(body, items[-1]))

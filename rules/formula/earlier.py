@@ -23,14 +23,14 @@ def _spans(node: nodes.Node, word: str) -> Iterator[tuple[int, int]]:
         yield node.span
     for inner in node.args:
         is_wording = isinstance(node, nodes.Call) and node.said == "text"
-        if is_wording and isinstance(inner, nodes.Words):
+        if is_wording and isinstance(inner, nodes.Quoted):
             inner = parse_template(inner.said, inner.span[0] + 1)
         yield from _spans(inner, word)
 
 
 def dotted(node: nodes.Node) -> str:
     """`a.b.c`; or empty, if it is anything but names joined by points."""
-    if isinstance(node, nodes.Field):
+    if isinstance(node, nodes.Attribute):
         start = dotted(node.args[0])
         return start and f"{start}.{node.said}"
     return node.said if isinstance(node, nodes.Name) else ""

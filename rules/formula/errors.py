@@ -2,7 +2,7 @@
 
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, InputError, Problem
-from wainwright.rules.sources.readings import EATEN_DOLLAR
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR
 
 
 class FormulaError(Exception):

@@ -17,7 +17,7 @@ class Number(Node):
     """`said` is a Figure."""
 
 
-class Words(Node):
+class Quoted(Node):
     """`said` is a quoted text."""
 
 
@@ -25,7 +25,7 @@ class Name(Node):
     """`said` is the name."""
 
 
-class Field(Node):
+class Attribute(Node):
     """`args[0].said`"""
 
 
@@ -49,11 +49,11 @@ class Power(Node):
     """`args[0] ^ args[1]`"""
 
 
-class Comparison(Node):
+class Relation(Node):
     """`args[0] said args[1]`"""
 
 
-class Logic(Node):
+class BoolOp(Node):
     """`said` is "and", "or" or "not"."""
 
 
@@ -61,7 +61,7 @@ class Among(Node):
     """`args[0] in [args[1], ...]`"""
 
 
-class IsKind(Node):
+class KindTest(Node):
     """`args[0] is [args[1], ...]`"""
 
 
@@ -73,7 +73,7 @@ class Range(Node):
     """`said` is the first and last whole number."""
 
 
-class Each(Node):
+class Comprehension(Node):
     """`args[0] for said in args[1] where args[2]`"""
 
 

@@ -7,8 +7,8 @@ from wainwright.rules.formula.nodes import Node
 _SYNONYMS = {"ceiling": "ceil", "ite": "if"}
 _OF_TWO = {
     "rational": (nodes.Product, "*/"),
-    "eq": (nodes.Comparison, "=="),
-    "ne": (nodes.Comparison, "!="),
+    "eq": (nodes.Relation, "=="),
+    "ne": (nodes.Relation, "!="),
 }
 
 

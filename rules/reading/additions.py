@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Edit
-from wainwright.rules.reading.basics import leaves
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog, Definitions
+from wainwright.rules.reading.basics import flatten_table
 from wainwright.rules.sources.names import normalized
 
 
@@ -21,7 +21,9 @@ def added_addresses(amendment: Amendment) -> list[str]:
     return addresses + [f"state.{state.name}" for state in adds.states]
 
 
-def names_supplied(adds: Definitions, edits: Iterable[Edit], owners: Collection[str]) -> set[str]:
+def names_supplied(
+    adds: Definitions, edits: Iterable[AmendmentEdit], owners: Collection[str]
+) -> set[str]:
     """Normalized: new kinds, and the inputs, parts, rows and choices that `owners` gain."""
     additions = [addition for addition in adds.additions if addition.block.name in owners]
     mixed_in = {parent.name for addition in additions for parent in addition.block.extends}
@@ -29,7 +31,9 @@ def names_supplied(adds: Definitions, edits: Iterable[Edit], owners: Collection[
     names = [kind.name for kind in adds.kinds]
     names += [entry.name for block in blocks for entry in block.entries]
     names += [held.name for block in blocks for held in block.holds]
-    names += [words[0] for a in additions for words, _, _ in leaves(a.rows, a.block.location)]
+    names += [
+        words[0] for a in additions for words, _, _ in flatten_table(a.rows, a.block.location)
+    ]
     for edit in (edit for edit in edits if edit.words[0] in owners):
         if edit.words[2:] in (("default",), ("optional",)):
             names.append(edit.words[1])

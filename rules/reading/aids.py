@@ -7,8 +7,8 @@ from typing import Any
 from wainwright.rules.definitions.aids import (
     Aids,
     Export,
+    ExportPiece,
     Field,
-    Piece,
     Play,
     Prompt,
     Remedy,
@@ -19,7 +19,7 @@ from wainwright.rules.definitions.records import Formula, Mention, Origin
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import mentions, origin_of, read_unit, scalar, settings
 from wainwright.rules.reading.kinds import body
-from wainwright.rules.reading.validation import fitted
+from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
@@ -100,9 +100,9 @@ def _export(name: str, shape: shapes.Export, within: Origin, at: Location) -> Ex
     )
 
 
-def _piece(written: object, at: Location) -> Piece:
+def _piece(written: object, at: Location) -> ExportPiece:
     if isinstance(written, str):
-        return Piece(at, _template(written, at))
+        return ExportPiece(at, _template(written, at))
     problems: list[Problem] = []
     is_read = isinstance(written, shapes.Piece)
     shape: Any = written if is_read else fitted(written, shapes.Piece, at, problems)
@@ -111,7 +111,7 @@ def _piece(written: object, at: Location) -> Piece:
         raise refusal("a piece has just one of text, join, use and fields", at, on_key=True)
     if shape.each and shape.kinds:
         raise refusal("give either each or kinds", at, on_key=True)
-    return Piece(
+    return ExportPiece(
         at,
         _template(shape.text, at.at("text")),
         tuple(_pieces(shape.join or [], at.at("join"))),
@@ -129,7 +129,7 @@ def _piece(written: object, at: Location) -> Piece:
     )
 
 
-def _pieces(written: list[Any], at: Location) -> list[Piece]:
+def _pieces(written: list[Any], at: Location) -> list[ExportPiece]:
     _refuse_if_too_deep(at)
     return [_piece(each, at.at(number)) for number, each in enumerate(written)]
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from wainwright.rules.definitions.records import Origin, formula_text
 from wainwright.rules.reading import shapes
-from wainwright.rules.reading.basics import leaves, origin_of
-from wainwright.rules.reading.validation import fitted
+from wainwright.rules.reading.basics import flatten_table, origin_of
+from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import Problem, refusal
@@ -17,7 +17,7 @@ _SORTS = ("input", "value", "check", "part")
 _REMARKS = shapes.Described.__struct_fields__
 
 
-class Stated(NamedTuple):
+class StatedAlternative(NamedTuple):
     """A ruling that has an `instead`."""
 
     words: tuple[str, ...]  # the address of what it is about; empty for a whole amendment
@@ -54,10 +54,12 @@ class Stated(NamedTuple):
         )
 
 
-def stated_in(said: shapes.Definitions, within: Origin, at: Location) -> Iterator[Stated]:
+def stated_in(
+    said: shapes.Definitions, within: Origin, at: Location
+) -> Iterator[StatedAlternative]:
     if isinstance(said, shapes.Amendment) and said.instead is not None:
         title = said.label or titled(normalized(within.amendment.partition("/")[2]))
-        yield Stated((), title, said.instead, within, at)
+        yield StatedAlternative((), title, said.instead, within, at)
     if isinstance(said, shapes.Amendment):
         yield from _in_sets(said.set, within, at.at("set"))
     for key in ("kind", "add", "table"):
@@ -65,11 +67,13 @@ def stated_in(said: shapes.Definitions, within: Origin, at: Location) -> Iterato
             yield from _in_block(owner, block, origin_of(block, within), at.at(key, owner))
 
 
-def _in_sets(written: Mapping[str, Any], within: Origin, at: Location) -> Iterator[Stated]:
+def _in_sets(
+    written: Mapping[str, Any], within: Origin, at: Location
+) -> Iterator[StatedAlternative]:
     """A member's keys may be given in one table, or each on a line of its own."""
     members: dict[tuple[str, ...], dict[str, Any]] = {}
     places: dict[tuple[str, ...], Location] = {}
-    for words, value, place in leaves(written, at):
+    for words, value, place in flatten_table(written, at):
         if words[2:3] and words[2] in _REMARKS:
             remarks = members.setdefault(words[:2], {})
             if words[4:]:  # the body of an amendment
@@ -89,18 +93,18 @@ def _in_sets(written: Mapping[str, Any], within: Origin, at: Location) -> Iterat
             )
             shape, title = fitted(remarks, shapes.Described, at, []), ": ".join(map(titled, words))
             origin = origin_of(shape, within)
-            yield Stated(words, title, shape.instead, origin, places[words], True, True)
+            yield StatedAlternative(words, title, shape.instead, origin, places[words], True, True)
 
 
-def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[Stated]:
+def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[StatedAlternative]:
     title = _title(owner, block)
     if block.instead is not None:
-        yield Stated((owner,), title, block.instead, origin, at)
+        yield StatedAlternative((owner,), title, block.instead, origin, at)
     for sort in (*_SORTS, "columns"):
         listed = getattr(block, sort, None)
         for name, each in listed.items() if isinstance(listed, dict) else ():
             if isinstance(each, shapes.Described) and each.instead is not None:
-                yield Stated(
+                yield StatedAlternative(
                     (owner, name),
                     f"{title}: {_title(name, each)}",
                     each.instead,
@@ -121,7 +125,7 @@ def _in_rows(
     columns: Sequence[str],
     within: Origin,
     at: Location,
-) -> Iterator[Stated]:
+) -> Iterator[StatedAlternative]:
     """`written` is some rows, a row, its cells or a cell. Its faults are found with its table."""
     inner: list[tuple[str | int, tuple[str, ...], object]] = []
     if isinstance(written, list):
@@ -135,7 +139,7 @@ def _in_rows(
         ]
         if words[1:] and "instead" in remarks and "instead" not in columns:
             shape = fitted(remarks, shapes.Described, at, [])
-            yield Stated(
+            yield StatedAlternative(
                 words,
                 f"{title}: {', '.join(titled(each).lower() for each in words[1:])}",
                 shape.instead,

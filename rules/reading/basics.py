@@ -56,19 +56,21 @@ def mentions(
     return tuple(Mention(name, location.at(index), amendment) for index, name in enumerate(names))
 
 
-def leaves(
+def flatten_table(
     tree: Mapping[str, Any], location: Location, words: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], Any, Location]]:
     """Each dotted key in full, so that `"a.b" = 1` and `a.b = 1` are the same."""
     for key, value in tree.items():
         if isinstance(value, dict) and value:
-            yield from leaves(value, location.at(key), (*words, *key.split(".")))
+            yield from flatten_table(value, location.at(key), (*words, *key.split(".")))
         else:
             yield (*words, *key.split(".")), value, location.at(key)
 
 
 def settings(tree: Mapping[str, Any], location: Location) -> tuple[Setting, ...]:
-    return tuple(Setting(".".join(words), value, at) for words, value, at in leaves(tree, location))
+    return tuple(
+        Setting(".".join(words), value, at) for words, value, at in flatten_table(tree, location)
+    )
 
 
 def scalar(value: object, location: Location) -> Scalar:

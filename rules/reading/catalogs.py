@@ -11,9 +11,9 @@ from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import (
     Addition,
     Amendment,
+    AmendmentEdit,
     Catalog,
     Definitions,
-    Edit,
     Example,
     NamedFormula,
     Ruling,
@@ -23,11 +23,11 @@ from wainwright.rules.definitions.records import Formula, Mention, Origin, State
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.aids import read_aids
 from wainwright.rules.reading.alternatives import stated_in
-from wainwright.rules.reading.basics import leaves, mentions, origin_of, settings, valid_name
+from wainwright.rules.reading.basics import flatten_table, mentions, origin_of, settings, valid_name
 from wainwright.rules.reading.kinds import read_block
+from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.reading.tables import read_table
 from wainwright.rules.reading.toml import check_format, read_toml
-from wainwright.rules.reading.validation import fitted
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location, is_shipped
@@ -40,14 +40,14 @@ _ID = re.compile(r"\w[\w-]*")
 _WORTH_KEEPING = 8000  # bytes
 
 
-class Reading(NamedTuple):
+class PartialCatalog(NamedTuple):
     """As much of a catalog as could be read, and what was wrong with the rest."""
 
     catalog: Catalog
     problems: tuple[Problem, ...]
 
 
-def read_catalog(path: str, files: Files, named_at: Location | None = None) -> Reading:
+def read_catalog(path: str, files: Files, named_at: Location | None = None) -> PartialCatalog:
     paths = files.catalog_files(path, named_at)
     if not paths:
         raise refusal(f"there are no TOML files in {path}", named_at)
@@ -55,7 +55,7 @@ def read_catalog(path: str, files: Files, named_at: Location | None = None) -> R
     return read(path, tuple((file, files.read(file, named_at)) for file in paths))
 
 
-def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
+def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> PartialCatalog:
     digest = keeping.digest(
         ascii((path, [(p, keeping.digest(d)) for p, d in contents])).encode()
     ).hex()
@@ -69,7 +69,7 @@ def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> Reading:
 _read_shipped, _read_own = (functools.lru_cache(maxsize=64)(_read) for _ in range(2))
 
 
-def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> Reading:
+def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> PartialCatalog:
     problems: list[Problem] = []
     documents = _documents(contents, problems)
     heading, at = _heading(documents, problems)
@@ -113,13 +113,13 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         frozenset(name.strip().lower().partition("/")[0] for name in overruled) - {name_of_catalog},
         definitions,
         tuple(amendments.values()),
-        keeping.Seldom(tuple(examples)),
+        keeping.LazySequence(tuple(examples)),
         aids,
         formulas,
         at,
         heading.is_the_book,
     )
-    return Reading(catalog, tuple(problems))
+    return PartialCatalog(catalog, tuple(problems))
 
 
 def _documents(
@@ -279,17 +279,21 @@ def _amendment(
     adds = Definitions()
     _read_definitions(shape, origin, at, adds, problems)
     edits = [
-        Edit("remove", tuple(address.name.split(".")), None, origin, address.location)
+        AmendmentEdit("remove", tuple(address.name.split(".")), None, origin, address.location)
         for address in mentions(shape.remove, at.at("remove"))
     ]
-    edits += [Edit("set", *leaf[:2], origin, leaf[2]) for leaf in leaves(shape.set, at.at("set"))]
-    for words, value, place in leaves(shape.wrap, at.at("wrap")):
+    edits += [
+        AmendmentEdit("set", *leaf[:2], origin, leaf[2])
+        for leaf in flatten_table(shape.set, at.at("set"))
+    ]
+    for words, value, place in flatten_table(shape.wrap, at.at("wrap")):
         if isinstance(value, list) and value:
             edits += [
-                Edit("wrap", words, each, origin, place.at(n)) for n, each in enumerate(value)
+                AmendmentEdit("wrap", words, each, origin, place.at(n))
+                for n, each in enumerate(value)
             ]
         else:
-            edits.append(Edit("wrap", words, value, origin, place))
+            edits.append(AmendmentEdit("wrap", words, value, origin, place))
     return Amendment(
         id=full_id,
         label=shape.label or titled(normalized(name)),

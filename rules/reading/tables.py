@@ -13,7 +13,7 @@ from wainwright.rules.definitions.records import Key, Origin
 from wainwright.rules.definitions.types import NUMBER, TEXT
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import (
-    leaves,
+    flatten_table,
     origin_of,
     read_type,
     read_unit,
@@ -21,7 +21,7 @@ from wainwright.rules.reading.basics import (
     type_named,
     valid_name,
 )
-from wainwright.rules.reading.validation import fitted
+from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import RESERVED, find, normalized, suggest, titled
 from wainwright.rules.sources.problems import Problem, collecting, refusal
@@ -284,7 +284,7 @@ def with_column(
         raise refusal(f'"{table.name}" already has a column "{label}"', location, on_key=True)
     column = column._replace(default=column.default or Cell("-", origin, location))
     cells = dict.fromkeys(table.rows, column.default)
-    for words, item, at in leaves(
+    for words, item, at in flatten_table(
         {} if isinstance(shape, str) else shape.cells, location.at("cells")
     ):
         cells[existing_row(table, words, at)] = Cell(scalar(item, at), column.origin, at)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.assembly.reach import is_overridden, members_under
+from wainwright.rules.assembly.shadowed_sets import is_overridden, members_under
 from wainwright.rules.assembly.table_edits import is_of_a_limit
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.rules.assembly.reach import sets_always_overridden
+from wainwright.rules.assembly.shadowed_sets import sets_always_overridden
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import pending_checks
-from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Edit
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog, Definitions
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.additions import added_addresses
@@ -17,13 +17,13 @@ from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import InputError
 
 
-class Ties(NamedTuple):
+class Dependencies(NamedTuple):
     """How the amendments of some catalogs depend on each other, whichever of them are on."""
 
     needs: dict[str, frozenset[str]]
     # The amendments whose additions are used by definitions outside any amendment.
     plain_needs: frozenset[str]
-    always_overridden: frozenset[Edit] = frozenset()
+    always_overridden: frozenset[AmendmentEdit] = frozenset()
 
 
 def full_id(mention: Mention, amendment: Amendment) -> str:
@@ -53,23 +53,26 @@ def with_every_amendment(catalogs: tuple[Catalog, ...]) -> Rulebook:
 
 
 @functools.lru_cache(maxsize=32)
-def ties_of(catalogs: tuple[Catalog, ...]) -> Ties:
+def dependencies_of(catalogs: tuple[Catalog, ...]) -> Dependencies:
     """Those among the shipped catalogs are kept between runs; a GM's own are worked out on top."""
     shipped = shipped_among(catalogs)
-    known = Ties({}, frozenset())
+    known = Dependencies({}, frozenset())
     if shipped:
         known = keeping.kept(
-            f"ties {stack_key(shipped)}", lambda: _ties(shipped, shipped, Ties({}, frozenset()))
+            f"ties {stack_key(shipped)}",
+            lambda: _dependencies(shipped, shipped, Dependencies({}, frozenset())),
         )
     own = tuple(catalog for catalog in catalogs if catalog not in shipped)
     if not own:
         return known
     has_edits = any(each.edits for catalog in own for each in catalog.amendments)
     unheard = with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
-    return _ties(catalogs, own, known)._replace(always_overridden=unheard)
+    return _dependencies(catalogs, own, known)._replace(always_overridden=unheard)
 
 
-def _ties(catalogs: tuple[Catalog, ...], wanted: tuple[Catalog, ...], known: Ties) -> Ties:
+def _dependencies(
+    catalogs: tuple[Catalog, ...], wanted: tuple[Catalog, ...], known: Dependencies
+) -> Dependencies:
     amendments = Ruleset(catalogs).amendments
     used: dict[str, set[str]] = {name: set() for name in ("", *Ruleset(wanted).amendments)}
     if any(amendment.adds for amendment in amendments.values()):
@@ -82,7 +85,7 @@ def _ties(catalogs: tuple[Catalog, ...], wanted: tuple[Catalog, ...], known: Tie
         )
         for name, amendment in Ruleset(wanted).amendments.items()
     }
-    return Ties(known.needs | needs, known.plain_needs | used[""])
+    return Dependencies(known.needs | needs, known.plain_needs | used[""])
 
 
 def _are_rivals(one: Amendment, other: Amendment) -> bool:

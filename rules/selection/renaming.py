@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from wainwright.rules.definitions.catalogs import (
     Addition,
+    AmendmentEdit,
     Catalog,
     Definitions,
-    Edit,
     Entry,
     KindBlock,
     Section,
@@ -130,7 +130,7 @@ class Renaming(NamedTuple):
             formulas=self._any(section.formulas),
         )
 
-    def _edit(self, edit: Edit) -> Edit:
+    def _edit(self, edit: AmendmentEdit) -> AmendmentEdit:
         owner, *rest = edit.words
         if rest:
             is_of_the_sheet = owner == "sheet"

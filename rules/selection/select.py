@@ -13,8 +13,8 @@ from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.selection.needs import full_id, ties_of
-from wainwright.rules.selection.newcomers import with_room_made
+from wainwright.rules.selection.name_collisions import with_room_made
+from wainwright.rules.selection.needs import dependencies_of, full_id
 from wainwright.rules.selection.switching import switched
 from wainwright.rules.sources import limits, shipped
 from wainwright.rules.sources.files import Files
@@ -69,9 +69,9 @@ def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
     catalogs = with_room_made(tuple(map(awake, loader.in_order())))
     ruleset = Ruleset(
         catalogs,
-        needs=ties_of(catalogs).needs,
+        needs=dependencies_of(catalogs).needs,
         requires=loader.requires,
-        always_overridden=ties_of(catalogs).always_overridden,
+        always_overridden=dependencies_of(catalogs).always_overridden,
     )
     steps: list[tuple[bool, list[str]]] = []
     for amendment in ruleset.amendments.values():

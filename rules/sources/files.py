@@ -44,19 +44,19 @@ def _as_listed(path: str) -> str:
 _folder_as_listed = functools.lru_cache(maxsize=256)(_as_listed)
 
 
-class Seen(NamedTuple):
+class FileSnapshot(NamedTuple):
     """All that some answer took from the disk."""
 
     digests: dict[str, bytes]
     listings: dict[str, tuple[str, ...]]
     probes: dict[str, bool]  # whether there was a file at each of these paths
 
-    def own(self) -> "Seen":
+    def own(self) -> "FileSnapshot":
         """Without the shipped files, which do not change while the program is running."""
         kept: list[Any] = [
             {p: was for p, was in each.items() if not is_shipped(p)} for each in self
         ]
-        return Seen(*kept)
+        return FileSnapshot(*kept)
 
 
 class Files:
@@ -89,11 +89,11 @@ class Files:
         }
         return fork
 
-    def seen(self) -> Seen:
+    def seen(self) -> FileSnapshot:
         digests = {path: hashlib.sha256(data).digest() for path, data in self.contents.items()}
-        return Seen(digests, dict(self.listings), dict(self.probes))
+        return FileSnapshot(digests, dict(self.listings), dict(self.probes))
 
-    def are_as(self, seen: Seen) -> bool:
+    def are_as(self, seen: FileSnapshot) -> bool:
         try:
             return (
                 all(self.is_file(path) == was for path, was in seen.probes.items())

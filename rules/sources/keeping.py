@@ -79,7 +79,7 @@ def packed(value: object) -> bytes:
     return body.getvalue()
 
 
-class Seldom(Sequence[Kept]):
+class LazySequence(Sequence[Kept]):
     """Things that few runs want. Once kept, they stay packed until they are asked for."""
 
     def __init__(self, items: tuple[Kept, ...] | bytes) -> None:
@@ -97,7 +97,7 @@ class Seldom(Sequence[Kept]):
         return len(self._items())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Seldom, (packed(self._items()),)
+        return LazySequence, (packed(self._items()),)
 
 
 def _entry(home: str, key: str) -> str:

@@ -10,7 +10,7 @@ from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner, example_setup, unmet
 from wainwright.engine.loading.library import shipped_catalogs
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.sources.files import Files
 
 CATALOGS = shipped_catalogs(Files())

@@ -7,7 +7,7 @@ from pytest import approx
 from wainwright.engine import load
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.engine.running.gaps import ABSENT, Gap
-from wainwright.rules.algebra.atoms import Words, number
+from wainwright.rules.algebra.atoms import TextAtom, number
 from wainwright.rules.sources.shipped import samples
 from wainwright.units.unlimited import is_unlimited
 
@@ -30,7 +30,7 @@ def figure_for(name, model, result):
         return sympy.Symbol("gap")
     if isinstance(value, bool):
         return sympy.true if value else sympy.false
-    return number(in_its_unit(path, result)) if isinstance(value, float) else Words(str(value))
+    return number(in_its_unit(path, result)) if isinstance(value, float) else TextAtom(str(value))
 
 
 def in_its_unit(path, result):

@@ -10,7 +10,7 @@ from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Typed
-from wainwright.tools.editing.intentions.house_rules import About, Scope
+from wainwright.tools.editing.intentions.house_rules import RuleDescription, RuleScope
 
 pytestmark = pytest.mark.exhaustive
 RULES = RulesWanted.of("lloyd,dicely,vehicle-targets")
@@ -24,9 +24,9 @@ def book():
 def proposed(book, sort, address, answers, tmp_path):
     form, scope = (
         sorts.form_named(book, sort, address, Typed(answers)),
-        Scope(book, RULES.entries(())),
+        RuleScope(book, RULES.entries(())),
     )
-    intention = form.intention(scope, str(tmp_path / "h.toml"), About())
+    intention = form.intention(scope, str(tmp_path / "h.toml"), RuleDescription())
     return Edit(intention, Folder(Files(), str(tmp_path))).outcome
 
 

@@ -13,7 +13,7 @@ from wainwright.engine.checkup.examples import worked_out
 from wainwright.engine.loading.request import typed_rules
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.shipped import samples

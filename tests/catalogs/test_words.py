@@ -147,7 +147,7 @@ def sentences(node):
         yield " ".join(node.said)
     elif isinstance(node, nodes.Call) and node.said in ("text", "unknown") and node.args:
         yield from sentences(parse_template(node.args[0].said))
-    elif isinstance(node, nodes.Words) and " " in node.said and "{" not in node.said:
+    elif isinstance(node, nodes.Quoted) and " " in node.said and "{" not in node.said:
         yield node.said
     for inner in node.args if node else ():
         yield from sentences(inner)

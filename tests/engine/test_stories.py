@@ -10,8 +10,8 @@ from pytest import approx
 from support import game, wain, wain_json
 from wainwright.engine import load
 from wainwright.engine.audit.stories import pieces
-from wainwright.engine.audit.stories.playing import Plays
-from wainwright.engine.audit.stories.story import Teller
+from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.story import StoryBuilder
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.running import functions
 from wainwright.rules.sources import shipped
@@ -62,7 +62,7 @@ def every_part(story):
 def test_no_headline_is_told_in_code(name):
     model = load(name)
     result = model.evaluate()
-    teller = Teller(Tracer(model.graph, result))
+    teller = StoryBuilder(Tracer(model.graph, result))
     for path in result.headlines():
         story = teller.story(path)
         texts = []
@@ -77,12 +77,12 @@ def multiplied_out(piece):
     """By plain arithmetic on the pieces that are left."""
     values = [multiplied_out(each) for each in piece.inner]
     signs = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-    if isinstance(piece, pieces.Sum | pieces.Product):
-        whole = float(isinstance(piece, pieces.Product))
+    if isinstance(piece, pieces.SumPiece | pieces.ProductPiece):
+        whole = float(isinstance(piece, pieces.ProductPiece))
         for sign, value in zip(piece.signs, values, strict=True):
             whole = signs[sign](whole, value)
         return whole
-    if isinstance(piece, pieces.Call):
+    if isinstance(piece, pieces.CallPiece):
         plain = {"min": min, "max": max, "sqrt": math.sqrt, "power": math.pow}
         return (plain.get(piece.function) or getattr(functions, piece.function))(*values)
     return piece.value
@@ -93,7 +93,7 @@ def test_what_is_left_of_a_formula_still_gives_its_figure(name):
     """In metric, where nothing is left out for only carrying a unit."""
     model = load(name)
     result = model.evaluate()
-    plays = Plays(Tracer(model.graph, result, metric=True))
+    plays = EvaluationTrace(Tracer(model.graph, result, metric=True))
     for path in (each for each in result if isinstance(result.raw(each), float)):
         assert multiplied_out(plays.of(path)) == approx(result.raw(path), rel=1e-9, abs=1e-9), path
 

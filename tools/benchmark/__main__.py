@@ -13,7 +13,7 @@ from wainwright.engine import load
 from wainwright.tools.benchmark.edits import PREVIEWED, Scenario, after_edits, fleet_preview
 from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model, write_parts
 from wainwright.tools.benchmark.records import long_record
-from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
+from wainwright.tools.benchmark.timing import Cost, Installation, Measures, command, timed
 from wainwright.units.printing import print_number
 
 _IMPORT_NUMPY = "import numpy"
@@ -37,23 +37,23 @@ def generated_model(folder: Path, cache: str) -> Measures:
     many = timed(lambda: model.sweep(points)["result"])
     yield "1,000 rules: 10,000 points", many, "plain numpy", timed(lambda: arrays(**points))
     run = f"from wainwright.engine import load\nload({str(design)!r}).evaluate()"
-    peer = Program(cache).run(_IMPORT_NUMPY)
-    yield "1,000 rules: a new process", Program(cache).run(run), "importing numpy", peer
+    peer = Installation(cache).run(_IMPORT_NUMPY)
+    yield "1,000 rules: a new process", Installation(cache).run(run), "importing numpy", peer
     edits = (
         [rules[0]._replace(formula=f"{rules[0].formula} + {n}"), *rules[1:]]
         for n in itertools.count()
     )
-    edited = Program(cache).run(run, before=lambda: write_model(design.parent, next(edits)))
+    edited = Installation(cache).run(run, before=lambda: write_model(design.parent, next(edits)))
     yield "1,000 rules: a new process, one rule edited", edited, "importing numpy", peer
     amended = write_model(folder / "amended", rules, amendments=100)
-    blame = Program("").run(command("blame", amended, "result"), 3)
-    build = Program("").run(command("build", amended), 3)
+    blame = Installation("").run(command("blame", amended, "result"), 3)
+    build = Installation("").run(command("build", amended), 3)
     yield "1,000 rules, 100 amendments: `blame`", blame, "an uncached `build`", build
 
 
 def growth(folder: Path) -> Measures:
     def built(design: Path) -> Cost:
-        return Program("").run(command("build", design), 1)
+        return Installation("").run(command("build", design), 1)
 
     small, large = (built(write_model(folder / f"r{n}", make_rules(n))) for n in (1000, 10_000))
     yield "10,000 rules, uncached", large, "1,000 rules", small
@@ -68,15 +68,15 @@ def real_design(
     from wainwright.rules.sources.locations import Location
     from wainwright.units.registry import quantity
 
-    build = Program(cache).run(command("build", design, "--rules", rules))
+    build = Installation(cache).run(command("build", design, "--rules", rules))
     yield (
         f"`build {design}`, unchanged",
         build,
         "importing numpy",
-        Program(cache).run(_IMPORT_NUMPY),
+        Installation(cache).run(_IMPORT_NUMPY),
     )
-    uncached = Program("").run(command("build", design, "--rules", rules), 3)
-    blame = Program("").run(command("blame", design, show, "--rules", rules), 1)
+    uncached = Installation("").run(command("build", design, "--rules", rules), 3)
+    blame = Installation("").run(command("blame", design, show, "--rules", rules), 1)
     yield f"`blame {design}`", blame, "an uncached `build`", uncached
     model = load(design, rules)
     axis = read_axis(model, vary, 100_000, Location.typed("--vary", vary))
@@ -85,7 +85,9 @@ def real_design(
     sweep = timed(lambda: model.sweep({axis.path: figures})[show], 1)
     single = timed(lambda: model.evaluate({axis.path: figures[axis.size // 2]})[show], 50)
     arguments = ("sweep", design, "--rules", rules, "--vary", vary, "--show", show)
-    whole = Program(cache).run(command(*arguments, "--points", axis.size, "--format", "csv"), 1)
+    whole = Installation(cache).run(
+        command(*arguments, "--points", axis.size, "--format", "csv"), 1
+    )
     each = Cost(sweep.seconds / axis.size, whole.megabytes)
     yield "A point of a 100,000-point sweep of it", each, "`evaluate`", single
 
@@ -100,7 +102,7 @@ def real_design(
 
 
 def certainty(cache: str, design: str, show: str) -> Measures:
-    program = Program(cache)
+    program = Installation(cache)
     blame = program.run(command("blame", design), 3)
     for job in (("doubts", design), ("levers", design, show), ("levers", design, show, "--cells")):
         yield f"`{' '.join(job)}`", program.run(command(*job), 3), f"`blame {design}`", blame
@@ -151,8 +153,8 @@ def benchmark(
         )
         if peer:
             scenario = Scenario(folder / "edits", design, rules, vary, cell)
-            other = Program(str(folder / "peer"), peer, "the peer")
-            measures = after_edits(scenario, Program(cache), other, against)
+            other = Installation(str(folder / "peer"), peer, "the peer")
+            measures = after_edits(scenario, Installation(cache), other, against)
         for measure, own, peer_name, its in measures:
             ratio = print_number(own.seconds / its.seconds, 2)
             click.echo(f"| {measure} | {_printed(own)} | {peer_name} | {_printed(its)} | {ratio} |")

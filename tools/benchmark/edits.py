@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
-from wainwright.tools.benchmark.timing import Cost, Measures, Program, command, timed
+from wainwright.tools.benchmark.timing import Cost, Installation, Measures, command, timed
 
 PREVIEWED = 30
 _EDITS = 41
@@ -71,7 +71,7 @@ class Scenario:
         number, _, unit = self._figure.partition(" ")
         return f"{float(number) / 3 + next(self._counter) / 10:.1f} {unit}"
 
-    def edit_in_the_workbench(self, program: Program) -> Cost:
+    def edit_in_the_workbench(self, program: Installation) -> Cost:
         """From Enter to the new sheet."""
         figures = [self._new_figure() for _ in range(_EDITS + 1)]
         words = {"start": command("--help"), "sample": self._sample, "path": self._input}
@@ -96,7 +96,9 @@ class Scenario:
         return folder
 
 
-def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -> Measures:
+def after_edits(
+    scenario: Scenario, own: Installation, peer: Installation, against: str
+) -> Measures:
     """`against` is the ruleset to compare the scenario's with."""
     design, both = scenario.design, ("--rules", against, "--rules", scenario.rules)
     rows: list[tuple[str, str, Callable[[], object]]] = [
@@ -122,7 +124,7 @@ def after_edits(scenario: Scenario, own: Program, peer: Program, against: str) -
     fill = _FILL_VARIANTS.format(folder=str(scenario.folder), start=command("--help"))
     yield "The Variants view fills in", own.self_timed(fill), peer.name, peer.self_timed(fill)
 
-    def each_of(program: Program, size: int) -> Cost:
+    def each_of(program: Installation, size: int) -> Cost:
         whole = program.run_once(command("compare", scenario.fleet(size), *both))
         return whole._replace(seconds=whole.seconds / size)
 

@@ -8,7 +8,7 @@ from typing import Any
 from wainwright.engine import load
 from wainwright.engine.aids.plays import play_for
 from wainwright.rules.sources import shipped
-from wainwright.tools.benchmark.timing import Cost, Measures, Program, command
+from wainwright.tools.benchmark.timing import Cost, Installation, Measures, command
 from wainwright.tools.editing.writer.new_text import block_text, file_text
 
 _SHORT, _LONG, _MORE = 50, 500, 7
@@ -35,7 +35,7 @@ print(statistics.median(times))
 class _Record:
     """A sample that is played at the table, with its own entries made over and over."""
 
-    def __init__(self, folder: Path, sample: str, program: Program) -> None:
+    def __init__(self, folder: Path, sample: str, program: Installation) -> None:
         play = play_for(load(sample).graph)
         if not play:
             raise SystemExit(f"{sample} has no page for the table.")
@@ -57,11 +57,11 @@ class _Record:
         entries = [*itertools.islice(itertools.cycle(self._saved), length)]
         text = f"{file_text(self._rest)}\n{block_text((self._name,), entries)}"
         self._file.write_text(text, "utf-8")
-        return Program("").run(command("build", self._file), 3), self._enter(_MORE)
+        return Installation("").run(command("build", self._file), 3), self._enter(_MORE)
 
 
 def long_record(folder: Path, cache: str, sample: str) -> Measures:
-    record = _Record(folder / "record", sample, Program(cache))
+    record = _Record(folder / "record", sample, Installation(cache))
     short, long = record.costs(_SHORT), record.costs(_LONG)
     yield f"`build` of {sample} with {_LONG} entries, uncached", long[0], f"{_SHORT}", short[0]
     yield "One more entry in the workbench", long[1], f"at {_SHORT}", short[1]

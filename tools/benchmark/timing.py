@@ -38,7 +38,7 @@ def timed(job: Callable[[], object], repeats: int = 5) -> Cost:
 Measures: TypeAlias = Iterator[tuple[str, Cost, str, Cost]]
 
 
-class Program(NamedTuple):
+class Installation(NamedTuple):
     """A copy of Wainwright, to be run in new processes."""
 
     cache: str  # empty to switch it off

@@ -34,12 +34,12 @@ def why(
 ) -> None:
     """Tell how a figure is worked out. PATH is its name on the sheet, such as "top speed"."""
     from wainwright.engine.audit.first_printing import SinceFirstPrinting
-    from wainwright.engine.audit.stories.story import USUAL_DEPTH, Teller
+    from wainwright.engine.audit.stories.story import USUAL_DEPTH, StoryBuilder
     from wainwright.engine.audit.trace import Tracer
     from wainwright.engine.audit.why import DEEPEST, Why
     from wainwright.engine.certainty.rulings import Rulings
     from wainwright.tools.formats import blames, doubts, explanations, stories
-    from wainwright.tools.formats.ledgers import Statement
+    from wainwright.tools.formats.ledgers import LedgerReport
 
     model = Evaluator.bound(asked.request(design), Files())
     options.remark(model.compiled.notices)
@@ -49,8 +49,8 @@ def why(
     depth = (DEEPEST if amended else USUAL_DEPTH) if depth is None else depth
     if form == "text" and not (full or amended):
         since = SinceFirstPrinting(model.graph, tracer.result)
-        moves = Statement(since.of(path), since.start, blames.END, metric)
-        story = Teller(tracer, since.trail).story(path, depth)
+        moves = LedgerReport(since.of(path), since.start, blames.END, metric)
+        story = StoryBuilder(tracer, since.trail).story(path, depth)
         options.say(stories.as_text(story, moves, rulings.of(path)))
         return
     answer = Why(tracer)
@@ -61,7 +61,7 @@ def why(
             "amendments": [amendment.id for amendment in answer.amendments(path)],
             "doubtful": [explanations.version_json(each) for each in answer.doubts(path)],
             "rulings": [doubts.doubt_json(each, metric) for each in rulings.of(path)],
-            "story": stories.as_json(Teller(tracer).story(path, depth)),
+            "story": stories.as_json(StoryBuilder(tracer).story(path, depth)),
         }
         options.say_json(explanations.as_json(tree) | more)
     elif form == "text":
@@ -81,7 +81,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
     """
     from wainwright.engine.audit.first_printing import SinceFirstPrinting
     from wainwright.tools.formats import blames
-    from wainwright.tools.formats.ledgers import Statement
+    from wainwright.tools.formats.ledgers import LedgerReport
 
     model = Evaluator.bound(asked.request(design), Files())
     options.remark(model.compiled.notices)
@@ -92,7 +92,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
     for each in ledger.blames if path or form == "json" else ():
         since.trail.explain(each)
     if form != "json":
-        statement = Statement(ledger, since.start, blames.END, metric)
+        statement = LedgerReport(ledger, since.start, blames.END, metric)
         options.say(blames.FORMATS[form](model.compiled.name, statement, since))
         return
     documents = {

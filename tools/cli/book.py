@@ -12,7 +12,7 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import suggest
 from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money
 from wainwright.rules.sources.words import gist, joined
 from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.options import Strings
@@ -20,9 +20,9 @@ from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import book as queries
-from wainwright.tools.editing.forms.book import Checked, Query
+from wainwright.tools.editing.forms.book import Query, SavedAnswer
 from wainwright.tools.editing.forms.typed_figures import figure_in
-from wainwright.tools.editing.intentions.own_book import Answer, ForgetAnswer, RecordAnswers
+from wainwright.tools.editing.intentions.own_book import BookAnswer, ForgetAnswer, RecordAnswers
 from wainwright.tools.formats import doubts, tabular
 from wainwright.units.unit import PLAIN
 
@@ -94,7 +94,7 @@ def book(
             options.remark([f"Your book is not used by {names}: wain adopt --rules {own}"])
 
 
-def _said(rules: Rulebook, query: Query, says: Strings) -> Answer:
+def _said(rules: Rulebook, query: Query, says: Strings) -> BookAnswer:
     is_all_of_it = not says[1:] and not _NUMBERED.fullmatch(says[0])
     if is_all_of_it and (formula := queries.formula_for(rules, query, says[0])):
         return formula
@@ -148,7 +148,7 @@ def _lines(pages: dict[str, list[Query]], answered: int, show_all: bool) -> Iter
         yield from ("", "Those pages matter most; --all lists the rest.")
 
 
-def _as_json(pages: dict[str, list[Query]], answers: list[Checked]) -> dict[str, Any]:
+def _as_json(pages: dict[str, list[Query]], answers: list[SavedAnswer]) -> dict[str, Any]:
     listed = [
         {
             "figure": each.key,

@@ -23,7 +23,7 @@ from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.intentions.adoption import Adopt
-from wainwright.tools.editing.intentions.house_rules import About
+from wainwright.tools.editing.intentions.house_rules import RuleDescription
 from wainwright.tools.editing.intentions.saved_rules import RemoveRule, SwitchRule
 from wainwright.tools.formats import tabular
 
@@ -110,7 +110,9 @@ def rule(
         options.answer(form, _fields_json(filled), "\n".join(_field_lines(filled)))
         return
     _refuse_strays(filled, answers)
-    edit = Edit(filled.intention(scope, catalog.path, About(title or "", summary)), folder)
+    edit = Edit(
+        filled.intention(scope, catalog.path, RuleDescription(title or "", summary)), folder
+    )
     tables = previews.table_changes(scope.book, edit.outcome.book, metric=False)
     trials = proposing.tried_on_campaign(edit)
     proposing.finish(edit, scope, preview)

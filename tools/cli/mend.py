@@ -12,7 +12,7 @@ from wainwright.tools.cli import options
 from wainwright.tools.cli.accepting import accept, file_to_write
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.formats import sheets, tabular
-from wainwright.tools.formats.alterations import Alteration, alteration
+from wainwright.tools.formats.alterations import InputChangeReport, alteration
 
 
 @click.command()
@@ -45,7 +45,7 @@ def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) ->
     options.answer(form, {"remedies": remedies}, "\n".join(lines) or unmended)
 
 
-def _told(effect: Alteration) -> list[str]:
+def _told(effect: InputChangeReport) -> list[str]:
     figures = "; ".join(f"{each.label} {each.before} -> {each.after}" for each in effect.figures)
     news = [f"But then: {sheets.finding_text(each)}" for each in effect.problems]
     return [

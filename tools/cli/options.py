@@ -15,7 +15,7 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find
 from wainwright.rules.sources.problems import Problem, printable, refusal
-from wainwright.rules.sources.readings import EATEN_DOLLAR
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -12,12 +12,12 @@ from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.forms import aims, overrides
+from wainwright.tools.editing.forms import overrides, set_or_wrap
 from wainwright.tools.formats import tabular
 from wainwright.units.unit import PLAIN
 
@@ -55,9 +55,9 @@ def override(
             message = f'you already have a rule for "{address}"'
             raise refusal(message, saved.edit.location, "give a VALUE to correct it")
         text = (
-            aims.current_text(before, address, as_default)
+            set_or_wrap.current_text(before, address, as_default)
             if value is None
-            else aims.as_meant(before, address, value)
+            else set_or_wrap.as_meant(before, address, value)
         )
         intention = overrides.override(
             scope, catalog, address, text, summary, name or "", as_default
@@ -98,7 +98,7 @@ def override(
 @contextmanager
 def _shell_in_mind(book: Rulebook, address: str, value: str | None) -> Iterator[None]:
     """A shell passes "$250" as 50, or as nothing, so here a price must show its unit."""
-    unit = aims.type_at(book, address).unit
+    unit = set_or_wrap.type_at(book, address).unit
     if not is_money(unit):
         yield
         return
@@ -123,5 +123,5 @@ def _has_bare_price(text: str) -> bool:
         is_bare = isinstance(node, nodes.Number) and node.said.unit == PLAIN
         if is_bare and (node is tree or not node.said.number):
             return True
-        waiting += () if isinstance(node, nodes.Comparison) else node.args
+        waiting += () if isinstance(node, nodes.Relation) else node.args
     return False

@@ -10,7 +10,7 @@ from wainwright.engine.loading import library, own_rules
 from wainwright.engine.loading.request import RulesWanted
 from wainwright.rules.browsing import addresses
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.review.verdicts import checked_rulebook, warnings_of
+from wainwright.rules.review.validation import checked_rulebook, warnings_of
 from wainwright.rules.selection.select import catalogs_named, select
 from wainwright.rules.sources.names import find
 from wainwright.tools.cli import options
@@ -23,7 +23,7 @@ from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.intentions.house_rules import RuleOutcome, Scope
+from wainwright.tools.editing.intentions.house_rules import RuleOutcome, RuleScope
 from wainwright.tools.formats import handouts, tabular
 from wainwright.tools.formats.table_changes import TableChange
 
@@ -62,12 +62,12 @@ def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
     return next(filter(has_it, campaign.house_rules()), usual)
 
 
-def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Folder) -> Scope:
+def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Folder) -> RuleScope:
     """The rules under which a rule for this address is written."""
     files, requires = folder.files, wanted.entries(())
     if not os.path.lexists(catalog.home):
         entries = list(library.rules_having(address, wanted, files).entries(()))
-        return Scope(checked_rulebook(select(entries, files)), entries, (), requires)
+        return RuleScope(checked_rulebook(select(entries, files)), entries, (), requires)
     entries = [*own_rules.written_under(read_catalog(catalog.home, files).catalog), *requires]
     book = checked_rulebook(select([*entries, catalog.entry], files))
     if address and not addresses.meanings(book, address) and wanted.instead is None:
@@ -75,7 +75,7 @@ def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Fo
         if addresses.meanings(library.rulebook(having, files), address):
             entries += having.entries(())
             book = checked_rulebook(select([*entries, catalog.entry], files))
-    return Scope(book, entries, (), requires)
+    return RuleScope(book, entries, (), requires)
 
 
 def tried_on_campaign(edit: Edit[RuleOutcome]) -> list[Trial]:
@@ -84,7 +84,7 @@ def tried_on_campaign(edit: Edit[RuleOutcome]) -> list[Trial]:
     return [trial for _, trial in preview.trials(preview.designs()) if trial]
 
 
-def with_witness(trials: list[Trial], edit: Edit[RuleOutcome], scope: Scope) -> list[Trial]:
+def with_witness(trials: list[Trial], edit: Edit[RuleOutcome], scope: RuleScope) -> list[Trial]:
     """With a sample too, if no design of the GM's shows all that the rule does."""
     twice = previews.compoundings(edit.outcome.book, edit.outcome.rule)
     if any(each.compounded if twice else each.shows_something for each in trials):
@@ -93,7 +93,7 @@ def with_witness(trials: list[Trial], edit: Edit[RuleOutcome], scope: Scope) -> 
     return [*trials, found] if found else trials
 
 
-def finish(edit: Edit[RuleOutcome], scope: Scope, is_preview: bool) -> None:
+def finish(edit: Edit[RuleOutcome], scope: RuleScope, is_preview: bool) -> None:
     """Refuses what would stop a design building, even in a preview."""
     previews.Preview(edit).refuse_if_it_cannot_work(scope.entries)
     if is_preview:

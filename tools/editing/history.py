@@ -14,7 +14,7 @@ from wainwright.tools.editing.writer.saving import ChangedOnDisk, Changes, rever
 _MOST_STEPS = 200
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     said: str
     design: str  # the name of the one that it was done in, if any
     changes: Changes  # as they were last made, forwards or backwards
@@ -25,24 +25,26 @@ class Step(NamedTuple):
     def in_full(self) -> str:
         return f"{self.said} ({self.design})" if self.design else self.said
 
-    def reversed(self) -> "Step":
+    def reversed(self) -> "UndoStep":
         renames = {new: old for old, new in self.renames.items()}
         return self._replace(changes=reversed_changes(self.changes), renames=renames)
 
 
 class History:
     def __init__(self) -> None:
-        self.undos: list[Step] = []
-        self.redos: list[Step] = []
+        self.undos: list[UndoStep] = []
+        self.redos: list[UndoStep] = []
         self._renames: dict[str, str] = {}
 
-    def record(self, step: Step) -> None:
+    def record(self, step: UndoStep) -> None:
         if step.changes:
             self.undos = [*self.undos, step][-_MOST_STEPS:]
             self.redos = []
             self._renames |= step.renames
 
-    def go(self, backwards: bool, folder: Folder, metric: bool) -> tuple[Step, list[Trial]] | None:
+    def go(
+        self, backwards: bool, folder: Folder, metric: bool
+    ) -> tuple[UndoStep, list[Trial]] | None:
         """Undo or redo one step, if there is one."""
         source, target = (self.undos, self.redos) if backwards else (self.redos, self.undos)
         if not source:

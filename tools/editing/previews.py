@@ -27,7 +27,7 @@ from wainwright.tools.editing.campaign.campaigns import Campaign, uses
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial, trial_of
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.forms import aims
+from wainwright.tools.editing.forms import set_or_wrap
 from wainwright.tools.editing.intentions.house_rules import RuleOutcome
 from wainwright.tools.formats.effects import Effect, effect_of, effects_on
 from wainwright.tools.formats.figures import Printer
@@ -39,11 +39,11 @@ _SAMPLES_TRIED = 3
 
 def cell_effect(address: str, before: Rulebook, after: Rulebook, metric: bool) -> Effect | None:
     """None unless it is the address of one cell."""
-    cells = aims.cells_at(before, address)
+    cells = set_or_wrap.cells_at(before, address)
     if len(cells) != 1:
         return None
     was, now = (cell_values(book).cell(*cells[0]) for book in (before, after))
-    slot = Slot(address, "value", aims.type_at(after, address))
+    slot = Slot(address, "value", set_or_wrap.type_at(after, address))
     return effect_of(slot, address_title(after, address), was, now, metric)
 
 

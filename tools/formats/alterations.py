@@ -22,7 +22,7 @@ class Edited(NamedTuple):
         return f"{self.title} = {self.after}" if self.before else f"{self.title}: {self.after}"
 
 
-class Alteration(NamedTuple):
+class InputChangeReport(NamedTuple):
     inputs: list[Edited]
     figures: list[Effect]  # the headlines that move
     problems: list[Finding]  # that it did not have
@@ -30,7 +30,7 @@ class Alteration(NamedTuple):
 
 def alteration(
     changes: InputChanges, before: Evaluator, after: Evaluator, metric: bool
-) -> Alteration:
+) -> InputChangeReport:
     was, now = before.result(), after.result()
     parts = {part.path: part for part in after.graph.parts}
     by_part: dict[Part, list[str]] = {}
@@ -53,7 +53,7 @@ def alteration(
             lines.setdefault((shared, line.before, text), []).append(line)
     labels = {path: str(now.compiled.title(path)) for path in now.headlines()}
     known = {each.address for each in was.problems}
-    return Alteration(
+    return InputChangeReport(
         list(map(_for_all, lines.values())),
         effects_on(labels, was, now, metric),
         [each for each in now.findings(metric) if each.is_problem and each.address not in known],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wainwright.engine.audit.amendments import Alteration, Listing, RuleDifference, listings
+from wainwright.engine.audit.amendments import Listing, RuleChange, RuleDifference, listings
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import remarks
@@ -19,7 +19,7 @@ def listings_text(found: list[Listing], show_all: bool) -> str:
     return "\n".join([*tabular.aligned(rows, indent=""), "", tabular.dim(advice)])
 
 
-def alteration_text(alteration: Alteration) -> str:
+def alteration_text(alteration: RuleChange) -> str:
     action, address, old, new = alteration
     if action == "set" and old:
         return f"sets {address}: {old} → {new}"

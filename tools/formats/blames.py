@@ -3,16 +3,16 @@
 import math
 from typing import Any
 
-from wainwright.engine.audit.blame import Blame, Change
+from wainwright.engine.audit.blame import Blame, BlameStep
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.tools.formats import ledgers, tabular
 from wainwright.tools.formats.figures import Printer
-from wainwright.tools.formats.ledgers import Statement
+from wainwright.tools.formats.ledgers import LedgerReport
 
 END = "Now"
 
 
-def remarks(statement: Statement, since: SinceFirstPrinting) -> list[str]:
+def remarks(statement: LedgerReport, since: SinceFirstPrinting) -> list[str]:
     """What goes under it all."""
     blames, titles, accounts = statement.ledger
     found, title_of = [], statement.ledger.title_of
@@ -33,32 +33,32 @@ def remarks(statement: Statement, since: SinceFirstPrinting) -> list[str]:
     return found
 
 
-def _interacts(blame: Blame, change: Change, printer: Printer) -> bool:
+def _interacts(blame: Blame, change: BlameStep, printer: Printer) -> bool:
     step = printer.difference(change.before, change.after)
     alone = printer.difference(change.without, blame.after)
     return step is not None and alone is not None and not math.isclose(step, alone, rel_tol=1e-6)
 
 
-def as_text(name: str, statement: Statement, since: SinceFirstPrinting) -> str:
+def as_text(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
     lines = [tabular.bold(name), *ledgers.as_lines(statement)]
     return "\n".join(
         lines + [f"\n{tabular.paragraph(text, '')}" for text in remarks(statement, since)]
     )
 
 
-def as_markdown(name: str, statement: Statement, since: SinceFirstPrinting) -> str:
+def as_markdown(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
     lines = [f"## {tabular.markdown_text(name)}", "", *ledgers.as_markdown(statement)]
     lines += [f"{tabular.markdown_text(text)}\n" for text in remarks(statement, since)]
     return "\n".join(lines).rstrip()
 
 
-def as_html(name: str, statement: Statement, since: SinceFirstPrinting) -> str:
+def as_html(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
     from wainwright.tools.formats.pages import render
 
     return render("blame.html", name=name, statement=statement, remarks=remarks(statement, since))
 
 
-def as_csv(name: str, statement: Statement, since: SinceFirstPrinting) -> str:
+def as_csv(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
     rows = [["Value", "Amendment", "Page", "Change", "Result", "How", "Label"]]
     for blame in statement.ledger.blames:
         printer, path = Printer(blame.slot, statement.metric), blame.slot.key

@@ -55,7 +55,7 @@ class Mark(NamedTuple):
     is_legal: bool = True
 
 
-class Axis(NamedTuple):
+class ChartAxis(NamedTuple):
     name: str
     unit: Unit
 
@@ -118,7 +118,7 @@ def _axis(
     return list(map(placed, ticks)), list(map(placed, figures))
 
 
-def plots(across: Axis, up: Axis, dots: list[Dot]) -> Iterator[Plot]:
+def plots(across: ChartAxis, up: ChartAxis, dots: list[Dot]) -> Iterator[Plot]:
     """As many as it takes to tell the series apart; or for very many, one cloud of points."""
     names = list(dict.fromkeys(dot.series for dot in dots))
     most = COLOURS * (_LINE_STYLES if isinstance(dots[0].x, float) else 1)
@@ -131,7 +131,7 @@ def plots(across: Axis, up: Axis, dots: list[Dot]) -> Iterator[Plot]:
         )
 
 
-def _plot(across: Axis, up: Axis, dots: list[Dot], is_legible: bool = True) -> Plot:
+def _plot(across: ChartAxis, up: ChartAxis, dots: list[Dot], is_legible: bool = True) -> Plot:
     x_ticks, xs = _axis([dot.x for dot in dots], across.unit)
     y_ticks, ys = _axis([dot.y for dot in dots], up.unit)
     series: dict[str, list[Mark]] = {dot.series * is_legible: [] for dot in dots}

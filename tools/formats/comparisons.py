@@ -3,10 +3,10 @@
 import itertools
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.compare import Comparison, Figure
+from wainwright.engine.audit.compare import ComparedFigure, Comparison
 from wainwright.tools.formats import leaders, ledgers, tabular
 from wainwright.tools.formats.figures import Printer
-from wainwright.tools.formats.ledgers import Statement
+from wainwright.tools.formats.ledgers import LedgerReport
 
 
 class Report(NamedTuple):
@@ -15,14 +15,14 @@ class Report(NamedTuple):
     metric: bool = False
     show_all: bool = False
 
-    def figures(self, comparison: Comparison) -> list[Figure]:
+    def figures(self, comparison: Comparison) -> list[ComparedFigure]:
         """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
         return [figure for figure in comparison.figures if figure.is_on_sheet or self.show_all]
 
     def baseline(self, comparison: Comparison) -> str:
         return self.variants[comparison.refusals.index(())]
 
-    def cells(self, figure: Figure) -> list[str]:
+    def cells(self, figure: ComparedFigure) -> list[str]:
         printer = Printer(figure.slot, self.metric)
         cells = []
         for value, blame in zip(figure.values, figure.blames, strict=True):
@@ -51,10 +51,10 @@ class Report(NamedTuple):
         )
         return [each for each in found if each.leaders] if self.comparisons[1:] else []
 
-    def statements(self, comparison: Comparison) -> list[Statement]:
+    def statements(self, comparison: Comparison) -> list[LedgerReport]:
         """The causes, from the first variant that builds to each later one that differs."""
         return [
-            Statement(ledger, self.baseline(comparison), name, self.metric, is_brief=True)
+            LedgerReport(ledger, self.baseline(comparison), name, self.metric, is_brief=True)
             for name, ledger in zip(self.variants, comparison.ledgers, strict=False)
             if ledger and ledger.accounts
         ]
@@ -81,7 +81,7 @@ def title_of(report: Report) -> str:
     return f"{f'{len(names)} designs' if names[1:] else names[0]}: rules compared"
 
 
-def causes(figure: Figure) -> list[str]:
+def causes(figure: ComparedFigure) -> list[str]:
     changes = [change for blame in figure.blames if blame for change in blame.changes]
     return list(
         dict.fromkeys(name for c in changes for name in (*(j for j, _ in c.joined), c.name))
@@ -166,7 +166,7 @@ def as_html(report: Report) -> str:
 
 
 def as_json(report: Report) -> dict[str, Any]:
-    def described(figure: Figure) -> dict[str, Any]:
+    def described(figure: ComparedFigure) -> dict[str, Any]:
         printer = Printer(figure.slot, report.metric)
         return {
             "label": str(figure.title),

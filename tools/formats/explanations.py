@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wainwright.engine.audit.history import Version
-from wainwright.engine.audit.trace import Working
+from wainwright.engine.audit.trace import TraceText
 from wainwright.engine.audit.why import Explanation
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.browsing import titles
@@ -52,7 +52,7 @@ def _where(version: Version) -> str:
     return f"({by_id(version.origin)}; {version.location})"
 
 
-def earlier_line(version: Version, used: Working | None = None) -> str:
+def earlier_line(version: Version, used: TraceText | None = None) -> str:
     """With `used`, the version still has a hand in the figure, as a later one's `previous`."""
     is_amended = version.is_amended
     if used:

@@ -15,15 +15,15 @@ from wainwright.units.printing import Metric
 _MOST_COLUMNS = 8
 
 
-class Figure(NamedTuple):
+class HeadlineCell(NamedTuple):
     lines: list[str]  # one for each part that has it
     size: float  # to sort by
 
 
-class Entry(NamedTuple):
+class FleetEntry(NamedTuple):
     file: str
     sheet: Sheet
-    figures: dict[str, Figure]  # its headlines, by label
+    figures: dict[str, HeadlineCell]  # its headlines, by label
 
     @property
     def standing(self) -> str:
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
         return "legal" if not count else "breaks a rule" if count == 1 else f"breaks {count} rules"
 
 
-def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> Entry:
+def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> FleetEntry:
     """Figures that share a label, such as two top speeds, share a cell."""
     compiled, on_sheet = result.compiled, sheet_labels(result)
     alike: dict[str, list[str]] = {}
@@ -47,13 +47,13 @@ def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> Entry:
         return figure if is_alone else f"{figure} ({part})"
 
     figures = {
-        label: Figure(
+        label: HeadlineCell(
             [line(path, not paths[1:]) for path in paths],
             max((v for v in map(result.raw, paths) if isinstance(v, float)), default=-math.inf),
         )
         for label, paths in alike.items()
     }
-    return Entry(file, sheet, figures)
+    return FleetEntry(file, sheet, figures)
 
 
 class StatTable(NamedTuple):
@@ -61,7 +61,7 @@ class StatTable(NamedTuple):
 
     title: str
     labels: list[str]  # of the figures that most of them have
-    entries: list[Entry]
+    entries: list[FleetEntry]
 
     @property
     def headings(self) -> list[str]:
@@ -71,11 +71,11 @@ class StatTable(NamedTuple):
     def rows(self) -> list[list[str]]:
         return [[e.sheet.name, *map(", ".join, self.cells(e)), e.standing] for e in self.entries]
 
-    def cells(self, entry: Entry) -> list[list[str]]:
+    def cells(self, entry: FleetEntry) -> list[list[str]]:
         return [entry.figures[each].lines if each in entry.figures else [] for each in self.labels]
 
 
-def stat_tables(entries: Sequence[Entry], most: int = _MOST_COLUMNS) -> list[StatTable]:
+def stat_tables(entries: Sequence[FleetEntry], most: int = _MOST_COLUMNS) -> list[StatTable]:
     tables = []
     for kind, count in Counter(each.sheet.kind for each in entries).most_common():
         own = [each for each in entries if each.sheet.kind == kind]
@@ -85,11 +85,11 @@ def stat_tables(entries: Sequence[Entry], most: int = _MOST_COLUMNS) -> list[Sta
     return tables
 
 
-def _in_order(entries: Sequence[Entry]) -> list[Entry]:
+def _in_order(entries: Sequence[FleetEntry]) -> list[FleetEntry]:
     return [entry for table in stat_tables(entries) for entry in table.entries]
 
 
-def as_text(entries: Sequence[Entry], as_booklet: bool) -> str:
+def as_text(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     blocks = [
         "\n".join([tabular.bold(each.title), *tabular.aligned(each.rows, each.headings)])
         for each in stat_tables(entries)
@@ -99,7 +99,7 @@ def as_text(entries: Sequence[Entry], as_booklet: bool) -> str:
     )
 
 
-def as_markdown(entries: Sequence[Entry], as_booklet: bool) -> str:
+def as_markdown(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     blocks = [
         "\n".join(
             [
@@ -115,7 +115,7 @@ def as_markdown(entries: Sequence[Entry], as_booklet: bool) -> str:
     )
 
 
-def as_csv(entries: Sequence[Entry], as_booklet: bool) -> str:
+def as_csv(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     """One table, with a column for every headline; or for a booklet, one figure a row."""
     if as_booklet:
         rows = [[each.sheet.name, *row] for each in entries for row in sheets.csv_rows(each.sheet)]
@@ -125,7 +125,7 @@ def as_csv(entries: Sequence[Entry], as_booklet: bool) -> str:
     return tabular.csv_text([table.headings, *table.rows])
 
 
-def as_html(entries: Sequence[Entry], as_booklet: bool) -> str:
+def as_html(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     from wainwright.tools.formats.pages import render
 
     pages = [

@@ -35,28 +35,30 @@ _USUAL = "usual"
 _LEVELS = {"rule": "limit", "caution": "caution", "note": "note"}
 
 
-class Line(NamedTuple):
+class HandoutLine(NamedTuple):
     what: str
     old: str  # empty for what is new
     new: str
 
 
-class Told(NamedTuple):
+class HandoutRule(NamedTuple):
     title: str
     reason: str
     place: Origin  # of the first thing in the book that it is about
-    lines: list[Line]
+    lines: list[HandoutLine]
     tables: list[TableChange]
 
 
-def by_chapter(book: Rulebook, catalog: Catalog, metric: bool = False) -> dict[str, list[Told]]:
+def by_chapter(
+    book: Rulebook, catalog: Catalog, metric: bool = False
+) -> dict[str, list[HandoutRule]]:
     """Those of its rules that are on, in the book's order."""
     found = [told(book, each, metric) for each in catalog.amendments if each.id in book.ruleset.on]
     if catalog.definitions:
         found.insert(0, _additions_of(book, catalog, metric))
     chapters = chapter_order(book)
 
-    def place(rule: Told) -> tuple[int, list[str]]:
+    def place(rule: HandoutRule) -> tuple[int, list[str]]:
         chapter = chapter_of(book, rule.place)
         number = chapters.index(chapter) if chapter in chapters else len(chapters)
         return number, natural_order(rule.place.page.removeprefix("c. ") or "~")
@@ -65,7 +67,7 @@ def by_chapter(book: Rulebook, catalog: Catalog, metric: bool = False) -> dict[s
     return {chapter: list(rules) for chapter, rules in grouped}
 
 
-def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> Told:
+def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutRule:
     later = list(itertools.dropwhile(amendment.id.__ne__, book.ruleset.amendments))[1:]
     before, after = book.before(amendment.id), book.before(later[0]) if later else book
     touches = book.touches.get(amendment.id, [])
@@ -73,11 +75,13 @@ def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> Told:
     lines = list(_added(book, amendment.adds))
     for touch in touches:
         if touch.action == "remove" and touch.address.partition(".")[0] not in after.tables:
-            lines.append(Line(address_title(before, touch.address), "", "removed"))
+            lines.append(HandoutLine(address_title(before, touch.address), "", "removed"))
         elif touch.entry:
             lines += _changed(book, before, touch.entry)
     lines += [
-        Line(address_title(book, ".".join(edit.words[:2])), "", f"a column: {edit.words[-1]}")
+        HandoutLine(
+            address_title(book, ".".join(edit.words[:2])), "", f"a column: {edit.words[-1]}"
+        )
         for edit in amendment.edits
         if edit.words[0] == "sheet" and edit.words[2:3] == ("columns",)
     ]
@@ -86,10 +90,10 @@ def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> Told:
     place = _place(book, addresses) or amendment.origin
     if not (touches or amendment.adds.additions):  # an invention is on no page of the book
         place = place._replace(page=amendment.origin.page)
-    return Told(amendment.label, amendment.summary, place, lines, list(tables))
+    return HandoutRule(amendment.label, amendment.summary, place, lines, list(tables))
 
 
-def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> Told:
+def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> HandoutRule:
     """What it says outside any amendment."""
     adds, owners = catalog.definitions, _owners(catalog.definitions)
     others = tuple(itertools.takewhile(lambda each: each is not catalog, book.ruleset.catalogs))
@@ -99,7 +103,7 @@ def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> Told:
         None, (table_change(name, before, book, metric) for name in dict.fromkeys(owners))
     )
     place = _place(book, owners) or Origin(catalog.id)
-    return Told(catalog.title, catalog.note, place, list(_added(book, adds)), list(tables))
+    return HandoutRule(catalog.title, catalog.note, place, list(_added(book, adds)), list(tables))
 
 
 def _owners(adds: Definitions) -> list[str]:
@@ -147,7 +151,7 @@ def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
             tests = (joined([*_tests_in_words(book, kind, text_at(text, t))]) for t in pairs[::2])
             cases = [f"{then}, if {test}" for test, then in zip(tests, said, strict=False)]
             return "; ".join([*cases, *([] if said[-1] == _USUAL else [f"otherwise {said[-1]}"])])
-        case nodes.Logic(said="or", args=(nodes.Name(said=name), other)) if name == earlier:
+        case nodes.BoolOp(said="or", args=(nodes.Name(said=name), other)) if name == earlier:
             return (
                 f"it is also met if {joined([*_tests_in_words(book, kind, text_at(text, other))])}"
             )
@@ -158,7 +162,7 @@ def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
     return change._replace(amount=in_words(book, kind, amount)).in_words()
 
 
-def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Line]:
+def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[HandoutLine]:
     title, keys = address_title(book, entry.address), entry.keys
     member = before.kinds[entry.kind].member(entry.name) if entry.kind in before.kinds else None
     if "body" in keys:
@@ -178,20 +182,24 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Line]:
         )
         old = old if len(old) <= _LONGEST_OLD else "the book's formula"
         is_dropped = member and member.sort == "check" and keys["body"].text == "true"
-        yield Line(
+        yield HandoutLine(
             title,
             old or "as usual",
             "dropped" if is_dropped else _as_a_change(book, entry, "previous"),
         )
     if "level" in keys and member:
-        yield Line(title, a(_LEVELS[member.keys.get("level", "rule")]), a(_LEVELS[keys["level"]]))
+        yield HandoutLine(
+            title, a(_LEVELS[member.keys.get("level", "rule")]), a(_LEVELS[keys["level"]])
+        )
     if "message" in keys and "body" not in keys:
-        yield Line(title, "", f"its message is: {keys['message'].text}")
+        yield HandoutLine(title, "", f"its message is: {keys['message'].text}")
 
 
-def _added(book: Rulebook, adds: Definitions) -> Iterator[Line]:
+def _added(book: Rulebook, adds: Definitions) -> Iterator[HandoutLine]:
     for block in (each for each in adds.kinds if each.name in book.kinds):
-        yield Line(f"New part: {book.kinds[block.name].label}", "", _kind_in_words(book, block))
+        yield HandoutLine(
+            f"New part: {book.kinds[block.name].label}", "", _kind_in_words(book, block)
+        )
     for entry in (each for addition in adds.additions for each in addition.block.entries):
         member = book.kinds[entry.kind].member(entry.name) if entry.kind in book.kinds else None
         if member and entry.sort != "part":
@@ -201,7 +209,7 @@ def _added(book: Rulebook, adds: Definitions) -> Iterator[Line]:
                 "check": _LEVELS[member.keys.get("level", "rule")],
             }
             what = f"{address_title(book, entry.address)} (a new {sorts[member.sort]})"
-            yield Line(what, "", _member_in_words(book, entry))
+            yield HandoutLine(what, "", _member_in_words(book, entry))
 
 
 def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
@@ -220,7 +228,7 @@ def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
 
 def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
     match tree_of(text):
-        case nodes.Logic(said="and", args=tests):
+        case nodes.BoolOp(said="and", args=tests):
             for each in tests:
                 yield from _tests_in_words(book, kind, text_at(text, each))
         case nodes.Call(said="given", args=(subject,)):

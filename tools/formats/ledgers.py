@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wainwright.engine.audit.blame import Blame
-from wainwright.engine.audit.ledgers import Account, Ledger, Moved, Split
+from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved
 from wainwright.engine.running.gaps import ABSENT, Failure
 from wainwright.rules.sources.words import mid_sentence, sentence
 from wainwright.tools.formats import tabular
@@ -15,12 +15,12 @@ _MOST_FOLLOWERS = 4
 _MOST_CELLS = 4
 
 
-class Grid(NamedTuple):
+class LedgerTable(NamedTuple):
     headings: list[str]
     rows: list[list[str]]
 
 
-class Statement(NamedTuple):
+class LedgerReport(NamedTuple):
     """A ledger, ready to print. `start` and `end` are what to call the rules on either side."""
 
     ledger: Ledger
@@ -37,9 +37,9 @@ class Statement(NamedTuple):
         figures = [each for each in moved if each.slot.type.sort == "number"] or moved
         return [each for each in moved if each.slot.headline] or figures[: _MOST_COLUMNS - 1]
 
-    def grids(self, width: int = 0) -> list[Grid]:
+    def grids(self, width: int = 0) -> list[LedgerTable]:
         """Amendments against figures, in as many tables as it takes to keep within `width`."""
-        found: list[Grid] = []
+        found: list[LedgerTable] = []
         columns: list[Blame] = []
         for blame in self.columns:
             wider = self._grid([*columns, blame])
@@ -53,7 +53,7 @@ class Statement(NamedTuple):
             columns.append(blame)
         return [*found, self._grid(columns)] if columns else []
 
-    def _grid(self, columns: list[Blame]) -> Grid:
+    def _grid(self, columns: list[Blame]) -> LedgerTable:
         printers = {each.slot.key: Printer(each.slot, self.metric) for each in columns}
         rows = [[self.start, *(printers[each.slot.key].shown(each.before) for each in columns)]]
         for account in self.ledger.accounts:
@@ -64,7 +64,7 @@ class Statement(NamedTuple):
                 )
                 rows.append([account.title, *cells])
         rows.append([self.end, *(printers[each.slot.key].shown(each.after) for each in columns)])
-        return Grid(["", *(str(self.ledger.titles[key]) for key in printers)], rows)
+        return LedgerTable(["", *(str(self.ledger.titles[key]) for key in printers)], rows)
 
     def remarks(self) -> list[str]:
         causes = (each.before.cause for each in self.columns if isinstance(each.before, Failure))
@@ -110,7 +110,7 @@ class Statement(NamedTuple):
             whose = "; ".join(filter(None, parts))
             yield f"{whose}: {text}" if whose else sentence(text)
 
-    def _split(self, split: Split) -> str:
+    def _split(self, split: Attribution) -> str:
         whole, own, followers = split
         printer = Printer(whole.slot, self.metric)
         named = [
@@ -124,7 +124,7 @@ class Statement(NamedTuple):
         )
 
 
-def grid_lines(statement: Statement) -> list[str]:
+def grid_lines(statement: LedgerReport) -> list[str]:
     lines: list[str] = []
     for headings, rows in statement.grids(tabular.width()):
         lines += (
@@ -133,7 +133,7 @@ def grid_lines(statement: Statement) -> list[str]:
     return lines + [tabular.paragraph(text) for text in statement.remarks()]
 
 
-def as_lines(statement: Statement) -> list[str]:
+def as_lines(statement: LedgerReport) -> list[str]:
     lines = grid_lines(statement)
     for account in statement.ledger.accounts:
         lines += [
@@ -148,7 +148,7 @@ def as_lines(statement: Statement) -> list[str]:
     return lines
 
 
-def as_markdown(statement: Statement) -> list[str]:
+def as_markdown(statement: LedgerReport) -> list[str]:
     escaped, lines = tabular.markdown_text, []
     for headings, rows in statement.grids():
         lines += [*tabular.markdown_table(rows, headings), ""]

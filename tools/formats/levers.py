@@ -17,7 +17,7 @@ _MOST_OTHERS = 4
 _PULL_DIGITS = 2
 
 
-class Row(NamedTuple):
+class LeverRow(NamedTuple):
     path: str
     key: str  # of one of the copies that the path may stand for
     title: str
@@ -26,12 +26,12 @@ class Row(NamedTuple):
     also: str
 
 
-def row(lever: Lever, metric: bool) -> Row:
+def row(lever: Lever, metric: bool) -> LeverRow:
     others = [told(each, metric) for each in lever.others[:_MOST_OTHERS]]
     also = [f"{each.label} {each.change or f'becomes {each.after}'}" for each in others]
     also += [f"breaks \u201c{title}\u201d" for title in lever.breaks[:2]]
     moved = lever.moved
-    return Row(
+    return LeverRow(
         lever.path,
         moved.slot.key,
         moved.title,

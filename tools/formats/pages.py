@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from wainwright.engine.audit.ledgers import step_title
-from wainwright.engine.sheets.likeness import text_of
+from wainwright.engine.sheets.row_grouping import text_of
 from wainwright.rules.browsing.tables import row_title
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.browsing.topics import chapter_of, chapters

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from wainwright.engine.results.result import Finding, Result
-from wainwright.engine.sheets.likeness import text_of
-from wainwright.engine.sheets.sheet import Section, Sheet
+from wainwright.engine.sheets.row_grouping import text_of
+from wainwright.engine.sheets.sheet import Sheet, SheetSection
 from wainwright.tools.formats import tabular
 
 CSV_HEADINGS = ["Section", "Item", "Column", "Value"]
@@ -62,11 +62,11 @@ def remarks(sheet: Sheet) -> dict[str, list[str]]:
     return {heading: lines for heading, lines in found.items() if lines}
 
 
-def _lines(section: Section) -> list[list[str]]:
+def _lines(section: SheetSection) -> list[list[str]]:
     return [[label, text_of(cell)] for label, cell in section.lines]
 
 
-def _rows(section: Section) -> list[list[str]]:
+def _rows(section: SheetSection) -> list[list[str]]:
     return [[text_of(cell) for cell in row.cells] for row in section.rows]
 
 

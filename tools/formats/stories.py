@@ -7,7 +7,7 @@ from wainwright.engine.audit.stories.story import Story
 from wainwright.engine.audit.stories.wording import text_of
 from wainwright.engine.certainty.rulings import Doubt
 from wainwright.tools.formats import doubts, ledgers, tabular
-from wainwright.tools.formats.ledgers import Statement
+from wainwright.tools.formats.ledgers import LedgerReport
 
 _SOURCES = {
     "given": "you gave it",
@@ -67,7 +67,7 @@ def _lines(story: Story, margin: str) -> Iterator[str]:
         yield from _lines(part, margin + _STEP)
 
 
-def as_text(top: Story, moves: Statement, rulings: Sequence[Doubt]) -> str:
+def as_text(top: Story, moves: LedgerReport, rulings: Sequence[Doubt]) -> str:
     aside = "; ".join(filter(None, (source_text(top), top.page)))
     lines = [tabular.titled_line(f"{top.title} = {top.shown}", aside).rstrip(), *_lines(top, "  ")]
     if top.inputs:

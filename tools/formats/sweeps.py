@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wainwright.engine.results.slots import Slot
-from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, UNKNOWN, Column, Points
+from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, UNKNOWN, BatchColumn, Points
 from wainwright.engine.search.grid import RULESET
 from wainwright.tools.formats import charts, tabular
 from wainwright.tools.formats.figures import Printer
@@ -57,7 +57,9 @@ class SweepReport(NamedTuple):
         return zip(*columns, strict=True)
 
 
-def _cells(printer: Printer, column: Column, cell: Callable[[Printer, Any, int], Any]) -> list[Any]:
+def _cells(
+    printer: Printer, column: BatchColumn, cell: Callable[[Printer, Any, int], Any]
+) -> list[Any]:
     values = column.values == 1 if printer.slot.type.sort == "yes/no" else column.values
     return [
         cell(printer, v, gap) for v, gap in zip(values.tolist(), column.gaps.tolist(), strict=True)
@@ -116,7 +118,7 @@ def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
     stride, seen = 1, 0
     for chunk in chunks:
         numbers = np.arange(seen, seen := seen + len(chunk.legal))
-        chunk.columns[":number"] = Column(numbers, chunk.columns[RULESET].gaps)
+        chunk.columns[":number"] = BatchColumn(numbers, chunk.columns[RULESET].gaps)
         while seen / stride > _CHARTED_AT_MOST:
             stride *= 3
         points = joined([*kept, chunk])
@@ -150,7 +152,9 @@ def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
             for dot in zip(xs, ys, series, points.legal.tolist(), strict=True)
             if None not in dot
         ]
-        x, y = [charts.Axis(report.titles[each], printers[each].unit) for each in (across, key)]
+        x, y = [
+            charts.ChartAxis(report.titles[each], printers[each].unit) for each in (across, key)
+        ]
         yield from charts.plots(x, y, dots) if dots else ()
 
 

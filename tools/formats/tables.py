@@ -19,27 +19,27 @@ from wainwright.units.unit import Unit
 _CELL_DIGITS = 9
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     address: str
     text: str
     amendment: str  # the last to give it a figure
     change: str  # what it was before that, and whose word each is
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     name: str
     keys: list[str]  # blank where they repeat the row above
-    cells: list[Cell]
+    cells: list[TableCell]
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     unit: str  # of every cell, in a grid
     key_headings: list[str]
     headings: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
 
 
-def laid_out(book: Rulebook, table: Table, metric: bool = False, start: str = "") -> Layout:
+def laid_out(book: Rulebook, table: Table, metric: bool = False, start: str = "") -> TableLayout:
     """With `start`, only the rows whose names start so."""
     columns = tables.columns_in_order(table)
     units = {name: table.columns[name].type.unit for name in columns}
@@ -62,10 +62,10 @@ def laid_out(book: Rulebook, table: Table, metric: bool = False, start: str = ""
             "" if own[: n + 1] == above[: n + 1] else tables.key_text(table, key, own[n], metric)
             for n, key in enumerate(table.keys)
         ]
-        rows.append(Row(name, keys, [cells.at(name, column) for column in columns]))
+        rows.append(TableRow(name, keys, [cells.at(name, column) for column in columns]))
         above = own
     unit = units[columns[0]].text if table.across else ""
-    return Layout(unit, [key.label for key in table.keys], headings, rows)
+    return TableLayout(unit, [key.label for key in table.keys], headings, rows)
 
 
 class _Cells:
@@ -73,7 +73,7 @@ class _Cells:
         self._book, self._table, self._units = book, table, units
         self._values = cell_values(book)
 
-    def at(self, row: str, column: str) -> Cell:
+    def at(self, row: str, column: str) -> TableCell:
         history = cell_history(self._table, row, column)
         try:
             texts = [
@@ -86,7 +86,7 @@ class _Cells:
         change = (
             f"was {texts[0]}; changed by {cited(self._book, last.origin)}" if history[1:] else ""
         )
-        return Cell(last.address, texts[-1], last.origin.amendment, change)
+        return TableCell(last.address, texts[-1], last.origin.amendment, change)
 
     def _text(self, value: Any, column: str) -> str:
         unit, declared = (

@@ -7,8 +7,8 @@ import sympy
 from markupsafe import Markup
 from sympy.printing.mathml import MathMLPresentationPrinter
 
-from wainwright.rules.algebra.atoms import Form, TooHard, Words
-from wainwright.rules.algebra.written import AsWritten, Figure, Measure
+from wainwright.rules.algebra.atoms import OpaqueForm, TextAtom, TooHard
+from wainwright.rules.algebra.written import AsWritten, Measure, VerbatimFigure
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
@@ -28,7 +28,9 @@ def typeset(formula: str, labels: Mapping[str, str]) -> Markup:
         lengths = [end - start for start, end in (part.span for part in tree.args)]
         width = max(lengths[::2]) + max(lengths[1::2]) if is_cases and lengths[2:] else len(formula)
         if width * len(labelled) / len(formula) <= _WIDEST:
-            return Markup(f"<math>{_Printer(labels).doprint(AsWritten(formula).of(tree))}</math>")
+            return Markup(
+                f"<math>{_MathPrinter(labels).doprint(AsWritten(formula).of(tree))}</math>"
+            )
     except (FormulaError, TooHard, TypeError):
         pass
     return Markup('<span class="long">{}</span>').format(labelled)
@@ -47,7 +49,7 @@ def _labelled(formula: str, tree: nodes.Node, labels: Mapping[str, str]) -> str:
 
 
 # ruff: noqa: N802 - sympy finds a method by the name of the class that it prints
-class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
+class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
     """It keeps the order written, so that a formula can be read against its book."""
 
     def __init__(self, labels: Mapping[str, str]) -> None:
@@ -95,11 +97,11 @@ class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
         return self._tag("mrow", *spaced[1:])
 
     def _print_Symbol(self, symbol: sympy.Symbol) -> Element:
-        if isinstance(symbol, Figure):
+        if isinstance(symbol, VerbatimFigure):
             return self._tag("mn", symbol.name)
         return self._word(self._labels.get(symbol.name, symbol.name))
 
-    def _print_Words(self, words: Words) -> Element:
+    def _print_Words(self, words: TextAtom) -> Element:
         return self._tag("mtext", f"'{words.text}'")
 
     def _print_Add(self, whole: sympy.Add) -> Element:
@@ -134,7 +136,7 @@ class _Printer(MathMLPresentationPrinter):  # type: ignore[misc]
     def _print_Not(self, test: sympy.Not) -> Element:
         return self._tag("mrow", self._word("not "), self._within(test.args[0], sympy.Rel))
 
-    def _print_Form(self, form: Form) -> Element:
+    def _print_Form(self, form: OpaqueForm) -> Element:
         inner = [self._set(each) for each in form.args[1:]]
         if form.pattern.startswith("if(") and inner[2:]:
             tests = [self._tag("mrow", self._word(" if "), test) for test in inner[:-1:2]]

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.engine.audit.routes import differ
-from wainwright.engine.audit.stories.story import Teller
+from wainwright.engine.audit.stories.story import StoryBuilder
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.why import Why
@@ -13,7 +13,7 @@ from wainwright.engine.certainty.grounds import unstated_doubts
 from wainwright.engine.certainty.levers import Levers
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import blames, levers
-from wainwright.tools.formats.ledgers import Statement
+from wainwright.tools.formats.ledgers import LedgerReport
 from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url
 from wainwright.tools.workbench.designing import has_a_form
 
@@ -43,7 +43,7 @@ def why() -> str:
     reading, built = design().now(), design().built()
     if field("show") == "sheet":
         since = reading.since_first_printing
-        statement = Statement(since.of_the_sheet(), since.start, blames.END, is_metric())
+        statement = LedgerReport(since.of_the_sheet(), since.start, blames.END, is_metric())
         remarks = blames.remarks(statement, since)
         return html("amended.html", statement=statement, remarks=remarks, asked_path=field("path"))
     path = built.model.path_named(field("path"))
@@ -68,10 +68,10 @@ def why() -> str:
     since = reading.since_first_printing
     ledger = since.of(path)
     since.trail.explain(ledger.blames[0])
-    statement = Statement(ledger, since.start, blames.END, is_metric())
+    statement = LedgerReport(ledger, since.start, blames.END, is_metric())
     return html(
         "story.html",
-        top=Teller(tracer, since.trail).story(path, opens_all=True),
+        top=StoryBuilder(tracer, since.trail).story(path, opens_all=True),
         statement=statement,
         remarks=blames.remarks(statement, since),
         rulings=reading.rulings.of(path),

@@ -9,7 +9,7 @@ from wainwright.engine.audit.compare import compare
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.search.grid import Grid, has_doubtful_commas
 from wainwright.rules.sources.problems import refusal, refuse_any
-from wainwright.rules.sources.readings import as_question
+from wainwright.rules.sources.unit_warnings import as_question
 from wainwright.tools.editing.forms.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.workbench.context import (

@@ -4,20 +4,20 @@ from contextlib import suppress
 
 from flask import Blueprint
 
-from wainwright.engine.aids.asking import applies
+from wainwright.engine.aids.formula_evaluator import applies
 from wainwright.engine.aids.shares import breakdowns
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Finding
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
-from wainwright.rules.sources.readings import as_question
+from wainwright.rules.sources.unit_warnings import as_question
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms.typed_figures import as_toml
 from wainwright.tools.editing.intentions.inputs import WORDS, SetInput
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.subjects import are_alike, copies_of
-from wainwright.tools.workbench import papers, part_fields, parts, rulings, solving
+from wainwright.tools.workbench import exporting, part_fields, parts, pins_and_waivers, solving
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
@@ -28,7 +28,7 @@ from wainwright.tools.workbench.context import (
     part_named,
     sheet_html,
 )
-from wainwright.tools.workbench.edits import Action, Preview, edit
+from wainwright.tools.workbench.edits import Action, PreviewRegions, edit
 
 routes = Blueprint("designing", __name__, url_prefix="/design")
 
@@ -55,7 +55,7 @@ def _findings(built: Built, listed: set[str]) -> dict[str, list[Finding]]:
     return found
 
 
-def _fields(shown: Built, part: Part) -> list[part_fields.Field]:
+def _fields(shown: Built, part: Part) -> list[part_fields.InputField]:
     return part_fields.filled_fields(
         shown.model.graph, part, shown.result, is_metric(), field("state")
     )
@@ -98,9 +98,9 @@ def page() -> str:
         wanted=field("field"),
         has_shares=bool(graph.book.ruleset.aids.shares),
         **parts.controls(shown, part, listed, together),
-        **rulings.controls(shown, part),
+        **pins_and_waivers.controls(shown, part),
         **solving.controls(built),
-        **papers.controls(built),
+        **exporting.controls(built),
     )
 
 
@@ -116,11 +116,11 @@ def _after(tried: Edit[Outcome]) -> Built:
     return in_the_state(tried.build(design().path).required())
 
 
-def _previewed(tried: Edit[Outcome]) -> Preview:
+def _previewed(tried: Edit[Outcome]) -> PreviewRegions:
     built = _after(tried)
     filled = _fields(built, chosen_part(built))
     hints = {f"now-{each.name}": html("current.html", field=each) for each in filled}
-    return Preview({"sheet": sheet_html(built), **hints})
+    return PreviewRegions({"sheet": sheet_html(built), **hints})
 
 
 def _typed_value(built: Built, part: Part, name: str) -> object:

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 from flask import Blueprint
 
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.history import Step
+from wainwright.tools.editing.history import UndoStep
 from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
 from wainwright.tools.workbench.context import design, field, is_metric, opened, workspace
 from wainwright.tools.workbench.notices import Telling, notice
@@ -20,7 +20,7 @@ from wainwright.tools.workbench.notices import Telling, notice
 Answer: TypeAlias = dict[str, Any]
 
 
-class Preview(NamedTuple):
+class PreviewRegions(NamedTuple):
     regions: dict[str, str]  # by their ids
     is_unfinished: bool = False  # so the page is to ask again
 
@@ -30,7 +30,7 @@ class Action(Generic[OutcomeT]):
     intention: Intention[OutcomeT]
     telling: Telling = "headlines"
     go: Callable[[OutcomeT], str] | None = None  # the page to show next, if not the same one
-    shown: Callable[[Edit[OutcomeT]], Preview] | None = None
+    shown: Callable[[Edit[OutcomeT]], PreviewRegions] | None = None
     vet: Callable[[Edit[OutcomeT]], None] | None = None  # may refuse, for this view's own reasons
     remark: Callable[[Edit[OutcomeT]], str] | None = None  # to say in place of what was done
 
@@ -72,14 +72,14 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     if action.vet:
         action.vet(tried)
     if field("preview"):
-        regions, is_unfinished = action.shown(tried) if action.shown else Preview({})
+        regions, is_unfinished = action.shown(tried) if action.shown else PreviewRegions({})
         return {"regions": regions, "again": is_unfinished}
     if outcome.question and not field("agreed"):
         return {"question": outcome.question}
     where = workspace().title(outcome.design) if own and outcome.design else ""
     trials = tried.save(is_metric())
     renames = {old: new for new, old in outcome.origins.items() if outcome.is_a_renaming}
-    workspace().history.record(Step(outcome.said, where, tried.changes, renames, tried.mended))
+    workspace().history.record(UndoStep(outcome.said, where, tried.changes, renames, tried.mended))
     workspace().look_again()
     if own:
         own.remember(tried.build(own.path))

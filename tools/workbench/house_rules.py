@@ -12,18 +12,18 @@ from markupsafe import escape
 
 from wainwright.engine.audit.history import history_of
 from wainwright.rules.browsing import addresses
-from wainwright.rules.review.verdicts import warnings_of
+from wainwright.rules.review.validation import warnings_of
 from wainwright.rules.sources.problems import InputError, refusal, refuse_any
-from wainwright.rules.sources.readings import as_question
+from wainwright.rules.sources.unit_warnings import as_question
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.forms import aims, sorts
+from wainwright.tools.editing.forms import set_or_wrap, sorts
 from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.intentions.house_rules import (
-    About,
+    RuleDescription,
     RuleOutcome,
-    Scope,
+    RuleScope,
     house_rules_in,
     own_amendment,
 )
@@ -39,7 +39,7 @@ from wainwright.tools.workbench.context import (
     url,
     workspace,
 )
-from wainwright.tools.workbench.edits import Action, Preview, edit
+from wainwright.tools.workbench.edits import Action, PreviewRegions, edit
 from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("house_rules", __name__, url_prefix="/rules")
@@ -103,7 +103,7 @@ def page() -> str:
         asked="" if is_gone else asked,
         is_gone=is_gone,
         address=address,
-        member=(member := aims.member_at(book, address)),
+        member=(member := set_or_wrap.member_at(book, address)),
         when=member and handouts.conditions_in_words(book, member),
         history=history_of(book, address),
         form=form,
@@ -161,8 +161,8 @@ def write(sort: str) -> Action[RuleOutcome]:
     home = seen.campaign.folder.catalog_of(path)
     adopters = [design().path] if field("file") and not form.piece else []
     adopters += seen.holdouts(home) if field("adopt") else []
-    scope = Scope(seen.book, seen.entries, dict.fromkeys(adopters))
-    about = About(field("title"), field("summary") or ("" if form.piece else None))
+    scope = RuleScope(seen.book, seen.entries, dict.fromkeys(adopters))
+    about = RuleDescription(field("title"), field("summary") or ("" if form.piece else None))
     return Action(
         form.intention(scope, path, about),
         "figures",
@@ -195,7 +195,7 @@ def _page_after(seen: View, form: Form, saved: RuleOutcome) -> str:
     return url("/rules", address=form.address)
 
 
-def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> Preview:
+def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions:
     rule, (trials, left) = tried.outcome, _trials_so_far(tried)
     preview = html(
         "preview.html",
@@ -206,7 +206,7 @@ def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> Preview:
         trials=trials,
         left=left,
     )
-    return Preview({"preview": preview, **g.regions}, is_unfinished=bool(left))
+    return PreviewRegions({"preview": preview, **g.regions}, is_unfinished=bool(left))
 
 
 def _trials_so_far(tried: Edit[RuleOutcome]) -> tuple[list[Trial], int]:

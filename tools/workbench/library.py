@@ -22,14 +22,14 @@ _COLUMNS = 6
 _WAIT = 0.5  # seconds of building, after which the list is shown as far as it goes
 
 
-def _entry(path: str, for_players: bool = False) -> fleets.Entry | None:
+def _entry(path: str, for_players: bool = False) -> fleets.FleetEntry | None:
     if built := workspace().built(path):
         sheet = sheet_of(built.result, is_metric(), for_players=for_players)
         return fleets.entry_of(workspace().name(path), built.result, sheet, is_metric())
     return None
 
 
-def _in_order(entries: list[fleets.Entry]) -> list[fleets.Entry]:
+def _in_order(entries: list[fleets.FleetEntry]) -> list[fleets.FleetEntry]:
     label, is_down = field("sort"), bool(field("down"))
     by_name = sorted(entries, key=lambda each: natural_order(each.sheet.name.casefold()))
     if label == "Standing":
@@ -37,7 +37,7 @@ def _in_order(entries: list[fleets.Entry]) -> list[fleets.Entry]:
     if label in ("", "Name"):
         return by_name[::-1] if is_down else by_name
 
-    def size(entry: fleets.Entry) -> float:
+    def size(entry: fleets.FleetEntry) -> float:
         """Those that lack the figure come last, either way."""
         figure = entry.figures.get(label)
         return (-figure.size if is_down else figure.size) if figure else math.inf
@@ -48,7 +48,7 @@ def _in_order(entries: list[fleets.Entry]) -> list[fleets.Entry]:
 @routes.get("")
 def listing() -> str:
     designs, key = workspace().contents().designs, (workspace().campaign.stamp, is_metric())
-    known: dict[str, fleets.Entry | None] = workspace().kept("library", key, dict)
+    known: dict[str, fleets.FleetEntry | None] = workspace().kept("library", key, dict)
     until = time.monotonic() + _WAIT
     for path in (each for each in designs if each not in known):
         known[path] = _entry(path)

@@ -16,8 +16,8 @@ from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.mending import ReplaceText, Retype, TakeOut
 from wainwright.tools.editing.intentions.rule_lists import DesignsList
 from wainwright.tools.workbench.context import design, field, fields, html, workspace
-from wainwright.tools.workbench.edits import Action, Preview, edit
-from wainwright.tools.workbench.open_design import Reading
+from wainwright.tools.workbench.edits import Action, PreviewRegions, edit
+from wainwright.tools.workbench.open_design import CurrentBuild
 
 routes = Blueprint("mending", __name__, url_prefix="/mend")
 _MOST_FAULTS = 20
@@ -62,7 +62,7 @@ def _fault(problem: Problem) -> Fault:
     return fault
 
 
-def _faults(reading: Reading) -> list[Fault]:
+def _faults(reading: CurrentBuild) -> list[Fault]:
     return list(map(_fault, reading.problems[:_MOST_FAULTS]))
 
 
@@ -93,8 +93,10 @@ def _chosen() -> tuple[Fault, str]:
     return fault, workspace().path(fault.file)
 
 
-def _verdict(tried: Edit[Outcome]) -> Preview:
-    return Preview({"verdict": html("verdict.html", problems=tried.build(design().path).problems)})
+def _verdict(tried: Edit[Outcome]) -> PreviewRegions:
+    return PreviewRegions(
+        {"verdict": html("verdict.html", problems=tried.build(design().path).problems)}
+    )
 
 
 @edit(routes, "/set", with_rules=True)

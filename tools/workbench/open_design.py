@@ -10,20 +10,20 @@ from wainwright.engine.aids.plays import is_a_summary
 from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.certainty.rulings import Rulings
-from wainwright.rules.sources.files import Files, Seen
+from wainwright.rules.sources.files import Files, FileSnapshot
 from wainwright.rules.sources.problems import Problem, refuse_any
-from wainwright.rules.sources.readings import as_question
+from wainwright.rules.sources.unit_warnings import as_question
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import would_not_build
-from wainwright.tools.workbench.offers import Offers
 from wainwright.tools.workbench.stamps import OpenFiles, digest_of
+from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 
 
-class Reading:
+class CurrentBuild:
     """A build of the design, with what the views work out from it."""
 
-    def __init__(self, build: Build, sources: Seen) -> None:
+    def __init__(self, build: Build, sources: FileSnapshot) -> None:
         """`sources` are the design's own files, without its rules."""
         self.build = build
         self.built, self.problems = build.built, build.problems
@@ -45,9 +45,9 @@ class Reading:
         return Rulings(model.graph, result)
 
     @functools.cached_property
-    def offers(self) -> Offers:
+    def offers(self) -> UnusedCatalogs:
         model = self.required().model
-        return Offers(model.graph.book.ruleset, model.files.fork())
+        return UnusedCatalogs(model.graph.book.ruleset, model.files.fork())
 
 
 class OpenDesign(OpenFiles):
@@ -55,10 +55,10 @@ class OpenDesign(OpenFiles):
         super().__init__(folder)
         self.path = path
         self.name = os.path.relpath(path, folder).replace(os.sep, "/")
-        self._known: Reading | None = None
+        self._known: CurrentBuild | None = None
         self._last: Graph | None = None
 
-    def now(self) -> Reading:
+    def now(self) -> CurrentBuild:
         """As it is on disk. It is not built again if nothing has changed."""
         if not (
             self._known and (self.is_current or Files(self._folder).are_as(self._known.seen.own()))
@@ -74,7 +74,7 @@ class OpenDesign(OpenFiles):
     def build_with(self, files: Files, earlier: Graph | None) -> Build:
         return Build.of(self.path, files, earlier)
 
-    def _sources(self, files: Files) -> Seen:
+    def _sources(self, files: Files) -> FileSnapshot:
         return Folder.read_for(self.path, files, with_rules=False).seen()
 
     def built(self) -> Built:
@@ -98,7 +98,7 @@ class OpenDesign(OpenFiles):
         return problem.location is not None and problem.location.source.path == self.path
 
     def remember(self, saved: Build) -> None:
-        self._known, self.is_current = Reading(saved, self._sources(saved.files.fork())), True
+        self._known, self.is_current = CurrentBuild(saved, self._sources(saved.files.fork())), True
         self._last = saved.graph or self._last
 
 
@@ -120,7 +120,7 @@ class OpenExcerpt(OpenDesign):
         # Only the whole can say on which line a fault is.
         return build if build and build.sound else super().build_with(files, earlier)
 
-    def _sources(self, files: Files) -> Seen:
+    def _sources(self, files: Files) -> FileSnapshot:
         is_read = self._excerpts.design(files, self._left_out) is not None
         return files.seen() if is_read else super()._sources(files)
 

@@ -11,7 +11,7 @@ from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.forms import book
 from wainwright.tools.editing.forms.book import Query
 from wainwright.tools.editing.intentions.own_book import (
-    Answer,
+    BookAnswer,
     ForgetAnswer,
     RecordAnswers,
     Verdict,
@@ -69,7 +69,7 @@ def queries() -> str:
     return html("book_queries.html", done=len(found), designs=len(designs), **context)
 
 
-def _answer(query: Query, is_one_of_many: bool) -> Answer:
+def _answer(query: Query, is_one_of_many: bool) -> BookAnswer:
     """Among many, what is typed for one is its answer, and the rest are as in the book."""
     typed = {n: text for n in range(len(query.blanks)) if (text := field(f"says-{n}-{query.key}"))}
     verdict = "says" if typed and is_one_of_many else _VERDICTS.get(field("verdict"), "says")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.ledgers import step_title
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.binding.titles import part_titles
 from wainwright.engine.results.result import Result
 from wainwright.rules.assembly.kinds import Kind
@@ -29,7 +29,7 @@ _ALWAYS_SHOWN = 5
 _ALL_DIGITS = 12
 
 
-class Field(NamedTuple):
+class InputField(NamedTuple):
     name: str
     label: str
     sort: str
@@ -45,13 +45,13 @@ class Field(NamedTuple):
     default: str = ""  # what it is if the box is left empty, if that is known
 
 
-def _blank_field(book: Rulebook, member: Member, metric: bool) -> Field:
+def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
     stage = member.stages[-1 if member.input_stage is None else member.input_stage]
     origin, default = member.entries[0].origin, stage.formula.text if stage.formula else ""
     declared = book.as_printed(stage.type, member)
     choices = {name: declared.label_of(name) for name in book.choices(declared)}
     choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
-    return Field(
+    return InputField(
         member.name,
         member.label,
         declared.sort,
@@ -91,7 +91,7 @@ def _in_the_box(written: str, declared: Type, metric: bool) -> str:
     return print_number(shown.from_base(unit.to_base(figure.number)))
 
 
-def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
+def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[InputField]:
     """What must be given, then what is prominent, the kind's own inputs, and the inherited."""
     members = [member for member in kind.members.values() if member.input_stage is not None]
 
@@ -113,7 +113,7 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[Field]:
     ]
 
 
-def with_parts(fields: list[Field], kind: Kind, graph: Graph) -> list[Field]:
+def with_parts(fields: list[InputField], kind: Kind, graph: Graph) -> list[InputField]:
     """An input that names a part is picked from those that the design has."""
     titles = part_titles(graph.parts)
 
@@ -129,7 +129,7 @@ def with_parts(fields: list[Field], kind: Kind, graph: Graph) -> list[Field]:
     ]
 
 
-def as_described(field: Field, words: str) -> Field:
+def as_described(field: InputField, words: str) -> InputField:
     """With the choice that some words name, as "diesel engine" does, if it is one of the first."""
     named = [name for name, label in field.choices.items() if gist(label) <= gist(words)]
     if not (named and words and field.is_main and field.sort == "text"):
@@ -139,7 +139,7 @@ def as_described(field: Field, words: str) -> Field:
 
 def filled_fields(
     graph: Graph, part: Part, result: Result, metric: bool, state: str = ""
-) -> list[Field]:
+) -> list[InputField]:
     blanks = with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph)
     is_picked = {each.name: each.choices and each.name not in part.children for each in blanks}
     own = (each for each in blanks if each.sort != "part" or is_picked[each.name])
@@ -147,18 +147,18 @@ def filled_fields(
 
 
 def _filled(
-    blank: Field, graph: Graph, part: Part, result: Result, metric: bool, state: str
-) -> Field:
+    blank: InputField, graph: Graph, part: Part, result: Result, metric: bool, state: str
+) -> InputField:
     given, path, member = (
         part.given.get(blank.name),
         part.key(blank.name),
         part.kind.members[blank.name],
     )
     value, at = "", None
-    if isinstance(given, Literal):
+    if isinstance(given, LiteralInput):
         written = formula_text(given.value) if blank.choices else str(given.as_written)
         value, at = _in_the_box(written, member.type, metric), given.location
-    elif isinstance(given, Worked) and not given.by_holder:
+    elif isinstance(given, FormulaInput) and not given.by_holder:
         value = vocabulary_of(graph.book, part.kind).label_for(given.as_written)
         at = given.formula.location
     current = result.printed(path, metric) if path in result.compiled.positions else ""
@@ -189,7 +189,7 @@ def _changed_by(book: Rulebook, member: Member) -> str:
     return amendment and step_title(book, amendment, None)
 
 
-def _repeats(current: str, value: str, field: Field) -> bool:
+def _repeats(current: str, value: str, field: InputField) -> bool:
     """Whether what an input comes to says no more than its box does."""
     said = field.choices.get(value, value)
     return current == "n/a" or _bare(current) in (_bare(said), _bare(said + field.unit))

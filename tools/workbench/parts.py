@@ -42,7 +42,7 @@ from wainwright.tools.workbench.context import (
     url,
     workspace,
 )
-from wainwright.tools.workbench.edits import Action, Preview, edit
+from wainwright.tools.workbench.edits import Action, PreviewRegions, edit
 
 routes = Blueprint("parts", __name__, url_prefix="/design")
 _ALL_COPIES = "*"
@@ -97,8 +97,8 @@ def _page_of(outcome: Outcome) -> str:
     return "" if outcome.part == field("part") else url("/design", part=outcome.part or "", **alone)
 
 
-def its_sheet(tried: Edit[Outcome]) -> Preview:
-    return Preview({"sheet": sheet_html(tried.build(design().path).required())})
+def its_sheet(tried: Edit[Outcome]) -> PreviewRegions:
+    return PreviewRegions({"sheet": sheet_html(tried.build(design().path).required())})
 
 
 def _arranging(intention: Intention[Outcome]) -> Action[Outcome]:

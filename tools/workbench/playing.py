@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from wainwright.engine.aids.plays import calls, entries_of, is_a_summary, play_for
+from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts, play_for
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
@@ -31,7 +31,7 @@ def _play(graph: Graph) -> Play:
     raise refusal("the rules have no page at the table for this kind of design", None)
 
 
-def _blanks(graph: Graph, play: Play) -> list[part_fields.Field]:
+def _blanks(graph: Graph, play: Play) -> list[part_fields.InputField]:
     kind = graph.book.kinds[play.adds.name]
     fields = part_fields.input_fields(graph.book, kind, is_metric())
     known = {each.name: each for each in part_fields.with_parts(fields, kind, graph)}
@@ -74,7 +74,7 @@ def page() -> str:
         parts=parts,
         left_out=entries[0].position - 1 if entries else 0,
         titles={path: names[0] for path, names in built.result.compiled.part_names.items()},
-        calls=calls(graph, built.result, play, is_metric()),
+        calls=open_prompts(graph, built.result, play, is_metric()),
         to_accept=to_accept,
         sheet=sheet._replace(
             headlines=[], sections=[sections[m.name] for m in play.shows if m.name in sections]

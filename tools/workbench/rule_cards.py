@@ -18,7 +18,7 @@ from wainwright.tools.editing.campaign.checking import check_folder
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.intentions.adoption import Adopt
-from wainwright.tools.editing.intentions.house_rules import Piece, Scope, own_amendment
+from wainwright.tools.editing.intentions.house_rules import RulePiece, RuleScope, own_amendment
 from wainwright.tools.editing.intentions.saved_rules import RemovePiece, RemoveRule, SwitchRule
 from wainwright.tools.formats import handouts, pages
 from wainwright.tools.workbench.context import (
@@ -39,12 +39,12 @@ routes = Blueprint("rule_cards", __name__, url_prefix="/rules")
 
 class Card(NamedTuple):
     amendment: Amendment
-    told: handouts.Told | None  # None if it is switched off
-    pieces: list[tuple[Piece, str]]  # each with the link to its form
+    told: handouts.HandoutRule | None  # None if it is switched off
+    pieces: list[tuple[RulePiece, str]]  # each with the link to its form
     remark: str
 
 
-class Shelf(NamedTuple):
+class CatalogCards(NamedTuple):
     """One of the GM's catalogs."""
 
     catalog: Catalog
@@ -63,7 +63,7 @@ def _whole_book(seen: View, catalog: Catalog) -> Rulebook:
     return own_rules.with_all_of(catalog, entries, seen.campaign.folder.files.fork())
 
 
-def shelves(seen: View) -> Iterator[Shelf]:
+def shelves(seen: View) -> Iterator[CatalogCards]:
     campaign, in_view = seen.campaign, {identity(each.path) for each in seen.book.ruleset.catalogs}
     for path in sorted(campaign.own_catalogs(), key=lambda each: each != seen.house_rules):
         try:
@@ -76,7 +76,7 @@ def shelves(seen: View) -> Iterator[Shelf]:
             entries = [*own_rules.written_under(catalog), entry_for(path)]
             link = "" if is_here else url("/rules", file="", under=listed_as_under(entries))
             holdouts = list(map(workspace().name, seen.holdouts(path)))
-            yield Shelf(
+            yield CatalogCards(
                 catalog, workspace().name(path), cards, holdouts, path == seen.house_rules, link
             )
 
@@ -109,7 +109,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
         yield Card(amendment, handouts.told(book, amendment, is_metric()), pieces, remark)
 
 
-def link_to(piece: Piece, rule: Amendment, scope: dict[str, str]) -> str:
+def link_to(piece: RulePiece, rule: Amendment, scope: dict[str, str]) -> str:
     named = {"form": piece.sort, "address": piece.address, "rule": rule.id, "piece": piece.name}
     return url("/rules", **named, **scope)
 
@@ -152,7 +152,7 @@ def remove() -> Action[Any]:
     seen = seen.with_rule_on(amendment.id)
     named = (field("form"), field("address"), amendment.id, field("piece"))
     piece = sorts.piece_named(seen.book, *named)
-    intention = RemovePiece(Scope(seen.book, seen.entries), amendment.id, piece)
+    intention = RemovePiece(RuleScope(seen.book, seen.entries), amendment.id, piece)
     return Action(intention, "figures", go=lambda _: url("/rules"))
 
 

@@ -11,7 +11,7 @@ from wainwright.rules.sources.words import gist
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
 from wainwright.tools.workbench.context import design, field, workspace
-from wainwright.tools.workbench.offers import Offers
+from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 from wainwright.tools.workbench.views import View
 
 AS_SAVED = "saved"
@@ -113,7 +113,9 @@ def _entries(text: str) -> list[str]:
     return [each.strip() for each in text.split(",") if each.strip()]
 
 
-def offers_in(seen: View) -> Offers:
+def offers_in(seen: View) -> UnusedCatalogs:
     return (
-        design().now().offers if field("file") else Offers(seen.book.ruleset, workspace().files())
+        design().now().offers
+        if field("file")
+        else UnusedCatalogs(seen.book.ruleset, workspace().files())
     )

@@ -11,7 +11,7 @@ from wainwright.engine.loading.request import Request
 from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.search import targets
 from wainwright.rules.sources.problems import refusal, refuse_any
-from wainwright.rules.sources.readings import as_question
+from wainwright.rules.sources.unit_warnings import as_question
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.solutions import Accept

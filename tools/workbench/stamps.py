@@ -2,7 +2,7 @@
 
 import hashlib
 
-from wainwright.rules.sources.files import Files, Seen
+from wainwright.rules.sources.files import Files, FileSnapshot
 from wainwright.rules.sources.locations import is_shipped
 from wainwright.rules.sources.problems import Problem
 from wainwright.tools.editing.campaign.folders import Folder
@@ -42,6 +42,6 @@ class OpenCampaign(OpenFiles):
         return self._stamp
 
 
-def digest_of(seen: Seen) -> str:
+def digest_of(seen: FileSnapshot) -> str:
     own = [sorted(item for item in record.items() if not is_shipped(item[0])) for record in seen]
     return hashlib.sha256(ascii(own).encode()).hexdigest()[:24]

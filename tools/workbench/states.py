@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.sheets.likeness import text_of
+from wainwright.engine.sheets.row_grouping import text_of
 from wainwright.engine.sheets.states import side_by_side
 from wainwright.tools.editing.intentions.states import AddState, RemoveState
 from wainwright.tools.workbench.context import design, field, html, is_metric, url

@@ -23,9 +23,9 @@ from wainwright.tools.editing.intentions.rule_lists import DesignsList
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
-from wainwright.tools.workbench.offers import Offers
 from wainwright.tools.workbench.rule_lists import rule_list
 from wainwright.tools.workbench.rulesets import Rulesets
+from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("variants", __name__, url_prefix="/variants")
@@ -41,7 +41,7 @@ def _by_page(catalog: Catalog) -> list[Amendment]:
     )
 
 
-def _titles(offers: Offers, entries: list[str]) -> dict[str, str]:
+def _titles(offers: UnusedCatalogs, entries: list[str]) -> dict[str, str]:
     """Of those entries that name a shipped catalog, or an amendment."""
     found = {each.id: each.label for each in (*offers.ruleset.catalogs, *offers.catalogs)}
     for name, each in offers.ruleset.amendments.items():

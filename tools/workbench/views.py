@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wainwright.engine.loading import library
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Mention
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import catalogs_named, select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import identity
@@ -17,7 +17,7 @@ from wainwright.rules.sources.words import joined
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
 from wainwright.tools.editing.campaign.folders import Folder
-from wainwright.tools.editing.intentions.house_rules import Scope
+from wainwright.tools.editing.intentions.house_rules import RuleScope
 from wainwright.tools.workbench.context import design, field, workspace
 
 _BETWEEN = "|"
@@ -35,7 +35,7 @@ class View(NamedTuple):
 
     def with_rule_on(self, name: str) -> "View":
         """So that one which is switched off can be read and corrected."""
-        scope = Scope(self.book, self.entries).with_rule_on(name, self.campaign.folder.files)
+        scope = RuleScope(self.book, self.entries).with_rule_on(name, self.campaign.folder.files)
         return self._replace(entries=scope.entries, book=scope.book)
 
     def holdouts(self, catalog: str) -> list[str]:

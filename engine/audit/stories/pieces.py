@@ -27,25 +27,25 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Constant(Piece):
+class ConstantPiece(Piece):
     pass
 
 
 @dataclass(frozen=True)
-class Fact(Piece):
+class FactPiece(Piece):
     """Something plain about the design, such as which parts it has."""
 
     words: str
 
 
 @dataclass(frozen=True)
-class Named(Piece):
+class NamedPiece(Piece):
     path: str
     is_item: bool = False  # one part's share of a total, and so known by the part's name
 
 
 @dataclass(frozen=True)
-class Given(Piece):
+class GivenPiece(Piece):
     """What the design gives or pins."""
 
     path: str
@@ -53,7 +53,7 @@ class Given(Piece):
 
 
 @dataclass(frozen=True)
-class Looked(Piece):
+class CellPiece(Piece):
     table: str
     row: str
     column: str
@@ -61,7 +61,7 @@ class Looked(Piece):
 
 
 @dataclass(frozen=True)
-class Compound(Piece):
+class CompoundPiece(Piece):
     operands: tuple[Piece, ...]
 
     @property
@@ -70,18 +70,18 @@ class Compound(Piece):
 
 
 @dataclass(frozen=True)
-class Sum(Compound):
+class SumPiece(CompoundPiece):
     signs: str
     label: str = ""  # of a total over parts
 
 
 @dataclass(frozen=True)
-class Product(Compound):
+class ProductPiece(CompoundPiece):
     signs: str
 
 
 @dataclass(frozen=True)
-class Call(Compound):
+class CallPiece(CompoundPiece):
     function: str
 
 
@@ -99,12 +99,12 @@ def size(piece: Piece) -> int:
 
 def sway(piece: Piece, share: float = 1.0) -> Iterator[tuple[str, float]]:
     """Each value that it names, with roughly how much of it hangs on that."""
-    if isinstance(piece, Named):
+    if isinstance(piece, NamedPiece):
         yield piece.path, share
     for each in piece.inner:
-        is_a_share = isinstance(piece, Sum) and isinstance(piece.value, float) and piece.value
+        is_a_share = isinstance(piece, SumPiece) and isinstance(piece.value, float) and piece.value
         yield from sway(
             each, share * min(1.0, abs(each.value / piece.value)) if is_a_share else share
         )
-    for each in (*piece.reasons, *(piece.keys if isinstance(piece, Looked) else ())):
+    for each in (*piece.reasons, *(piece.keys if isinstance(piece, CellPiece) else ())):
         yield from sway(each, share / 2)

@@ -4,7 +4,15 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from wainwright.engine.audit.stories.pieces import Call, Constant, Fact, Named, Piece, Product, Sum
+from wainwright.engine.audit.stories.pieces import (
+    CallPiece,
+    ConstantPiece,
+    FactPiece,
+    NamedPiece,
+    Piece,
+    ProductPiece,
+    SumPiece,
+)
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.units.naming import usual_unit
 from wainwright.units.unit import Unit
@@ -27,39 +35,43 @@ def is_same(one: object, other: object) -> bool:
     )
 
 
-def pruned_sum(whole: Sum) -> Piece:
+def pruned_sum(whole: SumPiece) -> Piece:
     """No zeros, nothing that is both added and taken away, and no sums within it."""
     terms: list[tuple[str, Piece]] = []
     for sign, term in zip(whole.signs, whole.operands, strict=True):
         if is_zero(term.value) and not term.type.unit.offset:
             continue
-        if isinstance(term, Sum):
+        if isinstance(term, SumPiece):
             whole = whole.after(term)
             signs = term.signs if sign == "+" else term.signs.translate(_OPPOSITE)
             terms += zip(signs, term.operands, strict=True)
         else:
             terms.append((sign, term))
-    for taken in [term for sign, term in terms if sign == "-" and isinstance(term, Named)]:
+    for taken in [term for sign, term in terms if sign == "-" and isinstance(term, NamedPiece)]:
         twins = (
-            e for e in terms if e[0] == "+" and isinstance(e[1], Named) and e[1].path == taken.path
+            e
+            for e in terms
+            if e[0] == "+" and isinstance(e[1], NamedPiece) and e[1].path == taken.path
         )
         if added := next(twins, None):
             terms = [each for each in terms if each is not added and each[1] is not taken]
     if not terms:
-        empty = Fact("no part of this design adds to it", value=True, type=YES_NO)
-        return Constant(value=whole.value, type=whole.type, reasons=(empty,))
+        empty = FactPiece("no part of this design adds to it", value=True, type=YES_NO)
+        return ConstantPiece(value=whole.value, type=whole.type, reasons=(empty,))
     if len(terms) == 1 and terms[0][0] == "+":
         return terms[0][1].after(whole)
     return replace(whole, signs="".join(s for s, _ in terms), operands=tuple(t for _, t in terms))
 
 
-def pruned_product(whole: Product, unit: Unit | None, counts: Callable[[Piece], bool]) -> Piece:
+def pruned_product(
+    whole: ProductPiece, unit: Unit | None, counts: Callable[[Piece], bool]
+) -> Piece:
     """No ones, unless one `counts` something. With the `unit` that it is shown in, no `1 kW`."""
     factors: list[tuple[str, Piece]] = []
     for sign, factor in zip(whole.signs, whole.operands, strict=True):
         if is_zero(factor.value) and is_zero(whole.value):
             return factor.after(whole)
-        if isinstance(factor, Product) and sign == "*":
+        if isinstance(factor, ProductPiece) and sign == "*":
             whole = whole.after(factor)
             factors += zip(factor.signs, factor.operands, strict=True)
         elif factor.type.unit.dimension or not is_same(factor.value, 1.0) or counts(factor):
@@ -69,9 +81,9 @@ def pruned_product(whole: Product, unit: Unit | None, counts: Callable[[Piece], 
             factors, unit if unit.dimension == whole.type.unit.dimension else None
         )
     if not factors:
-        return Constant(value=whole.value, type=whole.type)
+        return ConstantPiece(value=whole.value, type=whole.type)
     if factors[0][0] == "/":
-        factors.insert(0, ("*", Constant(value=1.0, type=whole.type._replace(unit=Unit("")))))
+        factors.insert(0, ("*", ConstantPiece(value=1.0, type=whole.type._replace(unit=Unit("")))))
     if len(factors) == 1:
         return factors[0][1].after(whole)
     signs, operands = zip(*factors, strict=True)
@@ -81,7 +93,9 @@ def pruned_product(whole: Product, unit: Unit | None, counts: Callable[[Piece], 
 def _is_one_unit(piece: Piece) -> bool:
     unit = piece.type.unit
     return (
-        isinstance(piece, Constant) and bool(unit.dimension) and is_same(piece.value, unit.factor)
+        isinstance(piece, ConstantPiece)
+        and bool(unit.dimension)
+        and is_same(piece.value, unit.factor)
     )
 
 
@@ -108,12 +122,12 @@ def _without_units(factors: list[tuple[str, Piece]], unit: Unit | None) -> list[
 
 
 def _in_unit(piece: Piece, unit: Unit) -> Piece:
-    if isinstance(piece, Sum):
+    if isinstance(piece, SumPiece):
         piece = replace(piece, operands=tuple(_in_unit(each, unit) for each in piece.operands))
     return replace(piece, type=piece.type._replace(unit=unit))
 
 
-def pruned_bound(whole: Call, is_limit: Callable[[Piece], bool]) -> Piece:
+def pruned_bound(whole: CallPiece, is_limit: Callable[[Piece], bool]) -> Piece:
     """Of a `min` or `max`, the figure that is being limited; and a limit only if it bites."""
     winners = [each for each in whole.operands if is_same(each.value, whole.value)]
     if not winners:
@@ -121,7 +135,7 @@ def pruned_bound(whole: Call, is_limit: Callable[[Piece], bool]) -> Piece:
     figures = [
         each
         for each in whole.operands
-        if not (isinstance(each, Constant) or is_unlimited(each.value))
+        if not (isinstance(each, ConstantPiece) or is_unlimited(each.value))
     ]
     subject = next((each for each in figures if not is_limit(each)), (figures or winners)[0])
     if any(subject is each for each in winners):
@@ -131,14 +145,14 @@ def pruned_bound(whole: Call, is_limit: Callable[[Piece], bool]) -> Piece:
     return replace(whole, operands=(subject, winners[0]))
 
 
-def pruned_call(whole: Call) -> Piece:
+def pruned_call(whole: CallPiece) -> Piece:
     """Nothing, if it leaves its first argument as it was."""
     first = whole.operands[0]
     is_idle = whole.function in _MAY_BE_IDLE
     return first.after(whole) if is_idle and is_same(first.value, whole.value) else whole
 
 
-def largest_first(whole: Sum) -> Sequence[tuple[str, Piece]]:
+def largest_first(whole: SumPiece) -> Sequence[tuple[str, Piece]]:
     def size(term: tuple[str, Piece]) -> float:
         return -abs(term[1].value) if isinstance(term[1].value, float) else -math.inf
 

@@ -7,24 +7,24 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from wainwright.engine.audit.blame import Trail
+from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
 from wainwright.engine.audit.stories.pieces import (
-    Call,
-    Constant,
-    Given,
-    Looked,
-    Named,
+    CallPiece,
+    CellPiece,
+    ConstantPiece,
+    GivenPiece,
+    NamedPiece,
     Piece,
-    Sum,
+    SumPiece,
     sway,
     within,
 )
-from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.audit.stories.pruning import largest_first
 from wainwright.engine.audit.stories.wording import (
     ROUNDINGS,
+    FormulaWording,
     Run,
     Runs,
-    Wording,
     stands_alone,
     text_of,
 )
@@ -72,10 +72,10 @@ class Story:
     inputs: "list[Story]" = field(default_factory=list)  # the GM's own, further down than it goes
 
 
-class Teller:
+class StoryBuilder:
     def __init__(self, tracer: Tracer, trail: Trail | None = None) -> None:
         """With a `trail` from the first printing, a story says what amendments moved."""
-        self._plays = Plays(tracer)
+        self._plays = EvaluationTrace(tracer)
         self._result, self._book, self._metric = tracer.result, tracer.graph.book, tracer.metric
         self._compiled = tracer.result.compiled
         self._trail = trail
@@ -92,7 +92,7 @@ class Teller:
             story, piece, home, levels = waiting.popleft()
             told.append(story)
             route, piece = (
-                self._plays.onward(piece.path) if isinstance(piece, Named) else ([], piece)
+                self._plays.onward(piece.path) if isinstance(piece, NamedPiece) else ([], piece)
             )
             self._source(story, route, piece, home)
             home = route[-1].rpartition(".")[0] if route else home
@@ -100,7 +100,7 @@ class Teller:
                 story.is_repeat = True
             elif levels > 0 or story is top:
                 opened.update(route)
-                parts = self._working(story, piece, Wording(self._plays, home))
+                parts = self._working(story, piece, FormulaWording(self._plays, home))
                 for number, (part, its_piece) in enumerate(parts if levels > 0 else ()):
                     story.parts.append(part)
                     is_large = opens_all or not story.is_sum or number < _MOST_OPENED
@@ -124,12 +124,12 @@ class Teller:
             self._remark(story, piece, route[-1])
             if member.sort == "input" and member.name not in part.given and not piece.inner:
                 story.basis, story.input_path = "default", route[-1]
-            elif isinstance(piece, Constant) and not (piece.reasons or story.remark):
+            elif isinstance(piece, ConstantPiece) and not (piece.reasons or story.remark):
                 story.basis = "rule"
-        if isinstance(piece, Given):
+        if isinstance(piece, GivenPiece):
             story.basis, story.input_path = "pinned" if piece.is_pin else "given", piece.path
             story.address = story.page = ""
-        elif isinstance(piece, Looked):
+        elif isinstance(piece, CellPiece):
             table = self._book.tables[piece.table]
             story.basis, story.source = "table", cell_title(table, piece.row, piece.column)
             story.address = f"{piece.table}.{piece.row}.{piece.column}"
@@ -153,7 +153,7 @@ class Teller:
 
     def _remark(self, story: Story, piece: Piece, path: str) -> None:
         value = self._result.raw(path)
-        if isinstance(piece, Given) and piece.is_pin:
+        if isinstance(piece, GivenPiece) and piece.is_pin:
             story.remark = (
                 f"by the rules it is {self._result.printed(f'{path}:computed', self._metric)}"
             )
@@ -164,64 +164,68 @@ class Teller:
         elif isinstance(value, Failure):
             story.remark = self._result.problem(value).message
 
-    def _working(self, story: Story, piece: Piece, wording: Wording) -> list[tuple[Story, Piece]]:
+    def _working(
+        self, story: Story, piece: Piece, wording: FormulaWording
+    ) -> list[tuple[Story, Piece]]:
         """Fill in how it is worked out. Returns the figures that go into that."""
         facts = (
-            [] if isinstance(piece, Given) else [f for each in within(piece) for f in each.reasons]
+            []
+            if isinstance(piece, GivenPiece)
+            else [f for each in within(piece) for f in each.reasons]
         )
-        facts = [f for f in facts if not (isinstance(f, Named) and f.value is False)] or facts
+        facts = [f for f in facts if not (isinstance(f, NamedPiece) and f.value is False)] or facts
         reasons = {text_of(runs): runs for runs in map(wording.reason, facts)}
         story.reasons = list(reasons.values())[:_MOST_REASONS]
-        if isinstance(piece, Call) and piece.function in ROUNDINGS:
+        if isinstance(piece, CallPiece) and piece.function in ROUNDINGS:
             story.rounding, piece = wording.rounding(piece), piece.operands[0]
-            if isinstance(piece, Named) and self._compiled.slot(piece.path).naming.is_working:
+            if isinstance(piece, NamedPiece) and self._compiled.slot(piece.path).naming.is_working:
                 route, inner = self._plays.onward(piece.path)
                 if inner.inner and route[-1].rpartition(".")[0] == piece.path.rpartition(".")[0]:
                     piece = inner
-        if isinstance(piece, Sum) and _is_a_list(piece):
+        if isinstance(piece, SumPiece) and _is_a_list(piece):
             story.is_sum = True
             return self._shares(piece, wording)
         if story.rounding or piece.inner:
             leaves = [leaf for each in piece.inner or [piece] for leaf in _leaves(each)]
-            if piece.inner and not (isinstance(piece, Call) and piece.function == "text"):
-                whole = replace(piece, label="") if isinstance(piece, Sum) else piece
+            if piece.inner and not (isinstance(piece, CallPiece) and piece.function == "text"):
+                whole = replace(piece, label="") if isinstance(piece, SumPiece) else piece
                 story.words, story.figures = wording.words(whole), wording.figures(whole)
                 if not story.path and sentence(text_of(story.words)) == story.title:
                     story.words = [Run(story.figures)]
         else:
-            causes = piece.keys if isinstance(piece, Looked) else facts[:_MOST_REASONS]
+            causes = piece.keys if isinstance(piece, CellPiece) else facts[:_MOST_REASONS]
             leaves = [leaf for each in causes for leaf in _leaves(each)]
         parts = {wording.title(leaf) + wording.figure(leaf): leaf for leaf in leaves}
         return [(self._blank(leaf, wording), leaf) for leaf in parts.values()]
 
-    def _blank(self, piece: Piece, wording: Wording) -> Story:
+    def _blank(self, piece: Piece, wording: FormulaWording) -> Story:
         title = wording.title(piece) if stands_alone(piece) else text_of(wording.words(piece))
-        path = piece.path if isinstance(piece, Named) else ""
+        path = piece.path if isinstance(piece, NamedPiece) else ""
         return Story(
             sentence(title),
             wording.figure(self._plays.named(path) if path else piece),
             path,
         )
 
-    def _shares(self, whole: Sum, wording: Wording) -> list[tuple[Story, Piece]]:
+    def _shares(self, whole: SumPiece, wording: FormulaWording) -> list[tuple[Story, Piece]]:
         terms = [term for _, term in largest_first(whole)]
         if len(terms) > _MOST_LISTED:
             rest = tuple(terms[_MOST_LISTED - 1 :])
             value, label = sum(each.value for each in rest), f"{len(rest):,} smaller ones"
             terms[_MOST_LISTED - 1 :] = [
-                Sum(rest, "+" * len(rest), label, value=value, type=whole.type)
+                SumPiece(rest, "+" * len(rest), label, value=value, type=whole.type)
             ]
         items = {
             term.path: self._compiled.title(term.path)
             for term in terms
-            if isinstance(term, Named) and term.is_item
+            if isinstance(term, NamedPiece) and term.is_item
         }
         usual = Counter(title.label for title in items.values()).most_common(1)
         found = []
         for term in terms:
             story = self._blank(term, wording)
-            title = items.get(term.path) if isinstance(term, Named) else None
-            if isinstance(term, Sum):
+            title = items.get(term.path) if isinstance(term, NamedPiece) else None
+            if isinstance(term, SumPiece):
                 story.title = term.label
             elif title and usual[0][1] * 2 > len(terms) and title.label == usual[0][0]:
                 story.title = title.whose
@@ -235,7 +239,7 @@ class Teller:
         while waiting and len(found) < _MOST_INPUTS and len(seen) < _MOST_SEARCHED:
             weight, _, key = heapq.heappop(waiting)
             whole = self._plays.onward(key)[1]
-            if isinstance(whole, Given) and whole.path not in shown:
+            if isinstance(whole, GivenPiece) and whole.path not in shown:
                 shown.add(whole.path)
                 figure = self._result.printed(whole.path, self._metric)
                 found.append(Story(str(self._compiled.title(whole.path)), figure, whole.path))
@@ -267,17 +271,17 @@ class Teller:
         """Among the rules that one step stands for."""
         pieces, settled = list(within(piece)), self._book.ruleset.settled
         paths = [
-            *route[: -1 if isinstance(piece, Given) else None],
+            *route[: -1 if isinstance(piece, GivenPiece) else None],
             *(p for each in pieces for p in each.through),
         ]
         for member in (self._plays.at(path)[1] for path in paths):
             if any(stage.entry.address in settled for stage in member.stages):
                 yield member.label
-        if isinstance(piece, Looked) and f"{piece.table}.{piece.row}.{piece.column}" in settled:
+        if isinstance(piece, CellPiece) and f"{piece.table}.{piece.row}.{piece.column}" in settled:
             yield cell_title(self._book.tables[piece.table], piece.row, piece.column)
 
 
-def _is_a_list(whole: Sum) -> bool:
+def _is_a_list(whole: SumPiece) -> bool:
     """Whether it is made of shares, as a weight is; and not of modifiers, as a rating is."""
     values = [each.value for each in whole.operands]
     if sum(map(stands_alone, whole.operands)) * 2 <= len(values) and not whole.label:
@@ -296,7 +300,7 @@ def _leaves(piece: Piece) -> Iterator[Piece]:
     else:
         inner = (
             piece.inner[:1]
-            if isinstance(piece, Call) and piece.function in ROUNDINGS
+            if isinstance(piece, CallPiece) and piece.function in ROUNDINGS
             else piece.inner
         )
         yield from (leaf for each in inner for leaf in _leaves(each))

@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.stories import pruning
+from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
 from wainwright.engine.audit.stories.pieces import (
-    Call,
-    Constant,
-    Fact,
-    Given,
-    Looked,
-    Named,
+    CallPiece,
+    CellPiece,
+    ConstantPiece,
+    FactPiece,
+    GivenPiece,
+    NamedPiece,
     Piece,
-    Product,
-    Sum,
+    ProductPiece,
+    SumPiece,
 )
-from wainwright.engine.audit.stories.playing import Plays
 from wainwright.engine.results.result import shown
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.browsing.tables import column_title
@@ -66,15 +66,17 @@ def text_of(runs: Iterable[Run]) -> str:
 def stands_alone(piece: Piece) -> bool:
     """Whether a formula only names it, and leaves its figure to be explained below."""
     is_long = (
-        isinstance(piece, Sum) and bool(piece.label) and len(piece.operands) > _MOST_SPELLED_OUT
+        isinstance(piece, SumPiece)
+        and bool(piece.label)
+        and len(piece.operands) > _MOST_SPELLED_OUT
     )
-    return is_long or isinstance(piece, Named | Looked | Given)
+    return is_long or isinstance(piece, NamedPiece | CellPiece | GivenPiece)
 
 
-class Wording:
+class FormulaWording:
     """For a formula of the part at `home`, whose own figures need no part's name."""
 
-    def __init__(self, plays: Plays, home: str) -> None:
+    def __init__(self, plays: EvaluationTrace, home: str) -> None:
         self._plays = plays
         self._compiled = plays.tracer.result.compiled
         self._home = home
@@ -84,15 +86,15 @@ class Wording:
         return shown(piece.value, slot, self._plays.tracer.metric, digits)
 
     def title(self, piece: Piece, joint: str = ": ") -> str:
-        if isinstance(piece, Looked):
+        if isinstance(piece, CellPiece):
             return column_title(self._plays.tracer.graph.book.tables[piece.table], piece.column)
-        if isinstance(piece, Sum):
+        if isinstance(piece, SumPiece):
             return piece.label
-        if not isinstance(piece, Named | Given):
+        if not isinstance(piece, NamedPiece | GivenPiece):
             return text_of(self.words(piece))
-        path = self._first_worth_naming(piece.path) if isinstance(piece, Named) else piece.path
+        path = self._first_worth_naming(piece.path) if isinstance(piece, NamedPiece) else piece.path
         part, label = path.rpartition(".")[0], self._compiled.slot(path).naming.label
-        label += " as given" * isinstance(piece, Given)
+        label += " as given" * isinstance(piece, GivenPiece)
         if part in ("", self._home):
             return label
         whose = self._compiled.part_names[part][0]
@@ -113,11 +115,11 @@ class Wording:
         return text_of(_written(piece, lambda leaf: Run(self.figure(leaf)), self.figure))
 
     def _name(self, leaf: Piece) -> Run:
-        if isinstance(leaf, Fact):
+        if isinstance(leaf, FactPiece):
             return Run(leaf.words)
         if not stands_alone(leaf):
             return Run(self.figure(leaf))
-        path = leaf.path if isinstance(leaf, Named) else ""
+        path = leaf.path if isinstance(leaf, NamedPiece) else ""
         is_elsewhere = path.rpartition(".")[0] not in ("", self._home)
         title = self.title(leaf, " ")
         unit = leaf.type.unit
@@ -125,7 +127,7 @@ class Wording:
             title += f" in {plural(unit.text) if unit.text in WHOLE_WORDS else unit.text}"
         return Run(title if is_elsewhere else mid_sentence(title), path)
 
-    def rounding(self, call: Call) -> str:
+    def rounding(self, call: CallPiece) -> str:
         subject = call.operands[0]
         subject = (
             replace(subject, type=call.operands[-1].type)
@@ -141,9 +143,9 @@ class Wording:
         return f"{exact}, {_rounded(call, self.figure)}"
 
     def reason(self, fact: Piece) -> Runs:
-        if isinstance(fact, Fact):
+        if isinstance(fact, FactPiece):
             return [Run(fact.words)]
-        if not isinstance(fact, Call):
+        if not isinstance(fact, CallPiece):
             return [self._name(fact), Run(f": {self.figure(fact)}")]
         left, right = fact.operands
         if not isinstance(fact.value, bool):
@@ -163,7 +165,7 @@ class Wording:
         return words if text_of(words) == figure else [*words, Run(f" ({figure})")]
 
 
-def _rounded(call: Call, written: Callable[[Piece], str]) -> str:
+def _rounded(call: CallPiece, written: Callable[[Piece], str]) -> str:
     if call.function == "significant":
         return f"to {written(call.operands[1])} significant figures"
     whole = "whole number" if call.function == "nearest" else "a whole number"
@@ -174,7 +176,7 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
     def inner(each: Piece, *loose: type) -> Runs:
         runs = _written(each, leaf, figure)
         is_loose = isinstance(each, loose) or (
-            isinstance(each, Call) and each.function in (*ROUNDINGS, *_BOUNDS)
+            isinstance(each, CallPiece) and each.function in (*ROUNDINGS, *_BOUNDS)
         )
         is_negative = runs[0].text.startswith("-") and each is not piece.inner[0]
         is_bracketed = (is_loose and not stands_alone(each)) or is_negative
@@ -183,41 +185,55 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
     match piece:
         case _ if stands_alone(piece) or not piece.inner:
             return [leaf(piece)]
-        case Sum():
+        case SumPiece():
             terms = sorted(pruning.largest_first(piece), key=lambda term: term[0] == "-")
-            runs = [run for sign, term in terms for run in (Run(_SIGNS[sign]), *inner(term, Sum))]
+            runs = [
+                run for sign, term in terms for run in (Run(_SIGNS[sign]), *inner(term, SumPiece))
+            ]
             return [Run("-"), *runs[1:]] if terms[0][0] == "-" else runs[1:]
-        case Product(signs=signs, operands=factors):
+        case ProductPiece(signs=signs, operands=factors):
             pairs = zip(signs, factors, strict=True)
-            return [r for s, f in pairs for r in (Run(_SIGNS[s]), *inner(f, Sum, Product))][1:]
-        case Call(function="power", operands=(base, exponent)):
-            raised = inner(base, Sum, Product, Call)
+            return [
+                r for s, f in pairs for r in (Run(_SIGNS[s]), *inner(f, SumPiece, ProductPiece))
+            ][1:]
+        case CallPiece(function="power", operands=(base, exponent)):
+            raised = inner(base, SumPiece, ProductPiece, CallPiece)
             if len(raised) == 1 and not raised[0].path and " " in raised[0].text:
                 raised = [Run("("), *raised, Run(")")]
-            power = inner(exponent, Sum, Product, Call)
-            if all(isinstance(each, Constant) for each in exponent.inner):
+            power = inner(exponent, SumPiece, ProductPiece, CallPiece)
+            if all(isinstance(each, ConstantPiece) for each in exponent.inner):
                 power = [run._replace(text=run.text.strip()) for run in power]
             return [*raised, Run("^"), *power]
-        case Call(function=function, operands=(subject, *_)) if function in ROUNDINGS:
+        case CallPiece(function=function, operands=(subject, *_)) if function in ROUNDINGS:
             return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
-        case Call(function=function, operands=(subject, limit)) if function in _BOUNDS:
+        case CallPiece(function=function, operands=(subject, limit)) if function in _BOUNDS:
             return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
-        case Call(function="step", operands=(start, steps, _)):
-            return [*inner(start), Run(", moved up by "), *inner(steps, Sum)]
-        case Call(function="dice", operands=(count, *rest)):
-            runs = [*inner(count, Sum, Product), Run(" dice")]
+        case CallPiece(function="step", operands=(start, steps, _)):
+            return [*inner(start), Run(", moved up by "), *inner(steps, SumPiece)]
+        case CallPiece(function="dice", operands=(count, *rest)):
+            runs = [*inner(count, SumPiece, ProductPiece), Run(" dice")]
             for words, each, idle in zip(_OF_DICE, rest, (0, 1, 1), strict=False):
-                runs += [Run(words), *inner(each, Sum, Product)] * (each.value != idle)
+                runs += [Run(words), *inner(each, SumPiece, ProductPiece)] * (each.value != idle)
             return runs
-        case Call(function="dice_in", operands=(text,)):
+        case CallPiece(function="dice_in", operands=(text,)):
             return [Run("the dice in "), *inner(text)]
-        case Call(function="number_in", operands=(text, which)):
-            return [Run("number "), *inner(which, Sum, Product), Run(" in "), *inner(text)]
-        case Call(function="amended", operands=(start,)):
+        case CallPiece(function="number_in", operands=(text, which)):
+            return [
+                Run("number "),
+                *inner(which, SumPiece, ProductPiece),
+                Run(" in "),
+                *inner(text),
+            ]
+        case CallPiece(function="amended", operands=(start,)):
             return [Run("("), *inner(start), Run(", with the same amendments)")]
-        case Call(function="blend", operands=(start, end, share)):
-            way = [*inner(share, Sum), Run(" of the way from "), *inner(start, Sum), Run(" to ")]
-            return [Run("("), *way, *inner(end, Sum), Run(")")]
-    name = piece.function if isinstance(piece, Call) else ""
+        case CallPiece(function="blend", operands=(start, end, share)):
+            way = [
+                *inner(share, SumPiece),
+                Run(" of the way from "),
+                *inner(start, SumPiece),
+                Run(" to "),
+            ]
+            return [Run("("), *way, *inner(end, SumPiece), Run(")")]
+    name = piece.function if isinstance(piece, CallPiece) else ""
     listed = [run for each in piece.inner for run in (Run(", "), *_written(each, leaf, figure))][1:]
     return [Run(f"{_FUNCTIONS.get(name, name)}("), *listed, Run(")")]

@@ -10,7 +10,7 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
 from wainwright.rules.definitions.designs import Design
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem

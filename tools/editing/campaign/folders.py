@@ -16,7 +16,7 @@ from wainwright.rules.selection.select import catalogs_named
 from wainwright.rules.sources.files import (
     SAMPLES,
     Files,
-    Seen,
+    FileSnapshot,
     files_under,
     identity,
     is_within,
@@ -46,7 +46,7 @@ def rules_read(design: str, files: Files) -> RulesRead:
     return RulesRead()
 
 
-_SEEN: dict[tuple[str, bool], Seen] = {}
+_SEEN: dict[tuple[str, bool], FileSnapshot] = {}
 
 
 class Folder:
@@ -138,7 +138,7 @@ class Folder:
             self._readings[design] = rules_read(design, self.files.fork())
         return self._readings[design]
 
-    def _seen_by(self, design: str, with_rules: bool) -> Seen:
+    def _seen_by(self, design: str, with_rules: bool) -> FileSnapshot:
         """Every save asks this of every design, so one that is unchanged is not parsed again."""
         known = _SEEN.get((design, with_rules))
         if not (known and self.files.fork().are_as(known.own())):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.leaves import Words
+from wainwright.rules.reading.flat_keys import Words
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, TypeAlias
 from typing import Literal as Text
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Literal, Part, Worked
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.rules.definitions.records import Setting, State
-from wainwright.rules.reading.leaves import Words
+from wainwright.rules.reading.flat_keys import Words
 from wainwright.rules.sources.names import find, normalized, spoken
 from wainwright.rules.sources.words import gist, mid_sentence
 from wainwright.tools.editing.campaign.entries import entry_from
-from wainwright.tools.editing.campaign.namings import Naming
+from wainwright.tools.editing.campaign.variant_references import VariantReference
 from wainwright.tools.editing.check.meaning import ReadBack
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.check.text import is_same
@@ -109,8 +109,8 @@ def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
     if plan and plan.taken_from:
         yield Fact(route, "from"), plan.taken_from
     for name, given in part.given.items():
-        is_literal = isinstance(given, Literal) and given.as_written is not None
-        if is_literal or (isinstance(given, Worked) and not given.by_holder):
+        is_literal = isinstance(given, LiteralInput) and given.as_written is not None
+        if is_literal or (isinstance(given, FormulaInput) and not given.by_holder):
             yield Fact(route, "input", name), given.as_written
     yield from ((Fact(route, "pin", name), each.value) for name, each in part.pins.items())
     if plan:
@@ -128,7 +128,7 @@ def _parts_named(graph: Graph, path: Words) -> list[Part]:
     return next(parts for parts in along if parts and not parts[0].row_of)
 
 
-def _facts(graph: Graph, path: str, namings: Sequence[Naming]) -> dict[Fact, object]:
+def _facts(graph: Graph, path: str, namings: Sequence[VariantReference]) -> dict[Fact, object]:
     facts = {fact: value for part in graph.parts for fact, value in _facts_of(part)}
     folder = os.path.dirname(path)
     facts[Fact((), "rules")] = [entry_from(folder, each) for each in graph.design.rules]
@@ -157,7 +157,7 @@ def _that_matter(facts: Mapping[Fact, object]) -> dict[Fact, object]:
 
 
 class Outline:
-    def __init__(self, path: str, graph: Graph, namings: Sequence[Naming]) -> None:
+    def __init__(self, path: str, graph: Graph, namings: Sequence[VariantReference]) -> None:
         self.path = path
         self.facts = _facts(graph, path, namings)
         self._namings = namings

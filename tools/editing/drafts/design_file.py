@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from wainwright.rules.definitions.designs import Design, Plans
 from wainwright.rules.definitions.records import State
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.leaves import Leaf, Words, leaves, path_words
+from wainwright.rules.reading.flat_keys import FlatKey, Words, flatten, path_words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.files import Files, identity
 from wainwright.rules.sources.locations import Location
@@ -24,8 +24,8 @@ def unnumbered(path: Words) -> Words:
 
 
 class DesignFile(TomlFile):
-    def leaves(self) -> list[Leaf]:
-        return leaves(self.data)
+    def leaves(self) -> list[FlatKey]:
+        return flatten(self.data)
 
     def as_read(self, files: Files) -> Design:
         return read_design(self.path, files.with_drafts({self.path: self.contents()}))
@@ -36,10 +36,10 @@ class DesignFile(TomlFile):
     def is_source_of(self, location: Location) -> bool:
         return identity(location.source.path) == identity(self.path)
 
-    def saying(self, path: Words, under: Words = ()) -> list[Leaf]:
+    def saying(self, path: Words, under: Words = ()) -> list[FlatKey]:
         return [leaf for leaf in self.leaves() if (leaf.under, leaf.path) == (under, path)]
 
-    def tables_along(self, path: Words) -> list[Leaf]:
+    def tables_along(self, path: Words) -> list[FlatKey]:
         """The tables of the parts that `path` leads through, outermost first."""
         spelling = tuple(map(normalized, path))
         tables = (leaf for leaf in self.leaves() if leaf.is_part and not leaf.under)
@@ -83,7 +83,7 @@ class DesignFile(TomlFile):
         said = (under, (*map(normalized, part), *path_words(name)))
         return self.drop_all(lambda e: (e.under, e.path) == said and not e.is_part, False)
 
-    def drop_all(self, is_doomed: Callable[[Leaf], bool], with_comments: bool = True) -> bool:
+    def drop_all(self, is_doomed: Callable[[FlatKey], bool], with_comments: bool = True) -> bool:
         """Whether there was any."""
         found = False
         while doomed := next(filter(is_doomed, self.leaves()), None):
@@ -91,7 +91,7 @@ class DesignFile(TomlFile):
             found = True
         return found
 
-    def drop_leaf(self, leaf: Leaf, with_comments: bool = True) -> None:
+    def drop_leaf(self, leaf: FlatKey, with_comments: bool = True) -> None:
         """With it goes a list that it leaves empty, or keys that only led to it."""
         table = table_of(leaf)
         is_only_a_number = table and str(table[-1]).isdecimal() and not self.is_written(table)
@@ -132,7 +132,7 @@ class DesignFile(TomlFile):
         kept = (entry for entry in old if not normalized(entry).startswith(f"{name}."))
         self.say(holder, "without", [*kept, name])
 
-    def left_out(self) -> dict[str, Leaf]:
+    def left_out(self) -> dict[str, FlatKey]:
         """By path, each entry of a `without`."""
         lists = (e for e in self.leaves() if e.path[-1:] == ("without",) and not e.under)
         return {".".join((*e.path[:-1], entry)): e for e in lists for entry in as_list(e.value)}
@@ -177,7 +177,7 @@ def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list
     return [spellings.get(each, each) for each in entries]
 
 
-def table_of(leaf: Leaf) -> Keys:
+def table_of(leaf: FlatKey) -> Keys:
     """The keys of the part or the state in whose table a key stands."""
     if not leaf.under:
         return leaf.keys[: -2 if isinstance(leaf.keys[-1], int) else -1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from wainwright.rules.reading.leaves import Leaf, Words
+from wainwright.rules.reading.flat_keys import FlatKey, Words
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.positions import Keys
@@ -57,7 +57,7 @@ def _remove_item(file: DesignFile, gone: Words) -> None:
     """Keys that name later items by number follow them up the list."""
     listed = gone[:-1]
 
-    def number_in_key(leaf: Leaf) -> int:
+    def number_in_key(leaf: FlatKey) -> int:
         depth = length_in(listed, leaf.path)
         word = leaf.path[depth] if depth and leaf.path[depth:] else ""
         is_key = word.isdecimal() and isinstance(leaf.keys[leaf.places[depth][0]], str)

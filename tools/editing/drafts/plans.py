@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from wainwright.rules.definitions.designs import EVERY_PART, PartPlan, Plans, by_name
-from wainwright.rules.reading.leaves import Words, is_tables
+from wainwright.rules.reading.flat_keys import Words, is_tables
 from wainwright.rules.sources.names import DESIGN_KEYS, normalized
 
 

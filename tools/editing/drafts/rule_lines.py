@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from wainwright.rules.definitions.catalogs import Amendment, Edit
-from wainwright.rules.reading.leaves import Words
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit
+from wainwright.rules.reading.flat_keys import Words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import refusal
@@ -141,7 +141,7 @@ class PieceWriter:
                     if (*subject, *words_in((key,))) not in inner:
                         self._file.drop((*at, key))
 
-    def _rivals(self, keys: tuple[str, ...]) -> list[Edit]:
+    def _rivals(self, keys: tuple[str, ...]) -> list[AmendmentEdit]:
         """The rule's other edits of the same address."""
         address = words_in(keys[1:])
         return [each for each in self._others if words_in(each.words) == address]

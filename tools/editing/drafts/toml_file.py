@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from wainwright.rules.reading.leaves import is_list_of_parts, is_tables
+from wainwright.rules.reading.flat_keys import is_list_of_parts, is_tables
 from wainwright.rules.reading.toml import parsed
 from wainwright.rules.sources.names import find
 from wainwright.rules.sources.positions import Keys, Statement

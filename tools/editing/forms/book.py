@@ -15,9 +15,9 @@ from wainwright.rules.sources.names import natural_order
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import joined
 from wainwright.tools.editing.campaign.builds import Built
-from wainwright.tools.editing.forms import aims, typed_figures
+from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.book_figures import Blank, blanks_at, blanks_of, filled_in
-from wainwright.tools.editing.intentions.own_book import Answer, Verdict
+from wainwright.tools.editing.intentions.own_book import BookAnswer, Verdict
 from wainwright.tools.formats.handouts import in_words
 
 
@@ -45,7 +45,7 @@ class Query(NamedTuple):
         return effect, self.origin.confidence == "doubtful", self.headlines
 
 
-class Checked(NamedTuple):
+class SavedAnswer(NamedTuple):
     """A saved answer."""
 
     key: str
@@ -120,7 +120,7 @@ def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[
     return pages
 
 
-def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[Checked]:
+def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[SavedAnswer]:
     books = [each.model.graph.book for each in designs]
     found = []
     for each in (amendment for catalog in catalogs for amendment in catalog.amendments):
@@ -128,13 +128,13 @@ def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[Ch
         says = formula_text(each.edits[0].value) if each.edits else ""
         for key, _, _ in each.settles:
             title = next((t for book in books if (t := _title(book, key)) != key), key)
-            found.append(Checked(key, title, verdict, says, each.summary))
+            found.append(SavedAnswer(key, title, verdict, says, each.summary))
     return found
 
 
-def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> Answer:
+def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> BookAnswer:
     """`typed` has what the book says for some of the query's blanks, by their indexes."""
-    answer = Answer(query.key, query.title, query.origin, verdict)
+    answer = BookAnswer(query.key, query.title, query.origin, verdict)
     if verdict == "alternative" and not query.has_alternative:
         raise refusal(f'"{query.title}" has no other reading to choose', None)
     if verdict != "says":
@@ -160,11 +160,11 @@ def _in_place(query: Query, blank: Blank, value: object) -> str:
     return blank.shown(value) if is_all_of_it else f"{value} in place of {blank.now}"
 
 
-def formula_for(book: Rulebook, query: Query, typed: str) -> Answer | None:
+def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
     """If what is typed is a whole formula for the rule in doubt, and not just a figure."""
-    if typed_figures.figure_in(typed) or not aims.member_at(book, query.address):
+    if typed_figures.figure_in(typed) or not set_or_wrap.member_at(book, query.address):
         return None
-    text = aims.as_meant(book, query.address, typed)
+    text = set_or_wrap.as_meant(book, query.address, typed)
     if any(each.choices for each in query.blanks) or isinstance(tree_of(text), nodes.Number | None):
         return None
-    return Answer(query.key, query.title, query.origin, "says", {query.address: text}, text)
+    return BookAnswer(query.key, query.title, query.origin, "says", {query.address: text}, text)

@@ -17,7 +17,7 @@ from wainwright.rules.reading.tables import EVERY
 from wainwright.rules.sources.names import find, listing
 from wainwright.rules.sources.positions import Span
 from wainwright.rules.sources.problems import refusal
-from wainwright.tools.editing.forms import aims, typed_figures
+from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.formats.handouts import in_words
 from wainwright.units.dimensions import DICE, TEMPERATURE
 from wainwright.units.unit import PLAIN
@@ -81,8 +81,8 @@ def blanks_at(book: Rulebook, address: str) -> list[Blank]:
     own = [each for each in versions if not _is_an_alternative(book, each)]
     if not own:
         return []
-    version, declared = own[-1], aims.type_at(book, address)
-    title, member = address_title(book, address), aims.member_at(book, address)
+    version, declared = own[-1], set_or_wrap.type_at(book, address)
+    title, member = address_title(book, address), set_or_wrap.member_at(book, address)
     printed = book.as_printed(declared, member)
     choices = {each: printed.label_of(each) for each in book.choices(declared)}
     choices = _YES_OR_NO if declared.sort == "yes/no" else choices
@@ -102,7 +102,7 @@ def _is_an_alternative(book: Rulebook, version: Version) -> bool:
 
 def _has_negatives(book: Rulebook, address: str) -> bool:
     """Whether its column has such figures; or is one of plain modifiers, with a 0 among them."""
-    for name, _, column in aims.cells_at(book, address):
+    for name, _, column in set_or_wrap.cells_at(book, address):
         table = book.tables[name]
         contents = (row.cells[column][0].content for row in table.rows.values())
         least = min((each for each in contents if isinstance(each, float)), default=1.0)
@@ -145,12 +145,12 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
 def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
     """Those that a ruling is about, which may lie in another place than the ruling does."""
     ruling = alternative.instead_of.address if alternative.instead_of else ""
-    found = blanks_at(book, ruling) if aims.cells_at(book, ruling) else []
+    found = blanks_at(book, ruling) if set_or_wrap.cells_at(book, ruling) else []
     for edit in alternative.edits:
-        address = aims.plainly_set(book, edit)
+        address = set_or_wrap.plainly_set(book, edit)
         if not address or any(each.address == address for each in found):
             continue
-        if address == ruling or not aims.member_at(book, address):
+        if address == ruling or not set_or_wrap.member_at(book, address):
             found += blanks_at(book, address) if EVERY not in edit.words else []
             continue
         match tree_of(text := str(edit.value)):  # one figure for one case

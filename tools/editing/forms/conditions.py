@@ -9,10 +9,10 @@ from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.rules.sources.problems import InputError
-from wainwright.tools.editing.forms.form import Field, KindForm
+from wainwright.tools.editing.forms.form import FormField, KindForm
 from wainwright.tools.editing.forms.ways import bracketed, unbracketed
 
-WHEN = Field("when", "Only when", "formula", "always", "A test, such as a figure, then >= 8")
+WHEN = FormField("when", "Only when", "formula", "always", "A test, such as a figure, then >= 8")
 
 
 def condition(form: KindForm, *formulas: str) -> str:
@@ -23,7 +23,7 @@ def condition(form: KindForm, *formulas: str) -> str:
 def own_condition(form: KindForm, saved: str, *formulas: str) -> str:
     """The reverse: a saved condition, less the tests that the form would put before it anyway."""
     tree = tree_of(saved)
-    is_several = isinstance(tree, nodes.Logic) and tree.said == "and"
+    is_several = isinstance(tree, nodes.BoolOp) and tree.said == "and"
     starts = [each.span[0] for each in tree.args[1:]] if tree and is_several else []
     for own in (unbracketed(saved[start:]) for start in (len(saved), *reversed(starts))):
         with suppress(InputError):
@@ -43,7 +43,7 @@ def _guarded(form: KindForm, own: str, formulas: Sequence[str]) -> str:
     unsure = [each for text in (own, *formulas) if text for each in _may_be_missing(form, text)]
     guards = [f"given({each})" for each in dict.fromkeys(unsure) if each not in asked]
     tree = tree_of(own)
-    is_loose = guards and isinstance(tree, nodes.Logic) and tree.said == "or"
+    is_loose = guards and isinstance(tree, nodes.BoolOp) and tree.said == "or"
     return " and ".join(filter(None, [*guards, bracketed(own) if is_loose else own]))
 
 

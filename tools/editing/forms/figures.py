@@ -7,16 +7,16 @@ from wainwright.rules.browsing.labelling import Completion, vocabulary_of
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.percentages import percentage_advice
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Edit
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.drafts.toml_file import as_toml
-from wainwright.tools.editing.forms import aims, saved_options, typed_figures
+from wainwright.tools.editing.forms import saved_options, set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.form import (
     WAYS,
-    Field,
     Form,
+    FormField,
     Group,
     answer_for,
     as_typed,
@@ -24,23 +24,23 @@ from wainwright.tools.editing.forms.form import (
     unit_for,
 )
 from wainwright.tools.editing.forms.ways import way_in
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 
 class FigureForm(Form):
     sort, offer = "change", "Change a figure"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         met = Counter[str]()
         for edit in amendment.edits:
-            address = aims.plainly_set(book, edit)
+            address = set_or_wrap.plainly_set(book, edit)
             if address and not saved_options.is_an_effect(book, amendment, edit):
                 met[address] += 1
                 name = str(met[address]) if met[address] > 1 else ""
                 answers = _answers(book, amendment, address, edit)
                 title = address_title(book, address) + f" ({name})" * bool(name)
-                yield Piece(cls.sort, address, name, title, (edit.location,), answers)
+                yield RulePiece(cls.sort, address, name, title, (edit.location,), answers)
 
     @property
     def heading(self) -> str:
@@ -53,65 +53,73 @@ class FigureForm(Form):
 
     def start(self) -> Mapping[str, str]:
         """So that a rule which says just this changes nothing."""
-        now = _shown(self.book, self.address, aims.current_text(self.book, self.address))
+        now = _shown(self.book, self.address, set_or_wrap.current_text(self.book, self.address))
         return self.piece.answers if self.piece else {"formula": as_typed(now)}
 
     def groups(self) -> list[Group]:
         declared, member = (
-            aims.type_at(self.book, self.address),
-            aims.member_at(self.book, self.address),
+            set_or_wrap.type_at(self.book, self.address),
+            set_or_wrap.member_at(self.book, self.address),
         )
         advice = "In a formula, \u201cprevious\u201d is what it gave before your rule."
-        fields = [Field("way", "It", "pick", options=WAYS)] * (declared.sort == "number")
-        fields.append(Field("formula", "New formula, figure or percentage", "formula", help=advice))
+        fields = [FormField("way", "It", "pick", options=WAYS)] * (declared.sort == "number")
+        fields.append(
+            FormField("formula", "New formula, figure or percentage", "formula", help=advice)
+        )
         if member and member.sort == "input":
             label = "Only as a default, for designs that do not give this figure"
-            fields.append(Field("as_default", label, "tick"))
+            fields.append(FormField("as_default", label, "tick"))
         return [Group.of("", *fields)]
 
     def units(self) -> dict[str, str]:
-        declared = aims.type_at(self.book, self.address)
+        declared = set_or_wrap.type_at(self.book, self.address)
         return {"formula": unit_for(self.so_far("way"), declared, self.typed.metric)}
 
     def writing(self) -> Writing:
         book, address, as_default = self.book, self.address, bool(self.answer("as_default"))
         typed = self.answer("formula")
-        meant = aims.as_meant(book, address, typed)
+        meant = set_or_wrap.as_meant(book, address, typed)
         meant = as_typed(meant) if typed.startswith("=") else meant
-        text = self.change(self.choice("way", WAYS), meant, aims.type_at(book, address)).formula()
+        text = self.change(
+            self.choice("way", WAYS), meant, set_or_wrap.type_at(book, address)
+        ).formula()
         writing = figure_writing(book, address, text, as_default)
-        is_same = text.lower() == "previous" or text == aims.current_text(book, address, as_default)
+        is_same = text.lower() == "previous" or text == set_or_wrap.current_text(
+            book, address, as_default
+        )
         if is_same and not self.piece:
             raise refusal("that is what the rule says already", None)
         return writing
 
 
 def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) -> Writing:
-    at, member = Location.typed("VALUE", text), aims.member_at(book, address)
+    at, member = Location.typed("VALUE", text), set_or_wrap.member_at(book, address)
     title = address_title(book, address)
     if not text.strip():
         raise refusal(f'give the new formula or figure for "{title}"', at)
-    if advice := percentage_advice(text, aims.type_at(book, address)):
+    if advice := percentage_advice(text, set_or_wrap.type_at(book, address)):
         raise refusal("a change cannot be written like that", at, advice)
     if as_default and not (member and member.sort == "input"):
         raise refusal(f'"{address}" is not an input, so it has no default', None)
     has_default = member and any(stage.is_input and stage.formula for stage in member.stages)
     if as_default and not has_default and Formula(text, at).mentions("previous"):
         raise refusal(f'"{address}" has no default for "previous" to mean', at)
-    line = (aims.action_for(book, address, as_default), address)
+    line = (set_or_wrap.action_for(book, address, as_default), address)
     return Writing({line: as_toml(text)}, title, (address,), name=address)
 
 
 def _shown(book: Rulebook, address: str, formula: str) -> str:
     owner = address.partition(".")[0]
-    takes_labels = owner in book.kinds and aims.type_at(book, address).sort != "text"
+    takes_labels = owner in book.kinds and set_or_wrap.type_at(book, address).sort != "text"
     return in_labels(book, owner, formula) if takes_labels else formula
 
 
-def _answers(book: Rulebook, amendment: Amendment, address: str, edit: Edit) -> dict[str, str]:
-    change = way_in(typed_figures.with_unit(edit.value, aims.type_at(book, address)))
+def _answers(
+    book: Rulebook, amendment: Amendment, address: str, edit: AmendmentEdit
+) -> dict[str, str]:
+    change = way_in(typed_figures.with_unit(edit.value, set_or_wrap.type_at(book, address)))
     entries = (t.entry for t in book.touches.get(amendment.id, ()) if t.edit is edit)
-    member = aims.member_at(book, address)
+    member = set_or_wrap.member_at(book, address)
     is_input = member is not None and member.sort == "input"
     as_default = is_input and any(entry and entry.action == "set" for entry in entries)
     return {

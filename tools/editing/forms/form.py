@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple, cast
 
 from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.browsing.changes import Change, Way
+from wainwright.rules.browsing.changes import Adjustment, Way
 from wainwright.rules.browsing.labelling import Completion, Vocabulary, vocabulary_of
 from wainwright.rules.checking.percentages import factor_in
 from wainwright.rules.checking.rulebook import Rulebook
@@ -18,18 +18,18 @@ from wainwright.rules.formula.earlier import mentions
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, titled
 from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.readings import EATEN_DOLLAR, is_money
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money
 from wainwright.rules.sources.words import name_from
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.ways import bracketed, way_in
 from wainwright.tools.editing.intentions.house_rules import (
-    About,
     AddPiece,
     AddRule,
     CorrectPiece,
-    Piece,
+    RuleDescription,
     RuleOutcome,
-    Scope,
+    RulePiece,
+    RuleScope,
     Writing,
 )
 from wainwright.tools.editing.intentions.intention import Intention
@@ -52,7 +52,7 @@ _SIGNED = re.compile(r"([-+\u2212]) *(\$?[\d.][^-+*/]*(?:/\w+)?)")
 _BOUND = re.compile(r"(at most|at least) +(.+)", re.IGNORECASE)
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     name: str
     label: str
     control: Literal["text", "formula", "pick", "tick"] = "text"
@@ -63,8 +63,8 @@ class Field(NamedTuple):
     only_if: tuple[str, ...] = ()  # another field, and the answers there for which this is asked
 
 
-class Row(NamedTuple):
-    cells: Sequence[Field | str]
+class GridRow(NamedTuple):
+    cells: Sequence[FormField | str]
     is_spare: bool = False  # shown only once the row above is filled in
 
 
@@ -72,17 +72,17 @@ class Group(NamedTuple):
     """Fields one under another; or with `headings`, a grid of them."""
 
     title: str
-    rows: Sequence[Row]
+    rows: Sequence[GridRow]
     headings: Sequence[str] = ()
     help: str = ""
     is_folded: bool = False
 
     @classmethod
-    def of(cls, title: str, *fields: Field, is_folded: bool = False) -> "Group":
-        return cls(title, [Row([each]) for each in fields], is_folded=is_folded)
+    def of(cls, title: str, *fields: FormField, is_folded: bool = False) -> "Group":
+        return cls(title, [GridRow([each]) for each in fields], is_folded=is_folded)
 
-    def fields(self) -> Iterator[Field]:
-        return (cell for row in self.rows for cell in row.cells if isinstance(cell, Field))
+    def fields(self) -> Iterator[FormField]:
+        return (cell for row in self.rows for cell in row.cells if isinstance(cell, FormField))
 
 
 class Typed(NamedTuple):
@@ -96,7 +96,12 @@ class Form:
     offer: ClassVar[str]  # the words that lead to it
 
     def __init__(
-        self, book: Rulebook, address: str, typed: Typed, rule: str = "", piece: Piece | None = None
+        self,
+        book: Rulebook,
+        address: str,
+        typed: Typed,
+        rule: str = "",
+        piece: RulePiece | None = None,
     ) -> None:
         """`piece` is the one of `rule` that is being corrected."""
         self.book = book
@@ -106,7 +111,7 @@ class Form:
         self.piece = piece
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         raise NotImplementedError
 
     @property
@@ -127,7 +132,9 @@ class Form:
         """For each field whose unit depends on other answers, that of a bare number typed there."""
         return {}
 
-    def intention(self, scope: Scope, path: str, about: About) -> Intention[RuleOutcome]:
+    def intention(
+        self, scope: RuleScope, path: str, about: RuleDescription
+    ) -> Intention[RuleOutcome]:
         """To correct its piece; or add one to its rule; or add a rule to the file at `path`."""
         if not self.rule:
             return AddRule(scope, path, self.writing(), about)
@@ -148,7 +155,7 @@ class Form:
             return Writing({}, "")
 
     def _is_untouched(self) -> bool:
-        def meant(field: Field, answers: Mapping[str, str]) -> object:
+        def meant(field: FormField, answers: Mapping[str, str]) -> object:
             text = answers.get(field.name, "") or next(iter(field.options), "")
             return bool(text) if field.control == "tick" else text.split()
 
@@ -185,7 +192,7 @@ class Form:
             raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
         return typed_figures.as_formula(declared, text, self.typed.metric)
 
-    def change(self, way: str, amount: str, declared: Type) -> Change:
+    def change(self, way: str, amount: str, declared: Type) -> Adjustment:
         """`amount` has names, and not labels."""
         chosen, given = cast(Way, way), typed_figures.figure_in(amount)
         if given and given.unit.text == "%" != declared.unit.text:
@@ -193,15 +200,15 @@ class Form:
         if chosen == "is" or (chosen in ("more", "less") and mentions("previous", amount)):
             text = self.outright(amount, declared)
             is_like_a_way = mentions("previous", amount) and way_in(text).way != "is"
-            return Change("is", bracketed(text) if is_like_a_way else text)
+            return Adjustment("is", bracketed(text) if is_like_a_way else text)
         if chosen not in ("more", "less"):
-            return Change(chosen, self.figure(declared, amount.removeprefix("=").strip()))
+            return Adjustment(chosen, self.figure(declared, amount.removeprefix("=").strip()))
         share = typed_figures.figure_in(amount.removesuffix("%").strip())
         if not share or share.unit != PLAIN or share.number < 0:
             raise refusal(f'"{amount}" is not a percentage', None, "give a number, such as 20")
         if chosen == "less" and share.number > 100:
             raise refusal("nothing can go down by more than 100%", None)
-        return Change(chosen, f"{share.number:.12g}")
+        return Adjustment(chosen, f"{share.number:.12g}")
 
     def outright(self, text: str, declared: Type) -> str:
         """A figure with a sign may be meant as a change, unless it starts with =."""
@@ -210,7 +217,7 @@ class Form:
             fix = f'write "{change}" for the one, or "={text}" for the other'
             raise refusal(f'"{text}" could be a change by so much, or the new figure', None, fix)
         if declared.sort == "number" and (amount := _amount_in(text)):
-            return Change(amount[0], self.figure(declared, amount[1])).formula()
+            return Adjustment(amount[0], self.figure(declared, amount[1])).formula()
         return self.figure(
             declared, text.removeprefix("=").strip() if declared.sort == "number" else text
         )
@@ -242,7 +249,7 @@ def unit_for(way: str, declared: Type, metric: bool) -> str:
     return "%" if way in ("more", "less") else typed_figures.unit_shown(declared, metric)
 
 
-def answer_for(change: Change) -> str:
+def answer_for(change: Adjustment) -> str:
     """The amount of a change, for the field beside the one that has its way."""
     return as_typed(change.amount) if change.way == "is" else change.amount
 
@@ -289,10 +296,10 @@ class KindForm(Form):
         taken = {name for each in kinds for name in self.book.kinds[each].names}
         return unused_name(label, {*taken, *self.book.tables, *self.book.kinds})
 
-    def section_field(self, unlisted: str) -> Field:
+    def section_field(self, unlisted: str) -> FormField:
         sections = sorted(self.book.sections.values(), key=lambda each: each.order)
         options = {each.name: each.title for each in sections if each.title}
-        return Field("section", "On the sheet", "pick", options={"": unlisted} | options)
+        return FormField("section", "On the sheet", "pick", options={"": unlisted} | options)
 
 
 def unused_name(label: str, taken: Collection[str]) -> str:

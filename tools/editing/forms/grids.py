@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from wainwright.rules.assembly.table_edits import LIMIT, cells_set, columns_for, is_of_a_limit
 from wainwright.rules.browsing import tables
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Edit, Table
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Table
 from wainwright.rules.definitions.records import Key
 from wainwright.rules.reading.tables import EVERY, NO_LIMIT
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.forms import cells, new_rows, typed_figures
-from wainwright.tools.editing.forms.form import Field, Form, Group, Row
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
-from wainwright.tools.formats.tables import Layout, laid_out
+from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
+from wainwright.tools.formats.tables import TableLayout, laid_out
 
 _HELP = (
     "Type over any cell, or paste a block from a spreadsheet. The boxes marked \u201call\u201d "
@@ -26,7 +26,7 @@ class GridForm(Form):
     sort, offer = "grid", "Change a table"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         owners = [each.block.name for each in amendment.adds.additions]
         owners += [edit.words[0] for edit in amendment.edits]
         for table in (book.tables[name] for name in dict.fromkeys(owners) if name in book.tables):
@@ -36,7 +36,7 @@ class GridForm(Form):
                     answers |= said
                     locations.append(edit.location)
             if locations:
-                yield Piece(cls.sort, table.name, "", table.label, tuple(locations), answers)
+                yield RulePiece(cls.sort, table.name, "", table.label, tuple(locations), answers)
 
     @functools.cached_property
     def _before(self) -> Rulebook:
@@ -49,7 +49,7 @@ class GridForm(Form):
         return self._before.tables[self.address]
 
     @functools.cached_property
-    def _layout(self) -> Layout:
+    def _layout(self) -> TableLayout:
         return laid_out(self._before, self.table, self.typed.metric)
 
     @property
@@ -62,20 +62,22 @@ class GridForm(Form):
         headings = dict(zip(columns, layout.headings, strict=True))
         figures = columns_for(table, 0.0)
         wholes = [
-            Field(f"column.{name}", f"All of {headings[name]}", hint="all")
+            FormField(f"column.{name}", f"All of {headings[name]}", hint="all")
             if name in figures
             else ""
             for name in columns
         ]
-        rows = [Row([*blanks, *wholes, ""])]
+        rows = [GridRow([*blanks, *wholes, ""])]
         for row in layout.rows:
             title = tables.row_title(table, row.name)
             own = [
-                Field(f"cell.{row.name}.{name}", f"{title}, {headings[name]}", hint=cell.text)
+                FormField(f"cell.{row.name}.{name}", f"{title}, {headings[name]}", hint=cell.text)
                 for name, cell in zip(columns, row.cells, strict=True)
             ]
             rows.append(
-                Row([*row.keys, *own, Field(f"row.{row.name}", f"All of {title}", hint="all")])
+                GridRow(
+                    [*row.keys, *own, FormField(f"row.{row.name}", f"All of {title}", hint="all")]
+                )
             )
         found = [Group("", rows, [*layout.key_headings, *layout.headings, ""], _HELP)]
         found.append(new_rows.group(self, table, headings))
@@ -93,11 +95,11 @@ class GridForm(Form):
             for name in tables.columns_in_order(table):
                 yield f"{EVERY}.{name}", table.across, tables.column_heading(table, name)
 
-    def _limit_fields(self) -> Iterator[Field]:
+    def _limit_fields(self) -> Iterator[FormField]:
         for name, key, title in self._bands():
             if not name.endswith(NO_LIMIT):
                 unit = cells.unit_of(key, self.typed.metric)
-                yield Field(f"{LIMIT}.{name}", f"Limit of \u201c{title}\u201d", unit=unit)
+                yield FormField(f"{LIMIT}.{name}", f"Limit of \u201c{title}\u201d", unit=unit)
 
     def writing(self) -> Writing:
         table, name = self.table, self.address
@@ -138,7 +140,7 @@ def _has_signs(table: Table, column: str) -> bool:
     return any(isinstance(each, float) and each < 0 for each in contents)
 
 
-def _answers(table: Table, edit: Edit) -> dict[str, str]:
+def _answers(table: Table, edit: AmendmentEdit) -> dict[str, str]:
     """Empty if the grid has no box for it."""
     words = edit.words[1:]
     rest = ".".join(words)

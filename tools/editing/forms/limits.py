@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from wainwright.rules.browsing.changes import text_at, tree_of
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Entry
 from wainwright.rules.definitions.records import Formula, formula_text
 from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.formula import nodes
@@ -13,9 +13,9 @@ from wainwright.rules.sources.names import find, normalized, titled
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import sentence
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
-from wainwright.tools.editing.forms import aims, conditions, typed_figures
+from wainwright.tools.editing.forms import conditions, set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.form import (
-    Field,
+    FormField,
     Group,
     KindForm,
     Typed,
@@ -24,7 +24,7 @@ from wainwright.tools.editing.forms.form import (
     label_key,
 )
 from wainwright.tools.editing.forms.ways import bracketed, unbracketed
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 from wainwright.units.naming import usual_unit
 
 _SIGNS = {
@@ -54,11 +54,11 @@ class LimitForm(KindForm):
     sort, offer = "limit", "A limit"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         for entry in added_members(book, amendment, "check"):
             label = entry.keys.get("label") or titled(entry.name)
             answers = _answers(cls(book, entry.kind, Typed()), entry, label)
-            yield Piece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
+            yield RulePiece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
 
     @property
     def heading(self) -> str:
@@ -69,9 +69,9 @@ class LimitForm(KindForm):
         return [
             Group.of(
                 "",
-                Field("figure", "This figure", "formula", "start typing its name"),
-                Field("comparison", "Must be", "pick", options=comparisons),
-                Field(
+                FormField("figure", "This figure", "formula", "start typing its name"),
+                FormField("comparison", "Must be", "pick", options=comparisons),
+                FormField(
                     "bound",
                     "The limit",
                     "formula",
@@ -79,9 +79,9 @@ class LimitForm(KindForm):
                     only_if=("comparison", *_SIGNS),
                 ),
                 conditions.WHEN,
-                Field("level", "Or else", "pick", options=_LEVELS),
-                Field("message", "Message", hint="one is written for you", help=_MESSAGE_HELP),
-                Field("label", "Call the limit", hint="after its figure"),
+                FormField("level", "Or else", "pick", options=_LEVELS),
+                FormField("message", "Message", hint="one is written for you", help=_MESSAGE_HELP),
+                FormField("label", "Call the limit", hint="after its figure"),
             )
         ]
 
@@ -102,7 +102,7 @@ class LimitForm(KindForm):
         figure, comparison = self.formula("figure"), self.choice("comparison", [*_SIGNS, _TRUE])
         bound = "" if comparison == _TRUE else self._bound(figure)
         test = f"{figure} {_SIGNS[comparison]} {bound}" if bound else figure
-        if not bound and isinstance(tree_of(unbracketed(test)), nodes.Comparison):
+        if not bound and isinstance(tree_of(unbracketed(test)), nodes.Relation):
             test = bracketed(test)  # or it would open again as a figure and its limit
         self.checked(test, YES_NO)
         in_words = self.vocabulary.in_labels(figure)
@@ -133,11 +133,11 @@ def _answers(form: KindForm, entry: Entry, label: str) -> dict[str, str]:
     book, keys, kind = form.book, entry.keys, entry.kind
     test, when = (keys[key].text if key in keys else "" for key in ("body", "when"))
     figure, comparison, bound, choice = unbracketed(test), _TRUE, "", ""
-    if figure == test and isinstance(tree := tree_of(test), nodes.Comparison):
+    if figure == test and isinstance(tree := tree_of(test), nodes.Relation):
         comparison = {sign: words for words, sign in _SIGNS.items()}.get(tree.said, "exactly")
         figure, bound = (text_at(test, side) for side in tree.args)
         declared = form.checked(figure).term.type
-        if isinstance(word := tree.args[1], nodes.Words) and word.said in book.choices(declared):
+        if isinstance(word := tree.args[1], nodes.Quoted) and word.said in book.choices(declared):
             choice = book.as_printed(declared).label_of(word.said)
     in_words = in_labels(book, kind, figure)
     usual = _usual_message(figure, in_words, comparison, bound)
@@ -167,10 +167,10 @@ class EasingForm(KindForm):
     sort, offer = "ease", "Ease or drop a limit"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
-        by_check: dict[str, list[Edit]] = {}
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
+        by_check: dict[str, list[AmendmentEdit]] = {}
         for edit in amendment.edits:
-            member = aims.member_at(book, address := ".".join(edit.words[:2]))
+            member = set_or_wrap.member_at(book, address := ".".join(edit.words[:2]))
             is_ours = edit.words[2:] in ((), ("require",), ("message",), ("level",))
             if member and member.sort == "check" and edit.action == "set" and is_ours:
                 by_check.setdefault(address, []).append(edit)
@@ -179,7 +179,7 @@ class EasingForm(KindForm):
             for edit in edits:
                 answers |= _easing_answers(book, edit)
             locations = tuple(each.location for each in edits)
-            yield Piece(cls.sort, address, "", address_title(book, address), locations, answers)
+            yield RulePiece(cls.sort, address, "", address_title(book, address), locations, answers)
 
     @property
     def heading(self) -> str:
@@ -194,16 +194,16 @@ class EasingForm(KindForm):
         return [
             Group.of(
                 "",
-                Field("way", "The limit", "pick", options=_EASINGS),
-                Field(
+                FormField("way", "The limit", "pick", options=_EASINGS),
+                FormField(
                     "test",
                     "The test",
                     "formula",
                     "such as a figure, then >= 8",
                     only_if=("way", "eased", "replaced"),
                 ),
-                Field("level", "If it is not met", "pick", options={"": "as before"} | _LEVELS),
-                Field("message", "Message", hint=message, help=_MESSAGE_HELP),
+                FormField("level", "If it is not met", "pick", options={"": "as before"} | _LEVELS),
+                FormField("message", "Message", hint=message, help=_MESSAGE_HELP),
             )
         ]
 
@@ -222,7 +222,7 @@ class EasingForm(KindForm):
         return Writing(lines, address_title(self.book, self.address), (self.address,))
 
 
-def _easing_answers(book: Rulebook, edit: Edit) -> dict[str, str]:
+def _easing_answers(book: Rulebook, edit: AmendmentEdit) -> dict[str, str]:
     key, text, kind = normalized(edit.words[-1]), formula_text(edit.value), edit.words[0]
     if edit.words[2:] and key != "require":
         message = Formula(text, edit.location, kind, is_template=True)
@@ -230,7 +230,7 @@ def _easing_answers(book: Rulebook, edit: Edit) -> dict[str, str]:
     if text == _TRUE:
         return {"way": "dropped"}
     match tree_of(text):
-        case nodes.Logic(said="or", args=(nodes.Name(said="previous"), other)):
+        case nodes.BoolOp(said="or", args=(nodes.Name(said="previous"), other)):
             test = unbracketed(text_at(text, other))
             return {"way": "eased", "test": in_labels(book, kind, test)}
     return {"way": "replaced", "test": in_labels(book, kind, text)}

@@ -11,7 +11,7 @@ from wainwright.rules.sources.words import gist, mid_sentence, sentence
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import (
-    Field,
+    FormField,
     Group,
     KindForm,
     as_typed,
@@ -20,7 +20,7 @@ from wainwright.tools.editing.forms.form import (
     unused_name,
 )
 from wainwright.tools.editing.forms.ways import in_one_box
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 _INHERITED = "inherited"
 
@@ -31,7 +31,7 @@ class PartForm(KindForm):
     sort, offer = "kind", "A part"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         for block in amendment.adds.kinds:
             parent = book.kinds.get(block.extends[0].name) if len(block.extends) == 1 else None
             if parent is None or block.name not in book.kinds:
@@ -44,7 +44,7 @@ class PartForm(KindForm):
             label = sentence(book.kinds[block.name].label)
             answers = {f"input-{each.name}": _answer(book, parent.name, each) for each in plain}
             locations = tuple(each.location for each in plain)
-            yield Piece(
+            yield RulePiece(
                 cls.sort,
                 parent.name,
                 block.name,
@@ -82,7 +82,7 @@ class PartForm(KindForm):
             for each in read
         )
 
-    def _field(self, member: Member) -> Field:
+    def _field(self, member: Member) -> FormField:
         declared, name = self.book.as_printed(member.type, member), f"input-{member.name}"
         stage = [each for each in member.stages if each.entry.action != "wrap"][-1]
         now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
@@ -91,16 +91,18 @@ class PartForm(KindForm):
         choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
         if choices and self.start().get(name, "") in ("", *choices):
             options = {"": "choose\u2026" if _is_lacking(member) else "as usual"} | choices
-            return Field(name, member.label, "pick", options=options)
+            return FormField(name, member.label, "pick", options=options)
         unit = typed_figures.unit_shown(declared, self.typed.metric)
-        return Field(name, member.label, "formula", hint, unit=unit)
+        return FormField(name, member.label, "formula", hint, unit=unit)
 
     def groups(self) -> list[Group]:
         main = [each for each in self._members if self._is_main(each)]
         advice = (
             "Give a figure, a formula, or a change such as 20% less. Leave the rest as they are."
         )
-        found = [Group.of("", Field("name", "Name"), *map(self._field, main))._replace(help=advice)]
+        found = [
+            Group.of("", FormField("name", "Name"), *map(self._field, main))._replace(help=advice)
+        ]
         for title, sort in (
             ("What it has unless a design says otherwise", "input"),
             ("Its other figures", "value"),

@@ -15,7 +15,7 @@ from wainwright.rules.sources.names import RESERVED, find, spoken
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import name_from
 from wainwright.tools.editing.forms import cells
-from wainwright.tools.editing.forms.form import Field, Form, Group, Row
+from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group
 
 _SPARE = 12
 _HALFWAY = "50%"
@@ -37,25 +37,29 @@ def group(form: Form, table: Table, headings: Mapping[str, str]) -> Group:
     for number in _numbers(form):
         at, own = f"new.{number}", f"New row {number}"
         keys = [
-            Field(
+            FormField(
                 f"{at}.key.{n}", f"{own}, {titles[n]}", unit=cells.unit_of(key, form.typed.metric)
             )
             for n, key in enumerate(table.keys)
         ]
-        figures = [Field(f"{at}.cell.{name}", f"{own}, {text}") for name, text in headings.items()]
+        figures = [
+            FormField(f"{at}.cell.{name}", f"{own}, {text}") for name, text in headings.items()
+        ]
         sources = [
-            Field(f"{at}.from", f"{own}, start from", "pick", options=others),
-            Field(f"{at}.mix", f"{own}, mixed", "pick", options={"": "a copy"} | _MIXES),
-            Field(
+            FormField(f"{at}.from", f"{own}, start from", "pick", options=others),
+            FormField(f"{at}.mix", f"{own}, mixed", "pick", options={"": "a copy"} | _MIXES),
+            FormField(
                 f"{at}.other",
                 f"{own}, second row",
                 "pick",
                 options=others,
                 only_if=(f"{at}.mix", *_MIXES),
             ),
-            Field(f"{at}.share", f"{own}, how far", hint=_HALFWAY, only_if=(f"{at}.mix", "blend")),
+            FormField(
+                f"{at}.share", f"{own}, how far", hint=_HALFWAY, only_if=(f"{at}.mix", "blend")
+            ),
         ]
-        rows.append(Row([*keys, *figures, *sources], is_spare=number > 1))
+        rows.append(GridRow([*keys, *figures, *sources], is_spare=number > 1))
     return Group("New rows", rows, [*titles, *headings.values(), "Start from", "", "", ""], _HELP)
 
 

@@ -12,8 +12,8 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import spoken, titled
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.forms import cells, new_rows
-from wainwright.tools.editing.forms.form import Field, Form, Group, Row, unused_name
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
+from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group, unused_name
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 _MODES = {
     "name": "its name",
@@ -33,10 +33,10 @@ class TableForm(Form):
     sort, offer = "table", "A table"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         for table in filter(_is_sayable, amendment.adds.tables):
             locations = tuple(table.location.at(key) for key in _OWNED)
-            yield Piece(
+            yield RulePiece(
                 cls.sort, "", table.name, table.label, locations, _answers(table), table.location
             )
 
@@ -46,25 +46,27 @@ class TableForm(Form):
 
     def groups(self) -> list[Group]:
         bands = ("by", *list(_MODES)[1:])
-        units = [Field(f"unit.{n}", f"Unit of column {n}", hint="unit") for n in _COLUMNS]
+        units = [FormField(f"unit.{n}", f"Unit of column {n}", hint="unit") for n in _COLUMNS]
         headings = [
-            Field(f"heading.{n}", f"Heading of column {n}", hint="heading") for n in _COLUMNS
+            FormField(f"heading.{n}", f"Heading of column {n}", hint="heading") for n in _COLUMNS
         ]
         rows = [
-            Row(["", *units]),
-            Row([Field("key", "Heading of the rows", hint="heading"), *headings]),
+            GridRow(["", *units]),
+            GridRow([FormField("key", "Heading of the rows", hint="heading"), *headings]),
         ]
         for row in _ROWS:
-            own = [Field(f"cell.{row}.{n}", f"Row {row}, column {n}") for n in _COLUMNS]
+            own = [FormField(f"cell.{row}.{n}", f"Row {row}, column {n}") for n in _COLUMNS]
             rows.append(
-                Row([Field(f"name.{row}", f"Row {row}", hint="row"), *own], is_spare=row > 2)
+                GridRow(
+                    [FormField(f"name.{row}", f"Row {row}", hint="row"), *own], is_spare=row > 2
+                )
             )
         return [
             Group.of(
                 "",
-                Field("label", "Name"),
-                Field("by", "A row is picked by", "pick", options=_MODES),
-                Field("by_unit", "In this unit", hint="none; or lb, cf", only_if=bands),
+                FormField("label", "Name"),
+                FormField("by", "A row is picked by", "pick", options=_MODES),
+                FormField("by_unit", "In this unit", hint="none; or lb, cf", only_if=bands),
             ),
             Group("", rows, [""] * (len(_COLUMNS) + 1), _HELP),
         ]

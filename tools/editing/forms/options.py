@@ -16,16 +16,16 @@ from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import saved_options
 from wainwright.tools.editing.forms.form import (
     WAYS,
-    Field,
     Form,
+    FormField,
+    GridRow,
     Group,
     KindForm,
-    Row,
     label_key,
     nameless,
     unit_for,
 )
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 _SORTS = {
     "yes/no": "yes or no",
@@ -40,7 +40,7 @@ class OptionForm(KindForm):
     sort, offer = "option", "An option"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         return saved_options.pieces(cls.sort, book, amendment)
 
     @property
@@ -58,24 +58,26 @@ class OptionForm(KindForm):
         return [
             Group.of(
                 "",
-                Field("label", "Name"),
-                Field("answer", "A design gives", "pick", options=_SORTS),
-                Field("unit", "In this unit", hint="none; or lb, mph, %", only_if=figure),
-                Field(
+                FormField("label", "Name"),
+                FormField("answer", "A design gives", "pick", options=_SORTS),
+                FormField("unit", "In this unit", hint="none; or lb, mph, %", only_if=figure),
+                FormField(
                     "choices", "The choices", hint="with commas between", only_if=("answer", "list")
                 ),
-                Field("table", "The table", "pick", options=tables, only_if=("answer", "table")),
-                Field(
+                FormField(
+                    "table", "The table", "pick", options=tables, only_if=("answer", "table")
+                ),
+                FormField(
                     "default",
                     "If it gives none",
                     "formula",
                     "the option is not used",
                     only_if=valued,
                 ),
-                Field("min", "At least", only_if=figure),
-                Field("max", "At most", only_if=figure),
+                FormField("min", "At least", only_if=figure),
+                FormField("max", "At most", only_if=figure),
                 self.section_field("not listed"),
-                Field("help", "A line of help", hint="shown under its field"),
+                FormField("help", "A line of help", hint="shown under its field"),
             ),
             Group(
                 "What it does",
@@ -85,7 +87,7 @@ class OptionForm(KindForm):
             ),
         ]
 
-    def _effect_row(self, number: int) -> Row:
+    def _effect_row(self, number: int) -> GridRow:
         members = [each for each in self.kind.members.values() if each.sort in ("input", "value")]
         chosen = {text for key, text in self.start().items() if key.startswith("figure.")}
         figures = {
@@ -94,17 +96,17 @@ class OptionForm(KindForm):
             if (each.type.sort == "number" and not each.naming.is_working) or each.name in chosen
         }
         cells = [
-            Field(f"figure.{number}", f"Figure {number}", "pick", options={"": ""} | figures),
-            Field(f"way.{number}", f"Change {number}", "pick", options=WAYS),
-            Field(f"amount.{number}", f"Amount {number}", "formula"),
-            Field(
+            FormField(f"figure.{number}", f"Figure {number}", "pick", options={"": ""} | figures),
+            FormField(f"way.{number}", f"Change {number}", "pick", options=WAYS),
+            FormField(f"amount.{number}", f"Amount {number}", "formula"),
+            FormField(
                 f"choice.{number}",
                 f"Choice {number}",
                 hint="for any choice",
                 only_if=("answer", "list", "table"),
             ),
         ]
-        return Row(cells, is_spare=number > 1)
+        return GridRow(cells, is_spare=number > 1)
 
     def units(self) -> dict[str, str]:
         own = self.so_far("unit") if self.so_far("answer") == "number" else ""

@@ -3,23 +3,23 @@
 from typing import NamedTuple
 
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Edit
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit
 from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import joined
 from wainwright.tools.editing.campaign.file_names import slug
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
-from wainwright.tools.editing.forms import aims
+from wainwright.tools.editing.forms import set_or_wrap
 from wainwright.tools.editing.forms.figures import FigureForm, figure_writing
 from wainwright.tools.editing.intentions.house_rules import (
-    About,
     AddPiece,
     AddRule,
     CorrectPiece,
-    Piece,
+    RuleDescription,
     RuleOutcome,
-    Scope,
+    RulePiece,
+    RuleScope,
 )
 from wainwright.tools.editing.intentions.intention import Intention
 
@@ -28,10 +28,10 @@ class Saved(NamedTuple):
     """A piece of a rule that gives one address a figure, and is no option's doing."""
 
     amendment: Amendment
-    piece: Piece
+    piece: RulePiece
 
     @property
-    def edit(self) -> Edit:
+    def edit(self) -> AmendmentEdit:
         return next(each for each in self.amendment.edits if each.location in self.piece.locations)
 
 
@@ -66,7 +66,7 @@ def saved_for(book: Rulebook, catalog: OwnCatalog, address: str, name: str) -> S
 
 
 def override(
-    scope: Scope,
+    scope: RuleScope,
     catalog: OwnCatalog,
     address: str,
     text: str,
@@ -74,12 +74,12 @@ def override(
     name: str,
     as_default: bool,
 ) -> Intention[RuleOutcome]:
-    book, about = scope.book, About(summary=summary)
+    book, about = scope.book, RuleDescription(summary=summary)
     writing = figure_writing(book, address, text, as_default)
     if saved := saved_for(book, catalog, address, name):
         rule, edit = saved.amendment.id, saved.edit
         earlier = book.before(rule)
-        if edit.action == "set" and aims.member_at(earlier, address):
+        if edit.action == "set" and set_or_wrap.member_at(earlier, address):
             # A later rule's wrap is no reason for this one to become a wrap too, and pass it.
             writing = figure_writing(earlier, address, text, as_default)
         was: RuleLines = {(edit.action, address): edit.value}

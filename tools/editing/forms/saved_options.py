@@ -5,22 +5,22 @@ from collections.abc import Iterator
 
 from wainwright.rules.browsing.changes import text_at, tree_of
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Edit, Entry
+from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Entry
 from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.earlier import paths_named
 from wainwright.rules.sources.names import spoken, titled
-from wainwright.tools.editing.forms import aims
+from wainwright.tools.editing.forms import set_or_wrap
 from wainwright.tools.editing.forms.form import (
     added_members,
     answer_for,
     in_labels,
 )
 from wainwright.tools.editing.forms.ways import way_in
-from wainwright.tools.editing.intentions.house_rules import Piece
+from wainwright.tools.editing.intentions.house_rules import RulePiece
 
 
-def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
     options = [*added_members(book, amendment, "input")]
     for entry in options:
         label, locations = entry.keys.get("label") or titled(entry.name), [entry.location]
@@ -36,15 +36,15 @@ def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
         locations += [edit.location for edit in effects]
         for number, row in enumerate(itertools.chain(*effects.values()), 1):
             answers |= {f"{key}.{number}": text for key, text in row.items()}
-        yield Piece(sort, entry.kind, entry.name, label, tuple(locations), answers)
+        yield RulePiece(sort, entry.kind, entry.name, label, tuple(locations), answers)
 
 
-def is_an_effect(book: Rulebook, amendment: Amendment, edit: Edit) -> bool:
+def is_an_effect(book: Rulebook, amendment: Amendment, edit: AmendmentEdit) -> bool:
     """Whether it is what one of the amendment's own options does."""
     return _whose(book, [*added_members(book, amendment, "input")], edit) is not None
 
 
-def _whose(book: Rulebook, options: list[Entry], edit: Edit) -> Entry | None:
+def _whose(book: Rulebook, options: list[Entry], edit: AmendmentEdit) -> Entry | None:
     """An amount may name other options too. It is then the effect of the one that it tests."""
     members = ((each, book.kinds[each.kind].member(each.name)) for each in options)
     sayable = [each for each, member in members if member and _is_sayable(each, member.type)]
@@ -97,10 +97,10 @@ def _is_sayable(entry: Entry, declared: Type) -> bool:
     return _sort_of(declared) not in ("", "part") and bool(default or entry.keys.get("optional"))
 
 
-def _effects_in(book: Rulebook, option: Entry, edit: Edit) -> list[dict[str, str]]:
+def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict[str, str]]:
     """The rows that would write this edit; none, if it is not of their making."""
     text, name = str(edit.value), option.name
-    is_ours = edit.words[0] == option.kind and aims.plainly_set(book, edit)
+    is_ours = edit.words[0] == option.kind and set_or_wrap.plainly_set(book, edit)
     if not (is_ours and names_it(text, name)):
         return []
     is_used = _is_used(option)
@@ -129,14 +129,12 @@ def _effects_in(book: Rulebook, option: Entry, edit: Edit) -> list[dict[str, str
 
 def _choice_tested(text: str, test: nodes.Node, name: str, is_used: str) -> str | None:
     """Empty if it only asks whether the option is used; None if it asks anything else."""
-    tests = list(test.args if isinstance(test, nodes.Logic) and test.said == "and" else [test])
+    tests = list(test.args if isinstance(test, nodes.BoolOp) and test.said == "and" else [test])
     if is_used and text_at(text, tests.pop(0)) != is_used:
         return None
     match tests:
         case []:
             return ""
-        case [
-            nodes.Comparison(said="==", args=(nodes.Name(said=tested), nodes.Words(said=choice)))
-        ]:
+        case [nodes.Relation(said="==", args=(nodes.Name(said=tested), nodes.Quoted(said=choice)))]:
             return choice if tested == name else None
     return None

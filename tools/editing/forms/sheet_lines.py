@@ -14,7 +14,7 @@ from wainwright.rules.sources.words import sentence
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
 from wainwright.tools.editing.forms import conditions
 from wainwright.tools.editing.forms.form import (
-    Field,
+    FormField,
     Group,
     KindForm,
     Typed,
@@ -23,7 +23,7 @@ from wainwright.tools.editing.forms.form import (
     label_key,
     nameless,
 )
-from wainwright.tools.editing.intentions.house_rules import Piece, Writing
+from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 from wainwright.units.naming import usual_unit
 
 
@@ -31,7 +31,7 @@ class LineForm(KindForm):
     sort, offer = "line", "A line on the sheet"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         for entry in added_members(book, amendment, "value"):
             keys, label = entry.keys, entry.keys.get("label") or titled(entry.name)
             texts = (keys[key].text if key in keys else "" for key in ("when", "body"))
@@ -45,7 +45,7 @@ class LineForm(KindForm):
                 "headline": "on" * keys.get("headline", False),
             }
             if "body" in keys and not keys["body"].is_template:
-                yield Piece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
+                yield RulePiece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
 
     @property
     def heading(self) -> str:
@@ -60,12 +60,12 @@ class LineForm(KindForm):
         return [
             Group.of(
                 "",
-                Field("label", "Name"),
-                Field("formula", "Formula", "formula", "start typing a figure's name"),
-                Field("unit", "Shown in", hint="the usual unit"),
+                FormField("label", "Name"),
+                FormField("formula", "Formula", "formula", "start typing a figure's name"),
+                FormField("unit", "Shown in", hint="the usual unit"),
                 self.section_field("not listed: it is for other rules to use"),
                 conditions.WHEN,
-                Field("headline", "Show it among the headline figures", "tick"),
+                FormField("headline", "Show it among the headline figures", "tick"),
             )
         ]
 
@@ -101,7 +101,7 @@ class ColumnForm(KindForm):
     sort, offer = "column", "A column on the sheet"
 
     @classmethod
-    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[Piece]:
+    def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
         for edit in amendment.edits:
             match edit.words:
                 case ("sheet", name, "columns", *words) if rows := book.sections[name].rows:
@@ -111,7 +111,7 @@ class ColumnForm(KindForm):
                     answers = {"label": heading, "formula": in_labels(book, rows.name, formula)}
                     title = f"{book.sections[name].title}: {heading}"
                     if formula:
-                        yield Piece(
+                        yield RulePiece(
                             cls.sort, f"sheet.{name}", heading, title, (edit.location,), answers
                         )
 
@@ -127,8 +127,10 @@ class ColumnForm(KindForm):
         )
 
     def groups(self) -> list[Group]:
-        shown = Field("formula", f"For each {self.kind.label}, show", "formula", "a figure's name")
-        return [Group.of("", Field("label", "Heading"), shown)]
+        shown = FormField(
+            "formula", f"For each {self.kind.label}, show", "formula", "a figure's name"
+        )
+        return [Group.of("", FormField("label", "Heading"), shown)]
 
     def writing(self) -> Writing:
         heading = self.needed("label", "give it a heading")

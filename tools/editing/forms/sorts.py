@@ -11,7 +11,7 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import gist, joined, sentence
-from wainwright.tools.editing.forms import aims
+from wainwright.tools.editing.forms import set_or_wrap
 from wainwright.tools.editing.forms.figures import FigureForm
 from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.forms.grids import GridForm
@@ -20,7 +20,7 @@ from wainwright.tools.editing.forms.new_parts import PartForm
 from wainwright.tools.editing.forms.new_tables import TableForm
 from wainwright.tools.editing.forms.options import OptionForm
 from wainwright.tools.editing.forms.sheet_lines import ColumnForm, LineForm
-from wainwright.tools.editing.intentions.house_rules import Piece, house_rules_in, own_amendment
+from wainwright.tools.editing.intentions.house_rules import RulePiece, house_rules_in, own_amendment
 
 ADDING: tuple[type[Form], ...] = (LimitForm, OptionForm, LineForm, ColumnForm, PartForm, TableForm)
 # Where two could say one line, the earlier has it.
@@ -28,9 +28,9 @@ _CHANGING: tuple[type[Form], ...] = (EasingForm, GridForm, FigureForm)
 FORMS = {each.sort: each for each in ADDING + _CHANGING}
 
 
-def pieces_of(book: Rulebook, amendment: Amendment) -> list[Piece]:
+def pieces_of(book: Rulebook, amendment: Amendment) -> list[RulePiece]:
     """The amendment is on in `book`."""
-    found: list[Piece] = []
+    found: list[RulePiece] = []
     for form in FORMS.values():
         with suppress(InputError):
             taken = {location for piece in found for location in piece.locations}
@@ -40,7 +40,7 @@ def pieces_of(book: Rulebook, amendment: Amendment) -> list[Piece]:
     return found
 
 
-def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, Piece]]:
+def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, RulePiece]]:
     """Of the GM's rules that are on."""
     for amendment in house_rules_in(book):
         if amendment.id in book.ruleset.on:
@@ -82,7 +82,7 @@ def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
 
 def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
     """For a new rule about what is there; or if the GM added that, to correct it."""
-    member = aims.member_at(book, address)
+    member = set_or_wrap.member_at(book, address)
     for amendment, piece in own_pieces(book):
         added = ".".join(filter(None, (piece.address, piece.name)))
         if FORMS[piece.sort] in ADDING and address in (added, piece.whole and piece.name):
@@ -96,12 +96,12 @@ def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
     return FigureForm(book, address, typed)
 
 
-def pieces_about(book: Rulebook, address: str) -> list[tuple[Amendment, Piece]]:
+def pieces_about(book: Rulebook, address: str) -> list[tuple[Amendment, RulePiece]]:
     """Those of the GM's rules that already change this address, or anything in this table."""
 
-    def is_about_it(amendment: Amendment, piece: Piece) -> bool:
+    def is_about_it(amendment: Amendment, piece: RulePiece) -> bool:
         edits = (each for each in amendment.edits if each.location in piece.locations)
-        changed = (aims.plainly_set(book, each) for each in edits)
+        changed = (set_or_wrap.plainly_set(book, each) for each in edits)
         return (piece.address == address and FORMS[piece.sort] in _CHANGING) or address in changed
 
     return [pair for pair in own_pieces(book) if is_about_it(*pair)]
@@ -118,14 +118,14 @@ def form_named(
     return FORMS[sort](book, address, typed, rule, piece)
 
 
-def piece_named(book: Rulebook, sort: str, address: str, rule: str, name: str) -> Piece:
+def piece_named(book: Rulebook, sort: str, address: str, rule: str, name: str) -> RulePiece:
     for piece in _pieces_at(book, sort, address, rule):
         if piece.name == name:
             return piece
     raise refusal("there is no longer such a rule", None)
 
 
-def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[Piece]:
+def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[RulePiece]:
     if rule not in book.ruleset.on or sort not in FORMS:
         return []
     found = FORMS[sort].pieces(book, own_amendment(book, rule))
@@ -171,7 +171,7 @@ def _address_for(book: Rulebook, sort: str, subject: str) -> str:
             f'there is nothing called "{subject}" to add this to', at, suggest(subject, titles)
         )
     address = addresses.address_named(book, subject, at, of_one_rule=sort != GridForm.sort)
-    member = aims.member_at(book, address)
+    member = set_or_wrap.member_at(book, address)
     if sort == GridForm.sort and address not in book.tables:
         raise refusal(f'"{subject}" is not a table', at)
     if sort == EasingForm.sort and not (member and member.sort == "check"):

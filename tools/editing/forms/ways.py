@@ -4,7 +4,7 @@ Each way has one spelling. A formula that was typed outright, and happens to be 
 is saved in brackets, so that it opens again as it was typed.
 """
 
-from wainwright.rules.browsing.changes import Change, change_in, text_at, tree_of
+from wainwright.rules.browsing.changes import Adjustment, change_in, text_at, tree_of
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.parser import for_brackets
 
@@ -18,18 +18,18 @@ def unbracketed(text: str) -> str:
     return text[1:-1] if is_whole else text
 
 
-def way_in(text: str) -> Change:
+def way_in(text: str) -> Adjustment:
     if (inner := unbracketed(text)) != text:
-        return Change("is", text if way_in(inner).way == "is" else inner)
+        return Adjustment("is", text if way_in(inner).way == "is" else inner)
     match tree_of(text):
         case nodes.Sum(said="++" | "+-" as signs, args=(nodes.Name(said="previous"), term)):
             amount = text_at(text, term)
             amount = unbracketed(amount) if isinstance(term, nodes.Sum) else amount
-            return Change("plus" if signs == "++" else "minus", amount)
+            return Adjustment("plus" if signs == "++" else "minus", amount)
     return change_in(text)
 
 
-def in_one_box(change: Change) -> str:
+def in_one_box(change: Adjustment) -> str:
     """As it is typed in a grid: "20% more", but "x2"."""
     times = float(change.amount) / 100 + 1 if change.way == "more" else 0.0
     return f"x{times:.12g}" if times >= 2 else change.in_words()

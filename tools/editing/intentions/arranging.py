@@ -10,7 +10,7 @@ from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.literals import written
 from wainwright.rules.definitions.designs import PartPlan
 from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.leaves import Words
+from wainwright.rules.reading.flat_keys import Words
 from wainwright.rules.sources.positions import Keys
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import joined, mid_sentence, plural

@@ -10,7 +10,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review import advice
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
@@ -32,7 +32,7 @@ from wainwright.tools.editing.writer.saving import refuse_shipped
 _LONGEST_ID = 60
 
 
-class Piece(NamedTuple):
+class RulePiece(NamedTuple):
     """So much of a saved rule as one form can say."""
 
     sort: str  # of the form
@@ -53,14 +53,14 @@ class Writing(NamedTuple):
     name: str = ""  # for a new rule's id, if that is not to come from its title
 
 
-class About(NamedTuple):
+class RuleDescription(NamedTuple):
     """What a GM says of a rule. What is not given stays as it is, or is made up."""
 
     title: str = ""
     summary: str | None = None  # an empty one takes away any that there is
 
 
-class Scope(NamedTuple):
+class RuleScope(NamedTuple):
     """The rules under which a house rule is written, and what else is to come of saving it."""
 
     book: Rulebook
@@ -68,7 +68,7 @@ class Scope(NamedTuple):
     adopters: Collection[str] = ()  # designs that are to take up its catalog
     requires: Sequence[Mention] = ()  # which its catalog is to bring with it
 
-    def with_rule_on(self, name: str, files: Files) -> "Scope":
+    def with_rule_on(self, name: str, files: Files) -> "RuleScope":
         """So that one which is switched off can be read and corrected."""
         if name not in self.book.ruleset.amendments.keys() - self.book.ruleset.on:
             return self
@@ -116,10 +116,10 @@ def _refuse_the_book(book: Rulebook, amendment: Amendment) -> None:
 
 @dataclass(frozen=True)
 class AddRule:
-    scope: Scope
+    scope: RuleScope
     path: str
     writing: Writing
-    about: About
+    about: RuleDescription
 
     def write(self, draft: Draft) -> RuleOutcome:
         catalog, writing, about = OwnCatalog(self.path, draft.folder), self.writing, self.about
@@ -142,10 +142,10 @@ class AddRule:
 class AddPiece:
     """A reason that is given for it goes after the rule's own."""
 
-    scope: Scope
+    scope: RuleScope
     rule: str
     writing: Writing
-    about: About
+    about: RuleDescription
 
     def write(self, draft: Draft) -> RuleOutcome:
         was, more = own_amendment(self.scope.book, self.rule).summary, self.about.summary
@@ -157,12 +157,12 @@ class AddPiece:
 
 @dataclass(frozen=True)
 class CorrectPiece:
-    scope: Scope
+    scope: RuleScope
     rule: str
-    piece: Piece
+    piece: RulePiece
     was: RuleLines  # what its form would write as it opens
     writing: Writing
-    about: About
+    about: RuleDescription
 
     def write(self, draft: Draft) -> RuleOutcome:
         catalog = _revised(draft, self.scope, self.rule, self.about, self.writing, self)
@@ -176,9 +176,9 @@ def _sentences(first: str, second: str) -> str:
 
 def _revised(
     draft: Draft,
-    scope: Scope,
+    scope: RuleScope,
     rule: str,
-    about: About,
+    about: RuleDescription,
     writing: Writing,
     correction: CorrectPiece | None = None,
 ) -> OwnCatalog:
@@ -204,7 +204,7 @@ def _revised(
 
 
 def _finished(
-    draft: Draft, scope: Scope, catalog: OwnCatalog, rule: str, writing: Writing, verb: str
+    draft: Draft, scope: RuleScope, catalog: OwnCatalog, rule: str, writing: Writing, verb: str
 ) -> RuleOutcome:
     def rulebook() -> Rulebook:
         return checked_rulebook(select([*scope.entries, catalog.entry], draft.files()))

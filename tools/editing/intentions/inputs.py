@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from wainwright.engine.aids.plays import entries_of, play_for
 from wainwright.engine.aids.records import recorded_inputs
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.places import by_path
+from wainwright.engine.binding.path_resolver import by_path
 from wainwright.engine.binding.titles import part_titles
 from wainwright.rules.definitions.designs import EVERY_PART, PartPlan
 from wainwright.rules.definitions.records import formula_text
-from wainwright.rules.reading.leaves import Words, path_words
+from wainwright.rules.reading.flat_keys import Words, path_words
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import mid_sentence

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Literal, Part
+from wainwright.engine.binding.parts import LiteralInput, Part
 from wainwright.engine.loading.request import Request, typed_rules
 from wainwright.engine.results.literals import written
 from wainwright.rules.assembly.kinds import Kind
@@ -19,7 +19,7 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.designs import PartPlan, Plans
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.leaves import Leaf, Words
+from wainwright.rules.reading.flat_keys import FlatKey, Words
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files, identity
 from wainwright.rules.sources.names import a, find, normalized, titled
@@ -98,7 +98,7 @@ def is_ordered(book: Rulebook, kind: Kind) -> bool:
     """Whether its rules ask where some part stands in its list."""
     checks = (each for m in kind.members.values() for each in book.stages_in_use(m).values())
     return any(
-        isinstance(term, terms.About) and term.what == "position" and term.part
+        isinstance(term, terms.PartProperty) and term.what == "position" and term.part
         for checked in filter(None, checks)
         for term in terms.within(checked.term)
     )
@@ -191,7 +191,7 @@ class ReplacePart:
         return editing.outcome(f"Replaced {subject.in_words} with {new}", part.path)
 
 
-def _is_said_outside(part: Words, table: Keys, leaf: Leaf) -> bool:
+def _is_said_outside(part: Words, table: Keys, leaf: FlatKey) -> bool:
     return leaf.is_in(part) and not is_under(leaf.keys, table)
 
 
@@ -201,7 +201,7 @@ def _kept(book: Rulebook, part: Part, kind: Kind) -> dict[str, object]:
     shared = {
         name: given.as_written
         for name, given in part.given.items()
-        if isinstance(given, Literal) and (new := kind.members.get(name))
+        if isinstance(given, LiteralInput) and (new := kind.members.get(name))
         if new.input_stage is not None and new.type == part.kind.members[name].type
     }
     return {key: text for key, text in words.items() if text} | stand_ins(book, kind) | shared

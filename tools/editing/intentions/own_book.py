@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import joined
@@ -26,7 +26,7 @@ _AS_PRINTED = ("amendment", "as-printed")
 _ABOUT = "# What one copy of the book says, where Wainwright's sources left room for doubt.\n\n"
 
 
-class Answer(NamedTuple):
+class BookAnswer(NamedTuple):
     key: str  # the id of a ruling's alternative, or else an address
     title: str
     origin: Origin
@@ -45,7 +45,7 @@ class RecordAnswers:
     """The first answer begins the file, and only it puts that into the campaign's designs."""
 
     books: Mapping[str, Catalog]  # that they are about, by id
-    answers: Sequence[Answer]
+    answers: Sequence[BookAnswer]
 
     def write(self, draft: Draft) -> Recorded:
         paths = [self._write_for(draft, book) for book in self.books.values()]
@@ -90,7 +90,7 @@ def _begin(draft: Draft, book: Catalog) -> str:
     return paths[name]
 
 
-def _record(draft: Draft, path: str, answer: Answer) -> None:
+def _record(draft: Draft, path: str, answer: BookAnswer) -> None:
     meaning, file = draft.pairs(path), draft.open(TomlFile, path)
     if answer.verdict == "as printed":
         meaning.saying((*_AS_PRINTED, "settles"), answer.key)

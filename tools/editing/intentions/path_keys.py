@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
-from wainwright.rules.reading.leaves import Leaf, Words, path_words
+from wainwright.rules.reading.flat_keys import FlatKey, Words, path_words
 from wainwright.rules.sources.positions import Keys
 from wainwright.tools.editing.check.outline import parts_at, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile, table_of
@@ -90,16 +90,16 @@ def split_keys(
             _respread(file, leaf, [(*table, *each, leaf.path[-1]) for each in inner])
 
 
-def _is_by_path(leaf: Leaf) -> bool:
+def _is_by_path(leaf: FlatKey) -> bool:
     """Whether it names some other part than the one in whose table it is written."""
     return bool(leaf.places[1:]) and leaf.places[-2][0] >= len(table_of(leaf))
 
 
-def _table(file: DesignFile, leaf: Leaf) -> Leaf:
+def _table(file: DesignFile, leaf: FlatKey) -> FlatKey:
     return next(each for each in file.leaves() if each.keys == table_of(leaf))
 
 
-def _respread(file: DesignFile, leaf: Leaf, paths: Sequence[Words]) -> None:
+def _respread(file: DesignFile, leaf: FlatKey, paths: Sequence[Words]) -> None:
     """The key gives way to one for each path. The last of them takes its comments."""
 
     def keys_for(path: Words) -> Keys:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part, Worked
-from wainwright.engine.binding.places import Scope, by_path
+from wainwright.engine.binding.parts import FormulaInput, Part
+from wainwright.engine.binding.path_resolver import Scope, by_path
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.sources.files import identity
@@ -14,7 +14,7 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import listing, normalized
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import gist
-from wainwright.tools.editing.campaign.namings import paths_named
+from wainwright.tools.editing.campaign.variant_references import paths_named
 from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
 from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number
 
@@ -30,7 +30,7 @@ def references(graph: Graph) -> Iterator[tuple[Fact, Reference]]:
     """In the design's own inputs, and in its states."""
     for part in graph.parts:
         for name, given in part.given.items():
-            if isinstance(given, Worked) and not given.by_holder:
+            if isinstance(given, FormulaInput) and not given.by_holder:
                 fact = Fact(route_of(part), "input", name)
                 yield from ((fact, each) for each in _named_in(graph, part, name, given.formula))
     for state in graph.design.states:
@@ -55,13 +55,13 @@ def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator
         yield Reference(user, formula, linked, None)
     with suppress(InputError):  # then it is a choice or a text
         for term in terms.within(graph.places.check_in(user, formula, None).term):
-            if isinstance(term, terms.Step) and term.way == "item" and not _varies(term):
+            if isinstance(term, terms.PartRef) and term.way == "item" and not _varies(term):
                 start = text.rfind(term.name, *term.span)
                 if item := graph.places.part(term, Scope(user)):
                     yield Reference(user, formula, item, (start, start + len(term.name)))
 
 
-def _varies(step: terms.Step) -> bool:
+def _varies(step: terms.PartRef) -> bool:
     return any(isinstance(term, terms.Variable) for term in terms.within(step))
 
 

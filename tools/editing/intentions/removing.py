@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wainwright.engine.binding.parts import Part
 from wainwright.rules.definitions.designs import PartPlan
-from wainwright.rules.reading.leaves import Leaf, Words
+from wainwright.rules.reading.flat_keys import FlatKey, Words
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.names import normalized, spoken
 from wainwright.rules.sources.problems import refusal
@@ -207,11 +207,11 @@ class SetCopies:
         editing, file = holders.editing, holders.editing.file
         places = [(*place, *own) for place in holders.places()]
 
-        def rest_in(leaf: Leaf) -> Words:
+        def rest_in(leaf: FlatKey) -> Words:
             lengths = (length_in(place, leaf.path) for place in places)
             return next((leaf.path[each:] for each in lengths if each), ())
 
-        def number_in(leaf: Leaf) -> int:
+        def number_in(leaf: FlatKey) -> int:
             word = "".join(rest_in(leaf)[:1])
             return int(word) if word.isdecimal() else 0
 

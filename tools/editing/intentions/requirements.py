@@ -8,7 +8,7 @@ from wainwright.engine.loading.request import typed_rules
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.review.verdicts import checked_rulebook
+from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError

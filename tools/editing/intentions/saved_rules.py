@@ -16,7 +16,7 @@ from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.toml_file import TomlFile
-from wainwright.tools.editing.intentions.house_rules import Piece, Scope, own_amendment
+from wainwright.tools.editing.intentions.house_rules import RulePiece, RuleScope, own_amendment
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.requirements import settle_needs
 
@@ -92,9 +92,9 @@ class RemoveRule:
 class RemovePiece:
     """A rule that it leaves with nothing to do goes too."""
 
-    scope: Scope
+    scope: RuleScope
     rule: str
-    piece: Piece
+    piece: RulePiece
 
     def write(self, draft: Draft) -> Outcome:
         amendment, trial = own_amendment(self.scope.book, self.rule), draft.fork()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.rules.definitions.records import Scalar, Setting, formula_text
-from wainwright.rules.reading.leaves import Words
+from wainwright.rules.reading.flat_keys import Words
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import joined

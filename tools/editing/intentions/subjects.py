@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.parts import FormulaInput, Part
 from wainwright.rules.definitions.records import State
-from wainwright.rules.reading.leaves import Leaf, Words, path_words
+from wainwright.rules.reading.flat_keys import FlatKey, Words, path_words
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import mid_sentence, plural
-from wainwright.tools.editing.campaign.namings import namings
+from wainwright.tools.editing.campaign.variant_references import variant_references
 from wainwright.tools.editing.check.outline import Fact, Outline, parts_at, route_of, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
@@ -52,7 +52,7 @@ def are_alike(copies: Sequence[Part]) -> bool:
 
 def is_its_holders(part: Part, name: str) -> bool:
     """Whether the rules fill the input in."""
-    return isinstance(given := part.given.get(name), Worked) and given.by_holder
+    return isinstance(given := part.given.get(name), FormulaInput) and given.by_holder
 
 
 def of_one_copy(shared: Words) -> Callable[[Words], bool]:
@@ -84,7 +84,7 @@ class Editing:
         self.draft = draft
         self.file = draft.open(DesignFile, path)
         self.graph = graph or draft.folder.build(path).required().model.graph
-        self.namings = [*namings(path, draft.folder)]
+        self.namings = [*variant_references(path, draft.folder)]
         self.outline = Outline(path, goal or self.graph, self.namings)
         draft.expect(self.outline)
 
@@ -257,7 +257,7 @@ def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
     return is_in_each and meant == set(parts) and _is_every_copy(graph, holders)
 
 
-def _starts_afresh(leaf: Leaf) -> bool:
+def _starts_afresh(leaf: FlatKey) -> bool:
     if not (leaf.is_part and leaf.keys) or leaf.under:
         return False
     left_out = as_list(leaf.value.get(find("without", leaf.value), []))

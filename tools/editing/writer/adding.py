@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wainwright.rules.reading.leaves import is_tables
+from wainwright.rules.reading.flat_keys import is_tables
 from wainwright.rules.sources.positions import Keys, Statement
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.new_text import block_text, heading_text, key_text, value_text

@@ -13,7 +13,7 @@ from wainwright.rules.selection.renaming import Renaming
 from wainwright.rules.sources.releases import first_release, releases
 
 
-class _Said(NamedTuple):
+class _DefinedNames(NamedTuple):
     """What some catalogs define."""
 
     owners: set[str]
@@ -22,7 +22,7 @@ class _Said(NamedTuple):
     parents: dict[str, set[str]]
 
     @classmethod
-    def by(cls, catalogs: Iterable[Catalog]) -> "_Said":
+    def by(cls, catalogs: Iterable[Catalog]) -> "_DefinedNames":
         said = cls(set(), {}, set(), {})
         for each in _definitions(catalogs):
             said.owners.update([t.name for t in each.tables], [k.name for k in each.kinds])
@@ -58,14 +58,16 @@ def with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
 @functools.lru_cache(maxsize=32)
 def _with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
     shipped = tuple(each for each in catalogs if each.location.source.is_shipped)
-    clash = _Clash(_said_as_shipped(shipped), _Said.by(c for c in catalogs if c not in shipped))
+    clash = _Clash(
+        _said_as_shipped(shipped), _DefinedNames.by(c for c in catalogs if c not in shipped)
+    )
     renaming = Renaming(clash.owners, clash.members(), clash.others())
     if not any(renaming):
         return catalogs
     return tuple(_renamed(each, renaming) if each in shipped else each for each in catalogs)
 
 
-_said_as_shipped = functools.lru_cache(maxsize=8)(_Said.by)
+_said_as_shipped = functools.lru_cache(maxsize=8)(_DefinedNames.by)
 
 
 @functools.lru_cache(maxsize=32)
@@ -74,7 +76,7 @@ def _renamed(catalog: Catalog, renaming: Renaming) -> Catalog:
 
 
 class _Clash:
-    def __init__(self, shipped: _Said, own: _Said) -> None:
+    def __init__(self, shipped: _DefinedNames, own: _DefinedNames) -> None:
         self._shipped, self._own = shipped, own
         self.owners = frozenset(filter(_is_a_later_owner, shipped.owners & own.owners))
 

@@ -5,20 +5,20 @@ from typing import Any
 
 from wainwright.engine.audit.stories import pruning
 from wainwright.engine.audit.stories.pieces import (
-    Call,
-    Constant,
-    Fact,
-    Given,
-    Looked,
-    Named,
+    CallPiece,
+    CellPiece,
+    ConstantPiece,
+    FactPiece,
+    GivenPiece,
+    NamedPiece,
     Piece,
-    Product,
-    Sum,
+    ProductPiece,
+    SumPiece,
     size,
 )
 from wainwright.engine.audit.trace import Playback, Tracer
-from wainwright.engine.binding.parts import Literal, Part, Worked
-from wainwright.engine.binding.places import Scope
+from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
+from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.tables import cell_title
@@ -33,7 +33,7 @@ _DEEPEST = 80  # terms within terms, through all the values that are being folde
 _COMPARISONS = ("above", "below", "at_least", "at_most", "equal", "same")
 
 
-class Plays:
+class EvaluationTrace:
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
         self.depth = 0
@@ -44,10 +44,10 @@ class Plays:
         part = self.tracer.parts[owner]
         return part, part.kind.members[name]
 
-    def named(self, path: str) -> Named:
+    def named(self, path: str) -> NamedPiece:
         result = self.tracer.result
         declared = result.compiled.slot(path).type
-        return Named(path, value=result.raw(path), type=declared)
+        return NamedPiece(path, value=result.raw(path), type=declared)
 
     def of(self, path: str) -> Piece | None:
         """None round a loop, or too far down."""
@@ -63,7 +63,9 @@ class Plays:
         passed: list[Piece] = []
         piece: Piece = self.named(path)
         while (
-            isinstance(piece, Named) and piece.path not in route and (inner := self.of(piece.path))
+            isinstance(piece, NamedPiece)
+            and piece.path not in route
+            and (inner := self.of(piece.path))
         ):
             route.append(piece.path)
             passed.append(piece)
@@ -72,20 +74,20 @@ class Plays:
 
     def counts(self, piece: Piece) -> bool:
         """Whether it is a 1 because of something that the design has, and not for want of any."""
-        inner = self.onward(piece.path)[1] if isinstance(piece, Named) else None
-        reasons = inner.reasons if isinstance(inner, Constant) else ()
+        inner = self.onward(piece.path)[1] if isinstance(piece, NamedPiece) else None
+        reasons = inner.reasons if isinstance(inner, ConstantPiece) else ()
         return bool(reasons) and all(
-            isinstance(each, Named) and each.value is True for each in reasons
+            isinstance(each, NamedPiece) and each.value is True for each in reasons
         )
 
     def is_limit(self, piece: Piece) -> bool:
         """Whether it is a figure of the rules' own, which no working led to."""
-        piece = self.onward(piece.path)[1] if isinstance(piece, Named) else piece
-        return isinstance(piece, Constant | Looked)
+        piece = self.onward(piece.path)[1] if isinstance(piece, NamedPiece) else piece
+        return isinstance(piece, ConstantPiece | CellPiece)
 
 
 class _Play:
-    def __init__(self, plays: Plays, path: str) -> None:
+    def __init__(self, plays: EvaluationTrace, path: str) -> None:
         self._plays = plays
         self._path = path
         self._tracer = tracer = plays.tracer
@@ -98,9 +100,9 @@ class _Play:
     def whole(self) -> Piece:
         own, node = self._own, self._tracer.graph.node(self._path)
         if self._member.name in self._part.pins:
-            return Given(self._path, is_pin=True, value=own.value, type=own.type)
+            return GivenPiece(self._path, is_pin=True, value=own.value, type=own.type)
         if own.value is ABSENT:
-            return Constant(value=ABSENT, type=own.type, reasons=self._why_absent())
+            return ConstantPiece(value=ABSENT, type=own.type, reasons=self._why_absent())
         if node and node.assignment:
             self._temporaries = self._tracer.temporaries(node.assignment.stages)
         return self._staged(len(self._member.stages) - 1, own.value)
@@ -124,15 +126,15 @@ class _Play:
     def _staged(self, number: int, value: Any) -> Piece:
         part, member, outer = self._part, self._member, self._stage
         given = part.given.get(member.name) if number == member.input_stage else None
-        if isinstance(given, Literal):
+        if isinstance(given, LiteralInput):
             if part.row_of:
-                return Constant(value=value, type=self._own.type)
-            return Given(self._path, value=value, type=self._own.type)
+                return ConstantPiece(value=value, type=self._own.type)
+            return GivenPiece(self._path, value=value, type=self._own.type)
         checked, scope = None, Scope(part)
-        if isinstance(given, Worked):
+        if isinstance(given, FormulaInput):
             checked, scope = self._places.worked(part, member, given)
         if not (checked := checked or self._book.check_stage(member, number)):
-            return Constant(value=value, type=self._own.type)
+            return ConstantPiece(value=value, type=self._own.type)
         self._stage = number
         try:
             return self._piece(checked.term, scope)
@@ -152,7 +154,7 @@ class _Play:
         declared = self._book.as_printed(
             term.type._replace(unit=own if is_like_own else usual_unit(unit))
         )
-        plain = Constant(value=value, type=declared)
+        plain = ConstantPiece(value=value, type=declared)
         match term:
             case terms.Read():
                 return self._read(term, scope) or plain
@@ -163,19 +165,23 @@ class _Play:
                 keys = self._pieces([] if isinstance(term, terms.CellAt) else term.keys, scope)
                 if isinstance(term, terms.Earliest):
                     label = self._book.tables[term.table].label
-                    return Fact(f"the earliest in {label}", value=value, type=declared)
+                    return FactPiece(f"the earliest in {label}", value=value, type=declared)
                 return (
-                    Looked(term.table, *cell, keys, value=value, type=declared) if cell else plain
+                    CellPiece(term.table, *cell, keys, value=value, type=declared)
+                    if cell
+                    else plain
                 )
-            case terms.Former(subject=subject, amendment=amendment):
+            case terms.PreviousAt(subject=subject, amendment=amendment):
                 rule = self._book.ruleset.amendments[amendment].label
                 what = f"{self._called(subject, scope)} before \u201c{rule}\u201d"
-                return Fact(what, value=value, type=declared)
+                return FactPiece(what, value=value, type=declared)
             case terms.Amended(start=start):
                 inner = self._pieces([start], scope)
                 is_amended = self._places.amendments(term, scope)
                 return (
-                    Call(inner, "amended", value=value, type=declared) if is_amended else inner[0]
+                    CallPiece(inner, "amended", value=value, type=declared)
+                    if is_amended
+                    else inner[0]
                 )
             case terms.Choose():
                 return self._chosen(term, scope) or plain
@@ -186,11 +192,11 @@ class _Play:
                 return self._arithmetic(signs, self._pieces(operands, scope), value, declared)
             case terms.Apply(function=function, arguments=arguments):
                 inner = self._pieces(arguments, scope)
-                return pruning.pruned_call(Call(inner, function, value=value, type=declared))
-            case terms.Phrase(holes=holes):
+                return pruning.pruned_call(CallPiece(inner, function, value=value, type=declared))
+            case terms.Interpolation(holes=holes):
                 inner = self._pieces(holes, scope)
                 is_bare = term.pieces == ("", "")
-                return inner[0] if is_bare else Call(inner, "text", value=value, type=declared)
+                return inner[0] if is_bare else CallPiece(inner, "text", value=value, type=declared)
             case terms.Total():
                 return self._total(term, scope, value, declared)
         return plain
@@ -218,8 +224,8 @@ class _Play:
         named = self._plays.named(path)
         is_working = self._plays.at(path)[1].naming.is_working
         inner = self._plays.of(path) if is_working and not pruning.is_zero(named.value) else None
-        is_plain = isinstance(inner, Named | Sum | Product) or (
-            isinstance(inner, Call) and inner.function in ("sqrt", "cbrt", "power")
+        is_plain = isinstance(inner, NamedPiece | SumPiece | ProductPiece) or (
+            isinstance(inner, CallPiece) and inner.function in ("sqrt", "cbrt", "power")
         )
         if inner and is_plain and size(inner) <= _MOST_FOLDED_IN:
             return replace(inner, through=(path, *inner.through))
@@ -230,7 +236,7 @@ class _Play:
     ) -> Piece:
         if signs.startswith(("+", "-")):
             operands = tuple(map(self._subtotal_opened, operands))
-            return pruning.pruned_sum(Sum(operands, signs, value=value, type=declared))
+            return pruning.pruned_sum(SumPiece(operands, signs, value=value, type=declared))
         unit = None if self._tracer.metric else self._own.type.unit
         plays = self._plays
 
@@ -240,12 +246,12 @@ class _Play:
             return plays.counts(factor) and all(map(plays.is_limit, others))
 
         return pruning.pruned_product(
-            Product(operands, signs, value=value, type=declared), unit, counts
+            ProductPiece(operands, signs, value=value, type=declared), unit, counts
         )
 
     def _subtotal_opened(self, term: Piece) -> Piece:
         """A total over parts that is not on the sheet only stands between a sum and those parts."""
-        if not isinstance(term, Named) or term.is_item or pruning.is_zero(term.value):
+        if not isinstance(term, NamedPiece) or term.is_item or pruning.is_zero(term.value):
             return term
         member = self._plays.at(term.path)[1]
         if member.keys.get("headline") or "sheet" in member.keys or member.sort != "value":
@@ -255,7 +261,7 @@ class _Play:
             self._book.check_stage(member, len(member.stages) - 1),
         )
         is_total = checked and isinstance(checked.term, terms.Total)
-        if isinstance(inner, Sum) and (is_total or member.naming.is_working):
+        if isinstance(inner, SumPiece) and (is_total or member.naming.is_working):
             return replace(inner, through=(term.path, *inner.through)).after(term)
         return term
 
@@ -264,18 +270,20 @@ class _Play:
         for test, result in term.cases:
             verdict = self._playback.value(test, scope)
             if isinstance(verdict, Gap):
-                return Constant(value=verdict, type=term.type, reasons=self._facts(test, scope))
+                return ConstantPiece(
+                    value=verdict, type=term.type, reasons=self._facts(test, scope)
+                )
             if verdict:
                 piece = self._piece(result, scope)
                 facts = self._facts(test, scope)
                 telling = [
                     each for each in facts if each.value is True and not self._is_routine(each)
                 ]
-                reasons = facts if isinstance(piece, Constant) else tuple(telling)
+                reasons = facts if isinstance(piece, ConstantPiece) else tuple(telling)
                 return replace(piece, reasons=reasons + piece.reasons)
             failed.append(test)
         piece = self._piece(term.otherwise, scope)
-        if not isinstance(piece, Constant):
+        if not isinstance(piece, ConstantPiece):
             return piece
         facts = tuple(fact for test in failed for fact in self._facts(test, scope))
         return replace(piece, reasons=facts + piece.reasons)
@@ -296,20 +304,22 @@ class _Play:
             ) if not any(isinstance(each, terms.Each) and each.condition for each in total.items):
                 has = "" if self._playback.value(total, scope) else "no "
                 return (
-                    Fact(f"it has {has}{self._counted(total, 'or')}", value=value, type=YES_NO),
+                    FactPiece(
+                        f"it has {has}{self._counted(total, 'or')}", value=value, type=YES_NO
+                    ),
                 )
             case terms.Apply(function=function, arguments=sides) if function in _COMPARISONS:
-                return (Call(self._pieces(sides, scope), function, value=value, type=YES_NO),)
+                return (CallPiece(self._pieces(sides, scope), function, value=value, type=YES_NO),)
             case terms.Given(subject=subject) if path := self._path_of(subject, scope):
                 is_input = self._plays.at(path)[1].sort == "input"
                 verb = ("is not given", "is given") if is_input else ("does not apply", "applies")
                 title = mid_sentence(self._tracer.result.compiled.slot(path).naming.label)
-                return (Fact(f"{title} {verb[value is True]}", value=value, type=YES_NO),)
+                return (FactPiece(f"{title} {verb[value is True]}", value=value, type=YES_NO),)
             case terms.Read() if path := self._path_of(test, scope):
                 return (self._plays.named(path),)
             case terms.Earlier() | terms.Choose() | terms.LookUp() | terms.CellAt():
                 piece = self._piece(test, scope)
-                return piece.reasons if isinstance(piece, Constant) else (piece,)
+                return piece.reasons if isinstance(piece, ConstantPiece) else (piece,)
         return ()
 
     def _deciding(
@@ -331,7 +341,7 @@ class _Play:
     def _total(self, term: terms.Total, scope: Scope, value: Any, declared: Type) -> Piece:
         function = term.function
         if function == "count":
-            return Fact(f"number of {self._counted(term)}", value=value, type=declared)
+            return FactPiece(f"number of {self._counted(term)}", value=value, type=declared)
         pieces: list[Piece] = []
         for item in term.items:
             for body, inner in self._items(item, scope, function):
@@ -344,23 +354,23 @@ class _Play:
                 )
         operands = tuple(pieces)
         if function == "sum":
-            named = [self._plays.at(each.path) for each in operands if isinstance(each, Named)]
+            named = [self._plays.at(each.path) for each in operands if isinstance(each, NamedPiece)]
             labels, kinds = {m.label for _, m in named}, {part.kind.label for part, _ in named}
             whose = plural(kinds.pop()) if len(kinds) == 1 else "parts"
             label = f"{labels.pop()} of all {whose}" if len(labels) == 1 else "Total"
-            whole = Sum(operands, "+" * len(operands), label, value=value, type=declared)
+            whole = SumPiece(operands, "+" * len(operands), label, value=value, type=declared)
             return pruning.pruned_sum(whole)
         if function == "product":
             return self._arithmetic("*" * len(operands), operands, value, declared)
         if function == "join":
-            return Call(operands, "text", value=value, type=declared)
+            return CallPiece(operands, "text", value=value, type=declared)
         if all(isinstance(item, terms.Each) for item in term.items):  # none limits another
             operands = (
                 tuple(each for each in operands if pruning.is_same(each.value, value))[:1]
                 or operands
             )
         return pruning.pruned_bound(
-            Call(operands, function, value=value, type=declared), self._plays.is_limit
+            CallPiece(operands, function, value=value, type=declared), self._plays.is_limit
         )
 
     def _counted(self, term: terms.Total, joint: str = "and") -> str:
@@ -371,9 +381,11 @@ class _Play:
 
     def _is_routine(self, fact: Piece) -> bool:
         """An inner switch, or a test that there is anything to work out at all."""
-        if isinstance(fact, Named):
+        if isinstance(fact, NamedPiece):
             return self._plays.at(fact.path)[1].naming.is_working
-        is_between_figures = not any(isinstance(each, Constant) for each in fact.inner)
-        if isinstance(fact, Call) and fact.function == "equal" and is_between_figures:
+        is_between_figures = not any(isinstance(each, ConstantPiece) for each in fact.inner)
+        if isinstance(fact, CallPiece) and fact.function == "equal" and is_between_figures:
             return True
-        return isinstance(fact, Fact) or any(pruning.is_zero(each.value) for each in fact.inner)
+        return isinstance(fact, FactPiece) or any(
+            pruning.is_zero(each.value) for each in fact.inner
+        )

@@ -11,7 +11,7 @@ Words: TypeAlias = tuple[str, ...]
 _HEADINGS = ("pin", "waive")
 
 
-class Leaf(NamedTuple):
+class FlatKey(NamedTuple):
     """A key with a value, or a part's table. A list's items are numbered from 1 in `path`."""
 
     under: Words  # nothing for an input; or "pin", "waive", or "states" and a state's name
@@ -49,11 +49,11 @@ def is_tables(value: object) -> bool:
     return isinstance(value, Mapping) or is_list_of_parts(value)
 
 
-def leaves(written: Mapping[str, Any]) -> list[Leaf]:
-    return list(_within(Leaf((), (), (), (), written)))
+def flatten(written: Mapping[str, Any]) -> list[FlatKey]:
+    return list(_within(FlatKey((), (), (), (), written)))
 
 
-def _within(table: Leaf) -> Iterator[Leaf]:
+def _within(table: FlatKey) -> Iterator[FlatKey]:
     yield table
     for key, value in table.value.items():
         leaf = table._replace(keys=(*table.keys, key), value=value)
@@ -80,15 +80,15 @@ def _within(table: Leaf) -> Iterator[Leaf]:
                 yield from _within(_followed_by(numbered, [str(index + 1)]))
 
 
-def _followed_by(leaf: Leaf, words: Sequence[str]) -> Leaf:
+def _followed_by(leaf: FlatKey, words: Sequence[str]) -> FlatKey:
     places = ((len(leaf.keys) - 1, number) for number in range(len(words)))
     return leaf._replace(path=(*leaf.path, *words), places=(*leaf.places, *places))
 
 
 def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]:
     """A warning for each input, pin or waiver that is given in two places."""
-    alike: dict[tuple[Words, Words], list[Leaf]] = {}
-    for leaf in (each for each in leaves(written) if not each.is_part):
+    alike: dict[tuple[Words, Words], list[FlatKey]] = {}
+    for leaf in (each for each in flatten(written) if not each.is_part):
         alike.setdefault((leaf.under, leaf.path), []).append(leaf)
     found = []
     for (_, path), said in alike.items():
@@ -103,7 +103,7 @@ def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]
     return found
 
 
-def _depth(leaf: Leaf) -> int:
+def _depth(leaf: FlatKey) -> int:
     """Of the part in whose table it is written."""
     names = [normalized(str(key)) for key in leaf.keys]
     return names.index(leaf.under[0]) if leaf.under else len(names)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.rules.assembly.draft import Draft
+from wainwright.rules.assembly.draft import RulesDraft
 from wainwright.rules.assembly.edits import Touch, apply_edits
 from wainwright.rules.assembly.inheritance import complete_kinds
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.layers import Layer, Stack
-from wainwright.rules.definitions.catalogs import Edit, Section, Table
+from wainwright.rules.definitions.catalogs import AmendmentEdit, Section, Table
 from wainwright.rules.definitions.records import State
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import Problem
@@ -18,15 +18,15 @@ from wainwright.rules.sources.problems import Problem
 _MOST_REMEMBERED = 20_000
 
 
-class Terms(NamedTuple):
+class MergeOptions(NamedTuple):
     """All that settling depends on, besides the layers."""
 
-    always_overridden: frozenset[Edit]
+    always_overridden: frozenset[AmendmentEdit]
     with_removals: bool
 
 
 @dataclass(eq=False, slots=True)
-class Settled:
+class MergedOwner:
     """One owner. It may be two kinds or tables, if their names differ only in capitals."""
 
     kinds: dict[str, Kind] = field(default_factory=dict)
@@ -37,57 +37,57 @@ class Settled:
     is_sound: bool = True
 
 
-_remembered: OrderedDict[tuple[object, ...], Settled] = OrderedDict()
+_remembered: OrderedDict[tuple[object, ...], MergedOwner] = OrderedDict()
 
 
-class Settlement(NamedTuple):
+class MergeResult(NamedTuple):
     stack: Stack
     active: set[Layer]
-    terms: Terms
-    owners: dict[str, Settled]
+    terms: MergeOptions
+    owners: dict[str, MergedOwner]
 
 
-def settlement(
-    stack: Stack, active: set[Layer], terms: Terms, near: Settlement | None
-) -> Settlement:
+def merge(
+    stack: Stack, active: set[Layer], terms: MergeOptions, near: MergeResult | None
+) -> MergeResult:
     """Of a `near` one, only the owners that some switched layer reaches are looked at again."""
     if not near or (near.stack, near.terms) != (stack, terms):
-        return Settlement(stack, active, terms, _settled(stack.families, stack, active, terms))
+        return MergeResult(stack, active, terms, _merged(stack.families, stack, active, terms))
     reached = {owner for layer in active ^ near.active for owner in stack.reaches[layer.owner]}
     with_ancestors = {layer.owner for owner in reached for layer in stack.families[owner]}
-    return Settlement(
-        stack, active, terms, near.owners | _settled(with_ancestors, stack, active, terms)
+    return MergeResult(
+        stack, active, terms, near.owners | _merged(with_ancestors, stack, active, terms)
     )
 
 
-def _settled(
-    owners: Iterable[str], stack: Stack, active: set[Layer], terms: Terms
-) -> dict[str, Settled]:
+def _merged(
+    owners: Iterable[str], stack: Stack, active: set[Layer], terms: MergeOptions
+) -> dict[str, MergedOwner]:
     families = {each: tuple(filter(active.__contains__, stack.families[each])) for each in owners}
     keys = {owner: (owner, layers, terms) for owner, layers in families.items()}
     found = {owner: known for owner, key in keys.items() if (known := _remembered.get(key))}
     if new := keys.keys() - found.keys():
         layers = {layer for owner in new for layer in families[owner]}
-        afresh = _laid_down(sorted(layers, key=stack.position.__getitem__), terms, found)[0]
+        afresh = _apply_layers(sorted(layers, key=stack.position.__getitem__), terms, found)[0]
         for owner in new:
-            found[owner] = _remembered[keys[owner]] = afresh.get(owner) or Settled()
+            found[owner] = _remembered[keys[owner]] = afresh.get(owner) or MergedOwner()
         while len(_remembered) > _MOST_REMEMBERED:
             _remembered.popitem(last=False)
     return {owner: found[owner] for owner in keys}
 
 
-def all_faults(stack: Stack, active: set[Layer], terms: Terms) -> list[Problem]:
+def all_faults(stack: Stack, active: set[Layer], terms: MergeOptions) -> list[Problem]:
     """With every layer in sight, so that a message can suggest any name."""
-    return _laid_down(filter(active.__contains__, stack.layers), terms, {})[1]
+    return _apply_layers(filter(active.__contains__, stack.layers), terms, {})[1]
 
 
-def _laid_down(
-    layers: Iterable[Layer], terms: Terms, known: Mapping[str, Settled]
-) -> tuple[dict[str, Settled], list[Problem]]:
-    draft = Draft(always_overridden=terms.always_overridden)
-    found: dict[str, Settled] = {}
+def _apply_layers(
+    layers: Iterable[Layer], terms: MergeOptions, known: Mapping[str, MergedOwner]
+) -> tuple[dict[str, MergedOwner], list[Problem]]:
+    draft = RulesDraft(always_overridden=terms.always_overridden)
+    found: dict[str, MergedOwner] = {}
     for layer in layers:
-        own, faults = found.setdefault(layer.owner, Settled()), len(draft.problems)
+        own, faults = found.setdefault(layer.owner, MergedOwner()), len(draft.problems)
         if layer.edits:
             own.touches[layer] = apply_edits(draft, layer.edits, terms.with_removals)
         else:

@@ -4,16 +4,16 @@ import functools
 from contextlib import suppress
 from dataclasses import replace
 
-from wainwright.rules.checking.rulebook import Rulebook, Shelf
+from wainwright.rules.checking.rulebook import PackedChecks, Rulebook
 from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.review.conflicts import conflicts
-from wainwright.rules.selection.needs import shipped_among, stack_key, ties_of
+from wainwright.rules.selection.needs import dependencies_of, shipped_among, stack_key
 from wainwright.rules.selection.switching import switched
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import InputError, Problem, refuse_any
-from wainwright.rules.sources.readings import doubtful_readings
+from wainwright.rules.sources.unit_warnings import doubtful_readings
 
 
 def checked_rulebook(ruleset: Ruleset) -> Rulebook:
@@ -34,7 +34,7 @@ def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, lis
 @functools.lru_cache(maxsize=16)
 def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
     """With their usual amendments on. None if they do not check, as while being written."""
-    ruleset = Ruleset(catalogs, needs=ties_of(catalogs).needs)
+    ruleset = Ruleset(catalogs, needs=dependencies_of(catalogs).needs)
     usual = [(True, [name]) for name, each in ruleset.amendments.items() if not each.optional]
     book = Rulebook(replace(ruleset, on=frozenset(switched(ruleset, usual).on)))
     key = f"checks {stack_key(catalogs)}"
@@ -47,7 +47,7 @@ def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
     return book
 
 
-def _with_superseded(book: Rulebook) -> dict[str, Shelf]:
+def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
     """An audit goes back to the formulas that amendments replaced."""
     for member in {member for kind in book.kinds.values() for member in kind.members.values()}:
         for number in range(len(member.stages) - 1):

@@ -22,7 +22,7 @@ def former(context: Context, node: Node) -> Term:
         raise FormulaError("previous(...) takes the address of a cell or a figure", node.span, fix)
     if not _stood(context, context.book.before(amendment), subject):
         raise FormulaError("nothing stood there before this amendment", subject.span)
-    return terms.Former(subject.type, node.span, subject, amendment)
+    return terms.PreviousAt(subject.type, node.span, subject, amendment)
 
 
 def amended(context: Context, node: Node) -> Term:
@@ -37,7 +37,7 @@ def amended(context: Context, node: Node) -> Term:
 
 def _own_member(context: Context, node: Node) -> Term | None:
     """`boat.price`, in a formula of a boat."""
-    start = node.args[0] if isinstance(node, nodes.Field) else None
+    start = node.args[0] if isinstance(node, nodes.Attribute) else None
     kinds = context.place.kinds if context.place else ()
     if isinstance(start, nodes.Name) and any(
         start.said in context.book.kinds[kind].lineage for kind in kinds

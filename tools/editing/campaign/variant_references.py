@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.rules.reading.leaves import Leaf, Words, leaves
+from wainwright.rules.reading.flat_keys import FlatKey, Words, flatten
 from wainwright.rules.reading.shapes import as_list
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.sources import limits, shipped
@@ -16,7 +16,7 @@ from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.campaign.folders import Folder
 
 
-class Naming(NamedTuple):
+class VariantReference(NamedTuple):
     """One line of another design that speaks of something in this one."""
 
     variant: str  # its name
@@ -25,7 +25,7 @@ class Naming(NamedTuple):
     takes_it: bool  # with a `from` of its own, as against changing it
 
 
-def paths_named(leaf: Leaf) -> list[Words]:
+def paths_named(leaf: FlatKey) -> list[Words]:
     """By a key, or by the entries of a `without`. An item that its own file lists is blank."""
     written = zip(leaf.path, leaf.places, strict=True)
     path = tuple(word if isinstance(leaf.keys[at], str) else "" for word, (at, _) in written)
@@ -36,7 +36,7 @@ def paths_named(leaf: Leaf) -> list[Words]:
 
 def _mounts(user: str, design: str, files: Files, depth: int = 0) -> Iterator[tuple[Words, Words]]:
     """Each path in `user` that is taken from `design`, with the path that it has there."""
-    for leaf in leaves(read_toml(user, files.read(user))[0]) if depth < limits.LEVELS // 2 else ():
+    for leaf in flatten(read_toml(user, files.read(user))[0]) if depth < limits.LEVELS // 2 else ():
         if leaf.path[-1:] == ("from",) and not leaf.under and isinstance(leaf.value, str):
             name, _, part = leaf.value.partition("#")
             source = shipped.design_path(name, os.path.dirname(user), files=files)
@@ -51,15 +51,15 @@ def _mounts(user: str, design: str, files: Files, depth: int = 0) -> Iterator[tu
                     yield leaf.path[:-1] + own[len(inner) :], theirs
 
 
-def namings(design: str, folder: Folder) -> Iterator[Naming]:
+def variant_references(design: str, folder: Folder) -> Iterator[VariantReference]:
     for user in folder.users([design]):
         with suppress(InputError):  # it builds nothing as it is
             data, location = read_toml(user, folder.files.read(user))
             title = str(data.get("name") or titled(os.path.basename(user).removesuffix(".toml")))
             for own, theirs in [*_mounts(user, design, folder.files)]:
-                for leaf in (each for each in leaves(data) if each.is_in(own)):
+                for leaf in (each for each in flatten(data) if each.is_in(own)):
                     # A list of its own takes the place of the one that it inherits.
                     for path in (e for e in paths_named(leaf) if "" not in e[len(own) :]):
                         takes_it = bool(theirs) and path in (own, (*own, "from"))
                         at = location.at(*leaf.keys)
-                        yield Naming(title, theirs + path[len(own) :], at, takes_it)
+                        yield VariantReference(title, theirs + path[len(own) :], at, takes_it)

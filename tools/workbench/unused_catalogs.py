@@ -12,7 +12,7 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 
 
-class Offers:
+class UnusedCatalogs:
     def __init__(self, ruleset: Ruleset, files: Files) -> None:
         self._ruleset = ruleset
         self._files = files

@@ -3,11 +3,11 @@
 from wainwright.engine.audit.history import history_of
 from wainwright.engine.binding.hints import built_on
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.assembly.reach import members_under
+from wainwright.rules.assembly.shadowed_sets import members_under
 from wainwright.rules.browsing import addresses, titles
 from wainwright.rules.browsing.labelling import vocabulary_of
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Edit
+from wainwright.rules.definitions.catalogs import AmendmentEdit
 from wainwright.rules.definitions.types import Type
 
 
@@ -69,7 +69,7 @@ def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
     return history[-1].text
 
 
-def plainly_set(book: Rulebook, edit: Edit) -> str | None:
+def plainly_set(book: Rulebook, edit: AmendmentEdit) -> str | None:
     """The address to which an edit gives one figure or formula, if that is all that it does."""
     is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
     address = addresses.find_address(book, ".".join(edit.words)) if is_plain else None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.definitions.catalogs import Edit, Entry
+from wainwright.rules.definitions.catalogs import AmendmentEdit, Entry
 
 
-def sets_always_overridden(book: Assembly) -> frozenset[Edit]:
+def sets_always_overridden(book: Assembly) -> frozenset[AmendmentEdit]:
     """Those on a family whose every kind writes the member afresh."""
     found = set()
     for *_, entry, edit in itertools.chain(*book.touches.values()):

@@ -6,7 +6,7 @@ from wainwright.engine.binding.bundles import Binder, Bundle
 from wainwright.engine.binding.emitter import Site, gate_key
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.places import Scope
+from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.running.program import Assignment, Step
@@ -16,12 +16,12 @@ from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.sources.problems import InputError
 
 
-class Answer(NamedTuple):
+class TypedValue(NamedTuple):
     value: Any  # in base units, or a gap
     type: Type
 
 
-class Asker:
+class FormulaEvaluator:
     """A shipped formula that house rules have left without meaning does not apply.
 
     A fault in the GM's own raises InputError.
@@ -31,18 +31,20 @@ class Asker:
         self.graph = graph
         self._bound: dict[tuple[Part, Formula, Type | None], tuple[Step, Type] | None] = {}
 
-    def answer(self, result: Result, part: Part, formula: Formula, wanted: Type | None) -> Answer:
+    def answer(
+        self, result: Result, part: Part, formula: Formula, wanted: Type | None
+    ) -> TypedValue:
         """`result` is of this graph, on any inputs."""
         if (key := (part, formula, wanted)) not in self._bound:
             self._bound[key] = self._step(*key)
         if not (bound := self._bound[key]):
-            return Answer(ABSENT, wanted or YES_NO)
+            return TypedValue(ABSENT, wanted or YES_NO)
         (step, found), symbols = bound, self.graph.symbols
         [assignment] = step.assignments
         namespace = {f"v{number}": result.raw(symbols.keys[number]) for number in assignment.reads}
         namespace["__builtins__"] = symbols.scope
         step.run(namespace)
-        return Answer(namespace[f"v{assignment.number}"], found)
+        return TypedValue(namespace[f"v{assignment.number}"], found)
 
     def holds(self, result: Result, part: Part, test: Formula | None) -> bool:
         return test is None or self.answer(result, part, test, YES_NO).value is True

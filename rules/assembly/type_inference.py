@@ -19,9 +19,9 @@ def evident_type(formula: Formula) -> Type:
 
 
 def _evident(node: nodes.Node) -> Type | None:
-    if isinstance(node, nodes.Comparison | nodes.Logic | nodes.Among | nodes.IsKind):
+    if isinstance(node, nodes.Relation | nodes.BoolOp | nodes.Among | nodes.KindTest):
         return YES_NO
-    if isinstance(node, nodes.Words):
+    if isinstance(node, nodes.Quoted):
         return TEXT
     if isinstance(node, nodes.Name) and node.said.lower() in ("true", "false"):
         return YES_NO

@@ -5,8 +5,15 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from wainwright.engine.binding.facts import Outline, Said, Search, Shape, shape_of, ways_from
-from wainwright.engine.binding.parts import Part, Worked
+from wainwright.engine.binding.facts import (
+    GivenFact,
+    PartShape,
+    SearchFact,
+    ShapeFact,
+    shape_of,
+    ways_from,
+)
+from wainwright.engine.binding.parts import FormulaInput, Part
 from wainwright.engine.binding.titles import part_titles
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
@@ -38,7 +45,7 @@ class Scope(NamedTuple):
         return Scope(self.part, {**self.variables, name: value})
 
 
-class Lacks(Exception):
+class MissingInTotal(Exception):
     """The part that a total has come to lacks what the total reads."""
 
     def __init__(self, variable: str) -> None:
@@ -47,34 +54,34 @@ class Lacks(Exception):
 
 def skip_if_in_a_total(path: Term | None) -> None:
     """Call when `path` leads to nothing that can be read."""
-    while isinstance(path, terms.Step):
+    while isinstance(path, terms.PartRef):
         path = path.start
     if isinstance(path, terms.Variable):
-        raise Lacks(path.name)
+        raise MissingInTotal(path.name)
 
 
-class Places:
+class PathResolver:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.adders: set[str] = set()  # of what the design's own formulas name
         self.readings: list[Problem] = []  # of the design's own figures, where they are in doubt
         self.tables_gone_over: set[str] = set()
-        self._series: dict[Search, list[Part]] = {}
+        self._series: dict[SearchFact, list[Part]] = {}
         self._linkers: dict[tuple[Part, str, str, frozenset[str]], dict[str, list[Part]]] = {}
         self._linking: list[tuple[Part, str]] = []
         # Each fact about the tree that an answer rests on is added to this.
         self.consulted: set[object] = set()
-        self._shapes: dict[str, Outline] = {}
+        self._shapes: dict[str, PartShape] = {}
         self._ways: list[object] = []
-        self._said: set[Said] = set()
-        self._answers: dict[Search, list[str]] = {}
+        self._said: set[GivenFact] = set()
+        self._answers: dict[SearchFact, list[str]] = {}
 
-    def survey(self, parts: list[Part], earlier: "Places | None") -> set[object]:
+    def survey(self, parts: list[Part], earlier: "PathResolver | None") -> set[object]:
         """The facts about the finished tree that were otherwise in an earlier one."""
         self._shapes = {part.path: shape_of(part) for part in parts}
         self._ways = [ways_from(part) for part in parts]
-        self._said = {Said(p.path, name, False) for p in parts for name in p.given}
-        self._said |= {Said(p.path, name, True) for p in parts for name in p.pins}
+        self._said = {GivenFact(p.path, name, False) for p in parts for name in p.given}
+        self._said |= {GivenFact(p.path, name, True) for p in parts for name in p.pins}
         if earlier is None:
             return set()
         changed: set[object] = {*(self._said ^ earlier._said)}
@@ -94,9 +101,11 @@ class Places:
                 or moved.intersection(was)
             ):
                 changed.add(search)
-        return changed | set(map(Shape, moved))
+        return changed | set(map(ShapeFact, moved))
 
-    def _unmoved_since(self, earlier: "Places", moved: set[str]) -> Callable[[Search], bool]:
+    def _unmoved_since(
+        self, earlier: "PathResolver", moved: set[str]
+    ) -> Callable[[SearchFact], bool]:
         """A test for the searches by kind that no part which came, went or moved could answer."""
         orders = ([path for path in each._shapes if path not in moved] for each in (self, earlier))
         is_in_order = operator.eq(*orders)
@@ -139,11 +148,11 @@ class Places:
         ]
 
     def is_given(self, part: Part, name: str) -> bool:
-        self.consulted.add(Said(part.path, name, False))
+        self.consulted.add(GivenFact(part.path, name, False))
         return name in part.given
 
     def is_pinned(self, part: Part, name: str) -> bool:
-        self.consulted.add(Said(part.path, name, True))
+        self.consulted.add(GivenFact(part.path, name, True))
         return name in part.pins
 
     def forget(self) -> None:
@@ -164,7 +173,7 @@ class Places:
         self.readings += [each._replace(location=formula.location) for each in checked.readings]
         return checked
 
-    def worked(self, part: Part, member: Member, given: Worked) -> tuple[Checked, Scope]:
+    def worked(self, part: Part, member: Member, given: FormulaInput) -> tuple[Checked, Scope]:
         wanted = member.stages[member.input_stage or 0].type
         if given.by_holder:
             return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
@@ -184,13 +193,13 @@ class Places:
         if isinstance(term, terms.Variable):
             item = scope.variables[term.name]
             return item if isinstance(item, Part) else None
-        found = self._stepped_to(term, scope) if isinstance(term, terms.Step) else None
+        found = self._stepped_to(term, scope) if isinstance(term, terms.PartRef) else None
         if found := scope.part if term is None else found:
-            self.consulted.add(Shape(found.path))
+            self.consulted.add(ShapeFact(found.path))
         return found
 
-    def _stepped_to(self, term: terms.Step, scope: Scope) -> Part | None:
-        if term.way == "item" and isinstance(term.start, terms.Step):
+    def _stepped_to(self, term: terms.PartRef, scope: Scope) -> Part | None:
+        if term.way == "item" and isinstance(term.start, terms.PartRef):
             holder = self.part(term.start.start, scope)
             listed = self._search(holder, "list", term.start.name) if holder else []
             return next((item for item in listed if item.name == term.name), None)
@@ -212,11 +221,11 @@ class Places:
         kinds: frozenset[str] = frozenset(),
         linked: str = "",
     ) -> list[Part]:
-        search = Search(holder.path, reach, name, kinds, linked)
+        search = SearchFact(holder.path, reach, name, kinds, linked)
         self.consulted.add(search)
         return self._found(holder, search)
 
-    def _found(self, holder: Part, search: Search) -> list[Part]:
+    def _found(self, holder: Part, search: SearchFact) -> list[Part]:
         if search not in self._series:
             _, reach, name, kinds, linked = search
             if reach in ("named", "child"):
@@ -230,14 +239,14 @@ class Places:
                 end = bisect.bisect_left(linkers, holder.position, key=lambda each: each.position)
                 found = linkers[max(0, end - 1) : end]
             elif kinds:
-                found = self._found(holder, Search(holder.path, reach, name))
+                found = self._found(holder, SearchFact(holder.path, reach, name))
             else:
                 found = holder.held if reach == "parts" else list(holder.walk(False))[1:]
             self._series[search] = [part for part in found if not kinds or part.is_a(kinds)]
             self._answers[search] = [part.path for part in self._series[search]]
         return self._series[search]
 
-    def found_by(self, search: Search) -> list[str]:
+    def found_by(self, search: SearchFact) -> list[str]:
         """The paths that answered a search."""
         return self._answers.get(search, [])
 
@@ -273,7 +282,7 @@ class Places:
         if member.name in part.links:
             return part.links[member.name]
         given = part.given.get(member.name)
-        location = given.formula.location if isinstance(given, Worked) else part.location
+        location = given.formula.location if isinstance(given, FormulaInput) else part.location
         if (part, member.name) in self._linking or len(self._linking) > 50:
             raise refusal(f'"{member.name}" leads round in a circle', location)
         self._linking.append((part, member.name))
@@ -290,7 +299,7 @@ class Places:
 
     def _linked(self, part: Part, member: Member) -> Part | None:
         given = part.given.get(member.name)
-        if not isinstance(given, Worked):
+        if not isinstance(given, FormulaInput):
             default = self.book.check_stage(member, len(member.stages) - 1)
             return self.part(default.term, Scope(part)) if default else None
         if not given.by_holder and (found := by_path(part, given.formula.text)):
