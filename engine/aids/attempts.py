@@ -41,7 +41,7 @@ InputChanges: TypeAlias = Mapping[str, InputChange]  # by path
 
 class Attempt(NamedTuple):
     changes: InputChanges
-    asker: FormulaEvaluator
+    evaluator: FormulaEvaluator
     parts: Mapping[str, Part]
     result: Result  # with no sheet
 
@@ -70,11 +70,11 @@ class Attempts:
         shape = frozenset((path, path in figures or c.value) for path, c in changes.items())
         if shape not in self._programs:
             self._programs[shape] = self._bound(changes)
-        asker, parts, compiled = self._programs[shape]
+        evaluator, parts, compiled = self._programs[shape]
         values = compiled.program.start.copy()
         for path in figures.keys() & compiled.parameters.keys():
             values[compiled.positions[compiled.parameters[path].key]] = figures[path]
-        return Attempt(changes, asker, parts, Result(compiled, values))
+        return Attempt(changes, evaluator, parts, Result(compiled, values))
 
     def in_full(self, changes: InputChanges) -> Evaluator:
         """As a file with these changes would be built, sheet and all."""

@@ -87,7 +87,7 @@ class _LongRecord:
         [name], own = long, files.fork()
         rest = {key: value for key, value in data.items() if key != name}
         # Entries keep their numbers, but nothing that picks one by its number could find it.
-        is_named = any(leaf.path[:1] == (name,) for leaf in flatten(rest))
+        is_named = any(flat_key.path[:1] == (name,) for flat_key in flatten(rest))
         if is_named or any(normalized(key) == "copies" for each in data[name] for key in each):
             return None
         bare = design_in_place(rest, at, own)
@@ -131,7 +131,7 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
         return at.source is not own and not (at.source.is_shipped and own.is_shipped)
 
     def reads_entries(use: object) -> bool:
-        return isinstance(use, SearchFact) and not entries.isdisjoint(graph.places.found_by(use))
+        return isinstance(use, SearchFact) and not entries.isdisjoint(graph.resolver.found_by(use))
 
     for part in graph.parts:
         for name, member in part.kind.members.items():
@@ -148,19 +148,19 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
 
 
 def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
-    asker, result, found = FormulaEvaluator(graph), as_it_stands(graph), []
+    evaluator, result, found = FormulaEvaluator(graph), as_it_stands(graph), []
     members = graph.book.kinds[play.adds.name].members
-    for part in asker.parts(result, graph.top, summary.each):
-        if not asker.holds(result, part, summary.when):
+    for part in evaluator.parts(result, graph.top, summary.each):
+        if not evaluator.holds(result, part, summary.when):
             continue
         entry: dict[str, Any] = {"pin": {}}
         for table, formulas in ((entry, summary.inputs), (entry["pin"], summary.pins)):
             for name, formula in formulas.items():
                 declared = members[name].type
                 if declared.sort == "part":
-                    table[name] = "".join(e.path for e in asker.parts(result, part, formula))
+                    table[name] = "".join(e.path for e in evaluator.parts(result, part, formula))
                     continue
-                value = asker.answer(result, part, formula, declared).value
+                value = evaluator.answer(result, part, formula, declared).value
                 if isinstance(value, Gap):
                     return None
                 unit = declared.unit

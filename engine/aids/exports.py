@@ -64,7 +64,7 @@ class _Writer:
 
     def __init__(self, export: Export, graph: Graph, result: Result, metric: Metric) -> None:
         self._export = export
-        self._asker = FormulaEvaluator(graph)
+        self._evaluator = FormulaEvaluator(graph)
         self._result = result
         self._metric = metric
         self._count = 0
@@ -79,7 +79,7 @@ class _Writer:
         by_part = [
             (part, self._own(piece, part, within))
             for part in self._parts(piece, outer)
-            if self._asker.holds(self._result, part, piece.when)
+            if self._evaluator.holds(self._result, part, piece.when)
         ]
         found = [output for _, outputs in by_part for output in outputs]
         if objects := [each for each in found if isinstance(each, dict)]:
@@ -95,14 +95,14 @@ class _Writer:
 
     def _parts(self, piece: ExportPiece, outer: Part) -> list[Part]:
         if not piece.kinds:
-            return self._asker.parts(self._result, outer, piece.each)
+            return self._evaluator.parts(self._result, outer, piece.each)
         wanted = {each.name for each in piece.kinds}
         inside = list(outer.walk(into_roots=False))[1:]
         return [p for p in inside if self._nearest(p) in wanted and applies(self._result, p)]
 
     def _nearest(self, part: Part) -> str:
         """Of the kinds that the export names, the one that says most about this part."""
-        kinds = self._asker.graph.book.kinds
+        kinds = self._evaluator.graph.book.kinds
         named = sorted(self._claimed & part.kind.lineage)
         return max(named, key=lambda name: len(kinds[name].lineage), default="")
 
@@ -129,7 +129,7 @@ class _Writer:
         source = fields[READ]
         if not isinstance(source, Formula):
             raise refusal(f'"{READ}" takes a text with holes', self._export.location, on_key=True)
-        value = self._asker.answer(self._result, part, source, TEXT).value
+        value = self._evaluator.answer(self._result, part, source, TEXT).value
         text = " ".join(text_of(self._runs(value, make_safe=False)).split())
         fit = best_fit(text, [key for key in fields if key != READ], source.location)
         if not fit:
@@ -180,7 +180,7 @@ class _Writer:
             return next(iter(self._elements(field, part, within)), None)
         if not isinstance(field, Formula):
             return _plain(field)
-        value = self._asker.answer(self._result, part, field, TEXT).value
+        value = self._evaluator.answer(self._result, part, field, TEXT).value
         if isinstance(value, Phrase) and value.wording.pieces == ("", ""):
             [hole], [only] = value.wording.holes, value.values
             if isinstance(only, bool | float) and not hole.type.unit.text:
@@ -198,7 +198,7 @@ class _Writer:
     def _text(self, template: Formula | None, part: Part) -> Cell:
         if template is None:
             return ()
-        return self._runs(self._asker.answer(self._result, part, template, TEXT).value)
+        return self._runs(self._evaluator.answer(self._result, part, template, TEXT).value)
 
     def _runs(self, value: Any, make_safe: bool = True) -> Cell:
         """The export's own words stand as they are. What fills their holes is made safe."""

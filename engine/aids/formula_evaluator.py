@@ -59,7 +59,7 @@ class FormulaEvaluator:
             if series.location.source.is_shipped:
                 return []
             raise
-        found = self.graph.places.one_or_more(checked.term, Scope(part))
+        found = self.graph.resolver.one_or_more(checked.term, Scope(part))
         return [each for each in found if applies(result, each)]
 
     def _step(self, part: Part, formula: Formula, wanted: Type | None) -> tuple[Step, Type] | None:

@@ -33,14 +33,14 @@ def is_a_summary(part: Part) -> bool:
 
 
 def open_prompts(graph: Graph, result: Result, play: Play, metric: bool) -> list[OpenPrompt]:
-    asker, found = FormulaEvaluator(graph), []
+    evaluator, found = FormulaEvaluator(graph), []
     for prompt in play.prompts:
-        for part in asker.parts(result, graph.top, prompt.each):
-            if not asker.holds(result, part, prompt.when):
+        for part in evaluator.parts(result, graph.top, prompt.each):
+            if not evaluator.holds(result, part, prompt.when):
                 continue
-            if not isinstance(text := asker.answer(result, part, prompt.text, TEXT).value, Gap):
+            if not isinstance(text := evaluator.answer(result, part, prompt.text, TEXT).value, Gap):
                 answers = {
-                    label: input_changes(asker, result, part, inputs)
+                    label: input_changes(evaluator, result, part, inputs)
                     for label, inputs in prompt.answers.items()
                 }
                 found.append(

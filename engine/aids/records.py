@@ -109,13 +109,13 @@ def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
     for prompt in (each for each in after.play.prompts if each.lapses):
         was, now = _answered(before, prompt), _answered(after, prompt)
         counts_before, counts_after = Counter(was.values()), Counter(now.values())
-        asker, earlier_asker = FormulaEvaluator(after.graph), FormulaEvaluator(before.graph)
+        evaluator, earlier_evaluator = FormulaEvaluator(after.graph), FormulaEvaluator(before.graph)
         for part, answers in now.items():
             # An entry may have another number by now, so it is known by its answers.
             is_new = counts_after[answers] > counts_before[answers]
-            if not is_new and asker.holds(after.result, part, prompt.lapses):
+            if not is_new and evaluator.holds(after.result, part, prompt.lapses):
                 alike = (each for each in was if was[each] == answers)
-                if not all(earlier_asker.holds(before.result, e, prompt.lapses) for e in alike):
+                if not all(earlier_evaluator.holds(before.result, e, prompt.lapses) for e in alike):
                     found[part] = [name for name, _ in answers]
     return found
 

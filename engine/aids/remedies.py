@@ -42,7 +42,7 @@ def offers(attempts: Attempts) -> Iterator[Offer]:
                 changes := _until_it_passes(attempts, start, check, remedy)
             ) and changes not in seen:
                 seen.append(changes)
-                label = start.asker.answer(
+                label = start.evaluator.answer(
                     start.result, start.parts[check.part], remedy.label, TEXT
                 )
                 text = name if isinstance(label.value, Gap) else printed(label.value, TEXT)
@@ -70,7 +70,7 @@ def mended(attempts: Attempts, attempt: Attempt, but_for: Collection[str]) -> At
 
 def _remedies_for(attempt: Attempt, check: CheckSlot) -> list[tuple[str, Remedy]]:
     addresses = {f"{kind}.{check.name}" for kind in attempt.parts[check.part].kind.lineage}
-    remedies = attempt.asker.graph.book.ruleset.aids.remedies
+    remedies = attempt.evaluator.graph.book.ruleset.aids.remedies
     return [
         (n, each) for n, each in remedies.items() if any(m.name in addresses for m in each.mends)
     ]
@@ -94,13 +94,13 @@ def _once(
     attempts: Attempts, attempt: Attempt, check: CheckSlot, remedy: Remedy, fixed: Collection[str]
 ) -> Attempt | None:
     """None if it does not apply, changes nothing, or leaves what cannot be worked out."""
-    asker, result, subject = attempt.asker, attempt.result, attempt.parts[check.part]
+    evaluator, result, subject = attempt.evaluator, attempt.result, attempt.parts[check.part]
     changes: dict[str, InputChange] = {}
     if remedy.adds:
         changes = _addition(attempt, subject, remedy)
-    for part in () if remedy.adds else asker.parts(result, subject, remedy.each):
-        if asker.holds(result, part, remedy.when):
-            changes |= input_changes(asker, result, part, remedy.inputs)
+    for part in () if remedy.adds else evaluator.parts(result, subject, remedy.each):
+        if evaluator.holds(result, part, remedy.when):
+            changes |= input_changes(evaluator, result, part, remedy.inputs)
     news = {
         p: each for p, each in changes.items() if p not in fixed and attempt.changes.get(p) != each
     }
@@ -111,44 +111,49 @@ def _once(
 
 
 def input_changes(
-    asker: FormulaEvaluator, result: Result, scope: Part, inputs: Mapping[str, Formula]
+    evaluator: FormulaEvaluator, result: Result, scope: Part, inputs: Mapping[str, Formula]
 ) -> dict[str, InputChange]:
     """Each is an input of `scope`, or of a part that its key leads to."""
     found = {}
     for key, formula in inputs.items():
         holder, name = holder_and_input(key, formula)
-        for part in asker.parts(result, scope, holder):
-            figure = _figure(asker, result, scope, part.kind, name, formula)
+        for part in evaluator.parts(result, scope, holder):
+            figure = _figure(evaluator, result, scope, part.kind, name, formula)
             if figure and name not in part.pins and figure[0] != result.raw(part.key(name)):
                 found[part.key(name)] = InputChange.of(part, name, *figure)
     return found
 
 
 def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, InputChange]:
-    asker, result = attempt.asker, attempt.result
-    kind = asker.graph.book.kinds.get(remedy.adds.name if remedy.adds else "")
-    holders = asker.parts(result, subject, remedy.each)
-    if not (kind and holders and asker.holds(result, subject, remedy.when)):
+    evaluator, result = attempt.evaluator, attempt.result
+    kind = evaluator.graph.book.kinds.get(remedy.adds.name if remedy.adds else "")
+    holders = evaluator.parts(result, subject, remedy.each)
+    if not (kind and holders and evaluator.holds(result, subject, remedy.when)):
         return {}
     holder, name = holders[0], holders[0].free_name(kind.name)
     new = f"{name}.kind"
     found = {holder.key(new): InputChange.of(holder, new, kind.name)}
     for key, formula in remedy.inputs.items():
-        if not (figure := _figure(asker, result, subject, kind, key, formula)):
+        if not (figure := _figure(evaluator, result, subject, kind, key, formula)):
             return {}
         found[holder.key(f"{name}.{key}")] = InputChange.of(holder, f"{name}.{key}", *figure)
     return found
 
 
 def _figure(
-    asker: FormulaEvaluator, result: Result, scope: Part, kind: Kind, name: str, formula: Formula
+    evaluator: FormulaEvaluator,
+    result: Result,
+    scope: Part,
+    kind: Kind,
+    name: str,
+    formula: Formula,
 ) -> tuple[Scalar, Unit] | None:
     """For the input `name` of `kind`; None unless it would take it."""
     member = kind.members.get(name)
     if not member or member.input_stage is None:
         return None
-    spec = input_spec(asker.graph.book, member)
-    value = asker.answer(result, scope, formula, member.type).value
+    spec = input_spec(evaluator.graph.book, member)
+    value = evaluator.answer(result, scope, formula, member.type).value
     if isinstance(value, float):
         value = spec.type.unit.to_base(spec.type.unit.from_base(value))  # as a file would hold it
         return (value, spec.type.unit) if spec.allows(value) else None

@@ -75,11 +75,13 @@ class _Figures(NamedTuple):
 
 
 def _figures(shares: Shares, graph: Graph, result: Result) -> _Figures | None:
-    asker, top = FormulaEvaluator(graph), graph.top
-    whole, declared = asker.answer(result, top, shares.whole, None)
+    evaluator, top = FormulaEvaluator(graph), graph.top
+    whole, declared = evaluator.answer(result, top, shares.whole, None)
     if not (isinstance(whole, float) and whole > 0):
         return None
-    answers = {k: asker.answer(result, top, f, declared).value for k, f in shares.slices.items()}
+    answers = {
+        k: evaluator.answer(result, top, f, declared).value for k, f in shares.slices.items()
+    }
     known = [(label, each) for label, each in answers.items() if isinstance(each, float)]
     known.sort(key=lambda each: -each[1])
     return _Figures(whole, declared, known, whole - sum(figure for _, figure in known))

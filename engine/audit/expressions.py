@@ -92,7 +92,7 @@ class _Expresser:
         """`earlier` takes the place of the member's own earlier stages."""
         self._earlier = earlier
         self._graph = graph
-        self._places = graph.places
+        self._resolver = graph.resolver
         self._emitter = graph.emitter
         self._part = part
         self._member = member
@@ -114,9 +114,9 @@ class _Expresser:
         if isinstance(given, LiteralInput):
             return _constant(given.value)
         if isinstance(given, FormulaInput):
-            own, scope = self._places.worked(part, member, given)
+            own, scope = self._resolver.worked(part, member, given)
             return self.of(own.term, scope)
-        checked = self._places.book.check_stage(member, number)
+        checked = self._resolver.book.check_stage(member, number)
         return self.of(checked.term, Scope(part)) if checked else _MISSING
 
     def of(self, term: Term, scope: Scope) -> sympy.Basic:
@@ -159,10 +159,10 @@ class _Expresser:
             case terms.Given():
                 return self._given(term.subject, scope)
             case terms.IsKind():
-                part = self._places.part(term.part, scope)
+                part = self._resolver.part(term.part, scope)
                 return _constant(bool(part and part.is_a(term.kinds)))
             case terms.SamePart():
-                one, other = (self._places.part(each, scope) for each in (term.left, term.right))
+                one, other = (self._resolver.part(each, scope) for each in (term.left, term.right))
                 return _constant(one is not None and one is other)
             case terms.Interpolation(pieces=pieces, holes=holes):
                 return operations.Text(TextAtom("{}".join(pieces)), *map(inner, holes))
@@ -171,7 +171,7 @@ class _Expresser:
         return _UNKNOWN
 
     def _read(self, term: terms.Read | terms.PartProperty, scope: Scope) -> sympy.Basic:
-        part = self._places.part(term.part, scope)
+        part = self._resolver.part(term.part, scope)
         if part and isinstance(term, terms.PartProperty):
             facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
             return _constant(facts[term.what])
@@ -210,14 +210,14 @@ class _Expresser:
             return self._cell(subject, scope, find, self._emitter.tables_before(term.amendment))
         if find is has_entry:
             return self._given(subject, scope)
-        part = self._places.part(subject.part, scope)
-        if part and (was := self._places.former(part, subject.name, term.amendment)):
+        part = self._resolver.part(subject.part, scope)
+        if part and (was := self._resolver.former(part, subject.name, term.amendment)):
             return _Expresser(self._graph, part, was).stage(len(was.stages) - 1)
         return self._read(subject, scope)
 
     def _amended(self, term: terms.Amended, scope: Scope) -> sympy.Basic:
         found = self.of(term.start, scope)
-        for checked, its_scope in self._places.amendments(term, scope):
+        for checked, its_scope in self._resolver.amendments(term, scope):
             found = _Expresser(self._graph, self._part, self._member, found).of(
                 checked.term, its_scope
             )
@@ -250,16 +250,16 @@ class _Expresser:
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._cell(subject, scope, has_entry)
         if isinstance(subject, terms.Read):
-            part = self._places.part(subject.part, scope)
+            part = self._resolver.part(subject.part, scope)
             member = part and part.kind.members.get(subject.name)
             if part and member and member.input_stage is not None:
                 return _constant(member.name in part.given or member.name in part.pins)
             return _applies(part, member) if part and member else sympy.false
-        if part := self._places.part(subject, scope):
+        if part := self._resolver.part(subject, scope):
             return _is_there(part)
         if isinstance(subject, terms.PartRef) and subject.way == "child":
-            holder = self._places.part(subject.start, scope)
-            return _constant(bool(holder and self._places.named(holder, subject.name)))
+            holder = self._resolver.part(subject.start, scope)
+            return _constant(bool(holder and self._resolver.named(holder, subject.name)))
         return sympy.false
 
     def _items(self, total: terms.Total, scope: Scope) -> list[operations.Case]:
@@ -267,13 +267,13 @@ class _Expresser:
         found: list[operations.Case] = []
         for each in total.items:
             if isinstance(each, terms.Each):
-                for item in self._places.items(each.series, scope):
+                for item in self._resolver.items(each.series, scope):
                     found += self._item(
                         each, item, scope.with_variable(each.variable, item), total.function
                     )
             elif each.type.sort != "part":
                 found.append((sympy.true, self.of(each, scope)))
-            elif part := self._places.part(each, scope):
+            elif part := self._resolver.part(each, scope):
                 found.append((_is_there(part), sympy.true))
         return found
 
@@ -286,7 +286,7 @@ class _Expresser:
             if sympy.false in tests:
                 return []
             if body.type.sort == "part":
-                value = sympy.true if self._places.part(body, scope) else self._not_there(body)
+                value = sympy.true if self._resolver.part(body, scope) else self._not_there(body)
             elif function == "join" and isinstance(body, terms.Variable):
                 value = TextAtom(spoken(item.name))
             else:
@@ -295,7 +295,7 @@ class _Expresser:
             if lack.variable != each.variable:
                 raise
             return []
-        owner = isinstance(body, terms.Read) and body.part and self._places.part(body.part, scope)
+        owner = isinstance(body, terms.Read) and body.part and self._resolver.part(body.part, scope)
         if owner and isinstance(body, terms.Read) and body.name in owner.kind.members:
             tests.append(_applies(owner, owner.kind.members[body.name]))
         return [(sympy.And(*tests), value)]

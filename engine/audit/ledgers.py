@@ -108,7 +108,7 @@ class _Landing:
         self._account = account
         self._moves = moves
         self._titles = titles
-        self._plays = plays
+        self._trace = plays
         self._graph, self._compiled = plays.tracer.graph, plays.tracer.result.compiled
 
     def find(self, trail: Trail, change: BlameStep) -> None:
@@ -207,7 +207,7 @@ class _Landing:
 
     def _addends(self, key: str, seen: set[str]) -> Iterator[list[str]]:
         """The figures that are added up to make it, each with those that only pass it on."""
-        piece = self._plays.onward(key)[1]
+        piece = self._trace.onward(key)[1]
         terms = zip(piece.signs, piece.operands, strict=True) if isinstance(piece, SumPiece) else ()
         for sign, term in terms:
             if (
@@ -217,6 +217,6 @@ class _Landing:
                 and term.path not in seen
             ):
                 seen.add(term.path)
-                route, inner = self._plays.onward(term.path)
+                route, inner = self._trace.onward(term.path)
                 is_subtotal = isinstance(inner, SumPiece) and not term.is_item
                 yield from self._addends(term.path, seen) if is_subtotal else [route]

@@ -111,7 +111,7 @@ class Tracer:
             given = part.given.get(member.name) if number == member.input_stage else None
             formula, scope = member.stages[number].formula, Scope(part)
             if isinstance(given, FormulaInput):
-                checked, scope = self.graph.places.worked(part, member, given)
+                checked, scope = self.graph.resolver.worked(part, member, given)
                 formula, term = given.formula, checked.term
             elif formula and not given and (default := self.graph.book.check_stage(member, number)):
                 term = default.term
@@ -228,7 +228,7 @@ class _Walk:
                 for key in keys:
                     self._visit(key, scope, matters)
                 self._put(term, scope)
-            case terms.Amended() if not self._emitter.places.amendments(term, scope):
+            case terms.Amended() if not self._emitter.resolver.amendments(term, scope):
                 self._visit(term.start, scope, matters)
             case terms.Amended():
                 self._put(term, scope)
@@ -258,7 +258,7 @@ class _Walk:
                     self._visit(each, scope, matters)
 
     def _read(self, term: terms.Read, scope: Scope, matters: bool) -> None:
-        part = self._emitter.places.part(term.part, scope)
+        part = self._emitter.resolver.part(term.part, scope)
         if part and term.name in part.kind.members:
             key = part.key(term.name)
             self._trace.reads[key] = matters or self._trace.reads.get(key, False)

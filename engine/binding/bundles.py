@@ -42,18 +42,18 @@ class Binder:
 
     def __init__(self, emitter: Emitter, part: Part, bundle: Bundle) -> None:
         self.emitter = emitter
-        self.book = emitter.places.book
+        self.book = emitter.resolver.book
         self.part = part
         self.bundle = bundle
 
     def code(self, checked: Checked, site: Site, scope: Scope | None = None) -> Code:
         emitter, bundle = self.emitter, self.bundle
         bundle.uses |= checked.uses
-        emitter.asked, emitter.places.consulted = bundle.asked, bundle.uses
+        emitter.asked, emitter.resolver.consulted = bundle.asked, bundle.uses
         try:
             return emitter.emit(checked.term, scope or Scope(self.part), site)
         finally:
-            emitter.asked, emitter.places.consulted = set(), set()
+            emitter.asked, emitter.resolver.consulted = set(), set()
 
     def add(self, slot: Slot, stages: Mapping[int, Code]) -> None:
         number = self.emitter.symbols.number(slot.key)
@@ -98,6 +98,6 @@ class Binder:
 
     def question(self, asked: Question) -> None:
         key, formula, wanted = asked
-        checked = self.emitter.places.check_in(self.part, formula, wanted)
+        checked = self.emitter.resolver.check_in(self.part, formula, wanted)
         slot = Slot(key, "quiet", checked.term.type._replace(actual=None), (formula.location,))
         self.add(slot, {0: self.code(checked, Site(key, formula.location))})

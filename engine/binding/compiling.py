@@ -51,7 +51,7 @@ def compile_graph(
         states=(*(s for s in graph.book.states.values() if s.kind in kinds), *graph.design.states),
         notices=[Problem(notice, level="note") for notice in ruleset.notices]
         + _ignored_inputs(graph)
-        + list(dict.fromkeys([*graph.design.notices, *graph.places.readings])),
+        + list(dict.fromkeys([*graph.design.notices, *graph.resolver.unit_warnings])),
     )
 
 

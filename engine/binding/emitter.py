@@ -63,10 +63,10 @@ def unnarrowed_key(key: str) -> str:
 
 
 class Emitter:
-    def __init__(self, places: PathResolver, symbols: Symbols) -> None:
-        self.places = places
+    def __init__(self, resolver: PathResolver, symbols: Symbols) -> None:
+        self.resolver = resolver
         self.symbols = symbols
-        self.tables = Tables(places.book, self._cell_value, self.tables_before)
+        self.tables = Tables(resolver.book, self._cell_value, self.tables_before)
         self.asked: set[str] = set()  # inputs that some formula finds not to be given
         self._site = Site("", Location.typed("", ""))
         self._terms = 0
@@ -139,7 +139,7 @@ class Emitter:
 
     def tables_before(self, amendment: str) -> Tables:
         if amendment not in self._past:
-            self._past[amendment] = cell_values(self.places.book.before(amendment))
+            self._past[amendment] = cell_values(self.resolver.book.before(amendment))
         return self._past[amendment]
 
     def _former(self, term: terms.PreviousAt, scope: Scope, asking: bool = False) -> Code:
@@ -148,19 +148,19 @@ class Emitter:
             return self._look_up(subject, scope, asking, self.tables_before(term.amendment))
         if asking:
             return self._given(terms.Given(term.type, term.span, subject), scope)
-        part = self.places.part(subject.part, scope)
-        former = part and self.places.former(part, subject.name, term.amendment)
+        part = self.resolver.part(subject.part, scope)
+        former = part and self.resolver.former(part, subject.name, term.amendment)
         if not (part and former):
             return self._read(subject, scope)
         return self._former_stage(part, former, len(former.stages) - 1)
 
     def _former_stage(self, part: Part, former: Member, number: int) -> Code:
         """Written out in place, since no node holds a formula that has been replaced."""
-        if former.stages[number].is_input and self.places.is_given(part, former.name):
+        if former.stages[number].is_input and self.resolver.is_given(part, former.name):
             return self.symbols.variable(part.key(former.name))
-        if (checked := self.places.book.check_stage(former, number)) is None:
+        if (checked := self.resolver.book.check_stage(former, number)) is None:
             return self.missing(f'uses "{part.called(former)}", which is not given')
-        self.places.consulted |= checked.uses
+        self.resolver.consulted |= checked.uses
         site = self._site._replace(
             earlier=lambda word: self._former_stage(
                 part, former, former.earlier_stage(word, number)
@@ -170,8 +170,8 @@ class Emitter:
 
     def _amended(self, term: terms.Amended, scope: Scope) -> Code:
         code = self.code(term.start, scope)
-        for checked, its_scope in self.places.amendments(term, scope):
-            self.places.consulted |= checked.uses
+        for checked, its_scope in self.resolver.amendments(term, scope):
+            self.resolver.consulted |= checked.uses
             site = self._site._replace(earlier=dict.fromkeys(checked.earlier, code).__getitem__)
             code = self.emit(checked.term, its_scope, site)
             if len(code.source) > _LONGEST_AMENDED:
@@ -185,7 +185,7 @@ class Emitter:
 
     def _not_there(self, path: Term | None, scope: Scope, what: str) -> Code:
         skip_if_in_a_total(path)
-        if part := self.places.part(path, scope):
+        if part := self.resolver.part(path, scope):
             return self.missing(f'uses "{what}", which {part.describe()} does not have')
         if isinstance(path, terms.PartRef) and path.way == "preceding":
             return self.missing("uses a preceding part, but there is none")
@@ -193,13 +193,13 @@ class Emitter:
         return self.missing(f'uses "{name}", but there is no such part here, or more than one')
 
     def _read(self, term: terms.Read, scope: Scope, may_be_absent: bool = False) -> Code:
-        part = self.places.part(term.part, scope)
-        member = self.places.member(part, term.name)
+        part = self.resolver.part(term.part, scope)
+        member = self.resolver.member(part, term.name)
         if part is None or member is None:
             return self._not_there(term.part, scope, term.name)
         key = part.key(term.name)
         is_counted_on = "narrowed" in member.keys and not self._site.location.source.is_shipped
-        is_plain = not is_counted_on or self.places.is_pinned(part, member.name)
+        is_plain = not is_counted_on or self.resolver.is_pinned(part, member.name)
         variable = self.symbols.variable(key if is_plain else unnarrowed_key(key))
         if may_be_absent or not (member.may_not_apply or part.gate):
             return variable
@@ -209,7 +209,7 @@ class Emitter:
         )
 
     def _about(self, term: terms.PartProperty, scope: Scope) -> Code:
-        if not (part := self.places.part(term.part, scope)):
+        if not (part := self.resolver.part(term.part, scope)):
             return self._not_there(term.part, scope, term.what)
         facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
         return self.symbols.constant(facts[term.what])
@@ -274,7 +274,7 @@ class Emitter:
         return self.symbols.constant(value)
 
     def earliest_in(self, name: str) -> Lookup:
-        table = self.places.book.tables[name]
+        table = self.resolver.book.tables[name]
         return self.tables.lookup(name, "" if table.across else min(table.columns))
 
     def _earliest(self, term: terms.Earliest, scope: Scope) -> Code:
@@ -290,22 +290,22 @@ class Emitter:
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._look_up(subject, scope, asking=True)
         if isinstance(subject, terms.Read):
-            part = self.places.part(subject.part, scope)
-            member = self.places.member(part, subject.name)
+            part = self.resolver.part(subject.part, scope)
+            member = self.resolver.member(part, subject.name)
             if part is None or member is None:
                 return FALSE
             key = part.key(member.name)
             if member.input_stage is not None:
-                is_given = self.places.is_given(part, member.name)
+                is_given = self.resolver.is_given(part, member.name)
                 self.asked |= set() if is_given else {key}
-                return literal(is_given or self.places.is_pinned(part, member.name))
+                return literal(is_given or self.resolver.is_pinned(part, member.name))
             may_be_absent = member.may_not_apply or part.gate
             return call("applies", self.symbols.variable(key)) if may_be_absent else TRUE
-        if part := self.places.part(subject, scope):
+        if part := self.resolver.part(subject, scope):
             return self.gate(part)
         if isinstance(subject, terms.PartRef) and subject.way == "child":
-            holder = self.places.part(subject.start, scope)
-            return literal(bool(holder and self.places.named(holder, subject.name)))
+            holder = self.resolver.part(subject.start, scope)
+            return literal(bool(holder and self.resolver.named(holder, subject.name)))
         return FALSE
 
     def gate(self, part: Part | None) -> Code:
@@ -314,20 +314,20 @@ class Emitter:
         return self.symbols.variable(gate_key(gate)) if gate else TRUE
 
     def _is_kind(self, term: terms.IsKind, scope: Scope) -> Code:
-        part = self.places.part(term.part, scope)
+        part = self.resolver.part(term.part, scope)
         return literal(bool(part and part.is_a(term.kinds)))
 
     def _same_part(self, term: terms.SamePart, scope: Scope) -> Code:
-        left = self.places.part(term.left, scope)
-        return literal(left is not None and left is self.places.part(term.right, scope))
+        left = self.resolver.part(term.left, scope)
+        return literal(left is not None and left is self.resolver.part(term.right, scope))
 
     def _phrase(self, term: terms.Interpolation, scope: Scope) -> Code:
         holes = []
         for hole in term.holes:
-            part = self.places.part(hole.part, scope) if isinstance(hole, terms.Read) else None
-            member = self.places.member(part, hole.name) if isinstance(hole, terms.Read) else None
-            declared = self.places.book.as_printed((member or hole).type, member)
-            self.places.consulted.add(declared.table)
+            part = self.resolver.part(hole.part, scope) if isinstance(hole, terms.Read) else None
+            member = self.resolver.member(part, hole.name) if isinstance(hole, terms.Read) else None
+            declared = self.resolver.book.as_printed((member or hole).type, member)
+            self.resolver.consulted.add(declared.table)
             holes.append(Hole(declared, part.key(member.name) if part and member else ""))
         wording = self.symbols.constant(Template(term.pieces, tuple(holes)))
         return self._call("phrase", term.holes, scope, wording)
@@ -338,7 +338,7 @@ class Emitter:
             if isinstance(item, terms.Each):
                 codes += [code for _, code in self.each(item, scope, term.function)]
             elif item.type.sort == "part":
-                part = self.places.part(item, scope)
+                part = self.resolver.part(item, scope)
                 codes += [only_if(self.gate(part), TRUE)] if part else []
             else:
                 codes.append(self.code(item, scope))
@@ -352,7 +352,7 @@ class Emitter:
     def each(self, term: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, Code]]:
         """The code for each item of a total. It gives ABSENT where the item is to be skipped."""
         found = []
-        items = self.places.items(term.series, scope)
+        items = self.resolver.items(term.series, scope)
         self._terms += len(items)
         if self._terms > limits.TERMS:
             raise refusal(
@@ -374,9 +374,9 @@ class Emitter:
 
     def _item(self, body: Term, scope: Scope, function: str) -> Code:
         if body.type.sort == "part":
-            return TRUE if self.places.part(body, scope) else self._not_there(body, scope, "")
+            return TRUE if self.resolver.part(body, scope) else self._not_there(body, scope, "")
         if function == "join" and isinstance(body, terms.Variable):
-            declared = self.places.book.as_printed(body.type)
+            declared = self.resolver.book.as_printed(body.type)
             return self.symbols.constant(declared.label_of(scope.variables[body.name].name))
         if isinstance(body, terms.Read) and body.part is not None:
             return self._read(body, scope, may_be_absent=True)

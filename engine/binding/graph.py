@@ -36,14 +36,14 @@ class Graph:
         self.design = design
         self.book = book
         self.symbols: Symbols = earlier.symbols if earlier else Symbols()
-        self.places = PathResolver(book)
-        self.emitter = Emitter(self.places, self.symbols)
+        self.resolver = PathResolver(book)
+        self.emitter = Emitter(self.resolver, self.symbols)
         changed = self._changes_of_rules(earlier) if earlier else set()
         problems: list[Problem] = []
-        self.top, self._adders = grow(design, self.places, lenient, problems)
+        self.top, self._adders = grow(design, self.resolver, lenient, problems)
         self.parts = list(self.top.walk())
         self._link(problems)
-        changed |= self.places.survey(self.parts, earlier.places if earlier else None)
+        changed |= self.resolver.survey(self.parts, earlier.resolver if earlier else None)
 
         rebinder = Rebinder(self.emitter, earlier._bound if earlier else {}, changed, problems)
         self._bound: dict[str | None, Bound] = rebinder.bind(self.parts, questions)
@@ -80,13 +80,13 @@ class Graph:
     @property
     def needed(self) -> set[str]:
         """The amendments that add a kind, row or value which the design itself names."""
-        return self._adders | self.places.adders
+        return self._adders | self.resolver.adders
 
     @functools.cached_property
     def names_in_use(self) -> set[str]:
         """Normalized: the parts' kinds, and the tables that they read or choose from."""
         names = {name for kind in {part.kind for part in self.parts} for name in kind.lineage}
-        uses = self.places.tables_gone_over.union(
+        uses = self.resolver.tables_gone_over.union(
             *(bound.tables for bound in self._bound.values()), *self.emitter.tables.uses.values()
         )
         return set(map(normalized, names | (uses & self.book.tables.keys())))
@@ -122,7 +122,7 @@ class Graph:
                     continue
                 with collecting(problems):
                     is_given = member.name in part.given or member.name in part.unread
-                    if not self.places.link(part, member) and member.is_required and not is_given:
+                    if not self.resolver.link(part, member) and member.is_required and not is_given:
                         raise missing_input(part, input_spec(self.book, member))
 
     def _worked_out(self, earlier: Figures | None) -> Figures:

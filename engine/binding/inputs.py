@@ -8,7 +8,7 @@ from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.results.literals import (
     formula_meant,
-    literal_readings,
+    literal_warnings,
     read_literal,
 )
 from wainwright.engine.results.specs import InputSpec
@@ -100,7 +100,7 @@ class InputReader:
         self._lenient = lenient
         self._problems = problems
         self.adders: set[str] = set()  # of the rows that the design chooses
-        self.readings: list[Problem] = []
+        self.unit_warnings: list[Problem] = []
 
     def read(self, part: Part, plan: PartPlan) -> None:
         for key, setting in plan.inputs.items():
@@ -119,7 +119,7 @@ class InputReader:
                 if member := self._member(part, key, setting, "value"):
                     part.pins[member.name] = setting
                     spec = InputSpec(member.name, member.type)
-                    self.readings += literal_readings(spec, setting.value, setting.location)
+                    self.unit_warnings += literal_warnings(spec, setting.value, setting.location)
         self._waive_within(part, plan)
         # A refusal to waive has the last word, whether the other gives a name or a label.
         for key, setting in sorted(plan.waivers.items(), key=lambda each: each[1].value is False):
@@ -152,7 +152,7 @@ class InputReader:
         else:
             message = f'{part.describe()} cannot bring its "{member.called}", which is a formula'
             fix = "give it where the part is taken"
-            self.readings.append(Problem(message, part.location, (fix,), level="warning"))
+            self.unit_warnings.append(Problem(message, part.location, (fix,), level="warning"))
 
     def _waive_within(self, part: Part, plan: PartPlan) -> None:
         part.waivers_within = part.parent.waivers_within if part.parent else {}
@@ -188,7 +188,7 @@ class InputReader:
 
         members = part.kind.members
         member = members.get(find(key, members) or "")
-        if self._book.yielded and (setting.location.source.is_shipped or not member):
+        if self._book.collisions and (setting.location.source.is_shipped or not member):
             member = members.get(as_shipped(normalized(key)), member)
         labelled = (
             [m for m in members.values() if suits(m) and gist(m.label) == gist(key)]
@@ -220,7 +220,7 @@ class InputReader:
         catalogs = (e for e in rules.catalogs if is_an_entry or not e.location.source.is_shipped)
         if suppliers := switched_off_suppliers(key, part.kind.lineage, catalogs, rules.on):
             message = f"{comes_with(key, suppliers)}, so it is not used"
-            self.readings.append(Problem(message, level="note" if is_an_entry else "warning"))
+            self.unit_warnings.append(Problem(message, level="note" if is_an_entry else "warning"))
         return bool(suppliers)
 
     def _unsuitable(
@@ -266,7 +266,7 @@ class InputReader:
         if value is None:
             formula = Formula(formula_meant(spec, setting.value), setting.location)
             return FormulaInput(formula, as_written=str(setting.value))
-        self.readings += literal_readings(spec, setting.value, setting.location)
+        self.unit_warnings += literal_warnings(spec, setting.value, setting.location)
         if spec.type.table and isinstance(value, str):
             adder = self._book.tables[spec.type.table].names()[value].amendment
             with_input = self._book.ruleset.with_needs(e.origin.amendment for e in member.entries)

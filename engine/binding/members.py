@@ -155,7 +155,7 @@ class _Stages:
             return self._parameter(Slot(f"{self._key}:given", "quiet", member.stages[number].type))
         spec = input_spec(binder.book, member)
         if isinstance(self._given, FormulaInput):
-            checked, scope = binder.emitter.places.worked(binder.part, member, self._given)
+            checked, scope = binder.emitter.resolver.worked(binder.part, member, self._given)
             code = binder.code(checked, Site(self._key, self._location(number)), scope)
         elif member.stages[number].formula:
             code = self._code(number)

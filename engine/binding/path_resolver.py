@@ -64,7 +64,9 @@ class PathResolver:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.adders: set[str] = set()  # of what the design's own formulas name
-        self.readings: list[Problem] = []  # of the design's own figures, where they are in doubt
+        self.unit_warnings: list[
+            Problem
+        ] = []  # of the design's own figures, where they are in doubt
         self.tables_gone_over: set[str] = set()
         self._series: dict[SearchFact, list[Part]] = {}
         self._linkers: dict[tuple[Part, str, str, frozenset[str]], dict[str, list[Part]]] = {}
@@ -170,7 +172,9 @@ class PathResolver:
 
         checked = check_formula(self.book, formula, placed(part), wanted, subject)
         self.adders |= checked.adders
-        self.readings += [each._replace(location=formula.location) for each in checked.readings]
+        self.unit_warnings += [
+            each._replace(location=formula.location) for each in checked.unit_warnings
+        ]
         return checked
 
     def worked(self, part: Part, member: Member, given: FormulaInput) -> tuple[Checked, Scope]:

@@ -32,7 +32,7 @@ class Rebinder:
     ) -> None:
         """`changed` has the names and the facts about parts that are not as they were."""
         self._emitter = emitter
-        self._book = emitter.places.book
+        self._book = emitter.resolver.book
         self._left = dict(earlier)
         self._changed = changed
         self._problems = problems

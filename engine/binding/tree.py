@@ -30,29 +30,29 @@ class _PastLimit(Exception):
 
 
 def grow(
-    design: Design, places: PathResolver, lenient: bool, problems: list[Problem]
+    design: Design, resolver: PathResolver, lenient: bool, problems: list[Problem]
 ) -> tuple[Part, set[str]]:
     """The top part, and the amendments that add kinds and rows which the design names."""
-    grower = _Grower(places, lenient, problems)
+    grower = _Grower(resolver, lenient, problems)
     try:
         top = grower.top(design.root)
     except _PastLimit as error:
         raise InputError(*error.args) from None
-    places.readings += grower.inputs.readings
+    resolver.unit_warnings += grower.inputs.unit_warnings
     if grower.is_partial:
         refuse_any(problems)
     return top, (grower.adders | grower.inputs.adders) - {""}
 
 
 class _Grower:
-    def __init__(self, places: PathResolver, lenient: bool, problems: list[Problem]) -> None:
-        self._places = places
-        self._book = places.book
+    def __init__(self, resolver: PathResolver, lenient: bool, problems: list[Problem]) -> None:
+        self._resolver = resolver
+        self._book = resolver.book
         self._lenient = lenient
         self._problems = problems
         self._count = -1
         self._tables: list[tuple[Part, Member, PartPlan | None]] = []
-        self.inputs = InputReader(places.book, lenient, problems)
+        self.inputs = InputReader(resolver.book, lenient, problems)
         self.adders: set[str] = set()
         self.is_partial = False
 
@@ -75,7 +75,7 @@ class _Grower:
     def _kind(self, mention: Mention, holder: Part | None, is_named: bool = True) -> Kind:
         kinds = self._book.kinds
         name = find(mention.name, kinds)
-        if self._book.yielded and mention.location.source.is_shipped:
+        if self._book.collisions and mention.location.source.is_shipped:
             name = find(as_shipped(mention.name), kinds) or name
         if name and not kinds[name].abstract:
             return kinds[name]
@@ -221,9 +221,9 @@ class _Grower:
 
     def _rows(self, holder: Part, member: Member, written: PartPlan | None) -> None:
         kind = self._kind(Mention(member.keys["kind"], member.entries[0].location), holder)
-        self._places.forget()
+        self._resolver.forget()
         series = {
-            name: self._places.items(
+            name: self._resolver.items(
                 self._book.check(formula, kind.members[name].type, name, as_series=True).term,
                 Scope(holder),
                 in_written_order=True,
@@ -256,7 +256,7 @@ class _Grower:
             said = _row_plan(part, plans.pop(normalized(name), None), series, holder.location)
             part.label = said.label or label
             self._fill(part, said, depth)
-        self._places.forget()
+        self._resolver.forget()
         for name, plan in () if self._lenient else plans.items():
             at = (plan if isinstance(plan, PartPlan) else plan[0]).location
             fix = suggest(name, [row.name for row in rows])

@@ -10,7 +10,7 @@ from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, nearest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
-from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, doubtful_readings, is_money
+from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money, warnings_for_unit
 from wainwright.units.ambiguity import unmistakable
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
@@ -58,11 +58,11 @@ def formula_meant(spec: InputSpec, given: Any) -> str:
     return converted if isinstance(converted, str) else str(given)
 
 
-def literal_readings(spec: InputSpec, given: Any, location: Location) -> list[Problem]:
+def literal_warnings(spec: InputSpec, given: Any, location: Location) -> list[Problem]:
     """How its unit was read, if that is in doubt."""
     with suppress(UnitError):
         if spec.type.sort == "number" and isinstance(given, str) and (figure := read_figure(given)):
-            return doubtful_readings(figure.unit, location)
+            return warnings_for_unit(figure.unit, location)
     return []
 
 

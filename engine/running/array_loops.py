@@ -15,7 +15,7 @@ _LOOK_EVERY = 8
 _PARTING = 4096
 
 
-def settle_arrays(one_round: Round, loop: Loop, size: int) -> Sequence[Any]:
+def solve_fixed_points(one_round: Round, loop: Loop, size: int) -> Sequence[Any]:
     stand_ins, early = loop.stand_ins, 2 * len(loop.paths) + 2
     now = mark = earlier_mark = loop.starts
     marked_at = 0

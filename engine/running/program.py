@@ -24,7 +24,7 @@ RUNTIME: dict[str, Any] = {
     "look_up": lookup.look_up,
     "has_entry": lookup.has_entry,
     "earliest": lookup.earliest,
-    "settle": loops.solve_fixed_point,
+    "solve_fixed_point": loops.solve_fixed_point,
     "caught": gaps.caught,
     "TROUBLE": gaps.TROUBLE,
     "ABSENT": gaps.ABSENT,
@@ -74,7 +74,7 @@ class Step(NamedTuple):
         return [
             f"def one_round({old}):",
             *(f" {line}" for line in (*body, f"return {new}")),
-            f"{old}= settle(one_round, {self.loop})",
+            f"{old}= solve_fixed_point(one_round, {self.loop})",
         ]
 
     def run(self, namespace: dict[str, Any]) -> None:

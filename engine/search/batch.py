@@ -11,7 +11,7 @@ import numpy as np
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result, binding_rules
 from wainwright.engine.running.array_code import array_code
-from wainwright.engine.running.array_loops import settle_arrays
+from wainwright.engine.running.array_loops import solve_fixed_points
 from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Divergence, Irregular, is_array
 from wainwright.engine.running.code import READS_TEXT
 from wainwright.engine.running.gaps import ABSENT, Failure, Gap
@@ -154,7 +154,7 @@ class Batch:
             if len(group) <= _NOT_WORTH_AN_ARRAY:
                 self._alone(inputs, group, points)
                 continue
-            names["settle"] = functools.partial(settle_arrays, size=len(group))
+            names["solve_fixed_point"] = functools.partial(solve_fixed_points, size=len(group))
             try:
                 for at in range(at, len(self._moves)):  # noqa: B020 - a split goes on from here
                     self._move(self._moves[at], names, len(group))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.literals import literal_readings
+from wainwright.engine.results.literals import literal_warnings
 from wainwright.engine.results.slots import Question, Slot
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
@@ -39,7 +39,7 @@ class Axis(NamedTuple):
     values: Array = None  # or else a range
     first: float = 0.0
     step: float = 0.0
-    readings: tuple[Problem, ...] = ()
+    unit_warnings: tuple[Problem, ...] = ()
 
     def at(self, indices: Array) -> Array:
         return self.first + self.step * indices if self.values is None else self.values[indices]
@@ -70,7 +70,7 @@ def read_axis(
             axis = _rounded(
                 axis, spec, _with_unit(ends[1], ends[0]), read_range(spec, *ends, location)
             )
-        return axis._replace(readings=figure_readings(spec, (*ends, step), location))
+        return axis._replace(unit_warnings=figure_readings(spec, (*ends, step), location))
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
         raise refusal(
             f'say what "{spec.called}" is to be',
@@ -84,7 +84,9 @@ def read_axis(
     separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
     listed = values.split(separator) if values else spec.choices or ("no", "yes")
     found = [literal(spec, _with_unit(each, listed[-1]), location) for each in listed]
-    return Axis(path, len(found), np.array(found), readings=figure_readings(spec, listed, location))
+    return Axis(
+        path, len(found), np.array(found), unit_warnings=figure_readings(spec, listed, location)
+    )
 
 
 def has_doubtful_commas(values: str) -> bool:
@@ -94,7 +96,7 @@ def has_doubtful_commas(values: str) -> bool:
 
 
 def figure_readings(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:
-    return tuple(dict.fromkeys(each for text in texts for each in literal_readings(spec, text, at)))
+    return tuple(dict.fromkeys(each for text in texts for each in literal_warnings(spec, text, at)))
 
 
 def _with_unit(text: str, other: str) -> str:
@@ -182,7 +184,7 @@ class Grid:
             )
         self.size = sum(math.prod(axis.size for axis in axes) for _, axes in self._runs)
         check_size(self.size, Location.typed("--vary", " ".join(varied)))
-        self.readings = [each for axis in self._runs[0][1] for each in axis.readings]
+        self.unit_warnings = [each for axis in self._runs[0][1] for each in axis.unit_warnings]
         self.varied = [axis.path for axis in self._runs[0][1]]
         self.titles: dict[str, str] = {}
         self.slots = {slot.key: slot for slot in map(self.slot_named, (*self.varied, *shown))}

@@ -22,7 +22,7 @@ _DEEPEST_LIMIT = 5
 
 def shortfall(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> list[str]:
     search, attempt = solver.search, solver.attempt(nearest)
-    graph, result = attempt.asker.graph, attempt.result
+    graph, result = attempt.evaluator.graph, attempt.result
     if failures := result.failures():
         return [f"the design cannot be computed anywhere in the range: {failures[0].message}"]
     tracer = Tracer(graph, result, metric)

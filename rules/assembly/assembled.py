@@ -30,7 +30,7 @@ class Assembly:
         """It is quicker to make from one that is `near` it, and no different."""
         self.ruleset = ruleset
         # The names that the shipped catalogs have left to others.
-        self.yielded = frozenset[str]().union(*(each.yielded for each in ruleset.catalogs))
+        self.collisions = frozenset[str]().union(*(each.collisions for each in ruleset.catalogs))
         stack = stack_of(ruleset.catalogs)
         terms = MergeOptions(ruleset.always_overridden, with_removals)
         self._settlement: MergeResult = merge(
@@ -134,7 +134,7 @@ class Assembly:
             for name in tables
             if table_outline(self.tables.get(name)) != table_outline(other.tables.get(name))
         }
-        for name in self.yielded ^ other.yielded:
+        for name in self.collisions ^ other.collisions:
             meanings |= {name, *(qualified(kind, name) for kind in self.kinds)}
         if self.ruleset.catalogs != other.ruleset.catalogs:
             ours, theirs = self._named_formulas, other._named_formulas

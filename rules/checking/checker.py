@@ -51,9 +51,9 @@ def check_formula(
     as_series: bool = False,
 ) -> Checked:
     """Check `formula`, written in `place`, to give `subject` a `wanted`. Raises InputError."""
-    yielded = book.yielded if formula.location.source.is_shipped else frozenset()
+    collisions = book.collisions if formula.location.source.is_shipped else frozenset()
     earlier = {"previous": previous, "inherited": inherited}
-    context = Context(book, place, earlier, _RULES, yielded, formula.location)
+    context = Context(book, place, earlier, _RULES, collisions, formula.location)
     if place is None and isinstance(subject, str):
         table, _, column = subject.partition(".")
         context.column = (table, column) if table in book.tables else None
@@ -78,7 +78,7 @@ def check_formula(
         raise error.at(formula.location) from None
     if advice := previous and percentage_advice(formula.text, wanted):
         message = "this percentage is read as a plain number, and not as a change by so much"
-        context.readings.append(Problem(message, None, (advice,), level="warning"))
+        context.unit_warnings.append(Problem(message, None, (advice,), level="warning"))
     return Checked(
         term,
         frozenset(context.uses),
@@ -86,7 +86,7 @@ def check_formula(
         frozenset(context.adders),
         frozenset(context.joins),
         frozenset(context.earlier_read),
-        tuple(context.readings),
+        tuple(context.unit_warnings),
     )
 
 

@@ -25,7 +25,7 @@ class Context:
     place: Type | None  # the part that the formula is in; a table's cell is in none
     earlier: Mapping[str, Type | None]
     rules: "Mapping[type, Callable[[Context, Node], Term]]"
-    yielded: frozenset[str]  # names that this formula's catalog may have under another
+    collisions: frozenset[str]  # names that this formula's catalog may have under another
     location: Location
     column: tuple[str, str] | None = None  # for a cell, its table and column
     variables: dict[str, Type] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Context:
     adders: set[str] = field(default_factory=set)
     joins: set[tuple[str, str, int]] = field(default_factory=set)
     earlier_read: set[str] = field(default_factory=set)
-    readings: list[Problem] = field(default_factory=list)
+    unit_warnings: list[Problem] = field(default_factory=list)
 
     def check(self, node: Node) -> Term:
         return self.rules[type(node)](self, node)
@@ -50,7 +50,7 @@ class Context:
             self.adders.update(self.book.ruleset.in_order(adders)[:1])
 
     def known_as(self, name: str, among: Container[str]) -> str:
-        if name not in self.yielded:
+        if name not in self.collisions:
             return name
         self.uses.add(name)
         return as_shipped(name) if as_shipped(name) in among else name

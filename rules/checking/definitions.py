@@ -66,10 +66,10 @@ def _inside(context: Context, name: str, formula: Formula, use: Node) -> Iterato
     """A fault is reported where the name is used, since it may lie in what was given to it."""
     if name in context.within:
         raise FormulaError(f'"{name}" uses itself', use.span)
-    yielded = context.book.yielded if formula.location.source.is_shipped else frozenset()
+    collisions = context.book.collisions if formula.location.source.is_shipped else frozenset()
     try:
         within = (*context.within, name)
-        yield replace(context, within=within, yielded=yielded, location=formula.location)
+        yield replace(context, within=within, collisions=collisions, location=formula.location)
     except FormulaError as error:
         raise error.moved_to(use.span, f'"{name}" is defined at {formula.location}') from None
 

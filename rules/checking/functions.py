@@ -101,7 +101,7 @@ def _rounding(context: Context, node: Node) -> Term:
         places = int(step.value)
         message = f"this rounds to a multiple of {places}, and not to so many places"
         fix = f"for {places} decimal places, write {node.said}(..., {10.0**-places:g})"
-        context.readings.append(Problem(message, None, (fix,), step.span, level="warning"))
+        context.unit_warnings.append(Problem(message, None, (fix,), step.span, level="warning"))
     return terms.Apply(
         result, node.span, "nearest" if node.said == "round" else node.said, operands
     )

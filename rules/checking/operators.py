@@ -11,7 +11,7 @@ from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, 
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.sources.names import normalized
-from wainwright.rules.sources.unit_warnings import doubtful_readings
+from wainwright.rules.sources.unit_warnings import warnings_for_unit
 from wainwright.units.dimensions import NONE, TEMPERATURE, TEMPERATURE_DIFFERENCE, multiplied
 from wainwright.units.unit import PLAIN, Unit
 
@@ -33,7 +33,7 @@ def number(context: Context, node: Node) -> Term:
                 f'to mean the member, put spaces round the sign; for the unit, divide by "1 {word}"'
             )
             raise FormulaError(f'"{word}" here could be the unit or the member', node.span, fix)
-    context.readings += doubtful_readings(unit, None, node.span)
+    context.unit_warnings += warnings_for_unit(unit, None, node.span)
     return terms.Constant(Type("number", unit), node.span, unit.to_base(amount))
 
 

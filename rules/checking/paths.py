@@ -70,7 +70,7 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     if place is None:
         return None
     names, members = {word}, []
-    if word in context.yielded:
+    if word in context.collisions:
         names.add(as_shipped(word))
         members = _members(context, part, place, as_shipped(word))
     members = members or _members(context, part, place, word)

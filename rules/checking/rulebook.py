@@ -31,7 +31,9 @@ class Rulebook(Assembly):
         self, ruleset: Ruleset, with_removals: bool = True, near: Assembly | None = None
     ) -> None:
         super().__init__(ruleset, with_removals, near)
-        self.readings: list[Problem] = []  # of the figures in doubt, in the formulas checked so far
+        self.unit_warnings: list[
+            Problem
+        ] = []  # of the figures in doubt, in the formulas checked so far
         self.own_checks: dict[CheckKey, Checked] = {}  # those that it learned from no other
         self._checked: dict[CheckKey, Checked] = {}
         self._shelves: dict[str, PackedChecks] = {}
@@ -51,7 +53,7 @@ class Rulebook(Assembly):
             owner, whose = formula.kind or subject.partition(".")[0], (subject,)
         else:
             owner, whose = formula.kind, (subject.name, formula in subject.defaults)  # type: ignore[assignment]
-        renames = bool(self.yielded) and formula.location.source.is_shipped
+        renames = bool(self.collisions) and formula.location.source.is_shipped
         key: CheckKey = (
             owner,
             formula.text,
@@ -75,8 +77,10 @@ class Rulebook(Assembly):
                     key = (*key, formula.location)
                 self.own_checks[key] = checked
             self._checked[key] = checked
-        if checked.readings:
-            self.readings += [each._replace(location=formula.location) for each in checked.readings]
+        if checked.unit_warnings:
+            self.unit_warnings += [
+                each._replace(location=formula.location) for each in checked.unit_warnings
+            ]
         return checked
 
     def check_stage(self, member: Member, number: int) -> Checked | None:

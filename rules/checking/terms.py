@@ -182,4 +182,4 @@ class Checked(NamedTuple):
     # A table whose rows are the choices, another that is looked up by them, and by which key.
     joins: frozenset[tuple[str, str, int]]
     earlier: frozenset[str]  # which of "previous" and "inherited" it reads
-    readings: tuple[Problem, ...]  # of its figures that might mean something else
+    unit_warnings: tuple[Problem, ...]  # of its figures that might mean something else

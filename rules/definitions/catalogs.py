@@ -234,4 +234,4 @@ class Catalog(Struct, frozen=True, eq=False):
     formulas: Mapping[str, NamedFormula]
     location: Location
     is_the_book: bool = False  # whether it tells what a GM's own copy of the book says
-    yielded: frozenset[str] = frozenset()  # names of its own that it has left to another catalog
+    collisions: frozenset[str] = frozenset()  # names of its own that it has left to another catalog

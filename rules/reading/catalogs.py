@@ -283,8 +283,8 @@ def _amendment(
         for address in mentions(shape.remove, at.at("remove"))
     ]
     edits += [
-        AmendmentEdit("set", *leaf[:2], origin, leaf[2])
-        for leaf in flatten_table(shape.set, at.at("set"))
+        AmendmentEdit("set", *flat_key[:2], origin, flat_key[2])
+        for flat_key in flatten_table(shape.set, at.at("set"))
     ]
     for words, value, place in flatten_table(shape.wrap, at.at("wrap")):
         if isinstance(value, list) and value:

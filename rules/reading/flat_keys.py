@@ -56,46 +56,46 @@ def flatten(written: Mapping[str, Any]) -> list[FlatKey]:
 def _within(table: FlatKey) -> Iterator[FlatKey]:
     yield table
     for key, value in table.value.items():
-        leaf = table._replace(keys=(*table.keys, key), value=value)
+        flat_key = table._replace(keys=(*table.keys, key), value=value)
         is_table, name = isinstance(value, Mapping), normalized(key)
         if (
             is_table
             and not table.under
             and (name in _HEADINGS or (name == "states" and not table.path))
         ):
-            yield from _within(leaf._replace(under=(name,)))
+            yield from _within(flat_key._replace(under=(name,)))
         elif table.under == ("states",):
-            yield from _within(leaf._replace(under=("states", key))) if is_table else ()
+            yield from _within(flat_key._replace(under=("states", key))) if is_table else ()
         elif table.under or not (is_table or is_list_of_parts(value)) or name in DESIGN_KEYS:
-            leaf = _followed_by(
-                leaf, [*map(normalized, key.split("."))] if is_table else path_words(key)
+            flat_key = _followed_by(
+                flat_key, [*map(normalized, key.split("."))] if is_table else path_words(key)
             )
-            yield from _within(leaf) if is_table else [leaf]
+            yield from _within(flat_key) if is_table else [flat_key]
         elif is_table:
-            yield from _within(_followed_by(leaf, [name.replace(".", "_")]))
+            yield from _within(_followed_by(flat_key, [name.replace(".", "_")]))
         else:
-            listed = _followed_by(leaf, [name.replace(".", "_")])
+            listed = _followed_by(flat_key, [name.replace(".", "_")])
             for index, item in enumerate(value):
                 numbered = listed._replace(keys=(*listed.keys, index), value=item)
                 yield from _within(_followed_by(numbered, [str(index + 1)]))
 
 
-def _followed_by(leaf: FlatKey, words: Sequence[str]) -> FlatKey:
-    places = ((len(leaf.keys) - 1, number) for number in range(len(words)))
-    return leaf._replace(path=(*leaf.path, *words), places=(*leaf.places, *places))
+def _followed_by(flat_key: FlatKey, words: Sequence[str]) -> FlatKey:
+    places = ((len(flat_key.keys) - 1, number) for number in range(len(words)))
+    return flat_key._replace(path=(*flat_key.path, *words), places=(*flat_key.places, *places))
 
 
 def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]:
     """A warning for each input, pin or waiver that is given in two places."""
     alike: dict[tuple[Words, Words], list[FlatKey]] = {}
-    for leaf in (each for each in flatten(written) if not each.is_part):
-        alike.setdefault((leaf.under, leaf.path), []).append(leaf)
+    for flat_key in (each for each in flatten(written) if not each.is_part):
+        alike.setdefault((flat_key.under, flat_key.path), []).append(flat_key)
     found = []
     for (_, path), said in alike.items():
         # A part's tables are read first, and then its own keys, from the top down.
-        *losers, winner = sorted(said, key=lambda leaf: -_depth(leaf))
+        *losers, winner = sorted(said, key=lambda flat_key: -_depth(flat_key))
         for loser in losers:
-            used, unused = (location.at(*leaf.keys) for leaf in (winner, loser))
+            used, unused = (location.at(*flat_key.keys) for flat_key in (winner, loser))
             first, second = sorted((used.line, unused.line))
             message = f'"{".".join(path)}" is given twice, on lines {first} and {second}'
             fix = f"{used} is the one used; take the other out"
@@ -103,7 +103,7 @@ def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]
     return found
 
 
-def _depth(leaf: FlatKey) -> int:
+def _depth(flat_key: FlatKey) -> int:
     """Of the part in whose table it is written."""
-    names = [normalized(str(key)) for key in leaf.keys]
-    return names.index(leaf.under[0]) if leaf.under else len(names)
+    names = [normalized(str(key)) for key in flat_key.keys]
+    return names.index(flat_key.under[0]) if flat_key.under else len(names)

@@ -13,7 +13,7 @@ from wainwright.rules.selection.needs import dependencies_of, shipped_among, sta
 from wainwright.rules.selection.switching import switched
 from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import InputError, Problem, refuse_any
-from wainwright.rules.sources.unit_warnings import doubtful_readings
+from wainwright.rules.sources.unit_warnings import warnings_for_unit
 
 
 def checked_rulebook(ruleset: Ruleset) -> Rulebook:
@@ -59,15 +59,15 @@ def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
 @functools.lru_cache(maxsize=32)
 def warnings_of(book: Rulebook) -> list[Problem]:
     """Of a rulebook that has been checked."""
-    found = [*conflicts(book), *book.readings]
+    found = [*conflicts(book), *book.unit_warnings]
     for catalog in (each for each in book.ruleset.catalogs if not each.location.source.is_shipped):
         on = (each.adds for each in catalog.amendments if each.id in book.ruleset.on)
         for said in (catalog.definitions, *on):
             for entry in (each for each in said.entries() if "type" in each.keys):
-                found += doubtful_readings(entry.keys["type"].unit, entry.location.at("unit"))
+                found += warnings_for_unit(entry.keys["type"].unit, entry.location.at("unit"))
     for table in book.tables.values():
         for column in (c for c in table.columns.values() if not c.location.source.is_shipped):
-            found += doubtful_readings(column.type.unit, column.location)
+            found += warnings_for_unit(column.type.unit, column.location)
         for key in () if table.location.source.is_shipped else table.all_keys:
-            found += doubtful_readings(key.unit, table.location.at("by"))
+            found += warnings_for_unit(key.unit, table.location.at("by"))
     return list(dict.fromkeys(found))

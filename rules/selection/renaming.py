@@ -40,7 +40,7 @@ class Renaming(NamedTuple):
             digest=f"{catalog.digest} {[sorted(each) for each in self]}",
             definitions=self._definitions(catalog.definitions),
             amendments=amendments,
-            yielded=self.owners.union(each[-1] for each in (*self.members, *self.others)),
+            collisions=self.owners.union(each[-1] for each in (*self.members, *self.others)),
         )
 
     def _owner(self, name: str) -> str:

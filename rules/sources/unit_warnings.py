@@ -15,7 +15,7 @@ def is_money(unit: Unit) -> bool:
     return MONEY[0] in unit.dimension
 
 
-def doubtful_readings(
+def warnings_for_unit(
     unit: Unit, location: Location | None, span: tuple[int, int] | None = None
 ) -> list[Problem]:
     """A warning that says how the unit was read, if there is another way."""

@@ -180,7 +180,7 @@ def sweep(
         [*(shown or ([] if best else Result(models[0].compiled).headlines())), *aimed],
         points,
     )
-    options.remark(grid.readings)
+    options.remark(grid.unit_warnings)
     aims = [
         grids.Aim(grid.slot_named(path).key, text.startswith("max:"))
         for path, text in zip(aimed, (*sort, *(best or ())), strict=True)

@@ -166,7 +166,7 @@ class Preview:
         compiled = result.compiled
         paths = (
             part.key(member)
-            for owner, _, member in (address.partition(".") for address in self._rule.aims)
+            for owner, _, member in (address.partition(".") for address in self._rule.addresses)
             for part in graph.parts
             if owner in part.kind.lineage and part.key(member) in compiled.positions
         )

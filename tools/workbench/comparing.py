@@ -96,7 +96,7 @@ def _sweep() -> tuple[sweeps.SweepReport, Grid]:
     ]
     shown = [path for path in map(field, ("show1", "show2")) if path]
     grid = Grid(models, varied, shown, _ROUND_POINTS, in_round_steps=True)
-    refuse_any(map(as_question, grid.readings))
+    refuse_any(map(as_question, grid.unit_warnings))
     if grid.size > _MOST_POINTS:
         fix = "take fewer values, or larger steps"
         raise refusal(f"a chart takes at most {_MOST_POINTS:,} points", None, fix)

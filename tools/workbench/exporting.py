@@ -16,7 +16,7 @@ from wainwright.tools.workbench.context import design, field, in_the_state, is_m
 from wainwright.tools.workbench.downloads import download, printable
 from wainwright.units.printing import Metric
 
-routes = Blueprint("papers", __name__, url_prefix="/design")
+routes = Blueprint("exporting", __name__, url_prefix="/design")
 
 
 def _layouts(built: Built) -> list[Amendment]:

@@ -211,7 +211,7 @@ def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions
 
 def _trials_so_far(tried: Edit[RuleOutcome]) -> tuple[list[Trial], int]:
     """The open design's comes first. Also how many are still to be tried."""
-    said = (tried.changes, tried.outcome.aims, workspace().campaign.stamp, is_metric())
+    said = (tried.changes, tried.outcome.addresses, workspace().campaign.stamp, is_metric())
     key = hashlib.sha256(repr(said).encode()).hexdigest()
     known: dict[str, Trial | None] = workspace().kept("trials", key, dict)
     own = design().path if field("file") else ""

@@ -22,7 +22,7 @@ from wainwright.tools.workbench.context import (
 from wainwright.tools.workbench.edits import Action, edit
 from wainwright.tools.workbench.parts import its_sheet
 
-routes = Blueprint("rulings", __name__, url_prefix="/design")
+routes = Blueprint("pins_and_waivers", __name__, url_prefix="/design")
 
 
 class Pinned(NamedTuple):

@@ -88,10 +88,10 @@ class EvaluationTrace:
 
 class _Play:
     def __init__(self, plays: EvaluationTrace, path: str) -> None:
-        self._plays = plays
+        self._trace = plays
         self._path = path
         self._tracer = tracer = plays.tracer
-        self._book, self._places = tracer.graph.book, tracer.graph.places
+        self._book, self._resolver = tracer.graph.book, tracer.graph.resolver
         self._part, self._member = plays.at(path)
         self._own = plays.named(path)
         self._temporaries: dict[str, Any] = {}
@@ -132,7 +132,7 @@ class _Play:
             return GivenPiece(self._path, value=value, type=self._own.type)
         checked, scope = None, Scope(part)
         if isinstance(given, FormulaInput):
-            checked, scope = self._places.worked(part, member, given)
+            checked, scope = self._resolver.worked(part, member, given)
         if not (checked := checked or self._book.check_stage(member, number)):
             return ConstantPiece(value=value, type=self._own.type)
         self._stage = number
@@ -142,11 +142,11 @@ class _Play:
             self._stage = outer
 
     def _piece(self, term: Term, scope: Scope) -> Piece:
-        self._plays.depth += 1
+        self._trace.depth += 1
         try:
             return self._played(term, scope, self._playback.value(term, scope))
         finally:
-            self._plays.depth -= 1
+            self._trace.depth -= 1
 
     def _played(self, term: Term, scope: Scope, value: Any) -> Piece:
         unit, own = term.type.unit, self._own.type.unit
@@ -177,7 +177,7 @@ class _Play:
                 return FactPiece(what, value=value, type=declared)
             case terms.Amended(start=start):
                 inner = self._pieces([start], scope)
-                is_amended = self._places.amendments(term, scope)
+                is_amended = self._resolver.amendments(term, scope)
                 return (
                     CallPiece(inner, "amended", value=value, type=declared)
                     if is_amended
@@ -204,7 +204,7 @@ class _Play:
     def _called(self, term: terms.Read | terms.LookUp | terms.CellAt, scope: Scope) -> str:
         if isinstance(term, terms.Read):
             path = self._path_of(term, scope)
-            return mid_sentence(self._plays.at(path)[1].label) if path else term.name
+            return mid_sentence(self._trace.at(path)[1].label) if path else term.name
         table, cell = self._book.tables[term.table], self._playback.cell_read(term, scope)
         return cell_title(table, *cell) if cell else table.label
 
@@ -214,16 +214,16 @@ class _Play:
     def _path_of(self, term: Term, scope: Scope) -> str | None:
         if not isinstance(term, terms.Read):
             return None
-        part = self._places.part(term.part, scope)
+        part = self._resolver.part(term.part, scope)
         return part.key(term.name) if part and term.name in part.kind.members else None
 
     def _read(self, term: terms.Read, scope: Scope) -> Piece | None:
         """Mere working is put in, where it is short enough to read."""
         if not (path := self._path_of(term, scope)):
             return None
-        named = self._plays.named(path)
-        is_working = self._plays.at(path)[1].naming.is_working
-        inner = self._plays.of(path) if is_working and not pruning.is_zero(named.value) else None
+        named = self._trace.named(path)
+        is_working = self._trace.at(path)[1].naming.is_working
+        inner = self._trace.of(path) if is_working and not pruning.is_zero(named.value) else None
         is_plain = isinstance(inner, NamedPiece | SumPiece | ProductPiece) or (
             isinstance(inner, CallPiece) and inner.function in ("sqrt", "cbrt", "power")
         )
@@ -238,7 +238,7 @@ class _Play:
             operands = tuple(map(self._subtotal_opened, operands))
             return pruning.pruned_sum(SumPiece(operands, signs, value=value, type=declared))
         unit = None if self._tracer.metric else self._own.type.unit
-        plays = self._plays
+        plays = self._trace
 
         def counts(factor: Piece) -> bool:
             """Without it, the product would seem to be a fixed figure."""
@@ -253,11 +253,11 @@ class _Play:
         """A total over parts that is not on the sheet only stands between a sum and those parts."""
         if not isinstance(term, NamedPiece) or term.is_item or pruning.is_zero(term.value):
             return term
-        member = self._plays.at(term.path)[1]
+        member = self._trace.at(term.path)[1]
         if member.keys.get("headline") or "sheet" in member.keys or member.sort != "value":
             return term
         inner, checked = (
-            self._plays.of(term.path),
+            self._trace.of(term.path),
             self._book.check_stage(member, len(member.stages) - 1),
         )
         is_total = checked and isinstance(checked.term, terms.Total)
@@ -311,12 +311,12 @@ class _Play:
             case terms.Apply(function=function, arguments=sides) if function in _COMPARISONS:
                 return (CallPiece(self._pieces(sides, scope), function, value=value, type=YES_NO),)
             case terms.Given(subject=subject) if path := self._path_of(subject, scope):
-                is_input = self._plays.at(path)[1].sort == "input"
+                is_input = self._trace.at(path)[1].sort == "input"
                 verb = ("is not given", "is given") if is_input else ("does not apply", "applies")
                 title = mid_sentence(self._tracer.result.compiled.slot(path).naming.label)
                 return (FactPiece(f"{title} {verb[value is True]}", value=value, type=YES_NO),)
             case terms.Read() if path := self._path_of(test, scope):
-                return (self._plays.named(path),)
+                return (self._trace.named(path),)
             case terms.Earlier() | terms.Choose() | terms.LookUp() | terms.CellAt():
                 piece = self._piece(test, scope)
                 return piece.reasons if isinstance(piece, ConstantPiece) else (piece,)
@@ -348,13 +348,13 @@ class _Play:
                 path = self._path_of(body, inner) if isinstance(item, terms.Each) else None
                 is_item = path and isinstance(body, terms.Read) and body.part is not None
                 pieces.append(
-                    replace(self._plays.named(path), is_item=True)
+                    replace(self._trace.named(path), is_item=True)
                     if path and is_item and function == "sum"
                     else self._piece(body, inner)
                 )
         operands = tuple(pieces)
         if function == "sum":
-            named = [self._plays.at(each.path) for each in operands if isinstance(each, NamedPiece)]
+            named = [self._trace.at(each.path) for each in operands if isinstance(each, NamedPiece)]
             labels, kinds = {m.label for _, m in named}, {part.kind.label for part, _ in named}
             whose = plural(kinds.pop()) if len(kinds) == 1 else "parts"
             label = f"{labels.pop()} of all {whose}" if len(labels) == 1 else "Total"
@@ -370,7 +370,7 @@ class _Play:
                 or operands
             )
         return pruning.pruned_bound(
-            CallPiece(operands, function, value=value, type=declared), self._plays.is_limit
+            CallPiece(operands, function, value=value, type=declared), self._trace.is_limit
         )
 
     def _counted(self, term: terms.Total, joint: str = "and") -> str:
@@ -382,7 +382,7 @@ class _Play:
     def _is_routine(self, fact: Piece) -> bool:
         """An inner switch, or a test that there is anything to work out at all."""
         if isinstance(fact, NamedPiece):
-            return self._plays.at(fact.path)[1].naming.is_working
+            return self._trace.at(fact.path)[1].naming.is_working
         is_between_figures = not any(isinstance(each, ConstantPiece) for each in fact.inner)
         if isinstance(fact, CallPiece) and fact.function == "equal" and is_between_figures:
             return True

@@ -77,17 +77,17 @@ class FormulaWording:
     """For a formula of the part at `home`, whose own figures need no part's name."""
 
     def __init__(self, plays: EvaluationTrace, home: str) -> None:
-        self._plays = plays
+        self._trace = plays
         self._compiled = plays.tracer.result.compiled
         self._home = home
 
     def figure(self, piece: Piece, digits: int = SHEET_DIGITS) -> str:
         slot = Slot("", "value", piece.type)
-        return shown(piece.value, slot, self._plays.tracer.metric, digits)
+        return shown(piece.value, slot, self._trace.tracer.metric, digits)
 
     def title(self, piece: Piece, joint: str = ": ") -> str:
         if isinstance(piece, CellPiece):
-            return column_title(self._plays.tracer.graph.book.tables[piece.table], piece.column)
+            return column_title(self._trace.tracer.graph.book.tables[piece.table], piece.column)
         if isinstance(piece, SumPiece):
             return piece.label
         if not isinstance(piece, NamedPiece | GivenPiece):
@@ -103,7 +103,7 @@ class FormulaWording:
     def _first_worth_naming(self, path: str) -> str:
         if not self._compiled.slot(path).naming.is_working:
             return path
-        route = self._plays.onward(path)[0]
+        route = self._trace.onward(path)[0]
         return next(
             (each for each in route if not self._compiled.slot(each).naming.is_working), path
         )
@@ -112,17 +112,17 @@ class FormulaWording:
         return _written(piece, self._name, self.figure)
 
     def figures(self, piece: Piece) -> str:
-        return text_of(_written(piece, lambda leaf: Run(self.figure(leaf)), self.figure))
+        return text_of(_written(piece, lambda flat_key: Run(self.figure(flat_key)), self.figure))
 
-    def _name(self, leaf: Piece) -> Run:
-        if isinstance(leaf, FactPiece):
-            return Run(leaf.words)
-        if not stands_alone(leaf):
-            return Run(self.figure(leaf))
-        path = leaf.path if isinstance(leaf, NamedPiece) else ""
+    def _name(self, flat_key: Piece) -> Run:
+        if isinstance(flat_key, FactPiece):
+            return Run(flat_key.words)
+        if not stands_alone(flat_key):
+            return Run(self.figure(flat_key))
+        path = flat_key.path if isinstance(flat_key, NamedPiece) else ""
         is_elsewhere = path.rpartition(".")[0] not in ("", self._home)
-        title = self.title(leaf, " ")
-        unit = leaf.type.unit
+        title = self.title(flat_key, " ")
+        unit = flat_key.type.unit
         if path and unit.text and unit.text != self._compiled.slot(path).type.unit.text:
             title += f" in {plural(unit.text) if unit.text in WHOLE_WORDS else unit.text}"
         return Run(title if is_elsewhere else mid_sentence(title), path)
@@ -172,9 +172,11 @@ def _rounded(call: CallPiece, written: Callable[[Piece], str]) -> str:
     return f"{ROUNDINGS[call.function]} {written(call.operands[1]) if call.operands[1:] else whole}"
 
 
-def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]) -> Runs:
+def _written(
+    piece: Piece, flat_key: Callable[[Piece], Run], figure: Callable[[Piece], str]
+) -> Runs:
     def inner(each: Piece, *loose: type) -> Runs:
-        runs = _written(each, leaf, figure)
+        runs = _written(each, flat_key, figure)
         is_loose = isinstance(each, loose) or (
             isinstance(each, CallPiece) and each.function in (*ROUNDINGS, *_BOUNDS)
         )
@@ -184,7 +186,7 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
 
     match piece:
         case _ if stands_alone(piece) or not piece.inner:
-            return [leaf(piece)]
+            return [flat_key(piece)]
         case SumPiece():
             terms = sorted(pruning.largest_first(piece), key=lambda term: term[0] == "-")
             runs = [
@@ -205,7 +207,7 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
                 power = [run._replace(text=run.text.strip()) for run in power]
             return [*raised, Run("^"), *power]
         case CallPiece(function=function, operands=(subject, *_)) if function in ROUNDINGS:
-            return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
+            return [*_written(subject, flat_key, figure), Run(f", {_rounded(piece, figure)}")]
         case CallPiece(function=function, operands=(subject, limit)) if function in _BOUNDS:
             return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
         case CallPiece(function="step", operands=(start, steps, _)):
@@ -235,5 +237,7 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
             ]
             return [Run("("), *way, *inner(end, SumPiece), Run(")")]
     name = piece.function if isinstance(piece, CallPiece) else ""
-    listed = [run for each in piece.inner for run in (Run(", "), *_written(each, leaf, figure))][1:]
+    listed = [
+        run for each in piece.inner for run in (Run(", "), *_written(each, flat_key, figure))
+    ][1:]
     return [Run(f"{_FUNCTIONS.get(name, name)}("), *listed, Run(")")]

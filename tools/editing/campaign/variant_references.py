@@ -25,30 +25,36 @@ class VariantReference(NamedTuple):
     takes_it: bool  # with a `from` of its own, as against changing it
 
 
-def paths_named(leaf: FlatKey) -> list[Words]:
+def paths_named(flat_key: FlatKey) -> list[Words]:
     """By a key, or by the entries of a `without`. An item that its own file lists is blank."""
-    written = zip(leaf.path, leaf.places, strict=True)
-    path = tuple(word if isinstance(leaf.keys[at], str) else "" for word, (at, _) in written)
-    if leaf.path[-1:] == ("without",) and not leaf.under:
-        return [(*path[:-1], *map(normalized, each.split("."))) for each in as_list(leaf.value)]
+    written = zip(flat_key.path, flat_key.places, strict=True)
+    path = tuple(word if isinstance(flat_key.keys[at], str) else "" for word, (at, _) in written)
+    if flat_key.path[-1:] == ("without",) and not flat_key.under:
+        return [(*path[:-1], *map(normalized, each.split("."))) for each in as_list(flat_key.value)]
     return [path]
 
 
 def _mounts(user: str, design: str, files: Files, depth: int = 0) -> Iterator[tuple[Words, Words]]:
     """Each path in `user` that is taken from `design`, with the path that it has there."""
-    for leaf in flatten(read_toml(user, files.read(user))[0]) if depth < limits.LEVELS // 2 else ():
-        if leaf.path[-1:] == ("from",) and not leaf.under and isinstance(leaf.value, str):
-            name, _, part = leaf.value.partition("#")
+    for flat_key in (
+        flatten(read_toml(user, files.read(user))[0]) if depth < limits.LEVELS // 2 else ()
+    ):
+        if (
+            flat_key.path[-1:] == ("from",)
+            and not flat_key.under
+            and isinstance(flat_key.value, str)
+        ):
+            name, _, part = flat_key.value.partition("#")
             source = shipped.design_path(name, os.path.dirname(user), files=files)
             inner = tuple(map(normalized, part.split("."))) if part else ()
             if identity(source) == identity(design):
-                yield leaf.path[:-1], inner
+                yield flat_key.path[:-1], inner
                 continue
             for own, theirs in _mounts(source, design, files, depth + 1):
                 if inner[: len(own)] == own:
-                    yield leaf.path[:-1], theirs + inner[len(own) :]
+                    yield flat_key.path[:-1], theirs + inner[len(own) :]
                 elif own[: len(inner)] == inner:
-                    yield leaf.path[:-1] + own[len(inner) :], theirs
+                    yield flat_key.path[:-1] + own[len(inner) :], theirs
 
 
 def variant_references(design: str, folder: Folder) -> Iterator[VariantReference]:
@@ -57,9 +63,9 @@ def variant_references(design: str, folder: Folder) -> Iterator[VariantReference
             data, location = read_toml(user, folder.files.read(user))
             title = str(data.get("name") or titled(os.path.basename(user).removesuffix(".toml")))
             for own, theirs in [*_mounts(user, design, folder.files)]:
-                for leaf in (each for each in flatten(data) if each.is_in(own)):
+                for flat_key in (each for each in flatten(data) if each.is_in(own)):
                     # A list of its own takes the place of the one that it inherits.
-                    for path in (e for e in paths_named(leaf) if "" not in e[len(own) :]):
+                    for path in (e for e in paths_named(flat_key) if "" not in e[len(own) :]):
                         takes_it = bool(theirs) and path in (own, (*own, "from"))
-                        at = location.at(*leaf.keys)
+                        at = location.at(*flat_key.keys)
                         yield VariantReference(title, theirs + path[len(own) :], at, takes_it)

@@ -128,7 +128,7 @@ def _parts_named(graph: Graph, path: Words) -> list[Part]:
     return next(parts for parts in along if parts and not parts[0].row_of)
 
 
-def _facts(graph: Graph, path: str, namings: Sequence[VariantReference]) -> dict[Fact, object]:
+def _facts(graph: Graph, path: str, references: Sequence[VariantReference]) -> dict[Fact, object]:
     facts = {fact: value for part in graph.parts for fact, value in _facts_of(part)}
     folder = os.path.dirname(path)
     facts[Fact((), "rules")] = [entry_from(folder, each) for each in graph.design.rules]
@@ -137,7 +137,7 @@ def _facts(graph: Graph, path: str, namings: Sequence[VariantReference]) -> dict
         for (part, name), setting in state_inputs(graph, state).items():
             facts[Fact(route_of(part), "input", name, state.name)] = setting.value
     said: dict[Fact, set[Words]] = {}
-    for naming in namings:
+    for naming in references:
         for part in _parts_named(graph, naming.path):
             said.setdefault(Fact(route_of(part), "naming", naming.variant), set()).add(naming.path)
     facts |= {fact: sorted(paths) for fact, paths in said.items()}
@@ -157,10 +157,10 @@ def _that_matter(facts: Mapping[Fact, object]) -> dict[Fact, object]:
 
 
 class Outline:
-    def __init__(self, path: str, graph: Graph, namings: Sequence[VariantReference]) -> None:
+    def __init__(self, path: str, graph: Graph, references: Sequence[VariantReference]) -> None:
         self.path = path
-        self.facts = _facts(graph, path, namings)
-        self._namings = namings
+        self.facts = _facts(graph, path, references)
+        self._variant_references = references
         self._open: list[Callable[[Fact], bool]] = []
 
     def within(self, route: Route) -> dict[Fact, object]:
@@ -191,7 +191,7 @@ class Outline:
     def check(self, after: ReadBack) -> None:
         graph = after.build(self.path).required().model.graph
         wanted = _that_matter(self.facts)
-        found = _that_matter(_facts(graph, self.path, self._namings))
+        found = _that_matter(_facts(graph, self.path, self._variant_references))
         for fact in wanted | found:
             is_open = fact not in wanted and any(test(fact) for test in self._open)
             if not (is_open or _agree(fact, wanted.get(fact), found.get(fact))):

@@ -24,7 +24,7 @@ def unnumbered(path: Words) -> Words:
 
 
 class DesignFile(TomlFile):
-    def leaves(self) -> list[FlatKey]:
+    def flat_keys(self) -> list[FlatKey]:
         return flatten(self.data)
 
     def as_read(self, files: Files) -> Design:
@@ -37,14 +37,20 @@ class DesignFile(TomlFile):
         return identity(location.source.path) == identity(self.path)
 
     def saying(self, path: Words, under: Words = ()) -> list[FlatKey]:
-        return [leaf for leaf in self.leaves() if (leaf.under, leaf.path) == (under, path)]
+        return [
+            flat_key
+            for flat_key in self.flat_keys()
+            if (flat_key.under, flat_key.path) == (under, path)
+        ]
 
     def tables_along(self, path: Words) -> list[FlatKey]:
         """The tables of the parts that `path` leads through, outermost first."""
         spelling = tuple(map(normalized, path))
-        tables = (leaf for leaf in self.leaves() if leaf.is_part and not leaf.under)
-        along = (leaf for leaf in tables if leaf.path == spelling[: len(leaf.path)])
-        return sorted(along, key=lambda leaf: len(leaf.path))
+        tables = (
+            flat_key for flat_key in self.flat_keys() if flat_key.is_part and not flat_key.under
+        )
+        along = (flat_key for flat_key in tables if flat_key.path == spelling[: len(flat_key.path)])
+        return sorted(along, key=lambda flat_key: len(flat_key.path))
 
     def keys_for(self, path: Words) -> Keys:
         """The keys of a part's table, whether it has one yet or not."""
@@ -54,9 +60,9 @@ class DesignFile(TomlFile):
     def say(self, part: Words, name: str, value: object, under: Words = ()) -> None:
         """Give an input; or `under` a heading, a pin, a waiver or a state's input."""
         path = (*map(normalized, part), *path_words(name))
-        found = [leaf for leaf in self.saying(path, under) if not leaf.is_part]
-        for leaf in found:
-            self.assign(leaf.keys, value)
+        found = [flat_key for flat_key in self.saying(path, under) if not flat_key.is_part]
+        for flat_key in found:
+            self.assign(flat_key.keys, value)
         if found:
             return
         if under:
@@ -69,8 +75,8 @@ class DesignFile(TomlFile):
     def new_keys(self, path: Words, under: Words) -> Keys:
         """For a pin, a waiver or a state's input. One copy's must come after that of them all."""
         general = unnumbered(path_words(".".join(path)))
-        rivals = [e for e in self.leaves() if e.under == under and unnumbered(e.path) == general]
-        shared = [leaf for leaf in rivals if len(leaf.path) < len(path)]
+        rivals = [e for e in self.flat_keys() if e.under == under and unnumbered(e.path) == general]
+        shared = [flat_key for flat_key in rivals if len(flat_key.path) < len(path)]
         if under[0] == STATES[0]:
             return (*under, ".".join(path)) if shared else (*under, *path)
         # One of several copies has no table of its own, and is named from the part that holds them.
@@ -86,16 +92,16 @@ class DesignFile(TomlFile):
     def drop_all(self, is_doomed: Callable[[FlatKey], bool], with_comments: bool = True) -> bool:
         """Whether there was any."""
         found = False
-        while doomed := next(filter(is_doomed, self.leaves()), None):
-            self.drop_leaf(doomed, with_comments)
+        while doomed := next(filter(is_doomed, self.flat_keys()), None):
+            self.drop_key(doomed, with_comments)
             found = True
         return found
 
-    def drop_leaf(self, leaf: FlatKey, with_comments: bool = True) -> None:
+    def drop_key(self, flat_key: FlatKey, with_comments: bool = True) -> None:
         """With it goes a list that it leaves empty, or keys that only led to it."""
-        table = table_of(leaf)
+        table = table_of(flat_key)
         is_only_a_number = table and str(table[-1]).isdecimal() and not self.is_written(table)
-        self.take_out(leaf.keys, table[:-1] if is_only_a_number else table, with_comments)
+        self.take_out(flat_key.keys, table[:-1] if is_only_a_number else table, with_comments)
 
     def put_in_order(self, keys: Keys, like: object) -> None:
         """The parts at these keys, and all that is in them, take the order that `like` has."""
@@ -134,15 +140,17 @@ class DesignFile(TomlFile):
 
     def left_out(self) -> dict[str, FlatKey]:
         """By path, each entry of a `without`."""
-        lists = (e for e in self.leaves() if e.path[-1:] == ("without",) and not e.under)
+        lists = (e for e in self.flat_keys() if e.path[-1:] == ("without",) and not e.under)
         return {".".join((*e.path[:-1], entry)): e for e in lists for entry in as_list(e.value)}
 
     def bring_back(self, path: str) -> None:
-        leaf = self.left_out()[path]
-        if rest := [e for e in as_list(leaf.value) if ".".join((*leaf.path[:-1], e)) != path]:
-            self.assign(leaf.keys, rest)
+        flat_key = self.left_out()[path]
+        if rest := [
+            e for e in as_list(flat_key.value) if ".".join((*flat_key.path[:-1], e)) != path
+        ]:
+            self.assign(flat_key.keys, rest)
         else:
-            self.drop_leaf(leaf)
+            self.drop_key(flat_key)
 
     def bring_back_all(self, is_meant: Callable[[Words], bool]) -> None:
         for path in self.left_out():
@@ -177,10 +185,10 @@ def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list
     return [spellings.get(each, each) for each in entries]
 
 
-def table_of(leaf: FlatKey) -> Keys:
+def table_of(flat_key: FlatKey) -> Keys:
     """The keys of the part or the state in whose table a key stands."""
-    if not leaf.under:
-        return leaf.keys[: -2 if isinstance(leaf.keys[-1], int) else -1]
-    if leaf.under[0] == STATES[0]:
-        return leaf.keys[:2]
-    return leaf.keys[: [normalized(str(key)) for key in leaf.keys].index(leaf.under[0])]
+    if not flat_key.under:
+        return flat_key.keys[: -2 if isinstance(flat_key.keys[-1], int) else -1]
+    if flat_key.under[0] == STATES[0]:
+        return flat_key.keys[:2]
+    return flat_key.keys[: [normalized(str(key)) for key in flat_key.keys].index(flat_key.under[0])]

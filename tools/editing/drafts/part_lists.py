@@ -36,7 +36,7 @@ def remove_part(file: DesignFile, path: Words, files: Files) -> None:
         return
     if words[-1].isdecimal():  # the only one, so the list goes too
         words, holder = holder, holder[:-1]
-    file.drop_all(lambda leaf: leaf.is_in(words))
+    file.drop_all(lambda flat_key: flat_key.is_in(words))
     if file.plans_at(words, files):
         file.leave_out(holder, words[-1])
 
@@ -57,25 +57,25 @@ def _remove_item(file: DesignFile, gone: Words) -> None:
     """Keys that name later items by number follow them up the list."""
     listed = gone[:-1]
 
-    def number_in_key(leaf: FlatKey) -> int:
-        depth = length_in(listed, leaf.path)
-        word = leaf.path[depth] if depth and leaf.path[depth:] else ""
-        is_key = word.isdecimal() and isinstance(leaf.keys[leaf.places[depth][0]], str)
+    def number_in_key(flat_key: FlatKey) -> int:
+        depth = length_in(listed, flat_key.path)
+        word = flat_key.path[depth] if depth and flat_key.path[depth:] else ""
+        is_key = word.isdecimal() and isinstance(flat_key.keys[flat_key.places[depth][0]], str)
         return int(word) if is_key else 0
 
-    file.drop_all(lambda leaf: number_in_key(leaf) == int(gone[-1]))
+    file.drop_all(lambda flat_key: number_in_key(flat_key) == int(gone[-1]))
     own_item = file.saying(gone)
-    later = (each for each in file.leaves() if number_in_key(each) > int(gone[-1]))
+    later = (each for each in file.flat_keys() if number_in_key(each) > int(gone[-1]))
     renames = {}
-    for leaf in sorted(later, key=number_in_key):
-        index, place = leaf.places[length_in(listed, leaf.path)]
-        pieces = str(leaf.keys[index]).split(".")
-        pieces[place] = str(number_in_key(leaf) - 1)
-        renames[leaf.keys[: index + 1]] = ".".join(pieces)
+    for flat_key in sorted(later, key=number_in_key):
+        index, place = flat_key.places[length_in(listed, flat_key.path)]
+        pieces = str(flat_key.keys[index]).split(".")
+        pieces[place] = str(number_in_key(flat_key) - 1)
+        renames[flat_key.keys[: index + 1]] = ".".join(pieces)
     for keys, name in renames.items():
         file.rename(keys, name)
     if own_item:
-        file.drop_leaf(own_item[0])
+        file.drop_key(own_item[0])
     elif copies := file.saying((*listed, "copies")):
         file.assign(copies[0].keys, copies[0].value - 1)
     else:

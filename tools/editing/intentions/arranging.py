@@ -210,7 +210,9 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
     name = next(key for key in reversed(target) if isinstance(key, str))
     plain = {key: value for key, value in wanted.items() if (key, value) != ("kind", name)}
     tables = (file.saying(written_path(source, shared)) for shared in (True, False))
-    if table := next((leaf for found in tables for leaf in found if leaf.is_part), None):
+    if table := next(
+        (flat_key for found in tables for flat_key in found if flat_key.is_part), None
+    ):
         file.copy(table.keys, target)
         for key in ("kind", "copies"):
             if key in plain:
@@ -226,7 +228,9 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
 def _write_what_travelled(editing: Editing, group: Sequence[Part], target: Keys) -> None:
     """With no `from`, they no longer bring it."""
     [place] = [
-        leaf.path for leaf in editing.file.leaves() if leaf.keys == editing.file.spelled(target)
+        flat_key.path
+        for flat_key in editing.file.flat_keys()
+        if flat_key.keys == editing.file.spelled(target)
     ]
     for number, source in enumerate(group, 1):
         own = (*place, str(number)) if group[1:] else place
@@ -306,7 +310,7 @@ def _is_inherited(editing: Editing, part: Part) -> bool:
     bare = editing.file.fork()
     path = (*written_path(part.parent or part), part.group)
     general = (*written_path(part.parent or part, with_its_copies=True), part.group)
-    bare.drop_all(lambda leaf: leaf.is_in(path) or leaf.is_in(general))
+    bare.drop_all(lambda flat_key: flat_key.is_in(path) or flat_key.is_in(general))
     try:
         return bare.plans_at(path, editing.files) is not None
     except InputError:

@@ -49,7 +49,7 @@ class Writing(NamedTuple):
 
     lines: RuleLines
     title: str
-    aims: tuple[str, ...] = ()  # the members whose figures it is about
+    addresses: tuple[str, ...] = ()  # the members whose figures it is about
     name: str = ""  # for a new rule's id, if that is not to come from its title
 
 
@@ -84,7 +84,7 @@ class RuleOutcome(Outcome):
     catalog: OwnCatalog
     book: Rulebook  # with the rule
     rule: str
-    aims: tuple[str, ...]
+    addresses: tuple[str, ...]
 
     @property
     def amendment(self) -> Amendment:
@@ -219,7 +219,9 @@ def _finished(
     adopt(draft, catalog.home, scope.adopters)
     vet = None if scope.requires else functools.partial(_refuse_to_bring_more, catalog)
     said = f'{verb} the house rule "{book.ruleset.amendments[rule].label}"'
-    return RuleOutcome(said, vet=vet, catalog=catalog, book=book, rule=rule, aims=writing.aims)
+    return RuleOutcome(
+        said, vet=vet, catalog=catalog, book=book, rule=rule, addresses=writing.addresses
+    )
 
 
 def _refuse_if_amiss(book: Rulebook, rule: str) -> None:

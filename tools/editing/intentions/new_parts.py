@@ -191,8 +191,8 @@ class ReplacePart:
         return editing.outcome(f"Replaced {subject.in_words} with {new}", part.path)
 
 
-def _is_said_outside(part: Words, table: Keys, leaf: FlatKey) -> bool:
-    return leaf.is_in(part) and not is_under(leaf.keys, table)
+def _is_said_outside(part: Words, table: Keys, flat_key: FlatKey) -> bool:
+    return flat_key.is_in(part) and not is_under(flat_key.keys, table)
 
 
 def _kept(book: Rulebook, part: Part, kind: Kind) -> dict[str, object]:

@@ -61,8 +61,8 @@ def redirect_states(
             if is_moving:
                 own = (part for (part, _), each in last_words.items() if each is setting)
                 paths = [(*place, name) for part in own for place in _places(part, destinations)]
-                for leaf in file.saying(path_words(setting.path), under)[:1]:
-                    _respread(file, leaf, paths)
+                for flat_key in file.saying(path_words(setting.path), under)[:1]:
+                    _respread(file, flat_key, paths)
 
 
 def _places(part: Part, destinations: Destinations) -> Sequence[Words]:
@@ -74,48 +74,48 @@ def split_keys(
     file: DesignFile, graph: Graph, apart: Mapping[Part, Part | None], name: str = ""
 ) -> None:
     """Of inputs, pins and waivers; or just those for one `name`."""
-    for leaf in file.leaves():
-        is_named = not name or leaf.path[-1:] == path_words(name)
-        if leaf.is_part or leaf.under[:1] == STATES or not is_named:
+    for flat_key in file.flat_keys():
+        is_named = not name or flat_key.path[-1:] == path_words(name)
+        if flat_key.is_part or flat_key.under[:1] == STATES or not is_named:
             continue
-        parts = parts_at(graph, ".".join(leaf.path[:-1])) if _is_by_path(leaf) else []
+        parts = parts_at(graph, ".".join(flat_key.path[:-1])) if _is_by_path(flat_key) else []
         if _parts_company(parts, apart):
-            table = _table(file, leaf).path
+            table = _table(file, flat_key).path
             inner = (
                 written_path(part)[len(written_path(owner)) :]
                 for owner in parts_at(graph, ".".join(table))
                 for part in owner.walk()
                 if part in parts
             )
-            _respread(file, leaf, [(*table, *each, leaf.path[-1]) for each in inner])
+            _respread(file, flat_key, [(*table, *each, flat_key.path[-1]) for each in inner])
 
 
-def _is_by_path(leaf: FlatKey) -> bool:
+def _is_by_path(flat_key: FlatKey) -> bool:
     """Whether it names some other part than the one in whose table it is written."""
-    return bool(leaf.places[1:]) and leaf.places[-2][0] >= len(table_of(leaf))
+    return bool(flat_key.places[1:]) and flat_key.places[-2][0] >= len(table_of(flat_key))
 
 
-def _table(file: DesignFile, leaf: FlatKey) -> FlatKey:
-    return next(each for each in file.leaves() if each.keys == table_of(leaf))
+def _table(file: DesignFile, flat_key: FlatKey) -> FlatKey:
+    return next(each for each in file.flat_keys() if each.keys == table_of(flat_key))
 
 
-def _respread(file: DesignFile, leaf: FlatKey, paths: Sequence[Words]) -> None:
+def _respread(file: DesignFile, flat_key: FlatKey, paths: Sequence[Words]) -> None:
     """The key gives way to one for each path. The last of them takes its comments."""
 
     def keys_for(path: Words) -> Keys:
-        if leaf.under[:1] == STATES:
-            return file.new_keys(path, leaf.under)
-        table = _table(file, leaf)
-        return (*table.keys, *leaf.under, ".".join(path[len(table.path) :]))
+        if flat_key.under[:1] == STATES:
+            return file.new_keys(path, flat_key.under)
+        table = _table(file, flat_key)
+        return (*table.keys, *flat_key.under, ".".join(path[len(table.path) :]))
 
-    if {path_words(".".join(each)) for each in paths} == {leaf.path}:
+    if {path_words(".".join(each)) for each in paths} == {flat_key.path}:
         return  # it is in a table that the copies share, which each of them can write over
-    said = {each.path for each in file.leaves() if each.under == leaf.under}
+    said = {each.path for each in file.flat_keys() if each.under == flat_key.under}
     new = [each for each in dict.fromkeys(paths) if path_words(".".join(each)) not in said]
     for path in new[:-1]:
-        file.add(keys_for(path), leaf.value)
+        file.add(keys_for(path), flat_key.value)
     if new:
-        file.move(leaf.keys, keys_for(new[-1]))
-        file.prune(leaf.keys[:-1], table_of(leaf))
+        file.move(flat_key.keys, keys_for(new[-1]))
+        file.prune(flat_key.keys[:-1], table_of(flat_key))
     else:
-        file.drop_leaf(leaf)
+        file.drop_key(flat_key)

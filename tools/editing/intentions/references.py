@@ -54,10 +54,10 @@ def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator
     if (linked := user.links.get(name)) and gist(text) >= gist(linked.label):
         yield Reference(user, formula, linked, None)
     with suppress(InputError):  # then it is a choice or a text
-        for term in terms.within(graph.places.check_in(user, formula, None).term):
+        for term in terms.within(graph.resolver.check_in(user, formula, None).term):
             if isinstance(term, terms.PartRef) and term.way == "item" and not _varies(term):
                 start = text.rfind(term.name, *term.span)
-                if item := graph.places.part(term, Scope(user)):
+                if item := graph.resolver.part(term, Scope(user)):
                     yield Reference(user, formula, item, (start, start + len(term.name)))
 
 
@@ -109,7 +109,11 @@ def _refuse_if_a_variant_counts(editing: Editing, positions: Mapping[Part, int])
 def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:
     """If some key, such as a pin's, picks one of these from its list by number."""
     own = editing.graph.design.location
-    said = [(w, own.at(*leaf.keys)) for leaf in editing.file.leaves() for w in paths_named(leaf)]
+    said = [
+        (w, own.at(*flat_key.keys))
+        for flat_key in editing.file.flat_keys()
+        for w in paths_named(flat_key)
+    ]
     for state in editing.graph.design.states:
         said += [(tuple(map(normalized, p.split("."))), at) for p, _, at in state.settings]
     for item in items:

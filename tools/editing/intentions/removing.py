@@ -94,7 +94,7 @@ def take_out(subject: Subject) -> None:
             words = tuple(map(normalized, entry.split(".")))
             if is_a_copys(words) and not is_a_copys(file.left_out()[entry].path[:-1]):
                 file.bring_back(entry)  # it is about something in the part, which will not be there
-        file.drop_all(lambda leaf: is_a_copys(leaf.path))
+        file.drop_all(lambda flat_key: is_a_copys(flat_key.path))
     for place in reversed(subject.places()):
         remove_part(file, place, editing.files)
     subject.holders().keep()
@@ -207,17 +207,19 @@ class SetCopies:
         editing, file = holders.editing, holders.editing.file
         places = [(*place, *own) for place in holders.places()]
 
-        def rest_in(leaf: FlatKey) -> Words:
-            lengths = (length_in(place, leaf.path) for place in places)
-            return next((leaf.path[each:] for each in lengths if each), ())
+        def rest_in(flat_key: FlatKey) -> Words:
+            lengths = (length_in(place, flat_key.path) for place in places)
+            return next((flat_key.path[each:] for each in lengths if each), ())
 
-        def number_in(leaf: FlatKey) -> int:
-            word = "".join(rest_in(leaf)[:1])
+        def number_in(flat_key: FlatKey) -> int:
+            word = "".join(rest_in(flat_key)[:1])
             return int(word) if word.isdecimal() else 0
 
-        file.drop_all(lambda leaf: number_in(leaf) > self.count)
-        file.drop_all(lambda leaf: rest_in(leaf) == ("copies",) and leaf.path[:-1] not in places)
-        if self.count == 1 and not any(map(number_in, file.leaves())):
+        file.drop_all(lambda flat_key: number_in(flat_key) > self.count)
+        file.drop_all(
+            lambda flat_key: rest_in(flat_key) == ("copies",) and flat_key.path[:-1] not in places
+        )
+        if self.count == 1 and not any(map(number_in, file.flat_keys())):
             bare = file.fork()
             for place in places:
                 bare.unsay(place, "copies")

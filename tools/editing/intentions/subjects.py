@@ -84,8 +84,8 @@ class Editing:
         self.draft = draft
         self.file = draft.open(DesignFile, path)
         self.graph = graph or draft.folder.build(path).required().model.graph
-        self.namings = [*variant_references(path, draft.folder)]
-        self.outline = Outline(path, goal or self.graph, self.namings)
+        self.variant_references = [*variant_references(path, draft.folder)]
+        self.outline = Outline(path, goal or self.graph, self.variant_references)
         draft.expect(self.outline)
 
     def fork(self) -> "Editing":
@@ -143,7 +143,9 @@ class Subject:
         ):
             return False
         # What one copy writes afresh takes nothing from the table that they share.
-        afresh = (leaf.path for leaf in self.editing.file.leaves() if _starts_afresh(leaf))
+        afresh = (
+            flat_key.path for flat_key in self.editing.file.flat_keys() if _starts_afresh(flat_key)
+        )
         general = {tuple(map(normalized, shared[:n])) for n in range(len(shared) + 1)}
         return not any(path not in general and _is_on_the_way(path, shared) for path in afresh)
 
@@ -257,13 +259,13 @@ def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
     return is_in_each and meant == set(parts) and _is_every_copy(graph, holders)
 
 
-def _starts_afresh(leaf: FlatKey) -> bool:
-    if not (leaf.is_part and leaf.keys) or leaf.under:
+def _starts_afresh(flat_key: FlatKey) -> bool:
+    if not (flat_key.is_part and flat_key.keys) or flat_key.under:
         return False
-    left_out = as_list(leaf.value.get(find("without", leaf.value), []))
+    left_out = as_list(flat_key.value.get(find("without", flat_key.value), []))
     is_renumbered = any(word.isdecimal() for each in left_out for word in each.split("."))
-    is_its_own = any(find(key, leaf.value) for key in ("from", "kind"))
-    return isinstance(leaf.keys[-1], int) or is_its_own or is_renumbered
+    is_its_own = any(find(key, flat_key.value) for key in ("from", "kind"))
+    return isinstance(flat_key.keys[-1], int) or is_its_own or is_renumbered
 
 
 def _is_on_the_way(path: Words, shared: Words) -> bool:

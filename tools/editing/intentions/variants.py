@@ -9,7 +9,7 @@ from wainwright.tools.editing.intentions.subjects import Editing, picks_by_numbe
 
 def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = False) -> None:
     """The parts are to go; or if only `by_number` counts, to take other numbers."""
-    for naming in editing.namings:
+    for naming in editing.variant_references:
         for part in parts:
             kin = part.parent.lists.get(part.group, []) if part.parent else []
             # What is said of all the copies still holds for those that stay.
@@ -30,5 +30,7 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
 
 def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:
     """A new part by one of these names would be merged with a part of some variant."""
-    rests = (rest_of(each.path, holder) for each in editing.namings for holder in holders)
+    rests = (
+        rest_of(each.path, holder) for each in editing.variant_references for holder in holders
+    )
     return {rest[0] for rest in rests if rest}
