@@ -88,7 +88,7 @@ def first_roll(text: str) -> Dice:
     """The roll that a text begins with, as in "3d + 2 cutting"; or no dice."""
     ends = [found.start() for found in _WORD_END.finditer(text[:_LONGEST_ROLL])]
     rolls = (read_dice(text[:end]) for end in reversed(ends))
-    return next((each for each in rolls if each is not None), Dice(Notation(0)))
+    return next((roll for roll in rolls if roll is not None), Dice(Notation(0)))
 
 
 def notation_of(figure: float) -> Notation:

@@ -97,7 +97,9 @@ def _one_amount(plain: str) -> Figure | None:
 def _several_amounts(plain: str) -> Figure | None:
     """`6 ft 9 in`: of one thing, in ever smaller units."""
     pieces = _NEXT_AMOUNT.split(plain)
-    if not pieces[1:] or not all(re.fullmatch(r"-?[\d ,./]+[A-Za-z]+\.?", each) for each in pieces):
+    if not pieces[1:] or not all(
+        re.fullmatch(r"-?[\d ,./]+[A-Za-z]+\.?", piece) for piece in pieces
+    ):
         return None
     amounts = [amount for piece in pieces if (amount := _one_amount(piece))]
     if len(amounts) < len(pieces):

@@ -96,5 +96,5 @@ class Attempts:
 def _settings(changes: InputChanges) -> tuple[Setting, ...]:
     return tuple(
         Setting(path, value, Location.typed("change", f"{path}={value}"))
-        for path, value in ((each.written_at, each.as_written) for each in changes.values())
+        for path, value in ((change.written_at, change.as_written) for change in changes.values())
     )

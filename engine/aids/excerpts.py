@@ -103,7 +103,9 @@ class _LongRecord:
         design = design_in_place({**self._rest, name: [*summary, *entries]}, self._at, files)
         listed = design.root.parts[name]
         assert isinstance(listed, tuple)
-        first, *rest = (replace(e, is_a_summary=n < len(summary)) for n, e in enumerate(listed))
+        first, *rest = (
+            replace(plan, is_a_summary=n < len(summary)) for n, plan in enumerate(listed)
+        )
         plans = (replace(first, follows=done - len(summary)), *rest)
         root = replace(design.root, parts={**design.root.parts, name: plans})
         return replace(design, root=root.with_label_of(self._at.source.path))
@@ -113,8 +115,8 @@ class _LongRecord:
         files = self._files.fork()
         design = self.design(summary, done, page, files)
         graph = self._last = Graph(design, self._book, (), self._last)
-        result, entries = as_it_stands(graph), {e.path for e in entries_of(graph, self._play)}
-        parts = (".".join(each.part.split(".")[:2]) for each in result.findings(False))
+        result, entries = as_it_stands(graph), {part.path for part in entries_of(graph, self._play)}
+        parts = (".".join(finding.part.split(".")[:2]) for finding in result.findings(False))
         is_plain = files.contents.keys() <= self._files.contents.keys()
         if result.failures() or entries.intersection(parts) or not is_plain:
             return None
@@ -136,15 +138,17 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
     for part in graph.parts:
         for name, member in part.kind.members.items():
             bundle = graph.bundles_of(part).get(part.key(name))
-            is_amended = any(is_foreign(each.location) for each in member.entries)
+            is_amended = any(is_foreign(entry.location) for entry in member.entries)
             if is_amended and part.path in entries:
                 return True
             is_theirs = is_amended or name in part.given
             if is_theirs and bundle and any(map(reads_entries, bundle.uses)):
                 return True
-    shown = filter(None, (graph.book.sections.get(each.name) for each in play.shows))
-    formulas = (e for one in shown for e in (*one.columns.values(), *one.formulas.values()))
-    return any(is_foreign(each.location) for each in formulas)
+    shown = filter(None, (graph.book.sections.get(mention.name) for mention in play.shows))
+    formulas = (
+        formula for one in shown for formula in (*one.columns.values(), *one.formulas.values())
+    )
+    return any(is_foreign(formula.location) for formula in formulas)
 
 
 def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:

@@ -41,7 +41,11 @@ def exports_for(graph: Graph) -> dict[str, Export]:
     """Those that suit this kind of design."""
     every = graph.book.ruleset.aids.exports
     whole = {name: whole_export(every, name) for name in every}
-    return {n: e for n, e in whole.items() if e.kind and e.kind.name in graph.top.kind.lineage}
+    return {
+        n: export
+        for n, export in whole.items()
+        if export.kind and export.kind.name in graph.top.kind.lineage
+    }
 
 
 def exported(graph: Graph, result: Result, name: str, metric: Metric = False) -> Written:
@@ -90,13 +94,13 @@ class _Writer:
             found = _shared([(part, _joined(own, piece.between)) for part, own in by_part if own])
         if not found:
             return []
-        before, after = (self._text(each, outer) for each in (piece.before, piece.after))
+        before, after = (self._text(formula, outer) for formula in (piece.before, piece.after))
         return [(*before, *_joined(found, piece.between), *after)]
 
     def _parts(self, piece: ExportPiece, outer: Part) -> list[Part]:
         if not piece.kinds:
             return self._evaluator.parts(self._result, outer, piece.each)
-        wanted = {each.name for each in piece.kinds}
+        wanted = {kind.name for kind in piece.kinds}
         inside = list(outer.walk(into_roots=False))[1:]
         return [p for p in inside if self._nearest(p) in wanted and applies(self._result, p)]
 

@@ -39,12 +39,12 @@ class FormulaEvaluator:
             self._bound[key] = self._step(*key)
         if not (bound := self._bound[key]):
             return TypedValue(ABSENT, wanted or YES_NO)
-        (step, found), symbols = bound, self.graph.symbols
+        (step, declared), symbols = bound, self.graph.symbols
         [assignment] = step.assignments
         namespace = {f"v{number}": result.raw(symbols.keys[number]) for number in assignment.reads}
         namespace["__builtins__"] = symbols.scope
         step.run(namespace)
-        return TypedValue(namespace[f"v{assignment.number}"], found)
+        return TypedValue(namespace[f"v{assignment.number}"], declared)
 
     def holds(self, result: Result, part: Part, test: Formula | None) -> bool:
         return test is None or self.answer(result, part, test, YES_NO).value is True
@@ -59,8 +59,8 @@ class FormulaEvaluator:
             if series.location.source.is_shipped:
                 return []
             raise
-        found = self.graph.resolver.one_or_more(checked.term, Scope(part))
-        return [each for each in found if applies(result, each)]
+        parts = self.graph.resolver.one_or_more(checked.term, Scope(part))
+        return [each for each in parts if applies(result, each)]
 
     def _step(self, part: Part, formula: Formula, wanted: Type | None) -> tuple[Step, Type] | None:
         try:

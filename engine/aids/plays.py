@@ -25,7 +25,7 @@ def play_for(graph: Graph) -> Play | None:
 
 
 def entries_of(graph: Graph, play: Play) -> list[Part]:
-    return [each for each in graph.top.held if play.adds.name in each.kind.lineage]
+    return [part for part in graph.top.held if play.adds.name in part.kind.lineage]
 
 
 def is_a_summary(part: Part) -> bool:

@@ -45,10 +45,12 @@ class Record(NamedTuple):
         if isinstance(value, Gap) or not applies(self.result, part):
             return None
         defining = (
-            n for n, e in enumerate(member.stages) if e.is_input or e.entry.action == "define"
+            n
+            for n, stage in enumerate(member.stages)
+            if stage.is_input or stage.entry.action == "define"
         )
         if node and node.assignment and (last := max(defining)) < len(member.stages) - 1:
-            stages = tuple(each for each in node.assignment.stages if each[0] <= last)
+            stages = tuple(stage for stage in node.assignment.stages if stage[0] <= last)
             if not stages:
                 return None
             namespace = {f"v{n}": graph.figures.value(n) for n in node.assignment.reads}
@@ -81,7 +83,7 @@ def _said(part: Part) -> dict[str, object]:
 
 def to_write_down(before: Record, after: Record, fresh: Collection[str]) -> Inputs:
     """The `fresh` entries as they are; and any that an edit would change, as they were."""
-    earlier = {each.path: each for each in before.entries}
+    earlier = {part.path: part for part in before.entries}
     found: dict[str, dict[str, Scalar]] = {}
     for entry in after.entries:
         was = earlier.get(entry.path)
@@ -99,7 +101,7 @@ def _would_change(before: Record, after: Record, entry: Part) -> bool:
 
 
 def _is_untouched(was: Part, now: Part) -> bool:
-    old, new = ([(e.path, _said(e), [*e.pins]) for e in each.walk()] for each in (was, now))
+    old, new = ([(e.path, _said(e), [*e.pins]) for e in part.walk()] for part in (was, now))
     return old == new
 
 
@@ -129,10 +131,15 @@ def _answered(record: Record, prompt: Prompt) -> dict[Part, tuple[tuple[str, obj
 
 def replayed(before: Record, after: Record) -> int:
     """How many entries read otherwise on the sheet."""
-    entries = {each.path for each in before.entries} & {each.path for each in after.entries}
+    entries = {entry.path for entry in before.entries} & {entry.path for entry in after.entries}
 
     def rows(result: Result) -> set[tuple[str, ...]]:
-        own = (row for each in result.compiled.sections for row in each.rows if row.part in entries)
-        return {(row.part, *(result.words(each, False) for each in row.cells)) for row in own}
+        own = (
+            row
+            for section in result.compiled.sections
+            for row in section.rows
+            if row.part in entries
+        )
+        return {(row.part, *(result.words(cell, False) for cell in row.cells)) for row in own}
 
     return len({row[0] for row in rows(before.result) ^ rows(after.result)})

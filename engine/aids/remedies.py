@@ -54,7 +54,7 @@ def mended(attempts: Attempts, attempt: Attempt, but_for: Collection[str]) -> At
     fixed, given_up = attempt.changes.keys(), set(but_for)
     for _ in range(_ROUNDS):
         for check in (each for each in attempt.failed() if each.key not in given_up):
-            usable = (each for _, each in _remedies_for(attempt, check) if each.in_a_search)
+            usable = (remedy for _, remedy in _remedies_for(attempt, check) if remedy.in_a_search)
             tries = (_once(attempts, attempt, check, remedy, fixed) for remedy in usable)
             if better := next(filter(None, tries), None):
                 # A part is added once, since each one more takes a program of its own.
@@ -72,7 +72,9 @@ def _remedies_for(attempt: Attempt, check: CheckSlot) -> list[tuple[str, Remedy]
     addresses = {f"{kind}.{check.name}" for kind in attempt.parts[check.part].kind.lineage}
     remedies = attempt.evaluator.graph.book.ruleset.aids.remedies
     return [
-        (n, each) for n, each in remedies.items() if any(m.name in addresses for m in each.mends)
+        (n, remedy)
+        for n, remedy in remedies.items()
+        if any(m.name in addresses for m in remedy.mends)
     ]
 
 
@@ -102,7 +104,9 @@ def _once(
         if evaluator.holds(result, part, remedy.when):
             changes |= input_changes(evaluator, result, part, remedy.inputs)
     news = {
-        p: each for p, each in changes.items() if p not in fixed and attempt.changes.get(p) != each
+        p: change
+        for p, change in changes.items()
+        if p not in fixed and attempt.changes.get(p) != change
     }
     with suppress(InputError):
         if news and not (found := attempts.attempt({**attempt.changes, **news})).result.failures():
@@ -114,14 +118,14 @@ def input_changes(
     evaluator: FormulaEvaluator, result: Result, scope: Part, inputs: Mapping[str, Formula]
 ) -> dict[str, InputChange]:
     """Each is an input of `scope`, or of a part that its key leads to."""
-    found = {}
+    changes = {}
     for key, formula in inputs.items():
         holder, name = holder_and_input(key, formula)
         for part in evaluator.parts(result, scope, holder):
             figure = _figure(evaluator, result, scope, part.kind, name, formula)
             if figure and name not in part.pins and figure[0] != result.raw(part.key(name)):
-                found[part.key(name)] = InputChange.of(part, name, *figure)
-    return found
+                changes[part.key(name)] = InputChange.of(part, name, *figure)
+    return changes
 
 
 def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, InputChange]:
@@ -132,12 +136,12 @@ def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, Inpu
         return {}
     holder, name = holders[0], holders[0].free_name(kind.name)
     new = f"{name}.kind"
-    found = {holder.key(new): InputChange.of(holder, new, kind.name)}
+    changes = {holder.key(new): InputChange.of(holder, new, kind.name)}
     for key, formula in remedy.inputs.items():
         if not (figure := _figure(evaluator, result, subject, kind, key, formula)):
             return {}
-        found[holder.key(f"{name}.{key}")] = InputChange.of(holder, f"{name}.{key}", *figure)
-    return found
+        changes[holder.key(f"{name}.{key}")] = InputChange.of(holder, f"{name}.{key}", *figure)
+    return changes
 
 
 def _figure(

@@ -108,18 +108,22 @@ def _agree(versions: list[_FormulaVersion | None]) -> bool:
     first, *rest = versions
     if first is None:
         return False
-    is_wording = any(each.formula and each.formula.is_template for each in first.history)
+    is_wording = any(version.formula and version.formula.is_template for version in first.history)
     return all(
-        each
-        and (first.texts == each.texts if is_wording else mean_the_same(first.texts, each.texts))
-        for each in rest
+        formula_version
+        and (
+            first.texts == formula_version.texts
+            if is_wording
+            else mean_the_same(first.texts, formula_version.texts)
+        )
+        for formula_version in rest
     )
 
 
 def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDifference]:
     """Every address that does not say the same in all of them."""
     said = [dict(_all_that_is_said(book)) for book in books]
-    found = []
+    rule_differences = []
     for address in dict.fromkeys(address for each in said for address in each):
         versions = [each.get(address) for each in said]
         owners = {address.partition(".")[0], address.partition(" ")[0]} - {address}
@@ -130,12 +134,13 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
                 version and (all_told(version.history) or version.text) for version in versions
             ]
             involved = set.union(*hands) - set.intersection(*hands) - {""}
-            found.append(RuleDifference(address, texts, sorted(involved)))
+            rule_differences.append(RuleDifference(address, texts, sorted(involved)))
     return [
-        each
-        for each in found
+        rule_difference
+        for rule_difference in rule_differences
         if all(
-            normalized(word) in normalized(" ".join([each.address, *each.amendments]))
+            normalized(word)
+            in normalized(" ".join([rule_difference.address, *rule_difference.amendments]))
             for word in words
         )
     ]
@@ -155,7 +160,7 @@ def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _FormulaVersion]]:
                 text = tidy(said.text) if isinstance(said, Formula) else str(said).lower()
                 yield (
                     f"{name}.{member.name} ({key})",
-                    _FormulaVersion(text, [e.origin.amendment for e in entries]),
+                    _FormulaVersion(text, [entry.origin.amendment for entry in entries]),
                 )
     for name, table in book.tables.items():
         yield name, _FormulaVersion("a table", [table.origin.amendment])
@@ -165,5 +170,5 @@ def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _FormulaVersion]]:
         history = [v for v in history_of(book, address) if v.address.partition(".")[0] == owner]
         yield (
             address,
-            _FormulaVersion("an input", [each.origin.amendment for each in history], history),
+            _FormulaVersion("an input", [version.origin.amendment for version in history], history),
         )

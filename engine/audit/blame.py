@@ -80,7 +80,7 @@ class Trail:
         return Blame(slot, before, value, changes)
 
     def moves_over(self, change: BlameStep) -> dict[str, NodeChange]:
-        return together(each.moves for each in self._switches[change.steps])
+        return together(switch.moves for switch in self._switches[change.steps])
 
     def edits_at(self, change: BlameStep) -> Mapping[str, list[Revision]]:
         """By each value that the amendment rewrote, the edits of it that that uses."""
@@ -95,7 +95,9 @@ class Trail:
                 change.routes = routes(blame.slot.key, self.moves_over(change), keys)
             if change.amendment and change.name in self._end.on:
                 edits = (switches[-1].edits.get(route[0], ()) for route in change.routes if route)
-                change.edits = list({e.address: e for each in edits for e in each}.values())
+                change.edits = list(
+                    {revision.address: revision for edit in edits for revision in edit}.values()
+                )
                 [change.without] = self._values(blame.slot.key, [self._without(change.name)])
         rulebooks_of(self._end.catalogs).keep()
         return blame
@@ -111,15 +113,15 @@ class Trail:
     def changed_checks(self) -> list[Slot]:
         """The rules and cautions that start or stop being broken somewhere along the trail."""
         _, *later = (switch for switch in self._switches if not switch.refusal)
-        found: dict[str, Slot] = {}
-        for was, now, before, after in (move for each in later for move in each.moves.values()):
+        slots: dict[str, Slot] = {}
+        for was, now, before, after in (move for switch in later for move in switch.moves.values()):
             broken = [
                 node.slot
                 for node, value in ((was, before), (now, after))
                 if node and node.slot.level not in ("", "note") and value is False
             ]
-            found |= {broken[0].key: broken[0]} if len(broken) == 1 else {}
-        return list(found.values())
+            slots |= {broken[0].key: broken[0]} if len(broken) == 1 else {}
+        return list(slots.values())
 
 
 def differs(slot: Slot, one: Any, other: Any) -> bool:

@@ -66,9 +66,9 @@ def compare(
         requests = [with_paths(request, files) for request in as_typed]
         columns: list[_Column] = []
         for request in requests:
-            first = next((each.model for each in columns if each.model), None)
+            first = next((column.model for column in columns if column.model), None)
             columns.append(_column(request, files, first, near))
-        near = next((each.model.graph for each in columns if each.model), near)
+        near = next((column.model.graph for column in columns if column.model), near)
         yield _side_by_side(requests, columns, files, show_all)
 
 
@@ -94,9 +94,9 @@ def _side_by_side(
     places = {path: number for number, path in enumerate(on_sheet)}
     figures.sort(key=lambda each: places.get(each.slot.key, len(places)))
     notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
-    found = Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
+    comparison = Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
     saved = _saved_rules(requests[0], files)
-    return found._replace(
+    return comparison._replace(
         ledgers=tuple(_ledger(column, n, figures) for n, column in enumerate(columns)),
         has_changes=bool(requests[0].inputs or requests[0].pins),
         saved_rules=saved.summary() if saved else (),
@@ -108,8 +108,10 @@ def _ledger(column: _Column, number: int, figures: list[ComparedFigure]) -> Ledg
     model, result, trail, _ = column
     if not (model and result and trail):
         return None
-    blames = [blame for each in figures if each.is_on_sheet and (blame := each.blames[number])]
-    titles = {each.slot.key: each.title for each in figures}
+    blames = [
+        blame for figure in figures if figure.is_on_sheet and (blame := figure.blames[number])
+    ]
+    titles = {figure.slot.key: figure.title for figure in figures}
     return ledger(trail, blames, titles, EvaluationTrace(Tracer(model.graph, result)))
 
 
@@ -145,16 +147,16 @@ def _refuse_bad_rules(request: Request, files: Files) -> None:
 
 
 def _slots(models: list[Evaluator]) -> list[Slot]:
-    found: dict[str, Slot] = {}
+    slots: dict[str, Slot] = {}
     for compiled in (model.compiled for model in models):
-        found |= {
+        slots |= {
             path: compiled.slot(path)
             for path in compiled.paths()
             if not compiled.slot(path).stands_for
         }
     for compiled in (model.compiled for model in models):
-        found |= {c.key: compiled.slot(c.key) for c in compiled.checks if c.level != "note"}
-    return list(found.values())
+        slots |= {c.key: compiled.slot(c.key) for c in compiled.checks if c.level != "note"}
+    return list(slots.values())
 
 
 def _saved_rules(request: Request, files: Files) -> Ruleset | None:
@@ -168,9 +170,9 @@ def _is_same(one: Ruleset, other: Ruleset) -> bool:
     """A catalog that is loaded but does nothing makes no difference."""
     first, second = (
         (
-            [c.path for c in each.catalogs if c.definitions],
-            [each.amendments[name].location for name in each.in_order(each.on)],
+            [c.path for c in ruleset.catalogs if c.definitions],
+            [ruleset.amendments[name].location for name in ruleset.in_order(ruleset.on)],
         )
-        for each in (one, other)
+        for ruleset in (one, other)
     )
     return first == second

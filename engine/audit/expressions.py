@@ -139,7 +139,7 @@ class _Expresser:
                 return operations.arithmetic(signs, list(map(inner, operands)))
             case terms.Apply(type=Type(sort="yes/no"), arguments=[left, _]) if left.type.unit.text:
                 factor = atoms.number(left.type.unit.factor)
-                sides = (operations.divided(inner(each), factor) for each in term.arguments)
+                sides = (operations.divided(inner(argument), factor) for argument in term.arguments)
                 return operations.FUNCTIONS[term.function](*sides)
             case terms.Apply(function=function, arguments=arguments):
                 return operations.FUNCTIONS[function](*map(inner, arguments))

@@ -101,8 +101,8 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
 
 def stacked(history: list[Version]) -> list[str]:
     """The texts of the last version, and of those that its "previous" leads back through."""
-    start = max((n for n, each in enumerate(history) if not each.previous_at), default=0)
-    return [each.text for each in history[start:]]
+    start = max((n for n, version in enumerate(history) if not version.previous_at), default=0)
+    return [version.text for version in history[start:]]
 
 
 def in_all(history: list[Version]) -> str:
@@ -110,8 +110,8 @@ def in_all(history: list[Version]) -> str:
     texts = stacked(history)
     stack = history[-len(texts) :]
     # Over an input, "previous" is whatever a design gives, and not the default.
-    is_mixed = len({each.is_input for each in stack}) > 1
-    is_wording = any(each.formula and each.formula.is_template for each in stack)
+    is_mixed = len({version.is_input for version in stack}) > 1
+    is_wording = any(version.formula and version.formula.is_template for version in stack)
     return "" if not texts[1:] or is_mixed or is_wording else simplified(texts) or ""
 
 

@@ -48,8 +48,8 @@ class Account:
     @property
     def followed(self) -> list[Moved]:
         """The figures that say something which `itself` does not."""
-        said = {_gist(each) for each in self.itself}
-        return [each for each in self.figures.values() if _gist(each) not in said]
+        said = {_gist(moved) for moved in self.itself}
+        return [figure for figure in self.figures.values() if _gist(figure) not in said]
 
 
 class Ledger(NamedTuple):
@@ -58,7 +58,7 @@ class Ledger(NamedTuple):
     accounts: list[Account]
 
     def title_of(self, change: BlameStep) -> str:
-        return next(each.title for each in self.accounts if each.name == change.name)
+        return next(account.title for account in self.accounts if account.name == change.name)
 
 
 def _gist(moved: Moved) -> tuple[object, ...]:
@@ -118,7 +118,11 @@ class _Landing:
         starts += [
             key for key in account.figures if key in self._moves and not self._moves[key].was
         ]
-        edits = {e.address: e for key in starts for e in trail.edits_at(change).get(key, ())}
+        edits = {
+            revision.address: revision
+            for key in starts
+            for revision in trail.edits_at(change).get(key, ())
+        }
         account.cells = [
             edit._replace(address=address_title(book, address))
             for address, edit in edits.items()
@@ -131,7 +135,7 @@ class _Landing:
             self._moved, sorted(shown_as, key=lambda key: (ranks.get(key, len(ranks)), key))
         )
         account.itself = list({_gist(each): each for each in moved}.values())
-        shown = [each for each in account.figures.values() if each.slot.headline]
+        shown = [figure for figure in account.figures.values() if figure.slot.headline]
         splits = filter(
             None, (self._split(each, firsts) for each in shown or account.figures.values())
         )

@@ -84,7 +84,7 @@ def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
     book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
     wanted = {name for kind in {part.kind for part in graph.parts} for name in kind.lineage}
     if not lenient:  # a GM's own rules may fit ill in a kind that this design does not use
-        own = {each.id for each in ruleset.catalogs if not each.location.source.is_shipped}
+        own = {catalog.id for catalog in ruleset.catalogs if not catalog.location.source.is_shipped}
         others = book.difference(graph.book).kinds & book.kinds.keys() if own else ()
         wanted.update(name for name in others if own & book.kinds[name].catalogs)
     refuse_any(book.problems(sorted(wanted)))

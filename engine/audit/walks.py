@@ -28,10 +28,12 @@ class Walk(NamedTuple):
 
 
 def together(steps: Iterable[Mapping[str, NodeChange]]) -> dict[str, NodeChange]:
-    found: dict[str, NodeChange] = {}
+    changes: dict[str, NodeChange] = {}
     for key, move in (item for step in steps for item in step.items()):
-        found[key] = found[key]._replace(now=move.now, after=move.after) if key in found else move
-    return found
+        changes[key] = (
+            changes[key]._replace(now=move.now, after=move.after) if key in changes else move
+        )
+    return changes
 
 
 def walk_to(variants: Variants, end: Ruleset) -> Walk:

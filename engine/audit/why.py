@@ -59,8 +59,8 @@ class Explanation:
     def versions_in_use(self) -> list[Version]:
         """Those that have a hand in the figure: the last, and what it reads as `previous`."""
         own = [v for v in self.history if v.stage in self.workings or not v.replaced_by]
-        found = [] if self.basis in ("design", "pin") and len(own) < 2 else own
-        return found + [cell.history[-1] for cell in self.cells]
+        versions = [] if self.basis in ("design", "pin") and len(own) < 2 else own
+        return versions + [cell.history[-1] for cell in self.cells]
 
 
 class Why:
@@ -104,7 +104,9 @@ class Why:
     def _alone(self, path: str) -> Explanation:
         tracer, result = self._tracer, self._tracer.result
         trace = tracer.trace(path)
-        history = [_as_given(trace, each) for each in member_history(self._book, trace.member)]
+        history = [
+            _as_given(trace, version) for version in member_history(self._book, trace.member)
+        ]
         basis, location = _basis(trace, history[-1].location)
         remark = ""
         if basis == "pin":
@@ -204,10 +206,10 @@ class Why:
     def doubts(self, path: str) -> list[Version]:
         """The doubtful rulings that the value rests on, at any depth."""
         versions: dict[tuple[str, str], Version] = {}
-        for each in (v for key in self.with_a_hand([path]) for v in self.versions_at(key)):
-            if each.origin.confidence == "doubtful":
+        for version in (v for key in self.with_a_hand([path]) for v in self.versions_at(key)):
+            if version.origin.confidence == "doubtful":
                 versions.setdefault(
-                    (each.origin.ruling or each.address, each.origin.alternative), each
+                    (version.origin.ruling or version.address, version.origin.alternative), version
                 )
         return list(versions.values())
 
@@ -225,7 +227,9 @@ def _reached(starts: list[str], onward: Callable[[str], Iterable[str]]) -> list[
 def address_of(member: Member) -> str:
     """A shipped wrap covers a whole family, so the rule to change is the one beneath it."""
     entries = [stage.entry for stage in reversed(member.stages)]
-    own = (each for each in entries if each.action != "wrap" or not each.location.source.is_shipped)
+    own = (
+        entry for entry in entries if entry.action != "wrap" or not entry.location.source.is_shipped
+    )
     return next(own, entries[0]).address
 
 

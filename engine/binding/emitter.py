@@ -123,7 +123,7 @@ class Emitter:
         return call("need", NOTHING, self.symbols.constant(cause))
 
     def _call(self, function: str, arguments: list[Term], scope: Scope, *first: Code) -> Code:
-        return call(function, *first, *[self.code(each, scope) for each in arguments])
+        return call(function, *first, *[self.code(argument, scope) for argument in arguments])
 
     def _unknown(self, term: terms.UnknownValue, scope: Scope) -> Code:
         site = self._site
@@ -215,7 +215,7 @@ class Emitter:
         return self.symbols.constant(facts[term.what])
 
     def _arithmetic(self, term: terms.Arithmetic, scope: Scope) -> Code:
-        return arithmetic(term.operators, [self.code(each, scope) for each in term.operands])
+        return arithmetic(term.operators, [self.code(operand, scope) for operand in term.operands])
 
     def _logic(self, term: terms.Logic, scope: Scope) -> Code:
         if term.operator == "not":

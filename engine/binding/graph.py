@@ -72,7 +72,9 @@ class Graph:
     @functools.cached_property
     def bundles(self) -> dict[str, Bundle]:
         """By key, in the order of the design."""
-        return {key: each for bound in self._bound.values() for key, each in bound.bundles.items()}
+        return {
+            key: bundle for bound in self._bound.values() for key, bundle in bound.bundles.items()
+        }
 
     def bundles_of(self, part: Part) -> dict[str, Bundle]:
         return self._bound[part.path].bundles

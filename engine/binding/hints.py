@@ -31,5 +31,7 @@ def built_on(ruleset: Ruleset) -> list[Catalog]:
     for name, path in shipped.catalogs().items() if loaded & shipped.catalogs().keys() else ():
         with suppress(InputError):
             others += [] if name in loaded else [read_catalog(path, Files()).catalog]
-    near = loaded | {c.id for c in others if any(each.name in loaded for each in c.requires)}
-    return [catalog for catalog in others if any(each.name in near for each in catalog.requires)]
+    near = loaded | {c.id for c in others if any(mention.name in loaded for mention in c.requires)}
+    return [
+        catalog for catalog in others if any(mention.name in near for mention in catalog.requires)
+    ]

@@ -172,10 +172,12 @@ class InputReader:
         """In any kind."""
         histories = (each for kind in self._book.kinds.values() for each in kind.own.values())
         checks = [entry for history in histories for entry in history if entry.sort == "check"]
-        found = {each.name for each in checks if normalized(each.name) == normalized(key)}
-        found = found or {e.name for e in checks if gist(e.keys.get("label", "")) == gist(key)}
+        found = {check.name for check in checks if normalized(check.name) == normalized(key)}
+        found = found or {
+            check.name for check in checks if gist(check.keys.get("label", "")) == gist(key)
+        }
         if not (found or self._lenient):
-            fix = suggest(key, (each.name for each in checks))
+            fix = suggest(key, (check.name for check in checks))
             message = f'no part has a check "{key}"'
             self._problems.append(Problem(message, setting.location, (fix,), on_key=True))
         return found
@@ -217,7 +219,11 @@ class InputReader:
             return False
         play = holder and rules.aids.play_for(holder.kind.lineage, book.kinds)
         is_an_entry = bool(play and play.adds.name in part.kind.lineage)
-        catalogs = (e for e in rules.catalogs if is_an_entry or not e.location.source.is_shipped)
+        catalogs = (
+            catalog
+            for catalog in rules.catalogs
+            if is_an_entry or not catalog.location.source.is_shipped
+        )
         if suppliers := switched_off_suppliers(key, part.kind.lineage, catalogs, rules.on):
             message = f"{comes_with(key, suppliers)}, so it is not used"
             self.unit_warnings.append(Problem(message, level="note" if is_an_entry else "warning"))
@@ -269,6 +275,8 @@ class InputReader:
         self.unit_warnings += literal_warnings(spec, setting.value, setting.location)
         if spec.type.table and isinstance(value, str):
             adder = self._book.tables[spec.type.table].names()[value].amendment
-            with_input = self._book.ruleset.with_needs(e.origin.amendment for e in member.entries)
+            with_input = self._book.ruleset.with_needs(
+                entry.origin.amendment for entry in member.entries
+            )
             self.adders |= {adder} - with_input
         return LiteralInput(value, setting.location, setting.value)

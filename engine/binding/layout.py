@@ -58,7 +58,7 @@ def _on_sheet(kind: Kind, ancestors: tuple[Kind, ...]) -> list[Member]:
 
     def place(member: Member) -> tuple[int, int]:
         entry = next(entry for entry in reversed(member.entries) if "sheet" in entry.keys)
-        owner = next(each for each in ancestors if each.name == entry.kind)
+        owner = next(ancestor for ancestor in ancestors if ancestor.name == entry.kind)
         written = [each for block in owner.blocks for each in block.entries]
         return owner.depth, written.index(entry) if entry in written else len(written)
 

@@ -141,7 +141,7 @@ class _Stages:
         if checked is None:
             raise refusal(f'"{stage.entry.address}" has no formula or default to use', at)
         input_path = self._key if stage.is_input else ""
-        title = self._binder.part.called(self._member) * self._member.naming.is_own
+        title = self._binder.part.called(self._member) if self._member.naming.is_own else ""
         site = Site(stage.entry.address, at, stage.entry.origin.note, earlier, input_path, title)
         return self._binder.code(checked, site)
 

@@ -58,21 +58,25 @@ class Ordering:
             self._readers[read] = self.readers_of(read).symmetric_difference(readers)
 
     def _make(self, group: list[int]) -> None:
-        assignments = tuple([each for n in group if (each := self._nodes[n].assignment)])
+        assignments = tuple(
+            [assignment for n in group if (assignment := self._nodes[n].assignment)]
+        )
         is_loop = group[1:] or group[0] in assignments[0].reads
         loop = self._symbols.constant(self._loop(assignments)).source if is_loop else ""
         self.step_of |= dict.fromkeys(group, Step(assignments, loop))
         self.remade.update(group)
 
     def _loop(self, assignments: tuple[Assignment, ...]) -> Loop:
-        slots = {each.number: self._nodes[each.number].slot for each in assignments}
+        slots = {
+            assignment.number: self._nodes[assignment.number].slot for assignment in assignments
+        }
         first = next((n for n, slot in slots.items() if slot.is_shown), assignments[0].number)
-        is_smooth = not any(each.traits & JUMPS for each in assignments)
+        is_smooth = not any(assignment.traits & JUMPS for assignment in assignments)
         keys, types = zip(*((slot.key, slot.type) for slot in slots.values()), strict=True)
         return Loop(keys, types, first, is_smooth)
 
     def _least_level(self, step: Step) -> int:
-        reads = frozenset().union(*[each.reads for each in step.assignments])
+        reads = frozenset().union(*[assignment.reads for assignment in step.assignments])
         outside = reads.difference(step.numbers) if step.loop else reads
         return 1 + max([self.level_of.get(read, 0) for read in outside], default=0)
 

@@ -99,7 +99,7 @@ class PathResolver:
                 self._answers.setdefault(search, was)
             elif (
                 not holder
-                or was != [each.path for each in self._found(holder, search)]
+                or was != [part.path for part in self._found(holder, search)]
                 or moved.intersection(was)
             ):
                 changed.add(search)
@@ -109,9 +109,14 @@ class PathResolver:
         self, earlier: "PathResolver", moved: set[str]
     ) -> Callable[[SearchFact], bool]:
         """A test for the searches by kind that no part which came, went or moved could answer."""
-        orders = ([path for path in each._shapes if path not in moved] for each in (self, earlier))
+        orders = (
+            [path for path in path_resolver._shapes if path not in moved]
+            for path_resolver in (self, earlier)
+        )
         is_in_order = operator.eq(*orders)
-        shapes = (each._shapes.get(path) for each in (self, earlier) for path in moved)
+        shapes = (
+            path_resolver._shapes.get(path) for path_resolver in (self, earlier) for path in moved
+        )
         stirred = frozenset().union(*(shape.lineage for shape in shapes if shape))
         return lambda search: (
             is_in_order
@@ -173,7 +178,8 @@ class PathResolver:
         checked = check_formula(self.book, formula, placed(part), wanted, subject)
         self.adders |= checked.adders
         self.unit_warnings += [
-            each._replace(location=formula.location) for each in checked.unit_warnings
+            unit_warning._replace(location=formula.location)
+            for unit_warning in checked.unit_warnings
         ]
         return checked
 
@@ -197,10 +203,10 @@ class PathResolver:
         if isinstance(term, terms.Variable):
             item = scope.variables[term.name]
             return item if isinstance(item, Part) else None
-        found = self._stepped_to(term, scope) if isinstance(term, terms.PartRef) else None
-        if found := scope.part if term is None else found:
-            self.consulted.add(ShapeFact(found.path))
-        return found
+        part = self._stepped_to(term, scope) if isinstance(term, terms.PartRef) else None
+        if part := scope.part if term is None else part:
+            self.consulted.add(ShapeFact(part.path))
+        return part
 
     def _stepped_to(self, term: terms.PartRef, scope: Scope) -> Part | None:
         if term.way == "item" and isinstance(term.start, terms.PartRef):
@@ -213,8 +219,8 @@ class PathResolver:
         if term.way == "child":
             return next(iter(self._search(start, "child", term.name)), None)
         if term.way == "preceding" and scope.part:
-            found = self._search(scope.part, term.way, term.name, term.type.kinds, start.path)
-            return next(iter(found), None)
+            parts = self._search(scope.part, term.way, term.name, term.type.kinds, start.path)
+            return next(iter(parts), None)
         return start.parent if term.way == "parent" else start.root
 
     def _search(
@@ -233,20 +239,20 @@ class PathResolver:
         if search not in self._series:
             _, reach, name, kinds, linked = search
             if reach in ("named", "child"):
-                found = self._named(holder, name)
-                if reach == "child" and len(found) != 1:
-                    found = [holder.children[name]] if name in holder.children else []
+                parts = self._named(holder, name)
+                if reach == "child" and len(parts) != 1:
+                    parts = [holder.children[name]] if name in holder.children else []
             elif reach == "list":
-                found = holder.lists.get(name, [])
+                parts = holder.lists.get(name, [])
             elif reach == "preceding":
                 linkers = self._linkers_beside(holder, name, kinds).get(linked, [])
                 end = bisect.bisect_left(linkers, holder.position, key=lambda each: each.position)
-                found = linkers[max(0, end - 1) : end]
+                parts = linkers[max(0, end - 1) : end]
             elif kinds:
-                found = self._found(holder, SearchFact(holder.path, reach, name))
+                parts = self._found(holder, SearchFact(holder.path, reach, name))
             else:
-                found = holder.held if reach == "parts" else list(holder.walk(False))[1:]
-            self._series[search] = [part for part in found if not kinds or part.is_a(kinds)]
+                parts = holder.held if reach == "parts" else list(holder.walk(False))[1:]
+            self._series[search] = [part for part in parts if not kinds or part.is_a(kinds)]
             self._answers[search] = [part.path for part in self._series[search]]
         return self._series[search]
 
@@ -375,8 +381,8 @@ def by_path(start: Part, path: str) -> Part | None:
     """A part by its path from `start`'s holder, or from any part above that."""
     holder = start.parent or start
     while True:
-        if found := _below(holder, [*map(normalized, path.split("."))]):
-            return found
+        if part := _below(holder, [*map(normalized, path.split("."))]):
+            return part
         if holder.parent is None:
             return None
         holder = holder.parent
@@ -387,7 +393,9 @@ def _below(holder: Part, words: list[str]) -> Part | None:
         return holder
     if child := holder.children.get(words[0]):
         return _below(child, words[1:])
-    item = next((e for e in holder.lists.get(words[0], ()) if [e.name] == words[1:2]), None)
+    item = next(
+        (part for part in holder.lists.get(words[0], ()) if [part.name] == words[1:2]), None
+    )
     return item and _below(item, words[2:])
 
 

@@ -41,8 +41,8 @@ def _are_numbers(codes: Sequence[Code]) -> bool:
 def call(function: str, *arguments: Code) -> Code:
     if function in _COMPARISONS and _are_numbers(arguments):
         with suppress(ArithmeticError):
-            return literal(RUNTIME[function](*(each.constant for each in arguments)))
-    source = f"{function}({', '.join([each.source for each in arguments])})"
+            return literal(RUNTIME[function](*(argument.constant for argument in arguments)))
+    source = f"{function}({', '.join([argument.source for argument in arguments])})"
     return made_of(source, arguments, _TRAITS.get(function, JUMPS))
 
 

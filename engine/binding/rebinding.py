@@ -42,22 +42,27 @@ class Rebinder:
 
     def bind(self, parts: list[Part], questions: Iterable[Question]) -> dict[str | None, Bound]:
         """By each part's path; the questions are under None."""
-        found: dict[str | None, Bound] = {part.path: self._part(part) for part in parts}
+        bounds: dict[str | None, Bound] = {part.path: self._part(part) for part in parts}
         made = len(self._made)
-        asked = {each.key: self._filled(parts[0], (), Binder.question, each) for each in questions}
-        found[None] = self._bound((), asked, frozenset(), made)
+        asked = {
+            question.key: self._filled(parts[0], (), Binder.question, question)
+            for question in questions
+        }
+        bounds[None] = self._bound((), asked, frozenset(), made)
         self._gone += [bundle for bound in self._left.values() for bundle in bound.bundles.values()]
-        return found
+        return bounds
 
     def still_good(self, bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
-        return {key: each for key, each in bundles.items() if self._changed.isdisjoint(each.uses)}
+        return {
+            key: bundle for key, bundle in bundles.items() if self._changed.isdisjoint(bundle.uses)
+        }
 
     def update(self, nodes: dict[int, GraphNode]) -> dict[int, GraphNode | None]:
         """Bring the earlier graph's nodes up to date. Returns each that differs, as it was."""
-        gone = {node.number: node for each in self._gone for node in each.nodes}
+        gone = {node.number: node for bundle in self._gone for node in bundle.nodes}
         for number in gone:
             del nodes[number]
-        made = {node.number: node for each in self._made for node in each.nodes}
+        made = {node.number: node for bundle in self._made for node in bundle.nodes}
         nodes |= made
         return {n: gone.get(n) for n in gone | made if gone.get(n) != made.get(n)}
 
@@ -128,10 +133,12 @@ class Rebinder:
         """The kind's own members that its `when` is worked out from. It cannot wait on them too."""
         if kind not in self._ungated:
             book = self._book
-            names = [n for each in kind.conditions for n in book.check(each, YES_NO).own_reads]
+            names = [
+                n for condition in kind.conditions for n in book.check(condition, YES_NO).own_reads
+            ]
             for member in (kind.members[name] for name in names if name in kind.members):
-                checks = [book.check(each, YES_NO) for each in member.conditions]
+                checks = [book.check(condition, YES_NO) for condition in member.conditions]
                 checks += filter(None, book.stages_in_use(member).values())
-                names += {name for each in checks for name in each.own_reads}.difference(names)
+                names += {name for check in checks for name in check.own_reads}.difference(names)
             self._ungated[kind] = set(names)
         return self._ungated[kind]

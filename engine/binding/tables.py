@@ -34,7 +34,7 @@ class Tables:
 
     def reuse(self, other: "Tables", changed: set[str]) -> None:
         self._lookups |= {
-            key: found for key, found in other._lookups.items() if key[0] not in changed
+            key: lookup for key, lookup in other._lookups.items() if key[0] not in changed
         }
         self.uses |= {name: set(used) for name, used in other.uses.items() if name not in changed}
 
@@ -62,9 +62,9 @@ class Tables:
         return self._lookups[name, column]
 
     def lookup(self, name: str, column: str) -> Lookup:
-        found = self.index(name, column)
-        found.values = found.values or [self.cell(name, *cell) for cell in found.cells]
-        return found
+        lookup = self.index(name, column)
+        lookup.values = lookup.values or [self.cell(name, *cell) for cell in lookup.cells]
+        return lookup
 
     def cell(self, *address: str) -> Any:
         name, row, column = address

@@ -27,11 +27,11 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
     """Those that are doubtful, or are figures from a single source. The most used come first."""
     why, book = Why(Tracer(graph, result)), graph.book
     stated = {
-        (ruling.origin.ruling, ruling.origin.alternative): each.id
-        for each in book.ruleset.amendments.values()
-        if (ruling := each.instead_of)
+        (ruling.origin.ruling, ruling.origin.alternative): amendment.id
+        for amendment in book.ruleset.amendments.values()
+        if (ruling := amendment.instead_of)
     }
-    chosen = {name for name, each in book.ruleset.amendments.items() if each.instead_of}
+    chosen = {name for name, amendment in book.ruleset.amendments.items() if amendment.instead_of}
     under = [set(_grounds(why, result, [path])) for path in result.headlines()]
     found = (
         Ground(
@@ -69,12 +69,12 @@ def _grounds(why: Why, result: Result, paths: list[str]) -> list[Version]:
 def unstated_doubts(graph: Graph, result: Result) -> Iterator[Ground]:
     """Each unsettled ruling that has no alternative to switch on, once."""
     told = set[str]()
-    for each in unsure_grounds(graph, result):
-        origin, address = each.version.origin, each.version.address
-        is_open = not (each.alternative or address in graph.book.ruleset.settled)
+    for ground in unsure_grounds(graph, result):
+        origin, address = ground.version.origin, ground.version.address
+        is_open = not (ground.alternative or address in graph.book.ruleset.settled)
         if origin.confidence == "doubtful" and is_open and (origin.ruling or address) not in told:
             told.add(origin.ruling or address)
-            yield each
+            yield ground
 
 
 def _is_a_figure(book: Rulebook, version: Version) -> bool:
@@ -84,9 +84,9 @@ def _is_a_figure(book: Rulebook, version: Version) -> bool:
         return True
     member = book.kinds[owner].members.get(name)
     stages = enumerate(member.stages) if member else ()
-    numbers = [n for n, each in stages if each.formula and each.formula == version.formula]
+    numbers = [n for n, stage in stages if stage.formula and stage.formula == version.formula]
     checked = book.check_stage(member, numbers[0]) if member and numbers else None
     within = [*terms.within(checked.term)] if checked else []
     constants = (each.value for each in within if isinstance(each, terms.Constant))
-    has_a_number = any(type(each) is float and each not in (0, 1) for each in constants)
-    return has_a_number and not any(isinstance(each, terms.Earliest) for each in within)
+    has_a_number = any(type(constant) is float and constant not in (0, 1) for constant in constants)
+    return has_a_number and not any(isinstance(term, terms.Earliest) for term in within)

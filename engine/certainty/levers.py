@@ -62,7 +62,7 @@ class Levers:
 
     def inputs(self) -> list[Lever]:
         """What the design gives as a plain figure or choice, and its own choices left blank."""
-        graph, compiled, found = self._graph, self._result.compiled, []
+        graph, compiled, levers = self._graph, self._result.compiled, []
         for path, (part, member) in self._own_inputs().items():
             key = part.key(member.name)
             slot, title = compiled.slot(key), str(compiled.title(key))
@@ -70,15 +70,15 @@ class Levers:
                 given = Setting(path, _typed(end, slot.type), Location.typed("--set", path))
                 with suppress(InputError):
                     after = Graph(graph.design.with_inputs([given]), graph.book, earlier=graph)
-                    found += self._lever(path, Shift(slot, title, start, end), after)
+                    levers += self._lever(path, Shift(slot, title, start, end), after)
                     if slot.type.sort == "number":
                         break  # a step down is only for one that cannot go up
-        return _ranked(found)
+        return _ranked(levers)
 
     def cells(self) -> list[Lever]:
         """The numbers in the tables that it is worked out from."""
         graph, ruleset = self._graph, self._graph.book.ruleset
-        nudges, trials, found = list(self._cell_nudges()), [], []
+        nudges, trials, levers = list(self._cell_nudges()), [], []
         for number, (slot, _, _, end) in enumerate(nudges):
             trials.append(_setting(f"{_TRIAL}/{number}", slot.key, _typed(end, slot.type)))
         catalog = structs.replace(
@@ -96,8 +96,8 @@ class Levers:
         for nudge, trial in zip(nudges, trials, strict=True):
             with suppress(InputError):
                 after = changed(near, replace(with_trials, on=ruleset.on | {trial.id}), False)
-                found += self._lever(nudge.slot.key, nudge, after, near, exact)
-        return _ranked(found)
+                levers += self._lever(nudge.slot.key, nudge, after, near, exact)
+        return _ranked(levers)
 
     def _own_inputs(self) -> dict[str, tuple[Part, Member]]:
         """By the path that sets each. Copies move together."""
@@ -135,14 +135,14 @@ class Levers:
         moved, compiled = moves(near or self._graph, after), self._result.compiled
         before = self._result.raw(self._path)
         now = moved[self._path].after if self._path in moved else before
-        slots = {key: each.now.slot for key, each in moved.items() if each.now}
+        slots = {key: change.now.slot for key, change in moved.items() if change.now}
         if type(now) is not float or any(
             isinstance(moved[key].after, Failure) and slot.role != "quiet"
             for key, slot in slots.items()
         ):
             return []
         ends = [f.value(self._number) for f in (self._exact, _exactly(after, exact or self._exact))]
-        if any(type(each) is not float for each in ends):
+        if any(type(end) is not float for end in ends):
             ends = [before, now]
         if not (differ(*ends) or differ(before, now)):
             return []

@@ -49,9 +49,9 @@ class Doubt(NamedTuple):
     @property
     def weight(self) -> tuple[float, float]:
         """Its largest effect on a headline or a rule, and then on anything."""
-        main = (each for each in self.shifts if each.slot.headline or each.slot.level == "rule")
-        sizes = ([each.size for each in listed] for listed in (main, self.shifts))
-        first, second = (max(each, default=0.0) for each in sizes)
+        main = (shift for shift in self.shifts if shift.slot.headline or shift.slot.level == "rule")
+        sizes = ([shift.size for shift in listed] for listed in (main, self.shifts))
+        first, second = (max(size, default=0.0) for size in sizes)
         return (1.0, 1.0) if self.refusal else (first, second)
 
 
@@ -68,7 +68,8 @@ def shifts_between(before: Result, after: Result) -> list[Shift]:
     titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
     for result in (before, after):
         titles |= {
-            each.address: str(result.compiled.title(each.address)) for each in result.findings()
+            finding.address: str(result.compiled.title(finding.address))
+            for finding in result.findings()
         }
     found = shifts_on(titles, before, after)
     return sorted(found, key=lambda s: (s.slot.level != "rule", not s.slot.headline, -s.size))
@@ -76,11 +77,11 @@ def shifts_between(before: Result, after: Result) -> list[Shift]:
 
 def open_alternatives(ruleset: Ruleset) -> Iterator[tuple[Amendment, Ruling]]:
     """Of the rulings that are in force, and that the GM has not settled."""
-    for each in ruleset.amendments.values():
-        if (ruling := each.instead_of) and each.id not in ruleset.on:
+    for amendment in ruleset.amendments.values():
+        if (ruling := amendment.instead_of) and amendment.id not in ruleset.on:
             within = ruling.origin.amendment
-            if (not within or within in ruleset.on) and each.id not in ruleset.settled:
-                yield each, ruling
+            if (not within or within in ruleset.on) and amendment.id not in ruleset.settled:
+                yield amendment, ruling
 
 
 class Rulings:
@@ -97,16 +98,16 @@ class Rulings:
     @functools.cached_property
     def of_the_sheet(self) -> list[Doubt]:
         """Those whose alternative would change it, largest effect first."""
-        found = []
+        doubts = []
         for name, ruling, ruleset in self._trials():
             try:
                 after = switched(self._graph, ruleset)
             except InputError as error:
-                found.append(Doubt(name, ruling, [], error.problems[0].message))
+                doubts.append(Doubt(name, ruling, [], error.problems[0].message))
             else:
                 if shifts := after and shifts_between(self._result, after):
-                    found.append(Doubt(name, ruling, shifts))
-        return sorted(found, key=lambda each: each.weight, reverse=True)
+                    doubts.append(Doubt(name, ruling, shifts))
+        return sorted(doubts, key=lambda each: each.weight, reverse=True)
 
     @functools.cached_property
     def _afters(self) -> list[tuple[str, Ruling, dict[str, Any]]]:
@@ -116,16 +117,16 @@ class Rulings:
                 moved = moves(self._graph, changed(self._graph, ruleset, lenient=False))
             except InputError:
                 continue
-            found.append((name, ruling, {key: each.after for key, each in moved.items()}))
+            found.append((name, ruling, {key: change.after for key, change in moved.items()}))
         return found
 
     def of(self, path: str) -> list[Doubt]:
         """Those whose alternative would move this one figure, largest effect first."""
         compiled, before = self._result.compiled, self._result.comparable(path)
         shift = Shift(compiled.slot(path), str(compiled.title(path)), before, ABSENT)
-        found = [
+        doubts = [
             Doubt(name, ruling, [shift._replace(after=afters[path])])
             for name, ruling, afters in self._afters
             if path in afters and differ(before, afters[path])
         ]
-        return sorted(found, key=lambda each: each.weight, reverse=True)
+        return sorted(doubts, key=lambda each: each.weight, reverse=True)

@@ -57,7 +57,7 @@ class Checkup:
         own = Mention(path, Location.typed("FILE", path))
         entries = [*(asked.instead or ()), own, *asked.more]
         ruleset = select(entries, files)
-        found: list[Problem] = []
+        problems: list[Problem] = []
         variants: Iterable[list[Mention]] = [[]] + [
             [*shipped_among_entries(amendment.only_with), own._replace(name=amendment.id)]
             for amendment in catalog.amendments
@@ -65,28 +65,28 @@ class Checkup:
         ]
         in_aids: list[list[Problem]] = []
         for extra in variants:
-            with collecting(found):
+            with collecting(problems):
                 book = checked_rulebook(select([*entries, *extra], files))
                 self.problems += warnings_of(book)
                 in_aids += [problems_in(book, catalog.aids)] if all(in_aids) else []
-        self.problems += found
+        self.problems += problems
         # An aid may be for a rule that is usually off.
         self.problems += in_aids[0] if in_aids and all(in_aids) else []
         self.problems += _never_met(catalog, ruleset)
-        if not found and catalog.id not in shipped.catalogs():
+        if not problems and catalog.id not in shipped.catalogs():
             book = checked_rulebook(ruleset)
             self.problems += advice.rows_wanting(book, catalog.id)
             self.problems += advice.bands_crossed(book, catalog.id)
             self.problems += advice.without_effect(book, catalog.id)
             self.problems += tried_on_samples(catalog, book, entries, files)
             self.notes += advice.overriders(book, catalog.id)
-            self.notes += [each.as_note() for each in advice.compoundings(book)]
+            self.notes += [compounding.as_note() for compounding in advice.compoundings(book)]
         runner = ExampleRunner(catalog, files)
-        for example in () if found else catalog.examples:
+        for example in () if problems else catalog.examples:
             failures = runner.run(example)
             self.problems += [failure._replace(level="failure") for failure in failures]
             self.examples_passed += not failures
-        for sample in () if found else toml_files(os.path.join(path, SAMPLES)):
+        for sample in () if problems else toml_files(os.path.join(path, SAMPLES)):
             with collecting(self.problems):
                 self._design(Request(sample))
 
@@ -104,7 +104,7 @@ class Checkup:
 
 def _never_met(catalog: Catalog, ruleset: Ruleset) -> Iterator[Problem]:
     known = {*shipped.catalogs(), *(each.id for each in ruleset.catalogs)}
-    for entry in (each for amendment in catalog.amendments for each in amendment.only_with):
+    for entry in (mention for amendment in catalog.amendments for mention in amendment.only_with):
         if (name := catalog_in(entry)) not in known:
             message = f'this rule waits for "{name}", so it was not checked'
             fix = suggest(name, known, or_list=False) or "name that catalog with --with"

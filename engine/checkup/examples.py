@@ -89,7 +89,9 @@ def unmet(example: Example, result: Result) -> list[Problem]:
                 if (result.raw(path) is False) != should_break:
                     raise refusal(f'"{path}" is {result.printed(path)}', location)
     if example.legal and not result.is_legal:
-        broken = (f"{each.part}.{each.check}: {each.message}" for each in result.problems)
+        broken = (
+            f"{problem.part}.{problem.check}: {problem.message}" for problem in result.problems
+        )
         problems.append(
             Problem("this design breaks a rule", example.location.at("legal"), (*broken,))
         )
@@ -105,17 +107,17 @@ def _expect(result: Result, expected: Setting) -> None:
 
 
 def _matches(result: Result, path: str, expected: Setting) -> bool:
-    found, wanted = result.raw(path), expected.value
+    gap, wanted = result.raw(path), expected.value
     declared = result.compiled.slot(path).type
-    if isinstance(found, Gap):
+    if isinstance(gap, Gap):
         return str(wanted) == (
-            "-" if found is ABSENT else "unknown" if isinstance(found, Unknown) else None
+            "-" if gap is ABSENT else "unknown" if isinstance(gap, Unknown) else None
         )
     if declared.sort == "text":
         return (
-            normalized(str(found)) == normalized(str(wanted))
+            normalized(str(gap)) == normalized(str(wanted))
             if declared.is_choice
-            else str(found) == str(wanted)
+            else str(gap) == str(wanted)
         )
     if wanted in ("-", "unknown"):
         return False
@@ -125,9 +127,9 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
         raise refusal("an example expects a plain figure, not a formula", expected.location)
     if isinstance(value, float):
         return math.isclose(
-            found, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
+            gap, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
         )
-    return bool(found == value)
+    return bool(gap == value)
 
 
 def _slack(text: str) -> float:

@@ -37,14 +37,14 @@ def tried_on_samples(
 
     A sample is built only if it has a sort of part that the catalog reaches, and none before had.
     """
-    found: dict[object, Problem] = {}
+    problems: dict[object, Problem] = {}
     graph, met = None, set[object]()
     untried = {name for name, table in book.tables.items() if _rows_from(catalog, table)}
     for name, path in samples_of(book.ruleset.catalogs).items():
         # A catalog is free to ask more of a design than a sample gives.
         with suppress(InputError):
             parts = [*_parts_in(read_design(path, files.fork()).root, "", book)]
-            sorts = {_sort_of(*each) for each in parts if catalog.id in each[0].catalogs}
+            sorts = {_sort_of(*part) for part in parts if catalog.id in part[0].catalogs}
             chosen = {m.type.table for kind, _ in parts for m in kind.members.values()}
             if sorts <= met and untried.isdisjoint(chosen):
                 continue
@@ -52,8 +52,10 @@ def tried_on_samples(
             met |= sorts
             for problem in _failures(graph) or _with_new_rows(graph, catalog, untried):
                 notes = (*problem.notes, f"it was tried on the sample {name}")
-                found.setdefault(problem.location, problem._replace(notes=notes, level="failure"))
-    return [*found.values()]
+                problems.setdefault(
+                    problem.location, problem._replace(notes=notes, level="failure")
+                )
+    return [*problems.values()]
 
 
 def _parts_in(plan: PartPlan, name: str, book: Rulebook) -> Iterator[tuple[Kind, PartPlan]]:
@@ -67,7 +69,7 @@ def _parts_in(plan: PartPlan, name: str, book: Rulebook) -> Iterator[tuple[Kind,
 def _sort_of(kind: Kind, plan: PartPlan) -> object:
     """A figure that a part may lack is the usual cause of a failure."""
     members = (kind.members.get(name) for name in plan.inputs if not kind.root)
-    return kind.name, frozenset(each.name for each in members if each and each.is_optional)
+    return kind.name, frozenset(member.name for member in members if member and member.is_optional)
 
 
 def _rows_from(catalog: Catalog, table: Table) -> list[Row]:
@@ -106,6 +108,6 @@ def _in_table(graph: Graph, path: str, table: Table, catalog: Catalog) -> Iterat
     for row in own:
         # Where some of the book's own choices do not suit this design, neither need a new one.
         others = (each for each in table.rows.values() if each not in own)
-        if (found := failures(row)) and not any(map(failures, others)):
-            message = f'a design that chooses "{row.keys[0]}" does not build: {found[0].message}'
+        if (problems := failures(row)) and not any(map(failures, others)):
+            message = f'a design that chooses "{row.keys[0]}" does not build: {problems[0].message}'
             yield Problem(message, row.location, on_key=True)

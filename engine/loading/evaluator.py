@@ -123,8 +123,10 @@ class Evaluator:
     def prepared(self, settings: tuple[Setting, ...]) -> tuple["Evaluator", list[Any]]:
         """A model in which these inputs are set, and its values to start from."""
         settings = tuple(
-            each if each.path in self.compiled.parameters else self.names.for_setting(each, True)
-            for each in settings
+            setting
+            if setting.path in self.compiled.parameters
+            else self.names.for_setting(setting, True)
+            for setting in settings
         )
         paths = frozenset(setting.path for setting in settings)
         model = self._variants.get(paths, self)

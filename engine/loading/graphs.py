@@ -43,8 +43,8 @@ def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> 
     try:
         return bound(on_first_samples=False)
     except InputError as error:
-        places = [each.location.source for each in error.problems if each.location]
-        is_its_own = any(each.path in files.contents and not each.is_shipped for each in places)
+        places = [problem.location.source for problem in error.problems if problem.location]
+        is_its_own = any(place.path in files.contents and not place.is_shipped for place in places)
         if is_its_own and any(map(first_text_of, files.contents)):
             with suppress(InputError):
                 return bound(on_first_samples=True)
@@ -53,7 +53,7 @@ def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> 
 
 def with_paths(request: Request, files: Files) -> Request:
     """The request, with a path wherever one of its changes gives a label."""
-    loose = [each for each in (*request.inputs, *request.pins) if not is_path(each.path)]
+    loose = [setting for setting in (*request.inputs, *request.pins) if not is_path(setting.path)]
     if not loose:
         return request
     try:
@@ -64,12 +64,12 @@ def with_paths(request: Request, files: Files) -> Request:
             if design.root.kind
             else None
         )
-        if kind and all(find(each.path, kind.members) for each in loose):
+        if kind and all(find(setting.path, kind.members) for setting in loose):
             return request
         names = Names(as_it_stands(Graph(design, book), with_sheet=True))
     except InputError:
         return request  # it may build only with these changes; if not, that is reported later
     return request._replace(
-        inputs=tuple(names.for_setting(each, of_input=True) for each in request.inputs),
-        pins=tuple(names.for_setting(each, of_input=False) for each in request.pins),
+        inputs=tuple(names.for_setting(setting, of_input=True) for setting in request.inputs),
+        pins=tuple(names.for_setting(pin, of_input=False) for pin in request.pins),
     )

@@ -46,9 +46,9 @@ def rules_having(address: str, wanted: RulesWanted, files: Files) -> RulesWanted
         )
 
     having = (
-        each
+        rules_wanted
         for finds in (find_address, meanings)  # an address before a label that reads the same
-        for each in candidates()
-        if not address or finds(rulebook(each, files), address)
+        for rules_wanted in candidates()
+        if not address or finds(rulebook(rules_wanted, files), address)
     )
     return next(having, None) or next(candidates())

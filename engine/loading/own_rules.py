@@ -22,10 +22,12 @@ def catalog_in(entry: Mention) -> str:
 
 
 def shipped_among_entries(entries: Iterable[Mention]) -> list[Mention]:
-    return [each for each in entries if catalog_in(each) in shipped.catalogs()]
+    return [entry for entry in entries if catalog_in(entry) in shipped.catalogs()]
 
 
 def with_all_of(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:
     """`entries`, the catalog, and whatever shipped rules any of its own are only with."""
-    awaited = shipped_among_entries(e for each in catalog.amendments for e in each.only_with)
+    awaited = shipped_among_entries(
+        mention for amendment in catalog.amendments for mention in amendment.only_with
+    )
     return checked_rulebook(select([*entries, *awaited, *typed_rules([catalog.path])], files))

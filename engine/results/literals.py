@@ -137,7 +137,7 @@ def written(number: float, unit: Unit) -> str | float:
     """A figure in `unit`, as a design would have it."""
     digits, name = f"{number:.15g}", unmistakable(unit)
     if name.startswith("$"):
-        return f"{'-' * (number < 0)}${digits.lstrip('-')}{name[1:]}"
+        return f"{'-' if number < 0 else ''}${digits.lstrip('-')}{name[1:]}"
     if name:
         return f"{digits}{'' if name == '%' else ' '}{name}"
     return int(number) if number.is_integer() and abs(number) < 1e15 else number

@@ -161,7 +161,7 @@ class Result(Mapping[str, Any]):
     @property
     def problems(self) -> list[Finding]:
         """The rules that the design breaks, and the cautions that it draws."""
-        return [each for each in self.findings() if each.is_problem]
+        return [finding for finding in self.findings() if finding.is_problem]
 
     @property
     def is_legal(self) -> bool:
@@ -185,20 +185,23 @@ class Result(Mapping[str, Any]):
                 return []
         except (Blocked, TypeError):
             pass
-        found: dict[tuple[int, str], Failure] = {}
+        failures: dict[tuple[int, str], Failure] = {}
         for position, value in enumerate(figures):
             if type(value) is float and not math.isfinite(value):
                 value = Failure(TOO_LARGE, program.numbers[position], -1)
             if isinstance(value, Failure) and self.compiled.slots[position].role != "quiet":
-                found.setdefault(
+                failures.setdefault(
                     (0 if value.cause == TOO_LARGE else value.node, value.cause), value
                 )
-        return [self.problem(failure) for failure in found.values()]
+        return [self.problem(failure) for failure in failures.values()]
 
     def problem(self, failure: Failure) -> Problem:
         slot = self._slot(failure.node)
         message, at = _message(failure, slot, self.compiled), slot.locations[failure.stage]
-        notes = (*failure.notes, *[FileNote(f"its path is {slot.key}")] * slot.naming.is_own)
+        notes = (
+            *failure.notes,
+            *([FileNote(f"its path is {slot.key}")] if slot.naming.is_own else []),
+        )
         written = self.compiled.part_locations.get(slot.key.partition(":")[0].rpartition(".")[0])
         if isinstance(failure, Missing) and written and at.source.path.startswith(SHIPPED):
             # The design lacks something, and the design is what its user can mend.

@@ -53,7 +53,9 @@ def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
                 label = result.words(line.label)
                 yield Title(owner, label), _with_inner(result, [line.key])
     reads = {
-        each.number: each.reads for step in compiled.program.steps[1] for each in step.assignments
+        assignment.number: assignment.reads
+        for step in compiled.program.steps[1]
+        for assignment in step.assignments
     }
     keys = dict(zip(compiled.program.numbers, (slot.key for slot in compiled.slots), strict=True))
     for section, row in ((each, row) for each in compiled.sections for row in each.rows):
@@ -93,5 +95,5 @@ def _only_frames_others(path: str, results: Sequence[Result]) -> bool:
         return False
     values = [result.comparable(path) for result in results]
     texts = [value for value in values if isinstance(value, Phrase)]
-    frames = {tuple(inner or text for text, inner in each.runs()) for each in texts}
+    frames = {tuple(inner or text for text, inner in phrase.runs()) for phrase in texts}
     return len(texts) == len(values) > 1 and len(frames) == 1

@@ -44,7 +44,7 @@ class _ForArrays(ast.NodeTransformer):
 def array_code(step: Step, is_read: bool) -> CodeType:
     """`is_read` is false for a text whose wording nothing depends on."""
     source = "\n".join(step.lines())
-    if is_read and not any(each.traits & BRANCHES for each in step.assignments):
+    if is_read and not any(assignment.traits & BRANCHES for assignment in step.assignments):
         return compile(source, "<rules>", "exec")
     tree = ast.fix_missing_locations(_ForArrays(is_read).visit(ast.parse(source)))
     return compile(tree, "<rules>", "exec")

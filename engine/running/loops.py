@@ -33,13 +33,16 @@ class Loop(NamedTuple):
 
     @property
     def starts(self) -> list[Any]:
-        return [{"yes/no": False, "text": ""}.get(each.sort, 0.0) for each in self.types]
+        return [{"yes/no": False, "text": ""}.get(declared.sort, 0.0) for declared in self.types]
 
     @property
     def stand_ins(self) -> list[Any]:
         """What a member takes for a round in which it fails."""
         pairs = zip(self.types, self.starts, strict=True)
-        return [each.unit.to_base(1.0) if each.sort == "number" else start for each, start in pairs]
+        return [
+            declared.unit.to_base(1.0) if declared.sort == "number" else start
+            for declared, start in pairs
+        ]
 
 
 class _Unsettled(Exception):

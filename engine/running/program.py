@@ -64,13 +64,19 @@ class Step(NamedTuple):
 
     @property
     def numbers(self) -> list[int]:
-        return [each.number for each in self.assignments]
+        return [assignment.number for assignment in self.assignments]
 
     def lines(self) -> list[str]:
         if not self.loop:
             return list(self.assignments[0].lines(f"v{self.assignments[0].number}"))
-        old, new = ("".join(f"{v}{each.number}, " for each in self.assignments) for v in "vn")
-        body = [line for each in self.assignments for line in each.lines(f"n{each.number}")]
+        old, new = (
+            "".join(f"{v}{assignment.number}, " for assignment in self.assignments) for v in "vn"
+        )
+        body = [
+            line
+            for assignment in self.assignments
+            for line in assignment.lines(f"n{assignment.number}")
+        ]
         return [
             f"def one_round({old}):",
             *(f" {line}" for line in (*body, f"return {new}")),
@@ -118,7 +124,9 @@ class Program:
         self.steps = (figures, display)
         self.constants = constants
         self.numbers = [*parameters]
-        self.numbers += [each.number for step in (*figures, *display) for each in step.assignments]
+        self.numbers += [
+            assignment.number for step in (*figures, *display) for assignment in step.assignments
+        ]
         self.start = [*parameters.values(), *[None] * (len(self.numbers) - len(parameters))]
         self.figure_count = len(self.numbers) - len(display)
         self._fused: list[list[bytes]] | None = None
@@ -181,9 +189,9 @@ class Program:
 
 
 def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> bytes:
-    assignments = [each for step in steps for each in step.assignments]
-    own = [each.number for each in assignments]
-    outside = frozenset().union(*(each.reads for each in assignments)).difference(own)
+    assignments = [assignment for step in steps for assignment in step.assignments]
+    own = [assignment.number for assignment in assignments]
+    outside = frozenset().union(*(assignment.reads for assignment in assignments)).difference(own)
     first = positions[own[0]]
     lines = [f"v{number} = values[{positions[number]}]" for number in sorted(outside)]
     lines += [line for step in steps for line in step.lines()]
@@ -201,4 +209,4 @@ def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> bytes:
 
 def _only_function(source: str) -> CodeType:
     constants = compile(source, "<rules>", "exec").co_consts
-    return next(each for each in constants if isinstance(each, CodeType))
+    return next(constant for constant in constants if isinstance(constant, CodeType))

@@ -69,7 +69,7 @@ class Batch:
         moving = {compiled.number(key) for key in self._arrays}
         steps = []
         for step in compiled.program.steps[0]:
-            if any(not each.reads.isdisjoint(moving) for each in step.assignments):
+            if any(not assignment.reads.isdisjoint(moving) for assignment in step.assignments):
                 moving.update(step.numbers)
                 steps.append(step)
         alive = set(map(compiled.number, self._names))
@@ -77,7 +77,7 @@ class Batch:
         moves = []
         for step in reversed(steps):
             own = step.numbers
-            reads = frozenset().union(*(each.reads for each in step.assignments))
+            reads = frozenset().union(*(assignment.reads for assignment in step.assignments))
             first = step.assignments[0]
             is_read = (
                 bool(step.loop) or slots[first.number].type.sort != "text" or first.number in read

@@ -96,7 +96,9 @@ def has_doubtful_commas(values: str) -> bool:
 
 
 def figure_readings(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:
-    return tuple(dict.fromkeys(each for text in texts for each in literal_warnings(spec, text, at)))
+    return tuple(
+        dict.fromkeys(problem for text in texts for problem in literal_warnings(spec, text, at))
+    )
 
 
 def _with_unit(text: str, other: str) -> str:
@@ -184,7 +186,9 @@ class Grid:
             )
         self.size = sum(math.prod(axis.size for axis in axes) for _, axes in self._runs)
         check_size(self.size, Location.typed("--vary", " ".join(varied)))
-        self.unit_warnings = [each for axis in self._runs[0][1] for each in axis.unit_warnings]
+        self.unit_warnings = [
+            unit_warning for axis in self._runs[0][1] for unit_warning in axis.unit_warnings
+        ]
         self.varied = [axis.path for axis in self._runs[0][1]]
         self.titles: dict[str, str] = {}
         self.slots = {slot.key: slot for slot in map(self.slot_named, (*self.varied, *shown))}

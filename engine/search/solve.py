@@ -58,7 +58,7 @@ class Solver:
         if (allowed := self.search.may_break) is None:
             return []
         rules = binding_rules(result.compiled)
-        return [each for each in rules if result.raw(each.key) is False and each.key not in allowed]
+        return [rule for rule in rules if result.raw(rule.key) is False and rule.key not in allowed]
 
     def verdict(self, figure: float) -> Verdict:
         if figure not in self.verdicts:
@@ -103,7 +103,7 @@ class Solver:
     def _is_pole(self, edge: float, bracket: tuple[float, float]) -> bool:
         """Whether `==` was crossed only by way of infinity, as 1/x crosses zero."""
         margins = [abs(self.verdicts[figure].margin) for figure in bracket]
-        is_crossing = any(each.operator == "==" for each in self.search.goal.comparisons())
+        is_crossing = any(goal.operator == "==" for goal in self.search.goal.comparisons())
         return is_crossing and self.verdicts[edge].margin > _POLE_GROWTH * max(1.0, min(margins))
 
     def _start_again_from(self, edge: float) -> None:

@@ -65,7 +65,7 @@ def solve(request: Request, target: Target, files: Files) -> Solution:
         raise refusal("there is nothing in this range", at)
     known = plain.result().problems
     # A caution that the design already draws is taken to be meant.
-    meant = {each.address for each in known if each.level == "caution"}
+    meant = {finding.address for finding in known if finding.level == "caution"}
 
     def attempt(figure: float) -> Attempt:
         base = unit.to_base(figure)
@@ -74,7 +74,7 @@ def solve(request: Request, target: Target, files: Files) -> Solution:
         return mended(attempts, found, meant) if target.mends else found
 
     _refuse_if_overruled(attempt(float(math.ceil(low)) if whole else low), [first, *others], at)
-    may_break = frozenset(each.address for each in known) if target.mends else None
+    may_break = frozenset(finding.address for finding in known) if target.mends else None
     may_break = frozenset() if target.must_be_legal else may_break
     solver = Solver(
         SearchRange(first.path, unit, goal, low, high, target.largest, whole, may_break), attempt

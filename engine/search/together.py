@@ -37,7 +37,7 @@ def varied(model: Evaluator, names: Sequence[str], at: Location) -> list[Varied]
     """Each name is an input's path or label. Without a copy's number, it stands for them all."""
     parts = {part.path: part for part in model.graph.parts}
     paths = list(dict.fromkeys(path for name in names for path in _paths(model, parts, name, at)))
-    result, found = model.result(), []
+    result, varieds = model.result(), []
     for path in paths:
         spec, title = spec_of(model, path, at), model.compiled.title(path)
         if spec.type.sort != "number":
@@ -48,8 +48,8 @@ def varied(model: Evaluator, names: Sequence[str], at: Location) -> list[Varied]
             message = f'"{title}" and "{model.compiled.title(paths[0])}" are in no proportion'
             raise refusal(message, at, "first give each a figure other than 0")
         ratio = 1.0 if own == first or math.isclose(own, first) else own / first
-        found.append(Varied(parts[path.rpartition(".")[0]], spec, ratio))
-    return found
+        varieds.append(Varied(parts[path.rpartition(".")[0]], spec, ratio))
+    return varieds
 
 
 def _paths(model: Evaluator, parts: dict[str, Part], name: str, at: Location) -> list[str]:

@@ -55,13 +55,16 @@ def sheet_of(
     compiled = result.compiled
     printer = _SheetPrinter(result, metric, marks_pins=not for_players)
     layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
-    layouts = [e._replace(rows=tuple(r for r in e.rows if r.part not in without)) for e in layouts]
+    layouts = [
+        layout._replace(rows=tuple(r for r in layout.rows if r.part not in without))
+        for layout in layouts
+    ]
     sections = [
         section for section in map(printer.section, layouts) if section.lines or section.rows
     ]
     findings = _gathered(result.findings(metric))
-    shown = [each for each in findings if each.is_problem]
-    notes = [_note(each) for each in findings if each not in shown]
+    shown = [finding for finding in findings if finding.is_problem]
+    notes = [_note(finding) for finding in findings if finding not in shown]
     notes += printer.pins() + _unknowns(result) + compiled.notes
     shown.sort(key=lambda finding: finding.level != "rule")
     return Sheet(
@@ -118,8 +121,8 @@ def _every_value(result: Result) -> list[SectionLayout]:
 def _gathered(findings: list[Finding]) -> list[Finding]:
     """One for all the parts that fail a check in the same way."""
     alike: dict[Finding, list[Finding]] = {}
-    for each in findings:
-        alike.setdefault(each._replace(part="", part_label=""), []).append(each)
+    for finding in findings:
+        alike.setdefault(finding._replace(part="", part_label=""), []).append(finding)
     return [
         group[0]._replace(part_label=listing([each.part_label for each in group], "; "))
         for group in alike.values()

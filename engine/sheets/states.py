@@ -26,8 +26,12 @@ class States(NamedTuple):
             )
             for path, label in self.labels.items()
         ]
-        broken = [_broken(each) for each in self.results.values()]
-        rows += [SheetRow(tuple((Run(text),) for text in ("Broken rules", *broken)))] * any(broken)
+        broken = [_broken(result) for result in self.results.values()]
+        rows += (
+            [SheetRow(tuple((Run(text),) for text in ("Broken rules", *broken)))]
+            if any(broken)
+            else []
+        )
         return SheetSection("States", [], ["", *self.results], rows)
 
     def as_json(self, metric: bool) -> list[dict[str, Any]]:
@@ -52,7 +56,9 @@ def _label(compiled: Compiled, line: Line) -> str:
 
 
 def _broken(result: Result) -> str:
-    return listing([each.label or each.address for each in result.problems if each.level == "rule"])
+    return listing(
+        [problem.label or problem.address for problem in result.problems if problem.level == "rule"]
+    )
 
 
 def _figures_in(model: Evaluator, state: State) -> Result:
@@ -94,16 +100,18 @@ def side_by_side(model: Evaluator) -> States:
 
 def state_named(compiled: Compiled, typed: str) -> State:
     """One of the design's own, or of its rules', by its name or its label."""
-    states = {each.label: each for each in compiled.states} | {e.name: e for e in compiled.states}
+    states = {state.label: state for state in compiled.states} | {
+        state.name: state for state in compiled.states
+    }
     if name := find(typed, states) or find(normalized(typed), states):
         return states[name]
-    known = [each.label for each in compiled.states]
+    known = [state.label for state in compiled.states]
     raise refusal(f'the design has no state "{typed}"', None, suggest(typed, known))
 
 
 def in_state(model: Evaluator, state: State, is_labelled: bool = False) -> Evaluator:
     """If `is_labelled`, its name says which state it is in, as a paper's must."""
-    settings = [model.names.for_setting(each, True) for each in state.settings]
+    settings = [model.names.for_setting(setting, True) for setting in state.settings]
     if is_labelled:
         name = f"{model.compiled.name} ({state.label})"
         settings.append(Setting("name", name, Location.typed("state", name)))

@@ -35,7 +35,7 @@ class _FormulaPrinter(StrPrinter):  # type: ignore[misc]
 
     def _in_order(self, pieces: Iterable[sympy.Basic]) -> list[sympy.Basic]:
         def places(piece: sympy.Basic) -> list[int]:
-            found = (self._places.get(each.name, -1) for each in piece.free_symbols)
+            found = (self._places.get(free_symbol.name, -1) for free_symbol in piece.free_symbols)
             return sorted((place for place in found if place >= 0), reverse=True) or [
                 len(self._places)
             ]

@@ -30,7 +30,9 @@ class Assembly:
         """It is quicker to make from one that is `near` it, and no different."""
         self.ruleset = ruleset
         # The names that the shipped catalogs have left to others.
-        self.collisions = frozenset[str]().union(*(each.collisions for each in ruleset.catalogs))
+        self.collisions = frozenset[str]().union(
+            *(catalog.collisions for catalog in ruleset.catalogs)
+        )
         stack = stack_of(ruleset.catalogs)
         terms = MergeOptions(ruleset.always_overridden, with_removals)
         self._settlement: MergeResult = merge(
@@ -40,16 +42,18 @@ class Assembly:
         self._differences: WeakKeyDictionary[Assembly, Difference] = WeakKeyDictionary()
         self._befores: dict[str, Self] = {}
         owners = self._settled.values()
-        self.kinds: Mapping[str, Kind] = {n: k for each in owners for n, k in each.kinds.items()}
-        self.tables: Mapping[str, Table] = {n: t for each in owners for n, t in each.tables.items()}
+        self.kinds: Mapping[str, Kind] = {n: k for owner in owners for n, k in owner.kinds.items()}
+        self.tables: Mapping[str, Table] = {
+            n: t for owner in owners for n, t in owner.tables.items()
+        }
 
     @functools.cached_property
     def sections(self) -> Mapping[str, Section]:
-        return {name: s for each in self._settled.values() for name, s in each.sections.items()}
+        return {name: s for owner in self._settled.values() for name, s in owner.sections.items()}
 
     @functools.cached_property
     def states(self) -> Mapping[str, State]:
-        return {name: s for each in self._settled.values() for name, s in each.states.items()}
+        return {name: s for owner in self._settled.values() for name, s in owner.states.items()}
 
     @functools.cached_property
     def hierarchy(self) -> Hierarchy:
@@ -59,7 +63,7 @@ class Assembly:
     def touches(self) -> Mapping[str, list[Touch]]:
         """By amendment, in order."""
         by_layer = {
-            k: touches for each in self._settled.values() for k, touches in each.touches.items()
+            k: touches for owner in self._settled.values() for k, touches in owner.touches.items()
         }
         found: dict[str, list[Touch]] = {
             name: [] for name in self.ruleset.in_order(self.ruleset.on)
@@ -85,24 +89,26 @@ class Assembly:
 
     @functools.cached_property
     def _misfits(self) -> list[Problem]:
-        if all(each.is_sound for each in self._settled.values()):
+        if all(owner.is_sound for owner in self._settled.values()):
             return []
         stack, active, terms, _ = self._settlement
         return all_faults(stack, active, terms)
 
     def named_formula(self, name: str, asked_at: Location) -> NamedFormula | None:
         """The last of that name. A shipped catalog sees only the shipped ones."""
-        catalogs = (each for each in reversed(self.ruleset.catalogs) if name in each.formulas)
+        catalogs = (
+            catalog for catalog in reversed(self.ruleset.catalogs) if name in catalog.formulas
+        )
         seen = (
             c for c in catalogs if c.location.source.is_shipped or not asked_at.source.is_shipped
         )
-        return next((each.formulas[name] for each in seen), None)
+        return next((catalog.formulas[name] for catalog in seen), None)
 
     @functools.cached_property
     def _named_formulas(self) -> set[tuple[str, tuple[NamedFormula, ...]]]:
         """Each name's, in order, since the last wins."""
         catalogs = self.ruleset.catalogs
-        names = {name for each in catalogs for name in each.formulas}
+        names = {name for catalog in catalogs for name in catalog.formulas}
         return {(n, tuple(c.formulas[n] for c in catalogs if n in c.formulas)) for n in names}
 
     def choices(self, declared: Type) -> tuple[str, ...]:
@@ -125,9 +131,9 @@ class Assembly:
 
     def _difference(self, other: "Assembly") -> Difference:
         kinds, tables = set[str](), set[str]()
-        for _, each in self._settled.items() ^ other._settled.items():
-            kinds.update(each.kinds)
-            tables.update(each.tables)
+        for _, owner in self._settled.items() ^ other._settled.items():
+            kinds.update(owner.kinds)
+            tables.update(owner.tables)
         meanings, moves_parts = kinds_compared(kinds, self.kinds, other.kinds)
         meanings |= {
             name

@@ -48,7 +48,7 @@ def _said_otherwise(ours: Kind, theirs: Kind, known: dict[tuple[Kind, Kind], set
     if ours is theirs:
         return set()
     if (ours, theirs) not in known:
-        if [each.name for each in ours.parents] != [each.name for each in theirs.parents]:
+        if [parent.name for parent in ours.parents] != [parent.name for parent in theirs.parents]:
             found = {*ours.names, *theirs.names}
         else:
             said = (

@@ -116,7 +116,9 @@ def _edit_kind(draft: RulesDraft, kind: str, group: tuple[AmendmentEdit, ...]) -
     if entry.action == "wrap":
         draft.wraps.append(entry)
         check = whole_numbers.check_for(entry, history)
-        if check and not any(check.name in each.histories for each in draft.lineage(kind)):
+        if check and not any(
+            check.name in kind_draft.histories for kind_draft in draft.lineage(kind)
+        ):
             draft.kinds[kind].histories[check.name] = (check,)
     else:
         own = draft.kinds[kind].histories

@@ -20,7 +20,7 @@ def complete_kinds(
     for name, kind in draft.kinds.items():
         mentions = [parent for block in kind.blocks for parent in block.extends]
         parents[name] = _known(draft, mentions)
-        faulty |= {name for each in mentions if each.name not in draft.kinds}
+        faulty |= {name for mention in mentions if mention.name not in draft.kinds}
     while True:
         try:
             order = list(TopologicalSorter(parents).static_order())

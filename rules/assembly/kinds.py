@@ -75,7 +75,10 @@ class Kind:
 
     @functools.cached_property
     def named_rows(self) -> Mapping[str, Formula]:
-        said = (*(each.named_rows for each in self.parents), *(b.named_rows for b in self.blocks))
+        said = (
+            *(parent.named_rows for parent in self.parents),
+            *(b.named_rows for b in self.blocks),
+        )
         return {name: row for each in said for name, row in each.items()}
 
     @functools.cached_property

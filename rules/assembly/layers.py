@@ -23,19 +23,22 @@ class Layer:
 
 
 def _added(definitions: Definitions) -> Iterator[tuple[str, Definitions]]:
-    yield from ((each.name, Definitions(tables=[each])) for each in definitions.tables)
-    yield from ((each.name, Definitions(kinds=[each])) for each in definitions.kinds)
-    yield from ((each.block.name, Definitions(additions=[each])) for each in definitions.additions)
+    yield from ((table.name, Definitions(tables=[table])) for table in definitions.tables)
+    yield from ((kind.name, Definitions(kinds=[kind])) for kind in definitions.kinds)
+    yield from (
+        (addition.block.name, Definitions(additions=[addition]))
+        for addition in definitions.additions
+    )
     yield from ((f"sheet.{s.name}", Definitions(sections=[s])) for s in definitions.sections)
     yield from ((f"state.{s.name}", Definitions(states=[s])) for s in definitions.states)
 
 
 @functools.lru_cache(maxsize=64)
 def _layers(catalog: Catalog) -> list[Layer]:
-    found = [Layer(normalized(owner), adds=adds) for owner, adds in _added(catalog.definitions)]
+    layers = [Layer(normalized(owner), adds=adds) for owner, adds in _added(catalog.definitions)]
     for amendment in catalog.amendments:
         for owner, adds in _added(amendment.adds):
-            found += [
+            layers += [
                 Layer(normalized(owner), amendment.id, adds, is_kept=k) for k in (False, True)
             ]
         groups: dict[tuple[str, int, tuple[str, ...]], list[AmendmentEdit]] = {}
@@ -43,8 +46,8 @@ def _layers(catalog: Catalog) -> list[Layer]:
             groups.setdefault((edit.action, edit.turn, edit.words[:2]), []).append(edit)
         for (_, _, (first, *rest)), edits in groups.items():
             owner = ".".join([first, *rest]) if first == "sheet" else first
-            found.append(Layer(normalized(owner), amendment.id, edits=tuple(edits)))
-    return found
+            layers.append(Layer(normalized(owner), amendment.id, edits=tuple(edits)))
+    return layers
 
 
 class Stack:
@@ -57,7 +60,10 @@ class Stack:
         for layer in self.layers:
             self._switched.setdefault((layer.amendment, layer.is_kept), []).append(layer)
             own.setdefault(layer.owner, []).append(layer)
-            for block in (*layer.adds.kinds, *(each.block for each in layer.adds.additions)):
+            for block in (
+                *layer.adds.kinds,
+                *(addition.block for addition in layer.adds.additions),
+            ):
                 parents.setdefault(layer.owner, set()).update(
                     normalized(m.name) for m in block.extends
                 )

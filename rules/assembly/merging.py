@@ -85,9 +85,9 @@ def _apply_layers(
     layers: Iterable[Layer], terms: MergeOptions, known: Mapping[str, MergedOwner]
 ) -> tuple[dict[str, MergedOwner], list[Problem]]:
     draft = RulesDraft(always_overridden=terms.always_overridden)
-    found: dict[str, MergedOwner] = {}
+    owners: dict[str, MergedOwner] = {}
     for layer in layers:
-        own, faults = found.setdefault(layer.owner, MergedOwner()), len(draft.problems)
+        own, faults = owners.setdefault(layer.owner, MergedOwner()), len(draft.problems)
         if layer.edits:
             own.touches[layer] = apply_edits(draft, layer.edits, terms.with_removals)
         else:
@@ -95,18 +95,18 @@ def _apply_layers(
         own.is_sound &= len(draft.problems) == faults
     ready = {
         name: kind
-        for owner in found.keys() & known.keys()
+        for owner in owners.keys() & known.keys()
         for name, kind in known[owner].kinds.items()
     }
     kinds, faulty = complete_kinds(draft, ready)
     for name, kind in kinds.items():
-        own = found[normalized(name)]
+        own = owners[normalized(name)]
         own.kinds[name] = kind
         own.is_sound &= name not in faulty
     for name, table in draft.tables.items():
-        found[normalized(name)].tables[name] = table
+        owners[normalized(name)].tables[name] = table
     for name, section in draft.sections.items():
-        found[normalized(f"sheet.{name}")].sections[name] = section
+        owners[normalized(f"sheet.{name}")].sections[name] = section
     for name, state in draft.states.items():
-        found[normalized(f"state.{name}")].states[name] = state
-    return found, draft.problems
+        owners[normalized(f"state.{name}")].states[name] = state
+    return owners, draft.problems

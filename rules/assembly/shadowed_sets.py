@@ -10,13 +10,13 @@ from wainwright.rules.definitions.catalogs import AmendmentEdit, Entry
 
 def sets_always_overridden(book: Assembly) -> frozenset[AmendmentEdit]:
     """Those on a family whose every kind writes the member afresh."""
-    found = set()
+    edits = set()
     for *_, entry, edit in itertools.chain(*book.touches.values()):
         if entry and edit and entry.action == "set" and book.kinds[entry.kind].abstract:
             members = [member for _, member in members_under(book, entry.kind, entry.name)]
             if members and all(is_overridden(entry, member) for member in members):
-                found.add(edit)
-    return frozenset(found)
+                edits.add(edit)
+    return frozenset(edits)
 
 
 def members_under(book: Assembly, family: str, name: str) -> Iterator[tuple[str, Member]]:

@@ -98,13 +98,13 @@ def cells_set(table: Table, edit: AmendmentEdit) -> Iterator[tuple[str, str, obj
             yield from ((label, column, each, at.at(n)) for n, (column, each) in cells)
         return
     if len(words) <= len(table.keys) and EVERY not in words:
-        fix = f'for a whole row, write "{".".join((*edit.words, EVERY))}"' * bool(words)
+        fix = f'for a whole row, write "{".".join((*edit.words, EVERY))}"' if words else ""
         raise refusal(
             f'a cell\'s address is "{table.name}.row.column"', at, known, fix, on_key=True
         )
     row, column = _row_and_column(table, words)
     if column == EVERY:
-        row += (EVERY,) * (len(row) < len(table.keys))
+        row += (EVERY,) if len(row) < len(table.keys) else ()
     columns = columns_for(table, value) if column == EVERY else [column_label(table, column, at)]
     for label in rows_meant(table, row, at):
         yield from ((label, each, value, at) for each in columns)
@@ -113,7 +113,7 @@ def cells_set(table: Table, edit: AmendmentEdit) -> Iterator[tuple[str, str, obj
 def columns_for(table: Table, value: object) -> list[str]:
     """Those that a * stands for: a figure or formula leaves words, and yes or no, alone."""
     sort = "yes/no" if isinstance(value, bool) else "number"
-    return [name for name, each in table.columns.items() if each.type.sort == sort] or [
+    return [name for name, column in table.columns.items() if column.type.sort == sort] or [
         *table.columns
     ]
 
@@ -126,7 +126,7 @@ def _with_limit_moved(
     if table.across and words[0] == EVERY and words[-1] != EVERY and _names_column(table, words):
         name = column_label(table, _row_and_column(table, words)[1], at)
         limit = _limit(table.across, edit)
-        if any(each.key == limit for other, each in table.columns.items() if other != name):
+        if any(column.key == limit for other, column in table.columns.items() if other != name):
             raise _taken(edit)
         columns = {**table.columns, name: table.columns[name]._replace(key=limit)}
         reached = Reached(f"{EVERY}.{name}.{LIMIT}", (columns[name].origin,))

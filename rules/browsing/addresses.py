@@ -58,7 +58,9 @@ def meanings(book: Assembly, typed: str, of_one_rule: bool = False) -> list[str]
         return [exact]
     words = gist(typed)
     found = [] if is_path(typed) else list(_labelled(book, words))
-    found = [each for each in found if not of_one_rule or each.sort in ("rule", "working", "cell")]
+    found = [
+        topic for topic in found if not of_one_rule or topic.sort in ("rule", "working", "cell")
+    ]
     for is_likelier in (
         lambda each: each.sort != "working",
         lambda each: gist(each.label) <= words,
@@ -66,7 +68,7 @@ def meanings(book: Assembly, typed: str, of_one_rule: bool = False) -> list[str]
         lambda each: gist(each.address.rpartition(".")[2]) == gist(each.label),
     ):
         found = list(filter(is_likelier, found)) or found
-    return list(dict.fromkeys(each.address for each in found)) or ([exact] if exact else [])
+    return list(dict.fromkeys(topic.address for topic in found)) or ([exact] if exact else [])
 
 
 def _labelled(book: Assembly, words: Gist) -> Iterator[Topic]:
@@ -109,5 +111,5 @@ def _guess(book: Assembly, typed: str) -> str:
     known = addresses(book, owner) if owner else [*book.kinds, *book.tables]
     if " " not in typed.strip() and (near := nearest(typed if owner else first, known)):
         return f'did you mean "{near}"?'
-    titles = [f'"{each.title}"' for each in search(book, typed) if each.sort != "amendment"]
+    titles = [f'"{topic.title}"' for topic in search(book, typed) if topic.sort != "amendment"]
     return f"did you mean {joined(titles[:_MOST_GUESSES], 'or')}?" if titles else ""

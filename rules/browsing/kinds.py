@@ -19,7 +19,7 @@ def on_offer(book: Assembly, kinds: frozenset[str]) -> list[Kind]:
 def top_kinds(book: Assembly) -> list[Kind]:
     """Those that a design can be: complete in themselves, or else held by nothing."""
     every = book.kinds.values()
-    automatic = {each.keys["kind"] for kind in every for each in kind.parts if each.sort == "part"}
+    automatic = {part.keys["kind"] for kind in every for part in kind.parts if part.sort == "part"}
     kinds = [k for k in every if not k.abstract and k.blocks[0].offered in (None, "alone too")]
     kinds = [kind for kind in kinds if kind.root or kind.name not in automatic]
     return [

@@ -110,8 +110,8 @@ def _score(
     topic: Topic, weights: Mapping[str, float], likes: list[dict[str, float]]
 ) -> tuple[int, float]:
     """How many of the words it has, and how well it answers to them."""
-    points = [max(weights.get(word, 0.0) * share for word, share in each.items()) for each in likes]
-    known = {word for each in likes for word in each}
+    points = [max(weights.get(word, 0.0) * share for word, share in like.items()) for like in likes]
+    known = {word for like in likes for word in like}
     label, *aliases = (set(words_of(text)) - SMALL_WORDS for text in (topic.label, *topic.aliases))
     shares = [len(name & known) / (len(name) or 1) for name in (label, *aliases)]
     covered = max(shares[0], 0.8 * max(shares))
@@ -133,7 +133,7 @@ def _narrowed(book: Assembly, topic: Topic, likes: list[dict[str, float]]) -> To
         book.tables[name],
         set(words_of(" ".join((topic.title, *topic.aliases, *topic.near)))),
     )
-    rest = [each for each in likes if said.isdisjoint(each)]
+    rest = [like for like in likes if said.isdisjoint(like)]
     rows = rows_at(table, start) if start else table.rows
     cells = [
         (row, column)

@@ -20,7 +20,7 @@ from wainwright.rules.sources.words import mid_sentence
 
 
 def catalog_label(book: Assembly, name: str) -> str:
-    return next((each.label for each in book.ruleset.catalogs if each.id == name), name)
+    return next((catalog.label for catalog in book.ruleset.catalogs if catalog.id == name), name)
 
 
 def cited(book: Assembly, origin: Origin) -> str:

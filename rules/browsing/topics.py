@@ -38,12 +38,23 @@ def topics(book: Assembly) -> list[Topic]:
     writable, found = writable_kinds(book), list[Topic]()
     for kind in book.kinds.values():
         found.append(_kind(book, kind, kind.name in writable))
-        found += (member_topic(kind, each) for each in kind.members.values() if _is_own(kind, each))
+        found += (
+            member_topic(kind, member) for member in kind.members.values() if _is_own(kind, member)
+        )
     for table in book.tables.values():
         found += _table(table)
-    for each in filter(book.ruleset.is_listed, book.ruleset.amendments.values()):
-        owner = cited(book, each.origin)
-        found.append(Topic(each.id, "amendment", each.label, each.origin, owner, text=each.summary))
+    for amendment in filter(book.ruleset.is_listed, book.ruleset.amendments.values()):
+        owner = cited(book, amendment.origin)
+        found.append(
+            Topic(
+                amendment.id,
+                "amendment",
+                amendment.label,
+                amendment.origin,
+                owner,
+                text=amendment.summary,
+            )
+        )
     return found
 
 
@@ -77,7 +88,7 @@ def _kind(book: Assembly, kind: Kind, is_writable: bool) -> Topic:
 def _is_own(kind: Kind, member: Member) -> bool:
     """Whether it gets its name in this kind."""
     named_here = (
-        each for each in member.entries if each.kind == kind.name and "label" in each.keys
+        entry for entry in member.entries if entry.kind == kind.name and "label" in entry.keys
     )
     return member.entries[0].kind == kind.name or any(named_here)
 
@@ -117,7 +128,7 @@ def chapter_of(book: Assembly, origin: Origin) -> str:
 def chapter_order(book: Assembly) -> list[str]:
     """The book's own; then those that no catalog lists, as they come."""
     listed = [name for catalog in book.ruleset.catalogs for name in catalog.chapters]
-    met = dict.fromkeys(chapter_of(book, each.origin) for each in topics(book))
+    met = dict.fromkeys(chapter_of(book, topic.origin) for topic in topics(book))
     return [name for name in dict.fromkeys([*listed, *met]) if name in met]
 
 
@@ -131,6 +142,6 @@ def by_chapter(book: Assembly, kinds: Iterable[Kind]) -> dict[str, list[Kind]]:
 
 def chapters(book: Assembly, *sorts: Sort) -> dict[str, list[Topic]]:
     found: dict[str, list[Topic]] = {name: [] for name in chapter_order(book)}
-    for each in topics(book):
-        found[chapter_of(book, each.origin)] += [each] if each.sort in sorts else []
+    for topic in topics(book):
+        found[chapter_of(book, topic.origin)] += [topic] if topic.sort in sorts else []
     return {name: listed for name, listed in found.items() if listed}

@@ -29,14 +29,14 @@ def checked_in(
     formula = formula._replace(kind=kind)
     if not as_parts:
         return book.check(formula, wanted)
-    found = None
+    checked = None
     with suppress(InputError):
-        found = book.check(formula, None, as_series=True)
-    found = found or book.check(formula, None)
-    if found.term.type.sort != "part":
+        checked = book.check(formula, None, as_series=True)
+    checked = checked or book.check(formula, None)
+    if checked.term.type.sort != "part":
         fix = 'name a part, as "parent" does, or several, as "all[KIND]" does'
         raise refusal("this names no part", formula.location, fix)
-    return found
+    return checked
 
 
 def holder_and_input(key: str, formula: Formula) -> tuple[Formula | None, str]:
@@ -47,14 +47,14 @@ def holder_and_input(key: str, formula: Formula) -> tuple[Formula | None, str]:
 
 def whole_export(exports: Mapping[str, Export], name: str) -> Export:
     """With all that it takes from those that it is like."""
-    found, seen = exports[name], {name}
-    while like := found.like:
+    export, seen = exports[name], {name}
+    while like := export.like:
         if like.name not in exports.keys() - seen:
             fix = suggest(like.name, exports.keys() - seen)
             raise refusal(f'there is no other export "{like.name}"', like.location, fix)
         seen.add(like.name)
-        found = found.built_on(exports[like.name])
-    return found
+        export = export.built_on(exports[like.name])
+    return export
 
 
 def named_piece(export: Export, use: Mention, within: tuple[str, ...]) -> ExportPiece:
@@ -102,8 +102,8 @@ class _Checker:
 
     def _each(self, kind: str, series: Formula | None) -> Iterable[str]:
         with collecting(self.problems):
-            found = series and checked_in(self._book, kind, series, as_parts=True)
-            return sorted(found.term.type.kinds) if found else [kind]
+            checked = series and checked_in(self._book, kind, series, as_parts=True)
+            return sorted(checked.term.type.kinds) if checked else [kind]
         return ()
 
     def _inputs(self, kind: str, of: str, formulas: Mapping[str, Formula]) -> None:
@@ -194,19 +194,21 @@ class _Checker:
         for added in self._kinds([play.adds]):
             # An input that only an optional rule brings is asked for when that is on.
             known = {
-                e.name
-                for each in self._book.ruleset.amendments.values()
-                for e in each.adds.entries()
+                entry.name
+                for amendment in self._book.ruleset.amendments.values()
+                for entry in amendment.adds.entries()
             }
             known |= self._book.kinds[added].members.keys()
-            for name, at, _ in (each for each in play.asks if each.name not in known):
+            for name, at, _ in (mention for mention in play.asks if mention.name not in known):
                 message = f'{a(added)} has no input "{name}"'
                 self.problems.append(Problem(message, at, (suggest(name, known),)))
             for path, member in play.records.items():
                 holder = path.rpartition(".")[0]
                 own = member._replace(text=".".join(filter(None, (holder, member.text))))
                 self._inputs(added, added, {path: own})
-        for name, at, _ in (each for each in play.shows if each.name not in self._book.sections):
+        for name, at, _ in (
+            mention for mention in play.shows if mention.name not in self._book.sections
+        ):
             fix = suggest(name, self._book.sections)
             self.problems.append(Problem(f'there is no section "{name}"', at, (fix,)))
         for outer in self._kinds([play.kind]):

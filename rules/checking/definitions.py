@@ -24,16 +24,16 @@ def call(context: Context, node: Node, formula: NamedFormula) -> Term:
     arguments = dict(zip(takes, map(context.check, node.args), strict=True))
     inner = replace(context, place=None, earlier={}, column=None, variables={}, arguments=arguments)
     with _inside(inner, name, formula.gives, node) as inner:
-        found = inner.check(moved(parse(formula.gives.text)))
-    for count, _ in enumerate(terms.within(found)):
+        term = inner.check(moved(parse(formula.gives.text)))
+    for count, _ in enumerate(terms.within(term)):
         if count > _MOST_TERMS:
             message = (
                 f"with its named formulas put in, this is past the limit of {_MOST_TERMS:,} terms"
             )
             raise FormulaError(message, node.span, "break it into named steps")
-    if found.span == ELSEWHERE:
-        found.span = node.span
-    return found
+    if term.span == ELSEWHERE:
+        term.span = node.span
+    return term
 
 
 def named_row(context: Context, name: str) -> Formula | None:
@@ -53,12 +53,12 @@ def in_named_row(context: Context, node: Node) -> Term | None:
         index = moved(parse(row.text))
         if not isinstance(index, nodes.Index):
             raise FormulaError("a row is named as TABLE[key, ...]", index.span)
-        found = lookups.table_field(
+        term = lookups.table_field(
             inner, nodes.Attribute(index, said=node.said, span=node.span), False
         )
-    if found is None:
+    if term is None:
         raise FormulaError(f'"{start.said}" is in a grid, which has no named columns', node.span)
-    return found
+    return term
 
 
 @contextmanager

@@ -34,7 +34,7 @@ def _if(context: Context, node: Node) -> Term:
         raise FormulaError(
             "if cannot choose between parts", node.span, "choose between their values"
         )
-    chosen = [each.type for each in results if not isinstance(each, terms.Constant)]
+    chosen = [term.type for term in results if not isinstance(term, terms.Constant)]
     if result.sort == "text" and len(set(chosen)) == 1 and chosen[0].table in context.book.tables:
         rows = context.table(chosen[0].table, node.span).names()
         if all(each.value in rows for each in results if isinstance(each, terms.Constant)):
@@ -109,8 +109,8 @@ def _rounding(context: Context, node: Node) -> Term:
 
 def _plain_numbers(context: Context, given: Iterable[Term], message: str) -> list[Term]:
     found = [context.as_amount(each) for each in given]
-    for each in (each for each in found if not fits(each.type, NUMBER)):
-        raise mismatch(message, each, NUMBER)
+    for term in (each for each in found if not fits(each.type, NUMBER)):
+        raise mismatch(message, term, NUMBER)
     return found
 
 
@@ -185,7 +185,7 @@ def _otherwise(context: Context, node: Node) -> Term:
     result = common_type([*choices, last], "one choice is {}, but this one is {}")
     if result.sort == "part":
         raise FormulaError("otherwise cannot choose between parts", node.span)
-    cases = [(_whether_given(context, each, each.span), each) for each in choices]
+    cases = [(_whether_given(context, choice, choice.span), choice) for choice in choices]
     return terms.Choose(result, node.span, cases, last)
 
 
@@ -257,11 +257,11 @@ def call(context: Context, node: Node) -> Term:
             return definitions.call(context, node, formula)
     if node.said not in _FUNCTIONS:
         span = node.span[0], node.span[0] + len(node.said)
-        named = (name for each in context.book.ruleset.catalogs for name in each.formulas)
+        named = (name for catalog in context.book.ruleset.catalogs for name in catalog.formulas)
         fix = suggest(node.said, [*_FUNCTIONS, *named])
         raise FormulaError(f'there is no function "{node.said}"', span, fix)
     rule, counts = _FUNCTIONS[node.said]
     if counts and len(node.args) not in counts:
-        wanted = f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"
+        wanted = f"{' or '.join(map(str, counts))} argument{'s' if counts != (1,) else ''}"
         raise FormulaError(f"{node.said} takes {wanted}, not {len(node.args)}", node.span)
     return rule(context, node)

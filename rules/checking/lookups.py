@@ -97,14 +97,14 @@ def rungs(context: Context, choice: Term) -> list[str]:
 
 def ranks(context: Context, sides: list[Term]) -> list[Term] | None:
     """If either of two things is a rung of a table's ladder, where on it each of them is."""
-    ladder = next((each.type for each in sides if each.type.table), None)
+    ladder = next((term.type for term in sides if term.type.table), None)
     if not ladder or RANK not in context.table(ladder.table, sides[0].span).columns:
         return None
-    for each in sides:
-        if not (each.type.table == ladder.table or each.type == TEXT):
-            raise mismatch("these are not on one ladder", each, ladder)
-        context.spell_as(each, ladder)
-    return [terms.LookUp(NUMBER, terms.ELSEWHERE, ladder.table, [each], RANK) for each in sides]
+    for side in sides:
+        if not (side.type.table == ladder.table or side.type == TEXT):
+            raise mismatch("these are not on one ladder", side, ladder)
+        context.spell_as(side, ladder)
+    return [terms.LookUp(NUMBER, terms.ELSEWHERE, ladder.table, [term], RANK) for term in sides]
 
 
 def index(context: Context, node: Node) -> Term:

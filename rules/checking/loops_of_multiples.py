@@ -16,7 +16,9 @@ def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
     """Among the members that a GM has a hand in. All the kind's formulas must be sound."""
     for member in kind.members.values():
         formulas = (stage.formula for stage in reversed(member.stages) if stage.formula)
-        own = next((each for each in formulas if not each.location.source.is_shipped), None)
+        own = next(
+            (formula for formula in formulas if not formula.location.source.is_shipped), None
+        )
         if own and member.type.sort == "number":
             search = _Search(book, kind, member.name)
             if search.vanishes(member, len(member.stages) - 1, 0):

@@ -17,5 +17,5 @@ def _own_factor(term: Term, name: str) -> Term | None:
             return term
         case Arithmetic(operators=operators, operands=operands) if operators[0] in "*/":
             factors = (each for sign, each in zip(operators, operands, strict=True) if sign == "*")
-            return next(filter(None, (_own_factor(each, name) for each in factors)), None)
+            return next(filter(None, (_own_factor(factor, name) for factor in factors)), None)
     return None

@@ -214,11 +214,11 @@ def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
         return lookups.column_of(context, start, word, span)
     if start.type.sort != "part":
         raise FormulaError(f'this is {start.type.describe()}, which has no "{word}"', start.span)
-    found = within(context, start, word, span) or item_of(context, start, word, span)
-    known = () if found else _names_in(context, start.type)
-    if not found and (spelled := find(word, known)):
-        found = within(context, start, spelled, span)
-    if not found:
+    term = within(context, start, word, span) or item_of(context, start, word, span)
+    known = () if term else _names_in(context, start.type)
+    if not term and (spelled := find(word, known)):
+        term = within(context, start, spelled, span)
+    if not term:
         kinds = start.type.kinds
         owner = (
             f"{a(_any_of(kinds))} has no" if len(kinds) == 1 else "no part that could be here has"
@@ -226,7 +226,7 @@ def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
         raise FormulaError(
             f'{owner} "{word}"', (span[1] - len(word), span[1]), suggest(word, known)
         )
-    return found
+    return term
 
 
 def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None:
@@ -261,8 +261,8 @@ def preceding(context: Context, node: Node) -> Term:
     named = other[0] if other else link
     if named.type.sort != "part":
         raise FormulaError(f"this is {named.type.describe()}, where a part is wanted", named.span)
-    each = Type("part", kinds=context.place.kinds)
-    return terms.PartRef(each, node.span, "preceding", named, link.name)
+    declared = Type("part", kinds=context.place.kinds)
+    return terms.PartRef(declared, node.span, "preceding", named, link.name)
 
 
 def is_kind(context: Context, node: Node) -> Term:

@@ -79,7 +79,8 @@ class Rulebook(Assembly):
             self._checked[key] = checked
         if checked.unit_warnings:
             self.unit_warnings += [
-                each._replace(location=formula.location) for each in checked.unit_warnings
+                unit_warning._replace(location=formula.location)
+                for unit_warning in checked.unit_warnings
             ]
         return checked
 
@@ -126,7 +127,7 @@ class Rulebook(Assembly):
             owner for owner, shelf in self._shelves.items() if not names.isdisjoint(shelf.uses)
         }
         return packed | {
-            key[0] for key, each in self._checked.items() if not names.isdisjoint(each.uses)
+            key[0] for key, checked in self._checked.items() if not names.isdisjoint(checked.uses)
         }
 
     def learn_from(self, other: "Rulebook", changed: frozenset[str]) -> None:
@@ -134,8 +135,8 @@ class Rulebook(Assembly):
         if self._checked or self._shelves:
             return
         self._checked = dict(other._checked)  # a copy hashes no key again
-        for key, each in other._checked.items() if changed else ():
-            if not changed.isdisjoint(each.uses):
+        for key, checked in other._checked.items() if changed else ():
+            if not changed.isdisjoint(checked.uses):
                 del self._checked[key]
         self._shelves, self._stale = other._shelves, other._stale | changed
 
@@ -156,8 +157,8 @@ class Rulebook(Assembly):
 
     def _shelved(self, owner: str, key: CheckKey) -> Checked | None:
         shelf = self._shelves.get(owner)
-        found: Checked | None = _loaded(shelf.packed).get(key) if shelf else None
-        return found if found and self._stale.isdisjoint(found.uses) else None
+        checked: Checked | None = _loaded(shelf.packed).get(key) if shelf else None
+        return checked if checked and self._stale.isdisjoint(checked.uses) else None
 
 
 _loaded = functools.lru_cache(maxsize=2000)(pickle.loads)

@@ -44,17 +44,17 @@ def _item(context: Context, node: Node) -> Term:
         return _each(context, node)
     fields: list[Node] = []
     start = node
-    found = _parts(context, start)
-    while not found and isinstance(start, nodes.Attribute):
+    parts = _parts(context, start)
+    while not parts and isinstance(start, nodes.Attribute):
         fields.insert(0, start)
         start = start.args[0]
-        found = _parts(context, start)
-    if not found or (fields and paths.item_of(context, found, fields[0].said, node.span)):
+        parts = _parts(context, start)
+    if not parts or (fields and paths.item_of(context, parts, fields[0].said, node.span)):
         return context.check(node)
-    body: Term = terms.Variable(found.type, start.span, _UNNAMED)
+    body: Term = terms.Variable(parts.type, start.span, _UNNAMED)
     for field in fields:
         body = paths.single(paths.member_of(context, body, field.said, field.span))
-    return terms.Each(body.type, node.span, _UNNAMED, found, body, None)
+    return terms.Each(body.type, node.span, _UNNAMED, parts, body, None)
 
 
 def _parts(context: Context, node: Node) -> terms.Parts | None:
@@ -72,8 +72,10 @@ def _parts(context: Context, node: Node) -> terms.Parts | None:
         possible = hierarchy.descendants(kinds) & hierarchy.descendants(every.type.kinds)
         if not possible:
             raise FormulaError("no part of this kind could be here", node.span)
-        each = Type("part", kinds=kinds if possible == hierarchy.descendants(kinds) else possible)
-        return replace(every, type=each, span=node.span, kinds=kinds)
+        declared = Type(
+            "part", kinds=kinds if possible == hierarchy.descendants(kinds) else possible
+        )
+        return replace(every, type=declared, span=node.span, kinds=kinds)
     return found if isinstance(found, terms.Parts) else None
 
 
@@ -99,10 +101,10 @@ def series(context: Context, node: Node) -> Term:
     tables = context.book.tables
     if isinstance(node, nodes.Name) and context.known_as(node.said, tables) in tables:
         table = context.table(node.said, node.span)
-        each = lookups.key_type(table.keys[0])._replace(table=table.name)
-        return terms.Rows(each, node.span, table.name)
-    if found := _parts(context, node):
-        return found
+        declared = lookups.key_type(table.keys[0])._replace(table=table.name)
+        return terms.Rows(declared, node.span, table.name)
+    if parts := _parts(context, node):
+        return parts
     fix = "go over parts, parts[kind], all, inside, a table, or a range such as 1..6"
     raise FormulaError(
         f"this is {context.check(node).type.describe()}, not a series", node.span, fix

@@ -71,7 +71,9 @@ def all_problems(
     for _, check in pending_checks(book, owners, cleared):
         with collecting(later):
             check()
-    own = {each.id for each in book.ruleset.catalogs if not each.location.source.is_shipped}
+    own = {
+        catalog.id for catalog in book.ruleset.catalogs if not catalog.location.source.is_shipped
+    }
     for kind in () if later else book.kinds.values():
         if (owners is None or kind.name in owners) and not own.isdisjoint(kind.catalogs):
             with collecting(later):
@@ -116,7 +118,7 @@ def pending_checks(
             if member not in seen:
                 seen.add(member)
                 if written_in is None or any(
-                    e.origin.catalog in written_in for e in member.entries
+                    entry.origin.catalog in written_in for entry in member.entries
                 ):
                     yield from _member_checks(book, member)
     for table in (each for each in book.tables.values() if owners is None or each.name in owners):

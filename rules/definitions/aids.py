@@ -120,15 +120,15 @@ class Aids(NamedTuple):
 
     def play_for(self, lineage: Collection[str], kinds: Collection[str]) -> Play | None:
         """The last that suits a kind of design, and whose entries are among these kinds."""
-        suitable = (each for each in reversed(self.plays.values()) if each.kind.name in lineage)
-        return next((each for each in suitable if each.adds.name in kinds), None)
+        suitable = (play for play in reversed(self.plays.values()) if play.kind.name in lineage)
+        return next((play for play in suitable if play.adds.name in kinds), None)
 
     def take(self, later: "Aids") -> None:
         """One of the same name replaces the earlier. An export may say that it is like that one."""
         revised = {
-            name: each.built_on(self.exports[name])
-            for name, each in later.exports.items()
-            if each.like and each.like.name == name and name in self.exports
+            name: export.built_on(self.exports[name])
+            for name, export in later.exports.items()
+            if export.like and export.like.name == name and name in self.exports
         }
         later = later._replace(exports=later.exports | revised)
         for ours, theirs in zip(self, later, strict=True):

@@ -104,10 +104,10 @@ class Table(Struct, frozen=True):
         """The names that a key can take, each with the origin of its first row or column."""
         if position == len(self.keys):
             return {label: column.origin for label, column in self.columns.items()}
-        found: dict[str, Origin] = {}
+        origins: dict[str, Origin] = {}
         for row in self.rows.values():
-            found.setdefault(str(row.keys[position]), row.origin)
-        return found
+            origins.setdefault(str(row.keys[position]), row.origin)
+        return origins
 
 
 class Addition(Struct, frozen=True, eq=False):

@@ -26,21 +26,23 @@ class Ruleset:
     @functools.cached_property
     def amendments(self) -> dict[str, Amendment]:
         """All of them, on or off, in the order that they apply."""
-        return {each.id: each for catalog in self.catalogs for each in catalog.amendments}
+        return {
+            amendment.id: amendment for catalog in self.catalogs for amendment in catalog.amendments
+        }
 
     @functools.cached_property
     def aids(self) -> Aids:
-        found = Aids.none()
+        aids = Aids.none()
         for catalog in self.catalogs:
-            found.take(catalog.aids)
-        return found
+            aids.take(catalog.aids)
+        return aids
 
     @functools.cached_property
     def settled(self) -> frozenset[str]:
         """The addresses, and the ids of alternatives, that a GM has checked against the book."""
-        named = {each.name for name in self.on for each in self.amendments[name].settles}
+        named = {mention.name for name in self.on for mention in self.amendments[name].settles}
         rulings = (self.amendments[name].instead_of for name in named & self.amendments.keys())
-        return frozenset(named).union(each.address for each in rulings if each)
+        return frozenset(named).union(ruling.address for ruling in rulings if ruling)
 
     def is_listed(self, amendment: Amendment) -> bool:
         """An alternative to a ruling stays out of lists of amendments until it is switched on."""
@@ -55,11 +57,11 @@ class Ruleset:
         """The shortest list that says which rules these are."""
         entries: list[str] = []
         for catalog in self.catalogs:
-            on = [each.id for each in catalog.amendments if each.id in self.on]
+            on = [amendment.id for amendment in catalog.amendments if amendment.id in self.on]
             unusual = [
-                each.id if each.optional else f"-{each.id}"
-                for each in catalog.amendments
-                if each.optional == (each.id in self.on)
+                amendment.id if amendment.optional else f"-{amendment.id}"
+                for amendment in catalog.amendments
+                if amendment.optional == (amendment.id in self.on)
             ]
             is_picked = len(on) < len(unusual) and not catalog.definitions
             entries += on if is_picked else [catalog.id, *unusual]

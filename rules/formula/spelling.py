@@ -29,4 +29,4 @@ def _cases(pairs: list[Node], span: tuple[int, int]) -> list[Node]:
     *cases, (otherwise, last_test) = (pair.args for pair in pairs)
     if not (isinstance(last_test, nodes.Name) and last_test.said.lower() == "true"):
         raise FormulaError("the last test of a Piecewise must be True", last_test.span)
-    return [*(each for result, test in cases for each in (test, result)), otherwise]
+    return [*(node for result, test in cases for node in (test, result)), otherwise]

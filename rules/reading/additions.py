@@ -27,7 +27,9 @@ def names_supplied(
     """Normalized: new kinds, and the inputs, parts, rows and choices that `owners` gain."""
     additions = [addition for addition in adds.additions if addition.block.name in owners]
     mixed_in = {parent.name for addition in additions for parent in addition.block.extends}
-    blocks = [each.block for each in additions] + [k for k in adds.kinds if k.name in mixed_in]
+    blocks = [addition.block for addition in additions] + [
+        k for k in adds.kinds if k.name in mixed_in
+    ]
     names = [kind.name for kind in adds.kinds]
     names += [entry.name for block in blocks for entry in block.entries]
     names += [held.name for block in blocks for held in block.holds]

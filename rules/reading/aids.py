@@ -32,22 +32,22 @@ _DEEPEST = 20
 def read_aids(
     file: shapes.CatalogFile, origin: Origin, at: Location, problems: list[Problem]
 ) -> Aids:
-    found = Aids.none()
+    aids = Aids.none()
     for name, remedy in file.remedy.items():
         with collecting(problems):
-            found.remedies[name] = _remedy(remedy, at.at("remedy", name))
+            aids.remedies[name] = _remedy(remedy, at.at("remedy", name))
     for name, export in file.export.items():
         with collecting(problems):
-            found.exports[name] = _export(name, export, origin, at.at("export", name))
+            aids.exports[name] = _export(name, export, origin, at.at("export", name))
     for name, shares in file.shares.items():
-        found.shares[name] = _shares(name, shares, at.at("shares", name))
+        aids.shares[name] = _shares(name, shares, at.at("shares", name))
     for name, play in file.play.items():
         with collecting(problems):
-            found.plays[name] = _play(name, play, at.at("play", name))
+            aids.plays[name] = _play(name, play, at.at("play", name))
     for word, worth in file.round_metric.units.items() if file.round_metric else ():
         with collecting(problems):
-            found.round_metric[word] = _ratio(word, worth, at.at("round_metric", "units", word))
-    return found
+            aids.round_metric[word] = _ratio(word, worth, at.at("round_metric", "units", word))
+    return aids
 
 
 def _formula(text: str | None, at: Location) -> Formula | None:
@@ -163,7 +163,7 @@ def _shares(name: str, shape: shapes.Shares, at: Location) -> Shares:
 
 
 def _play(name: str, shape: shapes.Play, at: Location) -> Play:
-    prompts = [_prompt(each, at.at("prompt", n)) for n, each in enumerate(shape.prompt)]
+    prompts = [_prompt(prompt, at.at("prompt", n)) for n, prompt in enumerate(shape.prompt)]
     return Play(
         shape.title or titled(name),
         Mention(shape.kind, at.at("kind")),

@@ -102,13 +102,13 @@ def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[
         yield StatedAlternative((owner,), title, block.instead, origin, at)
     for sort in (*_SORTS, "columns"):
         listed = getattr(block, sort, None)
-        for name, each in listed.items() if isinstance(listed, dict) else ():
-            if isinstance(each, shapes.Described) and each.instead is not None:
+        for name, described in listed.items() if isinstance(listed, dict) else ():
+            if isinstance(described, shapes.Described) and described.instead is not None:
                 yield StatedAlternative(
                     (owner, name),
-                    f"{title}: {_title(name, each)}",
-                    each.instead,
-                    origin_of(each, origin),
+                    f"{title}: {_title(name, described)}",
+                    described.instead,
+                    origin_of(described, origin),
                     at.at(sort, name),
                     has_a_formula=sort in ("input", "value", "check"),
                 )
@@ -141,7 +141,7 @@ def _in_rows(
             shape = fitted(remarks, shapes.Described, at, [])
             yield StatedAlternative(
                 words,
-                f"{title}: {', '.join(titled(each).lower() for each in words[1:])}",
+                f"{title}: {', '.join(titled(word).lower() for word in words[1:])}",
                 shape.instead,
                 origin_of(shape, within),
                 at,

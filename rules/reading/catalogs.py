@@ -96,7 +96,9 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
                     raise refusal(f'"{name}" is defined twice', amendment.location, earlier)
                 examples += _examples(shape, amendment.origin, amendment.location)
     overruled = [*shapes.as_list(heading.overrules)]
-    overruled += [each.name for amendment in amendments.values() for each in amendment.only_with]
+    overruled += [
+        mention.name for amendment in amendments.values() for mention in amendment.only_with
+    ]
     catalog = Catalog(
         name_of_catalog,
         path,
@@ -256,12 +258,19 @@ def _amendments(
     def alternatives(
         said: shapes.Definitions, within: Origin, at: Location
     ) -> Iterator[tuple[Amendment, shapes.Amendment]]:
-        for each in stated_in(said, within, at):
+        for alternative in stated_in(said, within, at):
             with collecting(problems):
-                shape = each.as_amendment(problems)
-                found = _amendment(each.name, shape, origin, each.location.at("instead"), problems)
-                address = ".".join(each.words) or each.origin.amendment
-                yield replace(found, instead_of=Ruling(each.title, address, each.origin)), shape
+                shape = alternative.as_amendment(problems)
+                found = _amendment(
+                    alternative.name, shape, origin, alternative.location.at("instead"), problems
+                )
+                address = ".".join(alternative.words) or alternative.origin.amendment
+                yield (
+                    replace(
+                        found, instead_of=Ruling(alternative.title, address, alternative.origin)
+                    ),
+                    shape,
+                )
 
     yield from alternatives(document, origin, at)
     for name, shape in document.amendment.items():

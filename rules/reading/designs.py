@@ -125,7 +125,7 @@ class _Reader:
                 raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
             if isinstance(found, PartPlan):
                 around = found.left_behind or around
-                own = {normalized(name): each for name, each in found.inputs.items()}
+                own = {normalized(name): setting for name, setting in found.inputs.items()}
                 around = replace(around, inputs={**around.inputs, **own})
             found = known[word]
             listed = listed if word.isdecimal() else word
@@ -178,7 +178,7 @@ class _Reader:
         with collecting(self.problems):
             plan = with_settings(plan, inputs, "inputs")
             for word, sort in (("pin", "pins"), ("waive", "waivers")):
-                for given in (each for each in keys if normalized(each.path) == word):
+                for given in (setting for setting in keys if normalized(setting.path) == word):
                     listed = settings(self._fit(given, dict), given.location)
                     plan = with_settings(plan, listed, sort)
         return plan
@@ -188,7 +188,9 @@ class _Reader:
         found: dict[str, list[Setting]] = {}
         for key in keys:
             spellings = found.setdefault(word_of(key.path), [])
-            if spellings and not all(isinstance(each.value, dict) for each in (*spellings, key)):
+            if spellings and not all(
+                isinstance(setting.value, dict) for setting in (*spellings, key)
+            ):
                 first = f"the first is at {spellings[0].location}"
                 message = f'"{key.path}" is given twice'
                 self.problems.append(Problem(message, key.location, (first,), on_key=True))
@@ -233,10 +235,10 @@ class _Reader:
         self, keys: list[Setting], at: Location, copies: tuple[PartPlan, ...], depth: int
     ) -> tuple[PartPlan, ...]:
         """Those of another file, some of which differ. Any more of them are like the last."""
-        changed = [self._part(keys, at, each, depth) for each in copies]
+        changed = [self._part(keys, at, copy, depth) for copy in copies]
         count = changed[0].copies or len(changed)
         changed += [replace(changed[-1], label="")] * (count - len(changed))
-        return tuple(replace(each, copies=0) for each in changed[:count])
+        return tuple(replace(plan, copies=0) for plan in changed[:count])
 
     def _size(self, plan: PartPlan) -> int:
         """With `copies` and `from`, there may be far more parts than are written."""

@@ -90,7 +90,7 @@ def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]
     alike: dict[tuple[Words, Words], list[FlatKey]] = {}
     for flat_key in (each for each in flatten(written) if not each.is_part):
         alike.setdefault((flat_key.under, flat_key.path), []).append(flat_key)
-    found = []
+    problems = []
     for (_, path), said in alike.items():
         # A part's tables are read first, and then its own keys, from the top down.
         *losers, winner = sorted(said, key=lambda flat_key: -_depth(flat_key))
@@ -99,8 +99,8 @@ def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]
             first, second = sorted((used.line, unused.line))
             message = f'"{".".join(path)}" is given twice, on lines {first} and {second}'
             fix = f"{used} is the one used; take the other out"
-            found.append(Problem(message, unused, (fix,), on_key=True, level="warning"))
-    return found
+            problems.append(Problem(message, unused, (fix,), on_key=True, level="warning"))
+    return problems
 
 
 def _depth(flat_key: FlatKey) -> int:

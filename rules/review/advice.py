@@ -36,13 +36,13 @@ def _in_use(book: Rulebook, member: Member) -> list[Entry]:
 
 def without_effect(book: Rulebook, catalog: str) -> list[Problem]:
     """Each of a catalog's rules that can move no figure of any design."""
-    found = [*_idle_formulas(book, catalog), *_idle_cells(book, catalog)]
-    found += [
-        _idle(each.location, "it has no set, wrap, add or remove")
-        for each in book.ruleset.amendments.values()
-        if each.origin.catalog == catalog and _is_empty(each)
+    problems = [*_idle_formulas(book, catalog), *_idle_cells(book, catalog)]
+    problems += [
+        _idle(amendment.location, "it has no set, wrap, add or remove")
+        for amendment in book.ruleset.amendments.values()
+        if amendment.origin.catalog == catalog and _is_empty(amendment)
     ]
-    return found
+    return problems
 
 
 def _idle(location: Location, cause: str) -> Problem:
@@ -91,14 +91,20 @@ def _builds_on(book: Rulebook, cell: Cell, column: Type) -> bool:
 
 def _looks_back(book: Rulebook, amendment: str) -> bool:
     edits = book.ruleset.amendments[amendment].edits if amendment else ()
-    return any(isinstance(each.value, str) and looks_back(each.value) for each in edits)
+    return any(isinstance(edit.value, str) and looks_back(edit.value) for edit in edits)
 
 
 def bands_crossed(book: Rulebook, catalog: str) -> Iterator[Problem]:
     """A limit that is moved past a neighbour's puts the rows in another order."""
     ruleset = book.ruleset
-    own = (each for each in ruleset.amendments.values() if each.origin.catalog == catalog)
-    for edit in (edit for each in own if each.id in ruleset.on for edit in each.edits):
+    own = (
+        amendment
+        for amendment in ruleset.amendments.values()
+        if amendment.origin.catalog == catalog
+    )
+    for edit in (
+        edit for amendment in own if amendment.id in ruleset.on for edit in amendment.edits
+    ):
         table = book.tables.get(edit.words[0])
         if table and is_of_a_limit(table, edit.words[1:]) and not _is_in_order(table):
             message, fix = "this moves a band past its neighbour", "move that one's limit too"
@@ -121,12 +127,12 @@ def _is_in_order(table: Table) -> bool:
         ]
         for run in runs.values()
     )
-    return all(each == sorted(each) for each in firsts)
+    return all(first == sorted(first) for first in firsts)
 
 
 def overriders(book: Rulebook, catalog: str) -> list[Problem]:
     """For each `set` in a catalog, the kinds and the designs that it does not reach."""
-    found = []
+    problems = []
     for entry in (each for each in _entries_of(book, catalog) if each.action == "set"):
         members = dict(members_under(book, entry.kind, entry.name))
         fix = "to change theirs too, write wrap in place of set"
@@ -140,8 +146,8 @@ def overriders(book: Rulebook, catalog: str) -> list[Problem]:
             )
         else:
             continue
-        found.append(Problem(message, entry.location, (fix,), on_key=True, level="note"))
-    return found
+        problems.append(Problem(message, entry.location, (fix,), on_key=True, level="note"))
+    return problems
 
 
 class Compounding(NamedTuple):
@@ -170,13 +176,17 @@ class Compounding(NamedTuple):
 def compoundings(book: Rulebook) -> list[Compounding]:
     """Among the rules that are not shipped."""
     found: dict[tuple[Entry, Entry], list[str]] = {}
-    own = (each.id for each in book.ruleset.catalogs if not each.location.source.is_shipped)
-    entries = [e for catalog in own for e in _entries_of(book, catalog) if _scales(book, e)]
+    own = (
+        catalog.id for catalog in book.ruleset.catalogs if not catalog.location.source.is_shipped
+    )
+    entries = [
+        entry for catalog in own for entry in _entries_of(book, catalog) if _scales(book, entry)
+    ]
     for later in entries:
         for name, member in members_under(book, later.kind, later.name):
             kind = book.kinds[name]
             for source in _sources(book, kind, member) if later in _in_use(book, member) else ():
-                for earlier in (each for each in _in_use(book, source) if each in entries):
+                for earlier in (entry for entry in _in_use(book, source) if entry in entries):
                     found.setdefault((later, earlier), []).append(name)
     return [Compounding(kinds, *pair, _eldest_labels(book, kinds)) for pair, kinds in found.items()]
 
@@ -201,17 +211,17 @@ def _scales(book: Rulebook, entry: Entry) -> bool:
 
 def _sources(book: Rulebook, kind: Kind, member: Member) -> list[Member]:
     """The figures of its own part that a member is worked out from, at any remove."""
-    found = [member]
-    for known in found:
+    members = [member]
+    for known in members:
         for checked in filter(None, book.stages_in_use(known).values()):
             names = sorted(checked.own_reads)
-            found += [m for name in names if (m := kind.members.get(name)) and m not in found]
-    return [each for each in found[1:] if each.type.sort == "number"]
+            members += [m for name in names if (m := kind.members.get(name)) and m not in members]
+    return [each for each in members[1:] if each.type.sort == "number"]
 
 
 def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
     """The choices that a catalog adds to one table, but not to another that is read by them."""
-    found = []
+    problems = []
     for chosen, other, position in sorted(book.joins()):
         if not book.tables.keys() >= {chosen, other}:
             continue
@@ -222,5 +232,5 @@ def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
             row = next(row for row in table.rows.values() if row.keys[0] == name)
             message = f'"{other}" is looked up by this choice too, but has no "{name}"'
             fix = f"add it under add.{other}.rows; wain show {other} gives the columns"
-            found.append(Problem(message, row.location, (fix,), on_key=True, level="warning"))
-    return found
+            problems.append(Problem(message, row.location, (fix,), on_key=True, level="warning"))
+    return problems

@@ -25,7 +25,7 @@ class _Version(NamedTuple):
 def conflicts(book: Rulebook) -> list[Problem]:
     ruleset = book.ruleset
     known = {c.id: {c.id, *c.overrules, *ruleset.requires.get(c.id, ())} for c in ruleset.catalogs}
-    found = []
+    problems = []
     for address, versions in _contested(book):
         for loser, winner in itertools.combinations(versions, 2):
             if (
@@ -39,9 +39,9 @@ def conflicts(book: Rulebook) -> list[Problem]:
                     f'if that is meant, give its catalog overrules = ["{loser.origin.catalog}"]',
                 )
                 message = f'two catalogs replace "{address}"'
-                found.append(Problem(message, winner.location, notes, level="warning"))
+                problems.append(Problem(message, winner.location, notes, level="warning"))
                 break
-    return found
+    return problems
 
 
 def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:

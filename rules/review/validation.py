@@ -35,7 +35,9 @@ def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, lis
 def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
     """With their usual amendments on. None if they do not check, as while being written."""
     ruleset = Ruleset(catalogs, needs=dependencies_of(catalogs).needs)
-    usual = [(True, [name]) for name, each in ruleset.amendments.items() if not each.optional]
+    usual = [
+        (True, [name]) for name, amendment in ruleset.amendments.items() if not amendment.optional
+    ]
     book = Rulebook(replace(ruleset, on=frozenset(switched(ruleset, usual).on)))
     key = f"checks {stack_key(catalogs)}"
     if (shelves := keeping.recall(key)) is not None:
@@ -59,15 +61,15 @@ def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
 @functools.lru_cache(maxsize=32)
 def warnings_of(book: Rulebook) -> list[Problem]:
     """Of a rulebook that has been checked."""
-    found = [*conflicts(book), *book.unit_warnings]
+    problems = [*conflicts(book), *book.unit_warnings]
     for catalog in (each for each in book.ruleset.catalogs if not each.location.source.is_shipped):
-        on = (each.adds for each in catalog.amendments if each.id in book.ruleset.on)
+        on = (amendment.adds for amendment in catalog.amendments if amendment.id in book.ruleset.on)
         for said in (catalog.definitions, *on):
             for entry in (each for each in said.entries() if "type" in each.keys):
-                found += warnings_for_unit(entry.keys["type"].unit, entry.location.at("unit"))
+                problems += warnings_for_unit(entry.keys["type"].unit, entry.location.at("unit"))
     for table in book.tables.values():
         for column in (c for c in table.columns.values() if not c.location.source.is_shipped):
-            found += warnings_for_unit(column.type.unit, column.location)
+            problems += warnings_for_unit(column.type.unit, column.location)
         for key in () if table.location.source.is_shipped else table.all_keys:
-            found += warnings_for_unit(key.unit, table.location.at("by"))
-    return list(dict.fromkeys(found))
+            problems += warnings_for_unit(key.unit, table.location.at("by"))
+    return list(dict.fromkeys(problems))

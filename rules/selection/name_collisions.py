@@ -24,13 +24,18 @@ class _DefinedNames(NamedTuple):
     @classmethod
     def by(cls, catalogs: Iterable[Catalog]) -> "_DefinedNames":
         said = cls(set(), {}, set(), {})
-        for each in _definitions(catalogs):
-            said.owners.update([t.name for t in each.tables], [k.name for k in each.kinds])
-            for block in (*each.kinds, *(addition.block for addition in each.additions)):
+        for definitions in _definitions(catalogs):
+            said.owners.update(
+                [t.name for t in definitions.tables], [k.name for k in definitions.kinds]
+            )
+            for block in (
+                *definitions.kinds,
+                *(addition.block for addition in definitions.additions),
+            ):
                 said.parents.setdefault(block.name, set()).update(m.name for m in block.extends)
-            for entry in each.entries():
+            for entry in definitions.entries():
                 said.members.setdefault(entry.name, set()).add(entry.kind)
-            said.others.update(_others(each))
+            said.others.update(_others(definitions))
         return said
 
 
@@ -40,31 +45,33 @@ def _definitions(catalogs: Iterable[Catalog]) -> Iterator[Definitions]:
 
 
 def _others(said: Definitions) -> Iterator[tuple[str, str, str]]:
-    yield from (("sections", "-", each.name) for each in said.sections)
-    yield from (("states", "-", each.name) for each in said.states)
+    yield from (("sections", "-", section.name) for section in said.sections)
+    yield from (("states", "-", state.name) for state in said.states)
     for table in said.tables:
         yield from (("rows", table.name, name) for name in table.rows)
         yield from (("columns", table.name, name) for name in table.columns)
-    for each in said.additions:
-        yield from (("rows", each.block.name, name) for name in each.row_names())
-        yield from (("columns", each.block.name, name) for name in each.columns)
+    for addition in said.additions:
+        yield from (("rows", addition.block.name, name) for name in addition.row_names())
+        yield from (("columns", addition.block.name, name) for name in addition.columns)
 
 
 def with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
-    own = (each for each in catalogs if not each.location.source.is_shipped)
+    own = (catalog for catalog in catalogs if not catalog.location.source.is_shipped)
     return _with_room_made(catalogs) if any(_definitions(own)) else catalogs
 
 
 @functools.lru_cache(maxsize=32)
 def _with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
-    shipped = tuple(each for each in catalogs if each.location.source.is_shipped)
+    shipped = tuple(catalog for catalog in catalogs if catalog.location.source.is_shipped)
     clash = _Clash(
         _said_as_shipped(shipped), _DefinedNames.by(c for c in catalogs if c not in shipped)
     )
     renaming = Renaming(clash.owners, clash.members(), clash.others())
     if not any(renaming):
         return catalogs
-    return tuple(_renamed(each, renaming) if each in shipped else each for each in catalogs)
+    return tuple(
+        _renamed(catalog, renaming) if catalog in shipped else catalog for catalog in catalogs
+    )
 
 
 _said_as_shipped = functools.lru_cache(maxsize=8)(_DefinedNames.by)

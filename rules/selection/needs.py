@@ -65,7 +65,7 @@ def dependencies_of(catalogs: tuple[Catalog, ...]) -> Dependencies:
     own = tuple(catalog for catalog in catalogs if catalog not in shipped)
     if not own:
         return known
-    has_edits = any(each.edits for catalog in own for each in catalog.amendments)
+    has_edits = any(amendment.edits for catalog in own for amendment in catalog.amendments)
     unheard = with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
     return _dependencies(catalogs, own, known)._replace(always_overridden=unheard)
 

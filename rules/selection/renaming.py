@@ -28,12 +28,12 @@ class Renaming(NamedTuple):
     def catalog(self, catalog: Catalog) -> Catalog:
         amendments = tuple(
             replace(
-                each,
-                adds=self._definitions(each.adds),
-                edits=tuple(map(self._edit, each.edits)),
-                about=self._any(each.about),
+                amendment,
+                adds=self._definitions(amendment.adds),
+                edits=tuple(map(self._edit, amendment.edits)),
+                about=self._any(amendment.about),
             )
-            for each in catalog.amendments
+            for amendment in catalog.amendments
         )
         return replace(
             catalog,
@@ -72,7 +72,7 @@ class Renaming(NamedTuple):
             list(map(self._block, said.kinds)),
             list(map(self._addition, said.additions)),
             list(map(self._section, said.sections)),
-            [each for each in said.states if ("states", "-", each.name) not in self.others],
+            [state for state in said.states if ("states", "-", state.name) not in self.others],
         )
 
     def _columns(self, table: str, by_name: Mapping[str, Any]) -> dict[str, Any]:
@@ -80,7 +80,8 @@ class Renaming(NamedTuple):
 
     def _table(self, table: Table) -> Table:
         columns = {
-            name: each._replace(type=self._any(each.type)) for name, each in table.columns.items()
+            name: column._replace(type=self._any(column.type))
+            for name, column in table.columns.items()
         }
         rows = {
             name: row._replace(cells=self._columns(table.name, row.cells))

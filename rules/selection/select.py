@@ -39,10 +39,12 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     loader.load_all(entries, ())
     refuse_any(loader.fatal and loader.problems + loader.fatal)
     amendments = Ruleset(loader.in_order()).amendments.values()
-    waiting = {each.id: each for each in amendments if each.only_with}
+    waiting = {amendment.id: amendment for amendment in amendments if amendment.only_with}
     ruleset = _ruleset(loader, frozenset(waiting))
-    in_use = {*ruleset.on, *(each.id for each in ruleset.catalogs)}
-    dormant = frozenset(name for name, each in waiting.items() if not loader.meets(each, in_use))
+    in_use = {*ruleset.on, *(catalog.id for catalog in ruleset.catalogs)}
+    dormant = frozenset(
+        name for name, amendment in waiting.items() if not loader.meets(amendment, in_use)
+    )
     return ruleset if len(dormant) == len(waiting) else _ruleset(loader, dormant)
 
 
@@ -50,11 +52,13 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
 def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
     """Less those amendments, and any that need them."""
     gone, kept = set(dormant), []
-    for each in catalog.amendments:
-        if each.id in gone or any(full_id(need, each) in gone for need in each.needs):
-            gone.add(each.id)
+    for amendment in catalog.amendments:
+        if amendment.id in gone or any(
+            full_id(need, amendment) in gone for need in amendment.needs
+        ):
+            gone.add(amendment.id)
         else:
-            kept.append(each)
+            kept.append(amendment)
     if len(kept) == len(catalog.amendments):
         return catalog
     return structs.replace(
@@ -158,7 +162,11 @@ class _Loader:
         if name not in known:
             path = shipped.absolute(name, at.source.folder)
             own = [f"./{name}{end}" for end in (".toml", "") if os.path.exists(path + end)]
-            ids = [each.id for catalog in self.catalogs.values() for each in catalog.amendments]
+            ids = [
+                amendment.id
+                for catalog in self.catalogs.values()
+                for amendment in catalog.amendments
+            ]
             meant = next((each for each in ids if each.endswith(f"/{name}")), None)
             fix = suggest(meant or name, [meant] if meant else [*known, *self.catalogs])
             if name and own:

@@ -12,7 +12,7 @@ from wainwright.rules.selection.needs import full_id
 def _rivals_among(catalogs: tuple[Catalog, ...]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for name, amendment in Ruleset(catalogs).amendments.items():
-        for rival in (full_id(each, amendment) for each in amendment.excludes):
+        for rival in (full_id(mention, amendment) for mention in amendment.excludes):
             found.setdefault(name, set()).add(rival)
             found.setdefault(rival, set()).add(name)
     return found

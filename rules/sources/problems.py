@@ -125,8 +125,10 @@ class InputError(Exception):
 def gathered(problems: Iterable[Problem]) -> list[Problem]:
     """Those that say the same are given once, with where the others are."""
     alike: dict[object, list[Problem]] = {}
-    for each in problems:
-        alike.setdefault((each.level, each.message, each.notes, each.label), []).append(each)
+    for problem in problems:
+        alike.setdefault((problem.level, problem.message, problem.notes, problem.label), []).append(
+            problem
+        )
     found = []
     for first, *others in alike.values():
         places = dict.fromkeys(str(each.location) for each in others if each.location)

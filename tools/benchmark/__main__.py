@@ -88,8 +88,8 @@ def real_design(
     whole = Installation(cache).run(
         command(*arguments, "--points", axis.size, "--format", "csv"), 1
     )
-    each = Cost(sweep.seconds / axis.size, whole.megabytes)
-    yield "A point of a 100,000-point sweep of it", each, "`evaluate`", single
+    cost = Cost(sweep.seconds / axis.size, whole.megabytes)
+    yield "A point of a 100,000-point sweep of it", cost, "`evaluate`", single
 
     if cell:
         preview = fleet_preview(Scenario(folder / "campaign", design, rules, vary, cell))

@@ -33,6 +33,6 @@ def accept(path: str, model: Evaluator, changes: InputChanges) -> None:
     edit, name = Edit(Accept(path, model, values), folder), folder.name(path)
     trials = edit.save()
     options.remark(f"Wrote {key} = {text} to {name}." for key, text in edit.outcome.written.items())
-    options.remark(saving.harm([each for each in trials if each.design == name]))
-    for line in saving.trial_lines([each for each in trials if each.design != name]):
+    options.remark(saving.harm([trial for trial in trials if trial.design == name]))
+    for line in saving.trial_lines([trial for trial in trials if trial.design != name]):
         click.echo(line, err=True)

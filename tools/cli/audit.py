@@ -59,8 +59,8 @@ def why(
         more = {
             "label": str(model.compiled.title(path)),
             "amendments": [amendment.id for amendment in answer.amendments(path)],
-            "doubtful": [explanations.version_json(each) for each in answer.doubts(path)],
-            "rulings": [doubts.doubt_json(each, metric) for each in rulings.of(path)],
+            "doubtful": [explanations.version_json(version) for version in answer.doubts(path)],
+            "rulings": [doubts.doubt_json(doubt, metric) for doubt in rulings.of(path)],
             "story": stories.as_json(StoryBuilder(tracer).story(path, depth)),
         }
         options.say_json(explanations.as_json(tree) | more)
@@ -124,9 +124,11 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
     with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
         requests = ([variant.request(path) for variant in variants] for path in bar)
         found = list(comparing.compare(requests, files, show_all))
-    if all(all(each.refusals) for each in found):
-        raise InputError(*(p for each in found for problems in each.refusals for p in problems))
-    options.remark(dict.fromkeys(notice for each in found for notice in each.notices))
+    if all(all(comparison.refusals) for comparison in found):
+        raise InputError(
+            *(p for comparison in found for problems in comparison.refusals for p in problems)
+        )
+    options.remark(dict.fromkeys(notice for comparison in found for notice in comparison.notices))
     report = comparisons.Report(names, found, metric, show_all)
     if form == "json":
         options.say_json(comparisons.as_json(report))

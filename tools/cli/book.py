@@ -60,21 +60,25 @@ def book(
         fix = "give a figure, and one of --as-printed, --alternative, --says and --forget"
         raise refusal("say which figure, and what your book has", None, fix)
     campaign = Campaign(folder := Folder(Files(), os.getcwd()))
-    designs = {folder.name(p): each for p in campaign.members() if (each := folder.built(p))}
+    designs = {folder.name(p): built for p in campaign.members() if (built := folder.built(p))}
     if not designs:
         raise refusal("there is no design in this folder", None, "begin one with wain new design")
     found = {name: queries.queries_of(name, each) for name, each in designs.items()}
     checked = queries.answers_in(campaign.own_books(), designs.values())
     if not figure:
-        pages = queries.by_page(found.values(), (each.key for each in checked))
+        pages = queries.by_page(found.values(), (saved_answer.key for saved_answer in checked))
         text = "\n".join(_lines(pages, len(checked), show_all))
         options.answer(form, _as_json(pages, checked), text)
     elif forget:
-        key = _named(figure, titles := {each.key: each.title for each in checked})
+        key = _named(
+            figure, titles := {saved_answer.key: saved_answer.title for saved_answer in checked}
+        )
         saving.carry_out(Edit(ForgetAnswer(key, titles[key]), folder), "Taken back.", False, form)
     else:
         titles = {each.key: each.title for listed in found.values() for each in listed}
-        key = _named(figure, {each.key: each.title for each in checked} | titles)
+        key = _named(
+            figure, {saved_answer.key: saved_answer.title for saved_answer in checked} | titles
+        )
         if key not in titles:
             fix = f"take that answer back first: wain book {key} --forget"
             raise refusal(f'you have already said what your book has for "{figure}"', None, fix)
@@ -134,16 +138,19 @@ def _lines(pages: dict[str, list[Query]], answered: int, show_all: bool) -> Iter
     yield f"{count} to look up, on {len(pages)} pages; {answered} checked so far."
     for page, listed in [*pages.items()][: None if show_all else _USUAL_PAGES]:
         yield from ("", tabular.bold(page))
-        for each in listed:
+        for query in listed:
             yield tabular.paragraph(
-                f"{each.title}{' = ' * bool(each.says)}{each.says}", "  ", "      "
+                f"{query.title}{' = ' * bool(query.says)}{query.says}", "  ", "      "
             )
-            said = [each.origin.ruling, each.has_alternative and f"Or: {each.origin.alternative}"]
-            said += [f"Then in {n}: {doubts.effects_text(d, False)}" for n, d in each.doubts[:1]]
+            said = [
+                query.origin.ruling,
+                query.has_alternative and f"Or: {query.origin.alternative}",
+            ]
+            said += [f"Then in {n}: {doubts.effects_text(d, False)}" for n, d in query.doubts[:1]]
             yield from (tabular.paragraph(text, "      ") for text in said if text)
-            if not each.is_one_plain_figure:
-                yield from (tabular.paragraph(text, "      ") for text in _blank_lines(each))
-            yield tabular.dim(f"      {each.key}")
+            if not query.is_one_plain_figure:
+                yield from (tabular.paragraph(text, "      ") for text in _blank_lines(query))
+            yield tabular.dim(f"      {query.key}")
     if not show_all and len(pages) > _USUAL_PAGES:
         yield from ("", "Those pages matter most; --all lists the rest.")
 
@@ -151,19 +158,19 @@ def _lines(pages: dict[str, list[Query]], answered: int, show_all: bool) -> Iter
 def _as_json(pages: dict[str, list[Query]], answers: list[SavedAnswer]) -> dict[str, Any]:
     listed = [
         {
-            "figure": each.key,
-            "label": each.title,
-            "page": each.origin.page,
-            "confidence": each.origin.confidence,
-            "now": each.says or None,
+            "figure": query.key,
+            "label": query.title,
+            "page": query.origin.page,
+            "confidence": query.origin.confidence,
+            "now": query.says or None,
             "blanks": [
                 {"address": blank.address, "label": blank.label, "now": blank.now or None}
-                for blank in each.blanks
+                for blank in query.blanks
             ],
-            "has_alternative": each.has_alternative,
+            "has_alternative": query.has_alternative,
         }
         for on_a_page in pages.values()
-        for each in on_a_page
+        for query in on_a_page
     ]
     checked = [
         {"figure": key, "label": title, "verdict": verdict, "says": says or None}

@@ -49,14 +49,16 @@ def show(name: str | None, asked: Asked, form: str, show_all: bool) -> None:
 def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
     if not name or name in shipped.catalogs():
         book = _rulebook(RulesWanted.of(name) if name else wanted, or_every_catalog=True)
-        catalogs = [each for each in book.ruleset.catalogs if name in ("", each.id)]
+        catalogs = [catalog for catalog in book.ruleset.catalogs if name in ("", catalog.id)]
         return contents.as_json(book, catalogs), contents.as_text(book, catalogs, bool(name))
     if name.partition(".")[0] == "sheet":
         book = _rulebook(wanted)
         return definitions.sections_json(book), definitions.sections_text(book)
-    for found in listings(_rulebook(wanted, or_every_catalog=True), [name]) if "/" in name else ():
-        if found.amendment.id == name.lower():
-            return amendment_lists.listing_json(found), amendment_lists.listing_text(found)
+    for listing in (
+        listings(_rulebook(wanted, or_every_catalog=True), [name]) if "/" in name else ()
+    ):
+        if listing.amendment.id == name.lower():
+            return amendment_lists.listing_json(listing), amendment_lists.listing_text(listing)
     if sample := find(name, shipped.samples()):
         book = _rulebook(wanted)
         if not addresses.find_address(book, name):
@@ -153,7 +155,7 @@ def rulebook(only: str | None, asked: Asked, metric: bool) -> None:
 
 def _catalog_path(name: str, wanted: RulesWanted) -> str:
     """By its path, with or without .toml; or by its id, if it is shipped or among the rules."""
-    known = {each.id: each.path for each in catalogs_named(wanted.entries(()), Files())}
+    known = {catalog.id: catalog.path for catalog in catalogs_named(wanted.entries(()), Files())}
     known |= shipped.catalogs()
     paths = filter(os.path.lexists, map(os.path.abspath, (name, f"{name}.toml")))
     if found := known.get(name.lower()) or next(paths, None):

@@ -58,11 +58,14 @@ def build(
         raise click.UsageError("give either --state or --states")
     if round_metric and form == "json" and not export:
         raise click.UsageError("JSON has exact figures, so it takes --metric, not --round-metric")
-    models = [_model(each, is_one) for each in _requests(designs, asked)]
+    models = [_model(request, is_one) for request in _requests(designs, asked)]
     if state:
         from wainwright.engine.sheets.states import in_state, state_named
 
-        models = [in_state(e, state_named(e.compiled, state), is_labelled=True) for e in models]
+        models = [
+            in_state(model, state_named(model.compiled, state), is_labelled=True)
+            for model in models
+        ]
     results = [model.evaluate() for model in models]
     units = models[0].graph.book.ruleset.round_metric() if round_metric else metric
     paper = Paper(units, show_all, states, player, shares)
@@ -83,7 +86,7 @@ def build(
             for result, model in zip(results, models, strict=True)
         ]
         options.say(fleets.FORMATS[form](entries, booklet))
-    if not all(each.is_legal for each in results):
+    if not all(result.is_legal for result in results):
         raise SystemExit(options.RULE_BROKEN)
 
 
@@ -100,8 +103,8 @@ def _broken_rules(result: Result, metric: Metric) -> list[str]:
     """An export has no place for them, and they are the reason for the exit status."""
     if result.is_legal:
         return []
-    broken = (each for each in sheet_of(result, metric).findings if each.level == "rule")
-    return [f"broken rule: {sheets.finding_text(each)}" for each in broken]
+    broken = (finding for finding in sheet_of(result, metric).findings if finding.level == "rule")
+    return [f"broken rule: {sheets.finding_text(finding)}" for finding in broken]
 
 
 def _requests(designs: Strings, asked: Asked) -> list[Request]:

@@ -85,7 +85,8 @@ def rule(
     """
     subject = words[0] if words and "=" not in words[0] else ""
     answers = {
-        each.path: each.value for each in options.settings("--answer", words[bool(subject) :])
+        setting.path: setting.value
+        for setting in options.settings("--answer", words[bool(subject) :])
     }
     known_as = "" if sort in (*_ACTIONS, "column") else subject
     meant = subject if sort in _ACTIONS else rule_id or ""
@@ -123,18 +124,18 @@ def rule(
 
 
 def _also(form: Form) -> Iterator[str]:
-    for each, _ in sorts.pieces_about(form.book, form.address):
-        name = each.id.partition("/")[2]
+    for amendment, _ in sorts.pieces_about(form.book, form.address):
+        name = amendment.id.partition("/")[2]
         yield tabular.one_line(
-            f'Your rule "{each.label}" changes this too; --in {name} corrects it.'
+            f'Your rule "{amendment.label}" changes this too; --in {name} corrects it.'
         )
 
 
 def _own_rule(book: Rulebook, catalog: OwnCatalog, name: str) -> Amendment:
     own = {
-        each.id.partition("/")[2]: each
-        for each in book.ruleset.amendments.values()
-        if catalog.holds(each)
+        amendment.id.partition("/")[2]: amendment
+        for amendment in book.ruleset.amendments.values()
+        if catalog.holds(amendment)
     }
     if found := find(name.rpartition("/")[2], own):
         return own[found]

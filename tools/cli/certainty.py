@@ -43,7 +43,7 @@ def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
             surveys.append(doubting.Survey(name, found, [*unstated_doubts(near, result)]))
     if not surveys:
         raise InputError(*unbuilt) if unbuilt else refusal("there is no design there", None)
-    options.remark(each._replace(level="warning") for each in unbuilt)
+    options.remark(problem._replace(level="warning") for problem in unbuilt)
     options.answer(
         form, doubting.as_json(surveys, metric, is_a_campaign), doubting.as_text(surveys, metric)
     )

@@ -45,7 +45,7 @@ def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
 
         path = shipped.catalogs().get(typed.partition("/")[0]) if "/" in typed else None
         return (
-            [each.id for each in read_catalog(path, Files()).catalog.amendments]
+            [amendment.id for amendment in read_catalog(path, Files()).catalog.amendments]
             if path
             else shipped.catalogs()
         )

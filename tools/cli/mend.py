@@ -38,7 +38,7 @@ def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) ->
         {
             "label": offer.label,
             "check": offer.check.key,
-            "changes": {path: each.as_written for path, each in offer.changes.items()},
+            "changes": {path: change.as_written for path, change in offer.changes.items()},
         }
         for _, offer in listed
     ]
@@ -46,8 +46,10 @@ def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) ->
 
 
 def _told(effect: InputChangeReport) -> list[str]:
-    figures = "; ".join(f"{each.label} {each.before} -> {each.after}" for each in effect.figures)
-    news = [f"But then: {sheets.finding_text(each)}" for each in effect.problems]
+    figures = "; ".join(
+        f"{figure.label} {figure.before} -> {figure.after}" for figure in effect.figures
+    )
+    news = [f"But then: {sheets.finding_text(problem)}" for problem in effect.problems]
     return [
         tabular.paragraph(text, "   ")
         for text in (*map(str, effect.inputs), figures, *news)

@@ -89,7 +89,7 @@ def override(
             else proposing.table_lines(tables)
         )
         lines += saving.trial_lines(trials)
-        if not (cell or tables or any(each.shows_something for each in trials)):
+        if not (cell or tables or any(trial.shows_something for trial in trials)):
             lines.append("It changes no figure of your designs here, nor of any sample.")
         lines += proposing.remarks(edit, trials)
     options.answer(form, document, "\n".join(lines))

@@ -89,8 +89,8 @@ def with_witness(trials: list[Trial], edit: Edit[RuleOutcome], scope: RuleScope)
     twice = previews.compoundings(edit.outcome.book, edit.outcome.rule)
     if any(each.compounded if twice else each.shows_something for each in trials):
         return trials
-    found = previews.Preview(edit).witness(scope.entries)
-    return [*trials, found] if found else trials
+    trial = previews.Preview(edit).witness(scope.entries)
+    return [*trials, trial] if trial else trials
 
 
 def finish(edit: Edit[RuleOutcome], scope: RuleScope, is_preview: bool) -> None:
@@ -119,12 +119,15 @@ def table_lines(changes: list[TableChange]) -> Iterator[str]:
 
 def remarks(edit: Edit[RuleOutcome], trials: list[Trial]) -> Iterator[str]:
     rule = edit.outcome
-    twice = [f"Note: {each.describe()}." for each in previews.compoundings(rule.book, rule.rule)]
+    twice = [
+        f"Note: {compounding.describe()}."
+        for compounding in previews.compoundings(rule.book, rule.rule)
+    ]
     yield from (tabular.paragraph(text, "") for text in twice)
-    yield from (tabular.paragraph(text, "") for each in trials for text in each.compounded)
+    yield from (tabular.paragraph(text, "") for trial in trials for text in trial.compounded)
     if awaited := handouts.awaited(rule.book, rule.amendment):
         yield f"It applies only to designs that use {awaited}."
-    if count := sum(each.is_supposed for each in trials):
+    if count := sum(trial.is_supposed for trial in trials):
         designs = f"{count} designs here do" if count > 1 else "One design here does"
         home = edit.folder.name(rule.catalog.home)
         yield f"{designs} not use these rules yet: wain adopt --rules {home}"
@@ -136,5 +139,7 @@ def document(rule: RuleOutcome, trials: list[Trial], is_saved: bool) -> dict[str
         "amendment": rule.rule.partition("/")[2],
         "saved": is_saved,
         "designs": list(map(trial_json, trials)),
-        "compounded": [each.describe() for each in previews.compoundings(rule.book, rule.rule)],
+        "compounded": [
+            compounding.describe() for compounding in previews.compoundings(rule.book, rule.rule)
+        ],
     }

@@ -21,30 +21,30 @@ def row(effect: Effect) -> list[str]:
 def trial_lines(trials: Sequence[Trial]) -> Iterator[str]:
     moved = [each for each in trials if each.shows_something]
     most = _ROWS_IN_A_FLEET if moved[3:] else _MOST_ROWS
-    for each in moved:
-        supposing = ", if it adopts these rules" if each.is_supposed else ""
-        yield tabular.bold(f"On {each.design}{supposing}:")
-        if each.verdict:
-            yield tabular.paragraph(f"It {each.verdict}")
-        if each.replayed:
-            yield tabular.paragraph(each.replay)
-        for found in (each.aimed, each.others):
-            yield from tabular.aligned(list(map(row, found[:most])), right=False)
-            if found[most:]:
-                yield tabular.dim(f"  and {len(found) - most:,} more")
+    for trial in moved:
+        supposing = ", if it adopts these rules" if trial.is_supposed else ""
+        yield tabular.bold(f"On {trial.design}{supposing}:")
+        if trial.verdict:
+            yield tabular.paragraph(f"It {trial.verdict}")
+        if trial.replayed:
+            yield tabular.paragraph(trial.replay)
+        for effects in (trial.aimed, trial.others):
+            yield from tabular.aligned(list(map(row, effects[:most])), right=False)
+            if effects[most:]:
+                yield tabular.dim(f"  and {len(effects) - most:,} more")
     if still := [each.design for each in trials if not each.shows_something]:
         yield tabular.paragraph(f"Nothing changes on {', '.join(still)}.", "")
 
 
 def harm(trials: Sequence[Trial]) -> list[str]:
     """A line for each design that breaks a rule which it did not."""
-    return [f"{each.design} {each.verdict}" for each in trials if each.is_harmed]
+    return [f"{trial.design} {trial.verdict}" for trial in trials if trial.is_harmed]
 
 
 def trial_json(trial: Trial) -> dict[str, Any]:
     return {
         "name": trial.design,
-        "changes": [each._asdict() for each in (*trial.aimed, *trial.others)],
+        "changes": [effect._asdict() for effect in (*trial.aimed, *trial.others)],
         "compounded": trial.compounded,
         "legal": trial.is_legal,
         "breaks": trial.breaks,

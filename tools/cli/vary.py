@@ -70,33 +70,33 @@ def solve(
     request, files = asked.request(design), Files()
     file = file_to_write(design, request) if write else None
     target = targets.Target(vary, until, most, whole, legal, metric, mend)
-    found = targets.solve(request, target, files)
-    result = found.result
-    options.remark(dict.fromkeys(map(str, found.notices)))
+    solution = targets.solve(request, target, files)
+    result = solution.result
+    options.remark(dict.fromkeys(map(str, solution.notices)))
     answer = {
-        "path": found.path,
-        "value": found.figure,
-        "unit": found.unit.text,
-        "met": not found.shortfall,
-        "changes": {path: change.as_written for path, change in found.changes.items()},
+        "path": solution.path,
+        "value": solution.figure,
+        "unit": solution.unit.text,
+        "met": not solution.shortfall,
+        "changes": {path: change.as_written for path, change in solution.changes.items()},
     }
-    if found.shortfall:
+    if solution.shortfall:
         options.remark(
-            [Problem(f'"{until}" cannot be met', notes=tuple(found.shortfall), level="unmet")]
+            [Problem(f'"{until}" cannot be met', notes=tuple(solution.shortfall), level="unmet")]
         )
     elif file:
-        accept(file, found.before, found.changes)
-    if form == "text" and not found.shortfall:
-        edits = alteration(found.changes, found.before, found.after, metric).inputs
-        options.say("".join(f"{tabular.bold(str(each))}\n" for each in edits))
-    if form == "json" or not found.shortfall:
+        accept(file, solution.before, solution.changes)
+    if form == "text" and not solution.shortfall:
+        edits = alteration(solution.changes, solution.before, solution.after, metric).inputs
+        options.say("".join(f"{tabular.bold(str(edit))}\n" for edit in edits))
+    if form == "json" or not solution.shortfall:
         print_sheet(
             result,
             form,
             Paper(metric),
-            more={"solved": answer | {"shortfall": found.shortfall}},
+            more={"solved": answer | {"shortfall": solution.shortfall}},
         )
-    if found.shortfall or not result.is_legal:
+    if solution.shortfall or not result.is_legal:
         raise SystemExit(options.RULE_BROKEN)
 
 
@@ -164,8 +164,10 @@ def sweep(
     models = list(map(Evaluator.cached, requests))
     if where:
         models = [
-            Evaluator.cached(each.request._replace(questions=(grids.where_question(each, where),)))
-            for each in models
+            Evaluator.cached(
+                model.request._replace(questions=(grids.where_question(model, where),))
+            )
+            for model in models
         ]
     options.remark(dict.fromkeys(notice for model in models for notice in model.compiled.notices))
     shown = [

@@ -55,7 +55,7 @@ class Changed:
 
     def trials(self, metric: bool = False) -> list[Trial]:
         """What they do to each design. Refuses if one would stop building."""
-        found = []
+        trials = []
         for design, origin in self._origins().items():
             name, before = self.folder.name(design), self.folder.build(origin)
             after = self._built(design, origin)
@@ -67,11 +67,11 @@ class Changed:
                 self._vet(design, before.sound, after.sound)
                 trial = trial_of(name, before.sound.result, after.sound.result, metric)
                 is_same = self._keeps_its_rules(before.sound, after.sound)
-                found.append(trial if is_same else with_replay(trial, before.sound, after.sound))
-        return found
+                trials.append(trial if is_same else with_replay(trial, before.sound, after.sound))
+        return trials
 
     def _keeps_its_rules(self, before: Built, after: Built) -> bool:
-        was, now = (each.model.graph.book.ruleset for each in (before, after))
+        was, now = (built.model.graph.book.ruleset for built in (before, after))
         return self._is_of_designs and was.summary() == now.summary()
 
     @functools.cached_property

@@ -58,7 +58,11 @@ def table_changes(before: Rulebook, after: Rulebook, metric: bool) -> list[Table
 
 
 def compoundings(book: Rulebook, amendment: str) -> list[advice.Compounding]:
-    return [each for each in advice.compoundings(book) if amendment in each.amendments]
+    return [
+        compounding
+        for compounding in advice.compoundings(book)
+        if amendment in compounding.amendments
+    ]
 
 
 class Preview:
@@ -79,14 +83,14 @@ class Preview:
     def trials(self, designs: dict[str, bool]) -> Iterator[tuple[str, Trial | None]]:
         """None for a design that does not build as it is, or could not adopt the catalog."""
         for design, is_user in designs.items():
-            found, name = None, self._folder.name(design)
+            trial, name = None, self._folder.name(design)
             before = self._folder.built(design)
             if before and is_user:
-                found = self._on_design(name, before, Request(design))
+                trial = self._on_design(name, before, Request(design))
             elif before:
                 with suppress(InputError):
-                    found, _ = self._as_if_adopted(design, name, before.model.graph)
-            yield design, found
+                    trial, _ = self._as_if_adopted(design, name, before.model.graph)
+            yield design, trial
 
     def witness(self, more: Sequence[Mention]) -> Trial | None:
         """The rule, tried on the first sample that it changes."""
@@ -96,11 +100,11 @@ class Preview:
         for name, path in shipped.samples().items():
             with suppress(InputError):
                 if any(is_within(path, catalog.path) for catalog in book.ruleset.catalogs):
-                    found, last = self._as_if_adopted(path, f"the sample {name}", last, more)
-                    if found.shows_something and not found.refusal:
-                        if found.compounded or not is_compounded:
-                            return found._replace(is_supposed=False)
-                        first = first or found._replace(is_supposed=False)
+                    trial, last = self._as_if_adopted(path, f"the sample {name}", last, more)
+                    if trial.shows_something and not trial.refusal:
+                        if trial.compounded or not is_compounded:
+                            return trial._replace(is_supposed=False)
+                        first = first or trial._replace(is_supposed=False)
         return first
 
     def refuse_if_it_cannot_work(self, more: Sequence[Mention]) -> None:
@@ -109,7 +113,7 @@ class Preview:
         graphs = (edit.build(each).graph for each in self._folder.reached(edit.changes))
         kinds = self._rule.book.kinds
         changed = [each.words[0] for each in amendment.edits]
-        changed += [each.block.name for each in amendment.adds.additions]
+        changed += [addition.block.name for addition in amendment.adds.additions]
         if not any(find(each, kinds) for each in changed) or any(
             graph and may_matter(amendment, graph) for graph in graphs
         ):
@@ -154,10 +158,14 @@ class Preview:
             return Trial(name, refusal=error.problems[0].message)
         trial, labels = trial_of(name, was, result, self._metric), self._aimed_at(after, result)
         aimed = effects_on(labels, was, result, self._metric)
-        said = {each[1:] for each in aimed}  # a total of one part repeats the part's own figure
+        said = {effect[1:] for effect in aimed}  # a total of one part repeats the part's own figure
         return trial._replace(
             aimed=aimed,
-            others=[e for e in trial.others if e.path not in labels and e[1:] not in said],
+            others=[
+                effect
+                for effect in trial.others
+                if effect.path not in labels and effect[1:] not in said
+            ],
             compounded=list(_compounded(self._rule.rule, after, result, self._metric)),
         )
 
@@ -175,10 +183,10 @@ class Preview:
 
 def _compounded(amendment: str, graph: Graph, result: Result, metric: bool) -> Iterator[str]:
     ruleset = graph.book.ruleset
-    for found in compoundings(graph.book, amendment):
-        on = ruleset.on - ruleset.with_dependents(found.amendments)
-        for part in (each for each in graph.parts if each.kind.name in found.kinds):
-            path = part.key(found.later.name)
+    for compounding in compoundings(graph.book, amendment):
+        on = ruleset.on - ruleset.with_dependents(compounding.amendments)
+        for part in (each for each in graph.parts if each.kind.name in compounding.kinds):
+            path = part.key(compounding.later.name)
             plain, now = Variants(graph).under(ruleset, on).value(path), result.raw(path)
             if isinstance(plain, float) and isinstance(now, float) and plain and plain != now:
                 printer = Printer(result.compiled.slot(path), metric)

@@ -52,11 +52,15 @@ def alteration(
             shared = f"{part.written_at(with_its_copies=True)}.{name}"
             lines.setdefault((shared, line.before, text), []).append(line)
     labels = {path: str(now.compiled.title(path)) for path in now.headlines()}
-    known = {each.address for each in was.problems}
+    known = {problem.address for problem in was.problems}
     return InputChangeReport(
         list(map(_for_all, lines.values())),
         effects_on(labels, was, now, metric),
-        [each for each in now.findings(metric) if each.is_problem and each.address not in known],
+        [
+            finding
+            for finding in now.findings(metric)
+            if finding.is_problem and finding.address not in known
+        ],
     )
 
 

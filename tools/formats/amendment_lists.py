@@ -37,12 +37,18 @@ def listing_text(found: Listing) -> str:
     texts = [amendment.summary, *remarks(amendment.origin)]
     texts += [f"needs {', '.join(found.needs)}"] if found.needs else []
     texts += (
-        [f"excludes {', '.join(each.name for each in amendment.excludes)}"]
+        [f"excludes {', '.join(mention.name for mention in amendment.excludes)}"]
         if amendment.excludes
         else []
     )
-    texts += [alteration_text(each) for each in found.alterations if each.action != "add"]
-    if added := [each.address for each in found.alterations if each.action == "add"]:
+    texts += [
+        alteration_text(alteration)
+        for alteration in found.alterations
+        if alteration.action != "add"
+    ]
+    if added := [
+        alteration.address for alteration in found.alterations if alteration.action == "add"
+    ]:
         texts.append(f"adds {', '.join(added)}")
     return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
 
@@ -59,10 +65,10 @@ def listing_json(found: Listing) -> dict[str, Any]:
         "ruling": origin.ruling,
         "alternative": origin.alternative,
         "needs": found.needs,
-        "edits": list(dict.fromkeys(each.address for each in found.alterations)),
+        "edits": list(dict.fromkeys(alteration.address for alteration in found.alterations)),
         "changes": [
-            dict(zip(("action", "address", "from", "to"), each, strict=True))
-            for each in found.alterations
+            dict(zip(("action", "address", "from", "to"), alteration, strict=True))
+            for alteration in found.alterations
         ],
     }
 
@@ -79,10 +85,10 @@ def differences_text(variants: Sequence[str], differing: list[RuleDifference]) -
 def differences_json(
     variants: Sequence[str], differing: list[RuleDifference], books: list[Rulebook]
 ) -> dict[str, Any]:
-    names = {name for each in differing for name in each.amendments}
-    every = {found.amendment.id: found for book in books for found in listings(book)}
+    names = {name for rule_difference in differing for name in rule_difference.amendments}
+    every = {listing.amendment.id: listing for book in books for listing in listings(book)}
     return {
         "variants": list(variants),
         "differences": [{"address": a, "formulas": t, "amendments": by} for a, t, by in differing],
-        "amendments": [listing_json(found) for name, found in every.items() if name in names],
+        "amendments": [listing_json(listing) for name, listing in every.items() if name in names],
     }

@@ -126,9 +126,7 @@ def plots(across: ChartAxis, up: ChartAxis, dots: list[Dot]) -> Iterator[Plot]:
         yield _plot(across, up, dots, is_legible=False)
         return
     for start in range(0, len(names), most):
-        yield _plot(
-            across, up, [each for each in dots if each.series in names[start : start + most]]
-        )
+        yield _plot(across, up, [dot for dot in dots if dot.series in names[start : start + most]])
 
 
 def _plot(across: ChartAxis, up: ChartAxis, dots: list[Dot], is_legible: bool = True) -> Plot:

@@ -34,7 +34,7 @@ class Report(NamedTuple):
         return cells
 
     def table(self, comparison: Comparison) -> tuple[list[str], list[list[str]]]:
-        rows = [[str(each.title), *self.cells(each)] for each in self.figures(comparison)]
+        rows = [[str(figure.title), *self.cells(figure)] for figure in self.figures(comparison)]
         marks = itertools.zip_longest(self.variants, comparison.as_saved)
         mark = "rules as saved" if comparison.has_changes else "as saved"
         headings = [
@@ -69,7 +69,7 @@ class Report(NamedTuple):
         if comparison.saved_rules and not any(comparison.as_saved):
             own = ", ".join(comparison.saved_rules)
             lines.append(f"No column is the design as saved, whose rules are: {own}.")
-        if not self.figures(comparison) and sum(not each for each in comparison.refusals) > 1:
+        if not self.figures(comparison) and sum(not refusal for refusal in comparison.refusals) > 1:
             lines.append(
                 "Nothing on the sheet differs." if comparison.figures else "Nothing differs."
             )
@@ -77,7 +77,7 @@ class Report(NamedTuple):
 
 
 def title_of(report: Report) -> str:
-    names = [each.name for each in report.comparisons]
+    names = [comparison.name for comparison in report.comparisons]
     return f"{f'{len(names)} designs' if names[1:] else names[0]}: rules compared"
 
 
@@ -198,7 +198,7 @@ def as_json(report: Report) -> dict[str, Any]:
                     f.slot.key: described(f) for f in comparison.figures if f.slot.role == "check"
                 },
                 "errors": [
-                    [problem.as_json() for problem in found] for found in comparison.refusals
+                    [problem.as_json() for problem in problems] for problems in comparison.refusals
                 ],
             }
             for comparison in report.comparisons

@@ -24,8 +24,12 @@ def _names_in(book: Rulebook, catalog: Catalog) -> dict[str, list[str]]:
 def as_json(book: Rulebook, catalogs: list[Catalog]) -> dict[str, Any]:
     return {
         "catalogs": {
-            each.id: {"title": each.title, "author": each.author, **_names_in(book, each)}
-            for each in catalogs
+            catalog.id: {
+                "title": catalog.title,
+                "author": catalog.author,
+                **_names_in(book, catalog),
+            }
+            for catalog in catalogs
         }
     }
 
@@ -34,7 +38,7 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
     lines = []
     sorts: tuple[Sort, ...] = ("table",) if in_full else ()
     for catalog in catalogs:
-        count = sum(not each.instead_of for each in catalog.amendments)
+        count = sum(not amendment.instead_of for amendment in catalog.amendments)
         amendments = f"amendments: {count}" if count else ""
         about = [catalog.author, amendments, *([catalog.source, catalog.note] if in_full else [])]
         lines.append(f"{tabular.bold(catalog.id)}  {tabular.one_line(catalog.title)}")
@@ -42,11 +46,11 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
             lines.append(tabular.dim(tabular.paragraph("; ".join(filter(None, about)))))
         if samples := _names_in(book, catalog)["samples"]:
             lines.append(tabular.paragraph(f"Samples: {', '.join(samples)}", "  ", "    "))
-        for heading, found in chapters(book, "part", *sorts).items():
-            own = [each for each in found if each.origin.catalog == catalog.id]
+        for heading, topics in chapters(book, "part", *sorts).items():
+            own = [topic for topic in topics if topic.origin.catalog == catalog.id]
             labels = [
-                f"{each.label} (table)" if each.sort == "table" else mid_sentence(each.label)
-                for each in own
+                f"{topic.label} (table)" if topic.sort == "table" else mid_sentence(topic.label)
+                for topic in own
             ]
             lines += [tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    ")] * bool(
                 own

@@ -135,7 +135,7 @@ def kind_text(book: Rulebook, kind: Kind, show_all: bool = False) -> str:
         if sort == "input":
             lines += _input_lines(members)
         elif show_all or len(members) <= _FEW:
-            lines += (line for each in members for line in _formula_lines(each))
+            lines += (line for member in members for line in _formula_lines(member))
         else:
             lines += _label_lines(book, kind, members)
     return "\n".join(lines)

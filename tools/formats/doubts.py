@@ -31,7 +31,7 @@ def by_ruling(surveys: Sequence[Survey]) -> list[list[tuple[str, Doubt]]]:
 
 
 def unstated_in(surveys: Sequence[Survey]) -> list[Ground]:
-    every = sorted((g for each in surveys for g in each.unstated), key=lambda g: -g.headlines)
+    every = sorted((g for survey in surveys for g in survey.unstated), key=lambda g: -g.headlines)
     return list({g.version.origin.ruling or g.version.address: g for g in every}.values())
 
 
@@ -46,8 +46,13 @@ def heading(title: str, origin: Origin) -> str:
 def effects_text(doubt: Doubt, metric: bool) -> str:
     if doubt.refusal:
         return f"It would not build: {doubt.refusal}"
-    effects = (told(each, metric) for each in doubt.shifts)
-    texts = [*{f"{e.label} {e.before} \N{RIGHTWARDS ARROW} {e.after}": None for e in effects}]
+    effects = (told(shift, metric) for shift in doubt.shifts)
+    texts = [
+        *{
+            f"{effect.label} {effect.before} \N{RIGHTWARDS ARROW} {effect.after}": None
+            for effect in effects
+        }
+    ]
     if left := len(texts[_MOST_FIGURES:]):
         texts[_MOST_FIGURES:] = [f"and {left} more"]
     return "; ".join(texts)
@@ -76,7 +81,9 @@ def as_text(surveys: Sequence[Survey], metric: bool) -> str:
         lines += ["", *_ruling_lines(number, moved, bool(surveys[1:]), metric)]
     if unstated:
         lines += ["", tabular.bold("Also doubtful, with no other reading to try")]
-        lines += [tabular.paragraph(unstated_text(e), "  - ") for e in unstated[:_MOST_UNSTATED]]
+        lines += [
+            tabular.paragraph(unstated_text(ground), "  - ") for ground in unstated[:_MOST_UNSTATED]
+        ]
     if left := len(unstated[_MOST_UNSTATED:]):
         lines.append(f"  and {left} more, which --format json lists")
     if rulings or unstated:
@@ -102,12 +109,12 @@ def _ruling_lines(
 
 def shifts_json(shifts: Sequence[Shift], metric: bool) -> dict[str, Any]:
     return {
-        each.slot.key: {
-            "label": each.title,
-            "before": (printer := Printer(each.slot, metric)).plain(each.before),
-            "after": printer.plain(each.after),
+        shift.slot.key: {
+            "label": shift.title,
+            "before": (printer := Printer(shift.slot, metric)).plain(shift.before),
+            "after": printer.plain(shift.after),
         }
-        for each in shifts
+        for shift in shifts
     }
 
 
@@ -135,12 +142,12 @@ def as_json(surveys: Sequence[Survey], metric: bool, is_a_campaign: bool) -> dic
         )
     others = [
         {
-            "address": each.version.address,
-            "page": each.version.origin.page or None,
-            "label": each.title,
-            "ruling": each.version.origin.ruling,
-            "unstated": each.version.origin.unstated,
+            "address": ground.version.address,
+            "page": ground.version.origin.page or None,
+            "label": ground.title,
+            "ruling": ground.version.origin.ruling,
+            "unstated": ground.version.origin.unstated,
         }
-        for each in unstated_in(surveys)
+        for ground in unstated_in(surveys)
     ]
     return {"rulings": rulings, "doubtful": others}

@@ -24,7 +24,7 @@ def effects(before: Result, after: Result, metric: bool) -> list[Effect]:
     """On the sheet: the headlines, then the rules and cautions, then all the rest."""
     labels = {path: str(title) for path, title in sheet_figures([before, after]).items()}
     headlines = {path: labels[path] for path in before.headlines() if path in labels}
-    checks = {f.address: f.message for each in (before, after) for f in each.findings(metric)}
+    checks = {f.address: f.message for result in (before, after) for f in result.findings(metric)}
     return [
         *effects_on(headlines | checks | labels, before, after, metric),
         *_columns(before, after),
@@ -48,7 +48,7 @@ def effects_on(
     labels: Mapping[str, str], before: Result, after: Result, metric: bool
 ) -> list[Effect]:
     """For each of these paths that differs."""
-    return [effect_of(*each, metric) for each in shifts_on(labels, before, after)]
+    return [effect_of(*shift, metric) for shift in shifts_on(labels, before, after)]
 
 
 def effect_of(slot: Slot, label: str, was: Any, now: Any, metric: bool) -> Effect:

@@ -67,7 +67,8 @@ def details(node: Explanation) -> list[tuple[str, str]]:
     """The lines that explain one value, each with its sort: "working", "history" or "remark"."""
     lines = [("remark", node.remark)] if node.remark else []
     lines += [
-        ("working", f"applies when {each.formula}: {each.figures}") for each in node.conditions
+        ("working", f"applies when {condition.formula}: {condition.figures}")
+        for condition in node.conditions
     ]
     if working := node.working:
         steps = dict.fromkeys([node.shown, working.formula, working.figures])

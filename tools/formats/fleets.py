@@ -27,7 +27,7 @@ class FleetEntry(NamedTuple):
 
     @property
     def standing(self) -> str:
-        count = sum(each.level == "rule" for each in self.sheet.findings)
+        count = sum(finding.level == "rule" for finding in self.sheet.findings)
         return "legal" if not count else "breaks a rule" if count == 1 else f"breaks {count} rules"
 
 
@@ -69,17 +69,22 @@ class StatTable(NamedTuple):
 
     @property
     def rows(self) -> list[list[str]]:
-        return [[e.sheet.name, *map(", ".join, self.cells(e)), e.standing] for e in self.entries]
+        return [
+            [entry.sheet.name, *map(", ".join, self.cells(entry)), entry.standing]
+            for entry in self.entries
+        ]
 
     def cells(self, entry: FleetEntry) -> list[list[str]]:
-        return [entry.figures[each].lines if each in entry.figures else [] for each in self.labels]
+        return [
+            entry.figures[label].lines if label in entry.figures else [] for label in self.labels
+        ]
 
 
 def stat_tables(entries: Sequence[FleetEntry], most: int = _MOST_COLUMNS) -> list[StatTable]:
     tables = []
-    for kind, count in Counter(each.sheet.kind for each in entries).most_common():
-        own = [each for each in entries if each.sheet.kind == kind]
-        uses = Counter(label for each in own for label in each.figures)
+    for kind, count in Counter(entry.sheet.kind for entry in entries).most_common():
+        own = [entry for entry in entries if entry.sheet.kind == kind]
+        uses = Counter(label for entry in own for label in entry.figures)
         labels = [label for label, users in uses.most_common(most) if users * 2 >= count]
         tables.append(StatTable(sentence(plural(kind)), labels, own))
     return tables
@@ -91,11 +96,13 @@ def _in_order(entries: Sequence[FleetEntry]) -> list[FleetEntry]:
 
 def as_text(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     blocks = [
-        "\n".join([tabular.bold(each.title), *tabular.aligned(each.rows, each.headings)])
-        for each in stat_tables(entries)
+        "\n".join(
+            [tabular.bold(stat_table.title), *tabular.aligned(stat_table.rows, stat_table.headings)]
+        )
+        for stat_table in stat_tables(entries)
     ]
     return "\n\n\n".join(
-        [*blocks, *(sheets.as_text(e.sheet) for e in _in_order(entries) if as_booklet)]
+        [*blocks, *(sheets.as_text(entry.sheet) for entry in _in_order(entries) if as_booklet)]
     )
 
 
@@ -103,24 +110,26 @@ def as_markdown(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     blocks = [
         "\n".join(
             [
-                f"# {tabular.markdown_text(each.title)}",
+                f"# {tabular.markdown_text(stat_table.title)}",
                 "",
-                *tabular.markdown_table(each.rows, each.headings),
+                *tabular.markdown_table(stat_table.rows, stat_table.headings),
             ]
         )
-        for each in stat_tables(entries)
+        for stat_table in stat_tables(entries)
     ]
     return "\n\n".join(
-        [*blocks, *(sheets.as_markdown(e.sheet) for e in _in_order(entries) if as_booklet)]
+        [*blocks, *(sheets.as_markdown(entry.sheet) for entry in _in_order(entries) if as_booklet)]
     )
 
 
 def as_csv(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     """One table, with a column for every headline; or for a booklet, one figure a row."""
     if as_booklet:
-        rows = [[each.sheet.name, *row] for each in entries for row in sheets.csv_rows(each.sheet)]
+        rows = [
+            [entry.sheet.name, *row] for entry in entries for row in sheets.csv_rows(entry.sheet)
+        ]
         return tabular.csv_text([["Design", *sheets.CSV_HEADINGS], *rows])
-    labels = list(dict.fromkeys(label for each in entries for label in each.figures))
+    labels = list(dict.fromkeys(label for entry in entries for label in entry.figures))
     table = StatTable("", labels, list(entries))
     return tabular.csv_text([table.headings, *table.rows])
 
@@ -129,8 +138,8 @@ def as_html(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
     from wainwright.tools.formats.pages import render
 
     pages = [
-        (e, sheets.subtitle(e.sheet), sheets.remarks(e.sheet))
-        for e in _in_order(entries)
+        (entry, sheets.subtitle(entry.sheet), sheets.remarks(entry.sheet))
+        for entry in _in_order(entries)
         if as_booklet
     ]
     return render(

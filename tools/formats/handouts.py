@@ -53,9 +53,13 @@ def by_chapter(
     book: Rulebook, catalog: Catalog, metric: bool = False
 ) -> dict[str, list[HandoutRule]]:
     """Those of its rules that are on, in the book's order."""
-    found = [told(book, each, metric) for each in catalog.amendments if each.id in book.ruleset.on]
+    handout_rules = [
+        told(book, amendment, metric)
+        for amendment in catalog.amendments
+        if amendment.id in book.ruleset.on
+    ]
     if catalog.definitions:
-        found.insert(0, _additions_of(book, catalog, metric))
+        handout_rules.insert(0, _additions_of(book, catalog, metric))
     chapters = chapter_order(book)
 
     def place(rule: HandoutRule) -> tuple[int, list[str]]:
@@ -63,7 +67,9 @@ def by_chapter(
         number = chapters.index(chapter) if chapter in chapters else len(chapters)
         return number, natural_order(rule.place.page.removeprefix("c. ") or "~")
 
-    grouped = itertools.groupby(sorted(found, key=place), lambda each: chapter_of(book, each.place))
+    grouped = itertools.groupby(
+        sorted(handout_rules, key=place), lambda each: chapter_of(book, each.place)
+    )
     return {chapter: list(rules) for chapter, rules in grouped}
 
 
@@ -85,7 +91,7 @@ def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutR
         for edit in amendment.edits
         if edit.words[0] == "sheet" and edit.words[2:3] == ("columns",)
     ]
-    owners = dict.fromkeys(each.partition(".")[0] for each in addresses)
+    owners = dict.fromkeys(address.partition(".")[0] for address in addresses)
     tables = filter(None, (table_change(name, before, after, metric) for name in owners))
     place = _place(book, addresses) or amendment.origin
     if not (touches or amendment.adds.additions):  # an invention is on no page of the book
@@ -97,7 +103,9 @@ def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> HandoutRule
     """What it says outside any amendment."""
     adds, owners = catalog.definitions, _owners(catalog.definitions)
     others = tuple(itertools.takewhile(lambda each: each is not catalog, book.ruleset.catalogs))
-    on = book.ruleset.on.intersection(each.id for other in others for each in other.amendments)
+    on = book.ruleset.on.intersection(
+        amendment.id for other in others for amendment in other.amendments
+    )
     before = Rulebook(replace(book.ruleset, catalogs=others, on=on))
     tables = filter(
         None, (table_change(name, before, book, metric) for name in dict.fromkeys(owners))
@@ -107,7 +115,7 @@ def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> HandoutRule
 
 
 def _owners(adds: Definitions) -> list[str]:
-    names = [each.block.name for each in adds.additions]
+    names = [addition.block.name for addition in adds.additions]
     names += [parent.name for block in adds.kinds for parent in block.extends]
     return names + [table.name for table in adds.tables]
 
@@ -115,7 +123,7 @@ def _owners(adds: Definitions) -> list[str]:
 def _place(book: Rulebook, addresses: list[str]) -> Origin | None:
     for owner, _, name in (address.partition(".") for address in addresses):
         member = book.kinds[owner].member(name) if owner in book.kinds else None
-        own = [each for each in (member.entries if member else ()) if each.kind == owner]
+        own = [entry for entry in (member.entries if member else ()) if entry.kind == owner]
         if own and own[0].origin.page:
             return own[0].origin
         if found := book.kinds.get(owner) or book.tables.get(owner):
@@ -145,8 +153,8 @@ def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
     match tree_of(text):
         case nodes.Call(said="if", args=(*pairs, last)) if pairs:
             said = [
-                _cases_in_words(book, kind, text_at(text, each), earlier)
-                for each in (*pairs[1::2], last)
+                _cases_in_words(book, kind, text_at(text, node), earlier)
+                for node in (*pairs[1::2], last)
             ]
             tests = (joined([*_tests_in_words(book, kind, text_at(text, t))]) for t in pairs[::2])
             cases = [f"{then}, if {test}" for test, then in zip(tests, said, strict=False)]
@@ -196,7 +204,7 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Handout
 
 
 def _added(book: Rulebook, adds: Definitions) -> Iterator[HandoutLine]:
-    for block in (each for each in adds.kinds if each.name in book.kinds):
+    for block in (kind for kind in adds.kinds if kind.name in book.kinds):
         yield HandoutLine(
             f"New part: {book.kinds[block.name].label}", "", _kind_in_words(book, block)
         )
@@ -219,9 +227,9 @@ def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
         for p in kind.parents
     ]
     own = [
-        f"{kind.members[each.name].label}: {_as_a_change(book, each, 'inherited')}"
-        for each in block.entries
-        if "body" in each.keys and each.name in kind.members
+        f"{kind.members[entry.name].label}: {_as_a_change(book, entry, 'inherited')}"
+        for entry in block.entries
+        if "body" in entry.keys and entry.name in kind.members
     ]
     return sentence("; ".join([*like, *own]))
 
@@ -229,8 +237,8 @@ def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
 def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
     match tree_of(text):
         case nodes.BoolOp(said="and", args=tests):
-            for each in tests:
-                yield from _tests_in_words(book, kind, text_at(text, each))
+            for test in tests:
+                yield from _tests_in_words(book, kind, text_at(text, test))
         case nodes.Call(said="given", args=(subject,)):
             yield f"there is {a(in_words(book, kind, text_at(text, subject)))}"
         case _:
@@ -239,7 +247,11 @@ def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
 
 def conditions_in_words(book: Rulebook, member: Member) -> str:
     return joined(
-        [t for each in member.conditions for t in _tests_in_words(book, each.kind, each.text)]
+        [
+            t
+            for condition in member.conditions
+            for t in _tests_in_words(book, condition.kind, condition.text)
+        ]
     )
 
 

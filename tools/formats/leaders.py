@@ -45,8 +45,8 @@ class Leaders(NamedTuple):
     @property
     def rows(self) -> list[list[str]]:
         return [
-            [each.title, str(each.designs), str(each.illegal or ""), max(each.shares)[1]]
-            for each in self.leaders[:_MOST_LISTED]
+            [leader.title, str(leader.designs), str(leader.illegal or ""), max(leader.shares)[1]]
+            for leader in self.leaders[:_MOST_LISTED]
         ]
 
     @property
@@ -59,18 +59,18 @@ class Leaders(NamedTuple):
 def ranked(
     comparisons: Sequence[Comparison], number: int, variants: Sequence[str], metric: bool
 ) -> Leaders:
-    found: dict[str, Leader] = {}
+    leaders: dict[str, Leader] = {}
     left_out = [each for each in comparisons if each.refusals[0] or each.refusals[number]]
     for comparison in (
         each for each in comparisons if not (each.refusals[0] or each.refusals[number])
     ):
         ledger = comparison.ledgers[number]
         for account in (each for each in (ledger.accounts if ledger else ()) if each.figures):
-            leader = found.setdefault(account.name, Leader(account.name, account.title))
+            leader = leaders.setdefault(account.name, Leader(account.name, account.title))
             leader.designs += 1
             leader.illegal += any(map(_is_broken, account.figures.values()))
             leader.shares.append(_largest(account, comparison.name, metric))
-    ordered = sorted(found.values(), key=lambda each: each.weight, reverse=True)
+    ordered = sorted(leaders.values(), key=lambda each: each.weight, reverse=True)
     return Leaders(variants[0], variants[number], ordered, [each.name for each in left_out])
 
 

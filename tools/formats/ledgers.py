@@ -32,14 +32,14 @@ class LedgerReport(NamedTuple):
     @property
     def columns(self) -> list[Blame]:
         """The headlines that moved; or if none did, the first few figures that did."""
-        moved = [each for each in self.ledger.blames if each.changes]
-        moved = [e for e in moved if ABSENT not in (e.before, e.after)] or moved
-        figures = [each for each in moved if each.slot.type.sort == "number"] or moved
-        return [each for each in moved if each.slot.headline] or figures[: _MOST_COLUMNS - 1]
+        moved = [blame for blame in self.ledger.blames if blame.changes]
+        moved = [blame for blame in moved if ABSENT not in (blame.before, blame.after)] or moved
+        figures = [blame for blame in moved if blame.slot.type.sort == "number"] or moved
+        return [blame for blame in moved if blame.slot.headline] or figures[: _MOST_COLUMNS - 1]
 
     def grids(self, width: int = 0) -> list[LedgerTable]:
         """Amendments against figures, in as many tables as it takes to keep within `width`."""
-        found: list[LedgerTable] = []
+        ledger_tables: list[LedgerTable] = []
         columns: list[Blame] = []
         for blame in self.columns:
             wider = self._grid([*columns, blame])
@@ -48,14 +48,16 @@ class LedgerReport(NamedTuple):
             )
             is_full = sum(widths) > width if width else len(columns) == _MOST_COLUMNS
             if columns and is_full:
-                found.append(self._grid(columns))
+                ledger_tables.append(self._grid(columns))
                 columns = []
             columns.append(blame)
-        return [*found, self._grid(columns)] if columns else []
+        return [*ledger_tables, self._grid(columns)] if columns else []
 
     def _grid(self, columns: list[Blame]) -> LedgerTable:
-        printers = {each.slot.key: Printer(each.slot, self.metric) for each in columns}
-        rows = [[self.start, *(printers[each.slot.key].shown(each.before) for each in columns)]]
+        printers = {column.slot.key: Printer(column.slot, self.metric) for column in columns}
+        rows = [
+            [self.start, *(printers[column.slot.key].shown(column.before) for column in columns)]
+        ]
         for account in self.ledger.accounts:
             moves = {key: account.figures.get(key) for key in printers}
             if any(moves.values()):
@@ -63,22 +65,30 @@ class LedgerReport(NamedTuple):
                     printers[k].change(m.before, m.after) if m else "" for k, m in moves.items()
                 )
                 rows.append([account.title, *cells])
-        rows.append([self.end, *(printers[each.slot.key].shown(each.after) for each in columns)])
+        rows.append(
+            [self.end, *(printers[column.slot.key].shown(column.after) for column in columns)]
+        )
         return LedgerTable(["", *(str(self.ledger.titles[key]) for key in printers)], rows)
 
     def remarks(self) -> list[str]:
-        causes = (each.before.cause for each in self.columns if isinstance(each.before, Failure))
+        causes = (
+            column.before.cause for column in self.columns if isinstance(column.before, Failure)
+        )
         return [f"{self.start}: {cause}." for cause in dict.fromkeys(causes)]
 
     def landing(self, account: Account) -> list[tuple[str, list[str]]]:
         """Headings, each with its lines."""
-        in_table = {each.slot.key for each in self.columns}
+        in_table = {column.slot.key for column in self.columns}
         cells = [f"{title}: {old} → {new}" for title, old, new, _ in account.cells]
         cells[_MOST_CELLS:] = [f"and {len(cells) - _MOST_CELLS} more cells"] * bool(
             cells[_MOST_CELLS:]
         )
         is_told = self.is_brief and len(self.ledger.accounts) == 1
-        rest = [] if is_told else [e for e in account.followed if e.slot.key not in in_table]
+        rest = (
+            []
+            if is_told
+            else [moved for moved in account.followed if moved.slot.key not in in_table]
+        )
         found = [
             (
                 "Counted with it",

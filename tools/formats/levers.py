@@ -27,8 +27,8 @@ class LeverRow(NamedTuple):
 
 
 def row(lever: Lever, metric: bool) -> LeverRow:
-    others = [told(each, metric) for each in lever.others[:_MOST_OTHERS]]
-    also = [f"{each.label} {each.change or f'becomes {each.after}'}" for each in others]
+    others = [told(shift, metric) for shift in lever.others[:_MOST_OTHERS]]
+    also = [f"{effect.label} {effect.change or f'becomes {effect.after}'}" for effect in others]
     also += [f"breaks \u201c{title}\u201d" for title in lever.breaks[:2]]
     moved = lever.moved
     return LeverRow(
@@ -61,7 +61,7 @@ def _effect(lever: Lever, metric: bool) -> str:
 def as_text(title: str, levers: Sequence[Lever], of_cells: bool, most: int, metric: bool) -> str:
     if not levers:
         return tabular.one_line(f"No {'table cell' if of_cells else 'input'} moves {title}.")
-    rows = [row(each, metric) for each in levers[:most]]
+    rows = [row(lever, metric) for lever in levers[:most]]
     lines = [tabular.bold(f"What moves {title}")]
     for each in rows:
         lines.append(tabular.paragraph(f"{each.title}, {each.step}: {each.effect}"))
@@ -75,7 +75,7 @@ def as_text(title: str, levers: Sequence[Lever], of_cells: bool, most: int, metr
 
 
 def as_json(levers: Sequence[Lever], metric: bool) -> dict[str, Any]:
-    return {"levers": [_lever_json(each, metric) for each in levers]}
+    return {"levers": [_lever_json(lever, metric) for lever in levers]}
 
 
 def _lever_json(lever: Lever, metric: bool) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Paper(NamedTuple):
         sheet = sheet_of(result, self.metric, self.show_all, self.for_players)
         if states := self._states(model):
             sheet.sections.append(states.as_section(self.metric))
-        sheet.sections.extend(each.as_section() for each in self._shares(model))
+        sheet.sections.extend(breakdown.as_section() for breakdown in self._shares(model))
         return sheet
 
     def as_json(self, result: Result, model: Evaluator | None) -> dict[str, Any]:
@@ -49,7 +49,7 @@ class Paper(NamedTuple):
             found["states"] = states.as_json(bool(self.metric))
         if self.with_shares:
             found["shares"] = {
-                each.title: {label: share for label, _, share in each.slices}
-                for each in self._shares(model)
+                breakdown.title: {label: share for label, _, share in breakdown.slices}
+                for breakdown in self._shares(model)
             }
         return found

@@ -20,7 +20,9 @@ def as_json(result: Result, metric: bool = False, for_players: bool = False) -> 
     for path, figure in values.items():
         if f"{path}:computed" in compiled.positions and not for_players:
             figure["computed"] = result.plain(f"{path}:computed", metric)
-    findings = [each for each in result.findings(metric) if each.is_problem or not for_players]
+    findings = [
+        finding for finding in result.findings(metric) if finding.is_problem or not for_players
+    ]
     return {
         "name": compiled.name,
         "rules": list(compiled.rules),
@@ -55,8 +57,12 @@ def finding_text(finding: Finding) -> str:
 def remarks(sheet: Sheet) -> dict[str, list[str]]:
     """What goes beneath the sheet, by heading."""
     found = {
-        "Broken rules": [finding_text(each) for each in sheet.findings if each.level == "rule"],
-        "Cautions": [finding_text(each) for each in sheet.findings if each.level == "caution"],
+        "Broken rules": [
+            finding_text(finding) for finding in sheet.findings if finding.level == "rule"
+        ],
+        "Cautions": [
+            finding_text(finding) for finding in sheet.findings if finding.level == "caution"
+        ],
         "Notes": sheet.notes,
     }
     return {heading: lines for heading, lines in found.items() if lines}

@@ -71,13 +71,16 @@ def as_text(top: Story, moves: LedgerReport, rulings: Sequence[Doubt]) -> str:
     aside = "; ".join(filter(None, (source_text(top), top.page)))
     lines = [tabular.titled_line(f"{top.title} = {top.shown}", aside).rstrip(), *_lines(top, "  ")]
     if top.inputs:
-        given = "; ".join(f"{each.title} ({each.shown})" for each in top.inputs)
+        given = "; ".join(f"{story.title} ({story.shown})" for story in top.inputs)
         lines.append(tabular.paragraph(f"Further down, from your design: {given}", "  ", "    "))
     if moves.columns:
         lines += ["", tabular.bold("What amendments did to it"), *ledgers.grid_lines(moves)]
     if rulings:
         lines += ["", tabular.bold("Rulings that move it")]
-        lines += [tabular.paragraph(doubts.of_one_figure(e, moves.metric), "  - ") for e in rulings]
+        lines += [
+            tabular.paragraph(doubts.of_one_figure(ruling, moves.metric), "  - ")
+            for ruling in rulings
+        ]
     if top.checked:
         lines += [
             "",

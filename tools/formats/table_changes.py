@@ -31,7 +31,7 @@ def table_change(name: str, before: Rulebook, after: Rulebook, metric: bool) -> 
         for column, cell in zip(columns, row.cells, strict=True)
     }
     moved = {key for key, text in cells.items() if text != was.get(".".join((name, *key)))}
-    rows = {each.name: _row_title(old, new, each.name) for each in layout.rows}
+    rows = {row.name: _row_title(old, new, row.name) for row in layout.rows}
     headings = {
         column: _either(_heading(old, column, metric), heading)
         if _heading(old, column, metric) not in (None, _heading(new, column, metric))
@@ -39,14 +39,12 @@ def table_change(name: str, before: Rulebook, after: Rulebook, metric: bool) -> 
         for column, heading in zip(columns, layout.headings, strict=True)
     }
     rebanded = [
-        each
-        for each in rows
-        if old and each in old.rows and rows[each] != tables.row_title(new, each)
+        row for row in rows if old and row in old.rows and rows[row] != tables.row_title(new, row)
     ]
     recut = [
-        each
-        for each in columns
-        if _heading(old, each, metric) not in (None, _heading(new, each, metric))
+        column
+        for column in columns
+        if _heading(old, column, metric) not in (None, _heading(new, column, metric))
     ]
     shown_rows = [row for row in rows if row in rebanded or any((row, c) in moved for c in columns)]
     shown = [c for c in columns if c in recut or any((row, c) in moved for row in rows)]

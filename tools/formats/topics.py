@@ -21,16 +21,18 @@ def as_json(found: list[Topic]) -> dict[str, Any]:
     return {
         "results": [
             {
-                "address": each.address,
-                "label": each.title,
-                "page": each.origin.page,
-                "sort": each.sort,
+                "address": topic.address,
+                "label": topic.title,
+                "page": topic.origin.page,
+                "sort": topic.sort,
             }
-            for each in found
+            for topic in found
         ]
     }
 
 
 def as_lines(found: list[Topic]) -> list[str]:
-    rows = [[each.title, SORTS[each.sort], each.origin.reference, each.address] for each in found]
+    rows = [
+        [topic.title, SORTS[topic.sort], topic.origin.reference, topic.address] for topic in found
+    ]
     return tabular.aligned(rows, ["", "What", "Page", "Address"], indent="", right=False)

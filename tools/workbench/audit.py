@@ -88,7 +88,8 @@ def _levers(built: Built, of_cells: bool, path: str, **context: Any) -> str:
     return html(
         "levers.html",
         rows=[
-            levers.row(each, is_metric()) for each in (tried.cells if of_cells else tried.inputs)()
+            levers.row(lever, is_metric())
+            for lever in (tried.cells if of_cells else tried.inputs)()
         ],
         of_cells=of_cells,
         shown=built.result.printed(path, is_metric()),

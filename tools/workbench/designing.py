@@ -138,7 +138,9 @@ def _vet_the_state(tried: Edit[Outcome]) -> None:
     """It must still be worked out, with no new figure that could mean two things."""
     known = design().built().model.compiled.notices
     notices = _after(tried).model.compiled.notices
-    refuse_any(as_question(each) for each in notices if each.ambiguity and each not in known)
+    refuse_any(
+        as_question(notice) for notice in notices if notice.ambiguity and notice not in known
+    )
 
 
 @edit(routes, "/set")

@@ -23,9 +23,15 @@ def _layouts(built: Built) -> list[Amendment]:
     """The optional amendments that change nothing but the sheet's layout."""
     ruleset = built.model.graph.book.ruleset
     off = (
-        each for each in ruleset.amendments.values() if each.optional and each.id not in ruleset.on
+        amendment
+        for amendment in ruleset.amendments.values()
+        if amendment.optional and amendment.id not in ruleset.on
     )
-    return [e for e in off if not e.adds and {edit.words[0] for edit in e.edits} == {"sheet"}]
+    return [
+        amendment
+        for amendment in off
+        if not amendment.adds and {edit.words[0] for edit in amendment.edits} == {"sheet"}
+    ]
 
 
 def controls(built: Built) -> dict[str, Any]:
@@ -41,7 +47,7 @@ def controls(built: Built) -> dict[str, Any]:
 def _asked() -> tuple[Built, Metric]:
     built = design().built()
     refuse_any(built.result.failures())
-    if more := [each.id for each in _layouts(built) if field(f"with-{each.id}")]:
+    if more := [amendment.id for amendment in _layouts(built) if field(f"with-{amendment.id}")]:
         request = Request(design().path, RulesWanted(more=tuple(typed_rules(more))))
         built = Built.of(request, workspace().files(), built.model.graph)
     built = in_the_state(built, is_labelled=True)

@@ -68,7 +68,7 @@ def _results(most: int) -> list[Found]:
     topics = search(every, field("q"))[: most - len(figures)]
     return [
         *figures,
-        *(_topic(each, book, built.model.graph.parts if built else ()) for each in topics),
+        *(_topic(topic, book, built.model.graph.parts if built else ()) for topic in topics),
     ]
 
 

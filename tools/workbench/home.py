@@ -36,7 +36,7 @@ def page() -> str:
     designs, catalogs = (list(map(folder.name, each)) for each in (folder.designs, folder.catalogs))
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
     campaign = Campaign(folder)
-    books = [folder.name(each.path) for each in campaign.own_books()]
+    books = [folder.name(catalog.path) for catalog in campaign.own_books()]
     house_rules = {
         folder.name(each): list(map(folder.name, campaign.holdouts(each, campaign.books_of(each))))
         for each in campaign.house_rules()
@@ -57,7 +57,7 @@ def page() -> str:
 @routes.get("/blanks")
 def blanks() -> str:
     book = library.rulebook(RulesWanted(), workspace().files(), or_every_catalog=True)
-    return html("blanks.html", kinds={each.name: titled(each.label) for each in top_kinds(book)})
+    return html("blanks.html", kinds={kind.name: titled(kind.label) for kind in top_kinds(book)})
 
 
 @routes.get("/sample")

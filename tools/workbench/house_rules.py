@@ -118,8 +118,12 @@ def page() -> str:
 def _saving(seen: View, form: Form) -> dict[str, Any]:
     """What the foot of a form asks."""
     ruleset, targets = seen.book.ruleset, _targets(seen)
-    own = {each.id: each for each in house_rules_in(seen.book) if each.id in ruleset.on}
-    labels = Counter(each.label for each in own.values())
+    own = {
+        amendment.id: amendment
+        for amendment in house_rules_in(seen.book)
+        if amendment.id in ruleset.on
+    }
+    labels = Counter(amendment.label for amendment in own.values())
     place = seen.campaign.folder.catalog_of(workspace().path(_as_file(targets[0])))
     others = [each for each in seen.holdouts(place) if not field("file") or each != design().path]
     return {
@@ -131,8 +135,8 @@ def _saving(seen: View, form: Form) -> dict[str, Any]:
         ],
         "is_adopted_here": bool(field("file")) and design().path in seen.holdouts(place),
         "rules": {
-            name: each.label + f" ({name.partition('/')[2]})" * (labels[each.label] > 1)
-            for name, each in own.items()
+            name: amendment.label + f" ({name.partition('/')[2]})" * (labels[amendment.label] > 1)
+            for name, amendment in own.items()
         },
         "targets": targets,
         "holdouts": list(map(workspace().name, others)),
@@ -176,9 +180,9 @@ def _vet(seen: View, tried: Edit[RuleOutcome]) -> None:
     rule = tried.outcome
     if not field("preview"):
         previews.Preview(tried).refuse_if_it_cannot_work(seen.entries)
-    known = {each.message for each in warnings_of(seen.book)}
-    doubts = (each for each in warnings_of(rule.book) if each.ambiguity)
-    refuse_any(as_question(each) for each in doubts if each.message not in known)
+    known = {problem.message for problem in warnings_of(seen.book)}
+    doubts = (problem for problem in warnings_of(rule.book) if problem.ambiguity)
+    refuse_any(as_question(doubt) for doubt in doubts if doubt.message not in known)
     previews.table_changes(seen.book, rule.book, is_metric())
 
 

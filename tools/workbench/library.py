@@ -50,13 +50,15 @@ def listing() -> str:
     designs, key = workspace().contents().designs, (workspace().campaign.stamp, is_metric())
     known: dict[str, fleets.FleetEntry | None] = workspace().kept("library", key, dict)
     until = time.monotonic() + _WAIT
-    for path in (each for each in designs if each not in known):
+    for path in (design for design in designs if design not in known):
         known[path] = _entry(path)
         if time.monotonic() > until:
             break
     return html(
         "library.html",
-        tables=fleets.stat_tables(_in_order([each for each in known.values() if each]), _COLUMNS),
+        tables=fleets.stat_tables(
+            _in_order([entry for entry in known.values() if entry]), _COLUMNS
+        ),
         unbuilt=[workspace().name(path) for path, entry in known.items() if entry is None],
         waiting=[workspace().name(path) for path in designs if path not in known],
         sort=field("sort") or "Name",
@@ -83,6 +85,6 @@ def papers() -> Response:
     if unbuilt := [workspace().name(path) for path, entry in found.items() if entry is None]:
         raise refusal(f"{unbuilt[0]} does not build", None, "open it and mend it first")
     form = field("as") if field("as") in fleets.FORMATS else ""
-    entries = _in_order([each for each in found.values() if each])
+    entries = _in_order([entry for entry in found.values() if entry])
     text = fleets.FORMATS[form or "html"](entries, bool(field("booklet")))
     return download(text, "designs", form) if form else printable(text)

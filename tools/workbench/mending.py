@@ -70,7 +70,7 @@ def page() -> str:
     opened, files = design(), workspace().files()
     reading = opened.now()
     faults, texts = _faults(reading), {}
-    for name in dict.fromkeys([opened.name, *(each.file for each in faults if each.file)]):
+    for name in dict.fromkeys([opened.name, *(fault.file for fault in faults if fault.file)]):
         with suppress(InputError):  # what is not UTF-8 is left alone, so that nothing is lost
             texts[name] = text_of(name, files.read(workspace().path(name)))
     listed, entries = DesignsList(opened.path, workspace().contents()), None

@@ -21,13 +21,13 @@ def notice(said: str, trials: Sequence[Trial], telling: Telling) -> str:
             return ()
         return trial.others if telling == "figures" or trial.design != own else trial.headlines
 
-    moved = [each for each in trials if effects(each) or each.breaks or each.replayed]
+    moved = [trial for trial in trials if effects(trial) or trial.breaks or trial.replayed]
     moved.sort(key=lambda each: (each.design != own, not each.breaks))
-    told = [each for number, each in enumerate(moved) if number < _DESIGNS_TOLD or each.breaks]
+    told = [trial for number, trial in enumerate(moved) if number < _DESIGNS_TOLD or trial.breaks]
     if not moved and telling == "the unseen":
         return ""
     most = _EFFECTS_TOLD if len(moved) == 1 else 2
-    lines = [_told(each, effects(each), most) for each in told]
+    lines = [_told(trial, effects(trial), most) for trial in told]
     if untold := len(moved) - len(told):
         lines.append(f"{untold} more changed.")
     if not moved and telling == "figures":
@@ -36,7 +36,10 @@ def notice(said: str, trials: Sequence[Trial], telling: Telling) -> str:
 
 
 def _told(trial: Trial, effects: Sequence[Effect], most: int) -> str:
-    figures = [f"{e.label} {e.before} \N{RIGHTWARDS ARROW} {e.after}" for e in effects[:most]]
+    figures = [
+        f"{effect.label} {effect.before} \N{RIGHTWARDS ARROW} {effect.after}"
+        for effect in effects[:most]
+    ]
     if effects[most:]:
         figures.append(f"and {len(effects) - most} more")
     verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""

@@ -127,7 +127,7 @@ class OpenExcerpt(OpenDesign):
     def remember(self, saved: Build) -> None:
         record = saved.built and saved.built.record
         entries = record.entries if record else []
-        own = [each for each in entries if not is_a_summary(each)]
+        own = [entry for entry in entries if not is_a_summary(entry)]
         if self._left_out is not None and len(own) == PAGE + LEAST_SHOWN:
             self._known = None  # there is another page to sum up
             return

@@ -57,12 +57,12 @@ def queries() -> str:
             return html("book_queries.html", done=len(found), designs=len(designs))
     answers = book.answers_in(campaign.own_books(), designs.values())
     context: dict[str, Any] = {
-        "pages": book.by_page(found, (each.key for each in answers)),
+        "pages": book.by_page(found, (saved_answer.key for saved_answer in answers)),
         "answers": answers,
         "asked_page": field("page"),
         "holdouts": {
             workspace().name(path): list(map(workspace().name, campaign.holdouts(path, books)))
-            for path in (each.path for each in campaign.own_books())
+            for path in (catalog.path for catalog in campaign.own_books())
             for books in [campaign.books_of(path)]
         },
     }
@@ -86,7 +86,9 @@ def answer() -> Action[Any]:
     designs = _designs(campaign)
     if key := field("forget"):
         checked = book.answers_in(campaign.own_books(), designs.values())
-        title = next((each.title for each in checked if each.key == key), key)
+        title = next(
+            (saved_answer.title for saved_answer in checked if saved_answer.key == key), key
+        )
         return Action(ForgetAnswer(key, title), "figures")
     wanted = field("keys").split()
     found = {
@@ -100,5 +102,5 @@ def answer() -> Action[Any]:
     answers = [_answer(query, bool(wanted[1:])) for _, query in found.values()]
     bases = (built.model.graph.book.ruleset.catalogs[0] for built, _ in found.values())
     is_a_tick = all(each.verdict == "as printed" for each in answers)
-    intention = RecordAnswers({each.id: each for each in bases}, answers)
+    intention = RecordAnswers({base.id: base for base in bases}, answers)
     return Action(intention, "headlines" if is_a_tick else "figures")

@@ -99,17 +99,17 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[InputField]:
         entry, is_usual = member.entries[0], not member.keys.get("prominent")
         return is_usual, bool(entry.origin.amendment), -book.kinds[entry.kind].depth
 
-    found = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
-    found.sort(key=lambda each: not each.is_required)
+    fields = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
+    fields.sort(key=lambda each: not each.is_required)
     in_sight = {
-        each.name
-        for each in members
-        if each.keys.get("prominent")
-        or (each.entries[0].origin.amendment and not each.entries[0].location.source.is_shipped)
+        member.name
+        for member in members
+        if member.keys.get("prominent")
+        or (member.entries[0].origin.amendment and not member.entries[0].location.source.is_shipped)
     }
     return [
-        each._replace(is_main=each.is_required or n < _ALWAYS_SHOWN or each.name in in_sight)
-        for n, each in enumerate(found)
+        field._replace(is_main=field.is_required or n < _ALWAYS_SHOWN or field.name in in_sight)
+        for n, field in enumerate(fields)
     ]
 
 
@@ -124,8 +124,8 @@ def with_parts(fields: list[InputField], kind: Kind, graph: Graph) -> list[Input
         }
 
     return [
-        each._replace(choices=parts_for(each.name)) if each.sort == "part" else each
-        for each in fields
+        field._replace(choices=parts_for(field.name)) if field.sort == "part" else field
+        for field in fields
     ]
 
 
@@ -141,9 +141,9 @@ def filled_fields(
     graph: Graph, part: Part, result: Result, metric: bool, state: str = ""
 ) -> list[InputField]:
     blanks = with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph)
-    is_picked = {each.name: each.choices and each.name not in part.children for each in blanks}
-    own = (each for each in blanks if each.sort != "part" or is_picked[each.name])
-    return [_filled(each, graph, part, result, metric, state) for each in own]
+    is_picked = {blank.name: blank.choices and blank.name not in part.children for blank in blanks}
+    own = (blank for blank in blanks if blank.sort != "part" or is_picked[blank.name])
+    return [_filled(field, graph, part, result, metric, state) for field in own]
 
 
 def _filled(
@@ -207,7 +207,7 @@ def with_names(book: Rulebook, part: Part, typed: str) -> str:
 
 def retypings(problems: Iterable[Problem], typed: str) -> list[str]:
     """What a figure in doubt could be typed as, for the GM to choose from."""
-    found = next((problem.ambiguity for problem in problems if problem.ambiguity), None)
+    ambiguity = next((problem.ambiguity for problem in problems if problem.ambiguity), None)
     with suppress(UnitError):
-        return retyped(typed, found) if found and read_figure(typed) else []
+        return retyped(typed, ambiguity) if ambiguity and read_figure(typed) else []
     return []

@@ -58,7 +58,7 @@ def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict
         "adding": field("add"),
         "like": field("like"),
         "is_in_a_slot": bool(others),
-        "other_kinds": {each.name: each.label for each in others} if others[1:] else {},
+        "other_kinds": {kind.name: kind.label for kind in others} if others[1:] else {},
         "places": _places(built, part, listed, together),
         "can_shift": [bool(neighbour(part, is_up)) for is_up in (True, False)],
         "copy_count": sum(each.parent is part.parent for each in copies_of(graph, part)),
@@ -159,9 +159,9 @@ def borrow() -> Action[Outcome]:
         raise refusal("choose what to take from the list", None)
     added = AddPart(part_named(), loan.kind.name, {"from": loan.entry}, field("slot"))
     action = _arranging(ReplacePart(part_named(), loan) if field("instead") else added)
-    ours = {each.id for each in design().built().model.graph.book.ruleset.catalogs}
+    ours = {catalog.id for catalog in design().built().model.graph.book.ruleset.catalogs}
     theirs = workspace().contents().rules_of(loan.file).catalogs
-    if lacking := [each.label for each in theirs if each.id not in ours]:
+    if lacking := [catalog.label for catalog in theirs if catalog.id not in ours]:
         advice = (
             f"It was designed with {joined(lacking)}. Add that under Variants, or it may differ."
         )

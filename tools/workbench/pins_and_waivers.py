@@ -35,12 +35,12 @@ class Pinned(NamedTuple):
 def controls(built: Built, part: Part) -> dict[str, Any]:
     result, members, top = built.result, part.kind.members, built.model.graph.top
     values = [
-        each
-        for each in members.values()
-        if each.sort == "value" and (each.type.sort != "text" or each.type.is_choice)
-        if result.comparable(part.key(each.name)) is not ABSENT or each.name == field("pin")
-        if not each.naming.is_working or each.name == field("pin")
-        if not result.compiled.slot(part.key(each.name)).stands_for
+        member
+        for member in members.values()
+        if member.sort == "value" and (member.type.sort != "text" or member.type.is_choice)
+        if result.comparable(part.key(member.name)) is not ABSENT or member.name == field("pin")
+        if not member.naming.is_working or member.name == field("pin")
+        if not result.compiled.slot(part.key(member.name)).stands_for
     ]
     values.sort(key=lambda each: (not each.keys.get("headline"), each.label.casefold()))
     units = {m.name: unit_shown(m.type, is_metric()) for m in values if m.type.sort == "number"}

@@ -34,13 +34,13 @@ def _play(graph: Graph) -> Play:
 def _blanks(graph: Graph, play: Play) -> list[part_fields.InputField]:
     kind = graph.book.kinds[play.adds.name]
     fields = part_fields.input_fields(graph.book, kind, is_metric())
-    known = {each.name: each for each in part_fields.with_parts(fields, kind, graph)}
-    return [known[each.name] for each in play.asks if each.name in known]
+    known = {field.name: field for field in part_fields.with_parts(fields, kind, graph)}
+    return [known[mention.name] for mention in play.asks if mention.name in known]
 
 
 def _kept(built: Built, play: Play, entry: Part) -> dict[str, str]:
     fields = part_fields.filled_fields(built.model.graph, entry, built.result, is_metric())
-    return {each.name: each.value for each in fields if each.name in play.keeps}
+    return {field.name: field.value for field in fields if field.name in play.keeps}
 
 
 def _holder_of(part: Part) -> Part:
@@ -50,7 +50,7 @@ def _holder_of(part: Part) -> Part:
 
 def _kept_by_holder(built: Built, play: Play, name: str) -> dict[str, dict[str, str]]:
     """By each holder's path, the answers of its own last entry."""
-    links = ((each.links.get(name), each) for each in entries_of(built.model.graph, play))
+    links = ((part.links.get(name), part) for part in entries_of(built.model.graph, play))
     last = {_holder_of(linked).path: entry for linked, entry in links if linked}
     return {path: _kept(built, play, entry) for path, entry in last.items()}
 
@@ -60,15 +60,15 @@ def page() -> str:
     built = design().built()
     graph, play = built.model.graph, _play(built.model.graph)
     sheet = sheet_of(
-        built.result, is_metric(), without={e.path for e in graph.parts if is_a_summary(e)}
+        built.result, is_metric(), without={part.path for part in graph.parts if is_a_summary(part)}
     )
-    sections = {each.name: each for each in sheet.sections}
+    sections = {section.name: section for section in sheet.sections}
     parts: dict[str, Part] = {part.path: part for part in graph.parts}
-    entries = [each for each in entries_of(graph, play) if not is_a_summary(each)]
+    entries = [part for part in entries_of(graph, play) if not is_a_summary(part)]
     kept = _kept(built, play, entries[-1]) if entries else {}
     return html(
         "play.html",
-        fields=[each._replace(value=kept.get(each.name, "")) for each in _blanks(graph, play)],
+        fields=[field._replace(value=kept.get(field.name, "")) for field in _blanks(graph, play)],
         kept={name: _kept_by_holder(built, play, name) for name in play.holders},
         holders_of=lambda paths: {path: _holder_of(parts[path]).path for path in paths},
         parts=parts,
@@ -93,9 +93,9 @@ def add() -> Action[Outcome]:
 
     def vet(tried: Edit[Outcome]) -> None:
         """An entry that would break a rule is a slip, and is not recorded."""
-        for each in result(tried).problems:
-            if each.part == tried.outcome.part and each.level == "rule":
-                raise refusal(each.message.removesuffix("."), None)
+        for problem in result(tried).problems:
+            if problem.part == tried.outcome.part and problem.level == "rule":
+                raise refusal(problem.message.removesuffix("."), None)
 
     return Action(
         AddPart(PartName(design().path), kind.name, inputs_typed(kind)),

@@ -58,7 +58,9 @@ class CatalogCards(NamedTuple):
 def _whole_book(seen: View, catalog: Catalog) -> Rulebook:
     """With each of its rules as the catalog itself has it, whatever a design has switched."""
     entries = [
-        e for e in seen.entries if not e.name.lstrip("+-").lower().startswith(f"{catalog.id}/")
+        entry
+        for entry in seen.entries
+        if not entry.name.lstrip("+-").lower().startswith(f"{catalog.id}/")
     ]
     return own_rules.with_all_of(catalog, entries, seen.campaign.folder.files.fork())
 
@@ -89,7 +91,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
             with suppress(InputError):
                 on = seen.with_rule_on(amendment.id).book
                 found = sorts.pieces_of(on, amendment) if amendment.id in on.ruleset.on else []
-                links = [(each, link_to(each, amendment, {})) for each in found]
+                links = [(piece, link_to(piece, amendment, {})) for piece in found]
             yield Card(amendment, None, links, "Switched off.")
             continue
         remark, scope = "", {}
@@ -104,7 +106,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
             ]
             scope = {"file": "", "under": listed_as_under(entries)}
         pieces = [
-            (each, link_to(each, amendment, scope)) for each in sorts.pieces_of(book, amendment)
+            (piece, link_to(piece, amendment, scope)) for piece in sorts.pieces_of(book, amendment)
         ]
         yield Card(amendment, handouts.told(book, amendment, is_metric()), pieces, remark)
 
@@ -117,8 +119,8 @@ def link_to(piece: RulePiece, rule: Amendment, scope: dict[str, str]) -> str:
 def _catalog(seen: View, is_meant: Callable[[Catalog], bool]) -> Catalog:
     files = seen.campaign.folder.files
     catalogs = (read_catalog(path, files.fork()).catalog for path in _readable(seen))
-    if found := next(filter(is_meant, catalogs), None):
-        return found
+    if catalog := next(filter(is_meant, catalogs), None):
+        return catalog
     raise refusal("there is no longer such a rule", None)
 
 

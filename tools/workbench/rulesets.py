@@ -34,11 +34,11 @@ class Rulesets:
         catalogs = {each.id: each for each in (*self._ruleset.catalogs, *self.offers.catalogs)}
         books = books_among(catalogs.values())
         found = {AS_SAVED: "As saved"}
-        for each in catalogs.values():
-            if each.location.source.is_shipped:
-                found[each.id] = each.label
-            elif each.id in books:
-                found[entry_from(workspace().folder, entry_for(each.path))] = each.label
+        for catalog in catalogs.values():
+            if catalog.location.source.is_shipped:
+                found[catalog.id] = catalog.label
+            elif catalog.id in books:
+                found[entry_from(workspace().folder, entry_for(catalog.path))] = catalog.label
         for entry, path in self._own.items():
             is_used = any(identity(each.path) == identity(path) for each in used)
             for sign in ("+-" if not used else "-" if is_used else "+") * (entry not in found):
@@ -50,15 +50,17 @@ class Rulesets:
         on = self._ruleset.on
         return {
             catalog.label: {
-                (name := f"{'-' if each.id in on else '+'}{each.id}"): self.title(name)
-                for each in filter(self._ruleset.is_listed, catalog.amendments)
+                (name := f"{'-' if amendment.id in on else '+'}{amendment.id}"): self.title(name)
+                for amendment in filter(self._ruleset.is_listed, catalog.amendments)
             }
             for catalog in self._ruleset.catalogs
             if catalog.amendments
         }
 
     def title(self, name: str) -> str:
-        catalogs = {each.id: each for each in (*self._ruleset.catalogs, *self.offers.catalogs)}
+        catalogs = {
+            catalog.id: catalog for catalog in (*self._ruleset.catalogs, *self.offers.catalogs)
+        }
         words = []
         for entry in _entries(name):
             bare = entry.lstrip("+-")
@@ -78,9 +80,17 @@ class Rulesets:
     def _house_rules(self, design: str) -> list[Mention]:
         """Those of a design's entries that are about catalogs of the GM's, laid over some book."""
         entries, catalogs, _ = self._seen.campaign.folder.rules_of(design)
-        own = [each for each in catalogs if each.requires and not each.location.source.is_shipped]
-        switches = [e for e in entries if catalog_in(e).lstrip("+-") in (each.id for each in own)]
-        return [*(entry_for(each.path) for each in own), *switches]
+        own = [
+            catalog
+            for catalog in catalogs
+            if catalog.requires and not catalog.location.source.is_shipped
+        ]
+        switches = [
+            entry
+            for entry in entries
+            if catalog_in(entry).lstrip("+-") in (catalog.id for catalog in own)
+        ]
+        return [*(entry_for(catalog.path) for catalog in own), *switches]
 
     def request(self, design: str, name: str, keeps_house_rules: bool) -> Request:
         if name == AS_SAVED:
@@ -98,7 +108,8 @@ class Rulesets:
     def chosen(self, prefix: str = "") -> list[str]:
         """What is typed may name a catalog by its title."""
         ids = {
-            gist(each.label): each.id for each in (*self._ruleset.catalogs, *self.offers.catalogs)
+            gist(catalog.label): catalog.id
+            for catalog in (*self._ruleset.catalogs, *self.offers.catalogs)
         }
         named = (
             ",".join(

@@ -60,11 +60,17 @@ def solve() -> dict[str, Any]:
     varied = [field("vary"), *others]
     largest, whole, mends = (bool(field(key)) for key in ("most", "whole", "mend"))
     target = targets.Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
-    found = targets.solve(Request(design().path), target, workspace().files())
-    typed = (each for each in found.notices if each.location and not each.location.source.is_file)
-    refuse_any(as_question(each) for each in typed if each.ambiguity)
-    effect = alteration(found.changes, found.before, found.after, is_metric())
-    answer = html("solution.html", found=found, effect=effect, changes=to_accept(found.changes))
+    solution = targets.solve(Request(design().path), target, workspace().files())
+    typed = (
+        notice
+        for notice in solution.notices
+        if notice.location and not notice.location.source.is_file
+    )
+    refuse_any(as_question(problem) for problem in typed if problem.ambiguity)
+    effect = alteration(solution.changes, solution.before, solution.after, is_metric())
+    answer = html(
+        "solution.html", found=solution, effect=effect, changes=to_accept(solution.changes)
+    )
     return regions(solution=answer)
 
 

@@ -21,14 +21,14 @@ class UnusedCatalogs:
     def catalogs(self) -> list[Catalog]:
         """Those that could be loaded with no new base."""
         loaded = {catalog.id for catalog in self._ruleset.catalogs}
-        every = {each.id: each for each in library.shipped_catalogs(self._files)}
+        every = {catalog.id: catalog for catalog in library.shipped_catalogs(self._files)}
 
         def fits(catalog: Catalog) -> bool:
             return catalog.id in loaded or bool(
-                catalog.requires and all(fits(every[each.name]) for each in catalog.requires)
+                catalog.requires and all(fits(every[mention.name]) for mention in catalog.requires)
             )
 
-        return [each for each in every.values() if each.id not in loaded and fits(each)]
+        return [catalog for catalog in every.values() if catalog.id not in loaded and fits(catalog)]
 
     @functools.cached_property
     def ruleset(self) -> Ruleset:

@@ -43,9 +43,9 @@ def _by_page(catalog: Catalog) -> list[Amendment]:
 
 def _titles(offers: UnusedCatalogs, entries: list[str]) -> dict[str, str]:
     """Of those entries that name a shipped catalog, or an amendment."""
-    found = {each.id: each.label for each in (*offers.ruleset.catalogs, *offers.catalogs)}
-    for name, each in offers.ruleset.amendments.items():
-        found |= {name: each.label, f"-{name}": f"Without: {each.label}"}
+    found = {catalog.id: catalog.label for catalog in (*offers.ruleset.catalogs, *offers.catalogs)}
+    for name, amendment in offers.ruleset.amendments.items():
+        found |= {name: amendment.label, f"-{name}": f"Without: {amendment.label}"}
     return {entry: found[entry] for entry in entries if entry in found}
 
 
@@ -81,7 +81,7 @@ def page() -> str:
         ruleset=ruleset,
         by_page=_by_page,
         entries=entries,
-        switches=[each for each in entries if each.lstrip("-") in ruleset.amendments],
+        switches=[entry for entry in entries if entry.lstrip("-") in ruleset.amendments],
         offers=offered,
         notices=ruleset.notices,
         titles=_titles(offers, [*entries, *offered]) | _own_titles(seen, listed),
@@ -129,7 +129,7 @@ def switch_effects() -> dict[str, Any]:
         )
         if (ruleset.on - board.on) & graph.needed:
             reason = "the design uses what it adds"
-        elif any(may_show(each, graph) for each in moved):
+        elif any(may_show(amendment, graph) for amendment in moved):
             try:
                 after = switched(graph, replace(ruleset, on=frozenset(board.on)))
                 changes = effects(built.result, after, is_metric()) if after else []

@@ -55,7 +55,7 @@ def view() -> View:
         entries = tuple(entries_in(workspace().folder, names))
         book = checked_rulebook(select(entries, files.fork()))
     place = campaign.place_for(book.ruleset.catalogs)
-    is_in = any(identity(each.path) == identity(place) for each in book.ruleset.catalogs)
+    is_in = any(identity(catalog.path) == identity(place) for catalog in book.ruleset.catalogs)
     if os.path.lexists(place) and not is_in:
         try:
             entries = (*entries, entry_for(place))
@@ -76,7 +76,9 @@ def _designs_rules(campaign: Campaign) -> list[str]:
     folder, counts = campaign.folder, Counter[str]()
     own = {listed_as_under([entry_for(each)]) for each in campaign.house_rules()}
     for entries, catalogs, _ in map(folder.rules_of, folder.designs):
-        plain = [e for e in entries if _adds_rules(e) and listed_as_under([e]) not in own]
+        plain = [
+            entry for entry in entries if _adds_rules(entry) and listed_as_under([entry]) not in own
+        ]
         counts[listed_as_under(plain)] += bool(catalogs and plain)
     return [listed for listed, count in counts.most_common() if count and _loads(listed, folder)]
 
@@ -107,13 +109,13 @@ def books_on_offer(campaign: Campaign) -> dict[str, str]:
             entries_in(workspace().folder, listed.split(_BETWEEN)), files.fork()
         )
         found[listed] = joined(
-            [each.label for each in catalogs if each.requires] or [catalogs[0].label]
+            [catalog.label for catalog in catalogs if catalog.requires] or [catalogs[0].label]
         )
     if not found:
         usual = library.usual_catalog(files.fork())
         found[usual.id] = usual.label
     return found | {
-        each.id: each.label
-        for each in library.shipped_catalogs(files.fork())
-        if each.id not in found
+        catalog.id: catalog.label
+        for catalog in library.shipped_catalogs(files.fork())
+        if catalog.id not in found
     }

@@ -78,8 +78,8 @@ class Workspace:
 
     def look_again(self) -> None:
         """At each request, since the files may have been changed elsewhere."""
-        for each in (self.campaign, *self._open.values()):
-            each.is_current = False
+        for open_files in (self.campaign, *self._open.values()):
+            open_files.is_current = False
 
     def answer_to(self, edit: str) -> Any:
         """A page that missed an edit's answer sends it again, and it must not be done twice."""

@@ -77,7 +77,7 @@ class EvaluationTrace:
         inner = self.onward(piece.path)[1] if isinstance(piece, NamedPiece) else None
         reasons = inner.reasons if isinstance(inner, ConstantPiece) else ()
         return bool(reasons) and all(
-            isinstance(each, NamedPiece) and each.value is True for each in reasons
+            isinstance(reason, NamedPiece) and reason.value is True for reason in reasons
         )
 
     def is_limit(self, piece: Piece) -> bool:
@@ -108,10 +108,10 @@ class _Play:
         return self._staged(len(self._member.stages) - 1, own.value)
 
     def _why_absent(self) -> tuple[Piece, ...]:
-        tests = [(self._part, each) for each in self._member.conditions]
+        tests = [(self._part, condition) for condition in self._member.conditions]
         gate = self._part.gate
         while gate:
-            tests = [(gate, each) for each in gate.kind.conditions] + tests
+            tests = [(gate, condition) for condition in gate.kind.conditions] + tests
             gate = gate.parent.gate if gate.parent else None
         for part, formula in tests:
             term = self._book.check(formula, YES_NO).term
@@ -242,7 +242,7 @@ class _Play:
 
         def counts(factor: Piece) -> bool:
             """Without it, the product would seem to be a fixed figure."""
-            others = (each for each in operands if each is not factor)
+            others = (operand for operand in operands if operand is not factor)
             return plays.counts(factor) and all(map(plays.is_limit, others))
 
         return pruning.pruned_product(
@@ -277,7 +277,7 @@ class _Play:
                 piece = self._piece(result, scope)
                 facts = self._facts(test, scope)
                 telling = [
-                    each for each in facts if each.value is True and not self._is_routine(each)
+                    fact for fact in facts if fact.value is True and not self._is_routine(fact)
                 ]
                 reasons = facts if isinstance(piece, ConstantPiece) else tuple(telling)
                 return replace(piece, reasons=reasons + piece.reasons)
@@ -301,7 +301,7 @@ class _Play:
             case terms.Apply(
                 function="above" | "equal",
                 arguments=[terms.Total(function="count") as total, terms.Constant(value=0.0)],
-            ) if not any(isinstance(each, terms.Each) and each.condition for each in total.items):
+            ) if not any(isinstance(item, terms.Each) and item.condition for item in total.items):
                 has = "" if self._playback.value(total, scope) else "no "
                 return (
                     FactPiece(
@@ -326,7 +326,7 @@ class _Play:
         self, tests: list[tuple[Term, Scope]], decisive: bool | None
     ) -> tuple[Piece, ...]:
         """The first that is `decisive`; or if none is, all of them."""
-        first = next((each for each in tests if self._playback.value(*each) is decisive), None)
+        first = next((test for test in tests if self._playback.value(*test) is decisive), None)
         return tuple(fact for each in ([first] if first else tests) for fact in self._facts(*each))
 
     def _items(self, item: Term, scope: Scope, function: str) -> list[tuple[Term, Scope]]:
@@ -354,7 +354,11 @@ class _Play:
                 )
         operands = tuple(pieces)
         if function == "sum":
-            named = [self._trace.at(each.path) for each in operands if isinstance(each, NamedPiece)]
+            named = [
+                self._trace.at(operand.path)
+                for operand in operands
+                if isinstance(operand, NamedPiece)
+            ]
             labels, kinds = {m.label for _, m in named}, {part.kind.label for part, _ in named}
             whose = plural(kinds.pop()) if len(kinds) == 1 else "parts"
             label = f"{labels.pop()} of all {whose}" if len(labels) == 1 else "Total"
@@ -366,7 +370,7 @@ class _Play:
             return CallPiece(operands, "text", value=value, type=declared)
         if all(isinstance(item, terms.Each) for item in term.items):  # none limits another
             operands = (
-                tuple(each for each in operands if pruning.is_same(each.value, value))[:1]
+                tuple(operand for operand in operands if pruning.is_same(operand.value, value))[:1]
                 or operands
             )
         return pruning.pruned_bound(
@@ -374,7 +378,7 @@ class _Play:
         )
 
     def _counted(self, term: terms.Total, joint: str = "and") -> str:
-        series = (each.series if isinstance(each, terms.Each) else each for each in term.items)
+        series = (item.series if isinstance(item, terms.Each) else item for item in term.items)
         kinds = frozenset().union(*(each.type.kinds for each in series))
         labels = sorted(plural(self._book.kinds[name].label) for name in kinds)
         return joined(labels, joint) if 0 < len(labels) <= _MOST_FOLDED_IN else "parts"
@@ -383,9 +387,9 @@ class _Play:
         """An inner switch, or a test that there is anything to work out at all."""
         if isinstance(fact, NamedPiece):
             return self._trace.at(fact.path)[1].naming.is_working
-        is_between_figures = not any(isinstance(each, ConstantPiece) for each in fact.inner)
+        is_between_figures = not any(isinstance(piece, ConstantPiece) for piece in fact.inner)
         if isinstance(fact, CallPiece) and fact.function == "equal" and is_between_figures:
             return True
         return isinstance(fact, FactPiece) or any(
-            pruning.is_zero(each.value) for each in fact.inner
+            pruning.is_zero(piece.value) for piece in fact.inner
         )

@@ -21,7 +21,7 @@ class Piece:
 
     def after(self, *others: "Piece") -> Self:
         """Standing for `others` too, and so with their reasons."""
-        reasons = tuple(each for other in others for each in other.reasons)
+        reasons = tuple(reason for other in others for reason in other.reasons)
         through = tuple(each for other in others for each in other.through)
         return replace(self, reasons=reasons + self.reasons, through=through + self.through)
 

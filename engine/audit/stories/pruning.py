@@ -123,22 +123,24 @@ def _without_units(factors: list[tuple[str, Piece]], unit: Unit | None) -> list[
 
 def _in_unit(piece: Piece, unit: Unit) -> Piece:
     if isinstance(piece, SumPiece):
-        piece = replace(piece, operands=tuple(_in_unit(each, unit) for each in piece.operands))
+        piece = replace(
+            piece, operands=tuple(_in_unit(operand, unit) for operand in piece.operands)
+        )
     return replace(piece, type=piece.type._replace(unit=unit))
 
 
 def pruned_bound(whole: CallPiece, is_limit: Callable[[Piece], bool]) -> Piece:
     """Of a `min` or `max`, the figure that is being limited; and a limit only if it bites."""
-    winners = [each for each in whole.operands if is_same(each.value, whole.value)]
+    winners = [operand for operand in whole.operands if is_same(operand.value, whole.value)]
     if not winners:
         return whole
     figures = [
-        each
-        for each in whole.operands
-        if not (isinstance(each, ConstantPiece) or is_unlimited(each.value))
+        operand
+        for operand in whole.operands
+        if not (isinstance(operand, ConstantPiece) or is_unlimited(operand.value))
     ]
-    subject = next((each for each in figures if not is_limit(each)), (figures or winners)[0])
-    if any(subject is each for each in winners):
+    subject = next((figure for figure in figures if not is_limit(figure)), (figures or winners)[0])
+    if any(subject is winner for winner in winners):
         return subject.after(whole)
     if is_zero(subject.value):
         return winners[0].after(whole)

@@ -136,7 +136,7 @@ class StoryBuilder:
             story.page = self._page(*(c.origin for c in table.rows[piece.row].cells[piece.column]))
         if story.input_path and not story.source and story.input_path != story.path:
             title = str(self._compiled.title(story.input_path))
-            story.source = title * (title != story.title)
+            story.source = title if title != story.title else ""
 
     def _addresses(self, top: Story) -> None:
         """Of the first real figure that it stands for, as kinds share it and in its own kind."""
@@ -147,9 +147,9 @@ class StoryBuilder:
     def _page(self, *origins: Origin) -> str:
         """Of the last word. A house rule that has no page leaves the book's in sight."""
         last = origins[-1]
-        paged = [each for each in origins if each.page][-1:] if last.amendment else []
+        paged = [origin for origin in origins if origin.page][-1:] if last.amendment else []
         shown = dict.fromkeys([*paged, last]) if last.page or last.amendment else ()
-        return "; ".join(cited(self._book, each) for each in shown)
+        return "; ".join(cited(self._book, origin) for origin in shown)
 
     def _remark(self, story: Story, piece: Piece, path: str) -> None:
         value = self._result.raw(path)
@@ -194,7 +194,7 @@ class StoryBuilder:
                     story.words = [Run(story.figures)]
         else:
             causes = piece.keys if isinstance(piece, CellPiece) else facts[:_MOST_REASONS]
-            leaves = [flat_key for each in causes for flat_key in _leaves(each)]
+            leaves = [flat_key for cause in causes for flat_key in _leaves(cause)]
         parts = {
             wording.title(flat_key) + wording.figure(flat_key): flat_key for flat_key in leaves
         }
@@ -213,7 +213,7 @@ class StoryBuilder:
         terms = [term for _, term in largest_first(whole)]
         if len(terms) > _MOST_LISTED:
             rest = tuple(terms[_MOST_LISTED - 1 :])
-            value, label = sum(each.value for each in rest), f"{len(rest):,} smaller ones"
+            value, label = sum(piece.value for piece in rest), f"{len(rest):,} smaller ones"
             terms[_MOST_LISTED - 1 :] = [
                 SumPiece(rest, "+" * len(rest), label, value=value, type=whole.type)
             ]
@@ -237,19 +237,19 @@ class StoryBuilder:
 
     def _inputs_below(self, path: str, shown: set[str]) -> list[Story]:
         """Those with the most to do with it come first."""
-        waiting, seen, found = [(-1.0, 0, path)], {path}, list[Story]()
-        while waiting and len(found) < _MOST_INPUTS and len(seen) < _MOST_SEARCHED:
+        waiting, seen, stories = [(-1.0, 0, path)], {path}, list[Story]()
+        while waiting and len(stories) < _MOST_INPUTS and len(seen) < _MOST_SEARCHED:
             weight, _, key = heapq.heappop(waiting)
             whole = self._trace.onward(key)[1]
             if isinstance(whole, GivenPiece) and whole.path not in shown:
                 shown.add(whole.path)
                 figure = self._result.printed(whole.path, self._metric)
-                found.append(Story(str(self._compiled.title(whole.path)), figure, whole.path))
+                stories.append(Story(str(self._compiled.title(whole.path)), figure, whole.path))
             for inner, share in sway(whole):
                 if inner not in seen:
                     seen.add(inner)
                     heapq.heappush(waiting, (weight * share, len(seen), inner))
-        return found
+        return stories
 
     def _mark_moves(self, told: list[Story]) -> None:
         """Each amendment is named at the deepest figures that it moved."""
@@ -285,7 +285,7 @@ class StoryBuilder:
 
 def _is_a_list(whole: SumPiece) -> bool:
     """Whether it is made of shares, as a weight is; and not of modifiers, as a rating is."""
-    values = [each.value for each in whole.operands]
+    values = [operand.value for operand in whole.operands]
     if sum(map(stands_alone, whole.operands)) * 2 <= len(values) and not whole.label:
         return False
     is_of_amounts = bool(whole.label or whole.type.unit.dimension) and not whole.type.unit.offset

@@ -94,7 +94,7 @@ class FormulaWording:
             return text_of(self.words(piece))
         path = self._first_worth_naming(piece.path) if isinstance(piece, NamedPiece) else piece.path
         part, label = path.rpartition(".")[0], self._compiled.slot(path).naming.label
-        label += " as given" * isinstance(piece, GivenPiece)
+        label += " as given" if isinstance(piece, GivenPiece) else ""
         if part in ("", self._home):
             return label
         whose = self._compiled.part_names[part][0]
@@ -215,7 +215,9 @@ def _written(
         case CallPiece(function="dice", operands=(count, *rest)):
             runs = [*inner(count, SumPiece, ProductPiece), Run(" dice")]
             for words, each, idle in zip(_OF_DICE, rest, (0, 1, 1), strict=False):
-                runs += [Run(words), *inner(each, SumPiece, ProductPiece)] * (each.value != idle)
+                runs += (
+                    [Run(words), *inner(each, SumPiece, ProductPiece)] if each.value != idle else []
+                )
             return runs
         case CallPiece(function="dice_in", operands=(text,)):
             return [Run("the dice in "), *inner(text)]

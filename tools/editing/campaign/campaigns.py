@@ -20,7 +20,7 @@ from wainwright.tools.editing.campaign.folders import Folder, RulesRead, has_hea
 
 def books_among(catalogs: Iterable[Catalog]) -> list[str]:
     """The ids of those that stand on no other."""
-    return [each.id for each in catalogs if each.definitions and not each.requires]
+    return [catalog.id for catalog in catalogs if catalog.definitions and not catalog.requires]
 
 
 class Campaign:
@@ -43,7 +43,7 @@ class Campaign:
         if is_sample(design) or not design.startswith(os.path.join(top, "")):
             return False
         steps = Path(design).relative_to(top).parents[:-1]
-        return not any(_has_house_rules(os.path.join(top, each)) for each in steps)
+        return not any(_has_house_rules(os.path.join(top, step)) for step in steps)
 
     def own_catalogs(self) -> list[str]:
         """Each a file, or a folder of them."""
@@ -88,7 +88,7 @@ class Campaign:
     def all_rules_for(self, catalogs: Sequence[Catalog]) -> list[str]:
         """A design of two books has the house rules of each, and what the GM recorded of each."""
         books = books_among(catalogs)
-        own = (each.path for each in self.own_books())
+        own = (catalog.path for catalog in self.own_books())
         return [*(e for e in own if set(self.books_of(e)) <= set(books)), *self._fitting(books)]
 
     def is_under(self, design: str, books: Iterable[str]) -> bool:
@@ -97,15 +97,15 @@ class Campaign:
 
     def own_books(self) -> list[Catalog]:
         """What the GM has recorded of their own copies."""
-        found = []
+        catalogs = []
         for path in self.own_catalogs():
             with suppress(InputError):
-                found.append(self.read(path))
-        return [each for each in found if each.is_the_book]
+                catalogs.append(self.read(path))
+        return [catalog for catalog in catalogs if catalog.is_the_book]
 
     def own_book_for(self, books: Collection[str]) -> str | None:
-        paths = (each.path for each in self.own_books())
-        return next((each for each in paths if set(self.books_of(each)) <= set(books)), None)
+        paths = (catalog.path for catalog in self.own_books())
+        return next((path for path in paths if set(self.books_of(path)) <= set(books)), None)
 
     def members(self) -> list[str]:
         return list(filter(self._is_member, self.folder.designs))
@@ -140,7 +140,9 @@ class Campaign:
             each for each in self.folder.catalogs if not any(is_within(each, c) for c in catalogs)
         ]
         designs = [
-            each for each in self.folder.designs if not any(is_within(each, c) for c in catalogs)
+            design
+            for design in self.folder.designs
+            if not any(is_within(design, c) for c in catalogs)
         ]
         return [*catalogs, *loose, *designs]
 

@@ -13,7 +13,7 @@ def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
     folder = Folder(checkup.files, path)
     headed = [each for each in folder.catalogs if has_heading(each, folder.files)]
     if not headed[1:] and all(
-        is_sample(each) or not _is_toml(each, folder) for each in folder.designs
+        is_sample(design) or not _is_toml(design, folder) for design in folder.designs
     ):
         checkup.check(path, asked)
         return

@@ -36,12 +36,12 @@ def entry_from(folder: str, entry: Mention) -> str:
 
 def entries_in(folder: str, names: Iterable[str]) -> list[Mention]:
     """The reverse: paths start from `folder`."""
-    found = []
+    mentions = []
     for entry in typed_rules(list(names)):
         name = entry.name.lstrip("+-")
         sign = entry.name.removesuffix(name)
         is_path = shipped.is_path(name)
-        found.append(
+        mentions.append(
             entry._replace(name=sign + shipped.absolute(name, folder)) if is_path else entry
         )
-    return found
+    return mentions

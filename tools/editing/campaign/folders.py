@@ -160,7 +160,9 @@ class Folder:
                 yield design
 
     def reached(self, changes: Changes) -> list[str]:
-        rewritten = (each for each in self.designs if each in changes and changes[each].after)
+        rewritten = (
+            design for design in self.designs if design in changes and changes[design].after
+        )
         return [*rewritten, *self.users(changes)]
 
     def build(self, design: str) -> Build:

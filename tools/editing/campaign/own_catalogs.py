@@ -25,7 +25,7 @@ class OwnCatalog:
         if os.path.lexists(self.home):
             catalog = read_catalog(self.home, folder.files).catalog
             self.heading, self.id = catalog.location.source.path, catalog.id
-            self.rule_names = {each.id.partition("/")[2] for each in catalog.amendments}
+            self.rule_names = {amendment.id.partition("/")[2] for amendment in catalog.amendments}
 
     @property
     def entry(self) -> Mention:

@@ -50,21 +50,23 @@ class Trial(NamedTuple):
 
 
 def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
-    known = Counter(each.check for each in before.problems if each.level == "rule")
-    addresses = {each.address for each in before.problems}
+    known = Counter(problem.check for problem in before.problems if problem.level == "rule")
+    addresses = {problem.address for problem in before.problems}
     broken = [each for each in after.findings(metric) if each.level == "rule" and each.is_problem]
     # A part that has been moved takes its broken rules along, and those are not new.
     breaks = []
-    for each in sorted(broken, key=lambda each: each.address not in addresses):
-        known[each.check] -= 1
-        breaks += [each.message] if known[each.check] < 0 else []
+    for finding in sorted(broken, key=lambda each: each.address not in addresses):
+        known[finding.check] -= 1
+        breaks += [finding.message] if known[finding.check] < 0 else []
     others, headlines = effects(before, after, metric), set(before.headlines())
     if before.compiled.part_names != after.compiled.part_names:  # a number may mean another part
-        others = [each for each in others if not any(map(str.isdecimal, each.path.split(".")))]
+        others = [
+            effect for effect in others if not any(map(str.isdecimal, effect.path.split(".")))
+        ]
     return Trial(
         name,
         others=others,
-        headlines=[each for each in others if each.path in headlines],
+        headlines=[effect for effect in others if effect.path in headlines],
         breaks=breaks,
         was_legal=before.is_legal,
         is_legal=after.is_legal,
@@ -81,5 +83,8 @@ def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
 
 
 def would_not_build(design: str, problems: Sequence[Problem]) -> InputError:
-    notes = (*(f"{sentence(each.message)}." for each in problems[:3]), "Change it there first.")
+    notes = (
+        *(f"{sentence(problem.message)}." for problem in problems[:3]),
+        "Change it there first.",
+    )
     return InputError(Problem(f"the design {design} would no longer build", notes=notes))

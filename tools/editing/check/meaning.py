@@ -174,5 +174,5 @@ class RuleList:
 
     def check(self, after: ReadBack) -> None:
         rules = read_design(self.path, after.files.fork()).rules
-        if [entry_from(self.folder, each) for each in rules] != [*self.entries]:
+        if [entry_from(self.folder, rule) for rule in rules] != [*self.entries]:
             raise Mismatch(self.path, "give it other rules than were asked for")

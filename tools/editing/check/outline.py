@@ -50,11 +50,11 @@ def route_of(part: Part) -> Route:
 
 def parts_at(graph: Graph, path: str) -> list[Part]:
     """The parts that a file means by a path. One that leaves out a copy's number means them all."""
-    words, found = [*map(normalized, path.split("."))] if path else [], []
+    words, parts = [*map(normalized, path.split("."))] if path else [], []
     waiting = [(graph.top, words)]
     for part, left in waiting:
         if not left:
-            found.append(part)
+            parts.append(part)
         elif name := find(left[0], part.children):
             waiting.append((part.children[name], left[1:]))
         elif listed := part.lists.get(find(left[0], part.lists) or ""):
@@ -62,27 +62,27 @@ def parts_at(graph: Graph, path: str) -> list[Part]:
             is_all = not picked and listed[0].is_a_copy and not listed[0].item
             waiting += [(each, left[1:]) for each in listed] if is_all else []
             waiting += [(each, left[2:]) for each in picked]
-    return found
+    return parts
 
 
 def state_inputs(graph: Graph, state: State) -> dict[tuple[Part, str], Setting]:
     """The setting that has the last word on each input. One that names no part goes to the top."""
-    found: dict[tuple[Part, str], Setting] = {}
+    settings: dict[tuple[Part, str], Setting] = {}
     for setting in state.settings:
         owner, _, name = setting.path.rpartition(".")
         parts = parts_at(graph, owner)
-        found |= {(each, find(name, each.kind.members) or name): setting for each in parts}
-        found |= {} if parts else {(graph.top, setting.path): setting}
-    return found
+        settings |= {(part, find(name, part.kind.members) or name): setting for part in parts}
+        settings |= {} if parts else {(graph.top, setting.path): setting}
+    return settings
 
 
 def stray_settings(graph: Graph) -> set[tuple[str, str]]:
     """The label of each state, and the path, where a state names a part that is not there."""
     return {
-        (state.label, each.path)
+        (state.label, setting.path)
         for state in graph.design.states
-        for each in state.settings
-        if not parts_at(graph, each.path.rpartition(".")[0])
+        for setting in state.settings
+        if not parts_at(graph, setting.path.rpartition(".")[0])
     }
 
 
@@ -97,7 +97,7 @@ def check_called(part: Part, key: str) -> str:
 
 def order_in(holder: Part) -> list[str]:
     """The names of the parts that the design has put in it."""
-    return list(dict.fromkeys(each.group for each in holder.held if not each.is_automatic))
+    return list(dict.fromkeys(part.group for part in holder.held if not part.is_automatic))
 
 
 def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
@@ -116,10 +116,10 @@ def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
     if plan:
         words = {"name": plan.given_name, "note": plan.note}
         yield from ((Fact(route, "input", key), text) for key, text in words.items() if text)
-        for key, each in sorted(plan.waivers.items(), key=lambda pair: pair[1].value is False):
-            yield Fact(route, "waiver", check_called(part, key)), each.value
-        for key, each in plan.waivers_within.items():
-            yield Fact(route, "waiver within", key), each.value
+        for key, setting in sorted(plan.waivers.items(), key=lambda pair: pair[1].value is False):
+            yield Fact(route, "waiver", check_called(part, key)), setting.value
+        for key, setting in plan.waivers_within.items():
+            yield Fact(route, "waiver within", key), setting.value
 
 
 def _parts_named(graph: Graph, path: Words) -> list[Part]:
@@ -131,7 +131,7 @@ def _parts_named(graph: Graph, path: Words) -> list[Part]:
 def _facts(graph: Graph, path: str, references: Sequence[VariantReference]) -> dict[Fact, object]:
     facts = {fact: value for part in graph.parts for fact, value in _facts_of(part)}
     folder = os.path.dirname(path)
-    facts[Fact((), "rules")] = [entry_from(folder, each) for each in graph.design.rules]
+    facts[Fact((), "rules")] = [entry_from(folder, rule) for rule in graph.design.rules]
     for state in graph.design.states:
         facts[Fact((), "state", state=state.name)] = True
         for (part, name), setting in state_inputs(graph, state).items():
@@ -182,7 +182,7 @@ class Outline:
         found = {}
         for fact, value in self.facts.items():
             starts = (fact.route[:length] for length in range(1, len(fact.route) + 1))
-            if (old := next((each for each in starts if each in routes), None)) is None:
+            if (old := next((start for start in starts if start in routes), None)) is None:
                 found[fact] = value
             elif (new := routes[old]) is not None:
                 found[fact.moved(old, new)] = value

@@ -45,7 +45,7 @@ def check_trivia(path: str, before: Layout, operation: Operation, after: Layout)
     remaining = iter(_texts(after, after.trivia))
     lost = [text for text in _texts(before, [*others]) if text not in remaining]
     if isinstance(operation, Move):
-        was, now = (Counter(_texts(each, each.trivia)) for each in (before, after))
+        was, now = (Counter(_texts(layout, layout.trivia)) for layout in (before, after))
         lost += filter(None, was - now)
     if lost:
         raise Mismatch(path, f'lose the comment "{lost[0]}"' if lost[0] else "lose a blank line")
@@ -60,16 +60,20 @@ def _subjects_own(layout: Layout, operation: Operation) -> list[Span]:
         case Add() | Comment() | Rename() | Move(keeps_source=True):
             return []
         case Replace(keys):
-            return [each.value for each in layout.under(keys) if each.value]
+            return [statement.value for statement in layout.under(keys) if statement.value]
         case Drop(keys, with_comments):
             spans = [*map(layout.with_gap, layout.owned(keys))]
             if with_comments:
                 return spans
             blanks = ((a, b + 1) for a, b in layout.trivia if not layout.text[a:b].strip())
-            return [each for each in blanks if any(a <= each[0] < b for a, b in spans)]
+            return [blank for blank in blanks if any(a <= blank[0] < b for a, b in spans)]
         case Move(source):
             own = layout.under(source)
-            above = [(layout.lead(each), each.span[0]) for each in own if layout.has_a_line(each)]
+            above = [
+                (layout.lead(statement), statement.span[0])
+                for statement in own
+                if layout.has_a_line(statement)
+            ]
             return [*above, *map(layout.with_gap, layout.owned(source))]
         case _:
             assert_never(operation)

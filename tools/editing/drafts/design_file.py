@@ -60,10 +60,10 @@ class DesignFile(TomlFile):
     def say(self, part: Words, name: str, value: object, under: Words = ()) -> None:
         """Give an input; or `under` a heading, a pin, a waiver or a state's input."""
         path = (*map(normalized, part), *path_words(name))
-        found = [flat_key for flat_key in self.saying(path, under) if not flat_key.is_part]
-        for flat_key in found:
+        flat_keys = [flat_key for flat_key in self.saying(path, under) if not flat_key.is_part]
+        for flat_key in flat_keys:
             self.assign(flat_key.keys, value)
-        if found:
+        if flat_keys:
             return
         if under:
             self.add(self.new_keys((*part, *name.split(".")), under), value)
@@ -75,12 +75,20 @@ class DesignFile(TomlFile):
     def new_keys(self, path: Words, under: Words) -> Keys:
         """For a pin, a waiver or a state's input. One copy's must come after that of them all."""
         general = unnumbered(path_words(".".join(path)))
-        rivals = [e for e in self.flat_keys() if e.under == under and unnumbered(e.path) == general]
+        rivals = [
+            flat_key
+            for flat_key in self.flat_keys()
+            if flat_key.under == under and unnumbered(flat_key.path) == general
+        ]
         shared = [flat_key for flat_key in rivals if len(flat_key.path) < len(path)]
         if under[0] == STATES[0]:
             return (*under, ".".join(path)) if shared else (*under, *path)
         # One of several copies has no table of its own, and is named from the part that holds them.
-        tables = [e for e in self.tables_along(path[:-1]) if not path[len(e.path)].isdecimal()]
+        tables = [
+            flat_key
+            for flat_key in self.tables_along(path[:-1])
+            if not path[len(flat_key.path)].isdecimal()
+        ]
         table = tables[-1]
         return (*table.keys, under[0], ".".join(path[len(table.path) :]))
 
@@ -140,8 +148,16 @@ class DesignFile(TomlFile):
 
     def left_out(self) -> dict[str, FlatKey]:
         """By path, each entry of a `without`."""
-        lists = (e for e in self.flat_keys() if e.path[-1:] == ("without",) and not e.under)
-        return {".".join((*e.path[:-1], entry)): e for e in lists for entry in as_list(e.value)}
+        lists = (
+            flat_key
+            for flat_key in self.flat_keys()
+            if flat_key.path[-1:] == ("without",) and not flat_key.under
+        )
+        return {
+            ".".join((*flat_key.path[:-1], entry)): flat_key
+            for flat_key in lists
+            for entry in as_list(flat_key.value)
+        }
 
     def bring_back(self, path: str) -> None:
         flat_key = self.left_out()[path]
@@ -159,7 +175,7 @@ class DesignFile(TomlFile):
 
     def rules(self, files: Files) -> list[str]:
         """Its whole list, with what it inherits, as this file would spell it."""
-        return [entry_from(os.path.dirname(self.path), each) for each in self.as_read(files).rules]
+        return [entry_from(os.path.dirname(self.path), rule) for rule in self.as_read(files).rules]
 
     def set_rules(self, entries: Sequence[str], files: Files) -> None:
         """A variant that only adds to the rules it inherits goes on following them."""
@@ -180,9 +196,9 @@ class DesignFile(TomlFile):
 def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list[str]:
     """Each entry as the file at `path` has `written` it already, if it has."""
     folder = os.path.dirname(path)
-    meant = (entry_from(folder, each) for each in entries_in(folder, written))
+    meant = (entry_from(folder, mention) for mention in entries_in(folder, written))
     spellings = dict(zip(meant, written, strict=True))
-    return [spellings.get(each, each) for each in entries]
+    return [spellings.get(entry, entry) for entry in entries]
 
 
 def table_of(flat_key: FlatKey) -> Keys:

@@ -75,12 +75,16 @@ class Draft:
 
     def changes(self) -> dict[str, Rewrite]:
         """Deletions come last, so that a save which is cut short loses nothing."""
-        found = {p: Rewrite(self._before[p], _contents(each)) for p, each in self._after.items()}
-        changed = ((path, each) for path, each in found.items() if each.before != each.after)
+        rewrites = {p: Rewrite(self._before[p], _contents(each)) for p, each in self._after.items()}
+        changed = (
+            (path, rewrite) for path, rewrite in rewrites.items() if rewrite.before != rewrite.after
+        )
         return dict(sorted(changed, key=lambda pair: pair[1].after is None))
 
     def files(self) -> Files:
-        return self.folder.files.with_drafts({p: e.after for p, e in self.changes().items()})
+        return self.folder.files.with_drafts(
+            {p: rewrite.after for p, rewrite in self.changes().items()}
+        )
 
 
 def _contents(file: TomlFile | bytes | None) -> bytes | None:

@@ -28,18 +28,18 @@ def spelled_out(plans: Plans) -> Any:
     if isinstance(plans, tuple):
         items = list(map(spelled_out, plans))
         return as_copies(items) if plans[0].is_a_copy else items
-    waivers = {f"{EVERY_PART}.{name}": each for name, each in plans.waivers_within.items()}
+    waivers = {f"{EVERY_PART}.{name}": setting for name, setting in plans.waivers_within.items()}
     keys = {
         "kind": plans.kind and plans.kind.name,
         "name": plans.given_name,
         "note": plans.note,
         "copies": plans.copies,
-        "pin": {name: each.value for name, each in plans.pins.items()},
-        "waive": {name: each.value for name, each in {**waivers, **plans.waivers}.items()},
+        "pin": {name: setting.value for name, setting in plans.pins.items()},
+        "waive": {name: setting.value for name, setting in {**waivers, **plans.waivers}.items()},
     }
     return (
         {key: value for key, value in keys.items() if value}
-        | {name: each.value for name, each in plans.inputs.items()}
+        | {name: setting.value for name, setting in plans.inputs.items()}
         | {name: spelled_out(each) for name, each in plans.parts.items() if each}
     )
 
@@ -53,9 +53,9 @@ def as_copies(parts: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _in_common(parts: list[dict[str, Any]]) -> dict[str, Any]:
     first = parts[0]
-    if any(each.get("kind") != first.get("kind") for each in parts):
+    if any(part.get("kind") != first.get("kind") for part in parts):
         return {}
-    alike = [key for key in first if all(each.get(key) == first[key] for each in parts)]
+    alike = [key for key in first if all(part.get(key) == first[key] for part in parts)]
     # A copy's own parts come after the shared ones, so only the leading ones can be shared.
     rows = zip(*map(part_names, parts), strict=False)
     leading = [row[0] for row in takewhile(lambda r: len(set(r)) == 1 and r[0] in alike, rows)]

@@ -57,9 +57,9 @@ class PieceWriter:
         self._within = amendment.location.as_written()
         self._own = {_subject(keys[len(self._within) :]): file.spelled(keys) for keys in own}
         self._others = [
-            each
-            for each in amendment.edits
-            if not any(is_under(file.spelled(each.location.keys), k) for k in self._own.values())
+            edit
+            for edit in amendment.edits
+            if not any(is_under(file.spelled(edit.location.keys), k) for k in self._own.values())
         ]
         self._is_a_correction = is_saved
         for keys in self._own.values():
@@ -144,7 +144,7 @@ class PieceWriter:
     def _rivals(self, keys: tuple[str, ...]) -> list[AmendmentEdit]:
         """The rule's other edits of the same address."""
         address = words_in(keys[1:])
-        return [each for each in self._others if words_in(each.words) == address]
+        return [edit for edit in self._others if words_in(edit.words) == address]
 
     def _add(
         self,
@@ -163,7 +163,7 @@ class PieceWriter:
         if self._file.get(at) == value and keys[0] not in _ACTIONS:
             return  # such as a label that another piece has given too
         self._meaning.saying(at, value)
-        if wraps := [each.location.keys for each in rivals if each.action == "wrap"]:
+        if wraps := [rival.location.keys for rival in rivals if rival.action == "wrap"]:
             listed = wraps[-1][:-1] if isinstance(wraps[-1][-1], int) else wraps[-1]
             self._file.assign(listed, [*as_list(self._file.get(listed)), value])
         elif self._file.has(at) and keys[0] not in _ACTIONS:

@@ -65,7 +65,7 @@ def fresh_design(
     """A blank of some kind; or with no kind, the rules' own starter if they have one."""
     wanted = library.rules_having(kind_name, wanted, files)
     book = library.rulebook(wanted, files)
-    starter = next((each.starter for each in book.ruleset.catalogs if each.starter), "")
+    starter = next((catalog.starter for catalog in book.ruleset.catalogs if catalog.starter), "")
     if starter in shipped.samples() and not kind_name:
         return copied_design(path, title, shipped.samples()[starter], wanted, files)
     name = find(kind_name, book.kinds) if kind_name else next((k.name for k in top_kinds(book)), "")
@@ -73,7 +73,7 @@ def fresh_design(
         at = Location.typed("--kind", kind_name)
         raise refusal(f'there is no kind "{kind_name}"', at, suggest(kind_name, book.kinds))
     advice = f"wain show {name} lists what this kind takes. The figures here are only stand-ins."
-    if held := [each.name for each in on_offer(book, book.kinds[name].holds)]:
+    if held := [kind.name for kind in on_offer(book, book.kinds[name].holds)]:
         advice += (
             f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
         )

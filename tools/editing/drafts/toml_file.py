@@ -158,11 +158,20 @@ class TomlFile:
         if not holder or isinstance(going[-1], int) or layout.at(holder):
             return
         first, *rest = layout.under(holder)
-        staying = next((each for each in rest if not is_under(each.keys, going)), None)
+        staying = next(
+            (statement for statement in rest if not is_under(statement.keys, going)), None
+        )
         if not (staying and first.value and is_under(first.keys, going)):
             return
-        between = (each for each in layout.statements if first.span < each.span < staying.span)
-        if any(not is_under(each.keys, holder) and self._is_in_a_table(each) for each in between):
+        between = (
+            statement
+            for statement in layout.statements
+            if first.span < statement.span < staying.span
+        )
+        if any(
+            not is_under(statement.keys, holder) and self._is_in_a_table(statement)
+            for statement in between
+        ):
             keys = staying.keys[: len(going)]
             self._do(Move(keys, keys, before=str(going[-1])))
 

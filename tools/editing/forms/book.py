@@ -37,11 +37,11 @@ class Query(NamedTuple):
     @property
     def is_one_plain_figure(self) -> bool:
         """Whether its title and its figure say all that there is to type."""
-        return [(each.address, each.now) for each in self.blanks] == [(self.address, self.says)]
+        return [(blank.address, blank.now) for blank in self.blanks] == [(self.address, self.says)]
 
     @property
     def weight(self) -> tuple[object, ...]:
-        effect = max((each.weight for _, each in self.doubts), default=(0.0, 0.0))
+        effect = max((doubt.weight for _, doubt in self.doubts), default=(0.0, 0.0))
         return effect, self.origin.confidence == "doubtful", self.headlines
 
 
@@ -59,22 +59,22 @@ def queries_of(name: str, built: Built) -> list[Query]:
     """All that one design leaves to look up in its book. Settled ones are among them."""
     graph = built.model.graph
     book = graph.book
-    found: dict[str, Query] = {}
+    queries: dict[str, Query] = {}
     for title, version, headlines, alternative in unsure_grounds(graph, built.result):
-        if alternative and alternative not in found:
+        if alternative and alternative not in queries:
             query = _of_a_ruling(book, book.ruleset.amendments[alternative])
-            found[alternative] = query._replace(headlines=headlines)
-        elif not alternative and version.address not in found:
+            queries[alternative] = query._replace(headlines=headlines)
+        elif not alternative and version.address not in queries:
             address, blanks = version.address, blanks_at(book, version.address)
             says = _in_force(book, address, blanks)
-            found[address] = Query(
+            queries[address] = Query(
                 address, address, title, version.origin, says, blanks, False, headlines
             )
     for doubt in Rulings(graph, built.result).of_the_sheet:
-        known = found.get(doubt.id) or _of_a_ruling(book, book.ruleset.amendments[doubt.id])
-        found[doubt.id] = known._replace(doubts=((name, doubt),))
+        known = queries.get(doubt.id) or _of_a_ruling(book, book.ruleset.amendments[doubt.id])
+        queries[doubt.id] = known._replace(doubts=((name, doubt),))
     base = book.ruleset.catalogs[0].id
-    return [each for each in found.values() if each.origin.catalog == base and each.origin.page]
+    return [each for each in queries.values() if each.origin.catalog == base and each.origin.page]
 
 
 def _of_a_ruling(book: Rulebook, alternative: Amendment) -> Query:
@@ -95,7 +95,7 @@ def _title(book: Rulebook, key: str) -> str:
 
 
 def _in_force(book: Rulebook, address: str, blanks: list[Blank]) -> str:
-    own = [each for each in blanks if each.address == address]
+    own = [blank for blank in blanks if blank.address == address]
     if own and own[0].formula:
         return in_words(book, address.partition(".")[0], own[0].formula)
     return own[0].now if own else ""
@@ -121,15 +121,15 @@ def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[
 
 
 def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[SavedAnswer]:
-    books = [each.model.graph.book for each in designs]
-    found = []
+    books = [design.model.graph.book for design in designs]
+    saved_answers = []
     for each in (amendment for catalog in catalogs for amendment in catalog.amendments):
         verdict: Verdict = "says" if each.edits else "alternative" if each.needs else "as printed"
         says = formula_text(each.edits[0].value) if each.edits else ""
         for key, _, _ in each.settles:
             title = next((t for book in books if (t := _title(book, key)) != key), key)
-            found.append(SavedAnswer(key, title, verdict, says, each.summary))
-    return found
+            saved_answers.append(SavedAnswer(key, title, verdict, says, each.summary))
+    return saved_answers
 
 
 def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> BookAnswer:
@@ -165,6 +165,8 @@ def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
     if typed_figures.figure_in(typed) or not set_or_wrap.member_at(book, query.address):
         return None
     text = set_or_wrap.as_meant(book, query.address, typed)
-    if any(each.choices for each in query.blanks) or isinstance(tree_of(text), nodes.Number | None):
+    if any(blank.choices for blank in query.blanks) or isinstance(
+        tree_of(text), nodes.Number | None
+    ):
         return None
     return BookAnswer(query.key, query.title, query.origin, "says", {query.address: text}, text)

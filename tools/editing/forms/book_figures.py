@@ -105,7 +105,7 @@ def _has_negatives(book: Rulebook, address: str) -> bool:
     for name, _, column in set_or_wrap.cells_at(book, address):
         table = book.tables[name]
         contents = (row.cells[column][0].content for row in table.rows.values())
-        least = min((each for each in contents if isinstance(each, float)), default=1.0)
+        least = min((content for content in contents if isinstance(content, float)), default=1.0)
         dimension = table.columns[column].type.unit.dimension
         return least < 0 or dimension == TEMPERATURE or (least == 0 and not dimension)
     return False
@@ -145,19 +145,19 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
 def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
     """Those that a ruling is about, which may lie in another place than the ruling does."""
     ruling = alternative.instead_of.address if alternative.instead_of else ""
-    found = blanks_at(book, ruling) if set_or_wrap.cells_at(book, ruling) else []
+    blanks = blanks_at(book, ruling) if set_or_wrap.cells_at(book, ruling) else []
     for edit in alternative.edits:
         address = set_or_wrap.plainly_set(book, edit)
-        if not address or any(each.address == address for each in found):
+        if not address or any(blank.address == address for blank in blanks):
             continue
         if address == ruling or not set_or_wrap.member_at(book, address):
-            found += blanks_at(book, address) if EVERY not in edit.words else []
+            blanks += blanks_at(book, address) if EVERY not in edit.words else []
             continue
         match tree_of(text := str(edit.value)):  # one figure for one case
             case nodes.Call(said="if", args=(_, nodes.Number() as n, nodes.Name(said="previous"))):
                 declared, title = Type("number", n.said.unit), address_title(book, address)
-                found.append(Blank(address, title, "", declared, formula=text, span=n.span))
-    return found
+                blanks.append(Blank(address, title, "", declared, formula=text, span=n.span))
+    return blanks
 
 
 def filled_in(values: Mapping[int, object], blanks: list[Blank]) -> dict[str, object]:

@@ -24,7 +24,7 @@ def own_condition(form: KindForm, saved: str, *formulas: str) -> str:
     """The reverse: a saved condition, less the tests that the form would put before it anyway."""
     tree = tree_of(saved)
     is_several = isinstance(tree, nodes.BoolOp) and tree.said == "and"
-    starts = [each.span[0] for each in tree.args[1:]] if tree and is_several else []
+    starts = [node.span[0] for node in tree.args[1:]] if tree and is_several else []
     for own in (unbracketed(saved[start:]) for start in (len(saved), *reversed(starts))):
         with suppress(InputError):
             if _guarded(form, own, formulas) == saved:
@@ -52,8 +52,8 @@ def _may_be_missing(form: KindForm, text: str) -> list[str]:
     found = list(terms.within(form.checked(text).term))
     careful = (each for each in found if isinstance(each, terms.Choose | terms.Given | terms.Each))
     seen_to = {id(inner) for each in careful for inner in terms.within(each)}
-    unsure = [each for each in found if id(each) not in seen_to and _is_unsure(form, each)]
-    return [text[slice(*each.span)] for each in sorted(unsure, key=lambda each: each.span[1])]
+    unsure = [term for term in found if id(term) not in seen_to and _is_unsure(form, term)]
+    return [text[slice(*term.span)] for term in sorted(unsure, key=lambda each: each.span[1])]
 
 
 def _is_unsure(form: KindForm, term: terms.Term) -> bool:
@@ -64,8 +64,9 @@ def _is_unsure(form: KindForm, term: terms.Term) -> bool:
         is_gated = term.part is not None and any(book.kinds[kind].conditions for kind in kinds)
         # Of an input, `given` asks whether the design gives it, and so would pass over a default.
         return any(
-            each.is_optional or (each.input_stage is None and (is_gated or each.may_not_apply))
-            for each in members
+            member.is_optional
+            or (member.input_stage is None and (is_gated or member.may_not_apply))
+            for member in members
         )
     if isinstance(term, terms.LookUp):
         table = book.tables[term.table]

@@ -79,7 +79,7 @@ class Group(NamedTuple):
 
     @classmethod
     def of(cls, title: str, *fields: FormField, is_folded: bool = False) -> "Group":
-        return cls(title, [GridRow([each]) for each in fields], is_folded=is_folded)
+        return cls(title, [GridRow([field]) for field in fields], is_folded=is_folded)
 
     def fields(self) -> Iterator[FormField]:
         return (cell for row in self.rows for cell in row.cells if isinstance(cell, FormField))
@@ -159,8 +159,8 @@ class Form:
             text = answers.get(field.name, "") or next(iter(field.options), "")
             return bool(text) if field.control == "tick" else text.split()
 
-        start, fields = self.start(), (each for group in self.groups() for each in group.fields())
-        return all(meant(each, start) == meant(each, self.typed.answers) for each in fields)
+        start, fields = self.start(), (field for group in self.groups() for field in group.fields())
+        return all(meant(field, start) == meant(field, self.typed.answers) for field in fields)
 
     def so_far(self, name: str) -> str:
         """What a field holds, whether or not it has been typed in."""
@@ -187,8 +187,8 @@ class Form:
 
     def figure(self, declared: Type, text: str) -> str:
         """A bare number is in the unit shown."""
-        found = typed_figures.figure_in(text)
-        if self.typed.is_from_shell and is_money(declared.unit) and found and found.unit == PLAIN:
+        figure = typed_figures.figure_in(text)
+        if self.typed.is_from_shell and is_money(declared.unit) and figure and figure.unit == PLAIN:
             raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
         return typed_figures.as_formula(declared, text, self.typed.metric)
 
@@ -298,7 +298,7 @@ class KindForm(Form):
 
     def section_field(self, unlisted: str) -> FormField:
         sections = sorted(self.book.sections.values(), key=lambda each: each.order)
-        options = {each.name: each.title for each in sections if each.title}
+        options = {section.name: section.title for section in sections if section.title}
         return FormField("section", "On the sheet", "pick", options={"": unlisted} | options)
 
 

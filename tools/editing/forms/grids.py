@@ -27,7 +27,7 @@ class GridForm(Form):
 
     @classmethod
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
-        owners = [each.block.name for each in amendment.adds.additions]
+        owners = [addition.block.name for addition in amendment.adds.additions]
         owners += [edit.words[0] for edit in amendment.edits]
         for table in (book.tables[name] for name in dict.fromkeys(owners) if name in book.tables):
             answers, locations = new_rows.saved(table, amendment)
@@ -79,11 +79,11 @@ class GridForm(Form):
                     [*row.keys, *own, FormField(f"row.{row.name}", f"All of {title}", hint="all")]
                 )
             )
-        found = [Group("", rows, [*layout.key_headings, *layout.headings, ""], _HELP)]
-        found.append(new_rows.group(self, table, headings))
+        groups = [Group("", rows, [*layout.key_headings, *layout.headings, ""], _HELP)]
+        groups.append(new_rows.group(self, table, headings))
         if limits := list(self._limit_fields()):
-            found.append(Group.of("Move a band's limit", *limits, is_folded=True))
-        return found
+            groups.append(Group.of("Move a band's limit", *limits, is_folded=True))
+        return groups
 
     def _bands(self) -> Iterator[tuple[str, Key, str]]:
         """What follows the table's name in the address of each, with its key and its title."""
@@ -137,7 +137,7 @@ class GridForm(Form):
 def _has_signs(table: Table, column: str) -> bool:
     """In a column of modifiers, +2 is a figure as the book prints it."""
     contents = (row.cells[column][0].content for row in table.rows.values())
-    return any(isinstance(each, float) and each < 0 for each in contents)
+    return any(isinstance(content, float) and content < 0 for content in contents)
 
 
 def _answers(table: Table, edit: AmendmentEdit) -> dict[str, str]:

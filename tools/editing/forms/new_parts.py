@@ -37,13 +37,13 @@ class PartForm(KindForm):
             if parent is None or block.name not in book.kinds:
                 continue
             plain = [
-                e
-                for e in block.entries
-                if e.name in parent.members and _is_plain(e, parent.members[e.name])
+                entry
+                for entry in block.entries
+                if entry.name in parent.members and _is_plain(entry, parent.members[entry.name])
             ]
             label = sentence(book.kinds[block.name].label)
-            answers = {f"input-{each.name}": _answer(book, parent.name, each) for each in plain}
-            locations = tuple(each.location for each in plain)
+            answers = {f"input-{entry.name}": _answer(book, parent.name, entry) for entry in plain}
+            locations = tuple(entry.location for entry in plain)
             yield RulePiece(
                 cls.sort,
                 parent.name,
@@ -61,22 +61,22 @@ class PartForm(KindForm):
     @property
     def _members(self) -> list[Member]:
         """Those that it can say otherwise, with any that it must say first."""
-        found = [
-            each
-            for each in self.kind.members.values()
-            if each.sort in ("input", "value") and each.type.sort != "part"
-            if self._is_main(each)
-            or _is_open(each)
-            or not (each.naming.is_working or _is_wording(each))
+        members = [
+            member
+            for member in self.kind.members.values()
+            if member.sort in ("input", "value") and member.type.sort != "part"
+            if self._is_main(member)
+            or _is_open(member)
+            or not (member.naming.is_working or _is_wording(member))
         ]
-        return sorted(found, key=lambda each: not _is_lacking(each))
+        return sorted(members, key=lambda each: not _is_lacking(each))
 
     def _is_main(self, member: Member) -> bool:
         """What its family leaves for each part to say; not what is worked out from that."""
         if _is_lacking(member) or f"input-{member.name}" in self.start():
             return True
         checks = filter(None, self.book.stages_in_use(member).values()) if _is_open(member) else ()
-        read = (self.kind.members.get(name) for each in checks for name in each.own_reads)
+        read = (self.kind.members.get(name) for check in checks for name in check.own_reads)
         return _is_open(member) and not any(
             each and _is_open(each) and each.entries[0].kind != member.entries[0].kind
             for each in read
@@ -96,11 +96,11 @@ class PartForm(KindForm):
         return FormField(name, member.label, "formula", hint, unit=unit)
 
     def groups(self) -> list[Group]:
-        main = [each for each in self._members if self._is_main(each)]
+        main = [member for member in self._members if self._is_main(member)]
         advice = (
             "Give a figure, a formula, or a change such as 20% less. Leave the rest as they are."
         )
-        found = [
+        groups = [
             Group.of("", FormField("name", "Name"), *map(self._field, main))._replace(help=advice)
         ]
         for title, sort in (
@@ -108,8 +108,8 @@ class PartForm(KindForm):
             ("Its other figures", "value"),
         ):
             rest = [self._field(m) for m in self._members if m.sort == sort and m not in main]
-            found += [Group.of(title, *rest, is_folded=True)] * bool(rest)
-        return found
+            groups += [Group.of(title, *rest, is_folded=True)] * bool(rest)
+        return groups
 
     def writing(self) -> Writing:
         if not (label := self.answer("name")):
@@ -117,7 +117,7 @@ class PartForm(KindForm):
         others = [
             k for k in self.book.kinds.values() if not (self.piece and k.name == self.piece.name)
         ]
-        if any(gist(each.label) == gist(label) and not each.abstract for each in others):
+        if any(gist(kind.label) == gist(label) and not kind.abstract for kind in others):
             raise refusal(f'there is already a part called "{label}"', None, "choose another name")
         name = (
             self.piece.name

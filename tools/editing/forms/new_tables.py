@@ -149,8 +149,8 @@ def _is_sayable(table: Table) -> bool:
         and len(table.columns) <= len(_COLUMNS)
         and len(table.rows) <= len(_ROWS)
         and not any(c.type.is_choice or c.default or c.type.whole for c in table.columns.values())
-        and not any(each.origin.note or each.origin.ruling or each.is_one_of_many for each in every)
-        and all(each.origin.page == table.origin.page for each in every)
+        and not any(cell.origin.note or cell.origin.ruling or cell.is_one_of_many for cell in every)
+        and all(cell.origin.page == table.origin.page for cell in every)
     )
 
 

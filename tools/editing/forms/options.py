@@ -52,8 +52,8 @@ class OptionForm(KindForm):
         return range(1, 1 + _SPARE_EFFECTS + sum(key.startswith("figure.") for key in self.start()))
 
     def groups(self) -> list[Group]:
-        named = (each for each in self.book.tables.values() if each.keys[0].mode == "name")
-        tables = {each.name: each.label for each in sorted(named, key=lambda each: each.label)}
+        named = (table for table in self.book.tables.values() if table.keys[0].mode == "name")
+        tables = {table.name: table.label for table in sorted(named, key=lambda each: each.label)}
         figure, valued = ("answer", "number"), ("answer", "number", "list", "table")
         return [
             Group.of(
@@ -88,12 +88,15 @@ class OptionForm(KindForm):
         ]
 
     def _effect_row(self, number: int) -> GridRow:
-        members = [each for each in self.kind.members.values() if each.sort in ("input", "value")]
+        members = [
+            member for member in self.kind.members.values() if member.sort in ("input", "value")
+        ]
         chosen = {text for key, text in self.start().items() if key.startswith("figure.")}
         figures = {
-            each.name: each.label
-            for each in sorted(members, key=lambda each: each.label)
-            if (each.type.sort == "number" and not each.naming.is_working) or each.name in chosen
+            member.name: member.label
+            for member in sorted(members, key=lambda each: each.label)
+            if (member.type.sort == "number" and not member.naming.is_working)
+            or member.name in chosen
         }
         cells = [
             FormField(f"figure.{number}", f"Figure {number}", "pick", options={"": ""} | figures),

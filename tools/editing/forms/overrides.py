@@ -32,7 +32,7 @@ class Saved(NamedTuple):
 
     @property
     def edit(self) -> AmendmentEdit:
-        return next(each for each in self.amendment.edits if each.location in self.piece.locations)
+        return next(edit for edit in self.amendment.edits if edit.location in self.piece.locations)
 
 
 def _name_of(amendment: Amendment) -> str:
@@ -40,29 +40,33 @@ def _name_of(amendment: Amendment) -> str:
 
 
 def _rules_of(book: Rulebook, catalog: OwnCatalog) -> list[Amendment]:
-    return [each for each in book.ruleset.amendments.values() if catalog.holds(each)]
+    return [amendment for amendment in book.ruleset.amendments.values() if catalog.holds(amendment)]
 
 
 def saved_for(book: Rulebook, catalog: OwnCatalog, address: str, name: str) -> Saved | None:
     """In the rule of that name; or with none, in the only one, or the one named for the address."""
-    rules = [each for each in _rules_of(book, catalog) if slug(name) in ("", _name_of(each))]
-    found = [
-        Saved(each, piece)
-        for each in rules
-        if name or each.id in book.ruleset.on or not each.optional
-        for piece in FigureForm.pieces(book, each)
+    rules = [
+        amendment
+        for amendment in _rules_of(book, catalog)
+        if slug(name) in ("", _name_of(amendment))
+    ]
+    saveds = [
+        Saved(rule, piece)
+        for rule in rules
+        if name or rule.id in book.ruleset.on or not rule.optional
+        for piece in FigureForm.pieces(book, rule)
         if piece.address == address
     ]
-    found = [each for each in found if _name_of(each.amendment) == slug(address)] or found
-    ids = [*dict.fromkeys(_name_of(each.amendment) for each in found)]
-    if found[1:] and not ids[1:]:
+    saveds = [saved for saved in saveds if _name_of(saved.amendment) == slug(address)] or saveds
+    ids = [*dict.fromkeys(_name_of(saved.amendment) for saved in saveds)]
+    if saveds[1:] and not ids[1:]:
         fix = f"correct one with: wain rule change {address} --in {ids[0]} --piece NUMBER"
         raise refusal(f'the rule "{ids[0]}" changes "{address}" more than once', None, fix)
-    if found[1:]:
+    if saveds[1:]:
         names = joined(ids)
         fix = "give the --id of the one to correct, or a new one"
         raise refusal(f'you have several rules for "{address}": {names}', None, fix)
-    return found[0] if found else None
+    return saveds[0] if saveds else None
 
 
 def override(

@@ -46,10 +46,10 @@ def is_an_effect(book: Rulebook, amendment: Amendment, edit: AmendmentEdit) -> b
 
 def _whose(book: Rulebook, options: list[Entry], edit: AmendmentEdit) -> Entry | None:
     """An amount may name other options too. It is then the effect of the one that it tests."""
-    members = ((each, book.kinds[each.kind].member(each.name)) for each in options)
-    sayable = [each for each, member in members if member and _is_sayable(each, member.type)]
-    claiming = [each for each in reversed(sayable) if _effects_in(book, each, edit)]
-    return next((each for each in claiming if _is_used(each)), next(iter(claiming), None))
+    members = ((option, book.kinds[option.kind].member(option.name)) for option in options)
+    sayable = [entry for entry, member in members if member and _is_sayable(entry, member.type)]
+    claiming = [entry for entry in reversed(sayable) if _effects_in(book, entry, edit)]
+    return next((entry for entry in claiming if _is_used(entry)), next(iter(claiming), None))
 
 
 def names_it(text: str, option: str) -> bool:

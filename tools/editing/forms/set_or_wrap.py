@@ -48,11 +48,16 @@ def action_for(book: Rulebook, address: str, as_default: bool = False) -> str:
 def _rewritten_elsewhere(book: Rulebook) -> set[str]:
     """The members that rules which are not in use would wrap, or give to kinds of their own."""
     ruleset, others = book.ruleset, built_on(book.ruleset)
-    dormant = [each for name, each in ruleset.amendments.items() if name not in ruleset.on]
-    dormant += [each for catalog in others for each in catalog.amendments]
-    added = [*(catalog.definitions for catalog in others), *(each.adds for each in dormant)]
+    dormant = [
+        amendment for name, amendment in ruleset.amendments.items() if name not in ruleset.on
+    ]
+    dormant += [amendment for catalog in others for amendment in catalog.amendments]
+    added = [
+        *(catalog.definitions for catalog in others),
+        *(amendment.adds for amendment in dormant),
+    ]
     return {entry.name for said in added for entry in said.entries()} | {
-        edit.words[-1] for each in dormant for edit in each.edits if edit.action == "wrap"
+        edit.words[-1] for amendment in dormant for edit in amendment.edits if edit.action == "wrap"
     }
 
 

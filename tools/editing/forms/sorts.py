@@ -30,14 +30,14 @@ FORMS = {each.sort: each for each in ADDING + _CHANGING}
 
 def pieces_of(book: Rulebook, amendment: Amendment) -> list[RulePiece]:
     """The amendment is on in `book`."""
-    found: list[RulePiece] = []
+    pieces: list[RulePiece] = []
     for form in FORMS.values():
         with suppress(InputError):
-            taken = {location for piece in found for location in piece.locations}
-            found += [
-                each for each in form.pieces(book, amendment) if taken.isdisjoint(each.locations)
+            taken = {location for piece in pieces for location in piece.locations}
+            pieces += [
+                piece for piece in form.pieces(book, amendment) if taken.isdisjoint(piece.locations)
             ]
-    return found
+    return pieces
 
 
 def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, RulePiece]]:
@@ -52,11 +52,13 @@ def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
     if sort == TableForm.sort:
         return {}
     if sort == ColumnForm.sort:
-        listed = (each for each in book.sections.values() if each.rows and each.title)
-        return {"The sheet's tables": {f"sheet.{each.name}": each.title for each in listed}}
+        listed = (section for section in book.sections.values() if section.rows and section.title)
+        return {
+            "The sheet's tables": {f"sheet.{section.name}": section.title for section in listed}
+        }
     tops, writable = [kind.name for kind in top_kinds(book)], writable_kinds(book)
     fixed = [
-        each.keys["kind"] for top in tops for each in book.kinds[top].parts if each.sort == "part"
+        part.keys["kind"] for top in tops for part in book.kinds[top].parts if part.sort == "part"
     ]
     held = frozenset().union(*(kind.slots for kind in book.kinds.values()))
     families = [k.name for k in book.kinds.values() if k.abstract and k.lineage & held]
@@ -100,8 +102,8 @@ def pieces_about(book: Rulebook, address: str) -> list[tuple[Amendment, RulePiec
     """Those of the GM's rules that already change this address, or anything in this table."""
 
     def is_about_it(amendment: Amendment, piece: RulePiece) -> bool:
-        edits = (each for each in amendment.edits if each.location in piece.locations)
-        changed = (set_or_wrap.plainly_set(book, each) for each in edits)
+        edits = (edit for edit in amendment.edits if edit.location in piece.locations)
+        changed = (set_or_wrap.plainly_set(book, edit) for edit in edits)
         return (piece.address == address and FORMS[piece.sort] in _CHANGING) or address in changed
 
     return [pair for pair in own_pieces(book) if is_about_it(*pair)]
@@ -129,7 +131,7 @@ def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[RuleP
     if rule not in book.ruleset.on or sort not in FORMS:
         return []
     found = FORMS[sort].pieces(book, own_amendment(book, rule))
-    return [each for each in found if each.address == address]
+    return [piece for piece in found if piece.address == address]
 
 
 def form_in(
@@ -141,15 +143,15 @@ def form_in(
     """
     blank = form_named(book, sort, subject, typed, rule)
     label = typed.answers.get("label") or typed.answers.get("name")
-    found = _pieces_at(book, sort, blank.address, rule)
-    found = [each for each in found if not label or gist(label) == gist(each.title)]
-    if number and not (found := found[number - 1 : number]):
+    pieces = _pieces_at(book, sort, blank.address, rule)
+    pieces = [each for each in pieces if not label or gist(label) == gist(each.title)]
+    if number and not (pieces := pieces[number - 1 : number]):
         raise refusal(f"that rule has no piece {number} there", None)
-    if found[1:]:
-        titles = joined([f'"{each.title}"' for each in found])
+    if pieces[1:]:
+        titles = joined([f'"{each.title}"' for each in pieces])
         fix = "say which by its label, or with --piece NUMBER"
         raise refusal(f"that rule has more than one such piece there: {titles}", None, fix)
-    for piece in found:
+    for piece in pieces:
         whole = typed._replace(answers={**piece.answers, **typed.answers})
         return FORMS[sort](book, piece.address, whole, rule, piece)
     return blank

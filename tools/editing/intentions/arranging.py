@@ -49,7 +49,7 @@ class MovePart:
         inside = {each for part in parts for each in part.walk()}
         if inside.intersection(holders.parts) or not parts[0].is_a(holders.chosen.kind.holds):
             raise refusal(f"it cannot go in {holders.chosen.describe()}", None)
-        if any(each.parent in holders.parts for each in parts):
+        if any(part.parent in holders.parts for part in parts):
             raise refusal(f"it is in {holders.chosen.describe()} already", None)
         share = math.ceil(len(parts) / len(holders.parts))
         groups = {
@@ -211,7 +211,7 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
     plain = {key: value for key, value in wanted.items() if (key, value) != ("kind", name)}
     tables = (file.saying(written_path(source, shared)) for shared in (True, False))
     if table := next(
-        (flat_key for found in tables for flat_key in found if flat_key.is_part), None
+        (flat_key for flat_keys in tables for flat_key in flat_keys if flat_key.is_part), None
     ):
         file.copy(table.keys, target)
         for key in ("kind", "copies"):
@@ -288,7 +288,7 @@ class ShiftPart:
 
 
 def _mean_order(editing: Editing, holder: Part, names: list[str]) -> None:
-    alike = {Fact(route_of(each), "order") for each in copies_of(editing.graph, holder)}
+    alike = {Fact(route_of(part), "order") for part in copies_of(editing.graph, holder)}
     editing.outline.leave_open(alike.__contains__)
     editing.outline.facts[Fact(route_of(holder), "order")] = names
 
@@ -322,10 +322,10 @@ def _swap(editing: Editing, first: Part, second: Part) -> dict[Part, int]:
     positions: dict[Part, int] = {}
     keys = _keys_of(editing, first, is_in_a_list=True)
     shared = first.written_at(with_its_copies=True)
-    for each in (p for p in editing.graph.parts if p.written_at(with_its_copies=True) == shared):
+    for part in (p for p in editing.graph.parts if p.written_at(with_its_copies=True) == shared):
         is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
-        if each.written_at() == first.written_at() or not is_per_copy:
-            ones, others = ([p for p in kin_of(each) if p.item == e.item] for e in (first, second))
+        if part.written_at() == first.written_at() or not is_per_copy:
+            ones, others = ([p for p in kin_of(part) if p.item == e.item] for e in (first, second))
             positions |= {p: n for n, p in enumerate([*others, *ones], ones[0].position)}
     references.refuse_if_numbered(editing, [*positions])
     variants.refuse_if_named(editing, [*positions], by_number=True)

@@ -73,7 +73,9 @@ class RuleScope(NamedTuple):
         if name not in self.book.ruleset.amendments.keys() - self.book.ruleset.on:
             return self
         own = (
-            each for each in self.book.ruleset.catalogs if name in (a.id for a in each.amendments)
+            catalog
+            for catalog in self.book.ruleset.catalogs
+            if name in (a.id for a in catalog.amendments)
         )
         entries = (*self.entries, *map(entry_naming, own), *typed_rules([name]))
         return self._replace(book=checked_rulebook(select(entries, files.fork())), entries=entries)
@@ -102,10 +104,14 @@ def own_amendment(book: Rulebook, name: str) -> Amendment:
 
 def house_rules_in(book: Rulebook) -> list[Amendment]:
     """The GM's amendments, but for the answers from Your book."""
-    own = (each for each in book.ruleset.catalogs if not each.is_the_book)
-    found = {each.id for catalog in own for each in catalog.amendments}
+    own = (catalog for catalog in book.ruleset.catalogs if not catalog.is_the_book)
+    found = {amendment.id for catalog in own for amendment in catalog.amendments}
     amendments = book.ruleset.amendments.values()
-    return [e for e in amendments if e.id in found and not e.location.source.is_shipped]
+    return [
+        amendment
+        for amendment in amendments
+        if amendment.id in found and not amendment.location.source.is_shipped
+    ]
 
 
 def _refuse_the_book(book: Rulebook, amendment: Amendment) -> None:
@@ -197,7 +203,7 @@ def _revised(
                 file.drop(keys)
     if not correction or correction.was != writing.lines:
         catalog_heading.begin(draft, catalog, scope.book)
-        own = [each.keys for each in correction.piece.locations] if correction else []
+        own = [location.keys for location in correction.piece.locations] if correction else []
         writer = PieceWriter(file, meaning, amendment, own, is_saved=bool(correction))
         writer.write(writing.lines, correction.was if correction else {}, scope.book.kinds.keys())
     return catalog
@@ -226,20 +232,20 @@ def _finished(
 
 def _refuse_if_amiss(book: Rulebook, rule: str) -> None:
     own = book.ruleset.amendments[rule]
-    found = (
+    problems = (
         *advice.without_effect(book, own.origin.catalog),
         *advice.bands_crossed(book, own.origin.catalog),
     )
     refuse_any(
         problem._replace(level="error")
-        for problem in found
+        for problem in problems
         if problem.location and problem.location.is_in(own.location)
     )
 
 
 def _refuse_to_bring_more(catalog: OwnCatalog, design: str, before: Built, after: Built) -> None:
     """A design that already uses the catalog must gain the rule, and nothing else."""
-    old, new = (each.model.graph.book.ruleset for each in (before, after))
+    old, new = (built.model.graph.book.ruleset for built in (before, after))
     known = {each.id for each in old.catalogs}
     gained = [each.id for each in new.catalogs if each.definitions and each.id not in known]
     gained += [n for n in new.in_order(new.on - old.on) if not catalog.holds(new.amendments[n])]

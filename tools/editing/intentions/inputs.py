@@ -30,7 +30,7 @@ WORDS = ("name", "note")
 
 
 def _facts(subject: Subject, sort: Sort, name: str, state: str = "") -> set[Fact]:
-    return {Fact(route_of(each), sort, name, state) for each in subject.parts}
+    return {Fact(route_of(part), sort, name, state) for part in subject.parts}
 
 
 def _whose(subject: Subject, name: str) -> str:
@@ -186,14 +186,14 @@ class WaiveEverywhere:
     def write(self, draft: Draft) -> Outcome:
         editing = Editing(draft, self.design)
         file, outline, top = editing.file, editing.outline, editing.graph.top
-        members = (each.kind.members.get(self.check) for each in editing.graph.parts)
+        members = (part.kind.members.get(self.check) for part in editing.graph.parts)
         member = next((each for each in members if each and each.sort == "check"), None)
         known = top.waivers_within.get(self.check)
         if not (member if self.reason else known):
             raise refusal("the design no longer has that rule, or that waiver", None)
         label, words = member.label if member else self.check, path_words(self.check)
         spelled = top.plan.waivers_within.items() if top.plan else ()
-        key = next((key for key, each in spelled if each is known), self.check)
+        key = next((key for key, setting in spelled if setting is known), self.check)
         outline.facts[Fact((), "waiver within", key)] = self.reason
         if self.reason:
             exceptions = {

@@ -123,7 +123,7 @@ class DeleteDesign:
     def write(self, draft: Draft) -> Outcome:
         folder = draft.folder
         uses = _uses_of(self.design, folder, [*folder.designs, *folder.catalogs])
-        if users := [*dict.fromkeys(folder.name(each.file) for each in uses)]:
+        if users := [*dict.fromkeys(folder.name(use.file) for use in uses)]:
             message = f"{joined(users)} {'are' if users[1:] else 'is'} made from it"
             raise refusal(message, None, "delete or change that first")
         refuse_shipped(self.design)
@@ -150,7 +150,7 @@ class RestoreDesign:
 def _since(kept: str, path: str, draft: Draft) -> str:
     """A deleted design holds nothing back, so what it is made from may no longer suit it."""
     folder, deleted_at = draft.folder, os.path.getmtime(kept)
-    later = (each for each in folder.designs if os.path.getmtime(each) > deleted_at)
+    later = (design for design in folder.designs if os.path.getmtime(design) > deleted_at)
     changed = [folder.name(each) for each in later if any(_uses_of(each, folder, [kept]))]
     if not changed:
         return ""

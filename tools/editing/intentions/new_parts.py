@@ -96,7 +96,7 @@ def _within(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, Part
 
 def is_ordered(book: Rulebook, kind: Kind) -> bool:
     """Whether its rules ask where some part stands in its list."""
-    checks = (each for m in kind.members.values() for each in book.stages_in_use(m).values())
+    checks = (checked for m in kind.members.values() for checked in book.stages_in_use(m).values())
     return any(
         isinstance(term, terms.PartProperty) and term.what == "position" and term.part
         for checked in filter(None, checks)
@@ -138,7 +138,7 @@ class AddPart:
         def position_in(part: Part) -> int:
             return 1 + max((each.position for each in part.held if each.group == name), default=0)
 
-        for route in ((*route_of(each), (name, position_in(each))) for each in holders.parts):
+        for route in ((*route_of(part), (name, position_in(part))) for part in holders.parts):
             if "from" in self.keys:
                 outline.leave_part_open(route)
             outline.facts[Fact(route, "part")] = kind.name

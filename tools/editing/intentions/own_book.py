@@ -67,11 +67,11 @@ class RecordAnswers:
         return path
 
     def _said(self) -> str:
-        ticked = [each for each in self.answers if each.verdict == "as printed"]
+        ticked = [answer for answer in self.answers if answer.verdict == "as printed"]
         said = [
-            f'"{each.title}" ' + (f"as {each.says}" if each.sets else "as the other reading")
-            for each in self.answers
-            if each not in ticked
+            f'"{answer.title}" ' + (f"as {answer.says}" if answer.sets else "as the other reading")
+            for answer in self.answers
+            if answer not in ticked
         ]
         if ticked:
             what = f"{len(ticked)} figures" if ticked[1:] else f'"{ticked[0].title}"'
@@ -132,8 +132,8 @@ class ForgetAnswer:
 
     def write(self, draft: Draft) -> Outcome:
         for catalog in Campaign(draft.folder).own_books():
-            for each in catalog.amendments:
-                if any(mention.name == self.key for mention in each.settles):
-                    _forget(draft, each.location.source.path, self.key)
+            for amendment in catalog.amendments:
+                if any(mention.name == self.key for mention in amendment.settles):
+                    _forget(draft, amendment.location.source.path, self.key)
                     return Outcome(f'Took back your book\'s answer for "{self.title}"')
         raise refusal(f'you have not checked "{self.title}" against your book', None)

@@ -33,7 +33,7 @@ def holders_around(parts: Iterable[Part]) -> dict[Part, Part | None]:
 
 
 def _parts_company(parts: Sequence[Part], apart: Mapping[Part, Part | None]) -> bool:
-    return len({apart.get(each, False) for each in parts}) > 1
+    return len({apart.get(part, False) for part in parts}) > 1
 
 
 def redirect_states(
@@ -56,7 +56,7 @@ def redirect_states(
             # What is said of all the copies still holds for any that stay.
             is_moving = any(ways) or (bool(ways) and None not in ways)
             is_moving = is_moving or _parts_company(parts, apart)
-            if is_moving or (parts and all(each in renumbered for each in parts)):
+            if is_moving or (parts and all(part in renumbered for part in parts)):
                 file.take_over(state)
             if is_moving:
                 own = (part for (part, _), each in last_words.items() if each is setting)

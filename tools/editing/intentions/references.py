@@ -32,13 +32,15 @@ def references(graph: Graph) -> Iterator[tuple[Fact, Reference]]:
         for name, given in part.given.items():
             if isinstance(given, FormulaInput) and not given.by_holder:
                 fact = Fact(route_of(part), "input", name)
-                yield from ((fact, each) for each in _named_in(graph, part, name, given.formula))
+                yield from (
+                    (fact, reference) for reference in _named_in(graph, part, name, given.formula)
+                )
     for state in graph.design.states:
         for (part, name), (_, value, location) in state_inputs(graph, state).items():
             if isinstance(value, str) and name in part.kind.members:
                 fact = Fact(route_of(part), "input", name, state.name)
                 found = _named_in(graph, part, name, Formula(value, location))
-                yield from ((fact, each) for each in found)
+                yield from ((fact, reference) for reference in found)
 
 
 def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator[Reference]:
@@ -67,8 +69,10 @@ def _varies(step: terms.PartRef) -> bool:
 
 def refuse_if_used(graph: Graph, going: Collection[Part]) -> None:
     """`going` has the parts that are to go, and all that is in them."""
-    found = (each for _, each in references(graph) if each.user not in going)
-    if users := dict.fromkeys(each.user.label for each in found if each.target in going):
+    found = (reference for _, reference in references(graph) if reference.user not in going)
+    if users := dict.fromkeys(
+        reference.user.label for reference in found if reference.target in going
+    ):
         raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
 
 
@@ -79,12 +83,14 @@ def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
     _refuse_if_a_variant_counts(editing, positions)
     numbers: dict[Formula, dict[tuple[int, int], int]] = {}
     facts: dict[Fact, Formula] = {}
-    for fact, each in references(editing.graph):
-        if each.number_at and each.target in positions:
-            if not editing.file.is_source_of(each.formula.location):
-                raise _counted_on(each.target, each.formula.location)
-            numbers.setdefault(each.formula, {})[each.number_at] = positions[each.target]
-            facts[fact] = each.formula
+    for fact, reference in references(editing.graph):
+        if reference.number_at and reference.target in positions:
+            if not editing.file.is_source_of(reference.formula.location):
+                raise _counted_on(reference.target, reference.formula.location)
+            numbers.setdefault(reference.formula, {})[reference.number_at] = positions[
+                reference.target
+            ]
+            facts[fact] = reference.formula
     texts = {}
     for formula, changes in numbers.items():
         text = formula.text
@@ -96,14 +102,17 @@ def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
 
 
 def _refuse_if_a_variant_counts(editing: Editing, positions: Mapping[Part, int]) -> None:
-    folder, moving = editing.draft.folder, {(each.group, each.position) for each in positions}
+    folder, moving = (
+        editing.draft.folder,
+        {(position.group, position.position) for position in positions},
+    )
     for path in folder.users([editing.file.path]):
         variant = folder.build(path).graph
-        for _, each in references(variant) if variant else ():
-            at = each.formula.location
-            is_theirs = each.number_at and identity(at.source.path) == identity(path)
-            if is_theirs and (each.target.group, each.target.position) in moving:
-                raise _counted_on(each.target, at)
+        for _, reference in references(variant) if variant else ():
+            at = reference.formula.location
+            is_theirs = reference.number_at and identity(at.source.path) == identity(path)
+            if is_theirs and (reference.target.group, reference.target.position) in moving:
+                raise _counted_on(reference.target, at)
 
 
 def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:

@@ -52,8 +52,8 @@ class Removal:
         self._going = {each for part in parts for each in part.walk()}
         self.positions: dict[Part, int] = {}
         for kin in {id(each): each for each in map(kin_of, parts)}.values():
-            staying = enumerate((each for each in kin if each not in self._going), 1)
-            self.positions |= {each: n for n, each in staying if n != each.position}
+            staying = enumerate((part for part in kin if part not in self._going), 1)
+            self.positions |= {part: n for n, part in staying if n != part.position}
         references.refuse_if_used(editing.graph, self._going)
         variants.refuse_if_named(editing, parts)
         variants.refuse_if_named(editing, [*self.positions], by_number=True)
@@ -137,10 +137,10 @@ class BringBack:
         later = [each for part in holders for each in part.lists.get(name, ())]
         references.refuse_if_numbered(editing, later)
         variants.refuse_if_named(editing, later, by_number=True)
-        routes = [route_of(each) for each in holders]
+        routes = [route_of(part) for part in holders]
 
         def is_it(fact: Fact) -> bool:
-            inner = (fact.route[len(each) :] for each in routes if fact.is_in(each))
+            inner = (fact.route[len(route) :] for route in routes if fact.is_in(route))
             return any(name == (steps[0][0] if steps else normalized(fact.name)) for steps in inner)
 
         editing.outline.leave_open(is_it)
@@ -162,7 +162,7 @@ class SetCopies:
         subject = movable(draft, self.part)
         editing, part, holders = subject.editing, subject.chosen, subject.holders()
         copies = copies_of(editing.graph, part)
-        groups = [[each for each in copies if each.parent is holder] for holder in holders.parts]
+        groups = [[copy for copy in copies if copy.parent is holder] for holder in holders.parts]
         self._mean(editing, groups)
         apart = {} if holders.is_shared else holders_around(subject.parts)
         going = {e for group in groups for one in group[self.count :] for e in one.walk()}
@@ -171,26 +171,26 @@ class SetCopies:
         own = (part.group, str(part.item)) if part.item else (part.group,)
         is_numbered = self._say(holders, own)
         holder = holders.chosen
-        first = next(each for each in copies if each.parent is holder)
+        first = next(copy for copy in copies if copy.parent is holder)
         path = first.path if part.item else holder.key(part.group + (".1" if is_numbered else ""))
         noun = plural(part.kind.label) if self.count > 1 else part.kind.label
         where = f" in {holders.in_words}" if holder.parent else ""
         return editing.outcome(f"Made it {self.count} {noun}{where}", path)
 
     def _mean(self, editing: Editing, groups: list[list[Part]]) -> None:
-        going = [each for group in groups for each in group[self.count :]]
+        going = [part for group in groups for part in group[self.count :]]
         inside = {each for part in going for each in part.walk()}
         positions = {
-            each: each.position + self.count - len(group)
+            part: part.position + self.count - len(group)
             for group in groups
-            for each in kin_of(group[0])[group[-1].position :]
+            for part in kin_of(group[0])[group[-1].position :]
             if self.count != len(group)
         }
         references.refuse_if_used(editing.graph, inside)
-        variants.refuse_if_named(editing, [each for each in going if not each.item])
+        variants.refuse_if_named(editing, [part for part in going if not part.item])
         references.renumber(editing, positions)
         routes: Mapping[Route, Route | None] = {
-            route_of(each): at_position(each, n) for each, n in positions.items()
+            route_of(part): at_position(part, n) for part, n in positions.items()
         }
         editing.outline.reroute({**routes, **dict.fromkeys(map(route_of, going))})
         new = {
@@ -209,7 +209,7 @@ class SetCopies:
 
         def rest_in(flat_key: FlatKey) -> Words:
             lengths = (length_in(place, flat_key.path) for place in places)
-            return next((flat_key.path[each:] for each in lengths if each), ())
+            return next((flat_key.path[length:] for length in lengths if length), ())
 
         def number_in(flat_key: FlatKey) -> int:
             word = "".join(rest_in(flat_key)[:1])

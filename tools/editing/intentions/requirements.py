@@ -29,7 +29,7 @@ def settle_needs(
 ) -> None:
     """It stops waiting for what it no longer uses. What it waits for by choice, it still does."""
     amendment, needs = after.amendments[rule], _needs(draft, catalog, rule, after)
-    written = [each.name for each in amendment.only_with]
+    written = [mention.name for mention in amendment.only_with]
     was = _needs(Draft(draft.folder), catalog, rule, before).awaited if written else []
     awaited = [name for name in written if name in needs.awaited or name not in was]
     awaited += [name for name in needs.awaited if name not in awaited]
@@ -53,29 +53,29 @@ def _say(file: TomlFile, amendment: Amendment, names: list[str]) -> None:
 
 def _needs(draft: Draft, catalog: OwnCatalog, rule: str, ruleset: Ruleset) -> Needs:
     """Whatever shipped rules it says that it waits for. `ruleset` is of the draft."""
-    own, found = ruleset.amendments[rule], Needs([], [])
+    own, needs = ruleset.amendments[rule], Needs([], [])
     catalogs = {each.id: each for each in ruleset.catalogs}
     for needed in map(ruleset.amendments.__getitem__, ruleset.in_order(ruleset.needs[rule])):
         if needed.location.source.is_shipped:
-            found.awaited.append(needed.id)
+            needs.awaited.append(needed.id)
         elif catalog.holds(needed):
-            found.awaited.extend(each.name for each in needed.only_with)
+            needs.awaited.extend(mention.name for mention in needed.only_with)
         else:
-            found.required.append(entry_naming(catalogs[needed.origin.catalog], needed.id))
-    shipped = shipped_among_entries(typed_rules(found.awaited))
-    others = [e.name for e in own.only_with if not shipped_among_entries([e])]
+            needs.required.append(entry_naming(catalogs[needed.origin.catalog], needed.id))
+    shipped = shipped_among_entries(typed_rules(needs.awaited))
+    others = [mention.name for mention in own.only_with if not shipped_among_entries([mention])]
     trial = draft.fork()
-    _say(trial.open(TomlFile, own.location.source.path), own, [*others, *found.awaited])
-    require(trial, catalog, found.required)
+    _say(trial.open(TomlFile, own.location.source.path), own, [*others, *needs.awaited])
+    require(trial, catalog, needs.required)
     missing = _catalogs_missing(catalog, ruleset, shipped, trial.files())
     required = ruleset.requires[catalog.id]
     # A catalog that stands on no book yet must stand on one.
     laid_over = [each for each in missing[not required :] if each.location.source.is_shipped]
-    found.required.extend(entry_naming(each) for each in missing if each not in laid_over)
-    found.awaited.extend(each.id for each in laid_over if each.id not in required)
+    needs.required.extend(entry_naming(each) for each in missing if each not in laid_over)
+    needs.awaited.extend(each.id for each in laid_over if each.id not in required)
     # What it `needs` in so many words is brought in, and so need not be waited for.
-    brought = {each.name for each in own.needs}
-    return found._replace(awaited=[n for n in dict.fromkeys(found.awaited) if n not in brought])
+    brought = {mention.name for mention in own.needs}
+    return needs._replace(awaited=[n for n in dict.fromkeys(needs.awaited) if n not in brought])
 
 
 def _catalogs_missing(

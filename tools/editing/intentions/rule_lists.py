@@ -77,7 +77,10 @@ class CampaignsList(DesignsList):
 
     def in_effect(self, entries: Sequence[str]) -> list[Mention]:
         own = entry_for(self.path).name
-        return [*(each for each in self._shown if each.name != own), *self.mentions(entries)]
+        return [
+            *(mention for mention in self._shown if mention.name != own),
+            *self.mentions(entries),
+        ]
 
     def entries(self) -> list[str]:
         base = entry_naming(self._book.ruleset.catalogs[0])
@@ -137,8 +140,10 @@ def _title(listed: DesignsList, entry: str) -> str:
     """Of the catalog or the amendment that an entry names."""
     [mention] = listed.mentions([entry.lstrip("-")])
     catalogs = listed.catalogs([entry.lstrip("-")])
-    labels = {each.id: each.label for catalog in catalogs for each in catalog.amendments}
-    labels |= {name: each.label for each in catalogs for name in (each.id, each.path)}
+    labels = {
+        amendment.id: amendment.label for catalog in catalogs for amendment in catalog.amendments
+    }
+    labels |= {name: catalog.label for catalog in catalogs for name in (catalog.id, catalog.path)}
     return labels.get(mention.name, entry)
 
 
@@ -167,7 +172,7 @@ class DropEntry:
         if self.entry not in entries:
             raise refusal("that is no longer among the rules", None)
         at = entries.index(self.entry)
-        before, after = entries[:at], [each for each in entries[at:] if each != self.entry]
+        before, after = entries[:at], [entry for entry in entries[at:] if entry != self.entry]
         brought, bases = listed.catalogs([self.entry]), []
         [mention] = listed.mentions([self.entry])
         if catalog := next((e for e in brought if mention.name in (e.id, e.path)), None):
@@ -179,7 +184,11 @@ class DropEntry:
 
     def _refuse_if_required(self, catalog: Catalog, entries: list[str]) -> None:
         """Taking it off the list would then change nothing."""
-        users = [e for e in entries if catalog.id in (c.id for c in self.listed.catalogs([e]))]
+        users = [
+            entry
+            for entry in entries
+            if catalog.id in (c.id for c in self.listed.catalogs([entry]))
+        ]
         if users:
             fix = "drop that first, or switch its amendments off below"
             raise refusal(f'"{self.entry}" is required by {listing(users)}', None, fix)
@@ -195,4 +204,4 @@ class DropEntry:
 
 
 def _not_about(catalog: Catalog, entries: list[str]) -> list[str]:
-    return [each for each in entries if each.lstrip("-").lower().partition("/")[0] != catalog.id]
+    return [entry for entry in entries if entry.lstrip("-").lower().partition("/")[0] != catalog.id]

@@ -75,7 +75,7 @@ class RemoveRule:
         return Outcome(f'Removed the house rule "{amendment.label}"')
 
     def _unswitch(self, draft: Draft, design: str, entries: list[str]) -> None:
-        kept = [each for each in entries if str(each).strip().lstrip("+-").lower() != self.rule]
+        kept = [entry for entry in entries if str(entry).strip().lstrip("+-").lower() != self.rule]
         if kept == entries:
             return
         if kept and entries[0].startswith(("+", "-")) and not kept[0].startswith(("+", "-")):

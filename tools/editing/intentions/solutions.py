@@ -62,7 +62,7 @@ class Accept:
         """For the design as it is to be."""
         request, parts = self.model.request, {part.path: part for part in self.model.graph.parts}
         inputs, pins = (
-            [each._replace(value=as_toml(each.value)) for each in listed]
+            [setting._replace(value=as_toml(setting.value)) for setting in listed]
             for listed in (request.inputs, request.pins)
         )
         for path, value in self.values.items():
@@ -76,7 +76,10 @@ class Accept:
 
     def _save_request(self, editing: Editing, request: Request) -> Iterator[tuple[str, str]]:
         file, folder = editing.file, os.path.dirname(self.path)
-        rules = [entry_from(folder, e) for e in request.rules.entries(editing.graph.design.rules)]
+        rules = [
+            entry_from(folder, mention)
+            for mention in request.rules.entries(editing.graph.design.rules)
+        ]
         editing.outline.facts[Fact((), "rules")] = rules
         if rules != file.rules(editing.files):
             file.set_rules(rules, editing.files)
@@ -94,7 +97,7 @@ class Accept:
             owner, _, name = path.rpartition(".")
             if part := parts.get(owner):
                 copies = copies_of(editing.graph, part)
-                is_for_all = all(self.values.get(each.key(name)) == value for each in copies)
+                is_for_all = all(self.values.get(copy.key(name)) == value for copy in copies)
                 Subject(editing, copies if is_for_all else [part], part).give(name, value)
                 continue
             above, _, new = owner.rpartition(".")

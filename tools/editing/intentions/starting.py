@@ -101,4 +101,4 @@ def _sample_edits(book: Rulebook) -> dict[str, str]:
 
 
 def _text_at(book: Rulebook, address: str) -> str:
-    return next((each.text for each in reversed(history_of(book, address))), "")
+    return next((version.text for version in reversed(history_of(book, address))), "")

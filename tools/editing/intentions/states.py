@@ -14,8 +14,8 @@ from wainwright.tools.editing.intentions.subjects import Editing
 
 
 def state_named(graph: Graph, name: str) -> State:
-    if found := [each for each in graph.design.states if each.name == name]:
-        return found[0]
+    if states := [state for state in graph.design.states if state.name == name]:
+        return states[0]
     raise refusal("the design no longer has that state", None)
 
 
@@ -33,7 +33,7 @@ class AddState:
         editing = Editing(draft, self.design)
         if not self.name:
             raise refusal("give the state a name", None)
-        if find(self.name, [each.name for each in editing.graph.design.states]):
+        if find(self.name, [state.name for state in editing.graph.design.states]):
             raise refusal(f'there is a state called "{self.title}" already', None)
         editing.outline.facts[Fact((), "state", state=self.name)] = True
         editing.file.add((*STATES, self.name), {}, as_block=True)

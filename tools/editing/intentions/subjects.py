@@ -47,7 +47,7 @@ def are_alike(copies: Sequence[Part]) -> bool:
     def said(part: Part) -> dict[str, object]:
         return {name: given.as_written for name, given in part.given.items()}
 
-    return all(said(each) == said(copies[0]) for each in copies)
+    return all(said(part) == said(copies[0]) for part in copies)
 
 
 def is_its_holders(part: Part, name: str) -> bool:
@@ -121,7 +121,7 @@ class Subject:
         self.chosen = chosen or parts[0]
 
     def holders(self) -> "Subject":
-        parents = dict.fromkeys(each.parent for each in self.parts if each.parent)
+        parents = dict.fromkeys(part.parent for part in self.parts if part.parent)
         return Subject(self.editing, [*parents], self.chosen.parent)
 
     @property
@@ -153,7 +153,7 @@ class Subject:
         """The paths at which to write, each with a part that it means."""
         if self.is_shared and not one_by_one:
             return {written_path(self.chosen, with_its_copies=True): self.chosen}
-        return {written_path(each): each for each in self.parts}
+        return {written_path(part): part for part in self.parts}
 
     def give(self, name: str, value: object, under: Words = ()) -> None:
         """An input; or `under` a heading, a pin, a waiver or a state's input."""
@@ -193,8 +193,8 @@ class Subject:
             parts = parts_at(graph, ".".join(place))
             others = [each for each in parts if each not in self.parts]
             if key == normalized(name) and others != parts:
-                for each in (each for each in others if last_words[each, name] is setting):
-                    file.say(written_path(each), name, setting.value, under)
+                for part in (each for each in others if last_words[each, name] is setting):
+                    file.say(written_path(part), name, setting.value, under)
                 file.unsay(tuple(place), name, under)
 
     def _clear_the_way(self, name: str, under: Words) -> bool:
@@ -205,7 +205,7 @@ class Subject:
         file, words = self.editing.file, path_words(name)
         if not self.is_shared:
             if under[:1] != STATES:
-                split_keys(file, self.editing.graph, {each: each for each in self.parts}, name)
+                split_keys(file, self.editing.graph, {part: part for part in self.parts}, name)
             return False
         is_a_copys = of_one_copy((*written_path(self.chosen, with_its_copies=True), *words))
         if not under:
@@ -250,12 +250,12 @@ def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
         return True
     holders = copies_of(graph, first.parent)
     meant = {
-        each
+        part
         for holder in holders
-        for each in holder.held
-        if each.written_at(with_its_copies=True) == first.written_at(with_its_copies=True)
+        for part in holder.held
+        if part.written_at(with_its_copies=True) == first.written_at(with_its_copies=True)
     }
-    is_in_each = {each.parent for each in parts} == set(holders)
+    is_in_each = {part.parent for part in parts} == set(holders)
     return is_in_each and meant == set(parts) and _is_every_copy(graph, holders)
 
 

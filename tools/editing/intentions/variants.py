@@ -31,6 +31,8 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
 def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:
     """A new part by one of these names would be merged with a part of some variant."""
     rests = (
-        rest_of(each.path, holder) for each in editing.variant_references for holder in holders
+        rest_of(variant_reference.path, holder)
+        for variant_reference in editing.variant_references
+        for holder in holders
     )
     return {rest[0] for rest in rests if rest}

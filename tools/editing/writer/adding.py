@@ -53,7 +53,9 @@ def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> s
     depth = next((n for n in range(len(keys) - 1, 0, -1) if layout.under(keys[:n])), 0)
     table = keys[:depth]
     own = layout.at(table)
-    dotted = [each for each in layout.under(table) if each.value and each is not own]
+    dotted = [
+        statement for statement in layout.under(table) if statement.value and statement is not own
+    ]
     if own and own.value:
         return _added_inline(layout, own, keys, content)
     if dotted and dotted[-1].is_inline and (braces := layout.at(dotted[-1].holder)):
@@ -111,7 +113,7 @@ def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Con
 
 def with_comments_above(layout: Layout, offset: int, text: str, content: Content) -> str:
     """Braces can hold no comment, so these go above the statement that has the offset in it."""
-    outermost = [each for each in layout.lines if each.span[0] <= offset][-1]
+    outermost = [line for line in layout.lines if line.span[0] <= offset][-1]
     at = layout.line_start(outermost.span[0])
     return text[:at] + content.all_comments() + text[at:]
 
@@ -139,7 +141,9 @@ def _line_after(layout: Layout, pair: Statement, keys: Keys, content: Content) -
 def _added_section(layout: Layout, keys: Keys, section: str) -> str:
     """After the last section of the nearest table that has any."""
     for depth in range(len(keys) - 1, 0, -1):
-        if related := [each for each in layout.headings if is_under(each.keys, keys[:depth])]:
+        if related := [
+            heading for heading in layout.headings if is_under(heading.keys, keys[:depth])
+        ]:
             if related[-1] is not layout.headings[-1]:
                 return _with_section(layout, layout.extent(related[-1])[1], section)
             break

@@ -35,26 +35,30 @@ class Layout:
     @functools.cached_property
     def lines(self) -> list[Statement]:
         """The statements that begin a line of the file, as against those in braces or brackets."""
-        return [each for each in self.statements if not each.is_inline]
+        return [statement for statement in self.statements if not statement.is_inline]
 
     @functools.cached_property
     def headings(self) -> list[Statement]:
-        return [each for each in self.lines if each.value is None]
+        return [line for line in self.lines if line.value is None]
 
     def at(self, keys: Keys) -> Statement | None:
         """None for a table that is only implied, by a dotted key or a longer heading."""
-        return next((each for each in self.statements if each.keys == keys), None)
+        return next((statement for statement in self.statements if statement.keys == keys), None)
 
     def under(self, keys: Keys) -> list[Statement]:
         """The outermost statements that make up the value at these keys."""
         return [
-            each
-            for each in self.statements
-            if is_under(each.keys, keys) and len(each.holder) < len(keys)
+            statement
+            for statement in self.statements
+            if is_under(statement.keys, keys) and len(statement.holder) < len(keys)
         ]
 
     def written_in(self, holder: Keys) -> list[Statement]:
-        return [each for each in self.statements if each.holder == holder and each.value]
+        return [
+            statement
+            for statement in self.statements
+            if statement.holder == holder and statement.value
+        ]
 
     def line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1
@@ -111,21 +115,30 @@ class Layout:
         """All that the value at these keys owns. Sections that follow each other are one span."""
         spans: list[Span] = []
         was_a_section = False
-        for each in self.under(keys):
-            start, end = self.extent(each)
-            is_of_a_table = each.value and (each.keys != keys or self.text[each.value[0]] == "{")
-            if is_of_a_table and self.has_a_line(each):
-                start = self.lead(each)
-            if was_a_section and not each.value and not self.text[spans[-1][1] : start].strip():
+        for statement in self.under(keys):
+            start, end = self.extent(statement)
+            is_of_a_table = statement.value and (
+                statement.keys != keys or self.text[statement.value[0]] == "{"
+            )
+            if is_of_a_table and self.has_a_line(statement):
+                start = self.lead(statement)
+            if (
+                was_a_section
+                and not statement.value
+                and not self.text[spans[-1][1] : start].strip()
+            ):
                 start = spans.pop()[0]
             spans.append((start, end))
-            was_a_section = not each.value
+            was_a_section = not statement.value
         return spans
 
     def with_gap(self, span: Span) -> Span:
         """With the blank line that would be left to spare, if it is a span of sections."""
         start, end = span
-        if not (any(start <= e.span[0] < end for e in self.headings) and self.is_blank_at(end)):
+        if not (
+            any(start <= heading.span[0] < end for heading in self.headings)
+            and self.is_blank_at(end)
+        ):
             return span
         if not start:
             return start, end if end == len(self.text) else self.line_end(end)

@@ -35,11 +35,11 @@ def value_text(value: Any) -> str:
 def file_text(data: Mapping[str, Any]) -> str:
     """A short list goes on one line, so that a table's rows still look like rows."""
     text = tomli_w.dumps(data)
-    for each in reversed(statements(text)):
-        if each.value and not each.is_inline and text[each.value[0]] == "[":
-            folded = value_text(value_at(data, each.keys))
-            if each.value[0] - each.span[0] + len(folded) <= _LONGEST_LINE:
-                text = text[: each.value[0]] + folded + text[each.value[1] :]
+    for statement in reversed(statements(text)):
+        if statement.value and not statement.is_inline and text[statement.value[0]] == "[":
+            folded = value_text(value_at(data, statement.keys))
+            if statement.value[0] - statement.span[0] + len(folded) <= _LONGEST_LINE:
+                text = text[: statement.value[0]] + folded + text[statement.value[1] :]
     return text
 
 

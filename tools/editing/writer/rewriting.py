@@ -27,12 +27,12 @@ def rewritten(layout: Layout, data: Mapping[str, Any], operation: Operation) -> 
         case Add(keys, value, before, as_block):
             return Layout(added(layout, keys, Content(value, as_block), before))
         case Replace(keys, value):
-            [span] = [each.value for each in layout.under(keys) if each.value]
+            [span] = [statement.value for statement in layout.under(keys) if statement.value]
             return Layout(_spliced(layout.text, [(span, value_text(value))]))
         case Drop(keys, with_comments):
             return _dropped(layout, keys, with_comments)
         case Rename(keys, name):
-            words = (_word(each, len(keys) - 1) for each in layout.under(keys))
+            words = (_word(statement, len(keys) - 1) for statement in layout.under(keys))
             return Layout(_spliced(layout.text, ((span, key_text((name,))) for span in words)))
         case Move():
             return _moved(layout, value_at(data, operation.source), operation)
@@ -72,7 +72,9 @@ def _dropped(layout: Layout, keys: Keys, with_comments: bool = True) -> Layout:
     for number, span in enumerate(layout.owned(keys)):
         lines = [] if with_comments else layout.comments_in(span)
         lines += [stand_in] if stand_in and not number else []
-        splices.append((span if lines else layout.with_gap(span), "".join(f"{e}\n" for e in lines)))
+        splices.append(
+            (span if lines else layout.with_gap(span), "".join(f"{line}\n" for line in lines))
+        )
     return Layout(_spliced(layout.text, splices))
 
 
@@ -82,12 +84,12 @@ def _holds_a_place(layout: Layout, keys: Keys) -> bool:
     if not holder or isinstance(keys[-1], int) or layout.at(holder):
         return False
     first, *_ = mentions = layout.under(holder)
-    others = [each for each in mentions if not is_under(each.keys, keys)]
+    others = [mention for mention in mentions if not is_under(mention.keys, keys)]
     if not is_under(first.keys, keys) or not others:
         return not others
-    between = (each for each in layout.headings if first.span < each.span < others[0].span)
-    is_all_headings = all(each.value is None for each in mentions)
-    return is_all_headings and any(not is_under(each.keys, holder) for each in between)
+    between = (heading for heading in layout.headings if first.span < heading.span < others[0].span)
+    is_all_headings = all(mention.value is None for mention in mentions)
+    return is_all_headings and any(not is_under(statement.keys, holder) for statement in between)
 
 
 def _emptied(going: Statement, keys: Keys) -> str:
@@ -112,7 +114,7 @@ def _cuts(layout: Layout, statement: Statement, extent: Span) -> list[tuple[Span
 
 def _moved(layout: Layout, value: object, move: Move) -> Layout:
     own = layout.under(move.source)
-    is_all_sections = all(each.value is None for each in own)
+    is_all_sections = all(statement.value is None for statement in own)
     if is_all_sections and move.target == (*move.source, 0) and own[0].keys == move.source:
         return Layout(_spliced(layout.text, [(own[0].span, heading_text(move.target))]))
     content = _carried(layout, own, value)
@@ -121,8 +123,8 @@ def _moved(layout: Layout, value: object, move: Move) -> Layout:
     if is_all_sections:
         content = content._replace(sections=functools.partial(_sections, layout, move.source))
     if not move.keeps_source:
-        pairs = (each for each in own if each.value and layout.has_a_line(each))
-        above = ((layout.lead(each), layout.line_start(each.span[0])) for each in pairs)
+        pairs = (statement for statement in own if statement.value and layout.has_a_line(statement))
+        above = ((layout.lead(pair), layout.line_start(pair.span[0])) for pair in pairs)
         layout = Layout(_spliced(layout.text, ((span, "") for span in above)))
         layout = _dropped(layout, move.source)
     return Layout(added(layout, move.target, content, move.before))
@@ -131,10 +133,10 @@ def _moved(layout: Layout, value: object, move: Move) -> Layout:
 def _carried(layout: Layout, own: list[Statement], value: object) -> Content:
     """A key that is moved takes along the comments above it, though it does not own them."""
     comments: list[str] = []
-    for each in own:
-        start, end = layout.extent(each)
+    for statement in own:
+        start, end = layout.extent(statement)
         comments += layout.comments_in(
-            (layout.lead(each) if layout.has_a_line(each) else start, end)
+            (layout.lead(statement) if layout.has_a_line(statement) else start, end)
         )
     is_one_line = not own[1:] and own[0].value and layout.has_a_line(own[0])
     end = own[0].span[1]
@@ -157,8 +159,8 @@ def _sections(layout: Layout, source: Keys, target: Keys) -> str:
         texts.append(f"{heading_text(target)}\n")
         if late := layout.at(source):  # it came after its own parts, as an item of a list cannot
             own, texts = [late, *(each for each in own if each is not late)], []
-    for each in own:
-        (start, end), heading = layout.extent(each), each.span
-        new = heading_text((*target, *each.keys[len(source) :]))
+    for statement in own:
+        (start, end), heading = layout.extent(statement), statement.span
+        new = heading_text((*target, *statement.keys[len(source) :]))
         texts.append(layout.text[start : heading[0]] + new + layout.text[heading[1] : end])
     return "\n".join(texts)

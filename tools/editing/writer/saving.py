@@ -41,13 +41,14 @@ def reversed_changes(changes: Changes) -> dict[str, Rewrite]:
 
 def one_after_another(first: Changes, second: Changes) -> dict[str, Rewrite]:
     later = {
-        path: Rewrite(first.get(path, each).before, each.after) for path, each in second.items()
+        path: Rewrite(first.get(path, rewrite).before, rewrite.after)
+        for path, rewrite in second.items()
     }
     return {**first, **later}
 
 
 def drafted(files: Files, changes: Changes) -> Files:
-    return files.with_drafts({path: each.after for path, each in changes.items()})
+    return files.with_drafts({path: rewrite.after for path, rewrite in changes.items()})
 
 
 def save_all(changes: Changes) -> None:
