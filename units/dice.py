@@ -28,9 +28,9 @@ class Notation(NamedTuple):
     def __str__(self) -> str:
         return (
             f"{self.rolled:.12g}d{self.sides if self.sides != _SIDES else ''}"
-            + f"{self.adds:+.12g}" * bool(self.adds)
-            + f"\N{MULTIPLICATION SIGN}{self.multiplier:.12g}" * (self.multiplier != 1)
-            + f"({self.divisor:.12g})" * (self.divisor != 1)
+            + (f"{self.adds:+.12g}" if self.adds else "")
+            + (f"\N{MULTIPLICATION SIGN}{self.multiplier:.12g}" if self.multiplier != 1 else "")
+            + (f"({self.divisor:.12g})" if self.divisor != 1 else "")
         )
 
 

@@ -148,7 +148,9 @@ def _keys(context: Context, table: Table, node: Node, wanted: tuple[Key, ...]) -
     given = [context.check(key) for key in node.args[1:]]
     if len(given) != len(wanted):
         order = ", ".join(key_type(key).describe() for key in wanted) or "none"
-        message = f'"{table.name}" takes {len(wanted)} key{"s" * (len(wanted) != 1)} here: {order}'
+        message = (
+            f'"{table.name}" takes {len(wanted)} key{"s" if len(wanted) != 1 else ""} here: {order}'
+        )
         raise FormulaError(message, node.span)
     for position, (term, key) in enumerate(zip(given, wanted, strict=True)):
         if not fits(term.type, key_type(key)):

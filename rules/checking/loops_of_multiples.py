@@ -25,7 +25,11 @@ def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
                 others = joined([f'"{each}"' for each in search.way])
                 way = f", by way of {others}" if others else ""
                 message = f'"{member.name}" is only a multiple of itself{way}, so it would be 0'
-                fix = 'for what it was before this rule, write "previous"' * bool(member.stages[1:])
+                fix = (
+                    'for what it was before this rule, write "previous"'
+                    if member.stages[1:]
+                    else ""
+                )
                 yield Problem(message, own.location, (fix,))
                 return
 

@@ -21,5 +21,5 @@ class NeedlessZero(FormulaError):
     """On a command line, it is most likely all that a shell left of a price."""
 
     def at(self, location: Location) -> InputError:
-        notes = (*(EATEN_DOLLAR,) * location.source.is_from_shell, *self.problem.notes)
+        notes = (*((EATEN_DOLLAR,) if location.source.is_from_shell else ()), *self.problem.notes)
         return InputError(self.problem._replace(location=location, notes=notes))

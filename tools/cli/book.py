@@ -140,7 +140,7 @@ def _lines(pages: dict[str, list[Query]], answered: int, show_all: bool) -> Iter
         yield from ("", tabular.bold(page))
         for query in listed:
             yield tabular.paragraph(
-                f"{query.title}{' = ' * bool(query.says)}{query.says}", "  ", "      "
+                f"{query.title}{' = ' if query.says else ''}{query.says}", "  ", "      "
             )
             said = [
                 query.origin.ruling,

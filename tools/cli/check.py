@@ -45,4 +45,4 @@ def check(files: Strings, asked: Asked, form: str) -> None:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count or 'No'} {noun}{'s' * (count != 1)}"
+    return f"{count or 'No'} {noun}{'s' if count != 1 else ''}"

@@ -71,7 +71,7 @@ def _to_a_file(forms: Strings) -> Decorator:
 
         return redirected
 
-    help = "Save the result in FILE." + " Its ending picks the format." * bool(forms)
+    help = "Save the result in FILE." + (" Its ending picks the format." if forms else "")
     return together(once("--output", "-o", metavar="FILE", type=click.Path(), help=help), decorate)
 
 

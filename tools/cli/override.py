@@ -104,7 +104,7 @@ def _shell_in_mind(book: Rulebook, address: str, value: str | None) -> Iterator[
         return
     if value is None or not value.strip() or _has_bare_price(value):
         message = f'"{address}" is in {unit.text}, and on a command line money needs its unit'
-        start = 'to start from what it is now, give "previous"' * (value is None)
+        start = 'to start from what it is now, give "previous"' if value is None else ""
         raise refusal(message, Location.typed("VALUE", value or ""), EATEN_DOLLAR, start)
     try:
         yield

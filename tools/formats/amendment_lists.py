@@ -30,7 +30,7 @@ def listing_text(found: Listing) -> str:
     amendment = found.amendment
     marks = [
         amendment.origin.reference,
-        "optional" * amendment.optional,
+        "optional" if amendment.optional else "",
         "on" if found.on else "off",
     ]
     lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]

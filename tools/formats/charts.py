@@ -132,13 +132,13 @@ def plots(across: ChartAxis, up: ChartAxis, dots: list[Dot]) -> Iterator[Plot]:
 def _plot(across: ChartAxis, up: ChartAxis, dots: list[Dot], is_legible: bool = True) -> Plot:
     x_ticks, xs = _axis([dot.x for dot in dots], across.unit)
     y_ticks, ys = _axis([dot.y for dot in dots], up.unit)
-    series: dict[str, list[Mark]] = {dot.series * is_legible: [] for dot in dots}
+    series: dict[str, list[Mark]] = {dot.series if is_legible else "": [] for dot in dots}
     table: dict[str, dict[str, str]] = {}
     for dot, (x, x_text), (y, y_text) in sorted(
         zip(dots, xs, ys, strict=True), key=lambda each: each[1]
     ):
         text = f"{dot.series}{dot.series and ': '}{x_text}, {y_text}"
-        series[dot.series * is_legible].append(Mark(x, y, text, dot.is_legal))
+        series[dot.series if is_legible else ""].append(Mark(x, y, text, dot.is_legal))
         table.setdefault(x_text, {})[dot.series] = y_text + (
             "" if dot.is_legal else " \N{WHITE CIRCLE}"
         )

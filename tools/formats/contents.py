@@ -52,8 +52,8 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
                 f"{topic.label} (table)" if topic.sort == "table" else mid_sentence(topic.label)
                 for topic in own
             ]
-            lines += [tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    ")] * bool(
-                own
+            lines += (
+                [tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    ")] if own else []
             )
         lines.append("")
     return "\n".join(

@@ -100,7 +100,7 @@ def _ruling_lines(
         yield tabular.paragraph(ruling.origin.ruling, "   Ruling:  ")
     yield tabular.paragraph(ruling.origin.alternative, "   Instead: ")
     for design, doubt in moved[:_MOST_DESIGNS]:
-        text = f"{design}: " * with_names + effects_text(doubt, metric)
+        text = (f"{design}: " if with_names else "") + effects_text(doubt, metric)
         yield tabular.paragraph(text, "   Then:    ")
     if left := len(moved[_MOST_DESIGNS:]):
         yield f"            and {left} more of the designs"

@@ -25,7 +25,7 @@ _BASIS = {
 
 def cited(book: Assembly, origin: Origin) -> str:
     """`Errata, p. 22; single source`"""
-    doubt = origin.confidence * (origin.confidence != "confirmed")
+    doubt = origin.confidence if origin.confidence != "confirmed" else ""
     return "; ".join(filter(None, (titles.cited(book, origin), doubt)))
 
 

@@ -259,12 +259,12 @@ def _member_in_words(book: Rulebook, entry: Entry) -> str:
     member = book.kinds[entry.kind].members[entry.name]
     body = in_words(book, entry.kind, entry.keys["body"]) if "body" in entry.keys else ""
     if member.sort != "input":
-        return body + f", when {conditions_in_words(book, member)}" * bool(member.conditions)
+        return body + (f", when {conditions_in_words(book, member)}" if member.conditions else "")
     declared = book.as_printed(member.type, member)
     choices = joined([declared.label_of(each) for each in book.choices(declared)], "or")
-    figure = f"a figure{f' in {declared.unit.text}' * bool(declared.unit.text)}"
+    figure = f"a figure{f' in {declared.unit.text}' if declared.unit.text else ''}"
     takes = {"yes/no": "yes or no", "number": figure}.get(declared.sort) or choices or declared.sort
-    return takes + f"; {body} unless given" * bool(body and declared.sort != "yes/no")
+    return takes + (f"; {body} unless given" if body and declared.sort != "yes/no" else "")
 
 
 def awaited(book: Rulebook, amendment: Amendment) -> str:

@@ -53,7 +53,9 @@ class Leaders(NamedTuple):
     def rest(self) -> list[str]:
         count = len(self.leaders[_MOST_LISTED:])
         unbuilt = f"This leaves out {joined(self.left_out)}, which cannot be built under both."
-        return [f"Another {count} matter less."] * bool(count) + [unbuilt] * bool(self.left_out)
+        return ([f"Another {count} matter less."] if count else []) + (
+            [unbuilt] if self.left_out else []
+        )
 
 
 def ranked(

@@ -80,8 +80,8 @@ class LedgerReport(NamedTuple):
         """Headings, each with its lines."""
         in_table = {column.slot.key for column in self.columns}
         cells = [f"{title}: {old} → {new}" for title, old, new, _ in account.cells]
-        cells[_MOST_CELLS:] = [f"and {len(cells) - _MOST_CELLS} more cells"] * bool(
-            cells[_MOST_CELLS:]
+        cells[_MOST_CELLS:] = (
+            [f"and {len(cells) - _MOST_CELLS} more cells"] if cells[_MOST_CELLS:] else []
         )
         is_told = self.is_brief and len(self.ledger.accounts) == 1
         rest = (
@@ -127,7 +127,7 @@ class LedgerReport(NamedTuple):
             " ".join([*filter(None, [whose]), mid_sentence(label), printer.change(before, after)])
             for _, (whose, label), before, after in followers[:_MOST_FOLLOWERS]
         ]
-        named += ["the rest in smaller amounts"] * bool(followers[_MOST_FOLLOWERS:])
+        named += ["the rest in smaller amounts"] if followers[_MOST_FOLLOWERS:] else []
         return (
             f"{whole.title}: {printer.change(whole.before, whole.before + own)} is its own doing, "
             f"and {printer.change(whole.before + own, whole.after)} followed ({'; '.join(named)})"

@@ -65,7 +65,7 @@ def as_text(title: str, levers: Sequence[Lever], of_cells: bool, most: int, metr
     lines = [tabular.bold(f"What moves {title}")]
     for each in rows:
         lines.append(tabular.paragraph(f"{each.title}, {each.step}: {each.effect}"))
-        aside = "; ".join(filter(None, (each.also, each.path * of_cells)))
+        aside = "; ".join(filter(None, (each.also, each.path if of_cells else "")))
         lines += [tabular.dim(tabular.paragraph(aside, "      "))] if aside else []
     if left := len(levers[most:]):
         lines.append(f"  and {left} more, which --all lists")

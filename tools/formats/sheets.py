@@ -30,7 +30,7 @@ def as_json(result: Result, metric: bool = False, for_players: bool = False) -> 
         "problems": [_finding(f) for f in findings if f.is_problem],
         "waived": [_finding(f) | {"reason": f.waiver} for f in findings if f.waiver is not None],
         "notes": [f.message for f in findings if f.level == "note"]
-        + compiled.notes * (not for_players),
+        + (compiled.notes if not for_players else []),
         "unknown": [
             {"address": unknown.address, "reason": unknown.reason, "paths": paths}
             for unknown, paths in result.unknowns.items()

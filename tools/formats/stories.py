@@ -21,7 +21,7 @@ _STEP = "    "
 
 def source_text(story: Story) -> str:
     said = _SOURCES.get(story.basis, "")
-    return f"{said}{':' * (story.basis != 'table')} {story.source}" if story.source else said
+    return f"{said}{':' if story.basis != 'table' else ''} {story.source}" if story.source else said
 
 
 def share_text(story: Story) -> str:
@@ -46,7 +46,12 @@ def _working(story: Story) -> Iterator[str]:
 
 
 def _aside(story: Story) -> str:
-    said = (source_text(story), story.page, moved_text(story), "as above" * story.is_repeat)
+    said = (
+        source_text(story),
+        story.page,
+        moved_text(story),
+        "as above" if story.is_repeat else "",
+    )
     return "; ".join(filter(None, said))
 
 

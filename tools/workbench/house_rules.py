@@ -135,7 +135,8 @@ def _saving(seen: View, form: Form) -> dict[str, Any]:
         ],
         "is_adopted_here": bool(field("file")) and design().path in seen.holdouts(place),
         "rules": {
-            name: amendment.label + f" ({name.partition('/')[2]})" * (labels[amendment.label] > 1)
+            name: amendment.label
+            + (f" ({name.partition('/')[2]})" if labels[amendment.label] > 1 else "")
             for name, amendment in own.items()
         },
         "targets": targets,

@@ -57,7 +57,7 @@ def _fault(problem: Problem) -> Fault:
             return fault._replace(keys=table, typed_at=(*table, problem.missing_key))
         is_typed = not (problem.on_key or isinstance(value, dict | list))
         return fault._replace(
-            keys=keys, typed_at=keys if is_typed else (), text=str(value) * is_typed
+            keys=keys, typed_at=keys if is_typed else (), text=str(value) if is_typed else ""
         )
     return fault
 

@@ -70,7 +70,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
         ),
         member.is_required if member.sort == "input" else stage.formula is None,
         default=choices.get(default)
-        or _in_the_box(default, declared, metric) * bool(figure_in(default)),
+        or (_in_the_box(default, declared, metric) if figure_in(default) else ""),
     )
 
 
@@ -163,7 +163,7 @@ def _filled(
         at = given.formula.location
     current = result.printed(path, metric) if path in result.compiled.positions else ""
     if linked := part.links.get(blank.name):
-        value, current = linked.path * bool(value), result.compiled.part_names[linked.path][0]
+        value, current = linked.path if value else "", result.compiled.part_names[linked.path][0]
     comes_from = ""
     if at and state and normalized(str(at.keys[0])) != "states":
         comes_from = "as designed"

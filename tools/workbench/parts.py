@@ -74,7 +74,9 @@ def _left_out() -> list[str]:
 def _places(built: Built, part: Part, listed: set[str], together: bool) -> dict[str, str]:
     """Where it could be moved to. After each path is a mark: a star, if its copies are meant."""
     graph, inside, found = built.model.graph, set(part.walk()), {}
-    inside |= {each for copy in copies_of(graph, part) * together for each in copy.walk()}
+    inside |= {
+        each for copy in (copies_of(graph, part) if together else []) for each in copy.walk()
+    }
     for holder, title in part_titles(graph.parts).items():
         if holder.path in listed and holder not in inside and part.is_a(holder.kind.holds):
             copies = copies_of(graph, holder)

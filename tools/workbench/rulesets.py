@@ -41,7 +41,9 @@ class Rulesets:
                 found[entry_from(workspace().folder, entry_for(catalog.path))] = catalog.label
         for entry, path in self._own.items():
             is_used = any(identity(each.path) == identity(path) for each in used)
-            for sign in ("+-" if not used else "-" if is_used else "+") * (entry not in found):
+            for sign in (
+                ("+-" if not used else "-" if is_used else "+") if entry not in found else ""
+            ):
                 found[sign + entry] = self.title(sign + entry)
         return found | {each: self.title(each) for each in self.chosen() if each not in found}
 
@@ -103,7 +105,7 @@ class Rulesets:
 
     def heading(self, name: str, keeps_house_rules: bool) -> str:
         is_kept = keeps_house_rules and name != AS_SAVED and name[0] not in "+-"
-        return self.title(name) + " with house rules" * is_kept
+        return self.title(name) + (" with house rules" if is_kept else "")
 
     def chosen(self, prefix: str = "") -> list[str]:
         """What is typed may name a catalog by its title."""

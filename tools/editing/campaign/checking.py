@@ -23,7 +23,7 @@ def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
     for rules in campaign.house_rules():
         if holdouts := campaign.holdouts(rules, campaign.books_of(rules)):
             names = joined(list(map(folder.name, holdouts)))
-            message = f"{names} do{'es' * (not holdouts[1:])} not use {folder.name(rules)}"
+            message = f"{names} do{'es' if not holdouts[1:] else ''} not use {folder.name(rules)}"
             checkup.notes.append(
                 Problem(message, notes=(FileNote("wain adopt puts that right"),), level="note")
             )

@@ -39,7 +39,7 @@ class FigureForm(Form):
                 met[address] += 1
                 name = str(met[address]) if met[address] > 1 else ""
                 answers = _answers(book, amendment, address, edit)
-                title = address_title(book, address) + f" ({name})" * bool(name)
+                title = address_title(book, address) + (f" ({name})" if name else "")
                 yield RulePiece(cls.sort, address, name, title, (edit.location,), answers)
 
     @property
@@ -62,7 +62,7 @@ class FigureForm(Form):
             set_or_wrap.member_at(self.book, self.address),
         )
         advice = "In a formula, \u201cprevious\u201d is what it gave before your rule."
-        fields = [FormField("way", "It", "pick", options=WAYS)] * (declared.sort == "number")
+        fields = [FormField("way", "It", "pick", options=WAYS)] if declared.sort == "number" else []
         fields.append(
             FormField("formula", "New formula, figure or percentage", "formula", help=advice)
         )
@@ -123,7 +123,7 @@ def _answers(
     is_input = member is not None and member.sort == "input"
     as_default = is_input and any(entry and entry.action == "set" for entry in entries)
     return {
-        "way": change.way * (change.way != "is"),
+        "way": change.way if change.way != "is" else "",
         "formula": answer_for(change._replace(amount=_shown(book, address, change.amount))),
-        "as_default": "on" * as_default,
+        "as_default": "on" if as_default else "",
     }

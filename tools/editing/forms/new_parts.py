@@ -108,7 +108,7 @@ class PartForm(KindForm):
             ("Its other figures", "value"),
         ):
             rest = [self._field(m) for m in self._members if m.sort == sort and m not in main]
-            groups += [Group.of(title, *rest, is_folded=True)] * bool(rest)
+            groups += [Group.of(title, *rest, is_folded=True)] if rest else []
         return groups
 
     def writing(self) -> Writing:

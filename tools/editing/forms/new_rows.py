@@ -125,7 +125,7 @@ def _made_from(form: Form, table: Table, at: str) -> str:
     if not (first and row("other")):
         raise refusal("choose both of the rows that the new one is made from", None)
     share = (form.answer(f"{at}.share") or _HALFWAY).removesuffix("%").strip()
-    return f"{mix}({first}, {row('other')}{f', {share}%' * (mix == 'blend')})"
+    return f"{mix}({first}, {row('other')}{f', {share}%' if mix == 'blend' else ''})"
 
 
 def saved(table: Table, amendment: Amendment) -> tuple[dict[str, str], list[Location]]:

@@ -103,14 +103,14 @@ class TableForm(Form):
             else unused_name(label, {*self.book.kinds, *self.book.tables})
         )
         mode = self.choice("by", _MODES)
-        unit = self.answer("by_unit") * (mode != "name")
+        unit = self.answer("by_unit") if mode != "name" else ""
         key, columns = Key(mode, read_unit(unit, Location.typed("", unit))), self._columns()
         headings = [self.answer("key"), *(self.answer(f"heading.{number}") for number in columns)]
         usual = ["", *(titled(each) for each, _ in columns.values())]
         said: dict[tuple[str, ...], object] = {
-            ("label",): label * (label != titled(name)),
-            ("by",): f"{mode} {unit}".strip() * (mode != "name"),
-            ("headings",): headings * (headings != usual),
+            ("label",): label if label != titled(name) else "",
+            ("by",): f"{mode} {unit}".strip() if mode != "name" else "",
+            ("headings",): headings if headings != usual else [],
             ("columns",): {
                 each: self.answer(f"unit.{n}") or "number" for n, (each, _) in columns.items()
             },
@@ -136,7 +136,7 @@ class TableForm(Form):
             found["rows", name] = [
                 cells.content(plain, columns[n][1], typed[n] or "-") for n in columns
             ]
-            found["labels", name] = title * (key.mode == "name" and title != spoken(name))
+            found["labels", name] = title if key.mode == "name" and title != spoken(name) else ""
         if not found:
             raise refusal("give it a row", None)
         return found

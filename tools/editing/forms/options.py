@@ -135,7 +135,7 @@ class OptionForm(KindForm):
         lines: dict[tuple[str, ...], object] = {
             ("add", self.kind.name, "input", name): blank | label_key(name, label) | keys
         }
-        is_used = name if declared == YES_NO else f"given({name})" * (default == "")
+        is_used = name if declared == YES_NO else (f"given({name})" if default == "" else "")
         effects = self._effects(name, label, declared, is_used)
         lines |= {("wrap", address): text for address, text in effects.items()}
         return Writing(lines, label, tuple(effects))

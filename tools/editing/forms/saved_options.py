@@ -65,7 +65,7 @@ def _is_used(option: Entry) -> str:
 
 def _sort_of(declared: Type) -> str:
     if declared.sort == "text":
-        return "table" if declared.table else "list" * bool(declared.choices)
+        return "table" if declared.table else ("list" if declared.choices else "")
     return declared.sort
 
 
@@ -81,7 +81,7 @@ def _answers(book: Rulebook, entry: Entry, declared: Type) -> dict[str, str]:
         "unit": declared.unit.text,
         "choices": ", ".join(map(printed.label_of, declared.choices)),
         "table": declared.table,
-        "default": default * (declared != YES_NO),
+        "default": default if declared != YES_NO else "",
         "min": keys["min"].text if "min" in keys else "",
         "max": keys["max"].text if "max" in keys else "",
         "section": keys.get("sheet", ""),
@@ -104,7 +104,7 @@ def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict
     if not (is_ours and names_it(text, name)):
         return []
     is_used = _is_used(option)
-    cases = [("", text)] * (not is_used)
+    cases = [("", text)] if not is_used else []
     match tree_of(text):
         case nodes.Call(said="if", args=(*pairs, nodes.Name(said="previous"))):
             choices = [_choice_tested(text, test, name, is_used) for test in pairs[::2]]

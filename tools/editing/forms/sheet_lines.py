@@ -42,7 +42,7 @@ class LineForm(KindForm):
                 "unit": keys["type"].unit.text if "type" in keys else "",
                 "section": keys.get("sheet", ""),
                 "when": in_labels(book, entry.kind, when),
-                "headline": "on" * keys.get("headline", False),
+                "headline": "on" if keys.get("headline", False) else "",
             }
             if "body" in keys and not keys["body"].is_template:
                 yield RulePiece(cls.sort, entry.kind, entry.name, label, (entry.location,), answers)
@@ -89,9 +89,9 @@ class LineForm(KindForm):
             )
         is_figure = given.sort not in ("text", "yes/no")
         return {
-            "unit": (self.answer("unit") or usual_unit(given.unit).text) * is_figure,
+            "unit": (self.answer("unit") or usual_unit(given.unit).text) if is_figure else "",
             "choice": given.table,
-            "type": given.sort * (not is_figure and not given.table),
+            "type": given.sort if not is_figure and not given.table else "",
         }
 
 

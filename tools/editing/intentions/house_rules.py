@@ -177,7 +177,7 @@ class CorrectPiece:
 
 def _sentences(first: str, second: str) -> str:
     first = " ".join(first.split())
-    return f"{first}{'.' * first[-1:].isalnum()} {second}".lstrip()
+    return f"{first}{'.' if first[-1:].isalnum() else ''} {second}".lstrip()
 
 
 def _revised(

@@ -74,7 +74,7 @@ def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]
     for entry, path in (paths | shipped.samples()).items():
         with suppress(InputError):
             root = read_design(path, folder.files.fork()).root
-            design = root.label + " (a sample)" * (entry not in paths)
+            design = root.label + (" (a sample)" if entry not in paths else "")
             for inner, name, plan in _within(root, "", ""):
                 kind = graph.book.kinds.get(
                     find(plan.kind.name if plan.kind else name, graph.book.kinds) or ""

@@ -141,7 +141,11 @@ def _reported(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        fix = "if another program has it open, close it there" * isinstance(error, PermissionError)
+        fix = (
+            "if another program has it open, close it there"
+            if isinstance(error, PermissionError)
+            else ""
+        )
         raise refusal(f"cannot write {path}: {error.strerror}", None, fix) from None
 
 
