@@ -113,7 +113,7 @@ class LimitForm(KindForm):
             "require": test,
             "message": self.wording("message")
             or _usual_message(figure, in_words, comparison, bound),
-            "level": (level := self.choice("level", _LEVELS)) if level != "rule" else "",
+            "level": "" if (level := self.choice("level", _LEVELS)) == "rule" else level,
         }
         line: RuleLines = {("add", self.kind.name, "check", name): keys}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
