@@ -208,19 +208,14 @@ class InputReader:
         )
 
     def _lies_idle(self, part: Part, key: str) -> bool:
-        """An input stays in a design when the GM's own rule that asks for it is switched off.
-
-        So does any that was entered at the table.
-        """
+        """What was entered at the table stays on record when the rule that asked for it is off."""
         book, holder, rules = self._book, part.parent, self._book.ruleset
-        if key in part.kind.members:
-            return False
         play = holder and rules.aids.play_for(holder.kind.lineage, book.kinds)
-        is_an_entry = bool(play and play.adds.name in part.kind.lineage)
-        catalogs = (e for e in rules.catalogs if is_an_entry or not e.location.source.is_shipped)
-        if suppliers := switched_off_suppliers(key, part.kind.lineage, catalogs, rules.on):
+        if not (play and play.adds.name in part.kind.lineage) or key in part.kind.members:
+            return False
+        if suppliers := switched_off_suppliers(key, part.kind.lineage, rules.catalogs, rules.on):
             message = f"{comes_with(key, suppliers)}, so it is not used"
-            self.readings.append(Problem(message, level="note" if is_an_entry else "warning"))
+            self.readings.append(Problem(message, level="note"))
         return bool(suppliers)
 
     def _unsuitable(

@@ -440,15 +440,3 @@ def test_restoring_a_variant_says_that_its_original_has_changed(line, advice):
     game(BOXES)
     said = " ".join(wain("library restore variant.toml").stdout.split())
     assert "design.toml changed while it was deleted" in said and advice in said
-
-
-def test_an_option_that_a_design_uses_can_be_switched_off():
-    option = """[amendment.trim]
-    add.thing.input.trim = { default = 0 }
-    wrap.thing.weight = "previous + trim"
-    """
-    game(f"{BOXES}    {option}", "trim = 4")
-    assert built("design.toml")["weight"] == 4
-    off = wain("build design.toml --without game/trim")
-    assert "so it is not used" in " ".join(off.stderr.split())
-    assert built("design.toml --without game/trim")["weight"] == 0
