@@ -186,7 +186,7 @@ class StoryBuilder:
             story.is_sum = True
             return self._shares(piece, wording)
         if story.rounding or piece.inner:
-            leaves = [flat_key for each in piece.inner or [piece] for flat_key in _leaves(each)]
+            leaves = [leaf for each in piece.inner or [piece] for leaf in _leaves(each)]
             if piece.inner and not (isinstance(piece, CallPiece) and piece.function == "text"):
                 whole = replace(piece, label="") if isinstance(piece, SumPiece) else piece
                 story.words, story.figures = wording.words(whole), wording.figures(whole)
@@ -194,11 +194,11 @@ class StoryBuilder:
                     story.words = [Run(story.figures)]
         else:
             causes = piece.keys if isinstance(piece, CellPiece) else facts[:_MOST_REASONS]
-            leaves = [flat_key for cause in causes for flat_key in _leaves(cause)]
+            leaves = [leaf for cause in causes for leaf in _leaves(cause)]
         parts = {
-            wording.title(flat_key) + wording.figure(flat_key): flat_key for flat_key in leaves
+            wording.title(leaf) + wording.figure(leaf): leaf for leaf in leaves
         }
-        return [(self._blank(flat_key, wording), flat_key) for flat_key in parts.values()]
+        return [(self._blank(leaf, wording), leaf) for leaf in parts.values()]
 
     def _blank(self, piece: Piece, wording: FormulaWording) -> Story:
         title = wording.title(piece) if stands_alone(piece) else text_of(wording.words(piece))
@@ -305,4 +305,4 @@ def _leaves(piece: Piece) -> Iterator[Piece]:
             if isinstance(piece, CallPiece) and piece.function in ROUNDINGS
             else piece.inner
         )
-        yield from (flat_key for each in inner for flat_key in _leaves(each))
+        yield from (leaf for each in inner for leaf in _leaves(each))

@@ -112,17 +112,17 @@ class FormulaWording:
         return _written(piece, self._name, self.figure)
 
     def figures(self, piece: Piece) -> str:
-        return text_of(_written(piece, lambda flat_key: Run(self.figure(flat_key)), self.figure))
+        return text_of(_written(piece, lambda leaf: Run(self.figure(leaf)), self.figure))
 
-    def _name(self, flat_key: Piece) -> Run:
-        if isinstance(flat_key, FactPiece):
-            return Run(flat_key.words)
-        if not stands_alone(flat_key):
-            return Run(self.figure(flat_key))
-        path = flat_key.path if isinstance(flat_key, NamedPiece) else ""
+    def _name(self, leaf: Piece) -> Run:
+        if isinstance(leaf, FactPiece):
+            return Run(leaf.words)
+        if not stands_alone(leaf):
+            return Run(self.figure(leaf))
+        path = leaf.path if isinstance(leaf, NamedPiece) else ""
         is_elsewhere = path.rpartition(".")[0] not in ("", self._home)
-        title = self.title(flat_key, " ")
-        unit = flat_key.type.unit
+        title = self.title(leaf, " ")
+        unit = leaf.type.unit
         if path and unit.text and unit.text != self._compiled.slot(path).type.unit.text:
             title += f" in {plural(unit.text) if unit.text in WHOLE_WORDS else unit.text}"
         return Run(title if is_elsewhere else mid_sentence(title), path)
@@ -173,10 +173,10 @@ def _rounded(call: CallPiece, written: Callable[[Piece], str]) -> str:
 
 
 def _written(
-    piece: Piece, flat_key: Callable[[Piece], Run], figure: Callable[[Piece], str]
+    piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]
 ) -> Runs:
     def inner(each: Piece, *loose: type) -> Runs:
-        runs = _written(each, flat_key, figure)
+        runs = _written(each, leaf, figure)
         is_loose = isinstance(each, loose) or (
             isinstance(each, CallPiece) and each.function in (*ROUNDINGS, *_BOUNDS)
         )
@@ -186,7 +186,7 @@ def _written(
 
     match piece:
         case _ if stands_alone(piece) or not piece.inner:
-            return [flat_key(piece)]
+            return [leaf(piece)]
         case SumPiece():
             terms = sorted(pruning.largest_first(piece), key=lambda term: term[0] == "-")
             runs = [
@@ -207,7 +207,7 @@ def _written(
                 power = [run._replace(text=run.text.strip()) for run in power]
             return [*raised, Run("^"), *power]
         case CallPiece(function=function, operands=(subject, *_)) if function in ROUNDINGS:
-            return [*_written(subject, flat_key, figure), Run(f", {_rounded(piece, figure)}")]
+            return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
         case CallPiece(function=function, operands=(subject, limit)) if function in _BOUNDS:
             return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
         case CallPiece(function="step", operands=(start, steps, _)):
@@ -240,6 +240,6 @@ def _written(
             return [Run("("), *way, *inner(end, SumPiece), Run(")")]
     name = piece.function if isinstance(piece, CallPiece) else ""
     listed = [
-        run for each in piece.inner for run in (Run(", "), *_written(each, flat_key, figure))
+        run for each in piece.inner for run in (Run(", "), *_written(each, leaf, figure))
     ][1:]
     return [Run(f"{_FUNCTIONS.get(name, name)}("), *listed, Run(")")]
