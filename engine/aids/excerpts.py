@@ -16,10 +16,10 @@ from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.facts import SearchFact
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.literals import written
-from wainwright.engine.running.gaps import Gap
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.aids import Play, Summary
 from wainwright.rules.definitions.designs import Design
+from wainwright.rules.definitions.gaps import Gap
 from wainwright.rules.reading.designs import design_in_place
 from wainwright.rules.reading.flat_keys import flatten, is_list_of_parts
 from wainwright.rules.reading.toml import parsed

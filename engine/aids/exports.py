@@ -12,12 +12,12 @@ from wainwright.engine.aids.formula_evaluator import FormulaEvaluator, applies
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Gap, Unknown
 from wainwright.engine.running.phrases import Hole, Phrase, printed
 from wainwright.engine.sheets.row_grouping import Cell, Run, alike_together, text_of
 from wainwright.rules.checking.aids import named_piece, whole_export
 from wainwright.rules.checking.patterns import MARK, READ, best_fit
 from wainwright.rules.definitions.aids import Export, ExportPiece, Field
+from wainwright.rules.definitions.gaps import Gap, Unknown
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import TEXT, Type
 from wainwright.rules.sources.locations import Location

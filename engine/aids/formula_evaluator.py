@@ -8,9 +8,9 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import ABSENT
 from wainwright.engine.running.program import Assignment, Step
 from wainwright.rules.checking.aids import checked_in
+from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.sources.problems import InputError

@@ -8,9 +8,9 @@ from wainwright.engine.aids.remedies import input_changes
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Gap
 from wainwright.engine.running.phrases import printed
 from wainwright.rules.definitions.aids import Play
+from wainwright.rules.definitions.gaps import Gap
 from wainwright.rules.definitions.types import TEXT
 
 

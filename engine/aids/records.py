@@ -10,11 +10,11 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import FormulaInput, Part
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Gap
 from wainwright.engine.running.phrases import printed
 from wainwright.engine.running.program import Step
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.aids import Play, Prompt
+from wainwright.rules.definitions.gaps import Gap
 from wainwright.rules.definitions.records import Scalar
 
 Inputs: TypeAlias = Mapping[str, Mapping[str, Scalar]]  # by the part's path, then by name

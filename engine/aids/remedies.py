@@ -10,11 +10,11 @@ from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import CheckSlot
-from wainwright.engine.running.gaps import Gap
 from wainwright.engine.running.phrases import printed
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.checking.aids import holder_and_input
 from wainwright.rules.definitions.aids import Remedy
+from wainwright.rules.definitions.gaps import Gap
 from wainwright.rules.definitions.records import Formula, Scalar
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources.problems import InputError

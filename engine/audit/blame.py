@@ -13,9 +13,9 @@ from wainwright.engine.audit.variants import NodeChange, Variants, moves, value_
 from wainwright.engine.audit.walks import Switch, Walk, together
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.slots import Slot
-from wainwright.engine.running.gaps import Failure, Unknown
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.gaps import Failure, Unknown
 from wainwright.rules.definitions.ruleset import Ruleset
 
 

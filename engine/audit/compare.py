@@ -17,7 +17,7 @@ from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot, Title
-from wainwright.engine.running.gaps import ABSENT
+from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.select import select

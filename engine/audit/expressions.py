@@ -10,13 +10,13 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.binding.path_resolver import Item, MissingInTotal, Scope, skip_if_in_a_total
 from wainwright.engine.binding.tables import Tables
-from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap
 from wainwright.engine.running.lookup import Lookup, earliest, has_entry, look_up
 from wainwright.rules.algebra import atoms, operations
 from wainwright.rules.algebra.atoms import TextAtom, TooHard
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
+from wainwright.rules.definitions.gaps import ABSENT, TROUBLE, Gap
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.names import spoken
 from wainwright.rules.sources.problems import refusal

@@ -10,9 +10,9 @@ from wainwright.engine.audit.trace import Trace, Tracer
 from wainwright.engine.audit.variants import NodeChange
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.running.gaps import Failure, Gap
 from wainwright.engine.running.phrases import Phrase
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.gaps import Failure, Gap
 from wainwright.units.dice import Dice
 
 # Loops settle to a part in 10^13, so anything finer than this is not an amendment's doing.

@@ -9,7 +9,7 @@ from wainwright.engine.binding.bundles import Bundle
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Failure
+from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import dependencies_of
 from wainwright.rules.sources.problems import refusal, refuse_any

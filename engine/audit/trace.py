@@ -14,11 +14,11 @@ from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.results.result import Result, shown
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.running.code import Code
-from wainwright.engine.running.gaps import ABSENT, TROUBLE, Gap, NotThere, caught
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
 from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.gaps import ABSENT, TROUBLE, Gap, NotThere, caught
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.units.naming import usual_unit

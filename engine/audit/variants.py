@@ -7,7 +7,7 @@ from wainwright.engine.binding.bundles import GraphNode
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.result import comparable
-from wainwright.engine.running.gaps import ABSENT, Failure
+from wainwright.rules.definitions.gaps import ABSENT, Failure
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import dependencies_of
 from wainwright.rules.sources.problems import InputError, refuse_any

@@ -10,10 +10,10 @@ from wainwright.engine.audit.history import Version, cell_history, in_all, membe
 from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, TraceText
 from wainwright.engine.binding.ordering import strong_components
 from wainwright.engine.binding.parts import LiteralInput
-from wainwright.engine.running.gaps import Unknown
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions.catalogs import Amendment
+from wainwright.rules.definitions.gaps import Unknown
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.locations import Location
 

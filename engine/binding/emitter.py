@@ -23,13 +23,13 @@ from wainwright.engine.binding.python_source import (
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.code import FALSE, NOTHING, TRUE, Code
-from wainwright.engine.running.gaps import ABSENT, TROUBLE, NotThere, Unknown, caught
 from wainwright.engine.running.lookup import Lookup
 from wainwright.engine.running.phrases import Hole, Template
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Term
+from wainwright.rules.definitions.gaps import ABSENT, TROUBLE, NotThere, Unknown, caught
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal

@@ -7,7 +7,7 @@ from typing import Any
 from wainwright.engine.binding.bundles import GraphNode
 from wainwright.engine.binding.ordering import Ordering
 from wainwright.engine.binding.symbols import Symbols
-from wainwright.engine.running.gaps import ABSENT
+from wainwright.rules.definitions.gaps import ABSENT
 
 
 class Figures:

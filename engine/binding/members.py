@@ -12,10 +12,10 @@ from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.slots import Parameter, Slot
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.code import FALSE, NOTHING, Code
-from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.whole_book import KEY_TYPES
+from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.keys import LINE_KEYS
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal

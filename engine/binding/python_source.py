@@ -17,10 +17,15 @@ from wainwright.engine.running.code import (
     made_of,
 )
 from wainwright.engine.running.program import RUNTIME
+from wainwright.rules.functions.registry import BY_CODE_NAME
 
-_SMOOTH = ("power", "sqrt", "cbrt", "log10", "ln", "exp", "sin", "cos")
-_TRAITS = dict.fromkeys((*_SMOOTH, "total", "product", "blend", "need"), 0) | dict.fromkeys(
-    ("same", "step", "dice_in", "number_in", "look_up", "has_entry", "earliest"), JUMPS | READS_TEXT
+_TRAITS = (
+    dict.fromkeys(("power", "total", "product", "need"), 0)
+    | dict.fromkeys(("same", "look_up", "has_entry", "earliest"), JUMPS | READS_TEXT)
+    | {
+        name: (0 if function.is_smooth else JUMPS) | (READS_TEXT if function.reads_text else 0)
+        for name, function in BY_CODE_NAME.items()
+    }
 )
 _COMPARISONS = frozenset(["above", "below", "at_least", "at_most", "equal"])
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from wainwright.engine.running.gaps import ABSENT, Failure, Missing, Unknown
 from wainwright.engine.running.lookup import Lookup
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.cells import cell_content
+from wainwright.rules.definitions.gaps import ABSENT, Failure, Missing, Unknown
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.sources.problems import refusal
 

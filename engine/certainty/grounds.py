@@ -10,10 +10,10 @@ from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_figures
-from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.gaps import ABSENT
 
 
 class Ground(NamedTuple):

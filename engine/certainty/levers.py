@@ -19,15 +19,16 @@ from wainwright.engine.certainty.rulings import Shift
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Slot
-from wainwright.engine.running import functions
-from wainwright.engine.running.gaps import Failure
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Definitions
+from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.definitions.records import Origin, Scalar, Setting
 from wainwright.rules.definitions.types import Type
+from wainwright.rules.functions.function import Function
+from wainwright.rules.functions.registry import BY_CODE_NAME
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.units.dimensions import DICE
@@ -203,14 +204,11 @@ def _setting(name: str, address: str, value: Scalar) -> Amendment:
     return Amendment(name, "", "", True, (), (), (), (), Definitions(), (edit,), origin, at)
 
 
-def _only_for_counts(rounding: Callable[[float], float]) -> Callable[..., float]:
+def _unrounded(function: Function) -> Callable[..., float]:
     """To round to a whole number is to count things, which other rules may rely on."""
-    return lambda number, step=1.0: rounding(number) if step == 1.0 else number
+    if function.rounding and function.rounding.to_a_whole:
+        return lambda number, step=1.0: function.scalar(number) if step == 1.0 else number
+    return lambda number, *_: number
 
 
-_UNROUNDED: dict[str, Any] = {
-    "significant": lambda number, *_: number,
-    "nearest": _only_for_counts(functions.nearest),
-    "floor": _only_for_counts(functions.floor),
-    "ceil": _only_for_counts(functions.ceil),
-}
+_UNROUNDED = {name: _unrounded(each) for name, each in BY_CODE_NAME.items() if each.rounding}

@@ -14,8 +14,8 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot
-from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.definitions.catalogs import Amendment, Ruling
+from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.problems import InputError

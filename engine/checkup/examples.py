@@ -10,9 +10,9 @@ from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.names import Names
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.specs import InputSpec
-from wainwright.engine.running.gaps import ABSENT, Gap, Unknown
 from wainwright.rules.definitions.catalogs import Catalog, Example
 from wainwright.rules.definitions.designs import Design
+from wainwright.rules.definitions.gaps import ABSENT, Gap, Unknown
 from wainwright.rules.definitions.records import Mention, Setting, formula_text
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import design_in_place, read_design

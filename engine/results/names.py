@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.shown import sheet_labels
 from wainwright.engine.results.slots import Slot, Title
-from wainwright.engine.running.gaps import ABSENT
+from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.records import Setting
 from wainwright.rules.formula.labels import with_names
 from wainwright.rules.sources.locations import Location

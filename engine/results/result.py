@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.slots import CheckSlot, SheetText, Slot, Title
-from wainwright.engine.running.gaps import (
+from wainwright.engine.running.phrases import Phrase, printed
+from wainwright.rules.definitions.gaps import (
     ABSENT,
     TOO_LARGE,
     Blocked,
@@ -17,7 +18,6 @@ from wainwright.engine.running.gaps import (
     Missing,
     Unknown,
 )
-from wainwright.engine.running.phrases import Phrase, printed
 from wainwright.rules.definitions.types import TEXT
 from wainwright.rules.sources.locations import SHIPPED
 from wainwright.rules.sources.problems import FileNote, Problem

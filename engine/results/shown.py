@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Title
-from wainwright.engine.running.gaps import ABSENT, Missing
 from wainwright.engine.running.phrases import Phrase
+from wainwright.rules.definitions.gaps import ABSENT, Missing
 
 
 def sheet_figures(results: Sequence[Result]) -> dict[str, Title]:

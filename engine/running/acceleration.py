@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wainwright.engine.running.gaps import Blocked
+from wainwright.rules.definitions.gaps import Blocked
 
 _JUMPS = 20
 _PROBE = 1e-6

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from wainwright.engine.running.arrays import Array, Divergence, Irregular, is_array
-from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.engine.running.loops import GROWTH, NOISE, RUNAWAY, STILL, Loop, Round, spread_gaps
+from wainwright.rules.definitions.gaps import ABSENT, Gap
 from wainwright.rules.sources import limits
 
 _LOOK_EVERY = 8

@@ -12,10 +12,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from wainwright.engine.running import functions, gaps, lookup
-from wainwright.engine.running.functions import MOST_FORGIVEN, present
-from wainwright.engine.running.gaps import TROUBLE, Gap, raise_if_gap
-from wainwright.engine.running.lookup import FORGIVEN, Bands, Lookup
+from wainwright.engine.running import lookup
+from wainwright.engine.running.functions import present
+from wainwright.engine.running.lookup import Bands, Lookup
+from wainwright.engine.running.program import RUNTIME
+from wainwright.rules.definitions import gaps
+from wainwright.rules.definitions.gaps import TROUBLE, Gap, raise_if_gap
+from wainwright.rules.functions.registry import BY_CODE_NAME
+from wainwright.rules.functions.rounding import FORGIVEN, nearest_of_array
 
 Array: TypeAlias = Any
 Lazy: TypeAlias = Callable[[], Any]
@@ -90,34 +94,15 @@ def _equal(a: Array, b: Array) -> Array:
     return ~(_above(a, b) | _above(b, a))
 
 
-def _floor(number: Array, step: Array = 1.0) -> Array:
-    step = abs(step)
-    steps = np.divide(number, step)
-    return np.floor(steps + np.minimum(FORGIVEN * abs(steps), MOST_FORGIVEN)) * step
-
-
-def _nearest(number: Array, step: Array = 1.0) -> Array:
-    return np.copysign(_floor(abs(number) + abs(step) / 2, step), number)
-
-
-def _significant(number: Array, digits: Array, unit: Array = 1.0) -> Array:
-    size = abs(np.where(number == 0, 1.0, number / unit))
-    return _nearest(number / unit, 10.0 ** (_floor(np.log10(size)) + 1 - _nearest(digits))) * unit
-
-
-def _mod(number: Array, divisor: Array) -> Array:
-    rest = number - _floor(np.divide(number, divisor)) * divisor
-    slack = np.minimum(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor))
-    return np.where(abs(rest) <= slack, 0.0, rest)
-
-
 def _within(number: Array, least: float, most: float, whole: bool, cause: str) -> Array:
     outside = (
-        _above(least, number) | _above(number, most) | (whole & ~_equal(number, _nearest(number)))
+        _above(least, number)
+        | _above(number, most)
+        | (whole & ~_equal(number, nearest_of_array(np, number)))
     )
     if outside.any():
         raise Irregular(outside, fail_alike=True)
-    return _nearest(number) if whole else number
+    return nearest_of_array(np, number) if whole else number
 
 
 def _folded(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
@@ -168,10 +153,6 @@ def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
     return banded
 
 
-def _snapped(ratios: Array, radians: Array) -> Array:
-    return np.where(np.abs(ratios) < functions.ANGLE_NOISE * np.abs(radians), 0.0, ratios)
-
-
 def _irregular(*arguments: Any) -> Any:
     raise Irregular(np.ones(len(next(filter(is_array, arguments))), dtype=bool))
 
@@ -186,20 +167,6 @@ _FOR_ARRAYS: dict[str, Callable[..., Any]] = {
     "larger": np.maximum,
     "smaller": np.minimum,
     "power": np.power,
-    "sqrt": np.sqrt,
-    "cbrt": np.cbrt,
-    "log10": np.log10,
-    "ln": np.log,
-    "exp": np.exp,
-    "sin": lambda radians: _snapped(np.sin(radians), radians),
-    "cos": lambda radians: _snapped(np.cos(radians), radians),
-    "tan": lambda radians: _snapped(np.sin(radians), radians) / _snapped(np.cos(radians), radians),
-    "floor": _floor,
-    "ceil": lambda number, step=1.0: -_floor(-number, step),
-    "nearest": _nearest,
-    "significant": _significant,
-    "mod": _mod,
-    **dict.fromkeys(("dice", "dice_in", "number_in", "divisor", "step"), _irregular),
     "within": _within,
     "total": _folded(np.add),
     "most": _folded(np.maximum),
@@ -210,6 +177,10 @@ _FOR_ARRAYS: dict[str, Callable[..., Any]] = {
     "look_up": _by_band(lookup.look_up),
     "has_entry": _by_band(lookup.has_entry),
     "earliest": _by_band(lookup.earliest),
+}
+_FOR_ARRAYS |= {
+    name: functools.partial(function.array, np) if function.array else _irregular
+    for name, function in BY_CODE_NAME.items()
 }
 
 
@@ -231,6 +202,5 @@ def unread_text(*pieces: Any) -> str:
 
 
 ARRAY_FUNCTIONS: dict[str, Any] = {
-    name: _either_way(getattr(functions, name, None) or getattr(lookup, name), function)
-    for name, function in _FOR_ARRAYS.items()
+    name: _either_way(RUNTIME[name], function) for name, function in _FOR_ARRAYS.items()
 } | {f.__name__: f for f in (caught, choose, both, either, negation, unread_text)}

@@ -1,9 +1,10 @@
-"""The functions that generated code calls, for single figures."""
+"""The operators and totals that generated code calls, for single figures."""
 
 import math
 from typing import Any
 
-from wainwright.engine.running.gaps import (
+from wainwright.engine.running.phrases import Hole, Phrase, Template
+from wainwright.rules.definitions.gaps import (
     ABSENT,
     Failure,
     Missing,
@@ -11,18 +12,11 @@ from wainwright.engine.running.gaps import (
     Undefined,
     raise_if_gap,
 )
-from wainwright.engine.running.lookup import FORGIVEN
-from wainwright.engine.running.phrases import Hole, Phrase, Template
 from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.functions.rounding import FORGIVEN, nearest
 from wainwright.rules.sources import limits
-from wainwright.units.dice import Dice, Notation, first_roll, notation_of
-from wainwright.units.reading import numbers_in
-from wainwright.units.unlimited import Unlimited
 
 _INFINITY = math.inf
-# However large a number, rounding never forgives more than this.
-MOST_FORGIVEN = 1e-4
-ANGLE_NOISE = 1e-15
 
 
 def need(value: Any, cause: str) -> Any:
@@ -92,120 +86,6 @@ def power(base: float, exponent: float) -> float:
         raise Undefined(
             "takes a root of a negative number" if base else "divides by zero"
         ) from None
-
-
-def sqrt(number: float) -> float:
-    if number < 0.0:
-        raise Undefined("takes a root of a negative number")
-    return math.sqrt(number)
-
-
-def cbrt(number: float) -> float:
-    return math.cbrt(number)
-
-
-def log10(number: float) -> float:
-    if number <= 0.0:
-        raise Undefined("takes the logarithm of zero or less")
-    return math.log10(number)
-
-
-def ln(number: float) -> float:
-    if number <= 0.0:
-        raise Undefined("takes the logarithm of zero or less")
-    return math.log(number)
-
-
-def exp(number: float) -> float:
-    return math.exp(number)
-
-
-def sin(radians: float) -> float:
-    return _snapped(math.sin(radians), radians)
-
-
-def cos(radians: float) -> float:
-    return _snapped(math.cos(radians), radians)
-
-
-def tan(radians: float) -> float:
-    return sin(radians) / cos(radians)
-
-
-def _snapped(ratio: float, radians: float) -> float:
-    """No float is quite a right angle, but its cosine should be 0 all the same."""
-    return 0.0 if abs(ratio) < ANGLE_NOISE * abs(radians) else ratio
-
-
-def magnitude(number: float) -> float:
-    return abs(number)
-
-
-def blend(start: float, end: float, share: float) -> float:
-    return start + share * (end - start)
-
-
-def floor(number: float, step: float = 1.0) -> float:
-    if isinstance(number, Unlimited):
-        return number
-    step = abs(step)
-    steps = number / step
-    return math.floor(steps + min(FORGIVEN * abs(steps), MOST_FORGIVEN)) * step
-
-
-def ceil(number: float, step: float = 1.0) -> float:
-    return -floor(-number, step)
-
-
-def nearest(number: float, step: float = 1.0) -> float:
-    if isinstance(number, Unlimited):
-        return number
-    return math.copysign(floor(abs(number) + abs(step) / 2, step), number)
-
-
-def significant(number: float, digits: float, unit: float = 1.0) -> float:
-    if isinstance(number, Unlimited) or not number:
-        return number
-    place = floor(log10(abs(number / unit))) + 1 - nearest(digits)
-    return float(f"{nearest(number / unit, power(10.0, place)):.15g}") * unit
-
-
-def dice(count: float, adds: float = 0.0, multiplier: float = 1.0, divisor: float = 1.0) -> float:
-    if count < 0.0 or multiplier < 0.0 or divisor <= 0.0:
-        raise Undefined("makes dice of a figure below zero")
-    return Dice(Notation(nearest(count), nearest(adds), float(multiplier), float(divisor)))
-
-
-def dice_in(text: str | Phrase) -> float:
-    raise_if_gap(text)
-    return first_roll(str(text))
-
-
-def number_in(text: str | Phrase, which: float) -> float:
-    raise_if_gap(text)
-    found = numbers_in(str(text))
-    return found[int(which) - 1] if 1 <= which <= len(found) else 0.0
-
-
-def divisor(roll: float) -> float:
-    raise_if_gap(roll)
-    return notation_of(roll).divisor
-
-
-def step(start: str, steps: float, ladder: str) -> str:
-    """`ladder` has its rungs in order, a line each."""
-    raise_if_gap(start)
-    rungs = ladder.split("\n")
-    return rungs[min(max(rungs.index(start) + int(nearest(steps)), 0), len(rungs) - 1)]
-
-
-def mod(number: float, divisor: float) -> float:
-    whole = floor(number / divisor) * divisor
-    return (
-        0.0
-        if abs(number - whole) <= min(FORGIVEN * abs(number), MOST_FORGIVEN * abs(divisor))
-        else number - whole
-    )
 
 
 def within(number: float, least: float, most: float, whole: bool, cause: str) -> float:

@@ -3,12 +3,11 @@
 from bisect import bisect_left, bisect_right
 from typing import Any, NamedTuple
 
-from wainwright.engine.running.gaps import ABSENT, NotThere, Undefined, raise_if_gap
+from wainwright.rules.definitions.gaps import ABSENT, NotThere, Undefined, raise_if_gap
 from wainwright.rules.definitions.records import Key
+from wainwright.rules.functions.rounding import FORGIVEN
 from wainwright.rules.sources.names import listing
 from wainwright.units.printing import print_figure
-
-FORGIVEN = 1e-9
 
 
 class Bands(NamedTuple):

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from wainwright.engine.running.gaps import ABSENT, TOO_LARGE, Failure, Gap, Unknown
 from wainwright.engine.running.phrases import printed
+from wainwright.rules.definitions.gaps import ABSENT, TOO_LARGE, Failure, Gap, Unknown
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources import limits
 

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from wainwright.engine.running import functions, gaps, lookup, loops
+from wainwright.engine.running import functions, lookup, loops
 from wainwright.engine.running.code import MAY_FAIL
+from wainwright.rules.definitions import gaps
+from wainwright.rules.functions.registry import BY_CODE_NAME
 from wainwright.rules.sources import keeping
 
 RUNTIME: dict[str, Any] = {
@@ -21,6 +23,7 @@ RUNTIME: dict[str, Any] = {
         for name, function in vars(functions).items()
         if getattr(function, "__module__", "") == functions.__name__
     },
+    **{name: function.scalar for name, function in BY_CODE_NAME.items()},
     "look_up": lookup.look_up,
     "has_entry": lookup.has_entry,
     "earliest": lookup.earliest,

@@ -14,8 +14,8 @@ from wainwright.engine.running.array_code import array_code
 from wainwright.engine.running.array_loops import solve_fixed_points
 from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Divergence, Irregular, is_array
 from wainwright.engine.running.code import READS_TEXT
-from wainwright.engine.running.gaps import ABSENT, Failure, Gap
 from wainwright.engine.running.phrases import Phrase
+from wainwright.rules.definitions.gaps import ABSENT, Failure, Gap
 
 FINE, UNKNOWN, NOT_APPLICABLE, FAILED = range(4)
 _NOT_WORTH_AN_ARRAY = 4

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wainwright.engine.results.result import Finding, Result
 from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, SheetText
-from wainwright.engine.running.gaps import ABSENT, Gap, Missing, Unknown
 from wainwright.engine.running.phrases import Phrase
 from wainwright.engine.sheets.row_grouping import Cell, Run, alike_together, text_of
+from wainwright.rules.definitions.gaps import ABSENT, Gap, Missing, Unknown
 from wainwright.rules.sources.names import listing, titled
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import Metric

@@ -1,6 +1,7 @@
 """The pieces of a formula that sympy has no class for, and the bounds on its arithmetic."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 
 import sympy
@@ -48,6 +49,19 @@ class Opaque(sympy.Function):  # type: ignore[misc]
 
     def _eval_is_commutative(self) -> bool:
         return True
+
+
+_OPAQUE: dict[str, sympy.FunctionClass] = {}
+
+
+def opaque(
+    name: str, evaluate: Callable[..., sympy.Basic | None] | None = None
+) -> sympy.FunctionClass:
+    """The one Opaque function of this name. It stays as it is while `evaluate` gives None."""
+    if name not in _OPAQUE:
+        members = {"eval": classmethod(lambda _, *given: evaluate(*given))} if evaluate else {}
+        _OPAQUE[name] = type(name, (Opaque,), members)
+    return _OPAQUE[name]
 
 
 class OpaqueTest(Opaque, Boolean):  # type: ignore[misc]

@@ -1,18 +1,20 @@
 """The language's operations, as sympy's own."""
 
-import math
+import functools
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import sympy
 
-from wainwright.rules.algebra.atoms import Opaque, TextAtom, finite, power
+from wainwright.rules.algebra import atoms
+from wainwright.rules.algebra.atoms import Opaque, TextAtom, opaque, power
+from wainwright.rules.functions.registry import BY_CODE_NAME
 
 Case: TypeAlias = tuple[sympy.Basic, sympy.Basic]  # a test, and what it leads to
 
 
 class Text(Opaque):
-    """A pattern in Words, and what fills its holes."""
+    """A pattern in a TextAtom, and what fills its holes."""
 
 
 class If(Opaque):
@@ -44,49 +46,6 @@ def _same(left: sympy.Basic, right: sympy.Basic) -> sympy.Basic:
     return (sympy.Equivalent if is_of_tests else sympy.Eq)(_flat(left), _flat(right))
 
 
-def _stepped(rounding: Callable[[sympy.Expr], sympy.Expr]) -> Callable[..., sympy.Expr]:
-    return lambda number, step=sympy.S.One: abs(step) * rounding(number / abs(step))
-
-
-def _bounded(function: sympy.FunctionClass) -> Callable[[sympy.Expr], sympy.Expr]:
-    return lambda number: finite(function(number))
-
-
-_nearest = _stepped(lambda steps: sympy.sign(steps) * sympy.floor(abs(steps) + sympy.S.Half))
-
-
-def _significant(
-    number: sympy.Expr, digits: sympy.Expr, unit: sympy.Expr = sympy.S.One
-) -> sympy.Expr:
-    return Significant(number / unit, digits) * unit
-
-
-class Significant(Opaque):
-    @classmethod
-    def eval(cls, number: sympy.Expr, digits: sympy.Expr) -> sympy.Basic | None:
-        if not (number.is_number and digits.is_number and number.is_finite):
-            return None
-        place = math.floor(math.log10(abs(number)) + 1e-12) + 1 - digits if number else 0
-        return _nearest(number, sympy.Integer(10) ** place)
-
-
-class Rung(Opaque):
-    """So many steps along a ladder."""
-
-    @classmethod
-    def eval(cls, start: sympy.Basic, steps: sympy.Basic, ladder: TextAtom) -> sympy.Basic | None:
-        if not (isinstance(start, TextAtom) and steps.is_number and steps.is_finite):
-            return None
-        rungs = ladder.text.split("\n")
-        return TextAtom(rungs[min(max(rungs.index(start.text) + round(steps), 0), len(rungs) - 1)])
-
-
-def _dice(
-    count: sympy.Expr, adds: sympy.Expr = 0, multiplier: sympy.Expr = 1, _: object = 1
-) -> sympy.Expr:
-    return (count + adds * sympy.Rational(2, 7)) * multiplier
-
-
 LOGIC = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
 FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
     "above": _relation(sympy.Gt),
@@ -96,26 +55,11 @@ FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
     "equal": _relation(sympy.Eq),
     "same": _same,
     "power": power,
-    "sqrt": sympy.sqrt,
-    "cbrt": sympy.cbrt,
-    "log10": lambda number: sympy.log(number, 10),
-    "ln": sympy.log,
-    "exp": _bounded(sympy.exp),
-    "sin": sympy.sin,
-    "cos": sympy.cos,
-    "tan": _bounded(sympy.tan),
-    "magnitude": sympy.Abs,
-    "mod": sympy.Mod,
-    "blend": lambda start, end, share: start + share * (end - start),
-    "floor": _stepped(sympy.floor),
-    "ceil": _stepped(sympy.ceiling),
-    "nearest": _nearest,
-    "significant": _significant,
-    "dice": _dice,
-    "dice_in": type("dice", (Opaque,), {}),
-    "number_in": type("number", (Opaque,), {}),
-    "divisor": type("divisor", (Opaque,), {}),  # an expression has no notation
-    "step": Rung,
+} | {
+    name: functools.partial(function.symbolic, atoms)
+    if function.symbolic
+    else opaque(function.name)
+    for name, function in BY_CODE_NAME.items()
 }
 
 

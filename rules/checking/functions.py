@@ -1,23 +1,19 @@
-"""Calls to the language's functions."""
+"""Checking a call: to a special form such as `if`, to a function, or to a named formula."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from wainwright.rules.checking import definitions, history_functions, lookups, paths, terms, totals
-from wainwright.rules.checking.context import Context, common_type, fits, mismatch
-from wainwright.rules.checking.operators import raised
+from wainwright.rules.checking.calls import checked_call
+from wainwright.rules.checking.context import Context, common_type
 from wainwright.rules.checking.terms import STRUCTURE, Term
-from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, Type
+from wainwright.rules.definitions.types import ANY, TEXT, YES_NO
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.parser import parse_template
+from wainwright.rules.functions.registry import BY_NAME
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.names import suggest
-from wainwright.rules.sources.problems import Problem
-from wainwright.units.dice import read_dice
-from wainwright.units.dimensions import ANGLE
-from wainwright.units.known import unit_named
 from wainwright.units.naming import usual_unit
 
 
@@ -40,127 +36,6 @@ def _if(context: Context, node: Node) -> Term:
         if all(each.value in rows for each in results if isinstance(each, terms.Constant)):
             result = chosen[0]
     return terms.Choose(result, node.span, list(zip(tests, results, strict=False)), results[-1])
-
-
-def _root(context: Context, node: Node) -> Term:
-    operand = context.amount(node.args[0])
-    result = raised(operand, 1 / 2 if node.said == "sqrt" else 1 / 3)
-    return terms.Apply(result, node.span, node.said, [operand])
-
-
-def _of_plain_number(context: Context, node: Node, function: str, at: int = 0) -> Term:
-    operand = context.amount(node.args[at])
-    if not fits(operand.type, NUMBER):
-        message = f"{node.said} is for plain numbers"
-        raise mismatch(message, operand, NUMBER, "divide the unit out first")
-    return terms.Apply(NUMBER, node.span, function, [operand])
-
-
-def _plain(context: Context, node: Node) -> Term:
-    return _of_plain_number(context, node, node.said)
-
-
-def _log(context: Context, node: Node) -> Term:
-    logs = [_of_plain_number(context, node, "ln", at) for at in range(len(node.args))]
-    return terms.Arithmetic(NUMBER, node.span, "*/", logs) if logs[1:] else logs[0]
-
-
-def _of_angle(context: Context, node: Node) -> Term:
-    """A plain number is in radians."""
-    angle = context.amount(node.args[0])
-    if angle.type.unit.dimension == ANGLE:
-        turn = terms.Constant(NUMBER, angle.span, math.tau)
-        angle = terms.Arithmetic(NUMBER, angle.span, "**", [angle, turn])
-    elif not fits(angle.type, NUMBER):
-        raise mismatch(f"{node.said} is for an angle, such as 30 deg", angle, NUMBER)
-    return terms.Apply(NUMBER, node.span, node.said, [angle])
-
-
-def _in_one_unit(context: Context, node: Node) -> Term:
-    operands = [context.amount(operand) for operand in node.args]
-    result = common_type(operands, f"{node.said} cannot mix {{}} and {{}}")
-    return terms.Apply(result, node.span, {"abs": "magnitude", "mod": "mod"}[node.said], operands)
-
-
-def _blend(context: Context, node: Node) -> Term:
-    *ends, share = (context.number(operand) for operand in node.args)
-    if not fits(share.type, NUMBER):
-        raise mismatch("the share of a blend is a plain number", share, NUMBER)
-    result = common_type(ends, "cannot blend {} with {}")
-    return terms.Apply(result, node.span, "blend", [*ends, share])
-
-
-def _rounding(context: Context, node: Node) -> Term:
-    operands = [context.amount(operand) for operand in node.args]
-    result = common_type(operands, "this rounds {}, but its step is {}")
-    if len(operands) == 1 and result.unit.dimension:
-        fix = f"write {node.said}(..., 1 {usual_unit(result.unit).text})"
-        raise FormulaError(f"rounding {result.describe()} needs a step", node.span, fix)
-    step = operands[-1] if operands[1:] else None
-    if isinstance(step, terms.Constant) and step.type == NUMBER and step.value in (2, 3, 4):
-        places = int(step.value)
-        message = f"this rounds to a multiple of {places}, and not to so many places"
-        fix = f"for {places} decimal places, write {node.said}(..., {10.0**-places:g})"
-        context.unit_warnings.append(Problem(message, None, (fix,), step.span, level="warning"))
-    return terms.Apply(
-        result, node.span, "nearest" if node.said == "round" else node.said, operands
-    )
-
-
-def _plain_numbers(context: Context, given: Iterable[Term], message: str) -> list[Term]:
-    found = [context.as_amount(each) for each in given]
-    for term in (each for each in found if not fits(each.type, NUMBER)):
-        raise mismatch(message, term, NUMBER)
-    return found
-
-
-def _significant(context: Context, node: Node) -> Term:
-    figure, *unit = (context.amount(each) for each in (node.args[0], *node.args[2:]))
-    digits = _plain_numbers(
-        context, map(context.check, node.args[1:2]), "the number of figures is a plain number"
-    )
-    result = common_type([figure, *unit], "this rounds {}, but its unit is {}")
-    if result.unit.dimension and not unit:
-        fix = f"write significant(..., 2, 1 {usual_unit(result.unit).text})"
-        raise FormulaError(f"rounding {result.describe()} needs its unit", node.span, fix)
-    return terms.Apply(result, node.span, "significant", [figure, *digits, *unit])
-
-
-def _dice(context: Context, node: Node) -> Term:
-    result = Type("number", unit_named("dice"))
-    if not (isinstance(node.args[0], nodes.Quoted) and len(node.args) == 1):
-        given = [context.check(each) for each in node.args]
-        if not given[1:] and given[0].type.sort == "text":
-            return terms.Apply(result, node.span, "dice_in", given)
-        figures = _plain_numbers(context, given, "dice are made of plain numbers")
-        return terms.Apply(result, node.span, "dice", figures)
-    if (roll := read_dice(node.args[0].said)) is None:
-        raise FormulaError("this is no roll of dice", node.span, "write it as in dice('3d+2')")
-    return terms.Constant(result, node.span, roll)
-
-
-def _number(context: Context, node: Node) -> Term:
-    text, which = map(context.check, node.args)
-    if text.type.sort != "text":
-        raise mismatch("number reads a text", text, TEXT)
-    place = _plain_numbers(context, [which], "say which number is wanted, counting from 1")
-    return terms.Apply(NUMBER, node.span, "number_in", [text, *place])
-
-
-def _divisor(context: Context, node: Node) -> Term:
-    roll, wanted = context.amount(node.args[0]), Type("number", unit_named("dice"))
-    if not fits(roll.type, wanted):
-        raise mismatch("only dice have a divisor", roll, wanted)
-    return terms.Apply(NUMBER, node.span, "divisor", [roll])
-
-
-def _step(context: Context, node: Node) -> Term:
-    start = context.check(node.args[0])
-    steps = _plain_numbers(
-        context, map(context.check, node.args[1:]), "the steps are a plain number"
-    )
-    ladder = terms.Constant(TEXT, terms.ELSEWHERE, "\n".join(lookups.rungs(context, start)))
-    return terms.Apply(start.type, node.span, "step", [start, *steps, ladder])
 
 
 def _given(context: Context, node: Node) -> Term:
@@ -217,31 +92,13 @@ def template(context: Context, node: Node) -> Term:
     return terms.Interpolation(TEXT, node.span, node.said, holes)
 
 
-_FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] = {
+# These work on what is written, and not only on its value. Each has the numbers of its arguments.
+_SPECIAL_FORMS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] = {
     "if": (_if, ()),
-    "sqrt": (_root, (1,)),
-    "cbrt": (_root, (1,)),
-    "log10": (_plain, (1,)),
-    "log": (_log, (1, 2)),
-    "exp": (_plain, (1,)),
-    "sin": (_of_angle, (1,)),
-    "cos": (_of_angle, (1,)),
-    "tan": (_of_angle, (1,)),
-    "abs": (_in_one_unit, (1,)),
-    "mod": (_in_one_unit, (2,)),
-    "blend": (_blend, (3,)),
-    "round": (_rounding, (1, 2)),
-    "floor": (_rounding, (1, 2)),
-    "ceil": (_rounding, (1, 2)),
-    "significant": (_significant, (2, 3)),
-    "dice": (_dice, (1, 2, 3, 4)),
-    "divisor": (_divisor, (1,)),
-    "step": (_step, (2,)),
     "given": (_given, (1,)),
     "otherwise": (_otherwise, ()),
     "previous": (history_functions.former, (1,)),
     "amended": (history_functions.amended, (2,)),
-    "number": (_number, (2,)),
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),
     "earliest": (lookups.earliest, (1,)),
@@ -251,17 +108,26 @@ _FUNCTIONS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]]] =
 
 def call(context: Context, node: Node) -> Term:
     """A catalog's own formula comes first, so that a later release can add any function."""
-    if not context.location.source.is_shipped or node.said not in _FUNCTIONS:
-        context.uses.add(node.said)
-        if formula := context.book.named_formula(node.said, context.location):
+    name = node.said
+    is_built_in = name in _SPECIAL_FORMS or name in BY_NAME
+    if not (context.location.source.is_shipped and is_built_in):
+        context.uses.add(name)
+        if formula := context.book.named_formula(name, context.location):
             return definitions.call(context, node, formula)
-    if node.said not in _FUNCTIONS:
-        span = node.span[0], node.span[0] + len(node.said)
+    if function := BY_NAME.get(name):
+        _refuse_unless_counts(node, function.arity)
+        return checked_call(context, node, function)
+    if not is_built_in:
+        span = node.span[0], node.span[0] + len(name)
         named = (name for catalog in context.book.ruleset.catalogs for name in catalog.formulas)
-        fix = suggest(node.said, [*_FUNCTIONS, *named])
-        raise FormulaError(f'there is no function "{node.said}"', span, fix)
-    rule, counts = _FUNCTIONS[node.said]
+        fix = suggest(name, [*BY_NAME, *_SPECIAL_FORMS, *named])
+        raise FormulaError(f'there is no function "{name}"', span, fix)
+    check, counts = _SPECIAL_FORMS[name]
+    _refuse_unless_counts(node, counts)
+    return check(context, node)
+
+
+def _refuse_unless_counts(node: Node, counts: tuple[int, ...]) -> None:
     if counts and len(node.args) not in counts:
-        wanted = f"{' or '.join(map(str, counts))} argument{'s' if counts != (1,) else ''}"
+        wanted = f"{' or '.join(map(str, counts))} {'argument' if counts == (1,) else 'arguments'}"
         raise FormulaError(f"{node.said} takes {wanted}, not {len(node.args)}", node.span)
-    return rule(context, node)

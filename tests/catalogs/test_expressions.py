@@ -6,8 +6,8 @@ from pytest import approx
 
 from wainwright.engine import load
 from wainwright.engine.binding.emitter import gate_key
-from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.rules.algebra.atoms import TextAtom, number
+from wainwright.rules.definitions.gaps import ABSENT, Gap
 from wainwright.rules.sources.shipped import samples
 from wainwright.units.unlimited import is_unlimited
 

@@ -26,10 +26,10 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.graphs import open_graph
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules, typed_settings
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Failure
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import all_problems, problems_since
+from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.selection.select import select
 from wainwright.rules.sources.files import Files, identity

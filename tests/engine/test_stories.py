@@ -13,7 +13,7 @@ from wainwright.engine.audit.stories import pieces
 from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
 from wainwright.engine.audit.stories.story import StoryBuilder
 from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.running import functions
+from wainwright.engine.running.program import RUNTIME
 from wainwright.rules.sources import shipped
 from wainwright.tools.formats import stories
 
@@ -84,7 +84,7 @@ def multiplied_out(piece):
         return whole
     if isinstance(piece, pieces.CallPiece):
         plain = {"min": min, "max": max, "sqrt": math.sqrt, "power": math.pow}
-        return (plain.get(piece.function) or getattr(functions, piece.function))(*values)
+        return (plain.get(piece.function) or RUNTIME[piece.function])(*values)
     return piece.value
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.blame import Blame
 from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved
-from wainwright.engine.running.gaps import ABSENT, Failure
+from wainwright.rules.definitions.gaps import ABSENT, Failure
 from wainwright.rules.sources.words import mid_sentence, sentence
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer

@@ -6,11 +6,11 @@ from wainwright.engine.audit.history import cell_history
 from wainwright.engine.binding.emitter import cell_values
 from wainwright.engine.results.result import shown
 from wainwright.engine.results.slots import Slot
-from wainwright.engine.running.gaps import ABSENT
 from wainwright.rules.browsing import tables
 from wainwright.rules.browsing.titles import cited
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.sources.problems import InputError
 from wainwright.tools.formats import explanations, tabular
 from wainwright.units.printing import in_metric

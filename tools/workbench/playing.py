@@ -6,9 +6,9 @@ from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts,
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.gaps import Gap
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.definitions.aids import Play
+from wainwright.rules.definitions.gaps import Gap
 from wainwright.rules.sources.problems import refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.edits import Edit

@@ -19,11 +19,11 @@ from wainwright.engine.audit.stories.pieces import (
 from wainwright.engine.audit.trace import Playback, Tracer
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.binding.path_resolver import Scope
-from wainwright.engine.running.gaps import ABSENT, Gap
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
+from wainwright.rules.definitions.gaps import ABSENT, Gap
 from wainwright.rules.definitions.types import YES_NO, Type
 from wainwright.rules.sources.words import joined, mid_sentence, plural
 from wainwright.units.naming import usual_unit

@@ -14,11 +14,12 @@ from wainwright.engine.audit.stories.pieces import (
     SumPiece,
 )
 from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.functions.registry import BY_CODE_NAME
 from wainwright.units.naming import usual_unit
 from wainwright.units.unit import Unit
 from wainwright.units.unlimited import is_unlimited
 
-_MAY_BE_IDLE = ("nearest", "floor", "ceil", "significant", "magnitude", "power", "blend", "step")
+_MAY_BE_IDLE = {"power", *(name for name, each in BY_CODE_NAME.items() if each.may_be_idle)}
 
 _OPPOSITE = str.maketrans("+-*/", "-+/*")
 

@@ -30,9 +30,9 @@ from wainwright.engine.audit.stories.wording import (
 )
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import DEEPEST, address_of
-from wainwright.engine.running.gaps import ABSENT, Failure, Unknown
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.browsing.titles import cited, short_title
+from wainwright.rules.definitions.gaps import ABSENT, Failure, Unknown
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.words import sentence
 
@@ -195,9 +195,7 @@ class StoryBuilder:
         else:
             causes = piece.keys if isinstance(piece, CellPiece) else facts[:_MOST_REASONS]
             leaves = [leaf for cause in causes for leaf in _leaves(cause)]
-        parts = {
-            wording.title(leaf) + wording.figure(leaf): leaf for leaf in leaves
-        }
+        parts = {wording.title(leaf) + wording.figure(leaf): leaf for leaf in leaves}
         return [(self._blank(leaf, wording), leaf) for leaf in parts.values()]
 
     def _blank(self, piece: Piece, wording: FormulaWording) -> Story:

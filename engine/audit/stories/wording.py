@@ -1,5 +1,6 @@
 """A played formula in words, and again in figures."""
 
+import string
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,24 +21,16 @@ from wainwright.engine.audit.stories.pieces import (
 from wainwright.engine.results.result import shown
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.browsing.tables import column_title
+from wainwright.rules.functions.registry import BY_CODE_NAME
 from wainwright.rules.sources.words import mid_sentence, plural
 from wainwright.units.naming import WHOLE_WORDS
 from wainwright.units.printing import SHEET_DIGITS
 
 _SIGNS = {"+": " + ", "-": " - ", "*": " \N{MULTIPLICATION SIGN} ", "/": " / "}
-ROUNDINGS = {
-    "nearest": "to the nearest",
-    "floor": "rounded down to",
-    "ceil": "rounded up to",
-    "significant": "to",
-}
+ROUNDINGS = {name: each.rounding for name, each in BY_CODE_NAME.items() if each.rounding}
 _BOUNDS = {"min": "but at most", "max": "but at least"}
-_FUNCTIONS = {
-    "sqrt": "\N{SQUARE ROOT}",
-    "cbrt": "cube root of ",
-    "magnitude": "size of ",
-    "ln": "log",
-}
+# What a hole of a function's wording puts in brackets.
+_BRACKETED = {"": (), "sum": (SumPiece,), "product": (SumPiece, ProductPiece)}
 # What is said when it is false, and when it is true.
 _VERDICTS = {
     "above": ("is not over", "is over"),
@@ -47,7 +40,6 @@ _VERDICTS = {
     "equal": ("is not", "is"),
     "same": ("is not", "is"),
 }
-_OF_DICE = (" + ", " \N{MULTIPLICATION SIGN} ", ", with a divisor of ")
 _MOST_SPELLED_OUT = 3
 
 
@@ -76,9 +68,9 @@ def stands_alone(piece: Piece) -> bool:
 class FormulaWording:
     """For a formula of the part at `home`, whose own figures need no part's name."""
 
-    def __init__(self, plays: EvaluationTrace, home: str) -> None:
-        self._trace = plays
-        self._compiled = plays.tracer.result.compiled
+    def __init__(self, trace: EvaluationTrace, home: str) -> None:
+        self._trace = trace
+        self._compiled = trace.tracer.result.compiled
         self._home = home
 
     def figure(self, piece: Piece, digits: int = SHEET_DIGITS) -> str:
@@ -166,15 +158,11 @@ class FormulaWording:
 
 
 def _rounded(call: CallPiece, written: Callable[[Piece], str]) -> str:
-    if call.function == "significant":
-        return f"to {written(call.operands[1])} significant figures"
-    whole = "whole number" if call.function == "nearest" else "a whole number"
-    return f"{ROUNDINGS[call.function]} {written(call.operands[1]) if call.operands[1:] else whole}"
+    to_a_step, to_a_whole = ROUNDINGS[call.function]
+    return to_a_step.format(written(call.operands[1])) if call.operands[1:] else to_a_whole
 
 
-def _written(
-    piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]
-) -> Runs:
+def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]) -> Runs:
     def inner(each: Piece, *loose: type) -> Runs:
         runs = _written(each, leaf, figure)
         is_loose = isinstance(each, loose) or (
@@ -210,36 +198,25 @@ def _written(
             return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
         case CallPiece(function=function, operands=(subject, limit)) if function in _BOUNDS:
             return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
-        case CallPiece(function="step", operands=(start, steps, _)):
-            return [*inner(start), Run(", moved up by "), *inner(steps, SumPiece)]
-        case CallPiece(function="dice", operands=(count, *rest)):
-            runs = [*inner(count, SumPiece, ProductPiece), Run(" dice")]
-            for words, each, idle in zip(_OF_DICE, rest, (0, 1, 1), strict=False):
-                runs += (
-                    [Run(words), *inner(each, SumPiece, ProductPiece)] if each.value != idle else []
-                )
-            return runs
-        case CallPiece(function="dice_in", operands=(text,)):
-            return [Run("the dice in "), *inner(text)]
-        case CallPiece(function="number_in", operands=(text, which)):
-            return [
-                Run("number "),
-                *inner(which, SumPiece, ProductPiece),
-                Run(" in "),
-                *inner(text),
-            ]
-        case CallPiece(function="amended", operands=(start,)):
-            return [Run("("), *inner(start), Run(", with the same amendments)")]
-        case CallPiece(function="blend", operands=(start, end, share)):
-            way = [
-                *inner(share, SumPiece),
-                Run(" of the way from "),
-                *inner(start, SumPiece),
-                Run(" to "),
-            ]
-            return [Run("("), *way, *inner(end, SumPiece), Run(")")]
+    runs = []
+    for words, index, brackets, _ in string.Formatter().parse(_wording_of(piece)):
+        runs += [Run(words)] if words else []
+        if index and brackets == "bare":
+            runs += _written(piece.inner[int(index)], leaf, figure)
+        elif index:
+            runs += inner(piece.inner[int(index)], *_BRACKETED[brackets or ""])
+    return runs
+
+
+def _wording_of(piece: Piece) -> str:
+    """A template with a hole for each operand, as a `Function` has."""
     name = piece.function if isinstance(piece, CallPiece) else ""
-    listed = [
-        run for each in piece.inner for run in (Run(", "), *_written(each, leaf, figure))
-    ][1:]
-    return [Run(f"{_FUNCTIONS.get(name, name)}("), *listed, Run(")")]
+    if name == "amended":
+        return "({0}, with the same amendments)"
+    function = BY_CODE_NAME.get(name)
+    if function and callable(function.wording):
+        return function.wording(*(operand.value for operand in piece.inner))
+    if function and function.wording:
+        return str(function.wording)
+    holes = ", ".join(f"{{{index}:bare}}" for index in range(len(piece.inner)))
+    return f"{function.name if function else name}({holes})"

@@ -9,12 +9,12 @@ from wainwright.engine.binding.inputs import input_spec
 from wainwright.engine.loading import library
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
-from wainwright.engine.running.gaps import Failure
 from wainwright.engine.search.varying import any_value
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import on_offer, top_kinds
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.sources import shipped
