@@ -1,7 +1,6 @@
 """What switching an amendment would do to a design's sheet."""
 
 from collections.abc import Iterable
-from weakref import WeakKeyDictionary
 
 from wainwright.engine.audit.variants import NodeChange, changed, moves
 from wainwright.engine.binding import layout
@@ -13,8 +12,6 @@ from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import dependencies_of
 from wainwright.rules.sources.problems import refusal, refuse_any
-
-_SHOWN: WeakKeyDictionary[Graph, set[str]] = WeakKeyDictionary()
 
 
 def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
@@ -51,9 +48,9 @@ def _always_shows(move: NodeChange) -> bool:
 
 
 def _is_on_sheet(keys: Iterable[str], graph: Graph) -> bool:
-    if graph not in _SHOWN:
-        _SHOWN[graph] = _keys_shown(graph)
-    return not _SHOWN[graph].isdisjoint(keys)
+    if graph.keys_on_sheet is None:
+        graph.keys_on_sheet = _keys_shown(graph)
+    return not graph.keys_on_sheet.isdisjoint(keys)
 
 
 def _keys_shown(graph: Graph) -> set[str]:

@@ -55,6 +55,7 @@ class Graph:
         self.ordering: Ordering = Ordering(
             self.nodes, self.touched, self.symbols, earlier.ordering if earlier else None
         )
+        self.keys_on_sheet: set[str] | None = None  # once an audit has wanted them
         self._figures: Figures | None = None
         if earlier and earlier._figures:
             self._figures = self._worked_out(earlier._figures)

@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from weakref import WeakKeyDictionary
 
 from wainwright.engine.binding.hints import supplier
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
@@ -16,7 +15,6 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import limit
-from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.designs import PartPlan, Surroundings
 from wainwright.rules.definitions.records import Formula, Setting
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
@@ -33,31 +31,14 @@ from wainwright.rules.sources.problems import FileNote, InputError, Problem, col
 from wainwright.rules.sources.words import gist
 from wainwright.units.unit import Unit
 
-_SPECS: WeakKeyDictionary[Member, tuple[Table | None, InputSpec]] = WeakKeyDictionary()
-
 
 def input_spec(book: Rulebook, member: Member) -> InputSpec:
-    """Every step of an audit asks again, and nearly always has the same answer."""
     stage = member.stages[-1 if member.input_stage is None else member.input_stage]
-    table, known = book.tables.get(stage.type.table), _SPECS.get(member)
-    # A limit may call a named formula, which the same member finds different in another book.
+    declared = book.as_printed(stage.type, member)
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
-    is_alike = known and known[0] is table and (known[1].least, known[1].most) == (least, most)
-    if known and is_alike and "accepts" not in member.keys:
-        return known[1]
-    declared = book.as_printed(stage.type, member)
-    spec = InputSpec(
-        member.name,
-        declared,
-        book.choices(declared),
-        least,
-        most,
-        accepted(book, member),
-        member.called,
-    )
-    _SPECS[member] = table, spec
-    return spec
+    choices, accepts = book.choices(declared), accepted(book, member)
+    return InputSpec(member.name, declared, choices, least, most, accepts, member.called)
 
 
 def names_behind_spec(book: Rulebook, member: Member) -> frozenset[str]:

@@ -11,6 +11,7 @@ from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionL
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.titles import cited
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.checking.whole_book import SECTION_TYPES
 from wainwright.rules.definitions.catalogs import Section
 from wainwright.rules.definitions.keys import LINE_KEYS
@@ -52,7 +53,7 @@ def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
         yield member.keys["sheet"], Line(label or SheetText(member.label), key, gates, owner, text)
 
 
-@functools.lru_cache(maxsize=2000)
+@memoized()
 def _on_sheet(kind: Kind, ancestors: tuple[Kind, ...]) -> list[Member]:
     """Lines come in the order that they were put on the sheet, a parent kind's first."""
 
@@ -112,7 +113,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
     return found
 
 
-@functools.lru_cache(maxsize=2000)
+@memoized()
 def _checks_of(kind: Kind) -> list[Member]:
     return [member for member in kind.members.values() if member.sort == "check"]
 

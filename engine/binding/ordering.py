@@ -8,7 +8,7 @@ from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.running.code import JUMPS
 from wainwright.engine.running.loops import Loop
 from wainwright.engine.running.program import Assignment, Step
-from wainwright.rules.sources import keeping
+from wainwright.rules.cache import disk
 
 
 class Ordering:
@@ -123,17 +123,16 @@ def _reads(node: GraphNode | None) -> frozenset[int] | None:
 def strong_components(reads: Mapping[int, Iterable[int]]) -> list[list[int]]:
     """Nodes that reach each other go together, and each group comes after all that it reads."""
     edges = [(read, node) for node in reads for read in sorted(reads[node]) if read in reads]
+    return _condensed(list(reads), edges)
 
-    def found() -> list[list[int]]:
-        import networkx
 
-        graph: networkx.DiGraph[int] = networkx.DiGraph()
-        graph.add_nodes_from(reads)
-        graph.add_edges_from(edges)
-        groups = networkx.condensation(graph)
-        return [list(groups.nodes[each]["members"]) for each in networkx.topological_sort(groups)]
+# An edit to a figure leaves the edges as they were, and then networkx need not be loaded.
+@disk.cached_small
+def _condensed(nodes: list[int], edges: list[tuple[int, int]]) -> list[list[int]]:
+    import networkx
 
-    # An edit to a figure leaves the edges as they were, and then networkx need not be loaded.
-    return keeping.noted(
-        f"groups {keeping.digest(repr((list(reads), edges)).encode()).hex()}", found
-    )
+    graph: networkx.DiGraph[int] = networkx.DiGraph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from(edges)
+    groups = networkx.condensation(graph)
+    return [list(groups.nodes[group]["members"]) for group in networkx.topological_sort(groups)]

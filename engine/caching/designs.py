@@ -3,7 +3,7 @@
 import pickle
 
 from wainwright.engine.results.compiled import Compiled
-from wainwright.rules.sources import keeping
+from wainwright.rules.cache import disk
 from wainwright.rules.sources.files import Files
 from wainwright.units import known
 from wainwright.units.printing import in_metric
@@ -11,7 +11,7 @@ from wainwright.units.printing import in_metric
 
 def recall(fingerprint: str, files: Files) -> Compiled | None:
     """If every file that it came from is unchanged."""
-    found = keeping.recall(fingerprint)
+    found = disk.get(fingerprint)
     if found is None or not files.are_as(found[0]):
         return None
     _, units, payload = found
@@ -21,8 +21,8 @@ def recall(fingerprint: str, files: Files) -> Compiled | None:
 
 
 def keep(fingerprint: str, files: Files, compiled: Compiled) -> None:
-    if keeping.folder():
+    if disk.folder():
         compiled.program.fuse()
         for unit in {slot.type.unit for slot in compiled.slots}:
             in_metric(unit)  # measured now, so that the cache has it
-        keeping.keep(fingerprint, (files.seen(), known.measured(), pickle.dumps(compiled)))
+        disk.put(fingerprint, (files.seen(), known.measured(), pickle.dumps(compiled)))

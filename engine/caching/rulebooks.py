@@ -1,13 +1,12 @@
 """The rulebooks that an audit passes through. They depend on no design, so audits share them."""
 
-import functools
 import pickle
 
+from wainwright.rules.cache import disk
+from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.needs import stack_key
-from wainwright.rules.sources import keeping
 
 _MOST_OPEN = 200
 _MOST_KEPT = 600
@@ -17,8 +16,8 @@ class Rulebooks:
     """Those of one list of catalogs. What each had to check for itself is kept between runs."""
 
     def __init__(self, catalogs: tuple[Catalog, ...]) -> None:
-        self._key = f"variants {stack_key(catalogs)}"
-        self._packed: dict[tuple[frozenset[str], ...], bytes] = keeping.recall(self._key) or {}
+        self._key = disk.key_for(__name__, catalogs)
+        self._packed: dict[tuple[frozenset[str], ...], bytes] = disk.get(self._key) or {}
         self._open: dict[Ruleset, Rulebook] = {}
         self._counts: dict[Ruleset, int] = {}
 
@@ -47,7 +46,7 @@ class Rulebooks:
             self._counts[ruleset] = len(book.own_checks)
         if grown:
             self._packed = dict(list(self._packed.items())[-_MOST_KEPT:])
-            keeping.keep(self._key, self._packed)
+            disk.put(self._key, self._packed)
 
 
-rulebooks_of = functools.lru_cache(maxsize=4)(Rulebooks)
+rulebooks_of = memoized(HUGE)(Rulebooks)

@@ -1,6 +1,5 @@
 """Every problem in a catalog or a design, in one run."""
 
-import functools
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from wainwright.engine.checkup.samples import tried_on_samples
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.own_rules import catalog_in, shipped_among_entries
 from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.rules.cache.memory import SMALL, memoized
 from wainwright.rules.checking.aids import problems_in
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
@@ -128,7 +128,7 @@ def is_catalog(path: str, files: Files) -> bool:
     return _is_catalog(path, files.read(path))
 
 
-@functools.lru_cache(maxsize=512)
+@memoized(lambda _, data: SMALL + len(data) // 1000)
 def _is_catalog(path: str, data: bytes) -> bool:
     written, _ = read_toml(path, data)
     names_a_design = any(

@@ -1,11 +1,11 @@
 """A step's code, rewritten for arrays: Python's own `if`, `and`, `or` and `not` take only one."""
 
 import ast
-import functools
 from types import CodeType
 
 from wainwright.engine.running.code import BRANCHES
 from wainwright.engine.running.program import Step
+from wainwright.rules.cache.memory import memoized
 
 _NO_ARGUMENTS = ast.arguments(posonlyargs=[], args=[], kwonlyargs=[], kw_defaults=[], defaults=[])
 
@@ -40,7 +40,7 @@ class _ForArrays(ast.NodeTransformer):
         return node
 
 
-@functools.lru_cache(maxsize=50_000)
+@memoized()
 def array_code(step: Step, is_read: bool) -> CodeType:
     """`is_read` is false for a text whose wording nothing depends on."""
     source = "\n".join(step.lines())

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.running import functions, lookup, loops
 from wainwright.engine.running.code import MAY_FAIL
+from wainwright.rules.cache import disk
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.definitions import gaps
 from wainwright.rules.functions.registry import BY_CODE_NAME
-from wainwright.rules.sources import keeping
 
 RUNTIME: dict[str, Any] = {
     **{
@@ -101,13 +102,15 @@ class Step(NamedTuple):
         namespace[f"v{number}"] = value
 
 
-@functools.lru_cache(maxsize=50_000)
+@memoized()
 def _compiled(source: str, mode: str) -> CodeType:
-    packed = keeping.noted(
-        f"{mode} {source}", lambda: marshal.dumps(compile(source, "<rules>", mode))
-    )
-    found: CodeType = marshal.loads(packed)
-    return found
+    code: CodeType = marshal.loads(_marshaled(source, mode))
+    return code
+
+
+@disk.cached_small
+def _marshaled(source: str, mode: str) -> bytes:
+    return marshal.dumps(compile(source, "<rules>", mode))
 
 
 class Program:
@@ -202,12 +205,13 @@ def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> bytes:
     source = "def run(values):\n " + "\n ".join(lines)
     if len(own) <= _SMALL:
         return marshal.dumps(_only_function(source))
+    return _with_its_own_stack(source)
 
-    def roomy() -> bytes:
-        code = _only_function(source)
-        return marshal.dumps(code.replace(co_stacksize=code.co_stacksize + _OWN_STACK))
 
-    return keeping.kept(source, roomy)  # an edit to a figure leaves the source as it was
+@disk.cached  # an edit to a figure leaves the source as it was
+def _with_its_own_stack(source: str) -> bytes:
+    code = _only_function(source)
+    return marshal.dumps(code.replace(co_stacksize=code.co_stacksize + _OWN_STACK))
 
 
 def _only_function(source: str) -> CodeType:

@@ -1,6 +1,5 @@
 """`Evaluator.sweep`: arrays of inputs in, point by point, and an array out for each path."""
 
-import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -12,6 +11,7 @@ from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, Batch, BatchColumn, Points
 from wainwright.engine.search.varying import with_parameters
+from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
@@ -93,7 +93,7 @@ class Sweep:
         return self._points
 
 
-@functools.lru_cache(maxsize=4)
+@memoized(HUGE)
 def _batch(model: Evaluator, varied: tuple[str, ...], wanted: frozenset[str]) -> Batch:
     return Batch(model.compiled, varied, wanted)
 

@@ -45,7 +45,7 @@ class _FormulaPrinter(StrPrinter):  # type: ignore[misc]
     def _as_ordered_terms(self, whole: sympy.Add, order: object = None) -> list[sympy.Basic]:
         return self._in_order(whole.args)
 
-    def _print_Form(self, form: OpaqueForm) -> str:
+    def _print_OpaqueForm(self, form: OpaqueForm) -> str:
         if form.pattern in ("{} == {}", "{} != {}"):
             return form.pattern.format(*map(self._side, form.args[1:]))
         first, *rest = form.args[1:] or [None]

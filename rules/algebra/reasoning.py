@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from wainwright.rules.cache import disk
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse
-from wainwright.rules.sources import keeping
 
 if TYPE_CHECKING:
     import sympy
@@ -19,19 +19,20 @@ def mean_the_same(one: Sequence[str], other: Sequence[str]) -> bool:
     """Each is a formula's versions, oldest first. False wherever it cannot be shown."""
     if list(one) == list(other):
         return True
-    return keeping.noted(f"same {[*one]!r} {[*other]!r}", lambda: _are_equal(one, other))
+    return _are_equal([*one], [*other])
 
 
 def simplified(versions: Sequence[str]) -> str | None:
     """The last of them with each `previous` put in, as one formula; None if that is too hard."""
+    return _simplified([*versions])
 
-    def worked_out() -> str | None:
-        from wainwright.rules.algebra.printing import as_text
 
-        expression, names = _folded(versions, in_base_units=False)
-        return None if expression is None else as_text(expression, names)
+@disk.cached_small
+def _simplified(versions: list[str]) -> str | None:
+    from wainwright.rules.algebra.printing import as_text
 
-    return keeping.noted(f"simplified {[*versions]!r}", worked_out)
+    expression, names = _folded(versions, in_base_units=False)
+    return None if expression is None else as_text(expression, names)
 
 
 def _folded(versions: Sequence[str], in_base_units: bool) -> "tuple[sympy.Basic | None, list[str]]":
@@ -52,6 +53,7 @@ def _folded(versions: Sequence[str], in_base_units: bool) -> "tuple[sympy.Basic 
     return expression, names
 
 
+@disk.cached_small
 def _are_equal(one: Sequence[str], other: Sequence[str]) -> bool:
     import sympy
 

@@ -1,6 +1,5 @@
 """What an amendment's `set`, `wrap` and `remove` do to the draft."""
 
-import functools
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 from wainwright.rules.assembly import whole_numbers
 from wainwright.rules.assembly.draft import RulesDraft
 from wainwright.rules.assembly.table_edits import edited
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.definitions.catalogs import AmendmentEdit, Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Origin
@@ -106,7 +106,7 @@ def _edit_kind(draft: RulesDraft, kind: str, group: tuple[AmendmentEdit, ...]) -
         del draft.kinds[kind]
         return Touch("remove", kind, (kind_origin,))
     name, history = _member_named(draft, kind, first)
-    sort = next((entry.sort for entry in reversed(history) if entry.sort), "value")
+    sort: Sort = next((entry.sort for entry in reversed(history) if entry.sort), "value")
     entry = _entry(group, kind, name, sort)
     is_plain = (
         entry.action == "set" and entry.keys.keys() == {"body"} and entry.sort in (None, sort)
@@ -159,7 +159,7 @@ def _since_made_input(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
     return history[start:]
 
 
-@functools.lru_cache(maxsize=10_000)
+@memoized()
 def _as_wrap(entry: Entry) -> Entry:
     return replace(entry, action="wrap", sort=None)
 
@@ -184,7 +184,7 @@ def _member_named(
     return name, history
 
 
-@functools.lru_cache(maxsize=50_000)
+@memoized()
 def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:
     """Cached, so that an edit is the same entry under every ruleset, and is folded once."""
     first = group[0]

@@ -6,11 +6,12 @@ from typing import TypeAlias
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.cache.memory import MEDIUM, memoized
 
 Kinds: TypeAlias = frozenset[str]
 
 
-@functools.lru_cache(maxsize=64)
+@memoized(MEDIUM)
 def _answers_for(outlines: tuple[object, ...]) -> dict[tuple[str, Kinds], Kinds]:
     """Most amendments move no kind, and so can share what has been worked out."""
     return {}

@@ -4,10 +4,10 @@ What becomes of a kind depends only on the pieces about it and its ancestors, so
 amendment leaves most kinds exactly as they were.
 """
 
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from wainwright.rules.cache.memory import LARGE, MEDIUM, memoized
 from wainwright.rules.definitions.catalogs import AmendmentEdit, Catalog, Definitions
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.sources.names import normalized
@@ -33,7 +33,7 @@ def _added(definitions: Definitions) -> Iterator[tuple[str, Definitions]]:
     yield from ((f"state.{s.name}", Definitions(states=[s])) for s in definitions.states)
 
 
-@functools.lru_cache(maxsize=64)
+@memoized(MEDIUM)
 def _layers(catalog: Catalog) -> list[Layer]:
     layers = [Layer(normalized(owner), adds=adds) for owner, adds in _added(catalog.definitions)]
     for amendment in catalog.amendments:
@@ -93,4 +93,4 @@ def _reached(start: str, parents: dict[str, set[str]]) -> set[str]:
     return found
 
 
-stack_of = functools.lru_cache(maxsize=32)(Stack)
+stack_of = memoized(LARGE)(Stack)

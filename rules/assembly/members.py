@@ -1,9 +1,9 @@
 """A member as it finally stands, folded from its history, with how it came to be."""
 
-import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.definitions.catalogs import Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula, Naming
@@ -87,7 +87,7 @@ class Member:
         return earlier[-1] if earlier else None
 
 
-@functools.lru_cache(maxsize=100_000)
+@memoized()
 def member_from_history(history: tuple[Entry, ...]) -> Member | None:
     """The member that a history leaves, or None if it ends removed."""
     removals = [number for number, entry in enumerate(history) if entry.action == "remove"]

@@ -1,6 +1,5 @@
-"""What some layers leave of each kind, table and section. Each is settled once, and remembered."""
+"""What some layers leave of each kind, table and section. Each is merged once, and remembered."""
 
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,16 +9,17 @@ from wainwright.rules.assembly.edits import Touch, apply_edits
 from wainwright.rules.assembly.inheritance import complete_kinds
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.layers import Layer, Stack
+from wainwright.rules.cache.memory import Memory
 from wainwright.rules.definitions.catalogs import AmendmentEdit, Section, Table
 from wainwright.rules.definitions.records import State
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import Problem
 
-_MOST_REMEMBERED = 20_000
+_WEIGHT = 5  # of a memo of one owner
 
 
 class MergeOptions(NamedTuple):
-    """All that settling depends on, besides the layers."""
+    """All that merging depends on, besides the layers."""
 
     always_overridden: frozenset[AmendmentEdit]
     with_removals: bool
@@ -35,9 +35,6 @@ class MergedOwner:
     states: dict[str, State] = field(default_factory=dict)
     touches: dict[Layer, list[Touch]] = field(default_factory=dict)
     is_sound: bool = True
-
-
-_remembered: OrderedDict[tuple[object, ...], MergedOwner] = OrderedDict()
 
 
 class MergeResult(NamedTuple):
@@ -65,14 +62,15 @@ def _merged(
 ) -> dict[str, MergedOwner]:
     families = {each: tuple(filter(active.__contains__, stack.families[each])) for each in owners}
     keys = {owner: (owner, layers, terms) for owner, layers in families.items()}
-    found = {owner: known for owner, key in keys.items() if (known := _remembered.get(key))}
+    memory = Memory.current()
+    memos = {owner: memory.get(MergedOwner, key, _WEIGHT) for owner, key in keys.items()}
+    found: dict[str, MergedOwner] = {owner: memo for owner, memo in memos.items() if memo}
     if new := keys.keys() - found.keys():
         layers = {layer for owner in new for layer in families[owner]}
         afresh = _apply_layers(sorted(layers, key=stack.position.__getitem__), terms, found)[0]
         for owner in new:
-            found[owner] = _remembered[keys[owner]] = afresh.get(owner) or MergedOwner()
-        while len(_remembered) > _MOST_REMEMBERED:
-            _remembered.popitem(last=False)
+            found[owner] = afresh.get(owner) or MergedOwner()
+            memory.put(MergedOwner, keys[owner], found[owner], _WEIGHT)
     return {owner: found[owner] for owner in keys}
 
 

@@ -1,14 +1,13 @@
 """An input that must be a whole number must still be one when a house rule has changed it."""
 
-import functools
-
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.definitions.catalogs import Entry
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.sources.names import titled
 
 
-@functools.lru_cache(maxsize=1000)
+@memoized()
 def check_for(wrap: Entry, history: tuple[Entry, ...]) -> Entry | None:
     """The check that a wrap brings with it, if any. `history` is that of what it wraps."""
     said: MemberKeys = {}

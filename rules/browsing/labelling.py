@@ -9,6 +9,7 @@ from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.changes import tree_of
 from wainwright.rules.browsing.tables import cell_title, column_heading
+from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula.earlier import dotted, pieces
@@ -119,7 +120,7 @@ class Vocabulary:
         return " ".join(text.split())
 
 
-vocabulary_of = functools.lru_cache(maxsize=64)(Vocabulary)
+vocabulary_of = memoized(MEDIUM)(Vocabulary)
 
 
 def _figures(kind: Kind) -> list[Member]:

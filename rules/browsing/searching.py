@@ -1,7 +1,6 @@
 """Topics by some of their words, best first, however those are spelled or ordered."""
 
 import difflib
-import functools
 import re
 from collections.abc import Iterable, Mapping
 
@@ -9,6 +8,7 @@ from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.browsing.tables import cell_title, column_heading
 from wainwright.rules.browsing.titles import rows_at
 from wainwright.rules.browsing.topics import Topic, topics
+from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.sources.words import SMALL_WORDS, words_of
 
@@ -80,7 +80,7 @@ class _Index:
         return found | dict.fromkeys((stem, f"{stem}s", f"{stem}es"), 0.95) | {word: 1.0}
 
 
-_index = functools.lru_cache(maxsize=4)(_Index)
+_index = memoized(HUGE)(_Index)
 
 
 def _weights(book: Assembly, topic: Topic) -> dict[str, float]:

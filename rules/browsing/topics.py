@@ -1,6 +1,5 @@
 """Everything in the rules that has a title, and the chapters that it falls into."""
 
-import functools
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -10,6 +9,7 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import writable_kinds
 from wainwright.rules.browsing.tables import row_title
 from wainwright.rules.browsing.titles import catalog_label, cited
+from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.names import titled
@@ -32,7 +32,7 @@ class Topic(NamedTuple):
         return f"{self.owner}: {self.label}" if self.owner else self.label
 
 
-@functools.lru_cache(maxsize=4)
+@memoized(HUGE)
 def topics(book: Assembly) -> list[Topic]:
     """In the order written."""
     writable, found = writable_kinds(book), list[Topic]()

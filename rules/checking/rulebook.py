@@ -1,18 +1,18 @@
 """Assembled rules, whose formulas are checked as they are wanted."""
 
-import functools
 import pickle
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.cache.memory import SMALL, memoized
+from wainwright.rules.cache.packing import packed
 from wainwright.rules.checking.terms import PAST, Checked
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.definitions.types import Type
-from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import Problem
 
 # The kind or table that a formula is in; then all else that its check depends on, but for names.
@@ -31,13 +31,13 @@ class Rulebook(Assembly):
         self, ruleset: Ruleset, with_removals: bool = True, near: Assembly | None = None
     ) -> None:
         super().__init__(ruleset, with_removals, near)
-        self.unit_warnings: list[
-            Problem
-        ] = []  # of the figures in doubt, in the formulas checked so far
+        self.unit_warnings: list[Problem] = []  # of the formulas checked so far
         self.own_checks: dict[CheckKey, Checked] = {}  # those that it learned from no other
         self._checked: dict[CheckKey, Checked] = {}
-        self._shelves: dict[str, PackedChecks] = {}
-        self._stale: frozenset[str] = frozenset()  # names that meant something else to the shelves
+        self._packed_checks: dict[str, PackedChecks] = {}
+        self._stale: frozenset[str] = (
+            frozenset()
+        )  # names that meant something else when they were packed
 
     def check(
         self,
@@ -65,7 +65,7 @@ class Rulebook(Assembly):
             as_series,
             renames,
         )
-        if (checked := self._checked.get(key) or self._shelved(owner, key)) is None:
+        if (checked := self._checked.get(key) or self._unpacked(owner, key)) is None:
             if (checked := self.own_checks.get(key)) is None:
                 from wainwright.rules.checking.checker import check_formula
 
@@ -115,16 +115,16 @@ class Rulebook(Assembly):
 
     def joins(self) -> set[tuple[str, str, int]]:
         """Of the formulas checked so far, here or before they were packed."""
-        shelved = (
-            each for shelf in self._shelves.values() for each in _loaded(shelf.packed).values()
+        packed = (
+            each for pack in self._packed_checks.values() for each in _loaded(pack.packed).values()
         )
-        checks = [*self._checked.values(), *(c for c in shelved if self._stale.isdisjoint(c.uses))]
+        checks = [*self._checked.values(), *(c for c in packed if self._stale.isdisjoint(c.uses))]
         return {join for checked in checks for join in checked.joins}
 
     def owners_using(self, names: frozenset[str]) -> set[str]:
         """The kinds and tables with a checked formula that depends on one of these names."""
         packed = {
-            owner for owner, shelf in self._shelves.items() if not names.isdisjoint(shelf.uses)
+            owner for owner, pack in self._packed_checks.items() if not names.isdisjoint(pack.uses)
         }
         return packed | {
             key[0] for key, checked in self._checked.items() if not names.isdisjoint(checked.uses)
@@ -132,13 +132,13 @@ class Rulebook(Assembly):
 
     def learn_from(self, other: "Rulebook", changed: frozenset[str]) -> None:
         """Take over the checks that depend on none of the `changed` names."""
-        if self._checked or self._shelves:
+        if self._checked or self._packed_checks:
             return
         self._checked = dict(other._checked)  # a copy hashes no key again
         for key, checked in other._checked.items() if changed else ():
             if not changed.isdisjoint(checked.uses):
                 del self._checked[key]
-        self._shelves, self._stale = other._shelves, other._stale | changed
+        self._packed_checks, self._stale = other._packed_checks, other._stale | changed
 
     def packed(self) -> dict[str, PackedChecks]:
         owners: dict[str, dict[CheckKey, Checked]] = {}
@@ -146,19 +146,19 @@ class Rulebook(Assembly):
             owners.setdefault(key[0], {})[key] = checked
         return {
             owner: PackedChecks(
-                frozenset().union(*(c.uses for c in checks.values())), keeping.packed(checks)
+                frozenset().union(*(c.uses for c in checks.values())), packed(checks)
             )
             for owner, checks in owners.items()
         }
 
-    def shelve(self, shelves: Mapping[str, PackedChecks]) -> None:
+    def take_packed(self, packed_checks: Mapping[str, PackedChecks]) -> None:
         """Take checks that were packed from these very rules."""
-        self._shelves, self._stale = dict(shelves), frozenset()
+        self._packed_checks, self._stale = dict(packed_checks), frozenset()
 
-    def _shelved(self, owner: str, key: CheckKey) -> Checked | None:
-        shelf = self._shelves.get(owner)
-        checked: Checked | None = _loaded(shelf.packed).get(key) if shelf else None
+    def _unpacked(self, owner: str, key: CheckKey) -> Checked | None:
+        pack = self._packed_checks.get(owner)
+        checked: Checked | None = _loaded(pack.packed).get(key) if pack else None
         return checked if checked and self._stale.isdisjoint(checked.uses) else None
 
 
-_loaded = functools.lru_cache(maxsize=2000)(pickle.loads)
+_loaded = memoized(lambda data: SMALL + len(data) // 200)(pickle.loads)

@@ -1,14 +1,14 @@
 """What a formula names, such as "previous", for those who must know before it is checked."""
 
-import functools
 from collections.abc import Iterator
 
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
 
 
-@functools.lru_cache(maxsize=50_000)
+@memoized()
 def mentions(word: str, text: str, is_template: bool = False) -> tuple[tuple[int, int], ...]:
     """In order. There are none in what is no formula, such as a bare text."""
     try:

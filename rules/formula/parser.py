@@ -1,12 +1,13 @@
 """Text to tree."""
 
-import functools
 import re
 
+from wainwright.rules.cache import disk
+from wainwright.rules.cache.memory import memoized
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
-from wainwright.rules.sources import keeping, limits
+from wainwright.rules.sources import limits
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import UnitError
 
@@ -23,15 +24,16 @@ _FIGURE_AND_WORDS = re.compile(
 _TOO_DEEP = f"this formula nests past the limit of {limits.LEVELS} levels"
 
 
-@functools.lru_cache(maxsize=50_000)
+@memoized()
 def parse(text: str, start: str = "formula") -> Node:
     """The tree of a formula, or of a `series` to go over. Raises FormulaError."""
-    found = keeping.noted(f"{start} {text}", lambda: _tree_or_fault(text, start))
+    found = _tree_or_fault(text, start)
     if isinstance(found, FormulaError):
         raise found
     return found
 
 
+@disk.cached_small
 def _tree_or_fault(text: str, start: str) -> Node | FormulaError:
     """A fault is worth remembering too, since a text's default is first tried as a formula."""
     try:
@@ -104,7 +106,7 @@ def _lone_figure(text: str) -> Node | None:
     return figure and nodes.Number(said=figure, span=span)
 
 
-@functools.lru_cache(maxsize=20_000)
+@memoized()
 def parse_template(text: str, offset: int = 0) -> Node:
     """Words with `{formula}` holes. `offset` is where they start within a longer formula."""
     _check_length(text)

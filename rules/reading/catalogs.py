@@ -1,12 +1,14 @@
 """A catalog, from one file or a folder of them."""
 
-import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from wainwright.rules.cache import disk
+from wainwright.rules.cache.memory import MEDIUM, memoized
+from wainwright.rules.cache.packing import LazySequence
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import (
     Addition,
@@ -28,16 +30,15 @@ from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.reading.tables import read_table
 from wainwright.rules.reading.toml import check_format, read_toml
-from wainwright.rules.sources import keeping
 from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location, is_shipped
+from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import RESERVED, normalized, titled
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
 
 _ID = re.compile(r"\w[\w-]*")
 
 
-_WORTH_KEEPING = 8000  # bytes
+_WORTH_CACHING = 8000  # bytes
 
 
 class PartialCatalog(NamedTuple):
@@ -51,22 +52,15 @@ def read_catalog(path: str, files: Files, named_at: Location | None = None) -> P
     paths = files.catalog_files(path, named_at)
     if not paths:
         raise refusal(f"there are no TOML files in {path}", named_at)
-    read = _read_shipped if is_shipped(path) else _read_own
-    return read(path, tuple((file, files.read(file, named_at)) for file in paths))
+    return _read(path, tuple((file, files.read(file, named_at)) for file in paths))
 
 
+@memoized(lambda _, contents: MEDIUM + sum(len(data) for _, data in contents) // 200)
 def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> PartialCatalog:
-    digest = keeping.digest(
-        ascii((path, [(p, keeping.digest(d)) for p, d in contents])).encode()
-    ).hex()
-    keeping.open_notebook()
-    if sum(len(data) for _, data in contents) < _WORTH_KEEPING:
-        return _parsed(path, contents, digest)
-    return keeping.kept(f"catalog {digest}", lambda: _parsed(path, contents, digest))
-
-
-# Apart, so that many drafts of a house rule cannot crowd out what is slow to read again.
-_read_shipped, _read_own = (functools.lru_cache(maxsize=64)(_read) for _ in range(2))
+    digest = disk.digest(disk.key_for(path, contents).encode(errors="backslashreplace")).hex()
+    disk.load_units()
+    is_small = sum(len(data) for _, data in contents) < _WORTH_CACHING
+    return (_parsed if is_small else disk.cached(_parsed))(path, contents, digest)
 
 
 def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> PartialCatalog:
@@ -115,7 +109,7 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         frozenset(name.strip().lower().partition("/")[0] for name in overruled) - {name_of_catalog},
         definitions,
         tuple(amendments.values()),
-        keeping.LazySequence(tuple(examples)),
+        LazySequence(tuple(examples)),
         aids,
         formulas,
         at,

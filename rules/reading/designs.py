@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from wainwright.rules.cache import disk
 from wainwright.rules.definitions.designs import (
     Design,
     PartPlan,
@@ -18,7 +19,7 @@ from wainwright.rules.reading.flat_keys import given_twice, is_list_of_parts, wo
 from wainwright.rules.reading.omissions import without
 from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.reading.toml import check_format, parsed
-from wainwright.rules.sources import keeping, limits, shipped
+from wainwright.rules.sources import limits, shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, natural_order, normalized, suggest, titled
@@ -62,7 +63,7 @@ class _Reader:
     def __init__(self, files: Files, on_first_samples: bool = False) -> None:
         self._on_first_samples = on_first_samples
         self.problems: list[Problem] = []
-        keeping.open_notebook()
+        disk.load_units()
         self.notices: list[Problem] = []
         self._files = files
         self._designs: dict[str, Design | None] = {}  # None while it is being read

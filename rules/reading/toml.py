@@ -1,11 +1,11 @@
 """Bytes to TOML, with a located message for what people get wrong."""
 
-import functools
 import io
 import re
 import tomllib
 from typing import Any
 
+from wainwright.rules.cache.memory import SMALL, memoized
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location, Source
 from wainwright.rules.sources.problems import InputError, Problem, refusal
@@ -51,7 +51,9 @@ def read_toml(path: str, data: bytes) -> tuple[dict[str, Any], Location]:
     return document, Location(source)
 
 
-parsed = functools.lru_cache(maxsize=128)(read_toml)  # for those who change nothing in it
+parsed = memoized(lambda _, data: SMALL + len(data) // 50)(
+    read_toml
+)  # for those who change nothing in it
 
 
 def _depth(document: dict[str, Any]) -> int:

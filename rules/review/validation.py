@@ -1,17 +1,17 @@
 """Whether a ruleset is sound. The shipped catalogs are checked once; all else, as a difference."""
 
-import functools
 from contextlib import suppress
 from dataclasses import replace
 
+from wainwright.rules.cache import disk
+from wainwright.rules.cache.memory import LARGE, memoized
 from wainwright.rules.checking.rulebook import PackedChecks, Rulebook
 from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.review.conflicts import conflicts
-from wainwright.rules.selection.needs import dependencies_of, shipped_among, stack_key
+from wainwright.rules.selection.needs import dependencies_of, shipped_among
 from wainwright.rules.selection.switching import switched
-from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import InputError, Problem, refuse_any
 from wainwright.rules.sources.unit_warnings import warnings_for_unit
 
@@ -23,7 +23,7 @@ def checked_rulebook(ruleset: Ruleset) -> Rulebook:
     return book
 
 
-@functools.lru_cache(maxsize=32)
+@memoized(LARGE)
 def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, list[Problem]]:
     """`notices` are in the key since they are no part of a ruleset's equality."""
     book, shipped = Rulebook(ruleset), shipped_among(ruleset.catalogs)
@@ -31,7 +31,7 @@ def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, lis
     return book, problems_since(book, sound) if sound else all_problems(book)
 
 
-@functools.lru_cache(maxsize=16)
+@memoized(LARGE)
 def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
     """With their usual amendments on. None if they do not check, as while being written."""
     ruleset = Ruleset(catalogs, needs=dependencies_of(catalogs).needs)
@@ -39,13 +39,13 @@ def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
         (True, [name]) for name, amendment in ruleset.amendments.items() if not amendment.optional
     ]
     book = Rulebook(replace(ruleset, on=frozenset(switched(ruleset, usual).on)))
-    key = f"checks {stack_key(catalogs)}"
-    if (shelves := keeping.recall(key)) is not None:
-        book.shelve(shelves)
+    key = disk.key_for(__name__, catalogs)
+    if (checks := disk.get(key)) is not None:
+        book.take_packed(checks)
     elif all_problems(book):
         return None
-    elif keeping.folder():
-        keeping.keep(key, _with_superseded(book))
+    elif disk.folder():
+        disk.put(key, _with_superseded(book))
     return book
 
 
@@ -58,7 +58,7 @@ def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
     return book.packed()
 
 
-@functools.lru_cache(maxsize=32)
+@memoized(LARGE)
 def warnings_of(book: Rulebook) -> list[Problem]:
     """Of a rulebook that has been checked."""
     problems = [*conflicts(book), *book.unit_warnings]

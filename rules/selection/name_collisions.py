@@ -4,10 +4,10 @@ Where one has, the newcomer steps aside: the shipped catalogs call it by another
 catalog keeps the plain one. Nobody lists the newcomers: they are whatever the first release lacked.
 """
 
-import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from wainwright.rules.cache.memory import LARGE, MEDIUM, memoized
 from wainwright.rules.definitions.catalogs import Catalog, Definitions
 from wainwright.rules.selection.renaming import Renaming
 from wainwright.rules.sources.releases import first_release, releases
@@ -60,7 +60,7 @@ def with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
     return _with_room_made(catalogs) if any(_definitions(own)) else catalogs
 
 
-@functools.lru_cache(maxsize=32)
+@memoized(MEDIUM)
 def _with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
     shipped = tuple(catalog for catalog in catalogs if catalog.location.source.is_shipped)
     clash = _Clash(
@@ -74,10 +74,10 @@ def _with_room_made(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
     )
 
 
-_said_as_shipped = functools.lru_cache(maxsize=8)(_DefinedNames.by)
+_said_as_shipped = memoized(LARGE)(_DefinedNames.by)
 
 
-@functools.lru_cache(maxsize=32)
+@memoized(LARGE)
 def _renamed(catalog: Catalog, renaming: Renaming) -> Catalog:
     return renaming.catalog(catalog)
 

@@ -1,19 +1,19 @@
 """Which amendments each one needs: those it names, and those whose additions it uses."""
 
-import functools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.rules.assembly.shadowed_sets import sets_always_overridden
+from wainwright.rules.cache import disk
+from wainwright.rules.cache.memory import LARGE, MEDIUM, memoized
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import pending_checks
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog, Definitions
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.additions import added_addresses
-from wainwright.rules.sources import keeping
 from wainwright.rules.sources.problems import InputError
 
 
@@ -35,11 +35,7 @@ def shipped_among(catalogs: tuple[Catalog, ...]) -> tuple[Catalog, ...]:
     return tuple(catalog for catalog in catalogs if catalog.location.source.is_shipped)
 
 
-def stack_key(catalogs: tuple[Catalog, ...]) -> str:
-    return " ".join(catalog.digest for catalog in catalogs)
-
-
-@functools.lru_cache(maxsize=16)
+@memoized(LARGE)
 def with_every_amendment(catalogs: tuple[Catalog, ...]) -> Rulebook:
     """A rulebook with all that any amendment adds, to look names up in. It may not be coherent.
 
@@ -52,22 +48,22 @@ def with_every_amendment(catalogs: tuple[Catalog, ...]) -> Rulebook:
     return book
 
 
-@functools.lru_cache(maxsize=32)
+@memoized(MEDIUM)
 def dependencies_of(catalogs: tuple[Catalog, ...]) -> Dependencies:
     """Those among the shipped catalogs are kept between runs; a GM's own are worked out on top."""
     shipped = shipped_among(catalogs)
-    known = Dependencies({}, frozenset())
-    if shipped:
-        known = keeping.kept(
-            f"ties {stack_key(shipped)}",
-            lambda: _dependencies(shipped, shipped, Dependencies({}, frozenset())),
-        )
+    known = _among_the_shipped(shipped) if shipped else Dependencies({}, frozenset())
     own = tuple(catalog for catalog in catalogs if catalog not in shipped)
     if not own:
         return known
     has_edits = any(amendment.edits for catalog in own for amendment in catalog.amendments)
     unheard = with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
     return _dependencies(catalogs, own, known)._replace(always_overridden=unheard)
+
+
+@disk.cached
+def _among_the_shipped(catalogs: tuple[Catalog, ...]) -> Dependencies:
+    return _dependencies(catalogs, catalogs, Dependencies({}, frozenset()))
 
 
 def _dependencies(

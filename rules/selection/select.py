@@ -1,6 +1,5 @@
 """From a list such as `errata, lloyd, -lloyd/p7a-free-wheels` to a ruleset."""
 
-import functools
 import os
 import re
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
@@ -48,7 +48,7 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     return ruleset if len(dormant) == len(waiting) else _ruleset(loader, dormant)
 
 
-@functools.lru_cache(maxsize=64)
+@memoized(MEDIUM)
 def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
     """Less those amendments, and any that need them."""
     gone, kept = set(dormant), []

@@ -1,14 +1,14 @@
 """Switching amendments on and off, along with what they need and exclude."""
 
-import functools
 from collections.abc import Iterable, Sequence
 
+from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.needs import full_id
 
 
-@functools.lru_cache(maxsize=32)
+@memoized(MEDIUM)
 def _rivals_among(catalogs: tuple[Catalog, ...]) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for name, amendment in Ruleset(catalogs).amendments.items():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, built, catalog, process, wain, write
-from wainwright.rules.sources import keeping
+from wainwright.rules.cache import disk
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +84,7 @@ def test_two_runs_at_once():
 def test_it_is_bounded(folder, monkeypatch):
     price()
     most = 3 * max(entry.stat().st_size for entry in folder.iterdir())
-    monkeypatch.setattr(keeping, "MOST_BYTES", most)
+    monkeypatch.setattr(disk, "MOST_BYTES", most)
     for hold in range(1, 7):
         built(f'punt.toml --set "hold={hold}00 cf"')
     assert 0 < sum(entry.stat().st_size for entry in folder.iterdir()) <= most

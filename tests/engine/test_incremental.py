@@ -27,6 +27,7 @@ from wainwright.engine.loading.graphs import open_graph
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules, typed_settings
 from wainwright.engine.results.result import Result
 from wainwright.engine.sheets.sheet import sheet_of
+from wainwright.rules.cache.memory import Memory
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.definitions.gaps import Failure
@@ -120,7 +121,8 @@ def test_any_run_of_rulesets_gives_what_a_build_that_remembers_nothing_does(seed
         switches = [f"{chance.choice('+-')}game/a{n}" for n in chance.sample(range(AMENDMENTS), 2)]
         switches += ["game/instead-thing-read"] * chance.randint(0, 1)
         entries, specs = ["./game.toml", *more, *switches], {}
-        fresh = outcome(built_in, written_in(tempfile.mkdtemp(dir=".")), entries, None)
+        with Memory().in_use():
+            fresh = outcome(built_in, written_in(tempfile.mkdtemp(dir=".")), entries, None)
         assert outcome(built_in, own, entries, last) == fresh, (step, entries)
         assert len(set(map(repr, specs.values()))) <= 1
 

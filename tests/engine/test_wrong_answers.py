@@ -9,7 +9,7 @@ from pytest import approx
 
 from support import built, catalog, game, post, process, refusal, text_of, wain, wain_json, write
 from wainwright.engine.certainty.rulings import Rulings
-from wainwright.rules.sources import keeping
+from wainwright.rules.cache import disk
 from wainwright.tools.workbench.app import create_app
 
 NAMED = """
@@ -172,18 +172,18 @@ def test_milliliters_are_a_volume():
 
 def test_a_cache_entry_that_cannot_be_loaded_is_a_miss(monkeypatch):
     monkeypatch.setenv("WAIN_CACHE", str(Path("cache").resolve()))
-    keeping.keep("key", 5)
+    disk.put("key", 5)
     [entry] = Path("cache").iterdir()
     body = pickle.dumps(Path).replace(b"Path", b"Gone")
-    entry.write_bytes(keeping.digest(body) + body)
-    assert keeping.kept("key", lambda: 7) == 7
+    entry.write_bytes(disk.digest(body) + body)
+    assert disk.get("key") is None
 
 
 def test_another_version_of_a_library_has_other_cache_entries(monkeypatch):
-    before = keeping._engine.__wrapped__()
+    before = disk._engine.__wrapped__()
     Path("site/lark-99.0.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend("site")
-    assert keeping._engine.__wrapped__() != before
+    assert disk._engine.__wrapped__() != before
 
 
 @pytest.mark.parametrize(("switches", "due"), [("game/a,game/b", 3), ("game/b,game/a", 2)])

@@ -101,7 +101,7 @@ class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
             return self._tag("mn", symbol.name)
         return self._word(self._labels.get(symbol.name, symbol.name))
 
-    def _print_Words(self, words: TextAtom) -> Element:
+    def _print_TextAtom(self, words: TextAtom) -> Element:
         return self._tag("mtext", f"'{words.text}'")
 
     def _print_Add(self, whole: sympy.Add) -> Element:
@@ -136,7 +136,7 @@ class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
     def _print_Not(self, test: sympy.Not) -> Element:
         return self._tag("mrow", self._word("not "), self._within(test.args[0], sympy.Rel))
 
-    def _print_Form(self, form: OpaqueForm) -> Element:
+    def _print_OpaqueForm(self, form: OpaqueForm) -> Element:
         inner = [self._set(each) for each in form.args[1:]]
         if form.pattern.startswith("if(") and inner[2:]:
             tests = [self._tag("mrow", self._word(" if "), test) for test in inner[:-1:2]]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.checkup import is_catalog
+from wainwright.rules.cache.memory import Memory
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.designs import read_design
@@ -44,9 +45,6 @@ def rules_read(design: str, files: Files) -> RulesRead:
         entries = read_design(design, files).rules
         return RulesRead(entries, catalogs_named(entries, files), files.listings)
     return RulesRead()
-
-
-_SEEN: dict[tuple[str, bool], FileSnapshot] = {}
 
 
 class Folder:
@@ -140,10 +138,11 @@ class Folder:
 
     def _seen_by(self, design: str, with_rules: bool) -> FileSnapshot:
         """Every save asks this of every design, so one that is unchanged is not parsed again."""
-        known = _SEEN.get((design, with_rules))
+        memory, key = Memory.current(), (design, with_rules)
+        known: FileSnapshot | None = memory.get(FileSnapshot, key)
         if not (known and self.files.fork().are_as(known.own())):
             known = self.read_for(design, self.files.fork(), with_rules).seen()
-            _SEEN[design, with_rules] = known
+            memory.put(FileSnapshot, key, known)
         return known
 
     def users(self, paths: Collection[str]) -> Iterator[str]:

@@ -11,12 +11,15 @@ import itertools
 import re
 from collections import Counter
 
+from wainwright.rules.cache.memory import SMALL, memoized
 from wainwright.rules.sources.positions import Keys, Span, Statement, statements, trivia
 from wainwright.tools.editing.writer.operations import is_under
 
 _REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\n")
 _TO_A_COMMA = re.compile(r"(?:\s|#[^\n]*+)*+,")
-_statements = functools.lru_cache(maxsize=4)(statements)  # an edit starts from the last one's text
+_statements = memoized(lambda text: SMALL + len(text) // 50)(
+    statements
+)  # an edit starts from the last one's text
 
 
 class Layout:

@@ -1,30 +1,31 @@
-"""What is kept between runs, in the user's cache folder. It is only ever a speed-up.
+"""The cache in the user's cache folder, which lasts between runs.
 
-Everything is kept under all that it was made from, and under the program's own source and its
-libraries' versions, so nothing here can be out of date.
-Time stamps play no part. What cannot be read is made again.
+An entry's key has all that it was made from, the program's own source and its libraries' versions,
+so no entry can be out of date. Time stamps play no part. What cannot be read is made again.
 """
 
 import atexit
 import functools
 import hashlib
-import io
 import itertools
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
+from wainwright.rules.cache.packing import packed
 from wainwright.rules.sources.locations import SHIPPED
 from wainwright.units import known
 
-Kept = TypeVar("Kept")
+Parameters = ParamSpec("Parameters")
+Value = TypeVar("Value")
 MOST_BYTES = 64 * 1024 * 1024
-_MOST_NOTED_BYTES = 4 * 1024 * 1024
+_MOST_SMALL_BYTES = 4 * 1024 * 1024
 _DIGEST_BYTES = 32
-_NOTEBOOK = "the notebook"
+_LONGEST_KEY = 1000
+_SMALL_ENTRIES = "small entries"
 _LIBRARIES = ("lark", "msgspec", "networkx", "pint", "sympy")
 
 
@@ -65,41 +66,6 @@ def _engine() -> bytes:
     return whole.digest()
 
 
-class _Packer(pickle.Pickler):
-    def reducer_override(self, value: object) -> Any:
-        """A named tuple is made again in C, without a call to its own `__new__`."""
-        if isinstance(value, tuple) and type(value).__reduce__ is tuple.__reduce__:
-            return tuple.__new__, (type(value), tuple(value))
-        return NotImplemented
-
-
-def packed(value: object) -> bytes:
-    """Slower to make than a plain pickle, and quicker to load."""
-    _Packer(body := io.BytesIO()).dump(value)
-    return body.getvalue()
-
-
-class LazySequence(Sequence[Kept]):
-    """Things that few runs want. Once kept, they stay packed until they are asked for."""
-
-    def __init__(self, items: tuple[Kept, ...] | bytes) -> None:
-        self._held = items
-
-    def _items(self) -> tuple[Kept, ...]:
-        if isinstance(self._held, bytes):
-            self._held = cast(tuple[Kept, ...], pickle.loads(self._held))
-        return self._held
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._items()[index]
-
-    def __len__(self) -> int:
-        return len(self._items())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return LazySequence, (packed(self._items()),)
-
-
 def _entry(home: str, key: str) -> str:
     return os.path.join(
         home, digest(_engine() + key.encode(errors="backslashreplace")).hex() + ".wain"
@@ -111,8 +77,8 @@ def _is_ours(descriptor: int) -> bool:
     return not hasattr(os, "getuid") or os.fstat(descriptor).st_uid == os.getuid()
 
 
-def recall(key: str) -> Any:
-    """None if nothing is kept under `key`."""
+def get(key: str) -> Any:
+    """None if nothing is cached under `key`."""
     if not folder():
         return None
     try:
@@ -130,7 +96,7 @@ def recall(key: str) -> Any:
         return None
 
 
-def keep(key: str, value: object, home: str = "") -> None:
+def put(key: str, value: object, home: str = "") -> None:
     if not (home := home or folder()):
         return
     body = packed(value)
@@ -144,12 +110,31 @@ def keep(key: str, value: object, home: str = "") -> None:
         _trim(home)
 
 
-def kept(key: str, make: Callable[[], Kept]) -> Kept:
-    """For something large, in a file of its own."""
-    found: Kept | None = recall(key)
-    if found is None:
-        keep(key, found := make())
-    return found
+def key_for(*arguments: Any) -> str:
+    """The key for texts, numbers, bytes, things with a `digest`, and sequences of those."""
+    return " ".join(map(_fingerprint, arguments))
+
+
+def _fingerprint(argument: Any) -> str:
+    if isinstance(argument, bytes):
+        return digest(argument).hex()
+    if isinstance(argument, str | int | float):
+        return repr(argument)
+    return getattr(argument, "digest", None) or f"({key_for(*argument)})"
+
+
+def cached(function: Callable[Parameters, Value]) -> Callable[Parameters, Value]:
+    """Cache each result in a file of its own. The result may depend only on the arguments."""
+
+    @functools.wraps(function)
+    def caching(*arguments: Parameters.args, **named: Parameters.kwargs) -> Value:
+        key = key_for(function.__module__, function.__name__, arguments, [*named.items()])
+        value: Value | None = get(key)
+        if value is None:
+            put(key, value := function(*arguments, **named))
+        return value
+
+    return caching
 
 
 def _trim(home: str) -> None:
@@ -162,46 +147,52 @@ def _trim(home: str) -> None:
             os.remove(path)
 
 
-class _Notebook:
-    """Many small things in one file, with the units measured so far. It is written at exit."""
+class _SmallEntries:
+    """Many small entries in one file, with the units measured so far. It is written at exit."""
 
     def __init__(self, home: str) -> None:
         self.home = home
-        self.notes: dict[str, bytes]
-        self.notes, units = recall(_NOTEBOOK) or ({}, [])
+        self.entries: dict[str, bytes]
+        self.entries, units = get(_SMALL_ENTRIES) or ({}, [])
         self.is_changed = False
         self._unit_count = len(units)
         known.remember(units)
         atexit.register(self.close)
 
     def close(self) -> None:
-        if (self.is_changed or len(known.measured()) > self._unit_count) and os.path.isdir(
-            self.home
-        ):
-            sizes = itertools.accumulate(map(len, reversed(self.notes.values())))
-            too_old = sum(size > _MOST_NOTED_BYTES for size in sizes)
-            latest = dict(itertools.islice(self.notes.items(), too_old, None))
-            keep(_NOTEBOOK, (latest, known.measured()), self.home)
+        has_more = self.is_changed or len(known.measured()) > self._unit_count
+        if has_more and os.path.isdir(self.home):
+            sizes = itertools.accumulate(map(len, reversed(self.entries.values())))
+            too_old = sum(size > _MOST_SMALL_BYTES for size in sizes)
+            latest = dict(itertools.islice(self.entries.items(), too_old, None))
+            put(_SMALL_ENTRIES, (latest, known.measured()), self.home)
 
 
-_notebook = functools.cache(_Notebook)
+_small_entries = functools.cache(_SmallEntries)
 
 
-def open_notebook() -> None:
-    """Call before any unit is read."""
+def load_units() -> None:
+    """Call before any unit is read, so that pint need not be loaded for those already measured."""
     if home := folder():
-        _notebook(home)
+        _small_entries(home)
 
 
-def noted(key: str, make: Callable[[], Kept]) -> Kept:
-    """For something small, which would take a slow import or a compilation to make again."""
-    if not (home := folder()):
-        return make()
-    notebook = _notebook(home)
-    if (note := notebook.notes.pop(key, None)) is None:
-        found = make()
-        note, notebook.is_changed = pickle.dumps(found), True
-    else:
-        found = pickle.loads(note)
-    notebook.notes[key] = note
-    return found
+def cached_small(function: Callable[Parameters, Value]) -> Callable[Parameters, Value]:
+    """As `cached`, for a small result that would take a slow import or a compilation."""
+    name = f"{function.__module__}.{function.__name__}"
+
+    @functools.wraps(function)
+    def caching(*arguments: Parameters.args, **named: Parameters.kwargs) -> Value:
+        if not (home := folder()):
+            return function(*arguments, **named)
+        small, key = _small_entries(home), f"{name}{arguments!r}{named or ''}"
+        key = key if len(key) < _LONGEST_KEY else digest(key.encode(errors="replace")).hex()
+        if (entry := small.entries.pop(key, None)) is None:
+            value = function(*arguments, **named)
+            entry, small.is_changed = pickle.dumps(value), True
+        else:
+            value = pickle.loads(entry)
+        small.entries[key] = entry
+        return value
+
+    return caching

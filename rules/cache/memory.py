@@ -1,0 +1,86 @@
+"""The one owner of every memo that depends on a catalog or a design.
+
+A memo's key is all of its function's arguments, which are immutable. A function that reads files
+is given their contents, or records what it read in a `FileSnapshot`.
+"""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+Parameters = ParamSpec("Parameters")
+Value = TypeVar("Value")
+Tables: TypeAlias = defaultdict[object, dict[object, Any]]  # by function, and then by arguments
+
+# Weights, each about a kilobyte.
+SMALL, MEDIUM, LARGE, HUGE = 1, 200, 2_000, 20_000
+_BOUND = 200_000
+_MISSING = object()
+
+
+class Memory:
+    """Memos of at most `bound` in weight.
+
+    They are in two generations. When the younger has half the weight, the older is dropped, but
+    for what has been used since.
+    """
+
+    def __init__(self, bound: int = _BOUND) -> None:
+        self._bound = bound
+        self._weight = 0
+        self._younger: Tables = defaultdict(dict)
+        self._older: Tables = defaultdict(dict)
+
+    @staticmethod
+    def current() -> "Memory":
+        return _current.get()
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """For this thread, until the block ends. Otherwise all threads share one."""
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+    def get(self, table: object, key: object, weight: int = SMALL) -> Any:
+        """None if there is no such memo."""
+        value = self._younger[table].get(key)
+        if value is None and (value := self._older[table].pop(key, None)) is not None:
+            self.put(table, key, value, weight)
+        return value
+
+    def put(self, table: object, key: object, value: object, weight: int = SMALL) -> None:
+        if self._weight + weight > self._bound // 2:
+            self._older, self._younger, self._weight = self._younger, defaultdict(dict), 0
+        self._younger[table][key] = value
+        self._weight += weight
+
+
+_current = ContextVar("memory", default=Memory())  # noqa: B039 - it is meant to be shared
+
+
+def memoized(
+    weight: int | Callable[..., int] = SMALL,
+) -> Callable[[Callable[Parameters, Value]], Callable[Parameters, Value]]:
+    """Remember a function's results in the current Memory. `weight` may go by the arguments."""
+
+    def decorate(function: Callable[..., Value]) -> Callable[..., Value]:
+        @functools.wraps(function, updated=())
+        def remembering(*arguments: object, **named: object) -> Any:
+            memory, key = _current.get(), (arguments, *named.items()) if named else arguments
+            value = memory._younger[function].get(key, _MISSING)
+            if value is _MISSING:
+                value = memory._older[function].pop(key, _MISSING)
+                value = function(*arguments, **named) if value is _MISSING else value
+                own = weight(*arguments, **named) if callable(weight) else weight
+                memory.put(function, key, value, own)
+            return value
+
+        return remembering
+
+    return decorate
