@@ -19,6 +19,13 @@ class GivenFact(NamedTuple):
     is_pin: bool
 
 
+class HistoryFact(NamedTuple):
+    """A fact: every formula that a kind's member has had."""
+
+    kind: str
+    name: str
+
+
 class SearchFact(NamedTuple):
     """A fact: which parts are found from a holder, and the shape of each."""
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.binding.facts import (
     GivenFact,
+    HistoryFact,
     PartShape,
     SearchFact,
     ShapeFact,
@@ -70,6 +71,7 @@ class PathResolver:
         self.tables_gone_over: set[str] = set()
         self._series: dict[SearchFact, list[Part]] = {}
         self._linkers: dict[tuple[Part, str, str, frozenset[str]], dict[str, list[Part]]] = {}
+        self._histories: dict[HistoryFact, Member | None] = {}
         self._linking: list[tuple[Part, str]] = []
         # Each fact about the tree that an answer rests on is added to this.
         self.consulted: set[object] = set()
@@ -87,20 +89,24 @@ class PathResolver:
         if earlier is None:
             return set()
         changed: set[object] = {*(self._said ^ earlier._said)}
+        for fact, was in earlier._histories.items():
+            kind = self.book.kinds.get(fact.kind)
+            self._histories[fact] = now = kind.member(fact.name) if kind else None
+            changed |= set() if now is was else {fact}
         moved = {path for path, _ in self._shapes.items() ^ earlier._shapes.items()}
         if not moved and self._ways == earlier._ways:
             self._answers = earlier._answers | self._answers
             return changed
         holders = {part.path: part for part in parts}
         is_unmoved = self._unmoved_since(earlier, moved)
-        for search, was in earlier._answers.items():
+        for search, answer in earlier._answers.items():
             holder = holders.get(search.holder)
             if is_unmoved(search):
-                self._answers.setdefault(search, was)
+                self._answers.setdefault(search, answer)
             elif (
                 not holder
-                or was != [part.path for part in self._found(holder, search)]
-                or moved.intersection(was)
+                or answer != [part.path for part in self._found(holder, search)]
+                or moved.intersection(answer)
             ):
                 changed.add(search)
         return changed | set(map(ShapeFact, moved))
@@ -146,8 +152,10 @@ class PathResolver:
     def amendments(self, term: terms.Amended, scope: Scope) -> list[tuple[Checked, Scope]]:
         """The formulas by which amendments change the term's subject, in order."""
         part = self.part(term.subject.part, scope)
-        if not (member := self.member(part, term.subject.name)):
+        if not (part and (member := self.member(part, term.subject.name))):
             return []
+        self.consulted.add(fact := HistoryFact(part.kind.name, member.name))
+        self._histories[fact] = member
         return [
             (checked, Scope(part))
             for number, checked in sorted(self.book.stages_in_use(member).items())

@@ -35,13 +35,13 @@ class Assembly:
         )
         stack = stack_of(ruleset.catalogs)
         terms = MergeOptions(ruleset.always_overridden, with_removals)
-        self._settlement: MergeResult = merge(
-            stack, stack.active(ruleset), terms, near._settlement if near else None
+        self._merge_result: MergeResult = merge(
+            stack, stack.active(ruleset), terms, near._merge_result if near else None
         )
-        self._settled = self._settlement.owners
+        self._merged = self._merge_result.owners
         self._differences: WeakKeyDictionary[Assembly, Difference] = WeakKeyDictionary()
         self._befores: dict[str, Self] = {}
-        owners = self._settled.values()
+        owners = self._merged.values()
         self.kinds: Mapping[str, Kind] = {n: k for owner in owners for n, k in owner.kinds.items()}
         self.tables: Mapping[str, Table] = {
             n: t for owner in owners for n, t in owner.tables.items()
@@ -49,11 +49,11 @@ class Assembly:
 
     @functools.cached_property
     def sections(self) -> Mapping[str, Section]:
-        return {name: s for owner in self._settled.values() for name, s in owner.sections.items()}
+        return {name: s for owner in self._merged.values() for name, s in owner.sections.items()}
 
     @functools.cached_property
     def states(self) -> Mapping[str, State]:
-        return {name: s for owner in self._settled.values() for name, s in owner.states.items()}
+        return {name: s for owner in self._merged.values() for name, s in owner.states.items()}
 
     @functools.cached_property
     def hierarchy(self) -> Hierarchy:
@@ -63,12 +63,12 @@ class Assembly:
     def touches(self) -> Mapping[str, list[Touch]]:
         """By amendment, in order."""
         by_layer = {
-            k: touches for owner in self._settled.values() for k, touches in owner.touches.items()
+            k: touches for owner in self._merged.values() for k, touches in owner.touches.items()
         }
         found: dict[str, list[Touch]] = {
             name: [] for name in self.ruleset.in_order(self.ruleset.on)
         }
-        for layer in sorted(by_layer, key=self._settlement.stack.position.__getitem__):
+        for layer in sorted(by_layer, key=self._merge_result.stack.position.__getitem__):
             found[layer.amendment] += by_layer[layer]
         return found
 
@@ -78,7 +78,7 @@ class Assembly:
             since = itertools.dropwhile(amendment.__ne__, self.ruleset.amendments)
             earlier = replace(self.ruleset, on=self.ruleset.on.difference(since))
             self._befores[amendment] = type(self)(
-                earlier, self._settlement.terms.with_removals, self
+                earlier, self._merge_result.terms.with_removals, self
             )
         return self._befores[amendment]
 
@@ -89,9 +89,9 @@ class Assembly:
 
     @functools.cached_property
     def _misfits(self) -> list[Problem]:
-        if all(owner.is_sound for owner in self._settled.values()):
+        if all(owner.is_sound for owner in self._merged.values()):
             return []
-        stack, active, terms, _ = self._settlement
+        stack, active, terms, _ = self._merge_result
         return all_faults(stack, active, terms)
 
     def named_formula(self, name: str, asked_at: Location) -> NamedFormula | None:
@@ -131,7 +131,7 @@ class Assembly:
 
     def _difference(self, other: "Assembly") -> Difference:
         kinds, tables = set[str](), set[str]()
-        for _, owner in self._settled.items() ^ other._settled.items():
+        for _, owner in self._merged.items() ^ other._merged.items():
             kinds.update(owner.kinds)
             tables.update(owner.tables)
         meanings, moves_parts = kinds_compared(kinds, self.kinds, other.kinds)

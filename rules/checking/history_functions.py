@@ -30,7 +30,6 @@ def amended(context: Context, node: Node) -> Term:
     if not isinstance(subject, terms.Read):
         fix = "write amended(VALUE, a figure to put in its place)"
         raise FormulaError("amended needs a value or an input first", subject.span, fix)
-    context.uses.add(PAST)
     declared = common_type([subject, start], "this amends {}, but is given {}")
     return terms.Amended(declared, node.span, subject, start)
 

@@ -13,7 +13,7 @@ Span: TypeAlias = tuple[int, int]
 
 # Stands among a formula's `uses` when it depends on which parts there are.
 STRUCTURE = "<structure>"
-# Likewise when it has a `previous(ADDRESS)` or an `amended`, which any change of rules may move.
+# Likewise when it has a `previous(ADDRESS)`, whose meaning any change of the rules may move.
 PAST = "<past>"
 # The span of a term that comes from a named formula or row, and not from the text at hand.
 ELSEWHERE: Span = (0, 0)
