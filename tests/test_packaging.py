@@ -53,7 +53,7 @@ def test_an_install_from_a_git_url_builds_a_wheel_that_works(tmp_path):
             p.relative_to(top)
             for name in FOLDERS
             for p in (top / name).rglob("*.*")
-            if p.suffix != ".pyc"
+            if p.suffix != ".pyc" and not (top == clone and "benchmark" in p.parts)
         }
 
     assert files(Path("site/wainwright")) == files(clone)

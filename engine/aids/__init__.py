@@ -1,1 +1,24 @@
 """What catalogs offer beside their rules, put to use on a design."""
+
+from typing import TYPE_CHECKING
+
+from wainwright.rules.sources.front_doors import importing_lazily
+
+if TYPE_CHECKING:
+    from wainwright.engine.aids.attempts import Attempts, InputChanges
+    from wainwright.engine.aids.excerpts import LEAST_SHOWN, PAGE, Excerpts
+    from wainwright.engine.aids.exports import exported, exports_for
+    from wainwright.engine.aids.formula_evaluator import applies
+    from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts, play_for
+    from wainwright.engine.aids.records import (
+        Inputs,
+        Record,
+        lapsed,
+        recorded_inputs,
+        replayed,
+        to_write_down,
+    )
+    from wainwright.engine.aids.remedies import offers
+    from wainwright.engine.aids.shares import Breakdown, breakdowns
+else:
+    __getattr__ = importing_lazily(__name__)

@@ -24,7 +24,7 @@ from wainwright.rules.reading.designs import design_in_place
 from wainwright.rules.reading.flat_keys import flatten, is_list_of_parts
 from wainwright.rules.reading.toml import parsed
 from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized

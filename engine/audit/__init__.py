@@ -1,1 +1,36 @@
 """Where a figure comes from, and which amendment changed it."""
+
+from typing import TYPE_CHECKING
+
+from wainwright.rules.sources.front_doors import importing_lazily
+
+if TYPE_CHECKING:
+    from wainwright.engine.audit.amendments import (
+        Listing,
+        RuleChange,
+        RuleDifference,
+        differences,
+        listings,
+    )
+    from wainwright.engine.audit.blame import Blame, BlameStep
+    from wainwright.engine.audit.compare import ComparedFigure, Comparison, compare_rulesets
+    from wainwright.engine.audit.first_printing import SinceFirstPrinting
+    from wainwright.engine.audit.history import (
+        Version,
+        all_told,
+        cell_history,
+        history_of,
+        in_all,
+        member_history,
+    )
+    from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved, step_title
+    from wainwright.engine.audit.routes import differ
+    from wainwright.engine.audit.stories.story import USUAL_DEPTH, Story, StoryBuilder
+    from wainwright.engine.audit.stories.wording import text_of
+    from wainwright.engine.audit.switches import switched
+    from wainwright.engine.audit.trace import Tracer, TraceText
+    from wainwright.engine.audit.variants import Variants, moves
+    from wainwright.engine.audit.walks import may_matter, may_show
+    from wainwright.engine.audit.why import DEEPEST, Explanation, Why
+else:
+    __getattr__ = importing_lazily(__name__)

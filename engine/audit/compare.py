@@ -14,13 +14,13 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.graphs import design_of, ruleset_of, with_paths
 from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem
 
@@ -52,7 +52,7 @@ class _Column(NamedTuple):
     refusal: tuple[Problem, ...] = ()
 
 
-def compare(
+def compare_rulesets(
     designs: Iterable[Sequence[Request]], files: Files, show_all: bool = False
 ) -> Iterator[Comparison]:
     """For each design's variants, the values and checks that differ; or all the values.

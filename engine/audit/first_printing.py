@@ -10,8 +10,8 @@ from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.walks import walk_from_nothing
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Title
 
 

@@ -28,7 +28,11 @@ def built_on(ruleset: Ruleset) -> list[Catalog]:
     """The shipped catalogs that are not loaded, but require one that is, or one that it could."""
     loaded = {catalog.id for catalog in ruleset.catalogs}
     others = []
-    for name, path in shipped.catalogs().items() if loaded & shipped.catalogs().keys() else ():
+    for name, path in (
+        shipped.shipped_catalog_paths().items()
+        if loaded & shipped.shipped_catalog_paths().keys()
+        else ()
+    ):
         with suppress(InputError):
             others += [] if name in loaded else [read_catalog(path, Files()).catalog]
     near = loaded | {c.id for c in others if any(mention.name in loaded for mention in c.requires)}

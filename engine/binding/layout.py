@@ -10,7 +10,7 @@ from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.slots import CheckSlot, Line, RowLayout, SectionLayout, SheetText
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.titles import cited
+from wainwright.rules.browsing.titles import citation
 from wainwright.rules.cache.memory import memoized
 from wainwright.rules.checking.whole_book import SECTION_TYPES
 from wainwright.rules.definitions.catalogs import Section
@@ -128,7 +128,7 @@ def notes(graph: Graph) -> list[str]:
     kinds = frozenset().union(*(part.kind.lineage for part in graph.parts))
     ruleset = graph.book.ruleset
     return found + [
-        f"{amendment.summary} ({cited(graph.book, amendment.origin)})"
+        f"{amendment.summary} ({citation(graph.book, amendment.origin)})"
         for amendment in ruleset.amendments.values()
         if amendment.id in ruleset.on and any(about.name in kinds for about in amendment.about)
     ]

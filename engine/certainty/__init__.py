@@ -1,1 +1,12 @@
 """How sure a design's figures are, and what would move them."""
+
+from typing import TYPE_CHECKING
+
+from wainwright.rules.sources.front_doors import importing_lazily
+
+if TYPE_CHECKING:
+    from wainwright.engine.certainty.grounds import Ground, unstated_doubts, unsure_grounds
+    from wainwright.engine.certainty.levers import Lever, Levers
+    from wainwright.engine.certainty.rulings import Doubt, Rulings, Shift, shifts_on
+else:
+    __getattr__ = importing_lazily(__name__)

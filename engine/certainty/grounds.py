@@ -8,8 +8,8 @@ from wainwright.engine.audit.history import Version
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_figures
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook

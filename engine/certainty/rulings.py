@@ -11,8 +11,8 @@ from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.variants import changed, moves
 from wainwright.engine.audit.walks import may_show
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_figures
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.definitions.catalogs import Amendment, Ruling
 from wainwright.rules.definitions.gaps import ABSENT

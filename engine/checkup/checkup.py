@@ -19,7 +19,7 @@ from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.reading.toml import read_toml
 from wainwright.rules.review import advice
 from wainwright.rules.review.validation import checked_rulebook, warnings_of
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import SAMPLES, Files, toml_files
 from wainwright.rules.sources.locations import Location
@@ -42,9 +42,9 @@ class Checkup:
         """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
         files = self.files.fork()
         with collecting(self.problems):
-            is_shipped = name in shipped.catalogs()
-            folder = shipped.absolute(name, os.getcwd())
-            path = shipped.catalogs()[name] if is_shipped else folder
+            is_shipped = name in shipped.shipped_catalog_paths()
+            folder = shipped.absolute_path(name, os.getcwd())
+            path = shipped.shipped_catalog_paths()[name] if is_shipped else folder
             path = path if os.path.isdir(path) else shipped.design_path(name, os.getcwd())
             if os.path.isdir(path) or is_catalog(path, files):
                 self._catalog(path, asked, files)
@@ -73,14 +73,14 @@ class Checkup:
         # An aid may be for a rule that is usually off.
         self.problems += in_aids[0] if in_aids and all(in_aids) else []
         self.problems += _never_met(catalog, ruleset)
-        if not problems and catalog.id not in shipped.catalogs():
+        if not problems and catalog.id not in shipped.shipped_catalog_paths():
             book = checked_rulebook(ruleset)
             self.problems += advice.rows_wanting(book, catalog.id)
             self.problems += advice.bands_crossed(book, catalog.id)
             self.problems += advice.without_effect(book, catalog.id)
             self.problems += tried_on_samples(catalog, book, entries, files)
             self.notes += advice.overriders(book, catalog.id)
-            self.notes += [compounding.as_note() for compounding in advice.compoundings(book)]
+            self.notes += [compounding.as_note() for compounding in advice.find_compoundings(book)]
         runner = ExampleRunner(catalog, files)
         for example in () if problems else catalog.examples:
             failures = runner.run(example)
@@ -103,7 +103,7 @@ class Checkup:
 
 
 def _never_met(catalog: Catalog, ruleset: Ruleset) -> Iterator[Problem]:
-    known = {*shipped.catalogs(), *(each.id for each in ruleset.catalogs)}
+    known = {*shipped.shipped_catalog_paths(), *(each.id for each in ruleset.catalogs)}
     for entry in (mention for amendment in catalog.amendments for mention in amendment.only_with):
         if (name := catalog_in(entry)) not in known:
             message = f'this rule waits for "{name}", so it was not checked'

@@ -17,7 +17,7 @@ from wainwright.rules.definitions.records import Mention, Setting, formula_text
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import design_in_place, read_design
 from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import normalized

@@ -10,7 +10,7 @@ from wainwright.rules.definitions.designs import Design
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.names import find, is_path
@@ -26,7 +26,7 @@ def design_of(request: Request, files: Files, on_first_samples: bool = False) ->
 def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
     entries = request.rules.entries(design.rules)
     if not entries:
-        known = ", ".join(shipped.catalogs())
+        known = ", ".join(shipped.shipped_catalog_paths())
         fix = f'write rules = ["..."] at the top; the shipped catalogs are {known}'
         raise refusal("this design does not say which rules it uses", design.location, fix)
     return select(entries, files)

@@ -7,14 +7,14 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 
 
 def written_under(catalog: Catalog) -> list[Mention]:
     """The shipped catalogs that it comes after, for want of any design to say."""
-    return typed_rules(sorted(catalog.overrules & shipped.catalogs().keys()))
+    return typed_rules(sorted(catalog.overrules & shipped.shipped_catalog_paths().keys()))
 
 
 def catalog_in(entry: Mention) -> str:
@@ -22,7 +22,7 @@ def catalog_in(entry: Mention) -> str:
 
 
 def shipped_among_entries(entries: Iterable[Mention]) -> list[Mention]:
-    return [entry for entry in entries if catalog_in(entry) in shipped.catalogs()]
+    return [entry for entry in entries if catalog_in(entry) in shipped.shipped_catalog_paths()]
 
 
 def with_all_of(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from wainwright.engine.results.slots import Question
 from wainwright.rules.definitions.records import Mention, Setting
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.shipped import is_path
+from wainwright.rules.sources.shipped import is_a_file_path
 
 Entries: TypeAlias = Iterable[str | os.PathLike[str]] | str
 
@@ -50,7 +50,7 @@ class Request(NamedTuple):
 def entries_key(entries: Iterable[Mention]) -> str:
     """The same for any two lists that name the same catalogs and amendments."""
     return repr(
-        [(name, is_path(name.lstrip("+- ")) and at.source.folder) for name, at, _ in entries]
+        [(name, is_a_file_path(name.lstrip("+- ")) and at.source.folder) for name, at, _ in entries]
     )
 
 

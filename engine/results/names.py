@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Iterator
 
+from wainwright.engine.results.on_sheet import sheet_labels
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_labels
 from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.records import Setting

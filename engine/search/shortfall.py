@@ -11,7 +11,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
-from wainwright.rules.browsing.titles import cited
+from wainwright.rules.browsing.titles import citation
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import print_figure
 
@@ -124,7 +124,7 @@ def _in_words(plays: EvaluationTrace, path: str) -> str:
         route, source = plays.onward(limit.path)
         if not isinstance(source, CallPiece):
             member = plays.at(route[-1])[1]
-            page = cited(plays.tracer.graph.book, member.stages[-1].entry.origin)
+            page = citation(plays.tracer.graph.book, member.stages[-1].entry.origin)
             return f"{words}, which here is the {mid_sentence(member.label)}{page and f' ({page})'}"
         limit = source.inner[-1] if source.function in ("min", "max") else None
     return words

@@ -49,7 +49,7 @@ class Solution(NamedTuple):
         return self.after.result()
 
 
-def solve(request: Request, target: Target, files: Files) -> Solution:
+def solve_target(request: Request, target: Target, files: Files) -> Solution:
     at = Location.typed("--vary", target.vary[0])
     plain = Evaluator.bound(request, files)
     goal = read_goal(condition(plain, target.until, "--until"))

@@ -1,1 +1,11 @@
 """Formulas as sympy expressions. It is imported only when algebra is wanted."""
+
+from typing import TYPE_CHECKING
+
+from wainwright.rules.sources.front_doors import importing_lazily
+
+if TYPE_CHECKING:
+    from wainwright.rules.algebra.atoms import OpaqueForm, TextAtom, TooHard
+    from wainwright.rules.algebra.written import AsWritten, Measure, VerbatimFigure
+else:
+    __getattr__ = importing_lazily(__name__)

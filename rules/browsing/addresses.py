@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from wainwright.rules.assembly.assembled import Assembly
-from wainwright.rules.browsing.searching import search
+from wainwright.rules.browsing.searching import search_topics
 from wainwright.rules.browsing.tables import cell_title
-from wainwright.rules.browsing.titles import address_title, cells_at, rows_at
+from wainwright.rules.browsing.titles import address_title, rows_at, table_cells_at
 from wainwright.rules.browsing.topics import Topic, member_topic, topics
 from wainwright.rules.reading.tables import EVERY
 from wainwright.rules.sources.locations import Location
@@ -17,7 +17,7 @@ from wainwright.rules.sources.words import Gist, gist, joined, several_meanings
 _MOST_GUESSES = 4
 
 
-def addresses(book: Assembly, owner: str) -> list[str]:
+def addresses_in(book: Assembly, owner: str) -> list[str]:
     if owner in book.kinds:
         return [f"{owner}.{name}" for name in book.kinds[owner].members]
     table = book.tables[owner]
@@ -33,7 +33,7 @@ def find_address(book: Assembly, typed: str) -> str | None:
         return owner
     if owner in book.tables and _is_of_many_cells(book, f"{owner}.{rest}"):
         return f"{owner}.{rest.lower()}"
-    known = addresses(book, owner)
+    known = addresses_in(book, owner)
     if found := find(text, known) or find(
         re.sub(r"(?<=\.)[A-Za-z]+(?=\d+(\.|$))", "", text), known
     ):
@@ -43,12 +43,14 @@ def find_address(book: Assembly, typed: str) -> str | None:
 
 def _is_of_many_cells(book: Assembly, address: str) -> bool:
     owner, _, rest = address.partition(".")
-    return EVERY in rest and owner in book.tables and bool(cells_at(book.tables[owner], rest))
+    return EVERY in rest and owner in book.tables and bool(table_cells_at(book.tables[owner], rest))
 
 
 def is_one_rule(book: Assembly, address: str) -> bool:
     """Whether it is a member, a cell, or the cells that a * stands for."""
-    return _is_of_many_cells(book, address) or address in addresses(book, address.partition(".")[0])
+    return _is_of_many_cells(book, address) or address in addresses_in(
+        book, address.partition(".")[0]
+    )
 
 
 def meanings(book: Assembly, typed: str, of_one_rule: bool = False) -> list[str]:
@@ -108,8 +110,10 @@ def address_named(book: Assembly, typed: str, location: Location, of_one_rule: b
 def _guess(book: Assembly, typed: str) -> str:
     first = typed.partition(".")[0]
     owner = find_address(book, first)
-    known = addresses(book, owner) if owner else [*book.kinds, *book.tables]
+    known = addresses_in(book, owner) if owner else [*book.kinds, *book.tables]
     if " " not in typed.strip() and (near := nearest(typed if owner else first, known)):
         return f'did you mean "{near}"?'
-    titles = [f'"{topic.title}"' for topic in search(book, typed) if topic.sort != "amendment"]
+    titles = [
+        f'"{topic.title}"' for topic in search_topics(book, typed) if topic.sort != "amendment"
+    ]
     return f"did you mean {joined(titles[:_MOST_GUESSES], 'or')}?" if titles else ""

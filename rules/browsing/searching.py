@@ -34,7 +34,7 @@ _WORTH = {"part": 1.2, "table": 1.0, "row": 1.0, "rule": 0.95, "amendment": 0.9,
 _WORKING = 0.45
 
 
-def search(book: Assembly, typed: str) -> list[Topic]:
+def search_topics(book: Assembly, typed: str) -> list[Topic]:
     page = _PAGE.search(typed)
     rest = _PAGE.sub(" ", typed, count=1)
     words = list(dict.fromkeys(w for w in words_of(rest[:400]) if w not in _IDLE))[:_MOST_WORDS]

@@ -23,7 +23,7 @@ def catalog_label(book: Assembly, name: str) -> str:
     return next((catalog.label for catalog in book.ruleset.catalogs if catalog.id == name), name)
 
 
-def cited(book: Assembly, origin: Origin) -> str:
+def citation(book: Assembly, origin: Origin) -> str:
     """`p. 22` in the book itself, and `Errata, p. 22` in anything that is laid over it."""
     is_the_book = origin.catalog == book.ruleset.catalogs[0].id and not origin.amendment
     whose = "" if is_the_book else catalog_label(book, origin.catalog)
@@ -32,13 +32,15 @@ def cited(book: Assembly, origin: Origin) -> str:
 
 def amendment_title(book: Assembly, amendment: Amendment) -> str:
     """`Errata, p. 74: Crew stations have weight`"""
-    return f"{cited(book, amendment.origin)}: {amendment.label}"
+    return f"{citation(book, amendment.origin)}: {amendment.label}"
 
 
 def short_title(book: Assembly, amendment: Amendment) -> str:
     """Its page will do, if it has one."""
     return (
-        cited(book, amendment.origin) if amendment.origin.page else amendment_title(book, amendment)
+        citation(book, amendment.origin)
+        if amendment.origin.page
+        else amendment_title(book, amendment)
     )
 
 
@@ -48,7 +50,7 @@ def cell_at(table: Table, rest: str) -> tuple[str, str] | None:
     return next(((row, column) for row, column in pairs if row != rest and row in table.rows), None)
 
 
-def cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
+def table_cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
     """One cell, or all those that a * stands for; none, if it is no such address."""
     words = (table.name, *rest.split("."))
     if EVERY not in words:
@@ -93,7 +95,7 @@ def address_title(book: Assembly, address: str) -> str:
     if table := book.tables.get(owner):
         if cell := cell_at(table, rest):
             return cell_title(table, *cell)
-        if cells := cells_at(table, rest):
+        if cells := table_cells_at(table, rest):
             return _many_cells_title(table, cells)
         if rows := rows_at(table, rest):
             keys = None if rest in table.rows else rest.count(".") + 1

@@ -8,7 +8,7 @@ from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import writable_kinds
 from wainwright.rules.browsing.tables import row_title
-from wainwright.rules.browsing.titles import catalog_label, cited
+from wainwright.rules.browsing.titles import catalog_label, citation
 from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Origin
@@ -44,7 +44,7 @@ def topics(book: Assembly) -> list[Topic]:
     for table in book.tables.values():
         found += _table(table)
     for amendment in filter(book.ruleset.is_listed, book.ruleset.amendments.values()):
-        owner = cited(book, amendment.origin)
+        owner = citation(book, amendment.origin)
         found.append(
             Topic(
                 amendment.id,

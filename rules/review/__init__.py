@@ -1,1 +1,16 @@
 """Rules that check, but may not do what is meant."""
+
+from typing import TYPE_CHECKING
+
+from wainwright.rules.sources.front_doors import importing_lazily
+
+if TYPE_CHECKING:
+    from wainwright.rules.review.advice import (
+        Compounding,
+        bands_crossed,
+        find_compoundings,
+        without_effect,
+    )
+    from wainwright.rules.review.validation import checked_rulebook, warnings_of
+else:
+    __getattr__ = importing_lazily(__name__)

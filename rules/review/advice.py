@@ -173,7 +173,7 @@ class Compounding(NamedTuple):
         return Problem(self.describe(), self.later.location, on_key=True, level="note")
 
 
-def compoundings(book: Rulebook) -> list[Compounding]:
+def find_compoundings(book: Rulebook) -> list[Compounding]:
     """Among the rules that are not shipped."""
     found: dict[tuple[Entry, Entry], list[str]] = {}
     own = (

@@ -11,7 +11,7 @@ from wainwright.rules.sources.problems import refusal
 _PATH = re.compile(r"[.~/\\]|[A-Za-z]:|.*\\|.*\.toml$", re.IGNORECASE)
 
 
-def catalogs() -> dict[str, str]:
+def shipped_catalog_paths() -> dict[str, str]:
     return {
         entry.name: entry.path
         for entry in sorted(os.scandir(SHIPPED), key=lambda entry: entry.name)
@@ -19,19 +19,19 @@ def catalogs() -> dict[str, str]:
     }
 
 
-def samples() -> dict[str, str]:
+def sample_paths() -> dict[str, str]:
     return {
         os.path.basename(path).removesuffix(".toml"): path
-        for folder in catalogs().values()
+        for folder in shipped_catalog_paths().values()
         for path in toml_files(os.path.join(folder, SAMPLES))
     }
 
 
-def is_path(name: str) -> bool:
+def is_a_file_path(name: str) -> bool:
     return bool(_PATH.match(name))
 
 
-def absolute(path: str, folder: str) -> str:
+def absolute_path(path: str, folder: str) -> str:
     """Backslashes count as slashes, so that a file written on Windows works everywhere."""
     if "\0" in path:
         return path
@@ -42,10 +42,10 @@ def design_path(
     name: str, folder: str, named_at: Location | None = None, files: Files | None = None
 ) -> str:
     """The file that a path or a sample's name stands for."""
-    path = absolute(name, folder)
-    if is_path(name) or "/" in name or (files or Files()).is_file(path):
+    path = absolute_path(name, folder)
+    if is_a_file_path(name) or "/" in name or (files or Files()).is_file(path):
         return path
-    known = samples()
+    known = sample_paths()
     if sample := find(name, known):
         return known[sample]
     beside = f'did you mean "{name}.toml"?' if os.path.isfile(f"{path}.toml") else ""

@@ -8,7 +8,7 @@ from wainwright.engine import load
 from wainwright.engine.binding.emitter import gate_key
 from wainwright.rules.algebra.atoms import TextAtom, number
 from wainwright.rules.definitions.gaps import ABSENT, Gap
-from wainwright.rules.sources.shipped import samples
+from wainwright.rules.sources.shipped import sample_paths
 from wainwright.units.unlimited import is_unlimited
 
 # Each rule is tried on the first part that has it.
@@ -50,7 +50,7 @@ def forgiving(expression, figures):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", samples())
+@pytest.mark.parametrize("name", sample_paths())
 def test_generated_code_equals_sympys_evaluation(name):
     model = load(name)
     result, wrong = model.evaluate(), []

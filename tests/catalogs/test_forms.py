@@ -18,7 +18,7 @@ RULES = RulesWanted.of("lloyd,dicely,vehicle-targets")
 
 @pytest.fixture(scope="module")
 def book():
-    return library.rulebook(RULES, Files())
+    return library.open_rulebook(RULES, Files())
 
 
 def proposed(book, sort, address, answers, tmp_path):

@@ -14,12 +14,12 @@ from wainwright.engine.loading.request import typed_rules
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.reading.designs import read_design
 from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.shipped import samples
+from wainwright.rules.sources.shipped import sample_paths
 from wainwright.tools.formats import sheets
 
-FOLDERS = {name: Path(path).parent.parent.name for name, path in samples().items()}
+FOLDERS = {name: Path(path).parent.parent.name for name, path in sample_paths().items()}
 FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles"]
 # Of the book's, one for each way of getting about.
 VEHICLES = ["jeep", "battlesuit", "sailing_ship", "submarine", "jet", "airship", "spacecraft"]
@@ -36,7 +36,7 @@ def ruleset(rules):
 
 @functools.cache
 def design(name):
-    return read_design(samples()[name], FILES)
+    return read_design(sample_paths()[name], FILES)
 
 
 @pytest.mark.parametrize("name", FOLDERS)

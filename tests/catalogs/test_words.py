@@ -14,7 +14,7 @@ from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 
@@ -32,7 +32,7 @@ NO_WORD = re.compile(r"(?=.*\d).*[a-z].*|[^aeiouy\d]+|[a-z]")
 @pytest.fixture(scope="module")
 def book():
     """With every amendment on, and nothing removed."""
-    ruleset = select(typed_rules(shipped.catalogs()), Files())
+    ruleset = select(typed_rules(shipped.shipped_catalog_paths()), Files())
     return Assembly(replace(ruleset, on=frozenset(ruleset.amendments)), with_removals=False)
 
 

@@ -32,7 +32,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.reading.designs import read_design
-from wainwright.rules.selection.select import select
+from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files, identity
 from wainwright.rules.sources.problems import refuse_any
 from wainwright.tools.formats.effects import effects

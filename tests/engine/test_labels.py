@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT, built, catalog, figures, game, refusal, value_of, wain, wain_json, write
 from wainwright.engine import load
-from wainwright.engine.results.shown import sheet_figures
+from wainwright.engine.results.on_sheet import sheet_figures
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ IDENTIFIER = re.compile(r"[A-Za-z]_[A-Za-z]|[a-z]{2}\.[a-z]{2}|\b(?:min|max|sum|
 QUICK = ("runabout", "jet", "skirmish")
 SAMPLES = [
     pytest.param(name, marks=() if name in QUICK else pytest.mark.exhaustive)
-    for name in shipped.samples()
+    for name in shipped.sample_paths()
 ]
 
 

@@ -10,7 +10,7 @@ from wainwright.engine.loading.library import shipped_catalogs
 from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.releases import first_text_of, releases
-from wainwright.rules.sources.shipped import samples
+from wainwright.rules.sources.shipped import sample_paths
 from wainwright.rules.sources.words import gist
 
 COMMITS = ("7b4df7f", "18fe8a8")  # oldest first
@@ -42,7 +42,7 @@ def test_a_sample_is_still_legal(path):
 @saved("samples/*.toml")
 def test_a_released_sample_is_frozen(path):
     """Those that changed before this was a rule are kept as they first were."""
-    shipped = samples()[path.stem]
+    shipped = sample_paths()[path.stem]
     first = first_text_of(shipped) if path.parts[-3] == COMMITS[0] else None
     assert Path(first or shipped).read_text("utf-8") == path.read_text("utf-8")
 
@@ -81,7 +81,7 @@ def names_now(book, sort, owner):
         return {f"{m.name}:{m.sort}:{m.type.unit.text or m.type.sort}" for m in members}
     if owner != "-":
         return set(getattr(book.tables[owner], sort))
-    found = {"catalogs": [each.id for each in book.ruleset.catalogs], "samples": samples()}
+    found = {"catalogs": [each.id for each in book.ruleset.catalogs], "samples": sample_paths()}
     found |= {
         "amendments": book.ruleset.amendments,
         "sections": book.sections,

@@ -67,4 +67,14 @@ def test_no_other_module_keeps_memos_of_its_own():
     )
     own_memo = re.compile(r"functools\.(lru_)?cache\b|WeakKeyDictionary\(")
     found = {path.stem for path in sources if own_memo.search(path.read_text("utf-8"))}
-    assert found == {"assembled", "disk", "files", "grammar", "names", "pages", "releases", "words"}
+    assert found == {
+        "assembled",
+        "disk",
+        "files",
+        "front_doors",
+        "grammar",
+        "names",
+        "pages",
+        "releases",
+        "words",
+    }

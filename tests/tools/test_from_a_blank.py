@@ -106,7 +106,7 @@ class ByRequests:
                 self.copied.append((inner, copies))
 
 
-@pytest.mark.parametrize("sample", shipped.samples())
+@pytest.mark.parametrize("sample", shipped.sample_paths())
 def test_by_the_pages_own_requests(client, sample):
     graph = load(sample).graph
     assert f'value="{graph.top.kind.name}"' in client.get("/blanks").text

@@ -64,8 +64,8 @@ def growth(folder: Path) -> Measures:
 def real_design(
     folder: Path, cache: str, design: str, rules: str, vary: str, show: str, cell: str
 ) -> Measures:
-    from wainwright.engine.search.grid import read_axis
-    from wainwright.rules.sources.locations import Location
+    from wainwright.engine.search import read_axis
+    from wainwright.rules.sources import Location
     from wainwright.units.registry import quantity
 
     build = Installation(cache).run(command("build", design, "--rules", rules))

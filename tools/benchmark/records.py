@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from wainwright.engine import load
-from wainwright.engine.aids.plays import play_for
-from wainwright.rules.sources import shipped
+from wainwright.engine.aids import play_for
+from wainwright.rules.sources import sample_paths
 from wainwright.tools.benchmark.timing import Cost, Installation, Measures, command
 from wainwright.tools.editing.writer.new_text import block_text, file_text
 
@@ -40,7 +40,7 @@ class _Record:
         if not play:
             raise SystemExit(f"{sample} has no page for the table.")
         self._file, self._name, self._program = folder / "record.toml", play.adds.name, program
-        self._rest = tomllib.loads(Path(shipped.samples()[sample]).read_text("utf-8"))
+        self._rest = tomllib.loads(Path(sample_paths()[sample]).read_text("utf-8"))
         self._typed: list[dict[str, Any]] = self._rest.pop(self._name)
         folder.mkdir()
         self._file.write_text(file_text(self._rest), "utf-8")

@@ -4,11 +4,9 @@ import os
 
 import click
 
-from wainwright.engine.aids.attempts import InputChanges
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request
-from wainwright.rules.sources.locations import is_shipped
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.aids import InputChanges
+from wainwright.engine.loading import Evaluator, Request
+from wainwright.rules.sources import is_shipped, refusal
 from wainwright.tools.cli import options, saving
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.edits import Edit

@@ -4,9 +4,8 @@ import sys
 
 import click
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.engine.loading import Evaluator
+from wainwright.rules.sources import Files, InputError, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
 
@@ -33,11 +32,15 @@ def why(
     amended: bool,
 ) -> None:
     """Tell how a figure is worked out. PATH is its name on the sheet, such as "top speed"."""
-    from wainwright.engine.audit.first_printing import SinceFirstPrinting
-    from wainwright.engine.audit.stories.story import USUAL_DEPTH, StoryBuilder
-    from wainwright.engine.audit.trace import Tracer
-    from wainwright.engine.audit.why import DEEPEST, Why
-    from wainwright.engine.certainty.rulings import Rulings
+    from wainwright.engine.audit import (
+        DEEPEST,
+        USUAL_DEPTH,
+        SinceFirstPrinting,
+        StoryBuilder,
+        Tracer,
+        Why,
+    )
+    from wainwright.engine.certainty import Rulings
     from wainwright.tools.formats import blames, doubts, explanations, stories
     from wainwright.tools.formats.ledgers import LedgerReport
 
@@ -79,7 +82,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
 
     Without PATH: all that they changed on the sheet, and each rule broken or mended.
     """
-    from wainwright.engine.audit.first_printing import SinceFirstPrinting
+    from wainwright.engine.audit import SinceFirstPrinting
     from wainwright.tools.formats import blames
     from wainwright.tools.formats.ledgers import LedgerReport
 
@@ -115,7 +118,7 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
 
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
     """
-    from wainwright.engine.audit import compare as comparing
+    from wainwright.engine.audit import compare_rulesets
     from wainwright.tools.formats import comparisons
 
     names, variants = _variants(asked)
@@ -123,7 +126,7 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
     is_watched = len(paths) > 1 and sys.stderr.isatty()
     with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
         requests = ([variant.request(path) for variant in variants] for path in bar)
-        found = list(comparing.compare(requests, files, show_all))
+        found = list(compare_rulesets(requests, files, show_all))
     if all(all(comparison.refusals) for comparison in found):
         raise InputError(
             *(p for comparison in found for problems in comparison.refusals for p in problems)

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from wainwright.rules.sources.problems import printable, refusal
+from wainwright.rules.sources import printable, refusal
 from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.editing.campaign.campaigns import Campaign

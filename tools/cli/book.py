@@ -7,13 +7,17 @@ from typing import Any
 
 import click
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import suggest
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money
-from wainwright.rules.sources.words import gist, joined
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.sources import (
+    EATEN_DOLLAR,
+    Files,
+    Location,
+    gist,
+    is_money,
+    joined,
+    refusal,
+    suggest,
+)
 from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.options import Strings
 from wainwright.tools.editing.campaign.campaigns import Campaign

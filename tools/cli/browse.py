@@ -5,20 +5,28 @@ from typing import Any, TypeAlias
 
 import click
 
-from wainwright.engine.audit.amendments import differences, listings
-from wainwright.engine.audit.history import history_of
-from wainwright.engine.loading import library, own_rules
-from wainwright.engine.loading.request import RulesWanted
-from wainwright.rules.browsing import addresses, searching
-from wainwright.rules.browsing.topics import Topic, chapters
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.selection.select import catalogs_named
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, suggest
-from wainwright.rules.sources.problems import printable, refusal
+from wainwright.engine.audit import differences, history_of, listings
+from wainwright.engine.loading import (
+    RulesWanted,
+    open_rulebook,
+    rules_having,
+    with_all_of,
+    written_under,
+)
+from wainwright.rules.browsing import Topic, address_named, chapters, find_address, search_topics
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.reading import read_catalog
+from wainwright.rules.selection import catalogs_named
+from wainwright.rules.sources import (
+    Files,
+    Location,
+    find,
+    printable,
+    refusal,
+    sample_paths,
+    shipped_catalog_paths,
+    suggest,
+)
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import amendment_lists, contents, definitions, tables, tabular, topics
@@ -28,7 +36,7 @@ _BEST = 20
 
 
 def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
-    book = library.rulebook(wanted, Files(), or_every_catalog)
+    book = open_rulebook(wanted, Files(), or_every_catalog)
     options.remark(f"note: {notice}" for notice in book.ruleset.notices)
     return book
 
@@ -47,7 +55,7 @@ def show(name: str | None, asked: Asked, form: str, show_all: bool) -> None:
 
 
 def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
-    if not name or name in shipped.catalogs():
+    if not name or name in shipped_catalog_paths():
         book = _rulebook(RulesWanted.of(name) if name else wanted, or_every_catalog=True)
         catalogs = [catalog for catalog in book.ruleset.catalogs if name in ("", catalog.id)]
         return contents.as_json(book, catalogs), contents.as_text(book, catalogs, bool(name))
@@ -59,22 +67,20 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
     ):
         if listing.amendment.id == name.lower():
             return amendment_lists.listing_json(listing), amendment_lists.listing_text(listing)
-    if sample := find(name, shipped.samples()):
+    if sample := find(name, sample_paths()):
         book = _rulebook(wanted)
-        if not addresses.find_address(book, name):
-            text = Files().read(shipped.samples()[sample]).decode()
+        if not find_address(book, name):
+            text = Files().read(sample_paths()[sample]).decode()
             return {"sample": sample, "text": text}, printable(text).rstrip()
     if chapter := _chapter(name, wanted):
         return topics.as_json(chapter), "\n".join(topics.as_lines(chapter))
-    book = _rulebook(library.rules_having(name, wanted, Files()))
-    return _definition(
-        book, addresses.address_named(book, name, Location.typed("NAME", name)), show_all
-    )
+    book = _rulebook(rules_having(name, wanted, Files()))
+    return _definition(book, address_named(book, name, Location.typed("NAME", name)), show_all)
 
 
 def _chapter(name: str, wanted: RulesWanted) -> list[Topic]:
-    book = library.rulebook(wanted, Files())
-    if addresses.find_address(book, name):
+    book = open_rulebook(wanted, Files())
+    if find_address(book, name):
         return []
     found = chapters(book, "part", "table", "amendment")
     return found.get(find(name, found) or "", [])
@@ -97,9 +103,7 @@ def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
 @click.option("--all", "show_all", is_flag=True, help=f"List more than the best {_BEST}.")
 def search(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
     """Find parts, table cells, rules and amendments by their words, or by "page 74"."""
-    found = searching.search(
-        _rulebook(asked.rules_wanted(), or_every_catalog=True), " ".join(words)
-    )
+    found = search_topics(_rulebook(asked.rules_wanted(), or_every_catalog=True), " ".join(words))
     best = found if show_all else found[:_BEST]
     more = f"{len(found) - len(best):,} more with --all. " if found != best else ""
     advice = tabular.dim(f"{more}Next: wain show ADDRESS")
@@ -149,14 +153,14 @@ def rulebook(only: str | None, asked: Asked, metric: bool) -> None:
     catalog = read_catalog(
         _catalog_path(only, wanted), files, Location.typed("--only", only)
     ).catalog
-    book = own_rules.with_all_of(catalog, wanted.entries(own_rules.written_under(catalog)), files)
+    book = with_all_of(catalog, wanted.entries(written_under(catalog)), files)
     options.say(pages.handout(book, catalog.id, metric))
 
 
 def _catalog_path(name: str, wanted: RulesWanted) -> str:
     """By its path, with or without .toml; or by its id, if it is shipped or among the rules."""
     known = {catalog.id: catalog.path for catalog in catalogs_named(wanted.entries(()), Files())}
-    known |= shipped.catalogs()
+    known |= shipped_catalog_paths()
     paths = filter(os.path.lexists, map(os.path.abspath, (name, f"{name}.toml")))
     if found := known.get(name.lower()) or next(paths, None):
         return found

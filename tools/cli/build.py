@@ -4,11 +4,10 @@ from typing import Any
 
 import click
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request
-from wainwright.engine.results.result import Result
-from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.rules.sources.problems import InputError
+from wainwright.engine.loading import Evaluator, Request
+from wainwright.engine.results import Result
+from wainwright.engine.sheets import sheet_of
+from wainwright.rules.sources import InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import Asked, Strings
@@ -60,7 +59,7 @@ def build(
         raise click.UsageError("JSON has exact figures, so it takes --metric, not --round-metric")
     models = [_model(request, is_one) for request in _requests(designs, asked)]
     if state:
-        from wainwright.engine.sheets.states import in_state, state_named
+        from wainwright.engine.sheets import in_state, state_named
 
         models = [
             in_state(model, state_named(model.compiled, state), is_labelled=True)
@@ -91,7 +90,7 @@ def build(
 
 
 def _print_export(model: Evaluator, name: str, form: str, metric: Metric) -> None:
-    from wainwright.engine.aids.exports import exported
+    from wainwright.engine.aids import exported
 
     written = exported(*model.worked_out(), name, metric)
     if form != "text" and not (form == "json" and written.is_json):

@@ -5,13 +5,10 @@ from collections.abc import Iterator
 
 import click
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, suggest
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment
+from wainwright.rules.reading import read_design
+from wainwright.rules.sources import Files, Location, find, refusal, suggest
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.options import Asked, Strings

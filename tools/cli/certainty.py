@@ -5,13 +5,10 @@ import sys
 
 import click
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.certainty.grounds import unstated_doubts
-from wainwright.engine.certainty.levers import Levers
-from wainwright.engine.certainty.rulings import Rulings
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.engine.binding import Graph
+from wainwright.engine.certainty import Levers, Rulings, unstated_doubts
+from wainwright.engine.loading import Evaluator
+from wainwright.rules.sources import Files, InputError, Problem, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import doubts as doubting

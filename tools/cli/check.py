@@ -4,7 +4,7 @@ import os
 
 import click
 
-from wainwright.rules.sources import shipped
+from wainwright.rules.sources import shipped_catalog_paths
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import UNUSABLE_INPUT
 from wainwright.tools.cli.options import Asked, Strings
@@ -20,12 +20,12 @@ def check(files: Strings, asked: Asked, form: str) -> None:
     A folder is either one catalog, or a campaign: then all that is in it is checked.
     The exit status is 2 for an error, and 1 for a failing example or a broken rule.
     """
-    from wainwright.engine.checkup.checkup import Checkup
+    from wainwright.engine.checkup import Checkup
     from wainwright.tools.editing.campaign.checking import check_folder
 
     checkup = Checkup()
     for name in files:
-        if os.path.isdir(name) and name not in shipped.catalogs():
+        if os.path.isdir(name) and name not in shipped_catalog_paths():
             check_folder(checkup, os.path.abspath(name), asked.rules_wanted())
         else:
             checkup.check(name, asked.rules_wanted())

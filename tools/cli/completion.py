@@ -6,11 +6,15 @@ from collections.abc import Iterable
 import click
 from click.shell_completion import CompletionItem
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request, RulesWanted
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import InputError, printable
+from wainwright.engine.loading import Evaluator, Request, RulesWanted
+from wainwright.rules.sources import (
+    Files,
+    InputError,
+    design_path,
+    printable,
+    sample_paths,
+    shipped_catalog_paths,
+)
 
 
 def completions(sort: str, context: click.Context, typed: str) -> list[CompletionItem]:
@@ -30,28 +34,28 @@ def completions(sort: str, context: click.Context, typed: str) -> list[Completio
 def _candidates(sort: str, context: click.Context, typed: str) -> Iterable[str]:
     if sort == "designs":
         return [
-            *shipped.samples(),
+            *sample_paths(),
             *sorted(name for name in os.listdir() if name.endswith(".toml")),
         ]
     if sort == "paths":
         design = context.params.get("design") or next(iter(context.args), None)
         return (
-            Evaluator.cached(Request(shipped.design_path(design, os.getcwd()))).compiled.paths()
+            Evaluator.cached(Request(design_path(design, os.getcwd()))).compiled.paths()
             if design
             else []
         )
     if sort == "rules":
-        from wainwright.rules.reading.catalogs import read_catalog
+        from wainwright.rules.reading import read_catalog
 
-        path = shipped.catalogs().get(typed.partition("/")[0]) if "/" in typed else None
+        path = shipped_catalog_paths().get(typed.partition("/")[0]) if "/" in typed else None
         return (
             [amendment.id for amendment in read_catalog(path, Files()).catalog.amendments]
             if path
-            else shipped.catalogs()
+            else shipped_catalog_paths()
         )
-    from wainwright.engine.loading import library
-    from wainwright.rules.browsing import addresses
+    from wainwright.engine.loading import open_rulebook
+    from wainwright.rules.browsing import addresses_in, find_address
 
-    book = library.rulebook(RulesWanted(), Files())
-    owner = addresses.find_address(book, typed.partition(".")[0]) if "." in typed else None
-    return addresses.addresses(book, owner) if owner else sorted([*book.kinds, *book.tables])
+    book = open_rulebook(RulesWanted(), Files())
+    owner = find_address(book, typed.partition(".")[0]) if "." in typed else None
+    return addresses_in(book, owner) if owner else sorted([*book.kinds, *book.tables])

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from wainwright.rules.sources.names import suggest
-from wainwright.rules.sources.problems import InputError
+from wainwright.rules.sources import InputError, suggest
 from wainwright.tools import VERSION
 
 UNUSABLE_INPUT = 2

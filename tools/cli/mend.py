@@ -2,12 +2,9 @@
 
 import click
 
-from wainwright.engine.aids.attempts import Attempts
-from wainwright.engine.aids.remedies import offers
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.aids import Attempts, offers
+from wainwright.engine.loading import Evaluator
+from wainwright.rules.sources import Files, Location, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.accepting import accept, file_to_write
 from wainwright.tools.cli.options import Asked

@@ -8,14 +8,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import click
 from click.core import ParameterSource
 
-from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
-from wainwright.rules.definitions.records import Setting
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find
-from wainwright.rules.sources.problems import Problem, printable, refusal
-from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR
+from wainwright.engine.loading import Request, RulesWanted, typed_rules
+from wainwright.rules.definitions import Setting
+from wainwright.rules.sources import (
+    EATEN_DOLLAR,
+    Files,
+    Location,
+    Problem,
+    design_path,
+    find,
+    printable,
+    refusal,
+    sample_paths,
+)
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -114,7 +119,7 @@ class Asked(NamedTuple):
         return [self._replace(rules=[listed]) for listed in self.rules] or [self]
 
     def request(self, design: str) -> Request:
-        path = shipped.design_path(design, os.getcwd())
+        path = design_path(design, os.getcwd())
         return Request(
             path, self.rules_wanted(), settings("--set", self.inputs), settings("--pin", self.pins)
         )
@@ -150,14 +155,14 @@ design_options = together(
 
 def is_a_folder(name: str) -> bool:
     """A sample keeps its name, even beside a folder that has the same one."""
-    return os.path.isdir(name) and not find(name, shipped.samples())
+    return os.path.isdir(name) and not find(name, sample_paths())
 
 
 def design_files(names: Strings) -> list[str]:
     """With each folder's designs in its place."""
     if not any(map(is_a_folder, names)):
         return list(names)
-    from wainwright.engine.checkup.checkup import designs_in
+    from wainwright.engine.checkup import designs_in
 
     found = (designs_in(os.path.abspath(n), Files()) if is_a_folder(n) else [n] for n in names)
     return [path for paths in found for path in paths]

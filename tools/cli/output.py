@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources import Location, refusal
 from wainwright.tools.editing.writer.saving import new_contents, refuse_shipped
 from wainwright.tools.formats.tabular import ENDINGS, file_bytes
 

@@ -5,14 +5,10 @@ from contextlib import contextmanager
 
 import click
 
-from wainwright.rules.browsing import addresses
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.formula import nodes
-from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.formula.parser import parse
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money
+from wainwright.rules.browsing import address_named
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.formula import FormulaError, nodes, parse
+from wainwright.rules.sources import EATEN_DOLLAR, InputError, Location, is_money, refusal
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.editing import previews
@@ -48,7 +44,7 @@ def override(
     catalog, folder = proposing.catalog_for(into, address, wanted)
     scope = proposing.scope_for(address, catalog, wanted, folder)
     before, at = scope.book, Location.typed("ADDRESS", address)
-    address = addresses.address_named(before, address, at, of_one_rule=True)
+    address = address_named(before, address, at, of_one_rule=True)
     saved = overrides.saved_for(before, catalog, address, name or "")
     with _shell_in_mind(before, address, value):
         if value is None and saved:

@@ -6,13 +6,12 @@ from typing import Any
 
 import click
 
-from wainwright.engine.loading import library, own_rules
-from wainwright.engine.loading.request import RulesWanted
-from wainwright.rules.browsing import addresses
-from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.review.validation import checked_rulebook, warnings_of
-from wainwright.rules.selection.select import catalogs_named, select
-from wainwright.rules.sources.names import find
+from wainwright.engine.loading import RulesWanted, open_rulebook, rules_having, written_under
+from wainwright.rules.browsing import meanings
+from wainwright.rules.reading import read_catalog
+from wainwright.rules.review import checked_rulebook, warnings_of
+from wainwright.rules.selection import catalogs_named, select
+from wainwright.rules.sources import find
 from wainwright.tools.cli import options
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.saving import trial_json
@@ -48,14 +47,14 @@ def catalog_for(
 
 def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
     campaign = Campaign(folder := Folder.around(target(HOUSE_RULES)))
-    having = library.rules_having(address, wanted, folder.files)
+    having = rules_having(address, wanted, folder.files)
     usual = campaign.place_for(catalogs_named(having.entries(()), folder.files))
 
     def has_it(path: str) -> bool:
         catalog = OwnCatalog(path, folder)
         if rule:
             return find(rule, catalog.rule_names) is not None
-        return bool(addresses.meanings(scope_for(address, catalog, wanted, folder).book, address))
+        return bool(meanings(scope_for(address, catalog, wanted, folder).book, address))
 
     if wanted.instead is not None or not (rule or address) or has_it(usual):
         return usual
@@ -66,13 +65,13 @@ def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Fo
     """The rules under which a rule for this address is written."""
     files, requires = folder.files, wanted.entries(())
     if not os.path.lexists(catalog.home):
-        entries = list(library.rules_having(address, wanted, files).entries(()))
+        entries = list(rules_having(address, wanted, files).entries(()))
         return RuleScope(checked_rulebook(select(entries, files)), entries, (), requires)
-    entries = [*own_rules.written_under(read_catalog(catalog.home, files).catalog), *requires]
+    entries = [*written_under(read_catalog(catalog.home, files).catalog), *requires]
     book = checked_rulebook(select([*entries, catalog.entry], files))
-    if address and not addresses.meanings(book, address) and wanted.instead is None:
-        having = library.rules_having(address, wanted, files)
-        if addresses.meanings(library.rulebook(having, files), address):
+    if address and not meanings(book, address) and wanted.instead is None:
+        having = rules_having(address, wanted, files)
+        if meanings(open_rulebook(having, files), address):
             entries += having.entries(())
             book = checked_rulebook(select([*entries, catalog.entry], files))
     return RuleScope(book, entries, (), requires)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import click
 
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources import refusal
 from wainwright.tools.cli import options
 
 LOOPBACK = "127.0.0.1"

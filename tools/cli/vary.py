@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.result import Result
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import Problem, refusal
+from wainwright.engine.loading import Evaluator
+from wainwright.engine.results import Result
+from wainwright.rules.sources import Files, Location, Problem, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.build import SHEET_FORMATS, print_sheet
 from wainwright.tools.cli.options import Asked, Strings
@@ -18,8 +16,7 @@ from wainwright.tools.formats import tabular
 from wainwright.tools.formats.paper import Paper
 
 if TYPE_CHECKING:
-    from wainwright.engine.search.batch import Points
-    from wainwright.engine.search.grid import Grid
+    from wainwright.engine.search import Grid, Points
 
 _LONG_RUN = 50_000
 _paths = options.completer("paths")
@@ -63,14 +60,14 @@ def solve(
 
     The exit status is 1 if it cannot be met.
     """
-    from wainwright.engine.search import targets
+    from wainwright.engine.search import Target, solve_target
     from wainwright.tools.cli.accepting import accept, file_to_write
     from wainwright.tools.formats.alterations import alteration
 
     request, files = asked.request(design), Files()
     file = file_to_write(design, request) if write else None
-    target = targets.Target(vary, until, most, whole, legal, metric, mend)
-    solution = targets.solve(request, target, files)
+    target = Target(vary, until, most, whole, legal, metric, mend)
+    solution = solve_target(request, target, files)
     result = solution.result
     options.remark(dict.fromkeys(map(str, solution.notices)))
     answer = {
@@ -157,16 +154,14 @@ def sweep(
 
     --format html draws charts.
     """
-    from wainwright.engine.search import grid as grids
+    from wainwright.engine.search import Aim, Grid, gathered, where_question
     from wainwright.tools.formats import sweeps
 
     requests = [each.request(design) for each in asked.one_by_one()]
     models = list(map(Evaluator.cached, requests))
     if where:
         models = [
-            Evaluator.cached(
-                model.request._replace(questions=(grids.where_question(model, where),))
-            )
+            Evaluator.cached(model.request._replace(questions=(where_question(model, where),)))
             for model in models
         ]
     options.remark(dict.fromkeys(notice for model in models for notice in model.compiled.notices))
@@ -176,7 +171,7 @@ def sweep(
         for path in ([listed] if models[0].names.knows(listed) else listed.split(","))
     ]
     aimed = [text.removeprefix("max:").removeprefix("min:") for text in (*sort, *(best or ()))]
-    grid = grids.Grid(
+    grid = Grid(
         models,
         list(vary),
         [*(shown or ([] if best else Result(models[0].compiled).headlines())), *aimed],
@@ -184,7 +179,7 @@ def sweep(
     )
     options.remark(grid.unit_warnings)
     aims = [
-        grids.Aim(grid.slot_named(path).key, text.startswith("max:"))
+        Aim(grid.slot_named(path).key, text.startswith("max:"))
         for path, text in zip(aimed, (*sort, *(best or ())), strict=True)
     ]
     trade_off = aims[len(sort) :]
@@ -203,7 +198,7 @@ def sweep(
         tuple(a.path for a in trade_off),
     )
     for text in sweeps.FORMATS[form](
-        report, grids.gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
+        report, gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
     ):
         options.say(text)
 

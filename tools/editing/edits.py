@@ -7,9 +7,8 @@ import functools
 from collections.abc import Collection
 from typing import Generic
 
-from wainwright.engine.aids.records import lapsed, to_write_down
-from wainwright.rules.sources.files import Files, identity
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.aids import lapsed, to_write_down
+from wainwright.rules.sources import Files, identity, refusal
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial, trial_of, with_replay, would_not_build

@@ -4,8 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources import Files, Problem
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.editing.edits import Changed

@@ -4,24 +4,24 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from wainwright.engine.audit.variants import Variants, moves
-from wainwright.engine.audit.walks import may_matter
-from wainwright.engine.binding.compiling import as_it_stands
-from wainwright.engine.binding.emitter import cell_values
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.checkup.samples import samples_of
-from wainwright.engine.loading.graphs import open_graph
-from wainwright.engine.loading.request import Request, RulesWanted
-from wainwright.engine.results.result import Result
-from wainwright.engine.results.slots import Slot
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.review import advice
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import is_within
-from wainwright.rules.sources.names import find
-from wainwright.rules.sources.problems import InputError, Problem, refusal, refuse_any
+from wainwright.engine.audit import Variants, may_matter, moves
+from wainwright.engine.binding import Graph, as_it_stands, cell_values
+from wainwright.engine.checkup import samples_of
+from wainwright.engine.loading import Request, RulesWanted, open_graph
+from wainwright.engine.results import Result, Slot
+from wainwright.rules.browsing import address_title
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Mention
+from wainwright.rules.review import Compounding, find_compoundings
+from wainwright.rules.sources import (
+    InputError,
+    Problem,
+    find,
+    is_within,
+    refusal,
+    refuse_any,
+    sample_paths,
+)
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign, uses
 from wainwright.tools.editing.campaign.folders import Folder
@@ -57,10 +57,10 @@ def table_changes(before: Rulebook, after: Rulebook, metric: bool) -> list[Table
     return list(filter(None, (table_change(name, before, after, metric) for name in names)))
 
 
-def compoundings(book: Rulebook, amendment: str) -> list[advice.Compounding]:
+def compoundings(book: Rulebook, amendment: str) -> list[Compounding]:
     return [
         compounding
-        for compounding in advice.compoundings(book)
+        for compounding in find_compoundings(book)
         if amendment in compounding.amendments
     ]
 
@@ -97,7 +97,7 @@ class Preview:
         book = self._rule.book
         is_compounded = bool(compoundings(book, self._rule.rule))
         first, last = None, None
-        for name, path in shipped.samples().items():
+        for name, path in sample_paths().items():
             with suppress(InputError):
                 if any(is_within(path, catalog.path) for catalog in book.ruleset.catalogs):
                     trial, last = self._as_if_adopted(path, f"the sample {name}", last, more)

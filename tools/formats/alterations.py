@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from wainwright.engine.aids.attempts import InputChanges
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.result import Finding
-from wainwright.rules.sources.names import a
-from wainwright.rules.sources.words import mid_sentence
+from wainwright.engine.aids import InputChanges
+from wainwright.engine.binding import Part
+from wainwright.engine.loading import Evaluator
+from wainwright.engine.results import Finding
+from wainwright.rules.sources import a, mid_sentence
 from wainwright.tools.formats.effects import Effect, effects_on
 
 _ALL_DIGITS = 7

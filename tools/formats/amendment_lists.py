@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wainwright.engine.audit.amendments import Listing, RuleChange, RuleDifference, listings
-from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.engine.audit import Listing, RuleChange, RuleDifference, listings
+from wainwright.rules.checking import Rulebook
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import remarks
 

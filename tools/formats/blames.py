@@ -3,8 +3,7 @@
 import math
 from typing import Any
 
-from wainwright.engine.audit.blame import Blame, BlameStep
-from wainwright.engine.audit.first_printing import SinceFirstPrinting
+from wainwright.engine.audit import Blame, BlameStep, SinceFirstPrinting
 from wainwright.tools.formats import ledgers, tabular
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import LedgerReport

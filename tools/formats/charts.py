@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wainwright.engine.audit.blame import Blame
+from wainwright.engine.audit import Blame
 from wainwright.tools.formats.figures import Printer
 from wainwright.units.printing import print_figure, round_step
 from wainwright.units.unit import Unit

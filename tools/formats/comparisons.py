@@ -3,7 +3,7 @@
 import itertools
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.compare import ComparedFigure, Comparison
+from wainwright.engine.audit import ComparedFigure, Comparison
 from wainwright.tools.formats import leaders, ledgers, tabular
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import LedgerReport

@@ -3,17 +3,15 @@
 import os
 from typing import Any
 
-from wainwright.rules.browsing.kinds import writable_kinds
-from wainwright.rules.browsing.topics import Sort, chapters
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.words import mid_sentence
+from wainwright.rules.browsing import Sort, chapters, writable_kinds
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Catalog
+from wainwright.rules.sources import mid_sentence, sample_paths
 from wainwright.tools.formats import tabular
 
 
 def _names_in(book: Rulebook, catalog: Catalog) -> dict[str, list[str]]:
-    samples, kinds = shipped.samples(), writable_kinds(book)
+    samples, kinds = sample_paths(), writable_kinds(book)
     return {
         "samples": [name for name in samples if samples[name].startswith(catalog.path + os.sep)],
         "kinds": sorted(name for name in kinds if book.kinds[name].origin.catalog == catalog.id),

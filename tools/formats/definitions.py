@@ -4,16 +4,12 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.history import Version, all_told, in_all, member_history
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.kinds import concrete
-from wainwright.rules.browsing.labelling import labels_in
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.browsing.topics import chapter_of, chapter_order
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Table
-from wainwright.rules.sources.names import listing, titled
+from wainwright.engine.audit import Version, all_told, in_all, member_history
+from wainwright.rules.assembly import Kind, Member
+from wainwright.rules.browsing import address_title, chapter_of, chapter_order, concrete, labels_in
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Table
+from wainwright.rules.sources import listing, titled
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import by_id, cited, remarks, version_json
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from wainwright.engine.certainty.grounds import Ground
-from wainwright.engine.certainty.rulings import Doubt, Shift
-from wainwright.rules.definitions.records import Origin
+from wainwright.engine.certainty import Doubt, Ground, Shift
+from wainwright.rules.definitions import Origin
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.effects import Effect, effect_of
 from wainwright.tools.formats.figures import Printer

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from wainwright.engine.certainty.rulings import shifts_on
-from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_figures
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.certainty import shifts_on
+from wainwright.engine.results import Result, Slot, sheet_figures
 from wainwright.tools.formats.figures import Printer
 
 _SHOWN = {True: "shown", False: "not shown"}

@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wainwright.engine.audit.history import Version
-from wainwright.engine.audit.trace import TraceText
-from wainwright.engine.audit.why import Explanation
-from wainwright.rules.assembly.assembled import Assembly
-from wainwright.rules.browsing import titles
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.records import Origin
-from wainwright.rules.sources.names import listing
+from wainwright.engine.audit import Explanation, TraceText, Version
+from wainwright.rules.assembly import Assembly
+from wainwright.rules.browsing import citation
+from wainwright.rules.definitions import Amendment, Origin
+from wainwright.rules.sources import listing
 from wainwright.tools.formats.tabular import bold, dim, one_line, paragraph
 
 _REPEATS = {"loop": "(round the loop)", "elsewhere": "(explained elsewhere here)"}
@@ -26,7 +23,7 @@ _BASIS = {
 def cited(book: Assembly, origin: Origin) -> str:
     """`Errata, p. 22; single source`"""
     doubt = origin.confidence if origin.confidence != "confirmed" else ""
-    return "; ".join(filter(None, (titles.cited(book, origin), doubt)))
+    return "; ".join(filter(None, (citation(book, origin), doubt)))
 
 
 def by_id(origin: Origin) -> str:

@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.results.result import plain, shown
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.results import Slot, plain, shown
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.printing import SHEET_DIGITS, in_metric, print_figure
 from wainwright.units.unit import Unit

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.results.result import Result
-from wainwright.engine.results.shown import sheet_labels
-from wainwright.engine.sheets.sheet import Sheet
-from wainwright.rules.sources.words import mid_sentence, plural, sentence
+from wainwright.engine.results import Result, sheet_labels
+from wainwright.engine.sheets import Sheet
+from wainwright.rules.sources import mid_sentence, plural, sentence
 from wainwright.tools.formats import sheets, tabular
 from wainwright.units.printing import Metric
 

@@ -5,20 +5,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import all_told, history_of
-from wainwright.engine.loading.own_rules import catalog_in
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.changes import change_in, text_at, tree_of
-from wainwright.rules.browsing.labelling import vocabulary_of
-from wainwright.rules.browsing.titles import address_title, catalog_label
-from wainwright.rules.browsing.topics import chapter_of, chapter_order
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Catalog, Definitions, Entry, KindBlock
-from wainwright.rules.definitions.records import Formula, Origin
-from wainwright.rules.formula import nodes
-from wainwright.rules.formula.earlier import mentions
-from wainwright.rules.sources.names import a, natural_order
-from wainwright.rules.sources.words import joined, sentence
+from wainwright.engine.audit import all_told, history_of
+from wainwright.engine.loading import catalog_in
+from wainwright.rules.assembly import Member
+from wainwright.rules.browsing import (
+    address_title,
+    catalog_label,
+    change_in,
+    chapter_of,
+    chapter_order,
+    text_at,
+    tree_of,
+    vocabulary_of,
+)
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import (
+    Amendment,
+    Catalog,
+    Definitions,
+    Entry,
+    Formula,
+    KindBlock,
+    Origin,
+)
+from wainwright.rules.formula import mentions, nodes
+from wainwright.rules.sources import a, joined, natural_order, sentence
 from wainwright.tools.formats.table_changes import TableChange, table_change
 
 _SIGNS = {

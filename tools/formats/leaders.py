@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.engine.audit.compare import Comparison
-from wainwright.engine.audit.ledgers import Account, Moved
-from wainwright.rules.sources.words import joined
+from wainwright.engine.audit import Account, Comparison, Moved
+from wainwright.rules.sources import joined
 from wainwright.tools.formats.figures import Printer
 
 HEADINGS = ["Amendment", "Designs", "Made illegal", "At its largest"]

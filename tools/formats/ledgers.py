@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wainwright.engine.audit.blame import Blame
-from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved
-from wainwright.rules.definitions.gaps import ABSENT, Failure
-from wainwright.rules.sources.words import mid_sentence, sentence
+from wainwright.engine.audit import Account, Attribution, Blame, Ledger, Moved
+from wainwright.rules.definitions import ABSENT, Failure
+from wainwright.rules.sources import mid_sentence, sentence
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
 

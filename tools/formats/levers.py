@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wainwright.engine.certainty.levers import Lever
-from wainwright.engine.results.result import shown
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.certainty import Lever
+from wainwright.engine.results import Slot, shown
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.doubts import shifts_json, told
 from wainwright.tools.formats.figures import Printer

@@ -7,15 +7,19 @@ from typing import Any
 
 import jinja2
 
-from wainwright.engine.audit.ledgers import step_title
-from wainwright.engine.sheets.row_grouping import text_of
-from wainwright.rules.browsing.tables import row_title
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.browsing.topics import chapter_of, chapters
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.sources.names import spoken, titled
-from wainwright.rules.sources.problems import CONTROL, for_a_form
-from wainwright.rules.sources.words import joined, mid_sentence, sentence
+from wainwright.engine.audit import step_title
+from wainwright.engine.sheets import text_of
+from wainwright.rules.browsing import address_title, chapter_of, chapters, row_title
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.sources import (
+    CONTROL,
+    for_a_form,
+    joined,
+    mid_sentence,
+    sentence,
+    spoken,
+    titled,
+)
 from wainwright.tools.formats import (
     charts,
     definitions,

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.result import Result
-from wainwright.engine.sheets.sheet import Sheet, sheet_of
+from wainwright.engine.loading import Evaluator
+from wainwright.engine.results import Result
+from wainwright.engine.sheets import Sheet, sheet_of
 from wainwright.tools.formats import sheets
 from wainwright.units.printing import Metric
 
 if TYPE_CHECKING:
-    from wainwright.engine.aids.shares import Breakdown
-    from wainwright.engine.sheets.states import States
+    from wainwright.engine.aids import Breakdown
+    from wainwright.engine.sheets import States
 
 
 class Paper(NamedTuple):
@@ -25,14 +25,14 @@ class Paper(NamedTuple):
     def _states(self, model: Evaluator | None) -> "States | None":
         if not (self.with_states and model):
             return None
-        from wainwright.engine.sheets.states import side_by_side
+        from wainwright.engine.sheets import side_by_side
 
         return side_by_side(model)
 
     def _shares(self, model: Evaluator | None) -> "list[Breakdown]":
         if not (self.with_shares and model):
             return []
-        from wainwright.engine.aids.shares import breakdowns
+        from wainwright.engine.aids import breakdowns
 
         return breakdowns(*model.worked_out(), self.metric, hides_pins=self.for_players)
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from wainwright.engine.results.result import Finding, Result
-from wainwright.engine.sheets.row_grouping import text_of
-from wainwright.engine.sheets.sheet import Sheet, SheetSection
+from wainwright.engine.results import Finding, Result
+from wainwright.engine.sheets import Sheet, SheetSection, text_of
 from wainwright.tools.formats import tabular
 
 CSV_HEADINGS = ["Section", "Item", "Column", "Value"]

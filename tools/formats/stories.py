@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wainwright.engine.audit.stories.story import Story
-from wainwright.engine.audit.stories.wording import text_of
-from wainwright.engine.certainty.rulings import Doubt
+from wainwright.engine.audit import Story, text_of
+from wainwright.engine.certainty import Doubt
 from wainwright.tools.formats import doubts, ledgers, tabular
 from wainwright.tools.formats.ledgers import LedgerReport
 

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wainwright.engine.results.slots import Slot
-from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, UNKNOWN, BatchColumn, Points
-from wainwright.engine.search.grid import RULESET
+from wainwright.engine.results import Slot
+from wainwright.engine.search import FINE, NOT_APPLICABLE, RULESET, UNKNOWN, BatchColumn, Points
 from wainwright.tools.formats import charts, tabular
 from wainwright.tools.formats.figures import Printer
 
@@ -111,8 +110,7 @@ def title_of(report: SweepReport) -> str:
 
 def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
     """What the page of a sweep shows. Of very many points, it draws an evenly spread few."""
-    from wainwright.engine.search.grid import taken
-    from wainwright.engine.search.sweep import joined
+    from wainwright.engine.search import joined, taken
 
     kept: list[Points] = []
     stride, seen = 1, 0

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from wainwright.rules.browsing import tables
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.browsing import column_heading, columns_in_order, row_title
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Table
 from wainwright.tools.formats.tables import laid_out
 
 _ARROW = " \N{RIGHTWARDS ARROW} "
@@ -22,7 +22,7 @@ def table_change(name: str, before: Rulebook, after: Rulebook, metric: bool) -> 
     old, new = before.tables.get(name), after.tables.get(name)
     if new is None or new is old:
         return None
-    layout, columns = laid_out(after, new, metric), tables.columns_in_order(new)
+    layout, columns = laid_out(after, new, metric), columns_in_order(new)
     rows_before = laid_out(before, old, metric).rows if old else []
     was = {cell.address: cell.text for row in rows_before for cell in row.cells}
     cells = {
@@ -38,9 +38,7 @@ def table_change(name: str, before: Rulebook, after: Rulebook, metric: bool) -> 
         else heading
         for column, heading in zip(columns, layout.headings, strict=True)
     }
-    rebanded = [
-        row for row in rows if old and row in old.rows and rows[row] != tables.row_title(new, row)
-    ]
+    rebanded = [row for row in rows if old and row in old.rows and rows[row] != row_title(new, row)]
     recut = [
         column
         for column in columns
@@ -50,7 +48,7 @@ def table_change(name: str, before: Rulebook, after: Rulebook, metric: bool) -> 
     shown = [c for c in columns if c in recut or any((row, c) in moved for row in rows)]
     lines = [[rows[row], *(cells[row, c] for c in shown)] for row in shown_rows]
     lines += [
-        [f"{tables.row_title(old, row)}{_ARROW}removed", *[""] * len(shown)]
+        [f"{row_title(old, row)}{_ARROW}removed", *[""] * len(shown)]
         for row in (old.rows if old else ())
         if old and row not in new.rows
     ]
@@ -67,13 +65,11 @@ def _either(was: str | None, now: str) -> str:
 
 
 def _heading(table: Table | None, column: str, metric: bool) -> str | None:
-    return (
-        tables.column_heading(table, column, metric) if table and column in table.columns else None
-    )
+    return column_heading(table, column, metric) if table and column in table.columns else None
 
 
 def _row_title(old: Table | None, new: Table, row: str) -> str:
-    now = tables.row_title(new, row)
+    now = row_title(new, row)
     if old is None:
         return now
-    return _either(tables.row_title(old, row), now) if row in old.rows else f"{now} (new)"
+    return _either(row_title(old, row), now) if row in old.rows else f"{now} (new)"

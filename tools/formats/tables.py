@@ -2,16 +2,21 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.history import cell_history
-from wainwright.engine.binding.emitter import cell_values
-from wainwright.engine.results.result import shown
-from wainwright.engine.results.slots import Slot
-from wainwright.rules.browsing import tables
-from wainwright.rules.browsing.titles import cited
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Table
-from wainwright.rules.definitions.gaps import ABSENT
-from wainwright.rules.sources.problems import InputError
+from wainwright.engine.audit import cell_history
+from wainwright.engine.binding import cell_values
+from wainwright.engine.results import Slot, shown
+from wainwright.rules.browsing import (
+    cell_title,
+    citation,
+    column_heading,
+    columns_in_order,
+    is_a_level,
+    key_text,
+    rows_in_order,
+)
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import ABSENT, Table
+from wainwright.rules.sources import InputError
 from wainwright.tools.formats import explanations, tabular
 from wainwright.units.printing import in_metric
 from wainwright.units.unit import Unit
@@ -41,25 +46,23 @@ class TableLayout(NamedTuple):
 
 def laid_out(book: Rulebook, table: Table, metric: bool = False, start: str = "") -> TableLayout:
     """With `start`, only the rows whose names start so."""
-    columns = tables.columns_in_order(table)
+    columns = columns_in_order(table)
     units = {name: table.columns[name].type.unit for name in columns}
     units = {name: in_metric(unit) if metric else unit for name, unit in units.items()}
-    headings = [tables.column_heading(table, name, metric) for name in columns]
+    headings = [column_heading(table, name, metric) for name in columns]
     if not table.across:
         headings = [
             f"{h} ({u.text})" if u.text else h
             for h, u in zip(headings, units.values(), strict=True)
         ]
-    elif table.across.label and not tables.is_a_level(table.across):
+    elif table.across.label and not is_a_level(table.across):
         headings[0] = f"{table.across.label}: {headings[0]}"
     above: tuple[str | float, ...] = ()
     rows, cells = [], _Cells(book, table, units)
-    for name in (
-        n for n in tables.rows_in_order(table) if f"{n}.".startswith(start and f"{start}.")
-    ):
+    for name in (n for n in rows_in_order(table) if f"{n}.".startswith(start and f"{start}.")):
         own = table.rows[name].keys
         keys = [
-            "" if own[: n + 1] == above[: n + 1] else tables.key_text(table, key, own[n], metric)
+            "" if own[: n + 1] == above[: n + 1] else key_text(table, key, own[n], metric)
             for n, key in enumerate(table.keys)
         ]
         rows.append(TableRow(name, keys, [cells.at(name, column) for column in columns]))
@@ -84,7 +87,7 @@ class _Cells:
             texts = [version.text for version in history]
         last = history[-1]
         change = (
-            f"was {texts[0]}; changed by {cited(self._book, last.origin)}" if history[1:] else ""
+            f"was {texts[0]}; changed by {citation(self._book, last.origin)}" if history[1:] else ""
         )
         return TableCell(last.address, texts[-1], last.origin.amendment, change)
 
@@ -106,10 +109,10 @@ def as_text(book: Rulebook, table: Table, start: str = "") -> str:
     texts = [[*row.keys, *(cell.text for cell in row.cells)] for row in rows]
     lines += tabular.aligned(texts, [*key_headings, *headings])
     for row in rows:
-        for column, cell in zip(tables.columns_in_order(table), row.cells, strict=True):
+        for column, cell in zip(columns_in_order(table), row.cells, strict=True):
             if cell.change:
                 lines.append(
-                    tabular.paragraph(f"{tables.cell_title(table, row.name, column)} {cell.change}")
+                    tabular.paragraph(f"{cell_title(table, row.name, column)} {cell.change}")
                 )
     example = (
         f"To change a cell, give its address, as in {rows[0].cells[-1].address}" if rows else ""

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import click
 
-from wainwright.rules.sources.problems import printable
+from wainwright.rules.sources import printable
 
 Rows: TypeAlias = Sequence[Sequence[str]]
 

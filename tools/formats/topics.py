@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wainwright.rules.browsing.topics import Topic
+from wainwright.rules.browsing import Topic
 from wainwright.tools.formats import tabular
 
 SORTS = {

@@ -7,11 +7,15 @@ import sympy
 from markupsafe import Markup
 from sympy.printing.mathml import MathMLPresentationPrinter
 
-from wainwright.rules.algebra.atoms import OpaqueForm, TextAtom, TooHard
-from wainwright.rules.algebra.written import AsWritten, Measure, VerbatimFigure
-from wainwright.rules.formula import nodes
-from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.formula.parser import parse
+from wainwright.rules.algebra import (
+    AsWritten,
+    Measure,
+    OpaqueForm,
+    TextAtom,
+    TooHard,
+    VerbatimFigure,
+)
+from wainwright.rules.formula import FormulaError, nodes, parse
 
 _TIMES, _MINUS = "\N{MULTIPLICATION SIGN}", "\N{MINUS SIGN}"
 _WIDEST = 56

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from flask import Flask, Response, g, redirect, request, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, Unauthorized
 
-from wainwright.rules.sources.problems import InputError, Problem, gathered, refusal
+from wainwright.rules.sources import InputError, Problem, gathered, refusal
 from wainwright.tools.editing.campaign.builds import Unbuilt
 from wainwright.tools.editing.writer.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render

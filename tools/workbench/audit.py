@@ -4,13 +4,8 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.audit.routes import differ
-from wainwright.engine.audit.stories.story import StoryBuilder
-from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.audit.variants import Variants
-from wainwright.engine.audit.why import Why
-from wainwright.engine.certainty.grounds import unstated_doubts
-from wainwright.engine.certainty.levers import Levers
+from wainwright.engine.audit import StoryBuilder, Tracer, Variants, Why, differ
+from wainwright.engine.certainty import Levers, unstated_doubts
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import LedgerReport

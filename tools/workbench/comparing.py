@@ -5,11 +5,10 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from wainwright.engine.audit.compare import compare
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.search.grid import Grid, has_doubtful_commas
-from wainwright.rules.sources.problems import refusal, refuse_any
-from wainwright.rules.sources.unit_warnings import as_question
+from wainwright.engine.audit import compare_rulesets
+from wainwright.engine.loading import Evaluator
+from wainwright.engine.search import Grid, has_doubtful_commas
+from wainwright.rules.sources import as_question, refusal, refuse_any
 from wainwright.tools.editing.forms.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
 from wainwright.tools.workbench.context import (
@@ -52,7 +51,7 @@ def _report() -> comparisons.Report:
 
     def made() -> list[Any]:
         requests = ([choices.request(path, name, keeps) for name in names] for path in designs)
-        return [*compare(requests, workspace().files())]
+        return [*compare_rulesets(requests, workspace().files())]
 
     found = workspace().kept(
         "comparison", (names, keeps, designs, workspace().campaign.stamp), made

@@ -6,12 +6,11 @@ from urllib.parse import urlencode
 
 from flask import current_app, g, request
 
-from wainwright.engine.aids.plays import play_for
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.engine.sheets.states import in_state
-from wainwright.rules.definitions.aids import Play
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.aids import play_for
+from wainwright.engine.binding import Part
+from wainwright.engine.sheets import in_state, sheet_of
+from wainwright.rules.definitions import Play
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.intentions.states import state_named
 from wainwright.tools.editing.intentions.subjects import PartName

@@ -4,13 +4,11 @@ from contextlib import suppress
 
 from flask import Blueprint
 
-from wainwright.engine.aids.formula_evaluator import applies
-from wainwright.engine.aids.shares import breakdowns
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.results.result import Finding
-from wainwright.rules.browsing.labelling import vocabulary_of
-from wainwright.rules.sources.problems import InputError, refusal, refuse_any
-from wainwright.rules.sources.unit_warnings import as_question
+from wainwright.engine.aids import applies, breakdowns
+from wainwright.engine.binding import Part
+from wainwright.engine.results import Finding
+from wainwright.rules.browsing import vocabulary_of
+from wainwright.rules.sources import InputError, as_question, refusal, refuse_any
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms.typed_figures import as_toml

@@ -4,11 +4,11 @@ from typing import Any
 
 from flask import Blueprint, Response
 
-from wainwright.engine.aids.exports import exported, exports_for
-from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
-from wainwright.engine.sheets.sheet import Sheet
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.sources.problems import refuse_any
+from wainwright.engine.aids import exported, exports_for
+from wainwright.engine.loading import Request, RulesWanted, typed_rules
+from wainwright.engine.sheets import Sheet
+from wainwright.rules.definitions import Amendment
+from wainwright.rules.sources import refuse_any
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.paper import Paper

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from flask import Blueprint
 
-from wainwright.engine.binding.parts import Part
-from wainwright.rules.browsing.searching import search
-from wainwright.rules.browsing.topics import Topic
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.selection.needs import with_every_amendment
+from wainwright.engine.binding import Part
+from wainwright.rules.browsing import Topic, search_topics
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.selection import with_every_amendment
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats.topics import SORTS
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
@@ -65,7 +64,7 @@ def _results(most: int) -> list[Found]:
     book = built.model.graph.book if built else seen.book
     figures = _figures(built, most // 3) if built else []
     every = with_every_amendment(offers_in(seen).ruleset.catalogs)
-    topics = search(every, field("q"))[: most - len(figures)]
+    topics = search_topics(every, field("q"))[: most - len(figures)]
     return [
         *figures,
         *(_topic(topic, book, built.model.graph.parts if built else ()) for topic in topics),

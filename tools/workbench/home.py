@@ -6,13 +6,10 @@ from urllib.parse import urlencode
 
 from flask import Blueprint
 
-from wainwright.engine.loading import library
-from wainwright.engine.loading.request import Request, RulesWanted
-from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.rules.browsing.kinds import top_kinds
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.names import titled
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.loading import Request, RulesWanted, open_rulebook
+from wainwright.engine.sheets import sheet_of
+from wainwright.rules.browsing import top_kinds
+from wainwright.rules.sources import refusal, sample_paths, titled
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.drafts.starters import title_of
@@ -28,7 +25,7 @@ routes = Blueprint("home", __name__)
 @routes.get("/")
 def page() -> str:
     samples: dict[str, list[str]] = {}
-    for name, path in shipped.samples().items():
+    for name, path in sample_paths().items():
         samples.setdefault(os.path.basename(os.path.dirname(os.path.dirname(path))), []).append(
             name
         )
@@ -56,13 +53,13 @@ def page() -> str:
 
 @routes.get("/blanks")
 def blanks() -> str:
-    book = library.rulebook(RulesWanted(), workspace().files(), or_every_catalog=True)
+    book = open_rulebook(RulesWanted(), workspace().files(), or_every_catalog=True)
     return html("blanks.html", kinds={kind.name: titled(kind.label) for kind in top_kinds(book)})
 
 
 @routes.get("/sample")
 def sample() -> str:
-    if (path := shipped.samples().get(field("name"))) is None:
+    if (path := sample_paths().get(field("name"))) is None:
         raise refusal("there is no such sample", None)
     sheet = sheet_of(Built.of(Request(path), workspace().files()).result, is_metric())
     return html(
@@ -78,10 +75,10 @@ def sample() -> str:
 @only_once
 def new() -> dict[str, Any]:
     campaign, sample, kind = Campaign(workspace().contents()), field("sample"), field("kind")
-    if not (kind or sample in shipped.samples()):
+    if not (kind or sample in sample_paths()):
         raise refusal("choose a sample or a kind", None)
     path = workspace().new_path(field("name") or sample or kind)
-    title, original = field("name") or title_of(path), shipped.samples().get(sample, "")
+    title, original = field("name") or title_of(path), sample_paths().get(sample, "")
     rules = RulesWanted() if original else campaign.rules_for_a_blank(kind)
     page = f"/design?{urlencode({'file': workspace().name(path)})}"
     intention = StartDesign(path, title, original, kind, rules, campaign)

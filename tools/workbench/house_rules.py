@@ -10,11 +10,10 @@ from typing import Any
 from flask import Blueprint, g, request
 from markupsafe import escape
 
-from wainwright.engine.audit.history import history_of
-from wainwright.rules.browsing import addresses
-from wainwright.rules.review.validation import warnings_of
-from wainwright.rules.sources.problems import InputError, refusal, refuse_any
-from wainwright.rules.sources.unit_warnings import as_question
+from wainwright.engine.audit import history_of
+from wainwright.rules.browsing import meanings
+from wainwright.rules.review import warnings_of
+from wainwright.rules.sources import InputError, as_question, refusal, refuse_any
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.editing.edits import Edit
@@ -95,7 +94,7 @@ def page() -> str:
         form, is_gone = _form_asked(seen)
         address = form.address if form else ""
     else:
-        address = next(iter(addresses.meanings(book, asked)), "") if asked else ""
+        address = next(iter(meanings(book, asked)), "") if asked else ""
         form = sorts.form_at(book, address, Typed({}, is_metric())) if address else None
     return html(
         "house_rules.html",

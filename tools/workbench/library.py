@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Response
 
-from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.rules.sources.names import natural_order
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.sheets import sheet_of
+from wainwright.rules.sources import natural_order, refusal
 from wainwright.tools.editing.intentions import library
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.formats import fleets

@@ -5,11 +5,15 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint
 
-from wainwright.rules.reading.toml import read_toml, text_of
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.locations import is_shipped
-from wainwright.rules.sources.positions import Keys
-from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.rules.reading import read_toml, text_of
+from wainwright.rules.sources import (
+    InputError,
+    Keys,
+    Problem,
+    is_shipped,
+    refusal,
+    shipped_catalog_paths,
+)
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -78,7 +82,7 @@ def page() -> str:
         entries = listed.entries()
     offers = [
         each
-        for each in (*shipped.catalogs(), *listed.own_catalogs())
+        for each in (*shipped_catalog_paths(), *listed.own_catalogs())
         if each not in (entries or ())
     ]
     return html("mend.html", faults=faults, texts=texts, entries=entries, offers=offers)

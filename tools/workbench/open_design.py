@@ -5,14 +5,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from wainwright.engine.aids.excerpts import LEAST_SHOWN, PAGE, Excerpts
-from wainwright.engine.aids.plays import is_a_summary
-from wainwright.engine.audit.first_printing import SinceFirstPrinting
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.certainty.rulings import Rulings
-from wainwright.rules.sources.files import Files, FileSnapshot
-from wainwright.rules.sources.problems import Problem, refuse_any
-from wainwright.rules.sources.unit_warnings import as_question
+from wainwright.engine.aids import LEAST_SHOWN, PAGE, Excerpts, is_a_summary
+from wainwright.engine.audit import SinceFirstPrinting
+from wainwright.engine.binding import Graph
+from wainwright.engine.certainty import Rulings
+from wainwright.rules.sources import Files, FileSnapshot, Problem, as_question, refuse_any
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import would_not_build

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.forms import book

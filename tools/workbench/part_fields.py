@@ -5,20 +5,14 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.audit.ledgers import step_title
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
-from wainwright.engine.binding.titles import part_titles
-from wainwright.engine.results.result import Result
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.labelling import vocabulary_of
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.records import formula_text
-from wainwright.rules.definitions.types import Type
-from wainwright.rules.sources.names import normalized
-from wainwright.rules.sources.problems import Problem
-from wainwright.rules.sources.words import gist
+from wainwright.engine.audit import step_title
+from wainwright.engine.binding import FormulaInput, Graph, LiteralInput, Part, part_titles
+from wainwright.engine.results import Result
+from wainwright.rules.assembly import Kind, Member
+from wainwright.rules.browsing import vocabulary_of
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Type, formula_text
+from wainwright.rules.sources import Problem, gist, normalized
 from wainwright.tools.editing.forms.typed_figures import figure_in, unit_shown
 from wainwright.units.ambiguity import retyped
 from wainwright.units.printing import in_metric, print_number

@@ -5,14 +5,11 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.titles import part_titles
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.browsing.kinds import on_offer
-from wainwright.rules.browsing.topics import by_chapter, other_names
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import joined
+from wainwright.engine.binding import Part, part_titles
+from wainwright.rules.assembly import Kind
+from wainwright.rules.browsing import by_chapter, on_offer, other_names
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.sources import joined, refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.edits import Edit

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint
 
-from wainwright.engine.binding.parts import Part
-from wainwright.rules.definitions.gaps import ABSENT
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.binding import Part
+from wainwright.rules.definitions import ABSENT
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.forms.typed_figures import as_toml, unit_shown
 from wainwright.tools.editing.intentions.inputs import Pin, Waive, WaiveEverywhere

@@ -2,14 +2,12 @@
 
 from flask import Blueprint
 
-from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts, play_for
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.results.result import Result
-from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.rules.definitions.aids import Play
-from wainwright.rules.definitions.gaps import Gap
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.aids import entries_of, is_a_summary, open_prompts, play_for
+from wainwright.engine.binding import Graph, Part
+from wainwright.engine.results import Result
+from wainwright.engine.sheets import sheet_of
+from wainwright.rules.definitions import Gap, Play
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.intentions.intention import Outcome

@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, Response
 
-from wainwright.engine.checkup.checkup import Checkup
-from wainwright.engine.loading import own_rules
-from wainwright.engine.loading.request import RulesWanted
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Catalog
-from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.sources.files import identity
-from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.engine.checkup import Checkup
+from wainwright.engine.loading import RulesWanted, with_all_of, written_under
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Catalog
+from wainwright.rules.reading import read_catalog
+from wainwright.rules.sources import InputError, identity, refusal
 from wainwright.tools.editing.campaign.checking import check_folder
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.forms import sorts
@@ -62,7 +60,7 @@ def _whole_book(seen: View, catalog: Catalog) -> Rulebook:
         for entry in seen.entries
         if not entry.name.lstrip("+-").lower().startswith(f"{catalog.id}/")
     ]
-    return own_rules.with_all_of(catalog, entries, seen.campaign.folder.files.fork())
+    return with_all_of(catalog, entries, seen.campaign.folder.files.fork())
 
 
 def shelves(seen: View) -> Iterator[CatalogCards]:
@@ -75,7 +73,7 @@ def shelves(seen: View) -> Iterator[CatalogCards]:
         except InputError:
             continue  # checking the campaign says what is wrong with it
         if (catalog.amendments or catalog.requires) and not catalog.is_the_book:
-            entries = [*own_rules.written_under(catalog), entry_for(path)]
+            entries = [*written_under(catalog), entry_for(path)]
             link = "" if is_here else url("/rules", file="", under=listed_as_under(entries))
             holdouts = list(map(workspace().name, seen.holdouts(path)))
             yield CatalogCards(
@@ -100,7 +98,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
         if amendment.id not in seen.book.ruleset.on:
             remark = remark or "Switched off for this design."
             entries = [
-                *own_rules.written_under(catalog),
+                *written_under(catalog),
                 *amendment.only_with,
                 entry_for(catalog.path),
             ]
@@ -175,7 +173,7 @@ def handout() -> Response:
     seen = view()
     catalog = _named_catalog(seen)
     is_in_view = any(each.id == catalog.id for each in seen.book.ruleset.catalogs)
-    under = seen if is_in_view else seen._replace(entries=own_rules.written_under(catalog))
+    under = seen if is_in_view else seen._replace(entries=written_under(catalog))
     page = pages.handout(_whole_book(under, catalog), catalog.id, is_metric())
     return download(page, catalog.title, "html") if field("download") else printable(page)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.rules.sources import shipped
+from wainwright.rules.sources import shipped_catalog_paths
 from wainwright.tools.editing.intentions.rule_lists import (
     AddCatalog,
     CampaignsList,
@@ -29,7 +29,7 @@ def rule_list(seen: View | None = None) -> DesignsList:
 
 @edit(routes, "/switch")
 def switch() -> Action[Any]:
-    if not field("file") and field("id").partition("/")[0] not in shipped.catalogs():
+    if not field("file") and field("id").partition("/")[0] not in shipped_catalog_paths():
         return switch_own_rule()
     return Action(SwitchAmendment(rule_list(), field("id"), bool(field("on"))), "figures")
 

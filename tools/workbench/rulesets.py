@@ -2,12 +2,9 @@
 
 from flask import request
 
-from wainwright.engine.loading.own_rules import catalog_in
-from wainwright.engine.loading.request import Request, RulesWanted
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.sources.files import identity
-from wainwright.rules.sources.words import gist
+from wainwright.engine.loading import Request, RulesWanted, catalog_in
+from wainwright.rules.definitions import Mention, Ruleset
+from wainwright.rules.sources import gist, identity
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
 from wainwright.tools.workbench.context import design, field, workspace

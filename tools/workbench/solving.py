@@ -5,13 +5,11 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.aids.attempts import Attempts, InputChanges
-from wainwright.engine.aids.remedies import offers
-from wainwright.engine.loading.request import Request
-from wainwright.engine.results.shown import sheet_figures
-from wainwright.engine.search import targets
-from wainwright.rules.sources.problems import refusal, refuse_any
-from wainwright.rules.sources.unit_warnings import as_question
+from wainwright.engine.aids import Attempts, InputChanges, offers
+from wainwright.engine.loading import Request
+from wainwright.engine.results import sheet_figures
+from wainwright.engine.search import Target, solve_target
+from wainwright.rules.sources import as_question, refusal, refuse_any
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.solutions import Accept
@@ -59,8 +57,8 @@ def solve() -> dict[str, Any]:
     others = (path for key, path in fields().items() if key.startswith("also-") and path)
     varied = [field("vary"), *others]
     largest, whole, mends = (bool(field(key)) for key in ("most", "whole", "mend"))
-    target = targets.Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
-    solution = targets.solve(Request(design().path), target, workspace().files())
+    target = Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
+    solution = solve_target(Request(design().path), target, workspace().files())
     typed = (
         notice
         for notice in solution.notices

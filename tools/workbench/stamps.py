@@ -2,9 +2,7 @@
 
 import hashlib
 
-from wainwright.rules.sources.files import Files, FileSnapshot
-from wainwright.rules.sources.locations import is_shipped
-from wainwright.rules.sources.problems import Problem
+from wainwright.rules.sources import Files, FileSnapshot, Problem, is_shipped
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.writer.saving import ChangedOnDisk
 

@@ -4,8 +4,7 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.sheets.row_grouping import text_of
-from wainwright.engine.sheets.states import side_by_side
+from wainwright.engine.sheets import side_by_side, text_of
 from wainwright.tools.editing.intentions.states import AddState, RemoveState
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
 from wainwright.tools.workbench.edits import Action, edit

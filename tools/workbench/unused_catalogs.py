@@ -3,13 +3,10 @@
 import functools
 from dataclasses import replace
 
-from wainwright.engine.loading import library
-from wainwright.engine.loading.request import typed_rules
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files
+from wainwright.engine.loading import shipped_catalogs, typed_rules
+from wainwright.rules.definitions import Catalog, Ruleset
+from wainwright.rules.selection import select
+from wainwright.rules.sources import Files, shipped_catalog_paths
 
 
 class UnusedCatalogs:
@@ -21,7 +18,7 @@ class UnusedCatalogs:
     def catalogs(self) -> list[Catalog]:
         """Those that could be loaded with no new base."""
         loaded = {catalog.id for catalog in self._ruleset.catalogs}
-        every = {catalog.id: catalog for catalog in library.shipped_catalogs(self._files)}
+        every = {catalog.id: catalog for catalog in shipped_catalogs(self._files)}
 
         def fits(catalog: Catalog) -> bool:
             return catalog.id in loaded or bool(
@@ -36,6 +33,8 @@ class UnusedCatalogs:
         catalogs = self._ruleset.catalogs
         own = [catalog.path for catalog in catalogs]
         offered = [catalog.path for catalog in self.catalogs if not catalog.definitions]
-        at = next((n for n, c in enumerate(catalogs) if c.id not in shipped.catalogs()), len(own))
+        at = next(
+            (n for n, c in enumerate(catalogs) if c.id not in shipped_catalog_paths()), len(own)
+        )
         paths = [*own[:at], *offered, *own[at:]]
         return replace(select(typed_rules(paths), self._files), on=self._ruleset.on)

@@ -7,16 +7,14 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from wainwright.engine.audit.switches import switched
-from wainwright.engine.audit.walks import may_show
-from wainwright.engine.caching.rulebooks import rulebooks_of
-from wainwright.engine.loading.request import typed_rules
-from wainwright.engine.results.shown import sheet_figures
-from wainwright.engine.sheets.sheet import sheet_of
-from wainwright.rules.definitions.catalogs import Amendment, Catalog
-from wainwright.rules.selection.switching import Switchboard
-from wainwright.rules.sources.names import natural_order
-from wainwright.rules.sources.problems import InputError
+from wainwright.engine.audit import may_show, switched
+from wainwright.engine.caching import rulebooks_of
+from wainwright.engine.loading import typed_rules
+from wainwright.engine.results import sheet_figures
+from wainwright.engine.sheets import sheet_of
+from wainwright.rules.definitions import Amendment, Catalog
+from wainwright.rules.selection import Switchboard
+from wainwright.rules.sources import InputError, natural_order
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.intentions.rule_lists import DesignsList

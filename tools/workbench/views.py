@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.loading import library
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import catalogs_named, select
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import identity
-from wainwright.rules.sources.problems import InputError
-from wainwright.rules.sources.words import joined
+from wainwright.engine.loading import shipped_catalogs, usual_catalog
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Mention
+from wainwright.rules.review import checked_rulebook
+from wainwright.rules.selection import catalogs_named, select
+from wainwright.rules.sources import (
+    InputError,
+    identity,
+    is_a_file_path,
+    joined,
+    shipped_catalog_paths,
+)
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
 from wainwright.tools.editing.campaign.folders import Folder
@@ -51,7 +54,7 @@ def view() -> View:
         entries, book = graph.design.rules, graph.book
     else:
         listed = field("under") or next(iter(_designs_rules(campaign)), "")
-        names = listed.split(_BETWEEN) if listed else [library.usual_catalog(files).id]
+        names = listed.split(_BETWEEN) if listed else [usual_catalog(files).id]
         entries = tuple(entries_in(workspace().folder, names))
         book = checked_rulebook(select(entries, files.fork()))
     place = campaign.place_for(book.ruleset.catalogs)
@@ -85,7 +88,7 @@ def _designs_rules(campaign: Campaign) -> list[str]:
 
 def _adds_rules(entry: Mention) -> bool:
     name = entry.name.removeprefix("+")
-    return shipped.is_path(name) or name.lower().partition("/")[0] in shipped.catalogs()
+    return is_a_file_path(name) or name.lower().partition("/")[0] in shipped_catalog_paths()
 
 
 def _loads(listed: str, folder: Folder) -> bool:
@@ -112,10 +115,10 @@ def books_on_offer(campaign: Campaign) -> dict[str, str]:
             [catalog.label for catalog in catalogs if catalog.requires] or [catalogs[0].label]
         )
     if not found:
-        usual = library.usual_catalog(files.fork())
+        usual = usual_catalog(files.fork())
         found[usual.id] = usual.label
     return found | {
         catalog.id: catalog.label
-        for catalog in library.shipped_catalogs(files.fork())
+        for catalog in shipped_catalogs(files.fork())
         if catalog.id not in found
     }

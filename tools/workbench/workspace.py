@@ -5,10 +5,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files, is_within
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.binding import Graph
+from wainwright.rules.sources import Files, absolute_path, is_within, refusal
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.file_names import file_for
 from wainwright.tools.editing.campaign.folders import Folder
@@ -36,7 +34,7 @@ class Workspace:
         return Folder(self.files(), self.folder, builds=self._build, build_with=self._build_with)
 
     def path(self, name: str) -> str:
-        path = shipped.absolute(name, self.folder)
+        path = absolute_path(name, self.folder)
         if "\0" in path or not (path.lower().endswith(".toml") and is_within(path, self.folder)):
             raise refusal(f'"{name}" is not a design or a set of rules in this folder', None)
         return path

@@ -31,7 +31,7 @@ from wainwright.engine.audit.stories.wording import (
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import DEEPEST, address_of
 from wainwright.rules.browsing.tables import cell_title
-from wainwright.rules.browsing.titles import cited, short_title
+from wainwright.rules.browsing.titles import citation, short_title
 from wainwright.rules.definitions.gaps import ABSENT, Failure, Unknown
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.words import sentence
@@ -149,7 +149,7 @@ class StoryBuilder:
         last = origins[-1]
         paged = [origin for origin in origins if origin.page][-1:] if last.amendment else []
         shown = dict.fromkeys([*paged, last]) if last.page or last.amendment else ()
-        return "; ".join(cited(self._book, origin) for origin in shown)
+        return "; ".join(citation(self._book, origin) for origin in shown)
 
     def _remark(self, story: Story, piece: Piece, path: str) -> None:
         value = self._result.raw(path)

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from wainwright.engine.aids.plays import play_for
-from wainwright.engine.aids.records import Record
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request
-from wainwright.engine.results.result import Result
-from wainwright.rules.definitions.designs import Design
-from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.engine.aids import Record, play_for
+from wainwright.engine.binding import Graph
+from wainwright.engine.loading import Evaluator, Request
+from wainwright.engine.results import Result
+from wainwright.rules.definitions import Design
+from wainwright.rules.review import checked_rulebook
+from wainwright.rules.selection import select
+from wainwright.rules.sources import Files, InputError, Problem
 
 
 class Built(NamedTuple):

@@ -5,14 +5,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wainwright.engine.loading import library
-from wainwright.engine.loading.request import RulesWanted, typed_rules
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.selection.select import catalogs_named
-from wainwright.rules.sources.files import Files, identity, is_within
-from wainwright.rules.sources.problems import InputError
+from wainwright.engine.loading import (
+    RulesWanted,
+    open_rulebook,
+    rules_having,
+    shipped_catalogs,
+    typed_rules,
+)
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Catalog
+from wainwright.rules.reading import read_catalog
+from wainwright.rules.selection import catalogs_named
+from wainwright.rules.sources import Files, InputError, identity, is_within
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.campaign.file_names import HOUSE_RULES
 from wainwright.tools.editing.campaign.folders import Folder, RulesRead, has_heading, is_sample
@@ -122,13 +126,13 @@ class Campaign:
     def rules_for_a_blank(self, kind: str) -> RulesWanted:
         """Those that let it take the campaign's designs of another book as parts, if any do."""
         files = self.folder.files.fork()
-        usual = library.rulebook(library.rules_having(kind, RulesWanted(), files), files)
+        usual = open_rulebook(rules_having(kind, RulesWanted(), files), files)
         others = {b for d in self.members() for b in books_among(self.folder.rules_of(d).catalogs)}
         others -= {each.id for each in usual.ruleset.catalogs}
-        for catalog in library.shipped_catalogs(files) if others else ():
+        for catalog in shipped_catalogs(files) if others else ():
             books = books_among(catalogs_named(typed_rules([catalog.id]), files))
             if books[1:] and others.intersection(books):
-                joined = library.rulebook(wanted := RulesWanted.of(catalog.id), files)
+                joined = open_rulebook(wanted := RulesWanted.of(catalog.id), files)
                 if _could_hold_more(usual, joined, kind):
                     return wanted
         return RulesWanted()

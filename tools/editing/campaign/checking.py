@@ -1,10 +1,9 @@
 """Checking a whole folder, be it one catalog or a campaign."""
 
-from wainwright.engine.checkup.checkup import Checkup
-from wainwright.engine.loading.request import RulesWanted
-from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.sources.problems import FileNote, InputError, Problem
-from wainwright.rules.sources.words import joined
+from wainwright.engine.checkup import Checkup
+from wainwright.engine.loading import RulesWanted
+from wainwright.rules.reading import read_toml
+from wainwright.rules.sources import FileNote, InputError, Problem, joined
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import Folder, has_heading, is_sample
 

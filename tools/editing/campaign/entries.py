@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable
 
-from wainwright.engine.loading.request import typed_rules
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.sources import shipped
+from wainwright.engine.loading import typed_rules
+from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.sources import absolute_path, is_a_file_path
 
 
 def entry_for(path: str) -> Mention:
@@ -25,9 +24,9 @@ def entry_from(folder: str, entry: Mention) -> str:
     sign, name = (
         ("-", entry.name[1:]) if entry.name[:1] == "-" else ("", entry.name.removeprefix("+"))
     )
-    if not shipped.is_path(name):
+    if not is_a_file_path(name):
         return sign + name
-    path = shipped.absolute(name, entry.location.source.folder)
+    path = absolute_path(name, entry.location.source.folder)
     if os.path.splitdrive(path)[0].lower() == os.path.splitdrive(folder)[0].lower():
         path = os.path.relpath(path, folder)
         path = path if path.startswith("..") else f"./{path}"
@@ -40,8 +39,8 @@ def entries_in(folder: str, names: Iterable[str]) -> list[Mention]:
     for entry in typed_rules(list(names)):
         name = entry.name.lstrip("+-")
         sign = entry.name.removesuffix(name)
-        is_path = shipped.is_path(name)
+        is_path = is_a_file_path(name)
         mentions.append(
-            entry._replace(name=sign + shipped.absolute(name, folder)) if is_path else entry
+            entry._replace(name=sign + absolute_path(name, folder)) if is_path else entry
         )
     return mentions

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection
 
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.writer.saving import is_a_device
 
 HOUSE_RULES = "house-rules"

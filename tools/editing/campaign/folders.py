@@ -6,26 +6,24 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.checkup.checkup import is_catalog
-from wainwright.rules.cache.memory import Memory
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.selection.select import catalogs_named
-from wainwright.rules.sources.files import (
+from wainwright.engine.binding import Graph
+from wainwright.engine.checkup import is_catalog
+from wainwright.rules.cache import Memory
+from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.reading import read_design, read_toml
+from wainwright.rules.selection import catalogs_named
+from wainwright.rules.sources import (
     SAMPLES,
     Files,
     FileSnapshot,
+    InputError,
     files_under,
+    find,
     identity,
+    is_shipped,
     is_within,
     toml_files,
 )
-from wainwright.rules.sources.locations import is_shipped
-from wainwright.rules.sources.names import find
-from wainwright.rules.sources.problems import InputError
 from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.writer.saving import Changes
 

@@ -2,10 +2,9 @@
 
 import os
 
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.definitions import Amendment, Mention
+from wainwright.rules.reading import read_catalog
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.campaign.folders import Folder, has_heading
 from wainwright.tools.editing.writer.saving import refuse_shipped

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.rules.reading.flat_keys import FlatKey, Words, flatten
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.sources import limits, shipped
-from wainwright.rules.sources.files import Files, identity
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized, titled
-from wainwright.rules.sources.problems import InputError
+from wainwright.rules.reading import FlatKey, Words, as_list, flatten, read_toml
+from wainwright.rules.sources import (
+    Files,
+    InputError,
+    Location,
+    design_path,
+    identity,
+    limits,
+    normalized,
+    titled,
+)
 from wainwright.tools.editing.campaign.folders import Folder
 
 
@@ -45,7 +48,7 @@ def _mounts(user: str, design: str, files: Files, depth: int = 0) -> Iterator[tu
             and isinstance(flat_key.value, str)
         ):
             name, _, part = flat_key.value.partition("#")
-            source = shipped.design_path(name, os.path.dirname(user), files=files)
+            source = design_path(name, os.path.dirname(user), files=files)
             inner = tuple(map(normalized, part.split("."))) if part else ()
             if identity(source) == identity(design):
                 yield flat_key.path[:-1], inner

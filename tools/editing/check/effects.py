@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.aids.records import replayed
-from wainwright.engine.results.result import Result
-from wainwright.rules.sources.problems import InputError, Problem
-from wainwright.rules.sources.words import plural, sentence
+from wainwright.engine.aids import replayed
+from wainwright.engine.results import Result
+from wainwright.rules.sources import InputError, Problem, plural, sentence
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats.effects import Effect, effects
 

@@ -9,12 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.flat_keys import Words
-from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.names import find, normalized
-from wainwright.rules.sources.positions import Keys
+from wainwright.rules.reading import Words, read_design, read_toml
+from wainwright.rules.sources import Files, Keys, find, normalized
 from wainwright.tools.editing.campaign.builds import Build
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.check.mismatch import Mismatch

@@ -2,7 +2,7 @@
 
 import os
 
-from wainwright.rules.sources.problems import InputError, Problem
+from wainwright.rules.sources import InputError, Problem
 
 
 class Mismatch(InputError):

@@ -9,12 +9,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 from typing import Literal as Text
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
-from wainwright.rules.definitions.records import Setting, State
-from wainwright.rules.reading.flat_keys import Words
-from wainwright.rules.sources.names import find, normalized, spoken
-from wainwright.rules.sources.words import gist, mid_sentence
+from wainwright.engine.binding import FormulaInput, Graph, LiteralInput, Part
+from wainwright.rules.definitions import Setting, State
+from wainwright.rules.reading import Words
+from wainwright.rules.sources import find, gist, mid_sentence, normalized, spoken
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.campaign.variant_references import VariantReference
 from wainwright.tools.editing.check.meaning import ReadBack

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, assert_never
 
-from wainwright.rules.reading.toml import parsed
-from wainwright.rules.sources.positions import Span
-from wainwright.rules.sources.problems import InputError
+from wainwright.rules.reading import parsed
+from wainwright.rules.sources import InputError, Span
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import (

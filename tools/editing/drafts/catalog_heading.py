@@ -3,11 +3,10 @@
 import os
 from collections.abc import Collection, Iterable
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.names import titled
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Mention
+from wainwright.rules.reading import as_list
+from wainwright.rules.sources import shipped_catalog_paths, titled
 from wainwright.tools.editing.campaign.entries import entry_from, entry_naming
 from wainwright.tools.editing.campaign.file_names import free_name, slug
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
@@ -29,7 +28,7 @@ def create_catalog(
     folder, name = os.path.dirname(path), slug(os.path.splitext(os.path.basename(path))[0])
     name = name or "house-rules"
     heading = {
-        "id": free_name(f"my-{name}" if name in shipped.catalogs() else name, taken),
+        "id": free_name(f"my-{name}" if name in shipped_catalog_paths() else name, taken),
         "title": titled(name.replace("-", " ")),
         "requires": [entry_from(folder, entry) for entry in requires],
     }

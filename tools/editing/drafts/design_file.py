@@ -3,15 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from wainwright.rules.definitions.designs import Design, Plans
-from wainwright.rules.definitions.records import State
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.flat_keys import FlatKey, Words, flatten, path_words
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.sources.files import Files, identity
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized
-from wainwright.rules.sources.positions import Keys
+from wainwright.rules.definitions import Design, Plans, State
+from wainwright.rules.reading import FlatKey, Words, as_list, flatten, path_words, read_design
+from wainwright.rules.sources import Files, Keys, Location, identity, normalized
 from wainwright.tools.editing.campaign.entries import entries_in, entry_from
 from wainwright.tools.editing.drafts.plans import part_names, plans_at
 from wainwright.tools.editing.drafts.toml_file import TomlFile

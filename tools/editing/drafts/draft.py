@@ -3,7 +3,7 @@
 import os
 from typing import TypeVar
 
-from wainwright.rules.sources.files import Files, identity
+from wainwright.rules.sources import Files, identity
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.meaning import Meaning, Pairs
 from wainwright.tools.editing.drafts.toml_file import TomlFile

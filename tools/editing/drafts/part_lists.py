@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 
-from wainwright.rules.reading.flat_keys import FlatKey, Words
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.names import find, normalized
-from wainwright.rules.sources.positions import Keys
-from wainwright.rules.sources.problems import FileNote, refusal
+from wainwright.rules.reading import FlatKey, Words
+from wainwright.rules.sources import FileNote, Files, Keys, find, normalized, refusal
 from wainwright.tools.editing.drafts.design_file import DesignFile
 
 

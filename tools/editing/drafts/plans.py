@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from itertools import takewhile
 from typing import Any
 
-from wainwright.rules.definitions.designs import EVERY_PART, PartPlan, Plans, by_name
-from wainwright.rules.reading.flat_keys import Words, is_tables
-from wainwright.rules.sources.names import DESIGN_KEYS, normalized
+from wainwright.rules.definitions import EVERY_PART, PartPlan, Plans, by_name
+from wainwright.rules.reading import Words, is_tables
+from wainwright.rules.sources import DESIGN_KEYS, normalized
 
 
 def plans_at(plans: Plans, path: Words) -> Plans | None:

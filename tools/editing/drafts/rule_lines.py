@@ -3,11 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit
-from wainwright.rules.reading.flat_keys import Words
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.sources.positions import Keys
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.definitions import Amendment, AmendmentEdit
+from wainwright.rules.reading import Words, as_list
+from wainwright.rules.sources import Keys, refusal
 from wainwright.tools.editing.check.meaning import Pairs, words_in
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.writer.operations import is_under

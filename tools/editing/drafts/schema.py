@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from wainwright.rules.reading.shapes import CatalogFile
+from wainwright.rules.reading import CatalogFile
 
 SCHEMA_FILE = "wainwright.schema.json"
 

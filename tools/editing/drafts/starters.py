@@ -4,24 +4,35 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.inputs import input_spec
-from wainwright.engine.loading import library
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
-from wainwright.engine.search.varying import any_value
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.kinds import on_offer, top_kinds
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.gaps import Failure
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, listing, suggest, titled
-from wainwright.rules.sources.problems import InputError, printable, refusal
+from wainwright.engine.binding import Graph, input_spec
+from wainwright.engine.loading import (
+    Evaluator,
+    Request,
+    RulesWanted,
+    open_rulebook,
+    rules_having,
+    typed_rules,
+)
+from wainwright.engine.search import any_value
+from wainwright.rules.assembly import Kind, Member
+from wainwright.rules.browsing import on_offer, top_kinds
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Failure, Mention
+from wainwright.rules.reading import read_design
+from wainwright.rules.sources import (
+    Files,
+    InputError,
+    Location,
+    design_path,
+    find,
+    is_a_file_path,
+    listing,
+    printable,
+    refusal,
+    sample_paths,
+    suggest,
+    titled,
+)
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.campaign.file_names import slug
 from wainwright.tools.editing.drafts.design_file import DesignFile
@@ -63,11 +74,11 @@ def fresh_design(
     path: str, title: str, kind_name: str, wanted: RulesWanted, files: Files
 ) -> DesignFile:
     """A blank of some kind; or with no kind, the rules' own starter if they have one."""
-    wanted = library.rules_having(kind_name, wanted, files)
-    book = library.rulebook(wanted, files)
+    wanted = rules_having(kind_name, wanted, files)
+    book = open_rulebook(wanted, files)
     starter = next((catalog.starter for catalog in book.ruleset.catalogs if catalog.starter), "")
-    if starter in shipped.samples() and not kind_name:
-        return copied_design(path, title, shipped.samples()[starter], wanted, files)
+    if starter in sample_paths() and not kind_name:
+        return copied_design(path, title, sample_paths()[starter], wanted, files)
     name = find(kind_name, book.kinds) if kind_name else next((k.name for k in top_kinds(book)), "")
     if not name:
         at = Location.typed("--kind", kind_name)
@@ -117,7 +128,7 @@ def copied_design(
     path: str, title: str, original: str, wanted: RulesWanted, files: Files
 ) -> DesignFile:
     """A copy, comments and all; or a variant, if a copy would not find the files that it names."""
-    source = shipped.design_path(original, os.getcwd())
+    source = design_path(original, os.getcwd())
     design = read_design(source, files)
     copy = DesignFile(path, files.read(source))
     if _names_files(copy.data):
@@ -137,5 +148,5 @@ def _names_files(written: object) -> bool:
     """Whether some part of it is taken `from` a path."""
     if isinstance(written, dict):
         source = str(written.get("from", "")).partition("#")[0]
-        return shipped.is_path(source) or any(map(_names_files, written.values()))
+        return is_a_file_path(source) or any(map(_names_files, written.values()))
     return isinstance(written, list) and any(map(_names_files, written))

@@ -8,10 +8,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from wainwright.rules.reading.flat_keys import is_list_of_parts, is_tables
-from wainwright.rules.reading.toml import parsed
-from wainwright.rules.sources.names import find
-from wainwright.rules.sources.positions import Keys, Statement
+from wainwright.rules.reading import is_list_of_parts, is_tables, parsed
+from wainwright.rules.sources import Keys, Statement, find
 from wainwright.tools.editing.check.text import check_data, check_trivia, is_same
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import (

@@ -3,17 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from wainwright.engine.certainty.grounds import unsure_grounds
-from wainwright.engine.certainty.rulings import Doubt, Rulings
-from wainwright.rules.browsing.changes import tree_of
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Catalog
-from wainwright.rules.definitions.records import Origin, formula_text
+from wainwright.engine.certainty import Doubt, Rulings, unsure_grounds
+from wainwright.rules.browsing import address_title, tree_of
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Catalog, Origin, formula_text
 from wainwright.rules.formula import nodes
-from wainwright.rules.sources.names import natural_order
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import joined
+from wainwright.rules.sources import joined, natural_order, refusal
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.book_figures import Blank, blanks_at, blanks_of, filled_in

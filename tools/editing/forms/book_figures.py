@@ -4,19 +4,14 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import Version, history_of
-from wainwright.engine.results.literals import written
-from wainwright.rules.browsing.changes import text_at, tree_of
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.cells import NO_ENTRY
-from wainwright.rules.definitions.types import Type
+from wainwright.engine.audit import Version, history_of
+from wainwright.engine.results import written
+from wainwright.rules.browsing import address_title, text_at, tree_of
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import NO_ENTRY, Amendment, Type
 from wainwright.rules.formula import nodes
-from wainwright.rules.reading.tables import EVERY
-from wainwright.rules.sources.names import find, listing
-from wainwright.rules.sources.positions import Span
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.reading import EVERY
+from wainwright.rules.sources import Span, find, listing, refusal
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.formats.handouts import in_words
 from wainwright.units.dimensions import DICE, TEMPERATURE

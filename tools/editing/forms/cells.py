@@ -1,14 +1,9 @@
 """Between what is typed in a grid and what a catalog says there."""
 
-from wainwright.rules.browsing.changes import change_in
-from wainwright.rules.definitions.cells import NO_ENTRY
-from wainwright.rules.definitions.records import Key, formula_text
-from wainwright.rules.definitions.types import Type
-from wainwright.rules.reading.basics import scalar
-from wainwright.rules.reading.tables import NO_LIMIT, key_label
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, normalized
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.browsing import change_in
+from wainwright.rules.definitions import NO_ENTRY, Key, Type, formula_text
+from wainwright.rules.reading import NO_LIMIT, key_label, scalar
+from wainwright.rules.sources import Location, find, normalized, refusal
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import Form, as_typed

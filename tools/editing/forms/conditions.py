@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from wainwright.rules.browsing.changes import tree_of
+from wainwright.rules.browsing import tree_of
 from wainwright.rules.checking import terms
-from wainwright.rules.definitions.cells import cell_content
-from wainwright.rules.definitions.types import YES_NO
+from wainwright.rules.definitions import YES_NO, cell_content
 from wainwright.rules.formula import nodes
-from wainwright.rules.sources.problems import InputError
+from wainwright.rules.sources import InputError
 from wainwright.tools.editing.forms.form import FormField, KindForm
 from wainwright.tools.editing.forms.ways import bracketed, unbracketed
 

@@ -3,14 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from wainwright.rules.browsing.labelling import Completion, vocabulary_of
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.checking.percentages import percentage_advice
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit
-from wainwright.rules.definitions.records import Formula
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.browsing import Completion, address_title, vocabulary_of
+from wainwright.rules.checking import Rulebook, percentage_advice
+from wainwright.rules.definitions import Amendment, AmendmentEdit, Formula
+from wainwright.rules.sources import Location, refusal
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import saved_options, set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.form import (

@@ -5,21 +5,22 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple, cast
 
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.browsing.changes import Adjustment, Way
-from wainwright.rules.browsing.labelling import Completion, Vocabulary, vocabulary_of
-from wainwright.rules.checking.percentages import factor_in
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.checking.terms import Checked
-from wainwright.rules.definitions.catalogs import Amendment, Entry
-from wainwright.rules.definitions.records import Formula
-from wainwright.rules.definitions.types import Type
-from wainwright.rules.formula.earlier import mentions
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, titled
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money
-from wainwright.rules.sources.words import name_from
+from wainwright.rules.assembly import Kind
+from wainwright.rules.browsing import Adjustment, Completion, Vocabulary, Way, vocabulary_of
+from wainwright.rules.checking import Checked, Rulebook, factor_in
+from wainwright.rules.definitions import Amendment, Entry, Formula, Type
+from wainwright.rules.formula import mentions
+from wainwright.rules.sources import (
+    DESIGN_KEYS,
+    EATEN_DOLLAR,
+    RESERVED,
+    InputError,
+    Location,
+    is_money,
+    name_from,
+    refusal,
+    titled,
+)
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.ways import bracketed, way_in
 from wainwright.tools.editing.intentions.house_rules import (

@@ -3,13 +3,12 @@
 import functools
 from collections.abc import Iterator
 
-from wainwright.rules.assembly.table_edits import LIMIT, cells_set, columns_for, is_of_a_limit
-from wainwright.rules.browsing import tables
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Table
-from wainwright.rules.definitions.records import Key
-from wainwright.rules.reading.tables import EVERY, NO_LIMIT
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.assembly import LIMIT, cells_set, columns_for, is_of_a_limit
+from wainwright.rules.browsing import column_heading, columns_in_order, row_title, rows_in_order
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, AmendmentEdit, Key, Table
+from wainwright.rules.reading import EVERY, NO_LIMIT
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.forms import cells, new_rows, typed_figures
 from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
@@ -58,7 +57,7 @@ class GridForm(Form):
 
     def groups(self) -> list[Group]:
         table, layout = self.table, self._layout
-        columns, blanks = tables.columns_in_order(table), [""] * len(table.keys)
+        columns, blanks = columns_in_order(table), [""] * len(table.keys)
         headings = dict(zip(columns, layout.headings, strict=True))
         figures = columns_for(table, 0.0)
         wholes = [
@@ -69,7 +68,7 @@ class GridForm(Form):
         ]
         rows = [GridRow([*blanks, *wholes, ""])]
         for row in layout.rows:
-            title = tables.row_title(table, row.name)
+            title = row_title(table, row.name)
             own = [
                 FormField(f"cell.{row.name}.{name}", f"{title}, {headings[name]}", hint=cell.text)
                 for name, cell in zip(columns, row.cells, strict=True)
@@ -89,11 +88,11 @@ class GridForm(Form):
         """What follows the table's name in the address of each, with its key and its title."""
         table = self.table
         if table.keys[-1].mode != "name":
-            for name in tables.rows_in_order(table):
-                yield name, table.keys[-1], tables.row_title(table, name)
+            for name in rows_in_order(table):
+                yield name, table.keys[-1], row_title(table, name)
         if table.across and table.across.mode != "name":
-            for name in tables.columns_in_order(table):
-                yield f"{EVERY}.{name}", table.across, tables.column_heading(table, name)
+            for name in columns_in_order(table):
+                yield f"{EVERY}.{name}", table.across, column_heading(table, name)
 
     def _limit_fields(self) -> Iterator[FormField]:
         for name, key, title in self._bands():
@@ -125,7 +124,7 @@ class GridForm(Form):
         """A pasted block repeats cells that stay as they are, and those need no line."""
         table = self.table
         for row in self._layout.rows:
-            for column, cell in zip(tables.columns_in_order(table), row.cells, strict=True):
+            for column, cell in zip(columns_in_order(table), row.cells, strict=True):
                 typed = self.answer(f"cell.{row.name}.{column}")
                 is_swept = self.answer(f"row.{row.name}") or self.answer(f"column.{column}")
                 if typed and (is_swept or not cells.is_same(typed, cell.text)):

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
-from wainwright.rules.browsing.changes import text_at, tree_of
-from wainwright.rules.browsing.titles import address_title
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Entry
-from wainwright.rules.definitions.records import Formula, formula_text
-from wainwright.rules.definitions.types import YES_NO, Type
+from wainwright.rules.browsing import address_title, text_at, tree_of
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import (
+    YES_NO,
+    Amendment,
+    AmendmentEdit,
+    Entry,
+    Formula,
+    Type,
+    formula_text,
+)
 from wainwright.rules.formula import nodes
-from wainwright.rules.sources.names import find, normalized, titled
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import sentence
+from wainwright.rules.sources import InputError, find, normalized, refusal, sentence, titled
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
 from wainwright.tools.editing.forms import conditions, set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.form import (

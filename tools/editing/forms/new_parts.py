@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.changes import change_in
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Entry
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import gist, mid_sentence, sentence
+from wainwright.rules.assembly import Member
+from wainwright.rules.browsing import change_in
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Entry
+from wainwright.rules.sources import gist, mid_sentence, refusal, sentence
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import (

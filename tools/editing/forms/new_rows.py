@@ -2,18 +2,12 @@
 
 from collections.abc import Mapping
 
-from wainwright.rules.browsing import tables
-from wainwright.rules.browsing.changes import tree_of
-from wainwright.rules.definitions.catalogs import Amendment, Table
-from wainwright.rules.definitions.catalogs import Row as TableRow
-from wainwright.rules.definitions.records import Key, formula_text
-from wainwright.rules.formula import nodes
-from wainwright.rules.formula.earlier import dotted
-from wainwright.rules.reading.tables import EVERY
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import RESERVED, find, spoken
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import name_from
+from wainwright.rules.browsing import column_heading, key_text, row_title, rows_in_order, tree_of
+from wainwright.rules.definitions import Amendment, Key, Table, formula_text
+from wainwright.rules.definitions import Row as TableRow
+from wainwright.rules.formula import dotted, nodes
+from wainwright.rules.reading import EVERY
+from wainwright.rules.sources import RESERVED, Location, find, name_from, refusal, spoken
 from wainwright.tools.editing.forms import cells
 from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group
 
@@ -29,9 +23,7 @@ def _numbers(form: Form) -> range:
 
 
 def group(form: Form, table: Table, headings: Mapping[str, str]) -> Group:
-    others = {"": ""} | {
-        name: tables.row_title(table, name) for name in tables.rows_in_order(table)
-    }
+    others = {"": ""} | {name: row_title(table, name) for name in rows_in_order(table)}
     titles = [key.label or "Name" for key in table.keys]
     rows = []
     for number in _numbers(form):
@@ -86,7 +78,7 @@ def lines(form: Form, table: Table) -> dict[tuple[str, ...], object]:
 
 
 def key_name(form: Form, table: Table, position: int, typed: str) -> str:
-    known = {tables.key_text(table, table.keys[position], n): n for n in table.names(position)}
+    known = {key_text(table, table.keys[position], n): n for n in table.names(position)}
     return known.get(find(typed, known) or "") or name_of_key(form, table.keys[position], typed)
 
 
@@ -108,7 +100,7 @@ def _row(form: Form, table: Table, at: str) -> object:
         return {EVERY: formula} | own if own else formula
     for name, column in table.columns.items():
         if name not in own and not column.default:
-            message = f'the new row has nothing under "{tables.column_heading(table, name)}"'
+            message = f'the new row has nothing under "{column_heading(table, name)}"'
             raise refusal(message, None, "give a figure, or a dash for no entry")
     return [*own.values()] if len(own) == len(table.columns) else own
 
@@ -150,7 +142,7 @@ def saved(table: Table, amendment: Amendment) -> tuple[dict[str, str], list[Loca
 
 def key_shown(table: Table, key: Key, value: str | float) -> str:
     if isinstance(value, str) or value == float("inf"):
-        return tables.key_text(table, key, value)
+        return key_text(table, key, value)
     return cells.limit_shown(key, round(key.unit.from_base(value), 9))
 
 

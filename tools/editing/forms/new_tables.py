@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 
-from wainwright.rules.browsing import tables
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, Table
-from wainwright.rules.definitions.records import Key
-from wainwright.rules.definitions.types import Type
-from wainwright.rules.reading.basics import read_unit, type_named
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import spoken, titled
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.browsing import column_heading
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Key, Table, Type
+from wainwright.rules.reading import read_unit, type_named
+from wainwright.rules.sources import Location, refusal, spoken, titled
 from wainwright.tools.editing.forms import cells, new_rows
 from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group, unused_name
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
@@ -88,7 +84,7 @@ class TableForm(Form):
     def _name_of(self, heading: str, taken: list[str]) -> str:
         """A column that keeps its heading keeps the name by which formulas know it."""
         table = self.book.tables[self.piece.name] if self.piece else None
-        known = {tables.column_heading(table, n): n for n in table.columns} if table else {}
+        known = {column_heading(table, n): n for n in table.columns} if table else {}
         return (
             known[heading]
             if known.get(heading) not in (None, *taken)
@@ -158,7 +154,7 @@ def _answers(table: Table) -> dict[str, str]:
     [key] = table.keys
     found = {"label": table.label, "by": key.mode, "by_unit": key.unit.text, "key": key.label}
     for number, (name, column) in enumerate(table.columns.items(), 1):
-        found[f"heading.{number}"] = tables.column_heading(table, name)
+        found[f"heading.{number}"] = column_heading(table, name)
         declared = column.type
         found[f"unit.{number}"] = declared.unit.text if declared.sort == "number" else declared.sort
         for place, row in enumerate(table.rows.values(), 1):

@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
-from wainwright.rules.formula.parser import for_brackets
-from wainwright.rules.reading.basics import type_named
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, normalized, spoken, suggest
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import name_from, sentence
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import NUMBER, YES_NO, Amendment, Type
+from wainwright.rules.formula import for_brackets
+from wainwright.rules.reading import type_named
+from wainwright.rules.sources import (
+    Location,
+    find,
+    name_from,
+    normalized,
+    refusal,
+    sentence,
+    spoken,
+    suggest,
+)
 from wainwright.tools.editing.drafts.toml_file import as_toml
 from wainwright.tools.editing.forms import saved_options
 from wainwright.tools.editing.forms.form import (

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit
-from wainwright.rules.sources.names import normalized, titled
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import joined
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, AmendmentEdit
+from wainwright.rules.sources import joined, normalized, refusal, titled
 from wainwright.tools.editing.campaign.file_names import slug
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.rule_lines import RuleLines

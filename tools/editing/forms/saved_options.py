@@ -3,13 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
-from wainwright.rules.browsing.changes import text_at, tree_of
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Entry
-from wainwright.rules.definitions.types import YES_NO, Type
-from wainwright.rules.formula import nodes
-from wainwright.rules.formula.earlier import paths_named
-from wainwright.rules.sources.names import spoken, titled
+from wainwright.rules.browsing import text_at, tree_of
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import YES_NO, Amendment, AmendmentEdit, Entry, Type
+from wainwright.rules.formula import nodes, paths_named
+from wainwright.rules.sources import spoken, titled
 from wainwright.tools.editing.forms import set_or_wrap
 from wainwright.tools.editing.forms.form import (
     added_members,

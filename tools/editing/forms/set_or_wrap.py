@@ -1,14 +1,11 @@
 """How a house rule must be written, so as to reach the figure at an address."""
 
-from wainwright.engine.audit.history import history_of
-from wainwright.engine.binding.hints import built_on
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.assembly.shadowed_sets import members_under
-from wainwright.rules.browsing import addresses, titles
-from wainwright.rules.browsing.labelling import vocabulary_of
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import AmendmentEdit
-from wainwright.rules.definitions.types import Type
+from wainwright.engine.audit import history_of
+from wainwright.engine.binding import built_on
+from wainwright.rules.assembly import Member, members_under
+from wainwright.rules.browsing import find_address, is_one_rule, table_cells_at, vocabulary_of
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import AmendmentEdit, Type
 
 
 def member_at(book: Rulebook, address: str) -> Member | None:
@@ -20,7 +17,7 @@ def cells_at(book: Rulebook, address: str) -> list[tuple[str, str, str]]:
     """Each a table, a row and a column."""
     name, _, rest = address.partition(".")
     table = book.tables.get(name)
-    return [(name, *cell) for cell in titles.cells_at(table, rest)] if table else []
+    return [(name, *cell) for cell in table_cells_at(table, rest)] if table else []
 
 
 def type_at(book: Rulebook, address: str) -> Type:
@@ -77,8 +74,8 @@ def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
 def plainly_set(book: Rulebook, edit: AmendmentEdit) -> str | None:
     """The address to which an edit gives one figure or formula, if that is all that it does."""
     is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
-    address = addresses.find_address(book, ".".join(edit.words)) if is_plain else None
-    return address if address and addresses.is_one_rule(book, address) else None
+    address = find_address(book, ".".join(edit.words)) if is_plain else None
+    return address if address and is_one_rule(book, address) else None
 
 
 def as_meant(book: Rulebook, address: str, typed: str) -> str:

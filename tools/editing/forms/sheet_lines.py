@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.browsing.changes import text_at
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.types import Type
-from wainwright.rules.formula.parser import parse_template
-from wainwright.rules.sources.names import titled
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import sentence
+from wainwright.rules.assembly import Kind
+from wainwright.rules.browsing import text_at
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Type
+from wainwright.rules.formula import parse_template
+from wainwright.rules.sources import refusal, sentence, titled
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
 from wainwright.tools.editing.forms import conditions
 from wainwright.tools.editing.forms.form import (

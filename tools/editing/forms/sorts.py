@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wainwright.rules.browsing import addresses
-from wainwright.rules.browsing.kinds import top_kinds, writable_kinds
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, suggest
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import gist, joined, sentence
+from wainwright.rules.browsing import address_named, is_one_rule, top_kinds, writable_kinds
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment
+from wainwright.rules.sources import (
+    InputError,
+    Location,
+    find,
+    gist,
+    joined,
+    refusal,
+    sentence,
+    suggest,
+)
 from wainwright.tools.editing.forms import set_or_wrap
 from wainwright.tools.editing.forms.figures import FigureForm
 from wainwright.tools.editing.forms.form import Form, Typed
@@ -93,7 +98,7 @@ def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
         return GridForm(book, address, typed)
     if member and member.sort == "check":
         return EasingForm(book, address, typed)
-    if not addresses.is_one_rule(book, address) or (member and member.sort == "part"):
+    if not is_one_rule(book, address) or (member and member.sort == "part"):
         return None
     return FigureForm(book, address, typed)
 
@@ -172,7 +177,7 @@ def _address_for(book: Rulebook, sort: str, subject: str) -> str:
         raise refusal(
             f'there is nothing called "{subject}" to add this to', at, suggest(subject, titles)
         )
-    address = addresses.address_named(book, subject, at, of_one_rule=sort != GridForm.sort)
+    address = address_named(book, subject, at, of_one_rule=sort != GridForm.sort)
     member = set_or_wrap.member_at(book, address)
     if sort == GridForm.sort and address not in book.tables:
         raise refusal(f'"{subject}" is not a table', at)

@@ -1,8 +1,7 @@
 """From what is typed in a field to what a file says, and back."""
 
-from wainwright.engine.results.literals import written
-from wainwright.rules.definitions.records import Scalar, formula_text
-from wainwright.rules.definitions.types import Type
+from wainwright.engine.results import written
+from wainwright.rules.definitions import Scalar, Type, formula_text
 from wainwright.units.ambiguity import unmistakable
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE

@@ -4,9 +4,8 @@ Each way has one spelling. A formula that was typed outright, and happens to be 
 is saved in brackets, so that it opens again as it was typed.
 """
 
-from wainwright.rules.browsing.changes import Adjustment, change_in, text_at, tree_of
-from wainwright.rules.formula import nodes
-from wainwright.rules.formula.parser import for_brackets
+from wainwright.rules.browsing import Adjustment, change_in, text_at, tree_of
+from wainwright.rules.formula import for_brackets, nodes
 
 
 def bracketed(text: str) -> str:

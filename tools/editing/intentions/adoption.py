@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.sources.words import joined
+from wainwright.rules.reading import as_list
+from wainwright.rules.sources import joined
 from wainwright.tools.editing.campaign.campaigns import uses
 from wainwright.tools.editing.campaign.entries import entry_for, entry_from
 from wainwright.tools.editing.campaign.folders import Folder, rules_read

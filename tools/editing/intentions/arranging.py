@@ -6,14 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.results.literals import written
-from wainwright.rules.definitions.designs import PartPlan
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.flat_keys import Words
-from wainwright.rules.sources.positions import Keys
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import joined, mid_sentence, plural
+from wainwright.engine.binding import Part
+from wainwright.engine.results import written
+from wainwright.rules.definitions import Mention, PartPlan
+from wainwright.rules.reading import Words
+from wainwright.rules.sources import InputError, Keys, joined, mid_sentence, plural, refusal
 from wainwright.tools.editing.check.meaning import Comments
 from wainwright.tools.editing.check.outline import Fact, Route, order_in, route_of
 from wainwright.tools.editing.drafts.draft import Draft

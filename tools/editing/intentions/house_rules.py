@@ -5,17 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wainwright.engine.loading.request import typed_rules
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.review import advice
-from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import listing, normalized, titled
-from wainwright.rules.sources.problems import refusal, refuse_any
+from wainwright.engine.loading import typed_rules
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Mention
+from wainwright.rules.review import bands_crossed, checked_rulebook, without_effect
+from wainwright.rules.selection import select
+from wainwright.rules.sources import (
+    Files,
+    Location,
+    listing,
+    normalized,
+    refusal,
+    refuse_any,
+    titled,
+)
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.entries import entry_naming
 from wainwright.tools.editing.campaign.file_names import free_name
@@ -233,8 +236,8 @@ def _finished(
 def _refuse_if_amiss(book: Rulebook, rule: str) -> None:
     own = book.ruleset.amendments[rule]
     problems = (
-        *advice.without_effect(book, own.origin.catalog),
-        *advice.bands_crossed(book, own.origin.catalog),
+        *without_effect(book, own.origin.catalog),
+        *bands_crossed(book, own.origin.catalog),
     )
     refuse_any(
         problem._replace(level="error")

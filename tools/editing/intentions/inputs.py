@@ -2,17 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from wainwright.engine.aids.plays import entries_of, play_for
-from wainwright.engine.aids.records import recorded_inputs
-from wainwright.engine.binding.parts import Part
-from wainwright.engine.binding.path_resolver import by_path
-from wainwright.engine.binding.titles import part_titles
-from wainwright.rules.definitions.designs import EVERY_PART, PartPlan
-from wainwright.rules.definitions.records import formula_text
-from wainwright.rules.reading.flat_keys import Words, path_words
-from wainwright.rules.sources.names import normalized
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import mid_sentence
+from wainwright.engine.aids import entries_of, play_for, recorded_inputs
+from wainwright.engine.binding import Part, by_path, part_titles
+from wainwright.rules.definitions import EVERY_PART, PartPlan, formula_text
+from wainwright.rules.reading import Words, path_words
+from wainwright.rules.sources import mid_sentence, normalized, refusal
 from wainwright.tools.editing.check.outline import Fact, Sort, check_called, route_of
 from wainwright.tools.editing.drafts.design_file import PINS, STATES, WAIVERS
 from wainwright.tools.editing.drafts.draft import Draft

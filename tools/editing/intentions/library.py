@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import identity
-from wainwright.rules.sources.names import normalized
-from wainwright.rules.sources.positions import Keys
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import joined
+from wainwright.rules.reading import read_toml
+from wainwright.rules.sources import (
+    InputError,
+    Keys,
+    absolute_path,
+    identity,
+    joined,
+    normalized,
+    refusal,
+)
 from wainwright.tools.editing.campaign.builds import Build
 from wainwright.tools.editing.campaign.entries import entry_for, entry_from
 from wainwright.tools.editing.campaign.file_names import (
@@ -194,7 +197,7 @@ def _uses_of(design: str, folder: Folder, among: list[str]) -> Iterator[Use]:
         with suppress(InputError):  # it builds nothing as it is
             for keys, text in _sources(read_toml(path, folder.files.read(path))[0], ()):
                 name, mark, part = text.partition("#")
-                if _is_the_file(shipped.absolute(name, os.path.dirname(path)), design):
+                if _is_the_file(absolute_path(name, os.path.dirname(path)), design):
                     yield Use(path, keys, mark + part)
 
 

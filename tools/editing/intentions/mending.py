@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from wainwright.rules.sources.names import spoken
-from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources import Keys, spoken
 from wainwright.tools.editing.check.meaning import Contents
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.toml_file import TomlFile, encoded_like

@@ -8,23 +8,26 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import LiteralInput, Part
-from wainwright.engine.loading.request import Request, typed_rules
-from wainwright.engine.results.literals import written
-from wainwright.rules.assembly.kinds import Kind
-from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.kinds import on_offer
-from wainwright.rules.checking import terms
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.designs import PartPlan, Plans
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.flat_keys import FlatKey, Words
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.files import Files, identity
-from wainwright.rules.sources.names import a, find, normalized, titled
-from wainwright.rules.sources.positions import Keys
-from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.engine.binding import Graph, LiteralInput, Part
+from wainwright.engine.loading import Request, typed_rules
+from wainwright.engine.results import written
+from wainwright.rules.assembly import Kind, Member
+from wainwright.rules.browsing import on_offer
+from wainwright.rules.checking import Rulebook, terms
+from wainwright.rules.definitions import PartPlan, Plans
+from wainwright.rules.reading import FlatKey, Words, read_design
+from wainwright.rules.sources import (
+    Files,
+    InputError,
+    Keys,
+    a,
+    find,
+    identity,
+    normalized,
+    refusal,
+    sample_paths,
+    titled,
+)
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.campaign.folders import Folder
@@ -71,7 +74,7 @@ def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]
     own = graph.design.location.source.path
     others = (each for each in folder.designs if identity(each) != identity(own))
     paths = {entry_from(os.path.dirname(own), typed_rules([each])[0]): each for each in others}
-    for entry, path in (paths | shipped.samples()).items():
+    for entry, path in (paths | sample_paths()).items():
         with suppress(InputError):
             root = read_design(path, folder.files.fork()).root
             design = root.label + (" (a sample)" if entry not in paths else "")

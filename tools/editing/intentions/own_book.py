@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.records import Origin
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import joined
+from wainwright.rules.definitions import Catalog, Origin
+from wainwright.rules.reading import as_list
+from wainwright.rules.review import checked_rulebook
+from wainwright.rules.selection import select
+from wainwright.rules.sources import joined, refusal
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.entries import entry_for, entry_from, entry_naming
 from wainwright.tools.editing.campaign.file_names import OWN_BOOK, free_name

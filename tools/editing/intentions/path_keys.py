@@ -6,10 +6,9 @@ first gives way to a key for each.
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import Part
-from wainwright.rules.reading.flat_keys import FlatKey, Words, path_words
-from wainwright.rules.sources.positions import Keys
+from wainwright.engine.binding import Graph, Part
+from wainwright.rules.reading import FlatKey, Words, path_words
+from wainwright.rules.sources import Keys
 from wainwright.tools.editing.check.outline import parts_at, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile, table_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from wainwright.engine.aids.records import Inputs
+from wainwright.engine.aids import Inputs
 from wainwright.tools.editing.check.outline import Fact, route_of
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome

@@ -4,16 +4,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import FormulaInput, Part
-from wainwright.engine.binding.path_resolver import Scope, by_path
+from wainwright.engine.binding import FormulaInput, Graph, Part, Scope, by_path
 from wainwright.rules.checking import terms
-from wainwright.rules.definitions.records import Formula
-from wainwright.rules.sources.files import identity
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import listing, normalized
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import gist
+from wainwright.rules.definitions import Formula
+from wainwright.rules.sources import (
+    InputError,
+    Location,
+    gist,
+    identity,
+    listing,
+    normalized,
+    refusal,
+)
 from wainwright.tools.editing.campaign.variant_references import paths_named
 from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
 from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number

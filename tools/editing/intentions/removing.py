@@ -3,13 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from wainwright.engine.binding.parts import Part
-from wainwright.rules.definitions.designs import PartPlan
-from wainwright.rules.reading.flat_keys import FlatKey, Words
-from wainwright.rules.sources import limits
-from wainwright.rules.sources.names import normalized, spoken
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import joined, plural
+from wainwright.engine.binding import Part
+from wainwright.rules.definitions import PartPlan
+from wainwright.rules.reading import FlatKey, Words
+from wainwright.rules.sources import joined, limits, normalized, plural, refusal, spoken
 from wainwright.tools.editing.check.outline import Fact, Route, parts_at, route_of, state_inputs
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.part_lists import length_in, remove_part

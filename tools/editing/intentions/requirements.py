@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.loading.own_rules import shipped_among_entries
-from wainwright.engine.loading.request import typed_rules
-from wainwright.rules.definitions.catalogs import Amendment, Catalog
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.review.validation import checked_rulebook
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.problems import InputError
+from wainwright.engine.loading import shipped_among_entries, typed_rules
+from wainwright.rules.definitions import Amendment, Catalog, Mention, Ruleset
+from wainwright.rules.review import checked_rulebook
+from wainwright.rules.selection import select
+from wainwright.rules.sources import Files, InputError
 from wainwright.tools.editing.campaign.entries import entry_naming
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.catalog_heading import require

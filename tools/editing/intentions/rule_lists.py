@@ -4,15 +4,17 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.records import Mention
-from wainwright.rules.reading.designs import read_design
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.selection.select import catalogs_named, select
-from wainwright.rules.sources import shipped
-from wainwright.rules.sources.names import listing
-from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Catalog, Mention
+from wainwright.rules.reading import as_list, read_design
+from wainwright.rules.selection import catalogs_named, select
+from wainwright.rules.sources import (
+    InputError,
+    is_a_file_path,
+    listing,
+    refusal,
+    shipped_catalog_paths,
+)
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import (
     entries_in,
@@ -103,8 +105,8 @@ class CampaignsList(DesignsList):
 
 def _added(entries: list[str], entry: str) -> list[str]:
     """The GM's own catalogs stay last, so that they have the last word."""
-    is_shipped = not entry.startswith("-") and entry.partition("/")[0] in shipped.catalogs()
-    own = (number for number, each in enumerate(entries) if is_shipped and shipped.is_path(each))
+    is_shipped = not entry.startswith("-") and entry.partition("/")[0] in shipped_catalog_paths()
+    own = (number for number, each in enumerate(entries) if is_shipped and is_a_file_path(each))
     at = next(own, len(entries))
     return [*entries[:at], entry, *entries[at:]]
 
@@ -198,7 +200,9 @@ class DropEntry:
         if left and not catalog.location.source.is_shipped:
             return []
         required = self.listed.as_entries(catalog.requires)
-        whole = (each for each in required if each in shipped.catalogs() or shipped.is_path(each))
+        whole = (
+            each for each in required if each in shipped_catalog_paths() or is_a_file_path(each)
+        )
         known = {each.path for each in left}
         return [e for e in whole if not known.issuperset(c.path for c in self.listed.catalogs([e]))]
 

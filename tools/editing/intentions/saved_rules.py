@@ -3,15 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.reading.toml import read_toml
-from wainwright.rules.selection.select import select
-from wainwright.rules.sources.names import find, normalized
-from wainwright.rules.sources.problems import InputError, refusal
-from wainwright.rules.sources.words import joined
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Amendment, Ruleset
+from wainwright.rules.reading import as_list, read_toml
+from wainwright.rules.selection import select
+from wainwright.rules.sources import InputError, find, joined, normalized, refusal
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.drafts.draft import Draft

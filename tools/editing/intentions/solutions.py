@@ -4,13 +4,10 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.request import Request, RulesWanted
-from wainwright.rules.definitions.records import Scalar, Setting, formula_text
-from wainwright.rules.reading.flat_keys import Words
-from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import joined
+from wainwright.engine.loading import Evaluator, Request, RulesWanted
+from wainwright.rules.definitions import Scalar, Setting, formula_text
+from wainwright.rules.reading import Words
+from wainwright.rules.sources import Location, joined, refusal
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.check.outline import Fact, parts_at
 from wainwright.tools.editing.drafts import starters

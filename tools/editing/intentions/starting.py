@@ -3,13 +3,11 @@
 import os
 from dataclasses import dataclass
 
-from wainwright.engine.audit.history import history_of
-from wainwright.engine.loading import library
-from wainwright.engine.loading.request import RulesWanted
-from wainwright.rules.browsing import addresses
-from wainwright.rules.browsing.kinds import top_kinds
-from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.sources import shipped
+from wainwright.engine.audit import history_of
+from wainwright.engine.loading import RulesWanted, open_rulebook, rules_having
+from wainwright.rules.browsing import addresses_in, top_kinds
+from wainwright.rules.checking import Rulebook
+from wainwright.rules.sources import design_path
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import rules_read
 from wainwright.tools.editing.drafts import starters
@@ -53,7 +51,7 @@ class StartDesign:
         for each in self.campaign.all_rules_for(catalogs):
             adopt(draft, each, [path])
         is_changed = self.original and rules
-        origins = {path: shipped.design_path(self.original, os.getcwd())} if is_changed else {}
+        origins = {path: design_path(self.original, os.getcwd())} if is_changed else {}
         return Started(said, path, origins=origins, house_rules=rules)
 
 
@@ -66,8 +64,8 @@ class StartRules:
 
     def write(self, draft: Draft) -> Outcome:
         folder, name = draft.folder, os.path.basename(free_file(self.path, draft.folder))
-        wanted = library.rules_having("", self.rules, folder.files)
-        edits = _sample_edits(library.rulebook(wanted, folder.files))
+        wanted = rules_having("", self.rules, folder.files)
+        edits = _sample_edits(open_rulebook(wanted, folder.files))
         rule = {"summary": "What it does, and why.", "set": edits}
         sample = starters.commented(file_text({"amendment": {"my-first-rule": rule}}))
         advice = starters.commented(
@@ -93,7 +91,7 @@ def _sample_edits(book: Rulebook) -> dict[str, str]:
     figures = [
         f"{k.name}.{m.name}" for k, m in members if (m.sort, m.type.sort) == ("value", "number")
     ]
-    cells = (address for table in book.tables for address in addresses.addresses(book, table))
+    cells = (address for table in book.tables for address in addresses_in(book, table))
     cell = next((address for address in cells if _text_at(book, address)[:1].isdigit()), None)
     return dict.fromkeys(figures[:1], "previous * 1.1") | (
         {cell: _text_at(book, cell)} if cell else {}

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.rules.definitions.records import State
-from wainwright.rules.sources.names import find, normalized, titled
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.binding import Graph
+from wainwright.rules.definitions import State
+from wainwright.rules.sources import find, normalized, refusal, titled
 from wainwright.tools.editing.check.outline import Fact
 from wainwright.tools.editing.drafts.design_file import STATES
 from wainwright.tools.editing.drafts.draft import Draft

@@ -5,15 +5,10 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import FormulaInput, Part
-from wainwright.rules.definitions.records import State
-from wainwright.rules.reading.flat_keys import FlatKey, Words, path_words
-from wainwright.rules.reading.shapes import as_list
-from wainwright.rules.sources.files import Files
-from wainwright.rules.sources.names import find, normalized
-from wainwright.rules.sources.problems import refusal
-from wainwright.rules.sources.words import mid_sentence, plural
+from wainwright.engine.binding import FormulaInput, Graph, Part
+from wainwright.rules.definitions import State
+from wainwright.rules.reading import FlatKey, Words, as_list, path_words
+from wainwright.rules.sources import Files, find, mid_sentence, normalized, plural, refusal
 from wainwright.tools.editing.campaign.variant_references import variant_references
 from wainwright.tools.editing.check.outline import Fact, Outline, parts_at, route_of, state_inputs
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from wainwright.engine.binding.parts import Part
-from wainwright.rules.sources.problems import refusal
+from wainwright.engine.binding import Part
+from wainwright.rules.sources import refusal
 from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number, rest_of
 
 

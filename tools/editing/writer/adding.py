@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wainwright.rules.reading.flat_keys import is_tables
-from wainwright.rules.sources.positions import Keys, Statement
+from wainwright.rules.reading import is_tables
+from wainwright.rules.sources import Keys, Statement
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.new_text import block_text, heading_text, key_text, value_text
 from wainwright.tools.editing.writer.operations import is_under, nested

@@ -11,8 +11,8 @@ import itertools
 import re
 from collections import Counter
 
-from wainwright.rules.cache.memory import SMALL, memoized
-from wainwright.rules.sources.positions import Keys, Span, Statement, statements, trivia
+from wainwright.rules.cache import SMALL, memoized
+from wainwright.rules.sources import Keys, Span, Statement, statements, trivia
 from wainwright.tools.editing.writer.operations import is_under
 
 _REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\n")

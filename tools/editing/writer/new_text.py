@@ -5,8 +5,8 @@ from typing import Any
 
 import tomli_w
 
-from wainwright.rules.reading.flat_keys import is_list_of_parts
-from wainwright.rules.sources.positions import Keys, statements
+from wainwright.rules.reading import is_list_of_parts
+from wainwright.rules.sources import Keys, statements
 from wainwright.tools.editing.writer.operations import nested, value_at
 
 _LONGEST_LINE = 100

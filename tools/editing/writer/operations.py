@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, assert_never
 
-from wainwright.rules.sources.positions import Keys
+from wainwright.rules.sources import Keys
 
 
 @dataclass(frozen=True)

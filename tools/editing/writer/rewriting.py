@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, assert_never
 
-from wainwright.rules.sources.positions import Keys, Span, Statement
+from wainwright.rules.sources import Keys, Span, Statement
 from wainwright.tools.editing.writer.adding import Content, added, with_comments_above
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.new_text import heading_text, key_text, value_text

@@ -9,9 +9,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
-from wainwright.rules.sources.files import Files, is_within
-from wainwright.rules.sources.locations import SHIPPED
-from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
+from wainwright.rules.sources import (
+    SHIPPED,
+    FileNote,
+    Files,
+    InputError,
+    Problem,
+    is_within,
+    refusal,
+)
 
 # On Windows, a virus scanner or a syncing folder holds a file for a moment after each change.
 _WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)

@@ -132,15 +132,15 @@ class _Loader:
         text = text[1:].strip() if text[:1] in ("+", "-") else text
         if picked := _AMENDMENT_OF_FILE.fullmatch(text):
             text, amendment = picked.groups()
-        elif shipped.is_path(text):
+        elif shipped.is_a_file_path(text):
             amendment = ""
         else:
             text, _, amendment = text.lower().partition("/")
-        if shipped.is_path(text):
-            path = shipped.absolute(text, at.source.folder)
+        if shipped.is_a_file_path(text):
+            path = shipped.absolute_path(text, at.source.folder)
         elif text in self.catalogs:
             path = self.catalogs[text].path
-        elif on and (text in shipped.catalogs() or not amendment):
+        elif on and (text in shipped.shipped_catalog_paths() or not amendment):
             path = self._shipped_path(text, at)
         else:  # it may be loaded further on
             self.switches.append(_Switch(on, text, amendment, at))
@@ -155,12 +155,12 @@ class _Loader:
         return {name, *self.requires[name]} if on else set()
 
     def _shipped_path(self, name: str, at: Location) -> str:
-        known = shipped.catalogs()
+        known = shipped.shipped_catalog_paths()
         for path in known.values() if name not in known and not at.source.is_file else ():
             if gist(read_catalog(path, self._files).catalog.label) == gist(name):
                 return path
         if name not in known:
-            path = shipped.absolute(name, at.source.folder)
+            path = shipped.absolute_path(name, at.source.folder)
             own = [f"./{name}{end}" for end in (".toml", "") if os.path.exists(path + end)]
             ids = [
                 amendment.id
@@ -197,9 +197,11 @@ class _Loader:
                 other = full_id(need, amendment).partition("/")[0]
                 if (
                     other != catalog.id
-                    and other in shipped.catalogs().keys() - self.catalogs.keys()
+                    and other in shipped.shipped_catalog_paths().keys() - self.catalogs.keys()
                 ):
-                    required.add(self._load(shipped.catalogs()[other], at, (*loading, catalog)))
+                    required.add(
+                        self._load(shipped.shipped_catalog_paths()[other], at, (*loading, catalog))
+                    )
         self.catalogs[catalog.id] = catalog
         self.requires[catalog.id] = frozenset(required)
         return catalog.id
@@ -225,7 +227,7 @@ class _Loader:
         found = []
         for mention in amendment.only_with:
             catalog, _, name = mention.name.strip().lower().partition("/")
-            if catalog not in self.catalogs and catalog not in shipped.catalogs():
+            if catalog not in self.catalogs and catalog not in shipped.shipped_catalog_paths():
                 return False  # someone's own, which is not in use
             meant = self.amendments_meant(_Switch(True, catalog, name, mention.location))
             found += meant if name else [catalog]
