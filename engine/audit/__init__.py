@@ -24,7 +24,6 @@ if TYPE_CHECKING:
         member_history,
     )
     from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved, step_title
-    from wainwright.engine.audit.routes import differ
     from wainwright.engine.audit.stories.story import USUAL_DEPTH, Story, StoryBuilder
     from wainwright.engine.audit.stories.wording import text_of
     from wainwright.engine.audit.switches import switched

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.routes import Revision, differ, routes
+from wainwright.engine.audit.routes import Revision, routes
 from wainwright.engine.audit.variants import NodeChange, Variants, moves, value_in
 from wainwright.engine.audit.walks import Switch, Walk, together
 from wainwright.engine.caching.rulebooks import rulebooks_of
+from wainwright.engine.results.changes import differ
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
-from wainwright.rules.definitions.gaps import Failure, Unknown
+from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.definitions.ruleset import Ruleset
 
 
@@ -71,7 +72,7 @@ class Trail:
                 is_stuck = isinstance(value, Failure) and now.cause == value.cause and not refusal
                 joined += [] if is_stuck else [(name, now.cause)]
                 continue
-            if joined or (now is not value and differs(slot, value, now)):
+            if joined or (now is not value and differ(value, now, slot)):
                 changes.append(
                     BlameStep(name, amendment, value, now, joined, slice(known + 1, number + 1))
                 )
@@ -122,12 +123,3 @@ class Trail:
             ]
             slots |= {broken[0].key: broken[0]} if len(broken) == 1 else {}
         return list(slots.values())
-
-
-def differs(slot: Slot, one: Any, other: Any) -> bool:
-    if slot.role == "check":  # a rule that does not apply is not broken
-        one, other = (
-            value if value is False or isinstance(value, (Failure, Unknown)) else True
-            for value in (one, other)
-        )
-    return differ(one, other)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.blame import Blame, Trail, differs
+from wainwright.engine.audit.blame import Blame, Trail
 from wainwright.engine.audit.ledgers import Ledger, ledger
 from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
 from wainwright.engine.audit.trace import Tracer
@@ -14,6 +14,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.graphs import design_of, ruleset_of, with_paths
 from wainwright.engine.loading.request import Request, RulesWanted
+from wainwright.engine.results.changes import differ
 from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Slot, Title
@@ -84,7 +85,7 @@ def _side_by_side(
     for slot in _slots(built):
         values = [None if result is None else result.comparable(slot.key) for result in results]
         base, *rest = (value for value in values if value is not None)
-        if any(differs(slot, base, other) for other in rest) or (
+        if any(differ(base, other, slot) for other in rest) or (
             show_all and slot.is_shown and base is not ABSENT
         ):
             blames = [trail.blame(slot) if trail else None for trail in trails]

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.blame import Blame, BlameStep, Trail, differs
-from wainwright.engine.audit.routes import Revision, differ, is_rewritten
+from wainwright.engine.audit.blame import Blame, BlameStep, Trail
+from wainwright.engine.audit.routes import Revision, is_rewritten
 from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
 from wainwright.engine.audit.stories.pieces import NamedPiece, SumPiece
 from wainwright.engine.audit.variants import NodeChange
+from wainwright.engine.results.changes import differ
 from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.browsing.titles import address_title, amendment_title, catalog_label
 from wainwright.rules.checking.rulebook import Rulebook
@@ -85,7 +86,7 @@ def ledger(
         if step not in accounts:
             title = step_title(trail.knowing(change.name, book), change.name, change.amendment)
             accounts[step] = Account(change.name, change.amendment, title, [])
-        if differs(blame.slot, change.before, change.after):
+        if differ(change.before, change.after, blame.slot):
             accounts[step].figures[key] = Moved(
                 blame.slot, titles[key], change.before, change.after
             )

@@ -1,22 +1,16 @@
 """The way that a change took, from the formula or cell that was edited to the value that moved."""
 
 import itertools
-import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wainwright.engine.audit.history import cell_history, member_history
 from wainwright.engine.audit.trace import Trace, Tracer
 from wainwright.engine.audit.variants import NodeChange
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.running.phrases import Phrase
+from wainwright.engine.results.changes import differ
 from wainwright.rules.checking.rulebook import Rulebook
-from wainwright.rules.definitions.gaps import Failure, Gap
-from wainwright.units.dice import Dice
-
-# Loops settle to a part in 10^13, so anything finer than this is not an amendment's doing.
-_SAME = 1e-11
 
 
 class Revision(NamedTuple):
@@ -24,20 +18,6 @@ class Revision(NamedTuple):
     old: str
     new: str
     builds_on_old: bool
-
-
-def differ(one: Any, other: Any) -> bool:
-    if isinstance(one, Dice) and isinstance(other, Dice):
-        return one != other
-    if isinstance(one, float) and isinstance(other, float):
-        return not math.isclose(one, other, rel_tol=_SAME)
-    if isinstance(one, Gap) or isinstance(other, Gap):
-        return type(one) is not type(other) and not (
-            isinstance(one, Failure) and isinstance(other, Failure)
-        )
-    if isinstance(one, Phrase) or isinstance(other, Phrase):
-        return str(one) != str(other)
-    return bool(one != other)
 
 
 def is_rewritten(move: NodeChange) -> bool:

@@ -7,6 +7,7 @@ from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.results.changes import differ
 from wainwright.engine.results.result import Result
 from wainwright.rules.definitions.gaps import Failure
 from wainwright.rules.definitions.ruleset import Ruleset
@@ -23,7 +24,7 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     if wanted := own.in_order(dependencies_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
         raise refusal(f"other rules use what {wanted[0]} adds", None)
     after = changed(graph, ruleset, lenient=False)
-    moved = {key: move for key, move in moves(graph, after).items() if _differs(move)}
+    moved = {key: move for key, move in moves(graph, after).items() if _is_changed(move)}
     is_seen = any(map(_always_shows, moved.values())) or (
         moved and any(_is_on_sheet(moved, each) for each in (graph, after))
     )
@@ -34,10 +35,10 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     return result
 
 
-def _differs(move: NodeChange) -> bool:
+def _is_changed(move: NodeChange) -> bool:
     was, now = (node and (node.slot.type, node.slot.level) for node in (move.was, move.now))
     is_redeclared = bool(was and now and was != now)
-    return is_redeclared or type(move.before) is not type(move.after) or move.before != move.after
+    return is_redeclared or differ(move.before, move.after)
 
 
 def _always_shows(move: NodeChange) -> bool:

@@ -7,6 +7,6 @@ from wainwright.rules.sources.front_doors import importing_lazily
 if TYPE_CHECKING:
     from wainwright.engine.certainty.grounds import Ground, unstated_doubts, unsure_grounds
     from wainwright.engine.certainty.levers import Lever, Levers
-    from wainwright.engine.certainty.rulings import Doubt, Rulings, Shift, shifts_on
+    from wainwright.engine.certainty.rulings import Doubt, Rulings
 else:
     __getattr__ = importing_lazily(__name__)

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from wainwright.engine.audit.routes import differ
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import changed, moves
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.figures import Figures
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import LiteralInput, Part
-from wainwright.engine.certainty.rulings import Shift
+from wainwright.engine.results.changes import FigureChange, differ
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Slot
@@ -39,10 +38,10 @@ _TRIAL = "a-trial"
 
 class Lever(NamedTuple):
     path: str  # what to set: an input, with its copies, or a cell
-    moved: Shift
-    aim: Shift
+    moved: FigureChange
+    aim: FigureChange
     pull: float  # what it does to that figure where nothing is rounded, in base units
-    others: list[Shift]  # the other headlines that it moves
+    others: list[FigureChange]  # the other headlines that it moves
     breaks: list[str]  # the titles of rules
 
     @property
@@ -71,7 +70,7 @@ class Levers:
                 given = Setting(path, _typed(end, slot.type), Location.typed("--set", path))
                 with suppress(InputError):
                     after = Graph(graph.design.with_inputs([given]), graph.book, earlier=graph)
-                    levers += self._lever(path, Shift(slot, title, start, end), after)
+                    levers += self._lever(path, FigureChange(slot, title, start, end), after)
                     if slot.type.sort == "number":
                         break  # a step down is only for one that cannot go up
         return _ranked(levers)
@@ -113,21 +112,21 @@ class Levers:
                     found.setdefault(path, (part, member))
         return found
 
-    def _cell_nudges(self) -> Iterator[Shift]:
+    def _cell_nudges(self) -> Iterator[FigureChange]:
         book, tracer = self._graph.book, Tracer(self._graph, self._result)
         used = (tracer.trace(key).cells for key in Why(tracer).with_a_hand([self._path]))
         for table, row, column in dict.fromkeys(cell for cells in used for cell in cells):
             address, declared = f"{table}.{row}.{column}", book.tables[table].columns[column].type
             start = self._graph.emitter.tables.cell(table, row, column)
             for end in _nudged(book, declared, start)[:1] if declared.sort == "number" else ():
-                yield Shift(
+                yield FigureChange(
                     Slot(address, "value", declared), address_title(book, address), start, end
                 )
 
     def _lever(
         self,
         path: str,
-        nudge: Shift,
+        nudge: FigureChange,
         after: Graph,
         near: Graph | None = None,
         exact: Figures | None = None,
@@ -148,7 +147,7 @@ class Levers:
         if not (differ(*ends) or differ(before, now)):
             return []
         shifts = {
-            key: Shift(compiled.slot(key), str(compiled.title(key)), *moved[key][2:])
+            key: FigureChange(compiled.slot(key), str(compiled.title(key)), *moved[key][2:])
             for key in self._result.headlines()
             if key in moved and key != self._path and differ(*moved[key][2:])
         }
@@ -157,7 +156,7 @@ class Levers:
             for key, slot in slots.items()
             if slot.level == "rule" and moved[key].after is False and moved[key].before is not False
         ]
-        aim = Shift(compiled.slot(self._path), str(compiled.title(self._path)), before, now)
+        aim = FigureChange(compiled.slot(self._path), str(compiled.title(self._path)), before, now)
         pull = ends[1] - ends[0] if differ(*ends) else now - before
         return [Lever(path, nudge, aim, pull, [*shifts.values()], breaks)]
 

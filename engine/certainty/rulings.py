@@ -1,49 +1,27 @@
 """Which rulings matter to a design: each alternative is switched on, and what moves is kept."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit.blame import differs
-from wainwright.engine.audit.routes import differ
 from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.variants import changed, moves
 from wainwright.engine.audit.walks import may_show
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.results.on_sheet import sheet_figures
+from wainwright.engine.results.changes import FigureChange, changes_between, differ
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.slots import Slot
 from wainwright.rules.definitions.catalogs import Amendment, Ruling
 from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.problems import InputError
 
-_WORDING_ONLY = 1e-6  # the size of a change of words, which ranks below any of a figure
-
-
-class Shift(NamedTuple):
-    """One figure, or one check, either way."""
-
-    slot: Slot
-    title: str
-    before: Any
-    after: Any
-
-    @property
-    def size(self) -> float:
-        """From 0 to 1, which is for one that comes, goes, or changes its verdict."""
-        if isinstance(self.before, float) and isinstance(self.after, float):
-            return abs(self.after - self.before) / (abs(self.before) + abs(self.after))
-        is_wording = self.slot.type.sort == "text" and not self.slot.type.is_choice
-        return _WORDING_ONLY if is_wording or self.slot.level == "note" else 1.0
-
 
 class Doubt(NamedTuple):
     id: str  # of the alternative
     ruling: Ruling
-    shifts: list[Shift]
+    shifts: list[FigureChange]
     refusal: str = ""  # why the design would not build under the alternative
 
     @property
@@ -53,26 +31,6 @@ class Doubt(NamedTuple):
         sizes = ([shift.size for shift in listed] for listed in (main, self.shifts))
         first, second = (max(size, default=0.0) for size in sizes)
         return (1.0, 1.0) if self.refusal else (first, second)
-
-
-def shifts_on(titles: Mapping[str, str], before: Result, after: Result) -> Iterator[Shift]:
-    """For each of these paths that differs."""
-    for path, title in titles.items():
-        slot = (after if path in after.compiled.positions else before).compiled.slot(path)
-        if differs(slot, was := before.comparable(path), now := after.comparable(path)):
-            yield Shift(slot, title, was, now)
-
-
-def shifts_between(before: Result, after: Result) -> list[Shift]:
-    """On the sheet: the rules, then the headlines, then the rest, largest first."""
-    titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
-    for result in (before, after):
-        titles |= {
-            finding.address: str(result.compiled.title(finding.address))
-            for finding in result.findings()
-        }
-    found = shifts_on(titles, before, after)
-    return sorted(found, key=lambda s: (s.slot.level != "rule", not s.slot.headline, -s.size))
 
 
 def open_alternatives(ruleset: Ruleset) -> Iterator[tuple[Amendment, Ruling]]:
@@ -105,7 +63,7 @@ class Rulings:
             except InputError as error:
                 doubts.append(Doubt(name, ruling, [], error.problems[0].message))
             else:
-                if shifts := after and shifts_between(self._result, after):
+                if shifts := after and changes_between(self._result, after):
                     doubts.append(Doubt(name, ruling, shifts))
         return sorted(doubts, key=lambda each: each.weight, reverse=True)
 
@@ -123,7 +81,7 @@ class Rulings:
     def of(self, path: str) -> list[Doubt]:
         """Those whose alternative would move this one figure, largest effect first."""
         compiled, before = self._result.compiled, self._result.comparable(path)
-        shift = Shift(compiled.slot(path), str(compiled.title(path)), before, ABSENT)
+        shift = FigureChange(compiled.slot(path), str(compiled.title(path)), before, ABSENT)
         doubts = [
             Doubt(name, ruling, [shift._replace(after=afters[path])])
             for name, ruling, afters in self._afters

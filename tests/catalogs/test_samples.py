@@ -18,6 +18,7 @@ from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.shipped import sample_paths
 from wainwright.tools.formats import sheets
+from wainwright.tools.formats.renderers import rendered
 
 FOLDERS = {name: Path(path).parent.parent.name for name, path in sample_paths().items()}
 FROM_THE_BOOK = [name for name, folder in FOLDERS.items() if folder == "vehicles"]
@@ -57,9 +58,9 @@ def test_the_books_samples_build_under(rules):
 @pytest.mark.parametrize("name", ["jet", "skirmish"])
 def test_fused_code_gives_what_single_steps_do(name):
     model = load(name)
-    stepwise = sheets.as_text(sheet_of(model.evaluate(), show_all=True))
+    stepwise = rendered(sheets.report_of(sheet_of(model.evaluate(), show_all=True)), "text")
     model.compiled.program.fuse()
-    assert sheets.as_text(sheet_of(model.evaluate(), show_all=True)) == stepwise
+    assert rendered(sheets.report_of(sheet_of(model.evaluate(), show_all=True)), "text") == stepwise
 
 
 @pytest.mark.exhaustive

@@ -66,7 +66,11 @@ def test_no_other_module_keeps_memos_of_its_own():
         path for name in ("rules", "engine", "tools") for path in (ROOT / name).rglob("*.py")
     )
     own_memo = re.compile(r"functools\.(lru_)?cache\b|WeakKeyDictionary\(")
-    found = {path.stem for path in sources if own_memo.search(path.read_text("utf-8"))}
+    found = {
+        path.parent.name if path.stem == "__init__" else path.stem
+        for path in sources
+        if own_memo.search(path.read_text("utf-8"))
+    }
     assert found == {
         "assembled",
         "disk",
@@ -75,6 +79,7 @@ def test_no_other_module_keeps_memos_of_its_own():
         "grammar",
         "names",
         "pages",
+        "renderers",
         "releases",
         "words",
     }

@@ -273,7 +273,7 @@ def test_a_draft_outlasts_metric_and_goes_with_escape(page):
     before = formula.input_value()
     formula.fill("prevous * 2")
     page.get_by_label("Metric").check()
-    expect(page.locator("#writing .error")).to_contain_text('did you mean "previous"')
+    expect(page.locator("#writing .error")).to_contain_text('Did you mean "previous"')
     expect(formula).to_have_value("prevous * 2")
     page.keyboard.press("Escape")
     expect(formula).to_have_value(before)

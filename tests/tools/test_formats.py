@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -98,3 +100,28 @@ def test_headlines_that_share_a_label_say_whose_they_are():
         """)
     page = wain("build design.toml --format html").stdout
     assert re.findall(r"<dt>Speed \((\w+)\)</dt><dd>(\d)", page) == [("road", "3"), ("sea", "9")]
+
+
+TABS = """
+from wainwright.tools.formats.report import Renderer
+
+def render(report):
+    return "\\n".join("\\t".join(map(str, record)) for record in report.records())
+
+RENDERER = Renderer("tabs", "Tabs", ("tsv",), render)
+"""
+WITH_ONE_MORE_MODULE = """
+from wainwright.tools.formats import renderers
+renderers.__path__.append("more")
+from wainwright.tools.cli.main import wain
+wain(["blame", "design.toml", "--format", "tabs"])
+"""
+
+
+def test_a_format_is_added_by_adding_one_module(tmp_path):
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "tabs.py").write_text(TABS, "utf-8")
+    command = [sys.executable, "-c", WITH_ONE_MORE_MODULE]
+    printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+    headings = next(csv.reader(io.StringIO(wain("blame design.toml --format csv").stdout)))
+    assert printed.splitlines()[0].split("\t") == headings

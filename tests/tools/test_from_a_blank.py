@@ -17,6 +17,10 @@ from wainwright.rules.sources import shipped
 pytestmark = pytest.mark.exhaustive
 
 
+# The page records what a hit was fired with. A sample, typed by hand, leaves that out.
+RECORDED = re.compile(r"\.attack\.(potential|armored|reduction|armor_met)$")
+
+
 def typed(part):
     """What a GM would put in its boxes."""
     said = {
@@ -44,7 +48,7 @@ def the_same(sample, file):
         by_name = sorted(
             (path.rpartition(".")[2], round(value, 6))
             for path, each in found["values"].items()
-            if isinstance(value := each["value"], float | int)
+            if isinstance(value := each["value"], float | int) and not RECORDED.search(path)
         )
         return by_name, len(found["problems"]), len(found["waived"])
 

@@ -8,6 +8,7 @@ from wainwright.engine.loading import Evaluator
 from wainwright.rules.sources import Files, InputError, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.formats.renderers import rendered
 
 
 @click.command()
@@ -76,7 +77,7 @@ def why(
 @click.command()
 @options.design_options
 @click.argument("path", required=False, shell_complete=options.completer("paths"))
-@options.formats("markdown", "csv", "html")
+@options.report_formats()
 def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) -> None:
     """Show which amendments changed a figure, and by how much.
 
@@ -96,7 +97,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
         since.trail.explain(each)
     if form != "json":
         statement = LedgerReport(ledger, since.start, blames.END, metric)
-        options.say(blames.FORMATS[form](model.compiled.name, statement, since))
+        options.say(rendered(blames.report_of(model.compiled.name, statement, since), form))
         return
     documents = {
         each.slot.key: blames.as_json(each, str(ledger.titles[each.slot.key]), since.needed, metric)
@@ -109,7 +110,7 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
 @click.argument("designs", nargs=-1, required=True, shell_complete=options.completer("designs"))
 @options.ruleset_options
 @options.change_options
-@options.formats("markdown", "csv", "html")
+@options.report_formats()
 @click.option(
     "--all", "show_all", is_flag=True, help="Show every value, even those that do not differ."
 )
@@ -132,11 +133,11 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
             *(p for comparison in found for problems in comparison.refusals for p in problems)
         )
     options.remark(dict.fromkeys(notice for comparison in found for notice in comparison.notices))
-    report = comparisons.Report(names, found, metric, show_all)
+    report = comparisons.ComparisonReport(names, found, metric, show_all)
     if form == "json":
         options.say_json(comparisons.as_json(report))
     else:
-        options.say(comparisons.FORMATS[form](report))
+        options.say(rendered(comparisons.report_of(report), form))
 
 
 def _variants(asked: Asked) -> tuple[list[str], list[Asked]]:

@@ -13,16 +13,15 @@ from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.paper import Paper
+from wainwright.tools.formats.renderers import rendered
 from wainwright.units.printing import Metric
-
-SHEET_FORMATS = ("markdown", "csv", "html")
 
 
 @click.command()
 @click.argument("designs", nargs=-1, required=True, shell_complete=options.completer("designs"))
 @options.ruleset_options
 @options.change_options
-@options.formats(*SHEET_FORMATS)
+@options.report_formats()
 @click.option("--round-metric", is_flag=True, help="Print metric by the game's round conversion.")
 @click.option("--all", "show_all", is_flag=True, help="List every input and value, part by part.")
 @click.option("--states", is_flag=True, help="Add the load states, side by side.")
@@ -84,7 +83,7 @@ def build(
             fleets.entry_of(model.request.path, result, paper.sheet(result, model), units)
             for result, model in zip(results, models, strict=True)
         ]
-        options.say(fleets.FORMATS[form](entries, booklet))
+        options.say(rendered(fleets.report_of(entries, booklet), form))
     if not all(result.is_legal for result in results):
         raise SystemExit(options.RULE_BROKEN)
 
@@ -132,4 +131,4 @@ def print_sheet(
     if form == "json":
         options.say_json(paper.as_json(result, model) | (more or {}))
     else:
-        options.say(sheets.FORMATS[form](paper.sheet(result, model)))
+        options.say(rendered(sheets.report_of(paper.sheet(result, model)), form))

@@ -9,7 +9,7 @@ from wainwright.tools.cli import options
 from wainwright.tools.cli.accepting import accept, file_to_write
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.formats import sheets, tabular
-from wainwright.tools.formats.alterations import InputChangeReport, alteration
+from wainwright.tools.formats.alterations import InputChangeReport, alteration, as_a_setting
 
 
 @click.command()
@@ -49,6 +49,6 @@ def _told(effect: InputChangeReport) -> list[str]:
     news = [f"But then: {sheets.finding_text(problem)}" for problem in effect.problems]
     return [
         tabular.paragraph(text, "   ")
-        for text in (*map(str, effect.inputs), figures, *news)
+        for text in (*map(as_a_setting, effect.inputs), figures, *news)
         if text
     ]

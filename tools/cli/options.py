@@ -21,6 +21,7 @@ from wainwright.rules.sources import (
     refusal,
     sample_paths,
 )
+from wainwright.tools.formats.renderers import renderers
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -90,6 +91,11 @@ def formats(*extra: str) -> Decorator:
     return together(
         click.option("--format", "form", type=choices, default="text", help=help), _to_a_file(forms)
     )
+
+
+def report_formats() -> Decorator:
+    """For a command whose answer is a report."""
+    return formats(*(name for name in renderers() if name != "text"))
 
 
 def _listed(name: str, variable: str, metavar: str, help: str) -> Decorator:

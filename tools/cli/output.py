@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from wainwright.rules.sources import Location, refusal
 from wainwright.tools.editing.writer.saving import new_contents, refuse_shipped
-from wainwright.tools.formats.tabular import ENDINGS, file_bytes
+from wainwright.tools.formats.files import endings, file_bytes
 
 
 def form_by_ending(name: str, forms: Collection[str]) -> str:
     ending = os.path.splitext(name)[1].lower().removeprefix(".")
-    form = next((form for form, endings in ENDINGS.items() if ending in endings), "text")
+    form = next((form for form, own in endings().items() if ending in own), "text")
     if form not in forms:
         fix = f"it can write {', '.join(forms)}"
         raise refusal(f"this command cannot write {form}", Location.typed("--output", name), fix)

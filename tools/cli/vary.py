@@ -10,7 +10,7 @@ from wainwright.engine.loading import Evaluator
 from wainwright.engine.results import Result
 from wainwright.rules.sources import Files, Location, Problem, refusal
 from wainwright.tools.cli import options
-from wainwright.tools.cli.build import SHEET_FORMATS, print_sheet
+from wainwright.tools.cli.build import print_sheet
 from wainwright.tools.cli.options import Asked, Strings
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.paper import Paper
@@ -42,7 +42,7 @@ _paths = options.completer("paths")
 @click.option(
     "--write", is_flag=True, help="Save the answer in the design file, with any other changes."
 )
-@options.formats(*SHEET_FORMATS)
+@options.report_formats()
 def solve(
     design: str,
     asked: Asked,
@@ -62,7 +62,7 @@ def solve(
     """
     from wainwright.engine.search import Target, solve_target
     from wainwright.tools.cli.accepting import accept, file_to_write
-    from wainwright.tools.formats.alterations import alteration
+    from wainwright.tools.formats.alterations import alteration, as_a_setting
 
     request, files = asked.request(design), Files()
     file = file_to_write(design, request) if write else None
@@ -85,7 +85,7 @@ def solve(
         accept(file, solution.before, solution.changes)
     if form == "text" and not solution.shortfall:
         edits = alteration(solution.changes, solution.before, solution.after, metric).inputs
-        options.say("".join(f"{tabular.bold(str(edit))}\n" for edit in edits))
+        options.say("".join(f"{tabular.bold(as_a_setting(edit))}\n" for edit in edits))
     if form == "json" or not solution.shortfall:
         print_sheet(
             result,

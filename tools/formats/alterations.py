@@ -12,17 +12,8 @@ from wainwright.tools.formats.effects import Effect, effects_on
 _ALL_DIGITS = 7
 
 
-class Edited(NamedTuple):
-    title: str
-    before: str  # empty for a new part
-    after: str
-
-    def __str__(self) -> str:
-        return f"{self.title} = {self.after}" if self.before else f"{self.title}: {self.after}"
-
-
 class InputChangeReport(NamedTuple):
-    inputs: list[Edited]
+    inputs: list[Effect]  # that of a new part has nothing before
     figures: list[Effect]  # the headlines that move
     problems: list[Finding]  # that it did not have
 
@@ -35,7 +26,7 @@ def alteration(
     by_part: dict[Part, list[str]] = {}
     for owner, _, name in (path.rpartition(".") for path in changes):
         by_part.setdefault(parts[owner], []).append(name)
-    lines: dict[tuple[str, str, str], list[Edited]] = {}
+    lines: dict[tuple[str, str, str], list[Effect]] = {}
     for part, names in by_part.items():
         said = {n: now.printed(part.key(n), metric, _ALL_DIGITS) for n in names if n != "kind"}
         if "kind" in names and part.parent:
@@ -43,11 +34,13 @@ def alteration(
                 f"{mid_sentence(part.kind.members[n].label)} {text}" for n, text in said.items()
             ]
             added = ", ".join([a(part.kind.label), *inputs])
-            lines[part.path, "", ""] = [Edited(f"Add to {part.parent.label}", "", added)]
+            lines[part.path, "", ""] = [
+                Effect(part.path, f"Add to {part.parent.label}", "", added, "")
+            ]
             continue
         for name, text in said.items():
             path = part.key(name)
-            line = Edited(str(now.compiled.title(path)), was.printed(path, metric), text)
+            line = Effect(path, str(now.compiled.title(path)), was.printed(path, metric), text, "")
             shared = f"{part.written_at(with_its_copies=True)}.{name}"
             lines.setdefault((shared, line.before, text), []).append(line)
     labels = {path: str(now.compiled.title(path)) for path in now.headlines()}
@@ -63,8 +56,12 @@ def alteration(
     )
 
 
-def _for_all(copies: list[Edited]) -> Edited:
+def as_a_setting(effect: Effect) -> str:
+    return f"{effect.label}{' =' if effect.before else ':'} {effect.after}"
+
+
+def _for_all(copies: list[Effect]) -> Effect:
     first = copies[0]
     return (
-        first._replace(title=f"{first.title} (all {len(copies)} copies)") if copies[1:] else first
+        first._replace(label=f"{first.label} (all {len(copies)} copies)") if copies[1:] else first
     )

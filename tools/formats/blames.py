@@ -4,9 +4,16 @@ import math
 from typing import Any
 
 from wainwright.engine.audit import Blame, BlameStep, SinceFirstPrinting
-from wainwright.tools.formats import ledgers, tabular
+from wainwright.tools.formats import ledgers
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import LedgerReport
+from wainwright.tools.formats.report import (
+    Block,
+    Heading,
+    Page,
+    Paragraph,
+    Report,
+)
 
 END = "Now"
 
@@ -38,26 +45,19 @@ def _interacts(blame: Blame, change: BlameStep, printer: Printer) -> bool:
     return step is not None and alone is not None and not math.isclose(step, alone, rel_tol=1e-6)
 
 
-def as_text(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
-    lines = [tabular.bold(name), *ledgers.as_lines(statement)]
-    return "\n".join(
-        lines + [f"\n{tabular.paragraph(text, '')}" for text in remarks(statement, since)]
-    )
+def report_of(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> Report:
+    def blocks(width: int | None) -> list[Block]:
+        beneath = (Paragraph(text, is_indented=False, gap=1) for text in remarks(statement, since))
+        return [Heading(name, level=2), *ledgers.blocks_of(statement, width), *beneath]
+
+    def page() -> Page:
+        context = {"name": name, "statement": statement, "remarks": remarks(statement, since)}
+        return Page("blame.html", context)
+
+    return Report(blocks, lambda: _records(statement), page)
 
 
-def as_markdown(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
-    lines = [f"## {tabular.markdown_text(name)}", "", *ledgers.as_markdown(statement)]
-    lines += [f"{tabular.markdown_text(text)}\n" for text in remarks(statement, since)]
-    return "\n".join(lines).rstrip()
-
-
-def as_html(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
-    from wainwright.tools.formats.pages import render
-
-    return render("blame.html", name=name, statement=statement, remarks=remarks(statement, since))
-
-
-def as_csv(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str:
+def _records(statement: LedgerReport) -> list[list[str]]:
     rows = [["Value", "Amendment", "Page", "Change", "Result", "How", "Label"]]
     for blame in statement.ledger.blames:
         printer, path = Printer(blame.slot, statement.metric), blame.slot.key
@@ -75,10 +75,7 @@ def as_csv(name: str, statement: LedgerReport, since: SinceFirstPrinting) -> str
             ]
             for change in blame.changes
         ]
-    return tabular.csv_text(rows)
-
-
-FORMATS = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "html": as_html}
+    return rows
 
 
 def as_json(blame: Blame, label: str, needed: list[str], metric: bool) -> dict[str, Any]:

@@ -4,12 +4,21 @@ import itertools
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit import ComparedFigure, Comparison
-from wainwright.tools.formats import leaders, ledgers, tabular
+from wainwright.tools.formats import leaders, ledgers
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import LedgerReport
+from wainwright.tools.formats.report import (
+    Block,
+    Columns,
+    Divider,
+    Heading,
+    Page,
+    Paragraph,
+    Report,
+)
 
 
-class Report(NamedTuple):
+class ComparisonReport(NamedTuple):
     variants: list[str]
     comparisons: list[Comparison]
     metric: bool = False
@@ -76,7 +85,7 @@ class Report(NamedTuple):
         return lines
 
 
-def title_of(report: Report) -> str:
+def title_of(report: ComparisonReport) -> str:
     names = [comparison.name for comparison in report.comparisons]
     return f"{f'{len(names)} designs' if names[1:] else names[0]}: rules compared"
 
@@ -88,48 +97,32 @@ def causes(figure: ComparedFigure) -> list[str]:
     )
 
 
-def as_text(report: Report) -> str:
-    blocks = [
-        "\n".join(
-            [
-                tabular.bold(each.heading),
-                *tabular.aligned(each.rows, leaders.HEADINGS, right=False),
-                *each.rest,
-            ]
-        )
-        for each in report.leaders()
-    ]
+def report_of(report: ComparisonReport) -> Report:
+    return Report(
+        lambda width: _blocks(report, width),
+        lambda: _records(report),
+        lambda: Page("comparison.html", {"report": report}),
+    )
+
+
+def _blocks(report: ComparisonReport, width: int | None) -> list[Block]:
+    blocks: list[Block] = []
+    for ranking in report.leaders():
+        blocks.append(Heading(ranking.heading, level=2, gap=1 if blocks else 0))
+        blocks.append(Columns(leaders.HEADINGS, ranking.rows, has_figure_columns=False))
+        blocks += [Paragraph(text, is_indented=False) for text in ranking.rest]
     for comparison in report.comparisons:
         headings, rows = report.table(comparison)
-        lines = [
-            tabular.bold(comparison.name),
-            *(tabular.aligned(rows, headings, right=False) if rows else []),
-        ]
-        lines += map(tabular.paragraph, report.remarks(comparison))
+        blocks.append(Heading(comparison.name, level=2, gap=1 if blocks else 0))
+        blocks += [Columns(headings, rows, has_figure_columns=False)] if rows else []
+        blocks += map(Paragraph, report.remarks(comparison))
         for statement in report.statements(comparison):
-            lines += ["", tabular.bold(f"From {statement.start} to {statement.end}")]
-            lines += ledgers.as_lines(statement)
-        blocks.append("\n".join(lines))
-    return "\n\n".join(blocks)
+            blocks.append(Divider(f"From {statement.start} to {statement.end}", gap=1))
+            blocks += ledgers.blocks_of(statement, width)
+    return blocks
 
 
-def as_markdown(report: Report) -> str:
-    lines = []
-    for each in report.leaders():
-        lines += [f"## {tabular.markdown_text(each.heading)}", ""]
-        lines += [*tabular.markdown_table(each.rows, leaders.HEADINGS), ""]
-        lines += [f"{tabular.markdown_text(text)}\n" for text in each.rest]
-    for comparison in report.comparisons:
-        headings, rows = report.table(comparison)
-        lines += [f"## {tabular.markdown_text(comparison.name)}", ""]
-        lines += [*tabular.markdown_table(rows, headings), ""] if rows else []
-        lines += [f"{tabular.markdown_text(text)}\n" for text in report.remarks(comparison)]
-        for statement in report.statements(comparison):
-            lines += ledgers.as_markdown(statement)
-    return "\n".join(lines).rstrip()
-
-
-def as_csv(report: Report) -> str:
+def _records(report: ComparisonReport) -> list[list[object]]:
     rows: list[list[object]] = [
         ["Design", "Value", "Unit", *report.variants, "Because of", "Label"]
     ]
@@ -156,16 +149,10 @@ def as_csv(report: Report) -> str:
         if any(comparison.refusals):
             refusals = [problems[0].message if problems else "" for problems in comparison.refusals]
             rows.append([comparison.name, "refused", "", *refusals, "", ""])
-    return tabular.csv_text(rows)
+    return rows
 
 
-def as_html(report: Report) -> str:
-    from wainwright.tools.formats.pages import render
-
-    return render("comparison.html", report=report)
-
-
-def as_json(report: Report) -> dict[str, Any]:
+def as_json(report: ComparisonReport) -> dict[str, Any]:
     def described(figure: ComparedFigure) -> dict[str, Any]:
         printer = Printer(figure.slot, report.metric)
         return {
@@ -204,6 +191,3 @@ def as_json(report: Report) -> dict[str, Any]:
             for comparison in report.comparisons
         ],
     }
-
-
-FORMATS = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "html": as_html}

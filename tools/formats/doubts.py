@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from wainwright.engine.certainty import Doubt, Ground, Shift
+from wainwright.engine.certainty import Doubt, Ground
+from wainwright.engine.results import FigureChange
 from wainwright.rules.definitions import Origin
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.effects import Effect, effect_of
@@ -34,7 +35,7 @@ def unstated_in(surveys: Sequence[Survey]) -> list[Ground]:
     return list({g.version.origin.ruling or g.version.address: g for g in every}.values())
 
 
-def told(shift: Shift, metric: bool) -> Effect:
+def told(shift: FigureChange, metric: bool) -> Effect:
     return effect_of(shift.slot, shift.title, shift.before, shift.after, metric)
 
 
@@ -106,7 +107,7 @@ def _ruling_lines(
     yield tabular.dim(f"   To try it: --with {name}")
 
 
-def shifts_json(shifts: Sequence[Shift], metric: bool) -> dict[str, Any]:
+def shifts_json(shifts: Sequence[FigureChange], metric: bool) -> dict[str, Any]:
     return {
         shift.slot.key: {
             "label": shift.title,

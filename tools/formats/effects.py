@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from wainwright.engine.certainty import shifts_on
-from wainwright.engine.results import Result, Slot, sheet_figures
+from wainwright.engine.results import Result, Slot, changes_on, sheet_figures
 from wainwright.tools.formats.figures import Printer
 
 _SHOWN = {True: "shown", False: "not shown"}
@@ -46,7 +45,7 @@ def effects_on(
     labels: Mapping[str, str], before: Result, after: Result, metric: bool
 ) -> list[Effect]:
     """For each of these paths that differs."""
-    return [effect_of(*shift, metric) for shift in shifts_on(labels, before, after)]
+    return [effect_of(*shift, metric) for shift in changes_on(labels, before, after)]
 
 
 def effect_of(slot: Slot, label: str, was: Any, now: Any, metric: bool) -> Effect:

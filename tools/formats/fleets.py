@@ -8,7 +8,14 @@ from typing import NamedTuple
 from wainwright.engine.results import Result, sheet_labels
 from wainwright.engine.sheets import Sheet
 from wainwright.rules.sources import mid_sentence, plural, sentence
-from wainwright.tools.formats import sheets, tabular
+from wainwright.tools.formats import sheets
+from wainwright.tools.formats.report import (
+    Block,
+    Columns,
+    Heading,
+    Page,
+    Report,
+)
 from wainwright.units.printing import Metric
 
 _MOST_COLUMNS = 8
@@ -93,57 +100,43 @@ def _in_order(entries: Sequence[FleetEntry]) -> list[FleetEntry]:
     return [entry for table in stat_tables(entries) for entry in table.entries]
 
 
-def as_text(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
-    blocks = [
-        "\n".join(
-            [tabular.bold(stat_table.title), *tabular.aligned(stat_table.rows, stat_table.headings)]
-        )
-        for stat_table in stat_tables(entries)
-    ]
-    return "\n\n\n".join(
-        [*blocks, *(sheets.as_text(entry.sheet) for entry in _in_order(entries) if as_booklet)]
+def report_of(entries: Sequence[FleetEntry], as_booklet: bool) -> Report:
+    return Report(
+        lambda _: _blocks(entries, as_booklet),
+        lambda: _records(entries, as_booklet),
+        lambda: _page(entries, as_booklet),
     )
 
 
-def as_markdown(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
-    blocks = [
-        "\n".join(
-            [
-                f"# {tabular.markdown_text(stat_table.title)}",
-                "",
-                *tabular.markdown_table(stat_table.rows, stat_table.headings),
-            ]
-        )
-        for stat_table in stat_tables(entries)
-    ]
-    return "\n\n".join(
-        [*blocks, *(sheets.as_markdown(entry.sheet) for entry in _in_order(entries) if as_booklet)]
-    )
+def _blocks(entries: Sequence[FleetEntry], as_booklet: bool) -> list[Block]:
+    blocks: list[Block] = []
+    for table in stat_tables(entries):
+        blocks += [
+            Heading(table.title, gap=2 if blocks else 0),
+            Columns(table.headings, table.rows),
+        ]
+    for entry in _in_order(entries) if as_booklet else ():
+        blocks += sheets.blocks_of(entry.sheet, gap=2)
+    return blocks
 
 
-def as_csv(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
+def _records(entries: Sequence[FleetEntry], as_booklet: bool) -> list[list[str]]:
     """One table, with a column for every headline; or for a booklet, one figure a row."""
     if as_booklet:
         rows = [
             [entry.sheet.name, *row] for entry in entries for row in sheets.csv_rows(entry.sheet)
         ]
-        return tabular.csv_text([["Design", *sheets.CSV_HEADINGS], *rows])
+        return [["Design", *sheets.CSV_HEADINGS], *rows]
     labels = list(dict.fromkeys(label for entry in entries for label in entry.figures))
     table = StatTable("", labels, list(entries))
-    return tabular.csv_text([table.headings, *table.rows])
+    return [table.headings, *table.rows]
 
 
-def as_html(entries: Sequence[FleetEntry], as_booklet: bool) -> str:
-    from wainwright.tools.formats.pages import render
-
+def _page(entries: Sequence[FleetEntry], as_booklet: bool) -> Page:
+    ordered = _in_order(entries)
     pages = [
         (entry, sheets.subtitle(entry.sheet), sheets.remarks(entry.sheet))
-        for entry in _in_order(entries)
+        for entry in ordered
         if as_booklet
     ]
-    return render(
-        "fleet.html", tables=stat_tables(entries), entries=_in_order(entries), pages=pages
-    )
-
-
-FORMATS = {"text": as_text, "markdown": as_markdown, "csv": as_csv, "html": as_html}
+    return Page("fleet.html", {"tables": stat_tables(entries), "entries": ordered, "pages": pages})

@@ -6,8 +6,14 @@ from typing import NamedTuple
 from wainwright.engine.audit import Account, Attribution, Blame, Ledger, Moved
 from wainwright.rules.definitions import ABSENT, Failure
 from wainwright.rules.sources import mid_sentence, sentence
-from wainwright.tools.formats import tabular
 from wainwright.tools.formats.figures import Printer
+from wainwright.tools.formats.report import (
+    Block,
+    Bullets,
+    Columns,
+    Heading,
+    Paragraph,
+)
 
 _MOST_COLUMNS = 4
 _MOST_FOLLOWERS = 4
@@ -133,39 +139,20 @@ class LedgerReport(NamedTuple):
         )
 
 
-def grid_lines(statement: LedgerReport) -> list[str]:
-    lines: list[str] = []
-    for headings, rows in statement.grids(tabular.width()):
-        lines += (
-            ["", *tabular.aligned(rows, headings)] if lines else tabular.aligned(rows, headings)
-        )
-    return lines + [tabular.paragraph(text) for text in statement.remarks()]
+def table_blocks(statement: LedgerReport, width: int | None) -> list[Block]:
+    tables = enumerate(statement.grids(width) if width else statement.grids())
+    columns = [
+        Columns(table.headings, table.rows, gap=1 if number else 0) for number, table in tables
+    ]
+    return [*columns, *map(Paragraph, statement.remarks())]
 
 
-def as_lines(statement: LedgerReport) -> list[str]:
-    lines = grid_lines(statement)
+def blocks_of(statement: LedgerReport, width: int | None) -> list[Block]:
+    blocks = table_blocks(statement, width)
     for account in statement.ledger.accounts:
-        lines += [
-            "",
-            tabular.titled_line(account.title, account.name if account.amendment else "").rstrip(),
-        ]
+        code = account.name if account.amendment else ""
+        blocks.append(Heading(account.title, level=3, code=code, gap=1))
         if account.amendment and account.amendment.summary:
-            lines.append(tabular.paragraph(account.amendment.summary))
-        for heading, texts in statement.landing(account):
-            lines.append(tabular.dim(f"  {heading}"))
-            lines += [tabular.paragraph(text, "    ", "        ") for text in texts]
-    return lines
-
-
-def as_markdown(statement: LedgerReport) -> list[str]:
-    escaped, lines = tabular.markdown_text, []
-    for headings, rows in statement.grids():
-        lines += [*tabular.markdown_table(rows, headings), ""]
-    lines += [f"{escaped(text)}\n" for text in statement.remarks()]
-    for account in statement.ledger.accounts:
-        lines += [f"### {escaped(account.title)}", ""]
-        if account.amendment and account.amendment.summary:
-            lines += [escaped(account.amendment.summary), ""]
-        for heading, texts in statement.landing(account):
-            lines += [f"{heading}:", "", *(f"- {escaped(text)}" for text in texts), ""]
-    return lines
+            blocks.append(Paragraph(account.amendment.summary))
+        blocks += [Bullets(texts, lead) for lead, texts in statement.landing(account)]
+    return blocks

@@ -1,11 +1,10 @@
-"""A design's sheet in each format."""
+"""A design's sheet as a report, and as JSON."""
 
-from collections.abc import Callable
 from typing import Any
 
 from wainwright.engine.results import Finding, Result
 from wainwright.engine.sheets import Sheet, SheetSection, text_of
-from wainwright.tools.formats import tabular
+from wainwright.tools.formats.report import Block, Bullets, Columns, Heading, Labeled, Page, Report
 
 CSV_HEADINGS = ["Section", "Item", "Column", "Value"]
 
@@ -75,36 +74,26 @@ def _rows(section: SheetSection) -> list[list[str]]:
     return [[text_of(cell) for cell in row.cells] for row in section.rows]
 
 
-def as_text(sheet: Sheet) -> str:
-    lines = [tabular.titled_line(sheet.name, f"({subtitle(sheet)})")]
-    for section in sheet.sections:
-        lines += ["", tabular.bold(section.title), *tabular.aligned(_lines(section), right=False)]
-        lines += [""] if section.lines and section.rows else []
-        lines += tabular.aligned(_rows(section), section.headings) if section.rows else []
-    for heading, texts in remarks(sheet).items():
-        lines += ["", tabular.bold(heading), *(tabular.paragraph(text, "  - ") for text in texts)]
-    return "\n".join(lines)
+def report_of(sheet: Sheet) -> Report:
+    context = {"sheet": sheet, "subtitle": subtitle(sheet), "remarks": remarks(sheet)}
+    return Report(
+        lambda _: blocks_of(sheet),
+        lambda: [CSV_HEADINGS, *csv_rows(sheet)],
+        lambda: Page("sheet.html", context),
+    )
 
 
-def as_markdown(sheet: Sheet) -> str:
-    escaped = tabular.markdown_text
-    lines = [f"# {escaped(sheet.name)}", "", f"*{escaped(subtitle(sheet))}*"]
+def blocks_of(sheet: Sheet, gap: int = 0) -> list[Block]:
+    blocks: list[Block] = [Heading(sheet.name, subtitle=subtitle(sheet), gap=gap)]
     for section in sheet.sections:
-        lines += ["", f"## {escaped(section.title)}"]
+        blocks.append(Heading(section.title, level=2, gap=1))
         if section.lines:
-            lines += [
-                "",
-                *(f"- **{escaped(label)}:** {escaped(text)}" for label, text in _lines(section)),
-            ]
+            blocks.append(Labeled(_lines(section)))
         if section.rows:
-            lines += ["", *tabular.markdown_table(_rows(section), section.headings)]
+            blocks.append(Columns(section.headings, _rows(section), gap=1 if section.lines else 0))
     for heading, texts in remarks(sheet).items():
-        lines += ["", f"## {heading}", "", *(f"- {escaped(text)}" for text in texts)]
-    return "\n".join(lines)
-
-
-def as_csv(sheet: Sheet) -> str:
-    return tabular.csv_text([CSV_HEADINGS, *csv_rows(sheet)])
+        blocks += [Heading(heading, level=2, gap=1), Bullets(texts)]
+    return blocks
 
 
 def csv_rows(sheet: Sheet) -> list[list[str]]:
@@ -120,17 +109,3 @@ def csv_rows(sheet: Sheet) -> list[list[str]]:
         ]
     rows += [[heading, "", "", text] for heading, texts in remarks(sheet).items() for text in texts]
     return rows
-
-
-def as_html(sheet: Sheet) -> str:
-    from wainwright.tools.formats.pages import render
-
-    return render("sheet.html", sheet=sheet, subtitle=subtitle(sheet), remarks=remarks(sheet))
-
-
-FORMATS: dict[str, Callable[[Sheet], str]] = {
-    "text": as_text,
-    "markdown": as_markdown,
-    "csv": as_csv,
-    "html": as_html,
-}

@@ -7,6 +7,7 @@ from wainwright.engine.audit import Story, text_of
 from wainwright.engine.certainty import Doubt
 from wainwright.tools.formats import doubts, ledgers, tabular
 from wainwright.tools.formats.ledgers import LedgerReport
+from wainwright.tools.formats.terminal import lines_of
 
 _SOURCES = {
     "given": "you gave it",
@@ -78,7 +79,11 @@ def as_text(top: Story, moves: LedgerReport, rulings: Sequence[Doubt]) -> str:
         given = "; ".join(f"{story.title} ({story.shown})" for story in top.inputs)
         lines.append(tabular.paragraph(f"Further down, from your design: {given}", "  ", "    "))
     if moves.columns:
-        lines += ["", tabular.bold("What amendments did to it"), *ledgers.grid_lines(moves)]
+        lines += [
+            "",
+            tabular.bold("What amendments did to it"),
+            *lines_of(ledgers.table_blocks(moves, tabular.width())),
+        ]
     if rulings:
         lines += ["", tabular.bold("Rulings that move it")]
         lines += [

@@ -1,4 +1,4 @@
-"""Rows and columns for a terminal, for Markdown and for a spreadsheet. Users' text stays text."""
+"""Rows and columns for a terminal and for a spreadsheet. Users' text stays text."""
 
 import itertools
 import re
@@ -20,16 +20,6 @@ _MONTH = r"(?:jan|feb|mar|march|apr|april|may|june?|july?|aug|august|sept?|oct|n
 _DATE_OR_TIME = re.compile(
     rf"\d+(?: ?[-/:] ?\d+){{1,2}}|\d+[-/ ]{_MONTH}|{_MONTH}[-/ ]\d+|\d+ [ap]m?", re.IGNORECASE
 )
-_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~!$]")
-ENDINGS = {
-    "html": ("html", "htm"),
-    "markdown": ("md",),
-    "csv": ("csv",),
-    "text": ("txt",),
-    "json": ("json",),
-    "mermaid": ("mmd",),
-    "dot": ("dot", "gv"),
-}
 _NARROWEST = 24
 _GAP = "  "
 
@@ -113,18 +103,6 @@ def _wrapped(cell: str, room: int) -> list[str]:
     return textwrap.wrap(cell, room, break_on_hyphens=False)
 
 
-def markdown_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))
-
-
-def markdown_table(rows: Rows, headings: Sequence[str]) -> list[str]:
-    rule = ["--:" if n and is_figures(c) else "---" for n, c in enumerate(zip(*rows, strict=True))]
-    table = [map(markdown_text, headings), rule or ["---"] * len(headings)]
-    return [
-        f"| {' | '.join(row)} |" for row in (*table, *(map(markdown_text, row) for row in rows))
-    ]
-
-
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
     import csv
     import io
@@ -141,8 +119,3 @@ def _inert(cell: object) -> object:
     text = one_line(cell)
     is_formula = text.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula or _DATE_OR_TIME.fullmatch(text.strip()) else text
-
-
-def file_bytes(text: str, form: str) -> bytes:
-    """A result as a file holds it. Excel takes a CSV file for UTF-8 only if it has the mark."""
-    return click.unstyle(text).encode("utf-8-sig" if form == "csv" else "utf-8", "replace")

@@ -4,8 +4,9 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.audit import StoryBuilder, Tracer, Variants, Why, differ
+from wainwright.engine.audit import StoryBuilder, Tracer, Variants, Why
 from wainwright.engine.certainty import Levers, unstated_doubts
+from wainwright.engine.results import differ
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import LedgerReport

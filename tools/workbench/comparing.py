@@ -19,7 +19,7 @@ from wainwright.tools.workbench.context import (
     is_typed_in_metric,
     workspace,
 )
-from wainwright.tools.workbench.downloads import download
+from wainwright.tools.workbench.downloads import download, download_report
 from wainwright.tools.workbench.rulesets import AS_SAVED, Rulesets
 from wainwright.tools.workbench.views import view
 
@@ -38,7 +38,7 @@ def _shown(template: str, title: str, **context: Any) -> str:
     return html("by_itself.html", inner=template, title=title, is_alone=True, **context)
 
 
-def _report() -> comparisons.Report:
+def _report() -> comparisons.ComparisonReport:
     seen = view()
     choices = Rulesets(seen)
     if len(names := choices.chosen()) < 2:
@@ -56,7 +56,9 @@ def _report() -> comparisons.Report:
     found = workspace().kept(
         "comparison", (names, keeps, designs, workspace().campaign.stamp), made
     )
-    return comparisons.Report([choices.heading(name, keeps) for name in names], found, is_metric())
+    return comparisons.ComparisonReport(
+        [choices.heading(name, keeps) for name in names], found, is_metric()
+    )
 
 
 @routes.get("/compare")
@@ -65,10 +67,10 @@ def side_by_side() -> str:
     return _shown("side_by_side.html", comparisons.title_of(report), report=report)
 
 
-@routes.get("/compare/<any(html, markdown, csv):form>")
+@routes.get("/compare/<form>")
 def saved_comparison(form: str) -> Response:
     report = _report()
-    return download(comparisons.FORMATS[form](report), comparisons.title_of(report), form)
+    return download_report(comparisons.report_of(report), comparisons.title_of(report), form)
 
 
 def _varied(model: Evaluator, name: str, values: str) -> str:

@@ -1,18 +1,26 @@
 """Answers that leave the workbench: as a file, or as a page to print."""
 
-from flask import Response
+from flask import Response, abort
 
 from wainwright.tools.editing.campaign.file_names import slug
-from wainwright.tools.formats import tabular
+from wainwright.tools.formats.files import endings, file_bytes
+from wainwright.tools.formats.renderers import rendered, renderers
+from wainwright.tools.formats.report import Report
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 
 
 def download(text: str, title: str, form: str, ending: str = "") -> Response:
     name = slug(title).encode("ascii", "ignore").decode().strip("-") or "sheet"
-    ending = ending or tabular.ENDINGS[form][0]
+    ending = ending or endings()[form][0]
     headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
-    data = tabular.file_bytes(text, form)
+    data = file_bytes(text, form)
     return Response(data, mimetype="application/octet-stream", headers=headers)
+
+
+def download_report(report: Report, title: str, form: str) -> Response:
+    if form not in renderers():
+        abort(404)
+    return download(rendered(report, form), title, form)
 
 
 def printable(page: str) -> Response:

@@ -12,8 +12,9 @@ from wainwright.rules.sources import refuse_any
 from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.paper import Paper
+from wainwright.tools.formats.renderers import rendered, renderers
 from wainwright.tools.workbench.context import design, field, in_the_state, is_metric, workspace
-from wainwright.tools.workbench.downloads import download, printable
+from wainwright.tools.workbench.downloads import download, download_report, printable
 from wainwright.units.printing import Metric
 
 routes = Blueprint("exporting", __name__, url_prefix="/design")
@@ -37,6 +38,7 @@ def _layouts(built: Built) -> list[Amendment]:
 def controls(built: Built) -> dict[str, Any]:
     graph = built.model.graph
     return {
+        "renderers": renderers().values(),
         "exports": exports_for(graph),
         "layouts": _layouts(built),
         "has_round_metric": bool(graph.book.ruleset.aids.round_metric),
@@ -61,10 +63,10 @@ def _whole_sheet() -> Sheet:
     return Paper(metric, False, *wanted).sheet(built.result, built.model)
 
 
-@routes.get("/download/<any(html, markdown, csv, text):form>")
+@routes.get("/download/<form>")
 def saved_sheet(form: str) -> Response:
     sheet = _whole_sheet()
-    return download(sheets.FORMATS[form](sheet), sheet.name, form)
+    return download_report(sheets.report_of(sheet), sheet.name, form)
 
 
 @routes.get("/export")
@@ -76,4 +78,4 @@ def export() -> Response:
 
 @routes.get("/print")
 def sheet_to_print() -> Response:
-    return printable(sheets.as_html(_whole_sheet()))
+    return printable(rendered(sheets.report_of(_whole_sheet()), "html"))

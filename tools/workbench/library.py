@@ -12,6 +12,7 @@ from wainwright.rules.sources import natural_order, refusal
 from wainwright.tools.editing.intentions import library
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.formats import fleets
+from wainwright.tools.formats.renderers import rendered, renderers
 from wainwright.tools.workbench.context import field, html, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, printable
 from wainwright.tools.workbench.edits import Action, edit
@@ -83,7 +84,7 @@ def papers() -> Response:
     found = {path: _entry(path, for_players) for path in designs}
     if unbuilt := [workspace().name(path) for path, entry in found.items() if entry is None]:
         raise refusal(f"{unbuilt[0]} does not build", None, "open it and mend it first")
-    form = field("as") if field("as") in fleets.FORMATS else ""
+    form = field("as") if field("as") in renderers() else ""
     entries = _in_order([entry for entry in found.values() if entry])
-    text = fleets.FORMATS[form or "html"](entries, bool(field("booklet")))
+    text = rendered(fleets.report_of(entries, bool(field("booklet"))), form or "html")
     return download(text, "designs", form) if form else printable(text)

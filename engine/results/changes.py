@@ -1,0 +1,73 @@
+"""A figure before and after some change, and the one test of whether it differs."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from wainwright.engine.results.on_sheet import sheet_figures
+from wainwright.engine.results.result import Result
+from wainwright.engine.results.slots import Slot
+from wainwright.engine.running.phrases import Phrase
+from wainwright.rules.definitions.gaps import Failure, Gap, Unknown
+from wainwright.units.dice import Dice
+
+# Loops are solved to a part in 10^13, so anything finer than this is not a change.
+_SAME = 1e-11
+_WORDING_ONLY = 1e-6  # the size of a change of words, which ranks below any of a figure
+
+
+def differ(one: Any, other: Any, slot: Slot | None = None) -> bool:
+    """If `slot` is that of a check, one that does not apply counts as passed."""
+    if slot and slot.role == "check":
+        one, other = (
+            value if value is False or isinstance(value, Failure | Unknown) else True
+            for value in (one, other)
+        )
+    if isinstance(one, Dice) and isinstance(other, Dice):
+        return one != other
+    if isinstance(one, float) and isinstance(other, float):
+        return not math.isclose(one, other, rel_tol=_SAME)
+    if isinstance(one, Gap) or isinstance(other, Gap):
+        return type(one) is not type(other) and not (
+            isinstance(one, Failure) and isinstance(other, Failure)
+        )
+    if isinstance(one, Phrase) or isinstance(other, Phrase):
+        return str(one) != str(other)
+    return bool(one != other)
+
+
+class FigureChange(NamedTuple):
+    """One figure, or one check, either way."""
+
+    slot: Slot
+    title: str
+    before: Any
+    after: Any
+
+    @property
+    def size(self) -> float:
+        """From 0 to 1, which is for one that comes, goes, or changes its verdict."""
+        if isinstance(self.before, float) and isinstance(self.after, float):
+            return abs(self.after - self.before) / (abs(self.before) + abs(self.after))
+        is_wording = self.slot.type.sort == "text" and not self.slot.type.is_choice
+        return _WORDING_ONLY if is_wording or self.slot.level == "note" else 1.0
+
+
+def changes_on(titles: Mapping[str, str], before: Result, after: Result) -> Iterator[FigureChange]:
+    """For each of these paths that differs."""
+    for path, title in titles.items():
+        slot = (after if path in after.compiled.positions else before).compiled.slot(path)
+        if differ(was := before.comparable(path), now := after.comparable(path), slot):
+            yield FigureChange(slot, title, was, now)
+
+
+def changes_between(before: Result, after: Result) -> list[FigureChange]:
+    """On the sheet: the rules, then the headlines, then the rest, largest first."""
+    titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
+    for result in (before, after):
+        titles |= {
+            finding.address: str(result.compiled.title(finding.address))
+            for finding in result.findings()
+        }
+    found = changes_on(titles, before, after)
+    return sorted(found, key=lambda s: (s.slot.level != "rule", not s.slot.headline, -s.size))

@@ -1,0 +1,18 @@
+"""A result as a file: its ending, and its bytes."""
+
+import click
+
+from wainwright.tools.formats.renderers import renderers
+
+# These are written by the commands that have them, and not from a report.
+_OTHER_ENDINGS = {"json": ("json",), "mermaid": ("mmd",), "dot": ("dot", "gv")}
+
+
+def endings() -> dict[str, tuple[str, ...]]:
+    """By format, the usual one first."""
+    return {name: renderer.endings for name, renderer in renderers().items()} | _OTHER_ENDINGS
+
+
+def file_bytes(text: str, form: str) -> bytes:
+    renderer = renderers().get(form)
+    return click.unstyle(text).encode(renderer.encoding if renderer else "utf-8", "replace")
