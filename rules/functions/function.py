@@ -43,19 +43,23 @@ class Arguments(Protocol):
     def rung(self, index: int) -> Argument:
         """A choice on a ladder. The function gets the ladder too, as a last argument."""
 
-    def require(self, argument: Argument, wanted: Type, message: str, *notes: str) -> None: ...
+    def require(self, argument: Argument, wanted: Type, message: str, *notes: str) -> None:
+        """Refuse an argument whose type is not the one wanted."""
 
     def common_type(self, arguments: Sequence[Argument], message: str) -> Type:
         """The type that they share. `message` has a {} for each of two that differ."""
 
-    def raised(self, argument: Argument, exponent: float) -> Type: ...
+    def raised(self, argument: Argument, exponent: float) -> Type:
+        """The argument's type, raised to a power."""
 
     def constant(self, argument: Argument) -> object:
         """The argument's value if it is written out, and otherwise None."""
 
-    def warn(self, argument: Argument, message: str, *notes: str) -> None: ...
+    def warn(self, argument: Argument, message: str, *notes: str) -> None:
+        """Warn of an argument, and go on."""
 
-    def refuse(self, message: str, *notes: str) -> NoReturn: ...
+    def refuse(self, message: str, *notes: str) -> NoReturn:
+        """Refuse the whole call."""
 
 
 class Rounding(NamedTuple):
@@ -67,20 +71,23 @@ class Rounding(NamedTuple):
 
 class Function(NamedTuple):
     name: str  # as a formula spells it
-    arity: tuple[int, ...]  # the numbers of arguments that it may have
+    arity: tuple[int, ...]  # how many arguments it may have; () if only the checker calls it
     typing: Callable[[Arguments], Type]  # checks the arguments, and gives the result's type
-    scalar: Callable[..., Any]  # on floats in base units; generated code calls it by its __name__
+    # On floats in base units. It raises Undefined where it has no answer. Generated code calls it
+    # by its __name__, so it is a `def` with a name of its own.
+    scalar: Callable[..., Any]
     # The same on arrays, with numpy as a first argument. Without it, a sweep goes point by point.
     array: Callable[..., Array] | None = None
     # The same in sympy, with an Algebra as a first argument. Without it, algebra leaves it whole.
     symbolic: Callable[..., Expression] | None = None
     # For `why`, with {0}, {1} for the arguments, or a function that gives that from their values.
-    # {0:sum} puts a sum in brackets, {0:product} a product too, and {0:bare} nothing at all.
+    # {0:sum} brackets an argument that is a sum, {0:product} one that is a sum or a product, and
+    # {0:bare} none. The whole gets no brackets but those that it is given here.
     # Without it, the call is written as in the formula.
     wording: str | Callable[..., str] = ""
     rounding: Rounding | None = None
     is_smooth: bool = False  # it has no steps or corners, which lets a slow loop be hurried
-    reads_text: bool = False
+    reads_text: bool = False  # an argument is a text
     may_be_idle: bool = False  # `why` leaves it out where it gives back its first argument
 
     @property

@@ -36,7 +36,8 @@ def _paragraphs(block: Block) -> list[str]:
         case Paragraph(text=text):
             return [escaped(text)]
         case Bullets(items=items, lead=lead):
-            return [lead and f"{lead}:", "\n".join(f"- {escaped(item)}" for item in items)]
+            bullets = "\n".join(f"- {escaped(item)}" for item in items)
+            return [lead and f"{escaped(lead)}:", bullets]
         case Labeled(rows=rows):
             return ["\n".join(f"- **{escaped(label)}:** {escaped(text)}" for label, text in rows)]
         case Columns():
