@@ -44,6 +44,7 @@ def test_a_page_does_what_it_says(page):
             shows(done.output, expected)
 
 
+@pytest.mark.exhaustive
 def test_the_commands_in_the_readmes_table():
     rows = [
         line

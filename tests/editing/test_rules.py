@@ -45,6 +45,7 @@ def amendments():
     return tomllib.loads(RULES.read_text())["amendment"]
 
 
+@pytest.mark.exhaustive
 def test_correcting_one_rule_leaves_another_on_the_same_figure(here):
     saved(here, "change", way="more", formula="10", **PRICE)
     option(here, "Gilt", "$1000", summary="It shines.")
@@ -65,6 +66,7 @@ def test_opening_a_figure_or_a_table_begins_a_new_rule(here):
     assert price("gilt") == approx(3000 + 1000 + 7) and len(amendments()) == 3
 
 
+@pytest.mark.exhaustive
 def test_override_will_not_guess_which_of_several_rules_is_meant(here):
     for name, factor in (("one", 2), ("two", 3)):
         wain(f"override barge.price 'previous * {factor}' --id {name} --rules ./barge.toml")
@@ -85,6 +87,7 @@ def test_several_pieces_of_one_rule_change_one_figure(here):
     assert price("carved") == approx(2463)
 
 
+@pytest.mark.exhaustive
 def test_a_further_piece_adds_its_reason_and_is_corrected_by_its_number(here):
     saved(here, "change", way="more", formula="10", summary="Inflation", **PRICE)
     more = {"part_of": "house-rules/barge-price", "summary": "Tax."}

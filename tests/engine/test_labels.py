@@ -62,12 +62,14 @@ def test_labels_in_a_search_give_what_paths_do():
     assert wain(line).stdout.split()[:3] == ["Frame", "strength", "HT"]
 
 
+@pytest.mark.exhaustive
 def test_a_change_by_its_label():
     changed = built('runabout --set "Tech level=8" --set "trunk capacity=20 cf" --pin "HT=9"')
     assert (changed["tl"], changed["cargo_capacity"], changed["health"]) == (8, 20, 9)
     assert load("runabout").evaluate({"tech level": 8})["tl"] == 8
 
 
+@pytest.mark.exhaustive
 def test_what_solve_writes_is_a_path():
     write("car.toml", 'from = "runabout"')
     line = 'solve car.toml --set "tech level=8" --vary "drivetrain power" --write'
@@ -85,6 +87,7 @@ def test_a_hit_names_its_ship_and_weapon_as_the_sheet_does():
     assert built("fight.toml") == built("skirmish")
 
 
+@pytest.mark.exhaustive
 def test_a_rule_by_its_label():
     assert wain_json('show "top speed"')["address"] == "movement.top_speed"
     line = 'override "armor weight: cheap metal, TL7" "=previous*0.8" --into h.toml'
@@ -167,6 +170,7 @@ def test_words_that_fit_nothing_are_refused(rules, said):
     assert said in refusal(game, rules)
 
 
+@pytest.mark.exhaustive
 def test_a_rule_is_typed_with_a_share_of_a_parts_figure():
     wain('override "vehicle price" "previous + 50% of Body HP * 1 USD" --into h.toml')
     assert "previous + 50% * body.hit_points * 1 USD" in Path("h.toml").read_text()

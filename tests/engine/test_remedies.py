@@ -119,6 +119,7 @@ def test_a_slip_in_a_remedy_is_found_by_check(right, wrong, said):
     assert said in wain("check game.toml", None).output
 
 
+@pytest.mark.exhaustive
 def test_the_jeep_is_solved_into_a_legal_copy():
     line = 'solve jeep --vary body.drivetrain.power --until "ground.top_speed >= 130 mph"'
     line += " --mend --write"

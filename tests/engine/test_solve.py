@@ -79,6 +79,7 @@ def test_a_pole_is_no_crossing():
     assert wain_json('solve design.toml --vary x --until "y == 2"')["solved"]["value"] == 3
 
 
+@pytest.mark.exhaustive
 def test_a_limit_is_told_as_it_is_where_it_bites():
     said = wain('solve helicopter --vary "motive power" --until "top speed >= 900 mph"', 1).stderr
     assert '"Air: Top speed" levels off at 300 mph' in said and "at most speed limit" in said

@@ -46,6 +46,7 @@ def test_a_file_that_changed_meanwhile_is_left_alone():
     assert "Punt" in Path("punt.toml").read_text()
 
 
+@pytest.mark.exhaustive
 def test_show():
     kind = wain_json("show barge --rules ./barge.toml")
     assert kind["holds"] == ["fitting"]

@@ -136,6 +136,7 @@ def test_search_and_names_to_choose_from(page):
     assert built(page.file)["ground.base_speed"] == 32
 
 
+@pytest.mark.exhaustive
 def test_variants(page):
     page.get_by_role("link", name="Variants", exact=True).click()
     station = "errata/p74-crew-station-weight"
@@ -166,6 +167,7 @@ def test_variants(page):
     expect(page.locator("#chart circle")).to_have_count(6)
 
 
+@pytest.mark.exhaustive
 def test_house_rules(page):
     before = built(page.file)["structure_weight"]
     page.get_by_role("link", name="Audit", exact=True).click()  # by the tutorial's way

@@ -69,6 +69,7 @@ def test_a_design_that_would_stop_building_is_named_as_it_is_typed(fleet):
     assert not Path("served/house-rules.toml").exists()
 
 
+@pytest.mark.exhaustive
 def test_a_new_design_uses_the_house_rules_of_its_own_book():
     wain("override seats.normal.cost '250 USD'")
     wain("new design car --from runabout")
@@ -126,6 +127,7 @@ def test_a_chart_takes_round_steps(client, span, points):
     assert [float(row[0]) for row in [*csv.reader(io.StringIO(saved.decode()))][1:]] == points
 
 
+@pytest.mark.exhaustive
 def test_the_players_get_each_rule_in_the_books_order():
     wain("override seats.*.cost 'previous * 2' --summary '<b>Dear</b> cloth.'")
     wain("override frame.light.weight 0.4 --summary 'Better alloys.'")
