@@ -22,7 +22,16 @@ from wainwright.tools.editing.check.text import is_same
 # From the top down, each part's name and position. A part that stands alone is the first.
 Route: TypeAlias = tuple[tuple[str, int], ...]
 Sort: TypeAlias = Text[
-    "part", "order", "from", "input", "pin", "waiver", "waiver within", "state", "rules", "naming"
+    "part",
+    "order",
+    "from",
+    "input",
+    "pin",
+    "waiver",
+    "waiver within",
+    "state",
+    "rules",
+    "reference",
 ]
 
 
@@ -135,9 +144,11 @@ def _facts(graph: Graph, path: str, references: Sequence[VariantReference]) -> d
         for (part, name), setting in state_inputs(graph, state).items():
             facts[Fact(route_of(part), "input", name, state.name)] = setting.value
     said: dict[Fact, set[Words]] = {}
-    for naming in references:
-        for part in _parts_named(graph, naming.path):
-            said.setdefault(Fact(route_of(part), "naming", naming.variant), set()).add(naming.path)
+    for reference in references:
+        for part in _parts_named(graph, reference.path):
+            said.setdefault(Fact(route_of(part), "reference", reference.variant), set()).add(
+                reference.path
+            )
     facts |= {fact: sorted(paths) for fact, paths in said.items()}
     return facts
 
@@ -214,7 +225,7 @@ def _in_words(fact: Fact, graph: Graph) -> str:
         "part": f"the part {whose}",
         "order": f"the order of the parts in {whose}",
         "from": f"the design that {whose} is taken from",
-        "naming": f'what "{fact.name}" says of {whose}',
+        "reference": f'what "{fact.name}" says of {whose}',
         "input": f"the {what} of {whose}",
         "pin": f"the pin on the {what} of {whose}",
         "rules": "the design's rules",

@@ -29,7 +29,7 @@ from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subj
 
 Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
 # A variant does not follow a part to its new place, and what the part inherits may be spelled out.
-_LEFT_BEHIND = ("naming", "from")
+_LEFT_BEHIND = ("reference", "from")
 
 
 @dataclass(frozen=True)

@@ -9,23 +9,23 @@ from wainwright.tools.editing.intentions.subjects import Editing, picks_by_numbe
 
 def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = False) -> None:
     """The parts are to go; or if only `by_number` counts, to take other numbers."""
-    for naming in editing.variant_references:
+    for reference in editing.variant_references:
         for part in parts:
             kin = part.parent.lists.get(part.group, []) if part.parent else []
             # What is said of all the copies still holds for those that stay.
             is_all_going = not by_number and set(kin) <= set(parts)
-            is_named = is_all_going and rest_of(naming.path, part) is not None
-            if (is_named or picks_by_number(naming.path, part)) and naming.takes_it:
-                message = f'"{naming.variant}" takes {part.describe()} from this design'
+            is_named = is_all_going and rest_of(reference.path, part) is not None
+            if (is_named or picks_by_number(reference.path, part)) and reference.takes_it:
+                message = f'"{reference.variant}" takes {part.describe()} from this design'
                 fix = "remove it there first, and take it again after"
-                raise refusal(message, None, fix, f"it is at {naming.location}")
-            if is_named or picks_by_number(naming.path, part):
+                raise refusal(message, None, fix, f"it is at {reference.location}")
+            if is_named or picks_by_number(reference.path, part):
                 message = (
-                    f'"{naming.variant}" is made from this design, '
+                    f'"{reference.variant}" is made from this design, '
                     f"and changes or leaves out {part.describe()}"
                 )
                 fix = "take back that change there first, and make it again after"
-                raise refusal(message, None, fix, f"it is at {naming.location}")
+                raise refusal(message, None, fix, f"it is at {reference.location}")
 
 
 def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:
