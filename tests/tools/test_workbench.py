@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, built, catalog, house_rule, post, punt, write
+from support import ROOT, built, catalog, house_rule, post, punt, text_of, wain, write
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.workbench.app import create_app
 
@@ -281,3 +281,30 @@ def test_the_form_for_a_weapon_leads_with_its_main_choices(client):
     assert 'id="input-guidance"' in in_sight and "second_guidance" not in in_sight
     loans = client.get("/design/borrow", query_string=asked).text
     assert "ready_made_missiles#sprint" in loans and "ready_made_guns" not in loans
+
+
+def test_the_rules_that_an_export_leaves_out_are_named_beside_it(client):
+    rules = """
+        [kind.thing]
+        input.size = { default = 1 }
+        check.small = { require = "size < 5", message = "It is <too> big" }
+        [export.card]
+        kind = "thing"
+        piece.document = "Size {size}"
+        """
+    write("served/game.toml", catalog(rules).read_text())
+    heading = 'kind = "thing"\nrules = ["./game.toml"]\n'
+    write("served/big.toml", f"{heading}size = 9\n")
+    write("served/small.toml", f"{heading}[states.swollen]\nsize = 9\n")
+
+    def menu(query):
+        page = client.get(f"/design?{query}").text
+        return text_of(page.partition('id="papers"')[2].partition("</details>")[0])
+
+    done = wain("build served/big.toml --as card", 1)
+    broken = done.stderr.strip().removeprefix("broken rule: ")
+    assert "It is <too> big" in broken
+    for query in ("file=big.toml", "file=small.toml&state=swollen"):
+        assert "illegal" in menu(query) and broken in menu(query)
+        assert client.get(f"/design/export?{query}&as=card").text == done.stdout == "Size 9\n"
+    assert "illegal" not in menu("file=small.toml")

@@ -6,7 +6,6 @@ import click
 
 from wainwright.engine.loading import Evaluator, Request
 from wainwright.engine.results import Result
-from wainwright.engine.sheets import sheet_of
 from wainwright.rules.sources import InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
@@ -69,7 +68,7 @@ def build(
     paper = Paper(units, show_all, states, player, shares)
     if export:
         _print_export(models[0], export, form, units)
-        options.remark(_broken_rules(results[0], units))
+        options.remark(f"broken rule: {text}" for text in sheets.broken_rules(results[0], units))
     elif is_one:
         print_sheet(results[0], form, paper, models[0])
     elif form == "json":
@@ -95,14 +94,6 @@ def _print_export(model: Evaluator, name: str, form: str, metric: Metric) -> Non
     if form != "text" and not (form == "json" and written.is_json):
         raise click.UsageError(f"--as {name} is not {form}; save it as FILE.{written.ending}")
     options.say(written.text)
-
-
-def _broken_rules(result: Result, metric: Metric) -> list[str]:
-    """An export has no place for them, and they are the reason for the exit status."""
-    if result.is_legal:
-        return []
-    broken = (finding for finding in sheet_of(result, metric).findings if finding.level == "rule")
-    return [f"broken rule: {sheets.finding_text(finding)}" for finding in broken]
 
 
 def _requests(designs: Strings, asked: Asked) -> list[Request]:

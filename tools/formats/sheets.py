@@ -3,8 +3,9 @@
 from typing import Any
 
 from wainwright.engine.results import Finding, Result
-from wainwright.engine.sheets import Sheet, SheetSection, text_of
+from wainwright.engine.sheets import Sheet, SheetSection, sheet_of, text_of
 from wainwright.tools.formats.report import Block, Bullets, Columns, Heading, Labeled, Page, Report
+from wainwright.units.printing import Metric
 
 CSV_HEADINGS = ["Section", "Item", "Column", "Value"]
 
@@ -50,6 +51,14 @@ def finding_text(finding: Finding) -> str:
     where = f"{finding.part_label}: " if finding.part else ""
     rule = f"rule: {finding.label}" if finding.label else finding.address
     return f"{where}{finding.message} ({finding.page and f'{finding.page}; '}{rule})"
+
+
+def broken_rules(result: Result, metric: Metric) -> list[str]:
+    """The broken rules as the sheet words them, to go beside an export, which leaves them out."""
+    if result.is_legal:
+        return []
+    findings = sheet_of(result, metric).findings
+    return [finding_text(finding) for finding in findings if finding.level == "rule"]
 
 
 def remarks(sheet: Sheet) -> dict[str, list[str]]:

@@ -98,7 +98,7 @@ def page() -> str:
         **parts.controls(shown, part, listed, together),
         **pins_and_waivers.controls(shown, part),
         **solving.controls(built),
-        **exporting.controls(built),
+        **exporting.controls(shown),
     )
 
 

@@ -36,10 +36,13 @@ def _layouts(built: Built) -> list[Amendment]:
 
 
 def controls(built: Built) -> dict[str, Any]:
+    """The context of the Print or download menu. `built` is in the state that is on show."""
     graph = built.model.graph
+    exports = exports_for(graph)
     return {
         "renderers": renderers().values(),
-        "exports": exports_for(graph),
+        "exports": exports,
+        "broken_rules": sheets.broken_rules(built.result, is_metric()) if exports else [],
         "layouts": _layouts(built),
         "has_round_metric": bool(graph.book.ruleset.aids.round_metric),
         "has_states": bool(built.model.compiled.states),
