@@ -1,6 +1,7 @@
 """A folder as a campaign: adopting its rules, trying one on the fleet, and telling the players."""
 
 import csv
+import html
 import io
 import re
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from support import built, post, text_of, wain, wain_json, write
+from wainwright.tools.formats.renderers import renderers
+from wainwright.tools.formats.report import Renderer
 
 pytestmark = pytest.mark.usefixtures("river")
 
@@ -99,6 +102,16 @@ def test_a_campaigns_switch_reaches_every_design(fleet):
     [name] = re.findall(r'name="id" value="(\S+/dear)"', fleet.get("/variants").text)
     assert "$2,400 → $4,800" in post(fleet, "/variants/switch", "", id=name, on="on").json["notice"]
     assert prices() == pytest.approx([2 * each for each in before])
+
+
+def test_a_comparison_can_be_downloaded_in_every_format(fleet, monkeypatch):
+    tabs = Renderer("tabs", "Tabs", ("tsv",), lambda report: "\t".join(report.records()[0]))
+    monkeypatch.setitem(renderers(), "tabs", tabs)
+    page = fleet.get("/compare?r=saved&r=./barge.toml").text
+    assert "as text , Markdown , a spreadsheet , a web page or Tabs ." in text_of(page)
+    links = dict(re.findall(r'href="/compare/(\w+)\?([^"]+)" download', page))
+    assert [*links] == [*renderers()]
+    assert fleet.get(f"/compare/tabs?{html.unescape(links['tabs'])}").text.startswith("Design\t")
 
 
 def test_a_fleets_report_leads_with_what_matters_most(fleet):

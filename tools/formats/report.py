@@ -73,3 +73,4 @@ class Renderer(NamedTuple):
     render: Callable[[Report], str]
     encoding: str = "utf-8"
     rank: int = 100  # its place in a list of formats
+    phrase: str = ""  # to follow "Download it as", where the label would read badly

@@ -11,6 +11,7 @@ from wainwright.engine.search import Grid, has_doubtful_commas
 from wainwright.rules.sources import as_question, refusal, refuse_any
 from wainwright.tools.editing.forms.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
+from wainwright.tools.formats.renderers import renderers
 from wainwright.tools.workbench.context import (
     design,
     field,
@@ -64,7 +65,8 @@ def _report() -> comparisons.ComparisonReport:
 @routes.get("/compare")
 def side_by_side() -> str:
     report = _report()
-    return _shown("side_by_side.html", comparisons.title_of(report), report=report)
+    formats = {name: renderer.phrase or renderer.label for name, renderer in renderers().items()}
+    return _shown("side_by_side.html", comparisons.title_of(report), report=report, formats=formats)
 
 
 @routes.get("/compare/<form>")

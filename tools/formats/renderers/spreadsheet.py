@@ -9,4 +9,6 @@ def render(report: Report) -> str:
 
 
 # Excel takes a CSV file for UTF-8 only if it has the mark.
-RENDERER = Renderer("csv", "Spreadsheet", ("csv",), render, encoding="utf-8-sig", rank=3)
+RENDERER = Renderer(
+    "csv", "Spreadsheet", ("csv",), render, encoding="utf-8-sig", rank=3, phrase="a spreadsheet"
+)

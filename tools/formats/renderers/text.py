@@ -9,4 +9,4 @@ def render(report: Report) -> str:
     return "\n".join(lines_of(report.blocks(tabular.width())))
 
 
-RENDERER = Renderer("text", "Text", ("txt",), render, rank=1)
+RENDERER = Renderer("text", "Text", ("txt",), render, rank=1, phrase="text")

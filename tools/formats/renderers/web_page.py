@@ -10,4 +10,4 @@ def render(report: Report) -> str:
     return pages.render(template, **context)
 
 
-RENDERER = Renderer("html", "Web page", ("html", "htm"), render, rank=4)
+RENDERER = Renderer("html", "Web page", ("html", "htm"), render, rank=4, phrase="a web page")
