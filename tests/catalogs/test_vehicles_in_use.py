@@ -153,16 +153,57 @@ def test_a_car_too_slow_for_its_streamlining_says_so(throttle, says_so):
     assert len(faster_goes_farther(f"{car} --set throttle={throttle}%", "ground")) == says_so
 
 
-def test_ramjets_that_go_out_say_so():
-    # 375 mph on a drag of 100 takes 1,875 lbf, or 46.9% of the turbojet's.
-    plane = vehicle("""
-        wing.copies = 2
-        pin.loaded_weight = "1000 lb"
-        air.pin.drag = 100
-        body.jet = [{ thrust = "4000 lbf" }, { type = "ramjet", thrust = "4000 lbf" }]
-        body.fuel_tank = { fuel = "jet_fuel", capacity = "600 gal" }
-    """)
+PLANE_WITH_DRAG = """
+wing.copies = 2
+pin.loaded_weight = "1000 lb"
+air.pin.drag = 100
+body.fuel_tank = { fuel = "jet_fuel", capacity = "600 gal" }
+"""
+
+
+def test_a_turbo_ramjet_that_loses_its_bonus_says_so():
+    # 375 mph on a drag of 100 takes 1,875 lbf, or 46.9% of its thrust.
+    plane = vehicle(PLANE_WITH_DRAG + 'body.jet = { type = "turbo_ramjet", thrust = "4000 lbf" }')
     assert "ramjets work from 47%" in faster_goes_farther(f"{plane} --set throttle=45%", "air")[0]
+
+
+@pytest.mark.parametrize(("throttle", "rate"), [(50, 0.045 + 0.125), (45, 0.045)])
+def test_a_ramjet_burns_fuel_only_while_it_works(throttle, rate):
+    jets = 'body.jet = [{ thrust = "4000 lbf" }, { type = "ramjet", thrust = "4000 lbf" }]'
+    line = f"{vehicle(PLANE_WITH_DRAG + jets)} --set throttle={throttle}%"
+    assert built(line, None)["fuel_budget.jet_fuel.use"] == approx(4000 * throttle / 100 * rate)
+    assert faster_goes_farther(line, "air") == []
+
+
+def test_a_ramjet_that_saves_a_rocket_s_fuel_says_so():
+    plane = vehicle(
+        PLANE_WITH_DRAG
+        + """
+        body.jet = { type = "ramjet", thrust = "4000 lbf" }
+        body.rocket.thrust = "4000 lbf"
+        body.second = { kind = "fuel_tank", fuel = "rocket_fuel", capacity = "600 gal" }
+        """
+    )
+    assert "ramjets work from 47%" in faster_goes_farther(f"{plane} --set throttle=45%", "air")[0]
+
+
+@pytest.mark.parametrize(("thrust", "ramjet_use"), [(1000, 0), (1500, 3.5 * 0.125 * 4000)])
+def test_a_ramjet_s_afterburner_burns_only_if_the_others_light_it(thrust, ramjet_use):
+    # Lit, the turbojet gives half as much again, against the 1,875 lbf that 375 mph takes.
+    plane = vehicle(
+        PLANE_WITH_DRAG
+        + f"""
+        body.jet = {{ thrust = "{thrust} lbf", afterburner = true }}
+        body.ram = {{ kind = "jet", type = "ramjet", thrust = "4000 lbf", afterburner = true }}
+        """
+    )
+    lasts = built(plane, None)["fuel_budget.jet_fuel.afterburner_endurance"]
+    assert lasts == approx(600 / (3.5 * 0.045 * thrust + ramjet_use))
+
+
+def test_a_ramjet_that_is_the_only_engine_has_its_fuel_counted():
+    drone = vehicle(PLANE_WITH_DRAG + 'body.jet = { type = "ramjet", thrust = "4000 lbf" }')
+    assert built(drone, None)["fuel_budget.jet_fuel.use"] == approx(500)
 
 
 def test_a_mag_lev_train_owes_nothing_to_the_throttle():
