@@ -47,7 +47,7 @@ class Record(NamedTuple):
         defining = (
             n
             for n, stage in enumerate(member.stages)
-            if stage.is_input or stage.entry.action == "define"
+            if stage.is_input or stage.entry.action.defines
         )
         if node and node.assignment and (last := max(defining)) < len(member.stages) - 1:
             stages = tuple(stage for stage in node.assignment.stages if stage[0] <= last)

@@ -10,6 +10,7 @@ from wainwright.engine.audit.history import Version, all_told, history_of, stack
 from wainwright.engine.audit.trace import tidy
 from wainwright.rules.algebra.reasoning import mean_the_same
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.catalogs import Amendment
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.reading.additions import added_addresses
@@ -21,7 +22,7 @@ _CONDITIONS = ("when", "min", "max", "optional", "level", "message")
 
 
 class RuleChange(NamedTuple):
-    action: str  # "set", "wrap", "remove" or "add"
+    action: RuleAction
     address: str
     old: str = ""
     new: str = ""
@@ -85,7 +86,7 @@ def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[RuleChange]:
             yield RuleChange(action, address)
     for address in added_addresses(amendment):
         history = history_of(book, address)
-        yield RuleChange("add", address, "", history[0].text if history else "")
+        yield RuleChange(RuleAction.ADD, address, "", history[0].text if history else "")
 
 
 class RuleDifference(NamedTuple):

@@ -46,13 +46,13 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
                     tidy(stage.formula.text) if stage.formula else "",
                     _remarked(entry.origin, _block_origin(book, entry.kind, entry)),
                     (stage.formula or entry).location,
-                    (after.kind if after.action == "define" else after.origin.amendment)
+                    (after.kind if after.action.defines else after.origin.amendment)
                     if after
                     else "",
                     number,
                     stage.formula,
                     stage.is_input,
-                    bool(after and after.action != "define" and after.origin.amendment),
+                    bool(after and not after.action.defines and after.origin.amendment),
                 )
             )
     return versions

@@ -228,7 +228,9 @@ def address_of(member: Member) -> str:
     """A shipped wrap covers a whole family, so the rule to change is the one beneath it."""
     entries = [stage.entry for stage in reversed(member.stages)]
     own = (
-        entry for entry in entries if entry.action != "wrap" or not entry.location.source.is_shipped
+        entry
+        for entry in entries
+        if not entry.action.applies_last or not entry.location.source.is_shipped
     )
     return next(own, entries[0]).address
 

@@ -159,7 +159,7 @@ class PathResolver:
         return [
             (checked, Scope(part))
             for number, checked in sorted(self.book.stages_in_use(member).items())
-            if checked and member.stages[number].entry.action != "define"
+            if checked and not member.stages[number].entry.action.defines
         ]
 
     def is_given(self, part: Part, name: str) -> bool:

@@ -21,6 +21,7 @@ from wainwright.engine.results.slots import Slot
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Definitions
 from wainwright.rules.definitions.gaps import Failure
@@ -199,7 +200,7 @@ def _typed(value: Any, declared: Type) -> Scalar:
 
 def _setting(name: str, address: str, value: Scalar) -> Amendment:
     origin, at = Origin(_TRIAL, name), Location.typed("trial", str(value))
-    edit = AmendmentEdit("set", tuple(address.split(".")), value, origin, at)
+    edit = AmendmentEdit(RuleAction.SET, tuple(address.split(".")), value, origin, at)
     return Amendment(name, "", "", True, (), (), (), (), Definitions(), (edit,), origin, at)
 
 

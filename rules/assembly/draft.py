@@ -113,7 +113,7 @@ class RulesDraft:
         kind.blocks.append(block)
         for entry in block.entries:
             history = kind.histories.get(entry.name, ())
-            if history and history[-1].action != "remove":
+            if history and not history[-1].action.removes:
                 self._twice(entry.address, entry.location, history[0].location)
             elif with_checks or entry.sort != "check":
                 kind.histories[entry.name] = (*history, entry)

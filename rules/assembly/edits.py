@@ -1,13 +1,14 @@
 """What an amendment's `set`, `wrap` and `remove` do to the draft."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from msgspec.structs import replace
 
 from wainwright.rules.assembly import whole_numbers
 from wainwright.rules.assembly.draft import RulesDraft
-from wainwright.rules.assembly.table_edits import edited
+from wainwright.rules.assembly.table_edits import with_rows_removed, with_set_applied
 from wainwright.rules.cache.memory import memoized
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.catalogs import AmendmentEdit, Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Origin
@@ -31,7 +32,7 @@ _SHAPES: dict[Sort, type[shapes.Described]] = {
 class Touch(NamedTuple):
     """An address that an edit reached, and where what stood there came from."""
 
-    action: str
+    action: RuleAction
     address: str
     relies_on: tuple[Origin, ...]
     entry: Entry | None = None  # for a kind's member
@@ -47,7 +48,7 @@ def apply_edits(
     """
     touches: list[Touch] = []
     first = group[0]
-    target = draft if with_removals or first.action != "remove" else draft.copy()
+    target = draft.copy() if first.action.removes and not with_removals else draft
     with collecting(draft.problems):
         if first.words[0] == "sheet" and len(first.words) > 1:
             touches.append(_edit_section(target, group))
@@ -85,15 +86,19 @@ def _edit_section(draft: RulesDraft, group: tuple[AmendmentEdit, ...]) -> Touch:
         message = f'the sheet has no section "{name}"'
         raise refusal(message, first.location, suggest(name, draft.sections), on_key=True)
     section = draft.sections[name]
-    if first.action == "remove" and len(first.words) == 2:
-        draft.sections[name] = replace(section, title="")
-    elif first.action == "set" and len(first.words) > 2:
-        tree, at = _keys_given(group)
-        shape = fitted(tree, shapes.Section, at, draft.problems)
-        draft.sections[name] = revised_section(section, shape, at)
-    else:
-        fix = f'for example, set."sheet.{name}" = {{ title = "Figures" }}'
-        raise refusal("a section can be removed, or have its keys set", first.location, fix)
+    has_keys = len(first.words) > 2
+    match first.action:
+        case RuleAction.REMOVE if not has_keys:
+            draft.sections[name] = replace(section, title="")
+        case RuleAction.SET if has_keys:
+            tree, at = _keys_given(group)
+            shape = fitted(tree, shapes.Section, at, draft.problems)
+            draft.sections[name] = revised_section(section, shape, at)
+        case RuleAction.REMOVE | RuleAction.SET | RuleAction.WRAP:
+            fix = f'for example, set."sheet.{name}" = {{ title = "Figures" }}'
+            raise refusal("a section can be removed, or have its keys set", first.location, fix)
+        case _:
+            assert_never(first.action)
     return Touch(first.action, f"sheet.{name}", (section.origin,))
 
 
@@ -101,19 +106,19 @@ def _edit_kind(draft: RulesDraft, kind: str, group: tuple[AmendmentEdit, ...]) -
     first = group[0]
     kind_origin = draft.kinds[kind].blocks[0].origin
     if len(first.words) == 1:
-        if first.action != "remove":
+        if not first.action.removes:
             raise refusal(f'an address names a member too: "{kind}.member"', first.location)
         del draft.kinds[kind]
-        return Touch("remove", kind, (kind_origin,))
+        return Touch(first.action, kind, (kind_origin,))
     name, history = _member_named(draft, kind, first)
     sort: Sort = next((entry.sort for entry in reversed(history) if entry.sort), "value")
     entry = _entry(group, kind, name, sort)
     is_plain = (
-        entry.action == "set" and entry.keys.keys() == {"body"} and entry.sort in (None, sort)
+        entry.action.overwrites and entry.keys.keys() == {"body"} and entry.sort in (None, sort)
     )
     if is_plain and _goes_unheard(draft, first, entry, history):
         entry = _as_wrap(entry)
-    if entry.action == "wrap":
+    if entry.action.applies_last:
         draft.wraps.append(entry)
         check = whole_numbers.check_for(entry, history)
         if check and not any(
@@ -161,7 +166,7 @@ def _since_made_input(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
 
 @memoized()
 def _as_wrap(entry: Entry) -> Entry:
-    return replace(entry, action="wrap", sort=None)
+    return replace(entry, action=RuleAction.WRAP, sort=None)
 
 
 def _member_named(
@@ -173,12 +178,12 @@ def _member_named(
         known = {member for ancestor in lineage for member in ancestor.histories}
         if not (name := find(word, known) or find(as_shipped(word), known) or ""):
             fix = f"to make a new one, write it under add.{kind}"
-            message = f'"{kind}" has no member "{word}" to {edit.action}'
+            message = f'"{kind}" has no member "{word}" to {edit.action.key}'
             raise refusal(message, edit.location, suggest(word, known), fix, on_key=True)
     history = tuple(
         entry for ancestor in reversed(lineage) for entry in ancestor.histories.get(name, ())
     )
-    if history[-1].action == "remove":
+    if history[-1].action.removes:
         message = f'"{kind}.{name}" was removed by {history[-1].origin.amendment}'
         raise refusal(message, edit.location, on_key=True)
     return name, history
@@ -188,17 +193,27 @@ def _member_named(
 def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:
     """Cached, so that an edit is the same entry under every ruleset, and is folded once."""
     first = group[0]
-    if len(group) == 1 and len(first.words) == 2:
-        keys: MemberKeys = (
-            {} if first.action == "remove" else {"body": body(kind, first.value, first.location)}
-        )
-        if keys and sort == "part":
-            raise refusal("an automatic part has no formula; set its keys", first.location)
-        return Entry(
-            kind, name, first.action, None, keys, _unremarked(first.origin), first.location
-        )
-    if first.action != "set":
-        raise refusal(f"{first.action} takes an address: kind.member", first.location, on_key=True)
+    has_keys = len(group) > 1 or len(first.words) > 2
+    keys: MemberKeys
+    match first.action:
+        case RuleAction.REMOVE if not has_keys:
+            keys = {}
+        case RuleAction.SET | RuleAction.WRAP if not has_keys:
+            keys = {"body": body(kind, first.value, first.location)}
+            if sort == "part":
+                raise refusal("an automatic part has no formula; set its keys", first.location)
+        case RuleAction.SET:
+            return _entry_with_keys(group, kind, name, sort)
+        case RuleAction.REMOVE | RuleAction.WRAP:
+            message = f"{first.action.key} takes an address: kind.member"
+            raise refusal(message, first.location, on_key=True)
+        case _:
+            assert_never(first.action)
+    return Entry(kind, name, first.action, None, keys, _unremarked(first.origin), first.location)
+
+
+def _entry_with_keys(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:
+    """The entry for a `set` of some of a member's keys, which may change the member's sort."""
     tree, at = _keys_given(group)
     if sort in ("input", "value"):
         made_input = "default" in tree or "optional" in tree
@@ -206,8 +221,8 @@ def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -
     problems: list[Problem] = []
     shape = fitted(tree, _SHAPES[sort], at, problems)
     refuse_any(problems)
-    origin = origin_of(shape, first.origin)
-    return Entry(kind, name, "set", sort, read_keys(kind, shape, at), origin, at)
+    origin = origin_of(shape, group[0].origin)
+    return Entry(kind, name, RuleAction.SET, sort, read_keys(kind, shape, at), origin, at)
 
 
 def _unremarked(origin: Origin) -> Origin:
@@ -216,11 +231,18 @@ def _unremarked(origin: Origin) -> Origin:
 
 
 def _edit_table(draft: RulesDraft, name: str, edit: AmendmentEdit) -> list[Touch]:
-    if edit.action == "wrap":
-        raise refusal(
-            "wrap is for a kind's members; use set for a cell", edit.location, on_key=True
-        )
-    if edit.action == "remove" and not edit.words[1:]:
-        return [Touch("remove", name, (draft.tables.pop(name).origin,))]
-    draft.tables[name], reached = edited(draft.tables[name], edit, _unremarked(edit.origin))
+    table = draft.tables[name]
+    match edit.action:
+        case RuleAction.REMOVE if not edit.words[1:]:
+            del draft.tables[name]
+            return [Touch(edit.action, name, (table.origin,))]
+        case RuleAction.REMOVE:
+            draft.tables[name], reached = with_rows_removed(table, edit)
+        case RuleAction.SET:
+            draft.tables[name], reached = with_set_applied(table, edit, _unremarked(edit.origin))
+        case RuleAction.WRAP:
+            message = "wrap is for a kind's members; use set for a cell"
+            raise refusal(message, edit.location, on_key=True)
+        case _:
+            assert_never(edit.action)
     return [Touch(edit.action, f"{name}.{rest}", relies_on) for rest, relies_on in reached]

@@ -119,7 +119,7 @@ class Kind:
         return ours
 
     def _defines(self, name: str) -> bool:
-        return any(entry.action == "define" for entry in self.own.get(name, ()))
+        return any(entry.action.defines for entry in self.own.get(name, ()))
 
 
 def _is_of_a_part(entry: Entry) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wainwright.rules.cache.memory import LARGE, MEDIUM, memoized
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.catalogs import AmendmentEdit, Catalog, Definitions
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.sources.names import normalized
@@ -41,7 +42,7 @@ def _layers(catalog: Catalog) -> list[Layer]:
             layers += [
                 Layer(normalized(owner), amendment.id, adds, is_kept=k) for k in (False, True)
             ]
-        groups: dict[tuple[str, int, tuple[str, ...]], list[AmendmentEdit]] = {}
+        groups: dict[tuple[RuleAction, int, tuple[str, ...]], list[AmendmentEdit]] = {}
         for edit in amendment.edits:
             groups.setdefault((edit.action, edit.turn, edit.words[:2]), []).append(edit)
         for (_, _, (first, *rest)), edits in groups.items():

@@ -90,7 +90,7 @@ class Member:
 @memoized()
 def member_from_history(history: tuple[Entry, ...]) -> Member | None:
     """The member that a history leaves, or None if it ends removed."""
-    removals = [number for number, entry in enumerate(history) if entry.action == "remove"]
+    removals = [number for number, entry in enumerate(history) if entry.action.removes]
     entries = history[removals[-1] + 1 :] if removals else history
     sort = entries[0].sort if entries else None
     if sort is None:
@@ -107,7 +107,7 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
             keys.pop("when", None)
         if was != sort or "when" in entry.keys:
             keys.pop("narrowed", None)
-        if "body" in entry.keys and entry.action != "wrap":
+        if "body" in entry.keys and not entry.action.applies_last:
             keys.pop("optional", None)
         if "label" in entry.keys:
             keys.pop("sheet_label", None)
@@ -117,7 +117,7 @@ def member_from_history(history: tuple[Entry, ...]) -> Member | None:
         if stages and was == sort and "body" not in entry.keys and not entry.keys.get("optional"):
             stages[-1] = stages[-1]._replace(type=declared)
         else:
-            is_input = sort == "input" and entry.action != "wrap"
+            is_input = sort == "input" and not entry.action.applies_last
             stages.append(Stage(entry, entry.keys.get("body"), declared, is_input))
     conditions = (*guards, *filter(None, (keys.get("when"), keys.get("narrowed"))))
     defaults = tuple(stage.formula for stage in stages if stage.is_input and stage.formula)
@@ -145,7 +145,7 @@ def _input_stage(stages: list[Stage]) -> int | None:
     for number in reversed(range(len(stages))):
         if stages[number].is_input:
             return number
-        if stages[number].entry.action == "define":
+        if stages[number].entry.action.defines:
             break
     return None
 
@@ -169,7 +169,7 @@ def _type(entry: Entry, sort: Sort, keys: MemberKeys, stages: list[Stage]) -> Ty
     is_same = not declared or (
         declared.agrees_with(before) and before.table in ("", declared.table)
     )
-    if entry.action == "define" and not is_same:
+    if entry.action.defines and not is_same:
         message = f'"{entry.name}" is inherited as {before.describe()}, and must stay the same'
         raise refusal(message, entry.location, _declared(stages[0].entry), on_key=True)
     return declared or before

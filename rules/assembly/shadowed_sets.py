@@ -12,7 +12,7 @@ def sets_always_overridden(book: Assembly) -> frozenset[AmendmentEdit]:
     """Those on a family whose every kind writes the member afresh."""
     edits = set()
     for *_, entry, edit in itertools.chain(*book.touches.values()):
-        if entry and edit and entry.action == "set" and book.kinds[entry.kind].abstract:
+        if entry and edit and entry.action.overwrites and book.kinds[entry.kind].abstract:
             members = [member for _, member in members_under(book, entry.kind, entry.name)]
             if members and all(is_overridden(entry, member) for member in members):
                 edits.add(edit)
@@ -32,7 +32,7 @@ def is_overridden(entry: Entry, member: Member) -> bool:
     """Whether a descendant's own definition keeps `entry` from the member's figure."""
     after = member.entries[member.entries.index(entry) + 1 :] if entry in member.entries else None
     return after is None or any(
-        each.action == "define"
+        each.action.defines
         and any(stage.entry is each for stage in member.stages)
         and not (each.reads("previous") or each.reads("inherited"))
         and not any(later.kind == each.kind and later.reads("inherited") for later in after)

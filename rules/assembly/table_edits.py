@@ -25,13 +25,19 @@ class Reached(NamedTuple):
     relies_on: tuple[Origin, ...]
 
 
-def edited(table: Table, edit: AmendmentEdit, origin: Origin) -> tuple[Table, list[Reached]]:
+def with_rows_removed(table: Table, edit: AmendmentEdit) -> tuple[Table, list[Reached]]:
     words = edit.words[1:]
-    if edit.action == "remove":
-        gone = rows_meant(table, words, edit.location)
-        rows = {label: row for label, row in table.rows.items() if label not in gone}
-        reached = [Reached(label, _origins(table, words, label)) for label in gone]
-        return replace(table, rows=rows), reached
+    gone = rows_meant(table, words, edit.location)
+    rows = {label: row for label, row in table.rows.items() if label not in gone}
+    reached = [Reached(label, _origins(table, words, label)) for label in gone]
+    return replace(table, rows=rows), reached
+
+
+def with_set_applied(
+    table: Table, edit: AmendmentEdit, origin: Origin
+) -> tuple[Table, list[Reached]]:
+    """The table after a `set` of some cells or of a band's limit, and what the `set` reached."""
+    words = edit.words[1:]
     if is_of_a_limit(table, words):
         return _with_limit_moved(table, words[:-1], edit)
     rows, reached = dict(table.rows), []

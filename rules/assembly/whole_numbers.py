@@ -1,6 +1,7 @@
 """An input that must be a whole number must still be one when a house rule has changed it."""
 
 from wainwright.rules.cache.memory import memoized
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.catalogs import Entry
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula
@@ -27,4 +28,4 @@ def check_for(wrap: Entry, history: tuple[Entry, ...]) -> Entry | None:
     }
     if "when" in said:
         keys["when"] = said["when"]
-    return Entry(wrap.kind, f"{name}_is_whole", "define", "check", keys, wrap.origin, at)
+    return Entry(wrap.kind, f"{name}_is_whole", RuleAction.ADD, "check", keys, wrap.origin, at)

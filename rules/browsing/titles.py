@@ -11,6 +11,7 @@ from wainwright.rules.browsing.tables import (
     key_text,
     row_title,
 )
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Table
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.reading.tables import EVERY
@@ -56,7 +57,7 @@ def table_cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
     if EVERY not in words:
         return [cell] if (cell := cell_at(table, rest)) else []
     with suppress(InputError):
-        edit = AmendmentEdit("set", words, 0.0, table.origin, table.location)
+        edit = AmendmentEdit(RuleAction.SET, words, 0.0, table.origin, table.location)
         return [(row, column) for row, column, *_ in cells_set(table, edit)]
     return []
 

@@ -164,7 +164,7 @@ def _member_checks(book: Rulebook, member: Member) -> Iterator[Pending]:
         # A superseded formula may name what has since been removed; it matters only if it is read.
         later = member.stages[number + 1 :]
         replaced = any(
-            s.entry.action == "set" and s.formula and not s.entry.reads("previous") for s in later
+            s.entry.action.overwrites and s.formula and not s.entry.reads("previous") for s in later
         )
         if not replaced or (stage.entry.origin.amendment and not book.ruleset.needs):
             yield stage.entry.origin, partial(_adders, book.check_stage, member, number)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
+    from wainwright.rules.definitions.actions import RuleAction
     from wainwright.rules.definitions.aids import Play
     from wainwright.rules.definitions.catalogs import (
         Amendment,

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct, field
 
+from wainwright.rules.definitions.actions import EditAction, RuleAction
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import (
@@ -28,7 +29,7 @@ class Entry(Struct, frozen=True, eq=False):
 
     kind: str
     name: str
-    action: Literal["define", "set", "wrap", "remove"]
+    action: RuleAction
     sort: Sort | None  # None keeps the member's sort
     keys: MemberKeys
     origin: Origin
@@ -154,7 +155,7 @@ class Example(Struct, frozen=True, eq=False):
 class AmendmentEdit(Struct, frozen=True, eq=False):
     """A `set`, `wrap` or `remove`. Where its address ends and its keys begin is found later."""
 
-    action: Literal["set", "wrap", "remove"]
+    action: EditAction
     words: tuple[str, ...]
     value: Any
     origin: Origin
@@ -163,7 +164,7 @@ class AmendmentEdit(Struct, frozen=True, eq=False):
     @property
     def turn(self) -> int:
         """Its place among a list of wraps of one address, which apply one after another."""
-        last = self.location.keys[-1] if self.action == "wrap" else None
+        last = self.location.keys[-1] if self.action.applies_last else None
         return last if isinstance(last, int) else 0
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.records import Origin, formula_text
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.basics import flatten_table, origin_of
@@ -61,8 +62,8 @@ def stated_in(
         title = said.label or titled(normalized(within.amendment.partition("/")[2]))
         yield StatedAlternative((), title, said.instead, within, at)
     if isinstance(said, shapes.Amendment):
-        yield from _in_sets(said.set, within, at.at("set"))
-    for key in ("kind", "add", "table"):
+        yield from _in_sets(said.set, within, at.at(RuleAction.SET.key))
+    for key in ("kind", RuleAction.ADD.key, "table"):
         for owner, block in getattr(said, key).items():
             yield from _in_block(owner, block, origin_of(block, within), at.at(key, owner))
 

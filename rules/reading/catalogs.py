@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
 
 from wainwright.rules.cache import disk
 from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.cache.packing import LazySequence
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import (
     Addition,
@@ -184,7 +185,8 @@ def _read_definitions(
         with collecting(problems):
             into.kinds.append(read_block(name, kind, origin, location.at("kind", name), problems))
     for name, addition in shape.add.items():
-        block = read_block(name, addition, origin, location.at("add", name), problems)
+        at = location.at(RuleAction.ADD.key, name)
+        block = read_block(name, addition, origin, at, problems)
         into.additions.append(Addition(block, addition.rows, addition.columns, addition.labels))
     for name, section in shape.sheet.items():
         at = location.at("sheet", name)
@@ -281,22 +283,7 @@ def _amendment(
     origin = origin_of(shape, within._replace(amendment=full_id))
     adds = Definitions()
     _read_definitions(shape, origin, at, adds, problems)
-    edits = [
-        AmendmentEdit("remove", tuple(address.name.split(".")), None, origin, address.location)
-        for address in mentions(shape.remove, at.at("remove"))
-    ]
-    edits += [
-        AmendmentEdit("set", *flat_key[:2], origin, flat_key[2])
-        for flat_key in flatten_table(shape.set, at.at("set"))
-    ]
-    for words, value, place in flatten_table(shape.wrap, at.at("wrap")):
-        if isinstance(value, list) and value:
-            edits += [
-                AmendmentEdit("wrap", words, each, origin, place.at(n))
-                for n, each in enumerate(value)
-            ]
-        else:
-            edits.append(AmendmentEdit("wrap", words, value, origin, place))
+    edits = [edit for action in RuleAction for edit in _edits(action, shape, origin, at)]
     return Amendment(
         id=full_id,
         label=shape.label or titled(normalized(name)),
@@ -312,3 +299,29 @@ def _amendment(
         origin=origin,
         location=at,
     )
+
+
+def _edits(
+    action: RuleAction, shape: shapes.Amendment, origin: Origin, location: Location
+) -> Iterator[AmendmentEdit]:
+    """The edits that an amendment writes under one action's key."""
+    at = location.at(action.key)
+    match action:
+        case RuleAction.ADD:
+            return  # additions are read with the amendment's definitions
+        case RuleAction.REMOVE:
+            for address in mentions(shape.remove, at):
+                words = tuple(address.name.split("."))
+                yield AmendmentEdit(action, words, None, origin, address.location)
+        case RuleAction.SET:
+            for words, value, place in flatten_table(shape.set, at):
+                yield AmendmentEdit(action, words, value, origin, place)
+        case RuleAction.WRAP:
+            for words, value, place in flatten_table(shape.wrap, at):
+                if isinstance(value, list) and value:
+                    for turn, formula in enumerate(value):
+                        yield AmendmentEdit(action, words, formula, origin, place.at(turn))
+                else:
+                    yield AmendmentEdit(action, words, value, origin, place)
+        case _:
+            assert_never(action)

@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.definitions.catalogs import Entry, KindBlock, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula, Origin, formula_text
@@ -49,7 +50,7 @@ def read_block(
                 if sort != "input":
                     keys |= block_guard
                 entries.append(
-                    Entry(name, member, "define", sort, keys, origin_of(said, origin), at)
+                    Entry(name, member, RuleAction.ADD, sort, keys, origin_of(said, origin), at)
                 )
     extends = mentions(shape.extends, location.at("extends"), within.amendment)
     holds = mentions(shape.holds, location.at("holds"), within.amendment)

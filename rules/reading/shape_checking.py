@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from wainwright.rules.definitions.actions import RuleAction
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import InputError, Problem
@@ -78,7 +79,7 @@ def _pruned_fields(
         if name is None or name in kept:
             message = f'"{key}" is given twice' if name else f'"{key}" is not a key here'
             fix = "" if name else suggest(key, fields)
-            if location.keys[-2:] == ("add", "sheet"):
+            if location.keys[-2:] == (RuleAction.ADD.key, "sheet"):
                 fix = f'a section is changed with set, as in set."sheet.{key}.columns.TL" = "..."'
             problems.append(Problem(message, location.at(key), (fix,), on_key=True))
         elif (item := _pruned(item, fields[name].type, location.at(key), problems)) is not _UNFIT:

@@ -60,7 +60,7 @@ def _idle_formulas(book: Rulebook, catalog: str) -> Iterator[Problem]:
         members = [member for _, member in members_under(book, entry.kind, entry.name)]
         if not members:
             yield _idle(entry.location, f'no kind of part has "{entry.address}"')
-        elif entry.action == "wrap" and members[0].type.sort == "part":
+        elif entry.action.applies_last and members[0].type.sort == "part":
             yield _idle(entry.location, "an input that names a part can only be given a default")
         elif not any(entry in _in_use(book, member) for member in members):
             last = _in_use(book, members[0])[-1]
@@ -133,7 +133,7 @@ def _is_in_order(table: Table) -> bool:
 def overriders(book: Rulebook, catalog: str) -> list[Problem]:
     """For each `set` in a catalog, the kinds and the designs that it does not reach."""
     problems = []
-    for entry in (each for each in _entries_of(book, catalog) if each.action == "set"):
+    for entry in (each for each in _entries_of(book, catalog) if each.action.overwrites):
         members = dict(members_under(book, entry.kind, entry.name))
         fix = "to change theirs too, write wrap in place of set"
         if deaf := [kind for kind, member in members.items() if is_overridden(entry, member)]:

@@ -52,7 +52,7 @@ def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
             versions = [
                 _Version(f.text, f, entry.origin, f.location, entry.reads("previous"))
                 for entry, f, *_ in member.stages
-                if f and entry.action != "define" and entry.kind == owner
+                if f and not entry.action.defines and entry.kind == owner
             ]
             yield address, versions
         elif owner in book.tables:

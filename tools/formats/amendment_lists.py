@@ -1,10 +1,11 @@
 """Amendments, as `wain rules` lists them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, assert_never
 
 from wainwright.engine.audit import Listing, RuleChange, RuleDifference, listings
 from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import RuleAction
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import remarks
 
@@ -21,9 +22,16 @@ def listings_text(found: list[Listing], show_all: bool) -> str:
 
 def alteration_text(alteration: RuleChange) -> str:
     action, address, old, new = alteration
-    if action == "set" and old:
-        return f"sets {address}: {old} → {new}"
-    return f"{action}s {address}" + (f": {new}" if new and action == "wrap" else "")
+    line = f"{action.key}s {address}"
+    match action:
+        case RuleAction.SET:
+            return f"{line}: {old} → {new}" if old else line
+        case RuleAction.WRAP:
+            return f"{line}: {new}" if new else line
+        case RuleAction.ADD | RuleAction.REMOVE:
+            return line
+        case _:
+            assert_never(action)
 
 
 def listing_text(found: Listing) -> str:
@@ -44,10 +52,10 @@ def listing_text(found: Listing) -> str:
     texts += [
         alteration_text(alteration)
         for alteration in found.alterations
-        if alteration.action != "add"
+        if not alteration.action.defines
     ]
     if added := [
-        alteration.address for alteration in found.alterations if alteration.action == "add"
+        alteration.address for alteration in found.alterations if alteration.action.defines
     ]:
         texts.append(f"adds {', '.join(added)}")
     return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
@@ -67,8 +75,8 @@ def listing_json(found: Listing) -> dict[str, Any]:
         "needs": found.needs,
         "edits": list(dict.fromkeys(alteration.address for alteration in found.alterations)),
         "changes": [
-            dict(zip(("action", "address", "from", "to"), alteration, strict=True))
-            for alteration in found.alterations
+            {"action": action.key, "address": address, "from": old, "to": new}
+            for action, address, old, new in found.alterations
         ],
     }
 

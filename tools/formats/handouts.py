@@ -91,7 +91,7 @@ def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutR
     addresses = [*(each.address for each in touches), *_owners(amendment.adds)]
     lines = list(_added(book, amendment.adds))
     for touch in touches:
-        if touch.action == "remove" and touch.address.partition(".")[0] not in after.tables:
+        if touch.action.removes and touch.address.partition(".")[0] not in after.tables:
             lines.append(HandoutLine(address_title(before, touch.address), "", "removed"))
         elif touch.entry:
             lines += _changed(book, before, touch.entry)
@@ -186,7 +186,7 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Handout
     member = before.kinds[entry.kind].member(entry.name) if entry.kind in before.kinds else None
     if "body" in keys:
         history = history_of(before, entry.address)
-        is_given = member and member.sort == "input" and entry.action == "wrap"
+        is_given = member and member.sort == "input" and entry.action.applies_last
         old = (
             "as designed"
             if is_given

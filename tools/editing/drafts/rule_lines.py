@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from wainwright.rules.definitions import Amendment, AmendmentEdit
+from wainwright.rules.definitions import Amendment, AmendmentEdit, RuleAction
 from wainwright.rules.reading import Words, as_list
 from wainwright.rules.sources import Keys, refusal
 from wainwright.tools.editing.check.meaning import Pairs, words_in
@@ -13,7 +13,7 @@ from wainwright.tools.editing.writer.operations import is_under
 # By their keys within an amendment. In a member's table, "" stands for a key to do without.
 RuleLines: TypeAlias = Mapping[tuple[str, ...], object]
 
-_ACTIONS = ("set", "wrap")
+_VALUE_KEYS = frozenset(action.key for action in RuleAction if action.gives_value)
 _MEMBERS = (("input",), ("value",), ("check",))
 
 
@@ -37,7 +37,7 @@ def as_table(lines: RuleLines) -> dict[str, Any]:
 def _subject(keys: Keys) -> Words:
     """What a line is about, in any spelling, and whether it is a set or a wrap."""
     words = words_in(keys)
-    return (_ACTIONS[0], *words[1:]) if words[0] in _ACTIONS else words
+    return (RuleAction.SET.key, *words[1:]) if words[0] in _VALUE_KEYS else words
 
 
 class PieceWriter:
@@ -74,7 +74,7 @@ class PieceWriter:
             old_keys, old = earlier.get(_subject(keys), (keys, None))
             if not (at := self._saved_at(keys)):
                 new.append(keys)
-            elif keys[0] in _ACTIONS and old_keys[0] != keys[0]:
+            elif keys[0] in _VALUE_KEYS and old_keys[0] != keys[0]:
                 new += [] if self._change_action(at, keys, value) else [keys]
             elif old != value:
                 self._rewrite(at, value, old)
@@ -84,7 +84,7 @@ class PieceWriter:
             self._add(keys, without_blanks(lines[keys]), later, kinds)
 
     def _saved_at(self, keys: tuple[str, ...]) -> Keys:
-        if keys[0] in _ACTIONS:
+        if keys[0] in _VALUE_KEYS:
             return self._own.get(_subject(keys), ())
         at = self._file.spelled((*self._within, *keys))
         return at if self._is_a_correction and self._file.has(at) else ()
@@ -151,20 +151,20 @@ class PieceWriter:
         later: list[tuple[str, ...]],
         kinds: Collection[str],
     ) -> None:
-        rivals = self._rivals(keys) if keys[0] in _ACTIONS else []
+        rivals = self._rivals(keys) if keys[0] in _VALUE_KEYS else []
         if rivals and (keys[2:] or keys[1].partition(".")[0] not in kinds):
             fix = "correct that piece of it, or make this a new rule"
             raise refusal(f'that rule already changes "{".".join(keys[1:])}"', None, fix)
         if rivals:  # a wrap comes after what the rule has, and several apply in turn
-            keys = ("wrap", *keys[1:])
+            keys = (RuleAction.WRAP.key, *keys[1:])
         at = (*self._within, *keys)
-        if self._file.get(at) == value and keys[0] not in _ACTIONS:
+        if self._file.get(at) == value and keys[0] not in _VALUE_KEYS:
             return  # such as a label that another piece has given too
         self._meaning.saying(at, value)
-        if wraps := [rival.location.keys for rival in rivals if rival.action == "wrap"]:
+        if wraps := [rival.location.keys for rival in rivals if rival.action.applies_last]:
             listed = wraps[-1][:-1] if isinstance(wraps[-1][-1], int) else wraps[-1]
             self._file.assign(listed, [*as_list(self._file.get(listed)), value])
-        elif self._file.has(at) and keys[0] not in _ACTIONS:
+        elif self._file.has(at) and keys[0] not in _VALUE_KEYS:
             raise refusal(f'that rule already has "{".".join(keys[1:])}"', None)
         else:
             self._file.add(at, value, before=self._key_after(keys, later))
@@ -172,6 +172,7 @@ class PieceWriter:
     def _key_after(self, keys: tuple[str, ...], later: list[tuple[str, ...]]) -> str | None:
         """Sets apply in their order, so a whole column's must come before one cell's."""
         depth = len(self._within) + 1
-        saved = (self._own.get(_subject(each), ()) for each in later if each[0] == keys[0] == "set")
-        table = self._file.spelled((*self._within, "set"))
+        sets = (line for line in later if line[0] == keys[0] == RuleAction.SET.key)
+        saved = (self._own.get(_subject(line), ()) for line in sets)
+        table = self._file.spelled((*self._within, RuleAction.SET.key))
         return next((str(at[depth]) for at in saved if at[:depth] == table), None)

@@ -100,7 +100,7 @@ def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) ->
     has_default = member and any(stage.is_input and stage.formula for stage in member.stages)
     if as_default and not has_default and Formula(text, at).mentions("previous"):
         raise refusal(f'"{address}" has no default for "previous" to mean', at)
-    line = (set_or_wrap.action_for(book, address, as_default), address)
+    line = (set_or_wrap.action_for(book, address, as_default).key, address)
     return Writing({line: as_toml(text)}, title, (address,), name=address)
 
 
@@ -117,7 +117,7 @@ def _answers(
     entries = (t.entry for t in book.touches.get(amendment.id, ()) if t.edit is edit)
     member = set_or_wrap.member_at(book, address)
     is_input = member is not None and member.sort == "input"
-    as_default = is_input and any(entry and entry.action == "set" for entry in entries)
+    as_default = is_input and any(entry and entry.action.overwrites for entry in entries)
     return {
         "way": change.way if change.way != "is" else "",
         "formula": answer_for(change._replace(amount=_shown(book, address, change.amount))),

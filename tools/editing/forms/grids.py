@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wainwright.rules.assembly import LIMIT, cells_set, columns_for, is_of_a_limit
 from wainwright.rules.browsing import column_heading, columns_in_order, row_title, rows_in_order
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import Amendment, AmendmentEdit, Key, Table
+from wainwright.rules.definitions import Amendment, AmendmentEdit, Key, RuleAction, Table
 from wainwright.rules.reading import EVERY, NO_LIMIT
 from wainwright.rules.sources import refusal
 from wainwright.tools.editing.forms import cells, new_rows, typed_figures
@@ -105,16 +105,16 @@ class GridForm(Form):
         lines = new_rows.lines(self, table)
         for band, key, _ in self._bands():
             if typed := self.answer(f"{LIMIT}.{band}"):
-                lines["set", f"{name}.{band}.{LIMIT}"] = cells.limit(self, key, typed)
+                lines[RuleAction.SET.key, f"{name}.{band}.{LIMIT}"] = cells.limit(self, key, typed)
         for column, declared in table.columns.items():
             if typed := self.answer(f"column.{column}"):
                 said = cells.content(self, declared.type, typed, is_standing=True)
-                lines["set", f"{name}.{EVERY}.{column}"] = said
+                lines[RuleAction.SET.key, f"{name}.{EVERY}.{column}"] = said
         for row in table.rows:
             if typed := self.answer(f"row.{row}"):
                 declared = table.columns[columns_for(table, 0.0)[0]]
                 said = cells.content(self, declared.type, typed, is_standing=True)
-                lines["set", f"{name}.{row}.{EVERY}"] = said
+                lines[RuleAction.SET.key, f"{name}.{row}.{EVERY}"] = said
         lines |= dict(self._cell_lines())
         if not lines:
             raise refusal("nothing in the table is changed yet", None)
@@ -130,7 +130,7 @@ class GridForm(Form):
                 if typed and (is_swept or not cells.is_same(typed, cell.text)):
                     is_a_modifier = _has_signs(table, column) and typed_figures.figure_in(typed)
                     said = cells.content(self, table.columns[column].type, typed, not is_a_modifier)
-                    yield ("set", cell.address), said
+                    yield (RuleAction.SET.key, cell.address), said
 
 
 def _has_signs(table: Table, column: str) -> bool:
@@ -143,7 +143,7 @@ def _answers(table: Table, edit: AmendmentEdit) -> dict[str, str]:
     """Empty if the grid has no box for it."""
     words = edit.words[1:]
     rest = ".".join(words)
-    if edit.action != "set":
+    if not edit.action.overwrites:
         return {}
     if is_of_a_limit(table, words):
         band = ".".join(words[:-1])

@@ -10,6 +10,7 @@ from wainwright.rules.definitions import (
     AmendmentEdit,
     Entry,
     Formula,
+    RuleAction,
     Type,
     formula_text,
 )
@@ -118,7 +119,7 @@ class LimitForm(KindForm):
             or _usual_message(figure, in_words, comparison, bound),
             "level": "" if (level := self.choice("level", _LEVELS)) == "rule" else level,
         }
-        line: RuleLines = {("add", self.kind.name, "check", name): keys}
+        line: RuleLines = {(RuleAction.ADD.key, self.kind.name, "check", name): keys}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
 
     def _bound(self, figure: str) -> str:
@@ -175,7 +176,7 @@ class EasingForm(KindForm):
         for edit in amendment.edits:
             member = set_or_wrap.member_at(book, address := ".".join(edit.words[:2]))
             is_ours = edit.words[2:] in ((), ("require",), ("message",), ("level",))
-            if member and member.sort == "check" and edit.action == "set" and is_ours:
+            if member and member.sort == "check" and edit.action.overwrites and is_ours:
                 by_check.setdefault(address, []).append(edit)
         for address, edits in by_check.items():
             answers = {"way": "kept"}
@@ -218,7 +219,7 @@ class EasingForm(KindForm):
         said = {"require": tests[way], "level": self.choice("level", ["", *_LEVELS])}
         said["message"] = self.wording("message")
         lines: RuleLines = {
-            ("set", self.address, key): value for key, value in said.items() if value
+            (RuleAction.SET.key, self.address, key): value for key, value in said.items() if value
         }
         if not lines:
             raise refusal("that is what the rule says already", None)

@@ -83,7 +83,7 @@ class PartForm(KindForm):
 
     def _field(self, member: Member) -> FormField:
         declared, name = self.book.as_printed(member.type, member), f"input-{member.name}"
-        stage = [each for each in member.stages if each.entry.action != "wrap"][-1]
+        stage = [each for each in member.stages if not each.entry.action.applies_last][-1]
         now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
         hint = "needed" if _is_lacking(member) else now
         choices = {each: declared.label_of(each) for each in self.book.choices(declared)}
@@ -166,7 +166,7 @@ def _is_open(member: Member) -> bool:
 
 def _is_lacking(member: Member) -> bool:
     return member.sort == "value" and all(
-        stage.formula is None for stage in member.stages if stage.entry.action != "wrap"
+        stage.formula is None for stage in member.stages if not stage.entry.action.applies_last
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from wainwright.rules.browsing import column_heading, key_text, row_title, rows_in_order, tree_of
-from wainwright.rules.definitions import Amendment, Key, Table, formula_text
+from wainwright.rules.definitions import Amendment, Key, RuleAction, Table, formula_text
 from wainwright.rules.definitions import Row as TableRow
 from wainwright.rules.formula import dotted, nodes
 from wainwright.rules.reading import EVERY
@@ -67,13 +67,15 @@ def lines(form: Form, table: Table) -> dict[tuple[str, ...], object]:
             for n in range(len(table.keys))
         ]
         names = [key_name(form, table, n, text) for n, text in enumerate(typed)]
-        if (keys := ("add", table.name, "rows", *names)) in found or ".".join(names) in table.rows:
+        if (keys := (RuleAction.ADD.key, table.name, "rows", *names)) in found or ".".join(
+            names
+        ) in table.rows:
             raise refusal(f'{table.label} already has a row "{", ".join(typed)}"', None)
         found[keys] = _row(form, table, at)
         for position, (name, text) in enumerate(zip(names, typed, strict=True)):
             is_new = table.keys[position].mode == "name" and name not in table.names(position)
             if is_new and text != spoken(name):
-                found["add", table.name, "labels", name] = text
+                found[RuleAction.ADD.key, table.name, "labels", name] = text
     return found
 
 

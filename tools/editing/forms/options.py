@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import NUMBER, YES_NO, Amendment, Type
+from wainwright.rules.definitions import NUMBER, YES_NO, Amendment, RuleAction, Type
 from wainwright.rules.formula import for_brackets
 from wainwright.rules.reading import type_named
 from wainwright.rules.sources import (
@@ -138,11 +138,13 @@ class OptionForm(KindForm):
         keys |= {"sheet": self.answer("section"), "help": self.answer("help")}
         blank = dict.fromkeys(("label", "unit", "choice", "labels"), "")
         lines: dict[tuple[str, ...], object] = {
-            ("add", self.kind.name, "input", name): blank | label_key(name, label) | keys
+            (RuleAction.ADD.key, self.kind.name, "input", name): blank
+            | label_key(name, label)
+            | keys
         }
         is_used = name if declared == YES_NO else (f"given({name})" if default == "" else "")
         effects = self._effects(name, label, declared, is_used)
-        lines |= {("wrap", address): text for address, text in effects.items()}
+        lines |= {(RuleAction.WRAP.key, address): text for address, text in effects.items()}
         return Writing(lines, label, tuple(effects))
 
     def _declared(self) -> tuple[Type, dict[str, Any]]:

@@ -81,10 +81,10 @@ def override(
     if saved := saved_for(book, catalog, address, name):
         rule, edit = saved.amendment.id, saved.edit
         earlier = book.before(rule)
-        if edit.action == "set" and set_or_wrap.member_at(earlier, address):
+        if edit.action.overwrites and set_or_wrap.member_at(earlier, address):
             # A later rule's wrap is no reason for this one to become a wrap too, and pass it.
             writing = figure_writing(earlier, address, text, as_default)
-        was: RuleLines = {(edit.action, address): edit.value}
+        was: RuleLines = {(edit.action.key, address): edit.value}
         return CorrectPiece(scope, rule, saved.piece, was, writing, about)
     for amendment in (each for each in _rules_of(book, catalog) if _name_of(each) == slug(name)):
         return AddPiece(scope, amendment.id, writing, about)

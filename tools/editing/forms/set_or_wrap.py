@@ -5,7 +5,7 @@ from wainwright.engine.binding import built_on
 from wainwright.rules.assembly import Member, members_under
 from wainwright.rules.browsing import find_address, is_one_rule, table_cells_at, vocabulary_of
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import AmendmentEdit, Type
+from wainwright.rules.definitions import AmendmentEdit, RuleAction, Type
 
 
 def member_at(book: Rulebook, address: str) -> Member | None:
@@ -27,19 +27,19 @@ def type_at(book: Rulebook, address: str) -> Type:
     return book.tables[table].columns[column].type
 
 
-def action_for(book: Rulebook, address: str, as_default: bool = False) -> str:
+def action_for(book: Rulebook, address: str, as_default: bool = False) -> RuleAction:
     """A `set` where that has the last word in every kind, under any shipped rules; else `wrap`."""
     member = member_at(book, address)
     if member is None or as_default or member.type.sort == "part":
-        return "set"
+        return RuleAction.SET
     family = [each for _, each in members_under(book, *address.split("."))]
     is_last_word = (
         member.sort != "input"
         and all(each.entries == member.entries for each in family)
-        and all(entry.action != "wrap" for entry in member.entries)
+        and all(not entry.action.applies_last for entry in member.entries)
         and member.name not in _rewritten_elsewhere(book)
     )
-    return "set" if is_last_word else "wrap"
+    return RuleAction.SET if is_last_word else RuleAction.WRAP
 
 
 def _rewritten_elsewhere(book: Rulebook) -> set[str]:
@@ -54,17 +54,20 @@ def _rewritten_elsewhere(book: Rulebook) -> set[str]:
         *(amendment.adds for amendment in dormant),
     ]
     return {entry.name for said in added for entry in said.entries()} | {
-        edit.words[-1] for amendment in dormant for edit in amendment.edits if edit.action == "wrap"
+        edit.words[-1]
+        for amendment in dormant
+        for edit in amendment.edits
+        if edit.action.applies_last
     }
 
 
 def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
     """What to start from, so that a rule which says just this changes nothing."""
     member, history = member_at(book, address), history_of(book, address)
-    if not history or action_for(book, address, as_default) == "wrap":
+    if not history or action_for(book, address, as_default).applies_last:
         return "previous"
     if member:
-        history = [v for v in history if member.stages[v.stage].entry.action != "wrap"]
+        history = [v for v in history if not member.stages[v.stage].entry.action.applies_last]
     last = history[-1].formula
     if last and (last.is_template or last.mentions("previous") or last.mentions("inherited")):
         return "previous"
@@ -73,7 +76,7 @@ def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
 
 def plainly_set(book: Rulebook, edit: AmendmentEdit) -> str | None:
     """The address to which an edit gives one figure or formula, if that is all that it does."""
-    is_plain = edit.action != "remove" and not isinstance(edit.value, list | dict)
+    is_plain = edit.action.gives_value and not isinstance(edit.value, list | dict)
     address = find_address(book, ".".join(edit.words)) if is_plain else None
     return address if address and is_one_rule(book, address) else None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wainwright.rules.assembly import Kind
 from wainwright.rules.browsing import text_at
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import Amendment, Type
+from wainwright.rules.definitions import Amendment, RuleAction, Type
 from wainwright.rules.formula import parse_template
 from wainwright.rules.sources import refusal, sentence, titled
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
@@ -76,7 +76,7 @@ class LineForm(KindForm):
         )
         keys |= {"when": conditions.condition(self, formula), "formula": formula}
         more = {"sheet": self.answer("section"), "headline": bool(self.answer("headline")) or ""}
-        line: RuleLines = {("add", self.kind.name, "value", name): keys | more}
+        line: RuleLines = {(RuleAction.ADD.key, self.kind.name, "value", name): keys | more}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
 
     def _declared(self, given: Type) -> dict[str, str]:
@@ -134,5 +134,6 @@ class ColumnForm(KindForm):
         self.needed("formula", "say what it shows")
         self.checked(formula := self.formula("formula"))
         return Writing(
-            {("set", self.address, "columns", heading): f"{{{formula}}}"}, f"{heading} column"
+            {(RuleAction.SET.key, self.address, "columns", heading): f"{{{formula}}}"},
+            f"{heading} column",
         )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from wainwright.rules.definitions import Catalog, Origin
+from wainwright.rules.definitions import Catalog, Origin, RuleAction
 from wainwright.rules.reading import as_list
 from wainwright.rules.review import checked_rulebook
 from wainwright.rules.selection import select
@@ -104,7 +104,7 @@ def _record(draft: Draft, path: str, answer: BookAnswer) -> None:
     if answer.verdict == "alternative":
         said |= {"summary": answer.origin.alternative, "needs": answer.key}
     else:
-        said |= {"summary": f"Your book has {answer.says}.", "set": dict(answer.sets)}
+        said |= {"summary": f"Your book has {answer.says}.", RuleAction.SET.key: dict(answer.sets)}
     keys = ("amendment", free_name(answer.key.rpartition("/")[2], file.get(("amendment",)) or ()))
     meaning.saying(keys, said)
     file.add(keys, said, as_block=True)

@@ -7,6 +7,7 @@ from wainwright.engine.audit import history_of
 from wainwright.engine.loading import RulesWanted, open_rulebook, rules_having
 from wainwright.rules.browsing import addresses_in, top_kinds
 from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import RuleAction
 from wainwright.rules.sources import design_path
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import rules_read
@@ -66,7 +67,7 @@ class StartRules:
         folder, name = draft.folder, os.path.basename(free_file(self.path, draft.folder))
         wanted = rules_having("", self.rules, folder.files)
         edits = _sample_edits(open_rulebook(wanted, folder.files))
-        rule = {"summary": "What it does, and why.", "set": edits}
+        rule = {"summary": "What it does, and why.", RuleAction.SET.key: edits}
         sample = starters.commented(file_text({"amendment": {"my-first-rule": rule}}))
         advice = starters.commented(
             f"Use these rules with:  wain build DESIGN --with ./{name}\n"
