@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         Inputs,
         Record,
         lapsed,
+        record_of,
         recorded_inputs,
         replayed,
         to_write_down,

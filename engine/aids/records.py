@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from wainwright.engine.aids.formula_evaluator import FormulaEvaluator, applies
-from wainwright.engine.aids.plays import entries_of
+from wainwright.engine.aids.plays import entries_of, play_for
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import FormulaInput, Part
+from wainwright.engine.loading.builds import Built
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
@@ -62,6 +63,12 @@ class Record(NamedTuple):
         if isinstance(value, bool | Gap):
             return value if isinstance(value, bool) else None
         return value if member.type.is_choice else printed(value, member.type)
+
+
+def record_of(built: Built) -> Record | None:
+    """The design's record, or None if it is not one that is played at the table."""
+    play = play_for(built.model.graph)
+    return play and Record(built.model.graph, built.result, play)
 
 
 def recorded_inputs(entry: Part, play: Play) -> Iterator[tuple[Part, str, Member]]:

@@ -7,9 +7,9 @@ import functools
 from collections.abc import Collection
 from typing import Generic
 
-from wainwright.engine.aids import lapsed, to_write_down
+from wainwright.engine.aids import lapsed, record_of, to_write_down
+from wainwright.engine.loading import Build, Built
 from wainwright.rules.sources import Files, identity, refusal
-from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial, trial_of, with_replay, would_not_build
 from wainwright.tools.editing.check.mismatch import Mismatch
@@ -105,10 +105,10 @@ class Edit(Changed, Generic[OutcomeT]):
     def _keep_record(self, design: str) -> None:
         """What has happened at the table stands, whatever else is edited."""
         before = self.folder.build(design).sound
-        after = self.build(design).sound if before and before.record else None
+        after = self.build(design).sound if before and record_of(before) else None
         if not (before and after and self._keeps_its_rules(before, after)):
             return
-        was, now, outcome = before.record, after.record, self.outcome
+        was, now, outcome = record_of(before), record_of(after), self.outcome
         if not (was and now):
             return
         fresh = outcome.fresh if design == outcome.design else ()

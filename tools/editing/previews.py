@@ -7,7 +7,7 @@ from contextlib import suppress
 from wainwright.engine.audit import Variants, may_matter, moves
 from wainwright.engine.binding import Graph, as_it_stands, cell_values
 from wainwright.engine.checkup import samples_of
-from wainwright.engine.loading import Request, RulesWanted, open_graph
+from wainwright.engine.loading import Built, Request, RulesWanted, open_graph
 from wainwright.engine.results import Result, Slot
 from wainwright.rules.browsing import address_title
 from wainwright.rules.checking import Rulebook
@@ -22,7 +22,6 @@ from wainwright.rules.sources import (
     refuse_any,
     sample_paths,
 )
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign, uses
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial, trial_of

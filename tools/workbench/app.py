@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from flask import Flask, Response, g, redirect, request, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, Unauthorized
 
+from wainwright.engine.loading import Unbuilt
 from wainwright.rules.sources import InputError, Problem, gathered, refusal
-from wainwright.tools.editing.campaign.builds import Unbuilt
 from wainwright.tools.editing.writer.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench import (

@@ -6,8 +6,8 @@ from flask import Blueprint
 
 from wainwright.engine.audit import StoryBuilder, Tracer, Variants, Why
 from wainwright.engine.certainty import Levers, unstated_doubts
+from wainwright.engine.loading import Built
 from wainwright.engine.results import differ
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import LedgerReport
 from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url

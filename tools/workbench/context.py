@@ -8,10 +8,10 @@ from flask import current_app, g, request
 
 from wainwright.engine.aids import play_for
 from wainwright.engine.binding import Part
+from wainwright.engine.loading import Built
 from wainwright.engine.sheets import in_state, sheet_of
 from wainwright.rules.definitions import Play
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.intentions.states import state_named
 from wainwright.tools.editing.intentions.subjects import PartName
 from wainwright.tools.formats import sheets

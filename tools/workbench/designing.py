@@ -6,10 +6,10 @@ from flask import Blueprint
 
 from wainwright.engine.aids import applies, breakdowns
 from wainwright.engine.binding import Part
+from wainwright.engine.loading import Built
 from wainwright.engine.results import Finding
 from wainwright.rules.browsing import vocabulary_of
 from wainwright.rules.sources import InputError, as_question, refusal, refuse_any
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms.typed_figures import as_toml
 from wainwright.tools.editing.intentions.inputs import WORDS, SetInput

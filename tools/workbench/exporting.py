@@ -5,11 +5,10 @@ from typing import Any
 from flask import Blueprint, Response
 
 from wainwright.engine.aids import exported, exports_for
-from wainwright.engine.loading import Request, RulesWanted, typed_rules
+from wainwright.engine.loading import Built, Request, RulesWanted, typed_rules
 from wainwright.engine.sheets import Sheet
 from wainwright.rules.definitions import Amendment
 from wainwright.rules.sources import refuse_any
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.paper import Paper
 from wainwright.tools.formats.renderers import rendered, renderers

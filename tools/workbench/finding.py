@@ -6,10 +6,10 @@ from typing import NamedTuple
 from flask import Blueprint
 
 from wainwright.engine.binding import Part
+from wainwright.engine.loading import Built
 from wainwright.rules.browsing import Topic, search_topics
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.selection import with_every_amendment
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats.topics import SORTS
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
 from wainwright.tools.workbench.rulesets import offers_in

@@ -6,11 +6,10 @@ from urllib.parse import urlencode
 
 from flask import Blueprint
 
-from wainwright.engine.loading import Request, RulesWanted, open_rulebook
+from wainwright.engine.loading import Built, Request, RulesWanted, open_rulebook
 from wainwright.engine.sheets import sheet_of
 from wainwright.rules.browsing import top_kinds
 from wainwright.rules.sources import refusal, sample_paths, titled
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.drafts.starters import title_of
 from wainwright.tools.editing.intentions.library import deleted_in

@@ -5,12 +5,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from wainwright.engine.aids import LEAST_SHOWN, PAGE, Excerpts, is_a_summary
+from wainwright.engine.aids import LEAST_SHOWN, PAGE, Excerpts, is_a_summary, record_of
 from wainwright.engine.audit import SinceFirstPrinting
 from wainwright.engine.binding import Graph
 from wainwright.engine.certainty import Rulings
+from wainwright.engine.loading import Build, Built
 from wainwright.rules.sources import Files, FileSnapshot, Problem, as_question, refuse_any
-from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import would_not_build
 from wainwright.tools.workbench.stamps import OpenFiles, digest_of
@@ -122,7 +122,7 @@ class OpenExcerpt(OpenDesign):
         return files.seen() if is_read else super()._sources(files)
 
     def remember(self, saved: Build) -> None:
-        record = saved.built and saved.built.record
+        record = saved.built and record_of(saved.built)
         entries = record.entries if record else []
         own = [entry for entry in entries if not is_a_summary(entry)]
         if self._left_out is not None and len(own) == PAGE + LEAST_SHOWN:

@@ -5,8 +5,8 @@ from typing import Any
 
 from flask import Blueprint
 
+from wainwright.engine.loading import Built
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.forms import book
 from wainwright.tools.editing.forms.book import Query

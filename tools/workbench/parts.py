@@ -6,11 +6,11 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.engine.binding import Part, part_titles
+from wainwright.engine.loading import Built
 from wainwright.rules.assembly import Kind
 from wainwright.rules.browsing import by_chapter, on_offer, other_names
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.sources import joined, refusal
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms.typed_figures import as_toml

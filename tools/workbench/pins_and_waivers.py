@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from flask import Blueprint
 
 from wainwright.engine.binding import Part
+from wainwright.engine.loading import Built
 from wainwright.rules.definitions import ABSENT
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.forms.typed_figures import as_toml, unit_shown
 from wainwright.tools.editing.intentions.inputs import Pin, Waive, WaiveEverywhere
 from wainwright.tools.editing.intentions.intention import Outcome

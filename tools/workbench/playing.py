@@ -4,11 +4,11 @@ from flask import Blueprint
 
 from wainwright.engine.aids import entries_of, is_a_summary, open_prompts, play_for
 from wainwright.engine.binding import Graph, Part
+from wainwright.engine.loading import Built
 from wainwright.engine.results import Result
 from wainwright.engine.sheets import sheet_of
 from wainwright.rules.definitions import Gap, Play
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.new_parts import AddPart

@@ -6,11 +6,10 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.engine.aids import Attempts, InputChanges, offers
-from wainwright.engine.loading import Request
+from wainwright.engine.loading import Built, Request
 from wainwright.engine.results import sheet_figures
 from wainwright.engine.search import Target, solve_target
 from wainwright.rules.sources import as_question, refusal, refuse_any
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.solutions import Accept
 from wainwright.tools.editing.intentions.subjects import copies_of

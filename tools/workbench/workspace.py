@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from wainwright.engine.binding import Graph
+from wainwright.engine.loading import Build, Built
 from wainwright.rules.sources import Files, absolute_path, is_within, refusal
-from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.campaign.file_names import file_for
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.history import History

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wainwright.engine.binding import Graph
 from wainwright.engine.checkup import is_catalog
+from wainwright.engine.loading import Build, Built
 from wainwright.rules.cache import Memory
 from wainwright.rules.definitions import Catalog, Mention
 from wainwright.rules.reading import read_design, read_toml
@@ -24,7 +25,6 @@ from wainwright.rules.sources import (
     is_within,
     toml_files,
 )
-from wainwright.tools.editing.campaign.builds import Build, Built
 from wainwright.tools.editing.writer.saving import Changes
 
 _FOLDERS_DEEP = 3

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wainwright.engine.aids import replayed
+from wainwright.engine.aids import record_of, replayed
+from wainwright.engine.loading import Built
 from wainwright.engine.results import Result
 from wainwright.rules.sources import InputError, Problem, plural, sentence
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.formats.effects import Effect, effects
 
 
@@ -74,7 +74,7 @@ def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
 
 def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
     """For a change of rules."""
-    was, now = before.record, after.record
+    was, now = record_of(before), record_of(after)
     if not (was and now and (count := replayed(was, now))):
         return trial
     label = now.graph.book.kinds[now.play.adds.name].label

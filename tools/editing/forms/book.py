@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from wainwright.engine.certainty import Doubt, Rulings, unsure_grounds
+from wainwright.engine.loading import Built
 from wainwright.rules.browsing import address_title, tree_of
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Catalog, Origin, formula_text
 from wainwright.rules.formula import nodes
 from wainwright.rules.sources import joined, natural_order, refusal
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.book_figures import Blank, blanks_at, blanks_of, filled_in
 from wainwright.tools.editing.intentions.own_book import BookAnswer, Verdict

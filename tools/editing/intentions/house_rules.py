@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wainwright.engine.loading import typed_rules
+from wainwright.engine.loading import Built, typed_rules
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Mention
 from wainwright.rules.review import bands_crossed, checked_rulebook, without_effect
@@ -19,7 +19,6 @@ from wainwright.rules.sources import (
     refuse_any,
     titled,
 )
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.entries import entry_naming
 from wainwright.tools.editing.campaign.file_names import free_name
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog

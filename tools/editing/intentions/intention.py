@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol, Self, TypeVar
 
-from wainwright.tools.editing.campaign.builds import Built
+from wainwright.engine.loading import Built
 from wainwright.tools.editing.drafts.draft import Draft
 
 

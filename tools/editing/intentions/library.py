@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wainwright.engine.loading import Build
 from wainwright.rules.reading import read_toml
 from wainwright.rules.sources import (
     InputError,
@@ -16,7 +17,6 @@ from wainwright.rules.sources import (
     normalized,
     refusal,
 )
-from wainwright.tools.editing.campaign.builds import Build
 from wainwright.tools.editing.campaign.entries import entry_for, entry_from
 from wainwright.tools.editing.campaign.file_names import (
     DELETED,

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wainwright.engine.binding import Graph, LiteralInput, Part
-from wainwright.engine.loading import Request, typed_rules
+from wainwright.engine.loading import Built, Request, typed_rules
 from wainwright.engine.results import written
 from wainwright.rules.assembly import Kind, Member
 from wainwright.rules.browsing import on_offer
@@ -28,7 +28,6 @@ from wainwright.rules.sources import (
     sample_paths,
     titled,
 )
-from wainwright.tools.editing.campaign.builds import Built
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.outline import Fact, route_of

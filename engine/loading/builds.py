@@ -1,33 +1,30 @@
-"""A design, built."""
+"""A design with its figures, and an attempt at building one that may have failed."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from wainwright.engine.aids import Record, play_for
-from wainwright.engine.binding import Graph
-from wainwright.engine.loading import Evaluator, Request
-from wainwright.engine.results import Result
-from wainwright.rules.definitions import Design
-from wainwright.rules.review import checked_rulebook
-from wainwright.rules.selection import select
-from wainwright.rules.sources import Files, InputError, Problem
+from wainwright.engine.binding.graph import Graph
+from wainwright.engine.loading.evaluator import Evaluator
+from wainwright.engine.loading.request import Request
+from wainwright.engine.results.result import Result
+from wainwright.rules.definitions.designs import Design
+from wainwright.rules.review.validation import checked_rulebook
+from wainwright.rules.selection.selecting import select
+from wainwright.rules.sources.files import Files
+from wainwright.rules.sources.problems import InputError, Problem
 
 
 class Built(NamedTuple):
+    """A design that is bound to its rules, with its figures."""
+
     model: Evaluator
     result: Result
 
     @classmethod
     def of(cls, request: Request, files: Files, earlier: Graph | None = None) -> "Built":
-        """Raises InputError."""
+        """Builds the design. Raises InputError if it does not bind, or a figure fails."""
         model = Evaluator.bound(request, files, earlier)
         return cls(model, model.evaluate())
-
-    @property
-    def record(self) -> Record | None:
-        """If it is a design that is played at the table."""
-        play = play_for(self.model.graph)
-        return play and Record(self.model.graph, self.result, play)
 
     def titles(self, paths: Iterable[str]) -> dict[str, str]:
         return {path: str(self.result.compiled.title(path)) for path in paths}
@@ -55,20 +52,22 @@ class Build(NamedTuple):
 
     @classmethod
     def of(cls, path: str, files: Files, earlier: Graph | None = None) -> "Build":
-        return cls._tried(files, lambda: Evaluator.bound(Request(path), files, earlier))
+        return cls._attempt(files, lambda: Evaluator.bound(Request(path), files, earlier))
 
     @classmethod
     def of_excerpt(cls, path: str, design: Design, files: Files, earlier: Graph | None) -> "Build":
-        def bound() -> Evaluator:
+        """Builds `design`, an excerpt of a long record, in place of the file at `path`."""
+
+        def bind() -> Evaluator:
             book = checked_rulebook(select(design.rules, files))
             return Evaluator.of_graph(Request(path), files, Graph(design, book, (), earlier))
 
-        return cls._tried(files, bound)
+        return cls._attempt(files, bind)
 
     @classmethod
-    def _tried(cls, files: Files, bound: Callable[[], Evaluator]) -> "Build":
+    def _attempt(cls, files: Files, bind: Callable[[], Evaluator]) -> "Build":
         try:
-            model = bound()
+            model = bind()
             result = model.result()
         except InputError as error:
             return cls(files, None, error.problems)
@@ -80,10 +79,11 @@ class Build(NamedTuple):
 
     @property
     def sound(self) -> Built | None:
-        """None unless every figure can be worked out."""
+        """The built design, or None unless every figure can be worked out."""
         return None if self.problems else self.built
 
     def required(self) -> Built:
+        """The built design, though some figures may fail. Raises Unbuilt if there is none."""
         if self.built is None:
             raise Unbuilt(*self.problems)
         return self.built
