@@ -9,6 +9,8 @@ _WORD = re.compile(r"[A-Za-z_]+")
 
 
 class Ambiguity(NamedTuple):
+    """A word in a unit that has two readings: the one taken, and the other."""
+
     word: str
     read_as: str
     other: str
@@ -23,18 +25,19 @@ _READINGS |= {"mws": _MEGAJOULES, "mwh": ("megawatt-hours", "milliwatt-hours", (
 
 
 def ambiguity(unit: Unit) -> Ambiguity | None:
+    """The first word of `unit` that has two readings, if any has."""
     words = (word for word in _WORD.findall(unit.text) if word in _READINGS)
     return next((Ambiguity(word, *_READINGS[word]) for word in words), None)
 
 
 def unmistakable(unit: Unit) -> str:
-    """Its text, for writing in a file."""
+    """The unit's text with each ambiguous word spelled out, for writing in a file."""
     return _WORD.sub(
         lambda word: _READINGS[word[0]][2][0] if word[0] in _READINGS else word[0], unit.text
     )
 
 
-def retyped(figure: str, found: Ambiguity) -> list[str]:
+def retyped(figure: str, doubt: Ambiguity) -> list[str]:
     """The figure, with each spelling in place of the word in doubt."""
-    word = re.compile(rf" ?(?<![A-Za-z_]){found.word}(?![A-Za-z_])")
-    return [word.sub(f" {each}", figure) for each in found.spellings]
+    word = re.compile(rf" ?(?<![A-Za-z_]){doubt.word}(?![A-Za-z_])")
+    return [word.sub(f" {spelling}", figure) for spelling in doubt.spellings]

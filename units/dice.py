@@ -19,6 +19,8 @@ _PLAIN_SIGNS = str.maketrans(
 
 
 class Notation(NamedTuple):
+    """A roll as it is written: so many dice, plus the adds, times the multiplier."""
+
     rolled: float
     adds: float = 0.0
     multiplier: float = 1.0
@@ -35,7 +37,7 @@ class Notation(NamedTuple):
 
 
 class Dice(float):
-    """It keeps its notation when it is scaled. Any other arithmetic leaves a plain figure."""
+    """A figure that keeps its notation when scaled. Other arithmetic leaves a plain figure."""
 
     notation: Notation
 
@@ -49,7 +51,7 @@ class Dice(float):
         return Dice, (self.notation,)
 
     def __eq__(self, other: object) -> bool:
-        """So that a change of divisor is a change. Formulas compare by other means."""
+        """Notations must match too, so a new divisor is a change. Formulas do not use this test."""
         is_alike = not isinstance(other, Dice) or other.notation == self.notation
         return is_alike and float.__eq__(self, other)
 
@@ -73,26 +75,27 @@ class Dice(float):
 
 
 def read_dice(text: str) -> Dice | None:
+    """The dice that are all of `text`, or None if it is something else."""
     without_commas = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text.strip().lower())
-    found = _WRITTEN.fullmatch(without_commas.translate(_PLAIN_SIGNS))
-    if not found or float(found["divisor"] or 1) == 0:
+    match = _WRITTEN.fullmatch(without_commas.translate(_PLAIN_SIGNS))
+    if not match or float(match["divisor"] or 1) == 0:
         return None
     count, adds, multiplier, divisor = (
-        found[k] for k in ("count", "adds", "multiplier", "divisor")
+        match[group] for group in ("count", "adds", "multiplier", "divisor")
     )
     figures = float(count), float(adds or 0), float(multiplier or 1), float(divisor or 1)
-    return Dice(Notation(*figures, int(found["sides"] or _SIDES)))
+    return Dice(Notation(*figures, int(match["sides"] or _SIDES)))
 
 
 def first_roll(text: str) -> Dice:
     """The roll that a text begins with, as in "3d + 2 cutting"; or no dice."""
-    ends = [found.start() for found in _WORD_END.finditer(text[:_LONGEST_ROLL])]
+    ends = [match.start() for match in _WORD_END.finditer(text[:_LONGEST_ROLL])]
     rolls = (read_dice(text[:end]) for end in reversed(ends))
     return next((roll for roll in rolls if roll is not None), Dice(Notation(0)))
 
 
 def notation_of(figure: float) -> Notation:
-    """Of a plain figure, the nearest that needs no multiplier."""
+    """A figure's own notation; or for a plain figure, the nearest that needs no multiplier."""
     if isinstance(figure, Dice):
         return figure.notation
     count = max(math.floor(figure + 0.5), int(figure > 0))

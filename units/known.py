@@ -22,4 +22,5 @@ def remember(units: Iterable[Unit]) -> None:
 
 
 def measured() -> list[Unit]:
+    """Every unit measured so far, for a later run to `remember`."""
     return list(_known.values())

@@ -22,7 +22,7 @@ _BASE = {
 
 
 @functools.cache
-def _familiar() -> dict[Dimension, Unit]:
+def _familiar_units() -> dict[Dimension, Unit]:
     return {unit.dimension: unit for unit in map(unit_named, _NAMED)}
 
 
@@ -30,8 +30,8 @@ def usual_unit(unit: Unit) -> Unit:
     """`unit` itself if it has a name, or else the one that people use for its dimension."""
     if unit.text or not unit.dimension:
         return unit
-    if unit.dimension in _familiar():
-        return _familiar()[unit.dimension]
+    if unit.dimension in _familiar_units():
+        return _familiar_units()[unit.dimension]
     factors = sorted(unit.dimension, key=lambda factor: -factor[1])
     text = "".join(
         f"{'*' if power > 0 else '/'}{_BASE[base]}^{abs(power):.3g}".removesuffix("^1")
@@ -44,12 +44,12 @@ def describe(unit: Unit) -> str:
     """What a figure in this unit is: `a volume`, `a plain number`, `a figure in lb/sf`."""
     if not unit.dimension:
         return "a plain number"
-    familiar = _familiar().get(unit.dimension, PLAIN)
+    familiar = _familiar_units().get(unit.dimension, PLAIN)
     return _NAMED.get(familiar.text) or f"a figure in {usual_unit(unit).text}"
 
 
 def likely_fix(given: Unit, wanted: Unit) -> str:
-    """What to do about the usual mix-ups, or nothing."""
+    """Advice for one of the usual mix-ups between two units, or "" if this is none of them."""
     fixes = {
         ("a mass", "a force"): "lb is a mass: write lbf for pounds of force, or multiply by 1 G",
         ("a force", "a mass"): "lbf is a force: write lb for pounds of mass, or divide by 1 G",

@@ -31,7 +31,7 @@ _RAISED = {"^2": "²", "^3": "³"}
 
 
 def _short_word(word: str) -> str:
-    """A catalog may spell a unit out, or in the plural."""
+    """The abbreviation for a unit that a catalog has spelled out, or put in the plural."""
     single = word.removesuffix("s")
     short = _SPELLED_OUT.get(single, single)
     return short if short in _METRIC and word not in _METRIC else word
@@ -42,6 +42,8 @@ def _power(factor: re.Match[str]) -> float:
 
 
 def in_metric(unit: Unit) -> Unit:
+    """The metric counterpart of a unit, such as kg/m^2 for lb/sf."""
+
     def swap(factor: re.Match[str]) -> str:
         word, pieces = _short_word(factor["word"]), []
         for inner in _FACTOR.finditer(_METRIC.get(word, word)):
@@ -53,7 +55,7 @@ def in_metric(unit: Unit) -> Unit:
 
 
 def print_number(number: float, digits: int = SHEET_DIGITS) -> str:
-    """Whole digits are all kept; decimals stop after `digits` significant ones."""
+    """A number with all of its whole digits, and decimals up to `digits` significant ones."""
     if not number:
         return "0"
     if not 1e-7 <= abs(number) < 1e15:
@@ -79,7 +81,7 @@ def print_figure(
         source, number = number, unit.from_base(base * ratio)
         if unit != own and digits <= SHEET_DIGITS:  # more are asked for only to tell two apart
             step = ratio * own.factor / unit.factor
-            digits = min(digits, _digits_earned(print_number(source, digits), step, number))
+            digits = min(digits, _justified_digits(print_number(source, digits), step, number))
     name = re.sub(r"\^[23](?![\d.])", lambda power: _RAISED[power[0]], unit.text)
     if name.startswith("$"):
         return f"{'-' if number < 0 else ''}${_money(abs(number), digits)}{name[1:]}"
@@ -88,14 +90,18 @@ def print_figure(
 
 
 def _ratio(unit: Unit, ratios: RoundMetric) -> float:
+    """The ratio of what a game takes a whole unit to be, to what it is."""
     return math.prod(
-        ratios.get(_short_word(each["word"]), 1.0) ** _power(each)
-        for each in _FACTOR.finditer(unit.text)
+        ratios.get(_short_word(factor["word"]), 1.0) ** _power(factor)
+        for factor in _FACTOR.finditer(unit.text)
     )
 
 
-def _digits_earned(source: str, step: float, converted: float) -> int:
-    """So many that it is no more exact than its `source`, one of which converts to `step`."""
+def _justified_digits(source: str, step: float, converted: float) -> int:
+    """How many digits leave `converted` no more exact than the printed figure `source`.
+
+    One of the source's unit converts to `step`.
+    """
     if not converted or "e" in source:
         return SHEET_DIGITS
     last_place = round(math.log10(step)) - len(source.partition(".")[2])
@@ -108,6 +114,6 @@ def _money(amount: float, digits: int) -> str:
 
 
 def round_step(least: float) -> float:
-    """The next of 1, 2, 5, 10, 20, ..."""
+    """The smallest of 1, 2, 5, 10, 20, ... that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * size for size in (1, 2, 5, 10) if power * size >= least)

@@ -36,6 +36,8 @@ _LONGEST = 200
 
 
 class Figure(NamedTuple):
+    """A number and its unit, as they were typed."""
+
     number: float
     unit: Unit
 
@@ -63,17 +65,20 @@ def read_figure(text: str) -> Figure | None:
 
 
 def after_its_name(text: str, name: str) -> str:
-    """People put the name, or its last word, before the number: `TL7`, `DR 10`, `SM+5`."""
-    if found := _LABELLED.fullmatch(text):
-        label, is_signed = found["label"].lower(), found["figure"][0] in "+-"
-        last = name.rpartition("_")[2].lower()
-        if label == name.lower() or (label == last and len(last) > 1 and not is_signed):
-            return found["figure"]
+    """`text` without a leading `name`, or its last word, as in `TL7`, `DR 10` and `SM+5`."""
+    if match := _LABELLED.fullmatch(text):
+        label, is_signed = match["label"].lower(), match["figure"][0] in "+-"
+        last_word = name.rpartition("_")[2].lower()
+        if label == name.lower() or (label == last_word and len(last_word) > 1 and not is_signed):
+            return match["figure"]
     return text
 
 
 def range_ends(text: str) -> tuple[str, str] | None:
-    """Of `20..300 kW`, `20...300 kW`, `from 20 to 300 kW` or `20-300 kW`. One may be empty."""
+    """The two ends of a range, of which one may be empty; or None if `text` is no range.
+
+    A range is written `20..300 kW`, `20...300 kW`, `from 20 to 300 kW` or `20-300 kW`.
+    """
     text = re.sub(r"^\s*from\s", "", text, flags=re.IGNORECASE)
     mark = _RANGE_MARK.search(text) or (
         "/" not in text.partition(" ")[0] and _RANGE_DASH.search(text)
@@ -95,7 +100,7 @@ def _one_amount(plain: str) -> Figure | None:
 
 
 def _several_amounts(plain: str) -> Figure | None:
-    """`6 ft 9 in`: of one thing, in ever smaller units."""
+    """The sum of amounts of one dimension in ever smaller units, such as `6 ft 9 in`."""
     pieces = _NEXT_AMOUNT.split(plain)
     if not pieces[1:] or not all(
         re.fullmatch(r"-?[\d ,./]+[A-Za-z]+\.?", piece) for piece in pieces
@@ -136,5 +141,5 @@ def _number(match: re.Match[str]) -> float:
 
 
 def numbers_in(text: str) -> list[float]:
-    """Whatever stands between them, as in "50/30" or "1,200*"."""
-    return [float(each.replace(",", "")) for each in _BARE_NUMBER.findall(text)]
+    """The numbers in a text, whatever stands between them, as in "50/30" or "1,200*"."""
+    return [float(digits.replace(",", "")) for digits in _BARE_NUMBER.findall(text)]

@@ -26,6 +26,7 @@ def registry() -> "pint.UnitRegistry[float]":
 
 @functools.cache
 def _spellings() -> dict[str, str]:
+    """pint's name for each accepted spelling of a unit."""
     exact = {word: registry().get_name(word) for word in registry()}
     folded = {word.lower(): name for word, name in exact.items()}
     plurals = {f"{word}s": name for word, name in folded.items() if len(word) > 1}
@@ -50,6 +51,7 @@ def _pint_text(text: str) -> str:
 
 
 def measure(text: str) -> Unit:
+    """The factor, offset and dimension of the unit written as `text`. Raises UnitError."""
     spelled = _pint_text(text)
     if spelled in _SCALES:
         zero, one = (registry().Quantity(x, spelled).to_base_units().magnitude for x in (0.0, 1.0))

@@ -34,7 +34,7 @@ _LONG_FORMS = [
 
 
 def plain_characters(text: str) -> str:
-    """In ASCII wherever it has a match, and with single spaces."""
+    """`text` with single spaces, and in ASCII wherever a character has an equivalent."""
     text = _FRACTION.sub(r" \g<0>", _POWER.sub(r"^\g<0>", text.translate(_SIGNS)))
     text = unicodedata.normalize("NFKC", text).replace("\N{FRACTION SLASH}", "/")
     text += '"' if _FEET_AND_BARE_INCHES.fullmatch(text) else ""
@@ -44,7 +44,7 @@ def plain_characters(text: str) -> str:
 
 
 def short_unit(written: str) -> str:
-    """`cubic feet` as `feet^3`, and `miles per hour` as `miles/hour`."""
+    """A unit in its short form: `cubic feet` as `feet^3`, `miles per hour` as `miles/hour`."""
     for pattern, short in _LONG_FORMS:
         written = pattern.sub(short, written)
     return written

@@ -7,9 +7,9 @@ _SIZE = 9.87654321e99
 
 
 class Unlimited(float):
-    """A tenth more than no limit, or half of it, is still no limit."""
+    """A float that saturates: a tenth more than no limit, or half of it, is still no limit."""
 
-    def _kept(self, result: Any) -> Any:
+    def _saturated(self, result: Any) -> Any:
         if not isinstance(result, float) or not result:
             return result
         return Unlimited(_SIZE if result > 0 else -_SIZE)
@@ -18,17 +18,17 @@ class Unlimited(float):
         return Unlimited(-float(self))
 
     def __add__(self, other: Any) -> Any:
-        return self._kept(float.__add__(self, other))
+        return self._saturated(float.__add__(self, other))
 
     def __sub__(self, other: Any) -> Any:
-        return self._kept(float.__sub__(self, other))
+        return self._saturated(float.__sub__(self, other))
 
     def __mul__(self, other: Any) -> Any:
-        return self._kept(float.__mul__(self, other))
+        return self._saturated(float.__mul__(self, other))
 
     def __truediv__(self, other: Any) -> Any:
         quotient = float.__truediv__(self, other)
-        return quotient if isinstance(other, Unlimited) else self._kept(quotient)
+        return quotient if isinstance(other, Unlimited) else self._saturated(quotient)
 
     def __rtruediv__(self, other: Any) -> Any:
         return 0.0 if isinstance(other, float) else NotImplemented
@@ -40,5 +40,5 @@ NO_LIMIT = Unlimited(_SIZE)
 
 
 def is_unlimited(value: object) -> bool:
-    """Also once it has been through an array."""
+    """Whether a value is `no_limit`, even if a numpy array has made a plain float of it."""
     return isinstance(value, float) and value == _SIZE

@@ -24,7 +24,7 @@ class Changed:
     """A folder as some changes would leave it."""
 
     def __init__(self, folder: Folder, changes: Changes, may_break: Collection[str] = ()) -> None:
-        """`may_break` has designs that are going back to how they were, and did not build."""
+        """`may_break` names designs that an undo takes back to a state that did not build."""
         self.mended: set[str] = set()  # designs that come to build, once they have been tried
         self._may_break = may_break
         self.folder = folder
@@ -36,12 +36,13 @@ class Changed:
         return drafted(self.folder.files, self.changes)
 
     def build(self, design: str) -> Build:
-        """It is kept, so this is for the few designs that the changes are about."""
+        """A design as changed. The build is kept, so ask only for the few that are edited."""
         if design not in self._builds:
             self._builds[design] = self._built(design, design)
         return self._builds[design]
 
     def _built(self, design: str, origin: str) -> Build:
+        """A design as changed, bound as a difference from the saved `origin`. It is not kept."""
         is_new = origin in self.changes and self.changes[origin].before is None
         earlier = None if is_new else self.folder.build(origin).graph
         return self._builds.get(design) or self.folder.build_with(
@@ -50,10 +51,10 @@ class Changed:
 
     def _origins(self) -> dict[str, str]:
         """Each design that the changes reach, with the one that it is to be compared with."""
-        return {each: each for each in self.folder.reached(self.changes)}
+        return {design: design for design in self.folder.reached(self.changes)}
 
     def trials(self, metric: bool = False) -> list[Trial]:
-        """What they do to each design. Refuses if one would stop building."""
+        """What the changes do to each design. Refuses if one would stop building."""
         trials = []
         for design, origin in self._origins().items():
             name, before = self.folder.name(design), self.folder.build(origin)
@@ -65,20 +66,22 @@ class Changed:
             if before.sound and after.sound:
                 self._vet(design, before.sound, after.sound)
                 trial = trial_of(name, before.sound.result, after.sound.result, metric)
-                is_same = self._keeps_its_rules(before.sound, after.sound)
-                trials.append(trial if is_same else with_replay(trial, before.sound, after.sound))
+                has_same_rules = self._keeps_its_rules(before.sound, after.sound)
+                trials.append(
+                    trial if has_same_rules else with_replay(trial, before.sound, after.sound)
+                )
         return trials
 
     def _keeps_its_rules(self, before: Built, after: Built) -> bool:
         was, now = (built.model.graph.book.ruleset for built in (before, after))
-        return self._is_of_designs and was.summary() == now.summary()
+        return self._changes_only_designs and was.summary() == now.summary()
 
     @functools.cached_property
-    def _is_of_designs(self) -> bool:
+    def _changes_only_designs(self) -> bool:
         return set(map(identity, self.changes)) <= set(map(identity, self.folder.designs))
 
     def _vet(self, design: str, before: Built, after: Built) -> None:
-        """May refuse."""
+        """A hook by which a subclass may refuse what the changes do to one design."""
 
     def save(self, metric: bool = False) -> list[Trial]:
         trials = self.trials(metric)
@@ -93,17 +96,17 @@ class Edit(Changed, Generic[OutcomeT]):
         draft, self.intention = Draft(folder), intention
         self.outcome: OutcomeT = intention.write(draft)
         super().__init__(folder, draft.changes())
-        meant = {identity(each.path) for each in draft.meanings}
-        if unasked := [each for each in self.changes if identity(each) not in meant]:
+        with_a_meaning = {identity(meaning.path) for meaning in draft.meanings}
+        if unasked := [path for path in self.changes if identity(path) not in with_a_meaning]:
             raise Mismatch(unasked[0], "be changed unasked")
         for meaning in (*draft.meanings, *draft.details):
             meaning.check(self)
-        if self._is_of_designs and not isinstance(intention, KeepRecord):
+        if self._changes_only_designs and not isinstance(intention, KeepRecord):
             for design in self._origins():
                 self._keep_record(design)
 
     def _keep_record(self, design: str) -> None:
-        """What has happened at the table stands, whatever else is edited."""
+        """Follow the edit with a `KeepRecord`, if it would alter what happened at the table."""
         before = self.folder.build(design).sound
         after = self.build(design).sound if before and record_of(before) else None
         if not (before and after and self._keeps_its_rules(before, after)):
@@ -113,13 +116,13 @@ class Edit(Changed, Generic[OutcomeT]):
             return
         fresh = outcome.fresh if design == outcome.design else ()
         to_write = to_write_down(was, now, fresh)
-        gone = {part.path: names for part, names in lapsed(was, now).items()}
-        if to_write or gone:
-            intention = KeepRecord(design, to_write, bool(to_write and not fresh), gone)
-            kept = Edit(intention, self.folder.as_changed(self.files, self.build))
-            self.changes = one_after_another(self.changes, kept.changes)
-            self.files, self._builds = kept.files, kept._builds
-            self.outcome = outcome.also(kept.outcome.said)
+        lapsed_inputs = {part.path: names for part, names in lapsed(was, now).items()}
+        if to_write or lapsed_inputs:
+            intention = KeepRecord(design, to_write, bool(to_write and not fresh), lapsed_inputs)
+            follow_up = Edit(intention, self.folder.as_changed(self.files, self.build))
+            self.changes = one_after_another(self.changes, follow_up.changes)
+            self.files, self._builds = follow_up.files, follow_up._builds
+            self.outcome = outcome.also(follow_up.outcome.said)
 
     def _origins(self) -> dict[str, str]:
         return super()._origins() | dict(self.outcome.origins)

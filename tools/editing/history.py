@@ -14,6 +14,8 @@ _MOST_STEPS = 200
 
 
 class UndoStep(NamedTuple):
+    """One saved edit, with all that is needed to undo or redo it."""
+
     said: str
     design: str  # the name of the one that it was done in, if any
     changes: Changes  # as they were last made, forwards or backwards
@@ -30,6 +32,8 @@ class UndoStep(NamedTuple):
 
 
 class History:
+    """The undo and redo stacks of one campaign."""
+
     def __init__(self) -> None:
         self.undos: list[UndoStep] = []
         self.redos: list[UndoStep] = []
@@ -51,7 +55,7 @@ class History:
         step = source[-1].reversed()
         if stale := [*_changed_elsewhere(step.changes, folder.files)]:
             # The other files' steps can still be taken.
-            source[:] = [each for each in source if each.changes.keys().isdisjoint(stale)]
+            source[:] = [other for other in source if other.changes.keys().isdisjoint(stale)]
             verb, name = "undone" if backwards else "redone", folder.name(stale[0])
             message = f'"{step.said}" cannot be {verb}, since {name} has been changed elsewhere'
             raise ChangedOnDisk(Problem(message))
@@ -63,16 +67,19 @@ class History:
         return step, trials
 
     def path_now(self, design: str) -> str:
-        """Where a design is that has been renamed, so that an older link still leads to it."""
-        passed = [design]
-        while not os.path.lexists(passed[-1]) and (new := self._renames.get(passed[-1])):
-            if new in passed:
+        """A design's path after any renamings, so that an older link still leads to it."""
+        visited = [design]
+        while not os.path.lexists(visited[-1]) and (new := self._renames.get(visited[-1])):
+            if new in visited:
                 break
-            passed.append(new)
-        return passed[-1] if os.path.lexists(passed[-1]) else design
+            visited.append(new)
+        return visited[-1] if os.path.lexists(visited[-1]) else design
 
 
 def _changed_elsewhere(changes: Changes, files: Files) -> Iterable[str]:
+    """The paths of the files that no longer hold what `changes` start from."""
     return (
-        p for p, (now, _) in changes.items() if (files.read(p) if files.is_file(p) else None) != now
+        path
+        for path, (expected, _) in changes.items()
+        if (files.read(path) if files.is_file(path) else None) != expected
     )

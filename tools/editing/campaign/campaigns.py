@@ -23,26 +23,32 @@ from wainwright.tools.editing.campaign.folders import Folder, RulesRead, has_hea
 
 
 def books_among(catalogs: Iterable[Catalog]) -> list[str]:
-    """The ids of those that stand on no other."""
+    """The ids of the books: the catalogs that have definitions and require no other."""
     return [catalog.id for catalog in catalogs if catalog.definitions and not catalog.requires]
 
 
 class Campaign:
-    """Its rules are in house-rules.toml; those for a second book, in house-rules-BOOK.toml."""
+    """A folder whose designs share house rules.
+
+    The rules are in house-rules.toml; those for a second book, in house-rules-BOOK.toml.
+    """
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
 
     @classmethod
     def of(cls, path: str) -> "Campaign":
-        """For a command: the nearest folder with house rules, as far up as the working one."""
+        """The campaign of a file that a command names.
+
+        It is the nearest folder with house rules, as far up as the working one.
+        """
         places = [os.path.dirname(path)]
         while is_within(above := os.path.dirname(places[-1]), os.getcwd()) and above not in places:
             places.append(above)
         return cls(Folder(Files(), next(filter(_has_house_rules, places), places[0])))
 
     def _is_member(self, design: str) -> bool:
-        """Not one beside the folder, nor a catalog's sample, nor one of a campaign further down."""
+        """Whether a design is in the folder, and is no catalog's sample or inner campaign's own."""
         top = self.folder.top
         if is_sample(design) or not design.startswith(os.path.join(top, "")):
             return False
@@ -50,7 +56,7 @@ class Campaign:
         return not any(_has_house_rules(os.path.join(top, step)) for step in steps)
 
     def own_catalogs(self) -> list[str]:
-        """Each a file, or a folder of them."""
+        """The paths of the GM's catalogs. Each is a file, or a folder of files."""
         folder = self.folder
         headed = [path for path in folder.catalogs if has_heading(path, folder.files)]
         return list(dict.fromkeys(map(folder.catalog_of, headed)))
@@ -59,48 +65,55 @@ class Campaign:
         return read_catalog(catalog, self.folder.files.fork()).catalog
 
     def books_of(self, catalog: str) -> list[str]:
+        """The ids of the books that the catalog at a path stands on."""
         return books_among(catalogs_named([entry_for(catalog)], self.folder.files.fork()))
 
     def place_for(self, catalogs: Iterable[Catalog]) -> str:
         """Where the house rules for designs under these catalogs are, or would be begun."""
         books = books_among(catalogs)
         places = self._places_for(books)
-        free = (each for each in places if not os.path.lexists(each))
-        return next(self._fitting(books), None) or next(free, places[0])
+        free = (place for place in places if not os.path.lexists(place))
+        return next(self._house_rules_within(books), None) or next(free, places[0])
 
     def _places_for(self, books: Iterable[str]) -> list[str]:
         usual = os.path.join(self.folder.top, HOUSE_RULES)
         stems = [usual, *(f"{usual}-{book}" for book in books)]
         return [stem if os.path.isdir(stem) else f"{stem}.toml" for stem in stems]
 
-    def _fitting(self, books: Collection[str]) -> Iterator[str]:
-        there = filter(os.path.lexists, self._places_for(books))
-        return (each for each in there if set(self.books_of(each)) <= set(books))
+    def _house_rules_within(self, books: Collection[str]) -> Iterator[str]:
+        """The existing house rules that stand on no other books than these."""
+        existing = filter(os.path.lexists, self._places_for(books))
+        return (place for place in existing if set(self.books_of(place)) <= set(books))
 
     def house_rules(self) -> list[str]:
-        """For every book."""
+        """The paths of the campaign's house rules, for every book."""
         catalogs = (
-            catalogs_named([entry_for(each)], self.folder.files.fork())
-            for each in self.own_catalogs()
+            catalogs_named([entry_for(path)], self.folder.files.fork())
+            for path in self.own_catalogs()
         )
         return list(dict.fromkeys(filter(None, map(self.rules_for, catalogs))))
 
     def rules_for(self, catalogs: Iterable[Catalog]) -> str | None:
+        """The path of the house rules for designs under these catalogs, if they exist."""
         place = self.place_for(catalogs)
         return place if os.path.lexists(place) else None
 
     def all_rules_for(self, catalogs: Sequence[Catalog]) -> list[str]:
-        """A design of two books has the house rules of each, and what the GM recorded of each."""
+        """The paths of the GM's own-book records and house rules, for each book in `catalogs`."""
         books = books_among(catalogs)
-        own = (catalog.path for catalog in self.own_books())
-        return [*(e for e in own if set(self.books_of(e)) <= set(books)), *self._fitting(books)]
+        records = (catalog.path for catalog in self.own_books())
+        return [
+            *(path for path in records if set(self.books_of(path)) <= set(books)),
+            *self._house_rules_within(books),
+        ]
 
     def is_under(self, design: str, books: Iterable[str]) -> bool:
-        own = books_among(self.folder.rules_of(design).catalogs)
-        return bool(own) and set(books) <= set(own)
+        """Whether a design is made under all of these books."""
+        design_books = books_among(self.folder.rules_of(design).catalogs)
+        return bool(design_books) and set(books) <= set(design_books)
 
     def own_books(self) -> list[Catalog]:
-        """What the GM has recorded of their own copies."""
+        """The catalogs in which the GM has recorded what their own copies of the books say."""
         catalogs = []
         for path in self.own_catalogs():
             with suppress(InputError):
@@ -116,19 +129,23 @@ class Campaign:
 
     def fleet(self, books: Collection[str]) -> list[str]:
         """The campaign's designs that are made under these books."""
-        return [each for each in self.members() if self.is_under(each, books)]
+        return [design for design in self.members() if self.is_under(design, books)]
 
     def holdouts(self, catalog: str, books: Collection[str]) -> list[str]:
-        """Those of the fleet that do not use a catalog."""
+        """The designs of the fleet that do not use a catalog."""
         rules_of = self.folder.rules_of
-        return [each for each in self.fleet(books) if not uses(rules_of(each), catalog)]
+        return [design for design in self.fleet(books) if not uses(rules_of(design), catalog)]
 
     def rules_for_a_blank(self, kind: str) -> RulesWanted:
-        """Those that let it take the campaign's designs of another book as parts, if any do."""
+        """The rules, if any, that let a new design take as parts the designs of another book."""
         files = self.folder.files.fork()
         usual = open_rulebook(rules_having(kind, RulesWanted(), files), files)
-        others = {b for d in self.members() for b in books_among(self.folder.rules_of(d).catalogs)}
-        others -= {each.id for each in usual.ruleset.catalogs}
+        others = {
+            book
+            for design in self.members()
+            for book in books_among(self.folder.rules_of(design).catalogs)
+        }
+        others -= {catalog.id for catalog in usual.ruleset.catalogs}
         for catalog in shipped_catalogs(files) if others else ():
             books = books_among(catalogs_named(typed_rules([catalog.id]), files))
             if books[1:] and others.intersection(books):
@@ -141,17 +158,21 @@ class Campaign:
         """What there is to check: each catalog, and each design that is no catalog's sample."""
         catalogs = self.own_catalogs()
         loose = [
-            each for each in self.folder.catalogs if not any(is_within(each, c) for c in catalogs)
+            path
+            for path in self.folder.catalogs
+            if not any(is_within(path, catalog) for catalog in catalogs)
         ]
         designs = [
             design
             for design in self.folder.designs
-            if not any(is_within(design, c) for c in catalogs)
+            if not any(is_within(design, catalog) for catalog in catalogs)
         ]
         return [*catalogs, *loose, *designs]
 
 
 def _could_hold_more(usual: Rulebook, joined: Rulebook, kind: str) -> bool:
+    """Whether `kind` can hold more kinds of whole design under `joined` than under `usual`."""
+
     def roots_within(book: Rulebook) -> set[str]:
         slots = book.kinds[kind].slots if kind in book.kinds else frozenset()
         return {name for name in book.hierarchy.descendants(slots) if book.kinds[name].root}
@@ -164,5 +185,6 @@ def _has_house_rules(folder: str) -> bool:
 
 
 def uses(design: RulesRead, catalog: str) -> bool:
-    own = (each for each in design.catalogs if not each.location.source.is_shipped)
-    return any(identity(each.path) == identity(catalog) for each in own)
+    """Whether a design's rules include the GM's catalog at this path."""
+    own = (used for used in design.catalogs if not used.location.source.is_shipped)
+    return any(identity(used.path) == identity(catalog) for used in own)

@@ -10,15 +10,15 @@ from wainwright.tools.editing.campaign.folders import Folder, has_heading, is_sa
 
 def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
     folder = Folder(checkup.files, path)
-    headed = [each for each in folder.catalogs if has_heading(each, folder.files)]
+    headed = [catalog for catalog in folder.catalogs if has_heading(catalog, folder.files)]
     if not headed[1:] and all(
         is_sample(design) or not _is_toml(design, folder) for design in folder.designs
     ):
         checkup.check(path, asked)
         return
     campaign = Campaign(folder)
-    for each in campaign.contents():
-        checkup.check(each, asked)
+    for item in campaign.contents():
+        checkup.check(item, asked)
     for rules in campaign.house_rules():
         if holdouts := campaign.holdouts(rules, campaign.books_of(rules)):
             names = joined(list(map(folder.name, holdouts)))
@@ -29,7 +29,7 @@ def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
 
 
 def _is_toml(path: str, folder: Folder) -> bool:
-    """A file that cannot be read is listed among the designs, though it may be no design."""
+    """Whether a file parses. One that does not is listed as a design, though it may be none."""
     try:
         return read_toml(path, folder.files.read(path)) is not None
     except InputError:

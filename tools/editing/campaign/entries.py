@@ -9,11 +9,12 @@ from wainwright.rules.sources import absolute_path, is_a_file_path
 
 
 def entry_for(path: str) -> Mention:
+    """The ruleset entry that names the catalog at a path."""
     return typed_rules([os.path.abspath(path)])[0]
 
 
 def entry_naming(catalog: Catalog, amendment: str = "") -> Mention:
-    """For the whole catalog; or if it can be picked out of its file, for just that amendment."""
+    """The entry for a whole catalog; or for just `amendment`, if its file lets it be picked."""
     can_pick = amendment and catalog.path.lower().endswith(".toml")
     path = f"{catalog.path}/{amendment.partition('/')[2]}" if can_pick else catalog.path
     return typed_rules([catalog.id if catalog.location.source.is_shipped else path])[0]
@@ -34,7 +35,7 @@ def entry_from(folder: str, entry: Mention) -> str:
 
 
 def entries_in(folder: str, names: Iterable[str]) -> list[Mention]:
-    """The reverse: paths start from `folder`."""
+    """The entries that a file in `folder` means by `names`. This reverses `entry_from`."""
     mentions = []
     for entry in typed_rules(list(names)):
         name = entry.name.lstrip("+-")

@@ -21,7 +21,7 @@ def free_name(name: str, taken: Collection[str]) -> str:
     """An id for the name, with a number if it is taken."""
     stem, spellings = slug(name) or "rule", set(map(slug, taken))
     names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
-    return next(each for each in names if each not in spellings)
+    return next(candidate for candidate in names if candidate not in spellings)
 
 
 def file_for(title: str, folder: str) -> str:
@@ -32,15 +32,18 @@ def file_for(title: str, folder: str) -> str:
 
 
 def fit_for_a_design(path: str) -> str:
-    """The path itself, unless its name is kept for a campaign's rules or for a device."""
+    """`path`, with "design-" before a name that is reserved for a campaign's rules or a device."""
     folder, name = os.path.split(path)
     stem = f"{slug(os.path.splitext(name)[0])}-"
-    is_kept = stem.startswith((f"{HOUSE_RULES}-", f"{OWN_BOOK}-")) or is_a_device(name)
-    return os.path.join(folder, f"design-{name}") if is_kept else path
+    is_reserved = stem.startswith((f"{HOUSE_RULES}-", f"{OWN_BOOK}-")) or is_a_device(name)
+    return os.path.join(folder, f"design-{name}") if is_reserved else path
 
 
 def namesake(path: str) -> str | None:
-    """A file that is there by this name in any capitals, which on some disks is the same file."""
+    """An existing file with this name in any capitals, which on some disks is the same file."""
     folder, name = os.path.split(path)
-    listed = os.listdir(folder) if os.path.isdir(folder) else ()
-    return next((os.path.join(folder, e) for e in listed if e.casefold() == name.casefold()), None)
+    names = os.listdir(folder) if os.path.isdir(folder) else ()
+    return next(
+        (os.path.join(folder, other) for other in names if other.casefold() == name.casefold()),
+        None,
+    )

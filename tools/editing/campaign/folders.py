@@ -58,7 +58,7 @@ class Folder:
     ) -> None:
         """`builds` is for a caller that keeps designs built. Otherwise only the last is kept.
 
-        `build_with` builds one in the same way from other contents.
+        `build_with` builds a design in the same way from other contents.
         """
         self.build_with = build_with
         self._builds = builds
@@ -69,7 +69,7 @@ class Folder:
         self._readings: dict[str, RulesRead] = {}
 
     @functools.cached_property
-    def _sorted(self) -> tuple[list[str], list[str]]:
+    def _designs_and_catalogs(self) -> tuple[list[str], list[str]]:
         designs: list[str] = []
         catalogs: list[str] = []
         paths = (*self._also, *toml_files(self.top, _FOLDERS_DEEP))
@@ -81,23 +81,23 @@ class Folder:
 
     @property
     def designs(self) -> list[str]:
-        return self._sorted[0]
+        return self._designs_and_catalogs[0]
 
     @property
     def catalogs(self) -> list[str]:
-        return self._sorted[1]
+        return self._designs_and_catalogs[1]
 
     @classmethod
     def around(cls, path: str) -> "Folder":
-        """For a command: the working folder, the folder of `path`, and the files beside that."""
+        """A command's folder: the working one, with that of `path` and the files beside that."""
         own = os.path.dirname(path)
         near = (*toml_files(own, _FOLDERS_DEEP), *toml_files(os.path.dirname(own), 0))
         return cls(Files(), os.getcwd(), near)
 
     def as_changed(self, files: Files, builds: Callable[[str], Build]) -> "Folder":
-        """With other contents for the same files."""
+        """This folder, with other contents for the same files."""
         changed = Folder(files, self.top, self._also, builds, self.build_with)
-        changed._sorted = self._sorted
+        changed._designs_and_catalogs = self._designs_and_catalogs
         return changed
 
     def _is_catalog(self, path: str) -> bool:
@@ -107,16 +107,17 @@ class Folder:
             return False  # listed as a design, so that opening it says what is wrong
 
     def read_all(self) -> None:
-        """So that `files` has a record of each."""
+        """Read every design and catalog, so that `files` has a record of each."""
         for path in (*self.designs, *self.catalogs):
             with suppress(InputError):
                 self.files.read(path)
 
     def files_ending(self, ending: str) -> list[str]:
-        """As far down as designs are looked for."""
+        """The files with this ending, as far down as designs are looked for."""
         return sorted(files_under(self.top, _FOLDERS_DEEP, lambda name: name.endswith(ending)))
 
     def name(self, path: str) -> str:
+        """A file's name for the GM: its path from the top of the folder, if it is inside."""
         is_inside = path.startswith(os.path.join(self.top, ""))
         return os.path.relpath(path, self.top).replace(os.sep, "/") if is_inside else path
 
@@ -129,34 +130,38 @@ class Folder:
         return reading
 
     def rules_of(self, design: str) -> "RulesRead":
-        """It is read once, however often it is asked about."""
+        """What a design says of its rules. The design is read only once."""
         if design not in self._readings:
             self._readings[design] = rules_read(design, self.files.fork())
         return self._readings[design]
 
-    def _seen_by(self, design: str, with_rules: bool) -> FileSnapshot:
-        """Every save asks this of every design, so one that is unchanged is not parsed again."""
+    def _files_read_by(self, design: str, with_rules: bool) -> FileSnapshot:
+        """A snapshot of the files that a design reads.
+
+        Every save asks this of every design, so one that is unchanged is not parsed again.
+        """
         memory, key = Memory.current(), (design, with_rules)
-        known: FileSnapshot | None = memory.get(FileSnapshot, key)
-        if not (known and self.files.fork().are_as(known.own())):
-            known = self.read_for(design, self.files.fork(), with_rules).seen()
-            memory.put(FileSnapshot, key, known)
-        return known
+        snapshot: FileSnapshot | None = memory.get(FileSnapshot, key)
+        if not (snapshot and self.files.fork().are_as(snapshot.own())):
+            snapshot = self.read_for(design, self.files.fork(), with_rules).seen()
+            memory.put(FileSnapshot, key, snapshot)
+        return snapshot
 
     def users(self, paths: Collection[str]) -> Iterator[str]:
         """The other designs that are taken from these files, or have them among their rules."""
         wanted = set(map(identity, paths))
         with_rules = not wanted <= set(map(identity, self.designs))
-        for design in (each for each in self.designs if identity(each) not in wanted):
-            read = self._seen_by(design, with_rules)
-            own = [path for path in (*read.digests, *read.probes) if not is_shipped(path)]
-            folders = [path for path in read.listings if not is_shipped(path)]
+        for design in (other for other in self.designs if identity(other) not in wanted):
+            snapshot = self._files_read_by(design, with_rules)
+            own = [path for path in (*snapshot.digests, *snapshot.probes) if not is_shipped(path)]
+            folders = [path for path in snapshot.listings if not is_shipped(path)]
             if not wanted.isdisjoint(map(identity, own)) or any(
                 is_within(path, folder) for path in paths for folder in folders
             ):
                 yield design
 
     def reached(self, changes: Changes) -> list[str]:
+        """The designs that the changes rewrite, and those that use a changed file."""
         rewritten = (
             design for design in self.designs if design in changes and changes[design].after
         )
@@ -172,6 +177,7 @@ class Folder:
         return self._last[1]
 
     def built(self, design: str) -> Built | None:
+        """The design as it is saved, or None unless every figure can be worked out."""
         return self.build(design).sound
 
     def catalog_of(self, path: str, or_likely: bool = True) -> str:
@@ -195,15 +201,18 @@ class Folder:
 
     @functools.cached_property
     def _catalogs_named(self) -> set[str]:
-        listed = {each for design in self.designs for each in self.rules_of(design).listings}
+        listed = {listing for design in self.designs for listing in self.rules_of(design).listings}
         return set(map(identity, listed))
 
     def _looks_like_one_catalog(self, folder: str, path: str, named: set[str]) -> bool:
-        """No design names it yet. One catalog by itself may as well be the first of several."""
+        """Whether a folder that no design names yet seems to be one catalog.
+
+        A catalog file by itself does not make it so, since it may be the first of several.
+        """
         if any(is_within(design, folder) for design in self.designs if not is_sample(design)):
             return False
-        inside = [each for each in self.catalogs if is_within(each, folder)]
-        headed = [each for each in inside if has_heading(each, self.files)]
+        inside = [file for file in self.catalogs if is_within(file, folder)]
+        headed = [file for file in inside if has_heading(file, self.files)]
         if len(headed) != 1 or identity(headed[0]) in named:
             return False
         is_apart = identity(folder) != identity(self.top) and headed != [path]
@@ -211,6 +220,7 @@ class Folder:
 
 
 def has_heading(path: str, files: Files) -> bool:
+    """Whether a file has a [catalog] heading."""
     return bool(find("catalog", read_toml(path, files.read(path))[0]))
 
 

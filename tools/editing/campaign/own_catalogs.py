@@ -11,8 +11,10 @@ from wainwright.tools.editing.writer.saving import refuse_shipped
 
 
 class OwnCatalog:
+    """A catalog of the GM's that is to be written in. Its `id` is empty until it is begun."""
+
     def __init__(self, path: str, folder: Folder) -> None:
-        """`path` is the file of it in which to write."""
+        """`path` is the catalog's file in which to write."""
         refuse_shipped(path)
         folder.files.permit(path)
         self.path = path

@@ -29,11 +29,16 @@ class VariantReference(NamedTuple):
 
 
 def paths_named(flat_key: FlatKey) -> list[Words]:
-    """By a key, or by the entries of a `without`. An item that its own file lists is blank."""
+    """The paths that a key names, or that the entries of a `without` do.
+
+    The number of an item that the key's own file lists is blank.
+    """
     written = zip(flat_key.path, flat_key.places, strict=True)
     path = tuple(word if isinstance(flat_key.keys[at], str) else "" for word, (at, _) in written)
     if flat_key.path[-1:] == ("without",) and not flat_key.under:
-        return [(*path[:-1], *map(normalized, each.split("."))) for each in as_list(flat_key.value)]
+        return [
+            (*path[:-1], *map(normalized, entry.split("."))) for entry in as_list(flat_key.value)
+        ]
     return [path]
 
 
@@ -53,22 +58,27 @@ def _mounts(user: str, design: str, files: Files, depth: int = 0) -> Iterator[tu
             if identity(source) == identity(design):
                 yield flat_key.path[:-1], inner
                 continue
-            for own, theirs in _mounts(source, design, files, depth + 1):
-                if inner[: len(own)] == own:
-                    yield flat_key.path[:-1], theirs + inner[len(own) :]
-                elif own[: len(inner)] == inner:
-                    yield flat_key.path[:-1] + own[len(inner) :], theirs
+            for in_user, in_design in _mounts(source, design, files, depth + 1):
+                if inner[: len(in_user)] == in_user:
+                    yield flat_key.path[:-1], in_design + inner[len(in_user) :]
+                elif in_user[: len(inner)] == inner:
+                    yield flat_key.path[:-1] + in_user[len(inner) :], in_design
 
 
 def variant_references(design: str, folder: Folder) -> Iterator[VariantReference]:
+    """Every line of another design in the folder that speaks of something in `design`."""
     for user in folder.users([design]):
         with suppress(InputError):  # it builds nothing as it is
             data, location = read_toml(user, folder.files.read(user))
             title = str(data.get("name") or titled(os.path.basename(user).removesuffix(".toml")))
-            for own, theirs in [*_mounts(user, design, folder.files)]:
-                for flat_key in (each for each in flatten(data) if each.is_in(own)):
+            for in_user, in_design in [*_mounts(user, design, folder.files)]:
+                for flat_key in (key for key in flatten(data) if key.is_in(in_user)):
                     # A list of its own takes the place of the one that it inherits.
-                    for path in (e for e in paths_named(flat_key) if "" not in e[len(own) :]):
-                        takes_it = bool(theirs) and path in (own, (*own, "from"))
+                    for path in (
+                        named for named in paths_named(flat_key) if "" not in named[len(in_user) :]
+                    ):
+                        takes_it = bool(in_design) and path in (in_user, (*in_user, "from"))
                         at = location.at(*flat_key.keys)
-                        yield VariantReference(title, theirs + path[len(own) :], at, takes_it)
+                        yield VariantReference(
+                            title, in_design + path[len(in_user) :], at, takes_it
+                        )

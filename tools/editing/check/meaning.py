@@ -28,16 +28,18 @@ class ReadBack(Protocol):
 
 
 class Meaning(Protocol):
+    """A claim about one file, which is checked once the edit is written."""
+
     @property
     def path(self) -> str: ...
 
     def check(self, after: ReadBack) -> None:
-        """Raises Mismatch."""
+        """Raise Mismatch unless the claim holds of the files after the edit."""
 
 
 @dataclass(frozen=True)
 class Contents:
-    """A file has just these bytes; or for None, is gone."""
+    """The meaning that a file has just these bytes; or for None, that it is gone."""
 
     path: str
     contents: bytes | None
@@ -52,7 +54,7 @@ Pair: TypeAlias = tuple[Words, str]
 
 
 def words_in(keys: Keys) -> Words:
-    """The same for every spelling of a dotted key. An item of a list goes by the list's."""
+    """The words of `keys`, alike for every spelling of a dotted key. Indexes are left out."""
     names = (key for key in keys if isinstance(key, str))
     return tuple(normalized(word) for name in names for word in name.split("."))
 
@@ -66,12 +68,14 @@ def _pairs(keys: Keys, value: Any) -> Iterator[Pair]:
 
 
 def _place(keys: Keys) -> Keys:
-    """The same for every spelling of a dotted key, with the number of each item on the way."""
-    return tuple(w for key in keys for w in ((key,) if isinstance(key, int) else words_in((key,))))
+    """The words of `keys`, as `words_in` gives them, but with the index of each item on the way."""
+    return tuple(
+        step for key in keys for step in ((key,) if isinstance(key, int) else words_in((key,)))
+    )
 
 
 def _leaves(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
-    """An empty table is one, since it may be a whole part."""
+    """Each plain value with its place. An empty table counts, since it may be a whole part."""
     if isinstance(value, Mapping | list) and value:
         for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
             yield from _leaves((*keys, key), inner)
@@ -84,7 +88,7 @@ def _amendments(data: Mapping[str, Any]) -> list[str]:
 
 
 class Pairs:
-    """A file has every key and value that it had and no more, but for the keys that are named."""
+    """The meaning that a file has just the keys and values that it had, but for those named."""
 
     def __init__(self, path: str, contents: bytes) -> None:
         self.path = path
@@ -95,30 +99,32 @@ class Pairs:
         self._touched: set[Keys] = set()
 
     def _touch(self, keys: Keys) -> None:
-        """To name an item is to name its list, whose other items may then take other numbers."""
+        """Mark keys as named. An item marks its whole list, whose items may be renumbered."""
         self._touched.add(_place(keys[:-1] if keys and isinstance(keys[-1], int) else keys))
 
     def without(self, keys: Keys) -> "Pairs":
-        """What stood at these keys goes."""
+        """Expect what stood at these keys to be gone."""
         self._named.add(keys)
         self._touch(keys)
         return self
 
     def saying(self, keys: Keys, value: object) -> "Pairs":
+        """Expect this value to be added at these keys."""
         self._needed.update(_pairs(keys, value))
         self._touch(keys)
         return self
 
     def leaving_open(self, keys: Keys) -> "Pairs":
-        """There may be more at these keys."""
+        """Allow anything more at these keys."""
         self._open.append(words_in(keys))
         self._touch(keys)
         return self
 
     def revising(self, keys: Keys) -> "Pairs":
+        """Allow any change at these keys."""
         return self.without(keys).leaving_open(keys)
 
-    def _going(self) -> Iterator[Pair]:
+    def _removed_pairs(self) -> Iterator[Pair]:
         for keys in self._named:
             if not any(keys[:length] in self._named for length in range(len(keys))):
                 try:
@@ -130,26 +136,34 @@ class Pairs:
         return {
             (place, value)
             for place, value in _leaves((), data)
-            if not any(is_under(place, each) or is_under(each, place) for each in self._touched)
+            if not any(
+                is_under(place, touched) or is_under(touched, place) for touched in self._touched
+            )
         }
 
     def check(self, after: ReadBack) -> None:
         data = read_toml(self.path, after.files.read(self.path))[0]
-        needed, found = self._needed - Counter(self._going()), Counter(_pairs((), data))
-        if lost := [words for words, _ in needed - found]:
+        needed, actual = self._needed - Counter(self._removed_pairs()), Counter(_pairs((), data))
+        if lost := [words for words, _ in needed - actual]:
             raise Mismatch(self.path, f'lose what it says at "{".".join(lost[0])}"')
-        strays = [w for w, _ in found - needed if not any(is_under(w, e) for e in self._open)]
-        strays += [words_in(p) for p, _ in self._untouched(self._before) ^ self._untouched(data)]
+        strays = [
+            words
+            for words, _ in actual - needed
+            if not any(is_under(words, allowed) for allowed in self._open)
+        ]
+        strays += [
+            words_in(place) for place, _ in self._untouched(self._before) ^ self._untouched(data)
+        ]
         if strays:
             raise Mismatch(self.path, f'also change "{".".join(min(strays))}"')
         was, now = _amendments(self._before), _amendments(data)
-        if [each for each in was if each in now] != [each for each in now if each in was]:
+        if [name for name in was if name in now] != [name for name in now if name in was]:
             raise Mismatch(self.path, "put its rules in another order")
 
 
 @dataclass(frozen=True)
 class Comments:
-    """A file still has all of these comments."""
+    """The meaning that a file still has all of these comments."""
 
     path: str
     comments: Counter[str]
@@ -162,7 +176,7 @@ class Comments:
 
 @dataclass(frozen=True)
 class RuleList:
-    """A design's list of rules, with what it inherits, is just this."""
+    """The meaning that a design's list of rules, with what it inherits, is just `entries`."""
 
     path: str
     folder: str

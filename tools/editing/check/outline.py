@@ -36,6 +36,8 @@ Sort: TypeAlias = Text[
 
 
 class Fact(NamedTuple):
+    """The name of one thing that a design states of a part. An outline maps each to its value."""
+
     route: Route
     sort: Sort
     name: str = ""  # a part's name and note count among its inputs
@@ -59,21 +61,26 @@ def parts_at(graph: Graph, path: str) -> list[Part]:
     """The parts that a file means by a path. One that leaves out a copy's number means them all."""
     words, parts = [*map(normalized, path.split("."))] if path else [], []
     waiting = [(graph.top, words)]
-    for part, left in waiting:
-        if not left:
+    for part, rest in waiting:
+        if not rest:
             parts.append(part)
-        elif name := find(left[0], part.children):
-            waiting.append((part.children[name], left[1:]))
-        elif listed := part.lists.get(find(left[0], part.lists) or ""):
-            picked = [e for e in listed if left[1:2] == [normalized(str(e.item or e.name))]]
+        elif name := find(rest[0], part.children):
+            waiting.append((part.children[name], rest[1:]))
+        elif listed := part.lists.get(find(rest[0], part.lists) or ""):
+            picked = [
+                item for item in listed if rest[1:2] == [normalized(str(item.item or item.name))]
+            ]
             is_all = not picked and listed[0].is_a_copy and not listed[0].item
-            waiting += [(each, left[1:]) for each in listed] if is_all else []
-            waiting += [(each, left[2:]) for each in picked]
+            waiting += [(item, rest[1:]) for item in listed] if is_all else []
+            waiting += [(item, rest[2:]) for item in picked]
     return parts
 
 
 def state_inputs(graph: Graph, state: State) -> dict[tuple[Part, str], Setting]:
-    """The setting that has the last word on each input. One that names no part goes to the top."""
+    """The setting of a state that has the last word on each input.
+
+    A setting that names no part is put under the top part.
+    """
     settings: dict[tuple[Part, str], Setting] = {}
     for setting in state.settings:
         owner, _, name = setting.path.rpartition(".")
@@ -94,16 +101,18 @@ def stray_settings(graph: Graph) -> set[tuple[str, str]]:
 
 
 def check_called(part: Part, key: str) -> str:
-    """A waiver may give its check's label."""
+    """The name of the check that a waiver's key means. The key may be the check's label."""
     members = part.kind.members
     labelled = (
-        m.name for m in members.values() if m.sort == "check" and gist(m.label) == gist(key)
+        member.name
+        for member in members.values()
+        if member.sort == "check" and gist(member.label) == gist(key)
     )
     return find(key, members) or next(labelled, key)
 
 
 def order_in(holder: Part) -> list[str]:
-    """The names of the parts that the design has put in it."""
+    """The names of the parts that the design has put in `holder`, in their order."""
     return list(dict.fromkeys(part.group for part in holder.held if not part.is_automatic))
 
 
@@ -119,7 +128,7 @@ def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
         is_literal = isinstance(given, LiteralInput) and given.as_written is not None
         if is_literal or (isinstance(given, FormulaInput) and not given.by_holder):
             yield Fact(route, "input", name), given.as_written
-    yield from ((Fact(route, "pin", name), each.value) for name, each in part.pins.items())
+    yield from ((Fact(route, "pin", name), pin.value) for name, pin in part.pins.items())
     if plan:
         words = {"name": plan.given_name, "note": plan.note}
         yield from ((Fact(route, "input", key), text) for key, text in words.items() if text)
@@ -143,29 +152,33 @@ def _facts(graph: Graph, path: str, references: Sequence[VariantReference]) -> d
         facts[Fact((), "state", state=state.name)] = True
         for (part, name), setting in state_inputs(graph, state).items():
             facts[Fact(route_of(part), "input", name, state.name)] = setting.value
-    said: dict[Fact, set[Words]] = {}
+    referenced: dict[Fact, set[Words]] = {}
     for reference in references:
         for part in _parts_named(graph, reference.path):
-            said.setdefault(Fact(route_of(part), "reference", reference.variant), set()).add(
+            referenced.setdefault(Fact(route_of(part), "reference", reference.variant), set()).add(
                 reference.path
             )
-    facts |= {fact: sorted(paths) for fact, paths in said.items()}
+    facts |= {fact: sorted(paths) for fact, paths in referenced.items()}
     return facts
 
 
-def _that_matter(facts: Mapping[Fact, object]) -> dict[Fact, object]:
-    """A refusal to waive says nothing, unless it undoes a holder's waiver."""
-    wide = [f for f, value in facts.items() if f.sort == "waiver within" and value is not False]
+def _significant(facts: Mapping[Fact, object]) -> dict[Fact, object]:
+    """`facts` less each refusal to waive, which says nothing unless it undoes a holder's waiver."""
+    wide_waivers = [
+        fact for fact, value in facts.items() if fact.sort == "waiver within" and value is not False
+    ]
     return {
         fact: value
         for fact, value in facts.items()
         if value is not False
         or not fact.sort.startswith("waiver")
-        or any(fact.is_in(each.route) and each.name == fact.name for each in wide)
+        or any(fact.is_in(waiver.route) and waiver.name == fact.name for waiver in wide_waivers)
     }
 
 
 class Outline:
+    """The facts that a design must state after an edit. They start as those that it states now."""
+
     def __init__(self, path: str, graph: Graph, references: Sequence[VariantReference]) -> None:
         self.path = path
         self.facts = _facts(graph, path, references)
@@ -176,10 +189,11 @@ class Outline:
         return {fact: value for fact, value in self.facts.items() if fact.is_in(route)}
 
     def forget(self, is_gone: Callable[[Fact], bool]) -> None:
+        """Expect the facts that pass a test to be gone."""
         self.facts = {fact: value for fact, value in self.facts.items() if not is_gone(fact)}
 
     def leave_open(self, is_open: Callable[[Fact], bool]) -> None:
-        """These facts may be anything, such as what is inherited, unless they are stated anew."""
+        """Let the facts that pass a test be anything, as if inherited, unless stated anew."""
         self.forget(is_open)
         self._open.append(is_open)
 
@@ -187,41 +201,43 @@ class Outline:
         self.leave_open(lambda fact: fact.is_in(route))
 
     def reroute(self, routes: Mapping[Route, Route | None]) -> None:
-        """Each of these parts takes another place, with all that is in it; or for None, goes."""
-        found = {}
+        """Move each part to its new route, with all that is in it; or for None, drop it."""
+        rerouted = {}
         for fact, value in self.facts.items():
             starts = (fact.route[:length] for length in range(1, len(fact.route) + 1))
             if (old := next((start for start in starts if start in routes), None)) is None:
-                found[fact] = value
+                rerouted[fact] = value
             elif (new := routes[old]) is not None:
-                found[fact.moved(old, new)] = value
-        self.facts = found
+                rerouted[fact.moved(old, new)] = value
+        self.facts = rerouted
 
     def check(self, after: ReadBack) -> None:
         graph = after.build(self.path).required().model.graph
-        wanted = _that_matter(self.facts)
-        found = _that_matter(_facts(graph, self.path, self._variant_references))
-        for fact in wanted | found:
+        wanted = _significant(self.facts)
+        actual = _significant(_facts(graph, self.path, self._variant_references))
+        for fact in wanted | actual:
             is_open = fact not in wanted and any(test(fact) for test in self._open)
-            if not (is_open or _agree(fact, wanted.get(fact), found.get(fact))):
-                verb = "lose" if fact not in found else "change" if fact in wanted else "add"
+            if not (is_open or _agree(fact, wanted.get(fact), actual.get(fact))):
+                verb = "lose" if fact not in actual else "change" if fact in wanted else "add"
                 raise Mismatch(self.path, f"{verb} {_in_words(fact, graph)}")
 
 
-def _agree(fact: Fact, wanted: Any, found: Any) -> bool:
+def _agree(fact: Fact, wanted: Any, actual: Any) -> bool:
     if fact.sort != "order":
-        return is_same(wanted, found)
+        return is_same(wanted, actual)
     # Which parts there are is a matter for other facts.
-    shared = set(wanted or ()) & set(found or ())
-    return [e for e in wanted or () if e in shared] == [e for e in found or () if e in shared]
+    shared = set(wanted or ()) & set(actual or ())
+    return [name for name in wanted or () if name in shared] == [
+        name for name in actual or () if name in shared
+    ]
 
 
 def _in_words(fact: Fact, graph: Graph) -> str:
-    part = next((each for each in graph.parts if route_of(each) == fact.route), None)
+    part = next((part for part in graph.parts if route_of(part) == fact.route), None)
     whose = part.describe() if part else f'"{spoken(fact.route[-1][0])}"'
     member = part.kind.members.get(fact.name) if part else None
     what = mid_sentence(member.label) if member else spoken(fact.name)
-    said = {
+    subject = {
         "part": f"the part {whose}",
         "order": f"the order of the parts in {whose}",
         "from": f"the design that {whose} is taken from",
@@ -231,4 +247,4 @@ def _in_words(fact: Fact, graph: Graph) -> str:
         "rules": "the design's rules",
         "state": "a state",
     }.get(fact.sort, f'the waiver of "{what}" for {whose}')
-    return f'{said}, in the state "{spoken(fact.state)}"' if fact.state else said
+    return f'{subject}, in the state "{spoken(fact.state)}"' if fact.state else subject

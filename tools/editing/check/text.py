@@ -20,11 +20,12 @@ from wainwright.tools.editing.writer.operations import (
 
 
 def check_data(path: str, contents: bytes, expected: Mapping[str, Any]) -> None:
+    """Raise Mismatch unless `contents` parse to just the `expected` data."""
     try:
-        found, _ = parsed(path, contents)
+        actual, _ = parsed(path, contents)
     except InputError:
         raise Mismatch(path, "leave it unreadable") from None
-    if not is_same(found, expected):
+    if not is_same(actual, expected):
         raise Mismatch(path, "change more of it than was asked")
 
 
@@ -38,9 +39,14 @@ def is_same(one: Any, other: Any) -> bool:
 
 
 def check_trivia(path: str, before: Layout, operation: Operation, after: Layout) -> None:
-    """What is not the subject's own stays, in its order. What is moved keeps its comments too."""
-    own = _subjects_own(before, operation)
-    others = (span for span in before.trivia if not any(a <= span[0] < b for a, b in own))
+    """Raise Mismatch if an operation has lost or reordered a comment or a blank line.
+
+    Only those that its subject owns may go, and a move must keep its comments too.
+    """
+    owned = _owned_by_subject(before, operation)
+    others = (
+        span for span in before.trivia if not any(start <= span[0] < end for start, end in owned)
+    )
     remaining = iter(_texts(after, after.trivia))
     lost = [text for text in _texts(before, [*others]) if text not in remaining]
     if isinstance(operation, Move):
@@ -54,7 +60,8 @@ def _texts(layout: Layout, spans: Sequence[Span]) -> list[str]:
     return [layout.text[start:end].strip() for start, end in spans]
 
 
-def _subjects_own(layout: Layout, operation: Operation) -> list[Span]:
+def _owned_by_subject(layout: Layout, operation: Operation) -> list[Span]:
+    """The spans in which an operation may remove comments and blank lines."""
     match operation:
         case Add() | Comment() | Rename() | Move(keeps_source=True):
             return []
@@ -64,13 +71,19 @@ def _subjects_own(layout: Layout, operation: Operation) -> list[Span]:
             spans = [*map(layout.with_gap, layout.owned(keys))]
             if with_comments:
                 return spans
-            blanks = ((a, b + 1) for a, b in layout.trivia if not layout.text[a:b].strip())
-            return [blank for blank in blanks if any(a <= blank[0] < b for a, b in spans)]
+            blanks = (
+                (start, end + 1)
+                for start, end in layout.trivia
+                if not layout.text[start:end].strip()
+            )
+            return [
+                blank for blank in blanks if any(start <= blank[0] < end for start, end in spans)
+            ]
         case Move(source):
-            own = layout.under(source)
+            statements = layout.under(source)
             above = [
                 (layout.lead(statement), statement.span[0])
-                for statement in own
+                for statement in statements
                 if layout.has_a_line(statement)
             ]
             return [*above, *map(layout.with_gap, layout.owned(source))]

@@ -24,7 +24,10 @@ def create_catalog(
     taken: Collection[str] = (),
     rest: str = "",
 ) -> str:
-    """Returns its id. The schema goes beside it, so that it names no path on this machine."""
+    """Create a catalog file, and return its id.
+
+    The schema goes beside it, so that the file names no path on this machine.
+    """
     folder, name = os.path.dirname(path), slug(os.path.splitext(os.path.basename(path))[0])
     name = name or "house-rules"
     heading = {
@@ -42,25 +45,31 @@ def create_catalog(
 
 
 def begin(draft: Draft, catalog: OwnCatalog, book: Rulebook) -> None:
-    """A new catalog requires only the base of `book`; the rest it merely comes after."""
+    """Create the catalog if it is new, and list the catalogs of `book` that it overrules.
+
+    A new catalog requires only the base of `book`; the rest it merely comes after.
+    """
     catalogs = book.ruleset.catalogs
     if not catalog.id:
-        bases = [entry_naming(each) for each in catalogs[:1]]
-        catalog.id = create_catalog(draft, catalog.path, bases, [each.id for each in catalogs])
-    before = catalogs[: next((n for n, c in enumerate(catalogs) if c.id == catalog.id), None)]
+        bases = [entry_naming(base) for base in catalogs[:1]]
+        catalog.id = create_catalog(draft, catalog.path, bases, [other.id for other in catalogs])
+    before = catalogs[
+        : next((index for index, other in enumerate(catalogs) if other.id == catalog.id), None)
+    ]
     required = book.ruleset.requires.get(catalog.id, {catalogs[0].id})
-    overruled = [c.id for c in before if c.amendments and c.id not in required]
+    overruled = [other.id for other in before if other.amendments and other.id not in required]
     _list_under(draft, catalog, "overrules", overruled)
 
 
 def require(draft: Draft, catalog: OwnCatalog, entries: Iterable[Mention]) -> None:
+    """Add entries to the catalog's `requires`."""
     folder = os.path.dirname(catalog.heading)
     _list_under(draft, catalog, "requires", [entry_from(folder, entry) for entry in entries])
 
 
 def _list_under(draft: Draft, catalog: OwnCatalog, key: str, names: Iterable[str]) -> None:
     meaning, file = draft.pairs(catalog.heading), draft.open(TomlFile, catalog.heading)
-    known = as_list(file.get(("catalog", key)) or [])
-    if missing := [name for name in dict.fromkeys(names) if name not in known]:
+    listed = as_list(file.get(("catalog", key)) or [])
+    if missing := [name for name in dict.fromkeys(names) if name not in listed]:
         meaning.saying(("catalog", key), missing)
-        file.assign(("catalog", key), [*known, *missing])
+        file.assign(("catalog", key), [*listed, *missing])

@@ -18,10 +18,13 @@ def unnumbered(path: Words) -> Words:
 
 
 class DesignFile(TomlFile):
+    """A design's TOML file, in which keys are found by the path of their part."""
+
     def flat_keys(self) -> list[FlatKey]:
         return flatten(self.data)
 
     def as_read(self, files: Files) -> Design:
+        """The design that the file now gives, with all that it inherits."""
         return read_design(self.path, files.with_drafts({self.path: self.contents()}))
 
     def plans_at(self, path: Words, files: Files) -> Plans | None:
@@ -31,6 +34,7 @@ class DesignFile(TomlFile):
         return identity(location.source.path) == identity(self.path)
 
     def saying(self, path: Words, under: Words = ()) -> list[FlatKey]:
+        """The keys by which the file gives `path`, however they are spelled."""
         return [
             flat_key
             for flat_key in self.flat_keys()
@@ -52,7 +56,7 @@ class DesignFile(TomlFile):
         return (*nearest.keys, *path[len(nearest.path) :])
 
     def say(self, part: Words, name: str, value: object, under: Words = ()) -> None:
-        """Give an input; or `under` a heading, a pin, a waiver or a state's input."""
+        """Set a part's input; or `under` a heading, its pin, its waiver or its input in a state."""
         path = (*map(normalized, part), *path_words(name))
         flat_keys = [flat_key for flat_key in self.saying(path, under) if not flat_key.is_part]
         for flat_key in flat_keys:
@@ -67,7 +71,10 @@ class DesignFile(TomlFile):
             self.add(table, {name: value}, as_block=True)
 
     def new_keys(self, path: Words, under: Words) -> Keys:
-        """For a pin, a waiver or a state's input. One copy's must come after that of them all."""
+        """The keys for a new pin, waiver or input of a state.
+
+        A key for one copy must come after any key for all the copies.
+        """
         general = unnumbered(path_words(".".join(path)))
         rivals = [
             flat_key
@@ -87,33 +94,33 @@ class DesignFile(TomlFile):
         return (*table.keys, under[0], ".".join(path[len(table.path) :]))
 
     def unsay(self, part: Words, name: str, under: Words = ()) -> bool:
-        """Whether the file did say it. Any comment on its line stays."""
-        said = (under, (*map(normalized, part), *path_words(name)))
-        return self.drop_all(lambda e: (e.under, e.path) == said and not e.is_part, False)
+        """Remove what `say` sets, keeping any comment. Returns whether the file had it."""
+        wanted = (under, (*map(normalized, part), *path_words(name)))
+        return self.drop_all(lambda key: (key.under, key.path) == wanted and not key.is_part, False)
 
-    def drop_all(self, is_doomed: Callable[[FlatKey], bool], with_comments: bool = True) -> bool:
-        """Whether there was any."""
-        found = False
-        while doomed := next(filter(is_doomed, self.flat_keys()), None):
-            self.drop_key(doomed, with_comments)
-            found = True
-        return found
+    def drop_all(self, should_drop: Callable[[FlatKey], bool], with_comments: bool = True) -> bool:
+        """Drop every key that passes a test. Returns whether there was any."""
+        has_dropped = False
+        while flat_key := next(filter(should_drop, self.flat_keys()), None):
+            self.drop_key(flat_key, with_comments)
+            has_dropped = True
+        return has_dropped
 
     def drop_key(self, flat_key: FlatKey, with_comments: bool = True) -> None:
-        """With it goes a list that it leaves empty, or keys that only led to it."""
+        """Drop a key, with any list that it leaves empty and any keys that only led to it."""
         table = table_of(flat_key)
         is_only_a_number = table and str(table[-1]).isdecimal() and not self.is_written(table)
         self.take_out(flat_key.keys, table[:-1] if is_only_a_number else table, with_comments)
 
     def put_in_order(self, keys: Keys, like: object) -> None:
-        """The parts at these keys, and all that is in them, take the order that `like` has."""
+        """Put the parts at these keys, and all that is in them, in the order that `like` has."""
         if isinstance(like, Mapping) and isinstance(self.get(keys), Mapping):
             wanted = [self.spelled((*keys, name))[-1] for name in part_names(like)]
             wanted = [name for name in wanted if name in self.get(keys)]
             for index, name in enumerate(wanted):
-                now = [each for each in self.get(keys) if each in wanted]
-                if now[index] != name:
-                    self.move((*keys, name), (*keys, name), before=now[index])
+                current = [key for key in self.get(keys) if key in wanted]
+                if current[index] != name:
+                    self.move((*keys, name), (*keys, name), before=current[index])
             for key, inner in like.items():
                 self.put_in_order((*keys, key), inner)
         elif isinstance(like, list):
@@ -121,9 +128,9 @@ class DesignFile(TomlFile):
                 self.put_in_order((*keys, index), item)
 
     def take_over(self, state: State) -> bool:
-        """A state that is written again replaces the one that it inherits, so it starts as that.
+        """Copy an inherited state into this file. Returns whether it had to be copied.
 
-        Returns whether it had to be copied.
+        A state that is written again replaces the inherited one, so it must start as a copy.
         """
         if is_inherited := state.name not in (self.get(STATES) or ()):
             self.add((*STATES, state.name), {}, as_block=True)
@@ -133,15 +140,16 @@ class DesignFile(TomlFile):
         return is_inherited
 
     def leave_out(self, holder: Words, name: str, number: int = 0) -> None:
+        """Add a part or an input, or the item `number` of a list, to its holder's `without`."""
         old = list(as_list(self.get((*self.keys_for(holder), "without")) or []))
         if number:  # `without` counts the items that it has already left out
-            items = (f"{name}.{each}" for each in range(1, number + len(old) + 1))
+            items = (f"{name}.{position}" for position in range(1, number + len(old) + 1))
             name = [item for item in items if item not in map(normalized, old)][number - 1]
         kept = (entry for entry in old if not normalized(entry).startswith(f"{name}."))
         self.say(holder, "without", [*kept, name])
 
     def left_out(self) -> dict[str, FlatKey]:
-        """By path, each entry of a `without`."""
+        """The key of the `without` that leaves out each path."""
         lists = (
             flat_key
             for flat_key in self.flat_keys()
@@ -154,9 +162,12 @@ class DesignFile(TomlFile):
         }
 
     def bring_back(self, path: str) -> None:
+        """Take a path out of the `without` that leaves it out."""
         flat_key = self.left_out()[path]
         if rest := [
-            e for e in as_list(flat_key.value) if ".".join((*flat_key.path[:-1], e)) != path
+            entry
+            for entry in as_list(flat_key.value)
+            if ".".join((*flat_key.path[:-1], entry)) != path
         ]:
             self.assign(flat_key.keys, rest)
         else:
@@ -168,11 +179,11 @@ class DesignFile(TomlFile):
                 self.bring_back(path)
 
     def rules(self, files: Files) -> list[str]:
-        """Its whole list, with what it inherits, as this file would spell it."""
+        """The design's whole list of rules, with what it inherits, as this file would spell it."""
         return [entry_from(os.path.dirname(self.path), rule) for rule in self.as_read(files).rules]
 
     def set_rules(self, entries: Sequence[str], files: Files) -> None:
-        """A variant that only adds to the rules it inherits goes on following them."""
+        """Set the rules. A variant that only adds to those it inherits still follows them."""
         own, bare = list(as_list(self.get(("rules",)) or [])), self.fork()
         bare.unsay((), "rules")
         inherited = bare.rules(files) if not own or own[0].startswith(("+", "-")) else []
@@ -188,7 +199,7 @@ class DesignFile(TomlFile):
 
 
 def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list[str]:
-    """Each entry as the file at `path` has `written` it already, if it has."""
+    """`entries`, each in the spelling that the file at `path` has already `written`, if any."""
     folder = os.path.dirname(path)
     meant = (entry_from(folder, mention) for mention in entries_in(folder, written))
     spellings = dict(zip(meant, written, strict=True))

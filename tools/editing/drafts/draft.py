@@ -13,6 +13,8 @@ File = TypeVar("File", bound=TomlFile)
 
 
 class Draft:
+    """The files of one edit as they would be, and the meanings that they must have."""
+
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.meanings: list[Meaning] = []
@@ -26,10 +28,11 @@ class Draft:
         """A copy on which to try something."""
         fork = Draft(self.folder)
         fork._paths, fork._before = dict(self._paths), dict(self._before)
-        fork._after = {path: _contents(each) for path, each in self._after.items()}
+        fork._after = {path: _contents(file) for path, file in self._after.items()}
         return fork
 
     def _touch(self, path: str, is_new: bool = False) -> str:
+        """Bring a file into the draft. Returns the path by which the draft knows it."""
         if identity(path) not in self._paths:
             refuse_shipped(path)
             self.folder.files.permit(path)
@@ -39,8 +42,8 @@ class Draft:
         return self._paths.setdefault(identity(path), path)
 
     def has(self, path: str) -> bool:
-        known = self._paths.get(identity(path))
-        return os.path.lexists(path) if known is None else self._after[known] is not None
+        own_path = self._paths.get(identity(path))
+        return os.path.lexists(path) if own_path is None else self._after[own_path] is not None
 
     def open(self, sort: type[File], path: str) -> File:
         path = self._touch(path)
@@ -49,23 +52,23 @@ class Draft:
         return file
 
     def create(self, path: str, contents: bytes) -> None:
-        """Saving it is refused if there is such a file by then."""
+        """Add a new file. Saving is refused if there is such a file by then."""
         self._after[self._touch(path, is_new=True)] = contents
 
     def replace(self, path: str, contents: bytes | None) -> None:
-        """None deletes it."""
+        """Replace a file's whole contents, or delete the file if they are None."""
         self._after[self._touch(path)] = contents
 
     def expect(self, meaning: Meaning) -> None:
-        """Of a whole file."""
+        """State the meaning of a whole file."""
         self.meanings.append(meaning)
 
     def expect_also(self, detail: Meaning) -> None:
-        """Of something that the file's meaning leaves open."""
+        """State a further meaning, for something that the file's own meaning leaves open."""
         self.details.append(detail)
 
     def pairs(self, path: str) -> Pairs:
-        """A meaning for the file, which starts as all that it says as saved, or as begun."""
+        """The file's `Pairs` meaning, which starts as all that it says as saved, or as created."""
         path = self._touch(path)
         if path not in self._pairs:
             start = self._before[path] or _contents(self._after[path])
@@ -74,8 +77,10 @@ class Draft:
         return self._pairs[path]
 
     def changes(self) -> dict[str, Rewrite]:
-        """Deletions come last, so that a save which is cut short loses nothing."""
-        rewrites = {p: Rewrite(self._before[p], _contents(each)) for p, each in self._after.items()}
+        """Each file that differs. Deletions come last, so a save cut short loses nothing."""
+        rewrites = {
+            path: Rewrite(self._before[path], _contents(file)) for path, file in self._after.items()
+        }
         changed = (
             (path, rewrite) for path, rewrite in rewrites.items() if rewrite.before != rewrite.after
         )
@@ -83,7 +88,7 @@ class Draft:
 
     def files(self) -> Files:
         return self.folder.files.with_drafts(
-            {p: rewrite.after for p, rewrite in self.changes().items()}
+            {path: rewrite.after for path, rewrite in self.changes().items()}
         )
 
 

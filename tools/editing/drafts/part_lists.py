@@ -8,7 +8,7 @@ from wainwright.tools.editing.drafts.design_file import DesignFile
 
 
 def next_item(file: DesignFile, holder: Words, name: str, files: Files) -> Keys:
-    """The keys for one more part of a list. One that stood alone becomes the first."""
+    """The keys for one more part of a list. A part that stood alone becomes its first item."""
     keys = file.spelled((*file.keys_for(holder), name))
     if isinstance(written := file.get(keys), list):
         return (*keys, len(written))
@@ -25,7 +25,7 @@ def next_item(file: DesignFile, holder: Words, name: str, files: Files) -> Keys:
 
 
 def remove_part(file: DesignFile, path: Words, files: Files) -> None:
-    """With every key that names it. One that comes `from` elsewhere goes under `without`."""
+    """Remove a part and every key that names it. One `from` elsewhere goes under `without`."""
     words = tuple(map(normalized, path))
     holder = words[:-1]
     if words[-1].isdecimal() and file.plans_at((*holder, "2"), files):
@@ -50,22 +50,22 @@ def length_in(start: Words, path: Words) -> int:
     return depth
 
 
-def _remove_item(file: DesignFile, gone: Words) -> None:
-    """Keys that name later items by number follow them up the list."""
-    listed = gone[:-1]
+def _remove_item(file: DesignFile, item_path: Words) -> None:
+    """Remove one item of a list, and renumber the keys that name later items."""
+    list_path = item_path[:-1]
 
     def number_in_key(flat_key: FlatKey) -> int:
-        depth = length_in(listed, flat_key.path)
+        depth = length_in(list_path, flat_key.path)
         word = flat_key.path[depth] if depth and flat_key.path[depth:] else ""
         is_key = word.isdecimal() and isinstance(flat_key.keys[flat_key.places[depth][0]], str)
         return int(word) if is_key else 0
 
-    file.drop_all(lambda flat_key: number_in_key(flat_key) == int(gone[-1]))
-    own_item = file.saying(gone)
-    later = (each for each in file.flat_keys() if number_in_key(each) > int(gone[-1]))
+    file.drop_all(lambda flat_key: number_in_key(flat_key) == int(item_path[-1]))
+    own_item = file.saying(item_path)
+    later = (key for key in file.flat_keys() if number_in_key(key) > int(item_path[-1]))
     renames = {}
     for flat_key in sorted(later, key=number_in_key):
-        index, place = flat_key.places[length_in(listed, flat_key.path)]
+        index, place = flat_key.places[length_in(list_path, flat_key.path)]
         pieces = str(flat_key.keys[index]).split(".")
         pieces[place] = str(number_in_key(flat_key) - 1)
         renames[flat_key.keys[: index + 1]] = ".".join(pieces)
@@ -73,7 +73,7 @@ def _remove_item(file: DesignFile, gone: Words) -> None:
         file.rename(keys, name)
     if own_item:
         file.drop_key(own_item[0])
-    elif copies := file.saying((*listed, "copies")):
+    elif copies := file.saying((*list_path, "copies")):
         file.assign(copies[0].keys, copies[0].value - 1)
     else:
-        file.leave_out(listed[:-1], listed[-1], int(gone[-1]))
+        file.leave_out(list_path[:-1], list_path[-1], int(item_path[-1]))

@@ -61,7 +61,7 @@ def stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
         if not member.type.kinds:
             keys[member.name] = _stand_in(book, member)
         elif options and depth < _DEEPEST:
-            simplest = min(options, key=lambda each: len(each.members))
+            simplest = min(options, key=lambda option: len(option.members))
             keys[member.name] = {"kind": simplest.name, **stand_ins(book, simplest, depth + 1)}
     return keys
 
@@ -79,14 +79,18 @@ def fresh_design(
     starter = next((catalog.starter for catalog in book.ruleset.catalogs if catalog.starter), "")
     if starter in sample_paths() and not kind_name:
         return copied_design(path, title, sample_paths()[starter], wanted, files)
-    name = find(kind_name, book.kinds) if kind_name else next((k.name for k in top_kinds(book)), "")
+    name = (
+        find(kind_name, book.kinds)
+        if kind_name
+        else next((kind.name for kind in top_kinds(book)), "")
+    )
     if not name:
         at = Location.typed("--kind", kind_name)
         raise refusal(f'there is no kind "{kind_name}"', at, suggest(kind_name, book.kinds))
     advice = f"wain show {name} lists what this kind takes. The figures here are only stand-ins."
-    if held := [kind.name for kind in on_offer(book, book.kinds[name].holds)]:
+    if holdable := [kind.name for kind in on_offer(book, book.kinds[name].holds)]:
         advice += (
-            f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(held)}."
+            f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(holdable)}."
         )
     keys = {"name": title, "kind": name, "rules": _rules_from(path, wanted.entries(()))}
     text = commented(advice) + file_text(keys | stand_ins(book, book.kinds[name]))
@@ -101,33 +105,36 @@ def give_what_is_wanting(
     path: str,
     files: Files,
     near: Graph | None = None,
-    known: Callable[[str], object] | None = None,
+    value_for: Callable[[str], object] | None = None,
 ) -> None:
-    """What is `known`, or stand-ins, for inputs whose defaults look to an absent holder."""
+    """Give the part at `path` each input whose default fails, as for lack of a holder.
+
+    The value comes from `value_for` if that is given, and is otherwise a stand-in.
+    """
     for _ in range(_DEEPEST):
         model = Evaluator.bound(
             Request(file.path), files.with_drafts({file.path: file.contents()}), near
         )
         near, result = model.graph, model.result()
-        part = next(each for each in near.parts if each.path == path)
-        wanting = [
+        part = next(part for part in near.parts if part.path == path)
+        missing = [
             member
             for member in part.kind.members.values()
             if member.sort == "input" and not member.type.kinds
             if isinstance(fault := result.raw(part.key(member.name)), Failure)
             if fault.node == result.compiled.number(part.key(member.name))
         ]
-        if not wanting:
+        if not missing:
             return
-        for member in wanting:
-            value = known(member.name) if known else _stand_in(near.book, member)
+        for member in missing:
+            value = value_for(member.name) if value_for else _stand_in(near.book, member)
             file.say(tuple(filter(None, part.written_at().split("."))), member.name, value)
 
 
 def copied_design(
     path: str, title: str, original: str, wanted: RulesWanted, files: Files
 ) -> DesignFile:
-    """A copy, comments and all; or a variant, if a copy would not find the files that it names."""
+    """A copy of a design, comments and all; or a variant, if a copy would not find its files."""
     source = design_path(original, os.getcwd())
     design = read_design(source, files)
     copy = DesignFile(path, files.read(source))
@@ -145,7 +152,7 @@ def copied_design(
 
 
 def _names_files(written: object) -> bool:
-    """Whether some part of it is taken `from` a path."""
+    """Whether some part in a design's data is taken `from` a path."""
     if isinstance(written, dict):
         source = str(written.get("from", "")).partition("#")[0]
         return is_a_file_path(source) or any(map(_names_files, written.values()))

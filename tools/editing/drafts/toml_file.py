@@ -28,13 +28,13 @@ from wainwright.tools.editing.writer.rewriting import rewritten
 
 
 def as_toml(text: str) -> str | float:
-    """A plain number goes without quotes."""
+    """The value to write for a text: a number if it is a plain one, so that it has no quotes."""
     is_number = re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(\.\d+)?", text.strip())
     return (float(text) if is_number[1] else int(text)) if is_number else text
 
 
 def encoded_like(text: str, original: bytes) -> bytes:
-    """With the original's byte-order mark and line ends."""
+    """`text` as bytes, with the original's byte-order mark and line ends."""
     mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
     line_end = "\r\n" if b"\r\n" in original else "\n"
     return mark + text.replace("\n", line_end).encode("utf-8", "replace")
@@ -46,6 +46,8 @@ def _are_like_lists(old: object, new: object) -> bool:
 
 
 class TomlFile:
+    """A TOML file's data and text, which each operation changes together."""
+
     def __init__(self, path: str, contents: bytes) -> None:
         self.path = path
         data, location = parsed(path, contents)
@@ -80,8 +82,8 @@ class TomlFile:
         self._layout, self._contents = after, None
 
     def spelled(self, keys: Keys) -> Keys:
-        """With the file's own spelling of those that it has, since the readers forgive capitals."""
-        found: list[str | int] = []
+        """`keys` as the file spells any that it has, since the readers forgive capitals."""
+        spelling: list[str | int] = []
         holder: Any = self.data
         for key in keys:
             if isinstance(holder, Mapping) and isinstance(key, str):
@@ -91,11 +93,11 @@ class TomlFile:
                 holder = holder[key] if key < len(holder) else None
             else:
                 holder = None
-            found.append(key)
-        return tuple(found)
+            spelling.append(key)
+        return tuple(spelling)
 
     def get(self, keys: Keys) -> Any:
-        """None where the file has nothing."""
+        """The value at these keys, or None if the file has none."""
         try:
             return value_at(self.data, self.spelled(keys))
         except (LookupError, TypeError):
@@ -110,7 +112,7 @@ class TomlFile:
         self._do(Add((*self.spelled(keys[:-1]), keys[-1]), value, before, as_block))
 
     def assign(self, keys: Keys, value: Any, as_block: bool = False) -> None:
-        """Only what differs is touched, so that the rest keeps its spelling and its comments."""
+        """Set a value, touching only what differs, so the rest keeps its spelling and comments."""
         keys, old = self.spelled(keys), self.get(keys)
         if old is None:
             self.add(keys, value, as_block)
@@ -122,7 +124,9 @@ class TomlFile:
                 self.drop((*keys, key), with_comments=is_tables(old[key]))
         elif _are_like_lists(old, value):
             self._assign_items(keys, [*old], value)
-        elif not ((own := self._layout.at(keys)) and own.value):  # it is spread over the file
+        elif not (
+            (statement := self._layout.at(keys)) and statement.value
+        ):  # it is spread over the file
             self.drop(keys, with_comments=False)
             self.add(keys, value, as_block)
         elif not is_same(old, value):
@@ -150,16 +154,19 @@ class TomlFile:
         self._hold_place(keys)
         self._do(Drop(keys, with_comments))
 
-    def _hold_place(self, going: Keys) -> None:
-        """A table stands where it is first named. If that key is to go, its next key comes up."""
-        holder, layout = going[:-1], self._layout
-        if not holder or isinstance(going[-1], int) or layout.at(holder):
+    def _hold_place(self, leaving: Keys) -> None:
+        """Keep a table in its place, when the key that first names it is about to go.
+
+        A table stands where it is first named, so its next key is moved up.
+        """
+        holder, layout = leaving[:-1], self._layout
+        if not holder or isinstance(leaving[-1], int) or layout.at(holder):
             return
         first, *rest = layout.under(holder)
         staying = next(
-            (statement for statement in rest if not is_under(statement.keys, going)), None
+            (statement for statement in rest if not is_under(statement.keys, leaving)), None
         )
-        if not (staying and first.value and is_under(first.keys, going)):
+        if not (staying and first.value and is_under(first.keys, leaving)):
             return
         between = (
             statement
@@ -170,15 +177,15 @@ class TomlFile:
             not is_under(statement.keys, holder) and self._is_in_a_table(statement)
             for statement in between
         ):
-            keys = staying.keys[: len(going)]
-            self._do(Move(keys, keys, before=str(going[-1])))
+            keys = staying.keys[: len(leaving)]
+            self._do(Move(keys, keys, before=str(leaving[-1])))
 
     def _is_in_a_table(self, statement: Statement) -> bool:
-        """As against a plain key of its section, whose place means nothing."""
+        """Whether a statement is part of a table, and not a plain key whose place means nothing."""
         return is_tables(value_at(self.data, statement.keys[: len(statement.holder) + 1]))
 
     def is_written(self, keys: Keys) -> bool:
-        """As against a table that is only implied, by a dotted key or a longer heading."""
+        """Whether the keys have their own statement, and are not just implied by longer ones."""
         return self._layout.at(keys) is not None
 
     def comments(self) -> Counter[str]:
@@ -189,12 +196,15 @@ class TomlFile:
             self._do(Comment(self.spelled(keys), lines))
 
     def take_out(self, keys: Keys, within: Keys, with_comments: bool = True) -> None:
-        """Drop it, and each table or list that it leaves empty, as far up as `within`."""
+        """Drop a value, and each table or list that it leaves empty, as far up as `within`."""
         self.drop(keys, with_comments)
         self.prune(keys[:-1], within)
 
     def prune(self, keys: Keys, within: Keys) -> None:
-        """Comments in what is left empty were about more than what has gone, and stay."""
+        """Drop the empty tables and lists from `keys` up to `within`.
+
+        Their comments stay, since they were about more than what has gone.
+        """
         while len(keys) > len(within) and not self.get(keys):
             if self.has(keys):
                 self.drop(keys, with_comments=False)

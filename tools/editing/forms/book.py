@@ -31,17 +31,18 @@ class Query(NamedTuple):
 
     @property
     def is_one_plain_figure(self) -> bool:
-        """Whether its title and its figure say all that there is to type."""
+        """Whether the query's title and its figure say all that there is to type."""
         return [(blank.address, blank.now) for blank in self.blanks] == [(self.address, self.says)]
 
     @property
     def weight(self) -> tuple[object, ...]:
+        """A sort key for how much the answer matters."""
         effect = max((doubt.weight for _, doubt in self.doubts), default=(0.0, 0.0))
         return effect, self.origin.confidence == "doubtful", self.headlines
 
 
 class SavedAnswer(NamedTuple):
-    """A saved answer."""
+    """An answer from the GM's book, as it has been recorded."""
 
     key: str
     title: str
@@ -66,10 +67,14 @@ def queries_of(name: str, built: Built) -> list[Query]:
                 address, address, title, version.origin, says, blanks, False, headlines
             )
     for doubt in Rulings(graph, built.result).of_the_sheet:
-        known = queries.get(doubt.id) or _of_a_ruling(book, book.ruleset.amendments[doubt.id])
-        queries[doubt.id] = known._replace(doubts=((name, doubt),))
+        query_so_far = queries.get(doubt.id) or _of_a_ruling(
+            book, book.ruleset.amendments[doubt.id]
+        )
+        queries[doubt.id] = query_so_far._replace(doubts=((name, doubt),))
     base = book.ruleset.catalogs[0].id
-    return [each for each in queries.values() if each.origin.catalog == base and each.origin.page]
+    return [
+        query for query in queries.values() if query.origin.catalog == base and query.origin.page
+    ]
 
 
 def _of_a_ruling(book: Rulebook, alternative: Amendment) -> Query:
@@ -81,7 +86,7 @@ def _of_a_ruling(book: Rulebook, alternative: Amendment) -> Query:
 
 
 def _title(book: Rulebook, key: str) -> str:
-    """The key itself, if these rules have nothing there."""
+    """The title of an address or a ruling; or the key itself, if these rules have nothing there."""
     amendment = book.ruleset.amendments.get(key)
     if ruling := amendment and amendment.instead_of:
         title = address_title(book, ruling.address)
@@ -90,6 +95,7 @@ def _title(book: Rulebook, key: str) -> str:
 
 
 def _in_force(book: Rulebook, address: str, blanks: list[Blank]) -> str:
+    """The figure or formula that is in force at an address, in words."""
     own = [blank for blank in blanks if blank.address == address]
     if own and own[0].formula:
         return in_words(book, address.partition(".")[0], own[0].formula)
@@ -97,20 +103,22 @@ def _in_force(book: Rulebook, address: str, blanks: list[Blank]) -> str:
 
 
 def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[str, list[Query]]:
-    """The open ones. The page that matters most comes first, and so on each page."""
-    found: dict[str, Query] = {}
-    for query in (each for queries in of_designs for each in queries):
-        known = found.get(query.key, query._replace(headlines=0, doubts=()))
-        doubts = sorted(known.doubts + query.doubts, key=lambda e: e[1].weight, reverse=True)
-        found[query.key] = known._replace(
-            headlines=known.headlines + query.headlines, doubts=tuple(doubts)
+    """The open queries by page. The page that matters most comes first, and so on each page."""
+    merged: dict[str, Query] = {}
+    for query in (query for queries in of_designs for query in queries):
+        earlier = merged.get(query.key, query._replace(headlines=0, doubts=()))
+        doubts = sorted(
+            earlier.doubts + query.doubts, key=lambda pair: pair[1].weight, reverse=True
+        )
+        merged[query.key] = earlier._replace(
+            headlines=earlier.headlines + query.headlines, doubts=tuple(doubts)
         )
     in_book_order = sorted(
-        (found[key] for key in found.keys() - answered),
-        key=lambda each: (natural_order(each.origin.page.removeprefix("c. ")), each.title),
+        (merged[key] for key in merged.keys() - answered),
+        key=lambda query: (natural_order(query.origin.page.removeprefix("c. ")), query.title),
     )
     pages: dict[str, list[Query]] = {}
-    for query in sorted(in_book_order, key=lambda each: each.weight, reverse=True):
+    for query in sorted(in_book_order, key=lambda query: query.weight, reverse=True):
         pages.setdefault(query.origin.reference, []).append(query)
     return pages
 
@@ -118,17 +126,19 @@ def by_page(of_designs: Iterable[list[Query]], answered: Iterable[str]) -> dict[
 def answers_in(catalogs: Iterable[Catalog], designs: Iterable[Built]) -> list[SavedAnswer]:
     books = [design.model.graph.book for design in designs]
     saved_answers = []
-    for each in (amendment for catalog in catalogs for amendment in catalog.amendments):
-        verdict: Verdict = "says" if each.edits else "alternative" if each.needs else "as printed"
-        says = formula_text(each.edits[0].value) if each.edits else ""
-        for key, _, _ in each.settles:
-            title = next((t for book in books if (t := _title(book, key)) != key), key)
-            saved_answers.append(SavedAnswer(key, title, verdict, says, each.summary))
+    for amendment in (amendment for catalog in catalogs for amendment in catalog.amendments):
+        verdict: Verdict = (
+            "says" if amendment.edits else "alternative" if amendment.needs else "as printed"
+        )
+        says = formula_text(amendment.edits[0].value) if amendment.edits else ""
+        for key, _, _ in amendment.settles:
+            title = next((label for book in books if (label := _title(book, key)) != key), key)
+            saved_answers.append(SavedAnswer(key, title, verdict, says, amendment.summary))
     return saved_answers
 
 
 def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> BookAnswer:
-    """`typed` has what the book says for some of the query's blanks, by their indexes."""
+    """The answer to a query. `typed` has what the book says for some of its blanks, by index."""
     answer = BookAnswer(query.key, query.title, query.origin, verdict)
     if verdict == "alternative" and not query.has_alternative:
         raise refusal(f'"{query.title}" has no other reading to choose', None)
@@ -138,17 +148,19 @@ def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> 
         fix = "choose one of its readings, or write a house rule"
         raise refusal(f'"{query.title}" has no figure to type', None, fix)
     blanks = query.blanks
-    values = {n: blanks[n].read(text.strip()) for n, text in typed.items() if text.strip()}
+    values = {
+        index: blanks[index].read(text.strip()) for index, text in typed.items() if text.strip()
+    }
     if not values:
         raise refusal("type what your book says", None)
-    values = {n: value for n, value in values.items() if not blanks[n].is_as_now(value)}
+    values = {index: value for index, value in values.items() if not blanks[index].is_as_now(value)}
     if not values:
         return answer._replace(verdict="as printed")
-    said = (_in_place(query, blanks[index], value) for index, value in values.items())
-    return answer._replace(sets=filled_in(values, blanks), says=joined([*said]))
+    phrases = (_value_in_words(query, blanks[index], value) for index, value in values.items())
+    return answer._replace(sets=filled_in(values, blanks), says=joined([*phrases]))
 
 
-def _in_place(query: Query, blank: Blank, value: object) -> str:
+def _value_in_words(query: Query, blank: Blank, value: object) -> str:
     if blank.address != query.address:
         return f'{blank.shown(value)} for "{blank.label}"'
     is_all_of_it = blank.span in ((0, 0), (0, len(blank.formula)))
@@ -156,7 +168,7 @@ def _in_place(query: Query, blank: Blank, value: object) -> str:
 
 
 def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
-    """If what is typed is a whole formula for the rule in doubt, and not just a figure."""
+    """The answer, if what is typed is a whole formula for the rule in doubt, not just a figure."""
     if typed_figures.figure_in(typed) or not set_or_wrap.member_at(book, query.address):
         return None
     text = set_or_wrap.as_meant(book, query.address, typed)

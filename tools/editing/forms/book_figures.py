@@ -38,7 +38,7 @@ class Blank(NamedTuple):
         return typed_figures.unit_shown(self.type, metric=False)
 
     def read(self, typed: str) -> object:
-        """What a catalog would say. Raises InputError."""
+        """What a catalog would say for the text typed in this blank. Raises InputError."""
         if self.choices:
             names = {label: name for name, label in self.choices.items()}
             if not (name := find(typed, self.choices) or names.get(find(typed, names) or "")):
@@ -59,7 +59,8 @@ class Blank(NamedTuple):
         return written(figure.number, unit)
 
     def is_as_now(self, value: object) -> bool:
-        now, typed = (typed_figures.figure_in(each) for each in (self.now, str(value)))
+        """Whether a value is the same as the figure that is in force."""
+        now, typed = (typed_figures.figure_in(text) for text in (self.now, str(value)))
         if now and typed:
             unit = self.type.unit if now.unit == PLAIN else now.unit
             return math.isclose(unit.to_base(now.number), typed.base)
@@ -70,16 +71,16 @@ class Blank(NamedTuple):
 
 
 def blanks_at(book: Rulebook, address: str) -> list[Blank]:
-    """For a cell, itself; for a formula, each of its constants. They are as the book has them."""
+    """The blanks for a cell, or for each constant of a formula, as the book has them."""
     base = book.ruleset.catalogs[0].id
-    versions = (each for each in history_of(book, address) if each.origin.catalog == base)
-    own = [each for each in versions if not _is_an_alternative(book, each)]
-    if not own:
+    versions = (version for version in history_of(book, address) if version.origin.catalog == base)
+    printed_versions = [version for version in versions if not _is_an_alternative(book, version)]
+    if not printed_versions:
         return []
-    version, declared = own[-1], set_or_wrap.type_at(book, address)
+    version, declared = printed_versions[-1], set_or_wrap.type_at(book, address)
     title, member = address_title(book, address), set_or_wrap.member_at(book, address)
     printed = book.as_printed(declared, member)
-    choices = {each: printed.label_of(each) for each in book.choices(declared)}
+    choices = {choice: printed.label_of(choice) for choice in book.choices(declared)}
     choices = _YES_OR_NO if declared.sort == "yes/no" else choices
     is_whole = not member or (version.is_input and version.text in choices)
     if is_whole:
@@ -96,7 +97,7 @@ def _is_an_alternative(book: Rulebook, version: Version) -> bool:
 
 
 def _has_negatives(book: Rulebook, address: str) -> bool:
-    """Whether its column has such figures; or is one of plain modifiers, with a 0 among them."""
+    """Whether a cell's column has negatives; or is of plain modifiers, with a 0 among them."""
     for name, _, column in set_or_wrap.cells_at(book, address):
         table = book.tables[name]
         contents = (row.cells[column][0].content for row in table.rows.values())
@@ -107,17 +108,20 @@ def _has_negatives(book: Rulebook, address: str) -> bool:
 
 
 def _numbers(node: nodes.Node, around: nodes.Node) -> Iterator[tuple[nodes.Node, nodes.Node]]:
-    """Each with the piece of the formula that it stands in. A power is no figure from the book."""
+    """Each number in a formula, with the node around it. A power is no figure from the book."""
     is_signed = isinstance(node, nodes.Sum) and node.said == "-"
     if isinstance(node.args[0] if is_signed else node, nodes.Number):
         yield node, around
     else:
-        for each in node.args[:1] if isinstance(node, nodes.Power) else node.args:
-            yield from _numbers(each, node)
+        for argument in node.args[:1] if isinstance(node, nodes.Power) else node.args:
+            yield from _numbers(argument, node)
 
 
 def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) -> Iterator[Blank]:
-    """A 0 or a 1 is mere working, as in dividing out a unit, unless it is the whole formula."""
+    """A blank for each constant of a formula.
+
+    A 0 or a 1 is mere working, as in dividing out a unit, unless it is the whole formula.
+    """
     tree = tree_of(text)
     found = (
         [(n, around, (n.args or [n])[0].said) for n, around in _numbers(tree, tree)] if tree else []
@@ -138,7 +142,7 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
 
 
 def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
-    """Those that a ruling is about, which may lie in another place than the ruling does."""
+    """The blanks that a ruling is about, which may lie in another place than the ruling does."""
     ruling = alternative.instead_of.address if alternative.instead_of else ""
     blanks = blanks_at(book, ruling) if set_or_wrap.cells_at(book, ruling) else []
     for edit in alternative.edits:
@@ -149,19 +153,21 @@ def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
             blanks += blanks_at(book, address) if EVERY not in edit.words else []
             continue
         match tree_of(text := str(edit.value)):  # one figure for one case
-            case nodes.Call(said="if", args=(_, nodes.Number() as n, nodes.Name(said="previous"))):
-                declared, title = Type("number", n.said.unit), address_title(book, address)
-                blanks.append(Blank(address, title, "", declared, formula=text, span=n.span))
+            case nodes.Call(
+                said="if", args=(_, nodes.Number() as number, nodes.Name(said="previous"))
+            ):
+                declared, title = Type("number", number.said.unit), address_title(book, address)
+                blanks.append(Blank(address, title, "", declared, formula=text, span=number.span))
     return blanks
 
 
 def filled_in(values: Mapping[int, object], blanks: list[Blank]) -> dict[str, object]:
     """What to set at each address, from the value for each blank by its index."""
-    found: dict[str, object] = {}
-    for index in sorted(values, key=lambda each: blanks[each].span, reverse=True):
+    by_address: dict[str, object] = {}
+    for index in sorted(values, key=lambda index: blanks[index].span, reverse=True):
         blank, value = blanks[index], values[index]
         if blank.formula:
-            text, (start, end) = str(found.get(blank.address, blank.formula)), blank.span
+            text, (start, end) = str(by_address.get(blank.address, blank.formula)), blank.span
             value = f"{text[:start]}{value}{text[end:]}"
-        found[blank.address] = value
-    return found
+        by_address[blank.address] = value
+    return by_address

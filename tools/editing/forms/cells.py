@@ -14,9 +14,10 @@ _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def content(form: Form, column: Type, typed: str, is_standing: bool = False) -> object:
-    """A figure in the column's own unit goes bare, as in the book.
+    """What a catalog says for a typed cell.
 
-    Where a figure `is_standing` already, what is typed may be a change to it.
+    A figure in the column's own unit goes bare, as in the book. Where a figure `is_standing`
+    already, what is typed may be a change to it.
     """
     if typed in NO_ENTRY:
         return NO_ENTRY[0]
@@ -24,7 +25,7 @@ def content(form: Form, column: Type, typed: str, is_standing: bool = False) -> 
         return _YES_OR_NO.get(typed.lower(), typed)
     if column.sort == "text":
         printed = form.book.as_printed(column)
-        names = {printed.label_of(each): each for each in form.book.choices(column)}
+        names = {printed.label_of(choice): choice for choice in form.book.choices(column)}
         return names.get(find(typed, names) or "", typed)
     if is_standing:
         text = form.said_as_a_change(typed, column)
@@ -35,6 +36,7 @@ def content(form: Form, column: Type, typed: str, is_standing: bool = False) -> 
 
 
 def shown(column: Type, value: object, is_standing: bool = False) -> str:
+    """A cell's value as it is shown in a grid. This reverses `content`."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = typed_figures.with_unit(scalar(value, Location.typed("", "")), column)
@@ -44,6 +46,7 @@ def shown(column: Type, value: object, is_standing: bool = False) -> str:
 
 
 def is_same(typed: str, standing: str) -> bool:
+    """Whether what is typed in a cell means the same as what stands there."""
     one, other = map(typed_figures.figure_in, (typed, standing))
     are_dashes = typed in NO_ENTRY and standing in NO_ENTRY
     return are_dashes or (one == other if one else normalized(typed) == normalized(standing))
@@ -54,7 +57,7 @@ def unit_of(key: Key, metric: bool) -> str:
 
 
 def limit(form: Form, key: Key, typed: str) -> str | float:
-    """As a number in the key's own unit, which is how a band is named."""
+    """A band's limit as a number in the key's own unit, which is how a band is named."""
     if typed.lower() == NO_LIMIT:
         return NO_LIMIT
     figure = typed_figures.figure_in(form.figure(Type("number", key.unit), typed))

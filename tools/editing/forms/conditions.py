@@ -15,12 +15,12 @@ WHEN = FormField("when", "Only when", "formula", "always", "A test, such as a fi
 
 
 def condition(form: KindForm, *formulas: str) -> str:
-    """What the GM says, after a `given(...)` for each figure that may not be there."""
+    """The GM's condition, after a `given(...)` for each figure that may not be there."""
     return _guarded(form, form.formula("when"), formulas)
 
 
 def own_condition(form: KindForm, saved: str, *formulas: str) -> str:
-    """The reverse: a saved condition, less the tests that the form would put before it anyway."""
+    """A saved condition, less the tests that `condition` would put before it anyway."""
     tree = tree_of(saved)
     is_several = isinstance(tree, nodes.BoolOp) and tree.said == "and"
     starts = [node.span[0] for node in tree.args[1:]] if tree and is_several else []
@@ -34,28 +34,34 @@ def own_condition(form: KindForm, saved: str, *formulas: str) -> str:
 def _guarded(form: KindForm, own: str, formulas: Sequence[str]) -> str:
     tested = [form.checked(own, YES_NO).term] if own else []
     asked = {
-        own[slice(*each.subject.span)]
+        own[slice(*inner.subject.span)]
         for term in tested
-        for each in terms.within(term)
-        if isinstance(each, terms.Given)
+        for inner in terms.within(term)
+        if isinstance(inner, terms.Given)
     }
-    unsure = [each for text in (own, *formulas) if text for each in _may_be_missing(form, text)]
-    guards = [f"given({each})" for each in dict.fromkeys(unsure) if each not in asked]
+    unsure = [figure for text in (own, *formulas) if text for figure in _may_be_missing(form, text)]
+    guards = [f"given({figure})" for figure in dict.fromkeys(unsure) if figure not in asked]
     tree = tree_of(own)
     is_loose = guards and isinstance(tree, nodes.BoolOp) and tree.said == "or"
     return " and ".join(filter(None, [*guards, bracketed(own) if is_loose else own]))
 
 
 def _may_be_missing(form: KindForm, text: str) -> list[str]:
-    """Innermost first. A formula that chooses, or totals, sees to its own."""
-    found = list(terms.within(form.checked(text).term))
-    careful = (each for each in found if isinstance(each, terms.Choose | terms.Given | terms.Each))
-    seen_to = {id(inner) for each in careful for inner in terms.within(each)}
-    unsure = [term for term in found if id(term) not in seen_to and _is_unsure(form, term)]
-    return [text[slice(*term.span)] for term in sorted(unsure, key=lambda each: each.span[1])]
+    """The texts of a formula's figures that may not be there, innermost first.
+
+    A formula that chooses, or totals, sees to its own.
+    """
+    all_terms = list(terms.within(form.checked(text).term))
+    guards = (
+        term for term in all_terms if isinstance(term, terms.Choose | terms.Given | terms.Each)
+    )
+    guarded = {id(inner) for guard in guards for inner in terms.within(guard)}
+    unsure = [term for term in all_terms if id(term) not in guarded and _is_unsure(form, term)]
+    return [text[slice(*term.span)] for term in sorted(unsure, key=lambda term: term.span[1])]
 
 
 def _is_unsure(form: KindForm, term: terms.Term) -> bool:
+    """Whether a term may have no value in some design."""
     book = form.book
     if isinstance(term, terms.Read):
         kinds = term.part.type.kinds if term.part else frozenset([form.kind.name])

@@ -54,6 +54,8 @@ _BOUND = re.compile(r"(at most|at least) +(.+)", re.IGNORECASE)
 
 
 class FormField(NamedTuple):
+    """One control of a form."""
+
     name: str
     label: str
     control: Literal["text", "formula", "pick", "tick"] = "text"
@@ -65,6 +67,8 @@ class FormField(NamedTuple):
 
 
 class GridRow(NamedTuple):
+    """One row of a group: its fields, and any fixed texts between them."""
+
     cells: Sequence[FormField | str]
     is_spare: bool = False  # shown only once the row above is filled in
 
@@ -87,12 +91,16 @@ class Group(NamedTuple):
 
 
 class Typed(NamedTuple):
+    """The answers typed in a form, by field, and how they are to be read."""
+
     answers: Mapping[str, str] = {}
     metric: bool = False
     is_from_shell: bool = False
 
 
 class Form:
+    """One way to write a piece of a house rule, and to read a saved piece back as answers."""
+
     sort: ClassVar[str]
     offer: ClassVar[str]  # the words that lead to it
 
@@ -104,7 +112,7 @@ class Form:
         rule: str = "",
         piece: RulePiece | None = None,
     ) -> None:
-        """`piece` is the one of `rule` that is being corrected."""
+        """`piece` is the piece of `rule` that is being corrected, if any."""
         self.book = book
         self.address = address
         self.typed = typed
@@ -113,6 +121,7 @@ class Form:
 
     @classmethod
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
+        """The pieces of an amendment that this form could have written."""
         raise NotImplementedError
 
     @property
@@ -123,32 +132,33 @@ class Form:
         raise NotImplementedError
 
     def writing(self) -> Writing:
+        """The lines that the answers come to. Raises InputError."""
         raise NotImplementedError
 
     def start(self) -> Mapping[str, str]:
-        """The answers that it opens with."""
+        """The answers that the form opens with."""
         return self.piece.answers if self.piece else {}
 
     def units(self) -> dict[str, str]:
-        """For each field whose unit depends on other answers, that of a bare number typed there."""
+        """The unit of a bare number in each field whose unit depends on other answers."""
         return {}
 
     def intention(
         self, scope: RuleScope, path: str, about: RuleDescription
     ) -> Intention[RuleOutcome]:
-        """To correct its piece; or add one to its rule; or add a rule to the file at `path`."""
+        """The intention to correct the piece, add one to the rule, or add a rule at `path`."""
         if not self.rule:
             return AddRule(scope, path, self.writing(), about)
         if not self.piece:
             return AddPiece(scope, self.rule, self.writing(), about)
-        was = self._as_it_opens()
+        was = self._initial_writing()
         writing = was if self._is_untouched() else self.writing()
         is_named_for_it = self.book.ruleset.amendments[self.rule].label == was.title == about.title
         about = about._replace(title=writing.title) if is_named_for_it else about
         return CorrectPiece(scope, self.rule, self.piece, was.lines, writing, about)
 
-    def _as_it_opens(self) -> Writing:
-        """Empty for a piece, written by hand, that the form would refuse."""
+    def _initial_writing(self) -> Writing:
+        """What the form writes as it opens; empty for a hand-written piece that it refuses."""
         typed = Typed(self.start(), self.typed.metric)
         try:
             return type(self)(self.book, self.address, typed, self.rule, self.piece).writing()
@@ -174,27 +184,28 @@ class Form:
     def answer(self, name: str) -> str:
         return self.typed.answers.get(name, "").strip()
 
-    def needed(self, name: str, lack: str) -> str:
+    def needed(self, name: str, if_empty: str) -> str:
+        """A field's answer. Refuses with the message `if_empty` if there is none."""
         if not self.answer(name):
-            raise refusal(lack, None)
+            raise refusal(if_empty, None)
         return self.answer(name)
 
     def choice(self, name: str, options: Collection[str]) -> str:
-        """The first, unless another is given."""
-        found = self.answer(name) or next(iter(options))
-        if found not in options:
-            raise refusal(f'"{found}" is not a choice', None, f"give one of: {', '.join(options)}")
-        return found
+        """The option that is chosen in a field, or the first if none is."""
+        chosen = self.answer(name) or next(iter(options))
+        if chosen not in options:
+            raise refusal(f'"{chosen}" is not a choice', None, f"give one of: {', '.join(options)}")
+        return chosen
 
     def figure(self, declared: Type, text: str) -> str:
-        """A bare number is in the unit shown."""
+        """The formula for what is typed. A bare number is taken to be in the unit shown."""
         figure = typed_figures.figure_in(text)
         if self.typed.is_from_shell and is_money(declared.unit) and figure and figure.unit == PLAIN:
             raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
         return typed_figures.as_formula(declared, text, self.typed.metric)
 
     def change(self, way: str, amount: str, declared: Type) -> Adjustment:
-        """`amount` has names, and not labels."""
+        """The change that a way and an amount come to. `amount` has names, and not labels."""
         chosen, given = cast(Way, way), typed_figures.figure_in(amount)
         if given and given.unit.text == "%" != declared.unit.text:
             chosen = _AS_A_SHARE.get(chosen, chosen)
@@ -212,7 +223,10 @@ class Form:
         return Adjustment(chosen, f"{share.number:.12g}")
 
     def outright(self, text: str, declared: Type) -> str:
-        """A figure with a sign may be meant as a change, unless it starts with =."""
+        """The formula for what is typed as the new figure.
+
+        A figure with a sign may be meant as a change, so it is refused unless it starts with =.
+        """
         if declared.sort == "number" and (signed := _SIGNED.fullmatch(text)):
             change = f"{signed[2]} {'more' if signed[1] == '+' else 'less'}"
             fix = f'write "{change}" for the one, or "={text}" for the other'
@@ -239,14 +253,15 @@ class Form:
 
 
 def _amount_in(text: str) -> tuple[Way, str] | None:
-    found = _AMOUNT.fullmatch(text)
-    if not (found and typed_figures.figure_in(found[1])) or found[1].endswith("%"):
+    """The way and the figure in a text such as `5 lb more`, if it is one."""
+    match = _AMOUNT.fullmatch(text)
+    if not (match and typed_figures.figure_in(match[1])) or match[1].endswith("%"):
         return None
-    return "plus" if found[2].lower() == "more" else "minus", found[1]
+    return "plus" if match[2].lower() == "more" else "minus", match[1]
 
 
 def unit_for(way: str, declared: Type, metric: bool) -> str:
-    """Of a bare number, as the amount of a change."""
+    """The unit of a bare number that is typed as the amount of a change."""
     return "%" if way in ("more", "less") else typed_figures.unit_shown(declared, metric)
 
 
@@ -256,12 +271,12 @@ def answer_for(change: Adjustment) -> str:
 
 
 def as_typed(amount: str) -> str:
-    """So that it is read back as the same figure."""
+    """An amount as it must be typed to be read back as the same figure: a signed one after =."""
     return f"={amount}" if _SIGNED.fullmatch(amount) else amount
 
 
 class KindForm(Form):
-    """Its address is a kind, whose figures its formulas may name by their labels."""
+    """A form whose address is a kind. Its formulas may name the kind's figures by their labels."""
 
     @property
     def kind(self) -> Kind:
@@ -276,12 +291,16 @@ class KindForm(Form):
         return self.vocabulary.completions
 
     def formula(self, name: str, newcomers: Mapping[str, str] = {}) -> str:
-        """An = in front is kept only where it says that a signed figure is no change."""
+        """The formula in a field, with names for its labels.
+
+        An = in front is kept only where it says that a signed figure is no change.
+        """
         typed = self.answer(name)
         bare = typed.removeprefix("=").strip()
         return typed if _SIGNED.fullmatch(bare) else self.vocabulary.understood(bare, newcomers)
 
     def wording(self, name: str) -> str:
+        """The text in a field, with names for the labels in its {holes}."""
         return _HOLE.sub(
             lambda hole: f"{{{self.vocabulary.spelled_out(hole[1])}}}", self.answer(name)
         )
@@ -290,15 +309,15 @@ class KindForm(Form):
         return self.book.check(Formula(text, Location.typed("", text), self.kind.name), wanted)
 
     def new_name(self, label: str) -> str:
-        """One that no relative of the kind has. A piece that is corrected keeps its own."""
+        """A name that no relative of the kind has. A piece that is corrected keeps its own."""
         if self.piece:
             return self.piece.name
         kinds = self.book.hierarchy.descendants(frozenset([self.kind.name]))
-        taken = {name for each in kinds for name in self.book.kinds[each].names}
+        taken = {name for kind in kinds for name in self.book.kinds[kind].names}
         return unused_name(label, {*taken, *self.book.tables, *self.book.kinds})
 
     def section_field(self, unlisted: str) -> FormField:
-        sections = sorted(self.book.sections.values(), key=lambda each: each.order)
+        sections = sorted(self.book.sections.values(), key=lambda section: section.order)
         options = {section.name: section.title for section in sections if section.title}
         return FormField("section", "On the sheet", "pick", options={"": unlisted} | options)
 
@@ -307,7 +326,7 @@ def unused_name(label: str, taken: Collection[str]) -> str:
     if not (stem := name_from(label)[:_LONGEST_NAME].rstrip("_")):
         raise nameless()
     names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 3)))
-    return next(n for n in names if n not in taken and n not in RESERVED | DESIGN_KEYS)
+    return next(name for name in names if name not in taken and name not in RESERVED | DESIGN_KEYS)
 
 
 def nameless() -> InputError:
@@ -315,7 +334,7 @@ def nameless() -> InputError:
 
 
 def label_key(name: str, label: str) -> dict[str, str]:
-    """A name that spells its own label needs none."""
+    """The `label` key for a member; or no key, if its name spells its label."""
     if "{" in label or "}" in label:
         raise refusal("a name cannot have { or } in it", None)
     return {} if label == titled(name) else {"label": label}
@@ -328,7 +347,7 @@ def added_members(book: Rulebook, amendment: Amendment, sort: str) -> Iterator[E
 
 
 def in_labels(book: Rulebook, kind: str, formula: Formula | str | None) -> str:
-    """As it is shown in a field."""
+    """A formula with labels for its names, as it is shown in a field."""
     vocabulary = vocabulary_of(book, book.kinds[kind])
     if isinstance(formula, Formula) and formula.is_template:
         return _HOLE.sub(lambda hole: f"{{{vocabulary.in_labels(hole[1])}}}", formula.text)

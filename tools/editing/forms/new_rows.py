@@ -23,32 +23,39 @@ def _numbers(form: Form) -> range:
 
 
 def group(form: Form, table: Table, headings: Mapping[str, str]) -> Group:
+    """The grid of fields for a table's new rows."""
     others = {"": ""} | {name: row_title(table, name) for name in rows_in_order(table)}
     titles = [key.label or "Name" for key in table.keys]
     rows = []
     for number in _numbers(form):
-        at, own = f"new.{number}", f"New row {number}"
+        at, row_label = f"new.{number}", f"New row {number}"
         keys = [
             FormField(
-                f"{at}.key.{n}", f"{own}, {titles[n]}", unit=cells.unit_of(key, form.typed.metric)
+                f"{at}.key.{position}",
+                f"{row_label}, {titles[position]}",
+                unit=cells.unit_of(key, form.typed.metric),
             )
-            for n, key in enumerate(table.keys)
+            for position, key in enumerate(table.keys)
         ]
         figures = [
-            FormField(f"{at}.cell.{name}", f"{own}, {text}") for name, text in headings.items()
+            FormField(f"{at}.cell.{name}", f"{row_label}, {text}")
+            for name, text in headings.items()
         ]
         sources = [
-            FormField(f"{at}.from", f"{own}, start from", "pick", options=others),
-            FormField(f"{at}.mix", f"{own}, mixed", "pick", options={"": "a copy"} | _MIXES),
+            FormField(f"{at}.from", f"{row_label}, start from", "pick", options=others),
+            FormField(f"{at}.mix", f"{row_label}, mixed", "pick", options={"": "a copy"} | _MIXES),
             FormField(
                 f"{at}.other",
-                f"{own}, second row",
+                f"{row_label}, second row",
                 "pick",
                 options=others,
                 only_if=(f"{at}.mix", *_MIXES),
             ),
             FormField(
-                f"{at}.share", f"{own}, how far", hint=_HALFWAY, only_if=(f"{at}.mix", "blend")
+                f"{at}.share",
+                f"{row_label}, how far",
+                hint=_HALFWAY,
+                only_if=(f"{at}.mix", "blend"),
             ),
         ]
         rows.append(GridRow([*keys, *figures, *sources], is_spare=number > 1))
@@ -56,32 +63,34 @@ def group(form: Form, table: Table, headings: Mapping[str, str]) -> Group:
 
 
 def lines(form: Form, table: Table) -> dict[tuple[str, ...], object]:
-    found: dict[tuple[str, ...], object] = {}
+    """The lines of the rule that add the rows which have been filled in."""
+    rule_lines: dict[tuple[str, ...], object] = {}
     for at in (f"new.{number}" for number in _numbers(form)):
         if not any(
             text.strip() for key, text in form.typed.answers.items() if key.startswith(f"{at}.")
         ):
             continue
         typed = [
-            form.needed(f"{at}.key.{n}", "give the new row its name")
-            for n in range(len(table.keys))
+            form.needed(f"{at}.key.{position}", "give the new row its name")
+            for position in range(len(table.keys))
         ]
-        names = [key_name(form, table, n, text) for n, text in enumerate(typed)]
-        if (keys := (RuleAction.ADD.key, table.name, "rows", *names)) in found or ".".join(
+        names = [key_name(form, table, position, text) for position, text in enumerate(typed)]
+        if (keys := (RuleAction.ADD.key, table.name, "rows", *names)) in rule_lines or ".".join(
             names
         ) in table.rows:
             raise refusal(f'{table.label} already has a row "{", ".join(typed)}"', None)
-        found[keys] = _row(form, table, at)
+        rule_lines[keys] = _row(form, table, at)
         for position, (name, text) in enumerate(zip(names, typed, strict=True)):
             is_new = table.keys[position].mode == "name" and name not in table.names(position)
             if is_new and text != spoken(name):
-                found[RuleAction.ADD.key, table.name, "labels", name] = text
-    return found
+                rule_lines[RuleAction.ADD.key, table.name, "labels", name] = text
+    return rule_lines
 
 
 def key_name(form: Form, table: Table, position: int, typed: str) -> str:
-    known = {key_text(table, table.keys[position], n): n for n in table.names(position)}
-    return known.get(find(typed, known) or "") or name_of_key(form, table.keys[position], typed)
+    """The name for a typed key of a row: the one that the table has for it, or else a new one."""
+    by_text = {key_text(table, table.keys[position], name): name for name in table.names(position)}
+    return by_text.get(find(typed, by_text) or "") or name_of_key(form, table.keys[position], typed)
 
 
 def name_of_key(form: Form, key: Key, typed: str) -> str:
@@ -93,21 +102,23 @@ def name_of_key(form: Form, key: Key, typed: str) -> str:
 
 
 def _row(form: Form, table: Table, at: str) -> object:
-    own = {
+    typed_cells = {
         name: cells.content(form, column.type, typed)
         for name, column in table.columns.items()
         if (typed := form.answer(f"{at}.cell.{name}"))
     }
     if formula := _made_from(form, table, at):
-        return {EVERY: formula} | own if own else formula
+        return {EVERY: formula} | typed_cells if typed_cells else formula
     for name, column in table.columns.items():
-        if name not in own and not column.default:
+        if name not in typed_cells and not column.default:
             message = f'the new row has nothing under "{column_heading(table, name)}"'
             raise refusal(message, None, "give a figure, or a dash for no entry")
-    return [*own.values()] if len(own) == len(table.columns) else own
+    return [*typed_cells.values()] if len(typed_cells) == len(table.columns) else typed_cells
 
 
 def _made_from(form: Form, table: Table, at: str) -> str:
+    """The formula that makes a new row from other rows, or "" if it starts from none."""
+
     def row(field: str) -> str:
         name = form.choice(f"{at}.{field}", ["", *table.rows])
         is_bare = not name or (name.isidentifier() and name not in RESERVED)
@@ -123,18 +134,20 @@ def _made_from(form: Form, table: Table, at: str) -> str:
 
 
 def saved(table: Table, amendment: Amendment) -> tuple[dict[str, str], list[Location]]:
-    """The answers for those that an amendment adds, and where they are written."""
+    """The answers for the rows that an amendment adds, and where those rows are written."""
     answers: dict[str, str] = {}
     locations: list[Location] = []
-    additions = [each for each in amendment.adds.additions if each.block.name == table.name]
-    own = [
+    additions = [
+        addition for addition in amendment.adds.additions if addition.block.name == table.name
+    ]
+    added_rows = [
         row
         for row in table.rows.values()
-        if any(row.location.is_in(a.block.location) for a in additions)
+        if any(row.location.is_in(addition.block.location) for addition in additions)
     ]
-    sayable = [(row, said) for row in own if (said := _answers(table, row))]
-    for number, (row, said) in enumerate(sayable, 1):
-        answers |= {f"new.{number}.{key}": text for key, text in said.items()}
+    editable = [(row, row_answers) for row in added_rows if (row_answers := _answers(table, row))]
+    for number, (row, row_answers) in enumerate(editable, 1):
+        answers |= {f"new.{number}.{key}": text for key, text in row_answers.items()}
         locations.append(row.location)
         for addition in additions:
             names = addition.labels.keys() & set(row.keys)
@@ -149,32 +162,34 @@ def key_shown(table: Table, key: Key, value: str | float) -> str:
 
 
 def _answers(table: Table, row: TableRow) -> dict[str, str]:
-    """Empty if the form could not say it all."""
+    """The answers for one row; empty if the form could not say all of it."""
     pairs = enumerate(zip(table.keys, row.keys, strict=True))
-    found = {f"key.{n}": key_shown(table, key, value) for n, (key, value) in pairs}
+    answers = {f"key.{position}": key_shown(table, key, value) for position, (key, value) in pairs}
     for name, (cell, *_) in row.cells.items():
         column = table.columns[name]
         if cell.origin.note or cell.origin.ruling or cell.origin.page != row.origin.page:
             return {}
         if not cell.is_one_of_many and cell is not column.default:
-            found[f"cell.{name}"] = cells.shown(column.type, cell.content)
+            answers[f"cell.{name}"] = cells.shown(column.type, cell.content)
         elif cell.is_one_of_many and column.type.sort == "number":
             if not (sources := _sources(table, str(cell.content))):
                 return {}
-            found |= sources
-    return found
+            answers |= sources
+    return answers
 
 
 def _sources(table: Table, text: str) -> dict[str, str]:
+    """The answers that say which rows a formula starts from; empty if the form cannot say it."""
+
     def row(node: nodes.Node) -> str:
         return find(dotted(node).removeprefix(f"{table.name}."), table.rows) or ""
 
     match tree := tree_of(text):
-        case nodes.Call(said="min" | "max", args=(one, other)) if row(one) and row(other):
-            return {"from": row(one), "mix": tree.said, "other": row(other)}
-        case nodes.Call(said="blend", args=(one, other, nodes.Number() as share)) if row(
-            one
-        ) and row(other):
-            way = f"{share.said.base * 100:.12g}%"
-            return {"from": row(one), "mix": "blend", "other": row(other), "share": way}
+        case nodes.Call(said="min" | "max", args=(first, second)) if row(first) and row(second):
+            return {"from": row(first), "mix": tree.said, "other": row(second)}
+        case nodes.Call(said="blend", args=(first, second, nodes.Number() as share)) if row(
+            first
+        ) and row(second):
+            percentage = f"{share.said.base * 100:.12g}%"
+            return {"from": row(first), "mix": "blend", "other": row(second), "share": percentage}
     return {"from": row(tree)} if tree and row(tree) else {}

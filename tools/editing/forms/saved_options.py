@@ -19,17 +19,18 @@ from wainwright.tools.editing.intentions.house_rules import RulePiece
 
 
 def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
+    """A piece for each option that an amendment adds, with the edits that are its effects."""
     options = [*added_members(book, amendment, "input")]
     for entry in options:
         label, locations = entry.keys.get("label") or titled(entry.name), [entry.location]
         member = book.kinds[entry.kind].member(entry.name)
-        if member is None or not _is_sayable(entry, member.type):
+        if member is None or not _fits_the_form(entry, member.type):
             continue
         answers = {"label": label} | _answers(book, entry, member.type)
         effects = {
             edit: _effects_in(book, entry, edit)
             for edit in amendment.edits
-            if _whose(book, options, edit) is entry
+            if _option_behind(book, options, edit) is entry
         }
         locations += [edit.location for edit in effects]
         for number, row in enumerate(itertools.chain(*effects.values()), 1):
@@ -38,24 +39,28 @@ def pieces(sort: str, book: Rulebook, amendment: Amendment) -> Iterator[RulePiec
 
 
 def is_an_effect(book: Rulebook, amendment: Amendment, edit: AmendmentEdit) -> bool:
-    """Whether it is what one of the amendment's own options does."""
-    return _whose(book, [*added_members(book, amendment, "input")], edit) is not None
+    """Whether an edit is what one of the amendment's own options does."""
+    return _option_behind(book, [*added_members(book, amendment, "input")], edit) is not None
 
 
-def _whose(book: Rulebook, options: list[Entry], edit: AmendmentEdit) -> Entry | None:
-    """An amount may name other options too. It is then the effect of the one that it tests."""
+def _option_behind(book: Rulebook, options: list[Entry], edit: AmendmentEdit) -> Entry | None:
+    """The option whose effect an edit is, if any.
+
+    An amount may name other options too. The edit is then the effect of the one that it tests.
+    """
     members = ((option, book.kinds[option.kind].member(option.name)) for option in options)
-    sayable = [entry for entry, member in members if member and _is_sayable(entry, member.type)]
-    claiming = [entry for entry in reversed(sayable) if _effects_in(book, entry, edit)]
-    return next((entry for entry in claiming if _is_used(entry)), next(iter(claiming), None))
+    editable = [entry for entry, member in members if member and _fits_the_form(entry, member.type)]
+    claiming = [entry for entry in reversed(editable) if _effects_in(book, entry, edit)]
+    return next((entry for entry in claiming if _use_test(entry)), next(iter(claiming), None))
 
 
 def names_it(text: str, option: str) -> bool:
-    return any(each.partition(".")[0] == option for each in paths_named(text))
+    """Whether a formula names an option, or something inside it."""
+    return any(path.partition(".")[0] == option for path in paths_named(text))
 
 
-def _is_used(option: Entry) -> str:
-    """The test for whether a design uses it; empty if every design does."""
+def _use_test(option: Entry) -> str:
+    """The test for whether a design uses an option; empty if every design does."""
     if option.keys.get("optional"):
         return f"given({option.name})"
     return option.name if "body" in option.keys and option.keys["body"].text == "false" else ""
@@ -87,8 +92,8 @@ def _answers(book: Rulebook, entry: Entry, declared: Type) -> dict[str, str]:
     }
 
 
-def _is_sayable(entry: Entry, declared: Type) -> bool:
-    """Not if a design must give it, nor if it is yes unless a design says no."""
+def _fits_the_form(entry: Entry, declared: Type) -> bool:
+    """Whether the form can say an option: not if a design must give it, or it defaults to yes."""
     default = entry.keys["body"].text if "body" in entry.keys else ""
     if declared.sort == "yes/no":
         return default == "false"
@@ -96,20 +101,20 @@ def _is_sayable(entry: Entry, declared: Type) -> bool:
 
 
 def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict[str, str]]:
-    """The rows that would write this edit; none, if it is not of their making."""
+    """The form's rows that would write this edit; none, if it is not of their making."""
     text, name = str(edit.value), option.name
     is_ours = edit.words[0] == option.kind and set_or_wrap.plainly_set(book, edit)
     if not (is_ours and names_it(text, name)):
         return []
-    is_used = _is_used(option)
-    cases = [("", text)] if not is_used else []
+    use_test = _use_test(option)
+    cases = [("", text)] if not use_test else []
     match tree_of(text):
         case nodes.Call(said="if", args=(*pairs, nodes.Name(said="previous"))):
-            choices = [_choice_tested(text, test, name, is_used) for test in pairs[::2]]
+            choices = [_choice_tested(text, test, name, use_test) for test in pairs[::2]]
             if None not in choices:
                 results = (text_at(text, result) for result in pairs[1::2])
                 cases = [
-                    (each or "", result) for each, result in zip(choices, results, strict=True)
+                    (choice or "", result) for choice, result in zip(choices, results, strict=True)
                 ]
     changes = ((choice, way_in(result)) for choice, result in cases)
     return [
@@ -125,10 +130,13 @@ def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict
     ]
 
 
-def _choice_tested(text: str, test: nodes.Node, name: str, is_used: str) -> str | None:
-    """Empty if it only asks whether the option is used; None if it asks anything else."""
+def _choice_tested(text: str, test: nodes.Node, name: str, use_test: str) -> str | None:
+    """The choice that a test asks for.
+
+    It is empty if the test only asks whether the option is used, and None if it asks anything else.
+    """
     tests = list(test.args if isinstance(test, nodes.BoolOp) and test.said == "and" else [test])
-    if is_used and text_at(text, tests.pop(0)) != is_used:
+    if use_test and text_at(text, tests.pop(0)) != use_test:
         return None
     match tests:
         case []:

@@ -25,6 +25,8 @@ from wainwright.units.naming import usual_unit
 
 
 class LineForm(KindForm):
+    """The form that adds a value to a kind, as a line on the sheet."""
+
     sort, offer = "line", "A line on the sheet"
 
     @classmethod
@@ -49,8 +51,10 @@ class LineForm(KindForm):
         return f"{sentence(self.kind.label)}: a line on the sheet"
 
     def start(self) -> dict[str, str]:
-        """In the section where most of its kind's figures are."""
-        sections = [m.keys["sheet"] for m in self.kind.members.values() if "sheet" in m.keys]
+        """The opening answers, which choose the section where most of the kind's figures are."""
+        sections = [
+            member.keys["sheet"] for member in self.kind.members.values() if "sheet" in member.keys
+        ]
         return {"section": max(sections, key=sections.count, default="")} | {**super().start()}
 
     def groups(self) -> list[Group]:
@@ -93,7 +97,7 @@ class LineForm(KindForm):
 
 
 class ColumnForm(KindForm):
-    """Its address is a section of the sheet."""
+    """The form that adds a column to a table of the sheet. Its address is that section."""
 
     sort, offer = "column", "A column on the sheet"
 

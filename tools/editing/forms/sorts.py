@@ -34,7 +34,7 @@ FORMS = {each.sort: each for each in ADDING + _CHANGING}
 
 
 def pieces_of(book: Rulebook, amendment: Amendment) -> list[RulePiece]:
-    """The amendment is on in `book`."""
+    """All the pieces of an amendment, which must be on in `book`."""
     pieces: list[RulePiece] = []
     for form in FORMS.values():
         with suppress(InputError):
@@ -46,14 +46,14 @@ def pieces_of(book: Rulebook, amendment: Amendment) -> list[RulePiece]:
 
 
 def own_pieces(book: Rulebook) -> Iterator[tuple[Amendment, RulePiece]]:
-    """Of the GM's rules that are on."""
+    """Each piece of the GM's rules that are on, with its amendment."""
     for amendment in house_rules_in(book):
         if amendment.id in book.ruleset.on:
             yield from ((amendment, piece) for piece in pieces_of(book, amendment))
 
 
 def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
-    """For a form that adds something: the title of each address that it can have, by heading."""
+    """The title of each address that a form which adds something can have, by heading."""
     if sort == TableForm.sort:
         return {}
     if sort == ColumnForm.sort:
@@ -65,9 +65,11 @@ def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
     fixed = [
         part.keys["kind"] for top in tops for part in book.kinds[top].parts if part.sort == "part"
     ]
-    held = frozenset().union(*(kind.slots for kind in book.kinds.values()))
-    families = [k.name for k in book.kinds.values() if k.abstract and k.lineage & held]
-    families = [each for each in families if each not in fixed]
+    holdable = frozenset().union(*(kind.slots for kind in book.kinds.values()))
+    families = [
+        kind.name for kind in book.kinds.values() if kind.abstract and kind.lineage & holdable
+    ]
+    families = [family for family in families if family not in fixed]
     families.sort(key=lambda name: -len(book.hierarchy.descendants(frozenset([name]))))
     parts = sorted(
         writable.difference(tops, fixed), key=lambda name: book.kinds[name].label.lower()
@@ -88,7 +90,7 @@ def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
 
 
 def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
-    """For a new rule about what is there; or if the GM added that, to correct it."""
+    """The form for a new rule about an address; or to correct it, if the GM added what is there."""
     member = set_or_wrap.member_at(book, address)
     for amendment, piece in own_pieces(book):
         added = ".".join(filter(None, (piece.address, piece.name)))
@@ -104,7 +106,7 @@ def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
 
 
 def pieces_about(book: Rulebook, address: str) -> list[tuple[Amendment, RulePiece]]:
-    """Those of the GM's rules that already change this address, or anything in this table."""
+    """The pieces of the GM's rules that already change this address, or anything in this table."""
 
     def is_about_it(amendment: Amendment, piece: RulePiece) -> bool:
         edits = (edit for edit in amendment.edits if edit.location in piece.locations)
@@ -117,7 +119,10 @@ def pieces_about(book: Rulebook, address: str) -> list[tuple[Amendment, RulePiec
 def form_named(
     book: Rulebook, sort: str, subject: str, typed: Typed, rule: str = "", name: str | None = None
 ) -> Form:
-    """With `name`, for that piece of `rule`. `subject` is an address, or a label for one."""
+    """The form of a sort for `subject`, which is an address or a label for one.
+
+    With `name`, it is the form for that piece of `rule`.
+    """
     if sort not in FORMS:
         raise refusal(f'there is no sort of rule "{sort}"', None, suggest(sort, FORMS))
     address = _address_for(book, sort, subject)
@@ -135,25 +140,26 @@ def piece_named(book: Rulebook, sort: str, address: str, rule: str, name: str) -
 def _pieces_at(book: Rulebook, sort: str, address: str, rule: str) -> list[RulePiece]:
     if rule not in book.ruleset.on or sort not in FORMS:
         return []
-    found = FORMS[sort].pieces(book, own_amendment(book, rule))
-    return [piece for piece in found if piece.address == address]
+    pieces = FORMS[sort].pieces(book, own_amendment(book, rule))
+    return [piece for piece in pieces if piece.address == address]
 
 
 def form_in(
     book: Rulebook, sort: str, subject: str, typed: Typed, rule: str, number: int = 0
 ) -> Form:
-    """If `rule` has such a piece there, the answers go over its own.
+    """The form for a piece of `rule`. If the rule has such a piece, the answers go over its own.
 
-    Of several, it is the one that has the label in the answers, or that `number` counts to.
+    Of several pieces, it takes the one that has the label in the answers, or that `number` counts
+    to.
     """
     blank = form_named(book, sort, subject, typed, rule)
     label = typed.answers.get("label") or typed.answers.get("name")
     pieces = _pieces_at(book, sort, blank.address, rule)
-    pieces = [each for each in pieces if not label or gist(label) == gist(each.title)]
+    pieces = [piece for piece in pieces if not label or gist(label) == gist(piece.title)]
     if number and not (pieces := pieces[number - 1 : number]):
         raise refusal(f"that rule has no piece {number} there", None)
     if pieces[1:]:
-        titles = joined([f'"{each.title}"' for each in pieces])
+        titles = joined([f'"{piece.title}"' for piece in pieces])
         fix = "say which by its label, or with --piece NUMBER"
         raise refusal(f"that rule has more than one such piece there: {titles}", None, fix)
     for piece in pieces:
@@ -166,14 +172,16 @@ def _address_for(book: Rulebook, sort: str, subject: str) -> str:
     at = Location.typed("ADDRESS", subject)
     if FORMS[sort] in ADDING:
         titles = {
-            each: title for group in subjects(book, sort).values() for each, title in group.items()
+            address: title
+            for group in subjects(book, sort).values()
+            for address, title in group.items()
         }
         if not subject or sort == TableForm.sort:
             return next(iter(titles), "") if titles or sort == TableForm.sort else _no_subject()
-        labelled = (each for each, title in titles.items() if gist(title) == gist(subject))
-        known = titles if sort == ColumnForm.sort else book.kinds
-        if found := find(subject, known) or next(labelled, None):
-            return found
+        labelled = (address for address, title in titles.items() if gist(title) == gist(subject))
+        candidates = titles if sort == ColumnForm.sort else book.kinds
+        if match := find(subject, candidates) or next(labelled, None):
+            return match
         raise refusal(
             f'there is nothing called "{subject}" to add this to', at, suggest(subject, titles)
         )

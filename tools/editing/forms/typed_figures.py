@@ -15,12 +15,12 @@ def _shown_unit(declared: Type, metric: bool) -> Unit:
 
 
 def unit_shown(declared: Type, metric: bool) -> str:
-    """Beside a field. A bare number typed there is in this unit."""
+    """The unit shown beside a field. A bare number typed there is in this unit."""
     return unmistakable(_shown_unit(declared, metric))
 
 
 def figure_in(typed: str) -> Figure | None:
-    """None for a formula, and for a slip, which is reported where it is used."""
+    """The figure typed; None for a formula, or for a slip, which is reported where it is used."""
     try:
         return read_figure(typed)
     except UnitError:
@@ -42,9 +42,10 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
 
 
 def as_formula(declared: Type, typed: str, metric: bool) -> str:
+    """What was typed, as a formula: a bare number is given the unit shown beside its field."""
     return str(as_toml(declared, typed, metric)) if declared.sort == "number" and typed else typed
 
 
 def with_unit(value: Scalar, declared: Type) -> str:
-    """A catalog's bare number is in the declared unit, which may not be the page's."""
+    """A catalog's value as a formula. A bare number gets the declared unit, and not the page's."""
     return as_formula(declared, formula_text(value), metric=False)

@@ -18,6 +18,7 @@ def unbracketed(text: str) -> str:
 
 
 def way_in(text: str) -> Adjustment:
+    """The way and the amount that a saved formula spells."""
     if (inner := unbracketed(text)) != text:
         return Adjustment("is", text if way_in(inner).way == "is" else inner)
     match tree_of(text):
@@ -29,6 +30,6 @@ def way_in(text: str) -> Adjustment:
 
 
 def in_one_box(change: Adjustment) -> str:
-    """As it is typed in a grid: "20% more", but "x2"."""
+    """A change as it is typed in a grid: "20% more", but "x2"."""
     times = float(change.amount) / 100 + 1 if change.way == "more" else 0.0
     return f"x{times:.12g}" if times >= 2 else change.in_words()

@@ -15,13 +15,16 @@ from wainwright.tools.editing.intentions.intention import Outcome
 
 
 def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
-    """Returns those that it changes. One that takes its rules from another is left to inherit."""
+    """Add a catalog to each design's rules, and return the designs that this changes.
 
-    def sources_of(design: str) -> int:
+    A design that takes its rules from another is left to inherit the catalog.
+    """
+
+    def source_count(design: str) -> int:
         return len(Folder.read_for(design, draft.folder.files.fork(), with_rules=False).contents)
 
     changed = []
-    for design in sorted(designs, key=sources_of):
+    for design in sorted(designs, key=source_count):
         if not uses(rules_read(design, draft.files()), catalog):
             meaning, file = draft.pairs(design), draft.open(DesignFile, design)
             entry = entry_from(os.path.dirname(design), entry_for(catalog))
@@ -34,10 +37,16 @@ def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Adopt:
+    """Put catalogs into the rules of some designs."""
+
     designs: Mapping[str, Sequence[str]]  # for each catalog, those that are to use it
 
     def write(self, draft: Draft) -> Outcome:
-        changed = [d for catalog, some in self.designs.items() for d in adopt(draft, catalog, some)]
+        changed = [
+            design
+            for catalog, adopters in self.designs.items()
+            for design in adopt(draft, catalog, adopters)
+        ]
         catalogs = joined(list(map(draft.folder.name, self.designs)))
         designs = (
             f"{len(changed)} designs" if changed[1:] else joined([*map(draft.folder.name, changed)])

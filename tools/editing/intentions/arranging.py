@@ -34,7 +34,7 @@ _LEFT_BEHIND = ("reference", "from")
 
 @dataclass(frozen=True)
 class MovePart:
-    """The parts are shared out among the holder and, if it is `together`, its copies."""
+    """Move parts to a holder. They are shared out among its copies, if it is `together`."""
 
     part: PartName
     to: PartName
@@ -43,22 +43,22 @@ class MovePart:
         subject = movable(draft, self.part)
         editing, parts = subject.editing, subject.parts
         holders = editing.subject(self.to)
-        inside = {each for part in parts for each in part.walk()}
+        inside = {inner for part in parts for inner in part.walk()}
         if inside.intersection(holders.parts) or not parts[0].is_a(holders.chosen.kind.holds):
             raise refusal(f"it cannot go in {holders.chosen.describe()}", None)
         if any(part.parent in holders.parts for part in parts):
             raise refusal(f"it is in {holders.chosen.describe()} already", None)
         share = math.ceil(len(parts) / len(holders.parts))
         groups = {
-            holder: [parts[(number * share + n) % len(parts)] for n in range(share)]
+            holder: [parts[(number * share + offset) % len(parts)] for offset in range(share)]
             for number, holder in enumerate(holders.parts)
         }
         removal = Removal(subject)
         name = free_name(holders, subject.chosen.group)
-        _mean_copies(editing, groups, name, with_states=True)
+        _expect_copies(editing, groups, name, with_states=True)
         comments = editing.file.comments()
         places = _write_copies(holders, groups, name)
-        kept = _keep_what_travels(editing, groups, name)
+        kept_inputs = _keep_what_travels(editing, groups, name)
         removal.follow(lambda part: _destinations(part, groups, name))
         # Where copies differ, some of their lines are written anew, without their comments.
         trial = editing.fork()
@@ -67,16 +67,16 @@ class MovePart:
         editing.file.comment(editing.file.keys_for(places[0]), [*left_behind.elements()])
         take_out(subject)
         draft.expect_also(Comments(editing.file.path, comments))
-        own = f"{name}.1" if share > 1 else name
+        new_name = f"{name}.1" if share > 1 else name
         return editing.outcome(
             f"Moved {subject.in_words} to {holders.in_words}",
-            ".".join(filter(None, (removal.path_of(holders.chosen), own))),
+            ".".join(filter(None, (removal.path_of(holders.chosen), new_name))),
             _question(subject, holders, share),
-        ).also(kept and f"kept {'their' if parts[1:] else 'its'} {kept}")
+        ).also(kept_inputs and f"kept {'their' if parts[1:] else 'its'} {kept_inputs}")
 
 
 def _keep_what_travels(editing: Editing, groups: Groups, name: str) -> str:
-    """An input that `travels` is written down if the new holder's differs. Returns its label."""
+    """Write down each input that `travels`, if the new holder's differs. Returns their labels."""
     graph, labels = editing.graph, dict[str, None]()
 
     def figure(part: Part, member: str) -> object:
@@ -86,20 +86,23 @@ def _keep_what_travels(editing: Editing, groups: Groups, name: str) -> str:
         for number, part in enumerate(group, 1):
             members = part.kind.members.values()
             for member in (
-                e for e in members if e.keys.get("travels") and e.name not in part.given
+                member
+                for member in members
+                if member.keys.get("travels") and member.name not in part.given
             ):
                 was = figure(part.parent or part, member.name)
                 if isinstance(was, float) and was != figure(holder, member.name):
                     value = written(member.type.unit.from_base(was), member.type.unit)
                     route = (*route_of(holder), (name, number))
                     editing.outline.facts[Fact(route, "input", member.name)] = value
-                    own = (*written_path(holder), name, *([str(number)] if group[1:] else []))
-                    editing.file.say(own, member.name, value)
+                    path = (*written_path(holder), name, *([str(number)] if group[1:] else []))
+                    editing.file.say(path, member.name, value)
                     labels[mid_sentence(member.label)] = None
     return joined([*labels]) if labels else ""
 
 
 def _question(subject: Subject, holders: Subject, share: int) -> str:
+    """What to ask the GM first, if sharing the parts out would change their number."""
     was, now = len(subject.parts), share * len(holders.parts)
     if was == now:
         return ""
@@ -110,7 +113,7 @@ def _question(subject: Subject, holders: Subject, share: int) -> str:
 
 
 def _destinations(part: Part, groups: Groups, name: str) -> list[Words]:
-    """The paths that a part will have, which is one of those in `groups`, or is inside one."""
+    """The paths that a part will have, which is in one of the `groups` or inside such a part."""
     return [
         (*written_path(holder), name, *([str(number)] if group[1:] else []), *inner)
         for holder, group in groups.items()
@@ -122,33 +125,38 @@ def _destinations(part: Part, groups: Groups, name: str) -> list[Words]:
 
 @dataclass(frozen=True)
 class DuplicatePart:
+    """Add a copy of a part to its holder, with all that is in it."""
+
     part: PartName
 
     def write(self, draft: Draft) -> Outcome:
         subject = movable(draft, self.part)
         editing, part, holders = subject.editing, subject.chosen, subject.holders()
-        groups = {h: [each for each in subject.parts if each.parent is h] for h in holders.parts}
-        said, file = f"Duplicated {subject.in_words}", editing.file
+        groups = {
+            holder: [copy for copy in subject.parts if copy.parent is holder]
+            for holder in holders.parts
+        }
+        message, file = f"Duplicated {subject.in_words}", editing.file
         places = holders.places()
         lists = [(*file.keys_for(place), part.group) for place in places]
         is_listed_here = all(isinstance(file.get(keys), list) for keys in lists)
         if part.item and is_listed_here and _are_alike(groups):
             for holder, group in groups.items():
-                _mean_copies(editing, {holder: group}, part.group, len(holder.lists[part.group]))
+                _expect_copies(editing, {holder: group}, part.group, len(holder.lists[part.group]))
             for keys, holder in zip(lists, places.values(), strict=True):
                 count = len(file.get(keys))
-                own = (*written_path(holder), part.group, str(count + 1))
-                _write_group(editing, groups[holder], (*keys, count), own)
+                path = (*written_path(holder), part.group, str(count + 1))
+                _write_group(editing, groups[holder], (*keys, count), path)
             return editing.outcome(
-                said, holders.chosen.key(f"{part.group}.{len(kin_of(part)) + 1}")
+                message, holders.chosen.key(f"{part.group}.{len(kin_of(part)) + 1}")
             )
         if part.item and is_ordered(editing.graph.book, part.kind):
             raise refusal("its list comes from another design, so it cannot be added to", None)
         name = free_name(holders, _stem(part.group))
-        _mean_copies(editing, groups, name)
+        _expect_copies(editing, groups, name)
         _write_copies(holders, groups, name)
         is_several = bool(groups[holders.chosen][1:])
-        return editing.outcome(said, holders.chosen.key(f"{name}.1" if is_several else name))
+        return editing.outcome(message, holders.chosen.key(f"{name}.1" if is_several else name))
 
 
 def _stem(name: str) -> str:
@@ -156,15 +164,24 @@ def _stem(name: str) -> str:
     return stem if stem and number.isdecimal() else name
 
 
-def _mean_copies(
+def _expect_copies(
     editing: Editing, groups: Groups, name: str, after: int = 0, with_states: bool = False
 ) -> None:
+    """State in the outline that each holder gains copies of its group, under `name`."""
     outline = editing.outline
     for holder, group in groups.items():
         for position, source in enumerate(group, after + 1):
             old, new = route_of(source), (*route_of(holder), (name, position))
-            facts = ((f, v) for f, v in outline.within(old).items() if with_states or not f.state)
-            outline.facts |= {f.moved(old, new): v for f, v in facts if f.sort not in _LEFT_BEHIND}
+            facts = (
+                (fact, value)
+                for fact, value in outline.within(old).items()
+                if with_states or not fact.state
+            )
+            outline.facts |= {
+                fact.moved(old, new): value
+                for fact, value in facts
+                if fact.sort not in _LEFT_BEHIND
+            }
             outline.leave_open(functools.partial(_is_a_source_in, new))
 
 
@@ -172,38 +189,40 @@ def _is_a_source_in(route: Route, fact: Fact) -> bool:
     return fact.sort == "from" and fact.is_in(route)
 
 
-def _said_of(group: Sequence[Part]) -> dict[str, Any]:
-    """All that the design says of them, as one part or as its copies."""
-    plans = (replace(p.plan or PartPlan(p.location), copies=0) for p in group)
-    said = [
+def _data_for(group: Sequence[Part]) -> dict[str, Any]:
+    """The data that says all of a group, as one part or as its copies."""
+    plans = (replace(part.plan or PartPlan(part.location), copies=0) for part in group)
+    tables = [
         spelled_out(replace(plan, kind=Mention(part.kind.name, part.location)))
         for part, plan in zip(group, plans, strict=True)
     ]
-    return as_copies(said) if said[1:] else said[0]
+    return as_copies(tables) if tables[1:] else tables[0]
 
 
 def _are_alike(groups: Groups) -> bool:
-    said = list(map(_said_of, groups.values()))
-    return all(each == said[0] for each in said)
+    tables = list(map(_data_for, groups.values()))
+    return all(table == tables[0] for table in tables)
 
 
 def _write_copies(holders: Subject, groups: Groups, name: str) -> list[Words]:
-    """Returns the paths at which they are written."""
+    """Write each holder's group under `name`. Returns the paths at which they are written."""
     file = holders.editing.file
     places = holders.places(one_by_one=not _are_alike(groups))
     for place in places:
-        if not _are_alike({h: each for h, each in groups.items() if written_path(h) == place}):
+        if not _are_alike(
+            {holder: group for holder, group in groups.items() if written_path(holder) == place}
+        ):
             message = f"they differ, and the copies of {places[place].describe()} are always alike"
             raise refusal(message, None, "move them one at a time")
     for place, holder in places.items():
-        own = (*written_path(holder), name)
-        _write_group(holders.editing, groups[holder], (*file.keys_for(place), name), own)
+        path = (*written_path(holder), name)
+        _write_group(holders.editing, groups[holder], (*file.keys_for(place), name), path)
     return [(*place, name) for place in places]
 
 
 def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Words) -> None:
-    """As the file writes them, comments and all, with whatever more it takes to say the whole."""
-    file, source, wanted = editing.file, group[0], _said_of(group)
+    """Write a copy of a group at `target`, comments and all, with whatever more makes it whole."""
+    file, source, wanted = editing.file, group[0], _data_for(group)
     name = next(key for key in reversed(target) if isinstance(key, str))
     plain = {key: value for key, value in wanted.items() if (key, value) != ("kind", name)}
     tables = (file.saying(written_path(source, shared)) for shared in (True, False))
@@ -223,21 +242,22 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
 
 
 def _write_what_travelled(editing: Editing, group: Sequence[Part], target: Keys) -> None:
-    """With no `from`, they no longer bring it."""
+    """Write out the inputs that came with a `from`, which the copy of a group no longer has."""
     [place] = [
         flat_key.path
         for flat_key in editing.file.flat_keys()
         if flat_key.keys == editing.file.spelled(target)
     ]
     for number, source in enumerate(group, 1):
-        own = (*place, str(number)) if group[1:] else place
+        path = (*place, str(number)) if group[1:] else place
         for part in source.walk():
             inner = written_path(part)[len(written_path(source)) :]
             for name in part.travelled:
-                editing.file.say((*own, *inner), name, part.given[name].as_written)
+                editing.file.say((*path, *inner), name, part.given[name].as_written)
 
 
 def _reads_as(editing: Editing, path: Words, name: str, wanted: dict[str, Any]) -> bool:
+    """Whether the file, as it now stands, gives the part at `path` just the `wanted` data."""
     try:
         plans = editing.file.plans_at(path, editing.files)
     except InputError:
@@ -246,17 +266,23 @@ def _reads_as(editing: Editing, path: Words, name: str, wanted: dict[str, Any]) 
 
 
 def neighbour(part: Part, is_up: bool) -> Part | None:
-    """The part that it would change places with. Copies stay together."""
-    held = [each for each in (part.parent.held if part.parent else ()) if not each.is_automatic]
-    if part not in held:
+    """The part that `part` would change places with, if any. Copies stay together."""
+    siblings = [
+        sibling for sibling in (part.parent.held if part.parent else ()) if not sibling.is_automatic
+    ]
+    if part not in siblings:
         return None
-    way = held[: held.index(part)][::-1] if is_up else held[held.index(part) + 1 :]
-    return next((e for e in way if (e.group, e.item) != (part.group, part.item)), None)
+    beyond = (
+        siblings[: siblings.index(part)][::-1] if is_up else siblings[siblings.index(part) + 1 :]
+    )
+    return next(
+        (other for other in beyond if (other.group, other.item) != (part.group, part.item)), None
+    )
 
 
 @dataclass(frozen=True)
 class ShiftPart:
-    """Past its neighbour, in every copy of its holder that shares the order."""
+    """Move a part past its neighbour, in every copy of its holder that shares the order."""
 
     part: PartName
     is_up: bool
@@ -268,7 +294,7 @@ class ShiftPart:
             raise refusal(f"it is the {'first' if self.is_up else 'last'} already", None)
         first, second = (other, part) if self.is_up else (part, other)
         is_in_a_list = first.group == second.group
-        earlier, later = (_keys_of(editing, each, is_in_a_list) for each in (first, second))
+        earlier, later = (_keys_of(editing, sibling, is_in_a_list) for sibling in (first, second))
         is_written_together = earlier and later and earlier[:-1] == later[:-1]
         if not is_written_together or (not is_in_a_list and _is_inherited(editing, first)):
             fix = "that is so if one of them comes from another design, or is in only some copies"
@@ -280,18 +306,18 @@ class ShiftPart:
         else:
             names.insert(names.index(first.group), names.pop(names.index(second.group)))
             editing.file.move(later, later, before=str(earlier[-1]))
-            _mean_order(editing, holder, names)
+            _expect_order(editing, holder, names)
         return editing.outcome(f"Moved {subject.in_words} {'up' if self.is_up else 'down'}", path)
 
 
-def _mean_order(editing: Editing, holder: Part, names: list[str]) -> None:
+def _expect_order(editing: Editing, holder: Part, names: list[str]) -> None:
     alike = {Fact(route_of(part), "order") for part in copies_of(editing.graph, holder)}
     editing.outline.leave_open(alike.__contains__)
     editing.outline.facts[Fact(route_of(holder), "order")] = names
 
 
 def _keys_of(editing: Editing, part: Part, is_in_a_list: bool) -> Keys:
-    """Of its item; or of all that goes by its name. Empty if this file does not write it."""
+    """The keys of a part's item, or of all that goes by its name; empty if not in this file."""
     file = editing.file
     for shared in (True, False) if part.parent else ():
         keys = file.spelled((*file.keys_for(written_path(part.parent or part, shared)), part.group))
@@ -303,7 +329,7 @@ def _keys_of(editing: Editing, part: Part, is_in_a_list: bool) -> Keys:
 
 
 def _is_inherited(editing: Editing, part: Part) -> bool:
-    """Whether its place in the order is set by another design."""
+    """Whether a part's place in the order is set by another design."""
     bare = editing.file.fork()
     path = (*written_path(part.parent or part), part.group)
     general = (*written_path(part.parent or part, with_its_copies=True), part.group)
@@ -315,17 +341,30 @@ def _is_inherited(editing: Editing, part: Part) -> bool:
 
 
 def _swap(editing: Editing, first: Part, second: Part) -> dict[Part, int]:
-    """The new positions of two items of a list, in every holder that has that very list."""
+    """Swap two items of a list in the outline and in formulas, and return the new positions.
+
+    They change places in every holder that has that very list.
+    """
     positions: dict[Part, int] = {}
     keys = _keys_of(editing, first, is_in_a_list=True)
     shared = first.written_at(with_its_copies=True)
-    for part in (p for p in editing.graph.parts if p.written_at(with_its_copies=True) == shared):
+    for part in (
+        part for part in editing.graph.parts if part.written_at(with_its_copies=True) == shared
+    ):
         is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
         if part.written_at() == first.written_at() or not is_per_copy:
-            ones, others = ([p for p in kin_of(part) if p.item == e.item] for e in (first, second))
-            positions |= {p: n for n, p in enumerate([*others, *ones], ones[0].position)}
+            firsts, seconds = (
+                [copy for copy in kin_of(part) if copy.item == item.item]
+                for item in (first, second)
+            )
+            positions |= {
+                copy: position
+                for position, copy in enumerate([*seconds, *firsts], firsts[0].position)
+            }
     references.refuse_if_numbered(editing, [*positions])
     variants.refuse_if_named(editing, [*positions], by_number=True)
     references.renumber(editing, positions)
-    editing.outline.reroute({route_of(p): at_position(p, n) for p, n in positions.items()})
+    editing.outline.reroute(
+        {route_of(copy): at_position(copy, position) for copy, position in positions.items()}
+    )
     return positions

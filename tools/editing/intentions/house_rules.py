@@ -35,7 +35,7 @@ _LONGEST_ID = 60
 
 
 class RulePiece(NamedTuple):
-    """So much of a saved rule as one form can say."""
+    """As much of a saved rule as one form can say."""
 
     sort: str  # of the form
     address: str
@@ -47,7 +47,7 @@ class RulePiece(NamedTuple):
 
 
 class Writing(NamedTuple):
-    """What a form's answers come to."""
+    """The lines of a rule that a form's answers come to, with a title for them."""
 
     lines: RuleLines
     title: str
@@ -71,20 +71,22 @@ class RuleScope(NamedTuple):
     requires: Sequence[Mention] = ()  # which its catalog is to bring with it
 
     def with_rule_on(self, name: str, files: Files) -> "RuleScope":
-        """So that one which is switched off can be read and corrected."""
+        """This scope with a rule switched on, so that it can be read and corrected though off."""
         if name not in self.book.ruleset.amendments.keys() - self.book.ruleset.on:
             return self
-        own = (
+        its_catalogs = (
             catalog
             for catalog in self.book.ruleset.catalogs
-            if name in (a.id for a in catalog.amendments)
+            if name in (amendment.id for amendment in catalog.amendments)
         )
-        entries = (*self.entries, *map(entry_naming, own), *typed_rules([name]))
+        entries = (*self.entries, *map(entry_naming, its_catalogs), *typed_rules([name]))
         return self._replace(book=checked_rulebook(select(entries, files.fork())), entries=entries)
 
 
 @dataclass(frozen=True, kw_only=True)
 class RuleOutcome(Outcome):
+    """The outcome of writing a house rule."""
+
     catalog: OwnCatalog
     book: Rulebook  # with the rule
     rule: str
@@ -96,34 +98,38 @@ class RuleOutcome(Outcome):
 
 
 def own_amendment(book: Rulebook, name: str) -> Amendment:
+    """The GM's house rule with this id. Refuses if there is none."""
     amendment = book.ruleset.amendments.get(name)
     if amendment is None:
         raise refusal("there is no longer such a rule", None)
     refuse_shipped(amendment.location.source.path)
-    _refuse_the_book(book, amendment)
+    _refuse_unless_a_house_rule(book, amendment)
     return amendment
 
 
 def house_rules_in(book: Rulebook) -> list[Amendment]:
     """The GM's amendments, but for the answers from Your book."""
     own = (catalog for catalog in book.ruleset.catalogs if not catalog.is_the_book)
-    found = {amendment.id for catalog in own for amendment in catalog.amendments}
+    ids = {amendment.id for catalog in own for amendment in catalog.amendments}
     amendments = book.ruleset.amendments.values()
     return [
         amendment
         for amendment in amendments
-        if amendment.id in found and not amendment.location.source.is_shipped
+        if amendment.id in ids and not amendment.location.source.is_shipped
     ]
 
 
-def _refuse_the_book(book: Rulebook, amendment: Amendment) -> None:
-    if amendment.id not in (each.id for each in house_rules_in(book)):
+def _refuse_unless_a_house_rule(book: Rulebook, amendment: Amendment) -> None:
+    """Refuse an amendment that is in the record of the GM's own book, and so is no house rule."""
+    if amendment.id not in (rule.id for rule in house_rules_in(book)):
         message = "that file is only for what your book says"
         raise refusal(message, None, "save a house rule with your other house rules")
 
 
 @dataclass(frozen=True)
 class AddRule:
+    """Add a new house rule to the catalog file at `path`."""
+
     scope: RuleScope
     path: str
     writing: Writing
@@ -143,12 +149,12 @@ class AddRule:
         table = as_table({**words, **writing.lines})
         draft.pairs(self.path).saying(("amendment", name), table)
         draft.open(TomlFile, self.path).add(("amendment", name), table, as_block=True)
-        return _finished(draft, self.scope, catalog, f"{catalog.id}/{name}", writing, "Added")
+        return _finish_rule(draft, self.scope, catalog, f"{catalog.id}/{name}", writing, "Added")
 
 
 @dataclass(frozen=True)
 class AddPiece:
-    """A reason that is given for it goes after the rule's own."""
+    """Add a piece to a saved rule. A reason that is given for it goes after the rule's own."""
 
     scope: RuleScope
     rule: str
@@ -156,15 +162,19 @@ class AddPiece:
     about: RuleDescription
 
     def write(self, draft: Draft) -> RuleOutcome:
-        was, more = own_amendment(self.scope.book, self.rule).summary, self.about.summary
-        is_said = not more or more in was
-        about = self.about._replace(summary=None if is_said else _sentences(was, more or ""))
-        catalog = _revised(draft, self.scope, self.rule, about, self.writing)
-        return _finished(draft, self.scope, catalog, self.rule, self.writing, "Added to")
+        summary, addition = own_amendment(self.scope.book, self.rule).summary, self.about.summary
+        is_covered = not addition or addition in summary
+        about = self.about._replace(
+            summary=None if is_covered else _sentences(summary, addition or "")
+        )
+        catalog = _revise_rule(draft, self.scope, self.rule, about, self.writing)
+        return _finish_rule(draft, self.scope, catalog, self.rule, self.writing, "Added to")
 
 
 @dataclass(frozen=True)
 class CorrectPiece:
+    """Rewrite one piece of a saved rule."""
+
     scope: RuleScope
     rule: str
     piece: RulePiece
@@ -173,8 +183,8 @@ class CorrectPiece:
     about: RuleDescription
 
     def write(self, draft: Draft) -> RuleOutcome:
-        catalog = _revised(draft, self.scope, self.rule, self.about, self.writing, self)
-        return _finished(draft, self.scope, catalog, self.rule, self.writing, "Corrected")
+        catalog = _revise_rule(draft, self.scope, self.rule, self.about, self.writing, self)
+        return _finish_rule(draft, self.scope, catalog, self.rule, self.writing, "Corrected")
 
 
 def _sentences(first: str, second: str) -> str:
@@ -182,7 +192,7 @@ def _sentences(first: str, second: str) -> str:
     return f"{first}{'.' if first[-1:].isalnum() else ''} {second}".lstrip()
 
 
-def _revised(
+def _revise_rule(
     draft: Draft,
     scope: RuleScope,
     rule: str,
@@ -190,6 +200,7 @@ def _revised(
     writing: Writing,
     correction: CorrectPiece | None = None,
 ) -> OwnCatalog:
+    """Write a new or corrected piece, and any new description, into a rule. Returns its catalog."""
     amendment = own_amendment(scope.book, rule)
     path, within = amendment.location.source.path, amendment.location.as_written()
     catalog = OwnCatalog(path, draft.folder)
@@ -211,46 +222,51 @@ def _revised(
     return catalog
 
 
-def _finished(
+def _finish_rule(
     draft: Draft, scope: RuleScope, catalog: OwnCatalog, rule: str, writing: Writing, verb: str
 ) -> RuleOutcome:
+    """Check a rule that has been written, declare what it needs, and have designs adopt it."""
+
     def rulebook() -> Rulebook:
         return checked_rulebook(select([*scope.entries, catalog.entry], draft.files()))
 
     catalog_heading.require(draft, catalog, scope.requires)
     book = rulebook()
-    _refuse_the_book(book, book.ruleset.amendments[rule])
+    _refuse_unless_a_house_rule(book, book.ruleset.amendments[rule])
     if draft.changes():
         _refuse_if_amiss(book, rule)
         settle_needs(draft, catalog, rule, scope.book.ruleset, book.ruleset)
         book = rulebook()
     adopt(draft, catalog.home, scope.adopters)
     vet = None if scope.requires else functools.partial(_refuse_to_bring_more, catalog)
-    said = f'{verb} the house rule "{book.ruleset.amendments[rule].label}"'
+    message = f'{verb} the house rule "{book.ruleset.amendments[rule].label}"'
     return RuleOutcome(
-        said, vet=vet, catalog=catalog, book=book, rule=rule, addresses=writing.addresses
+        message, vet=vet, catalog=catalog, book=book, rule=rule, addresses=writing.addresses
     )
 
 
 def _refuse_if_amiss(book: Rulebook, rule: str) -> None:
-    own = book.ruleset.amendments[rule]
+    """Refuse a rule that has no effect, or that makes a table's bands cross."""
+    amendment = book.ruleset.amendments[rule]
     problems = (
-        *without_effect(book, own.origin.catalog),
-        *bands_crossed(book, own.origin.catalog),
+        *without_effect(book, amendment.origin.catalog),
+        *bands_crossed(book, amendment.origin.catalog),
     )
     refuse_any(
         problem._replace(level="error")
         for problem in problems
-        if problem.location and problem.location.is_in(own.location)
+        if problem.location and problem.location.is_in(amendment.location)
     )
 
 
 def _refuse_to_bring_more(catalog: OwnCatalog, design: str, before: Built, after: Built) -> None:
-    """A design that already uses the catalog must gain the rule, and nothing else."""
+    """Refuse if a design that already uses the catalog would gain more than the rule."""
     old, new = (built.model.graph.book.ruleset for built in (before, after))
-    known = {each.id for each in old.catalogs}
-    gained = [each.id for each in new.catalogs if each.definitions and each.id not in known]
-    gained += [n for n in new.in_order(new.on - old.on) if not catalog.holds(new.amendments[n])]
-    if gained and catalog.id in known:
+    old_ids = {other.id for other in old.catalogs}
+    gained = [other.id for other in new.catalogs if other.definitions and other.id not in old_ids]
+    gained += [
+        name for name in new.in_order(new.on - old.on) if not catalog.holds(new.amendments[name])
+    ]
+    if gained and catalog.id in old_ids:
         message = f"this rule would bring {listing(gained)} into {design}"
         raise refusal(message, None, "save in another file")

@@ -27,8 +27,8 @@ def _facts(subject: Subject, sort: Sort, name: str, state: str = "") -> set[Fact
     return {Fact(route_of(part), sort, name, state) for part in subject.parts}
 
 
-def _whose(subject: Subject, name: str) -> str:
-    """As "the capacity of 2 fuel tanks"."""
+def _member_in_words(subject: Subject, name: str) -> str:
+    """The words for a member of the subject, such as "the capacity of 2 fuel tanks"."""
     member = subject.chosen.kind.members.get(name)
     what = f"the {mid_sentence(member.label) if member else name}"
     is_plain = subject.chosen.parent is None or what.endswith(subject.in_words.replace("the", "of"))
@@ -48,7 +48,7 @@ def _shown(subject: Subject, name: str, value: object) -> str:
 
 @dataclass(frozen=True)
 class SetInput:
-    """None empties it."""
+    """Set a part's input, in the design or in one of its states. A value of None empties it."""
 
     part: PartName
     name: str
@@ -70,23 +70,24 @@ class SetInput:
             fresh, also = (), "gave this design its own copy of that state" if is_taken_over else ""
         else:
             fresh, also = _start_afresh(subject, name)
-        said = f"Emptied {_whose(subject, name)}{where}"
+        message = f"Emptied {_member_in_words(subject, name)}{where}"
         if self.value is not None:
             editing.outline.facts |= dict.fromkeys(facts, self.value)
             subject.give(name, self.value, under)
-            said = f"Set {_whose(subject, name)} to {_shown(subject, name, self.value)}{where}"
+            shown = _shown(subject, name, self.value)
+            message = f"Set {_member_in_words(subject, name)} to {shown}{where}"
         elif self.state:
             editing.outline.forget(facts.__contains__)
             subject.leave_as_designed(name, state)
         else:
             subject.empty(name)
-        return replace(editing.outcome(said), fresh=fresh).also(also)
+        return replace(editing.outcome(message), fresh=fresh).also(also)
 
 
 def _start_afresh(subject: Subject, name: str) -> tuple[tuple[str, ...], str]:
-    """An entry that is to name another part drops what it wrote down, and what was answered.
+    """Empty what a record's entry wrote down or had answered, if it is to name another part.
 
-    Returns the paths of such entries, and what to tell of it.
+    Returns the paths of such entries, and what to tell the GM.
     """
     editing, entry = subject.editing, subject.chosen
     member, play = entry.kind.members.get(name), play_for(editing.graph)
@@ -96,16 +97,18 @@ def _start_afresh(subject: Subject, name: str) -> tuple[tuple[str, ...], str]:
         if recorded in part.given:
             editing.subject(PartName(editing.outline.path, part.path)).empty(recorded)
     answers = (inputs for prompt in play.prompts for inputs in prompt.answers.values())
-    answered = sorted({each for inputs in answers for each in inputs} & entry.given.keys())
-    for each in answered:
-        subject.empty(each)
-    said = "took back the answers that no longer apply" if answered else ""
-    return tuple(each.path for each in subject.parts), said
+    answered = sorted(
+        {input_name for inputs in answers for input_name in inputs} & entry.given.keys()
+    )
+    for input_name in answered:
+        subject.empty(input_name)
+    message = "took back the answers that no longer apply" if answered else ""
+    return tuple(part.path for part in subject.parts), message
 
 
 @dataclass(frozen=True)
 class Pin:
-    """None takes the pin out."""
+    """Pin one of a part's figures. A value of None takes the pin out."""
 
     part: PartName
     name: str
@@ -121,19 +124,19 @@ class Pin:
             editing.outline.facts |= dict.fromkeys(facts, self.value)
             subject.give(name, self.value, PINS)
             shown = _shown(subject, name, self.value)
-            return editing.outcome(f"Pinned {_whose(subject, name)} at {shown}")
+            return editing.outcome(f"Pinned {_member_in_words(subject, name)} at {shown}")
         editing.outline.leave_open(facts.__contains__)
         if not subject.take_back(name, PINS) and (pin := subject.chosen.pins.get(name)):
             is_own = editing.file.is_source_of(pin.location)
             where = "for all of its copies" if is_own else "in the design that this one starts from"
             raise refusal(f"it is pinned {where}", None, "take the pin out there")
         subject.keep()
-        return editing.outcome(f"Unpinned {_whose(subject, name)}")
+        return editing.outcome(f"Unpinned {_member_in_words(subject, name)}")
 
 
 @dataclass(frozen=True)
 class Waive:
-    """`reason` is words, or true for none; false enforces the rule again."""
+    """Waive a part's check. `reason` is words, or true for none; false enforces the check again."""
 
     part: PartName
     check: str
@@ -147,18 +150,18 @@ class Waive:
             raise refusal("the design no longer has that rule", None)
         editing.outline.facts |= dict.fromkeys(_facts(subject, "waiver", self.check), self.reason)
         spellings = {
-            key for each in subject.parts for key in _waived_as(each, each.plan, self.check)
+            key for copy in subject.parts for key in _waived_as(copy, copy.plan, self.check)
         }
         for key in spellings - {self.check} if self.reason else spellings:
             subject.take_back(key, WAIVERS)
         subject.keep()
-        if self.reason or any(self._is_still_waived(editing, each) for each in subject.parts):
+        if self.reason or any(self._is_still_waived(editing, copy) for copy in subject.parts):
             subject.give(self.check, self.reason, WAIVERS)
         verb, whose = "Waived" if self.reason else "Enforced", f" for {subject.in_words}"
         return editing.outcome(f'{verb} "{member.label}"{whose if part.parent else ""}')
 
     def _is_still_waived(self, editing: Editing, part: Part) -> bool:
-        """By another file, for every copy, or for the whole design."""
+        """Whether the check is still waived by another file, for every copy or for the design."""
         plan = editing.file.plans_at(written_path(part), editing.files)
         wide = part.waivers_within.get(self.check)
         is_own = isinstance(plan, PartPlan) and bool(_waived_as(part, plan, self.check))
@@ -166,12 +169,13 @@ class Waive:
 
 
 def _waived_as(part: Part, plan: PartPlan | None, check: str) -> list[str]:
+    """The keys by which a plan waives a check, which may be its name or its label."""
     return [key for key in (plan.waivers if plan else ()) if check_called(part, key) == check]
 
 
 @dataclass(frozen=True)
 class WaiveEverywhere:
-    """As `Waive`, for every part of a design."""
+    """Waive a check, as `Waive` does, for every part of a design."""
 
     design: str
     check: str
@@ -181,21 +185,27 @@ class WaiveEverywhere:
         editing = Editing(draft, self.design)
         file, outline, top = editing.file, editing.outline, editing.graph.top
         members = (part.kind.members.get(self.check) for part in editing.graph.parts)
-        member = next((each for each in members if each and each.sort == "check"), None)
-        known = top.waivers_within.get(self.check)
-        if not (member if self.reason else known):
+        member = next((member for member in members if member and member.sort == "check"), None)
+        waiver = top.waivers_within.get(self.check)
+        if not (member if self.reason else waiver):
             raise refusal("the design no longer has that rule, or that waiver", None)
         label, words = member.label if member else self.check, path_words(self.check)
         spelled = top.plan.waivers_within.items() if top.plan else ()
-        key = next((key for key, setting in spelled if setting is known), self.check)
+        key = next((key for key, setting in spelled if setting is waiver), self.check)
         outline.facts[Fact((), "waiver within", key)] = self.reason
         if self.reason:
             exceptions = {
-                f for f, v in outline.facts.items() if f.name == self.check and v is False
+                fact
+                for fact, value in outline.facts.items()
+                if fact.name == self.check and value is False
             }
             outline.leave_open(lambda fact: fact in exceptions and fact.sort == "waiver")
             file.drop_all(
-                lambda e: e.under == WAIVERS and e.path[-1:] == words and e.value is False
+                lambda flat_key: (
+                    flat_key.under == WAIVERS
+                    and flat_key.path[-1:] == words
+                    and flat_key.value is False
+                )
             )
             file.say((EVERY_PART,), key, self.reason, WAIVERS)
             return editing.outcome(f'Waived "{label}" for the whole design')

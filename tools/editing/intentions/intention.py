@@ -23,13 +23,16 @@ class Outcome:
     # It is shown each design that builds both before and after, and may refuse the edit.
     vet: Callable[[str, Built, Built], None] | None = None
 
-    def also(self, said: str) -> Self:
-        return replace(self, said=f"{self.said}, and {said}", did_more=True) if said else self
+    def also(self, message: str) -> Self:
+        """This outcome, with something more that was done unasked, if `message` is not empty."""
+        return replace(self, said=f"{self.said}, and {message}", did_more=True) if message else self
 
 
 OutcomeT = TypeVar("OutcomeT", bound=Outcome, covariant=True)
 
 
 class Intention(Protocol[OutcomeT]):
+    """One thing that a GM can ask for."""
+
     def write(self, draft: Draft) -> OutcomeT:
         """Tell the draft what each file must mean, and ask for the operations that make it so."""

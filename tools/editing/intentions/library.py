@@ -36,14 +36,14 @@ from wainwright.tools.editing.writer.saving import refuse_shipped
 
 
 def free_file(path: str, folder: Folder) -> str:
-    """The path itself. Refuses if it is taken."""
+    """`path` itself. Refuses if a file has that name already."""
     if taken := namesake(path):
         raise refusal(f"there is already a {folder.name(taken)}", None, "choose another name")
     return path
 
 
-def _beside(design: str, title: str, folder: Folder) -> str:
-    """So that every path in the design still leads where it did."""
+def _path_beside(design: str, title: str, folder: Folder) -> str:
+    """A free path for `title` in a design's own folder, so that its relative paths still hold."""
     refuse_shipped(design)
     return free_file(file_for(title, os.path.dirname(design)), folder)
 
@@ -64,11 +64,13 @@ def _move(draft: Draft, old: str, new: str) -> None:
 
 @dataclass(frozen=True)
 class CopyDesign:
+    """Copy a design to a new file beside it, under another title."""
+
     design: str
     title: str
 
     def write(self, draft: Draft) -> Outcome:
-        folder, path = draft.folder, _beside(self.design, self.title, draft.folder)
+        folder, path = draft.folder, _path_beside(self.design, self.title, draft.folder)
         draft.create(path, folder.files.read(self.design))
         _give_name(draft, path, self.title)
         return Outcome(f"Copied {folder.name(self.design)} to {folder.name(path)}", path)
@@ -76,13 +78,13 @@ class CopyDesign:
 
 @dataclass(frozen=True)
 class MakeVariant:
-    """It follows every later change to the original, but for what it says itself."""
+    """Make a design that follows every change to the original, but for what it says itself."""
 
     design: str
     title: str
 
     def write(self, draft: Draft) -> Outcome:
-        folder, path = draft.folder, _beside(self.design, self.title, draft.folder)
+        folder, path = draft.folder, _path_beside(self.design, self.title, draft.folder)
         folder.files.read(self.design)
         source = entry_from(os.path.dirname(path), entry_for(self.design))
         contents = file_text({"name": self.title, "from": source}).encode("utf-8", "replace")
@@ -93,7 +95,7 @@ class MakeVariant:
 
 @dataclass(frozen=True)
 class RenameDesign:
-    """Every file that names it is mended, deleted ones too, since they may be restored."""
+    """Rename a design, and mend each file that names it: deleted ones too, which may come back."""
 
     design: str
     title: str
@@ -103,23 +105,25 @@ class RenameDesign:
         if file_for(self.title, os.path.dirname(old)).casefold() == old.casefold():
             _give_name(draft, old, self.title)
             return Outcome(f"Renamed {folder.name(old)} {self.title}", old)
-        _move(draft, old, path := _beside(old, self.title, folder))
+        _move(draft, old, path := _path_beside(old, self.title, folder))
         _give_name(draft, path, self.title)
-        deleted = [each + DELETED for each in deleted_in(folder)]
+        deleted = [design + DELETED for design in deleted_in(folder)]
         uses = [*_uses_of(old, folder, [*folder.designs, *folder.catalogs, *deleted])]
         for use in uses:
             source = entry_from(os.path.dirname(use.file), entry_for(path)) + use.part
             draft.pairs(use.file).without(use.keys).saying(use.keys, source)
             draft.open(TomlFile, use.file).assign(use.keys, source)
-        said = f"Renamed {folder.name(old)} to {folder.name(path)}"
-        if mended := [*dict.fromkeys(folder.name(e.file) for e in uses if e.file not in deleted)]:
-            said += f", and mended {joined(mended)}"
-        return Outcome(said, path, origins={path: old}, is_a_renaming=True)
+        message = f"Renamed {folder.name(old)} to {folder.name(path)}"
+        if mended := [
+            *dict.fromkeys(folder.name(use.file) for use in uses if use.file not in deleted)
+        ]:
+            message += f", and mended {joined(mended)}"
+        return Outcome(message, path, origins={path: old}, is_a_renaming=True)
 
 
 @dataclass(frozen=True)
 class DeleteDesign:
-    """It stays in the folder under another ending, from which it can be restored."""
+    """Delete a design. It stays in the folder under another ending, and can be restored."""
 
     design: str
 
@@ -130,31 +134,38 @@ class DeleteDesign:
             message = f"{joined(users)} {'are' if users[1:] else 'is'} made from it"
             raise refusal(message, None, "delete or change that first")
         refuse_shipped(self.design)
-        _move(draft, self.design, path := _free(self.design, DELETED))
+        _move(draft, self.design, path := _free_path(self.design, DELETED))
         return Outcome(f"Deleted {folder.name(self.design)}", path)
 
 
 @dataclass(frozen=True)
 class RestoreDesign:
+    """Bring back a deleted design, under another name if its own has been taken."""
+
     design: str  # where it was
 
     def write(self, draft: Draft) -> Outcome:
-        folder, kept = draft.folder, self.design + DELETED
-        if not os.path.isfile(kept):
+        folder, deleted = draft.folder, self.design + DELETED
+        if not os.path.isfile(deleted):
             raise refusal(f"there is no deleted {folder.name(self.design)}", None)
         for other in deleted_in(folder):
-            if not os.path.lexists(other) and any(_uses_of(other, folder, [kept])):
+            if not os.path.lexists(other) and any(_uses_of(other, folder, [deleted])):
                 message = f"it is made from {folder.name(other)}, which is deleted too"
                 raise refusal(message, None, "restore that first")
-        _move(draft, kept, path := _free(self.design, ""))
-        return Outcome(f"Restored {folder.name(path)}{_since(kept, path, draft)}", path)
+        _move(draft, deleted, path := _free_path(self.design, ""))
+        return Outcome(
+            f"Restored {folder.name(path)}{_staleness_warning(deleted, path, draft)}", path
+        )
 
 
-def _since(kept: str, path: str, draft: Draft) -> str:
-    """A deleted design holds nothing back, so what it is made from may no longer suit it."""
-    folder, deleted_at = draft.folder, os.path.getmtime(kept)
+def _staleness_warning(deleted: str, path: str, draft: Draft) -> str:
+    """A warning, if what a deleted design is made from has changed since; otherwise "".
+
+    A deleted design holds back no edit, so its sources may no longer suit it.
+    """
+    folder, deleted_at = draft.folder, os.path.getmtime(deleted)
     later = (design for design in folder.designs if os.path.getmtime(design) > deleted_at)
-    changed = [folder.name(each) for each in later if any(_uses_of(each, folder, [kept]))]
+    changed = [folder.name(design) for design in later if any(_uses_of(design, folder, [deleted]))]
     if not changed:
         return ""
     problems = Build.of(path, draft.files()).problems
@@ -172,20 +183,21 @@ ACTIONS: Mapping[str, Callable[[str, str], Intention[Outcome]]] = {
 
 
 def deleted_in(folder: Folder) -> list[str]:
-    """Where each deleted design was."""
-    return [each.removesuffix(DELETED) for each in folder.files_ending(f".toml{DELETED}")]
+    """The path that each deleted design had."""
+    return [path.removesuffix(DELETED) for path in folder.files_ending(f".toml{DELETED}")]
 
 
-def _free(design: str, ending: str) -> str:
+def _free_path(design: str, ending: str) -> str:
+    """A design's path with `ending` added, and with a number in its name if that is taken."""
     if not namesake(design + ending):
         return design + ending
     place, name = os.path.split(design)
-    taken = {slug(each.partition(".toml")[0]) for each in os.listdir(place)}
+    taken = {slug(file.partition(".toml")[0]) for file in os.listdir(place)}
     return os.path.join(place, f"{free_name(os.path.splitext(name)[0], taken)}.toml{ending}")
 
 
 class Use(NamedTuple):
-    """A `from`, or an example's `design`."""
+    """A place where a file names a design: a `from`, or an example's `design`."""
 
     file: str
     keys: Keys
@@ -193,7 +205,7 @@ class Use(NamedTuple):
 
 
 def _uses_of(design: str, folder: Folder, among: list[str]) -> Iterator[Use]:
-    for path in (each for each in among if each != design):
+    for path in (other for other in among if other != design):
         with suppress(InputError):  # it builds nothing as it is
             for keys, text in _sources(read_toml(path, folder.files.read(path))[0], ()):
                 name, mark, part = text.partition("#")
@@ -202,16 +214,17 @@ def _uses_of(design: str, folder: Folder, among: list[str]) -> Iterator[Use]:
 
 
 def _is_the_file(named: str, design: str) -> bool:
-    """Other capitals count, as they would if the folder were taken to another machine."""
+    """Whether a path names a design. Other capitals count, as they would on some machines."""
     is_other_capitals = named.casefold() == design.casefold() and not os.path.lexists(named)
     return is_other_capitals or identity(named) == identity(design)
 
 
 def _sources(written: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
+    """The keys and text of each `from`, and of each example's `design`, in a file's data."""
     words = [normalized(str(key)) for key in keys]
     if isinstance(written, dict | list):
         inner = written.items() if isinstance(written, dict) else enumerate(written)
-        yield from (found for key, each in inner for found in _sources(each, (*keys, key)))
+        yield from (source for key, value in inner for source in _sources(value, (*keys, key)))
     elif isinstance(written, str) and "\0" not in written:
         is_an_examples = words[-1] == "design" and words[-3:-2] == ["example"]
         if words[-1] == "from" or is_an_examples:

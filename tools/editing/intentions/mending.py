@@ -9,12 +9,14 @@ from wainwright.tools.editing.drafts.toml_file import TomlFile, encoded_like
 from wainwright.tools.editing.intentions.intention import Outcome
 
 
-def _called(keys: Keys) -> str:
+def _name_in_words(keys: Keys) -> str:
     return spoken(next(key for key in reversed(keys) if isinstance(key, str)))
 
 
 @dataclass(frozen=True)
 class Retype:
+    """Set the value at some keys of a file."""
+
     path: str
     keys: Keys
     value: object
@@ -23,17 +25,19 @@ class Retype:
         draft.pairs(self.path).without(self.keys).saying(self.keys, self.value)
         draft.open(TomlFile, self.path).assign(self.keys, self.value)
         name = draft.folder.name(self.path)
-        return Outcome(f'Set "{_called(self.keys)}" to {self.value} in {name}')
+        return Outcome(f'Set "{_name_in_words(self.keys)}" to {self.value} in {name}')
 
 
 @dataclass(frozen=True)
 class TakeOut:
+    """Remove the value at some keys of a file."""
+
     path: str
     keys: Keys
 
     def write(self, draft: Draft) -> Outcome:
         meaning, file = draft.pairs(self.path), draft.open(TomlFile, self.path)
-        what = file.get(self.keys) if isinstance(self.keys[-1], int) else _called(self.keys)
+        what = file.get(self.keys) if isinstance(self.keys[-1], int) else _name_in_words(self.keys)
         meaning.without(self.keys)
         file.drop(self.keys)
         return Outcome(f'Took "{what}" out of {draft.folder.name(self.path)}')
@@ -41,6 +45,8 @@ class TakeOut:
 
 @dataclass(frozen=True)
 class ReplaceText:
+    """Replace a file's whole text."""
+
     path: str
     text: str
 

@@ -42,6 +42,8 @@ from wainwright.tools.editing.writer.operations import is_under
 
 
 class Loan(NamedTuple):
+    """A design, or a part of one, that another design could take with `from`."""
+
     entry: str  # for `from`
     design: str
     label: str
@@ -49,7 +51,7 @@ class Loan(NamedTuple):
     file: str
 
     def as_lent(self, name: str, files: Files) -> object:
-        """What one of its inputs comes to in the design that it is from."""
+        """What one of the part's inputs comes to in the design that it is from."""
         result = Built.of(Request(self.file), files.fork()).result
         path = ".".join(filter(None, (self.entry.partition("#")[2], name)))
         value = result.plain(path) if path in result else None
@@ -58,7 +60,11 @@ class Loan(NamedTuple):
 
 def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
     """Inputs that could be filled by a part of their own, with each kind that it could be."""
-    members = (m for m in holder.kind.parts if m.sort == "input" and m.name not in holder.children)
+    members = (
+        member
+        for member in holder.kind.parts
+        if member.sort == "input" and member.name not in holder.children
+    )
     return [
         (member, kind)
         for member in members
@@ -71,13 +77,13 @@ def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
 def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]:
     """The other designs and the samples, and the parts in them, that are of these kinds."""
     own = graph.design.location.source.path
-    others = (each for each in folder.designs if identity(each) != identity(own))
-    paths = {entry_from(os.path.dirname(own), typed_rules([each])[0]): each for each in others}
+    others = (other for other in folder.designs if identity(other) != identity(own))
+    paths = {entry_from(os.path.dirname(own), typed_rules([other])[0]): other for other in others}
     for entry, path in (paths | sample_paths()).items():
         with suppress(InputError):
             root = read_design(path, folder.files.fork()).root
             design = root.label + (" (a sample)" if entry not in paths else "")
-            for inner, name, plan in _within(root, "", ""):
+            for inner, name, plan in _walk_plans(root, "", ""):
                 kind = graph.book.kinds.get(
                     find(plan.kind.name if plan.kind else name, graph.book.kinds) or ""
                 )
@@ -86,31 +92,36 @@ def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]
                     yield Loan(f"{entry}#{inner}".removesuffix("#"), design, label, kind, path)
 
 
-def _within(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, PartPlan]]:
+def _walk_plans(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, PartPlan]]:
+    """The path, name and plan of a part, and of every part inside it."""
     if isinstance(plans, tuple):
         for number, item in enumerate(plans, 1):
-            yield from _within(item, f"{path}.{number}", name)
+            yield from _walk_plans(item, f"{path}.{number}", name)
     else:
         yield path, name, plans
-        for inner, held in plans.parts.items():
-            yield from _within(held, f"{path}.{inner}".lstrip("."), inner)
+        for inner, inner_plans in plans.parts.items():
+            yield from _walk_plans(inner_plans, f"{path}.{inner}".lstrip("."), inner)
 
 
 def is_ordered(book: Rulebook, kind: Kind) -> bool:
-    """Whether its rules ask where some part stands in its list."""
-    checks = (checked for m in kind.members.values() for checked in book.stages_in_use(m).values())
+    """Whether a kind's rules ask where some part stands in its list."""
+    stages = (
+        checked
+        for member in kind.members.values()
+        for checked in book.stages_in_use(member).values()
+    )
     return any(
         isinstance(term, terms.PartProperty) and term.what == "position" and term.part
-        for checked in filter(None, checks)
+        for checked in filter(None, stages)
         for term in terms.within(checked.term)
     )
 
 
 def free_name(holders: Subject, wanted: str) -> str:
-    """For a new part. It is not one that a variant has, nor one that this design leaves out."""
+    """A name for a new part that no holder or variant has, and this design does not leave out."""
     editing = holders.editing
     taken = variants.names_taken(editing, holders.parts)
-    taken |= {normalized(each.rpartition(".")[2]) for each in editing.file.left_out()}
+    taken |= {normalized(path.rpartition(".")[2]) for path in editing.file.left_out()}
     for holder in holders.parts:
         taken |= {*holder.children, *holder.lists, *holder.kind.members}
     names = (f"{wanted}_{number}" if number > 1 else wanted for number in itertools.count(1))
@@ -119,7 +130,7 @@ def free_name(holders: Subject, wanted: str) -> str:
 
 @dataclass(frozen=True)
 class AddPart:
-    """`keys` are its inputs and its name, or the design that it is `from`."""
+    """Add a part. `keys` are its inputs and its name, or the design that it is `from`."""
 
     holder: PartName
     kind: str
@@ -138,7 +149,9 @@ class AddPart:
         name = kind.name if is_listed else self.slot or free_name(holders, kind.name)
 
         def position_in(part: Part) -> int:
-            return 1 + max((each.position for each in part.held if each.group == name), default=0)
+            return 1 + max(
+                (sibling.position for sibling in part.held if sibling.group == name), default=0
+            )
 
         for route in ((*route_of(part), (name, position_in(part))) for part in holders.parts):
             if "from" in self.keys:
@@ -152,19 +165,19 @@ class AddPart:
             file.add(at or (*file.keys_for(place), name), keys, as_block=True)
         where = f" to {holders.in_words}" if holder.parent else ""
         path = holder.key(f"{name}.{position_in(holder)}" if is_listed else name)
-        said = f"Added {self.keys.get('name') or a(kind.label)}{where}"
-        return replace(editing.outcome(said, path), fresh=(path,))
+        message = f"Added {self.keys.get('name') or a(kind.label)}{where}"
+        return replace(editing.outcome(message, path), fresh=(path,))
 
 
 def kinds_for(part: Part) -> frozenset[str]:
-    """If its holder has a place of that name for it, the kinds that could stand there."""
+    """The kinds that could stand in a part's place, if its holder has a slot of its name."""
     slot = part.parent.kind.members.get(part.name) if part.parent and not part.is_listed else None
     return slot.type.kinds if slot else frozenset()
 
 
 @dataclass(frozen=True)
 class ReplacePart:
-    """By another kind, which keeps the inputs that the two share; or by another design's part."""
+    """Replace a part by another kind, keeping the inputs that they share; or by a `Loan`."""
 
     part: PartName
     by: str | Loan
@@ -173,31 +186,32 @@ class ReplacePart:
         subject = subject_of(draft, self.part)
         editing, part, by = subject.editing, subject.chosen, self.by
         file, book = editing.file, editing.graph.book
-        kinds = {each.name: each for each in on_offer(book, kinds_for(part))}
+        kinds = {option.name: option for option in on_offer(book, kinds_for(part))}
         if (kind := by.kind if isinstance(by, Loan) else kinds.get(by)) is None:
             raise refusal("choose a kind of part from the list", None)
         variants.refuse_if_named(editing, subject.parts)
-        for each in subject.parts:
-            editing.outline.leave_part_open(route_of(each))
-            editing.outline.facts[Fact(route_of(each), "part")] = kind.name
-        inside = {each for one in subject.parts for each in one.walk()}
-        redirect_states(file, editing.graph, lambda each: () if each in inside else None)
+        for copy in subject.parts:
+            editing.outline.leave_part_open(route_of(copy))
+            editing.outline.facts[Fact(route_of(copy), "part")] = kind.name
+        inside = {inner for copy in subject.parts for inner in copy.walk()}
+        redirect_states(file, editing.graph, lambda inner: () if inner in inside else None)
         lent = functools.partial(by.as_lent, files=editing.files) if isinstance(by, Loan) else None
         for place, old in subject.places(one_by_one=True).items():
-            own = file.keys_for(place)
-            file.drop_all(functools.partial(_is_said_outside, place, own))
-            keys = {"from": by.entry} if isinstance(by, Loan) else _kept(book, old, kind)
-            file.assign(own, {"kind": kind.name, **keys}, as_block=True)
+            table = file.keys_for(place)
+            file.drop_all(functools.partial(_is_said_outside, place, table))
+            keys = {"from": by.entry} if isinstance(by, Loan) else _carried_over(book, old, kind)
+            file.assign(table, {"kind": kind.name, **keys}, as_block=True)
             give_what_is_wanting(file, old.path, editing.files, editing.graph, lent)
         new = by.label if isinstance(by, Loan) else a(kind.label)
         return editing.outcome(f"Replaced {subject.in_words} with {new}", part.path)
 
 
 def _is_said_outside(part: Words, table: Keys, flat_key: FlatKey) -> bool:
+    """Whether a key is about a part, but is written outside the part's own table."""
     return flat_key.is_in(part) and not is_under(flat_key.keys, table)
 
 
-def _kept(book: Rulebook, part: Part, kind: Kind) -> dict[str, object]:
+def _carried_over(book: Rulebook, part: Part, kind: Kind) -> dict[str, object]:
     """The part's name and note, the inputs that `kind` shares, and stand-ins for what it lacks."""
     words = {"name": part.plan.given_name, "note": part.plan.note} if part.plan else {}
     shared = {

@@ -25,6 +25,8 @@ _ABOUT = "# What one copy of the book says, where Wainwright's sources left room
 
 
 class BookAnswer(NamedTuple):
+    """What the GM's copy of the book says on one doubtful point."""
+
     key: str  # the id of a ruling's alternative, or else an address
     title: str
     origin: Origin
@@ -35,52 +37,58 @@ class BookAnswer(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Recorded(Outcome):
+    """The outcome of `RecordAnswers`, with the file that they went into."""
+
     file: str
 
 
 @dataclass(frozen=True)
 class RecordAnswers:
-    """The first answer begins the file, and only it puts that into the campaign's designs."""
+    """Record what the GM's book says.
+
+    The first answer creates the file, and only then is it put into the campaign's designs.
+    """
 
     books: Mapping[str, Catalog]  # that they are about, by id
     answers: Sequence[BookAnswer]
 
     def write(self, draft: Draft) -> Recorded:
         paths = [self._write_for(draft, book) for book in self.books.values()]
-        return Recorded(self._said(), file=paths[0])
+        return Recorded(self._message(), file=paths[0])
 
     def _write_for(self, draft: Draft, book: Catalog) -> str:
         campaign = Campaign(draft.folder)
-        known = campaign.own_book_for([book.id])
-        path = known or _begin(draft, book)
+        existing = campaign.own_book_for([book.id])
+        path = existing or _begin(draft, book)
         file = draft.open(TomlFile, path)
-        for answer in (each for each in self.answers if each.origin.catalog == book.id):
+        for answer in (answer for answer in self.answers if answer.origin.catalog == book.id):
             is_ticked = answer.key in as_list(file.get((*_AS_PRINTED, "settles")) or [])
             if not (is_ticked and answer.verdict == "as printed"):
                 _forget(draft, path, answer.key)
                 _record(draft, path, answer)
         checked_rulebook(select([entry_for(path)], draft.files()))
-        if not known:
+        if not existing:
             adopt(draft, path, campaign.fleet([book.id]))
         return path
 
-    def _said(self) -> str:
+    def _message(self) -> str:
         ticked = [answer for answer in self.answers if answer.verdict == "as printed"]
-        said = [
+        phrases = [
             f'"{answer.title}" ' + (f"as {answer.says}" if answer.sets else "as the other reading")
             for answer in self.answers
             if answer not in ticked
         ]
         if ticked:
             what = f"{len(ticked)} figures" if ticked[1:] else f'"{ticked[0].title}"'
-            said.append(f"{what} as in your book")
-        return f"Recorded {joined(said)}"
+            phrases.append(f"{what} as in your book")
+        return f"Recorded {joined(phrases)}"
 
 
 def _begin(draft: Draft, book: Catalog) -> str:
+    """Create the catalog for the GM's own copy of a book, and return its path."""
     names = (OWN_BOOK, f"{OWN_BOOK}-{book.id}")
-    paths = {each: os.path.join(draft.folder.top, f"{each}.toml") for each in names}
-    name = next((each for each in names if not draft.has(paths[each])), names[-1])
+    paths = {name: os.path.join(draft.folder.top, f"{name}.toml") for name in names}
+    name = next((name for name in names if not draft.has(paths[name])), names[-1])
     heading = {"id": name, "title": "My copy of the book", "label": "Your book"}
     required = entry_from(draft.folder.top, entry_naming(book))
     text = file_text({"catalog": heading | {"requires": required, "is_the_book": True}})
@@ -98,23 +106,26 @@ def _record(draft: Draft, path: str, answer: BookAnswer) -> None:
         else:
             file.assign((*_AS_PRINTED, "settles"), [*as_list(ticks), answer.key])
         return
-    said: dict[str, object] = {"label": answer.title, "page": answer.origin.page}
-    said |= {"confidence": "confirmed", "settles": [answer.key]}
-    said |= {"only_with": answer.origin.amendment} if answer.origin.amendment else {}
+    amendment: dict[str, object] = {"label": answer.title, "page": answer.origin.page}
+    amendment |= {"confidence": "confirmed", "settles": [answer.key]}
+    amendment |= {"only_with": answer.origin.amendment} if answer.origin.amendment else {}
     if answer.verdict == "alternative":
-        said |= {"summary": answer.origin.alternative, "needs": answer.key}
+        amendment |= {"summary": answer.origin.alternative, "needs": answer.key}
     else:
-        said |= {"summary": f"Your book has {answer.says}.", RuleAction.SET.key: dict(answer.sets)}
+        amendment |= {
+            "summary": f"Your book has {answer.says}.",
+            RuleAction.SET.key: dict(answer.sets),
+        }
     keys = ("amendment", free_name(answer.key.rpartition("/")[2], file.get(("amendment",)) or ()))
-    meaning.saying(keys, said)
-    file.add(keys, said, as_block=True)
+    meaning.saying(keys, amendment)
+    file.add(keys, amendment, as_block=True)
 
 
 def _forget(draft: Draft, path: str, key: str) -> None:
-    """An amendment that settles other things too stays for them."""
+    """Remove the answer for `key`. An amendment that settles other things too stays for them."""
     meaning, file = draft.pairs(path), draft.open(TomlFile, path)
-    for name, said in [*(file.get(("amendment",)) or {}).items()]:
-        keys, settled = file.spelled(("amendment", name)), as_list(said.get("settles", []))
+    for name, amendment in [*(file.get(("amendment",)) or {}).items()]:
+        keys, settled = file.spelled(("amendment", name)), as_list(amendment.get("settles", []))
         if key in settled and settled[1:]:
             meaning.without((*keys, "settles", settled.index(key)))
             file.drop((*keys, "settles", settled.index(key)))
@@ -125,6 +136,8 @@ def _forget(draft: Draft, path: str, key: str) -> None:
 
 @dataclass(frozen=True)
 class ForgetAnswer:
+    """Take back one answer from the GM's book."""
+
     key: str
     title: str
 

@@ -13,7 +13,10 @@ from wainwright.tools.editing.intentions.subjects import Editing, PartName
 
 @dataclass(frozen=True)
 class KeepRecord:
-    """No GM asks for this. It follows an edit, and is saved and undone with it."""
+    """Keep a played design's record as it was.
+
+    No GM asks for this. It follows an edit, and is saved and undone with it.
+    """
 
     design: str
     to_write: Inputs
@@ -37,10 +40,10 @@ class KeepRecord:
             subject = editing.subject(PartName(self.design, path))
             for name in names:
                 subject.empty(name)
-        said = (
+        phrases = (
             [f"left the record of {editing.graph.top.label} as it was"]
             if self.is_of_the_past
             else []
         )
-        said += ["took back the answers that no longer apply"] if self.lapsed else []
-        return editing.outcome(", and ".join(said))
+        phrases += ["took back the answers that no longer apply"] if self.lapsed else []
+        return editing.outcome(", and ".join(phrases))

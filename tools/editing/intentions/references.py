@@ -22,6 +22,8 @@ from wainwright.tools.editing.intentions.subjects import Editing, picks_by_numbe
 
 
 class Reference(NamedTuple):
+    """A place where a formula of the part `user` names the part `target`."""
+
     user: Part
     formula: Formula
     target: Part
@@ -29,7 +31,7 @@ class Reference(NamedTuple):
 
 
 def references(graph: Graph) -> Iterator[tuple[Fact, Reference]]:
-    """In the design's own inputs, and in its states."""
+    """Each reference to a part in the design's own inputs and states, with the fact it is in."""
     for part in graph.parts:
         for name, given in part.given.items():
             if isinstance(given, FormulaInput) and not given.by_holder:
@@ -41,11 +43,12 @@ def references(graph: Graph) -> Iterator[tuple[Fact, Reference]]:
         for (part, name), (_, value, location) in state_inputs(graph, state).items():
             if isinstance(value, str) and name in part.kind.members:
                 fact = Fact(route_of(part), "input", name, state.name)
-                found = _named_in(graph, part, name, Formula(value, location))
-                yield from ((fact, reference) for reference in found)
+                named = _named_in(graph, part, name, Formula(value, location))
+                yield from ((fact, reference) for reference in named)
 
 
 def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator[Reference]:
+    """The references to parts in the formula that `user` has for its input `name`."""
     text = formula.text
     if user.kind.members[name].type.kinds and (target := by_path(user, text)):
         end, step = len(text), target
@@ -70,25 +73,25 @@ def _varies(step: terms.PartRef) -> bool:
 
 
 def refuse_if_used(graph: Graph, going: Collection[Part]) -> None:
-    """`going` has the parts that are to go, and all that is in them."""
-    found = (reference for _, reference in references(graph) if reference.user not in going)
+    """Refuse if a part that stays names one in `going`: the parts to go, and all inside them."""
+    staying = (reference for _, reference in references(graph) if reference.user not in going)
     if users := dict.fromkeys(
-        reference.user.label for reference in found if reference.target in going
+        reference.user.label for reference in staying if reference.target in going
     ):
         raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
 
 
 def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
-    """Formulas that pick these parts from their lists by number follow them to their new places."""
+    """Rewrite the formulas that pick these parts by number, to follow them to their new places."""
     if not positions:
         return
-    _refuse_if_a_variant_counts(editing, positions)
+    _refuse_if_a_variant_numbers(editing, positions)
     numbers: dict[Formula, dict[tuple[int, int], int]] = {}
     facts: dict[Fact, Formula] = {}
     for fact, reference in references(editing.graph):
         if reference.number_at and reference.target in positions:
             if not editing.file.is_source_of(reference.formula.location):
-                raise _counted_on(reference.target, reference.formula.location)
+                raise _picked_by_number(reference.target, reference.formula.location)
             numbers.setdefault(reference.formula, {})[reference.number_at] = positions[
                 reference.target
             ]
@@ -103,10 +106,11 @@ def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
     editing.outline.facts |= {fact: texts[formula] for fact, formula in facts.items()}
 
 
-def _refuse_if_a_variant_counts(editing: Editing, positions: Mapping[Part, int]) -> None:
+def _refuse_if_a_variant_numbers(editing: Editing, positions: Mapping[Part, int]) -> None:
+    """Refuse if a variant's own formula picks one of these parts by number."""
     folder, moving = (
         editing.draft.folder,
-        {(position.group, position.position) for position in positions},
+        {(part.group, part.position) for part in positions},
     )
     for path in folder.users([editing.file.path]):
         variant = folder.build(path).graph
@@ -114,24 +118,24 @@ def _refuse_if_a_variant_counts(editing: Editing, positions: Mapping[Part, int])
             at = reference.formula.location
             is_theirs = reference.number_at and identity(at.source.path) == identity(path)
             if is_theirs and (reference.target.group, reference.target.position) in moving:
-                raise _counted_on(reference.target, at)
+                raise _picked_by_number(reference.target, at)
 
 
 def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:
-    """If some key, such as a pin's, picks one of these from its list by number."""
-    own = editing.graph.design.location
-    said = [
-        (w, own.at(*flat_key.keys))
+    """Refuse if some key, such as a pin's, picks one of these items from its list by number."""
+    location = editing.graph.design.location
+    named = [
+        (words, location.at(*flat_key.keys))
         for flat_key in editing.file.flat_keys()
-        for w in paths_named(flat_key)
+        for words in paths_named(flat_key)
     ]
     for state in editing.graph.design.states:
-        said += [(tuple(map(normalized, p.split("."))), at) for p, _, at in state.settings]
+        named += [(tuple(map(normalized, path.split("."))), at) for path, _, at in state.settings]
     for item in items:
-        for at in (at for words, at in said if picks_by_number(words, item)):
-            raise _counted_on(item, at)
+        for at in (at for words, at in named if picks_by_number(words, item)):
+            raise _picked_by_number(item, at)
 
 
-def _counted_on(part: Part, at: Location) -> InputError:
+def _picked_by_number(part: Part, at: Location) -> InputError:
     message = f"the line at {at} picks {part.describe()} by number, so it would mean another part"
     return refusal(message, None, "change that first")

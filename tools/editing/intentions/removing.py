@@ -30,6 +30,7 @@ from wainwright.tools.editing.intentions.subjects import (
 
 
 def movable(draft: Draft, name: PartName) -> Subject:
+    """The subject that `name` means. Refuses a part that is always there."""
     subject = subject_of(draft, name)
     if subject.chosen.parent is None or subject.chosen.is_automatic:
         raise refusal("this part is always there", None)
@@ -37,34 +38,40 @@ def movable(draft: Draft, name: PartName) -> Subject:
 
 
 def at_position(part: Part, position: int) -> Route:
+    """The route that a part would have at another position in its list."""
     return (*route_of(part)[:-1], (part.group, position))
 
 
 class Removal:
-    """Some parts go, and the later ones of their lists move up."""
+    """The removal of some parts, by which the later items of their lists move up.
+
+    Making one refuses if anything still needs the parts, and renumbers the design's formulas.
+    """
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         editing, parts = subject.editing, subject.parts
-        self._going = {each for part in parts for each in part.walk()}
+        self._going = {inner for part in parts for inner in part.walk()}
         self.positions: dict[Part, int] = {}
-        for kin in {id(each): each for each in map(kin_of, parts)}.values():
+        for kin in {id(kin): kin for kin in map(kin_of, parts)}.values():
             staying = enumerate((part for part in kin if part not in self._going), 1)
-            self.positions |= {part: n for n, part in staying if n != part.position}
+            self.positions |= {
+                part: position for position, part in staying if position != part.position
+            }
         references.refuse_if_used(editing.graph, self._going)
         variants.refuse_if_named(editing, parts)
         variants.refuse_if_named(editing, [*self.positions], by_number=True)
         references.renumber(editing, self.positions)
 
     def path_of(self, part: Part) -> str:
-        """Of a part that stays, once the others have gone."""
+        """The path of a part that stays, once the others have gone."""
         if part.parent is None:
             return ""
         own = f"{part.group}.{self.positions.get(part, part.name)}" if part.is_listed else part.name
         return ".".join(filter(None, (self.path_of(part.parent), own)))
 
     def follow(self, destinations: Callable[[Part], Sequence[Words]] = lambda _: ()) -> None:
-        """States follow what goes to its `destinations`, and the outline follows the lists."""
+        """Move what states give the removed parts to their `destinations`; update the outline."""
         subject, editing = self._subject, self._subject.editing
         apart = {} if subject.is_shared else holders_around(subject.parts)
         split_keys(editing.file, editing.graph, apart)
@@ -72,26 +79,29 @@ class Removal:
             editing.file,
             editing.graph,
             lambda part: destinations(part) if part in self._going else None,
-            {each for part in self.positions for each in part.walk()},
+            {inner for part in self.positions for inner in part.walk()},
             apart,
         )
         editing.outline.reroute(
-            {route_of(part): at_position(part, n) for part, n in self.positions.items()}
+            {
+                route_of(part): at_position(part, position)
+                for part, position in self.positions.items()
+            }
             | dict.fromkeys(map(route_of, subject.parts))
         )
 
 
 def take_out(subject: Subject) -> None:
-    """Of the file."""
+    """Remove the subject's parts from the file."""
     editing, file = subject.editing, subject.editing.file
     if subject.is_shared:
         [shared] = subject.places()
-        is_a_copys = of_one_copy(shared)
+        is_of_one_copy = of_one_copy(shared)
         for entry in file.left_out():
             words = tuple(map(normalized, entry.split(".")))
-            if is_a_copys(words) and not is_a_copys(file.left_out()[entry].path[:-1]):
+            if is_of_one_copy(words) and not is_of_one_copy(file.left_out()[entry].path[:-1]):
                 file.bring_back(entry)  # it is about something in the part, which will not be there
-        file.drop_all(lambda flat_key: is_a_copys(flat_key.path))
+        file.drop_all(lambda flat_key: is_of_one_copy(flat_key.path))
     for place in reversed(subject.places()):
         remove_part(file, place, editing.files)
     subject.holders().keep()
@@ -99,6 +109,8 @@ def take_out(subject: Subject) -> None:
 
 @dataclass(frozen=True)
 class RemovePart:
+    """Remove a part, with all that is in it and all that states set for it."""
+
     part: PartName
 
     def write(self, draft: Draft) -> Outcome:
@@ -106,7 +118,10 @@ class RemovePart:
         Removal(subject).follow()
         take_out(subject)
         holder = subject.holders().chosen.path
-        graph, gone = subject.editing.graph, {e for part in subject.parts for e in part.walk()}
+        graph, gone = (
+            subject.editing.graph,
+            {inner for part in subject.parts for inner in part.walk()},
+        )
         states = [
             f'"{state.label}"'
             for state in graph.design.states
@@ -118,7 +133,7 @@ class RemovePart:
 
 @dataclass(frozen=True)
 class BringBack:
-    """A part or an input that `without` leaves out, by its path."""
+    """Bring back a part or an input that `without` leaves out, by its path."""
 
     design: str
     path: str
@@ -131,23 +146,23 @@ class BringBack:
         if name.isdecimal():
             *holder, name = holder
         holders = parts_at(editing.graph, ".".join(holder))
-        later = [each for part in holders for each in part.lists.get(name, ())]
-        references.refuse_if_numbered(editing, later)
-        variants.refuse_if_named(editing, later, by_number=True)
+        items = [item for part in holders for item in part.lists.get(name, ())]
+        references.refuse_if_numbered(editing, items)
+        variants.refuse_if_named(editing, items, by_number=True)
         routes = [route_of(part) for part in holders]
 
-        def is_it(fact: Fact) -> bool:
+        def is_brought_back(fact: Fact) -> bool:
             inner = (fact.route[len(route) :] for route in routes if fact.is_in(route))
             return any(name == (steps[0][0] if steps else normalized(fact.name)) for steps in inner)
 
-        editing.outline.leave_open(is_it)
+        editing.outline.leave_open(is_brought_back)
         editing.file.bring_back(self.path)
         return editing.outcome(f"Brought back the {spoken(name)}")
 
 
 @dataclass(frozen=True)
 class SetCopies:
-    """How many of a part its holder has. New ones are like those that it is written with."""
+    """Set how many of a part its holder has. New copies are like those that it is written with."""
 
     part: PartName
     count: int
@@ -160,13 +175,13 @@ class SetCopies:
         editing, part, holders = subject.editing, subject.chosen, subject.holders()
         copies = copies_of(editing.graph, part)
         groups = [[copy for copy in copies if copy.parent is holder] for holder in holders.parts]
-        self._mean(editing, groups)
+        self._expect_count(editing, groups)
         apart = {} if holders.is_shared else holders_around(subject.parts)
-        going = {e for group in groups for one in group[self.count :] for e in one.walk()}
+        going = {inner for group in groups for copy in group[self.count :] for inner in copy.walk()}
         split_keys(editing.file, editing.graph, apart)
         redirect_states(editing.file, editing.graph, lambda _: None, going, apart)
-        own = (part.group, str(part.item)) if part.item else (part.group,)
-        is_numbered = self._say(holders, own)
+        words = (part.group, str(part.item)) if part.item else (part.group,)
+        is_numbered = self._write_count(holders, words)
         holder = holders.chosen
         first = next(copy for copy in copies if copy.parent is holder)
         path = first.path if part.item else holder.key(part.group + (".1" if is_numbered else ""))
@@ -174,9 +189,10 @@ class SetCopies:
         where = f" in {holders.in_words}" if holder.parent else ""
         return editing.outcome(f"Made it {self.count} {noun}{where}", path)
 
-    def _mean(self, editing: Editing, groups: list[list[Part]]) -> None:
+    def _expect_count(self, editing: Editing, groups: list[list[Part]]) -> None:
+        """State in the outline which copies go, which are new, and which later items move."""
         going = [part for group in groups for part in group[self.count :]]
-        inside = {each for part in going for each in part.walk()}
+        inside = {inner for part in going for inner in part.walk()}
         positions = {
             part: part.position + self.count - len(group)
             for group in groups
@@ -187,7 +203,7 @@ class SetCopies:
         variants.refuse_if_named(editing, [part for part in going if not part.item])
         references.renumber(editing, positions)
         routes: Mapping[Route, Route | None] = {
-            route_of(part): at_position(part, n) for part, n in positions.items()
+            route_of(part): at_position(part, position) for part, position in positions.items()
         }
         editing.outline.reroute({**routes, **dict.fromkeys(map(route_of, going))})
         new = {
@@ -196,13 +212,13 @@ class SetCopies:
             for number in range(len(group), self.count)
         }
         depths = set(map(len, new))
-        editing.outline.leave_open(lambda fact: any(fact.route[:n] in new for n in depths))
+        editing.outline.leave_open(lambda fact: any(fact.route[:depth] in new for depth in depths))
         editing.outline.facts |= {Fact(route, "part"): kind for route, kind in new.items()}
 
-    def _say(self, holders: Subject, own: Words) -> bool:
-        """Returns whether they are left with numbers."""
+    def _write_count(self, holders: Subject, words: Words) -> bool:
+        """Write the number of copies. Returns whether the copies are left with numbers."""
         editing, file = holders.editing, holders.editing.file
-        places = [(*place, *own) for place in holders.places()]
+        places = [(*place, *words) for place in holders.places()]
 
         def rest_in(flat_key: FlatKey) -> Words:
             lengths = (length_in(place, flat_key.path) for place in places)
@@ -220,7 +236,7 @@ class SetCopies:
             bare = file.fork()
             for place in places:
                 bare.unsay(place, "copies")
-            plans = bare.plans_at((*written_path(holders.chosen), *own), editing.files)
+            plans = bare.plans_at((*written_path(holders.chosen), *words), editing.files)
             if isinstance(plans, PartPlan) and not plans.copies:
                 for place in places:
                     file.unsay(place, "copies")

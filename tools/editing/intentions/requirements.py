@@ -16,6 +16,8 @@ from wainwright.tools.editing.drafts.toml_file import TomlFile
 
 
 class Needs(NamedTuple):
+    """What a rule waits for, and what its catalog must require."""
+
     awaited: list[str]  # shipped catalogs and amendments, for `only_with`
     required: list[Mention]  # the GM's other catalogs, or a book to stand on
 
@@ -23,7 +25,10 @@ class Needs(NamedTuple):
 def settle_needs(
     draft: Draft, catalog: OwnCatalog, rule: str, before: Ruleset, after: Ruleset
 ) -> None:
-    """It stops waiting for what it no longer uses. What it waits for by choice, it still does."""
+    """Bring a rule's `only_with`, and its catalog's `requires`, into line with what it uses.
+
+    The rule stops waiting for what it no longer uses, but not for what it waits for by choice.
+    """
     amendment, needs = after.amendments[rule], _needs(draft, catalog, rule, after)
     written = [mention.name for mention in amendment.only_with]
     was = _needs(Draft(draft.folder), catalog, rule, before).awaited if written else []
@@ -33,14 +38,14 @@ def settle_needs(
     if awaited != written:
         path, keys = amendment.location.source.path, _only_with(amendment)
         draft.pairs(path).without(keys).saying(keys, awaited)
-        _say(draft.open(TomlFile, path), amendment, awaited)
+        _write_only_with(draft.open(TomlFile, path), amendment, awaited)
 
 
 def _only_with(amendment: Amendment) -> tuple[str | int, ...]:
     return amendment.location.at("only_with").as_written()
 
 
-def _say(file: TomlFile, amendment: Amendment, names: list[str]) -> None:
+def _write_only_with(file: TomlFile, amendment: Amendment, names: list[str]) -> None:
     if names:
         file.assign(_only_with(amendment), names)
     elif file.has(_only_with(amendment)):
@@ -48,9 +53,9 @@ def _say(file: TomlFile, amendment: Amendment, names: list[str]) -> None:
 
 
 def _needs(draft: Draft, catalog: OwnCatalog, rule: str, ruleset: Ruleset) -> Needs:
-    """Whatever shipped rules it says that it waits for. `ruleset` is of the draft."""
-    own, needs = ruleset.amendments[rule], Needs([], [])
-    catalogs = {each.id: each for each in ruleset.catalogs}
+    """What a rule needs, whatever shipped rules it says it waits for. `ruleset` is the draft's."""
+    amendment, needs = ruleset.amendments[rule], Needs([], [])
+    catalogs = {other.id: other for other in ruleset.catalogs}
     for needed in map(ruleset.amendments.__getitem__, ruleset.in_order(ruleset.needs[rule])):
         if needed.location.source.is_shipped:
             needs.awaited.append(needed.id)
@@ -59,33 +64,42 @@ def _needs(draft: Draft, catalog: OwnCatalog, rule: str, ruleset: Ruleset) -> Ne
         else:
             needs.required.append(entry_naming(catalogs[needed.origin.catalog], needed.id))
     shipped = shipped_among_entries(typed_rules(needs.awaited))
-    others = [mention.name for mention in own.only_with if not shipped_among_entries([mention])]
+    others = [
+        mention.name for mention in amendment.only_with if not shipped_among_entries([mention])
+    ]
     trial = draft.fork()
-    _say(trial.open(TomlFile, own.location.source.path), own, [*others, *needs.awaited])
+    _write_only_with(
+        trial.open(TomlFile, amendment.location.source.path), amendment, [*others, *needs.awaited]
+    )
     require(trial, catalog, needs.required)
     missing = _catalogs_missing(catalog, ruleset, shipped, trial.files())
     required = ruleset.requires[catalog.id]
     # A catalog that stands on no book yet must stand on one.
-    laid_over = [each for each in missing[not required :] if each.location.source.is_shipped]
-    needs.required.extend(entry_naming(each) for each in missing if each not in laid_over)
-    needs.awaited.extend(each.id for each in laid_over if each.id not in required)
+    laid_over = [other for other in missing[not required :] if other.location.source.is_shipped]
+    needs.required.extend(entry_naming(other) for other in missing if other not in laid_over)
+    needs.awaited.extend(other.id for other in laid_over if other.id not in required)
     # What it `needs` in so many words is brought in, and so need not be waited for.
-    brought = {mention.name for mention in own.needs}
-    return needs._replace(awaited=[n for n in dict.fromkeys(needs.awaited) if n not in brought])
+    brought = {mention.name for mention in amendment.needs}
+    return needs._replace(
+        awaited=[name for name in dict.fromkeys(needs.awaited) if name not in brought]
+    )
 
 
 def _catalogs_missing(
     catalog: OwnCatalog, ruleset: Ruleset, awaited: Sequence[Mention], files: Files
 ) -> list[Catalog]:
-    """None, or one, or all of those with definitions. Raises InputError if even all will not do."""
-    bases = [each for each in ruleset.catalogs if each.definitions and each.id != catalog.id]
-    faults: list[InputError] = []
-    for more in ([], *([each] for each in bases[1:] or bases), bases):
+    """The further catalogs that `catalog` needs: none, one, or all of those with definitions.
+
+    Raises InputError if even all of them will not do.
+    """
+    bases = [other for other in ruleset.catalogs if other.definitions and other.id != catalog.id]
+    errors: list[InputError] = []
+    for more in ([], *([base] for base in bases[1:] or bases), bases):
         entries = [*awaited, *map(entry_naming, more), catalog.entry]
         try:
             checked_rulebook(select(entries, files.fork()))
         except InputError as error:
-            faults.append(error)
+            errors.append(error)
         else:
             return more
-    raise faults[0]
+    raise errors[0]

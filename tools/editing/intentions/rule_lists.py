@@ -34,6 +34,8 @@ from wainwright.tools.editing.intentions.intention import Outcome
 
 
 class DesignsList:
+    """A design's list of rules, as the entries that its file would write."""
+
     def __init__(self, path: str, folder: Folder) -> None:
         self.path = self.design = path
         self.folder = folder
@@ -46,20 +48,22 @@ class DesignsList:
         return entries_in(self._home, entries)
 
     def catalogs(self, entries: Sequence[str]) -> tuple[Catalog, ...]:
-        """Those that these entries bring."""
+        """The catalogs that these entries bring."""
         return catalogs_named(self.mentions(entries), self.folder.files.fork())
 
     def in_effect(self, entries: Sequence[str]) -> list[Mention]:
+        """All the rules that would be in effect, if the list had these entries."""
         return self.mentions(entries)
 
     def own_catalogs(self) -> list[str]:
-        others = (each for each in Campaign(self.folder).own_catalogs() if each != self.path)
+        others = (path for path in Campaign(self.folder).own_catalogs() if path != self.path)
         return self.as_entries(map(entry_for, others))
 
     def entries(self) -> list[str]:
         return self.as_entries(read_design(self.path, self.folder.files.fork()).rules)
 
     def say(self, draft: Draft, entries: list[str]) -> None:
+        """Make the list just these entries."""
         meaning, file = draft.pairs(self.path), draft.open(DesignFile, self.path)
         meaning.revising(file.spelled(("rules",)))
         draft.expect_also(RuleList(self.path, self._home, entries))
@@ -67,7 +71,7 @@ class DesignsList:
 
 
 class CampaignsList(DesignsList):
-    """What it names comes into every design that uses the house rules at `path`."""
+    """The `requires` of the house rules at `path`, which comes into every design that uses them."""
 
     def __init__(self, path: str, folder: Folder, book: Rulebook, shown: Sequence[Mention]) -> None:
         super().__init__(path, folder)
@@ -89,7 +93,10 @@ class CampaignsList(DesignsList):
         return self.as_entries(self._catalog.requires if self._catalog else [base])
 
     def say(self, draft: Draft, entries: list[str]) -> None:
-        """A campaign that had no house rules takes them up at once, or nothing would change."""
+        """Make the list just these entries.
+
+        A campaign that had no house rules adopts them at once, or nothing would change.
+        """
         if not entries:
             raise refusal("house rules must stand on some book", None)
         catalog_heading.begin(draft, OwnCatalog(self._heading, draft.folder), self._book)
@@ -104,15 +111,19 @@ class CampaignsList(DesignsList):
 
 
 def _added(entries: list[str], entry: str) -> list[str]:
-    """The GM's own catalogs stay last, so that they have the last word."""
+    """`entries` with one more. The GM's own catalogs stay last, so that they have the last word."""
     is_shipped = not entry.startswith("-") and entry.partition("/")[0] in shipped_catalog_paths()
-    own = (number for number, each in enumerate(entries) if is_shipped and is_a_file_path(each))
-    at = next(own, len(entries))
+    own_indexes = (
+        index for index, other in enumerate(entries) if is_shipped and is_a_file_path(other)
+    )
+    at = next(own_indexes, len(entries))
     return [*entries[:at], entry, *entries[at:]]
 
 
 @dataclass(frozen=True)
 class SwitchAmendment:
+    """Switch an amendment on or off in a list of rules."""
+
     listed: DesignsList
     amendment: str
     on: bool
@@ -125,21 +136,21 @@ class SwitchAmendment:
                 ruleset = select(self.listed.in_effect(entries), draft.folder.files.fork())
             except InputError:
                 return None
-            labels.update({each: amendment.label for each, amendment in ruleset.amendments.items()})
+            labels.update({key: amendment.label for key, amendment in ruleset.amendments.items()})
             return name in ruleset.on
 
-        entries = [each for each in self.listed.entries() if each.lstrip("-") != name]
+        entries = [entry for entry in self.listed.entries() if entry.lstrip("-") != name]
         if is_on(entries) != self.on:
             entry = name if self.on else f"-{name}"
             placed = _added(entries, entry)
             entries = placed if is_on(placed) == self.on else [*entries, entry]
         self.listed.say(draft, entries)
-        said = f'Switched {"on" if self.on else "off"} "{labels.get(name, name)}"'
-        return Outcome(said, self.listed.design)
+        message = f'Switched {"on" if self.on else "off"} "{labels.get(name, name)}"'
+        return Outcome(message, self.listed.design)
 
 
 def _title(listed: DesignsList, entry: str) -> str:
-    """Of the catalog or the amendment that an entry names."""
+    """The label of the catalog or the amendment that an entry names."""
     [mention] = listed.mentions([entry.lstrip("-")])
     catalogs = listed.catalogs([entry.lstrip("-")])
     labels = {
@@ -151,6 +162,8 @@ def _title(listed: DesignsList, entry: str) -> str:
 
 @dataclass(frozen=True)
 class AddCatalog:
+    """Add a catalog to a list of rules."""
+
     listed: DesignsList
     entry: str
 
@@ -164,7 +177,10 @@ class AddCatalog:
 
 @dataclass(frozen=True)
 class DropEntry:
-    """A catalog's switches go with it, and the shipped catalogs that it stood on stay."""
+    """Take an entry off a list of rules.
+
+    A catalog's switches go with it, and the shipped catalogs that it stood on stay.
+    """
 
     listed: DesignsList
     entry: str
@@ -177,34 +193,43 @@ class DropEntry:
         before, after = entries[:at], [entry for entry in entries[at:] if entry != self.entry]
         brought, bases = listed.catalogs([self.entry]), []
         [mention] = listed.mentions([self.entry])
-        if catalog := next((e for e in brought if mention.name in (e.id, e.path)), None):
-            before, after = (_not_about(catalog, each) for each in (before, after))
+        if catalog := next(
+            (other for other in brought if mention.name in (other.id, other.path)), None
+        ):
+            before, after = (_not_about(catalog, side) for side in (before, after))
             self._refuse_if_required(catalog, [*before, *after])
             bases = self._bases(catalog, listed.catalogs([*before, *after]))
         listed.say(draft, [*before, *bases, *after])
         return Outcome(f'Dropped "{_title(listed, self.entry)}" from the rules', listed.design)
 
     def _refuse_if_required(self, catalog: Catalog, entries: list[str]) -> None:
-        """Taking it off the list would then change nothing."""
+        """Refuse if another entry brings the catalog, since dropping it would change nothing."""
         users = [
             entry
             for entry in entries
-            if catalog.id in (c.id for c in self.listed.catalogs([entry]))
+            if catalog.id in (brought.id for brought in self.listed.catalogs([entry]))
         ]
         if users:
             fix = "drop that first, or switch its amendments off below"
             raise refusal(f'"{self.entry}" is required by {listing(users)}', None, fix)
 
-    def _bases(self, catalog: Catalog, left: Sequence[Catalog]) -> list[str]:
-        """What the GM's own catalog brought goes with it, unless no book would be left."""
-        if left and not catalog.location.source.is_shipped:
+    def _bases(self, catalog: Catalog, remaining: Sequence[Catalog]) -> list[str]:
+        """The entries to put in a dropped catalog's place, for the catalogs that it required.
+
+        What the GM's own catalog brought goes with it, unless no book would be left.
+        """
+        if remaining and not catalog.location.source.is_shipped:
             return []
         required = self.listed.as_entries(catalog.requires)
         whole = (
-            each for each in required if each in shipped_catalog_paths() or is_a_file_path(each)
+            entry for entry in required if entry in shipped_catalog_paths() or is_a_file_path(entry)
         )
-        known = {each.path for each in left}
-        return [e for e in whole if not known.issuperset(c.path for c in self.listed.catalogs([e]))]
+        paths_left = {other.path for other in remaining}
+        return [
+            entry
+            for entry in whole
+            if not paths_left.issuperset(brought.path for brought in self.listed.catalogs([entry]))
+        ]
 
 
 def _not_about(catalog: Catalog, entries: list[str]) -> list[str]:

@@ -22,14 +22,17 @@ _ONLY_ABOUT_IT = {"label", "summary", "only_with", "needs", "page", "note", "opt
 def _refuse_if_built_on(ruleset: Ruleset, amendment: Amendment, among: frozenset[str]) -> None:
     users = ruleset.in_order(ruleset.with_dependents([amendment.id]) & among - {amendment.id})
     if users:
-        titles = joined([f'"{ruleset.amendments[each].label}"' for each in users])
+        titles = joined([f'"{ruleset.amendments[user].label}"' for user in users])
         verb = "use" if users[1:] else "uses"
         raise refusal(f"{titles} {verb} what this rule adds", None, "see to that first")
 
 
 @dataclass(frozen=True)
 class SwitchRule:
-    """For every design that does not name it. One that is off is what a catalog calls optional."""
+    """Switch a house rule on or off, for every design that does not name it.
+
+    A rule that is off is what a catalog calls optional.
+    """
 
     book: Rulebook
     rule: str
@@ -44,7 +47,9 @@ class SwitchRule:
             meaning.without(keys)
             file.drop(keys)
         elif not (self.on or amendment.optional):
-            usual = frozenset(name for name, e in ruleset.amendments.items() if not e.optional)
+            usual = frozenset(
+                name for name, other in ruleset.amendments.items() if not other.optional
+            )
             _refuse_if_built_on(ruleset, amendment, usual)
             meaning.without(keys).saying(keys, True)
             file.assign(keys, True)
@@ -53,7 +58,7 @@ class SwitchRule:
 
 @dataclass(frozen=True)
 class RemoveRule:
-    """With every entry in a design's rules that switches it."""
+    """Remove a house rule, with every entry in a design's rules that switches it."""
 
     book: Rulebook
     rule: str
@@ -67,10 +72,10 @@ class RemoveRule:
         for design in draft.folder.designs:
             with suppress(InputError):  # it builds nothing as it is
                 data = read_toml(design, draft.folder.files.read(design))[0]
-                self._unswitch(draft, design, as_list(data.get(find("rules", data) or "", [])))
+                self._drop_switches(draft, design, as_list(data.get(find("rules", data) or "", [])))
         return Outcome(f'Removed the house rule "{amendment.label}"')
 
-    def _unswitch(self, draft: Draft, design: str, entries: list[str]) -> None:
+    def _drop_switches(self, draft: Draft, design: str, entries: list[str]) -> None:
         kept = [entry for entry in entries if str(entry).strip().lstrip("+-").lower() != self.rule]
         if kept == entries:
             return
@@ -86,7 +91,7 @@ class RemoveRule:
 
 @dataclass(frozen=True)
 class RemovePiece:
-    """A rule that it leaves with nothing to do goes too."""
+    """Remove one piece of a house rule. A rule that is left with nothing to do goes too."""
 
     scope: RuleScope
     rule: str
@@ -104,7 +109,7 @@ class RemovePiece:
         return Outcome(f'Took "{self.piece.title}" out of the house rule "{amendment.label}"')
 
     def _take_out(self, draft: Draft, amendment: Amendment) -> list[str]:
-        """Returns the keys that the rule is left with."""
+        """Remove the piece's lines. Returns the keys that the rule is left with."""
         path, within = amendment.location.source.path, amendment.location.as_written()
         meaning, file = draft.pairs(path), draft.open(TomlFile, path)
         for location in reversed([self.piece.whole] if self.piece.whole else self.piece.locations):

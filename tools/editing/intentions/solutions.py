@@ -22,15 +22,17 @@ from wainwright.tools.editing.intentions.subjects import Editing, Subject, copie
 
 @dataclass(frozen=True, kw_only=True)
 class Accepted(Outcome):
+    """The outcome of `Accept`, with the values that were written."""
+
     written: Mapping[str, str]  # by key
 
 
 @dataclass(frozen=True)
 class Accept:
-    """New values for a design's inputs, by path. One for a `kind` brings a new part.
+    """Save new values for a design's inputs, by path. A value for a `kind` brings a new part.
 
-    They hold under the model's own rules, inputs and pins, so those are saved too. If `path` is
-    not the model's file, it is begun as a copy of that.
+    They hold under the model's own rules, inputs and pins, so those are saved too. If `path` is not
+    the model's file, it is begun as a copy of that.
     """
 
     path: str
@@ -52,26 +54,27 @@ class Accept:
         self._save_values(editing)
         written |= {path: formula_text(value) for path, value in self.values.items()}
         titles = (self._title(after, path) for path in self.values)
-        said = f"Changed {joined([*dict.fromkeys(titles)])}"
-        return Accepted(said, self.path, written=written)
+        message = f"Changed {joined([*dict.fromkeys(titles)])}"
+        return Accepted(message, self.path, written=written)
 
     def _request(self) -> Request:
-        """For the design as it is to be."""
+        """The request for the design as it is to be."""
         request, parts = self.model.request, {part.path: part for part in self.model.graph.parts}
         inputs, pins = (
-            [setting._replace(value=as_toml(setting.value)) for setting in listed]
-            for listed in (request.inputs, request.pins)
+            [setting._replace(value=as_toml(setting.value)) for setting in settings]
+            for settings in (request.inputs, request.pins)
         )
         for path, value in self.values.items():
             words = path.split(".")
             depth = 1 if ".".join(words[:-1]) in parts else 2
             if (part := parts.get(".".join(words[:-depth]))) is None:
                 raise refusal("that change no longer fits the design", None)
-            own = ".".join((*written_path(part), *words[-depth:]))
-            inputs.append(Setting(own, value, Location.typed("change", f"{own}={value}")))
+            key = ".".join((*written_path(part), *words[-depth:]))
+            inputs.append(Setting(key, value, Location.typed("change", f"{key}={value}")))
         return request._replace(inputs=tuple(inputs), pins=tuple(pins))
 
     def _save_request(self, editing: Editing, request: Request) -> Iterator[tuple[str, str]]:
+        """Write the request's rules, inputs and pins. Yields each key with its value's text."""
         file, folder = editing.file, os.path.dirname(self.path)
         rules = [
             entry_from(folder, mention)
@@ -81,14 +84,14 @@ class Accept:
         if rules != file.rules(editing.files):
             file.set_rules(rules, editing.files)
             yield "rules", ", ".join(rules)
-        own = request.inputs[: len(self.model.request.inputs)]
-        for under, settings in (((), own), (PINS, request.pins)):
+        inputs = request.inputs[: len(self.model.request.inputs)]
+        for under, settings in (((), inputs), (PINS, request.pins)):
             for path, value, _ in settings:
                 _give(editing, path, value, under)
                 yield ".".join((*under, path)), str(value)
 
     def _save_values(self, editing: Editing) -> None:
-        """What all of a part's copies are given is written once."""
+        """Write the new values. One that all of a part's copies are given is written once."""
         parts = {part.path: part for part in editing.graph.parts}
         for path, value in self.values.items():
             owner, _, name = path.rpartition(".")
@@ -110,7 +113,7 @@ class Accept:
     @staticmethod
     def _title(after: Evaluator, path: str) -> str:
         owner, _, name = path.rpartition(".")
-        part = next(each for each in after.graph.parts if each.path == owner)
+        part = next(part for part in after.graph.parts if part.path == owner)
         return part.label if name == "kind" else str(after.compiled.title(path))
 
 

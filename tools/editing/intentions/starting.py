@@ -22,12 +22,14 @@ from wainwright.tools.editing.writer.new_text import file_text
 
 @dataclass(frozen=True, kw_only=True)
 class Started(Outcome):
+    """The outcome of `StartDesign`."""
+
     house_rules: str | None = None  # which it was given
 
 
 @dataclass(frozen=True)
 class StartDesign:
-    """A copy of `original`, which is a sample or a file; or else a blank of some kind."""
+    """Start a design: a copy of `original`, a sample or a file; or else a blank of some kind."""
 
     path: str
     title: str
@@ -44,21 +46,21 @@ class StartDesign:
             file = starters.fresh_design(path, self.title, self.kind, self.rules, files)
         draft.create(path, file.contents())
         draft.pairs(path)
-        said = f"Started {self.title}"
+        message = f"Started {self.title}"
         if not self.campaign:
-            return Started(said, path)
+            return Started(message, path)
         catalogs = rules_read(path, draft.files()).catalogs
         rules = self.campaign.rules_for(catalogs)
-        for each in self.campaign.all_rules_for(catalogs):
-            adopt(draft, each, [path])
+        for catalog in self.campaign.all_rules_for(catalogs):
+            adopt(draft, catalog, [path])
         is_changed = self.original and rules
         origins = {path: design_path(self.original, os.getcwd())} if is_changed else {}
-        return Started(said, path, origins=origins, house_rules=rules)
+        return Started(message, path, origins=origins, house_rules=rules)
 
 
 @dataclass(frozen=True)
 class StartRules:
-    """A file in a catalog's folder joins that catalog, and so has no heading of its own."""
+    """Start a file of house rules. One in a catalog's folder joins it, and so has no heading."""
 
     path: str
     rules: RulesWanted
@@ -90,7 +92,9 @@ def _sample_edits(book: Rulebook) -> dict[str, str]:
     members = [(kind, member) for kind in top_kinds(book) for member in kind.members.values()]
     members.sort(key=lambda pair: not pair[1].keys.get("headline"))
     figures = [
-        f"{k.name}.{m.name}" for k, m in members if (m.sort, m.type.sort) == ("value", "number")
+        f"{kind.name}.{member.name}"
+        for kind, member in members
+        if (member.sort, member.type.sort) == ("value", "number")
     ]
     cells = (address for table in book.tables for address in addresses_in(book, table))
     cell = next((address for address in cells if _text_at(book, address)[:1].isdigit()), None)

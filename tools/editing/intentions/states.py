@@ -20,6 +20,8 @@ def state_named(graph: Graph, name: str) -> State:
 
 @dataclass(frozen=True)
 class AddState:
+    """Add an empty state to a design."""
+
     design: str
     title: str
 
@@ -41,7 +43,7 @@ class AddState:
 
 @dataclass(frozen=True)
 class RemoveState:
-    """Any state of that name in the design that this one starts from then shows through."""
+    """Remove a design's own state. An inherited state of that name then shows through."""
 
     design: str
     name: str

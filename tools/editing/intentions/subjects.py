@@ -26,47 +26,47 @@ class PartName(NamedTuple):
 
 
 def copies_of(graph: Graph, part: Part) -> list[Part]:
-    """With itself. A part inside a copy has copies too."""
+    """A part and all of its copies. A part inside a copy has copies too."""
     shared = part.written_at(with_its_copies=True)
     alike = (
-        each
-        for each in graph.parts
-        if each.kind is part.kind and each.path.count(".") == part.path.count(".")
+        other
+        for other in graph.parts
+        if other.kind is part.kind and other.path.count(".") == part.path.count(".")
     )
-    return [each for each in alike if each.written_at(with_its_copies=True) == shared]
+    return [other for other in alike if other.written_at(with_its_copies=True) == shared]
 
 
 def are_alike(copies: Sequence[Part]) -> bool:
-    """In their own inputs."""
+    """Whether some copies are all given the same inputs of their own."""
 
-    def said(part: Part) -> dict[str, object]:
+    def inputs_of(part: Part) -> dict[str, object]:
         return {name: given.as_written for name, given in part.given.items()}
 
-    return all(said(part) == said(copies[0]) for part in copies)
+    return all(inputs_of(part) == inputs_of(copies[0]) for part in copies)
 
 
 def is_its_holders(part: Part, name: str) -> bool:
-    """Whether the rules fill the input in."""
+    """Whether the rules of a part's holder fill an input in."""
     return isinstance(given := part.given.get(name), FormulaInput) and given.by_holder
 
 
 def of_one_copy(shared: Words) -> Callable[[Words], bool]:
     """A test for a path at or under `shared`, but with the number of some copy put in."""
 
-    def is_so(path: Words) -> bool:
-        left, is_numbered = list(map(normalized, shared)), False
+    def matches(path: Words) -> bool:
+        remaining, is_numbered = list(map(normalized, shared)), False
         for word in path:
-            if not left:
+            if not remaining:
                 return is_numbered or word.isdecimal()
-            if normalized(word) == left[0]:
-                left.pop(0)
+            if normalized(word) == remaining[0]:
+                remaining.pop(0)
             elif word.isdecimal():
                 is_numbered = True
             else:
                 return False
-        return is_numbered and not left
+        return is_numbered and not remaining
 
-    return is_so
+    return matches
 
 
 class Editing:
@@ -75,7 +75,7 @@ class Editing:
     def __init__(
         self, draft: Draft, path: str, graph: Graph | None = None, goal: Graph | None = None
     ) -> None:
-        """`graph` is for a design that is not as it is saved; `goal`, one to be just like."""
+        """`graph` is the design now, if it is not as saved. `goal` is a design to be just like."""
         self.draft = draft
         self.file = draft.open(DesignFile, path)
         self.graph = graph or draft.folder.build(path).required().model.graph
@@ -94,15 +94,17 @@ class Editing:
         return self.draft.folder.files
 
     def subject(self, name: PartName) -> "Subject":
-        part = next((each for each in self.graph.parts if each.path == name.path), None)
+        part = next((part for part in self.graph.parts if part.path == name.path), None)
         if part is None:
             raise refusal("the design no longer has that part", None)
-        own = part.written_at()
+        place = part.written_at()
         copies = copies_of(self.graph, part)
-        return Subject(self, [e for e in copies if name.together or e.written_at() == own], part)
+        return Subject(
+            self, [copy for copy in copies if name.together or copy.written_at() == place], part
+        )
 
-    def outcome(self, said: str, part: str | None = None, question: str = "") -> Outcome:
-        return Outcome(said, self.outline.path, part, question)
+    def outcome(self, message: str, part: str | None = None, question: str = "") -> Outcome:
+        return Outcome(message, self.outline.path, part, question)
 
 
 def subject_of(draft: Draft, name: PartName) -> "Subject":
@@ -110,6 +112,8 @@ def subject_of(draft: Draft, name: PartName) -> "Subject":
 
 
 class Subject:
+    """The parts that an intention is about. `chosen` is the one of them that the GM picked."""
+
     def __init__(self, editing: Editing, parts: Sequence[Part], chosen: Part | None = None) -> None:
         self.editing = editing
         self.parts = parts
@@ -121,7 +125,7 @@ class Subject:
 
     @property
     def in_words(self) -> str:
-        """As "2 fuel tanks", "the body" or "Cockpit"."""
+        """The subject in a sentence: "2 fuel tanks", "the body" or "Cockpit"."""
         part = self.chosen
         if self.parts[1:]:
             return f"{len(self.parts)} {plural(part.kind.label)}"
@@ -141,7 +145,7 @@ class Subject:
         afresh = (
             flat_key.path for flat_key in self.editing.file.flat_keys() if _starts_afresh(flat_key)
         )
-        general = {tuple(map(normalized, shared[:n])) for n in range(len(shared) + 1)}
+        general = {tuple(map(normalized, shared[:length])) for length in range(len(shared) + 1)}
         return not any(path not in general and _is_on_the_way(path, shared) for path in afresh)
 
     def places(self, one_by_one: bool = False) -> dict[Words, Part]:
@@ -151,62 +155,64 @@ class Subject:
         return {written_path(part): part for part in self.parts}
 
     def give(self, name: str, value: object, under: Words = ()) -> None:
-        """An input; or `under` a heading, a pin, a waiver or a state's input."""
-        self._clear_the_way(name, under)
+        """Set the parts' input; or `under` a heading, their pin, waiver or input in a state."""
+        self._clear_overlapping_keys(name, under)
         for place in self.places():
             self.editing.file.say(place, name, value, under)
             if not under:
                 self.editing.file.bring_back_all(functools.partial(_is_path, (*place, name)))
 
     def take_back(self, name: str, under: Words = ()) -> bool:
-        """Whether the file did give it."""
-        were_exceptions = self._clear_the_way(name, under)
-        found = [self.editing.file.unsay(place, name, under) for place in self.places()]
-        return were_exceptions or any(found)
+        """Remove what `give` sets. Returns whether the file had it."""
+        were_exceptions = self._clear_overlapping_keys(name, under)
+        were_set = [self.editing.file.unsay(place, name, under) for place in self.places()]
+        return were_exceptions or any(were_set)
 
     def empty(self, name: str) -> None:
-        """An input is then what is inherited; or if that is all it was, the default."""
+        """Empty an input. It falls back to what is inherited; or if it was that, to the default."""
 
-        def has_it(part: Part) -> bool:
+        def is_given(part: Part) -> bool:
             return name in part.given and not is_its_holders(part, name)
 
-        facts = {Fact(route_of(each), "input", name) for each in self.parts}
+        facts = {Fact(route_of(part), "input", name) for part in self.parts}
         self.editing.outline.leave_open(facts.__contains__)
         if not self.take_back(name):
-            for place, part in self.places(one_by_one=not all(map(has_it, self.parts))).items():
-                if has_it(part):
+            for place, part in self.places(one_by_one=not all(map(is_given, self.parts))).items():
+                if is_given(part):
                     self.editing.file.leave_out(place, name)
         self.keep()
 
     def leave_as_designed(self, name: str, state: State) -> None:
-        """What the state said of other copies too, it now says of each of those."""
+        """Take an input out of a state. Other copies that shared its key each get their own."""
         file, graph, under = self.editing.file, self.editing.graph, (*STATES, state.name)
         self.take_back(name, under)
         last_words = state_inputs(graph, state)
         for setting in state.settings:
             *place, key = map(normalized, setting.path.split("."))
             parts = parts_at(graph, ".".join(place))
-            others = [each for each in parts if each not in self.parts]
+            others = [part for part in parts if part not in self.parts]
             if key == normalized(name) and others != parts:
-                for part in (each for each in others if last_words[each, name] is setting):
+                for part in (part for part in others if last_words[part, name] is setting):
                     file.say(written_path(part), name, setting.value, under)
                 file.unsay(tuple(place), name, under)
 
-    def _clear_the_way(self, name: str, under: Words) -> bool:
-        """What is said of only some of the parts goes, and what is said of more is split up.
+    def _clear_overlapping_keys(self, name: str, under: Words) -> bool:
+        """Drop keys that give `name` to only some of the parts; split any that cover more.
 
-        Returns whether any went.
+        Returns whether any was dropped.
         """
         file, words = self.editing.file, path_words(name)
         if not self.is_shared:
             if under[:1] != STATES:
                 split_keys(file, self.editing.graph, {part: part for part in self.parts}, name)
             return False
-        is_a_copys = of_one_copy((*written_path(self.chosen, with_its_copies=True), *words))
+        is_of_one_copy = of_one_copy((*written_path(self.chosen, with_its_copies=True), *words))
         if not under:
-            file.bring_back_all(is_a_copys)
+            file.bring_back_all(is_of_one_copy)
         return file.drop_all(
-            lambda e: e.under == under and e.path[-1:] == words[-1:] and is_a_copys(e.path)
+            lambda key: (
+                key.under == under and key.path[-1:] == words[-1:] and is_of_one_copy(key.path)
+            )
         )
 
     def keep(self) -> None:
@@ -235,11 +241,13 @@ def rest_of(path: Words, part: Part) -> Words | None:
 
 
 def picks_by_number(path: Words, part: Part) -> bool:
+    """Whether a path picks `part` from its list by number."""
     rest = rest_of(path, part)
     return rest is not None and path[len(path) - len(rest) - 1].isdecimal()
 
 
 def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
+    """Whether `parts` are all the copies of one part, in all the copies of its holder."""
     first = parts[0]
     if first.parent is None:
         return True
@@ -255,20 +263,21 @@ def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
 
 
 def _starts_afresh(flat_key: FlatKey) -> bool:
+    """Whether a key is a part's table that takes nothing from the table that copies share."""
     if not (flat_key.is_part and flat_key.keys) or flat_key.under:
         return False
     left_out = as_list(flat_key.value.get(find("without", flat_key.value), []))
-    is_renumbered = any(word.isdecimal() for each in left_out for word in each.split("."))
+    is_renumbered = any(word.isdecimal() for entry in left_out for word in entry.split("."))
     is_its_own = any(find(key, flat_key.value) for key in ("from", "kind"))
     return isinstance(flat_key.keys[-1], int) or is_its_own or is_renumbered
 
 
 def _is_on_the_way(path: Words, shared: Words) -> bool:
     """Whether `path` is some copy's way to the shared path, or the start of that way."""
-    left = list(map(normalized, shared))
+    remaining = list(map(normalized, shared))
     for word in path:
-        if left[:1] == [word]:
-            left.pop(0)
-        elif not word.isdecimal() or (left and left[0].isdecimal()):
+        if remaining[:1] == [word]:
+            remaining.pop(0)
+        elif not word.isdecimal() or (remaining and remaining[0].isdecimal()):
             return False
     return True

@@ -8,7 +8,7 @@ from wainwright.tools.editing.intentions.subjects import Editing, picks_by_numbe
 
 
 def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = False) -> None:
-    """The parts are to go; or if only `by_number` counts, to take other numbers."""
+    """Refuse if a variant names parts that are to go; or `by_number`, that are to be renumbered."""
     for reference in editing.variant_references:
         for part in parts:
             kin = part.parent.lists.get(part.group, []) if part.parent else []
@@ -29,7 +29,7 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
 
 
 def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:
-    """A new part by one of these names would be merged with a part of some variant."""
+    """The names under which a new part in these holders would be merged with a variant's part."""
     rests = (
         rest_of(variant_reference.path, holder)
         for variant_reference in editing.variant_references

@@ -21,17 +21,21 @@ class Content(NamedTuple):
     written: str = ""  # the value's own text, if it has comments inside
 
     def as_item(self, keys: Keys, indent: str, comma: str = ",") -> str:
-        """On lines of its own, in a list."""
+        """The value as an item of a list, on lines of its own."""
         return self._replace(beside=comma + self.beside).as_lines(keys, indent)
 
     def as_pair(self, keys: Keys) -> str:
-        """With no keys, or only an index, it is an item of a list."""
-        names = next((n for n, key in enumerate(keys) if isinstance(key, int)), len(keys))
-        if not names:
+        """The text `key = value`; or just the value, if `keys` are empty or start with an index."""
+        name_count = next(
+            (depth for depth, key in enumerate(keys) if isinstance(key, int)), len(keys)
+        )
+        if not name_count:
             return self.written or value_text(self.value)
-        if self.written and names == len(keys):
+        if self.written and name_count == len(keys):
             return f"{key_text(keys)} = {self.written}"
-        return f"{key_text(keys[:names])} = {value_text(nested(keys[names:], self.value))}"
+        return (
+            f"{key_text(keys[:name_count])} = {value_text(nested(keys[name_count:], self.value))}"
+        )
 
     def as_lines(self, keys: Keys, indent: str = "") -> str:
         lines = [*self.comments, self.as_pair(keys) + self.beside]
@@ -43,28 +47,35 @@ class Content(NamedTuple):
         return self.all_comments() + block_text(keys, self.value)
 
     def all_comments(self) -> str:
-        return "".join(f"{each.strip()}\n" for each in (*self.comments, self.beside) if each)
+        return "".join(
+            f"{comment.strip()}\n" for comment in (*self.comments, self.beside) if comment
+        )
 
 
 def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> str:
+    """The text with `content` added at `keys`, ahead of the key `before` if there is one."""
     neighbour = keys if isinstance(keys[-1], int) else (*keys[:-1], before or "")
     if following := next(iter(layout.under(neighbour)), None):
         return _added_before(layout, keys, content, following)
-    depth = next((n for n in range(len(keys) - 1, 0, -1) if layout.under(keys[:n])), 0)
+    depth = next(
+        (length for length in range(len(keys) - 1, 0, -1) if layout.under(keys[:length])), 0
+    )
     table = keys[:depth]
-    own = layout.at(table)
+    opening = layout.at(table)
     dotted = [
-        statement for statement in layout.under(table) if statement.value and statement is not own
+        statement
+        for statement in layout.under(table)
+        if statement.value and statement is not opening
     ]
-    if own and own.value:
-        return _added_inline(layout, own, keys, content)
+    if opening and opening.value:
+        return _added_inline(layout, opening, keys, content)
     if dotted and dotted[-1].is_inline and (braces := layout.at(dotted[-1].holder)):
         return _added_inline(layout, braces, keys, content)
     is_table = is_tables(content.value)
     if isinstance(keys[depth], int) or (content.as_block and is_table):
         return _added_section(layout, keys, content.as_sections(keys))
-    if own or not table:
-        return _added_to_section(layout, own, keys, content)
+    if opening or not table:
+        return _added_to_section(layout, opening, keys, content)
     if dotted:
         return _line_after(layout, dotted[-1], keys, content)
     if is_table:  # its neighbours all have headings, and it is to come after them
@@ -90,13 +101,14 @@ def _added_before(layout: Layout, keys: Keys, content: Content, following: State
 
 
 def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Content) -> str:
+    """The text with `content` added last in the braces or brackets of `container`."""
     text, new = layout.text, content.as_pair(keys[len(container.keys) :])
-    held, close = layout.written_in(container.keys), container.span[1] - 1
-    if not held and text[close] == "}":
+    members, close = layout.written_in(container.keys), container.span[1] - 1
+    if not members and text[close] == "}":
         text = f"{text[:close].rstrip(' ')} {new} {text[close:]}"
-    elif not held:
+    elif not members:
         text = text[:close] + new + text[close:]
-    elif layout.has_a_line(last := held[-1]):
+    elif layout.has_a_line(last := members[-1]):
         end, next_line = last.span[1], layout.line_end(last.span[1])
         comma = "" if layout.comma_after(last) is not None else ","
         line = content.as_item(
@@ -112,7 +124,10 @@ def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Con
 
 
 def with_comments_above(layout: Layout, offset: int, text: str, content: Content) -> str:
-    """Braces can hold no comment, so these go above the statement that has the offset in it."""
+    """`text` with the content's comments above the outermost statement around `offset`.
+
+    They go there because braces can hold no comment.
+    """
     outermost = [line for line in layout.lines if line.span[0] <= offset][-1]
     at = layout.line_start(outermost.span[0])
     return text[:at] + content.all_comments() + text[at:]
@@ -139,7 +154,7 @@ def _line_after(layout: Layout, pair: Statement, keys: Keys, content: Content) -
 
 
 def _added_section(layout: Layout, keys: Keys, section: str) -> str:
-    """After the last section of the nearest table that has any."""
+    """The text with `section` after the last section of the nearest table that has any."""
     for depth in range(len(keys) - 1, 0, -1):
         if related := [
             heading for heading in layout.headings if is_under(heading.keys, keys[:depth])
@@ -151,7 +166,7 @@ def _added_section(layout: Layout, keys: Keys, section: str) -> str:
 
 
 def _with_section(layout: Layout, at: int, section: str) -> str:
-    """The text, with a blank line on each side of what is put in."""
+    """The text with `section` put in at an offset, and a blank line on each side of it."""
     above = "" if not at or layout.is_blank_at(layout.line_start(at - 1)) else "\n"
     below = "" if layout.is_blank_at(at) else "\n"
     return layout.text[:at] + above + section + below + layout.text[at:]

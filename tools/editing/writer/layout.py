@@ -23,6 +23,8 @@ _statements = memoized(lambda text: SMALL + len(text) // 50)(
 
 
 class Layout:
+    """A TOML text, and where its statements and comments stand."""
+
     def __init__(self, text: str) -> None:
         """`text` is valid TOML, and is empty or ends with a line end."""
         self.text = text
@@ -45,7 +47,7 @@ class Layout:
         return [line for line in self.lines if line.value is None]
 
     def at(self, keys: Keys) -> Statement | None:
-        """None for a table that is only implied, by a dotted key or a longer heading."""
+        """The statement with these keys. A table that longer keys only imply has none."""
         return next((statement for statement in self.statements if statement.keys == keys), None)
 
     def under(self, keys: Keys) -> list[Statement]:
@@ -57,6 +59,7 @@ class Layout:
         ]
 
     def written_in(self, holder: Keys) -> list[Statement]:
+        """The keys or items that are written directly in one table or list."""
         return [
             statement
             for statement in self.statements
@@ -70,17 +73,17 @@ class Layout:
         return self.text.index("\n", offset) + 1
 
     def has_a_line(self, statement: Statement) -> bool:
-        """Whether nothing shares its lines but a comma and a comment."""
+        """Whether nothing shares a statement's lines but a comma and a comment."""
         start, end = statement.span
         is_first = not self.text[self.line_start(start) : start].strip()
         return is_first and bool(_REST_OF_LINE.match(self.text, end))
 
     def comma_after(self, statement: Statement) -> int | None:
-        found = _TO_A_COMMA.match(self.text, statement.span[1])
-        return found.end() - 1 if found else None
+        match = _TO_A_COMMA.match(self.text, statement.span[1])
+        return match.end() - 1 if match else None
 
     def is_blank_at(self, offset: int) -> bool:
-        """Of the line that starts there. The end of the text counts as one."""
+        """Whether the line that starts at `offset` is blank. The end of the text counts too."""
         return offset == len(self.text) or not self.text[offset : self.line_end(offset)].strip()
 
     @functools.cached_property
@@ -91,14 +94,14 @@ class Layout:
         return frozenset(line for line, start in starts if not self.text[line:start].strip())
 
     def lead(self, statement: Statement) -> int:
-        """Where the comments just above it start."""
-        start = own = self.line_start(statement.span[0])
+        """The offset of the comments just above a statement, or of its line if it has none."""
+        start = own_line = self.line_start(statement.span[0])
         while start and self.line_start(start - 1) in self._comment_lines:
             start = self.line_start(start - 1)
-        return start or own
+        return start or own_line
 
     def extent(self, statement: Statement) -> Span:
-        """Its section, or its lines, or else just itself."""
+        """The span of a heading's section, of a statement's own lines, or else of the statement."""
         if statement.value is None:
             return self._section(statement)
         if self.has_a_line(statement):
@@ -106,8 +109,8 @@ class Layout:
         return statement.span
 
     def _section(self, heading: Statement) -> Span:
-        later = self.lines[bisect.bisect(self.lines, heading.span, key=lambda each: each.span) :]
-        pairs = [*itertools.takewhile(lambda each: each.value, later)]
+        later = self.lines[bisect.bisect(self.lines, heading.span, key=lambda line: line.span) :]
+        pairs = [*itertools.takewhile(lambda line: line.value, later)]
         limit = self.lead(later[len(pairs)]) if later[len(pairs) :] else len(self.text)
         end = self.line_end([heading, *pairs][-1].span[1])
         while end < limit and end in self._comment_lines:
@@ -115,7 +118,7 @@ class Layout:
         return self.lead(heading), end
 
     def owned(self, keys: Keys) -> list[Span]:
-        """All that the value at these keys owns. Sections that follow each other are one span."""
+        """The spans that the value at these keys owns. Consecutive sections are one span."""
         spans: list[Span] = []
         was_a_section = False
         for statement in self.under(keys):
@@ -136,7 +139,7 @@ class Layout:
         return spans
 
     def with_gap(self, span: Span) -> Span:
-        """With the blank line that would be left to spare, if it is a span of sections."""
+        """A span of sections, widened by the blank line that removing it would leave to spare."""
         start, end = span
         if not (
             any(start <= heading.span[0] < end for heading in self.headings)
@@ -149,8 +152,8 @@ class Layout:
         return above if self.is_blank_at(above) else start, end
 
     def comments(self) -> Counter[str]:
-        return Counter(each.strip() for each in self.comments_in((0, len(self.text))))
+        return Counter(comment.strip() for comment in self.comments_in((0, len(self.text))))
 
     def comments_in(self, span: Span) -> list[str]:
-        inside = (self.text[start:end] for start, end in self.trivia if span[0] <= start < span[1])
-        return [each for each in inside if each.strip()]
+        texts = (self.text[start:end] for start, end in self.trivia if span[0] <= start < span[1])
+        return [text for text in texts if text.strip()]

@@ -13,7 +13,7 @@ _LONGEST_LINE = 100
 
 
 def key_text(keys: Keys) -> str:
-    """Dotted. A heading does not spell the indexes of the lists that it leads through."""
+    """Keys as one dotted key. The indexes of lists are left out, as they are in a heading."""
     names = (key for key in keys if isinstance(key, str))
     return ".".join(tomli_w.dumps({name: 0}).removesuffix(" = 0\n") for name in names)
 
@@ -23,7 +23,7 @@ def heading_text(keys: Keys) -> str:
 
 
 def value_text(value: Any) -> str:
-    """On one line."""
+    """A value as TOML, on one line."""
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{key_text((key,))} = {value_text(value[key])}" for key in value)
         return f"{{ {pairs} }}" if pairs else "{}"
@@ -33,7 +33,7 @@ def value_text(value: Any) -> str:
 
 
 def file_text(data: Mapping[str, Any]) -> str:
-    """A short list goes on one line, so that a table's rows still look like rows."""
+    """A whole file as TOML. A short list goes on one line, so that rows still look like rows."""
     text = tomli_w.dumps(data)
     for statement in reversed(statements(text)):
         if statement.value and not statement.is_inline and text[statement.value[0]] == "[":

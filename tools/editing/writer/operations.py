@@ -28,19 +28,23 @@ class Replace:
 
 @dataclass(frozen=True)
 class Drop:
+    """The removal of a key or an item, with the comments that it owns or without them."""
+
     keys: Keys
     with_comments: bool = True
 
 
 @dataclass(frozen=True)
 class Rename:
+    """Another name for the last of `keys`. Its value stays in its place."""
+
     keys: Keys
     name: str
 
 
 @dataclass(frozen=True)
 class Move:
-    """A value with its comments. `target` is as it will be once the source has gone."""
+    """A move of a value with its comments. `target` is as it will be once the source has gone."""
 
     source: Keys
     target: Keys
@@ -60,6 +64,7 @@ Operation: TypeAlias = Add | Replace | Drop | Rename | Move | Comment
 
 
 def is_under(keys: Keys, outer: Keys) -> bool:
+    """Whether `keys` are `outer`, or lead through it."""
     return keys[: len(outer)] == outer
 
 
@@ -77,6 +82,7 @@ def nested(keys: Keys, value: object) -> Any:
 
 
 def apply(operation: Operation, data: dict[str, Any]) -> None:
+    """Carry out an operation on parsed data, in place."""
     match operation:
         case Add(keys, value, before):
             _add(data, keys, copy.deepcopy(value), before)
@@ -108,5 +114,5 @@ def _add(holder: Any, keys: Keys, value: object, before: str | None) -> None:
         assert key not in holder, keys
         later = [*holder][[*holder].index(before) :] if before in holder else []
         holder[key] = nested(keys[1:], value)
-        for each in later:
-            holder[each] = holder.pop(each)
+        for later_key in later:
+            holder[later_key] = holder.pop(later_key)

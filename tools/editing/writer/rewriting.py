@@ -22,7 +22,7 @@ from wainwright.tools.editing.writer.operations import (
 
 
 def rewritten(layout: Layout, data: Mapping[str, Any], operation: Operation) -> Layout:
-    """`data` is what the text says before the operation."""
+    """The layout after an operation. `data` is what the text says before it."""
     match operation:
         case Add(keys, value, before, as_block):
             return Layout(added(layout, keys, Content(value, as_block), before))
@@ -32,7 +32,7 @@ def rewritten(layout: Layout, data: Mapping[str, Any], operation: Operation) -> 
         case Drop(keys, with_comments):
             return _dropped(layout, keys, with_comments)
         case Rename(keys, name):
-            words = (_word(statement, len(keys) - 1) for statement in layout.under(keys))
+            words = (_key_span(statement, len(keys) - 1) for statement in layout.under(keys))
             return Layout(_spliced(layout.text, ((span, key_text((name,))) for span in words)))
         case Move():
             return _moved(layout, value_at(data, operation.source), operation)
@@ -51,21 +51,23 @@ def _spliced(text: str, splices: Iterable[tuple[Span, str]]) -> str:
     return text
 
 
-def _word(statement: Statement, index: int) -> Span:
-    """Where it spells the key at this index of its keys."""
+def _key_span(statement: Statement, index: int) -> Span:
+    """The span in which a statement spells the key at `index` of its keys."""
     earlier = statement.keys[len(statement.holder) : index]
     return statement.words[sum(isinstance(key, str) for key in earlier)]
 
 
 def _dropped(layout: Layout, keys: Keys, with_comments: bool = True) -> Layout:
     first = layout.under(keys)[0]
-    stand_in = _emptied(first, keys) if _holds_a_place(layout, keys) else ""
+    stand_in = _empty_table_text(first, keys) if _anchors_its_table(layout, keys) else ""
     if first.is_inline:
         # Last first, and one at a time, so that no two claim one comma.
         for number in reversed(range(len(layout.under(keys)))):
-            going, span = layout.under(keys)[number], layout.owned(keys)[number]
+            statement, span = layout.under(keys)[number], layout.owned(keys)[number]
             is_replaced = stand_in and not number
-            splices = [(going.span, stand_in)] if is_replaced else _cuts(layout, going, span)
+            splices = (
+                [(statement.span, stand_in)] if is_replaced else _cuts(layout, statement, span)
+            )
             layout = Layout(_spliced(layout.text, splices))
         return layout
     splices = []
@@ -78,8 +80,8 @@ def _dropped(layout: Layout, keys: Keys, with_comments: bool = True) -> Layout:
     return Layout(_spliced(layout.text, splices))
 
 
-def _holds_a_place(layout: Layout, keys: Keys) -> bool:
-    """Whether the table that it is in is only implied, and would vanish or move without it."""
+def _anchors_its_table(layout: Layout, keys: Keys) -> bool:
+    """Whether the table around `keys` is only implied, and would vanish or move without them."""
     holder = keys[:-1]
     if not holder or isinstance(keys[-1], int) or layout.at(holder):
         return False
@@ -92,15 +94,15 @@ def _holds_a_place(layout: Layout, keys: Keys) -> bool:
     return is_all_headings and any(not is_under(statement.keys, holder) for statement in between)
 
 
-def _emptied(going: Statement, keys: Keys) -> str:
-    """The table that held it, to be written where it stood."""
-    if going.value is None:
+def _empty_table_text(dropped: Statement, keys: Keys) -> str:
+    """The text of an empty table, to stand in for the one that only `dropped` implied."""
+    if dropped.value is None:
         return heading_text(keys[:-1])
-    return f"{key_text(keys[len(going.holder) : -1])} = {{}}"
+    return f"{key_text(keys[len(dropped.holder) : -1])} = {{}}"
 
 
 def _cuts(layout: Layout, statement: Statement, extent: Span) -> list[tuple[Span, str]]:
-    """For something in braces or brackets, and its comma."""
+    """The splices that remove a statement in braces or brackets, and its comma."""
     comma, siblings = layout.comma_after(statement), layout.written_in(statement.holder)
     if comma is not None and comma >= extent[1]:
         rest = layout.text[comma + 1 :]
@@ -113,40 +115,49 @@ def _cuts(layout: Layout, statement: Statement, extent: Span) -> list[tuple[Span
 
 
 def _moved(layout: Layout, value: object, move: Move) -> Layout:
-    own = layout.under(move.source)
-    is_all_sections = all(statement.value is None for statement in own)
-    if is_all_sections and move.target == (*move.source, 0) and own[0].keys == move.source:
-        return Layout(_spliced(layout.text, [(own[0].span, heading_text(move.target))]))
-    content = _carried(layout, own, value)
-    if move.source == move.target and not own[1:] and own[0].keys == move.source and own[0].value:
-        content = _as_written(layout, own[0].value, content)
+    statements = layout.under(move.source)
+    is_all_sections = all(statement.value is None for statement in statements)
+    if is_all_sections and move.target == (*move.source, 0) and statements[0].keys == move.source:
+        return Layout(_spliced(layout.text, [(statements[0].span, heading_text(move.target))]))
+    content = _moved_content(layout, statements, value)
+    if (
+        move.source == move.target
+        and not statements[1:]
+        and statements[0].keys == move.source
+        and statements[0].value
+    ):
+        content = _as_written(layout, statements[0].value, content)
     if is_all_sections:
         content = content._replace(sections=functools.partial(_sections, layout, move.source))
     if not move.keeps_source:
-        pairs = (statement for statement in own if statement.value and layout.has_a_line(statement))
+        pairs = (
+            statement
+            for statement in statements
+            if statement.value and layout.has_a_line(statement)
+        )
         above = ((layout.lead(pair), layout.line_start(pair.span[0])) for pair in pairs)
         layout = Layout(_spliced(layout.text, ((span, "") for span in above)))
         layout = _dropped(layout, move.source)
     return Layout(added(layout, move.target, content, move.before))
 
 
-def _carried(layout: Layout, own: list[Statement], value: object) -> Content:
-    """A key that is moved takes along the comments above it, though it does not own them."""
+def _moved_content(layout: Layout, statements: list[Statement], value: object) -> Content:
+    """A moved value with its comments, including those above it that it does not own."""
     comments: list[str] = []
-    for statement in own:
+    for statement in statements:
         start, end = layout.extent(statement)
         comments += layout.comments_in(
             (layout.lead(statement) if layout.has_a_line(statement) else start, end)
         )
-    is_one_line = not own[1:] and own[0].value and layout.has_a_line(own[0])
-    end = own[0].span[1]
+    is_one_line = not statements[1:] and statements[0].value and layout.has_a_line(statements[0])
+    end = statements[0].span[1]
     if is_one_line and (beside := layout.comments_in((end, layout.line_end(end)))):
         return Content(value, True, comments[:-1], f"  {beside[0]}")
     return Content(value, True, comments)
 
 
 def _as_written(layout: Layout, span: Span, content: Content) -> Content:
-    """A value that only changes places keeps its lines, and the comments among them."""
+    """`content` with its own lines and the comments among them, for a value that is reordered."""
     inner = layout.comments_in(span)
     above = content.comments[: len(content.comments) - len(inner)]
     return content._replace(as_block=False, comments=above, written=layout.text[slice(*span)])
@@ -154,12 +165,17 @@ def _as_written(layout: Layout, span: Span, content: Content) -> Content:
 
 def _sections(layout: Layout, source: Keys, target: Keys) -> str:
     """The sections at `source`, as they are written but for their headings."""
-    own, texts = layout.under(source), []
-    if isinstance(target[-1], int) and own[0].keys != source:
+    statements, texts = layout.under(source), []
+    if isinstance(target[-1], int) and statements[0].keys != source:
         texts.append(f"{heading_text(target)}\n")
-        if late := layout.at(source):  # it came after its own parts, as an item of a list cannot
-            own, texts = [late, *(each for each in own if each is not late)], []
-    for statement in own:
+        if late_heading := layout.at(
+            source
+        ):  # it came after its own parts, as an item of a list cannot
+            statements, texts = (
+                [late_heading, *(other for other in statements if other is not late_heading)],
+                [],
+            )
+    for statement in statements:
         (start, end), heading = layout.extent(statement), statement.span
         new = heading_text((*target, *statement.keys[len(source) :]))
         texts.append(layout.text[start : heading[0]] + new + layout.text[heading[1] : end])

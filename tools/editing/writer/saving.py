@@ -28,11 +28,11 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 class ChangedOnDisk(InputError):
-    pass
+    """The refusal to write over a file that has changed since it was read."""
 
 
 class Rewrite(NamedTuple):
-    """A file's contents; None where there is no such file."""
+    """A file's contents before and after a change; None where there is no such file."""
 
     before: bytes | None
     after: bytes | None
@@ -46,6 +46,7 @@ def reversed_changes(changes: Changes) -> dict[str, Rewrite]:
 
 
 def one_after_another(first: Changes, second: Changes) -> dict[str, Rewrite]:
+    """The changes that come of making `first` and then `second`."""
     later = {
         path: Rewrite(first.get(path, rewrite).before, rewrite.after)
         for path, rewrite in second.items()
@@ -54,11 +55,12 @@ def one_after_another(first: Changes, second: Changes) -> dict[str, Rewrite]:
 
 
 def drafted(files: Files, changes: Changes) -> Files:
+    """`files` as they would read once the changes were saved."""
     return files.with_drafts({path: rewrite.after for path, rewrite in changes.items()})
 
 
 def save_all(changes: Changes) -> None:
-    """If one file cannot be saved, those before it are put back."""
+    """Save every change. If one file cannot be saved, those before it are put back."""
     saved: dict[str, Rewrite] = {}
     try:
         for path, rewrite in changes.items():
@@ -71,10 +73,13 @@ def save_all(changes: Changes) -> None:
 
 
 def save(path: str, data: bytes | None, replacing: bytes | None) -> None:
-    """`replacing` is what the file must still hold, or None if it must not exist."""
+    """Write `data` to a file, or delete the file if `data` is None.
+
+    `replacing` is what the file must still hold, or None if it must not exist.
+    """
     refuse_shipped(path)
     if data is None:
-        with _reported(path):
+        with _refusing_on_os_error(path):
             _refuse_unless_holding(path, replacing)
             os.remove(path)
         return
@@ -87,6 +92,7 @@ def save(path: str, data: bytes | None, replacing: bytes | None) -> None:
 
 
 def is_a_device(path: str) -> bool:
+    """Whether Windows would take this file name for a device, such as `con.toml`."""
     return bool(_DEVICE.fullmatch(os.path.basename(path).partition(".")[0].strip()))
 
 
@@ -101,49 +107,49 @@ def _refuse_unless_holding(path: str, contents: bytes | None) -> None:
 
 @contextmanager
 def new_contents(path: str) -> Iterator[BinaryIO]:
-    """What is written takes the file's place at the end, unless that is nothing or an error."""
+    """A temporary file that replaces `path` at the end, unless it is empty or there is an error."""
     target = Path(os.path.realpath(path))
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise refusal(f"{path} is {'read-only' if target.is_file() else 'not a file'}", None)
     stem = f".wain-{target.name[:100]}-"
-    draft = target.with_name(f"{stem}{os.urandom(4).hex()}.tmp")
-    with _reported(path):
-        _remove_abandoned_drafts(target.parent, stem)
+    temporary = target.with_name(f"{stem}{os.urandom(4).hex()}.tmp")
+    with _refusing_on_os_error(path):
+        _remove_abandoned_temporaries(target.parent, stem)
         try:
-            with open(draft, "xb") as file:
+            with open(temporary, "xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
-                shutil.copymode(target, draft)
-            if draft.stat().st_size:
-                _replace(draft, target)
+                shutil.copymode(target, temporary)
+            if temporary.stat().st_size:
+                _replace(temporary, target)
         finally:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
-def _replace(draft: Path, target: Path) -> None:
+def _replace(temporary: Path, target: Path) -> None:
     for wait in _WAITS:
         with suppress(PermissionError):
-            return os.replace(draft, target)
+            return os.replace(temporary, target)
         time.sleep(wait)
-    return os.replace(draft, target)
+    return os.replace(temporary, target)
 
 
-def _remove_abandoned_drafts(folder: Path, stem: str) -> None:
-    """Those that a killed run left: any of this same file, and old ones of others."""
-    for draft in folder.glob(".wain-*.tmp"):
+def _remove_abandoned_temporaries(folder: Path, stem: str) -> None:
+    """Remove the temporary files that a killed run left: any for this file, and others if old."""
+    for temporary in folder.glob(".wain-*.tmp"):
         with suppress(OSError):
             if (
-                draft.name.startswith(stem)
-                or time.time() - draft.stat().st_mtime > _ABANDONED_AFTER
+                temporary.name.startswith(stem)
+                or time.time() - temporary.stat().st_mtime > _ABANDONED_AFTER
             ):
-                draft.unlink()
+                temporary.unlink()
 
 
 @contextmanager
-def _reported(path: str) -> Iterator[None]:
+def _refusing_on_os_error(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
