@@ -32,9 +32,12 @@ def ambiguity(unit: Unit) -> Ambiguity | None:
 
 def unmistakable(unit: Unit) -> str:
     """The unit's text with each ambiguous word spelled out, for writing in a file."""
-    return _WORD.sub(
-        lambda word: _READINGS[word[0]][2][0] if word[0] in _READINGS else word[0], unit.text
-    )
+
+    def spelled_out(match: re.Match[str]) -> str:
+        word = match[0]
+        return Ambiguity(word, *_READINGS[word]).spellings[0] if word in _READINGS else word
+
+    return _WORD.sub(spelled_out, unit.text)
 
 
 def retyped(figure: str, doubt: Ambiguity) -> list[str]:

@@ -66,10 +66,9 @@ class Changed:
             if before.sound and after.sound:
                 self._vet(design, before.sound, after.sound)
                 trial = trial_of(name, before.sound.result, after.sound.result, metric)
-                has_same_rules = self._keeps_its_rules(before.sound, after.sound)
-                trials.append(
-                    trial if has_same_rules else with_replay(trial, before.sound, after.sound)
-                )
+                if not self._keeps_its_rules(before.sound, after.sound):
+                    trial = with_replay(trial, before.sound, after.sound)
+                trials.append(trial)
         return trials
 
     def _keeps_its_rules(self, before: Built, after: Built) -> bool:

@@ -78,8 +78,7 @@ class History:
 
 def _changed_elsewhere(changes: Changes, files: Files) -> Iterable[str]:
     """The paths of the files that no longer hold what `changes` start from."""
-    return (
-        path
-        for path, (expected, _) in changes.items()
-        if (files.read(path) if files.is_file(path) else None) != expected
-    )
+    for path, rewrite in changes.items():
+        contents = files.read(path) if files.is_file(path) else None
+        if contents != rewrite.before:
+            yield path

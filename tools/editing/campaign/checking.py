@@ -9,11 +9,11 @@ from wainwright.tools.editing.campaign.folders import Folder, has_heading, is_sa
 
 
 def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
+    """Check a folder as one catalog; or if it has designs or several catalogs, as a campaign."""
     folder = Folder(checkup.files, path)
     headed = [catalog for catalog in folder.catalogs if has_heading(catalog, folder.files)]
-    if not headed[1:] and all(
-        is_sample(design) or not _is_toml(design, folder) for design in folder.designs
-    ):
+    designs = (design for design in folder.designs if not is_sample(design))
+    if len(headed) <= 1 and not any(_is_toml(design, folder) for design in designs):
         checkup.check(path, asked)
         return
     campaign = Campaign(folder)
@@ -22,7 +22,8 @@ def check_folder(checkup: Checkup, path: str, asked: RulesWanted) -> None:
     for rules in campaign.house_rules():
         if holdouts := campaign.holdouts(rules, campaign.books_of(rules)):
             names = joined(list(map(folder.name, holdouts)))
-            message = f"{names} do{'es' if not holdouts[1:] else ''} not use {folder.name(rules)}"
+            verb = "do" if len(holdouts) > 1 else "does"
+            message = f"{names} {verb} not use {folder.name(rules)}"
             checkup.notes.append(
                 Problem(message, notes=(FileNote("wain adopt puts that right"),), level="note")
             )

@@ -43,7 +43,7 @@ def namesake(path: str) -> str | None:
     """An existing file with this name in any capitals, which on some disks is the same file."""
     folder, name = os.path.split(path)
     names = os.listdir(folder) if os.path.isdir(folder) else ()
-    return next(
-        (os.path.join(folder, other) for other in names if other.casefold() == name.casefold()),
-        None,
-    )
+    for other in names:
+        if other.casefold() == name.casefold():
+            return os.path.join(folder, other)
+    return None

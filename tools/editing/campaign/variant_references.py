@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wainwright.rules.reading import FlatKey, Words, as_list, flatten, read_toml
 from wainwright.rules.sources import (
     Files,
     InputError,
+    Keys,
     Location,
     design_path,
     identity,
@@ -44,14 +45,11 @@ def paths_named(flat_key: FlatKey) -> list[Words]:
 
 def _mounts(user: str, design: str, files: Files, depth: int = 0) -> Iterator[tuple[Words, Words]]:
     """Each path in `user` that is taken from `design`, with the path that it has there."""
-    for flat_key in (
-        flatten(read_toml(user, files.read(user))[0]) if depth < limits.LEVELS // 2 else ()
-    ):
-        if (
-            flat_key.path[-1:] == ("from",)
-            and not flat_key.under
-            and isinstance(flat_key.value, str)
-        ):
+    if depth >= limits.LEVELS // 2:
+        return
+    for flat_key in flatten(read_toml(user, files.read(user))[0]):
+        is_a_from = flat_key.path[-1:] == ("from",) and not flat_key.under
+        if is_a_from and isinstance(flat_key.value, str):
             name, _, part = flat_key.value.partition("#")
             source = design_path(name, os.path.dirname(user), files=files)
             inner = tuple(map(normalized, part.split("."))) if part else ()
@@ -72,13 +70,16 @@ def variant_references(design: str, folder: Folder) -> Iterator[VariantReference
             data, location = read_toml(user, folder.files.read(user))
             title = str(data.get("name") or titled(os.path.basename(user).removesuffix(".toml")))
             for in_user, in_design in [*_mounts(user, design, folder.files)]:
-                for flat_key in (key for key in flatten(data) if key.is_in(in_user)):
-                    # A list of its own takes the place of the one that it inherits.
-                    for path in (
-                        named for named in paths_named(flat_key) if "" not in named[len(in_user) :]
-                    ):
-                        takes_it = bool(in_design) and path in (in_user, (*in_user, "from"))
-                        at = location.at(*flat_key.keys)
-                        yield VariantReference(
-                            title, in_design + path[len(in_user) :], at, takes_it
-                        )
+                for path, keys in _paths_under(in_user, data):
+                    takes_it = bool(in_design) and path in (in_user, (*in_user, "from"))
+                    target = in_design + path[len(in_user) :]
+                    yield VariantReference(title, target, location.at(*keys), takes_it)
+
+
+def _paths_under(part: Words, data: dict[str, Any]) -> Iterator[tuple[Words, Keys]]:
+    """Each path that a design's data names in a part, with the keys at which it does so."""
+    for flat_key in flatten(data):
+        for path in paths_named(flat_key) if flat_key.is_in(part) else ():
+            # A list of the design's own takes the place of the one that it inherits.
+            if "" not in path[len(part) :]:
+                yield path, flat_key.keys

@@ -87,6 +87,12 @@ def _amendments(data: Mapping[str, Any]) -> list[str]:
     return [*data.get(find("amendment", data) or "", ())]
 
 
+def is_in_same_order(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether the names that are in both lists stand in the same order in each."""
+    shared = set(first) & set(second)
+    return [name for name in first if name in shared] == [name for name in second if name in shared]
+
+
 class Pairs:
     """The meaning that a file has just the keys and values that it had, but for those named."""
 
@@ -156,8 +162,7 @@ class Pairs:
         ]
         if strays:
             raise Mismatch(self.path, f'also change "{".".join(min(strays))}"')
-        was, now = _amendments(self._before), _amendments(data)
-        if [name for name in was if name in now] != [name for name in now if name in was]:
+        if not is_in_same_order(_amendments(self._before), _amendments(data)):
             raise Mismatch(self.path, "put its rules in another order")
 
 

@@ -15,7 +15,7 @@ from wainwright.rules.reading import Words
 from wainwright.rules.sources import find, gist, mid_sentence, normalized, spoken
 from wainwright.tools.editing.campaign.entries import entry_from
 from wainwright.tools.editing.campaign.variant_references import VariantReference
-from wainwright.tools.editing.check.meaning import ReadBack
+from wainwright.tools.editing.check.meaning import ReadBack, is_in_same_order
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.check.text import is_same
 
@@ -70,9 +70,10 @@ def parts_at(graph: Graph, path: str) -> list[Part]:
             picked = [
                 item for item in listed if rest[1:2] == [normalized(str(item.item or item.name))]
             ]
-            is_all = not picked and listed[0].is_a_copy and not listed[0].item
-            waiting += [(item, rest[1:]) for item in listed] if is_all else []
-            waiting += [(item, rest[2:]) for item in picked]
+            if picked:
+                waiting += [(item, rest[2:]) for item in picked]
+            elif listed[0].is_a_copy and not listed[0].item:
+                waiting += [(copy, rest[1:]) for copy in listed]
     return parts
 
 
@@ -86,7 +87,8 @@ def state_inputs(graph: Graph, state: State) -> dict[tuple[Part, str], Setting]:
         owner, _, name = setting.path.rpartition(".")
         parts = parts_at(graph, owner)
         settings |= {(part, find(name, part.kind.members) or name): setting for part in parts}
-        settings |= {} if parts else {(graph.top, setting.path): setting}
+        if not parts:
+            settings[graph.top, setting.path] = setting
     return settings
 
 
@@ -155,9 +157,8 @@ def _facts(graph: Graph, path: str, references: Sequence[VariantReference]) -> d
     referenced: dict[Fact, set[Words]] = {}
     for reference in references:
         for part in _parts_named(graph, reference.path):
-            referenced.setdefault(Fact(route_of(part), "reference", reference.variant), set()).add(
-                reference.path
-            )
+            fact = Fact(route_of(part), "reference", reference.variant)
+            referenced.setdefault(fact, set()).add(reference.path)
     facts |= {fact: sorted(paths) for fact, paths in referenced.items()}
     return facts
 
@@ -226,10 +227,7 @@ def _agree(fact: Fact, wanted: Any, actual: Any) -> bool:
     if fact.sort != "order":
         return is_same(wanted, actual)
     # Which parts there are is a matter for other facts.
-    shared = set(wanted or ()) & set(actual or ())
-    return [name for name in wanted or () if name in shared] == [
-        name for name in actual or () if name in shared
-    ]
+    return is_in_same_order(wanted or (), actual or ())
 
 
 def _in_words(fact: Fact, graph: Graph) -> str:

@@ -1,5 +1,6 @@
 """The [catalog] of a GM's rules: beginning one, and adding to its lists."""
 
+import itertools
 import os
 from collections.abc import Collection, Iterable
 
@@ -53,9 +54,7 @@ def begin(draft: Draft, catalog: OwnCatalog, book: Rulebook) -> None:
     if not catalog.id:
         bases = [entry_naming(base) for base in catalogs[:1]]
         catalog.id = create_catalog(draft, catalog.path, bases, [other.id for other in catalogs])
-    before = catalogs[
-        : next((index for index, other in enumerate(catalogs) if other.id == catalog.id), None)
-    ]
+    before = itertools.takewhile(lambda other: other.id != catalog.id, catalogs)
     required = book.ruleset.requires.get(catalog.id, {catalogs[0].id})
     overruled = [other.id for other in before if other.amendments and other.id not in required]
     _list_under(draft, catalog, "overrules", overruled)

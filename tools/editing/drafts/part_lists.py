@@ -42,8 +42,8 @@ def length_in(start: Words, path: Words) -> int:
     """How many words of `path` spell `start`, with any copies' numbers put in; 0 if they do not."""
     depth = 0
     for word in start:
-        if path[depth : depth + 1] != (word,) and not word.isdecimal():
-            depth += bool(path[depth:]) and path[depth].isdecimal()
+        if depth < len(path) and path[depth].isdecimal() and not word.isdecimal():
+            depth += 1  # past a copy's number
         if path[depth : depth + 1] != (word,):
             return 0
         depth += 1

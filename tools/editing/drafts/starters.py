@@ -79,11 +79,10 @@ def fresh_design(
     starter = next((catalog.starter for catalog in book.ruleset.catalogs if catalog.starter), "")
     if starter in sample_paths() and not kind_name:
         return copied_design(path, title, sample_paths()[starter], wanted, files)
-    name = (
-        find(kind_name, book.kinds)
-        if kind_name
-        else next((kind.name for kind in top_kinds(book)), "")
-    )
+    if kind_name:
+        name = find(kind_name, book.kinds)
+    else:
+        name = next((kind.name for kind in top_kinds(book)), "")
     if not name:
         at = Location.typed("--kind", kind_name)
         raise refusal(f'there is no kind "{kind_name}"', at, suggest(kind_name, book.kinds))

@@ -29,8 +29,10 @@ from wainwright.tools.editing.writer.rewriting import rewritten
 
 def as_toml(text: str) -> str | float:
     """The value to write for a text: a number if it is a plain one, so that it has no quotes."""
-    is_number = re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(\.\d+)?", text.strip())
-    return (float(text) if is_number[1] else int(text)) if is_number else text
+    number = re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?P<decimals>\.\d+)?", text.strip())
+    if not number:
+        return text
+    return float(text) if number["decimals"] else int(text)
 
 
 def encoded_like(text: str, original: bytes) -> bytes:
@@ -124,9 +126,8 @@ class TomlFile:
                 self.drop((*keys, key), with_comments=is_tables(old[key]))
         elif _are_like_lists(old, value):
             self._assign_items(keys, [*old], value)
-        elif not (
-            (statement := self._layout.at(keys)) and statement.value
-        ):  # it is spread over the file
+        elif not ((statement := self._layout.at(keys)) and statement.value):
+            # The old value is spread over the file, so there is no one place to replace it.
             self.drop(keys, with_comments=False)
             self.add(keys, value, as_block)
         elif not is_same(old, value):

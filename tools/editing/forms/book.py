@@ -67,10 +67,8 @@ def queries_of(name: str, built: Built) -> list[Query]:
                 address, address, title, version.origin, says, blanks, False, headlines
             )
     for doubt in Rulings(graph, built.result).of_the_sheet:
-        query_so_far = queries.get(doubt.id) or _of_a_ruling(
-            book, book.ruleset.amendments[doubt.id]
-        )
-        queries[doubt.id] = query_so_far._replace(doubts=((name, doubt),))
+        query = queries.get(doubt.id) or _of_a_ruling(book, book.ruleset.amendments[doubt.id])
+        queries[doubt.id] = query._replace(doubts=((name, doubt),))
     base = book.ruleset.catalogs[0].id
     return [
         query for query in queries.values() if query.origin.catalog == base and query.origin.page
@@ -172,8 +170,7 @@ def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
     if typed_figures.figure_in(typed) or not set_or_wrap.member_at(book, query.address):
         return None
     text = set_or_wrap.as_meant(book, query.address, typed)
-    if any(blank.choices for blank in query.blanks) or isinstance(
-        tree_of(text), nodes.Number | None
-    ):
+    is_a_choice = any(blank.choices for blank in query.blanks)
+    if is_a_choice or isinstance(tree_of(text), nodes.Number | None):
         return None
     return BookAnswer(query.key, query.title, query.origin, "says", {query.address: text}, text)

@@ -123,19 +123,23 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
     A 0 or a 1 is mere working, as in dividing out a unit, unless it is the whole formula.
     """
     tree = tree_of(text)
-    found = (
-        [(n, around, (n.args or [n])[0].said) for n, around in _numbers(tree, tree)] if tree else []
-    )
-    found = [
-        each for each in found if each[0].args or each[2].number not in (0, 1) or each[0] is tree
-    ]
-    for node, around, figure in found:
-        now, context = (
-            text_at(text, node),
-            in_words(book, address.partition(".")[0], text_at(text, around)),
-        )
-        is_told = found[1:] and around is not tree and len(context) <= _LONGEST_CONTEXT
-        label = title if node is tree else f"The {now} in {context}" if is_told else f"The {now}"
+    if not tree:
+        return
+    constants = []
+    for node, around in _numbers(tree, tree):
+        has_a_sign = bool(node.args)
+        figure = (node.args[0] if has_a_sign else node).said
+        if has_a_sign or figure.number not in (0, 1) or node is tree:
+            constants.append((node, around, figure))
+    for node, around, figure in constants:
+        now = text_at(text, node)
+        context = in_words(book, address.partition(".")[0], text_at(text, around))
+        if node is tree:
+            label = title
+        elif len(constants) > 1 and around is not tree and len(context) <= _LONGEST_CONTEXT:
+            label = f"The {now} in {context}"
+        else:
+            label = f"The {now}"
         declared = of if node is tree and of.sort == "number" else Type("number", figure.unit)
         is_signed = bool(node.args) or declared.unit.dimension == TEMPERATURE
         yield Blank(address, label, now, declared, {}, is_signed, text, node.span)
@@ -150,7 +154,8 @@ def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
         if not address or any(blank.address == address for blank in blanks):
             continue
         if address == ruling or not set_or_wrap.member_at(book, address):
-            blanks += blanks_at(book, address) if EVERY not in edit.words else []
+            if EVERY not in edit.words:
+                blanks += blanks_at(book, address)
             continue
         match tree_of(text := str(edit.value)):  # one figure for one case
             case nodes.Call(

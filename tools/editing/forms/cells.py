@@ -47,9 +47,11 @@ def shown(column: Type, value: object, is_standing: bool = False) -> str:
 
 def is_same(typed: str, standing: str) -> bool:
     """Whether what is typed in a cell means the same as what stands there."""
-    one, other = map(typed_figures.figure_in, (typed, standing))
-    are_dashes = typed in NO_ENTRY and standing in NO_ENTRY
-    return are_dashes or (one == other if one else normalized(typed) == normalized(standing))
+    if typed in NO_ENTRY and standing in NO_ENTRY:
+        return True
+    if figure := typed_figures.figure_in(typed):
+        return figure == typed_figures.figure_in(standing)
+    return normalized(typed) == normalized(standing)
 
 
 def unit_of(key: Key, metric: bool) -> str:

@@ -75,9 +75,8 @@ def lines(form: Form, table: Table) -> dict[tuple[str, ...], object]:
             for position in range(len(table.keys))
         ]
         names = [key_name(form, table, position, text) for position, text in enumerate(typed)]
-        if (keys := (RuleAction.ADD.key, table.name, "rows", *names)) in rule_lines or ".".join(
-            names
-        ) in table.rows:
+        keys = (RuleAction.ADD.key, table.name, "rows", *names)
+        if keys in rule_lines or ".".join(names) in table.rows:
             raise refusal(f'{table.label} already has a row "{", ".join(typed)}"', None)
         rule_lines[keys] = _row(form, table, at)
         for position, (name, text) in enumerate(zip(names, typed, strict=True)):
@@ -187,9 +186,8 @@ def _sources(table: Table, text: str) -> dict[str, str]:
     match tree := tree_of(text):
         case nodes.Call(said="min" | "max", args=(first, second)) if row(first) and row(second):
             return {"from": row(first), "mix": tree.said, "other": row(second)}
-        case nodes.Call(said="blend", args=(first, second, nodes.Number() as share)) if row(
-            first
-        ) and row(second):
-            percentage = f"{share.said.base * 100:.12g}%"
-            return {"from": row(first), "mix": "blend", "other": row(second), "share": percentage}
+        case nodes.Call(said="blend", args=(first, second, nodes.Number() as share)):
+            if row(first) and row(second):
+                percent = f"{share.said.base * 100:.12g}%"
+                return {"from": row(first), "mix": "blend", "other": row(second), "share": percent}
     return {"from": row(tree)} if tree and row(tree) else {}

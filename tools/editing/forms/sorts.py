@@ -30,7 +30,7 @@ from wainwright.tools.editing.intentions.house_rules import RulePiece, house_rul
 ADDING: tuple[type[Form], ...] = (LimitForm, OptionForm, LineForm, ColumnForm, PartForm, TableForm)
 # Where two could say one line, the earlier has it.
 _CHANGING: tuple[type[Form], ...] = (EasingForm, GridForm, FigureForm)
-FORMS = {each.sort: each for each in ADDING + _CHANGING}
+FORMS = {form.sort: form for form in ADDING + _CHANGING}
 
 
 def pieces_of(book: Rulebook, amendment: Amendment) -> list[RulePiece]:
@@ -176,8 +176,12 @@ def _address_for(book: Rulebook, sort: str, subject: str) -> str:
             for group in subjects(book, sort).values()
             for address, title in group.items()
         }
-        if not subject or sort == TableForm.sort:
-            return next(iter(titles), "") if titles or sort == TableForm.sort else _no_subject()
+        if sort == TableForm.sort:  # a new table is added to nothing
+            return ""
+        if not subject:
+            if not titles:
+                raise refusal("these rules have nothing to add that to", None)
+            return next(iter(titles))
         labelled = (address for address, title in titles.items() if gist(title) == gist(subject))
         candidates = titles if sort == ColumnForm.sort else book.kinds
         if match := find(subject, candidates) or next(labelled, None):
@@ -192,7 +196,3 @@ def _address_for(book: Rulebook, sort: str, subject: str) -> str:
     if sort == EasingForm.sort and not (member and member.sort == "check"):
         raise refusal(f'"{subject}" is not a limit', at)
     return address
-
-
-def _no_subject() -> str:
-    raise refusal("these rules have nothing to add that to", None)

@@ -34,11 +34,9 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
     if declared.unit.dimension == DICE and read_dice(typed) is not None:
         return typed
     figure = figure_in(typed) if declared.sort == "number" else None
-    return (
-        written(figure.number, _shown_unit(declared, metric))
-        if figure and figure.unit == PLAIN
-        else typed or None
-    )
+    if figure and figure.unit == PLAIN:
+        return written(figure.number, _shown_unit(declared, metric))
+    return typed or None
 
 
 def as_formula(declared: Type, typed: str, metric: bool) -> str:

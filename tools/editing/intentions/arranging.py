@@ -21,9 +21,10 @@ from wainwright.tools.editing.intentions.new_parts import free_name, is_ordered
 from wainwright.tools.editing.intentions.path_keys import kin_of, written_path
 from wainwright.tools.editing.intentions.removing import (
     Removal,
-    at_position,
     movable,
+    new_routes,
     take_out,
+    with_all_inside,
 )
 from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject, copies_of
 
@@ -43,7 +44,7 @@ class MovePart:
         subject = movable(draft, self.part)
         editing, parts = subject.editing, subject.parts
         holders = editing.subject(self.to)
-        inside = {inner for part in parts for inner in part.walk()}
+        inside = with_all_inside(parts)
         if inside.intersection(holders.parts) or not parts[0].is_a(holders.chosen.kind.holds):
             raise refusal(f"it cannot go in {holders.chosen.describe()}", None)
         if any(part.parent in holders.parts for part in parts):
@@ -84,18 +85,15 @@ def _keep_what_travels(editing: Editing, groups: Groups, name: str) -> str:
 
     for holder, group in groups.items():
         for number, part in enumerate(group, 1):
-            members = part.kind.members.values()
-            for member in (
-                member
-                for member in members
-                if member.keys.get("travels") and member.name not in part.given
-            ):
+            for member in part.kind.members.values():
+                if not member.keys.get("travels") or member.name in part.given:
+                    continue
                 was = figure(part.parent or part, member.name)
                 if isinstance(was, float) and was != figure(holder, member.name):
                     value = written(member.type.unit.from_base(was), member.type.unit)
                     route = (*route_of(holder), (name, number))
                     editing.outline.facts[Fact(route, "input", member.name)] = value
-                    path = (*written_path(holder), name, *([str(number)] if group[1:] else []))
+                    path = _copy_path(holder, name, number, group)
                     editing.file.say(path, member.name, value)
                     labels[mid_sentence(member.label)] = None
     return joined([*labels]) if labels else ""
@@ -114,13 +112,19 @@ def _question(subject: Subject, holders: Subject, share: int) -> str:
 
 def _destinations(part: Part, groups: Groups, name: str) -> list[Words]:
     """The paths that a part will have, which is in one of the `groups` or inside such a part."""
-    return [
-        (*written_path(holder), name, *([str(number)] if group[1:] else []), *inner)
-        for holder, group in groups.items()
-        for number, source in enumerate(group, 1)
-        if part in source.walk()
-        for inner in [written_path(part)[len(written_path(source)) :]]
-    ]
+    paths = []
+    for holder, group in groups.items():
+        for number, source in enumerate(group, 1):
+            if part in source.walk():
+                inner = written_path(part)[len(written_path(source)) :]
+                paths.append((*_copy_path(holder, name, number, group), *inner))
+    return paths
+
+
+def _copy_path(holder: Part, name: str, number: int, group: Sequence[Part]) -> Words:
+    """The path of one of a group's copies in `holder`. An only copy has no number."""
+    path = (*written_path(holder), name)
+    return (*path, str(number)) if len(group) > 1 else path
 
 
 @dataclass(frozen=True)
@@ -172,16 +176,9 @@ def _expect_copies(
     for holder, group in groups.items():
         for position, source in enumerate(group, after + 1):
             old, new = route_of(source), (*route_of(holder), (name, position))
-            facts = (
-                (fact, value)
-                for fact, value in outline.within(old).items()
-                if with_states or not fact.state
-            )
-            outline.facts |= {
-                fact.moved(old, new): value
-                for fact, value in facts
-                if fact.sort not in _LEFT_BEHIND
-            }
+            for fact, value in outline.within(old).items():
+                if fact.sort not in _LEFT_BEHIND and (with_states or not fact.state):
+                    outline.facts[fact.moved(old, new)] = value
             outline.leave_open(functools.partial(_is_a_source_in, new))
 
 
@@ -209,9 +206,8 @@ def _write_copies(holders: Subject, groups: Groups, name: str) -> list[Words]:
     file = holders.editing.file
     places = holders.places(one_by_one=not _are_alike(groups))
     for place in places:
-        if not _are_alike(
-            {holder: group for holder, group in groups.items() if written_path(holder) == place}
-        ):
+        here = {holder: group for holder, group in groups.items() if written_path(holder) == place}
+        if not _are_alike(here):
             message = f"they differ, and the copies of {places[place].describe()} are always alike"
             raise refusal(message, None, "move them one at a time")
     for place, holder in places.items():
@@ -267,17 +263,16 @@ def _reads_as(editing: Editing, path: Words, name: str, wanted: dict[str, Any]) 
 
 def neighbour(part: Part, is_up: bool) -> Part | None:
     """The part that `part` would change places with, if any. Copies stay together."""
-    siblings = [
-        sibling for sibling in (part.parent.held if part.parent else ()) if not sibling.is_automatic
-    ]
+    if part.parent is None:
+        return None
+    siblings = [sibling for sibling in part.parent.held if not sibling.is_automatic]
     if part not in siblings:
         return None
-    beyond = (
-        siblings[: siblings.index(part)][::-1] if is_up else siblings[siblings.index(part) + 1 :]
-    )
-    return next(
-        (other for other in beyond if (other.group, other.item) != (part.group, part.item)), None
-    )
+    index = siblings.index(part)
+    for other in reversed(siblings[:index]) if is_up else siblings[index + 1 :]:
+        if (other.group, other.item) != (part.group, part.item):
+            return other
+    return None
 
 
 @dataclass(frozen=True)
@@ -348,23 +343,17 @@ def _swap(editing: Editing, first: Part, second: Part) -> dict[Part, int]:
     positions: dict[Part, int] = {}
     keys = _keys_of(editing, first, is_in_a_list=True)
     shared = first.written_at(with_its_copies=True)
-    for part in (
-        part for part in editing.graph.parts if part.written_at(with_its_copies=True) == shared
-    ):
-        is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
+    is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
+    for part in editing.graph.parts:
+        if part.written_at(with_its_copies=True) != shared:
+            continue
         if part.written_at() == first.written_at() or not is_per_copy:
-            firsts, seconds = (
-                [copy for copy in kin_of(part) if copy.item == item.item]
-                for item in (first, second)
-            )
-            positions |= {
-                copy: position
-                for position, copy in enumerate([*seconds, *firsts], firsts[0].position)
-            }
+            firsts = [copy for copy in kin_of(part) if copy.item == first.item]
+            seconds = [copy for copy in kin_of(part) if copy.item == second.item]
+            for position, copy in enumerate([*seconds, *firsts], firsts[0].position):
+                positions[copy] = position
     references.refuse_if_numbered(editing, [*positions])
     variants.refuse_if_named(editing, [*positions], by_number=True)
     references.renumber(editing, positions)
-    editing.outline.reroute(
-        {route_of(copy): at_position(copy, position) for copy, position in positions.items()}
-    )
+    editing.outline.reroute(new_routes(positions))
     return positions

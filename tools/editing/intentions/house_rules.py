@@ -163,10 +163,10 @@ class AddPiece:
 
     def write(self, draft: Draft) -> RuleOutcome:
         summary, addition = own_amendment(self.scope.book, self.rule).summary, self.about.summary
-        is_covered = not addition or addition in summary
-        about = self.about._replace(
-            summary=None if is_covered else _sentences(summary, addition or "")
-        )
+        if addition and addition not in summary:
+            about = self.about._replace(summary=_sentences(summary, addition))
+        else:
+            about = self.about._replace(summary=None)
         catalog = _revise_rule(draft, self.scope, self.rule, about, self.writing)
         return _finish_rule(draft, self.scope, catalog, self.rule, self.writing, "Added to")
 

@@ -62,12 +62,13 @@ class SetInput:
             raise refusal(f'there is no input "{name}"', None)
         facts, where = _facts(subject, "input", name, self.state), ""
         under: Words = ()
-        fresh: tuple[str, ...]
+        fresh: tuple[str, ...] = ()
+        also = ""
         if self.state:
             state = state_named(editing.graph, self.state)
             under, where = (*STATES, state.name), f', in the state "{state.label}"'
-            is_taken_over = editing.file.take_over(state)
-            fresh, also = (), "gave this design its own copy of that state" if is_taken_over else ""
+            if editing.file.take_over(state):
+                also = "gave this design its own copy of that state"
         else:
             fresh, also = _start_afresh(subject, name)
         message = f"Emptied {_member_in_words(subject, name)}{where}"

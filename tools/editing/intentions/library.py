@@ -114,10 +114,8 @@ class RenameDesign:
             draft.pairs(use.file).without(use.keys).saying(use.keys, source)
             draft.open(TomlFile, use.file).assign(use.keys, source)
         message = f"Renamed {folder.name(old)} to {folder.name(path)}"
-        if mended := [
-            *dict.fromkeys(folder.name(use.file) for use in uses if use.file not in deleted)
-        ]:
-            message += f", and mended {joined(mended)}"
+        if mended := [folder.name(use.file) for use in uses if use.file not in deleted]:
+            message += f", and mended {joined([*dict.fromkeys(mended)])}"
         return Outcome(message, path, origins={path: old}, is_a_renaming=True)
 
 
@@ -153,9 +151,8 @@ class RestoreDesign:
                 message = f"it is made from {folder.name(other)}, which is deleted too"
                 raise refusal(message, None, "restore that first")
         _move(draft, deleted, path := _free_path(self.design, ""))
-        return Outcome(
-            f"Restored {folder.name(path)}{_staleness_warning(deleted, path, draft)}", path
-        )
+        warning = _staleness_warning(deleted, path, draft)
+        return Outcome(f"Restored {folder.name(path)}{warning}", path)
 
 
 def _staleness_warning(deleted: str, path: str, draft: Draft) -> str:

@@ -108,7 +108,8 @@ def _record(draft: Draft, path: str, answer: BookAnswer) -> None:
         return
     amendment: dict[str, object] = {"label": answer.title, "page": answer.origin.page}
     amendment |= {"confidence": "confirmed", "settles": [answer.key]}
-    amendment |= {"only_with": answer.origin.amendment} if answer.origin.amendment else {}
+    if answer.origin.amendment:
+        amendment["only_with"] = answer.origin.amendment
     if answer.verdict == "alternative":
         amendment |= {"summary": answer.origin.alternative, "needs": answer.key}
     else:

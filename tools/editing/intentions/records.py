@@ -40,10 +40,9 @@ class KeepRecord:
             subject = editing.subject(PartName(self.design, path))
             for name in names:
                 subject.empty(name)
-        phrases = (
-            [f"left the record of {editing.graph.top.label} as it was"]
-            if self.is_of_the_past
-            else []
-        )
-        phrases += ["took back the answers that no longer apply"] if self.lapsed else []
+        phrases = []
+        if self.is_of_the_past:
+            phrases.append(f"left the record of {editing.graph.top.label} as it was")
+        if self.lapsed:
+            phrases.append("took back the answers that no longer apply")
         return editing.outcome(", and ".join(phrases))

@@ -92,9 +92,8 @@ def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
         if reference.number_at and reference.target in positions:
             if not editing.file.is_source_of(reference.formula.location):
                 raise _picked_by_number(reference.target, reference.formula.location)
-            numbers.setdefault(reference.formula, {})[reference.number_at] = positions[
-                reference.target
-            ]
+            changes = numbers.setdefault(reference.formula, {})
+            changes[reference.number_at] = positions[reference.target]
             facts[fact] = reference.formula
     texts = {}
     for formula, changes in numbers.items():
@@ -108,10 +107,8 @@ def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
 
 def _refuse_if_a_variant_numbers(editing: Editing, positions: Mapping[Part, int]) -> None:
     """Refuse if a variant's own formula picks one of these parts by number."""
-    folder, moving = (
-        editing.draft.folder,
-        {(part.group, part.position) for part in positions},
-    )
+    folder = editing.draft.folder
+    moving = {(part.group, part.position) for part in positions}
     for path in folder.users([editing.file.path]):
         variant = folder.build(path).graph
         for _, reference in references(variant) if variant else ():
@@ -132,8 +129,9 @@ def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:
     for state in editing.graph.design.states:
         named += [(tuple(map(normalized, path.split("."))), at) for path, _, at in state.settings]
     for item in items:
-        for at in (at for words, at in named if picks_by_number(words, item)):
-            raise _picked_by_number(item, at)
+        for words, at in named:
+            if picks_by_number(words, item):
+                raise _picked_by_number(item, at)
 
 
 def _picked_by_number(part: Part, at: Location) -> InputError:

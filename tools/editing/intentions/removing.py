@@ -1,6 +1,6 @@
 """Removing parts, bringing back what a variant left out, and changing the number of copies."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from wainwright.engine.binding import Part
@@ -42,6 +42,18 @@ def at_position(part: Part, position: int) -> Route:
     return (*route_of(part)[:-1], (part.group, position))
 
 
+def new_routes(
+    positions: Mapping[Part, int], going: Iterable[Part] = ()
+) -> dict[Route, Route | None]:
+    """The new route of each part that takes another position, and None for each that is going."""
+    moved = {route_of(part): at_position(part, position) for part, position in positions.items()}
+    return {**moved, **dict.fromkeys(map(route_of, going))}
+
+
+def with_all_inside(parts: Iterable[Part]) -> set[Part]:
+    return {inner for part in parts for inner in part.walk()}
+
+
 class Removal:
     """The removal of some parts, by which the later items of their lists move up.
 
@@ -51,7 +63,7 @@ class Removal:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         editing, parts = subject.editing, subject.parts
-        self._going = {inner for part in parts for inner in part.walk()}
+        self._going = with_all_inside(parts)
         self.positions: dict[Part, int] = {}
         for kin in {id(kin): kin for kin in map(kin_of, parts)}.values():
             staying = enumerate((part for part in kin if part not in self._going), 1)
@@ -79,16 +91,10 @@ class Removal:
             editing.file,
             editing.graph,
             lambda part: destinations(part) if part in self._going else None,
-            {inner for part in self.positions for inner in part.walk()},
+            with_all_inside(self.positions),
             apart,
         )
-        editing.outline.reroute(
-            {
-                route_of(part): at_position(part, position)
-                for part, position in self.positions.items()
-            }
-            | dict.fromkeys(map(route_of, subject.parts))
-        )
+        editing.outline.reroute(new_routes(self.positions, subject.parts))
 
 
 def take_out(subject: Subject) -> None:
@@ -118,10 +124,7 @@ class RemovePart:
         Removal(subject).follow()
         take_out(subject)
         holder = subject.holders().chosen.path
-        graph, gone = (
-            subject.editing.graph,
-            {inner for part in subject.parts for inner in part.walk()},
-        )
+        graph, gone = subject.editing.graph, with_all_inside(subject.parts)
         states = [
             f'"{state.label}"'
             for state in graph.design.states
@@ -177,7 +180,7 @@ class SetCopies:
         groups = [[copy for copy in copies if copy.parent is holder] for holder in holders.parts]
         self._expect_count(editing, groups)
         apart = {} if holders.is_shared else holders_around(subject.parts)
-        going = {inner for group in groups for copy in group[self.count :] for inner in copy.walk()}
+        going = with_all_inside(copy for group in groups for copy in group[self.count :])
         split_keys(editing.file, editing.graph, apart)
         redirect_states(editing.file, editing.graph, lambda _: None, going, apart)
         words = (part.group, str(part.item)) if part.item else (part.group,)
@@ -192,7 +195,7 @@ class SetCopies:
     def _expect_count(self, editing: Editing, groups: list[list[Part]]) -> None:
         """State in the outline which copies go, which are new, and which later items move."""
         going = [part for group in groups for part in group[self.count :]]
-        inside = {inner for part in going for inner in part.walk()}
+        inside = with_all_inside(going)
         positions = {
             part: part.position + self.count - len(group)
             for group in groups
@@ -202,10 +205,7 @@ class SetCopies:
         references.refuse_if_used(editing.graph, inside)
         variants.refuse_if_named(editing, [part for part in going if not part.item])
         references.renumber(editing, positions)
-        routes: Mapping[Route, Route | None] = {
-            route_of(part): at_position(part, position) for part, position in positions.items()
-        }
-        editing.outline.reroute({**routes, **dict.fromkeys(map(route_of, going))})
+        editing.outline.reroute(new_routes(positions, going))
         new = {
             at_position(group[0], group[0].position + number): group[0].kind.name
             for group in groups

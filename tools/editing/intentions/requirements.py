@@ -75,7 +75,8 @@ def _needs(draft: Draft, catalog: OwnCatalog, rule: str, ruleset: Ruleset) -> Ne
     missing = _catalogs_missing(catalog, ruleset, shipped, trial.files())
     required = ruleset.requires[catalog.id]
     # A catalog that stands on no book yet must stand on one.
-    laid_over = [other for other in missing[not required :] if other.location.source.is_shipped]
+    beyond_the_book = missing if required else missing[1:]
+    laid_over = [other for other in beyond_the_book if other.location.source.is_shipped]
     needs.required.extend(entry_naming(other) for other in missing if other not in laid_over)
     needs.awaited.extend(other.id for other in laid_over if other.id not in required)
     # What it `needs` in so many words is brought in, and so need not be waited for.

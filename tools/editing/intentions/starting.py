@@ -98,9 +98,10 @@ def _sample_edits(book: Rulebook) -> dict[str, str]:
     ]
     cells = (address for table in book.tables for address in addresses_in(book, table))
     cell = next((address for address in cells if _text_at(book, address)[:1].isdigit()), None)
-    return dict.fromkeys(figures[:1], "previous * 1.1") | (
-        {cell: _text_at(book, cell)} if cell else {}
-    )
+    edits = dict.fromkeys(figures[:1], "previous * 1.1")
+    if cell:
+        edits[cell] = _text_at(book, cell)
+    return edits
 
 
 def _text_at(book: Rulebook, address: str) -> str:

@@ -137,9 +137,8 @@ class Subject:
     def is_shared(self) -> bool:
         """Whether the path with no copy's number in it means just these parts."""
         shared = written_path(self.chosen, with_its_copies=True)
-        if shared == written_path(self.chosen) or not _is_every_copy(
-            self.editing.graph, self.parts
-        ):
+        has_copies = shared != written_path(self.chosen)
+        if not (has_copies and _is_every_copy(self.editing.graph, self.parts)):
             return False
         # What one copy writes afresh takes nothing from the table that they share.
         afresh = (
@@ -223,8 +222,8 @@ class Subject:
                 file.add(file.keys_for(place), {}, as_block=True)
 
 
-def _is_path(one: Words, other: Words) -> bool:
-    return tuple(map(normalized, one)) == other
+def _is_path(written: Words, normal: Words) -> bool:
+    return tuple(map(normalized, written)) == normal
 
 
 def rest_of(path: Words, part: Part) -> Words | None:

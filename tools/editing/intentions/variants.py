@@ -15,17 +15,18 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
             # What is said of all the copies still holds for those that stay.
             is_all_going = not by_number and set(kin) <= set(parts)
             is_named = is_all_going and rest_of(reference.path, part) is not None
-            if (is_named or picks_by_number(reference.path, part)) and reference.takes_it:
+            if not (is_named or picks_by_number(reference.path, part)):
+                continue
+            if reference.takes_it:
                 message = f'"{reference.variant}" takes {part.describe()} from this design'
                 fix = "remove it there first, and take it again after"
-                raise refusal(message, None, fix, f"it is at {reference.location}")
-            if is_named or picks_by_number(reference.path, part):
+            else:
                 message = (
                     f'"{reference.variant}" is made from this design, '
                     f"and changes or leaves out {part.describe()}"
                 )
                 fix = "take back that change there first, and make it again after"
-                raise refusal(message, None, fix, f"it is at {reference.location}")
+            raise refusal(message, None, fix, f"it is at {reference.location}")
 
 
 def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:

@@ -110,14 +110,13 @@ def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Con
         text = text[:close] + new + text[close:]
     elif layout.has_a_line(last := members[-1]):
         end, next_line = last.span[1], layout.line_end(last.span[1])
-        comma = "" if layout.comma_after(last) is not None else ","
-        line = content.as_item(
-            keys[len(container.keys) :], _indent(layout, last), "" if comma else ","
-        )
-        if (own_comma := layout.comma_after(last)) and own_comma >= next_line:
-            text = f"{text[: own_comma + 1]} {new}{text[own_comma + 1 :]}"
-        else:
-            return text[:end] + comma + text[end:next_line] + line + text[next_line:]
+        comma = layout.comma_after(last)
+        if comma is None or comma < next_line:
+            # The new last item has a trailing comma only if the old one had.
+            after_old, after_new = (",", "") if comma is None else ("", ",")
+            line = content.as_item(keys[len(container.keys) :], _indent(layout, last), after_new)
+            return text[:end] + after_old + text[end:next_line] + line + text[next_line:]
+        text = f"{text[: comma + 1]} {new}{text[comma + 1 :]}"  # the comma is on a later line
     else:
         text = f"{text[: last.span[1]]}, {new}{text[last.span[1] :]}"
     return with_comments_above(layout, container.span[0], text, content)

@@ -17,9 +17,8 @@ from wainwright.tools.editing.writer.operations import is_under
 
 _REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\n")
 _TO_A_COMMA = re.compile(r"(?:\s|#[^\n]*+)*+,")
-_statements = memoized(lambda text: SMALL + len(text) // 50)(
-    statements
-)  # an edit starts from the last one's text
+# Memoized, since an edit starts from the last one's text.
+_statements = memoized(lambda text: SMALL + len(text) // 50)(statements)
 
 
 class Layout:
@@ -141,15 +140,13 @@ class Layout:
     def with_gap(self, span: Span) -> Span:
         """A span of sections, widened by the blank line that removing it would leave to spare."""
         start, end = span
-        if not (
-            any(start <= heading.span[0] < end for heading in self.headings)
-            and self.is_blank_at(end)
-        ):
+        has_a_heading = any(start <= heading.span[0] < end for heading in self.headings)
+        if not (has_a_heading and self.is_blank_at(end)):
             return span
         if not start:
-            return start, end if end == len(self.text) else self.line_end(end)
+            return span if end == len(self.text) else (start, self.line_end(end))
         above = self.line_start(start - 1)
-        return above if self.is_blank_at(above) else start, end
+        return (above, end) if self.is_blank_at(above) else span
 
     def comments(self) -> Counter[str]:
         return Counter(comment.strip() for comment in self.comments_in((0, len(self.text))))

@@ -73,10 +73,10 @@ def _dropped(layout: Layout, keys: Keys, with_comments: bool = True) -> Layout:
     splices = []
     for number, span in enumerate(layout.owned(keys)):
         lines = [] if with_comments else layout.comments_in(span)
-        lines += [stand_in] if stand_in and not number else []
-        splices.append(
-            (span if lines else layout.with_gap(span), "".join(f"{line}\n" for line in lines))
-        )
+        if stand_in and not number:
+            lines.append(stand_in)
+        replacement = "".join(f"{line}\n" for line in lines)
+        splices.append((span if lines else layout.with_gap(span), replacement))
     return Layout(_spliced(layout.text, splices))
 
 
