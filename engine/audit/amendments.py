@@ -22,6 +22,8 @@ _CONDITIONS = ("when", "min", "max", "optional", "level", "message")
 
 
 class RuleChange(NamedTuple):
+    """One thing that an amendment does to one address, with the formula before and after."""
+
     action: RuleAction
     address: str
     old: str = ""
@@ -29,13 +31,15 @@ class RuleChange(NamedTuple):
 
 
 class Listing(NamedTuple):
+    """An amendment as `wain rules` lists it."""
+
     amendment: Amendment
     on: bool
     needs: list[str]
     alterations: list[RuleChange]
 
     def matches(self, word: str) -> bool:
-        """By a word of its text, an address, or a page: `22`, `p22` or `p.22`."""
+        """Whether `word` is in the amendment's text or addresses, or is its page: `22`, `p.22`."""
         amendment, origin = self.amendment, self.amendment.origin
         page = word.lower().removeprefix("p").lstrip(". ")
         if page[:1].isdigit() and page.rstrip("abc").isdigit():
@@ -47,20 +51,19 @@ class Listing(NamedTuple):
 
 
 def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
+    """The listings of the amendments that match all the words."""
     ruleset = book.ruleset
     words = [word for word in " ".join(words).split() if word.lower() not in ("p", "p.", "page")]
-    found = []
+    matching = []
     for name, amendment in ruleset.amendments.items():
         if not (ruleset.is_listed(amendment) or {"instead", name}.intersection(words)):
             continue
         source = book if name in ruleset.on else _with_it_on(book, name)
         needs = ruleset.in_order(ruleset.needs.get(name, ()))
-        listing = Listing(
-            amendment, name in ruleset.on, needs, list(_alterations(amendment, source))
-        )
+        listing = Listing(amendment, name in ruleset.on, needs, list(_changes(amendment, source)))
         if all(map(listing.matches, words)):
-            found.append(listing)
-    return found
+            matching.append(listing)
+    return matching
 
 
 def _with_it_on(book: Rulebook, name: str) -> Rulebook:
@@ -71,7 +74,7 @@ def _with_it_on(book: Rulebook, name: str) -> Rulebook:
     return Rulebook(replace(book.ruleset, on=frozenset(board.on)))
 
 
-def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[RuleChange]:
+def _changes(amendment: Amendment, book: Rulebook) -> Iterator[RuleChange]:
     for action, address, *_ in book.touches.get(amendment.id, ()):
         history = history_of(book, address)
         own = [n for n, version in enumerate(history) if version.origin.amendment == amendment.id]
@@ -90,6 +93,8 @@ def _alterations(amendment: Amendment, book: Rulebook) -> Iterator[RuleChange]:
 
 
 class RuleDifference(NamedTuple):
+    """An address that some rulesets do not agree on."""
+
     address: str
     texts: list[str | None]  # for each ruleset; None where it has no such address
     amendments: list[str]
@@ -122,19 +127,21 @@ def _agree(versions: list[_FormulaVersion | None]) -> bool:
 
 
 def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDifference]:
-    """Every address that does not say the same in all of them."""
-    said = [dict(_all_that_is_said(book)) for book in books]
+    """Every address that does not say the same in all the rulebooks."""
+    formulas_by_book = [dict(_formulas_by_address(book)) for book in books]
     rule_differences = []
-    for address in dict.fromkeys(address for each in said for address in each):
-        versions = [each.get(address) for each in said]
+    for address in dict.fromkeys(address for formulas in formulas_by_book for address in formulas):
+        versions = [formulas.get(address) for formulas in formulas_by_book]
         owners = {address.partition(".")[0], address.partition(" ")[0]} - {address}
         # A kind, table or member that some lack is one difference, not one for each of its parts.
-        if all(owner in each for owner in owners for each in said) and not _agree(versions):
-            hands = [set(version.amendments) if version else set() for version in versions]
+        if all(
+            owner in formulas for owner in owners for formulas in formulas_by_book
+        ) and not _agree(versions):
+            amenders = [set(version.amendments) if version else set() for version in versions]
             texts = [
                 version and (all_told(version.history) or version.text) for version in versions
             ]
-            involved = set.union(*hands) - set.intersection(*hands) - {""}
+            involved = set.union(*amenders) - set.intersection(*amenders) - {""}
             rule_differences.append(RuleDifference(address, texts, sorted(involved)))
     return [
         rule_difference
@@ -147,18 +154,23 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
     ]
 
 
-def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _FormulaVersion]]:
+def _formulas_by_address(book: Rulebook) -> Iterator[tuple[str, _FormulaVersion]]:
+    """Each kind, table, member, condition and cell of a rulebook, with what it says."""
     addresses = []
     for name, kind in book.kinds.items():
         yield name, _FormulaVersion("a kind", [kind.origin.amendment])
-        own = [m for m in kind.members.values() if any(entry.kind == name for entry in m.entries)]
+        own = [
+            member
+            for member in kind.members.values()
+            if any(entry.kind == name for entry in member.entries)
+        ]
         addresses += [f"{name}.{member.name}" for member in own]
         for member, key in itertools.product(own, _CONDITIONS):
             if entries := [
                 entry for entry in member.entries if key in entry.keys and entry.kind == name
             ]:
-                said = entries[-1].keys.get(key)
-                text = tidy(said.text) if isinstance(said, Formula) else str(said).lower()
+                value = entries[-1].keys.get(key)
+                text = tidy(value.text) if isinstance(value, Formula) else str(value).lower()
                 yield (
                     f"{name}.{member.name} ({key})",
                     _FormulaVersion(text, [entry.origin.amendment for entry in entries]),
@@ -168,7 +180,11 @@ def _all_that_is_said(book: Rulebook) -> Iterator[tuple[str, _FormulaVersion]]:
         addresses += [f"{name}.{row}.{column}" for row in table.rows for column in table.columns]
     for address in addresses:
         owner = address.partition(".")[0]
-        history = [v for v in history_of(book, address) if v.address.partition(".")[0] == owner]
+        history = [
+            version
+            for version in history_of(book, address)
+            if version.address.partition(".")[0] == owner
+        ]
         yield (
             address,
             _FormulaVersion("an input", [version.origin.amendment for version in history], history),

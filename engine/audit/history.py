@@ -17,6 +17,8 @@ _CELL_DIGITS = 9
 
 
 class Version(NamedTuple):
+    """One formula or figure that an address has had, and what replaced it."""
+
     address: str
     text: str  # empty for an input with no default
     origin: Origin
@@ -29,12 +31,12 @@ class Version(NamedTuple):
 
     @property
     def previous_at(self) -> tuple[tuple[int, int], ...]:
-        """Where `text` reads "previous"."""
+        """The spans where `text` reads "previous"."""
         return self.formula._replace(text=self.text).mentions("previous") if self.formula else ()
 
 
 def member_history(book: Rulebook, member: Member) -> list[Version]:
-    """Oldest first. A bare declaration, which others fill in, is left out."""
+    """A member's versions, oldest first, less any bare declaration that others fill in."""
     versions = []
     for number, stage in enumerate(member.stages):
         entry = stage.entry
@@ -44,7 +46,7 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
                 Version(
                     entry.address,
                     tidy(stage.formula.text) if stage.formula else "",
-                    _remarked(entry.origin, _block_origin(book, entry.kind, entry)),
+                    _with_inherited_ruling(entry.origin, _block_origin(book, entry.kind, entry)),
                     (stage.formula or entry).location,
                     (after.kind if after.action.defines else after.origin.amendment)
                     if after
@@ -63,8 +65,8 @@ def _block_origin(book: Rulebook, kind: str, entry: object) -> Origin:
     return next((block.origin for block in blocks if entry in block.entries), Origin())
 
 
-def _remarked(own: Origin, around: Origin) -> Origin:
-    """What is doubtful only as a part of something larger takes that thing's ruling."""
+def _with_inherited_ruling(own: Origin, around: Origin) -> Origin:
+    """`own`, with the ruling of `around` if it is doubtful only as a part of that."""
     if around.confidence == "doubtful" and own.confidence in ("doubtful", "") and not own.ruling:
         return own._replace(
             confidence="doubtful",
@@ -76,6 +78,7 @@ def _remarked(own: Origin, around: Origin) -> Origin:
 
 
 def cell_history(table: Table, row: str, column: str) -> list[Version]:
+    """A cell's versions, oldest first."""
     cells, declared = table.rows[row].cells[column], table.columns[column]
     successors = [cell.origin.amendment for cell in cells[1:]]
     return [
@@ -88,7 +91,9 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
             else tidy(formula_text(cell.content)),
             cell.origin
             if number
-            else _remarked(_remarked(cell.origin, declared.origin), table.origin),
+            else _with_inherited_ruling(
+                _with_inherited_ruling(cell.origin, declared.origin), table.origin
+            ),
             cell.location,
             successor,
             number,
@@ -131,7 +136,7 @@ def _spelled_out(history: list[Version]) -> str:
 
 
 def history_of(book: Rulebook, address: str) -> list[Version]:
-    """Empty if there is no such member or cell."""
+    """The versions at an address, oldest first; none if there is no such member or cell."""
     owner, _, rest = address.partition(".")
     if owner in book.kinds and rest in book.kinds[owner].members:
         return member_history(book, book.kinds[owner].members[rest])

@@ -1,4 +1,4 @@
-"""Formulas as sympy expressions. It is imported only when algebra is wanted."""
+"""Formulas as sympy expressions. The package is imported only when algebra is wanted."""
 
 from typing import TYPE_CHECKING
 

@@ -25,9 +25,9 @@ class TextAtom(sympy.AtomicExpr):  # type: ignore[misc]
     is_number = False
 
     def __new__(cls, text: str) -> "TextAtom":
-        made: TextAtom = super().__new__(cls)
-        made.text = text
-        return made
+        atom: TextAtom = super().__new__(cls)
+        atom.text = text
+        return atom
 
     def __getnewargs__(self) -> tuple[str]:
         return (self.text,)
@@ -57,7 +57,7 @@ _OPAQUE: dict[str, sympy.FunctionClass] = {}
 def opaque(
     name: str, evaluate: Callable[..., sympy.Basic | None] | None = None
 ) -> sympy.FunctionClass:
-    """The one Opaque function of this name. It stays as it is while `evaluate` gives None."""
+    """The one Opaque function of this name. A call stays whole while `evaluate` gives None."""
     if name not in _OPAQUE:
         members = {"eval": classmethod(lambda _, *given: evaluate(*given))} if evaluate else {}
         _OPAQUE[name] = type(name, (Opaque,), members)
@@ -65,7 +65,7 @@ def opaque(
 
 
 class OpaqueTest(Opaque, Boolean):  # type: ignore[misc]
-    """One that may give a yes or no. sympy takes it to be unequal to any number."""
+    """An Opaque that may give a yes or no. sympy takes it to be unequal to any number."""
 
     @property
     def binary_symbols(self) -> set[sympy.Symbol]:
@@ -73,7 +73,7 @@ class OpaqueTest(Opaque, Boolean):  # type: ignore[misc]
 
 
 class OpaqueForm(OpaqueTest):
-    """What algebra leaves whole: a pattern in Words, with a {} for each other argument."""
+    """An expression that algebra leaves whole: a pattern, with a {} for each later argument."""
 
     @property
     def pattern(self) -> str:
@@ -81,16 +81,21 @@ class OpaqueForm(OpaqueTest):
 
 
 def number(value: float) -> sympy.Expr:
-    """As a plain fraction or a short decimal, wherever one gives the same figure."""
+    """`value` as a plain fraction or a short decimal, wherever one gives the same figure."""
     plain = (Fraction(value).limit_denominator(1000), Fraction(f"{value:.12g}"))
     exact = next(
-        (each for each in plain if math.isclose(each, value, rel_tol=1e-15)), Fraction(value)
+        (fraction for fraction in plain if math.isclose(fraction, value, rel_tol=1e-15)),
+        Fraction(value),
     )
     return sympy.Rational(exact.numerator, exact.denominator)
 
 
 def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
-    bits = sum(max(each.p.bit_length(), each.q.bit_length()) for each in base.atoms(sympy.Rational))
+    """`base ** exponent`. Raises TooHard if that could have too many digits."""
+    bits = sum(
+        max(rational.p.bit_length(), rational.q.bit_length())
+        for rational in base.atoms(sympy.Rational)
+    )
     largest = max(map(abs, exponent.atoms(sympy.Number)), default=1)
     if (1 + bits) * largest > _MOST_BITS:
         raise TooHard
@@ -98,7 +103,7 @@ def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
 
 
 def finite(expression: sympy.Expr) -> sympy.Expr:
-    """Every constant is held to what a float can be, so that none takes long to compare."""
+    """`expression`, unless it is a constant that no float can hold, and so slow to compare."""
     if expression.is_number:
         size = abs(expression.evalf(5))
         if not (size.is_Number and size.is_finite and size < _LARGEST):
@@ -107,7 +112,7 @@ def finite(expression: sympy.Expr) -> sympy.Expr:
 
 
 def size_of(expression: sympy.Basic) -> int:
-    """Its pieces, counting each as often as it would be printed."""
+    """The number of nodes in an expression, counting each as often as it would be printed."""
     sizes: dict[int, int] = {}
 
     def size(piece: sympy.Basic) -> int:

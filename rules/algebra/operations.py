@@ -18,14 +18,18 @@ class Text(Opaque):
 
 
 class If(Opaque):
-    """A choice within a test. sympy would multiply nested ones out, to no end of cases."""
+    """A choice within a test. sympy would multiply nested Piecewises out, to no end of cases."""
 
     @classmethod
-    def eval(cls, test: sympy.Basic, one: sympy.Basic, other: sympy.Basic) -> sympy.Basic | None:
-        return one if test is sympy.true else other if test is sympy.false else None
+    def eval(
+        cls, test: sympy.Basic, if_true: sympy.Basic, if_false: sympy.Basic
+    ) -> sympy.Basic | None:
+        return if_true if test is sympy.true else if_false if test is sympy.false else None
 
 
 def _flat(expression: sympy.Basic) -> sympy.Basic:
+    """`expression`, with each Piecewise in it turned into nested Ifs."""
+
     def nested(*pairs: sympy.Tuple) -> sympy.Basic:
         (result, test), *rest = pairs
         return If(test, result, nested(*rest)) if rest else result
@@ -64,23 +68,25 @@ FUNCTIONS: dict[str, Callable[..., sympy.Basic]] = {
 
 
 def arithmetic(signs: str, operands: Sequence[sympy.Expr]) -> sympy.Expr:
+    """A sum or a product. `signs` has an operator for each operand."""
     pairs = list(zip(signs, operands, strict=True))
     if signs[0] == "*":
-        return sympy.Mul(*[each if sign == "*" else 1 / each for sign, each in pairs])
-    return sympy.Add(*[each if sign == "+" else -each for sign, each in pairs])
+        return sympy.Mul(*[factor if sign == "*" else 1 / factor for sign, factor in pairs])
+    return sympy.Add(*[term if sign == "+" else -term for sign, term in pairs])
 
 
 def divided(expression: sympy.Basic, by: sympy.Expr) -> sympy.Basic:
-    """By a positive number, within each term and case, where a unit's factor can cancel."""
+    """`expression` over a positive number, within each term and case, so that a unit can cancel."""
     if isinstance(expression, sympy.Piecewise):
-        return sympy.Piecewise(*[(divided(each, by), test) for each, test in expression.args])
+        return sympy.Piecewise(*[(divided(result, by), test) for result, test in expression.args])
     if isinstance(expression, sympy.Add | sympy.Min | sympy.Max):
-        inner = [divided(each, by) for each in expression.args]
+        inner = [divided(argument, by) for argument in expression.args]
         return expression.func(*inner, evaluate=expression.is_Add)
     return expression / by
 
 
 def choice(cases: Sequence[Case], otherwise: sympy.Basic, is_test: bool = False) -> sympy.Basic:
+    """The result of the first case whose test holds, or else `otherwise`."""
     if not cases:
         return otherwise
     if is_test:
@@ -89,7 +95,9 @@ def choice(cases: Sequence[Case], otherwise: sympy.Basic, is_test: bool = False)
 
 
 def total(function: str, items: Sequence[Case]) -> sympy.Basic:
-    def each_or(nothing: sympy.Basic) -> list[sympy.Basic]:
+    """A total such as `sum` or `any`, over the items whose tests hold."""
+
+    def values_or(nothing: sympy.Basic) -> list[sympy.Basic]:
         return [
             value if test is sympy.true else choice([(test, value)], nothing)
             for test, value in items
@@ -97,17 +105,17 @@ def total(function: str, items: Sequence[Case]) -> sympy.Basic:
 
     match function:
         case "sum":
-            return sympy.Add(*each_or(sympy.S.Zero))
+            return sympy.Add(*values_or(sympy.S.Zero))
         case "product":
-            return sympy.Mul(*each_or(sympy.S.One))
+            return sympy.Mul(*values_or(sympy.S.One))
         case "count":
             return total("sum", [(test, sympy.S.One) for test, _ in items])
         case "min":  # to evaluate it, sympy would compare every pair
-            return sympy.Min(*each_or(sympy.oo), evaluate=False)
+            return sympy.Min(*values_or(sympy.oo), evaluate=False)
         case "max":
-            return sympy.Max(*each_or(-sympy.oo), evaluate=False)
+            return sympy.Max(*values_or(-sympy.oo), evaluate=False)
         case "any":
             return sympy.Or(*[sympy.And(*item) for item in items])
         case "every":
             return sympy.And(*[sympy.Implies(*item) for item in items])
-    return Text(TextAtom(", ".join(["{}"] * len(items))), *each_or(TextAtom("")))
+    return Text(TextAtom(", ".join(["{}"] * len(items))), *values_or(TextAtom("")))

@@ -13,12 +13,12 @@ _MOST_DIGITS = 9
 
 
 def as_text(expression: sympy.Basic, names: list[str]) -> str:
-    """Terms and factors come in the order of their `names`, so that two versions read alike."""
+    """The expression as a formula, in the order of `names`, so that two versions read alike."""
     return str(_FormulaPrinter(names).doprint(expression))
 
 
 def _decimal(figure: sympy.Expr) -> str | None:
-    """None unless a short one is exact."""
+    """The figure as a short decimal, or None if that would not be exact."""
     text = f"{float(figure):.{_MOST_DIGITS}g}"
     return text if not figure.is_Rational or sympy.Rational(text) == figure else None
 
@@ -35,8 +35,10 @@ class _FormulaPrinter(StrPrinter):  # type: ignore[misc]
 
     def _in_order(self, pieces: Iterable[sympy.Basic]) -> list[sympy.Basic]:
         def places(piece: sympy.Basic) -> list[int]:
-            found = (self._places.get(free_symbol.name, -1) for free_symbol in piece.free_symbols)
-            return sorted((place for place in found if place >= 0), reverse=True) or [
+            positions = (
+                self._places.get(free_symbol.name, -1) for free_symbol in piece.free_symbols
+            )
+            return sorted((place for place in positions if place >= 0), reverse=True) or [
                 len(self._places)
             ]
 
@@ -94,27 +96,28 @@ class _FormulaPrinter(StrPrinter):  # type: ignore[misc]
             type(base) is sympy.Symbol,
             exponent.is_Integer or type(exponent) is sympy.Symbol,
         )
-        texts = (self._print(each) for each in whole.args)
+        texts = (self._print(operand) for operand in whole.args)
         return "^".join(
             text if bare else f"({text})" for text, bare in zip(texts, is_bare, strict=True)
         )
 
     def _print_Mul(self, whole: sympy.Expr) -> str:
-        """The number goes with a unit, if there is one: 6 lb/sf * area, or weight / 50 lb/cf."""
+        """A product, with its number beside any unit: 6 lb/sf * area, or weight / 50 lb/cf."""
         amount, rest = whole.as_coeff_Mul()
         if amount < 0:
             return f"-{self.parenthesize(-whole, PRECEDENCE['Add'])}"
         above, below = list[sympy.Expr](), list[sympy.Expr]()
         for factor in sorted(
             self._in_order(sympy.Mul.make_args(rest)),
-            key=lambda each: not isinstance(each.as_base_exp()[0], UnitSymbol),
+            key=lambda factor: not isinstance(factor.as_base_exp()[0], UnitSymbol),
         ):
             is_divisor = factor.is_Pow and factor.exp.could_extract_minus_sign()
             (below if is_divisor else above).append(
                 factor.base**-factor.exp if is_divisor else factor
             )
         top, bottom = (
-            [self.parenthesize(each, PRECEDENCE["Mul"]) for each in side] for side in (above, below)
+            [self.parenthesize(factor, PRECEDENCE["Mul"]) for factor in side]
+            for side in (above, below)
         )
         if above and isinstance(above[0], UnitSymbol) and (decimal := _decimal(amount)):
             top[0] = _with_unit(decimal, above[0])

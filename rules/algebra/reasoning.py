@@ -15,15 +15,15 @@ _MOST_TERMS = 200
 _MOST_PIECES = 1000
 
 
-def mean_the_same(one: Sequence[str], other: Sequence[str]) -> bool:
-    """Each is a formula's versions, oldest first. False wherever it cannot be shown."""
-    if list(one) == list(other):
+def mean_the_same(versions: Sequence[str], other_versions: Sequence[str]) -> bool:
+    """Whether two formulas are provably equal. Each is given as its versions, oldest first."""
+    if list(versions) == list(other_versions):
         return True
-    return _are_equal([*one], [*other])
+    return _are_equal([*versions], [*other_versions])
 
 
 def simplified(versions: Sequence[str]) -> str | None:
-    """The last of them with each `previous` put in, as one formula; None if that is too hard."""
+    """The last version with each `previous` put in, as one formula; None if that is too hard."""
     return _simplified([*versions])
 
 
@@ -36,7 +36,7 @@ def _simplified(versions: list[str]) -> str | None:
 
 
 def _folded(versions: Sequence[str], in_base_units: bool) -> "tuple[sympy.Basic | None, list[str]]":
-    """With its names, in the order that they were written."""
+    """The versions as one expression, or None; and its names, in the order written."""
     from wainwright.rules.algebra.atoms import TooHard, size_of
     from wainwright.rules.algebra.written import Simplified
 
@@ -54,23 +54,25 @@ def _folded(versions: Sequence[str], in_base_units: bool) -> "tuple[sympy.Basic 
 
 
 @disk.cached_small
-def _are_equal(one: Sequence[str], other: Sequence[str]) -> bool:
+def _are_equal(versions: Sequence[str], other_versions: Sequence[str]) -> bool:
     import sympy
 
-    first, second = (_folded(versions, in_base_units=True)[0] for versions in (one, other))
+    first, second = (
+        _folded(versions, in_base_units=True)[0] for versions in (versions, other_versions)
+    )
     if first is None or second is None:
         return False
     if first == second:
         return True
     if not (isinstance(first, sympy.Expr) and isinstance(second, sympy.Expr)):
         return False
-    gap = first - second
-    return bool(_terms(gap) <= _MOST_TERMS and gap.expand(power_exp=False) == 0)
+    difference = first - second
+    return bool(_terms(difference) <= _MOST_TERMS and difference.expand(power_exp=False) == 0)
 
 
 def _terms(expression: "sympy.Basic") -> float:
-    """At least as many as it would have if it were multiplied out."""
-    counts = [_terms(each) for each in expression.args]
+    """An upper bound on the number of terms in the expression, if it were multiplied out."""
+    counts = [_terms(argument) for argument in expression.args]
     if expression.is_Mul:
         return math.prod(counts)
     if expression.is_Pow and counts[0] > 1:

@@ -27,11 +27,11 @@ class VerbatimFigure(sympy.Symbol):  # type: ignore[misc]
 
 
 class Measure(VerbatimFigure):
-    """One with a unit, which needs brackets under a power."""
+    """A verbatim figure with a unit, which needs brackets under a power."""
 
 
 class UnitSymbol(sympy.Symbol):  # type: ignore[misc]
-    """One of the unit that it is named for."""
+    """A symbol for 1 of the unit that it is named for."""
 
 
 def form(pattern: str, *arguments: sympy.Basic) -> sympy.Expr:
@@ -43,13 +43,13 @@ def _holes(count: int) -> str:
 
 
 class AsWritten:
-    """Nothing is simplified, and sums and products keep their order."""
+    """Turns a tree into sympy with nothing simplified. Sums and products keep their order."""
 
     def __init__(self, text: str) -> None:
         self._text = text
 
     def of(self, node: Node) -> sympy.Basic:
-        inner = [self.of(each) for each in node.args]
+        inner = [self.of(child) for child in node.args]
         match node:
             case nodes.Number():
                 return self.figure(node)
@@ -86,14 +86,15 @@ class AsWritten:
     def sum(self, signs: str, terms: Sequence[sympy.Expr]) -> sympy.Expr:
         pairs = zip(signs, terms, strict=True)
         signed = [
-            each if sign == "+" else sympy.Mul(-1, each, evaluate=False) for sign, each in pairs
+            term if sign == "+" else sympy.Mul(-1, term, evaluate=False) for sign, term in pairs
         ]
         return sympy.Add(*signed, evaluate=False)
 
     def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
         pairs = zip(signs, factors, strict=True)
         signed = [
-            each if sign == "*" else sympy.Pow(each, -1, evaluate=False) for sign, each in pairs
+            factor if sign == "*" else sympy.Pow(factor, -1, evaluate=False)
+            for sign, factor in pairs
         ]
         return sympy.Mul(*signed, evaluate=False)
 
@@ -111,7 +112,7 @@ class AsWritten:
 
 
 class Simplified(AsWritten):
-    """Like terms and factors are gathered. `previous` is put in, if it is given."""
+    """Turns a tree into sympy, gathering like terms and factors, and putting in any `previous`."""
 
     def __init__(self, text: str, previous: sympy.Basic | None, in_base_units: bool) -> None:
         super().__init__(text)
@@ -136,7 +137,9 @@ class Simplified(AsWritten):
 
     def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
         pairs = zip(signs, factors, strict=True)
-        whole = sympy.Mul(*[each if sign == "*" else finite(1 / each) for sign, each in pairs])
+        whole = sympy.Mul(
+            *[factor if sign == "*" else finite(1 / factor) for sign, factor in pairs]
+        )
         finite(whole.as_coeff_Mul()[0])
         return whole
 
@@ -144,11 +147,11 @@ class Simplified(AsWritten):
         return power(base, exponent)
 
     def relation(self, sign: str, left: sympy.Expr, right: sympy.Expr) -> sympy.Basic:
-        if sign in ("==", "!="):  # sympy's own would take any Form to differ from any number
+        if sign in ("==", "!="):  # sympy's own takes an OpaqueForm to differ from any number
             sides = sympy.ordered([left, right]) if self._in_base_units else (left, right)
             return form(f"{{}} {sign} {{}}", *sides)
-        found = super().relation(sign, left, right)
-        return found.canonical if self._in_base_units else found
+        relation = super().relation(sign, left, right)
+        return relation.canonical if self._in_base_units else relation
 
     def call(self, name: str, arguments: Sequence[sympy.Basic]) -> sympy.Expr:
         is_sorted = self._in_base_units and name in _IN_ANY_ORDER

@@ -24,36 +24,46 @@ from wainwright.rules.sources.problems import Problem
 
 
 class Assembly:
+    """The kinds, tables, sections and states that result from one ruleset."""
+
     def __init__(
         self, ruleset: Ruleset, with_removals: bool = True, near: "Assembly | None" = None
     ) -> None:
-        """It is quicker to make from one that is `near` it, and no different."""
+        """A similar assembly, given as `near`, makes this quicker and changes no result."""
         self.ruleset = ruleset
         # The names that the shipped catalogs have left to others.
         self.collisions = frozenset[str]().union(
             *(catalog.collisions for catalog in ruleset.catalogs)
         )
         stack = stack_of(ruleset.catalogs)
-        terms = MergeOptions(ruleset.always_overridden, with_removals)
+        options = MergeOptions(ruleset.always_overridden, with_removals)
         self._merge_result: MergeResult = merge(
-            stack, stack.active(ruleset), terms, near._merge_result if near else None
+            stack, stack.active(ruleset), options, near._merge_result if near else None
         )
         self._merged = self._merge_result.owners
         self._differences: WeakKeyDictionary[Assembly, Difference] = WeakKeyDictionary()
         self._befores: dict[str, Self] = {}
         owners = self._merged.values()
-        self.kinds: Mapping[str, Kind] = {n: k for owner in owners for n, k in owner.kinds.items()}
+        self.kinds: Mapping[str, Kind] = {
+            name: kind for owner in owners for name, kind in owner.kinds.items()
+        }
         self.tables: Mapping[str, Table] = {
-            n: t for owner in owners for n, t in owner.tables.items()
+            name: table for owner in owners for name, table in owner.tables.items()
         }
 
     @functools.cached_property
     def sections(self) -> Mapping[str, Section]:
-        return {name: s for owner in self._merged.values() for name, s in owner.sections.items()}
+        return {
+            name: section
+            for owner in self._merged.values()
+            for name, section in owner.sections.items()
+        }
 
     @functools.cached_property
     def states(self) -> Mapping[str, State]:
-        return {name: s for owner in self._merged.values() for name, s in owner.states.items()}
+        return {
+            name: state for owner in self._merged.values() for name, state in owner.states.items()
+        }
 
     @functools.cached_property
     def hierarchy(self) -> Hierarchy:
@@ -61,62 +71,72 @@ class Assembly:
 
     @functools.cached_property
     def touches(self) -> Mapping[str, list[Touch]]:
-        """By amendment, in order."""
+        """What each amendment's edits reached, by the amendment's id, in order."""
         by_layer = {
-            k: touches for owner in self._merged.values() for k, touches in owner.touches.items()
+            layer: touches
+            for owner in self._merged.values()
+            for layer, touches in owner.touches.items()
         }
-        found: dict[str, list[Touch]] = {
+        by_amendment: dict[str, list[Touch]] = {
             name: [] for name in self.ruleset.in_order(self.ruleset.on)
         }
         for layer in sorted(by_layer, key=self._merge_result.stack.position.__getitem__):
-            found[layer.amendment] += by_layer[layer]
-        return found
+            by_amendment[layer.amendment] += by_layer[layer]
+        return by_amendment
 
     def before(self, amendment: str) -> Self:
-        """The rules as they stood when that amendment came to be applied."""
+        """The rules as they stood when `amendment` came to be applied."""
         if amendment not in self._befores:
             since = itertools.dropwhile(amendment.__ne__, self.ruleset.amendments)
             earlier = replace(self.ruleset, on=self.ruleset.on.difference(since))
             self._befores[amendment] = type(self)(
-                earlier, self._merge_result.terms.with_removals, self
+                earlier, self._merge_result.options.with_removals, self
             )
         return self._befores[amendment]
 
     def problems(self, kinds: Iterable[str]) -> list[Problem]:
-        """In how the definitions and amendments fit together, and in these kinds' members."""
+        """The faults in how definitions and amendments fit together, and in `kinds`' members."""
         within = (self.kinds[name].faults for name in kinds if name in self.kinds)
-        return [*self._misfits, *(fault for faults in within for fault in faults)]
+        return [*self._merge_problems, *(fault for faults in within for fault in faults)]
 
     @functools.cached_property
-    def _misfits(self) -> list[Problem]:
+    def _merge_problems(self) -> list[Problem]:
         if all(owner.is_sound for owner in self._merged.values()):
             return []
-        stack, active, terms, _ = self._merge_result
-        return all_faults(stack, active, terms)
+        stack, active, options, _ = self._merge_result
+        return all_faults(stack, active, options)
 
     def named_formula(self, name: str, asked_at: Location) -> NamedFormula | None:
-        """The last of that name. A shipped catalog sees only the shipped ones."""
+        """The last named formula called `name`. A shipped catalog sees only shipped ones."""
         catalogs = (
             catalog for catalog in reversed(self.ruleset.catalogs) if name in catalog.formulas
         )
-        seen = (
-            c for c in catalogs if c.location.source.is_shipped or not asked_at.source.is_shipped
+        visible = (
+            catalog
+            for catalog in catalogs
+            if catalog.location.source.is_shipped or not asked_at.source.is_shipped
         )
-        return next((catalog.formulas[name] for catalog in seen), None)
+        return next((catalog.formulas[name] for catalog in visible), None)
 
     @functools.cached_property
     def _named_formulas(self) -> set[tuple[str, tuple[NamedFormula, ...]]]:
-        """Each name's, in order, since the last wins."""
+        """Each name with all its formulas, in order, since the last wins."""
         catalogs = self.ruleset.catalogs
         names = {name for catalog in catalogs for name in catalog.formulas}
-        return {(n, tuple(c.formulas[n] for c in catalogs if n in c.formulas)) for n in names}
+        return {
+            (
+                name,
+                tuple(catalog.formulas[name] for catalog in catalogs if name in catalog.formulas),
+            )
+            for name in names
+        }
 
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)
         return tuple(table.names()) if table else declared.choices
 
     def as_printed(self, declared: Type, member: Member | None = None) -> Type:
-        """With the labels of its choices, and the digits that `member` is shown to."""
+        """`declared`, with the labels of its choices and the digits that `member` is shown to."""
         keys = member.keys if member else {}
         table = self.tables.get(declared.table)
         labels = {**(table.labels if table else {}), **keys.get("labels", {})}

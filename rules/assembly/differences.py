@@ -9,6 +9,8 @@ from wainwright.rules.sources.names import qualified
 
 
 class Difference(NamedTuple):
+    """What differs between two assemblies, and so must be done again."""
+
     meanings: frozenset[str]  # names that a formula would have to be checked again for
     tables: frozenset[str]  # that differ at all, if only in a cell
     kinds: frozenset[str]  # likewise
@@ -16,7 +18,7 @@ class Difference(NamedTuple):
 
 
 def table_outline(table: Table | None) -> object:
-    """All that the check of a formula can tell of a table. Of its cells, that is only any ranks."""
+    """All that the check of a formula can tell of a table. Of the cells, that is only any ranks."""
     if table is None:
         return None
     rows = [(name, row.origin) for name, row in table.rows.items()]
@@ -25,45 +27,51 @@ def table_outline(table: Table | None) -> object:
 
 
 def kinds_compared(
-    names: set[str], one: Mapping[str, Kind], other: Mapping[str, Kind]
+    names: set[str], our_kinds: Mapping[str, Kind], their_kinds: Mapping[str, Kind]
 ) -> tuple[set[str], bool]:
-    """For the kinds so named, the `meanings` and `moves_parts` of a Difference."""
+    """The `meanings` and `moves_parts` of a Difference, for the kinds in `names`."""
     meanings, moves_parts = set[str](), False
-    known: dict[tuple[Kind, Kind], set[str]] = {}
+    memo: dict[tuple[Kind, Kind], set[str]] = {}
     for name in names:
-        ours, theirs = one.get(name), other.get(name)
+        ours, theirs = our_kinds.get(name), their_kinds.get(name)
         if ours and theirs:
-            resigned = _resigned(ours, theirs, _said_otherwise(ours, theirs, known))
-            meanings |= resigned | {qualified(name, member) for member in resigned}
+            changed = _changed_signatures(ours, theirs, _possibly_changed(ours, theirs, memo))
+            meanings |= changed | {qualified(name, member) for member in changed}
             meanings |= {name for name, _ in ours.named_rows.items() ^ theirs.named_rows.items()}
             moves_parts |= ours.outline != theirs.outline
         elif new := ours or theirs:
-            meanings |= {name, *_novelties(new), *(qualified(name, each) for each in new.names)}
+            meanings |= {
+                name,
+                *_distinguishing_members(new),
+                *(qualified(name, member) for member in new.names),
+            }
             moves_parts |= not _is_plain_variant(new)
     return meanings, moves_parts
 
 
-def _said_otherwise(ours: Kind, theirs: Kind, known: dict[tuple[Kind, Kind], set[str]]) -> set[str]:
-    """The members that may differ, found without loading any."""
+def _possibly_changed(
+    ours: Kind, theirs: Kind, memo: dict[tuple[Kind, Kind], set[str]]
+) -> set[str]:
+    """The names of the members that may differ, found without loading any."""
     if ours is theirs:
         return set()
-    if (ours, theirs) not in known:
+    if (ours, theirs) not in memo:
         if [parent.name for parent in ours.parents] != [parent.name for parent in theirs.parents]:
-            found = {*ours.names, *theirs.names}
+            names = {*ours.names, *theirs.names}
         else:
-            said = (
+            unshared = (
                 ours.own.items() ^ theirs.own.items(),
                 ours.wraps.items() ^ theirs.wraps.items(),
             )
-            found = {name for pairs in said for name, _ in pairs}
+            names = {name for pairs in unshared for name, _ in pairs}
             for parents in zip(ours.parents, theirs.parents, strict=True):
-                found |= _said_otherwise(*parents, known)
-        known[ours, theirs] = found
-    return known[ours, theirs]
+                names |= _possibly_changed(*parents, memo)
+        memo[ours, theirs] = names
+    return memo[ours, theirs]
 
 
 def _is_plain_variant(kind: Kind) -> bool:
-    """Whether it goes just where its one parent does, and has just the parts that that has."""
+    """Whether a kind goes just where its one parent does, and has just that parent's parts."""
     own = {entry.name for block in kind.blocks for entry in block.entries}
     return (
         sum(len(block.extends) for block in kind.blocks) == 1
@@ -72,19 +80,21 @@ def _is_plain_variant(kind: Kind) -> bool:
     )
 
 
-def _novelties(kind: Kind) -> set[str]:
+def _distinguishing_members(kind: Kind) -> set[str]:
     """The members that a formula could tell from those of one of the kind's parents."""
     if not kind.parents:
         return {*kind.names}
     names = {*kind.names} if kind.parents[1:] else {*kind.own, *kind.wraps}
-    return set().union(*(_resigned(kind, parent, names) for parent in kind.parents))
+    return set().union(*(_changed_signatures(kind, parent, names) for parent in kind.parents))
 
 
-def _resigned(ours: Kind, theirs: Kind, names: set[str]) -> set[str]:
-    """Those that one lacks, or that other formulas would see as another sort of thing."""
-    found = set()
+def _changed_signatures(ours: Kind, theirs: Kind, names: set[str]) -> set[str]:
+    """The `names` that one kind lacks, or that formulas would see as another sort of thing."""
+    changed = set()
     for name in names:
-        one, other = ours.member(name), theirs.member(name)
-        if one is not other and (one and one.signature) != (other and other.signature):
-            found.add(name)
-    return found
+        our_member, their_member = ours.member(name), theirs.member(name)
+        if our_member is not their_member and (our_member and our_member.signature) != (
+            their_member and their_member.signature
+        ):
+            changed.add(name)
+    return changed

@@ -20,12 +20,16 @@ from wainwright.rules.sources.problems import Problem, collecting, refusal
 
 @dataclass
 class KindDraft:
+    """The blocks that have been laid down for one kind, and its own members' histories."""
+
     blocks: list[KindBlock] = field(default_factory=list)
     histories: dict[str, tuple[Entry, ...]] = field(default_factory=dict)
 
 
 @dataclass
 class RulesDraft:
+    """The mutable state of assembly, with the problems that have been met so far."""
+
     kinds: dict[str, KindDraft] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
     sections: dict[str, Section] = field(default_factory=dict)
@@ -81,12 +85,12 @@ class RulesDraft:
         """The kind or table that an address starts with."""
         if name in self.kinds or name in self.tables:
             return name
-        known = [*self.kinds, *self.tables]
-        if found := find(name, known):
-            return found
+        owners = [*self.kinds, *self.tables]
+        if owner := find(name, owners):
+            return owner
         message = f'there is no kind or table "{name}"'
         fix = "a * stands only for a table's rows or columns" if name == EVERY else ""
-        raise refusal(message, location, fix or suggest(name, known), on_key=True)
+        raise refusal(message, location, fix or suggest(name, owners), on_key=True)
 
     def _add(self, addition: Addition, with_checks: bool) -> None:
         block = addition.block
@@ -121,11 +125,11 @@ class RulesDraft:
     def lineage(self, name: str) -> list[KindDraft]:
         """A kind and its ancestors, nearest first."""
         names = [name]
-        for known in names:
+        for ancestor in names:
             names += [
                 parent.name
-                for block in self.kinds[known].blocks
+                for block in self.kinds[ancestor].blocks
                 for parent in block.extends
                 if parent.name in self.kinds and parent.name not in names
             ]
-        return [self.kinds[known] for known in names]
+        return [self.kinds[ancestor] for ancestor in names]

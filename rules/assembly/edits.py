@@ -30,7 +30,7 @@ _SHAPES: dict[Sort, type[shapes.Described]] = {
 
 
 class Touch(NamedTuple):
-    """An address that an edit reached, and where what stood there came from."""
+    """An address that an edit reached, and the origins of what stood there."""
 
     action: RuleAction
     address: str
@@ -42,7 +42,7 @@ class Touch(NamedTuple):
 def apply_edits(
     draft: RulesDraft, group: tuple[AmendmentEdit, ...], with_removals: bool = True
 ) -> list[Touch]:
-    """Edits of one sort, to one member, row or section.
+    """Apply a group of edits, which have one action and one member, row or section.
 
     Without `with_removals`, what is removed is still reported, but stays in the draft.
     """
@@ -62,7 +62,7 @@ def apply_edits(
 
 
 def _keys_given(group: tuple[AmendmentEdit, ...]) -> tuple[dict[str, Any], Location]:
-    """What follows the address in each edit, as the table that it was written in."""
+    """The keys that follow the address in each edit, as one table, and that table's location."""
     tree: dict[str, Any] = {}
     for edit in group:
         if len(edit.words) < 3:
@@ -116,7 +116,7 @@ def _edit_kind(draft: RulesDraft, kind: str, group: tuple[AmendmentEdit, ...]) -
     is_plain = (
         entry.action.overwrites and entry.keys.keys() == {"body"} and entry.sort in (None, sort)
     )
-    if is_plain and _goes_unheard(draft, first, entry, history):
+    if is_plain and _is_shadowed(draft, first, entry, history):
         entry = _as_wrap(entry)
     if entry.action.applies_last:
         draft.wraps.append(entry)
@@ -137,13 +137,13 @@ def _edit_kind(draft: RulesDraft, kind: str, group: tuple[AmendmentEdit, ...]) -
     )
 
 
-def _goes_unheard(
+def _is_shadowed(
     draft: RulesDraft, edit: AmendmentEdit, entry: Entry, history: tuple[Entry, ...]
 ) -> bool:
-    """Whether, as a `set`, it could move no design's figure."""
+    """Whether `edit`, applied as a `set`, could move no design's figure."""
     if edit in draft.always_overridden:
         return True
-    if not any("body" in each.keys for each in _since_made_input(history)) and entry.reads(
+    if not any("body" in earlier.keys for earlier in _since_made_input(history)) and entry.reads(
         "previous"
     ):
         return True
@@ -155,7 +155,7 @@ def _goes_unheard(
 
 
 def _since_made_input(history: tuple[Entry, ...]) -> tuple[Entry, ...]:
-    """An input does not take the formula of the value that it replaces for its default."""
+    """The history since the member became an input, which takes no default from a value."""
     start, sort = 0, None
     for number, entry in enumerate(history):
         if entry.sort == "input" and (sort != "input" or entry.keys.get("optional")):
@@ -172,14 +172,15 @@ def _as_wrap(entry: Entry) -> Entry:
 def _member_named(
     draft: RulesDraft, kind: str, edit: AmendmentEdit
 ) -> tuple[str, tuple[Entry, ...]]:
+    """The name and the history of the member that an edit addresses."""
     word, lineage = edit.words[1], draft.lineage(kind)
     name = word
     if not any(word in ancestor.histories for ancestor in lineage):
-        known = {member for ancestor in lineage for member in ancestor.histories}
-        if not (name := find(word, known) or find(as_shipped(word), known) or ""):
+        members = {member for ancestor in lineage for member in ancestor.histories}
+        if not (name := find(word, members) or find(as_shipped(word), members) or ""):
             fix = f"to make a new one, write it under add.{kind}"
             message = f'"{kind}" has no member "{word}" to {edit.action.key}'
-            raise refusal(message, edit.location, suggest(word, known), fix, on_key=True)
+            raise refusal(message, edit.location, suggest(word, members), fix, on_key=True)
     history = tuple(
         entry for ancestor in reversed(lineage) for entry in ancestor.histories.get(name, ())
     )
@@ -191,7 +192,7 @@ def _member_named(
 
 @memoized()
 def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:
-    """Cached, so that an edit is the same entry under every ruleset, and is folded once."""
+    """The entry that some edits make. It is the same under every ruleset, and so is folded once."""
     first = group[0]
     has_keys = len(group) > 1 or len(first.words) > 2
     keys: MemberKeys
@@ -209,7 +210,9 @@ def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -
             raise refusal(message, first.location, on_key=True)
         case _:
             assert_never(first.action)
-    return Entry(kind, name, first.action, None, keys, _unremarked(first.origin), first.location)
+    return Entry(
+        kind, name, first.action, None, keys, _without_remarks(first.origin), first.location
+    )
 
 
 def _entry_with_keys(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:
@@ -225,8 +228,8 @@ def _entry_with_keys(group: tuple[AmendmentEdit, ...], kind: str, name: str, sor
     return Entry(kind, name, RuleAction.SET, sort, read_keys(kind, shape, at), origin, at)
 
 
-def _unremarked(origin: Origin) -> Origin:
-    """An amendment's own remarks are shown with the amendment, not again with each edit."""
+def _without_remarks(origin: Origin) -> Origin:
+    """`origin` without its remarks, which are shown with the amendment and not with each edit."""
     return origin._replace(note="", ruling="", alternative="", unstated="")
 
 
@@ -239,7 +242,9 @@ def _edit_table(draft: RulesDraft, name: str, edit: AmendmentEdit) -> list[Touch
         case RuleAction.REMOVE:
             draft.tables[name], reached = with_rows_removed(table, edit)
         case RuleAction.SET:
-            draft.tables[name], reached = with_set_applied(table, edit, _unremarked(edit.origin))
+            draft.tables[name], reached = with_set_applied(
+                table, edit, _without_remarks(edit.origin)
+            )
         case RuleAction.WRAP:
             message = "wrap is for a kind's members; use set for a cell"
             raise refusal(message, edit.location, on_key=True)

@@ -13,11 +13,13 @@ Kinds: TypeAlias = frozenset[str]
 
 @memoized(MEDIUM)
 def _answers_for(outlines: tuple[object, ...]) -> dict[tuple[str, Kinds], Kinds]:
-    """Most amendments move no kind, and so can share what has been worked out."""
+    """The shared memo for these outlines. Most amendments move no kind, and so can share one."""
     return {}
 
 
 class Hierarchy:
+    """Answers which kinds can extend, hold or be held by which others."""
+
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
         self._kinds = kinds
         self._slots = {name: kind.slots for name, kind in kinds.items()}
@@ -26,11 +28,11 @@ class Hierarchy:
 
     @functools.cached_property
     def _descendants(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {name: set() for name in self._kinds}
+        descendants: dict[str, set[str]] = {name: set() for name in self._kinds}
         for name, kind in self._kinds.items():
             for ancestor in kind.lineage:
-                found[ancestor].add(name)
-        return found
+                descendants[ancestor].add(name)
+        return descendants
 
     def _answer(self, question: str, kinds: Kinds, find: Callable[[], Iterable[str]]) -> Kinds:
         if (question, kinds) not in self._answers:
@@ -40,10 +42,16 @@ class Hierarchy:
     def descendants(self, kinds: Kinds) -> Kinds:
         """These kinds, and all that extend them."""
         return self._answer(
-            "descendants", kinds, lambda: (d for k in kinds for d in self._descendants.get(k, ()))
+            "descendants",
+            kinds,
+            lambda: (
+                descendant for kind in kinds for descendant in self._descendants.get(kind, ())
+            ),
         )
 
     def children(self, kinds: Kinds) -> Kinds:
+        """The kinds that one of `kinds` could hold directly."""
+
         def find() -> Kinds:
             slots = frozenset().union(*(self._slots[kind] for kind in self.descendants(kinds)))
             return self.descendants(slots)
@@ -51,18 +59,27 @@ class Hierarchy:
         return self._answer("children", kinds, find)
 
     def parents(self, kinds: Kinds) -> Kinds:
+        """The kinds that could directly hold one of `kinds`."""
+
         def find() -> Iterable[str]:
-            fitting = {a for kind in self.descendants(kinds) for a in self._kinds[kind].lineage}
+            fitting = {
+                ancestor
+                for kind in self.descendants(kinds)
+                for ancestor in self._kinds[kind].lineage
+            }
             return (name for name, slots in self._slots.items() if not slots.isdisjoint(fitting))
 
         return self._answer("parents", kinds, find)
 
     def inside(self, kinds: Kinds) -> Kinds:
+        """The kinds that could be within one of `kinds`, at any depth."""
         return self._answer(
             "inside", kinds, lambda: self._reach(self.children(kinds), self.children)
         )
 
     def roots(self, kinds: Kinds) -> Kinds:
+        """The kinds that could be at the top of a design that has one of `kinds`."""
+
         def find() -> Iterable[str]:
             above = self._reach(self.descendants(kinds), self.parents)
             return [name for name in above if self._kinds[name].root] or above
@@ -70,17 +87,20 @@ class Hierarchy:
         return self._answer("roots", kinds, find)
 
     def _reach(self, start: Kinds, step: Callable[[Kinds], Kinds]) -> Kinds:
-        """All that repeated steps lead to. A root is complete in itself, so steps stop there."""
-        reached, edge = start, start
-        while edge := step(frozenset(k for k in edge if not self._kinds[k].root)) - reached:
-            reached |= edge
+        """The kinds that repeated steps lead to. Steps stop at a root, which is complete."""
+        reached, frontier = start, start
+        while (
+            frontier := step(frozenset(kind for kind in frontier if not self._kinds[kind].root))
+            - reached
+        ):
+            reached |= frontier
         return reached
 
     def members_named(self, kinds: Kinds, name: str) -> list[Member]:
-        """Each distinct member so named, among these kinds and their descendants."""
+        """Each distinct member called `name`, among these kinds and their descendants."""
         if (name, kinds) not in self._members:
-            found = (self._kinds[kind].member(name) for kind in sorted(self.descendants(kinds)))
-            self._members[name, kinds] = list(dict.fromkeys(filter(None, found)))
+            members = (self._kinds[kind].member(name) for kind in sorted(self.descendants(kinds)))
+            self._members[name, kinds] = list(dict.fromkeys(filter(None, members)))
         return self._members[name, kinds]
 
     def member_names(self, kinds: Kinds) -> set[str]:

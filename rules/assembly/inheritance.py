@@ -14,12 +14,12 @@ from wainwright.rules.sources.problems import InputError, Problem
 def complete_kinds(
     draft: RulesDraft, ready: Mapping[str, Kind]
 ) -> tuple[dict[str, Kind], set[str]]:
-    """All the draft's kinds, of which those in `ready` need no work; and which extend amiss."""
+    """The draft's kinds, reusing any in `ready`; and the names of any with a faulty `extends`."""
     faulty: set[str] = set()
     parents = {}
     for name, kind in draft.kinds.items():
         mentions = [parent for block in kind.blocks for parent in block.extends]
-        parents[name] = _known(draft, mentions)
+        parents[name] = _existing_kinds(draft, mentions)
         faulty |= {name for mention in mentions if mention.name not in draft.kinds}
     while True:
         try:
@@ -34,11 +34,14 @@ def complete_kinds(
             faulty.update(circle)
     kinds: dict[str, Kind] = {}
     for name in order:
-        kinds[name] = ready.get(name) or _complete(draft, name, [kinds[p] for p in parents[name]])
+        kinds[name] = ready.get(name) or _complete(
+            draft, name, [kinds[parent] for parent in parents[name]]
+        )
     return {name: kinds[name] for name in draft.kinds}, faulty
 
 
-def _known(draft: RulesDraft, mentions: list[Mention]) -> list[str]:
+def _existing_kinds(draft: RulesDraft, mentions: list[Mention]) -> list[str]:
+    """The names of the mentioned kinds that exist. Each other mention is a problem."""
     draft.problems += [
         Problem(f'there is no kind "{name}"', location, (suggest(name, draft.kinds),))
         for name, location, _ in mentions
@@ -59,7 +62,7 @@ def _complete(draft: RulesDraft, name: str, parents: list[Kind]) -> Kind:
     for wrap in draft.wraps:
         if wrap.kind in lineage:
             wraps[wrap.name] = (*wraps.get(wrap.name, ()), wrap)
-    held = frozenset(mention.name for block in own.blocks for mention in block.holds)
+    held_kinds = frozenset(mention.name for block in own.blocks for mention in block.holds)
     conditions = [condition for parent in parents for condition in parent.conditions]
     return Kind(
         name=name,
@@ -68,7 +71,7 @@ def _complete(draft: RulesDraft, name: str, parents: list[Kind]) -> Kind:
         root=first.root or any(parent.root for parent in parents),
         parents=tuple(parents),
         lineage=lineage,
-        holds=held.union(*(parent.holds for parent in parents)),
+        holds=held_kinds.union(*(parent.holds for parent in parents)),
         conditions=tuple(dict.fromkeys([*conditions, *([first.when] if first.when else [])])),
         blocks=tuple(own.blocks),
         depth=depth,

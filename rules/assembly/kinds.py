@@ -15,6 +15,8 @@ History = tuple[Entry, ...]
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """A sort of part, with its ancestry and the histories of its members."""
+
     name: str
     label: str
     abstract: bool
@@ -48,17 +50,17 @@ class Kind:
 
     @property
     def faults(self) -> list[Problem]:
-        """Asking loads every member."""
+        """The problems in the kind's members. Asking for them loads every member."""
         _ = self.members
         return list(dict.fromkeys(self._faults))
 
     @functools.cached_property
     def names(self) -> Mapping[str, object]:
-        """Of all that it has or had, its parents' first."""
+        """The names of all the members that the kind has or had, its parents' first."""
         return {name: None for parent in self.parents for name in parent.names} | dict(self.own)
 
     def member(self, name: str) -> Member | None:
-        """Without loading the others."""
+        """The member called `name`, or None. No other member is loaded."""
         history = self._history(name)
         try:
             return member_from_history(history + self.wraps.get(name, ())) if history else None
@@ -71,29 +73,33 @@ class Kind:
         """The members that are parts, automatic or not."""
         names = [member.name for parent in self.parents for member in parent.parts]
         names += [name for name, history in self.own.items() if any(map(_is_of_a_part, history))]
-        return tuple(m for m in map(self.member, dict.fromkeys(names)) if m and m.type.kinds)
+        return tuple(
+            member
+            for member in map(self.member, dict.fromkeys(names))
+            if member and member.type.kinds
+        )
 
     @functools.cached_property
     def named_rows(self) -> Mapping[str, Formula]:
-        said = (
+        declared = (
             *(parent.named_rows for parent in self.parents),
-            *(b.named_rows for b in self.blocks),
+            *(block.named_rows for block in self.blocks),
         )
-        return {name: row for each in said for name, row in each.items()}
+        return {name: row for rows in declared for name, row in rows.items()}
 
     @functools.cached_property
     def slots(self) -> frozenset[str]:
-        """The kinds that it holds, or has as members."""
+        """The kinds that this kind holds, or has as members."""
         return self.holds.union(*(member.type.kinds for member in self.parts))
 
     @property
     def outline(self) -> tuple[object, ...]:
-        """All that decides where it can be, and what can be in it."""
+        """All that decides where a part of this kind can be, and what can be in it."""
         return self.name, self.lineage, self.slots, self.root
 
     @functools.cached_property
     def catalogs(self) -> frozenset[str]:
-        """Those that have a hand in it."""
+        """The ids of the catalogs that define or amend this kind or an ancestor."""
         histories = (*self.own.values(), *self.wraps.values())
         own = frozenset(entry.origin.catalog for history in histories for entry in history)
         own |= {block.origin.catalog for block in self.blocks}
@@ -107,11 +113,14 @@ class Kind:
     def _inherited(self, name: str) -> History:
         ours: History = ()
         for theirs in (parent._history(name) for parent in self.parents):
-            if not ours or (theirs and not _settles(ours, theirs) and _settles(theirs, ours)):
+            if not ours or (theirs and not _subsumes(ours, theirs) and _subsumes(theirs, ours)):
                 ours = theirs
-            elif not _settles(ours, theirs) and not self._defines(name):
+            elif not _subsumes(ours, theirs) and not self._defines(name):
                 notes = (
-                    *(f"one is {h[-1].address}, at {h[-1].location}" for h in (ours, theirs)),
+                    *(
+                        f"one is {history[-1].address}, at {history[-1].location}"
+                        for history in (ours, theirs)
+                    ),
                     f'define it in "{self.name}" to settle which holds',
                 )
                 message = f'"{self.name}" inherits two different definitions of "{name}"'
@@ -126,7 +135,7 @@ def _is_of_a_part(entry: Entry) -> bool:
     return entry.sort == "part" or ("type" in entry.keys and bool(entry.keys["type"].kinds))
 
 
-def _settles(history: History, other: History) -> bool:
+def _subsumes(history: History, other: History) -> bool:
     """Whether `other` adds nothing: it is an earlier state of `history`, or only a declaration."""
     if history[: len(other)] == other:
         return True

@@ -16,6 +16,8 @@ from wainwright.rules.sources.names import normalized
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Layer:
+    """What one catalog or amendment says about one kind, table, section or state."""
+
     owner: str  # normalized; a section's is "sheet.NAME", and a state's "state.NAME"
     amendment: str = ""  # empty outside any amendment
     adds: Definitions = field(default_factory=Definitions)
@@ -24,14 +26,20 @@ class Layer:
 
 
 def _added(definitions: Definitions) -> Iterator[tuple[str, Definitions]]:
+    """Each definition by itself, with the name of its owner."""
     yield from ((table.name, Definitions(tables=[table])) for table in definitions.tables)
     yield from ((kind.name, Definitions(kinds=[kind])) for kind in definitions.kinds)
     yield from (
         (addition.block.name, Definitions(additions=[addition]))
         for addition in definitions.additions
     )
-    yield from ((f"sheet.{s.name}", Definitions(sections=[s])) for s in definitions.sections)
-    yield from ((f"state.{s.name}", Definitions(states=[s])) for s in definitions.states)
+    yield from (
+        (f"sheet.{section.name}", Definitions(sections=[section]))
+        for section in definitions.sections
+    )
+    yield from (
+        (f"state.{state.name}", Definitions(states=[state])) for state in definitions.states
+    )
 
 
 @memoized(MEDIUM)
@@ -40,7 +48,8 @@ def _layers(catalog: Catalog) -> list[Layer]:
     for amendment in catalog.amendments:
         for owner, adds in _added(amendment.adds):
             layers += [
-                Layer(normalized(owner), amendment.id, adds, is_kept=k) for k in (False, True)
+                Layer(normalized(owner), amendment.id, adds, is_kept=is_kept)
+                for is_kept in (False, True)
             ]
         groups: dict[tuple[RuleAction, int, tuple[str, ...]], list[AmendmentEdit]] = {}
         for edit in amendment.edits:
@@ -52,6 +61,8 @@ def _layers(catalog: Catalog) -> list[Layer]:
 
 
 class Stack:
+    """The layers of some catalogs, in order, indexed by owner and by amendment."""
+
     def __init__(self, catalogs: tuple[Catalog, ...]) -> None:
         self.layers = [layer for catalog in catalogs for layer in _layers(catalog)]
         self.position = {layer: number for number, layer in enumerate(self.layers)}
@@ -66,32 +77,34 @@ class Stack:
                 *(addition.block for addition in layer.adds.additions),
             ):
                 parents.setdefault(layer.owner, set()).update(
-                    normalized(m.name) for m in block.extends
+                    normalized(parent.name) for parent in block.extends
                 )
         # For each owner, its own layers and those of all that it could descend from, in order.
         self.families = {
             owner: sorted(
-                (layer for each in _reached(owner, parents) for layer in own.get(each, ())),
+                (layer for ancestor in _lineage(owner, parents) for layer in own.get(ancestor, ())),
                 key=self.position.__getitem__,
             )
             for owner in own
         }
         self.reaches: dict[str, list[str]] = {}  # for each owner, those whose family it is in
         for owner in own:
-            for ancestor in _reached(owner, parents):
+            for ancestor in _lineage(owner, parents):
                 self.reaches.setdefault(ancestor, []).append(owner)
 
     def active(self, ruleset: Ruleset) -> set[Layer]:
+        """The layers that are switched on in `ruleset`."""
         wanted = [("", False), *((name, False) for name in ruleset.on)]
         wanted += [(name, True) for name in ruleset.kept - ruleset.on]
         return {layer for key in wanted for layer in self._switched.get(key, ())}
 
 
-def _reached(start: str, parents: dict[str, set[str]]) -> set[str]:
-    found, edge = {start}, {start}
-    while edge := {parent for each in edge for parent in parents.get(each, ())} - found:
-        found |= edge
-    return found
+def _lineage(start: str, parents: dict[str, set[str]]) -> set[str]:
+    """`start` and all its ancestors."""
+    reached, frontier = {start}, {start}
+    while frontier := {parent for name in frontier for parent in parents.get(name, ())} - reached:
+        reached |= frontier
+    return reached
 
 
 stack_of = memoized(LARGE)(Stack)

@@ -25,6 +25,8 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Member:
+    """An input, value, check or automatic part of a kind, with every stage of its formula."""
+
     name: str
     sort: Sort
     type: Type
@@ -43,7 +45,7 @@ class Member:
 
     @property
     def called(self) -> str:
-        """In a message. Whoever gave it no label knows it by its name."""
+        """What a message calls the member: its label, or its name if it was given no label."""
         return self.label if self.naming.is_own else self.name
 
     @property
@@ -52,7 +54,7 @@ class Member:
 
     @property
     def is_required(self) -> bool:
-        """Whether it is an input that a design must give."""
+        """Whether the member is an input that a design must give."""
         number = self.input_stage
         has_default = number is None or self.stages[number].formula is not None
         return self.sort == "input" and not (has_default or self.is_optional)
@@ -63,7 +65,7 @@ class Member:
 
     @property
     def signature(self) -> tuple[object, ...]:
-        """All that other formulas can tell about it without its value."""
+        """All that other formulas can tell about the member without its value."""
         is_given = self.input_stage is not None, "narrowed" in self.keys
         return (
             self.sort,
@@ -81,7 +83,7 @@ class Member:
         return number - 1 if word == "previous" else self.inherited_stage(number) or 0
 
     def inherited_stage(self, number: int) -> int | None:
-        """What `inherited` means in stage `number`: the last word of the kind's parents."""
+        """The stage that `inherited` reads in stage `number`: the last of the kind's parents."""
         kind = self.stages[number].entry.kind
         earlier = [n for n in range(number) if self.stages[n].entry.kind != kind]
         return earlier[-1] if earlier else None
@@ -163,7 +165,7 @@ def _type(entry: Entry, sort: Sort, keys: MemberKeys, stages: list[Stage]) -> Ty
         return Type("part", kinds=frozenset([keys["kind"]]))
     declared: Type | None = entry.keys.get("type")
     if not stages:
-        return declared or _evident_type(entry.keys.get("body"))
+        return declared or _inferred_type(entry.keys.get("body"))
     before = stages[-1].type
     # A child cannot change the type, since its parent's formulas were checked against that.
     is_same = not declared or (
@@ -175,9 +177,9 @@ def _type(entry: Entry, sort: Sort, keys: MemberKeys, stages: list[Stage]) -> Ty
     return declared or before
 
 
-def _evident_type(formula: Formula | None) -> Type:
+def _inferred_type(formula: Formula | None) -> Type:
     if formula is None:
         return NUMBER
-    from wainwright.rules.assembly.type_inference import evident_type
+    from wainwright.rules.assembly.type_inference import inferred_type
 
-    return evident_type(formula)
+    return inferred_type(formula)

@@ -27,7 +27,7 @@ class MergeOptions(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class MergedOwner:
-    """One owner. It may be two kinds or tables, if their names differ only in capitals."""
+    """One owner's merged layers. It may be two kinds or tables whose names differ in capitals."""
 
     kinds: dict[str, Kind] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
@@ -38,63 +38,67 @@ class MergedOwner:
 
 
 class MergeResult(NamedTuple):
+    """The merged owners, with all that they were merged from."""
+
     stack: Stack
     active: set[Layer]
-    terms: MergeOptions
+    options: MergeOptions
     owners: dict[str, MergedOwner]
 
 
 def merge(
-    stack: Stack, active: set[Layer], terms: MergeOptions, near: MergeResult | None
+    stack: Stack, active: set[Layer], options: MergeOptions, near: MergeResult | None
 ) -> MergeResult:
-    """Of a `near` one, only the owners that some switched layer reaches are looked at again."""
-    if not near or (near.stack, near.terms) != (stack, terms):
-        return MergeResult(stack, active, terms, _merged(stack.families, stack, active, terms))
+    """Merge the active layers. Given `near`, only owners that a switch reaches are redone."""
+    if not near or (near.stack, near.options) != (stack, options):
+        return MergeResult(stack, active, options, _merged(stack.families, stack, active, options))
     reached = {owner for layer in active ^ near.active for owner in stack.reaches[layer.owner]}
     with_ancestors = {layer.owner for owner in reached for layer in stack.families[owner]}
     return MergeResult(
-        stack, active, terms, near.owners | _merged(with_ancestors, stack, active, terms)
+        stack, active, options, near.owners | _merged(with_ancestors, stack, active, options)
     )
 
 
 def _merged(
-    owners: Iterable[str], stack: Stack, active: set[Layer], terms: MergeOptions
+    owners: Iterable[str], stack: Stack, active: set[Layer], options: MergeOptions
 ) -> dict[str, MergedOwner]:
-    families = {each: tuple(filter(active.__contains__, stack.families[each])) for each in owners}
-    keys = {owner: (owner, layers, terms) for owner, layers in families.items()}
+    families = {
+        owner: tuple(filter(active.__contains__, stack.families[owner])) for owner in owners
+    }
+    keys = {owner: (owner, layers, options) for owner, layers in families.items()}
     memory = Memory.current()
     memos = {owner: memory.get(MergedOwner, key, _WEIGHT) for owner, key in keys.items()}
-    found: dict[str, MergedOwner] = {owner: memo for owner, memo in memos.items() if memo}
-    if new := keys.keys() - found.keys():
+    merged: dict[str, MergedOwner] = {owner: memo for owner, memo in memos.items() if memo}
+    if new := keys.keys() - merged.keys():
         layers = {layer for owner in new for layer in families[owner]}
-        afresh = _apply_layers(sorted(layers, key=stack.position.__getitem__), terms, found)[0]
+        afresh = _apply_layers(sorted(layers, key=stack.position.__getitem__), options, merged)[0]
         for owner in new:
-            found[owner] = afresh.get(owner) or MergedOwner()
-            memory.put(MergedOwner, keys[owner], found[owner], _WEIGHT)
-    return {owner: found[owner] for owner in keys}
+            merged[owner] = afresh.get(owner) or MergedOwner()
+            memory.put(MergedOwner, keys[owner], merged[owner], _WEIGHT)
+    return {owner: merged[owner] for owner in keys}
 
 
-def all_faults(stack: Stack, active: set[Layer], terms: MergeOptions) -> list[Problem]:
-    """With every layer in sight, so that a message can suggest any name."""
-    return _apply_layers(filter(active.__contains__, stack.layers), terms, {})[1]
+def all_faults(stack: Stack, active: set[Layer], options: MergeOptions) -> list[Problem]:
+    """The problems of merging every layer at once, so that a message can suggest any name."""
+    return _apply_layers(filter(active.__contains__, stack.layers), options, {})[1]
 
 
 def _apply_layers(
-    layers: Iterable[Layer], terms: MergeOptions, known: Mapping[str, MergedOwner]
+    layers: Iterable[Layer], options: MergeOptions, merged: Mapping[str, MergedOwner]
 ) -> tuple[dict[str, MergedOwner], list[Problem]]:
-    draft = RulesDraft(always_overridden=terms.always_overridden)
+    draft = RulesDraft(always_overridden=options.always_overridden)
     owners: dict[str, MergedOwner] = {}
     for layer in layers:
         own, faults = owners.setdefault(layer.owner, MergedOwner()), len(draft.problems)
         if layer.edits:
-            own.touches[layer] = apply_edits(draft, layer.edits, terms.with_removals)
+            own.touches[layer] = apply_edits(draft, layer.edits, options.with_removals)
         else:
             draft.define(layer.adds, with_checks=not layer.is_kept)
         own.is_sound &= len(draft.problems) == faults
     ready = {
         name: kind
-        for owner in owners.keys() & known.keys()
-        for name, kind in known[owner].kinds.items()
+        for owner in owners.keys() & merged.keys()
+        for name, kind in merged[owner].kinds.items()
     }
     kinds, faulty = complete_kinds(draft, ready)
     for name, kind in kinds.items():

@@ -9,7 +9,7 @@ from wainwright.rules.definitions.catalogs import AmendmentEdit, Entry
 
 
 def sets_always_overridden(book: Assembly) -> frozenset[AmendmentEdit]:
-    """Those on a family whose every kind writes the member afresh."""
+    """The `set` edits on a family whose every kind writes the member afresh."""
     edits = set()
     for *_, entry, edit in itertools.chain(*book.touches.values()):
         if entry and edit and entry.action.overwrites and book.kinds[entry.kind].abstract:
@@ -20,7 +20,7 @@ def sets_always_overridden(book: Assembly) -> frozenset[AmendmentEdit]:
 
 
 def members_under(book: Assembly, family: str, name: str) -> Iterator[tuple[str, Member]]:
-    """The member so named, in each kind of the family that a design can have."""
+    """The member called `name`, in each kind of the family that a design can have."""
     for kind in map(
         book.kinds.__getitem__, sorted(book.hierarchy.descendants(frozenset([family])))
     ):
@@ -32,9 +32,9 @@ def is_overridden(entry: Entry, member: Member) -> bool:
     """Whether a descendant's own definition keeps `entry` from the member's figure."""
     after = member.entries[member.entries.index(entry) + 1 :] if entry in member.entries else None
     return after is None or any(
-        each.action.defines
-        and any(stage.entry is each for stage in member.stages)
-        and not (each.reads("previous") or each.reads("inherited"))
-        and not any(later.kind == each.kind and later.reads("inherited") for later in after)
-        for each in after
+        successor.action.defines
+        and any(stage.entry is successor for stage in member.stages)
+        and not (successor.reads("previous") or successor.reads("inherited"))
+        and not any(later.kind == successor.kind and later.reads("inherited") for later in after)
+        for successor in after
     )

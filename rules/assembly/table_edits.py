@@ -55,18 +55,19 @@ def with_set_applied(
 
 
 def is_of_a_limit(table: Table, words: Words) -> bool:
+    """Whether `words` address a band's limit, and not a column called "limit"."""
     return bool(words[1:]) and words[-1].lower() == LIMIT and not find(LIMIT, table.columns)
 
 
 def _origins(table: Table, words: Words, row: str, column: str = "") -> tuple[Origin, ...]:
-    """A * takes what there is, so it needs no amendment that adds one more."""
+    """The origins that an edit relies on. A * takes what there is, so it needs no added row."""
     of_row = table.origin if EVERY in (words[:-1] if column else words) else table.rows[row].origin
     is_named = column and words[-1] != EVERY
     return (of_row, table.columns[column].origin) if is_named else (of_row,)
 
 
 def rows_meant(table: Table, words: Words, at: Location) -> list[str]:
-    """After a *, keys that are left out are taken for more of them."""
+    """The labels of the rows that `words` address. After a *, each omitted key is a * too."""
     if EVERY not in words:
         return [existing_row(table, words, at)]
     last = len(table.keys) - 1
@@ -76,14 +77,14 @@ def rows_meant(table: Table, words: Words, at: Location) -> list[str]:
         for position, (text, key) in enumerate(zip(texts, table.keys, strict=False))
         if text != EVERY
     }
-    found = [
+    labels = [
         label
         for label in table.rows
         if all(label.split(".", last)[position] == word for position, word in wanted.items())
     ]
-    if not found:
+    if not labels:
         raise refusal(f'"{table.name}" has no row "{".".join(words)}"', at, on_key=True)
-    return found
+    return labels
 
 
 def _row_and_column(table: Table, words: Words) -> tuple[Words, str]:
@@ -93,31 +94,31 @@ def _row_and_column(table: Table, words: Words) -> tuple[Words, str]:
 
 
 def cells_set(table: Table, edit: AmendmentEdit) -> Iterator[tuple[str, str, object, Location]]:
-    """Each row and column that a `set` reaches, with what it is to say there."""
+    """Each row and column that a `set` reaches, with the new content and its location."""
     words, value, at = edit.words[1:], edit.value, edit.location
-    known = f"the columns are {', '.join(table.columns)}"
+    columns_note = f"the columns are {', '.join(table.columns)}"
     if isinstance(value, list):
         if len(value) != len(table.columns):
-            raise refusal("a whole row needs a cell for each column", at, known)
+            raise refusal("a whole row needs a cell for each column", at, columns_note)
         cells = list(enumerate(zip(table.columns, value, strict=True)))
         for label in rows_meant(table, words, at):
-            yield from ((label, column, each, at.at(n)) for n, (column, each) in cells)
+            yield from ((label, column, content, at.at(n)) for n, (column, content) in cells)
         return
     if len(words) <= len(table.keys) and EVERY not in words:
         fix = f'for a whole row, write "{".".join((*edit.words, EVERY))}"' if words else ""
         raise refusal(
-            f'a cell\'s address is "{table.name}.row.column"', at, known, fix, on_key=True
+            f'a cell\'s address is "{table.name}.row.column"', at, columns_note, fix, on_key=True
         )
     row, column = _row_and_column(table, words)
     if column == EVERY:
         row += (EVERY,) if len(row) < len(table.keys) else ()
     columns = columns_for(table, value) if column == EVERY else [column_label(table, column, at)]
     for label in rows_meant(table, row, at):
-        yield from ((label, each, value, at) for each in columns)
+        yield from ((label, name, value, at) for name in columns)
 
 
 def columns_for(table: Table, value: object) -> list[str]:
-    """Those that a * stands for: a figure or formula leaves words, and yes or no, alone."""
+    """The columns that a * stands for. A figure or formula leaves words and yes or no alone."""
     sort = "yes/no" if isinstance(value, bool) else "number"
     return [name for name, column in table.columns.items() if column.type.sort == sort] or [
         *table.columns
@@ -127,7 +128,7 @@ def columns_for(table: Table, value: object) -> list[str]:
 def _with_limit_moved(
     table: Table, words: Words, edit: AmendmentEdit
 ) -> tuple[Table, list[Reached]]:
-    """The band keeps its name, so that every other rule still finds it."""
+    """The table with a band's limit moved. The band keeps its name, so other rules find it."""
     at = edit.location
     if table.across and words[0] == EVERY and words[-1] != EVERY and _names_column(table, words):
         name = column_label(table, _row_and_column(table, words)[1], at)

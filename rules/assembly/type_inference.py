@@ -9,16 +9,16 @@ from wainwright.rules.formula.parser import parse
 _BY_FUNCTION = {"given": YES_NO, "any": YES_NO, "every": YES_NO, "text": TEXT, "join": TEXT}
 
 
-def evident_type(formula: Formula) -> Type:
+def inferred_type(formula: Formula) -> Type:
     if formula.is_template:
         return TEXT
     try:
-        return _evident(parse(formula.text)) or NUMBER
+        return _type_from_shape(parse(formula.text)) or NUMBER
     except FormulaError:
         return NUMBER  # reported when the formula is checked
 
 
-def _evident(node: nodes.Node) -> Type | None:
+def _type_from_shape(node: nodes.Node) -> Type | None:
     if isinstance(node, nodes.Relation | nodes.BoolOp | nodes.Among | nodes.KindTest):
         return YES_NO
     if isinstance(node, nodes.Quoted):
@@ -26,5 +26,5 @@ def _evident(node: nodes.Node) -> Type | None:
     if isinstance(node, nodes.Name) and node.said.lower() in ("true", "false"):
         return YES_NO
     if isinstance(node, nodes.Call) and node.said == "if":
-        return next(filter(None, map(_evident, (*node.args[1::2], *node.args[-1:]))), None)
+        return next(filter(None, map(_type_from_shape, (*node.args[1::2], *node.args[-1:]))), None)
     return _BY_FUNCTION.get(node.said) if isinstance(node, nodes.Call) else None

@@ -10,22 +10,27 @@ from wainwright.rules.sources.names import titled
 
 @memoized()
 def check_for(wrap: Entry, history: tuple[Entry, ...]) -> Entry | None:
-    """The check that a wrap brings with it, if any. `history` is that of what it wraps."""
-    said: MemberKeys = {}
+    """The check that a wrap brings with it, if any. `history` is the wrapped member's."""
+    declared: MemberKeys = {}
     for entry in history:
-        said.update(entry.keys)
+        declared.update(entry.keys)
     sort = next((entry.sort for entry in reversed(history) if entry.sort), None)
     name, at = wrap.name, wrap.location
-    if at.source.is_shipped or sort != "input" or "type" not in said or not said["type"].whole:
+    if (
+        at.source.is_shipped
+        or sort != "input"
+        or "type" not in declared
+        or not declared["type"].whole
+    ):
         return None
-    label = said.get("label") or titled(name)
-    figure = f"otherwise({name}, 0)" if said.get("optional") else name
+    label = declared.get("label") or titled(name)
+    figure = f"otherwise({name}, 0)" if declared.get("optional") else name
     message = f"A house rule makes it {{{name}}}, but {label.lower()} must be a whole number."
     keys: MemberKeys = {
         "label": f"{label} is a whole number",
         "body": Formula(f"{figure} == round({figure})", at, wrap.kind),
         "message": Formula(message, at, wrap.kind, is_template=True),
     }
-    if "when" in said:
-        keys["when"] = said["when"]
+    if "when" in declared:
+        keys["when"] = declared["when"]
     return Entry(wrap.kind, f"{name}_is_whole", RuleAction.ADD, "check", keys, wrap.origin, at)

@@ -25,7 +25,7 @@ def addresses_in(book: Assembly, owner: str) -> list[str]:
 
 
 def find_address(book: Assembly, typed: str) -> str | None:
-    """A kind, table, member, cell or row, however its address was quoted or spelled."""
+    """The address of a kind, table, member, cell or row, however it was quoted or spelled."""
     text = re.sub(r"[\"'\u2018\u2019\u201c\u201d]", "", typed).strip()
     first, _, rest = text.partition(".")
     owner = find(first, [*book.kinds, *book.tables])
@@ -33,11 +33,11 @@ def find_address(book: Assembly, typed: str) -> str | None:
         return owner
     if owner in book.tables and _is_of_many_cells(book, f"{owner}.{rest}"):
         return f"{owner}.{rest.lower()}"
-    known = addresses_in(book, owner)
-    if found := find(text, known) or find(
-        re.sub(r"(?<=\.)[A-Za-z]+(?=\d+(\.|$))", "", text), known
+    addresses = addresses_in(book, owner)
+    if address := find(text, addresses) or find(
+        re.sub(r"(?<=\.)[A-Za-z]+(?=\d+(\.|$))", "", text), addresses
     ):
-        return found
+        return address
     return f"{owner}.{rest}" if owner in book.tables and rows_at(book.tables[owner], rest) else None
 
 
@@ -47,71 +47,76 @@ def _is_of_many_cells(book: Assembly, address: str) -> bool:
 
 
 def is_one_rule(book: Assembly, address: str) -> bool:
-    """Whether it is a member, a cell, or the cells that a * stands for."""
+    """Whether `address` is of a member, a cell, or the cells that a * stands for."""
     return _is_of_many_cells(book, address) or address in addresses_in(
         book, address.partition(".")[0]
     )
 
 
 def meanings(book: Assembly, typed: str, of_one_rule: bool = False) -> list[str]:
-    """The addresses that it could mean, as an address or as a label."""
+    """The addresses that `typed` could mean, as an address or as a label."""
     exact = find_address(book, typed)
     if exact and (not of_one_rule or is_one_rule(book, exact)):
         return [exact]
     words = gist(typed)
-    found = [] if is_path(typed) else list(_labelled(book, words))
-    found = [
-        topic for topic in found if not of_one_rule or topic.sort in ("rule", "working", "cell")
+    candidates = [] if is_path(typed) else list(_labelled(book, words))
+    candidates = [
+        topic
+        for topic in candidates
+        if not of_one_rule or topic.sort in ("rule", "working", "cell")
     ]
     for is_likelier in (
-        lambda each: each.sort != "working",
-        lambda each: gist(each.label) <= words,
-        lambda each: each.sort in ("part", "family", "table"),
-        lambda each: gist(each.address.rpartition(".")[2]) == gist(each.label),
+        lambda topic: topic.sort != "working",
+        lambda topic: gist(topic.label) <= words,
+        lambda topic: topic.sort in ("part", "family", "table"),
+        lambda topic: gist(topic.address.rpartition(".")[2]) == gist(topic.label),
     ):
-        found = list(filter(is_likelier, found)) or found
-    return list(dict.fromkeys(topic.address for topic in found)) or ([exact] if exact else [])
+        candidates = list(filter(is_likelier, candidates)) or candidates
+    return list(dict.fromkeys(topic.address for topic in candidates)) or ([exact] if exact else [])
 
 
 def _labelled(book: Assembly, words: Gist) -> Iterator[Topic]:
-    every = [each for each in topics(book) if each.sort != "amendment"]
-    for kind in (each for each in book.kinds.values() if gist(each.label) < words):
-        every += (member_topic(kind, member) for member in kind.members.values())
-    for topic in every:
+    """The topics whose label, alone or with its owner's, has just these words."""
+    candidates = [topic for topic in topics(book) if topic.sort != "amendment"]
+    for kind in (kind for kind in book.kinds.values() if gist(kind.label) < words):
+        candidates += (member_topic(kind, member) for member in kind.members.values())
+    for topic in candidates:
         names = [gist(text) for text in (topic.label, *topic.aliases)]
         is_enough = words in names and topic.sort != "row"
         if is_enough or any(name | gist(topic.owner) == words for name in names if topic.owner):
             yield topic
-    for table in (each for each in book.tables.values() if gist(each.label) < words):
+    for table in (table for table in book.tables.values() if gist(table.label) < words):
         for row, column in ((row, column) for row in table.rows for column in table.columns):
             if gist(title := cell_title(table, row, column)) == words:
                 yield Topic(f"{table.name}.{row}.{column}", "cell", title, table.origin)
 
 
 def address_named(book: Assembly, typed: str, location: Location, of_one_rule: bool = False) -> str:
-    """Raises InputError unless it means just one; if `of_one_rule`, just one member or cell."""
-    found = meanings(book, typed, of_one_rule)
-    if found[1:]:
-        raise several_meanings(typed, {a: address_title(book, a) for a in found}, location)
-    if not found:
+    """The one address that `typed` means, of a member or cell if `of_one_rule`; or InputError."""
+    addresses = meanings(book, typed, of_one_rule)
+    if addresses[1:]:
+        raise several_meanings(
+            typed, {address: address_title(book, address) for address in addresses}, location
+        )
+    if not addresses:
         hint = FileNote(
             "wain search WORDS finds a rule; wain why DESIGN FIGURE ends with its address"
         )
         raise refusal(
             f'there is nothing at "{typed}" in these rules', location, _guess(book, typed), hint
         )
-    if of_one_rule and not is_one_rule(book, found[0]):
-        whole = "row" if "." in found[0] else "kind or table"
-        fix = FileNote(f"wain show {found[0]} lists what is in it")
+    if of_one_rule and not is_one_rule(book, addresses[0]):
+        whole = "row" if "." in addresses[0] else "kind or table"
+        fix = FileNote(f"wain show {addresses[0]} lists what is in it")
         raise refusal(f'"{typed}" is a whole {whole}', location, fix)
-    return found[0]
+    return addresses[0]
 
 
 def _guess(book: Assembly, typed: str) -> str:
     first = typed.partition(".")[0]
     owner = find_address(book, first)
-    known = addresses_in(book, owner) if owner else [*book.kinds, *book.tables]
-    if " " not in typed.strip() and (near := nearest(typed if owner else first, known)):
+    names = addresses_in(book, owner) if owner else [*book.kinds, *book.tables]
+    if " " not in typed.strip() and (near := nearest(typed if owner else first, names)):
         return f'did you mean "{near}"?'
     titles = [
         f'"{topic.title}"' for topic in search_topics(book, typed) if topic.sort != "amendment"

@@ -12,6 +12,8 @@ _BOUNDS: dict[str, Way] = {"min": "at most", "max": "at least"}
 
 
 class Adjustment(NamedTuple):
+    """A change to a figure: which way it goes, and by how much."""
+
     way: Way
     amount: str  # for more and less, the number of percent; otherwise a figure or formula
 
@@ -37,7 +39,7 @@ class Adjustment(NamedTuple):
 
 
 def tree_of(text: str) -> nodes.Node | None:
-    """None for what is no formula, such as a bare text."""
+    """The tree of a formula, or None if `text` is no formula, as a bare text is not."""
     try:
         return parse(text)
     except FormulaError:
@@ -49,6 +51,7 @@ def text_at(text: str, node: nodes.Node) -> str:
 
 
 def change_in(text: str, earlier: str = "previous") -> Adjustment:
+    """The adjustment that a formula makes to `earlier`. Any other formula is an "is"."""
     match tree_of(text):
         case nodes.Product(said="**", args=(nodes.Name(said=name), nodes.Number(said=factor))) if (
             name == earlier and factor.unit == PLAIN and factor.number != 1

@@ -5,22 +5,29 @@ from wainwright.rules.assembly.kinds import Kind
 
 
 def concrete(book: Assembly, kinds: frozenset[str]) -> list[str]:
+    """The names of these kinds and their descendants, less the abstract ones."""
     return sorted(
         name for name in book.hierarchy.descendants(kinds) if not book.kinds[name].abstract
     )
 
 
 def on_offer(book: Assembly, kinds: frozenset[str]) -> list[Kind]:
-    """Those of these kinds that a designer would choose among."""
-    found = (book.kinds[name] for name in concrete(book, kinds))
-    return [kind for kind in found if kind.blocks[0].offered != "never"]
+    """The kinds that a designer would choose among, of these and their descendants."""
+    candidates = (book.kinds[name] for name in concrete(book, kinds))
+    return [kind for kind in candidates if kind.blocks[0].offered != "never"]
 
 
 def top_kinds(book: Assembly) -> list[Kind]:
-    """Those that a design can be: complete in themselves, or else held by nothing."""
-    every = book.kinds.values()
-    automatic = {part.keys["kind"] for kind in every for part in kind.parts if part.sort == "part"}
-    kinds = [k for k in every if not k.abstract and k.blocks[0].offered in (None, "alone too")]
+    """The kinds that a design can be: complete in themselves, or else held by nothing."""
+    all_kinds = book.kinds.values()
+    automatic = {
+        part.keys["kind"] for kind in all_kinds for part in kind.parts if part.sort == "part"
+    }
+    kinds = [
+        kind
+        for kind in all_kinds
+        if not kind.abstract and kind.blocks[0].offered in (None, "alone too")
+    ]
     kinds = [kind for kind in kinds if kind.root or kind.name not in automatic]
     return [
         kind
@@ -30,8 +37,8 @@ def top_kinds(book: Assembly) -> list[Kind]:
 
 
 def writable_kinds(book: Assembly) -> set[str]:
-    """Those that a design may name, as against those that only the rules bring in."""
+    """The kinds that a design may name, as against those that only the rules bring in."""
     parts = (member for kind in book.kinds.values() for member in kind.parts)
     slots = [member.type.kinds for member in parts if member.sort == "input"]
-    held = frozenset().union(*slots, *(kind.holds for kind in book.kinds.values()))
-    return {kind.name for kind in (*on_offer(book, held), *top_kinds(book))}
+    held_kinds = frozenset().union(*slots, *(kind.holds for kind in book.kinds.values()))
+    return {kind.name for kind in (*on_offer(book, held_kinds), *top_kinds(book))}

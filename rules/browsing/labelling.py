@@ -37,7 +37,9 @@ class Vocabulary:
             self._names.setdefault(gist(label), name)
         for member in _figures(kind):
             self._names |= {
-                gist(a): member.name for a in member.naming.aliases if gist(a) not in self._names
+                gist(alias): member.name
+                for alias in member.naming.aliases
+                if gist(alias) not in self._names
             }
         for root in map(book.kinds.__getitem__, roots):
             for member in _figures(root):
@@ -45,37 +47,46 @@ class Vocabulary:
                 self._labels.setdefault(name, sentence(label))
                 self._names.setdefault(gist(member.label), name)
                 self._names.setdefault(gist(label), name)
-        for holder, way in ((kind, ""), *((book.kinds[root], "root.") for root in roots)):
-            self._add_parts_of(holder, way)
+        for holder, prefix in ((kind, ""), *((book.kinds[root], "root.") for root in roots)):
+            self._add_parts_of(holder, prefix)
 
-    def _add_parts_of(self, holder: Kind, way: str) -> None:
-        """Those that it always has one of: `Body HP`."""
-        for part in (each for each in holder.parts if "over" not in each.keys):
+    def _add_parts_of(self, holder: Kind, prefix: str) -> None:
+        """Add the figures of the parts that `holder` always has one of, as in `Body HP`."""
+        for part in (part for part in holder.parts if "over" not in part.keys):
             kinds = [self._book.kinds[name] for name in part.type.kinds & self._book.kinds.keys()]
-            for member in (m for kind in kinds for m in _figures(kind) if not m.naming.is_working):
-                name = f"{way}{part.name}.{member.name}"
+            for member in (
+                member
+                for kind in kinds
+                for member in _figures(kind)
+                if not member.naming.is_working
+            ):
+                name = f"{prefix}{part.name}.{member.name}"
                 self._labels.setdefault(name, label := f"{part.label} {mid_sentence(member.label)}")
-                for each in (label, *(f"{part.label} {alias}" for alias in member.naming.aliases)):
-                    self._names.setdefault(gist(each), name)
+                for phrase in (
+                    label,
+                    *(f"{part.label} {alias}" for alias in member.naming.aliases),
+                ):
+                    self._names.setdefault(gist(phrase), name)
 
-    def spelled_out(self, formula: str, newcomers: Mapping[str, str] = {}) -> str:
-        """With names in place of labels. `newcomers` has the label of each that is being added."""
-        names = self._names | {gist(label): name for name, label in newcomers.items()}
+    def spelled_out(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
+        """The formula with names in place of labels. `new_labels` are of names being added."""
+        names = self._names | {gist(label): name for name, label in new_labels.items()}
         return with_names(
-            formula, lambda said: None if said in self._taken else names.get(gist(said))
+            formula, lambda phrase: None if phrase in self._taken else names.get(gist(phrase))
         )
 
-    def understood(self, formula: str, newcomers: Mapping[str, str] = {}) -> str:
-        """As `spelled_out`, but a run of words that is no label is refused."""
-        text = self.spelled_out(formula, newcomers)
+    def understood(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
+        """The formula as `spelled_out` gives it, refusing a run of words that is no label."""
+        text = self.spelled_out(formula, new_labels)
         for words in () if tree_of(text) else phrases_in(formula):
-            if not tree_of(self.spelled_out(words, newcomers)):
+            if not tree_of(self.spelled_out(words, new_labels)):
                 if look_up := next(
-                    (t for each, t in self._look_ups if gist(words) <= gist(each)), ""
+                    (inserted for label, inserted in self._look_ups if gist(words) <= gist(label)),
+                    "",
                 ):
                     fix = f"write {look_up}, with what it is looked up by between the brackets"
                     raise refusal(f'"{words}" is a table', None, fix)
-                labels = map(mid_sentence, (*self._labels.values(), *newcomers.values()))
+                labels = map(mid_sentence, (*self._labels.values(), *new_labels.values()))
                 fix = (
                     suggest(words, labels, or_list=False)
                     or "start typing, and choose from the list"
@@ -85,7 +96,7 @@ class Vocabulary:
 
     @functools.cached_property
     def _look_ups(self) -> list[Completion]:
-        """Of the GM's own tables."""
+        """A completion for each column of the GM's own tables."""
         return [
             Completion(
                 f"{table.label} table: {column_heading(table, name)}", f"{table.name}[].{name}"
@@ -97,21 +108,21 @@ class Vocabulary:
 
     @functools.cached_property
     def completions(self) -> list[Completion]:
-        found = {label: name for name, label in reversed(self._labels.items())}
+        names = {label: name for name, label in reversed(self._labels.items())}
         return [
             Completion(
                 label, text if self.spelled_out(text := mid_sentence(label)) == name else name
             )
-            for label, name in reversed(found.items())
+            for label, name in reversed(names.items())
         ] + self._look_ups
 
     def label_for(self, formula: str) -> str:
-        """For a formula that is just one name."""
+        """The label for a formula that is just one name; otherwise the formula itself."""
         label = mid_sentence(self._labels.get(formula.strip(), formula))
         return label if self.spelled_out(label) == formula.strip() else formula
 
     def in_labels(self, formula: str) -> str:
-        """With labels wherever they would be read back as the same names."""
+        """The formula with labels, wherever they would be read back as the same names."""
         text = formula
         for node in reversed(pieces(formula)):
             if label := self._labels.get(dotted(node)):
@@ -124,17 +135,26 @@ vocabulary_of = memoized(MEDIUM)(Vocabulary)
 
 
 def _figures(kind: Kind) -> list[Member]:
-    """Those that a GM is likelier to want come first."""
-    figures = [m for m in kind.members.values() if m.sort != "check" and m.type.sort != "part"]
+    """A kind's members other than checks and parts, the likeliest to be wanted first."""
+    figures = [
+        member
+        for member in kind.members.values()
+        if member.sort != "check" and member.type.sort != "part"
+    ]
     return sorted(
-        figures, key=lambda m: (m.naming.is_working, m.type.sort == "text", bool(m.conditions))
+        figures,
+        key=lambda member: (
+            member.naming.is_working,
+            member.type.sort == "text",
+            bool(member.conditions),
+        ),
     )
 
 
 def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int], str]:
-    """By its span in that stage's formula, the label of each member and fixed cell there."""
+    """The label of each member and fixed cell in one stage's formula, by its span."""
     written = member.stages[stage]
-    found: dict[tuple[int, int], str] = {}
+    labels: dict[tuple[int, int], str] = {}
     with suppress(InputError):  # a formula that has been replaced may name what is gone
         checked = book.check_stage(member, stage)
         for term in terms.within(checked.term) if checked else ():
@@ -142,19 +162,19 @@ def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int
                 kinds = term.part.type.kinds if term.part else frozenset([written.entry.kind])
                 for read in book.hierarchy.members_named(kinds, term.name)[:1]:
                     label = f"{_whose(term.part)}{mid_sentence(read.label)}"
-                    found |= {term.span: label} if read.naming.is_own else {}
+                    labels |= {term.span: label} if read.naming.is_own else {}
             elif isinstance(term, terms.LookUp):
                 span, table = (
                     (term.span[0], term.span[0] + len(term.table)),
                     book.tables[term.table],
                 )
                 is_named = table.keys[0].label and all(key.span[0] > span[1] for key in term.keys)
-                found |= {span: f"{table.label} table"} if is_named else {}
+                labels |= {span: f"{table.label} table"} if is_named else {}
             elif isinstance(term, terms.CellAt) and isinstance(term.row, str):
                 table = book.tables[term.table]
                 title = f"[{cell_title(table, term.row, term.column)}]"
-                found |= {term.span: title} if table.keys[0].label else {}
-    return found
+                labels |= {term.span: title} if table.keys[0].label else {}
+    return labels
 
 
 def _whose(part: terms.Term | None) -> str:

@@ -15,7 +15,7 @@ from wainwright.rules.sources.words import SMALL_WORDS, words_of
 _PAGE = re.compile(r"\b(?:pages?|pp?\.?) *(B?\d+)[a-c]?\b|^\s*(\d+)[a-c]?\s*$", re.IGNORECASE)
 _PAGES = re.compile(r"(B?)(\d+)[a-c]?(?:-(\d+))?")
 _MOST_WORDS = 12
-_IDLE = SMALL_WORDS | {
+_STOP_WORDS = SMALL_WORDS | {
     "what",
     "where",
     "which",
@@ -37,7 +37,9 @@ _WORKING = 0.45
 def search_topics(book: Assembly, typed: str) -> list[Topic]:
     page = _PAGE.search(typed)
     rest = _PAGE.sub(" ", typed, count=1)
-    words = list(dict.fromkeys(w for w in words_of(rest[:400]) if w not in _IDLE))[:_MOST_WORDS]
+    words = list(dict.fromkeys(word for word in words_of(rest[:400]) if word not in _STOP_WORDS))[
+        :_MOST_WORDS
+    ]
     index = _index(book)
     wanted = [
         (topic, weights)
@@ -46,13 +48,13 @@ def search_topics(book: Assembly, typed: str) -> list[Topic]:
     ]
     if not words:
         on_page = [topic for topic, _ in wanted if page and topic.sort not in ("row", "working")]
-        return sorted(on_page, key=lambda each: (each.sort != "amendment", each.sort == "rule"))
-    likes = [index.likes(word) for word in words]
-    scored = [(_score(topic, weights, likes), topic) for topic, weights in wanted]
+        return sorted(on_page, key=lambda topic: (topic.sort != "amendment", topic.sort == "rule"))
+    spellings = [index.spellings_of(word) for word in words]
+    scored = [(_score(topic, weights, spellings), topic) for topic, weights in wanted]
     most = max((count for (count, _), _ in scored), default=0)
-    best = [each for each in scored if each[0][0] == most and most * 2 >= len(words)]
-    best.sort(key=lambda each: -each[0][1])
-    return [_narrowed(book, topic, likes) for _, topic in best]
+    best = [match for match in scored if match[0][0] == most and most * 2 >= len(words)]
+    best.sort(key=lambda match: -match[0][1])
+    return [_narrowed(book, topic, spellings) for _, topic in best]
 
 
 def is_on_page(pages: str, page: str) -> bool:
@@ -68,22 +70,27 @@ class _Index:
         self.weights = [(topic, _weights(book, topic)) for topic in topics(book)]
         self._vocabulary = sorted({word for _, weights in self.weights for word in weights})
 
-    def likes(self, word: str) -> dict[str, float]:
-        """The known words that it may be, each with how likely."""
+    def spellings_of(self, word: str) -> dict[str, float]:
+        """The indexed words that `word` may be meant for, each with how likely that is."""
         if not word.isalpha():
             return {word: 1.0}
-        found = {each: 0.6 for each in self._vocabulary if len(word) > 2 and each.startswith(word)}
+        likelihoods = {
+            candidate: 0.6
+            for candidate in self._vocabulary
+            if len(word) > 2 and candidate.startswith(word)
+        }
         if word not in self._vocabulary:
             near = difflib.get_close_matches(word[:40], self._vocabulary, n=3, cutoff=0.75)
-            found |= {each: 0.9 - 0.15 * number for number, each in enumerate(near)}
+            likelihoods |= {candidate: 0.9 - 0.15 * number for number, candidate in enumerate(near)}
         stem = word.removesuffix("s") if len(word) > 3 else word
-        return found | dict.fromkeys((stem, f"{stem}s", f"{stem}es"), 0.95) | {word: 1.0}
+        return likelihoods | dict.fromkeys((stem, f"{stem}s", f"{stem}es"), 0.95) | {word: 1.0}
 
 
 _index = memoized(HUGE)(_Index)
 
 
 def _weights(book: Assembly, topic: Topic) -> dict[str, float]:
+    """What each of a topic's words is worth in a search."""
     table = book.tables.get(topic.address.partition(".")[0])
     fields: list[tuple[Iterable[str], float]] = [
         ([topic.text], _TEXT),
@@ -107,39 +114,44 @@ def _headings(table: Table) -> list[str]:
 
 
 def _score(
-    topic: Topic, weights: Mapping[str, float], likes: list[dict[str, float]]
+    topic: Topic, weights: Mapping[str, float], spellings: list[dict[str, float]]
 ) -> tuple[int, float]:
-    """How many of the words it has, and how well it answers to them."""
-    points = [max(weights.get(word, 0.0) * share for word, share in like.items()) for like in likes]
-    known = {word for like in likes for word in like}
+    """How many of the words a topic has, and how well it answers to them."""
+    points = [
+        max(weights.get(word, 0.0) * share for word, share in spelling.items())
+        for spelling in spellings
+    ]
+    searched = {word for spelling in spellings for word in spelling}
     label, *aliases = (set(words_of(text)) - SMALL_WORDS for text in (topic.label, *topic.aliases))
-    shares = [len(name & known) / (len(name) or 1) for name in (label, *aliases)]
+    shares = [len(name & searched) / (len(name) or 1) for name in (label, *aliases)]
     covered = max(shares[0], 0.8 * max(shares))
-    is_its_own = any(weights.get(word) in (_LABEL, _ALIAS, _TEXT) for word in known)
+    is_its_own = any(weights.get(word) in (_LABEL, _ALIAS, _TEXT) for word in searched)
     if (topic.sort == "row" and not covered) or (
         topic.sort in ("rule", "working") and not is_its_own
     ):
         return 0, 0.0  # its owner says it all
-    covered += topic.sort == "row" and not known.isdisjoint(words_of(topic.owner))
+    covered += topic.sort == "row" and not searched.isdisjoint(words_of(topic.owner))
     return sum(map(bool, points)), (sum(points) + 3 * covered) * _WORTH.get(topic.sort, _WORKING)
 
 
-def _narrowed(book: Assembly, topic: Topic, likes: list[dict[str, float]]) -> Topic:
-    """A table or row, or the one cell of it that the rest of the words pick out."""
+def _narrowed(book: Assembly, topic: Topic, spellings: list[dict[str, float]]) -> Topic:
+    """`topic`; or for a table or row, the one cell that the rest of the words pick out."""
     name, _, start = topic.address.partition(".")
     if topic.sort not in ("table", "row"):
         return topic
-    table, said = (
+    table, title_words = (
         book.tables[name],
         set(words_of(" ".join((topic.title, *topic.aliases, *topic.near)))),
     )
-    rest = [like for like in likes if said.isdisjoint(like)]
+    rest = [spelling for spelling in spellings if title_words.isdisjoint(spelling)]
     rows = rows_at(table, start) if start else table.rows
     cells = [
         (row, column)
         for row in (rows if rest else ())
         for column in table.columns
-        if not any(set(words_of(cell_title(table, row, column))).isdisjoint(each) for each in rest)
+        if not any(
+            set(words_of(cell_title(table, row, column))).isdisjoint(spelling) for spelling in rest
+        )
     ]
     if len(cells) != 1:
         return topic

@@ -13,7 +13,7 @@ _BANDS = {"from": "from {}", "up to": "up to {}", "below": "under {}"}
 
 
 def key_text(table: Table, key: Key, value: str | float, metric: bool = False) -> str:
-    """As under the key's heading: `cheap`, `up to 30 cf`, or for a level, `TL7`."""
+    """A key's value as it reads under its heading: `cheap`, `up to 30 cf`, or `TL7`."""
     if isinstance(value, str):
         return table.labels.get(value) or spoken(value)
     if math.isinf(value):
@@ -29,12 +29,12 @@ def key_text(table: Table, key: Key, value: str | float, metric: bool = False) -
 
 
 def is_a_level(key: Key) -> bool:
-    """An abbreviation is written hard against its number."""
+    """Whether a key's label is an abbreviation, which is written hard against its number."""
     return key.label.isupper() and key.label.isalpha() and not key.unit.text
 
 
 def _key_title(table: Table, key: Key, value: str | float) -> str:
-    """With no heading to stand under."""
+    """A key's value as it reads with no heading to stand under."""
     text = key_text(table, key, value)
     is_plain = isinstance(value, str) or is_a_level(key) or not key.label
     if isinstance(value, float) and math.isinf(value):
@@ -43,7 +43,7 @@ def _key_title(table: Table, key: Key, value: str | float) -> str:
 
 
 def row_title(table: Table, row: str, keys: int | None = None) -> str:
-    """By all its keys, or by only so many."""
+    """A row's title, made of all its keys, or of only the first `keys` of them."""
     pairs = list(zip(table.keys, table.rows[row].keys, strict=True))[:keys]
     return ", ".join(_key_title(table, key, value) for key, value in pairs)
 
@@ -56,12 +56,12 @@ def column_heading(table: Table, name: str, metric: bool = False) -> str:
 
 
 def column_title(table: Table, name: str) -> str:
-    """What one of its cells gives."""
+    """The title of what one of a column's cells gives."""
     return table.label if table.across else column_heading(table, name)
 
 
 def cell_title(table: Table, row: str, column: str) -> str:
-    """`Armor weight: metal, cheap, TL7`. It can be typed back."""
+    """A cell's title, which can be typed back: `Armor weight: metal, cheap, TL7`."""
     keys = [row_title(table, row)]
     if table.across:
         keys.append(_key_title(table, table.across, table.columns[column].key))
@@ -71,7 +71,7 @@ def cell_title(table: Table, row: str, column: str) -> str:
 
 
 def rows_in_order(table: Table) -> list[str]:
-    """Names as they were written, and bands by their limits."""
+    """The rows' labels in order: names as they were written, and bands by their limits."""
     firsts: dict[tuple[str | float, ...], int] = {}
 
     def place(name: str) -> list[float]:

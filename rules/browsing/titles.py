@@ -25,19 +25,19 @@ def catalog_label(book: Assembly, name: str) -> str:
 
 
 def citation(book: Assembly, origin: Origin) -> str:
-    """`p. 22` in the book itself, and `Errata, p. 22` in anything that is laid over it."""
+    """A source: `p. 22` in the book itself, and `Errata, p. 22` in anything laid over it."""
     is_the_book = origin.catalog == book.ruleset.catalogs[0].id and not origin.amendment
     whose = "" if is_the_book else catalog_label(book, origin.catalog)
     return ", ".join(filter(None, (whose, origin.reference)))
 
 
 def amendment_title(book: Assembly, amendment: Amendment) -> str:
-    """`Errata, p. 74: Crew stations have weight`"""
+    """An amendment's source and label: `Errata, p. 74: Crew stations have weight`."""
     return f"{citation(book, amendment.origin)}: {amendment.label}"
 
 
 def short_title(book: Assembly, amendment: Amendment) -> str:
-    """Its page will do, if it has one."""
+    """An amendment's citation if it has a page, and otherwise its whole title."""
     return (
         citation(book, amendment.origin)
         if amendment.origin.page
@@ -52,7 +52,7 @@ def cell_at(table: Table, rest: str) -> tuple[str, str] | None:
 
 
 def table_cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
-    """One cell, or all those that a * stands for; none, if it is no such address."""
+    """The cell at `rest`, or all the cells that a * stands for; none if it is no such address."""
     words = (table.name, *rest.split("."))
     if EVERY not in words:
         return [cell] if (cell := cell_at(table, rest)) else []
@@ -63,8 +63,8 @@ def table_cells_at(table: Table, rest: str) -> list[tuple[str, str]]:
 
 
 def _many_cells_title(table: Table, cells: list[tuple[str, str]]) -> str:
-    """What they have in common: `Seats: every row, cost`."""
-    rows, columns = ({*each} for each in zip(*cells, strict=True))
+    """A title from what some cells have in common: `Seats: every row, cost`."""
+    rows, columns = ({*labels} for labels in zip(*cells, strict=True))
     first = table.rows[cells[0][0]].keys
     shared = [
         key_text(table, key, first[position])
@@ -77,12 +77,12 @@ def _many_cells_title(table: Table, cells: list[tuple[str, str]]) -> str:
 
 
 def rows_at(table: Table, rest: str) -> list[str]:
-    """The row so named, or all those whose first keys are."""
+    """The row called `rest`, or all the rows whose first keys are `rest`."""
     return [row for row in table.rows if f"{row}.".startswith(f"{rest}.")]
 
 
 def address_title(book: Assembly, address: str) -> str:
-    """The address itself, if these rules have nothing there."""
+    """The title of what is at an address; the address itself, if these rules have nothing there."""
     owner, _, rest = address.partition(".")
     if kind := book.kinds.get(owner):
         member = kind.member(rest) if rest else None

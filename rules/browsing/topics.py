@@ -18,6 +18,8 @@ Sort = Literal["part", "family", "table", "row", "cell", "rule", "working", "ame
 
 
 class Topic(NamedTuple):
+    """Something in the rules that can be listed or searched for."""
+
     address: str
     sort: Sort
     label: str
@@ -34,18 +36,18 @@ class Topic(NamedTuple):
 
 @memoized(HUGE)
 def topics(book: Assembly) -> list[Topic]:
-    """In the order written."""
-    writable, found = writable_kinds(book), list[Topic]()
+    """Every topic of the rules, in the order written."""
+    writable, all_topics = writable_kinds(book), list[Topic]()
     for kind in book.kinds.values():
-        found.append(_kind(book, kind, kind.name in writable))
-        found += (
+        all_topics.append(_kind(book, kind, kind.name in writable))
+        all_topics += (
             member_topic(kind, member) for member in kind.members.values() if _is_own(kind, member)
         )
     for table in book.tables.values():
-        found += _table(table)
+        all_topics += _table(table)
     for amendment in filter(book.ruleset.is_listed, book.ruleset.amendments.values()):
         owner = citation(book, amendment.origin)
-        found.append(
+        all_topics.append(
             Topic(
                 amendment.id,
                 "amendment",
@@ -55,12 +57,20 @@ def topics(book: Assembly) -> list[Topic]:
                 text=amendment.summary,
             )
         )
-    return found
+    return all_topics
 
 
 def _choices(book: Assembly, kind: Kind) -> list[str]:
-    inputs = (m for m in kind.members.values() if m.sort == "input" and m.name in kind.own)
-    return [book.as_printed(m.type, m).label_of(c) for m in inputs for c in book.choices(m.type)]
+    inputs = (
+        member
+        for member in kind.members.values()
+        if member.sort == "input" and member.name in kind.own
+    )
+    return [
+        book.as_printed(member.type, member).label_of(choice)
+        for member in inputs
+        for choice in book.choices(member.type)
+    ]
 
 
 def other_names(book: Assembly, kind: Kind) -> str:
@@ -86,7 +96,7 @@ def _kind(book: Assembly, kind: Kind, is_writable: bool) -> Topic:
 
 
 def _is_own(kind: Kind, member: Member) -> bool:
-    """Whether it gets its name in this kind."""
+    """Whether the member is first defined, or is given a label, in this kind."""
     named_here = (
         entry for entry in member.entries if entry.kind == kind.name and "label" in entry.keys
     )
@@ -126,7 +136,7 @@ def chapter_of(book: Assembly, origin: Origin) -> str:
 
 
 def chapter_order(book: Assembly) -> list[str]:
-    """The book's own; then those that no catalog lists, as they come."""
+    """The chapters that have topics: the listed ones, then any others as they come."""
     listed = [name for catalog in book.ruleset.catalogs for name in catalog.chapters]
     met = dict.fromkeys(chapter_of(book, topic.origin) for topic in topics(book))
     return [name for name in dict.fromkeys([*listed, *met]) if name in met]
@@ -134,14 +144,14 @@ def chapter_order(book: Assembly) -> list[str]:
 
 def by_chapter(book: Assembly, kinds: Iterable[Kind]) -> dict[str, list[Kind]]:
     listed = (name for catalog in book.ruleset.catalogs for name in catalog.chapters)
-    found: dict[str, list[Kind]] = {name: [] for name in listed}
-    for kind in sorted(kinds, key=lambda each: each.label.casefold()):
-        found.setdefault(chapter_of(book, kind.origin), []).append(kind)
-    return {name: each for name, each in found.items() if each}
+    grouped: dict[str, list[Kind]] = {name: [] for name in listed}
+    for kind in sorted(kinds, key=lambda kind: kind.label.casefold()):
+        grouped.setdefault(chapter_of(book, kind.origin), []).append(kind)
+    return {name: listed_kinds for name, listed_kinds in grouped.items() if listed_kinds}
 
 
 def chapters(book: Assembly, *sorts: Sort) -> dict[str, list[Topic]]:
-    found: dict[str, list[Topic]] = {name: [] for name in chapter_order(book)}
+    grouped: dict[str, list[Topic]] = {name: [] for name in chapter_order(book)}
     for topic in topics(book):
-        found[chapter_of(book, topic.origin)] += [topic] if topic.sort in sorts else []
-    return {name: listed for name, listed in found.items() if listed}
+        grouped[chapter_of(book, topic.origin)] += [topic] if topic.sort in sorts else []
+    return {name: listed for name, listed in grouped.items() if listed}

@@ -25,7 +25,7 @@ from wainwright.rules.sources.problems import InputError, Problem, collecting, r
 def checked_in(
     book: Rulebook, kind: str, formula: Formula, wanted: Type | None = None, as_parts: bool = False
 ) -> Checked:
-    """`as_parts` if it names a part, or a series of them."""
+    """A formula checked in `kind`. With `as_parts`, it must name a part or a series of them."""
     formula = formula._replace(kind=kind)
     if not as_parts:
         return book.check(formula, wanted)
@@ -40,13 +40,13 @@ def checked_in(
 
 
 def holder_and_input(key: str, formula: Formula) -> tuple[Formula | None, str]:
-    """`parent.size` is the input `size` of another part."""
+    """A key split into a part and an input: `parent.size` is the input `size` of `parent`."""
     holder, _, name = key.rpartition(".")
     return formula._replace(text=holder) if holder else None, name
 
 
 def whole_export(exports: Mapping[str, Export], name: str) -> Export:
-    """With all that it takes from those that it is like."""
+    """The export called `name`, with all that it takes from the exports that it is like."""
     export, seen = exports[name], {name}
     while like := export.like:
         if like.name not in exports.keys() - seen:
@@ -58,7 +58,7 @@ def whole_export(exports: Mapping[str, Export], name: str) -> Export:
 
 
 def named_piece(export: Export, use: Mention, within: tuple[str, ...]) -> ExportPiece:
-    """`within` are the named pieces that have led to this one."""
+    """The piece that `use` names. `within` are the named pieces that have led to it."""
     if use.name not in export.pieces:
         fix = suggest(use.name, export.pieces)
         raise refusal(f'there is no piece "{use.name}"', use.location, fix)
@@ -82,6 +82,8 @@ def problems_in(book: Rulebook, aids: Aids) -> list[Problem]:
 
 
 class _Checker:
+    """Checks aids one after another, and collects their problems."""
+
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self._done: set[tuple[int, str]] = set()
@@ -101,16 +103,23 @@ class _Checker:
         return None
 
     def _each(self, kind: str, series: Formula | None) -> Iterable[str]:
+        """The kinds of the parts that `series` names; with no series, `kind` itself."""
         with collecting(self.problems):
             checked = series and checked_in(self._book, kind, series, as_parts=True)
             return sorted(checked.term.type.kinds) if checked else [kind]
         return ()
 
-    def _inputs(self, kind: str, of: str, formulas: Mapping[str, Formula]) -> None:
+    def _inputs(self, kind: str, target_kind: str, formulas: Mapping[str, Formula]) -> None:
         for key, formula in formulas.items():
             holder, name = holder_and_input(key, formula)
-            for owner in (self._book.kinds[each] for each in self._each(of, holder)):
-                inputs = [m.name for m in owner.members.values() if m.input_stage is not None]
+            for owner in (
+                self._book.kinds[kind_name] for kind_name in self._each(target_kind, holder)
+            ):
+                inputs = [
+                    member.name
+                    for member in owner.members.values()
+                    if member.input_stage is not None
+                ]
                 if name in inputs:
                     self._formula(kind, formula, owner.members[name].type)
                 else:
@@ -122,7 +131,9 @@ class _Checker:
             owner, _, name = address.name.partition(".")
             for kind in self._kinds([address._replace(name=owner)]):
                 checks = [
-                    m.name for m in self._book.kinds[kind].members.values() if m.sort == "check"
+                    member.name
+                    for member in self._book.kinds[kind].members.values()
+                    if member.sort == "check"
                 ]
                 if name not in checks:
                     message = f'{a(kind)} has no check "{name}"'
@@ -133,8 +144,8 @@ class _Checker:
                 changed = self._each(kind, remedy.each)
                 for scope in [kind] if remedy.adds else changed:
                     self._formula(scope, remedy.when, YES_NO)
-                    for of in self._kinds([remedy.adds]) if remedy.adds else [scope]:
-                        self._inputs(scope, of, remedy.inputs)
+                    for target_kind in self._kinds([remedy.adds]) if remedy.adds else [scope]:
+                        self._inputs(scope, target_kind, remedy.inputs)
 
     def export(self, export: Export) -> None:
         for kind in self._kinds([export.kind]):
@@ -193,15 +204,15 @@ class _Checker:
     def play(self, play: Play) -> None:
         for added in self._kinds([play.adds]):
             # An input that only an optional rule brings is asked for when that is on.
-            known = {
+            askable = {
                 entry.name
                 for amendment in self._book.ruleset.amendments.values()
                 for entry in amendment.adds.entries()
             }
-            known |= self._book.kinds[added].members.keys()
-            for name, at, _ in (mention for mention in play.asks if mention.name not in known):
+            askable |= self._book.kinds[added].members.keys()
+            for name, at, _ in (mention for mention in play.asks if mention.name not in askable):
                 message = f'{a(added)} has no input "{name}"'
-                self.problems.append(Problem(message, at, (suggest(name, known),)))
+                self.problems.append(Problem(message, at, (suggest(name, askable),)))
             for path, member in play.records.items():
                 holder = path.rpartition(".")[0]
                 own = member._replace(text=".".join(filter(None, (holder, member.text))))

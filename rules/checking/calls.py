@@ -22,7 +22,7 @@ from wainwright.units.dimensions import ANGLE
 
 def checked_call(context: Context, node: Node, function: Function) -> Term:
     if function is LOG and node.args[1:]:
-        logs = [_CallArguments(context, node, [each]).applied(LOG) for each in node.args]
+        logs = [_CallArguments(context, node, [argument]).applied(LOG) for argument in node.args]
         return terms.Arithmetic(NUMBER, node.span, "*/", logs)
     if function is DICE and len(node.args) == 1 and isinstance(node.args[0], nodes.Quoted):
         if (roll := read_dice(node.args[0].said)) is None:

@@ -91,7 +91,7 @@ def check_formula(
 
 
 def _unlabelled(context: Context, text: str, subject: Member | str) -> str:
-    """`TL6` is 6 for a `first_tl`, unless the part has a member so called."""
+    """`text` less its subject's name: `TL6` is 6 for a `first_tl`, unless a member is so called."""
     name = subject.name if isinstance(subject, Member) else subject.rpartition(".")[2]
     bare = after_its_name(text, name) if name else text
     if bare == text:
@@ -105,7 +105,7 @@ def _unlabelled(context: Context, text: str, subject: Member | str) -> str:
 def _bare_word(
     context: Context, formula: Formula, wanted: Type | None, subject: Member | str
 ) -> Term | None:
-    """Dice, a choice, a yes or no, or a text input's default, written without quotes of its own."""
+    """The term for dice, a choice, a yes or no, or a text's default, written without quotes."""
     text = formula.text.strip()
     span = (0, len(formula.text))
     if wanted and wanted.unit.dimension == DICE and (dice := read_dice(text)) is not None:
@@ -137,6 +137,7 @@ def _bare_word(
 
 
 def _fit(context: Context, term: Term, wanted: Type, subject: Member | str) -> None:
+    """Refuse `term` unless it has the wanted type."""
     given = term.type
     name = _called(context, subject)
     descendants = context.book.hierarchy.descendants
@@ -155,6 +156,7 @@ def _fit(context: Context, term: Term, wanted: Type, subject: Member | str) -> N
 
 
 def _called(context: Context, subject: Member | str) -> str:
+    """What a message calls the subject of a formula."""
     if isinstance(subject, Member):
         return subject.called
     owner, _, column = subject.partition(".")

@@ -21,6 +21,8 @@ from wainwright.units.printing import print_figure
 
 @dataclass(slots=True)
 class Context:
+    """The state of one formula's check: where the formula is, and what it has used so far."""
+
     book: Assembly
     place: Type | None  # the part that the formula is in; a table's cell is in none
     earlier: Mapping[str, Type | None]
@@ -29,9 +31,7 @@ class Context:
     location: Location
     column: tuple[str, str] | None = None  # for a cell, its table and column
     variables: dict[str, Type] = field(default_factory=dict)
-    arguments: Mapping[str, Term] = field(
-        default_factory=dict
-    )  # of the named formula that it is in
+    arguments: Mapping[str, Term] = field(default_factory=dict)  # of an enclosing named formula
     within: tuple[str, ...] = ()  # the named formulas that have led here
     uses: set[str] = field(default_factory=set)
     own_reads: set[str] = field(default_factory=set)
@@ -50,6 +50,7 @@ class Context:
             self.adders.update(self.book.ruleset.in_order(adders)[:1])
 
     def known_as(self, name: str, among: Container[str]) -> str:
+        """The name to look for, which is another if a GM's catalog has taken this one."""
         if name not in self.collisions:
             return name
         self.uses.add(name)
@@ -75,7 +76,7 @@ class Context:
         return self.as_amount(self.check(node))
 
     def as_amount(self, term: Term) -> Term:
-        """A figure that can be multiplied."""
+        """`term`, which must be a figure that can be multiplied."""
         term = self.figure(term)
         if term.type.unit.dimension == TEMPERATURE:
             message = "a temperature can only be compared, or have a difference added or taken away"
@@ -96,13 +97,14 @@ class Context:
             for branch in (*(result for _, result in term.cases), term.otherwise):
                 self.spell_choice(branch, choices, what)
         elif isinstance(term, terms.Constant) and isinstance(term.value, str):
-            if not (found := find(term.value, choices)):
+            if not (choice := find(term.value, choices)):
                 fix = suggest(term.value, choices)
                 raise FormulaError(f'"{term.value}" is not {what}', term.span, fix)
-            term.value = found
-            self.rely_on([choices[found]])
+            term.value = choice
+            self.rely_on([choices[choice]])
 
     def spell_as(self, term: Term, wanted: Type) -> None:
+        """Make sure that any text written in `term` is one of the choices of `wanted`."""
         if wanted.sort == "text" and wanted.table:
             rows = self.table(wanted.table, term.span).names()
             self.spell_choice(term, rows, f'a row of "{wanted.table}"')
@@ -115,14 +117,17 @@ def fits(given: Type, wanted: Type) -> bool:
         return True
     if "zero" in (given.sort, wanted.sort):
         both = (given, wanted)
-        return all(t.sort in ("number", "zero") and t.unit.dimension != TEMPERATURE for t in both)
+        return all(
+            side.sort in ("number", "zero") and side.unit.dimension != TEMPERATURE for side in both
+        )
     return given.agrees_with(wanted)
 
 
 def mismatch(message: str, term: Term, wanted: Type, *notes: str) -> FormulaError:
+    """The error for a term of the wrong type, with any likely fix to its unit."""
     given, label, fix = term.type, "", ""
     if given.sort == wanted.sort == "number":
-        ours, theirs = (usual_unit(t.unit).text or "no unit" for t in (given, wanted))
+        ours, theirs = (usual_unit(side.unit).text or "no unit" for side in (given, wanted))
         label, fix = f"{ours}, where {theirs} is wanted", likely_fix(given.unit, wanted.unit)
         if isinstance(term, terms.Constant) and not given.unit.text:
             fix = f"give it a unit, such as {theirs}"
@@ -133,7 +138,7 @@ def mismatch(message: str, term: Term, wanted: Type, *notes: str) -> FormulaErro
 
 
 def common_type(alike: Iterable[Term], clash: str) -> Type:
-    """The type that all these share. `clash` is the message, with a {} for each of two types."""
+    """The type that the terms share. `clash` is the message, with a {} for each of two types."""
     common = ANY
     for term in alike:
         if not fits(term.type, common):
@@ -142,17 +147,17 @@ def common_type(alike: Iterable[Term], clash: str) -> Type:
     return common
 
 
-def merged(one: Type, other: Type) -> Type:
-    """The type of something that may be either of two that fit each other."""
-    if one == other or other.sort == "any":
-        return one
-    if one.sort in ("any", "zero"):
-        return other
-    if one.sort == "part":
-        return Type("part", kinds=one.kinds | other.kinds)
-    if one.choices and other.choices:
-        return Type("text", choices=tuple(dict.fromkeys(one.choices + other.choices)))
-    if one.sort == "text":
+def merged(first: Type, second: Type) -> Type:
+    """The type of something that may have either of two types that fit each other."""
+    if first == second or second.sort == "any":
+        return first
+    if first.sort in ("any", "zero"):
+        return second
+    if first.sort == "part":
+        return Type("part", kinds=first.kinds | second.kinds)
+    if first.choices and second.choices:
+        return Type("text", choices=tuple(dict.fromkeys(first.choices + second.choices)))
+    if first.sort == "text":
         return TEXT
-    unit = one.unit if one.unit.text or other.sort == "zero" else other.unit
-    return Type(one.sort, unit) if unit.text or unit.dimension else NUMBER
+    unit = first.unit if first.unit.text or second.sort == "zero" else second.unit
+    return Type(first.sort, unit) if unit.text or unit.dimension else NUMBER

@@ -18,13 +18,14 @@ _MOST_TERMS = 5000
 
 
 def call(context: Context, node: Node, formula: NamedFormula) -> Term:
+    """The term for a call to a named formula, with the arguments put in."""
     name, takes = node.said, formula.takes
     if len(node.args) != len(takes):
         raise FormulaError(f"{name} takes {', '.join(takes) or 'nothing'}", node.span)
     arguments = dict(zip(takes, map(context.check, node.args), strict=True))
     inner = replace(context, place=None, earlier={}, column=None, variables={}, arguments=arguments)
     with _inside(inner, name, formula.gives, node) as inner:
-        term = inner.check(moved(parse(formula.gives.text)))
+        term = inner.check(without_spans(parse(formula.gives.text)))
     for count, _ in enumerate(terms.within(term)):
         if count > _MOST_TERMS:
             message = (
@@ -37,20 +38,22 @@ def call(context: Context, node: Node, formula: NamedFormula) -> Term:
 
 
 def named_row(context: Context, name: str) -> Formula | None:
-    """The looked-up row, if any, to which the formula's own kind has given that name."""
+    """The looked-up row, if any, that the formula's own kind calls `name`."""
     if not context.place or name in context.variables:
         return None
     context.uses.add(name)
-    return next((context.book.kinds[k].named_rows.get(name) for k in context.place.kinds), None)
+    return next(
+        (context.book.kinds[kind].named_rows.get(name) for kind in context.place.kinds), None
+    )
 
 
 def in_named_row(context: Context, node: Node) -> Term | None:
-    """`name.column`, where the name is that of a row."""
+    """The cell for `name.column`, or None unless the name is that of a row."""
     start = node.args[0]
     if not (isinstance(start, nodes.Name) and (row := named_row(context, start.said))):
         return None
     with _inside(replace(context, variables={}), start.said, row, node) as inner:
-        index = moved(parse(row.text))
+        index = without_spans(parse(row.text))
         if not isinstance(index, nodes.Index):
             raise FormulaError("a row is named as TABLE[key, ...]", index.span)
         term = lookups.table_field(
@@ -63,7 +66,7 @@ def in_named_row(context: Context, node: Node) -> Term | None:
 
 @contextmanager
 def _inside(context: Context, name: str, formula: Formula, use: Node) -> Iterator[Context]:
-    """A fault is reported where the name is used, since it may lie in what was given to it."""
+    """A context for a named formula. A fault is reported at the use, which may be its cause."""
     if name in context.within:
         raise FormulaError(f'"{name}" uses itself', use.span)
     collisions = context.book.collisions if formula.location.source.is_shipped else frozenset()
@@ -74,6 +77,6 @@ def _inside(context: Context, name: str, formula: Formula, use: Node) -> Iterato
         raise error.moved_to(use.span, f'"{name}" is defined at {formula.location}') from None
 
 
-def moved(node: Node) -> Node:
-    """Its stretches are no part of the text in which it is used."""
-    return type(node)(*map(moved, node.args), said=node.said, span=ELSEWHERE)
+def without_spans(node: Node) -> Node:
+    """A copy of a tree without its spans, which are no part of the text in which it is used."""
+    return type(node)(*map(without_spans, node.args), said=node.said, span=ELSEWHERE)

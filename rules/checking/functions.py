@@ -33,7 +33,7 @@ def _if(context: Context, node: Node) -> Term:
     chosen = [term.type for term in results if not isinstance(term, terms.Constant)]
     if result.sort == "text" and len(set(chosen)) == 1 and chosen[0].table in context.book.tables:
         rows = context.table(chosen[0].table, node.span).names()
-        if all(each.value in rows for each in results if isinstance(each, terms.Constant)):
+        if all(branch.value in rows for branch in results if isinstance(branch, terms.Constant)):
             result = chosen[0]
     return terms.Choose(result, node.span, list(zip(tests, results, strict=False)), results[-1])
 
@@ -56,7 +56,7 @@ def _whether_given(context: Context, subject: Term, span: terms.Span) -> Term:
 def _otherwise(context: Context, node: Node) -> Term:
     if not node.args[1:]:
         raise FormulaError("write otherwise(first choice, what to fall back on)", node.span)
-    *choices, last = (context.check(each) for each in node.args)
+    *choices, last = (context.check(argument) for argument in node.args)
     result = common_type([*choices, last], "one choice is {}, but this one is {}")
     if result.sort == "part":
         raise FormulaError("otherwise cannot choose between parts", node.span)
@@ -77,7 +77,9 @@ def _unknown(context: Context, node: Node) -> Term:
 def _text(context: Context, node: Node) -> Term:
     words = _quoted(node)
     tree = parse_template(words.said, words.span[0] + 1)
-    return template(context, definitions.moved(tree) if words.span == terms.ELSEWHERE else tree)
+    return template(
+        context, definitions.without_spans(tree) if words.span == terms.ELSEWHERE else tree
+    )
 
 
 def template(context: Context, node: Node) -> Term:
@@ -97,7 +99,7 @@ _SPECIAL_FORMS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]
     "if": (_if, ()),
     "given": (_given, (1,)),
     "otherwise": (_otherwise, ()),
-    "previous": (history_functions.former, (1,)),
+    "previous": (history_functions.previous_at, (1,)),
     "amended": (history_functions.amended, (2,)),
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),
@@ -107,7 +109,7 @@ _SPECIAL_FORMS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]
 
 
 def call(context: Context, node: Node) -> Term:
-    """A catalog's own formula comes first, so that a later release can add any function."""
+    """Check a call. A catalog's formula comes first, so a later release can add any function."""
     name = node.said
     is_built_in = name in _SPECIAL_FORMS or name in BY_NAME
     if not (context.location.source.is_shipped and is_built_in):

@@ -9,10 +9,12 @@ from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 
 
-def former(context: Context, node: Node) -> Term:
-    """What stood at another address before the amendment that asks."""
+def previous_at(context: Context, node: Node) -> Term:
+    """Check `previous(ADDRESS)`: what stood at another address before the amendment that asks."""
     amendments = context.book.ruleset.amendments.values()
-    amendment = next((each.id for each in amendments if context.location.is_in(each.location)), "")
+    amendment = next(
+        (candidate.id for candidate in amendments if context.location.is_in(candidate.location)), ""
+    )
     if not amendment:
         raise FormulaError("only an amendment can look back with previous(...)", node.span)
     context.uses.add(PAST)
@@ -20,7 +22,7 @@ def former(context: Context, node: Node) -> Term:
     if not isinstance(subject, terms.Read | terms.LookUp | terms.CellAt):
         fix = "as in previous(table.row.column), or previous(kind.member)"
         raise FormulaError("previous(...) takes the address of a cell or a figure", node.span, fix)
-    if not _stood(context, context.book.before(amendment), subject):
+    if not _exists_in(context, context.book.before(amendment), subject):
         raise FormulaError("nothing stood there before this amendment", subject.span)
     return terms.PreviousAt(subject.type, node.span, subject, amendment)
 
@@ -35,7 +37,7 @@ def amended(context: Context, node: Node) -> Term:
 
 
 def _own_member(context: Context, node: Node) -> Term | None:
-    """`boat.price`, in a formula of a boat."""
+    """The term for an address such as `boat.price` in a formula of a boat; otherwise None."""
     start = node.args[0] if isinstance(node, nodes.Attribute) else None
     kinds = context.place.kinds if context.place else ()
     if isinstance(start, nodes.Name) and any(
@@ -45,9 +47,10 @@ def _own_member(context: Context, node: Node) -> Term | None:
     return None
 
 
-def _stood(
+def _exists_in(
     context: Context, book: Assembly, subject: terms.Read | terms.LookUp | terms.CellAt
 ) -> bool:
+    """Whether `book` has the member or cell that `subject` reads."""
     if isinstance(subject, terms.Read):
         place = subject.part.type if subject.part else context.place
         kinds = place.kinds.intersection(book.kinds) if place else frozenset()

@@ -25,7 +25,7 @@ def key_type(key: Key) -> Type:
 
 
 def table_field(context: Context, node: Node, starts_with_table: bool) -> Term | None:
-    """The look-up that a `.name` ends, if it ends one."""
+    """The look-up that a `.name` ends, or None if it ends no look-up."""
     start = node.args[0]
     if isinstance(start, nodes.Index) and not (table := _indexed(context, start)).across:
         column = _column(context, table, node.said, node.span)
@@ -55,7 +55,7 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
 
 
 def in_own_column(context: Context, node: Node) -> Term | None:
-    """In a cell, a row's name stands for that row's cell in the same column."""
+    """In a cell's formula, the cell in the same column of the row that `node` names, if any."""
     if not context.column or not (name := dotted(node)):
         return None
     table, column = context.table(context.column[0], node.span), context.column[1]
@@ -96,7 +96,7 @@ def rungs(context: Context, choice: Term) -> list[str]:
 
 
 def ranks(context: Context, sides: list[Term]) -> list[Term] | None:
-    """If either of two things is a rung of a table's ladder, where on it each of them is."""
+    """The rank of each side, if either is a rung of a table's ladder; otherwise None."""
     ladder = next((term.type for term in sides if term.type.table), None)
     if not ladder or RANK not in context.table(ladder.table, sides[0].span).columns:
         return None

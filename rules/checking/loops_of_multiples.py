@@ -13,7 +13,7 @@ _LONGEST_WAY = 30
 
 
 def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
-    """Among the members that a GM has a hand in. All the kind's formulas must be sound."""
+    """The first such loop through a member that a GM has changed. The formulas must be sound."""
     for member in kind.members.values():
         formulas = (stage.formula for stage in reversed(member.stages) if stage.formula)
         own = next(
@@ -22,7 +22,7 @@ def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
         if own and member.type.sort == "number":
             search = _Search(book, kind, member.name)
             if search.vanishes(member, len(member.stages) - 1, 0):
-                others = joined([f'"{each}"' for each in search.way])
+                others = joined([f'"{name}"' for name in search.way])
                 way = f", by way of {others}" if others else ""
                 message = f'"{member.name}" is only a multiple of itself{way}, so it would be 0'
                 fix = (
@@ -35,17 +35,19 @@ def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
 
 
 class _Search:
-    """For the members that must be 0 if one of them is."""
+    """A search for the members that must be 0 if the starting member is."""
 
     def __init__(self, book: Rulebook, kind: Kind, start: str) -> None:
         self._book, self._kind = book, kind
-        self._known = {start: True}
+        self._vanishing = {start: True}
 
     @property
     def way(self) -> list[str]:
-        return [name for name, vanishes in self._known.items() if vanishes][1:]
+        """The other members that the loop goes through."""
+        return [name for name, vanishes in self._vanishing.items() if vanishes][1:]
 
     def vanishes(self, member: Member, stage: int, depth: int) -> bool:
+        """Whether this stage of `member` must be 0 if the starting member is."""
         is_given = stage == member.input_stage
         checked = None if is_given else self._book.check_stage(member, stage)
 
@@ -57,18 +59,20 @@ class _Search:
                     return self.vanishes(member, member.earlier_stage(term.word, stage), depth + 1)
                 case Arithmetic() if term.operators[0] in "*/":
                     pairs = zip(term.operators, term.operands, strict=True)
-                    return any(is_zero(each) for sign, each in pairs if sign == "*")
+                    return any(is_zero(operand) for sign, operand in pairs if sign == "*")
                 case Arithmetic():
                     return all(map(is_zero, term.operands))
                 case Choose():
-                    return all(map(is_zero, [*(each for _, each in term.cases), term.otherwise]))
+                    return all(
+                        map(is_zero, [*(result for _, result in term.cases), term.otherwise])
+                    )
             return False
 
         return checked is not None and depth < _LONGEST_WAY and is_zero(checked.term)
 
     def _read(self, name: str, depth: int) -> bool:
-        if name not in self._known:
-            self._known[name] = False
+        if name not in self._vanishing:
+            self._vanishing[name] = False
             if member := self._kind.members.get(name):
-                self._known[name] = self.vanishes(member, len(member.stages) - 1, depth)
-        return self._known[name]
+                self._vanishing[name] = self.vanishes(member, len(member.stages) - 1, depth)
+        return self._vanishing[name]

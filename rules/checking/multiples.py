@@ -11,11 +11,13 @@ def refuse_own_multiple(term: Term, name: str, fix: str) -> None:
 
 
 def _own_factor(term: Term, name: str) -> Term | None:
-    """Where `term` is a plain multiple of its own part's `name`, if it is."""
+    """The read of the part's own `name`, if `term` is a plain multiple of that."""
     match term:
         case Read(part=None | PartRef(way="self")) if term.name == name:
             return term
         case Arithmetic(operators=operators, operands=operands) if operators[0] in "*/":
-            factors = (each for sign, each in zip(operators, operands, strict=True) if sign == "*")
+            factors = (
+                operand for sign, operand in zip(operators, operands, strict=True) if sign == "*"
+            )
             return next(filter(None, (_own_factor(factor, name) for factor in factors)), None)
     return None

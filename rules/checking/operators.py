@@ -27,7 +27,7 @@ def number(context: Context, node: Node) -> Term:
         return terms.Constant(NUMBER if amount else ZERO, node.span, amount)
     for word in _LATER_WORDS.findall(unit.text) if context.place else ():
         if context.place and any(
-            word in context.book.kinds[k].members for k in context.place.kinds
+            word in context.book.kinds[kind].members for kind in context.place.kinds
         ):
             fix = (
                 f'to mean the member, put spaces round the sign; for the unit, divide by "1 {word}"'
@@ -137,7 +137,7 @@ def _equality(context: Context, left: Term, right: Term, node: Node) -> Term:
 
 
 def _kind_by_name(context: Context, asked: Term, text: Term) -> None:
-    """`kind` gives a label, but can be compared with a kind's name too."""
+    """Turn a kind's name that is compared with `kind` into its label, which `kind` gives."""
     if (
         isinstance(asked, terms.PartProperty)
         and asked.what == "kind"
@@ -156,4 +156,6 @@ def among(context: Context, node: Node) -> Term:
 
 
 def logic(context: Context, node: Node) -> Term:
-    return terms.Logic(YES_NO, node.span, node.said, [context.test(each) for each in node.args])
+    return terms.Logic(
+        YES_NO, node.span, node.said, [context.test(operand) for operand in node.args]
+    )

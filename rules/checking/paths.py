@@ -21,6 +21,7 @@ _ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
 
 
 def placed(part: Placed) -> Type:
+    """The type of one part of a real design."""
     return Type("part", kinds=frozenset([part.kind_name]), actual=part)
 
 
@@ -55,7 +56,7 @@ def _bare_name(context: Context, word: str, span: Span) -> Term | None:
 
 
 def single(term: Term) -> Term:
-    """A name that could mean several parts, where one is wanted."""
+    """`term` where one thing is wanted. A name that could mean several parts is taken for one."""
     if not isinstance(term, terms.Parts):
         return term
     if term.reach != "named":
@@ -65,7 +66,7 @@ def single(term: Term) -> Term:
 
 
 def within(context: Context, part: Term | None, word: str, span: Span) -> Term | None:
-    """What `word` means in `part`, or in the formula's own part. It may be a series of parts."""
+    """The term for `word` in `part`, or in the formula's own part. It may be a series of parts."""
     place = part.type if part else context.place
     if place is None:
         return None
@@ -77,7 +78,7 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
     if members and not part and word in context.book.tables and _hides_a_table(context, members[0]):
         members = []
     if members and not part:
-        context.uses.update(qualified(kind, each) for kind in place.kinds for each in names)
+        context.uses.update(qualified(kind, spelling) for kind in place.kinds for spelling in names)
     else:
         context.uses |= {*names, STRUCTURE}
     if members:
@@ -88,7 +89,7 @@ def within(context: Context, part: Term | None, word: str, span: Span) -> Term |
 
 
 def _hides_a_table(context: Context, member: Member) -> bool:
-    """A shipped formula cannot have meant a GM's member."""
+    """Whether `member` is a GM's, which a shipped formula cannot have meant in place of a table."""
     return context.location.source.is_shipped and not member.entries[0].location.source.is_shipped
 
 
@@ -108,8 +109,9 @@ def _member(
     for other in members[1:]:
         if not fits(other.type, first.type):
             sides = [
-                f"{m.entries[0].address} is {m.type.describe()}, at {m.entries[0].location}"
-                for m in (first, other)
+                f"{member.entries[0].address} is {member.type.describe()}, "
+                f"at {member.entries[0].location}"
+                for member in (first, other)
             ]
             fix = "name the kind that is meant, as in parts[kind], or rename one of them"
             raise FormulaError(f'"{first.name}" means different things here', span, *sides, fix)
@@ -128,7 +130,7 @@ def _member(
 
 
 def _added_by(context: Context, member: Member, place: Type) -> Origin:
-    """Where a member comes from; or if an amendment made its kind an ancestor, that amendment."""
+    """A member's origin; or if an amendment made its kind an ancestor, that amendment's."""
     origin, owner = member.entries[0].origin, member.entries[0].kind
     kinds = context.book.kinds
     if origin.amendment or len(place.kinds) > 1 or owner in place.kinds:
@@ -147,6 +149,7 @@ def _added_by(context: Context, member: Member, place: Type) -> Origin:
 def _relative(
     context: Context, part: Term | None, place: Type, word: str, span: Span
 ) -> Term | None:
+    """The term for a word such as `parent`, `root` or `parts`; None for any other word."""
     hierarchy, actual = context.book.hierarchy, place.actual
     if word == "self":
         return terms.PartRef(place, span, "self", part)
@@ -215,8 +218,8 @@ def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
     if start.type.sort != "part":
         raise FormulaError(f'this is {start.type.describe()}, which has no "{word}"', start.span)
     term = within(context, start, word, span) or item_of(context, start, word, span)
-    known = () if term else _names_in(context, start.type)
-    if not term and (spelled := find(word, known)):
+    names = () if term else _names_in(context, start.type)
+    if not term and (spelled := find(word, names)):
         term = within(context, start, spelled, span)
     if not term:
         kinds = start.type.kinds
@@ -224,13 +227,13 @@ def member_of(context: Context, start: Term, word: str, span: Span) -> Term:
             f"{a(_any_of(kinds))} has no" if len(kinds) == 1 else "no part that could be here has"
         )
         raise FormulaError(
-            f'{owner} "{word}"', (span[1] - len(word), span[1]), suggest(word, known)
+            f'{owner} "{word}"', (span[1] - len(word), span[1]), suggest(word, names)
         )
     return term
 
 
 def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None:
-    """One of a list of parts: `seat.2`, or `cost.oak` where `cost` goes over a table."""
+    """The term for one of a list of parts: `seat.2`, or `cost.oak` if `cost` goes over a table."""
     if isinstance(start, terms.Parts) and start.reach == "named":
         start = single(start)
     if not (isinstance(start, terms.PartRef) and start.way == "child"):
@@ -253,7 +256,7 @@ def item_of(context: Context, start: Term, word: str, span: Span) -> Term | None
 
 
 def preceding(context: Context, node: Node) -> Term:
-    link, *other = (context.check(each) for each in node.args)
+    link, *other = (context.check(argument) for argument in node.args)
     is_own = isinstance(link, terms.PartRef) and link.way == "child" and link.start is None
     if not (context.place and isinstance(link, terms.PartRef) and is_own):
         fix = "write preceding(INPUT), or preceding(INPUT, PART)"
@@ -275,15 +278,15 @@ def is_kind(context: Context, node: Node) -> Term:
 
 def kinds_named(context: Context, names: Iterable[Node]) -> frozenset[str]:
     context.uses.add(STRUCTURE)
-    known, found = context.book.kinds, set()
+    all_kinds, kinds = context.book.kinds, set()
     for node in names:
         word = node.said if isinstance(node.said, str) and not node.args else ""
-        if not (kind := find(context.known_as(word, known), known)):
-            raise FormulaError(f'there is no kind "{word}"', node.span, suggest(word, known))
-        context.rely_on([known[kind].origin])
+        if not (kind := find(context.known_as(word, all_kinds), all_kinds)):
+            raise FormulaError(f'there is no kind "{word}"', node.span, suggest(word, all_kinds))
+        context.rely_on([all_kinds[kind].origin])
         context.uses.add(kind)
-        found.add(kind)
-    return frozenset(found)
+        kinds.add(kind)
+    return frozenset(kinds)
 
 
 def _any_of(kinds: frozenset[str]) -> str:
@@ -325,7 +328,7 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
         fix = comes_with(word, suppliers)
     elif word in choices:
         fix = f"a choice goes in quotes: '{word}'"
-    elif not nearest(word, [m.name for m in own]) and book.hierarchy.members_named(
+    elif not nearest(word, [member.name for member in own]) and book.hierarchy.members_named(
         book.hierarchy.roots(place.kinds) - place.kinds, word
     ):
         fix = f'did you mean "root.{word}"?'

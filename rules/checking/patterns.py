@@ -31,21 +31,21 @@ _TIDY_FIGURE = str.maketrans(
 def best_fit(text: str, patterns: list[str], at: Location) -> tuple[str, dict[str, str]] | None:
     """The pattern that leaves the least to its <text>, and what stands in each of its blanks."""
     fits = [
-        (len(found.groupdict().get("text", "")), -len(pattern), pattern, found)
+        (len(match.groupdict().get("text", "")), -len(pattern), pattern, match)
         for pattern in patterns
-        if (found := expression_for(pattern, at).fullmatch(text))
+        if (match := expression_for(pattern, at).fullmatch(text))
     ]
     if not fits:
         return None
-    _, _, pattern, found = min(fits, key=lambda fit: fit[:3])
+    _, _, pattern, match = min(fits, key=lambda fit: fit[:3])
     return pattern, {
         f"<{name}>": read if name == "text" else read.translate(_TIDY_FIGURE)
-        for name, read in found.groupdict().items()
+        for name, read in match.groupdict().items()
     }
 
 
 def expression_for(pattern: str, at: Location) -> re.Pattern[str]:
-    """A space may be missing, and a blank that comes again must read the same."""
+    """A pattern's regular expression. A space is optional, and a repeated blank reads the same."""
     source, seen = "", set()
     for stretch in _BLANK.split(pattern):
         name, sort = stretch[1:-1], stretch[1:-1].rstrip("0123456789")

@@ -18,7 +18,7 @@ _WORDS = {"a mass": ("lighter", "heavier"), "a price": ("cheaper", "dearer")}
 
 
 def _share_in(text: str) -> tuple[float, bool] | None:
-    """So many percent, and whether it is more."""
+    """The number of percent in a change such as `20% less`, and whether the change is upward."""
     if signed := _SIGNED.fullmatch(text.strip()):
         return float(signed[2]), signed[1] == "+"
     worded = _WORDED.fullmatch(text.strip())
@@ -26,7 +26,7 @@ def _share_in(text: str) -> tuple[float, bool] | None:
 
 
 def factor_in(text: str) -> float | None:
-    """What `20% less`, `+5%` or `x2` would multiply by."""
+    """The factor that `20% less`, `+5%` or `x2` would multiply by; None for any other text."""
     if times := _TIMES.fullmatch(text.strip()) or _BARE_TIMES.fullmatch(text.strip()):
         return float(times[times.lastindex or 0])
     if text.strip().lower() in _MULTIPLES:
@@ -36,13 +36,13 @@ def factor_in(text: str) -> float | None:
 
 
 def percentage_advice(text: str, wanted: Type | None) -> str:
-    """Empty unless `text` is such a change, and to a figure that is not itself a percentage."""
+    """The formula to write for such a change; empty for other text, or a figure in percent."""
     if times := _TIMES.fullmatch(text.strip()):
         return f"to multiply it, write previous * {times[1] or times[2]}"
     if wanted is None or wanted.sort != "number" or wanted.unit.text == "%":
         return ""
-    if not (found := _share_in(text)):
+    if not (share := _share_in(text)):
         return ""
-    word = _WORDS.get(describe(wanted.unit), ("less", "more"))[found[1]]
+    word = _WORDS.get(describe(wanted.unit), ("less", "more"))[share[1]]
     factor = print_number(factor_in(text) or 0.0, 9).replace(",", "")
-    return f"{found[0]:g}% {word} is previous * {factor}"
+    return f"{share[0]:g}% {word} is previous * {factor}"

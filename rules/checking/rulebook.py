@@ -27,6 +27,8 @@ class PackedChecks(NamedTuple):
 
 
 class Rulebook(Assembly):
+    """An assembly that checks its formulas on demand, and remembers the results."""
+
     def __init__(
         self, ruleset: Ruleset, with_removals: bool = True, near: Assembly | None = None
     ) -> None:
@@ -35,9 +37,8 @@ class Rulebook(Assembly):
         self.own_checks: dict[CheckKey, Checked] = {}  # those that it learned from no other
         self._checked: dict[CheckKey, Checked] = {}
         self._packed_checks: dict[str, PackedChecks] = {}
-        self._stale: frozenset[str] = (
-            frozenset()
-        )  # names that meant something else when they were packed
+        # The names that meant something else when the checks were packed.
+        self._stale: frozenset[str] = frozenset()
 
     def check(
         self,
@@ -99,26 +100,33 @@ class Rulebook(Assembly):
 
     def stages_in_use(self, member: Member) -> dict[int, Checked | None]:
         """The last stage, and each that a "previous" or an "inherited" leads back to."""
-        found: dict[int, Checked | None] = {}
+        stages: dict[int, Checked | None] = {}
         waiting = [len(member.stages) - 1]
         for number in waiting:
-            if number not in found:
-                checked = found[number] = self.check_stage(member, number)
+            if number not in stages:
+                checked = stages[number] = self.check_stage(member, number)
                 waiting += (
-                    [member.earlier_stage(w, number) for w in checked.earlier] if checked else []
+                    [member.earlier_stage(word, number) for word in checked.earlier]
+                    if checked
+                    else []
                 )
-        return found
+        return stages
 
     def check_cell(self, table: Table, column: str, formula: Formula, is_first: bool) -> Checked:
         wanted = table.columns[column].type
         return self.check(formula, wanted, f"{table.name}.{column}", None if is_first else wanted)
 
     def joins(self) -> set[tuple[str, str, int]]:
-        """Of the formulas checked so far, here or before they were packed."""
+        """Each (table, other table, key) where a choice from one looks up the other, so far."""
         packed = (
-            each for pack in self._packed_checks.values() for each in _loaded(pack.packed).values()
+            checked
+            for pack in self._packed_checks.values()
+            for checked in _loaded(pack.packed).values()
         )
-        checks = [*self._checked.values(), *(c for c in packed if self._stale.isdisjoint(c.uses))]
+        checks = [
+            *self._checked.values(),
+            *(checked for checked in packed if self._stale.isdisjoint(checked.uses)),
+        ]
         return {join for checked in checks for join in checked.joins}
 
     def owners_using(self, names: frozenset[str]) -> set[str]:
@@ -146,7 +154,7 @@ class Rulebook(Assembly):
             owners.setdefault(key[0], {})[key] = checked
         return {
             owner: PackedChecks(
-                frozenset().union(*(c.uses for c in checks.values())), packed(checks)
+                frozenset().union(*(checked.uses for checked in checks.values())), packed(checks)
             )
             for owner, checks in owners.items()
         }

@@ -59,24 +59,24 @@ def _item(context: Context, node: Node) -> Term:
 
 def _parts(context: Context, node: Node) -> terms.Parts | None:
     """The series of parts that `node` names, if it names one."""
-    found: Term | None = None
+    term: Term | None = None
     if isinstance(node, nodes.Name) and node.said not in context.variables:
-        found = paths.within(context, None, node.said, node.span)
+        term = paths.within(context, None, node.said, node.span)
     elif isinstance(node, nodes.Attribute) and _is_plain_path(context, node.args[0]):
         holder = context.check(node.args[0])
         if holder.type.sort == "part":
-            found = paths.within(context, holder, node.said, node.span)
-    elif isinstance(node, nodes.Index) and (every := _parts(context, node.args[0])):
+            term = paths.within(context, holder, node.said, node.span)
+    elif isinstance(node, nodes.Index) and (unfiltered := _parts(context, node.args[0])):
         kinds = paths.kinds_named(context, node.args[1:])
         hierarchy = context.book.hierarchy
-        possible = hierarchy.descendants(kinds) & hierarchy.descendants(every.type.kinds)
+        possible = hierarchy.descendants(kinds) & hierarchy.descendants(unfiltered.type.kinds)
         if not possible:
             raise FormulaError("no part of this kind could be here", node.span)
         declared = Type(
             "part", kinds=kinds if possible == hierarchy.descendants(kinds) else possible
         )
-        return replace(every, type=declared, span=node.span, kinds=kinds)
-    return found if isinstance(found, terms.Parts) else None
+        return replace(unfiltered, type=declared, span=node.span, kinds=kinds)
+    return term if isinstance(term, terms.Parts) else None
 
 
 def _is_plain_path(context: Context, node: Node) -> bool:
@@ -92,6 +92,7 @@ def _is_plain_path(context: Context, node: Node) -> bool:
 
 
 def series(context: Context, node: Node) -> Term:
+    """Check what a `for` goes over: a range, a table's rows, or some parts."""
     if isinstance(node, nodes.Range):
         first, last = node.said
         if not 0 <= last - first < limits.RANGE:

@@ -37,13 +37,13 @@ _NAMES_FOLLOW = {"table", "kind", "input", "value", "check", "part", "rows"}
 
 
 def problems_since(book: Rulebook, sound: Rulebook) -> list[Problem]:
-    """As `all_problems`, checking only what may have come out otherwise than in `sound`."""
+    """What `all_problems` gives, checking only what may differ from the `sound` rulebook."""
     difference = book.difference(sound)
     changed = difference.meanings | ({terms.STRUCTURE} if difference.moves_parts else set())
     book.learn_from(sound, changed)
     is_whole = all(
-        getattr(sound, each).keys() <= getattr(book, each).keys()
-        for each in ("kinds", "tables", "sections")
+        getattr(sound, attribute).keys() <= getattr(book, attribute).keys()
+        for attribute in ("kinds", "tables", "sections")
     )
     users = frozenset(sound.owners_using(changed))
     # No formula names what a member is declared with: a table, a section, another kind's inputs.
@@ -51,22 +51,28 @@ def problems_since(book: Rulebook, sound: Rulebook) -> list[Problem]:
         return all_problems(book)
     suspects = book.hierarchy.descendants(users) | users | difference.kinds | difference.tables
     cleared = {
-        m
-        for k in difference.kinds - book.hierarchy.descendants(users)
-        if k in sound.kinds
-        for m in sound.kinds[k].members.values()
+        member
+        for kind in difference.kinds - book.hierarchy.descendants(users)
+        if kind in sound.kinds
+        for member in sound.kinds[kind].members.values()
     }
     return all_problems(book, suspects, cleared)
 
 
 def _declared_with(book: Rulebook) -> set[str]:
+    """The names of the inputs that automatic parts are given."""
     automatic = (member for kind in book.kinds.values() for member in kind.parts)
-    return {name for m in automatic for name in (*m.keys.get("set", ()), *m.keys.get("over", ()))}
+    return {
+        name
+        for member in automatic
+        for name in (*member.keys.get("set", ()), *member.keys.get("over", ()))
+    }
 
 
 def all_problems(
     book: Rulebook, owners: Container[str] | None = None, cleared: Iterable[Member] = ()
 ) -> list[Problem]:
+    """The faults in the rules, or in just `owners`. Members in `cleared` are known to be sound."""
     later = book.problems(name for name in book.kinds if owners is None or name in owners)
     for _, check in pending_checks(book, owners, cleared):
         with collecting(later):
@@ -79,13 +85,17 @@ def all_problems(
             with collecting(later):
                 later += multiples_by_way_of_others(book, kind)
     unread = book.ruleset.problems
-    return list(dict.fromkeys([*unread, *(p for p in later if not _follows_from(p, unread))]))
+    return list(
+        dict.fromkeys(
+            [*unread, *(problem for problem in later if not _follows_from(problem, unread))]
+        )
+    )
 
 
 def _follows_from(problem: Problem, unread: tuple[Problem, ...]) -> bool:
-    """Whether it only echoes the fault of a definition that could not be read whole."""
+    """Whether `problem` only echoes the fault of a definition that could not be read whole."""
     quoted = set(re.findall(r'"([^"]+)"', problem.message))
-    for source, keys in (each.location for each in unread if each.location):
+    for source, keys in (fault.location for fault in unread if fault.location):
         ends = [end for end in range(2, len(keys) + 1) if keys[end - 2] in _NAMES_FOLLOW]
         if ends and keys[ends[-1] - 1] in quoted:
             return True
@@ -102,16 +112,19 @@ def pending_checks(
     cleared: Iterable[Member] = (),
     written_in: Collection[str] | None = None,
 ) -> Iterator[Pending]:
-    """Only for the kinds and tables in `owners`, and what catalogs `written_in` have a hand in."""
+    """The checks to run: only of `owners`, and of what the catalogs `written_in` have written."""
     seen = set(cleared)
-    for kind in (each for each in book.kinds.values() if owners is None or each.name in owners):
+    for kind in (kind for kind in book.kinds.values() if owners is None or kind.name in owners):
         if written_in is not None and kind.catalogs.isdisjoint(written_in):
             continue
         if when := kind.blocks[0].when:
             yield kind.origin, partial(_adders, book.check, when, YES_NO)
         for block in kind.blocks:
-            for held in block.holds:
-                yield block.origin, partial(_exists, book, "kind", held.name, held.location)
+            for held_kind in block.holds:
+                yield (
+                    block.origin,
+                    partial(_exists, book, "kind", held_kind.name, held_kind.location),
+                )
         for member in kind.members.values():
             if member.stages[-1].formula is None and member.sort != "input" and not kind.abstract:
                 yield kind.origin, partial(_complete, kind, member)
@@ -121,7 +134,9 @@ def pending_checks(
                     entry.origin.catalog in written_in for entry in member.entries
                 ):
                     yield from _member_checks(book, member)
-    for table in (each for each in book.tables.values() if owners is None or each.name in owners):
+    for table in (
+        table for table in book.tables.values() if owners is None or table.name in owners
+    ):
         yield from _table_checks(book, table, written_in)
     for section in book.sections.values():
         yield section.origin, partial(_section, book, section)
@@ -138,10 +153,10 @@ def _adders(check: Callable[..., Checked | None], *arguments: object) -> frozens
 
 
 def _exists(book: Rulebook, sort: str, name: str, location: Location) -> frozenset[str]:
-    known = book.kinds if sort == "kind" else book.tables if sort == "table" else book.sections
-    if name not in known:
-        raise refusal(f'there is no {sort} "{name}"', location, suggest(name, known))
-    return frozenset([known[name].origin.amendment])
+    defined = book.kinds if sort == "kind" else book.tables if sort == "table" else book.sections
+    if name not in defined:
+        raise refusal(f'there is no {sort} "{name}"', location, suggest(name, defined))
+    return frozenset([defined[name].origin.amendment])
 
 
 def _complete(kind: Kind, member: Member) -> frozenset[str]:
@@ -164,7 +179,10 @@ def _member_checks(book: Rulebook, member: Member) -> Iterator[Pending]:
         # A superseded formula may name what has since been removed; it matters only if it is read.
         later = member.stages[number + 1 :]
         replaced = any(
-            s.entry.action.overwrites and s.formula and not s.entry.reads("previous") for s in later
+            successor.entry.action.overwrites
+            and successor.formula
+            and not successor.entry.reads("previous")
+            for successor in later
         )
         if not replaced or (stage.entry.origin.amendment and not book.ruleset.needs):
             yield stage.entry.origin, partial(_adders, book.check_stage, member, number)
@@ -204,13 +222,17 @@ def _declaration(book: Rulebook, member: Member, entry: Entry) -> frozenset[str]
     if member.sort == "part":
         adders |= _exists(book, "kind", member.keys["kind"], at.at("kind"))
         inputs = book.kinds[member.keys["kind"]].members
-        for way, formulas in (("over", keys.get("over", {})), ("set", keys.get("set", {}))):
+        for key_name, formulas in (("over", keys.get("over", {})), ("set", keys.get("set", {}))):
             for name, formula in formulas.items():
                 if name not in inputs or inputs[name].input_stage is None:
-                    known = [each.name for each in inputs.values() if each.sort == "input"]
+                    input_names = [
+                        candidate.name for candidate in inputs.values() if candidate.sort == "input"
+                    ]
                     message = f'{a(member.keys["kind"])} has no input "{name}"'
-                    raise refusal(message, formula.location, suggest(name, known), on_key=True)
-                checked = book.check(formula, inputs[name].type, name, as_series=way == "over")
+                    raise refusal(
+                        message, formula.location, suggest(name, input_names), on_key=True
+                    )
+                checked = book.check(formula, inputs[name].type, name, as_series=key_name == "over")
                 adders |= checked.adders
     return frozenset(adders)
 

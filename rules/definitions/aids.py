@@ -64,7 +64,7 @@ class Export(NamedTuple):
 
 
 class Shares(NamedTuple):
-    """Where some figure goes."""
+    """A breakdown of one figure into named slices."""
 
     title: str
     kind: Mention
@@ -73,6 +73,8 @@ class Shares(NamedTuple):
 
 
 class Prompt(NamedTuple):
+    """A question that play raises for each of some parts, with the buttons that answer it."""
+
     each: Formula
     when: Formula | None
     text: Formula
@@ -99,15 +101,16 @@ class Play(NamedTuple):
     asks: tuple[Mention, ...]
     holders: Mapping[str, str]  # for an input that names a part, what to call the part it is in
     keeps: tuple[str, ...]  # the inputs whose answers stay in the form for the next entry
-    records: Mapping[
-        str, Formula
-    ]  # by its path in an entry, an input; and the member that it holds
+    # For an input, by its path in an entry: the member whose figure it holds.
+    records: Mapping[str, Formula]
     shows: tuple[Mention, ...]
     prompts: tuple[Prompt, ...]
     summary: Summary | None
 
 
 class Aids(NamedTuple):
+    """A catalog's aids, or a ruleset's, each sort by name."""
+
     remedies: dict[str, Remedy]
     exports: dict[str, Export]
     shares: dict[str, Shares]
@@ -119,12 +122,12 @@ class Aids(NamedTuple):
         return cls({}, {}, {}, {}, {})
 
     def play_for(self, lineage: Collection[str], kinds: Collection[str]) -> Play | None:
-        """The last that suits a kind of design, and whose entries are among these kinds."""
+        """The last page for play that suits a kind of design, and whose entries are in `kinds`."""
         suitable = (play for play in reversed(self.plays.values()) if play.kind.name in lineage)
         return next((play for play in suitable if play.adds.name in kinds), None)
 
     def take(self, later: "Aids") -> None:
-        """One of the same name replaces the earlier. An export may say that it is like that one."""
+        """Add later aids. Each replaces any of its name, which an export may say it is `like`."""
         revised = {
             name: export.built_on(self.exports[name])
             for name, export in later.exports.items()

@@ -40,7 +40,7 @@ class Entry(Struct, frozen=True, eq=False):
         return f"{self.kind}.{self.name}"
 
     def reads(self, word: str) -> bool:
-        """Whether its formula reads "previous", or "inherited"."""
+        """Whether the entry's formula reads `word`, which is "previous" or "inherited"."""
         return "body" in self.keys and bool(self.keys["body"].mentions(word))
 
 
@@ -120,13 +120,15 @@ class Addition(Struct, frozen=True, eq=False):
     labels: Mapping[str, str]
 
     def row_names(self) -> Iterator[str]:
-        """A row with two keys is written inside the first."""
+        """The names of the added rows. A row with two keys is written inside its first."""
         for name, row in self.rows.items():
             yield name
             yield from (f"{name}.{inner}" for inner in row) if isinstance(row, Mapping) else ()
 
 
 class Section(Struct, frozen=True):
+    """A section of the sheet."""
+
     name: str
     origin: Origin
     location: Location
@@ -139,6 +141,8 @@ class Section(Struct, frozen=True):
 
 
 class Example(Struct, frozen=True, eq=False):
+    """A small design, and the figures that it must give."""
+
     name: str
     design: str | Mapping[str, Any]
     rules: tuple[Mention, ...]
@@ -163,12 +167,14 @@ class AmendmentEdit(Struct, frozen=True, eq=False):
 
     @property
     def turn(self) -> int:
-        """Its place among a list of wraps of one address, which apply one after another."""
+        """The edit's place in a list of wraps of one address, which apply one after another."""
         last = self.location.keys[-1] if self.action.applies_last else None
         return last if isinstance(last, int) else 0
 
 
 class Definitions(Struct):
+    """The new things that a catalog or an amendment defines."""
+
     tables: list[Table] = field(default_factory=list)
     kinds: list[KindBlock] = field(default_factory=list)
     additions: list[Addition] = field(default_factory=list)
@@ -184,7 +190,7 @@ class Definitions(Struct):
 
 
 class Ruling(NamedTuple):
-    """What an alternative is the alternative to."""
+    """The ruling that an alternative is the alternative to."""
 
     title: str
     address: str  # or the id of an amendment that is in doubt as a whole
@@ -192,6 +198,8 @@ class Ruling(NamedTuple):
 
 
 class Amendment(Struct, frozen=True, eq=False):
+    """One erratum or house rule: what it adds, and its edits to what exists."""
+
     id: str  # with its catalog: "errata/p22-cheap-metal"
     label: str
     summary: str
@@ -215,6 +223,8 @@ class NamedFormula(NamedTuple):
 
 
 class Catalog(Struct, frozen=True, eq=False):
+    """One file of rules, or a folder of them, as read."""
+
     id: str
     path: str
     digest: str  # of its files' names and contents

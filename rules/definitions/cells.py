@@ -10,7 +10,7 @@ NO_ENTRY = ("-", "\N{EN DASH}", "\N{EM DASH}")
 
 
 def cell_content(cell: Cell, column: Type) -> Scalar | Formula | None:
-    """None for a dash. A number is in the column's unit, and is returned in base units."""
+    """A cell's value or formula, or None for a dash. A number is converted to base units."""
     content = cell.content
     if content in NO_ENTRY:
         return None

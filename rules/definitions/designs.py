@@ -15,7 +15,7 @@ EVERY_PART = "*"
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
-    """What stood round a part in the design that it is taken from."""
+    """The inputs and the top kind around a part, in the design that it is taken from."""
 
     inputs: Mapping[str, Setting]  # of its holders, by normalized name; the nearest has the say
     top_kind: Mention | None
@@ -24,7 +24,7 @@ class Surroundings:
 
 @dataclass(frozen=True, slots=True)
 class PartPlan:
-    """Keys are normalized, so that `Left Wing` and `left_wing` are one name."""
+    """One part as a design writes it. Keys are normalized: `Left Wing` is `left_wing`."""
 
     location: Location
     kind: Mention | None = None
@@ -46,7 +46,7 @@ class PartPlan:
     is_numbered: bool = False  # as one of several that the design itself does not list
 
     def as_list(self) -> "tuple[PartPlan, ...]":
-        """Its copies, as parts that can each be changed."""
+        """The part's copies, as parts that can each be changed."""
         return tuple(
             replace(
                 self,
@@ -59,7 +59,7 @@ class PartPlan:
         )
 
     def with_label_of(self, path: str) -> "PartPlan":
-        """A design with no name is called after its file."""
+        """The plan, called after the file at `path` if it has no name."""
         stem = os.path.splitext(os.path.basename(path))[0]
         return replace(self, label=self.label or titled(stem))
 
@@ -68,7 +68,7 @@ class PartPlan:
 
     @property
     def given_name(self) -> str:
-        """Its label as it was written."""
+        """The part's label as it was written, without a copy's number."""
         return self.label.removesuffix(f" {self.copy_number}") if self.copy_number else self.label
 
 
@@ -94,6 +94,7 @@ class Design:
 
 
 def by_name(plans: Plans) -> Mapping[str, Plans]:
+    """The parts within a plan by their names, or the items of a list by their numbers."""
     if isinstance(plans, PartPlan):
         return plans.parts
     return {str(number): plan for number, plan in enumerate(plans, 1)}
@@ -117,7 +118,9 @@ def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str)
         if sort == "inputs" and name == "name":
             return plan.named(str(setting.value))
         # An exact key keeps its case, for rules that tell `S` from `s`.
-        kept = {key: s for key, s in getattr(plan, sort).items() if not _same_key(key, word)}
+        kept = {
+            key: earlier for key, earlier in getattr(plan, sort).items() if not _same_key(key, word)
+        }
         return replace(plan, **{sort: {**kept, word.strip(): setting}})  # type: ignore[arg-type]
     if word == EVERY_PART and sort == "waivers" and not rest[1:]:
         return replace(plan, waivers_within={**plan.waivers_within, rest[0].strip(): setting})
@@ -125,7 +128,7 @@ def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str)
     if isinstance(child, PartPlan) and child.copies and rest[0].isdigit():
         child = child.as_list()
     if isinstance(child, tuple) and child[0].is_a_copy and not rest[0].isdigit():
-        child = tuple(_with_setting(each, rest, setting, sort) for each in child)
+        child = tuple(_with_setting(copy, rest, setting, sort) for copy in child)
     elif isinstance(child, tuple):
         if not (rest[0].isdecimal() and 1 <= int(rest[0][:9]) <= len(child) and rest[1:]):
             message = f'there are {len(child)} of "{name}"; say which, as in {name}.1.{rest[-1]}'
@@ -138,5 +141,5 @@ def _with_setting(plan: PartPlan, words: list[str], setting: Setting, sort: str)
     return replace(plan, parts={**plan.parts, name: child})
 
 
-def _same_key(one: str, other: str) -> bool:
-    return one == other.strip() or (len(one) > 1 and normalized(one) == normalized(other))
+def _same_key(key: str, typed: str) -> bool:
+    return key == typed.strip() or (len(key) > 1 and normalized(key) == normalized(typed))

@@ -13,6 +13,8 @@ TOO_LARGE = "gives a number too large to hold"
 
 
 class Gap:
+    """A value that stands in for a figure, and raises Blocked in any arithmetic."""
+
     __array_ufunc__ = None  # numpy must not put one in an array
 
     def _block(self, *_: object) -> NoReturn:
@@ -61,16 +63,18 @@ ABSENT = Absent()
 
 
 class Blocked(Exception):
+    """Raised by arithmetic on a gap, to carry the gap to the statement that catches it."""
+
     def __init__(self, gap: Gap) -> None:
         self.gap = gap
 
 
 class Undefined(ArithmeticError):
-    """Arguments: the cause, worded to follow a value's name, and then any notes."""
+    """A formula has no answer. Arguments: the cause, to follow a value's name; then any notes."""
 
 
 class NotThere(Undefined):
-    pass
+    """A formula has read something that does not apply."""
 
 
 TROUBLE = (Blocked, ArithmeticError, ValueError)
@@ -90,7 +94,7 @@ def caught(node: int, stage: int) -> Gap:
 
 
 def raise_if_gap(*values: object) -> None:
-    """Let a gap among values that take no arithmetic spread all the same."""
+    """Raise Blocked if any value is a gap, so that gaps spread where there is no arithmetic."""
     for value in values:
         if isinstance(value, Gap):
             raise Blocked(value)

@@ -12,7 +12,7 @@ Scalar: TypeAlias = str | bool | float
 
 
 class Origin(NamedTuple):
-    """Who says so, and how surely."""
+    """Where a rule comes from, and how sure its source is."""
 
     catalog: str = ""
     amendment: str = ""
@@ -26,20 +26,22 @@ class Origin(NamedTuple):
 
     @property
     def reference(self) -> str:
-        """`p. 22`, or `about p. 88` for a page that is inferred."""
+        """The page as it is cited: `p. 22`, or `about p. 88` for one that is inferred."""
         if self.page.startswith("c. "):
             return f"about p. {self.page[3:]}"
         return f"p. {self.page}" if self.page[:1].isdigit() else self.page
 
 
 class Formula(NamedTuple):
+    """A formula's text, with where it was written."""
+
     text: str
     location: Location
     kind: str = ""  # whose members it may name
     is_template: bool = False
 
     def mentions(self, word: str) -> tuple[tuple[int, int], ...]:
-        """Where it reads "previous", or "inherited"."""
+        """The spans where the formula reads `word`, such as "previous" or "inherited"."""
         from wainwright.rules.formula.earlier import mentions
 
         return mentions(word, self.text, self.is_template)
@@ -79,6 +81,8 @@ class Setting(NamedTuple):
 
 
 class State(NamedTuple):
+    """A named set of inputs that put a design in some state."""
+
     name: str
     kind: str
     label: str

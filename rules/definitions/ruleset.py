@@ -25,7 +25,7 @@ class Ruleset:
 
     @functools.cached_property
     def amendments(self) -> dict[str, Amendment]:
-        """All of them, on or off, in the order that they apply."""
+        """Every amendment by its id, on or off, in the order that they apply."""
         return {
             amendment.id: amendment for catalog in self.catalogs for amendment in catalog.amendments
         }
@@ -45,7 +45,7 @@ class Ruleset:
         return frozenset(named).union(ruling.address for ruling in rulings if ruling)
 
     def is_listed(self, amendment: Amendment) -> bool:
-        """An alternative to a ruling stays out of lists of amendments until it is switched on."""
+        """Whether lists show an amendment. A ruling's alternative is shown only when it is on."""
         return not amendment.instead_of or amendment.id in self.on
 
     def round_metric(self) -> RoundMetric:
@@ -73,14 +73,14 @@ class Ruleset:
 
     def with_needs(self, ids: Iterable[str]) -> frozenset[str]:
         """These amendments, and all that they need."""
-        found = list(dict.fromkeys(ids))
-        for name in found:
-            found += self.needs.get(name, frozenset()).difference(found)
-        return frozenset(found)
+        closure = list(dict.fromkeys(ids))
+        for name in closure:
+            closure += self.needs.get(name, frozenset()).difference(closure)
+        return frozenset(closure)
 
     def with_dependents(self, ids: Iterable[str]) -> frozenset[str]:
         """These amendments, and all that need them."""
-        found = set(ids)
-        while more := {name for name, needs in self.needs.items() if needs & found} - found:
-            found |= more
-        return frozenset(found)
+        closure = set(ids)
+        while more := {name for name, needs in self.needs.items() if needs & closure} - closure:
+            closure |= more
+        return frozenset(closure)

@@ -25,6 +25,8 @@ class Placed(Protocol):
 
 
 class Type(NamedTuple):
+    """The type of a member, a cell or a formula."""
+
     # "zero" is a bare 0 or `no_limit`, and fits any unit; "any" is `unknown`, and fits everything.
     sort: Literal["number", "text", "yes/no", "part", "zero", "any"]
     unit: Unit = PLAIN

@@ -35,10 +35,12 @@ def _has_unit(node: Node) -> bool:
 
 
 class Builder(Transformer[Token, Node]):
+    """Makes the node for each rule of `grammar.lark`, by the method of the same name."""
+
     def figure(self, items: list[Token]) -> Node:
         [token] = items
         span = _span(token, token)
-        [(dollar, digits, unit)] = [m.groups() for m in [_FIGURE.fullmatch(token)] if m]
+        [(dollar, digits, unit)] = [match.groups() for match in [_FIGURE.fullmatch(token)] if match]
         if re.match(r"0\d", digits):
             slip = needless_zero(digits)
             raise NeedlessZero(slip.cause, span, slip.fix)
@@ -72,7 +74,9 @@ class Builder(Transformer[Token, Node]):
 
     def call(self, items: list[Any]) -> Node:
         name, arguments = items[0].lower(), items[2:-1]
-        if name != "piecewise" and (pairs := [a for a in arguments if isinstance(a, nodes.Pair)]):
+        if name != "piecewise" and (
+            pairs := [argument for argument in arguments if isinstance(argument, nodes.Pair)]
+        ):
             fix = "write decimals with a point (1.5)"
             raise FormulaError("only Piecewise takes pairs in brackets", pairs[0].span, fix)
         return called(name, arguments, _span(items[0], items[-1]))
@@ -127,8 +131,8 @@ class Builder(Transformer[Token, Node]):
 
     def comparison(self, items: list[Any]) -> Node:
         left, operator, right = items
-        said = "==" if operator == "=" else operator.translate(_PLAIN_SIGNS)
-        return nodes.Relation(left, right, said=said, span=_span(left, right))
+        sign = "==" if operator == "=" else operator.translate(_PLAIN_SIGNS)
+        return nodes.Relation(left, right, said=sign, span=_span(left, right))
 
     def among(self, items: list[Any]) -> Node:
         return nodes.Among(*items[:-1], span=_span(items[0], items[-1]))

@@ -1,4 +1,4 @@
-"""What a formula names, such as "previous", for those who must know before it is checked."""
+"""What a formula names, such as "previous", for code that must know before it is checked."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from wainwright.rules.formula.parser import parse, parse_template
 
 @memoized()
 def mentions(word: str, text: str, is_template: bool = False) -> tuple[tuple[int, int], ...]:
-    """In order. There are none in what is no formula, such as a bare text."""
+    """The spans, in order, where `text` names `word`. There are none in what is no formula."""
     try:
         tree = parse_template(text) if is_template else parse(text)
         return tuple(sorted(_spans(tree, word)))
@@ -29,7 +29,7 @@ def _spans(node: nodes.Node, word: str) -> Iterator[tuple[int, int]]:
 
 
 def dotted(node: nodes.Node) -> str:
-    """`a.b.c`; or empty, if it is anything but names joined by points."""
+    """A node's text as `a.b.c`; or empty, if it is anything but names joined by points."""
     if isinstance(node, nodes.Attribute):
         start = dotted(node.args[0])
         return start and f"{start}.{node.said}"
@@ -37,7 +37,7 @@ def dotted(node: nodes.Node) -> str:
 
 
 def pieces(text: str) -> list[nodes.Node]:
-    """In the order written. A dotted name is one piece."""
+    """A formula's nodes, in the order written. A dotted name counts as one node."""
 
     def within(node: nodes.Node) -> Iterator[nodes.Node]:
         yield node
@@ -55,5 +55,5 @@ def paths_named(text: str) -> list[str]:
 
 
 def looks_back(text: str) -> bool:
-    """Whether it has a `previous(ADDRESS)`."""
-    return any(isinstance(each, nodes.Call) and each.said == "previous" for each in pieces(text))
+    """Whether a formula has a `previous(ADDRESS)`."""
+    return any(isinstance(node, nodes.Call) and node.said == "previous" for node in pieces(text))

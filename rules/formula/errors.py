@@ -18,7 +18,7 @@ class FormulaError(Exception):
 
 
 class NeedlessZero(FormulaError):
-    """On a command line, it is most likely all that a shell left of a price."""
+    """A number with a leading zero: on a command line, likely what a shell left of a price."""
 
     def at(self, location: Location) -> InputError:
         notes = (*((EATEN_DOLLAR,) if location.source.is_from_shell else ()), *self.problem.notes)

@@ -18,21 +18,22 @@ _WORD_END = re.compile(r"[^\W_](?![\w.'\u2019]|\s*\[)")
 
 
 def with_names(text: str, name_for: Callable[[str], str | None]) -> str:
-    """Each longest run of words that `name_for` knows gives way to its name."""
-    pieces, done, at, text = [], 0, 0, _SHARE_OF.sub(lambda found: found[1] or "% * ", text)
+    """`text`, with a name in place of each longest run of words that `name_for` knows."""
+    pieces, done, at, text = [], 0, 0, _SHARE_OF.sub(lambda match: match[1] or "% * ", text)
     while piece := _PIECE.search(text, at):
         at = piece.end()
-        if piece["word"] and (found := _label_at(text, piece.start(), name_for)):
-            pieces += [text[done : piece.start()], found[0]]
-            done = at = found[1]
+        if piece["word"] and (label := _label_at(text, piece.start(), name_for)):
+            pieces += [text[done : piece.start()], label[0]]
+            done = at = label[1]
     return "".join([*pieces, text[done:]])
 
 
 def _label_at(
     text: str, start: int, name_for: Callable[[str], str | None]
 ) -> tuple[str, int] | None:
-    stretch = found[0] if (found := _STRETCH.match(text, start)) else ""
-    for end in reversed([each.end() for each in _WORD_END.finditer(stretch)]):
+    """The name for the longest label that begins at `start`, and where that label ends."""
+    stretch = match[0] if (match := _STRETCH.match(text, start)) else ""
+    for end in reversed([word_end.end() for word_end in _WORD_END.finditer(stretch)]):
         label, rest = stretch[:end], stretch[end:]
         if label.count("(") > label.count(")") and rest.startswith(")"):
             label, rest = f"{label})", rest[1:]
@@ -54,4 +55,8 @@ def phrases_in(text: str) -> list[str]:
     """Each run of two or more plain words, such as can only be meant for a label."""
     blanked = _PIECE.sub(lambda piece: piece["word"] or "0", text)
     stretches = re.split(rf"\b(?:{'|'.join(RESERVED)})\b", blanked, flags=re.IGNORECASE)
-    return [each for s in stretches for each in re.findall(r"(?<![\w.])[^\W\d]+(?: [^\W\d]+)+", s)]
+    return [
+        phrase
+        for stretch in stretches
+        for phrase in re.findall(r"(?<![\w.])[^\W\d]+(?: [^\W\d]+)+", stretch)
+    ]

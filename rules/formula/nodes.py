@@ -4,6 +4,8 @@ from typing import Any
 
 
 class Node:
+    """A node of a formula's tree, with its children and its span in the text."""
+
     __slots__ = ("args", "depth", "said", "span")
 
     def __init__(self, *args: "Node", said: Any = None, span: tuple[int, int] = (0, 0)) -> None:

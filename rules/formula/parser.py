@@ -27,15 +27,15 @@ _TOO_DEEP = f"this formula nests past the limit of {limits.LEVELS} levels"
 @memoized()
 def parse(text: str, start: str = "formula") -> Node:
     """The tree of a formula, or of a `series` to go over. Raises FormulaError."""
-    found = _tree_or_fault(text, start)
-    if isinstance(found, FormulaError):
-        raise found
-    return found
+    outcome = _tree_or_fault(text, start)
+    if isinstance(outcome, FormulaError):
+        raise outcome
+    return outcome
 
 
 @disk.cached_small
 def _tree_or_fault(text: str, start: str) -> Node | FormulaError:
-    """A fault is worth remembering too, since a text's default is first tried as a formula."""
+    """The tree or the error, cached alike, since a text's default is first tried as a formula."""
     try:
         return _parsed(text, start)
     except FormulaError as error:
@@ -74,9 +74,9 @@ def _check_size(text: str) -> None:
         if depth > limits.LEVELS:
             raise FormulaError(_TOO_DEEP, landmark.span(), "break it into named steps")
         if first.isdigit() and depth:
-            one, several = landmark[0].replace(",", ""), landmark[0].replace(",", ", ")
+            as_one, as_several = landmark[0].replace(",", ""), landmark[0].replace(",", ", ")
             message = f'"{landmark[0]}" could be one number or several'
-            raise FormulaError(message, landmark.span(), f"write {one}, or {several}")
+            raise FormulaError(message, landmark.span(), f"write {as_one}, or {as_several}")
 
 
 def for_brackets(text: str) -> str:
@@ -93,7 +93,7 @@ def for_brackets(text: str) -> str:
 
 
 def _lone_figure(text: str) -> Node | None:
-    """With nothing around it, a figure may be written in any of the ways that a design allows."""
+    """The node for a text that is only a figure, written in any way that a design allows."""
     if text.lstrip()[:1].isalpha() or _BARE_FRACTION.match(text):
         return None
     try:
@@ -108,7 +108,7 @@ def _lone_figure(text: str) -> Node | None:
 
 @memoized()
 def parse_template(text: str, offset: int = 0) -> Node:
-    """Words with `{formula}` holes. `offset` is where they start within a longer formula."""
+    """The tree of words with `{formula}` holes. `offset` is their start within a longer formula."""
     _check_length(text)
     pieces, holes, done = [""], [], 0
     for piece in _TEMPLATE_PIECE.finditer(text):

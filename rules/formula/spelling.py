@@ -13,13 +13,14 @@ _OF_TWO = {
 
 
 def called(name: str, arguments: list[Node], span: tuple[int, int]) -> Node:
+    """The node for a call to `name`, which may be sympy's spelling of an operator or a function."""
     if name == "piecewise":
         return nodes.Call(*_cases(arguments, span), said="if", span=span)
     if name in _OF_TWO:
         if len(arguments) != 2:
             raise FormulaError(f"{name.title()} takes 2 arguments, not {len(arguments)}", span)
-        sort, said = _OF_TWO[name]
-        return sort(*arguments, said=said, span=span)
+        node_type, operator = _OF_TWO[name]
+        return node_type(*arguments, said=operator, span=span)
     return nodes.Call(*arguments, said=_SYNONYMS.get(name, name), span=span)
 
 

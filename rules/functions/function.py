@@ -70,6 +70,8 @@ class Rounding(NamedTuple):
 
 
 class Function(NamedTuple):
+    """One function of the formula language."""
+
     name: str  # as a formula spells it
     arity: tuple[int, ...]  # how many arguments it may have; () if only the checker calls it
     typing: Callable[[Arguments], Type]  # checks the arguments, and gives the result's type

@@ -36,7 +36,7 @@ def _a_rung_and_a_count(arguments: Arguments) -> Type:
 
 
 def step(start: str, steps: float, ladder: str) -> str:
-    """`ladder` has its rungs in order, a line each."""
+    """The rung that is `steps` above `start`. `ladder` has its rungs in order, a line each."""
     raise_if_gap(start)
     rungs = ladder.split("\n")
     return rungs[min(max(rungs.index(start) + int(nearest(steps)), 0), len(rungs) - 1)]

@@ -24,17 +24,19 @@ def added_addresses(amendment: Amendment) -> list[str]:
 def names_supplied(
     adds: Definitions, edits: Iterable[AmendmentEdit], owners: Collection[str]
 ) -> set[str]:
-    """Normalized: new kinds, and the inputs, parts, rows and choices that `owners` gain."""
+    """The normalized names of new kinds, and of the inputs, parts, rows and choices of `owners`."""
     additions = [addition for addition in adds.additions if addition.block.name in owners]
     mixed_in = {parent.name for addition in additions for parent in addition.block.extends}
     blocks = [addition.block for addition in additions] + [
-        k for k in adds.kinds if k.name in mixed_in
+        kind for kind in adds.kinds if kind.name in mixed_in
     ]
     names = [kind.name for kind in adds.kinds]
     names += [entry.name for block in blocks for entry in block.entries]
-    names += [held.name for block in blocks for held in block.holds]
+    names += [held_kind.name for block in blocks for held_kind in block.holds]
     names += [
-        words[0] for a in additions for words, _, _ in flatten_table(a.rows, a.block.location)
+        words[0]
+        for addition in additions
+        for words, _, _ in flatten_table(addition.rows, addition.block.location)
     ]
     for edit in (edit for edit in edits if edit.words[0] in owners):
         if edit.words[2:] in (("default",), ("optional",)):
@@ -47,6 +49,7 @@ def names_supplied(
 def switched_off_suppliers(
     name: str, owners: Collection[str], catalogs: Iterable[Catalog], on: Collection[str]
 ) -> list[str]:
+    """The ids of the amendments that would supply `name`, but are off."""
     return [
         amendment.id
         for catalog in catalogs

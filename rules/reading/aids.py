@@ -93,7 +93,7 @@ def _export(name: str, shape: shapes.Export, within: Origin, at: Location) -> Ex
         _mention(shape.kind, at.at("kind")),
         _mention(shape.like, at.at("like")),
         shape.ending,
-        {key: _piece(each, at.at("piece", key)) for key, each in shape.piece.items()},
+        {key: _piece(piece, at.at("piece", key)) for key, piece in shape.piece.items()},
         shape.replace,
         origin_of(shape, within),
         at,
@@ -107,7 +107,10 @@ def _piece(written: object, at: Location) -> ExportPiece:
     is_read = isinstance(written, shapes.Piece)
     shape: Any = written if is_read else fitted(written, shapes.Piece, at, problems)
     refuse_any(problems)
-    if sum(each is not None for each in (shape.text, shape.join, shape.use, shape.fields)) != 1:
+    if (
+        sum(content is not None for content in (shape.text, shape.join, shape.use, shape.fields))
+        != 1
+    ):
         raise refusal("a piece has just one of text, join, use and fields", at, on_key=True)
     if shape.each and shape.kinds:
         raise refusal("give either each or kinds", at, on_key=True)
@@ -131,7 +134,7 @@ def _piece(written: object, at: Location) -> ExportPiece:
 
 def _pieces(written: list[Any], at: Location) -> list[ExportPiece]:
     _refuse_if_too_deep(at)
-    return [_piece(each, at.at(number)) for number, each in enumerate(written)]
+    return [_piece(piece, at.at(number)) for number, piece in enumerate(written)]
 
 
 def _fields(written: Mapping[str, Any], at: Location) -> dict[str, Field]:
@@ -193,13 +196,16 @@ def _prompt(shape: shapes.Prompt, at: Location) -> Prompt:
         Formula(shape.each, at.at("each")),
         _formula(shape.when, at.at("when")),
         Formula(shape.text, at.at("text"), is_template=True),
-        {label: _inputs(each, at.at("answers", label)) for label, each in shape.answers.items()},
+        {
+            label: _inputs(inputs, at.at("answers", label))
+            for label, inputs in shape.answers.items()
+        },
         _formula(shape.lapses, at.at("lapses")),
     )
 
 
 def _ratio(word: str, worth: str, at: Location) -> float:
-    """Of what the game takes the unit to be, to what it is."""
+    """The ratio of what the game takes a unit to be, to what the unit really is."""
     unit = read_unit(word, at)
     try:
         figure = read_figure(worth)

@@ -56,22 +56,23 @@ class StatedAlternative(NamedTuple):
 
 
 def stated_in(
-    said: shapes.Definitions, within: Origin, at: Location
+    shape: shapes.Definitions, within: Origin, at: Location
 ) -> Iterator[StatedAlternative]:
-    if isinstance(said, shapes.Amendment) and said.instead is not None:
-        title = said.label or titled(normalized(within.amendment.partition("/")[2]))
-        yield StatedAlternative((), title, said.instead, within, at)
-    if isinstance(said, shapes.Amendment):
-        yield from _in_sets(said.set, within, at.at(RuleAction.SET.key))
+    """The alternatives that a file's or an amendment's definitions state."""
+    if isinstance(shape, shapes.Amendment) and shape.instead is not None:
+        title = shape.label or titled(normalized(within.amendment.partition("/")[2]))
+        yield StatedAlternative((), title, shape.instead, within, at)
+    if isinstance(shape, shapes.Amendment):
+        yield from _in_sets(shape.set, within, at.at(RuleAction.SET.key))
     for key in ("kind", RuleAction.ADD.key, "table"):
-        for owner, block in getattr(said, key).items():
+        for owner, block in getattr(shape, key).items():
             yield from _in_block(owner, block, origin_of(block, within), at.at(key, owner))
 
 
 def _in_sets(
     written: Mapping[str, Any], within: Origin, at: Location
 ) -> Iterator[StatedAlternative]:
-    """A member's keys may be given in one table, or each on a line of its own."""
+    """The alternatives in a `set`. A member's keys may be in one table, or on a line each."""
     members: dict[tuple[str, ...], dict[str, Any]] = {}
     places: dict[tuple[str, ...], Location] = {}
     for words, value, place in flatten_table(written, at):
@@ -114,7 +115,7 @@ def _in_block(owner: str, block: Any, origin: Origin, at: Location) -> Iterator[
                     has_a_formula=sort in ("input", "value", "check"),
                 )
     listed = block.columns if isinstance(block, shapes.Table) else ()
-    columns = [formula_text(each) for each in listed]
+    columns = [formula_text(column) for column in listed]
     rows = getattr(block, "rows", {})
     yield from _in_rows(rows, (owner,), title, columns, origin, at.at("rows"))
 
@@ -127,15 +128,15 @@ def _in_rows(
     within: Origin,
     at: Location,
 ) -> Iterator[StatedAlternative]:
-    """`written` is some rows, a row, its cells or a cell. Its faults are found with its table."""
+    """The alternatives in some rows, a row, its cells or a cell. Faults are left to the table."""
     inner: list[tuple[str | int, tuple[str, ...], object]] = []
     if isinstance(written, list):
-        inner = [(n, (*words, *columns[n : n + 1]), each) for n, each in enumerate(written)]
+        inner = [(n, (*words, *columns[n : n + 1]), item) for n, item in enumerate(written)]
     elif isinstance(written, dict):
         remarks = {key: written[key] for key in _REMARKS if key in written}
         inner = [
-            (key, words if key == "cells" else (*words, key), each)
-            for key, each in written.items()
+            (key, words if key == "cells" else (*words, key), item)
+            for key, item in written.items()
             if key not in remarks
         ]
         if words[1:] and "instead" in remarks and "instead" not in columns:
@@ -148,9 +149,9 @@ def _in_rows(
                 at,
                 has_a_formula="value" in written,
             )
-    for key, its_words, each in inner:
-        if isinstance(each, dict | list):
-            yield from _in_rows(each, its_words, title, columns, within, at.at(key))
+    for key, its_words, item in inner:
+        if isinstance(item, dict | list):
+            yield from _in_rows(item, its_words, title, columns, within, at.at(key))
 
 
 def _title(name: str, shape: object) -> str:

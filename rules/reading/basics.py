@@ -24,7 +24,7 @@ _NAMED_TYPES = {
 
 
 def origin_of(shape: shapes.Described | shapes.Amendment, within: Origin) -> Origin:
-    """Chapter, page and confidence carry down from the enclosing block; remarks do not."""
+    """A block's origin. Chapter, page and confidence carry down from `within`; remarks do not."""
     return Origin(
         within.catalog,
         within.amendment,
@@ -91,15 +91,15 @@ def read_unit(text: str, location: Location) -> Unit:
 
 
 def type_named(text: str, location: Location) -> Type:
-    """A unit, or a word such as "text"."""
+    """The type that a unit, or a word such as "text", stands for."""
     return _NAMED_TYPES.get(text) or Type("number", read_unit(text, location))
 
 
 def read_type(shape: shapes.Typed, location: Location) -> Type | None:
     part = shape.part if isinstance(shape, shapes.Input) else None
     numeric = shape.type in ("number", "whole")
-    said = [shape.unit, shape.choice, part, None if numeric and shape.unit else shape.type]
-    if sum(word is not None for word in said) > 1:
+    declarations = [shape.unit, shape.choice, part, None if numeric and shape.unit else shape.type]
+    if sum(word is not None for word in declarations) > 1:
         raise refusal("give only one of unit, choice, type and part", location, on_key=True)
     if part is not None:
         return Type("part", kinds=frozenset([part]))

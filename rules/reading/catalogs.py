@@ -143,14 +143,14 @@ def _documents(
 def _heading(
     documents: list[tuple[shapes.CatalogFile, Location]], problems: list[Problem]
 ) -> tuple[shapes.Heading, Location]:
-    found = [(file.catalog, at.at("catalog")) for file, at in documents if file.catalog]
-    if not found:
+    headings = [(file.catalog, at.at("catalog")) for file, at in documents if file.catalog]
+    if not headings:
         fix = 'begin it with a line [catalog], and under that, id = "a-short-name"'
         raise InputError(*problems or [Problem("this catalog has no id", documents[0][1], (fix,))])
-    if len(found) > 1:
+    if len(headings) > 1:
         message = "a folder is one catalog, so only one of its files has [catalog]"
-        raise refusal(message, found[1][1], f"the first is at {found[0][1]}")
-    return found[0]
+        raise refusal(message, headings[1][1], f"the first is at {headings[0][1]}")
+    return headings[0]
 
 
 def _valid_id(name: str, location: Location) -> str:
@@ -163,7 +163,9 @@ def _named_formula(
     name: str, shape: shapes.NamedFormula, within: Origin, at: Location
 ) -> NamedFormula:
     valid_name(name, at, RESERVED)
-    takes = (valid_name(each, at.at("takes"), RESERVED) for each in shapes.as_list(shape.takes))
+    takes = (
+        valid_name(parameter, at.at("takes"), RESERVED) for parameter in shapes.as_list(shape.takes)
+    )
     return NamedFormula(
         tuple(takes), Formula(shape.gives, at.at("gives")), origin_of(shape, within)
     )
@@ -249,21 +251,21 @@ def _examples(shape: shapes.Definitions, origin: Origin, location: Location) -> 
 def _amendments(
     document: shapes.CatalogFile, origin: Origin, at: Location, problems: list[Problem]
 ) -> Iterator[tuple[Amendment, shapes.Amendment]]:
-    """An alternative comes straight after what it is the alternative to."""
+    """A file's amendments. An alternative comes straight after what it is the alternative to."""
 
     def alternatives(
-        said: shapes.Definitions, within: Origin, at: Location
+        definitions: shapes.Definitions, within: Origin, at: Location
     ) -> Iterator[tuple[Amendment, shapes.Amendment]]:
-        for alternative in stated_in(said, within, at):
+        for alternative in stated_in(definitions, within, at):
             with collecting(problems):
                 shape = alternative.as_amendment(problems)
-                found = _amendment(
+                amendment = _amendment(
                     alternative.name, shape, origin, alternative.location.at("instead"), problems
                 )
                 address = ".".join(alternative.words) or alternative.origin.amendment
                 yield (
                     replace(
-                        found, instead_of=Ruling(alternative.title, address, alternative.origin)
+                        amendment, instead_of=Ruling(alternative.title, address, alternative.origin)
                     ),
                     shape,
                 )

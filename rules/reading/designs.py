@@ -40,6 +40,7 @@ def read_design(
 
 
 def design_in_place(written: Mapping[str, Any], location: Location, files: Files) -> Design:
+    """A design that is written inside another file, as an example's is."""
     reader = _Reader(files)
     design = reader.design(written, location)
     refuse_any(reader.problems)
@@ -54,12 +55,14 @@ def _keys_of(tables: list[Setting]) -> list[Setting]:
     ]
 
 
-def _own_words(keys: list[Setting]) -> dict[str, Setting]:
+def _format_keys(keys: list[Setting]) -> dict[str, Setting]:
     """The keys that belong to the file format, not to the rules."""
     return {name: key for key in keys if (name := normalized(key.path)) in DESIGN_KEYS}
 
 
 class _Reader:
+    """Reads one design and the designs that it is taken from, and collects the problems."""
+
     def __init__(self, files: Files, on_first_samples: bool = False) -> None:
         self._on_first_samples = on_first_samples
         self.problems: list[Problem] = []
@@ -83,22 +86,26 @@ class _Reader:
             self._designs[path] = None
             design = self.design(written, location)
             self._designs[path] = replace(design, root=design.root.with_label_of(path))
-        if found := self._designs[path]:
-            return found
+        if finished := self._designs[path]:
+            return finished
         raise refusal("these designs are taken from each other in a circle", named_at)
 
     def design(self, written: Mapping[str, Any], location: Location) -> Design:
         keys = _keys_of([Setting("", written, location)])
-        said = _own_words(keys)
+        format_keys = _format_keys(keys)
         self.notices += given_twice(written, location)
-        if "format" in said:
-            check_format(said["format"].value, said["format"].location)
-        base = self._origin(said["from"])[0] if "from" in said else Design(PartPlan(location))
+        if "format" in format_keys:
+            check_format(format_keys["format"].value, format_keys["format"].location)
+        base = (
+            self._origin(format_keys["from"])[0]
+            if "from" in format_keys
+            else Design(PartPlan(location))
+        )
         rules, states = base.rules, {state.name: state for state in base.states}
-        if given := said.get("rules"):
+        if given := format_keys.get("rules"):
             own = mentions(self._fit(given, list[str] | str), given.location)
             rules = rules + own if own and own[0].name.startswith(("+", "-")) else own
-        if given := said.get("states"):
+        if given := format_keys.get("states"):
             for name, changes in self._fit(given, dict[str, dict[str, Any]]).items():
                 at = given.location.at(name)
                 states[name] = State(name, "", titled(name), settings(changes, at), at)
@@ -108,6 +115,7 @@ class _Reader:
         return fitted(given.value, shape, given.location, self.problems)
 
     def _origin(self, given: Setting) -> tuple[Design, PartPlan]:
+        """The design that a `from` names, and the part of it that is taken."""
         at = given.location
         name, _, inner = self._fit(given, str).partition("#")
         path = shipped.design_path(name, at.source.folder, at, self._files)
@@ -118,24 +126,24 @@ class _Reader:
             self.notices.append(Problem(message, at, level="note"))
             path = first
         design = self.file(path, at)
-        found: Plans = design.root
+        plans: Plans = design.root
         listed, around = "", Surroundings({}, design.root.kind)
         for word in map(normalized, inner.split(".")) if inner else ():
-            known = by_name(found)
-            if word not in known:
-                raise refusal(f'{name} has no part "{word}" there', at, suggest(word, known))
-            if isinstance(found, PartPlan):
-                around = found.left_behind or around
-                own = {normalized(name): setting for name, setting in found.inputs.items()}
+            parts = by_name(plans)
+            if word not in parts:
+                raise refusal(f'{name} has no part "{word}" there', at, suggest(word, parts))
+            if isinstance(plans, PartPlan):
+                around = plans.left_behind or around
+                own = {normalized(name): setting for name, setting in plans.inputs.items()}
                 around = replace(around, inputs={**around.inputs, **own})
-            found = known[word]
+            plans = parts[word]
             listed = listed if word.isdecimal() else word
-            if isinstance(found, PartPlan) and not found.kind:
-                found = replace(found, kind=Mention(listed, found.location))
-        if isinstance(found, tuple):
+            if isinstance(plans, PartPlan) and not plans.kind:
+                plans = replace(plans, kind=Mention(listed, plans.location))
+        if isinstance(plans, tuple):
             raise refusal(f"that is a list of parts; say which, as in {inner}.1", at)
-        left_behind = found.left_behind or (around if inner else None)
-        return design, replace(found, taken_from=f"{path}#{inner}", left_behind=left_behind)
+        left_behind = plans.left_behind or (around if inner else None)
+        return design, replace(plans, taken_from=f"{path}#{inner}", left_behind=left_behind)
 
     def _part(
         self, keys: list[Setting], location: Location, base: PartPlan | None, depth: int
@@ -147,19 +155,21 @@ class _Reader:
             raise refusal(
                 f"parts nest past the limit of {limits.LEVELS} levels", location, on_key=True
             )
-        said = _own_words(keys)
-        if "from" in said:
-            base = self._origin(said["from"])[1]
+        format_keys = _format_keys(keys)
+        if "from" in format_keys:
+            base = self._origin(format_keys["from"])[1]
         elif (
             base
             and base.kind
-            and "kind" in said
-            and normalized(str(said["kind"].value)) != normalized(base.kind.name)
+            and "kind" in format_keys
+            and normalized(str(format_keys["kind"].value)) != normalized(base.kind.name)
         ):
             base = None  # another sort of thing, which the old inputs do not suit
-        plan = self._described(replace(base or PartPlan(location), location=location), said, depth)
+        plan = self._described(
+            replace(base or PartPlan(location), location=location), format_keys, depth
+        )
         inputs, parts = [], dict(plan.parts)
-        for spellings in self._alike(keys):
+        for spellings in self._grouped_by_name(keys):
             key, value, at = spellings[0]
             name = normalized(key).replace(".", "_")
             if name in DESIGN_KEYS:
@@ -184,11 +194,11 @@ class _Reader:
                     plan = with_settings(plan, listed, sort)
         return plan
 
-    def _alike(self, keys: list[Setting]) -> list[list[Setting]]:
-        """Tables with one name, such as [body.seat] and [Body.cargo] have, are one table."""
-        found: dict[str, list[Setting]] = {}
+    def _grouped_by_name(self, keys: list[Setting]) -> list[list[Setting]]:
+        """The keys, grouped by name. Tables such as [body.seat] and [Body.cargo] share one body."""
+        by_word: dict[str, list[Setting]] = {}
         for key in keys:
-            spellings = found.setdefault(word_of(key.path), [])
+            spellings = by_word.setdefault(word_of(key.path), [])
             if spellings and not all(
                 isinstance(setting.value, dict) for setting in (*spellings, key)
             ):
@@ -197,7 +207,7 @@ class _Reader:
                 self.problems.append(Problem(message, key.location, (first,), on_key=True))
             else:
                 spellings.append(key)
-        return list(found.values())
+        return list(by_word.values())
 
     def _revised(self, tables: list[Setting], old: Plans | None, depth: int) -> Plans:
         """A part as its tables write it over `old`. A key that is a number picks one of several."""
@@ -216,7 +226,7 @@ class _Reader:
             return plans
         if isinstance(plans, PartPlan) and not plans.copies:  # only the rules can have made several
             rows = dict(plans.parts)
-            for changes in self._alike(numbered):
+            for changes in self._grouped_by_name(numbered):
                 word = changes[0].path.lstrip("0") or "0"
                 row = rows.get(word)
                 base = row if isinstance(row, PartPlan) else None
@@ -224,7 +234,7 @@ class _Reader:
                 rows[word] = replace(plan, is_numbered=True)
             return replace(plans, parts=rows)
         items = list(plans if isinstance(plans, tuple) else plans.as_list())
-        for changes in self._alike(numbered):
+        for changes in self._grouped_by_name(numbered):
             word, _, item_at = changes[0]
             if not 1 <= (number := int(word[:9])) <= len(items):
                 fix = f"list several with [[{name}]], or with copies"
@@ -235,25 +245,28 @@ class _Reader:
     def _all_copies(
         self, keys: list[Setting], at: Location, copies: tuple[PartPlan, ...], depth: int
     ) -> tuple[PartPlan, ...]:
-        """Those of another file, some of which differ. Any more of them are like the last."""
+        """Another file's unlike copies, each revised by `keys`. Extra ones are like the last."""
         changed = [self._part(keys, at, copy, depth) for copy in copies]
         count = changed[0].copies or len(changed)
         changed += [replace(changed[-1], label="")] * (count - len(changed))
         return tuple(replace(plan, copies=0) for plan in changed[:count])
 
     def _size(self, plan: PartPlan) -> int:
-        """With `copies` and `from`, there may be far more parts than are written."""
+        """A plan's number of parts, which `copies` and `from` make far more than are written."""
         if id(plan) not in self._sizes:
-            held = (
-                each
+            children = (
+                child
                 for plans in plan.parts.values()
-                for each in (plans if isinstance(plans, tuple) else (plans,))
+                for child in (plans if isinstance(plans, tuple) else (plans,))
             )
-            self._sizes[id(plan)] = plan, (plan.copies or 1) * (1 + sum(map(self._size, held)))
+            self._sizes[id(plan)] = plan, (plan.copies or 1) * (1 + sum(map(self._size, children)))
         return self._sizes[id(plan)][1]
 
-    def _described(self, plan: PartPlan, said: Mapping[str, Setting], depth: int) -> PartPlan:
-        for key, given in said.items():
+    def _described(
+        self, plan: PartPlan, format_keys: Mapping[str, Setting], depth: int
+    ) -> PartPlan:
+        """`plan`, with what the keys of the file format say: its kind, name, copies and so on."""
+        for key, given in format_keys.items():
             with collecting(self.problems):
                 if key in _TOP_ONLY and depth:
                     fix = "move it above the first [heading]"
@@ -272,8 +285,8 @@ class _Reader:
                     plan = replace(plan, copies=copies)
                 elif key == "without":
                     paths = {
-                        m.name: m
-                        for m in mentions(self._fit(given, list[str] | str), given.location)
+                        mention.name: mention
+                        for mention in mentions(self._fit(given, list[str] | str), given.location)
                     }
                     # Last first, so that each number still means the part that it did.
                     for path in (paths[n] for n in sorted(paths, key=natural_order, reverse=True)):

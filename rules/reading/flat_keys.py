@@ -30,22 +30,24 @@ class FlatKey(NamedTuple):
 
 
 def word_of(key: str) -> str:
-    """A one-letter name keeps its case, for rules that tell `S` from `s`."""
+    """A key, normalized. A one-letter name keeps its case, for rules that tell `S` from `s`."""
     return key.strip() if len(key.strip()) == 1 else normalized(key)
 
 
 def path_words(path: str) -> Words:
-    """Of the path of an input, a value or a check."""
+    """The normalized words of the path of an input, a value or a check."""
     *parts, name = path.split(".")
     return (*map(normalized, parts), word_of(name)) if path else ()
 
 
 def is_list_of_parts(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, Mapping) for v in value)
+    return (
+        isinstance(value, list) and bool(value) and all(isinstance(item, Mapping) for item in value)
+    )
 
 
 def is_tables(value: object) -> bool:
-    """One table, or a list of them."""
+    """Whether `value` is one table, or a list of them."""
     return isinstance(value, Mapping) or is_list_of_parts(value)
 
 
@@ -88,12 +90,12 @@ def _followed_by(flat_key: FlatKey, words: Sequence[str]) -> FlatKey:
 def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]:
     """A warning for each input, pin or waiver that is given in two places."""
     alike: dict[tuple[Words, Words], list[FlatKey]] = {}
-    for flat_key in (each for each in flatten(written) if not each.is_part):
+    for flat_key in (flat_key for flat_key in flatten(written) if not flat_key.is_part):
         alike.setdefault((flat_key.under, flat_key.path), []).append(flat_key)
     problems = []
-    for (_, path), said in alike.items():
+    for (_, path), flat_keys in alike.items():
         # A part's tables are read first, and then its own keys, from the top down.
-        *losers, winner = sorted(said, key=lambda flat_key: -_depth(flat_key))
+        *losers, winner = sorted(flat_keys, key=lambda flat_key: -_depth(flat_key))
         for loser in losers:
             used, unused = (location.at(*flat_key.keys) for flat_key in (winner, loser))
             first, second = sorted((used.line, unused.line))
@@ -104,6 +106,6 @@ def given_twice(written: Mapping[str, Any], location: Location) -> list[Problem]
 
 
 def _depth(flat_key: FlatKey) -> int:
-    """Of the part in whose table it is written."""
+    """The depth of the part in whose table a key is written."""
     names = [normalized(str(key)) for key in flat_key.keys]
     return names.index(flat_key.under[0]) if flat_key.under else len(names)

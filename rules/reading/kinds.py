@@ -44,13 +44,15 @@ def read_block(
             with collecting(problems):
                 valid_name(member, at, _NOT_FOR_DESIGNS if sort in ("input", "part") else RESERVED)
                 if isinstance(written, shapes.Described):
-                    keys, said = read_keys(name, written, at), written
+                    keys, described = read_keys(name, written, at), written
                 else:
-                    keys, said = {"body": body(name, written, at)}, shapes.Described()
+                    keys, described = {"body": body(name, written, at)}, shapes.Described()
                 if sort != "input":
                     keys |= block_guard
                 entries.append(
-                    Entry(name, member, RuleAction.ADD, sort, keys, origin_of(said, origin), at)
+                    Entry(
+                        name, member, RuleAction.ADD, sort, keys, origin_of(described, origin), at
+                    )
                 )
     extends = mentions(shape.extends, location.at("extends"), within.amendment)
     holds = mentions(shape.holds, location.at("holds"), within.amendment)
@@ -83,37 +85,37 @@ def body(kind: str, written: object, location: Location) -> Formula:
 
 def read_keys(kind: str, shape: shapes.Described, location: Location) -> MemberKeys:
     """The keys that a member's definition gives, with formulas and types read."""
-    said = {key: getattr(shape, key) for key in shape.__struct_fields__}
-    said = {key: value for key, value in said.items() if value is not None}
-    if "formula" in said and "text" in said:
+    given = {key: getattr(shape, key) for key in shape.__struct_fields__}
+    given = {key: value for key, value in given.items() if value is not None}
+    if "formula" in given and "text" in given:
         raise refusal("give either a formula or a text", location, on_key=True)
-    if not 1 <= said.get("digits", 1) <= _MOST_DIGITS:
+    if not 1 <= given.get("digits", 1) <= _MOST_DIGITS:
         raise refusal(f"digits is from 1 to {_MOST_DIGITS}", location.at("digits"))
-    keys: dict[str, Any] = {key: said[key] for key in _PLAIN_KEYS if key in said}
+    keys: dict[str, Any] = {key: given[key] for key in _PLAIN_KEYS if key in given}
     if isinstance(shape, shapes.Shown) and "{" in keys.get("label", ""):
         # Only a sheet can fill its holes.
         keys["sheet_label"] = Formula(keys.pop("label"), location.at("label"), kind, True)
-    if "aliases" in said:
-        keys["aliases"] = tuple(shapes.as_list(said["aliases"]))
-    if "labels" in said:
-        keys["labels"] = {normalized(name): label for name, label in said["labels"].items()}
+    if "aliases" in given:
+        keys["aliases"] = tuple(shapes.as_list(given["aliases"]))
+    if "labels" in given:
+        keys["labels"] = {normalized(name): label for name, label in given["labels"].items()}
     for key in (*_FORMULA_KEYS, *_TEMPLATE_KEYS):
-        if key in said:
-            formula = body(kind, said[key], location.at(key))
+        if key in given:
+            formula = body(kind, given[key], location.at(key))
             keys["body" if key in BODY_KEYS else key] = formula._replace(
                 is_template=key in _TEMPLATE_KEYS
             )
     for key in ("over", "set"):
-        if key in said:
+        if key in given:
             keys[key] = {
                 name: body(kind, written, location.at(key, name))
-                for name, written in said[key].items()
+                for name, written in given[key].items()
             }
-    if "accepts" in said:
+    if "accepts" in given:
         at = location.at("accepts")
         keys["accepts"] = tuple(
             (read_unit(unit, at.at(unit)), body(kind, worth, at.at(unit)))
-            for unit, worth in said["accepts"].items()
+            for unit, worth in given["accepts"].items()
         )
     if isinstance(shape, shapes.Typed) and (declared := read_type(shape, location)):
         keys["type"] = declared

@@ -9,6 +9,7 @@ from wainwright.rules.sources.problems import refusal
 
 
 def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
+    """`plan`, less the part or the input that `words` lead to."""
     word, *rest = words
     parts = dict(plan.parts)
     inputs = {key: setting for key, setting in plan.inputs.items() if normalized(key) != word}
@@ -27,6 +28,6 @@ def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
         parts = {**plan.parts, word: without(inner, rest, path)}
     elif rest:
         left = without(PartPlan(path.location, parts=by_name(inner)), rest, path).parts
-        items = tuple(p for p in left.values() if isinstance(p, PartPlan))
+        items = tuple(item for item in left.values() if isinstance(item, PartPlan))
         parts = {**plan.parts, word: items} if items else parts
     return replace(plan, parts=parts)

@@ -31,15 +31,16 @@ def fitted(data: object, shape: type[Shape], location: Location, problems: list[
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError:
-        found: list[Problem] = []
-        pruned = _pruned(data, inspect.type_info(shape), location, found)
+        misfits: list[Problem] = []
+        pruned = _pruned(data, inspect.type_info(shape), location, misfits)
     if pruned is _UNFIT:
-        raise InputError(*found)
-    problems += found
+        raise InputError(*misfits)
+    problems += misfits
     return msgspec.convert(pruned, shape)
 
 
 def _pruned(data: Any, shape: inspect.Type, location: Location, problems: list[Problem]) -> Any:
+    """`data` less whatever does not fit `shape`, or _UNFIT if none of it can be kept."""
     options = shape.types if isinstance(shape, inspect.UnionType) else (shape,)
     if any(isinstance(option, inspect.AnyType) for option in options):
         return data
@@ -91,14 +92,14 @@ def _pruned_fields(
 
 
 def _joined(data: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """[Amendment.a] and [amendment.b] are in one table, unless they would overlap."""
+    """`data`, with tables such as [Amendment.a] and [amendment.b] joined, unless they overlap."""
     joined: dict[str, Any] = {}
     firsts: dict[str, str] = {}
     for key, item in data.items():
         first = firsts.setdefault(find(key, names) or key, key)
-        known = joined.get(first)
-        if isinstance(known, dict) and isinstance(item, dict) and known.keys().isdisjoint(item):
-            joined[first] = known | item
+        earlier = joined.get(first)
+        if isinstance(earlier, dict) and isinstance(item, dict) and earlier.keys().isdisjoint(item):
+            joined[first] = earlier | item
         else:
             joined[key] = item
     return joined

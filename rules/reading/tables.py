@@ -89,7 +89,10 @@ def _with_headings(table: Table, headings: list[str], location: Location) -> Tab
         table,
         keys=tuple(labelled[: len(table.keys)]),
         across=table.across and labelled[-1],
-        columns={**table.columns, **{n: c._replace(label=label) for (n, c), label in headed}},
+        columns={
+            **table.columns,
+            **{name: column._replace(label=label) for (name, column), label in headed},
+        },
     )
 
 
@@ -98,11 +101,11 @@ def with_labels(
 ) -> Table:
     if not labels:
         return table
-    known = {name for position in range(len(table.all_keys)) for name in table.names(position)}
+    names = {name for position in range(len(table.all_keys)) for name in table.names(position)}
     problems += [
-        Problem(f'"{table.name}" has no "{name}"', location.at(name), (suggest(name, known),))
+        Problem(f'"{table.name}" has no "{name}"', location.at(name), (suggest(name, names),))
         for name in labels
-        if normalized(name) not in known
+        if normalized(name) not in names
     ]
     given = {normalized(name): label for name, label in labels.items()}
     return replace(table, labels={**table.labels, **given})
@@ -176,7 +179,7 @@ def _written_rows(
 
 
 def _are_decimals(tree: Mapping[str, Any], table: Table) -> bool:
-    """TOML reads an unquoted `rows.0.5 = [...]` as a table `0` with a key `5`."""
+    """Whether `tree` is of decimals. TOML reads a bare `rows.0.5` as a table `0`, key `5`."""
     return (
         table.keys[-1].mode != "name"
         and bool(tree)
@@ -211,8 +214,10 @@ def _row(
         and "cells" not in written
         and (remarks := _REMARKS & written.keys() - table.columns.keys())
     ):
-        said = fitted({key: written[key] for key in remarks}, shapes.Described, location, problems)
-        origin = origin_of(said, origin)
+        described = fitted(
+            {key: written[key] for key in remarks}, shapes.Described, location, problems
+        )
+        origin = origin_of(described, origin)
         written = {key: item for key, item in written.items() if key not in remarks}
     elif isinstance(written, dict) and "cells" in written:
         shape = fitted(written, shapes.Row, location, problems)
@@ -222,8 +227,8 @@ def _row(
         cells |= _made_from_rows(table, Cell(written, origin, at, is_one_of_many=True))
     elif isinstance(written, dict):
         if EVERY in written:
-            each = read_cell(written[EVERY], origin, at.at(EVERY), problems)
-            cells |= _made_from_rows(table, each._replace(is_one_of_many=True))
+            shared_cell = read_cell(written[EVERY], origin, at.at(EVERY), problems)
+            cells |= _made_from_rows(table, shared_cell._replace(is_one_of_many=True))
         for key, item in ((key, item) for key, item in written.items() if key != EVERY):
             cells[column_label(table, key, at.at(key))] = read_cell(
                 item, origin, at.at(key), problems
@@ -243,20 +248,22 @@ def _row(
 
 
 def _made_from_rows(table: Table, cell: Cell) -> dict[str, Cell]:
-    """One formula serves for every figure. Words, and yes or no, are those of its first row."""
+    """The cells of a row given as one formula. Words, and yes or no, come from its first row."""
     others = [name for name, column in table.columns.items() if column.type.sort != "number"]
     copied = {}
     if others and cell.content not in NO_ENTRY:
         from wainwright.rules.formula.earlier import paths_named
 
-        names = (each.removeprefix(f"{table.name}.") for each in paths_named(str(cell.content)))
-        if not (first := next(filter(None, (find(each, table.rows) for each in names)), None)):
+        names = (path.removeprefix(f"{table.name}.") for path in paths_named(str(cell.content)))
+        if not (first := next(filter(None, (find(name, table.rows) for name in names)), None)):
             fix = suggest(str(cell.content), table.rows)
             raise refusal(f'this names no earlier row of "{table.name}"', cell.location, fix)
         for name in others:
-            said = table.rows[first].cells[name][-1].content
-            is_plain_text = table.columns[name].type == TEXT or said in NO_ENTRY
-            copied[name] = cell._replace(content=said if is_plain_text else f"{table.name}.{first}")
+            content = table.rows[first].cells[name][-1].content
+            is_plain_text = table.columns[name].type == TEXT or content in NO_ENTRY
+            copied[name] = cell._replace(
+                content=content if is_plain_text else f"{table.name}.{first}"
+            )
     return dict.fromkeys(table.columns, cell) | copied
 
 

@@ -51,9 +51,8 @@ def read_toml(path: str, data: bytes) -> tuple[dict[str, Any], Location]:
     return document, Location(source)
 
 
-parsed = memoized(lambda _, data: SMALL + len(data) // 50)(
-    read_toml
-)  # for those who change nothing in it
+# The result is shared, so a caller must change nothing in it.
+parsed = memoized(lambda _, data: SMALL + len(data) // 50)(read_toml)
 
 
 def _depth(document: dict[str, Any]) -> int:

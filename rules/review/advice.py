@@ -23,7 +23,7 @@ from wainwright.rules.sources.problems import Problem
 
 
 def _entries_of(book: Rulebook, catalog: str) -> Iterator[Entry]:
-    """The formulas that its amendments give to members which are still there."""
+    """The formulas that a catalog's amendments give to members which are still there."""
     for touch in itertools.chain(*book.touches.values()):
         entry = touch.entry
         if entry and entry.origin.catalog == catalog and "body" in entry.keys:
@@ -35,7 +35,7 @@ def _in_use(book: Rulebook, member: Member) -> list[Entry]:
 
 
 def without_effect(book: Rulebook, catalog: str) -> list[Problem]:
-    """Each of a catalog's rules that can move no figure of any design."""
+    """A warning for each of a catalog's rules that can move no figure of any design."""
     problems = [*_idle_formulas(book, catalog), *_idle_cells(book, catalog)]
     problems += [
         _idle(amendment.location, "it has no set, wrap, add or remove")
@@ -49,9 +49,14 @@ def _idle(location: Location, cause: str) -> Problem:
     return Problem(f"this rule can have no effect: {cause}", location, on_key=True, level="warning")
 
 
-def _is_empty(each: Amendment) -> bool:
+def _is_empty(amendment: Amendment) -> bool:
     return not (
-        each.adds or each.edits or each.about or each.needs or each.excludes or each.settles
+        amendment.adds
+        or amendment.edits
+        or amendment.about
+        or amendment.needs
+        or amendment.excludes
+        or amendment.settles
     )
 
 
@@ -70,16 +75,18 @@ def _idle_formulas(book: Rulebook, catalog: str) -> Iterator[Problem]:
 
 
 def _idle_cells(book: Rulebook, catalog: str) -> Iterator[Problem]:
-    """A formula for many cells is idle only if it is so in all of them."""
+    """A warning for each replaced cell. A formula for many must be replaced in all of them."""
     replacers: dict[Location, list[Cell | None]] = {}
     for table in book.tables.values():
         for row, (name, column) in itertools.product(table.rows.values(), table.columns.items()):
             cells = row.cells[name]
             for number in (n for n in range(1, len(cells)) if cells[n].origin.catalog == catalog):
-                later = (c for c in cells[number + 1 :] if not _builds_on(book, c, column.type))
+                later = (
+                    cell for cell in cells[number + 1 :] if not _builds_on(book, cell, column.type)
+                )
                 replacers.setdefault(cells[number].location, []).append(next(later, None))
-    for location, each in replacers.items():
-        if all(each) and (last := each[-1]):
+    for location, successors in replacers.items():
+        if all(successors) and (last := successors[-1]):
             yield _idle(location, f"{last.origin.amendment} replaces it, at {last.location}")
 
 
@@ -95,7 +102,7 @@ def _looks_back(book: Rulebook, amendment: str) -> bool:
 
 
 def bands_crossed(book: Rulebook, catalog: str) -> Iterator[Problem]:
-    """A limit that is moved past a neighbour's puts the rows in another order."""
+    """A warning for each limit that is moved past a neighbour's, which reorders the rows."""
     ruleset = book.ruleset
     own = (
         amendment
@@ -112,7 +119,7 @@ def bands_crossed(book: Rulebook, catalog: str) -> Iterator[Problem]:
 
 
 def _is_in_order(table: Table) -> bool:
-    """Each band is named for the limit that it first had."""
+    """Whether the bands are still in the order of their names, which are their first limits."""
     runs: dict[object, list[tuple[str, str | float]]] = {}
     for name, row in table.rows.items() if table.keys[-1].mode != "name" else ():
         runs.setdefault(row.keys[:-1], []).append(
@@ -123,7 +130,7 @@ def _is_in_order(table: Table) -> bool:
     firsts = (
         [
             math.inf if name == NO_LIMIT else float(name)
-            for name, _ in sorted(run, key=lambda each: each[1])
+            for name, _ in sorted(run, key=lambda band: band[1])
         ]
         for run in runs.values()
     )
@@ -131,15 +138,14 @@ def _is_in_order(table: Table) -> bool:
 
 
 def overriders(book: Rulebook, catalog: str) -> list[Problem]:
-    """For each `set` in a catalog, the kinds and the designs that it does not reach."""
+    """A note for each `set` in a catalog that does not reach some kinds or some designs."""
     problems = []
-    for entry in (each for each in _entries_of(book, catalog) if each.action.overwrites):
+    for entry in (entry for entry in _entries_of(book, catalog) if entry.action.overwrites):
         members = dict(members_under(book, entry.kind, entry.name))
         fix = "to change theirs too, write wrap in place of set"
-        if deaf := [kind for kind, member in members.items() if is_overridden(entry, member)]:
-            message = (
-                f'this does not reach kinds with a "{entry.name}" of their own: {listing(deaf)}'
-            )
+        if overriding := [kind for kind, member in members.items() if is_overridden(entry, member)]:
+            names = listing(overriding)
+            message = f'this does not reach kinds with a "{entry.name}" of their own: {names}'
         elif entry.sort is None and any(member.sort == "input" for member in members.values()):
             message = (
                 f'this is only a default, so it does not reach designs that give "{entry.name}"'
@@ -174,8 +180,8 @@ class Compounding(NamedTuple):
 
 
 def find_compoundings(book: Rulebook) -> list[Compounding]:
-    """Among the rules that are not shipped."""
-    found: dict[tuple[Entry, Entry], list[str]] = {}
+    """The compoundings among the rules that are not shipped."""
+    kinds_by_pair: dict[tuple[Entry, Entry], list[str]] = {}
     own = (
         catalog.id for catalog in book.ruleset.catalogs if not catalog.location.source.is_shipped
     )
@@ -187,8 +193,11 @@ def find_compoundings(book: Rulebook) -> list[Compounding]:
             kind = book.kinds[name]
             for source in _sources(book, kind, member) if later in _in_use(book, member) else ():
                 for earlier in (entry for entry in _in_use(book, source) if entry in entries):
-                    found.setdefault((later, earlier), []).append(name)
-    return [Compounding(kinds, *pair, _eldest_labels(book, kinds)) for pair, kinds in found.items()]
+                    kinds_by_pair.setdefault((later, earlier), []).append(name)
+    return [
+        Compounding(kinds, *pair, _eldest_labels(book, kinds))
+        for pair, kinds in kinds_by_pair.items()
+    ]
 
 
 def _eldest_labels(book: Rulebook, names: list[str]) -> list[str]:
@@ -197,7 +206,7 @@ def _eldest_labels(book: Rulebook, names: list[str]) -> list[str]:
 
 
 def _scales(book: Rulebook, entry: Entry) -> bool:
-    """Whether it multiplies or divides what was there before."""
+    """Whether an entry multiplies or divides what was there before."""
     member = book.kinds[entry.kind].members.get(entry.name)
     stages = [n for n, stage in enumerate(member.stages) if stage.entry is entry] if member else []
     checked = book.check_stage(member, stages[0]) if member and stages else None
@@ -212,23 +221,29 @@ def _scales(book: Rulebook, entry: Entry) -> bool:
 def _sources(book: Rulebook, kind: Kind, member: Member) -> list[Member]:
     """The figures of its own part that a member is worked out from, at any remove."""
     members = [member]
-    for known in members:
-        for checked in filter(None, book.stages_in_use(known).values()):
+    for reader in members:
+        for checked in filter(None, book.stages_in_use(reader).values()):
             names = sorted(checked.own_reads)
-            members += [m for name in names if (m := kind.members.get(name)) and m not in members]
-    return [each for each in members[1:] if each.type.sort == "number"]
+            members += [
+                source
+                for name in names
+                if (source := kind.members.get(name)) and source not in members
+            ]
+    return [source for source in members[1:] if source.type.sort == "number"]
 
 
 def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
-    """The choices that a catalog adds to one table, but not to another that is read by them."""
+    """A warning for each choice that a catalog adds to one table, but not to another read by it."""
     problems = []
     for chosen, other, position in sorted(book.joins()):
         if not book.tables.keys() >= {chosen, other}:
             continue
-        table, known = book.tables[chosen], book.tables[other].names(position)
-        older = {n for n, origin in table.names().items() if origin.catalog != catalog}
+        table, other_names = book.tables[chosen], book.tables[other].names(position)
+        older = {name for name, origin in table.names().items() if origin.catalog != catalog}
         # A table that lacks older choices too is meant to be partial.
-        for name in table.names().keys() - older - known.keys() if older <= known.keys() else ():
+        for name in (
+            table.names().keys() - older - other_names.keys() if older <= other_names.keys() else ()
+        ):
             row = next(row for row in table.rows.values() if row.keys[0] == name)
             message = f'"{other}" is looked up by this choice too, but has no "{name}"'
             fix = f"add it under add.{other}.rows; wain show {other} gives the columns"

@@ -23,13 +23,17 @@ class _Version(NamedTuple):
 
 
 def conflicts(book: Rulebook) -> list[Problem]:
+    """A warning for each address that two such catalogs replace differently."""
     ruleset = book.ruleset
-    known = {c.id: {c.id, *c.overrules, *ruleset.requires.get(c.id, ())} for c in ruleset.catalogs}
+    aware_of = {
+        catalog.id: {catalog.id, *catalog.overrules, *ruleset.requires.get(catalog.id, ())}
+        for catalog in ruleset.catalogs
+    }
     problems = []
     for address, versions in _contested(book):
         for loser, winner in itertools.combinations(versions, 2):
             if (
-                loser.origin.catalog not in known[winner.origin.catalog]
+                loser.origin.catalog not in aware_of[winner.origin.catalog]
                 and not winner.reads_previous
                 and not _agree(winner, loser)
             ):
@@ -45,25 +49,30 @@ def conflicts(book: Rulebook) -> list[Problem]:
 
 
 def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:
+    """Each address that several edits reach, with the versions that they give it."""
     touched = Counter(touch.address for touches in book.touches.values() for touch in touches)
     for address in (address for address, count in touched.items() if count > 1):
         owner, _, rest = address.partition(".")
         if owner in book.kinds and (member := book.kinds[owner].member(rest)):
             versions = [
-                _Version(f.text, f, entry.origin, f.location, entry.reads("previous"))
-                for entry, f, *_ in member.stages
-                if f and not entry.action.defines and entry.kind == owner
+                _Version(
+                    formula.text, formula, entry.origin, formula.location, entry.reads("previous")
+                )
+                for entry, formula, *_ in member.stages
+                if formula and not entry.action.defines and entry.kind == owner
             ]
             yield address, versions
         elif owner in book.tables:
             yield address, list(_cell_versions(book, owner, address))
 
 
-def _agree(one: _Version, other: _Version) -> bool:
-    if isinstance(one.meaning, Formula) and isinstance(other.meaning, Formula):
-        is_wording = one.meaning.is_template or other.meaning.is_template
-        return one.text == other.text if is_wording else mean_the_same([one.text], [other.text])
-    return one.meaning == other.meaning
+def _agree(first: _Version, second: _Version) -> bool:
+    if isinstance(first.meaning, Formula) and isinstance(second.meaning, Formula):
+        is_wording = first.meaning.is_template or second.meaning.is_template
+        return (
+            first.text == second.text if is_wording else mean_the_same([first.text], [second.text])
+        )
+    return first.meaning == second.meaning
 
 
 def _cell_versions(book: Rulebook, name: str, address: str) -> Iterator[_Version]:

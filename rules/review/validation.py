@@ -17,7 +17,7 @@ from wainwright.rules.sources.unit_warnings import warnings_for_unit
 
 
 def checked_rulebook(ruleset: Ruleset) -> Rulebook:
-    """Raises InputError with every fault in the rules, whether a design would meet it or not."""
+    """The rulebook. Raises InputError with every fault, whether a design would meet it or not."""
     book, problems = _examined(ruleset, ruleset.notices)
     refuse_any(problems)
     return book
@@ -25,7 +25,7 @@ def checked_rulebook(ruleset: Ruleset) -> Rulebook:
 
 @memoized(LARGE)
 def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, list[Problem]]:
-    """`notices` are in the key since they are no part of a ruleset's equality."""
+    """The rulebook and its faults. `notices` is in the key, as a ruleset's equality omits it."""
     book, shipped = Rulebook(ruleset), shipped_among(ruleset.catalogs)
     sound = _as_shipped(shipped) if shipped else None
     return book, problems_since(book, sound) if sound else all_problems(book)
@@ -33,7 +33,7 @@ def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, lis
 
 @memoized(LARGE)
 def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
-    """With their usual amendments on. None if they do not check, as while being written."""
+    """The shipped catalogs' rulebook, with the usual amendments on; None if it has faults."""
     ruleset = Ruleset(catalogs, needs=dependencies_of(catalogs).needs)
     usual = [
         (True, [name]) for name, amendment in ruleset.amendments.items() if not amendment.optional
@@ -50,7 +50,7 @@ def _as_shipped(catalogs: tuple[Catalog, ...]) -> Rulebook | None:
 
 
 def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
-    """An audit goes back to the formulas that amendments replaced."""
+    """The packed checks, with those of replaced formulas too, since an audit goes back to them."""
     for member in {member for kind in book.kinds.values() for member in kind.members.values()}:
         for number in range(len(member.stages) - 1):
             with suppress(InputError):
@@ -60,15 +60,19 @@ def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
 
 @memoized(LARGE)
 def warnings_of(book: Rulebook) -> list[Problem]:
-    """Of a rulebook that has been checked."""
+    """The warnings for a rulebook that has been checked."""
     problems = [*conflicts(book), *book.unit_warnings]
-    for catalog in (each for each in book.ruleset.catalogs if not each.location.source.is_shipped):
+    for catalog in (
+        catalog for catalog in book.ruleset.catalogs if not catalog.location.source.is_shipped
+    ):
         on = (amendment.adds for amendment in catalog.amendments if amendment.id in book.ruleset.on)
-        for said in (catalog.definitions, *on):
-            for entry in (each for each in said.entries() if "type" in each.keys):
+        for definitions in (catalog.definitions, *on):
+            for entry in (entry for entry in definitions.entries() if "type" in entry.keys):
                 problems += warnings_for_unit(entry.keys["type"].unit, entry.location.at("unit"))
     for table in book.tables.values():
-        for column in (c for c in table.columns.values() if not c.location.source.is_shipped):
+        for column in (
+            column for column in table.columns.values() if not column.location.source.is_shipped
+        ):
             problems += warnings_for_unit(column.type.unit, column.location)
         for key in () if table.location.source.is_shipped else table.all_keys:
             problems += warnings_for_unit(key.unit, table.location.at("by"))

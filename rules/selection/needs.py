@@ -43,22 +43,24 @@ def with_every_amendment(catalogs: tuple[Catalog, ...]) -> Rulebook:
     """
     ruleset = Ruleset(catalogs, frozenset(Ruleset(catalogs).amendments))
     book = Rulebook(ruleset, with_removals=False)
-    if unheard := sets_always_overridden(book):
-        return Rulebook(replace(ruleset, always_overridden=unheard), with_removals=False)
+    if shadowed := sets_always_overridden(book):
+        return Rulebook(replace(ruleset, always_overridden=shadowed), with_removals=False)
     return book
 
 
 @memoized(MEDIUM)
 def dependencies_of(catalogs: tuple[Catalog, ...]) -> Dependencies:
-    """Those among the shipped catalogs are kept between runs; a GM's own are worked out on top."""
+    """The dependencies. The shipped catalogs' are cached; a GM's own are worked out on top."""
     shipped = shipped_among(catalogs)
-    known = _among_the_shipped(shipped) if shipped else Dependencies({}, frozenset())
+    of_shipped = _among_the_shipped(shipped) if shipped else Dependencies({}, frozenset())
     own = tuple(catalog for catalog in catalogs if catalog not in shipped)
     if not own:
-        return known
+        return of_shipped
     has_edits = any(amendment.edits for catalog in own for amendment in catalog.amendments)
-    unheard = with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
-    return _dependencies(catalogs, own, known)._replace(always_overridden=unheard)
+    shadowed = (
+        with_every_amendment(catalogs).ruleset.always_overridden if has_edits else frozenset()
+    )
+    return _dependencies(catalogs, own, of_shipped)._replace(always_overridden=shadowed)
 
 
 @disk.cached
@@ -67,7 +69,7 @@ def _among_the_shipped(catalogs: tuple[Catalog, ...]) -> Dependencies:
 
 
 def _dependencies(
-    catalogs: tuple[Catalog, ...], wanted: tuple[Catalog, ...], known: Dependencies
+    catalogs: tuple[Catalog, ...], wanted: tuple[Catalog, ...], of_shipped: Dependencies
 ) -> Dependencies:
     amendments = Ruleset(catalogs).amendments
     used: dict[str, set[str]] = {name: set() for name in ("", *Ruleset(wanted).amendments)}
@@ -81,14 +83,18 @@ def _dependencies(
         )
         for name, amendment in Ruleset(wanted).amendments.items()
     }
-    return Dependencies(known.needs | needs, known.plain_needs | used[""])
+    return Dependencies(of_shipped.needs | needs, of_shipped.plain_needs | used[""])
 
 
-def _are_rivals(one: Amendment, other: Amendment) -> bool:
-    """Alternatives may add the same names, and then each uses its own."""
-    pairs = ((one, other), (other, one))
-    excluded = any(full_id(mention, a) == b.id for a, b in pairs for mention in a.excludes)
-    return excluded and not set(added_addresses(one)).isdisjoint(added_addresses(other))
+def _are_rivals(first: Amendment, second: Amendment) -> bool:
+    """Whether two amendments exclude each other and add the same names, so each uses its own."""
+    pairs = ((first, second), (second, first))
+    excluded = any(
+        full_id(mention, excluder) == rival.id
+        for excluder, rival in pairs
+        for mention in excluder.excludes
+    )
+    return excluded and not set(added_addresses(first)).isdisjoint(added_addresses(second))
 
 
 def _uses(book: Rulebook, catalogs: tuple[Catalog, ...]) -> Iterator[tuple[str, str]]:
@@ -96,7 +102,11 @@ def _uses(book: Rulebook, catalogs: tuple[Catalog, ...]) -> Iterator[tuple[str, 
     for catalog in catalogs:
         yield from (("", adder) for adder in _owners(book, catalog.definitions))
         for user in catalog.amendments:
-            yield from ((user.id, o.amendment) for t in book.touches[user.id] for o in t.relies_on)
+            yield from (
+                (user.id, origin.amendment)
+                for touch in book.touches[user.id]
+                for origin in touch.relies_on
+            )
             yield from ((user.id, adder) for adder in _owners(book, user.adds))
     ids, base = {catalog.id for catalog in catalogs}, book.ruleset.catalogs[0].id
     for origin, check in pending_checks(book, written_in=ids):
@@ -106,11 +116,13 @@ def _uses(book: Rulebook, catalogs: tuple[Catalog, ...]) -> Iterator[tuple[str, 
 
 
 def _owners(book: Rulebook, definitions: Definitions) -> list[str]:
-    """What added the kinds and tables that these definitions extend, hold or add to."""
+    """The amendments that added the kinds and tables that `definitions` extend, hold or add to."""
     added_to = [addition.block for addition in definitions.additions]
     names = [block.name for block in added_to]
     names += [
-        m.name for block in (*definitions.kinds, *added_to) for m in (*block.extends, *block.holds)
+        mention.name
+        for block in (*definitions.kinds, *added_to)
+        for mention in (*block.extends, *block.holds)
     ]
     names += [section.rows.name for section in definitions.sections if section.rows]
     owners = (book.kinds.get(name) or book.tables.get(name) for name in names)

@@ -21,6 +21,8 @@ from wainwright.rules.sources.names import as_shipped
 
 
 class Renaming(NamedTuple):
+    """The names to change in a shipped catalog."""
+
     owners: frozenset[str]
     members: frozenset[tuple[str, str]]  # a kind and a name
     others: frozenset[tuple[str, str, str]]  # rows and states are left out, and not renamed
@@ -37,10 +39,10 @@ class Renaming(NamedTuple):
         )
         return replace(
             catalog,
-            digest=f"{catalog.digest} {[sorted(each) for each in self]}",
+            digest=f"{catalog.digest} {[sorted(names) for names in self]}",
             definitions=self._definitions(catalog.definitions),
             amendments=amendments,
-            collisions=self.owners.union(each[-1] for each in (*self.members, *self.others)),
+            collisions=self.owners.union(renamed[-1] for renamed in (*self.members, *self.others)),
         )
 
     def _owner(self, name: str) -> str:
@@ -53,7 +55,7 @@ class Renaming(NamedTuple):
         return as_shipped(name) if (sort, owner, name) in self.others else name
 
     def _any(self, value: Any) -> Any:
-        """Whatever names a kind or a table."""
+        """`value`, with every kind or table that it names renamed."""
         match value:
             case Formula():
                 return value._replace(kind=self._owner(value.kind))
@@ -63,20 +65,24 @@ class Renaming(NamedTuple):
                 kinds = frozenset(map(self._owner, value.kinds))
                 return value._replace(table=self._owner(value.table), kinds=kinds)
             case Mapping():
-                return {key: self._any(each) for key, each in value.items()}
+                return {key: self._any(item) for key, item in value.items()}
         return tuple(map(self._any, value)) if type(value) is tuple else value
 
-    def _definitions(self, said: Definitions) -> Definitions:
+    def _definitions(self, definitions: Definitions) -> Definitions:
         return Definitions(
-            list(map(self._table, said.tables)),
-            list(map(self._block, said.kinds)),
-            list(map(self._addition, said.additions)),
-            list(map(self._section, said.sections)),
-            [state for state in said.states if ("states", "-", state.name) not in self.others],
+            list(map(self._table, definitions.tables)),
+            list(map(self._block, definitions.kinds)),
+            list(map(self._addition, definitions.additions)),
+            list(map(self._section, definitions.sections)),
+            [
+                state
+                for state in definitions.states
+                if ("states", "-", state.name) not in self.others
+            ],
         )
 
     def _columns(self, table: str, by_name: Mapping[str, Any]) -> dict[str, Any]:
-        return {self._other("columns", table, name): each for name, each in by_name.items()}
+        return {self._other("columns", table, name): value for name, value in by_name.items()}
 
     def _table(self, table: Table) -> Table:
         columns = {
@@ -97,7 +103,11 @@ class Renaming(NamedTuple):
 
     def _addition(self, addition: Addition) -> Addition:
         name = addition.block.name
-        rows = {k: v for k, v in addition.rows.items() if ("rows", name, k) not in self.others}
+        rows = {
+            label: row
+            for label, row in addition.rows.items()
+            if ("rows", name, label) not in self.others
+        }
         columns = self._columns(name, addition.columns)
         return replace(addition, block=self._block(addition.block), rows=rows, columns=columns)
 
@@ -115,8 +125,10 @@ class Renaming(NamedTuple):
         keys = self._any(entry.keys)
         if inner := keys.get("kind"):
             keys["kind"] = self._owner(inner)
-            for way in keys.keys() & {"set", "over"}:
-                keys[way] = {self._member(inner, name): each for name, each in keys[way].items()}
+            for key in keys.keys() & {"set", "over"}:
+                keys[key] = {
+                    self._member(inner, name): formula for name, formula in keys[key].items()
+                }
         if "sheet" in keys:
             keys["sheet"] = self._other("sections", "-", keys["sheet"])
         name = self._member(entry.kind, entry.name)

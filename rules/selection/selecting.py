@@ -13,7 +13,7 @@ from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog
-from wainwright.rules.selection.name_collisions import with_room_made
+from wainwright.rules.selection.name_collisions import with_collisions_renamed
 from wainwright.rules.selection.needs import dependencies_of, full_id
 from wainwright.rules.selection.switching import switched
 from wainwright.rules.sources import limits, shipped
@@ -34,7 +34,7 @@ class _Switch(NamedTuple):
 
 
 def select(entries: Iterable[Mention], files: Files) -> Ruleset:
-    """Raises InputError, unless the faults are only within definitions: those it carries."""
+    """The ruleset for a list. It carries faults within definitions; others raise InputError."""
     loader = _Loader(files)
     loader.load_all(entries, ())
     refuse_any(loader.fatal and loader.problems + loader.fatal)
@@ -50,7 +50,7 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
 
 @memoized(MEDIUM)
 def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
-    """Less those amendments, and any that need them."""
+    """`catalog`, less the dormant amendments and any that need them."""
     gone, kept = set(dormant), []
     for amendment in catalog.amendments:
         if amendment.id in gone or any(
@@ -68,9 +68,11 @@ def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
 
 def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
     def awake(catalog: Catalog) -> Catalog:
-        return _without(catalog, dormant.intersection(each.id for each in catalog.amendments))
+        return _without(
+            catalog, dormant.intersection(amendment.id for amendment in catalog.amendments)
+        )
 
-    catalogs = with_room_made(tuple(map(awake, loader.in_order())))
+    catalogs = with_collisions_renamed(tuple(map(awake, loader.in_order())))
     ruleset = Ruleset(
         catalogs,
         needs=dependencies_of(catalogs).needs,
@@ -94,7 +96,7 @@ def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
     board = switched(ruleset, steps)
     return replace(
         ruleset,
-        catalogs=with_room_made(tuple(map(awake, loader.still_wanted(board.on)))),
+        catalogs=with_collisions_renamed(tuple(map(awake, loader.still_wanted(board.on)))),
         on=frozenset(board.on),
         notices=board.notices(),
         problems=tuple(dict.fromkeys(loader.problems)),
@@ -102,13 +104,15 @@ def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
 
 
 def catalogs_named(entries: Iterable[Mention], files: Files) -> tuple[Catalog, ...]:
-    """As many as can be read, with those that they require. Nothing is checked."""
+    """The listed catalogs that can be read, with those that they require. Nothing is checked."""
     loader = _Loader(files)
     loader.load_all(entries, ())
     return loader.in_order()
 
 
 class _Loader:
+    """Loads catalogs with all that they require, and notes the switches among the entries."""
+
     def __init__(self, files: Files) -> None:
         self._files = files
         self.catalogs: dict[str, Catalog] = {}
@@ -126,7 +130,7 @@ class _Loader:
         return loaded
 
     def _load_entry(self, entry: Mention, loading: tuple[Catalog, ...]) -> set[str]:
-        """The ids of the catalogs that the entry builds on."""
+        """Load one entry, and return the ids of the catalogs that it builds on."""
         text, at = entry.name.strip(), entry.location
         on = not text.startswith("-")
         text = text[1:].strip() if text[:1] in ("+", "-") else text
@@ -155,11 +159,11 @@ class _Loader:
         return {name, *self.requires[name]} if on else set()
 
     def _shipped_path(self, name: str, at: Location) -> str:
-        known = shipped.shipped_catalog_paths()
-        for path in known.values() if name not in known and not at.source.is_file else ():
+        paths = shipped.shipped_catalog_paths()
+        for path in paths.values() if name not in paths and not at.source.is_file else ():
             if gist(read_catalog(path, self._files).catalog.label) == gist(name):
                 return path
-        if name not in known:
+        if name not in paths:
             path = shipped.absolute_path(name, at.source.folder)
             own = [f"./{name}{end}" for end in (".toml", "") if os.path.exists(path + end)]
             ids = [
@@ -167,12 +171,14 @@ class _Loader:
                 for catalog in self.catalogs.values()
                 for amendment in catalog.amendments
             ]
-            meant = next((each for each in ids if each.endswith(f"/{name}")), None)
-            fix = suggest(meant or name, [meant] if meant else [*known, *self.catalogs])
+            meant = next(
+                (amendment_id for amendment_id in ids if amendment_id.endswith(f"/{name}")), None
+            )
+            fix = suggest(meant or name, [meant] if meant else [*paths, *self.catalogs])
             if name and own:
                 fix = f'for a catalog of your own, write "{own[0]}"'
             raise refusal(f'there is no catalog "{name}"', at, fix)
-        return known[name]
+        return paths[name]
 
     def _load(self, path: str, at: Location, loading: tuple[Catalog, ...]) -> str:
         catalog, problems = read_catalog(path, self._files, at)
@@ -185,7 +191,7 @@ class _Loader:
                     f'two catalogs have the id "{first.id}"', catalog.location.at("id"), other
                 )
             if first in loading:
-                circle = ", ".join(each.id for each in loading[loading.index(first) :])
+                circle = ", ".join(link.id for link in loading[loading.index(first) :])
                 raise refusal(f"these catalogs require each other in a circle: {circle}", at)
             return first.id
         if len(loading) > limits.LEVELS:
@@ -208,33 +214,32 @@ class _Loader:
 
     def amendments_meant(self, switch: _Switch) -> list[str]:
         catalog = self.catalogs.get(switch.catalog)
-        if (
-            catalog is None
-        ):  # switching off what is not loaded does nothing, but must be spelled right
+        # Switching off what is not loaded does nothing, but it must be spelled right.
+        if catalog is None:
             path = self._shipped_path(switch.catalog, switch.location)
             catalog = read_catalog(path, self._files).catalog
-        known = [amendment.id for amendment in catalog.amendments]
+        ids = [amendment.id for amendment in catalog.amendments]
         if not switch.amendment:
-            return known
+            return ids
         wanted = f"{catalog.id}/{switch.amendment}"
-        if found := find(wanted, known):
-            return [found]
+        if amendment_id := find(wanted, ids):
+            return [amendment_id]
         message = f'"{catalog.id}" has no amendment "{switch.amendment}"'
-        raise refusal(message, switch.location, suggest(wanted, known))
+        raise refusal(message, switch.location, suggest(wanted, ids))
 
     def meets(self, amendment: Amendment, in_use: set[str]) -> bool:
-        """Whether all that it is `only_with` is there."""
-        found = []
+        """Whether all that an amendment is `only_with` is in use."""
+        wanted = []
         for mention in amendment.only_with:
             catalog, _, name = mention.name.strip().lower().partition("/")
             if catalog not in self.catalogs and catalog not in shipped.shipped_catalog_paths():
                 return False  # someone's own, which is not in use
             meant = self.amendments_meant(_Switch(True, catalog, name, mention.location))
-            found += meant if name else [catalog]
-        return in_use.issuperset(found)
+            wanted += meant if name else [catalog]
+        return in_use.issuperset(wanted)
 
     def in_order(self) -> tuple[Catalog, ...]:
-        """As they were loaded, except that each comes after any that it overrules.
+        """The catalogs as they were loaded, except that each comes after any that it overrules.
 
         What a GM's own book says comes before the errata and all else that builds on the book.
         """
@@ -250,7 +255,7 @@ class _Loader:
         return tuple(placed)
 
     def still_wanted(self, on: set[str]) -> tuple[Catalog, ...]:
-        """A catalog switched off whole is dropped, unless it is a base that others stand on."""
+        """The catalogs, less any that is switched off whole and is no base for others."""
         off = {switch.catalog for switch in self.switches if not switch.on and not switch.amendment}
         kept: list[Catalog] = []
         for catalog in reversed(self.in_order()):

@@ -10,15 +10,17 @@ from wainwright.rules.selection.needs import full_id
 
 @memoized(MEDIUM)
 def _rivals_among(catalogs: tuple[Catalog, ...]) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {}
+    rivals: dict[str, set[str]] = {}
     for name, amendment in Ruleset(catalogs).amendments.items():
         for rival in (full_id(mention, amendment) for mention in amendment.excludes):
-            found.setdefault(name, set()).add(rival)
-            found.setdefault(rival, set()).add(name)
-    return found
+            rivals.setdefault(name, set()).add(rival)
+            rivals.setdefault(rival, set()).add(name)
+    return rivals
 
 
 class Switchboard:
+    """The amendments that are on, kept consistent with their needs and exclusions."""
+
     def __init__(self, ruleset: Ruleset) -> None:
         self.on = set(ruleset.on)
         self._ruleset = ruleset
@@ -27,25 +29,25 @@ class Switchboard:
 
     def switch_on(self, name: str) -> None:
         wanted = self._ruleset.with_needs([name])
-        for each in self._ruleset.in_order(wanted - self.on) if len(wanted) > 1 else wanted:
-            for rival in sorted((self._rivals.get(each, set()) & self.on) - wanted):
+        for needed in self._ruleset.in_order(wanted - self.on) if len(wanted) > 1 else wanted:
+            for rival in sorted((self._rivals.get(needed, set()) & self.on) - wanted):
                 self.switch_off([rival])
-                self._side_effects[rival] = False, f"it cannot be on with {each}"
-            self.on.add(each)
+                self._side_effects[rival] = False, f"it cannot be on with {needed}"
+            self.on.add(needed)
             if not self._ruleset.amendments[name].settles:
-                self._side_effects[each] = True, f"{name} needs it"
+                self._side_effects[needed] = True, f"{name} needs it"
         self._side_effects.pop(name, None)
 
     def switch_off(self, names: Iterable[str], announce: bool = True) -> None:
         for name in list(names):
-            for each in sorted(self._ruleset.with_dependents([name]) & self.on):
-                self.on.remove(each)
-                if announce or each.partition("/")[0] != name.partition("/")[0]:
-                    self._side_effects[each] = False, f"it needs {name}"
+            for dependent in sorted(self._ruleset.with_dependents([name]) & self.on):
+                self.on.remove(dependent)
+                if announce or dependent.partition("/")[0] != name.partition("/")[0]:
+                    self._side_effects[dependent] = False, f"it needs {name}"
             self._side_effects.pop(name, None)
 
     def notices(self) -> tuple[str, ...]:
-        """What was switched without being named, and why."""
+        """A line for each amendment that was switched without being named, saying why."""
         return tuple(
             f"{name} is switched {'on' if on else 'off'}: {reason}"
             for name, (on, reason) in self._side_effects.items()

@@ -24,19 +24,19 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def identity(path: str) -> str:
-    """The same for any two paths to one file."""
+    """A key that is the same for any two paths to one file."""
     return os.path.normcase(_as_listed(os.path.realpath(path)))
 
 
 def _as_listed(path: str) -> str:
-    """With the capitals that the disk has. macOS finds a file by any, and does not correct them."""
+    """`path` with the disk's own capitals. macOS finds a file by any, and does not correct them."""
     folder, name = os.path.split(path)
     if not name:
         return path
     if name != name.swapcase() and os.path.exists(os.path.join(folder, name.swapcase())):
         with suppress(OSError):
             listed = os.listdir(folder)
-            alike = (each for each in listed if each.casefold() == name.casefold())
+            alike = (entry for entry in listed if entry.casefold() == name.casefold())
             name = name if name in listed else next(alike, name)
     return os.path.join(_folder_as_listed(folder), name)
 
@@ -52,15 +52,15 @@ class FileSnapshot(NamedTuple):
     probes: dict[str, bool]  # whether there was a file at each of these paths
 
     def own(self) -> "FileSnapshot":
-        """Without the shipped files, which do not change while the program is running."""
+        """The snapshot without the shipped files, which do not change while the program runs."""
         kept: list[Any] = [
-            {p: was for p, was in each.items() if not is_shipped(p)} for each in self
+            {path: was for path, was in record.items() if not is_shipped(path)} for record in self
         ]
         return FileSnapshot(*kept)
 
 
 class Files:
-    """Reads anywhere, or only in `confined_to` and the shipped catalogs."""
+    """A reader of files: anywhere, or only in `confined_to` and the shipped catalogs."""
 
     def __init__(self, confined_to: str = "") -> None:
         self._confined_to = confined_to
@@ -72,28 +72,34 @@ class Files:
         self.probes: dict[str, bool] = {}
 
     def fork(self) -> "Files":
-        """Sees the same contents, but keeps its own record of what it reads."""
+        """A reader that sees the same contents, but keeps its own record of what it reads."""
         fork = Files(self._confined_to)
         fork._drafts, fork._read_before = self._drafts, self._read_before
         fork._listed_before = self._listed_before
         return fork
 
     def with_drafts(self, drafts: Mapping[str, bytes | None]) -> "Files":
-        """As if these files were saved; or for None, deleted."""
+        """A reader that sees `drafts` as if they were saved; or for None, deleted."""
         fork = Files(self._confined_to)
         fork._drafts = self._drafts | {identity(path): data for path, data in drafts.items()}
         # No draft is of a shipped file, so those need not be read again.
-        fork._read_before = {k: v for k, v in self._read_before.items() if k.startswith(SHIPPED)}
+        fork._read_before = {
+            path: data for path, data in self._read_before.items() if path.startswith(SHIPPED)
+        }
         fork._listed_before = {
-            k: v for k, v in self._listed_before.items() if k.startswith(SHIPPED)
+            path: listing
+            for path, listing in self._listed_before.items()
+            if path.startswith(SHIPPED)
         }
         return fork
 
     def seen(self) -> FileSnapshot:
+        """A snapshot of all that has been read so far."""
         digests = {path: hashlib.sha256(data).digest() for path, data in self.contents.items()}
         return FileSnapshot(digests, dict(self.listings), dict(self.probes))
 
     def are_as(self, seen: FileSnapshot) -> bool:
+        """Whether the files are still as the snapshot has them."""
         try:
             return (
                 all(self.is_file(path) == was for path, was in seen.probes.items())
@@ -107,6 +113,7 @@ class Files:
             return False
 
     def permit(self, path: str, named_at: Location | None = None) -> None:
+        """Refuse a path that may not be read."""
         if "\0" in path:
             raise refusal("a path cannot have a null character in it", named_at)
         folder = self._confined_to
@@ -156,18 +163,18 @@ class Files:
         return data
 
     def _listed(self, folder: str) -> tuple[str, ...]:
-        found = [
+        paths = [
             path for path in toml_files(folder) if not self._is_drafted(path) or self.is_file(path)
         ]
         for path, data in self._drafts.items():
             inner = os.path.relpath(path, identity(folder)) if is_within(path, folder) else SAMPLES
             is_new = data is not None and _is_toml(path) and not os.path.lexists(path)
-            found += (
+            paths += (
                 [os.path.join(folder, inner)]
                 if is_new and SAMPLES not in inner.split(os.sep)
                 else []
             )
-        return _in_name_order(found)
+        return _in_name_order(paths)
 
 
 def _read(path: str, named_at: Location | None) -> bytes:
@@ -185,8 +192,8 @@ def toml_files(folder: str, levels: int | None = None) -> tuple[str, ...]:
 
 
 def files_under(folder: str, levels: int | None, is_wanted: Callable[[str], bool]) -> list[str]:
-    """Through links too, but each folder once. `levels` is how many folders deep to go."""
-    found, visited = [], set()
+    """The wanted files, to `levels` folders deep. Links are followed, but each folder once."""
+    paths, visited = [], set()
     for parent, folders, names in os.walk(
         folder, onerror=_unlisted if levels is None else None, followlinks=True
     ):
@@ -199,12 +206,12 @@ def files_under(folder: str, levels: int | None, is_wanted: Callable[[str], bool
         folders[:] = sorted(
             name for name in folders if not (is_deepest or name in skipped or name.startswith("."))
         )
-        found += [os.path.join(parent, name) for name in names if is_wanted(name)]
-    return found
+        paths += [os.path.join(parent, name) for name in names if is_wanted(name)]
+    return paths
 
 
 def _unlisted(error: OSError) -> None:
-    """Passing over a folder would leave its rules out, unremarked."""
+    """Refuse a folder that cannot be listed, since passing over it would leave its rules out."""
     if not isinstance(error, FileNotFoundError | NotADirectoryError):
         raise refusal(f"cannot read {error.filename}: {error.strerror}", None)
 

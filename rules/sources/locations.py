@@ -34,7 +34,7 @@ class Source:
 
     @property
     def is_from_shell(self) -> bool:
-        """Whether it is an option of a command line, from which a shell may have dropped a `$`."""
+        """Whether the text is a command's option, from which a shell may have dropped a `$`."""
         return not self.is_file and self.path.startswith("--")
 
     @property
@@ -43,7 +43,7 @@ class Source:
 
     @property
     def folder(self) -> str:
-        """What relative paths in this text start from."""
+        """The folder that relative paths in this text start from."""
         return os.path.dirname(self.path) if self.is_file else os.getcwd()
 
     @functools.cached_property
@@ -54,6 +54,8 @@ class Source:
 
 
 class Location(NamedTuple):
+    """A place in a source, by the keys that lead to it."""
+
     source: Source
     keys: tuple[str | int, ...] = ()
 
@@ -79,13 +81,14 @@ class Location(NamedTuple):
 
     def as_written(self, length: int | None = None) -> "Keys":
         """The keys with the file's own capitals, where the reader forgave those."""
-        keys, known = self.keys[:length], self.source.positions
-        if keys in known:
+        keys, positions = self.keys[:length], self.source.positions
+        if keys in positions:
             return keys
         spelling = [normalized(str(key)) for key in keys]
-        alike = (each for each in known if len(each) == len(keys))
+        alike = (written for written in positions if len(written) == len(keys))
         return next(
-            (each for each in alike if [normalized(str(key)) for key in each] == spelling), keys
+            (written for written in alike if [normalized(str(key)) for key in written] == spelling),
+            keys,
         )
 
     def written(self) -> str:

@@ -30,12 +30,12 @@ _SEPARATORS = re.compile(r"[\s\-_]+")
 
 @functools.lru_cache(maxsize=20_000)
 def normalized(name: str) -> str:
-    """`Extra Light` and `extra-light` are both `extra_light`."""
+    """A name in its one spelling: `Extra Light` and `extra-light` are both `extra_light`."""
     return _SEPARATORS.sub("_", name.strip().lower())
 
 
 def is_path(typed: str) -> bool:
-    """As against a label, in which a point is only ever a decimal one, or ends a word."""
+    """Whether `typed` is a path. In a label, a point is only a decimal one, or ends a word."""
     return bool(re.search(r"[^\W\d]\.[\w-]|\d\.[^\W\d]", typed))
 
 
@@ -44,6 +44,7 @@ def spoken(name: str) -> str:
 
 
 def a(noun: str) -> str:
+    """`noun` with its indefinite article."""
     if noun.endswith("s") and not noun.endswith("ss"):
         return f"a set of {noun}"
     return f"an {noun}" if noun[:1] in "aeiou" else f"a {noun}"
@@ -53,26 +54,26 @@ def titled(name: str) -> str:
     return spoken(name[:1].upper() + name[1:])
 
 
-def find(name: str, known: Collection[str]) -> str | None:
+def find(name: str, candidates: Collection[str]) -> str | None:
     """The known name that `name` spells, forgiving capitals, spaces and hyphens."""
-    if name in known:
+    if name in candidates:
         return name
     spelling = normalized(name)
-    matches = [candidate for candidate in known if normalized(candidate) == spelling]
+    matches = [candidate for candidate in candidates if normalized(candidate) == spelling]
     return matches[0] if len(matches) == 1 else None
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, candidates: Iterable[str]) -> str | None:
     import difflib
 
-    by_folded = {normalized(candidate): candidate for candidate in sorted(known)}
+    by_folded = {normalized(candidate): candidate for candidate in sorted(candidates)}
     near = difflib.get_close_matches(normalized(name[:200]), by_folded, n=1, cutoff=0.65)
     return by_folded[near[0]] if near else None
 
 
-def suggest(name: str, known: Iterable[str], or_list: bool = True) -> str:
+def suggest(name: str, candidates: Iterable[str], or_list: bool = True) -> str:
     """A likely fix for an unknown name: the nearest known one, or else the few that there are."""
-    choices = sorted(set(known))
+    choices = sorted(set(candidates))
     if near := nearest(name, choices):
         return f'did you mean "{near}"?'
     is_few = 0 < len(choices) <= _LISTED_AT_MOST
@@ -90,10 +91,10 @@ def natural_order(name: str) -> list[str]:
 
 
 def as_shipped(name: str) -> str:
-    """What a shipped kind, table or member goes by, where a GM's catalog has taken its name."""
+    """The name for a shipped kind, table or member, where a GM's catalog has taken its own."""
     return f"{name}_as_shipped"
 
 
 def qualified(kind: str, member: str) -> str:
-    """A member of just this kind. Its bare name stands for those of all kinds."""
+    """The name for a member of just this kind. The bare name stands for those of all kinds."""
     return f"{kind}.{member}"

@@ -31,22 +31,22 @@ class Statement(NamedTuple):
 
 def positions(text: str) -> dict[Keys, Position]:
     """The offsets of every key and list item of a text that tomllib has accepted."""
-    return _Scanner(text).found
+    return _Scanner(text).positions
 
 
 def statements(text: str) -> list[Statement]:
-    """The statements of such a text, from the top down."""
-    return sorted(_Scanner(text).statements, key=lambda each: each.span[0])
+    """The statements of a valid TOML text, from the top down."""
+    return sorted(_Scanner(text).statements, key=lambda statement: statement.span[0])
 
 
 def trivia(text: str) -> list[Span]:
-    """The comments and blank lines of such a text, without their line ends."""
-    return [found.span() for found in _TRIVIA.finditer(text) if found["trivia"] is not None]
+    """The comments and blank lines of a valid TOML text, without their line ends."""
+    return [match.span() for match in _TRIVIA.finditer(text) if match["trivia"] is not None]
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self.found: dict[Keys, Position] = {}
+        self.positions: dict[Keys, Position] = {}
         self.statements: list[Statement] = []
         self._taken = (0, 0)
         self._tokens = [match for match in _TOKEN.finditer(text + "\n") if match["token"]][::-1]
@@ -73,7 +73,9 @@ class _Scanner:
             if token[0][0] in "\"'":
                 words[token.span()] = tomllib.loads(f"key = {token[0]}")["key"]
             else:
-                words |= {w.span(): w[0] for w in _WORD.finditer(token.string, *token.span())}
+                words |= {
+                    word.span(): word[0] for word in _WORD.finditer(token.string, *token.span())
+                }
         return words, (start, end)
 
     def _heading(self) -> Keys:
@@ -82,13 +84,13 @@ class _Scanner:
         keys: Keys = ()
         for number, name in enumerate(words.values(), 1):
             keys += (name,)
-            self.found.setdefault(keys, Position(span))
+            self.positions.setdefault(keys, Position(span))
             if listed and number == len(words):
                 self._lengths[keys] = self._lengths.get(keys, 0) + 1
                 self._take("]")
             if keys in self._lengths:
                 keys += (self._lengths[keys] - 1,)
-        self.found[keys] = Position(span)
+        self.positions[keys] = Position(span)
         self.statements.append(Statement(keys, (), tuple(words), (start, self._taken[1])))
         return keys
 
@@ -97,9 +99,9 @@ class _Scanner:
         keys = holder
         for name in words.values():
             keys += (name,)
-            self.found.setdefault(keys, Position(span))
+            self.positions.setdefault(keys, Position(span))
         value = self._value(keys)
-        self.found[keys] = Position(span, value)
+        self.positions[keys] = Position(span, value)
         whole = span[0], value[1]
         self.statements.append(Statement(keys, holder, tuple(words), whole, value, is_inline))
 
@@ -114,7 +116,7 @@ class _Scanner:
                     self._pair(keys, is_inline=True)
                 else:
                     span = self._value(item := (*keys, index))
-                    self.found[item] = Position(span, span)
+                    self.positions[item] = Position(span, span)
                     self.statements.append(Statement(item, keys, (), span, span, is_inline=True))
                     index += 1
             last = self._tokens.pop()

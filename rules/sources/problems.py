@@ -16,8 +16,8 @@ _LINE_JOIN = re.compile(r"\\\s*\n\s*")
 
 
 def printable(text: str) -> str:
-    """Text that a terminal will show, and not obey."""
-    return CONTROL.sub(lambda found: " " if found[0] in "\t\r" else "\ufffd", text)
+    """`text` without its control characters, so that a terminal will show it and not obey it."""
+    return CONTROL.sub(lambda match: " " if match[0] in "\t\r" else "\ufffd", text)
 
 
 class FileNote(str):
@@ -29,12 +29,13 @@ def for_a_form(notes: Iterable[str]) -> list[str]:
 
 
 class Problem(NamedTuple):
+    """An error, a warning or a note about some input, with its place and any advice."""
+
     message: str
     location: Location | None = None
     notes: tuple[str, ...] = ()
-    span: tuple[int, int] | None = (
-        None  # within the string at `location`, or with no keys, the text
-    )
+    # Within the string at `location`; or if that has no keys, within the whole text.
+    span: tuple[int, int] | None = None
     label: str = ""  # goes beside the carets
     on_key: bool = False
     level: str = "error"
@@ -123,29 +124,30 @@ class InputError(Exception):
 
 
 def gathered(problems: Iterable[Problem]) -> list[Problem]:
-    """Those that say the same are given once, with where the others are."""
+    """The problems, with any that say the same merged into one that lists the other places."""
     alike: dict[object, list[Problem]] = {}
     for problem in problems:
         alike.setdefault((problem.level, problem.message, problem.notes, problem.label), []).append(
             problem
         )
-    found = []
+    merged = []
     for first, *others in alike.values():
-        places = dict.fromkeys(str(each.location) for each in others if each.location)
+        places = dict.fromkeys(str(other.location) for other in others if other.location)
         note = [FileNote(f"the same is wrong at {listing(places)}")] if places else []
-        found.append(first._replace(notes=(*first.notes, *note)))
-    return found
+        merged.append(first._replace(notes=(*first.notes, *note)))
+    return merged
 
 
 def refusal(
     message: str, location: Location | None, *notes: str, on_key: bool = False
 ) -> InputError:
+    """An InputError with one problem, for the caller to raise."""
     return InputError(Problem(message, location, notes, on_key=on_key))
 
 
 def refuse_any(problems: Iterable[Problem]) -> None:
-    if found := tuple(problems):
-        raise InputError(*found)
+    if collected := tuple(problems):
+        raise InputError(*collected)
 
 
 @contextmanager

@@ -13,13 +13,15 @@ Names: TypeAlias = dict[tuple[str, str], frozenset[str]]
 
 @functools.cache
 def releases() -> list[Names]:
-    """Oldest first."""
-    folder, found = os.path.join(SHIPPED, "_released"), []
+    """The names in each release, oldest first."""
+    folder, names_by_release = os.path.join(SHIPPED, "_released"), []
     for name in sorted((n for n in os.listdir(folder) if n.endswith(".txt")), key=natural_order):
         with open(os.path.join(folder, name), encoding="utf-8") as file:
             lines = (line.split() for line in file if not line.startswith("#"))
-            found.append({(sort, owner): frozenset(names) for sort, owner, *names in lines})
-    return found
+            names_by_release.append(
+                {(sort, owner): frozenset(names) for sort, owner, *names in lines}
+            )
+    return names_by_release
 
 
 def first_text_of(sample: str) -> str | None:
@@ -29,6 +31,9 @@ def first_text_of(sample: str) -> str | None:
 
 
 def first_release(sort: str, owner: str, name: str = "") -> int:
-    """Counting from 0. With no `name`, of the owner itself. One past the last, if none had it."""
-    has = ((sort, owner) in each and (not name or name in each[sort, owner]) for each in releases())
+    """The first release, from 0, with `name` or else its owner; one past the last if none."""
+    has = (
+        (sort, owner) in release and (not name or name in release[sort, owner])
+        for release in releases()
+    )
     return next((number for number, is_there in enumerate(has) if is_there), len(releases()))

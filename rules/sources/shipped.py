@@ -32,7 +32,7 @@ def is_a_file_path(name: str) -> bool:
 
 
 def absolute_path(path: str, folder: str) -> str:
-    """Backslashes count as slashes, so that a file written on Windows works everywhere."""
+    """`path`, taken from `folder`. Backslashes count as slashes, so Windows paths work anywhere."""
     if "\0" in path:
         return path
     return os.path.abspath(os.path.join(folder, os.path.expanduser(path.replace("\\", "/"))))
@@ -45,9 +45,9 @@ def design_path(
     path = absolute_path(name, folder)
     if is_a_file_path(name) or "/" in name or (files or Files()).is_file(path):
         return path
-    known = sample_paths()
-    if sample := find(name, known):
-        return known[sample]
+    samples = sample_paths()
+    if sample := find(name, samples):
+        return samples[sample]
     beside = f'did you mean "{name}.toml"?' if os.path.isfile(f"{path}.toml") else ""
     message = f'"{name}" is neither a file nor a sample design'
-    raise refusal(message, named_at, beside or suggest(name, known))
+    raise refusal(message, named_at, beside or suggest(name, samples))

@@ -19,19 +19,19 @@ def warnings_for_unit(
     unit: Unit, location: Location | None, span: tuple[int, int] | None = None
 ) -> list[Problem]:
     """A warning that says how the unit was read, if there is another way."""
-    if not (found := ambiguity(unit)):
+    if not (doubt := ambiguity(unit)):
         return []
-    message = f'"{found.word}" is read as {found.read_as}, not {found.other}'
-    fix = f"to leave no doubt, write {' or '.join(found.spellings)}"
-    return [Problem(message, location, (fix,), span, level="warning", ambiguity=found)]
+    message = f'"{doubt.word}" is read as {doubt.read_as}, not {doubt.other}'
+    fix = f"to leave no doubt, write {' or '.join(doubt.spellings)}"
+    return [Problem(message, location, (fix,), span, level="warning", ambiguity=doubt)]
 
 
 def as_question(reading: Problem) -> Problem:
-    """Where someone is there to ask, a figure in doubt is not read at all."""
-    if not (found := reading.ambiguity):
+    """A unit's warning as an error, for where someone is there to say which was meant."""
+    if not (doubt := reading.ambiguity):
         return reading
     return reading._replace(
-        message=f'"{found.word}" could mean {found.read_as}, or {found.other}',
-        notes=(f"write {' or '.join(found.spellings)}",),
+        message=f'"{doubt.word}" could mean {doubt.read_as}, or {doubt.other}',
+        notes=(f"write {' or '.join(doubt.spellings)}",),
         level="error",
     )

@@ -23,13 +23,13 @@ def words_of(text: str) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=50_000)
 def gist(text: str) -> Gist:
-    """The same for "Engine: Output" and "the output of the engine"."""
+    """A text's main words: the same for "Engine: Output" and "the output of the engine"."""
     words = frozenset(words_of(text))
     return words - SMALL_WORDS or words
 
 
 def mid_sentence(label: str) -> str:
-    """`Speed factor` loses its capital; `DR` and `Black Gull` keep theirs."""
+    """A label within a sentence: `Speed factor` loses its capital; `DR` and `Black Gull` do not."""
     first, _, rest = label.partition(" ")
     if rest.istitle() and rest[1:2].islower():
         return label
@@ -37,12 +37,12 @@ def mid_sentence(label: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """With a capital, unless it starts with a word such as `gMR`."""
+    """`text` with a capital, unless it starts with a word such as `gMR`."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def name_from(label: str) -> str:
-    """One that a formula can use: `Driver's periscope` is `drivers_periscope`."""
+    """A name that a formula can use: `Driver's periscope` is `drivers_periscope`."""
     name = "_".join(re.findall(r"[^\W_]+", re.sub(r"['\u2019]", "", label.lower())))
     return f"the_{name}" if name[:1].isnumeric() else name
 
@@ -60,8 +60,11 @@ def joined(words: Sequence[str], last: str = "and") -> str:
 
 
 def several_meanings(typed: str, meanings: Mapping[str, str], location: Location) -> InputError:
-    """`meanings` has a title for each path or address. Either can be typed in its place."""
-    offered = [f'"{each}"' for each in meanings.values()][:_MOST_OFFERED]
+    """The error for an ambiguous name. `meanings` has a title for each path or address.
+
+    Either the title or the address can be typed in the name's place.
+    """
+    offered = [f'"{title}"' for title in meanings.values()][:_MOST_OFFERED]
     if len(meanings) > _MOST_OFFERED:
         offered.append(f"one of {len(meanings) - _MOST_OFFERED:,} others")
     exact = FileNote(f"in short: {', '.join(list(meanings)[:_MOST_OFFERED])}")

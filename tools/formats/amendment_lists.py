@@ -12,10 +12,13 @@ from wainwright.tools.formats.explanations import remarks
 _IN_FULL_UP_TO = 20
 
 
-def listings_text(found: list[Listing], show_all: bool) -> str:
-    if show_all or len(found) <= _IN_FULL_UP_TO:
-        return "\n\n".join(map(listing_text, found)) or "No amendment matches."
-    rows = [[f.amendment.id, "on" if f.on else "off", f.amendment.summary] for f in found]
+def listings_text(matching: list[Listing], show_all: bool) -> str:
+    if show_all or len(matching) <= _IN_FULL_UP_TO:
+        return "\n\n".join(map(listing_text, matching)) or "No amendment matches."
+    rows = [
+        [listing.amendment.id, "on" if listing.on else "off", listing.amendment.summary]
+        for listing in matching
+    ]
     advice = "For what each one edits, and any ruling, narrow the search or use --all."
     return "\n".join([*tabular.aligned(rows, indent=""), "", tabular.dim(advice)])
 
@@ -34,16 +37,16 @@ def alteration_text(alteration: RuleChange) -> str:
             assert_never(action)
 
 
-def listing_text(found: Listing) -> str:
-    amendment = found.amendment
+def listing_text(listing: Listing) -> str:
+    amendment = listing.amendment
     marks = [
         amendment.origin.reference,
         "optional" if amendment.optional else "",
-        "on" if found.on else "off",
+        "on" if listing.on else "off",
     ]
     lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]
     texts = [amendment.summary, *remarks(amendment.origin)]
-    texts += [f"needs {', '.join(found.needs)}"] if found.needs else []
+    texts += [f"needs {', '.join(listing.needs)}"] if listing.needs else []
     texts += (
         [f"excludes {', '.join(mention.name for mention in amendment.excludes)}"]
         if amendment.excludes
@@ -51,32 +54,32 @@ def listing_text(found: Listing) -> str:
     )
     texts += [
         alteration_text(alteration)
-        for alteration in found.alterations
+        for alteration in listing.alterations
         if not alteration.action.defines
     ]
     if added := [
-        alteration.address for alteration in found.alterations if alteration.action.defines
+        alteration.address for alteration in listing.alterations if alteration.action.defines
     ]:
         texts.append(f"adds {', '.join(added)}")
     return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
 
 
-def listing_json(found: Listing) -> dict[str, Any]:
-    amendment, origin = found.amendment, found.amendment.origin
+def listing_json(listing: Listing) -> dict[str, Any]:
+    amendment, origin = listing.amendment, listing.amendment.origin
     return {
         "id": amendment.id,
         "page": origin.page,
         "summary": amendment.summary,
-        "on": found.on,
+        "on": listing.on,
         "optional": amendment.optional,
         "note": origin.note,
         "ruling": origin.ruling,
         "alternative": origin.alternative,
-        "needs": found.needs,
-        "edits": list(dict.fromkeys(alteration.address for alteration in found.alterations)),
+        "needs": listing.needs,
+        "edits": list(dict.fromkeys(alteration.address for alteration in listing.alterations)),
         "changes": [
             {"action": action.key, "address": address, "from": old, "to": new}
-            for action, address, old, new in found.alterations
+            for action, address, old, new in listing.alterations
         ],
     }
 
@@ -94,9 +97,12 @@ def differences_json(
     variants: Sequence[str], differing: list[RuleDifference], books: list[Rulebook]
 ) -> dict[str, Any]:
     names = {name for rule_difference in differing for name in rule_difference.amendments}
-    every = {listing.amendment.id: listing for book in books for listing in listings(book)}
+    by_id = {listing.amendment.id: listing for book in books for listing in listings(book)}
     return {
         "variants": list(variants),
-        "differences": [{"address": a, "formulas": t, "amendments": by} for a, t, by in differing],
-        "amendments": [listing_json(listing) for name, listing in every.items() if name in names],
+        "differences": [
+            {"address": address, "formulas": texts, "amendments": amendments}
+            for address, texts, amendments in differing
+        ],
+        "amendments": [listing_json(listing) for name, listing in by_id.items() if name in names],
     }

@@ -47,12 +47,16 @@ _LEVELS = {"rule": "limit", "caution": "caution", "note": "note"}
 
 
 class HandoutLine(NamedTuple):
+    """One change in a handout: what is changed, from what, and to what."""
+
     what: str
     old: str  # empty for what is new
     new: str
 
 
 class HandoutRule(NamedTuple):
+    """One house rule in a handout."""
+
     title: str
     reason: str
     place: Origin  # of the first thing in the book that it is about
@@ -63,7 +67,7 @@ class HandoutRule(NamedTuple):
 def by_chapter(
     book: Rulebook, catalog: Catalog, metric: bool = False
 ) -> dict[str, list[HandoutRule]]:
-    """Those of its rules that are on, in the book's order."""
+    """A catalog's rules that are on, by chapter, in the book's order."""
     handout_rules = [
         told(book, amendment, metric)
         for amendment in catalog.amendments
@@ -79,16 +83,17 @@ def by_chapter(
         return number, natural_order(rule.place.page.removeprefix("c. ") or "~")
 
     grouped = itertools.groupby(
-        sorted(handout_rules, key=place), lambda each: chapter_of(book, each.place)
+        sorted(handout_rules, key=place), lambda rule: chapter_of(book, rule.place)
     )
     return {chapter: list(rules) for chapter, rules in grouped}
 
 
 def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutRule:
+    """An amendment as a handout tells it."""
     later = list(itertools.dropwhile(amendment.id.__ne__, book.ruleset.amendments))[1:]
     before, after = book.before(amendment.id), book.before(later[0]) if later else book
     touches = book.touches.get(amendment.id, [])
-    addresses = [*(each.address for each in touches), *_owners(amendment.adds)]
+    addresses = [*(touch.address for touch in touches), *_owners(amendment.adds)]
     lines = list(_added(book, amendment.adds))
     for touch in touches:
         if touch.action.removes and touch.address.partition(".")[0] not in after.tables:
@@ -111,9 +116,9 @@ def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutR
 
 
 def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> HandoutRule:
-    """What it says outside any amendment."""
+    """A catalog's definitions outside any amendment, as one rule of the handout."""
     adds, owners = catalog.definitions, _owners(catalog.definitions)
-    others = tuple(itertools.takewhile(lambda each: each is not catalog, book.ruleset.catalogs))
+    others = tuple(itertools.takewhile(lambda other: other is not catalog, book.ruleset.catalogs))
     on = book.ruleset.on.intersection(
         amendment.id for other in others for amendment in other.amendments
     )
@@ -132,13 +137,14 @@ def _owners(adds: Definitions) -> list[str]:
 
 
 def _place(book: Rulebook, addresses: list[str]) -> Origin | None:
+    """The origin of the first of `addresses` that the book has."""
     for owner, _, name in (address.partition(".") for address in addresses):
         member = book.kinds[owner].member(name) if owner in book.kinds else None
         own = [entry for entry in (member.entries if member else ()) if entry.kind == owner]
         if own and own[0].origin.page:
             return own[0].origin
-        if found := book.kinds.get(owner) or book.tables.get(owner):
-            return found.origin
+        if definition := book.kinds.get(owner) or book.tables.get(owner):
+            return definition.origin
     return None
 
 
@@ -160,16 +166,20 @@ def _as_a_change(book: Rulebook, entry: Entry, earlier: str) -> str:
 
 
 def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
-    """`20% more, if gilded`. A last case that leaves it as it was goes without saying."""
+    """A formula in words: `20% more, if gilded`. A last case that changes nothing is left out."""
     match tree_of(text):
         case nodes.Call(said="if", args=(*pairs, last)) if pairs:
-            said = [
+            results = [
                 _cases_in_words(book, kind, text_at(text, node), earlier)
                 for node in (*pairs[1::2], last)
             ]
-            tests = (joined([*_tests_in_words(book, kind, text_at(text, t))]) for t in pairs[::2])
-            cases = [f"{then}, if {test}" for test, then in zip(tests, said, strict=False)]
-            return "; ".join([*cases, *([] if said[-1] == _USUAL else [f"otherwise {said[-1]}"])])
+            tests = (
+                joined([*_tests_in_words(book, kind, text_at(text, test))]) for test in pairs[::2]
+            )
+            cases = [f"{then}, if {test}" for test, then in zip(tests, results, strict=False)]
+            return "; ".join(
+                [*cases, *([] if results[-1] == _USUAL else [f"otherwise {results[-1]}"])]
+            )
         case nodes.BoolOp(said="or", args=(nodes.Name(said=name), other)) if name == earlier:
             return (
                 f"it is also met if {joined([*_tests_in_words(book, kind, text_at(text, other))])}"
@@ -219,7 +229,7 @@ def _added(book: Rulebook, adds: Definitions) -> Iterator[HandoutLine]:
         yield HandoutLine(
             f"New part: {book.kinds[block.name].label}", "", _kind_in_words(book, block)
         )
-    for entry in (each for addition in adds.additions for each in addition.block.entries):
+    for entry in (entry for addition in adds.additions for entry in addition.block.entries):
         member = book.kinds[entry.kind].member(entry.name) if entry.kind in book.kinds else None
         if member and entry.sort != "part":
             sorts = {
@@ -234,8 +244,8 @@ def _added(book: Rulebook, adds: Definitions) -> Iterator[HandoutLine]:
 def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
     kind = book.kinds[block.name]
     like = [
-        f"{'a sort of' if p.abstract else 'like'} {p.label if p.abstract else a(p.label)}"
-        for p in kind.parents
+        f"a sort of {parent.label}" if parent.abstract else f"like {a(parent.label)}"
+        for parent in kind.parents
     ]
     own = [
         f"{kind.members[entry.name].label}: {_as_a_change(book, entry, 'inherited')}"
@@ -259,9 +269,9 @@ def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
 def conditions_in_words(book: Rulebook, member: Member) -> str:
     return joined(
         [
-            t
+            test
             for condition in member.conditions
-            for t in _tests_in_words(book, condition.kind, condition.text)
+            for test in _tests_in_words(book, condition.kind, condition.text)
         ]
     )
 
@@ -272,13 +282,13 @@ def _member_in_words(book: Rulebook, entry: Entry) -> str:
     if member.sort != "input":
         return body + (f", when {conditions_in_words(book, member)}" if member.conditions else "")
     declared = book.as_printed(member.type, member)
-    choices = joined([declared.label_of(each) for each in book.choices(declared)], "or")
+    choices = joined([declared.label_of(choice) for choice in book.choices(declared)], "or")
     figure = f"a figure{f' in {declared.unit.text}' if declared.unit.text else ''}"
     takes = {"yes/no": "yes or no", "number": figure}.get(declared.sort) or choices or declared.sort
     return takes + (f"; {body} unless given" if body and declared.sort != "yes/no" else "")
 
 
 def awaited(book: Rulebook, amendment: Amendment) -> str:
-    """`Errata and Lloyd`, for a rule that is only for designs which use those."""
+    """The catalogs that a rule is `only_with`, in words: `Errata and Lloyd`."""
     names = map(catalog_in, amendment.only_with)
-    return joined([catalog_label(book, each) for each in dict.fromkeys(names)])
+    return joined([catalog_label(book, name) for name in dict.fromkeys(names)])

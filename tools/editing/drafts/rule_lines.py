@@ -24,7 +24,7 @@ def without_blanks(value: Any) -> Any:
 
 
 def as_table(lines: RuleLines) -> dict[str, Any]:
-    """A new amendment that says these."""
+    """The table of a new amendment that has these lines."""
     table: dict[str, Any] = {}
     for keys, value in without_blanks(lines).items():
         holder = table
@@ -35,13 +35,13 @@ def as_table(lines: RuleLines) -> dict[str, Any]:
 
 
 def _subject(keys: Keys) -> Words:
-    """What a line is about, in any spelling, and whether it is a set or a wrap."""
+    """A line's subject, which is the same in any spelling, and for a set as for a wrap."""
     words = words_in(keys)
     return (RuleAction.SET.key, *words[1:]) if words[0] in _VALUE_KEYS else words
 
 
 class PieceWriter:
-    """`own` has the keys of the piece's lines, if it is saved. No other line is written over."""
+    """Writes one piece's lines, and no others. `own` has their keys, if the piece is saved."""
 
     def __init__(
         self,
@@ -57,14 +57,16 @@ class PieceWriter:
         self._others = [
             edit
             for edit in amendment.edits
-            if not any(is_under(file.spelled(edit.location.keys), k) for k in self._own.values())
+            if not any(
+                is_under(file.spelled(edit.location.keys), keys) for keys in self._own.values()
+            )
         ]
         self._is_a_correction = is_saved
         for keys in self._own.values():
             meaning.revising(keys)
 
     def write(self, lines: RuleLines, was: RuleLines, kinds: Collection[str]) -> None:
-        """`was` is what the piece's form would write unchanged; those lines stay as they are.
+        """Write `lines`, leaving alone those in `was`, which the form would write unchanged.
 
         A member of one of the `kinds` can be changed by several pieces; nothing else can.
         """
@@ -95,11 +97,11 @@ class PieceWriter:
         is_member = at[-2:-1] in _MEMBERS and isinstance(saved, Mapping)
         if is_member and isinstance(value, Mapping):  # its other keys, such as a page, stay
             was = old if isinstance(old, Mapping) else {}
-            for key, each in (dict.fromkeys(was, "") | dict(value)).items():
-                if each == "" and was.get(key) != "" and file.has((*at, key)):
+            for key, new_value in (dict.fromkeys(was, "") | dict(value)).items():
+                if new_value == "" and was.get(key) != "" and file.has((*at, key)):
                     file.drop((*at, key))
-                elif each != "" and each != was.get(key):
-                    self._assign((*at, key), each)
+                elif new_value != "" and new_value != was.get(key):
+                    self._assign((*at, key), new_value)
         elif isinstance(saved, Mapping) and "cells" in saved and isinstance(value, list):
             self._assign((*at, "cells"), value)
         else:
@@ -110,7 +112,7 @@ class PieceWriter:
         self._file.assign(at, value)
 
     def _change_action(self, at: Keys, keys: tuple[str, ...], value: object) -> bool:
-        """Whether the line could be kept, with its comment."""
+        """Move a line to another action, with its comment. False if it cannot be kept."""
         file, target, depth = self._file, (*self._within, *keys), len(self._within) + 1
         if isinstance(at[-1], int) or self._rivals(keys):
             return False
@@ -131,7 +133,9 @@ class PieceWriter:
     def _drop_all_but(self, kept: set[tuple[str, ...]]) -> None:
         subjects = set(map(_subject, kept))
         for subject, at in reversed(self._own.items()):
-            inner = [each for each in subjects if each[: len(subject)] == subject]
+            inner = [
+                kept_subject for kept_subject in subjects if kept_subject[: len(subject)] == subject
+            ]
             if not inner and self._file.has(at):
                 self._file.take_out(at, self._within)
             elif subject not in subjects and isinstance(table := self._file.get(at), Mapping):
@@ -170,7 +174,7 @@ class PieceWriter:
             self._file.add(at, value, before=self._key_after(keys, later))
 
     def _key_after(self, keys: tuple[str, ...], later: list[tuple[str, ...]]) -> str | None:
-        """Sets apply in their order, so a whole column's must come before one cell's."""
+        """The key to write a `set` before. Sets apply in order, so a column's precedes a cell's."""
         depth = len(self._within) + 1
         sets = (line for line in later if line[0] == keys[0] == RuleAction.SET.key)
         saved = (self._own.get(_subject(line), ()) for line in sets)

@@ -24,16 +24,18 @@ from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 
 class FigureForm(Form):
+    """The form that changes one member or cell."""
+
     sort, offer = "change", "Change a figure"
 
     @classmethod
     def pieces(cls, book: Rulebook, amendment: Amendment) -> Iterator[RulePiece]:
-        met = Counter[str]()
+        counts = Counter[str]()
         for edit in amendment.edits:
             address = set_or_wrap.plainly_set(book, edit)
             if address and not saved_options.is_an_effect(book, amendment, edit):
-                met[address] += 1
-                name = str(met[address]) if met[address] > 1 else ""
+                counts[address] += 1
+                name = str(counts[address]) if counts[address] > 1 else ""
                 answers = _answers(book, amendment, address, edit)
                 title = address_title(book, address) + (f" ({name})" if name else "")
                 yield RulePiece(cls.sort, address, name, title, (edit.location,), answers)
@@ -48,7 +50,7 @@ class FigureForm(Form):
         return vocabulary_of(self.book, kind).completions if kind else []
 
     def start(self) -> Mapping[str, str]:
-        """So that a rule which says just this changes nothing."""
+        """The opening answers. For a new rule, they are the ones that would change nothing."""
         now = _shown(self.book, self.address, set_or_wrap.current_text(self.book, self.address))
         return self.piece.answers if self.piece else {"formula": as_typed(now)}
 
@@ -89,6 +91,7 @@ class FigureForm(Form):
 
 
 def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) -> Writing:
+    """The line that gives `address` the formula `text`, as a set or a wrap."""
     at, member = Location.typed("VALUE", text), set_or_wrap.member_at(book, address)
     title = address_title(book, address)
     if not text.strip():
@@ -114,7 +117,7 @@ def _answers(
     book: Rulebook, amendment: Amendment, address: str, edit: AmendmentEdit
 ) -> dict[str, str]:
     change = way_in(typed_figures.with_unit(edit.value, set_or_wrap.type_at(book, address)))
-    entries = (t.entry for t in book.touches.get(amendment.id, ()) if t.edit is edit)
+    entries = (touch.entry for touch in book.touches.get(amendment.id, ()) if touch.edit is edit)
     member = set_or_wrap.member_at(book, address)
     is_input = member is not None and member.sort == "input"
     as_default = is_input and any(entry and entry.action.overwrites for entry in entries)

@@ -22,6 +22,8 @@ _HELP = (
 
 
 class GridForm(Form):
+    """The form that changes a table. Its address is the table's name."""
+
     sort, offer = "grid", "Change a table"
 
     @classmethod
@@ -30,16 +32,16 @@ class GridForm(Form):
         owners += [edit.words[0] for edit in amendment.edits]
         for table in (book.tables[name] for name in dict.fromkeys(owners) if name in book.tables):
             answers, locations = new_rows.saved(table, amendment)
-            for edit in (each for each in amendment.edits if each.words[0] == table.name):
-                if said := _answers(table, edit):
-                    answers |= said
+            for edit in (edit for edit in amendment.edits if edit.words[0] == table.name):
+                if edit_answers := _answers(table, edit):
+                    answers |= edit_answers
                     locations.append(edit.location)
             if locations:
                 yield RulePiece(cls.sort, table.name, "", table.label, tuple(locations), answers)
 
     @functools.cached_property
     def _before(self) -> Rulebook:
-        """The grid shows what stood there before the rule, and the rule is typed over that."""
+        """The rules before this one. The grid shows those, and the rule is typed over them."""
         before = self.book.before(self.rule) if self.piece else self.book
         return before if self.address in before.tables else self.book
 
@@ -85,7 +87,7 @@ class GridForm(Form):
         return groups
 
     def _bands(self) -> Iterator[tuple[str, Key, str]]:
-        """What follows the table's name in the address of each, with its key and its title."""
+        """Each band's address within the table, with its key and its title."""
         table = self.table
         if table.keys[-1].mode != "name":
             for name in rows_in_order(table):
@@ -108,20 +110,20 @@ class GridForm(Form):
                 lines[RuleAction.SET.key, f"{name}.{band}.{LIMIT}"] = cells.limit(self, key, typed)
         for column, declared in table.columns.items():
             if typed := self.answer(f"column.{column}"):
-                said = cells.content(self, declared.type, typed, is_standing=True)
-                lines[RuleAction.SET.key, f"{name}.{EVERY}.{column}"] = said
+                content = cells.content(self, declared.type, typed, is_standing=True)
+                lines[RuleAction.SET.key, f"{name}.{EVERY}.{column}"] = content
         for row in table.rows:
             if typed := self.answer(f"row.{row}"):
                 declared = table.columns[columns_for(table, 0.0)[0]]
-                said = cells.content(self, declared.type, typed, is_standing=True)
-                lines[RuleAction.SET.key, f"{name}.{row}.{EVERY}"] = said
+                content = cells.content(self, declared.type, typed, is_standing=True)
+                lines[RuleAction.SET.key, f"{name}.{row}.{EVERY}"] = content
         lines |= dict(self._cell_lines())
         if not lines:
             raise refusal("nothing in the table is changed yet", None)
         return Writing(lines, table.label)
 
     def _cell_lines(self) -> Iterator[tuple[tuple[str, ...], object]]:
-        """A pasted block repeats cells that stay as they are, and those need no line."""
+        """A line for each changed cell. A pasted block also repeats cells that stay the same."""
         table = self.table
         for row in self._layout.rows:
             for column, cell in zip(columns_in_order(table), row.cells, strict=True):
@@ -129,18 +131,20 @@ class GridForm(Form):
                 is_swept = self.answer(f"row.{row.name}") or self.answer(f"column.{column}")
                 if typed and (is_swept or not cells.is_same(typed, cell.text)):
                     is_a_modifier = _has_signs(table, column) and typed_figures.figure_in(typed)
-                    said = cells.content(self, table.columns[column].type, typed, not is_a_modifier)
-                    yield (RuleAction.SET.key, cell.address), said
+                    content = cells.content(
+                        self, table.columns[column].type, typed, not is_a_modifier
+                    )
+                    yield (RuleAction.SET.key, cell.address), content
 
 
 def _has_signs(table: Table, column: str) -> bool:
-    """In a column of modifiers, +2 is a figure as the book prints it."""
+    """Whether a column is of modifiers, where +2 is a figure as the book prints it."""
     contents = (row.cells[column][0].content for row in table.rows.values())
     return any(isinstance(content, float) and content < 0 for content in contents)
 
 
 def _answers(table: Table, edit: AmendmentEdit) -> dict[str, str]:
-    """Empty if the grid has no box for it."""
+    """The grid's answers for an edit; none if the grid has no box for it."""
     words = edit.words[1:]
     rest = ".".join(words)
     if not edit.action.overwrites:
@@ -150,15 +154,15 @@ def _answers(table: Table, edit: AmendmentEdit) -> dict[str, str]:
         key = table.keys[-1] if band in table.rows else table.across
         is_ours = band in table.rows or band.removeprefix(f"{EVERY}.") in table.columns
         return {f"{LIMIT}.{band}": cells.limit_shown(key, edit.value)} if key and is_ours else {}
-    found = {(row, column): value for row, column, value, _ in cells_set(table, edit)}
+    values = {(row, column): value for row, column, value, _ in cells_set(table, edit)}
     rule = edit.origin.amendment  # what it adds itself is not in the grid
-    if not found or any(
+    if not values or any(
         rule in (table.rows[row].origin.amendment, table.columns[column].origin.amendment)
-        for row, column in (found if EVERY not in words[:-1] else ())
+        for row, column in (values if EVERY not in words[:-1] else ())
     ):
         return {}
     shown = {
-        key: cells.shown(table.columns[key[1]].type, value, True) for key, value in found.items()
+        key: cells.shown(table.columns[key[1]].type, value, True) for key, value in values.items()
     }
     if EVERY not in words:
         return {f"cell.{row}.{column}": text for (row, column), text in shown.items()}

@@ -55,6 +55,8 @@ def _usual_label(figure_in_words: str) -> str:
 
 
 class LimitForm(KindForm):
+    """The form for a new check on a kind."""
+
     sort, offer = "limit", "A limit"
 
     @classmethod
@@ -69,7 +71,7 @@ class LimitForm(KindForm):
         return f"{sentence(self.kind.label)}: a limit"
 
     def groups(self) -> list[Group]:
-        comparisons = {each: each for each in (*_SIGNS, _TRUE)}
+        comparisons = {words: words for words in (*_SIGNS, _TRUE)}
         return [
             Group.of(
                 "",
@@ -126,7 +128,7 @@ class LimitForm(KindForm):
         self.needed("bound", "give the limit")
         declared = self.checked(figure).term.type
         choices = self.book.choices(declared)
-        labels = {self.book.as_printed(declared).label_of(each): each for each in choices}
+        labels = {self.book.as_printed(declared).label_of(choice): choice for choice in choices}
         typed = self.answer("bound")
         if choice := find(typed, choices) or labels.get(find(typed, labels) or ""):
             return f"'{choice}'"
@@ -166,7 +168,10 @@ _EASINGS = {
 
 
 class EasingForm(KindForm):
-    """A limit is dropped by a test that always holds, so that designs which waive it still open."""
+    """The form that eases, replaces or drops a check.
+
+    A limit is dropped by a test that always holds, so that designs which waive it still open.
+    """
 
     sort, offer = "ease", "Ease or drop a limit"
 
@@ -182,7 +187,7 @@ class EasingForm(KindForm):
             answers = {"way": "kept"}
             for edit in edits:
                 answers |= _easing_answers(book, edit)
-            locations = tuple(each.location for each in edits)
+            locations = tuple(edit.location for edit in edits)
             yield RulePiece(cls.sort, address, "", address_title(book, address), locations, answers)
 
     @property
@@ -216,10 +221,10 @@ class EasingForm(KindForm):
         if way in ("eased", "replaced"):
             self.needed("test", "give the test")
         tests = {"eased": f"previous or ({test})", "replaced": test, "dropped": True, "kept": ""}
-        said = {"require": tests[way], "level": self.choice("level", ["", *_LEVELS])}
-        said["message"] = self.wording("message")
+        keys = {"require": tests[way], "level": self.choice("level", ["", *_LEVELS])}
+        keys["message"] = self.wording("message")
         lines: RuleLines = {
-            (RuleAction.SET.key, self.address, key): value for key, value in said.items() if value
+            (RuleAction.SET.key, self.address, key): value for key, value in keys.items() if value
         }
         if not lines:
             raise refusal("that is what the rule says already", None)

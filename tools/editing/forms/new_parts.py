@@ -25,7 +25,7 @@ _INHERITED = "inherited"
 
 
 class PartForm(KindForm):
-    """Its address is the kind that the new one extends."""
+    """The form for a new kind. Its address is the kind that the new one extends."""
 
     sort, offer = "kind", "A part"
 
@@ -59,7 +59,7 @@ class PartForm(KindForm):
 
     @property
     def _members(self) -> list[Member]:
-        """Those that it can say otherwise, with any that it must say first."""
+        """The members that the new kind can change, with any that it must give first."""
         members = [
             member
             for member in self.kind.members.values()
@@ -68,25 +68,25 @@ class PartForm(KindForm):
             or _is_open(member)
             or not (member.naming.is_working or _is_wording(member))
         ]
-        return sorted(members, key=lambda each: not _is_lacking(each))
+        return sorted(members, key=lambda member: not _is_lacking(member))
 
     def _is_main(self, member: Member) -> bool:
-        """What its family leaves for each part to say; not what is worked out from that."""
+        """Whether the family leaves `member` for each part to give, and does not work it out."""
         if _is_lacking(member) or f"input-{member.name}" in self.start():
             return True
         checks = filter(None, self.book.stages_in_use(member).values()) if _is_open(member) else ()
         read = (self.kind.members.get(name) for check in checks for name in check.own_reads)
         return _is_open(member) and not any(
-            each and _is_open(each) and each.entries[0].kind != member.entries[0].kind
-            for each in read
+            source and _is_open(source) and source.entries[0].kind != member.entries[0].kind
+            for source in read
         )
 
     def _field(self, member: Member) -> FormField:
         declared, name = self.book.as_printed(member.type, member), f"input-{member.name}"
-        stage = [each for each in member.stages if not each.entry.action.applies_last][-1]
+        stage = [stage for stage in member.stages if not stage.entry.action.applies_last][-1]
         now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
         hint = "needed" if _is_lacking(member) else now
-        choices = {each: declared.label_of(each) for each in self.book.choices(declared)}
+        choices = {choice: declared.label_of(choice) for choice in self.book.choices(declared)}
         choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
         if choices and self.start().get(name, "") in ("", *choices):
             options = {"": "choose\u2026" if _is_lacking(member) else "as usual"} | choices
@@ -106,7 +106,11 @@ class PartForm(KindForm):
             ("What it has unless a design says otherwise", "input"),
             ("Its other figures", "value"),
         ):
-            rest = [self._field(m) for m in self._members if m.sort == sort and m not in main]
+            rest = [
+                self._field(member)
+                for member in self._members
+                if member.sort == sort and member not in main
+            ]
             groups += [Group.of(title, *rest, is_folded=True)] if rest else []
         return groups
 
@@ -114,7 +118,9 @@ class PartForm(KindForm):
         if not (label := self.answer("name")):
             raise nameless()
         others = [
-            k for k in self.book.kinds.values() if not (self.piece and k.name == self.piece.name)
+            kind
+            for kind in self.book.kinds.values()
+            if not (self.piece and kind.name == self.piece.name)
         ]
         if any(gist(kind.label) == gist(label) and not kind.abstract for kind in others):
             raise refusal(f'there is already a part called "{label}"', None, "choose another name")
@@ -131,13 +137,14 @@ class PartForm(KindForm):
             if _is_lacking(member):
                 self.needed(f"input-{member.name}", f'give its "{member.label}"')
             if self.answer(f"input-{member.name}"):
-                said = self._said(member)
+                value = self._toml_value(member)
                 lines["kind", name, member.sort, member.name] = (
-                    {"default": said} if member.sort == "input" else said
+                    {"default": value} if member.sort == "input" else value
                 )
         return Writing(lines, label)
 
-    def _said(self, member: Member) -> object:
+    def _toml_value(self, member: Member) -> object:
+        """The answer for a member, as a catalog writes it."""
         typed = self.answer(f"input-{member.name}")
         if _is_wording(member):
             return (
@@ -152,19 +159,21 @@ class PartForm(KindForm):
 
 
 def _is_plain(entry: Entry, inherited: Member) -> bool:
-    """Whether one field can say all that it does."""
+    """Whether one field can say all that an entry does."""
     if entry.keys.keys() != {"body"} or entry.sort != inherited.sort or entry.sort == "check":
         return False
     return entry.keys["body"].is_template == (_is_wording(inherited) and entry.sort == "value")
 
 
 def _is_open(member: Member) -> bool:
+    """Whether a member is a value that its family leaves blank or at 0."""
     first = member.stages[0].formula
     is_blank = member.sort == "value" and (first is None or first.text == "0")
     return is_blank and not (_is_wording(member) or member.conditions)
 
 
 def _is_lacking(member: Member) -> bool:
+    """Whether a member is a value that has no formula yet."""
     return member.sort == "value" and all(
         stage.formula is None for stage in member.stages if not stage.entry.action.applies_last
     )

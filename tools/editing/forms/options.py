@@ -42,6 +42,8 @@ _SPARE_EFFECTS = 6
 
 
 class OptionForm(KindForm):
+    """The form for a new input on a kind, with its effects on the kind's figures."""
+
     sort, offer = "option", "An option"
 
     @classmethod
@@ -58,7 +60,7 @@ class OptionForm(KindForm):
 
     def groups(self) -> list[Group]:
         named = (table for table in self.book.tables.values() if table.keys[0].mode == "name")
-        tables = {table.name: table.label for table in sorted(named, key=lambda each: each.label)}
+        tables = {table.name: table.label for table in sorted(named, key=lambda table: table.label)}
         figure, valued = ("answer", "number"), ("answer", "number", "list", "table")
         return [
             Group.of(
@@ -99,7 +101,7 @@ class OptionForm(KindForm):
         chosen = {text for key, text in self.start().items() if key.startswith("figure.")}
         figures = {
             member.name: member.label
-            for member in sorted(members, key=lambda each: each.label)
+            for member in sorted(members, key=lambda member: member.label)
             if (member.type.sort == "number" and not member.naming.is_working)
             or member.name in chosen
         }
@@ -118,12 +120,12 @@ class OptionForm(KindForm):
 
     def units(self) -> dict[str, str]:
         own = self.so_far("unit") if self.so_far("answer") == "number" else ""
-        found = dict.fromkeys(("default", "min", "max"), own)
+        units = dict.fromkeys(("default", "min", "max"), own)
         for number in self._effect_numbers:
             member = self.kind.members.get(self.so_far(f"figure.{number}"))
             way, metric = self.so_far(f"way.{number}"), self.typed.metric
-            found[f"amount.{number}"] = unit_for(way, member.type, metric) if member else ""
-        return found
+            units[f"amount.{number}"] = unit_for(way, member.type, metric) if member else ""
+        return units
 
     def writing(self) -> Writing:
         if not (label := self.answer("label")):
@@ -155,8 +157,10 @@ class OptionForm(KindForm):
             table = self.choice("table", self.book.tables)
             return Type("text", table=table), {"choice": table}
         if sort == "list":
-            typed = [each.strip() for each in self.needed("choices", "list the choices").split(",")]
-            labels = {name_from(each): each for each in typed if name_from(each)}
+            typed = [
+                choice.strip() for choice in self.needed("choices", "list the choices").split(",")
+            ]
+            labels = {name_from(choice): choice for choice in typed if name_from(choice)}
             unspelled = {name: label for name, label in labels.items() if label != spoken(name)}
             declared = Type("text", choices=tuple(labels), labels=tuple(labels.items()))
             return declared, {"choice": [*labels], "labels": unspelled or ""}
@@ -164,7 +168,7 @@ class OptionForm(KindForm):
 
     def _choice_named(self, declared: Type, typed: str) -> str | None:
         printed = declared if declared.choices else self.book.as_printed(declared)
-        labels = {printed.label_of(each): each for each in self.book.choices(declared)}
+        labels = {printed.label_of(choice): choice for choice in self.book.choices(declared)}
         return labels.get(find(typed, labels) or "") or find(typed, labels.values())
 
     def _default(self, declared: Type) -> object:
@@ -174,7 +178,7 @@ class OptionForm(KindForm):
         return choice or self._own_figure(declared, self.formula("default"))
 
     def _own_figure(self, declared: Type, typed: str) -> object:
-        """In the option's own unit, whatever the page is shown in."""
+        """A typed figure, read in the option's own unit, whatever the page is shown in."""
         plain = Form(self.book, "", self.typed._replace(metric=False))
         return as_toml(plain.figure(declared, typed))
 
@@ -199,8 +203,10 @@ class OptionForm(KindForm):
                 raise refusal(message, None, fix)
             listed += [test, for_brackets(change.formula())]
         return {
-            address: each[1] if each[0] == "true" else f"if({', '.join(each)}, previous)"
-            for address, each in cases.items()
+            address: arguments[1]
+            if arguments[0] == "true"
+            else f"if({', '.join(arguments)}, previous)"
+            for address, arguments in cases.items()
         }
 
     def _test_of_choice(self, name: str, declared: Type, typed: str) -> str:

@@ -42,29 +42,32 @@ def _rules_of(book: Rulebook, catalog: OwnCatalog) -> list[Amendment]:
 
 
 def saved_for(book: Rulebook, catalog: OwnCatalog, address: str, name: str) -> Saved | None:
-    """In the rule of that name; or with none, in the only one, or the one named for the address."""
+    """The saved piece that changes `address`, in the rule called `name`.
+
+    With no name, it is in the only rule that has one, or else in the rule named for the address.
+    """
     rules = [
         amendment
         for amendment in _rules_of(book, catalog)
         if slug(name) in ("", _name_of(amendment))
     ]
-    saveds = [
+    matches = [
         Saved(rule, piece)
         for rule in rules
         if name or rule.id in book.ruleset.on or not rule.optional
         for piece in FigureForm.pieces(book, rule)
         if piece.address == address
     ]
-    saveds = [saved for saved in saveds if _name_of(saved.amendment) == slug(address)] or saveds
-    ids = [*dict.fromkeys(_name_of(saved.amendment) for saved in saveds)]
-    if saveds[1:] and not ids[1:]:
+    matches = [saved for saved in matches if _name_of(saved.amendment) == slug(address)] or matches
+    ids = [*dict.fromkeys(_name_of(saved.amendment) for saved in matches)]
+    if matches[1:] and not ids[1:]:
         fix = f"correct one with: wain rule change {address} --in {ids[0]} --piece NUMBER"
         raise refusal(f'the rule "{ids[0]}" changes "{address}" more than once', None, fix)
-    if saveds[1:]:
+    if matches[1:]:
         names = joined(ids)
         fix = "give the --id of the one to correct, or a new one"
         raise refusal(f'you have several rules for "{address}": {names}', None, fix)
-    return saveds[0] if saveds else None
+    return matches[0] if matches else None
 
 
 def override(
@@ -76,6 +79,7 @@ def override(
     name: str,
     as_default: bool,
 ) -> Intention[RuleOutcome]:
+    """The intention that gives `address` a figure: a correction, a new piece, or a new rule."""
     book, about = scope.book, RuleDescription(summary=summary)
     writing = figure_writing(book, address, text, as_default)
     if saved := saved_for(book, catalog, address, name):
@@ -86,7 +90,7 @@ def override(
             writing = figure_writing(earlier, address, text, as_default)
         was: RuleLines = {(edit.action.key, address): edit.value}
         return CorrectPiece(scope, rule, saved.piece, was, writing, about)
-    for amendment in (each for each in _rules_of(book, catalog) if _name_of(each) == slug(name)):
+    for amendment in (rule for rule in _rules_of(book, catalog) if _name_of(rule) == slug(name)):
         return AddPiece(scope, amendment.id, writing, about)
     title = titled(normalized(name)) or writing.title
     return AddRule(scope, catalog.path, writing._replace(title=title, name=name or address), about)

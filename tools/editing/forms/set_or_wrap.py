@@ -14,7 +14,7 @@ def member_at(book: Rulebook, address: str) -> Member | None:
 
 
 def cells_at(book: Rulebook, address: str) -> list[tuple[str, str, str]]:
-    """Each a table, a row and a column."""
+    """The cells at an address, each as a table, a row and a column."""
     name, _, rest = address.partition(".")
     table = book.tables.get(name)
     return [(name, *cell) for cell in table_cells_at(table, rest)] if table else []
@@ -32,10 +32,10 @@ def action_for(book: Rulebook, address: str, as_default: bool = False) -> RuleAc
     member = member_at(book, address)
     if member is None or as_default or member.type.sort == "part":
         return RuleAction.SET
-    family = [each for _, each in members_under(book, *address.split("."))]
+    family = [relative for _, relative in members_under(book, *address.split("."))]
     is_last_word = (
         member.sort != "input"
-        and all(each.entries == member.entries for each in family)
+        and all(relative.entries == member.entries for relative in family)
         and all(not entry.action.applies_last for entry in member.entries)
         and member.name not in _rewritten_elsewhere(book)
     )
@@ -53,7 +53,7 @@ def _rewritten_elsewhere(book: Rulebook) -> set[str]:
         *(catalog.definitions for catalog in others),
         *(amendment.adds for amendment in dormant),
     ]
-    return {entry.name for said in added for entry in said.entries()} | {
+    return {entry.name for definitions in added for entry in definitions.entries()} | {
         edit.words[-1]
         for amendment in dormant
         for edit in amendment.edits
@@ -62,12 +62,16 @@ def _rewritten_elsewhere(book: Rulebook) -> set[str]:
 
 
 def current_text(book: Rulebook, address: str, as_default: bool = False) -> str:
-    """What to start from, so that a rule which says just this changes nothing."""
+    """The formula for a form to start from, so that a rule which says just that changes nothing."""
     member, history = member_at(book, address), history_of(book, address)
     if not history or action_for(book, address, as_default).applies_last:
         return "previous"
     if member:
-        history = [v for v in history if not member.stages[v.stage].entry.action.applies_last]
+        history = [
+            version
+            for version in history
+            if not member.stages[version.stage].entry.action.applies_last
+        ]
     last = history[-1].formula
     if last and (last.is_template or last.mentions("previous") or last.mentions("inherited")):
         return "previous"
