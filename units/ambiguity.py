@@ -14,7 +14,7 @@ class Ambiguity(NamedTuple):
     word: str
     read_as: str
     other: str
-    spellings: tuple[str, ...]  # that leave no doubt, the reading taken first
+    spellings: tuple[str, ...]  # spellings that leave no doubt, the reading taken first
 
 
 _TONNES = "metric tonnes of 1,000 kg", "tons of 2,000 lb", ("tonnes", "tons")
@@ -30,7 +30,7 @@ def ambiguity(unit: Unit) -> Ambiguity | None:
     return next((Ambiguity(word, *_READINGS[word]) for word in words), None)
 
 
-def unmistakable(unit: Unit) -> str:
+def unambiguous_text(unit: Unit) -> str:
     """The unit's text with each ambiguous word spelled out, for writing in a file."""
 
     def spelled_out(match: re.Match[str]) -> str:

@@ -64,7 +64,7 @@ def read_figure(text: str) -> Figure | None:
     return figure
 
 
-def after_its_name(text: str, name: str) -> str:
+def without_name_prefix(text: str, name: str) -> str:
     """`text` without a leading `name`, or its last word, as in `TL7`, `DR 10` and `SM+5`."""
     if match := _LABELLED.fullmatch(text):
         label, is_signed = match["label"].lower(), match["figure"][0] in "+-"

@@ -11,13 +11,13 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, nearest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
 from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money, warnings_for_unit
-from wainwright.units.ambiguity import unmistakable
+from wainwright.units.ambiguity import unambiguous_text
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
 from wainwright.units.known import unit_named
 from wainwright.units.naming import describe, likely_fix
 from wainwright.units.printing import print_figure
-from wainwright.units.reading import MONEY_SCALES, Figure, after_its_name, read_figure
+from wainwright.units.reading import MONEY_SCALES, Figure, read_figure, without_name_prefix
 from wainwright.units.unit import PLAIN, Unit, UnitError
 
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -120,7 +120,7 @@ def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
 
 def _figure(name: str, given: Any) -> Figure | None:
     if isinstance(given, str):
-        return read_figure(after_its_name(given, name))
+        return read_figure(without_name_prefix(given, name))
     unit = PLAIN
     if hasattr(given, "unit_items"):
         from wainwright.units.registry import unit_text
@@ -135,7 +135,7 @@ def _figure(name: str, given: Any) -> Figure | None:
 
 def written(number: float, unit: Unit) -> str | float:
     """A figure in `unit`, as a design would have it."""
-    digits, name = f"{number:.15g}", unmistakable(unit)
+    digits, name = f"{number:.15g}", unambiguous_text(unit)
     if name.startswith("$"):
         return f"{'-' if number < 0 else ''}${digits.lstrip('-')}{name[1:]}"
     if name:

@@ -22,7 +22,7 @@ from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.known import unit_named
 from wainwright.units.printing import round_step
-from wainwright.units.reading import after_its_name, range_ends, read_figure
+from wainwright.units.reading import range_ends, read_figure, without_name_prefix
 from wainwright.units.unit import PLAIN, UnitError
 
 DEFAULT_POINTS = 11
@@ -149,7 +149,7 @@ def _range(
 
 def _rounded(axis: Axis, spec: InputSpec, typed_end: str, ends: tuple[float, float]) -> Axis:
     """Its two ends, and between them no more points than it had, at round figures as typed."""
-    figure = read_figure(after_its_name(typed_end, spec.name))
+    figure = read_figure(without_name_prefix(typed_end, spec.name))
     is_alike = figure and figure.unit.dimension == spec.type.unit.dimension and figure.unit != PLAIN
     unit = figure.unit if figure and is_alike else spec.type.unit
     low, high = sorted(map(unit.from_base, ends))

@@ -19,7 +19,7 @@ from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
 from wainwright.units.naming import usual_unit
-from wainwright.units.reading import after_its_name
+from wainwright.units.reading import without_name_prefix
 
 _RULES: dict[type, Callable[[Context, nodes.Node], Term]] = {
     nodes.Number: operators.number,
@@ -93,7 +93,7 @@ def check_formula(
 def _unlabelled(context: Context, text: str, subject: Member | str) -> str:
     """`text` less its subject's name: `TL6` is 6 for a `first_tl`, unless a member is so called."""
     name = subject.name if isinstance(subject, Member) else subject.rpartition(".")[2]
-    bare = after_its_name(text, name) if name else text
+    bare = without_name_prefix(text, name) if name else text
     if bare == text:
         return text
     kinds = context.place.kinds if context.place else ()

@@ -374,7 +374,7 @@ def test_an_intention_that_does_more_than_it_says_is_refused(slip):
         def write(self, draft):
             path = os.path.abspath("design.toml")
             slip(file := draft.open(TomlFile, path))
-            draft.pairs(path).saying(("room",), 5)
+            draft.pairs(path).adding(("room",), 5)
             file.assign(("room",), 5)
             return Outcome("Set the room to 5")
 

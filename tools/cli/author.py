@@ -8,7 +8,7 @@ from wainwright.rules.sources import printable, refusal
 from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.editing.campaign.campaigns import Campaign
-from wainwright.tools.editing.campaign.file_names import fit_for_a_design
+from wainwright.tools.editing.campaign.file_names import avoid_reserved_name
 from wainwright.tools.editing.campaign.folders import Folder, is_sample
 from wainwright.tools.editing.drafts.schema import schema_text
 from wainwright.tools.editing.drafts.starters import title_of
@@ -39,7 +39,7 @@ def new() -> None:
 @options.formats()
 def new_design(file: str, original: str | None, kind: str | None, asked: Asked, form: str) -> None:
     """Start a design in FILE."""
-    path = fit_for_a_design(target(file))
+    path = avoid_reserved_name(target(file))
     folder = Folder.around(path)
     name = folder.name(path)
     if original and kind:

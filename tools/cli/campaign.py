@@ -46,7 +46,7 @@ def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> No
     for each in catalogs:
         campaign.read(each)
         books = campaign.books_of(each)
-        fitting = [design for design in chosen if campaign.is_under(design, books)]
+        fitting = [design for design in chosen if campaign.is_made_under(design, books)]
         adopters[each] = fitting if chosen else campaign.fleet(books)
     for design in chosen:
         read_design(design, folder.files.fork())

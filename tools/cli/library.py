@@ -26,4 +26,4 @@ def library(action: str, design: str, name: str, form: str) -> None:
     options.remark(saving.harm(edit.save()))
     document = {"file": edit.outcome.design, "files": [*edit.changes]}
     advice = " It can be restored." if action == "delete" else ""
-    options.answer(form, document, tabular.one_line(f"{edit.outcome.said}.{advice}"))
+    options.answer(form, document, tabular.one_line(f"{edit.outcome.message}.{advice}"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from wainwright.rules.sources import Location, refusal
-from wainwright.tools.editing.writer.saving import new_contents, refuse_shipped
+from wainwright.tools.editing.writer.saving import atomic_write, refuse_shipped
 from wainwright.tools.formats.files import endings, file_bytes
 
 
@@ -27,7 +27,7 @@ def written_to(name: str, form: str) -> Iterator[Callable[[str], None]]:
         message = "a result is never written over a design or a catalog"
         raise refusal(message, Location.typed("--output", name), "choose another name")
     status = None
-    with new_contents(path) as file:
+    with atomic_write(path) as file:
 
         def say(text: str) -> None:
             file.write(file_bytes(f"{text}\n", "text" if file.tell() else form))

@@ -1,6 +1,6 @@
 """The one way in which any file is changed: an intention is written, checked, tried and saved.
 
-An intention about a design's parts starts from `intentions.subjects.Editing`.
+An intention about a design's parts starts from `intentions.subjects.DesignEditor`.
 """
 
 import functools
@@ -17,10 +17,10 @@ from wainwright.tools.editing.check.outline import stray_settings
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
 from wainwright.tools.editing.intentions.records import KeepRecord
-from wainwright.tools.editing.writer.saving import Changes, drafted, one_after_another, save_all
+from wainwright.tools.editing.writer.saving import Changes, combined_changes, drafted, save_all
 
 
-class Changed:
+class ChangedFolder:
     """A folder as some changes would leave it."""
 
     def __init__(self, folder: Folder, changes: Changes, may_break: Collection[str] = ()) -> None:
@@ -88,7 +88,7 @@ class Changed:
         return trials
 
 
-class Edit(Changed, Generic[OutcomeT]):
+class Edit(ChangedFolder, Generic[OutcomeT]):
     """An intention that has been written and read back, and is not saved until it is told to be."""
 
     def __init__(self, intention: Intention[OutcomeT], folder: Folder) -> None:
@@ -119,9 +119,9 @@ class Edit(Changed, Generic[OutcomeT]):
         if to_write or lapsed_inputs:
             intention = KeepRecord(design, to_write, bool(to_write and not fresh), lapsed_inputs)
             follow_up = Edit(intention, self.folder.as_changed(self.files, self.build))
-            self.changes = one_after_another(self.changes, follow_up.changes)
+            self.changes = combined_changes(self.changes, follow_up.changes)
             self.files, self._builds = follow_up.files, follow_up._builds
-            self.outcome = outcome.also(follow_up.outcome.said)
+            self.outcome = outcome.also(follow_up.outcome.message)
 
     def _origins(self) -> dict[str, str]:
         return super()._origins() | dict(self.outcome.origins)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wainwright.rules.sources import Files, Problem
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import Trial
-from wainwright.tools.editing.edits import Changed
+from wainwright.tools.editing.edits import ChangedFolder
 from wainwright.tools.editing.writer.saving import ChangedOnDisk, Changes, reversed_changes
 
 _MOST_STEPS = 200
@@ -16,15 +16,15 @@ _MOST_STEPS = 200
 class UndoStep(NamedTuple):
     """One saved edit, with all that is needed to undo or redo it."""
 
-    said: str
-    design: str  # the name of the one that it was done in, if any
+    message: str
+    design: str  # the name of the design that was edited, if any
     changes: Changes  # as they were last made, forwards or backwards
     renames: Mapping[str, str] = {}  # each design's new path, by its old one
     mended: Collection[str] = ()  # designs that did not build before it
 
     @property
     def in_full(self) -> str:
-        return f"{self.said} ({self.design})" if self.design else self.said
+        return f"{self.message} ({self.design})" if self.design else self.message
 
     def reversed(self) -> "UndoStep":
         renames = {new: old for old, new in self.renames.items()}
@@ -45,7 +45,7 @@ class History:
             self.redos = []
             self._renames |= step.renames
 
-    def go(
+    def undo_or_redo(
         self, backwards: bool, folder: Folder, metric: bool
     ) -> tuple[UndoStep, list[Trial]] | None:
         """Undo or redo one step, if there is one."""
@@ -57,16 +57,16 @@ class History:
             # The other files' steps can still be taken.
             source[:] = [other for other in source if other.changes.keys().isdisjoint(stale)]
             verb, name = "undone" if backwards else "redone", folder.name(stale[0])
-            message = f'"{step.said}" cannot be {verb}, since {name} has been changed elsewhere'
+            message = f'"{step.message}" cannot be {verb}, since {name} has been changed elsewhere'
             raise ChangedOnDisk(Problem(message))
-        changed = Changed(folder, step.changes, may_break=step.mended)
+        changed = ChangedFolder(folder, step.changes, may_break=step.mended)
         trials = changed.save(metric)
         source.pop()
         target.append(step._replace(mended=changed.mended))
         self._renames |= step.renames
         return step, trials
 
-    def path_now(self, design: str) -> str:
+    def current_path(self, design: str) -> str:
         """A design's path after any renamings, so that an older link still leads to it."""
         visited = [design]
         while not os.path.lexists(visited[-1]) and (new := self._renames.get(visited[-1])):

@@ -79,11 +79,13 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     where = workspace().title(outcome.design) if own and outcome.design else ""
     trials = tried.save(is_metric())
     renames = {old: new for new, old in outcome.origins.items() if outcome.is_a_renaming}
-    workspace().history.record(UndoStep(outcome.said, where, tried.changes, renames, tried.mended))
+    workspace().history.record(
+        UndoStep(outcome.message, where, tried.changes, renames, tried.mended)
+    )
     workspace().look_again()
     if own:
         own.remember(tried.build(own.path))
-    said = action.remark(tried) if action.remark else f"{outcome.said}."
+    said = action.remark(tried) if action.remark else f"{outcome.message}."
     telling = (
         "no figures" if action.telling == "the unseen" and outcome.did_more else action.telling
     )

@@ -14,11 +14,11 @@ from wainwright.rules.sources import (
     refusal,
     shipped_catalog_paths,
 )
-from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.drafts.toml_file import number_or_text
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.mending import ReplaceText, Retype, TakeOut
-from wainwright.tools.editing.intentions.rule_lists import DesignsList
+from wainwright.tools.editing.intentions.rule_lists import DesignRuleList
 from wainwright.tools.workbench.context import design, field, fields, html, workspace
 from wainwright.tools.workbench.edits import Action, PreviewRegions, edit
 from wainwright.tools.workbench.open_design import CurrentBuild
@@ -77,7 +77,7 @@ def page() -> str:
     for name in dict.fromkeys([opened.name, *(fault.file for fault in faults if fault.file)]):
         with suppress(InputError):  # what is not UTF-8 is left alone, so that nothing is lost
             texts[name] = text_of(name, files.read(workspace().path(name)))
-    listed, entries = DesignsList(opened.path, workspace().contents()), None
+    listed, entries = DesignRuleList(opened.path, workspace().contents()), None
     with suppress(InputError):
         entries = listed.entries()
     offers = [
@@ -115,7 +115,9 @@ def set_value() -> Action[Outcome]:
             if at and at.source.path == path and at.as_written() == fault.typed_at:
                 raise InputError(problem)
 
-    return Action(Retype(path, fault.typed_at, as_toml(field("value"))), shown=_verdict, vet=vet)
+    return Action(
+        Retype(path, fault.typed_at, number_or_text(field("value"))), shown=_verdict, vet=vet
+    )
 
 
 @edit(routes, "/remove", with_rules=True)

@@ -164,7 +164,7 @@ def borrow() -> Action[Outcome]:
         advice = (
             f"It was designed with {joined(lacking)}. Add that under Variants, or it may differ."
         )
-        return replace(action, remark=lambda tried: f"{tried.outcome.said}. {advice}")
+        return replace(action, remark=lambda tried: f"{tried.outcome.message}. {advice}")
     return action
 
 
@@ -172,7 +172,7 @@ def borrow() -> Action[Outcome]:
 def change_kind() -> Action[Outcome]:
     def remark(tried: Edit[Outcome]) -> str:
         return (
-            f"{tried.outcome.said}. It keeps the inputs that the two kinds share. "
+            f"{tried.outcome.message}. It keeps the inputs that the two kinds share. "
             "Any figure that it must have is a stand-in."
         )
 

@@ -7,8 +7,8 @@ from flask import Blueprint
 from wainwright.rules.sources import shipped_catalog_paths
 from wainwright.tools.editing.intentions.rule_lists import (
     AddCatalog,
-    CampaignsList,
-    DesignsList,
+    CampaignRuleList,
+    DesignRuleList,
     DropEntry,
     SwitchAmendment,
 )
@@ -20,11 +20,11 @@ from wainwright.tools.workbench.views import View, view
 routes = Blueprint("rule_lists", __name__, url_prefix="/variants")
 
 
-def rule_list(seen: View | None = None) -> DesignsList:
+def rule_list(seen: View | None = None) -> DesignRuleList:
     if field("file"):
-        return DesignsList(design().path, workspace().contents())
+        return DesignRuleList(design().path, workspace().contents())
     seen = seen or view()
-    return CampaignsList(seen.house_rules, seen.campaign.folder, seen.book, seen.entries)
+    return CampaignRuleList(seen.house_rules, seen.campaign.folder, seen.book, seen.entries)
 
 
 @edit(routes, "/switch")

@@ -6,7 +6,7 @@ from wainwright.engine.loading import Request, RulesWanted, catalog_in
 from wainwright.rules.definitions import Mention, Ruleset
 from wainwright.rules.sources import gist, identity
 from wainwright.tools.editing.campaign.campaigns import books_among
-from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
+from wainwright.tools.editing.campaign.entries import entry_for, entry_text, read_entries
 from wainwright.tools.workbench.context import design, field, workspace
 from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 from wainwright.tools.workbench.views import View
@@ -20,7 +20,7 @@ class Rulesets:
         self._seen = seen
         self._ruleset: Ruleset = self.offers.ruleset
         self._own = {
-            entry_from(workspace().folder, entry_for(path)): path
+            entry_text(workspace().folder, entry_for(path)): path
             for path in seen.campaign.own_catalogs()
             if set(seen.campaign.books_of(path)) <= set(books_among(self._ruleset.catalogs))
         }
@@ -35,7 +35,7 @@ class Rulesets:
             if catalog.location.source.is_shipped:
                 found[catalog.id] = catalog.label
             elif catalog.id in books:
-                found[entry_from(workspace().folder, entry_for(catalog.path))] = catalog.label
+                found[entry_text(workspace().folder, entry_for(catalog.path))] = catalog.label
         for entry, path in self._own.items():
             is_used = any(identity(each.path) == identity(path) for each in used)
             for sign in (
@@ -94,7 +94,7 @@ class Rulesets:
     def request(self, design: str, name: str, keeps_house_rules: bool) -> Request:
         if name == AS_SAVED:
             return Request(design)
-        wanted = RulesWanted.listing(entries_in(workspace().folder, _entries(name)))
+        wanted = RulesWanted.listing(read_entries(workspace().folder, _entries(name)))
         is_kept = keeps_house_rules and wanted.instead is not None
         return Request(
             design, wanted._replace(more=tuple(self._house_rules(design))) if is_kept else wanted

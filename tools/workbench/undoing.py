@@ -15,7 +15,7 @@ routes = Blueprint("undoing", __name__, url_prefix="/design")
 @routes.post("/<any(undo, redo):way>")
 @only_once
 def undo(way: str) -> dict[str, Any]:
-    taken = workspace().history.go(way == "undo", workspace().contents(), is_metric())
+    taken = workspace().history.undo_or_redo(way == "undo", workspace().contents(), is_metric())
     workspace().look_again()
     if not taken:
         return {"stamp": opened().stamp, "notice": ""}

@@ -17,7 +17,7 @@ from wainwright.rules.selection import Switchboard
 from wainwright.rules.sources import InputError, natural_order
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for
-from wainwright.tools.editing.intentions.rule_lists import DesignsList
+from wainwright.tools.editing.intentions.rule_lists import DesignRuleList
 from wainwright.tools.formats.effects import effects
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
@@ -47,7 +47,7 @@ def _titles(offers: UnusedCatalogs, entries: list[str]) -> dict[str, str]:
     return {entry: found[entry] for entry in entries if entry in found}
 
 
-def _own_titles(seen: View, listed: DesignsList) -> dict[str, str]:
+def _own_titles(seen: View, listed: DesignRuleList) -> dict[str, str]:
     found = {}
     for path in seen.campaign.own_catalogs():
         with suppress(InputError):

@@ -18,7 +18,7 @@ from wainwright.rules.sources import (
     shipped_catalog_paths,
 )
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
-from wainwright.tools.editing.campaign.entries import entries_in, entry_for, entry_from
+from wainwright.tools.editing.campaign.entries import entry_for, entry_text, read_entries
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.intentions.house_rules import RuleScope
 from wainwright.tools.workbench.context import design, field, workspace
@@ -55,7 +55,7 @@ def view() -> View:
     else:
         listed = field("under") or next(iter(_designs_rules(campaign)), "")
         names = listed.split(_BETWEEN) if listed else [usual_catalog(files).id]
-        entries = tuple(entries_in(workspace().folder, names))
+        entries = tuple(read_entries(workspace().folder, names))
         book = checked_rulebook(select(entries, files.fork()))
     place = campaign.place_for(book.ruleset.catalogs)
     is_in = any(identity(catalog.path) == identity(place) for catalog in book.ruleset.catalogs)
@@ -71,7 +71,7 @@ def view() -> View:
 
 
 def listed_as_under(entries: Sequence[Mention]) -> str:
-    return _BETWEEN.join(entry_from(workspace().folder, entry) for entry in entries)
+    return _BETWEEN.join(entry_text(workspace().folder, entry) for entry in entries)
 
 
 def _designs_rules(campaign: Campaign) -> list[str]:
@@ -96,7 +96,7 @@ def _loads(listed: str, folder: Folder) -> bool:
     try:
         return bool(
             checked_rulebook(
-                select(entries_in(folder.top, listed.split(_BETWEEN)), folder.files.fork())
+                select(read_entries(folder.top, listed.split(_BETWEEN)), folder.files.fork())
             )
         )
     except InputError:
@@ -109,7 +109,7 @@ def books_on_offer(campaign: Campaign) -> dict[str, str]:
     found = {}
     for listed in _designs_rules(campaign):
         catalogs = catalogs_named(
-            entries_in(workspace().folder, listed.split(_BETWEEN)), files.fork()
+            read_entries(workspace().folder, listed.split(_BETWEEN)), files.fork()
         )
         found[listed] = joined(
             [catalog.label for catalog in catalogs if catalog.requires] or [catalogs[0].label]

@@ -47,7 +47,7 @@ class Workspace:
 
     def design(self, name: str) -> OpenDesign:
         """By a name that it has, or once had."""
-        return self._opened(self.history.path_now(self.path(name)))
+        return self._opened(self.history.current_path(self.path(name)))
 
     def _opened(self, path: str) -> OpenDesign:
         sort = OpenExcerpt if self.wants_excerpts else OpenDesign

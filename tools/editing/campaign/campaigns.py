@@ -19,7 +19,7 @@ from wainwright.rules.selection import catalogs_named
 from wainwright.rules.sources import Files, InputError, identity, is_within
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.campaign.file_names import HOUSE_RULES
-from wainwright.tools.editing.campaign.folders import Folder, RulesRead, has_heading, is_sample
+from wainwright.tools.editing.campaign.folders import DesignRules, Folder, has_heading, is_sample
 
 
 def books_among(catalogs: Iterable[Catalog]) -> list[str]:
@@ -107,7 +107,7 @@ class Campaign:
             *self._house_rules_within(books),
         ]
 
-    def is_under(self, design: str, books: Iterable[str]) -> bool:
+    def is_made_under(self, design: str, books: Iterable[str]) -> bool:
         """Whether a design is made under all of these books."""
         design_books = books_among(self.folder.rules_of(design).catalogs)
         return bool(design_books) and set(books) <= set(design_books)
@@ -129,7 +129,7 @@ class Campaign:
 
     def fleet(self, books: Collection[str]) -> list[str]:
         """The campaign's designs that are made under these books."""
-        return [design for design in self.members() if self.is_under(design, books)]
+        return [design for design in self.members() if self.is_made_under(design, books)]
 
     def holdouts(self, catalog: str, books: Collection[str]) -> list[str]:
         """The designs of the fleet that do not use a catalog."""
@@ -184,7 +184,7 @@ def _has_house_rules(folder: str) -> bool:
     return any(os.path.lexists(os.path.join(folder, HOUSE_RULES + end)) for end in (".toml", ""))
 
 
-def uses(design: RulesRead, catalog: str) -> bool:
+def uses(design: DesignRules, catalog: str) -> bool:
     """Whether a design's rules include the GM's catalog at this path."""
     own = (used for used in design.catalogs if not used.location.source.is_shipped)
     return any(identity(used.path) == identity(catalog) for used in own)

@@ -13,14 +13,14 @@ def entry_for(path: str) -> Mention:
     return typed_rules([os.path.abspath(path)])[0]
 
 
-def entry_naming(catalog: Catalog, amendment: str = "") -> Mention:
+def entry_for_catalog(catalog: Catalog, amendment: str = "") -> Mention:
     """The entry for a whole catalog; or for just `amendment`, if its file lets it be picked."""
     can_pick = amendment and catalog.path.lower().endswith(".toml")
     path = f"{catalog.path}/{amendment.partition('/')[2]}" if can_pick else catalog.path
     return typed_rules([catalog.id if catalog.location.source.is_shipped else path])[0]
 
 
-def entry_from(folder: str, entry: Mention) -> str:
+def entry_text(folder: str, entry: Mention) -> str:
     """A ruleset entry, as a file in `folder` would write it."""
     sign, name = (
         ("-", entry.name[1:]) if entry.name[:1] == "-" else ("", entry.name.removeprefix("+"))
@@ -34,8 +34,8 @@ def entry_from(folder: str, entry: Mention) -> str:
     return sign + path.replace(os.sep, "/")
 
 
-def entries_in(folder: str, names: Iterable[str]) -> list[Mention]:
-    """The entries that a file in `folder` means by `names`. This reverses `entry_from`."""
+def read_entries(folder: str, names: Iterable[str]) -> list[Mention]:
+    """The entries that a file in `folder` means by `names`. This reverses `entry_text`."""
     mentions = []
     for entry in typed_rules(list(names)):
         name = entry.name.lstrip("+-")

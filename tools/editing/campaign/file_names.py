@@ -28,10 +28,10 @@ def file_for(title: str, folder: str) -> str:
     """The path of a design with this title."""
     if not (stem := slug(title.removesuffix(".toml"))[:_LONGEST_STEM]):
         raise refusal("give it a name", None)
-    return fit_for_a_design(os.path.join(folder, f"{stem}.toml"))
+    return avoid_reserved_name(os.path.join(folder, f"{stem}.toml"))
 
 
-def fit_for_a_design(path: str) -> str:
+def avoid_reserved_name(path: str) -> str:
     """`path`, with "design-" before a name that is reserved for a campaign's rules or a device."""
     folder, name = os.path.split(path)
     stem = f"{slug(os.path.splitext(name)[0])}-"
@@ -39,7 +39,7 @@ def fit_for_a_design(path: str) -> str:
     return os.path.join(folder, f"design-{name}") if is_reserved else path
 
 
-def namesake(path: str) -> str | None:
+def existing_in_any_case(path: str) -> str | None:
     """An existing file with this name in any capitals, which on some disks is the same file."""
     folder, name = os.path.split(path)
     names = os.listdir(folder) if os.path.isdir(folder) else ()

@@ -30,7 +30,7 @@ from wainwright.tools.editing.writer.saving import Changes
 _FOLDERS_DEEP = 3
 
 
-class RulesRead(NamedTuple):
+class DesignRules(NamedTuple):
     """What a design says of its rules. It is empty if the design cannot be read."""
 
     entries: tuple[Mention, ...] = ()
@@ -38,11 +38,11 @@ class RulesRead(NamedTuple):
     listings: Collection[str] = ()
 
 
-def rules_read(design: str, files: Files) -> RulesRead:
+def read_design_rules(design: str, files: Files) -> DesignRules:
     with suppress(InputError):
         entries = read_design(design, files).rules
-        return RulesRead(entries, catalogs_named(entries, files), files.listings)
-    return RulesRead()
+        return DesignRules(entries, catalogs_named(entries, files), files.listings)
+    return DesignRules()
 
 
 class Folder:
@@ -66,7 +66,7 @@ class Folder:
         self.files = files
         self.top = top
         self._also = [*also]
-        self._readings: dict[str, RulesRead] = {}
+        self._readings: dict[str, DesignRules] = {}
 
     @functools.cached_property
     def _designs_and_catalogs(self) -> tuple[list[str], list[str]]:
@@ -129,10 +129,10 @@ class Folder:
             catalogs_named(rules if with_rules else (), reading)
         return reading
 
-    def rules_of(self, design: str) -> "RulesRead":
+    def rules_of(self, design: str) -> "DesignRules":
         """What a design says of its rules. The design is read only once."""
         if design not in self._readings:
-            self._readings[design] = rules_read(design, self.files.fork())
+            self._readings[design] = read_design_rules(design, self.files.fork())
         return self._readings[design]
 
     def _files_read_by(self, design: str, with_rules: bool) -> FileSnapshot:

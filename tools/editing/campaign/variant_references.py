@@ -23,13 +23,13 @@ from wainwright.tools.editing.campaign.folders import Folder
 class VariantReference(NamedTuple):
     """One line of another design that speaks of something in this one."""
 
-    variant: str  # its name
+    variant: str  # the other design's name
     path: Words  # in this design
     location: Location
     takes_it: bool  # with a `from` of its own, as against changing it
 
 
-def paths_named(flat_key: FlatKey) -> list[Words]:
+def paths_in_key(flat_key: FlatKey) -> list[Words]:
     """The paths that a key names, or that the entries of a `without` do.
 
     The number of an item that the key's own file lists is blank.
@@ -79,7 +79,7 @@ def variant_references(design: str, folder: Folder) -> Iterator[VariantReference
 def _paths_under(part: Words, data: dict[str, Any]) -> Iterator[tuple[Words, Keys]]:
     """Each path that a design's data names in a part, with the keys at which it does so."""
     for flat_key in flatten(data):
-        for path in paths_named(flat_key) if flat_key.is_in(part) else ():
+        for path in paths_in_key(flat_key) if flat_key.is_in(part) else ():
             # A list of the design's own takes the place of the one that it inherits.
             if "" not in path[len(part) :]:
                 yield path, flat_key.keys

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeAlias
 from wainwright.engine.loading import Build
 from wainwright.rules.reading import Words, read_design, read_toml
 from wainwright.rules.sources import Files, Keys, find, normalized
-from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import is_under, value_at
@@ -108,13 +108,13 @@ class Pairs:
         """Mark keys as named. An item marks its whole list, whose items may be renumbered."""
         self._touched.add(_place(keys[:-1] if keys and isinstance(keys[-1], int) else keys))
 
-    def without(self, keys: Keys) -> "Pairs":
+    def removing(self, keys: Keys) -> "Pairs":
         """Expect what stood at these keys to be gone."""
         self._named.add(keys)
         self._touch(keys)
         return self
 
-    def saying(self, keys: Keys, value: object) -> "Pairs":
+    def adding(self, keys: Keys, value: object) -> "Pairs":
         """Expect this value to be added at these keys."""
         self._needed.update(_pairs(keys, value))
         self._touch(keys)
@@ -128,7 +128,7 @@ class Pairs:
 
     def revising(self, keys: Keys) -> "Pairs":
         """Allow any change at these keys."""
-        return self.without(keys).leaving_open(keys)
+        return self.removing(keys).leaving_open(keys)
 
     def _removed_pairs(self) -> Iterator[Pair]:
         for keys in self._named:
@@ -189,5 +189,5 @@ class RuleList:
 
     def check(self, after: ReadBack) -> None:
         rules = read_design(self.path, after.files.fork()).rules
-        if [entry_from(self.folder, rule) for rule in rules] != [*self.entries]:
+        if [entry_text(self.folder, rule) for rule in rules] != [*self.entries]:
             raise Mismatch(self.path, "give it other rules than were asked for")

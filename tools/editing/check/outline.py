@@ -13,11 +13,11 @@ from wainwright.engine.binding import FormulaInput, Graph, LiteralInput, Part
 from wainwright.rules.definitions import Setting, State
 from wainwright.rules.reading import Words
 from wainwright.rules.sources import find, gist, mid_sentence, normalized, spoken
-from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.campaign.variant_references import VariantReference
 from wainwright.tools.editing.check.meaning import ReadBack, is_in_same_order
 from wainwright.tools.editing.check.mismatch import Mismatch
-from wainwright.tools.editing.check.text import is_same
+from wainwright.tools.editing.check.text import is_same_toml
 
 # From the top down, each part's name and position. A part that stands alone is the first.
 Route: TypeAlias = tuple[tuple[str, int], ...]
@@ -102,7 +102,7 @@ def stray_settings(graph: Graph) -> set[tuple[str, str]]:
     }
 
 
-def check_called(part: Part, key: str) -> str:
+def check_name_for(part: Part, key: str) -> str:
     """The name of the check that a waiver's key means. The key may be the check's label."""
     members = part.kind.members
     labelled = (
@@ -135,7 +135,7 @@ def _facts_of(part: Part) -> Iterator[tuple[Fact, object]]:
         words = {"name": plan.given_name, "note": plan.note}
         yield from ((Fact(route, "input", key), text) for key, text in words.items() if text)
         for key, setting in sorted(plan.waivers.items(), key=lambda pair: pair[1].value is False):
-            yield Fact(route, "waiver", check_called(part, key)), setting.value
+            yield Fact(route, "waiver", check_name_for(part, key)), setting.value
         for key, setting in plan.waivers_within.items():
             yield Fact(route, "waiver within", key), setting.value
 
@@ -149,7 +149,7 @@ def _parts_named(graph: Graph, path: Words) -> list[Part]:
 def _facts(graph: Graph, path: str, references: Sequence[VariantReference]) -> dict[Fact, object]:
     facts = {fact: value for part in graph.parts for fact, value in _facts_of(part)}
     folder = os.path.dirname(path)
-    facts[Fact((), "rules")] = [entry_from(folder, rule) for rule in graph.design.rules]
+    facts[Fact((), "rules")] = [entry_text(folder, rule) for rule in graph.design.rules]
     for state in graph.design.states:
         facts[Fact((), "state", state=state.name)] = True
         for (part, name), setting in state_inputs(graph, state).items():
@@ -225,7 +225,7 @@ class Outline:
 
 def _agree(fact: Fact, wanted: Any, actual: Any) -> bool:
     if fact.sort != "order":
-        return is_same(wanted, actual)
+        return is_same_toml(wanted, actual)
     # Which parts there are is a matter for other facts.
     return is_in_same_order(wanted or (), actual or ())
 

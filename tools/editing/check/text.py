@@ -25,16 +25,16 @@ def check_data(path: str, contents: bytes, expected: Mapping[str, Any]) -> None:
         actual, _ = parsed(path, contents)
     except InputError:
         raise Mismatch(path, "leave it unreadable") from None
-    if not is_same(actual, expected):
+    if not is_same_toml(actual, expected):
         raise Mismatch(path, "change more of it than was asked")
 
 
-def is_same(one: Any, other: Any) -> bool:
+def is_same_toml(one: Any, other: Any) -> bool:
     """Whether two values are the same TOML. To Python, 1 is true and nan is not nan."""
     if isinstance(one, Mapping) and isinstance(other, Mapping):
-        return one.keys() == other.keys() and all(is_same(one[key], other[key]) for key in one)
+        return one.keys() == other.keys() and all(is_same_toml(one[key], other[key]) for key in one)
     if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(is_same, one, other))
+        return len(one) == len(other) and all(map(is_same_toml, one, other))
     return repr(one) == repr(other)
 
 
@@ -82,9 +82,9 @@ def _owned_by_subject(layout: Layout, operation: Operation) -> list[Span]:
         case Move(source):
             statements = layout.under(source)
             above = [
-                (layout.lead(statement), statement.span[0])
+                (layout.comments_start(statement), statement.span[0])
                 for statement in statements
-                if layout.has_a_line(statement)
+                if layout.has_own_line(statement)
             ]
             return [*above, *map(layout.with_gap, layout.owned(source))]
         case _:

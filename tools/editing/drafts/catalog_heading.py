@@ -8,7 +8,7 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Mention
 from wainwright.rules.reading import as_list
 from wainwright.rules.sources import shipped_catalog_paths, titled
-from wainwright.tools.editing.campaign.entries import entry_from, entry_naming
+from wainwright.tools.editing.campaign.entries import entry_for_catalog, entry_text
 from wainwright.tools.editing.campaign.file_names import free_name, slug
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.check.meaning import Contents
@@ -34,7 +34,7 @@ def create_catalog(
     heading = {
         "id": free_name(f"my-{name}" if name in shipped_catalog_paths() else name, taken),
         "title": titled(name.replace("-", " ")),
-        "requires": [entry_from(folder, entry) for entry in requires],
+        "requires": [entry_text(folder, entry) for entry in requires],
     }
     text = f"#:schema ./{SCHEMA_FILE}\n\n{file_text({'catalog': heading})}{rest}"
     draft.create(path, text.encode("utf-8", "replace"))
@@ -52,7 +52,7 @@ def begin(draft: Draft, catalog: OwnCatalog, book: Rulebook) -> None:
     """
     catalogs = book.ruleset.catalogs
     if not catalog.id:
-        bases = [entry_naming(base) for base in catalogs[:1]]
+        bases = [entry_for_catalog(base) for base in catalogs[:1]]
         catalog.id = create_catalog(draft, catalog.path, bases, [other.id for other in catalogs])
     before = itertools.takewhile(lambda other: other.id != catalog.id, catalogs)
     required = book.ruleset.requires.get(catalog.id, {catalogs[0].id})
@@ -63,12 +63,12 @@ def begin(draft: Draft, catalog: OwnCatalog, book: Rulebook) -> None:
 def require(draft: Draft, catalog: OwnCatalog, entries: Iterable[Mention]) -> None:
     """Add entries to the catalog's `requires`."""
     folder = os.path.dirname(catalog.heading)
-    _list_under(draft, catalog, "requires", [entry_from(folder, entry) for entry in entries])
+    _list_under(draft, catalog, "requires", [entry_text(folder, entry) for entry in entries])
 
 
 def _list_under(draft: Draft, catalog: OwnCatalog, key: str, names: Iterable[str]) -> None:
     meaning, file = draft.pairs(catalog.heading), draft.open(TomlFile, catalog.heading)
     listed = as_list(file.get(("catalog", key)) or [])
     if missing := [name for name in dict.fromkeys(names) if name not in listed]:
-        meaning.saying(("catalog", key), missing)
+        meaning.adding(("catalog", key), missing)
         file.assign(("catalog", key), [*listed, *missing])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from wainwright.rules.definitions import Design, Plans, State
 from wainwright.rules.reading import FlatKey, Words, as_list, flatten, path_words, read_design
 from wainwright.rules.sources import Files, Keys, Location, identity, normalized
-from wainwright.tools.editing.campaign.entries import entries_in, entry_from
+from wainwright.tools.editing.campaign.entries import entry_text, read_entries
 from wainwright.tools.editing.drafts.plans import part_names, plans_at
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 
@@ -33,7 +33,7 @@ class DesignFile(TomlFile):
     def is_source_of(self, location: Location) -> bool:
         return identity(location.source.path) == identity(self.path)
 
-    def saying(self, path: Words, under: Words = ()) -> list[FlatKey]:
+    def flat_keys_at(self, path: Words, under: Words = ()) -> list[FlatKey]:
         """The keys by which the file gives `path`, however they are spelled."""
         return [
             flat_key
@@ -55,10 +55,12 @@ class DesignFile(TomlFile):
         nearest = self.tables_along(path)[-1]
         return (*nearest.keys, *path[len(nearest.path) :])
 
-    def say(self, part: Words, name: str, value: object, under: Words = ()) -> None:
+    def set_key(self, part: Words, name: str, value: object, under: Words = ()) -> None:
         """Set a part's input; or `under` a heading, its pin, its waiver or its input in a state."""
         path = (*map(normalized, part), *path_words(name))
-        flat_keys = [flat_key for flat_key in self.saying(path, under) if not flat_key.is_part]
+        flat_keys = [
+            flat_key for flat_key in self.flat_keys_at(path, under) if not flat_key.is_part
+        ]
         for flat_key in flat_keys:
             self.assign(flat_key.keys, value)
         if flat_keys:
@@ -93,8 +95,8 @@ class DesignFile(TomlFile):
         table = tables[-1]
         return (*table.keys, under[0], ".".join(path[len(table.path) :]))
 
-    def unsay(self, part: Words, name: str, under: Words = ()) -> bool:
-        """Remove what `say` sets, keeping any comment. Returns whether the file had it."""
+    def unset_key(self, part: Words, name: str, under: Words = ()) -> bool:
+        """Remove what `set_key` sets, keeping any comment. Returns whether the file had it."""
         wanted = (under, (*map(normalized, part), *path_words(name)))
         return self.drop_all(lambda key: (key.under, key.path) == wanted and not key.is_part, False)
 
@@ -127,7 +129,7 @@ class DesignFile(TomlFile):
             for index, item in enumerate(like):
                 self.put_in_order((*keys, index), item)
 
-    def take_over(self, state: State) -> bool:
+    def copy_inherited_state(self, state: State) -> bool:
         """Copy an inherited state into this file. Returns whether it had to be copied.
 
         A state that is written again replaces the inherited one, so it must start as a copy.
@@ -136,7 +138,7 @@ class DesignFile(TomlFile):
             self.add((*STATES, state.name), {}, as_block=True)
             for path, value, _ in state.settings:
                 *part, name = path.split(".")
-                self.say(tuple(part), name, value, (*STATES, state.name))
+                self.set_key(tuple(part), name, value, (*STATES, state.name))
         return is_inherited
 
     def leave_out(self, holder: Words, name: str, number: int = 0) -> None:
@@ -146,7 +148,7 @@ class DesignFile(TomlFile):
             items = (f"{name}.{position}" for position in range(1, number + len(old) + 1))
             name = [item for item in items if item not in map(normalized, old)][number - 1]
         kept = (entry for entry in old if not normalized(entry).startswith(f"{name}."))
-        self.say(holder, "without", [*kept, name])
+        self.set_key(holder, "without", [*kept, name])
 
     def left_out(self) -> dict[str, FlatKey]:
         """The key of the `without` that leaves out each path."""
@@ -180,28 +182,28 @@ class DesignFile(TomlFile):
 
     def rules(self, files: Files) -> list[str]:
         """The design's whole list of rules, with what it inherits, as this file would spell it."""
-        return [entry_from(os.path.dirname(self.path), rule) for rule in self.as_read(files).rules]
+        return [entry_text(os.path.dirname(self.path), rule) for rule in self.as_read(files).rules]
 
     def set_rules(self, entries: Sequence[str], files: Files) -> None:
         """Set the rules. A variant that only adds to those it inherits still follows them."""
         own, bare = list(as_list(self.get(("rules",)) or [])), self.fork()
-        bare.unsay((), "rules")
+        bare.unset_key((), "rules")
         inherited = bare.rules(files) if not own or own[0].startswith(("+", "-")) else []
         is_adding = bool(inherited) and [*entries[: len(inherited)]] == inherited
         written = respelled(entries[len(inherited) :] if is_adding else entries, own, self.path)
         if not written:
-            self.unsay((), "rules")
+            self.unset_key((), "rules")
             return
         first = written[0].removeprefix("+")
         written[0] = f"+{first}" if is_adding and not first.startswith("-") else first
         if written != own:
-            self.say((), "rules", written)
+            self.set_key((), "rules", written)
 
 
 def respelled(entries: Iterable[str], written: Sequence[str], path: str) -> list[str]:
     """`entries`, each in the spelling that the file at `path` has already `written`, if any."""
     folder = os.path.dirname(path)
-    meant = (entry_from(folder, mention) for mention in entries_in(folder, written))
+    meant = (entry_text(folder, mention) for mention in read_entries(folder, written))
     spellings = dict(zip(meant, written, strict=True))
     return [spellings.get(entry, entry) for entry in entries]
 

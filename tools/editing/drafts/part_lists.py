@@ -38,7 +38,7 @@ def remove_part(file: DesignFile, path: Words, files: Files) -> None:
         file.leave_out(holder, words[-1])
 
 
-def length_in(start: Words, path: Words) -> int:
+def prefix_length(start: Words, path: Words) -> int:
     """How many words of `path` spell `start`, with any copies' numbers put in; 0 if they do not."""
     depth = 0
     for word in start:
@@ -55,17 +55,17 @@ def _remove_item(file: DesignFile, item_path: Words) -> None:
     list_path = item_path[:-1]
 
     def number_in_key(flat_key: FlatKey) -> int:
-        depth = length_in(list_path, flat_key.path)
+        depth = prefix_length(list_path, flat_key.path)
         word = flat_key.path[depth] if depth and flat_key.path[depth:] else ""
         is_key = word.isdecimal() and isinstance(flat_key.keys[flat_key.places[depth][0]], str)
         return int(word) if is_key else 0
 
     file.drop_all(lambda flat_key: number_in_key(flat_key) == int(item_path[-1]))
-    own_item = file.saying(item_path)
+    own_item = file.flat_keys_at(item_path)
     later = (key for key in file.flat_keys() if number_in_key(key) > int(item_path[-1]))
     renames = {}
     for flat_key in sorted(later, key=number_in_key):
-        index, place = flat_key.places[length_in(list_path, flat_key.path)]
+        index, place = flat_key.places[prefix_length(list_path, flat_key.path)]
         pieces = str(flat_key.keys[index]).split(".")
         pieces[place] = str(number_in_key(flat_key) - 1)
         renames[flat_key.keys[: index + 1]] = ".".join(pieces)
@@ -73,7 +73,7 @@ def _remove_item(file: DesignFile, item_path: Words) -> None:
         file.rename(keys, name)
     if own_item:
         file.drop_key(own_item[0])
-    elif copies := file.saying((*list_path, "copies")):
+    elif copies := file.flat_keys_at((*list_path, "copies")):
         file.assign(copies[0].keys, copies[0].value - 1)
     else:
         file.leave_out(list_path[:-1], list_path[-1], int(item_path[-1]))

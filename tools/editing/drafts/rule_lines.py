@@ -108,7 +108,7 @@ class PieceWriter:
             self._assign(at, without_blanks(value))
 
     def _assign(self, at: Keys, value: object) -> None:
-        self._meaning.saying(at, value)
+        self._meaning.adding(at, value)
         self._file.assign(at, value)
 
     def _change_action(self, at: Keys, keys: tuple[str, ...], value: object) -> bool:
@@ -116,7 +116,7 @@ class PieceWriter:
         file, target, depth = self._file, (*self._within, *keys), len(self._within) + 1
         if isinstance(at[-1], int) or self._rivals(keys):
             return False
-        self._meaning.saying(target, value)
+        self._meaning.adding(target, value)
         file.assign(at, value)
         if (
             at[depth:] == keys[1:]
@@ -164,7 +164,7 @@ class PieceWriter:
         at = (*self._within, *keys)
         if self._file.get(at) == value and keys[0] not in _VALUE_KEYS:
             return  # such as a label that another piece has given too
-        self._meaning.saying(at, value)
+        self._meaning.adding(at, value)
         if wraps := [rival.location.keys for rival in rivals if rival.action.applies_last]:
             listed = wraps[-1][:-1] if isinstance(wraps[-1][-1], int) else wraps[-1]
             self._file.assign(listed, [*as_list(self._file.get(listed)), value])

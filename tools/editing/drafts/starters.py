@@ -33,7 +33,7 @@ from wainwright.rules.sources import (
     suggest,
     titled,
 )
-from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.campaign.file_names import slug
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.writer.new_text import file_text
@@ -67,7 +67,7 @@ def stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
 
 
 def _rules_from(path: str, entries: Iterable[Mention]) -> list[str]:
-    return [entry_from(os.path.dirname(path), entry) for entry in entries]
+    return [entry_text(os.path.dirname(path), entry) for entry in entries]
 
 
 def fresh_design(
@@ -95,11 +95,11 @@ def fresh_design(
     text = commented(advice) + file_text(keys | stand_ins(book, book.kinds[name]))
     file = DesignFile(path, text.encode())
     with suppress(InputError):
-        give_what_is_wanting(file, "", files)
+        fill_missing_inputs(file, "", files)
     return file
 
 
-def give_what_is_wanting(
+def fill_missing_inputs(
     file: DesignFile,
     path: str,
     files: Files,
@@ -127,7 +127,7 @@ def give_what_is_wanting(
             return
         for member in missing:
             value = value_for(member.name) if value_for else _stand_in(near.book, member)
-            file.say(tuple(filter(None, part.written_at().split("."))), member.name, value)
+            file.set_key(tuple(filter(None, part.written_at().split("."))), member.name, value)
 
 
 def copied_design(
@@ -142,10 +142,10 @@ def copied_design(
         [named] = _rules_from(path, typed_rules([original]))
         text = commented(advice) + file_text({"from": named})
         copy = DesignFile(path, text.encode())
-    copy.say((), "name", title)
+    copy.set_key((), "name", title)
     rules = _rules_from(path, wanted.entries(design.rules))
     if rules != copy.get(("rules",)):
-        copy.say((), "rules", rules)
+        copy.set_key((), "rules", rules)
     Evaluator.bound(Request(path), files.with_drafts({path: copy.contents()}))
     return copy
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from wainwright.rules.reading import is_list_of_parts, is_tables, parsed
 from wainwright.rules.sources import Keys, Statement, find
-from wainwright.tools.editing.check.text import check_data, check_trivia, is_same
+from wainwright.tools.editing.check.text import check_data, check_trivia, is_same_toml
 from wainwright.tools.editing.writer.layout import Layout
 from wainwright.tools.editing.writer.operations import (
     Add,
@@ -27,7 +27,7 @@ from wainwright.tools.editing.writer.operations import (
 from wainwright.tools.editing.writer.rewriting import rewritten
 
 
-def as_toml(text: str) -> str | float:
+def number_or_text(text: str) -> str | float:
     """The value to write for a text: a number if it is a plain one, so that it has no quotes."""
     number = re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?P<decimals>\.\d+)?", text.strip())
     if not number:
@@ -130,7 +130,7 @@ class TomlFile:
             # The old value is spread over the file, so there is no one place to replace it.
             self.drop(keys, with_comments=False)
             self.add(keys, value, as_block)
-        elif not is_same(old, value):
+        elif not is_same_toml(old, value):
             self._do(Replace(keys, value))
 
     def _assign_items(self, keys: Keys, old: list[Any], new: list[Any]) -> None:

@@ -26,7 +26,7 @@ class Query(NamedTuple):
     says: str  # the figure or formula that is in force, if there is just one
     blanks: list[Blank]
     has_alternative: bool
-    headlines: int = 0  # how many of them rest on it, over all the designs
+    headlines: int = 0  # how many headline figures rest on it, over all the designs
     doubts: tuple[tuple[str, Doubt], ...] = ()  # the designs that its alternative would move
 
     @property
@@ -151,7 +151,9 @@ def answer_to(query: Query, verdict: Verdict, typed: Mapping[int, str] = {}) -> 
     }
     if not values:
         raise refusal("type what your book says", None)
-    values = {index: value for index, value in values.items() if not blanks[index].is_as_now(value)}
+    values = {
+        index: value for index, value in values.items() if not blanks[index].is_unchanged(value)
+    }
     if not values:
         return answer._replace(verdict="as printed")
     phrases = (_value_in_words(query, blanks[index], value) for index, value in values.items())

@@ -30,7 +30,7 @@ class Blank(NamedTuple):
     type: Type
     choices: Mapping[str, str] = {}  # the label of each
     may_be_negative: bool = False
-    formula: str = ""  # that it is a constant of
+    formula: str = ""  # the formula that it is a constant of, if any
     span: Span = (0, 0)
 
     @property
@@ -58,7 +58,7 @@ class Blank(NamedTuple):
             raise refusal(f'"{self.label}" cannot be less than nothing', None)
         return written(figure.number, unit)
 
-    def is_as_now(self, value: object) -> bool:
+    def is_unchanged(self, value: object) -> bool:
         """Whether a value is the same as the figure that is in force."""
         now, typed = (typed_figures.figure_in(text) for text in (self.now, str(value)))
         if now and typed:

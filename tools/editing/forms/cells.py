@@ -4,10 +4,10 @@ from wainwright.rules.browsing import change_in
 from wainwright.rules.definitions import NO_ENTRY, Key, Type, formula_text
 from wainwright.rules.reading import NO_LIMIT, key_label, scalar
 from wainwright.rules.sources import Location, find, normalized, refusal
-from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.drafts.toml_file import number_or_text
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import Form, as_typed
-from wainwright.tools.editing.forms.ways import in_one_box
+from wainwright.tools.editing.forms.ways import as_grid_text
 from wainwright.units.unit import PLAIN
 
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -28,11 +28,13 @@ def content(form: Form, column: Type, typed: str, is_standing: bool = False) -> 
         names = {printed.label_of(choice): choice for choice in form.book.choices(column)}
         return names.get(find(typed, names) or "", typed)
     if is_standing:
-        text = form.said_as_a_change(typed, column)
+        text = form.change_formula(typed, column)
     else:
         text = form.figure(column, typed.removeprefix("=").strip())
     figure = typed_figures.figure_in(text)
-    return as_toml(f"{figure.number:.15g}") if figure and figure.unit == column.unit else text
+    return (
+        number_or_text(f"{figure.number:.15g}") if figure and figure.unit == column.unit else text
+    )
 
 
 def shown(column: Type, value: object, is_standing: bool = False) -> str:
@@ -41,7 +43,7 @@ def shown(column: Type, value: object, is_standing: bool = False) -> str:
         return "yes" if value else "no"
     text = typed_figures.with_unit(scalar(value, Location.typed("", "")), column)
     return (
-        as_typed(in_one_box(change_in(text))) if is_standing and column.sort == "number" else text
+        as_typed(as_grid_text(change_in(text))) if is_standing and column.sort == "number" else text
     )
 
 
@@ -64,10 +66,10 @@ def limit(form: Form, key: Key, typed: str) -> str | float:
         return NO_LIMIT
     figure = typed_figures.figure_in(form.figure(Type("number", key.unit), typed))
     if figure is None or (figure.unit == PLAIN and not key.unit.text):
-        return as_toml(key_label(typed, key, Location.typed("", typed))[0])
+        return number_or_text(key_label(typed, key, Location.typed("", typed))[0])
     if figure.unit.dimension != key.unit.dimension:
         raise refusal(f'"{typed}" is not {Type("number", key.unit).describe()}', None)
-    return as_toml(f"{key.unit.from_base(figure.base):.9g}")
+    return number_or_text(f"{key.unit.from_base(figure.base):.9g}")
 
 
 def limit_shown(key: Key, value: object) -> str:

@@ -7,7 +7,7 @@ from wainwright.rules.browsing import Completion, address_title, vocabulary_of
 from wainwright.rules.checking import Rulebook, percentage_advice
 from wainwright.rules.definitions import Amendment, AmendmentEdit, Formula
 from wainwright.rules.sources import Location, refusal
-from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.drafts.toml_file import number_or_text
 from wainwright.tools.editing.forms import saved_options, set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.form import (
     WAYS,
@@ -71,7 +71,7 @@ class FigureForm(Form):
 
     def units(self) -> dict[str, str]:
         declared = set_or_wrap.type_at(self.book, self.address)
-        return {"formula": unit_for(self.so_far("way"), declared, self.typed.metric)}
+        return {"formula": unit_for(self.current_answer("way"), declared, self.typed.metric)}
 
     def writing(self) -> Writing:
         book, address, as_default = self.book, self.address, bool(self.answer("as_default"))
@@ -104,7 +104,7 @@ def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) ->
     if as_default and not has_default and Formula(text, at).mentions("previous"):
         raise refusal(f'"{address}" has no default for "previous" to mean', at)
     line = (set_or_wrap.action_for(book, address, as_default).key, address)
-    return Writing({line: as_toml(text)}, title, (address,), name=address)
+    return Writing({line: number_or_text(text)}, title, (address,), name=address)
 
 
 def _shown(book: Rulebook, address: str, formula: str) -> str:

@@ -173,7 +173,7 @@ class Form:
         start, fields = self.start(), (field for group in self.groups() for field in group.fields())
         return all(meant(field, start) == meant(field, self.typed.answers) for field in fields)
 
-    def so_far(self, name: str) -> str:
+    def current_answer(self, name: str) -> str:
         """What a field holds, whether or not it has been typed in."""
         return {**self.start(), **self.typed.answers}.get(name, "").strip()
 
@@ -237,7 +237,7 @@ class Form:
             declared, text.removeprefix("=").strip() if declared.sort == "number" else text
         )
 
-    def said_as_a_change(self, text: str, declared: Type, earlier: str = "previous") -> str:
+    def change_formula(self, text: str, declared: Type, earlier: str = "previous") -> str:
         """A formula for `20% less`, `x2`, `5 more` or `at most 5`; or else the figure."""
         if declared.sort != "number":
             return text
@@ -290,14 +290,14 @@ class KindForm(Form):
     def completions(self) -> list[Completion]:
         return self.vocabulary.completions
 
-    def formula(self, name: str, newcomers: Mapping[str, str] = {}) -> str:
+    def formula(self, name: str, new_labels: Mapping[str, str] = {}) -> str:
         """The formula in a field, with names for its labels.
 
         An = in front is kept only where it says that a signed figure is no change.
         """
         typed = self.answer(name)
         bare = typed.removeprefix("=").strip()
-        return typed if _SIGNED.fullmatch(bare) else self.vocabulary.understood(bare, newcomers)
+        return typed if _SIGNED.fullmatch(bare) else self.vocabulary.understood(bare, new_labels)
 
     def wording(self, name: str) -> str:
         """The text in a field, with names for the labels in its {holes}."""
@@ -324,12 +324,12 @@ class KindForm(Form):
 
 def unused_name(label: str, taken: Collection[str]) -> str:
     if not (stem := name_from(label)[:_LONGEST_NAME].rstrip("_")):
-        raise nameless()
+        raise missing_name()
     names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 3)))
     return next(name for name in names if name not in taken and name not in RESERVED | DESIGN_KEYS)
 
 
-def nameless() -> InputError:
+def missing_name() -> InputError:
     return refusal("give it a name", None)
 
 

@@ -93,7 +93,9 @@ class LimitForm(KindForm):
 
     def units(self) -> dict[str, str]:
         try:
-            figure = self.vocabulary.understood(self.so_far("figure").removeprefix("=").strip())
+            figure = self.vocabulary.understood(
+                self.current_answer("figure").removeprefix("=").strip()
+            )
             declared = self._type_of_limit(figure)
         except InputError:
             return {"bound": ""}

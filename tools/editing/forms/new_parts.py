@@ -7,7 +7,7 @@ from wainwright.rules.browsing import change_in
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Entry
 from wainwright.rules.sources import gist, mid_sentence, refusal, sentence
-from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.drafts.toml_file import number_or_text
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.form import (
     FormField,
@@ -15,10 +15,10 @@ from wainwright.tools.editing.forms.form import (
     KindForm,
     as_typed,
     in_labels,
-    nameless,
+    missing_name,
     unused_name,
 )
-from wainwright.tools.editing.forms.ways import in_one_box
+from wainwright.tools.editing.forms.ways import as_grid_text
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 _INHERITED = "inherited"
@@ -116,7 +116,7 @@ class PartForm(KindForm):
 
     def writing(self) -> Writing:
         if not (label := self.answer("name")):
-            raise nameless()
+            raise missing_name()
         others = [
             kind
             for kind in self.book.kinds.values()
@@ -155,7 +155,7 @@ class PartForm(KindForm):
         if typed in self.book.choices(member.type):
             return typed if member.sort == "input" else f"'{typed}'"
         formula = self.formula(f"input-{member.name}")
-        return as_toml(self.said_as_a_change(formula, member.type, _INHERITED))
+        return number_or_text(self.change_formula(formula, member.type, _INHERITED))
 
 
 def _is_plain(entry: Entry, inherited: Member) -> bool:
@@ -191,4 +191,4 @@ def _answer(book: Rulebook, parent: str, entry: Entry) -> str:
         return choice
     declared = book.kinds[parent].members[entry.name].type
     change = change_in(typed_figures.with_unit(text, declared), _INHERITED)
-    return in_one_box(change._replace(amount=as_typed(in_labels(book, parent, change.amount))))
+    return as_grid_text(change._replace(amount=as_typed(in_labels(book, parent, change.amount))))

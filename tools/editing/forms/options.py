@@ -17,7 +17,7 @@ from wainwright.rules.sources import (
     spoken,
     suggest,
 )
-from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.drafts.toml_file import number_or_text
 from wainwright.tools.editing.forms import saved_options
 from wainwright.tools.editing.forms.form import (
     WAYS,
@@ -27,7 +27,7 @@ from wainwright.tools.editing.forms.form import (
     Group,
     KindForm,
     label_key,
-    nameless,
+    missing_name,
     unit_for,
 )
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
@@ -119,17 +119,17 @@ class OptionForm(KindForm):
         return GridRow(cells, is_spare=number > 1)
 
     def units(self) -> dict[str, str]:
-        own = self.so_far("unit") if self.so_far("answer") == "number" else ""
+        own = self.current_answer("unit") if self.current_answer("answer") == "number" else ""
         units = dict.fromkeys(("default", "min", "max"), own)
         for number in self._effect_numbers:
-            member = self.kind.members.get(self.so_far(f"figure.{number}"))
-            way, metric = self.so_far(f"way.{number}"), self.typed.metric
+            member = self.kind.members.get(self.current_answer(f"figure.{number}"))
+            way, metric = self.current_answer(f"way.{number}"), self.typed.metric
             units[f"amount.{number}"] = unit_for(way, member.type, metric) if member else ""
         return units
 
     def writing(self) -> Writing:
         if not (label := self.answer("label")):
-            raise nameless()
+            raise missing_name()
         name, (declared, keys) = self.new_name(label), self._declared()
         default = self._default(declared)
         bounds = {
@@ -180,7 +180,7 @@ class OptionForm(KindForm):
     def _own_figure(self, declared: Type, typed: str) -> object:
         """A typed figure, read in the option's own unit, whatever the page is shown in."""
         plain = Form(self.book, "", self.typed._replace(metric=False))
-        return as_toml(plain.figure(declared, typed))
+        return number_or_text(plain.figure(declared, typed))
 
     def _effects(self, name: str, label: str, declared: Type, is_used: str) -> dict[str, str]:
         """For each address, a formula with a case for each row that changes it."""
@@ -197,7 +197,7 @@ class OptionForm(KindForm):
             test = " and ".join(filter(None, tests)) or "true"
             if test in (listed := cases.setdefault(f"{self.kind.name}.{member.name}", []))[::2]:
                 raise refusal(f'"{member.label}" is changed twice', None, "say both in one formula")
-            if test == "true" and not saved_options.names_it(change.formula(), name):
+            if test == "true" and not saved_options.mentions_option(change.formula(), name):
                 message = f'every design has a figure for "{label}", so this would change them all'
                 fix = 'name the option in the amount, or empty "If it gives none"'
                 raise refusal(message, None, fix)

@@ -54,7 +54,7 @@ def _option_behind(book: Rulebook, options: list[Entry], edit: AmendmentEdit) ->
     return next((entry for entry in claiming if _use_test(entry)), next(iter(claiming), None))
 
 
-def names_it(text: str, option: str) -> bool:
+def mentions_option(text: str, option: str) -> bool:
     """Whether a formula names an option, or something inside it."""
     return any(path.partition(".")[0] == option for path in paths_named(text))
 
@@ -104,7 +104,7 @@ def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict
     """The form's rows that would write this edit; none, if it is not of their making."""
     text, name = str(edit.value), option.name
     is_ours = edit.words[0] == option.kind and set_or_wrap.plainly_set(book, edit)
-    if not (is_ours and names_it(text, name)):
+    if not (is_ours and mentions_option(text, name)):
         return []
     use_test = _use_test(option)
     cases = [("", text)] if not use_test else []

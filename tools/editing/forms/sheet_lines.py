@@ -18,7 +18,7 @@ from wainwright.tools.editing.forms.form import (
     added_members,
     in_labels,
     label_key,
-    nameless,
+    missing_name,
 )
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 from wainwright.units.naming import usual_unit
@@ -72,7 +72,7 @@ class LineForm(KindForm):
 
     def writing(self) -> Writing:
         if not (label := self.answer("label")):
-            raise nameless()
+            raise missing_name()
         self.needed("formula", "give its formula")
         name, formula = self.new_name(label), self.formula("formula")
         keys = (

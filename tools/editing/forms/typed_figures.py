@@ -2,7 +2,7 @@
 
 from wainwright.engine.results import written
 from wainwright.rules.definitions import Scalar, Type, formula_text
-from wainwright.units.ambiguity import unmistakable
+from wainwright.units.ambiguity import unambiguous_text
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
 from wainwright.units.printing import in_metric
@@ -16,7 +16,7 @@ def _shown_unit(declared: Type, metric: bool) -> Unit:
 
 def unit_shown(declared: Type, metric: bool) -> str:
     """The unit shown beside a field. A bare number typed there is in this unit."""
-    return unmistakable(_shown_unit(declared, metric))
+    return unambiguous_text(_shown_unit(declared, metric))
 
 
 def figure_in(typed: str) -> Figure | None:

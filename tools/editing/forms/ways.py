@@ -29,7 +29,7 @@ def way_in(text: str) -> Adjustment:
     return change_in(text)
 
 
-def in_one_box(change: Adjustment) -> str:
+def as_grid_text(change: Adjustment) -> str:
     """A change as it is typed in a grid: "20% more", but "x2"."""
     times = float(change.amount) / 100 + 1 if change.way == "more" else 0.0
     return f"x{times:.12g}" if times >= 2 else change.in_words()

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from wainwright.rules.reading import as_list
 from wainwright.rules.sources import joined
 from wainwright.tools.editing.campaign.campaigns import uses
-from wainwright.tools.editing.campaign.entries import entry_for, entry_from
-from wainwright.tools.editing.campaign.folders import Folder, rules_read
+from wainwright.tools.editing.campaign.entries import entry_for, entry_text
+from wainwright.tools.editing.campaign.folders import Folder, read_design_rules
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -25,12 +25,12 @@ def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
 
     changed = []
     for design in sorted(designs, key=source_count):
-        if not uses(rules_read(design, draft.files()), catalog):
+        if not uses(read_design_rules(design, draft.files()), catalog):
             meaning, file = draft.pairs(design), draft.open(DesignFile, design)
-            entry = entry_from(os.path.dirname(design), entry_for(catalog))
+            entry = entry_text(os.path.dirname(design), entry_for(catalog))
             own = as_list(file.get(("rules",)) or [])
-            meaning.saying(("rules",), entry := entry if own else f"+{entry}")
-            file.say((), "rules", [*own, entry])
+            meaning.adding(("rules",), entry := entry if own else f"+{entry}")
+            file.set_key((), "rules", [*own, entry])
             changed.append(design)
     return changed
 

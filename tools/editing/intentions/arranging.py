@@ -17,16 +17,16 @@ from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.plans import as_copies, spelled_out
 from wainwright.tools.editing.intentions import references, variants
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.new_parts import free_name, is_ordered
-from wainwright.tools.editing.intentions.path_keys import kin_of, written_path
+from wainwright.tools.editing.intentions.new_parts import free_part_name, is_ordered
+from wainwright.tools.editing.intentions.path_keys import whole_list_of, written_path
 from wainwright.tools.editing.intentions.removing import (
     Removal,
-    movable,
+    movable_subject,
     new_routes,
-    take_out,
+    remove_from_file,
     with_all_inside,
 )
-from wainwright.tools.editing.intentions.subjects import Editing, PartName, Subject, copies_of
+from wainwright.tools.editing.intentions.subjects import DesignEditor, PartName, Subject, copies_of
 
 Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
 # A variant does not follow a part to its new place, and what the part inherits may be spelled out.
@@ -41,9 +41,9 @@ class MovePart:
     to: PartName
 
     def write(self, draft: Draft) -> Outcome:
-        subject = movable(draft, self.part)
-        editing, parts = subject.editing, subject.parts
-        holders = editing.subject(self.to)
+        subject = movable_subject(draft, self.part)
+        editor, parts = subject.editor, subject.parts
+        holders = editor.subject(self.to)
         inside = with_all_inside(parts)
         if inside.intersection(holders.parts) or not parts[0].is_a(holders.chosen.kind.holds):
             raise refusal(f"it cannot go in {holders.chosen.describe()}", None)
@@ -55,30 +55,30 @@ class MovePart:
             for number, holder in enumerate(holders.parts)
         }
         removal = Removal(subject)
-        name = free_name(holders, subject.chosen.group)
-        _expect_copies(editing, groups, name, with_states=True)
-        comments = editing.file.comments()
+        name = free_part_name(holders, subject.chosen.group)
+        _expect_copies(editor, groups, name, with_states=True)
+        comments = editor.file.comments()
         places = _write_copies(holders, groups, name)
-        kept_inputs = _keep_what_travels(editing, groups, name)
+        kept_inputs = _keep_what_travels(editor, groups, name)
         removal.follow(lambda part: _destinations(part, groups, name))
         # Where copies differ, some of their lines are written anew, without their comments.
-        trial = editing.fork()
-        take_out(Subject(trial, parts, subject.chosen))
+        trial = editor.fork()
+        remove_from_file(Subject(trial, parts, subject.chosen))
         left_behind = comments - trial.file.comments()
-        editing.file.comment(editing.file.keys_for(places[0]), [*left_behind.elements()])
-        take_out(subject)
-        draft.expect_also(Comments(editing.file.path, comments))
+        editor.file.comment(editor.file.keys_for(places[0]), [*left_behind.elements()])
+        remove_from_file(subject)
+        draft.expect_also(Comments(editor.file.path, comments))
         new_name = f"{name}.1" if share > 1 else name
-        return editing.outcome(
+        return editor.outcome(
             f"Moved {subject.in_words} to {holders.in_words}",
             ".".join(filter(None, (removal.path_of(holders.chosen), new_name))),
             _question(subject, holders, share),
         ).also(kept_inputs and f"kept {'their' if parts[1:] else 'its'} {kept_inputs}")
 
 
-def _keep_what_travels(editing: Editing, groups: Groups, name: str) -> str:
+def _keep_what_travels(editor: DesignEditor, groups: Groups, name: str) -> str:
     """Write down each input that `travels`, if the new holder's differs. Returns their labels."""
-    graph, labels = editing.graph, dict[str, None]()
+    graph, labels = editor.graph, dict[str, None]()
 
     def figure(part: Part, member: str) -> object:
         return graph.figures.value(graph.symbols.number(part.key(member)))
@@ -92,9 +92,9 @@ def _keep_what_travels(editing: Editing, groups: Groups, name: str) -> str:
                 if isinstance(was, float) and was != figure(holder, member.name):
                     value = written(member.type.unit.from_base(was), member.type.unit)
                     route = (*route_of(holder), (name, number))
-                    editing.outline.facts[Fact(route, "input", member.name)] = value
+                    editor.outline.facts[Fact(route, "input", member.name)] = value
                     path = _copy_path(holder, name, number, group)
-                    editing.file.say(path, member.name, value)
+                    editor.file.set_key(path, member.name, value)
                     labels[mid_sentence(member.label)] = None
     return joined([*labels]) if labels else ""
 
@@ -134,33 +134,33 @@ class DuplicatePart:
     part: PartName
 
     def write(self, draft: Draft) -> Outcome:
-        subject = movable(draft, self.part)
-        editing, part, holders = subject.editing, subject.chosen, subject.holders()
+        subject = movable_subject(draft, self.part)
+        editor, part, holders = subject.editor, subject.chosen, subject.holders()
         groups = {
             holder: [copy for copy in subject.parts if copy.parent is holder]
             for holder in holders.parts
         }
-        message, file = f"Duplicated {subject.in_words}", editing.file
+        message, file = f"Duplicated {subject.in_words}", editor.file
         places = holders.places()
         lists = [(*file.keys_for(place), part.group) for place in places]
         is_listed_here = all(isinstance(file.get(keys), list) for keys in lists)
         if part.item and is_listed_here and _are_alike(groups):
             for holder, group in groups.items():
-                _expect_copies(editing, {holder: group}, part.group, len(holder.lists[part.group]))
+                _expect_copies(editor, {holder: group}, part.group, len(holder.lists[part.group]))
             for keys, holder in zip(lists, places.values(), strict=True):
                 count = len(file.get(keys))
                 path = (*written_path(holder), part.group, str(count + 1))
-                _write_group(editing, groups[holder], (*keys, count), path)
-            return editing.outcome(
-                message, holders.chosen.key(f"{part.group}.{len(kin_of(part)) + 1}")
+                _write_group(editor, groups[holder], (*keys, count), path)
+            return editor.outcome(
+                message, holders.chosen.key(f"{part.group}.{len(whole_list_of(part)) + 1}")
             )
-        if part.item and is_ordered(editing.graph.book, part.kind):
+        if part.item and is_ordered(editor.graph.book, part.kind):
             raise refusal("its list comes from another design, so it cannot be added to", None)
-        name = free_name(holders, _stem(part.group))
-        _expect_copies(editing, groups, name)
+        name = free_part_name(holders, _stem(part.group))
+        _expect_copies(editor, groups, name)
         _write_copies(holders, groups, name)
         is_several = bool(groups[holders.chosen][1:])
-        return editing.outcome(message, holders.chosen.key(f"{name}.1" if is_several else name))
+        return editor.outcome(message, holders.chosen.key(f"{name}.1" if is_several else name))
 
 
 def _stem(name: str) -> str:
@@ -169,10 +169,10 @@ def _stem(name: str) -> str:
 
 
 def _expect_copies(
-    editing: Editing, groups: Groups, name: str, after: int = 0, with_states: bool = False
+    editor: DesignEditor, groups: Groups, name: str, after: int = 0, with_states: bool = False
 ) -> None:
     """State in the outline that each holder gains copies of its group, under `name`."""
-    outline = editing.outline
+    outline = editor.outline
     for holder, group in groups.items():
         for position, source in enumerate(group, after + 1):
             old, new = route_of(source), (*route_of(holder), (name, position))
@@ -203,7 +203,7 @@ def _are_alike(groups: Groups) -> bool:
 
 def _write_copies(holders: Subject, groups: Groups, name: str) -> list[Words]:
     """Write each holder's group under `name`. Returns the paths at which they are written."""
-    file = holders.editing.file
+    file = holders.editor.file
     places = holders.places(one_by_one=not _are_alike(groups))
     for place in places:
         here = {holder: group for holder, group in groups.items() if written_path(holder) == place}
@@ -212,16 +212,16 @@ def _write_copies(holders: Subject, groups: Groups, name: str) -> list[Words]:
             raise refusal(message, None, "move them one at a time")
     for place, holder in places.items():
         path = (*written_path(holder), name)
-        _write_group(holders.editing, groups[holder], (*file.keys_for(place), name), path)
+        _write_group(holders.editor, groups[holder], (*file.keys_for(place), name), path)
     return [(*place, name) for place in places]
 
 
-def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Words) -> None:
+def _write_group(editor: DesignEditor, group: Sequence[Part], target: Keys, path: Words) -> None:
     """Write a copy of a group at `target`, comments and all, with whatever more makes it whole."""
-    file, source, wanted = editing.file, group[0], _data_for(group)
+    file, source, wanted = editor.file, group[0], _data_for(group)
     name = next(key for key in reversed(target) if isinstance(key, str))
     plain = {key: value for key, value in wanted.items() if (key, value) != ("kind", name)}
-    tables = (file.saying(written_path(source, shared)) for shared in (True, False))
+    tables = (file.flat_keys_at(written_path(source, shared)) for shared in (True, False))
     if table := next(
         (flat_key for flat_keys in tables for flat_key in flat_keys if flat_key.is_part), None
     ):
@@ -231,31 +231,31 @@ def _write_group(editing: Editing, group: Sequence[Part], target: Keys, path: Wo
                 file.assign((*target, key), plain[key])
             elif key == "copies" and file.has((*target, key)):
                 file.drop((*target, key), with_comments=False)
-    if not (table and _reads_as(editing, path, name, wanted)):
+    if not (table and _reads_as(editor, path, name, wanted)):
         file.assign(target, plain, as_block=True)
-        _write_what_travelled(editing, group, target)
+        _write_what_travelled(editor, group, target)
     file.put_in_order(target, plain)
 
 
-def _write_what_travelled(editing: Editing, group: Sequence[Part], target: Keys) -> None:
+def _write_what_travelled(editor: DesignEditor, group: Sequence[Part], target: Keys) -> None:
     """Write out the inputs that came with a `from`, which the copy of a group no longer has."""
     [place] = [
         flat_key.path
-        for flat_key in editing.file.flat_keys()
-        if flat_key.keys == editing.file.spelled(target)
+        for flat_key in editor.file.flat_keys()
+        if flat_key.keys == editor.file.spelled(target)
     ]
     for number, source in enumerate(group, 1):
         path = (*place, str(number)) if group[1:] else place
         for part in source.walk():
             inner = written_path(part)[len(written_path(source)) :]
             for name in part.travelled:
-                editing.file.say((*path, *inner), name, part.given[name].as_written)
+                editor.file.set_key((*path, *inner), name, part.given[name].as_written)
 
 
-def _reads_as(editing: Editing, path: Words, name: str, wanted: dict[str, Any]) -> bool:
+def _reads_as(editor: DesignEditor, path: Words, name: str, wanted: dict[str, Any]) -> bool:
     """Whether the file, as it now stands, gives the part at `path` just the `wanted` data."""
     try:
-        plans = editing.file.plans_at(path, editing.files)
+        plans = editor.file.plans_at(path, editor.files)
     except InputError:
         return False
     return plans is not None and {"kind": name} | spelled_out(plans) == {"kind": name} | wanted
@@ -283,37 +283,37 @@ class ShiftPart:
     is_up: bool
 
     def write(self, draft: Draft) -> Outcome:
-        subject = movable(draft, self.part._replace(together=False))
-        editing, part, holder = subject.editing, subject.chosen, subject.holders().chosen
+        subject = movable_subject(draft, self.part._replace(together=False))
+        editor, part, holder = subject.editor, subject.chosen, subject.holders().chosen
         if not (other := neighbour(part, self.is_up)):
             raise refusal(f"it is the {'first' if self.is_up else 'last'} already", None)
         first, second = (other, part) if self.is_up else (part, other)
         is_in_a_list = first.group == second.group
-        earlier, later = (_keys_of(editing, sibling, is_in_a_list) for sibling in (first, second))
+        earlier, later = (_keys_of(editor, sibling, is_in_a_list) for sibling in (first, second))
         is_written_together = earlier and later and earlier[:-1] == later[:-1]
-        if not is_written_together or (not is_in_a_list and _is_inherited(editing, first)):
+        if not is_written_together or (not is_in_a_list and _is_inherited(editor, first)):
             fix = "that is so if one of them comes from another design, or is in only some copies"
             raise refusal(f"it cannot change places with {other.describe()}", None, fix)
         names, path = order_in(holder), part.path
         if is_in_a_list:
-            path = holder.key(f"{part.group}.{_swap(editing, first, second)[part]}")
-            editing.file.move(later, earlier)
+            path = holder.key(f"{part.group}.{_swap(editor, first, second)[part]}")
+            editor.file.move(later, earlier)
         else:
             names.insert(names.index(first.group), names.pop(names.index(second.group)))
-            editing.file.move(later, later, before=str(earlier[-1]))
-            _expect_order(editing, holder, names)
-        return editing.outcome(f"Moved {subject.in_words} {'up' if self.is_up else 'down'}", path)
+            editor.file.move(later, later, before=str(earlier[-1]))
+            _expect_order(editor, holder, names)
+        return editor.outcome(f"Moved {subject.in_words} {'up' if self.is_up else 'down'}", path)
 
 
-def _expect_order(editing: Editing, holder: Part, names: list[str]) -> None:
-    alike = {Fact(route_of(part), "order") for part in copies_of(editing.graph, holder)}
-    editing.outline.leave_open(alike.__contains__)
-    editing.outline.facts[Fact(route_of(holder), "order")] = names
+def _expect_order(editor: DesignEditor, holder: Part, names: list[str]) -> None:
+    alike = {Fact(route_of(part), "order") for part in copies_of(editor.graph, holder)}
+    editor.outline.leave_open(alike.__contains__)
+    editor.outline.facts[Fact(route_of(holder), "order")] = names
 
 
-def _keys_of(editing: Editing, part: Part, is_in_a_list: bool) -> Keys:
+def _keys_of(editor: DesignEditor, part: Part, is_in_a_list: bool) -> Keys:
     """The keys of a part's item, or of all that goes by its name; empty if not in this file."""
-    file = editing.file
+    file = editor.file
     for shared in (True, False) if part.parent else ():
         keys = file.spelled((*file.keys_for(written_path(part.parent or part, shared)), part.group))
         if is_in_a_list and isinstance(file.get(keys), list):
@@ -323,37 +323,37 @@ def _keys_of(editing: Editing, part: Part, is_in_a_list: bool) -> Keys:
     return ()
 
 
-def _is_inherited(editing: Editing, part: Part) -> bool:
+def _is_inherited(editor: DesignEditor, part: Part) -> bool:
     """Whether a part's place in the order is set by another design."""
-    bare = editing.file.fork()
+    bare = editor.file.fork()
     path = (*written_path(part.parent or part), part.group)
     general = (*written_path(part.parent or part, with_its_copies=True), part.group)
     bare.drop_all(lambda flat_key: flat_key.is_in(path) or flat_key.is_in(general))
     try:
-        return bare.plans_at(path, editing.files) is not None
+        return bare.plans_at(path, editor.files) is not None
     except InputError:
         return False
 
 
-def _swap(editing: Editing, first: Part, second: Part) -> dict[Part, int]:
+def _swap(editor: DesignEditor, first: Part, second: Part) -> dict[Part, int]:
     """Swap two items of a list in the outline and in formulas, and return the new positions.
 
     They change places in every holder that has that very list.
     """
     positions: dict[Part, int] = {}
-    keys = _keys_of(editing, first, is_in_a_list=True)
+    keys = _keys_of(editor, first, is_in_a_list=True)
     shared = first.written_at(with_its_copies=True)
-    is_per_copy = editing.file.keys_for(written_path(first))[: len(keys)] == keys
-    for part in editing.graph.parts:
+    is_per_copy = editor.file.keys_for(written_path(first))[: len(keys)] == keys
+    for part in editor.graph.parts:
         if part.written_at(with_its_copies=True) != shared:
             continue
         if part.written_at() == first.written_at() or not is_per_copy:
-            firsts = [copy for copy in kin_of(part) if copy.item == first.item]
-            seconds = [copy for copy in kin_of(part) if copy.item == second.item]
+            firsts = [copy for copy in whole_list_of(part) if copy.item == first.item]
+            seconds = [copy for copy in whole_list_of(part) if copy.item == second.item]
             for position, copy in enumerate([*seconds, *firsts], firsts[0].position):
                 positions[copy] = position
-    references.refuse_if_numbered(editing, [*positions])
-    variants.refuse_if_named(editing, [*positions], by_number=True)
-    references.renumber(editing, positions)
-    editing.outline.reroute(new_routes(positions))
+    references.refuse_if_numbered(editor, [*positions])
+    variants.refuse_if_named(editor, [*positions], by_number=True)
+    references.renumber(editor, positions)
+    editor.outline.reroute(new_routes(positions))
     return positions

@@ -19,7 +19,7 @@ from wainwright.rules.sources import (
     refuse_any,
     titled,
 )
-from wainwright.tools.editing.campaign.entries import entry_naming
+from wainwright.tools.editing.campaign.entries import entry_for_catalog
 from wainwright.tools.editing.campaign.file_names import free_name
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts import catalog_heading
@@ -28,7 +28,7 @@ from wainwright.tools.editing.drafts.rule_lines import PieceWriter, RuleLines, a
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.intentions.adoption import adopt
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.requirements import settle_needs
+from wainwright.tools.editing.intentions.requirements import declare_needs
 from wainwright.tools.editing.writer.saving import refuse_shipped
 
 _LONGEST_ID = 60
@@ -37,9 +37,9 @@ _LONGEST_ID = 60
 class RulePiece(NamedTuple):
     """As much of a saved rule as one form can say."""
 
-    sort: str  # of the form
+    sort: str  # the sort of form that says it
     address: str
-    name: str  # which tells it from the rule's other pieces of that sort at that address
+    name: str  # tells it from the rule's other pieces of that sort at that address
     title: str
     locations: tuple[Location, ...]
     answers: Mapping[str, str] = {}
@@ -68,7 +68,7 @@ class RuleScope(NamedTuple):
     book: Rulebook
     entries: Sequence[Mention]
     adopters: Collection[str] = ()  # designs that are to take up its catalog
-    requires: Sequence[Mention] = ()  # which its catalog is to bring with it
+    requires: Sequence[Mention] = ()  # entries that its catalog is to bring with it
 
     def with_rule_on(self, name: str, files: Files) -> "RuleScope":
         """This scope with a rule switched on, so that it can be read and corrected though off."""
@@ -79,7 +79,7 @@ class RuleScope(NamedTuple):
             for catalog in self.book.ruleset.catalogs
             if name in (amendment.id for amendment in catalog.amendments)
         )
-        entries = (*self.entries, *map(entry_naming, its_catalogs), *typed_rules([name]))
+        entries = (*self.entries, *map(entry_for_catalog, its_catalogs), *typed_rules([name]))
         return self._replace(book=checked_rulebook(select(entries, files.fork())), entries=entries)
 
 
@@ -88,7 +88,7 @@ class RuleOutcome(Outcome):
     """The outcome of writing a house rule."""
 
     catalog: OwnCatalog
-    book: Rulebook  # with the rule
+    book: Rulebook  # the rulebook, once it has the rule
     rule: str
     addresses: tuple[str, ...]
 
@@ -147,7 +147,7 @@ class AddRule:
             ("summary",): about.summary or "",
         }
         table = as_table({**words, **writing.lines})
-        draft.pairs(self.path).saying(("amendment", name), table)
+        draft.pairs(self.path).adding(("amendment", name), table)
         draft.open(TomlFile, self.path).add(("amendment", name), table, as_block=True)
         return _finish_rule(draft, self.scope, catalog, f"{catalog.id}/{name}", writing, "Added")
 
@@ -208,9 +208,9 @@ def _revise_rule(
     words = {"label": about.title or None, "summary": about.summary}
     for key, text in words.items():
         if text is not None and text.split() != getattr(amendment, key).split():
-            meaning.without(keys := file.spelled((*within, key)))
+            meaning.removing(keys := file.spelled((*within, key)))
             if text:
-                meaning.saying(keys, text)
+                meaning.adding(keys, text)
                 file.assign(keys, text)
             else:
                 file.drop(keys)
@@ -235,7 +235,7 @@ def _finish_rule(
     _refuse_unless_a_house_rule(book, book.ruleset.amendments[rule])
     if draft.changes():
         _refuse_if_amiss(book, rule)
-        settle_needs(draft, catalog, rule, scope.book.ruleset, book.ruleset)
+        declare_needs(draft, catalog, rule, scope.book.ruleset, book.ruleset)
         book = rulebook()
     adopt(draft, catalog.home, scope.adopters)
     vet = None if scope.requires else functools.partial(_refuse_to_bring_more, catalog)

@@ -7,14 +7,14 @@ from wainwright.engine.binding import Part, by_path, part_titles
 from wainwright.rules.definitions import EVERY_PART, PartPlan, formula_text
 from wainwright.rules.reading import Words, path_words
 from wainwright.rules.sources import mid_sentence, normalized, refusal
-from wainwright.tools.editing.check.outline import Fact, Sort, check_called, route_of
+from wainwright.tools.editing.check.outline import Fact, Sort, check_name_for, route_of
 from wainwright.tools.editing.drafts.design_file import PINS, STATES, WAIVERS
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.states import state_named
 from wainwright.tools.editing.intentions.subjects import (
-    Editing,
+    DesignEditor,
     PartName,
     Subject,
     subject_of,
@@ -38,9 +38,9 @@ def _member_in_words(subject: Subject, name: str) -> str:
 def _shown(subject: Subject, name: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    member, book = subject.chosen.kind.members.get(name), subject.editing.graph.book
+    member, book = subject.chosen.kind.members.get(name), subject.editor.graph.book
     if member and member.type.kinds and (named := by_path(subject.chosen, str(value))):
-        return part_titles(subject.editing.graph.parts)[named]
+        return part_titles(subject.editor.graph.parts)[named]
     if member and member.type.is_choice:
         return book.as_printed(member.type, member).label_of(str(value))
     return formula_text(value) if isinstance(value, float) else str(value)
@@ -57,7 +57,7 @@ class SetInput:
 
     def write(self, draft: Draft) -> Outcome:
         subject = subject_of(draft, self.part)
-        editing, name = subject.editing, self.name
+        editor, name = subject.editor, self.name
         if name not in WORDS and name not in subject.chosen.kind.members:
             raise refusal(f'there is no input "{name}"', None)
         facts, where = _facts(subject, "input", name, self.state), ""
@@ -65,24 +65,24 @@ class SetInput:
         fresh: tuple[str, ...] = ()
         also = ""
         if self.state:
-            state = state_named(editing.graph, self.state)
+            state = state_named(editor.graph, self.state)
             under, where = (*STATES, state.name), f', in the state "{state.label}"'
-            if editing.file.take_over(state):
+            if editor.file.copy_inherited_state(state):
                 also = "gave this design its own copy of that state"
         else:
             fresh, also = _start_afresh(subject, name)
         message = f"Emptied {_member_in_words(subject, name)}{where}"
         if self.value is not None:
-            editing.outline.facts |= dict.fromkeys(facts, self.value)
+            editor.outline.facts |= dict.fromkeys(facts, self.value)
             subject.give(name, self.value, under)
             shown = _shown(subject, name, self.value)
             message = f"Set {_member_in_words(subject, name)} to {shown}{where}"
         elif self.state:
-            editing.outline.forget(facts.__contains__)
+            editor.outline.forget(facts.__contains__)
             subject.leave_as_designed(name, state)
         else:
             subject.empty(name)
-        return replace(editing.outcome(message), fresh=fresh).also(also)
+        return replace(editor.outcome(message), fresh=fresh).also(also)
 
 
 def _start_afresh(subject: Subject, name: str) -> tuple[tuple[str, ...], str]:
@@ -90,13 +90,13 @@ def _start_afresh(subject: Subject, name: str) -> tuple[tuple[str, ...], str]:
 
     Returns the paths of such entries, and what to tell the GM.
     """
-    editing, entry = subject.editing, subject.chosen
-    member, play = entry.kind.members.get(name), play_for(editing.graph)
-    if not (play and member and member.type.kinds and entry in entries_of(editing.graph, play)):
+    editor, entry = subject.editor, subject.chosen
+    member, play = entry.kind.members.get(name), play_for(editor.graph)
+    if not (play and member and member.type.kinds and entry in entries_of(editor.graph, play)):
         return (), ""
     for part, recorded, _ in recorded_inputs(entry, play):
         if recorded in part.given:
-            editing.subject(PartName(editing.outline.path, part.path)).empty(recorded)
+            editor.subject(PartName(editor.outline.path, part.path)).empty(recorded)
     answers = (inputs for prompt in play.prompts for inputs in prompt.answers.values())
     answered = sorted(
         {input_name for inputs in answers for input_name in inputs} & entry.given.keys()
@@ -117,22 +117,22 @@ class Pin:
 
     def write(self, draft: Draft) -> Outcome:
         subject = subject_of(draft, self.part)
-        editing, name = subject.editing, self.name
+        editor, name = subject.editor, self.name
         if name not in subject.chosen.kind.members:
             raise refusal("choose the figure to pin", None)
         facts = _facts(subject, "pin", name)
         if self.value is not None:
-            editing.outline.facts |= dict.fromkeys(facts, self.value)
+            editor.outline.facts |= dict.fromkeys(facts, self.value)
             subject.give(name, self.value, PINS)
             shown = _shown(subject, name, self.value)
-            return editing.outcome(f"Pinned {_member_in_words(subject, name)} at {shown}")
-        editing.outline.leave_open(facts.__contains__)
+            return editor.outcome(f"Pinned {_member_in_words(subject, name)} at {shown}")
+        editor.outline.leave_open(facts.__contains__)
         if not subject.take_back(name, PINS) and (pin := subject.chosen.pins.get(name)):
-            is_own = editing.file.is_source_of(pin.location)
+            is_own = editor.file.is_source_of(pin.location)
             where = "for all of its copies" if is_own else "in the design that this one starts from"
             raise refusal(f"it is pinned {where}", None, "take the pin out there")
-        subject.keep()
-        return editing.outcome(f"Unpinned {_member_in_words(subject, name)}")
+        subject.ensure_tables()
+        return editor.outcome(f"Unpinned {_member_in_words(subject, name)}")
 
 
 @dataclass(frozen=True)
@@ -145,25 +145,25 @@ class Waive:
 
     def write(self, draft: Draft) -> Outcome:
         subject = subject_of(draft, self.part)
-        editing, part = subject.editing, subject.chosen
+        editor, part = subject.editor, subject.chosen
         member = part.kind.members.get(self.check)
         if not (member and member.sort == "check"):
             raise refusal("the design no longer has that rule", None)
-        editing.outline.facts |= dict.fromkeys(_facts(subject, "waiver", self.check), self.reason)
+        editor.outline.facts |= dict.fromkeys(_facts(subject, "waiver", self.check), self.reason)
         spellings = {
             key for copy in subject.parts for key in _waived_as(copy, copy.plan, self.check)
         }
         for key in spellings - {self.check} if self.reason else spellings:
             subject.take_back(key, WAIVERS)
-        subject.keep()
-        if self.reason or any(self._is_still_waived(editing, copy) for copy in subject.parts):
+        subject.ensure_tables()
+        if self.reason or any(self._is_still_waived(editor, copy) for copy in subject.parts):
             subject.give(self.check, self.reason, WAIVERS)
         verb, whose = "Waived" if self.reason else "Enforced", f" for {subject.in_words}"
-        return editing.outcome(f'{verb} "{member.label}"{whose if part.parent else ""}')
+        return editor.outcome(f'{verb} "{member.label}"{whose if part.parent else ""}')
 
-    def _is_still_waived(self, editing: Editing, part: Part) -> bool:
+    def _is_still_waived(self, editor: DesignEditor, part: Part) -> bool:
         """Whether the check is still waived by another file, for every copy or for the design."""
-        plan = editing.file.plans_at(written_path(part), editing.files)
+        plan = editor.file.plans_at(written_path(part), editor.files)
         wide = part.waivers_within.get(self.check)
         is_own = isinstance(plan, PartPlan) and bool(_waived_as(part, plan, self.check))
         return is_own or bool(wide and wide.value is not False)
@@ -171,7 +171,7 @@ class Waive:
 
 def _waived_as(part: Part, plan: PartPlan | None, check: str) -> list[str]:
     """The keys by which a plan waives a check, which may be its name or its label."""
-    return [key for key in (plan.waivers if plan else ()) if check_called(part, key) == check]
+    return [key for key in (plan.waivers if plan else ()) if check_name_for(part, key) == check]
 
 
 @dataclass(frozen=True)
@@ -183,9 +183,9 @@ class WaiveEverywhere:
     reason: str | bool
 
     def write(self, draft: Draft) -> Outcome:
-        editing = Editing(draft, self.design)
-        file, outline, top = editing.file, editing.outline, editing.graph.top
-        members = (part.kind.members.get(self.check) for part in editing.graph.parts)
+        editor = DesignEditor(draft, self.design)
+        file, outline, top = editor.file, editor.outline, editor.graph.top
+        members = (part.kind.members.get(self.check) for part in editor.graph.parts)
         member = next((member for member in members if member and member.sort == "check"), None)
         waiver = top.waivers_within.get(self.check)
         if not (member if self.reason else waiver):
@@ -208,9 +208,9 @@ class WaiveEverywhere:
                     and flat_key.value is False
                 )
             )
-            file.say((EVERY_PART,), key, self.reason, WAIVERS)
-            return editing.outcome(f'Waived "{label}" for the whole design')
-        file.unsay((EVERY_PART,), key, WAIVERS)
-        if normalized(key) in map(normalized, file.as_read(editing.files).root.waivers_within):
-            file.say((EVERY_PART,), key, False, WAIVERS)
-        return editing.outcome(f'Enforced "{label}" for the whole design')
+            file.set_key((EVERY_PART,), key, self.reason, WAIVERS)
+            return editor.outcome(f'Waived "{label}" for the whole design')
+        file.unset_key((EVERY_PART,), key, WAIVERS)
+        if normalized(key) in map(normalized, file.as_read(editor.files).root.waivers_within):
+            file.set_key((EVERY_PART,), key, False, WAIVERS)
+        return editor.outcome(f'Enforced "{label}" for the whole design')

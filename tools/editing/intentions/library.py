@@ -17,12 +17,12 @@ from wainwright.rules.sources import (
     normalized,
     refusal,
 )
-from wainwright.tools.editing.campaign.entries import entry_for, entry_from
+from wainwright.tools.editing.campaign.entries import entry_for, entry_text
 from wainwright.tools.editing.campaign.file_names import (
     DELETED,
+    existing_in_any_case,
     file_for,
     free_name,
-    namesake,
     slug,
 )
 from wainwright.tools.editing.campaign.folders import Folder
@@ -35,9 +35,9 @@ from wainwright.tools.editing.writer.new_text import file_text
 from wainwright.tools.editing.writer.saving import refuse_shipped
 
 
-def free_file(path: str, folder: Folder) -> str:
+def require_free_path(path: str, folder: Folder) -> str:
     """`path` itself. Refuses if a file has that name already."""
-    if taken := namesake(path):
+    if taken := existing_in_any_case(path):
         raise refusal(f"there is already a {folder.name(taken)}", None, "choose another name")
     return path
 
@@ -45,13 +45,13 @@ def free_file(path: str, folder: Folder) -> str:
 def _path_beside(design: str, title: str, folder: Folder) -> str:
     """A free path for `title` in a design's own folder, so that its relative paths still hold."""
     refuse_shipped(design)
-    return free_file(file_for(title, os.path.dirname(design)), folder)
+    return require_free_path(file_for(title, os.path.dirname(design)), folder)
 
 
 def _give_name(draft: Draft, path: str, title: str) -> None:
     meaning, file = draft.pairs(path), draft.open(DesignFile, path)
-    meaning.without(file.spelled(("name",))).saying(("name",), title)
-    file.say((), "name", title)
+    meaning.removing(file.spelled(("name",))).adding(("name",), title)
+    file.set_key((), "name", title)
 
 
 def _move(draft: Draft, old: str, new: str) -> None:
@@ -86,7 +86,7 @@ class MakeVariant:
     def write(self, draft: Draft) -> Outcome:
         folder, path = draft.folder, _path_beside(self.design, self.title, draft.folder)
         folder.files.read(self.design)
-        source = entry_from(os.path.dirname(path), entry_for(self.design))
+        source = entry_text(os.path.dirname(path), entry_for(self.design))
         contents = file_text({"name": self.title, "from": source}).encode("utf-8", "replace")
         draft.create(path, contents)
         draft.expect(Contents(path, contents))
@@ -110,8 +110,8 @@ class RenameDesign:
         deleted = [design + DELETED for design in deleted_in(folder)]
         uses = [*_uses_of(old, folder, [*folder.designs, *folder.catalogs, *deleted])]
         for use in uses:
-            source = entry_from(os.path.dirname(use.file), entry_for(path)) + use.part
-            draft.pairs(use.file).without(use.keys).saying(use.keys, source)
+            source = entry_text(os.path.dirname(use.file), entry_for(path)) + use.part
+            draft.pairs(use.file).removing(use.keys).adding(use.keys, source)
             draft.open(TomlFile, use.file).assign(use.keys, source)
         message = f"Renamed {folder.name(old)} to {folder.name(path)}"
         if mended := [folder.name(use.file) for use in uses if use.file not in deleted]:
@@ -186,7 +186,7 @@ def deleted_in(folder: Folder) -> list[str]:
 
 def _free_path(design: str, ending: str) -> str:
     """A design's path with `ending` added, and with a number in its name if that is taken."""
-    if not namesake(design + ending):
+    if not existing_in_any_case(design + ending):
         return design + ending
     place, name = os.path.split(design)
     taken = {slug(file.partition(".toml")[0]) for file in os.listdir(place)}

@@ -22,7 +22,7 @@ class Retype:
     value: object
 
     def write(self, draft: Draft) -> Outcome:
-        draft.pairs(self.path).without(self.keys).saying(self.keys, self.value)
+        draft.pairs(self.path).removing(self.keys).adding(self.keys, self.value)
         draft.open(TomlFile, self.path).assign(self.keys, self.value)
         name = draft.folder.name(self.path)
         return Outcome(f'Set "{_name_in_words(self.keys)}" to {self.value} in {name}')
@@ -38,7 +38,7 @@ class TakeOut:
     def write(self, draft: Draft) -> Outcome:
         meaning, file = draft.pairs(self.path), draft.open(TomlFile, self.path)
         what = file.get(self.keys) if isinstance(self.keys[-1], int) else _name_in_words(self.keys)
-        meaning.without(self.keys)
+        meaning.removing(self.keys)
         file.drop(self.keys)
         return Outcome(f'Took "{what}" out of {draft.folder.name(self.path)}')
 

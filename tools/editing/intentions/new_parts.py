@@ -28,12 +28,12 @@ from wainwright.rules.sources import (
     sample_paths,
     titled,
 )
-from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.outline import Fact, route_of
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.part_lists import next_item
-from wainwright.tools.editing.drafts.starters import give_what_is_wanting, stand_ins
+from wainwright.tools.editing.drafts.starters import fill_missing_inputs, stand_ins
 from wainwright.tools.editing.intentions import variants
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import redirect_states
@@ -78,7 +78,7 @@ def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]
     """The other designs and the samples, and the parts in them, that are of these kinds."""
     own = graph.design.location.source.path
     others = (other for other in folder.designs if identity(other) != identity(own))
-    paths = {entry_from(os.path.dirname(own), typed_rules([other])[0]): other for other in others}
+    paths = {entry_text(os.path.dirname(own), typed_rules([other])[0]): other for other in others}
     for entry, path in (paths | sample_paths()).items():
         with suppress(InputError):
             root = read_design(path, folder.files.fork()).root
@@ -117,11 +117,11 @@ def is_ordered(book: Rulebook, kind: Kind) -> bool:
     )
 
 
-def free_name(holders: Subject, wanted: str) -> str:
+def free_part_name(holders: Subject, wanted: str) -> str:
     """A name for a new part that no holder or variant has, and this design does not leave out."""
-    editing = holders.editing
-    taken = variants.names_taken(editing, holders.parts)
-    taken |= {normalized(path.rpartition(".")[2]) for path in editing.file.left_out()}
+    editor = holders.editor
+    taken = variants.names_taken(editor, holders.parts)
+    taken |= {normalized(path.rpartition(".")[2]) for path in editor.file.left_out()}
     for holder in holders.parts:
         taken |= {*holder.children, *holder.lists, *holder.kind.members}
     names = (f"{wanted}_{number}" if number > 1 else wanted for number in itertools.count(1))
@@ -139,14 +139,14 @@ class AddPart:
 
     def write(self, draft: Draft) -> Outcome:
         holders = subject_of(draft, self.holder)
-        editing, holder = holders.editing, holders.chosen
-        book, file, outline = editing.graph.book, editing.file, editing.outline
+        editor, holder = holders.editor, holders.chosen
+        book, file, outline = editor.graph.book, editor.file, editor.outline
         if (kind := book.kinds.get(self.kind)) is None:
             raise refusal("choose a kind of part from the list", None)
         if self.slot and (holder.kind.members.get(self.slot), kind) not in open_slots(book, holder):
             raise refusal("that place is not free for it", None)
         is_listed = not self.slot and is_ordered(book, kind)
-        name = kind.name if is_listed else self.slot or free_name(holders, kind.name)
+        name = kind.name if is_listed else self.slot or free_part_name(holders, kind.name)
 
         def position_in(part: Part) -> int:
             return 1 + max(
@@ -161,12 +161,12 @@ class AddPart:
             outline.facts |= {Fact(route, "input", key): self.keys[key] for key in inputs}
         keys = {**self.keys} if name == kind.name else {"kind": kind.name, **self.keys}
         for place in holders.places():
-            at = next_item(file, place, name, editing.files) if is_listed else None
+            at = next_item(file, place, name, editor.files) if is_listed else None
             file.add(at or (*file.keys_for(place), name), keys, as_block=True)
         where = f" to {holders.in_words}" if holder.parent else ""
         path = holder.key(f"{name}.{position_in(holder)}" if is_listed else name)
         message = f"Added {self.keys.get('name') or a(kind.label)}{where}"
-        return replace(editing.outcome(message, path), fresh=(path,))
+        return replace(editor.outcome(message, path), fresh=(path,))
 
 
 def kinds_for(part: Part) -> frozenset[str]:
@@ -184,26 +184,26 @@ class ReplacePart:
 
     def write(self, draft: Draft) -> Outcome:
         subject = subject_of(draft, self.part)
-        editing, part, by = subject.editing, subject.chosen, self.by
-        file, book = editing.file, editing.graph.book
+        editor, part, by = subject.editor, subject.chosen, self.by
+        file, book = editor.file, editor.graph.book
         kinds = {option.name: option for option in on_offer(book, kinds_for(part))}
         if (kind := by.kind if isinstance(by, Loan) else kinds.get(by)) is None:
             raise refusal("choose a kind of part from the list", None)
-        variants.refuse_if_named(editing, subject.parts)
+        variants.refuse_if_named(editor, subject.parts)
         for copy in subject.parts:
-            editing.outline.leave_part_open(route_of(copy))
-            editing.outline.facts[Fact(route_of(copy), "part")] = kind.name
+            editor.outline.leave_part_open(route_of(copy))
+            editor.outline.facts[Fact(route_of(copy), "part")] = kind.name
         inside = {inner for copy in subject.parts for inner in copy.walk()}
-        redirect_states(file, editing.graph, lambda inner: () if inner in inside else None)
-        lent = functools.partial(by.as_lent, files=editing.files) if isinstance(by, Loan) else None
+        redirect_states(file, editor.graph, lambda inner: () if inner in inside else None)
+        lent = functools.partial(by.as_lent, files=editor.files) if isinstance(by, Loan) else None
         for place, old in subject.places(one_by_one=True).items():
             table = file.keys_for(place)
             file.drop_all(functools.partial(_is_said_outside, place, table))
             keys = {"from": by.entry} if isinstance(by, Loan) else _carried_over(book, old, kind)
             file.assign(table, {"kind": kind.name, **keys}, as_block=True)
-            give_what_is_wanting(file, old.path, editing.files, editing.graph, lent)
+            fill_missing_inputs(file, old.path, editor.files, editor.graph, lent)
         new = by.label if isinstance(by, Loan) else a(kind.label)
-        return editing.outcome(f"Replaced {subject.in_words} with {new}", part.path)
+        return editor.outcome(f"Replaced {subject.in_words} with {new}", part.path)
 
 
 def _is_said_outside(part: Words, table: Keys, flat_key: FlatKey) -> bool:

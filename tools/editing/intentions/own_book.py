@@ -11,7 +11,7 @@ from wainwright.rules.review import checked_rulebook
 from wainwright.rules.selection import select
 from wainwright.rules.sources import joined, refusal
 from wainwright.tools.editing.campaign.campaigns import Campaign
-from wainwright.tools.editing.campaign.entries import entry_for, entry_from, entry_naming
+from wainwright.tools.editing.campaign.entries import entry_for, entry_for_catalog, entry_text
 from wainwright.tools.editing.campaign.file_names import OWN_BOOK, free_name
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.toml_file import TomlFile
@@ -36,7 +36,7 @@ class BookAnswer(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recorded(Outcome):
+class RecordOutcome(Outcome):
     """The outcome of `RecordAnswers`, with the file that they went into."""
 
     file: str
@@ -49,12 +49,12 @@ class RecordAnswers:
     The first answer creates the file, and only then is it put into the campaign's designs.
     """
 
-    books: Mapping[str, Catalog]  # that they are about, by id
+    books: Mapping[str, Catalog]  # the books that the answers are about, by id
     answers: Sequence[BookAnswer]
 
-    def write(self, draft: Draft) -> Recorded:
+    def write(self, draft: Draft) -> RecordOutcome:
         paths = [self._write_for(draft, book) for book in self.books.values()]
-        return Recorded(self._message(), file=paths[0])
+        return RecordOutcome(self._message(), file=paths[0])
 
     def _write_for(self, draft: Draft, book: Catalog) -> str:
         campaign = Campaign(draft.folder)
@@ -90,7 +90,7 @@ def _begin(draft: Draft, book: Catalog) -> str:
     paths = {name: os.path.join(draft.folder.top, f"{name}.toml") for name in names}
     name = next((name for name in names if not draft.has(paths[name])), names[-1])
     heading = {"id": name, "title": "My copy of the book", "label": "Your book"}
-    required = entry_from(draft.folder.top, entry_naming(book))
+    required = entry_text(draft.folder.top, entry_for_catalog(book))
     text = file_text({"catalog": heading | {"requires": required, "is_the_book": True}})
     draft.create(paths[name], (_ABOUT + text).encode())
     return paths[name]
@@ -99,9 +99,9 @@ def _begin(draft: Draft, book: Catalog) -> str:
 def _record(draft: Draft, path: str, answer: BookAnswer) -> None:
     meaning, file = draft.pairs(path), draft.open(TomlFile, path)
     if answer.verdict == "as printed":
-        meaning.saying((*_AS_PRINTED, "settles"), answer.key)
+        meaning.adding((*_AS_PRINTED, "settles"), answer.key)
         if (ticks := file.get((*_AS_PRINTED, "settles"))) is None:
-            meaning.saying((*_AS_PRINTED, "label"), label := "As in my book")
+            meaning.adding((*_AS_PRINTED, "label"), label := "As in my book")
             file.add(_AS_PRINTED, {"label": label, "settles": [answer.key]}, as_block=True)
         else:
             file.assign((*_AS_PRINTED, "settles"), [*as_list(ticks), answer.key])
@@ -118,7 +118,7 @@ def _record(draft: Draft, path: str, answer: BookAnswer) -> None:
             RuleAction.SET.key: dict(answer.sets),
         }
     keys = ("amendment", free_name(answer.key.rpartition("/")[2], file.get(("amendment",)) or ()))
-    meaning.saying(keys, amendment)
+    meaning.adding(keys, amendment)
     file.add(keys, amendment, as_block=True)
 
 
@@ -128,10 +128,10 @@ def _forget(draft: Draft, path: str, key: str) -> None:
     for name, amendment in [*(file.get(("amendment",)) or {}).items()]:
         keys, settled = file.spelled(("amendment", name)), as_list(amendment.get("settles", []))
         if key in settled and settled[1:]:
-            meaning.without((*keys, "settles", settled.index(key)))
+            meaning.removing((*keys, "settles", settled.index(key)))
             file.drop((*keys, "settles", settled.index(key)))
         elif key in settled:
-            meaning.without(keys)
+            meaning.removing(keys)
             file.take_out(keys, ())
 
 

@@ -21,14 +21,14 @@ def written_path(part: Part, with_its_copies: bool = False) -> Words:
     return tuple(path.split(".")) if path else ()
 
 
-def kin_of(part: Part) -> list[Part]:
+def whole_list_of(part: Part) -> list[Part]:
     """All of a part's list, or its copies in the one holder; or just the part itself."""
     return part.parent.lists.get(part.group, [part]) if part.parent else [part]
 
 
 def holders_around(parts: Iterable[Part]) -> dict[Part, Part | None]:
     """Every part in the lists that these parts are in, and all inside, with that list's holder."""
-    lists = {id(kin): kin for kin in map(kin_of, parts)}.values()
+    lists = {id(kin): kin for kin in map(whole_list_of, parts)}.values()
     return {inner: part.parent for kin in lists for part in kin for inner in part.walk()}
 
 
@@ -58,13 +58,13 @@ def redirect_states(
             is_moving = any(targets) or (bool(targets) and None not in targets)
             is_moving = is_moving or _are_split(parts, apart)
             if is_moving or (parts and all(part in renumbered for part in parts)):
-                file.take_over(state)
+                file.copy_inherited_state(state)
             if is_moving:
                 its_parts = (part for (part, _), last in last_words.items() if last is setting)
                 paths = [
                     (*place, name) for part in its_parts for place in _places(part, destinations)
                 ]
-                for flat_key in file.saying(path_words(setting.path), under)[:1]:
+                for flat_key in file.flat_keys_at(path_words(setting.path), under)[:1]:
                     _replace_key(file, flat_key, paths)
 
 

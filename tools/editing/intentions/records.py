@@ -8,7 +8,7 @@ from wainwright.tools.editing.check.outline import Fact, route_of
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import written_path
-from wainwright.tools.editing.intentions.subjects import Editing, PartName
+from wainwright.tools.editing.intentions.subjects import DesignEditor, PartName
 
 
 @dataclass(frozen=True)
@@ -20,29 +20,29 @@ class KeepRecord:
 
     design: str
     to_write: Inputs
-    is_of_the_past: bool  # rather than of an entry that is being made
+    is_of_the_past: bool  # whether `to_write` is for old entries, and not one being made
     lapsed: Mapping[str, Sequence[str]]  # by each part's path, the inputs to take back
 
     def write(self, draft: Draft) -> Outcome:
-        editing = Editing(draft, self.design)
+        editor = DesignEditor(draft, self.design)
         for path, inputs in self.to_write.items():
-            subject = editing.subject(PartName(self.design, path))
+            subject = editor.subject(PartName(self.design, path))
             for part in subject.parts:
                 facts = (Fact(route_of(part), "input", name) for name in inputs)
-                editing.outline.facts |= zip(facts, inputs.values(), strict=True)
-            keys = editing.file.keys_for(written_path(subject.chosen))
-            if editing.file.has(keys[:-1]) and not editing.file.has(keys):
-                editing.file.add(keys, dict(inputs))
+                editor.outline.facts |= zip(facts, inputs.values(), strict=True)
+            keys = editor.file.keys_for(written_path(subject.chosen))
+            if editor.file.has(keys[:-1]) and not editor.file.has(keys):
+                editor.file.add(keys, dict(inputs))
             else:
                 for name, value in inputs.items():
                     subject.give(name, value)
         for path, names in self.lapsed.items():
-            subject = editing.subject(PartName(self.design, path))
+            subject = editor.subject(PartName(self.design, path))
             for name in names:
                 subject.empty(name)
         phrases = []
         if self.is_of_the_past:
-            phrases.append(f"left the record of {editing.graph.top.label} as it was")
+            phrases.append(f"left the record of {editor.graph.top.label} as it was")
         if self.lapsed:
             phrases.append("took back the answers that no longer apply")
-        return editing.outcome(", and ".join(phrases))
+        return editor.outcome(", and ".join(phrases))

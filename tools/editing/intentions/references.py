@@ -16,9 +16,9 @@ from wainwright.rules.sources import (
     normalized,
     refusal,
 )
-from wainwright.tools.editing.campaign.variant_references import paths_named
+from wainwright.tools.editing.campaign.variant_references import paths_in_key
 from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
-from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number
+from wainwright.tools.editing.intentions.subjects import DesignEditor, picks_by_number
 
 
 class Reference(NamedTuple):
@@ -81,16 +81,16 @@ def refuse_if_used(graph: Graph, going: Collection[Part]) -> None:
         raise refusal(f"other parts name this one: {listing(users)}", None, "change those first")
 
 
-def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
+def renumber(editor: DesignEditor, positions: Mapping[Part, int]) -> None:
     """Rewrite the formulas that pick these parts by number, to follow them to their new places."""
     if not positions:
         return
-    _refuse_if_a_variant_numbers(editing, positions)
+    _refuse_if_a_variant_numbers(editor, positions)
     numbers: dict[Formula, dict[tuple[int, int], int]] = {}
     facts: dict[Fact, Formula] = {}
-    for fact, reference in references(editing.graph):
+    for fact, reference in references(editor.graph):
         if reference.number_at and reference.target in positions:
-            if not editing.file.is_source_of(reference.formula.location):
+            if not editor.file.is_source_of(reference.formula.location):
                 raise _picked_by_number(reference.target, reference.formula.location)
             changes = numbers.setdefault(reference.formula, {})
             changes[reference.number_at] = positions[reference.target]
@@ -101,15 +101,15 @@ def renumber(editing: Editing, positions: Mapping[Part, int]) -> None:
         for (start, end), number in sorted(changes.items(), reverse=True):
             text = f"{text[:start]}{number}{text[end:]}"
         texts[formula] = text
-        editing.file.assign(formula.location.keys, text)
-    editing.outline.facts |= {fact: texts[formula] for fact, formula in facts.items()}
+        editor.file.assign(formula.location.keys, text)
+    editor.outline.facts |= {fact: texts[formula] for fact, formula in facts.items()}
 
 
-def _refuse_if_a_variant_numbers(editing: Editing, positions: Mapping[Part, int]) -> None:
+def _refuse_if_a_variant_numbers(editor: DesignEditor, positions: Mapping[Part, int]) -> None:
     """Refuse if a variant's own formula picks one of these parts by number."""
-    folder = editing.draft.folder
+    folder = editor.draft.folder
     moving = {(part.group, part.position) for part in positions}
-    for path in folder.users([editing.file.path]):
+    for path in folder.users([editor.file.path]):
         variant = folder.build(path).graph
         for _, reference in references(variant) if variant else ():
             at = reference.formula.location
@@ -118,15 +118,15 @@ def _refuse_if_a_variant_numbers(editing: Editing, positions: Mapping[Part, int]
                 raise _picked_by_number(reference.target, at)
 
 
-def refuse_if_numbered(editing: Editing, items: Sequence[Part]) -> None:
+def refuse_if_numbered(editor: DesignEditor, items: Sequence[Part]) -> None:
     """Refuse if some key, such as a pin's, picks one of these items from its list by number."""
-    location = editing.graph.design.location
+    location = editor.graph.design.location
     named = [
         (words, location.at(*flat_key.keys))
-        for flat_key in editing.file.flat_keys()
-        for words in paths_named(flat_key)
+        for flat_key in editor.file.flat_keys()
+        for words in paths_in_key(flat_key)
     ]
-    for state in editing.graph.design.states:
+    for state in editor.graph.design.states:
         named += [(tuple(map(normalized, path.split("."))), at) for path, _, at in state.settings]
     for item in items:
         for words, at in named:

@@ -9,27 +9,27 @@ from wainwright.rules.reading import FlatKey, Words
 from wainwright.rules.sources import joined, limits, normalized, plural, refusal, spoken
 from wainwright.tools.editing.check.outline import Fact, Route, parts_at, route_of, state_inputs
 from wainwright.tools.editing.drafts.draft import Draft
-from wainwright.tools.editing.drafts.part_lists import length_in, remove_part
+from wainwright.tools.editing.drafts.part_lists import prefix_length, remove_part
 from wainwright.tools.editing.intentions import references, variants
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import (
     holders_around,
-    kin_of,
     redirect_states,
     split_keys,
+    whole_list_of,
     written_path,
 )
 from wainwright.tools.editing.intentions.subjects import (
-    Editing,
+    DesignEditor,
     PartName,
     Subject,
     copies_of,
-    of_one_copy,
+    one_copy_matcher,
     subject_of,
 )
 
 
-def movable(draft: Draft, name: PartName) -> Subject:
+def movable_subject(draft: Draft, name: PartName) -> Subject:
     """The subject that `name` means. Refuses a part that is always there."""
     subject = subject_of(draft, name)
     if subject.chosen.parent is None or subject.chosen.is_automatic:
@@ -62,18 +62,18 @@ class Removal:
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
-        editing, parts = subject.editing, subject.parts
+        editor, parts = subject.editor, subject.parts
         self._going = with_all_inside(parts)
         self.positions: dict[Part, int] = {}
-        for kin in {id(kin): kin for kin in map(kin_of, parts)}.values():
+        for kin in {id(kin): kin for kin in map(whole_list_of, parts)}.values():
             staying = enumerate((part for part in kin if part not in self._going), 1)
             self.positions |= {
                 part: position for position, part in staying if position != part.position
             }
-        references.refuse_if_used(editing.graph, self._going)
-        variants.refuse_if_named(editing, parts)
-        variants.refuse_if_named(editing, [*self.positions], by_number=True)
-        references.renumber(editing, self.positions)
+        references.refuse_if_used(editor.graph, self._going)
+        variants.refuse_if_named(editor, parts)
+        variants.refuse_if_named(editor, [*self.positions], by_number=True)
+        references.renumber(editor, self.positions)
 
     def path_of(self, part: Part) -> str:
         """The path of a part that stays, once the others have gone."""
@@ -84,33 +84,33 @@ class Removal:
 
     def follow(self, destinations: Callable[[Part], Sequence[Words]] = lambda _: ()) -> None:
         """Move what states give the removed parts to their `destinations`; update the outline."""
-        subject, editing = self._subject, self._subject.editing
+        subject, editor = self._subject, self._subject.editor
         apart = {} if subject.is_shared else holders_around(subject.parts)
-        split_keys(editing.file, editing.graph, apart)
+        split_keys(editor.file, editor.graph, apart)
         redirect_states(
-            editing.file,
-            editing.graph,
+            editor.file,
+            editor.graph,
             lambda part: destinations(part) if part in self._going else None,
             with_all_inside(self.positions),
             apart,
         )
-        editing.outline.reroute(new_routes(self.positions, subject.parts))
+        editor.outline.reroute(new_routes(self.positions, subject.parts))
 
 
-def take_out(subject: Subject) -> None:
+def remove_from_file(subject: Subject) -> None:
     """Remove the subject's parts from the file."""
-    editing, file = subject.editing, subject.editing.file
+    editor, file = subject.editor, subject.editor.file
     if subject.is_shared:
         [shared] = subject.places()
-        is_of_one_copy = of_one_copy(shared)
+        is_of_one_copy = one_copy_matcher(shared)
         for entry in file.left_out():
             words = tuple(map(normalized, entry.split(".")))
             if is_of_one_copy(words) and not is_of_one_copy(file.left_out()[entry].path[:-1]):
                 file.bring_back(entry)  # it is about something in the part, which will not be there
         file.drop_all(lambda flat_key: is_of_one_copy(flat_key.path))
     for place in reversed(subject.places()):
-        remove_part(file, place, editing.files)
-    subject.holders().keep()
+        remove_part(file, place, editor.files)
+    subject.holders().ensure_tables()
 
 
 @dataclass(frozen=True)
@@ -120,18 +120,18 @@ class RemovePart:
     part: PartName
 
     def write(self, draft: Draft) -> Outcome:
-        subject = movable(draft, self.part)
+        subject = movable_subject(draft, self.part)
         Removal(subject).follow()
-        take_out(subject)
+        remove_from_file(subject)
         holder = subject.holders().chosen.path
-        graph, gone = subject.editing.graph, with_all_inside(subject.parts)
+        graph, gone = subject.editor.graph, with_all_inside(subject.parts)
         states = [
             f'"{state.label}"'
             for state in graph.design.states
             if any(part in gone for part, _ in state_inputs(graph, state))
         ]
         also = f", with what was set for it in {joined(states)}" if states else ""
-        return subject.editing.outcome(f"Removed {subject.in_words}{also}", holder)
+        return subject.editor.outcome(f"Removed {subject.in_words}{also}", holder)
 
 
 @dataclass(frozen=True)
@@ -142,25 +142,25 @@ class BringBack:
     path: str
 
     def write(self, draft: Draft) -> Outcome:
-        editing = Editing(draft, self.design)
-        if self.path not in editing.file.left_out():
+        editor = DesignEditor(draft, self.design)
+        if self.path not in editor.file.left_out():
             raise refusal("that is no longer left out", None)
         *holder, name = map(normalized, self.path.split("."))
         if name.isdecimal():
             *holder, name = holder
-        holders = parts_at(editing.graph, ".".join(holder))
+        holders = parts_at(editor.graph, ".".join(holder))
         items = [item for part in holders for item in part.lists.get(name, ())]
-        references.refuse_if_numbered(editing, items)
-        variants.refuse_if_named(editing, items, by_number=True)
+        references.refuse_if_numbered(editor, items)
+        variants.refuse_if_named(editor, items, by_number=True)
         routes = [route_of(part) for part in holders]
 
         def is_brought_back(fact: Fact) -> bool:
             inner = (fact.route[len(route) :] for route in routes if fact.is_in(route))
             return any(name == (steps[0][0] if steps else normalized(fact.name)) for steps in inner)
 
-        editing.outline.leave_open(is_brought_back)
-        editing.file.bring_back(self.path)
-        return editing.outcome(f"Brought back the {spoken(name)}")
+        editor.outline.leave_open(is_brought_back)
+        editor.file.bring_back(self.path)
+        return editor.outcome(f"Brought back the {spoken(name)}")
 
 
 @dataclass(frozen=True)
@@ -174,15 +174,15 @@ class SetCopies:
         if not 1 <= self.count <= limits.PARTS:
             message = f"the number of copies is a whole number, from 1 to {limits.PARTS:,}"
             raise refusal(message, None)
-        subject = movable(draft, self.part)
-        editing, part, holders = subject.editing, subject.chosen, subject.holders()
-        copies = copies_of(editing.graph, part)
+        subject = movable_subject(draft, self.part)
+        editor, part, holders = subject.editor, subject.chosen, subject.holders()
+        copies = copies_of(editor.graph, part)
         groups = [[copy for copy in copies if copy.parent is holder] for holder in holders.parts]
-        self._expect_count(editing, groups)
+        self._expect_count(editor, groups)
         apart = {} if holders.is_shared else holders_around(subject.parts)
         going = with_all_inside(copy for group in groups for copy in group[self.count :])
-        split_keys(editing.file, editing.graph, apart)
-        redirect_states(editing.file, editing.graph, lambda _: None, going, apart)
+        split_keys(editor.file, editor.graph, apart)
+        redirect_states(editor.file, editor.graph, lambda _: None, going, apart)
         words = (part.group, str(part.item)) if part.item else (part.group,)
         is_numbered = self._write_count(holders, words)
         holder = holders.chosen
@@ -190,38 +190,38 @@ class SetCopies:
         path = first.path if part.item else holder.key(part.group + (".1" if is_numbered else ""))
         noun = plural(part.kind.label) if self.count > 1 else part.kind.label
         where = f" in {holders.in_words}" if holder.parent else ""
-        return editing.outcome(f"Made it {self.count} {noun}{where}", path)
+        return editor.outcome(f"Made it {self.count} {noun}{where}", path)
 
-    def _expect_count(self, editing: Editing, groups: list[list[Part]]) -> None:
+    def _expect_count(self, editor: DesignEditor, groups: list[list[Part]]) -> None:
         """State in the outline which copies go, which are new, and which later items move."""
         going = [part for group in groups for part in group[self.count :]]
         inside = with_all_inside(going)
         positions = {
             part: part.position + self.count - len(group)
             for group in groups
-            for part in kin_of(group[0])[group[-1].position :]
+            for part in whole_list_of(group[0])[group[-1].position :]
             if self.count != len(group)
         }
-        references.refuse_if_used(editing.graph, inside)
-        variants.refuse_if_named(editing, [part for part in going if not part.item])
-        references.renumber(editing, positions)
-        editing.outline.reroute(new_routes(positions, going))
+        references.refuse_if_used(editor.graph, inside)
+        variants.refuse_if_named(editor, [part for part in going if not part.item])
+        references.renumber(editor, positions)
+        editor.outline.reroute(new_routes(positions, going))
         new = {
             at_position(group[0], group[0].position + number): group[0].kind.name
             for group in groups
             for number in range(len(group), self.count)
         }
         depths = set(map(len, new))
-        editing.outline.leave_open(lambda fact: any(fact.route[:depth] in new for depth in depths))
-        editing.outline.facts |= {Fact(route, "part"): kind for route, kind in new.items()}
+        editor.outline.leave_open(lambda fact: any(fact.route[:depth] in new for depth in depths))
+        editor.outline.facts |= {Fact(route, "part"): kind for route, kind in new.items()}
 
     def _write_count(self, holders: Subject, words: Words) -> bool:
         """Write the number of copies. Returns whether the copies are left with numbers."""
-        editing, file = holders.editing, holders.editing.file
+        editor, file = holders.editor, holders.editor.file
         places = [(*place, *words) for place in holders.places()]
 
         def rest_in(flat_key: FlatKey) -> Words:
-            lengths = (length_in(place, flat_key.path) for place in places)
+            lengths = (prefix_length(place, flat_key.path) for place in places)
             return next((flat_key.path[length:] for length in lengths if length), ())
 
         def number_in(flat_key: FlatKey) -> int:
@@ -235,12 +235,12 @@ class SetCopies:
         if self.count == 1 and not any(map(number_in, file.flat_keys())):
             bare = file.fork()
             for place in places:
-                bare.unsay(place, "copies")
-            plans = bare.plans_at((*written_path(holders.chosen), *words), editing.files)
+                bare.unset_key(place, "copies")
+            plans = bare.plans_at((*written_path(holders.chosen), *words), editor.files)
             if isinstance(plans, PartPlan) and not plans.copies:
                 for place in places:
-                    file.unsay(place, "copies")
+                    file.unset_key(place, "copies")
                 return False
         for place in places:
-            file.say(place, "copies", self.count)
+            file.set_key(place, "copies", self.count)
         return True

@@ -8,7 +8,7 @@ from wainwright.rules.definitions import Amendment, Catalog, Mention, Ruleset
 from wainwright.rules.review import checked_rulebook
 from wainwright.rules.selection import select
 from wainwright.rules.sources import Files, InputError
-from wainwright.tools.editing.campaign.entries import entry_naming
+from wainwright.tools.editing.campaign.entries import entry_for_catalog
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.catalog_heading import require
 from wainwright.tools.editing.drafts.draft import Draft
@@ -22,7 +22,7 @@ class Needs(NamedTuple):
     required: list[Mention]  # the GM's other catalogs, or a book to stand on
 
 
-def settle_needs(
+def declare_needs(
     draft: Draft, catalog: OwnCatalog, rule: str, before: Ruleset, after: Ruleset
 ) -> None:
     """Bring a rule's `only_with`, and its catalog's `requires`, into line with what it uses.
@@ -37,7 +37,7 @@ def settle_needs(
     require(draft, catalog, needs.required)
     if awaited != written:
         path, keys = amendment.location.source.path, _only_with(amendment)
-        draft.pairs(path).without(keys).saying(keys, awaited)
+        draft.pairs(path).removing(keys).adding(keys, awaited)
         _write_only_with(draft.open(TomlFile, path), amendment, awaited)
 
 
@@ -62,7 +62,7 @@ def _needs(draft: Draft, catalog: OwnCatalog, rule: str, ruleset: Ruleset) -> Ne
         elif catalog.holds(needed):
             needs.awaited.extend(mention.name for mention in needed.only_with)
         else:
-            needs.required.append(entry_naming(catalogs[needed.origin.catalog], needed.id))
+            needs.required.append(entry_for_catalog(catalogs[needed.origin.catalog], needed.id))
     shipped = shipped_among_entries(typed_rules(needs.awaited))
     others = [
         mention.name for mention in amendment.only_with if not shipped_among_entries([mention])
@@ -77,7 +77,7 @@ def _needs(draft: Draft, catalog: OwnCatalog, rule: str, ruleset: Ruleset) -> Ne
     # A catalog that stands on no book yet must stand on one.
     beyond_the_book = missing if required else missing[1:]
     laid_over = [other for other in beyond_the_book if other.location.source.is_shipped]
-    needs.required.extend(entry_naming(other) for other in missing if other not in laid_over)
+    needs.required.extend(entry_for_catalog(other) for other in missing if other not in laid_over)
     needs.awaited.extend(other.id for other in laid_over if other.id not in required)
     # What it `needs` in so many words is brought in, and so need not be waited for.
     brought = {mention.name for mention in amendment.needs}
@@ -96,7 +96,7 @@ def _catalogs_missing(
     bases = [other for other in ruleset.catalogs if other.definitions and other.id != catalog.id]
     errors: list[InputError] = []
     for more in ([], *([base] for base in bases[1:] or bases), bases):
-        entries = [*awaited, *map(entry_naming, more), catalog.entry]
+        entries = [*awaited, *map(entry_for_catalog, more), catalog.entry]
         try:
             checked_rulebook(select(entries, files.fork()))
         except InputError as error:

@@ -17,10 +17,10 @@ from wainwright.rules.sources import (
 )
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import (
-    entries_in,
     entry_for,
-    entry_from,
-    entry_naming,
+    entry_for_catalog,
+    entry_text,
+    read_entries,
 )
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
@@ -33,7 +33,7 @@ from wainwright.tools.editing.intentions.adoption import adopt
 from wainwright.tools.editing.intentions.intention import Outcome
 
 
-class DesignsList:
+class DesignRuleList:
     """A design's list of rules, as the entries that its file would write."""
 
     def __init__(self, path: str, folder: Folder) -> None:
@@ -42,10 +42,10 @@ class DesignsList:
         self._home = os.path.dirname(path)
 
     def as_entries(self, rules: Iterable[Mention]) -> list[str]:
-        return [entry_from(self._home, entry) for entry in rules]
+        return [entry_text(self._home, entry) for entry in rules]
 
     def mentions(self, entries: Sequence[str]) -> list[Mention]:
-        return entries_in(self._home, entries)
+        return read_entries(self._home, entries)
 
     def catalogs(self, entries: Sequence[str]) -> tuple[Catalog, ...]:
         """The catalogs that these entries bring."""
@@ -62,7 +62,7 @@ class DesignsList:
     def entries(self) -> list[str]:
         return self.as_entries(read_design(self.path, self.folder.files.fork()).rules)
 
-    def say(self, draft: Draft, entries: list[str]) -> None:
+    def set_entries(self, draft: Draft, entries: list[str]) -> None:
         """Make the list just these entries."""
         meaning, file = draft.pairs(self.path), draft.open(DesignFile, self.path)
         meaning.revising(file.spelled(("rules",)))
@@ -70,7 +70,7 @@ class DesignsList:
         file.set_rules(entries, draft.folder.files)
 
 
-class CampaignsList(DesignsList):
+class CampaignRuleList(DesignRuleList):
     """The `requires` of the house rules at `path`, which comes into every design that uses them."""
 
     def __init__(self, path: str, folder: Folder, book: Rulebook, shown: Sequence[Mention]) -> None:
@@ -89,10 +89,10 @@ class CampaignsList(DesignsList):
         ]
 
     def entries(self) -> list[str]:
-        base = entry_naming(self._book.ruleset.catalogs[0])
+        base = entry_for_catalog(self._book.ruleset.catalogs[0])
         return self.as_entries(self._catalog.requires if self._catalog else [base])
 
-    def say(self, draft: Draft, entries: list[str]) -> None:
+    def set_entries(self, draft: Draft, entries: list[str]) -> None:
         """Make the list just these entries.
 
         A campaign that had no house rules adopts them at once, or nothing would change.
@@ -103,7 +103,7 @@ class CampaignsList(DesignsList):
         meaning, file = draft.pairs(self._heading), draft.open(TomlFile, self._heading)
         keys = file.spelled(("catalog", "requires"))
         written = respelled(entries, as_list(file.get(keys) or []), self._heading)
-        meaning.without(keys).saying(keys, written)
+        meaning.removing(keys).adding(keys, written)
         file.assign(keys, written)
         if not self._catalog:
             books = books_among(self._book.ruleset.catalogs)[:1]
@@ -124,7 +124,7 @@ def _added(entries: list[str], entry: str) -> list[str]:
 class SwitchAmendment:
     """Switch an amendment on or off in a list of rules."""
 
-    listed: DesignsList
+    listed: DesignRuleList
     amendment: str
     on: bool
 
@@ -144,12 +144,12 @@ class SwitchAmendment:
             entry = name if self.on else f"-{name}"
             placed = _added(entries, entry)
             entries = placed if is_on(placed) == self.on else [*entries, entry]
-        self.listed.say(draft, entries)
+        self.listed.set_entries(draft, entries)
         message = f'Switched {"on" if self.on else "off"} "{labels.get(name, name)}"'
         return Outcome(message, self.listed.design)
 
 
-def _title(listed: DesignsList, entry: str) -> str:
+def _title(listed: DesignRuleList, entry: str) -> str:
     """The label of the catalog or the amendment that an entry names."""
     [mention] = listed.mentions([entry.lstrip("-")])
     catalogs = listed.catalogs([entry.lstrip("-")])
@@ -164,12 +164,14 @@ def _title(listed: DesignsList, entry: str) -> str:
 class AddCatalog:
     """Add a catalog to a list of rules."""
 
-    listed: DesignsList
+    listed: DesignRuleList
     entry: str
 
     def write(self, draft: Draft) -> Outcome:
         entries = self.listed.entries()
-        self.listed.say(draft, entries if self.entry in entries else _added(entries, self.entry))
+        self.listed.set_entries(
+            draft, entries if self.entry in entries else _added(entries, self.entry)
+        )
         return Outcome(
             f'Added "{_title(self.listed, self.entry)}" to the rules', self.listed.design
         )
@@ -182,7 +184,7 @@ class DropEntry:
     A catalog's switches go with it, and the shipped catalogs that it stood on stay.
     """
 
-    listed: DesignsList
+    listed: DesignRuleList
     entry: str
 
     def write(self, draft: Draft) -> Outcome:
@@ -199,7 +201,7 @@ class DropEntry:
             before, after = (_not_about(catalog, side) for side in (before, after))
             self._refuse_if_required(catalog, [*before, *after])
             bases = self._bases(catalog, listed.catalogs([*before, *after]))
-        listed.say(draft, [*before, *bases, *after])
+        listed.set_entries(draft, [*before, *bases, *after])
         return Outcome(f'Dropped "{_title(listed, self.entry)}" from the rules', listed.design)
 
     def _refuse_if_required(self, catalog: Catalog, entries: list[str]) -> None:

@@ -14,7 +14,7 @@ from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.intentions.house_rules import RulePiece, RuleScope, own_amendment
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.requirements import settle_needs
+from wainwright.tools.editing.intentions.requirements import declare_needs
 
 _ONLY_ABOUT_IT = {"label", "summary", "only_with", "needs", "page", "note", "optional"}
 
@@ -44,14 +44,14 @@ class SwitchRule:
         meaning, file = draft.pairs(path), draft.open(TomlFile, path)
         keys = file.spelled(amendment.location.at("optional").keys)
         if self.on and amendment.optional:
-            meaning.without(keys)
+            meaning.removing(keys)
             file.drop(keys)
         elif not (self.on or amendment.optional):
             usual = frozenset(
                 name for name, other in ruleset.amendments.items() if not other.optional
             )
             _refuse_if_built_on(ruleset, amendment, usual)
-            meaning.without(keys).saying(keys, True)
+            meaning.removing(keys).adding(keys, True)
             file.assign(keys, True)
         return Outcome(f'Switched {"on" if self.on else "off"} the house rule "{amendment.label}"')
 
@@ -67,7 +67,7 @@ class RemoveRule:
         amendment, ruleset = own_amendment(self.book, self.rule), self.book.ruleset
         _refuse_if_built_on(ruleset, amendment, frozenset(ruleset.amendments))
         path, keys = amendment.location.source.path, amendment.location.as_written()
-        draft.pairs(path).without(keys)
+        draft.pairs(path).removing(keys)
         draft.open(TomlFile, path).take_out(keys, ())
         for design in draft.folder.designs:
             with suppress(InputError):  # it builds nothing as it is
@@ -82,11 +82,11 @@ class RemoveRule:
         if kept and entries[0].startswith(("+", "-")) and not kept[0].startswith(("+", "-")):
             kept[0] = f"+{kept[0]}"  # or it would no longer add to what it inherits
         meaning, file = draft.pairs(design), draft.open(DesignFile, design)
-        meaning.without(file.spelled(("rules",))).saying(("rules",), kept)
+        meaning.removing(file.spelled(("rules",))).adding(("rules",), kept)
         if kept:
-            file.say((), "rules", kept)
+            file.set_key((), "rules", kept)
         else:
-            file.unsay((), "rules")
+            file.unset_key((), "rules")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class RemovePiece:
         if amendment.only_with:
             catalog = OwnCatalog(amendment.location.source.path, draft.folder)
             after = select([*self.scope.entries, catalog.entry], draft.files())
-            settle_needs(draft, catalog, self.rule, self.scope.book.ruleset, after)
+            declare_needs(draft, catalog, self.rule, self.scope.book.ruleset, after)
         return Outcome(f'Took "{self.piece.title}" out of the house rule "{amendment.label}"')
 
     def _take_out(self, draft: Draft, amendment: Amendment) -> list[str]:
@@ -113,7 +113,7 @@ class RemovePiece:
         path, within = amendment.location.source.path, amendment.location.as_written()
         meaning, file = draft.pairs(path), draft.open(TomlFile, path)
         for location in reversed([self.piece.whole] if self.piece.whole else self.piece.locations):
-            meaning.without(keys := file.spelled(location.keys))
+            meaning.removing(keys := file.spelled(location.keys))
             if file.has(keys):
                 file.take_out(keys, within)
         return [*file.get(within)]

@@ -8,20 +8,20 @@ from wainwright.engine.loading import Evaluator, Request, RulesWanted
 from wainwright.rules.definitions import Scalar, Setting, formula_text
 from wainwright.rules.reading import Words
 from wainwright.rules.sources import Location, joined, refusal
-from wainwright.tools.editing.campaign.entries import entry_from
+from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.check.outline import Fact, parts_at
 from wainwright.tools.editing.drafts import starters
 from wainwright.tools.editing.drafts.design_file import PINS
 from wainwright.tools.editing.drafts.draft import Draft
-from wainwright.tools.editing.drafts.toml_file import as_toml
+from wainwright.tools.editing.drafts.toml_file import number_or_text
 from wainwright.tools.editing.intentions import variants
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import written_path
-from wainwright.tools.editing.intentions.subjects import Editing, Subject, copies_of
+from wainwright.tools.editing.intentions.subjects import DesignEditor, Subject, copies_of
 
 
 @dataclass(frozen=True, kw_only=True)
-class Accepted(Outcome):
+class AcceptOutcome(Outcome):
     """The outcome of `Accept`, with the values that were written."""
 
     written: Mapping[str, str]  # by key
@@ -39,29 +39,29 @@ class Accept:
     model: Evaluator
     values: Mapping[str, Scalar]
 
-    def write(self, draft: Draft) -> Accepted:
+    def write(self, draft: Draft) -> AcceptOutcome:
         request, files = self._request(), draft.folder.files
         title = starters.title_of(self.path)
         if is_new := self.path != request.path:
             copy = starters.copied_design(self.path, title, request.path, RulesWanted(), files)
             draft.create(self.path, copy.contents())
         after = Evaluator.bound(request, files.fork(), self.model.graph)
-        editing = Editing(draft, self.path, self.model.graph, goal=after.graph)
+        editor = DesignEditor(draft, self.path, self.model.graph, goal=after.graph)
         if is_new:
-            editing.outline.facts[Fact((), "input", "name")] = title
-            editing.outline.leave_open(lambda fact: fact.sort == "from")
-        written = dict(self._save_request(editing, request))
-        self._save_values(editing)
+            editor.outline.facts[Fact((), "input", "name")] = title
+            editor.outline.leave_open(lambda fact: fact.sort == "from")
+        written = dict(self._save_request(editor, request))
+        self._save_values(editor)
         written |= {path: formula_text(value) for path, value in self.values.items()}
         titles = (self._title(after, path) for path in self.values)
         message = f"Changed {joined([*dict.fromkeys(titles)])}"
-        return Accepted(message, self.path, written=written)
+        return AcceptOutcome(message, self.path, written=written)
 
     def _request(self) -> Request:
         """The request for the design as it is to be."""
         request, parts = self.model.request, {part.path: part for part in self.model.graph.parts}
         inputs, pins = (
-            [setting._replace(value=as_toml(setting.value)) for setting in settings]
+            [setting._replace(value=number_or_text(setting.value)) for setting in settings]
             for settings in (request.inputs, request.pins)
         )
         for path, value in self.values.items():
@@ -73,42 +73,42 @@ class Accept:
             inputs.append(Setting(key, value, Location.typed("change", f"{key}={value}")))
         return request._replace(inputs=tuple(inputs), pins=tuple(pins))
 
-    def _save_request(self, editing: Editing, request: Request) -> Iterator[tuple[str, str]]:
+    def _save_request(self, editor: DesignEditor, request: Request) -> Iterator[tuple[str, str]]:
         """Write the request's rules, inputs and pins. Yields each key with its value's text."""
-        file, folder = editing.file, os.path.dirname(self.path)
+        file, folder = editor.file, os.path.dirname(self.path)
         rules = [
-            entry_from(folder, mention)
-            for mention in request.rules.entries(editing.graph.design.rules)
+            entry_text(folder, mention)
+            for mention in request.rules.entries(editor.graph.design.rules)
         ]
-        editing.outline.facts[Fact((), "rules")] = rules
-        if rules != file.rules(editing.files):
-            file.set_rules(rules, editing.files)
+        editor.outline.facts[Fact((), "rules")] = rules
+        if rules != file.rules(editor.files):
+            file.set_rules(rules, editor.files)
             yield "rules", ", ".join(rules)
         inputs = request.inputs[: len(self.model.request.inputs)]
         for under, settings in (((), inputs), (PINS, request.pins)):
             for path, value, _ in settings:
-                _give(editing, path, value, under)
+                _give(editor, path, value, under)
                 yield ".".join((*under, path)), str(value)
 
-    def _save_values(self, editing: Editing) -> None:
+    def _save_values(self, editor: DesignEditor) -> None:
         """Write the new values. One that all of a part's copies are given is written once."""
-        parts = {part.path: part for part in editing.graph.parts}
+        parts = {part.path: part for part in editor.graph.parts}
         for path, value in self.values.items():
             owner, _, name = path.rpartition(".")
             if part := parts.get(owner):
-                copies = copies_of(editing.graph, part)
+                copies = copies_of(editor.graph, part)
                 is_for_all = all(self.values.get(copy.key(name)) == value for copy in copies)
-                Subject(editing, copies if is_for_all else [part], part).give(name, value)
+                Subject(editor, copies if is_for_all else [part], part).give(name, value)
                 continue
             above, _, new = owner.rpartition(".")
             place = (*written_path(holder := parts[above]), new)
-            if name == "kind" and new in variants.names_taken(editing, [holder]):
+            if name == "kind" and new in variants.names_taken(editor, [holder]):
                 message = f'a design that is made from this one has its own "{new}" there'
                 raise refusal(message, None, "add the part yourself, and it will get another name")
             if (name, value) != ("kind", new):
-                editing.file.say(place, name, value)
-            elif not editing.file.has(keys := editing.file.keys_for(place)):
-                editing.file.add(keys, {}, as_block=True)
+                editor.file.set_key(place, name, value)
+            elif not editor.file.has(keys := editor.file.keys_for(place)):
+                editor.file.add(keys, {}, as_block=True)
 
     @staticmethod
     def _title(after: Evaluator, path: str) -> str:
@@ -117,9 +117,9 @@ class Accept:
         return part.label if name == "kind" else str(after.compiled.title(path))
 
 
-def _give(editing: Editing, path: str, value: object, under: Words) -> None:
+def _give(editor: DesignEditor, path: str, value: object, under: Words) -> None:
     *owner, name = path.split(".")
-    if parts := parts_at(editing.graph, ".".join(owner)):
-        Subject(editing, parts).give(name, value, under)
+    if parts := parts_at(editor.graph, ".".join(owner)):
+        Subject(editor, parts).give(name, value, under)
     else:
-        editing.file.say(tuple(owner), name, value, under)
+        editor.file.set_key(tuple(owner), name, value, under)

@@ -10,21 +10,21 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import RuleAction
 from wainwright.rules.sources import design_path
 from wainwright.tools.editing.campaign.campaigns import Campaign
-from wainwright.tools.editing.campaign.folders import rules_read
+from wainwright.tools.editing.campaign.folders import read_design_rules
 from wainwright.tools.editing.drafts import starters
 from wainwright.tools.editing.drafts.catalog_heading import create_catalog
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.adoption import adopt
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.library import free_file
+from wainwright.tools.editing.intentions.library import require_free_path
 from wainwright.tools.editing.writer.new_text import file_text
 
 
 @dataclass(frozen=True, kw_only=True)
-class Started(Outcome):
+class StartOutcome(Outcome):
     """The outcome of `StartDesign`."""
 
-    house_rules: str | None = None  # which it was given
+    house_rules: str | None = None  # the path of those that the design was given
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class StartDesign:
     rules: RulesWanted = RulesWanted()  # noqa: RUF009 - it is a tuple
     campaign: Campaign | None = None  # whose own book and house rules it is to use
 
-    def write(self, draft: Draft) -> Started:
-        path, files = free_file(self.path, draft.folder), draft.folder.files
+    def write(self, draft: Draft) -> StartOutcome:
+        path, files = require_free_path(self.path, draft.folder), draft.folder.files
         if self.original:
             file = starters.copied_design(path, self.title, self.original, self.rules, files)
         else:
@@ -48,14 +48,14 @@ class StartDesign:
         draft.pairs(path)
         message = f"Started {self.title}"
         if not self.campaign:
-            return Started(message, path)
-        catalogs = rules_read(path, draft.files()).catalogs
+            return StartOutcome(message, path)
+        catalogs = read_design_rules(path, draft.files()).catalogs
         rules = self.campaign.rules_for(catalogs)
         for catalog in self.campaign.all_rules_for(catalogs):
             adopt(draft, catalog, [path])
         is_changed = self.original and rules
         origins = {path: design_path(self.original, os.getcwd())} if is_changed else {}
-        return Started(message, path, origins=origins, house_rules=rules)
+        return StartOutcome(message, path, origins=origins, house_rules=rules)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class StartRules:
     rules: RulesWanted
 
     def write(self, draft: Draft) -> Outcome:
-        folder, name = draft.folder, os.path.basename(free_file(self.path, draft.folder))
+        folder, name = draft.folder, os.path.basename(require_free_path(self.path, draft.folder))
         wanted = rules_having("", self.rules, folder.files)
         edits = _sample_edits(open_rulebook(wanted, folder.files))
         rule = {"summary": "What it does, and why.", RuleAction.SET.key: edits}

@@ -9,7 +9,7 @@ from wainwright.tools.editing.check.outline import Fact
 from wainwright.tools.editing.drafts.design_file import STATES
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.subjects import Editing
+from wainwright.tools.editing.intentions.subjects import DesignEditor
 
 
 def state_named(graph: Graph, name: str) -> State:
@@ -31,14 +31,14 @@ class AddState:
         return plain if titled(plain) == titled(self.title) else self.title
 
     def write(self, draft: Draft) -> Outcome:
-        editing = Editing(draft, self.design)
+        editor = DesignEditor(draft, self.design)
         if not self.name:
             raise refusal("give the state a name", None)
-        if find(self.name, [state.name for state in editing.graph.design.states]):
+        if find(self.name, [state.name for state in editor.graph.design.states]):
             raise refusal(f'there is a state called "{self.title}" already', None)
-        editing.outline.facts[Fact((), "state", state=self.name)] = True
-        editing.file.add((*STATES, self.name), {}, as_block=True)
-        return editing.outcome(f'Made the state "{self.title}"')
+        editor.outline.facts[Fact((), "state", state=self.name)] = True
+        editor.file.add((*STATES, self.name), {}, as_block=True)
+        return editor.outcome(f'Made the state "{self.title}"')
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,11 @@ class RemoveState:
     name: str
 
     def write(self, draft: Draft) -> Outcome:
-        editing = Editing(draft, self.design)
-        state = state_named(editing.graph, self.name)
-        if not editing.file.is_source_of(state.location):
+        editor = DesignEditor(draft, self.design)
+        state = state_named(editor.graph, self.name)
+        if not editor.file.is_source_of(state.location):
             raise refusal("this state comes from another design", None, "remove it there")
-        editing.outline.leave_open(lambda fact: fact.state == state.name)
-        draft.pairs(editing.file.path).without(editing.file.spelled((*STATES, state.name)))
-        editing.file.take_out((*STATES, state.name), ())
-        return editing.outcome(f'Removed the state "{state.label}"')
+        editor.outline.leave_open(lambda fact: fact.state == state.name)
+        draft.pairs(editor.file.path).removing(editor.file.spelled((*STATES, state.name)))
+        editor.file.take_out((*STATES, state.name), ())
+        return editor.outcome(f'Removed the state "{state.label}"')

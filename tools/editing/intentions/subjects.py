@@ -45,12 +45,12 @@ def are_alike(copies: Sequence[Part]) -> bool:
     return all(inputs_of(part) == inputs_of(copies[0]) for part in copies)
 
 
-def is_its_holders(part: Part, name: str) -> bool:
+def is_filled_by_holder(part: Part, name: str) -> bool:
     """Whether the rules of a part's holder fill an input in."""
     return isinstance(given := part.given.get(name), FormulaInput) and given.by_holder
 
 
-def of_one_copy(shared: Words) -> Callable[[Words], bool]:
+def one_copy_matcher(shared: Words) -> Callable[[Words], bool]:
     """A test for a path at or under `shared`, but with the number of some copy put in."""
 
     def matches(path: Words) -> bool:
@@ -69,7 +69,7 @@ def of_one_copy(shared: Words) -> Callable[[Words], bool]:
     return matches
 
 
-class Editing:
+class DesignEditor:
     """One design that is being edited: as it is built, as a file, and as it is to be."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Editing:
         self.outline = Outline(path, goal or self.graph, self.variant_references)
         draft.expect(self.outline)
 
-    def fork(self) -> "Editing":
+    def fork(self) -> "DesignEditor":
         """A copy on whose file to try something."""
         fork = copy.copy(self)
         fork.file = self.file.fork()
@@ -108,20 +108,22 @@ class Editing:
 
 
 def subject_of(draft: Draft, name: PartName) -> "Subject":
-    return Editing(draft, name.design).subject(name)
+    return DesignEditor(draft, name.design).subject(name)
 
 
 class Subject:
     """The parts that an intention is about. `chosen` is the one of them that the GM picked."""
 
-    def __init__(self, editing: Editing, parts: Sequence[Part], chosen: Part | None = None) -> None:
-        self.editing = editing
+    def __init__(
+        self, editor: DesignEditor, parts: Sequence[Part], chosen: Part | None = None
+    ) -> None:
+        self.editor = editor
         self.parts = parts
         self.chosen = chosen or parts[0]
 
     def holders(self) -> "Subject":
         parents = dict.fromkeys(part.parent for part in self.parts if part.parent)
-        return Subject(self.editing, [*parents], self.chosen.parent)
+        return Subject(self.editor, [*parents], self.chosen.parent)
 
     @property
     def in_words(self) -> str:
@@ -138,11 +140,11 @@ class Subject:
         """Whether the path with no copy's number in it means just these parts."""
         shared = written_path(self.chosen, with_its_copies=True)
         has_copies = shared != written_path(self.chosen)
-        if not (has_copies and _is_every_copy(self.editing.graph, self.parts)):
+        if not (has_copies and _is_every_copy(self.editor.graph, self.parts)):
             return False
         # What one copy writes afresh takes nothing from the table that they share.
         afresh = (
-            flat_key.path for flat_key in self.editing.file.flat_keys() if _starts_afresh(flat_key)
+            flat_key.path for flat_key in self.editor.file.flat_keys() if _starts_afresh(flat_key)
         )
         general = {tuple(map(normalized, shared[:length])) for length in range(len(shared) + 1)}
         return not any(path not in general and _is_on_the_way(path, shared) for path in afresh)
@@ -157,33 +159,33 @@ class Subject:
         """Set the parts' input; or `under` a heading, their pin, waiver or input in a state."""
         self._clear_overlapping_keys(name, under)
         for place in self.places():
-            self.editing.file.say(place, name, value, under)
+            self.editor.file.set_key(place, name, value, under)
             if not under:
-                self.editing.file.bring_back_all(functools.partial(_is_path, (*place, name)))
+                self.editor.file.bring_back_all(functools.partial(_is_path, (*place, name)))
 
     def take_back(self, name: str, under: Words = ()) -> bool:
         """Remove what `give` sets. Returns whether the file had it."""
         were_exceptions = self._clear_overlapping_keys(name, under)
-        were_set = [self.editing.file.unsay(place, name, under) for place in self.places()]
+        were_set = [self.editor.file.unset_key(place, name, under) for place in self.places()]
         return were_exceptions or any(were_set)
 
     def empty(self, name: str) -> None:
         """Empty an input. It falls back to what is inherited; or if it was that, to the default."""
 
         def is_given(part: Part) -> bool:
-            return name in part.given and not is_its_holders(part, name)
+            return name in part.given and not is_filled_by_holder(part, name)
 
         facts = {Fact(route_of(part), "input", name) for part in self.parts}
-        self.editing.outline.leave_open(facts.__contains__)
+        self.editor.outline.leave_open(facts.__contains__)
         if not self.take_back(name):
             for place, part in self.places(one_by_one=not all(map(is_given, self.parts))).items():
                 if is_given(part):
-                    self.editing.file.leave_out(place, name)
-        self.keep()
+                    self.editor.file.leave_out(place, name)
+        self.ensure_tables()
 
     def leave_as_designed(self, name: str, state: State) -> None:
         """Take an input out of a state. Other copies that shared its key each get their own."""
-        file, graph, under = self.editing.file, self.editing.graph, (*STATES, state.name)
+        file, graph, under = self.editor.file, self.editor.graph, (*STATES, state.name)
         self.take_back(name, under)
         last_words = state_inputs(graph, state)
         for setting in state.settings:
@@ -192,20 +194,22 @@ class Subject:
             others = [part for part in parts if part not in self.parts]
             if key == normalized(name) and others != parts:
                 for part in (part for part in others if last_words[part, name] is setting):
-                    file.say(written_path(part), name, setting.value, under)
-                file.unsay(tuple(place), name, under)
+                    file.set_key(written_path(part), name, setting.value, under)
+                file.unset_key(tuple(place), name, under)
 
     def _clear_overlapping_keys(self, name: str, under: Words) -> bool:
         """Drop keys that give `name` to only some of the parts; split any that cover more.
 
         Returns whether any was dropped.
         """
-        file, words = self.editing.file, path_words(name)
+        file, words = self.editor.file, path_words(name)
         if not self.is_shared:
             if under[:1] != STATES:
-                split_keys(file, self.editing.graph, {part: part for part in self.parts}, name)
+                split_keys(file, self.editor.graph, {part: part for part in self.parts}, name)
             return False
-        is_of_one_copy = of_one_copy((*written_path(self.chosen, with_its_copies=True), *words))
+        is_of_one_copy = one_copy_matcher(
+            (*written_path(self.chosen, with_its_copies=True), *words)
+        )
         if not under:
             file.bring_back_all(is_of_one_copy)
         return file.drop_all(
@@ -214,11 +218,11 @@ class Subject:
             )
         )
 
-    def keep(self) -> None:
+    def ensure_tables(self) -> None:
         """Give a table to a part that was only implied, by a key that has gone."""
-        file = self.editing.file
+        file = self.editor.file
         for place, part in self.places().items():
-            if not part.is_automatic and not file.plans_at(written_path(part), self.editing.files):
+            if not part.is_automatic and not file.plans_at(written_path(part), self.editor.files):
                 file.add(file.keys_for(place), {}, as_block=True)
 
 
@@ -226,7 +230,7 @@ def _is_path(written: Words, normal: Words) -> bool:
     return tuple(map(normalized, written)) == normal
 
 
-def rest_of(path: Words, part: Part) -> Words | None:
+def path_after(path: Words, part: Part) -> Words | None:
     """What follows the part in a path; None if that leads elsewhere.
 
     The path may leave out copies' numbers. A blank in it stands for any item of a list.
@@ -241,7 +245,7 @@ def rest_of(path: Words, part: Part) -> Words | None:
 
 def picks_by_number(path: Words, part: Part) -> bool:
     """Whether a path picks `part` from its list by number."""
-    rest = rest_of(path, part)
+    rest = path_after(path, part)
     return rest is not None and path[len(path) - len(rest) - 1].isdecimal()
 
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from wainwright.engine.binding import Part
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.intentions.subjects import Editing, picks_by_number, rest_of
+from wainwright.tools.editing.intentions.subjects import DesignEditor, path_after, picks_by_number
 
 
-def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = False) -> None:
+def refuse_if_named(editor: DesignEditor, parts: Sequence[Part], by_number: bool = False) -> None:
     """Refuse if a variant names parts that are to go; or `by_number`, that are to be renumbered."""
-    for reference in editing.variant_references:
+    for reference in editor.variant_references:
         for part in parts:
             kin = part.parent.lists.get(part.group, []) if part.parent else []
             # What is said of all the copies still holds for those that stay.
             is_all_going = not by_number and set(kin) <= set(parts)
-            is_named = is_all_going and rest_of(reference.path, part) is not None
+            is_named = is_all_going and path_after(reference.path, part) is not None
             if not (is_named or picks_by_number(reference.path, part)):
                 continue
             if reference.takes_it:
@@ -29,11 +29,11 @@ def refuse_if_named(editing: Editing, parts: Sequence[Part], by_number: bool = F
             raise refusal(message, None, fix, f"it is at {reference.location}")
 
 
-def names_taken(editing: Editing, holders: Sequence[Part]) -> set[str]:
+def names_taken(editor: DesignEditor, holders: Sequence[Part]) -> set[str]:
     """The names under which a new part in these holders would be merged with a variant's part."""
     rests = (
-        rest_of(variant_reference.path, holder)
-        for variant_reference in editing.variant_references
+        path_after(variant_reference.path, holder)
+        for variant_reference in editor.variant_references
         for holder in holders
     )
     return {rest[0] for rest in rests if rest}

@@ -81,20 +81,22 @@ def added(layout: Layout, keys: Keys, content: Content, before: str | None) -> s
     if is_table:  # its neighbours all have headings, and it is to come after them
         return _added_section(layout, keys, content.as_sections(keys))
     section = f"{heading_text(table)}\n{content.as_lines(keys[depth:])}"
-    return _with_section(layout, layout.lead(layout.under(table)[0]), section)
+    return _with_section(layout, layout.comments_start(layout.under(table)[0]), section)
 
 
 def _added_before(layout: Layout, keys: Keys, content: Content, following: Statement) -> str:
     text, inner = layout.text, keys[len(following.holder) :]
     if following.value is None:
         if is_tables(content.value):
-            return _with_section(layout, layout.lead(following), content.as_sections(keys))
+            return _with_section(
+                layout, layout.comments_start(following), content.as_sections(keys)
+            )
         return added(layout, keys, content, None)
     if not following.is_inline:
-        at = layout.lead(following)
+        at = layout.comments_start(following)
         return text[:at] + content.as_lines(inner, _indent(layout, following)) + text[at:]
-    if layout.has_a_line(following):
-        at = layout.lead(following)
+    if layout.has_own_line(following):
+        at = layout.comments_start(following)
         return text[:at] + content.as_item(inner, _indent(layout, following)) + text[at:]
     at, new = following.span[0], f"{content.as_pair(inner)}, "
     return with_comments_above(layout, at, text[:at] + new + text[at:], content)
@@ -108,7 +110,7 @@ def _added_inline(layout: Layout, container: Statement, keys: Keys, content: Con
         text = f"{text[:close].rstrip(' ')} {new} {text[close:]}"
     elif not members:
         text = text[:close] + new + text[close:]
-    elif layout.has_a_line(last := members[-1]):
+    elif layout.has_own_line(last := members[-1]):
         end, next_line = last.span[1], layout.line_end(last.span[1])
         comma = layout.comma_after(last)
         if comma is None or comma < next_line:
@@ -142,7 +144,7 @@ def _added_to_section(
     if heading:
         at = layout.line_end(heading.span[1])
         return layout.text[:at] + lines + layout.text[at:]
-    at = layout.lead(layout.headings[0]) if layout.headings else len(layout.text)
+    at = layout.comments_start(layout.headings[0]) if layout.headings else len(layout.text)
     return _with_section(layout, at, lines)
 
 

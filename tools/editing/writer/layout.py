@@ -71,7 +71,7 @@ class Layout:
     def line_end(self, offset: int) -> int:
         return self.text.index("\n", offset) + 1
 
-    def has_a_line(self, statement: Statement) -> bool:
+    def has_own_line(self, statement: Statement) -> bool:
         """Whether nothing shares a statement's lines but a comma and a comment."""
         start, end = statement.span
         is_first = not self.text[self.line_start(start) : start].strip()
@@ -92,7 +92,7 @@ class Layout:
         starts = ((self.line_start(start), start) for start in comments)
         return frozenset(line for line, start in starts if not self.text[line:start].strip())
 
-    def lead(self, statement: Statement) -> int:
+    def comments_start(self, statement: Statement) -> int:
         """The offset of the comments just above a statement, or of its line if it has none."""
         start = own_line = self.line_start(statement.span[0])
         while start and self.line_start(start - 1) in self._comment_lines:
@@ -103,18 +103,18 @@ class Layout:
         """The span of a heading's section, of a statement's own lines, or else of the statement."""
         if statement.value is None:
             return self._section(statement)
-        if self.has_a_line(statement):
+        if self.has_own_line(statement):
             return self.line_start(statement.span[0]), self.line_end(statement.span[1])
         return statement.span
 
     def _section(self, heading: Statement) -> Span:
         later = self.lines[bisect.bisect(self.lines, heading.span, key=lambda line: line.span) :]
         pairs = [*itertools.takewhile(lambda line: line.value, later)]
-        limit = self.lead(later[len(pairs)]) if later[len(pairs) :] else len(self.text)
+        limit = self.comments_start(later[len(pairs)]) if later[len(pairs) :] else len(self.text)
         end = self.line_end([heading, *pairs][-1].span[1])
         while end < limit and end in self._comment_lines:
             end = self.line_end(end)
-        return self.lead(heading), end
+        return self.comments_start(heading), end
 
     def owned(self, keys: Keys) -> list[Span]:
         """The spans that the value at these keys owns. Consecutive sections are one span."""
@@ -125,8 +125,8 @@ class Layout:
             is_of_a_table = statement.value and (
                 statement.keys != keys or self.text[statement.value[0]] == "{"
             )
-            if is_of_a_table and self.has_a_line(statement):
-                start = self.lead(statement)
+            if is_of_a_table and self.has_own_line(statement):
+                start = self.comments_start(statement)
             if (
                 was_a_section
                 and not statement.value

@@ -107,7 +107,7 @@ def _cuts(layout: Layout, statement: Statement, extent: Span) -> list[tuple[Span
     if comma is not None and comma >= extent[1]:
         rest = layout.text[comma + 1 :]
         return [(extent, ""), ((comma, len(layout.text) - len(rest.lstrip(" "))), "")]
-    if comma is None and not layout.has_a_line(statement) and siblings[1:]:
+    if comma is None and not layout.has_own_line(statement) and siblings[1:]:
         comma = layout.comma_after(siblings[-2]) or 0
         if not layout.text[comma + 1 : extent[0]].strip(" "):
             return [((comma, extent[1]), "")]
@@ -133,9 +133,9 @@ def _moved(layout: Layout, value: object, move: Move) -> Layout:
         pairs = (
             statement
             for statement in statements
-            if statement.value and layout.has_a_line(statement)
+            if statement.value and layout.has_own_line(statement)
         )
-        above = ((layout.lead(pair), layout.line_start(pair.span[0])) for pair in pairs)
+        above = ((layout.comments_start(pair), layout.line_start(pair.span[0])) for pair in pairs)
         layout = Layout(_spliced(layout.text, ((span, "") for span in above)))
         layout = _dropped(layout, move.source)
     return Layout(added(layout, move.target, content, move.before))
@@ -147,9 +147,9 @@ def _moved_content(layout: Layout, statements: list[Statement], value: object) -
     for statement in statements:
         start, end = layout.extent(statement)
         comments += layout.comments_in(
-            (layout.lead(statement) if layout.has_a_line(statement) else start, end)
+            (layout.comments_start(statement) if layout.has_own_line(statement) else start, end)
         )
-    is_one_line = not statements[1:] and statements[0].value and layout.has_a_line(statements[0])
+    is_one_line = not statements[1:] and statements[0].value and layout.has_own_line(statements[0])
     end = statements[0].span[1]
     if is_one_line and (beside := layout.comments_in((end, layout.line_end(end)))):
         return Content(value, True, comments[:-1], f"  {beside[0]}")

@@ -45,7 +45,7 @@ def reversed_changes(changes: Changes) -> dict[str, Rewrite]:
     return {path: Rewrite(after, before) for path, (before, after) in reversed([*changes.items()])}
 
 
-def one_after_another(first: Changes, second: Changes) -> dict[str, Rewrite]:
+def combined_changes(first: Changes, second: Changes) -> dict[str, Rewrite]:
     """The changes that come of making `first` and then `second`."""
     later = {
         path: Rewrite(first.get(path, rewrite).before, rewrite.after)
@@ -86,7 +86,7 @@ def save(path: str, data: bytes | None, replacing: bytes | None) -> None:
     if replacing is None and is_a_device(path):
         message = f"Windows cannot have a file called {os.path.basename(path)}"
         raise refusal(message, None, "choose another name")
-    with new_contents(path) as file:
+    with atomic_write(path) as file:
         file.write(data)
         _refuse_unless_holding(path, replacing)
 
@@ -106,7 +106,7 @@ def _refuse_unless_holding(path: str, contents: bytes | None) -> None:
 
 
 @contextmanager
-def new_contents(path: str) -> Iterator[BinaryIO]:
+def atomic_write(path: str) -> Iterator[BinaryIO]:
     """A temporary file that replaces `path` at the end, unless it is empty or there is an error."""
     target = Path(os.path.realpath(path))
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
