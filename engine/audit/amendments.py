@@ -36,7 +36,7 @@ class Listing(NamedTuple):
     amendment: Amendment
     on: bool
     needs: list[str]
-    alterations: list[RuleChange]
+    changes: list[RuleChange]
 
     def matches(self, word: str) -> bool:
         """Whether `word` is in the amendment's text or addresses, or is its page: `22`, `p.22`."""
@@ -46,7 +46,7 @@ class Listing(NamedTuple):
             pages = re.findall(r"\d+[a-c]?", origin.page)
             return page in pages or (page.isdigit() and f"{page}a" in pages)
         texts = [amendment.id, amendment.label, amendment.summary, origin.note, origin.ruling]
-        texts += [alteration.address for alteration in self.alterations]
+        texts += [change.address for change in self.changes]
         return normalized(word.strip("\"'")) in normalized(" ".join(texts))
 
 
@@ -134,9 +134,8 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
         versions = [formulas.get(address) for formulas in formulas_by_book]
         owners = {address.partition(".")[0], address.partition(" ")[0]} - {address}
         # A kind, table or member that some lack is one difference, not one for each of its parts.
-        if all(
-            owner in formulas for owner in owners for formulas in formulas_by_book
-        ) and not _agree(versions):
+        all_have_owners = all(formulas.keys() >= owners for formulas in formulas_by_book)
+        if all_have_owners and not _agree(versions):
             amenders = [set(version.amendments) if version else set() for version in versions]
             texts = [
                 version and (all_told(version.history) or version.text) for version in versions

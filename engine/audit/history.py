@@ -41,22 +41,24 @@ def member_history(book: Rulebook, member: Member) -> list[Version]:
     for number, stage in enumerate(member.stages):
         entry = stage.entry
         after = member.stages[number + 1].entry if number + 1 < len(member.stages) else None
-        if stage.formula or stage.is_input or not after:
-            versions.append(
-                Version(
-                    entry.address,
-                    tidy(stage.formula.text) if stage.formula else "",
-                    _with_inherited_ruling(entry.origin, _block_origin(book, entry.kind, entry)),
-                    (stage.formula or entry).location,
-                    (after.kind if after.action.defines else after.origin.amendment)
-                    if after
-                    else "",
-                    number,
-                    stage.formula,
-                    stage.is_input,
-                    bool(after and not after.action.defines and after.origin.amendment),
-                )
+        if after and not (stage.formula or stage.is_input):
+            continue
+        replaced_by = ""
+        if after:
+            replaced_by = after.kind if after.action.defines else after.origin.amendment
+        versions.append(
+            Version(
+                entry.address,
+                tidy(stage.formula.text) if stage.formula else "",
+                _with_inherited_ruling(entry.origin, _block_origin(book, entry.kind, entry)),
+                (stage.formula or entry).location,
+                replaced_by,
+                number,
+                stage.formula,
+                stage.is_input,
+                is_amended=bool(after and not after.action.defines and after.origin.amendment),
             )
+        )
     return versions
 
 
@@ -81,27 +83,30 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
     """A cell's versions, oldest first."""
     cells, declared = table.rows[row].cells[column], table.columns[column]
     successors = [cell.origin.amendment for cell in cells[1:]]
-    return [
-        Version(
-            f"{table.name}.{row}.{column}",
-            print_figure(
-                declared.type.unit.to_base(cell.content), declared.type.unit, digits=_CELL_DIGITS
+    unit, versions = declared.type.unit, []
+    for number, (cell, successor) in enumerate(zip(cells, [*successors, ""], strict=True)):
+        if isinstance(cell.content, float):
+            text = print_figure(unit.to_base(cell.content), unit, digits=_CELL_DIGITS)
+        else:
+            text = tidy(formula_text(cell.content))
+        origin = cell.origin
+        if number == 0:
+            origin = _with_inherited_ruling(origin, declared.origin)
+            origin = _with_inherited_ruling(origin, table.origin)
+        content = cell_content(cell, declared.type)
+        versions.append(
+            Version(
+                f"{table.name}.{row}.{column}",
+                text,
+                origin,
+                cell.location,
+                successor,
+                number,
+                content if isinstance(content, Formula) else None,
+                is_amended=bool(successor),
             )
-            if isinstance(cell.content, float)
-            else tidy(formula_text(cell.content)),
-            cell.origin
-            if number
-            else _with_inherited_ruling(
-                _with_inherited_ruling(cell.origin, declared.origin), table.origin
-            ),
-            cell.location,
-            successor,
-            number,
-            content if isinstance(content := cell_content(cell, declared.type), Formula) else None,
-            is_amended=bool(successor),
         )
-        for number, (cell, successor) in enumerate(zip(cells, [*successors, ""], strict=True))
-    ]
+    return versions
 
 
 def stacked(history: list[Version]) -> list[str]:

@@ -35,12 +35,9 @@ class _FormulaPrinter(StrPrinter):  # type: ignore[misc]
 
     def _in_order(self, pieces: Iterable[sympy.Basic]) -> list[sympy.Basic]:
         def places(piece: sympy.Basic) -> list[int]:
-            positions = (
-                self._places.get(free_symbol.name, -1) for free_symbol in piece.free_symbols
-            )
-            return sorted((place for place in positions if place >= 0), reverse=True) or [
-                len(self._places)
-            ]
+            names = (symbol.name for symbol in piece.free_symbols)
+            positions = [self._places[name] for name in names if name in self._places]
+            return sorted(positions, reverse=True) or [len(self._places)]
 
         return sorted(sympy.ordered(pieces), key=places)
 

@@ -57,9 +57,8 @@ def _folded(versions: Sequence[str], in_base_units: bool) -> "tuple[sympy.Basic 
 def _are_equal(versions: Sequence[str], other_versions: Sequence[str]) -> bool:
     import sympy
 
-    first, second = (
-        _folded(versions, in_base_units=True)[0] for versions in (versions, other_versions)
-    )
+    first, _ = _folded(versions, in_base_units=True)
+    second, _ = _folded(other_versions, in_base_units=True)
     if first is None or second is None:
         return False
     if first == second:

@@ -121,15 +121,11 @@ class Assembly:
     @functools.cached_property
     def _named_formulas(self) -> set[tuple[str, tuple[NamedFormula, ...]]]:
         """Each name with all its formulas, in order, since the last wins."""
-        catalogs = self.ruleset.catalogs
-        names = {name for catalog in catalogs for name in catalog.formulas}
-        return {
-            (
-                name,
-                tuple(catalog.formulas[name] for catalog in catalogs if name in catalog.formulas),
-            )
-            for name in names
-        }
+        by_name: dict[str, tuple[NamedFormula, ...]] = {}
+        for catalog in self.ruleset.catalogs:
+            for name, formula in catalog.formulas.items():
+                by_name[name] = (*by_name.get(name, ()), formula)
+        return set(by_name.items())
 
     def choices(self, declared: Type) -> tuple[str, ...]:
         table = self.tables.get(declared.table)

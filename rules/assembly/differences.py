@@ -93,8 +93,8 @@ def _changed_signatures(ours: Kind, theirs: Kind, names: set[str]) -> set[str]:
     changed = set()
     for name in names:
         our_member, their_member = ours.member(name), theirs.member(name)
-        if our_member is not their_member and (our_member and our_member.signature) != (
-            their_member and their_member.signature
-        ):
+        if our_member is their_member:
+            continue
+        if not (our_member and their_member) or our_member.signature != their_member.signature:
             changed.add(name)
     return changed

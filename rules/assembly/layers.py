@@ -27,19 +27,16 @@ class Layer:
 
 def _added(definitions: Definitions) -> Iterator[tuple[str, Definitions]]:
     """Each definition by itself, with the name of its owner."""
-    yield from ((table.name, Definitions(tables=[table])) for table in definitions.tables)
-    yield from ((kind.name, Definitions(kinds=[kind])) for kind in definitions.kinds)
-    yield from (
-        (addition.block.name, Definitions(additions=[addition]))
-        for addition in definitions.additions
-    )
-    yield from (
-        (f"sheet.{section.name}", Definitions(sections=[section]))
-        for section in definitions.sections
-    )
-    yield from (
-        (f"state.{state.name}", Definitions(states=[state])) for state in definitions.states
-    )
+    for table in definitions.tables:
+        yield table.name, Definitions(tables=[table])
+    for kind in definitions.kinds:
+        yield kind.name, Definitions(kinds=[kind])
+    for addition in definitions.additions:
+        yield addition.block.name, Definitions(additions=[addition])
+    for section in definitions.sections:
+        yield f"sheet.{section.name}", Definitions(sections=[section])
+    for state in definitions.states:
+        yield f"state.{state.name}", Definitions(states=[state])
 
 
 @memoized(MEDIUM)

@@ -16,12 +16,8 @@ def check_for(wrap: Entry, history: tuple[Entry, ...]) -> Entry | None:
         declared.update(entry.keys)
     sort = next((entry.sort for entry in reversed(history) if entry.sort), None)
     name, at = wrap.name, wrap.location
-    if (
-        at.source.is_shipped
-        or sort != "input"
-        or "type" not in declared
-        or not declared["type"].whole
-    ):
+    is_whole = "type" in declared and declared["type"].whole
+    if at.source.is_shipped or sort != "input" or not is_whole:
         return None
     label = declared.get("label") or titled(name)
     figure = f"otherwise({name}, 0)" if declared.get("optional") else name

@@ -54,18 +54,13 @@ class Vocabulary:
         """Add the figures of the parts that `holder` always has one of, as in `Body HP`."""
         for part in (part for part in holder.parts if "over" not in part.keys):
             kinds = [self._book.kinds[name] for name in part.type.kinds & self._book.kinds.keys()]
-            for member in (
-                member
-                for kind in kinds
-                for member in _figures(kind)
-                if not member.naming.is_working
-            ):
+            for member in (member for kind in kinds for member in _figures(kind)):
+                if member.naming.is_working:
+                    continue
                 name = f"{prefix}{part.name}.{member.name}"
                 self._labels.setdefault(name, label := f"{part.label} {mid_sentence(member.label)}")
-                for phrase in (
-                    label,
-                    *(f"{part.label} {alias}" for alias in member.naming.aliases),
-                ):
+                aliases = (f"{part.label} {alias}" for alias in member.naming.aliases)
+                for phrase in (label, *aliases):
                     self._names.setdefault(gist(phrase), name)
 
     def spelled_out(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:

@@ -37,9 +37,8 @@ _WORKING = 0.45
 def search_topics(book: Assembly, typed: str) -> list[Topic]:
     page = _PAGE.search(typed)
     rest = _PAGE.sub(" ", typed, count=1)
-    words = list(dict.fromkeys(word for word in words_of(rest[:400]) if word not in _STOP_WORDS))[
-        :_MOST_WORDS
-    ]
+    meaningful = (word for word in words_of(rest[:400]) if word not in _STOP_WORDS)
+    words = list(dict.fromkeys(meaningful))[:_MOST_WORDS]
     index = _index(book)
     wanted = [
         (topic, weights)

@@ -85,14 +85,10 @@ def address_title(book: Assembly, address: str) -> str:
     """The title of what is at an address; the address itself, if these rules have nothing there."""
     owner, _, rest = address.partition(".")
     if kind := book.kinds.get(owner):
-        member = kind.member(rest) if rest else None
-        return (
-            f"{titled(kind.label)}: {member.label}"
-            if member
-            else address
-            if rest
-            else titled(kind.label)
-        )
+        if not rest:
+            return titled(kind.label)
+        member = kind.member(rest)
+        return f"{titled(kind.label)}: {member.label}" if member else address
     if table := book.tables.get(owner):
         if cell := cell_at(table, rest):
             return cell_title(table, *cell)

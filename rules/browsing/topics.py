@@ -153,5 +153,6 @@ def by_chapter(book: Assembly, kinds: Iterable[Kind]) -> dict[str, list[Kind]]:
 def chapters(book: Assembly, *sorts: Sort) -> dict[str, list[Topic]]:
     grouped: dict[str, list[Topic]] = {name: [] for name in chapter_order(book)}
     for topic in topics(book):
-        grouped[chapter_of(book, topic.origin)] += [topic] if topic.sort in sorts else []
+        if topic.sort in sorts:
+            grouped[chapter_of(book, topic.origin)].append(topic)
     return {name: listed for name, listed in grouped.items() if listed}

@@ -112,9 +112,8 @@ class _Checker:
     def _inputs(self, kind: str, target_kind: str, formulas: Mapping[str, Formula]) -> None:
         for key, formula in formulas.items():
             holder, name = holder_and_input(key, formula)
-            for owner in (
-                self._book.kinds[kind_name] for kind_name in self._each(target_kind, holder)
-            ):
+            for kind_name in self._each(target_kind, holder):
+                owner = self._book.kinds[kind_name]
                 inputs = [
                     member.name
                     for member in owner.members.values()

@@ -105,11 +105,8 @@ class Rulebook(Assembly):
         for number in waiting:
             if number not in stages:
                 checked = stages[number] = self.check_stage(member, number)
-                waiting += (
-                    [member.earlier_stage(word, number) for word in checked.earlier]
-                    if checked
-                    else []
-                )
+                if checked:
+                    waiting += [member.earlier_stage(word, number) for word in checked.earlier]
         return stages
 
     def check_cell(self, table: Table, column: str, formula: Formula, is_first: bool) -> Checked:

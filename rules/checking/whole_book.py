@@ -85,11 +85,8 @@ def all_problems(
             with collecting(later):
                 later += multiples_by_way_of_others(book, kind)
     unread = book.ruleset.problems
-    return list(
-        dict.fromkeys(
-            [*unread, *(problem for problem in later if not _follows_from(problem, unread))]
-        )
-    )
+    fresh = (problem for problem in later if not _follows_from(problem, unread))
+    return list(dict.fromkeys([*unread, *fresh]))
 
 
 def _follows_from(problem: Problem, unread: tuple[Problem, ...]) -> bool:
@@ -120,11 +117,8 @@ def pending_checks(
         if when := kind.blocks[0].when:
             yield kind.origin, partial(_adders, book.check, when, YES_NO)
         for block in kind.blocks:
-            for held_kind in block.holds:
-                yield (
-                    block.origin,
-                    partial(_exists, book, "kind", held_kind.name, held_kind.location),
-                )
+            for name, location, _ in block.holds:
+                yield block.origin, partial(_exists, book, "kind", name, location)
         for member in kind.members.values():
             if member.stages[-1].formula is None and member.sort != "input" and not kind.abstract:
                 yield kind.origin, partial(_complete, kind, member)
@@ -134,10 +128,9 @@ def pending_checks(
                     entry.origin.catalog in written_in for entry in member.entries
                 ):
                     yield from _member_checks(book, member)
-    for table in (
-        table for table in book.tables.values() if owners is None or table.name in owners
-    ):
-        yield from _table_checks(book, table, written_in)
+    for table in book.tables.values():
+        if owners is None or table.name in owners:
+            yield from _table_checks(book, table, written_in)
     for section in book.sections.values():
         yield section.origin, partial(_section, book, section)
     for state in book.states.values():

@@ -107,10 +107,8 @@ def _piece(written: object, at: Location) -> ExportPiece:
     is_read = isinstance(written, shapes.Piece)
     shape: Any = written if is_read else fitted(written, shapes.Piece, at, problems)
     refuse_any(problems)
-    if (
-        sum(content is not None for content in (shape.text, shape.join, shape.use, shape.fields))
-        != 1
-    ):
+    contents = (shape.text, shape.join, shape.use, shape.fields)
+    if sum(content is not None for content in contents) != 1:
         raise refusal("a piece has just one of text, join, use and fields", at, on_key=True)
     if shape.each and shape.kinds:
         raise refusal("give either each or kinds", at, on_key=True)

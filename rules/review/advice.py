@@ -26,8 +26,9 @@ def _entries_of(book: Rulebook, catalog: str) -> Iterator[Entry]:
     """The formulas that a catalog's amendments give to members which are still there."""
     for touch in itertools.chain(*book.touches.values()):
         entry = touch.entry
-        if entry and entry.origin.catalog == catalog and "body" in entry.keys:
-            yield from [entry] if entry.kind in book.kinds else []
+        is_own_formula = entry and entry.origin.catalog == catalog and "body" in entry.keys
+        if entry and is_own_formula and entry.kind in book.kinds:
+            yield entry
 
 
 def _in_use(book: Rulebook, member: Member) -> list[Entry]:
@@ -240,10 +241,9 @@ def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
             continue
         table, other_names = book.tables[chosen], book.tables[other].names(position)
         older = {name for name, origin in table.names().items() if origin.catalog != catalog}
-        # A table that lacks older choices too is meant to be partial.
-        for name in (
-            table.names().keys() - older - other_names.keys() if older <= other_names.keys() else ()
-        ):
+        if not older <= other_names.keys():
+            continue  # a table that lacks older choices too is meant to be partial
+        for name in table.names().keys() - older - other_names.keys():
             row = next(row for row in table.rows.values() if row.keys[0] == name)
             message = f'"{other}" is looked up by this choice too, but has no "{name}"'
             fix = f"add it under add.{other}.rows; wain show {other} gives the columns"

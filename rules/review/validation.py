@@ -62,18 +62,17 @@ def _with_superseded(book: Rulebook) -> dict[str, PackedChecks]:
 def warnings_of(book: Rulebook) -> list[Problem]:
     """The warnings for a rulebook that has been checked."""
     problems = [*conflicts(book), *book.unit_warnings]
-    for catalog in (
-        catalog for catalog in book.ruleset.catalogs if not catalog.location.source.is_shipped
-    ):
+    for catalog in book.ruleset.catalogs:
+        if catalog.location.source.is_shipped:
+            continue
         on = (amendment.adds for amendment in catalog.amendments if amendment.id in book.ruleset.on)
         for definitions in (catalog.definitions, *on):
             for entry in (entry for entry in definitions.entries() if "type" in entry.keys):
                 problems += warnings_for_unit(entry.keys["type"].unit, entry.location.at("unit"))
     for table in book.tables.values():
-        for column in (
-            column for column in table.columns.values() if not column.location.source.is_shipped
-        ):
-            problems += warnings_for_unit(column.type.unit, column.location)
+        for column in table.columns.values():
+            if not column.location.source.is_shipped:
+                problems += warnings_for_unit(column.type.unit, column.location)
         for key in () if table.location.source.is_shipped else table.all_keys:
             problems += warnings_for_unit(key.unit, table.location.at("by"))
     return list(dict.fromkeys(problems))

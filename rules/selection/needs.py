@@ -102,11 +102,8 @@ def _uses(book: Rulebook, catalogs: tuple[Catalog, ...]) -> Iterator[tuple[str, 
     for catalog in catalogs:
         yield from (("", adder) for adder in _owners(book, catalog.definitions))
         for user in catalog.amendments:
-            yield from (
-                (user.id, origin.amendment)
-                for touch in book.touches[user.id]
-                for origin in touch.relies_on
-            )
+            for touch in book.touches[user.id]:
+                yield from ((user.id, origin.amendment) for origin in touch.relies_on)
             yield from ((user.id, adder) for adder in _owners(book, user.adds))
     ids, base = {catalog.id for catalog in catalogs}, book.ruleset.catalogs[0].id
     for origin, check in pending_checks(book, written_in=ids):

@@ -169,11 +169,8 @@ class Files:
         for path, data in self._drafts.items():
             inner = os.path.relpath(path, identity(folder)) if is_within(path, folder) else SAMPLES
             is_new = data is not None and _is_toml(path) and not os.path.lexists(path)
-            paths += (
-                [os.path.join(folder, inner)]
-                if is_new and SAMPLES not in inner.split(os.sep)
-                else []
-            )
+            if is_new and SAMPLES not in inner.split(os.sep):
+                paths.append(os.path.join(folder, inner))
         return _in_name_order(paths)
 
 

@@ -23,8 +23,8 @@ def listings_text(matching: list[Listing], show_all: bool) -> str:
     return "\n".join([*tabular.aligned(rows, indent=""), "", tabular.dim(advice)])
 
 
-def alteration_text(alteration: RuleChange) -> str:
-    action, address, old, new = alteration
+def _change_text(change: RuleChange) -> str:
+    action, address, old, new = change
     line = f"{action.key}s {address}"
     match action:
         case RuleAction.SET:
@@ -46,20 +46,12 @@ def listing_text(listing: Listing) -> str:
     ]
     lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]
     texts = [amendment.summary, *remarks(amendment.origin)]
-    texts += [f"needs {', '.join(listing.needs)}"] if listing.needs else []
-    texts += (
-        [f"excludes {', '.join(mention.name for mention in amendment.excludes)}"]
-        if amendment.excludes
-        else []
-    )
-    texts += [
-        alteration_text(alteration)
-        for alteration in listing.alterations
-        if not alteration.action.defines
-    ]
-    if added := [
-        alteration.address for alteration in listing.alterations if alteration.action.defines
-    ]:
+    if listing.needs:
+        texts.append(f"needs {', '.join(listing.needs)}")
+    if amendment.excludes:
+        texts.append(f"excludes {', '.join(mention.name for mention in amendment.excludes)}")
+    texts += [_change_text(change) for change in listing.changes if not change.action.defines]
+    if added := [change.address for change in listing.changes if change.action.defines]:
         texts.append(f"adds {', '.join(added)}")
     return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
 
@@ -76,10 +68,10 @@ def listing_json(listing: Listing) -> dict[str, Any]:
         "ruling": origin.ruling,
         "alternative": origin.alternative,
         "needs": listing.needs,
-        "edits": list(dict.fromkeys(alteration.address for alteration in listing.alterations)),
+        "edits": list(dict.fromkeys(change.address for change in listing.changes)),
         "changes": [
             {"action": action.key, "address": address, "from": old, "to": new}
-            for action, address, old, new in listing.alterations
+            for action, address, old, new in listing.changes
         ],
     }
 

@@ -177,9 +177,9 @@ def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
                 joined([*_tests_in_words(book, kind, text_at(text, test))]) for test in pairs[::2]
             )
             cases = [f"{then}, if {test}" for test, then in zip(tests, results, strict=False)]
-            return "; ".join(
-                [*cases, *([] if results[-1] == _USUAL else [f"otherwise {results[-1]}"])]
-            )
+            if results[-1] != _USUAL:
+                cases.append(f"otherwise {results[-1]}")
+            return "; ".join(cases)
         case nodes.BoolOp(said="or", args=(nodes.Name(said=name), other)) if name == earlier:
             return (
                 f"it is also met if {joined([*_tests_in_words(book, kind, text_at(text, other))])}"
@@ -197,18 +197,12 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Handout
     if "body" in keys:
         history = history_of(before, entry.address)
         is_given = member and member.sort == "input" and entry.action.applies_last
-        old = (
-            "as designed"
-            if is_given
-            else in_words(book, entry.kind, all_told(history))
-            if history
-            else ""
-        )
-        old += (
-            f", when {conditions_in_words(before, member)}"
-            if member and member.sort == "check" and member.conditions
-            else ""
-        )
+        if is_given:
+            old = "as designed"
+        else:
+            old = in_words(book, entry.kind, all_told(history)) if history else ""
+        if member and member.sort == "check" and member.conditions:
+            old += f", when {conditions_in_words(before, member)}"
         old = old if len(old) <= _LONGEST_OLD else "the book's formula"
         is_dropped = member and member.sort == "check" and keys["body"].text == "true"
         yield HandoutLine(

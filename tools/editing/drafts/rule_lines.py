@@ -77,7 +77,8 @@ class PieceWriter:
             if not (at := self._saved_at(keys)):
                 new.append(keys)
             elif keys[0] in _VALUE_KEYS and old_keys[0] != keys[0]:
-                new += [] if self._change_action(at, keys, value) else [keys]
+                if not self._change_action(at, keys, value):
+                    new.append(keys)
             elif old != value:
                 self._rewrite(at, value, old)
         self._drop_all_but(lines.keys() - set(new))
