@@ -158,6 +158,18 @@ def test_a_pin_a_loop_and_an_unknown_are_told():
     )
 
 
+@pytest.mark.parametrize("operator", ["and", "or"])
+def test_a_test_that_an_unknown_cuts_off_is_no_reason(operator):
+    rules = f"""
+        value.lost = "unknown"
+        input.crew = {{ default = 3 }}
+        value.x = "if(lost > 1 {operator} crew > 1, 5, 6)"
+    """
+    story = told(rules)
+    assert "since lost (unknown) cannot be compared with 1" in story
+    assert "crew" not in story.lower() and "crew = 3" not in why("design.toml x --full")
+
+
 def test_a_very_long_chain_is_told():
     chain = "".join(
         f'value.v{n} = {{ working = true, formula = "v{n + 1} + 1" }}\n' for n in range(400)

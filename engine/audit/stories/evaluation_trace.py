@@ -293,7 +293,11 @@ class _Play:
         value = self._playback.value(test, scope)
         match test:
             case terms.Logic(operator=operator, operands=operands):
-                each = [(term, scope) for term in operands]
+                each = []
+                for term in operands:
+                    each.append((term, scope))
+                    if isinstance(self._playback.value(term, scope), Gap):
+                        break  # the build ran none of the rest
                 return self._deciding(each, None if operator == "not" else operator == "or")
             case terms.Total(function="any" | "every", items=items):
                 each = [pair for item in items for pair in self._items(item, scope, test.function)]
