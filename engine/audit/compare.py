@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import Blame, Trail
 from wainwright.engine.audit.ledgers import Ledger, ledger
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.walks import walk_to
@@ -113,7 +113,7 @@ def _ledger(column: _Column, number: int, figures: list[ComparedFigure]) -> Ledg
         blame for figure in figures if figure.is_on_sheet and (blame := figure.blames[number])
     ]
     titles = {figure.slot.key: figure.title for figure in figures}
-    return ledger(trail, blames, titles, EvaluationTrace(Tracer(model.graph, result)))
+    return ledger(trail, blames, titles, PieceBuilder(Tracer(model.graph, result)))
 
 
 def _column(request: Request, files: Files, first: Evaluator | None, near: Graph | None) -> _Column:

@@ -6,8 +6,9 @@ from typing import Any
 
 import sympy
 
+from wainwright.engine.audit.resolving import member_read, stage_source
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
+from wainwright.engine.binding.parts import LiteralInput, Part
 from wainwright.engine.binding.path_resolver import Item, MissingInTotal, Scope, skip_if_in_a_total
 from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.lookup import Lookup, earliest, has_entry, look_up
@@ -109,15 +110,10 @@ class _Expresser:
         return self._stages[number]
 
     def _formula(self, number: int) -> sympy.Basic:
-        part, member = self._part, self._member
-        given = part.given.get(member.name) if number == member.input_stage else None
-        if isinstance(given, LiteralInput):
-            return _constant(given.value)
-        if isinstance(given, FormulaInput):
-            own, scope = self._resolver.worked(part, member, given)
-            return self.of(own.term, scope)
-        checked = self._resolver.book.check_stage(member, number)
-        return self.of(checked.term, Scope(part)) if checked else _MISSING
+        source = stage_source(self._resolver, self._part, self._member, number)
+        if isinstance(source, LiteralInput):
+            return _constant(source.value)
+        return self.of(source.term, source.scope) if source else _MISSING
 
     def of(self, term: Term, scope: Scope) -> sympy.Basic:
         inner = functools.partial(self.of, scope=scope)
@@ -133,8 +129,10 @@ class _Expresser:
             case terms.Variable(name=name):
                 item = scope.variables[name]
                 return _constant(item.value if isinstance(item, Item) else True)
-            case terms.Read() | terms.PartProperty():
+            case terms.Read():
                 return self._read(term, scope)
+            case terms.PartProperty():
+                return self._property(term, scope)
             case terms.Arithmetic(operators=signs, operands=operands):
                 return operations.arithmetic(signs, list(map(inner, operands)))
             case terms.Apply(type=Type(sort="yes/no"), arguments=[left, _]) if left.type.unit.text:
@@ -170,15 +168,17 @@ class _Expresser:
                 return operations.total(term.function, self._items(term, scope))
         return _UNKNOWN
 
-    def _read(self, term: terms.Read | terms.PartProperty, scope: Scope) -> sympy.Basic:
-        part = self._resolver.part(term.part, scope)
-        if part and isinstance(term, terms.PartProperty):
-            facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
-            return _constant(facts[term.what])
-        if not (part and isinstance(term, terms.Read) and term.name in part.kind.members):
+    def _read(self, term: terms.Read, scope: Scope) -> sympy.Basic:
+        if not (read := member_read(self._resolver, term, scope)):
             return self._not_there(term.part)
-        declared, symbol = part.kind.members[term.name].type, sympy.Symbol(part.key(term.name))
+        declared, symbol = read.member.type, sympy.Symbol(read.path)
         return _in_base_units(symbol, declared.unit) if declared.sort == "number" else symbol
+
+    def _property(self, term: terms.PartProperty, scope: Scope) -> sympy.Basic:
+        if not (part := self._resolver.part(term.part, scope)):
+            return self._not_there(term.part)
+        facts = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
+        return _constant(facts[term.what])
 
     def _not_there(self, path: Term | None) -> sympy.Basic:
         skip_if_in_a_total(path)
@@ -250,11 +250,11 @@ class _Expresser:
         if isinstance(subject, terms.LookUp | terms.CellAt):
             return self._cell(subject, scope, has_entry)
         if isinstance(subject, terms.Read):
-            part = self._resolver.part(subject.part, scope)
-            member = part and part.kind.members.get(subject.name)
-            if part and member and member.input_stage is not None:
-                return _constant(member.name in part.given or member.name in part.pins)
-            return _applies(part, member) if part and member else sympy.false
+            if not (read := member_read(self._resolver, subject, scope)):
+                return sympy.false
+            if read.member.input_stage is not None:
+                return _constant(subject.name in read.part.given or subject.name in read.part.pins)
+            return _applies(*read)
         if part := self._resolver.part(subject, scope):
             return _is_there(part)
         if isinstance(subject, terms.PartRef) and subject.way == "child":
@@ -295,9 +295,9 @@ class _Expresser:
             if lack.variable != each.variable:
                 raise
             return []
-        owner = isinstance(body, terms.Read) and body.part and self._resolver.part(body.part, scope)
-        if owner and isinstance(body, terms.Read) and body.name in owner.kind.members:
-            tests.append(_applies(owner, owner.kind.members[body.name]))
+        read = member_read(self._resolver, body, scope)
+        if read and isinstance(body, terms.Read) and body.part:
+            tests.append(_applies(*read))
         return [(sympy.And(*tests), value)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from wainwright.engine.audit.blame import Blame, Trail
 from wainwright.engine.audit.ledgers import Ledger, ledger, step_title
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.walks import walk_from_nothing
@@ -49,6 +49,4 @@ class SinceFirstPrinting:
         return self._ledger([b for b in blames if b.changes or b.slot.key in headlines], titles)
 
     def _ledger(self, blames: list[Blame], titles: Mapping[str, Title]) -> Ledger:
-        return ledger(
-            self.trail, blames, titles, EvaluationTrace(Tracer(self._graph, self._result))
-        )
+        return ledger(self.trail, blames, titles, PieceBuilder(Tracer(self._graph, self._result)))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.blame import Blame, BlameStep, Trail
 from wainwright.engine.audit.routes import Revision, is_rewritten
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.pieces import NamedPiece, SumPiece
 from wainwright.engine.audit.variants import NodeChange
 from wainwright.engine.results.changes import differ
@@ -75,10 +75,10 @@ def step_title(book: Rulebook, name: str, amendment: Amendment | None) -> str:
 
 
 def ledger(
-    trail: Trail, blames: list[Blame], titles: Mapping[str, Title], plays: EvaluationTrace
+    trail: Trail, blames: list[Blame], titles: Mapping[str, Title], builder: PieceBuilder
 ) -> Ledger:
-    """`plays` is of the design at the end of the trail."""
-    book = plays.tracer.graph.book
+    """`builder` is of the design at the end of the trail."""
+    book = builder.tracer.graph.book
     accounts: dict[int, Account] = {}
     longest: dict[int, BlameStep] = {}
     for blame, change in ((each, change) for each in blames for change in each.changes):
@@ -94,7 +94,9 @@ def ledger(
             longest[step] = change
     for step, account in accounts.items():
         account.joined = [(step_title(book, n, None), cause) for n, cause in longest[step].joined]
-        _Landing(account, trail.moves_over(longest[step]), titles, plays).find(trail, longest[step])
+        _Landing(account, trail.moves_over(longest[step]), titles, builder).find(
+            trail, longest[step]
+        )
     return Ledger(blames, titles, [accounts[step] for step in sorted(accounts)])
 
 
@@ -104,13 +106,13 @@ class _Landing:
         account: Account,
         moves: Mapping[str, NodeChange],
         titles: Mapping[str, Title],
-        plays: EvaluationTrace,
+        builder: PieceBuilder,
     ) -> None:
         self._account = account
         self._moves = moves
         self._titles = titles
-        self._trace = plays
-        self._graph, self._compiled = plays.tracer.graph, plays.tracer.result.compiled
+        self._builder = builder
+        self._graph, self._compiled = builder.tracer.graph, builder.tracer.result.compiled
 
     def find(self, trail: Trail, change: BlameStep) -> None:
         account, book = self._account, self._graph.book
@@ -212,7 +214,7 @@ class _Landing:
 
     def _addends(self, key: str, seen: set[str]) -> Iterator[list[str]]:
         """The figures that are added up to make it, each with those that only pass it on."""
-        piece = self._trace.onward(key)[1]
+        piece = self._builder.follow(key)[1]
         terms = zip(piece.signs, piece.operands, strict=True) if isinstance(piece, SumPiece) else ()
         for sign, term in terms:
             if (
@@ -222,6 +224,6 @@ class _Landing:
                 and term.path not in seen
             ):
                 seen.add(term.path)
-                route, inner = self._trace.onward(term.path)
+                route, inner = self._builder.follow(term.path)
                 is_subtotal = isinstance(inner, SumPiece) and not term.is_item
                 yield from self._addends(term.path, seen) if is_subtotal else [route]

@@ -3,7 +3,7 @@
 import math
 
 from wainwright.engine.aids.attempts import Attempts
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.pieces import CallPiece, NamedPiece
 from wainwright.engine.audit.stories.wording import FormulaWording, text_of
 from wainwright.engine.audit.trace import Tracer
@@ -104,14 +104,14 @@ def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> s
             goal = waiting[0] if far.compiled.slot(path).naming.is_working else path
             held = f'"{called(goal)}" levels off at {far.printed(goal, metric)}'
             held += f", whatever happens to {called(solver.search.path)}"
-            return f"{held}: it is {_in_words(EvaluationTrace(tracer), path)}"
+            return f"{held}: it is {_in_words(PieceBuilder(tracer), path)}"
         waiting += [key for key in trace.reads if key not in waiting]
     return f'"{called(solver.search.path)}" makes no difference to it'
 
 
-def _in_words(plays: EvaluationTrace, path: str) -> str:
+def _in_words(builder: PieceBuilder, path: str) -> str:
     """Its formula; and if that is a limit, where the limit comes from."""
-    whole, wording = plays.onward(path)[1], FormulaWording(plays, path.rpartition(".")[0])
+    whole, wording = builder.follow(path)[1], FormulaWording(builder, path.rpartition(".")[0])
     words = text_of(wording.words(whole))
     limit = (
         whole.inner[-1]
@@ -121,10 +121,10 @@ def _in_words(plays: EvaluationTrace, path: str) -> str:
     for _ in range(_DEEPEST_LIMIT):
         if not isinstance(limit, NamedPiece):
             break
-        route, source = plays.onward(limit.path)
+        route, source = builder.follow(limit.path)
         if not isinstance(source, CallPiece):
-            member = plays.at(route[-1])[1]
-            page = citation(plays.tracer.graph.book, member.stages[-1].entry.origin)
+            member = builder.at(route[-1])[1]
+            page = citation(builder.tracer.graph.book, member.stages[-1].entry.origin)
             return f"{words}, which here is the {mid_sentence(member.label)}{page and f' ({page})'}"
         limit = source.inner[-1] if source.function in ("min", "max") else None
     return words

@@ -9,8 +9,9 @@ from pytest import approx
 
 from support import game, wain, wain_json
 from wainwright.engine import load
+from wainwright.engine.audit.evaluated_design import EvaluatedDesign
 from wainwright.engine.audit.stories import pieces
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.story import StoryBuilder
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.running.program import RUNTIME
@@ -93,9 +94,23 @@ def test_what_is_left_of_a_formula_still_gives_its_figure(name):
     """In metric, where nothing is left out for only carrying a unit."""
     model = load(name)
     result = model.evaluate()
-    plays = EvaluationTrace(Tracer(model.graph, result, metric=True))
+    builder = PieceBuilder(Tracer(model.graph, result, metric=True))
     for path in (each for each in result if isinstance(result.raw(each), float)):
-        assert multiplied_out(plays.of(path)) == approx(result.raw(path), rel=1e-9, abs=1e-9), path
+        assert multiplied_out(builder.of(path)) == approx(result.raw(path), rel=1e-9, abs=1e-9), (
+            path
+        )
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_the_evaluated_tree_of_each_value_has_the_builds_figure(name):
+    model = load(name)
+    result, design = model.evaluate(), EvaluatedDesign(model.graph)
+    figures = [path for path in result if isinstance(result.raw(path), float)]
+    computed = {path: design.member(path) for path in figures if design.member(path).is_computed}
+    assert computed
+    for path, evaluated in computed.items():
+        tree = evaluated.stage(len(evaluated.member.stages) - 1).tree
+        assert tree.value == approx(result.raw(path), rel=1e-9, abs=1e-9), path
 
 
 def test_a_sum_has_its_largest_parts_first_with_their_shares():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from wainwright.engine.audit.blame import Trail
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.pieces import (
     CallPiece,
     CellPiece,
@@ -75,7 +75,7 @@ class Story:
 class StoryBuilder:
     def __init__(self, tracer: Tracer, trail: Trail | None = None) -> None:
         """With a `trail` from the first printing, a story says what amendments moved."""
-        self._trace = EvaluationTrace(tracer)
+        self._builder = PieceBuilder(tracer)
         self._result, self._book, self._metric = tracer.result, tracer.graph.book, tracer.metric
         self._compiled = tracer.result.compiled
         self._trail = trail
@@ -84,7 +84,9 @@ class StoryBuilder:
         """Each value is opened once, where it is nearest the top."""
         top = Story(str(self._compiled.title(path)), self._result.printed(path, self._metric), path)
         waiting: deque[tuple[Story, Piece, str, int]] = deque()
-        waiting.append((top, self._trace.named(path), path.rpartition(".")[0], min(depth, DEEPEST)))
+        waiting.append(
+            (top, self._builder.named(path), path.rpartition(".")[0], min(depth, DEEPEST))
+        )
         opened: set[str] = set()
         told: list[Story] = []
         checked: list[str] = []
@@ -92,7 +94,7 @@ class StoryBuilder:
             story, piece, home, levels = waiting.popleft()
             told.append(story)
             route, piece = (
-                self._trace.onward(piece.path) if isinstance(piece, NamedPiece) else ([], piece)
+                self._builder.follow(piece.path) if isinstance(piece, NamedPiece) else ([], piece)
             )
             self._source(story, route, piece, home)
             home = route[-1].rpartition(".")[0] if route else home
@@ -100,7 +102,7 @@ class StoryBuilder:
                 story.is_repeat = True
             elif levels > 0 or story is top:
                 opened.update(route)
-                parts = self._working(story, piece, FormulaWording(self._trace, home))
+                parts = self._working(story, piece, FormulaWording(self._builder, home))
                 for number, (part, its_piece) in enumerate(parts if levels > 0 else ()):
                     story.parts.append(part)
                     is_large = opens_all or not story.is_sum or number < _MOST_OPENED
@@ -117,8 +119,8 @@ class StoryBuilder:
     def _source(self, story: Story, route: list[str], piece: Piece, home: str) -> None:
         """Say where it comes from. `route` is of the values that pass it on from `piece`."""
         if route:
-            part, member = self._trace.at(route[-1])
-            rule = self._trace.at(piece.author)[1] if piece.inner else member
+            part, member = self._builder.at(route[-1])
+            rule = self._builder.at(piece.author)[1] if piece.inner else member
             story.address = address_of(rule)
             story.page = self._page(*(stage.entry.origin for stage in rule.stages))
             self._remark(story, piece, route[-1])
@@ -140,7 +142,7 @@ class StoryBuilder:
 
     def _addresses(self, top: Story) -> None:
         """Of the first real figure that it stands for, as kinds share it and in its own kind."""
-        members = [self._trace.at(each) for each in self._trace.onward(top.path)[0]]
+        members = [self._builder.at(each) for each in self._builder.follow(top.path)[0]]
         part, member = next((each for each in members if not each[1].naming.is_working), members[0])
         top.address, top.own_address = address_of(member), f"{part.kind.name}.{member.name}"
 
@@ -179,7 +181,7 @@ class StoryBuilder:
         if isinstance(piece, CallPiece) and piece.function in ROUNDINGS:
             story.rounding, piece = wording.rounding(piece), piece.operands[0]
             if isinstance(piece, NamedPiece) and self._compiled.slot(piece.path).naming.is_working:
-                route, inner = self._trace.onward(piece.path)
+                route, inner = self._builder.follow(piece.path)
                 if inner.inner and route[-1].rpartition(".")[0] == piece.path.rpartition(".")[0]:
                     piece = inner
         if isinstance(piece, SumPiece) and _is_a_list(piece):
@@ -203,7 +205,7 @@ class StoryBuilder:
         path = piece.path if isinstance(piece, NamedPiece) else ""
         return Story(
             sentence(title),
-            wording.figure(self._trace.named(path) if path else piece),
+            wording.figure(self._builder.named(path) if path else piece),
             path,
         )
 
@@ -238,7 +240,7 @@ class StoryBuilder:
         waiting, seen, stories = [(-1.0, 0, path)], {path}, list[Story]()
         while waiting and len(stories) < _MOST_INPUTS and len(seen) < _MOST_SEARCHED:
             weight, _, key = heapq.heappop(waiting)
-            whole = self._trace.onward(key)[1]
+            whole = self._builder.follow(key)[1]
             if isinstance(whole, GivenPiece) and whole.path not in shown:
                 shown.add(whole.path)
                 figure = self._result.printed(whole.path, self._metric)
@@ -274,7 +276,7 @@ class StoryBuilder:
             *route[: -1 if isinstance(piece, GivenPiece) else None],
             *(p for each in pieces for p in each.through),
         ]
-        for member in (self._trace.at(path)[1] for path in paths):
+        for member in (self._builder.at(path)[1] for path in paths):
             if any(stage.entry.address in settled for stage in member.stages):
                 yield member.label
         if isinstance(piece, CellPiece) and f"{piece.table}.{piece.row}.{piece.column}" in settled:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.stories import pruning
-from wainwright.engine.audit.stories.evaluation_trace import EvaluationTrace
+from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.pieces import (
     CallPiece,
     CellPiece,
@@ -68,18 +68,18 @@ def stands_alone(piece: Piece) -> bool:
 class FormulaWording:
     """For a formula of the part at `home`, whose own figures need no part's name."""
 
-    def __init__(self, trace: EvaluationTrace, home: str) -> None:
-        self._trace = trace
-        self._compiled = trace.tracer.result.compiled
+    def __init__(self, builder: PieceBuilder, home: str) -> None:
+        self._builder = builder
+        self._compiled = builder.tracer.result.compiled
         self._home = home
 
     def figure(self, piece: Piece, digits: int = SHEET_DIGITS) -> str:
         slot = Slot("", "value", piece.type)
-        return shown(piece.value, slot, self._trace.tracer.metric, digits)
+        return shown(piece.value, slot, self._builder.tracer.metric, digits)
 
     def title(self, piece: Piece, joint: str = ": ") -> str:
         if isinstance(piece, CellPiece):
-            return column_title(self._trace.tracer.graph.book.tables[piece.table], piece.column)
+            return column_title(self._builder.tracer.graph.book.tables[piece.table], piece.column)
         if isinstance(piece, SumPiece):
             return piece.label
         if not isinstance(piece, NamedPiece | GivenPiece):
@@ -95,7 +95,7 @@ class FormulaWording:
     def _first_worth_naming(self, path: str) -> str:
         if not self._compiled.slot(path).naming.is_working:
             return path
-        route = self._trace.onward(path)[0]
+        route = self._builder.follow(path)[0]
         return next(
             (each for each in route if not self._compiled.slot(each).naming.is_working), path
         )
