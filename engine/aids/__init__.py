@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from wainwright.engine.aids.excerpts import LEAST_SHOWN, PAGE, Excerpts
     from wainwright.engine.aids.exports import exported, exports_for
     from wainwright.engine.aids.formula_evaluator import applies
+    from wainwright.engine.aids.holders import holder_of, last_entry_by_holder
     from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts, play_for
     from wainwright.engine.aids.records import (
         Inputs,

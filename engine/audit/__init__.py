@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
+    from wainwright.engine.audit.amended_figures import amended_paths
     from wainwright.engine.audit.amendments import (
         Listing,
         RuleChange,
@@ -23,13 +24,12 @@ if TYPE_CHECKING:
         in_all,
         member_history,
     )
+    from wainwright.engine.audit.leaders import LargestMove, Leader, Ranking, rank_amendments
     from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved, step_title
     from wainwright.engine.audit.stories.story import USUAL_DEPTH, Story, StoryBuilder
     from wainwright.engine.audit.stories.wording import text_of
-    from wainwright.engine.audit.switches import switched
+    from wainwright.engine.audit.table_layout import TableLayout, laid_out
     from wainwright.engine.audit.trace import Tracer, TraceText
-    from wainwright.engine.audit.variants import Variants, moves
-    from wainwright.engine.audit.walks import may_matter, may_show
     from wainwright.engine.audit.why import DEEPEST, Explanation, Why
 else:
     __getattr__ = importing_lazily(__name__)

@@ -8,5 +8,6 @@ if TYPE_CHECKING:
     from wainwright.engine.certainty.grounds import Ground, unstated_doubts, unsure_grounds
     from wainwright.engine.certainty.levers import Lever, Levers
     from wainwright.engine.certainty.rulings import Doubt, Rulings
+    from wainwright.engine.certainty.surveys import Survey, by_ruling, unstated_in
 else:
     __getattr__ = importing_lazily(__name__)

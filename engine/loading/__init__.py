@@ -21,5 +21,6 @@ if TYPE_CHECKING:
         written_under,
     )
     from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
+    from wainwright.engine.loading.unused_catalogs import UnusedCatalogs
 else:
     __getattr__ = importing_lazily(__name__)

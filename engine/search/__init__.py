@@ -13,11 +13,10 @@ if TYPE_CHECKING:
         gathered,
         has_doubtful_commas,
         read_axis,
-        taken,
         where_question,
     )
-    from wainwright.engine.search.sweep import joined
     from wainwright.engine.search.targets import Target, solve_target
+    from wainwright.engine.search.thinning import thinned
     from wainwright.engine.search.varying import any_value
 else:
     __getattr__ = importing_lazily(__name__)

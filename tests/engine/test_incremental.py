@@ -25,6 +25,7 @@ from wainwright.engine.binding.compiling import as_it_stands, compile_graph, res
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.graphs import open_graph
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules, typed_settings
+from wainwright.engine.previews import sheet_changes
 from wainwright.engine.results.result import Result
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.cache.memory import Memory
@@ -35,7 +36,6 @@ from wainwright.rules.reading.designs import read_design
 from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files, identity
 from wainwright.rules.sources.problems import refuse_any
-from wainwright.tools.formats.effects import effects
 
 AMENDMENTS = 7
 SEEDS = st.integers(0, 10**6)
@@ -176,7 +176,7 @@ def test_what_a_switch_promises_is_what_it_gives(seed):
         else:
             assert not given[2]
             assert not after or all_of(after) == given
-            assert after or not effects(as_it_is, afresh(design, without), metric=False)
+            assert after or not any(sheet_changes(as_it_is, afresh(design, without), False))
 
 
 def test_most_random_worlds_build():

@@ -12,7 +12,6 @@ from wainwright.rules.sources import Files, Location, find, refusal, suggest
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.author import target
 from wainwright.tools.cli.options import Asked, Strings
-from wainwright.tools.editing import previews
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
@@ -23,6 +22,7 @@ from wainwright.tools.editing.intentions.adoption import Adopt
 from wainwright.tools.editing.intentions.house_rules import RuleDescription
 from wainwright.tools.editing.intentions.saved_rules import RemoveRule, SwitchRule
 from wainwright.tools.formats import tabular
+from wainwright.tools.formats.table_changes import table_changes
 
 _ACTIONS = {"off": "Switched off", "on": "Switched on", "remove": "Removed"}
 
@@ -111,7 +111,7 @@ def rule(
     edit = Edit(
         filled.intention(scope, catalog.path, RuleDescription(title or "", summary)), folder
     )
-    tables = previews.table_changes(scope.book, edit.outcome.book, metric=False)
+    tables = table_changes(scope.book, edit.outcome.book, metric=False)
     trials = proposing.tried_on_campaign(edit)
     proposing.finish(edit, scope, preview)
     lines = [tabular.one_line(proposing.headline(edit, bool(filled.piece), preview))]

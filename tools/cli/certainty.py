@@ -6,7 +6,7 @@ import sys
 import click
 
 from wainwright.engine.binding import Graph
-from wainwright.engine.certainty import Levers, Rulings, unstated_doubts
+from wainwright.engine.certainty import Levers, Survey
 from wainwright.engine.loading import Evaluator
 from wainwright.rules.sources import Files, InputError, Problem, refusal
 from wainwright.tools.cli import options
@@ -36,8 +36,7 @@ def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
                 unbuilt += error.problems
                 continue
             name = os.path.relpath(path) if is_a_campaign else model.compiled.name
-            found = Rulings(near, result).of_the_sheet
-            surveys.append(doubting.Survey(name, found, [*unstated_doubts(near, result)]))
+            surveys.append(Survey.of(name, model.graph, result))
     if not surveys:
         raise InputError(*unbuilt) if unbuilt else refusal("there is no design there", None)
     options.remark(problem._replace(level="warning") for problem in unbuilt)

@@ -9,7 +9,11 @@ from wainwright.tools.cli import options
 from wainwright.tools.cli.accepting import accept, file_to_write
 from wainwright.tools.cli.options import Asked
 from wainwright.tools.formats import sheets, tabular
-from wainwright.tools.formats.alterations import InputChangeReport, alteration, as_a_setting
+from wainwright.tools.formats.input_changes import (
+    InputChangeReport,
+    as_a_setting,
+    input_change_report,
+)
 
 
 @click.command()
@@ -28,7 +32,7 @@ def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) ->
     listed = [(n, each) for n, each in enumerate(found, 1) if use in (None, n)]
     lines = []
     for number, offer in listed:
-        effect = alteration(offer.changes, model, attempts.in_full(offer.changes), metric)
+        effect = input_change_report(offer.changes, model, attempts.in_full(offer.changes), metric)
         lines += [tabular.bold(f"{number}. {offer.label}"), *_told(effect)]
     unmended = "The rules offer no remedy for what is wrong." if problems else "Nothing is wrong."
     remedies = [

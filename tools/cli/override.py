@@ -5,16 +5,18 @@ from contextlib import contextmanager
 
 import click
 
+from wainwright.engine.previews import cell_change
 from wainwright.rules.browsing import address_named
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.formula import FormulaError, nodes, parse
 from wainwright.rules.sources import EATEN_DOLLAR, InputError, Location, is_money, refusal
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.options import Asked
-from wainwright.tools.editing import previews
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import overrides, set_or_wrap
 from wainwright.tools.formats import tabular
+from wainwright.tools.formats.effects import effect_of
+from wainwright.tools.formats.table_changes import table_changes
 from wainwright.units.unit import PLAIN
 
 
@@ -60,11 +62,12 @@ def override(
         )
         edit = Edit(intention, folder)
     rule, earlier = edit.outcome, saved and str(saved.edit.value)
-    cell = previews.cell_effect(address, before, rule.book, metric=False)
-    tables = previews.table_changes(before, rule.book, metric=False)
+    change = cell_change(address, before, rule.book)
+    cell = effect_of(change, metric=False) if change else None
+    tables = table_changes(before, rule.book, metric=False)
     trials = proposing.tried_on_campaign(edit)
     if not (cell or tables or value is None):
-        trials = proposing.with_witness(trials, edit, scope)
+        trials = proposing.with_a_sample(trials, edit, scope)
     proposing.finish(edit, scope, preview)
     document = proposing.document(rule, trials, is_saved=not preview) | {
         "address": address,

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from wainwright.engine.loading import RulesWanted, open_rulebook, rules_having, written_under
+from wainwright.engine.previews import compoundings_of
 from wainwright.rules.browsing import meanings
 from wainwright.rules.reading import read_catalog
 from wainwright.rules.review import checked_rulebook, warnings_of
@@ -83,12 +84,12 @@ def tried_on_campaign(edit: Edit[RuleOutcome]) -> list[Trial]:
     return [trial for _, trial in preview.trials(preview.designs()) if trial]
 
 
-def with_witness(trials: list[Trial], edit: Edit[RuleOutcome], scope: RuleScope) -> list[Trial]:
+def with_a_sample(trials: list[Trial], edit: Edit[RuleOutcome], scope: RuleScope) -> list[Trial]:
     """With a sample too, if no design of the GM's shows all that the rule does."""
-    twice = previews.compoundings(edit.outcome.book, edit.outcome.rule)
+    twice = compoundings_of(edit.outcome.book, edit.outcome.rule)
     if any(each.compounded if twice else each.shows_something for each in trials):
         return trials
-    trial = previews.Preview(edit).witness(scope.entries)
+    trial = previews.Preview(edit).sample_trial(scope.entries)
     return [*trials, trial] if trial else trials
 
 
@@ -119,8 +120,7 @@ def table_lines(changes: list[TableChange]) -> Iterator[str]:
 def remarks(edit: Edit[RuleOutcome], trials: list[Trial]) -> Iterator[str]:
     rule = edit.outcome
     twice = [
-        f"Note: {compounding.describe()}."
-        for compounding in previews.compoundings(rule.book, rule.rule)
+        f"Note: {compounding.describe()}." for compounding in compoundings_of(rule.book, rule.rule)
     ]
     yield from (tabular.paragraph(text, "") for text in twice)
     yield from (tabular.paragraph(text, "") for trial in trials for text in trial.compounded)
@@ -139,6 +139,6 @@ def document(rule: RuleOutcome, trials: list[Trial], is_saved: bool) -> dict[str
         "saved": is_saved,
         "designs": list(map(trial_json, trials)),
         "compounded": [
-            compounding.describe() for compounding in previews.compoundings(rule.book, rule.rule)
+            compounding.describe() for compounding in compoundings_of(rule.book, rule.rule)
         ],
     }

@@ -62,7 +62,7 @@ def solve(
     """
     from wainwright.engine.search import Target, solve_target
     from wainwright.tools.cli.accepting import accept, file_to_write
-    from wainwright.tools.formats.alterations import alteration, as_a_setting
+    from wainwright.tools.formats.input_changes import as_a_setting, input_change_report
 
     request, files = asked.request(design), Files()
     file = file_to_write(design, request) if write else None
@@ -84,7 +84,9 @@ def solve(
     elif file:
         accept(file, solution.before, solution.changes)
     if form == "text" and not solution.shortfall:
-        edits = alteration(solution.changes, solution.before, solution.after, metric).inputs
+        edits = input_change_report(
+            solution.changes, solution.before, solution.after, metric
+        ).inputs
         options.say("".join(f"{tabular.bold(as_a_setting(edit))}\n" for edit in edits))
     if form == "json" or not solution.shortfall:
         print_sheet(

@@ -3,7 +3,7 @@
 import itertools
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit import ComparedFigure, Comparison
+from wainwright.engine.audit import ComparedFigure, Comparison, rank_amendments
 from wainwright.tools.formats import leaders, ledgers
 from wainwright.tools.formats.figures import Printer
 from wainwright.tools.formats.ledgers import LedgerReport
@@ -52,13 +52,15 @@ class ComparisonReport(NamedTuple):
         ]
         return ["", *headings], rows
 
-    def leaders(self) -> list[leaders.Leaders]:
+    def leaders(self) -> list[leaders.RankingReport]:
         """For a fleet: on the way to each later variant, the amendments that matter most."""
-        found = (
-            leaders.ranked(self.comparisons, number, self.variants, self.metric)
-            for number in range(len(self.variants))
-        )
-        return [each for each in found if each.leaders] if self.comparisons[1:] else []
+        if not self.comparisons[1:]:
+            return []
+        return [
+            leaders.RankingReport(self.variants[0], variant, ranking, self.metric)
+            for number, variant in enumerate(self.variants)
+            if (ranking := rank_amendments(self.comparisons, number)).leaders
+        ]
 
     def statements(self, comparison: Comparison) -> list[LedgerReport]:
         """The causes, from the first variant that builds to each later one that differs."""
@@ -171,7 +173,8 @@ def as_json(report: ComparisonReport) -> dict[str, Any]:
     return {
         "variants": report.variants,
         "most_telling": {
-            each.variant: [leader.name for leader in each.leaders] for each in report.leaders()
+            table.variant: [leader.name for leader in table.ranking.leaders]
+            for table in report.leaders()
         },
         "designs": [
             {

@@ -1,42 +1,16 @@
 """The rulings that matter to a design or a campaign, in words and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from wainwright.engine.certainty import Doubt, Ground
+from wainwright.engine.certainty import Doubt, Ground, Survey, by_ruling, unstated_in
 from wainwright.engine.results import FigureChange
 from wainwright.rules.definitions import Origin
 from wainwright.tools.formats import tabular
-from wainwright.tools.formats.effects import Effect, effect_of
+from wainwright.tools.formats.effects import effect_of
 from wainwright.tools.formats.figures import Printer
 
 _MOST_FIGURES, _MOST_DESIGNS, _MOST_UNSTATED = 4, 3, 12
-
-
-class Survey(NamedTuple):
-    """Of one design."""
-
-    name: str
-    doubts: list[Doubt]
-    unstated: list[Ground]
-
-
-def by_ruling(surveys: Sequence[Survey]) -> list[list[tuple[str, Doubt]]]:
-    """Each ruling with the designs that it moves. Both go by their largest effect."""
-    found: dict[str, list[tuple[str, Doubt]]] = {}
-    every = [(survey.name, doubt) for survey in surveys for doubt in survey.doubts]
-    for name, doubt in sorted(every, key=lambda each: each[1].weight, reverse=True):
-        found.setdefault(doubt.id, []).append((name, doubt))
-    return list(found.values())
-
-
-def unstated_in(surveys: Sequence[Survey]) -> list[Ground]:
-    every = sorted((g for survey in surveys for g in survey.unstated), key=lambda g: -g.headlines)
-    return list({g.version.origin.ruling or g.version.address: g for g in every}.values())
-
-
-def told(shift: FigureChange, metric: bool) -> Effect:
-    return effect_of(shift.slot, shift.title, shift.before, shift.after, metric)
 
 
 def heading(title: str, origin: Origin) -> str:
@@ -46,7 +20,7 @@ def heading(title: str, origin: Origin) -> str:
 def effects_text(doubt: Doubt, metric: bool) -> str:
     if doubt.refusal:
         return f"It would not build: {doubt.refusal}"
-    effects = (told(shift, metric) for shift in doubt.shifts)
+    effects = (effect_of(shift, metric) for shift in doubt.shifts)
     texts = [
         *{
             f"{effect.label} {effect.before} \N{RIGHTWARDS ARROW} {effect.after}": None
@@ -59,7 +33,7 @@ def effects_text(doubt: Doubt, metric: bool) -> str:
 
 
 def of_one_figure(doubt: Doubt, metric: bool) -> str:
-    effect, origin = told(doubt.shifts[0], metric), doubt.ruling.origin
+    effect, origin = effect_of(doubt.shifts[0], metric), doubt.ruling.origin
     change = f" ({effect.change})" if effect.change else ""
     return (
         f"{heading(doubt.ruling.title, origin)}: it would be {effect.after}{change} "

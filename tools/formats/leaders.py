@@ -1,37 +1,22 @@
-"""Across a fleet, the amendments that matter most."""
+"""The table of the amendments that matter most across a fleet."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.engine.audit import Account, Comparison, Moved
+from wainwright.engine.audit import LargestMove, Leader, Ranking
 from wainwright.rules.sources import joined
 from wainwright.tools.formats.figures import Printer
 
 HEADINGS = ["Amendment", "Designs", "Made illegal", "At its largest"]
 _MOST_LISTED = 10
-_LESSER = 1e-6
 
 
-@dataclass
-class Leader:
-    name: str
-    title: str
-    designs: int = 0
-    illegal: int = 0
-    shares: list[tuple[float, str]] = field(default_factory=list)  # each design's largest
+class RankingReport(NamedTuple):
+    """A ranking, ready to print. `start` and `variant` name the rulesets on either side."""
 
-    @property
-    def weight(self) -> tuple[float, int]:
-        """Making a design illegal counts for as much as doubling one of its headline figures."""
-        return self.illegal + sum(share for share, _ in self.shares), self.designs
-
-
-class Leaders(NamedTuple):
     start: str
     variant: str
-    leaders: list[Leader]
-    left_out: list[str]  # the designs that cannot be built at one end or the other
+    ranking: Ranking
+    metric: bool
 
     @property
     def heading(self) -> str:
@@ -43,52 +28,24 @@ class Leaders(NamedTuple):
 
     @property
     def rows(self) -> list[list[str]]:
-        return [
-            [leader.title, str(leader.designs), str(leader.illegal or ""), max(leader.shares)[1]]
-            for leader in self.leaders[:_MOST_LISTED]
-        ]
+        return [self._row(leader) for leader in self.ranking.leaders[:_MOST_LISTED]]
 
     @property
     def rest(self) -> list[str]:
-        count = len(self.leaders[_MOST_LISTED:])
-        unbuilt = f"This leaves out {joined(self.left_out)}, which cannot be built under both."
-        return ([f"Another {count} matter less."] if count else []) + (
-            [unbuilt] if self.left_out else []
-        )
+        """Sentences about what the table leaves out."""
+        leaders, left_out = self.ranking
+        lines = []
+        if count := len(leaders[_MOST_LISTED:]):
+            lines.append(f"Another {count} matter less.")
+        if left_out:
+            lines.append(f"This leaves out {joined(left_out)}, which cannot be built under both.")
+        return lines
 
+    def _row(self, leader: Leader) -> list[str]:
+        _, largest = max((move.share, self._move_text(move)) for move in leader.moves)
+        return [leader.title, str(len(leader.moves)), str(leader.made_illegal or ""), largest]
 
-def ranked(
-    comparisons: Sequence[Comparison], number: int, variants: Sequence[str], metric: bool
-) -> Leaders:
-    leaders: dict[str, Leader] = {}
-    left_out = [each for each in comparisons if each.refusals[0] or each.refusals[number]]
-    for comparison in (
-        each for each in comparisons if not (each.refusals[0] or each.refusals[number])
-    ):
-        ledger = comparison.ledgers[number]
-        for account in (each for each in (ledger.accounts if ledger else ()) if each.figures):
-            leader = leaders.setdefault(account.name, Leader(account.name, account.title))
-            leader.designs += 1
-            leader.illegal += any(map(_is_broken, account.figures.values()))
-            leader.shares.append(_largest(account, comparison.name, metric))
-    ordered = sorted(leaders.values(), key=lambda each: each.weight, reverse=True)
-    return Leaders(variants[0], variants[number], ordered, [each.name for each in left_out])
-
-
-def _is_broken(moved: Moved) -> bool:
-    return moved.slot.role == "check" and moved.slot.level == "rule" and moved.after is False
-
-
-def _share(moved: Moved) -> float:
-    """Never more than all of it. A figure that is no headline only breaks a tie."""
-    before, after = moved.before, moved.after
-    if not (isinstance(before, float) and isinstance(after, float)):
-        return 0.0
-    share = min(1.0, abs(after - before) / (abs(before) or abs(after) or 1.0))
-    return share if moved.slot.headline else share * _LESSER
-
-
-def _largest(account: Account, design: str, metric: bool) -> tuple[float, str]:
-    moved = max(account.figures.values(), key=_share)
-    before, after = Printer(moved.slot, metric).told_apart(moved.before, moved.after)
-    return _share(moved), f"{design}: {moved.title} {before} \N{RIGHTWARDS ARROW} {after}"
+    def _move_text(self, move: LargestMove) -> str:
+        moved = move.moved
+        before, after = Printer(moved.slot, self.metric).told_apart(moved.before, moved.after)
+        return f"{move.design}: {moved.title} {before} \N{RIGHTWARDS ARROW} {after}"

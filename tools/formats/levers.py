@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from wainwright.engine.certainty import Lever
 from wainwright.engine.results import Slot, shown
 from wainwright.tools.formats import tabular
-from wainwright.tools.formats.doubts import shifts_json, told
+from wainwright.tools.formats.doubts import shifts_json
+from wainwright.tools.formats.effects import effect_of
 from wainwright.tools.formats.figures import Printer
 from wainwright.units.printing import SHEET_DIGITS
 
@@ -26,7 +27,7 @@ class LeverRow(NamedTuple):
 
 
 def row(lever: Lever, metric: bool) -> LeverRow:
-    others = [told(shift, metric) for shift in lever.others[:_MOST_OTHERS]]
+    others = [effect_of(shift, metric) for shift in lever.others[:_MOST_OTHERS]]
     also = [f"{effect.label} {effect.change or f'becomes {effect.after}'}" for effect in others]
     also += [f"breaks \u201c{title}\u201d" for title in lever.breaks[:2]]
     moved = lever.moved

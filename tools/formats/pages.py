@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from wainwright.engine.audit import step_title
+from wainwright.engine.audit import laid_out, step_title
 from wainwright.engine.sheets import text_of
 from wainwright.rules.browsing import address_title, chapter_of, chapters, row_title
 from wainwright.rules.checking import Rulebook
@@ -27,7 +27,6 @@ from wainwright.tools.formats import (
     explanations,
     handouts,
     stories,
-    tables,
     tabular,
 )
 from wainwright.tools.formats.figures import Printer
@@ -61,7 +60,7 @@ def environment() -> jinja2.Environment:
         "chapters": chapters,
         "row_title": row_title,
         "step_title": step_title,
-        "tabling": tables,
+        "laid_out": laid_out,
         "doubting": doubts,
         "telling": stories,
         "charts": charts,

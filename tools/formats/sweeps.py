@@ -4,10 +4,16 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from wainwright.engine.results import Slot
-from wainwright.engine.search import FINE, NOT_APPLICABLE, RULESET, UNKNOWN, BatchColumn, Points
+from wainwright.engine.search import (
+    FINE,
+    NOT_APPLICABLE,
+    RULESET,
+    UNKNOWN,
+    BatchColumn,
+    Points,
+    thinned,
+)
 from wainwright.tools.formats import charts, tabular
 from wainwright.tools.formats.figures import Printer
 
@@ -110,18 +116,7 @@ def title_of(report: SweepReport) -> str:
 
 def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
     """What the page of a sweep shows. Of very many points, it draws an evenly spread few."""
-    from wainwright.engine.search import joined, taken
-
-    kept: list[Points] = []
-    stride, seen = 1, 0
-    for chunk in chunks:
-        numbers = np.arange(seen, seen := seen + len(chunk.legal))
-        chunk.columns[":number"] = BatchColumn(numbers, chunk.columns[RULESET].gaps)
-        while seen / stride > _CHARTED_AT_MOST:
-            stride *= 3
-        points = joined([*kept, chunk])
-        kept = [taken(points, points.columns[":number"].values % stride == 0)]
-    [points] = kept
+    points, stride = thinned(chunks, _CHARTED_AT_MOST)
     return {
         "title": title_of(report),
         "plots": list(_plots(report, points)),

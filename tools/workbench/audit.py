@@ -4,10 +4,9 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.engine.audit import StoryBuilder, Tracer, Variants, Why
+from wainwright.engine.audit import StoryBuilder, Tracer, Why, amended_paths
 from wainwright.engine.certainty import Levers, unstated_doubts
 from wainwright.engine.loading import Built
-from wainwright.engine.results import differ
 from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import LedgerReport
 from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url
@@ -20,11 +19,8 @@ _LONGEST_TRAIL = 12
 @routes.get("")
 def page() -> str:
     built = design().built()
-    graph, result = built.model.graph, built.result
-    unamended = Variants(graph).under(graph.book.ruleset, frozenset())
-    moved = frozenset(
-        p for p in result if unamended.graph and differ(unamended.value(p), result.raw(p))
-    )
+    result = built.result
+    moved = amended_paths(built.model.graph, result)
     headlines = result.headlines()
     first = next((path for path in headlines if path in moved), next(iter(headlines or result), ""))
     asked = {key: field(key) for key in ("trail", "show")}

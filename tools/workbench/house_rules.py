@@ -11,6 +11,7 @@ from flask import Blueprint, g, request
 from markupsafe import escape
 
 from wainwright.engine.audit import history_of
+from wainwright.engine.previews import cell_change, changed_tables, compoundings_of
 from wainwright.rules.browsing import meanings
 from wainwright.rules.review import warnings_of
 from wainwright.rules.sources import InputError, as_question, refusal, refuse_any
@@ -27,6 +28,8 @@ from wainwright.tools.editing.intentions.house_rules import (
     own_amendment,
 )
 from wainwright.tools.formats import handouts
+from wainwright.tools.formats.effects import effect_of
+from wainwright.tools.formats.table_changes import table_changes
 from wainwright.tools.workbench import rule_cards
 from wainwright.tools.workbench.context import (
     design,
@@ -183,7 +186,7 @@ def _vet(seen: View, tried: Edit[RuleOutcome]) -> None:
     known = {problem.message for problem in warnings_of(seen.book)}
     doubts = (problem for problem in warnings_of(rule.book) if problem.ambiguity)
     refuse_any(as_question(doubt) for doubt in doubts if doubt.message not in known)
-    previews.table_changes(seen.book, rule.book, is_metric())
+    changed_tables(seen.book, rule.book)  # which refuses a cell that cannot be worked out
 
 
 def _page_after(seen: View, form: Form, saved: RuleOutcome) -> str:
@@ -201,12 +204,13 @@ def _page_after(seen: View, form: Form, saved: RuleOutcome) -> str:
 
 def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions:
     rule, (trials, left) = tried.outcome, _trials_so_far(tried)
+    cell = cell_change(form.address, seen.book, rule.book)
     preview = html(
         "preview.html",
-        cell=previews.cell_effect(form.address, seen.book, rule.book, is_metric()),
-        tables=previews.table_changes(seen.book, rule.book, is_metric()),
+        cell=effect_of(cell, is_metric()) if cell else None,
+        tables=table_changes(seen.book, rule.book, is_metric()),
         told=type(form) in sorts.ADDING and handouts.told(rule.book, rule.amendment),
-        twice=previews.compoundings(rule.book, rule.rule),
+        twice=compoundings_of(rule.book, rule.rule),
         trials=trials,
         left=left,
     )

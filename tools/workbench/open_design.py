@@ -2,19 +2,17 @@
 
 import functools
 import os
-from collections import Counter
-from collections.abc import Iterable
 
 from wainwright.engine.aids import LEAST_SHOWN, PAGE, Excerpts, is_a_summary, record_of
 from wainwright.engine.audit import SinceFirstPrinting
 from wainwright.engine.binding import Graph
 from wainwright.engine.certainty import Rulings
-from wainwright.engine.loading import Build, Built
+from wainwright.engine.loading import Build, Built, UnusedCatalogs
+from wainwright.engine.previews import new_ambiguities
 from wainwright.rules.sources import Files, FileSnapshot, Problem, as_question, refuse_any
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.check.effects import would_not_build
 from wainwright.tools.workbench.stamps import OpenFiles, digest_of
-from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 
 
 class CurrentBuild:
@@ -89,7 +87,7 @@ class OpenDesign(OpenFiles):
         if not before.problems or (before.built and not after.built):
             refuse_any(after.problems)
         if before.built:
-            refuse_any(map(as_question, _new_among(_doubts(after), _doubts(before))))
+            refuse_any(map(as_question, new_ambiguities(before, after)))
 
     def _is_its_own(self, problem: Problem) -> bool:
         return problem.location is not None and problem.location.source.path == self.path
@@ -130,16 +128,3 @@ class OpenExcerpt(OpenDesign):
             return
         self._left_out = own[0].position - 1 if own else 0
         super().remember(saved)
-
-
-def _doubts(build: Build) -> list[Problem]:
-    notices = build.built.model.compiled.notices if build.built else []
-    return [notice for notice in notices if notice.ambiguity]
-
-
-def _new_among(problems: list[Problem], earlier: list[Problem]) -> Iterable[Problem]:
-    """Known by what is written, since an edit may move the others to other lines."""
-    known = Counter(each.location and each.location.written() for each in earlier)
-    for problem in problems:
-        known[text := problem.location and problem.location.written()] -= 1
-        yield from [problem] if known[text] < 0 else []

@@ -2,7 +2,14 @@
 
 from flask import Blueprint
 
-from wainwright.engine.aids import entries_of, is_a_summary, open_prompts, play_for
+from wainwright.engine.aids import (
+    entries_of,
+    holder_of,
+    is_a_summary,
+    last_entry_by_holder,
+    open_prompts,
+    play_for,
+)
 from wainwright.engine.binding import Graph, Part
 from wainwright.engine.loading import Built
 from wainwright.engine.results import Result
@@ -41,15 +48,9 @@ def _kept(built: Built, play: Play, entry: Part) -> dict[str, str]:
     return {field.name: field.value for field in fields if field.name in play.keeps}
 
 
-def _holder_of(part: Part) -> Part:
-    """The thing that it is a part of, however far down."""
-    return part.root if part.root is not part else part.parent or part
-
-
 def _kept_by_holder(built: Built, play: Play, name: str) -> dict[str, dict[str, str]]:
     """By each holder's path, the answers of its own last entry."""
-    links = ((part.links.get(name), part) for part in entries_of(built.model.graph, play))
-    last = {_holder_of(linked).path: entry for linked, entry in links if linked}
+    last = last_entry_by_holder(built.model.graph, play, name)
     return {path: _kept(built, play, entry) for path, entry in last.items()}
 
 
@@ -68,7 +69,7 @@ def page() -> str:
         "play.html",
         fields=[field._replace(value=kept.get(field.name, "")) for field in _blanks(graph, play)],
         kept={name: _kept_by_holder(built, play, name) for name in play.holders},
-        holders_of=lambda paths: {path: _holder_of(parts[path]).path for path in paths},
+        holders_of=lambda paths: {path: holder_of(parts[path]).path for path in paths},
         parts=parts,
         left_out=entries[0].position - 1 if entries else 0,
         titles={path: names[0] for path, names in built.result.compiled.part_names.items()},

@@ -2,13 +2,12 @@
 
 from flask import request
 
-from wainwright.engine.loading import Request, RulesWanted, catalog_in
+from wainwright.engine.loading import Request, RulesWanted, UnusedCatalogs, catalog_in
 from wainwright.rules.definitions import Mention, Ruleset
 from wainwright.rules.sources import gist, identity
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text, read_entries
 from wainwright.tools.workbench.context import design, field, workspace
-from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 from wainwright.tools.workbench.views import View
 
 AS_SAVED = "saved"

@@ -13,7 +13,7 @@ from wainwright.rules.sources import as_question, refusal, refuse_any
 from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.solutions import Accept
 from wainwright.tools.editing.intentions.subjects import copies_of
-from wainwright.tools.formats.alterations import alteration
+from wainwright.tools.formats.input_changes import input_change_report
 from wainwright.tools.workbench.context import (
     design,
     field,
@@ -64,7 +64,7 @@ def solve() -> dict[str, Any]:
         if notice.location and not notice.location.source.is_file
     )
     refuse_any(as_question(problem) for problem in typed if problem.ambiguity)
-    effect = alteration(solution.changes, solution.before, solution.after, is_metric())
+    effect = input_change_report(solution.changes, solution.before, solution.after, is_metric())
     answer = html(
         "solution.html", found=solution, effect=effect, changes=to_accept(solution.changes)
     )
@@ -76,7 +76,9 @@ def remedies() -> str:
     model = design().built().model
     attempts, found = Attempts(model), []
     for _, offer in zip(range(_MOST_REMEDIES), offers(attempts), strict=False):
-        effect = alteration(offer.changes, model, attempts.in_full(offer.changes), is_metric())
+        effect = input_change_report(
+            offer.changes, model, attempts.in_full(offer.changes), is_metric()
+        )
         title = model.compiled.title(offer.check.key)
         found.append((offer, title, effect, to_accept(offer.changes)))
     return html("remedies.html", remedies=found)

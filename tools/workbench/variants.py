@@ -2,28 +2,24 @@
 
 import os
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, request
 
-from wainwright.engine.audit import may_show, switched
-from wainwright.engine.caching import rulebooks_of
-from wainwright.engine.loading import typed_rules
+from wainwright.engine.loading import UnusedCatalogs, typed_rules
+from wainwright.engine.previews import switch_previews
 from wainwright.engine.results import sheet_figures
 from wainwright.engine.sheets import sheet_of
 from wainwright.rules.definitions import Amendment, Catalog
-from wainwright.rules.selection import Switchboard
 from wainwright.rules.sources import InputError, natural_order
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.intentions.rule_lists import DesignRuleList
-from wainwright.tools.formats.effects import effects
+from wainwright.tools.formats.effects import sheet_effects
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
 from wainwright.tools.workbench.rule_lists import rule_list
 from wainwright.tools.workbench.rulesets import Rulesets
-from wainwright.tools.workbench.unused_catalogs import UnusedCatalogs
 from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("variants", __name__, url_prefix="/variants")
@@ -115,30 +111,15 @@ def switch_effects() -> dict[str, Any]:
     """For a few amendments at a time, so that the page stays quick to answer."""
     reading = design().now()
     built, ruleset = reading.required(), reading.offers.ruleset
-    graph = built.model.graph
-    found = {}
-    for name in ruleset.in_order(field("ids").split(",")):
-        board = Switchboard(ruleset)
-        board.switch_off([name]) if name in ruleset.on else board.switch_on(name)
-        moved, changes, reason = (
-            [ruleset.amendments[each] for each in board.on ^ ruleset.on],
-            [],
-            "",
-        )
-        if (ruleset.on - board.on) & graph.needed:
-            reason = "the design uses what it adds"
-        elif any(may_show(amendment, graph) for amendment in moved):
-            try:
-                after = switched(graph, replace(ruleset, on=frozenset(board.on)))
-                changes = effects(built.result, after, is_metric()) if after else []
-            except InputError as error:
-                reason = error.problems[0].message
-        found[f"effect-{name}"] = render(
+    previews = switch_previews(built, ruleset, field("ids").split(","), is_metric())
+    found = {
+        f"effect-{name}": render(
             "effect.html",
-            effects=changes,
-            reason=reason,
+            effects=sheet_effects(preview.sheet, is_metric()),
+            reason=preview.refusal,
             is_on=name in ruleset.on,
-            also=board.notices(),
+            also=preview.notices,
         )
-    rulebooks_of(ruleset.catalogs).keep()
+        for name, preview in previews.items()
+    }
     return regions(**found) | {"stamp": reading.stamp}

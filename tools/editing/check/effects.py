@@ -1,23 +1,23 @@
-"""What an edit does to a design's figures, and to its standing."""
+"""What an edit does to a design's figures and to its standing, in words."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from wainwright.engine.aids import record_of, replayed
 from wainwright.engine.loading import Built
+from wainwright.engine.previews import Impact, impact_between
 from wainwright.engine.results import Result
 from wainwright.rules.sources import InputError, Problem, plural, sentence
-from wainwright.tools.formats.effects import Effect, effects
+from wainwright.tools.formats.effects import Effect, compounded_text, effect_of, sheet_effects
 
 
 class Trial(NamedTuple):
-    """An edit, tried on one design."""
+    """An edit's impact on one design, ready to print."""
 
     design: str
     aimed: Sequence[Effect] = ()  # the figures at the rule's own addresses
     others: Sequence[Effect] = ()  # the rest of the sheet
-    headlines: Sequence[Effect] = ()  # those of `others` that are headline figures
+    headlines: Sequence[Effect] = ()  # the headline figures that move
     compounded: Sequence[str] = ()  # the figures that the GM's rules change twice over
     breaks: Sequence[str] = ()  # the messages of the rules that it would newly break
     was_legal: bool = True
@@ -25,6 +25,24 @@ class Trial(NamedTuple):
     refusal: str = ""  # why it would no longer build
     replayed: str = ""  # the entries of its record that other rules change, as "3 hits"
     is_supposed: bool = False  # since it has not adopted the rule's catalog
+
+    @classmethod
+    def of(cls, design: str, impact: Impact, metric: bool) -> "Trial":
+        aimed = [effect_of(figure, metric) for figure in impact.targeted]
+        others = sheet_effects(impact.sheet, metric)
+        # A total of one part repeats the part's own figure, under another path.
+        repeats = {effect._replace(path="") for effect in aimed}
+        return cls(
+            design,
+            aimed,
+            others=[effect for effect in others if effect._replace(path="") not in repeats],
+            headlines=[effect_of(figure, metric) for figure in impact.headlines],
+            compounded=[compounded_text(figure, metric) for figure in impact.compounded],
+            breaks=[finding.message for finding in impact.newly_broken],
+            was_legal=impact.was_legal,
+            is_legal=impact.is_legal,
+            refusal=impact.failure.message if impact.failure else "",
+        )
 
     @property
     def shows_something(self) -> bool:
@@ -39,8 +57,8 @@ class Trial(NamedTuple):
         if self.refusal:
             return f"would no longer build: {self.refusal}"
         if self.breaks:
-            what = "becomes illegal" if self.was_legal else "breaks another rule"
-            return f"{what}: {self.breaks[0]}"
+            harm = "becomes illegal" if self.was_legal else "breaks another rule"
+            return f"{harm}: {self.breaks[0]}"
         return "becomes legal" if self.is_legal and not self.was_legal else ""
 
     @property
@@ -49,31 +67,11 @@ class Trial(NamedTuple):
 
 
 def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
-    known = Counter(problem.check for problem in before.problems if problem.level == "rule")
-    addresses = {problem.address for problem in before.problems}
-    broken = [each for each in after.findings(metric) if each.level == "rule" and each.is_problem]
-    # A part that has been moved takes its broken rules along, and those are not new.
-    breaks = []
-    for finding in sorted(broken, key=lambda each: each.address not in addresses):
-        known[finding.check] -= 1
-        breaks += [finding.message] if known[finding.check] < 0 else []
-    others, headlines = effects(before, after, metric), set(before.headlines())
-    if before.compiled.part_names != after.compiled.part_names:  # a number may mean another part
-        others = [
-            effect for effect in others if not any(map(str.isdecimal, effect.path.split(".")))
-        ]
-    return Trial(
-        name,
-        others=others,
-        headlines=[effect for effect in others if effect.path in headlines],
-        breaks=breaks,
-        was_legal=before.is_legal,
-        is_legal=after.is_legal,
-    )
+    return Trial.of(name, impact_between(before, after, metric), metric)
 
 
 def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
-    """For a change of rules."""
+    """The trial of a change of rules, with how many entries of the design's record it changes."""
     was, now = record_of(before), record_of(after)
     if not (was and now and (count := replayed(was, now))):
         return trial

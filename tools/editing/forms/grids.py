@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator
 
+from wainwright.engine.audit import TableLayout, laid_out
 from wainwright.rules.assembly import LIMIT, cells_set, columns_for, is_of_a_limit
 from wainwright.rules.browsing import column_heading, columns_in_order, row_title, rows_in_order
 from wainwright.rules.checking import Rulebook
@@ -12,7 +13,6 @@ from wainwright.rules.sources import refusal
 from wainwright.tools.editing.forms import cells, new_rows, typed_figures
 from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
-from wainwright.tools.formats.tables import TableLayout, laid_out
 
 _HELP = (
     "Type over any cell, or paste a block from a spreadsheet. The boxes marked \u201call\u201d "
