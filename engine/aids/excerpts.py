@@ -75,7 +75,9 @@ class _LongRecord:
         self._rest = {key: value for key, value in data.items() if key != play.adds.name}
         self._at, self._play, self._book, self._files = at, play, book, files
         self._last: Graph | None = None
-        others = sorted(each for each in files.seen().digests.items() if each[0] != at.source.path)
+        others = sorted(
+            each for each in files.snapshot().digests.items() if each[0] != at.source.path
+        )
         self.basis = repr((self._rest, others)).encode()
 
     @classmethod

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from wainwright.engine.audit.first_printing import SinceFirstPrinting
     from wainwright.engine.audit.history import (
         Version,
-        all_told,
         cell_history,
+        expanded_text,
+        folded_text,
         history_of,
-        in_all,
         member_history,
     )
     from wainwright.engine.audit.leaders import LargestMove, Leader, Ranking, rank_amendments

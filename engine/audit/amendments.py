@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import Version, all_told, history_of, stacked
+from wainwright.engine.audit.history import Version, expanded_text, history_of, stacked_texts
 from wainwright.engine.audit.trace import tidy
 from wainwright.rules.algebra.reasoning import mean_the_same
 from wainwright.rules.checking.rulebook import Rulebook
@@ -107,7 +107,7 @@ class _FormulaVersion(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        return stacked(self.history) or [self.text]
+        return stacked_texts(self.history) or [self.text]
 
 
 def _agree(versions: list[_FormulaVersion | None]) -> bool:
@@ -138,7 +138,7 @@ def differences(books: list[Rulebook], words: Sequence[str] = ()) -> list[RuleDi
         if all_have_owners and not _agree(versions):
             amenders = [set(version.amendments) if version else set() for version in versions]
             texts = [
-                version and (all_told(version.history) or version.text) for version in versions
+                version and (expanded_text(version.history) or version.text) for version in versions
             ]
             involved = set.union(*amenders) - set.intersection(*amenders) - {""}
             rule_differences.append(RuleDifference(address, texts, sorted(involved)))

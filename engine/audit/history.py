@@ -109,15 +109,15 @@ def cell_history(table: Table, row: str, column: str) -> list[Version]:
     return versions
 
 
-def stacked(history: list[Version]) -> list[str]:
+def stacked_texts(history: list[Version]) -> list[str]:
     """The texts of the last version, and of those that its "previous" leads back through."""
     start = max((n for n, version in enumerate(history) if not version.previous_at), default=0)
     return [version.text for version in history[start:]]
 
 
-def in_all(history: list[Version]) -> str:
+def folded_text(history: list[Version]) -> str:
     """Stacked versions as one simplified formula; empty if there is no stack, or it is too hard."""
-    texts = stacked(history)
+    texts = stacked_texts(history)
     stack = history[-len(texts) :]
     # Over an input, "previous" is whatever a design gives, and not the default.
     is_mixed = len({version.is_input for version in stack}) > 1
@@ -125,9 +125,9 @@ def in_all(history: list[Version]) -> str:
     return "" if not texts[1:] or is_mixed or is_wording else simplified(texts) or ""
 
 
-def all_told(history: list[Version]) -> str:
+def expanded_text(history: list[Version]) -> str:
     """The last version, with what each "previous" stands for put in."""
-    return in_all(history) or _spelled_out(history)
+    return folded_text(history) or _spelled_out(history)
 
 
 def _spelled_out(history: list[Version]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wainwright.engine.audit.history import Version, cell_history, in_all, member_history
+from wainwright.engine.audit.history import Version, cell_history, folded_text, member_history
 from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, TraceText
 from wainwright.engine.binding.ordering import strong_components
 from wainwright.engine.binding.parts import LiteralInput
@@ -53,7 +53,7 @@ class Explanation:
 
     @property
     def in_all(self) -> str:
-        return in_all(self.history) if self.basis == "rule" else ""
+        return folded_text(self.history) if self.basis == "rule" else ""
 
     @property
     def versions_in_use(self) -> list[Version]:

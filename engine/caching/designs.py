@@ -12,7 +12,7 @@ from wainwright.units.printing import in_metric
 def recall(fingerprint: str, files: Files) -> Compiled | None:
     """If every file that it came from is unchanged."""
     found = disk.get(fingerprint)
-    if found is None or not files.are_as(found[0]):
+    if found is None or not files.still_match(found[0]):
         return None
     _, units, payload = found
     known.remember(units)
@@ -25,4 +25,4 @@ def keep(fingerprint: str, files: Files, compiled: Compiled) -> None:
         compiled.program.fuse()
         for unit in {slot.type.unit for slot in compiled.slots}:
             in_metric(unit)  # measured now, so that the cache has it
-        disk.put(fingerprint, (files.seen(), known.measured(), pickle.dumps(compiled)))
+        disk.put(fingerprint, (files.snapshot(), known.measured(), pickle.dumps(compiled)))

@@ -75,11 +75,11 @@ class Checkup:
         self.problems += _never_met(catalog, ruleset)
         if not problems and catalog.id not in shipped.shipped_catalog_paths():
             book = checked_rulebook(ruleset)
-            self.problems += advice.rows_wanting(book, catalog.id)
+            self.problems += advice.missing_rows(book, catalog.id)
             self.problems += advice.bands_crossed(book, catalog.id)
             self.problems += advice.without_effect(book, catalog.id)
             self.problems += tried_on_samples(catalog, book, entries, files)
-            self.notes += advice.overriders(book, catalog.id)
+            self.notes += advice.sets_that_fall_short(book, catalog.id)
             self.notes += [compounding.as_note() for compounding in advice.find_compoundings(book)]
         runner = ExampleRunner(catalog, files)
         for example in () if problems else catalog.examples:

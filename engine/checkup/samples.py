@@ -73,7 +73,7 @@ def _sort_of(kind: Kind, plan: PartPlan) -> object:
 
 
 def _rows_from(catalog: Catalog, table: Table) -> list[Row]:
-    """Those that it adds with a dash in them. `rows_wanting` finds what other tables lack."""
+    """Those that it adds with a dash in them. `missing_rows` finds what other tables lack."""
     own = (row for row in table.rows.values() if row.origin.catalog == catalog.id)
     types = {name: column.type for name, column in table.columns.items()}
     return [

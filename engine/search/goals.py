@@ -96,10 +96,10 @@ def read_goal(formula: Formula) -> Goal:
 
 def _goal(node: nodes.Node, formula: Formula) -> Goal:
     whole = _question(node, formula)._replace(wanted=YES_NO)
-    if isinstance(node, nodes.BoolOp) and node.said != "not":
-        return Goal(node.said, whole, parts=tuple(_goal(part, formula) for part in node.args))
-    if isinstance(node, nodes.Relation) and node.said != "!=":
-        return Goal(node.said, whole, tuple(_question(side, formula) for side in node.args))
+    if isinstance(node, nodes.BoolOp) and node.value != "not":
+        return Goal(node.value, whole, parts=tuple(_goal(part, formula) for part in node.args))
+    if isinstance(node, nodes.Relation) and node.value != "!=":
+        return Goal(node.value, whole, tuple(_question(side, formula) for side in node.args))
     return Goal("", whole)
 
 

@@ -54,29 +54,29 @@ class AsWritten:
             case nodes.Number():
                 return self.figure(node)
             case nodes.Quoted():
-                return TextAtom(node.said)
+                return TextAtom(node.value)
             case nodes.Name():
-                return self.name(node.said)
+                return self.name(node.value)
             case nodes.Attribute() if type(inner[0]) is sympy.Symbol:
-                return self.name(f"{inner[0].name}.{node.said}")
+                return self.name(f"{inner[0].name}.{node.value}")
             case nodes.Sum():
-                return self.sum(node.said, inner)
+                return self.sum(node.value, inner)
             case nodes.Product():
-                return self.product(node.said, inner)
+                return self.product(node.value, inner)
             case nodes.Power():
                 return self.power(*inner)
-            case nodes.Call(said="sqrt" | "cbrt", args=[_]):
-                return self.power(inner[0], _ROOTS[node.said])
+            case nodes.Call(value="sqrt" | "cbrt", args=[_]):
+                return self.power(inner[0], _ROOTS[node.value])
             case nodes.Relation():
-                return self.relation(node.said, *inner)
+                return self.relation(node.value, *inner)
             case nodes.BoolOp():
-                return self.logic(node.said, inner)
+                return self.logic(node.value, inner)
             case nodes.Call():
-                return self.call(node.said, inner)
+                return self.call(node.value, inner)
         return form(_pattern(node), *inner)
 
     def figure(self, node: Node) -> sympy.Expr:
-        return (Measure if node.said.unit.text else VerbatimFigure)(
+        return (Measure if node.value.unit.text else VerbatimFigure)(
             " ".join(self._text[slice(*node.span)].split())
         )
 
@@ -121,7 +121,7 @@ class Simplified(AsWritten):
         self.names: list[str] = []  # in the order met
 
     def figure(self, node: Node) -> sympy.Expr:
-        amount, unit = node.said
+        amount, unit = node.value
         if self._in_base_units or unit.text in ("", "%"):
             return number(unit.to_base(amount)) * _base_units(unit)
         return super().figure(node) if unit.offset else number(amount) * UnitSymbol(unit.text)
@@ -166,7 +166,7 @@ def _pattern(node: Node) -> str:
     rest = _holes(len(node.args) - 1)
     match node:
         case nodes.Attribute():
-            return f"{{}}.{node.said}"
+            return f"{{}}.{node.value}"
         case nodes.Index():
             return f"{{}}[{rest}]"
         case nodes.Among():
@@ -174,7 +174,7 @@ def _pattern(node: Node) -> str:
         case nodes.KindTest():
             return f"{{}} is [{rest}]" if node.args[2:] else "{} is {}"
         case nodes.Comprehension():
-            return f"{{}} for {node.said} in {{}}" + " where {}" * len(node.args[2:])
-        case nodes.Range(said=(first, last)):
+            return f"{{}} for {node.value} in {{}}" + " where {}" * len(node.args[2:])
+        case nodes.Range(value=(first, last)):
             return f"{first}..{last}"
     raise TooHard

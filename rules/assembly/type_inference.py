@@ -23,8 +23,8 @@ def _type_from_shape(node: nodes.Node) -> Type | None:
         return YES_NO
     if isinstance(node, nodes.Quoted):
         return TEXT
-    if isinstance(node, nodes.Name) and node.said.lower() in ("true", "false"):
+    if isinstance(node, nodes.Name) and node.value.lower() in ("true", "false"):
         return YES_NO
-    if isinstance(node, nodes.Call) and node.said == "if":
+    if isinstance(node, nodes.Call) and node.value == "if":
         return next(filter(None, map(_type_from_shape, (*node.args[1::2], *node.args[-1:]))), None)
-    return _BY_FUNCTION.get(node.said) if isinstance(node, nodes.Call) else None
+    return _BY_FUNCTION.get(node.value) if isinstance(node, nodes.Call) else None

@@ -53,16 +53,16 @@ def text_at(text: str, node: nodes.Node) -> str:
 def change_in(text: str, earlier: str = "previous") -> Adjustment:
     """The adjustment that a formula makes to `earlier`. Any other formula is an "is"."""
     match tree_of(text):
-        case nodes.Product(said="**", args=(nodes.Name(said=name), nodes.Number(said=factor))) if (
-            name == earlier and factor.unit == PLAIN and factor.number != 1
-        ):
+        case nodes.Product(
+            value="**", args=(nodes.Name(value=name), nodes.Number(value=factor))
+        ) if name == earlier and factor.unit == PLAIN and factor.number != 1:
             way: Way = "more" if factor.number > 1 else "less"
             return Adjustment(way, f"{round(abs(factor.number - 1) * 100, 9):.12g}")
         case nodes.Sum(
-            said="++" | "+-" as signs, args=(nodes.Name(said=name), nodes.Number() as term)
-        ) if name == earlier and term.said.unit.text != "%":
+            value="++" | "+-" as signs, args=(nodes.Name(value=name), nodes.Number() as term)
+        ) if name == earlier and term.value.unit.text != "%":
             return Adjustment("plus" if signs == "++" else "minus", text_at(text, term))
-        case nodes.Call(said=function, args=(nodes.Name(said=name), bound)) if (
+        case nodes.Call(value=function, args=(nodes.Name(value=name), bound)) if (
             name == earlier and function in _BOUNDS
         ):
             return Adjustment(_BOUNDS[function], text_at(text, bound))

@@ -63,18 +63,18 @@ class Vocabulary:
                 for phrase in (label, *aliases):
                     self._names.setdefault(gist(phrase), name)
 
-    def spelled_out(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
+    def with_names(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
         """The formula with names in place of labels. `new_labels` are of names being added."""
         names = self._names | {gist(label): name for name, label in new_labels.items()}
         return with_names(
             formula, lambda phrase: None if phrase in self._taken else names.get(gist(phrase))
         )
 
-    def understood(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
-        """The formula as `spelled_out` gives it, refusing a run of words that is no label."""
-        text = self.spelled_out(formula, new_labels)
+    def with_names_strictly(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
+        """The formula as `with_names` gives it, refusing a run of words that is no label."""
+        text = self.with_names(formula, new_labels)
         for words in () if tree_of(text) else phrases_in(formula):
-            if not tree_of(self.spelled_out(words, new_labels)):
+            if not tree_of(self.with_names(words, new_labels)):
                 if look_up := next(
                     (inserted for label, inserted in self._look_ups if gist(words) <= gist(label)),
                     "",
@@ -106,7 +106,7 @@ class Vocabulary:
         names = {label: name for name, label in reversed(self._labels.items())}
         return [
             Completion(
-                label, text if self.spelled_out(text := mid_sentence(label)) == name else name
+                label, text if self.with_names(text := mid_sentence(label)) == name else name
             )
             for label, name in reversed(names.items())
         ] + self._look_ups
@@ -114,7 +114,7 @@ class Vocabulary:
     def label_for(self, formula: str) -> str:
         """The label for a formula that is just one name; otherwise the formula itself."""
         label = mid_sentence(self._labels.get(formula.strip(), formula))
-        return label if self.spelled_out(label) == formula.strip() else formula
+        return label if self.with_names(label) == formula.strip() else formula
 
     def in_labels(self, formula: str) -> str:
         """The formula with labels, wherever they would be read back as the same names."""
@@ -122,7 +122,7 @@ class Vocabulary:
         for node in reversed(pieces(formula)):
             if label := self._labels.get(dotted(node)):
                 labelled = f"{text[: node.span[0]]}{mid_sentence(label)}{text[node.span[1] :]}"
-                text = labelled if self.spelled_out(labelled) == formula else text
+                text = labelled if self.with_names(labelled) == formula else text
         return " ".join(text.split())
 
 

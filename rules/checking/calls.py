@@ -25,7 +25,7 @@ def checked_call(context: Context, node: Node, function: Function) -> Term:
         logs = [_CallArguments(context, node, [argument]).applied(LOG) for argument in node.args]
         return terms.Arithmetic(NUMBER, node.span, "*/", logs)
     if function is DICE and len(node.args) == 1 and isinstance(node.args[0], nodes.Quoted):
-        if (roll := read_dice(node.args[0].said)) is None:
+        if (roll := read_dice(node.args[0].value)) is None:
             raise FormulaError("this is no roll of dice", node.span, "write it as in dice('3d+2')")
         return terms.Constant(dice_type(), node.span, roll)
     arguments = _CallArguments(context, node, node.args)
@@ -38,7 +38,7 @@ class _CallArguments:
     """The `Arguments` of one call. Each is checked when it is first asked for."""
 
     def __init__(self, context: Context, call: Node, written: Sequence[Node]) -> None:
-        self.name: str = call.said
+        self.name: str = call.value
         self._context, self._span, self._written = context, call.span, written
         self._terms: dict[int, Term] = {}
 

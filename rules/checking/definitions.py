@@ -19,7 +19,7 @@ _MOST_TERMS = 5000
 
 def call(context: Context, node: Node, formula: NamedFormula) -> Term:
     """The term for a call to a named formula, with the arguments put in."""
-    name, takes = node.said, formula.takes
+    name, takes = node.value, formula.takes
     if len(node.args) != len(takes):
         raise FormulaError(f"{name} takes {', '.join(takes) or 'nothing'}", node.span)
     arguments = dict(zip(takes, map(context.check, node.args), strict=True))
@@ -50,17 +50,17 @@ def named_row(context: Context, name: str) -> Formula | None:
 def in_named_row(context: Context, node: Node) -> Term | None:
     """The cell for `name.column`, or None unless the name is that of a row."""
     start = node.args[0]
-    if not (isinstance(start, nodes.Name) and (row := named_row(context, start.said))):
+    if not (isinstance(start, nodes.Name) and (row := named_row(context, start.value))):
         return None
-    with _inside(replace(context, variables={}), start.said, row, node) as inner:
+    with _inside(replace(context, variables={}), start.value, row, node) as inner:
         index = without_spans(parse(row.text))
         if not isinstance(index, nodes.Index):
             raise FormulaError("a row is named as TABLE[key, ...]", index.span)
         term = lookups.table_field(
-            inner, nodes.Attribute(index, said=node.said, span=node.span), False
+            inner, nodes.Attribute(index, value=node.value, span=node.span), False
         )
     if term is None:
-        raise FormulaError(f'"{start.said}" is in a grid, which has no named columns', node.span)
+        raise FormulaError(f'"{start.value}" is in a grid, which has no named columns', node.span)
     return term
 
 
@@ -79,4 +79,4 @@ def _inside(context: Context, name: str, formula: Formula, use: Node) -> Iterato
 
 def without_spans(node: Node) -> Node:
     """A copy of a tree without its spans, which are no part of the text in which it is used."""
-    return type(node)(*map(without_spans, node.args), said=node.said, span=ELSEWHERE)
+    return type(node)(*map(without_spans, node.args), value=node.value, span=ELSEWHERE)

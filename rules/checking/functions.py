@@ -66,17 +66,17 @@ def _otherwise(context: Context, node: Node) -> Term:
 
 def _quoted(node: Node) -> Node:
     if not isinstance(node.args[0], nodes.Quoted):
-        raise FormulaError(f"{node.said} takes words in quotes", node.args[0].span)
+        raise FormulaError(f"{node.value} takes words in quotes", node.args[0].span)
     return node.args[0]
 
 
 def _unknown(context: Context, node: Node) -> Term:
-    return terms.UnknownValue(ANY, node.span, _quoted(node).said if node.args else "")
+    return terms.UnknownValue(ANY, node.span, _quoted(node).value if node.args else "")
 
 
 def _text(context: Context, node: Node) -> Term:
     words = _quoted(node)
-    tree = parse_template(words.said, words.span[0] + 1)
+    tree = parse_template(words.value, words.span[0] + 1)
     return template(
         context, definitions.without_spans(tree) if words.span == terms.ELSEWHERE else tree
     )
@@ -90,8 +90,8 @@ def template(context: Context, node: Node) -> Term:
         else:
             hole.type = hole.type._replace(unit=usual_unit(hole.type.unit))
     if not holes:
-        return terms.Constant(TEXT, node.span, node.said[0])
-    return terms.Interpolation(TEXT, node.span, node.said, holes)
+        return terms.Constant(TEXT, node.span, node.value[0])
+    return terms.Interpolation(TEXT, node.span, node.value, holes)
 
 
 # These work on what is written, and not only on its value. Each has the numbers of its arguments.
@@ -110,7 +110,7 @@ _SPECIAL_FORMS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]
 
 def call(context: Context, node: Node) -> Term:
     """Check a call. A catalog's formula comes first, so a later release can add any function."""
-    name = node.said
+    name = node.value
     is_built_in = name in _SPECIAL_FORMS or name in BY_NAME
     if not (context.location.source.is_shipped and is_built_in):
         context.uses.add(name)
@@ -132,4 +132,4 @@ def call(context: Context, node: Node) -> Term:
 def _refuse_unless_counts(node: Node, counts: tuple[int, ...]) -> None:
     if counts and len(node.args) not in counts:
         wanted = f"{' or '.join(map(str, counts))} {'argument' if counts == (1,) else 'arguments'}"
-        raise FormulaError(f"{node.said} takes {wanted}, not {len(node.args)}", node.span)
+        raise FormulaError(f"{node.value} takes {wanted}, not {len(node.args)}", node.span)

@@ -41,9 +41,9 @@ def _own_member(context: Context, node: Node) -> Term | None:
     start = node.args[0] if isinstance(node, nodes.Attribute) else None
     kinds = context.place.kinds if context.place else ()
     if isinstance(start, nodes.Name) and any(
-        start.said in context.book.kinds[kind].lineage for kind in kinds
+        start.value in context.book.kinds[kind].lineage for kind in kinds
     ):
-        return paths.within(context, None, node.said, node.span)
+        return paths.within(context, None, node.value, node.span)
     return None
 
 

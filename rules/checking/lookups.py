@@ -17,7 +17,7 @@ from wainwright.rules.sources.names import find, suggest
 def first_name(node: Node) -> str:
     while isinstance(node, nodes.Attribute):
         node = node.args[0]
-    return node.said if isinstance(node, nodes.Name) else ""
+    return node.value if isinstance(node, nodes.Name) else ""
 
 
 def key_type(key: Key) -> Type:
@@ -28,7 +28,7 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
     """The look-up that a `.name` ends, or None if it ends no look-up."""
     start = node.args[0]
     if isinstance(start, nodes.Index) and not (table := _indexed(context, start)).across:
-        column = _column(context, table, node.said, node.span)
+        column = _column(context, table, node.value, node.span)
         keys = _keys(context, table, start, table.keys)
         return terms.LookUp(table.columns[column].type, node.span, table.name, keys, column)
     if not starts_with_table:
@@ -36,9 +36,9 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
     words: list[str] = []
     step = node
     while isinstance(step, nodes.Attribute):
-        words.insert(0, step.said)
+        words.insert(0, step.value)
         step = step.args[0]
-    table = context.table(step.said, step.span)
+    table = context.table(step.value, step.span)
     if len(words) > len(table.keys) + 1 and ".".join(words[:-1]) not in table.rows:
         return None  # it goes on from a cell that is a choice
     if len(words) <= len(table.keys):
@@ -50,7 +50,7 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
             f'"{table.name}" has no row "{row}"', node.span, suggest(row, table.rows)
         )
     context.rely_on([table.rows[row].origin])
-    column = _column(context, table, node.said, node.span)
+    column = _column(context, table, node.value, node.span)
     return terms.CellAt(table.columns[column].type, node.span, table.name, row, column)
 
 
@@ -130,10 +130,10 @@ def earliest(context: Context, node: Node) -> Term:
 
 def _indexed(context: Context, node: Node) -> Table:
     start = node.args[0]
-    if not isinstance(start, nodes.Name) or start.said in ("parts", "inside", "all"):
+    if not isinstance(start, nodes.Name) or start.value in ("parts", "inside", "all"):
         fix = "parts picked by kind go in a total, as in sum(parts[kind].weight)"
         raise FormulaError("only a table can be looked up in", node.span, fix)
-    return context.table(find(start.said, context.book.tables) or start.said, start.span)
+    return context.table(find(start.value, context.book.tables) or start.value, start.span)
 
 
 def _column(context: Context, table: Table, word: str, span: Span) -> str:

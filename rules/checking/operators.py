@@ -22,7 +22,7 @@ _LARGEST_POWER = 1000
 
 
 def number(context: Context, node: Node) -> Term:
-    amount, unit = node.said
+    amount, unit = node.value
     if unit == PLAIN:
         return terms.Constant(NUMBER if amount else ZERO, node.span, amount)
     for word in _LATER_WORDS.findall(unit.text) if context.place else ():
@@ -38,7 +38,7 @@ def number(context: Context, node: Node) -> Term:
 
 
 def words(context: Context, node: Node) -> Term:
-    return terms.Constant(TEXT, node.span, node.said)
+    return terms.Constant(TEXT, node.span, node.value)
 
 
 def addition(context: Context, node: Node) -> Term:
@@ -49,14 +49,14 @@ def addition(context: Context, node: Node) -> Term:
         result = common_type(operands, "cannot add or subtract {} and {}")
     if len(operands) == 1 and isinstance(only := operands[0], terms.Constant):
         return terms.Constant(
-            result, node.span, float(only.value) * (-1 if node.said == "-" else 1)
+            result, node.span, float(only.value) * (-1 if node.value == "-" else 1)
         )
-    return terms.Arithmetic(result, node.span, node.said, operands)
+    return terms.Arithmetic(result, node.span, node.value, operands)
 
 
 def _temperature_sum(node: Node, operands: list[Term]) -> Type:
     points = []
-    for sign, operand in zip(node.said, operands, strict=True):
+    for sign, operand in zip(node.value, operands, strict=True):
         if operand.type.unit.dimension == TEMPERATURE:
             points.append((1 if sign == "+" else -1, operand.type))
         elif not fits(operand.type, _DIFFERENCE):
@@ -71,7 +71,7 @@ def _temperature_sum(node: Node, operands: list[Term]) -> Type:
 def multiplication(context: Context, node: Node) -> Term:
     operands = [context.amount(operand) for operand in node.args]
     dimension, unit, result = NONE, PLAIN, NUMBER
-    for operator, operand in zip(node.said, operands, strict=True):
+    for operator, operand in zip(node.value, operands, strict=True):
         if operand.type.sort == "any":
             result = ANY
         elif own := operand.type.unit.dimension:
@@ -81,7 +81,7 @@ def multiplication(context: Context, node: Node) -> Term:
         result = Type(
             "number", unit if unit.dimension == dimension else Unit("", dimension=dimension)
         )
-    return terms.Arithmetic(result, node.span, node.said, operands)
+    return terms.Arithmetic(result, node.span, node.value, operands)
 
 
 def raised(base: Term, exponent: float) -> Type:
@@ -114,13 +114,13 @@ def _fixed_number(term: Term) -> float | None:
 
 
 def comparison(context: Context, node: Node) -> Term:
-    if node.said in _COMPARISONS:
+    if node.value in _COMPARISONS:
         sides = [context.check(side) for side in node.args]
         sides = lookups.ranks(context, sides) or list(map(context.figure, sides))
         common_type(sides, "cannot compare {} with {}")
-        return terms.Apply(YES_NO, node.span, _COMPARISONS[node.said], sides)
+        return terms.Apply(YES_NO, node.span, _COMPARISONS[node.value], sides)
     same = _equality(context, context.check(node.args[0]), context.check(node.args[1]), node)
-    return same if node.said == "==" else terms.Logic(YES_NO, node.span, "not", [same])
+    return same if node.value == "==" else terms.Logic(YES_NO, node.span, "not", [same])
 
 
 def _equality(context: Context, left: Term, right: Term, node: Node) -> Term:
@@ -157,5 +157,5 @@ def among(context: Context, node: Node) -> Term:
 
 def logic(context: Context, node: Node) -> Term:
     return terms.Logic(
-        YES_NO, node.span, node.said, [context.test(operand) for operand in node.args]
+        YES_NO, node.span, node.value, [context.test(operand) for operand in node.args]
     )

@@ -26,15 +26,15 @@ def placed(part: Placed) -> Type:
 
 
 def name(context: Context, node: Node) -> Term:
-    term = _bare_name(context, node.said, node.span)
-    if term is None and (spelled := find(node.said, _names_here(context))):
+    term = _bare_name(context, node.value, node.span)
+    if term is None and (spelled := find(node.value, _names_here(context))):
         term = _bare_name(context, spelled, node.span)
-    if term is None and node.said.lower() == "pi":
+    if term is None and node.value.lower() == "pi":
         return terms.Constant(NUMBER, node.span, math.pi)
-    if term is None and node.said.lower() == "no_limit":
+    if term is None and node.value.lower() == "no_limit":
         return terms.Constant(ZERO, node.span, NO_LIMIT)
     if term is None and (term := lookups.in_own_column(context, node)) is None:
-        raise _unknown_name(context, node.said, node.span)
+        raise _unknown_name(context, node.value, node.span)
     return single(term)
 
 
@@ -202,7 +202,7 @@ def field(context: Context, node: Node) -> Term:
         cell := lookups.in_own_column(context, node)
     ):
         return cell
-    return single(member_of(context, context.check(node.args[0]), node.said, node.span))
+    return single(member_of(context, context.check(node.args[0]), node.value, node.span))
 
 
 def is_free(context: Context, word: str) -> bool:
@@ -280,7 +280,7 @@ def kinds_named(context: Context, names: Iterable[Node]) -> frozenset[str]:
     context.uses.add(STRUCTURE)
     all_kinds, kinds = context.book.kinds, set()
     for node in names:
-        word = node.said if isinstance(node.said, str) and not node.args else ""
+        word = node.value if isinstance(node.value, str) and not node.args else ""
         if not (kind := find(context.known_as(word, all_kinds), all_kinds)):
             raise FormulaError(f'there is no kind "{word}"', node.span, suggest(word, all_kinds))
         context.rely_on([all_kinds[kind].origin])

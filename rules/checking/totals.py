@@ -20,7 +20,7 @@ _UNNAMED = "<each>"
 
 
 def total(context: Context, node: Node) -> Term:
-    function = node.said
+    function = node.value
     items = [_item(context, argument) for argument in node.args]
     if not items:
         raise FormulaError(f"{function} needs something to work on", node.span)
@@ -49,23 +49,23 @@ def _item(context: Context, node: Node) -> Term:
         fields.insert(0, start)
         start = start.args[0]
         parts = _parts(context, start)
-    if not parts or (fields and paths.item_of(context, parts, fields[0].said, node.span)):
+    if not parts or (fields and paths.item_of(context, parts, fields[0].value, node.span)):
         return context.check(node)
     body: Term = terms.Variable(parts.type, start.span, _UNNAMED)
     for field in fields:
-        body = paths.single(paths.member_of(context, body, field.said, field.span))
+        body = paths.single(paths.member_of(context, body, field.value, field.span))
     return terms.Each(body.type, node.span, _UNNAMED, parts, body, None)
 
 
 def _parts(context: Context, node: Node) -> terms.Parts | None:
     """The series of parts that `node` names, if it names one."""
     term: Term | None = None
-    if isinstance(node, nodes.Name) and node.said not in context.variables:
-        term = paths.within(context, None, node.said, node.span)
+    if isinstance(node, nodes.Name) and node.value not in context.variables:
+        term = paths.within(context, None, node.value, node.span)
     elif isinstance(node, nodes.Attribute) and _is_plain_path(context, node.args[0]):
         holder = context.check(node.args[0])
         if holder.type.sort == "part":
-            term = paths.within(context, holder, node.said, node.span)
+            term = paths.within(context, holder, node.value, node.span)
     elif isinstance(node, nodes.Index) and (unfiltered := _parts(context, node.args[0])):
         kinds = paths.kinds_named(context, node.args[1:])
         hierarchy = context.book.hierarchy
@@ -85,7 +85,7 @@ def _is_plain_path(context: Context, node: Node) -> bool:
     if not first or paths.is_free(context, first) or definitions.named_row(context, first):
         return False
     while isinstance(node, nodes.Attribute):
-        if node.said in ("parts", "inside", "all"):
+        if node.value in ("parts", "inside", "all"):
             return False
         node = node.args[0]
     return first not in ("parts", "inside", "all") or first in context.variables
@@ -94,14 +94,14 @@ def _is_plain_path(context: Context, node: Node) -> bool:
 def series(context: Context, node: Node) -> Term:
     """Check what a `for` goes over: a range, a table's rows, or some parts."""
     if isinstance(node, nodes.Range):
-        first, last = node.said
+        first, last = node.value
         if not 0 <= last - first < limits.RANGE:
             message = f"a range runs upward, over at most {limits.RANGE:,} numbers"
             raise FormulaError(message, node.span)
         return terms.Numbers(NUMBER, node.span, first, last)
     tables = context.book.tables
-    if isinstance(node, nodes.Name) and context.known_as(node.said, tables) in tables:
-        table = context.table(node.said, node.span)
+    if isinstance(node, nodes.Name) and context.known_as(node.value, tables) in tables:
+        table = context.table(node.value, node.span)
         declared = lookups.key_type(table.keys[0])._replace(table=table.name)
         return terms.Rows(declared, node.span, table.name)
     if parts := _parts(context, node):
@@ -114,7 +114,7 @@ def series(context: Context, node: Node) -> Term:
 
 def _each(context: Context, node: Node) -> Term:
     body, source, *condition = node.args
-    variable = node.said
+    variable = node.value
     if variable in RESERVED or variable in context.variables:
         raise FormulaError(f'"{variable}" is taken; choose another name after "for"', node.span)
     over = series(context, source)

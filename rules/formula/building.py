@@ -31,7 +31,7 @@ def _span(first: Node | Token, last: Node | Token) -> tuple[int, int]:
 
 
 def _has_unit(node: Node) -> bool:
-    return isinstance(node, nodes.Number) and node.said.unit != PLAIN
+    return isinstance(node, nodes.Number) and node.value.unit != PLAIN
 
 
 class Builder(Transformer[Token, Node]):
@@ -57,19 +57,19 @@ class Builder(Transformer[Token, Node]):
         figure = Figure(scale * float(digits.replace(",", "")), written)
         if math.isinf(figure.base):
             raise FormulaError("this is too large a number", span)
-        return nodes.Number(said=figure, span=span)
+        return nodes.Number(value=figure, span=span)
 
     def text(self, items: list[Token]) -> Node:
-        return nodes.Quoted(said=items[0][1:-1], span=_span(items[0], items[0]))
+        return nodes.Quoted(value=items[0][1:-1], span=_span(items[0], items[0]))
 
     def name(self, items: list[Token]) -> Node:
-        return nodes.Name(said=items[0].value, span=_span(items[0], items[0]))
+        return nodes.Name(value=items[0].value, span=_span(items[0], items[0]))
 
     def group(self, items: list[Any]) -> Node:
         opener, inner, closer = items
         if isinstance(inner, nodes.Number):  # kept apart, so that (2 ft)^2 is not 2 ft^2
-            return nodes.Sum(inner, said="+", span=_span(opener, closer))
-        bracketed: Node = type(inner)(*inner.args, said=inner.said, span=_span(opener, closer))
+            return nodes.Sum(inner, value="+", span=_span(opener, closer))
+        bracketed: Node = type(inner)(*inner.args, value=inner.value, span=_span(opener, closer))
         return bracketed
 
     def call(self, items: list[Any]) -> Node:
@@ -85,13 +85,13 @@ class Builder(Transformer[Token, Node]):
         return nodes.Pair(*items[1:-1], span=_span(items[0], items[-1]))
 
     def and_call(self, items: list[Any]) -> Node:
-        return nodes.BoolOp(*items[2:-1], said="and", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[2:-1], value="and", span=_span(items[0], items[-1]))
 
     def or_call(self, items: list[Any]) -> Node:
-        return nodes.BoolOp(*items[2:-1], said="or", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[2:-1], value="or", span=_span(items[0], items[-1]))
 
     def field(self, items: list[Any]) -> Node:
-        return nodes.Attribute(items[0], said=items[1].value, span=_span(*items))
+        return nodes.Attribute(items[0], value=items[1].value, span=_span(*items))
 
     def index(self, items: list[Any]) -> Node:
         return nodes.Index(*items[:-1], span=_span(items[0], items[-1]))
@@ -106,10 +106,10 @@ class Builder(Transformer[Token, Node]):
 
     def sign(self, items: list[Any]) -> Node:
         sign, operand = items[0].translate(_PLAIN_SIGNS), items[1]
-        if isinstance(operand, nodes.Number) and operand.said.unit.dimension == TEMPERATURE:
-            number = -operand.said.number if sign == "-" else operand.said.number
-            return nodes.Number(said=Figure(number, operand.said.unit), span=_span(*items))
-        return nodes.Sum(operand, said=sign, span=_span(*items))
+        if isinstance(operand, nodes.Number) and operand.value.unit.dimension == TEMPERATURE:
+            number = -operand.value.number if sign == "-" else operand.value.number
+            return nodes.Number(value=Figure(number, operand.value.unit), span=_span(*items))
+        return nodes.Sum(operand, value=sign, span=_span(*items))
 
     def product(self, items: list[Any]) -> Node:
         operators = "*" + "".join(items[1::2]).translate(_PLAIN_SIGNS)
@@ -123,16 +123,16 @@ class Builder(Transformer[Token, Node]):
                 raise FormulaError(
                     "this fraction could be read in two ways", _span(left, right), fix
                 )
-        return nodes.Product(*items[::2], said=operators, span=_span(items[0], items[-1]))
+        return nodes.Product(*items[::2], value=operators, span=_span(items[0], items[-1]))
 
     def sum(self, items: list[Any]) -> Node:
         signs = "+" + "".join(items[1::2]).translate(_PLAIN_SIGNS)
-        return nodes.Sum(*items[::2], said=signs, span=_span(items[0], items[-1]))
+        return nodes.Sum(*items[::2], value=signs, span=_span(items[0], items[-1]))
 
     def comparison(self, items: list[Any]) -> Node:
         left, operator, right = items
         sign = "==" if operator == "=" else operator.translate(_PLAIN_SIGNS)
-        return nodes.Relation(left, right, said=sign, span=_span(left, right))
+        return nodes.Relation(left, right, value=sign, span=_span(left, right))
 
     def among(self, items: list[Any]) -> Node:
         return nodes.Among(*items[:-1], span=_span(items[0], items[-1]))
@@ -142,18 +142,18 @@ class Builder(Transformer[Token, Node]):
         return nodes.KindTest(items[0], *kinds, span=_span(items[0], items[-1]))
 
     def denial(self, items: list[Any]) -> Node:
-        return nodes.BoolOp(items[1], said="not", span=_span(*items))
+        return nodes.BoolOp(items[1], value="not", span=_span(*items))
 
     def both(self, items: list[Node]) -> Node:
-        return nodes.BoolOp(*items[::2], said="and", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[::2], value="and", span=_span(items[0], items[-1]))
 
     def either(self, items: list[Node]) -> Node:
-        return nodes.BoolOp(*items[::2], said="or", span=_span(items[0], items[-1]))
+        return nodes.BoolOp(*items[::2], value="or", span=_span(items[0], items[-1]))
 
     def range(self, items: list[Token]) -> Node:
         first, last = items[0].split("..")
-        return nodes.Range(said=(int(first), int(last)), span=_span(items[0], items[0]))
+        return nodes.Range(value=(int(first), int(last)), span=_span(items[0], items[0]))
 
     def each(self, items: list[Any]) -> Node:
         body, variable, *rest = items
-        return nodes.Comprehension(body, *rest, said=variable.value, span=_span(body, items[-1]))
+        return nodes.Comprehension(body, *rest, value=variable.value, span=_span(body, items[-1]))

@@ -19,12 +19,12 @@ def mentions(word: str, text: str, is_template: bool = False) -> tuple[tuple[int
 
 
 def _spans(node: nodes.Node, word: str) -> Iterator[tuple[int, int]]:
-    if isinstance(node, nodes.Name) and node.said.lower() == word:
+    if isinstance(node, nodes.Name) and node.value.lower() == word:
         yield node.span
     for inner in node.args:
-        is_wording = isinstance(node, nodes.Call) and node.said == "text"
+        is_wording = isinstance(node, nodes.Call) and node.value == "text"
         if is_wording and isinstance(inner, nodes.Quoted):
-            inner = parse_template(inner.said, inner.span[0] + 1)
+            inner = parse_template(inner.value, inner.span[0] + 1)
         yield from _spans(inner, word)
 
 
@@ -32,8 +32,8 @@ def dotted(node: nodes.Node) -> str:
     """A node's text as `a.b.c`; or empty, if it is anything but names joined by points."""
     if isinstance(node, nodes.Attribute):
         start = dotted(node.args[0])
-        return start and f"{start}.{node.said}"
-    return node.said if isinstance(node, nodes.Name) else ""
+        return start and f"{start}.{node.value}"
+    return node.value if isinstance(node, nodes.Name) else ""
 
 
 def pieces(text: str) -> list[nodes.Node]:
@@ -56,4 +56,4 @@ def paths_named(text: str) -> list[str]:
 
 def looks_back(text: str) -> bool:
     """Whether a formula has a `previous(ADDRESS)`."""
-    return any(isinstance(node, nodes.Call) and node.said == "previous" for node in pieces(text))
+    return any(isinstance(node, nodes.Call) and node.value == "previous" for node in pieces(text))

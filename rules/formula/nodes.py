@@ -6,29 +6,29 @@ from typing import Any
 class Node:
     """A node of a formula's tree, with its children and its span in the text."""
 
-    __slots__ = ("args", "depth", "said", "span")
+    __slots__ = ("args", "depth", "span", "value")
 
-    def __init__(self, *args: "Node", said: Any = None, span: tuple[int, int] = (0, 0)) -> None:
+    def __init__(self, *args: "Node", value: Any = None, span: tuple[int, int] = (0, 0)) -> None:
         self.args = args
-        self.said = said  # what it holds besides its children: a name, a figure, its operators
+        self.value = value  # what it holds besides its children: a name, a figure, its operators
         self.span = span
         self.depth: int = max([arg.depth for arg in args]) + 1 if args else 0
 
 
 class Number(Node):
-    """`said` is a Figure."""
+    """`value` is a Figure."""
 
 
 class Quoted(Node):
-    """`said` is a quoted text."""
+    """`value` is a quoted text."""
 
 
 class Name(Node):
-    """`said` is the name."""
+    """`value` is the name."""
 
 
 class Attribute(Node):
-    """`args[0].said`"""
+    """`args[0].NAME`, with the name in `value`."""
 
 
 class Index(Node):
@@ -36,15 +36,15 @@ class Index(Node):
 
 
 class Call(Node):
-    """`said(args)`"""
+    """`NAME(args)`, with the name in `value`."""
 
 
 class Sum(Node):
-    """`said` has a + or - for each of `args`."""
+    """`value` has a + or - for each of `args`."""
 
 
 class Product(Node):
-    """`said` has a * or / for each of `args`."""
+    """`value` has a * or / for each of `args`."""
 
 
 class Power(Node):
@@ -52,11 +52,11 @@ class Power(Node):
 
 
 class Relation(Node):
-    """`args[0] said args[1]`"""
+    """A comparison of `args[0]` with `args[1]`, by the sign in `value`."""
 
 
 class BoolOp(Node):
-    """`said` is "and", "or" or "not"."""
+    """`value` is "and", "or" or "not"."""
 
 
 class Among(Node):
@@ -72,12 +72,12 @@ class Pair(Node):
 
 
 class Range(Node):
-    """`said` is the first and last whole number."""
+    """`value` is the first and last whole number."""
 
 
 class Comprehension(Node):
-    """`args[0] for said in args[1] where args[2]`"""
+    """`args[0] for NAME in args[1] where args[2]`, with the name in `value`."""
 
 
 class Template(Node):
-    """`said` has the text before, between and after the holes, which are `args`."""
+    """`value` has the text before, between and after the holes, which are `args`."""

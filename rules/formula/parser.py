@@ -103,7 +103,7 @@ def _lone_figure(text: str) -> Node | None:
             return None  # the grammar will say what is wrong, and where
         raise FormulaError(error.cause, (0, len(text)), error.fix) from None
     span = len(text) - len(text.lstrip()), len(text.rstrip())
-    return figure and nodes.Number(said=figure, span=span)
+    return figure and nodes.Number(value=figure, span=span)
 
 
 @memoized()
@@ -123,4 +123,4 @@ def parse_template(text: str, offset: int = 0) -> Node:
             span = offset + piece.start(), offset + done
             raise FormulaError("this brace has no partner", span, "write two for a plain one")
     pieces[-1] += text[done:]
-    return nodes.Template(*holes, said=tuple(pieces), span=(offset, offset + len(text)))
+    return nodes.Template(*holes, value=tuple(pieces), span=(offset, offset + len(text)))

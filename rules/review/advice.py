@@ -138,7 +138,7 @@ def _is_in_order(table: Table) -> bool:
     return all(first == sorted(first) for first in firsts)
 
 
-def overriders(book: Rulebook, catalog: str) -> list[Problem]:
+def sets_that_fall_short(book: Rulebook, catalog: str) -> list[Problem]:
     """A note for each `set` in a catalog that does not reach some kinds or some designs."""
     problems = []
     for entry in (entry for entry in _entries_of(book, catalog) if entry.action.overwrites):
@@ -233,7 +233,7 @@ def _sources(book: Rulebook, kind: Kind, member: Member) -> list[Member]:
     return [source for source in members[1:] if source.type.sort == "number"]
 
 
-def rows_wanting(book: Rulebook, catalog: str) -> list[Problem]:
+def missing_rows(book: Rulebook, catalog: str) -> list[Problem]:
     """A warning for each choice that a catalog adds to one table, but not to another read by it."""
     problems = []
     for chosen, other, position in sorted(book.joins()):

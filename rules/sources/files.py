@@ -93,20 +93,20 @@ class Files:
         }
         return fork
 
-    def seen(self) -> FileSnapshot:
+    def snapshot(self) -> FileSnapshot:
         """A snapshot of all that has been read so far."""
         digests = {path: hashlib.sha256(data).digest() for path, data in self.contents.items()}
         return FileSnapshot(digests, dict(self.listings), dict(self.probes))
 
-    def are_as(self, seen: FileSnapshot) -> bool:
+    def still_match(self, snapshot: FileSnapshot) -> bool:
         """Whether the files are still as the snapshot has them."""
         try:
             return (
-                all(self.is_file(path) == was for path, was in seen.probes.items())
-                and all(self.catalog_files(path) == was for path, was in seen.listings.items())
+                all(self.is_file(path) == was for path, was in snapshot.probes.items())
+                and all(self.catalog_files(path) == was for path, was in snapshot.listings.items())
                 and all(
                     hashlib.sha256(self.read(path)).digest() == was
-                    for path, was in seen.digests.items()
+                    for path, was in snapshot.digests.items()
                 )
             )
         except InputError:

@@ -144,11 +144,11 @@ def parse_or_none(text):
 
 def sentences(node):
     if isinstance(node, nodes.Template):
-        yield " ".join(node.said)
-    elif isinstance(node, nodes.Call) and node.said in ("text", "unknown") and node.args:
-        yield from sentences(parse_template(node.args[0].said))
-    elif isinstance(node, nodes.Quoted) and " " in node.said and "{" not in node.said:
-        yield node.said
+        yield " ".join(node.value)
+    elif isinstance(node, nodes.Call) and node.value in ("text", "unknown") and node.args:
+        yield from sentences(parse_template(node.args[0].value))
+    elif isinstance(node, nodes.Quoted) and " " in node.value and "{" not in node.value:
+        yield node.value
     for inner in node.args if node else ():
         yield from sentences(inner)
 

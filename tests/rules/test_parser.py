@@ -57,7 +57,7 @@ def test_arithmetic_agrees_with_sympy(tree):
 def test_the_tree_stays_as_written():
     tree = parse("0 * w + v - v")
     for twin in (copy.deepcopy(tree), pickle.loads(pickle.dumps(tree))):
-        assert twin.said == "++-"
+        assert twin.value == "++-"
         assert len(twin.args) == 3
 
 

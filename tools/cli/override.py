@@ -119,8 +119,8 @@ def _has_bare_price(text: str) -> bool:
     except FormulaError:
         return False
     for node in waiting:
-        is_bare = isinstance(node, nodes.Number) and node.said.unit == PLAIN
-        if is_bare and (node is tree or not node.said.number):
+        is_bare = isinstance(node, nodes.Number) and node.value.unit == PLAIN
+        if is_bare and (node is tree or not node.value.number):
             return True
         waiting += () if isinstance(node, nodes.Relation) else node.args
     return False

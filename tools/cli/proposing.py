@@ -124,7 +124,7 @@ def remarks(edit: Edit[RuleOutcome], trials: list[Trial]) -> Iterator[str]:
     ]
     yield from (tabular.paragraph(text, "") for text in twice)
     yield from (tabular.paragraph(text, "") for trial in trials for text in trial.compounded)
-    if awaited := handouts.awaited(rule.book, rule.amendment):
+    if awaited := handouts.awaited_catalogs(rule.book, rule.amendment):
         yield f"It applies only to designs that use {awaited}."
     if count := sum(trial.is_supposed for trial in trials):
         designs = f"{count} designs here do" if count > 1 else "One design here does"

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wainwright.engine.audit import Version, all_told, in_all, member_history
+from wainwright.engine.audit import Version, expanded_text, folded_text, member_history
 from wainwright.rules.assembly import Kind, Member
 from wainwright.rules.browsing import address_title, chapter_of, chapter_order, concrete, labels_in
 from wainwright.rules.checking import Rulebook
@@ -196,7 +196,7 @@ def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
 
 def history_text(book: Rulebook, address: str, history: list[Version]) -> str:
     lines = [tabular.titled_line(address_title(book, address), address)]
-    lines += [tabular.paragraph(whole, "  in all, ") for whole in [in_all(history)] if whole]
+    lines += [tabular.paragraph(whole, "  in all, ") for whole in [folded_text(history)] if whole]
     for version in reversed(history):
         lines.append(
             tabular.paragraph(
@@ -214,5 +214,5 @@ def history_json(address: str, history: list[Version]) -> dict[str, Any]:
     return {
         "address": address,
         "history": list(map(version_json, history)),
-        "in_all": all_told(history),
+        "in_all": expanded_text(history),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.audit import all_told, history_of
+from wainwright.engine.audit import expanded_text, history_of
 from wainwright.engine.loading import catalog_in
 from wainwright.rules.assembly import Member
 from wainwright.rules.browsing import (
@@ -69,7 +69,7 @@ def by_chapter(
 ) -> dict[str, list[HandoutRule]]:
     """A catalog's rules that are on, by chapter, in the book's order."""
     handout_rules = [
-        told(book, amendment, metric)
+        handout_rule(book, amendment, metric)
         for amendment in catalog.amendments
         if amendment.id in book.ruleset.on
     ]
@@ -88,7 +88,7 @@ def by_chapter(
     return {chapter: list(rules) for chapter, rules in grouped}
 
 
-def told(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutRule:
+def handout_rule(book: Rulebook, amendment: Amendment, metric: bool = False) -> HandoutRule:
     """An amendment as a handout tells it."""
     later = list(itertools.dropwhile(amendment.id.__ne__, book.ruleset.amendments))[1:]
     before, after = book.before(amendment.id), book.before(later[0]) if later else book
@@ -168,7 +168,7 @@ def _as_a_change(book: Rulebook, entry: Entry, earlier: str) -> str:
 def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
     """A formula in words: `20% more, if gilded`. A last case that changes nothing is left out."""
     match tree_of(text):
-        case nodes.Call(said="if", args=(*pairs, last)) if pairs:
+        case nodes.Call(value="if", args=(*pairs, last)) if pairs:
             results = [
                 _cases_in_words(book, kind, text_at(text, node), earlier)
                 for node in (*pairs[1::2], last)
@@ -180,7 +180,7 @@ def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
             if results[-1] != _USUAL:
                 cases.append(f"otherwise {results[-1]}")
             return "; ".join(cases)
-        case nodes.BoolOp(said="or", args=(nodes.Name(said=name), other)) if name == earlier:
+        case nodes.BoolOp(value="or", args=(nodes.Name(value=name), other)) if name == earlier:
             return (
                 f"it is also met if {joined([*_tests_in_words(book, kind, text_at(text, other))])}"
             )
@@ -200,7 +200,7 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Handout
         if is_given:
             old = "as designed"
         else:
-            old = in_words(book, entry.kind, all_told(history)) if history else ""
+            old = in_words(book, entry.kind, expanded_text(history)) if history else ""
         if member and member.sort == "check" and member.conditions:
             old += f", when {conditions_in_words(before, member)}"
         old = old if len(old) <= _LONGEST_OLD else "the book's formula"
@@ -251,10 +251,10 @@ def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
 
 def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
     match tree_of(text):
-        case nodes.BoolOp(said="and", args=tests):
+        case nodes.BoolOp(value="and", args=tests):
             for test in tests:
                 yield from _tests_in_words(book, kind, text_at(text, test))
-        case nodes.Call(said="given", args=(subject,)):
+        case nodes.Call(value="given", args=(subject,)):
             yield f"there is {a(in_words(book, kind, text_at(text, subject)))}"
         case _:
             yield in_words(book, kind, text)
@@ -282,7 +282,7 @@ def _member_in_words(book: Rulebook, entry: Entry) -> str:
     return takes + (f"; {body} unless given" if body and declared.sort != "yes/no" else "")
 
 
-def awaited(book: Rulebook, amendment: Amendment) -> str:
+def awaited_catalogs(book: Rulebook, amendment: Amendment) -> str:
     """The catalogs that a rule is `only_with`, in words: `Errata and Lloyd`."""
     names = map(catalog_in, amendment.only_with)
     return joined([catalog_label(book, name) for name in dict.fromkeys(names)])

@@ -28,7 +28,7 @@ def typeset(formula: str, labels: Mapping[str, str]) -> Markup:
     try:
         tree = parse(formula)
         labelled = _labelled(formula, tree, labels)
-        is_cases = isinstance(tree, nodes.Call) and tree.said == "if"
+        is_cases = isinstance(tree, nodes.Call) and tree.value == "if"
         lengths = [end - start for start, end in (part.span for part in tree.args)]
         width = max(lengths[::2]) + max(lengths[1::2]) if is_cases and lengths[2:] else len(formula)
         if width * len(labelled) / len(formula) <= _WIDEST:

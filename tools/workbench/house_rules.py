@@ -209,7 +209,7 @@ def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions
         "preview.html",
         cell=effect_of(cell, is_metric()) if cell else None,
         tables=table_changes(seen.book, rule.book, is_metric()),
-        told=type(form) in sorts.ADDING and handouts.told(rule.book, rule.amendment),
+        told=type(form) in sorts.ADDING and handouts.handout_rule(rule.book, rule.amendment),
         twice=compoundings_of(rule.book, rule.rule),
         trials=trials,
         left=left,

@@ -22,7 +22,7 @@ class CurrentBuild:
         """`sources` are the design's own files, without its rules."""
         self.build = build
         self.built, self.problems = build.built, build.problems
-        self.seen = build.files.seen()
+        self.seen = build.files.snapshot()
         self.stamp = f"{digest_of(sources)}-{digest_of(self.seen)}"
 
     def required(self) -> Built:
@@ -56,7 +56,8 @@ class OpenDesign(OpenFiles):
     def now(self) -> CurrentBuild:
         """As it is on disk. It is not built again if nothing has changed."""
         if not (
-            self._known and (self.is_current or Files(self._folder).are_as(self._known.seen.own()))
+            self._known
+            and (self.is_current or Files(self._folder).still_match(self._known.seen.own()))
         ):
             self._build_afresh()
         assert self._known
@@ -70,7 +71,7 @@ class OpenDesign(OpenFiles):
         return Build.of(self.path, files, earlier)
 
     def _sources(self, files: Files) -> FileSnapshot:
-        return Folder.read_for(self.path, files, with_rules=False).seen()
+        return Folder.read_for(self.path, files, with_rules=False).snapshot()
 
     def built(self) -> Built:
         return self.now().required()
@@ -117,7 +118,7 @@ class OpenExcerpt(OpenDesign):
 
     def _sources(self, files: Files) -> FileSnapshot:
         is_read = self._excerpts.design(files, self._left_out) is not None
-        return files.seen() if is_read else super()._sources(files)
+        return files.snapshot() if is_read else super()._sources(files)
 
     def remember(self, saved: Build) -> None:
         record = saved.built and record_of(saved.built)

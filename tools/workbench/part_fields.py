@@ -196,7 +196,7 @@ def _bare(text: str) -> str:
 def with_names(book: Rulebook, part: Part, typed: str) -> str:
     """A formula may name figures by their labels. A figure's own words, as in `DR 5`, are none."""
     is_formula = re.search(r"[-+*/^(]", typed[1:]) or not re.search(r"\d", typed)
-    return vocabulary_of(book, part.kind).spelled_out(typed) if is_formula else typed
+    return vocabulary_of(book, part.kind).with_names(typed) if is_formula else typed
 
 
 def retypings(problems: Iterable[Problem], typed: str) -> list[str]:

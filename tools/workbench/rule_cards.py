@@ -93,7 +93,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
             yield Card(amendment, None, links, "Switched off.")
             continue
         remark, scope = "", {}
-        if awaited := handouts.awaited(book, amendment):
+        if awaited := handouts.awaited_catalogs(book, amendment):
             remark = f"Only for designs that use {awaited}."
         if amendment.id not in seen.book.ruleset.on:
             remark = remark or "Switched off for this design."
@@ -106,7 +106,7 @@ def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
         pieces = [
             (piece, link_to(piece, amendment, scope)) for piece in sorts.pieces_of(book, amendment)
         ]
-        yield Card(amendment, handouts.told(book, amendment, is_metric()), pieces, remark)
+        yield Card(amendment, handouts.handout_rule(book, amendment, is_metric()), pieces, remark)
 
 
 def link_to(piece: RulePiece, rule: Amendment, scope: dict[str, str]) -> str:

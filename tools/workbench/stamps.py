@@ -36,7 +36,7 @@ class OpenCampaign(OpenFiles):
         if not self.is_current:
             files = Files(self._folder)
             Folder(files, self._folder).read_all()
-            self._stamp, self.is_current = digest_of(files.seen()), True
+            self._stamp, self.is_current = digest_of(files.snapshot()), True
         return self._stamp
 
 

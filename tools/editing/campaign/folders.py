@@ -142,8 +142,8 @@ class Folder:
         """
         memory, key = Memory.current(), (design, with_rules)
         snapshot: FileSnapshot | None = memory.get(FileSnapshot, key)
-        if not (snapshot and self.files.fork().are_as(snapshot.own())):
-            snapshot = self.read_for(design, self.files.fork(), with_rules).seen()
+        if not (snapshot and self.files.fork().still_match(snapshot.own())):
+            snapshot = self.read_for(design, self.files.fork(), with_rules).snapshot()
             memory.put(FileSnapshot, key, snapshot)
         return snapshot
 

@@ -109,7 +109,7 @@ def _has_negatives(book: Rulebook, address: str) -> bool:
 
 def _numbers(node: nodes.Node, around: nodes.Node) -> Iterator[tuple[nodes.Node, nodes.Node]]:
     """Each number in a formula, with the node around it. A power is no figure from the book."""
-    is_signed = isinstance(node, nodes.Sum) and node.said == "-"
+    is_signed = isinstance(node, nodes.Sum) and node.value == "-"
     if isinstance(node.args[0] if is_signed else node, nodes.Number):
         yield node, around
     else:
@@ -128,7 +128,7 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
     constants = []
     for node, around in _numbers(tree, tree):
         has_a_sign = bool(node.args)
-        figure = (node.args[0] if has_a_sign else node).said
+        figure = (node.args[0] if has_a_sign else node).value
         if has_a_sign or figure.number not in (0, 1) or node is tree:
             constants.append((node, around, figure))
     for node, around, figure in constants:
@@ -159,9 +159,9 @@ def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
             continue
         match tree_of(text := str(edit.value)):  # one figure for one case
             case nodes.Call(
-                said="if", args=(_, nodes.Number() as number, nodes.Name(said="previous"))
+                value="if", args=(_, nodes.Number() as number, nodes.Name(value="previous"))
             ):
-                declared, title = Type("number", number.said.unit), address_title(book, address)
+                declared, title = Type("number", number.value.unit), address_title(book, address)
                 blanks.append(Blank(address, title, "", declared, formula=text, span=number.span))
     return blanks
 

@@ -22,7 +22,7 @@ def condition(form: KindForm, *formulas: str) -> str:
 def own_condition(form: KindForm, saved: str, *formulas: str) -> str:
     """A saved condition, less the tests that `condition` would put before it anyway."""
     tree = tree_of(saved)
-    is_several = isinstance(tree, nodes.BoolOp) and tree.said == "and"
+    is_several = isinstance(tree, nodes.BoolOp) and tree.value == "and"
     starts = [node.span[0] for node in tree.args[1:]] if tree and is_several else []
     for own in (unbracketed(saved[start:]) for start in (len(saved), *reversed(starts))):
         with suppress(InputError):
@@ -42,7 +42,7 @@ def _guarded(form: KindForm, own: str, formulas: Sequence[str]) -> str:
     unsure = [figure for text in (own, *formulas) if text for figure in _may_be_missing(form, text)]
     guards = [f"given({figure})" for figure in dict.fromkeys(unsure) if figure not in asked]
     tree = tree_of(own)
-    is_loose = guards and isinstance(tree, nodes.BoolOp) and tree.said == "or"
+    is_loose = guards and isinstance(tree, nodes.BoolOp) and tree.value == "or"
     return " and ".join(filter(None, [*guards, bracketed(own) if is_loose else own]))
 
 

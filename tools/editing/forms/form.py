@@ -297,12 +297,16 @@ class KindForm(Form):
         """
         typed = self.answer(name)
         bare = typed.removeprefix("=").strip()
-        return typed if _SIGNED.fullmatch(bare) else self.vocabulary.understood(bare, new_labels)
+        return (
+            typed
+            if _SIGNED.fullmatch(bare)
+            else self.vocabulary.with_names_strictly(bare, new_labels)
+        )
 
     def wording(self, name: str) -> str:
         """The text in a field, with names for the labels in its {holes}."""
         return _HOLE.sub(
-            lambda hole: f"{{{self.vocabulary.spelled_out(hole[1])}}}", self.answer(name)
+            lambda hole: f"{{{self.vocabulary.with_names(hole[1])}}}", self.answer(name)
         )
 
     def checked(self, text: str, wanted: Type | None = None) -> Checked:

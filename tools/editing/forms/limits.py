@@ -93,7 +93,7 @@ class LimitForm(KindForm):
 
     def units(self) -> dict[str, str]:
         try:
-            figure = self.vocabulary.understood(
+            figure = self.vocabulary.with_names_strictly(
                 self.current_answer("figure").removeprefix("=").strip()
             )
             declared = self._type_of_limit(figure)
@@ -142,11 +142,11 @@ def _answers(form: KindForm, entry: Entry, label: str) -> dict[str, str]:
     test, when = (keys[key].text if key in keys else "" for key in ("body", "when"))
     figure, comparison, bound, choice = unbracketed(test), _TRUE, "", ""
     if figure == test and isinstance(tree := tree_of(test), nodes.Relation):
-        comparison = {sign: words for words, sign in _SIGNS.items()}.get(tree.said, "exactly")
+        comparison = {sign: words for words, sign in _SIGNS.items()}.get(tree.value, "exactly")
         figure, bound = (text_at(test, side) for side in tree.args)
         declared = form.checked(figure).term.type
-        if isinstance(word := tree.args[1], nodes.Quoted) and word.said in book.choices(declared):
-            choice = book.as_printed(declared).label_of(word.said)
+        if isinstance(word := tree.args[1], nodes.Quoted) and word.value in book.choices(declared):
+            choice = book.as_printed(declared).label_of(word.value)
     in_words = in_labels(book, kind, figure)
     usual = _usual_message(figure, in_words, comparison, bound)
     is_usual = "message" in keys and keys["message"].text == usual
@@ -241,7 +241,7 @@ def _easing_answers(book: Rulebook, edit: AmendmentEdit) -> dict[str, str]:
     if text == _TRUE:
         return {"way": "dropped"}
     match tree_of(text):
-        case nodes.BoolOp(said="or", args=(nodes.Name(said="previous"), other)):
+        case nodes.BoolOp(value="or", args=(nodes.Name(value="previous"), other)):
             test = unbracketed(text_at(text, other))
             return {"way": "eased", "test": in_labels(book, kind, test)}
     return {"way": "replaced", "test": in_labels(book, kind, text)}

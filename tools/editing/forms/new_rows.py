@@ -184,10 +184,10 @@ def _sources(table: Table, text: str) -> dict[str, str]:
         return find(dotted(node).removeprefix(f"{table.name}."), table.rows) or ""
 
     match tree := tree_of(text):
-        case nodes.Call(said="min" | "max", args=(first, second)) if row(first) and row(second):
-            return {"from": row(first), "mix": tree.said, "other": row(second)}
-        case nodes.Call(said="blend", args=(first, second, nodes.Number() as share)):
+        case nodes.Call(value="min" | "max", args=(first, second)) if row(first) and row(second):
+            return {"from": row(first), "mix": tree.value, "other": row(second)}
+        case nodes.Call(value="blend", args=(first, second, nodes.Number() as share)):
             if row(first) and row(second):
-                percent = f"{share.said.base * 100:.12g}%"
+                percent = f"{share.value.base * 100:.12g}%"
                 return {"from": row(first), "mix": "blend", "other": row(second), "share": percent}
     return {"from": row(tree)} if tree and row(tree) else {}

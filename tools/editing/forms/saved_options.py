@@ -109,7 +109,7 @@ def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict
     use_test = _use_test(option)
     cases = [("", text)] if not use_test else []
     match tree_of(text):
-        case nodes.Call(said="if", args=(*pairs, nodes.Name(said="previous"))):
+        case nodes.Call(value="if", args=(*pairs, nodes.Name(value="previous"))):
             choices = [_choice_tested(text, test, name, use_test) for test in pairs[::2]]
             if None not in choices:
                 results = (text_at(text, result) for result in pairs[1::2])
@@ -135,12 +135,14 @@ def _choice_tested(text: str, test: nodes.Node, name: str, use_test: str) -> str
 
     It is empty if the test only asks whether the option is used, and None if it asks anything else.
     """
-    tests = list(test.args if isinstance(test, nodes.BoolOp) and test.said == "and" else [test])
+    tests = list(test.args if isinstance(test, nodes.BoolOp) and test.value == "and" else [test])
     if use_test and text_at(text, tests.pop(0)) != use_test:
         return None
     match tests:
         case []:
             return ""
-        case [nodes.Relation(said="==", args=(nodes.Name(said=tested), nodes.Quoted(said=choice)))]:
+        case [
+            nodes.Relation(value="==", args=(nodes.Name(value=tested), nodes.Quoted(value=choice)))
+        ]:
             return choice if tested == name else None
     return None

@@ -92,7 +92,7 @@ def as_meant(book: Rulebook, address: str, typed: str) -> str:
         return typed
     text = text[1:].lstrip() if text.startswith("=") else text
     return (
-        vocabulary_of(book, book.kinds[address.partition(".")[0]]).understood(text)
+        vocabulary_of(book, book.kinds[address.partition(".")[0]]).with_names_strictly(text)
         if member
         else text
     )

@@ -108,7 +108,7 @@ class ColumnForm(KindForm):
                 case ("sheet", name, "columns", *words) if rows := book.sections[name].rows:
                     heading, text = ".".join(words), str(edit.value)
                     tree = parse_template(text)
-                    formula = text_at(text, tree.args[0]) if tree.said == ("", "") else ""
+                    formula = text_at(text, tree.args[0]) if tree.value == ("", "") else ""
                     answers = {"label": heading, "formula": in_labels(book, rows.name, formula)}
                     title = f"{book.sections[name].title}: {heading}"
                     if formula:

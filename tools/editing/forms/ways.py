@@ -22,7 +22,7 @@ def way_in(text: str) -> Adjustment:
     if (inner := unbracketed(text)) != text:
         return Adjustment("is", text if way_in(inner).way == "is" else inner)
     match tree_of(text):
-        case nodes.Sum(said="++" | "+-" as signs, args=(nodes.Name(said="previous"), term)):
+        case nodes.Sum(value="++" | "+-" as signs, args=(nodes.Name(value="previous"), term)):
             amount = text_at(text, term)
             amount = unbracketed(amount) if isinstance(term, nodes.Sum) else amount
             return Adjustment("plus" if signs == "++" else "minus", amount)
