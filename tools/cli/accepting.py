@@ -14,7 +14,7 @@ from wainwright.tools.editing.intentions.solutions import Accept
 
 
 def file_to_write(design: str, request: Request) -> str:
-    """A sample is never written, so it is copied into the working folder."""
+    """The file to save in. A sample is never written, so it gets one in the working folder."""
     if not is_shipped(request.path):
         return request.path
     name = os.path.basename(request.path)
@@ -25,12 +25,12 @@ def file_to_write(design: str, request: Request) -> str:
 
 
 def accept(path: str, model: Evaluator, changes: InputChanges) -> None:
-    """The command itself shows the design's own figures, so only other designs' are told here."""
+    """Saves the changes, and reports on other designs. The command shows this one's figures."""
     folder = Folder.around(path)
     values = {key: change.as_written for key, change in changes.items()}
     edit, name = Edit(Accept(path, model, values), folder), folder.name(path)
     trials = edit.save()
     options.remark(f"Wrote {key} = {text} to {name}." for key, text in edit.outcome.written.items())
-    options.remark(saving.harm([trial for trial in trials if trial.design == name]))
+    options.remark(saving.harm_lines([trial for trial in trials if trial.design == name]))
     for line in saving.trial_lines([trial for trial in trials if trial.design != name]):
         click.echo(line, err=True)

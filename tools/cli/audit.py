@@ -1,5 +1,6 @@
 """wain why, wain blame and wain compare"""
 
+import itertools
 import sys
 
 import click
@@ -7,7 +8,7 @@ import click
 from wainwright.engine.loading import Evaluator
 from wainwright.rules.sources import Files, InputError, refusal
 from wainwright.tools.cli import options
-from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.cli.options import SharedOptions, Strings
 from wainwright.tools.formats.renderers import rendered
 
 
@@ -25,9 +26,9 @@ from wainwright.tools.formats.renderers import rendered
 def why(
     design: str,
     path: str,
-    asked: Asked,
+    shared: SharedOptions,
     metric: bool,
-    form: str,
+    format_name: str,
     depth: int | None,
     full: bool,
     amended: bool,
@@ -45,13 +46,13 @@ def why(
     from wainwright.tools.formats import blames, doubts, explanations, stories
     from wainwright.tools.formats.ledgers import LedgerReport
 
-    model = Evaluator.bound(asked.request(design), Files())
+    model = Evaluator.bound(shared.request(design), Files())
     options.remark(model.compiled.notices)
     path = model.path_named(options.unquoted(path))
     tracer = Tracer(model.graph, model.evaluate(), metric)
     rulings = Rulings(model.graph, tracer.result)
     depth = (DEEPEST if amended else USUAL_DEPTH) if depth is None else depth
-    if form == "text" and not (full or amended):
+    if format_name == "text" and not (full or amended):
         since = SinceFirstPrinting(model.graph, tracer.result)
         moves = LedgerReport(since.of(path), since.start, blames.END, metric)
         story = StoryBuilder(tracer, since.trail).story(path, depth)
@@ -59,7 +60,7 @@ def why(
         return
     answer = Why(tracer)
     tree = answer.tree(path, depth, amended)
-    if form == "json":
+    if format_name == "json":
         more = {
             "label": str(model.compiled.title(path)),
             "amendments": [amendment.id for amendment in answer.amendments(path)],
@@ -68,17 +69,21 @@ def why(
             "story": stories.as_json(StoryBuilder(tracer).story(path, depth)),
         }
         options.say_json(explanations.as_json(tree) | more)
-    elif form == "text":
+    elif format_name == "text":
         options.say(explanations.as_text(tree, answer.amendments(path), answer.doubts(path)))
     else:
-        options.say((explanations.as_mermaid if form == "mermaid" else explanations.as_dot)(tree))
+        options.say(
+            (explanations.as_mermaid if format_name == "mermaid" else explanations.as_dot)(tree)
+        )
 
 
 @click.command()
 @options.design_options
 @click.argument("path", required=False, shell_complete=options.completer("paths"))
 @options.report_formats()
-def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) -> None:
+def blame(
+    design: str, path: str | None, shared: SharedOptions, metric: bool, format_name: str
+) -> None:
     """Show which amendments changed a figure, and by how much.
 
     Without PATH: all that they changed on the sheet, and each rule broken or mended.
@@ -87,21 +92,23 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
     from wainwright.tools.formats import blames
     from wainwright.tools.formats.ledgers import LedgerReport
 
-    model = Evaluator.bound(asked.request(design), Files())
+    model = Evaluator.bound(shared.request(design), Files())
     options.remark(model.compiled.notices)
     result = model.evaluate()
     path = path and model.path_named(options.unquoted(path))
     since = SinceFirstPrinting(model.graph, result)
     ledger = since.of(path) if path else since.of_the_sheet()
-    for each in ledger.blames if path or form == "json" else ():
-        since.trail.explain(each)
-    if form != "json":
+    for figure_blame in ledger.blames if path or format_name == "json" else ():
+        since.trail.explain(figure_blame)
+    if format_name != "json":
         statement = LedgerReport(ledger, since.start, blames.END, metric)
-        options.say(rendered(blames.report_of(model.compiled.name, statement, since), form))
+        options.say(rendered(blames.report_of(model.compiled.name, statement, since), format_name))
         return
     documents = {
-        each.slot.key: blames.as_json(each, str(ledger.titles[each.slot.key]), since.needed, metric)
-        for each in ledger.blames
+        figure_blame.slot.key: blames.as_json(
+            figure_blame, str(ledger.titles[figure_blame.slot.key]), since.needed, metric
+        )
+        for figure_blame in ledger.blames
     }
     options.say_json(documents[path] if path else {"values": documents, "needed": since.needed})
 
@@ -114,7 +121,9 @@ def blame(design: str, path: str | None, asked: Asked, metric: bool, form: str) 
 @click.option(
     "--all", "show_all", is_flag=True, help="Show every value, even those that do not differ."
 )
-def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: bool) -> None:
+def compare(
+    designs: Strings, shared: SharedOptions, metric: bool, format_name: str, show_all: bool
+) -> None:
     """Put rulesets side by side, for some designs or folders of them.
 
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
@@ -122,29 +131,35 @@ def compare(designs: Strings, asked: Asked, metric: bool, form: str, show_all: b
     from wainwright.engine.audit import compare_rulesets
     from wainwright.tools.formats import comparisons
 
-    names, variants = _variants(asked)
+    names, variants = _variants(shared)
     files, paths = Files(), options.design_files(designs)
     is_watched = len(paths) > 1 and sys.stderr.isatty()
     with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
         requests = ([variant.request(path) for variant in variants] for path in bar)
-        found = list(compare_rulesets(requests, files, show_all))
-    if all(all(comparison.refusals) for comparison in found):
-        raise InputError(
-            *(p for comparison in found for problems in comparison.refusals for p in problems)
-        )
-    options.remark(dict.fromkeys(notice for comparison in found for notice in comparison.notices))
-    report = comparisons.ComparisonReport(names, found, metric, show_all)
-    if form == "json":
+        compared = list(compare_rulesets(requests, files, show_all))
+    if all(all(comparison.refusals) for comparison in compared):
+        refusals = [problems for comparison in compared for problems in comparison.refusals]
+        raise InputError(*itertools.chain(*refusals))
+    options.remark(
+        dict.fromkeys(notice for comparison in compared for notice in comparison.notices)
+    )
+    report = comparisons.ComparisonReport(names, compared, metric, show_all)
+    if format_name == "json":
         options.say_json(comparisons.as_json(report))
     else:
-        options.say(rendered(comparisons.report_of(report), form))
+        options.say(rendered(comparisons.report_of(report), format_name))
 
 
-def _variants(asked: Asked) -> tuple[list[str], list[Asked]]:
-    if len(asked.rules) > 1:
-        return list(asked.rules), asked.one_by_one()
-    words = [*asked.rules, *(f"+{on}" for on in asked.also), *(f"-{off}" for off in asked.without)]
+def _variants(shared: SharedOptions) -> tuple[list[str], list[SharedOptions]]:
+    """The rulesets to compare: their headings, and the options that ask for each."""
+    if len(shared.rules) > 1:
+        return list(shared.rules), shared.one_by_one()
+    words = [
+        *shared.rules,
+        *(f"+{on}" for on in shared.also),
+        *(f"-{off}" for off in shared.without),
+    ]
     if not words:
         fix = "name each ruleset, as in --rules A --rules B; or use --with or --without"
         raise refusal("there is nothing to compare with", None, fix)
-    return ["own rules", ",".join(words)], [asked._replace(rules=(), also=(), without=()), asked]
+    return ["own rules", ",".join(words)], [shared._replace(rules=(), also=(), without=()), shared]

@@ -6,7 +6,7 @@ import click
 
 from wainwright.rules.sources import printable, refusal
 from wainwright.tools.cli import options, saving
-from wainwright.tools.cli.options import Asked
+from wainwright.tools.cli.options import SharedOptions
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.file_names import avoid_reserved_name
 from wainwright.tools.editing.campaign.folders import Folder, is_sample
@@ -16,7 +16,8 @@ from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.intentions.starting import StartDesign, StartRules
 
 
-def target(name: str) -> str:
+def toml_path(name: str) -> str:
+    """The absolute path of the file that a name stands for, with .toml added if it lacks it."""
     return os.path.abspath(name if name.lower().endswith(".toml") else f"{name}.toml")
 
 
@@ -37,9 +38,11 @@ def new() -> None:
 @options.once("--kind", help="Start a blank design of this kind.")
 @options.ruleset_options
 @options.formats()
-def new_design(file: str, original: str | None, kind: str | None, asked: Asked, form: str) -> None:
+def new_design(
+    file: str, original: str | None, kind: str | None, shared: SharedOptions, format_name: str
+) -> None:
     """Start a design in FILE."""
-    path = avoid_reserved_name(target(file))
+    path = avoid_reserved_name(toml_path(file))
     folder = Folder.around(path)
     name = folder.name(path)
     if original and kind:
@@ -47,28 +50,32 @@ def new_design(file: str, original: str | None, kind: str | None, asked: Asked, 
     if (home := folder.catalog_of(path, or_likely=False)) != path and not is_sample(path):
         message = f"{folder.name(home)} is a catalog's folder, where a design would break it"
         raise refusal(message, None, "put the design beside that folder, or in its samples/")
-    wanted = asked.rules_wanted()
+    wanted = shared.rules_wanted()
     campaign = Campaign.of(path) if wanted.instead is None else None
-    start = StartDesign(path, title_of(target(file)), original or "", kind or "", wanted, campaign)
+    start = StartDesign(
+        path, title_of(toml_path(file)), original or "", kind or "", wanted, campaign
+    )
     edit = Edit(start, folder)
-    options.remark(saving.harm(edit.save()))
+    options.remark(saving.harm_lines(edit.save()))
     rules = edit.outcome.house_rules
     under = f", under the house rules in {folder.name(rules)}" if rules else ""
-    options.answer(form, {"file": path}, printable(f"Wrote {name}{under}. Next: wain build {name}"))
+    options.answer(
+        format_name, {"file": path}, printable(f"Wrote {name}{under}. Next: wain build {name}")
+    )
 
 
 @new.command("rules")
 @click.argument("file", default="house-rules.toml")
 @options.ruleset_options
 @options.formats()
-def new_rules(file: str, asked: Asked, form: str) -> None:
+def new_rules(file: str, shared: SharedOptions, format_name: str) -> None:
     """Start a catalog of house rules in FILE."""
-    path = target(file)
+    path = toml_path(file)
     folder = Folder.around(path)
     name = folder.name(path)
-    Edit(StartRules(path, asked.rules_wanted()), folder).save()
+    Edit(StartRules(path, shared.rules_wanted()), folder).save()
     advice = f"Wrote {name}. Next: wain override ADDRESS --into {name}"
-    options.answer(form, {"file": path}, printable(advice))
+    options.answer(format_name, {"file": path}, printable(advice))
 
 
 @click.command()

@@ -54,7 +54,7 @@ def book(
     says: Strings,
     forget: bool,
     show_all: bool,
-    form: str,
+    format_name: str,
 ) -> None:
     """Check the figures that this folder's designs use against your copy of the book.
 
@@ -64,45 +64,54 @@ def book(
         fix = "give a figure, and one of --as-printed, --alternative, --says and --forget"
         raise refusal("say which figure, and what your book has", None, fix)
     campaign = Campaign(folder := Folder(Files(), os.getcwd()))
-    designs = {folder.name(p): built for p in campaign.members() if (built := folder.built(p))}
+    designs = {
+        folder.name(path): built for path in campaign.members() if (built := folder.built(path))
+    }
     if not designs:
         raise refusal("there is no design in this folder", None, "begin one with wain new design")
-    found = {name: queries.queries_of(name, each) for name, each in designs.items()}
+    by_design = {name: queries.queries_of(name, built) for name, built in designs.items()}
     checked = queries.answers_in(campaign.own_books(), designs.values())
+    answered = {saved_answer.key: saved_answer.title for saved_answer in checked}
     if not figure:
-        pages = queries.by_page(found.values(), (saved_answer.key for saved_answer in checked))
+        pages = queries.by_page(by_design.values(), answered)
         text = "\n".join(_lines(pages, len(checked), show_all))
-        options.answer(form, _as_json(pages, checked), text)
+        options.answer(format_name, _as_json(pages, checked), text)
     elif forget:
-        key = _named(
-            figure, titles := {saved_answer.key: saved_answer.title for saved_answer in checked}
+        key = _named(figure, answered)
+        saving.carry_out(
+            Edit(ForgetAnswer(key, answered[key]), folder), "Taken back.", False, format_name
         )
-        saving.carry_out(Edit(ForgetAnswer(key, titles[key]), folder), "Taken back.", False, form)
     else:
-        titles = {each.key: each.title for listed in found.values() for each in listed}
-        key = _named(
-            figure, {saved_answer.key: saved_answer.title for saved_answer in checked} | titles
-        )
+        titles = {query.key: query.title for listed in by_design.values() for query in listed}
+        key = _named(figure, answered | titles)
         if key not in titles:
             fix = f"take that answer back first: wain book {key} --forget"
             raise refusal(f'you have already said what your book has for "{figure}"', None, fix)
-        name, query = next((n, q) for n, listed in found.items() for q in listed if q.key == key)
+        name, query = next(
+            (design_name, candidate)
+            for design_name, listed in by_design.items()
+            for candidate in listed
+            if candidate.key == key
+        )
         rules = designs[name].model.graph.book
         answer = (
-            _said(rules, query, says)
+            _typed_answer(rules, query, says)
             if says
             else queries.answer_to(query, "alternative" if alternative else "as printed")
         )
         base = rules.ruleset.catalogs[0]
         edit = Edit(RecordAnswers({base.id: base}, [answer]), folder)
-        said = f"Saved in {folder.name(edit.outcome.file)}."
-        saving.carry_out(edit, said if edit.changes else "It says so already.", False, form)
+        message = f"Saved in {folder.name(edit.outcome.file)}."
+        saving.carry_out(
+            edit, message if edit.changes else "It says so already.", False, format_name
+        )
         if holdouts := Campaign(Folder(Files(), folder.top)).holdouts(edit.outcome.file, [base.id]):
             names, own = joined(list(map(folder.name, holdouts))), folder.name(edit.outcome.file)
             options.remark([f"Your book is not used by {names}: wain adopt --rules {own}"])
 
 
-def _said(rules: Rulebook, query: Query, says: Strings) -> BookAnswer:
+def _typed_answer(rules: Rulebook, query: Query, says: Strings) -> BookAnswer:
+    """The answer that --says gives: a whole formula, or figures for the query's blanks."""
     is_all_of_it = not says[1:] and not _NUMBERED.fullmatch(says[0])
     if is_all_of_it and (formula := queries.formula_for(rules, query, says[0])):
         return formula
@@ -127,6 +136,7 @@ def _blank_lines(query: Query) -> Iterator[str]:
 
 
 def _named(typed: str, titles: dict[str, str]) -> str:
+    """The key of the one figure that `typed` names, by its key or its title."""
     keys = [key for key, title in titles.items() if typed == key or gist(typed) == gist(title)]
     if len(keys) != 1:
         fix = suggest(typed, keys or [*titles, *titles.values()], or_list=bool(keys))
@@ -146,12 +156,15 @@ def _lines(pages: dict[str, list[Query]], answered: int, show_all: bool) -> Iter
             yield tabular.paragraph(
                 f"{query.title}{' = ' if query.says else ''}{query.says}", "  ", "      "
             )
-            said = [
+            asides = [
                 query.origin.ruling,
                 query.has_alternative and f"Or: {query.origin.alternative}",
             ]
-            said += [f"Then in {n}: {doubts.effects_text(d, False)}" for n, d in query.doubts[:1]]
-            yield from (tabular.paragraph(text, "      ") for text in said if text)
+            asides += [
+                f"Then in {design}: {doubts.effects_text(doubt, False)}"
+                for design, doubt in query.doubts[:1]
+            ]
+            yield from (tabular.paragraph(text, "      ") for text in asides if text)
             if not query.is_one_plain_figure:
                 yield from (tabular.paragraph(text, "      ") for text in _blank_lines(query))
             yield tabular.dim(f"      {query.key}")

@@ -28,7 +28,7 @@ from wainwright.rules.sources import (
     suggest,
 )
 from wainwright.tools.cli import options
-from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.cli.options import SharedOptions, Strings
 from wainwright.tools.formats import amendment_lists, contents, definitions, tables, tabular, topics
 
 Answer: TypeAlias = tuple[Any, str]  # as JSON, and as text
@@ -46,15 +46,18 @@ def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
 @options.ruleset_options
 @options.formats()
 @click.option("--all", "show_all", is_flag=True, help="Print all of a kind's formulas.")
-def show(name: str | None, asked: Asked, form: str, show_all: bool) -> None:
+def show(name: str | None, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """Show a part, a table, a rule and its history, a chapter, a catalog, an amendment or a sample.
 
     With no NAME, list the catalogs, samples and parts. "sheet" lists the sheet's sections.
     """
-    options.answer(form, *_shown(options.unquoted(name or ""), asked.rules_wanted(), show_all))
+    options.answer(
+        format_name, *_shown(options.unquoted(name or ""), shared.rules_wanted(), show_all)
+    )
 
 
 def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
+    """What `wain show` says of a name, trying each sort of thing that it could name in turn."""
     if not name or name in shipped_catalog_paths():
         book = _rulebook(RulesWanted.of(name) if name else wanted, or_every_catalog=True)
         catalogs = [catalog for catalog in book.ruleset.catalogs if name in ("", catalog.id)]
@@ -82,8 +85,8 @@ def _chapter(name: str, wanted: RulesWanted) -> list[Topic]:
     book = open_rulebook(wanted, Files())
     if find_address(book, name):
         return []
-    found = chapters(book, "part", "table", "amendment")
-    return found.get(find(name, found) or "", [])
+    by_chapter = chapters(book, "part", "table", "amendment")
+    return by_chapter.get(find(name, by_chapter) or "", [])
 
 
 def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
@@ -101,18 +104,20 @@ def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
 @options.ruleset_options
 @options.formats()
 @click.option("--all", "show_all", is_flag=True, help=f"List more than the best {_BEST}.")
-def search(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
+def search(words: Strings, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """Find parts, table cells, rules and amendments by their words, or by "page 74"."""
-    found = search_topics(_rulebook(asked.rules_wanted(), or_every_catalog=True), " ".join(words))
-    best = found if show_all else found[:_BEST]
-    more = f"{len(found) - len(best):,} more with --all. " if found != best else ""
+    matches = search_topics(
+        _rulebook(shared.rules_wanted(), or_every_catalog=True), " ".join(words)
+    )
+    best = matches if show_all else matches[:_BEST]
+    more = f"{len(matches) - len(best):,} more with --all. " if matches != best else ""
     advice = tabular.dim(f"{more}Next: wain show ADDRESS")
     text = (
         "\n".join([*topics.as_lines(best), "", advice])
         if best
         else "Nothing matches. Try fewer words."
     )
-    options.answer(form, topics.as_json(best), text)
+    options.answer(format_name, topics.as_json(best), text)
 
 
 @click.command()
@@ -120,20 +125,20 @@ def search(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
 @options.ruleset_options
 @options.formats()
 @click.option("--all", "show_all", is_flag=True, help="Print each one in full, however many.")
-def rules(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
+def rules(words: Strings, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """List amendments, or search them by word, page or address.
 
     Given --rules twice or more, show how the rules themselves differ.
     """
-    if len(asked.rules) < 2:
-        found = listings(_rulebook(asked.rules_wanted(), or_every_catalog=True), words)
-        document = {"amendments": list(map(amendment_lists.listing_json, found))}
-        options.answer(form, document, amendment_lists.listings_text(found, show_all))
+    if len(shared.rules) < 2:
+        amendments = listings(_rulebook(shared.rules_wanted(), or_every_catalog=True), words)
+        document = {"amendments": list(map(amendment_lists.listing_json, amendments))}
+        options.answer(format_name, document, amendment_lists.listings_text(amendments, show_all))
         return
-    books = [_rulebook(each.rules_wanted()) for each in asked.one_by_one()]
+    books = [_rulebook(variant.rules_wanted()) for variant in shared.one_by_one()]
     differing = differences(books, words)
-    document = amendment_lists.differences_json(asked.rules, differing, books)
-    options.answer(form, document, amendment_lists.differences_text(asked.rules, differing))
+    document = amendment_lists.differences_json(shared.rules, differing, books)
+    options.answer(format_name, document, amendment_lists.differences_text(shared.rules, differing))
 
 
 @click.command()
@@ -141,15 +146,15 @@ def rules(words: Strings, asked: Asked, form: str, show_all: bool) -> None:
 @options.ruleset_options
 @click.option("--metric", is_flag=True, help="With --only: give tables in metric units.")
 @options.output
-def rulebook(only: str | None, asked: Asked, metric: bool) -> None:
+def rulebook(only: str | None, shared: SharedOptions, metric: bool) -> None:
     """Print the rules as one HTML page, with every formula, table and amendment."""
     from wainwright.tools.formats import pages
 
     if only is None:
-        book = _rulebook(asked.rules_wanted())
+        book = _rulebook(shared.rules_wanted())
         options.say(pages.render("rulebook.html", book=book, listings=listings(book)))
         return
-    files, wanted = Files(), asked.rules_wanted()
+    files, wanted = Files(), shared.rules_wanted()
     catalog = read_catalog(
         _catalog_path(only, wanted), files, Location.typed("--only", only)
     ).catalog
@@ -158,12 +163,16 @@ def rulebook(only: str | None, asked: Asked, metric: bool) -> None:
 
 
 def _catalog_path(name: str, wanted: RulesWanted) -> str:
-    """By its path, with or without .toml; or by its id, if it is shipped or among the rules."""
-    known = {catalog.id: catalog.path for catalog in catalogs_named(wanted.entries(()), Files())}
-    known |= shipped_catalog_paths()
+    """A catalog's path, from a path with or without .toml, or the id of one shipped or in use."""
+    catalog_paths = {
+        catalog.id: catalog.path for catalog in catalogs_named(wanted.entries(()), Files())
+    }
+    catalog_paths |= shipped_catalog_paths()
     paths = filter(os.path.lexists, map(os.path.abspath, (name, f"{name}.toml")))
-    if found := known.get(name.lower()) or next(paths, None):
-        return found
+    if path := catalog_paths.get(name.lower()) or next(paths, None):
+        return path
     raise refusal(
-        f'there is no catalog "{name}"', Location.typed("--only", name), suggest(name, known)
+        f'there is no catalog "{name}"',
+        Location.typed("--only", name),
+        suggest(name, catalog_paths),
     )

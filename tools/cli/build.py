@@ -9,10 +9,10 @@ from wainwright.engine.results import Result
 from wainwright.rules.sources import InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
-from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.cli.options import SharedOptions, Strings
 from wainwright.tools.formats import sheets
-from wainwright.tools.formats.paper import Paper
 from wainwright.tools.formats.renderers import rendered
+from wainwright.tools.formats.sheet_options import SheetOptions
 from wainwright.units.printing import Metric
 
 
@@ -31,9 +31,9 @@ from wainwright.units.printing import Metric
 @options.once("--as", "export", metavar="FORM", help="Write it in a form that its rules define.")
 def build(
     designs: Strings,
-    asked: Asked,
+    shared: SharedOptions,
     metric: bool,
-    form: str,
+    format_name: str,
     round_metric: bool,
     show_all: bool,
     states: bool,
@@ -53,9 +53,9 @@ def build(
         raise click.UsageError("--as writes one design, in a layout of its own")
     if state and states:
         raise click.UsageError("give either --state or --states")
-    if round_metric and form == "json" and not export:
+    if round_metric and format_name == "json" and not export:
         raise click.UsageError("JSON has exact figures, so it takes --metric, not --round-metric")
-    models = [_model(request, is_one) for request in _requests(designs, asked)]
+    models = [_model(request, is_one) for request in _requests(designs, shared)]
     if state:
         from wainwright.engine.sheets import in_state, state_named
 
@@ -65,48 +65,51 @@ def build(
         ]
     results = [model.evaluate() for model in models]
     units = models[0].graph.book.ruleset.round_metric() if round_metric else metric
-    paper = Paper(units, show_all, states, player, shares)
+    sheet_options = SheetOptions(units, show_all, states, player, shares)
     if export:
-        _print_export(models[0], export, form, units)
+        _print_export(models[0], export, format_name, units)
         options.remark(f"broken rule: {text}" for text in sheets.broken_rules(results[0], units))
     elif is_one:
-        print_sheet(results[0], form, paper, models[0])
-    elif form == "json":
-        options.say_json(
-            {"designs": [paper.as_json(*each) for each in zip(results, models, strict=True)]}
-        )
+        print_sheet(results[0], format_name, sheet_options, models[0])
+    elif format_name == "json":
+        pairs = zip(results, models, strict=True)
+        options.say_json({"designs": [sheet_options.as_json(*pair) for pair in pairs]})
     else:
         from wainwright.tools.formats import fleets
 
         entries = [
-            fleets.entry_of(model.request.path, result, paper.sheet(result, model), units)
+            fleets.entry_of(model.request.path, result, sheet_options.sheet(result, model), units)
             for result, model in zip(results, models, strict=True)
         ]
-        options.say(rendered(fleets.report_of(entries, booklet), form))
+        options.say(rendered(fleets.report_of(entries, booklet), format_name))
     if not all(result.is_legal for result in results):
         raise SystemExit(options.RULE_BROKEN)
 
 
-def _print_export(model: Evaluator, name: str, form: str, metric: Metric) -> None:
+def _print_export(model: Evaluator, name: str, format_name: str, metric: Metric) -> None:
     from wainwright.engine.aids import exported
 
     written = exported(*model.worked_out(), name, metric)
-    if form != "text" and not (form == "json" and written.is_json):
-        raise click.UsageError(f"--as {name} is not {form}; save it as FILE.{written.ending}")
+    if format_name != "text" and not (format_name == "json" and written.is_json):
+        raise click.UsageError(
+            f"--as {name} is not {format_name}; save it as FILE.{written.ending}"
+        )
     options.say(written.text)
 
 
-def _requests(designs: Strings, asked: Asked) -> list[Request]:
-    """A word after the first design may be the end of a figure that was not quoted."""
+def _requests(designs: Strings, shared: SharedOptions) -> list[Request]:
+    """A request for each design. A later word may really be the end of an unquoted figure."""
     try:
-        return [asked.request(each) for each in options.design_files(designs)]
+        return [shared.request(design) for design in options.design_files(designs)]
     except InputError as error:
-        advice = (QUOTE_IT,) if designs[1:] and (asked.inputs or asked.pins) else ()
-        raise InputError(*(p._replace(notes=p.notes + advice) for p in error.problems)) from None
+        advice = (QUOTE_IT,) if designs[1:] and (shared.inputs or shared.pins) else ()
+        raise InputError(
+            *(problem._replace(notes=problem.notes + advice) for problem in error.problems)
+        ) from None
 
 
 def _model(request: Request, is_alone: bool) -> Evaluator:
-    """Of several, each lets go of its graph, so that a fleet fits in memory."""
+    """The design's model. One of several lets go of its graph, so that a fleet fits in memory."""
     model = Evaluator.cached(request)
     options.remark(model.compiled.notices)
     return model if is_alone else Evaluator(model.request, model.compiled, model.files)
@@ -114,12 +117,12 @@ def _model(request: Request, is_alone: bool) -> Evaluator:
 
 def print_sheet(
     result: Result,
-    form: str,
-    paper: Paper,
+    format_name: str,
+    sheet_options: SheetOptions,
     model: Evaluator | None = None,
     more: dict[str, Any] | None = None,
 ) -> None:
-    if form == "json":
-        options.say_json(paper.as_json(result, model) | (more or {}))
+    if format_name == "json":
+        options.say_json(sheet_options.as_json(result, model) | (more or {}))
     else:
-        options.say(rendered(sheets.report_of(paper.sheet(result, model)), form))
+        options.say(rendered(sheets.report_of(sheet_options.sheet(result, model)), format_name))

@@ -10,8 +10,8 @@ from wainwright.rules.definitions import Amendment
 from wainwright.rules.reading import read_design
 from wainwright.rules.sources import Files, Location, find, refusal, suggest
 from wainwright.tools.cli import options, proposing, saving
-from wainwright.tools.cli.author import target
-from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.cli.author import toml_path
+from wainwright.tools.cli.options import SharedOptions, Strings
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
@@ -34,26 +34,28 @@ _ACTIONS = {"off": "Switched off", "on": "Switched on", "remove": "Removed"}
 )
 @click.option("--preview", is_flag=True, help="Show what it would do, and save nothing.")
 @options.formats()
-def adopt(designs: Strings, catalog: str | None, preview: bool, form: str) -> None:
+def adopt(designs: Strings, catalog: str | None, preview: bool, format_name: str) -> None:
     """Put this folder's house rules into some of its designs, or all of them."""
-    chosen = list(map(target, designs))
+    chosen = list(map(toml_path, designs))
     folder = Folder(Files(), os.getcwd(), chosen)
     campaign = Campaign(folder)
-    named = catalog and (os.path.abspath(catalog) if os.path.isdir(catalog) else target(catalog))
+    named = catalog and (os.path.abspath(catalog) if os.path.isdir(catalog) else toml_path(catalog))
     if not (catalogs := [named] if named else campaign.house_rules()):
         raise refusal("this folder has no house rules yet", None, "begin them with wain override")
     adopters: dict[str, list[str]] = {}
-    for each in catalogs:
-        campaign.read(each)
-        books = campaign.books_of(each)
+    for catalog_path in catalogs:
+        campaign.read(catalog_path)
+        books = campaign.books_of(catalog_path)
         fitting = [design for design in chosen if campaign.is_made_under(design, books)]
-        adopters[each] = fitting if chosen else campaign.fleet(books)
+        adopters[catalog_path] = fitting if chosen else campaign.fleet(books)
     for design in chosen:
         read_design(design, folder.files.fork())
     edit = Edit(Adopt(adopters), folder)
     names = ", ".join(map(folder.name, edit.changes))
-    said = f"{'Would add' if preview else 'Added'} the house rules to {names}."
-    saving.carry_out(edit, said if names else "No design is left to adopt them.", preview, form)
+    message = f"{'Would add' if preview else 'Added'} the house rules to {names}."
+    saving.carry_out(
+        edit, message if names else "No design is left to adopt them.", preview, format_name
+    )
 
 
 @click.command()
@@ -72,8 +74,8 @@ def rule(
     into: str | None,
     summary: str | None,
     preview: bool,
-    asked: Asked,
-    form: str,
+    shared: SharedOptions,
+    format_name: str,
 ) -> None:
     """Fill in one of the workbench's forms for a house rule. With no answers, list its fields.
 
@@ -87,8 +89,8 @@ def rule(
     }
     known_as = "" if sort in (*_ACTIONS, "column") else subject
     meant = subject if sort in _ACTIONS else rule_id or ""
-    catalog, folder = proposing.catalog_for(into, known_as, asked.rules_wanted(), meant)
-    scope = proposing.scope_for(known_as, catalog, asked.rules_wanted(), folder)
+    catalog, folder = proposing.catalog_for(into, known_as, shared.rules_wanted(), meant)
+    scope = proposing.scope_for(known_as, catalog, shared.rules_wanted(), folder)
     book = scope.book
     if sort in _ACTIONS:
         saved = _own_rule(book, catalog, subject)
@@ -97,30 +99,33 @@ def rule(
             if sort == "remove"
             else SwitchRule(book, saved.id, sort == "on")
         )
-        said = f"{'To be done' if preview else _ACTIONS[sort]}: {saved.label}."
-        saving.carry_out(Edit(action, folder), said, preview, form)
+        message = f"{'To be done' if preview else _ACTIONS[sort]}: {saved.label}."
+        saving.carry_out(Edit(action, folder), message, preview, format_name)
         return
     joined = _own_rule(book, catalog, rule_id).id if rule_id else ""
     scope = scope.with_rule_on(joined, folder.files)
     typed = Typed(answers, is_from_shell=True)
     filled = sorts.form_in(scope.book, sort, subject, typed, joined, piece or 0)
     if not (answers or (filled.piece and (title or summary is not None))):
-        options.answer(form, _fields_json(filled), "\n".join(_field_lines(filled)))
+        options.answer(format_name, _fields_json(filled), "\n".join(_field_lines(filled)))
         return
-    _refuse_strays(filled, answers)
+    _refuse_unknown_fields(filled, answers)
     edit = Edit(
         filled.intention(scope, catalog.path, RuleDescription(title or "", summary)), folder
     )
     tables = table_changes(scope.book, edit.outcome.book, metric=False)
     trials = proposing.tried_on_campaign(edit)
-    proposing.finish(edit, scope, preview)
+    proposing.save_or_preview(edit, scope, preview)
     lines = [tabular.one_line(proposing.headline(edit, bool(filled.piece), preview))]
     lines += [*proposing.table_lines(tables), *saving.trial_lines(trials)]
-    lines += [*proposing.remarks(edit, trials), *([] if joined else _also(filled))]
-    options.answer(form, proposing.document(edit.outcome, trials, not preview), "\n".join(lines))
+    lines += [*proposing.remarks(edit, trials), *([] if joined else _overlapping_rules(filled))]
+    options.answer(
+        format_name, proposing.as_json(edit.outcome, trials, not preview), "\n".join(lines)
+    )
 
 
-def _also(form: Form) -> Iterator[str]:
+def _overlapping_rules(form: Form) -> Iterator[str]:
+    """A line for each saved rule that already changes what the form is about."""
     for amendment, _ in sorts.pieces_about(form.book, form.address):
         name = amendment.id.partition("/")[2]
         yield tabular.one_line(
@@ -134,24 +139,29 @@ def _own_rule(book: Rulebook, catalog: OwnCatalog, name: str) -> Amendment:
         for amendment in book.ruleset.amendments.values()
         if catalog.holds(amendment)
     }
-    if found := find(name.rpartition("/")[2], own):
-        return own[found]
+    if own_name := find(name.rpartition("/")[2], own):
+        return own[own_name]
     raise refusal(
         f'there is no house rule "{name}"', Location.typed("ID", name), suggest(name, own)
     )
 
 
-def _refuse_strays(form: Form, answers: dict[str, str]) -> None:
-    known = [field.name for group in form.groups() for field in group.fields()]
-    for name in (each for each in answers if each not in known):
-        raise refusal(f'this form has no field "{name}"', None, suggest(name, known))
+def _refuse_unknown_fields(form: Form, answers: dict[str, str]) -> None:
+    field_names = [field.name for group in form.groups() for field in group.fields()]
+    for name in answers:
+        if name not in field_names:
+            raise refusal(f'this form has no field "{name}"', None, suggest(name, field_names))
 
 
 def _fields_json(form: Form) -> dict[str, object]:
     fields = (field for group in form.groups() for field in group.fields())
     described = {
-        f.name: {"label": f.label, "choices": [*f.options], "answer": form.start().get(f.name, "")}
-        for f in fields
+        field.name: {
+            "label": field.label,
+            "choices": [*field.options],
+            "answer": form.start().get(field.name, ""),
+        }
+        for field in fields
     }
     return {"heading": form.heading, "fields": described}
 

@@ -10,9 +10,9 @@ from wainwright.engine.certainty import Levers, Survey
 from wainwright.engine.loading import Evaluator
 from wainwright.rules.sources import Files, InputError, Problem, refusal
 from wainwright.tools.cli import options
-from wainwright.tools.cli.options import Asked, Strings
-from wainwright.tools.formats import doubts as doubting
-from wainwright.tools.formats import levers as levering
+from wainwright.tools.cli.options import SharedOptions, Strings
+from wainwright.tools.formats import doubts as doubt_format
+from wainwright.tools.formats import levers as lever_format
 
 
 @click.command()
@@ -20,7 +20,7 @@ from wainwright.tools.formats import levers as levering
 @options.ruleset_options
 @options.change_options
 @options.formats()
-def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
+def doubts(designs: Strings, shared: SharedOptions, metric: bool, format_name: str) -> None:
     """List the rulings that matter to a design, or to a folder of them, largest effect first."""
     files, paths = Files(), options.design_files(designs)
     is_a_campaign = bool(paths[1:]) or any(map(options.is_a_folder, designs))
@@ -30,7 +30,7 @@ def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
     with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
         for path in bar:
             try:
-                model = Evaluator.bound(asked.request(path), files, near)
+                model = Evaluator.bound(shared.request(path), files, near)
                 near, result = model.graph, model.evaluate()
             except InputError as error:
                 unbuilt += error.problems
@@ -41,7 +41,9 @@ def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
         raise InputError(*unbuilt) if unbuilt else refusal("there is no design there", None)
     options.remark(problem._replace(level="warning") for problem in unbuilt)
     options.answer(
-        form, doubting.as_json(surveys, metric, is_a_campaign), doubting.as_text(surveys, metric)
+        format_name,
+        doubt_format.as_json(surveys, metric, is_a_campaign),
+        doubt_format.as_text(surveys, metric),
     )
 
 
@@ -52,16 +54,24 @@ def doubts(designs: Strings, asked: Asked, metric: bool, form: str) -> None:
 @click.option("--all", "show_all", is_flag=True, help="List even the weakest.")
 @options.formats()
 def levers(
-    design: str, path: str, asked: Asked, cells: bool, show_all: bool, metric: bool, form: str
+    design: str,
+    path: str,
+    shared: SharedOptions,
+    cells: bool,
+    show_all: bool,
+    metric: bool,
+    format_name: str,
 ) -> None:
     """Rank what moves a figure. PATH is its name on the sheet, such as "top speed"."""
-    model = Evaluator.bound(asked.request(design), Files())
+    model = Evaluator.bound(shared.request(design), Files())
     options.remark(model.compiled.notices)
     result, path = model.evaluate(), model.path_named(options.unquoted(path))
     tried = Levers(model.graph, result, path)
-    found = tried.cells() if cells else tried.inputs()
+    ranked = tried.cells() if cells else tried.inputs()
     title = f"{model.compiled.title(path)}, now {result.printed(path, metric)}"
-    most = len(found) if show_all else levering.USUAL_COUNT
+    most = len(ranked) if show_all else lever_format.USUAL_COUNT
     options.answer(
-        form, levering.as_json(found, metric), levering.as_text(title, found, cells, most, metric)
+        format_name,
+        lever_format.as_json(ranked, metric),
+        lever_format.as_text(title, ranked, cells, most, metric),
     )

@@ -18,6 +18,7 @@ from wainwright.rules.sources import (
 
 
 def completions(sort: str, context: click.Context, typed: str) -> list[CompletionItem]:
+    """The names of this `sort` that start as `typed` does; or else the shell's own files."""
     before, last = "", typed
     if sort == "rules":
         last = typed.rpartition(",")[2].lstrip("+-")

@@ -41,6 +41,8 @@ _COMMANDS = {
 
 
 class _Commands(click.Group):
+    """Imports each command's module only when that command is wanted."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -82,7 +84,7 @@ def wain() -> None:
 
 
 def show_styles() -> None:
-    """An older Windows console would print the codes for bold, unless it is asked not to."""
+    """Turns styles on in an older Windows console, which would otherwise print their codes."""
     if sys.platform == "win32":
         import colorama
 

@@ -7,7 +7,7 @@ from wainwright.engine.loading import Evaluator
 from wainwright.rules.sources import Files, Location, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.accepting import accept, file_to_write
-from wainwright.tools.cli.options import Asked
+from wainwright.tools.cli.options import SharedOptions
 from wainwright.tools.formats import sheets, tabular
 from wainwright.tools.formats.input_changes import (
     InputChangeReport,
@@ -20,20 +20,22 @@ from wainwright.tools.formats.input_changes import (
 @options.design_options
 @options.once("--use", type=click.IntRange(1), metavar="NUMBER", help="Save that remedy.")
 @options.formats()
-def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) -> None:
+def mend(
+    design: str, shared: SharedOptions, use: int | None, metric: bool, format_name: str
+) -> None:
     """List the remedies for a design's broken rules and cautions, each with its effect."""
-    model = Evaluator.bound(asked.request(design), Files())
+    model = Evaluator.bound(shared.request(design), Files())
     problems, attempts = model.evaluate().problems, Attempts(model)
-    found = list(offers(attempts))
-    if use and use > len(found):
+    offered = list(offers(attempts))
+    if use and use > len(offered):
         raise refusal(f"there is no remedy {use}", Location.typed("--use", str(use)))
     if use:
-        accept(file_to_write(design, model.request), model, found[use - 1].changes)
-    listed = [(n, each) for n, each in enumerate(found, 1) if use in (None, n)]
+        accept(file_to_write(design, model.request), model, offered[use - 1].changes)
+    listed = [(number, offer) for number, offer in enumerate(offered, 1) if use in (None, number)]
     lines = []
     for number, offer in listed:
         effect = input_change_report(offer.changes, model, attempts.in_full(offer.changes), metric)
-        lines += [tabular.bold(f"{number}. {offer.label}"), *_told(effect)]
+        lines += [tabular.bold(f"{number}. {offer.label}"), *_effect_lines(effect)]
     unmended = "The rules offer no remedy for what is wrong." if problems else "Nothing is wrong."
     remedies = [
         {
@@ -43,10 +45,10 @@ def mend(design: str, asked: Asked, use: int | None, metric: bool, form: str) ->
         }
         for _, offer in listed
     ]
-    options.answer(form, {"remedies": remedies}, "\n".join(lines) or unmended)
+    options.answer(format_name, {"remedies": remedies}, "\n".join(lines) or unmended)
 
 
-def _told(effect: InputChangeReport) -> list[str]:
+def _effect_lines(effect: InputChangeReport) -> list[str]:
     figures = "; ".join(
         f"{figure.label} {figure.before} -> {figure.after}" for figure in effect.figures
     )

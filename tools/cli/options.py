@@ -33,6 +33,8 @@ RULE_BROKEN = 1
 
 
 def completer(name: str) -> "Callable[[click.Context, click.Parameter, str], list[CompletionItem]]":
+    """A callback that completes names of one sort, and imports nothing until Tab is pressed."""
+
     def complete(context: click.Context, _: click.Parameter, typed: str) -> "list[CompletionItem]":
         from wainwright.tools.cli.completion import completions
 
@@ -41,7 +43,9 @@ def completer(name: str) -> "Callable[[click.Context, click.Parameter, str], lis
     return complete
 
 
-def together(*decorators: Decorator) -> Decorator:
+def stacked(*decorators: Decorator) -> Decorator:
+    """One decorator that applies these, as if they were written one above another."""
+
     def decorate(command: Any) -> Any:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -61,40 +65,44 @@ def once(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, multiple=True, callback=only, **settings)
 
 
-def _to_a_file(forms: Strings) -> Decorator:
+def _to_a_file(format_names: Strings) -> Decorator:
+    """The --output option, which sends what the command says to a file."""
+
     def decorate(command: Any) -> Any:
         @functools.wraps(command)
         def redirected(output: str | None, **given: Any) -> Any:
             if output in (None, "-"):
                 return command(**given)
-            from wainwright.tools.cli.output import form_by_ending, written_to
+            from wainwright.tools.cli.output import format_by_ending, written_to
 
             context = click.get_current_context()
-            if context.get_parameter_source("form") is ParameterSource.DEFAULT:
-                given["form"] = form_by_ending(str(output), forms)
-            with written_to(str(output), given.get("form", "")) as context.meta["say"]:
+            if context.get_parameter_source("format_name") is ParameterSource.DEFAULT:
+                given["format_name"] = format_by_ending(str(output), format_names)
+            with written_to(str(output), given.get("format_name", "")) as context.meta["say"]:
                 return command(**given)
 
         return redirected
 
-    help = "Save the result in FILE." + (" Its ending picks the format." if forms else "")
-    return together(once("--output", "-o", metavar="FILE", type=click.Path(), help=help), decorate)
+    help = "Save the result in FILE." + (" Its ending picks the format." if format_names else "")
+    return stacked(once("--output", "-o", metavar="FILE", type=click.Path(), help=help), decorate)
 
 
 output = _to_a_file(())
 
 
 def formats(*extra: str) -> Decorator:
-    forms = ["text", "json", *extra]
-    choices = click.Choice(forms, case_sensitive=False)
+    """The --format and --output options, for text, JSON and any `extra` formats."""
+    format_names = ["text", "json", *extra]
+    choices = click.Choice(format_names, case_sensitive=False)
     help = "How to print the result."
-    return together(
-        click.option("--format", "form", type=choices, default="text", help=help), _to_a_file(forms)
+    return stacked(
+        click.option("--format", "format_name", type=choices, default="text", help=help),
+        _to_a_file(format_names),
     )
 
 
 def report_formats() -> Decorator:
-    """For a command whose answer is a report."""
+    """The --format and --output options of a command whose answer is a report."""
     return formats(*(name for name in renderers() if name != "text"))
 
 
@@ -104,7 +112,7 @@ def _listed(name: str, variable: str, metavar: str, help: str) -> Decorator:
     )
 
 
-class Asked(NamedTuple):
+class SharedOptions(NamedTuple):
     """The shared options, as typed."""
 
     rules: Strings
@@ -120,8 +128,8 @@ class Asked(NamedTuple):
         off = [entry._replace(name=f"-{entry.name.removeprefix('-')}") for entry in off]
         return listed._replace(more=(*listed.more, *on, *off))
 
-    def one_by_one(self) -> list["Asked"]:
-        """For commands that take each --rules as a ruleset of its own."""
+    def one_by_one(self) -> list["SharedOptions"]:
+        """A copy of the options for each --rules, where each is a ruleset of its own."""
         return [self._replace(rules=[listed]) for listed in self.rules] or [self]
 
     def request(self, design: str) -> Request:
@@ -131,51 +139,55 @@ class Asked(NamedTuple):
         )
 
 
-def _gathered(command: Any) -> Any:
-    """Hand a command the shared options as one argument, `asked`."""
+def _with_shared_options(command: Any) -> Any:
+    """Hand a command the shared options as one argument, `shared`."""
 
     @functools.wraps(command)
-    def gathering(**given: Any) -> Any:
-        shared = {name: given.pop(name) for name in Asked._fields if name in given}
-        return command(asked=Asked(**shared), **given)
+    def with_shared(**given: Any) -> Any:
+        shared = {name: given.pop(name) for name in SharedOptions._fields if name in given}
+        return command(shared=SharedOptions(**shared), **given)
 
-    return gathering
+    return with_shared
 
 
 _RULES_HELP = "Use these rules, not the design's. A list that starts with + or - adds to them."
-ruleset_options = together(
+ruleset_options = stacked(
     _listed("--rules", "rules", "LIST", _RULES_HELP),
     _listed("--with", "also", "RULES", "Add a catalog, or switch an amendment on."),
     _listed("--without", "without", "RULES", "Switch an amendment, or all of a catalog's, off."),
-    _gathered,
+    _with_shared_options,
 )
-change_options = together(
+change_options = stacked(
     click.option("--set", "inputs", multiple=True, metavar="PATH=VALUE", help="Change an input."),
     click.option("--pin", "pins", multiple=True, metavar="PATH=VALUE", help="Force a value."),
     click.option("--metric", is_flag=True, help="Print metric units."),
 )
-design_options = together(
+design_options = stacked(
     click.argument("design", shell_complete=completer("designs")), ruleset_options, change_options
 )
 
 
 def is_a_folder(name: str) -> bool:
-    """A sample keeps its name, even beside a folder that has the same one."""
+    """Whether a name means a folder. A sample keeps its name, even beside a folder that has it."""
     return os.path.isdir(name) and not find(name, sample_paths())
 
 
 def design_files(names: Strings) -> list[str]:
-    """With each folder's designs in its place."""
+    """The designs that are named, with each folder replaced by the designs in it."""
     if not any(map(is_a_folder, names)):
         return list(names)
     from wainwright.engine.checkup import designs_in
 
-    found = (designs_in(os.path.abspath(n), Files()) if is_a_folder(n) else [n] for n in names)
-    return [path for paths in found for path in paths]
+    groups = (
+        designs_in(os.path.abspath(name), Files()) if is_a_folder(name) else [name]
+        for name in names
+    )
+    return [path for paths in groups for path in paths]
 
 
 def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
-    found = []
+    """The PATH=VALUE texts that were given with an option, as settings."""
+    parsed = []
     for text in typed:
         path, sign, value = text.partition("=")
         at = Location.typed(option, text)
@@ -187,8 +199,8 @@ def settings(option: str, typed: Strings) -> tuple[Setting, ...]:
                 at,
                 f'with spaces, quote it all: {option} "hold=200 cf"',
             )
-        found.append(Setting(unquoted(path), unquoted(value), at))
-    return tuple(found)
+        parsed.append(Setting(unquoted(path), unquoted(value), at))
+    return tuple(parsed)
 
 
 def unquoted(text: str) -> str:
@@ -201,6 +213,7 @@ def unquoted(text: str) -> str:
 
 
 def say(text: str) -> None:
+    """Prints part of the result, or writes it to the file that --output names."""
     click.get_current_context().meta.get("say", click.echo)(text)
 
 
@@ -210,13 +223,15 @@ def say_json(document: object) -> None:
     say(json.dumps(document, indent=2, allow_nan=False))
 
 
-def answer(form: str, document: object, text: str) -> None:
-    if form == "json":
+def answer(format_name: str, document: object, text: str) -> None:
+    """Says the result: `document` if JSON is wanted, and otherwise `text`."""
+    if format_name == "json":
         say_json(document)
     else:
         say(text)
 
 
 def remark(notices: Iterable[Problem | str]) -> None:
+    """Prints notices on standard error, apart from the result."""
     for notice in notices:
         click.echo(printable(str(notice)), err=True)

@@ -9,18 +9,22 @@ from wainwright.tools.editing.writer.saving import atomic_write, refuse_shipped
 from wainwright.tools.formats.files import endings, file_bytes
 
 
-def form_by_ending(name: str, forms: Collection[str]) -> str:
+def format_by_ending(name: str, format_names: Collection[str]) -> str:
     ending = os.path.splitext(name)[1].lower().removeprefix(".")
-    form = next((form for form, own in endings().items() if ending in own), "text")
-    if form not in forms:
-        fix = f"it can write {', '.join(forms)}"
-        raise refusal(f"this command cannot write {form}", Location.typed("--output", name), fix)
-    return form
+    format_name = next(
+        (format_name for format_name, own in endings().items() if ending in own), "text"
+    )
+    if format_name not in format_names:
+        fix = f"it can write {', '.join(format_names)}"
+        raise refusal(
+            f"this command cannot write {format_name}", Location.typed("--output", name), fix
+        )
+    return format_name
 
 
 @contextmanager
-def written_to(name: str, form: str) -> Iterator[Callable[[str], None]]:
-    """A way to say lines. A command that is refused leaves the file as it was."""
+def written_to(name: str, format_name: str) -> Iterator[Callable[[str], None]]:
+    """A function that writes lines to the file. A refused command leaves the file as it was."""
     path = os.path.abspath(os.path.expanduser(name))
     refuse_shipped(path)
     if path.lower().endswith(".toml") and os.path.lexists(path):
@@ -30,7 +34,7 @@ def written_to(name: str, form: str) -> Iterator[Callable[[str], None]]:
     with atomic_write(path) as file:
 
         def say(text: str) -> None:
-            file.write(file_bytes(f"{text}\n", "text" if file.tell() else form))
+            file.write(file_bytes(f"{text}\n", "text" if file.tell() else format_name))
 
         try:
             yield say

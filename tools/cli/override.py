@@ -11,7 +11,7 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.formula import FormulaError, nodes, parse
 from wainwright.rules.sources import EATEN_DOLLAR, InputError, Location, is_money, refusal
 from wainwright.tools.cli import options, proposing, saving
-from wainwright.tools.cli.options import Asked
+from wainwright.tools.cli.options import SharedOptions
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import overrides, set_or_wrap
 from wainwright.tools.formats import tabular
@@ -35,20 +35,20 @@ def override(
     name: str | None,
     as_default: bool,
     preview: bool,
-    asked: Asked,
-    form: str,
+    shared: SharedOptions,
+    format_name: str,
 ) -> None:
     """Write a house rule that makes the figure at ADDRESS be VALUE, or correct yours.
 
     Without VALUE it starts from the current formula or cell, for you to edit.
     """
-    wanted = asked.rules_wanted()
+    wanted = shared.rules_wanted()
     catalog, folder = proposing.catalog_for(into, address, wanted)
     scope = proposing.scope_for(address, catalog, wanted, folder)
     before, at = scope.book, Location.typed("ADDRESS", address)
     address = address_named(before, address, at, of_one_rule=True)
     saved = overrides.saved_for(before, catalog, address, name or "")
-    with _shell_in_mind(before, address, value):
+    with _requiring_money_unit(before, address, value):
         if value is None and saved:
             message = f'you already have a rule for "{address}"'
             raise refusal(message, saved.edit.location, "give a VALUE to correct it")
@@ -68,14 +68,14 @@ def override(
     trials = proposing.tried_on_campaign(edit)
     if not (cell or tables or value is None):
         trials = proposing.with_a_sample(trials, edit, scope)
-    proposing.finish(edit, scope, preview)
-    document = proposing.document(rule, trials, is_saved=not preview) | {
+    proposing.save_or_preview(edit, scope, preview)
+    document = proposing.as_json(rule, trials, is_saved=not preview) | {
         "address": address,
         "corrected": earlier,
         "cell": cell and cell._asdict(),
     }
-    said = f"{proposing.headline(edit, bool(saved), preview)}: {address} = {text}"
-    lines = [f"{said} (it said {earlier})" if saved else said]
+    heading = f"{proposing.headline(edit, bool(saved), preview)}: {address} = {text}"
+    lines = [f"{heading} (it said {earlier})" if saved else heading]
     if saved and rule.amendment.summary and not summary:
         lines.append(f'Its summary is still "{rule.amendment.summary}"; --summary changes that.')
     lines = list(map(tabular.one_line, lines))
@@ -83,7 +83,7 @@ def override(
         lines.append("It changes nothing until you edit it.")
     else:
         lines += (
-            tabular.aligned([saving.row(cell)], right=False)
+            tabular.aligned([saving.effect_row(cell)], right=False)
             if cell
             else proposing.table_lines(tables)
         )
@@ -91,12 +91,12 @@ def override(
         if not (cell or tables or any(trial.shows_something for trial in trials)):
             lines.append("It changes no figure of your designs here, nor of any sample.")
         lines += proposing.remarks(edit, trials)
-    options.answer(form, document, "\n".join(lines))
+    options.answer(format_name, document, "\n".join(lines))
 
 
 @contextmanager
-def _shell_in_mind(book: Rulebook, address: str, value: str | None) -> Iterator[None]:
-    """A shell passes "$250" as 50, or as nothing, so here a price must show its unit."""
+def _requiring_money_unit(book: Rulebook, address: str, value: str | None) -> Iterator[None]:
+    """Insists that a price shows its unit, since a shell passes "$250" as 50, or as nothing."""
     unit = set_or_wrap.type_at(book, address).unit
     if not is_money(unit):
         yield
@@ -109,11 +109,13 @@ def _shell_in_mind(book: Rulebook, address: str, value: str | None) -> Iterator[
         yield
     except InputError as error:
         advice = () if "$" in value else (EATEN_DOLLAR,)
-        raise InputError(*(p._replace(notes=p.notes + advice) for p in error.problems)) from None
+        raise InputError(
+            *(problem._replace(notes=problem.notes + advice) for problem in error.problems)
+        ) from None
 
 
 def _has_bare_price(text: str) -> bool:
-    """A number by itself; or a 0 in a formula, which fits any unit, and may once have been $10."""
+    """Whether `text` is a bare number, or has a 0, which fits any unit and may have been $10."""
     try:
         waiting = [tree := parse(text)]
     except FormulaError:

@@ -14,7 +14,7 @@ from wainwright.rules.review import checked_rulebook, warnings_of
 from wainwright.rules.selection import catalogs_named, select
 from wainwright.rules.sources import find
 from wainwright.tools.cli import options
-from wainwright.tools.cli.author import target
+from wainwright.tools.cli.author import toml_path
 from wainwright.tools.cli.saving import trial_json
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.campaign.campaigns import Campaign
@@ -27,7 +27,7 @@ from wainwright.tools.editing.intentions.house_rules import RuleOutcome, RuleSco
 from wainwright.tools.formats import handouts, tabular
 from wainwright.tools.formats.table_changes import TableChange
 
-saving_options = options.together(
+saving_options = options.stacked(
     options.once("--into", metavar="FILE", help="Your catalog, if not this folder's house rules."),
     options.once("--summary", help="What the rule does, and why."),
     click.option("--preview", is_flag=True, help="Show what it would do, and save nothing."),
@@ -39,27 +39,27 @@ saving_options = options.together(
 def catalog_for(
     into: str | None, address: str, wanted: RulesWanted, rule: str = ""
 ) -> tuple[OwnCatalog, Folder]:
-    """With no file named, the campaign's house rules that have the rule, or else the address."""
+    """The catalog to write in: `into`, or else the house rules with the rule, or the address."""
     into = into or _place_for(address, wanted, rule.rpartition("/")[2])
-    path = target(os.path.join(into, HOUSE_RULES) if os.path.isdir(into) else into)
+    path = toml_path(os.path.join(into, HOUSE_RULES) if os.path.isdir(into) else into)
     folder = Folder.around(path)
     return OwnCatalog(path, folder), folder
 
 
 def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
-    campaign = Campaign(folder := Folder.around(target(HOUSE_RULES)))
+    campaign = Campaign(folder := Folder.around(toml_path(HOUSE_RULES)))
     having = rules_having(address, wanted, folder.files)
     usual = campaign.place_for(catalogs_named(having.entries(()), folder.files))
 
-    def has_it(path: str) -> bool:
+    def has_subject(path: str) -> bool:
         catalog = OwnCatalog(path, folder)
         if rule:
             return find(rule, catalog.rule_names) is not None
         return bool(meanings(scope_for(address, catalog, wanted, folder).book, address))
 
-    if wanted.instead is not None or not (rule or address) or has_it(usual):
+    if wanted.instead is not None or not (rule or address) or has_subject(usual):
         return usual
-    return next(filter(has_it, campaign.house_rules()), usual)
+    return next(filter(has_subject, campaign.house_rules()), usual)
 
 
 def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Folder) -> RuleScope:
@@ -79,22 +79,22 @@ def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Fo
 
 
 def tried_on_campaign(edit: Edit[RuleOutcome]) -> list[Trial]:
-    """On the designs that use the rule, and those that could."""
+    """The rule's trials on the designs that use it, and on those that could."""
     preview = previews.Preview(edit)
     return [trial for _, trial in preview.trials(preview.designs()) if trial]
 
 
 def with_a_sample(trials: list[Trial], edit: Edit[RuleOutcome], scope: RuleScope) -> list[Trial]:
-    """With a sample too, if no design of the GM's shows all that the rule does."""
+    """The trials, plus one on a sample if no design of the GM's shows all that the rule does."""
     twice = compoundings_of(edit.outcome.book, edit.outcome.rule)
-    if any(each.compounded if twice else each.shows_something for each in trials):
+    if any(trial.compounded if twice else trial.shows_something for trial in trials):
         return trials
     trial = previews.Preview(edit).sample_trial(scope.entries)
     return [*trials, trial] if trial else trials
 
 
-def finish(edit: Edit[RuleOutcome], scope: RuleScope, is_preview: bool) -> None:
-    """Refuses what would stop a design building, even in a preview."""
+def save_or_preview(edit: Edit[RuleOutcome], scope: RuleScope, is_preview: bool) -> None:
+    """Saves the rule, unless it is a preview. Either way, refuses one that stops a build."""
     previews.Preview(edit).refuse_if_it_cannot_work(scope.entries)
     if is_preview:
         edit.trials()
@@ -118,6 +118,7 @@ def table_lines(changes: list[TableChange]) -> Iterator[str]:
 
 
 def remarks(edit: Edit[RuleOutcome], trials: list[Trial]) -> Iterator[str]:
+    """Closing notes: figures that are changed twice, and designs that the rule does not reach."""
     rule = edit.outcome
     twice = [
         f"Note: {compounding.describe()}." for compounding in compoundings_of(rule.book, rule.rule)
@@ -132,7 +133,7 @@ def remarks(edit: Edit[RuleOutcome], trials: list[Trial]) -> Iterator[str]:
         yield f"{designs} not use these rules yet: wain adopt --rules {home}"
 
 
-def document(rule: RuleOutcome, trials: list[Trial], is_saved: bool) -> dict[str, Any]:
+def as_json(rule: RuleOutcome, trials: list[Trial], is_saved: bool) -> dict[str, Any]:
     return {
         "file": rule.catalog.path,
         "amendment": rule.rule.partition("/")[2],

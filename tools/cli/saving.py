@@ -14,12 +14,12 @@ _MOST_ROWS = 8
 _ROWS_IN_A_FLEET = 3
 
 
-def row(effect: Effect) -> list[str]:
+def effect_row(effect: Effect) -> list[str]:
     return [effect.label, f"{effect.before} → {effect.after}", effect.change]
 
 
 def trial_lines(trials: Sequence[Trial]) -> Iterator[str]:
-    moved = [each for each in trials if each.shows_something]
+    moved = [trial for trial in trials if trial.shows_something]
     most = _ROWS_IN_A_FLEET if moved[3:] else _MOST_ROWS
     for trial in moved:
         supposing = ", if it adopts these rules" if trial.is_supposed else ""
@@ -29,14 +29,14 @@ def trial_lines(trials: Sequence[Trial]) -> Iterator[str]:
         if trial.replayed:
             yield tabular.paragraph(trial.replay)
         for effects in (trial.aimed, trial.others):
-            yield from tabular.aligned(list(map(row, effects[:most])), right=False)
+            yield from tabular.aligned(list(map(effect_row, effects[:most])), right=False)
             if effects[most:]:
                 yield tabular.dim(f"  and {len(effects) - most:,} more")
-    if still := [each.design for each in trials if not each.shows_something]:
+    if still := [trial.design for trial in trials if not trial.shows_something]:
         yield tabular.paragraph(f"Nothing changes on {', '.join(still)}.", "")
 
 
-def harm(trials: Sequence[Trial]) -> list[str]:
+def harm_lines(trials: Sequence[Trial]) -> list[str]:
     """A line for each design that breaks a rule which it did not."""
     return [f"{trial.design} {trial.verdict}" for trial in trials if trial.is_harmed]
 
@@ -52,11 +52,14 @@ def trial_json(trial: Trial) -> dict[str, Any]:
     }
 
 
-def carry_out(edit: Edit[Outcome], said: str, is_preview: bool, form: str) -> None:
+def carry_out(edit: Edit[Outcome], message: str, is_preview: bool, format_name: str) -> None:
+    """Saves or previews an edit, and says `message` and what it does to each design."""
     trials = edit.trials() if is_preview else edit.save()
     document = {
         "files": [*edit.changes],
         "saved": not is_preview,
         "designs": list(map(trial_json, trials)),
     }
-    options.answer(form, document, "\n".join([tabular.one_line(said), *trial_lines(trials)]))
+    options.answer(
+        format_name, document, "\n".join([tabular.one_line(message), *trial_lines(trials)])
+    )

@@ -15,7 +15,7 @@ _USUAL_PORTS = range(20_000, 30_000)
 
 
 def _listening(port: int, folder: str) -> socket.socket:
-    """A folder gets the same port each time, so that a page left open finds its server again.
+    """A listening socket. A folder keeps its port, so a page left open finds its server again.
 
     The socket is bound here, since on Windows waitress would let two servers share a port.
     """
@@ -56,10 +56,8 @@ def serve(folder: str, port: int, no_browser: bool) -> None:
         message = f"cannot keep the workbench's key in {error.filename}: {error.strerror}"
         raise refusal(message, None) from None
     listener = _listening(port, folder)
-    server, port = (
-        create_server(create_app(folder, key), sockets=[listener]),
-        listener.getsockname()[1],
-    )
+    server = create_server(create_app(folder, key), sockets=[listener])
+    port = listener.getsockname()[1]
     address = f"http://{LOOPBACK}:{port}/?key={key}"
     options.say(f"The workbench is at {address} (Ctrl+C stops it)")
     if not no_browser:

@@ -11,9 +11,9 @@ from wainwright.engine.results import Result
 from wainwright.rules.sources import Files, Location, Problem, refusal
 from wainwright.tools.cli import options
 from wainwright.tools.cli.build import print_sheet
-from wainwright.tools.cli.options import Asked, Strings
+from wainwright.tools.cli.options import SharedOptions, Strings
 from wainwright.tools.formats import tabular
-from wainwright.tools.formats.paper import Paper
+from wainwright.tools.formats.sheet_options import SheetOptions
 
 if TYPE_CHECKING:
     from wainwright.engine.search import Grid, Points
@@ -45,7 +45,7 @@ _paths = options.completer("paths")
 @options.report_formats()
 def solve(
     design: str,
-    asked: Asked,
+    shared: SharedOptions,
     vary: Strings,
     until: str,
     most: bool,
@@ -54,7 +54,7 @@ def solve(
     mend: bool,
     write: bool,
     metric: bool,
-    form: str,
+    format_name: str,
 ) -> None:
     """Find the smallest input that meets a condition, and print the sheet there.
 
@@ -64,7 +64,7 @@ def solve(
     from wainwright.tools.cli.accepting import accept, file_to_write
     from wainwright.tools.formats.input_changes import as_a_setting, input_change_report
 
-    request, files = asked.request(design), Files()
+    request, files = shared.request(design), Files()
     file = file_to_write(design, request) if write else None
     target = Target(vary, until, most, whole, legal, metric, mend)
     solution = solve_target(request, target, files)
@@ -83,16 +83,16 @@ def solve(
         )
     elif file:
         accept(file, solution.before, solution.changes)
-    if form == "text" and not solution.shortfall:
+    if format_name == "text" and not solution.shortfall:
         edits = input_change_report(
             solution.changes, solution.before, solution.after, metric
         ).inputs
         options.say("".join(f"{tabular.bold(as_a_setting(edit))}\n" for edit in edits))
-    if form == "json" or not solution.shortfall:
+    if format_name == "json" or not solution.shortfall:
         print_sheet(
             result,
-            form,
-            Paper(metric),
+            format_name,
+            SheetOptions(metric),
             more={"solved": answer | {"shortfall": solution.shortfall}},
         )
     if solution.shortfall or not result.is_legal:
@@ -140,7 +140,7 @@ def solve(
 @options.formats("csv", "html")
 def sweep(
     design: str,
-    asked: Asked,
+    shared: SharedOptions,
     vary: Strings,
     points: int | None,
     show: Strings,
@@ -150,7 +150,7 @@ def sweep(
     best: Strings | None,
     top: int | None,
     metric: bool,
-    form: str,
+    format_name: str,
 ) -> None:
     """Work out every combination of some inputs, under each --rules given.
 
@@ -159,7 +159,7 @@ def sweep(
     from wainwright.engine.search import Aim, Grid, gathered, where_question
     from wainwright.tools.formats import sweeps
 
-    requests = [each.request(design) for each in asked.one_by_one()]
+    requests = [variant.request(design) for variant in shared.one_by_one()]
     models = list(map(Evaluator.cached, requests))
     if where:
         models = [
@@ -191,15 +191,15 @@ def sweep(
         )
     report = sweeps.SweepReport(
         models[0].compiled.name,
-        list(asked.rules),
+        list(shared.rules),
         grid.slots,
         grid.titles,
         grid.varied,
         grid.size,
         metric,
-        tuple(a.path for a in trade_off),
+        tuple(aim.path for aim in trade_off),
     )
-    for text in sweeps.FORMATS[form](
+    for text in sweeps.FORMATS[format_name](
         report, gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
     ):
         options.say(text)

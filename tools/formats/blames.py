@@ -19,15 +19,15 @@ END = "Now"
 
 
 def remarks(statement: LedgerReport, since: SinceFirstPrinting) -> list[str]:
-    """What goes under it all."""
+    """The sentences that go under a blame's tables."""
     blames, titles, accounts = statement.ledger
-    found, title_of = [], statement.ledger.title_of
+    lines, title_of = [], statement.ledger.title_of
     if not accounts:
         what = titles[blames[0].slot.key] if len(blames) == 1 else "anything on this sheet"
-        found.append(f"No amendment changes {what}.")
+        lines.append(f"No amendment changes {what}.")
     for blame in blames if len(blames) == 1 else ():
         printer = Printer(blame.slot, statement.metric)
-        found += [
+        lines += [
             f'Amendments act on each other here: with only "{title_of(change)}" off, '
             f"it is {printer.shown(change.without)}."
             for change in blame.changes
@@ -35,11 +35,12 @@ def remarks(statement: LedgerReport, since: SinceFirstPrinting) -> list[str]:
         ]
     if since.needed:
         needed = "; ".join(since.needed_titles)
-        found.append(f"The design uses what these add, so that stays throughout: {needed}.")
-    return found
+        lines.append(f"The design uses what these add, so that stays throughout: {needed}.")
+    return lines
 
 
 def _interacts(blame: Blame, change: BlameStep, printer: Printer) -> bool:
+    """Whether a step's size differs from what switching off only its amendment would undo."""
     step = printer.difference(change.before, change.after)
     alone = printer.difference(change.without, blame.after)
     return step is not None and alone is not None and not math.isclose(step, alone, rel_tol=1e-6)

@@ -23,25 +23,30 @@ class Bar(NamedTuple):
 
 
 def waterfall(blame: Blame, metric: bool = False) -> list[Bar]:
-    """Empty unless the value is a figure all the way."""
+    """A bar for the start, each step and the end; or none unless the value is always a figure."""
     levels = [blame.before, *(change.after for change in blame.changes)]
     if not blame.changes or not all(isinstance(level, float) for level in levels):
         return []
     zero = Printer(blame.slot, metric).unit.offset
     low, high = min(zero, *levels), max(zero, *levels)
 
-    def bar(one: float, other: float, sort: str) -> Bar:
-        start, end = sorted((level - low) / (high - low) for level in (one, other))
+    def bar(first: float, second: float, sort: str) -> Bar:
+        start, end = sorted((level - low) / (high - low) for level in (first, second))
         return Bar(start, end, sort)
 
     return [
         bar(zero, blame.before, "total"),
-        *(bar(c.before, c.after, "rise" if c.after > c.before else "fall") for c in blame.changes),
+        *(
+            bar(change.before, change.after, "rise" if change.after > change.before else "fall")
+            for change in blame.changes
+        ),
         bar(zero, blame.after, "total"),
     ]
 
 
 class Dot(NamedTuple):
+    """A point to plot, in its axes' units."""
+
     x: float | str
     y: float
     series: str
@@ -49,6 +54,8 @@ class Dot(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """A point or a tick, placed on a plot."""
+
     x: float  # as shares of the plot's width and height
     y: float
     text: str
@@ -75,7 +82,7 @@ class Plot(NamedTuple):
 
     @property
     def left(self) -> float:
-        """The room that the labels need, beside the plot and `below` it."""
+        """The room that the labels need to the left of the plot."""
         return max(_widest(self.y_ticks) + 12, self.below * self.is_slanted)
 
     @property
@@ -84,6 +91,7 @@ class Plot(NamedTuple):
 
     @property
     def below(self) -> float:
+        """The room that the labels need below the plot."""
         return 24 + (0.72 * _widest(self.x_ticks) if self.is_slanted else 0)
 
 
@@ -96,7 +104,10 @@ def _ticks(figures: list[float]) -> list[float]:
     low, high = min(figures), max(figures)
     step = round_step((high - low if high - low > 1e-9 * abs(high) else abs(high) or 1.0) / 5)
     first = math.floor(low / step + 1e-9)
-    return [n * step for n in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
+    return [
+        multiple * step
+        for multiple in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)
+    ]
 
 
 def _axis(
@@ -119,7 +130,7 @@ def _axis(
 
 
 def plots(across: ChartAxis, up: ChartAxis, dots: list[Dot]) -> Iterator[Plot]:
-    """As many as it takes to tell the series apart; or for very many, one cloud of points."""
+    """As many plots as it takes to tell the series apart; or for very many, one cloud of points."""
     names = list(dict.fromkeys(dot.series for dot in dots))
     most = COLOURS * (_LINE_STYLES if isinstance(dots[0].x, float) else 1)
     if len(names) > most * _MOST_PLOTS:
@@ -135,7 +146,7 @@ def _plot(across: ChartAxis, up: ChartAxis, dots: list[Dot], is_legible: bool = 
     series: dict[str, list[Mark]] = {dot.series if is_legible else "": [] for dot in dots}
     table: dict[str, dict[str, str]] = {}
     for dot, (x, x_text), (y, y_text) in sorted(
-        zip(dots, xs, ys, strict=True), key=lambda each: each[1]
+        zip(dots, xs, ys, strict=True), key=lambda placed: placed[1]
     ):
         text = f"{dot.series}{dot.series and ': '}{x_text}, {y_text}"
         series[dot.series if is_legible else ""].append(Mark(x, y, text, dot.is_legal))

@@ -19,16 +19,19 @@ from wainwright.tools.formats.report import (
 
 
 class ComparisonReport(NamedTuple):
+    """Some designs under some rulesets, ready to print. `variants` are the rulesets' headings."""
+
     variants: list[str]
     comparisons: list[Comparison]
     metric: bool = False
     show_all: bool = False
 
     def figures(self, comparison: Comparison) -> list[ComparedFigure]:
-        """The sheet's own figures tell the story; the steps between them are for --all and JSON."""
+        """The figures to list. The steps between the sheet's own are only for --all and JSON."""
         return [figure for figure in comparison.figures if figure.is_on_sheet or self.show_all]
 
     def baseline(self, comparison: Comparison) -> str:
+        """The heading of the first variant under which the design builds."""
         return self.variants[comparison.refusals.index(())]
 
     def cells(self, figure: ComparedFigure) -> list[str]:
@@ -53,7 +56,7 @@ class ComparisonReport(NamedTuple):
         return ["", *headings], rows
 
     def leaders(self) -> list[leaders.RankingReport]:
-        """For a fleet: on the way to each later variant, the amendments that matter most."""
+        """The amendments that matter most on the way to each later variant, for a fleet only."""
         if not self.comparisons[1:]:
             return []
         return [
@@ -73,9 +76,9 @@ class ComparisonReport(NamedTuple):
     def remarks(self, comparison: Comparison) -> list[str]:
         lines = [
             f"Under {variant}, it cannot be built: "
-            + "; ".join(filter(None, (p.message, *p.notes[:1])))
+            + "; ".join(filter(None, (problem.message, *problem.notes[:1])))
             for variant, problems in zip(self.variants, comparison.refusals, strict=True)
-            for p in problems[:3]
+            for problem in problems[:3]
         ]
         if comparison.saved_rules and not any(comparison.as_saved):
             own = ", ".join(comparison.saved_rules)
@@ -93,9 +96,14 @@ def title_of(report: ComparisonReport) -> str:
 
 
 def causes(figure: ComparedFigure) -> list[str]:
+    """The ids of the amendments that move a figure, each after any that is counted with it."""
     changes = [change for blame in figure.blames if blame for change in blame.changes]
     return list(
-        dict.fromkeys(name for c in changes for name in (*(j for j, _ in c.joined), c.name))
+        dict.fromkeys(
+            name
+            for change in changes
+            for name in (*(companion for companion, _ in change.joined), change.name)
+        )
     )
 
 
@@ -116,7 +124,8 @@ def _blocks(report: ComparisonReport, width: int | None) -> list[Block]:
     for comparison in report.comparisons:
         headings, rows = report.table(comparison)
         blocks.append(Heading(comparison.name, level=2, gap=1 if blocks else 0))
-        blocks += [Columns(headings, rows, has_figure_columns=False)] if rows else []
+        if rows:
+            blocks.append(Columns(headings, rows, has_figure_columns=False))
         blocks += map(Paragraph, report.remarks(comparison))
         for statement in report.statements(comparison):
             blocks.append(Divider(f"From {statement.start} to {statement.end}", gap=1))
@@ -132,8 +141,8 @@ def _records(report: ComparisonReport) -> list[list[object]]:
         for figure in report.figures(comparison):
             printer = Printer(figure.slot, report.metric)
             cells = [
-                printer.plain(v) if isinstance(v, float) else printer.shown(v)
-                for v in figure.values
+                printer.plain(value) if isinstance(value, float) else printer.shown(value)
+                for value in figure.values
             ]
             rows.append(
                 [
@@ -182,10 +191,14 @@ def as_json(report: ComparisonReport) -> dict[str, Any]:
                 "saved_rules": list(comparison.saved_rules),
                 "as_saved": list(comparison.as_saved) or [False] * len(report.variants),
                 "values": {
-                    f.slot.key: described(f) for f in comparison.figures if f.slot.role != "check"
+                    figure.slot.key: described(figure)
+                    for figure in comparison.figures
+                    if figure.slot.role != "check"
                 },
                 "checks": {
-                    f.slot.key: described(f) for f in comparison.figures if f.slot.role == "check"
+                    figure.slot.key: described(figure)
+                    for figure in comparison.figures
+                    if figure.slot.role == "check"
                 },
                 "errors": [
                     [problem.as_json() for problem in problems] for problems in comparison.refusals

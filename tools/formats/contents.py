@@ -15,7 +15,9 @@ def _names_in(book: Rulebook, catalog: Catalog) -> dict[str, list[str]]:
     return {
         "samples": [name for name in samples if samples[name].startswith(catalog.path + os.sep)],
         "kinds": sorted(name for name in kinds if book.kinds[name].origin.catalog == catalog.id),
-        "tables": sorted(t.name for t in book.tables.values() if t.origin.catalog == catalog.id),
+        "tables": sorted(
+            table.name for table in book.tables.values() if table.origin.catalog == catalog.id
+        ),
     }
 
 
@@ -50,9 +52,8 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
                 f"{topic.label} (table)" if topic.sort == "table" else mid_sentence(topic.label)
                 for topic in own
             ]
-            lines += (
-                [tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    ")] if own else []
-            )
+            if labels:
+                lines.append(tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    "))
         lines.append("")
     return "\n".join(
         [*lines, "Next: wain build SAMPLE, wain search WORDS, or wain show with any name here"]

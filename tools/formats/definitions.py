@@ -17,7 +17,9 @@ _FEW = 12
 HEADINGS = {"input": "Inputs", "part": "Parts it always has", "value": "Values", "check": "Checks"}
 
 
-class Described(NamedTuple):
+class MemberDescription(NamedTuple):
+    """A member of a kind, with the words that describe it."""
+
     member: Member
     takes: str
     says: str  # its formula or default
@@ -34,65 +36,73 @@ class Described(NamedTuple):
 
 
 def takes(book: Rulebook, member: Member) -> str:
+    """What a member takes: its unit, its choices or its kinds of part; or a check's level."""
     declared = book.as_printed(member.type, member)
     if member.sort == "check":
         return member.keys.get("level", "rule")
     if declared.is_choice:
-        return listing([declared.label_of(each) for each in book.choices(declared)])
+        return listing([declared.label_of(choice) for choice in book.choices(declared)])
     if declared.kinds:
-        return f"a part: {listing(sorted(book.kinds[each].label for each in declared.kinds))}"
+        return f"a part: {listing(sorted(book.kinds[name].label for name in declared.kinds))}"
     if declared.sort == "number":
         return declared.unit.text or ("whole number" if declared.whole else "number")
     return declared.sort
 
 
-def described(book: Rulebook, kind: Kind) -> dict[str, list[Described]]:
-    """By sort of member, with a kind's own before those that it inherits."""
-    found: dict[str, list[Described]] = {sort: [] for sort in HEADINGS}
+def described(book: Rulebook, kind: Kind) -> dict[str, list[MemberDescription]]:
+    """A kind's members by their sort, with its own before those that it inherits."""
+    by_sort: dict[str, list[MemberDescription]] = {sort: [] for sort in HEADINGS}
     for member in sorted(
-        kind.members.values(), key=lambda each: -book.kinds[each.entries[0].kind].depth
+        kind.members.values(), key=lambda member: -book.kinds[member.entries[0].kind].depth
     ):
         history = member_history(book, member)
         says = history[-1].text
         if member.sort == "input" and member.stages[-1].formula is None:
             says = "(optional)" if member.is_optional else "(required)"
         is_inherited = all(entry.kind != kind.name for entry in member.entries)
-        found[member.sort].append(
-            Described(member, takes(book, member), says, history, is_inherited)
+        by_sort[member.sort].append(
+            MemberDescription(member, takes(book, member), says, history, is_inherited)
         )
-    return {sort: members for sort, members in found.items() if members}
+    return {sort: members for sort, members in by_sort.items() if members}
 
 
-def by_chapter(book: Rulebook, kind: Kind, with_inherited: bool) -> dict[str, list[Described]]:
-    """A kind that the whole book adds to is read a chapter at a time."""
-    found: dict[str, list[Described]] = {name: [] for name in chapter_order(book)}
-    for each in itertools.chain(*described(book, kind).values()):
-        first = each.member.entries[0]
+def by_chapter(
+    book: Rulebook, kind: Kind, with_inherited: bool
+) -> dict[str, list[MemberDescription]]:
+    """A kind's members by chapter, since the whole book may add to one kind."""
+    chapters: dict[str, list[MemberDescription]] = {name: [] for name in chapter_order(book)}
+    for description in itertools.chain(*described(book, kind).values()):
+        first = description.member.entries[0]
         origin = first.origin if first.kind == kind.name else kind.origin
-        found[chapter_of(book, origin)] += [each] if with_inherited or not each.is_inherited else []
-    return {name: members for name, members in found.items() if members}
+        if with_inherited or not description.is_inherited:
+            chapters[chapter_of(book, origin)].append(description)
+    return {name: members for name, members in chapters.items() if members}
 
 
-def book_by_chapter(book: Rulebook) -> dict[str, list[tuple[Kind | Table, list[Described] | None]]]:
+def book_by_chapter(
+    book: Rulebook,
+) -> dict[str, list[tuple[Kind | Table, list[MemberDescription] | None]]]:
     """Each chapter's tables, and its kinds with the members that they get there."""
-    found: dict[str, list[tuple[Kind | Table, list[Described] | None]]] = {
+    chapters: dict[str, list[tuple[Kind | Table, list[MemberDescription] | None]]] = {
         name: [] for name in chapter_order(book)
     }
     for kind in book.kinds.values():
-        own = {chapter_of(book, kind.origin): list[Described]()} | by_chapter(book, kind, False)
+        own = {chapter_of(book, kind.origin): list[MemberDescription]()} | by_chapter(
+            book, kind, False
+        )
         for chapter, members in own.items():
-            found[chapter].append((kind, members))
+            chapters[chapter].append((kind, members))
     for table in book.tables.values():
-        found[chapter_of(book, table.origin)].append((table, None))
-    for pages in found.values():
+        chapters[chapter_of(book, table.origin)].append((table, None))
+    for pages in chapters.values():
         pages.sort(
             key=lambda page: (page[0].location.source.path, page[0].location.keys[:1] != ("table",))
         )
-    return found
+    return chapters
 
 
 def labels(book: Rulebook, member: Member | None, *versions: Version) -> dict[str, str]:
-    """For each name in these versions of its formula, the label."""
+    """The label of each name that these versions of a member's formula use."""
     return {
         version.formula.text[slice(*span)]: label
         for version in versions
@@ -102,10 +112,13 @@ def labels(book: Rulebook, member: Member | None, *versions: Version) -> dict[st
 
 
 def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
+    """The kinds that this one extends, holds and so on, under a heading for each relation."""
     holders = [
-        each.name for each in book.kinds.values() if not each.abstract and each.holds & kind.lineage
+        holder.name
+        for holder in book.kinds.values()
+        if not holder.abstract and holder.holds & kind.lineage
     ]
-    found = {
+    related = {
         "Extends": sorted(kind.lineage - {kind.name}),
         "Extended by": [
             name for name in concrete(book, frozenset([kind.name])) if name != kind.name
@@ -113,19 +126,20 @@ def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
         "Holds": concrete(book, kind.holds),
         "Goes in": sorted(holders),
     }
-    return {heading: names for heading, names in found.items() if names}
+    return {heading: names for heading, names in related.items() if names}
 
 
 def kind_text(book: Rulebook, kind: Kind, show_all: bool = False) -> str:
-    """Formulas and mere working are printed only with `show_all`, or if there are few."""
+    """A kind for a terminal. Formulas and mere working need `show_all`, unless there are few."""
     source = "; ".join(filter(None, (cited(book, kind.origin), kind.name, str(kind.location))))
     lines = [tabular.titled_line(titled(kind.label), source)]
-    lines += [tabular.paragraph(f"Also called: {', '.join(kind.aliases)}")] if kind.aliases else []
+    if kind.aliases:
+        lines.append(tabular.paragraph(f"Also called: {', '.join(kind.aliases)}"))
     lines += map(tabular.paragraph, remarks(kind.origin))
     for word, names in relations(book, kind).items():
         titles = sorted({book.kinds[name].label for name in names}, key=str.lower)
-        said = ", ".join(titles) if show_all else listing(titles)
-        lines.append(tabular.paragraph(f"{word}: {said}", "  ", "    "))
+        kinds = ", ".join(titles) if show_all else listing(titles)
+        lines.append(tabular.paragraph(f"{word}: {kinds}", "  ", "    "))
     for sort, members in described(book, kind).items():
         lines += ["", tabular.bold(HEADINGS[sort])]
         if sort == "input":
@@ -137,39 +151,56 @@ def kind_text(book: Rulebook, kind: Kind, show_all: bool = False) -> str:
     return "\n".join(lines)
 
 
-def _input_lines(inputs: list[Described]) -> Iterator[str]:
-    for each in inputs:
-        default = f"(default {each.says})" if each.member.stages[-1].formula else each.says
-        yield tabular.paragraph(
-            f"{each.member.label} ({each.name}): {each.takes} {default}", "  ", "      "
+def _input_lines(inputs: list[MemberDescription]) -> Iterator[str]:
+    for description in inputs:
+        default = (
+            f"(default {description.says})"
+            if description.member.stages[-1].formula
+            else description.says
         )
-        if meaning := each.help or each.history[0].origin.note:
+        yield tabular.paragraph(
+            f"{description.member.label} ({description.name}): {description.takes} {default}",
+            "  ",
+            "      ",
+        )
+        if meaning := description.help or description.history[0].origin.note:
             yield tabular.dim(tabular.paragraph(meaning, "      "))
 
 
-def _formula_lines(each: Described) -> Iterator[str]:
-    yield tabular.paragraph(f"{each.member.label} ({each.name}): {each.takes}", "  ", "      ")
-    yield from [tabular.dim(tabular.paragraph(each.says, "      "))] if each.says else []
+def _formula_lines(description: MemberDescription) -> Iterator[str]:
+    yield tabular.paragraph(
+        f"{description.member.label} ({description.name}): {description.takes}", "  ", "      "
+    )
+    if description.says:
+        yield tabular.dim(tabular.paragraph(description.says, "      "))
 
 
-def _label_lines(book: Rulebook, kind: Kind, members: list[Described]) -> Iterator[str]:
-    found: dict[str, dict[str, None]] = {name: {} for name in chapter_order(book)}
-    for member in (each.member for each in members if not each.member.naming.is_working):
-        found[chapter_of(book, member.entries[0].origin)][member.label] = None
-    for chapter, own in ((chapter, own) for chapter, own in found.items() if own):
-        yield tabular.paragraph(f"{chapter}: {'; '.join(own)}", "  ", "      ")
+def _label_lines(book: Rulebook, kind: Kind, members: list[MemberDescription]) -> Iterator[str]:
+    chapters: dict[str, dict[str, None]] = {name: {} for name in chapter_order(book)}
+    for member in (
+        description.member for description in members if not description.member.naming.is_working
+    ):
+        chapters[chapter_of(book, member.entries[0].origin)][member.label] = None
+    for chapter, own in chapters.items():
+        if own:
+            yield tabular.paragraph(f"{chapter}: {'; '.join(own)}", "  ", "      ")
     yield tabular.dim(f'  For formulas: wain show "{kind.label} NAME", or --all')
 
 
 def sections_json(book: Rulebook) -> dict[str, Any]:
     sections = book.sections.values()
-    return {"sections": {s.name: {"title": s.title, "columns": list(s.columns)} for s in sections}}
+    return {
+        "sections": {
+            section.name: {"title": section.title, "columns": list(section.columns)}
+            for section in sections
+        }
+    }
 
 
 def sections_text(book: Rulebook) -> str:
     rows = [
-        [f"sheet.{each.name}", each.title, ", ".join(each.columns)]
-        for each in sorted(book.sections.values(), key=lambda section: section.order)
+        [f"sheet.{section.name}", section.title, ", ".join(section.columns)]
+        for section in sorted(book.sections.values(), key=lambda section: section.order)
     ]
     return "\n".join(tabular.aligned(rows, ["Address", "Title", "Columns"], "", right=False))
 
@@ -177,14 +208,14 @@ def sections_text(book: Rulebook) -> str:
 def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
     members = {
         f"{sort}s": {
-            each.name: {
-                "label": each.member.label,
-                "takes": each.takes,
-                "unit": kind.members[each.name].type.unit.text,
-                "choices": list(book.choices(kind.members[each.name].type)),
-                "default" if sort == "input" else "formula": each.says,
+            description.name: {
+                "label": description.member.label,
+                "takes": description.takes,
+                "unit": kind.members[description.name].type.unit.text,
+                "choices": list(book.choices(kind.members[description.name].type)),
+                "default" if sort == "input" else "formula": description.says,
             }
-            for each in listed
+            for description in listed
         }
         for sort, listed in described(book, kind).items()
     }
@@ -196,7 +227,8 @@ def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
 
 def history_text(book: Rulebook, address: str, history: list[Version]) -> str:
     lines = [tabular.titled_line(address_title(book, address), address)]
-    lines += [tabular.paragraph(whole, "  in all, ") for whole in [folded_text(history)] if whole]
+    if whole := folded_text(history):
+        lines.append(tabular.paragraph(whole, "  in all, "))
     for version in reversed(history):
         lines.append(
             tabular.paragraph(

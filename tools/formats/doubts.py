@@ -18,21 +18,21 @@ def heading(title: str, origin: Origin) -> str:
 
 
 def effects_text(doubt: Doubt, metric: bool) -> str:
+    """What the other reading would do to a sheet, on one line."""
     if doubt.refusal:
         return f"It would not build: {doubt.refusal}"
-    effects = (effect_of(shift, metric) for shift in doubt.shifts)
-    texts = [
-        *{
-            f"{effect.label} {effect.before} \N{RIGHTWARDS ARROW} {effect.after}": None
-            for effect in effects
-        }
-    ]
+    effects = (effect_of(change, metric) for change in doubt.shifts)
+    moves = (
+        f"{effect.label} {effect.before} \N{RIGHTWARDS ARROW} {effect.after}" for effect in effects
+    )
+    texts = list(dict.fromkeys(moves))
     if left := len(texts[_MOST_FIGURES:]):
         texts[_MOST_FIGURES:] = [f"and {left} more"]
     return "; ".join(texts)
 
 
 def of_one_figure(doubt: Doubt, metric: bool) -> str:
+    """What the other reading would make of the figure that `why` was asked about."""
     effect, origin = effect_of(doubt.shifts[0], metric), doubt.ruling.origin
     change = f" ({effect.change})" if effect.change else ""
     return (
@@ -81,14 +81,14 @@ def _ruling_lines(
     yield tabular.dim(f"   To try it: --with {name}")
 
 
-def shifts_json(shifts: Sequence[FigureChange], metric: bool) -> dict[str, Any]:
+def changes_json(changes: Sequence[FigureChange], metric: bool) -> dict[str, Any]:
     return {
-        shift.slot.key: {
-            "label": shift.title,
-            "before": (printer := Printer(shift.slot, metric)).plain(shift.before),
-            "after": printer.plain(shift.after),
+        change.slot.key: {
+            "label": change.title,
+            "before": (printer := Printer(change.slot, metric)).plain(change.before),
+            "after": printer.plain(change.after),
         }
-        for shift in shifts
+        for change in changes
     }
 
 
@@ -100,14 +100,18 @@ def doubt_json(doubt: Doubt, metric: bool) -> dict[str, Any]:
         "label": doubt.ruling.title,
         "ruling": origin.ruling,
         "alternative": origin.alternative,
-        "changes": shifts_json([s for s in doubt.shifts if s.slot.role != "check"], metric),
-        "checks": shifts_json([s for s in doubt.shifts if s.slot.role == "check"], metric),
+        "changes": changes_json(
+            [change for change in doubt.shifts if change.slot.role != "check"], metric
+        ),
+        "checks": changes_json(
+            [change for change in doubt.shifts if change.slot.role == "check"], metric
+        ),
         "refusal": doubt.refusal or None,
     }
 
 
 def as_json(surveys: Sequence[Survey], metric: bool, is_a_campaign: bool) -> dict[str, Any]:
-    """In a campaign, a ruling's own `changes` are those of the design that it moves most."""
+    """The rulings as JSON. In a campaign, one's `changes` are of the design that it moves most."""
     rulings = []
     for moved in by_ruling(surveys):
         designs = {name: doubt_json(doubt, metric)["changes"] for name, doubt in moved}

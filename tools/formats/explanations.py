@@ -21,21 +21,21 @@ _BASIS = {
 
 
 def cited(book: Assembly, origin: Origin) -> str:
-    """`Errata, p. 22; single source`"""
+    """A citation by title, as in `Errata, p. 22; single source`."""
     doubt = origin.confidence if origin.confidence != "confirmed" else ""
     return "; ".join(filter(None, (citation(book, origin), doubt)))
 
 
 def by_id(origin: Origin) -> str:
-    """`vehicles p. 22, confirmed`"""
+    """A citation by id, as in `vehicles p. 22, confirmed`."""
     page = f" {origin.reference}" if origin.page else ""
     mark = f", {origin.confidence}" if origin.confidence else ""
     return f"{origin.amendment or origin.catalog}{page}{mark}"
 
 
 def remarks(origin: Origin) -> list[str]:
-    said = {"Note": origin.note, "Ruling": origin.ruling, "Alternative": origin.alternative}
-    return [f"{word}: {text}" for word, text in said.items() if text]
+    texts = {"Note": origin.note, "Ruling": origin.ruling, "Alternative": origin.alternative}
+    return [f"{word}: {text}" for word, text in texts.items() if text]
 
 
 def source_of(node: Explanation) -> str:
@@ -50,7 +50,7 @@ def _where(version: Version) -> str:
 
 
 def earlier_line(version: Version, used: TraceText | None = None) -> str:
-    """With `used`, the version still has a hand in the figure, as a later one's `previous`."""
+    """The line for an earlier version. `used` is its working, if a later one builds on it."""
     is_amended = version.is_amended
     if used:
         steps = " = ".join(dict.fromkeys([used.formula, used.figures]))
@@ -71,7 +71,8 @@ def details(node: Explanation) -> list[tuple[str, str]]:
         steps = dict.fromkeys([node.shown, working.formula, working.figures])
         lines += [("working", f"= {text}") for text in list(steps)[1:]]
         lines += [("working", f"as {branch}") for branch in working.branches]
-        lines += [("working", f"in all, {whole}") for whole in [node.in_all] if whole]
+        if node.in_all:
+            lines.append(("working", f"in all, {node.in_all}"))
     for version in reversed(node.history[:-1]) if node.basis != "design" else ():
         if version.is_amended or version.stage in node.workings:
             lines.append(("history", earlier_line(version, node.workings.get(version.stage))))
@@ -81,12 +82,7 @@ def details(node: Explanation) -> list[tuple[str, str]]:
     for cell in node.cells:
         last = cell.history[-1]
         formula = f"{last.text} = " if cell.is_worked_out else ""
-        lines.append(
-            (
-                "working",
-                f"row {cell.address} = {formula}{cell.shown} {_where(last)}",
-            )
-        )
+        lines.append(("working", f"row {cell.address} = {formula}{cell.shown} {_where(last)}"))
         lines += [
             ("history", f"  {earlier_line(version)}") for version in reversed(cell.history[:-1])
         ]
@@ -102,14 +98,8 @@ def _walk(top: Explanation) -> Iterator[tuple[Explanation, str, str]]:
         node, lead, under = waiting.pop()
         yield node, lead, under
         for child in reversed(node.inputs):
-            is_last = child is node.inputs[-1]
-            waiting.append(
-                (
-                    child,
-                    under + ("└─ " if is_last else "├─ "),
-                    under + ("   " if is_last else "│  "),
-                )
-            )
+            branch, margin = ("└─ ", "   ") if child is node.inputs[-1] else ("├─ ", "│  ")
+            waiting.append((child, under + branch, under + margin))
 
 
 def as_text(top: Explanation, amendments: list[Amendment], doubts: list[Version]) -> str:
@@ -169,8 +159,12 @@ def as_json(node: Explanation) -> dict[str, Any]:
         },
         "history": [version_json(version) for version in node.history],
         "rows": [
-            {"address": c.address, "shown": c.shown, "history": list(map(version_json, c.history))}
-            for c in node.cells
+            {
+                "address": cell.address,
+                "shown": cell.shown,
+                "history": list(map(version_json, cell.history)),
+            }
+            for cell in node.cells
         ],
         **({"loop": node.loop} if node.loop else {}),
         "details": details(node),
@@ -187,12 +181,8 @@ def _graph(top: Explanation) -> tuple[list[tuple[list[str], bool]], list[tuple[i
     for node in nodes:
         hands = sorted({version.origin.amendment for version in node.versions_in_use} - {""})
         formula = [node.working.formula] if node.working else []
-        boxes.append(
-            (
-                [one_line(text) for text in (f"{node.path} = {node.shown}", *formula, *hands)],
-                bool(hands),
-            )
-        )
+        texts = [f"{node.path} = {node.shown}", *formula, *hands]
+        boxes.append((list(map(one_line, texts)), bool(hands)))
     return boxes, [
         (numbers[child.path], numbers[node.path]) for node in nodes for child in node.inputs
     ]
@@ -203,7 +193,7 @@ def as_mermaid(top: Explanation) -> str:
     lines = ["flowchart BT", "  classDef amended fill:#fde8c8,stroke:#b45309,color:#000"]
     for number, (texts, is_amended) in enumerate(boxes):
         label = "<br>".join(
-            re.sub(r"[^\w .,=/+()-]", lambda c: f"#{ord(c[0])};", text) for text in texts
+            re.sub(r"[^\w .,=/+()-]", lambda match: f"#{ord(match[0])};", text) for text in texts
         )
         lines.append(f'  n{number}["{label}"]' + (":::amended" if is_amended else ""))
     return "\n".join(lines + [f"  n{start} --> n{end}" for start, end in arrows])

@@ -9,6 +9,8 @@ from wainwright.units.unit import Unit
 
 
 class Printer(NamedTuple):
+    """Prints the values of one slot, in one system of units."""
+
     slot: Slot
     metric: bool = False
 
@@ -22,23 +24,25 @@ class Printer(NamedTuple):
     def shown(self, value: Any) -> str:
         return "refused" if value is None else shown(value, self.slot, self.metric)
 
-    def told_apart(self, one: Any, other: Any) -> tuple[str, str]:
-        """Both, with as many more digits as it takes to show that they differ."""
+    def told_apart(self, before: Any, after: Any) -> tuple[str, str]:
+        """Both values, printed with as many more digits as it takes to show that they differ."""
         for digits in range(SHEET_DIGITS, 14):
-            first, second = (shown(value, self.slot, self.metric, digits) for value in (one, other))
+            first, second = (
+                shown(value, self.slot, self.metric, digits) for value in (before, after)
+            )
             if first != second:
                 return first, second
-        return self.shown(one), self.shown(other)
+        return self.shown(before), self.shown(after)
 
     def difference(self, before: Any, after: Any) -> float | None:
-        """In the value's unit; None unless both are figures."""
+        """The change in the printed unit, or None unless both values are figures."""
         ends = self.plain(before), self.plain(after)
         if isinstance(ends[0], float) and isinstance(ends[1], float):
             return float(f"{ends[1] - ends[0]:.13g}")
         return None
 
     def change(self, before: Any, after: Any) -> str:
-        """`+304 lb`, or for what is not a figure, `unknown → 7`."""
+        """The change as `+304 lb`; or for what is not a figure, as `unknown → 7`."""
         difference = self.difference(before, after)
         if difference is None:
             return f"{self.shown(before)} → {self.shown(after)}"

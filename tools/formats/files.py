@@ -9,10 +9,10 @@ _OTHER_ENDINGS = {"json": ("json",), "mermaid": ("mmd",), "dot": ("dot", "gv")}
 
 
 def endings() -> dict[str, tuple[str, ...]]:
-    """By format, the usual one first."""
+    """Each format's file endings, the usual one first."""
     return {name: renderer.endings for name, renderer in renderers().items()} | _OTHER_ENDINGS
 
 
-def file_bytes(text: str, form: str) -> bytes:
-    renderer = renderers().get(form)
+def file_bytes(text: str, format_name: str) -> bytes:
+    renderer = renderers().get(format_name)
     return click.unstyle(text).encode(renderer.encoding if renderer else "utf-8", "replace")

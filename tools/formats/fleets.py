@@ -38,11 +38,11 @@ class FleetEntry(NamedTuple):
 
 
 def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> FleetEntry:
-    """Figures that share a label, such as two top speeds, share a cell."""
+    """A design's row of the table. Figures with one label, such as two top speeds, share a cell."""
     compiled, on_sheet = result.compiled, sheet_labels(result)
     alike: dict[str, list[str]] = {}
     leading = {cell[0].path: cell for _, cell in sheet.headlines if cell[0].path}
-    for path in leading or (each for each in result.headlines() if each in on_sheet):
+    for path in leading or (headline for headline in result.headlines() if headline in on_sheet):
         alike.setdefault(compiled.slot(path).naming.label, []).append(path)
 
     def line(path: str, is_alone: bool) -> str:
@@ -55,7 +55,10 @@ def entry_of(file: str, result: Result, sheet: Sheet, metric: Metric) -> FleetEn
     figures = {
         label: HeadlineCell(
             [line(path, not paths[1:]) for path in paths],
-            max((v for v in map(result.raw, paths) if isinstance(v, float)), default=-math.inf),
+            max(
+                (value for value in map(result.raw, paths) if isinstance(value, float)),
+                default=-math.inf,
+            ),
         )
         for label, paths in alike.items()
     }
@@ -87,6 +90,7 @@ class StatTable(NamedTuple):
 
 
 def stat_tables(entries: Sequence[FleetEntry], most: int = _MOST_COLUMNS) -> list[StatTable]:
+    """A table for each kind of design, with up to `most` headlines that half of them have."""
     tables = []
     for kind, count in Counter(entry.sheet.kind for entry in entries).most_common():
         own = [entry for entry in entries if entry.sheet.kind == kind]

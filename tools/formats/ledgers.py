@@ -49,7 +49,7 @@ class LedgerReport(NamedTuple):
         for blame in self.columns:
             wider = self._grid([*columns, blame])
             widths = (
-                max(map(len, each)) + 2 for each in zip(wider.headings, *wider.rows, strict=True)
+                max(map(len, cells)) + 2 for cells in zip(wider.headings, *wider.rows, strict=True)
             )
             is_full = sum(widths) > width if width else len(columns) == _MOST_COLUMNS
             if columns and is_full:
@@ -67,7 +67,8 @@ class LedgerReport(NamedTuple):
             moves = {key: account.figures.get(key) for key in printers}
             if any(moves.values()):
                 cells = (
-                    printers[k].change(m.before, m.after) if m else "" for k, m in moves.items()
+                    printers[key].change(moved.before, moved.after) if moved else ""
+                    for key, moved in moves.items()
                 )
                 rows.append([account.title, *cells])
         rows.append(
@@ -81,20 +82,19 @@ class LedgerReport(NamedTuple):
         )
         return [f"{self.start}: {cause}." for cause in dict.fromkeys(causes)]
 
-    def landing(self, account: Account) -> list[tuple[str, list[str]]]:
-        """Headings, each with its lines."""
+    def consequences(self, account: Account) -> list[tuple[str, list[str]]]:
+        """What one amendment did and what followed from it, as headings with their lines."""
         in_table = {column.slot.key for column in self.columns}
         cells = [f"{title}: {old} → {new}" for title, old, new, _ in account.cells]
-        cells[_MOST_CELLS:] = (
-            [f"and {len(cells) - _MOST_CELLS} more cells"] if cells[_MOST_CELLS:] else []
-        )
+        if left := len(cells[_MOST_CELLS:]):
+            cells[_MOST_CELLS:] = [f"and {left} more cells"]
         is_told = self.is_brief and len(self.ledger.accounts) == 1
         rest = (
             []
             if is_told
             else [moved for moved in account.followed if moved.slot.key not in in_table]
         )
-        found = [
+        sections = [
             (
                 "Counted with it",
                 [f"{title}, since alone {cause}" for title, cause in account.joined],
@@ -102,7 +102,7 @@ class LedgerReport(NamedTuple):
             ("What it did itself", [*cells, *self._by_part(account.itself)]),
             ("What followed", [*map(self._split, account.splits), *self._by_part(rest)]),
         ]
-        return [(heading, lines) for heading, lines in found if lines]
+        return [(heading, lines) for heading, lines in sections if lines]
 
     def _change(self, moved: Moved) -> str:
         printer = Printer(moved.slot, self.metric)
@@ -113,13 +113,15 @@ class LedgerReport(NamedTuple):
         return printer.change(moved.before, moved.after)
 
     def _by_part(self, moves: Iterable[Moved]) -> Iterator[str]:
-        """A line a part. Parts that changed alike share one."""
-        said: dict[str, dict[str, str]] = {}
+        """The changes, a line to a part. Parts that changed alike share a line."""
+        changes_by_part: dict[str, dict[str, str]] = {}
         for moved in moves:
             whose, label = moved.title.whose, moved.title.label
-            said.setdefault(whose, {})[label] = f"{mid_sentence(label)} {self._change(moved)}"
+            changes_by_part.setdefault(whose, {})[label] = (
+                f"{mid_sentence(label)} {self._change(moved)}"
+            )
         alike: dict[str, list[str]] = {}
-        for whose, changes in said.items():
+        for whose, changes in changes_by_part.items():
             alike.setdefault("; ".join(changes.values()), []).append(whose)
         for text, parts in alike.items():
             whose = "; ".join(filter(None, parts))
@@ -132,7 +134,8 @@ class LedgerReport(NamedTuple):
             " ".join([*filter(None, [whose]), mid_sentence(label), printer.change(before, after)])
             for _, (whose, label), before, after in followers[:_MOST_FOLLOWERS]
         ]
-        named += ["the rest in smaller amounts"] if followers[_MOST_FOLLOWERS:] else []
+        if followers[_MOST_FOLLOWERS:]:
+            named.append("the rest in smaller amounts")
         return (
             f"{whole.title}: {printer.change(whole.before, whole.before + own)} is its own doing, "
             f"and {printer.change(whole.before + own, whole.after)} followed ({'; '.join(named)})"
@@ -154,5 +157,5 @@ def blocks_of(statement: LedgerReport, width: int | None) -> list[Block]:
         blocks.append(Heading(account.title, level=3, code=code, gap=1))
         if account.amendment and account.amendment.summary:
             blocks.append(Paragraph(account.amendment.summary))
-        blocks += [Bullets(texts, lead) for lead, texts in statement.landing(account)]
+        blocks += [Bullets(texts, lead) for lead, texts in statement.consequences(account)]
     return blocks

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wainwright.engine.certainty import Lever
 from wainwright.engine.results import Slot, shown
 from wainwright.tools.formats import tabular
-from wainwright.tools.formats.doubts import shifts_json
+from wainwright.tools.formats.doubts import changes_json
 from wainwright.tools.formats.effects import effect_of
 from wainwright.tools.formats.figures import Printer
 from wainwright.units.printing import SHEET_DIGITS
@@ -18,6 +18,8 @@ _PULL_DIGITS = 2
 
 
 class LeverRow(NamedTuple):
+    """A lever, ready to print."""
+
     path: str
     key: str  # of one of the copies that the path may stand for
     title: str
@@ -27,7 +29,7 @@ class LeverRow(NamedTuple):
 
 
 def row(lever: Lever, metric: bool) -> LeverRow:
-    others = [effect_of(shift, metric) for shift in lever.others[:_MOST_OTHERS]]
+    others = [effect_of(change, metric) for change in lever.others[:_MOST_OTHERS]]
     also = [f"{effect.label} {effect.change or f'becomes {effect.after}'}" for effect in others]
     also += [f"breaks \u201c{title}\u201d" for title in lever.breaks[:2]]
     moved = lever.moved
@@ -43,7 +45,7 @@ def row(lever: Lever, metric: bool) -> LeverRow:
 
 def _step(lever: Lever, metric: bool) -> str:
     slot, _, start, end = lever.moved
-    first, second = (shown(each, slot, metric, SHEET_DIGITS + 2) for each in (start, end))
+    first, second = (shown(value, slot, metric, SHEET_DIGITS + 2) for value in (start, end))
     return f"{first} \N{RIGHTWARDS ARROW} {second}"
 
 
@@ -63,10 +65,11 @@ def as_text(title: str, levers: Sequence[Lever], of_cells: bool, most: int, metr
         return tabular.one_line(f"No {'table cell' if of_cells else 'input'} moves {title}.")
     rows = [row(lever, metric) for lever in levers[:most]]
     lines = [tabular.bold(f"What moves {title}")]
-    for each in rows:
-        lines.append(tabular.paragraph(f"{each.title}, {each.step}: {each.effect}"))
-        aside = "; ".join(filter(None, (each.also, each.path if of_cells else "")))
-        lines += [tabular.dim(tabular.paragraph(aside, "      "))] if aside else []
+    for lever_row in rows:
+        lines.append(tabular.paragraph(f"{lever_row.title}, {lever_row.step}: {lever_row.effect}"))
+        aside = "; ".join(filter(None, (lever_row.also, lever_row.path if of_cells else "")))
+        if aside:
+            lines.append(tabular.dim(tabular.paragraph(aside, "      ")))
     if left := len(levers[most:]):
         lines.append(f"  and {left} more, which --all lists")
     hint = "--cells ranks the book's table cells instead."
@@ -89,6 +92,6 @@ def _lever_json(lever: Lever, metric: bool) -> dict[str, Any]:
         "before": printer.plain(before),
         "after": printer.plain(after),
         "unrounded_change": printer.difference(before, before + lever.pull),
-        "others": shifts_json(lever.others, metric),
+        "others": changes_json(lever.others, metric),
         "breaks": lever.breaks,
     }

@@ -41,7 +41,7 @@ def _typeset(formula: str, labels: Mapping[str, str]) -> str:
 @functools.cache
 def environment() -> jinja2.Environment:
     folders = ("wainwright.tools.formats", "wainwright.tools.workbench")
-    found = jinja2.Environment(
+    jinja = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(folder) for folder in folders]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -49,11 +49,11 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
-    found.filters |= {"sentence": sentence, "mid_sentence": mid_sentence, "for_a_form": for_a_form}
-    found.filters |= {"joined": joined, "merged": operator.or_}
-    found.tests |= {"startswith": str.startswith, "contains": operator.contains}
-    found.globals |= {
+    jinja.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
+    jinja.filters |= {"sentence": sentence, "mid_sentence": mid_sentence, "for_a_form": for_a_form}
+    jinja.filters |= {"joined": joined, "merged": operator.or_}
+    jinja.tests |= {"startswith": str.startswith, "contains": operator.contains}
+    jinja.globals |= {
         "Printer": Printer,
         "address_title": address_title,
         "chapter_of": chapter_of,
@@ -68,15 +68,15 @@ def environment() -> jinja2.Environment:
         "explaining": explanations,
         "is_figures": tabular.is_figures,
     }
-    return found
+    return jinja
 
 
 def handout(book: Rulebook, catalog: str, metric: bool = False) -> str:
-    [own] = [each for each in book.ruleset.catalogs if each.id == catalog]
+    [own] = [candidate for candidate in book.ruleset.catalogs if candidate.id == catalog]
     return render("handout.html", catalog=own, chapters=handouts.by_chapter(book, own, metric))
 
 
 def render(template: str, **context: Any) -> str:
-    """A page may be printed to a terminal, so it holds nothing that one would obey."""
+    """A filled template. It may be printed to a terminal, so control characters are escaped."""
     page = environment().get_template(template).render(context)
-    return CONTROL.sub(lambda found: found[0] if found[0] == "\t" else f"&#{ord(found[0])};", page)
+    return CONTROL.sub(lambda match: match[0] if match[0] == "\t" else f"&#{ord(match[0])};", page)

@@ -15,7 +15,7 @@ class Heading(NamedTuple):
 
 
 class Divider(NamedTuple):
-    """Says what follows, for a format that cannot show the levels of headings."""
+    """A line that says what follows, for a format that cannot show the levels of headings."""
 
     text: str
     gap: int = 0

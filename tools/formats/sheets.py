@@ -26,9 +26,13 @@ def as_json(result: Result, metric: bool = False, for_players: bool = False) -> 
         "name": compiled.name,
         "rules": list(compiled.rules),
         "values": values,
-        "problems": [_finding(f) for f in findings if f.is_problem],
-        "waived": [_finding(f) | {"reason": f.waiver} for f in findings if f.waiver is not None],
-        "notes": [f.message for f in findings if f.level == "note"]
+        "problems": [_finding(finding) for finding in findings if finding.is_problem],
+        "waived": [
+            _finding(finding) | {"reason": finding.waiver}
+            for finding in findings
+            if finding.waiver is not None
+        ],
+        "notes": [finding.message for finding in findings if finding.level == "note"]
         + (compiled.notes if not for_players else []),
         "unknown": [
             {"address": unknown.address, "reason": unknown.reason, "paths": paths}
@@ -63,7 +67,7 @@ def broken_rules(result: Result, metric: Metric) -> list[str]:
 
 def remarks(sheet: Sheet) -> dict[str, list[str]]:
     """What goes beneath the sheet, by heading."""
-    found = {
+    by_heading = {
         "Broken rules": [
             finding_text(finding) for finding in sheet.findings if finding.level == "rule"
         ],
@@ -72,7 +76,7 @@ def remarks(sheet: Sheet) -> dict[str, list[str]]:
         ],
         "Notes": sheet.notes,
     }
-    return {heading: lines for heading, lines in found.items() if lines}
+    return {heading: lines for heading, lines in by_heading.items() if lines}
 
 
 def _lines(section: SheetSection) -> list[list[str]]:
@@ -106,7 +110,7 @@ def blocks_of(sheet: Sheet, gap: int = 0) -> list[Block]:
 
 
 def csv_rows(sheet: Sheet) -> list[list[str]]:
-    """One figure a row, so that every section has the same columns."""
+    """A sheet as records, one figure to a row, so that every section has the same columns."""
     rows = [["Design", "Name", "", sheet.name]]
     for section in sheet.sections:
         rows += [[section.title, label, "", text] for label, text in _lines(section)]

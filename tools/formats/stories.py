@@ -20,8 +20,12 @@ _STEP = "    "
 
 
 def source_text(story: Story) -> str:
-    said = _SOURCES.get(story.basis, "")
-    return f"{said}{':' if story.basis != 'table' else ''} {story.source}" if story.source else said
+    source = _SOURCES.get(story.basis, "")
+    return (
+        f"{source}{':' if story.basis != 'table' else ''} {story.source}"
+        if story.source
+        else source
+    )
 
 
 def share_text(story: Story) -> str:
@@ -46,13 +50,13 @@ def _working(story: Story) -> Iterator[str]:
 
 
 def _aside(story: Story) -> str:
-    said = (
+    asides = (
         source_text(story),
         story.page,
         moved_text(story),
         "as above" if story.is_repeat else "",
     )
-    return "; ".join(filter(None, said))
+    return "; ".join(filter(None, asides))
 
 
 def _lines(story: Story, margin: str) -> Iterator[str]:
@@ -60,7 +64,7 @@ def _lines(story: Story, margin: str) -> Iterator[str]:
     yield from (tabular.paragraph(text, margin, f"{margin}  ") for text in _working(story) if text)
     titles, figures = (
         max((len(text) for text in column), default=0)
-        for column in ([p.title for p in story.parts], [p.shown for p in story.parts])
+        for column in ([part.title for part in story.parts], [part.shown for part in story.parts])
     )
     for part in story.parts:
         share = f"  {share_text(part):>4}" if story.is_sum else ""

@@ -22,6 +22,8 @@ _CHARTED_AT_MOST = 4000
 
 
 class SweepReport(NamedTuple):
+    """All that is needed to print a sweep, apart from its points."""
+
     name: str
     rulesets: list[str]  # shown only if there are several
     slots: dict[str, Slot]
@@ -36,27 +38,28 @@ class SweepReport(NamedTuple):
         return [Printer(slot, self.metric) for slot in self.slots.values()]
 
     def headings(self, for_a_program: bool = False) -> list[str]:
-        names = [
-            p.slot.key + (f" ({p.unit.text})" if p.unit.text else "")
-            if for_a_program
-            else self.titles[p.slot.key]
-            for p in self.printers
-        ]
-        every = [*(["rules"] if self.rulesets[1:] else []), *names, "status"]
-        return (
-            every
-            if for_a_program
-            else [*(["Rules"] if self.rulesets[1:] else []), *names, "Status"]
-        )
+        if for_a_program:
+            names = [
+                printer.slot.key + (f" ({printer.unit.text})" if printer.unit.text else "")
+                for printer in self.printers
+            ]
+            first, last = "rules", "status"
+        else:
+            names = [self.titles[slot.key] for slot in self.slots.values()]
+            first, last = "Rules", "Status"
+        return [first, *names, last] if self.rulesets[1:] else [*names, last]
 
     def rows(
         self, points: Points, cell: Callable[[Printer, Any, int], Any]
     ) -> Iterator[tuple[Any, ...]]:
+        """The points as rows, with each value printed by `cell`."""
         columns = [
             _cells(printer, points.columns[printer.slot.key], cell) for printer in self.printers
         ]
         if self.rulesets[1:]:
-            columns.insert(0, [self.rulesets[n] for n in points.columns[RULESET].values.tolist()])
+            columns.insert(
+                0, [self.rulesets[number] for number in points.columns[RULESET].values.tolist()]
+            )
         pairs = zip(points.errors.tolist(), points.legal.tolist(), strict=True)
         columns.append([error or ("legal" if legal else "breaks a rule") for error, legal in pairs])
         return zip(*columns, strict=True)
@@ -67,7 +70,8 @@ def _cells(
 ) -> list[Any]:
     values = column.values == 1 if printer.slot.type.sort == "yes/no" else column.values
     return [
-        cell(printer, v, gap) for v, gap in zip(values.tolist(), column.gaps.tolist(), strict=True)
+        cell(printer, value, gap)
+        for value, gap in zip(values.tolist(), column.gaps.tolist(), strict=True)
     ]
 
 
@@ -106,7 +110,8 @@ def as_json(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
             row["error"] = None if status in ("legal", "breaks a rule") else status
             lines.append(f"{lead}{json.dumps(row)}")
             lead = ","
-        yield from ["\n".join(lines)] if lines else ()
+        if lines:
+            yield "\n".join(lines)
     yield "]}"
 
 
@@ -115,7 +120,7 @@ def title_of(report: SweepReport) -> str:
 
 
 def drawn(report: SweepReport, chunks: Iterator[Points]) -> dict[str, Any]:
-    """What the page of a sweep shows. Of very many points, it draws an evenly spread few."""
+    """The context of a sweep's page. Of very many points, it draws an evenly spread few."""
     points, stride = thinned(chunks, _CHARTED_AT_MOST)
     return {
         "title": title_of(report),
@@ -135,7 +140,9 @@ def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
     others = [] if report.trade_off else [key for key in report.varied if key != across]
     labels = [_cells(printers[key], points.columns[key], _shown) for key in others]
     if report.rulesets[1:]:
-        labels.append([report.rulesets[n] for n in points.columns[RULESET].values.tolist()])
+        labels.append(
+            [report.rulesets[number] for number in points.columns[RULESET].values.tolist()]
+        )
     series = [", ".join(words) for words in zip(*labels, strict=True)] or [""] * len(points.legal)
     xs = _cells(printers[across], points.columns[across], _plain if across in figures else _shown)
     for key in report.trade_off[1:] or [key for key in figures if key not in report.varied]:
@@ -146,9 +153,10 @@ def _plots(report: SweepReport, points: Points) -> Iterator[charts.Plot]:
             if None not in dot
         ]
         x, y = [
-            charts.ChartAxis(report.titles[each], printers[each].unit) for each in (across, key)
+            charts.ChartAxis(report.titles[path], printers[path].unit) for path in (across, key)
         ]
-        yield from charts.plots(x, y, dots) if dots else ()
+        if dots:
+            yield from charts.plots(x, y, dots)
 
 
 def as_html(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:

@@ -45,6 +45,7 @@ def titled_line(title: str, aside: str) -> str:
 
 
 def paragraph(text: str, first: str = "  ", rest: str | None = None) -> str:
+    """Text wrapped to the terminal. `first` leads its first line, and `rest` the others."""
     line = first + one_line(text)
     if len(line) <= width():
         return line
@@ -62,6 +63,7 @@ def paragraph(text: str, first: str = "  ", rest: str | None = None) -> str:
 
 
 def is_figures(column: Iterable[str]) -> bool:
+    """Whether a column holds only figures and gaps, with at least one figure."""
     cells = [cell for cell in column if cell]
     return all(map(_FIGURE.fullmatch, cells)) and any(
         character.isdigit() for cell in cells for character in cell
@@ -71,15 +73,19 @@ def is_figures(column: Iterable[str]) -> bool:
 def aligned(
     rows: Rows, headings: Sequence[str] = (), indent: str = "  ", right: bool = True
 ) -> list[str]:
-    """Figures go to the right. The widest column of words wraps, if the table is too wide."""
+    """A table's lines. Figures go to the right, and if need be the widest column of words wraps."""
     table = [
         [one_line(cell) for cell in row] for row in ([headings] if headings else []) + list(rows)
     ]
     columns = list(zip(*table, strict=True))
     widths = [max(map(len, column)) for column in columns]
-    rights = [right and n > 0 and is_figures(c[bool(headings) :]) for n, c in enumerate(columns)]
+    rights = [
+        right and i > 0 and is_figures(column[bool(headings) :]) for i, column in enumerate(columns)
+    ]
     wordy = [
-        n for n, column in enumerate(columns) if not rights[n] and any(" " in c for c in column)
+        i
+        for i, column in enumerate(columns)
+        if not rights[i] and any(" " in cell for cell in column)
     ]
     excess = len(indent) + sum(widths) + len(_GAP) * (len(widths) - 1) - width()
     if excess > 0 and wordy:
@@ -90,7 +96,9 @@ def aligned(
     for row in table:
         for pieces in itertools.zip_longest(*map(_wrapped, row, widths), fillvalue=""):
             cells = zip(pieces, widths, rights, strict=True)
-            text = indent + _GAP.join(c.rjust(w) if r else c.ljust(w) for c, w, r in cells)
+            text = indent + _GAP.join(
+                cell.rjust(room) if is_right else cell.ljust(room) for cell, room, is_right in cells
+            )
             lines.append(dim(text.rstrip()) if headings and row is table[0] else text.rstrip())
     return lines
 
@@ -113,7 +121,7 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula, and take 4-6 for a date."""
+    """A cell made safe for a spreadsheet, which would run a formula and take 4-6 for a date."""
     if not isinstance(cell, str):
         return cell
     text = one_line(cell)

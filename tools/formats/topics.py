@@ -17,7 +17,7 @@ SORTS = {
 }
 
 
-def as_json(found: list[Topic]) -> dict[str, Any]:
+def as_json(topics: list[Topic]) -> dict[str, Any]:
     return {
         "results": [
             {
@@ -26,13 +26,13 @@ def as_json(found: list[Topic]) -> dict[str, Any]:
                 "page": topic.origin.page,
                 "sort": topic.sort,
             }
-            for topic in found
+            for topic in topics
         ]
     }
 
 
-def as_lines(found: list[Topic]) -> list[str]:
+def as_lines(topics: list[Topic]) -> list[str]:
     rows = [
-        [topic.title, SORTS[topic.sort], topic.origin.reference, topic.address] for topic in found
+        [topic.title, SORTS[topic.sort], topic.origin.reference, topic.address] for topic in topics
     ]
     return tabular.aligned(rows, ["", "What", "Page", "Address"], indent="", right=False)

@@ -23,7 +23,10 @@ _LOOSEST_FIRST = (sympy.Or, sympy.And, sympy.Rel, sympy.Add, sympy.Mul)
 
 
 def typeset(formula: str, labels: Mapping[str, str]) -> Markup:
-    """`labels` stand for some of its names. MathML does not wrap, so a long one is set as text."""
+    """A formula as MathML, with `labels` for some names.
+
+    MathML does not wrap, so a long formula is set as text.
+    """
     labelled = formula
     try:
         tree = parse(formula)
@@ -41,20 +44,20 @@ def typeset(formula: str, labels: Mapping[str, str]) -> Markup:
 
 
 def _labelled(formula: str, tree: nodes.Node, labels: Mapping[str, str]) -> str:
-    found, waiting = {}, [tree]
+    by_span, waiting = {}, [tree]
     for node in waiting:
         if (name := formula[slice(*node.span)]) in labels:
-            found[node.span] = labels[name]
+            by_span[node.span] = labels[name]
         else:
             waiting += node.args
-    for (start, end), label in sorted(found.items(), reverse=True):
+    for (start, end), label in sorted(by_span.items(), reverse=True):
         formula = f"{formula[:start]}{label}{formula[end:]}"
     return formula
 
 
 # ruff: noqa: N802 - sympy finds a method by the name of the class that it prints
 class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
-    """It keeps the order written, so that a formula can be read against its book."""
+    """A printer that keeps the order written, so that a formula can be read against its book."""
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         super().__init__()
@@ -62,9 +65,11 @@ class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
 
     def _tag(self, name: str, *inner: Element | str) -> Element:
         element: Element = self.dom.createElement(name)
-        for each in inner:
+        for child in inner:
             # sympy's own text nodes are not escaped.
-            element.appendChild(Document().createTextNode(each) if isinstance(each, str) else each)
+            element.appendChild(
+                Document().createTextNode(child) if isinstance(child, str) else child
+            )
         return element
 
     def _word(self, words: str) -> Element:
@@ -85,8 +90,11 @@ class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
         return usual
 
     def _print_Pow(self, whole: sympy.Pow) -> Element:
-        """Without a font for mathematics, a root sign is only as tall as one line."""
-        if whole.exp.is_Rational and any(each.exp == -1 for each in whole.base.atoms(sympy.Pow)):
+        """A power. The root of a fraction is written as a function.
+
+        Without a font for mathematics, a root sign is only as tall as one line.
+        """
+        if whole.exp.is_Rational and any(power.exp == -1 for power in whole.base.atoms(sympy.Pow)):
             root = self._word("sqrt" if whole.exp == sympy.S.Half else "cbrt")
             return self._tag("mrow", root, self._bracketed(whole.base))
         usual: Element = super()._print_Pow(whole)
@@ -97,7 +105,7 @@ class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
         return element
 
     def _joined(self, tag: str, joint: str, pieces: Iterable[Element]) -> Element:
-        spaced = [each for piece in pieces for each in (self._tag(tag, joint), piece)]
+        spaced = [element for piece in pieces for element in (self._tag(tag, joint), piece)]
         return self._tag("mrow", *spaced[1:])
 
     def _print_Symbol(self, symbol: sympy.Symbol) -> Element:
@@ -121,35 +129,39 @@ class _MathPrinter(MathMLPresentationPrinter):  # type: ignore[misc]
             rest = whole.args[1]
             level = sympy.Mul if _is_negated(rest) else sympy.Add
             return self._tag("mrow", self._tag("mo", _MINUS), self._within(rest, level))
-        below = [each.base for each in whole.args if each.is_Pow and each.exp == -1]
-        above = [each for each in whole.args if not (each.is_Pow and each.exp == -1)]
+        below = [factor.base for factor in whole.args if factor.is_Pow and factor.exp == -1]
+        above = [factor for factor in whole.args if not (factor.is_Pow and factor.exp == -1)]
         sides = [
             self._set(side[0])
             if below and not side[1:]
-            else self._joined("mo", _TIMES, (self._within(each, sympy.Mul) for each in side))
+            else self._joined("mo", _TIMES, (self._within(factor, sympy.Mul) for factor in side))
             for side in (above, below)
         ]
         return self._tag("mfrac", *sides) if below else sides[0]
 
     def _print_And(self, test: sympy.And) -> Element:
-        return self._joined("mtext", "\xa0and\xa0", (self._within(t, sympy.And) for t in test.args))
+        return self._joined(
+            "mtext", "\xa0and\xa0", (self._within(operand, sympy.And) for operand in test.args)
+        )
 
     def _print_Or(self, test: sympy.Or) -> Element:
-        return self._joined("mtext", "\xa0or\xa0", (self._within(t, sympy.And) for t in test.args))
+        return self._joined(
+            "mtext", "\xa0or\xa0", (self._within(operand, sympy.And) for operand in test.args)
+        )
 
     def _print_Not(self, test: sympy.Not) -> Element:
         return self._tag("mrow", self._word("not "), self._within(test.args[0], sympy.Rel))
 
     def _print_OpaqueForm(self, form: OpaqueForm) -> Element:
-        inner = [self._set(each) for each in form.args[1:]]
+        inner = [self._set(argument) for argument in form.args[1:]]
         if form.pattern.startswith("if(") and inner[2:]:
             tests = [self._tag("mrow", self._word(" if "), test) for test in inner[:-1:2]]
             cases = zip([*inner[1::2], inner[-1]], [*tests, self._word(" otherwise")], strict=False)
-            rows = (self._tag("mtr", *(self._tag("mtd", each) for each in case)) for case in cases)
+            rows = (self._tag("mtr", *(self._tag("mtd", cell) for cell in case)) for case in cases)
             return self._tag("mtable", *rows)
         first, *words = map(self._word, form.pattern.split("{}"))
         return self._tag(
-            "mrow", first, *(e for pair in zip(inner, words, strict=True) for e in pair)
+            "mrow", first, *(element for pair in zip(inner, words, strict=True) for element in pair)
         )
 
 

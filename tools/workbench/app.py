@@ -44,7 +44,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def create_app(folder: str, key: str = "") -> Flask:
-    """With no `key` it answers anybody, which is only for use within the process."""
+    """The workbench for a folder. With no `key` it answers anybody, so keep that in the process."""
     app = Flask(__name__, static_folder=None)
     workspace = app.extensions["workspace"] = Workspace(os.path.abspath(folder))
     guard(app)
@@ -83,9 +83,9 @@ def create_app(folder: str, key: str = "") -> Flask:
     answer, turn = app.wsgi_app, threading.Lock()
 
     def one_at_a_time(environ: Any, start_response: Any) -> Iterable[bytes]:
-        """Each edit starts from what the one before it saved."""
+        """Answers requests in turn, so that each edit starts from what the last one saved."""
         with turn:
-            workspace.look_again()
+            workspace.invalidate()
             return answer(environ, start_response)
 
     app.wsgi_app = one_at_a_time  # type: ignore[method-assign]
@@ -101,14 +101,14 @@ def _is_for_a_script() -> bool:
 
 
 def _choose_whole_or_excerpt() -> None:
-    """What every page asks for is answered as the last page was, so nothing is built twice."""
+    """Chooses how long records are built. Shared routes keep the last choice, to save a rebuild."""
     if request.blueprint and request.path not in ("/stamp", "/design/undo", "/design/redo"):
         is_at_the_table = request.blueprint == playing.routes.name
         context.workspace().wants_excerpts = is_at_the_table and not request.args.get("whole")
 
 
 def _follow_a_renaming() -> Any:
-    """So that Back, and a page left open, still lead to a design that has another name now."""
+    """Redirects from a design's old name, so that Back and a page left open still lead to it."""
     name = request.args.get("file", "").strip()
     if name and not _is_for_a_script() and not os.path.lexists(context.workspace().path(name)):
         if os.path.lexists(context.design().path):
@@ -124,15 +124,15 @@ def _refused(error: InputError) -> tuple[Any, int]:
     status = 409 if isinstance(error, ChangedOnDisk) else 422
     if _is_for_a_script():
         retypings = part_fields.retypings(error.problems, context.field("value"))
-        said = render("problems.html", problems=gathered(error.problems), retypings=retypings)
-        return {"error": said, "regions": g.get("regions", {})}, status
+        message = render("problems.html", problems=gathered(error.problems), retypings=retypings)
+        return {"error": message, "regions": g.get("regions", {})}, status
     if isinstance(error, Unbuilt) and os.path.isfile(context.design().path):
         return mending.page(), 200
     return render("refused.html", problems=error.problems, play=None, **context.frame(None)), status
 
 
 def _failed(error: HTTPException) -> Any:
-    """Flask hands over any exception that nothing else has handled as a 500."""
+    """The answer to an HTTP error. Flask hands over any unhandled exception as a 500."""
     if not _is_for_a_script():
         return error
     message = f"the workbench could not do that ({error.name.lower()})"

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.engine.audit import StoryBuilder, Tracer, Why, amended_paths
+from wainwright.engine.binding import Part
 from wainwright.engine.certainty import Levers, unstated_doubts
 from wainwright.engine.loading import Built
 from wainwright.tools.formats import blames, levers
@@ -32,15 +33,15 @@ def page() -> str:
 
 @routes.get("/why")
 def why() -> str:
-    reading, built = design().now(), design().built()
+    current, built = design().current(), design().built()
     if field("show") == "sheet":
-        since = reading.since_first_printing
+        since = current.since_first_printing
         statement = LedgerReport(since.of_the_sheet(), since.start, blames.END, is_metric())
         remarks = blames.remarks(statement, since)
         return html("amended.html", statement=statement, remarks=remarks, asked_path=field("path"))
     path = built.model.path_named(field("path"))
     tracer = Tracer(built.model.graph, built.result, is_metric())
-    above = [each for each in field("trail").split() if each in built.result.compiled.positions]
+    above = [step for step in field("trail").split() if step in built.result.compiled.positions]
     above = (above[: above.index(path)] if path in above else above)[-_LONGEST_TRAIL:]
     context: dict[str, Any] = {
         "path": path,
@@ -53,11 +54,11 @@ def why() -> str:
     if field("show") == "doubts":
         unstated = [*unstated_doubts(tracer.graph, built.result)]
         return html(
-            "doubts.html", rulings=reading.rulings.of_the_sheet, unstated=unstated, **context
+            "doubts.html", rulings=current.rulings.of_the_sheet, unstated=unstated, **context
         )
     if field("show") in ("levers", "cells"):
         return _levers(built, field("show") == "cells", **context)
-    since = reading.since_first_printing
+    since = current.since_first_printing
     ledger = since.of(path)
     since.trail.explain(ledger.blames[0])
     statement = LedgerReport(ledger, since.start, blames.END, is_metric())
@@ -66,7 +67,7 @@ def why() -> str:
         top=StoryBuilder(tracer, since.trail).story(path, opens_all=True),
         statement=statement,
         remarks=blames.remarks(statement, since),
-        rulings=reading.rulings.of(path),
+        rulings=current.rulings.of(path),
         is_a_number=type(built.result.raw(path)) is float,
         kind_of=lambda address: tracer.graph.book.kinds[address.partition(".")[0]].label,
         pin_at=_pin_at(built, path),
@@ -91,17 +92,20 @@ def _levers(built: Built, of_cells: bool, path: str, **context: Any) -> str:
     )
 
 
+def _part_and_member(built: Built, path: str) -> tuple[Part, str]:
+    owner, _, name = path.rpartition(".")
+    return next(part for part in built.model.graph.parts if part.path == owner), name
+
+
 def _field_of(built: Built, path: str) -> str:
     """The address of the page on which an input is typed; empty if there is none."""
-    owner, _, name = path.rpartition(".")
-    part = next(each for each in built.model.graph.parts if each.path == owner)
+    part, name = _part_and_member(built, path)
     is_typed = has_a_form(part, built) and part.kind.members[name].input_stage is not None
-    return url("/design", part=owner, field=name) if is_typed else ""
+    return url("/design", part=part.path, field=name) if is_typed else ""
 
 
 def _pin_at(built: Built, path: str) -> str:
     """The address of the page on which a value is pinned; empty if there is none."""
-    owner, _, name = path.rpartition(".")
-    part = next(each for each in built.model.graph.parts if each.path == owner)
+    part, name = _part_and_member(built, path)
     can_be = has_a_form(part, built) and part.kind.members[name].sort == "value"
-    return url("/design", part=owner, pin=name) if can_be else ""
+    return url("/design", part=part.path, pin=name) if can_be else ""

@@ -21,8 +21,8 @@ from wainwright.tools.workbench.context import (
     workspace,
 )
 from wainwright.tools.workbench.downloads import download, download_report
+from wainwright.tools.workbench.rules_in_view import rules_in_view
 from wainwright.tools.workbench.rulesets import AS_SAVED, Rulesets
-from wainwright.tools.workbench.views import view
 
 routes = Blueprint("comparing", __name__)
 
@@ -32,7 +32,7 @@ _ROUND_POINTS = 21
 
 
 def _shown(template: str, title: str, **context: Any) -> str:
-    """Within the Variants view, or as a page by itself."""
+    """A comparison or a chart, as a fragment of the Variants view or as a page by itself."""
     context |= {"query": request.query_string.decode(), "route": request.path}
     if "X-Fragment" in request.headers:
         return html(template, is_alone=False, **context)
@@ -40,25 +40,27 @@ def _shown(template: str, title: str, **context: Any) -> str:
 
 
 def _report() -> comparisons.ComparisonReport:
-    seen = view()
-    choices = Rulesets(seen)
+    in_view = rules_in_view()
+    choices = Rulesets(in_view)
     if len(names := choices.chosen()) < 2:
         raise refusal("tick at least two rulesets", None)
-    designs = seen.fleet if field("fleet") or not field("file") else [design().path]
+    designs = in_view.fleet if field("fleet") or not field("file") else [design().path]
     if not designs:
         raise refusal("there is no design here to compare them on", None)
 
-    keeps = bool(field("keep-r"))
+    keeps_house_rules = bool(field("keep-r"))
 
-    def made() -> list[Any]:
-        requests = ([choices.request(path, name, keeps) for name in names] for path in designs)
+    def compare() -> list[Any]:
+        requests = (
+            [choices.request(path, name, keeps_house_rules) for name in names] for path in designs
+        )
         return [*compare_rulesets(requests, workspace().files())]
 
-    found = workspace().kept(
-        "comparison", (names, keeps, designs, workspace().campaign.stamp), made
+    compared = workspace().cached(
+        "comparison", (names, keeps_house_rules, designs, workspace().campaign.stamp), compare
     )
     return comparisons.ComparisonReport(
-        [choices.heading(name, keeps) for name in names], found, is_metric()
+        [choices.heading(name, keeps_house_rules) for name in names], compared, is_metric()
     )
 
 
@@ -69,32 +71,36 @@ def side_by_side() -> str:
     return _shown("side_by_side.html", comparisons.title_of(report), report=report, formats=formats)
 
 
-@routes.get("/compare/<form>")
-def saved_comparison(form: str) -> Response:
+@routes.get("/compare/<format_name>")
+def saved_comparison(format_name: str) -> Response:
     report = _report()
-    return download_report(comparisons.report_of(report), comparisons.title_of(report), form)
+    return download_report(comparisons.report_of(report), comparisons.title_of(report), format_name)
 
 
 def _varied(model: Evaluator, name: str, values: str) -> str:
-    """If no unit is typed, the figures are in those that the page had when they were typed."""
+    """An axis as PATH=VALUES. Bare figures are in the units that the page had at the time."""
     declared = model.compiled.slot(model.path_named(name, of_input=True)).type
     has_a_unit = re.search(r"[^\W\d]|[$%]", re.sub(r"\b(to|by|step)\b", "", values))
     if not (has_a_unit or has_doubtful_commas(values)):
         metric = is_typed_in_metric()
-        values = _NUMBER.sub(lambda found: as_formula(declared, found[0], metric), values)
+        values = _NUMBER.sub(lambda match: as_formula(declared, match[0], metric), values)
     return f"{name}={values}"
 
 
 def _sweep() -> tuple[sweeps.SweepReport, Grid]:
-    own, choices = design().built().model, Rulesets(view())
-    names, keeps = choices.chosen("chart-") or [AS_SAVED], bool(field("keep-chart-r"))
+    own, choices = design().built().model, Rulesets(rules_in_view())
+    names, keeps_house_rules = choices.chosen("chart-") or [AS_SAVED], bool(field("keep-chart-r"))
     varied = [
-        _varied(own, field(f"vary{n}"), field(f"range{n}")) for n in (1, 2) if field(f"vary{n}")
+        _varied(own, field(f"vary{axis}"), field(f"range{axis}"))
+        for axis in (1, 2)
+        if field(f"vary{axis}")
     ]
     if not varied:
         raise refusal("choose an input to vary", None)
     models = [
-        Evaluator.bound(choices.request(design().path, name, keeps), workspace().files(), own.graph)
+        Evaluator.bound(
+            choices.request(design().path, name, keeps_house_rules), workspace().files(), own.graph
+        )
         for name in names
     ]
     shown = [path for path in map(field, ("show1", "show2")) if path]
@@ -103,7 +109,7 @@ def _sweep() -> tuple[sweeps.SweepReport, Grid]:
     if grid.size > _MOST_POINTS:
         fix = "take fewer values, or larger steps"
         raise refusal(f"a chart takes at most {_MOST_POINTS:,} points", None, fix)
-    titles = [choices.heading(name, keeps) for name in names]
+    titles = [choices.heading(name, keeps_house_rules) for name in names]
     report = sweeps.SweepReport(
         own.compiled.name, titles, grid.slots, grid.titles, grid.varied, grid.size, is_metric()
     )
@@ -117,8 +123,8 @@ def chart() -> str:
     return _shown("chart.html", **drawn)
 
 
-@routes.get("/chart/<any(html, csv):form>")
-def saved_chart(form: str) -> Response:
+@routes.get("/chart/<any(html, csv):format_name>")
+def saved_chart(format_name: str) -> Response:
     report, grid = _sweep()
-    lines = sweeps.FORMATS[form](report, (points for _, points in grid.chunks(False)))
-    return download("\n".join(lines), sweeps.title_of(report), form)
+    lines = sweeps.FORMATS[format_name](report, (points for _, points in grid.chunks(False)))
+    return download("\n".join(lines), sweeps.title_of(report), format_name)

@@ -22,18 +22,18 @@ from wainwright.tools.workbench.workspace import Workspace
 
 
 def workspace() -> Workspace:
-    found: Workspace = current_app.extensions["workspace"]
-    return found
+    current: Workspace = current_app.extensions["workspace"]
+    return current
 
 
 def fields() -> dict[str, str]:
-    """From the address, and from the body of a POST."""
+    """The request's fields, from its address and from the body of a POST."""
     if "fields" not in g:
         body = request.get_json() if request.method == "POST" else {}
         sent = body.items() if isinstance(body, dict) else ()
         g.fields = {**request.args, **{key: str(value) for key, value in sent}}
-    found: dict[str, str] = g.fields
-    return found
+    cached: dict[str, str] = g.fields
+    return cached
 
 
 def field(name: str) -> str:
@@ -45,14 +45,15 @@ def design() -> OpenDesign:
 
 
 def opened() -> OpenFiles:
+    """What the page is about: the open design, or else the whole campaign."""
     return design() if field("file") else workspace().campaign
 
 
 def chosen_part(built: Built, or_top: bool = False) -> Part:
-    found = next((part for part in built.model.graph.parts if part.path == field("part")), None)
-    if found is None and not or_top:
+    chosen = next((part for part in built.model.graph.parts if part.path == field("part")), None)
+    if chosen is None and not or_top:
         raise refusal("the design no longer has that part", None)
-    return found or built.model.graph.top
+    return chosen or built.model.graph.top
 
 
 def is_together() -> bool:
@@ -65,22 +66,23 @@ def part_named(key: str = "part") -> PartName:
 
 
 def is_metric() -> bool:
-    """A page says which units it shows, since another tab may have changed the cookie."""
+    """Whether to print metric. A page says so itself, since another tab may change the cookie."""
     return request.headers.get("X-Metric", request.cookies.get("metric")) == "1"
 
 
 def is_typed_in_metric() -> bool:
-    """A form with a draft in it keeps its units when the page changes its own."""
+    """Whether figures were typed in metric. A draft keeps its units when the page's change."""
     return bool(field("in_metric")) if "in_metric" in fields() else is_metric()
 
 
 def url(route: str, **query: str) -> str:
-    """About the same design, or campaign and rules, unless `query` says otherwise."""
+    """A link about the same design, or campaign and rules, unless `query` says otherwise."""
     scope = {key: query.pop(key, field(key)) for key in ("file", "under")}
     return f"{route}?{urlencode({key: text for key, text in scope.items() if text} | query)}"
 
 
 def html(template: str, **context: Any) -> str:
+    """A filled template, which is also given what every page's header needs."""
     own = design() if field("file") else None
     return render(template, **frame(own), play=_play(), **context)
 
@@ -101,11 +103,12 @@ def frame(own: OpenDesign | None) -> dict[str, Any]:
 
 
 def _play() -> Play | None:
-    built = design().now().built if field("file") else None
+    built = design().current().built if field("file") else None
     return play_for(built.model.graph) if built else None
 
 
 def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
+    """The live sheet, with the figures at the paths in `moved` marked."""
     sheet = sheet_of(built.result, is_metric())
     return html(
         "live_sheet.html",
@@ -121,7 +124,7 @@ def sheet_html(built: Built, moved: frozenset[str] = frozenset()) -> str:
 
 
 def in_the_state(built: Built, is_labelled: bool = False) -> Built:
-    """In the state that the page is showing, if any. Raises InputError."""
+    """The design in the state that the page is showing, if any. Raises InputError."""
     if not field("state"):
         return built
     model = in_state(built.model, state_named(built.model.graph, field("state")), is_labelled)

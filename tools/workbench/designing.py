@@ -32,25 +32,28 @@ routes = Blueprint("designing", __name__, url_prefix="/design")
 
 
 def has_a_form(part: Part, built: Built) -> bool:
-    """A part that is always there is listed only if it applies and there is something to set."""
+    """Whether a part is listed. An automatic one must apply, and have something to set."""
     if not part.is_automatic:
         return True
     has_inputs = any(
-        m.sort == "input" and m.name not in part.given for m in part.kind.members.values()
+        member.sort == "input" and member.name not in part.given
+        for member in part.kind.members.values()
     )
     is_of_use = has_inputs or part.kind.holds or part.pins
     return not part.is_listed and applies(built.result, part) and bool(is_of_use)
 
 
 def _findings(built: Built, listed: set[str]) -> dict[str, list[Finding]]:
-    """By the nearest part that is listed."""
-    found: dict[str, list[Finding]] = {}
-    for finding in (each for each in built.result.findings(is_metric()) if each.level != "note"):
+    """Broken rules and cautions, by the path of the nearest part that is listed."""
+    by_part: dict[str, list[Finding]] = {}
+    for finding in built.result.findings(is_metric()):
+        if finding.level == "note":
+            continue
         path = finding.part
         while path not in listed:
             path = path.rpartition(".")[0]
-        found.setdefault(path, []).append(finding)
-    return found
+        by_part.setdefault(path, []).append(finding)
+    return by_part
 
 
 def _fields(shown: Built, part: Part) -> list[part_fields.InputField]:
@@ -61,22 +64,22 @@ def _fields(shown: Built, part: Part) -> list[part_fields.InputField]:
 
 @routes.get("")
 def page() -> str:
-    built, state, faults = design().built(), field("state"), []
-    shown, state = (
-        built,
-        state if any(s.name == state for s in built.model.graph.design.states) else "",
-    )
+    built, faults = design().built(), []
+    is_own_state = any(state.name == field("state") for state in built.model.graph.design.states)
+    shown, state = built, field("state") if is_own_state else ""
     try:
         shown = in_the_state(built) if state else built
     except InputError as error:
         faults = list(error.problems)
     graph, part = shown.model.graph, chosen_part(shown, or_top=True)
-    listed = {each.path for each in graph.parts if has_a_form(each, shown)}
+    listed = {candidate.path for candidate in graph.parts if has_a_form(candidate, shown)}
     copies = copies_of(graph, part)
     # Copies that have been made to differ are not made alike again unasked.
     is_alone = field("alone") == "1" if field("alone") else not are_alike(copies)
     together = bool(copies[1:]) and not (is_alone and part.written_at() == part.path)
-    outermost = next((each for each in graph.parts if each.is_a_copy and part in each.walk()), None)
+    outermost = next(
+        (holder for holder in graph.parts if holder.is_a_copy and part in holder.walk()), None
+    )
     return html(
         "design.html",
         top=graph.top,
@@ -117,7 +120,9 @@ def _after(tried: Edit[Outcome]) -> Built:
 def _previewed(tried: Edit[Outcome]) -> PreviewRegions:
     built = _after(tried)
     filled = _fields(built, chosen_part(built))
-    hints = {f"now-{each.name}": html("current.html", field=each) for each in filled}
+    hints = {
+        f"now-{input_field.name}": html("current.html", field=input_field) for input_field in filled
+    }
     return PreviewRegions({"sheet": sheet_html(built), **hints})
 
 
@@ -133,11 +138,11 @@ def _typed_value(built: Built, part: Part, name: str) -> object:
 
 
 def _vet_the_state(tried: Edit[Outcome]) -> None:
-    """It must still be worked out, with no new figure that could mean two things."""
-    known = design().built().model.compiled.notices
+    """Refuses an edit if the state then fails, or has a new figure that could mean two things."""
+    old_notices = design().built().model.compiled.notices
     notices = _after(tried).model.compiled.notices
     refuse_any(
-        as_question(notice) for notice in notices if notice.ambiguity and notice not in known
+        as_question(notice) for notice in notices if notice.ambiguity and notice not in old_notices
     )
 
 
@@ -145,4 +150,6 @@ def _vet_the_state(tried: Edit[Outcome]) -> None:
 def set_input() -> Action[Outcome]:
     built, name, state = design().built(), field("name"), field("state")
     intention = SetInput(part_named(), name, _typed_value(built, chosen_part(built), name), state)
-    return Action(intention, "the unseen", shown=_previewed, vet=_vet_the_state if state else None)
+    return Action(
+        intention, "side effects", preview=_previewed, vet=_vet_the_state if state else None
+    )

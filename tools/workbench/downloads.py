@@ -9,18 +9,18 @@ from wainwright.tools.formats.report import Report
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 
 
-def download(text: str, title: str, form: str, ending: str = "") -> Response:
+def download(text: str, title: str, format_name: str, ending: str = "") -> Response:
     name = slug(title).encode("ascii", "ignore").decode().strip("-") or "sheet"
-    ending = ending or endings()[form][0]
+    ending = ending or endings()[format_name][0]
     headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
-    data = file_bytes(text, form)
+    data = file_bytes(text, format_name)
     return Response(data, mimetype="application/octet-stream", headers=headers)
 
 
-def download_report(report: Report, title: str, form: str) -> Response:
-    if form not in renderers():
+def download_report(report: Report, title: str, format_name: str) -> Response:
+    if format_name not in renderers():
         abort(404)
-    return download(rendered(report, form), title, form)
+    return download(rendered(report, format_name), title, format_name)
 
 
 def printable(page: str) -> Response:

@@ -15,7 +15,7 @@ from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.history import UndoStep
 from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
 from wainwright.tools.workbench.context import design, field, is_metric, opened, workspace
-from wainwright.tools.workbench.notices import Telling, notice
+from wainwright.tools.workbench.notices import Detail, notice
 
 Answer: TypeAlias = dict[str, Any]
 
@@ -27,22 +27,26 @@ class PreviewRegions(NamedTuple):
 
 @dataclass(frozen=True)
 class Action(Generic[OutcomeT]):
+    """An intention, with how its view wants it checked, previewed and reported."""
+
     intention: Intention[OutcomeT]
-    telling: Telling = "headlines"
-    go: Callable[[OutcomeT], str] | None = None  # the page to show next, if not the same one
-    shown: Callable[[Edit[OutcomeT]], PreviewRegions] | None = None
+    detail: Detail = "headlines"
+    next_page: Callable[[OutcomeT], str] | None = None  # the page to show next, if not the same one
+    preview: Callable[[Edit[OutcomeT]], PreviewRegions] | None = None
     vet: Callable[[Edit[OutcomeT]], None] | None = None  # may refuse, for this view's own reasons
-    remark: Callable[[Edit[OutcomeT]], str] | None = None  # to say in place of what was done
+    message: Callable[[Edit[OutcomeT]], str] | None = None  # to say in place of what was done
 
 
-def only_once(view: Callable[..., Answer]) -> Callable[..., Answer]:
+def idempotent(view: Callable[..., Answer]) -> Callable[..., Answer]:
+    """Makes a view answer a repeated request as it did the first, without doing it again."""
+
     @functools.wraps(view)
     def answering(**arguments: str) -> Answer:
-        answer: Answer | None = workspace().answer_to(field("edit"))
+        answer: Answer | None = workspace().recorded_answer(field("edit"))
         if answer is None:
             answer = view(**arguments)
             if field("edit"):
-                workspace().remember(field("edit"), answer)
+                workspace().record_answer(field("edit"), answer)
         return answer
 
     return answering
@@ -51,7 +55,10 @@ def only_once(view: Callable[..., Answer]) -> Callable[..., Answer]:
 def edit(
     routes: Blueprint, route: str, with_rules: bool = False
 ) -> Callable[[Callable[..., Action[Any]]], Any]:
-    """`with_rules` if it rests on what the page showed of the rules, and not just of the design."""
+    """Makes a view that returns an Action into a POST route, which carries the action out.
+
+    `with_rules` means that it rests on what the page showed of the rules, as well as the design.
+    """
 
     def register(view: Callable[..., Action[Any]]) -> Any:
         @functools.wraps(view)
@@ -59,12 +66,13 @@ def edit(
             opened().refuse_if_stale(field("stamp"), with_rules)
             return carry_out(view(**arguments))
 
-        return routes.post(route)(only_once(carried_out))
+        return routes.post(route)(idempotent(carried_out))
 
     return register
 
 
 def carry_out(action: Action[OutcomeT]) -> Answer:
+    """Tries an action; then answers with its preview or its question, or saves it."""
     tried = Edit(action.intention, workspace().contents())
     outcome, own = tried.outcome, design() if field("file") else None
     if own:
@@ -72,7 +80,7 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     if action.vet:
         action.vet(tried)
     if field("preview"):
-        regions, is_unfinished = action.shown(tried) if action.shown else PreviewRegions({})
+        regions, is_unfinished = action.preview(tried) if action.preview else PreviewRegions({})
         return {"regions": regions, "again": is_unfinished}
     if outcome.question and not field("agreed"):
         return {"question": outcome.question}
@@ -82,15 +90,13 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     workspace().history.record(
         UndoStep(outcome.message, where, tried.changes, renames, tried.mended)
     )
-    workspace().look_again()
+    workspace().invalidate()
     if own:
         own.remember(tried.build(own.path))
-    said = action.remark(tried) if action.remark else f"{outcome.message}."
-    telling = (
-        "no figures" if action.telling == "the unseen" and outcome.did_more else action.telling
-    )
+    message = action.message(tried) if action.message else f"{outcome.message}."
+    detail = "no figures" if action.detail == "side effects" and outcome.did_more else action.detail
     return {
         "stamp": opened().stamp,
-        "go": action.go(outcome) if action.go else "",
-        "notice": notice(said if tried.changes else "Nothing was changed.", trials, telling),
+        "go": action.next_page(outcome) if action.next_page else "",
+        "notice": notice(message if tried.changes else "Nothing was changed.", trials, detail),
     }

@@ -10,8 +10,8 @@ from wainwright.engine.sheets import Sheet
 from wainwright.rules.definitions import Amendment
 from wainwright.rules.sources import refuse_any
 from wainwright.tools.formats import sheets
-from wainwright.tools.formats.paper import Paper
 from wainwright.tools.formats.renderers import rendered, renderers
+from wainwright.tools.formats.sheet_options import SheetOptions
 from wainwright.tools.workbench.context import design, field, in_the_state, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, download_report, printable
 from wainwright.units.printing import Metric
@@ -49,6 +49,7 @@ def controls(built: Built) -> dict[str, Any]:
 
 
 def _asked() -> tuple[Built, Metric]:
+    """The design in the layout and state that the menu asks for, and the units to print in."""
     built = design().built()
     refuse_any(built.result.failures())
     if more := [amendment.id for amendment in _layouts(built) if field(f"with-{amendment.id}")]:
@@ -62,13 +63,13 @@ def _asked() -> tuple[Built, Metric]:
 def _whole_sheet() -> Sheet:
     built, metric = _asked()
     wanted = (bool(field(key)) for key in ("states", "player", "shares"))
-    return Paper(metric, False, *wanted).sheet(built.result, built.model)
+    return SheetOptions(metric, False, *wanted).sheet(built.result, built.model)
 
 
-@routes.get("/download/<form>")
-def saved_sheet(form: str) -> Response:
+@routes.get("/download/<format_name>")
+def saved_sheet(format_name: str) -> Response:
     sheet = _whole_sheet()
-    return download_report(sheets.report_of(sheet), sheet.name, form)
+    return download_report(sheets.report_of(sheet), sheet.name, format_name)
 
 
 @routes.get("/export")

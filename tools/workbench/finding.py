@@ -12,24 +12,26 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.selection import with_every_amendment
 from wainwright.tools.formats.topics import SORTS
 from wainwright.tools.workbench.context import design, field, html, is_metric, url
-from wainwright.tools.workbench.rulesets import offers_in
-from wainwright.tools.workbench.views import view
+from wainwright.tools.workbench.rules_in_view import rules_in_view
+from wainwright.tools.workbench.rulesets import unused_catalogs_in
 
 routes = Blueprint("finding", __name__, url_prefix="/search")
 _AT_A_GLANCE, _ON_A_PAGE = 9, 60
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
+    """One line of a search's results."""
+
     title: str
     about: str
     link: str
     adding: tuple[str, str] | None = None  # the words and link to add it to the design
 
 
-def _figures(built: Built, most: int) -> list[Found]:
+def _figures(built: Built, most: int) -> list[SearchResult]:
     compiled = built.result.compiled
     return [
-        Found(
+        SearchResult(
             str(compiled.title(path)),
             f"{built.result.printed(path, is_metric())} in this design",
             url("/audit", path=path),
@@ -38,33 +40,29 @@ def _figures(built: Built, most: int) -> list[Found]:
     ]
 
 
-def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> Found:
+def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> SearchResult:
     about = ", ".join(filter(None, (SORTS[topic.sort], topic.origin.reference)))
     switch = f"{url('/variants')}#amendment-{topic.origin.amendment}"
     if topic.sort == "amendment":
-        return Found(
+        return SearchResult(
             topic.title, f"amendment, {'on' if topic.address in book.ruleset.on else 'off'}", switch
         )
     if topic.origin.amendment and topic.origin.amendment not in book.ruleset.on:
-        return Found(topic.title, f"{about}; comes with an amendment that is off", switch)
-    found = Found(topic.title, about, url("/rules", address=topic.address))
+        return SearchResult(topic.title, f"{about}; comes with an amendment that is off", switch)
+    result = SearchResult(topic.title, about, url("/rules", address=topic.address))
     kind = book.kinds.get(topic.address) if topic.sort == "part" else None
-    for part in (each for each in parts if kind and each.kind.holds & kind.lineage):
-        return found._replace(
-            adding=(
-                f"Add to {part.label}",
-                url("/design", part=part.path, add=topic.address, like=field("q")),
-            )
-        )
-    return found
+    if holder := next((part for part in parts if kind and part.kind.holds & kind.lineage), None):
+        link = url("/design", part=holder.path, add=topic.address, like=field("q"))
+        return result._replace(adding=(f"Add to {holder.label}", link))
+    return result
 
 
-def _results(most: int) -> list[Found]:
-    seen, built = view(), design().built() if field("file") else None
-    book = built.model.graph.book if built else seen.book
+def _results(most: int) -> list[SearchResult]:
+    in_view, built = rules_in_view(), design().built() if field("file") else None
+    book = built.model.graph.book if built else in_view.book
     figures = _figures(built, most // 3) if built else []
-    every = with_every_amendment(offers_in(seen).ruleset.catalogs)
-    topics = search_topics(every, field("q"))[: most - len(figures)]
+    whole_book = with_every_amendment(unused_catalogs_in(in_view).ruleset.catalogs)
+    topics = search_topics(whole_book, field("q"))[: most - len(figures)]
     return [
         *figures,
         *(_topic(topic, book, built.model.graph.parts if built else ()) for topic in topics),

@@ -19,7 +19,10 @@ _REMEMBERED = timedelta(days=400)  # the most that browsers allow
 
 
 def require_key(app: Flask, key: str) -> None:
-    """The address that `wain serve` gives has it. The browser then keeps it, for bookmarks."""
+    """Refuses any request without the key.
+
+    The address that `wain serve` prints has the key. The browser then keeps it, for bookmarks.
+    """
 
     def is_right(given: str) -> bool:
         return hmac.compare_digest(given.encode(errors="replace"), key.encode())
@@ -36,6 +39,7 @@ def require_key(app: Flask, key: str) -> None:
 
 
 def guard(app: Flask) -> None:
+    """Refuses requests from other sites and oversized ones, and adds protective headers."""
     # A site that points its own name at this machine still sends that name as the Host.
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
     app.config["MAX_CONTENT_LENGTH"] = 1024 * 1024

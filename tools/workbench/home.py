@@ -16,7 +16,7 @@ from wainwright.tools.editing.intentions.library import deleted_in
 from wainwright.tools.editing.intentions.starting import StartDesign
 from wainwright.tools.formats import sheets
 from wainwright.tools.workbench.context import field, html, is_metric, opened, workspace
-from wainwright.tools.workbench.edits import Action, carry_out, only_once
+from wainwright.tools.workbench.edits import Action, carry_out, idempotent
 
 routes = Blueprint("home", __name__)
 
@@ -25,27 +25,31 @@ routes = Blueprint("home", __name__)
 def page() -> str:
     samples: dict[str, list[str]] = {}
     for name, path in sample_paths().items():
-        samples.setdefault(os.path.basename(os.path.dirname(os.path.dirname(path))), []).append(
-            name
-        )
+        catalog_name = os.path.basename(os.path.dirname(os.path.dirname(path)))
+        samples.setdefault(catalog_name, []).append(name)
     folder = workspace().contents()
-    designs, catalogs = (list(map(folder.name, each)) for each in (folder.designs, folder.catalogs))
+    designs, catalogs = (
+        list(map(folder.name, paths)) for paths in (folder.designs, folder.catalogs)
+    )
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
     campaign = Campaign(folder)
     books = [folder.name(catalog.path) for catalog in campaign.own_books()]
     house_rules = {
-        folder.name(each): list(map(folder.name, campaign.holdouts(each, campaign.books_of(each))))
-        for each in campaign.house_rules()
+        folder.name(catalog): list(
+            map(folder.name, campaign.holdouts(catalog, campaign.books_of(catalog)))
+        )
+        for catalog in campaign.house_rules()
     }
+    order = {key: field(key) for key in ("sort", "down")}
     return html(
         "home.html",
         folder=workspace().folder,
         designs=designs,
-        catalogs=[each for each in catalogs if each not in books],
+        catalogs=[catalog for catalog in catalogs if catalog not in books],
         house_rules=house_rules,
         samples=groups,
         deleted=list(map(folder.name, deleted_in(folder))),
-        order=(order := {key: field(key) for key in ("sort", "down")}),
+        order=order,
         query=urlencode(order),
     )
 
@@ -71,7 +75,7 @@ def sample() -> str:
 
 
 @routes.post("/new")
-@only_once
+@idempotent
 def new() -> dict[str, Any]:
     campaign, sample, kind = Campaign(workspace().contents()), field("sample"), field("kind")
     if not (kind or sample in sample_paths()):
@@ -81,7 +85,7 @@ def new() -> dict[str, Any]:
     rules = RulesWanted() if original else campaign.rules_for_a_blank(kind)
     page = f"/design?{urlencode({'file': workspace().name(path)})}"
     intention = StartDesign(path, title, original, kind, rules, campaign)
-    return carry_out(Action(intention, "the unseen", go=lambda _: page))
+    return carry_out(Action(intention, "side effects", next_page=lambda _: page))
 
 
 @routes.get("/stamp")

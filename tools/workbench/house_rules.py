@@ -42,46 +42,57 @@ from wainwright.tools.workbench.context import (
     workspace,
 )
 from wainwright.tools.workbench.edits import Action, PreviewRegions, edit
-from wainwright.tools.workbench.views import View, books_on_offer, view
+from wainwright.tools.workbench.rules_in_view import RulesInView, books_on_offer, rules_in_view
 
 routes = Blueprint("house_rules", __name__, url_prefix="/rules")
 # A preview answers after so many seconds, and is asked again, so that typing is never held up.
 _FIRST_WAIT, _LATER_WAITS = 0.15, 0.6
 
 
-def _named_form(seen: View, sort: str) -> Form:
-    """For the piece of a rule that the request names; or else for a new piece or rule."""
+def _named_form(in_view: RulesInView, sort: str) -> Form:
+    """The form for the piece of a rule that the request names; or else for a new piece or rule."""
     typed, address = Typed(fields(), is_typed_in_metric()), field("address")
     if field("rule"):
-        return sorts.form_named(seen.book, sort, address, typed, field("rule"), field("piece"))
-    return sorts.form_named(seen.book, sort, address, typed, field("part_of"))
+        return sorts.form_named(in_view.book, sort, address, typed, field("rule"), field("piece"))
+    return sorts.form_named(in_view.book, sort, address, typed, field("part_of"))
 
 
-def _form_asked(seen: View) -> tuple[Form | None, bool]:
-    """Also whether it was to correct a piece that has gone. A draft of that becomes a new rule."""
+def _form_asked(in_view: RulesInView) -> tuple[Form | None, bool]:
+    """The form that is asked for, and whether it was to correct a piece that has gone.
+
+    A draft for a piece that has gone becomes a new rule.
+    """
     try:
-        return _named_form(seen, field("form")), False
+        return _named_form(in_view, field("form")), False
     except InputError:
         if not field("rule"):
             raise
     with suppress(InputError):
         if "X-Draft" in request.headers:
             typed = Typed({}, is_metric())
-            return sorts.form_named(seen.book, field("form"), field("address"), typed), True
+            return sorts.form_named(in_view.book, field("form"), field("address"), typed), True
     return None, True
 
 
-def _targets(seen: View) -> list[str]:
-    """Where to save: first the campaign's rules, unless the design has only others of its own."""
-    book = design().built().model.graph.book if field("file") else seen.book
-    own = [c for c in book.ruleset.catalogs if c.requires and not c.location.source.is_shipped]
-    headings = {c.path: c.location.source.path for c in reversed(own) if not c.is_the_book}
-    usual = headings.pop(seen.house_rules, None)
-    is_folder = os.path.isdir(seen.house_rules)
+def _targets(in_view: RulesInView) -> list[str]:
+    """The files to save in: first the campaign's rules, unless the design has only others."""
+    book = design().built().model.graph.book if field("file") else in_view.book
+    own = [
+        catalog
+        for catalog in book.ruleset.catalogs
+        if catalog.requires and not catalog.location.source.is_shipped
+    ]
+    headings = {
+        catalog.path: catalog.location.source.path
+        for catalog in reversed(own)
+        if not catalog.is_the_book
+    }
+    usual = headings.pop(in_view.house_rules, None)
+    is_folder = os.path.isdir(in_view.house_rules)
     place = (
-        os.path.join(seen.house_rules, os.path.basename(seen.house_rules))
+        os.path.join(in_view.house_rules, os.path.basename(in_view.house_rules))
         if is_folder
-        else seen.house_rules
+        else in_view.house_rules
     )
     paths = [usual, *headings.values()] if usual else [*headings.values(), place]
     return [workspace().name(path) for path in paths]
@@ -89,12 +100,12 @@ def _targets(seen: View) -> list[str]:
 
 @routes.get("")
 def page() -> str:
-    as_saved = view()
-    seen = as_saved.with_rule_on(field("rule"))
-    book, asked = seen.book, field("address")
+    as_saved = rules_in_view()
+    in_view = as_saved.with_rule_on(field("rule"))
+    book, asked = in_view.book, field("address")
     is_gone = False
     if field("form"):
-        form, is_gone = _form_asked(seen)
+        form, is_gone = _form_asked(in_view)
         address = form.address if form else ""
     else:
         address = next(iter(meanings(book, asked)), "") if asked else ""
@@ -109,33 +120,35 @@ def page() -> str:
         when=member and handouts.conditions_in_words(book, member),
         history=history_of(book, address),
         form=form,
-        saving=form and _saving(seen, form),
+        saving=form and _saving(in_view, form),
         adding=sorts.ADDING,
         subjects=sorts.subjects(book, form.sort) if form and type(form) in sorts.ADDING else {},
-        books={} if field("file") else books_on_offer(seen.campaign),
-        shelves=list(rule_cards.shelves(as_saved)),
+        books={} if field("file") else books_on_offer(in_view.campaign),
+        shelves=list(rule_cards.catalog_cards(as_saved)),
     )
 
 
-def _saving(seen: View, form: Form) -> dict[str, Any]:
+def _saving(in_view: RulesInView, form: Form) -> dict[str, Any]:
     """What the foot of a form asks."""
-    ruleset, targets = seen.book.ruleset, _targets(seen)
+    ruleset, targets = in_view.book.ruleset, _targets(in_view)
     own = {
         amendment.id: amendment
-        for amendment in house_rules_in(seen.book)
+        for amendment in house_rules_in(in_view.book)
         if amendment.id in ruleset.on
     }
     labels = Counter(amendment.label for amendment in own.values())
-    place = seen.campaign.folder.catalog_of(workspace().path(_as_file(targets[0])))
-    others = [each for each in seen.holdouts(place) if not field("file") or each != design().path]
+    place = in_view.campaign.folder.catalog_of(workspace().path(_as_file(targets[0])))
+    others = [
+        path for path in in_view.holdouts(place) if not field("file") or path != design().path
+    ]
     return {
         "rule": own.get(form.rule) if form.piece else None,
         "already": [
             (piece.title if piece.name else rule.label, rule_cards.link_to(piece, rule, {}))
-            for rule, piece in sorts.pieces_about(seen.book, form.address)
+            for rule, piece in sorts.pieces_about(in_view.book, form.address)
             if not form.piece
         ],
-        "is_adopted_here": bool(field("file")) and design().path in seen.holdouts(place),
+        "is_adopted_here": bool(field("file")) and design().path in in_view.holdouts(place),
         "rules": {
             name: amendment.label
             + (f" ({name.partition('/')[2]})" if labels[amendment.label] > 1 else "")
@@ -151,64 +164,72 @@ def _as_file(name: str) -> str:
     return name if name.lower().endswith(".toml") else f"{name}.toml"
 
 
-def _file_for(seen: View, form: Form) -> str:
+def _file_for(in_view: RulesInView, form: Form) -> str:
     if form.rule:
-        return own_amendment(seen.book, form.rule).location.source.path
-    if not (name := field("into") if "into" in fields() else _targets(seen)[0]):
+        return own_amendment(in_view.book, form.rule).location.source.path
+    if not (name := field("into") if "into" in fields() else _targets(in_view)[0]):
         raise refusal("say which file to save it in", None)
     return workspace().path(_as_file(name))
 
 
 @edit(routes, f"/<any({', '.join(sorts.FORMS)}):sort>", with_rules=True)
 def write(sort: str) -> Action[RuleOutcome]:
-    seen = view().with_rule_on(field("rule"))
-    form = _named_form(seen, sort)
+    in_view = rules_in_view().with_rule_on(field("rule"))
+    form = _named_form(in_view, sort)
     g.regions = {f"unit-{name}": str(escape(unit)) for name, unit in form.units().items()}
-    path = _file_for(seen, form)
-    home = seen.campaign.folder.catalog_of(path)
+    path = _file_for(in_view, form)
+    home = in_view.campaign.folder.catalog_of(path)
     adopters = [design().path] if field("file") and not form.piece else []
-    adopters += seen.holdouts(home) if field("adopt") else []
-    scope = RuleScope(seen.book, seen.entries, dict.fromkeys(adopters))
+    adopters += in_view.holdouts(home) if field("adopt") else []
+    scope = RuleScope(in_view.book, in_view.entries, dict.fromkeys(adopters))
     about = RuleDescription(field("title"), field("summary") or ("" if form.piece else None))
     return Action(
         form.intention(scope, path, about),
         "figures",
-        go=lambda saved: _page_after(seen, form, saved),
-        shown=lambda tried: _preview(seen, form, tried),
-        vet=lambda tried: _vet(seen, tried),
+        next_page=lambda saved: _page_after(in_view, form, saved),
+        preview=lambda tried: _preview(in_view, form, tried),
+        vet=lambda tried: _vet(in_view, tried),
     )
 
 
-def _vet(seen: View, tried: Edit[RuleOutcome]) -> None:
+def _vet(in_view: RulesInView, tried: Edit[RuleOutcome]) -> None:
+    """Refuses a rule that cannot work, or that has a new figure which could mean two things."""
     rule = tried.outcome
     if not field("preview"):
-        previews.Preview(tried).refuse_if_it_cannot_work(seen.entries)
-    known = {problem.message for problem in warnings_of(seen.book)}
+        previews.Preview(tried).refuse_if_it_cannot_work(in_view.entries)
+    old_warnings = {problem.message for problem in warnings_of(in_view.book)}
     doubts = (problem for problem in warnings_of(rule.book) if problem.ambiguity)
-    refuse_any(as_question(doubt) for doubt in doubts if doubt.message not in known)
-    changed_tables(seen.book, rule.book)  # which refuses a cell that cannot be worked out
+    refuse_any(as_question(doubt) for doubt in doubts if doubt.message not in old_warnings)
+    changed_tables(in_view.book, rule.book)  # which refuses a cell that cannot be worked out
 
 
-def _page_after(seen: View, form: Form, saved: RuleOutcome) -> str:
-    """A figure's form stays on the rule, so that a second try corrects the first."""
+def _page_after(in_view: RulesInView, form: Form, saved: RuleOutcome) -> str:
+    """The page to show after saving.
+
+    A figure's form stays on the rule, so that a second try corrects the first.
+    """
     if type(form) in sorts.ADDING:
         return url("/rules")
-    is_in_view = field("file") or form.rule or saved.catalog.home == seen.house_rules
+    is_in_view = field("file") or form.rule or saved.catalog.home == in_view.house_rules
     pieces = type(form).pieces(saved.book, saved.amendment) if is_in_view else ()
-    own = [e for e in pieces if e.address == form.address and form.address not in seen.book.tables]
+    own = [
+        candidate
+        for candidate in pieces
+        if candidate.address == form.address and form.address not in in_view.book.tables
+    ]
     piece = form.piece or next(reversed(own), None)
     if piece and own:
         return rule_cards.link_to(piece, saved.amendment, {})
     return url("/rules", address=form.address)
 
 
-def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions:
+def _preview(in_view: RulesInView, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions:
     rule, (trials, left) = tried.outcome, _trials_so_far(tried)
-    cell = cell_change(form.address, seen.book, rule.book)
+    cell = cell_change(form.address, in_view.book, rule.book)
     preview = html(
         "preview.html",
         cell=effect_of(cell, is_metric()) if cell else None,
-        tables=table_changes(seen.book, rule.book, is_metric()),
+        tables=table_changes(in_view.book, rule.book, is_metric()),
         told=type(form) in sorts.ADDING and handouts.handout_rule(rule.book, rule.amendment),
         twice=compoundings_of(rule.book, rule.rule),
         trials=trials,
@@ -218,21 +239,20 @@ def _preview(seen: View, form: Form, tried: Edit[RuleOutcome]) -> PreviewRegions
 
 
 def _trials_so_far(tried: Edit[RuleOutcome]) -> tuple[list[Trial], int]:
-    """The open design's comes first. Also how many are still to be tried."""
-    said = (tried.changes, tried.outcome.addresses, workspace().campaign.stamp, is_metric())
-    key = hashlib.sha256(repr(said).encode()).hexdigest()
-    known: dict[str, Trial | None] = workspace().kept("trials", key, dict)
+    """The trials so far, the open design's first, and how many designs are still to be tried."""
+    inputs = (tried.changes, tried.outcome.addresses, workspace().campaign.stamp, is_metric())
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()
+    trials: dict[str, Trial | None] = workspace().cached("trials", key, dict)
     own = design().path if field("file") else ""
     preview = previews.Preview(tried, is_metric())
     designs = dict(
-        sorted(preview.designs().items(), key=lambda each: (each[0] != own, not each[1]))
+        sorted(preview.designs().items(), key=lambda pair: (pair[0] != own, not pair[1]))
     )
-    until = time.monotonic() + (_LATER_WAITS if known else _FIRST_WAIT)
-    waiting = {path: is_user for path, is_user in designs.items() if path not in known}
+    until = time.monotonic() + (_LATER_WAITS if trials else _FIRST_WAIT)
+    waiting = {path: is_user for path, is_user in designs.items() if path not in trials}
     for path, trial in preview.trials(waiting):
-        known[path] = trial
+        trials[path] = trial
         if time.monotonic() > until:
             break
-    return [each for path in designs if (each := known.get(path))], len(
-        designs.keys() - known.keys()
-    )
+    done = [trial for path in designs if (trial := trials.get(path))]
+    return done, len(designs.keys() - trials.keys())

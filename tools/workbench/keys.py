@@ -16,7 +16,7 @@ def _private(name: str) -> Path:
 
 
 def own_key() -> str:
-    """The same each time, so that bookmarks and pages that were left open go on working."""
+    """The user's key. It never changes, so that bookmarks and pages left open go on working."""
     path = _private("workbench-key")
     if not path.read_text("ascii").strip():
         path.write_text(secrets.token_urlsafe(24), "ascii")
@@ -24,7 +24,7 @@ def own_key() -> str:
 
 
 def page_leading_to(address: str, port: int) -> str:
-    """Its own address. A browser's command line, which anybody can read, then shows no key."""
+    """The URL of a private page that leads to `address`, to keep the key off a command line."""
     path, link = _private(f"open-{port}.html"), html.escape(address)
     refresh = f'<meta http-equiv="refresh" content="0;url={link}">'
     path.write_text(f'<!doctype html>{refresh}<a href="{link}">Open the workbench</a>\n', "ascii")

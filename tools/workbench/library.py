@@ -31,14 +31,14 @@ def _entry(path: str, for_players: bool = False) -> fleets.FleetEntry | None:
 
 def _in_order(entries: list[fleets.FleetEntry]) -> list[fleets.FleetEntry]:
     label, is_down = field("sort"), bool(field("down"))
-    by_name = sorted(entries, key=lambda each: natural_order(each.sheet.name.casefold()))
+    by_name = sorted(entries, key=lambda entry: natural_order(entry.sheet.name.casefold()))
     if label == "Standing":
-        return sorted(by_name, key=lambda each: each.standing, reverse=is_down)
+        return sorted(by_name, key=lambda entry: entry.standing, reverse=is_down)
     if label in ("", "Name"):
         return by_name[::-1] if is_down else by_name
 
     def size(entry: fleets.FleetEntry) -> float:
-        """Those that lack the figure come last, either way."""
+        """The sort key. Designs that lack the figure come last, in either direction."""
         figure = entry.figures.get(label)
         return (-figure.size if is_down else figure.size) if figure else math.inf
 
@@ -48,19 +48,19 @@ def _in_order(entries: list[fleets.FleetEntry]) -> list[fleets.FleetEntry]:
 @routes.get("")
 def listing() -> str:
     designs, key = workspace().contents().designs, (workspace().campaign.stamp, is_metric())
-    known: dict[str, fleets.FleetEntry | None] = workspace().kept("library", key, dict)
+    entries: dict[str, fleets.FleetEntry | None] = workspace().cached("library", key, dict)
     until = time.monotonic() + _WAIT
-    for path in (design for design in designs if design not in known):
-        known[path] = _entry(path)
+    for path in (design for design in designs if design not in entries):
+        entries[path] = _entry(path)
         if time.monotonic() > until:
             break
     return html(
         "library.html",
         tables=fleets.stat_tables(
-            _in_order([entry for entry in known.values() if entry]), _COLUMNS
+            _in_order([entry for entry in entries.values() if entry]), _COLUMNS
         ),
-        unbuilt=[workspace().name(path) for path, entry in known.items() if entry is None],
-        waiting=[workspace().name(path) for path in designs if path not in known],
+        unbuilt=[workspace().name(path) for path, entry in entries.items() if entry is None],
+        waiting=[workspace().name(path) for path in designs if path not in entries],
         sort=field("sort") or "Name",
         is_down=bool(field("down")),
     )
@@ -75,16 +75,16 @@ def act() -> Action[Any]:
     def page_of(outcome: Outcome) -> str:
         return f"/design?{urlencode({'file': workspace().name(outcome.design)})}"
 
-    return Action(intention, go=page_of if field("action") in ("copy", "variant") else None)
+    return Action(intention, next_page=page_of if field("action") in ("copy", "variant") else None)
 
 
 @routes.get("/papers")
 def papers() -> Response:
     designs, for_players = workspace().contents().designs, bool(field("player"))
-    found = {path: _entry(path, for_players) for path in designs}
-    if unbuilt := [workspace().name(path) for path, entry in found.items() if entry is None]:
+    by_path = {path: _entry(path, for_players) for path in designs}
+    if unbuilt := [workspace().name(path) for path, entry in by_path.items() if entry is None]:
         raise refusal(f"{unbuilt[0]} does not build", None, "open it and mend it first")
-    form = field("as") if field("as") in renderers() else ""
-    entries = _in_order([entry for entry in found.values() if entry])
-    text = rendered(fleets.report_of(entries, bool(field("booklet"))), form or "html")
-    return download(text, "designs", form) if form else printable(text)
+    format_name = field("as") if field("as") in renderers() else ""
+    entries = _in_order([entry for entry in by_path.values() if entry])
+    text = rendered(fleets.report_of(entries, bool(field("booklet"))), format_name or "html")
+    return download(text, "designs", format_name) if format_name else printable(text)

@@ -28,6 +28,8 @@ _MOST_FAULTS = 20
 
 
 class Fault(NamedTuple):
+    """A problem, with where in the GM's files it can be mended."""
+
     problem: Problem
     file: str = ""  # empty unless it is in one of the GM's own
     keys: Keys = ()  # of what can be taken out
@@ -36,12 +38,15 @@ class Fault(NamedTuple):
 
     @property
     def can_go(self) -> bool:
-        """Not one of a list of parts, since others may name the later ones by number."""
+        """Whether the faulty key can be taken out.
+
+        One of a list of parts cannot, since others may name the later ones by number.
+        """
         return bool(self.keys) and (isinstance(self.keys[-1], str) or bool(self.text))
 
     @property
     def rule(self) -> str:
-        """The house rule that it is in, if any."""
+        """The id of the house rule that the fault is in; empty if there is none."""
         return (
             str(self.keys[1]) if self.keys[1:] and str(self.keys[0]).lower() == "amendment" else ""
         )
@@ -66,14 +71,14 @@ def _fault(problem: Problem) -> Fault:
     return fault
 
 
-def _faults(reading: CurrentBuild) -> list[Fault]:
-    return list(map(_fault, reading.problems[:_MOST_FAULTS]))
+def _faults(current: CurrentBuild) -> list[Fault]:
+    return list(map(_fault, current.problems[:_MOST_FAULTS]))
 
 
 def page() -> str:
     opened, files = design(), workspace().files()
-    reading = opened.now()
-    faults, texts = _faults(reading), {}
+    current = opened.current()
+    faults, texts = _faults(current), {}
     for name in dict.fromkeys([opened.name, *(fault.file for fault in faults if fault.file)]):
         with suppress(InputError):  # what is not UTF-8 is left alone, so that nothing is lost
             texts[name] = text_of(name, files.read(workspace().path(name)))
@@ -81,16 +86,18 @@ def page() -> str:
     with suppress(InputError):
         entries = listed.entries()
     offers = [
-        each
-        for each in (*shipped_catalog_paths(), *listed.own_catalogs())
-        if each not in (entries or ())
+        entry
+        for entry in (*shipped_catalog_paths(), *listed.own_catalogs())
+        if entry not in (entries or ())
     ]
     return html("mend.html", faults=faults, texts=texts, entries=entries, offers=offers)
 
 
 def _chosen() -> tuple[Fault, str]:
-    """With the path of its file."""
-    faults = {str(number): each for number, each in enumerate(_faults(design().now()))}
+    """The fault that the request names, and the path of its file."""
+    faults = {
+        str(number): candidate for number, candidate in enumerate(_faults(design().current()))
+    }
     fault = faults.get(field("fault"))
     if not (fault and (fault.keys or fault.typed_at)):
         raise refusal("that has been mended already", None)
@@ -116,7 +123,7 @@ def set_value() -> Action[Outcome]:
                 raise InputError(problem)
 
     return Action(
-        Retype(path, fault.typed_at, number_or_text(field("value"))), shown=_verdict, vet=vet
+        Retype(path, fault.typed_at, number_or_text(field("value"))), preview=_verdict, vet=vet
     )
 
 
@@ -131,6 +138,6 @@ def remove() -> Action[Outcome]:
 @edit(routes, "/text", with_rules=True)
 def rewrite() -> Action[Outcome]:
     path = workspace().path(field("name"))
-    if path not in design().now().seen.digests or is_shipped(path):
+    if path not in design().current().snapshot.digests or is_shipped(path):
         raise refusal("the design does not use that file", None)
-    return Action(ReplaceText(path, fields().get("text", "")), shown=_verdict)
+    return Action(ReplaceText(path, fields().get("text", "")), preview=_verdict)

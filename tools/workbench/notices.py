@@ -7,35 +7,38 @@ from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.formats.effects import Effect
 from wainwright.tools.workbench.context import design, field
 
-# What it tells of the open design's figures. With "the unseen" it is silent unless there is more.
-Telling: TypeAlias = Literal["figures", "headlines", "no figures", "the unseen"]
+# What it tells of the open design's figures. With "side effects" it is silent unless there is more.
+Detail: TypeAlias = Literal["figures", "headlines", "no figures", "side effects"]
 _EFFECTS_TOLD, _DESIGNS_TOLD = 4, 3
 
 
-def notice(said: str, trials: Sequence[Trial], telling: Telling) -> str:
-    """The open design comes first. Any that breaks a rule is named, however many there are."""
+def notice(message: str, trials: Sequence[Trial], detail: Detail) -> str:
+    """`message`, followed by what changed on each design.
+
+    The open design comes first. Any that breaks a rule is named, however many there are.
+    """
     own = design().name if field("file") else ""
 
     def effects(trial: Trial) -> Sequence[Effect]:
-        if telling in ("no figures", "the unseen") and trial.design == own:
+        if detail in ("no figures", "side effects") and trial.design == own:
             return ()
-        return trial.others if telling == "figures" or trial.design != own else trial.headlines
+        return trial.others if detail == "figures" or trial.design != own else trial.headlines
 
     moved = [trial for trial in trials if effects(trial) or trial.breaks or trial.replayed]
-    moved.sort(key=lambda each: (each.design != own, not each.breaks))
-    told = [trial for number, trial in enumerate(moved) if number < _DESIGNS_TOLD or trial.breaks]
-    if not moved and telling == "the unseen":
+    moved.sort(key=lambda trial: (trial.design != own, not trial.breaks))
+    named = [trial for number, trial in enumerate(moved) if number < _DESIGNS_TOLD or trial.breaks]
+    if not moved and detail == "side effects":
         return ""
     most = _EFFECTS_TOLD if len(moved) == 1 else 2
-    lines = [_told(trial, effects(trial), most) for trial in told]
-    if untold := len(moved) - len(told):
+    lines = [_trial_text(trial, effects(trial), most) for trial in named]
+    if untold := len(moved) - len(named):
         lines.append(f"{untold} more changed.")
-    if not moved and telling == "figures":
+    if not moved and detail == "figures":
         lines.append("No figure on any sheet changed.")
-    return " ".join([said, *lines])
+    return " ".join([message, *lines])
 
 
-def _told(trial: Trial, effects: Sequence[Effect], most: int) -> str:
+def _trial_text(trial: Trial, effects: Sequence[Effect], most: int) -> str:
     figures = [
         f"{effect.label} {effect.before} \N{RIGHTWARDS ARROW} {effect.after}"
         for effect in effects[:most]
@@ -44,7 +47,7 @@ def _told(trial: Trial, effects: Sequence[Effect], most: int) -> str:
         figures.append(f"and {len(effects) - most} more")
     verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""
     if figures:
-        told = f"{trial.design}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
+        text = f"{trial.design}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
     else:
-        told = f"{trial.design} {verdict}" if verdict else f"{trial.design}:"
-    return f"{told} {trial.replay}".rstrip()
+        text = f"{trial.design} {verdict}" if verdict else f"{trial.design}:"
+    return f"{text} {trial.replay}".rstrip()

@@ -19,18 +19,18 @@ class CurrentBuild:
     """A build of the design, with what the views work out from it."""
 
     def __init__(self, build: Build, sources: FileSnapshot) -> None:
-        """`sources` are the design's own files, without its rules."""
+        """`sources` is a snapshot of the design's own files, without its rules."""
         self.build = build
         self.built, self.problems = build.built, build.problems
-        self.seen = build.files.snapshot()
-        self.stamp = f"{digest_of(sources)}-{digest_of(self.seen)}"
+        self.snapshot = build.files.snapshot()
+        self.stamp = f"{digest_of(sources)}-{digest_of(self.snapshot)}"
 
     def required(self) -> Built:
         return self.build.required()
 
     @functools.cached_property
     def since_first_printing(self) -> SinceFirstPrinting:
-        """It serves every figure, until the files change."""
+        """The audit of the amendments. It serves every figure, until the files change."""
         model, result = self.required()
         return SinceFirstPrinting(model.graph, result)
 
@@ -40,32 +40,34 @@ class CurrentBuild:
         return Rulings(model.graph, result)
 
     @functools.cached_property
-    def offers(self) -> UnusedCatalogs:
+    def unused_catalogs(self) -> UnusedCatalogs:
         model = self.required().model
         return UnusedCatalogs(model.graph.book.ruleset, model.files.fork())
 
 
 class OpenDesign(OpenFiles):
+    """A design that some page has asked for, with its latest build."""
+
     def __init__(self, folder: str, path: str) -> None:
         super().__init__(folder)
         self.path = path
         self.name = os.path.relpath(path, folder).replace(os.sep, "/")
-        self._known: CurrentBuild | None = None
-        self._last: Graph | None = None
+        self._current: CurrentBuild | None = None
+        self._last_graph: Graph | None = None
 
-    def now(self) -> CurrentBuild:
-        """As it is on disk. It is not built again if nothing has changed."""
+    def current(self) -> CurrentBuild:
+        """The build of the design as it is on disk. It is made again only if a file has changed."""
         if not (
-            self._known
-            and (self.is_current or Files(self._folder).still_match(self._known.seen.own()))
+            self._current
+            and (self.is_current or Files(self._folder).still_match(self._current.snapshot.own()))
         ):
             self._build_afresh()
-        assert self._known
+        assert self._current
         self.is_current = True
-        return self._known
+        return self._current
 
     def _build_afresh(self) -> None:
-        self.remember(self.build_with(Files(self._folder), self._last))
+        self.remember(self.build_with(Files(self._folder), self._last_graph))
 
     def build_with(self, files: Files, earlier: Graph | None) -> Build:
         return Build.of(self.path, files, earlier)
@@ -74,15 +76,15 @@ class OpenDesign(OpenFiles):
         return Folder.read_for(self.path, files, with_rules=False).snapshot()
 
     def built(self) -> Built:
-        return self.now().required()
+        return self.current().required()
 
     @property
     def stamp(self) -> str:
-        return self.now().stamp
+        return self.current().stamp
 
     def refuse_if_worse(self, after: Build, is_by_its_rules: bool = False) -> None:
-        """Or if it has a new figure that could mean two things."""
-        before = self.now().build
+        """Refuses an edit that stops the design building, or adds a figure with two meanings."""
+        before = self.current().build
         if is_by_its_rules and before.sound and any(map(self._is_its_own, after.problems)):
             raise would_not_build(self.name, after.problems)
         if not before.problems or (before.built and not after.built):
@@ -94,8 +96,9 @@ class OpenDesign(OpenFiles):
         return problem.location is not None and problem.location.source.path == self.path
 
     def remember(self, saved: Build) -> None:
-        self._known, self.is_current = CurrentBuild(saved, self._sources(saved.files.fork())), True
-        self._last = saved.graph or self._last
+        self._current = CurrentBuild(saved, self._sources(saved.files.fork()))
+        self.is_current = True
+        self._last_graph = saved.graph or self._last_graph
 
 
 class OpenExcerpt(OpenDesign):
@@ -125,7 +128,7 @@ class OpenExcerpt(OpenDesign):
         entries = record.entries if record else []
         own = [entry for entry in entries if not is_a_summary(entry)]
         if self._left_out is not None and len(own) == PAGE + LEAST_SHOWN:
-            self._known = None  # there is another page to sum up
+            self._current = None  # there is another page to sum up
             return
         self._left_out = own[0].position - 1 if own else 0
         super().remember(saved)

@@ -25,20 +25,24 @@ _VERDICTS: dict[str, Verdict] = {"same": "as printed", "other": "alternative", "
 
 
 def _designs(campaign: Campaign) -> dict[str, Built]:
-    built = {workspace().name(path): workspace().built(path) for path in campaign.members()}
-    return {name: each for name, each in built.items() if each}
+    designs = {workspace().name(path): workspace().built(path) for path in campaign.members()}
+    return {name: built for name, built in designs.items() if built}
 
 
 def _queries(name: str, built: Built) -> list[Query]:
-    """Kept while its figures stand, so that a tick does not have every design gone over again."""
+    """A design's queries. They are kept while its figures stand, so that a tick is quick."""
     graph, result = built.model.graph, built.result
     ruleset = graph.book.ruleset
-    rules = {n for n in ruleset.on if ruleset.amendments[n].edits or ruleset.amendments[n].adds}
+    rules = {
+        amendment_id
+        for amendment_id in ruleset.on
+        if ruleset.amendments[amendment_id].edits or ruleset.amendments[amendment_id].adds
+    }
     figures = {path: str(result.raw(path)) for path in result}
-    found: list[Query] = workspace().kept(
+    cached: list[Query] = workspace().cached(
         f"queries {name}", (rules, figures), lambda: book.queries_of(name, built)
     )
-    return found
+    return cached
 
 
 @routes.get("")
@@ -49,15 +53,15 @@ def page() -> str:
 @routes.get("/queries")
 def queries() -> str:
     campaign = Campaign(workspace().contents())
-    designs, found, until = _designs(campaign), [], time.monotonic() + _LONGEST_WAIT
+    designs, by_design, until = _designs(campaign), [], time.monotonic() + _LONGEST_WAIT
     for name, built in designs.items():
         started = time.monotonic()
-        found.append(_queries(name, built))
-        if started < until < time.monotonic() and len(found) < len(designs):
-            return html("book_queries.html", done=len(found), designs=len(designs))
+        by_design.append(_queries(name, built))
+        if started < until < time.monotonic() and len(by_design) < len(designs):
+            return html("book_queries.html", done=len(by_design), designs=len(designs))
     answers = book.answers_in(campaign.own_books(), designs.values())
     context: dict[str, Any] = {
-        "pages": book.by_page(found, (saved_answer.key for saved_answer in answers)),
+        "pages": book.by_page(by_design, (saved_answer.key for saved_answer in answers)),
         "answers": answers,
         "asked_page": field("page"),
         "holdouts": {
@@ -66,12 +70,19 @@ def queries() -> str:
             for books in [campaign.books_of(path)]
         },
     }
-    return html("book_queries.html", done=len(found), designs=len(designs), **context)
+    return html("book_queries.html", done=len(by_design), designs=len(designs), **context)
 
 
 def _answer(query: Query, is_one_of_many: bool) -> BookAnswer:
-    """Among many, what is typed for one is its answer, and the rest are as in the book."""
-    typed = {n: text for n in range(len(query.blanks)) if (text := field(f"says-{n}-{query.key}"))}
+    """The GM's answer to one query.
+
+    Among many, what is typed for one is its answer, and the rest are as in the book.
+    """
+    typed = {
+        index: text
+        for index in range(len(query.blanks))
+        if (text := field(f"says-{index}-{query.key}"))
+    }
     verdict = "says" if typed and is_one_of_many else _VERDICTS.get(field("verdict"), "says")
     if typed and verdict != "says":
         fix = "press \u201cUse that\u201d to record it, or empty the box"
@@ -91,16 +102,16 @@ def answer() -> Action[Any]:
         )
         return Action(ForgetAnswer(key, title), "figures")
     wanted = field("keys").split()
-    found = {
+    chosen = {
         query.key: (built, query)
         for name, built in designs.items()
         for query in _queries(name, built)
         if query.key in wanted
     }
-    if not found:
+    if not chosen:
         raise refusal("no design uses that figure any longer", None)
-    answers = [_answer(query, bool(wanted[1:])) for _, query in found.values()]
-    bases = (built.model.graph.book.ruleset.catalogs[0] for built, _ in found.values())
-    is_a_tick = all(each.verdict == "as printed" for each in answers)
+    answers = [_answer(query, bool(wanted[1:])) for _, query in chosen.values()]
+    bases = (built.model.graph.book.ruleset.catalogs[0] for built, _ in chosen.values())
+    is_a_tick = all(book_answer.verdict == "as printed" for book_answer in answers)
     intention = RecordAnswers({base.id: base for base in bases}, answers)
     return Action(intention, "headlines" if is_a_tick else "figures")

@@ -24,6 +24,8 @@ _ALL_DIGITS = 12
 
 
 class InputField(NamedTuple):
+    """One input's box in a part's form."""
+
     name: str
     label: str
     sort: str
@@ -45,6 +47,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
     declared = book.as_printed(stage.type, member)
     choices = {name: declared.label_of(name) for name in book.choices(declared)}
     choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
+    page = origin.reference and f"({origin.reference})"
     return InputField(
         member.name,
         member.label,
@@ -53,15 +56,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
         choices,
         "",
         "",
-        " ".join(
-            filter(
-                None,
-                (
-                    member.keys.get("help", origin.note),
-                    origin.reference and f"({origin.reference})",
-                ),
-            )
-        ),
+        " ".join(filter(None, (member.keys.get("help", origin.note), page))),
         member.is_required if member.sort == "input" else stage.formula is None,
         default=choices.get(default)
         or (_in_the_box(default, declared, metric) if figure_in(default) else ""),
@@ -69,7 +64,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
 
 
 def _in_the_box(written: str, declared: Type, metric: bool) -> str:
-    """Without the unit that stands beside its box; and converted, if it is in the other system."""
+    """A figure as its box shows it: without the box's unit, and converted from the other system."""
     figure = figure_in(written) if declared.sort == "number" else None
     if figure is None or not declared.unit.text:
         return written
@@ -86,7 +81,7 @@ def _in_the_box(written: str, declared: Type, metric: bool) -> str:
 
 
 def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[InputField]:
-    """What must be given, then what is prominent, the kind's own inputs, and the inherited."""
+    """A kind's blank fields: the required, then the prominent, its own, and the inherited."""
     members = [member for member in kind.members.values() if member.input_stage is not None]
 
     def remoteness(member: Member) -> tuple[bool, bool, int]:
@@ -94,7 +89,7 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[InputField]:
         return is_usual, bool(entry.origin.amendment), -book.kinds[entry.kind].depth
 
     fields = [_blank_field(book, member, metric) for member in sorted(members, key=remoteness)]
-    fields.sort(key=lambda each: not each.is_required)
+    fields.sort(key=lambda field: not field.is_required)
     in_sight = {
         member.name
         for member in members
@@ -102,13 +97,15 @@ def input_fields(book: Rulebook, kind: Kind, metric: bool) -> list[InputField]:
         or (member.entries[0].origin.amendment and not member.entries[0].location.source.is_shipped)
     }
     return [
-        field._replace(is_main=field.is_required or n < _ALWAYS_SHOWN or field.name in in_sight)
-        for n, field in enumerate(fields)
+        field._replace(
+            is_main=field.is_required or position < _ALWAYS_SHOWN or field.name in in_sight
+        )
+        for position, field in enumerate(fields)
     ]
 
 
 def with_parts(fields: list[InputField], kind: Kind, graph: Graph) -> list[InputField]:
-    """An input that names a part is picked from those that the design has."""
+    """The fields, with the design's own parts as the choices of any input that names a part."""
     titles = part_titles(graph.parts)
 
     def parts_for(name: str) -> dict[str, str]:
@@ -124,7 +121,7 @@ def with_parts(fields: list[InputField], kind: Kind, graph: Graph) -> list[Input
 
 
 def as_described(field: InputField, words: str) -> InputField:
-    """With the choice that some words name, as "diesel engine" does, if it is one of the first."""
+    """A main field, set to any choice that `words` name, as "diesel engine" does."""
     named = [name for name, label in field.choices.items() if gist(label) <= gist(words)]
     if not (named and words and field.is_main and field.sort == "text"):
         return field
@@ -134,6 +131,7 @@ def as_described(field: InputField, words: str) -> InputField:
 def filled_fields(
     graph: Graph, part: Part, result: Result, metric: bool, state: str = ""
 ) -> list[InputField]:
+    """A part's fields, with what the design gives for each and what that comes to."""
     blanks = with_parts(input_fields(graph.book, part.kind, metric), part.kind, graph)
     is_picked = {blank.name: blank.choices and blank.name not in part.children for blank in blanks}
     own = (blank for blank in blanks if blank.sort != "part" or is_picked[blank.name])
@@ -143,11 +141,8 @@ def filled_fields(
 def _filled(
     blank: InputField, graph: Graph, part: Part, result: Result, metric: bool, state: str
 ) -> InputField:
-    given, path, member = (
-        part.given.get(blank.name),
-        part.key(blank.name),
-        part.kind.members[blank.name],
-    )
+    given, path = part.given.get(blank.name), part.key(blank.name)
+    member = part.kind.members[blank.name]
     value, at = "", None
     if isinstance(given, LiteralInput):
         written = formula_text(given.value) if blank.choices else str(given.as_written)
@@ -185,8 +180,8 @@ def _changed_by(book: Rulebook, member: Member) -> str:
 
 def _repeats(current: str, value: str, field: InputField) -> bool:
     """Whether what an input comes to says no more than its box does."""
-    said = field.choices.get(value, value)
-    return current == "n/a" or _bare(current) in (_bare(said), _bare(said + field.unit))
+    in_box = field.choices.get(value, value)
+    return current == "n/a" or _bare(current) in (_bare(in_box), _bare(in_box + field.unit))
 
 
 def _bare(text: str) -> str:
@@ -194,7 +189,7 @@ def _bare(text: str) -> str:
 
 
 def with_names(book: Rulebook, part: Part, typed: str) -> str:
-    """A formula may name figures by their labels. A figure's own words, as in `DR 5`, are none."""
+    """What was typed, with names for a formula's labels. A figure's words, as in `DR 5`, stay."""
     is_formula = re.search(r"[-+*/^(]", typed[1:]) or not re.search(r"\d", typed)
     return vocabulary_of(book, part.kind).with_names(typed) if is_formula else typed
 

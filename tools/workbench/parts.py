@@ -46,6 +46,7 @@ _ALL_COPIES = "*"
 
 
 def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict[str, Any]:
+    """The context of the controls that add, move and remove parts."""
     graph = built.model.graph
     others = on_offer(graph.book, new_parts.kinds_for(part))
     return {
@@ -58,30 +59,35 @@ def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict
         "other_kinds": {kind.name: kind.label for kind in others} if others[1:] else {},
         "places": _places(built, part, listed, together),
         "can_shift": [bool(neighbour(part, is_up)) for is_up in (True, False)],
-        "copy_count": sum(each.parent is part.parent for each in copies_of(graph, part)),
+        "copy_count": sum(copy.parent is part.parent for copy in copies_of(graph, part)),
         "left_out": [] if part.parent else _left_out(),
     }
 
 
 def _left_out() -> list[str]:
     path = design().path
-    return [*DesignFile(path, design().now().build.files.read(path)).left_out()]
+    return [*DesignFile(path, design().current().build.files.read(path)).left_out()]
 
 
 def _places(built: Built, part: Part, listed: set[str], together: bool) -> dict[str, str]:
-    """Where it could be moved to. After each path is a mark: a star, if its copies are meant."""
-    graph, inside, found = built.model.graph, set(part.walk()), {}
+    """The title of each place to which a part could be moved.
+
+    Each key is a path and then a mark: a star if all its copies are meant, and otherwise a dot.
+    """
+    graph, inside, places = built.model.graph, set(part.walk()), {}
     inside |= {
-        each for copy in (copies_of(graph, part) if together else []) for each in copy.walk()
+        descendant
+        for copy in (copies_of(graph, part) if together else [])
+        for descendant in copy.walk()
     }
     for holder, title in part_titles(graph.parts).items():
         if holder.path in listed and holder not in inside and part.is_a(holder.kind.holds):
             copies = copies_of(graph, holder)
             if copies[1:] and holder is copies[0] and part.parent not in copies:
-                found[holder.path + _ALL_COPIES] = f"{title} (all {len(copies)} copies)"
+                places[holder.path + _ALL_COPIES] = f"{title} (all {len(copies)} copies)"
             if part.parent not in (copies if together else [holder]):
-                found[holder.path + "."] = title
-    return found
+                places[holder.path + "."] = title
+    return places
 
 
 def _kind(book: Rulebook) -> Kind:
@@ -91,17 +97,17 @@ def _kind(book: Rulebook) -> Kind:
 
 
 def _page_of(outcome: Outcome) -> str:
-    """Of the part that an edit has made or moved, unless this is its page."""
+    """The page of the part that an edit has made or moved; empty if that is this page."""
     alone = {"alone": "1"} if field("alone") == "1" else {}
     return "" if outcome.part == field("part") else url("/design", part=outcome.part or "", **alone)
 
 
-def its_sheet(tried: Edit[Outcome]) -> PreviewRegions:
+def sheet_preview(tried: Edit[Outcome]) -> PreviewRegions:
     return PreviewRegions({"sheet": sheet_html(tried.build(design().path).required())})
 
 
 def _arranging(intention: Intention[Outcome]) -> Action[Outcome]:
-    return Action(intention, go=_page_of, shown=its_sheet)
+    return Action(intention, next_page=_page_of, preview=sheet_preview)
 
 
 @routes.get("/add")
@@ -110,7 +116,7 @@ def add_form() -> str:
     book = built.model.graph.book
     asked = part_fields.input_fields(book, _kind(book), is_metric())
     asked = part_fields.with_parts(asked, _kind(book), built.model.graph)
-    asked = [part_fields.as_described(each, field("like")) for each in asked]
+    asked = [part_fields.as_described(blank, field("like")) for blank in asked]
     part, kind = chosen_part(built), _kind(book)
     return html(
         "add_part.html",
@@ -123,7 +129,7 @@ def add_form() -> str:
 
 
 def inputs_typed(kind: Kind) -> dict[str, object]:
-    """From a form that has a field for each."""
+    """A new part's name and inputs, from a form that has a field for each."""
     keys: dict[str, object] = {"name": field("title")} if field("title") else {}
     for key, typed in fields().items():
         member = kind.members.get(key.removeprefix("input-"))
@@ -154,7 +160,9 @@ def borrow_form() -> str:
 @edit(routes, "/borrow")
 def borrow() -> Action[Outcome]:
     loans = _loans(chosen_part(design().built()))
-    if not (loan := next((each for each in loans if each.entry == field("entry")), None)):
+    if not (
+        loan := next((candidate for candidate in loans if candidate.entry == field("entry")), None)
+    ):
         raise refusal("choose what to take from the list", None)
     added = AddPart(part_named(), loan.kind.name, {"from": loan.entry}, field("slot"))
     action = _arranging(ReplacePart(part_named(), loan) if field("instead") else added)
@@ -164,7 +172,7 @@ def borrow() -> Action[Outcome]:
         advice = (
             f"It was designed with {joined(lacking)}. Add that under Variants, or it may differ."
         )
-        return replace(action, remark=lambda tried: f"{tried.outcome.message}. {advice}")
+        return replace(action, message=lambda tried: f"{tried.outcome.message}. {advice}")
     return action
 
 
@@ -176,7 +184,7 @@ def change_kind() -> Action[Outcome]:
             "Any figure that it must have is a stand-in."
         )
 
-    return Action(ReplacePart(part_named(), field("value")), remark=remark)
+    return Action(ReplacePart(part_named(), field("value")), message=remark)
 
 
 @edit(routes, "/remove")

@@ -20,7 +20,7 @@ from wainwright.tools.workbench.context import (
     part_named,
 )
 from wainwright.tools.workbench.edits import Action, edit
-from wainwright.tools.workbench.parts import its_sheet
+from wainwright.tools.workbench.parts import sheet_preview
 
 routes = Blueprint("pins_and_waivers", __name__, url_prefix="/design")
 
@@ -33,6 +33,7 @@ class Pinned(NamedTuple):
 
 
 def controls(built: Built, part: Part) -> dict[str, Any]:
+    """The context of a part's controls for pins and waivers."""
     result, members, top = built.result, part.kind.members, built.model.graph.top
     values = [
         member
@@ -42,19 +43,27 @@ def controls(built: Built, part: Part) -> dict[str, Any]:
         if not member.naming.is_working or member.name == field("pin")
         if not result.compiled.slot(part.key(member.name)).stands_for
     ]
-    values.sort(key=lambda each: (not each.keys.get("headline"), each.label.casefold()))
-    units = {m.name: unit_shown(m.type, is_metric()) for m in values if m.type.sort == "number"}
+    values.sort(key=lambda member: (not member.keys.get("headline"), member.label.casefold()))
+    units = {
+        member.name: unit_shown(member.type, is_metric())
+        for member in values
+        if member.type.sort == "number"
+    }
 
     def printed(key: str) -> str:
         return result.printed(part.key(key), is_metric())
 
-    checks = {c.name: result.compiled.title(c.key).label for c in result.compiled.checks}
+    checks = {
+        check.name: result.compiled.title(check.key).label for check in result.compiled.checks
+    }
     return {
         "pins": [
-            Pinned(n, members[n].label, printed(n), printed(f"{n}:computed")) for n in part.pins
+            Pinned(name, members[name].label, printed(name), printed(f"{name}:computed"))
+            for name in part.pins
         ],
         "pinnable": {
-            m.name: m.label + (f" ({u})" if (u := units.get(m.name)) else "") for m in values
+            member.name: member.label + (f" ({unit})" if (unit := units.get(member.name)) else "")
+            for member in values
         },
         "pinning": field("pin"),
         "waived_everywhere": {
@@ -73,21 +82,21 @@ def pin() -> Action[Outcome]:
     value = None if field("unpin") else as_toml(member.type, field("value"), is_typed_in_metric())
     if value is None and not field("unpin"):
         raise refusal("say what it is to be pinned at", None)
-    return Action(Pin(part_named(), member.name, value), "the unseen", shown=its_sheet)
+    return Action(Pin(part_named(), member.name, value), "side effects", preview=sheet_preview)
 
 
 @edit(routes, "/waive")
 def waive() -> Action[Outcome]:
     built, check = design().built(), field("check")
     path = ".".join(filter(None, (field("owner"), check)))
-    if not any(each.key == path for each in built.model.compiled.checks):
+    if not any(slot.key == path for slot in built.model.compiled.checks):
         raise refusal("the design no longer has that rule", None)
     reason = (field("reason") or True) if field("on") else False
     if field("on") == "everywhere":
-        return Action(WaiveEverywhere(design().path, check, reason), "the unseen")
-    return Action(Waive(part_named("owner"), check, reason), "the unseen")
+        return Action(WaiveEverywhere(design().path, check, reason), "side effects")
+    return Action(Waive(part_named("owner"), check, reason), "side effects")
 
 
 @edit(routes, "/enforce")
 def enforce_everywhere() -> Action[Outcome]:
-    return Action(WaiveEverywhere(design().path, field("check"), False), "the unseen")
+    return Action(WaiveEverywhere(design().path, field("check"), False), "side effects")

@@ -39,17 +39,18 @@ def _play(graph: Graph) -> Play:
 def _blanks(graph: Graph, play: Play) -> list[part_fields.InputField]:
     kind = graph.book.kinds[play.adds.name]
     fields = part_fields.input_fields(graph.book, kind, is_metric())
-    known = {field.name: field for field in part_fields.with_parts(fields, kind, graph)}
-    return [known[mention.name] for mention in play.asks if mention.name in known]
+    by_name = {field.name: field for field in part_fields.with_parts(fields, kind, graph)}
+    return [by_name[mention.name] for mention in play.asks if mention.name in by_name]
 
 
 def _kept(built: Built, play: Play, entry: Part) -> dict[str, str]:
+    """Those answers of an entry with which the next one's form starts."""
     fields = part_fields.filled_fields(built.model.graph, entry, built.result, is_metric())
     return {field.name: field.value for field in fields if field.name in play.keeps}
 
 
 def _kept_by_holder(built: Built, play: Play, name: str) -> dict[str, dict[str, str]]:
-    """By each holder's path, the answers of its own last entry."""
+    """The answers of each holder's own last entry, by the holder's path."""
     last = last_entry_by_holder(built.model.graph, play, name)
     return {path: _kept(built, play, entry) for path, entry in last.items()}
 
@@ -76,7 +77,8 @@ def page() -> str:
         calls=open_prompts(graph, built.result, play, is_metric()),
         to_accept=to_accept,
         sheet=sheet._replace(
-            headlines=[], sections=[sections[m.name] for m in play.shows if m.name in sections]
+            headlines=[],
+            sections=[sections[mention.name] for mention in play.shows if mention.name in sections],
         ),
         remarks=sheets.remarks(sheet._replace(notes=[])),
     )
@@ -91,7 +93,7 @@ def add() -> Action[Outcome]:
         return tried.build(design().path).required().result
 
     def vet(tried: Edit[Outcome]) -> None:
-        """An entry that would break a rule is a slip, and is not recorded."""
+        """Refuses an entry that would break a rule, since that is a slip."""
         for problem in result(tried).problems:
             if problem.part == tried.outcome.part and problem.level == "rule":
                 raise refusal(problem.message.removesuffix("."), None)
@@ -100,18 +102,24 @@ def add() -> Action[Outcome]:
         AddPart(PartName(design().path), kind.name, inputs_typed(kind)),
         "no figures",
         vet=vet,
-        remark=lambda tried: _its_row(result(tried), tried.outcome.part or ""),
+        message=lambda tried: _row_text(result(tried), tried.outcome.part or ""),
     )
 
 
-def _its_row(result: Result, path: str) -> str:
-    """The list is long, and its last row may be out of sight."""
+def _row_text(result: Result, path: str) -> str:
+    """An entry's row of the sheet as one line, since the end of a long list may be out of sight."""
     for section in result.compiled.sections:
-        for row in (each for each in section.rows if each.part == path):
+        for row in (candidate for candidate in section.rows if candidate.part == path):
             cells = zip(section.headings, row.cells, strict=True)
-            known = [(h, c) for h, c in cells if not (c.key and isinstance(result.raw(c.key), Gap))]
-            texts = [(heading, result.words(cell, is_metric())) for heading, cell in known]
+            filled = [
+                (heading, cell)
+                for heading, cell in cells
+                if not (cell.key and isinstance(result.raw(cell.key), Gap))
+            ]
+            texts = [(heading, result.words(cell, is_metric())) for heading, cell in filled]
             return "; ".join(
-                f"{h}: {text}" if n else text for n, (h, text) in enumerate(texts) if text
+                f"{heading}: {text}" if position else text
+                for position, (heading, text) in enumerate(texts)
+                if text
             )
     return ""

@@ -30,12 +30,14 @@ from wainwright.tools.workbench.context import (
 )
 from wainwright.tools.workbench.downloads import download, printable
 from wainwright.tools.workbench.edits import Action, edit
-from wainwright.tools.workbench.views import View, listed_as_under, view
+from wainwright.tools.workbench.rules_in_view import RulesInView, listed_as_under, rules_in_view
 
 routes = Blueprint("rule_cards", __name__, url_prefix="/rules")
 
 
 class Card(NamedTuple):
+    """One saved rule, as the House rules view lists it."""
+
     amendment: Amendment
     told: handouts.HandoutRule | None  # None if it is switched off
     pieces: list[tuple[RulePiece, str]]  # each with the link to its form
@@ -43,7 +45,7 @@ class Card(NamedTuple):
 
 
 class CatalogCards(NamedTuple):
-    """One of the GM's catalogs."""
+    """One of the GM's catalogs, with a card for each of its rules."""
 
     catalog: Catalog
     name: str
@@ -53,49 +55,50 @@ class CatalogCards(NamedTuple):
     link: str = ""  # to where its rules are shown, if that is not here
 
 
-def _whole_book(seen: View, catalog: Catalog) -> Rulebook:
-    """With each of its rules as the catalog itself has it, whatever a design has switched."""
+def _whole_book(in_view: RulesInView, catalog: Catalog) -> Rulebook:
+    """The rulebook with a catalog's rules as it has them, whatever a design has switched."""
     entries = [
         entry
-        for entry in seen.entries
+        for entry in in_view.entries
         if not entry.name.lstrip("+-").lower().startswith(f"{catalog.id}/")
     ]
-    return with_all_of(catalog, entries, seen.campaign.folder.files.fork())
+    return with_all_of(catalog, entries, in_view.campaign.folder.files.fork())
 
 
-def shelves(seen: View) -> Iterator[CatalogCards]:
-    campaign, in_view = seen.campaign, {identity(each.path) for each in seen.book.ruleset.catalogs}
-    for path in sorted(campaign.own_catalogs(), key=lambda each: each != seen.house_rules):
+def catalog_cards(in_view: RulesInView) -> Iterator[CatalogCards]:
+    campaign = in_view.campaign
+    loaded_paths = {identity(catalog.path) for catalog in in_view.book.ruleset.catalogs}
+    for path in sorted(campaign.own_catalogs(), key=lambda path: path != in_view.house_rules):
         try:
             catalog = read_catalog(path, campaign.folder.files.fork()).catalog
-            is_here = identity(path) in in_view
-            cards = list(_cards(seen, catalog)) if is_here else []
+            is_here = identity(path) in loaded_paths
+            cards = list(_cards(in_view, catalog)) if is_here else []
         except InputError:
             continue  # checking the campaign says what is wrong with it
         if (catalog.amendments or catalog.requires) and not catalog.is_the_book:
             entries = [*written_under(catalog), entry_for(path)]
             link = "" if is_here else url("/rules", file="", under=listed_as_under(entries))
-            holdouts = list(map(workspace().name, seen.holdouts(path)))
+            holdouts = list(map(workspace().name, in_view.holdouts(path)))
             yield CatalogCards(
-                catalog, workspace().name(path), cards, holdouts, path == seen.house_rules, link
+                catalog, workspace().name(path), cards, holdouts, path == in_view.house_rules, link
             )
 
 
-def _cards(seen: View, catalog: Catalog) -> Iterator[Card]:
-    book = _whole_book(seen, catalog)
+def _cards(in_view: RulesInView, catalog: Catalog) -> Iterator[Card]:
+    book = _whole_book(in_view, catalog)
     for amendment in catalog.amendments:
         if amendment.id not in book.ruleset.on:
             links = []
             with suppress(InputError):
-                on = seen.with_rule_on(amendment.id).book
-                found = sorts.pieces_of(on, amendment) if amendment.id in on.ruleset.on else []
-                links = [(piece, link_to(piece, amendment, {})) for piece in found]
+                on = in_view.with_rule_on(amendment.id).book
+                own_pieces = sorts.pieces_of(on, amendment) if amendment.id in on.ruleset.on else []
+                links = [(piece, link_to(piece, amendment, {})) for piece in own_pieces]
             yield Card(amendment, None, links, "Switched off.")
             continue
         remark, scope = "", {}
         if awaited := handouts.awaited_catalogs(book, amendment):
             remark = f"Only for designs that use {awaited}."
-        if amendment.id not in seen.book.ruleset.on:
+        if amendment.id not in in_view.book.ruleset.on:
             remark = remark or "Switched off for this design."
             entries = [
                 *written_under(catalog),
@@ -114,22 +117,31 @@ def link_to(piece: RulePiece, rule: Amendment, scope: dict[str, str]) -> str:
     return url("/rules", **named, **scope)
 
 
-def _catalog(seen: View, is_meant: Callable[[Catalog], bool]) -> Catalog:
-    files = seen.campaign.folder.files
-    catalogs = (read_catalog(path, files.fork()).catalog for path in _readable(seen))
+def _catalog(in_view: RulesInView, is_meant: Callable[[Catalog], bool]) -> Catalog:
+    files = in_view.campaign.folder.files
+    catalogs = (read_catalog(path, files.fork()).catalog for path in _readable(in_view))
     if catalog := next(filter(is_meant, catalogs), None):
         return catalog
     raise refusal("there is no longer such a rule", None)
 
 
-def _readable(seen: View) -> list[str]:
-    """Those in view come first, since two that are never used together may share an id."""
-    in_view = [c.path for c in seen.book.ruleset.catalogs if not c.location.source.is_shipped]
-    return [*in_view, *seen.campaign.own_catalogs()]
+def _readable(in_view: RulesInView) -> list[str]:
+    """The paths of the GM's catalogs.
+
+    Those in view come first, since two that are never used together may share an id.
+    """
+    loaded_paths = [
+        catalog.path
+        for catalog in in_view.book.ruleset.catalogs
+        if not catalog.location.source.is_shipped
+    ]
+    return [*loaded_paths, *in_view.campaign.own_catalogs()]
 
 
-def _rule(seen: View) -> tuple[Rulebook, Amendment]:
-    book = _whole_book(seen, _catalog(seen, lambda each: each.id == field("id").partition("/")[0]))
+def _rule(in_view: RulesInView) -> tuple[Rulebook, Amendment]:
+    book = _whole_book(
+        in_view, _catalog(in_view, lambda catalog: catalog.id == field("id").partition("/")[0])
+    )
     return book, own_amendment(book, field("id"))
 
 
@@ -139,41 +151,41 @@ def switch() -> Action[Any]:
 
 
 def switch_own_rule() -> Action[Any]:
-    book, amendment = _rule(view())
+    book, amendment = _rule(rules_in_view())
     return Action(SwitchRule(book, amendment.id, bool(field("on"))), "figures")
 
 
 @edit(routes, "/remove", with_rules=True)
 def remove() -> Action[Any]:
-    seen = view()
-    book, amendment = _rule(seen)
+    in_view = rules_in_view()
+    book, amendment = _rule(in_view)
     if "piece" not in fields():
         return Action(RemoveRule(book, amendment.id), "figures")
-    seen = seen.with_rule_on(amendment.id)
+    in_view = in_view.with_rule_on(amendment.id)
     named = (field("form"), field("address"), amendment.id, field("piece"))
-    piece = sorts.piece_named(seen.book, *named)
-    intention = RemovePiece(RuleScope(seen.book, seen.entries), amendment.id, piece)
-    return Action(intention, "figures", go=lambda _: url("/rules"))
+    piece = sorts.piece_named(in_view.book, *named)
+    intention = RemovePiece(RuleScope(in_view.book, in_view.entries), amendment.id, piece)
+    return Action(intention, "figures", next_page=lambda _: url("/rules"))
 
 
-def _named_catalog(seen: View) -> Catalog:
-    return _catalog(seen, lambda each: workspace().name(each.path) == field("catalog"))
+def _named_catalog(in_view: RulesInView) -> Catalog:
+    return _catalog(in_view, lambda catalog: workspace().name(catalog.path) == field("catalog"))
 
 
 @edit(routes, "/adopt", with_rules=True)
 def adopt() -> Action[Any]:
-    seen = view()
-    path = _named_catalog(seen).path
-    designs = [design().path] if field("only_this") else seen.holdouts(path)
+    in_view = rules_in_view()
+    path = _named_catalog(in_view).path
+    designs = [design().path] if field("only_this") else in_view.holdouts(path)
     return Action(Adopt({path: designs}), "figures")
 
 
 @routes.get("/handout")
 def handout() -> Response:
-    seen = view()
-    catalog = _named_catalog(seen)
-    is_in_view = any(each.id == catalog.id for each in seen.book.ruleset.catalogs)
-    under = seen if is_in_view else seen._replace(entries=written_under(catalog))
+    in_view = rules_in_view()
+    catalog = _named_catalog(in_view)
+    is_in_view = any(loaded.id == catalog.id for loaded in in_view.book.ruleset.catalogs)
+    under = in_view if is_in_view else in_view._replace(entries=written_under(catalog))
     page = pages.handout(_whole_book(under, catalog), catalog.id, is_metric())
     return download(page, catalog.title, "html") if field("download") else printable(page)
 

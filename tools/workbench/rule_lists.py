@@ -15,16 +15,18 @@ from wainwright.tools.editing.intentions.rule_lists import (
 from wainwright.tools.workbench.context import design, field, workspace
 from wainwright.tools.workbench.edits import Action, edit
 from wainwright.tools.workbench.rule_cards import switch_own_rule
-from wainwright.tools.workbench.views import View, view
+from wainwright.tools.workbench.rules_in_view import RulesInView, rules_in_view
 
 routes = Blueprint("rule_lists", __name__, url_prefix="/variants")
 
 
-def rule_list(seen: View | None = None) -> DesignRuleList:
+def rule_list(in_view: RulesInView | None = None) -> DesignRuleList:
     if field("file"):
         return DesignRuleList(design().path, workspace().contents())
-    seen = seen or view()
-    return CampaignRuleList(seen.house_rules, seen.campaign.folder, seen.book, seen.entries)
+    in_view = in_view or rules_in_view()
+    return CampaignRuleList(
+        in_view.house_rules, in_view.campaign.folder, in_view.book, in_view.entries
+    )
 
 
 @edit(routes, "/switch")

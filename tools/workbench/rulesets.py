@@ -8,40 +8,45 @@ from wainwright.rules.sources import gist, identity
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text, read_entries
 from wainwright.tools.workbench.context import design, field, workspace
-from wainwright.tools.workbench.views import View
+from wainwright.tools.workbench.rules_in_view import RulesInView
 
 AS_SAVED = "saved"
 
 
 class Rulesets:
-    def __init__(self, seen: View) -> None:
-        self.offers = offers_in(seen)
-        self._seen = seen
-        self._ruleset: Ruleset = self.offers.ruleset
+    """The rulesets on offer. Each is named by AS_SAVED, or by a list of entries with commas."""
+
+    def __init__(self, in_view: RulesInView) -> None:
+        self.unused_catalogs = unused_catalogs_in(in_view)
+        self._in_view = in_view
+        self._ruleset: Ruleset = self.unused_catalogs.ruleset
         self._own = {
             entry_text(workspace().folder, entry_for(path)): path
-            for path in seen.campaign.own_catalogs()
-            if set(seen.campaign.books_of(path)) <= set(books_among(self._ruleset.catalogs))
+            for path in in_view.campaign.own_catalogs()
+            if set(in_view.campaign.books_of(path)) <= set(books_among(self._ruleset.catalogs))
         }
 
     def listed(self) -> dict[str, str]:
-        """The title of each that is there to be ticked, by how an address names it."""
+        """The title of each ruleset that can be ticked, by how an address names it."""
         used = design().built().model.graph.book.ruleset.catalogs if field("file") else ()
-        catalogs = {each.id: each for each in (*self._ruleset.catalogs, *self.offers.catalogs)}
+        catalogs = {
+            catalog.id: catalog
+            for catalog in (*self._ruleset.catalogs, *self.unused_catalogs.catalogs)
+        }
         books = books_among(catalogs.values())
-        found = {AS_SAVED: "As saved"}
+        titles = {AS_SAVED: "As saved"}
         for catalog in catalogs.values():
             if catalog.location.source.is_shipped:
-                found[catalog.id] = catalog.label
+                titles[catalog.id] = catalog.label
             elif catalog.id in books:
-                found[entry_text(workspace().folder, entry_for(catalog.path))] = catalog.label
+                titles[entry_text(workspace().folder, entry_for(catalog.path))] = catalog.label
         for entry, path in self._own.items():
-            is_used = any(identity(each.path) == identity(path) for each in used)
-            for sign in (
-                ("+-" if not used else "-" if is_used else "+") if entry not in found else ""
-            ):
-                found[sign + entry] = self.title(sign + entry)
-        return found | {each: self.title(each) for each in self.chosen() if each not in found}
+            if entry in titles:
+                continue
+            is_used = any(identity(catalog.path) == identity(path) for catalog in used)
+            for sign in "+-" if not used else "-" if is_used else "+":
+                titles[sign + entry] = self.title(sign + entry)
+        return titles | {name: self.title(name) for name in self.chosen() if name not in titles}
 
     def switches(self) -> dict[str, dict[str, str]]:
         """For each catalog, the rulesets that differ from the saved one by an amendment of it."""
@@ -57,13 +62,14 @@ class Rulesets:
 
     def title(self, name: str) -> str:
         catalogs = {
-            catalog.id: catalog for catalog in (*self._ruleset.catalogs, *self.offers.catalogs)
+            catalog.id: catalog
+            for catalog in (*self._ruleset.catalogs, *self.unused_catalogs.catalogs)
         }
         words = []
         for entry in _entries(name):
             bare = entry.lstrip("+-")
             if bare in self._own:
-                label = self._seen.campaign.read(self._own[bare]).label
+                label = self._in_view.campaign.read(self._own[bare]).label
             else:
                 label = getattr(
                     self._ruleset.amendments.get(bare) or catalogs.get(bare), "label", bare
@@ -73,11 +79,11 @@ class Rulesets:
 
     @property
     def has_house_rules(self) -> bool:
-        return any(self._house_rules(each) for each in self._seen.fleet)
+        return any(self._house_rules(path) for path in self._in_view.fleet)
 
     def _house_rules(self, design: str) -> list[Mention]:
-        """Those of a design's entries that are about catalogs of the GM's, laid over some book."""
-        entries, catalogs, _ = self._seen.campaign.folder.rules_of(design)
+        """The entries of a design's rules that are about the GM's catalogs laid over some book."""
+        entries, catalogs, _ = self._in_view.campaign.folder.rules_of(design)
         own = [
             catalog
             for catalog in catalogs
@@ -104,14 +110,15 @@ class Rulesets:
         return self.title(name) + (" with house rules" if is_kept else "")
 
     def chosen(self, prefix: str = "") -> list[str]:
-        """What is typed may name a catalog by its title."""
+        """The names of the rulesets that the request asks for. A catalog may go by its title."""
         ids = {
             gist(catalog.label): catalog.id
-            for catalog in (*self._ruleset.catalogs, *self.offers.catalogs)
+            for catalog in (*self._ruleset.catalogs, *self.unused_catalogs.catalogs)
         }
         named = (
             ",".join(
-                each if each[0] in "+-." else ids.get(gist(each), each) for each in _entries(text)
+                entry if entry[0] in "+-." else ids.get(gist(entry), entry)
+                for entry in _entries(text)
             )
             for text in request.args.getlist(f"{prefix}r")
         )
@@ -119,12 +126,12 @@ class Rulesets:
 
 
 def _entries(text: str) -> list[str]:
-    return [each.strip() for each in text.split(",") if each.strip()]
+    return [entry.strip() for entry in text.split(",") if entry.strip()]
 
 
-def offers_in(seen: View) -> UnusedCatalogs:
+def unused_catalogs_in(in_view: RulesInView) -> UnusedCatalogs:
     return (
-        design().now().offers
+        design().current().unused_catalogs
         if field("file")
-        else UnusedCatalogs(seen.book.ruleset, workspace().files())
+        else UnusedCatalogs(in_view.book.ruleset, workspace().files())
     )

@@ -1,5 +1,6 @@
 """Changes that the engine proposes, and the GM accepts: answers to a target, and remedies."""
 
+import itertools
 import json
 from typing import Any
 
@@ -30,10 +31,12 @@ _MOST_REMEDIES = 5
 
 
 def controls(built: Built) -> dict[str, Any]:
-    """The figures that can be found: a part's copies together, and then each by itself."""
+    """The solver's goals, and the inputs that it can find: copies together, and then singly."""
     graph, figures = built.model.graph, dict[str, str]()
     parts = {part.path: part for part in graph.parts}
-    for path in (p for p, sort in built.given_inputs().items() if sort == "number"):
+    for path, sort in built.given_inputs().items():
+        if sort != "number":
+            continue
         owner, _, name = path.rpartition(".")
         title = str(built.result.compiled.title(path))
         if (shared := ".".join((*written_path(parts[owner], with_its_copies=True), name))) != path:
@@ -41,12 +44,12 @@ def controls(built: Built) -> dict[str, Any]:
                 shared, f"{title} (all {len(copies_of(graph, parts[owner]))} copies)"
             )
         figures[path] = title
-    goals = [(each, each) for each in map(str, sheet_figures([built.result]).values())]
+    goals = [(label, label) for label in map(str, sheet_figures([built.result]).values())]
     return {"figures": figures, "goals": goals}
 
 
 def to_accept(changes: InputChanges) -> str:
-    """For a form to send back. It holds for these very files."""
+    """The changes as JSON for a form to send back, stamped to hold only for these files."""
     values = {path: change.as_written for path, change in changes.items()}
     return json.dumps({"stamp": design().stamp, "values": values})
 
@@ -74,14 +77,14 @@ def solve() -> dict[str, Any]:
 @routes.get("/remedies")
 def remedies() -> str:
     model = design().built().model
-    attempts, found = Attempts(model), []
-    for _, offer in zip(range(_MOST_REMEDIES), offers(attempts), strict=False):
+    attempts, rows = Attempts(model), []
+    for offer in itertools.islice(offers(attempts), _MOST_REMEDIES):
         effect = input_change_report(
             offer.changes, model, attempts.in_full(offer.changes), is_metric()
         )
         title = model.compiled.title(offer.check.key)
-        found.append((offer, title, effect, to_accept(offer.changes)))
-    return html("remedies.html", remedies=found)
+        rows.append((offer, title, effect, to_accept(offer.changes)))
+    return html("remedies.html", remedies=rows)
 
 
 @edit(routes, "/accept")

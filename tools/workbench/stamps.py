@@ -16,11 +16,11 @@ class OpenFiles:
 
     @property
     def stamp(self) -> str:
-        """It changes when the files do."""
+        """A digest that changes whenever the files do."""
         raise NotImplementedError
 
     def refuse_if_stale(self, stamp: str, with_rules: bool = True) -> None:
-        """`stamp` is that of the page from which an edit comes."""
+        """Refuses an edit if the files have changed since the page with this `stamp` was shown."""
         now = self.stamp
         if stamp != now and (with_rules or stamp.partition("-")[0] != now.partition("-")[0]):
             raise ChangedOnDisk(Problem("the file had changed on disk, and has been loaded again"))
@@ -40,6 +40,8 @@ class OpenCampaign(OpenFiles):
         return self._stamp
 
 
-def digest_of(seen: FileSnapshot) -> str:
-    own = [sorted(item for item in record.items() if not is_shipped(item[0])) for record in seen]
+def digest_of(snapshot: FileSnapshot) -> str:
+    own = [
+        sorted(item for item in record.items() if not is_shipped(item[0])) for record in snapshot
+    ]
     return hashlib.sha256(ascii(own).encode()).hexdigest()[:24]

@@ -22,9 +22,9 @@ def table() -> str:
 @edit(routes, "/new")
 def new() -> Action[Any]:
     state = AddState(design().path, field("title"))
-    return Action(state, "the unseen", go=lambda _: url("/design", state=state.name))
+    return Action(state, "side effects", next_page=lambda _: url("/design", state=state.name))
 
 
 @edit(routes, "/remove")
 def remove() -> Action[Any]:
-    return Action(RemoveState(design().path, field("state")), go=lambda _: url("/design"))
+    return Action(RemoveState(design().path, field("state")), next_page=lambda _: url("/design"))

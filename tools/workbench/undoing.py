@@ -6,24 +6,24 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.tools.workbench.context import design, field, is_metric, opened, workspace
-from wainwright.tools.workbench.edits import only_once
+from wainwright.tools.workbench.edits import idempotent
 from wainwright.tools.workbench.notices import notice
 
 routes = Blueprint("undoing", __name__, url_prefix="/design")
 
 
 @routes.post("/<any(undo, redo):way>")
-@only_once
+@idempotent
 def undo(way: str) -> dict[str, Any]:
     taken = workspace().history.undo_or_redo(way == "undo", workspace().contents(), is_metric())
-    workspace().look_again()
+    workspace().invalidate()
     if not taken:
         return {"stamp": opened().stamp, "notice": ""}
     step, trials = taken
-    said = f"{'Undone' if way == 'undo' else 'Redone'}: {step.in_full}."
+    message = f"{'Undone' if way == 'undo' else 'Redone'}: {step.in_full}."
     is_gone = field("file") and not os.path.lexists(design().path)
     return {
         "stamp": opened().stamp,
-        "notice": notice(said, trials, "headlines"),
+        "notice": notice(message, trials, "headlines"),
         "go": "/" if is_gone else "",
     }

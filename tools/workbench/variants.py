@@ -1,6 +1,7 @@
 """The variants view: amendments as switches, and the way to comparisons and charts."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -19,8 +20,8 @@ from wainwright.tools.formats.effects import sheet_effects
 from wainwright.tools.formats.pages import render
 from wainwright.tools.workbench.context import design, field, html, is_metric, regions, workspace
 from wainwright.tools.workbench.rule_lists import rule_list
+from wainwright.tools.workbench.rules_in_view import RulesInView, books_on_offer, rules_in_view
 from wainwright.tools.workbench.rulesets import Rulesets
-from wainwright.tools.workbench.views import View, books_on_offer, view
 
 routes = Blueprint("variants", __name__, url_prefix="/variants")
 
@@ -28,48 +29,63 @@ routes = Blueprint("variants", __name__, url_prefix="/variants")
 def _by_page(catalog: Catalog) -> list[Amendment]:
     return sorted(
         catalog.amendments,
-        key=lambda each: (
-            not each.origin.page,
-            natural_order(each.origin.page.removeprefix("c. ")),
+        key=lambda amendment: (
+            not amendment.origin.page,
+            natural_order(amendment.origin.page.removeprefix("c. ")),
         ),
     )
 
 
-def _titles(offers: UnusedCatalogs, entries: list[str]) -> dict[str, str]:
-    """Of those entries that name a shipped catalog, or an amendment."""
-    found = {catalog.id: catalog.label for catalog in (*offers.ruleset.catalogs, *offers.catalogs)}
-    for name, amendment in offers.ruleset.amendments.items():
-        found |= {name: amendment.label, f"-{name}": f"Without: {amendment.label}"}
-    return {entry: found[entry] for entry in entries if entry in found}
+def _titles(unused: UnusedCatalogs, entries: list[str]) -> dict[str, str]:
+    """The title of each entry that names a shipped catalog, or an amendment."""
+    titles = {catalog.id: catalog.label for catalog in (*unused.ruleset.catalogs, *unused.catalogs)}
+    for name, amendment in unused.ruleset.amendments.items():
+        titles |= {name: amendment.label, f"-{name}": f"Without: {amendment.label}"}
+    return {entry: titles[entry] for entry in entries if entry in titles}
 
 
-def _own_titles(seen: View, listed: DesignRuleList) -> dict[str, str]:
-    found = {}
-    for path in seen.campaign.own_catalogs():
+def _own_titles(in_view: RulesInView, listed: DesignRuleList) -> dict[str, str]:
+    titles = {}
+    for path in in_view.campaign.own_catalogs():
         with suppress(InputError):
             [entry] = listed.as_entries([entry_for(path)])
-            found[entry] = f"{seen.campaign.read(path).label} ({entry.removeprefix('./')})"
-    return found
+            titles[entry] = f"{in_view.campaign.read(path).label} ({entry.removeprefix('./')})"
+    return titles
+
+
+def _catalogs_on_offer(
+    in_view: RulesInView, unused: UnusedCatalogs, listed: DesignRuleList, entries: list[str]
+) -> list[str]:
+    """The entries that could be added to the list of rules: shipped catalogs, then the GM's."""
+    catalogs, campaign = unused.ruleset.catalogs, in_view.campaign
+    loaded = listed.as_entries(typed_rules([catalog.path for catalog in catalogs]))
+    offered = [] if field("file") else _not_used_by_all(in_view, catalogs)
+    offered += [catalog.id for catalog in unused.catalogs]
+    books = set(books_among(catalogs))
+    own = [path for path in campaign.own_catalogs() if books.issuperset(campaign.books_of(path))]
+    offered += [entry for entry in listed.as_entries(map(entry_for, own)) if entry not in loaded]
+    return [entry for entry in dict.fromkeys(offered) if entry not in entries]
+
+
+def _not_used_by_all(in_view: RulesInView, catalogs: Iterable[Catalog]) -> list[str]:
+    """The ids of the shipped catalogs that lie over a book, less those that every design uses."""
+    fleet = in_view.fleet
+    used_by_all = {catalog.id for catalog in in_view.book.ruleset.catalogs} if fleet else set()
+    for path in fleet:
+        used_by_all &= {catalog.id for catalog in in_view.campaign.folder.rules_of(path).catalogs}
+    return [
+        catalog.id
+        for catalog in catalogs
+        if catalog.location.source.is_shipped and catalog.requires and catalog.id not in used_by_all
+    ]
 
 
 @routes.get("")
 def page() -> str:
-    seen = view()
-    choices, listed = Rulesets(seen), rule_list(seen)
-    offers, entries = choices.offers, listed.entries()
-    ruleset = offers.ruleset
-    loaded = listed.as_entries(typed_rules([catalog.path for catalog in ruleset.catalogs]))
-    offered = [catalog.id for catalog in offers.catalogs]
-    if not field("file"):
-        in_all = {c.id for c in seen.book.ruleset.catalogs}.intersection(
-            *({c.id for c in seen.campaign.folder.rules_of(each).catalogs} for each in seen.fleet)
-        )
-        laid_over = (c for c in ruleset.catalogs if c.location.source.is_shipped and c.requires)
-        offered = [c.id for c in laid_over if c.id not in in_all or not seen.fleet] + offered
-    books, campaign = set(books_among(ruleset.catalogs)), seen.campaign
-    fitting = (p for p in campaign.own_catalogs() if books.issuperset(campaign.books_of(p)))
-    offered += [each for each in listed.as_entries(map(entry_for, fitting)) if each not in loaded]
-    offered = [each for each in dict.fromkeys(offered) if each not in entries]
+    in_view = rules_in_view()
+    choices, listed = Rulesets(in_view), rule_list(in_view)
+    unused, entries = choices.unused_catalogs, listed.entries()
+    ruleset, offered = unused.ruleset, _catalogs_on_offer(in_view, unused, listed, entries)
     return html(
         "variants.html",
         ruleset=ruleset,
@@ -78,15 +94,15 @@ def page() -> str:
         switches=[entry for entry in entries if entry.lstrip("-") in ruleset.amendments],
         offers=offered,
         notices=ruleset.notices,
-        titles=_titles(offers, [*entries, *offered]) | _own_titles(seen, listed),
+        titles=_titles(unused, [*entries, *offered]) | _own_titles(in_view, listed),
         rulesets=choices,
         asked=request.args,
         query=request.query_string.decode(),
-        fleet=list(map(workspace().name, seen.fleet)),
-        house_rules=workspace().name(seen.house_rules),
-        has_house_rules=os.path.lexists(seen.house_rules),
-        holdouts=list(map(workspace().name, seen.holdouts(seen.house_rules))),
-        books={} if field("file") else books_on_offer(seen.campaign),
+        fleet=list(map(workspace().name, in_view.fleet)),
+        house_rules=workspace().name(in_view.house_rules),
+        has_house_rules=os.path.lexists(in_view.house_rules),
+        holdouts=list(map(workspace().name, in_view.holdouts(in_view.house_rules))),
+        books={} if field("file") else books_on_offer(in_view.campaign),
         **(_of_the_design() if field("file") else {}),
     )
 
@@ -95,9 +111,9 @@ def _of_the_design() -> dict[str, Any]:
     built = design().built()
     inputs = (path for path, sort in built.given_inputs().items() if sort != "part")
     figures = {
-        p: str(t)
-        for p, t in sheet_figures([built.result]).items()
-        if built.result.compiled.slot(p).type.sort == "number"
+        path: str(title)
+        for path, title in sheet_figures([built.result]).items()
+        if built.result.compiled.slot(path).type.sort == "number"
     }
     return {
         "inputs": built.titles(inputs),
@@ -108,11 +124,11 @@ def _of_the_design() -> dict[str, Any]:
 
 @routes.get("/effects")
 def switch_effects() -> dict[str, Any]:
-    """For a few amendments at a time, so that the page stays quick to answer."""
-    reading = design().now()
-    built, ruleset = reading.required(), reading.offers.ruleset
+    """What each switch would do. A page asks for a few at a time, to keep answers quick."""
+    current = design().current()
+    built, ruleset = current.required(), current.unused_catalogs.ruleset
     previews = switch_previews(built, ruleset, field("ids").split(","), is_metric())
-    found = {
+    effects = {
         f"effect-{name}": render(
             "effect.html",
             effects=sheet_effects(preview.sheet, is_metric()),
@@ -122,4 +138,4 @@ def switch_effects() -> dict[str, Any]:
         )
         for name, preview in previews.items()
     }
-    return regions(**found) | {"stamp": reading.stamp}
+    return regions(**effects) | {"stamp": current.stamp}

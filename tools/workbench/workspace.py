@@ -22,7 +22,7 @@ class Workspace:
         self.folder = folder
         self.campaign = OpenCampaign(folder)
         self.history = History()
-        self._kept: dict[str, tuple[object, Any]] = {}
+        self._cache: dict[str, tuple[object, Any]] = {}
         self._open: dict[tuple[str, bool], OpenDesign] = {}
         self.wants_excerpts = False  # of long records, as the page for the table does
         self._answers: OrderedDict[str, Any] = OrderedDict()
@@ -46,7 +46,7 @@ class Workspace:
         return os.path.relpath(path, self.folder).replace(os.sep, "/")
 
     def design(self, name: str) -> OpenDesign:
-        """By a name that it has, or once had."""
+        """The design that has this name, or once had it."""
         return self._opened(self.history.current_path(self.path(name)))
 
     def _opened(self, path: str) -> OpenDesign:
@@ -54,13 +54,13 @@ class Workspace:
         return self._open.setdefault((path, self.wants_excerpts), sort(self.folder, path))
 
     def _build(self, path: str) -> Build:
-        return self._opened(path).now().build
+        return self._opened(path).current().build
 
     def _build_with(self, path: str, files: Files, earlier: Graph | None) -> Build:
         return self._opened(path).build_with(files, earlier)
 
     def built(self, path: str) -> Built | None:
-        """None if it does not build, or some figure of it fails."""
+        """The built design, or None if it does not build or some figure of it fails."""
         return self._build(path).sound
 
     def title(self, path: str) -> str:
@@ -68,22 +68,25 @@ class Workspace:
         built = self._build(path).built
         return built.model.compiled.name if built else self.name(path)
 
-    def kept(self, what: str, key: object, make: Callable[[], Any]) -> Any:
-        """The last answer of each sort, for as long as it is the same one that is asked for."""
-        if what not in self._kept or self._kept[what][0] != key:
-            self._kept[what] = key, make()
-        return self._kept[what][1]
+    def cached(self, what: str, key: object, make: Callable[[], Any]) -> Any:
+        """`make()`, remembered under `what` for as long as `key` stays the same."""
+        if what not in self._cache or self._cache[what][0] != key:
+            self._cache[what] = key, make()
+        return self._cache[what][1]
 
-    def look_again(self) -> None:
-        """At each request, since the files may have been changed elsewhere."""
+    def invalidate(self) -> None:
+        """Has the files checked before their next use, since they may be changed elsewhere."""
         for open_files in (self.campaign, *self._open.values()):
             open_files.is_current = False
 
-    def answer_to(self, edit: str) -> Any:
-        """A page that missed an edit's answer sends it again, and it must not be done twice."""
+    def recorded_answer(self, edit: str) -> Any:
+        """The answer already given to an edit, or None.
+
+        A page that missed an edit's answer sends it again, and it must not be done twice.
+        """
         return self._answers.get(edit)
 
-    def remember(self, edit: str, answer: Any) -> None:
+    def record_answer(self, edit: str, answer: Any) -> None:
         self._answers[edit] = answer
         if len(self._answers) > _ANSWERS_KEPT:
             self._answers.popitem(last=False)

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from wainwright.engine.sheets import States
 
 
-class Paper(NamedTuple):
-    """How a sheet is wanted."""
+class SheetOptions(NamedTuple):
+    """The options with which a sheet is wanted."""
 
     metric: Metric
     show_all: bool = False
@@ -44,12 +44,12 @@ class Paper(NamedTuple):
         return sheet
 
     def as_json(self, result: Result, model: Evaluator | None) -> dict[str, Any]:
-        found = sheets.as_json(result, bool(self.metric), self.for_players)
+        document = sheets.as_json(result, bool(self.metric), self.for_players)
         if states := self._states(model):
-            found["states"] = states.as_json(bool(self.metric))
+            document["states"] = states.as_json(bool(self.metric))
         if self.with_shares:
-            found["shares"] = {
+            document["shares"] = {
                 breakdown.title: {label: share for label, _, share in breakdown.slices}
                 for breakdown in self._shares(model)
             }
-        return found
+        return document

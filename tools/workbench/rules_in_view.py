@@ -26,7 +26,7 @@ from wainwright.tools.workbench.context import design, field, workspace
 _BETWEEN = "|"
 
 
-class View(NamedTuple):
+class RulesInView(NamedTuple):
     entries: Sequence[Mention]  # with the campaign's house rules, if there are any
     book: Rulebook
     campaign: Campaign
@@ -36,17 +36,19 @@ class View(NamedTuple):
     def fleet(self) -> list[str]:
         return self.campaign.fleet(books_among(self.book.ruleset.catalogs)[:1])
 
-    def with_rule_on(self, name: str) -> "View":
-        """So that one which is switched off can be read and corrected."""
+    def with_rule_on(self, name: str) -> "RulesInView":
+        """The same rules with one switched on, so that it can be read and corrected."""
         scope = RuleScope(self.book, self.entries).with_rule_on(name, self.campaign.folder.files)
         return self._replace(entries=scope.entries, book=scope.book)
 
     def holdouts(self, catalog: str) -> list[str]:
+        """The designs that could use this catalog, and do not."""
         books = books_among(self.book.ruleset.catalogs)[:1]
         return self.campaign.holdouts(catalog, self.campaign.books_of(catalog) or books)
 
 
-def view() -> View:
+def rules_in_view() -> RulesInView:
+    """The rules of the request's design, or those that it asks for, with the house rules on top."""
     campaign = Campaign(workspace().contents())
     files = campaign.folder.files
     if field("file"):
@@ -67,17 +69,18 @@ def view() -> View:
             if not field("file"):
                 raise
             entries = entries[:-1]  # a fault in them is no concern of a design without them
-    return View(entries, book, campaign, place)
+    return RulesInView(entries, book, campaign, place)
 
 
 def listed_as_under(entries: Sequence[Mention]) -> str:
+    """Entries as the `under` field of an address lists them."""
     return _BETWEEN.join(entry_text(workspace().folder, entry) for entry in entries)
 
 
 def _designs_rules(campaign: Campaign) -> list[str]:
-    """The commonest first, without the house rules themselves."""
+    """The lists of rules that the designs use, commonest first, without the house rules."""
     folder, counts = campaign.folder, Counter[str]()
-    own = {listed_as_under([entry_for(each)]) for each in campaign.house_rules()}
+    own = {listed_as_under([entry_for(path)]) for path in campaign.house_rules()}
     for entries, catalogs, _ in map(folder.rules_of, folder.designs):
         plain = [
             entry for entry in entries if _adds_rules(entry) and listed_as_under([entry]) not in own
@@ -92,7 +95,7 @@ def _adds_rules(entry: Mention) -> bool:
 
 
 def _loads(listed: str, folder: Folder) -> bool:
-    """One design's fault must not shut the whole campaign's pages."""
+    """Whether a list of rules loads. One design's fault must not shut the campaign's pages."""
     try:
         return bool(
             checked_rulebook(
@@ -106,19 +109,19 @@ def _loads(listed: str, folder: Folder) -> bool:
 def books_on_offer(campaign: Campaign) -> dict[str, str]:
     """What the campaign's rules can be looked at under, with a title for each."""
     files = campaign.folder.files
-    found = {}
+    titles = {}
     for listed in _designs_rules(campaign):
         catalogs = catalogs_named(
             read_entries(workspace().folder, listed.split(_BETWEEN)), files.fork()
         )
-        found[listed] = joined(
+        titles[listed] = joined(
             [catalog.label for catalog in catalogs if catalog.requires] or [catalogs[0].label]
         )
-    if not found:
+    if not titles:
         usual = usual_catalog(files.fork())
-        found[usual.id] = usual.label
-    return found | {
+        titles[usual.id] = usual.label
+    return titles | {
         catalog.id: catalog.label
         for catalog in shipped_catalogs(files.fork())
-        if catalog.id not in found
+        if catalog.id not in titles
     }
