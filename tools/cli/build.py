@@ -1,12 +1,14 @@
 """wain build"""
 
-from typing import Any
+import gc
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
 from wainwright.engine.loading import Evaluator, Request
 from wainwright.engine.results import Result
-from wainwright.rules.sources import InputError
+from wainwright.rules.sources import Files, InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import SharedOptions, Strings
@@ -14,6 +16,8 @@ from wainwright.tools.formats import sheets
 from wainwright.tools.formats.renderers import rendered
 from wainwright.tools.formats.sheet_options import SheetOptions
 from wainwright.units.printing import Metric
+
+Summary = TypeVar("Summary")
 
 
 @click.command()
@@ -55,35 +59,51 @@ def build(
         raise click.UsageError("give either --state or --states")
     if round_metric and format_name == "json" and not export:
         raise click.UsageError("JSON has exact figures, so it takes --metric, not --round-metric")
-    models = [_model(request, is_one) for request in _requests(designs, shared)]
-    if state:
-        from wainwright.engine.sheets import in_state, state_named
-
-        models = [
-            in_state(model, state_named(model.compiled, state), is_labelled=True)
-            for model in models
-        ]
-    results = [model.evaluate() for model in models]
-    units = models[0].graph.book.ruleset.round_metric() if round_metric else metric
+    requests = _requests(designs, shared)
+    units = _round_metric(requests[0]) if round_metric else metric
     sheet_options = SheetOptions(units, show_all, states, player, shares)
-    if export:
-        _print_export(models[0], export, format_name, units)
-        options.remark(f"broken rule: {text}" for text in sheets.broken_rules(results[0], units))
-    elif is_one:
-        print_sheet(results[0], format_name, sheet_options, models[0])
+    if is_one:
+        model = _model(requests[0], state)
+        is_legal = (result := model.evaluate()).is_legal
+        if export:
+            _print_export(model, export, format_name, units)
+            options.remark(f"broken rule: {text}" for text in sheets.broken_rules(result, units))
+        else:
+            print_sheet(result, format_name, sheet_options, model)
     elif format_name == "json":
-        pairs = zip(results, models, strict=True)
-        options.say_json({"designs": [sheet_options.as_json(*pair) for pair in pairs]})
+        records, is_legal = _built_in_turn(requests, state, sheet_options.as_json)
+        options.say_json({"designs": records})
     else:
         from wainwright.tools.formats import fleets
 
-        entries = [
-            fleets.entry_of(model.request.path, result, sheet_options.sheet(result, model), units)
-            for result, model in zip(results, models, strict=True)
-        ]
+        def entry_of(result: Result, model: Evaluator) -> fleets.FleetEntry:
+            return fleets.entry_of(
+                model.request.path, result, sheet_options.sheet(result, model), units
+            )
+
+        entries, is_legal = _built_in_turn(requests, state, entry_of)
         options.say(rendered(fleets.report_of(entries, booklet), format_name))
-    if not all(result.is_legal for result in results):
+    if not is_legal:
         raise SystemExit(options.RULE_BROKEN)
+
+
+def _round_metric(request: Request) -> Metric:
+    return Evaluator.bound(request, Files()).graph.book.ruleset.round_metric()
+
+
+def _built_in_turn(
+    requests: list[Request], state: str | None, summarize: Callable[[Result, Evaluator], Summary]
+) -> tuple[list[Summary], bool]:
+    """A summary of each design, and whether all are legal. One design is in memory at a time."""
+    summaries, are_legal = [], True
+    for request in requests:
+        model = _model(request, state)
+        result = model.evaluate()
+        summaries.append(summarize(result, model))
+        are_legal &= result.is_legal
+        del model, result
+        gc.collect(generation=0)  # a graph has cycles, and the collector is set to run seldom
+    return summaries, are_legal
 
 
 def _print_export(model: Evaluator, name: str, format_name: str, metric: Metric) -> None:
@@ -108,11 +128,14 @@ def _requests(designs: Strings, shared: SharedOptions) -> list[Request]:
         ) from None
 
 
-def _model(request: Request, is_alone: bool) -> Evaluator:
-    """The design's model. One of several lets go of its graph, so that a fleet fits in memory."""
+def _model(request: Request, state: str | None) -> Evaluator:
     model = Evaluator.cached(request)
     options.remark(model.compiled.notices)
-    return model if is_alone else Evaluator(model.request, model.compiled, model.files)
+    if not state:
+        return model
+    from wainwright.engine.sheets import in_state, state_named
+
+    return in_state(model, state_named(model.compiled, state), is_labelled=True)
 
 
 def print_sheet(
