@@ -67,7 +67,7 @@ def _merged(
     }
     keys = {owner: (owner, layers, options) for owner, layers in families.items()}
     memory = Memory.current()
-    memos = {owner: memory.get(MergedOwner, key, _WEIGHT) for owner, key in keys.items()}
+    memos = {owner: memory.get(MergedOwner, key) for owner, key in keys.items()}
     merged: dict[str, MergedOwner] = {owner: memo for owner, memo in memos.items() if memo}
     if new := keys.keys() - merged.keys():
         layers = {layer for owner in new for layer in families[owner]}

@@ -13,7 +13,8 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 Parameters = ParamSpec("Parameters")
 Value = TypeVar("Value")
-Tables: TypeAlias = defaultdict[object, dict[object, Any]]  # by function, and then by arguments
+# Each memo with its weight, by function and then by arguments.
+Generation: TypeAlias = defaultdict[object, dict[object, tuple[Any, int]]]
 
 # Weights, each about a kilobyte.
 SMALL, MEDIUM, LARGE, HUGE = 1, 200, 2_000, 20_000
@@ -31,8 +32,8 @@ class Memory:
     def __init__(self, bound: int = _BOUND) -> None:
         self._bound = bound
         self._weight = 0
-        self._younger: Tables = defaultdict(dict)
-        self._older: Tables = defaultdict(dict)
+        self._younger: Generation = defaultdict(dict)
+        self._older: Generation = defaultdict(dict)
 
     @staticmethod
     def current() -> "Memory":
@@ -47,17 +48,17 @@ class Memory:
         finally:
             _current.reset(token)
 
-    def get(self, table: object, key: object, weight: int = SMALL) -> Any:
-        """None if there is no such memo."""
-        value = self._younger[table].get(key)
-        if value is None and (value := self._older[table].pop(key, None)) is not None:
-            self.put(table, key, value, weight)
-        return value
+    def get(self, table: object, key: object, default: object = None) -> Any:
+        """The memo under `key`, or else `default`. Using a memo makes it young again."""
+        memo = self._younger[table].get(key)
+        if memo is None and (memo := self._older[table].pop(key, None)):
+            self.put(table, key, *memo)
+        return memo[0] if memo else default
 
     def put(self, table: object, key: object, value: object, weight: int = SMALL) -> None:
         if self._weight + weight > self._bound // 2:
             self._older, self._younger, self._weight = self._younger, defaultdict(dict), 0
-        self._younger[table][key] = value
+        self._younger[table][key] = value, weight
         self._weight += weight
 
 
@@ -73,12 +74,10 @@ def memoized(
         @functools.wraps(function, updated=())
         def remembering(*arguments: object, **named: object) -> Any:
             memory, key = _current.get(), (arguments, *named.items()) if named else arguments
-            value = memory._younger[function].get(key, _MISSING)
-            if value is _MISSING:
-                value = memory._older[function].pop(key, _MISSING)
-                value = function(*arguments, **named) if value is _MISSING else value
-                own = weight(*arguments, **named) if callable(weight) else weight
-                memory.put(function, key, value, own)
+            if (value := memory.get(function, key, _MISSING)) is _MISSING:
+                value = function(*arguments, **named)
+                own_weight = weight(*arguments, **named) if callable(weight) else weight
+                memory.put(function, key, value, own_weight)
             return value
 
         return remembering
