@@ -59,9 +59,8 @@ class Attempt(NamedTuple):
 class Attempts:
     """Changes that differ only in their figures share one program."""
 
-    def __init__(self, model: Evaluator, are_many: bool = False) -> None:
+    def __init__(self, model: Evaluator) -> None:
         self.model = model
-        self._are_many = are_many
         self._programs: dict[object, tuple[FormulaEvaluator, dict[str, Part], Compiled]] = {}
 
     def attempt(self, changes: InputChanges) -> Attempt:
@@ -88,8 +87,6 @@ class Attempts:
             design = graph.design.with_inputs(_settings(changes))
             graph = Graph(design, graph.book, self.model.request.questions, graph)
         compiled = compile_graph(graph, with_sheet=False)
-        if self._are_many:
-            compiled.program.fuse()
         return FormulaEvaluator(graph), {part.path: part for part in graph.parts}, compiled
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.binding.bundles import Binder, Bundle
+from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.emitter import Site, gate_key
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.program import Assignment, Step
+from wainwright.engine.running.steps import Assignment
 from wainwright.rules.checking.aids import checked_in
 from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.definitions.records import Formula
@@ -29,22 +29,20 @@ class FormulaEvaluator:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self._bound: dict[tuple[Part, Formula, Type | None], tuple[Step, Type] | None] = {}
+        self._bound: dict[tuple[Part, Formula, Type | None], tuple[Assignment, Type] | None] = {}
 
     def answer(
         self, result: Result, part: Part, formula: Formula, wanted: Type | None
     ) -> TypedValue:
         """`result` is of this graph, on any inputs."""
         if (key := (part, formula, wanted)) not in self._bound:
-            self._bound[key] = self._step(*key)
+            self._bound[key] = self._assignment(*key)
         if not (bound := self._bound[key]):
             return TypedValue(ABSENT, wanted or YES_NO)
-        (step, declared), symbols = bound, self.graph.symbols
-        [assignment] = step.assignments
+        (assignment, declared), symbols = bound, self.graph.symbols
         namespace = {f"v{number}": result.raw(symbols.keys[number]) for number in assignment.reads}
         namespace["__builtins__"] = symbols.scope
-        step.run(namespace)
-        return TypedValue(namespace[f"v{assignment.number}"], declared)
+        return TypedValue(assignment.value(namespace), declared)
 
     def holds(self, result: Result, part: Part, test: Formula | None) -> bool:
         return test is None or self.answer(result, part, test, YES_NO).value is True
@@ -62,18 +60,19 @@ class FormulaEvaluator:
         parts = self.graph.resolver.one_or_more(checked.term, Scope(part))
         return [each for each in parts if applies(result, each)]
 
-    def _step(self, part: Part, formula: Formula, wanted: Type | None) -> tuple[Step, Type] | None:
+    def _assignment(
+        self, part: Part, formula: Formula, wanted: Type | None
+    ) -> tuple[Assignment, Type] | None:
         try:
             checked = checked_in(self.graph.book, part.kind.name, formula, wanted)
-            binder = Binder(self.graph.emitter, part, Bundle(()))
+            binder = Binder(self.graph.emitter, part)
             code = binder.code(checked, Site(part.kind.name, formula.location))
         except InputError:
             if formula.location.source.is_shipped:
                 return None
             raise
         number = self.graph.symbols.number(":asked")
-        step = Step((Assignment(number, ((0, code.source),), code.reads, code.traits),))
-        return step, checked.term.type
+        return Assignment.of(number, {0: code}), checked.term.type
 
 
 def applies(result: Result, part: Part) -> bool:

@@ -12,7 +12,6 @@ from wainwright.engine.loading.builds import Built
 from wainwright.engine.results.literals import written
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
-from wainwright.engine.running.program import Step
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.aids import Play, Prompt
 from wainwright.rules.definitions.gaps import Gap
@@ -51,13 +50,10 @@ class Record(NamedTuple):
             if stage.is_input or stage.entry.action.defines
         )
         if node and node.assignment and (last := max(defining)) < len(member.stages) - 1:
-            stages = tuple(stage for stage in node.assignment.stages if stage[0] <= last)
-            if not stages:
+            unamended = node.assignment.up_to(last)
+            if not unamended.templates:
                 return None
-            namespace = {f"v{n}": graph.figures.value(n) for n in node.assignment.reads}
-            namespace["__builtins__"] = graph.symbols.scope
-            Step((node.assignment._replace(stages=stages),)).run(namespace)
-            value = namespace[f"v{node.number}"]
+            value = unamended.value(graph.figures.namespace)
         if isinstance(value, float):
             return written(member.type.unit.from_base(value), member.type.unit)
         if isinstance(value, bool | Gap):

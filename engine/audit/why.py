@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.history import Version, cell_history, folded_text, member_history
 from wainwright.engine.audit.trace import DIGITS, Trace, Tracer, TraceText
-from wainwright.engine.binding.ordering import strong_components
+from wainwright.engine.binding.components import strong_components
 from wainwright.engine.binding.parts import LiteralInput
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms

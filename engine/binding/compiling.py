@@ -6,7 +6,8 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.titles import part_names
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result
-from wainwright.engine.running.program import Program, Step
+from wainwright.engine.running.program import Program
+from wainwright.engine.running.steps import Step
 from wainwright.rules.sources.problems import Problem
 
 
@@ -28,7 +29,7 @@ def compile_graph(
         ],
         graph.symbols.constants,
     )
-    asked = set().union(*(bundle.asked for bundle in bundles))
+    found_missing = set().union(*(bundle.found_missing for bundle in bundles))
     positions = {number: position for position, number in enumerate(program.numbers)}
     ruleset = graph.book.ruleset
     kinds = graph.top.kind.lineage
@@ -40,7 +41,9 @@ def compile_graph(
         slots=[nodes[number].slot for number in program.numbers],
         positions={node.slot.key: positions[number] for number, node in nodes.items()},
         parameters={
-            key: b.parameter for key, b in graph.bundles.items() if b.parameter and key not in asked
+            key: b.parameter
+            for key, b in graph.bundles.items()
+            if b.parameter and key not in found_missing
         },
         part_names=part_names(graph.parts),
         given=frozenset(part.key(name) for part in graph.parts for name in part.given),

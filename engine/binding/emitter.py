@@ -67,7 +67,7 @@ class Emitter:
         self.resolver = resolver
         self.symbols = symbols
         self.tables = Tables(resolver.book, self._cell_value, self.tables_before)
-        self.asked: set[str] = set()  # inputs that some formula finds not to be given
+        self.found_missing: set[str] = set()  # inputs that some formula finds not to be given
         self._site = Site("", Location.typed("", ""))
         self._terms = 0
         self._past: dict[str, Tables] = {}
@@ -95,7 +95,7 @@ class Emitter:
         }
 
     def emit(self, term: Term, scope: Scope, site: Site) -> Code:
-        return self.at(site, self.code, term, scope)
+        return self.at(site, self._rules[type(term)], term, scope)
 
     def at(self, site: Site, write: Callable[..., Written], *arguments: object) -> Written:
         outer = self._site, self._terms
@@ -174,7 +174,7 @@ class Emitter:
             self.resolver.consulted |= checked.uses
             site = self._site._replace(earlier=dict.fromkeys(checked.earlier, code).__getitem__)
             code = self.emit(checked.term, its_scope, site)
-            if len(code.source) > _LONGEST_AMENDED:
+            if len(code.template) > _LONGEST_AMENDED:
                 message = f'"{term.subject.name}" has too many amendments to apply them here too'
                 raise refusal(message, site.location, "join some of them into one")
         return code
@@ -297,7 +297,8 @@ class Emitter:
             key = part.key(member.name)
             if member.input_stage is not None:
                 is_given = self.resolver.is_given(part, member.name)
-                self.asked |= set() if is_given else {key}
+                if not is_given:
+                    self.found_missing.add(key)
                 return literal(is_given or self.resolver.is_pinned(part, member.name))
             may_be_absent = member.may_not_apply or part.gate
             return call("applies", self.symbols.variable(key)) if may_be_absent else TRUE

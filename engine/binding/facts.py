@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from wainwright.engine.binding.parts import Part
 
 
-class ShapeFact(NamedTuple):
+class ShapeFact(Struct, frozen=True, gc=False):
     """A fact: all that can be told of a part, other than by its members."""
 
     path: str

@@ -1,7 +1,7 @@
 """A graph's values. Given an earlier graph's, only those that a change reaches are worked out."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from wainwright.engine.binding.bundles import GraphNode
@@ -34,7 +34,7 @@ class Figures:
                 was = self.namespace.pop(f"v{number}", ABSENT)
                 if node:
                     self.namespace[f"v{number}"] = node.value
-                stale |= self._spread(number, was, ordering)
+                stale.update(self._spread(number, was, ordering))
         if earlier:
             self._catch_up(stale, ordering)
         else:
@@ -56,10 +56,10 @@ class Figures:
     def value(self, number: int) -> Any:
         return self.namespace.get(f"v{number}", ABSENT)
 
-    def _spread(self, number: int, was: Any, ordering: Ordering) -> frozenset[int]:
+    def _spread(self, number: int, was: Any, ordering: Ordering) -> Collection[int]:
         """The nodes that must be worked out again. A change stops where a value is as it was."""
         now = self.value(number)
         if type(now) is type(was) and now == was:
-            return frozenset()
+            return ()
         self.moved[number] = was
         return ordering.readers_of(number)

@@ -102,8 +102,8 @@ class Graph:
     ) -> Bundle:
         bundle = self._shown.get(key)
         if not bundle or bundle.basis != (basis, part.kind.lineage):
-            fill(Binder(self.emitter, part, bundle := Bundle((basis, part.kind.lineage))))
-            self._shown[key] = bundle
+            fill(binder := Binder(self.emitter, part))
+            bundle = self._shown[key] = binder.bundle((basis, part.kind.lineage))
         return bundle
 
     def _changes_of_rules(self, earlier: "Graph") -> set[object]:

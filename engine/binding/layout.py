@@ -47,7 +47,7 @@ def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
     is_plain = part is graph.top or (part.is_automatic and not part.is_listed)
     for member in _on_sheet(part.kind, tuple(graph.book.kinds[name] for name in part.kind.lineage)):
         key = part.key(member.name)
-        when, label, text = (bundles[key].words.get(f"{member.name}.{n}") for n in LINE_KEYS)
+        when, label, text = (bundles[key].texts.get(f"{member.name}.{n}") for n in LINE_KEYS)
         gates = tuple(filter(None, (gate, when and when.key)))
         owner = "" if is_plain else part.label
         yield member.keys["sheet"], Line(label or SheetText(member.label), key, gates, owner, text)
@@ -79,12 +79,12 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
     key = f"{part.path}:{prefix}"
     bundle = used[key] = graph.for_show(key, part, section, fill)
     where, across, cell, boxes, box_sets = (
-        bundle.words.get(f"{prefix}.{name}") for name in SECTION_TYPES
+        bundle.texts.get(f"{prefix}.{name}") for name in SECTION_TYPES
     )
     return RowLayout(
         part=part.path,
         gates=tuple(filter(None, (_gate(part), where and where.key))),
-        cells=tuple(bundle.words[f"{prefix}.columns.{heading}"] for heading in section.columns),
+        cells=tuple(bundle.texts[f"{prefix}.columns.{heading}"] for heading in section.columns),
         across=(across, cell) if across and cell else None,
         boxes=boxes.key if boxes else "",
         box_sets=box_sets.key if box_sets else "",
@@ -105,7 +105,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
                 name = f"{member.name}.message"
                 fill = functools.partial(Binder.display, name=name, formula=formula)
                 used[key] = graph.for_show(key, part, formula, fill)
-                message = used[key].words[name]
+                message = used[key].texts[name]
             level = member.keys.get("level", "rule")
             page = member.entries[-1].origin.reference or member.entries[0].origin.reference
             waiver = part.waivers.get(member.name)

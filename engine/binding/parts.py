@@ -25,6 +25,10 @@ class FormulaInput(NamedTuple):
     by_holder: bool = False
     as_written: str = ""
 
+    @property
+    def location(self) -> Location:
+        return self.formula.location
+
 
 @dataclass(eq=False, slots=True)
 class Part:
@@ -52,6 +56,11 @@ class Part:
     pins: dict[str, Setting] = field(default_factory=dict)
     waivers: dict[str, str] = field(default_factory=dict)
     waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # its holders' too
+    # The nearest part, from this one up, that applies only when some condition holds.
+    gate: "Part | None" = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.gate = self if self.kind.conditions else self.parent and self.parent.gate
 
     @property
     def kind_name(self) -> str:
@@ -61,14 +70,6 @@ class Part:
     def root(self) -> "Part":
         part = self
         while part.parent and not part.kind.root:
-            part = part.parent
-        return part
-
-    @property
-    def gate(self) -> "Part | None":
-        """The nearest part, from this one up, that applies only when some condition holds."""
-        part: Part | None = self
-        while part and not part.kind.conditions:
             part = part.parent
         return part
 

@@ -16,7 +16,7 @@ from wainwright.engine.running.code import (
     Code,
     made_of,
 )
-from wainwright.engine.running.program import RUNTIME
+from wainwright.engine.running.runtime import RUNTIME
 from wainwright.rules.functions.registry import BY_CODE_NAME
 
 _TRAITS = (
@@ -47,16 +47,16 @@ def call(function: str, *arguments: Code) -> Code:
     if function in _COMPARISONS and _are_numbers(arguments):
         with suppress(ArithmeticError):
             return literal(RUNTIME[function](*(argument.constant for argument in arguments)))
-    source = f"{function}({', '.join([argument.source for argument in arguments])})"
-    return made_of(source, arguments, _TRAITS.get(function, JUMPS))
+    template = f"{function}({', '.join([argument.template for argument in arguments])})"
+    return made_of(template, arguments, _TRAITS.get(function, JUMPS))
 
 
 def arithmetic(signs: str, operands: Sequence[Code]) -> Code:
     """There is a sign for each operand: all of + and -, or all of * and /."""
     pairs = list(zip(signs, operands, strict=True))
     if len(pairs) > _LONGEST_RUN:
-        forms = {"+": "{}", "-": "-{}", "*": "{}", "/": "1.0 / {}"}
-        items = [made_of(forms[sign].format(code.source), [code]) for sign, code in pairs]
+        prefixes = {"+": "", "-": "-", "*": "", "/": "1.0 / "}
+        items = [made_of(prefixes[sign] + code.template, [code]) for sign, code in pairs]
         return call("product" if signs[0] == "*" else "total", *items)
     if _are_numbers(operands):
         with suppress(ArithmeticError):
@@ -67,14 +67,14 @@ def arithmetic(signs: str, operands: Sequence[Code]) -> Code:
             )
             if math.isfinite(value):
                 return literal(value)
-    source = " ".join([f"{sign} {code.source}" for sign, code in pairs]).lstrip("+* ")
-    return made_of(f"({source})", operands)
+    template = " ".join([f"{sign} {code.template}" for sign, code in pairs]).lstrip("+* ")
+    return made_of(f"({template})", operands)
 
 
 def negation(test: Code) -> Code:
     if test in (TRUE, FALSE):
         return literal(not test.constant)
-    return made_of(f"(not {test.source})", [test], JUMPS | BRANCHES)
+    return made_of(f"(not {test.template})", [test], JUMPS | BRANCHES)
 
 
 def joined(word: str, tests: Sequence[Code]) -> Code:
@@ -83,17 +83,17 @@ def joined(word: str, tests: Sequence[Code]) -> Code:
     kept = [test for test in tests if test != neutral] or [neutral]
     if not kept[1:]:
         return kept[0]
-    source = f" {word} ".join([test.source for test in kept])
-    return made_of(f"({source})", kept, JUMPS | BRANCHES)
+    template = f" {word} ".join([test.template for test in kept])
+    return made_of(f"({template})", kept, JUMPS | BRANCHES)
 
 
 def choice(cases: Sequence[tuple[Code, Code]], otherwise: Code) -> Code:
     """Each case is a test and its result."""
     if not cases:
         return otherwise
-    start = "".join([f"{result.source} if {test.source} else " for test, result in cases])
-    pieces = [*(piece for case in cases for piece in case), otherwise]
-    return made_of(f"({start}{otherwise.source})", pieces, JUMPS | BRANCHES)
+    start = "".join([f"{result.template} if {test.template} else " for test, result in cases])
+    pieces = [*(piece for test, result in cases for piece in (result, test)), otherwise]
+    return made_of(f"({start}{otherwise.template})", pieces, JUMPS | BRANCHES)
 
 
 def only_if(test: Code, code: Code) -> Code:

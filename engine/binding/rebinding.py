@@ -110,12 +110,12 @@ class Rebinder:
     def _filled(
         self, part: Part, basis: tuple[Any, ...], fill: Callable[..., None], *arguments: object
     ) -> Bundle:
-        bundle = Bundle(basis)
+        binder = Binder(self._emitter, part)
         try:
-            fill(Binder(self._emitter, part, bundle), *arguments)
+            fill(binder, *arguments)
         except InputError as error:
             self._problems += error.problems
-        self._made.append(bundle)
+        self._made.append(bundle := binder.bundle(basis))
         return bundle
 
     def _bound(

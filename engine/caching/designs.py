@@ -3,6 +3,7 @@
 import pickle
 
 from wainwright.engine.results.compiled import Compiled
+from wainwright.engine.results.result import Result
 from wainwright.rules.cache import disk
 from wainwright.rules.sources.files import Files
 from wainwright.units import known
@@ -22,7 +23,7 @@ def recall(fingerprint: str, files: Files) -> Compiled | None:
 
 def keep(fingerprint: str, files: Files, compiled: Compiled) -> None:
     if disk.folder():
-        compiled.program.fuse()
+        compiled.program.outcome = Result(compiled).all_values()
         for unit in {slot.type.unit for slot in compiled.slots}:
             in_metric(unit)  # measured now, so that the cache has it
         disk.put(fingerprint, (files.snapshot(), known.measured(), pickle.dumps(compiled)))

@@ -99,11 +99,11 @@ class Evaluator:
 
     def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
         """The design's figures, with any inputs changed. Raises InputError."""
-        if self._graph and not changes and not self.compiled.program.is_fused:
-            return _complete(self.result())
-        self.compiled.program.fuse()
+        if not changes:
+            is_known = self.compiled.program.outcome or not self._graph
+            return _complete(Result(self.compiled) if is_known else self.result())
         values = self.compiled.program.start.copy()
-        for path, value in changes.items() if changes else ():
+        for path, value in changes.items():
             parameter = self.compiled.parameters.get(path)
             if (
                 type(value) is float
@@ -113,7 +113,7 @@ class Evaluator:
             ):
                 values[self.compiled.positions[parameter.key]] = value
             else:
-                return self.evaluate_settings(typed_settings(changes or {}))
+                return self.evaluate_settings(typed_settings(changes))
         return _complete(Result(self.compiled, values))
 
     def evaluate_settings(self, settings: Iterable[Setting]) -> Result:
@@ -161,7 +161,6 @@ class Evaluator:
         variant = Evaluator.of_graph(request, self.files, graph)
         # Only one that has all these inputs as parameters can serve for other values of them.
         if paths <= variant.compiled.parameters.keys():
-            variant.compiled.program.fuse()
             if len(self._variants) >= _VARIANTS_KEPT:
                 self._variants.clear()
             self._variants[paths] = variant

@@ -65,10 +65,11 @@ class Result(Mapping[str, Any]):
     ) -> None:
         """`values` are those to start from; or if `is_run`, the outcome."""
         self.compiled = compiled
-        self.values_in_order: list[Any] = values or compiled.program.start.copy()
-        if not is_run:
-            compiled.program.run(self.values_in_order)
-        self._has_display = False
+        program = compiled.program
+        self.values_in_order: list[Any] = values or (program.outcome or program.start).copy()
+        self._has_display = not values and program.outcome is not None
+        if not (is_run or self._has_display):
+            program.run(self.values_in_order)
         self.sheet_labels: dict[str, Title] | None = None  # kept here by whoever first wants them
 
     def __getitem__(self, path: str) -> Any:
@@ -97,10 +98,16 @@ class Result(Mapping[str, Any]):
     def raw(self, key: str) -> Any:
         """As the engine holds it: in base units, or a gap."""
         position = self.compiled.positions[key]
-        if position >= self.compiled.program.figure_count and not self._has_display:
+        if position >= self.compiled.program.figure_count:
+            return self.all_values()[position]
+        return self.values_in_order[position]
+
+    def all_values(self) -> list[Any]:
+        """The program's values, with those that are only for show worked out too."""
+        if not self._has_display:
             self.compiled.program.run(self.values_in_order, display=True)
             self._has_display = True
-        return self.values_in_order[position]
+        return self.values_in_order
 
     def comparable(self, path: str) -> Any:
         """For a path from any variant: ABSENT if this lacks it, and a Failure with its message."""

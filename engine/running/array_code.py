@@ -4,7 +4,7 @@ import ast
 from types import CodeType
 
 from wainwright.engine.running.code import BRANCHES
-from wainwright.engine.running.program import Step
+from wainwright.engine.running.steps import Step
 from wainwright.rules.cache.memory import memoized
 
 _NO_ARGUMENTS = ast.arguments(posonlyargs=[], args=[], kwonlyargs=[], kw_defaults=[], defaults=[])

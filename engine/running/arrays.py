@@ -15,7 +15,7 @@ import numpy as np
 from wainwright.engine.running import lookup
 from wainwright.engine.running.functions import present
 from wainwright.engine.running.lookup import Bands, Lookup
-from wainwright.engine.running.program import RUNTIME
+from wainwright.engine.running.runtime import RUNTIME
 from wainwright.rules.definitions import gaps
 from wainwright.rules.definitions.gaps import TROUBLE, Gap, raise_if_gap
 from wainwright.rules.functions.registry import BY_CODE_NAME

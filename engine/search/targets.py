@@ -54,7 +54,7 @@ def solve_target(request: Request, target: Target, files: Files) -> Solution:
     plain = Evaluator.bound(request, files)
     goal = read_goal(condition(plain, target.until, "--until"))
     asking = plain.request._replace(questions=tuple(goal.questions()))
-    attempts = Attempts(Evaluator.bound(asking, files, plain.graph), are_many=True)
+    attempts = Attempts(Evaluator.bound(asking, files, plain.graph))
     names, bounds = _names_and_bounds(target.vary)
     first, *others = varied(plain, names, at)
     spec = first.spec

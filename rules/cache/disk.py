@@ -21,7 +21,7 @@ from wainwright.units import known
 
 Parameters = ParamSpec("Parameters")
 Value = TypeVar("Value")
-MOST_BYTES = 64 * 1024 * 1024
+MOST_BYTES = 128 * 1024 * 1024
 _MOST_SMALL_BYTES = 4 * 1024 * 1024
 _DIGEST_BYTES = 32
 _LONGEST_KEY = 1000

@@ -1,8 +1,8 @@
 """Assembled rules, whose formulas are checked as they are wanted."""
 
 import pickle
-from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.members import Member
@@ -17,6 +17,8 @@ from wainwright.rules.sources.problems import Problem
 
 # The kind or table that a formula is in; then all else that its check depends on, but for names.
 CheckKey: TypeAlias = tuple[Any, ...]
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 class PackedChecks(NamedTuple):
@@ -39,6 +41,14 @@ class Rulebook(Assembly):
         self._packed_checks: dict[str, PackedChecks] = {}
         # The names that meant something else when the checks were packed.
         self._stale: frozenset[str] = frozenset()
+        self._memos: dict[tuple[object, object], Any] = {}
+
+    def memoized(self, function: Callable[["Rulebook", Key], Value], key: Key) -> Value:
+        """`function` of this rulebook and `key`. The memo lasts as long as the rulebook does."""
+        value: Value | None = self._memos.get((function, key))
+        if value is None:
+            value = self._memos[function, key] = function(self, key)
+        return value
 
     def check(
         self,

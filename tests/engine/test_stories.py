@@ -14,7 +14,7 @@ from wainwright.engine.audit.stories import pieces
 from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.story import StoryBuilder
 from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.running.program import RUNTIME
+from wainwright.engine.running.runtime import RUNTIME
 from wainwright.rules.sources import shipped
 from wainwright.tools.formats import stories
 

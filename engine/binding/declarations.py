@@ -1,0 +1,60 @@
+"""What a member is in every part that has it. It is worked out once for each rulebook."""
+
+import functools
+
+from wainwright.engine.binding.inputs import input_spec, names_behind_spec
+from wainwright.engine.results.slots import Slot
+from wainwright.engine.results.specs import InputSpec
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.checking import terms
+from wainwright.rules.checking.rulebook import Rulebook
+from wainwright.rules.checking.terms import Checked
+from wainwright.rules.definitions.keys import LINE_KEYS
+
+
+class Declaration:
+    """A member under one rulebook. A formula is checked only once some part needs it."""
+
+    def __init__(self, book: Rulebook, member: Member) -> None:
+        self._book = book
+        self._checked: dict[int, Checked | None] = {}
+        self.member = member
+        self.uses = names_behind_spec(book, member) | {member.type.table}
+        self.slot = Slot(
+            key="",
+            role="value" if member.sort == "part" else member.sort,
+            type=book.as_printed(member.type, member),
+            locations=tuple([(stage.formula or stage.entry).location for stage in member.stages]),
+            headline=bool(member.keys.get("headline")),
+            level=member.keys.get("level", "rule") if member.sort == "check" else "",
+            naming=member.naming,
+        )
+        # Its formulas for its line on the sheet, each with its key.
+        self.line_formulas = [
+            (key, formula)
+            for key in (LINE_KEYS if "sheet" in member.keys else ())
+            if (formula := member.keys.get(key))
+        ]
+
+    def checked(self, stage: int) -> Checked | None:
+        """The formula of one stage, or None if the stage has none."""
+        if stage not in self._checked:
+            self._checked[stage] = self._book.check_stage(self.member, stage)
+        return self._checked[stage]
+
+    @functools.cached_property
+    def spec(self) -> InputSpec:
+        return input_spec(self._book, self.member)
+
+    def repeated(self) -> str:
+        """The member that this one only repeats, to show it when some condition holds; or ""."""
+        member = self.member
+        if member.sort != "value" or not member.conditions:
+            return ""
+        checked = self.checked(len(member.stages) - 1)
+        match checked and checked.term:
+            case terms.Read(part=None, name=name):
+                return name
+            case terms.Interpolation(pieces=("", ""), holes=[terms.Read(part=None, name=name)]):
+                return name
+        return ""
