@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts, play_for
     from wainwright.engine.aids.records import (
         Inputs,
-        Record,
         lapsed,
         record_of,
         recorded_inputs,

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from wainwright.engine.audit.first_printing import SinceFirstPrinting
     from wainwright.engine.audit.history import (
         Version,
-        cell_history,
         expanded_text,
         folded_text,
         history_of,

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
-    from wainwright.engine.binding.compiling import as_it_stands
-    from wainwright.engine.binding.emitter import cell_values
     from wainwright.engine.binding.graph import Graph
     from wainwright.engine.binding.hints import built_on
     from wainwright.engine.binding.inputs import input_spec

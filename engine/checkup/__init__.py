@@ -6,6 +6,5 @@ from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
     from wainwright.engine.checkup.checkup import Checkup, designs_in, is_catalog
-    from wainwright.engine.checkup.samples import samples_of
 else:
     __getattr__ = importing_lazily(__name__)

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
         cell_title,
         column_heading,
         columns_in_order,
-        is_a_level,
         key_text,
         row_title,
         rows_in_order,

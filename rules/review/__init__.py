@@ -6,9 +6,7 @@ from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
     from wainwright.rules.review.advice import (
-        Compounding,
         bands_crossed,
-        find_compoundings,
         without_effect,
     )
     from wainwright.rules.review.validation import checked_rulebook, warnings_of

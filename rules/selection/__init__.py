@@ -7,6 +7,5 @@ from wainwright.rules.sources.front_doors import importing_lazily
 if TYPE_CHECKING:
     from wainwright.rules.selection.needs import with_every_amendment
     from wainwright.rules.selection.selecting import catalogs_named, select
-    from wainwright.rules.selection.switching import Switchboard
 else:
     __getattr__ = importing_lazily(__name__)
