@@ -1,9 +1,7 @@
 """A piece of generated Python, with what is known of it, so that nothing has to read the source."""
 
 from collections.abc import Iterable
-from typing import Any
-
-from msgspec import Struct
+from typing import Any, NamedTuple
 
 # Traits. They are plain bits, since an enum's operators would slow all binding by a tenth.
 MAY_FAIL = 1  # it does more than name a value
@@ -12,7 +10,7 @@ BRANCHES = 4  # it uses Python's own if, and, or or not
 READS_TEXT = 8  # what it gives depends on the wording of some text
 
 
-class Code(Struct, frozen=True, gc=False):
+class Code(NamedTuple):
     """An expression, as a template with a `{}` for each node or constant that it names.
 
     Like parts have the same templates, so each template is stored and compiled once.

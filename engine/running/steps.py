@@ -3,9 +3,7 @@
 import marshal
 from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType, FunctionType
-from typing import Any, TypeAlias
-
-from msgspec import Struct
+from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.engine.running.code import MAY_FAIL, Code, name_of, nodes_among
 from wainwright.rules.cache import disk
@@ -15,7 +13,7 @@ from wainwright.rules.cache.memory import memoized
 Templates: TypeAlias = tuple[tuple[int, str], ...]
 
 
-class Assignment(Struct, frozen=True, gc=False):
+class Assignment(NamedTuple):
     """How one node gets its value. All stages but the last go to temporaries: t0, t1, ..."""
 
     number: int
@@ -44,7 +42,7 @@ class Assignment(Struct, frozen=True, gc=False):
     def up_to(self, last_stage: int) -> "Assignment":
         """This assignment without its later stages."""
         templates = tuple(pair for pair in self.templates if pair[0] <= last_stage)
-        return Assignment(self.number, templates, self.symbols, self.traits)
+        return self._replace(templates=templates)
 
     def lines(self, target: str) -> Iterator[str]:
         return _statements(self.stages, target, str(self.number), bool(self.traits & MAY_FAIL))
@@ -60,7 +58,7 @@ class Assignment(Struct, frozen=True, gc=False):
         return FunctionType(code, namespace)(self.number, *arguments)
 
 
-class Step(Struct, frozen=True, gc=False):
+class Step(NamedTuple):
     """One node, or all those of a loop."""
 
     assignments: tuple[Assignment, ...]
