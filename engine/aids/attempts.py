@@ -18,7 +18,7 @@ from wainwright.units.unit import PLAIN, Unit
 
 
 class InputChange(NamedTuple):
-    """An input's new value. That of `kind` brings a new part."""
+    """An input's new value. A value for `kind` brings a new part."""
 
     written_at: str  # the path that a file would give
     value: Scalar  # in base units
@@ -40,13 +40,15 @@ InputChanges: TypeAlias = Mapping[str, InputChange]  # by path
 
 
 class Attempt(NamedTuple):
+    """The design, worked out with some changes."""
+
     changes: InputChanges
     evaluator: FormulaEvaluator
     parts: Mapping[str, Part]
     result: Result  # with no sheet
 
     def failed(self) -> list[CheckSlot]:
-        """The rules that it breaks, and the cautions that it draws."""
+        """The rules that the attempt breaks, and the cautions that it draws."""
         return [
             check
             for check in self.result.compiled.checks
@@ -57,16 +59,17 @@ class Attempt(NamedTuple):
 
 
 class Attempts:
-    """Changes that differ only in their figures share one program."""
+    """Tries changes on one design. Changes that differ only in their figures share one program."""
 
     def __init__(self, model: Evaluator) -> None:
         self.model = model
         self._programs: dict[object, tuple[FormulaEvaluator, dict[str, Part], Compiled]] = {}
 
     def attempt(self, changes: InputChanges) -> Attempt:
-        """Raises InputError if the rules will not take them."""
-        figures = {path: c.value for path, c in changes.items() if isinstance(c.value, float)}
-        shape = frozenset((path, path in figures or c.value) for path, c in changes.items())
+        """The design with `changes`. Raises InputError if the rules will not take them."""
+        given = {path: change.value for path, change in changes.items()}
+        figures = {path: value for path, value in given.items() if isinstance(value, float)}
+        shape = frozenset((path, path in figures or value) for path, value in given.items())
         if shape not in self._programs:
             self._programs[shape] = self._bound(changes)
         evaluator, parts, compiled = self._programs[shape]
@@ -76,7 +79,7 @@ class Attempts:
         return Attempt(changes, evaluator, parts, Result(compiled, values))
 
     def in_full(self, changes: InputChanges) -> Evaluator:
-        """As a file with these changes would be built, sheet and all."""
+        """The design as a file with these changes would be built, sheet and all."""
         request = self.model.request
         changed = request._replace(inputs=request.inputs + _settings(changes))
         return Evaluator.bound(changed, self.model.files, self.model.graph)

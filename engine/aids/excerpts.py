@@ -36,14 +36,14 @@ Entries: TypeAlias = Sequence[Mapping[str, Any]]  # as a file has them
 
 
 class Excerpts:
-    """Of one design file, as it grows."""
+    """Makes excerpts of one design file as it grows, and keeps each page's summary."""
 
     def __init__(self, path: str) -> None:
         self._path = path
         self._summaries: dict[bytes, Entries | None] = {}  # by all that each was made from
 
     def design(self, files: Files, most: int | None = None) -> Design | None:
-        """With at most so many entries left out. None if it is to be read whole."""
+        """The design with at most `most` entries summed up; None if it is to be read whole."""
         with suppress(InputError):
             if record := _LongRecord.of(self._path, files):
                 spare = len(record.entries) - LEAST_SHOWN
@@ -51,17 +51,17 @@ class Excerpts:
         return None
 
     def _excerpt(self, record: "_LongRecord", most: int, files: Files) -> Design | None:
-        known, self._summaries = self._summaries, {}
+        cached, self._summaries = self._summaries, {}
         key, done = record.basis, 0
         summary: Entries = []
         while done + PAGE <= most:
             page = record.entries[done : done + PAGE]
             key = hashlib.sha256(key + repr(page).encode()).digest()
-            found = known[key] if key in known else record.summed_up(summary, done, page)
-            self._summaries[key] = found
-            if found is None:
+            next_summary = cached[key] if key in cached else record.summed_up(summary, done, page)
+            self._summaries[key] = next_summary
+            if next_summary is None:
                 break
-            summary, done = found, done + PAGE
+            summary, done = next_summary, done + PAGE
         return record.design(summary, done, record.entries[done:], files) if done else None
 
 
@@ -75,13 +75,13 @@ class _LongRecord:
         self._rest = {key: value for key, value in data.items() if key != play.adds.name}
         self._at, self._play, self._book, self._files = at, play, book, files
         self._last: Graph | None = None
-        others = sorted(
-            each for each in files.snapshot().digests.items() if each[0] != at.source.path
-        )
+        digests = files.snapshot().digests.items()
+        others = sorted((path, digest) for path, digest in digests if path != at.source.path)
         self.basis = repr((self._rest, others)).encode()
 
     @classmethod
     def of(cls, path: str, files: Files) -> "_LongRecord | None":
+        """The long record in the file at `path`; None if it has none that can be summed up."""
         data, at = parsed(path, files.read(path))
         long = [key for key in data if is_list_of_parts(data[key]) and len(data[key]) > PAGE]
         if len(long) != 1:
@@ -90,7 +90,7 @@ class _LongRecord:
         rest = {key: value for key, value in data.items() if key != name}
         # Entries keep their numbers, but nothing that picks one by its number could find it.
         is_named = any(flat_key.path[:1] == (name,) for flat_key in flatten(rest))
-        if is_named or any(normalized(key) == "copies" for each in data[name] for key in each):
+        if is_named or any(normalized(key) == "copies" for entry in data[name] for key in entry):
             return None
         bare = design_in_place(rest, at, own)
         book = checked_rulebook(select(bare.rules, own))
@@ -100,20 +100,20 @@ class _LongRecord:
         return cls(data, at, play, book, own) if play and is_its_record else None
 
     def design(self, summary: Entries, done: int, entries: Entries, files: Files) -> Design:
-        """`summary` is of the first `done` entries, and takes the numbers of the last of those."""
+        """The design with `summary` for its first `done` entries, numbered as the last of those."""
         name = self._play.adds.name
         design = design_in_place({**self._rest, name: [*summary, *entries]}, self._at, files)
         listed = design.root.parts[name]
         assert isinstance(listed, tuple)
         first, *rest = (
-            replace(plan, is_a_summary=n < len(summary)) for n, plan in enumerate(listed)
+            replace(plan, is_a_summary=i < len(summary)) for i, plan in enumerate(listed)
         )
         plans = (replace(first, follows=done - len(summary)), *rest)
         root = replace(design.root, parts={**design.root.parts, name: plans})
         return replace(design, root=root.with_label_of(self._at.source.path))
 
     def summed_up(self, summary: Entries, done: int, page: Entries) -> Entries | None:
-        """None if a summary would hide something, or could not do all that the entries do."""
+        """A summary of `summary` and `page`; None if one would hide anything that they do."""
         files = self._files.fork()
         design = self.design(summary, done, page, files)
         graph = self._last = Graph(design, self._book, (), self._last)
@@ -129,7 +129,7 @@ class _LongRecord:
 
 def _has_other_readers(graph: Graph, play: Play) -> bool:
     """Whether entries are read by formulas that the summary's author cannot have known of."""
-    own, entries = play.kind.location.source, {each.path for each in entries_of(graph, play)}
+    own, entries = play.kind.location.source, {entry.path for entry in entries_of(graph, play)}
 
     def is_foreign(at: Location) -> bool:
         return at.source is not own and not (at.source.is_shipped and own.is_shipped)
@@ -148,13 +148,16 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
                 return True
     shown = filter(None, (graph.book.sections.get(mention.name) for mention in play.shows))
     formulas = (
-        formula for one in shown for formula in (*one.columns.values(), *one.formulas.values())
+        formula
+        for section in shown
+        for formula in (*section.columns.values(), *section.formulas.values())
     )
     return any(is_foreign(formula.location) for formula in formulas)
 
 
 def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
-    evaluator, result, found = FormulaEvaluator(graph), as_it_stands(graph), []
+    """The entries that stand for all of the graph's; None if one of their figures is a gap."""
+    evaluator, result, entries = FormulaEvaluator(graph), as_it_stands(graph), []
     members = graph.book.kinds[play.adds.name].members
     for part in evaluator.parts(result, graph.top, summary.each):
         if not evaluator.holds(result, part, summary.when):
@@ -164,7 +167,9 @@ def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
             for name, formula in formulas.items():
                 declared = members[name].type
                 if declared.sort == "part":
-                    table[name] = "".join(e.path for e in evaluator.parts(result, part, formula))
+                    table[name] = "".join(
+                        linked.path for linked in evaluator.parts(result, part, formula)
+                    )
                     continue
                 value = evaluator.answer(result, part, formula, declared).value
                 if isinstance(value, Gap):
@@ -173,5 +178,5 @@ def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
                 table[name] = (
                     written(unit.from_base(value), unit) if type(value) is float else value
                 )
-        found.append(entry)
-    return found
+        entries.append(entry)
+    return entries

@@ -31,40 +31,41 @@ _USUAL_BETWEEN = ", "
 _TIMES = " \N{MULTIPLICATION SIGN} "
 
 
-class Written(NamedTuple):
+class ExportedFile(NamedTuple):
     text: str
     ending: str
     is_json: bool = False
 
 
 def exports_for(graph: Graph) -> dict[str, Export]:
-    """Those that suit this kind of design."""
-    every = graph.book.ruleset.aids.exports
-    whole = {name: whole_export(every, name) for name in every}
+    """The exports that suit this kind of design, by name."""
+    exports = graph.book.ruleset.aids.exports
+    whole = {name: whole_export(exports, name) for name in exports}
     return {
-        n: export
-        for n, export in whole.items()
+        name: export
+        for name, export in whole.items()
         if export.kind and export.kind.name in graph.top.kind.lineage
     }
 
 
-def exported(graph: Graph, result: Result, name: str, metric: Metric = False) -> Written:
+def exported(graph: Graph, result: Result, name: str, metric: Metric = False) -> ExportedFile:
+    """The design, written out by the export `name`. Raises InputError if none is so named."""
     suitable = exports_for(graph)
-    if not (found := find(name, suitable)):
+    if not (known_name := find(name, suitable)):
         message = f'these rules cannot write {a(graph.top.kind.label)} as "{name}"'
         fix = suggest(name, suitable, or_list=False) or (suitable and f"try {listing(suitable)}")
         raise refusal(message, Location.typed("--as", name), fix or "")
-    export = suitable[found]
+    export = suitable[known_name]
     writer = _Writer(export, graph, result, metric)
     whole, *more = writer.outputs(export.pieces["document"], graph.top, ("document",)) or [()]
     if isinstance(whole, dict):
         document = [whole, *more] if more else whole
-        return Written(json.dumps(document, indent=2), export.ending or "json", is_json=True)
-    return Written(printable(text_of(whole)), export.ending or "txt")
+        return ExportedFile(json.dumps(document, indent=2), export.ending or "json", is_json=True)
+    return ExportedFile(printable(text_of(whole)), export.ending or "txt")
 
 
 class _Writer:
-    """An output is a JSON object, or a text in its runs."""
+    """Writes the pieces of one export. Each output is a JSON object, or a text in its runs."""
 
     def __init__(self, export: Export, graph: Graph, result: Result, metric: Metric) -> None:
         self._export = export
@@ -79,38 +80,41 @@ class _Writer:
         self._unsafe = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
     def outputs(self, piece: ExportPiece, outer: Part, within: tuple[str, ...]) -> list[Any]:
-        """Its objects; or else its one text, unless that is empty."""
+        """The piece's objects; or else its one text, unless that is empty."""
         by_part = [
             (part, self._own(piece, part, within))
             for part in self._parts(piece, outer)
             if self._evaluator.holds(self._result, part, piece.when)
         ]
-        found = [output for _, outputs in by_part for output in outputs]
-        if objects := [each for each in found if isinstance(each, dict)]:
-            if len(objects) < len(found):
+        outputs = [output for _, own in by_part for output in own]
+        if objects := [output for output in outputs if isinstance(output, dict)]:
+            if len(objects) < len(outputs):
                 raise refusal("this mixes texts with objects", piece.location, on_key=True)
             return objects
         if piece.shared:
-            found = _shared([(part, _joined(own, piece.between)) for part, own in by_part if own])
-        if not found:
+            outputs = _shared([(part, _joined(own, piece.between)) for part, own in by_part if own])
+        if not outputs:
             return []
         before, after = (self._text(formula, outer) for formula in (piece.before, piece.after))
-        return [(*before, *_joined(found, piece.between), *after)]
+        return [(*before, *_joined(outputs, piece.between), *after)]
 
     def _parts(self, piece: ExportPiece, outer: Part) -> list[Part]:
         if not piece.kinds:
             return self._evaluator.parts(self._result, outer, piece.each)
         wanted = {kind.name for kind in piece.kinds}
         inside = list(outer.walk(into_roots=False))[1:]
-        return [p for p in inside if self._nearest(p) in wanted and applies(self._result, p)]
+        return [
+            part for part in inside if self._nearest(part) in wanted and applies(self._result, part)
+        ]
 
     def _nearest(self, part: Part) -> str:
-        """Of the kinds that the export names, the one that says most about this part."""
+        """The most specific of the part's kinds that the export names."""
         kinds = self._evaluator.graph.book.kinds
         named = sorted(self._claimed & part.kind.lineage)
         return max(named, key=lambda name: len(kinds[name].lineage), default="")
 
     def _own(self, piece: ExportPiece, part: Part, within: tuple[str, ...]) -> list[Any]:
+        """A piece's outputs for one part."""
         self._count += 1
         if self._count > _MOST_PIECES:
             message = f"this export is past the limit of {_MOST_PIECES:,} pieces"
@@ -126,7 +130,7 @@ class _Writer:
             return [self._stamps(piece) | self._object(piece.fields, part, within)]
         if piece.text:
             return list(filter(None, [self._text(piece.text, part)]))
-        return [output for each in piece.pieces for output in self.outputs(each, part, within)]
+        return [output for inner in piece.pieces for output in self.outputs(inner, part, within)]
 
     def _reworded(self, fields: Mapping[str, Field], part: Part, within: tuple[str, ...]) -> Cell:
         """What the pattern that best fits a text gives for it."""
@@ -140,11 +144,11 @@ class _Writer:
             return ()
         pattern, blanks = fit
         outer, self._blanks = self._blanks, self._blanks | blanks
-        found = self._wording(fields[pattern], part, within)
+        outputs = self._wording(fields[pattern], part, within)
         self._blanks = outer
-        if any(isinstance(each, dict) for each in found):
+        if any(isinstance(output, dict) for output in outputs):
             raise refusal(f'the pattern "{pattern}" must give a text', source.location)
-        return tuple(run for cell in found for run in cell)
+        return tuple(run for cell in outputs for run in cell)
 
     def _wording(self, field: Field, part: Part, within: tuple[str, ...]) -> list[Any]:
         if isinstance(field, Formula):
@@ -162,7 +166,7 @@ class _Writer:
         return ids | dict.fromkeys(piece.dates, now)
 
     def _fresh_id(self, key: str) -> str:
-        """The same at each export, so that a program which imports it again knows each thing."""
+        """An id that is the same at each export, so that a second import knows each thing."""
         seed = ascii((self._result.compiled.name, self._count, key)).encode()
         return base64.urlsafe_b64encode(hashlib.sha256(seed).digest()[:_ID_BYTES]).decode()
 
@@ -179,7 +183,7 @@ class _Writer:
         if isinstance(field, dict):
             return self._object(field, part, within)
         if isinstance(field, list):
-            return [each for piece in field for each in self._elements(piece, part, within)]
+            return [element for piece in field for element in self._elements(piece, part, within)]
         if isinstance(field, ExportPiece):
             return next(iter(self._elements(field, part, within)), None)
         if not isinstance(field, Formula):
@@ -192,12 +196,12 @@ class _Writer:
         return None if isinstance(value, Gap) else text_of(self._runs(value))
 
     def _elements(self, piece: ExportPiece, part: Part, within: tuple[str, ...]) -> list[Any]:
-        """A mere template is read as it would be in a field, so it may give a number."""
+        """A piece's JSON elements. A mere template is read as a field is, so may give a number."""
         if piece.text and piece == ExportPiece(piece.location, piece.text):
             value = self._value(piece.text, part, within)
             return [] if value in (None, "") else [value]
-        found = self.outputs(piece, part, within)
-        return [each if isinstance(each, dict) else text_of(each) for each in found]
+        outputs = self.outputs(piece, part, within)
+        return [output if isinstance(output, dict) else text_of(output) for output in outputs]
 
     def _text(self, template: Formula | None, part: Part) -> Cell:
         if template is None:
@@ -205,7 +209,7 @@ class _Writer:
         return self._runs(self._evaluator.answer(self._result, part, template, TEXT).value)
 
     def _runs(self, value: Any, make_safe: bool = True) -> Cell:
-        """The export's own words stand as they are. What fills their holes is made safe."""
+        """A text's runs. The export's own words stand, and what fills their holes is made safe."""
         if isinstance(value, Gap):
             return (Run("unknown"),) if isinstance(value, Unknown) else ()
         safe = self._safe if make_safe else str
@@ -218,7 +222,10 @@ class _Writer:
         return tuple(runs)
 
     def _own_words(self, words: str, safe: Callable[[str], str]) -> Iterator[Run]:
-        """Words that are only for shared parts wait in the path of a run with no text."""
+        """The runs of an export's own words.
+
+        Words that are only for shared parts wait in the path of a run with no text.
+        """
         for stretch in filter(None, MARK.split(words)):
             if stretch in self._blanks:
                 yield from [Run(safe(self._blanks[stretch]))] if self._blanks[stretch] else ()
@@ -241,7 +248,7 @@ class _Writer:
 
     def _safe(self, text: str) -> str:
         on_one_line = printable(text).replace("\n", " ")
-        return self._unsafe.sub(lambda found: self._export.replacements[found[0]], on_one_line)
+        return self._unsafe.sub(lambda match: self._export.replacements[match[0]], on_one_line)
 
 
 def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
@@ -250,7 +257,7 @@ def _filled(phrase: Phrase) -> Iterator[tuple[Hole, Any, str]]:
 
 
 def _kinds(field: Field) -> Iterator[Any]:
-    """Every kind that is named, however deep."""
+    """Every kind that a field names, however deep."""
     if isinstance(field, ExportPiece):
         yield from field.kinds
         yield from _kinds([*field.pieces])
@@ -272,7 +279,7 @@ def _joined(texts: list[Cell], between: str) -> Cell:
 
 
 def _without_echo(text: Cell, name: str) -> Cell:
-    """`Lamp, lamp, bright` is `Lamp, bright`."""
+    """The text without a repeat of the part's name: `Lamp, lamp, bright` is `Lamp, bright`."""
     for at, (first, comma, echo) in enumerate(zip(text, text[1:], text[2:], strict=False)):
         if (first.text, comma.text, echo.text.casefold()) == (name, ", ", name.casefold()):
             return (*text[: at + 1], *text[at + 3 :])
@@ -280,11 +287,12 @@ def _without_echo(text: Cell, name: str) -> Cell:
 
 
 def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
+    """The parts' texts, with one for each group that reads alike."""
     groups = alike_together(
         [((_without_echo(text, part.label),), part.names_around) for part, text in texts]
     )
     return [
-        _for_several(cell, [texts[n][0].label for n in members]) if members[1:] else cell
+        _for_several(cell, [texts[i][0].label for i in members]) if members[1:] else cell
         for (cell,), members in groups
     ]
 

@@ -22,9 +22,10 @@ class TypedValue(NamedTuple):
 
 
 class FormulaEvaluator:
-    """A shipped formula that house rules have left without meaning does not apply.
+    """Works out a catalog's formulas for the parts of one graph.
 
-    A fault in the GM's own raises InputError.
+    A shipped formula that house rules have left without meaning does not apply. A fault in the GM's
+    own raises InputError.
     """
 
     def __init__(self, graph: Graph) -> None:
@@ -34,7 +35,7 @@ class FormulaEvaluator:
     def answer(
         self, result: Result, part: Part, formula: Formula, wanted: Type | None
     ) -> TypedValue:
-        """`result` is of this graph, on any inputs."""
+        """The formula's value for `part`. `result` is of this graph, on any inputs."""
         if (key := (part, formula, wanted)) not in self._bound:
             self._bound[key] = self._assignment(*key)
         if not (bound := self._bound[key]):
@@ -48,7 +49,7 @@ class FormulaEvaluator:
         return test is None or self.answer(result, part, test, YES_NO).value is True
 
     def parts(self, result: Result, part: Part, series: Formula | None) -> list[Part]:
-        """Those that apply. With no series, the part itself."""
+        """The parts of `series` that apply. With no series, `part` itself."""
         if series is None:
             return [part]
         try:
@@ -58,7 +59,7 @@ class FormulaEvaluator:
                 return []
             raise
         parts = self.graph.resolver.one_or_more(checked.term, Scope(part))
-        return [each for each in parts if applies(result, each)]
+        return [item for item in parts if applies(result, item)]
 
     def _assignment(
         self, part: Part, formula: Formula, wanted: Type | None

@@ -15,6 +15,8 @@ from wainwright.rules.definitions.types import TEXT
 
 
 class OpenPrompt(NamedTuple):
+    """A question that the play asks now, and the inputs that each answer would set."""
+
     text: str
     answers: dict[str, InputChanges]
     is_of_a_summary: bool  # so it can be answered only on the whole record
@@ -33,7 +35,7 @@ def is_a_summary(part: Part) -> bool:
 
 
 def open_prompts(graph: Graph, result: Result, play: Play, metric: bool) -> list[OpenPrompt]:
-    evaluator, found = FormulaEvaluator(graph), []
+    evaluator, prompts = FormulaEvaluator(graph), []
     for prompt in play.prompts:
         for part in evaluator.parts(result, graph.top, prompt.each):
             if not evaluator.holds(result, part, prompt.when):
@@ -43,7 +45,7 @@ def open_prompts(graph: Graph, result: Result, play: Play, metric: bool) -> list
                     label: input_changes(evaluator, result, part, inputs)
                     for label, inputs in prompt.answers.items()
                 }
-                found.append(
+                prompts.append(
                     OpenPrompt(printed(text, TEXT, metric), dict(answers), is_a_summary(part))
                 )
-    return found
+    return prompts

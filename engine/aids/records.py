@@ -21,6 +21,8 @@ Inputs: TypeAlias = Mapping[str, Mapping[str, Scalar]]  # by the part's path, th
 
 
 class Record(NamedTuple):
+    """A built design that is played at the table."""
+
     graph: Graph
     result: Result
     play: Play
@@ -31,22 +33,22 @@ class Record(NamedTuple):
 
     def unwritten(self, entry: Part) -> dict[str, dict[str, Scalar]]:
         """The recorded inputs that an entry does not give, as a file would give them."""
-        found: dict[str, dict[str, Scalar]] = {}
+        inputs: dict[str, dict[str, Scalar]] = {}
         for part, name, member in recorded_inputs(entry, self.play):
             is_open = name not in part.given and name not in part.pins
             if is_open and (value := self._as_defined(part, member)) is not None:
-                found.setdefault(part.path, {})[name] = value
-        return found
+                inputs.setdefault(part.path, {})[name] = value
+        return inputs
 
     def _as_defined(self, part: Part, member: Member) -> Scalar | None:
-        """Before the amendments that will go on applying to what is written down."""
+        """A member's value before the amendments, which will go on applying to what is recorded."""
         graph, key = self.graph, part.key(member.name)
         node, value = graph.node(key), self.result.raw(key)
         if isinstance(value, Gap) or not applies(self.result, part):
             return None
         defining = (
-            n
-            for n, stage in enumerate(member.stages)
+            number
+            for number, stage in enumerate(member.stages)
             if stage.is_input or stage.entry.action.defines
         )
         if node and node.assignment and (last := max(defining)) < len(member.stages) - 1:
@@ -68,50 +70,57 @@ def record_of(built: Built) -> Record | None:
 
 
 def recorded_inputs(entry: Part, play: Play) -> Iterator[tuple[Part, str, Member]]:
-    """Each with its part, and the member whose figure it holds."""
-    for path, held in play.records.items():
+    """Each input that an entry records: its part, its name, and the member that it copies."""
+    for path, source in play.records.items():
         *way, name = path.split(".")
         part: Part | None = entry
         for word in way:
             part = part and part.children.get(word)
         members = part.kind.members if part else {}
-        if part and held.text in members and name in members:
-            yield part, name, members[held.text]
+        if part and source.text in members and name in members:
+            yield part, name, members[source.text]
 
 
-def _said(part: Part) -> dict[str, object]:
-    given = part.given.items()
-    return {n: e.as_written for n, e in given if not (isinstance(e, FormulaInput) and e.by_holder)}
+def _written_inputs(part: Part) -> dict[str, object]:
+    """The inputs that the file itself gives a part, as it writes them."""
+    return {
+        name: given.as_written
+        for name, given in part.given.items()
+        if not (isinstance(given, FormulaInput) and given.by_holder)
+    }
 
 
 def to_write_down(before: Record, after: Record, fresh: Collection[str]) -> Inputs:
-    """The `fresh` entries as they are; and any that an edit would change, as they were."""
+    """The inputs to record: of `fresh` entries as they are, and of any changed one as it was."""
     earlier = {part.path: part for part in before.entries}
-    found: dict[str, dict[str, Scalar]] = {}
+    inputs: dict[str, dict[str, Scalar]] = {}
     for entry in after.entries:
         was = earlier.get(entry.path)
         if entry.path in fresh:
-            found |= after.unwritten(entry)
+            inputs |= after.unwritten(entry)
         elif was and _would_change(before, after, was) and _is_untouched(was, entry):
-            found |= before.unwritten(was)
-    return found
+            inputs |= before.unwritten(was)
+    return inputs
 
 
 def _would_change(before: Record, after: Record, entry: Part) -> bool:
-    keys = (part.key(held.name) for part, _, held in recorded_inputs(entry, before.play))
-    known = after.result.compiled.positions
-    return any(key in known and before.result.raw(key) != after.result.raw(key) for key in keys)
+    keys = (part.key(source.name) for part, _, source in recorded_inputs(entry, before.play))
+    positions = after.result.compiled.positions
+    return any(key in positions and before.result.raw(key) != after.result.raw(key) for key in keys)
 
 
 def _is_untouched(was: Part, now: Part) -> bool:
-    old, new = ([(e.path, _said(e), [*e.pins]) for e in part.walk()] for part in (was, now))
+    old, new = (
+        [(part.path, _written_inputs(part), [*part.pins]) for part in entry.walk()]
+        for entry in (was, now)
+    )
     return old == new
 
 
 def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
     """The answers that an edit to something else has left without their question."""
-    found: dict[Part, list[str]] = {}
-    for prompt in (each for each in after.play.prompts if each.lapses):
+    inputs: dict[Part, list[str]] = {}
+    for prompt in (prompt for prompt in after.play.prompts if prompt.lapses):
         was, now = _answered(before, prompt), _answered(after, prompt)
         counts_before, counts_after = Counter(was.values()), Counter(now.values())
         evaluator, earlier_evaluator = FormulaEvaluator(after.graph), FormulaEvaluator(before.graph)
@@ -119,17 +128,23 @@ def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
             # An entry may have another number by now, so it is known by its answers.
             is_new = counts_after[answers] > counts_before[answers]
             if not is_new and evaluator.holds(after.result, part, prompt.lapses):
-                alike = (each for each in was if was[each] == answers)
-                if not all(earlier_evaluator.holds(before.result, e, prompt.lapses) for e in alike):
-                    found[part] = [name for name, _ in answers]
-    return found
+                alike = (old for old in was if was[old] == answers)
+                if not all(
+                    earlier_evaluator.holds(before.result, old, prompt.lapses) for old in alike
+                ):
+                    inputs[part] = [name for name, _ in answers]
+    return inputs
 
 
 def _answered(record: Record, prompt: Prompt) -> dict[Part, tuple[tuple[str, object], ...]]:
+    """The answers to a prompt, by each part that gives any."""
     names = sorted({name for inputs in prompt.answers.values() for name in inputs})
     parts = FormulaEvaluator(record.graph).parts(record.result, record.graph.top, prompt.each)
-    found = {p: tuple((n, p.given[n].as_written) for n in names if n in p.given) for p in parts}
-    return {part: answers for part, answers in found.items() if answers}
+    by_part = {
+        part: tuple((name, part.given[name].as_written) for name in names if name in part.given)
+        for part in parts
+    }
+    return {part: answers for part, answers in by_part.items() if answers}
 
 
 def replayed(before: Record, after: Record) -> int:

@@ -34,13 +34,12 @@ class Offer(NamedTuple):
 
 
 def offers(attempts: Attempts) -> Iterator[Offer]:
-    """One that mends several checks in the same way is offered once."""
+    """The remedies that work. One that mends several checks in the same way is offered once."""
     start, seen = attempts.attempt({}), []
     for check in start.failed():
         for name, remedy in _remedies_for(start, check):
-            if (
-                changes := _until_it_passes(attempts, start, check, remedy)
-            ) and changes not in seen:
+            changes = _until_it_passes(attempts, start, check, remedy)
+            if changes and changes not in seen:
                 seen.append(changes)
                 label = start.evaluator.answer(
                     start.result, start.parts[check.part], remedy.label, TEXT
@@ -50,16 +49,16 @@ def offers(attempts: Attempts) -> Iterator[Offer]:
 
 
 def mended(attempts: Attempts, attempt: Attempt, but_for: Collection[str]) -> Attempt:
-    """With remedies for all that it fails, `but_for` some checks. Its own changes stay."""
+    """`attempt` with remedies for each failed check not in `but_for`. Its own changes stay."""
     fixed, given_up = attempt.changes.keys(), set(but_for)
     for _ in range(_ROUNDS):
-        for check in (each for each in attempt.failed() if each.key not in given_up):
+        for check in (check for check in attempt.failed() if check.key not in given_up):
             usable = (remedy for _, remedy in _remedies_for(attempt, check) if remedy.in_a_search)
             tries = (_once(attempts, attempt, check, remedy, fixed) for remedy in usable)
             if better := next(filter(None, tries), None):
                 # A part is added once, since each one more takes a program of its own.
-                is_added = len(better.parts) > len(attempt.parts)
-                given_up |= {check.key} if is_added else set()
+                if len(better.parts) > len(attempt.parts):
+                    given_up.add(check.key)
                 attempt = better
                 break
             given_up.add(check.key)
@@ -72,15 +71,16 @@ def _remedies_for(attempt: Attempt, check: CheckSlot) -> list[tuple[str, Remedy]
     addresses = {f"{kind}.{check.name}" for kind in attempt.parts[check.part].kind.lineage}
     remedies = attempt.evaluator.graph.book.ruleset.aids.remedies
     return [
-        (n, remedy)
-        for n, remedy in remedies.items()
-        if any(m.name in addresses for m in remedy.mends)
+        (name, remedy)
+        for name, remedy in remedies.items()
+        if any(mention.name in addresses for mention in remedy.mends)
     ]
 
 
 def _until_it_passes(
     attempts: Attempts, attempt: Attempt, check: CheckSlot, remedy: Remedy
 ) -> InputChanges:
+    """The changes from applying a remedy until the check passes; empty if it never does."""
     for _ in range(_ROUNDS):
         if not (better := _once(attempts, attempt, check, remedy, ())):
             break
@@ -95,7 +95,7 @@ def _until_it_passes(
 def _once(
     attempts: Attempts, attempt: Attempt, check: CheckSlot, remedy: Remedy, fixed: Collection[str]
 ) -> Attempt | None:
-    """None if it does not apply, changes nothing, or leaves what cannot be worked out."""
+    """`attempt` with a remedy applied once; None if that changes nothing, or leaves a failure."""
     evaluator, result, subject = attempt.evaluator, attempt.result, attempt.parts[check.part]
     changes: dict[str, InputChange] = {}
     if remedy.adds:
@@ -103,21 +103,24 @@ def _once(
     for part in () if remedy.adds else evaluator.parts(result, subject, remedy.each):
         if evaluator.holds(result, part, remedy.when):
             changes |= input_changes(evaluator, result, part, remedy.inputs)
-    news = {
-        p: change
-        for p, change in changes.items()
-        if p not in fixed and attempt.changes.get(p) != change
+    fresh = {
+        path: change
+        for path, change in changes.items()
+        if path not in fixed and attempt.changes.get(path) != change
     }
+    if not fresh:
+        return None
     with suppress(InputError):
-        if news and not (found := attempts.attempt({**attempt.changes, **news})).result.failures():
-            return found
+        better = attempts.attempt({**attempt.changes, **fresh})
+        if not better.result.failures():
+            return better
     return None
 
 
 def input_changes(
     evaluator: FormulaEvaluator, result: Result, scope: Part, inputs: Mapping[str, Formula]
 ) -> dict[str, InputChange]:
-    """Each is an input of `scope`, or of a part that its key leads to."""
+    """The changes that `inputs` make. A key is an input of `scope`, or of a part it leads to."""
     changes = {}
     for key, formula in inputs.items():
         holder, name = holder_and_input(key, formula)
@@ -129,6 +132,7 @@ def input_changes(
 
 
 def _addition(attempt: Attempt, subject: Part, remedy: Remedy) -> dict[str, InputChange]:
+    """The changes that add a remedy's new part; empty if it cannot be added."""
     evaluator, result = attempt.evaluator, attempt.result
     kind = evaluator.graph.book.kinds.get(remedy.adds.name if remedy.adds else "")
     holders = evaluator.parts(result, subject, remedy.each)
@@ -152,7 +156,7 @@ def _figure(
     name: str,
     formula: Formula,
 ) -> tuple[Scalar, Unit] | None:
-    """For the input `name` of `kind`; None unless it would take it."""
+    """A formula's value for the input `name` of `kind`; None unless that input would take it."""
     member = kind.members.get(name)
     if not member or member.input_stage is None:
         return None

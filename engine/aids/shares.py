@@ -29,12 +29,14 @@ class Slice(NamedTuple):
 
 
 class Breakdown(NamedTuple):
+    """One total, divided into slices."""
+
     title: str
     whole: str
     slices: list[Slice]  # largest first, and then whatever they leave
 
     def as_section(self) -> SheetSection:
-        lines = [(each.label, each.figure, each.percent) for each in self.slices]
+        lines = [(item.label, item.figure, item.percent) for item in self.slices]
         rows = [SheetRow(tuple((Run(text),) for text in line)) for line in lines]
         return SheetSection(f"{self.title}: {self.whole}", [], ["On", "Amount", "Share"], rows)
 
@@ -42,35 +44,38 @@ class Breakdown(NamedTuple):
 def breakdowns(
     graph: Graph, result: Result, metric: Metric = False, hides_pins: bool = False
 ) -> list[Breakdown]:
-    """`hides_pins` spreads what a pin adds to a total over its slices, each in proportion."""
+    """The breakdowns that the catalogs define for this kind of design.
+
+    `hides_pins` spreads what a pin adds to a total over its slices, each in proportion.
+    """
     unpinned = _with_totals_unpinned(graph) if hides_pins else None
-    found = []
+    totals = []
     for shares in graph.book.ruleset.aids.shares.values():
         if shares.kind.name not in graph.top.kind.lineage:
             continue
         if not (figures := _figures(shares, graph, result)):
             continue
-        whole, declared, known, rest = figures
+        whole, declared, amounts, rest = figures
         if unpinned:
             as_computed = _figures(shares, *unpinned)
             rest = as_computed.rest if as_computed else max(0.0, rest)
-        known = [*known, ("All else", rest)]
-        if (total := sum(figure for _, figure in known)) <= 0:
+        amounts = [*amounts, ("All else", rest)]
+        if (total := sum(figure for _, figure in amounts)) <= 0:
             continue
         scale = whole / total if unpinned else 1.0
         slices = [
             Slice(label, printed(figure * scale, declared, metric), figure * scale / whole)
-            for label, figure in known
+            for label, figure in amounts
             if abs(figure * scale) > _NEGLIGIBLE * whole
         ]
-        found.append(Breakdown(shares.title, printed(whole, declared, metric), slices))
-    return found
+        totals.append(Breakdown(shares.title, printed(whole, declared, metric), slices))
+    return totals
 
 
 class _Figures(NamedTuple):
     whole: float
     type: Type
-    slices: list[tuple[str, float]]  # those that are known, largest first
+    slices: list[tuple[str, float]]  # the slices that have a figure, largest first
     rest: float
 
 
@@ -79,16 +84,20 @@ def _figures(shares: Shares, graph: Graph, result: Result) -> _Figures | None:
     whole, declared = evaluator.answer(result, top, shares.whole, None)
     if not (isinstance(whole, float) and whole > 0):
         return None
-    answers = {
-        k: evaluator.answer(result, top, f, declared).value for k, f in shares.slices.items()
+    values = {
+        label: evaluator.answer(result, top, formula, declared).value
+        for label, formula in shares.slices.items()
     }
-    known = [(label, each) for label, each in answers.items() if isinstance(each, float)]
-    known.sort(key=lambda each: -each[1])
-    return _Figures(whole, declared, known, whole - sum(figure for _, figure in known))
+    slices = [(label, value) for label, value in values.items() if isinstance(value, float)]
+    slices.sort(key=lambda pair: -pair[1])
+    return _Figures(whole, declared, slices, whole - sum(figure for _, figure in slices))
 
 
 def _with_totals_unpinned(graph: Graph) -> tuple[Graph, Result] | None:
-    """None if it has no such pins. One on a part that holds nothing is just that part's figure."""
+    """The design without the pins on its top and on parts that hold others; None if it has none.
+
+    A pin on a part that holds nothing is just that part's figure.
+    """
     if not any(part.pins and (part.held or part is graph.top) for part in graph.parts):
         return None
     root = replace(_unpinned(graph.design.root), pins={})
@@ -98,7 +107,7 @@ def _with_totals_unpinned(graph: Graph) -> tuple[Graph, Result] | None:
 
 def _unpinned(plan: PartPlan) -> PartPlan:
     parts: dict[str, Plans] = {
-        name: _unpinned(held) if isinstance(held, PartPlan) else tuple(map(_unpinned, held))
-        for name, held in plan.parts.items()
+        name: _unpinned(child) if isinstance(child, PartPlan) else tuple(map(_unpinned, child))
+        for name, child in plan.parts.items()
     }
     return replace(plan, parts=parts, pins={}) if parts else plan

@@ -22,6 +22,8 @@ from wainwright.rules.definitions.ruleset import Ruleset
 
 @dataclass
 class BlameStep:
+    """One step of a trail that changed a value: an amendment, or a catalog's coming or going."""
+
     name: str
     amendment: Amendment | None
     before: Any
@@ -34,6 +36,8 @@ class BlameStep:
 
 
 class Blame(NamedTuple):
+    """One value at both ends of a trail, and the steps that changed it."""
+
     slot: Slot
     before: Any
     after: Any
@@ -49,13 +53,14 @@ class Trail:
         self._end = end
         self._withouts: dict[str, Switch] = {}
 
-    def knowing(self, step: str, end: Rulebook) -> Rulebook:
-        """The rules, at one end or the other, that have a step's catalog."""
+    def book_for(self, step: str, end: Rulebook) -> Rulebook:
+        """The rulebook, at one end of the trail or the other, that has a step's catalog."""
         catalog = step.removeprefix("-").partition("/")[0]
-        is_at_end = any(each.id == catalog for each in end.ruleset.catalogs)
+        is_at_end = any(loaded.id == catalog for loaded in end.ruleset.catalogs)
         return end if is_at_end else self._variants.home.book
 
     def _values(self, path: str, switches: Iterable[Switch]) -> Iterator[Any]:
+        """The value at `path` after each switch; a Failure where the design cannot be bound."""
         value = value_in(self._variants.home, path)
         for switch in switches:
             value = switch.moves[path].after if path in switch.moves else value
@@ -63,28 +68,31 @@ class Trail:
 
     def blame(self, slot: Slot) -> Blame:
         before, *later = self._values(slot.key, self._switches)
-        value, known = before, 0
+        value, last_computed = before, 0
         changes: list[BlameStep] = []
         joined: list[tuple[str, str]] = []
         for number, now in enumerate(later, 1):
             name, amendment, _, refusal, _ = self._switches[number]
             if isinstance(now, Failure) and number < len(later):
                 is_stuck = isinstance(value, Failure) and now.cause == value.cause and not refusal
-                joined += [] if is_stuck else [(name, now.cause)]
+                if not is_stuck:
+                    joined.append((name, now.cause))
                 continue
             if joined or (now is not value and differ(value, now, slot)):
                 changes.append(
-                    BlameStep(name, amendment, value, now, joined, slice(known + 1, number + 1))
+                    BlameStep(
+                        name, amendment, value, now, joined, slice(last_computed + 1, number + 1)
+                    )
                 )
                 value, joined = now, []
-            known = number
+            last_computed = number
         return Blame(slot, before, value, changes)
 
     def moves_over(self, change: BlameStep) -> dict[str, NodeChange]:
         return together(switch.moves for switch in self._switches[change.steps])
 
     def edits_at(self, change: BlameStep) -> Mapping[str, list[Revision]]:
-        """By each value that the amendment rewrote, the edits of it that that uses."""
+        """The amendment's edits that each rewritten value uses, by that value's path."""
         return self._switches[change.steps][-1].edits
 
     def explain(self, blame: Blame) -> Blame:
@@ -95,10 +103,9 @@ class Trail:
                 keys = self._variants.home.symbols.keys
                 change.routes = routes(blame.slot.key, self.moves_over(change), keys)
             if change.amendment and change.name in self._end.on:
-                edits = (switches[-1].edits.get(route[0], ()) for route in change.routes if route)
-                change.edits = list(
-                    {revision.address: revision for edit in edits for revision in edit}.values()
-                )
+                starts = (route[0] for route in change.routes if route)
+                edits = (edit for start in starts for edit in switches[-1].edits.get(start, ()))
+                change.edits = list({edit.address: edit for edit in edits}.values())
                 [change.without] = self._values(blame.slot.key, [self._without(change.name)])
         rulebooks_of(self._end.catalogs).keep()
         return blame
@@ -121,5 +128,6 @@ class Trail:
                 for node, value in ((was, before), (now, after))
                 if node and node.slot.level not in ("", "note") and value is False
             ]
-            slots |= {broken[0].key: broken[0]} if len(broken) == 1 else {}
+            if len(broken) == 1:
+                slots[broken[0].key] = broken[0]
         return list(slots.values())

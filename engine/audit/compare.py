@@ -27,6 +27,8 @@ from wainwright.rules.sources.problems import InputError, Problem
 
 
 class ComparedFigure(NamedTuple):
+    """One value or check of a design, under each of the rulesets."""
+
     slot: Slot
     values: list[Any]  # for each variant; None where the design was refused
     blames: list[Blame | None]  # from the first variant that builds to each later one
@@ -35,12 +37,14 @@ class ComparedFigure(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """One design under several rulesets, each of which is a variant."""
+
     name: str
     path: str
     figures: list[ComparedFigure]
     refusals: list[tuple[Problem, ...]]  # for each variant
     notices: list[Problem]
-    saved_rules: tuple[str, ...] = ()  # those that the design's file names
+    saved_rules: tuple[str, ...] = ()  # the rules that the design's file names
     as_saved: tuple[bool, ...] = ()  # for each variant, whether it has just those rules
     has_changes: bool = False  # to its inputs or pins, in every variant
     ledgers: tuple[Ledger | None, ...] = ()  # of the sheet, for each variant after the first
@@ -93,15 +97,17 @@ def _side_by_side(
             is_on_sheet = slot.key in on_sheet or slot.role == "check"
             figures.append(ComparedFigure(slot, values, blames, is_on_sheet, title))
     places = {path: number for number, path in enumerate(on_sheet)}
-    figures.sort(key=lambda each: places.get(each.slot.key, len(places)))
+    figures.sort(key=lambda figure: places.get(figure.slot.key, len(places)))
     notices = list(dict.fromkeys(notice for model in built for notice in model.compiled.notices))
     comparison = Comparison(built[0].compiled.name, requests[0].path, figures, refusals, notices)
     saved = _saved_rules(requests[0], files)
     return comparison._replace(
-        ledgers=tuple(_ledger(column, n, figures) for n, column in enumerate(columns)),
+        ledgers=tuple(_ledger(column, number, figures) for number, column in enumerate(columns)),
         has_changes=bool(requests[0].inputs or requests[0].pins),
         saved_rules=saved.summary() if saved else (),
-        as_saved=tuple(bool(m and saved and _is_same(m.graph.book.ruleset, saved)) for m in models),
+        as_saved=tuple(
+            bool(model and saved and _is_same(model.graph.book.ruleset, saved)) for model in models
+        ),
     )
 
 
@@ -117,7 +123,7 @@ def _ledger(column: _Column, number: int, figures: list[ComparedFigure]) -> Ledg
 
 
 def _column(request: Request, files: Files, first: Evaluator | None, near: Graph | None) -> _Column:
-    """`first` is the earliest variant that builds."""
+    """One variant, built. `first` is the earliest variant that builds, if one has yet."""
     try:
         if first is None:
             model = Evaluator.bound(request, files, near)
@@ -134,7 +140,7 @@ def _column(request: Request, files: Files, first: Evaluator | None, near: Graph
 
 
 def _refuse_bad_rules(request: Request, files: Files) -> None:
-    """A fault in a ruleset that was asked for is no finding about a design: it stops the run."""
+    """Raise InputError for a fault in a ruleset that was asked for, which is no design's fault."""
     if request.rules.instead:
         checked_rulebook(select(request.rules.entries(()), files))
         return
@@ -156,7 +162,11 @@ def _slots(models: list[Evaluator]) -> list[Slot]:
             if not compiled.slot(path).stands_for
         }
     for compiled in (model.compiled for model in models):
-        slots |= {c.key: compiled.slot(c.key) for c in compiled.checks if c.level != "note"}
+        slots |= {
+            check.key: compiled.slot(check.key)
+            for check in compiled.checks
+            if check.level != "note"
+        }
     return list(slots.values())
 
 
@@ -168,10 +178,10 @@ def _saved_rules(request: Request, files: Files) -> Ruleset | None:
 
 
 def _is_same(one: Ruleset, other: Ruleset) -> bool:
-    """A catalog that is loaded but does nothing makes no difference."""
+    """Whether two rulesets act alike. A catalog that is loaded but defines nothing is ignored."""
     first, second = (
         (
-            [c.path for c in ruleset.catalogs if c.definitions],
+            [catalog.path for catalog in ruleset.catalogs if catalog.definitions],
             [ruleset.amendments[name].location for name in ruleset.in_order(ruleset.on)],
         )
         for ruleset in (one, other)

@@ -36,7 +36,7 @@ _IS_THERE = type("given", (atoms.OpaqueTest,), {"eval": classmethod(_has_a_figur
 
 
 def expression_of(graph: Graph, path: str) -> sympy.Basic:
-    """The value, and each symbol, is in the unit that its member declares."""
+    """The value at `path`. It, and each symbol, is in the unit that its member declares."""
     owner, _, name = path.rpartition(".")
     part = next(part for part in graph.parts if part.path == owner)
     member, node = part.kind.members[name], graph.node(path)
@@ -51,8 +51,8 @@ def expression_of(graph: Graph, path: str) -> sympy.Basic:
     if member.type.sort != "number":
         return whole
     whole = operations.divided(whole - atoms.number(unit.offset), atoms.number(unit.factor))
-    unwieldy = (each for each in whole.atoms(sympy.Rational) if each.q > _LONGEST_DENOMINATOR)
-    return whole.xreplace({each: sympy.Float(each, 17) for each in unwieldy})
+    unwieldy = (ratio for ratio in whole.atoms(sympy.Rational) if ratio.q > _LONGEST_DENOMINATOR)
+    return whole.xreplace({ratio: sympy.Float(ratio, 17) for ratio in unwieldy})
 
 
 def _constant(value: Any) -> sympy.Basic:
@@ -70,16 +70,17 @@ def _in_base_units(amount: sympy.Expr, unit: Unit) -> sympy.Expr:
 def _table_function(
     name: str, lookup: Lookup, find: Callable[..., Any], is_test: bool = False
 ) -> sympy.FunctionClass:
-    """It gives its cell as soon as its keys are all known."""
+    """A sympy function for a table, which gives a cell as soon as its keys are all known."""
 
     def evaluated(_: type, *keys: sympy.Basic) -> sympy.Basic | None:
         if not all(isinstance(key, TextAtom) or key.is_number for key in keys):
             return None
+        values = (key.text if isinstance(key, TextAtom) else float(key) for key in keys)
         try:
-            found = find(lookup, *(k.text if isinstance(k, TextAtom) else float(k) for k in keys))
+            cell = find(lookup, *values)
         except TROUBLE:
             return _MISSING
-        return _constant(found)
+        return _constant(cell)
 
     return type(
         name, (atoms.OpaqueTest if is_test else atoms.Opaque,), {"eval": classmethod(evaluated)}
@@ -87,6 +88,8 @@ def _table_function(
 
 
 class _Expresser:
+    """Turns the stages of one member of one part into sympy expressions."""
+
     def __init__(
         self, graph: Graph, part: Part, member: Member, earlier: sympy.Basic | None = None
     ) -> None:
@@ -160,7 +163,7 @@ class _Expresser:
                 part = self._resolver.part(term.part, scope)
                 return _constant(bool(part and part.is_a(term.kinds)))
             case terms.SamePart():
-                one, other = (self._resolver.part(each, scope) for each in (term.left, term.right))
+                one, other = (self._resolver.part(side, scope) for side in (term.left, term.right))
                 return _constant(one is not None and one is other)
             case terms.Interpolation(pieces=pieces, holes=holes):
                 return operations.Text(TextAtom("{}".join(pieces)), *map(inner, holes))
@@ -216,12 +219,11 @@ class _Expresser:
         return self._read(subject, scope)
 
     def _amended(self, term: terms.Amended, scope: Scope) -> sympy.Basic:
-        found = self.of(term.start, scope)
+        expression = self.of(term.start, scope)
         for checked, its_scope in self._resolver.amendments(term, scope):
-            found = _Expresser(self._graph, self._part, self._member, found).of(
-                checked.term, its_scope
-            )
-        return found
+            expresser = _Expresser(self._graph, self._part, self._member, earlier=expression)
+            expression = expresser.of(checked.term, its_scope)
+        return expression
 
     def _cell(
         self,
@@ -263,26 +265,25 @@ class _Expresser:
         return sympy.false
 
     def _items(self, total: terms.Total, scope: Scope) -> list[operations.Case]:
-        """Each with the test for whether it counts."""
-        found: list[operations.Case] = []
-        for each in total.items:
-            if isinstance(each, terms.Each):
-                for item in self._resolver.items(each.series, scope):
-                    found += self._item(
-                        each, item, scope.with_variable(each.variable, item), total.function
-                    )
-            elif each.type.sort != "part":
-                found.append((sympy.true, self.of(each, scope)))
-            elif part := self._resolver.part(each, scope):
-                found.append((_is_there(part), sympy.true))
-        return found
+        """The items of a total, each with the test for whether it counts."""
+        cases: list[operations.Case] = []
+        for argument in total.items:
+            if isinstance(argument, terms.Each):
+                for item in self._resolver.items(argument.series, scope):
+                    item_scope = scope.with_variable(argument.variable, item)
+                    cases += self._item(argument, item, item_scope, total.function)
+            elif argument.type.sort != "part":
+                cases.append((sympy.true, self.of(argument, scope)))
+            elif part := self._resolver.part(argument, scope):
+                cases.append((_is_there(part), sympy.true))
+        return cases
 
     def _item(
-        self, each: terms.Each, item: Part | Item, scope: Scope, function: str
+        self, term: terms.Each, item: Part | Item, scope: Scope, function: str
     ) -> list[operations.Case]:
-        body, tests = each.body, [_is_there(item)] if isinstance(item, Part) else []
+        body, tests = term.body, [_is_there(item)] if isinstance(item, Part) else []
         try:
-            tests += [self.of(each.condition, scope)] if each.condition else []
+            tests += [self.of(term.condition, scope)] if term.condition else []
             if sympy.false in tests:
                 return []
             if body.type.sort == "part":
@@ -291,8 +292,8 @@ class _Expresser:
                 value = TextAtom(spoken(item.name))
             else:
                 value = self.of(body, scope)
-        except MissingInTotal as lack:
-            if lack.variable != each.variable:
+        except MissingInTotal as missing:
+            if missing.variable != term.variable:
                 raise
             return []
         read = member_read(self._resolver, body, scope)

@@ -16,6 +16,8 @@ from wainwright.engine.results.slots import Title
 
 
 class SinceFirstPrinting:
+    """The trail from every amendment off to a design's own rules, and ledgers of it."""
+
     def __init__(self, graph: Graph, result: Result) -> None:
         ruleset, variants = graph.book.ruleset, Variants(graph)
         walk = walk_from_nothing(variants)
@@ -30,23 +32,24 @@ class SinceFirstPrinting:
         return [step_title(self._graph.book, name, None) for name in self.needed]
 
     def of(self, path: str) -> Ledger:
+        """The ledger of one figure."""
         compiled = self._result.compiled
         blames = [self.trail.blame(compiled.slot(path))]
         return self._ledger(blames, {path: compiled.title(path)})
 
     def of_the_sheet(self) -> Ledger:
-        """Its headlines; and whatever else on it has moved, or has started or stopped breaking."""
+        """The ledger of the headlines, the sheet's figures that moved, and checks that flipped."""
         result = self._result
         sheets = [result, as_it_stands(self._first, with_sheet=True)]
         titles = sheet_figures(sheets)
-        slots = [
-            next(s.compiled for s in sheets if p in s.compiled.positions).slot(p) for p in titles
-        ]
+        now, first = (sheet.compiled for sheet in sheets)
+        slots = [(now if path in now.positions else first).slot(path) for path in titles]
         checks = self.trail.changed_checks()
         titles |= {slot.key: result.compiled.title_of(slot) for slot in checks}
         blames = map(self.trail.blame, (*slots, *checks))
         headlines = set(result.headlines())
-        return self._ledger([b for b in blames if b.changes or b.slot.key in headlines], titles)
+        wanted = [blame for blame in blames if blame.changes or blame.slot.key in headlines]
+        return self._ledger(wanted, titles)
 
     def _ledger(self, blames: list[Blame], titles: Mapping[str, Title]) -> Ledger:
         return ledger(self.trail, blames, titles, PieceBuilder(Tracer(self._graph, self._result)))

@@ -17,6 +17,8 @@ from wainwright.rules.definitions.catalogs import Amendment
 
 
 class Moved(NamedTuple):
+    """One figure, before and after a step of a trail."""
+
     slot: Slot
     title: Title
     before: Any
@@ -38,22 +40,23 @@ class Account:
     name: str
     amendment: Amendment | None
     title: str
-    joined: list[
-        tuple[str, str]
-    ]  # the titles of others that cannot be computed without it, and why
+    # The titles of other steps that cannot be computed without this one, and why.
+    joined: list[tuple[str, str]]
     figures: dict[str, Moved] = field(default_factory=dict)
-    cells: list[Revision] = field(default_factory=list)  # each by its title
-    itself: list[Moved] = field(default_factory=list)
+    cells: list[Revision] = field(default_factory=list)  # with a cell's title as its address
+    itself: list[Moved] = field(default_factory=list)  # the figures that it changed directly
     splits: list[Attribution] = field(default_factory=list)
 
     @property
     def followed(self) -> list[Moved]:
         """The figures that say something which `itself` does not."""
-        said = {_gist(moved) for moved in self.itself}
-        return [figure for figure in self.figures.values() if _gist(figure) not in said]
+        direct = {_gist(moved) for moved in self.itself}
+        return [figure for figure in self.figures.values() if _gist(figure) not in direct]
 
 
 class Ledger(NamedTuple):
+    """Some figures' blames, and the same changes sorted by the step that made them."""
+
     blames: list[Blame]
     titles: Mapping[str, Title]
     accounts: list[Account]
@@ -63,6 +66,7 @@ class Ledger(NamedTuple):
 
 
 def _gist(moved: Moved) -> tuple[object, ...]:
+    """A key that is equal for two figures of one part which would read the same."""
     part = moved.slot.key.rpartition(".")[0]
     return part, moved.slot.type.unit.dimension, str(moved.before), str(moved.after)
 
@@ -77,14 +81,15 @@ def step_title(book: Rulebook, name: str, amendment: Amendment | None) -> str:
 def ledger(
     trail: Trail, blames: list[Blame], titles: Mapping[str, Title], builder: PieceBuilder
 ) -> Ledger:
-    """`builder` is of the design at the end of the trail."""
+    """Sort the blames' changes by step. `builder` is of the design at the end of the trail."""
     book = builder.tracer.graph.book
     accounts: dict[int, Account] = {}
     longest: dict[int, BlameStep] = {}
-    for blame, change in ((each, change) for each in blames for change in each.changes):
+    changes = [(blame, change) for blame in blames for change in blame.changes]
+    for blame, change in changes:
         step, key = change.steps.stop, blame.slot.key
         if step not in accounts:
-            title = step_title(trail.knowing(change.name, book), change.name, change.amendment)
+            title = step_title(trail.book_for(change.name, book), change.name, change.amendment)
             accounts[step] = Account(change.name, change.amendment, title, [])
         if differ(change.before, change.after, blame.slot):
             accounts[step].figures[key] = Moved(
@@ -93,14 +98,15 @@ def ledger(
         if len(change.joined) >= len(longest.setdefault(step, change).joined):
             longest[step] = change
     for step, account in accounts.items():
-        account.joined = [(step_title(book, n, None), cause) for n, cause in longest[step].joined]
-        _Landing(account, trail.moves_over(longest[step]), titles, builder).find(
-            trail, longest[step]
-        )
+        change = longest[step]
+        account.joined = [(step_title(book, name, None), cause) for name, cause in change.joined]
+        _AccountFiller(account, trail.moves_over(change), titles, builder).fill(trail, change)
     return Ledger(blames, titles, [accounts[step] for step in sorted(accounts)])
 
 
-class _Landing:
+class _AccountFiller:
+    """Finds which cells and figures one step changed directly, and what only followed."""
+
     def __init__(
         self,
         account: Account,
@@ -114,7 +120,7 @@ class _Landing:
         self._builder = builder
         self._graph, self._compiled = builder.tracer.graph, builder.tracer.result.compiled
 
-    def find(self, trail: Trail, change: BlameStep) -> None:
+    def fill(self, trail: Trail, change: BlameStep) -> None:
         account, book = self._account, self._graph.book
         readers = self._readers()
         starts = [key for key in readers if is_rewritten(self._moves[key])]
@@ -137,51 +143,52 @@ class _Landing:
         moved = map(
             self._moved, sorted(shown_as, key=lambda key: (ranks.get(key, len(ranks)), key))
         )
-        account.itself = list({_gist(each): each for each in moved}.values())
-        shown = [figure for figure in account.figures.values() if figure.slot.headline]
-        splits = filter(
-            None, (self._split(each, firsts) for each in shown or account.figures.values())
-        )
-        once: dict[object, Attribution] = {}
-        for split in splits:
-            once.setdefault((split.own, len(split.followers)), split)
-        account.splits = list(once.values())
+        account.itself = list({_gist(figure): figure for figure in moved}.values())
+        headlines = [figure for figure in account.figures.values() if figure.slot.headline]
+        splits: dict[object, Attribution] = {}
+        for figure in headlines or account.figures.values():
+            if split := self._split(figure, firsts):
+                splits.setdefault((split.own, len(split.followers)), split)
+        account.splits = list(splits.values())
 
     def _readers(self) -> dict[str, list[str]]:
         """Each changed value that leads to a figure, with the changed ones that read it."""
         keys = self._graph.symbols.keys
         waiting = [key for key in self._account.figures if key in self._moves]
-        found: dict[str, list[str]] = {key: [] for key in waiting}
+        readers: dict[str, list[str]] = {key: [] for key in waiting}
         for key in waiting:
             for read in (keys[number] for number in self._moves[key].reads):
                 if read in self._moves and differ(*self._moves[read][2:]):
-                    waiting += [read] if read not in found else []
-                    found.setdefault(read, []).append(key)
-        return found
+                    if read not in readers:
+                        waiting.append(read)
+                    readers.setdefault(read, []).append(key)
+        return readers
 
     def _first_real(self, starts: list[str], readers: Mapping[str, list[str]]) -> set[str]:
-        """An inner switch is known by the first real figures that it moves."""
-        found, waiting = set(), list(dict.fromkeys(starts))
+        """The first real figures that `starts` lead to, past any inner switches and working."""
+        figures, waiting = set(), list(dict.fromkeys(starts))
         seen = set(waiting)
         for key in waiting:
             slot = self._slot(key)
             is_figure = slot.is_shown and not slot.naming.is_working and slot.type.sort != "yes/no"
             if key in self._account.figures or (is_figure and not slot.stands_for):
-                found.add(key)
+                figures.add(key)
             else:
-                waiting += (fresh := [each for each in readers.get(key, ()) if each not in seen])
+                waiting += (
+                    fresh := [reader for reader in readers.get(key, ()) if reader not in seen]
+                )
                 seen.update(fresh)
-        return found
+        return figures
 
     def _as_on_the_sheet(self, key: str, readers: Mapping[str, list[str]]) -> str:
-        """A sheet may show a part's figure through some working, such as a total for several."""
+        """`key`, or the working that the sheet shows it through, such as a total for several."""
         part, figures = key.rpartition(".")[0], self._account.figures
         shown = (
-            each
-            for each in readers.get(key, ())
-            if each in figures
-            and each.rpartition(".")[0] == part
-            and self._slot(each).naming.is_working
+            reader
+            for reader in readers.get(key, ())
+            if reader in figures
+            and reader.rpartition(".")[0] == part
+            and self._slot(reader).naming.is_working
         )
         return key if key in figures else next(shown, key)
 
@@ -196,11 +203,12 @@ class _Landing:
         return Moved(slot, self._compiled.title_of(slot), *self._moves[key][2:])
 
     def _split(self, whole: Moved, firsts: set[str]) -> Attribution | None:
+        """A sum's change, parted into direct and following; None unless it has some of each."""
         key = whole.slot.key
         is_figure = isinstance(whole.before, float) and isinstance(whole.after, float)
         if not is_figure or key in firsts or key not in self._compiled.positions:
             return None
-        touched = {each.rpartition(".")[0] for each in firsts} - {""}
+        touched = {path.rpartition(".")[0] for path in firsts} - {""}
         own, followers = 0.0, []
         for route in self._addends(key, {key}):
             move = self._moves.get(route[0])
@@ -209,11 +217,11 @@ class _Landing:
                     own += move.after - move.before
                 elif differ(move.before, move.after):
                     followers.append(self._moved(route[0]))
-        followers.sort(key=lambda each: -abs(each.after - each.before))
+        followers.sort(key=lambda follower: -abs(follower.after - follower.before))
         return Attribution(whole, own, followers) if own and followers else None
 
     def _addends(self, key: str, seen: set[str]) -> Iterator[list[str]]:
-        """The figures that are added up to make it, each with those that only pass it on."""
+        """For each addend of the value at `key`, the route of values that only pass it on."""
         piece = self._builder.follow(key)[1]
         terms = zip(piece.signs, piece.operands, strict=True) if isinstance(piece, SumPiece) else ()
         for sign, term in terms:

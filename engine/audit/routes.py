@@ -14,6 +14,8 @@ from wainwright.rules.checking.rulebook import Rulebook
 
 
 class Revision(NamedTuple):
+    """One amendment's edit of a formula or a cell."""
+
     address: str
     old: str
     new: str
@@ -21,6 +23,7 @@ class Revision(NamedTuple):
 
 
 def is_rewritten(move: NodeChange) -> bool:
+    """Whether a node's own rule or input changed, and not just what it reads."""
     was, now, _, _ = move
     return bool(was and (not now or (was.assignment, was.value) != (now.assignment, now.value)))
 
@@ -36,22 +39,23 @@ def routes(path: str, moves: Mapping[str, NodeChange], keys: Sequence[str]) -> l
             if read not in leads_to and read in moves and differ(*moves[read][2:]):
                 leads_to[read] = key
                 waiting.append(read)
-    found: list[list[str]] = []
+    chains: list[list[str]] = []
     for start in reversed(starts or [path]):
         route: list[str] = []
         step: str | None = start
         while step is not None:
-            route += [step] if ":" not in step else []
+            if ":" not in step:
+                route.append(step)
             step = leads_to[step]
-        if not any(start in longer for longer in found):
-            found.append(route)
-    return found
+        if not any(start in longer for longer in chains):
+            chains.append(route)
+    return chains
 
 
 def edits_behind(
     amendment: str, moves: Mapping[str, NodeChange], after: Graph
 ) -> dict[str, list[Revision]]:
-    """For each value that `amendment` rewrote and so changed, the edits of it that that uses."""
+    """For each value that `amendment` rewrote and so changed, the edits which that value uses."""
     starts = [
         key
         for key, move in moves.items()

@@ -18,7 +18,7 @@ from wainwright.rules.sources.problems import refusal, refuse_any
 def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     """The design as it would really be, sheet and all, with other amendments on.
 
-    None if no figure on its sheet would change. Raises InputError wherever saving that would.
+    None if no figure on its sheet would change. Raises InputError wherever saving it would.
     """
     own = graph.book.ruleset
     if wanted := own.in_order(dependencies_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
@@ -26,7 +26,7 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     after = changed(graph, ruleset, lenient=False)
     moved = {key: move for key, move in moves(graph, after).items() if _is_changed(move)}
     is_seen = any(map(_always_shows, moved.values())) or (
-        moved and any(_is_on_sheet(moved, each) for each in (graph, after))
+        moved and any(_is_on_sheet(moved, side) for side in (graph, after))
     )
     if not is_seen and graph.book.sections == after.book.sections:
         return None

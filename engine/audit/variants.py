@@ -23,9 +23,9 @@ class NodeChange(NamedTuple):
 
     @property
     def reads(self) -> set[int]:
-        """On either side."""
-        nodes = (self.was, self.now)
-        return {n for node in nodes if node and node.assignment for n in node.assignment.reads}
+        """The numbers of the nodes that this one reads, on either side."""
+        assignments = (node.assignment for node in (self.was, self.now) if node and node.assignment)
+        return {number for assignment in assignments for number in assignment.reads}
 
 
 class BindResult(NamedTuple):
@@ -33,7 +33,7 @@ class BindResult(NamedTuple):
     reason: str = ""
 
     def value(self, path: str) -> Any:
-        """A Failure if it cannot be computed; ABSENT if there is no such value."""
+        """The value at `path`: a Failure if it cannot be computed, or ABSENT if there is none."""
         return Failure(self.reason, 0, 0) if self.graph is None else value_in(self.graph, path)
 
 
@@ -50,14 +50,17 @@ def moves(earlier: Graph, graph: Graph) -> dict[str, NodeChange]:
         keys[number]: NodeChange(
             earlier.nodes.get(number),
             graph.nodes.get(number),
-            *(value_in(each, keys[number]) for each in (earlier, graph)),
+            *(value_in(side, keys[number]) for side in (earlier, graph)),
         )
         for number in graph.touched | graph.figures.moved
     }
 
 
 class Variants:
-    """Keys of the design that a ruleset does not know are ignored, and what it names is kept."""
+    """Binds one design under other rulesets.
+
+    Keys of the design that a ruleset does not know are ignored, and what the design names is kept.
+    """
 
     def __init__(self, *graphs: Graph) -> None:
         self.home = graphs[0]
@@ -65,14 +68,14 @@ class Variants:
         self._needed: dict[object, frozenset[str]] = {}
 
     def needed(self, ruleset: Ruleset) -> frozenset[str]:
-        """Those whose additions the design, or a definition outside any amendment, is built on."""
+        """The amendments whose additions the design, or an unamended definition, is built on."""
         if ruleset.catalogs not in self._needed:
             plain = dependencies_of(ruleset.catalogs).plain_needs
             self._needed[ruleset.catalogs] = ruleset.with_needs(self._named | plain)
         return self._needed[ruleset.catalogs]
 
     def under(self, ruleset: Ruleset, on: frozenset[str], near: Graph | None = None) -> BindResult:
-        """With the catalogs of `ruleset` and just these amendments on, as a change from `near`."""
+        """The design with just the amendments `on` of `ruleset`, bound as a change from `near`."""
         variant = replace(ruleset, on=on, kept=self.needed(ruleset) - on, notices=())
         try:
             return BindResult(changed(near or self.home, variant, lenient=True))
@@ -81,6 +84,7 @@ class Variants:
 
 
 def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
+    """The same design under `ruleset`, bound as a change from `graph`. Raises InputError."""
     book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
     wanted = {name for kind in {part.kind for part in graph.parts} for name in kind.lineage}
     if not lenient:  # a GM's own rules may fit ill in a kind that this design does not use

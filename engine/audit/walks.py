@@ -15,19 +15,24 @@ from wainwright.rules.sources.names import normalized
 
 
 class Switch(NamedTuple):
+    """One step of a walk, and the nodes that it moved."""
+
     name: str  # an amendment's id, with a - if it goes off; or the catalogs that come or go
     amendment: Amendment | None
     moves: dict[str, NodeChange]  # since the last step that the design could be bound at
-    refusal: str = ""  # why it cannot be bound at this one
+    refusal: str = ""  # why the design cannot be bound at this step
     edits: Mapping[str, list[Revision]] = {}
 
 
 class Walk(NamedTuple):
+    """The switches from one ruleset to another."""
+
     switches: list[Switch]  # the first leads from the design as it is to the start
     furthest: Graph  # the last that could be bound, going away from the design as it is
 
 
 def together(steps: Iterable[Mapping[str, NodeChange]]) -> dict[str, NodeChange]:
+    """The net change of each node, over several steps in order."""
     changes: dict[str, NodeChange] = {}
     for key, move in (item for step in steps for item in step.items()):
         changes[key] = (
@@ -37,12 +42,12 @@ def together(steps: Iterable[Mapping[str, NodeChange]]) -> dict[str, NodeChange]
 
 
 def walk_to(variants: Variants, end: Ruleset) -> Walk:
-    """From the design's own rules: what goes off, then catalogs, then what comes on."""
+    """The walk from the design's own rules to `end`: what goes off, catalogs, what comes on."""
     walker, start = _Walker(variants), variants.home.book.ruleset
     on = start.on
     walker.step("", None, start, on)
     # Two GMs' catalogs may have one id, and so may their rules.
-    staying = {n for n in on & end.on if _file_of(start, n) == _file_of(end, n)}
+    staying = {name for name in on & end.on if _file_of(start, name) == _file_of(end, name)}
     for name in reversed(start.in_order(on - staying)):
         on -= {name}
         walker.switch(f"-{name}", start.amendments[name], start, on)
@@ -66,13 +71,13 @@ class _Walker:
         self.last = variants.home
 
     def change_catalogs(self, start: Ruleset, end: Ruleset, on: frozenset[str]) -> None:
-        """A step for each catalog whose own definitions go or come."""
+        """Take a step for each catalog whose own definitions go or come."""
         now = list(start.catalogs)
-        for catalog in reversed([each for each in start.catalogs if each not in end.catalogs]):
+        for catalog in reversed([old for old in start.catalogs if old not in end.catalogs]):
             now.remove(catalog)
             self._with_catalogs(f"-{catalog.id}", catalog, replace(start, catalogs=tuple(now)), on)
-        for catalog in [each for each in end.catalogs if each not in now]:
-            now = [each for each in end.catalogs if each in now or each is catalog]
+        for catalog in [new for new in end.catalogs if new not in now]:
+            now = [other for other in end.catalogs if other in now or other is catalog]
             self._with_catalogs(catalog.id, catalog, replace(end, catalogs=tuple(now)), on)
         if start.catalogs != end.catalogs:
             self.step("the catalogs' order", None, end, on)
@@ -98,12 +103,12 @@ class _Walker:
 
 
 def walk_from_nothing(variants: Variants) -> Walk:
-    """From every amendment off to the design's own rules.
+    """The walk from every amendment off to the design's own rules.
 
     It is walked backwards, which saves binding the design at the far end and then all over again.
     """
     graph, ruleset = variants.home, variants.home.book.ruleset
-    on, reason = ruleset.on, ""  # why the design cannot be bound with those on
+    on, reason = ruleset.on, ""  # why the design cannot be bound with `on`
     switches: list[Switch] = []  # last first
     backwards: list[dict[str, NodeChange]] = []
     reaching = 0  # which of the switches leads to `graph`
@@ -133,14 +138,14 @@ def walk_from_nothing(variants: Variants) -> Walk:
 
 
 def may_matter(amendment: Amendment, graph: Graph) -> bool:
-    """False only if it edits, and adds to, nothing that the design is made of or reads."""
+    """Whether the amendment edits, or adds to, anything that the design is made of or reads."""
     owners = {normalized(edit.words[0]) for edit in amendment.edits}
     owners |= {normalized(addition.block.name) for addition in amendment.adds.additions}
     return not graph.names_in_use.isdisjoint(owners)
 
 
 def may_show(amendment: Amendment, graph: Graph) -> bool:
-    """As `may_matter`, for the whole sheet, and for the rules that are built on the amendment."""
+    """Whether the amendment `may_matter`, lays out a sheet, or has other rules built on it."""
     lays_out = amendment.adds.sections or any(edit.words[0] == "sheet" for edit in amendment.edits)
     is_built_on = amendment.id in dependencies_of(graph.book.ruleset.catalogs).plain_needs
     return bool(lays_out) or is_built_on or may_matter(amendment, graph)

@@ -22,6 +22,8 @@ _THE_DESIGN = Origin("the design")
 
 
 class CellUse(NamedTuple):
+    """A table cell that a value reads."""
+
     address: str
     shown: str
     history: list[Version]
@@ -30,6 +32,8 @@ class CellUse(NamedTuple):
 
 @dataclass
 class Explanation:
+    """One value in the tree of `why --full`, with the values that it reads as its `inputs`."""
+
     path: str
     shown: str
     value: float | str | bool | None
@@ -57,13 +61,19 @@ class Explanation:
 
     @property
     def versions_in_use(self) -> list[Version]:
-        """Those that have a hand in the figure: the last, and what it reads as `previous`."""
-        own = [v for v in self.history if v.stage in self.workings or not v.replaced_by]
+        """The versions that affect the figure: the last, its `previous`, and each cell's."""
+        own = [
+            version
+            for version in self.history
+            if version.stage in self.workings or not version.replaced_by
+        ]
         versions = [] if self.basis in ("design", "pin") and len(own) < 2 else own
         return versions + [cell.history[-1] for cell in self.cells]
 
 
 class Why:
+    """Explains a design's values in full, and finds all that each one rests on."""
+
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
         self._book = tracer.graph.book
@@ -71,7 +81,7 @@ class Why:
         self._versions: dict[str, list[Version]] = {}
 
     def tree(self, path: str, depth: int = 3, only_amended: bool = False) -> Explanation:
-        """`depth` levels below `path`. Each value is opened once, where it is nearest the top."""
+        """The explanation of `path`, `depth` levels deep. A value opens once, nearest the top."""
         wanted = self._leading_to_amendments(path) if only_amended else None
         loops = self._loops(path)
         top = self._alone(path)
@@ -102,6 +112,7 @@ class Why:
         return top
 
     def _alone(self, path: str) -> Explanation:
+        """The explanation of one value, with none of its inputs."""
         tracer, result = self._tracer, self._tracer.result
         trace = tracer.trace(path)
         history = [
@@ -149,10 +160,10 @@ class Why:
         return self._reaches[path]
 
     def _loops(self, path: str) -> dict[str, list[str]]:
-        """Loops along the branches taken, which may be fewer than the formulas allow."""
+        """By path, each loop along the branches taken. The formulas may allow more."""
         graph = self._tracer.graph
         number = graph.symbols.number
-        possible = {each for each, step in graph.ordering.step_of.items() if step.loop}
+        possible = {node for node, step in graph.ordering.step_of.items() if step.loop}
         if not possible:
             return {}
         reads = {
@@ -169,7 +180,8 @@ class Why:
 
     def _amendments_at(self, path: str) -> set[str]:
         alone = self._alone(path)
-        versions = [*alone.versions_in_use, *(v for cell in alone.cells for v in cell.history)]
+        of_cells = [version for cell in alone.cells for version in cell.history]
+        versions = alone.versions_in_use + of_cells
         return {version.origin.amendment for version in versions} - {""}
 
     def _leading_to_amendments(self, path: str) -> set[str]:
@@ -181,7 +193,7 @@ class Why:
         return set(_reached(amended, lambda key: readers.get(key, ())))
 
     def amendments(self, path: str) -> list[Amendment]:
-        """All that have a hand in the value, at any depth."""
+        """The amendments that affect the value, at any depth."""
         ruleset = self._book.ruleset
         ids = {name for key in self.reach(path) for name in self._amendments_at(key)}
         return [ruleset.amendments[name] for name in ruleset.in_order(ids)]
@@ -189,7 +201,7 @@ class Why:
     def with_a_hand(
         self, paths: list[str], is_idle: Callable[[str], bool] | None = None
     ) -> list[str]:
-        """These, and every value that makes a difference to them as the design stands."""
+        """`paths`, and every value that makes a difference to them as the design stands."""
 
         def onward(key: str) -> Iterable[str]:
             reads = (read for read, matters in self._tracer.trace(key).reads.items() if matters)
@@ -206,26 +218,27 @@ class Why:
     def doubts(self, path: str) -> list[Version]:
         """The doubtful rulings that the value rests on, at any depth."""
         versions: dict[tuple[str, str], Version] = {}
-        for version in (v for key in self.with_a_hand([path]) for v in self.versions_at(key)):
-            if version.origin.confidence == "doubtful":
-                versions.setdefault(
-                    (version.origin.ruling or version.address, version.origin.alternative), version
-                )
+        for key in self.with_a_hand([path]):
+            for version in self.versions_at(key):
+                origin = version.origin
+                if origin.confidence == "doubtful":
+                    ruling = origin.ruling or version.address
+                    versions.setdefault((ruling, origin.alternative), version)
         return list(versions.values())
 
 
 def _reached(starts: list[str], onward: Callable[[str], Iterable[str]]) -> list[str]:
     """`starts`, and all that repeated steps lead to, nearest first."""
-    seen, found = set(starts), list(starts)
-    for key in found:
-        fresh = [each for each in onward(key) if each not in seen]
+    seen, reached = set(starts), list(starts)
+    for key in reached:
+        fresh = [path for path in onward(key) if path not in seen]
         seen.update(fresh)
-        found += fresh
-    return found
+        reached += fresh
+    return reached
 
 
 def address_of(member: Member) -> str:
-    """A shipped wrap covers a whole family, so the rule to change is the one beneath it."""
+    """The address to change a member by. A shipped wrap covers a whole family, so is skipped."""
     entries = [stage.entry for stage in reversed(member.stages)]
     own = (
         entry
@@ -236,7 +249,7 @@ def address_of(member: Member) -> str:
 
 
 def _as_given(trace: Trace, version: Version) -> Version:
-    """Where a rule works on what the design gives, that is the design's word, and no default."""
+    """`version`; or where a rule works on what the design gives, the design's word instead."""
     given, working = trace.part.given.get(trace.member.name), trace.workings.get(version.stage)
     if not (
         given and working and version.replaced_by and version.stage == trace.member.input_stage
@@ -249,6 +262,7 @@ def _as_given(trace: Trace, version: Version) -> Version:
 
 
 def _basis(trace: Trace, rule: Location) -> tuple[str, Location]:
+    """Where a value comes from, as `Explanation.basis` has it, and where that is written."""
     part, member = trace.part, trace.member
     if pin := part.pins.get(member.name):
         return "pin", pin.location

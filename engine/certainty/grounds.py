@@ -17,14 +17,16 @@ from wainwright.rules.definitions.gaps import ABSENT
 
 
 class Ground(NamedTuple):
+    """A rule or cell that a sheet rests on, and that the catalogs are not sure of."""
+
     title: str
     version: Version
-    headlines: int  # how many of them rest on it
-    alternative: str  # the id of its ruling's, if that can be switched on
+    headlines: int  # how many headlines rest on it
+    alternative: str  # the id of its ruling's alternative, if that can be switched on
 
 
 def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
-    """Those that are doubtful, or are figures from a single source. The most used come first."""
+    """The grounds that are doubtful, or are figures from a single source; the most used first."""
     why, book = Why(Tracer(graph, result)), graph.book
     stated = {
         (ruling.origin.ruling, ruling.origin.alternative): amendment.id
@@ -33,11 +35,11 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
     }
     chosen = {name for name, amendment in book.ruleset.amendments.items() if amendment.instead_of}
     under = [set(_grounds(why, result, [path])) for path in result.headlines()]
-    found = (
+    grounds = (
         Ground(
             address_title(book, version.address),
             version,
-            sum(version in each for each in under),
+            sum(version in versions for versions in under),
             stated.get((version.origin.ruling, version.origin.alternative), ""),
         )
         for version in _grounds(why, result, [*sheet_figures([result])])
@@ -45,11 +47,11 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
         if version.origin.confidence == "doubtful"
         or (version.origin.confidence == "single source" and _is_a_figure(book, version))
     )
-    return sorted(found, key=lambda each: -each.headlines)
+    return sorted(grounds, key=lambda ground: -ground.headlines)
 
 
 def _grounds(why: Why, result: Result, paths: list[str]) -> list[Version]:
-    """A rule that comes to nothing, or to a factor of 1, is not really used."""
+    """The rules and cells behind `paths`, but for any that come to nothing or to a factor of 1."""
 
     def is_nothing(key: str) -> bool:
         return result.raw(key) is ABSENT or result.raw(key) in (0, "")
@@ -57,36 +59,36 @@ def _grounds(why: Why, result: Result, paths: list[str]) -> list[Version]:
     def is_a_bare_one(key: str) -> bool:
         return result.raw(key) == 1 and not result.unit(key).dimension
 
-    found = (
+    versions = (
         version
         for key in why.with_a_hand([*itertools.filterfalse(is_nothing, paths)], is_nothing)
         for version in why.versions_at(key)
         if not (version.formula and is_a_bare_one(key))
     )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(versions))
 
 
 def unstated_doubts(graph: Graph, result: Result) -> Iterator[Ground]:
-    """Each unsettled ruling that has no alternative to switch on, once."""
-    told = set[str]()
+    """The ground of each unsettled ruling that has no alternative to switch on, once."""
+    seen = set[str]()
     for ground in unsure_grounds(graph, result):
         origin, address = ground.version.origin, ground.version.address
         is_open = not (ground.alternative or address in graph.book.ruleset.settled)
-        if origin.confidence == "doubtful" and is_open and (origin.ruling or address) not in told:
-            told.add(origin.ruling or address)
+        if origin.confidence == "doubtful" and is_open and (origin.ruling or address) not in seen:
+            seen.add(origin.ruling or address)
             yield ground
 
 
 def _is_a_figure(book: Rulebook, version: Version) -> bool:
-    """Whether there is a number in it to look up, and not just the program's own sums."""
+    """Whether a rule has a number to look up in the book, and not just the program's own sums."""
     owner, _, name = version.address.partition(".")
     if owner not in book.kinds:
         return True
     member = book.kinds[owner].members.get(name)
     stages = enumerate(member.stages) if member else ()
-    numbers = [n for n, stage in stages if stage.formula and stage.formula == version.formula]
+    numbers = [i for i, stage in stages if stage.formula and stage.formula == version.formula]
     checked = book.check_stage(member, numbers[0]) if member and numbers else None
     within = [*terms.within(checked.term)] if checked else []
-    constants = (each.value for each in within if isinstance(each, terms.Constant))
+    constants = (term.value for term in within if isinstance(term, terms.Constant))
     has_a_number = any(type(constant) is float and constant not in (0, 1) for constant in constants)
     return has_a_number and not any(isinstance(term, terms.Earliest) for term in within)

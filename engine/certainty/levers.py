@@ -38,9 +38,11 @@ _TRIAL = "a-trial"
 
 
 class Lever(NamedTuple):
+    """One nudge of an input or a cell, and what it does."""
+
     path: str  # what to set: an input, with its copies, or a cell
-    moved: FigureChange
-    aim: FigureChange
+    moved: FigureChange  # the input or cell
+    aim: FigureChange  # the figure that was asked about
     pull: float  # what it does to that figure where nothing is rounded, in base units
     others: list[FigureChange]  # the other headlines that it moves
     breaks: list[str]  # the titles of rules
@@ -52,6 +54,8 @@ class Lever(NamedTuple):
 
 
 class Levers:
+    """Finds what would move the number at `path`. Each list has the strongest lever first."""
+
     def __init__(self, graph: Graph, result: Result, path: str) -> None:
         if type(result.raw(path)) is not float:
             title, shown = result.compiled.title(path), result.printed(path)
@@ -62,7 +66,7 @@ class Levers:
         self._exact = Figures(graph.nodes, {}, graph.ordering, graph.symbols, None, _UNROUNDED)
 
     def inputs(self) -> list[Lever]:
-        """What the design gives as a plain figure or choice, and its own choices left blank."""
+        """The levers among the design's plain figures and choices, and its own blank choices."""
         graph, compiled, levers = self._graph, self._result.compiled, []
         for path, (part, member) in self._own_inputs().items():
             key = part.key(member.name)
@@ -77,7 +81,7 @@ class Levers:
         return _ranked(levers)
 
     def cells(self) -> list[Lever]:
-        """The numbers in the tables that it is worked out from."""
+        """The levers among the numbers in the tables that the figure is worked out from."""
         graph, ruleset = self._graph, self._graph.book.ruleset
         nudges, trials, levers = list(self._cell_nudges()), [], []
         for number, (slot, _, _, end) in enumerate(nudges):
@@ -101,8 +105,8 @@ class Levers:
         return _ranked(levers)
 
     def _own_inputs(self) -> dict[str, tuple[Part, Member]]:
-        """By the path that sets each. Copies move together."""
-        found: dict[str, tuple[Part, Member]] = {}
+        """The inputs to nudge, by the path that sets each. Copies move together."""
+        inputs: dict[str, tuple[Part, Member]] = {}
         for part in self._graph.parts:
             for name, member in part.kind.members.items():
                 given = part.given.get(name)
@@ -110,8 +114,8 @@ class Levers:
                 is_lever = isinstance(given, LiteralInput) or (is_blank and member.type.is_choice)
                 if is_lever and part.key(name) in self._result:
                     path = ".".join(filter(None, (part.written_at(True), name)))
-                    found.setdefault(path, (part, member))
-        return found
+                    inputs.setdefault(path, (part, member))
+        return inputs
 
     def _cell_nudges(self) -> Iterator[FigureChange]:
         book, tracer = self._graph.book, Tracer(self._graph, self._result)
@@ -132,7 +136,7 @@ class Levers:
         near: Graph | None = None,
         exact: Figures | None = None,
     ) -> list[Lever]:
-        """Empty if it does nothing, or leaves a design that cannot be worked out."""
+        """The lever, in a list; empty if the nudge does nothing, or leaves a design that fails."""
         moved, compiled = moves(near or self._graph, after), self._result.compiled
         before = self._result.raw(self._path)
         now = moved[self._path].after if self._path in moved else before
@@ -142,7 +146,8 @@ class Levers:
             for key, slot in slots.items()
         ):
             return []
-        ends = [f.value(self._number) for f in (self._exact, _exactly(after, exact or self._exact))]
+        exact_after = _exactly(after, exact or self._exact)
+        ends = [self._exact.value(self._number), exact_after.value(self._number)]
         if any(type(end) is not float for end in ends):
             ends = [before, now]
         if not (differ(*ends) or differ(before, now)):
@@ -163,15 +168,16 @@ class Levers:
 
 
 def _exactly(after: Graph, earlier: Figures) -> Figures:
+    """The figures of `after` with nothing rounded, as a change from `earlier`, which are so too."""
     return Figures(after.nodes, after.touched, after.ordering, after.symbols, earlier)
 
 
 def _ranked(levers: list[Lever]) -> list[Lever]:
-    return sorted(levers, key=lambda each: -abs(each.pull))
+    return sorted(levers, key=lambda lever: -abs(lever.pull))
 
 
 def _nudged(book: Rulebook, declared: Type, value: Any) -> list[Any]:
-    """The choices on either side; or a round step of about a tenth, up and then down."""
+    """The values to try: the choices on either side, or a round step of a tenth up, then down."""
     if isinstance(value, bool):
         return [not value]
     if declared.is_choice and value in (choices := book.choices(declared)):
@@ -183,13 +189,14 @@ def _nudged(book: Rulebook, declared: Type, value: Any) -> list[Any]:
     step = _round_step(abs(figure) / 10) if figure else 0.0
     if declared.whole:
         step = max(step, 1.0)
-    ends = (float(f"{figure + each:.12g}") for each in (step, -step) if each)
+    ends = (float(f"{figure + change:.12g}") for change in (step, -step) if change)
     return list(map(declared.unit.to_base, ends))
 
 
 def _round_step(size: float) -> float:
     decade = 10.0 ** math.floor(math.log10(size))
-    return min((each * decade for each in (1, 2, 5, 10)), key=lambda s: abs(math.log(s / size)))
+    steps = (multiple * decade for multiple in (1, 2, 5, 10))
+    return min(steps, key=lambda step: abs(math.log(step / size)))
 
 
 def _typed(value: Any, declared: Type) -> Scalar:
@@ -205,10 +212,10 @@ def _setting(name: str, address: str, value: Scalar) -> Amendment:
 
 
 def _unrounded(function: Function) -> Callable[..., float]:
-    """To round to a whole number is to count things, which other rules may rely on."""
+    """A stand-in for a rounding function. It still rounds to a whole number, as a count must."""
     if function.rounding and function.rounding.to_a_whole:
         return lambda number, step=1.0: function.scalar(number) if step == 1.0 else number
     return lambda number, *_: number
 
 
-_UNROUNDED = {name: _unrounded(each) for name, each in BY_CODE_NAME.items() if each.rounding}
+_UNROUNDED = {name: _unrounded(record) for name, record in BY_CODE_NAME.items() if record.rounding}

@@ -19,6 +19,8 @@ from wainwright.rules.sources.problems import InputError
 
 
 class Doubt(NamedTuple):
+    """A ruling, and what its alternative would do to a design."""
+
     id: str  # of the alternative
     ruling: Ruling
     shifts: list[FigureChange]
@@ -26,7 +28,7 @@ class Doubt(NamedTuple):
 
     @property
     def weight(self) -> tuple[float, float]:
-        """Its largest effect on a headline or a rule, and then on anything."""
+        """The alternative's largest effect on a headline or a rule, and then on anything."""
         main = (shift for shift in self.shifts if shift.slot.headline or shift.slot.level == "rule")
         sizes = ([shift.size for shift in listed] for listed in (main, self.shifts))
         first, second = (max(size, default=0.0) for size in sizes)
@@ -34,7 +36,7 @@ class Doubt(NamedTuple):
 
 
 def open_alternatives(ruleset: Ruleset) -> Iterator[tuple[Amendment, Ruling]]:
-    """Of the rulings that are in force, and that the GM has not settled."""
+    """The alternatives to the rulings that are in force, and that the GM has not settled."""
     for amendment in ruleset.amendments.values():
         if (ruling := amendment.instead_of) and amendment.id not in ruleset.on:
             within = ruling.origin.amendment
@@ -43,6 +45,8 @@ def open_alternatives(ruleset: Ruleset) -> Iterator[tuple[Amendment, Ruling]]:
 
 
 class Rulings:
+    """Finds the rulings that matter to one design's sheet, or to one figure."""
+
     def __init__(self, graph: Graph, result: Result) -> None:
         self._graph, self._result = graph, result
 
@@ -50,12 +54,13 @@ class Rulings:
         ruleset = self._graph.book.ruleset
         for alternative, ruling in open_alternatives(ruleset):
             (board := Switchboard(ruleset)).switch_on(alternative.id)
-            if any(may_show(ruleset.amendments[n], self._graph) for n in board.on ^ ruleset.on):
+            flipped = (ruleset.amendments[name] for name in board.on ^ ruleset.on)
+            if any(may_show(amendment, self._graph) for amendment in flipped):
                 yield alternative.id, ruling, replace(ruleset, on=frozenset(board.on), notices=())
 
     @functools.cached_property
     def of_the_sheet(self) -> list[Doubt]:
-        """Those whose alternative would change it, largest effect first."""
+        """The rulings whose alternative would change the sheet, largest effect first."""
         doubts = []
         for name, ruling, ruleset in self._trials():
             try:
@@ -65,21 +70,22 @@ class Rulings:
             else:
                 if shifts := after and changes_between(self._result, after):
                     doubts.append(Doubt(name, ruling, shifts))
-        return sorted(doubts, key=lambda each: each.weight, reverse=True)
+        return sorted(doubts, key=lambda doubt: doubt.weight, reverse=True)
 
     @functools.cached_property
     def _afters(self) -> list[tuple[str, Ruling, dict[str, Any]]]:
-        found = []
+        """For each alternative that builds: its id, its ruling, and the values that it moves."""
+        outcomes = []
         for name, ruling, ruleset in self._trials():
             try:
                 moved = moves(self._graph, changed(self._graph, ruleset, lenient=False))
             except InputError:
                 continue
-            found.append((name, ruling, {key: change.after for key, change in moved.items()}))
-        return found
+            outcomes.append((name, ruling, {key: change.after for key, change in moved.items()}))
+        return outcomes
 
     def of(self, path: str) -> list[Doubt]:
-        """Those whose alternative would move this one figure, largest effect first."""
+        """The rulings whose alternative would move this one figure, largest effect first."""
         compiled, before = self._result.compiled, self._result.comparable(path)
         shift = FigureChange(compiled.slot(path), str(compiled.title(path)), before, ABSENT)
         doubts = [
@@ -87,4 +93,4 @@ class Rulings:
             for name, ruling, afters in self._afters
             if path in afters and differ(before, afters[path])
         ]
-        return sorted(doubts, key=lambda each: each.weight, reverse=True)
+        return sorted(doubts, key=lambda doubt: doubt.weight, reverse=True)

@@ -32,6 +32,8 @@ _CATALOG_KEYS |= {"formula", "remedy", "export", "shares", "play", "round_metric
 
 @dataclass
 class Checkup:
+    """Checks catalogs and designs, and collects their problems."""
+
     problems: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
     examples_passed: int = 0
@@ -39,7 +41,7 @@ class Checkup:
     _last: Graph | None = None
 
     def check(self, name: str, asked: RulesWanted) -> None:
-        """`name` is a path, a shipped catalog or a sample. `asked` adds to its rules."""
+        """Check a path, a shipped catalog or a sample. `asked` adds to its rules."""
         files = self.files.fork()
         with collecting(self.problems):
             is_shipped = name in shipped.shipped_catalog_paths()
@@ -68,10 +70,12 @@ class Checkup:
             with collecting(problems):
                 book = checked_rulebook(select([*entries, *extra], files))
                 self.problems += warnings_of(book)
-                in_aids += [problems_in(book, catalog.aids)] if all(in_aids) else []
+                if all(in_aids):
+                    in_aids.append(problems_in(book, catalog.aids))
         self.problems += problems
         # An aid may be for a rule that is usually off.
-        self.problems += in_aids[0] if in_aids and all(in_aids) else []
+        if in_aids and all(in_aids):
+            self.problems += in_aids[0]
         self.problems += _never_met(catalog, ruleset)
         if not problems and catalog.id not in shipped.shipped_catalog_paths():
             book = checked_rulebook(ruleset)
@@ -85,7 +89,8 @@ class Checkup:
         for example in () if problems else catalog.examples:
             failures = runner.run(example)
             self.problems += [failure._replace(level="failure") for failure in failures]
-            self.examples_passed += not failures
+            if not failures:
+                self.examples_passed += 1
         for sample in () if problems else toml_files(os.path.join(path, SAMPLES)):
             with collecting(self.problems):
                 self._design(Request(sample))
@@ -103,25 +108,27 @@ class Checkup:
 
 
 def _never_met(catalog: Catalog, ruleset: Ruleset) -> Iterator[Problem]:
-    known = {*shipped.shipped_catalog_paths(), *(each.id for each in ruleset.catalogs)}
+    """A warning for each rule that is `only_with` a catalog that is neither shipped nor loaded."""
+    catalog_ids = {*shipped.shipped_catalog_paths(), *(loaded.id for loaded in ruleset.catalogs)}
     for entry in (mention for amendment in catalog.amendments for mention in amendment.only_with):
-        if (name := catalog_in(entry)) not in known:
+        if (name := catalog_in(entry)) not in catalog_ids:
             message = f'this rule waits for "{name}", so it was not checked'
-            fix = suggest(name, known, or_list=False) or "name that catalog with --with"
+            fix = suggest(name, catalog_ids, or_list=False) or "name that catalog with --with"
             yield Problem(message, entry.location, (fix,), level="warning")
 
 
 def designs_in(folder: str, files: Files) -> list[str]:
     """The designs in and below a folder. An unreadable file counts, so that it is reported."""
-    found = []
+    designs = []
     for path in (*toml_files(folder), *toml_files(os.path.join(folder, SAMPLES))):
         try:
-            found += [] if is_catalog(path, files) else [path]
+            if not is_catalog(path, files):
+                designs.append(path)
         except InputError:
-            found.append(path)
-    if not found:
+            designs.append(path)
+    if not designs:
         raise refusal(f"there are no designs in {folder}", None)
-    return found
+    return designs
 
 
 def is_catalog(path: str, files: Files) -> bool:
@@ -132,6 +139,6 @@ def is_catalog(path: str, files: Files) -> bool:
 def _is_catalog(path: str, data: bytes) -> bool:
     written, _ = read_toml(path, data)
     names_a_design = any(
-        normalized(k) in ("kind", "from") and isinstance(written[k], str) for k in written
+        normalized(key) in ("kind", "from") and isinstance(written[key], str) for key in written
     )
     return not names_a_design and not _CATALOG_KEYS.isdisjoint(map(normalized, written))

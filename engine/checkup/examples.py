@@ -28,6 +28,7 @@ _DIGITS = 10
 
 
 def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Design, Ruleset]:
+    """The design and the ruleset that an example is run on."""
     at = example.location.at("design")
     if isinstance(example.design, str):
         design = read_design(
@@ -38,13 +39,14 @@ def example_setup(example: Example, catalog: Catalog, files: Files) -> tuple[Des
     own = [
         Mention(name, example.location) for name in (catalog.path, example.origin.amendment) if name
     ]
-    amendment = next((a for a in catalog.amendments if a.id == example.origin.amendment), None)
+    holders = (holder for holder in catalog.amendments if holder.id == example.origin.amendment)
+    amendment = next(holders, None)
     entries = [*design.rules, *(amendment.only_with if amendment else ()), *own, *example.rules]
     return design.with_inputs(example.settings), select(entries, files)
 
 
 class ExampleRunner:
-    """Each example is bound as a change from the one before."""
+    """Runs one catalog's examples. Each is bound as a change from the one before."""
 
     def __init__(self, catalog: Catalog, files: Files) -> None:
         self._catalog = catalog
@@ -52,7 +54,7 @@ class ExampleRunner:
         self._last: Graph | None = None
 
     def run(self, example: Example) -> list[Problem]:
-        """How the example fails, if it does."""
+        """The ways in which the example fails; empty if it passes."""
         if not any((example.expected, example.breaks, example.keeps, example.legal, example.error)):
             return [Problem("this example expects nothing", example.location, on_key=True)]
         try:
@@ -68,12 +70,14 @@ class ExampleRunner:
 
 
 def worked_out(graph: Graph) -> Result:
+    """The graph's result. Raises InputError if any value fails."""
     result = as_it_stands(graph)
     refuse_any(result.failures())
     return result
 
 
 def unmet(example: Example, result: Result) -> list[Problem]:
+    """A problem for each of the example's expectations that `result` does not meet."""
     problems: list[Problem] = []
     if example.error:
         problems.append(Problem("this design is not refused", example.location.at("error")))
@@ -101,23 +105,23 @@ def unmet(example: Example, result: Result) -> list[Problem]:
 def _expect(result: Result, expected: Setting) -> None:
     path = Names(result).path(expected.path, expected.location)
     if not _matches(result, path, expected):
-        found, wanted = result.printed(path, digits=_DIGITS), formula_text(expected.value)
-        message = f'"{path}" is {found}, not {wanted}'
+        actual, wanted = result.printed(path, digits=_DIGITS), formula_text(expected.value)
+        message = f'"{path}" is {actual}, not {wanted}'
         raise refusal(message, expected.location)
 
 
 def _matches(result: Result, path: str, expected: Setting) -> bool:
-    gap, wanted = result.raw(path), expected.value
+    actual, wanted = result.raw(path), expected.value
     declared = result.compiled.slot(path).type
-    if isinstance(gap, Gap):
-        return str(wanted) == (
-            "-" if gap is ABSENT else "unknown" if isinstance(gap, Unknown) else None
-        )
+    if isinstance(actual, Gap):
+        if actual is ABSENT:
+            return wanted == "-"
+        return isinstance(actual, Unknown) and wanted == "unknown"
     if declared.sort == "text":
         return (
-            normalized(str(gap)) == normalized(str(wanted))
+            normalized(str(actual)) == normalized(str(wanted))
             if declared.is_choice
-            else str(gap) == str(wanted)
+            else str(actual) == str(wanted)
         )
     if wanted in ("-", "unknown"):
         return False
@@ -127,9 +131,9 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
         raise refusal("an example expects a plain figure, not a formula", expected.location)
     if isinstance(value, float):
         return math.isclose(
-            gap, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
+            actual, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
         )
-    return bool(gap == value)
+    return bool(actual == value)
 
 
 def _slack(text: str) -> float:

@@ -21,13 +21,13 @@ from wainwright.rules.sources.problems import InputError, Problem
 
 
 def samples_of(catalogs: Iterable[Catalog]) -> dict[str, str]:
-    """The shipped ones' paths, by name. A catalog's starter comes first."""
-    found: dict[str, str] = {}
-    for catalog in (each for each in catalogs if each.location.source.is_shipped):
+    """The paths of the shipped catalogs' samples, by name. A catalog's starter comes first."""
+    samples: dict[str, str] = {}
+    for catalog in (catalog for catalog in catalogs if catalog.location.source.is_shipped):
         paths = toml_files(os.path.join(catalog.path, SAMPLES))
         named = {os.path.basename(path).removesuffix(".toml"): path for path in paths}
-        found |= sorted(named.items(), key=lambda each: each[0] != catalog.starter)
-    return found
+        samples |= sorted(named.items(), key=lambda item: item[0] != catalog.starter)
+    return samples
 
 
 def tried_on_samples(
@@ -45,7 +45,7 @@ def tried_on_samples(
         with suppress(InputError):
             parts = [*_parts_in(read_design(path, files.fork()).root, "", book)]
             sorts = {_sort_of(*part) for part in parts if catalog.id in part[0].catalogs}
-            chosen = {m.type.table for kind, _ in parts for m in kind.members.values()}
+            chosen = {member.type.table for kind, _ in parts for member in kind.members.values()}
             if sorts <= met and untried.isdisjoint(chosen):
                 continue
             graph = open_graph(Request(path, RulesWanted(more=tuple(entries))), files.fork(), graph)
@@ -62,22 +62,24 @@ def _parts_in(plan: PartPlan, name: str, book: Rulebook) -> Iterator[tuple[Kind,
     if kind := book.kinds.get(find(plan.kind.name if plan.kind else name, book.kinds) or ""):
         yield kind, plan
     for group, plans in plan.parts.items():
-        for each in plans if isinstance(plans, tuple) else (plans,):
-            yield from _parts_in(each, group, book)
+        for child in plans if isinstance(plans, tuple) else (plans,):
+            yield from _parts_in(child, group, book)
 
 
 def _sort_of(kind: Kind, plan: PartPlan) -> object:
-    """A figure that a part may lack is the usual cause of a failure."""
+    """A part's kind, and the optional inputs that it gives. Lacking one is the usual failure."""
     members = (kind.members.get(name) for name in plan.inputs if not kind.root)
     return kind.name, frozenset(member.name for member in members if member and member.is_optional)
 
 
 def _rows_from(catalog: Catalog, table: Table) -> list[Row]:
-    """Those that it adds with a dash in them. `missing_rows` finds what other tables lack."""
+    """The rows with a dash that `catalog` adds. `missing_rows` finds what other tables lack."""
     own = (row for row in table.rows.values() if row.origin.catalog == catalog.id)
     types = {name: column.type for name, column in table.columns.items()}
     return [
-        row for row in own if any(cell_content(row.cells[n][-1], types[n]) is None for n in types)
+        row
+        for row in own
+        if any(cell_content(row.cells[name][-1], types[name]) is None for name in types)
     ]
 
 
@@ -86,7 +88,7 @@ def _failures(graph: Graph) -> list[Problem]:
 
 
 def _with_new_rows(graph: Graph, catalog: Catalog, untried: set[str]) -> Iterator[Problem]:
-    """Each table's are tried once, where a design chooses from it."""
+    """The failures of each `untried` table's new rows, where the design chooses from it."""
     for part in graph.parts:
         for name, member in part.kind.members.items():
             if member.type.table in untried and member.sort == "input":
@@ -107,7 +109,7 @@ def _in_table(graph: Graph, path: str, table: Table, catalog: Catalog) -> Iterat
     own = _rows_from(catalog, table)
     for row in own:
         # Where some of the book's own choices do not suit this design, neither need a new one.
-        others = (each for each in table.rows.values() if each not in own)
+        others = (other for other in table.rows.values() if other not in own)
         if (problems := failures(row)) and not any(map(failures, others)):
             message = f'a design that chooses "{row.keys[0]}" does not build: {problems[0].message}'
             yield Problem(message, row.location, on_key=True)

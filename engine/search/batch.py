@@ -22,29 +22,34 @@ _NOT_WORTH_AN_ARRAY = 4
 
 
 class BatchColumn(NamedTuple):
-    """Figures are in base units, and NaN wherever `gaps` is not FINE."""
+    """One path's value at each point. Figures are in base units, and NaN where there is a gap."""
 
     values: Array
     gaps: Array
 
 
 class Points(NamedTuple):
+    """The results at many points: a column for each wanted path, and whether each is legal."""
+
     columns: dict[str, BatchColumn]
     legal: Array
     errors: Array  # a message for each point that cannot be computed, and None for the others
 
 
-class _Move(NamedTuple):
+class _ArrayStep(NamedTuple):
+    """One step of the program, compiled for arrays. The rest are names in its namespace."""
+
     code: CodeType
-    made: tuple[str, ...]
+    assigns: tuple[str, ...]
     must_not_fail: tuple[str, ...]
-    done_with: tuple[
-        str, ...
-    ]  # freed at once, which keeps the arrays in use in the processor's cache
+    done_with: tuple[str, ...]  # freed at once, so that the live arrays fit the processor's cache
 
 
 class Batch:
-    """Inputs are keyed by parameter. Only what depends on a varied figure is run on arrays."""
+    """Runs one design at many points. Only what depends on a varied figure is run on arrays.
+
+    Inputs are keyed by parameter.
+    """
 
     def __init__(self, compiled: Compiled, varied: Iterable[str], wanted: Iterable[str]) -> None:
         self._compiled = compiled
@@ -55,15 +60,16 @@ class Batch:
             key: f"v{numbers[positions[key]]}" for key in (*varied, *self._wanted, *self._rules)
         }
         self._arrays = [key for key in varied if compiled.slot(key).type.sort == "number"]
-        self._moves = self._planned()
-        moved = {name for move in self._moves for name in move.made}
+        self._steps = self._planned()
+        moved = {name for step in self._steps for name in step.assigns}
         self._fixed = [
             position
             for position, number in enumerate(numbers[: compiled.program.figure_count])
             if f"v{number}" not in moved and compiled.slots[position].role != "quiet"
         ]
 
-    def _planned(self) -> list[_Move]:
+    def _planned(self) -> list[_ArrayStep]:
+        """The steps that depend on a varied figure, in order."""
         compiled = self._compiled
         slots = dict(zip(compiled.program.numbers, compiled.slots, strict=True))
         moving = {compiled.number(key) for key in self._arrays}
@@ -74,7 +80,7 @@ class Batch:
                 steps.append(step)
         alive = set(map(compiled.number, self._names))
         read = set(alive)
-        moves = []
+        planned = []
         for step in reversed(steps):
             own = step.numbers
             reads = frozenset().union(*(assignment.reads for assignment in step.assignments))
@@ -86,14 +92,10 @@ class Batch:
                 read |= reads
             done = (reads.union(own) & moving) - alive
             alive |= reads
-            strict = [n for n in own if slots[n].role != "quiet"]
-            moves.append(
-                _Move(
-                    array_code(step, is_read),
-                    *(tuple(f"v{n}" for n in ns) for ns in (own, strict, done)),
-                )
-            )
-        return moves[::-1]
+            strict = [number for number in own if slots[number].role != "quiet"]
+            code = array_code(step, is_read)
+            planned.append(_ArrayStep(code, _variables(own), _variables(strict), _variables(done)))
+        return planned[::-1]
 
     def run(self, inputs: Mapping[str, Array]) -> Points:
         size = len(next(iter(inputs.values())))
@@ -117,7 +119,7 @@ class Batch:
                 self._group(inputs, group, points)
         return points
 
-    def _one(self, inputs: Mapping[str, Array], point: int) -> Result:
+    def _result_at(self, inputs: Mapping[str, Array], point: int) -> Result:
         values = self._compiled.program.start.copy()
         for key, column in inputs.items():
             values[self._compiled.positions[key]] = column.item(point)
@@ -127,8 +129,9 @@ class Batch:
     def _alone(
         self, inputs: Mapping[str, Array], group: Array, points: Points, fail_alike: bool = False
     ) -> None:
+        """Work out a group point by point. If `fail_alike` and the first fails, they all do."""
         for point in group:
-            result = self._one(inputs, point)
+            result = self._result_at(inputs, point)
             if failures := result.failures():
                 points.errors[group if fail_alike else point] = failures[0].message
                 if fail_alike:
@@ -140,10 +143,10 @@ class Batch:
             fail_alike = False
 
     def _group(self, inputs: Mapping[str, Array], group: Array, points: Points) -> None:
-        """Points that differ only in figures."""
+        """Work out, on arrays, a group of points that differ only in figures."""
         if len(group) <= _NOT_WORTH_AN_ARRAY:
             return self._alone(inputs, group, points)
-        first = self._one(inputs, group[0]).values_in_order
+        first = self._result_at(inputs, group[0]).values_in_order
         if any(_is_failure(first[position]) for position in self._fixed):
             return self._alone(inputs, group, points, fail_alike=True)
         start = self._compiled.program.namespace(first) | ARRAY_FUNCTIONS
@@ -156,11 +159,11 @@ class Batch:
                 continue
             names["solve_fixed_point"] = functools.partial(solve_fixed_points, size=len(group))
             try:
-                for at in range(at, len(self._moves)):  # noqa: B020 - a split goes on from here
-                    self._move(self._moves[at], names, len(group))
+                for at in range(at, len(self._steps)):  # noqa: B020 - a split goes on from here
+                    self._run_step(self._steps[at], names, len(group))
             except (Divergence, Irregular) as parting:
                 mask = (
-                    self._failing(self._moves[at], names) if parting.mask is None else parting.mask
+                    self._failing(self._steps[at], names) if parting.mask is None else parting.mask
                 )
                 if isinstance(parting, Irregular) and mask is not None:
                     self._alone(inputs, group[mask], points, parting.fail_alike)
@@ -174,42 +177,37 @@ class Batch:
         return None
 
     @staticmethod
-    def _move(move: _Move, names: dict[str, Any], size: int) -> None:
-        exec(move.code, names)
-        for name in move.must_not_fail:
+    def _run_step(step: _ArrayStep, names: dict[str, Any], size: int) -> None:
+        exec(step.code, names)
+        for name in step.must_not_fail:
             if _is_failure(names[name]):
                 raise Irregular(np.ones(size, dtype=bool), fail_alike=True)
-        for name in move.done_with:
+        for name in step.done_with:
             names[name] = None
 
     @staticmethod
-    def _failing(move: _Move, names: dict[str, Any]) -> Array:
-        """The points at which a step's arithmetic fails, if they show in what it gives."""
+    def _failing(step: _ArrayStep, names: dict[str, Any]) -> Array:
+        """A mask of the points where a step's arithmetic fails; None if its results do not say."""
         trial = dict(names)
         try:
             with np.errstate(all="ignore"):
-                exec(move.code, trial)
+                exec(step.code, trial)
         except (Divergence, Irregular):
             return None
-        masks = [~np.isfinite(trial[name]) for name in move.made if is_array(trial[name])]
+        masks = [~np.isfinite(trial[name]) for name in step.assigns if is_array(trial[name])]
         return np.any(masks, axis=0) if np.any(masks) else None
 
     def _keep(self, names: Mapping[str, Any], where: Any, points: Points) -> None:
+        """Copy the wanted values, and legality, from `names` to the points at `where`."""
         for key, (values, gaps) in points.columns.items():
             value = names[self._names[key]]
-            if isinstance(value, Gap):
-                gaps[where] = (
-                    NOT_APPLICABLE
-                    if value is ABSENT
-                    else FAILED
-                    if isinstance(value, Failure)
-                    else UNKNOWN
-                )
+            if not isinstance(value, Gap):
+                values[where] = str(value) if isinstance(value, Phrase) else value
+                gaps[where] = FINE
+            elif value is ABSENT:
+                gaps[where] = NOT_APPLICABLE
             else:
-                values[where], gaps[where] = (
-                    str(value) if isinstance(value, Phrase) else value,
-                    FINE,
-                )
+                gaps[where] = FAILED if isinstance(value, Failure) else UNKNOWN
         legal: Any = True
         for key in self._rules:
             if not isinstance(kept := names[self._names[key]], Gap):
@@ -217,11 +215,18 @@ class Batch:
         points.legal[where] = legal
 
 
+def _variables(numbers: Iterable[int]) -> tuple[str, ...]:
+    return tuple(f"v{number}" for number in numbers)
+
+
 def _is_failure(value: Any) -> bool:
     return isinstance(value, Failure) or (type(value) is float and not math.isfinite(value))
 
 
 def _taken(names: dict[str, Any], mask: Array) -> dict[str, Any]:
+    """The namespace, with each node's array cut down to the points in `mask`."""
     return names | {
-        name: v[mask] for name, v in names.items() if type(v) is np.ndarray and name[0] == "v"
+        name: value[mask]
+        for name, value in names.items()
+        if type(value) is np.ndarray and name[0] == "v"
     }

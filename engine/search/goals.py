@@ -31,6 +31,8 @@ class Verdict(NamedTuple):
 
 
 class Goal(NamedTuple):
+    """A condition as a tree: an `and` or `or` has parts, and a comparison has sides."""
+
     operator: str  # "and", "or", a comparison, or empty for any other test
     whole: Question
     sides: tuple[Question, ...] = ()
@@ -47,7 +49,7 @@ class Goal(NamedTuple):
             yield from part.comparisons()
 
     def judge(self, result: Result, sides_first_seen: dict[str, bool]) -> Verdict:
-        """`==` passes on crossing over from the side that `sides_first_seen` remembers."""
+        """The verdict on a result. `==` passes on crossing from the side in `sides_first_seen`."""
         if self.parts:
             verdicts = [part.judge(result, sides_first_seen) for part in self.parts]
             return min(verdicts) if self.operator == "and" else max(verdicts)
@@ -58,16 +60,15 @@ class Goal(NamedTuple):
         if not figures or not all(isinstance(figure, float) for figure in figures):
             return Verdict(answer, 1.0 if answer else -1.0)
         left, right = figures
-        if self.operator == "==":
-            answer = answer or sides_first_seen.setdefault(self.whole.key, left > right) != (
-                left > right
-            )
+        if self.operator == "==" and not answer:
+            is_over = left > right
+            answer = sides_first_seen.setdefault(self.whole.key, is_over) != is_over
         distance = abs(left - right) / (abs(right) or 1.0)
         return Verdict(answer, distance if answer else -distance)
 
 
 def condition(model: Evaluator, typed: str, option: str) -> Formula:
-    """A test that may name figures by their labels, and say "at least" for >=."""
+    """A typed test as a formula. It may name figures by their labels, and say "at least" for >=."""
     text = model.names.spelled_out(typed, Location.typed(option, typed))
     for words, sign in _IN_WORDS.items() if not _is_a_formula(text) else ():
         text = re.sub(rf"(?: +is| +of)? +(?:{words}) +", f" {sign} ", text, flags=re.IGNORECASE)

@@ -34,6 +34,8 @@ _EVERY_WHOLE_NUMBER_UP_TO = 101
 
 
 class Axis(NamedTuple):
+    """The values that one varied input takes, in base units."""
+
     path: str
     size: int
     values: Array = None  # or else a range
@@ -56,7 +58,7 @@ def read_axis(
     location: Location,
     in_round_steps: bool = False,
 ) -> Axis:
-    """`power=50..150 kW by 10 kW`, `frame=light,heavy`, or just `frame` for every choice."""
+    """The axis for `power=50..150 kW by 10 kW`, `frame=light,heavy`, or `frame` (every choice)."""
     name, _, values = (piece.strip() for piece in text.partition("="))
     path = model.path_named(name.strip("\"'"), location, of_input=True)
     spec, values = spec_of(model, path, location), values.strip("\"'")
@@ -83,26 +85,27 @@ def read_axis(
         raise refusal("these commas could be read in two ways", location, fix)
     separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
     listed = values.split(separator) if values else spec.choices or ("no", "yes")
-    found = [literal(spec, _with_unit(each, listed[-1]), location) for each in listed]
+    choices = [literal(spec, _with_unit(item, listed[-1]), location) for item in listed]
     return Axis(
-        path, len(found), np.array(found), unit_warnings=figure_readings(spec, listed, location)
+        path, len(choices), np.array(choices), unit_warnings=figure_readings(spec, listed, location)
     )
 
 
 def has_doubtful_commas(values: str) -> bool:
-    """As in 50,100,150. A range has no list in it, so its commas are those of thousands."""
+    """Whether commas might part figures or thousands, as in 50,100,150. In a range they cannot."""
     is_a_range = range_ends(_STEP.split(values, 1)[0]) and not re.search(r",(?!\d{3})", values)
     return bool(re.search(r"\d,\d{3}\b", values)) and not (is_a_range or re.search(";|, ", values))
 
 
 def figure_readings(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:
+    """A warning for each typed figure whose unit might mean something else."""
     return tuple(
         dict.fromkeys(problem for text in texts for problem in literal_warnings(spec, text, at))
     )
 
 
 def _with_unit(text: str, other: str) -> str:
-    """In `50..150 kW`, the unit serves for both ends."""
+    """`text`, with the unit of `other` if it has none. In `50..150 kW`, that serves both ends."""
     try:
         own, theirs = read_figure(text), read_figure(other)
     except UnitError:
@@ -111,13 +114,13 @@ def _with_unit(text: str, other: str) -> str:
 
 
 def read_range(spec: InputSpec, first: str, last: str, location: Location) -> tuple[float, float]:
-    """Both ends, in base units."""
+    """Both ends of a range, in base units."""
     ends = _with_unit(first, last), _with_unit(last, first)
     return float(literal(spec, ends[0], location)), float(literal(spec, ends[1], location))
 
 
 def _step(spec: InputSpec, text: str, end: str, location: Location) -> float:
-    """In base units. A step along a scale of temperature is a difference."""
+    """A range's step, in base units. A step along a scale of temperature is a difference."""
     declared, written = spec.type, _with_unit(text, end)
     if declared.unit.dimension == TEMPERATURE:
         declared = declared._replace(unit=unit_named("dF"))
@@ -129,17 +132,15 @@ def _range(
     path: str, spec: InputSpec, ends: tuple[str, str], by: str, points: int | None, at: Location
 ) -> Axis:
     first, last = read_range(spec, *ends, at)
-    one = spec.type.unit.factor
+    whole_unit = spec.type.unit.factor
     if by:
         step = _step(spec, by, _with_unit(ends[1], ends[0]), at)
         if step <= 0:
             raise refusal("a step must be more than zero", at)
     elif spec.type.whole:
-        gaps = (
-            points
-            or (_EVERY_WHOLE_NUMBER_UP_TO if abs(last - first) <= 100 * one else DEFAULT_POINTS)
-        ) - 1
-        step = max(1, math.ceil(abs(last - first) / one / max(gaps, 1))) * one
+        is_short = abs(last - first) <= 100 * whole_unit
+        count = points or (_EVERY_WHOLE_NUMBER_UP_TO if is_short else DEFAULT_POINTS)
+        step = max(1, math.ceil(abs(last - first) / whole_unit / max(count - 1, 1))) * whole_unit
     else:
         count = 1 if first == last else points or DEFAULT_POINTS
         return Axis(path, count, first=first, step=(last - first) / max(count - 1, 1))
@@ -148,19 +149,19 @@ def _range(
 
 
 def _rounded(axis: Axis, spec: InputSpec, typed_end: str, ends: tuple[float, float]) -> Axis:
-    """Its two ends, and between them no more points than it had, at round figures as typed."""
+    """The axis's two ends, and no more points than it had between, at round figures as typed."""
     figure = read_figure(without_name_prefix(typed_end, spec.name))
     is_alike = figure and figure.unit.dimension == spec.type.unit.dimension and figure.unit != PLAIN
     unit = figure.unit if figure and is_alike else spec.type.unit
     low, high = sorted(map(unit.from_base, ends))
     step = round_step((high - low) / (axis.size - 1))
     inner = np.arange(math.floor(low / step + 1e-9) + 1, math.ceil(high / step - 1e-9)) * step
-    values = np.array([unit.to_base(float(each)) for each in (low, *inner, high)])
+    values = np.array([unit.to_base(float(amount)) for amount in (low, *inner, high)])
     return Axis(axis.path, len(values), values)
 
 
 class Grid:
-    """One model for each ruleset. A chunk's RULESET column says which it came from."""
+    """A sweep's points, with one model for each ruleset. A chunk's RULESET column says which."""
 
     def __init__(
         self,
@@ -194,15 +195,15 @@ class Grid:
         self.slots = {slot.key: slot for slot in map(self.slot_named, (*self.varied, *shown))}
 
     def slot_named(self, typed: str) -> Slot:
-        """Of the first ruleset that has it."""
-        every = [model for model, _ in self._runs]
-        model = next((each for each in every if typed in each.compiled.positions), every[0])
+        """The slot for a typed name, in the first ruleset that has it."""
+        models = [model for model, _ in self._runs]
+        model = next((model for model in models if typed in model.compiled.positions), models[0])
         path = model.path_named(typed, Location.typed("--show", typed))
         self.titles[path] = str(model.compiled.title(path))
         return model.compiled.slot(path)
 
     def chunks(self, only_legal: bool) -> Iterator[tuple[int, Points]]:
-        """How many points were worked out, and those of them that are kept."""
+        """For each chunk: how many points were worked out, and the ones that are kept."""
         for number, (model, axes) in enumerate(self._runs):
             compiled = model.compiled
             keys = [compiled.parameters[axis.path].key for axis in axes]
@@ -213,11 +214,12 @@ class Grid:
                 indices = np.unravel_index(
                     np.arange(start, min(start + CHUNK, math.prod(shape))), shape
                 )
-                inputs = [axis.at(each) for axis, each in zip(axes, indices, strict=True)]
+                inputs = [axis.at(index) for axis, index in zip(axes, indices, strict=True)]
                 points = batch.run(dict(zip(keys, inputs, strict=True)))
                 size, columns = len(points.legal), points.columns
                 fine = np.full(size, FINE, dtype=np.int8)
-                columns |= {a.path: BatchColumn(v, fine) for a, v in zip(axes, inputs, strict=True)}
+                for axis, values in zip(axes, inputs, strict=True):
+                    columns[axis.path] = BatchColumn(values, fine)
                 columns[RULESET] = BatchColumn(np.full(size, number), fine)
                 for key in self.slots.keys() - columns.keys():
                     columns[key] = BatchColumn(np.full(size, np.nan), fine + NOT_APPLICABLE)
@@ -228,18 +230,22 @@ class Grid:
 
 
 def taken(points: Points, which: Array) -> Points:
+    """The points that `which` picks: a mask, indices or a slice."""
     columns = {
-        key: BatchColumn(c.values[which], c.gaps[which]) for key, c in points.columns.items()
+        key: BatchColumn(column.values[which], column.gaps[which])
+        for key, column in points.columns.items()
     }
     return Points(columns, points.legal[which], points.errors[which])
 
 
 class Aim(NamedTuple):
+    """A figure to sort points by, and whether the highest is best."""
+
     path: str
     highest: bool
 
     def costs(self, points: Points) -> Array:
-        """Lower is better, and a point with no figure is worst."""
+        """A cost for each point. Lower is better, and a point with no figure is worst."""
         values, gaps = points.columns[self.path]
         if values.dtype.kind in "OU":
             values = np.unique(values.astype(str), return_inverse=True)[1]

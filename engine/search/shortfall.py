@@ -21,6 +21,7 @@ _DEEPEST_LIMIT = 5
 
 
 def shortfall(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> list[str]:
+    """The sentences that say how near a failed search came, and why it came no nearer."""
     search, attempt = solver.search, solver.attempt(nearest)
     graph, result = attempt.evaluator.graph, attempt.result
     if failures := result.failures():
@@ -40,7 +41,7 @@ def shortfall(solver: Solver, attempts: Attempts, nearest: float, metric: bool) 
     at = f"{result.compiled.called(search.path)} = {figure}"
     return [
         f"it comes nearest at {at}, where {' and '.join(dict.fromkeys(reached))}",
-        _cap(solver, attempts, nearest, metric),
+        _obstacle(solver, attempts, nearest, metric),
     ]
 
 
@@ -52,13 +53,14 @@ def _called(result: Result, formula: str) -> str:
 def _reads(graph: Graph, key: str) -> list[str]:
     node = graph.node(key)
     return (
-        sorted(graph.symbols.keys[n] for n in node.assignment.reads)
+        sorted(graph.symbols.keys[number] for number in node.assignment.reads)
         if node and node.assignment
         else []
     )
 
 
-def _cap(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> str:
+def _obstacle(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> str:
+    """What keeps the search from getting past `nearest`, in words."""
     search, verdicts = solver.search, solver.verdicts
     result = solver.at(nearest)
     if broken := solver.broken(result):
@@ -80,20 +82,19 @@ def _cap(solver: Solver, attempts: Attempts, nearest: float, metric: bool) -> st
     far = computed[-1]
     near = solver.at(max(far / 10, nearest if nearest < far else far / 10))
     # A story is told from a graph's own figures, so that must be the graph at this input.
-    return _leveller(solver, near, attempts.in_full(solver.attempt(far).changes), metric)
+    return _plateau(solver, near, attempts.in_full(solver.attempt(far).changes), metric)
 
 
-def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> str:
-    """The value nearest the goal that stays put while something it reads goes on moving."""
-
+def _plateau(solver: Solver, near: Result, model: Evaluator, metric: bool) -> str:
+    """In words, the value nearest the goal that stays put while something it reads moves on."""
     far = model.result()
 
     def moves(key: str) -> bool:
-        one, other = near.comparable(key), far.raw(key)
+        before, after = near.comparable(key), far.raw(key)
         return (
-            isinstance(one, float)
-            and isinstance(other, float)
-            and not math.isclose(one, other, rel_tol=_LEVEL)
+            isinstance(before, float)
+            and isinstance(after, float)
+            and not math.isclose(before, after, rel_tol=_LEVEL)
         )
 
     tracer, called = Tracer(model.graph, far, metric), far.compiled.called
@@ -102,15 +103,15 @@ def _leveller(solver: Solver, near: Result, model: Evaluator, metric: bool) -> s
         trace = tracer.trace(path)
         if not moves(path) and any(map(moves, trace.reads)) and trace.workings:
             goal = waiting[0] if far.compiled.slot(path).naming.is_working else path
-            held = f'"{called(goal)}" levels off at {far.printed(goal, metric)}'
-            held += f", whatever happens to {called(solver.search.path)}"
-            return f"{held}: it is {_in_words(PieceBuilder(tracer), path)}"
+            words = f'"{called(goal)}" levels off at {far.printed(goal, metric)}'
+            words += f", whatever happens to {called(solver.search.path)}"
+            return f"{words}: it is {_in_words(PieceBuilder(tracer), path)}"
         waiting += [key for key in trace.reads if key not in waiting]
     return f'"{called(solver.search.path)}" makes no difference to it'
 
 
 def _in_words(builder: PieceBuilder, path: str) -> str:
-    """Its formula; and if that is a limit, where the limit comes from."""
+    """A value's formula in words; and if that is a limit, where the limit comes from."""
     whole, wording = builder.follow(path)[1], FormulaWording(builder, path.rpartition(".")[0])
     words = text_of(wording.words(whole))
     limit = (
@@ -123,7 +124,7 @@ def _in_words(builder: PieceBuilder, path: str) -> str:
             break
         route, source = builder.follow(limit.path)
         if not isinstance(source, CallPiece):
-            member = builder.at(route[-1])[1]
+            member = builder.at(route[-1]).member
             page = citation(builder.tracer.graph.book, member.stages[-1].entry.origin)
             return f"{words}, which here is the {mid_sentence(member.label)}{page and f' ({page})'}"
         limit = source.inner[-1] if source.function in ("min", "max") else None

@@ -25,7 +25,7 @@ _ZOOMS, _POINTS_A_ZOOM = 14, 12
 
 
 class SearchRange(NamedTuple):
-    """Figures are in `unit`."""
+    """What to search: one input, between bounds in `unit`, for a goal."""
 
     path: str
     unit: Unit
@@ -34,7 +34,7 @@ class SearchRange(NamedTuple):
     high: float = FURTHEST
     largest: bool = False
     whole: bool = False
-    may_break: frozenset[str] | None = None  # the only rules that it may, if not all of them
+    may_break: frozenset[str] | None = None  # the only rules that may be broken; None for any
 
 
 class SearchResult(NamedTuple):
@@ -43,8 +43,10 @@ class SearchResult(NamedTuple):
 
 
 class Solver:
+    """Searches one range, and keeps its verdict on each figure that it tries."""
+
     def __init__(self, search: SearchRange, attempt: Callable[[float], Attempt]) -> None:
-        """Each attempt has the goal's questions."""
+        """`attempt` works the design out at a figure, with the goal's questions."""
         self.search = search
         self.attempt = attempt
         self.verdicts: dict[float, Verdict] = {}
@@ -54,7 +56,7 @@ class Solver:
         return self.attempt(figure).result
 
     def broken(self, result: Result) -> list[CheckSlot]:
-        """The rules that it breaks, and may not."""
+        """The rules that `result` breaks, and that the search may not."""
         if (allowed := self.search.may_break) is None:
             return []
         rules = binding_rules(result.compiled)
@@ -72,10 +74,13 @@ class Solver:
         return self.verdicts[figure]
 
     def in_order(self, figures: Iterable[float]) -> list[float]:
-        """Those within bounds, best first."""
+        """The figures that are within bounds, best first."""
         search = self.search
         usable = {float(round(figure)) for figure in figures} if search.whole else set(figures)
-        return sorted((f for f in usable if search.low <= f <= search.high), reverse=search.largest)
+        return sorted(
+            (figure for figure in usable if search.low <= figure <= search.high),
+            reverse=search.largest,
+        )
 
     def solve(self) -> SearchResult:
         for _ in range(_POLES):
@@ -98,7 +103,11 @@ class Solver:
     def _nearest(self) -> float:
         tried = self.in_order(self.verdicts) or [self.search.low]
         best = max(self.verdict(figure).margin for figure in tried)
-        return next(f for f in tried if math.isclose(self.verdicts[f].margin, best, rel_tol=1e-9))
+        return next(
+            figure
+            for figure in tried
+            if math.isclose(self.verdicts[figure].margin, best, rel_tol=1e-9)
+        )
 
     def _is_pole(self, edge: float, bracket: tuple[float, float]) -> bool:
         """Whether `==` was crossed only by way of infinity, as 1/x crosses zero."""
@@ -113,10 +122,11 @@ class Solver:
         self._sides.clear()
 
     def _scan(self) -> list[float]:
+        """The first figures to try: both ends, small whole numbers, even steps and log steps."""
         low, high = self.search.low, self.search.high
         steps = [
-            10 ** (n / _POINTS_A_DECADE)
-            for n in range(-6 * _POINTS_A_DECADE, 12 * _POINTS_A_DECADE)
+            10 ** (i / _POINTS_A_DECADE)
+            for i in range(-6 * _POINTS_A_DECADE, 12 * _POINTS_A_DECADE)
         ]
         figures = [low, high, math.ceil(low), math.floor(high), *range(-20, 100)]
         figures += [
@@ -125,28 +135,28 @@ class Solver:
         return self.in_order(map(float, figures + _evenly(low, high, _EVEN_POINTS)))
 
     def _misses(self, figures: list[float]) -> list[float]:
-        """All that come before the first to pass."""
-        first = next((n for n, figure in enumerate(figures) if self.verdict(figure).passes), None)
+        """The figures that come before the first to pass."""
+        first = next((i for i, figure in enumerate(figures) if self.verdict(figure).passes), None)
         return figures[:first]
 
     def _near_misses(self, misses: list[float]) -> list[int]:
-        """Where the margin peaks. A stretch that passes could lie unseen beside such a point."""
+        """The indices where the margin peaks. A stretch that passes could lie unseen beside one."""
         margins = [-math.inf, *(self.verdicts[figure].margin for figure in misses), -math.inf]
         peaks = [
-            n
-            for n, (before, here, after) in enumerate(
+            i
+            for i, (before, here, after) in enumerate(
                 zip(margins, margins[1:], margins[2:], strict=False)
             )
             if before <= here >= after and not before == here == after
         ]
-        return sorted(peaks, key=lambda n: -margins[n + 1])[:_NEAR_MISSES]
+        return sorted(peaks, key=lambda i: -margins[i + 1])[:_NEAR_MISSES]
 
     def _zoom(self, start: float, end: float) -> None:
         for _ in range(_ZOOMS):
             figures = self.in_order(_evenly(start, end, _POINTS_A_ZOOM))
             if len(figures) < 3 or len(self._misses(figures)) < len(figures):
                 return
-            best = max(range(len(figures)), key=lambda n: self.verdicts[figures[n]].margin)
+            best = max(range(len(figures)), key=lambda i: self.verdicts[figures[i]].margin)
             start, end = figures[max(best - 1, 0)], figures[min(best + 1, len(figures) - 1)]
 
     def _bisect(self, failing: float, passing: float) -> float:
@@ -161,7 +171,7 @@ class Solver:
         return passing
 
     def _shortest(self, edge: float) -> float:
-        """230, not 229.9999999998."""
+        """The passing figure near `edge` that has the fewest digits: 230, not 229.9999999998."""
         rounding = ROUND_FLOOR if self.search.largest else ROUND_CEILING
         for digits in range(1, 16):
             figure = float(Context(digits, rounding).create_decimal(repr(edge)))
@@ -172,4 +182,4 @@ class Solver:
 
 
 def _evenly(start: float, end: float, steps: int) -> list[float]:
-    return [start + (end - start) * n / steps for n in range(steps)] + [end]
+    return [start + (end - start) * i / steps for i in range(steps)] + [end]

@@ -21,7 +21,7 @@ CHUNK = 16_384
 
 
 class Sweep:
-    """A path is worked out when it is first asked for, and only those asked for are kept.
+    """A sweep's results, by path. Each is worked out when first asked for, and only those are kept.
 
     Figures come as a pint quantity, or a plain array if they have no unit, with NaN where there is
     none. Texts and yes/nos come as arrays too, with None there.
@@ -43,7 +43,10 @@ class Sweep:
         self._model = with_parameters(model, given, at)
         self._compiled = self._model.compiled
         parameters = self._compiled.parameters
-        self._inputs = {parameters[p].key: _array(parameters[p].spec, given[p], at) for p in given}
+        self._inputs = {
+            parameters[path].key: _array(parameters[path].spec, values, at)
+            for path, values in given.items()
+        }
         self._points: Points | None = None
         if show:
             self._work_out(list(map(self._model.path_named, show)))
@@ -78,9 +81,9 @@ class Sweep:
         return self._work_out([]).errors
 
     def _work_out(self, paths: list[str]) -> Points:
-        known = self._points.columns if self._points else {}
-        if self._points is None or not known.keys() >= set(paths):
-            batch = _batch(self._model, tuple(self._inputs), frozenset(paths).difference(known))
+        columns = self._points.columns if self._points else {}
+        if self._points is None or not columns.keys() >= set(paths):
+            batch = _batch(self._model, tuple(self._inputs), frozenset(paths).difference(columns))
             points = joined(
                 [
                     batch.run(
@@ -89,7 +92,7 @@ class Sweep:
                     for start in range(0, max(self._size, 1), CHUNK)
                 ]
             )
-            self._points = points._replace(columns=known | points.columns)
+            self._points = points._replace(columns=columns | points.columns)
         return self._points
 
 
@@ -105,30 +108,32 @@ def check_size(points: int, location: Location | None) -> None:
 
 
 def joined(chunks: list[Points]) -> Points:
+    """The chunks' points, end to end."""
     columns = {
         key: BatchColumn(
             *(
                 np.concatenate(arrays)
-                for arrays in zip(*(c.columns[key] for c in chunks), strict=True)
+                for arrays in zip(*(chunk.columns[key] for chunk in chunks), strict=True)
             )
         )
         for key in chunks[0].columns
     }
     return Points(
         columns,
-        np.concatenate([c.legal for c in chunks]),
-        np.concatenate([c.errors for c in chunks]),
+        np.concatenate([chunk.legal for chunk in chunks]),
+        np.concatenate([chunk.errors for chunk in chunks]),
     )
 
 
 def literal(spec: InputSpec, given: Any, location: Location) -> Scalar:
+    """A plain figure or choice for an input, in base units. Raises InputError for a formula."""
     if (value := read_literal(spec, given, location)) is None:
         raise refusal(f'"{given}" is not a plain figure or choice', location, "a range is FROM..TO")
     return value
 
 
 def _array(spec: InputSpec, given: Any, location: Location) -> Array:
-    """In base units."""
+    """The values given for an input, checked, as an array in base units."""
     has_unit = hasattr(given, "unit_items")
     figures: Array = (
         np.asarray(given.magnitude if has_unit else given)
@@ -141,7 +146,7 @@ def _array(spec: InputSpec, given: Any, location: Location) -> Array:
         or spec.type.sort != "number"
         or not len(figures)
     ):
-        return np.array([literal(spec, each, location) for each in given])
+        return np.array([literal(spec, value, location) for value in given])
     if figures.ndim != 1:
         raise refusal("a sweep takes flat arrays", location)
     # Reading the extremes, and any fraction, as single figures tests the unit and limits for all.

@@ -25,6 +25,8 @@ from wainwright.units.unit import Unit
 
 
 class Target(NamedTuple):
+    """What the user asks `solve` for."""
+
     vary: Sequence[str]  # paths; the first may be PATH=FROM..TO, with either end left out
     until: str
     largest: bool = False
@@ -35,10 +37,12 @@ class Target(NamedTuple):
 
 
 class Solution(NamedTuple):
+    """The figure that meets a target, or comes nearest, and the design before and after."""
+
     path: str
     figure: float
     unit: Unit
-    changes: InputChanges  # that one, those that move with it, and the remedies
+    changes: InputChanges  # of that input, of the inputs that move with it, and by remedies
     before: Evaluator
     after: Evaluator
     shortfall: list[str]  # empty if the target is met
@@ -63,18 +67,20 @@ def solve_target(request: Request, target: Target, files: Files) -> Solution:
     whole = target.whole or spec.type.whole
     if (math.ceil(low) if whole else low) > high:
         raise refusal("there is nothing in this range", at)
-    known = plain.result().problems
+    findings = plain.result().problems
     # A caution that the design already draws is taken to be meant.
-    meant = {finding.address for finding in known if finding.level == "caution"}
+    meant = {finding.address for finding in findings if finding.level == "caution"}
 
     def attempt(figure: float) -> Attempt:
         base = unit.to_base(figure)
         changes = {first.path: InputChange.of(first.part, spec.name, base, unit)}
-        found = attempts.attempt(changes | {each.path: each.following(base) for each in others})
-        return mended(attempts, found, meant) if target.mends else found
+        changed = attempts.attempt(
+            changes | {other.path: other.following(base) for other in others}
+        )
+        return mended(attempts, changed, meant) if target.mends else changed
 
     _refuse_if_overruled(attempt(float(math.ceil(low)) if whole else low), [first, *others], at)
-    may_break = frozenset(finding.address for finding in known) if target.mends else None
+    may_break = frozenset(finding.address for finding in findings) if target.mends else None
     may_break = frozenset() if target.must_be_legal else may_break
     solver = Solver(
         SearchRange(first.path, unit, goal, low, high, target.largest, whole, may_break), attempt
@@ -93,16 +99,17 @@ def solve_target(request: Request, target: Target, files: Files) -> Solution:
 
 
 def _names_and_bounds(typed: Sequence[str]) -> tuple[list[str], str]:
-    pairs = [each.partition("=") for each in typed]
-    for text in (each for each, (_, sign, _) in zip(typed[1:], pairs[1:], strict=True) if sign):
-        fix = "the others keep in proportion to it"
-        raise refusal("only the first input has bounds", Location.typed("--vary", text), fix)
+    for text in typed[1:]:
+        if "=" in text:
+            fix = "the others keep in proportion to it"
+            raise refusal("only the first input has bounds", Location.typed("--vary", text), fix)
+    pairs = [text.partition("=") for text in typed]
     return [name.strip().strip("\"'") for name, _, _ in pairs], pairs[0][2]
 
 
 def _refuse_if_overruled(attempt: Attempt, inputs: list[Varied], at: Location) -> None:
     compiled = attempt.result.compiled
-    for path in (each.path for each in inputs if each.path not in compiled.parameters):
+    for path in (moved.path for moved in inputs if moved.path not in compiled.parameters):
         message = f'"{compiled.called(path)}" is worked out by these rules, so it cannot be varied'
         raise refusal(message, at)
 

@@ -17,15 +17,18 @@ _DIGITS = 7
 
 
 class Varied(NamedTuple):
+    """One input that a search moves."""
+
     part: Part
     spec: InputSpec
-    ratio: float  # to the first of them, in base units
+    ratio: float  # to the first varied input, in base units
 
     @property
     def path(self) -> str:
         return self.part.key(self.spec.name)
 
     def following(self, first: float) -> InputChange:
+        """This input's change, when the first varied input is at `first`."""
         unit, spec = self.spec.type.unit, self.spec
         figure = unit.from_base(min(max(first * self.ratio, spec.least), spec.most))
         if self.ratio != 1 or spec.type.whole:
@@ -34,22 +37,22 @@ class Varied(NamedTuple):
 
 
 def varied(model: Evaluator, names: Sequence[str], at: Location) -> list[Varied]:
-    """Each name is an input's path or label. Without a copy's number, it stands for them all."""
+    """The inputs at some paths or labels. A name without a copy's number stands for every copy."""
     parts = {part.path: part for part in model.graph.parts}
     paths = list(dict.fromkeys(path for name in names for path in _paths(model, parts, name, at)))
-    result, varieds = model.result(), []
+    result, inputs = model.result(), []
     for path in paths:
         spec, title = spec_of(model, path, at), model.compiled.title(path)
         if spec.type.sort != "number":
             message = f'"{title}" is {spec.type.describe()}, not a figure'
             raise refusal(message, at, "a sweep tries every choice")
         own, first = result.raw(path), result.raw(paths[0])
-        if own != first and not all(isinstance(v, float) and v for v in (own, first)):
+        if own != first and not all(isinstance(value, float) and value for value in (own, first)):
             message = f'"{title}" and "{model.compiled.title(paths[0])}" are in no proportion'
             raise refusal(message, at, "first give each a figure other than 0")
         ratio = 1.0 if own == first or math.isclose(own, first) else own / first
-        varieds.append(Varied(parts[path.rpartition(".")[0]], spec, ratio))
-    return varieds
+        inputs.append(Varied(parts[path.rpartition(".")[0]], spec, ratio))
+    return inputs
 
 
 def _paths(model: Evaluator, parts: dict[str, Part], name: str, at: Location) -> list[str]:

@@ -11,6 +11,7 @@ from wainwright.rules.sources.problems import refusal
 
 
 def spec_of(model: Evaluator, path: str, location: Location) -> InputSpec:
+    """What the input at `path` accepts. Raises InputError if it is pinned, or is no input."""
     if parameter := model.compiled.parameters.get(path):
         return parameter.spec
     from wainwright.engine.binding.inputs import input_spec
@@ -29,6 +30,7 @@ def spec_of(model: Evaluator, path: str, location: Location) -> InputSpec:
 
 
 def any_value(spec: InputSpec) -> Scalar:
+    """Some value that an input accepts, as a file would give it."""
     if spec.type.sort == "number":
         unit = spec.type.unit
         return written(unit.from_base(min(max(unit.to_base(1.0), spec.least), spec.most)), unit)
@@ -39,7 +41,9 @@ def with_parameters(model: Evaluator, paths: Collection[str], location: Location
     """The same design, with each of these inputs a parameter of its program."""
     if all(path in model.compiled.parameters for path in paths):
         return model
-    seeds = tuple(Setting(p, any_value(spec_of(model, p, location)), location) for p in paths)
+    seeds = tuple(
+        Setting(path, any_value(spec_of(model, path, location)), location) for path in paths
+    )
     model = model.prepared(seeds)[0]
     for path in (path for path in paths if path not in model.compiled.parameters):
         raise refusal(

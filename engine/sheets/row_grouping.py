@@ -21,7 +21,10 @@ def text_of(cell: Cell) -> str:
 
 
 def alike_together(rows: Iterable[tuple[Cells, Sequence[str]]]) -> list[tuple[Cells, list[int]]]:
-    """Each row comes with the names that it may show. Gives each group's cells, and its rows."""
+    """Group the rows that read alike, each of which comes with the names that it may show.
+
+    Returns each group's merged cells, and the numbers of its rows.
+    """
     groups: dict[object, dict[int, Cells]] = {}
     for number, (cells, names) in enumerate(rows):
         stems = {name: _split(name)[0] for name in names}
@@ -31,9 +34,9 @@ def alike_together(rows: Iterable[tuple[Cells, Sequence[str]]]) -> list[tuple[Ce
 
 
 def _split(name: str) -> tuple[str, int]:
-    """A name with no number is the first of those so called."""
-    found = _NUMBERED.fullmatch(name)
-    return (found[1], int((found[2] or "1")[:9])) if found else (name, 1)
+    """A name's stem and number. A name with no number is the first that is so called."""
+    match = _NUMBERED.fullmatch(name)
+    return (match[1], int((match[2] or "1")[:9])) if match else (name, 1)
 
 
 def _merged(rows: list[Cells]) -> Cells:
@@ -44,11 +47,14 @@ def _merged(rows: list[Cells]) -> Cells:
 
 
 def _name_for_all(runs: Sequence[Run]) -> str:
-    """`Turret 1-3, 5`."""
+    """One name for several numbered ones, such as `Turret 1-3, 5`."""
     if len({run.text for run in runs}) == 1:
         return runs[0].text
     numbers = {_split(run.text)[1] for run in runs}
-    firsts = sorted(n for n in numbers if n - 1 not in numbers)
-    lasts = sorted(n for n in numbers if n + 1 not in numbers)
-    spans = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    spans = (
+        f"{first}-{last}" if first < last else str(first)
+        for first, last in zip(firsts, lasts, strict=True)
+    )
     return f"{_split(runs[0].text)[0]} {', '.join(spans)}"

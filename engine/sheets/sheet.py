@@ -24,6 +24,8 @@ class SheetRow(NamedTuple):
 
 
 class SheetSection(NamedTuple):
+    """One section of a sheet: labelled lines, then a table."""
+
     title: str
     lines: list[tuple[str, Cell]]
     headings: list[str]
@@ -48,15 +50,16 @@ def sheet_of(
     for_players: bool = False,
     without: Collection[str] = (),
 ) -> Sheet:
-    """`for_players` leaves out the waivers, the pins and the notes, which are the GM's affair.
+    """The sheet of a result.
 
+    `for_players` leaves out the waivers, the pins and the notes, which are the GM's affair.
     `without` has the paths of parts that are to have no rows.
     """
     compiled = result.compiled
     printer = _SheetPrinter(result, metric, marks_pins=not for_players)
     layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
     layouts = [
-        layout._replace(rows=tuple(r for r in layout.rows if r.part not in without))
+        layout._replace(rows=tuple(row for row in layout.rows if row.part not in without))
         for layout in layouts
     ]
     sections = [
@@ -79,18 +82,18 @@ def sheet_of(
 
 
 def _headlines(result: Result, printer: "_SheetPrinter") -> list[tuple[str, Cell]]:
-    """Lines that share a label say whose they are, and are kept ahead of other parts' lines."""
+    """The headline lines. Those that share a label name their part, and outrank other parts'."""
     compiled = result.compiled
-    found = [
+    lines = [
         (label, cell, line.key.rpartition(".")[0])
         for layout in compiled.sections
         for line in layout.lines
         if compiled.slot(compiled.source_path(line.key)).headline
         for label, cell in printer.section(SectionLayout("", (line,))).lines
     ]
-    uses = Counter(label for label, _, _ in found)
+    uses = Counter(label for label, _, _ in lines)
     ranked = sorted(
-        found, key=lambda line: (bool(line[2]), uses[line[0]] == 1, [*uses].index(line[0]))
+        lines, key=lambda line: (bool(line[2]), uses[line[0]] == 1, [*uses].index(line[0]))
     )
     kept = ranked[:_MOST_HEADLINES]
     return [
@@ -100,15 +103,16 @@ def _headlines(result: Result, printer: "_SheetPrinter") -> list[tuple[str, Cell
             else label,
             cell,
         )
-        for label, cell, part in found
+        for label, cell, part in lines
         if (label, cell, part) in kept
     ]
 
 
 def _every_value(result: Result) -> list[SectionLayout]:
+    """A layout that lists every value, with a section for each part."""
     compiled = result.compiled
     lines: dict[str, list[Line]] = {path: [] for path in compiled.part_names}
-    for path in (each for each in result if not compiled.slot(each).stands_for):
+    for path in (path for path in result if not compiled.slot(path).stands_for):
         lines[path.rpartition(".")[0]].append(
             Line(SheetText(compiled.slot(path).naming.label), path)
         )
@@ -119,12 +123,12 @@ def _every_value(result: Result) -> list[SectionLayout]:
 
 
 def _gathered(findings: list[Finding]) -> list[Finding]:
-    """One for all the parts that fail a check in the same way."""
+    """The findings, with one for all the parts that fail a check in the same way."""
     alike: dict[Finding, list[Finding]] = {}
     for finding in findings:
         alike.setdefault(finding._replace(part="", part_label=""), []).append(finding)
     return [
-        group[0]._replace(part_label=listing([each.part_label for each in group], "; "))
+        group[0]._replace(part_label=listing([finding.part_label for finding in group], "; "))
         for group in alike.values()
     ]
 
@@ -133,7 +137,7 @@ def _note(finding: Finding) -> str:
     text = f"{finding.part_label}: {finding.message}" if finding.part else finding.message
     if finding.waiver is None:
         return text
-    return f"Waived{f' ({finding.waiver})' if finding.waiver else ''}: {text}"
+    return f"Waived ({finding.waiver}): {text}" if finding.waiver else f"Waived: {text}"
 
 
 def _unknowns(result: Result) -> list[str]:
@@ -217,9 +221,9 @@ class _SheetPrinter:
             headings, rows, names = self._as_grid(headings, rows, layouts)
         if any(names):
             rows = _shared(rows, names)
-        used = [n for n in range(len(headings)) if any(row.cells[n] for row in rows)]
-        rows = [row._replace(cells=tuple(row.cells[n] for n in used)) for row in rows]
-        headings = [headings[n] for n in used]
+        used = [i for i in range(len(headings)) if any(row.cells[i] for row in rows)]
+        rows = [row._replace(cells=tuple(row.cells[i] for i in used)) for row in rows]
+        headings = [headings[i] for i in used]
         return SheetSection(layout.title, lines, headings, rows if used else [], layout.name)
 
     def _row(self, layout: RowLayout) -> SheetRow:
@@ -236,7 +240,10 @@ class _SheetPrinter:
     def _as_grid(
         self, headings: list[str], rows: list[SheetRow], layouts: list[RowLayout]
     ) -> tuple[list[str], list[SheetRow], list[tuple[str, ...]]]:
-        """Rows that read the same share a line, until one of its cells would be written twice."""
+        """A grid's headings, rows and names.
+
+        Rows that read the same share a line, until one of its cells would be written twice.
+        """
         seen: Counter[tuple[str, ...]] = Counter()
         merged: dict[tuple[object, ...], tuple[SheetRow, RowLayout, dict[str, Cell]]] = {}
         across: dict[str, None] = {}
@@ -254,13 +261,13 @@ class _SheetPrinter:
 
 
 def _shared(rows: list[SheetRow], names: list[tuple[str, ...]]) -> list[SheetRow]:
-    """The figures are those of one part. Each part keeps its own boxes."""
-    found = []
+    """One row for each group that reads alike, with one part's figures and every part's boxes."""
+    merged = []
     for cells, members in alike_together(zip((row.cells for row in rows), names, strict=True)):
         row = rows[members[0]]
         if members[1:]:
-            each = " (each)" if cells[0] != row.cells[0] else f" (each of {len(members)})"
-            cells = ((*cells[0], Run(each)), *cells[1:])
+            suffix = " (each)" if cells[0] != row.cells[0] else f" (each of {len(members)})"
+            cells = ((*cells[0], Run(suffix)), *cells[1:])
             row = SheetRow(cells, row.boxes, min(_MOST_SETS, row.box_sets * len(members)))
-        found.append(row)
-    return found
+        merged.append(row)
+    return merged

@@ -16,22 +16,21 @@ from wainwright.units.printing import Metric
 
 
 class States(NamedTuple):
+    """A design's result in each state, and the figures that differ among them."""
+
     results: dict[str, Result]  # by the state's label
     labels: dict[str, str]  # by path, for each value that is shown
 
     def as_section(self, metric: Metric) -> SheetSection:
-        rows = [
-            SheetRow(
-                ((Run(label),), *((Run(r.printed(path, metric)),) for r in self.results.values()))
-            )
+        results = self.results.values()
+        lines = [
+            (label, *(result.printed(path, metric) for result in results))
             for path, label in self.labels.items()
         ]
-        broken = [_broken(result) for result in self.results.values()]
-        rows += (
-            [SheetRow(tuple((Run(text),) for text in ("Broken rules", *broken)))]
-            if any(broken)
-            else []
-        )
+        broken = [_broken(result) for result in results]
+        if any(broken):
+            lines.append(("Broken rules", *broken))
+        rows = [SheetRow(tuple((Run(text),) for text in line)) for line in lines]
         return SheetSection("States", [], ["", *self.results], rows)
 
     def as_json(self, metric: bool) -> list[dict[str, Any]]:
@@ -51,7 +50,7 @@ class States(NamedTuple):
 
 
 def _label(compiled: Compiled, line: Line) -> str:
-    """One with figures in it would differ from state to state."""
+    """A line's label; or its value's, if the line's has figures that differ from state to state."""
     return compiled.slot(line.key).naming.label if line.label.key else line.label.text
 
 
@@ -62,14 +61,14 @@ def _broken(result: Result) -> str:
 
 
 def _figures_in(model: Evaluator, state: State) -> Result:
-    """A design's own state numbers a list's parts as its file does, which takes binding it."""
+    """The result in one state. A design's own state numbers parts as its file does, so is bound."""
     if state.kind:
         return model.evaluate_settings(state.settings)
     return in_state(model, state).evaluate()
 
 
 def side_by_side(model: Evaluator) -> States:
-    """What differs among the sheet's lines. A state just like an earlier one is dropped."""
+    """The sheet's lines that differ among the states. A state just like an earlier is dropped."""
     compiled = model.compiled
     if not compiled.states:
         fix = "add one to the design: a line [states.empty], and under it, the inputs that differ"
@@ -89,28 +88,29 @@ def side_by_side(model: Evaluator) -> States:
     ):
         shown = [result.printed(path) for path in labels]
         if shown not in figures.values() or any(
-            s.label == label and not s.kind for s in compiled.states
+            state.label == label and not state.kind for state in compiled.states
         ):
             results[label], figures[label] = result, shown
     differing = [len(set(column)) > 1 for column in zip(*figures.values(), strict=True)]
     return States(
-        results, {p: labels[p] for p, differs in zip(labels, differing, strict=True) if differs}
+        results,
+        {path: labels[path] for path, differs in zip(labels, differing, strict=True) if differs},
     )
 
 
 def state_named(compiled: Compiled, typed: str) -> State:
-    """One of the design's own, or of its rules', by its name or its label."""
+    """A state of the design's own, or of its rules', by its name or its label."""
     states = {state.label: state for state in compiled.states} | {
         state.name: state for state in compiled.states
     }
     if name := find(typed, states) or find(normalized(typed), states):
         return states[name]
-    known = [state.label for state in compiled.states]
-    raise refusal(f'the design has no state "{typed}"', None, suggest(typed, known))
+    labels = [state.label for state in compiled.states]
+    raise refusal(f'the design has no state "{typed}"', None, suggest(typed, labels))
 
 
 def in_state(model: Evaluator, state: State, is_labelled: bool = False) -> Evaluator:
-    """If `is_labelled`, its name says which state it is in, as a paper's must."""
+    """The design in one state. If `is_labelled`, its name says which, as a printout's must."""
     settings = [model.names.for_setting(setting, True) for setting in state.settings]
     if is_labelled:
         name = f"{model.compiled.name} ({state.label})"

@@ -20,6 +20,8 @@ ELSEWHERE: Span = (0, 0)
 
 
 class Term(Struct):
+    """One piece of a checked formula: the type that it gives, and where in the text it is."""
+
     type: Type
     span: Span
 
@@ -37,6 +39,8 @@ class Variable(Term):
 
 
 class Earlier(Term):
+    """`previous` or `inherited`: an earlier stage of the same member or cell."""
+
     word: str  # "previous" or "inherited"
 
 
@@ -53,7 +57,9 @@ class PartRef(Term):
 
 
 class Read(Term):
-    part: Term | None  # None for the formula's own
+    """An input or a value of some part."""
+
+    part: Term | None  # None for the formula's own part
     name: str
 
 
@@ -68,6 +74,8 @@ class Arithmetic(Term):
 
 
 class Apply(Term):
+    """A call of a formula function, or a comparison or a power."""
+
     function: str  # by its name in the engine's runtime
     arguments: list[Term]
 
@@ -78,17 +86,23 @@ class Logic(Term):
 
 
 class Choose(Term):
+    """An `if` or an `otherwise`: the result of the first case whose test is true."""
+
     cases: list[tuple[Term, Term]]
     otherwise: Term
 
 
 class LookUp(Term):
+    """A table's cell, found by the values of its keys."""
+
     table: str
     keys: list[Term]
     column: str  # empty in a grid, where the last key picks it
 
 
 class CellAt(Term):
+    """A table's cell, named by its row and column."""
+
     table: str
     row: str | Variable
     column: str
@@ -109,11 +123,15 @@ class Amended(Term):
 
 
 class Earliest(Term):
+    """`earliest(TABLE[keys])`: the least value of the table's last key that has an entry."""
+
     table: str
     keys: list[Term]
 
 
 class Given(Term):
+    """`given(subject)`: whether an input is given, or a value, part or cell is there."""
+
     subject: Term
 
 
@@ -128,12 +146,14 @@ class SamePart(Term):
 
 
 class Interpolation(Term):
+    """A text with holes. Each hole stands between two of the `pieces`."""
+
     pieces: tuple[str, ...]
     holes: list[Term]
 
 
 class Parts(Term):
-    """A series of parts. `type` is that of each, as for the other series."""
+    """A series of parts. As for the other series, `type` is the type of one item."""
 
     holder: Term | None
     reach: Literal["parts", "inside", "named"]
@@ -142,15 +162,21 @@ class Parts(Term):
 
 
 class Rows(Term):
+    """A series of a table's rows."""
+
     table: str
 
 
 class Numbers(Term):
+    """A series of whole numbers, with both ends included."""
+
     first: int
     last: int
 
 
 class Each(Term):
+    """`body for variable in series where condition`, as an item of a total."""
+
     variable: str
     series: Term
     body: Term
@@ -158,6 +184,8 @@ class Each(Term):
 
 
 class Total(Term):
+    """A `sum`, `min`, `count` or the like, of plain terms and of series."""
+
     function: str
     items: list[Term]
 
@@ -175,6 +203,8 @@ def within(term: Term) -> Iterator[Term]:
 
 
 class Checked(NamedTuple):
+    """A formula's term, and all that checking found it to depend on."""
+
     term: Term
     uses: frozenset[str]  # every name whose meaning it depends on
     own_reads: frozenset[str]  # the members of its own part that it reads
@@ -182,4 +212,4 @@ class Checked(NamedTuple):
     # A table whose rows are the choices, another that is looked up by them, and by which key.
     joins: frozenset[tuple[str, str, int]]
     earlier: frozenset[str]  # which of "previous" and "inherited" it reads
-    unit_warnings: tuple[Problem, ...]  # of its figures that might mean something else
+    unit_warnings: tuple[Problem, ...]  # about figures that might mean something else

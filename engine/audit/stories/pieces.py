@@ -1,4 +1,4 @@
-"""A formula as it played out in one design: only the branches taken, each piece with its value."""
+"""What a story is made of: an evaluated formula, pruned to the pieces that mattered."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,6 +9,8 @@ from wainwright.rules.definitions.types import Type
 
 @dataclass(frozen=True, kw_only=True)
 class Piece:
+    """A stretch of a formula, and its value in one design."""
+
     value: Any
     type: Type
     reasons: "tuple[Piece, ...]" = ()  # the tests that chose it
@@ -20,15 +22,15 @@ class Piece:
         return ()
 
     def after(self, *others: "Piece") -> Self:
-        """Standing for `others` too, and so with their reasons."""
+        """This piece, standing for `others` too, and so with their reasons."""
         reasons = tuple(reason for other in others for reason in other.reasons)
-        through = tuple(each for other in others for each in other.through)
+        through = tuple(path for other in others for path in other.through)
         return replace(self, reasons=reasons + self.reasons, through=through + self.through)
 
 
 @dataclass(frozen=True)
 class ConstantPiece(Piece):
-    pass
+    """A figure with no working to show."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class FactPiece(Piece):
 
 @dataclass(frozen=True)
 class NamedPiece(Piece):
+    """Another value, by its name. Its formula is told further down."""
+
     path: str
     is_item: bool = False  # one part's share of a total, and so known by the part's name
 
@@ -86,7 +90,7 @@ class CallPiece(CompoundPiece):
 
 
 def within(piece: Piece) -> Iterator[Piece]:
-    """It, and all that it is made of, in reading order."""
+    """`piece`, and all that it is made of, in reading order."""
     waiting = [piece]
     while waiting:
         yield (piece := waiting.pop())
@@ -94,17 +98,17 @@ def within(piece: Piece) -> Iterator[Piece]:
 
 
 def size(piece: Piece) -> int:
-    return sum(not each.inner for each in within(piece))
+    """How many figures a piece is written with."""
+    return sum(not part.inner for part in within(piece))
 
 
-def sway(piece: Piece, share: float = 1.0) -> Iterator[tuple[str, float]]:
-    """Each value that it names, with roughly how much of it hangs on that."""
+def influences(piece: Piece, share: float = 1.0) -> Iterator[tuple[str, float]]:
+    """The path of each value that `piece` names, with roughly how much of `piece` hangs on it."""
     if isinstance(piece, NamedPiece):
         yield piece.path, share
-    for each in piece.inner:
-        is_a_share = isinstance(piece, SumPiece) and isinstance(piece.value, float) and piece.value
-        yield from sway(
-            each, share * min(1.0, abs(each.value / piece.value)) if is_a_share else share
-        )
-    for each in (*piece.reasons, *(piece.keys if isinstance(piece, CellPiece) else ())):
-        yield from sway(each, share / 2)
+    has_shares = isinstance(piece, SumPiece) and isinstance(piece.value, float) and piece.value
+    for operand in piece.inner:
+        fraction = min(1.0, abs(operand.value / piece.value)) if has_shares else 1.0
+        yield from influences(operand, share * fraction)
+    for cause in (*piece.reasons, *(piece.keys if isinstance(piece, CellPiece) else ())):
+        yield from influences(cause, share / 2)

@@ -19,7 +19,7 @@ from wainwright.units.naming import usual_unit
 from wainwright.units.unit import Unit
 from wainwright.units.unlimited import is_unlimited
 
-_MAY_BE_IDLE = {"power", *(name for name, each in BY_CODE_NAME.items() if each.may_be_idle)}
+_MAY_BE_IDLE = {"power", *(name for name, record in BY_CODE_NAME.items() if record.may_be_idle)}
 
 _OPPOSITE = str.maketrans("+-*/", "-+/*")
 
@@ -37,7 +37,7 @@ def is_same(one: object, other: object) -> bool:
 
 
 def pruned_sum(whole: SumPiece) -> Piece:
-    """No zeros, nothing that is both added and taken away, and no sums within it."""
+    """The sum with no zeros, nothing both added and taken away, and inner sums flattened."""
     terms: list[tuple[str, Piece]] = []
     for sign, term in zip(whole.signs, whole.operands, strict=True):
         if is_zero(term.value) and not term.type.unit.offset:
@@ -50,24 +50,26 @@ def pruned_sum(whole: SumPiece) -> Piece:
             terms.append((sign, term))
     for taken in [term for sign, term in terms if sign == "-" and isinstance(term, NamedPiece)]:
         twins = (
-            e
-            for e in terms
-            if e[0] == "+" and isinstance(e[1], NamedPiece) and e[1].path == taken.path
+            index
+            for index, (sign, term) in enumerate(terms)
+            if sign == "+" and isinstance(term, NamedPiece) and term.path == taken.path
         )
-        if added := next(twins, None):
-            terms = [each for each in terms if each is not added and each[1] is not taken]
+        if (added := next(twins, None)) is not None:
+            del terms[added]
+            terms = [(sign, term) for sign, term in terms if term is not taken]
     if not terms:
         empty = FactPiece("no part of this design adds to it", value=True, type=YES_NO)
         return ConstantPiece(value=whole.value, type=whole.type, reasons=(empty,))
     if len(terms) == 1 and terms[0][0] == "+":
         return terms[0][1].after(whole)
-    return replace(whole, signs="".join(s for s, _ in terms), operands=tuple(t for _, t in terms))
+    kept_signs, operands = zip(*terms, strict=True)
+    return replace(whole, signs="".join(kept_signs), operands=operands)
 
 
 def pruned_product(
-    whole: ProductPiece, unit: Unit | None, counts: Callable[[Piece], bool]
+    whole: ProductPiece, unit: Unit | None, is_needed: Callable[[Piece], bool]
 ) -> Piece:
-    """No ones, unless one `counts` something. With the `unit` that it is shown in, no `1 kW`."""
+    """The product with no ones, unless one `is_needed`; and given its `unit`, with no `1 kW`."""
     factors: list[tuple[str, Piece]] = []
     for sign, factor in zip(whole.signs, whole.operands, strict=True):
         if is_zero(factor.value) and is_zero(whole.value):
@@ -75,7 +77,7 @@ def pruned_product(
         if isinstance(factor, ProductPiece) and sign == "*":
             whole = whole.after(factor)
             factors += zip(factor.signs, factor.operands, strict=True)
-        elif factor.type.unit.dimension or not is_same(factor.value, 1.0) or counts(factor):
+        elif factor.type.unit.dimension or not is_same(factor.value, 1.0) or is_needed(factor):
             factors.append((sign, factor))
     if unit:
         factors = _without_units(
@@ -101,7 +103,7 @@ def _is_one_unit(piece: Piece) -> bool:
 
 
 def _without_units(factors: list[tuple[str, Piece]], unit: Unit | None) -> list[tuple[str, Piece]]:
-    """Only so far as the figures that are shown still multiply out to the one that is shown."""
+    """The factors less any like `1 kW`, so far as those shown still multiply out to the whole."""
     kept, counted = dict(enumerate(factors)), set()
     for number, (sign, divisor) in enumerate(factors):
         for other, (its_sign, piece) in (
@@ -131,7 +133,7 @@ def _in_unit(piece: Piece, unit: Unit) -> Piece:
 
 
 def pruned_bound(whole: CallPiece, is_limit: Callable[[Piece], bool]) -> Piece:
-    """Of a `min` or `max`, the figure that is being limited; and a limit only if it bites."""
+    """A `min` or `max` as the figure that is being limited, with a limit only if it bites."""
     winners = [operand for operand in whole.operands if is_same(operand.value, whole.value)]
     if not winners:
         return whole
@@ -149,7 +151,7 @@ def pruned_bound(whole: CallPiece, is_limit: Callable[[Piece], bool]) -> Piece:
 
 
 def pruned_call(whole: CallPiece) -> Piece:
-    """Nothing, if it leaves its first argument as it was."""
+    """The call's first argument, if the call leaves that as it was; or else the call."""
     first = whole.operands[0]
     is_idle = whole.function in _MAY_BE_IDLE
     return first.after(whole) if is_idle and is_same(first.value, whole.value) else whole

@@ -16,7 +16,7 @@ from wainwright.engine.audit.stories.pieces import (
     NamedPiece,
     Piece,
     SumPiece,
-    sway,
+    influences,
     within,
 )
 from wainwright.engine.audit.stories.pruning import largest_first
@@ -46,6 +46,8 @@ _MOST_SEARCHED = 2000
 
 @dataclass
 class Story:
+    """One step of a story: a figure, how it is worked out, and the stories of what goes into it."""
+
     title: str
     shown: str
     path: str = ""  # empty for a table's cell, or a stretch of a formula
@@ -73,6 +75,8 @@ class Story:
 
 
 class StoryBuilder:
+    """Makes the story of any figure of one design."""
+
     def __init__(self, tracer: Tracer, trail: Trail | None = None) -> None:
         """With a `trail` from the first printing, a story says what amendments moved."""
         self._builder = PieceBuilder(tracer)
@@ -81,12 +85,11 @@ class StoryBuilder:
         self._trail = trail
 
     def story(self, path: str, depth: int = USUAL_DEPTH, opens_all: bool = False) -> Story:
-        """Each value is opened once, where it is nearest the top."""
+        """The story of `path`, `depth` levels deep. A value opens once, nearest the top."""
         top = Story(str(self._compiled.title(path)), self._result.printed(path, self._metric), path)
         waiting: deque[tuple[Story, Piece, str, int]] = deque()
-        waiting.append(
-            (top, self._builder.named(path), path.rpartition(".")[0], min(depth, DEEPEST))
-        )
+        home = path.rpartition(".")[0]
+        waiting.append((top, self._builder.named(path), home, min(depth, DEEPEST)))
         opened: set[str] = set()
         told: list[Story] = []
         checked: list[str] = []
@@ -112,12 +115,12 @@ class StoryBuilder:
             checked += self._checked(route, piece) if self._book.ruleset.settled else ()
         top.checked = list(dict.fromkeys(checked))
         self._addresses(top)
-        top.inputs = self._inputs_below(path, {each.input_path for each in told})
+        top.inputs = self._inputs_below(path, {step.input_path for step in told})
         self._mark_moves(told)
         return top
 
     def _source(self, story: Story, route: list[str], piece: Piece, home: str) -> None:
-        """Say where it comes from. `route` is of the values that pass it on from `piece`."""
+        """Fill in a figure's source. `route` has the values that pass it on from `piece`."""
         if route:
             part, member = self._builder.at(route[-1])
             rule = self._builder.at(piece.author)[1] if piece.inner else member
@@ -135,19 +138,20 @@ class StoryBuilder:
             table = self._book.tables[piece.table]
             story.basis, story.source = "table", cell_title(table, piece.row, piece.column)
             story.address = f"{piece.table}.{piece.row}.{piece.column}"
-            story.page = self._page(*(c.origin for c in table.rows[piece.row].cells[piece.column]))
+            versions = table.rows[piece.row].cells[piece.column]
+            story.page = self._page(*(version.origin for version in versions))
         if story.input_path and not story.source and story.input_path != story.path:
             title = str(self._compiled.title(story.input_path))
             story.source = title if title != story.title else ""
 
     def _addresses(self, top: Story) -> None:
-        """Of the first real figure that it stands for, as kinds share it and in its own kind."""
-        members = [self._builder.at(each) for each in self._builder.follow(top.path)[0]]
-        part, member = next((each for each in members if not each[1].naming.is_working), members[0])
+        """Fill in both addresses of the first real figure that the top stands for."""
+        route = [self._builder.at(path) for path in self._builder.follow(top.path)[0]]
+        part, member = next((step for step in route if not step.member.naming.is_working), route[0])
         top.address, top.own_address = address_of(member), f"{part.kind.name}.{member.name}"
 
     def _page(self, *origins: Origin) -> str:
-        """Of the last word. A house rule that has no page leaves the book's in sight."""
+        """The citation of the last origin. A house rule with no page leaves the book's in sight."""
         last = origins[-1]
         paged = [origin for origin in origins if origin.page][-1:] if last.amendment else []
         shown = dict.fromkeys([*paged, last]) if last.page or last.amendment else ()
@@ -169,13 +173,8 @@ class StoryBuilder:
     def _working(
         self, story: Story, piece: Piece, wording: FormulaWording
     ) -> list[tuple[Story, Piece]]:
-        """Fill in how it is worked out. Returns the figures that go into that."""
-        facts = (
-            []
-            if isinstance(piece, GivenPiece)
-            else [f for each in within(piece) for f in each.reasons]
-        )
-        facts = [f for f in facts if not (isinstance(f, NamedPiece) and f.value is False)] or facts
+        """Fill in how a figure is worked out, and return the figures that go into it."""
+        facts = _reasons(piece)
         reasons = {text_of(runs): runs for runs in map(wording.reason, facts)}
         story.reasons = list(reasons.values())[:_MOST_REASONS]
         if isinstance(piece, CallPiece) and piece.function in ROUNDINGS:
@@ -188,7 +187,7 @@ class StoryBuilder:
             story.is_sum = True
             return self._shares(piece, wording)
         if story.rounding or piece.inner:
-            leaves = [leaf for each in piece.inner or [piece] for leaf in _leaves(each)]
+            leaves = [leaf for operand in piece.inner or [piece] for leaf in _leaves(operand)]
             if piece.inner and not (isinstance(piece, CallPiece) and piece.function == "text"):
                 whole = replace(piece, label="") if isinstance(piece, SumPiece) else piece
                 story.words, story.figures = wording.words(whole), wording.figures(whole)
@@ -210,6 +209,7 @@ class StoryBuilder:
         )
 
     def _shares(self, whole: SumPiece, wording: FormulaWording) -> list[tuple[Story, Piece]]:
+        """A story for each addend of a sum, largest first, with the smallest gathered into one."""
         terms = [term for _, term in largest_first(whole)]
         if len(terms) > _MOST_LISTED:
             rest = tuple(terms[_MOST_LISTED - 1 :])
@@ -223,7 +223,7 @@ class StoryBuilder:
             if isinstance(term, NamedPiece) and term.is_item
         }
         usual = Counter(title.label for title in items.values()).most_common(1)
-        found = []
+        shares = []
         for term in terms:
             story = self._blank(term, wording)
             title = items.get(term.path) if isinstance(term, NamedPiece) else None
@@ -232,11 +232,11 @@ class StoryBuilder:
             elif title and usual[0][1] * 2 > len(terms) and title.label == usual[0][0]:
                 story.title = title.whose
             story.share = term.value / whole.value
-            found.append((story, term))
-        return found
+            shares.append((story, term))
+        return shares
 
     def _inputs_below(self, path: str, shown: set[str]) -> list[Story]:
-        """Those with the most to do with it come first."""
+        """The GM's inputs that `path` rests on and that are not `shown`, the weightiest first."""
         waiting, seen, stories = [(-1.0, 0, path)], {path}, list[Story]()
         while waiting and len(stories) < _MOST_INPUTS and len(seen) < _MOST_SEARCHED:
             weight, _, key = heapq.heappop(waiting)
@@ -245,14 +245,14 @@ class StoryBuilder:
                 shown.add(whole.path)
                 figure = self._result.printed(whole.path, self._metric)
                 stories.append(Story(str(self._compiled.title(whole.path)), figure, whole.path))
-            for inner, share in sway(whole):
+            for inner, share in influences(whole):
                 if inner not in seen:
                     seen.add(inner)
                     heapq.heappush(waiting, (weight * share, len(seen), inner))
         return stories
 
     def _mark_moves(self, told: list[Story]) -> None:
-        """Each amendment is named at the deepest figures that it moved."""
+        """Name each amendment at the deepest figures that it moved."""
         below: dict[int, set[str]] = {}
         for story in reversed(told):
             changes = (
@@ -261,20 +261,20 @@ class StoryBuilder:
                 else []
             )
             own = dict.fromkeys(
-                short_title(self._book, c.amendment) for c in changes if c.amendment
+                short_title(self._book, change.amendment) for change in changes if change.amendment
             )
             under = set[str]().union(*(below[id(part)] for part in story.parts))
-            story.moved_by = [each for each in own if each not in under and not story.is_repeat]
-            if any(each.startswith(story.page) for each in story.moved_by):
+            story.moved_by = [title for title in own if title not in under and not story.is_repeat]
+            if any(title.startswith(story.page) for title in story.moved_by):
                 story.page = ""
             below[id(story)] = under.union(story.moved_by)
 
     def _checked(self, route: list[str], piece: Piece) -> Iterator[str]:
-        """Among the rules that one step stands for."""
+        """The labels of one step's rules and cells that the GM has checked against the book."""
         pieces, settled = list(within(piece)), self._book.ruleset.settled
         paths = [
             *route[: -1 if isinstance(piece, GivenPiece) else None],
-            *(p for each in pieces for p in each.through),
+            *(path for part in pieces for path in part.through),
         ]
         for member in (self._builder.at(path)[1] for path in paths):
             if any(stage.entry.address in settled for stage in member.stages):
@@ -283,8 +283,17 @@ class StoryBuilder:
             yield cell_title(self._book.tables[piece.table], piece.row, piece.column)
 
 
+def _reasons(piece: Piece) -> list[Piece]:
+    """The tests that chose any of `piece`. A switch that is off is told only if nothing else is."""
+    if isinstance(piece, GivenPiece):
+        return []
+    facts = [fact for part in within(piece) for fact in part.reasons]
+    telling = [fact for fact in facts if not (isinstance(fact, NamedPiece) and fact.value is False)]
+    return telling or facts
+
+
 def _is_a_list(whole: SumPiece) -> bool:
-    """Whether it is made of shares, as a weight is; and not of modifiers, as a rating is."""
+    """Whether a sum is made of shares, as a weight is; and not of modifiers, as a rating is."""
     values = [operand.value for operand in whole.operands]
     if sum(map(stands_alone, whole.operands)) * 2 <= len(values) and not whole.label:
         return False
@@ -292,11 +301,12 @@ def _is_a_list(whole: SumPiece) -> bool:
     return (
         is_of_amounts
         and "-" not in whole.signs
-        and all(isinstance(v, float) and v > 0 for v in values)
+        and all(isinstance(value, float) and value > 0 for value in values)
     )
 
 
 def _leaves(piece: Piece) -> Iterator[Piece]:
+    """The pieces that a formula only names, and that so need stories of their own."""
     if stands_alone(piece):
         yield piece
     else:
@@ -305,4 +315,4 @@ def _leaves(piece: Piece) -> Iterator[Piece]:
             if isinstance(piece, CallPiece) and piece.function in ROUNDINGS
             else piece.inner
         )
-        yield from (leaf for each in inner for leaf in _leaves(each))
+        yield from (leaf for operand in inner for leaf in _leaves(operand))

@@ -1,4 +1,4 @@
-"""A played formula in words, and again in figures."""
+"""A formula's pieces in words, and again in figures."""
 
 import string
 from collections.abc import Callable, Iterable
@@ -27,11 +27,11 @@ from wainwright.units.naming import WHOLE_WORDS
 from wainwright.units.printing import SHEET_DIGITS
 
 _SIGNS = {"+": " + ", "-": " - ", "*": " \N{MULTIPLICATION SIGN} ", "/": " / "}
-ROUNDINGS = {name: each.rounding for name, each in BY_CODE_NAME.items() if each.rounding}
+ROUNDINGS = {name: record.rounding for name, record in BY_CODE_NAME.items() if record.rounding}
 _BOUNDS = {"min": "but at most", "max": "but at least"}
 # What a hole of a function's wording puts in brackets.
 _BRACKETED = {"": (), "sum": (SumPiece,), "product": (SumPiece, ProductPiece)}
-# What is said when it is false, and when it is true.
+# The words for a comparison that is false, and for one that is true.
 _VERDICTS = {
     "above": ("is not over", "is over"),
     "below": ("is not under", "is under"),
@@ -56,7 +56,7 @@ def text_of(runs: Iterable[Run]) -> str:
 
 
 def stands_alone(piece: Piece) -> bool:
-    """Whether a formula only names it, and leaves its figure to be explained below."""
+    """Whether a formula only names this piece, and leaves its figure to be explained below."""
     is_long = (
         isinstance(piece, SumPiece)
         and bool(piece.label)
@@ -66,7 +66,7 @@ def stands_alone(piece: Piece) -> bool:
 
 
 class FormulaWording:
-    """For a formula of the part at `home`, whose own figures need no part's name."""
+    """Words the formulas of the part at `home`, whose own figures need no part's name."""
 
     def __init__(self, builder: PieceBuilder, home: str) -> None:
         self._builder = builder
@@ -97,7 +97,7 @@ class FormulaWording:
             return path
         route = self._builder.follow(path)[0]
         return next(
-            (each for each in route if not self._compiled.slot(each).naming.is_working), path
+            (source for source in route if not self._compiled.slot(source).naming.is_working), path
         )
 
     def words(self, piece: Piece) -> Runs:
@@ -163,13 +163,16 @@ def _rounded(call: CallPiece, written: Callable[[Piece], str]) -> str:
 
 
 def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]) -> Runs:
-    def inner(each: Piece, *loose: type) -> Runs:
-        runs = _written(each, leaf, figure)
-        is_loose = isinstance(each, loose) or (
-            isinstance(each, CallPiece) and each.function in (*ROUNDINGS, *_BOUNDS)
+    """`piece` written out. `leaf` writes what has no parts, and `figure` a rounding's step."""
+
+    def inner(operand: Piece, *loose: type) -> Runs:
+        """An operand, in brackets if it is one of the `loose` sorts or would be misread."""
+        runs = _written(operand, leaf, figure)
+        is_loose = isinstance(operand, loose) or (
+            isinstance(operand, CallPiece) and operand.function in (*ROUNDINGS, *_BOUNDS)
         )
-        is_negative = runs[0].text.startswith("-") and each is not piece.inner[0]
-        is_bracketed = (is_loose and not stands_alone(each)) or is_negative
+        is_negative = runs[0].text.startswith("-") and operand is not piece.inner[0]
+        is_bracketed = (is_loose and not stands_alone(operand)) or is_negative
         return [Run("("), *runs, Run(")")] if is_bracketed else runs
 
     match piece:
@@ -182,16 +185,16 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
             ]
             return [Run("-"), *runs[1:]] if terms[0][0] == "-" else runs[1:]
         case ProductPiece(signs=signs, operands=factors):
-            pairs = zip(signs, factors, strict=True)
-            return [
-                r for s, f in pairs for r in (Run(_SIGNS[s]), *inner(f, SumPiece, ProductPiece))
-            ][1:]
+            runs = []
+            for sign, factor in zip(signs, factors, strict=True):
+                runs += [Run(_SIGNS[sign]), *inner(factor, SumPiece, ProductPiece)]
+            return runs[1:]
         case CallPiece(function="power", operands=(base, exponent)):
             raised = inner(base, SumPiece, ProductPiece, CallPiece)
             if len(raised) == 1 and not raised[0].path and " " in raised[0].text:
                 raised = [Run("("), *raised, Run(")")]
             power = inner(exponent, SumPiece, ProductPiece, CallPiece)
-            if all(isinstance(each, ConstantPiece) for each in exponent.inner):
+            if all(isinstance(part, ConstantPiece) for part in exponent.inner):
                 power = [run._replace(text=run.text.strip()) for run in power]
             return [*raised, Run("^"), *power]
         case CallPiece(function=function, operands=(subject, *_)) if function in ROUNDINGS:
