@@ -13,7 +13,8 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import Hole, Phrase, printed
-from wainwright.engine.sheets.row_grouping import Cell, Run, alike_together, text_of
+from wainwright.engine.sheets.row_grouping import group_alike
+from wainwright.engine.sheets.runs import Cell, Run, text_of
 from wainwright.rules.checking.aids import named_piece, whole_export
 from wainwright.rules.checking.patterns import MARK, READ, best_fit
 from wainwright.rules.definitions.aids import Export, ExportPiece, Field
@@ -288,7 +289,7 @@ def _without_echo(text: Cell, name: str) -> Cell:
 
 def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
     """The parts' texts, with one for each group that reads alike."""
-    groups = alike_together(
+    groups = group_alike(
         [((_without_echo(text, part.label),), part.names_around) for part, text in texts]
     )
     return [

@@ -8,7 +8,7 @@ from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
-from wainwright.engine.sheets.row_grouping import Run
+from wainwright.engine.sheets.runs import Run
 from wainwright.engine.sheets.sheet import SheetRow, SheetSection
 from wainwright.rules.definitions.aids import Shares
 from wainwright.rules.definitions.designs import PartPlan, Plans

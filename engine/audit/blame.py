@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.routes import Revision, routes
-from wainwright.engine.audit.variants import NodeChange, Variants, moves, value_in
-from wainwright.engine.audit.walks import Switch, Walk, together
+from wainwright.engine.audit.variants import NodeChange, Variants, node_changes, value_in
+from wainwright.engine.audit.walks import Switch, Walk, net_changes
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.changes import differ
 from wainwright.engine.results.slots import Slot
@@ -89,7 +89,7 @@ class Trail:
         return Blame(slot, before, value, changes)
 
     def moves_over(self, change: BlameStep) -> dict[str, NodeChange]:
-        return together(switch.moves for switch in self._switches[change.steps])
+        return net_changes(switch.moves for switch in self._switches[change.steps])
 
     def edits_at(self, change: BlameStep) -> Mapping[str, list[Revision]]:
         """The amendment's edits that each rewritten value uses, by that value's path."""
@@ -114,7 +114,7 @@ class Trail:
         if name not in self._withouts:
             on = self._end.on - self._end.with_dependents([name])
             graph, reason = self._variants.under(self._end, on)
-            moved = moves(self._variants.home, graph) if graph else {}
+            moved = node_changes(self._variants.home, graph) if graph else {}
             self._withouts[name] = Switch(f"-{name}", None, moved, reason)
         return self._withouts[name]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wainwright.engine.audit.variants import NodeChange, changed, moves
+from wainwright.engine.audit.variants import NodeChange, node_changes, rebound
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
 from wainwright.engine.binding.compiling import as_it_stands
@@ -23,8 +23,8 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     own = graph.book.ruleset
     if wanted := own.in_order(dependencies_of(own.catalogs).plain_needs & (own.on - ruleset.on)):
         raise refusal(f"other rules use what {wanted[0]} adds", None)
-    after = changed(graph, ruleset, lenient=False)
-    moved = {key: move for key, move in moves(graph, after).items() if _is_changed(move)}
+    after = rebound(graph, ruleset, lenient=False)
+    moved = {key: move for key, move in node_changes(graph, after).items() if _is_changed(move)}
     is_seen = any(map(_always_shows, moved.values())) or (
         moved and any(_is_on_sheet(moved, side) for side in (graph, after))
     )

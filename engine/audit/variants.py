@@ -43,7 +43,7 @@ def value_in(graph: Graph, key: str) -> Any:
     return comparable(value, key, lambda number: graph.nodes[number].slot)
 
 
-def moves(earlier: Graph, graph: Graph) -> dict[str, NodeChange]:
+def node_changes(earlier: Graph, graph: Graph) -> dict[str, NodeChange]:
     """Each node whose rule or value differs, by key. `graph` was made from `earlier`."""
     keys = graph.symbols.keys
     return {
@@ -78,12 +78,12 @@ class Variants:
         """The design with just the amendments `on` of `ruleset`, bound as a change from `near`."""
         variant = replace(ruleset, on=on, kept=self.needed(ruleset) - on, notices=())
         try:
-            return BindResult(changed(near or self.home, variant, lenient=True))
+            return BindResult(rebound(near or self.home, variant, lenient=True))
         except InputError as error:
             return BindResult(None, error.problems[0].message)
 
 
-def changed(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
+def rebound(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
     """The same design under `ruleset`, bound as a change from `graph`. Raises InputError."""
     book = rulebooks_of(ruleset.catalogs).open(ruleset, graph.book)
     wanted = {name for kind in {part.kind for part in graph.parts} for name in kind.lineage}

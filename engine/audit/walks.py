@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit.routes import Revision, edits_behind
-from wainwright.engine.audit.variants import NodeChange, Variants, moves
+from wainwright.engine.audit.variants import NodeChange, Variants, node_changes
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
@@ -31,7 +31,7 @@ class Walk(NamedTuple):
     furthest: Graph  # the last that could be bound, going away from the design as it is
 
 
-def together(steps: Iterable[Mapping[str, NodeChange]]) -> dict[str, NodeChange]:
+def net_changes(steps: Iterable[Mapping[str, NodeChange]]) -> dict[str, NodeChange]:
     """The net change of each node, over several steps in order."""
     changes: dict[str, NodeChange] = {}
     for key, move in (item for step in steps for item in step.items()):
@@ -97,7 +97,7 @@ class _Walker:
     ) -> None:
         graph, reason = self._variants.under(ruleset, on, self.last)
         self.switches.append(
-            Switch(name, amendment, moves(self.last, graph) if graph else {}, reason)
+            Switch(name, amendment, node_changes(self.last, graph) if graph else {}, reason)
         )
         self.last = graph or self.last
 
@@ -120,7 +120,7 @@ def walk_from_nothing(variants: Variants) -> Walk:
         switches.append(Switch(name, amendment, {}, reason))
         earlier, reason = variants.under(ruleset, on, graph)
         if earlier:
-            backwards.append(moves(graph, earlier))
+            backwards.append(node_changes(graph, earlier))
             moved = {
                 key: NodeChange(now, was, after, before)
                 for key, (was, now, before, after) in backwards[-1].items()
@@ -129,7 +129,7 @@ def walk_from_nothing(variants: Variants) -> Walk:
             switches[reaching] = switches[reaching]._replace(moves=moved, edits=edits)
             graph = earlier
     rulebooks_of(ruleset.catalogs).keep()
-    to_furthest = together(backwards)
+    to_furthest = net_changes(backwards)
     if reason:
         switches[reaching] = switches[reaching]._replace(moves=to_furthest)
     return Walk(

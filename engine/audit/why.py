@@ -198,7 +198,7 @@ class Why:
         ids = {name for key in self.reach(path) for name in self._amendments_at(key)}
         return [ruleset.amendments[name] for name in ruleset.in_order(ids)]
 
-    def with_a_hand(
+    def contributors(
         self, paths: list[str], is_idle: Callable[[str], bool] | None = None
     ) -> list[str]:
         """`paths`, and every value that makes a difference to them as the design stands."""
@@ -218,7 +218,7 @@ class Why:
     def doubts(self, path: str) -> list[Version]:
         """The doubtful rulings that the value rests on, at any depth."""
         versions: dict[tuple[str, str], Version] = {}
-        for key in self.with_a_hand([path]):
+        for key in self.contributors([path]):
             for version in self.versions_at(key):
                 origin = version.origin
                 if origin.confidence == "doubtful":

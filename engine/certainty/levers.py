@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from wainwright.engine.audit.trace import Tracer
-from wainwright.engine.audit.variants import changed, moves
+from wainwright.engine.audit.variants import node_changes, rebound
 from wainwright.engine.audit.why import Why
 from wainwright.engine.binding.figures import Figures
 from wainwright.engine.binding.graph import Graph
@@ -96,11 +96,11 @@ class Levers:
             formulas={},
         )
         with_trials = replace(ruleset, catalogs=(*ruleset.catalogs, catalog))
-        near = changed(graph, with_trials, lenient=False)
+        near = rebound(graph, with_trials, lenient=False)
         exact = _exactly(near, self._exact)
         for nudge, trial in zip(nudges, trials, strict=True):
             with suppress(InputError):
-                after = changed(near, replace(with_trials, on=ruleset.on | {trial.id}), False)
+                after = rebound(near, replace(with_trials, on=ruleset.on | {trial.id}), False)
                 levers += self._lever(nudge.slot.key, nudge, after, near, exact)
         return _ranked(levers)
 
@@ -119,7 +119,7 @@ class Levers:
 
     def _cell_nudges(self) -> Iterator[FigureChange]:
         book, tracer = self._graph.book, Tracer(self._graph, self._result)
-        used = (tracer.trace(key).cells for key in Why(tracer).with_a_hand([self._path]))
+        used = (tracer.trace(key).cells for key in Why(tracer).contributors([self._path]))
         for table, row, column in dict.fromkeys(cell for cells in used for cell in cells):
             address, declared = f"{table}.{row}.{column}", book.tables[table].columns[column].type
             start = self._graph.emitter.tables.cell(table, row, column)
@@ -137,7 +137,7 @@ class Levers:
         exact: Figures | None = None,
     ) -> list[Lever]:
         """The lever, in a list; empty if the nudge does nothing, or leaves a design that fails."""
-        moved, compiled = moves(near or self._graph, after), self._result.compiled
+        moved, compiled = node_changes(near or self._graph, after), self._result.compiled
         before = self._result.raw(self._path)
         now = moved[self._path].after if self._path in moved else before
         slots = {key: change.now.slot for key, change in moved.items() if change.now}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wainwright.engine.audit.switches import switched
-from wainwright.engine.audit.variants import changed, moves
+from wainwright.engine.audit.variants import node_changes, rebound
 from wainwright.engine.audit.walks import may_show
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.changes import FigureChange, changes_between, differ
@@ -78,7 +78,7 @@ class Rulings:
         outcomes = []
         for name, ruling, ruleset in self._trials():
             try:
-                moved = moves(self._graph, changed(self._graph, ruleset, lenient=False))
+                moved = node_changes(self._graph, rebound(self._graph, ruleset, lenient=False))
             except InputError:
                 continue
             outcomes.append((name, ruling, {key: change.after for key, change in moved.items()}))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.certainty.grounds import Ground, unstated_doubts
 from wainwright.engine.certainty.rulings import Doubt, Rulings
+from wainwright.engine.certainty.unsure import UnsureRule, unstated_doubts
 from wainwright.engine.results.result import Result
 
 
@@ -14,7 +14,7 @@ class Survey(NamedTuple):
 
     name: str
     doubts: list[Doubt]
-    unstated: list[Ground]  # doubtful, with no other reading to try
+    unstated: list[UnsureRule]  # doubtful, with no other reading to try
 
     @classmethod
     def of(cls, name: str, graph: Graph, result: Result) -> "Survey":
@@ -30,11 +30,9 @@ def by_ruling(surveys: Sequence[Survey]) -> list[list[tuple[str, Doubt]]]:
     return list(rulings.values())
 
 
-def unstated_in(surveys: Sequence[Survey]) -> list[Ground]:
+def unstated_in(surveys: Sequence[Survey]) -> list[UnsureRule]:
     """Each doubt with no other reading, once. Those behind the most headlines come first."""
-    grounds = [ground for survey in surveys for ground in survey.unstated]
-    grounds.sort(key=lambda ground: -ground.headlines)
-    distinct = {
-        ground.version.origin.ruling or ground.version.address: ground for ground in grounds
-    }
+    rules = [rule for survey in surveys for rule in survey.unstated]
+    rules.sort(key=lambda rule: -rule.headlines)
+    distinct = {rule.version.origin.ruling or rule.version.address: rule for rule in rules}
     return list(distinct.values())

@@ -60,7 +60,7 @@ class ExampleRunner:
         try:
             design, ruleset = example_setup(example, self._catalog, self._files)
             self._last = Graph(design, checked_rulebook(ruleset), earlier=self._last)
-            result = worked_out(self._last)
+            result = checked_result(self._last)
         except InputError as error:
             if example.error and example.error in str(error):
                 return []
@@ -69,7 +69,7 @@ class ExampleRunner:
         return unmet(example, result)
 
 
-def worked_out(graph: Graph) -> Result:
+def checked_result(graph: Graph) -> Result:
     """The graph's result. Raises InputError if any value fails."""
     result = as_it_stands(graph)
     refuse_any(result.failures())
@@ -115,8 +115,8 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
     declared = result.compiled.slot(path).type
     if isinstance(actual, Gap):
         if actual is ABSENT:
-            return wanted == "-"
-        return isinstance(actual, Unknown) and wanted == "unknown"
+            return str(wanted) == "-"
+        return isinstance(actual, Unknown) and str(wanted) == "unknown"
     if declared.sort == "text":
         return (
             normalized(str(actual)) == normalized(str(wanted))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.audit.variants import Variants, moves
+from wainwright.engine.audit.variants import Variants, node_changes
 from wainwright.engine.audit.walks import may_matter
 from wainwright.engine.binding.compiling import as_it_stands
 from wainwright.engine.binding.graph import Graph
@@ -123,7 +123,9 @@ class RulePreview:
         try:
             old_graph.work_out()
             graph = open_graph(request, self._drafted.fork(), old_graph)
-            if old_graph.book.sections == graph.book.sections and not moves(old_graph, graph):
+            if old_graph.book.sections == graph.book.sections and not node_changes(
+                old_graph, graph
+            ):
                 return Impact(was_legal=old_result.is_legal, is_legal=old_result.is_legal)
             result = as_it_stands(graph, with_sheet=True)
             refuse_any(result.failures())

@@ -8,15 +8,15 @@ if TYPE_CHECKING:
     from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, UNKNOWN, BatchColumn, Points
     from wainwright.engine.search.grid import (
         RULESET,
-        Aim,
         Grid,
-        gathered,
+        Objective,
         has_doubtful_commas,
         read_axis,
+        selected,
         where_question,
     )
+    from wainwright.engine.search.parameters import any_value
     from wainwright.engine.search.targets import Target, solve_target
     from wainwright.engine.search.thinning import thinned
-    from wainwright.engine.search.varying import any_value
 else:
     __getattr__ = importing_lazily(__name__)

@@ -171,7 +171,7 @@ class Batch:
                 else:
                     mask = np.arange(len(group)) < len(group) // 2 if mask is None else mask
                     sides = [mask, ~mask]
-                waiting += [(at, group[side], _taken(names, side)) for side in sides]
+                waiting += [(at, group[side], _masked(names, side)) for side in sides]
             else:
                 self._keep(names, group, points)
         return None
@@ -223,7 +223,7 @@ def _is_failure(value: Any) -> bool:
     return isinstance(value, Failure) or (type(value) is float and not math.isfinite(value))
 
 
-def _taken(names: dict[str, Any], mask: Array) -> dict[str, Any]:
+def _masked(names: dict[str, Any], mask: Array) -> dict[str, Any]:
     """The namespace, with each node's array cut down to the points in `mask`."""
     return names | {
         name: value[mask]

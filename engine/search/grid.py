@@ -14,8 +14,8 @@ from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, BatchColumn, Points
 from wainwright.engine.search.goals import condition
-from wainwright.engine.search.sweep import CHUNK, check_size, joined, literal
-from wainwright.engine.search.varying import spec_of, with_parameters
+from wainwright.engine.search.parameters import spec_of, with_parameters
+from wainwright.engine.search.sweep import CHUNK, check_size, concatenated, literal
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
@@ -72,7 +72,7 @@ def read_axis(
             axis = _rounded(
                 axis, spec, _with_unit(ends[1], ends[0]), read_range(spec, *ends, location)
             )
-        return axis._replace(unit_warnings=figure_readings(spec, (*ends, step), location))
+        return axis._replace(unit_warnings=unit_warnings_in(spec, (*ends, step), location))
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
         raise refusal(
             f'say what "{spec.called}" is to be',
@@ -87,7 +87,10 @@ def read_axis(
     listed = values.split(separator) if values else spec.choices or ("no", "yes")
     choices = [literal(spec, _with_unit(item, listed[-1]), location) for item in listed]
     return Axis(
-        path, len(choices), np.array(choices), unit_warnings=figure_readings(spec, listed, location)
+        path,
+        len(choices),
+        np.array(choices),
+        unit_warnings=unit_warnings_in(spec, listed, location),
     )
 
 
@@ -97,7 +100,7 @@ def has_doubtful_commas(values: str) -> bool:
     return bool(re.search(r"\d,\d{3}\b", values)) and not (is_a_range or re.search(";|, ", values))
 
 
-def figure_readings(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:
+def unit_warnings_in(spec: InputSpec, texts: Iterable[str], at: Location) -> tuple[Problem, ...]:
     """A warning for each typed figure whose unit might mean something else."""
     return tuple(
         dict.fromkeys(problem for text in texts for problem in literal_warnings(spec, text, at))
@@ -226,10 +229,10 @@ class Grid:
                 keep = points.legal if only_legal else np.ones(size, dtype=bool)
                 if WHERE in columns:
                     keep = keep & (columns.pop(WHERE).values == 1.0)
-                yield size, taken(points, keep)
+                yield size, subset(points, keep)
 
 
-def taken(points: Points, which: Array) -> Points:
+def subset(points: Points, which: Array) -> Points:
     """The points that `which` picks: a mask, indices or a slice."""
     columns = {
         key: BatchColumn(column.values[which], column.gaps[which])
@@ -238,7 +241,7 @@ def taken(points: Points, which: Array) -> Points:
     return Points(columns, points.legal[which], points.errors[which])
 
 
-class Aim(NamedTuple):
+class Objective(NamedTuple):
     """A figure to sort points by, and whether the highest is best."""
 
     path: str
@@ -252,25 +255,27 @@ class Aim(NamedTuple):
         return np.where(gaps == FINE, values * (-1.0 if self.highest else 1.0), np.inf)
 
 
-def ranked(points: Points, aims: list[Aim], top: int | None) -> Points:
-    return taken(points, np.lexsort([aim.costs(points) for aim in reversed(aims)])[:top])
+def ranked(points: Points, objectives: list[Objective], top: int | None) -> Points:
+    return subset(
+        points, np.lexsort([objective.costs(points) for objective in reversed(objectives)])[:top]
+    )
 
 
-def best_trade_offs(points: Points, first: Aim, second: Aim) -> Points:
-    """The points that no other beats on one aim without losing on the other."""
-    points = ranked(taken(points, np.isfinite(first.costs(points))), [first, second], None)
+def pareto_front(points: Points, first: Objective, second: Objective) -> Points:
+    """The points that no other beats on one objective without losing on the other."""
+    points = ranked(subset(points, np.isfinite(first.costs(points))), [first, second], None)
     costs = second.costs(points)
     best_so_far = np.minimum.accumulate(np.concatenate([[np.inf], costs[:-1]]))[: len(costs)]
-    return taken(points, costs < best_so_far)
+    return subset(points, costs < best_so_far)
 
 
-def gathered(
-    chunks: Iterator[Points], sort: list[Aim], best: list[Aim], top: int | None
+def selected(
+    chunks: Iterator[Points], sort: list[Objective], best: list[Objective], top: int | None
 ) -> Iterator[Points]:
     """Sort and select, holding no more than a chunk and the points still in the running."""
     if not sort and not best:
         for chunk in chunks:
-            yield taken(chunk, slice(top))
+            yield subset(chunk, slice(top))
             if top is not None and (top := top - len(chunk.legal)) <= 0:
                 return
         return
@@ -278,9 +283,9 @@ def gathered(
     for chunk in chunks:
         kept.append(chunk)
         if best:
-            kept = [best_trade_offs(joined(kept), *best)]
+            kept = [pareto_front(concatenated(kept), *best)]
         elif top is not None:
-            kept = [ranked(joined(kept), sort, top)]
-    whole = ranked(joined(kept), sort or best, top)
+            kept = [ranked(concatenated(kept), sort, top)]
+    whole = ranked(concatenated(kept), sort or best, top)
     for start in range(0, max(len(whole.legal), 1), CHUNK):
-        yield taken(whole, slice(start, start + CHUNK))
+        yield subset(whole, slice(start, start + CHUNK))

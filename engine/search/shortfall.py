@@ -5,12 +5,13 @@ import math
 from wainwright.engine.aids.attempts import Attempts
 from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.pieces import CallPiece, NamedPiece
-from wainwright.engine.audit.stories.wording import FormulaWording, text_of
+from wainwright.engine.audit.stories.wording import FormulaWording
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.result import Result
 from wainwright.engine.search.solve import FURTHEST, Solver
+from wainwright.engine.sheets.runs import text_of
 from wainwright.rules.browsing.titles import citation
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import print_figure

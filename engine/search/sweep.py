@@ -10,7 +10,7 @@ from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
 from wainwright.engine.search.batch import FINE, Batch, BatchColumn, Points
-from wainwright.engine.search.varying import with_parameters
+from wainwright.engine.search.parameters import with_parameters
 from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources import limits
@@ -84,7 +84,7 @@ class Sweep:
         columns = self._points.columns if self._points else {}
         if self._points is None or not columns.keys() >= set(paths):
             batch = _batch(self._model, tuple(self._inputs), frozenset(paths).difference(columns))
-            points = joined(
+            points = concatenated(
                 [
                     batch.run(
                         {key: values[start : start + CHUNK] for key, values in self._inputs.items()}
@@ -107,7 +107,7 @@ def check_size(points: int, location: Location | None) -> None:
         raise refusal(message, location)
 
 
-def joined(chunks: list[Points]) -> Points:
+def concatenated(chunks: list[Points]) -> Points:
     """The chunks' points, end to end."""
     columns = {
         key: BatchColumn(

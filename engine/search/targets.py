@@ -11,11 +11,11 @@ from wainwright.engine.loading.request import Request
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.search.goals import condition, read_goal
-from wainwright.engine.search.grid import figure_readings, read_range
+from wainwright.engine.search.grid import read_range, unit_warnings_in
 from wainwright.engine.search.shortfall import shortfall
 from wainwright.engine.search.solve import FURTHEST, SearchRange, Solver
 from wainwright.engine.search.sweep import literal
-from wainwright.engine.search.together import Varied, varied
+from wainwright.engine.search.varied_inputs import Varied, varied
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
@@ -94,7 +94,7 @@ def solve_target(request: Request, target: Target, files: Files) -> Solution:
         ]
     changes = attempt(figure).changes
     after = attempts.in_full(changes)
-    notices = [*after.compiled.notices, *figure_readings(spec, range_ends(bounds) or (), at)]
+    notices = [*after.compiled.notices, *unit_warnings_in(spec, range_ends(bounds) or (), at)]
     return Solution(first.path, figure, unit, changes, plain, after, missed, notices)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from wainwright.engine.search.batch import BatchColumn, Points
-from wainwright.engine.search.grid import RULESET, taken
-from wainwright.engine.search.sweep import joined
+from wainwright.engine.search.grid import RULESET, subset
+from wainwright.engine.search.sweep import concatenated
 
 _NUMBER = ":number"  # a column for each point's place in the whole sweep
 
@@ -21,7 +21,7 @@ def thinned(chunks: Iterable[Points], most: int) -> tuple[Points, int]:
         chunk.columns[_NUMBER] = BatchColumn(numbers, chunk.columns[RULESET].gaps)
         while count / stride > most:
             stride *= 3
-        points = joined([*kept, chunk])
-        kept = [taken(points, points.columns[_NUMBER].values % stride == 0)]
+        points = concatenated([*kept, chunk])
+        kept = [subset(points, points.columns[_NUMBER].values % stride == 0)]
     [points] = kept
     return points, stride

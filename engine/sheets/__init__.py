@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
-    from wainwright.engine.sheets.row_grouping import text_of
+    from wainwright.engine.sheets.runs import text_of
     from wainwright.engine.sheets.sheet import Sheet, SheetSection, sheet_of
     from wainwright.engine.sheets.states import States, in_state, side_by_side, state_named
 else:

@@ -2,25 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from wainwright.engine.sheets.runs import Cell, Run
 
 _NUMBERED = re.compile(r"(.+?)(?: (\d+))?", re.DOTALL)
 
-
-class Run(NamedTuple):
-    text: str
-    path: str = ""  # of the value that it shows
-
-
-Cell: TypeAlias = tuple[Run, ...]
 Cells: TypeAlias = tuple[Cell, ...]
 
 
-def text_of(cell: Cell) -> str:
-    return "".join(run.text for run in cell)
-
-
-def alike_together(rows: Iterable[tuple[Cells, Sequence[str]]]) -> list[tuple[Cells, list[int]]]:
+def group_alike(rows: Iterable[tuple[Cells, Sequence[str]]]) -> list[tuple[Cells, list[int]]]:
     """Group the rows that read alike, each of which comes with the names that it may show.
 
     Returns each group's merged cells, and the numbers of its rows.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from wainwright.engine.results.result import Finding, Result
 from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, SheetText
 from wainwright.engine.running.phrases import Phrase
-from wainwright.engine.sheets.row_grouping import Cell, Run, alike_together, text_of
+from wainwright.engine.sheets.row_grouping import group_alike
+from wainwright.engine.sheets.runs import Cell, Run, text_of
 from wainwright.rules.definitions.gaps import ABSENT, Gap, Missing, Unknown
 from wainwright.rules.sources.names import listing, titled
 from wainwright.rules.sources.words import mid_sentence
@@ -263,7 +264,7 @@ class _SheetPrinter:
 def _shared(rows: list[SheetRow], names: list[tuple[str, ...]]) -> list[SheetRow]:
     """One row for each group that reads alike, with one part's figures and every part's boxes."""
     merged = []
-    for cells, members in alike_together(zip((row.cells for row in rows), names, strict=True)):
+    for cells, members in group_alike(zip((row.cells for row in rows), names, strict=True)):
         row = rows[members[0]]
         if members[1:]:
             suffix = " (each)" if cells[0] != row.cells[0] else f" (each of {len(members)})"

@@ -6,7 +6,7 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.compiled import Compiled
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Line
-from wainwright.engine.sheets.row_grouping import Run
+from wainwright.engine.sheets.runs import Run
 from wainwright.engine.sheets.sheet import SheetRow, SheetSection
 from wainwright.rules.definitions.records import Setting, State
 from wainwright.rules.sources.locations import Location

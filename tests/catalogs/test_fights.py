@@ -11,7 +11,7 @@ from html_forms import forms_in
 from support import built, post, text_of, wain, write
 from wainwright.engine import load
 from wainwright.engine.aids import excerpts
-from wainwright.engine.sheets.row_grouping import text_of as cell_text
+from wainwright.engine.sheets.runs import text_of as cell_text
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.tools.workbench import open_design
 

@@ -9,7 +9,7 @@ from support import wain, wain_json
 from wainwright.engine import InputError, load
 from wainwright.engine.audit.walks import may_matter
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.checkup.examples import worked_out
+from wainwright.engine.checkup.examples import checked_result
 from wainwright.engine.loading.request import typed_rules
 from wainwright.engine.sheets.sheet import sheet_of
 from wainwright.rules.reading.designs import read_design
@@ -104,7 +104,7 @@ def test_each_sample_builds_or_is_refused_by_an_amendments_name(amendment, base,
         ):
             continue
         try:
-            worked_out(Graph(design(name), book, earlier=earlier))
+            checked_result(Graph(design(name), book, earlier=earlier))
         except InputError as error:
             assert name not in FROM_THE_BOOK, f"{name}: {error}"
             off = [each.id for each in switched] if sign else set(SWITCHED) - rules.on

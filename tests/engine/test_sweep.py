@@ -76,8 +76,8 @@ def test_a_sweep_equals_evaluate_on_a_real_design():
 @pytest.mark.parametrize("rules", [["errata"], ["lloyd", "dicely"]])
 def test_a_real_design_is_swept_in_arrays(rules, monkeypatch):
     """A rule that compares two texts with figures in them would take it a point at a time."""
-    alone, one = [], Batch._one
-    monkeypatch.setattr(Batch, "_one", lambda *point: alone.append(point) or one(*point))
+    alone, one = [], Batch._result_at
+    monkeypatch.setattr(Batch, "_result_at", lambda *point: alone.append(point) or one(*point))
     model = load("runabout", rules)
     kilowatts = model.evaluate()["body.drivetrain.power"].units
     model.sweep({"body.drivetrain.power": np.linspace(10, 300, 400) * kilowatts})["price"]

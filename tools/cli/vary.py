@@ -156,7 +156,7 @@ def sweep(
 
     --format html draws charts.
     """
-    from wainwright.engine.search import Aim, Grid, gathered, where_question
+    from wainwright.engine.search import Grid, Objective, selected, where_question
     from wainwright.tools.formats import sweeps
 
     requests = [variant.request(design) for variant in shared.one_by_one()]
@@ -181,7 +181,7 @@ def sweep(
     )
     options.remark(grid.unit_warnings)
     aims = [
-        Aim(grid.slot_named(path).key, text.startswith("max:"))
+        Objective(grid.slot_named(path).key, text.startswith("max:"))
         for path, text in zip(aimed, (*sort, *(best or ())), strict=True)
     ]
     trade_off = aims[len(sort) :]
@@ -200,7 +200,7 @@ def sweep(
         tuple(aim.path for aim in trade_off),
     )
     for text in sweeps.FORMATS[format_name](
-        report, gathered(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
+        report, selected(_with_progress(grid, legal), aims[: len(sort)], trade_off, top)
     ):
         options.say(text)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wainwright.engine.certainty import Doubt, Ground, Survey, by_ruling, unstated_in
+from wainwright.engine.certainty import Doubt, Survey, UnsureRule, by_ruling, unstated_in
 from wainwright.engine.results import FigureChange
 from wainwright.rules.definitions import Origin
 from wainwright.tools.formats import tabular
@@ -41,7 +41,7 @@ def of_one_figure(doubt: Doubt, metric: bool) -> str:
     )
 
 
-def unstated_text(ground: Ground) -> str:
+def unstated_text(ground: UnsureRule) -> str:
     origin = ground.version.origin
     return f"{heading(ground.title, origin)}: {origin.ruling or 'The sources leave it in doubt.'}"
 

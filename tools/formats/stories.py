@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wainwright.engine.audit import Story, text_of
+from wainwright.engine.audit import Story
 from wainwright.engine.certainty import Doubt
+from wainwright.engine.sheets import text_of
 from wainwright.tools.formats import doubts, ledgers, tabular
 from wainwright.tools.formats.ledgers import LedgerReport
 from wainwright.tools.formats.terminal import lines_of

@@ -23,13 +23,12 @@ from wainwright.engine.audit.stories.pruning import largest_first
 from wainwright.engine.audit.stories.wording import (
     ROUNDINGS,
     FormulaWording,
-    Run,
     Runs,
     stands_alone,
-    text_of,
 )
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import DEEPEST, address_of
+from wainwright.engine.sheets.runs import Run, text_of
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.browsing.titles import citation, short_title
 from wainwright.rules.definitions.gaps import ABSENT, Failure, Unknown

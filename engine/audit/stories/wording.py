@@ -1,9 +1,8 @@
 """A formula's pieces in words, and again in figures."""
 
 import string
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from wainwright.engine.audit.stories import pruning
 from wainwright.engine.audit.stories.piece_builder import PieceBuilder
@@ -20,6 +19,7 @@ from wainwright.engine.audit.stories.pieces import (
 )
 from wainwright.engine.results.result import shown
 from wainwright.engine.results.slots import Slot
+from wainwright.engine.sheets.runs import Run, text_of
 from wainwright.rules.browsing.tables import column_title
 from wainwright.rules.functions.registry import BY_CODE_NAME
 from wainwright.rules.sources.words import mid_sentence, plural
@@ -43,16 +43,7 @@ _VERDICTS = {
 _MOST_SPELLED_OUT = 3
 
 
-class Run(NamedTuple):
-    text: str
-    path: str = ""  # of the value that it names
-
-
 Runs = list[Run]
-
-
-def text_of(runs: Iterable[Run]) -> str:
-    return "".join(run.text for run in runs)
 
 
 def stands_alone(piece: Piece) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from wainwright.engine.certainty import Doubt, Rulings, unsure_grounds
+from wainwright.engine.certainty import Doubt, Rulings, unsure_rules
 from wainwright.engine.loading import Built
 from wainwright.rules.browsing import address_title, tree_of
 from wainwright.rules.checking import Rulebook
@@ -56,7 +56,7 @@ def queries_of(name: str, built: Built) -> list[Query]:
     graph = built.model.graph
     book = graph.book
     queries: dict[str, Query] = {}
-    for title, version, headlines, alternative in unsure_grounds(graph, built.result):
+    for title, version, headlines, alternative in unsure_rules(graph, built.result):
         if alternative and alternative not in queries:
             query = _of_a_ruling(book, book.ruleset.amendments[alternative])
             queries[alternative] = query._replace(headlines=headlines)

@@ -16,7 +16,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.gaps import ABSENT
 
 
-class Ground(NamedTuple):
+class UnsureRule(NamedTuple):
     """A rule or cell that a sheet rests on, and that the catalogs are not sure of."""
 
     title: str
@@ -25,8 +25,8 @@ class Ground(NamedTuple):
     alternative: str  # the id of its ruling's alternative, if that can be switched on
 
 
-def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
-    """The grounds that are doubtful, or are figures from a single source; the most used first."""
+def unsure_rules(graph: Graph, result: Result) -> list[UnsureRule]:
+    """The sheet's rules and cells that are doubtful or from one source; the most used first."""
     why, book = Why(Tracer(graph, result)), graph.book
     stated = {
         (ruling.origin.ruling, ruling.origin.alternative): amendment.id
@@ -34,23 +34,23 @@ def unsure_grounds(graph: Graph, result: Result) -> list[Ground]:
         if (ruling := amendment.instead_of)
     }
     chosen = {name for name, amendment in book.ruleset.amendments.items() if amendment.instead_of}
-    under = [set(_grounds(why, result, [path])) for path in result.headlines()]
-    grounds = (
-        Ground(
+    under = [set(_versions_behind(why, result, [path])) for path in result.headlines()]
+    rules = (
+        UnsureRule(
             address_title(book, version.address),
             version,
             sum(version in versions for versions in under),
             stated.get((version.origin.ruling, version.origin.alternative), ""),
         )
-        for version in _grounds(why, result, [*sheet_figures([result])])
+        for version in _versions_behind(why, result, [*sheet_figures([result])])
         if version.origin.amendment not in chosen
         if version.origin.confidence == "doubtful"
         or (version.origin.confidence == "single source" and _is_a_figure(book, version))
     )
-    return sorted(grounds, key=lambda ground: -ground.headlines)
+    return sorted(rules, key=lambda rule: -rule.headlines)
 
 
-def _grounds(why: Why, result: Result, paths: list[str]) -> list[Version]:
+def _versions_behind(why: Why, result: Result, paths: list[str]) -> list[Version]:
     """The rules and cells behind `paths`, but for any that come to nothing or to a factor of 1."""
 
     def is_nothing(key: str) -> bool:
@@ -61,22 +61,22 @@ def _grounds(why: Why, result: Result, paths: list[str]) -> list[Version]:
 
     versions = (
         version
-        for key in why.with_a_hand([*itertools.filterfalse(is_nothing, paths)], is_nothing)
+        for key in why.contributors([*itertools.filterfalse(is_nothing, paths)], is_nothing)
         for version in why.versions_at(key)
         if not (version.formula and is_a_bare_one(key))
     )
     return list(dict.fromkeys(versions))
 
 
-def unstated_doubts(graph: Graph, result: Result) -> Iterator[Ground]:
-    """The ground of each unsettled ruling that has no alternative to switch on, once."""
+def unstated_doubts(graph: Graph, result: Result) -> Iterator[UnsureRule]:
+    """One rule for each unsettled ruling that has no alternative to switch on."""
     seen = set[str]()
-    for ground in unsure_grounds(graph, result):
-        origin, address = ground.version.origin, ground.version.address
-        is_open = not (ground.alternative or address in graph.book.ruleset.settled)
+    for rule in unsure_rules(graph, result):
+        origin, address = rule.version.origin, rule.version.address
+        is_open = not (rule.alternative or address in graph.book.ruleset.settled)
         if origin.confidence == "doubtful" and is_open and (origin.ruling or address) not in seen:
             seen.add(origin.ruling or address)
-            yield ground
+            yield rule
 
 
 def _is_a_figure(book: Rulebook, version: Version) -> bool:

@@ -8,7 +8,7 @@ from wainwright.engine.aids.attempts import InputChange
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.specs import InputSpec
-from wainwright.engine.search.varying import spec_of
+from wainwright.engine.search.parameters import spec_of
 from wainwright.rules.reading.flat_keys import path_words
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
