@@ -11,7 +11,13 @@ import numpy as np
 
 from wainwright.engine import load
 from wainwright.tools.benchmark.edits import PREVIEWED, Scenario, after_edits, fleet_preview
-from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model, write_parts
+from wainwright.tools.benchmark.model import INPUTS, as_python, make_rules, write_model
+from wainwright.tools.benchmark.real_work import (
+    MANY_PARTS,
+    Designs,
+    large_builds,
+    large_comparison,
+)
 from wainwright.tools.benchmark.records import long_record
 from wainwright.tools.benchmark.timing import Cost, Installation, Measures, command, timed
 from wainwright.units.printing import print_number
@@ -51,14 +57,14 @@ def generated_model(folder: Path, cache: str) -> Measures:
     yield "1,000 rules, 100 amendments: `blame`", blame, "an uncached `build`", build
 
 
-def growth(folder: Path) -> Measures:
+def growth(folder: Path, designs: Designs) -> Measures:
     def built(design: Path) -> Cost:
         return Installation("").run(command("build", design), 1)
 
     small, large = (built(write_model(folder / f"r{n}", make_rules(n))) for n in (1000, 10_000))
     yield "10,000 rules, uncached", large, "1,000 rules", small
-    small, large = (built(write_parts(folder / f"p{n}", n)) for n in (200, 2000))
-    yield "2,000 parts, uncached", large, "200 parts", small
+    small, large = (built(designs.large(count)) for count in (MANY_PARTS // 10, MANY_PARTS))
+    yield f"{MANY_PARTS:,} more parts, uncached", large, f"{MANY_PARTS // 10} more", small
 
 
 def real_design(
@@ -123,6 +129,16 @@ def _printed(cost: Cost) -> str:
     metavar="PYTHON",
     help="A Python with another version: time edits beside that.",
 )
+@click.option("--samples", required=True, metavar="A,B,...", help="Those to make fleets from.")
+@click.option(
+    "--part",
+    "parts",
+    multiple=True,
+    required=True,
+    metavar="HOLDER.KIND={...}",
+    help="A part to add to samples. Give several.",
+)
+@click.option("--large", is_flag=True, help="With --peer: time a large folder and design too.")
 @click.option("--cell", metavar="ADDRESS", help="The figure for a house rule to change.")
 @click.option("--doubted", metavar="SAMPLE", help="One to time doubts and levers on.")
 @click.option(
@@ -135,6 +151,9 @@ def benchmark(
     vary: str,
     show: str,
     peer: str,
+    samples: str,
+    parts: tuple[str, ...],
+    large: bool,
     cell: str,
     against: str,
     doubted: str,
@@ -144,17 +163,22 @@ def benchmark(
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cache = os.environ["WAIN_CACHE"] = str(folder / "cache")
+        designs = Designs(folder / "designs", samples.split(","), parts)
         measures: Measures = itertools.chain(
             generated_model(folder, cache),
-            growth(folder),
+            growth(folder, designs),
             real_design(folder, cache, design, rules, vary, show, cell),
             certainty(cache, doubted, show) if doubted else (),
             long_record(folder, cache, played) if played else (),
         )
         if peer:
             scenario = Scenario(folder / "edits", design, rules, vary, cell)
-            other = Installation(str(folder / "peer"), peer, "the peer")
-            measures = after_edits(scenario, Installation(cache), other, against)
+            this, other = Installation(cache), Installation(str(folder / "peer"), peer, "the peer")
+            measures = itertools.chain(
+                after_edits(scenario, this, other, against),
+                large_comparison(designs, this, other, (against, rules)),
+                large_builds(designs, this, other) if large else (),
+            )
         for measure, own, peer_name, its in measures:
             ratio = print_number(own.seconds / its.seconds, 2)
             click.echo(f"| {measure} | {_printed(own)} | {peer_name} | {_printed(its)} | {ratio} |")

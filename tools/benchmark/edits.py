@@ -8,8 +8,6 @@ from wainwright.tools.benchmark.timing import Cost, Installation, Measures, comm
 
 PREVIEWED = 30
 _EDITS = 41
-_FLEET = 100
-_PEER_FLEET = 4  # a copy that keeps every graph would run out of memory on a hundred
 
 # It asks as the page does, in a process that has been set up as for any command.
 _FILL_VARIANTS = """
@@ -72,7 +70,7 @@ class Scenario:
         return f"{float(number) / 3 + next(self._counter) / 10:.1f} {unit}"
 
     def edit_in_the_workbench(self, program: Installation) -> Cost:
-        """From Enter to the new sheet."""
+        """The time from pressing Enter to having the new sheet."""
         figures = [self._new_figure() for _ in range(_EDITS + 1)]
         words = {"start": command("--help"), "sample": self._sample, "path": self._input}
         return program.self_timed(_EDIT_IN_THE_WORKBENCH.format(figures=figures, **words))
@@ -99,7 +97,7 @@ class Scenario:
 def after_edits(
     scenario: Scenario, own: Installation, peer: Installation, against: str
 ) -> Measures:
-    """`against` is the ruleset to compare the scenario's with."""
+    """The wait after each sort of edit. `against` is the ruleset to compare the scenario's with."""
     design, both = scenario.design, ("--rules", against, "--rules", scenario.rules)
     rows: list[tuple[str, str, Callable[[], object]]] = [
         (
@@ -124,16 +122,9 @@ def after_edits(
     fill = _FILL_VARIANTS.format(folder=str(scenario.folder), start=command("--help"))
     yield "The Variants view fills in", own.self_timed(fill), peer.name, peer.self_timed(fill)
 
-    def each_of(program: Installation, size: int) -> Cost:
-        whole = program.run_once(command("compare", scenario.fleet(size), *both))
-        return whole._replace(seconds=whole.seconds / size)
-
-    name = f"`compare` of {_FLEET} designs, for each"
-    yield name, each_of(own, _FLEET), f"{peer.name}, of {_PEER_FLEET}", each_of(peer, _PEER_FLEET)
-
 
 def fleet_preview(scenario: Scenario) -> Cost:
-    """From the last key typed to the last design's figures. Each design has adopted the rules."""
+    """The time from the last key typed to the figures of the last design that has the rule."""
     from wainwright.tools.workbench.app import create_app
 
     client, amounts = create_app(str(scenario.fleet(PREVIEWED))).test_client(), itertools.count(10)

@@ -16,7 +16,7 @@ class Rule(NamedTuple):
 
 
 def make_rules(count: int, seed: int = 1) -> list[Rule]:
-    """In layers. Eight in ten are linear, and the others have a floor or a branch."""
+    """Rules in layers. Eight in ten are linear, and the others have a floor or a branch."""
     chance = random.Random(seed)
     names, rules = list(INPUTS), []
     for number in range(count - 1):
@@ -40,7 +40,7 @@ def make_rules(count: int, seed: int = 1) -> list[Rule]:
 
 
 def write_model(folder: Path, rules: list[Rule], amendments: int = 0) -> Path:
-    """Returns the design's path. Each amendment scales one rule."""
+    """Write a catalog and a design, and return the design's path. An amendment scales one rule."""
     lines = ['[catalog]\nid = "generated"\n\n[kind.model]']
     lines += [f"input.{name} = {{ default = {40 + 15 * n} }}" for n, name in enumerate(INPUTS)]
     lines += [f'value.{rule.name} = "{rule.formula}"' for rule in rules]
@@ -59,21 +59,3 @@ def as_python(rules: list[Rule], larger: Any, choose: Any) -> Callable[..., Any]
     exec(f"def evaluate({', '.join(INPUTS)}):\n{body}    return result", names)
     evaluate: Callable[..., Any] = names["evaluate"]
     return evaluate
-
-
-def write_parts(folder: Path, count: int) -> Path:
-    """A design of so many parts, with a loop through them all."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "boxes.toml").write_text(
-        '[catalog]\nid = "boxes"\n[kind.stack]\nholds = ["box"]\n'
-        'value.weight = { unit = "lb", formula = "0.1 * weight + sum(parts.weight)" }\n'
-        '[kind.box]\ninput.side = { unit = "ft" }\n'
-        'value.weight = { unit = "lb", formula = "side^3 * 2 lb/cf" }\n'
-        'value.share = "weight / root.weight"\n'
-        'check.fits = { require = "share < 1" }\n',
-        encoding="utf-8",
-    )
-    boxes = "".join(f'[[box]]\nside = "{1 + number % 7} ft"\n' for number in range(count))
-    design = folder / "design.toml"
-    design.write_text(f'kind = "stack"\nrules = ["./boxes.toml"]\n{boxes}', encoding="utf-8")
-    return design

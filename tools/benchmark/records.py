@@ -53,7 +53,7 @@ class _Record:
         return self._program.self_timed(_MAKE_ENTRIES.format(entries=entries, **words), again=False)
 
     def costs(self, length: int) -> tuple[Cost, Cost]:
-        """Of an uncached build, and of one more entry."""
+        """The costs of an uncached build and of one more entry, in a record of this length."""
         entries = [*itertools.islice(itertools.cycle(self._saved), length)]
         text = f"{file_text(self._rest)}\n{block_text((self._name,), entries)}"
         self._file.write_text(text, "utf-8")

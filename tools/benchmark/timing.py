@@ -25,7 +25,7 @@ class Cost(NamedTuple):
 
 
 def timed(job: Callable[[], object], repeats: int = 5) -> Cost:
-    """The median, after one run that is not counted."""
+    """The median time of `job`, after one run that is not counted."""
     job()
     times = []
     for _ in range(repeats):
@@ -46,7 +46,7 @@ class Installation(NamedTuple):
     name: str = "this copy"
 
     def run(self, code: str, repeats: int = 5, before: Callable[[], object] = lambda: None) -> Cost:
-        """The median, after one run that is not counted."""
+        """The median cost of `code`, after one run that is not counted."""
         costs = []
         for _ in range(repeats + 1):
             before()
@@ -54,19 +54,21 @@ class Installation(NamedTuple):
         return Cost(statistics.median(cost.seconds for cost in costs[1:]), costs[-1].megabytes)
 
     def run_once(self, code: str) -> Cost:
-        return self._ran(code)[0]
+        return self._execute(code)[0]
 
     def self_timed(self, code: str, again: bool = True) -> Cost:
-        """`code` prints its own seconds. If it is run `again`, the first run is not counted."""
+        """The seconds that `code` prints. If it is run `again`, the first run is not counted."""
         if again:
-            self._ran(code)
-        cost, output = self._ran(code)
+            self._execute(code)
+        cost, output = self._execute(code)
         return cost._replace(seconds=float(output.split()[-1]))
 
-    def _ran(self, code: str) -> tuple[Cost, bytes]:
+    def _execute(self, code: str) -> tuple[Cost, bytes]:
         environment = os.environ | {"WAIN_CACHE": self.cache, "OPENBLAS_NUM_THREADS": "1"}
         words, start = [self.python, "-c", _REPORT_MEMORY + code], time.perf_counter()
-        done = subprocess.run(words, env=environment, capture_output=True, check=True)
+        done = subprocess.run(words, env=environment, capture_output=True, check=False)
+        if done.returncode > 1 or b"Traceback" in done.stderr:  # 1 is for a broken rule
+            raise SystemExit(f"{self.name} failed:\n{done.stderr.decode(errors='replace')}")
         kilobytes = int(done.stderr.split()[-1]) if sys.platform == "linux" else 0
         return Cost(time.perf_counter() - start, kilobytes / 1024), done.stdout
 
