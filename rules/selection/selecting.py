@@ -121,6 +121,7 @@ class _Loader:
         self.switches: list[_Switch] = []
         self.problems: list[Problem] = []
         self.fatal: list[Problem] = []
+        self._switched_off: dict[str, Catalog] = {}  # read only for that, and perhaps not loaded
 
     def load_all(self, entries: Iterable[Mention], loading: tuple[Catalog, ...]) -> set[str]:
         loaded: set[str] = set()
@@ -149,9 +150,11 @@ class _Loader:
         else:  # it may be loaded further on
             self.switches.append(_Switch(on, text, amendment, at))
             return set()
-        name = (
-            self._load(path, at, loading) if on else read_catalog(path, self._files, at).catalog.id
-        )
+        if on:
+            name = self._load(path, at, loading)
+        else:
+            catalog = read_catalog(path, self._files, at).catalog
+            name, self._switched_off[catalog.id] = catalog.id, catalog
         if amendment or not on:
             self.switches.append(_Switch(on, name, amendment, at))
         else:
@@ -213,7 +216,7 @@ class _Loader:
         return catalog.id
 
     def amendments_meant(self, switch: _Switch) -> list[str]:
-        catalog = self.catalogs.get(switch.catalog)
+        catalog = self.catalogs.get(switch.catalog) or self._switched_off.get(switch.catalog)
         # Switching off what is not loaded does nothing, but it must be spelled right.
         if catalog is None:
             path = self._shipped_path(switch.catalog, switch.location)

@@ -108,3 +108,9 @@ def test_a_sheet_says_which_rules_it_is_under():
     ]
     switched = wain_json("build design.toml --with ./house.toml,house/triple")["rules"]
     assert switched == ["game", "house", "-house/double", "house/triple"]
+
+
+@pytest.mark.parametrize("entry", ["./house.toml", "./house.toml/double"])
+def test_leaving_out_a_file_that_a_design_does_not_use_does_nothing(entry):
+    assert wain_json(f"build design.toml --without {entry}")["values"]["x"]["value"] == 1
+    assert "no amendment" in wain("build design.toml --without ./house.toml/dubble", 2).stderr
