@@ -141,8 +141,10 @@ class _Annotator:
                 for key in subject.operands:
                     self._visit(key, matters)
                 self._show(node)
-            case EvaluatedAmended(has_amendments=False, start=start):
+            case EvaluatedAmended(start=start):
                 self._visit(start, matters)
+                if node.has_amendments:
+                    self._show(node)
             case EvaluatedChoice():
                 self._choice(node, matters)
             case EvaluatedTotal():
@@ -152,8 +154,7 @@ class _Annotator:
                     else:
                         self._visit(argument, matters)
             case (
-                EvaluatedAmended()
-                | EvaluatedGiven()
+                EvaluatedGiven()
                 | Evaluated(term=terms.IsKind() | terms.SamePart() | terms.PartProperty())
             ):
                 self._show(node)

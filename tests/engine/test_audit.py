@@ -254,3 +254,18 @@ def test_only_a_rule_is_called_broken():
         line.split() for line in wain("compare design.toml --without game/m").stdout.splitlines()
     ]
     assert [row[1] for row in rows[3:6]] == ["broken", "caution", "waived"]
+
+
+def test_the_full_view_shows_what_an_amended_figure_starts_from():
+    game(
+        """
+        input.base = { default = 7 }
+        value.speed = "10"
+        value.boosted = "amended(speed, base * 2)"
+        [amendment.faster]
+        set."thing.speed" = "previous + 1"
+        """
+    )
+    text = wain("why design.toml boosted --full").stdout
+    assert "boosted = 15" in text
+    assert "base = 7" in text
