@@ -9,7 +9,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.compiled import Compiled
-from wainwright.engine.results.literals import written
+from wainwright.engine.results.literals import to_literal
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import CheckSlot
 from wainwright.rules.definitions.records import Scalar, Setting
@@ -26,13 +26,15 @@ class InputChange(NamedTuple):
 
     @classmethod
     def of(cls, part: Part, name: str, value: Scalar, unit: Unit = PLAIN) -> "InputChange":
-        return cls(".".join(filter(None, (part.written_at(), name))), value, unit)
+        return cls(".".join(filter(None, (part.path_in_file(), name))), value, unit)
 
     @property
     def as_written(self) -> Scalar:
         is_figure = isinstance(self.value, float)
         return (
-            written(self.unit.from_base(float(self.value)), self.unit) if is_figure else self.value
+            to_literal(self.unit.from_base(float(self.value)), self.unit)
+            if is_figure
+            else self.value
         )
 
 

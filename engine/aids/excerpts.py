@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 
 from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
 from wainwright.engine.aids.plays import entries_of
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.facts import SearchFact
 from wainwright.engine.binding.graph import Graph
-from wainwright.engine.results.literals import written
+from wainwright.engine.results.literals import to_literal
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.aids import Play, Summary
 from wainwright.rules.definitions.designs import Design
@@ -117,7 +117,10 @@ class _LongRecord:
         files = self._files.fork()
         design = self.design(summary, done, page, files)
         graph = self._last = Graph(design, self._book, (), self._last)
-        result, entries = as_it_stands(graph), {part.path for part in entries_of(graph, self._play)}
+        result, entries = (
+            evaluate_graph(graph),
+            {part.path for part in entries_of(graph, self._play)},
+        )
         parts = (".".join(finding.part.split(".")[:2]) for finding in result.findings(False))
         is_plain = files.contents.keys() <= self._files.contents.keys()
         if result.failures() or entries.intersection(parts) or not is_plain:
@@ -135,7 +138,9 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
         return at.source is not own and not (at.source.is_shipped and own.is_shipped)
 
     def reads_entries(use: object) -> bool:
-        return isinstance(use, SearchFact) and not entries.isdisjoint(graph.resolver.found_by(use))
+        return isinstance(use, SearchFact) and not entries.isdisjoint(
+            graph.resolver.paths_found_by(use)
+        )
 
     for part in graph.parts:
         for name, member in part.kind.members.items():
@@ -157,7 +162,7 @@ def _has_other_readers(graph: Graph, play: Play) -> bool:
 
 def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
     """The entries that stand for all of the graph's; None if one of their figures is a gap."""
-    evaluator, result, entries = FormulaEvaluator(graph), as_it_stands(graph), []
+    evaluator, result, entries = FormulaEvaluator(graph), evaluate_graph(graph), []
     members = graph.book.kinds[play.adds.name].members
     for part in evaluator.parts(result, graph.top, summary.each):
         if not evaluator.holds(result, part, summary.when):
@@ -176,7 +181,7 @@ def _summary(graph: Graph, play: Play, summary: Summary) -> Entries | None:
                     return None
                 unit = declared.unit
                 table[name] = (
-                    written(unit.from_base(value), unit) if type(value) is float else value
+                    to_literal(unit.from_base(value), unit) if type(value) is float else value
                 )
         entries.append(entry)
     return entries

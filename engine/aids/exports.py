@@ -290,7 +290,7 @@ def _without_echo(text: Cell, name: str) -> Cell:
 def _shared(texts: list[tuple[Part, Cell]]) -> list[Cell]:
     """The parts' texts, with one for each group that reads alike."""
     groups = group_alike(
-        [((_without_echo(text, part.label),), part.names_around) for part, text in texts]
+        [((_without_echo(text, part.label),), part.labels_to_top) for part, text in texts]
     )
     return [
         _for_several(cell, [texts[i][0].label for i in members]) if members[1:] else cell

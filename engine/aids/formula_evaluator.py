@@ -58,7 +58,7 @@ class FormulaEvaluator:
             if series.location.source.is_shipped:
                 return []
             raise
-        parts = self.graph.resolver.one_or_more(checked.term, Scope(part))
+        parts = self.graph.resolver.part_or_parts(checked.term, Scope(part))
         return [item for item in parts if applies(result, item)]
 
     def _assignment(

@@ -9,7 +9,7 @@ from wainwright.engine.aids.plays import entries_of, play_for
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import FormulaInput, Part
 from wainwright.engine.loading.builds import Built
-from wainwright.engine.results.literals import written
+from wainwright.engine.results.literals import to_literal
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
 from wainwright.rules.assembly.members import Member
@@ -57,7 +57,7 @@ class Record(NamedTuple):
                 return None
             value = unamended.value(graph.figures.namespace)
         if isinstance(value, float):
-            return written(member.type.unit.from_base(value), member.type.unit)
+            return to_literal(member.type.unit.from_base(value), member.type.unit)
         if isinstance(value, bool | Gap):
             return value if isinstance(value, bool) else None
         return value if member.type.is_choice else printed(value, member.type)

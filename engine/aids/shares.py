@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.aids.formula_evaluator import FormulaEvaluator
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.result import Result
 from wainwright.engine.running.phrases import printed
@@ -102,7 +102,7 @@ def _with_totals_unpinned(graph: Graph) -> tuple[Graph, Result] | None:
         return None
     root = replace(_unpinned(graph.design.root), pins={})
     unpinned = Graph(replace(graph.design, root=root), graph.book)
-    return unpinned, as_it_stands(unpinned)
+    return unpinned, evaluate_graph(unpinned)
 
 
 def _unpinned(plan: PartPlan) -> PartPlan:

@@ -107,7 +107,7 @@ class Trail:
                 edits = (edit for start in starts for edit in switches[-1].edits.get(start, ()))
                 change.edits = list({edit.address: edit for edit in edits}.values())
                 [change.without] = self._values(blame.slot.key, [self._without(change.name)])
-        rulebooks_of(self._end.catalogs).keep()
+        rulebooks_of(self._end.catalogs).save()
         return blame
 
     def _without(self, name: str) -> Switch:

@@ -131,7 +131,7 @@ def _column(request: Request, files: Files, first: Evaluator | None, near: Graph
         end = ruleset_of(request, design_of(request, files), files)
         walk = walk_to(variants := Variants(first.graph), end)
         model = Evaluator.bound(request, files, walk.furthest)
-        if not model.graph.needed <= first.graph.needed:
+        if not model.graph.needed_amendments <= first.graph.needed_amendments:
             walk = walk_to(variants := Variants(first.graph, model.graph), end)
         trail = Trail(variants, walk, end)
         return _Column(model, model.evaluate(), trail)

@@ -155,7 +155,7 @@ class _Expresser:
             case terms.Amended():
                 return self._amended(term, scope)
             case terms.Earliest(table=table, keys=keys):
-                lookup = self._emitter.earliest_in(table)
+                lookup = self._emitter.earliest_lookup(table)
                 return _table_function(f"earliest_{table}", lookup, earliest)(*map(inner, keys))
             case terms.Given():
                 return self._given(term.subject, scope)
@@ -214,7 +214,7 @@ class _Expresser:
         if find is has_entry:
             return self._given(subject, scope)
         part = self._resolver.part(subject.part, scope)
-        if part and (was := self._resolver.former(part, subject.name, term.amendment)):
+        if part and (was := self._resolver.member_before(part, subject.name, term.amendment)):
             return _Expresser(self._graph, part, was).stage(len(was.stages) - 1)
         return self._read(subject, scope)
 

@@ -8,7 +8,7 @@ from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.variants import Variants
 from wainwright.engine.audit.walks import walk_from_nothing
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
@@ -40,7 +40,7 @@ class SinceFirstPrinting:
     def of_the_sheet(self) -> Ledger:
         """The ledger of the headlines, the sheet's figures that moved, and checks that flipped."""
         result = self._result
-        sheets = [result, as_it_stands(self._first, with_sheet=True)]
+        sheets = [result, evaluate_graph(self._first, with_sheet=True)]
         titles = sheet_figures(sheets)
         now, first = (sheet.compiled for sheet in sheets)
         slots = [(now if path in now.positions else first).slot(path) for path in titles]

@@ -41,7 +41,7 @@ class Replay:
 
     def items(self, term: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, Any]]:
         """The scope and value of each item of a total. A skipped item's value is ABSENT."""
-        codes = self._emitter.at(self._site, self._emitter.each, term, scope, function)
+        codes = self._emitter.at_site(self._site, self._emitter.item_codes, term, scope, function)
         return [(item_scope, self._run(code)) for item_scope, code in codes]
 
     def cell(
@@ -52,7 +52,7 @@ class Replay:
             fixed = self._emitter.fixed_cell(term, scope)
             return CellAddress(term.table, *fixed) if fixed else None
         if isinstance(term, terms.Earliest):
-            index = self._emitter.earliest_in(term.table)
+            index = self._emitter.earliest_lookup(term.table)
             keys = [*keys, self.value(term, scope)]
         else:
             index = self._emitter.tables.index(term.table, term.column)

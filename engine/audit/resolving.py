@@ -50,7 +50,7 @@ def stage_source(
     if isinstance(given, LiteralInput):
         return given
     if isinstance(given, FormulaInput):
-        checked, scope = resolver.worked(part, member, given)
+        checked, scope = resolver.check_input_formula(part, member, given)
         return ScopedFormula(given.formula, checked.term, scope)
     formula, rule = member.stages[number].formula, resolver.book.check_stage(member, number)
     return ScopedFormula(formula, rule.term, Scope(part)) if formula and rule else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wainwright.engine.audit.history import cell_history, member_history
 from wainwright.engine.audit.trace import Trace, Tracer
 from wainwright.engine.audit.variants import NodeChange
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.changes import differ
 from wainwright.rules.checking.rulebook import Rulebook
@@ -63,7 +63,7 @@ def edits_behind(
     ]
     if not starts:
         return {}
-    tracer = Tracer(after, as_it_stands(after))
+    tracer = Tracer(after, evaluate_graph(after))
     return {path: list(_revisions(amendment, tracer.trace(path), after.book)) for path in starts}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from wainwright.engine.audit.variants import NodeChange, node_changes, rebound
 from wainwright.engine.binding import layout
 from wainwright.engine.binding.bundles import Bundle
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.changes import differ
 from wainwright.engine.results.result import Result
@@ -30,7 +30,7 @@ def switched(graph: Graph, ruleset: Ruleset) -> Result | None:
     )
     if not is_seen and graph.book.sections == after.book.sections:
         return None
-    result = as_it_stands(after, with_sheet=True)
+    result = evaluate_graph(after, with_sheet=True)
     refuse_any(result.failures())
     return result
 

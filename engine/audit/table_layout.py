@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit.history import cell_history
 from wainwright.engine.binding.emitter import cell_values
-from wainwright.engine.results.result import shown
+from wainwright.engine.results.result import format_value
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.browsing.tables import (
     column_heading,
@@ -98,4 +98,6 @@ class _CellPrinter:
         declared = self._book.as_printed(self._table.columns[column].type)
         digits = _CELL_DIGITS if unit == declared.unit else 0
         bare = declared._replace(unit=unit._replace(text=""))
-        return "-" if value is ABSENT else shown(value, Slot("", "value", bare), digits=digits)
+        return (
+            "-" if value is ABSENT else format_value(value, Slot("", "value", bare), digits=digits)
+        )

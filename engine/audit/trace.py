@@ -23,7 +23,7 @@ from wainwright.engine.audit.evaluated_design import (
 from wainwright.engine.audit.replay import CellAddress
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import Part
-from wainwright.engine.results.result import Result, shown
+from wainwright.engine.results.result import Result, format_value
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
@@ -70,7 +70,7 @@ class Tracer:
 
     def printed(self, value: Any, declared: Type) -> str:
         slot = Slot("", "value", declared._replace(unit=usual_unit(declared.unit)))
-        return shown(value, slot, self.metric, DIGITS)
+        return format_value(value, slot, self.metric, DIGITS)
 
     def trace(self, path: str) -> Trace:
         if path not in self._traces:

@@ -52,7 +52,7 @@ def node_changes(earlier: Graph, graph: Graph) -> dict[str, NodeChange]:
             graph.nodes.get(number),
             *(value_in(side, keys[number]) for side in (earlier, graph)),
         )
-        for number in graph.touched | graph.figures.moved
+        for number in graph.touched | graph.figures.changed
     }
 
 
@@ -64,7 +64,7 @@ class Variants:
 
     def __init__(self, *graphs: Graph) -> None:
         self.home = graphs[0]
-        self._named = set().union(*(graph.needed for graph in graphs))
+        self._named = set().union(*(graph.needed_amendments for graph in graphs))
         self._needed: dict[object, frozenset[str]] = {}
 
     def needed(self, ruleset: Ruleset) -> frozenset[str]:
@@ -92,5 +92,5 @@ def rebound(graph: Graph, ruleset: Ruleset, lenient: bool) -> Graph:
         others = book.difference(graph.book).kinds & book.kinds.keys() if own else ()
         wanted.update(name for name in others if own & book.kinds[name].catalogs)
     refuse_any(book.problems(sorted(wanted)))
-    graph.work_out()
+    graph.compute_figures()
     return Graph(graph.design, book, earlier=graph, lenient=lenient)

@@ -56,7 +56,7 @@ def walk_to(variants: Variants, end: Ruleset) -> Walk:
         on |= {name}
         walker.switch(name, end.amendments[name], end, on)
     for catalogs in {start.catalogs, end.catalogs}:
-        rulebooks_of(catalogs).keep()
+        rulebooks_of(catalogs).save()
     return Walk(walker.switches, walker.last)
 
 
@@ -128,7 +128,7 @@ def walk_from_nothing(variants: Variants) -> Walk:
             edits = edits_behind(switches[reaching].name, moved, graph)
             switches[reaching] = switches[reaching]._replace(moves=moved, edits=edits)
             graph = earlier
-    rulebooks_of(ruleset.catalogs).keep()
+    rulebooks_of(ruleset.catalogs).save()
     to_furthest = net_changes(backwards)
     if reason:
         switches[reaching] = switches[reaching]._replace(moves=to_furthest)

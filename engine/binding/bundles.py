@@ -33,7 +33,7 @@ class Bundle(Struct, frozen=True, eq=False):
     basis: tuple[Any, ...]  # what the binder was handed
     uses: Collection[object]  # what it looked up: names in the rules, and facts about parts
     nodes: tuple[GraphNode, ...]
-    found_missing: Collection[str]  # the inputs that a formula asked about, and found not given
+    absent_inputs: Collection[str]  # the inputs that a formula asked about, and found not given
     parameter: Parameter | None
     texts: Mapping[str, SheetText]  # what is only for show, by name
     ignores_input: bool  # whether an amendment has replaced what the design gives
@@ -50,7 +50,7 @@ class Binder:
         self.parameter: Parameter | None = None
         self.ignores_input = False
         self._nodes: list[GraphNode] = []
-        self._found_missing: set[str] = set()
+        self._absent_inputs: set[str] = set()
         self._texts: dict[str, SheetText] = {}
 
     def bundle(self, basis: tuple[Any, ...]) -> Bundle:
@@ -59,7 +59,7 @@ class Binder:
             basis,
             tuple(self.uses),
             tuple(self._nodes),
-            tuple(self._found_missing),
+            tuple(self._absent_inputs),
             self.parameter,
             self._texts or _NO_TEXTS,
             self.ignores_input,
@@ -68,11 +68,11 @@ class Binder:
     def code(self, checked: Checked, site: Site, scope: Scope | None = None) -> Code:
         emitter = self.emitter
         self.uses |= checked.uses
-        emitter.found_missing, emitter.resolver.consulted = self._found_missing, self.uses
+        emitter.absent_inputs, emitter.resolver.consulted = self._absent_inputs, self.uses
         try:
             return emitter.emit(checked.term, scope or Scope(self.part), site)
         finally:
-            emitter.found_missing, emitter.resolver.consulted = set(), set()
+            emitter.absent_inputs, emitter.resolver.consulted = set(), set()
 
     def add(self, slot: Slot, stages: Mapping[int, Code]) -> None:
         number = self.emitter.symbols.number(slot.key)
@@ -112,6 +112,6 @@ class Binder:
     def question(self, question: Question) -> None:
         """Add the node that answers a question."""
         key, formula, wanted = question
-        checked = self.emitter.resolver.check_in(self.part, formula, wanted)
+        checked = self.emitter.resolver.check_design_formula(self.part, formula, wanted)
         slot = Slot(key, "quiet", checked.term.type._replace(actual=None), (formula.location,))
         self.add(slot, {0: self.code(checked, Site(key, formula.location))})

@@ -29,7 +29,7 @@ def compile_graph(
         ],
         graph.symbols.constants,
     )
-    found_missing = set().union(*(bundle.found_missing for bundle in bundles))
+    absent_inputs = set().union(*(bundle.absent_inputs for bundle in bundles))
     positions = {number: position for position, number in enumerate(program.numbers)}
     ruleset = graph.book.ruleset
     kinds = graph.top.kind.lineage
@@ -43,7 +43,7 @@ def compile_graph(
         parameters={
             key: b.parameter
             for key, b in graph.bundles.items()
-            if b.parameter and key not in found_missing
+            if b.parameter and key not in absent_inputs
         },
         part_names=part_names(graph.parts),
         given=frozenset(part.key(name) for part in graph.parts for name in part.given),
@@ -63,7 +63,7 @@ def result_of(graph: Graph, compiled: Compiled) -> Result:
     return Result(compiled, compiled.program.values_in(graph.figures.namespace), is_run=True)
 
 
-def as_it_stands(graph: Graph, with_sheet: bool = False) -> Result:
+def evaluate_graph(graph: Graph, with_sheet: bool = False) -> Result:
     """It will be run on no other inputs, so the checks that it passes need no messages."""
     return result_of(graph, compile_graph(graph, with_sheet, only_failed_checks=True))
 

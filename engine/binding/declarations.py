@@ -2,7 +2,7 @@
 
 import functools
 
-from wainwright.engine.binding.inputs import input_spec, names_behind_spec
+from wainwright.engine.binding.inputs import input_spec, spec_uses
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.assembly.members import Member
@@ -19,7 +19,7 @@ class Declaration:
         self._book = book
         self._checked: dict[int, Checked | None] = {}
         self.member = member
-        self.uses = names_behind_spec(book, member) | {member.type.table}
+        self.uses = spec_uses(book, member) | {member.type.table}
         self.slot = Slot(
             key="",
             role="value" if member.sort == "part" else member.sort,

@@ -67,7 +67,7 @@ class Emitter:
         self.resolver = resolver
         self.symbols = symbols
         self.tables = Tables(resolver.book, self._cell_value, self.tables_before)
-        self.found_missing: set[str] = set()  # inputs that some formula finds not to be given
+        self.absent_inputs: set[str] = set()  # inputs that some formula finds not to be given
         self._site = Site("", Location.typed("", ""))
         self._terms = 0
         self._past: dict[str, Tables] = {}
@@ -95,9 +95,9 @@ class Emitter:
         }
 
     def emit(self, term: Term, scope: Scope, site: Site) -> Code:
-        return self.at(site, self._rules[type(term)], term, scope)
+        return self.at_site(site, self._rules[type(term)], term, scope)
 
-    def at(self, site: Site, write: Callable[..., Written], *arguments: object) -> Written:
+    def at_site(self, site: Site, write: Callable[..., Written], *arguments: object) -> Written:
         outer = self._site, self._terms
         self._site, self._terms = site, 0
         try:
@@ -149,7 +149,7 @@ class Emitter:
         if asking:
             return self._given(terms.Given(term.type, term.span, subject), scope)
         part = self.resolver.part(subject.part, scope)
-        former = part and self.resolver.former(part, subject.name, term.amendment)
+        former = part and self.resolver.member_before(part, subject.name, term.amendment)
         if not (part and former):
             return self._read(subject, scope)
         return self._former_stage(part, former, len(former.stages) - 1)
@@ -273,12 +273,12 @@ class Emitter:
             )
         return self.symbols.constant(value)
 
-    def earliest_in(self, name: str) -> Lookup:
+    def earliest_lookup(self, name: str) -> Lookup:
         table = self.resolver.book.tables[name]
         return self.tables.lookup(name, "" if table.across else min(table.columns))
 
     def _earliest(self, term: terms.Earliest, scope: Scope) -> Code:
-        lookup = self.symbols.constant(self.earliest_in(term.table))
+        lookup = self.symbols.constant(self.earliest_lookup(term.table))
         return self._call("earliest", term.keys, scope, lookup)
 
     def _given(self, term: terms.Given, scope: Scope) -> Code:
@@ -298,7 +298,7 @@ class Emitter:
             if member.input_stage is not None:
                 is_given = self.resolver.is_given(part, member.name)
                 if not is_given:
-                    self.found_missing.add(key)
+                    self.absent_inputs.add(key)
                 return literal(is_given or self.resolver.is_pinned(part, member.name))
             may_be_absent = member.may_not_apply or part.gate
             return call("applies", self.symbols.variable(key)) if may_be_absent else TRUE
@@ -337,7 +337,7 @@ class Emitter:
         codes: list[Code] = []
         for item in term.items:
             if isinstance(item, terms.Each):
-                codes += [code for _, code in self.each(item, scope, term.function)]
+                codes += [code for _, code in self.item_codes(item, scope, term.function)]
             elif item.type.sort == "part":
                 part = self.resolver.part(item, scope)
                 codes += [only_if(self.gate(part), TRUE)] if part else []
@@ -350,7 +350,7 @@ class Emitter:
             return FALSE if term.function == "any" else literal(0.0)
         return call(_TOTALS.get(term.function, term.function), *codes)
 
-    def each(self, term: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, Code]]:
+    def item_codes(self, term: terms.Each, scope: Scope, function: str) -> list[tuple[Scope, Code]]:
         """The code for each item of a total. It gives ABSENT where the item is to be skipped."""
         found = []
         items = self.resolver.items(term.series, scope)

@@ -21,7 +21,7 @@ class Figures:
         stand_ins: Mapping[str, Any] | None = None,
     ) -> None:
         """`stand_ins` take the place of the language's functions of those names."""
-        self.moved: dict[int, Any] = {}  # each node whose value is new, with what it was
+        self.changed: dict[int, Any] = {}  # each node whose value is new, with what it was
         self.namespace: dict[str, Any] = (
             dict(earlier.namespace)
             if earlier
@@ -61,5 +61,5 @@ class Figures:
         now = self.value(number)
         if type(now) is type(was) and now == was:
             return ()
-        self.moved[number] = was
+        self.changed[number] = was
         return ordering.readers_of(number)

@@ -10,9 +10,9 @@ from wainwright.engine.binding.inputs import input_spec, missing_input
 from wainwright.engine.binding.ordering import Ordering
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.path_resolver import PathResolver
-from wainwright.engine.binding.rebinding import Bound, Rebinder
+from wainwright.engine.binding.rebinding import PartBundles, Rebinder
 from wainwright.engine.binding.symbols import Symbols
-from wainwright.engine.binding.tree import grow
+from wainwright.engine.binding.tree import build_tree
 from wainwright.engine.results.slots import Question
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import PAST
@@ -40,13 +40,13 @@ class Graph:
         self.emitter = Emitter(self.resolver, self.symbols)
         changed = self._changes_of_rules(earlier) if earlier else set()
         problems: list[Problem] = []
-        self.top, self._adders = grow(design, self.resolver, lenient, problems)
+        self.top, self._adders = build_tree(design, self.resolver, lenient, problems)
         self.parts = list(self.top.walk())
         self._link(problems)
         changed |= self.resolver.survey(self.parts, earlier.resolver if earlier else None)
 
         rebinder = Rebinder(self.emitter, earlier._bound if earlier else {}, changed, problems)
-        self._bound: dict[str | None, Bound] = rebinder.bind(self.parts, questions)
+        self._bound: dict[str | None, PartBundles] = rebinder.bind(self.parts, questions)
         refuse_any(problems)
         # What is only for show, such as a check's message, is bound when it is first wanted.
         self._shown: dict[str, Bundle] = rebinder.still_good(earlier._shown) if earlier else {}
@@ -58,17 +58,17 @@ class Graph:
         self.keys_on_sheet: set[str] | None = None  # once an audit has wanted them
         self._figures: Figures | None = None
         if earlier and earlier._figures:
-            self._figures = self._worked_out(earlier._figures)
+            self._figures = self._new_figures(earlier._figures)
 
-    def work_out(self) -> Figures:
+    def compute_figures(self) -> Figures:
         """From now on, any graph that is made from this one has its figures too."""
         if self._figures is None:
-            self._figures = self._worked_out(None)
+            self._figures = self._new_figures(None)
         return self._figures
 
     @property
     def figures(self) -> Figures:
-        return self.work_out()
+        return self.compute_figures()
 
     @functools.cached_property
     def bundles(self) -> dict[str, Bundle]:
@@ -81,7 +81,7 @@ class Graph:
         return self._bound[part.path].bundles
 
     @property
-    def needed(self) -> set[str]:
+    def needed_amendments(self) -> set[str]:
         """The amendments that add a kind, row or value which the design itself names."""
         return self._adders | self.resolver.adders
 
@@ -89,7 +89,7 @@ class Graph:
     def names_in_use(self) -> set[str]:
         """Normalized: the parts' kinds, and the tables that they read or choose from."""
         names = {name for kind in {part.kind for part in self.parts} for name in kind.lineage}
-        uses = self.resolver.tables_gone_over.union(
+        uses = self.resolver.tables_iterated.union(
             *(bound.tables for bound in self._bound.values()), *self.emitter.tables.uses.values()
         )
         return set(map(normalized, names | (uses & self.book.tables.keys())))
@@ -97,7 +97,7 @@ class Graph:
     def node(self, key: str) -> GraphNode | None:
         return self.nodes.get(self.symbols.number(key))
 
-    def for_show(
+    def display_bundle(
         self, key: str, part: Part, basis: object, fill: Callable[[Binder], None]
     ) -> Bundle:
         bundle = self._shown.get(key)
@@ -128,5 +128,5 @@ class Graph:
                     if not self.resolver.link(part, member) and member.is_required and not is_given:
                         raise missing_input(part, input_spec(self.book, member))
 
-    def _worked_out(self, earlier: Figures | None) -> Figures:
+    def _new_figures(self, earlier: Figures | None) -> Figures:
         return Figures(self.nodes, self.touched, self.ordering, self.symbols, earlier)

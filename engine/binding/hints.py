@@ -13,10 +13,10 @@ from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.problems import InputError
 
 
-def supplier(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
+def supplier_hint(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
     """A note on what would give `name` to these kinds or tables, or make it a kind; or nothing."""
     if not (ids := switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)):
-        others = built_on(ruleset)
+        others = unloaded_extensions(ruleset)
         ids = switched_off_suppliers(name, owners, others, ())
         ids += [
             c.id for c in others if normalized(name) in names_supplied(c.definitions, (), owners)
@@ -24,7 +24,7 @@ def supplier(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
     return comes_with(name, ids) if ids else ""
 
 
-def built_on(ruleset: Ruleset) -> list[Catalog]:
+def unloaded_extensions(ruleset: Ruleset) -> list[Catalog]:
     """The shipped catalogs that are not loaded, but require one that is, or one that it could."""
     loaded = {catalog.id for catalog in ruleset.catalogs}
     others = []

@@ -3,12 +3,12 @@
 import math
 from contextlib import suppress
 
-from wainwright.engine.binding.hints import supplier
+from wainwright.engine.binding.hints import supplier_hint
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.results.literals import (
-    formula_meant,
     literal_warnings,
     read_literal,
+    to_formula,
 )
 from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.assembly.members import Member
@@ -37,11 +37,11 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
     declared = book.as_printed(stage.type, member)
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
-    choices, accepts = book.choices(declared), accepted(book, member)
+    choices, accepts = book.choices(declared), accepted_units(book, member)
     return InputSpec(member.name, declared, choices, least, most, accepts, member.called)
 
 
-def names_behind_spec(book: Rulebook, member: Member) -> frozenset[str]:
+def spec_uses(book: Rulebook, member: Member) -> frozenset[str]:
     """Those that its limits, and the worth of its other units, depend on."""
     keys, found = member.keys, frozenset[str]()
     for bound in filter(None, (keys.get("min"), keys.get("max"))):
@@ -51,7 +51,7 @@ def names_behind_spec(book: Rulebook, member: Member) -> frozenset[str]:
     return found
 
 
-def accepted(book: Rulebook, member: Member) -> tuple[tuple[Unit, float | str], ...]:
+def accepted_units(book: Rulebook, member: Member) -> tuple[tuple[Unit, float | str], ...]:
     found: list[tuple[Unit, float | str]] = []
     for unit, worth in member.keys.get("accepts", ()):
         term = book.check(worth, member.type).term
@@ -206,7 +206,7 @@ class InputReader:
     ) -> InputError:
         member = part.kind.members.get(key)
         message = f'{a(part.kind.label)} has no {sort} "{key}"'
-        fix = supplier(key, part.kind.lineage, self._book.ruleset)
+        fix = supplier_hint(key, part.kind.lineage, self._book.ruleset)
         if member and (sort, member.sort) == ("input", "value"):
             message = f'"{member.called}" is worked out by the rules, so it is not an input'
             fix = fix or FileNote(
@@ -237,12 +237,12 @@ class InputReader:
             except InputError as error:
                 owners = {spec.type.table, *(entry.kind for entry in member.entries)}
                 ruleset = self._book.ruleset
-                fix = supplier(str(setting.value), owners, ruleset) if spec.choices else ""
+                fix = supplier_hint(str(setting.value), owners, ruleset) if spec.choices else ""
                 raise InputError(
                     *(p._replace(notes=(fix, *p.notes)) for p in error.problems)
                 ) from None
         if value is None:
-            formula = Formula(formula_meant(spec, setting.value), setting.location)
+            formula = Formula(to_formula(spec, setting.value), setting.location)
             return FormulaInput(formula, as_written=str(setting.value))
         self.unit_warnings += literal_warnings(spec, setting.value, setting.location)
         if spec.type.table and isinstance(value, str):

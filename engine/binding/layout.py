@@ -77,7 +77,7 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
             binder.display(f"{prefix}.{name}", formula, SECTION_TYPES[name])
 
     key = f"{part.path}:{prefix}"
-    bundle = used[key] = graph.for_show(key, part, section, fill)
+    bundle = used[key] = graph.display_bundle(key, part, section, fill)
     where, across, cell, boxes, box_sets = (
         bundle.texts.get(f"{prefix}.{name}") for name in SECTION_TYPES
     )
@@ -88,7 +88,7 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
         across=(across, cell) if across and cell else None,
         boxes=boxes.key if boxes else "",
         box_sets=box_sets.key if box_sets else "",
-        names=part.names_around if section.shared else (),
+        names=part.labels_to_top if section.shared else (),
     )
 
 
@@ -104,7 +104,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
             if formula := member.keys.get("message"):
                 name = f"{member.name}.message"
                 fill = functools.partial(Binder.display, name=name, formula=formula)
-                used[key] = graph.for_show(key, part, formula, fill)
+                used[key] = graph.display_bundle(key, part, formula, fill)
                 message = used[key].texts[name]
             level = member.keys.get("level", "rule")
             page = member.entries[-1].origin.reference or member.entries[0].origin.reference

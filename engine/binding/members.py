@@ -6,7 +6,7 @@ from typing import Any
 from wainwright.engine.binding.bundles import Binder
 from wainwright.engine.binding.declarations import Declaration
 from wainwright.engine.binding.emitter import Site, unnarrowed_key
-from wainwright.engine.binding.inputs import accepted, missing_input
+from wainwright.engine.binding.inputs import accepted_units, missing_input
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput
 from wainwright.engine.binding.python_source import call, literal, only_if
 from wainwright.engine.results.literals import read_literal
@@ -44,7 +44,7 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
 
 
 def _bind_pin(binder: Binder, member: Member, slot: Slot, pin: Setting) -> None:
-    choices, accepts = binder.book.choices(member.type), accepted(binder.book, member)
+    choices, accepts = binder.book.choices(member.type), accepted_units(binder.book, member)
     spec = InputSpec(member.name, slot.type, choices, accepts=accepts, label=member.called)
     if (value := read_literal(spec, pin.value, pin.location)) is None:
         raise refusal("a pin is a plain figure or choice, not a formula", pin.location)
@@ -143,7 +143,9 @@ class _Stages:
             return self._parameter(Slot(f"{self._key}:given", "quiet", member.stages[number].type))
         spec = self._declaration.spec
         if isinstance(self._given, FormulaInput):
-            checked, scope = binder.emitter.resolver.worked(binder.part, member, self._given)
+            checked, scope = binder.emitter.resolver.check_input_formula(
+                binder.part, member, self._given
+            )
             code = binder.code(checked, Site(self._key, self._locations[number]), scope)
         elif member.stages[number].formula:
             code = self._code(number)

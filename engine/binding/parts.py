@@ -74,15 +74,15 @@ class Part:
         return part
 
     @property
-    def names_around(self) -> tuple[str, ...]:
+    def labels_to_top(self) -> tuple[str, ...]:
         """Its own, and those of all that it is in."""
-        return (self.label, *(self.parent.names_around if self.parent else ()))
+        return (self.label, *(self.parent.labels_to_top if self.parent else ()))
 
-    def written_at(self, with_its_copies: bool = False) -> str:
+    def path_in_file(self, with_its_copies: bool = False) -> str:
         """The path by which a file speaks of it. Copies in a list are only spoken of together."""
         if self.parent is None:
             return ""
-        holder = self.parent.written_at(with_its_copies)
+        holder = self.parent.path_in_file(with_its_copies)
         own = self.path.removeprefix(self.parent.key(""))
         if self.item or (self.is_a_copy and with_its_copies):
             own = own.rpartition(".")[0] + (f".{self.item}" if self.item else "")
@@ -115,12 +115,12 @@ class Part:
                 waiting += reversed(part.held)
 
     @property
-    def is_in_words(self) -> bool:
+    def has_labels(self) -> bool:
         """Whether its catalog gives labels. If not, its author knows it best by its path."""
         return bool(self.kind.blocks[0].label)
 
     def describe(self) -> str:
-        return f'"{self.label if self.is_in_words else self.path}"' if self.path else "the design"
+        return f'"{self.label if self.has_labels else self.path}"' if self.path else "the design"
 
     def called(self, member: Member) -> str:
         """One of its members, in a message."""

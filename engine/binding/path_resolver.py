@@ -68,7 +68,7 @@ class PathResolver:
         self.unit_warnings: list[
             Problem
         ] = []  # of the design's own figures, where they are in doubt
-        self.tables_gone_over: set[str] = set()
+        self.tables_iterated: set[str] = set()
         self._series: dict[SearchFact, list[Part]] = {}
         self._linkers: dict[tuple[Part, str, str, frozenset[str]], dict[str, list[Part]]] = {}
         self._histories: dict[HistoryFact, Member | None] = {}
@@ -138,7 +138,7 @@ class PathResolver:
         self.consulted.add(qualified(part.kind.name, name))
         return part.kind.members.get(name)
 
-    def former(self, part: Part, name: str, amendment: str) -> Member | None:
+    def member_before(self, part: Part, name: str, amendment: str) -> Member | None:
         """A member as it was before an amendment; None if it is so still, or is pinned."""
         kind = self.book.before(amendment).kinds.get(part.kind.name)
         now, was = self.member(part, name), kind and kind.member(name)
@@ -170,13 +170,13 @@ class PathResolver:
         self.consulted.add(GivenFact(part.path, name, True))
         return name in part.pins
 
-    def forget(self) -> None:
+    def clear_searches(self) -> None:
         """Call when parts have been added."""
         self._series.clear()
         self._linkers.clear()
         self._answers.clear()
 
-    def check_in(
+    def check_design_formula(
         self, part: Part, formula: Formula, wanted: Type | None, subject: Member | str = ""
     ) -> Checked:
         """Check a design's own formula, which may name the design's own parts."""
@@ -191,12 +191,14 @@ class PathResolver:
         ]
         return checked
 
-    def worked(self, part: Part, member: Member, given: FormulaInput) -> tuple[Checked, Scope]:
+    def check_input_formula(
+        self, part: Part, member: Member, given: FormulaInput
+    ) -> tuple[Checked, Scope]:
         wanted = member.stages[member.input_stage or 0].type
         if given.by_holder:
             return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
         try:
-            checked = self.check_in(part, given.formula, wanted, member.name)
+            checked = self.check_design_formula(part, given.formula, wanted, member.name)
         except InputError as error:
             raise _if_no_figure(error, given.formula, member, part.kind) from None
         try:
@@ -264,7 +266,7 @@ class PathResolver:
             self._answers[search] = [part.path for part in self._series[search]]
         return self._series[search]
 
-    def found_by(self, search: SearchFact) -> list[str]:
+    def paths_found_by(self, search: SearchFact) -> list[str]:
         """The paths that answered a search."""
         return self._answers.get(search, [])
 
@@ -320,16 +322,16 @@ class PathResolver:
         if not isinstance(given, FormulaInput):
             default = self.book.check_stage(member, len(member.stages) - 1)
             return self.part(default.term, Scope(part)) if default else None
-        if not given.by_holder and (found := by_path(part, given.formula.text)):
+        if not given.by_holder and (found := part_by_path(part, given.formula.text)):
             return found
         try:
-            checked, scope = self.worked(part, member, given)
+            checked, scope = self.check_input_formula(part, member, given)
             found = self.part(checked.term, scope)
         except InputError:
-            if given.by_holder or not (found := by_label(part, member, given.formula)):
+            if given.by_holder or not (found := part_by_label(part, member, given.formula)):
                 raise
         if found is None and not given.by_holder:
-            found = by_label(part, member, given.formula)
+            found = part_by_label(part, member, given.formula)
         if found is None and not given.by_holder:
             raise refusal("this design has no such part, or more than one", given.formula.location)
         return found
@@ -339,7 +341,7 @@ class PathResolver:
         holder = self.part(series.holder, scope)
         return self._search(holder, series.reach, series.name, series.kinds) if holder else []
 
-    def one_or_more(self, term: Term, scope: Scope) -> list[Part]:
+    def part_or_parts(self, term: Term, scope: Scope) -> list[Part]:
         """A series of parts, or a single one."""
         if isinstance(term, terms.Parts):
             return self.parts(term, scope)
@@ -355,7 +357,7 @@ class PathResolver:
         if isinstance(series, terms.Parts):
             found += self.parts(series, scope)
         elif isinstance(series, terms.Rows):
-            self.tables_gone_over.add(series.table)
+            self.tables_iterated.add(series.table)
             rows = self.book.tables[series.table].rows
             firsts = {row.keys[0]: name for name, row in rows.items()}
             found += [
@@ -385,7 +387,7 @@ def _order(item: Part | Item) -> Any:
     ]
 
 
-def by_path(start: Part, path: str) -> Part | None:
+def part_by_path(start: Part, path: str) -> Part | None:
     """A part by its path from `start`'s holder, or from any part above that."""
     holder = start.parent or start
     while True:
@@ -407,7 +409,7 @@ def _below(holder: Part, words: list[str]) -> Part | None:
     return item and _below(item, words[2:])
 
 
-def by_label(start: Part, member: Member, typed: Formula) -> Part | None:
+def part_by_label(start: Part, member: Member, typed: Formula) -> Part | None:
     """The part that `member` could name, and that the sheet calls so, if there is one."""
     top, wanted = start, gist(typed.text)
     while top.parent:

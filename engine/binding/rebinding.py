@@ -13,7 +13,7 @@ from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.problems import InputError, Problem
 
 
-class Bound(NamedTuple):
+class PartBundles(NamedTuple):
     """All the bundles of one part."""
 
     basis: tuple[Any, ...]
@@ -26,7 +26,7 @@ class Rebinder:
     def __init__(
         self,
         emitter: Emitter,
-        earlier: Mapping[str | None, Bound],
+        earlier: Mapping[str | None, PartBundles],
         changed: set[object],
         problems: list[Problem],
     ) -> None:
@@ -40,9 +40,11 @@ class Rebinder:
         self._made: list[Bundle] = []
         self._ungated: dict[Kind, set[str]] = {}
 
-    def bind(self, parts: list[Part], questions: Iterable[Question]) -> dict[str | None, Bound]:
+    def bind(
+        self, parts: list[Part], questions: Iterable[Question]
+    ) -> dict[str | None, PartBundles]:
         """By each part's path; the questions are under None."""
-        bounds: dict[str | None, Bound] = {part.path: self._part(part) for part in parts}
+        bounds: dict[str | None, PartBundles] = {part.path: self._part(part) for part in parts}
         made = len(self._made)
         asked = {
             question.key: self._filled(parts[0], (), Binder.question, question)
@@ -66,7 +68,7 @@ class Rebinder:
         nodes |= made
         return {n: gone.get(n) for n in gone | made if gone.get(n) != made.get(n)}
 
-    def _part(self, part: Part) -> Bound:
+    def _part(self, part: Part) -> PartBundles:
         gate, outer_gate = self._emitter.gate(part), self._emitter.gate(part.parent)
         ungated = self._decides_gate(part.kind) if part.kind.conditions else set()
         # The design's own formulas are always checked again, which is how `needed` learns of them.
@@ -124,10 +126,10 @@ class Rebinder:
         bundles: dict[str, Bundle],
         used: frozenset[object],
         since: int,
-    ) -> Bound:
+    ) -> PartBundles:
         """It keeps what it once `used`: that costs a second look at worst, and saves a recount."""
         uses = used.union(*[bundle.uses for bundle in self._made[since:]])
-        return Bound(basis, bundles, uses, frozenset(self._book.tables.keys() & uses))
+        return PartBundles(basis, bundles, uses, frozenset(self._book.tables.keys() & uses))
 
     def _decides_gate(self, kind: Kind) -> set[str]:
         """The kind's own members that its `when` is worked out from. It cannot wait on them too."""

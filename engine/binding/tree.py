@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Collection
 
-from wainwright.engine.binding.hints import supplier
+from wainwright.engine.binding.hints import supplier_hint
 from wainwright.engine.binding.inputs import InputReader
 from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.binding.path_resolver import Item, PathResolver, Scope
@@ -29,7 +29,7 @@ class _PastLimit(Exception):
     """Not an InputError, since nothing more should be tried."""
 
 
-def grow(
+def build_tree(
     design: Design, resolver: PathResolver, lenient: bool, problems: list[Problem]
 ) -> tuple[Part, set[str]]:
     """The top part, and the amendments that add kinds and rows which the design names."""
@@ -87,7 +87,7 @@ class _Grower:
         by_label = {normalized(kinds[each].label): each for each in known}.get(
             normalized(mention.name)
         )
-        fix = supplier(mention.name, holder.kind.lineage if holder else (), self._book.ruleset)
+        fix = supplier_hint(mention.name, holder.kind.lineage if holder else (), self._book.ruleset)
         fix = fix or suggest(by_label or mention.name, known)
         if name:
             message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(known)}"
@@ -176,7 +176,7 @@ class _Grower:
             raise refusal(f'there is no "{holder.name}.{name}"', plan.location, fix, on_key=True)
         if plan.is_implied and not slot and not plan.kind and name not in self._book.kinds:
             message = f'{holder.describe()} has no part "{name}"'
-            fix = supplier(name, holder.kind.lineage, self._book.ruleset)
+            fix = supplier_hint(name, holder.kind.lineage, self._book.ruleset)
             fix = fix or suggest(name, [*holder.children, *holder.lists])
             raise refusal(message, plan.location, fix)
         default = next(iter(slot.type.kinds)) if slot else name
@@ -215,13 +215,13 @@ class _Grower:
             message,
             at,
             fix,
-            supplier(kind.name, holder.kind.lineage, self._book.ruleset),
+            supplier_hint(kind.name, holder.kind.lineage, self._book.ruleset),
             on_key=True,
         )
 
     def _rows(self, holder: Part, member: Member, written: PartPlan | None) -> None:
         kind = self._kind(Mention(member.keys["kind"], member.entries[0].location), holder)
-        self._resolver.forget()
+        self._resolver.clear_searches()
         series = {
             name: self._resolver.items(
                 self._book.check(formula, kind.members[name].type, name, as_series=True).term,
@@ -256,7 +256,7 @@ class _Grower:
             said = _row_plan(part, plans.pop(normalized(name), None), series, holder.location)
             part.label = said.label or label
             self._fill(part, said, depth)
-        self._resolver.forget()
+        self._resolver.clear_searches()
         for name, plan in () if self._lenient else plans.items():
             at = (plan if isinstance(plan, PartPlan) else plan[0]).location
             fix = suggest(name, [row.name for row in rows])

@@ -10,7 +10,7 @@ from wainwright.units import known
 from wainwright.units.printing import in_metric
 
 
-def recall(fingerprint: str, files: Files) -> Compiled | None:
+def load(fingerprint: str, files: Files) -> Compiled | None:
     """If every file that it came from is unchanged."""
     found = disk.get(fingerprint)
     if found is None or not files.still_match(found[0]):
@@ -21,7 +21,7 @@ def recall(fingerprint: str, files: Files) -> Compiled | None:
     return compiled
 
 
-def keep(fingerprint: str, files: Files, compiled: Compiled) -> None:
+def store(fingerprint: str, files: Files, compiled: Compiled) -> None:
     if disk.folder():
         compiled.program.outcome = Result(compiled).all_values()
         for unit in {slot.type.unit for slot in compiled.slots}:

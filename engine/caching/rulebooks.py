@@ -37,7 +37,7 @@ class Rulebooks:
             del self._open[oldest], self._counts[oldest]
         return book
 
-    def keep(self) -> None:
+    def save(self) -> None:
         grown = {
             r: book for r, book in self._open.items() if len(book.own_checks) > self._counts[r]
         }

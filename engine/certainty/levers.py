@@ -15,7 +15,7 @@ from wainwright.engine.binding.figures import Figures
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.parts import LiteralInput, Part
 from wainwright.engine.results.changes import FigureChange, differ
-from wainwright.engine.results.literals import written
+from wainwright.engine.results.literals import to_literal
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Slot
 from wainwright.rules.assembly.members import Member
@@ -62,7 +62,7 @@ class Levers:
             raise refusal(f'"{title}" is {shown}, and only a number can be moved by degrees', None)
         self._graph, self._result, self._path = graph, result, path
         self._number = graph.symbols.number(path)
-        graph.work_out()
+        graph.compute_figures()
         self._exact = Figures(graph.nodes, {}, graph.ordering, graph.symbols, None, _UNROUNDED)
 
     def inputs(self) -> list[Lever]:
@@ -113,7 +113,7 @@ class Levers:
                 is_blank = part is self._graph.top and member.sort == "input" and not given
                 is_lever = isinstance(given, LiteralInput) or (is_blank and member.type.is_choice)
                 if is_lever and part.key(name) in self._result:
-                    path = ".".join(filter(None, (part.written_at(True), name)))
+                    path = ".".join(filter(None, (part.path_in_file(True), name)))
                     inputs.setdefault(path, (part, member))
         return inputs
 
@@ -202,7 +202,7 @@ def _round_step(size: float) -> float:
 def _typed(value: Any, declared: Type) -> Scalar:
     if type(value) is not float:
         return value  # type: ignore[no-any-return]
-    return written(float(f"{declared.unit.from_base(value):.12g}"), declared.unit)
+    return to_literal(float(f"{declared.unit.from_base(value):.12g}"), declared.unit)
 
 
 def _setting(name: str, address: str, value: Scalar) -> Amendment:

@@ -8,7 +8,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner
 from wainwright.engine.checkup.samples import tried_on_samples
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.loading.own_rules import catalog_in, shipped_among_entries
+from wainwright.engine.loading.own_rules import catalog_id_of, shipped_among_entries
 from wainwright.engine.loading.request import Request, RulesWanted
 from wainwright.rules.cache.memory import SMALL, memoized
 from wainwright.rules.checking.aids import problems_in
@@ -111,7 +111,7 @@ def _never_met(catalog: Catalog, ruleset: Ruleset) -> Iterator[Problem]:
     """A warning for each rule that is `only_with` a catalog that is neither shipped nor loaded."""
     catalog_ids = {*shipped.shipped_catalog_paths(), *(loaded.id for loaded in ruleset.catalogs)}
     for entry in (mention for amendment in catalog.amendments for mention in amendment.only_with):
-        if (name := catalog_in(entry)) not in catalog_ids:
+        if (name := catalog_id_of(entry)) not in catalog_ids:
             message = f'this rule waits for "{name}", so it was not checked'
             fix = suggest(name, catalog_ids, or_list=False) or "name that catalog with --with"
             yield Problem(message, entry.location, (fix,), level="warning")

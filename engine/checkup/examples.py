@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.names import Names
@@ -71,7 +71,7 @@ class ExampleRunner:
 
 def checked_result(graph: Graph) -> Result:
     """The graph's result. Raises InputError if any value fails."""
-    result = as_it_stands(graph)
+    result = evaluate_graph(graph)
     refuse_any(result.failures())
     return result
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.graphs import open_graph
 from wainwright.engine.loading.request import Request, RulesWanted
@@ -84,7 +84,7 @@ def _rows_from(catalog: Catalog, table: Table) -> list[Row]:
 
 
 def _failures(graph: Graph) -> list[Problem]:
-    return as_it_stands(graph).failures()
+    return evaluate_graph(graph).failures()
 
 
 def _with_new_rows(graph: Graph, catalog: Catalog, untried: set[str]) -> Iterator[Problem]:

@@ -9,15 +9,15 @@ if TYPE_CHECKING:
     from wainwright.engine.loading.evaluator import Evaluator
     from wainwright.engine.loading.library import (
         open_rulebook,
-        rules_having,
+        rules_with_address,
         shipped_catalogs,
         usual_catalog,
     )
     from wainwright.engine.loading.own_rules import (
-        catalog_in,
+        base_entries,
+        catalog_id_of,
+        rulebook_showing,
         shipped_among_entries,
-        with_all_of,
-        written_under,
     )
     from wainwright.engine.loading.request import Request, RulesWanted, typed_rules
     from wainwright.engine.loading.unused_catalogs import UnusedCatalogs

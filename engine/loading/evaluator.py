@@ -54,11 +54,11 @@ class Evaluator:
     def cached(cls, request: Request) -> Self:
         """From the cache if it can be."""
         files = Files()
-        if compiled := cache.recall(request.fingerprint(), files):
+        if compiled := cache.load(request.fingerprint(), files):
             return cls(request, compiled, files)
         with _collector_paused():
             model = cls.bound(request, Files())
-            cache.keep(request.fingerprint(), model.files, model.compiled)
+            cache.store(request.fingerprint(), model.files, model.compiled)
         return model
 
     @property
@@ -91,11 +91,11 @@ class Evaluator:
 
         return result_of(self.graph, self.compiled)
 
-    def worked_out(self) -> tuple["Graph", Result]:
+    def graph_and_result(self) -> tuple["Graph", Result]:
         """Its graph, with a result that is of that very graph, as one from the cache is not."""
-        from wainwright.engine.binding.compiling import as_it_stands
+        from wainwright.engine.binding.compiling import evaluate_graph
 
-        return self.graph, as_it_stands(self.graph)
+        return self.graph, evaluate_graph(self.graph)
 
     def evaluate(self, changes: Mapping[str, Any] | None = None) -> Result:
         """The design's figures, with any inputs changed. Raises InputError."""

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.request import Request
 from wainwright.engine.results.names import Names
@@ -66,7 +66,7 @@ def with_paths(request: Request, files: Files) -> Request:
         )
         if kind and all(find(setting.path, kind.members) for setting in loose):
             return request
-        names = Names(as_it_stands(Graph(design, book), with_sheet=True))
+        names = Names(evaluate_graph(Graph(design, book), with_sheet=True))
     except InputError:
         return request  # it may build only with these changes; if not, that is reported later
     return request._replace(

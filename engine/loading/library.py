@@ -38,7 +38,7 @@ def open_rulebook(wanted: RulesWanted, files: Files, or_every_catalog: bool = Fa
     return checked_rulebook(select(wanted.entries(typed_rules([c.id for c in usual])), files))
 
 
-def rules_having(address: str, wanted: RulesWanted, files: Files) -> RulesWanted:
+def rules_with_address(address: str, wanted: RulesWanted, files: Files) -> RulesWanted:
     """`wanted` made whole: with the usual catalog, or else the first that has this address."""
     if wanted.instead is not None:
         return wanted

@@ -12,20 +12,20 @@ from wainwright.rules.sources import shipped
 from wainwright.rules.sources.files import Files
 
 
-def written_under(catalog: Catalog) -> list[Mention]:
+def base_entries(catalog: Catalog) -> list[Mention]:
     """The shipped catalogs that it comes after, for want of any design to say."""
     return typed_rules(sorted(catalog.overrules & shipped.shipped_catalog_paths().keys()))
 
 
-def catalog_in(entry: Mention) -> str:
+def catalog_id_of(entry: Mention) -> str:
     return entry.name.strip().lower().partition("/")[0]
 
 
 def shipped_among_entries(entries: Iterable[Mention]) -> list[Mention]:
-    return [entry for entry in entries if catalog_in(entry) in shipped.shipped_catalog_paths()]
+    return [entry for entry in entries if catalog_id_of(entry) in shipped.shipped_catalog_paths()]
 
 
-def with_all_of(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:
+def rulebook_showing(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:
     """`entries`, the catalog, and whatever shipped rules any of its own are only with."""
     awaited = shipped_among_entries(
         mention for amendment in catalog.amendments for mention in amendment.only_with

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wainwright.engine.audit.variants import Variants, node_changes
 from wainwright.engine.audit.walks import may_matter
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.samples import samples_of
 from wainwright.engine.loading.builds import Built
@@ -107,7 +107,7 @@ class RulePreview:
             with suppress(InputError):
                 graph = open_graph(Request(path, wanted), self._drafted.fork(), graph)
                 if may_matter(amendment, graph):
-                    failures[name] = as_it_stands(graph).failures()
+                    failures[name] = evaluate_graph(graph).failures()
                     if not failures[name]:
                         return
             if len(failures) == _SAMPLES_TRIED:
@@ -121,13 +121,13 @@ class RulePreview:
         """Binds `request`, which is for the design with the rule, as a change from `before`."""
         old_graph, old_result = before.model.graph, before.result
         try:
-            old_graph.work_out()
+            old_graph.compute_figures()
             graph = open_graph(request, self._drafted.fork(), old_graph)
             if old_graph.book.sections == graph.book.sections and not node_changes(
                 old_graph, graph
             ):
                 return Impact(was_legal=old_result.is_legal, is_legal=old_result.is_legal)
-            result = as_it_stands(graph, with_sheet=True)
+            result = evaluate_graph(graph, with_sheet=True)
             refuse_any(result.failures())
         except InputError as error:
             return Impact(failure=error.problems[0])

@@ -56,5 +56,5 @@ def _edits(changes: InputChanges, graph: Graph) -> Iterator[AddedPart | ChangedI
         if "kind" in names and part.parent:
             yield AddedPart(part, part.parent, inputs)
         else:
-            shared = part.written_at(with_its_copies=True)
+            shared = part.path_in_file(with_its_copies=True)
             yield from (ChangedInput(part.key(name), f"{shared}.{name}") for name in inputs)

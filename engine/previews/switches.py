@@ -30,7 +30,7 @@ def switch_previews(
     previews = {
         name: _preview(built, ruleset, name, metric) for name in ruleset.in_order(amendments)
     }
-    rulebooks_of(ruleset.catalogs).keep()
+    rulebooks_of(ruleset.catalogs).save()
     return previews
 
 
@@ -41,7 +41,7 @@ def _preview(built: Built, ruleset: Ruleset, name: str, metric: bool) -> SwitchP
     else:
         board.switch_on(name)
     preview = SwitchPreview(board.notices())
-    if (ruleset.on - board.on) & graph.needed:
+    if (ruleset.on - board.on) & graph.needed_amendments:
         return preview._replace(refusal="the design uses what it adds")
     if not any(may_show(ruleset.amendments[thrown], graph) for thrown in board.on ^ ruleset.on):
         return preview

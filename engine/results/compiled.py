@@ -62,7 +62,7 @@ class Compiled(NamedTuple):
         """In a message. Whoever gave it no label knows it by its path."""
         return str(self.title(path)) if self.slot(path).naming.is_own else path
 
-    def path_spelled(self, typed: str) -> str | None:
+    def find_path(self, typed: str) -> str | None:
         """The path of a value or check, forgiving capitals, spaces and hyphens."""
         if typed in self.positions and ":" not in typed:
             return typed

@@ -51,7 +51,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
     raise refusal(f'"{text}" is not a choice for "{spec.called}"', location, *notes)
 
 
-def formula_meant(spec: InputSpec, given: Any) -> str:
+def to_formula(spec: InputSpec, given: Any) -> str:
     """For what `read_literal` finds to be no plain value."""
     figure = _figure(spec.name, given) if spec.accepts else None
     converted = figure and _converted(spec, figure)
@@ -133,7 +133,7 @@ def _figure(name: str, given: Any) -> Figure | None:
     return Figure(float(given), unit)
 
 
-def written(number: float, unit: Unit) -> str | float:
+def to_literal(number: float, unit: Unit) -> str | float:
     """A figure in `unit`, as a design would have it."""
     digits, name = f"{number:.15g}", unambiguous_text(unit)
     if name.startswith("$"):

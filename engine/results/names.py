@@ -31,7 +31,7 @@ class Names:
 
     def find(self, typed: str, location: Location, of_input: bool = False) -> str | None:
         """Raises InputError if it could mean several."""
-        exact = self._compiled.path_spelled(typed)
+        exact = self._compiled.find_path(typed)
         if exact and not (of_input and self._compiled.slot(exact).role != "input"):
             return exact
         found = self._meanings(gist(typed), of_input)
@@ -52,7 +52,7 @@ class Names:
         found = is_label and self.find(setting.path, setting.location, of_input)
         return setting._replace(path=found) if found else setting
 
-    def spelled_out(self, formula: str, location: Location) -> str:
+    def formula_with_paths(self, formula: str, location: Location) -> str:
         """A formula about the design, with paths in place of labels."""
 
         def name_for(label: str) -> str | None:

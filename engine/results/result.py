@@ -135,7 +135,7 @@ class Result(Mapping[str, Any]):
         return plain(self.raw(path), self.unit(path, metric), metric)
 
     def printed(self, path: str, metric: Metric = False, digits: int = 0) -> str:
-        return shown(self.raw(path), self.compiled.slot(path), metric, digits)
+        return format_value(self.raw(path), self.compiled.slot(path), metric, digits)
 
     def words(self, words: SheetText, metric: Metric = False) -> str:
         value = self.raw(words.key) if words.key else words.text
@@ -172,7 +172,7 @@ class Result(Mapping[str, Any]):
 
     @property
     def is_legal(self) -> bool:
-        return not any(self.raw(check.key) is False for check in binding_rules(self.compiled))
+        return not any(self.raw(check.key) is False for check in enforced_rules(self.compiled))
 
     @functools.cached_property
     def unknowns(self) -> dict[Unknown, list[str]]:
@@ -235,7 +235,7 @@ def comparable(value: Any, path: str, slot_of: Callable[[int], Slot]) -> Any:
     return value
 
 
-def binding_rules(compiled: Compiled) -> list[CheckSlot]:
+def enforced_rules(compiled: Compiled) -> list[CheckSlot]:
     return [check for check in compiled.checks if check.level == "rule" and check.waiver is None]
 
 
@@ -247,7 +247,7 @@ def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | 
     return unit.from_base(value) if isinstance(value, float) else value
 
 
-def shown(value: Any, slot: Slot, metric: Metric = False, digits: int = 0) -> str:
+def format_value(value: Any, slot: Slot, metric: Metric = False, digits: int = 0) -> str:
     if isinstance(value, Gap):
         return (
             "unknown"

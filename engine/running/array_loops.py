@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wainwright.engine.running.arrays import Array, Divergence, Irregular, is_array
+from wainwright.engine.running.arrays import Array, Divergence, ScalarFallback, is_array
 from wainwright.engine.running.loops import GROWTH, NOISE, RUNAWAY, STILL, Loop, Round, spread_gaps
 from wainwright.rules.definitions.gaps import ABSENT, Gap
 from wainwright.rules.sources import limits
@@ -37,7 +37,7 @@ def solve_fixed_points(one_round: Round, loop: Loop, size: int) -> Sequence[Any]
             break
         if number == _PARTING:
             if (swinging := _swings(one_round, loop, size) & ~settled).any():
-                raise Irregular(swinging)
+                raise ScalarFallback(swinging)
             if (settled & ~lost).any():
                 raise Divergence(settled & ~lost)
     else:
@@ -45,11 +45,11 @@ def solve_fixed_points(one_round: Round, loop: Loop, size: int) -> Sequence[Any]
             [abs(b) > GROWTH * abs(a) for a, b in _figures(earlier_mark, now)], size
         )
         if (slow := ~(settled | lost | growing)).any():
-            raise Irregular(slow)
+            raise ScalarFallback(slow)
         lost = ~settled | lost
     if lost.any():
         swinging = lost & _swings(one_round, loop, size)
-        raise Irregular(swinging) if swinging.any() else Irregular(lost, fail_alike=True)
+        raise ScalarFallback(swinging) if swinging.any() else ScalarFallback(lost, fail_alike=True)
     return spread_gaps(one_round, found)
 
 
@@ -71,7 +71,7 @@ def _anywhere(masks: list[Any], size: int) -> Array:
 def _round(one_round: Round, now: list[Any], stand_ins: list[Any], is_early: bool) -> Sequence[Any]:
     try:
         return one_round(*now)
-    except Irregular as irregular:
+    except ScalarFallback as irregular:
         if not is_early or irregular.mask is not None:
             raise
     with np.errstate(all="ignore"):

@@ -2,7 +2,7 @@
 
 An array holds only numbers or only yes/nos. Where points would part company (some get a gap, or a
 different text), Split sends the two sets on separately. Arithmetic runs with numpy's errors raised,
-and a point that fails is Irregular: it is worked out alone, as `evaluate` would.
+and a point that fails is ScalarFallback: it is worked out alone, as `evaluate` would.
 """
 
 import functools
@@ -30,7 +30,7 @@ class Divergence(Exception):
         self.mask = mask
 
 
-class Irregular(Exception):
+class ScalarFallback(Exception):
     """Some points need working out alone: those in `mask`, if it is known which."""
 
     def __init__(self, mask: Array = None, fail_alike: bool = False) -> None:
@@ -44,7 +44,7 @@ def is_array(value: object) -> bool:
 
 def caught(node: int, stage: int) -> Gap:
     if isinstance(sys.exception(), FloatingPointError):
-        raise Irregular
+        raise ScalarFallback
     return gaps.caught(node, stage)
 
 
@@ -57,7 +57,7 @@ def choose(test: Any, then: Lazy, otherwise: Lazy, is_read: bool = True) -> Any:
         return then() if passing else otherwise()
     try:
         one, other = then(), otherwise()
-    except (*TROUBLE, Irregular):
+    except (*TROUBLE, ScalarFallback):
         raise Divergence(test) from None
     if all(isinstance(value, np.ndarray | float | bool) for value in (one, other)):
         return np.where(test, one, other)
@@ -101,7 +101,7 @@ def _within(number: Array, least: float, most: float, whole: bool, cause: str) -
         | (whole & ~_equal(number, nearest_of_array(np, number)))
     )
     if outside.any():
-        raise Irregular(outside, fail_alike=True)
+        raise ScalarFallback(outside, fail_alike=True)
     return nearest_of_array(np, number) if whole else number
 
 
@@ -154,7 +154,7 @@ def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _irregular(*arguments: Any) -> Any:
-    raise Irregular(np.ones(len(next(filter(is_array, arguments))), dtype=bool))
+    raise ScalarFallback(np.ones(len(next(filter(is_array, arguments))), dtype=bool))
 
 
 _FOR_ARRAYS: dict[str, Callable[..., Any]] = {

@@ -9,10 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wainwright.engine.results.compiled import Compiled
-from wainwright.engine.results.result import Result, binding_rules
+from wainwright.engine.results.result import Result, enforced_rules
 from wainwright.engine.running.array_code import array_code
 from wainwright.engine.running.array_loops import solve_fixed_points
-from wainwright.engine.running.arrays import ARRAY_FUNCTIONS, Array, Divergence, Irregular, is_array
+from wainwright.engine.running.arrays import (
+    ARRAY_FUNCTIONS,
+    Array,
+    Divergence,
+    ScalarFallback,
+    is_array,
+)
 from wainwright.engine.running.code import READS_TEXT
 from wainwright.engine.running.phrases import Phrase
 from wainwright.rules.definitions.gaps import ABSENT, Failure, Gap
@@ -54,7 +60,7 @@ class Batch:
     def __init__(self, compiled: Compiled, varied: Iterable[str], wanted: Iterable[str]) -> None:
         self._compiled = compiled
         self._wanted = list(wanted)
-        self._rules = [check.key for check in binding_rules(compiled)]
+        self._rules = [check.key for check in enforced_rules(compiled)]
         numbers, positions = compiled.program.numbers, compiled.positions
         self._names = {
             key: f"v{numbers[positions[key]]}" for key in (*varied, *self._wanted, *self._rules)
@@ -161,11 +167,11 @@ class Batch:
             try:
                 for at in range(at, len(self._steps)):  # noqa: B020 - a split goes on from here
                     self._run_step(self._steps[at], names, len(group))
-            except (Divergence, Irregular) as parting:
+            except (Divergence, ScalarFallback) as parting:
                 mask = (
                     self._failing(self._steps[at], names) if parting.mask is None else parting.mask
                 )
-                if isinstance(parting, Irregular) and mask is not None:
+                if isinstance(parting, ScalarFallback) and mask is not None:
                     self._alone(inputs, group[mask], points, parting.fail_alike)
                     sides = [~mask]
                 else:
@@ -181,7 +187,7 @@ class Batch:
         exec(step.code, names)
         for name in step.must_not_fail:
             if _is_failure(names[name]):
-                raise Irregular(np.ones(size, dtype=bool), fail_alike=True)
+                raise ScalarFallback(np.ones(size, dtype=bool), fail_alike=True)
         for name in step.done_with:
             names[name] = None
 
@@ -192,7 +198,7 @@ class Batch:
         try:
             with np.errstate(all="ignore"):
                 exec(step.code, trial)
-        except (Divergence, Irregular):
+        except (Divergence, ScalarFallback):
             return None
         masks = [~np.isfinite(trial[name]) for name in step.assigns if is_array(trial[name])]
         return np.any(masks, axis=0) if np.any(masks) else None

@@ -69,7 +69,7 @@ class Goal(NamedTuple):
 
 def condition(model: Evaluator, typed: str, option: str) -> Formula:
     """A typed test as a formula. It may name figures by their labels, and say "at least" for >=."""
-    text = model.names.spelled_out(typed, Location.typed(option, typed))
+    text = model.names.formula_with_paths(typed, Location.typed(option, typed))
     for words, sign in _IN_WORDS.items() if not _is_a_formula(text) else ():
         text = re.sub(rf"(?: +is| +of)? +(?:{words}) +", f" {sign} ", text, flags=re.IGNORECASE)
     is_only_a_figure = _is_a_formula(text) and isinstance(parse(text), nodes.Number)

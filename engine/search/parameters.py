@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from wainwright.engine.loading.evaluator import Evaluator
-from wainwright.engine.results.literals import written
+from wainwright.engine.results.literals import to_literal
 from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar, Setting
 from wainwright.rules.sources.locations import Location
@@ -33,7 +33,7 @@ def any_value(spec: InputSpec) -> Scalar:
     """Some value that an input accepts, as a file would give it."""
     if spec.type.sort == "number":
         unit = spec.type.unit
-        return written(unit.from_base(min(max(unit.to_base(1.0), spec.least), spec.most)), unit)
+        return to_literal(unit.from_base(min(max(unit.to_base(1.0), spec.least), spec.most)), unit)
     return spec.choices[0] if spec.choices else "yes"
 
 

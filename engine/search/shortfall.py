@@ -47,7 +47,7 @@ def shortfall(solver: Solver, attempts: Attempts, nearest: float, metric: bool) 
 
 
 def _called(result: Result, formula: str) -> str:
-    path = result.compiled.path_spelled(formula.strip())
+    path = result.compiled.find_path(formula.strip())
     return result.compiled.called(path) if path else formula.strip()
 
 

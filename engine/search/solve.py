@@ -10,7 +10,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import NamedTuple
 
 from wainwright.engine.aids.attempts import Attempt
-from wainwright.engine.results.result import Result, binding_rules
+from wainwright.engine.results.result import Result, enforced_rules
 from wainwright.engine.results.slots import CheckSlot
 from wainwright.engine.search.goals import Goal, Verdict
 from wainwright.units.unit import Unit
@@ -59,7 +59,7 @@ class Solver:
         """The rules that `result` breaks, and that the search may not."""
         if (allowed := self.search.may_break) is None:
             return []
-        rules = binding_rules(result.compiled)
+        rules = enforced_rules(result.compiled)
         return [rule for rule in rules if result.raw(rule.key) is False and rule.key not in allowed]
 
     def verdict(self, figure: float) -> Verdict:

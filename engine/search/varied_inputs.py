@@ -58,9 +58,9 @@ def varied(model: Evaluator, names: Sequence[str], at: Location) -> list[Varied]
 def _paths(model: Evaluator, parts: dict[str, Part], name: str, at: Location) -> list[str]:
     def shared(path: str) -> tuple[str, ...]:
         owner, _, member = path.rpartition(".")
-        return path_words(f"{parts[owner].written_at(with_its_copies=True)}.{member}".lstrip("."))
+        return path_words(f"{parts[owner].path_in_file(with_its_copies=True)}.{member}".lstrip("."))
 
-    if not model.compiled.path_spelled(name):
+    if not model.compiled.find_path(name):
         inputs = (key for key in model.compiled.paths() if "." in key)
         if copies := [key for key in inputs if shared(key) == path_words(name)]:
             return copies

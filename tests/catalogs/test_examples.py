@@ -6,7 +6,7 @@ import pytest
 
 from support import ROOT, wain
 from wainwright.engine.audit.variants import Variants
-from wainwright.engine.binding.compiling import as_it_stands
+from wainwright.engine.binding.compiling import evaluate_graph
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.checkup.examples import ExampleRunner, example_setup, unmet
 from wainwright.engine.loading.library import shipped_catalogs
@@ -53,12 +53,12 @@ def test_an_example_changes_when_its_amendment_is_switched_off(catalog, amendmen
     def fails_without(example):
         design, ruleset = example_setup(example, catalog, FILES)
         graph = Graph(design, checked_rulebook(ruleset))
-        if amendment.id in ruleset.with_needs(graph.needed):
+        if amendment.id in ruleset.with_needs(graph.needed_amendments):
             return True  # it is made of a kind or row that the amendment adds
         outcome = Variants(graph).under(
             ruleset, ruleset.on - ruleset.with_dependents([amendment.id])
         )
-        return not outcome.graph or unmet(example, as_it_stands(outcome.graph))
+        return not outcome.graph or unmet(example, evaluate_graph(outcome.graph))
 
     def is_about_it(example):
         named = [example.origin.amendment, *(entry.name for entry in example.rules)]

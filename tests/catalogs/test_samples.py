@@ -77,7 +77,7 @@ def graph_of(name, rules):
         graph = Graph(design(name), checked_rulebook(ruleset(rules)))
     except InputError:
         return None
-    graph.work_out()
+    graph.compute_figures()
     return graph
 
 
@@ -100,7 +100,7 @@ def test_each_sample_builds_or_is_refused_by_an_amendments_name(amendment, base,
     for name in VEHICLES:
         earlier = graph_of(name, base)
         if earlier and not any(
-            each.id in earlier.needed or may_matter(each, earlier) for each in switched
+            each.id in earlier.needed_amendments or may_matter(each, earlier) for each in switched
         ):
             continue
         try:

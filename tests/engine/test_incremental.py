@@ -21,7 +21,7 @@ from wainwright.engine.audit.first_printing import SinceFirstPrinting
 from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import Why
-from wainwright.engine.binding.compiling import as_it_stands, compile_graph, result_of
+from wainwright.engine.binding.compiling import compile_graph, evaluate_graph, result_of
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.graphs import open_graph
 from wainwright.engine.loading.request import Request, RulesWanted, typed_rules, typed_settings
@@ -140,7 +140,7 @@ def test_blame_misses_no_change_to_any_value(seed):
     graph = Graph(design, Rulebook(ruleset))
     if graph.book.problems(graph.book.kinds):
         return  # no command would have opened it
-    trail = SinceFirstPrinting(graph, as_it_stands(graph)).trail
+    trail = SinceFirstPrinting(graph, evaluate_graph(graph)).trail
     for path in steps[-1].compiled.paths():
         figures = [step.comparable(path) for step in steps]
         if any(isinstance(figure, Failure) for figure in figures):
@@ -213,10 +213,10 @@ def test_an_edit_stops_where_a_value_is_unchanged():
         value.other = "x + 1"
     """)
     before = model.graph
-    before.work_out()
+    before.compute_figures()
     after = Graph(before.design.with_inputs(typed_settings({"x": 4})), before.book, earlier=before)
     assert {after.symbols.keys[number] for number in after.touched} == {"x"}
-    assert {after.symbols.keys[number] for number in after.figures.moved} == {"x", "other"}
+    assert {after.symbols.keys[number] for number in after.figures.changed} == {"x", "other"}
 
 
 def test_no_graph_is_kept_that_is_finished_with():

@@ -209,7 +209,7 @@ def test_the_largest_doubt_comes_first():
     lines = [f'value.{n} = {{ formula = "10", instead = "{x}", {said} }}' for n, x in values]
     model = game("\n".join([*lines, 'value.whole = "a + b + c"']))
     assert [each["id"][-1] for each in wain_json("doubts design.toml")["rulings"]] == [*"bca"]
-    rulings = Rulings(*model.worked_out())
+    rulings = Rulings(*model.graph_and_result())
     assert [each.id[-1] for each in rulings.of_the_sheet] == [*"bca"]
     assert re.findall(r"it would be (\d+)", wain("why design.toml whole").stdout) == [
         "110",

@@ -181,7 +181,7 @@ class DesignSteps(Law):
         if lid and self.dice.random() < 0.5:
             lid.kind = "domed" if lid.kind == "flat" else "flat"
             self.change("kind", BY_A_VARIANT, value=lid.kind)
-        elif (lent := self.pick("ball")) and lent.part.written_at(True) == lent.part.path:
+        elif (lent := self.pick("ball")) and lent.part.path_in_file(True) == lent.part.path:
             source = self.file
             if self.pick("thing") and self.has_room() and self.file != source:
                 self.design.top.held.append(lent.twin(with_states=False))

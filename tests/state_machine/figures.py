@@ -54,9 +54,9 @@ class Design:
     states: list
 
     def copies(self, node, together):
-        place = node.part.written_at(together)
+        place = node.part.path_in_file(together)
         same = (each for each in self.top.walk() if each.part and each.kind == node.kind)
-        same = [each for each in same if each.part.written_at(together) == place]
+        same = [each for each in same if each.part.path_in_file(together) == place]
         return [each for each in same if each.part.path.count(".") == node.part.path.count(".")]
 
     def holder(self, node):

@@ -154,7 +154,7 @@ def test_no_run_of_moves_loses_or_makes_a_part(it, seed):
         part, holder = dice.choice(parts[1:]), dice.choice([p for p in parts if p.kind.holds])
         if holder not in part.walk() and holder is not part.parent:
             it("move", part.path, to=f"{holder.path}.", together="1")
-        elif part.parent.held[0].written_at(True) != part.written_at(True):
+        elif part.parent.held[0].path_in_file(True) != part.path_in_file(True):
             it("shift", part.path, way="up", together="1")
         assert Counter(it.sizes().values()) == sizes, it.text()
     assert "# The red one." in it.text()

@@ -35,7 +35,7 @@ def own_parts(holder):
     """One of each set of copies, with how many there are."""
     held = [each for each in holder.held if not (each.is_automatic and each.is_listed)]
     for part in (each for each in held if not each.is_a_copy or each.position == 1):
-        yield part, sum(each.written_at(True) == part.written_at(True) for each in held)
+        yield part, sum(each.path_in_file(True) == part.path_in_file(True) for each in held)
 
 
 def name_of(part):

@@ -64,7 +64,7 @@ def test_round_conversions_that_cannot_be_had():
 def test_no_slice_of_a_vehicle_is_counted_twice(sample):
     from wainwright.engine.aids.shares import breakdowns
 
-    found = breakdowns(*load(sample).worked_out())
+    found = breakdowns(*load(sample).graph_and_result())
     assert len(found) == 3
     assert all(0 < each.share < 1 for breakdown in found for each in breakdown.slices)
 

@@ -8,10 +8,10 @@ import click
 from wainwright.engine.audit import differences, history_of, listings
 from wainwright.engine.loading import (
     RulesWanted,
+    base_entries,
     open_rulebook,
-    rules_having,
-    with_all_of,
-    written_under,
+    rulebook_showing,
+    rules_with_address,
 )
 from wainwright.rules.browsing import Topic, address_named, chapters, find_address, search_topics
 from wainwright.rules.checking import Rulebook
@@ -77,7 +77,7 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
             return {"sample": sample, "text": text}, printable(text).rstrip()
     if chapter := _chapter(name, wanted):
         return topics.as_json(chapter), "\n".join(topics.as_lines(chapter))
-    book = _rulebook(rules_having(name, wanted, Files()))
+    book = _rulebook(rules_with_address(name, wanted, Files()))
     return _definition(book, address_named(book, name, Location.typed("NAME", name)), show_all)
 
 
@@ -158,7 +158,7 @@ def rulebook(only: str | None, shared: SharedOptions, metric: bool) -> None:
     catalog = read_catalog(
         _catalog_path(only, wanted), files, Location.typed("--only", only)
     ).catalog
-    book = with_all_of(catalog, wanted.entries(written_under(catalog)), files)
+    book = rulebook_showing(catalog, wanted.entries(base_entries(catalog)), files)
     options.say(pages.handout(book, catalog.id, metric))
 
 

@@ -109,7 +109,7 @@ def _built_in_turn(
 def _print_export(model: Evaluator, name: str, format_name: str, metric: Metric) -> None:
     from wainwright.engine.aids import exported
 
-    written = exported(*model.worked_out(), name, metric)
+    written = exported(*model.graph_and_result(), name, metric)
     if format_name != "text" and not (format_name == "json" and written.is_json):
         raise click.UsageError(
             f"--as {name} is not {format_name}; save it as FILE.{written.ending}"

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from wainwright.engine.loading import RulesWanted, open_rulebook, rules_having, written_under
+from wainwright.engine.loading import RulesWanted, base_entries, open_rulebook, rules_with_address
 from wainwright.engine.previews import compoundings_of
 from wainwright.rules.browsing import meanings
 from wainwright.rules.reading import read_catalog
@@ -48,7 +48,7 @@ def catalog_for(
 
 def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
     campaign = Campaign(folder := Folder.around(toml_path(HOUSE_RULES)))
-    having = rules_having(address, wanted, folder.files)
+    having = rules_with_address(address, wanted, folder.files)
     usual = campaign.place_for(catalogs_named(having.entries(()), folder.files))
 
     def has_subject(path: str) -> bool:
@@ -66,12 +66,12 @@ def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Fo
     """The rules under which a rule for this address is written."""
     files, requires = folder.files, wanted.entries(())
     if not os.path.lexists(catalog.home):
-        entries = list(rules_having(address, wanted, files).entries(()))
+        entries = list(rules_with_address(address, wanted, files).entries(()))
         return RuleScope(checked_rulebook(select(entries, files)), entries, (), requires)
-    entries = [*written_under(read_catalog(catalog.home, files).catalog), *requires]
+    entries = [*base_entries(read_catalog(catalog.home, files).catalog), *requires]
     book = checked_rulebook(select([*entries, catalog.entry], files))
     if address and not meanings(book, address) and wanted.instead is None:
-        having = rules_having(address, wanted, files)
+        having = rules_with_address(address, wanted, files)
         if meanings(open_rulebook(having, files), address):
             entries += having.entries(())
             book = checked_rulebook(select([*entries, catalog.entry], files))

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wainwright.engine.results import Slot, plain, shown
+from wainwright.engine.results import Slot, format_value, plain
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.printing import SHEET_DIGITS, in_metric, print_figure
 from wainwright.units.unit import Unit
@@ -22,13 +22,13 @@ class Printer(NamedTuple):
         return plain(value, self.unit, self.metric)
 
     def shown(self, value: Any) -> str:
-        return "refused" if value is None else shown(value, self.slot, self.metric)
+        return "refused" if value is None else format_value(value, self.slot, self.metric)
 
     def told_apart(self, before: Any, after: Any) -> tuple[str, str]:
         """Both values, printed with as many more digits as it takes to show that they differ."""
         for digits in range(SHEET_DIGITS, 14):
             first, second = (
-                shown(value, self.slot, self.metric, digits) for value in (before, after)
+                format_value(value, self.slot, self.metric, digits) for value in (before, after)
             )
             if first != second:
                 return first, second

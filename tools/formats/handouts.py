@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wainwright.engine.audit import expanded_text, history_of
-from wainwright.engine.loading import catalog_in
+from wainwright.engine.loading import catalog_id_of
 from wainwright.rules.assembly import Member
 from wainwright.rules.browsing import (
     address_title,
@@ -284,5 +284,5 @@ def _member_in_words(book: Rulebook, entry: Entry) -> str:
 
 def awaited_catalogs(book: Rulebook, amendment: Amendment) -> str:
     """The catalogs that a rule is `only_with`, in words: `Errata and Lloyd`."""
-    names = map(catalog_in, amendment.only_with)
+    names = map(catalog_id_of, amendment.only_with)
     return joined([catalog_label(book, name) for name in dict.fromkeys(names)])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wainwright.engine.certainty import Lever
-from wainwright.engine.results import Slot, shown
+from wainwright.engine.results import Slot, format_value
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.doubts import changes_json
 from wainwright.tools.formats.effects import effect_of
@@ -45,7 +45,7 @@ def row(lever: Lever, metric: bool) -> LeverRow:
 
 def _step(lever: Lever, metric: bool) -> str:
     slot, _, start, end = lever.moved
-    first, second = (shown(value, slot, metric, SHEET_DIGITS + 2) for value in (start, end))
+    first, second = (format_value(value, slot, metric, SHEET_DIGITS + 2) for value in (start, end))
     return f"{first} \N{RIGHTWARDS ARROW} {second}"
 
 

@@ -34,7 +34,7 @@ class SheetOptions(NamedTuple):
             return []
         from wainwright.engine.aids import breakdowns
 
-        return breakdowns(*model.worked_out(), self.metric, hides_pins=self.for_players)
+        return breakdowns(*model.graph_and_result(), self.metric, hides_pins=self.for_players)
 
     def sheet(self, result: Result, model: Evaluator | None) -> Sheet:
         sheet = sheet_of(result, self.metric, self.show_all, self.for_players)

@@ -76,7 +76,7 @@ def page() -> str:
     copies = copies_of(graph, part)
     # Copies that have been made to differ are not made alike again unasked.
     is_alone = field("alone") == "1" if field("alone") else not are_alike(copies)
-    together = bool(copies[1:]) and not (is_alone and part.written_at() == part.path)
+    together = bool(copies[1:]) and not (is_alone and part.path_in_file() == part.path)
     outermost = next(
         (holder for holder in graph.parts if holder.is_a_copy and part in holder.walk()), None
     )

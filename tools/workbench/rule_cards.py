@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from flask import Blueprint, Response
 
 from wainwright.engine.checkup import Checkup
-from wainwright.engine.loading import RulesWanted, with_all_of, written_under
+from wainwright.engine.loading import RulesWanted, base_entries, rulebook_showing
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Catalog
 from wainwright.rules.reading import read_catalog
@@ -62,7 +62,7 @@ def _whole_book(in_view: RulesInView, catalog: Catalog) -> Rulebook:
         for entry in in_view.entries
         if not entry.name.lstrip("+-").lower().startswith(f"{catalog.id}/")
     ]
-    return with_all_of(catalog, entries, in_view.campaign.folder.files.fork())
+    return rulebook_showing(catalog, entries, in_view.campaign.folder.files.fork())
 
 
 def catalog_cards(in_view: RulesInView) -> Iterator[CatalogCards]:
@@ -76,7 +76,7 @@ def catalog_cards(in_view: RulesInView) -> Iterator[CatalogCards]:
         except InputError:
             continue  # checking the campaign says what is wrong with it
         if (catalog.amendments or catalog.requires) and not catalog.is_the_book:
-            entries = [*written_under(catalog), entry_for(path)]
+            entries = [*base_entries(catalog), entry_for(path)]
             link = "" if is_here else url("/rules", file="", under=listed_as_under(entries))
             holdouts = list(map(workspace().name, in_view.holdouts(path)))
             yield CatalogCards(
@@ -101,7 +101,7 @@ def _cards(in_view: RulesInView, catalog: Catalog) -> Iterator[Card]:
         if amendment.id not in in_view.book.ruleset.on:
             remark = remark or "Switched off for this design."
             entries = [
-                *written_under(catalog),
+                *base_entries(catalog),
                 *amendment.only_with,
                 entry_for(catalog.path),
             ]
@@ -185,7 +185,7 @@ def handout() -> Response:
     in_view = rules_in_view()
     catalog = _named_catalog(in_view)
     is_in_view = any(loaded.id == catalog.id for loaded in in_view.book.ruleset.catalogs)
-    under = in_view if is_in_view else in_view._replace(entries=written_under(catalog))
+    under = in_view if is_in_view else in_view._replace(entries=base_entries(catalog))
     page = pages.handout(_whole_book(under, catalog), catalog.id, is_metric())
     return download(page, catalog.title, "html") if field("download") else printable(page)
 

@@ -2,7 +2,7 @@
 
 from flask import request
 
-from wainwright.engine.loading import Request, RulesWanted, UnusedCatalogs, catalog_in
+from wainwright.engine.loading import Request, RulesWanted, UnusedCatalogs, catalog_id_of
 from wainwright.rules.definitions import Mention, Ruleset
 from wainwright.rules.sources import gist, identity
 from wainwright.tools.editing.campaign.campaigns import books_among
@@ -92,7 +92,7 @@ class Rulesets:
         switches = [
             entry
             for entry in entries
-            if catalog_in(entry).lstrip("+-") in (catalog.id for catalog in own)
+            if catalog_id_of(entry).lstrip("+-") in (catalog.id for catalog in own)
         ]
         return [*(entry_for(catalog.path) for catalog in own), *switches]
 

@@ -17,7 +17,7 @@ from wainwright.engine.audit.stories.pieces import (
     ProductPiece,
     SumPiece,
 )
-from wainwright.engine.results.result import shown
+from wainwright.engine.results.result import format_value
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.sheets.runs import Run, text_of
 from wainwright.rules.browsing.tables import column_title
@@ -66,7 +66,7 @@ class FormulaWording:
 
     def figure(self, piece: Piece, digits: int = SHEET_DIGITS) -> str:
         slot = Slot("", "value", piece.type)
-        return shown(piece.value, slot, self._builder.tracer.metric, digits)
+        return format_value(piece.value, slot, self._builder.tracer.metric, digits)
 
     def title(self, piece: Piece, joint: str = ": ") -> str:
         if isinstance(piece, CellPiece):

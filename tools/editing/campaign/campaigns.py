@@ -8,7 +8,7 @@ from pathlib import Path
 from wainwright.engine.loading import (
     RulesWanted,
     open_rulebook,
-    rules_having,
+    rules_with_address,
     shipped_catalogs,
     typed_rules,
 )
@@ -139,7 +139,7 @@ class Campaign:
     def rules_for_a_blank(self, kind: str) -> RulesWanted:
         """The rules, if any, that let a new design take as parts the designs of another book."""
         files = self.folder.files.fork()
-        usual = open_rulebook(rules_having(kind, RulesWanted(), files), files)
+        usual = open_rulebook(rules_with_address(kind, RulesWanted(), files), files)
         others = {
             book
             for design in self.members()

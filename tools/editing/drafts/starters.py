@@ -10,7 +10,7 @@ from wainwright.engine.loading import (
     Request,
     RulesWanted,
     open_rulebook,
-    rules_having,
+    rules_with_address,
     typed_rules,
 )
 from wainwright.engine.search import any_value
@@ -74,7 +74,7 @@ def fresh_design(
     path: str, title: str, kind_name: str, wanted: RulesWanted, files: Files
 ) -> DesignFile:
     """A blank of some kind; or with no kind, the rules' own starter if they have one."""
-    wanted = rules_having(kind_name, wanted, files)
+    wanted = rules_with_address(kind_name, wanted, files)
     book = open_rulebook(wanted, files)
     starter = next((catalog.starter for catalog in book.ruleset.catalogs if catalog.starter), "")
     if starter in sample_paths() and not kind_name:
@@ -127,7 +127,7 @@ def fill_missing_inputs(
             return
         for member in missing:
             value = value_for(member.name) if value_for else _stand_in(near.book, member)
-            file.set_key(tuple(filter(None, part.written_at().split("."))), member.name, value)
+            file.set_key(tuple(filter(None, part.path_in_file().split("."))), member.name, value)
 
 
 def copied_design(

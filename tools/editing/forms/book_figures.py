@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wainwright.engine.audit import Version, history_of
-from wainwright.engine.results import written
+from wainwright.engine.results import to_literal
 from wainwright.rules.browsing import address_title, text_at, tree_of
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import NO_ENTRY, Amendment, Type
@@ -56,7 +56,7 @@ class Blank(NamedTuple):
             raise refusal(f'"{self.label}" is {self.type.describe()}, but this gives {given}', None)
         if figure.number < 0 and not self.may_be_negative:
             raise refusal(f'"{self.label}" cannot be less than nothing', None)
-        return written(figure.number, unit)
+        return to_literal(figure.number, unit)
 
     def is_unchanged(self, value: object) -> bool:
         """Whether a value is the same as the figure that is in force."""

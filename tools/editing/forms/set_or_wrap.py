@@ -1,7 +1,7 @@
 """How a house rule must be written, so as to reach the figure at an address."""
 
 from wainwright.engine.audit import history_of
-from wainwright.engine.binding import built_on
+from wainwright.engine.binding import unloaded_extensions
 from wainwright.rules.assembly import Member, members_under
 from wainwright.rules.browsing import find_address, is_one_rule, table_cells_at, vocabulary_of
 from wainwright.rules.checking import Rulebook
@@ -44,7 +44,7 @@ def action_for(book: Rulebook, address: str, as_default: bool = False) -> RuleAc
 
 def _rewritten_elsewhere(book: Rulebook) -> set[str]:
     """The members that rules which are not in use would wrap, or give to kinds of their own."""
-    ruleset, others = book.ruleset, built_on(book.ruleset)
+    ruleset, others = book.ruleset, unloaded_extensions(book.ruleset)
     dormant = [
         amendment for name, amendment in ruleset.amendments.items() if name not in ruleset.on
     ]

@@ -1,6 +1,6 @@
 """From what is typed in a field to what a file says, and back."""
 
-from wainwright.engine.results import written
+from wainwright.engine.results import to_literal
 from wainwright.rules.definitions import Scalar, Type, formula_text
 from wainwright.units.ambiguity import unambiguous_text
 from wainwright.units.dice import read_dice
@@ -35,7 +35,7 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
         return typed
     figure = figure_in(typed) if declared.sort == "number" else None
     if figure and figure.unit == PLAIN:
-        return written(figure.number, _shown_unit(declared, metric))
+        return to_literal(figure.number, _shown_unit(declared, metric))
     return typed or None
 
 

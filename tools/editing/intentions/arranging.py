@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wainwright.engine.binding import Part
-from wainwright.engine.results import written
+from wainwright.engine.results import to_literal
 from wainwright.rules.definitions import Mention, PartPlan
 from wainwright.rules.reading import Words
 from wainwright.rules.sources import InputError, Keys, joined, mid_sentence, plural, refusal
@@ -90,7 +90,7 @@ def _keep_what_travels(editor: DesignEditor, groups: Groups, name: str) -> str:
                     continue
                 was = figure(part.parent or part, member.name)
                 if isinstance(was, float) and was != figure(holder, member.name):
-                    value = written(member.type.unit.from_base(was), member.type.unit)
+                    value = to_literal(member.type.unit.from_base(was), member.type.unit)
                     route = (*route_of(holder), (name, number))
                     editor.outline.facts[Fact(route, "input", member.name)] = value
                     path = _copy_path(holder, name, number, group)
@@ -342,12 +342,12 @@ def _swap(editor: DesignEditor, first: Part, second: Part) -> dict[Part, int]:
     """
     positions: dict[Part, int] = {}
     keys = _keys_of(editor, first, is_in_a_list=True)
-    shared = first.written_at(with_its_copies=True)
+    shared = first.path_in_file(with_its_copies=True)
     is_per_copy = editor.file.keys_for(written_path(first))[: len(keys)] == keys
     for part in editor.graph.parts:
-        if part.written_at(with_its_copies=True) != shared:
+        if part.path_in_file(with_its_copies=True) != shared:
             continue
-        if part.written_at() == first.written_at() or not is_per_copy:
+        if part.path_in_file() == first.path_in_file() or not is_per_copy:
             firsts = [copy for copy in whole_list_of(part) if copy.item == first.item]
             seconds = [copy for copy in whole_list_of(part) if copy.item == second.item]
             for position, copy in enumerate([*seconds, *firsts], firsts[0].position):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from wainwright.engine.aids import entries_of, play_for, recorded_inputs
-from wainwright.engine.binding import Part, by_path, part_titles
+from wainwright.engine.binding import Part, part_by_path, part_titles
 from wainwright.rules.definitions import EVERY_PART, PartPlan, formula_text
 from wainwright.rules.reading import Words, path_words
 from wainwright.rules.sources import mid_sentence, normalized, refusal
@@ -39,7 +39,7 @@ def _shown(subject: Subject, name: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     member, book = subject.chosen.kind.members.get(name), subject.editor.graph.book
-    if member and member.type.kinds and (named := by_path(subject.chosen, str(value))):
+    if member and member.type.kinds and (named := part_by_path(subject.chosen, str(value))):
         return part_titles(subject.editor.graph.parts)[named]
     if member and member.type.is_choice:
         return book.as_printed(member.type, member).label_of(str(value))

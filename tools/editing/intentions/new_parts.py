@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from wainwright.engine.binding import Graph, LiteralInput, Part
 from wainwright.engine.loading import Built, Request, typed_rules
-from wainwright.engine.results import written
+from wainwright.engine.results import to_literal
 from wainwright.rules.assembly import Kind, Member
 from wainwright.rules.browsing import on_offer
 from wainwright.rules.checking import Rulebook, terms
@@ -55,7 +55,7 @@ class Loan(NamedTuple):
         result = Built.of(Request(self.file), files.fork()).result
         path = ".".join(filter(None, (self.entry.partition("#")[2], name)))
         value = result.plain(path) if path in result else None
-        return written(value, result.unit(path)) if isinstance(value, float) else value
+        return to_literal(value, result.unit(path)) if isinstance(value, float) else value
 
 
 def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:

@@ -17,7 +17,7 @@ Destinations = Callable[[Part], Sequence[Words] | None]
 
 def written_path(part: Part, with_its_copies: bool = False) -> Words:
     """A part's path as a file writes it; or `with_its_copies`, the path that means them all."""
-    path = part.written_at(with_its_copies)
+    path = part.path_in_file(with_its_copies)
     return tuple(path.split(".")) if path else ()
 
 

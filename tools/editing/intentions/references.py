@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from wainwright.engine.binding import FormulaInput, Graph, Part, Scope, by_path
+from wainwright.engine.binding import FormulaInput, Graph, Part, Scope, part_by_path
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions import Formula
 from wainwright.rules.sources import (
@@ -50,7 +50,7 @@ def references(graph: Graph) -> Iterator[tuple[Fact, Reference]]:
 def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator[Reference]:
     """The references to parts in the formula that `user` has for its input `name`."""
     text = formula.text
-    if user.kind.members[name].type.kinds and (target := by_path(user, text)):
+    if user.kind.members[name].type.kinds and (target := part_by_path(user, text)):
         end, step = len(text), target
         for word in reversed(text.split(".")):
             is_number = word.strip().isdecimal() and step.is_listed
@@ -61,7 +61,7 @@ def _named_in(graph: Graph, user: Part, name: str, formula: Formula) -> Iterator
     if (linked := user.links.get(name)) and gist(text) >= gist(linked.label):
         yield Reference(user, formula, linked, None)
     with suppress(InputError):  # then it is a choice or a text
-        for term in terms.within(graph.resolver.check_in(user, formula, None).term):
+        for term in terms.within(graph.resolver.check_design_formula(user, formula, None).term):
             if isinstance(term, terms.PartRef) and term.way == "item" and not _varies(term):
                 start = text.rfind(term.name, *term.span)
                 if item := graph.resolver.part(term, Scope(user)):

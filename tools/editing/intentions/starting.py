@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from wainwright.engine.audit import history_of
-from wainwright.engine.loading import RulesWanted, open_rulebook, rules_having
+from wainwright.engine.loading import RulesWanted, open_rulebook, rules_with_address
 from wainwright.rules.browsing import addresses_in, top_kinds
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import RuleAction
@@ -67,7 +67,7 @@ class StartRules:
 
     def write(self, draft: Draft) -> Outcome:
         folder, name = draft.folder, os.path.basename(require_free_path(self.path, draft.folder))
-        wanted = rules_having("", self.rules, folder.files)
+        wanted = rules_with_address("", self.rules, folder.files)
         edits = _sample_edits(open_rulebook(wanted, folder.files))
         rule = {"summary": "What it does, and why.", RuleAction.SET.key: edits}
         sample = starters.commented(file_text({"amendment": {"my-first-rule": rule}}))

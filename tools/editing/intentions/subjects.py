@@ -27,13 +27,13 @@ class PartName(NamedTuple):
 
 def copies_of(graph: Graph, part: Part) -> list[Part]:
     """A part and all of its copies. A part inside a copy has copies too."""
-    shared = part.written_at(with_its_copies=True)
+    shared = part.path_in_file(with_its_copies=True)
     alike = (
         other
         for other in graph.parts
         if other.kind is part.kind and other.path.count(".") == part.path.count(".")
     )
-    return [other for other in alike if other.written_at(with_its_copies=True) == shared]
+    return [other for other in alike if other.path_in_file(with_its_copies=True) == shared]
 
 
 def are_alike(copies: Sequence[Part]) -> bool:
@@ -97,10 +97,10 @@ class DesignEditor:
         part = next((part for part in self.graph.parts if part.path == name.path), None)
         if part is None:
             raise refusal("the design no longer has that part", None)
-        place = part.written_at()
+        place = part.path_in_file()
         copies = copies_of(self.graph, part)
         return Subject(
-            self, [copy for copy in copies if name.together or copy.written_at() == place], part
+            self, [copy for copy in copies if name.together or copy.path_in_file() == place], part
         )
 
     def outcome(self, message: str, part: str | None = None, question: str = "") -> Outcome:
@@ -259,7 +259,7 @@ def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
         part
         for holder in holders
         for part in holder.held
-        if part.written_at(with_its_copies=True) == first.written_at(with_its_copies=True)
+        if part.path_in_file(with_its_copies=True) == first.path_in_file(with_its_copies=True)
     }
     is_in_each = {part.parent for part in parts} == set(holders)
     return is_in_each and meant == set(parts) and _is_every_copy(graph, holders)
