@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from wainwright.engine.binding.graph import Graph
     from wainwright.engine.binding.hints import unloaded_extensions
     from wainwright.engine.binding.inputs import input_spec
+    from wainwright.engine.binding.part_lookup import part_by_path
     from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
-    from wainwright.engine.binding.path_resolver import Scope, part_by_path
+    from wainwright.engine.binding.path_resolver import Scope
     from wainwright.engine.binding.titles import part_titles
 else:
     __getattr__ = importing_lazily(__name__)

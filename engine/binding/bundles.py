@@ -1,4 +1,4 @@
-"""Nodes, and the bundles in which they are made and kept."""
+"""Nodes, the bundles in which they are made and reused, and the binder that fills a bundle."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -21,6 +21,8 @@ _NO_TEXTS: Mapping[str, SheetText] = {}  # shared, since most bundles have none
 
 
 class GraphNode(Struct, frozen=True, gc=False):
+    """One value of a graph: either the code that computes it, or a parameter's fixed value."""
+
     slot: Slot
     number: int
     assignment: Assignment | None  # None for a parameter
@@ -30,17 +32,17 @@ class GraphNode(Struct, frozen=True, gc=False):
 class Bundle(Struct, frozen=True, eq=False):
     """Nodes made together, with all that they were made from, so that they can be used again."""
 
-    basis: tuple[Any, ...]  # what the binder was handed
-    uses: Collection[object]  # what it looked up: names in the rules, and facts about parts
+    basis: tuple[Any, ...]  # the binder's arguments, which must be equal for it to be reused
+    uses: Collection[object]  # what the binder looked up: names in the rules, and facts about parts
     nodes: tuple[GraphNode, ...]
     absent_inputs: Collection[str]  # the inputs that a formula asked about, and found not given
     parameter: Parameter | None
-    texts: Mapping[str, SheetText]  # what is only for show, by name
+    texts: Mapping[str, SheetText]  # the labels, messages and sheet cells, by name
     ignores_input: bool  # whether an amendment has replaced what the design gives
 
 
 class Binder:
-    """Makes one bundle, for one part."""
+    """The builder of one bundle, for one part."""
 
     def __init__(self, emitter: Emitter, part: Part) -> None:
         self.emitter = emitter
@@ -54,7 +56,7 @@ class Binder:
         self._texts: dict[str, SheetText] = {}
 
     def bundle(self, basis: tuple[Any, ...]) -> Bundle:
-        """All that has been bound. It is packed into tuples, since a design has thousands."""
+        """The finished bundle. It is packed into tuples, since a design has thousands."""
         return Bundle(
             basis,
             tuple(self.uses),
@@ -66,6 +68,7 @@ class Binder:
         )
 
     def code(self, checked: Checked, site: Site, scope: Scope | None = None) -> Code:
+        """The code for a formula. The names and facts that it reads are recorded in `uses`."""
         emitter = self.emitter
         self.uses |= checked.uses
         emitter.absent_inputs, emitter.resolver.consulted = self._absent_inputs, self.uses
@@ -75,10 +78,12 @@ class Binder:
             emitter.absent_inputs, emitter.resolver.consulted = set(), set()
 
     def add(self, slot: Slot, stages: Mapping[int, Code]) -> None:
+        """Add a computed node, given the code for each of its stages by number."""
         number = self.emitter.symbols.number(slot.key)
         self._nodes.append(GraphNode(slot, number, Assignment.of(number, stages)))
 
     def add_parameter(self, slot: Slot, value: Any) -> Code:
+        """Add a node with a fixed value, and return the code that reads it."""
         self._nodes.append(GraphNode(slot, self.emitter.symbols.number(slot.key), None, value))
         return self.emitter.symbols.variable(slot.key)
 
@@ -99,7 +104,7 @@ class Binder:
         self.add(Slot(gate_key(part), "gate", YES_NO, (conditions[-1].location,)), {0: test})
 
     def display(self, name: str, formula: Formula, wanted: Type = TEXT) -> None:
-        """Add something that is only for show: a label, a message, a cell of the sheet."""
+        """Add a formula that is only displayed: a label, a message or a cell of the sheet."""
         checked = self.book.check(formula, wanted)
         if isinstance(checked.term, terms.Constant) and wanted == TEXT:
             self._texts[name] = SheetText(str(checked.term.value))

@@ -14,25 +14,28 @@ from wainwright.rules.sources.problems import Problem
 def compile_graph(
     graph: Graph, with_sheet: bool = True, only_failed_checks: bool = False
 ) -> Compiled:
-    shown: dict[str, Bundle] = {}
-    sections = layout.sections(graph, shown) if with_sheet else []
-    checks = layout.checks(graph, shown, only_failed_checks)
-    bundles = [*graph.bundles.values(), *shown.values()]
+    """The graph's program, with its checks and, if `with_sheet`, the layout of its sheet."""
+    display_bundles: dict[str, Bundle] = {}
+    sections = layout.sections(graph, display_bundles) if with_sheet else []
+    checks = layout.checks(graph, display_bundles, only_failed_checks)
+    bundles = [*graph.bundles.values(), *display_bundles.values()]
     nodes = {node.number: node for bundle in bundles for node in bundle.nodes}
+    display_steps = [
+        Step((node.assignment,))
+        for node in nodes.values()
+        if node.assignment and node.slot.role == "display"
+    ]
     program = Program(
         {number: node.value for number, node in nodes.items() if node.assignment is None},
         graph.ordering.steps,
-        [
-            Step((n.assignment,))
-            for n in nodes.values()
-            if n.assignment and n.slot.role == "display"
-        ],
+        display_steps,
         graph.symbols.constants,
     )
     absent_inputs = set().union(*(bundle.absent_inputs for bundle in bundles))
     positions = {number: position for position, number in enumerate(program.numbers)}
     ruleset = graph.book.ruleset
     kinds = graph.top.kind.lineage
+    catalog_states = [state for state in graph.book.states.values() if state.kind in kinds]
     return Compiled(
         name=graph.top.label,
         kind=graph.top.kind.label,
@@ -41,9 +44,9 @@ def compile_graph(
         slots=[nodes[number].slot for number in program.numbers],
         positions={node.slot.key: positions[number] for number, node in nodes.items()},
         parameters={
-            key: b.parameter
-            for key, b in graph.bundles.items()
-            if b.parameter and key not in absent_inputs
+            key: bundle.parameter
+            for key, bundle in graph.bundles.items()
+            if bundle.parameter and key not in absent_inputs
         },
         part_names=part_names(graph.parts),
         given=frozenset(part.key(name) for part in graph.parts for name in part.given),
@@ -51,7 +54,7 @@ def compile_graph(
         checks=checks,
         sections=sections,
         notes=layout.notes(graph) if with_sheet else [],
-        states=(*(s for s in graph.book.states.values() if s.kind in kinds), *graph.design.states),
+        states=(*catalog_states, *graph.design.states),
         notices=[Problem(notice, level="note") for notice in ruleset.notices]
         + _ignored_inputs(graph)
         + list(dict.fromkeys([*graph.design.notices, *graph.resolver.unit_warnings])),
@@ -59,16 +62,20 @@ def compile_graph(
 
 
 def result_of(graph: Graph, compiled: Compiled) -> Result:
-    """From the graph's own figures, which after a small change are nearly all known."""
+    """A result read from the graph's own figures, which a small change leaves nearly all known."""
     return Result(compiled, compiled.program.values_in(graph.figures.namespace), is_run=True)
 
 
 def evaluate_graph(graph: Graph, with_sheet: bool = False) -> Result:
-    """It will be run on no other inputs, so the checks that it passes need no messages."""
+    """The graph's result on its own inputs.
+
+    It is not for running on other inputs, so the checks that it passes are left out.
+    """
     return result_of(graph, compile_graph(graph, with_sheet, only_failed_checks=True))
 
 
 def _ignored_inputs(graph: Graph) -> list[Problem]:
+    """A note for each given input that an amendment's formula has replaced."""
     return [
         Problem(
             f'"{part.called(member)}" is not used: '

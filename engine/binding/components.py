@@ -6,14 +6,14 @@ from wainwright.rules.cache import disk
 
 
 def strong_components(reads: Mapping[int, Iterable[int]]) -> list[list[int]]:
-    """Nodes that reach each other go together, and each group comes after all that it reads."""
-    inner = {node: [read for read in reads[node] if read in reads] for node in reads}
-    read_by_some = set().union(*inner.values())
-    # These can be in no loop, and are half of a design.
-    first = [[node] for node in inner if not inner[node]]
-    last = [[node] for node in inner if inner[node] and node not in read_by_some]
-    middle = {node for node in read_by_some if inner[node]}
-    edges = {node: sorted(middle.intersection(inner[node])) for node in sorted(middle)}
+    """The groups of nodes that reach each other, each after all the groups that it reads."""
+    inner_reads = {node: [read for read in reads[node] if read in reads] for node in reads}
+    read_by_some = set().union(*inner_reads.values())
+    # A node that reads no other, or that none reads, is in no loop. Half of a design is such nodes.
+    first = [[node] for node in inner_reads if not inner_reads[node]]
+    last = [[node] for node in inner_reads if inner_reads[node] and node not in read_by_some]
+    middle = {node for node in read_by_some if inner_reads[node]}
+    edges = {node: sorted(middle.intersection(inner_reads[node])) for node in sorted(middle)}
     return first + (_ordered_components(edges) if edges else []) + last
 
 
@@ -26,6 +26,6 @@ def _ordered_components(reads: dict[int, list[int]]) -> list[list[int]]:
     graph.add_nodes_from(reads)
     graph.add_edges_from((node, read) for node in reads for read in reads[node])
     # A search leaves a group for the last time only after it has left all that the group reads.
-    left_at = {node: turn for turn, node in enumerate(networkx.dfs_postorder_nodes(graph))}
+    finish_order = {node: turn for turn, node in enumerate(networkx.dfs_postorder_nodes(graph))}
     groups = map(list, networkx.strongly_connected_components(graph))
-    return sorted(groups, key=lambda group: max(map(left_at.__getitem__, group)))
+    return sorted(groups, key=lambda group: max(map(finish_order.__getitem__, group)))

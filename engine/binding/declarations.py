@@ -1,4 +1,4 @@
-"""What a member is in every part that has it. It is worked out once for each rulebook."""
+"""What binding needs of a member, whichever part has it. It is computed once for each rulebook."""
 
 import functools
 
@@ -29,7 +29,7 @@ class Declaration:
             level=member.keys.get("level", "rule") if member.sort == "check" else "",
             naming=member.naming,
         )
-        # Its formulas for its line on the sheet, each with its key.
+        # The formulas for the member's line on the sheet, each with its key.
         self.line_formulas = [
             (key, formula)
             for key in (LINE_KEYS if "sheet" in member.keys else ())
@@ -46,8 +46,8 @@ class Declaration:
     def spec(self) -> InputSpec:
         return input_spec(self._book, self.member)
 
-    def repeated(self) -> str:
-        """The member that this one only repeats, to show it when some condition holds; or ""."""
+    def repeated_member(self) -> str:
+        """The name of the member that this one only repeats under some condition, or ""."""
         member = self.member
         if member.sort != "value" or not member.conditions:
             return ""

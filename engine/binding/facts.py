@@ -1,4 +1,4 @@
-"""What a formula can learn of a tree of parts. A bundle is good while its facts stay the same."""
+"""What a formula can learn of a tree of parts. A bundle is valid while its facts stay the same."""
 
 from typing import NamedTuple
 
@@ -32,25 +32,25 @@ class SearchFact(NamedTuple):
     """A fact: which parts are found from a holder, and the shape of each."""
 
     holder: str
-    reach: str
+    reach: str  # "parts", "inside", "named", "child", "list" or "preceding"
     name: str
     kinds: frozenset[str] = frozenset()
     linked: str = ""  # for a preceding part, the path of the part that its input must name
 
 
 class PartShape(NamedTuple):
-    """What a Shape is about."""
+    """The answer to a ShapeFact."""
 
     lineage: frozenset[str]
-    words_and_places: tuple[object, ...]
+    details: tuple[object, ...]  # its labels, its position, and the paths of the parts above it
 
 
 def shape_of(part: Part) -> PartShape:
-    above = [each and each.path for each in (part.parent, part.gate, part.root)]
+    above = [ancestor and ancestor.path for ancestor in (part.parent, part.gate, part.root)]
     return PartShape(part.kind.lineage, (part.kind.label, part.label, part.position, *above))
 
 
-def ways_from(part: Part) -> object:
+def search_basis(part: Part) -> object:
     """All that a search from a part depends on, besides the shapes of those that it finds."""
     links = {name: linked and linked.path for name, linked in part.links.items()}
     return part.path, part.kind.members.keys(), links

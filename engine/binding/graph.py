@@ -13,6 +13,7 @@ from wainwright.engine.binding.path_resolver import PathResolver
 from wainwright.engine.binding.rebinding import PartBundles, Rebinder
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tree import build_tree
+from wainwright.engine.binding.tree_changes import TreeSnapshot
 from wainwright.engine.results.slots import Question
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import PAST
@@ -22,8 +23,11 @@ from wainwright.rules.sources.problems import Problem, collecting, refuse_any
 
 
 class Graph:
-    """Raises InputError. It is made as a difference from any `earlier` graph, and keeps no hold
-    on that: what is the same is shared, and `touched` has what is not."""
+    """A design bound to a rulebook. Making one raises InputError if the two do not match.
+
+    It is made as a difference from any `earlier` graph, and keeps no hold on that: what is the same
+    is shared, and `touched` has the nodes that are not.
+    """
 
     def __init__(
         self,
@@ -38,30 +42,34 @@ class Graph:
         self.symbols: Symbols = earlier.symbols if earlier else Symbols()
         self.resolver = PathResolver(book)
         self.emitter = Emitter(self.resolver, self.symbols)
-        changed = self._changes_of_rules(earlier) if earlier else set()
+        changed = self._changed_names(earlier) if earlier else set()
         problems: list[Problem] = []
         self.top, self._adders = build_tree(design, self.resolver, lenient, problems)
         self.parts = list(self.top.walk())
-        self._link(problems)
-        changed |= self.resolver.survey(self.parts, earlier.resolver if earlier else None)
+        self._link_parts(problems)
+        self._tree: TreeSnapshot = TreeSnapshot(self.parts, self.resolver)
+        if earlier:
+            changed |= self._tree.changes_since(earlier._tree)
 
-        rebinder = Rebinder(self.emitter, earlier._bound if earlier else {}, changed, problems)
-        self._bound: dict[str | None, PartBundles] = rebinder.bind(self.parts, questions)
+        rebinder = Rebinder(self.emitter, earlier._by_part if earlier else {}, changed, problems)
+        self._by_part: dict[str | None, PartBundles] = rebinder.bind(self.parts, questions)
         refuse_any(problems)
-        # What is only for show, such as a check's message, is bound when it is first wanted.
-        self._shown: dict[str, Bundle] = rebinder.still_good(earlier._shown) if earlier else {}
+        # What is only displayed, such as a check's message, is bound when it is first wanted.
+        self._display_bundles: dict[str, Bundle] = (
+            rebinder.still_valid(earlier._display_bundles) if earlier else {}
+        )
         self.nodes: dict[int, GraphNode] = dict(earlier.nodes) if earlier else {}
         self.touched = rebinder.update(self.nodes)
         self.ordering: Ordering = Ordering(
             self.nodes, self.touched, self.symbols, earlier.ordering if earlier else None
         )
-        self.keys_on_sheet: set[str] | None = None  # once an audit has wanted them
+        self.keys_on_sheet: set[str] | None = None  # cached here by the audits
         self._figures: Figures | None = None
         if earlier and earlier._figures:
             self._figures = self._new_figures(earlier._figures)
 
     def compute_figures(self) -> Figures:
-        """From now on, any graph that is made from this one has its figures too."""
+        """The graph's figures. From now on, any graph made from this one has its figures too."""
         if self._figures is None:
             self._figures = self._new_figures(None)
         return self._figures
@@ -72,13 +80,15 @@ class Graph:
 
     @functools.cached_property
     def bundles(self) -> dict[str, Bundle]:
-        """By key, in the order of the design."""
+        """Every bundle by key, in the order of the design."""
         return {
-            key: bundle for bound in self._bound.values() for key, bundle in bound.bundles.items()
+            key: bundle
+            for part_bundles in self._by_part.values()
+            for key, bundle in part_bundles.bundles.items()
         }
 
     def bundles_of(self, part: Part) -> dict[str, Bundle]:
-        return self._bound[part.path].bundles
+        return self._by_part[part.path].bundles
 
     @property
     def needed_amendments(self) -> set[str]:
@@ -87,10 +97,11 @@ class Graph:
 
     @functools.cached_property
     def names_in_use(self) -> set[str]:
-        """Normalized: the parts' kinds, and the tables that they read or choose from."""
+        """The normalized names of the parts' kinds, and of the tables they read or choose from."""
         names = {name for kind in {part.kind for part in self.parts} for name in kind.lineage}
         uses = self.resolver.tables_iterated.union(
-            *(bound.tables for bound in self._bound.values()), *self.emitter.tables.uses.values()
+            *(part_bundles.tables for part_bundles in self._by_part.values()),
+            *self.emitter.tables.uses.values(),
         )
         return set(map(normalized, names | (uses & self.book.tables.keys())))
 
@@ -100,13 +111,15 @@ class Graph:
     def display_bundle(
         self, key: str, part: Part, basis: object, fill: Callable[[Binder], None]
     ) -> Bundle:
-        bundle = self._shown.get(key)
+        """The bundle under `key`, made by `fill` unless one with the same `basis` is cached."""
+        bundle = self._display_bundles.get(key)
         if not bundle or bundle.basis != (basis, part.kind.lineage):
             fill(binder := Binder(self.emitter, part))
-            bundle = self._shown[key] = binder.bundle((basis, part.kind.lineage))
+            bundle = self._display_bundles[key] = binder.bundle((basis, part.kind.lineage))
         return bundle
 
-    def _changes_of_rules(self, earlier: "Graph") -> set[object]:
+    def _changed_names(self, earlier: "Graph") -> set[object]:
+        """The names whose meaning has changed. Earlier work on all other names is taken over."""
         names: set[str] = set()
         if earlier.book is not self.book:
             difference = self.book.difference(earlier.book)
@@ -117,7 +130,7 @@ class Graph:
         self.emitter.tables.reuse(earlier.emitter.tables, names)
         return {*names}
 
-    def _link(self, problems: list[Problem]) -> None:
+    def _link_parts(self, problems: list[Problem]) -> None:
         """Follow each input that names a part elsewhere."""
         for part in self.parts:
             for member in part.kind.parts:

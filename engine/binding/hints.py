@@ -1,4 +1,4 @@
-"""Where to find what a design names and its rules lack."""
+"""Hints for a design that names something its rules lack: which catalog or amendment has it."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,28 +14,32 @@ from wainwright.rules.sources.problems import InputError
 
 
 def supplier_hint(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
-    """A note on what would give `name` to these kinds or tables, or make it a kind; or nothing."""
+    """A note on what would give `name` to these kinds or tables, or make it a kind; or ""."""
     if not (ids := switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)):
-        others = unloaded_extensions(ruleset)
-        ids = switched_off_suppliers(name, owners, others, ())
+        extensions = unloaded_extensions(ruleset)
+        ids = switched_off_suppliers(name, owners, extensions, ())
         ids += [
-            c.id for c in others if normalized(name) in names_supplied(c.definitions, (), owners)
+            catalog.id
+            for catalog in extensions
+            if normalized(name) in names_supplied(catalog.definitions, (), owners)
         ]
     return comes_with(name, ids) if ids else ""
 
 
 def unloaded_extensions(ruleset: Ruleset) -> list[Catalog]:
-    """The shipped catalogs that are not loaded, but require one that is, or one that it could."""
+    """The unloaded shipped catalogs that require a loaded one, directly or through one other."""
     loaded = {catalog.id for catalog in ruleset.catalogs}
-    others = []
-    for name, path in (
-        shipped.shipped_catalog_paths().items()
-        if loaded & shipped.shipped_catalog_paths().keys()
-        else ()
-    ):
-        with suppress(InputError):
-            others += [] if name in loaded else [read_catalog(path, Files()).catalog]
-    near = loaded | {c.id for c in others if any(mention.name in loaded for mention in c.requires)}
-    return [
-        catalog for catalog in others if any(mention.name in near for mention in catalog.requires)
-    ]
+    paths = shipped.shipped_catalog_paths()
+    if loaded.isdisjoint(paths):
+        return []
+    unloaded = []
+    for name, path in paths.items():
+        if name not in loaded:
+            with suppress(InputError):
+                unloaded.append(read_catalog(path, Files()).catalog)
+    bases = loaded | {catalog.id for catalog in unloaded if _requires_any(catalog, loaded)}
+    return [catalog for catalog in unloaded if _requires_any(catalog, bases)]
+
+
+def _requires_any(catalog: Catalog, ids: Collection[str]) -> bool:
+    return any(mention.name in ids for mention in catalog.requires)

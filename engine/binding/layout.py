@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from operator import attrgetter
 
 from wainwright.engine.binding.bundles import Binder, Bundle
 from wainwright.engine.binding.emitter import gate_key
@@ -18,53 +19,63 @@ from wainwright.rules.definitions.keys import LINE_KEYS
 
 
 def _gate(part: Part) -> str:
+    """The key of the part's gate, or "" if the part always applies."""
     return gate_key(part.gate) if part.gate else ""
 
 
 def sections(graph: Graph, used: dict[str, Bundle]) -> list[SectionLayout]:
-    """Adds the bundles for the cells of tables to `used`."""
+    """The sheet's sections, in order. The bundles for their tables' cells are added to `used`."""
     parts = list(graph.top.walk(into_roots=False))
     lines: dict[str, list[Line]] = {}
     for part in parts:
         if part is graph.top or not part.kind.root:
             for name, line in _lines(graph, part):
                 lines.setdefault(name, []).append(line)
-    laid_out = []
-    for section in sorted(graph.book.sections.values(), key=lambda s: (s.order, s.name)):
+    layouts = []
+    for section in sorted(graph.book.sections.values(), key=attrgetter("order", "name")):
         kinds = frozenset([section.rows.name] if section.rows else [])
         rows = [_row(graph, section, part, used) for part in parts if part.is_a(kinds)]
-        own = lines.get(section.name, [])
-        if section.title and (own or rows):
+        section_lines = lines.get(section.name, [])
+        if section.title and (section_lines or rows):
             columns = tuple(section.columns)
-            laid_out.append(
-                SectionLayout(section.title, tuple(own), columns, tuple(rows), section.name)
+            layouts.append(
+                SectionLayout(
+                    section.title, tuple(section_lines), columns, tuple(rows), section.name
+                )
             )
-    return laid_out
+    return layouts
 
 
 def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
+    """The part's lines on the sheet, each after the name of its section."""
     bundles, gate = graph.bundles_of(part), _gate(part)
     is_plain = part is graph.top or (part.is_automatic and not part.is_listed)
-    for member in _on_sheet(part.kind, tuple(graph.book.kinds[name] for name in part.kind.lineage)):
+    ancestors = tuple(graph.book.kinds[name] for name in part.kind.lineage)
+    for member in _members_on_sheet(part.kind, ancestors):
         key = part.key(member.name)
-        when, label, text = (bundles[key].texts.get(f"{member.name}.{n}") for n in LINE_KEYS)
+        texts = bundles[key].texts
+        when, label, text = (texts.get(f"{member.name}.{name}") for name in LINE_KEYS)
         gates = tuple(filter(None, (gate, when and when.key)))
         owner = "" if is_plain else part.label
         yield member.keys["sheet"], Line(label or SheetText(member.label), key, gates, owner, text)
 
 
 @memoized()
-def _on_sheet(kind: Kind, ancestors: tuple[Kind, ...]) -> list[Member]:
-    """Lines come in the order that they were put on the sheet, a parent kind's first."""
+def _members_on_sheet(kind: Kind, ancestors: tuple[Kind, ...]) -> list[Member]:
+    """The members with a line, in the order they were put on the sheet, a parent kind's first."""
 
     def place(member: Member) -> tuple[int, int]:
         entry = next(entry for entry in reversed(member.entries) if "sheet" in entry.keys)
         owner = next(ancestor for ancestor in ancestors if ancestor.name == entry.kind)
-        written = [each for block in owner.blocks for each in block.entries]
-        return owner.depth, written.index(entry) if entry in written else len(written)
+        entries = [other for block in owner.blocks for other in block.entries]
+        return owner.depth, entries.index(entry) if entry in entries else len(entries)
 
-    shown = [m for m in kind.members.values() if "sheet" in m.keys and m.type.sort != "part"]
-    return sorted(shown, key=place)
+    members = [
+        member
+        for member in kind.members.values()
+        if "sheet" in member.keys and member.type.sort != "part"
+    ]
+    return sorted(members, key=place)
 
 
 def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) -> RowLayout:
@@ -93,8 +104,8 @@ def _row(graph: Graph, section: Section, part: Part, used: dict[str, Bundle]) ->
 
 
 def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[CheckSlot]:
-    """Adds the bundles for their messages to `used`."""
-    found = []
+    """The design's checks, or only those it fails. Their messages' bundles are added to `used`."""
+    slots = []
     for part in graph.parts:
         for member in _checks_of(part.kind):
             key = part.key(member.name)
@@ -109,8 +120,8 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
             level = member.keys.get("level", "rule")
             page = member.entries[-1].origin.reference or member.entries[0].origin.reference
             waiver = part.waivers.get(member.name)
-            found.append(CheckSlot(key, part.path, member.name, level, message, page, waiver))
-    return found
+            slots.append(CheckSlot(key, part.path, member.name, level, message, page, waiver))
+    return slots
 
 
 @memoized()
@@ -120,14 +131,14 @@ def _checks_of(kind: Kind) -> list[Member]:
 
 def notes(graph: Graph) -> list[str]:
     """The design's own notes, and those of the amendments that are about its parts."""
-    found = [
+    own_notes = [
         f"{part.label}: {part.note}" if part.parent else part.note
         for part in graph.parts
         if part.note
     ]
     kinds = frozenset().union(*(part.kind.lineage for part in graph.parts))
     ruleset = graph.book.ruleset
-    return found + [
+    return own_notes + [
         f"{amendment.summary} ({citation(graph.book, amendment.origin)})"
         for amendment in ruleset.amendments.values()
         if amendment.id in ruleset.on and any(about.name in kinds for about in amendment.about)

@@ -34,11 +34,11 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
     if pin := binder.part.pins.get(member.name):
         _bind_pin(binder, member, slot, pin)
         slot = Slot(f"{key}:computed", "quiet", slot.type, locations)
-    _Stages(binder, declaration, key).bind(slot, gate)
+    _StageBinder(binder, declaration, key).bind(slot, gate)
     if "narrowed" in member.keys:
         as_released = Declaration(binder.book, replace(member, conditions=member.conditions[:-1]))
         slot = Slot(unnarrowed_key(key), "quiet", member.type, locations)
-        _Stages(binder, as_released, key).bind(slot, gate)
+        _StageBinder(binder, as_released, key).bind(slot, gate)
     for name, formula in declaration.line_formulas:
         binder.display(f"{member.name}.{name}", formula, KEY_TYPES[name])
 
@@ -51,8 +51,8 @@ def _bind_pin(binder: Binder, member: Member, slot: Slot, pin: Setting) -> None:
     binder.add_parameter(slot._replace(locations=(pin.location,)), value)
 
 
-class _Stages:
-    """Code for a member's last formula, and for each earlier one that `previous` leads to."""
+class _StageBinder:
+    """The binder of a member's last formula, and of each earlier one that `previous` leads to."""
 
     def __init__(self, binder: Binder, declaration: Declaration, key: str) -> None:
         self._binder = binder
@@ -71,15 +71,14 @@ class _Stages:
         self._waiting = [self._last]
 
     def _fixed_input(self, number: int) -> Any:
-        """The input's value if it takes no working out, and otherwise None."""
+        """The input's value if it is a constant, ABSENT if it is left out, and otherwise None."""
         member = self._member
         if self._given:
             return self._given.value if isinstance(self._given, LiteralInput) else None
         default = self._declaration.checked(number)
         if default is None:
-            is_optional = member.keys.get("optional") or member.stages[number].entry.keys.get(
-                "optional"
-            )
+            entry = member.stages[number].entry
+            is_optional = member.keys.get("optional") or entry.keys.get("optional")
             return ABSENT if is_optional else None
         self._binder.uses |= default.uses
         if not isinstance(default.term, terms.Constant):
@@ -89,31 +88,35 @@ class _Stages:
         return None if is_refused else value
 
     def bind(self, slot: Slot, gate: Code) -> None:
+        """Add the member's node: a parameter if its value is fixed, and otherwise code."""
         binder, member = self._binder, self._member
         if self._given:
             slot = slot._replace(locations=self._locations)
         if self._fixed is not None and self._input == self._last:
-            self._parameter(slot)
+            self._add_parameter(slot)
         elif self._fixed is ABSENT and member.is_optional:  # there is nothing for a wrap to change
             binder.add_parameter(slot, ABSENT)
         else:
             test = binder.test(gate, member.conditions, member.stages[-1].entry.address)
-            if not slot.headline and (repeated := self._declaration.repeated()):
+            if not slot.headline and (repeated := self._declaration.repeated_member()):
                 slot = slot._replace(stands_for=binder.part.key(repeated))
             binder.add(slot, {self._last: NOTHING} if test == FALSE else self._codes(test))
 
     def _codes(self, test: Code) -> dict[int, Code]:
+        """The code for each stage in use, by number. The last applies only if `test` holds."""
         codes: dict[int, Code] = {}
         for number in self._waiting:  # it grows as formulas read earlier ones
-            if number not in codes:
-                codes[number] = (
-                    self._input_code(number) if number == self._input else self._code(number)
-                )
+            if number in codes:
+                continue
+            if number == self._input:
+                codes[number] = self._input_code(number)
+            else:
+                codes[number] = self._code(number)
         codes[self._last] = only_if(test, codes[self._last])
         self._binder.ignores_input = bool(self._given) and self._input not in codes
         return codes
 
-    def _parameter(self, slot: Slot) -> Code:
+    def _add_parameter(self, slot: Slot) -> Code:
         binder = self._binder
         if self._member.name not in binder.part.pins:
             binder.parameter = Parameter(slot.key, self._declaration.spec)
@@ -124,23 +127,27 @@ class _Stages:
             self._waiting.append(self._member.earlier_stage(word, number))
             return Code(f"t{self._waiting[-1]}")
 
-        stage, at = self._member.stages[number], self._locations[number]
+        stage, location = self._member.stages[number], self._locations[number]
         checked = self._declaration.checked(number)
         if checked is None:
-            raise refusal(f'"{stage.entry.address}" has no formula or default to use', at)
+            raise refusal(f'"{stage.entry.address}" has no formula or default to use', location)
         input_path = self._key if stage.is_input else ""
         title = self._binder.part.called(self._member) if self._member.naming.is_own else ""
-        site = Site(stage.entry.address, at, stage.entry.origin.note, earlier, input_path, title)
+        site = Site(
+            stage.entry.address, location, stage.entry.origin.note, earlier, input_path, title
+        )
         return self._binder.code(checked, site)
 
     def _input_code(self, number: int) -> Code:
+        """The code for the stage that is an input, with a test of its limits."""
         binder, member = self._binder, self._member
         if self._fixed is ABSENT:
             return binder.emitter.missing(
                 f'uses "{binder.part.called(member)}", which is not given'
             )
         if self._fixed is not None:
-            return self._parameter(Slot(f"{self._key}:given", "quiet", member.stages[number].type))
+            slot = Slot(f"{self._key}:given", "quiet", member.stages[number].type)
+            return self._add_parameter(slot)
         spec = self._declaration.spec
         if isinstance(self._given, FormulaInput):
             checked, scope = binder.emitter.resolver.check_input_formula(
@@ -155,10 +162,10 @@ class _Stages:
             return code
         cause = binder.emitter.symbols.constant(f"must be {bounds}")
         least, most = max(spec.least, -_NO_LIMIT), min(spec.most, _NO_LIMIT)
-        is_whole = spec.type.whole and not self._only_follows_a_whole(number)
+        is_whole = spec.type.whole and not self._defaults_to_a_whole_number(number)
         return call("within", code, *map(literal, (least, most, is_whole)), cause)
 
-    def _only_follows_a_whole(self, number: int) -> bool:
+    def _defaults_to_a_whole_number(self, number: int) -> bool:
         """Whether the default just reads a whole number, which has its own check for fractions."""
         default = None if self._given else self._declaration.checked(number)
         return bool(default and isinstance(default.term, terms.Read) and default.term.type.whole)

@@ -30,14 +30,14 @@ class Ordering:
         self._readers: dict[int, tuple[int, ...]] = dict(earlier._readers) if earlier else {}
         self.step_of: dict[int, Step] = dict(earlier.step_of) if earlier else {}
         self.level_of: dict[int, int] = dict(earlier.level_of) if earlier else {}
-        self.remade: set[int] = set()  # the nodes of steps that the earlier graph did not have
+        self.rebuilt: set[int] = set()  # the nodes of steps that the earlier graph did not have
         rewired = self._update_readers(touched)
         breaks_a_loop = any(self.step_of[number].loop for number in self.step_of.keys() & rewired)
         for number in touched:
-            if not _figure_of(nodes.get(number)):
+            if not _figure_assignment(nodes.get(number)):
                 self.step_of.pop(number, None)
                 self.level_of.pop(number, None)
-            elif number not in self.remade:
+            elif number not in self.rebuilt:
                 step = None if breaks_a_loop else self.step_of.get(number)
                 self._make_step(step.numbers if step else [number])
         if not earlier:
@@ -47,8 +47,13 @@ class Ordering:
 
     @property
     def steps(self) -> list[Step]:
-        firsts = [n for n, step in self.step_of.items() if step.assignments[0].number == n]
-        return [self.step_of[n] for n in sorted(sorted(firsts), key=self.level_of.__getitem__)]
+        """Each step once, in an order to run them: by level, and then by number."""
+        firsts = [
+            number for number, step in self.step_of.items() if step.assignments[0].number == number
+        ]
+        firsts.sort()
+        firsts.sort(key=self.level_of.__getitem__)
+        return [self.step_of[number] for number in firsts]
 
     def readers_of(self, number: int) -> Collection[int]:
         return self._readers.get(number, ())
@@ -57,11 +62,14 @@ class Ordering:
         """Bring the readers up to date, and return the nodes whose reads are not what they were."""
         rewired = []
         flipped: dict[int, list[int]] = {}  # by node: the readers that it has gained or lost
-        for number, was in touched.items():
-            before, now = _reads(was), _reads(self._nodes.get(number))
-            if before != now:
+        for number, old_node in touched.items():
+            old_reads, new_reads = _reads(old_node), _reads(self._nodes.get(number))
+            if old_reads != new_reads:
                 rewired.append(number)
-                for read in before ^ now if before and now else before or now or ():
+                difference = (
+                    old_reads ^ new_reads if old_reads and new_reads else old_reads or new_reads
+                )
+                for read in difference or ():
                     flipped.setdefault(read, []).append(number)
         for read, readers in flipped.items():
             earlier = self._readers.get(read)
@@ -69,6 +77,7 @@ class Ordering:
         return rewired
 
     def _make_step(self, group: list[int]) -> None:
+        """Make one step for a group of nodes. It is a loop if it has several, or reads itself."""
         assignments = tuple(
             [assignment for number in group if (assignment := self._nodes[number].assignment)]
         )
@@ -77,19 +86,20 @@ class Ordering:
         step = Step(assignments, loop)
         for number in group:
             self.step_of[number] = step
-        self.remade.update(group)
+        self.rebuilt.update(group)
 
     def _loop(self, assignments: tuple[Assignment, ...]) -> Loop:
         slots = {
             assignment.number: self._nodes[assignment.number].slot for assignment in assignments
         }
-        first = next((n for n, slot in slots.items() if slot.is_shown), assignments[0].number)
+        shown = (number for number, slot in slots.items() if slot.is_shown)
+        first = next(shown, assignments[0].number)
         is_smooth = not any(assignment.traits & JUMPS for assignment in assignments)
         keys, types = zip(*((slot.key, slot.type) for slot in slots.values()), strict=True)
         return Loop(keys, types, first, is_smooth)
 
     def _least_level(self, step: Step) -> int:
-        """Parameters and constants are at level 0."""
+        """The level just above all that a step reads. Parameters and constants are at level 0."""
         outside: Iterable[int] = step.assignments[0].symbols
         if step.loop:
             reads = (assignment.reads for assignment in step.assignments)
@@ -97,8 +107,10 @@ class Ordering:
         return 1 + max([self.level_of.get(symbol, 0) for symbol in outside], default=0)
 
     def _lift(self, starts: Iterable[int]) -> bool:
-        """Lift steps above what they read. It gives up, with False, as it must on a new loop."""
-        waiting = [(self.level_of.get(n, 0), n) for n in starts if n in self.step_of]
+        """Lift steps above what they read. Returns False if it gives up, as on a new loop."""
+        waiting = [
+            (self.level_of.get(start, 0), start) for start in starts if start in self.step_of
+        ]
         heapq.heapify(waiting)
         for _ in range(len(waiting) + len(self.step_of)):
             if not waiting:
@@ -113,9 +125,9 @@ class Ordering:
 
     def _downstream(self, starts: Collection[int]) -> set[int]:
         """The steps that a change reaches. No new loop can go beyond them."""
-        reached, edge = set(starts), set(starts)
-        while edge := set().union(*map(self.readers_of, edge)) - reached:
-            reached |= edge
+        reached, frontier = set(starts), set(starts)
+        while frontier := set().union(*map(self.readers_of, frontier)) - reached:
+            reached |= frontier
         return reached & self.step_of.keys()
 
     def _regroup(self, region: Iterable[int]) -> None:
@@ -129,17 +141,19 @@ class Ordering:
             if group[1:]:
                 group.sort(key=self._symbols.keys.__getitem__)
             step = self.step_of[group[0]]
-            if (group[1:] or step.loop) and any(self.step_of[n].numbers != group for n in group):
+            involves_a_loop = group[1:] or step.loop
+            if involves_a_loop and any(self.step_of[number].numbers != group for number in group):
                 self._make_step(group)
             level = self._least_level(self.step_of[group[0]])
             for number in group:
                 self.level_of[number] = level
 
 
-def _figure_of(node: GraphNode | None) -> Assignment | None:
+def _figure_assignment(node: GraphNode | None) -> Assignment | None:
+    """The node's assignment, or None if the node is gone, a parameter or only displayed."""
     return node.assignment if node and node.slot.role != "display" else None
 
 
 def _reads(node: GraphNode | None) -> frozenset[int] | None:
-    assignment = _figure_of(node)
+    assignment = _figure_assignment(node)
     return assignment.reads if assignment else None

@@ -13,6 +13,8 @@ from wainwright.rules.sources.locations import Location
 
 
 class LiteralInput(NamedTuple):
+    """An input given as a plain value. A figure is in base units."""
+
     value: Scalar
     location: Location
     as_written: object = None
@@ -32,13 +34,15 @@ class FormulaInput(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Part:
+    """One part of a design's tree, with its kind and all that the design gives for it."""
+
     name: str
     path: str
     label: str
     kind: Kind
     location: Location
     parent: "Part | None" = None
-    plan: PartPlan | None = None  # what the design says of it
+    plan: PartPlan | None = None  # what the design says of this part
     position: int = 1
     is_automatic: bool = False
     is_listed: bool = False
@@ -46,13 +50,13 @@ class Part:
     note: str = ""
     item: int = 0  # of a listed part: which of the list's tables it comes from, counting from 1
     is_a_copy: bool = False
-    held: list["Part"] = field(default_factory=list)
+    held: list["Part"] = field(default_factory=list)  # its children and listed parts, in order
     children: dict[str, "Part"] = field(default_factory=dict)
     lists: dict[str, list["Part"]] = field(default_factory=dict)
     links: dict[str, "Part | None"] = field(default_factory=dict)  # inputs that name a part
     given: dict[str, LiteralInput | FormulaInput] = field(default_factory=dict)
     travelled: tuple[str, ...] = ()  # inputs that it brings from its holders in another design
-    unread: set[str] = field(default_factory=set)  # inputs refused, so not also to be missed
+    unread: set[str] = field(default_factory=set)  # refused inputs, not to be reported as missing
     pins: dict[str, Setting] = field(default_factory=dict)
     waivers: dict[str, str] = field(default_factory=dict)
     waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # its holders' too
@@ -68,6 +72,7 @@ class Part:
 
     @property
     def root(self) -> "Part":
+        """The nearest part of a `root` kind, from this one up; or else the top of the design."""
         part = self
         while part.parent and not part.kind.root:
             part = part.parent
@@ -75,31 +80,36 @@ class Part:
 
     @property
     def labels_to_top(self) -> tuple[str, ...]:
-        """Its own, and those of all that it is in."""
+        """The part's label, and then the labels of all its holders, innermost first."""
         return (self.label, *(self.parent.labels_to_top if self.parent else ()))
 
     def path_in_file(self, with_its_copies: bool = False) -> str:
-        """The path by which a file speaks of it. Copies in a list are only spoken of together."""
+        """The path by which a file names the part. Copies in a list are only named together."""
         if self.parent is None:
             return ""
         holder = self.parent.path_in_file(with_its_copies)
         own = self.path.removeprefix(self.parent.key(""))
-        if self.item or (self.is_a_copy and with_its_copies):
-            own = own.rpartition(".")[0] + (f".{self.item}" if self.item else "")
+        if self.item:
+            own = f"{own.rpartition('.')[0]}.{self.item}"
+        elif self.is_a_copy and with_its_copies:
+            own = own.rpartition(".")[0]
         return f"{holder}.{own}" if holder else own
 
     @property
     def group(self) -> str:
-        """Its name in its holder, which it shares with its copies or the rest of its list."""
+        """The part's name in its holder, shared with its copies or the rest of its list."""
         return self.path.removeprefix(self.parent.key("")).partition(".")[0] if self.parent else ""
 
     def free_name(self, wanted: str) -> str:
-        """For a part that is to go in this one."""
-        names = (f"{wanted}_{number}" if number > 1 else wanted for number in itertools.count(1))
+        """A name for a new child: `wanted`, with a number added if that is taken."""
+        candidates = (
+            f"{wanted}_{number}" if number > 1 else wanted for number in itertools.count(1)
+        )
         taken = (self.children, self.lists, self.kind.members)
-        return next(name for name in names if not any(name in each for each in taken))
+        return next(name for name in candidates if not any(name in used for used in taken))
 
     def key(self, name: str) -> str:
+        """The path of the member or child with this name."""
         return f"{self.path}.{name}" if self.path else name
 
     def is_a(self, kinds: frozenset[str]) -> bool:
@@ -116,14 +126,15 @@ class Part:
 
     @property
     def has_labels(self) -> bool:
-        """Whether its catalog gives labels. If not, its author knows it best by its path."""
+        """Whether the part's catalog gives labels. If not, its author knows it best by its path."""
         return bool(self.kind.blocks[0].label)
 
     def describe(self) -> str:
+        """What a message calls this part."""
         return f'"{self.label if self.has_labels else self.path}"' if self.path else "the design"
 
     def called(self, member: Member) -> str:
-        """One of its members, in a message."""
+        """What a message calls one of this part's members."""
         if not member.naming.is_own:
             return self.key(member.name)
         return f"{self.label}: {member.label}" if self.path else member.label

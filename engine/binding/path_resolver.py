@@ -1,21 +1,17 @@
 """Which parts a formula's paths lead to, in one design."""
 
 import bisect
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wainwright.engine.binding.facts import (
     GivenFact,
     HistoryFact,
-    PartShape,
     SearchFact,
     ShapeFact,
-    shape_of,
-    ways_from,
 )
+from wainwright.engine.binding.part_lookup import part_by_label, part_by_path
 from wainwright.engine.binding.parts import FormulaInput, Part
-from wainwright.engine.binding.titles import part_titles
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
@@ -25,9 +21,8 @@ from wainwright.rules.checking.terms import Checked, Term
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.errors import FormulaError
-from wainwright.rules.sources.names import a, normalized, qualified
+from wainwright.rules.sources.names import a, qualified
 from wainwright.rules.sources.problems import InputError, Problem, refusal
-from wainwright.rules.sources.words import gist, several_meanings
 from wainwright.units.printing import print_figure
 
 
@@ -39,6 +34,8 @@ class Item(NamedTuple):
 
 
 class Scope(NamedTuple):
+    """Where a formula is evaluated: its own part, and the variables of the totals around it."""
+
     part: Part | None
     variables: Mapping[str, Part | Item] = {}
 
@@ -47,14 +44,14 @@ class Scope(NamedTuple):
 
 
 class MissingInTotal(Exception):
-    """The part that a total has come to lacks what the total reads."""
+    """The current item of a total lacks what the total reads, and so is skipped."""
 
     def __init__(self, variable: str) -> None:
         self.variable = variable
 
 
 def skip_if_in_a_total(path: Term | None) -> None:
-    """Call when `path` leads to nothing that can be read."""
+    """Raise MissingInTotal if `path`, which leads nowhere, starts from a total's variable."""
     while isinstance(path, terms.PartRef):
         path = path.start
     if isinstance(path, terms.Variable):
@@ -62,75 +59,21 @@ def skip_if_in_a_total(path: Term | None) -> None:
 
 
 class PathResolver:
+    """The parts and members that terms lead to in one design, with a record of what was asked."""
+
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self.adders: set[str] = set()  # of what the design's own formulas name
-        self.unit_warnings: list[
-            Problem
-        ] = []  # of the design's own figures, where they are in doubt
+        self.adders: set[str] = set()  # the amendments that add what the design's formulas name
+        self.unit_warnings: list[Problem] = []  # about doubtful units in the design's own figures
         self.tables_iterated: set[str] = set()
-        self._series: dict[SearchFact, list[Part]] = {}
+        self._search_cache: dict[SearchFact, list[Part]] = {}
         self._linkers: dict[tuple[Part, str, str, frozenset[str]], dict[str, list[Part]]] = {}
-        self._histories: dict[HistoryFact, Member | None] = {}
-        self._linking: list[tuple[Part, str]] = []
+        self._linking: list[tuple[Part, str]] = []  # the links being followed, to catch a circle
         # Each fact about the tree that an answer rests on is added to this.
         self.consulted: set[object] = set()
-        self._shapes: dict[str, PartShape] = {}
-        self._ways: list[object] = []
-        self._said: set[GivenFact] = set()
-        self._answers: dict[SearchFact, list[str]] = {}
-
-    def survey(self, parts: list[Part], earlier: "PathResolver | None") -> set[object]:
-        """The facts about the finished tree that were otherwise in an earlier one."""
-        self._shapes = {part.path: shape_of(part) for part in parts}
-        self._ways = [ways_from(part) for part in parts]
-        self._said = {GivenFact(p.path, name, False) for p in parts for name in p.given}
-        self._said |= {GivenFact(p.path, name, True) for p in parts for name in p.pins}
-        if earlier is None:
-            return set()
-        changed: set[object] = {*(self._said ^ earlier._said)}
-        for fact, was in earlier._histories.items():
-            kind = self.book.kinds.get(fact.kind)
-            self._histories[fact] = now = kind.member(fact.name) if kind else None
-            changed |= set() if now is was else {fact}
-        moved = {path for path, _ in self._shapes.items() ^ earlier._shapes.items()}
-        if not moved and self._ways == earlier._ways:
-            self._answers = earlier._answers | self._answers
-            return changed
-        holders = {part.path: part for part in parts}
-        is_unmoved = self._unmoved_since(earlier, moved)
-        for search, answer in earlier._answers.items():
-            holder = holders.get(search.holder)
-            if is_unmoved(search):
-                self._answers.setdefault(search, answer)
-            elif (
-                not holder
-                or answer != [part.path for part in self._found(holder, search)]
-                or moved.intersection(answer)
-            ):
-                changed.add(search)
-        return changed | set(map(ShapeFact, moved))
-
-    def _unmoved_since(
-        self, earlier: "PathResolver", moved: set[str]
-    ) -> Callable[[SearchFact], bool]:
-        """A test for the searches by kind that no part which came, went or moved could answer."""
-        orders = (
-            [path for path in path_resolver._shapes if path not in moved]
-            for path_resolver in (self, earlier)
-        )
-        is_in_order = operator.eq(*orders)
-        shapes = (
-            path_resolver._shapes.get(path) for path_resolver in (self, earlier) for path in moved
-        )
-        stirred = frozenset().union(*(shape.lineage for shape in shapes if shape))
-        return lambda search: (
-            is_in_order
-            and search.reach in ("parts", "inside")
-            and search.holder not in moved
-            and bool(search.kinds)
-            and stirred.isdisjoint(search.kinds)
-        )
+        # The answers given so far, for a later graph to compare with its own.
+        self.search_results: dict[SearchFact, list[str]] = {}
+        self.histories: dict[HistoryFact, Member | None] = {}
 
     def member(self, part: Part | None, name: str) -> Member | None:
         if part is None:
@@ -139,15 +82,19 @@ class PathResolver:
         return part.kind.members.get(name)
 
     def member_before(self, part: Part, name: str, amendment: str) -> Member | None:
-        """A member as it was before an amendment; None if it is so still, or is pinned."""
+        """A member as it was before an amendment, or None if it is unchanged or pinned."""
         kind = self.book.before(amendment).kinds.get(part.kind.name)
-        now, was = self.member(part, name), kind and kind.member(name)
-        if not (now and was) or now.stages == was.stages or self.is_pinned(part, name):
+        member, old_member = self.member(part, name), kind and kind.member(name)
+        if (
+            not (member and old_member)
+            or member.stages == old_member.stages
+            or self.is_pinned(part, name)
+        ):
             return None
-        if self.is_given(part, name) and now.input_stage != len(now.stages) - 1:
+        if self.is_given(part, name) and member.input_stage != len(member.stages) - 1:
             message = f'previous cannot look back at "{name}": a rule has changed what is given'
-            raise refusal(message, now.entries[-1].location, on_key=True)
-        return was
+            raise refusal(message, member.entries[-1].location, on_key=True)
+        return old_member
 
     def amendments(self, term: terms.Amended, scope: Scope) -> list[tuple[Checked, Scope]]:
         """The formulas by which amendments change the term's subject, in order."""
@@ -155,7 +102,7 @@ class PathResolver:
         if not (part and (member := self.member(part, term.subject.name))):
             return []
         self.consulted.add(fact := HistoryFact(part.kind.name, member.name))
-        self._histories[fact] = member
+        self.histories[fact] = member
         return [
             (checked, Scope(part))
             for number, checked in sorted(self.book.stages_in_use(member).items())
@@ -171,10 +118,10 @@ class PathResolver:
         return name in part.pins
 
     def clear_searches(self) -> None:
-        """Call when parts have been added."""
-        self._series.clear()
+        """Drop the cached searches. Call this when parts have been added."""
+        self._search_cache.clear()
         self._linkers.clear()
-        self._answers.clear()
+        self.search_results.clear()
 
     def check_design_formula(
         self, part: Part, formula: Formula, wanted: Type | None, subject: Member | str = ""
@@ -194,13 +141,14 @@ class PathResolver:
     def check_input_formula(
         self, part: Part, member: Member, given: FormulaInput
     ) -> tuple[Checked, Scope]:
+        """The checked formula that is given for an input, and the scope to evaluate it in."""
         wanted = member.stages[member.input_stage or 0].type
         if given.by_holder:
             return self.book.check(given.formula, wanted, member.name), Scope(part.parent)
         try:
             checked = self.check_design_formula(part, given.formula, wanted, member.name)
         except InputError as error:
-            raise _if_no_figure(error, given.formula, member, part.kind) from None
+            raise _clarified(error, given.formula, member, part.kind) from None
         try:
             fix = "give the figure, or work it out from something else"
             refuse_own_multiple(checked.term, member.name, fix)
@@ -213,12 +161,15 @@ class PathResolver:
         if isinstance(term, terms.Variable):
             item = scope.variables[term.name]
             return item if isinstance(item, Part) else None
-        part = self._stepped_to(term, scope) if isinstance(term, terms.PartRef) else None
-        if part := scope.part if term is None else part:
+        if term is None:
+            part = scope.part
+        else:
+            part = self._follow(term, scope) if isinstance(term, terms.PartRef) else None
+        if part:
             self.consulted.add(ShapeFact(part.path))
         return part
 
-    def _stepped_to(self, term: terms.PartRef, scope: Scope) -> Part | None:
+    def _follow(self, term: terms.PartRef, scope: Scope) -> Part | None:
         if term.way == "item" and isinstance(term.start, terms.PartRef):
             holder = self.part(term.start.start, scope)
             listed = self._search(holder, "list", term.start.name) if holder else []
@@ -241,12 +192,14 @@ class PathResolver:
         kinds: frozenset[str] = frozenset(),
         linked: str = "",
     ) -> list[Part]:
+        """The parts that a search from `holder` finds. The search is recorded as consulted."""
         search = SearchFact(holder.path, reach, name, kinds, linked)
         self.consulted.add(search)
-        return self._found(holder, search)
+        return self.run_search(holder, search)
 
-    def _found(self, holder: Part, search: SearchFact) -> list[Part]:
-        if search not in self._series:
+    def run_search(self, holder: Part, search: SearchFact) -> list[Part]:
+        """The parts that a search finds, cached. The search is not recorded as consulted."""
+        if search not in self._search_cache:
             _, reach, name, kinds, linked = search
             if reach in ("named", "child"):
                 parts = self._named(holder, name)
@@ -256,19 +209,19 @@ class PathResolver:
                 parts = holder.lists.get(name, [])
             elif reach == "preceding":
                 linkers = self._linkers_beside(holder, name, kinds).get(linked, [])
-                end = bisect.bisect_left(linkers, holder.position, key=lambda each: each.position)
+                end = bisect.bisect_left(linkers, holder.position, key=lambda part: part.position)
                 parts = linkers[max(0, end - 1) : end]
             elif kinds:
-                parts = self._found(holder, SearchFact(holder.path, reach, name))
+                parts = self.run_search(holder, SearchFact(holder.path, reach, name))
             else:
                 parts = holder.held if reach == "parts" else list(holder.walk(False))[1:]
-            self._series[search] = [part for part in parts if not kinds or part.is_a(kinds)]
-            self._answers[search] = [part.path for part in self._series[search]]
-        return self._series[search]
+            self._search_cache[search] = [part for part in parts if not kinds or part.is_a(kinds)]
+            self.search_results[search] = [part.path for part in self._search_cache[search]]
+        return self._search_cache[search]
 
     def paths_found_by(self, search: SearchFact) -> list[str]:
-        """The paths that answered a search."""
-        return self._answers.get(search, [])
+        """The paths of the parts that a search found, or none if it was never made."""
+        return self.search_results.get(search, [])
 
     def _linkers_beside(
         self, part: Part, name: str, kinds: frozenset[str]
@@ -277,18 +230,20 @@ class PathResolver:
         if part.parent is None:
             return {}
         if (key := (part.parent, part.group, name, kinds)) not in self._linkers:
-            found: dict[str, list[Part]] = {}
-            for each in (e for e in part.parent.lists.get(part.group, ()) if e.is_a(kinds)):
-                for linked in self._named(each, name):
-                    found.setdefault(linked.path, []).append(each)
-            self._linkers[key] = found
+            linkers: dict[str, list[Part]] = {}
+            for sibling in part.parent.lists.get(part.group, ()):
+                if sibling.is_a(kinds):
+                    for linked in self._named(sibling, name):
+                        linkers.setdefault(linked.path, []).append(sibling)
+            self._linkers[key] = linkers
         return self._linkers[key]
 
     def named(self, holder: Part, name: str) -> list[Part]:
+        """The declared part of this name; or else the children of that kind; or of that name."""
         return self._search(holder, "named", name)
 
     def _named(self, holder: Part, name: str) -> list[Part]:
-        """The declared part so named; or else the children of that kind; or of that name."""
+        """As `named`, but not cached or recorded."""
         member = holder.kind.members.get(name)
         if member and member.sort == "input" and member.type.kinds and name not in holder.children:
             linked = self.link(holder, member)
@@ -298,7 +253,7 @@ class PathResolver:
         return [holder.children[name]] if name in holder.children else holder.lists.get(name, [])
 
     def link(self, part: Part, member: Member) -> Part | None:
-        """The part that an input names."""
+        """The part that an input names, if any. It is kept in `part.links`."""
         if member.name in part.links:
             return part.links[member.name]
         given = part.given.get(member.name)
@@ -307,42 +262,43 @@ class PathResolver:
             raise refusal(f'"{member.name}" leads round in a circle', location)
         self._linking.append((part, member.name))
         try:
-            found = self._linked(part, member)
+            target = self._link_target(part, member)
         finally:
             self._linking.pop()
-        if found and not found.is_a(member.type.kinds):
+        if target and not target.is_a(member.type.kinds):
             wanted = ", ".join(self.book.kinds[name].label for name in member.type.kinds)
             message = f'"{member.called}" must be {a(wanted)}'
-            raise refusal(message, location, f"{found.describe()} is {a(found.kind.label)}")
-        part.links[member.name] = found
-        return found
+            raise refusal(message, location, f"{target.describe()} is {a(target.kind.label)}")
+        part.links[member.name] = target
+        return target
 
-    def _linked(self, part: Part, member: Member) -> Part | None:
+    def _link_target(self, part: Part, member: Member) -> Part | None:
+        """The part that an input names: by its default, or else as a path, a formula or a label."""
         given = part.given.get(member.name)
         if not isinstance(given, FormulaInput):
             default = self.book.check_stage(member, len(member.stages) - 1)
             return self.part(default.term, Scope(part)) if default else None
-        if not given.by_holder and (found := part_by_path(part, given.formula.text)):
-            return found
+        if not given.by_holder and (target := part_by_path(part, given.formula.text)):
+            return target
         try:
             checked, scope = self.check_input_formula(part, member, given)
-            found = self.part(checked.term, scope)
+            target = self.part(checked.term, scope)
         except InputError:
-            if given.by_holder or not (found := part_by_label(part, member, given.formula)):
+            if given.by_holder or not (target := part_by_label(part, member, given.formula)):
                 raise
-        if found is None and not given.by_holder:
-            found = part_by_label(part, member, given.formula)
-        if found is None and not given.by_holder:
+        if target is None and not given.by_holder:
+            target = part_by_label(part, member, given.formula)
+        if target is None and not given.by_holder:
             raise refusal("this design has no such part, or more than one", given.formula.location)
-        return found
+        return target
 
     def parts(self, series: terms.Parts, scope: Scope) -> list[Part]:
-        """In the order of the design."""
+        """The parts of a series, in the order of the design."""
         holder = self.part(series.holder, scope)
         return self._search(holder, series.reach, series.name, series.kinds) if holder else []
 
     def part_or_parts(self, term: Term, scope: Scope) -> list[Part]:
-        """A series of parts, or a single one."""
+        """The parts that `term` leads to, whether it is a series or a single part."""
         if isinstance(term, terms.Parts):
             return self.parts(term, scope)
         return list(filter(None, [self.part(term, scope)]))
@@ -350,24 +306,26 @@ class PathResolver:
     def items(
         self, series: Term, scope: Scope, in_written_order: bool = False
     ) -> list[Part | Item]:
-        """What a series holds; by default sorted, so that the order of keys changes nothing."""
-        found: list[Part | Item] = []
+        """A series' items. By default they are sorted, so that the order of keys cannot matter."""
+        items: list[Part | Item] = []
         if isinstance(series, terms.Numbers):
-            return [Item(str(n), float(n)) for n in range(series.first, series.last + 1)]
+            return [
+                Item(str(number), float(number)) for number in range(series.first, series.last + 1)
+            ]
         if isinstance(series, terms.Parts):
-            found += self.parts(series, scope)
+            items += self.parts(series, scope)
         elif isinstance(series, terms.Rows):
             self.tables_iterated.add(series.table)
             rows = self.book.tables[series.table].rows
             firsts = {row.keys[0]: name for name, row in rows.items()}
-            found += [
+            items += [
                 Item(key if isinstance(key, str) else name, key) for key, name in firsts.items()
             ]
-        return found if in_written_order else sorted(found, key=_order)
+        return items if in_written_order else sorted(items, key=_sort_key)
 
 
-def _if_no_figure(error: InputError, typed: Formula, member: Member, kind: Kind) -> InputError:
-    """One word where a figure is wanted was hardly meant as a formula."""
+def _clarified(error: InputError, typed: Formula, member: Member, kind: Kind) -> InputError:
+    """A plainer error if one word was typed for a figure, which was hardly meant as a formula."""
     word = typed.text.strip()
     if member.type.sort != "number" or not word.isalpha() or word in kind.members:
         return error
@@ -378,50 +336,11 @@ def _if_no_figure(error: InputError, typed: Formula, member: Member, kind: Kind)
     )
 
 
-def _order(item: Part | Item) -> Any:
+def _sort_key(item: Part | Item) -> Any:
+    """The sort key for an item of a series. Numbers in a path sort as numbers."""
     if isinstance(item, Item):
         return item.value
     return [
         (int(word), "") if word.lstrip("-").isdecimal() else (0, word)
         for word in item.path.split(".")
     ]
-
-
-def part_by_path(start: Part, path: str) -> Part | None:
-    """A part by its path from `start`'s holder, or from any part above that."""
-    holder = start.parent or start
-    while True:
-        if part := _below(holder, [*map(normalized, path.split("."))]):
-            return part
-        if holder.parent is None:
-            return None
-        holder = holder.parent
-
-
-def _below(holder: Part, words: list[str]) -> Part | None:
-    if not words:
-        return holder
-    if child := holder.children.get(words[0]):
-        return _below(child, words[1:])
-    item = next(
-        (part for part in holder.lists.get(words[0], ()) if [part.name] == words[1:2]), None
-    )
-    return item and _below(item, words[2:])
-
-
-def part_by_label(start: Part, member: Member, typed: Formula) -> Part | None:
-    """The part that `member` could name, and that the sheet calls so, if there is one."""
-    top, wanted = start, gist(typed.text)
-    while top.parent:
-        top = top.parent
-    found = {
-        part: title
-        for part, title in part_titles(list(top.walk())).items()
-        if part.is_a(member.type.kinds) and wanted in (gist(title), gist(part.label))
-    }
-    near = [part for part in found if part.root is start.root] or list(found)
-    meant = [part for part in near if gist(found[part]) == wanted] or near
-    if meant[1:]:
-        meanings = {part.path: found[part] for part in meant}
-        raise several_meanings(typed.text, meanings, typed.location)
-    return next(iter(meant), None)

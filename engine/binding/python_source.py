@@ -44,6 +44,7 @@ def _are_numbers(codes: Sequence[Code]) -> bool:
 
 
 def call(function: str, *arguments: Code) -> Code:
+    """The code that calls a runtime function. A comparison of constants is folded."""
     if function in _COMPARISONS and _are_numbers(arguments):
         with suppress(ArithmeticError):
             return literal(RUNTIME[function](*(argument.constant for argument in arguments)))
@@ -52,7 +53,7 @@ def call(function: str, *arguments: Code) -> Code:
 
 
 def arithmetic(signs: str, operands: Sequence[Code]) -> Code:
-    """There is a sign for each operand: all of + and -, or all of * and /."""
+    """The code for a sum or product. Each operand has a sign: all of + and -, or all of * and /."""
     pairs = list(zip(signs, operands, strict=True))
     if len(pairs) > _LONGEST_RUN:
         prefixes = {"+": "", "-": "-", "*": "", "/": "1.0 / "}
@@ -78,7 +79,7 @@ def negation(test: Code) -> Code:
 
 
 def joined(word: str, tests: Sequence[Code]) -> Code:
-    """`word` is "and" or "or"."""
+    """The code that joins tests by `word`, which is "and" or "or"."""
     neutral = literal(word == "and")
     kept = [test for test in tests if test != neutral] or [neutral]
     if not kept[1:]:
@@ -88,7 +89,7 @@ def joined(word: str, tests: Sequence[Code]) -> Code:
 
 
 def choice(cases: Sequence[tuple[Code, Code]], otherwise: Code) -> Code:
-    """Each case is a test and its result."""
+    """The code for a chain of conditionals. Each case is a test and its result."""
     if not cases:
         return otherwise
     start = "".join([f"{result.template} if {test.template} else " for test, result in cases])
@@ -97,4 +98,5 @@ def choice(cases: Sequence[tuple[Code, Code]], otherwise: Code) -> Code:
 
 
 def only_if(test: Code, code: Code) -> Code:
+    """Code that gives `code` if `test` holds, and ABSENT otherwise."""
     return code if test == TRUE else choice([(test, code)], NOTHING)

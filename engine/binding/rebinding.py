@@ -1,4 +1,4 @@
-"""Binding every part's members, and using again each bundle that a change leaves good."""
+"""Binding every part's members, and reusing each bundle that a change leaves valid."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -19,10 +19,12 @@ class PartBundles(NamedTuple):
     basis: tuple[Any, ...]
     bundles: dict[str, Bundle]
     uses: frozenset[object]
-    tables: frozenset[str]  # those among its uses
+    tables: frozenset[str]  # the names of tables among `uses`
 
 
 class Rebinder:
+    """The binder of a whole design, which reuses what it can of an earlier graph's bundles."""
+
     def __init__(
         self,
         emitter: Emitter,
@@ -33,111 +35,130 @@ class Rebinder:
         """`changed` has the names and the facts about parts that are not as they were."""
         self._emitter = emitter
         self._book = emitter.resolver.book
-        self._left = dict(earlier)
+        self._unvisited = dict(earlier)  # each is taken out when its part is bound
         self._changed = changed
         self._problems = problems
-        self._gone: list[Bundle] = []
-        self._made: list[Bundle] = []
+        self._removed: list[Bundle] = []
+        self._added: list[Bundle] = []
         self._ungated: dict[Kind, set[str]] = {}
 
     def bind(
         self, parts: list[Part], questions: Iterable[Question]
     ) -> dict[str | None, PartBundles]:
-        """By each part's path; the questions are under None."""
-        bounds: dict[str | None, PartBundles] = {part.path: self._part(part) for part in parts}
-        made = len(self._made)
-        asked = {
-            question.key: self._filled(parts[0], (), Binder.question, question)
+        """The bundles of each part, by its path. The questions' bundles are under None."""
+        by_part: dict[str | None, PartBundles] = {
+            part.path: self._bind_part(part) for part in parts
+        }
+        first_new = len(self._added)
+        answers = {
+            question.key: self._new_bundle(parts[0], (), Binder.question, question)
             for question in questions
         }
-        bounds[None] = self._bound((), asked, frozenset(), made)
-        self._gone += [bundle for bound in self._left.values() for bundle in bound.bundles.values()]
-        return bounds
+        by_part[None] = self._part_bundles((), answers, frozenset(), first_new)
+        for removed_part in self._unvisited.values():
+            self._removed += removed_part.bundles.values()
+        return by_part
 
-    def still_good(self, bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
+    def still_valid(self, bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
+        """The bundles that read nothing which has changed."""
         return {
             key: bundle for key, bundle in bundles.items() if self._changed.isdisjoint(bundle.uses)
         }
 
     def update(self, nodes: dict[int, GraphNode]) -> dict[int, GraphNode | None]:
-        """Bring the earlier graph's nodes up to date. Returns each that differs, as it was."""
-        gone = {node.number: node for bundle in self._gone for node in bundle.nodes}
-        for number in gone:
+        """Bring the earlier graph's nodes up to date. Returns each changed node as it was."""
+        removed = {node.number: node for bundle in self._removed for node in bundle.nodes}
+        for number in removed:
             del nodes[number]
-        made = {node.number: node for bundle in self._made for node in bundle.nodes}
-        nodes |= made
-        return {n: gone.get(n) for n in gone | made if gone.get(n) != made.get(n)}
+        added = {node.number: node for bundle in self._added for node in bundle.nodes}
+        nodes |= added
+        return {
+            number: removed.get(number)
+            for number in removed | added
+            if removed.get(number) != added.get(number)
+        }
 
-    def _part(self, part: Part) -> PartBundles:
+    def _bind_part(self, part: Part) -> PartBundles:
         gate, outer_gate = self._emitter.gate(part), self._emitter.gate(part.parent)
-        ungated = self._decides_gate(part.kind) if part.kind.conditions else set()
-        # The design's own formulas are always checked again, which is how `needed` learns of them.
+        ungated = self._gate_dependencies(part.kind) if part.kind.conditions else set()
+        # A new object() equals nothing, so the design's own formulas are always checked again.
+        # That is how `Graph.needed_amendments` learns of them.
         given = {
-            name: object() if isinstance(each, FormulaInput) and not each.by_holder else each
-            for name, each in part.given.items()
+            name: object() if isinstance(value, FormulaInput) and not value.by_holder else value
+            for name, value in part.given.items()
         }
         basis = (part.kind, gate, outer_gate, ungated, given, part.pins, part.waivers, part.unread)
-        was = self._left.pop(part.path, None)
-        if was and was.basis == basis and self._changed.isdisjoint(was.uses):
-            return was
-        earlier, bundles, made = dict(was.bundles) if was else {}, {}, len(self._made)
+        old = self._unvisited.pop(part.path, None)
+        if old and old.basis == basis and self._changed.isdisjoint(old.uses):
+            return old
+        earlier = dict(old.bundles) if old else {}
+        bundles: dict[str, Bundle] = {}
+        first_new = len(self._added)
         if part.kind.conditions:
-            said: tuple[Any, ...] = (part.kind.conditions, outer_gate)
-            bundles[gate_key(part)] = self._reused(earlier, gate_key(part), said) or self._filled(
-                part, said, Binder.gate
-            )
+            key = gate_key(part)
+            gate_basis = (part.kind.conditions, outer_gate)
+            reused = self._reused(earlier, key, gate_basis)
+            bundles[key] = reused or self._new_bundle(part, gate_basis, Binder.gate)
         for name, member in part.kind.members.items():
             if member.type.sort != "part" and name not in part.unread:
-                key, own_gate = part.key(name), outer_gate if name in ungated else gate
-                said = (
+                key = part.key(name)
+                own_gate = outer_gate if name in ungated else gate
+                member_basis = (
                     member,
                     own_gate,
                     given.get(name),
                     part.pins.get(name),
                     name in part.waivers,
                 )
-                bundles[key] = self._reused(earlier, key, said) or self._filled(
-                    part, said, bind_member, member, own_gate
+                reused = self._reused(earlier, key, member_basis)
+                bundles[key] = reused or self._new_bundle(
+                    part, member_basis, bind_member, member, own_gate
                 )
-        self._gone += earlier.values()
-        return self._bound(basis, bundles, was.uses if was else frozenset(), made)
+        self._removed += earlier.values()
+        return self._part_bundles(basis, bundles, old.uses if old else frozenset(), first_new)
 
     def _reused(
         self, earlier: dict[str, Bundle], key: str, basis: tuple[Any, ...]
     ) -> Bundle | None:
-        was = earlier.get(key)
-        is_good = was and was.basis == basis and self._changed.isdisjoint(was.uses)
-        return earlier.pop(key) if is_good else None
+        """The earlier bundle under `key`, taken out of `earlier`, if it is still valid."""
+        old = earlier.get(key)
+        is_valid = old and old.basis == basis and self._changed.isdisjoint(old.uses)
+        return earlier.pop(key) if is_valid else None
 
-    def _filled(
+    def _new_bundle(
         self, part: Part, basis: tuple[Any, ...], fill: Callable[..., None], *arguments: object
     ) -> Bundle:
+        """A new bundle, made by `fill(binder, *arguments)`. Its problems are collected."""
         binder = Binder(self._emitter, part)
         try:
             fill(binder, *arguments)
         except InputError as error:
             self._problems += error.problems
-        self._made.append(bundle := binder.bundle(basis))
+        self._added.append(bundle := binder.bundle(basis))
         return bundle
 
-    def _bound(
+    def _part_bundles(
         self,
         basis: tuple[Any, ...],
         bundles: dict[str, Bundle],
-        used: frozenset[object],
-        since: int,
+        old_uses: frozenset[object],
+        first_new: int,
     ) -> PartBundles:
-        """It keeps what it once `used`: that costs a second look at worst, and saves a recount."""
-        uses = used.union(*[bundle.uses for bundle in self._made[since:]])
+        """A part's bundles, with their uses. The new bundles are those from `first_new` on.
+
+        The old uses are kept: that costs a second look at worst, and saves a recount.
+        """
+        uses = old_uses.union(*[bundle.uses for bundle in self._added[first_new:]])
         return PartBundles(basis, bundles, uses, frozenset(self._book.tables.keys() & uses))
 
-    def _decides_gate(self, kind: Kind) -> set[str]:
-        """The kind's own members that its `when` is worked out from. It cannot wait on them too."""
+    def _gate_dependencies(self, kind: Kind) -> set[str]:
+        """The kind's own members that its `when` depends on. The gate cannot apply to them."""
         if kind not in self._ungated:
             book = self._book
-            names = [
-                n for condition in kind.conditions for n in book.check(condition, YES_NO).own_reads
-            ]
+            names: list[str] = []
+            for condition in kind.conditions:
+                names += book.check(condition, YES_NO).own_reads
+            # `names` grows as each member's own reads are added.
             for member in (kind.members[name] for name in names if name in kind.members):
                 checks = [book.check(condition, YES_NO) for condition in member.conditions]
                 checks += filter(None, book.stages_in_use(member).values())

@@ -27,9 +27,11 @@ class Symbols:
         return number
 
     def variable(self, key: str) -> Code:
+        """The code that reads the node with this key."""
         return Code("{}", (self.number(key),))
 
     def constant(self, value: object) -> Code:
+        """The code for a constant: a literal for a plain number or yes/no, and otherwise a name."""
         if isinstance(value, bool | float) and not (is_unlimited(value) or isinstance(value, Dice)):
             return literal(value)
         if (code := self._constant_codes.get(value)) is None:

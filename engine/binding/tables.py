@@ -17,33 +17,41 @@ _LONGEST_CHAIN = 30
 
 
 class Tables:
+    """The values and look-ups of a rulebook's tables, each computed when it is first wanted."""
+
     def __init__(
         self,
         book: Rulebook,
-        work_out: Callable[[terms.Term, Any], Any],
+        evaluate: Callable[[terms.Term, Any], Any],
         before: "Callable[[str], Tables]",
     ) -> None:
-        """`work_out` gives the value of a term, given that of `previous`."""
+        """`evaluate` gives the value of a term, given that of `previous`.
+
+        `before` gives the tables as they were before an amendment.
+        """
         self._book = book
         self._before = before
-        self._work_out = work_out
+        self._evaluate = evaluate
         self._lookups: dict[tuple[str, str], Lookup] = {}
         self._values: dict[tuple[str, str, str], Any] = {}
         self.uses: dict[str, set[str]] = {}  # for each table, what its cells so far have named
-        self._open: list[tuple[str, str, str]] = []
+        self._in_progress: list[
+            tuple[str, str, str]
+        ] = []  # the cells being evaluated, outermost first
 
     def reuse(self, other: "Tables", changed: set[str]) -> None:
+        """Take over the look-ups of `other`, but for those of the tables that have `changed`."""
         self._lookups |= {
             key: lookup for key, lookup in other._lookups.items() if key[0] not in changed
         }
         self.uses |= {name: set(used) for name, used in other.uses.items() if name not in changed}
 
     def with_users(self, changed: set[str]) -> set[str]:
-        """`changed`, and each table with a cell that was worked out from one that is."""
-        found = set(changed)
-        while more := {name for name, used in self.uses.items() if used & found} - found:
-            found |= more
-        return found
+        """The `changed` names, and each table whose cells depend on one, however indirectly."""
+        affected = set(changed)
+        while more := {name for name, used in self.uses.items() if used & affected} - affected:
+            affected |= more
+        return affected
 
     def index(self, name: str, column: str) -> Lookup:
         """A look-up that can find cells, though its values may not be worked out yet."""
@@ -54,31 +62,32 @@ class Tables:
                 if column:
                     cells[row.keys] = label, column
                 else:
-                    cells |= {
-                        (*row.keys, c.key): (label, head) for head, c in table.columns.items()
-                    }
+                    for heading, grid_column in table.columns.items():
+                        cells[(*row.keys, grid_column.key)] = label, heading
             keys = table.keys if column else table.all_keys
             self._lookups[name, column] = Lookup(name, keys, cells)
         return self._lookups[name, column]
 
     def lookup(self, name: str, column: str) -> Lookup:
+        """A look-up with its values, for one column; or for the whole grid if `column` is ""."""
         lookup = self.index(name, column)
         lookup.values = lookup.values or [self.cell(name, *cell) for cell in lookup.cells]
         return lookup
 
     def cell(self, *address: str) -> Any:
+        """The value of a cell, by its table, row and column. A dash is ABSENT."""
         name, row, column = address
         key = name, row, column
         if key not in self._values:
-            if key in self._open or len(self._open) > _LONGEST_CHAIN:
+            if key in self._in_progress or len(self._in_progress) > _LONGEST_CHAIN:
                 location = self._book.tables[name].rows[row].cells[column][-1].location
                 message = f"cells use each other in a circle, or more than {_LONGEST_CHAIN} deep"
                 raise refusal(message, location)
-            self._open.append(key)
+            self._in_progress.append(key)
             try:
                 self._values[key] = self.versions(name, row, column)[-1]
             finally:
-                self._open.pop()
+                self._in_progress.pop()
         return self._values[key]
 
     def versions(self, name: str, row: str, column: str) -> list[Any]:
@@ -104,7 +113,7 @@ class Tables:
                     reason = term.reason or cell.origin.note
                     value = Unknown(address, reason, cell.location, title=title)
                 else:
-                    value = self._work_out(term, values[-1] if values else None)
+                    value = self._evaluate(term, values[-1] if values else None)
             if isinstance(value, Missing) and cell.is_one_of_many:
                 value = None
             if isinstance(value, Failure) or (

@@ -1,4 +1,4 @@
-"""Growing a design's tree of parts: those it writes, and those its kinds always have."""
+"""Building a design's tree of parts: those that it writes, and those that its kinds always have."""
 
 import itertools
 import math
@@ -26,40 +26,43 @@ from wainwright.rules.sources.problems import (
 
 
 class _PastLimit(Exception):
-    """Not an InputError, since nothing more should be tried."""
+    """The tree is too big or too deep. It is not an InputError, so that nothing more is tried."""
 
 
 def build_tree(
     design: Design, resolver: PathResolver, lenient: bool, problems: list[Problem]
 ) -> tuple[Part, set[str]]:
     """The top part, and the amendments that add kinds and rows which the design names."""
-    grower = _Grower(resolver, lenient, problems)
+    builder = _TreeBuilder(resolver, lenient, problems)
     try:
-        top = grower.top(design.root)
+        top = builder.top(design.root)
     except _PastLimit as error:
         raise InputError(*error.args) from None
-    resolver.unit_warnings += grower.inputs.unit_warnings
-    if grower.is_partial:
+    resolver.unit_warnings += builder.inputs.unit_warnings
+    if builder.is_partial:
         refuse_any(problems)
-    return top, (grower.adders | grower.inputs.adders) - {""}
+    return top, (builder.adders | builder.inputs.adders) - {""}
 
 
-class _Grower:
+class _TreeBuilder:
     def __init__(self, resolver: PathResolver, lenient: bool, problems: list[Problem]) -> None:
         self._resolver = resolver
         self._book = resolver.book
         self._lenient = lenient
         self._problems = problems
-        self._count = -1
-        self._tables: list[tuple[Part, Member, PartPlan | None]] = []
+        self._count = -1  # the top part does not count
+        self._pending_tables: list[tuple[Part, Member, PartPlan | None]] = []
         self.inputs = InputReader(resolver.book, lenient, problems)
         self.adders: set[str] = set()
-        self.is_partial = False
+        self.is_partial = False  # whether some part could not be made
 
     def top(self, plan: PartPlan) -> Part:
+        """The top part, with all the parts below it."""
         if plan.kind is None:
-            tops = [k.name for k in self._book.kinds.values() if k.root and not k.abstract]
-            fix = f'write kind = "{(tops or [*self._book.kinds] or ["..."])[0]}" at the top'
+            kinds = self._book.kinds
+            roots = [kind.name for kind in kinds.values() if kind.root and not kind.abstract]
+            example = next(iter(roots or kinds), "...")
+            fix = f'write kind = "{example}" at the top'
             raise refusal("this design does not say what kind of thing it is", plan.location, fix)
         kind = self._kind(plan.kind, None)
         self.adders.add(kind.origin.amendment)
@@ -67,12 +70,13 @@ class _Grower:
         if plan.kind.location.source is plan.location.source:
             top.location = plan.kind.location  # a better line to point at than the first
         self._fill(top, plan, 0)
-        for table in self._tables:  # it grows as rows bring tables of their own
+        for table in self._pending_tables:  # it grows as rows bring tables of their own
             with collecting(self._problems):
-                self._rows(*table)
+                self._add_rows(*table)
         return top
 
     def _kind(self, mention: Mention, holder: Part | None, is_named: bool = True) -> Kind:
+        """The concrete kind that `mention` names. Raises InputError if there is none."""
         kinds = self._book.kinds
         name = find(mention.name, kinds)
         if self._book.collisions and mention.location.source.is_shipped:
@@ -82,21 +86,20 @@ class _Grower:
         fitting = self._book.hierarchy.descendants(holder.kind.holds) if holder else kinds
         if name:
             fitting = self._book.hierarchy.descendants(frozenset([name]))
-        known = sorted(each for each in fitting if not kinds[each].abstract)
+        concrete = sorted(kind_name for kind_name in fitting if not kinds[kind_name].abstract)
         message = f'there is no kind "{mention.name}"'
-        by_label = {normalized(kinds[each].label): each for each in known}.get(
-            normalized(mention.name)
-        )
+        by_label = {normalized(kinds[kind_name].label): kind_name for kind_name in concrete}
         fix = supplier_hint(mention.name, holder.kind.lineage if holder else (), self._book.ruleset)
-        fix = fix or suggest(by_label or mention.name, known)
+        fix = fix or suggest(by_label.get(normalized(mention.name)) or mention.name, concrete)
         if name:
-            message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(known)}"
-        advice = (
-            "" if is_named else FileNote('a part\'s kind is its name, unless it says kind = "..."')
-        )
+            message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(concrete)}"
+        advice = ""
+        if not is_named:
+            advice = FileNote('a part\'s kind is its name, unless it says kind = "..."')
         raise refusal(message, mention.location, fix, advice, on_key=not is_named)
 
-    def _reserve(self, count: int, depth: int, location: Location) -> None:
+    def _check_limits(self, count: int, depth: int, location: Location) -> None:
+        """Raise _PastLimit unless there is room for `count` more parts at this depth."""
         if self._count + count > limits.PARTS or depth > limits.LEVELS:
             limit = (
                 f"{limits.LEVELS} levels" if depth > limits.LEVELS else f"{limits.PARTS:,} parts"
@@ -104,34 +107,39 @@ class _Grower:
             raise _PastLimit(Problem(f"this is past the limit of {limit}", location, on_key=True))
 
     def _fill(self, part: Part, plan: PartPlan, depth: int) -> None:
-        self._reserve(1, depth, plan.location)
+        """Read a part's inputs and add its children. Its tables of rows are queued for later."""
+        self._check_limits(1, depth, plan.location)
         self._count += 1
         part.plan, part.note = plan, plan.note
         self.inputs.read(part, plan)
         plans = dict(plan.parts)
         for member in part.kind.parts:
             if member.sort == "part" and "over" in member.keys:
-                rows = plans.get(key := find(member.name, plans) or "")
+                key = find(member.name, plans) or ""
+                rows = plans.get(key)
                 if isinstance(rows, PartPlan) and _only_names_rows(rows):
                     del plans[key]
-                    self._tables.append((part, member, rows))
+                    self._pending_tables.append((part, member, rows))
                 else:
-                    self._tables.append((part, member, None))
+                    self._pending_tables.append((part, member, None))
             elif member.sort == "part":
                 written = plans.pop(find(member.name, plans) or "", None)
-                self._attempt(part, member.name, written or PartPlan(plan.location), depth)
-                self.adders |= {member.entries[0].origin.amendment} if written else set()
+                self._try_children(part, member.name, written or PartPlan(plan.location), depth)
+                if written:
+                    self.adders.add(member.entries[0].origin.amendment)
         for name, written in plans.items():
-            self._attempt(part, name, written, depth)
+            self._try_children(part, name, written, depth)
 
-    def _attempt(self, holder: Part, name: str, plans: Plans, depth: int) -> None:
+    def _try_children(self, holder: Part, name: str, plans: Plans, depth: int) -> None:
+        """Add children as `_add_children` does, but collect any problems."""
         try:
-            self._children(holder, name, plans, depth)
+            self._add_children(holder, name, plans, depth)
         except InputError as error:
             self._problems += error.problems
             self.is_partial = True
 
-    def _children(self, holder: Part, name: str, plans: Plans, depth: int) -> None:
+    def _add_children(self, holder: Part, name: str, plans: Plans, depth: int) -> None:
+        """Add to `holder` the part, the copies or the list that is written under `name`."""
         slot = holder.kind.members.get(name)
         slot = slot if slot and slot.type.sort == "part" else None
         written = (plans,) if isinstance(plans, PartPlan) else plans
@@ -141,10 +149,14 @@ class _Grower:
                 "is a table that the rules fill in" if "over" in slot.keys else "is a single part"
             )
             raise refusal(f'"{name}" {cause}', written[0].location, on_key=True)
-        self._reserve(sum(plan.copies or 1 for plan in written), depth, written[0].location)
+        self._check_limits(sum(plan.copies or 1 for plan in written), depth, written[0].location)
         first = 1 + written[0].follows
-        each = ((n, plan) for n, plan in enumerate(written, first) for _ in range(plan.copies or 1))
-        for number, (item, plan) in enumerate(each, first):
+        numbered_plans = (
+            (item, plan)
+            for item, plan in enumerate(written, first)
+            for _ in range(plan.copies or 1)
+        )
+        for number, (item, plan) in enumerate(numbered_plans, first):
             kind = self._child_kind(holder, name, plan, slot)
             label = titled(kind.label if name == kind.name else name)
             part = Part(name, holder.key(name), plan.label or label, kind, plan.location, holder)
@@ -187,39 +199,40 @@ class _Grower:
             self.adders.add(slot.entries[0].origin.amendment)
         allowed = slot.type.kinds if slot else holder.kind.holds
         if allowed.isdisjoint(kind.lineage) and (slot or not self._lenient):
-            raise self._misplaced(holder, name, kind, plan, slot)
+            raise self._misplaced_error(holder, name, kind, plan, slot)
         return kind
 
-    def _misplaced(
+    def _misplaced_error(
         self, holder: Part, name: str, kind: Kind, plan: PartPlan, slot: Member | None
     ) -> InputError:
-        at = (
-            plan.kind.location
-            if plan.kind and not plan.kind.location.source.is_file
-            else plan.location
-        )
+        location = plan.location
+        if plan.kind and not plan.kind.location.source.is_file:
+            location = plan.kind.location
         if slot:
-            return refusal(f'"{name}" must be {a(", ".join(slot.type.kinds))}', at, on_key=True)
-        fits = [
-            each.name
-            for each in self._book.kinds.values()
-            if not each.abstract and not each.holds.isdisjoint(kind.lineage)
+            return refusal(
+                f'"{name}" must be {a(", ".join(slot.type.kinds))}', location, on_key=True
+            )
+        holder_kinds = [
+            other.name
+            for other in self._book.kinds.values()
+            if not other.abstract and not other.holds.isdisjoint(kind.lineage)
         ]
-        labels = [self._book.kinds[each].label for each in fits]
-        fix = f"it can go in: {listing(labels)}" if fits else "nothing can hold it"
-        nearby = [part for part in holder.root.walk() if part.kind.name in fits]
+        labels = [self._book.kinds[kind_name].label for kind_name in holder_kinds]
+        fix = f"it can go in: {listing(labels)}" if holder_kinds else "nothing can hold it"
+        nearby = [part for part in holder.root.walk() if part.kind.name in holder_kinds]
         if nearby := sorted(nearby, key=lambda part: not part.is_automatic):
             fix += f"; try [{nearby[0].key(name)}]"
         message = f"{a(holder.kind.label)} cannot hold {a(kind.label)}"
         return refusal(
             message,
-            at,
+            location,
             fix,
             supplier_hint(kind.name, holder.kind.lineage, self._book.ruleset),
             on_key=True,
         )
 
-    def _rows(self, holder: Part, member: Member, written: PartPlan | None) -> None:
+    def _add_rows(self, holder: Part, member: Member, written: PartPlan | None) -> None:
+        """Add the rows of a table that the rules fill in, one for each combination of `over`."""
         kind = self._kind(Mention(member.keys["kind"], member.entries[0].location), holder)
         self._resolver.clear_searches()
         series = {
@@ -230,8 +243,9 @@ class _Grower:
             )
             for name, formula in sorted(member.keys["over"].items())
         }
-        at, depth = member.entries[0].location, holder.path.count(".") // 2 + 1
-        self._reserve(math.prod(map(len, series.values())), depth, at)
+        location = member.entries[0].location
+        depth = holder.path.count(".") // 2 + 1
+        self._check_limits(math.prod(map(len, series.values())), depth, location)
         rows = holder.lists.setdefault(member.name, [])
         types = [self._book.as_printed(kind.members[name].type) for name in series]
         plans = dict(written.parts) if written else {}
@@ -248,19 +262,20 @@ class _Grower:
             self._make_automatic(part, member)
             for input_name, item in zip(series, items, strict=True):
                 if isinstance(item, Item):
-                    part.given[input_name] = LiteralInput(item.value, at)
+                    part.given[input_name] = LiteralInput(item.value, location)
                 else:
                     part.links[input_name] = item
             rows.append(part)
             holder.held.append(part)
-            said = _row_plan(part, plans.pop(normalized(name), None), series, holder.location)
-            part.label = said.label or label
-            self._fill(part, said, depth)
+            row_plan = _row_plan(part, plans.pop(normalized(name), None), series, holder.location)
+            part.label = row_plan.label or label
+            self._fill(part, row_plan, depth)
         self._resolver.clear_searches()
-        for name, plan in () if self._lenient else plans.items():
-            at = (plan if isinstance(plan, PartPlan) else plan[0]).location
+        if plans and not self._lenient:  # the design names a row that the rules did not make
+            name, plan = next(iter(plans.items()))
+            location = (plan if isinstance(plan, PartPlan) else plan[0]).location
             fix = suggest(name, [row.name for row in rows])
-            raise refusal(f'"{member.name}" has no row "{name}"', at, fix, on_key=True)
+            raise refusal(f'"{member.name}" has no row "{name}"', location, fix, on_key=True)
 
 
 def _only_names_rows(plan: PartPlan) -> bool:
@@ -272,13 +287,13 @@ def _only_names_rows(plan: PartPlan) -> bool:
 def _row_plan(
     row: Part, written: Plans | None, keys: Collection[str], location: Location
 ) -> PartPlan:
-    """What a design says of a row that the rules fill in. Its `keys` say which row it is."""
+    """The plan that a design gives for a row that the rules fill in. `keys` identify the row."""
     if written is None:
         return PartPlan(location)
     message = f"{row.describe()} is a row that the rules fill in"
     if not isinstance(written, PartPlan) or written.kind or written.copies:
-        at = (written if isinstance(written, PartPlan) else written[0]).location
-        raise refusal(message, at, "it takes no kind, and has no copies", on_key=True)
+        plan_location = (written if isinstance(written, PartPlan) else written[0]).location
+        raise refusal(message, plan_location, "it takes no kind, and has no copies", on_key=True)
     for key, setting in written.inputs.items():
         if name := find(key, keys):
             raise refusal(message, setting.location, f'its "{name}" is fixed', on_key=True)

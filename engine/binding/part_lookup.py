@@ -1,0 +1,48 @@
+"""Finding a part from what a design writes for it: its path, or its label on the sheet."""
+
+from wainwright.engine.binding.parts import Part
+from wainwright.engine.binding.titles import part_titles
+from wainwright.rules.assembly.members import Member
+from wainwright.rules.definitions.records import Formula
+from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.words import gist, several_meanings
+
+
+def part_by_path(start: Part, path: str) -> Part | None:
+    """The part at `path` from `start`'s holder, or else from the nearest part above that."""
+    holder = start.parent or start
+    while True:
+        if part := _descendant(holder, [*map(normalized, path.split("."))]):
+            return part
+        if holder.parent is None:
+            return None
+        holder = holder.parent
+
+
+def _descendant(holder: Part, words: list[str]) -> Part | None:
+    if not words:
+        return holder
+    if child := holder.children.get(words[0]):
+        return _descendant(child, words[1:])
+    for item in holder.lists.get(words[0], ()):
+        if [item.name] == words[1:2]:
+            return _descendant(item, words[2:])
+    return None
+
+
+def part_by_label(start: Part, member: Member, typed: Formula) -> Part | None:
+    """The part with this label that `member` could name, if any. Raises InputError on several."""
+    top, wanted = start, gist(typed.text)
+    while top.parent:
+        top = top.parent
+    titles = {
+        part: title
+        for part, title in part_titles(list(top.walk())).items()
+        if part.is_a(member.type.kinds) and wanted in (gist(title), gist(part.label))
+    }
+    nearby = [part for part in titles if part.root is start.root] or list(titles)
+    matches = [part for part in nearby if gist(titles[part]) == wanted] or nearby
+    if len(matches) > 1:
+        meanings = {part.path: titles[part] for part in matches}
+        raise several_meanings(typed.text, meanings, typed.location)
+    return next(iter(matches), None)
