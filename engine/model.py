@@ -15,8 +15,13 @@ if TYPE_CHECKING:
 
 
 class Model(Evaluator):
+    """A design under a ruleset. It can be evaluated, swept, or turned into sympy expressions."""
+
     def sweep(self, inputs: Mapping[str, Any], show: Iterable[str] | None = None) -> "Sweep":
-        """Arrays of inputs in, point by point; by path, an array out. `show` are kept at once."""
+        """Evaluate at many points, given an array for each varied input.
+
+        The sweep gives an array for any path. The paths in `show` are computed at once.
+        """
         from wainwright.engine.search.sweep import Sweep
 
         return Sweep(self, inputs, show)

@@ -1,4 +1,4 @@
-"""Compiled designs. Each is kept under its request, with all that it took from the disk."""
+"""The disk cache of compiled designs: each under its request, with the files that it read."""
 
 import pickle
 
@@ -11,17 +11,20 @@ from wainwright.units.printing import in_metric
 
 
 def load(fingerprint: str, files: Files) -> Compiled | None:
-    """If every file that it came from is unchanged."""
-    found = disk.get(fingerprint)
-    if found is None or not files.still_match(found[0]):
+    """The cached design, or None if there is none or any file that it came from has changed."""
+    entry = disk.get(fingerprint)
+    if entry is None:
         return None
-    _, units, payload = found
+    snapshot, units, payload = entry
+    if not files.still_match(snapshot):
+        return None
     known.remember(units)
     compiled: Compiled = pickle.loads(payload)
     return compiled
 
 
 def store(fingerprint: str, files: Files, compiled: Compiled) -> None:
+    """Cache a compiled design, with its values and the units that its sheet needs."""
     if disk.folder():
         compiled.program.outcome = Result(compiled).all_values()
         for unit in {slot.type.unit for slot in compiled.slots}:

@@ -9,19 +9,20 @@ from wainwright.rules.definitions.catalogs import Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
 
 _MOST_OPEN = 200
-_MOST_KEPT = 600
+_MOST_SAVED = 600
 
 
 class Rulebooks:
-    """Those of one list of catalogs. What each had to check for itself is kept between runs."""
+    """The rulebooks of one list of catalogs. The formulas that each checked are cached on disk."""
 
     def __init__(self, catalogs: tuple[Catalog, ...]) -> None:
         self._key = disk.key_for(__name__, catalogs)
         self._packed: dict[tuple[frozenset[str], ...], bytes] = disk.get(self._key) or {}
         self._open: dict[Ruleset, Rulebook] = {}
-        self._counts: dict[Ruleset, int] = {}
+        self._saved_counts: dict[Ruleset, int] = {}  # how many of each book's checks are on disk
 
     def open(self, ruleset: Ruleset, near: Rulebook) -> Rulebook:
+        """The rulebook for a ruleset. A new one is made as a difference from `near`."""
         if near.ruleset.catalogs != ruleset.catalogs:
             near = next(reversed(self._open.values()), near)
         if ruleset in self._open:
@@ -30,22 +31,25 @@ class Rulebooks:
             book = Rulebook(ruleset, near=near)
             if packed := self._packed.get((ruleset.on, ruleset.kept)):
                 book.own_checks = pickle.loads(packed)
-            self._counts[ruleset] = len(book.own_checks)
+            self._saved_counts[ruleset] = len(book.own_checks)
         self._open[ruleset] = book
         if len(self._open) > _MOST_OPEN:
             oldest = next(iter(self._open))
-            del self._open[oldest], self._counts[oldest]
+            del self._open[oldest], self._saved_counts[oldest]
         return book
 
     def save(self) -> None:
+        """Write to disk the checked formulas of each rulebook that has gained some."""
         grown = {
-            r: book for r, book in self._open.items() if len(book.own_checks) > self._counts[r]
+            ruleset: book
+            for ruleset, book in self._open.items()
+            if len(book.own_checks) > self._saved_counts[ruleset]
         }
         for ruleset, book in grown.items():
             self._packed[ruleset.on, ruleset.kept] = pickle.dumps(book.own_checks)
-            self._counts[ruleset] = len(book.own_checks)
+            self._saved_counts[ruleset] = len(book.own_checks)
         if grown:
-            self._packed = dict(list(self._packed.items())[-_MOST_KEPT:])
+            self._packed = dict(list(self._packed.items())[-_MOST_SAVED:])
             disk.put(self._key, self._packed)
 
 

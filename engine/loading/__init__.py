@@ -1,4 +1,4 @@
-"""From a request to something that can be worked out."""
+"""From a request to an evaluator: a design read, bound to its rules and compiled."""
 
 from typing import TYPE_CHECKING
 

@@ -22,7 +22,7 @@ class Built(NamedTuple):
 
     @classmethod
     def of(cls, request: Request, files: Files, earlier: Graph | None = None) -> "Built":
-        """Builds the design. Raises InputError if it does not bind, or a figure fails."""
+        """Build the design. Raises InputError if it does not bind, or a figure fails."""
         model = Evaluator.bound(request, files, earlier)
         return cls(model, model.evaluate())
 
@@ -56,7 +56,7 @@ class Build(NamedTuple):
 
     @classmethod
     def of_excerpt(cls, path: str, design: Design, files: Files, earlier: Graph | None) -> "Build":
-        """Builds `design`, an excerpt of a long record, in place of the file at `path`."""
+        """Build `design`, an excerpt of a long record, in place of the file at `path`."""
 
         def bind() -> Evaluator:
             book = checked_rulebook(select(design.rules, files))

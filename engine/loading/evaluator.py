@@ -24,6 +24,8 @@ _VARIANTS_KEPT = 32
 
 
 class Evaluator:
+    """A compiled design, with the request and the files that it came from."""
+
     def __init__(
         self, request: Request, compiled: Compiled, files: Files, graph: "Graph | None" = None
     ) -> None:
@@ -31,11 +33,12 @@ class Evaluator:
         self.compiled = compiled
         self.files = files
         self._graph = graph
+        # Rebound models in which more inputs are parameters, by the paths that were set.
         self._variants: dict[frozenset[str], Evaluator] = {}
 
     @classmethod
     def bound(cls, request: Request, files: Files, earlier: "Graph | None" = None) -> Self:
-        """Bound afresh, which is quickest from an `earlier` graph."""
+        """A model that is bound afresh, which is quickest from an `earlier` graph."""
         from wainwright.engine.loading.graphs import open_graph, with_paths
 
         request = with_paths(request, files)
@@ -52,7 +55,7 @@ class Evaluator:
 
     @classmethod
     def cached(cls, request: Request) -> Self:
-        """From the cache if it can be."""
+        """A model from the disk cache; or else one that is bound afresh, and then cached."""
         files = Files()
         if compiled := cache.load(request.fingerprint(), files):
             return cls(request, compiled, files)
@@ -79,20 +82,20 @@ class Evaluator:
     def path_named(
         self, typed: str, location: Location | None = None, of_input: bool = False
     ) -> str:
-        """From a path, or a label such as "top speed". Raises InputError."""
+        """The path for a typed path, or for a label such as "top speed". Raises InputError."""
         is_exact = typed in self.compiled.positions and ":" not in typed
         if is_exact and not (of_input and self.compiled.slot(typed).role != "input"):
             return typed
         return self.names.path(typed, location, of_input)
 
     def result(self) -> Result:
-        """Of a model that was `bound`, with any failures left in it."""
+        """The result of a model that was `bound`, with any failures left in it."""
         from wainwright.engine.binding.compiling import result_of
 
         return result_of(self.graph, self.compiled)
 
     def graph_and_result(self) -> tuple["Graph", Result]:
-        """Its graph, with a result that is of that very graph, as one from the cache is not."""
+        """The graph, with a result that is of that very graph, as a cached one is not."""
         from wainwright.engine.binding.compiling import evaluate_graph
 
         return self.graph, evaluate_graph(self.graph)
@@ -101,7 +104,7 @@ class Evaluator:
         """The design's figures, with any inputs changed. Raises InputError."""
         if not changes:
             is_known = self.compiled.program.outcome or not self._graph
-            return _complete(Result(self.compiled) if is_known else self.result())
+            return _refuse_failures(Result(self.compiled) if is_known else self.result())
         values = self.compiled.program.start.copy()
         for path, value in changes.items():
             parameter = self.compiled.parameters.get(path)
@@ -114,29 +117,29 @@ class Evaluator:
                 values[self.compiled.positions[parameter.key]] = value
             else:
                 return self.evaluate_settings(typed_settings(changes))
-        return _complete(Result(self.compiled, values))
+        return _refuse_failures(Result(self.compiled, values))
 
     def evaluate_settings(self, settings: Iterable[Setting]) -> Result:
         model, values = self.prepared(tuple(settings))
-        return _complete(Result(model.compiled, values))
+        return _refuse_failures(Result(model.compiled, values))
 
     def prepared(self, settings: tuple[Setting, ...]) -> tuple["Evaluator", list[Any]]:
         """A model in which these inputs are set, and its values to start from."""
         settings = tuple(
             setting
             if setting.path in self.compiled.parameters
-            else self.names.for_setting(setting, True)
+            else self.names.for_setting(setting, of_input=True)
             for setting in settings
         )
         paths = frozenset(setting.path for setting in settings)
         model = self._variants.get(paths, self)
-        if (values := model._start(settings)) is None:
+        if (values := model._start_values(settings)) is None:
             model = self._variant(settings, paths)
             values = model.compiled.program.start.copy()
         return model, values
 
-    def _start(self, settings: tuple[Setting, ...]) -> list[Any] | None:
-        """None if some setting would take binding the design again."""
+    def _start_values(self, settings: tuple[Setting, ...]) -> list[Any] | None:
+        """The values to start from, or None if some setting needs the design bound again."""
         from wainwright.engine.results.literals import read_literal
 
         values = self.compiled.program.start.copy()
@@ -144,19 +147,20 @@ class Evaluator:
         for path, given, location in settings:
             with collecting(problems):
                 parameter = self.compiled.parameters.get(path)
-                if (
-                    not parameter
-                    or (value := read_literal(parameter.spec, given, location)) is None
-                ):
+                if not parameter:
+                    return None
+                if (value := read_literal(parameter.spec, given, location)) is None:
                     return None
                 values[self.compiled.positions[parameter.key]] = value
         refuse_any(problems)
         return values
 
     def _variant(self, settings: tuple[Setting, ...], paths: frozenset[str]) -> "Evaluator":
+        """The design bound again, with these inputs set."""
         from wainwright.engine.binding.graph import Graph
 
-        request, base = self.request._replace(inputs=self.request.inputs + settings), self.graph
+        request = self.request._replace(inputs=self.request.inputs + settings)
+        base = self.graph
         graph = Graph(base.design.with_inputs(settings), base.book, request.questions, base)
         variant = Evaluator.of_graph(request, self.files, graph)
         # Only one that has all these inputs as parameters can serve for other values of them.
@@ -169,7 +173,7 @@ class Evaluator:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Compiling makes many objects but no garbage, and looking for some slows it by a fifth."""
+    """Pause the garbage collector. Compiling makes no garbage, and looking slows it by a fifth."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -179,6 +183,6 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _complete(result: Result) -> Result:
+def _refuse_failures(result: Result) -> Result:
     refuse_any(result.failures())
     return result

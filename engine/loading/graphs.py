@@ -33,7 +33,11 @@ def ruleset_of(request: Request, design: Design, files: Files) -> Ruleset:
 
 
 def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> Graph:
-    """A design that was saved when its sample was otherwise may open only on that."""
+    """The request's design, bound to its rules. Raises InputError.
+
+    A design that was saved before its sample changed may open only on the sample's first text, so
+    that is tried too.
+    """
 
     def bound(on_first_samples: bool) -> Graph:
         design = design_of(request, files, on_first_samples)
@@ -43,9 +47,11 @@ def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> 
     try:
         return bound(on_first_samples=False)
     except InputError as error:
-        places = [problem.location.source for problem in error.problems if problem.location]
-        is_its_own = any(place.path in files.contents and not place.is_shipped for place in places)
-        if is_its_own and any(map(first_text_of, files.contents)):
+        sources = [problem.location.source for problem in error.problems if problem.location]
+        is_in_users_file = any(
+            source.path in files.contents and not source.is_shipped for source in sources
+        )
+        if is_in_users_file and any(map(first_text_of, files.contents)):
             with suppress(InputError):
                 return bound(on_first_samples=True)
         raise
@@ -53,18 +59,17 @@ def open_graph(request: Request, files: Files, earlier: Graph | None = None) -> 
 
 def with_paths(request: Request, files: Files) -> Request:
     """The request, with a path wherever one of its changes gives a label."""
-    loose = [setting for setting in (*request.inputs, *request.pins) if not is_path(setting.path)]
-    if not loose:
+    labelled = [
+        setting for setting in (*request.inputs, *request.pins) if not is_path(setting.path)
+    ]
+    if not labelled:
         return request
     try:
         design = read_design(request.path, files)
         book = checked_rulebook(ruleset_of(request, design, files))
-        kind = (
-            book.kinds.get(find(design.root.kind.name, book.kinds) or "")
-            if design.root.kind
-            else None
-        )
-        if kind and all(find(setting.path, kind.members) for setting in loose):
+        mention = design.root.kind
+        kind = book.kinds.get(find(mention.name, book.kinds) or "") if mention else None
+        if kind and all(find(setting.path, kind.members) for setting in labelled):
             return request
         names = Names(evaluate_graph(Graph(design, book), with_sheet=True))
     except InputError:

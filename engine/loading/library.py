@@ -14,11 +14,11 @@ from wainwright.rules.sources.files import Files
 
 
 def shipped_catalogs(files: Files) -> list[Catalog]:
-    """Each after those that it requires, and the usual one as early as it can be."""
+    """The shipped catalogs: each after those it requires, and the usual one as early as can be."""
     catalogs = [
         read_catalog(path, files).catalog for path in shipped.shipped_catalog_paths().values()
     ]
-    names = [catalog.id for catalog in sorted(catalogs, key=lambda each: not each.starter)]
+    names = [catalog.id for catalog in sorted(catalogs, key=lambda catalog: not catalog.starter)]
     return list(select(typed_rules(names), files).catalogs)
 
 
@@ -31,28 +31,28 @@ def usual_catalog(files: Files) -> Catalog:
 
 
 def open_rulebook(wanted: RulesWanted, files: Files, or_every_catalog: bool = False) -> Rulebook:
-    """Where `wanted` names no rules of its own, the usual catalog stands in."""
+    """The rulebook for `wanted`. If that names no rules of its own, the usual catalog stands in."""
     usual = []
     if wanted.instead is None:
         usual = shipped_catalogs(files) if or_every_catalog else [usual_catalog(files)]
-    return checked_rulebook(select(wanted.entries(typed_rules([c.id for c in usual])), files))
+    entries = wanted.entries(typed_rules([catalog.id for catalog in usual]))
+    return checked_rulebook(select(entries, files))
 
 
 def rules_with_address(address: str, wanted: RulesWanted, files: Files) -> RulesWanted:
-    """`wanted` made whole: with the usual catalog, or else the first that has this address."""
+    """`wanted` with a base: the usual catalog, or else the first that has this address."""
     if wanted.instead is not None:
         return wanted
 
     def candidates() -> Iterator[RulesWanted]:
         yield RulesWanted.of(usual_catalog(files).id)._replace(more=wanted.more)
-        yield from (
-            RulesWanted.of(c.id)._replace(more=wanted.more) for c in shipped_catalogs(files)
-        )
+        for catalog in shipped_catalogs(files):
+            yield RulesWanted.of(catalog.id)._replace(more=wanted.more)
 
-    having = (
+    matching = (
         rules_wanted
-        for finds in (find_address, meanings)  # an address before a label that reads the same
+        for search in (find_address, meanings)  # an address before a label that reads the same
         for rules_wanted in candidates()
-        if not address or finds(open_rulebook(rules_wanted, files), address)
+        if not address or search(open_rulebook(rules_wanted, files), address)
     )
-    return next(having, None) or next(candidates())
+    return next(matching, None) or next(candidates())

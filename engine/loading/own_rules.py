@@ -13,7 +13,7 @@ from wainwright.rules.sources.files import Files
 
 
 def base_entries(catalog: Catalog) -> list[Mention]:
-    """The shipped catalogs that it comes after, for want of any design to say."""
+    """Entries for the shipped catalogs that `catalog` comes after, when no design lists any."""
     return typed_rules(sorted(catalog.overrules & shipped.shipped_catalog_paths().keys()))
 
 
@@ -26,7 +26,7 @@ def shipped_among_entries(entries: Iterable[Mention]) -> list[Mention]:
 
 
 def rulebook_showing(catalog: Catalog, entries: Sequence[Mention], files: Files) -> Rulebook:
-    """`entries`, the catalog, and whatever shipped rules any of its own are only with."""
+    """The rulebook of `entries`, the catalog, and the shipped rules that its `only_with` name."""
     awaited = shipped_among_entries(
         mention for amendment in catalog.amendments for mention in amendment.only_with
     )

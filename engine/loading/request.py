@@ -13,7 +13,7 @@ Entries: TypeAlias = Iterable[str | os.PathLike[str]] | str
 
 
 class RulesWanted(NamedTuple):
-    """Which rules are wanted, as against those that would apply anyway."""
+    """A caller's choice of rules: entries `instead` of the usual ones, and `more` after them."""
 
     instead: tuple[Mention, ...] | None = None
     more: tuple[Mention, ...] = ()
@@ -24,7 +24,7 @@ class RulesWanted(NamedTuple):
 
     @classmethod
     def listing(cls, entries: Sequence[Mention]) -> "RulesWanted":
-        """A list that starts with + or - adds to the usual rules; any other replaces them."""
+        """The choice that a list makes: if it starts with + or - it adds, or else it replaces."""
         if entries and entries[0].name.startswith(("+", "-")):
             return cls(more=tuple(entries))
         return cls(tuple(entries))
@@ -34,6 +34,8 @@ class RulesWanted(NamedTuple):
 
 
 class Request(NamedTuple):
+    """A design's path, with the rules, changes and questions that a caller adds."""
+
     path: str
     rules: RulesWanted = RulesWanted()
     inputs: tuple[Setting, ...] = ()
@@ -41,14 +43,18 @@ class Request(NamedTuple):
     questions: tuple[Question, ...] = ()
 
     def fingerprint(self) -> str:
+        """The request's key in the disk cache."""
         rules = self.rules.instead is None, entries_key(self.rules.entries(()))
-        changes = [[(s.path, repr(s.value)) for s in listed] for listed in (self.inputs, self.pins)]
+        changes = [
+            [(setting.path, repr(setting.value)) for setting in settings]
+            for settings in (self.inputs, self.pins)
+        ]
         questions = [(key, formula.text) for key, formula, _ in self.questions]
         return repr((self.path, rules, changes, questions))
 
 
 def entries_key(entries: Iterable[Mention]) -> str:
-    """The same for any two lists that name the same catalogs and amendments."""
+    """A key that is the same for any two lists that name the same catalogs and amendments."""
     return repr(
         [(name, is_a_file_path(name.lstrip("+- ")) and at.source.folder) for name, at, _ in entries]
     )
@@ -63,6 +69,7 @@ def typed_rules(entries: Entries, option: str = "rules") -> list[Mention]:
 
 
 def typed_settings(changes: Mapping[str, Any], option: str = "changes") -> tuple[Setting, ...]:
+    """Settings from a caller's changes, located at the option that gave them."""
     return tuple(
         Setting(path, value, Location.typed(option, f"{path}={value}"))
         for path, value in changes.items()

@@ -13,6 +13,8 @@ from wainwright.rules.sources.shipped import shipped_catalog_paths
 
 
 class UnusedCatalogs:
+    """The shipped catalogs that could be added to a ruleset, and the ruleset with them."""
+
     def __init__(self, ruleset: Ruleset, files: Files) -> None:
         self._ruleset = ruleset
         self._files = files

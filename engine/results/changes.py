@@ -17,7 +17,7 @@ _WORDING_ONLY = 1e-6  # the size of a change of words, which ranks below any of 
 
 
 def differ(one: Any, other: Any, slot: Slot | None = None) -> bool:
-    """If `slot` is that of a check, one that does not apply counts as passed."""
+    """Whether two values differ. For a check's `slot`, not applying counts as passing."""
     if slot and slot.role == "check":
         one, other = (
             value if value is False or isinstance(value, Failure | Unknown) else True
@@ -28,16 +28,16 @@ def differ(one: Any, other: Any, slot: Slot | None = None) -> bool:
     if isinstance(one, float) and isinstance(other, float):
         return not math.isclose(one, other, rel_tol=_SAME)
     if isinstance(one, Gap) or isinstance(other, Gap):
-        return type(one) is not type(other) and not (
-            isinstance(one, Failure) and isinstance(other, Failure)
-        )
+        if isinstance(one, Failure) and isinstance(other, Failure):
+            return False
+        return type(one) is not type(other)
     if isinstance(one, Phrase) or isinstance(other, Phrase):
         return str(one) != str(other)
     return bool(one != other)
 
 
 class FigureChange(NamedTuple):
-    """One figure, or one check, either way."""
+    """One figure or check, with its value before and after a change."""
 
     slot: Slot
     title: str
@@ -46,7 +46,7 @@ class FigureChange(NamedTuple):
 
     @property
     def size(self) -> float:
-        """From 0 to 1, which is for one that comes, goes, or changes its verdict."""
+        """The relative size, from 0 to 1. It is 1 for a value that comes, goes or flips."""
         if isinstance(self.before, float) and isinstance(self.after, float):
             return abs(self.after - self.before) / (abs(self.before) + abs(self.after))
         is_wording = self.slot.type.sort == "text" and not self.slot.type.is_choice
@@ -54,7 +54,7 @@ class FigureChange(NamedTuple):
 
 
 def changes_on(titles: Mapping[str, str], before: Result, after: Result) -> Iterator[FigureChange]:
-    """For each of these paths that differs."""
+    """The change in each path of `titles` whose value differs."""
     for path, title in titles.items():
         slot = (after if path in after.compiled.positions else before).compiled.slot(path)
         if differ(was := before.comparable(path), now := after.comparable(path), slot):
@@ -62,12 +62,15 @@ def changes_on(titles: Mapping[str, str], before: Result, after: Result) -> Iter
 
 
 def changes_between(before: Result, after: Result) -> list[FigureChange]:
-    """On the sheet: the rules, then the headlines, then the rest, largest first."""
+    """The changes on the sheet: the rules, then the headlines, then the rest, largest first."""
     titles = {path: str(title) for path, title in sheet_figures([before, after]).items()}
     for result in (before, after):
         titles |= {
             finding.address: str(result.compiled.title(finding.address))
             for finding in result.findings()
         }
-    found = changes_on(titles, before, after)
-    return sorted(found, key=lambda s: (s.slot.level != "rule", not s.slot.headline, -s.size))
+    changes = changes_on(titles, before, after)
+    return sorted(
+        changes,
+        key=lambda change: (change.slot.level != "rule", not change.slot.headline, -change.size),
+    )

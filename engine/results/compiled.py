@@ -11,6 +11,8 @@ from wainwright.rules.sources.problems import Problem
 
 
 class Compiled(NamedTuple):
+    """A design's program, with what names, checks and lays out its values."""
+
     name: str
     kind: str
     rules: tuple[str, ...]
@@ -31,18 +33,21 @@ class Compiled(NamedTuple):
         return self.slots[self.positions[key]]
 
     def number(self, key: str) -> int:
-        """Of its node."""
+        """The number of the node with this key."""
         return self.program.numbers[self.positions[key]]
 
     def source_path(self, key: str) -> str:
         """The path to audit for a figure on the sheet; empty if it has none."""
-        return "" if not key or ":" in key else self.slot(key).stands_for or key
+        if not key or ":" in key:
+            return ""
+        return self.slot(key).stands_for or key
 
     def paths(self) -> list[str]:
+        """The path of every input and value, in the order of the design."""
         return [key for key, position in self.positions.items() if self.slots[position].is_shown]
 
     def headlines(self) -> list[str]:
-        """The values marked so; or if none is, all those of the top part."""
+        """The paths of the values marked as headlines; or if none is, of the top part's values."""
         slots = [slot for at in self.positions.values() if (slot := self.slots[at]).is_shown]
         marked = [slot.key for slot in slots if slot.headline]
         return marked or [
@@ -53,13 +58,13 @@ class Compiled(NamedTuple):
         return self.title_of(self.slot(path))
 
     def title_of(self, slot: Slot) -> Title:
-        """It may be from other rules, under which the design had other parts."""
+        """The title for a slot, which may be from other rules that gave the design other parts."""
         part = slot.key.rpartition(".")[0]
         whose = self.part_names[part][0] if part in self.part_names else titled(part)
         return Title(part and whose, slot.naming.label)
 
     def called(self, path: str) -> str:
-        """In a message. Whoever gave it no label knows it by its path."""
+        """What a message calls a value: its title, or its path if its author gave no label."""
         return str(self.title(path)) if self.slot(path).naming.is_own else path
 
     def find_path(self, typed: str) -> str | None:
@@ -67,4 +72,5 @@ class Compiled(NamedTuple):
         if typed in self.positions and ":" not in typed:
             return typed
         spelling = ".".join(map(normalized, typed.split(".")))
-        return next((k for k in self.positions if ":" not in k and k.lower() == spelling), None)
+        matches = (key for key in self.positions if ":" not in key and key.lower() == spelling)
+        return next(matches, None)

@@ -52,14 +52,14 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
 
 
 def to_formula(spec: InputSpec, given: Any) -> str:
-    """For what `read_literal` finds to be no plain value."""
+    """The text of the formula that `given` stands for, where `read_literal` gave None."""
     figure = _figure(spec.name, given) if spec.accepts else None
     converted = figure and _converted(spec, figure)
     return converted if isinstance(converted, str) else str(given)
 
 
 def literal_warnings(spec: InputSpec, given: Any, location: Location) -> list[Problem]:
-    """How its unit was read, if that is in doubt."""
+    """Warnings that say how a figure's unit was read, if that is in doubt."""
     with suppress(UnitError):
         if spec.type.sort == "number" and isinstance(given, str) and (figure := read_figure(given)):
             return warnings_for_unit(figure.unit, location)
@@ -67,7 +67,10 @@ def literal_warnings(spec: InputSpec, given: Any, location: Location) -> list[Pr
 
 
 def _converted(spec: InputSpec, figure: Figure) -> Figure | str:
-    """A figure in one of the other units that the input accepts; or else as it is."""
+    """The figure converted from another unit that the input accepts; or else unchanged.
+
+    If that unit's worth is a formula, so is the result.
+    """
     wanted = spec.type.unit
     for unit, worth in spec.accepts:
         if figure.unit == unit or figure.unit.dimension == unit.dimension != wanted.dimension:
@@ -79,22 +82,23 @@ def _converted(spec: InputSpec, figure: Figure) -> Figure | str:
 
 
 def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
+    """The figure in base units, or None if `given` is a formula. Raises InputError."""
     wanted = spec.type.unit
     if wanted.dimension == DICE and (dice := read_dice(str(given))) is not None:
         if not spec.allows(dice):
             raise refusal(f'"{spec.called}" must be {spec.bounds()}', location)
         return dice
-    eaten = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
+    shell_hint = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
     try:
         typed = _figure(spec.name, given)
     except UnitError as error:
-        raise refusal(error.cause, location, eaten, error.fix) from None
+        raise refusal(error.cause, location, shell_hint, error.fix) from None
     figure = typed and _converted(spec, typed)
     if not isinstance(figure, Figure):
         return None
-    if figure.unit == PLAIN and wanted.text and (figure.number or wanted.offset or eaten):
+    if figure.unit == PLAIN and wanted.text and (figure.number or wanted.offset or shell_hint):
         fix = f'write it as in "{_example(figure.number, wanted)}"'
-        raise refusal(f'"{spec.called}" needs a unit', location, eaten or fix)
+        raise refusal(f'"{spec.called}" needs a unit', location, shell_hint or fix)
     if figure.unit != PLAIN and figure.unit.dimension != wanted.dimension:
         raise InputError(_wrong_unit(spec, figure, location))
     if not spec.allows(figure.base):
@@ -109,9 +113,8 @@ def _example(number: float, unit: Unit) -> str:
 def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
     wanted, word = spec.type.unit, figure.unit.text
     if word in ("k", "K", "M"):
-        fix = (
-            f'write it out, as in "{_example(figure.number * MONEY_SCALES[word.lower()], wanted)}"'
-        )
+        in_full = _example(figure.number * MONEY_SCALES[word.lower()], wanted)
+        fix = f'write it out, as in "{in_full}"'
         return Problem(f'"{word}" shortens a number only after a $', location, (fix,))
     message = f'"{spec.called}" is {describe(wanted)}, but this is {describe(figure.unit)}'
     label = f"{word}, where {wanted.text or 'no unit'} is wanted"
@@ -119,6 +122,7 @@ def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
 
 
 def _figure(name: str, given: Any) -> Figure | None:
+    """The figure in a text, a number or a pint quantity; None if a text is not a figure."""
     if isinstance(given, str):
         return read_figure(without_name_prefix(given, name))
     unit = PLAIN
@@ -134,7 +138,7 @@ def _figure(name: str, given: Any) -> Figure | None:
 
 
 def to_literal(number: float, unit: Unit) -> str | float:
-    """A figure in `unit`, as a design would have it."""
+    """A figure in `unit`, as a design file would write it."""
     digits, name = f"{number:.15g}", unambiguous_text(unit)
     if name.startswith("$"):
         return f"{'-' if number < 0 else ''}${digits.lstrip('-')}{name[1:]}"

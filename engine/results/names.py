@@ -18,39 +18,42 @@ _MOST_GUESSES = 6
 
 
 class Names:
+    """An index of one design's paths, by their labels, aliases and words on the sheet."""
+
     def __init__(self, result: Result) -> None:
         self._result = result
         self._compiled = result.compiled
 
     def path(self, typed: str, location: Location | None = None, of_input: bool = False) -> str:
-        """Raises InputError unless it means just one."""
-        at = location or Location.typed("PATH", typed)
-        if found := self.find(typed, at, of_input) or (of_input and self.find(typed, at)):
-            return found
-        raise self._unknown(typed, at, of_input)
+        """The one path that `typed` means. Raises InputError if it means none, or several."""
+        where = location or Location.typed("PATH", typed)
+        if path := self.find(typed, where, of_input) or (of_input and self.find(typed, where)):
+            return path
+        raise self._unknown(typed, where, of_input)
 
     def find(self, typed: str, location: Location, of_input: bool = False) -> str | None:
-        """Raises InputError if it could mean several."""
+        """The path that `typed` means, or None. Raises InputError if it could mean several."""
         exact = self._compiled.find_path(typed)
         if exact and not (of_input and self._compiled.slot(exact).role != "input"):
             return exact
-        found = self._meanings(gist(typed), of_input)
-        if found[1:]:
-            titles = [str(self._compiled.title(path)) for path in found]
-            raise several_meanings(typed, dict(zip(found, titles, strict=True)), location)
-        return found[0] if found else None
+        paths = self._meanings(gist(typed), of_input)
+        if paths[1:]:
+            titles = [str(self._compiled.title(path)) for path in paths]
+            raise several_meanings(typed, dict(zip(paths, titles, strict=True)), location)
+        return paths[0] if paths else None
 
     def meanings(self, typed: str, of_input: bool) -> list[str]:
+        """The paths that a label most likely means."""
         return self._meanings(gist(typed), of_input)
 
     def knows(self, label: str) -> bool:
         return gist(label) in self._by_gist
 
     def for_setting(self, setting: Setting, of_input: bool) -> Setting:
-        """With a path in place of a label. A path stays, since it may bring a new part."""
+        """The setting with a path in place of a label. A path stays, as it may add a part."""
         is_label = not is_path(setting.path) and normalized(setting.path) not in DESIGN_KEYS
-        found = is_label and self.find(setting.path, setting.location, of_input)
-        return setting._replace(path=found) if found else setting
+        path = is_label and self.find(setting.path, setting.location, of_input)
+        return setting._replace(path=path) if path else setting
 
     def formula_with_paths(self, formula: str, location: Location) -> str:
         """A formula about the design, with paths in place of labels."""
@@ -67,10 +70,11 @@ class Names:
 
     @functools.cached_property
     def _by_gist(self) -> dict[Gist, dict[str, None]]:
-        found: dict[Gist, dict[str, None]] = {}
+        """The paths, as an ordered set, that each set of words names."""
+        index: dict[Gist, dict[str, None]] = {}
         for words, path in self._all_names():
-            found.setdefault(words, {})[self._compiled.source_path(path)] = None
-        return found
+            index.setdefault(words, {})[self._compiled.source_path(path)] = None
+        return index
 
     def _all_names(self) -> Iterator[tuple[Gist, str]]:
         compiled = self._compiled
@@ -85,10 +89,11 @@ class Names:
             for line in section.lines:
                 own = gist(self._result.words(line.label))
                 yield own, line.key
-                yield from ((own | gist(t), line.key) for t in (section.title, line.part_label))
+                yield own | gist(section.title), line.key
+                yield own | gist(line.part_label), line.key
 
     def _meanings(self, words: Gist, of_input: bool) -> list[str]:
-        """The likeliest, by each test in turn."""
+        """The likeliest paths for these words. Each test narrows them, unless none would pass."""
         slots = [self._compiled.slot(path) for path in self._by_gist.get(words, ())]
         slots = [slot for slot in slots if slot.role == "input" or not of_input]
         given = self._compiled.given
@@ -111,40 +116,39 @@ class Names:
         """The paths whose names have these words, or words like them."""
         wanted = gist(typed)
         vocabulary = {word for words in self._by_gist for word in words}
-        wanted = frozenset(nearest(word, vocabulary) or word for word in wanted - vocabulary) | (
-            wanted & vocabulary
-        )
+        corrected = frozenset(nearest(word, vocabulary) or word for word in wanted - vocabulary)
+        wanted = corrected | (wanted & vocabulary)
         if exact := self._meanings(wanted, of_input):
             return exact
-        paths = {path for words, each in self._by_gist.items() if wanted <= words for path in each}
+        paths = {
+            path for words, named in self._by_gist.items() if wanted <= words for path in named
+        }
         slots = [self._compiled.slot(path) for path in self._compiled.positions if path in paths]
-        slots = [s for s in slots if (s.role == "input" if of_input else s.is_shown)]
-        slots = [s for s in slots if self._is_of_interest(s, wanted)]
-        plain = [s for s in slots if s.key in self._on_sheet or not s.naming.is_working]
-        ranked = sorted(plain, key=lambda s: (not s.headline, s.key not in self._on_sheet))
+        slots = [slot for slot in slots if (slot.role == "input" if of_input else slot.is_shown)]
+        slots = [slot for slot in slots if self._is_of_interest(slot, wanted)]
+        plain = [slot for slot in slots if slot.key in self._on_sheet or not slot.naming.is_working]
+        ranked = sorted(plain, key=lambda slot: (not slot.headline, slot.key not in self._on_sheet))
         return [slot.key for slot in ranked] if wanted else []
 
     def _is_of_interest(self, slot: Slot, wanted: Gist) -> bool:
-        """Not if it does not apply; nor, unless it is on the sheet, if only its part is named."""
-        is_named = any(gist(each) & wanted for each in (slot.naming.label, *slot.naming.aliases))
+        """Whether a slot is worth suggesting.
+
+        It must apply. It must also be on the sheet, be given, or have a wanted word in its own
+        name, not just in its part's.
+        """
+        is_named = any(gist(name) & wanted for name in (slot.naming.label, *slot.naming.aliases))
         is_shown = slot.key in self._on_sheet or slot.key in self._compiled.given
         return self._result.raw(slot.key) is not ABSENT and (is_named or is_shown)
 
     def _unknown(self, typed: str, location: Location, of_input: bool) -> InputError:
         compiled = self._compiled
-        near = (
-            nearest(typed, (key for key in compiled.positions if ":" not in key))
-            if is_path(typed)
-            else None
-        )
-        guesses = (
-            [near]
-            if near
-            else list(
-                dict.fromkeys(str(compiled.title(path)) for path in self.guesses(typed, of_input))
-            )
-        )
-        offered = [f'"{each}"' for each in guesses[:_MOST_GUESSES]]
+        paths = (key for key in compiled.positions if ":" not in key)
+        if is_path(typed) and (near := nearest(typed, paths)):
+            guesses = [near]
+        else:
+            titles = (str(compiled.title(path)) for path in self.guesses(typed, of_input))
+            guesses = list(dict.fromkeys(titles))
+        offered = [f'"{guess}"' for guess in guesses[:_MOST_GUESSES]]
         advice = "any name on its sheet will do; wain build DESIGN --all lists the rest"
         if is_path(typed) and normalized(typed.partition(".")[0]) not in compiled.part_names:
             advice = f"if it is the address of a rule, try wain show {typed}"

@@ -16,32 +16,33 @@ def sheet_figures(results: Sequence[Result]) -> dict[str, Title]:
             path: label for path, label in sheet_labels(result).items() if path not in labels
         }
     headlines = {
-        path: labels.get(path) or each.compiled.title(path)
-        for each in results
-        for path in each.headlines()
+        path: labels.get(path) or result.compiled.title(path)
+        for result in results
+        for path in result.headlines()
     }
     return {
         path: label
         for path, label in (headlines | labels).items()
-        if not _only_frames_others(path, results)
+        if not _has_fixed_wording(path, results)
     }
 
 
 def sheet_labels(result: Result) -> dict[str, Title]:
-    """By path, for each value on the sheet. A figure within a text goes by its own title."""
+    """By path, the label of each value on the sheet. A figure within a text has its own title."""
     if result.sheet_labels is None:
         result.sheet_labels = {}
         for label, paths in _cells(result):
             figures = [path for path in paths if not isinstance(result.raw(path), Phrase)]
-            told = [path for path in figures if not isinstance(result.raw(path), bool)]
+            non_booleans = [path for path in figures if not isinstance(result.raw(path), bool)]
             for path in paths:
-                is_inner = path in figures and [path] not in (figures, told)
+                is_inner = path in figures and [path] not in (figures, non_booleans)
                 title = result.compiled.title(path) if is_inner else label
                 result.sheet_labels.setdefault(path, title)
     return result.sheet_labels
 
 
 def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
+    """Each line and table cell of the sheet: its label, and the paths of the values it shows."""
     compiled = result.compiled
     if not compiled.sections:
         yield from ((compiled.title(path), [path]) for path in result)
@@ -58,13 +59,16 @@ def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
         for assignment in step.assignments
     }
     keys = dict(zip(compiled.program.numbers, (slot.key for slot in compiled.slots), strict=True))
-    for section, row in ((each, row) for each in compiled.sections for row in each.rows):
+    rows = ((section, row) for section in compiled.sections for row in section.rows)
+    for section, row in rows:
+        if not result.is_open(row.gates):
+            continue
         cells = list(zip(section.headings, row.cells, strict=True))
-        cells += [(result.words(row.across[0]), row.across[1])] if row.across else []
-        for heading, words in cells if result.is_open(row.gates) else ():
+        if row.across:
+            cells.append((result.words(row.across[0]), row.across[1]))
+        for heading, words in cells:
             if words.key and not _is_blank(result.raw(words.key)):
-                number = compiled.program.numbers[compiled.positions[words.key]]
-                read = sorted(keys[each] for each in reads[number])
+                read = sorted(keys[number] for number in reads[compiled.number(words.key)])
                 paths = _with_inner(result, [words.key, *read])
                 if row.across:  # a heading of a grid says little by itself
                     yield from ((compiled.title(path), [path]) for path in paths)
@@ -78,20 +82,20 @@ def _is_blank(value: object) -> bool:
 
 def _with_inner(result: Result, keys: list[str]) -> list[str]:
     """The values behind these keys, and those that fill the holes of any that is a text."""
-    found: list[str] = []
+    paths: list[str] = []
     for key in keys:
         value = result.raw(result.compiled.source_path(key) or key)
         inner = [path for _, path in value.runs()] if isinstance(value, Phrase) else []
-        found += map(result.compiled.source_path, (key, *inner))
-    return [path for path in dict.fromkeys(found) if path]
+        paths += map(result.compiled.source_path, (key, *inner))
+    return [path for path in dict.fromkeys(paths) if path]
 
 
-def _only_frames_others(path: str, results: Sequence[Result]) -> bool:
-    """Whether it is a text whose own words are always the same, so that its figures say it all."""
+def _has_fixed_wording(path: str, results: Sequence[Result]) -> bool:
+    """Whether `path` is a text with the same words in every result, so its figures say it all."""
     first = results[0]
-    if not (
-        results[1:] and path in first.compiled.positions and isinstance(first.raw(path), Phrase)
-    ):
+    if len(results) == 1 or path not in first.compiled.positions:
+        return False
+    if not isinstance(first.raw(path), Phrase):
         return False
     values = [result.comparable(path) for result in results]
     texts = [value for value in values if isinstance(value, Phrase)]

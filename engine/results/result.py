@@ -55,9 +55,9 @@ class Finding(NamedTuple):
 
 
 class Result(Mapping[str, Any]):
-    """By path: a pint quantity, a plain number, a text or a yes/no; None if it is unknown.
+    """A design's values by path. What does not apply to the design is left out.
 
-    What does not apply to the design is not in it.
+    Each is a pint quantity, a plain number, a text or a yes/no; or None if it is unknown.
     """
 
     def __init__(
@@ -70,7 +70,7 @@ class Result(Mapping[str, Any]):
         self._has_display = not values and program.outcome is not None
         if not (is_run or self._has_display):
             program.run(self.values_in_order)
-        self.sheet_labels: dict[str, Title] | None = None  # kept here by whoever first wants them
+        self.sheet_labels: dict[str, Title] | None = None  # cached here by `on_sheet`
 
     def __getitem__(self, path: str) -> Any:
         value, unit = self.plain(path), self.compiled.slot(path).type.unit
@@ -96,30 +96,32 @@ class Result(Mapping[str, Any]):
         return True  # a mapping would count every path to say so
 
     def raw(self, key: str) -> Any:
-        """As the engine holds it: in base units, or a gap."""
+        """The value as the engine holds it: in base units, or a gap."""
         position = self.compiled.positions[key]
         if position >= self.compiled.program.figure_count:
             return self.all_values()[position]
         return self.values_in_order[position]
 
     def all_values(self) -> list[Any]:
-        """The program's values, with those that are only for show worked out too."""
+        """The program's values, with those that are only displayed computed too."""
         if not self._has_display:
             self.compiled.program.run(self.values_in_order, display=True)
             self._has_display = True
         return self.values_in_order
 
     def comparable(self, path: str) -> Any:
-        """For a path from any variant: ABSENT if this lacks it, and a Failure with its message."""
-        return comparable(
-            self.raw(path) if path in self.compiled.positions else ABSENT, path, self._slot
-        )
+        """The value to compare with another variant's.
+
+        It is ABSENT if this design lacks the path, and a Failure carries its whole message.
+        """
+        value = self.raw(path) if path in self.compiled.positions else ABSENT
+        return comparable(value, path, self._slot)
 
     def _slot(self, number: int) -> Slot:
         return self.compiled.slots[self.compiled.program.numbers.index(number)]
 
     def headlines(self) -> list[str]:
-        """Those that apply to the design as it stands."""
+        """The paths of the headline values that apply to this design."""
         return [path for path in self._all_headlines if self.raw(path) is not ABSENT]
 
     @functools.cached_property
@@ -131,20 +133,21 @@ class Result(Mapping[str, Any]):
         return in_metric(unit) if metric else unit
 
     def plain(self, path: str, metric: bool = False) -> float | str | bool | None:
-        """As JSON holds it: a number in the value's unit, or None for a gap or for no limit."""
+        """The value as JSON holds it: a number in its unit, or None for a gap or for no limit."""
         return plain(self.raw(path), self.unit(path, metric), metric)
 
     def printed(self, path: str, metric: Metric = False, digits: int = 0) -> str:
         return format_value(self.raw(path), self.compiled.slot(path), metric, digits)
 
     def words(self, words: SheetText, metric: Metric = False) -> str:
+        """A text of the sheet, printed. If it cannot be computed, each of its holes is a "?"."""
         value = self.raw(words.key) if words.key else words.text
         if isinstance(value, Gap):
             return re.sub(r"\{[^{}]*(?:\{.*?\}[^{}]*)*\}", "?", words.text)
         return printed(value, TEXT, metric)
 
     def is_open(self, gates: Iterable[str]) -> bool:
-        """An unknown gate stays open, so that the sheet shows what is unknown."""
+        """Whether all the gates hold. An unknown one does, so the sheet shows what is unknown."""
         values = [self.raw(gate) for gate in gates if gate]
         return all(value is True or isinstance(value, Unknown) for value in values)
 
@@ -152,17 +155,17 @@ class Result(Mapping[str, Any]):
         """Every failed check, with those that are waived or are only notes."""
         return [
             Finding(
-                c.part,
-                c.name,
-                c.level,
-                self.words(c.message, metric),
-                self.compiled.part_names[c.part][0],
-                c.page,
-                c.waiver,
-                naming.label if (naming := self.compiled.slot(c.key).naming).is_own else "",
+                check.part,
+                check.name,
+                check.level,
+                self.words(check.message, metric),
+                self.compiled.part_names[check.part][0],
+                check.page,
+                check.waiver,
+                naming.label if (naming := self.compiled.slot(check.key).naming).is_own else "",
             )
-            for c in self.compiled.checks
-            if self.raw(c.key) is False
+            for check in self.compiled.checks
+            if self.raw(check.key) is False
         ]
 
     @property
@@ -177,17 +180,17 @@ class Result(Mapping[str, Any]):
     @functools.cached_property
     def unknowns(self) -> dict[Unknown, list[str]]:
         """Each figure that no source gives, with the paths that it leaves unknown."""
-        found: dict[str, tuple[Unknown, list[str]]] = {}
+        by_address: dict[str, tuple[Unknown, list[str]]] = {}
         for path in self.compiled.positions:
             if ":" not in path and isinstance(value := self.raw(path), Unknown):
-                found.setdefault(value.address, (value, []))[1].append(path)
-        return dict(found.values())
+                by_address.setdefault(value.address, (value, []))[1].append(path)
+        return dict(by_address.values())
 
     def failures(self) -> list[Problem]:
         """What could not be worked out, each at the formula where it went wrong."""
         program = self.compiled.program
         figures = self.values_in_order[: program.figure_count]
-        try:
+        try:  # a quick test, for a design that has only finite numbers
             if math.isfinite(sum(figures)):
                 return []
         except (Blocked, TypeError):
@@ -197,33 +200,40 @@ class Result(Mapping[str, Any]):
             if type(value) is float and not math.isfinite(value):
                 value = Failure(TOO_LARGE, program.numbers[position], -1)
             if isinstance(value, Failure) and self.compiled.slots[position].role != "quiet":
-                failures.setdefault(
-                    (0 if value.cause == TOO_LARGE else value.node, value.cause), value
-                )
+                node = (
+                    0 if value.cause == TOO_LARGE else value.node
+                )  # only one overflow is reported
+                failures.setdefault((node, value.cause), value)
         return [self.problem(failure) for failure in failures.values()]
 
     def problem(self, failure: Failure) -> Problem:
+        """A failure as a problem, located at its formula or at the part that lacks something."""
         slot = self._slot(failure.node)
-        message, at = _message(failure, slot, self.compiled), slot.locations[failure.stage]
-        notes = (
-            *failure.notes,
-            *([FileNote(f"its path is {slot.key}")] if slot.naming.is_own else []),
-        )
-        written = self.compiled.part_locations.get(slot.key.partition(":")[0].rpartition(".")[0])
-        if isinstance(failure, Missing) and written and at.source.path.startswith(SHIPPED):
+        message = _message(failure, slot, self.compiled)
+        rule_location = slot.locations[failure.stage]
+        notes = tuple(failure.notes)
+        if slot.naming.is_own:
+            notes += (FileNote(f"its path is {slot.key}"),)
+        part_path = slot.key.partition(":")[0].rpartition(".")[0]
+        part_location = self.compiled.part_locations.get(part_path)
+        if (
+            isinstance(failure, Missing)
+            and part_location
+            and rule_location.source.path.startswith(SHIPPED)
+        ):
             # The design lacks something, and the design is what its user can mend.
-            return Problem(
-                message, written, (*notes, FileNote(f"the rule is at {at}")), on_key=True
-            )
-        return Problem(message, at, notes)
+            notes += (FileNote(f"the rule is at {rule_location}"),)
+            return Problem(message, part_location, notes, on_key=True)
+        return Problem(message, rule_location, notes)
 
 
 def _message(failure: Failure, slot: Slot, compiled: Compiled | None = None) -> str:
-    path, _, own = slot.key.partition(":")
+    path, _, suffix = slot.key.partition(":")
     if slot.naming.is_own:
         path = str(compiled.title_of(slot)) if compiled else slot.naming.label
-    name = f'whether "{path}" applies' if own == "applies" else f'"{path}"' if path else "this"
-    return f"{name} {failure.cause}"
+    if suffix == "applies":
+        return f'whether "{path}" applies {failure.cause}'
+    return f'"{path}" {failure.cause}' if path else f"this {failure.cause}"
 
 
 def comparable(value: Any, path: str, slot_of: Callable[[int], Slot]) -> Any:
@@ -236,10 +246,12 @@ def comparable(value: Any, path: str, slot_of: Callable[[int], Slot]) -> Any:
 
 
 def enforced_rules(compiled: Compiled) -> list[CheckSlot]:
+    """The checks that make a design illegal if they fail: the rules that are not waived."""
     return [check for check in compiled.checks if check.level == "rule" and check.waiver is None]
 
 
 def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | None:
+    """A raw value as JSON holds it: a number in `unit`, or None for a gap or for no limit."""
     if isinstance(value, Gap) or is_unlimited(value):
         return None
     if isinstance(value, Phrase):
@@ -248,14 +260,11 @@ def plain(value: Any, unit: Unit, metric: bool = False) -> float | str | bool | 
 
 
 def format_value(value: Any, slot: Slot, metric: Metric = False, digits: int = 0) -> str:
+    """Any raw value as a sheet prints it, including a gap or a check's verdict."""
     if isinstance(value, Gap):
-        return (
-            "unknown"
-            if isinstance(value, Unknown)
-            else "n/a"
-            if value is ABSENT
-            else "cannot be computed"
-        )
+        if isinstance(value, Unknown):
+            return "unknown"
+        return "n/a" if value is ABSENT else "cannot be computed"
     if slot.role == "check":
         return _VERDICTS[slot.level][not value]
     return printed(value, slot.type, metric, digits)

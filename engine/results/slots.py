@@ -9,7 +9,7 @@ from wainwright.rules.sources.locations import Location
 
 
 class Slot(NamedTuple):
-    """One node. A key with a colon is the engine's own, and is not a path."""
+    """What is known of one node. A key with a colon is the engine's own, and is not a path."""
 
     key: str
     role: Literal["input", "value", "check", "gate", "quiet", "display"]
@@ -22,6 +22,7 @@ class Slot(NamedTuple):
 
     @property
     def is_shown(self) -> bool:
+        """Whether the node is an input or a value, which a result lists by its path."""
         return self.role in ("input", "value")
 
 
@@ -50,6 +51,8 @@ class SheetText(NamedTuple):
 
 
 class CheckSlot(NamedTuple):
+    """One check of one part, with its message and any waiver."""
+
     key: str
     part: str
     name: str
@@ -60,6 +63,8 @@ class CheckSlot(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One line of a sheet's section. It is shown if all its `gates` hold."""
+
     label: SheetText
     key: str
     gates: tuple[str, ...] = ()
@@ -68,6 +73,8 @@ class Line(NamedTuple):
 
 
 class RowLayout(NamedTuple):
+    """One part's row in a table of the sheet. It is shown if all its `gates` hold."""
+
     part: str
     gates: tuple[str, ...]
     cells: tuple[SheetText, ...]
@@ -78,6 +85,8 @@ class RowLayout(NamedTuple):
 
 
 class SectionLayout(NamedTuple):
+    """One section of the sheet: its lines, and its table if it has one."""
+
     title: str
     lines: tuple[Line, ...]
     headings: tuple[str, ...] = ()

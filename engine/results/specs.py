@@ -9,6 +9,8 @@ from wainwright.units.unit import Unit
 
 
 class InputSpec(NamedTuple):
+    """The type, choices, limits and other units of one input."""
+
     name: str
     type: Type
     choices: tuple[str, ...] = ()
@@ -34,12 +36,12 @@ class InputSpec(NamedTuple):
         """What a figure must be, such as `a whole number, at least 1`."""
         words = ["a whole number"] if self.type.whole else []
         for word, limit in (("at least", self.least), ("at most", self.most)):
-            words += (
-                [f"{word} {print_figure(limit, self.type.unit)}"] if math.isfinite(limit) else []
-            )
+            if math.isfinite(limit):
+                words.append(f"{word} {print_figure(limit, self.type.unit)}")
         return ", ".join(words)
 
     def allows(self, number: float) -> bool:
+        """Whether a figure, in base units, is within the limits, and whole if it must be."""
         slack = 1e-9 * abs(number)
         in_unit = self.type.unit.from_base(number) if self.type.whole else 0.0
         return self.least - slack <= number <= self.most + slack and in_unit.is_integer()

@@ -31,7 +31,10 @@ def accelerated(one_round: Callable[..., tuple[Any, ...]], now: list[Any]) -> li
         for _ in range(_JUMPS):
             probes = np.diag(_PROBE * np.maximum(np.abs(point), _PROBE))
             slopes = np.array(
-                [(image(point + p) - image(point - p)) / (2 * p.sum()) for p in probes]
+                [
+                    (image(point + probe) - image(point - probe)) / (2 * probe.sum())
+                    for probe in probes
+                ]
             ).T
             if np.abs(np.linalg.eigvals(slopes)).max() > _HIGHEST_GAIN:
                 return now

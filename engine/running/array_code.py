@@ -42,7 +42,7 @@ class _ForArrays(ast.NodeTransformer):
 
 @memoized()
 def array_code(step: Step, is_read: bool) -> CodeType:
-    """`is_read` is false for a text whose wording nothing depends on."""
+    """A step compiled for arrays. `is_read` is false for a text whose wording nothing reads."""
     source = "\n".join(step.lines())
     if is_read and not any(assignment.traits & BRANCHES for assignment in step.assignments):
         return compile(source, "<rules>", "exec")

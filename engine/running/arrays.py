@@ -1,8 +1,8 @@
 """The functions that generated code calls, for arrays of figures.
 
 An array holds only numbers or only yes/nos. Where points would part company (some get a gap, or a
-different text), Split sends the two sets on separately. Arithmetic runs with numpy's errors raised,
-and a point that fails is ScalarFallback: it is worked out alone, as `evaluate` would.
+different text), Divergence sends the two sets on separately. Arithmetic runs with numpy's errors
+raised, and a point that fails raises ScalarFallback: it is worked out alone, as `evaluate` would.
 """
 
 import functools
@@ -26,12 +26,17 @@ Lazy: TypeAlias = Callable[[], Any]
 
 
 class Divergence(Exception):
+    """The points in `mask` and the others must go on as two batches."""
+
     def __init__(self, mask: Array) -> None:
         self.mask = mask
 
 
 class ScalarFallback(Exception):
-    """Some points need working out alone: those in `mask`, if it is known which."""
+    """Some points must be worked out one at a time: those in `mask`, if it is known which.
+
+    With `fail_alike`, if the first of them fails, all are taken to fail in the same way.
+    """
 
     def __init__(self, mask: Array = None, fail_alike: bool = False) -> None:
         self.mask = mask
@@ -49,7 +54,7 @@ def caught(node: int, stage: int) -> Gap:
 
 
 def choose(test: Any, then: Lazy, otherwise: Lazy, is_read: bool = True) -> Any:
-    """Text that is not `is_read` need not be right, and so splits nothing."""
+    """Python's conditional, for arrays. A text that is not `is_read` splits nothing."""
     if not is_array(test):
         return then() if test else otherwise()
     passing = np.count_nonzero(test)
@@ -75,6 +80,7 @@ def either(*tests: Lazy) -> Any:
 
 
 def _chain(tests: tuple[Lazy, ...], goes_on: bool) -> Any:
+    """Short-circuiting `and` if `goes_on` is true, and `or` if it is false."""
     verdict = tests[0]()
     for test in tests[1:]:
         is_open = verdict if goes_on else negation(verdict)
@@ -114,11 +120,11 @@ def _limits(branch: Any, level: int) -> set[float]:
     if not level:
         return set(branch.limits)
     inner = branch.branches if isinstance(branch, Bands) else branch.values()
-    return set().union(*(_limits(each, level - 1) for each in inner))
+    return set().union(*(_limits(child, level - 1) for child in inner))
 
 
 def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Ask `function` once for each set of points that fall in the same bands."""
+    """A look-up for arrays. It calls `function` once for each set of points in the same bands."""
 
     def banded(table: Lookup, *keys: Any) -> Any:
         classes: Array = 0
@@ -143,9 +149,9 @@ def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
                 answers.append(answer(point))
             except TROUBLE:
                 raise Divergence(members == number) from None
-        if all(isinstance(each, float | bool) for each in answers):
+        if all(isinstance(value, float | bool) for value in answers):
             return np.array(answers)[members]
-        alike = np.array([each is answers[0] or each == answers[0] for each in answers])
+        alike = np.array([value is answers[0] or value == answers[0] for value in answers])
         if alike.all():
             return answers[0]
         raise Divergence(alike[members])
@@ -153,7 +159,7 @@ def _by_band(function: Callable[..., Any]) -> Callable[..., Any]:
     return banded
 
 
-def _irregular(*arguments: Any) -> Any:
+def _fall_back(*arguments: Any) -> Any:
     raise ScalarFallback(np.ones(len(next(filter(is_array, arguments))), dtype=bool))
 
 
@@ -173,34 +179,39 @@ _FOR_ARRAYS: dict[str, Callable[..., Any]] = {
     "least": _folded(np.minimum),
     "any_of": _folded(np.logical_or),
     "all_of": _folded(np.logical_and),
-    "phrase": _irregular,
+    "phrase": _fall_back,
     "look_up": _by_band(lookup.look_up),
     "has_entry": _by_band(lookup.has_entry),
     "earliest": _by_band(lookup.earliest),
 }
 _FOR_ARRAYS |= {
-    name: functools.partial(function.array, np) if function.array else _irregular
+    name: functools.partial(function.array, np) if function.array else _fall_back
     for name, function in BY_CODE_NAME.items()
 }
 
 
-def _either_way(for_one: Callable[..., Any], for_arrays: Callable[..., Any]) -> Callable[..., Any]:
+def _dispatching(for_one: Callable[..., Any], for_arrays: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that uses `for_arrays` if any argument is an array, and otherwise `for_one`."""
+
     def function(*arguments: Any) -> Any:
         if np.ndarray not in map(type, arguments):
             return for_one(*arguments)
-        there = present(arguments)
-        raise_if_gap(*there)
-        return for_arrays(*there)
+        operands = present(arguments)
+        raise_if_gap(*operands)
+        return for_arrays(*operands)
 
     return function
 
 
 def unread_text(*pieces: Any) -> str:
-    """In place of a text that nothing will read. Its gaps must still spread."""
+    """The stand-in for a text that nothing will read. Its gaps must still spread."""
     raise_if_gap(*present(pieces))
     return ""
 
 
 ARRAY_FUNCTIONS: dict[str, Any] = {
-    name: _either_way(RUNTIME[name], function) for name, function in _FOR_ARRAYS.items()
-} | {f.__name__: f for f in (caught, choose, both, either, negation, unread_text)}
+    name: _dispatching(RUNTIME[name], function) for name, function in _FOR_ARRAYS.items()
+} | {
+    function.__name__: function
+    for function in (caught, choose, both, either, negation, unread_text)
+}

@@ -40,6 +40,7 @@ def name_of(symbol: int) -> str:
 
 
 def nodes_among(symbols: Iterable[int]) -> frozenset[int]:
+    """The symbols that are nodes, and not constants."""
     return frozenset([symbol for symbol in symbols if symbol >= 0])
 
 

@@ -20,6 +20,7 @@ _INFINITY = math.inf
 
 
 def need(value: Any, cause: str) -> Any:
+    """The value, unless it is ABSENT: then NotThere is raised with this message."""
     if value is ABSENT:
         raise NotThere(cause)
     return value
@@ -32,11 +33,12 @@ def applies(value: Any) -> bool:
 
 
 def is_there(value: Any) -> bool:
-    """Of an earlier formula's value: false if it read a dash, or what does not apply."""
+    """Whether an earlier formula gave a value: false if it read a dash, or what does not apply."""
     return not isinstance(value, Missing) and applies(value)
 
 
 def above(a: float, b: float) -> bool:
+    """Whether `a` is more than `b` by more than a rounding error."""
     gap = a - b
     if 0.0 < gap < _INFINITY:
         return gap > FORGIVEN * abs(a)
@@ -89,6 +91,7 @@ def power(base: float, exponent: float) -> float:
 
 
 def within(number: float, least: float, most: float, whole: bool, cause: str) -> float:
+    """The number, once it is found to be within an input's limits. A whole one is rounded."""
     if (
         below(number, least)
         or above(number, most)
@@ -115,11 +118,11 @@ def count(*items: Any) -> float:
 
 
 def most(*items: Any) -> float:
-    found = present(items)
-    if not found:
+    figures = present(items)
+    if not figures:
         raise NotThere("takes the least or greatest of nothing", "add a plain figure: max(0, ...)")
-    best: float = found[0]
-    for item in found:
+    best: float = figures[0]
+    for item in figures:
         best = larger(best, item)
     return best
 
@@ -140,8 +143,8 @@ def phrase(wording: Template, *values: Any) -> Phrase:
     raise_if_gap(*values)
     inner = [value for value in values if isinstance(value, Phrase)]
     words = [text for text in (*wording.pieces, *values) if isinstance(text, str)]
-    size = len(values) + sum(map(len, words)) + sum(each.size for each in inner)
-    depth = 1 + max([each.depth for each in inner], default=0)
+    size = len(values) + sum(map(len, words)) + sum(inner_phrase.size for inner_phrase in inner)
+    depth = 1 + max([inner_phrase.depth for inner_phrase in inner], default=0)
     if size > limits.TEXT_CHARACTERS:
         raise Undefined(f"is past the limit of {limits.TEXT_CHARACTERS:,} characters for a text")
     if depth > limits.LEVELS:

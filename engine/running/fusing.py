@@ -19,18 +19,24 @@ _OWN_STACK, _SMALL = 2048, 100
 
 def fused(steps: Sequence[Step], positions: Mapping[int, int], scope: dict[str, Any]) -> Fused:
     """Functions that fill in a list of values, in which each node has its place in `positions`."""
-    batches = (steps[at : at + _STEPS_A_FUNCTION] for at in range(0, len(steps), _STEPS_A_FUNCTION))
-    return [FunctionType(marshal.loads(_function(batch, positions)), scope) for batch in batches]
+    starts = range(0, len(steps), _STEPS_A_FUNCTION)
+    batches = (steps[start : start + _STEPS_A_FUNCTION] for start in starts)
+    return [
+        FunctionType(marshal.loads(_marshaled_function(batch, positions)), scope)
+        for batch in batches
+    ]
 
 
-def _function(steps: Sequence[Step], positions: Mapping[int, int]) -> bytes:
+def _marshaled_function(steps: Sequence[Step], positions: Mapping[int, int]) -> bytes:
+    """The marshaled code of one function that runs these steps."""
     assignments = [assignment for step in steps for assignment in step.assignments]
     own = [assignment.number for assignment in assignments]
     outside = frozenset().union(*(assignment.reads for assignment in assignments)).difference(own)
     first = positions[own[0]]
     lines = [f"v{number} = values[{positions[number]}]" for number in sorted(outside)]
     lines += [line for step in steps for line in step.lines()]
-    lines.append(f"values[{first}:{first + len(own)}] = {''.join(f'v{n},' for n in own)}")
+    results = "".join(f"v{number}," for number in own)
+    lines.append(f"values[{first}:{first + len(own)}] = {results}")
     source = "def run(values):\n " + "\n ".join(lines)
     if len(own) <= _SMALL:
         return marshal.dumps(function_in(compile(source, "<rules>", "exec")))

@@ -11,6 +11,8 @@ from wainwright.units.printing import print_figure
 
 
 class Bands(NamedTuple):
+    """A level of a look-up whose key is a number: the sorted limits, and the branch for each."""
+
     limits: list[float]
     branches: list[Any]
 
@@ -25,9 +27,10 @@ class Lookup:
         self.keys = keys
         self.cells = list(cells.values())  # each a row and a column
         self.values: list[Any] = []
-        self.tree = _grown(keys, {path: index for index, path in enumerate(cells)})
+        self.tree = _key_tree(keys, {path: index for index, path in enumerate(cells)})
 
     def descend(self, keys: tuple[Any, ...]) -> Any:
+        """The branch that these keys lead to: with all the keys, an index into `cells`."""
         branch = self.tree
         for key, wanted in zip(self.keys, keys, strict=False):
             options = branch
@@ -43,7 +46,7 @@ class Lookup:
                     for key, value in zip(self.keys, keys, strict=False)
                 )
                 raise NotThere(
-                    f'finds no row of "{self.table}" for {", ".join(shown)}', *_rows_there(options)
+                    f'finds no row of "{self.table}" for {", ".join(shown)}', *_rows_note(options)
                 )
         return branch
 
@@ -51,21 +54,23 @@ class Lookup:
         return ".".join((self.table, *self.cells[index]))
 
 
-def _rows_there(branch: Any) -> list[str]:
+def _rows_note(branch: Any) -> list[str]:
     return [] if isinstance(branch, Bands) else [f"it has rows there for {listing(branch)}"]
 
 
-def _grown(keys: tuple[Key, ...], leaves: dict[tuple[Any, ...], int]) -> Any:
+def _key_tree(keys: tuple[Key, ...], leaves: dict[tuple[Any, ...], int]) -> Any:
+    """The tree for these keys, with a level for each: a dict for a name, or Bands for a number."""
     if not keys:
         return leaves[()]
     groups: dict[Any, dict[tuple[Any, ...], int]] = {}
     for path, index in leaves.items():
         groups.setdefault(path[0], {})[path[1:]] = index
-    branches = {first: _grown(keys[1:], groups[first]) for first in sorted(groups)}
+    branches = {first: _key_tree(keys[1:], groups[first]) for first in sorted(groups)}
     return branches if keys[0].mode == "name" else Bands(list(branches), list(branches.values()))
 
 
 def band(mode: str, limits: list[float], wanted: float) -> int:
+    """The index of the band that `wanted` falls in. It is out of range if there is none."""
     slack = FORGIVEN * abs(wanted)
     if mode == "up to":
         return bisect_left(limits, wanted - slack)
@@ -88,6 +93,7 @@ def has_entry(lookup: Lookup, *keys: Any) -> bool:
 
 
 def earliest(lookup: Lookup, *keys: Any) -> float:
+    """The first limit of the last key at which the row has an entry."""
     bands: Bands = lookup.descend(keys)
     for limit, index in zip(*bands, strict=True):
         if lookup.values[index] is not ABSENT:

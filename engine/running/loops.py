@@ -18,14 +18,16 @@ Round: TypeAlias = Callable[..., tuple[Any, ...]]
 RUNAWAY = 1e100
 STILL = 1e-13
 NOISE = 1e-15
-# Steady growth triples a figure between the last mark but one and the last round.
+# Steady growth triples a figure between the last checkpoint but one and the last round.
 GROWTH = 2.9
 _NEARLY_STILL = 1e-7
-_SLOW = 8192
-_SHORT_STEPS = (1 / 2, 1 / 8, 1 / 32)
+_NEWTON_ROUND = 8192
+_DAMPINGS = (1 / 2, 1 / 8, 1 / 32)
 
 
 class Loop(NamedTuple):
+    """The members of a loop, with the node at which a failure is reported."""
+
     paths: tuple[str, ...]
     types: tuple[Type, ...]
     first_node: int
@@ -33,11 +35,12 @@ class Loop(NamedTuple):
 
     @property
     def starts(self) -> list[Any]:
+        """The value that each member starts from: zero, no, or an empty text."""
         return [{"yes/no": False, "text": ""}.get(declared.sort, 0.0) for declared in self.types]
 
     @property
     def stand_ins(self) -> list[Any]:
-        """What a member takes for a round in which it fails."""
+        """The value that each member takes for a round in which it fails."""
         pairs = zip(self.types, self.starts, strict=True)
         return [
             declared.unit.to_base(1.0) if declared.sort == "number" else start
@@ -45,90 +48,98 @@ class Loop(NamedTuple):
         ]
 
 
-class _Unsettled(Exception):
+class _NoConvergence(Exception):
+    """An iteration that did not converge, with why and with its last values."""
+
     def __init__(self, cause: str, last: Sequence[Any]) -> None:
         self.cause = cause
         self.last = last
 
 
 def solve_fixed_point(one_round: Round, loop: Loop) -> Sequence[Any]:
+    """The values at which a loop settles; or if it does not, a failure for every member."""
     try:
         return _iterate(one_round, loop, 1.0)
-    except _Unsettled as first:
-        if any(isinstance(value, Unknown) for value in first.last):
-            return spread_gaps(one_round, first.last)
-        for share in _SHORT_STEPS if _swings(one_round, loop) else ():
+    except _NoConvergence as unsettled:
+        if any(isinstance(value, Unknown) for value in unsettled.last):
+            return spread_gaps(one_round, unsettled.last)
+        for damping in _DAMPINGS if _swings(one_round, loop) else ():
             try:
-                found = _iterate(one_round, loop, share)
-            except _Unsettled:
+                solution = _iterate(one_round, loop, damping)
+            except _NoConvergence:
                 continue
-            if _stays_put(one_round, loop, found):
-                return found
+            if _is_fixed_point(one_round, loop, solution):
+                return solution
         members = ", ".join(path for path in loop.paths if ":" not in path)
         failure = Failure(
-            f"is in a loop that {first.cause}", loop.first_node, -1, f"the loop: {members}"
+            f"is in a loop that {unsettled.cause}", loop.first_node, -1, f"the loop: {members}"
         )
         return [failure] * len(loop.paths)
 
 
-def _usable(found: Sequence[Any], stand_ins: list[Any], is_early: bool) -> list[Any]:
-    usable = list(found)
-    for index, value in enumerate(found):
+def _with_stand_ins(outputs: Sequence[Any], stand_ins: list[Any], is_early: bool) -> list[Any]:
+    """A round's values, with a stand-in for each failure or unknown. Raises on a runaway."""
+    usable = list(outputs)
+    for index, value in enumerate(outputs):
         if type(value) is float:
             if not -RUNAWAY < value < RUNAWAY:
-                raise _Unsettled("grows without limit", found)
+                raise _NoConvergence("grows without limit", outputs)
         elif isinstance(value, Gap) and value is not ABSENT:
             if isinstance(value, Failure) and value.cause == TOO_LARGE and not is_early:
-                raise _Unsettled("grows without limit", found)
+                raise _NoConvergence("grows without limit", outputs)
             usable[index] = stand_ins[index]
     return usable
 
 
-def _iterate(one_round: Round, loop: Loop, share: float) -> Sequence[Any]:
+def _iterate(one_round: Round, loop: Loop, damping: float) -> Sequence[Any]:
+    """Iterate to a fixed point, taking `damping` of each step. Raises _NoConvergence."""
     stand_ins, early = loop.stand_ins, 2 * len(loop.paths) + 2
-    now = mark = earlier_mark = loop.starts
-    marked_at = 0
-    found: Sequence[Any] = now
-    for number in range(1, limits.ROUNDS + 1):
-        found = one_round(*now)
-        full = _usable(found, stand_ins, number <= early)
-        if full == now:
-            return spread_gaps(one_round, found)
-        before, now = now, full if share == 1.0 else _part_way(now, full, share)
-        is_checkpoint = number >= 2 * marked_at
-        if now == mark or is_checkpoint:
-            if _still(full, before) and _still(now, mark):
-                return spread_gaps(one_round, found)
-            if now == mark:
-                raise _Unsettled(_flips(one_round, loop, now, number - marked_at), found)
-            if number == _SLOW and loop.is_smooth and share == 1.0:
+    now = checkpoint = earlier_checkpoint = loop.starts
+    checkpoint_round = 0
+    outputs: Sequence[Any] = now
+    for round_number in range(1, limits.ROUNDS + 1):
+        outputs = one_round(*now)
+        full_step = _with_stand_ins(outputs, stand_ins, round_number <= early)
+        if full_step == now:
+            return spread_gaps(one_round, outputs)
+        before = now
+        now = full_step if damping == 1.0 else _damped(now, full_step, damping)
+        is_checkpoint = round_number >= 2 * checkpoint_round
+        if now == checkpoint or is_checkpoint:
+            if _are_close(full_step, before) and _are_close(now, checkpoint):
+                return spread_gaps(one_round, outputs)
+            if now == checkpoint:
+                period = round_number - checkpoint_round
+                raise _NoConvergence(_cycle_message(one_round, loop, now, period), outputs)
+            if round_number == _NEWTON_ROUND and loop.is_smooth and damping == 1.0:
                 from wainwright.engine.running.acceleration import accelerated
 
                 now = accelerated(one_round, now)
-            earlier_mark, mark, marked_at = mark, now, number
+            earlier_checkpoint, checkpoint, checkpoint_round = checkpoint, now, round_number
     grows = any(
-        type(a) is type(b) is float and abs(b) > GROWTH * abs(a)
-        for a, b in zip(earlier_mark, now, strict=True)
+        type(old) is type(new) is float and abs(new) > GROWTH * abs(old)
+        for old, new in zip(earlier_checkpoint, now, strict=True)
     )
     cause = "grows without limit" if grows else f"does not settle in {limits.ROUNDS:,} rounds"
-    raise _Unsettled(cause, found)
+    raise _NoConvergence(cause, outputs)
 
 
-def _part_way(now: list[Any], full: list[Any], share: float) -> list[Any]:
+def _damped(now: list[Any], full_step: list[Any], damping: float) -> list[Any]:
     return [
-        a + share * (b - a) if type(a) is type(b) is float else b
-        for a, b in zip(now, full, strict=True)
+        old + damping * (new - old) if type(old) is type(new) is float else new
+        for old, new in zip(now, full_step, strict=True)
     ]
 
 
-def _stays_put(one_round: Round, loop: Loop, found: Sequence[Any]) -> bool:
-    """Short steps can also creep up on the edge of a step, which is no solution."""
-    start = _usable(found, loop.stand_ins, is_early=True)
+def _is_fixed_point(one_round: Round, loop: Loop, solution: Sequence[Any]) -> bool:
+    """Whether full steps stay at a solution. Short ones can creep up on the edge of a step."""
+    start = _with_stand_ins(solution, loop.stand_ins, is_early=True)
     states = _rounds(one_round, loop, start, min(2 * len(loop.paths) + 2, 1000))
-    return all(_still(start, state, _NEARLY_STILL) for state in states)
+    return all(_are_close(start, state, _NEARLY_STILL) for state in states)
 
 
-def _still(one: list[Any], other: list[Any], tolerance: float = STILL) -> bool:
+def _are_close(one: list[Any], other: list[Any], tolerance: float = STILL) -> bool:
+    """Whether two states are the same, within `tolerance` and rounding noise."""
     noise = NOISE * max([abs(value) for value in one if type(value) is float], default=0.0)
     noise += sys.float_info.min
     return all(
@@ -140,11 +151,12 @@ def _still(one: list[Any], other: list[Any], tolerance: float = STILL) -> bool:
 
 
 def _rounds(one_round: Round, loop: Loop, now: list[Any], count: int) -> list[list[Any]]:
+    """The states of up to `count` rounds, from `now`."""
     states = [now]
     for _ in range(count):
         try:
-            states.append(_usable(one_round(*states[-1]), loop.stand_ins, is_early=True))
-        except _Unsettled:
+            states.append(_with_stand_ins(one_round(*states[-1]), loop.stand_ins, is_early=True))
+        except _NoConvergence:
             break
     return states
 
@@ -160,7 +172,8 @@ def _swings(one_round: Round, loop: Loop) -> bool:
     return False
 
 
-def _flips(one_round: Round, loop: Loop, now: list[Any], period: int) -> str:
+def _cycle_message(one_round: Round, loop: Loop, now: list[Any], period: int) -> str:
+    """The message for a loop that cycles, naming a member that flips."""
     states = _rounds(one_round, loop, now, min(period, 1000))
     for path, declared, history in zip(
         loop.paths, loop.types, zip(*states, strict=True), strict=True
@@ -176,11 +189,13 @@ def _rank(value: Any) -> Any:
     return value if isinstance(value, float) else str(value)
 
 
-def spread_gaps(one_round: Round, found: Sequence[Any]) -> Sequence[Any]:
+def spread_gaps(one_round: Round, values: Sequence[Any]) -> Sequence[Any]:
     """Take away the stand-ins, so that what depends on a lasting gap becomes one too."""
-    gaps = 0
-    while (now := sum(isinstance(v, Gap) and v is not ABSENT for v in found)) > gaps:
-        gaps = now
-        pairs = zip(found, one_round(*found), strict=True)
-        found = [old if isinstance(old, Failure | Unknown) else new for old, new in pairs]
-    return found
+    earlier_count = 0
+    while True:
+        gap_count = sum(isinstance(value, Gap) and value is not ABSENT for value in values)
+        if gap_count <= earlier_count:
+            return values
+        earlier_count = gap_count
+        pairs = zip(values, one_round(*values), strict=True)
+        values = [old if isinstance(old, Failure | Unknown) else new for old, new in pairs]

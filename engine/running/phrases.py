@@ -7,31 +7,39 @@ from wainwright.units.printing import SHEET_DIGITS, Metric, print_figure
 
 
 class Hole(NamedTuple):
+    """A place in a text for a value."""
+
     type: Type
-    path: str = ""  # of the value that fills it, if it is just that
+    path: str = ""  # the path of the value that fills it, if it is a plain read
 
 
 class Template(NamedTuple):
+    """The fixed pieces of a text, with a hole between each two."""
+
     pieces: tuple[str, ...]
     holes: tuple[Hole, ...]
 
 
 class Phrase(NamedTuple):
+    """A template with a value for each hole."""
+
     wording: Template
     values: tuple[Any, ...]
     size: int  # its characters, with one for each hole
     depth: int
 
     def runs(self, metric: Metric = False, digits: int = 0) -> list[tuple[str, str]]:
-        """Its stretches of text, each with the path of the value that it shows, if any."""
+        """The stretches of the text, each with the path of the value that it shows, if any."""
         pieces, holes = self.wording
         runs = [(pieces[0], "")]
         for hole, value, piece in zip(holes, self.values, pieces[1:], strict=True):
-            own = hole.type.digits or digits
+            hole_digits = hole.type.digits or digits
             if isinstance(value, Phrase):
-                runs += [(text, path or hole.path) for text, path in value.runs(metric, own)]
+                runs += [
+                    (text, path or hole.path) for text, path in value.runs(metric, hole_digits)
+                ]
             else:
-                runs.append((printed(value, hole.type, metric, own), hole.path))
+                runs.append((printed(value, hole.type, metric, hole_digits), hole.path))
             runs.append((piece, ""))
         return [run for run in runs if run[0]]
 

@@ -25,10 +25,11 @@ class _Body(NamedTuple):
 
 
 class Program:
-    """Values are a list: the parameters, then the figures in order, then what is only for show.
+    """The steps of a design, which fill in a list of values.
 
-    At first it runs a step at a time, on code that it shares with every other program, so it
-    compiles almost nothing. If it is run again and again, it is fused into code of its own.
+    The list has the parameters, then the figures in order, then what is only displayed. At first
+    the program runs a step at a time, on code that it shares with every other, so it compiles
+    almost nothing. If it is run again and again, it is fused into code of its own.
     """
 
     def __init__(
@@ -55,13 +56,13 @@ class Program:
 
     @functools.cached_property
     def _body(self) -> _Body:
-        """The steps and constants of a cached program stay packed until they are wanted."""
+        """The steps and constants. A cached program's stay packed until they are wanted."""
         body: _Body = pickle.loads(vars(self)["_packed_body"])
         return body
 
     @property
     def steps(self) -> "tuple[Sequence[Step], Sequence[Step]]":
-        """The steps for the figures, and the steps for what is only for show."""
+        """The steps for the figures, and the steps for what is only displayed."""
         return self._body.steps
 
     @functools.cached_property
@@ -84,7 +85,7 @@ class Program:
         return nodes
 
     def run(self, values: list[Any], display: bool = False) -> None:
-        """Fill in the figures of `values`; or once that is done, what is for show."""
+        """Fill in the figures of `values`; or once that is done, what is only displayed."""
         if not (self._fused or display):
             self._runs += 1
             if self._runs > _RUNS_BEFORE_FUSING:
@@ -99,4 +100,5 @@ class Program:
         values[:] = self.values_in(namespace)
 
     def values_in(self, namespace: Mapping[str, Any]) -> list[Any]:
+        """The list of values, read out of a namespace in which the steps have run."""
         return [namespace.get(f"v{number}") for number in self.numbers]

@@ -45,6 +45,7 @@ class Assignment(NamedTuple):
         return self._replace(templates=templates)
 
     def lines(self, target: str) -> Iterator[str]:
+        """The statements that assign this node's value to the variable `target`."""
         return _statements(self.stages, target, str(self.number), bool(self.traits & MAY_FAIL))
 
     def value(self, namespace: dict[str, Any]) -> Any:
@@ -59,7 +60,7 @@ class Assignment(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One node, or all those of a loop."""
+    """The assignment of one node, or the assignments of all the nodes in a loop."""
 
     assignments: tuple[Assignment, ...]
     loop: str = ""  # the name of the constant that describes the loop
@@ -98,6 +99,7 @@ def function_in(module: CodeType) -> CodeType:
 
 
 def _filled_in(templates: Templates, names: Iterable[str]) -> Templates:
+    """The templates with a name in each `{}`."""
     sources = "\n".join([template for _, template in templates]).format(*names).split("\n")
     return tuple(zip([stage for stage, _ in templates], sources, strict=True))
 

@@ -30,7 +30,7 @@ _LIBRARIES = ("lark", "msgspec", "networkx", "pint", "sympy")
 
 
 def folder() -> str:
-    """Empty if WAIN_CACHE is set to nothing, which switches the cache off."""
+    """The cache's folder. It is "" if WAIN_CACHE is set to nothing, which turns the cache off."""
     return os.environ["WAIN_CACHE"] if "WAIN_CACHE" in os.environ else _usual_folder()
 
 
@@ -46,45 +46,47 @@ def digest(data: bytes) -> bytes:
 
 
 def _libraries() -> list[str]:
-    """Their names and versions, as installed. importlib.metadata would take longer than a build."""
-    listed = (name for each in sys.path if os.path.isdir(each) for name in os.listdir(each))
+    """The installed libraries' names and versions. importlib.metadata is slower than a build."""
+    listed = (name for path in sys.path if os.path.isdir(path) for name in os.listdir(path))
     return sorted(
-        n for n in listed if n.endswith(".dist-info") and n.lower().startswith(_LIBRARIES)
+        name
+        for name in listed
+        if name.endswith(".dist-info") and name.lower().startswith(_LIBRARIES)
     )
 
 
 @functools.cache
 def _engine() -> bytes:
-    whole = hashlib.sha256(f"{sys.version} {SHIPPED}".encode(errors="replace"))
-    whole.update(" ".join(_libraries()).encode(errors="replace"))
+    """A digest of the program's own source, and of the versions of Python and its libraries."""
+    hasher = hashlib.sha256(f"{sys.version} {SHIPPED}".encode(errors="replace"))
+    hasher.update(" ".join(_libraries()).encode(errors="replace"))
     for package in ("units", "rules", "engine"):
         for parent, folders, names in os.walk(os.path.join(os.path.dirname(SHIPPED), package)):
             folders[:] = sorted(set(folders) - {"__pycache__"})
             for name in sorted(names):
                 with open(os.path.join(parent, name), "rb") as file:
-                    whole.update(file.read())
-    return whole.digest()
+                    hasher.update(file.read())
+    return hasher.digest()
 
 
-def _entry(home: str, key: str) -> str:
-    return os.path.join(
-        home, digest(_engine() + key.encode(errors="backslashreplace")).hex() + ".wain"
-    )
+def _entry_path(home: str, key: str) -> str:
+    name = digest(_engine() + key.encode(errors="backslashreplace")).hex()
+    return os.path.join(home, f"{name}.wain")
 
 
 def _is_ours(descriptor: int) -> bool:
-    """An entry holds code, so one that somebody else put in a shared folder is never loaded."""
+    """Whether this user owns the file. An entry holds code, so nobody else's is ever loaded."""
     return not hasattr(os, "getuid") or os.fstat(descriptor).st_uid == os.getuid()
 
 
 def get(key: str) -> Any:
-    """None if nothing is cached under `key`."""
+    """The value cached under `key`, or None if there is none or it cannot be trusted or loaded."""
     if not folder():
         return None
     try:
-        with open(entry := _entry(folder(), key), "rb") as file:
-            seal, body = file.read(_DIGEST_BYTES), file.read()
-            if seal != digest(body) or not _is_ours(file.fileno()):
+        with open(entry := _entry_path(folder(), key), "rb") as file:
+            checksum, body = file.read(_DIGEST_BYTES), file.read()
+            if checksum != digest(body) or not _is_ours(file.fileno()):
                 return None
     except OSError:
         return None
@@ -97,16 +99,17 @@ def get(key: str) -> Any:
 
 
 def put(key: str, value: object, home: str = "") -> None:
+    """Cache a value, replacing its file atomically. A failure to write is ignored."""
     if not (home := home or folder()):
         return
     body = packed(value)
     with suppress(OSError):
         os.makedirs(home, mode=0o700, exist_ok=True)
-        entry = _entry(home, key)
-        draft = f"{entry}.{os.urandom(8).hex()}.wain"
-        with open(draft, "xb") as file:
+        entry = _entry_path(home, key)
+        temporary = f"{entry}.{os.urandom(8).hex()}.wain"
+        with open(temporary, "xb") as file:
             file.write(digest(body) + body)
-        os.replace(draft, entry)
+        os.replace(temporary, entry)
         _trim(home)
 
 
@@ -139,7 +142,7 @@ def cached(function: Callable[Parameters, Value]) -> Callable[Parameters, Value]
 
 def _trim(home: str) -> None:
     """Drop the entries that were used longest ago, until the rest fit."""
-    entries = [(each.stat(), each.path) for each in os.scandir(home) if each.name.endswith(".wain")]
+    entries = [(file.stat(), file.path) for file in os.scandir(home) if file.name.endswith(".wain")]
     size = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         size += status.st_size
@@ -172,7 +175,7 @@ _small_entries = functools.cache(_SmallEntries)
 
 
 def load_units() -> None:
-    """Call before any unit is read, so that pint need not be loaded for those already measured."""
+    """Load the units measured in earlier runs. Call it before any unit is read, to spare pint."""
     if home := folder():
         _small_entries(home)
 

@@ -23,10 +23,10 @@ _MISSING = object()
 
 
 class Memory:
-    """Memos of at most `bound` in weight.
+    """A store of memos, of at most `bound` in weight.
 
-    They are in two generations. When the younger has half the weight, the older is dropped, but
-    for what has been used since.
+    They are in two generations. When the younger has half the weight, the older is dropped, but for
+    what has been used since.
     """
 
     def __init__(self, bound: int = _BOUND) -> None:
@@ -41,7 +41,7 @@ class Memory:
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """For this thread, until the block ends. Otherwise all threads share one."""
+        """Make this the current Memory of this thread for a block. Otherwise threads share one."""
         token = _current.set(self)
         try:
             yield

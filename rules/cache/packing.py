@@ -10,28 +10,28 @@ Item = TypeVar("Item")
 
 class _Packer(pickle.Pickler):
     def reducer_override(self, value: object) -> Any:
-        """A named tuple is made again in C, without a call to its own `__new__`."""
+        """Have a named tuple made again in C, without a call to its own `__new__`."""
         if isinstance(value, tuple) and type(value).__reduce__ is tuple.__reduce__:
             return tuple.__new__, (type(value), tuple(value))
         return NotImplemented
 
 
 def packed(value: object) -> bytes:
-    """Slower to make than a plain pickle, and quicker to load."""
+    """A pickle of `value` that is slower to make than a plain one, and quicker to load."""
     _Packer(body := io.BytesIO()).dump(value)
     return body.getvalue()
 
 
 class LazySequence(Sequence[Item]):
-    """Things that few runs want. Once cached, they stay packed until they are asked for."""
+    """A sequence that few runs want. Once cached, it stays packed until it is read."""
 
     def __init__(self, items: tuple[Item, ...] | bytes) -> None:
-        self._held = items
+        self._contents = items
 
     def _items(self) -> tuple[Item, ...]:
-        if isinstance(self._held, bytes):
-            self._held = cast(tuple[Item, ...], pickle.loads(self._held))
-        return self._held
+        if isinstance(self._contents, bytes):
+            self._contents = cast(tuple[Item, ...], pickle.loads(self._contents))
+        return self._contents
 
     def __getitem__(self, index: Any) -> Any:
         return self._items()[index]
