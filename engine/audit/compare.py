@@ -25,6 +25,8 @@ from wainwright.rules.selection.selecting import select
 from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.problems import InputError, Problem
 
+_GRAPHS_KEPT = 6
+
 
 class ComparedFigure(NamedTuple):
     """One value or check of a design, under each of the rulesets."""
@@ -62,19 +64,31 @@ def compare_rulesets(
 ) -> Iterator[Comparison]:
     """For each design's variants, the values and checks that differ; or all the values.
 
-    Each design is bound as a change from the one before, and no older graph is kept.
+    Each design is bound as a change from the last that was made `from` the same one, or else from
+    the last of all. Only a few graphs are kept for that.
     """
-    near: Graph | None = None
+    recent: dict[str, Graph] = {}  # by what the design is made from, the latest last
     for as_typed in designs:
         for request in as_typed:
             _refuse_bad_rules(request, files)
         requests = [with_paths(request, files) for request in as_typed]
+        base = _base_of(requests[0], files)
+        near = recent.pop(base, None) or next(reversed(recent.values()), None)
         columns: list[_Column] = []
         for request in requests:
             first = next((column.model for column in columns if column.model), None)
             columns.append(_column(request, files, first, near))
-        near = next((column.model.graph for column in columns if column.model), near)
+        if latest := next((column.model.graph for column in columns if column.model), near):
+            recent = dict([*recent.items(), (base, latest)][-_GRAPHS_KEPT:])
         yield _side_by_side(requests, columns, files, show_all)
+
+
+def _base_of(request: Request, files: Files) -> str:
+    """The file that a design is made `from`, or "" if there is none or it cannot be read."""
+    try:
+        return design_of(request, files).root.taken_from
+    except InputError:
+        return ""
 
 
 def _side_by_side(

@@ -1,7 +1,5 @@
 """What binding needs of a member, whichever part has it. It is computed once for each rulebook."""
 
-import functools
-
 from wainwright.engine.binding.inputs import input_spec, spec_uses
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.results.specs import InputSpec
@@ -42,9 +40,9 @@ class Declaration:
             self._checked[stage] = self._book.check_stage(self.member, stage)
         return self._checked[stage]
 
-    @functools.cached_property
+    @property
     def spec(self) -> InputSpec:
-        return input_spec(self._book, self.member)
+        return self._book.memoized(input_spec, self.member)
 
     def repeated_member(self) -> str:
         """The name of the member that this one only repeats under some condition, or ""."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from wainwright.engine.binding.facts import DesignNameFact
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.path_resolver import (
     Item,
@@ -232,6 +233,8 @@ class Emitter:
     def _part_property(self, term: terms.PartProperty, scope: Scope) -> Code:
         if not (part := self.resolver.part(term.part, scope)):
             return self._not_there(term.part, scope, term.what)
+        if term.what == "name" and not part.parent:
+            self.resolver.consulted.add(DesignNameFact())
         properties = {"name": part.label, "kind": part.kind.label, "position": float(part.position)}
         return self.symbols.constant(properties[term.what])
 

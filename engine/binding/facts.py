@@ -13,6 +13,10 @@ class ShapeFact(Struct, frozen=True, gc=False):
     path: str
 
 
+class DesignNameFact(Struct, frozen=True, gc=False):
+    """A fact: the design's name. It is no part of the top part's shape, which nearly all read."""
+
+
 class GivenFact(NamedTuple):
     """A fact: whether the design gives, or pins, a member."""
 
@@ -47,7 +51,8 @@ class PartShape(NamedTuple):
 
 def shape_of(part: Part) -> PartShape:
     above = [ancestor and ancestor.path for ancestor in (part.parent, part.gate, part.root)]
-    return PartShape(part.kind.lineage, (part.kind.label, part.label, part.position, *above))
+    label = part.label if part.parent else ""
+    return PartShape(part.kind.lineage, (part.kind.label, label, part.position, *above))
 
 
 def search_basis(part: Part) -> object:

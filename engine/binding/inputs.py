@@ -258,7 +258,7 @@ class InputReader:
         return None
 
     def _read_value(self, member: Member, setting: Setting) -> LiteralInput | FormulaInput:
-        spec = input_spec(self._book, member)
+        spec = self._book.memoized(input_spec, member)
         value = None
         if spec.type.sort != "part":
             try:

@@ -94,26 +94,21 @@ class Rebinder:
         earlier = dict(old.bundles) if old else {}
         bundles: dict[str, Bundle] = {}
         first_new = len(self._added)
+        prefix, pins, waivers = part.key(""), part.pins, part.waivers
         if part.kind.conditions:
             key = gate_key(part)
             gate_basis = (part.kind.conditions, outer_gate)
             reused = self._reused(earlier, key, gate_basis)
             bundles[key] = reused or self._new_bundle(part, gate_basis, Binder.gate)
         for name, member in part.kind.members.items():
-            if member.type.sort != "part" and name not in part.unread:
-                key = part.key(name)
-                own_gate = outer_gate if name in ungated else gate
-                member_basis = (
-                    member,
-                    own_gate,
-                    given.get(name),
-                    part.pins.get(name),
-                    name in part.waivers,
-                )
-                reused = self._reused(earlier, key, member_basis)
-                bundles[key] = reused or self._new_bundle(
-                    part, member_basis, bind_member, member, own_gate
-                )
+            if member.type.sort == "part" or name in part.unread:
+                continue
+            key = prefix + name
+            own_gate = outer_gate if name in ungated else gate
+            member_basis = (member, own_gate, given.get(name), pins.get(name), name in waivers)
+            bundles[key] = self._reused(earlier, key, member_basis) or self._new_bundle(
+                part, member_basis, bind_member, member, own_gate
+            )
         self._removed += earlier.values()
         return self._part_bundles(basis, bundles, old.uses if old else frozenset(), first_new)
 

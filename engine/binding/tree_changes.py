@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from wainwright.engine.binding.facts import (
+    DesignNameFact,
     GivenFact,
     HistoryFact,
     SearchFact,
@@ -31,7 +32,9 @@ class TreeSnapshot:
         The resolver takes over the earlier one's questions, since reused bundles rest on them.
         """
         moved = {path for path, _ in self._shapes.items() ^ earlier._shapes.items()}
+        is_renamed = self._parts[0].label != earlier._parts[0].label
         return {
+            *([DesignNameFact()] if is_renamed else []),
             *(self._given ^ earlier._given),
             *self._changed_histories(earlier),
             *self._changed_searches(earlier, moved),
