@@ -63,6 +63,7 @@ value.first = {{ formula = "earliest(era)", headline = true }}
 value.load = "sum(all[item].w) + sum(each.cost) + count(parts)"
 value.loose = "sum(all[item].slack) + if(given(extra), extra, 0) + if(given(q), 1, 0)"
 value.words = {{ text = "{{metal}} at {{first}}", sheet = "main" }}
+value.heading = {{ text = "{{name}}" }}
 input.capped = {{ default = 2, max = "cap()" }}
 input.grade = {{ choice = "grade", default = "good" }}
 row.banded = "band[p]"
@@ -200,6 +201,7 @@ def random_parts(seed):
     chance = random.Random(seed)
     top = ["p = 2", 'p = "q / 2"', "q = 4", "extra = 3", 'metal = "iron"', "pin.first = 8"]
     top += ["waive.light = true", "pin.v0 = 2", "capped = 8", 'grade = "poor"']
+    top += ['name = "One"', 'name = "Two"']
     said = {line.split()[0]: line for line in chance.sample(top, chance.randint(0, 3))}
     parts = ["[box]", "[[sack]]\nn = 6\n[[sack]]\nw = 2", "[big]\nkind = 'box'\nn = 4\n[big.sack]"]
     marks = ['on = "each.tin"', 'on = "each.iron"', 'on = "each.tin"\nbonus = 3']

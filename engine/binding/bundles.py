@@ -34,6 +34,7 @@ class Bundle(Struct, frozen=True, eq=False):
 
     basis: tuple[Any, ...]  # the binder's arguments, which must be equal for it to be reused
     uses: Collection[object]  # what the binder looked up: names in the rules, and facts about parts
+    names: frozenset[str]  # the names that its formulas were checked against
     nodes: tuple[GraphNode, ...]
     absent_inputs: Collection[str]  # the inputs that a formula asked about, and found not given
     parameter: Parameter | None
@@ -49,6 +50,7 @@ class Binder:
         self.book = emitter.resolver.book
         self.part = part
         self.uses: set[object] = set()
+        self.names: frozenset[str] = frozenset()
         self.parameter: Parameter | None = None
         self.ignores_input = False
         self._nodes: list[GraphNode] = []
@@ -60,6 +62,7 @@ class Binder:
         return Bundle(
             basis,
             tuple(self.uses),
+            self.names,
             tuple(self._nodes),
             tuple(self._absent_inputs),
             self.parameter,
@@ -67,10 +70,14 @@ class Binder:
             self.ignores_input,
         )
 
+    def rest_on(self, checked: Checked) -> None:
+        # Most bundles have one formula, and share its set with it.
+        self.names = self.names | checked.uses if self.names else checked.uses
+
     def code(self, checked: Checked, site: Site, scope: Scope | None = None) -> Code:
-        """The code for a formula. The names and facts that it reads are recorded in `uses`."""
+        """The code for a formula. What it rests on is recorded in `names` and `uses`."""
         emitter = self.emitter
-        self.uses |= checked.uses
+        self.rest_on(checked)
         emitter.absent_inputs, emitter.resolver.consulted = self._absent_inputs, self.uses
         try:
             return emitter.emit(checked.term, scope or Scope(self.part), site)

@@ -1,5 +1,7 @@
 """What binding needs of a member, whichever part has it. It is computed once for each rulebook."""
 
+import functools
+
 from wainwright.engine.binding.inputs import input_spec, spec_uses
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.results.specs import InputSpec
@@ -7,7 +9,9 @@ from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
+from wainwright.rules.checking.whole_book import KEY_TYPES
 from wainwright.rules.definitions.keys import LINE_KEYS
+from wainwright.rules.definitions.types import YES_NO
 
 
 class Declaration:
@@ -39,6 +43,17 @@ class Declaration:
         if stage not in self._checked:
             self._checked[stage] = self._book.check_stage(self.member, stage)
         return self._checked[stage]
+
+    @functools.cached_property
+    def checked_formulas(self) -> list[Checked | None]:
+        """Every formula of the member's own that a part could be bound with. Raises InputError."""
+        book, member = self._book, self.member
+        return [
+            *book.stages_in_use(member).values(),
+            None if member.input_stage is None else self.checked(member.input_stage),
+            *(book.check(condition, YES_NO) for condition in member.conditions),
+            *(book.check(formula, KEY_TYPES[key]) for key, formula in self.line_formulas),
+        ]
 
     @property
     def spec(self) -> InputSpec:

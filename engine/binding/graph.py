@@ -14,6 +14,7 @@ from wainwright.engine.binding.rebinding import PartBundles, Rebinder
 from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tree import build_tree
 from wainwright.engine.binding.tree_changes import TreeSnapshot
+from wainwright.engine.binding.validity import Change
 from wainwright.engine.results.slots import Question
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import PAST
@@ -51,7 +52,8 @@ class Graph:
         if earlier:
             changed |= self._tree.changes_since(earlier._tree)
 
-        rebinder = Rebinder(self.emitter, earlier._by_part if earlier else {}, changed, problems)
+        change = Change(changed, earlier.book if earlier else book, book)
+        rebinder = Rebinder(self.emitter, earlier._by_part if earlier else {}, change, problems)
         self._by_part: dict[str | None, PartBundles] = rebinder.bind(self.parts, questions)
         refuse_any(problems)
         # What is only displayed, such as a check's message, is bound when it is first wanted.

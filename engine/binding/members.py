@@ -80,7 +80,7 @@ class _StageBinder:
             entry = member.stages[number].entry
             is_optional = member.keys.get("optional") or entry.keys.get("optional")
             return ABSENT if is_optional else None
-        self._binder.uses |= default.uses
+        self._binder.rest_on(default)
         if not isinstance(default.term, terms.Constant):
             return None
         value = default.term.value
@@ -153,6 +153,7 @@ class _StageBinder:
             checked, scope = binder.emitter.resolver.check_input_formula(
                 binder.part, member, self._given
             )
+            binder.uses |= checked.uses  # it is no formula of the declaration's
             code = binder.code(checked, Site(self._key, self._locations[number]), scope)
         elif member.stages[number].formula:
             code = self._code(number)

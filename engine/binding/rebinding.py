@@ -7,8 +7,10 @@ from wainwright.engine.binding.bundles import Binder, Bundle, GraphNode
 from wainwright.engine.binding.emitter import Emitter, gate_key
 from wainwright.engine.binding.members import bind_member
 from wainwright.engine.binding.parts import FormulaInput, Part
+from wainwright.engine.binding.validity import Change
 from wainwright.engine.results.slots import Question
 from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.problems import InputError, Problem
 
@@ -29,14 +31,13 @@ class Rebinder:
         self,
         emitter: Emitter,
         earlier: Mapping[str | None, PartBundles],
-        changed: set[object],
+        change: Change,
         problems: list[Problem],
     ) -> None:
-        """`changed` has the names and the facts about parts that are not as they were."""
         self._emitter = emitter
         self._book = emitter.resolver.book
         self._unvisited = dict(earlier)  # each is taken out when its part is bound
-        self._changed = changed
+        self._change = change
         self._problems = problems
         self._removed: list[Bundle] = []
         self._added: list[Bundle] = []
@@ -61,9 +62,7 @@ class Rebinder:
 
     def still_valid(self, bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
         """The bundles that read nothing which has changed."""
-        return {
-            key: bundle for key, bundle in bundles.items() if self._changed.isdisjoint(bundle.uses)
-        }
+        return {key: bundle for key, bundle in bundles.items() if self._change.spares(bundle)}
 
     def update(self, nodes: dict[int, GraphNode]) -> dict[int, GraphNode | None]:
         """Bring the earlier graph's nodes up to date. Returns each changed node as it was."""
@@ -89,7 +88,7 @@ class Rebinder:
         }
         basis = (part.kind, gate, outer_gate, ungated, given, part.pins, part.waivers, part.unread)
         old = self._unvisited.pop(part.path, None)
-        if old and old.basis == basis and self._changed.isdisjoint(old.uses):
+        if old and old.basis == basis and self._change.changed.isdisjoint(old.uses):
             return old
         earlier = dict(old.bundles) if old else {}
         bundles: dict[str, Bundle] = {}
@@ -106,18 +105,22 @@ class Rebinder:
             key = prefix + name
             own_gate = outer_gate if name in ungated else gate
             member_basis = (member, own_gate, given.get(name), pins.get(name), name in waivers)
-            bundles[key] = self._reused(earlier, key, member_basis) or self._new_bundle(
+            bundles[key] = self._reused(earlier, key, member_basis, member) or self._new_bundle(
                 part, member_basis, bind_member, member, own_gate
             )
         self._removed += earlier.values()
         return self._part_bundles(basis, bundles, old.uses if old else frozenset(), first_new)
 
     def _reused(
-        self, earlier: dict[str, Bundle], key: str, basis: tuple[Any, ...]
+        self,
+        earlier: dict[str, Bundle],
+        key: str,
+        basis: tuple[Any, ...],
+        member: Member | None = None,
     ) -> Bundle | None:
         """The earlier bundle under `key`, taken out of `earlier`, if it is still valid."""
         old = earlier.get(key)
-        is_valid = old and old.basis == basis and self._changed.isdisjoint(old.uses)
+        is_valid = old and old.basis == basis and self._change.spares(old, member)
         return earlier.pop(key) if is_valid else None
 
     def _new_bundle(
@@ -143,7 +146,8 @@ class Rebinder:
 
         The old uses are kept: that costs a second look at worst, and saves a recount.
         """
-        uses = old_uses.union(*[bundle.uses for bundle in self._added[first_new:]])
+        new = self._added[first_new:]
+        uses = old_uses.union(*[bundle.uses for bundle in new], *[bundle.names for bundle in new])
         return PartBundles(basis, bundles, uses, frozenset(self._book.tables.keys() & uses))
 
     def _gate_dependencies(self, kind: Kind) -> set[str]:

@@ -240,3 +240,22 @@ print(*(name for name, kind in kinds.items() if "members" in vars(kind)))
     for _ in range(2):  # the first run checks the shipped catalogs whole
         ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "engine" in ran.stdout.split() and not {"sails", "jet", "radar"} & {*ran.stdout.split()}
+
+
+def test_a_name_that_changes_in_another_kind_leaves_a_bundle_be():
+    rules = """
+        holds = ["box"]
+        value.size = "2"
+        value.double = "2 * size"
+        value.boxes = "sum(parts.size)"
+        [kind.box]
+        value.size = "3"
+        [amendment.seldom]
+        optional = true
+        set."box.size.when" = "position > 1"
+        """
+    before = game(rules, "box.copies = 2").graph
+    book = Rulebook(replace(before.book.ruleset, on=frozenset(["game/seldom"])))
+    after = Graph(before.design, book, earlier=before)
+    assert after.bundles["double"] is before.bundles["double"]
+    assert evaluate_graph(after)["boxes"] == 3
