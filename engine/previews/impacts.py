@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wainwright.engine.loading.builds import Build
-from wainwright.engine.previews.sheet_changes import SheetChanges, sheet_changes
+from wainwright.engine.previews.sheets import SheetChanges, sheet_changes
 from wainwright.engine.results.changes import FigureChange
 from wainwright.engine.results.result import Finding, Result
 from wainwright.rules.sources.problems import Problem

@@ -8,7 +8,7 @@ from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.walks import may_show
 from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.loading.builds import Built
-from wainwright.engine.previews.sheet_changes import SheetChanges, sheet_changes
+from wainwright.engine.previews.sheets import SheetChanges, sheet_changes
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.problems import InputError
