@@ -25,7 +25,7 @@ from wainwright.engine.binding.symbols import Symbols
 from wainwright.engine.binding.tables import Tables
 from wainwright.engine.running.code import FALSE, NOTHING, TRUE, Code
 from wainwright.engine.running.lookup import Lookup
-from wainwright.engine.running.phrases import Hole, Template
+from wainwright.engine.running.phrases import Hole, PhraseForm
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
@@ -357,7 +357,7 @@ class Emitter:
             declared = self.resolver.book.as_printed((member or hole).type, member)
             self.resolver.consulted.add(declared.table)
             holes.append(Hole(declared, part.key(member.name) if part and member else ""))
-        wording = self.symbols.constant(Template(term.pieces, tuple(holes)))
+        wording = self.symbols.constant(PhraseForm(term.pieces, tuple(holes)))
         return self._call("phrase", term.holes, scope, wording)
 
     def _total(self, term: terms.Total, scope: Scope) -> Code:

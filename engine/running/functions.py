@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from wainwright.engine.running.phrases import Hole, Phrase, Template
+from wainwright.engine.running.phrases import Hole, Phrase, PhraseForm
 from wainwright.rules.definitions.gaps import (
     ABSENT,
     Failure,
@@ -139,7 +139,7 @@ def all_of(*items: Any) -> bool:
     return all([bool(item) for item in present(items)])  # noqa: C419
 
 
-def phrase(wording: Template, *values: Any) -> Phrase:
+def phrase(wording: PhraseForm, *values: Any) -> Phrase:
     raise_if_gap(*values)
     inner = [value for value in values if isinstance(value, Phrase)]
     words = [text for text in (*wording.pieces, *values) if isinstance(text, str)]
@@ -159,4 +159,4 @@ def join(*items: Any) -> Phrase | str:
     if not texts:
         return ""
     pieces = ("", *[", "] * (len(texts) - 1), "")
-    return phrase(Template(pieces, (Hole(TEXT),) * len(texts)), *texts)
+    return phrase(PhraseForm(pieces, (Hole(TEXT),) * len(texts)), *texts)

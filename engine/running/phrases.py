@@ -13,7 +13,7 @@ class Hole(NamedTuple):
     path: str = ""  # the path of the value that fills it, if it is a plain read
 
 
-class Template(NamedTuple):
+class PhraseForm(NamedTuple):
     """The fixed pieces of a text, with a hole between each two."""
 
     pieces: tuple[str, ...]
@@ -23,7 +23,7 @@ class Template(NamedTuple):
 class Phrase(NamedTuple):
     """A template with a value for each hole."""
 
-    wording: Template
+    wording: PhraseForm
     values: tuple[Any, ...]
     size: int  # its characters, with one for each hole
     depth: int

@@ -174,7 +174,8 @@ def _pattern(node: Node) -> str:
         case nodes.KindTest():
             return f"{{}} is [{rest}]" if node.args[2:] else "{} is {}"
         case nodes.Comprehension():
-            return f"{{}} for {node.value} in {{}}" + " where {}" * len(node.args[2:])
+            condition = " where {}" if node.args[2:] else ""
+            return f"{{}} for {node.value} in {{}}{condition}"
         case nodes.Range(value=(first, last)):
             return f"{first}..{last}"
     raise TooHard

@@ -19,7 +19,7 @@ routes = Blueprint("finding", __name__, url_prefix="/search")
 _AT_A_GLANCE, _ON_A_PAGE = 9, 60
 
 
-class SearchResult(NamedTuple):
+class SearchHit(NamedTuple):
     """One line of a search's results."""
 
     title: str
@@ -28,10 +28,10 @@ class SearchResult(NamedTuple):
     adding: tuple[str, str] | None = None  # the words and link to add it to the design
 
 
-def _figures(built: Built, most: int) -> list[SearchResult]:
+def _figures(built: Built, most: int) -> list[SearchHit]:
     compiled = built.result.compiled
     return [
-        SearchResult(
+        SearchHit(
             str(compiled.title(path)),
             f"{built.result.printed(path, is_metric())} in this design",
             url("/audit", path=path),
@@ -40,16 +40,16 @@ def _figures(built: Built, most: int) -> list[SearchResult]:
     ]
 
 
-def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> SearchResult:
+def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> SearchHit:
     about = ", ".join(filter(None, (SORTS[topic.sort], topic.origin.reference)))
     switch = f"{url('/variants')}#amendment-{topic.origin.amendment}"
     if topic.sort == "amendment":
-        return SearchResult(
+        return SearchHit(
             topic.title, f"amendment, {'on' if topic.address in book.ruleset.on else 'off'}", switch
         )
     if topic.origin.amendment and topic.origin.amendment not in book.ruleset.on:
-        return SearchResult(topic.title, f"{about}; comes with an amendment that is off", switch)
-    result = SearchResult(topic.title, about, url("/rules", address=topic.address))
+        return SearchHit(topic.title, f"{about}; comes with an amendment that is off", switch)
+    result = SearchHit(topic.title, about, url("/rules", address=topic.address))
     kind = book.kinds.get(topic.address) if topic.sort == "part" else None
     if holder := next((part for part in parts if kind and part.kind.holds & kind.lineage), None):
         link = url("/design", part=holder.path, add=topic.address, like=field("q"))
@@ -57,7 +57,7 @@ def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> SearchResult:
     return result
 
 
-def _results(most: int) -> list[SearchResult]:
+def _results(most: int) -> list[SearchHit]:
     in_view, built = rules_in_view(), design().built() if field("file") else None
     book = built.model.graph.book if built else in_view.book
     figures = _figures(built, most // 3) if built else []
