@@ -29,7 +29,7 @@ class Leader:
 
     @property
     def weight(self) -> tuple[float, int]:
-        """The amendment's rank. Making a design illegal counts for as much as doubling a headline figure."""
+        """The amendment's rank. Making a design illegal counts as much as doubling a headline."""
         return self.made_illegal + sum(move.share for move in self.moves), len(self.moves)
 
 
