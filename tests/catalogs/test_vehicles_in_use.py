@@ -201,6 +201,21 @@ def test_a_ramjet_s_afterburner_burns_only_if_the_others_light_it(thrust, ramjet
     assert lasts == approx(600 / (3.5 * 0.045 * thrust + ramjet_use))
 
 
+def test_a_ramjet_burns_nothing_in_a_way_of_moving_that_is_too_slow():
+    jets = 'body.jet = [{ thrust = "4000 lbf" }, { type = "ramjet", thrust = "4000 lbf" }]'
+    rolling = PLANE_WITH_DRAG.replace('"1000 lb"', '"20000 lb"') + "wheels = {}\n"
+    figures = built(vehicle(rolling + jets), None)
+    assert figures["air.running_time"] == approx(600 / (4000 * (0.045 + 0.125)))
+    assert figures["ground.running_time"] == approx(600 / (4000 * 0.045))
+
+
+@pytest.mark.parametrize(("thrust", "is_short"), [(1000, True), (1850, False)])
+def test_a_ramjet_that_never_lights_powers_nothing(thrust, is_short):
+    # A jet makes 1 kW for each 100 lbf, and the lamp takes 18 kW.
+    jets = f'body.jet = [{{ thrust = "{thrust} lbf" }}, {{ type = "ramjet", thrust = "4000 lbf" }}]'
+    assert ("ramjets_give_no_power" in findings(vehicle(PLANE_WITH_DRAG + LAMP + jets))) is is_short
+
+
 def test_a_ramjet_that_is_the_only_engine_has_its_fuel_counted():
     drone = vehicle(PLANE_WITH_DRAG + 'body.jet = { type = "ramjet", thrust = "4000 lbf" }')
     assert built(drone, None)["fuel_budget.jet_fuel.use"] == approx(500)
