@@ -14,7 +14,7 @@ from wainwright.engine.binding.graph import Graph
 from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.loading.graphs import design_of, ruleset_of, with_paths
 from wainwright.engine.loading.request import Request, RulesWanted
-from wainwright.engine.results.changes import differ
+from wainwright.engine.results.changes import ColumnChange, column_changes, differ
 from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Slot, Title
@@ -50,6 +50,7 @@ class Comparison(NamedTuple):
     as_saved: tuple[bool, ...] = ()  # for each variant, whether it has just those rules
     has_changes: bool = False  # to its inputs or pins, in every variant
     ledgers: tuple[Ledger | None, ...] = ()  # of the sheet, for each variant after the first
+    column_changes: tuple[list[ColumnChange], ...] = ()  # likewise
 
 
 class _Column(NamedTuple):
@@ -98,7 +99,8 @@ def _side_by_side(
     built = [model for model in models if model]
     if not built:
         return Comparison(os.path.basename(requests[0].path), requests[0].path, [], refusals, [])
-    on_sheet = sheet_figures([result for result in results if result is not None])
+    sheets = [result for result in results if result is not None]
+    on_sheet = sheet_figures(sheets)
     figures = []
     for slot in _slots(built):
         values = [None if result is None else result.comparable(slot.key) for result in results]
@@ -117,6 +119,9 @@ def _side_by_side(
     saved = _saved_rules(requests[0], files)
     return comparison._replace(
         ledgers=tuple(_ledger(column, number, figures) for number, column in enumerate(columns)),
+        column_changes=tuple(
+            [*column_changes(sheets[0], result)] if result else [] for result in results
+        ),
         has_changes=bool(requests[0].inputs or requests[0].pins),
         saved_rules=saved.summary() if saved else (),
         as_saved=tuple(

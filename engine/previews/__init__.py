@@ -13,7 +13,7 @@ if TYPE_CHECKING:
         new_ambiguities,
     )
     from wainwright.engine.previews.inputs import AddedPart, inputs_impact
-    from wainwright.engine.previews.sheets import ColumnChange, SheetChanges, sheet_changes
+    from wainwright.engine.previews.sheets import SheetChanges, sheet_changes
     from wainwright.engine.previews.switches import switch_previews
     from wainwright.engine.previews.tables import (
         RowDifference,

@@ -1,20 +1,11 @@
 """How a design's sheet differs between two builds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wainwright.engine.results.changes import FigureChange, changes_on
+from wainwright.engine.results.changes import ColumnChange, FigureChange, changes_on, column_changes
 from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
-
-
-class ColumnChange(NamedTuple):
-    """A column that a table of the sheet gains or loses."""
-
-    path: str
-    section_title: str
-    heading: str
-    is_gained: bool
 
 
 class SheetChanges(NamedTuple):
@@ -39,18 +30,4 @@ def sheet_changes(before: Result, after: Result, metric: bool) -> SheetChanges:
         for finding in result.findings(metric)
     }
     figures = changes_on(headlines | checks | titles, before, after)
-    return SheetChanges([*figures], [*_column_changes(before, after)])
-
-
-def _column_changes(before: Result, after: Result) -> Iterator[ColumnChange]:
-    old_headings = {
-        section.name: section.headings for section in before.compiled.sections if section.rows
-    }
-    for section in after.compiled.sections:
-        if not (section.rows and section.name in old_headings):
-            continue
-        old, new = old_headings[section.name], section.headings
-        for heading in (*old, *new):
-            if (heading in old) != (heading in new):
-                path = f"sheet.{section.name}.{heading}"
-                yield ColumnChange(path, section.title, heading, is_gained=heading in new)
+    return SheetChanges([*figures], [*column_changes(before, after)])

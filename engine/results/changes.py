@@ -74,3 +74,26 @@ def changes_between(before: Result, after: Result) -> list[FigureChange]:
         changes,
         key=lambda change: (change.slot.level != "rule", not change.slot.headline, -change.size),
     )
+
+
+class ColumnChange(NamedTuple):
+    """A column that a table of the sheet gains or loses."""
+
+    path: str
+    section_title: str
+    heading: str
+    is_gained: bool
+
+
+def column_changes(before: Result, after: Result) -> Iterator[ColumnChange]:
+    old_headings = {
+        section.name: section.headings for section in before.compiled.sections if section.rows
+    }
+    for section in after.compiled.sections:
+        if not (section.rows and section.name in old_headings):
+            continue
+        old, new = old_headings[section.name], section.headings
+        for heading in (*old, *new):
+            if (heading in old) != (heading in new):
+                path = f"sheet.{section.name}.{heading}"
+                yield ColumnChange(path, section.title, heading, is_gained=heading in new)

@@ -72,3 +72,9 @@ def test_no_slice_of_a_vehicle_is_counted_twice(sample):
 def test_a_state_says_which_rules_it_breaks():
     write("car.toml", 'from = "jeep"\n[states.engine_out]\nbody.engine.running = false\n')
     assert ["Broken rules", "Enough power"] in rows("build car.toml --states")
+
+
+def test_a_comparison_names_a_column_that_the_sheet_gains():
+    text = wain("compare jeep --with vehicles/component-hit-points").stdout
+    assert "Components gains the column HP." in text
+    assert "Nothing" not in text

@@ -83,7 +83,14 @@ class ComparisonReport(NamedTuple):
         if comparison.saved_rules and not any(comparison.as_saved):
             own = ", ".join(comparison.saved_rules)
             lines.append(f"No column is the design as saved, whose rules are: {own}.")
-        if not self.figures(comparison) and sum(not refusal for refusal in comparison.refusals) > 1:
+        for variant, columns in zip(self.variants, comparison.column_changes, strict=False):
+            lines += [
+                f"Under {variant}, {column.section_title} "
+                f"{'gains' if column.is_gained else 'loses'} the column {column.heading}."
+                for column in columns
+            ]
+        is_alike = not (self.figures(comparison) or any(comparison.column_changes))
+        if is_alike and sum(not refusal for refusal in comparison.refusals) > 1:
             lines.append(
                 "Nothing on the sheet differs." if comparison.figures else "Nothing differs."
             )

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from wainwright.engine.previews import ColumnChange, CompoundedFigure, SheetChanges
-from wainwright.engine.results import FigureChange
+from wainwright.engine.previews import CompoundedFigure, SheetChanges
+from wainwright.engine.results import ColumnChange, FigureChange
 from wainwright.tools.formats.figures import Printer
 from wainwright.units.printing import print_number
 
