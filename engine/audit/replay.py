@@ -7,9 +7,10 @@ from wainwright.engine.binding.emitter import Site
 from wainwright.engine.binding.graph import Graph
 from wainwright.engine.binding.path_resolver import Scope
 from wainwright.engine.running.code import Code
+from wainwright.engine.running.steps import Assignment
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Term
-from wainwright.rules.definitions.gaps import TROUBLE, Gap, NotThere, caught
+from wainwright.rules.definitions.gaps import Gap, NotThere
 from wainwright.rules.sources.locations import Location
 
 
@@ -64,26 +65,20 @@ class Replay:
             return None
 
     def _run(self, code: Code) -> Any:
-        return _run(self._graph, code.source, self._temporaries)
+        namespace = self._graph.figures.namespace
+        return Assignment.of(0, {0: code}).value(namespace, dict(self._temporaries))
 
 
 def stage_values(graph: Graph, path: str) -> dict[int, Any]:
     """By number, the value of each stage that the build ran. Empty for a plain input or a pin."""
     node = graph.node(path)
-    values: dict[int, Any] = {}
+    if not (node and node.assignment):
+        return {}
     temporaries: dict[str, Any] = {}
-    for number, source in node.assignment.stages if node and node.assignment else ():
-        values[number] = temporaries[_temporary(number)] = _run(graph, source, temporaries)
-    return values
+    node.assignment.value(graph.figures.namespace, temporaries)
+    return {stage: temporaries[_temporary(stage)] for stage, _ in node.assignment.templates}
 
 
 def _temporary(stage: int) -> str:
     """The name that generated code has for a stage's value."""
     return f"t{stage}"
-
-
-def _run(graph: Graph, source: str, temporaries: dict[str, Any]) -> Any:
-    try:
-        return eval(source, graph.figures.namespace, temporaries)
-    except TROUBLE:
-        return caught(0, 0)

@@ -49,6 +49,7 @@ class Binder:
         self.emitter = emitter
         self.book = emitter.resolver.book
         self.part = part
+        self._scope = Scope(part)
         self.uses: set[object] = set()
         self.names: frozenset[str] = frozenset()
         self.parameter: Parameter | None = None
@@ -80,7 +81,7 @@ class Binder:
         self.rest_on(checked)
         emitter.absent_inputs, emitter.resolver.consulted = self._absent_inputs, self.uses
         try:
-            return emitter.emit(checked.term, scope or Scope(self.part), site)
+            return emitter.emit(checked.term, scope or self._scope, site)
         finally:
             emitter.absent_inputs, emitter.resolver.consulted = set(), set()
 

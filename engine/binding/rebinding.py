@@ -62,6 +62,8 @@ class Rebinder:
 
     def still_valid(self, bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
         """The bundles that read nothing which has changed."""
+        if not self._change.changed:
+            return dict(bundles)
         return {key: bundle for key, bundle in bundles.items() if self._change.spares(bundle)}
 
     def update(self, nodes: dict[int, GraphNode]) -> dict[int, GraphNode | None]:

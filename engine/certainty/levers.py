@@ -111,7 +111,9 @@ class Levers:
             for name, member in part.kind.members.items():
                 given = part.given.get(name)
                 is_blank = part is self._graph.top and member.sort == "input" and not given
-                is_lever = isinstance(given, LiteralInput) or (is_blank and member.type.is_choice)
+                # The key of a row that the rules fill in is a literal too, but nobody wrote it.
+                is_written = isinstance(given, LiteralInput) and given.as_written is not None
+                is_lever = is_written or (is_blank and member.type.is_choice)
                 if is_lever and part.key(name) in self._result:
                     path = ".".join(filter(None, (part.path_in_file(True), name)))
                     inputs.setdefault(path, (part, member))

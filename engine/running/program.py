@@ -52,13 +52,18 @@ class Program:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if name not in _NOT_CACHED}
-        return state | {"_packed_body": pickle.dumps(self._body), "_runs": 0, "_fused": None}
+        steps = [[step.as_plain_tuple() for step in steps] for steps in self.steps]
+        packed = pickle.dumps((steps, self._body.constants))
+        return state | {"_packed_body": packed, "_runs": 0, "_fused": None}
 
     @functools.cached_property
     def _body(self) -> _Body:
         """The steps and constants. A cached program's stay packed until they are wanted."""
-        body: _Body = pickle.loads(vars(self)["_packed_body"])
-        return body
+        from wainwright.engine.running.steps import Step
+
+        halves, constants = pickle.loads(vars(self)["_packed_body"])
+        figures, display = ([*map(Step.from_plain_tuple, steps)] for steps in halves)
+        return _Body((figures, display), constants)
 
     @property
     def steps(self) -> "tuple[Sequence[Step], Sequence[Step]]":

@@ -2,12 +2,13 @@
 
 import marshal
 from collections.abc import Iterable, Iterator, Mapping
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any, NamedTuple, TypeAlias
 
 from wainwright.engine.running.code import MAY_FAIL, Code, name_of, nodes_among
 from wainwright.rules.cache import disk
 from wainwright.rules.cache.memory import memoized
+from wainwright.rules.definitions.gaps import TROUBLE, caught
 
 # The template of each stage that a node works out, with the stage's number, in order.
 Templates: TypeAlias = tuple[tuple[int, str], ...]
@@ -46,17 +47,33 @@ class Assignment(NamedTuple):
 
     def lines(self, target: str) -> Iterator[str]:
         """The statements that assign this node's value to the variable `target`."""
-        return _statements(self.stages, target, str(self.number), bool(self.traits & MAY_FAIL))
+        stages = self.stages
+        for stage, source in stages:
+            name = target if stage == stages[-1][0] else f"t{stage}"
+            if self.traits & MAY_FAIL:
+                yield f"try: {name} = {source}"
+                yield f"except TROUBLE: {name} = caught({self.number}, {stage})"
+            else:
+                yield f"{name} = {source}"
 
-    def value(self, namespace: dict[str, Any]) -> Any:
-        """The node's value. `namespace` has the nodes, and its `__builtins__` has all else."""
-        constants = namespace["__builtins__"]
-        arguments = [
-            namespace[f"v{symbol}"] if symbol >= 0 else constants[f"k{-symbol}"]
-            for symbol in self.symbols
-        ]
-        code = _function_code(self.templates, len(arguments))
-        return FunctionType(code, namespace)(self.number, *arguments)
+    def value(self, namespace: dict[str, Any], temporaries: dict[str, Any] | None = None) -> Any:
+        """The node's value. `namespace` has the nodes, and its `__builtins__` has all else.
+
+        Earlier stages are read from `temporaries`, and this assignment's are put there.
+        """
+        constants, scope = namespace["__builtins__"], {} if temporaries is None else temporaries
+        names, stages = _compiled_templates(self.templates, len(self.symbols))
+        for position, symbol in enumerate(self.symbols):
+            scope[names[position]] = (
+                namespace[f"v{symbol}"] if symbol >= 0 else constants[f"k{-symbol}"]
+            )
+        for stage, temporary, code in stages:
+            try:
+                value = eval(code, namespace, scope)
+            except TROUBLE:
+                value = caught(self.number, stage)
+            scope[temporary] = value
+        return value
 
 
 class Step(NamedTuple):
@@ -68,6 +85,14 @@ class Step(NamedTuple):
     @property
     def numbers(self) -> list[int]:
         return [assignment.number for assignment in self.assignments]
+
+    def as_plain_tuple(self) -> tuple[Any, ...]:
+        """The step with no named tuple in it, since those take several times as long to pickle."""
+        return self.loop, *map(tuple, self.assignments)
+
+    @classmethod
+    def from_plain_tuple(cls, plain: tuple[Any, ...]) -> "Step":
+        return cls(tuple(map(Assignment._make, plain[1:])), plain[0])
 
     def lines(self) -> list[str]:
         if not self.loop:
@@ -87,31 +112,16 @@ class Step(NamedTuple):
     def run(self, namespace: dict[str, Any]) -> None:
         """Put the values of this step's nodes into `namespace`."""
         if self.loop:
-            exec(_compiled("\n".join(self.lines())), namespace)
+            exec(_compiled_loop("\n".join(self.lines())), namespace)
         else:
             [assignment] = self.assignments
             namespace[f"v{assignment.number}"] = assignment.value(namespace)
-
-
-def function_in(module: CodeType) -> CodeType:
-    """The code of the one function that a module defines."""
-    return next(constant for constant in module.co_consts if isinstance(constant, CodeType))
 
 
 def _filled_in(templates: Templates, names: Iterable[str]) -> Templates:
     """The templates with a name in each `{}`."""
     sources = "\n".join([template for _, template in templates]).format(*names).split("\n")
     return tuple(zip([stage for stage, _ in templates], sources, strict=True))
-
-
-def _statements(stages: Templates, target: str, node: str, may_fail: bool) -> Iterator[str]:
-    for stage, source in stages:
-        name = target if stage == stages[-1][0] else f"t{stage}"
-        if may_fail:
-            yield f"try: {name} = {source}"
-            yield f"except TROUBLE: {name} = caught({node}, {stage})"
-        else:
-            yield f"{name} = {source}"
 
 
 @memoized()
@@ -121,20 +131,25 @@ def _interned(templates: Templates) -> Templates:
 
 
 @memoized()
-def _function_code(templates: Templates, count: int) -> CodeType:
-    """A function of a node's number and the values of its `count` symbols."""
+def _compiled_templates(
+    templates: Templates, count: int
+) -> tuple[list[str], list[tuple[int, str, CodeType]]]:
+    """Names for the `count` symbols; and each stage's number, temporary and code in those names."""
     names = [f"a{position}" for position in range(count)]
-    lines = [*_statements(_filled_in(templates, names), "value", "node", True), "return value"]
-    source = "\n ".join([f"def run(node, {', '.join(names)}):", *lines])
-    return function_in(marshal.loads(_marshaled(source)))
+    stages = _filled_in(templates, names)
+    return names, [(stage, f"t{stage}", _code(source, "eval")) for stage, source in stages]
 
 
 @memoized()
-def _compiled(source: str) -> CodeType:
-    code: CodeType = marshal.loads(_marshaled(source))
+def _compiled_loop(source: str) -> CodeType:
+    return _code(source, "exec")
+
+
+def _code(source: str, mode: str) -> CodeType:
+    code: CodeType = marshal.loads(_marshaled(source, mode))
     return code
 
 
 @disk.cached_small
-def _marshaled(source: str) -> bytes:
-    return marshal.dumps(compile(source, "<rules>", "exec"))
+def _marshaled(source: str, mode: str) -> bytes:
+    return marshal.dumps(compile(source, "<rules>", mode))

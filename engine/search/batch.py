@@ -24,6 +24,7 @@ from wainwright.engine.running.phrases import Phrase
 from wainwright.rules.definitions.gaps import ABSENT, Failure, Gap
 
 FINE, UNKNOWN, NOT_APPLICABLE, FAILED = range(4)
+CHUNK = 16_384  # the most points that are worked out together
 _NOT_WORTH_AN_ARRAY = 4
 
 
@@ -105,6 +106,8 @@ class Batch:
 
     def run(self, inputs: Mapping[str, Array]) -> Points:
         size = len(next(iter(inputs.values())))
+        if size >= CHUNK:  # more will follow, and each runs the whole program at least once
+            self._compiled.program.fuse()
         columns = {
             key: BatchColumn(
                 np.full(size, None)

@@ -12,10 +12,10 @@ from wainwright.engine.results.literals import literal_warnings
 from wainwright.engine.results.slots import Question, Slot
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
-from wainwright.engine.search.batch import FINE, NOT_APPLICABLE, Batch, BatchColumn, Points
+from wainwright.engine.search.batch import CHUNK, FINE, NOT_APPLICABLE, Batch, BatchColumn, Points
 from wainwright.engine.search.goals import condition
 from wainwright.engine.search.parameters import spec_of, with_parameters
-from wainwright.engine.search.sweep import CHUNK, check_size, concatenated, literal
+from wainwright.engine.search.sweep import check_size, concatenated, literal
 from wainwright.rules.definitions.types import YES_NO
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem, refusal

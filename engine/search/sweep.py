@@ -9,15 +9,13 @@ from wainwright.engine.loading.evaluator import Evaluator
 from wainwright.engine.results.literals import read_literal
 from wainwright.engine.results.specs import InputSpec
 from wainwright.engine.running.arrays import Array
-from wainwright.engine.search.batch import FINE, Batch, BatchColumn, Points
+from wainwright.engine.search.batch import CHUNK, FINE, Batch, BatchColumn, Points
 from wainwright.engine.search.parameters import with_parameters
 from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import refusal
-
-CHUNK = 16_384
 
 
 class Sweep:

@@ -106,6 +106,8 @@ class Kind:
         return own.union(*(parent.catalogs for parent in self.parents))
 
     def _history(self, name: str) -> History:
+        if not self.parents:
+            return self.own.get(name, ())
         if name not in self._histories:
             self._histories[name] = self._inherited(name) + self.own.get(name, ())
         return self._histories[name]

@@ -1,6 +1,6 @@
 """Values that are only multiples of each other. Their loop would settle, silently, at zero."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
@@ -34,6 +34,22 @@ def multiples_by_way_of_others(book: Rulebook, kind: Kind) -> Iterator[Problem]:
                 return
 
 
+def _is_zero(term: Term, is_leaf_zero: Callable[[Read | Earlier], bool]) -> bool:
+    """Whether a term must be 0, given which of the part's own members and earlier stages are."""
+    match term:
+        case Read(part=None | PartRef(way="self")) | Earlier():
+            return is_leaf_zero(term)
+        case Arithmetic() if term.operators[0] in "*/":
+            pairs = zip(term.operators, term.operands, strict=True)
+            return any(_is_zero(operand, is_leaf_zero) for sign, operand in pairs if sign == "*")
+        case Arithmetic():
+            return all(_is_zero(operand, is_leaf_zero) for operand in term.operands)
+        case Choose():
+            results = (*(result for _, result in term.cases), term.otherwise)
+            return all(_is_zero(result, is_leaf_zero) for result in results)
+    return False
+
+
 class _Search:
     """A search for the members that must be 0 if the starting member is."""
 
@@ -51,24 +67,15 @@ class _Search:
         is_given = stage == member.input_stage
         checked = None if is_given else self._book.check_stage(member, stage)
 
-        def is_zero(term: Term) -> bool:
-            match term:
-                case Read(part=None | PartRef(way="self")):
-                    return self._read(term.name, depth + 1)
-                case Earlier():
-                    return self.vanishes(member, member.earlier_stage(term.word, stage), depth + 1)
-                case Arithmetic() if term.operators[0] in "*/":
-                    pairs = zip(term.operators, term.operands, strict=True)
-                    return any(is_zero(operand) for sign, operand in pairs if sign == "*")
-                case Arithmetic():
-                    return all(map(is_zero, term.operands))
-                case Choose():
-                    return all(
-                        map(is_zero, [*(result for _, result in term.cases), term.otherwise])
-                    )
-            return False
+        def is_zero_here(leaf: Read | Earlier) -> bool:
+            if isinstance(leaf, Read):
+                return self._read(leaf.name, depth + 1)
+            return self.vanishes(member, member.earlier_stage(leaf.word, stage), depth + 1)
 
-        return checked is not None and depth < _LONGEST_WAY and is_zero(checked.term)
+        if checked is None or depth >= _LONGEST_WAY:
+            return False
+        # Most formulas would not be 0 whatever they read, and then nothing need be followed.
+        return _is_zero(checked.term, lambda _: True) and _is_zero(checked.term, is_zero_here)
 
     def _read(self, name: str, depth: int) -> bool:
         if name not in self._vanishing:

@@ -1,7 +1,9 @@
 """The catalogs and sample designs that come with the program, and how a name finds a file."""
 
+import functools
 import os
 import re
+from collections.abc import Mapping
 
 from wainwright.rules.sources.files import SAMPLES, Files, toml_files
 from wainwright.rules.sources.locations import SHIPPED, Location
@@ -11,7 +13,8 @@ from wainwright.rules.sources.problems import refusal
 _PATH = re.compile(r"[.~/\\]|[A-Za-z]:|.*\\|.*\.toml$", re.IGNORECASE)
 
 
-def shipped_catalog_paths() -> dict[str, str]:
+@functools.cache
+def shipped_catalog_paths() -> Mapping[str, str]:
     return {
         entry.name: entry.path
         for entry in sorted(os.scandir(SHIPPED), key=lambda entry: entry.name)
@@ -19,7 +22,8 @@ def shipped_catalog_paths() -> dict[str, str]:
     }
 
 
-def sample_paths() -> dict[str, str]:
+@functools.cache
+def sample_paths() -> Mapping[str, str]:
     return {
         os.path.basename(path).removesuffix(".toml"): path
         for folder in shipped_catalog_paths().values()

@@ -81,5 +81,6 @@ def test_no_other_module_keeps_memos_of_its_own():
         "pages",
         "renderers",
         "releases",
+        "shipped",
         "words",
     }

@@ -79,7 +79,7 @@ def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]
     own = graph.design.location.source.path
     others = (other for other in folder.designs if identity(other) != identity(own))
     paths = {entry_text(os.path.dirname(own), typed_rules([other])[0]): other for other in others}
-    for entry, path in (paths | sample_paths()).items():
+    for entry, path in {**paths, **sample_paths()}.items():
         with suppress(InputError):
             root = read_design(path, folder.files.fork()).root
             design = root.label + (" (a sample)" if entry not in paths else "")
