@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Fusing takes about as long as this many runs do without it.
 _RUNS_BEFORE_FUSING = 8
-_NOT_CACHED = ("_body", "_scope")
+_NOT_CACHED = ("_body", "_names", "_scope")
 
 
 class _Body(NamedTuple):
@@ -71,6 +71,10 @@ class Program:
         return self._body.steps
 
     @functools.cached_property
+    def _names(self) -> list[str]:
+        return [f"v{number}" for number in self.numbers]
+
+    @functools.cached_property
     def _scope(self) -> dict[str, Any]:
         from wainwright.engine.running.runtime import RUNTIME
 
@@ -85,7 +89,7 @@ class Program:
 
     def namespace(self, values: Sequence[Any]) -> dict[str, Any]:
         """Everything that a piece of this program's code could name."""
-        nodes = {f"v{number}": value for number, value in zip(self.numbers, values, strict=True)}
+        nodes = dict(zip(self._names, values, strict=True))
         nodes["__builtins__"] = self._scope
         return nodes
 
@@ -106,4 +110,4 @@ class Program:
 
     def values_in(self, namespace: Mapping[str, Any]) -> list[Any]:
         """The list of values, read out of a namespace in which the steps have run."""
-        return [namespace.get(f"v{number}") for number in self.numbers]
+        return list(map(namespace.get, self._names))

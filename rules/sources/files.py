@@ -82,15 +82,6 @@ class Files:
         """A reader that sees `drafts` as if they were saved; or for None, deleted."""
         fork = Files(self._confined_to)
         fork._drafts = self._drafts | {identity(path): data for path, data in drafts.items()}
-        # No draft is of a shipped file, so those need not be read again.
-        fork._read_before = {
-            path: data for path, data in self._read_before.items() if path.startswith(SHIPPED)
-        }
-        fork._listed_before = {
-            path: listing
-            for path, listing in self._listed_before.items()
-            if path.startswith(SHIPPED)
-        }
         return fork
 
     def snapshot(self) -> FileSnapshot:
@@ -134,9 +125,10 @@ class Files:
         if path not in self._read_before:
             self.permit(path, named_at)
             try:
-                data = (
-                    self._draft(path, named_at) if self._is_drafted(path) else _read(path, named_at)
-                )
+                if self._is_drafted(path):
+                    data = self._draft(path, named_at)
+                else:
+                    data = _shipped_data(path) if is_shipped(path) else _read(path, named_at)
             except InputError:
                 self.is_file(path)  # so that its coming is noticed
                 raise
@@ -163,6 +155,8 @@ class Files:
         return data
 
     def _listed(self, folder: str) -> tuple[str, ...]:
+        if is_shipped(folder):
+            return _shipped_listing(folder)
         paths = [
             path for path in toml_files(folder) if not self._is_drafted(path) or self.is_file(path)
         ]
@@ -182,6 +176,17 @@ def _read(path: str, named_at: Location | None) -> bytes:
             return file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise refusal(f"cannot read {path}: {error.strerror}", named_at) from None
+
+
+# The shipped files are part of the program, and do not change while it runs.
+@functools.cache
+def _shipped_data(path: str) -> bytes:
+    return _read(path, None)
+
+
+@functools.cache
+def _shipped_listing(folder: str) -> tuple[str, ...]:
+    return toml_files(folder)
 
 
 def toml_files(folder: str, levels: int | None = None) -> tuple[str, ...]:
