@@ -11,7 +11,7 @@ const isKept = (field) => field.matches(TEXT) && Boolean(field.form?.matches(KEE
 const unitOf = (field) => field.closest(".with-unit")?.querySelector(".faint")?.textContent ?? "";
 
 function keyOf({ form, name }) {
-  const about = ["part", "sample"].map((each) => form.elements[each]?.value ?? "");
+  const about = ["part", "sample"].map((key) => form.elements[key]?.value ?? "");
   return JSON.stringify(["draft", scope.file, form.getAttribute("id"), ...about, name]);
 }
 

@@ -32,7 +32,7 @@ let isLeaving = false;
 const fieldsOf = (form) => ({ ...scope, ...Object.fromEntries(new FormData(form)) });
 const contentOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
 const isUnsaved = (field) => field.isConnected && field.form?.matches("[data-commits], [data-previews]");
-const isWaiting = (form) => [...forms.values()].some((each) => each.form === form);
+const isWaiting = (form) => [...forms.values()].some((waiting) => waiting.form === form);
 const previewOf = (form) => document.getElementById(form.dataset.previews) ?? form.querySelector("[data-until-changed]");
 const unsavedFields = () => [...typed].filter(isUnsaved);
 
@@ -84,8 +84,8 @@ function mayReplace(form) {
 
 /** Whether an edit that is waiting already says what this field does. */
 export function isSent(field) {
-  const last = [...forms.values()].findLast((each) => each.form === field.form);
-  return Boolean(last?.sent.some(([each, content]) => each === field && content === contentOf(field)));
+  const last = [...forms.values()].findLast((waiting) => waiting.form === field.form);
+  return Boolean(last?.sent.some(([sentField, content]) => sentField === field && content === contentOf(field)));
 }
 
 /** Show what a form would do, or the answer to it, and save nothing. */
@@ -266,7 +266,7 @@ async function answer() {
   });
   isLost = false;
   const isOvertaken = JSON.stringify(fields) !== JSON.stringify(fieldsOf(form));
-  if (isOvertaken || isWaiting(form) || (isPreview && !unsavedFields().some((each) => each.form === form))) return;
+  if (isOvertaken || isWaiting(form) || (isPreview && !unsavedFields().some((unsaved) => unsaved.form === form))) return;
   if (reply.status === 409) return void (isOutOfDate = isChangedElsewhere = true);
   showError(form, reply.error ?? "", isPreview);
   if (reply.again && !questions.has(form)) questions.set(form, isPreview);
@@ -321,7 +321,7 @@ export async function watch() {
 }
 
 addEventListener("pagehide", () => {
-  const texts = refusals().map((each) => [...each.children].map((line) => line.textContent).join(" "));
+  const texts = refusals().map((refusal) => [...refusal.children].map((line) => line.textContent).join(" "));
   if (texts.length && Date.now() - refusedAt < UNSEEN_FOR_MS) sessionStorage.refusal = texts.join(" ");
 });
 

@@ -60,7 +60,7 @@ function updateChildren(old, fresh) {
   const unnamed = [...old.childNodes].filter((node) => !idOf(node));
   const pairs = [...fresh.childNodes].map((node) => {
     if (idOf(node)) return [document.getElementById(idOf(node)), node];
-    const at = unnamed.findIndex((each) => each.nodeName === node.nodeName);
+    const at = unnamed.findIndex((candidate) => candidate.nodeName === node.nodeName);
     return [at < 0 ? null : unnamed.splice(at, 1)[0], node];
   });
   const wanted = pairs.map(([twin, node]) => {

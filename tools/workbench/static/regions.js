@@ -54,7 +54,7 @@ async function showEffects() {
   const places = [...document.querySelectorAll("[data-effect]")];
   for (const place of places) place.ariaBusy = "true";
   while (places.length) {
-    const ids = places.splice(0, EFFECTS_AT_ONCE).map((each) => each.dataset.effect).join(",");
+    const ids = places.splice(0, EFFECTS_AT_ONCE).map((place) => place.dataset.effect).join(",");
     const answer = await getJson("/variants/effects", { file: page.file, ids }).catch(() => ({}));
     if (run !== effectsRun || answer.stamp !== page.stamp) return;
     show(answer.regions);
