@@ -42,6 +42,7 @@ class Sheet(NamedTuple):
     sections: list[SheetSection]
     findings: list[Finding]  # broken rules, then cautions
     notes: list[str]
+    waived: tuple[Finding, ...] = ()
 
 
 def sheet_of(
@@ -68,7 +69,8 @@ def sheet_of(
     ]
     findings = _gathered(result.findings(metric))
     shown = [finding for finding in findings if finding.is_problem]
-    notes = [_note(finding) for finding in findings if finding not in shown]
+    waived = tuple(finding for finding in findings if finding.waiver is not None)
+    notes = [_note(finding) for finding in findings if finding not in (*shown, *waived)]
     notes += printer.pins() + _unknowns(result) + compiled.notes
     shown.sort(key=lambda finding: finding.level != "rule")
     return Sheet(
@@ -79,6 +81,7 @@ def sheet_of(
         sections,
         shown,
         [] if for_players else list(dict.fromkeys(notes)),
+        () if for_players else waived,
     )
 
 
@@ -135,10 +138,7 @@ def _gathered(findings: list[Finding]) -> list[Finding]:
 
 
 def _note(finding: Finding) -> str:
-    text = f"{finding.part_label}: {finding.message}" if finding.part else finding.message
-    if finding.waiver is None:
-        return text
-    return f"Waived ({finding.waiver}): {text}" if finding.waiver else f"Waived: {text}"
+    return f"{finding.part_label}: {finding.message}" if finding.part else finding.message
 
 
 def _unknowns(result: Result) -> list[str]:

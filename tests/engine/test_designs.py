@@ -27,7 +27,7 @@ def test_a_broken_rule_is_exit_1_unless_it_is_waived():
     assert problem.items() >= {"part": "", "check": "floats", "level": "rule"}.items()
     assert "Broken rules\n  - It goes under." in wain("build lead.toml", 1).stdout
     write("magic.toml", 'from = "lead.toml"\nwaive.floats = "It is enchanted"')
-    assert "Waived (It is enchanted): It goes under." in wain("build magic.toml").stdout
+    assert "Waived\n  - It goes under. (reason: It is enchanted)" in wain("build magic.toml").stdout
 
 
 def test_a_caution_is_exit_0():

@@ -1,10 +1,19 @@
 """A design's sheet as a report, and as JSON."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from wainwright.engine.results import Finding, Result
 from wainwright.engine.sheets import Sheet, SheetSection, sheet_of, text_of
-from wainwright.tools.formats.report import Block, Bullets, Columns, Heading, Labeled, Page, Report
+from wainwright.tools.formats.report import (
+    Block,
+    Bullets,
+    Columns,
+    Heading,
+    Labeled,
+    Page,
+    Paragraph,
+    Report,
+)
 from wainwright.units.printing import Metric
 
 CSV_HEADINGS = ["Section", "Item", "Column", "Value"]
@@ -65,18 +74,32 @@ def broken_rules(result: Result, metric: Metric) -> list[str]:
     return [finding_text(finding) for finding in findings if finding.level == "rule"]
 
 
-def remarks(sheet: Sheet) -> dict[str, list[str]]:
-    """What goes beneath the sheet, by heading."""
-    by_heading = {
-        "Broken rules": [
-            finding_text(finding) for finding in sheet.findings if finding.level == "rule"
-        ],
-        "Cautions": [
-            finding_text(finding) for finding in sheet.findings if finding.level == "caution"
-        ],
-        "Notes": sheet.notes,
+class Remarks(NamedTuple):
+    """What a sheet says besides its figures. Each is some lines of text, by heading."""
+
+    above: dict[str, list[str]]  # whatever bears on whether the design is legal
+    beneath: dict[str, list[str]]
+
+
+def remarks(sheet: Sheet) -> Remarks:
+    def of_level(level: str) -> list[str]:
+        return [finding_text(finding) for finding in sheet.findings if finding.level == level]
+
+    above = {
+        "Broken rules": of_level("rule"),
+        "Cautions": of_level("caution"),
+        "Waived": list(map(_waiver_text, sheet.waived)),
     }
-    return {heading: lines for heading, lines in by_heading.items() if lines}
+    return Remarks(
+        {heading: lines for heading, lines in above.items() if lines},
+        {"Notes": sheet.notes} if sheet.notes else {},
+    )
+
+
+def _waiver_text(finding: Finding) -> str:
+    where = f"{finding.part_label}: " if finding.part else ""
+    reason = f" (reason: {finding.waiver})" if finding.waiver else ""
+    return f"{where}{finding.message}{reason}"
 
 
 def _lines(section: SheetSection) -> list[list[str]]:
@@ -97,21 +120,37 @@ def report_of(sheet: Sheet) -> Report:
 
 
 def blocks_of(sheet: Sheet, gap: int = 0) -> list[Block]:
-    blocks: list[Block] = [Heading(sheet.name, subtitle=subtitle(sheet), gap=gap)]
+    above, beneath = remarks(sheet)
+    blocks = [Heading(sheet.name, subtitle=subtitle(sheet), gap=gap), *_remark_blocks(above)]
     for section in sheet.sections:
         blocks.append(Heading(section.title, level=2, gap=1))
         if section.lines:
             blocks.append(Labeled(_lines(section)))
         if section.rows:
             blocks.append(Columns(section.headings, _rows(section), gap=1 if section.lines else 0))
-    for heading, texts in remarks(sheet).items():
+    blocks += _remark_blocks(beneath)
+    # In a terminal the top of a long sheet has scrolled away, and its foot is what is in sight.
+    if broken := sum(finding.level == "rule" for finding in sheet.findings):
+        count = f"{broken} rules" if broken > 1 else "a rule"
+        blocks.append(
+            Paragraph(
+                f"This design breaks {count}; see the top of the sheet.", is_indented=False, gap=1
+            )
+        )
+    return blocks
+
+
+def _remark_blocks(by_heading: dict[str, list[str]]) -> list[Block]:
+    blocks: list[Block] = []
+    for heading, texts in by_heading.items():
         blocks += [Heading(heading, level=2, gap=1), Bullets(texts)]
     return blocks
 
 
 def csv_rows(sheet: Sheet) -> list[list[str]]:
     """A sheet as records, one figure to a row, so that every section has the same columns."""
-    rows = [["Design", "Name", "", sheet.name]]
+    above, beneath = remarks(sheet)
+    rows = [["Design", "Name", "", sheet.name], *_remark_rows(above)]
     for section in sheet.sections:
         rows += [[section.title, label, "", text] for label, text in _lines(section)]
         rows += [
@@ -120,5 +159,8 @@ def csv_rows(sheet: Sheet) -> list[list[str]]:
             for heading, text in zip(section.headings[1:], rest, strict=True)
             if text
         ]
-    rows += [[heading, "", "", text] for heading, texts in remarks(sheet).items() for text in texts]
-    return rows
+    return rows + _remark_rows(beneath)
+
+
+def _remark_rows(by_heading: dict[str, list[str]]) -> list[list[str]]:
+    return [[heading, "", "", text] for heading, texts in by_heading.items() for text in texts]
