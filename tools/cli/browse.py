@@ -45,7 +45,9 @@ def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
 @click.argument("name", required=False, shell_complete=options.completer("addresses"))
 @options.ruleset_options
 @options.formats()
-@click.option("--all", "show_all", is_flag=True, help="Print all of a kind's formulas.")
+@click.option(
+    "--all", "show_all", is_flag=True, help="Print all of a part, with its help and formulas."
+)
 def show(name: str | None, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """Show a part, a table, a rule and its history, a chapter, a catalog, an amendment or a sample.
 

@@ -4,7 +4,7 @@ import gc
 import importlib
 import io
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,30 +14,51 @@ from wainwright.tools import VERSION
 UNUSABLE_INPUT = 2
 QUOTE_IT = 'If a figure has a space in it, quote it all: "hold=200 cf"'
 
-_COMMANDS = {
-    "build": "build",
-    "why": "audit",
-    "blame": "audit",
-    "compare": "audit",
-    "doubts": "certainty",
-    "levers": "certainty",
-    "book": "book",
-    "search": "browse",
-    "rules": "browse",
-    "show": "browse",
-    "check": "check",
-    "new": "author",
-    "library": "library",
-    "override": "override",
-    "rule": "campaign",
-    "adopt": "campaign",
-    "mend": "mend",
-    "solve": "vary",
-    "sweep": "vary",
-    "rulebook": "browse",
-    "schema": "author",
-    "serve": "serve",
+
+class _Listing(NamedTuple):
+    """A command, as `wain --help` lists it."""
+
+    module: str
+    summary: str
+
+
+_BY_JOB = {
+    "Work in a browser": {
+        "serve": _Listing("serve", "Open the workbench on this folder."),
+    },
+    "Build a design": {
+        "new": _Listing("author", "Start a design, or a file of house rules."),
+        "build": _Listing("build", "Print a design's sheet, or export it."),
+        "mend": _Listing("mend", "List the remedies for its broken rules, and apply one."),
+        "solve": _Listing("vary", "Find the input that reaches a target."),
+        "library": _Listing("library", "Copy, rename, delete or restore it, or make a variant."),
+    },
+    "Audit a figure": {
+        "why": _Listing("audit", "Tell how a figure is worked out."),
+        "blame": _Listing("audit", "Show which errata and house rules changed it."),
+        "levers": _Listing("certainty", "Rank what would move it."),
+        "doubts": _Listing("certainty", "List the unsure rulings that matter to a design."),
+        "book": _Listing("book", "Check the unsure figures against your copy of the book."),
+    },
+    "Write house rules": {
+        "override": _Listing("override", "Change one figure, formula or table cell."),
+        "rule": _Listing("campaign", "Write any other house rule, or switch one off."),
+        "adopt": _Listing("campaign", "Put the house rules into your designs."),
+        "check": _Listing("check", "Find every problem in some rules or designs."),
+        "schema": _Listing("author", "Print the JSON Schema of a catalog, for text editors."),
+    },
+    "Compare": {
+        "compare": _Listing("audit", "Put designs side by side under different rules."),
+        "sweep": _Listing("vary", "Tabulate or chart a design over a range of inputs."),
+    },
+    "Look up the rules": {
+        "search": _Listing("browse", "Find parts, tables and rules by word or page."),
+        "show": _Listing("browse", "Show one of them, or list the samples and parts."),
+        "rules": _Listing("browse", "List the errata and other amendments."),
+        "rulebook": _Listing("browse", "Print all the rules as one web page."),
+    },
 }
+_COMMANDS = {name: listing for job in _BY_JOB.values() for name, listing in job.items()}
 
 
 class _Commands(click.Group):
@@ -49,9 +70,17 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = importlib.import_module(f"wainwright.tools.cli.{_COMMANDS[cmd_name]}")
+        module = importlib.import_module(f"wainwright.tools.cli.{_COMMANDS[cmd_name].module}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for job, commands in _BY_JOB.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), listing.summary) for name, listing in commands.items()]
+                )
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in _COMMANDS and args[0][:1].isalpha() and not ctx.resilient_parsing:
@@ -79,7 +108,7 @@ def wain() -> None:
     """A rules engine for game masters: build a design, edit a house rule, audit which erratum
     changed a figure, and compare rule variants.
 
-    Start with: wain show
+    Start with: wain serve. For a command's options: wain COMMAND --help
     """
 
 

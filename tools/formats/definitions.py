@@ -1,6 +1,7 @@
 """Kinds, tables and amendments, put into words for the terminal and for pages."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,7 +14,11 @@ from wainwright.rules.sources import listing, titled
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import by_id, cited, remarks, version_json
 
-_FEW = 12
+_INPUT_LINES = 10  # of a kind's summary
+_MOST_TO_A_LINE = 20  # of names in a list
+_REQUIRED = "(required)"
+_YES_OR_NO = {"true": "yes", "false": "no"}
+_PLAIN_FIGURE = re.compile(r"-?\$?[\d.,]+ ?[\w/%]*")
 HEADINGS = {"input": "Inputs", "part": "Parts it always has", "value": "Values", "check": "Checks"}
 
 
@@ -58,7 +63,7 @@ def described(book: Rulebook, kind: Kind) -> dict[str, list[MemberDescription]]:
         history = member_history(book, member)
         says = history[-1].text
         if member.sort == "input" and member.stages[-1].formula is None:
-            says = "(optional)" if member.is_optional else "(required)"
+            says = "(optional)" if member.is_optional else _REQUIRED
         is_inherited = all(entry.kind != kind.name for entry in member.entries)
         by_sort[member.sort].append(
             MemberDescription(member, takes(book, member), says, history, is_inherited)
@@ -130,25 +135,93 @@ def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
 
 
 def kind_text(book: Rulebook, kind: Kind, show_all: bool = False) -> str:
-    """A kind for a terminal. Formulas and mere working need `show_all`, unless there are few."""
-    source = "; ".join(filter(None, (cited(book, kind.origin), kind.name, str(kind.location))))
+    """A kind for a terminal: a screenful, or with `show_all`, every member and its formula."""
+    where = (str(kind.location),) if show_all else ()
+    source = "; ".join(filter(None, (cited(book, kind.origin), kind.name, *where)))
     lines = [tabular.titled_line(titled(kind.label), source)]
     if kind.aliases:
-        lines.append(tabular.paragraph(f"Also called: {', '.join(kind.aliases)}"))
-    lines += map(tabular.paragraph, remarks(kind.origin))
-    for word, names in relations(book, kind).items():
-        titles = sorted({book.kinds[name].label for name in names}, key=str.lower)
-        kinds = ", ".join(titles) if show_all else listing(titles)
-        lines.append(tabular.paragraph(f"{word}: {kinds}", "  ", "    "))
-    for sort, members in described(book, kind).items():
-        lines += ["", tabular.bold(HEADINGS[sort])]
-        if sort == "input":
-            lines += _input_lines(members)
-        elif show_all or len(members) <= _FEW:
-            lines += (line for member in members for line in _formula_lines(member))
-        else:
-            lines += _label_lines(book, kind, members)
+        lines.append(tabular.paragraph(f"Also called: {', '.join(kind.aliases)}", "  ", "    "))
+    lines += (_whole_lines if show_all else _summary_lines)(book, kind)
     return "\n".join(lines)
+
+
+def _kind_labels(book: Rulebook, names: list[str]) -> list[str]:
+    return sorted({book.kinds[name].label for name in names}, key=str.lower)
+
+
+def _whole_lines(book: Rulebook, kind: Kind) -> Iterator[str]:
+    yield from map(tabular.paragraph, remarks(kind.origin))
+    for word, names in relations(book, kind).items():
+        yield tabular.paragraph(f"{word}: {', '.join(_kind_labels(book, names))}", "  ", "    ")
+    for sort, members in described(book, kind).items():
+        yield from ("", tabular.bold(HEADINGS[sort]))
+        if sort == "input":
+            yield from _input_lines(members)
+        else:
+            yield from (line for member in members for line in _formula_lines(member))
+
+
+def _summary_lines(book: Rulebook, kind: Kind) -> Iterator[str]:
+    """What a designer needs first: where the kind goes, what it asks for and what it gives."""
+    for word, names in relations(book, kind).items():
+        if word != "Extends":
+            yield _clipped_list(f"{word}: ", _kind_labels(book, names))
+    members = described(book, kind)
+    if inputs := members.get("input"):
+        yield from ("", tabular.bold(HEADINGS["input"]))
+        yield from _brief_input_lines(book, inputs)
+    yield ""
+    for sort in ("part", "value", "check"):
+        shown = [
+            description.member
+            for description in members.get(sort, [])
+            if not description.member.naming.is_working
+        ]
+        shown.sort(key=lambda member: not member.keys.get("headline"))
+        if titles := list(dict.fromkeys(member.label for member in shown)):
+            yield _clipped_list(f"{HEADINGS[sort]}: ", titles, "; ", indent="")
+    yield tabular.dim(f"For all of it, with help and formulas: wain show {kind.name} --all")
+
+
+def _brief_input_lines(book: Rulebook, inputs: list[MemberDescription]) -> Iterator[str]:
+    """The required inputs, then as many others as there is room for, then the rest by name."""
+    waiting = sorted(inputs, key=lambda description: description.says != _REQUIRED)
+    room = _INPUT_LINES
+    while waiting and (room > 0 or waiting[0].says == _REQUIRED):
+        description = waiting.pop(0)
+        words = f"{description.member.label} ({description.name}): {description.takes}"
+        text = tabular.paragraph(f"{words} {_brief_default(book, description)}", "  ", "      ")
+        room -= len(text.splitlines())
+        yield text
+    if waiting:
+        yield _clipped_list("Also: ", [description.name for description in waiting], lines=4)
+
+
+def _brief_default(book: Rulebook, description: MemberDescription) -> str:
+    """An input's default if that is a plain figure or choice. A formula is only mentioned."""
+    member, says = description.member, description.says
+    if not member.stages[-1].formula:
+        return says
+    declared = book.as_printed(member.type, member)
+    if declared.is_choice and (choice := says.strip("'\"")) in book.choices(declared):
+        return f"(default {declared.label_of(choice)})"
+    if says in _YES_OR_NO or _PLAIN_FIGURE.fullmatch(says):
+        return f"(default {_YES_OR_NO.get(says, says)})"
+    return "(worked out if left blank)"
+
+
+def _clipped_list(
+    lead: str, names: list[str], joint: str = ", ", indent: str = "  ", lines: int = 2
+) -> str:
+    """As many names as fit in some lines, and a count of the rest."""
+    for count in range(min(len(names), lines * _MOST_TO_A_LINE), 0, -1):
+        rest = f" and {len(names) - count:,} more" if names[count:] else ""
+        text = tabular.paragraph(
+            f"{lead}{joint.join(names[:count])}{rest}", indent, f"{indent}    "
+        )
+        if len(text.splitlines()) <= lines or count == 1:
+            return text
+    return ""
 
 
 def _input_lines(inputs: list[MemberDescription]) -> Iterator[str]:
@@ -173,18 +246,6 @@ def _formula_lines(description: MemberDescription) -> Iterator[str]:
     )
     if description.says:
         yield tabular.dim(tabular.paragraph(description.says, "      "))
-
-
-def _label_lines(book: Rulebook, kind: Kind, members: list[MemberDescription]) -> Iterator[str]:
-    chapters: dict[str, dict[str, None]] = {name: {} for name in chapter_order(book)}
-    for member in (
-        description.member for description in members if not description.member.naming.is_working
-    ):
-        chapters[chapter_of(book, member.entries[0].origin)][member.label] = None
-    for chapter, own in chapters.items():
-        if own:
-            yield tabular.paragraph(f"{chapter}: {'; '.join(own)}", "  ", "      ")
-    yield tabular.dim(f'  For formulas: wain show "{kind.label} NAME", or --all')
 
 
 def sections_json(book: Rulebook) -> dict[str, Any]:
