@@ -10,16 +10,33 @@ from wainwright.engine.certainty import Levers, unstated_doubts
 from wainwright.engine.loading import Built
 from wainwright.tools.formats import blames, levers
 from wainwright.tools.formats.ledgers import LedgerReport
-from wainwright.tools.workbench.context import design, field, html, is_metric, sheet_html, url
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    html,
+    is_metric,
+    sample,
+    sheet_html,
+    url,
+)
 from wainwright.tools.workbench.designing import has_a_form
+from wainwright.tools.workbench.open_design import OpenDesign
 
 routes = Blueprint("audit", __name__, url_prefix="/audit")
 _LONGEST_TRAIL = 12
 
 
+def _is_of_a_sample() -> bool:
+    return bool(field("sample")) and not field("file")
+
+
+def _audited() -> OpenDesign:
+    return sample(field("sample")) if _is_of_a_sample() else design()
+
+
 @routes.get("")
 def page() -> str:
-    built = design().built()
+    built = _audited().built()
     result = built.result
     moved = amended_paths(built.model.graph, result)
     headlines = result.headlines()
@@ -27,13 +44,18 @@ def page() -> str:
     asked = {key: field(key) for key in ("trail", "show")}
     answer = url("/audit/why", path=field("path") or first, **asked)
     return html(
-        "audit.html", sheet=sheet_html(built, moved), answer=answer, is_asked=bool(field("path"))
+        "sample.html" if _is_of_a_sample() else "audit.html",
+        sheet=sheet_html(built, moved),
+        answer=answer,
+        is_asked=bool(field("path")),
+        sample=field("sample"),
+        title=result.compiled.name,
     )
 
 
 @routes.get("/why")
 def why() -> str:
-    current, built = design().current(), design().built()
+    current, built = _audited().current(), _audited().built()
     if field("show") == "sheet":
         since = current.since_first_printing
         statement = LedgerReport(since.of_the_sheet(), since.start, blames.END, is_metric())
@@ -52,9 +74,14 @@ def why() -> str:
         answer = Why(tracer)
         return html("working.html", top=answer.tree(path), doubts=answer.doubts(path), **context)
     if field("show") == "doubts":
+        base = tracer.graph.book.ruleset.catalogs[0].id
         unstated = [*unstated_doubts(tracer.graph, built.result)]
         return html(
-            "doubts.html", rulings=current.rulings.of_the_sheet, unstated=unstated, **context
+            "doubts.html",
+            rulings=current.rulings.of_the_sheet,
+            unstated=unstated,
+            is_in_the_book=lambda origin: origin.page and origin.catalog == base,
+            **context,
         )
     if field("show") in ("levers", "cells"):
         return _levers(built, field("show") == "cells", **context)
@@ -101,11 +128,11 @@ def _field_of(built: Built, path: str) -> str:
     """The address of the page on which an input is typed; empty if there is none."""
     part, name = _part_and_member(built, path)
     is_typed = has_a_form(part, built) and part.kind.members[name].input_stage is not None
-    return url("/design", part=part.path, field=name) if is_typed else ""
+    return url("/design", part=part.path, field=name) if is_typed and not _is_of_a_sample() else ""
 
 
 def _pin_at(built: Built, path: str) -> str:
     """The address of the page on which a value is pinned; empty if there is none."""
     part, name = _part_and_member(built, path)
     can_be = has_a_form(part, built) and part.kind.members[name].sort == "value"
-    return url("/design", part=part.path, pin=name) if can_be else ""
+    return url("/design", part=part.path, pin=name) if can_be and not _is_of_a_sample() else ""

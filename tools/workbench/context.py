@@ -11,12 +11,12 @@ from wainwright.engine.binding import Part
 from wainwright.engine.loading import Built
 from wainwright.engine.sheets import in_state, sheet_of
 from wainwright.rules.definitions import Play
-from wainwright.rules.sources import refusal
+from wainwright.rules.sources import refusal, sample_paths
 from wainwright.tools.editing.intentions.states import state_named
 from wainwright.tools.editing.intentions.subjects import PartName
 from wainwright.tools.formats import sheets
 from wainwright.tools.formats.pages import render
-from wainwright.tools.workbench.open_design import OpenDesign
+from wainwright.tools.workbench.open_design import OpenDesign, OpenSample
 from wainwright.tools.workbench.stamps import OpenFiles
 from wainwright.tools.workbench.workspace import Workspace
 
@@ -42,6 +42,15 @@ def field(name: str) -> str:
 
 def design() -> OpenDesign:
     return workspace().design(field("file"))
+
+
+def sample(name: str) -> OpenSample:
+    if (path := sample_paths().get(name)) is None:
+        raise refusal("there is no such sample", None)
+    shipped: OpenSample = workspace().cached(
+        "sample", path, lambda: OpenSample(workspace().folder, path)
+    )
+    return shipped
 
 
 def opened() -> OpenFiles:
@@ -76,8 +85,12 @@ def is_typed_in_metric() -> bool:
 
 
 def url(route: str, **query: str) -> str:
-    """A link about the same design, or campaign and rules, unless `query` says otherwise."""
-    scope = {key: query.pop(key, field(key)) for key in ("file", "under")}
+    """A link about the same design, or campaign and rules, unless `query` says otherwise.
+
+    A sample has only an audit, so any other link from one is about the campaign.
+    """
+    keys = ("file", "under", "sample") if route.startswith("/audit") else ("file", "under")
+    scope = {key: query.pop(key, field(key)) for key in keys}
     return f"{route}?{urlencode({key: text for key, text in scope.items() if text} | query)}"
 
 

@@ -76,7 +76,8 @@ def saved_sheet(format_name: str) -> Response:
 def export() -> Response:
     built, metric = _asked()
     written = exported(built.model.graph, built.result, field("as"), metric)
-    return download(f"{written.text}\n", built.result.compiled.name, "text", written.ending)
+    title = f"{built.result.compiled.name} {field('as')}"  # or it could take the sheet's file name
+    return download(f"{written.text}\n", title, "text", written.ending)
 
 
 @routes.get("/print")

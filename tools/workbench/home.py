@@ -4,19 +4,19 @@ import os
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Blueprint
+from flask import Blueprint, redirect
+from werkzeug.wrappers import Response
 
-from wainwright.engine.loading import Built, Request, RulesWanted, open_rulebook
-from wainwright.engine.sheets import sheet_of
+from wainwright.engine.loading import RulesWanted, open_rulebook
 from wainwright.rules.browsing import top_kinds
 from wainwright.rules.sources import refusal, sample_paths, titled
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.drafts.starters import title_of
 from wainwright.tools.editing.intentions.library import deleted_in
 from wainwright.tools.editing.intentions.starting import StartDesign
-from wainwright.tools.formats import sheets
-from wainwright.tools.workbench.context import field, html, is_metric, opened, workspace
+from wainwright.tools.workbench.context import field, html, opened, sample, url, workspace
 from wainwright.tools.workbench.edits import Action, carry_out, idempotent
+from wainwright.tools.workbench.rules_in_view import listed_as_under
 
 routes = Blueprint("home", __name__)
 
@@ -61,27 +61,20 @@ def blanks() -> str:
 
 
 @routes.get("/sample")
-def sample() -> str:
-    if (path := sample_paths().get(field("name"))) is None:
-        raise refusal("there is no such sample", None)
-    sheet = sheet_of(Built.of(Request(path), workspace().files()).result, is_metric())
-    return html(
-        "sample.html",
-        sample=field("name"),
-        sheet=sheet,
-        subtitle=sheets.subtitle(sheet),
-        remarks=sheets.remarks(sheet),
-    )
+def sample_page() -> Response:
+    """Leads to a sample's audit. Its links to the book are under the sample's own rules."""
+    rules = sample(field("name")).built().model.graph.design.rules
+    return redirect(url("/audit", file="", sample=field("name"), under=listed_as_under(rules)))
 
 
 @routes.post("/new")
 @idempotent
 def new() -> dict[str, Any]:
-    campaign, sample, kind = Campaign(workspace().contents()), field("sample"), field("kind")
-    if not (kind or sample in sample_paths()):
+    campaign, chosen, kind = Campaign(workspace().contents()), field("sample"), field("kind")
+    if not (kind or chosen in sample_paths()):
         raise refusal("choose a sample or a kind", None)
-    path = workspace().new_path(field("name") or sample or kind)
-    title, original = field("name") or title_of(path), sample_paths().get(sample, "")
+    path = workspace().new_path(field("name") or chosen or kind)
+    title, original = field("name") or title_of(path), sample_paths().get(chosen, "")
     rules = RulesWanted() if original else campaign.rules_for_a_blank(kind)
     page = f"/design?{urlencode({'file': workspace().name(path)})}"
     intention = StartDesign(path, title, original, kind, rules, campaign)

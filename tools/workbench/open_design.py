@@ -101,6 +101,13 @@ class OpenDesign(OpenFiles):
         self._last_graph = saved.graph or self._last_graph
 
 
+class OpenSample(OpenDesign):
+    """A shipped sample. It can be read and audited, but no edit reaches it."""
+
+    def _sources(self, files: Files) -> FileSnapshot:
+        return files.snapshot()
+
+
 class OpenExcerpt(OpenDesign):
     """A design at the table, where a long record is built from an excerpt."""
 

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint
 
 from wainwright.engine.loading import Built
-from wainwright.rules.sources import refusal
+from wainwright.rules.sources import natural_order, refusal
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.forms import book
 from wainwright.tools.editing.forms.book import Query
@@ -45,6 +45,10 @@ def _queries(name: str, built: Built) -> list[Query]:
     return cached
 
 
+def _page_order(query: Query) -> list[str]:
+    return natural_order(query.origin.page.removeprefix("c. "))
+
+
 @routes.get("")
 def page() -> str:
     return html("book.html", asked_page=field("page"))
@@ -60,10 +64,11 @@ def queries() -> str:
         if started < until < time.monotonic() and len(by_design) < len(designs):
             return html("book_queries.html", done=len(by_design), designs=len(designs))
     answers = book.answers_in(campaign.own_books(), designs.values())
+    by_weight = book.by_page(by_design, (saved_answer.key for saved_answer in answers))
     context: dict[str, Any] = {
-        "pages": book.by_page(by_design, (saved_answer.key for saved_answer in answers)),
+        "pages": dict(sorted(by_weight.items(), key=lambda item: _page_order(item[1][0]))),
         "answers": answers,
-        "asked_page": field("page"),
+        "asked_page": field("page") if field("page") in by_weight else next(iter(by_weight), ""),
         "holdouts": {
             workspace().name(path): list(map(workspace().name, campaign.holdouts(path, books)))
             for path in (catalog.path for catalog in campaign.own_books())

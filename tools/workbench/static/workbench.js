@@ -61,6 +61,15 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("filled", showState);
+// A link may lead to something that is filled in only after its page has loaded.
+let awaitedId = location.hash.slice(1);
+document.addEventListener("filled", ({ target }) => {
+  const awaited = awaitedId && document.getElementById(awaitedId);
+  if (!awaited || !target.contains(awaited)) return;
+  awaitedId = "";
+  awaited.classList.add("led-to");
+  awaited.scrollIntoView({ block: "start" });
+});
 document.addEventListener("misfit", ({ detail }) => announce(detail));
 
 document.addEventListener("focusout", ({ target }) => {
@@ -131,7 +140,11 @@ document.addEventListener("keydown", (event) => {
     // Just after a slip, it is the slip that the GM wants gone, not the edit before it.
     if (way === "redo" || !dismissRefusal()) document.getElementById(way)?.form.requestSubmit();
   }
-  if (key === "Escape") {
+  const menu = document.querySelector(".menu[open]");
+  if (key === "Escape" && menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  } else if (key === "Escape") {
     const isInForm = target.form?.matches("[data-commits], [data-previews]") || isKeptDraft(target);
     (isInForm ? [target.form] : [...document.querySelectorAll("[data-previews]")].filter(hasDraftIn)).forEach(discard);
   }
