@@ -10,6 +10,7 @@ from wainwright.engine.binding.parts import FormulaInput, LiteralInput, Part
 from wainwright.engine.binding.path_resolver import Item, PathResolver, Scope
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
+from wainwright.rules.browsing.kinds import kinds_called, places_for
 from wainwright.rules.definitions.designs import Design, PartPlan, Plans
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.sources import limits
@@ -23,6 +24,7 @@ from wainwright.rules.sources.problems import (
     refusal,
     refuse_any,
 )
+from wainwright.rules.sources.words import joined
 
 
 class _PastLimit(Exception):
@@ -88,15 +90,20 @@ class _TreeBuilder:
             fitting = self._book.hierarchy.descendants(frozenset([name]))
         concrete = sorted(kind_name for kind_name in fitting if not kinds[kind_name].abstract)
         message = f'there is no kind "{mention.name}"'
-        by_label = {normalized(kinds[kind_name].label): kind_name for kind_name in concrete}
         fix = supplier_hint(mention.name, holder.kind.lineage if holder else (), self._book.ruleset)
-        fix = fix or suggest(by_label.get(normalized(mention.name)) or mention.name, concrete)
+        fix = fix or self._kinds_meant(mention.name, concrete) or suggest(mention.name, concrete)
         if name:
             message, fix = f'"{name}" is a family of kinds', f"choose one of {listing(concrete)}"
         advice = ""
         if not is_named:
             advice = FileNote('a part\'s kind is its name, unless it says kind = "..."')
         raise refusal(message, mention.location, fix, advice, on_key=not is_named)
+
+    def _kinds_meant(self, typed: str, fitting: Collection[str]) -> str:
+        """A pointer from a kind's label or alias to its name, or "". Those that fit come alone."""
+        names = [kind.name for kind in kinds_called(self._book, typed)]
+        quoted = [f'"{name}"' for name in [name for name in names if name in fitting] or names]
+        return f"did you mean {joined(quoted, 'or')}?" if quoted else ""
 
     def _check_limits(self, count: int, depth: int, location: Location) -> None:
         """Raise _PastLimit unless there is room for `count` more parts at this depth."""
@@ -189,6 +196,10 @@ class _TreeBuilder:
         if plan.is_implied and not slot and not plan.kind and name not in self._book.kinds:
             message = f'{holder.describe()} has no part "{name}"'
             fix = supplier_hint(name, holder.kind.lineage, self._book.ruleset)
+            fix = fix or suggest(name, [*holder.children, *holder.lists], or_list=False)
+            fix = fix or self._kinds_meant(
+                name, self._book.hierarchy.descendants(holder.kind.holds)
+            )
             fix = fix or suggest(name, [*holder.children, *holder.lists])
             raise refusal(message, plan.location, fix)
         default = next(iter(slot.type.kinds)) if slot else name
@@ -212,11 +223,7 @@ class _TreeBuilder:
             return refusal(
                 f'"{name}" must be {a(", ".join(slot.type.kinds))}', location, on_key=True
             )
-        holder_kinds = [
-            other.name
-            for other in self._book.kinds.values()
-            if not other.abstract and not other.holds.isdisjoint(kind.lineage)
-        ]
+        holder_kinds = [other.name for other in places_for(self._book, kind)]
         labels = [self._book.kinds[kind_name].label for kind_name in holder_kinds]
         fix = f"it can go in: {listing(labels)}" if holder_kinds else "nothing can hold it"
         nearby = [part for part in holder.root.walk() if part.kind.name in holder_kinds]

@@ -2,6 +2,7 @@
 
 from wainwright.rules.assembly.assembled import Assembly
 from wainwright.rules.assembly.kinds import Kind
+from wainwright.rules.sources.words import gist
 
 
 def concrete(book: Assembly, kinds: frozenset[str]) -> list[str]:
@@ -42,3 +43,20 @@ def writable_kinds(book: Assembly) -> set[str]:
     slots = [member.type.kinds for member in parts if member.sort == "input"]
     held_kinds = frozenset().union(*slots, *(kind.holds for kind in book.kinds.values()))
     return {kind.name for kind in (*on_offer(book, held_kinds), *top_kinds(book))}
+
+
+def kinds_called(book: Assembly, typed: str) -> list[Kind]:
+    """The kinds that a design may name which have these words as their label, or else an alias."""
+    words, writable = gist(typed), writable_kinds(book)
+    kinds = [kind for kind in book.kinds.values() if kind.name in writable]
+    labelled = [kind for kind in kinds if gist(kind.label) == words]
+    return labelled or [kind for kind in kinds if words in map(gist, kind.aliases)]
+
+
+def places_for(book: Assembly, kind: Kind) -> list[Kind]:
+    """The kinds that can hold a part of this kind, in the order written."""
+    return [
+        holder
+        for holder in book.kinds.values()
+        if not (holder.abstract or holder.holds.isdisjoint(kind.lineage))
+    ]

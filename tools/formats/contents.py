@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from wainwright.rules.browsing import Sort, chapters, writable_kinds
+from wainwright.rules.browsing import Sort, Topic, chapters, writable_kinds
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Catalog
-from wainwright.rules.sources import mid_sentence, sample_paths
+from wainwright.rules.sources import mid_sentence, normalized, sample_paths, spoken
 from wainwright.tools.formats import tabular
 
 
@@ -34,6 +34,14 @@ def as_json(book: Rulebook, catalogs: list[Catalog]) -> dict[str, Any]:
     }
 
 
+def _as_listed(topic: Topic) -> str:
+    """A table's label, or a name that a design accepts for a kind: its label, if that is one."""
+    if topic.sort == "table":
+        return f"{topic.label} (table)"
+    is_a_name = normalized(topic.label) == topic.address
+    return mid_sentence(topic.label) if is_a_name else spoken(topic.address)
+
+
 def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
     lines = []
     sorts: tuple[Sort, ...] = ("table",) if in_full else ()
@@ -48,11 +56,7 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
             lines.append(tabular.paragraph(f"Samples: {', '.join(samples)}", "  ", "    "))
         for heading, topics in chapters(book, "part", *sorts).items():
             own = [topic for topic in topics if topic.origin.catalog == catalog.id]
-            labels = [
-                f"{topic.label} (table)" if topic.sort == "table" else mid_sentence(topic.label)
-                for topic in own
-            ]
-            if labels:
+            if labels := list(map(_as_listed, own)):
                 lines.append(tabular.paragraph(f"{heading}: {', '.join(labels)}", "  ", "    "))
         lines.append("")
     return "\n".join(
