@@ -31,6 +31,7 @@ class Vocabulary:
         self._book = book
         self._taken = {*kind.members, *book.tables, *book.kinds}
         self._labels = {member.name: member.label for member in _figures(kind)}
+        self._headlines = {member.name for member in _figures(kind) if member.keys.get("headline")}
         roots = sorted(book.hierarchy.roots(frozenset([kind.name])) - kind.lineage)
         self._names: dict[Gist, str] = {}
         for name, label in self._labels.items():
@@ -103,12 +104,15 @@ class Vocabulary:
 
     @functools.cached_property
     def completions(self) -> list[Completion]:
+        """What can be typed, with the kind's headline figures first."""
         names = {label: name for name, label in reversed(self._labels.items())}
+        listed = [*reversed(names.items())]
+        listed.sort(key=lambda pair: pair[1] not in self._headlines)
         return [
             Completion(
                 label, text if self.with_names(text := mid_sentence(label)) == name else name
             )
-            for label, name in reversed(names.items())
+            for label, name in listed
         ] + self._look_ups
 
     def label_for(self, formula: str) -> str:

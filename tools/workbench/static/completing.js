@@ -4,6 +4,7 @@ import { fill } from "./regions.js";
 import { scope } from "./server.js";
 
 const MOST_OFFERED = 7;
+const asServed = new WeakMap(); // each option's first place in its list, where the likeliest come first
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const listOf = (field) => document.getElementById(field.getAttribute("aria-controls"));
 const optionsOf = (field) => [...listOf(field).querySelectorAll("[role=option]:not([hidden])")];
@@ -21,9 +22,12 @@ function offer(field) {
   const list = listOf(field);
   const isWanted = text.length > 1 && text !== "previous";
   const fits = (option) => typed.every((start) => wordsOf(option.textContent).some((word) => word.startsWith(start)));
-  const leads = (option) => wordsOf(option.textContent).join(" ").startsWith(typed.join(" "));
-  const rank = (option) => wordsOf(option.textContent).length + (leads(option) ? 0 : 1.5);
-  const fitting = isWanted ? [...list.children].filter(fits).sort((one, other) => rank(one) - rank(other)) : [];
+  // A label that ends in the words is a sort of that thing, and is as likely as one that starts with them.
+  const isAtAnEnd = (words) => [words, words.slice(-typed.length)].some((run) => run.join(" ").startsWith(typed.join(" ")));
+  const rank = (words) => words.length + (isAtAnEnd(words) ? 0 : 1.5);
+  const byRank = (one, other) => rank(wordsOf(one.textContent)) - rank(wordsOf(other.textContent));
+  [...list.children].forEach((option, place) => asServed.has(option) || asServed.set(option, place));
+  const fitting = isWanted ? [...list.children].filter(fits).sort((one, other) => byRank(one, other) || asServed.get(one) - asServed.get(other)) : [];
   const isDone = fitting[0]?.dataset.text.toLowerCase() === text.trim().toLowerCase();
   const offered = isDone ? [] : fitting.slice(0, MOST_OFFERED);
   for (const option of list.children) {
