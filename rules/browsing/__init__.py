@@ -13,9 +13,16 @@ if TYPE_CHECKING:
         meanings,
     )
     from wainwright.rules.browsing.changes import Adjustment, Way, change_in, text_at, tree_of
-    from wainwright.rules.browsing.kinds import concrete, on_offer, top_kinds, writable_kinds
+    from wainwright.rules.browsing.kinds import (
+        concrete,
+        kinds_called,
+        on_offer,
+        places_for,
+        top_kinds,
+        writable_kinds,
+    )
     from wainwright.rules.browsing.labelling import Completion, Vocabulary, labels_in, vocabulary_of
-    from wainwright.rules.browsing.searching import search_topics
+    from wainwright.rules.browsing.searching import search_among, search_topics
     from wainwright.rules.browsing.tables import (
         cell_title,
         column_heading,
@@ -37,7 +44,6 @@ if TYPE_CHECKING:
         chapter_of,
         chapter_order,
         chapters,
-        other_names,
     )
 else:
     __getattr__ = importing_lazily(__name__)

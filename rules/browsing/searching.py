@@ -1,19 +1,25 @@
 """Topics by some of their words, best first, however those are spelled or ordered."""
 
-import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple, TypeAlias
 
 from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.browsing.spelling import endings_of, spellings_of
 from wainwright.rules.browsing.tables import cell_title, column_heading
 from wainwright.rules.browsing.titles import rows_at
 from wainwright.rules.browsing.topics import Topic, topics
 from wainwright.rules.cache.memory import HUGE, memoized
 from wainwright.rules.definitions.catalogs import Table
-from wainwright.rules.sources.words import SMALL_WORDS, words_of
+from wainwright.rules.sources.words import SMALL_WORDS, Gist, words_of
+
+_Spellings: TypeAlias = list[dict[str, float]]  # for each typed word, what it may be meant for
 
 _PAGE = re.compile(r"\b(?:pages?|pp?\.?) *(B?\d+)[a-c]?\b|^\s*(\d+)[a-c]?\s*$", re.IGNORECASE)
 _PAGES = re.compile(r"(B?)(\d+)[a-c]?(?:-(\d+))?")
+_SIZE = re.compile(r"(?<![\w.])(?:TL ?)?\.?\d[\d.,]*(?:-?[a-z]+| [a-z]{1,2}\b)?", re.IGNORECASE)
 _MOST_WORDS = 12
 _STOP_WORDS = SMALL_WORDS | {
     "what",
@@ -30,30 +36,77 @@ _STOP_WORDS = SMALL_WORDS | {
 }
 # What a word is worth, by where it is found; and a topic, by its sort.
 _LABEL, _ALIAS, _OWNER, _NEAR, _TEXT = 3.0, 2.6, 2.0, 1.6, 0.8
-_WORTH = {"part": 1.2, "table": 1.0, "row": 1.0, "rule": 0.95, "amendment": 0.9, "family": 0.9}
+_WORTH = {
+    "part": 1.2,
+    "table": 1.0,
+    "row": 1.0,
+    "rule": 0.95,
+    "amendment": 0.9,
+    "family": 0.9,
+    "design": 0.9,
+    "ready-made": 0.8,
+}
 _WORKING = 0.45
+_MOST_SHARING = 2  # a choice that more kinds have, such as "standard", names none of them
 
 
-def search_topics(book: Assembly, typed: str) -> list[Topic]:
-    page = _PAGE.search(typed)
-    rest = _PAGE.sub(" ", typed, count=1)
-    meaningful = (word for word in words_of(rest[:400]) if word not in _STOP_WORDS)
-    words = list(dict.fromkeys(meaningful))[:_MOST_WORDS]
+class _Entry(NamedTuple):
+    """A topic as the search holds it."""
+
+    topic: Topic
+    weights: dict[str, float]  # what each of its words is worth
+    names: list[Gist]  # its label, and then its aliases
+    options: list[Gist]  # for a part, its choices, what can be ticked, and its families
+
+
+class _Naming(IntEnum):
+    """What the typed words are the whole name of."""
+
+    NONE = 0
+    OPTION = 1  # one option of a kind, with or without the kind's name
+    READY_MADE = 2  # a ready-made part, if its name is more than one word
+    KIND = 3
+
+
+class _Rank(NamedTuple):
+    """How well a topic answers a search. A greater one comes first."""
+
+    naming: _Naming
+    points: float
+
+
+def search_topics(book: Assembly, typed: str, others: Sequence[Topic] = ()) -> list[Topic]:
+    """The topics of the rules, and of `others`, that have every word typed, best first."""
     index = _index(book)
-    wanted = [
-        (topic, weights)
-        for topic, weights in index.weights
-        if not page or is_on_page(topic.origin.page, page[1] or page[2])
-    ]
-    if not words:
-        on_page = [topic for topic, _ in wanted if page and topic.sort not in ("row", "working")]
-        return sorted(on_page, key=lambda topic: (topic.sort != "amendment", topic.sort == "rule"))
-    spellings = [index.spellings_of(word) for word in words]
-    scored = [(_score(topic, weights, spellings), topic) for topic, weights in wanted]
-    most = max((count for (count, _), _ in scored), default=0)
-    best = [match for match in scored if match[0][0] == most and most * 2 >= len(words)]
-    best.sort(key=lambda match: -match[0][1])
-    return [_narrowed(book, topic, spellings) for _, topic in best]
+    entries = [*index.entries, *(_entry(book, topic) for topic in others)]
+    if page := _PAGE.search(typed := typed[:400]):
+        typed = _PAGE.sub(" ", typed, count=1)
+        number = page[1] or page[2]
+        entries = [entry for entry in entries if is_on_page(entry.topic.origin.page, number)]
+        if not _main_words(typed):
+            listed = (entry.topic for entry in entries)
+            on_page = [topic for topic in listed if topic.sort not in ("row", "working")]
+            return sorted(
+                on_page, key=lambda topic: (topic.sort != "amendment", topic.sort == "rule")
+            )
+    own_words = {word for topic in others for word in words_of(topic.title)}
+    for spellings in index.readings(typed, own_words):
+        if best := _ranked(entries, spellings, index.shared_options):
+            return [_narrowed(book, topic, spellings) for topic in best]
+    return []
+
+
+def search_among(book: Assembly, typed: str, listed: Sequence[Topic]) -> list[Topic]:
+    """The topics of a list that have every word typed, best first."""
+    own_words = {word for topic in listed for word in words_of(topic.title)}
+    entries = [_entry(book, topic) for topic in listed]
+    readings = _index(book).readings(typed[:400], own_words)
+    return next(filter(None, (_ranked(entries, spellings, set()) for spellings in readings)), [])
+
+
+def _main_words(text: str) -> list[str]:
+    meaningful = (word for word in words_of(text) if word not in _STOP_WORDS)
+    return list(dict.fromkeys(meaningful))[:_MOST_WORDS]
 
 
 def is_on_page(pages: str, page: str) -> bool:
@@ -65,32 +118,42 @@ def is_on_page(pages: str, page: str) -> bool:
 
 
 class _Index:
-    def __init__(self, book: Assembly) -> None:
-        self.weights = [(topic, _weights(book, topic)) for topic in topics(book)]
-        self._vocabulary = sorted({word for _, weights in self.weights for word in weights})
+    """The topics of some rules, and all their words."""
 
-    def spellings_of(self, word: str) -> dict[str, float]:
-        """The indexed words that `word` may be meant for, each with how likely that is."""
-        if not word.isalpha():
-            return {word: 1.0}
-        likelihoods = {
-            candidate: 0.6
-            for candidate in self._vocabulary
-            if len(word) > 2 and candidate.startswith(word)
-        }
-        if word not in self._vocabulary:
-            near = difflib.get_close_matches(word[:40], self._vocabulary, n=3, cutoff=0.75)
-            likelihoods |= {candidate: 0.9 - 0.15 * number for number, candidate in enumerate(near)}
-        stem = word.removesuffix("s") if len(word) > 3 else word
-        return likelihoods | dict.fromkeys((stem, f"{stem}s", f"{stem}es"), 0.95) | {word: 1.0}
+    def __init__(self, book: Assembly) -> None:
+        self.entries = [_entry(book, topic) for topic in topics(book)]
+        weights = [pair for entry in self.entries for pair in entry.weights.items()]
+        self._known = {word for word, _ in weights}
+        self._in_names = {word for word, weight in weights if weight > _TEXT}
+        sharing = Counter(option for entry in self.entries for option in set(entry.options))
+        self.shared_options = {option for option in sharing if sharing[option] > _MOST_SHARING}
+
+    def readings(self, typed: str, more_words: set[str]) -> Iterator[_Spellings]:
+        """The ways to read some words, each to be tried only if those before it find nothing.
+
+        The last word may be unfinished; and a size, as in "30mm", may be for the designer to give.
+        """
+        known, in_names = self._known | more_words, self._in_names | more_words
+        for words in map(_main_words, dict.fromkeys((typed, _SIZE.sub(" ", typed)))):
+            spellings = [spellings_of(word, known, in_names) for word in words]
+            yield spellings
+            if words[1:]:
+                yield [*spellings[:-1], endings_of(words[-1], in_names)]
 
 
 _index = memoized(HUGE)(_Index)
 
 
+def _entry(book: Assembly, topic: Topic) -> _Entry:
+    names = [frozenset(_main_words(text)) for text in (topic.label, *topic.aliases)]
+    options = [frozenset(_main_words(text)) for text in topic.near if topic.sort == "part"]
+    return _Entry(topic, _weights(book, topic), names, options)
+
+
 def _weights(book: Assembly, topic: Topic) -> dict[str, float]:
     """What each of a topic's words is worth in a search."""
-    table = book.tables.get(topic.address.partition(".")[0])
+    is_of_a_table = topic.sort in ("table", "row")
+    table = book.tables[topic.address.partition(".")[0]] if is_of_a_table else None
     fields: list[tuple[Iterable[str], float]] = [
         ([topic.text], _TEXT),
         (_headings(table) if table else (), _TEXT),
@@ -112,28 +175,61 @@ def _headings(table: Table) -> list[str]:
     return [*(column_heading(table, name) for name in table.columns), *bands]
 
 
-def _score(
-    topic: Topic, weights: Mapping[str, float], spellings: list[dict[str, float]]
-) -> tuple[int, float]:
-    """How many of the words a topic has, and how well it answers to them."""
+def _ranked(entries: list[_Entry], spellings: _Spellings, shared_options: set[Gist]) -> list[Topic]:
+    """The topics that have all the words, best first; and of equals, the first written."""
+    for spelling in spellings:
+        entries = [entry for entry in entries if not entry.weights.keys().isdisjoint(spelling)]
+    ranks = [
+        (_Rank(_naming(entry, spellings, shared_options), points), entry.topic)
+        for entry in (entries if spellings else ())
+        if (points := _points(entry, spellings))
+    ]
+    return [topic for _, topic in sorted(ranks, key=lambda ranked: ranked[0], reverse=True)]
+
+
+def _naming(entry: _Entry, spellings: _Spellings, shared_options: set[Gist]) -> _Naming:
+    is_a_name = any(_says(name, spellings) for name in entry.names)
+    if entry.topic.sort == "ready-made" and is_a_name and spellings[1:]:
+        return _Naming.READY_MADE
+    if entry.topic.sort != "part":
+        return _Naming.NONE
+    if is_a_name:
+        return _Naming.KIND
+    described = [option | name for option in entry.options for name in entry.names]
+    described += (option for option in entry.options if option not in shared_options)
+    is_described = any(_says(words, spellings) for words in described)
+    return _Naming.OPTION if is_described else _Naming.NONE
+
+
+def _says(name: Gist, spellings: _Spellings) -> bool:
+    """Whether the typed words are those of a name, with none over and none lacking."""
+    return len(name) == len(spellings) and not any(map(name.isdisjoint, spellings))
+
+
+def _points(entry: _Entry, spellings: _Spellings) -> float:
+    """How well a topic answers to words that it has; 0 if it is not worth listing for them."""
+    topic, weights = entry.topic, entry.weights
     points = [
         max(weights.get(word, 0.0) * share for word, share in spelling.items())
         for spelling in spellings
     ]
-    searched = {word for spelling in spellings for word in spelling}
-    label, *aliases = (set(words_of(text)) - SMALL_WORDS for text in (topic.label, *topic.aliases))
-    shares = [len(name & searched) / (len(name) or 1) for name in (label, *aliases)]
+    if points[1:] and max(points) <= _TEXT and topic.sort != "amendment":
+        return 0.0  # the words are only scattered through a note
+    searched = {word: share for spelling in spellings for word, share in spelling.items()}
+    shares = [
+        sum(searched.get(word, 0.0) for word in name) / (len(name) or 1) for name in entry.names
+    ]
     covered = max(shares[0], 0.8 * max(shares))
     is_its_own = any(weights.get(word) in (_LABEL, _ALIAS, _TEXT) for word in searched)
     if (topic.sort == "row" and not covered) or (
         topic.sort in ("rule", "working") and not is_its_own
     ):
-        return 0, 0.0  # its owner says it all
-    covered += topic.sort == "row" and not searched.isdisjoint(words_of(topic.owner))
-    return sum(map(bool, points)), (sum(points) + 3 * covered) * _WORTH.get(topic.sort, _WORKING)
+        return 0.0  # its owner says it all
+    covered += topic.sort == "row" and not searched.keys().isdisjoint(words_of(topic.owner))
+    return (sum(points) + 3 * covered) * _WORTH.get(topic.sort, _WORKING)
 
 
-def _narrowed(book: Assembly, topic: Topic, spellings: list[dict[str, float]]) -> Topic:
+def _narrowed(book: Assembly, topic: Topic, spellings: _Spellings) -> Topic:
     """`topic`; or for a table or row, the one cell that the rest of the words pick out."""
     name, _, start = topic.address.partition(".")
     if topic.sort not in ("table", "row"):

@@ -14,7 +14,9 @@ from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.names import titled
 
-Sort = Literal["part", "family", "table", "row", "cell", "rule", "working", "amendment"]
+Sort = Literal[
+    "part", "family", "table", "row", "cell", "rule", "working", "amendment", "design", "ready-made"
+]
 
 
 class Topic(NamedTuple):
@@ -26,7 +28,7 @@ class Topic(NamedTuple):
     origin: Origin
     owner: str = ""  # the label of the kind, table or catalog that it is in
     aliases: tuple[str, ...] = ()
-    near: tuple[str, ...] = ()  # words that lead to it: its owner's other names, or its choices
+    near: tuple[str, ...] = ()  # words that lead to it: its owner's other names, or its options
     text: str = ""
 
     @property
@@ -60,29 +62,27 @@ def topics(book: Assembly) -> list[Topic]:
     return all_topics
 
 
-def _choices(book: Assembly, kind: Kind) -> list[str]:
-    inputs = (
+def _options(book: Assembly, kind: Kind) -> list[str]:
+    """The labels of a kind's own choices, and of its own inputs that are a yes or no."""
+    inputs = [
         member
         for member in kind.members.values()
         if member.sort == "input" and member.name in kind.own
-    )
-    return [
+    ]
+    choices = [
         book.as_printed(member.type, member).label_of(choice)
         for member in inputs
         for choice in book.choices(member.type)
     ]
-
-
-def other_names(book: Assembly, kind: Kind) -> str:
-    """All the words that someone who wants this kind might look for it by."""
-    families = (book.kinds[name].label for name in sorted(kind.lineage))
-    return " ".join([*kind.aliases, *families, *_choices(book, kind)])
+    return [*choices, *(member.label for member in inputs if member.type.sort == "yes/no")]
 
 
 def _kind(book: Assembly, kind: Kind, is_writable: bool) -> Topic:
-    choices = _choices(book, kind)
     sort: Sort = "part" if is_writable else "family"
     aliases = (*kind.aliases, kind.name)
+    families = [
+        book.kinds[name].label for name in sorted(kind.lineage - {kind.name}) if is_writable
+    ]
     return Topic(
         kind.name,
         sort,
@@ -90,7 +90,7 @@ def _kind(book: Assembly, kind: Kind, is_writable: bool) -> Topic:
         kind.origin,
         "",
         aliases,
-        tuple(choices),
+        (*_options(book, kind), *families),
         kind.origin.note,
     )
 

@@ -1,10 +1,12 @@
 """Finding things in the rules."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
-from support import catalog, wain, wain_json
+from support import catalog, wain, wain_json, write
 
 
 def found(words, more=""):
@@ -18,6 +20,9 @@ def found(words, more=""):
         ("armour metal cheep weight", "armor_weight.metal.cheap"),
         ("TL7 cheap metal armor weight", "armor_weight.metal.cheap.7"),
         ("cannon", "gun"),
+        ("loaded we", "vehicle.loaded_weight"),
+        ("30mm autocannon", "gun"),
+        ("12-pounder", "ready_made_guns#twelve_pounder"),
         ("gunner", "station"),
         ("driver", "station"),
         ("armour", "armor"),
@@ -46,9 +51,55 @@ def test_each_result_has_its_label_and_page_and_can_be_shown():
         wain(f"show {each['address']}")
 
 
-@pytest.mark.parametrize("words", ["zzzzqq", "...", "p. 99999999999999999999", "(" * 500])
+@pytest.mark.parametrize(
+    "words", ["zzzzqq", "Mars", "dragon", "...", "p. 99999999999999999999", "(" * 500]
+)
 def test_nothing_matches(words):
     assert found(words) == [] and "Nothing matches" in wain(f'search "{words}"').stdout
+
+
+@pytest.mark.exhaustive
+def test_a_hundred_queries_find_the_right_thing_first():
+    groups = tomllib.loads(Path(__file__).with_name("search_queries.toml").read_text())
+    queries = {words: best for group in groups.values() for words, best in group.items()}
+    missed = {}
+    for words, best in queries.items():
+        results = wain_json(f'search "{words}"')["results"]
+        first = {results[0]["address"], results[0]["label"]} if results else {""}
+        if first.isdisjoint([best] if isinstance(best, str) else best):
+            missed[words] = first
+    assert (len(queries), missed) == (100, {})
+
+
+def test_a_named_part_of_another_design_is_found_and_can_be_taken():
+    write("car.toml", 'from = "starter"\nbody.winch = { name = "Old Bess", st = 20 }')
+    [address] = found("old bess")
+    line = re.search("from = .*", wain(f"show {address}").stdout)[0]
+    write("van.toml", f'from = "starter"\n[body.spare]\n{line}')
+    assert "Old Bess" in wain("build van.toml").stdout
+
+
+@pytest.mark.parametrize(
+    ("lines", "meant"),
+    [
+        ('[body.fan]\nkind = "aerial_propeller"', "propeller"),
+        ('[fan]\nkind = "Aerial propeller"', "propeller"),
+        ("[body.vehicle_bay]", "craft_bay"),
+        ("[body.cannon.magazine]", "gun"),
+    ],
+)
+def test_a_kinds_label_or_alias_in_a_design_points_to_its_name(lines, meant):
+    write("car.toml", f'from = "starter"\n{lines}')
+    assert f'did you mean "{meant}"?' in wain("build car.toml", 2).stderr
+
+
+def test_every_part_that_show_lists_is_a_name_for_a_design():
+    catalogs = wain_json("show")["catalogs"].values()
+    names = {name for listed in catalogs for name in listed["kinds"]}
+    text = re.sub(r"\n {4}", " ", wain("show").stdout)
+    lists = re.findall(r"(?m)^  (?!Samples)[^:;\n]+: (\D[^;\n]*)$", text)
+    listed = {re.sub("[ -]", "_", name.lower()) for line in lists for name in line.split(", ")}
+    assert listed == names
 
 
 def test_a_catalog_with_no_labels_is_found_by_its_names():

@@ -1,6 +1,8 @@
 """wain search, wain show, wain rules and wain rulebook"""
 
+import json
 import os
+import shlex
 from typing import Any, TypeAlias
 
 import click
@@ -13,14 +15,23 @@ from wainwright.engine.loading import (
     rulebook_showing,
     rules_with_address,
 )
-from wainwright.rules.browsing import Topic, address_named, chapters, find_address, search_topics
+from wainwright.rules.browsing import (
+    Topic,
+    address_named,
+    chapters,
+    find_address,
+    places_for,
+    search_topics,
+)
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.reading import read_catalog
 from wainwright.rules.selection import catalogs_named
 from wainwright.rules.sources import (
     Files,
     Location,
+    a,
     find,
+    is_a_file_path,
     printable,
     refusal,
     sample_paths,
@@ -29,6 +40,8 @@ from wainwright.rules.sources import (
 )
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import SharedOptions, Strings
+from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.campaign.loans import Loan, by_name, loans
 from wainwright.tools.formats import amendment_lists, contents, definitions, tables, tabular, topics
 
 Answer: TypeAlias = tuple[Any, str]  # as JSON, and as text
@@ -64,6 +77,10 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
         book = _rulebook(RulesWanted.of(name) if name else wanted, or_every_catalog=True)
         catalogs = [catalog for catalog in book.ruleset.catalogs if name in ("", catalog.id)]
         return contents.as_json(book, catalogs), contents.as_text(book, catalogs, bool(name))
+    if "#" in name or is_a_file_path(name):
+        book = _rulebook(wanted, or_every_catalog=True)
+        if loan := next((loan for loan in _loans(book) if loan.entry == name), None):
+            return _loan_shown(book, loan)
     if name.partition(".")[0] == "sheet":
         book = _rulebook(wanted)
         return definitions.sections_json(book), definitions.sections_text(book)
@@ -81,6 +98,28 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
         return topics.as_json(chapter), "\n".join(topics.as_lines(chapter))
     book = _rulebook(rules_with_address(name, wanted, Files()))
     return _definition(book, address_named(book, name, Location.typed("NAME", name)), show_all)
+
+
+def _loans(book: Rulebook) -> list[Loan]:
+    return list(loans(book, Folder(Files(), os.getcwd())))
+
+
+def _loan_shown(book: Rulebook, loan: Loan) -> Answer:
+    """What a ready-made part or a design is, and how to take it into another design."""
+    places = places_for(book, loan.kind)
+    document = {
+        "label": loan.label,
+        "kind": loan.kind.name,
+        "from": loan.entry,
+        "goes_in": [place.name for place in places],
+    }
+    whose = f" in {loan.design}" if loan.part else ""
+    lines = [f"{loan.label}: {a(loan.kind.label)}{whose}"]
+    if places:
+        lines.append(f"It can go in: {', '.join(place.label for place in places)}")
+    lines.append(f"To take it, write: from = {json.dumps(loan.entry, ensure_ascii=False)}")
+    lines.append(f"For its figures: wain build {shlex.quote(loan.entry.partition('#')[0])}")
+    return document, printable("\n".join(lines))
 
 
 def _chapter(name: str, wanted: RulesWanted) -> list[Topic]:
@@ -107,10 +146,10 @@ def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
 @options.formats()
 @click.option("--all", "show_all", is_flag=True, help=f"List more than the best {_BEST}.")
 def search(words: Strings, shared: SharedOptions, format_name: str, show_all: bool) -> None:
-    """Find parts, table cells, rules and amendments by their words, or by "page 74"."""
-    matches = search_topics(
-        _rulebook(shared.rules_wanted(), or_every_catalog=True), " ".join(words)
-    )
+    """Find parts, ready-made parts, table cells, rules and amendments by their words or page."""
+    book = _rulebook(shared.rules_wanted(), or_every_catalog=True)
+    named = [loan.topic for loan in by_name(_loans(book)).values()]
+    matches = search_topics(book, " ".join(words), named)
     best = matches if show_all else matches[:_BEST]
     more = f"{len(matches) - len(best):,} more with --all. " if matches != best else ""
     advice = tabular.dim(f"{more}Next: wain show ADDRESS")

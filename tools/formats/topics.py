@@ -14,6 +14,8 @@ SORTS = {
     "rule": "rule",
     "working": "step of working",
     "amendment": "amendment",
+    "design": "design",
+    "ready-made": "ready-made part",
 }
 
 

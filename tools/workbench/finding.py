@@ -1,22 +1,39 @@
-"""The search box: this design's figures, and the parts, tables, rules and amendments."""
+"""The searches: the box at the top of every page, and the one that finds a part to add."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from flask import Blueprint
 
-from wainwright.engine.binding import Part
+from wainwright.engine.binding import Graph, Part
 from wainwright.engine.loading import Built
-from wainwright.rules.browsing import Topic, search_topics
+from wainwright.rules.assembly import Kind
+from wainwright.rules.browsing import Topic, find_address, on_offer, search_among, search_topics
 from wainwright.rules.checking import Rulebook
+from wainwright.rules.definitions import Origin
 from wainwright.rules.selection import with_every_amendment
+from wainwright.rules.sources import titled
+from wainwright.tools.editing.campaign.loans import Loan, by_name, loans
+from wainwright.tools.editing.intentions.new_parts import open_slots
 from wainwright.tools.formats.topics import SORTS
-from wainwright.tools.workbench.context import design, field, html, is_metric, url
+from wainwright.tools.workbench.context import (
+    chosen_part,
+    design,
+    field,
+    html,
+    is_metric,
+    url,
+    workspace,
+)
+from wainwright.tools.workbench.placing import goes_in, holder_for
 from wainwright.tools.workbench.rules_in_view import rules_in_view
 from wainwright.tools.workbench.rulesets import unused_catalogs_in
 
 routes = Blueprint("finding", __name__, url_prefix="/search")
-_AT_A_GLANCE, _ON_A_PAGE = 9, 60
+_AT_A_GLANCE, _TO_ADD, _ON_A_PAGE = 9, 12, 60
+_THINGS = ("part", "ready-made", "design")
+_BEFORE_FIGURES = 3
 
 
 class SearchHit(NamedTuple):
@@ -28,52 +45,168 @@ class SearchHit(NamedTuple):
     adding: tuple[str, str] | None = None  # the words and link to add it to the design
 
 
-def _figures(built: Built, most: int) -> list[SearchHit]:
-    compiled = built.result.compiled
+class PartHit(NamedTuple):
+    """One line of a search for a part to add."""
+
+    title: str
+    about: str
+    link: str
+    is_here: bool = False  # whether the link is a form for this page, and not another page
+
+
+class _Search:
+    """The request's search, in the rules that its page is about and those it could switch on."""
+
+    def __init__(self) -> None:
+        in_view = rules_in_view()
+        self.built = design().built() if field("file") else None
+        self.graph = self.built.model.graph if self.built else None
+        self.book = self.graph.book if self.graph else in_view.book
+        self._ruleset = unused_catalogs_in(in_view).ruleset
+        self._browsed = in_view.book
+        self.whole_book = with_every_amendment(self._ruleset.catalogs)
+        borrower = design().path if self.built else ""
+        self.loans = by_name(loans(self.book, workspace().contents(), borrower))
+
+    def topics(self) -> Iterator[Topic]:
+        """What the words find, best first, less what no page shows."""
+        named = [loan.topic for loan in self.loans.values()]
+        return filter(self._has_a_page, search_topics(self.whole_book, field("q"), named))
+
+    def _has_a_page(self, topic: Topic) -> bool:
+        if self.loan_of(topic):
+            return True
+        if topic.sort == "amendment" or self.is_off(topic.origin):
+            name = topic.address if topic.sort == "amendment" else topic.origin.amendment
+            return self._ruleset.is_listed(self._ruleset.amendments[name])
+        return bool(find_address(self._browsed, topic.address))
+
+    def is_off(self, origin: Origin) -> bool:
+        """Whether something comes with an amendment that is off."""
+        return bool(origin.amendment) and origin.amendment not in self.book.ruleset.on
+
+    def loan_of(self, topic: Topic) -> Loan | None:
+        return self.loans[topic.address] if topic.sort in ("ready-made", "design") else None
+
+
+def _figures(built: Built, book: Rulebook) -> list[SearchHit]:
+    """The design's figures that the words name, or that have them all in their titles."""
+    compiled, names = built.result.compiled, built.model.names
+    guessed = [
+        Topic(path, "rule", str(compiled.title(path)), Origin())
+        for path in names.guesses(field("q"))
+    ]
+    fitting = {topic.address for topic in search_among(book, field("q"), guessed)}
+    fitting.update(names.meanings(field("q"), of_input=False))
     return [
         SearchHit(
-            str(compiled.title(path)),
-            f"{built.result.printed(path, is_metric())} in this design",
-            url("/audit", path=path),
+            topic.label,
+            f"{built.result.printed(topic.address, is_metric())} in this design",
+            url("/audit", path=topic.address),
         )
-        for path in built.model.names.guesses(field("q"))[:most]
+        for topic in guessed
+        if topic.address in fitting
     ]
 
 
-def _topic(topic: Topic, book: Rulebook, parts: Iterable[Part]) -> SearchHit:
-    about = ", ".join(filter(None, (SORTS[topic.sort], topic.origin.reference)))
-    switch = f"{url('/variants')}#amendment-{topic.origin.amendment}"
+def _switch(amendment: str) -> str:
+    return f"{url('/variants')}#amendment-{amendment}"
+
+
+def _adding(graph: Graph | None, kind: Kind, **what: str) -> tuple[str, str] | None:
+    """The words and link to add a part where it fits, if it fits anywhere in the design."""
+    if holder := graph and holder_for(graph, kind):
+        return f"Add to {holder.label}", url("/design", part=holder.path, **what)
+    return None
+
+
+def _source(loan: Loan) -> str:
+    """The page of the sample or design that a loan is from."""
+    if loan.sample:
+        return url("/sample", file="", under="", name=loan.sample)
+    return url("/design", file=workspace().contents().name(loan.file), under="", part=loan.part)
+
+
+def _about(loan: Loan) -> str:
+    if loan.part:
+        return f"{loan.kind.label}, from {loan.design}"
+    return "sample" if loan.sample else "your design"
+
+
+def _hit(search: _Search, topic: Topic) -> SearchHit:
+    book, graph = search.book, search.graph
+    if loan := search.loan_of(topic):
+        adding = _adding(graph, loan.kind, take=loan.entry)
+        return SearchHit(loan.label, _about(loan), _source(loan), adding)
     if topic.sort == "amendment":
-        return SearchHit(
-            topic.title, f"amendment, {'on' if topic.address in book.ruleset.on else 'off'}", switch
-        )
-    if topic.origin.amendment and topic.origin.amendment not in book.ruleset.on:
-        return SearchHit(topic.title, f"{about}; comes with an amendment that is off", switch)
-    result = SearchHit(topic.title, about, url("/rules", address=topic.address))
-    kind = book.kinds.get(topic.address) if topic.sort == "part" else None
-    if holder := next((part for part in parts if kind and part.kind.holds & kind.lineage), None):
-        link = url("/design", part=holder.path, add=topic.address, like=field("q"))
-        return result._replace(adding=(f"Add to {holder.label}", link))
-    return result
+        state = "on" if topic.address in book.ruleset.on else "off"
+        return SearchHit(topic.title, f"amendment, {state}", _switch(topic.address))
+    about = ", ".join(filter(None, (SORTS[topic.sort], topic.origin.reference)))
+    if search.is_off(topic.origin):
+        about += "; comes with an amendment that is off"
+        return SearchHit(topic.title, about, _switch(topic.origin.amendment))
+    adding = None
+    if topic.sort == "part" and (kind := book.kinds.get(topic.address)):
+        about = "; ".join(filter(None, (about, goes_in(book, graph, kind))))
+        adding = _adding(graph, kind, add=kind.name, like=field("q"))
+    return SearchHit(topic.title, about, url("/rules", address=topic.address), adding)
 
 
 def _results(most: int) -> list[SearchHit]:
-    in_view, built = rules_in_view(), design().built() if field("file") else None
-    book = built.model.graph.book if built else in_view.book
-    figures = _figures(built, most // 3) if built else []
-    whole_book = with_every_amendment(unused_catalogs_in(in_view).ruleset.catalogs)
-    topics = search_topics(whole_book, field("q"))[: most - len(figures)]
-    return [
-        *figures,
-        *(_topic(topic, book, built.model.graph.parts if built else ()) for topic in topics),
-    ]
+    """The things that the words name, then this design's figures, and then the rest."""
+    search = _Search()
+    topics = list(itertools.islice(search.topics(), most))
+    things = itertools.takewhile(lambda topic: topic.sort in _THINGS, topics[:_BEFORE_FIGURES])
+    leading = len(list(things))
+    figures = _figures(search.built, search.whole_book)[: most // 3] if search.built else []
+    hits = [_hit(search, topic) for topic in topics]
+    return [*hits[:leading], *figures, *hits[leading:]][:most]
+
+
+def _part_hits(search: _Search, graph: Graph, here: Part, topic: Topic) -> Iterator[PartHit]:
+    """The ways to add what a topic is: here, in another part, or once something else is done."""
+    loan, book = search.loan_of(topic), graph.book
+    if search.is_off(topic.origin):
+        about = "comes with an amendment that is off"
+        yield PartHit(topic.label, about, _switch(topic.origin.amendment))
+        return
+    kind = loan.kind if loan else book.kinds.get(topic.address)
+    if not kind or not (loan or kind in on_offer(book, frozenset([kind.name]))):
+        return
+    place = {"part": here.path, "together": field("together")}
+    about = _about(loan) if loan else kind.origin.reference
+    slots = [] if loan else [slot for slot, filler in open_slots(book, here) if filler is kind]
+    for slot in slots:
+        link = url("/design/add", kind=kind.name, slot=slot.name, **place)
+        is_alike = slot.label.lower() == kind.label.lower()
+        yield PartHit(slot.label if is_alike else f"{slot.label}: {kind.label}", about, link, True)
+    title = loan.label if loan else titled(kind.label)
+    if here.kind.holds & kind.lineage:
+        form = "/design/borrow" if loan else "/design/add"
+        link = url(form, kind=kind.name, entry=loan.entry if loan else "", **place)
+        yield PartHit(title, about, link, is_here=True)
+    elif holder := holder_for(graph, kind):
+        what = {"take": loan.entry} if loan else {"add": kind.name, "like": field("q")}
+        about = "; ".join(filter(None, (about, f"add it to {holder.label}")))
+        yield PartHit(title, about, url("/design", part=holder.path, **what))
+    elif not (loan or slots) and (places := goes_in(book, graph, kind)):
+        yield PartHit(title, places, url("/rules", address=kind.name))
 
 
 @routes.get("")
 def page() -> str:
-    return html("search.html", found=_results(_ON_A_PAGE), typed=field("q"))
+    return html("search.html", hits=_results(_ON_A_PAGE), typed=field("q"))
 
 
 @routes.get("/glance")
 def glance() -> str:
-    return html("found.html", found=_results(_AT_A_GLANCE)) if field("q") else ""
+    return html("found.html", hits=_results(_AT_A_GLANCE)) if field("q") else ""
+
+
+@routes.get("/parts")
+def parts() -> str:
+    built, search = design().built(), _Search()
+    here, graph = chosen_part(built), built.model.graph
+    things = (topic for topic in search.topics() if topic.sort in _THINGS)
+    hits = (hit for topic in things for hit in _part_hits(search, graph, here, topic))
+    return html("found_parts.html", hits=list(itertools.islice(hits, _TO_ADD)))

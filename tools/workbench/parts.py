@@ -8,9 +8,10 @@ from flask import Blueprint
 from wainwright.engine.binding import Part, part_titles
 from wainwright.engine.loading import Built
 from wainwright.rules.assembly import Kind
-from wainwright.rules.browsing import by_chapter, on_offer, other_names
+from wainwright.rules.browsing import by_chapter, on_offer, search_among
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.sources import joined, refusal
+from wainwright.tools.editing.campaign.loans import Loan, loans
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms.typed_figures import as_toml
@@ -52,8 +53,8 @@ def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict
     return {
         "fitting": by_chapter(graph.book, on_offer(graph.book, part.kind.holds)),
         "slots": new_parts.open_slots(graph.book, part),
-        "other_names": lambda kind: other_names(graph.book, kind),
         "adding": field("add"),
+        "taking": field("take"),
         "like": field("like"),
         "is_in_a_slot": bool(others),
         "other_kinds": {kind.name: kind.label for kind in others} if others[1:] else {},
@@ -144,17 +145,38 @@ def add() -> Action[Outcome]:
     return _arranging(AddPart(part_named(), kind.name, inputs_typed(kind), field("slot")))
 
 
-def _loans(part: Part) -> list[new_parts.Loan]:
+def _loans(part: Part) -> list[Loan]:
     kinds = new_parts.kinds_for(part) if field("instead") else part.kind.holds
     kinds = frozenset([field("kind")]) if field("kind") else kinds
-    return list(new_parts.loans(design().built().model.graph, kinds, workspace().contents()))
+    offered = loans(design().built().model.graph.book, workspace().contents(), design().path)
+    return [loan for loan in offered if kinds & loan.kind.lineage]
 
 
 @routes.get("/borrow")
 def borrow_form() -> str:
     part = chosen_part(design().built())
-    instead, together = field("instead"), is_together()
-    return html("borrow.html", part=part, loans=_loans(part), instead=instead, together=together)
+    return html(
+        "borrow.html",
+        part=part,
+        loans=_loans(part),
+        searched=False,
+        chosen=field("entry"),
+        kind=field("kind"),
+        instead=field("instead"),
+        together=is_together(),
+    )
+
+
+@routes.get("/borrow/choices")
+def borrow_choices() -> str:
+    built = design().built()
+    offered = _loans(chosen_part(built))
+    if field("q"):
+        by_entry = {loan.entry: loan for loan in offered}
+        topics = [loan.topic._replace(owner=loan.design) for loan in offered]
+        best = search_among(built.model.graph.book, field("q"), topics)
+        offered = [by_entry[topic.address] for topic in best]
+    return html("loans.html", loans=offered, searched=bool(field("q")), chosen="")
 
 
 @edit(routes, "/borrow")

@@ -2,34 +2,21 @@
 
 import functools
 import itertools
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from wainwright.engine.binding import Graph, LiteralInput, Part
-from wainwright.engine.loading import Built, Request, typed_rules
-from wainwright.engine.results import to_literal
+from wainwright.engine.binding import LiteralInput, Part
 from wainwright.rules.assembly import Kind, Member
 from wainwright.rules.browsing import on_offer
 from wainwright.rules.checking import Rulebook, terms
-from wainwright.rules.definitions import PartPlan, Plans
-from wainwright.rules.reading import FlatKey, Words, read_design
+from wainwright.rules.reading import FlatKey, Words
 from wainwright.rules.sources import (
-    Files,
-    InputError,
     Keys,
     a,
-    find,
-    identity,
     normalized,
     refusal,
-    sample_paths,
-    titled,
 )
-from wainwright.tools.editing.campaign.entries import entry_text
-from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.campaign.loans import Loan
 from wainwright.tools.editing.check.outline import Fact, route_of
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.part_lists import next_item
@@ -39,23 +26,6 @@ from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import redirect_states
 from wainwright.tools.editing.intentions.subjects import PartName, Subject, subject_of
 from wainwright.tools.editing.writer.operations import is_under
-
-
-class Loan(NamedTuple):
-    """A design, or a part of one, that another design could take with `from`."""
-
-    entry: str  # for `from`
-    design: str
-    label: str
-    kind: Kind
-    file: str
-
-    def as_lent(self, name: str, files: Files) -> object:
-        """What one of the part's inputs comes to in the design that it is from."""
-        result = Built.of(Request(self.file), files.fork()).result
-        path = ".".join(filter(None, (self.entry.partition("#")[2], name)))
-        value = result.plain(path) if path in result else None
-        return to_literal(value, result.unit(path)) if isinstance(value, float) else value
 
 
 def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
@@ -72,35 +42,6 @@ def open_slots(book: Rulebook, holder: Part) -> list[tuple[Member, Kind]]:
         for kind in on_offer(book, member.type.kinds)
         if holder.kind.holds.isdisjoint(kind.lineage)
     ]
-
-
-def loans(graph: Graph, kinds: frozenset[str], folder: Folder) -> Iterator[Loan]:
-    """The other designs and the samples, and the parts in them, that are of these kinds."""
-    own = graph.design.location.source.path
-    others = (other for other in folder.designs if identity(other) != identity(own))
-    paths = {entry_text(os.path.dirname(own), typed_rules([other])[0]): other for other in others}
-    for entry, path in {**paths, **sample_paths()}.items():
-        with suppress(InputError):
-            root = read_design(path, folder.files.fork()).root
-            design = root.label + (" (a sample)" if entry not in paths else "")
-            for inner, name, plan in _walk_plans(root, "", ""):
-                kind = graph.book.kinds.get(
-                    find(plan.kind.name if plan.kind else name, graph.book.kinds) or ""
-                )
-                if kind and not kinds.isdisjoint(kind.lineage):
-                    label = plan.label or titled(kind.label if name == kind.name else name)
-                    yield Loan(f"{entry}#{inner}".removesuffix("#"), design, label, kind, path)
-
-
-def _walk_plans(plans: Plans, path: str, name: str) -> Iterator[tuple[str, str, PartPlan]]:
-    """The path, name and plan of a part, and of every part inside it."""
-    if isinstance(plans, tuple):
-        for number, item in enumerate(plans, 1):
-            yield from _walk_plans(item, f"{path}.{number}", name)
-    else:
-        yield path, name, plans
-        for inner, inner_plans in plans.parts.items():
-            yield from _walk_plans(inner_plans, f"{path}.{inner}".lstrip("."), inner)
 
 
 def is_ordered(book: Rulebook, kind: Kind) -> bool:

@@ -86,8 +86,4 @@ export function filter(box) {
     const text = (item.dataset.words ?? `${item.textContent} ${item.dataset.also ?? ""}`).toLowerCase();
     item.hidden = !words.every((word) => text.includes(word));
   }
-  for (const group of list?.querySelectorAll("[data-group]") ?? []) {
-    group.hidden = !group.querySelector("button:not([hidden])");
-    group.open ||= Boolean(box.value) && !group.hidden;
-  }
 }

@@ -14,6 +14,7 @@ import {
 } from "./editing.js";
 import "./completing.js";
 import { isKeptDraft, keep } from "./drafts.js";
+import "./finding.js";
 import { reveal } from "./grids.js";
 import { recall } from "./holders.js";
 import { typed } from "./morph.js";
@@ -151,10 +152,6 @@ document.addEventListener("keydown", (event) => {
   if (key === "Enter" && target.matches("[data-enter-saves]") && !event.shiftKey) {
     event.preventDefault();
     target.form.requestSubmit();
-  }
-  if (key === "Enter" && target.dataset.filter === "fitting") {
-    const found = [...document.querySelectorAll("#fitting button:not([hidden])")];
-    (found.find((each) => each.textContent.toLowerCase() === target.value.trim().toLowerCase()) ?? found[0])?.click();
   }
 });
 
