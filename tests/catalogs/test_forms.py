@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import wain
+from support import built, wain
 from wainwright.engine.loading import library
 from wainwright.engine.loading.request import RulesWanted
 from wainwright.rules.sources.files import Files
@@ -41,6 +41,25 @@ def test_a_part_of_every_family_can_be_added(book, tmp_path):
         answers = {each.name: [*each.options][1] if each.options else "1" for each in needed}
         after = proposed(book, "kind", family, answers | {"name": "Gadget"}, tmp_path).book
         assert family in after.kinds["gadget"].lineage
+
+
+def test_every_list_has_a_form_for_a_new_choice(book):
+    for name in sorts.subjects(book, "choice")["Lists"]:
+        form = sorts.form_named(book, "choice", name, Typed({"name": "Novelty"}))
+        assert form.groups() and form.writing().lines
+
+
+def test_a_new_fuel_and_a_new_armor_work_as_those_that_they_are_like():
+    wain("new design tank --from tank")
+    wain("rule choice fuels.diesel name=Biodiesel")
+    wain("rule choice armor_material.nonrigid name=Silk")
+    wain("adopt")
+    tank = "tank.toml --set body.engine.fuel={0} --set body.fuel_tank.fuel={0}"
+    wain(f"build {tank.format('biodiesel')}")
+    wain(f"build {tank.format('jet_fuel')}", 1)
+    armor = "tank.toml --set tracks.armor.1.material="
+    silk, cloth = (built(armor + name, None)["loaded_weight"] for name in ("silk", "nonrigid"))
+    assert silk == cloth
 
 
 def test_every_table_pasted_over_itself_is_unchanged(book):

@@ -204,7 +204,9 @@ def test_a_table_and_a_column_are_added_to_one_rule():
     rule("column sheet.items label=Wt. formula=weight --in classes")
     assert [len(problems(*each)) for each in ([], ["class=van"], ["class=truck"])] == [0, 1, 0]
     assert "Wt." in wain("build cart.toml --set lamp.lit=no").stdout
-    assert "write classes[].most" in rule("line cart label=A 'formula=classes table'", 2).stderr
+    assert (
+        'such as "most from classes"' in rule("line cart label=A 'formula=classes table'", 2).stderr
+    )
     rule("table cell.1.1=31 --in classes")
     assert problems("class=van") == [] and len(tomllib.loads(written())["amendment"]) == 1
 

@@ -1,7 +1,9 @@
 """wain adopt and wain rule"""
 
+import csv
 import os
 from collections.abc import Iterator
+from typing import TextIO
 
 import click
 
@@ -18,6 +20,8 @@ from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.edits import Edit
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form, Typed
+from wainwright.tools.editing.forms.new_choices import ChoiceForm
+from wainwright.tools.editing.forms.new_tables import TableForm, answers_for_block
 from wainwright.tools.editing.intentions.adoption import Adopt
 from wainwright.tools.editing.intentions.house_rules import RuleDescription
 from wainwright.tools.editing.intentions.saved_rules import RemoveRule, SwitchRule
@@ -64,6 +68,11 @@ def adopt(designs: Strings, catalog: str | None, preview: bool, format_name: str
 @options.once("--title", help="What to call the rule.")
 @options.once("--in", "rule_id", metavar="ID", help="Add to this rule, or correct what it says.")
 @click.option("--piece", type=click.IntRange(1), help="Which, if that rule has several there.")
+@click.option(
+    "--block",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    help="A new table's headings and rows, as a spreadsheet saves or copies them.",
+)
 @proposing.saving_options
 def rule(
     sort: str,
@@ -71,6 +80,7 @@ def rule(
     title: str | None,
     rule_id: str | None,
     piece: int | None,
+    block: TextIO | None,
     into: str | None,
     summary: str | None,
     preview: bool,
@@ -79,15 +89,17 @@ def rule(
 ) -> None:
     """Fill in one of the workbench's forms for a house rule. With no answers, list its fields.
 
-    SORT is change, grid, limit, ease, option, line, column, kind or table. It may also be off, on
-    or remove, with the id of a saved rule as the SUBJECT.
+    SORT is change, grid, choice, limit, ease, option, line, column, kind or table. It may also be
+    off, on or remove, with the id of a saved rule as the SUBJECT.
     """
     subject = words[0] if words and "=" not in words[0] else ""
     answers = {
         setting.path: setting.value
         for setting in options.settings("--answer", words[bool(subject) :])
     }
+    answers = _block_answers(sort, block) | answers if block else answers
     known_as = "" if sort in (*_ACTIONS, "column") else subject
+    known_as = known_as.partition(".")[0] if sort == ChoiceForm.sort else known_as
     meant = subject if sort in _ACTIONS else rule_id or ""
     catalog, folder = proposing.catalog_for(into, known_as, shared.rules_wanted(), meant)
     scope = proposing.scope_for(known_as, catalog, shared.rules_wanted(), folder)
@@ -104,12 +116,15 @@ def rule(
         return
     joined = _own_rule(book, catalog, rule_id).id if rule_id else ""
     scope = scope.with_rule_on(joined, folder.files)
-    typed = Typed(answers, is_from_shell=True)
+    typed = Typed(answers, is_from_shell=not block)
     filled = sorts.form_in(scope.book, sort, subject, typed, joined, piece or 0)
     if not (answers or (filled.piece and (title or summary is not None))):
         options.answer(format_name, _fields_json(filled), "\n".join(_field_lines(filled)))
         return
     _refuse_unknown_fields(filled, answers)
+    if isinstance(filled, ChoiceForm) and not (filled.piece or "." in subject):
+        fix = f"give one of: {', '.join(filled.likes)}"
+        raise refusal("say which choice the new one is like", None, fix)
     edit = Edit(
         filled.intention(scope, catalog.path, RuleDescription(title or "", summary)), folder
     )
@@ -122,6 +137,17 @@ def rule(
     options.answer(
         format_name, proposing.as_json(edit.outcome, trials, not preview), "\n".join(lines)
     )
+
+
+def _block_answers(sort: str, block: TextIO) -> dict[str, str]:
+    if sort != TableForm.sort:
+        raise refusal("--block is only for a new table", None)
+    lines = block.read().strip("\r\n").splitlines(keepends=True) or [""]
+    separator = "\t" if "\t" in lines[0] else max(",;", key=lines[0].count)
+    try:
+        return answers_for_block(list(csv.reader(lines, delimiter=separator)))
+    except csv.Error:
+        raise refusal("that file is not a table", None, "save the spreadsheet as CSV") from None
 
 
 def _overlapping_rules(form: Form) -> Iterator[str]:
@@ -168,18 +194,19 @@ def _fields_json(form: Form) -> dict[str, object]:
 
 def _field_lines(form: Form) -> Iterator[str]:
     yield tabular.bold(form.heading)
-    rows = [
-        [
-            field.name,
-            field.label,
-            form.start().get(field.name)
-            or ", ".join(filter(None, [*field.options][:8]))
-            or field.hint,
+    rows: list[list[str]] = []
+    for group in form.groups():
+        asked = (cell for row in group.rows if not row.is_spare for cell in row.cells)
+        rows += map(list, group.in_short)
+        rows += [
+            [
+                field.name,
+                field.label,
+                form.start().get(field.name)
+                or ", ".join(filter(None, [*field.options][:8]))
+                or field.hint,
+            ]
+            for field in asked
+            if not isinstance(field, str) and (not group.in_short or form.start().get(field.name))
         ]
-        for group in form.groups()
-        for row in group.rows
-        if not row.is_spare
-        for field in row.cells
-        if not isinstance(field, str)
-    ]
     yield from tabular.aligned(rows, right=False)

@@ -13,14 +13,14 @@ from wainwright.rules.sources import EATEN_DOLLAR, InputError, Location, is_mone
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.options import SharedOptions
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.forms import overrides, set_or_wrap
+from wainwright.tools.editing.forms import figures, overrides, set_or_wrap
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.effects import effect_of
 from wainwright.tools.formats.table_changes import table_changes
 from wainwright.units.unit import PLAIN
 
 
-# Unknown options pass, so that VALUE may be negative.
+# Unknown options pass, so that VALUE may be -10%.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("address", shell_complete=options.completer("addresses"))
 @click.argument("value", required=False)
@@ -40,6 +40,7 @@ def override(
 ) -> None:
     """Write a house rule that makes the figure at ADDRESS be VALUE, or correct yours.
 
+    VALUE is a figure, a formula, or a change such as "10% more" or "x 2".
     Without VALUE it starts from the current formula or cell, for you to edit.
     """
     wanted = shared.rules_wanted()
@@ -55,7 +56,7 @@ def override(
         text = (
             set_or_wrap.current_text(before, address, as_default)
             if value is None
-            else set_or_wrap.as_meant(before, address, value)
+            else figures.formula_from_shell(before, address, value)
         )
         intention = overrides.override(
             scope, catalog, address, text, summary, name or "", as_default
@@ -108,7 +109,8 @@ def _requiring_money_unit(book: Rulebook, address: str, value: str | None) -> It
     try:
         yield
     except InputError as error:
-        advice = () if "$" in value else (EATEN_DOLLAR,)
+        is_told = any(EATEN_DOLLAR in problem.notes for problem in error.problems)
+        advice = () if "$" in value or "%" in value or is_told else (EATEN_DOLLAR,)
         raise InputError(
             *(problem._replace(notes=problem.notes + advice) for problem in error.problems)
         ) from None

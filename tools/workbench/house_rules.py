@@ -18,7 +18,7 @@ from wainwright.rules.sources import InputError, as_question, refusal, refuse_an
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.editing.edits import Edit
-from wainwright.tools.editing.forms import set_or_wrap, sorts
+from wainwright.tools.editing.forms import choice_uses, set_or_wrap, sorts
 from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.intentions.house_rules import (
     RuleDescription,
@@ -122,6 +122,7 @@ def page() -> str:
         form=form,
         saving=form and _saving(in_view, form),
         adding=sorts.ADDING,
+        lists={table.name: table for table in choice_uses.lists(book)} if form else {},
         subjects=sorts.subjects(book, form.sort) if form and type(form) in sorts.ADDING else {},
         books={} if field("file") else books_on_offer(in_view.campaign),
         shelves=list(rule_cards.catalog_cards(as_saved)),
@@ -232,6 +233,7 @@ def _preview(in_view: RulesInView, form: Form, tried: Edit[RuleOutcome]) -> Prev
         tables=table_changes(in_view.book, rule.book, is_metric()),
         told=type(form) in sorts.ADDING and handouts.handout_rule(rule.book, rule.amendment),
         twice=compoundings_of(rule.book, rule.rule),
+        lacking=list(choice_uses.tables_lacking(in_view.book, rule.book)),
         trials=trials,
         left=left,
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from wainwright.rules.browsing import Completion, address_title, vocabulary_of
+from wainwright.rules.browsing import Completion, address_title
 from wainwright.rules.checking import Rulebook, percentage_advice
 from wainwright.rules.definitions import Amendment, AmendmentEdit, Formula
 from wainwright.rules.sources import Location, refusal
@@ -14,12 +14,18 @@ from wainwright.tools.editing.forms.form import (
     Form,
     FormField,
     Group,
+    Typed,
     answer_for,
     as_typed,
     in_labels,
+    is_ticked,
+    named,
+    refuse_if_unclear,
+    saved_change,
     unit_for,
 )
 from wainwright.tools.editing.forms.ways import way_in
+from wainwright.tools.editing.forms.worded_formulas import FormulaWording
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 
@@ -46,8 +52,8 @@ class FigureForm(Form):
 
     @property
     def completions(self) -> list[Completion]:
-        kind = self.book.kinds.get(self.address.partition(".")[0])
-        return vocabulary_of(self.book, kind).completions if kind else []
+        wording = _wording_at(self.book, self.address)
+        return wording.completions if wording else []
 
     def start(self) -> Mapping[str, str]:
         """The opening answers. For a new rule, they are the ones that would change nothing."""
@@ -60,6 +66,8 @@ class FigureForm(Form):
             set_or_wrap.member_at(self.book, self.address),
         )
         advice = "In a formula, \u201cprevious\u201d is what it gave before your rule."
+        if declared.sort == "number":
+            advice = f"You can type a change, such as 10% more or x 2. {advice}"
         fields = [FormField("way", "It", "pick", options=WAYS)] if declared.sort == "number" else []
         fields.append(
             FormField("formula", "New formula, figure or percentage", "formula", help=advice)
@@ -74,12 +82,13 @@ class FigureForm(Form):
         return {"formula": unit_for(self.current_answer("way"), declared, self.typed.metric)}
 
     def writing(self) -> Writing:
-        book, address, as_default = self.book, self.address, bool(self.answer("as_default"))
-        typed = self.answer("formula")
-        meant = set_or_wrap.as_meant(book, address, typed)
-        meant = as_typed(meant) if typed.startswith("=") else meant
-        text = self.change(
-            self.choice("way", WAYS), meant, set_or_wrap.type_at(book, address)
+        book, address, as_default = self.book, self.address, is_ticked(self.answer("as_default"))
+        text = self.change_typed(
+            self.choice("way", WAYS),
+            self.answer("formula"),
+            set_or_wrap.type_at(book, address),
+            _wording_at(book, address),
+            address.partition(".")[2],
         ).formula()
         writing = figure_writing(book, address, text, as_default)
         is_same = text.lower() == "previous" or text == set_or_wrap.current_text(
@@ -88,6 +97,25 @@ class FigureForm(Form):
         if is_same and not self.piece:
             raise refusal("that is what the rule says already", None)
         return writing
+
+
+def _wording_at(book: Rulebook, address: str) -> FormulaWording | None:
+    """The wording of a member's formulas. A table's cell has none."""
+    kind = book.kinds.get(address.partition(".")[0])
+    is_formula = set_or_wrap.type_at(book, address).sort != "part"
+    return FormulaWording(book, kind) if kind and is_formula else None
+
+
+def formula_from_shell(book: Rulebook, address: str, typed: str) -> str:
+    """The formula for a figure, a formula or a worded change that is given on a command line."""
+    declared, wording = set_or_wrap.type_at(book, address), _wording_at(book, address)
+    if declared.sort not in ("number", "yes/no"):
+        return typed
+    form, text = Form(book, address, Typed(is_from_shell=True)), typed.strip()
+    if worded := form.worded_change(text, declared, wording, address.partition(".")[2]):
+        return worded.formula()
+    refuse_if_unclear(text, declared)
+    return named(text, wording).removeprefix("=").strip()
 
 
 def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) -> Writing:
@@ -116,7 +144,9 @@ def _shown(book: Rulebook, address: str, formula: str) -> str:
 def _answers(
     book: Rulebook, amendment: Amendment, address: str, edit: AmendmentEdit
 ) -> dict[str, str]:
-    change = way_in(typed_figures.with_unit(edit.value, set_or_wrap.type_at(book, address)))
+    formula = typed_figures.with_unit(edit.value, set_or_wrap.type_at(book, address))
+    owner = address.partition(".")[0]
+    change = saved_change(book, owner, formula) if owner in book.kinds else way_in(formula)
     entries = (touch.entry for touch in book.touches.get(amendment.id, ()) if touch.edit is edit)
     member = set_or_wrap.member_at(book, address)
     is_input = member is not None and member.sort == "input"

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, cast
 
 from wainwright.rules.assembly import Kind
 from wainwright.rules.browsing import Adjustment, Completion, Vocabulary, Way, vocabulary_of
-from wainwright.rules.checking import Checked, Rulebook, factor_in
+from wainwright.rules.checking import Checked, Rulebook
 from wainwright.rules.definitions import Amendment, Entry, Formula, Type
 from wainwright.rules.formula import mentions
 from wainwright.rules.sources import (
@@ -22,7 +22,9 @@ from wainwright.rules.sources import (
     titled,
 )
 from wainwright.tools.editing.forms import typed_figures
-from wainwright.tools.editing.forms.ways import bracketed, way_in
+from wainwright.tools.editing.forms.ways import bracketed, by_share, share_in, way_in
+from wainwright.tools.editing.forms.worded_changes import change_worded, refuse_bare_share
+from wainwright.tools.editing.forms.worded_formulas import FormulaWording
 from wainwright.tools.editing.intentions.house_rules import (
     AddPiece,
     AddRule,
@@ -48,9 +50,7 @@ WAYS: dict[str, str] = {
 _AS_A_SHARE: dict[Way, Way] = {"plus": "more", "minus": "less"}
 _LONGEST_NAME = 40
 _HOLE = re.compile(r"\{([^{}]*)\}")
-_AMOUNT = re.compile(r"(.+?) +(more|less)", re.IGNORECASE)
 _SIGNED = re.compile(r"([-+\u2212]) *(\$?[\d.][^-+*/]*(?:/\w+)?)")
-_BOUND = re.compile(r"(at most|at least) +(.+)", re.IGNORECASE)
 
 
 class FormField(NamedTuple):
@@ -81,6 +81,7 @@ class Group(NamedTuple):
     headings: Sequence[str] = ()
     help: str = ""
     is_folded: bool = False
+    in_short: Sequence[Sequence[str]] = ()  # a line for each pattern of a grid's many fields
 
     @classmethod
     def of(cls, title: str, *fields: FormField, is_folded: bool = False) -> "Group":
@@ -168,7 +169,7 @@ class Form:
     def _is_untouched(self) -> bool:
         def meant(field: FormField, answers: Mapping[str, str]) -> object:
             text = answers.get(field.name, "") or next(iter(field.options), "")
-            return bool(text) if field.control == "tick" else text.split()
+            return is_ticked(text) if field.control == "tick" else text.split()
 
         start, fields = self.start(), (field for group in self.groups() for field in group.fields())
         return all(meant(field, start) == meant(field, self.typed.answers) for field in fields)
@@ -204,6 +205,52 @@ class Form:
             raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
         return typed_figures.as_formula(declared, text, self.typed.metric)
 
+    def change_typed(
+        self,
+        way: str,
+        typed: str,
+        declared: Type,
+        wording: FormulaWording | None = None,
+        member: str = "",
+    ) -> Adjustment:
+        """The change that a chosen way and the text beside it come to.
+
+        The text may word a change by itself, unless that goes against the way that is chosen.
+        """
+        direction = _AS_A_SHARE.get(cast(Way, way), way)
+        if not (worded := self.worded_change(typed, declared, wording, member)):
+            amount = named(typed, wording) if declared.sort != "text" else typed
+            may_be_points = way in _AS_A_SHARE and declared.unit.text == "%"
+            is_a_share = direction in ("more", "less") and not may_be_points
+            if is_a_share and wording and _is_a_named_percentage(amount, wording):
+                return Adjustment("is", by_share(direction, amount))
+            return self.change(way, amount, declared)
+        if way != "is" and direction != _AS_A_SHARE.get(worded.way, worded.way):
+            fix = f'choose "{WAYS["is"]}" to go by what you typed, or type only the amount'
+            raise refusal(f'"{typed}" does not agree with "{WAYS[way]}"', None, fix)
+        return worded
+
+    def worded_change(
+        self,
+        typed: str,
+        declared: Type,
+        wording: FormulaWording | None = None,
+        member: str = "",
+        earlier: str = "previous",
+    ) -> Adjustment | None:
+        """The change that a text words, as `10% more` does. `member` is what it changes."""
+        if wording and wording.names_a_figure(typed):
+            return None
+        worded = change_worded(
+            typed,
+            declared,
+            lambda name: bool(wording and wording.is_name_of(member, name)),
+            earlier,
+        )
+        if worded is None or worded.way == "is":
+            return worded
+        return self.change(worded.way, named(worded.amount, wording), declared)
+
     def change(self, way: str, amount: str, declared: Type) -> Adjustment:
         """The change that a way and an amount come to. `amount` has names, and not labels."""
         chosen, given = cast(Way, way), typed_figures.figure_in(amount)
@@ -217,7 +264,8 @@ class Form:
             return Adjustment(chosen, self.figure(declared, amount.removeprefix("=").strip()))
         share = typed_figures.figure_in(amount.removesuffix("%").strip())
         if not share or share.unit != PLAIN or share.number < 0:
-            raise refusal(f'"{amount}" is not a percentage', None, "give a number, such as 20")
+            fix = "give a number, such as 20, or a figure whose unit is %"
+            raise refusal(f'"{amount}" is not a percentage', None, fix)
         if chosen == "less" and share.number > 100:
             raise refusal("nothing can go down by more than 100%", None)
         return Adjustment(chosen, f"{share.number:.12g}")
@@ -227,12 +275,7 @@ class Form:
 
         A figure with a sign may be meant as a change, so it is refused unless it starts with =.
         """
-        if declared.sort == "number" and (signed := _SIGNED.fullmatch(text)):
-            change = f"{signed[2]} {'more' if signed[1] == '+' else 'less'}"
-            fix = f'write "{change}" for the one, or "={text}" for the other'
-            raise refusal(f'"{text}" could be a change by so much, or the new figure', None, fix)
-        if declared.sort == "number" and (amount := _amount_in(text)):
-            return Adjustment(amount[0], self.figure(declared, amount[1])).formula()
+        refuse_if_unclear(text, declared)
         return self.figure(
             declared, text.removeprefix("=").strip() if declared.sort == "number" else text
         )
@@ -241,23 +284,42 @@ class Form:
         """A formula for `20% less`, `x2`, `5 more` or `at most 5`; or else the figure."""
         if declared.sort != "number":
             return text
-        if (factor := factor_in(text)) is not None:
-            if factor < 0:
-                raise refusal("nothing can go down by more than 100%", None)
-            return f"{earlier} * {factor:.12g}"
-        if bound := _BOUND.fullmatch(text):
-            return self.change(bound[1].lower(), bound[2], declared).formula(earlier)
-        if amount := _amount_in(text):
-            return self.change(*amount, declared).formula(earlier)
-        return self.outright(text, declared)
+        worded = self.worded_change(text, declared, earlier=earlier)
+        return worded.formula(earlier) if worded else self.outright(text, declared)
 
 
-def _amount_in(text: str) -> tuple[Way, str] | None:
-    """The way and the figure in a text such as `5 lb more`, if it is one."""
-    match = _AMOUNT.fullmatch(text)
-    if not (match and typed_figures.figure_in(match[1])) or match[1].endswith("%"):
-        return None
-    return "plus" if match[2].lower() == "more" else "minus", match[1]
+def is_ticked(answer: str) -> bool:
+    return answer.lower() not in ("", "no", "false", "off")
+
+
+def refuse_if_unclear(text: str, declared: Type) -> None:
+    """Refuse a figure that may be meant as a change: one with a sign, or a lone percentage."""
+    if declared.sort != "number":
+        return
+    if signed := _SIGNED.fullmatch(text):
+        is_up = signed[1] == "+"
+        change = f"{signed[2]} {'more' if is_up else 'less'}"
+        if signed[2].endswith("%"):
+            change = f"{'plus' if is_up else 'minus'} {signed[2]}"
+        fix = f'write "{change}" for the one, or "={text}" for the other'
+        raise refusal(f'"{text}" could be a change by so much, or the new figure', None, fix)
+    refuse_bare_share(text, declared)
+
+
+def named(typed: str, wording: FormulaWording | None) -> str:
+    """A typed formula with names for its words.
+
+    An = in front is kept only where it says that a signed figure is no change.
+    """
+    bare = typed.removeprefix("=").strip()
+    if _SIGNED.fullmatch(bare):
+        return typed
+    return wording.as_saved(bare) if wording else bare
+
+
+def _is_a_named_percentage(amount: str, wording: FormulaWording) -> bool:
+    is_named = not (typed_figures.figure_in(amount) or mentions("previous", amount))
+    return is_named and wording.is_a_percentage(amount)
 
 
 def unit_for(way: str, declared: Type, metric: bool) -> str:
@@ -286,22 +348,17 @@ class KindForm(Form):
     def vocabulary(self) -> Vocabulary:
         return vocabulary_of(self.book, self.kind)
 
+    @functools.cached_property
+    def formula_wording(self) -> FormulaWording:
+        return FormulaWording(self.book, self.kind)
+
     @property
     def completions(self) -> list[Completion]:
-        return self.vocabulary.completions
+        return self.formula_wording.completions
 
-    def formula(self, name: str, new_labels: Mapping[str, str] = {}) -> str:
-        """The formula in a field, with names for its labels.
-
-        An = in front is kept only where it says that a signed figure is no change.
-        """
-        typed = self.answer(name)
-        bare = typed.removeprefix("=").strip()
-        return (
-            typed
-            if _SIGNED.fullmatch(bare)
-            else self.vocabulary.with_names_strictly(bare, new_labels)
-        )
+    def formula(self, name: str) -> str:
+        """The formula in a field, with names for its words."""
+        return named(self.answer(name), self.formula_wording)
 
     def wording(self, name: str) -> str:
         """The text in a field, with names for the labels in its {holes}."""
@@ -355,4 +412,13 @@ def in_labels(book: Rulebook, kind: str, formula: Formula | str | None) -> str:
     vocabulary = vocabulary_of(book, book.kinds[kind])
     if isinstance(formula, Formula) and formula.is_template:
         return _HOLE.sub(lambda hole: f"{{{vocabulary.in_labels(hole[1])}}}", formula.text)
-    return vocabulary.in_labels(formula.text if isinstance(formula, Formula) else formula or "")
+    text = formula.text if isinstance(formula, Formula) else formula or ""
+    return FormulaWording(book, book.kinds[kind]).as_typed(text)
+
+
+def saved_change(book: Rulebook, kind: str, formula: str) -> Adjustment:
+    """The way and the amount that a kind's saved formula spells."""
+    share = share_in(formula)
+    if share and _is_a_named_percentage(share.amount, FormulaWording(book, book.kinds[kind])):
+        return share
+    return way_in(formula)

@@ -5,12 +5,18 @@ from collections.abc import Iterator
 
 from wainwright.engine.audit import TableLayout, laid_out
 from wainwright.rules.assembly import LIMIT, cells_set, columns_for, is_of_a_limit
-from wainwright.rules.browsing import column_heading, columns_in_order, row_title, rows_in_order
+from wainwright.rules.browsing import (
+    cell_title,
+    column_heading,
+    columns_in_order,
+    row_title,
+    rows_in_order,
+)
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, AmendmentEdit, Key, RuleAction, Table
 from wainwright.rules.reading import EVERY, NO_LIMIT
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.forms import cells, new_rows, typed_figures
+from wainwright.tools.editing.forms import cells, new_rows
 from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
@@ -80,7 +86,13 @@ class GridForm(Form):
                     [*row.keys, *own, FormField(f"row.{row.name}", f"All of {title}", hint="all")]
                 )
             )
-        groups = [Group("", rows, [*layout.key_headings, *layout.headings, ""], _HELP)]
+        in_short = [
+            ["cell.ROW.COLUMN", "One cell", "a figure, or a change such as 20% more"],
+            ["row.ROW", "A whole row", ", ".join(row.name for row in layout.rows)],
+            ["column.COLUMN", "A whole column", ", ".join(columns)],
+        ]
+        all_headings = [*layout.key_headings, *layout.headings, ""]
+        groups = [Group("", rows, all_headings, _HELP, in_short=in_short)]
         groups.append(new_rows.group(self, table, headings))
         if limits := list(self._limit_fields()):
             groups.append(Group.of("Move a band's limit", *limits, is_folded=True))
@@ -110,12 +122,14 @@ class GridForm(Form):
                 lines[RuleAction.SET.key, f"{name}.{band}.{LIMIT}"] = cells.limit(self, key, typed)
         for column, declared in table.columns.items():
             if typed := self.answer(f"column.{column}"):
-                content = cells.content(self, declared.type, typed, is_standing=True)
+                place = f"All of {column_heading(table, column)}"
+                content = cells.content(self, declared.type, typed, place, "previous")
                 lines[RuleAction.SET.key, f"{name}.{EVERY}.{column}"] = content
         for row in table.rows:
             if typed := self.answer(f"row.{row}"):
+                place = f"All of {row_title(table, row)}"
                 declared = table.columns[columns_for(table, 0.0)[0]]
-                content = cells.content(self, declared.type, typed, is_standing=True)
+                content = cells.content(self, declared.type, typed, place, "previous")
                 lines[RuleAction.SET.key, f"{name}.{row}.{EVERY}"] = content
         lines |= dict(self._cell_lines())
         if not lines:
@@ -129,18 +143,14 @@ class GridForm(Form):
             for column, cell in zip(columns_in_order(table), row.cells, strict=True):
                 typed = self.answer(f"cell.{row.name}.{column}")
                 is_swept = self.answer(f"row.{row.name}") or self.answer(f"column.{column}")
-                if typed and (is_swept or not cells.is_same(typed, cell.text)):
-                    is_a_modifier = _has_signs(table, column) and typed_figures.figure_in(typed)
-                    content = cells.content(
-                        self, table.columns[column].type, typed, not is_a_modifier
-                    )
+                declared = table.columns[column].type
+                if typed and (
+                    is_swept or not cells.is_same(typed, cell.text, declared, self.typed.metric)
+                ):
+                    earlier = "" if cells.is_a_modifier(table, column, typed) else "previous"
+                    place = cell_title(table, row.name, column)
+                    content = cells.content(self, declared, typed, place, earlier)
                     yield (RuleAction.SET.key, cell.address), content
-
-
-def _has_signs(table: Table, column: str) -> bool:
-    """Whether a column is of modifiers, where +2 is a figure as the book prints it."""
-    contents = (row.cells[column][0].content for row in table.rows.values())
-    return any(isinstance(content, float) and content < 0 for content in contents)
 
 
 def _answers(table: Table, edit: AmendmentEdit) -> dict[str, str]:

@@ -93,7 +93,7 @@ class LimitForm(KindForm):
 
     def units(self) -> dict[str, str]:
         try:
-            figure = self.vocabulary.with_names_strictly(
+            figure = self.formula_wording.as_saved(
                 self.current_answer("figure").removeprefix("=").strip()
             )
             declared = self._type_of_limit(figure)
@@ -113,7 +113,7 @@ class LimitForm(KindForm):
         if not bound and isinstance(tree_of(unbracketed(test)), nodes.Relation):
             test = bracketed(test)  # or it would open again as a figure and its limit
         self.checked(test, YES_NO)
-        in_words = self.vocabulary.in_labels(figure)
+        in_words = self.formula_wording.as_typed(figure)
         label = self.answer("label") or _usual_label(in_words)
         name = self.new_name(label)
         keys = label_key("", label) | {  # a sheet cites a check that has none by its name

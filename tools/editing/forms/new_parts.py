@@ -154,6 +154,9 @@ class PartForm(KindForm):
             return typed == "true"
         if typed in self.book.choices(member.type):
             return typed if member.sort == "input" else f"'{typed}'"
+        wording = self.formula_wording
+        if worded := self.worded_change(typed, member.type, wording, member.name, _INHERITED):
+            return worded.formula(_INHERITED)
         formula = self.formula(f"input-{member.name}")
         return number_or_text(self.change_formula(formula, member.type, _INHERITED))
 

@@ -59,7 +59,17 @@ def group(form: Form, table: Table, headings: Mapping[str, str]) -> Group:
             ),
         ]
         rows.append(GridRow([*keys, *figures, *sources], is_spare=number > 1))
-    return Group("New rows", rows, [*titles, *headings.values(), "Start from", "", "", ""], _HELP)
+    in_short = [
+        *(
+            [f"new.1.key.{position}", f"New row, {title}", ""]
+            for position, title in enumerate(titles)
+        ),
+        ["new.1.cell.COLUMN", "One of its cells", "for a second row, new.2"],
+        ["new.1.from", "A row to start from", ""],
+        ["new.1.mix", "To mix that with new.1.other", "blend (by new.1.share), min, max"],
+    ]
+    all_headings = [*titles, *headings.values(), "Start from", "", "", ""]
+    return Group("New rows", rows, all_headings, _HELP, in_short=in_short)
 
 
 def lines(form: Form, table: Table) -> dict[tuple[str, ...], object]:
@@ -78,7 +88,7 @@ def lines(form: Form, table: Table) -> dict[tuple[str, ...], object]:
         keys = (RuleAction.ADD.key, table.name, "rows", *names)
         if keys in rule_lines or ".".join(names) in table.rows:
             raise refusal(f'{table.label} already has a row "{", ".join(typed)}"', None)
-        rule_lines[keys] = _row(form, table, at)
+        rule_lines[keys] = _row(form, table, at, ", ".join(typed))
         for position, (name, text) in enumerate(zip(names, typed, strict=True)):
             is_new = table.keys[position].mode == "name" and name not in table.names(position)
             if is_new and text != spoken(name):
@@ -100,9 +110,9 @@ def name_of_key(form: Form, key: Key, typed: str) -> str:
     return name_from(typed)
 
 
-def _row(form: Form, table: Table, at: str) -> object:
+def _row(form: Form, table: Table, at: str, title: str) -> object:
     typed_cells = {
-        name: cells.content(form, column.type, typed)
+        name: cells.content(form, column.type, typed, f"{title}, {column_heading(table, name)}")
         for name, column in table.columns.items()
         if (typed := form.answer(f"{at}.cell.{name}"))
     }
@@ -110,7 +120,7 @@ def _row(form: Form, table: Table, at: str) -> object:
         return {EVERY: formula} | typed_cells if typed_cells else formula
     for name, column in table.columns.items():
         if name not in typed_cells and not column.default:
-            message = f'the new row has nothing under "{column_heading(table, name)}"'
+            message = f'the new row "{title}" has nothing under "{column_heading(table, name)}"'
             raise refusal(message, None, "give a figure, or a dash for no entry")
     return [*typed_cells.values()] if len(typed_cells) == len(table.columns) else typed_cells
 

@@ -1,13 +1,14 @@
 """A table of the GM's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from wainwright.rules.browsing import column_heading
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Key, Table, Type
 from wainwright.rules.reading import read_unit, type_named
 from wainwright.rules.sources import Location, refusal, spoken, titled
-from wainwright.tools.editing.forms import cells, new_rows
+from wainwright.tools.editing.forms import cells, new_rows, typed_columns
 from wainwright.tools.editing.forms.form import Form, FormField, GridRow, Group, unused_name
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
@@ -19,10 +20,46 @@ _MODES = {
 }
 _COLUMNS, _ROWS = range(1, 9), range(1, 41)
 _HELP = (
-    "A column's unit may also be text, or yes/no. You can paste a block from a spreadsheet. "
-    "To use the table afterwards, start typing its name in any formula."
+    "Paste a block from a spreadsheet, headings and all, or type it. A column takes its unit from "
+    "its heading or its cells, unless you give one above it: a unit, text, or yes/no. "
+    "To use a figure afterwards, start typing its heading in any formula."
+)
+_IN_SHORT = (
+    ("key", "Heading of the rows", ""),
+    ("heading.1", "Heading of column 1, and so on", "Cost ($)"),
+    ("unit.1", "Its unit, if nothing else shows it", "a unit, text, yes/no"),
+    ("name.1", "Row 1, and so on", ""),
+    ("cell.1.2", "Row 1, column 2", "or give all of these with --block FILE"),
 )
 _OWNED = ("label", "by", "headings", "columns", "labels", "rows")
+
+
+class _Column(NamedTuple):
+    name: str
+    heading: str
+    unit: str  # as a catalog says it, which may be "number", "text" or "yes/no"
+    type: Type
+
+
+def _content(form: Form, column: _Column, typed: str, row: str) -> object:
+    is_text = column.type.sort == "text"
+    text = (typed or "-") if is_text else typed_columns.as_figure(typed)
+    return cells.content(form, column.type, text, f"{row}, {column.heading}")
+
+
+def answers_for_block(block: Sequence[Sequence[str]]) -> dict[str, str]:
+    """The answers for a spreadsheet's block, which has headings above and rows' names at left."""
+    answers = {}
+    lines = [line for line in block if any(text.strip() for text in line)]
+    for row, line in enumerate(lines):
+        for column, text in ((at, text) for at, text in enumerate(line) if text.strip()):
+            if row > len(_ROWS) or column > len(_COLUMNS):
+                limit = f"a table has at most {len(_ROWS)} rows and {len(_COLUMNS)} columns here"
+                raise refusal(limit, None, "split the block in two")
+            in_row = f"cell.{row}.{column}" if column else f"name.{row}"
+            in_heading = f"heading.{column}" if column else "key"
+            answers[in_row if row else in_heading] = " ".join(text.split())
+    return answers
 
 
 class TableForm(Form):
@@ -74,22 +111,41 @@ class TableForm(Form):
                 FormField("by", "A row is picked by", "pick", options=_MODES),
                 FormField("by_unit", "In this unit", hint="none; or lb, cf", only_if=bands),
             ),
-            Group("", rows, [""] * (len(_COLUMNS) + 1), _HELP),
+            Group("", rows, [""] * (len(_COLUMNS) + 1), _HELP, in_short=_IN_SHORT),
         ]
 
-    def _columns(self) -> dict[int, tuple[str, Type]]:
-        """The name and type of each column, by its number in the grid."""
-        columns: dict[int, tuple[str, Type]] = {}
+    def _columns(self) -> dict[int, _Column]:
+        """Each column, by its number in the grid."""
+        columns: dict[int, _Column] = {}
         for number in _COLUMNS:
-            if any(self.answer(f"cell.{row}.{number}") for row in _ROWS):
-                self.needed(f"heading.{number}", f"give column {number} a heading")
-            if heading := self.answer(f"heading.{number}"):
-                unit = self.answer(f"unit.{number}") or "number"
-                name = self._name_of(heading, [taken for taken, _ in columns.values()])
-                columns[number] = name, type_named(unit, Location.typed("", unit))
+            typed = [self.answer(f"cell.{row}.{number}") for row in _ROWS]
+            heading, unit = self.answer(f"heading.{number}"), self.answer(f"unit.{number}")
+            if not heading and any(typed):
+                message = f'the column with "{next(filter(None, typed))}" in it has no heading'
+                raise refusal(message, None, f"give column {number} a heading")
+            if not heading:
+                continue
+            is_saved = heading == self.start().get(f"heading.{number}")
+            words, headed = (heading, "") if is_saved else typed_columns.split_heading(heading)
+            if not unit or unit == headed:
+                heading, unit = words, headed or typed_columns.unit_of_cells(typed)
+            with cells.naming(heading):
+                declared = type_named(unit, Location.typed("", unit))
+                name = self._name_of(heading, [column.name for column in columns.values()])
+            columns[number] = _Column(name, heading, unit, declared)
         if not columns:
             raise refusal("give it a column, by typing a heading", None)
         return columns
+
+    def _key(self) -> tuple[str, str, Key]:
+        """The heading of the rows, the unit of their figures, and how one is picked."""
+        mode, heading = self.choice("by", _MODES), self.answer("key")
+        unit = self.answer("by_unit") if mode != "name" else ""
+        if mode != "name" and not unit:
+            heading, unit = typed_columns.split_heading(heading)
+            shown = typed_columns.unit_of_cells(self.answer(f"name.{row}") for row in _ROWS)
+            unit = unit or ("" if shown in ("number", "text", "yes/no") else shown)
+        return heading, unit, Key(mode, read_unit(unit, Location.typed("", unit)))
 
     def _name_of(self, heading: str, taken: list[str]) -> str:
         """A column's name. One that keeps its heading keeps the name by which formulas know it."""
@@ -108,28 +164,21 @@ class TableForm(Form):
             if self.piece
             else unused_name(label, {*self.book.kinds, *self.book.tables})
         )
-        mode = self.choice("by", _MODES)
-        unit = self.answer("by_unit") if mode != "name" else ""
-        key, columns = Key(mode, read_unit(unit, Location.typed("", unit))), self._columns()
-        headings = [self.answer("key"), *(self.answer(f"heading.{number}") for number in columns)]
-        usual = ["", *(titled(column) for column, _ in columns.values())]
+        (key_heading, unit, key), columns = self._key(), self._columns()
+        headings = [key_heading, *(column.heading for column in columns.values())]
+        usual = ["", *(titled(column.name) for column in columns.values())]
         lines: dict[tuple[str, ...], object] = {
             ("label",): label if label != titled(name) else "",
-            ("by",): f"{mode} {unit}".strip() if mode != "name" else "",
+            ("by",): f"{key.mode} {unit}".strip() if key.mode != "name" else "",
             ("headings",): headings if headings != usual else [],
-            ("columns",): {
-                column: self.answer(f"unit.{number}") or "number"
-                for number, (column, _) in columns.items()
-            },
+            ("columns",): {column.name: column.unit for column in columns.values()},
             **self._rows(key, columns),
         }
         return Writing(
             {("table", name, *keys): value for keys, value in lines.items() if value}, label
         )
 
-    def _rows(
-        self, key: Key, columns: dict[int, tuple[str, Type]]
-    ) -> dict[tuple[str, ...], object]:
+    def _rows(self, key: Key, columns: dict[int, _Column]) -> dict[tuple[str, ...], object]:
         lines: dict[tuple[str, ...], object] = {}
         # The units are the GM's own, whatever the page is shown in.
         plain = Form(self.book, "", self.typed._replace(metric=False))
@@ -137,11 +186,15 @@ class TableForm(Form):
             typed = {number: self.answer(f"cell.{row}.{number}") for number in columns}
             if not (any(typed.values()) or self.answer(f"name.{row}")):
                 continue
-            title = self.needed(f"name.{row}", f"give row {row} its name")
-            if ("rows", name := new_rows.name_of_key(plain, key, title)) in lines:
-                raise refusal(f'there are two rows "{title}"', None)
+            if not (title := self.answer(f"name.{row}")):
+                message = f'the row with "{next(filter(None, typed.values()))}" in it has no name'
+                raise refusal(message, None, f"give row {row} its name")
+            with cells.naming(f"Row {row}"):
+                name = new_rows.name_of_key(plain, key, title)
+            if ("rows", name) in lines:
+                raise refusal(f'there are two rows "{title}"', None, "rename one, or empty it")
             lines["rows", name] = [
-                cells.content(plain, columns[number][1], typed[number] or "-") for number in columns
+                _content(plain, column, typed[number], title) for number, column in columns.items()
             ]
             lines["labels", name] = title if key.mode == "name" and title != spoken(name) else ""
         if not lines:
@@ -179,4 +232,7 @@ def _answers(table: Table) -> dict[str, str]:
         for place, row in enumerate(table.rows.values(), 1):
             answers[f"name.{place}"] = new_rows.key_shown(table, key, row.keys[0])
             answers[f"cell.{place}.{number}"] = cells.shown(declared, row.cells[name][0].content)
+        shown = [answers[f"cell.{place}.{number}"] for place in range(1, 1 + len(table.rows))]
+        if not answers[f"unit.{number}"] and typed_columns.unit_of_cells(shown) != "number":
+            answers[f"unit.{number}"] = "number"
     return answers

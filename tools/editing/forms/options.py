@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import NUMBER, YES_NO, Amendment, RuleAction, Type
+from wainwright.rules.definitions import NUMBER, YES_NO, Amendment, RuleAction, Table, Type
 from wainwright.rules.formula import for_brackets
 from wainwright.rules.reading import type_named
 from wainwright.rules.sources import (
@@ -30,6 +30,7 @@ from wainwright.tools.editing.forms.form import (
     missing_name,
     unit_for,
 )
+from wainwright.tools.editing.forms.worded_formulas import FormulaWording, NewOption
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 _SORTS = {
@@ -39,6 +40,10 @@ _SORTS = {
     "table": "a row of a table",
 }
 _SPARE_EFFECTS = 6
+
+
+def _own_first(table: Table) -> tuple[bool, str]:
+    return table.location.source.is_shipped, table.label
 
 
 class OptionForm(KindForm):
@@ -60,7 +65,7 @@ class OptionForm(KindForm):
 
     def groups(self) -> list[Group]:
         named = (table for table in self.book.tables.values() if table.keys[0].mode == "name")
-        tables = {table.name: table.label for table in sorted(named, key=lambda table: table.label)}
+        tables = {table.name: table.label for table in sorted(named, key=_own_first)}
         figure, valued = ("answer", "number"), ("answer", "number", "list", "table")
         return [
             Group.of(
@@ -90,7 +95,8 @@ class OptionForm(KindForm):
                 "What it does",
                 [self._effect_row(number) for number in self._effect_numbers],
                 ("This figure", "", "Amount", ""),
-                "An amount may be a formula that names the option, and \u201cprevious\u201d.",
+                "An amount may be a change, such as 10% more, or a formula that names the option. "
+                "For a figure from your own table, start typing its heading.",
             ),
         ]
 
@@ -185,14 +191,15 @@ class OptionForm(KindForm):
     def _effects(self, name: str, label: str, declared: Type, is_used: str) -> dict[str, str]:
         """For each address, a formula with a case for each row that changes it."""
         cases: dict[str, list[str]] = {}
+        wording = FormulaWording(self.book, self.kind, NewOption(name, label, declared))
         for number in self._effect_numbers:
             if not (self.answer(f"figure.{number}") or self.answer(f"amount.{number}")):
                 continue
             self.needed(f"figure.{number}", "say which figure the option changes")
             member = self.kind.members[self.choice(f"figure.{number}", self.kind.members)]
             self.needed(f"amount.{number}", f'say what the option does to "{member.label}"')
-            amount = self.formula(f"amount.{number}", {name: label})
-            change = self.change(self.choice(f"way.{number}", WAYS), amount, member.type)
+            way, amount = self.choice(f"way.{number}", WAYS), self.answer(f"amount.{number}")
+            change = self.change_typed(way, amount, member.type, wording, member.name)
             tests = [is_used, self._test_of_choice(name, declared, self.answer(f"choice.{number}"))]
             test = " and ".join(filter(None, tests)) or "true"
             if test in (listed := cases.setdefault(f"{self.kind.name}.{member.name}", []))[::2]:

@@ -13,8 +13,8 @@ from wainwright.tools.editing.forms.form import (
     added_members,
     answer_for,
     in_labels,
+    saved_change,
 )
-from wainwright.tools.editing.forms.ways import way_in
 from wainwright.tools.editing.intentions.house_rules import RulePiece
 
 
@@ -116,7 +116,7 @@ def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict
                 cases = [
                     (choice or "", result) for choice, result in zip(choices, results, strict=True)
                 ]
-    changes = ((choice, way_in(result)) for choice, result in cases)
+    changes = ((choice, saved_change(book, option.kind, result)) for choice, result in cases)
     return [
         {
             "figure": edit.words[1],

@@ -17,6 +17,7 @@ from wainwright.tools.editing.forms.form import (
     Typed,
     added_members,
     in_labels,
+    is_ticked,
     label_key,
     missing_name,
 )
@@ -79,7 +80,10 @@ class LineForm(KindForm):
             {"label": ""} | label_key(name, label) | self._declared(self.checked(formula).term.type)
         )
         keys |= {"when": conditions.condition(self, formula), "formula": formula}
-        more = {"sheet": self.answer("section"), "headline": bool(self.answer("headline")) or ""}
+        more = {
+            "sheet": self.answer("section"),
+            "headline": is_ticked(self.answer("headline")) or "",
+        }
         line: RuleLines = {(RuleAction.ADD.key, self.kind.name, "value", name): keys | more}
         return Writing(line, label, (f"{self.kind.name}.{name}",))
 

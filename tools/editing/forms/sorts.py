@@ -16,18 +16,27 @@ from wainwright.rules.sources import (
     sentence,
     suggest,
 )
-from wainwright.tools.editing.forms import set_or_wrap
+from wainwright.tools.editing.forms import choice_uses, set_or_wrap
 from wainwright.tools.editing.forms.figures import FigureForm
 from wainwright.tools.editing.forms.form import Form, Typed
 from wainwright.tools.editing.forms.grids import GridForm
 from wainwright.tools.editing.forms.limits import EasingForm, LimitForm
+from wainwright.tools.editing.forms.new_choices import ChoiceForm
 from wainwright.tools.editing.forms.new_parts import PartForm
 from wainwright.tools.editing.forms.new_tables import TableForm
 from wainwright.tools.editing.forms.options import OptionForm
 from wainwright.tools.editing.forms.sheet_lines import ColumnForm, LineForm
 from wainwright.tools.editing.intentions.house_rules import RulePiece, house_rules_in, own_amendment
 
-ADDING: tuple[type[Form], ...] = (LimitForm, OptionForm, LineForm, ColumnForm, PartForm, TableForm)
+ADDING: tuple[type[Form], ...] = (
+    ChoiceForm,
+    LimitForm,
+    OptionForm,
+    LineForm,
+    ColumnForm,
+    PartForm,
+    TableForm,
+)
 # Where two could say one line, the earlier has it.
 _CHANGING: tuple[type[Form], ...] = (EasingForm, GridForm, FigureForm)
 FORMS = {form.sort: form for form in ADDING + _CHANGING}
@@ -56,6 +65,8 @@ def subjects(book: Rulebook, sort: str) -> dict[str, dict[str, str]]:
     """The title of each address that a form which adds something can have, by heading."""
     if sort == TableForm.sort:
         return {}
+    if sort == ChoiceForm.sort:
+        return {"Lists": {table.name: table.label for table in choice_uses.lists(book)}}
     if sort == ColumnForm.sort:
         listed = (section for section in book.sections.values() if section.rows and section.title)
         return {
@@ -94,7 +105,8 @@ def form_at(book: Rulebook, address: str, typed: Typed) -> Form | None:
     member = set_or_wrap.member_at(book, address)
     for amendment, piece in own_pieces(book):
         added = ".".join(filter(None, (piece.address, piece.name)))
-        if FORMS[piece.sort] in ADDING and address in (added, piece.whole and piece.name):
+        is_own = FORMS[piece.sort] in ADDING and piece.sort != ChoiceForm.sort
+        if is_own and address in (added, piece.whole and piece.name):
             return FORMS[piece.sort](book, piece.address, typed, amendment.id, piece)
     if address in book.tables:
         return GridForm(book, address, typed)
@@ -155,6 +167,10 @@ def form_in(
     blank = form_named(book, sort, subject, typed, rule)
     label = typed.answers.get("label") or typed.answers.get("name")
     pieces = _pieces_at(book, sort, blank.address, rule)
+    if sort == ChoiceForm.sort and "." not in subject and rule in book.ruleset.on:
+        added = ChoiceForm.pieces(book, own_amendment(book, rule))
+        listing = blank.address.partition(".")[0]
+        pieces = [piece for piece in added if piece.address.partition(".")[0] == listing]
     pieces = [piece for piece in pieces if not label or gist(label) == gist(piece.title)]
     if number and not (pieces := pieces[number - 1 : number]):
         raise refusal(f"that rule has no piece {number} there", None)
@@ -170,6 +186,8 @@ def form_in(
 
 def _address_for(book: Rulebook, sort: str, subject: str) -> str:
     at = Location.typed("ADDRESS", subject)
+    if sort == ChoiceForm.sort:
+        return ChoiceForm.address_for(book, subject)
     if FORMS[sort] in ADDING:
         titles = {
             address: title

@@ -2,8 +2,8 @@
 
 import { narrow } from "./holders.js";
 import { typed } from "./morph.js";
+import { blockOf, placed } from "./pasting.js";
 
-const boxesOf = (row) => [...row.querySelectorAll("input")];
 const isFilled = (row) => [...row.querySelectorAll("input, select")].some((each) => (each.options ? each.selectedIndex > 0 : each.value));
 
 /** Show the fields that the answers so far call for, and one spare row after the last that is used. */
@@ -25,21 +25,12 @@ document.addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text/plain").replace(/\r\n?/g, "\n").replace(/\n$/, "");
   if (!start || !/[\t\n]/.test(text)) return;
   event.preventDefault();
-  const rows = [...start.parentElement.parentElement.rows].slice(start.parentElement.sectionRowIndex);
-  const block = text.split("\n").map((line) => line.split("\t"));
-  // The boxes for a whole row, and those that say what a new row is made from, are not cells.
-  const placesIn = (row) => [...(row?.cells ?? [])].slice(start.cellIndex).filter((cell) => !cell.matches(".row-box")).flatMap(boxesOf).filter((box) => !box.dataset.onlyIf);
-  const form = event.target.form;
-  if (block.some((line, number) => line.length > placesIn(rows[number]).length)) {
-    const message = `That block of ${block.length} by ${Math.max(...block.map((line) => line.length))} does not fit from this cell, so nothing was pasted.`;
-    return form.dispatchEvent(new CustomEvent("misfit", { bubbles: true, detail: message }));
+  const { fills, misfit } = placed(blockOf(text), start);
+  if (misfit) return event.target.form.dispatchEvent(new CustomEvent("misfit", { bubbles: true, detail: `Nothing was pasted. ${misfit}` }));
+  for (const [box, cell] of fills) {
+    box.value = cell;
+    typed.add(box);
   }
-  block.forEach((line, number) => {
-    placesIn(rows[number]).slice(0, line.length).forEach((box, place) => {
-      box.value = line[place].trim();
-      typed.add(box);
-    });
-  });
   event.target.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
