@@ -71,11 +71,11 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (!target.matches("[aria-autocomplete]") || listOf(target).hidden) return;
   const options = optionsOf(target);
-  const at = options.findIndex((each) => each.ariaSelected === "true");
+  const at = options.findIndex((option) => option.ariaSelected === "true");
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   const isTab = key === "Tab" && !event.shiftKey && target.matches("[data-completes]");
   const next = at < 0 && step < 0 ? options.length - 1 : (at + step + options.length) % options.length;
-  if (step) options.forEach((each, number) => each.setAttribute("aria-selected", number === next));
+  if (step) options.forEach((option, number) => option.setAttribute("aria-selected", number === next));
   else if (key === "Escape") show(target, false);
   else if (isTab || (key === "Enter" && at >= 0)) take(target, options[Math.max(at, 0)]);
   else return key === "Enter" && show(target, false);

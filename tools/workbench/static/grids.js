@@ -4,7 +4,7 @@ import { narrow } from "./holders.js";
 import { typed } from "./morph.js";
 import { blockOf, placed } from "./pasting.js";
 
-const isFilled = (row) => [...row.querySelectorAll("input, select")].some((each) => (each.options ? each.selectedIndex > 0 : each.value));
+const isFilled = (row) => [...row.querySelectorAll("input, select")].some((field) => (field.options ? field.selectedIndex > 0 : field.value));
 
 /** Show the fields that the answers so far call for, and one spare row after the last that is used. */
 export function reveal(form) {

@@ -121,7 +121,7 @@ document.addEventListener("click", async (event) => {
   } else if (link?.dataset.path && why && isPlain) {
     event.preventDefault();
     history.pushState(null, "", link.href);
-    for (const each of link.closest("#sheet")?.querySelectorAll("a") ?? []) each.classList.toggle("chosen", each === link);
+    for (const other of link.closest("#sheet")?.querySelectorAll("a") ?? []) other.classList.toggle("chosen", other === link);
     await fill(why, `/audit/why${location.search}`);
     why.scrollTop = 0;
     why.focus({ preventScroll: true });
