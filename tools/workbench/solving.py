@@ -69,7 +69,7 @@ def solve() -> dict[str, Any]:
     refuse_any(as_question(problem) for problem in typed if problem.ambiguity)
     effect = input_change_report(solution.changes, solution.before, solution.after, is_metric())
     answer = html(
-        "solution.html", found=solution, effect=effect, changes=to_accept(solution.changes)
+        "solution.html", solution=solution, effect=effect, changes=to_accept(solution.changes)
     )
     return regions(solution=answer)
 
