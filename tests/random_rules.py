@@ -86,6 +86,7 @@ value.slack = "0"
 [kind.box]
 extends = "item"
 value.w = "n * root.metal.cost + sum(parts.w) / 4"
+value.is_soft = "if(self is padded, 1, 0)"
 [kind.sack]
 extends = "item"
 when = "root.p < 20"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from wainwright.engine.binding.facts import DesignNameFact
+from wainwright.engine.binding.facts import DesignNameFact, LineageFact
 from wainwright.engine.binding.parts import Part
 from wainwright.engine.binding.path_resolver import (
     Item,
@@ -341,6 +341,8 @@ class Emitter:
 
     def _is_kind(self, term: terms.IsKind, scope: Scope) -> Code:
         part = self.resolver.part(term.part, scope)
+        if part:
+            self.resolver.consulted.add(LineageFact(part.path))
         return literal(bool(part and part.is_a(term.kinds)))
 
     def _same_part(self, term: terms.SamePart, scope: Scope) -> Code:

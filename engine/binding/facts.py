@@ -8,7 +8,13 @@ from wainwright.engine.binding.parts import Part
 
 
 class ShapeFact(Struct, frozen=True, gc=False):
-    """A fact: all that can be told of a part, other than by its members."""
+    """A fact: all that can be told of a part, other than by its members and its lineage."""
+
+    path: str
+
+
+class LineageFact(Struct, frozen=True, gc=False):
+    """A fact: the kinds that a part's kind extends. Few formulas ask, so it has its own fact."""
 
     path: str
 
@@ -43,16 +49,19 @@ class SearchFact(NamedTuple):
 
 
 class PartShape(NamedTuple):
-    """The answer to a ShapeFact."""
+    """The answers to a LineageFact and a ShapeFact."""
 
     lineage: frozenset[str]
-    details: tuple[object, ...]  # its labels, its position, and the paths of the parts above it
+    details: tuple[
+        object, ...
+    ]  # its kind, labels and position, and the paths of the parts above it
 
 
 def shape_of(part: Part) -> PartShape:
     above = [ancestor and ancestor.path for ancestor in (part.parent, part.gate, part.root)]
+    kind = part.kind.name, part.kind.label
     label = part.label if part.parent else ""
-    return PartShape(part.kind.lineage, (part.kind.label, label, part.position, *above))
+    return PartShape(part.kind.lineage, (*kind, label, part.position, *above))
 
 
 def search_basis(part: Part) -> object:

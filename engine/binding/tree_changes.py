@@ -6,6 +6,7 @@ from wainwright.engine.binding.facts import (
     DesignNameFact,
     GivenFact,
     HistoryFact,
+    LineageFact,
     SearchFact,
     ShapeFact,
     search_basis,
@@ -38,8 +39,13 @@ class TreeSnapshot:
             *(self._given ^ earlier._given),
             *self._changed_histories(earlier),
             *self._changed_searches(earlier, moved),
-            *map(ShapeFact, moved),
+            *map(LineageFact, moved),
+            *(ShapeFact(path) for path in moved if self._details(path) != earlier._details(path)),
         }
+
+    def _details(self, path: str) -> object:
+        shape = self._shapes.get(path)
+        return shape and shape.details
 
     def _changed_histories(self, earlier: "TreeSnapshot") -> list[HistoryFact]:
         changed = []

@@ -259,3 +259,20 @@ def test_a_name_that_changes_in_another_kind_leaves_a_bundle_be():
     after = Graph(before.design, book, earlier=before)
     assert after.bundles["double"] is before.bundles["double"]
     assert evaluate_graph(after)["boxes"] == 3
+
+
+def test_a_kind_that_gains_a_parent_is_asked_about_again():
+    rules = """
+        holds = ["box"]
+        value.soft = "if(box is padded, 1, 0)"
+        [kind.box]
+        [kind.padded]
+        abstract = true
+        [amendment.pad]
+        optional = true
+        add.box.extends = ["padded"]
+        """
+    before = game(rules, "[box]").graph
+    book = Rulebook(replace(before.book.ruleset, on=frozenset(["game/pad"])))
+    assert evaluate_graph(before)["soft"] == 0
+    assert evaluate_graph(Graph(before.design, book, earlier=before))["soft"] == 1
