@@ -190,3 +190,8 @@ def test_a_new_choice_gets_a_row_in_every_table():
 def test_a_new_choice_says_what_it_is_like_and_is_new():
     assert "metals.iron, metals.tin" in rule("choice metals name=Lead", 2).stderr
     assert 'already has "Tin"' in rule("choice metals.iron name=Tin", 2).stderr
+
+
+def test_a_change_to_a_cell_may_name_its_column():
+    line = "override seats.cramped.weight 'weight x 2' --rules vehicles --preview"
+    assert "20 lb → 40 lb" in wain(line).stdout

@@ -18,6 +18,7 @@ from wainwright.rules.sources import (
     Location,
     is_money,
     name_from,
+    normalized,
     refusal,
     titled,
 )
@@ -241,12 +242,13 @@ class Form:
         """The change that a text words, as `10% more` does. `member` is what it changes."""
         if wording and wording.names_a_figure(typed):
             return None
-        worded = change_worded(
-            typed,
-            declared,
-            lambda name: bool(wording and wording.is_name_of(member, name)),
-            earlier,
-        )
+
+        def is_own_name(name: str) -> bool:
+            if wording:
+                return wording.is_name_of(member, name)
+            return normalized(name) == member.rpartition(".")[2]  # a cell goes by its column
+
+        worded = change_worded(typed, declared, is_own_name, earlier)
         if worded is None or worded.way == "is":
             return worded
         return self.change(worded.way, named(worded.amount, wording), declared)
