@@ -116,11 +116,13 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
     import io
 
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(
+        [inert_cell(cell) for cell in row] for row in rows
+    )
     return text.getvalue().removesuffix("\n")
 
 
-def _inert(cell: object) -> object:
+def inert_cell(cell: object) -> object:
     """A cell made safe for a spreadsheet, which would run a formula and take 4-6 for a date."""
     if not isinstance(cell, str):
         return cell
