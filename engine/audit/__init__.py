@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         member_history,
     )
     from wainwright.engine.audit.leaders import LargestMove, Leader, Ranking, rank_amendments
-    from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, Moved, step_title
+    from wainwright.engine.audit.ledgers import Account, Attribution, Ledger, step_title
     from wainwright.engine.audit.stories.story import USUAL_DEPTH, Story, StoryBuilder
     from wainwright.engine.audit.table_layout import TableLayout, TableRow, laid_out
     from wainwright.engine.audit.trace import Tracer, TraceText

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wainwright.engine.audit.compare import Comparison
-from wainwright.engine.audit.ledgers import Moved
+from wainwright.engine.results.changes import FigureChange
 
 _LESSER = 1e-6
 
@@ -14,7 +14,7 @@ class LargestMove(NamedTuple):
     """The figure of one design that an amendment moves most."""
 
     design: str
-    moved: Moved
+    moved: FigureChange
     share: float  # of the figure, from 0 to 1
 
 
@@ -58,11 +58,11 @@ def rank_amendments(comparisons: Sequence[Comparison], variant: int) -> Ranking:
     )
 
 
-def _is_broken(moved: Moved) -> bool:
+def _is_broken(moved: FigureChange) -> bool:
     return moved.slot.role == "check" and moved.slot.level == "rule" and moved.after is False
 
 
-def _share(moved: Moved) -> float:
+def _share(moved: FigureChange) -> float:
     """The change as a share of the figure, at most 1. One that is no headline only breaks a tie."""
     before, after = moved.before, moved.after
     if not (isinstance(before, float) and isinstance(after, float)):

@@ -2,35 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wainwright.engine.audit.blame import Blame, BlameStep, Trail
 from wainwright.engine.audit.routes import Revision, is_rewritten
 from wainwright.engine.audit.stories.piece_builder import PieceBuilder
 from wainwright.engine.audit.stories.pieces import NamedPiece, SumPiece
 from wainwright.engine.audit.variants import NodeChange
-from wainwright.engine.results.changes import differ
+from wainwright.engine.results.changes import FigureChange, differ
 from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.browsing.titles import address_title, amendment_title, catalog_label
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Amendment
 
 
-class Moved(NamedTuple):
-    """One figure, before and after a step of a trail."""
-
-    slot: Slot
-    title: Title
-    before: Any
-    after: Any
-
-
 class Attribution(NamedTuple):
     """The change in a sum, parted between what an amendment did itself and what followed."""
 
-    whole: Moved
+    whole: FigureChange
     own: float
-    followers: list[Moved]  # largest first
+    followers: list[FigureChange]  # largest first
 
 
 @dataclass
@@ -42,13 +33,13 @@ class Account:
     title: str
     # The titles of other steps that cannot be computed without this one, and why.
     joined: list[tuple[str, str]]
-    figures: dict[str, Moved] = field(default_factory=dict)
+    figures: dict[str, FigureChange] = field(default_factory=dict)
     cells: list[Revision] = field(default_factory=list)  # with a cell's title as its address
-    itself: list[Moved] = field(default_factory=list)  # the figures that it changed directly
+    itself: list[FigureChange] = field(default_factory=list)  # the figures that it changed directly
     splits: list[Attribution] = field(default_factory=list)
 
     @property
-    def followed(self) -> list[Moved]:
+    def followed(self) -> list[FigureChange]:
         """The figures that say something which `itself` does not."""
         direct = {_gist(moved) for moved in self.itself}
         return [figure for figure in self.figures.values() if _gist(figure) not in direct]
@@ -65,7 +56,7 @@ class Ledger(NamedTuple):
         return next(account.title for account in self.accounts if account.name == change.name)
 
 
-def _gist(moved: Moved) -> tuple[object, ...]:
+def _gist(moved: FigureChange) -> tuple[object, ...]:
     """A key that is equal for two figures of one part which would read the same."""
     part = moved.slot.key.rpartition(".")[0]
     return part, moved.slot.type.unit.dimension, str(moved.before), str(moved.after)
@@ -92,7 +83,7 @@ def ledger(
             title = step_title(trail.book_for(change.name, book), change.name, change.amendment)
             accounts[step] = Account(change.name, change.amendment, title, [])
         if differ(change.before, change.after, blame.slot):
-            accounts[step].figures[key] = Moved(
+            accounts[step].figures[key] = FigureChange(
                 blame.slot, titles[key], change.before, change.after
             )
         if len(change.joined) >= len(longest.setdefault(step, change).joined):
@@ -196,13 +187,13 @@ class _AccountFiller:
         was, now, _, _ = self._moves[key]
         return next(node.slot for node in (now, was) if node)
 
-    def _moved(self, key: str) -> Moved:
+    def _moved(self, key: str) -> FigureChange:
         if key in self._account.figures:
             return self._account.figures[key]
         slot = self._slot(key)
-        return Moved(slot, self._compiled.title_of(slot), *self._moves[key][2:])
+        return FigureChange(slot, self._compiled.title_of(slot), *self._moves[key][2:])
 
-    def _split(self, whole: Moved, firsts: set[str]) -> Attribution | None:
+    def _split(self, whole: FigureChange, firsts: set[str]) -> Attribution | None:
         """A sum's change, parted into direct and following; None unless it has some of each."""
         key = whole.slot.key
         is_figure = isinstance(whole.before, float) and isinstance(whole.after, float)

@@ -17,7 +17,7 @@ from wainwright.engine.binding.parts import LiteralInput, Part
 from wainwright.engine.results.changes import FigureChange, differ
 from wainwright.engine.results.literals import to_literal
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.titles import address_title
 from wainwright.rules.checking.rulebook import Rulebook
@@ -70,7 +70,7 @@ class Levers:
         graph, compiled, levers = self._graph, self._result.compiled, []
         for path, (part, member) in self._own_inputs().items():
             key = part.key(member.name)
-            slot, title = compiled.slot(key), str(compiled.title(key))
+            slot, title = compiled.slot(key), compiled.title(key)
             for end in _nudged(graph.book, slot.type, start := self._result.raw(key)):
                 given = Setting(path, _typed(end, slot.type), Location.typed("--set", path))
                 with suppress(InputError):
@@ -127,7 +127,10 @@ class Levers:
             start = self._graph.emitter.tables.cell(table, row, column)
             for end in _nudged(book, declared, start)[:1] if declared.sort == "number" else ():
                 yield FigureChange(
-                    Slot(address, "value", declared), address_title(book, address), start, end
+                    Slot(address, "value", declared),
+                    Title("", address_title(book, address)),
+                    start,
+                    end,
                 )
 
     def _lever(
@@ -155,7 +158,7 @@ class Levers:
         if not (differ(*ends) or differ(before, now)):
             return []
         shifts = {
-            key: FigureChange(compiled.slot(key), str(compiled.title(key)), *moved[key][2:])
+            key: FigureChange(compiled.slot(key), compiled.title(key), *moved[key][2:])
             for key in self._result.headlines()
             if key in moved and key != self._path and differ(*moved[key][2:])
         }
@@ -164,7 +167,7 @@ class Levers:
             for key, slot in slots.items()
             if slot.level == "rule" and moved[key].after is False and moved[key].before is not False
         ]
-        aim = FigureChange(compiled.slot(self._path), str(compiled.title(self._path)), before, now)
+        aim = FigureChange(compiled.slot(self._path), compiled.title(self._path), before, now)
         pull = ends[1] - ends[0] if differ(*ends) else now - before
         return [Lever(path, nudge, aim, pull, [*shifts.values()], breaks)]
 

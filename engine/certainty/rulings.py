@@ -87,7 +87,7 @@ class Rulings:
     def of(self, path: str) -> list[Doubt]:
         """The rulings whose alternative would move this one figure, largest effect first."""
         compiled, before = self._result.compiled, self._result.comparable(path)
-        shift = FigureChange(compiled.slot(path), str(compiled.title(path)), before, ABSENT)
+        shift = FigureChange(compiled.slot(path), compiled.title(path), before, ABSENT)
         doubts = [
             Doubt(name, ruling, [shift._replace(after=afters[path])])
             for name, ruling, afters in self._afters

@@ -161,8 +161,6 @@ class RulePreview:
                 path = part.key(compounding.later.name)
                 plain, now = Variants(graph).under(ruleset, others).value(path), result.raw(path)
                 if isinstance(plain, float) and isinstance(now, float) and plain and plain != now:
-                    change = FigureChange(
-                        compiled.slot(path), str(compiled.title(path)), plain, now
-                    )
+                    change = FigureChange(compiled.slot(path), compiled.title(path), plain, now)
                     yield CompoundedFigure(change, now / plain)
                     break

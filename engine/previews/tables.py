@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wainwright.engine.audit.table_layout import laid_out
 from wainwright.engine.binding.emitter import cell_values
 from wainwright.engine.results.changes import FigureChange
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.results.slots import Slot, Title
 from wainwright.rules.browsing.tables import column_heading, columns_in_order, row_title
 from wainwright.rules.browsing.titles import address_title, table_cells_at
 from wainwright.rules.checking.rulebook import Rulebook
@@ -48,7 +48,7 @@ def cell_change(address: str, before: Rulebook, after: Rulebook) -> FigureChange
     [(row, column)] = cells
     old, new = (cell_values(book).cell(name, row, column) for book in (before, after))
     slot = Slot(address, "value", after.tables[name].columns[column].type)
-    return FigureChange(slot, address_title(after, address), old, new)
+    return FigureChange(slot, Title("", address_title(after, address)), old, new)
 
 
 def changed_tables(before: Rulebook, after: Rulebook) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.results.on_sheet import sheet_figures
 from wainwright.engine.results.result import Result
-from wainwright.engine.results.slots import Slot
+from wainwright.engine.results.slots import Slot, Title
 from wainwright.engine.running.phrases import Phrase
 from wainwright.rules.definitions.gaps import Failure, Gap, Unknown
 from wainwright.units.dice import Dice
@@ -40,7 +40,7 @@ class FigureChange(NamedTuple):
     """One figure or check, with its value before and after a change."""
 
     slot: Slot
-    title: str
+    title: Title
     before: Any
     after: Any
 
@@ -58,7 +58,7 @@ def changes_on(titles: Mapping[str, str], before: Result, after: Result) -> Iter
     for path, title in titles.items():
         slot = (after if path in after.compiled.positions else before).compiled.slot(path)
         if differ(was := before.comparable(path), now := after.comparable(path), slot):
-            yield FigureChange(slot, title, was, now)
+            yield FigureChange(slot, Title("", title), was, now)
 
 
 def changes_between(before: Result, after: Result) -> list[FigureChange]:

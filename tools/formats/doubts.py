@@ -84,7 +84,7 @@ def _ruling_lines(
 def changes_json(changes: Sequence[FigureChange], metric: bool) -> dict[str, Any]:
     return {
         change.slot.key: {
-            "label": change.title,
+            "label": str(change.title),
             "before": (printer := Printer(change.slot, metric)).plain(change.before),
             "after": printer.plain(change.after),
         }

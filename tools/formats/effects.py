@@ -24,7 +24,7 @@ def effect_of(figure: FigureChange, metric: bool) -> Effect:
     slot, title, before, after = figure
     printer = Printer(slot, metric)
     change = printer.change(before, after) if printer.difference(before, after) else ""
-    return Effect(slot.key, title, *printer.told_apart(before, after), change)
+    return Effect(slot.key, str(title), *printer.told_apart(before, after), change)
 
 
 def sheet_effects(changes: SheetChanges, metric: bool) -> list[Effect]:

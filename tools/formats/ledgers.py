@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wainwright.engine.audit import Account, Attribution, Blame, Ledger, Moved
+from wainwright.engine.audit import Account, Attribution, Blame, Ledger
+from wainwright.engine.results import FigureChange
 from wainwright.rules.definitions import ABSENT, Failure
 from wainwright.rules.sources import mid_sentence, sentence
 from wainwright.tools.formats.figures import Printer
@@ -104,7 +105,7 @@ class LedgerReport(NamedTuple):
         ]
         return [(heading, lines) for heading, lines in sections if lines]
 
-    def _change(self, moved: Moved) -> str:
+    def _change(self, moved: FigureChange) -> str:
         printer = Printer(moved.slot, self.metric)
         if moved.before is ABSENT and moved.slot.role != "check":
             return f"now {printer.shown(moved.after)}"
@@ -112,7 +113,7 @@ class LedgerReport(NamedTuple):
             return "no longer applies"
         return printer.change(moved.before, moved.after)
 
-    def _by_part(self, moves: Iterable[Moved]) -> Iterator[str]:
+    def _by_part(self, moves: Iterable[FigureChange]) -> Iterator[str]:
         """The changes, a line to a part. Parts that changed alike share a line."""
         changes_by_part: dict[str, dict[str, str]] = {}
         for moved in moves:

@@ -36,7 +36,7 @@ def row(lever: Lever, metric: bool) -> LeverRow:
     return LeverRow(
         lever.path,
         moved.slot.key,
-        moved.title,
+        str(moved.title),
         _step(lever, metric),
         _effect(lever, metric),
         "; ".join(also),
@@ -86,7 +86,7 @@ def _lever_json(lever: Lever, metric: bool) -> dict[str, Any]:
     printer = Printer(slot, metric)
     return {
         "path": lever.path,
-        "label": lever.moved.title,
+        "label": str(lever.moved.title),
         "from": start,
         "to": end,
         "before": printer.plain(before),
