@@ -8,7 +8,7 @@ import click
 
 from wainwright.engine.loading import Evaluator, Request
 from wainwright.engine.results import Result
-from wainwright.rules.sources import Files, InputError
+from wainwright.rules.sources import InputError
 from wainwright.tools.cli import options
 from wainwright.tools.cli.main import QUOTE_IT
 from wainwright.tools.cli.options import SharedOptions, Strings
@@ -88,7 +88,7 @@ def build(
 
 
 def _round_metric(request: Request) -> Metric:
-    return Evaluator.bound(request, Files()).graph.book.ruleset.round_metric()
+    return Evaluator.cached(request).graph.book.ruleset.round_metric()
 
 
 def _built_in_turn(
