@@ -3,7 +3,7 @@
 | Typed | Saved |
 |---|---|
 | `cost from paint jobs` | `paint_job.cost`, by the option that chooses from that table |
-| `fee from tolls for loaded weight` | `tolls[loaded_weight].fee` |
+| `fee from tolls for total length` | `tolls[total_length].fee` |
 | `size is extra large` | `size == 'extra_large'` |
 | `area x 2` | `area * 2` |
 """
