@@ -1,6 +1,7 @@
 """Tests speak the user's own syntax: TOML files and command lines."""
 
 import html
+import io
 import json
 import os
 import re
@@ -9,7 +10,9 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
@@ -107,6 +110,16 @@ def house_rule(client, formula, file="punt.toml", address="barge.keel", into="h.
 
 def text_of(page):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def cells_of(workbook):
+    """The rows of a spreadsheet, without their empty cells. A figure is a number."""
+    sheet = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(workbook)).read("xl/sheet.xml"))
+    assert not sheet.findall(".//{*}f"), "a cell is a formula"
+    return [
+        [cell.findtext(".//{*}t") or float(cell.findtext("{*}v")) for cell in row]
+        for row in sheet.findall(".//{*}row")
+    ]
 
 
 def punt():

@@ -1,14 +1,12 @@
 """A folder as a campaign: adopting its rules, trying one on the fleet, and telling the players."""
 
-import csv
 import html
-import io
 import re
 from pathlib import Path
 
 import pytest
 
-from support import built, post, text_of, wain, wain_json, write
+from support import built, cells_of, post, text_of, wain, wain_json, write
 from wainwright.tools.formats.renderers import renderers
 from wainwright.tools.formats.report import Renderer
 
@@ -110,7 +108,7 @@ def test_a_comparison_can_be_downloaded_in_every_format(fleet, monkeypatch):
     page = fleet.get("/compare?r=saved&r=./barge.toml").text
     assert "as text , Markdown , a spreadsheet , a web page or Tabs ." in text_of(page)
     links = dict(re.findall(r'href="/compare/(\w+)\?([^"]+)" download', page))
-    assert [*links] == [*renderers()]
+    assert [*links] == [name for name in renderers() if name != "csv"]
     assert fleet.get(f"/compare/tabs?{html.unescape(links['tabs'])}").text.startswith("Design\t")
 
 
@@ -125,10 +123,8 @@ def test_a_fleets_report_leads_with_what_matters_most(fleet):
         < said.index("Timber: oak, weight 2")
         < said.index("From Without")
     )
-    saved = fleet.get(f"/compare/csv?{query}").data.decode("utf-8-sig")
-    assert ["price", "$", "2400.0", "3120.0"] in [
-        row[1:5] for row in csv.reader(io.StringIO(saved))
-    ]
+    rows = cells_of(fleet.get(f"/compare/spreadsheet?{query}").data)
+    assert ["Price", 2400, 3120, "House rules: Barge: Price"] in rows
 
 
 @pytest.mark.parametrize(
@@ -136,8 +132,8 @@ def test_a_fleets_report_leads_with_what_matters_most(fleet):
     [("133..170 cf", [133, *range(134, 171, 2)]), ("100..400", [*range(100, 401, 20)])],
 )
 def test_a_chart_takes_round_steps(client, span, points):
-    saved = client.get(f"/chart/csv?file=punt.toml&vary1=hold&range1={span}&show1=price").data
-    assert [float(row[0]) for row in [*csv.reader(io.StringIO(saved.decode()))][1:]] == points
+    saved = client.get(f"/chart/spreadsheet?file=punt.toml&vary1=hold&range1={span}&show1=price")
+    assert [row[0] for row in cells_of(saved.data)[1:]] == points
 
 
 @pytest.mark.exhaustive

@@ -4,10 +4,12 @@ import json
 import re
 import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import pytest
 
-from support import game, wain
+from support import cells_of, game, wain
 
 HOSTILE = "=1+1<script>|[a](b)\x1b[2J"
 
@@ -54,6 +56,28 @@ def test_users_text_stays_text(line):
     ]
     assert any("=1+1" in cell for cell in cells)
     assert not any(cell.startswith("=") for cell in cells)
+    wain(f"{line} -o saved.xlsx")
+    assert "=1+1" in str(cells_of(Path("saved.xlsx").read_bytes()))
+
+
+def test_a_spreadsheet_has_labels_and_figures_as_they_print():
+    game("""
+        value.empty_weight = { unit = "lb", formula = "53468.00056127 lb", sheet = "main" }
+        value.rebate = { unit = "$", formula = "-$12.50", sheet = "main" }
+        value.share = { unit = "%", formula = "15%", sheet = "main" }
+        value.crew = { formula = "'4-6'", sheet = "main" }
+        [sheet.main]
+        title = "Main"
+        """)
+    wain("build design.toml --format spreadsheet -o saved")
+    assert cells_of(Path("saved").read_bytes())[-4:] == [
+        ["Empty weight", 53468],
+        ["Rebate", -12.5],
+        ["Share", 0.15],
+        ["Crew", "4-6"],
+    ]
+    assert "#,##0&quot; lb&quot;" in zipfile.ZipFile("saved").read("xl/styles.xml").decode()
+    assert "--output" in wain("build design.toml --format spreadsheet", 2).stderr
 
 
 @pytest.mark.parametrize(

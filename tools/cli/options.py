@@ -212,9 +212,12 @@ def unquoted(text: str) -> str:
     return text[1:-1] if is_quoted else text
 
 
-def say(text: str) -> None:
+def say(text: str | bytes) -> None:
     """Prints part of the result, or writes it to the file that --output names."""
-    click.get_current_context().meta.get("say", click.echo)(text)
+    to_a_file = click.get_current_context().meta.get("say")
+    if isinstance(text, bytes) and not to_a_file:
+        raise refusal("this format cannot be printed", None, "save it with --output FILE")
+    (to_a_file or click.echo)(text)
 
 
 def say_json(document: object) -> None:

@@ -23,7 +23,7 @@ def format_by_ending(name: str, format_names: Collection[str]) -> str:
 
 
 @contextmanager
-def written_to(name: str, format_name: str) -> Iterator[Callable[[str], None]]:
+def written_to(name: str, format_name: str) -> Iterator[Callable[[str | bytes], None]]:
     """A function that writes lines to the file. A refused command leaves the file as it was."""
     path = os.path.abspath(os.path.expanduser(name))
     refuse_shipped(path)
@@ -33,8 +33,9 @@ def written_to(name: str, format_name: str) -> Iterator[Callable[[str], None]]:
     status = None
     with atomic_write(path) as file:
 
-        def say(text: str) -> None:
-            file.write(file_bytes(f"{text}\n", "text" if file.tell() else format_name))
+        def say(text: str | bytes) -> None:
+            whole = text if isinstance(text, bytes) else f"{text}\n"
+            file.write(file_bytes(whole, "text" if file.tell() else format_name))
 
         try:
             yield say

@@ -137,7 +137,7 @@ def solve(
     help="Keep the best trade-offs between two values.",
 )
 @click.option("--top", type=click.IntRange(1), help="Keep only so many rows.")
-@options.formats("csv", "html")
+@options.formats("csv", "html", "spreadsheet")
 def sweep(
     design: str,
     shared: SharedOptions,

@@ -119,6 +119,7 @@ def report_of(report: ComparisonReport) -> Report:
         lambda width: _blocks(report, width),
         lambda: _records(report),
         lambda: Page("comparison.html", {"report": report}),
+        lambda: _wide_blocks(report),
     )
 
 
@@ -137,6 +138,31 @@ def _blocks(report: ComparisonReport, width: int | None) -> list[Block]:
         for statement in report.statements(comparison):
             blocks.append(Divider(f"From {statement.start} to {statement.end}", gap=1))
             blocks += ledgers.blocks_of(statement, width)
+    return blocks
+
+
+def _wide_blocks(report: ComparisonReport) -> list[Block]:
+    """A table for each design, with the amendments that move each figure beside it."""
+    blocks: list[Block] = []
+    for comparison in report.comparisons:
+        (_, *variants), _ = report.table(comparison)
+        titles = {
+            account.name: account.title
+            for ledger in filter(None, comparison.ledgers)
+            for account in ledger.accounts
+        }
+        rows = [
+            [
+                str(figure.title),
+                *map(Printer(figure.slot, report.metric).shown, figure.values),
+                "; ".join(titles[name] for name in causes(figure) if name in titles),
+            ]
+            for figure in report.figures(comparison)
+        ]
+        blocks.append(Heading(comparison.name, gap=1))
+        if rows:
+            blocks.append(Columns(["Figure", *variants, "Because of"], rows))
+        blocks += map(Paragraph, report.remarks(comparison))
     return blocks
 
 

@@ -13,6 +13,8 @@ def endings() -> dict[str, tuple[str, ...]]:
     return {name: renderer.endings for name, renderer in renderers().items()} | _OTHER_ENDINGS
 
 
-def file_bytes(text: str, format_name: str) -> bytes:
+def file_bytes(text: str | bytes, format_name: str) -> bytes:
+    if isinstance(text, bytes):
+        return text
     renderer = renderers().get(format_name)
     return click.unstyle(text).encode(renderer.encoding if renderer else "utf-8", "replace")

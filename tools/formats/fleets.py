@@ -100,6 +100,12 @@ def stat_tables(entries: Sequence[FleetEntry], most: int = _MOST_COLUMNS) -> lis
     return tables
 
 
+def _in_full(entries: Sequence[FleetEntry]) -> StatTable:
+    """One table, with a column for every headline that any of the designs has."""
+    labels = list(dict.fromkeys(label for entry in entries for label in entry.figures))
+    return StatTable("", labels, list(entries))
+
+
 def _in_order(entries: Sequence[FleetEntry]) -> list[FleetEntry]:
     return [entry for table in stat_tables(entries) for entry in table.entries]
 
@@ -109,14 +115,18 @@ def report_of(entries: Sequence[FleetEntry], as_booklet: bool) -> Report:
         lambda _: _blocks(entries, as_booklet),
         lambda: _records(entries, as_booklet),
         lambda: _page(entries, as_booklet),
+        lambda: _blocks(entries, as_booklet, has_every_headline=True),
     )
 
 
-def _blocks(entries: Sequence[FleetEntry], as_booklet: bool) -> list[Block]:
+def _blocks(
+    entries: Sequence[FleetEntry], as_booklet: bool, has_every_headline: bool = False
+) -> list[Block]:
     blocks: list[Block] = []
-    for table in stat_tables(entries):
+    for usual in stat_tables(entries):
+        table = _in_full(usual.entries) if has_every_headline else usual
         blocks += [
-            Heading(table.title, gap=2 if blocks else 0),
+            Heading(usual.title, gap=2 if blocks else 0),
             Columns(table.headings, table.rows),
         ]
     for entry in _in_order(entries) if as_booklet else ():
@@ -131,8 +141,7 @@ def _records(entries: Sequence[FleetEntry], as_booklet: bool) -> list[list[str]]
             [entry.sheet.name, *row] for entry in entries for row in sheets.csv_rows(entry.sheet)
         ]
         return [["Design", *sheets.CSV_HEADINGS], *rows]
-    labels = list(dict.fromkeys(label for entry in entries for label in entry.figures))
-    table = StatTable("", labels, list(entries))
+    table = _in_full(entries)
     return [table.headings, *table.rows]
 
 

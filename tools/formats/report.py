@@ -62,6 +62,8 @@ class Report(NamedTuple):
     blocks: Callable[[int | None], Sequence[Block]]
     records: Callable[[], Sequence[Sequence[object]]]  # one table, with its headings first
     page: Callable[[], Page]  # laid out for a browser
+    # In place of `blocks` for a spreadsheet, which has room for every figure in a cell of its own.
+    wide_blocks: Callable[[], Sequence[Block]] | None = None
 
 
 class Renderer(NamedTuple):
@@ -70,7 +72,8 @@ class Renderer(NamedTuple):
     name: str  # for --format
     label: str  # for a button
     endings: tuple[str, ...]  # of its files, the usual one first
-    render: Callable[[Report], str]
+    render: Callable[[Report], str | bytes]
     encoding: str = "utf-8"
     rank: int = 100  # its place in a list of formats
     phrase: str = ""  # to follow "Download it as", where the label would read badly
+    is_for_programs: bool = False  # and so is on no menu

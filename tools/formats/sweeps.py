@@ -16,6 +16,7 @@ from wainwright.engine.search import (
 )
 from wainwright.tools.formats import charts, tabular
 from wainwright.tools.formats.figures import Printer
+from wainwright.tools.formats.report import Columns
 
 _GAPS = {UNKNOWN: "unknown", NOT_APPLICABLE: "n/a"}
 _CHARTED_AT_MOST = 4000
@@ -98,6 +99,13 @@ def as_csv(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
     yield from filter(None, (tabular.csv_text(report.rows(points, _plain)) for points in chunks))
 
 
+def as_spreadsheet(report: SweepReport, chunks: Iterator[Points]) -> Iterator[bytes]:
+    from wainwright.tools.formats.workbooks import workbook
+
+    rows = [row for points in chunks for row in report.rows(points, _shown)]
+    yield workbook([Columns(report.headings(), rows)])
+
+
 def as_json(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
     units = {printer.slot.key: printer.unit.text for printer in report.printers}
     yield f'{{"units": {json.dumps(units)}, "rows": ['
@@ -165,4 +173,10 @@ def as_html(report: SweepReport, chunks: Iterator[Points]) -> Iterator[str]:
     yield render("sweep.html", **drawn(report, chunks))
 
 
-FORMATS = {"text": as_text, "csv": as_csv, "json": as_json, "html": as_html}
+FORMATS: dict[str, Callable[[SweepReport, Iterator[Points]], Iterator[str | bytes]]] = {
+    "text": as_text,
+    "csv": as_csv,
+    "json": as_json,
+    "html": as_html,
+    "spreadsheet": as_spreadsheet,
+}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint
+from flask import Blueprint, Response
 
 from wainwright.engine.audit import StoryBuilder, Tracer, Why, amended_paths
 from wainwright.engine.binding import Part
@@ -20,6 +20,7 @@ from wainwright.tools.workbench.context import (
     url,
 )
 from wainwright.tools.workbench.designing import has_a_form
+from wainwright.tools.workbench.downloads import download_report
 from wainwright.tools.workbench.open_design import OpenDesign
 
 routes = Blueprint("audit", __name__, url_prefix="/audit")
@@ -53,13 +54,24 @@ def page() -> str:
     )
 
 
+def _amended_sheet() -> LedgerReport:
+    since = _audited().current().since_first_printing
+    return LedgerReport(since.of_the_sheet(), since.start, blames.END, is_metric())
+
+
+@routes.get("/spreadsheet")
+def saved_blame() -> Response:
+    current, name = _audited().current(), _audited().built().model.compiled.name
+    report = blames.report_of(name, _amended_sheet(), current.since_first_printing)
+    return download_report(report, f"{name} amended", "spreadsheet")
+
+
 @routes.get("/why")
 def why() -> str:
     current, built = _audited().current(), _audited().built()
     if field("show") == "sheet":
-        since = current.since_first_printing
-        statement = LedgerReport(since.of_the_sheet(), since.start, blames.END, is_metric())
-        remarks = blames.remarks(statement, since)
+        statement = _amended_sheet()
+        remarks = blames.remarks(statement, current.since_first_printing)
         return html("amended.html", statement=statement, remarks=remarks, asked_path=field("path"))
     path = built.model.path_named(field("path"))
     tracer = Tracer(built.model.graph, built.result, is_metric())

@@ -11,7 +11,7 @@ from wainwright.engine.search import Grid, has_doubtful_commas
 from wainwright.rules.sources import as_question, refusal, refuse_any
 from wainwright.tools.editing.forms.typed_figures import as_formula
 from wainwright.tools.formats import comparisons, sweeps
-from wainwright.tools.formats.renderers import renderers
+from wainwright.tools.formats.renderers import for_people
 from wainwright.tools.workbench.context import (
     design,
     field,
@@ -67,7 +67,7 @@ def _report() -> comparisons.ComparisonReport:
 @routes.get("/compare")
 def side_by_side() -> str:
     report = _report()
-    formats = {name: renderer.phrase or renderer.label for name, renderer in renderers().items()}
+    formats = {renderer.name: renderer.phrase or renderer.label for renderer in for_people()}
     return _shown("side_by_side.html", comparisons.title_of(report), report=report, formats=formats)
 
 
@@ -123,8 +123,8 @@ def chart() -> str:
     return _shown("chart.html", **drawn)
 
 
-@routes.get("/chart/<any(html, csv):format_name>")
+@routes.get("/chart/<any(html, spreadsheet):format_name>")
 def saved_chart(format_name: str) -> Response:
     report, grid = _sweep()
-    lines = sweeps.FORMATS[format_name](report, (points for _, points in grid.chunks(False)))
-    return download("\n".join(lines), sweeps.title_of(report), format_name)
+    [whole] = sweeps.FORMATS[format_name](report, (points for _, points in grid.chunks(False)))
+    return download(whole, sweeps.title_of(report), format_name)

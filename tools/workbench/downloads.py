@@ -9,7 +9,7 @@ from wainwright.tools.formats.report import Report
 from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 
 
-def download(text: str, title: str, format_name: str, ending: str = "") -> Response:
+def download(text: str | bytes, title: str, format_name: str, ending: str = "") -> Response:
     name = slug(title).encode("ascii", "ignore").decode().strip("-") or "sheet"
     ending = ending or endings()[format_name][0]
     headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
@@ -23,5 +23,5 @@ def download_report(report: Report, title: str, format_name: str) -> Response:
     return download(rendered(report, format_name), title, format_name)
 
 
-def printable(page: str) -> Response:
+def printable(page: str | bytes) -> Response:
     return Response(page, headers={"Content-Security-Policy": PRINTED_PAGE_POLICY})

@@ -10,7 +10,7 @@ from wainwright.engine.sheets import Sheet
 from wainwright.rules.definitions import Amendment
 from wainwright.rules.sources import refuse_any
 from wainwright.tools.formats import sheets
-from wainwright.tools.formats.renderers import rendered, renderers
+from wainwright.tools.formats.renderers import for_people, rendered
 from wainwright.tools.formats.sheet_options import SheetOptions
 from wainwright.tools.workbench.context import design, field, in_the_state, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, download_report, printable
@@ -39,7 +39,7 @@ def controls(built: Built) -> dict[str, Any]:
     graph = built.model.graph
     exports = exports_for(graph)
     return {
-        "renderers": renderers().values(),
+        "renderers": for_people(),
         "exports": exports,
         "broken_rules": sheets.broken_rules(built.result, is_metric()) if exports else [],
         "layouts": _layouts(built),

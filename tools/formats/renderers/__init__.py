@@ -19,5 +19,9 @@ def renderers() -> dict[str, Renderer]:
     }
 
 
-def rendered(report: Report, format_name: str) -> str:
+def for_people() -> list[Renderer]:
+    return [renderer for renderer in renderers().values() if not renderer.is_for_programs]
+
+
+def rendered(report: Report, format_name: str) -> str | bytes:
     return renderers()[format_name].render(report)

@@ -1,14 +1,14 @@
-"""CSV, for a spreadsheet."""
+"""A spreadsheet for people: labels first, and figures as they print."""
 
 from wainwright.tools.formats.report import Renderer, Report
-from wainwright.tools.formats.tabular import csv_text
+
+_ANY_WIDTH = 10**6  # so that no table is split
 
 
-def render(report: Report) -> str:
-    return csv_text(report.records())
+def render(report: Report) -> bytes:
+    from wainwright.tools.formats.workbooks import workbook
+
+    return workbook(report.wide_blocks() if report.wide_blocks else report.blocks(_ANY_WIDTH))
 
 
-# Excel takes a CSV file for UTF-8 only if it has the mark.
-RENDERER = Renderer(
-    "csv", "Spreadsheet", ("csv",), render, encoding="utf-8-sig", rank=3, phrase="a spreadsheet"
-)
+RENDERER = Renderer("spreadsheet", "Spreadsheet", ("xlsx",), render, rank=3, phrase="a spreadsheet")
