@@ -8,5 +8,6 @@ if TYPE_CHECKING:
     from wainwright.rules.checking.percentages import factor_in, percentage_advice
     from wainwright.rules.checking.rulebook import Rulebook
     from wainwright.rules.checking.terms import Checked
+    from wainwright.rules.checking.wholeness import is_whole
 else:
     __getattr__ = importing_lazily(__name__)

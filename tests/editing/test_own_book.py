@@ -82,6 +82,12 @@ def test_what_the_book_cannot_say_is_refused(here, line, said):
     assert said in wain(f"book {line}", 2).stderr and not Path("my-book.toml").exists()
 
 
+def test_what_the_book_says_may_be_a_change_to_what_stands(here):
+    wain("book crates.small.weight --says half")
+    wain("book thing.upkeep --says '2=x 3'")
+    assert built("design.toml")["weight"] == 20
+
+
 def test_a_modifier_may_be_negative_and_the_same_figure_is_a_tick(here):
     wain("book crates.small.bonus --says -2")
     wain("book crates.small.weight --says '40 lbs.'")

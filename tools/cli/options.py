@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -30,6 +31,8 @@ Decorator: TypeAlias = Callable[[Any], Any]
 Strings: TypeAlias = Sequence[str]
 
 RULE_BROKEN = 1
+# A figure that is surely no worded change, so that the forms need not be loaded for it.
+_PLAIN = re.compile(r"\$?[\d.,]+(?: ?(?!x|off)[a-z/]{1,3})?", re.IGNORECASE)
 
 
 def completer(name: str) -> "Callable[[click.Context, click.Parameter, str], list[CompletionItem]]":
@@ -134,9 +137,14 @@ class SharedOptions(NamedTuple):
 
     def request(self, design: str) -> Request:
         path = design_path(design, os.getcwd())
-        return Request(
+        request = Request(
             path, self.rules_wanted(), settings("--set", self.inputs), settings("--pin", self.pins)
         )
+        if all(_PLAIN.fullmatch(str(given.value)) for given in (*request.inputs, *request.pins)):
+            return request
+        from wainwright.tools.editing.forms.design_changes import with_changes_made
+
+        return with_changes_made(request)
 
 
 def _with_shared_options(command: Any) -> Any:

@@ -11,6 +11,8 @@ from wainwright.engine.results import Finding
 from wainwright.rules.browsing import vocabulary_of
 from wainwright.rules.sources import InputError, as_question, refusal, refuse_any
 from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms.design_changes import changed_figure
+from wainwright.tools.editing.forms.figures_in_force import may_be_a_change
 from wainwright.tools.editing.forms.typed_figures import as_toml
 from wainwright.tools.editing.intentions.inputs import WORDS, SetInput
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -126,6 +128,14 @@ def _previewed(tried: Edit[Outcome]) -> PreviewRegions:
     return PreviewRegions({"sheet": sheet_html(built), **hints})
 
 
+def _changed(built: Built, name: str) -> object:
+    """What a worded change makes of the figure on show, if what is typed is one."""
+    if not may_be_a_change(field("value")):
+        return None
+    shown = in_the_state(built)
+    return changed_figure(shown, chosen_part(shown), name, field("value"), is_metric())
+
+
 def _typed_value(built: Built, part: Part, name: str) -> object:
     if name in WORDS:
         return field("value") or None
@@ -133,6 +143,8 @@ def _typed_value(built: Built, part: Part, name: str) -> object:
         raise refusal(f'there is no input "{name}"', None)
     declared, typed = part.kind.members[name].type, field("value")
     if declared.sort == "number":
+        if (changed := _changed(built, name)) is not None:
+            return changed
         typed = part_fields.with_names(built.model.graph.book, part, typed)
     return as_toml(declared, typed, is_metric())
 

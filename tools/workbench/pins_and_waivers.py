@@ -6,8 +6,10 @@ from flask import Blueprint
 
 from wainwright.engine.binding import Part
 from wainwright.engine.loading import Built
+from wainwright.rules.assembly import Member
 from wainwright.rules.definitions import ABSENT
 from wainwright.rules.sources import refusal
+from wainwright.tools.editing.forms.design_changes import changed_figure
 from wainwright.tools.editing.forms.typed_figures import as_toml, unit_shown
 from wainwright.tools.editing.intentions.inputs import Pin, Waive, WaiveEverywhere
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -74,14 +76,22 @@ def controls(built: Built, part: Part) -> dict[str, Any]:
     }
 
 
+def _pinned_at(built: Built, part: Part, member: Member) -> object:
+    typed, metric = field("value"), is_typed_in_metric()
+    if not typed:
+        raise refusal("say what it is to be pinned at", None)
+    changed = changed_figure(built, part, member.name, typed, metric, is_pin=True)
+    return as_toml(member.type, typed, metric) if changed is None else changed
+
+
 @edit(routes, "/pin")
 def pin() -> Action[Outcome]:
-    member = chosen_part(design().built()).kind.members.get(field("name"))
+    built = design().built()
+    part = chosen_part(built)
+    member = part.kind.members.get(field("name"))
     if member is None:
         raise refusal("choose the figure to pin", None)
-    value = None if field("unpin") else as_toml(member.type, field("value"), is_typed_in_metric())
-    if value is None and not field("unpin"):
-        raise refusal("say what it is to be pinned at", None)
+    value = None if field("unpin") else _pinned_at(built, part, member)
     return Action(Pin(part_named(), member.name, value), "side effects", preview=sheet_preview)
 
 

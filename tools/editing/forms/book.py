@@ -7,11 +7,12 @@ from wainwright.engine.certainty import Doubt, Rulings, unsure_rules
 from wainwright.engine.loading import Built
 from wainwright.rules.browsing import address_title, tree_of
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import Amendment, Catalog, Origin, formula_text
+from wainwright.rules.definitions import NUMBER, Amendment, Catalog, Origin, formula_text
 from wainwright.rules.formula import nodes
 from wainwright.rules.sources import joined, natural_order, refusal
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.book_figures import Blank, blanks_at, blanks_of, filled_in
+from wainwright.tools.editing.forms.worded_changes import change_worded
 from wainwright.tools.editing.intentions.own_book import BookAnswer, Verdict
 from wainwright.tools.formats.handouts import in_words
 
@@ -169,7 +170,8 @@ def _value_in_words(query: Query, blank: Blank, value: object) -> str:
 
 def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
     """The answer, if what is typed is a whole formula for the rule in doubt, not just a figure."""
-    if typed_figures.figure_in(typed) or not set_or_wrap.member_at(book, query.address):
+    is_a_figure = typed_figures.figure_in(typed) or change_worded(typed, NUMBER)
+    if is_a_figure or not set_or_wrap.member_at(book, query.address):
         return None
     text = set_or_wrap.as_meant(book, query.address, typed)
     is_a_choice = any(blank.choices for blank in query.blanks)

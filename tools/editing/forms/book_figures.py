@@ -13,6 +13,7 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.reading import EVERY
 from wainwright.rules.sources import Span, find, listing, refusal
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
+from wainwright.tools.editing.forms.figures_in_force import InForce
 from wainwright.tools.formats.handouts import in_words
 from wainwright.units.dimensions import DICE, TEMPERATURE
 from wainwright.units.unit import PLAIN
@@ -37,6 +38,13 @@ class Blank(NamedTuple):
     def unit(self) -> str:
         return typed_figures.unit_shown(self.type, metric=False)
 
+    @property
+    def _in_force(self) -> InForce:
+        now, unit = typed_figures.figure_in(self.now), self.type.unit
+        in_force = InForce(self.label, self.type, now and typed_figures.as_figure(now, unit), unit)
+        is_a_modifier = unit.offset or not unit.dimension
+        return in_force._replace(plus_means="the figure") if is_a_modifier else in_force
+
     def read(self, typed: str) -> object:
         """What a catalog would say for the text typed in this blank. Raises InputError."""
         if self.choices:
@@ -47,7 +55,7 @@ class Blank(NamedTuple):
         is_a_figure = self.type.sort == "number" and self.type.unit.dimension != DICE
         if not is_a_figure or (typed in NO_ENTRY and not self.formula):
             return typed
-        if (figure := typed_figures.figure_in(typed)) is None:
+        if (figure := self._in_force.after(typed) or typed_figures.figure_in(typed)) is None:
             example = f"such as {self.now}" if self.now else ""
             raise refusal(f'"{typed}" is not a figure', None, f"give one figure {example}".strip())
         unit = self.type.unit if figure.unit == PLAIN else figure.unit

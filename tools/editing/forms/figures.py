@@ -25,6 +25,7 @@ from wainwright.tools.editing.forms.form import (
     unit_for,
 )
 from wainwright.tools.editing.forms.ways import way_in
+from wainwright.tools.editing.forms.whole_figures import kept_whole
 from wainwright.tools.editing.forms.worded_formulas import FormulaWording
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
@@ -83,13 +84,15 @@ class FigureForm(Form):
 
     def writing(self) -> Writing:
         book, address, as_default = self.book, self.address, is_ticked(self.answer("as_default"))
-        text = self.change_typed(
+        owner, _, name = address.partition(".")
+        change = self.change_typed(
             self.choice("way", WAYS),
             self.answer("formula"),
             set_or_wrap.type_at(book, address),
             _wording_at(book, address),
-            address.partition(".")[2],
-        ).formula()
+            name,
+        )
+        text = kept_whole(book, owner, name, change)
         writing = figure_writing(book, address, text, as_default)
         is_same = text.lower() == "previous" or text == set_or_wrap.current_text(
             book, address, as_default
@@ -112,8 +115,9 @@ def formula_from_shell(book: Rulebook, address: str, typed: str) -> str:
     if declared.sort not in ("number", "yes/no"):
         return typed
     form, text = Form(book, address, Typed(is_from_shell=True)), typed.strip()
-    if worded := form.worded_change(text, declared, wording, address.partition(".")[2]):
-        return worded.formula()
+    owner, _, name = address.partition(".")
+    if worded := form.worded_change(text, declared, wording, name):
+        return kept_whole(book, owner, name, worded)
     refuse_if_unclear(text, declared)
     return named(text, wording).removeprefix("=").strip()
 
@@ -145,8 +149,8 @@ def _answers(
     book: Rulebook, amendment: Amendment, address: str, edit: AmendmentEdit
 ) -> dict[str, str]:
     formula = typed_figures.with_unit(edit.value, set_or_wrap.type_at(book, address))
-    owner = address.partition(".")[0]
-    change = saved_change(book, owner, formula) if owner in book.kinds else way_in(formula)
+    owner, _, name = address.partition(".")
+    change = saved_change(book, owner, name, formula) if owner in book.kinds else way_in(formula)
     entries = (touch.entry for touch in book.touches.get(amendment.id, ()) if touch.edit is edit)
     member = set_or_wrap.member_at(book, address)
     is_input = member is not None and member.sort == "input"

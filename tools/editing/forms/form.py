@@ -24,6 +24,7 @@ from wainwright.rules.sources import (
 )
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.ways import bracketed, by_share, share_in, way_in
+from wainwright.tools.editing.forms.whole_figures import unrounded
 from wainwright.tools.editing.forms.worded_changes import change_worded, refuse_bare_share
 from wainwright.tools.editing.forms.worded_formulas import FormulaWording
 from wainwright.tools.editing.intentions.house_rules import (
@@ -418,8 +419,9 @@ def in_labels(book: Rulebook, kind: str, formula: Formula | str | None) -> str:
     return FormulaWording(book, book.kinds[kind]).as_typed(text)
 
 
-def saved_change(book: Rulebook, kind: str, formula: str) -> Adjustment:
-    """The way and the amount that a kind's saved formula spells."""
+def saved_change(book: Rulebook, kind: str, member: str, saved: str) -> Adjustment:
+    """The way and the amount that the formula saved for a kind's member spells."""
+    formula = unrounded(book, kind, member, saved)
     share = share_in(formula)
     if share and _is_a_named_percentage(share.amount, FormulaWording(book, book.kinds[kind])):
         return share

@@ -19,6 +19,7 @@ from wainwright.tools.editing.forms.form import (
     unused_name,
 )
 from wainwright.tools.editing.forms.ways import as_grid_text
+from wainwright.tools.editing.forms.whole_figures import kept_whole, unrounded
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
 _INHERITED = "inherited"
@@ -156,7 +157,7 @@ class PartForm(KindForm):
             return typed if member.sort == "input" else f"'{typed}'"
         wording = self.formula_wording
         if worded := self.worded_change(typed, member.type, wording, member.name, _INHERITED):
-            return worded.formula(_INHERITED)
+            return kept_whole(self.book, self.kind.name, member.name, worded, _INHERITED)
         formula = self.formula(f"input-{member.name}")
         return number_or_text(self.change_formula(formula, member.type, _INHERITED))
 
@@ -193,5 +194,6 @@ def _answer(book: Rulebook, parent: str, entry: Entry) -> str:
     if (choice := text.strip("'")) in book.choices(book.kinds[parent].members[entry.name].type):
         return choice
     declared = book.kinds[parent].members[entry.name].type
+    text = unrounded(book, parent, entry.name, text, _INHERITED)
     change = change_in(typed_figures.with_unit(text, declared), _INHERITED)
     return as_grid_text(change._replace(amount=as_typed(in_labels(book, parent, change.amount))))

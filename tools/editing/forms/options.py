@@ -30,6 +30,7 @@ from wainwright.tools.editing.forms.form import (
     missing_name,
     unit_for,
 )
+from wainwright.tools.editing.forms.whole_figures import kept_whole
 from wainwright.tools.editing.forms.worded_formulas import FormulaWording, NewOption
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 
@@ -200,15 +201,16 @@ class OptionForm(KindForm):
             self.needed(f"amount.{number}", f'say what the option does to "{member.label}"')
             way, amount = self.choice(f"way.{number}", WAYS), self.answer(f"amount.{number}")
             change = self.change_typed(way, amount, member.type, wording, member.name)
+            formula = kept_whole(self.book, self.kind.name, member.name, change)
             tests = [is_used, self._test_of_choice(name, declared, self.answer(f"choice.{number}"))]
             test = " and ".join(filter(None, tests)) or "true"
             if test in (listed := cases.setdefault(f"{self.kind.name}.{member.name}", []))[::2]:
                 raise refusal(f'"{member.label}" is changed twice', None, "say both in one formula")
-            if test == "true" and not saved_options.mentions_option(change.formula(), name):
+            if test == "true" and not saved_options.mentions_option(formula, name):
                 message = f'every design has a figure for "{label}", so this would change them all'
                 fix = 'name the option in the amount, or empty "If it gives none"'
                 raise refusal(message, None, fix)
-            listed += [test, for_brackets(change.formula())]
+            listed += [test, for_brackets(formula)]
         return {
             address: arguments[1]
             if arguments[0] == "true"

@@ -116,10 +116,11 @@ def _effects_in(book: Rulebook, option: Entry, edit: AmendmentEdit) -> list[dict
                 cases = [
                     (choice or "", result) for choice, result in zip(choices, results, strict=True)
                 ]
-    changes = ((choice, saved_change(book, option.kind, result)) for choice, result in cases)
+    member = edit.words[1]
+    changes = ((choice, saved_change(book, option.kind, member, text)) for choice, text in cases)
     return [
         {
-            "figure": edit.words[1],
+            "figure": member,
             "way": change.way,
             "amount": answer_for(
                 change._replace(amount=in_labels(book, option.kind, change.amount))

@@ -10,13 +10,13 @@ from wainwright.units.reading import Figure, read_figure
 from wainwright.units.unit import PLAIN, Unit, UnitError
 
 
-def _shown_unit(declared: Type, metric: bool) -> Unit:
+def shown_unit(declared: Type, metric: bool) -> Unit:
     return in_metric(declared.unit) if metric else declared.unit
 
 
 def unit_shown(declared: Type, metric: bool) -> str:
     """The unit shown beside a field. A bare number typed there is in this unit."""
-    return unambiguous_text(_shown_unit(declared, metric))
+    return unambiguous_text(shown_unit(declared, metric))
 
 
 def figure_in(typed: str) -> Figure | None:
@@ -27,6 +27,11 @@ def figure_in(typed: str) -> Figure | None:
         return None
 
 
+def as_figure(figure: Figure, bare_unit: Unit) -> Figure:
+    """A figure, in `bare_unit` if it was typed without one."""
+    return Figure(figure.number, bare_unit) if figure.unit == PLAIN else figure
+
+
 def as_toml(declared: Type, typed: str, metric: bool) -> object:
     """What to write for what was typed. A bare number is in the unit shown beside its field."""
     if declared.sort == "yes/no" and typed in ("true", "false"):
@@ -35,7 +40,7 @@ def as_toml(declared: Type, typed: str, metric: bool) -> object:
         return typed
     figure = figure_in(typed) if declared.sort == "number" else None
     if figure and figure.unit == PLAIN:
-        return to_literal(figure.number, _shown_unit(declared, metric))
+        return to_literal(figure.number, shown_unit(declared, metric))
     return typed or None
 
 

@@ -73,8 +73,8 @@ def _change(text: str, declared: Type, earlier: str, has_subject: bool) -> Adjus
         return Adjustment("is", f"{earlier} / {divisor:.12g}")
     if (vague := _TIMES_MORE.fullmatch(text)) and (times := _number(vague[1])):
         if vague[2]:
-            raise _unclear(text, f'"/ {times:g}" to divide it, or a percentage such as "20% less"')
-        raise _unclear(text, f'"x {times:g}" or "x {times + 1:g}"')
+            raise unclear(text, f'"/ {times:g}" to divide it, or a percentage such as "20% less"')
+        raise unclear(text, f'"x {times:g}" or "x {times + 1:g}"')
     if bound := _BOUND.fullmatch(text):
         return Adjustment("at most" if bound[1] else "at least", bound[2])
     signed = _SIGNED.fullmatch(text)
@@ -92,7 +92,7 @@ def _change(text: str, declared: Type, earlier: str, has_subject: bool) -> Adjus
     if signed:
         return None
     factor = 1 + amount.base * (-1 if worded["down"] else 1)
-    raise _unclear(
+    raise unclear(
         text, f'"x {factor:g}" for a share of it, or "{by_amount} {amount.number:g}%" for points'
     )
 
@@ -109,7 +109,7 @@ def _number(text: str) -> float | None:
     return figure.base if figure else None
 
 
-def _unclear(text: str, choices: str) -> InputError:
+def unclear(text: str, choices: str) -> InputError:
     return refusal(f'"{text}" could mean two things', None, f"write {choices}")
 
 
