@@ -31,7 +31,7 @@ _BY_JOB = {
         "build": _Listing("build", "Print a design's sheet, or export it."),
         "mend": _Listing("mend", "List the remedies for its broken rules, and apply one."),
         "solve": _Listing("vary", "Find the input that reaches a target."),
-        "library": _Listing("library", "Copy, rename, delete or restore it, or make a variant."),
+        "library": _Listing("library", "Copy, rename, delete, export or import designs."),
     },
     "Audit a figure": {
         "why": _Listing("audit", "Tell how a figure is worked out."),

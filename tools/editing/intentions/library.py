@@ -204,7 +204,7 @@ class Use(NamedTuple):
 def _uses_of(design: str, folder: Folder, among: list[str]) -> Iterator[Use]:
     for path in (other for other in among if other != design):
         with suppress(InputError):  # it builds nothing as it is
-            for keys, text in _sources(read_toml(path, folder.files.read(path))[0], ()):
+            for keys, text in design_sources(read_toml(path, folder.files.read(path))[0], ()):
                 name, mark, part = text.partition("#")
                 if _is_the_file(absolute_path(name, os.path.dirname(path)), design):
                     yield Use(path, keys, mark + part)
@@ -216,12 +216,14 @@ def _is_the_file(named: str, design: str) -> bool:
     return is_other_capitals or identity(named) == identity(design)
 
 
-def _sources(written: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
+def design_sources(written: object, keys: Keys) -> Iterator[tuple[Keys, str]]:
     """The keys and text of each `from`, and of each example's `design`, in a file's data."""
     words = [normalized(str(key)) for key in keys]
     if isinstance(written, dict | list):
         inner = written.items() if isinstance(written, dict) else enumerate(written)
-        yield from (source for key, value in inner for source in _sources(value, (*keys, key)))
+        yield from (
+            source for key, value in inner for source in design_sources(value, (*keys, key))
+        )
     elif isinstance(written, str) and "\0" not in written:
         is_an_examples = words[-1] == "design" and words[-3:-2] == ["example"]
         if words[-1] == "from" or is_an_examples:

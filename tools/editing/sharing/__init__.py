@@ -1,0 +1,1 @@
+"""Passing designs and rules between campaigns: export, import, and comparing without importing."""
