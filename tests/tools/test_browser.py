@@ -123,7 +123,7 @@ def test_search_and_names_to_choose_from(page):
 
     page.get_by_label("Search", exact=True).fill("base speed ground")
     page.keyboard.press("Enter")
-    page.get_by_label("Results", exact=True).get_by_role("option").filter(
+    page.get_by_label("Results", exact=True).get_by_role("row").filter(
         has_text="rule, about p."
     ).first.get_by_role("link").click()
     formula = page.get_by_label("New formula")

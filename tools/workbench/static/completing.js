@@ -4,10 +4,12 @@ import { fill } from "./regions.js";
 import { scope } from "./server.js";
 
 const MOST_OFFERED = 7;
+// A search result has links in it, so it is a row of a grid, and not an option.
+const CHOICE = "[role=option], #glance [role=row]:has(a)";
 const asServed = new WeakMap(); // each option's first place in its list, where the likeliest come first
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const listOf = (field) => document.getElementById(field.getAttribute("aria-controls"));
-const optionsOf = (field) => [...listOf(field).querySelectorAll("[role=option]:not([hidden])")];
+const optionsOf = (field) => [...listOf(field).querySelectorAll(`:is(${CHOICE}):not([hidden])`)];
 
 /** The words before the caret that may be the start of a label, and where they begin. */
 function stub(field) {
@@ -85,7 +87,7 @@ document.addEventListener("keydown", (event) => {
 
 // The field keeps the focus, so that the list is still there when the click lands.
 document.addEventListener("mousedown", (event) => {
-  const option = event.target.closest("[role=option]");
+  const option = event.target.closest(CHOICE);
   if (!option) return;
   event.preventDefault();
   if (option.dataset.text) take(document.activeElement, option);
