@@ -72,6 +72,8 @@ value.rung = {{ formula = "if(step(grade, 1) > 'good', 1, 0) + if(grade < 'fine'
 value.echo = "amended(named, p) + number(words, 1)"
 value.roll = {{ unit = "dice", formula = "dice(p, 1)", sheet = "main" }}
 value.read = {{ formula = "p", ruling = "It is p.", alternative = "It is q.", instead = "q" }}
+input.purse = {{ unit = "coin", default = "2 bag" }}
+value.wealth = {{ unit = "bag/lb", formula = "(purse + p * 1 chest) / 1 lb", sheet = "main" }}
 check.light = {{ require = "load < 30", message = "It is {{load}}." }}
 {values}
 [kind.line]
@@ -103,6 +105,11 @@ value.padding = "2"
 [sheet.items]
 rows = "item"
 columns = {{ Name = "{{name}}", W = "{{w}}" }}
+[unit.coin]
+[unit.bag]
+is = "12 coin"
+[unit.chest]
+is = "5 bags"
 [formula.cap]
 gives = "10"
 [formula.fee]
@@ -156,6 +163,8 @@ def _edit(chance, number, values):
             f"set.era.6.size = {small}",
             f"set.grade.{chance.choice(['poor', 'fine'])}.rank = {small - 0.5}",
             f'set.thing.roll = "previous * {small}"',
+            f'set.thing.purse = "previous + {small} bag"',
+            'set.thing.wealth = { unit = "chest/ton" }',
             f'set.thing.capped = {{ max = "{small * 4}" }}',
             f'set.thing.named = "previous + fee({small})"\nexcludes = "a{rival}"',
             f'set.thing.named = "previous * {small}"\nonly_with = "one"',
@@ -188,12 +197,14 @@ def random_world(seed, amendments):
 
 
 def random_additions(seed):
-    """By their ids, catalogs for any such world. Each gives its named formulas other meanings."""
+    """By their ids, catalogs for any such world. Each gives some names other meanings."""
     chance, found = random.Random(seed), {}
     for name in ("one", "two"):
         cap = f'[formula.cap]\ngives = "{chance.choice([1, 5, 50])}"\n'
         fee = f'[formula.fee]\ntakes = ["x"]\ngives = "x + {chance.randint(1, 99)}"\n'
         found[name] = "".join(chance.sample([cap, fee], chance.randint(1, 2)))
+        found[name] += f'[unit.hoard]\nis = "{chance.choice([2, 2, 7])} chest"\n'
+        found[name] += '[amendment.rich]\nwrap.thing.purse = "previous + 1 hoard"\n'
     return found
 
 
@@ -202,7 +213,7 @@ def random_parts(seed):
     chance = random.Random(seed)
     top = ["p = 2", 'p = "q / 2"', "q = 4", "extra = 3", 'metal = "iron"', "pin.first = 8"]
     top += ["waive.light = true", "pin.v0 = 2", "capped = 8", 'grade = "poor"']
-    top += ['name = "One"', 'name = "Two"']
+    top += ['name = "One"', 'name = "Two"', 'purse = "3 chests"']
     said = {line.split()[0]: line for line in chance.sample(top, chance.randint(0, 3))}
     parts = ["[box]", "[[sack]]\nn = 6\n[[sack]]\nw = 2", "[big]\nkind = 'box'\nn = 4\n[big.sack]"]
     marks = ['on = "each.tin"', 'on = "each.iron"', 'on = "each.tin"\nbonus = 3']

@@ -11,8 +11,20 @@ MONEY: Dimension = (("money", 1.0),)
 TEMPERATURE_DIFFERENCE: Dimension = (("temperature", 1.0),)
 # A point on a scale, such as -40 F. It is no multiple of anything, so it has a dimension apart.
 TEMPERATURE: Dimension = (("temperature point", 1.0),)
+# The dimension of a ruleset's own unit has this before the unit's name.
+DECLARED = "declared_"
+# For each other dimension, the unit in which its figures are held.
+_BASE_UNITS = {
+    "length": "ft", "mass": "lb", "time": "s", "money": "$", "rotation": "rev", "temperature": "dF",
+    "dice": "dice",
+}  # fmt: skip
 
 _SMALL_DENOMINATORS = 5040
+
+
+def base_unit(base: str) -> str:
+    """The unit in which figures of one base dimension are held."""
+    return base.removeprefix(DECLARED) if base.startswith(DECLARED) else _BASE_UNITS[base]
 
 
 def _snapped(exponent: float) -> float:

@@ -2,9 +2,9 @@
 
 import functools
 
-from wainwright.units.dimensions import Dimension
+from wainwright.units.dimensions import Dimension, base_unit
 from wainwright.units.known import unit_named
-from wainwright.units.unit import PLAIN, Unit
+from wainwright.units.unit import PLAIN, Unit, declared_bases
 
 _NAMED = {
     "lb": "a mass", "lbf": "a force", "ft": "a length", "sf": "an area", "cf": "a volume",
@@ -15,10 +15,6 @@ _NAMED = {
     "lb/h": "", "kW/ton": "", "$/kW": "",
 }  # fmt: skip
 WHOLE_WORDS = ("ton", "day", "week", "month", "year", "knot")  # and so take a plural
-_BASE = {
-    "length": "ft", "mass": "lb", "time": "s", "money": "$", "rotation": "rev", "temperature": "dF",
-    "dice": "dice",
-}  # fmt: skip
 
 
 @functools.cache
@@ -34,10 +30,11 @@ def usual_unit(unit: Unit) -> Unit:
         return _familiar_units()[unit.dimension]
     factors = sorted(unit.dimension, key=lambda factor: -factor[1])
     text = "".join(
-        f"{'*' if power > 0 else '/'}{_BASE[base]}^{abs(power):.3g}".removesuffix("^1")
+        f"{'*' if power > 0 else '/'}{base_unit(base)}^{abs(power):.3g}".removesuffix("^1")
         for base, power in factors
     )
-    return unit._replace(text=text[1:] if text[0] == "*" else f"1{text}")
+    text = text[1:] if text[0] == "*" else f"1{text}"
+    return unit._replace(text=text, declared=declared_bases(unit.dimension))
 
 
 def describe(unit: Unit) -> str:

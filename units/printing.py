@@ -51,7 +51,7 @@ def in_metric(unit: Unit) -> Unit:
             pieces.append(f"{'/' if raised < 0 else '*'}{inner['word']}^{abs(raised):g}")
         return "".join(piece.removesuffix("^1") for piece in pieces)
 
-    return unit_named(_FACTOR.sub(swap, unit.text).removeprefix("*"))
+    return unit_named(_FACTOR.sub(swap, unit.text).removeprefix("*"), unit.declared)
 
 
 def print_number(number: float, digits: int = SHEET_DIGITS) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wainwright.units.dimensions import TEMPERATURE
 from wainwright.units.known import unit_named
 from wainwright.units.spelling import plain_characters, short_unit
-from wainwright.units.unit import Unit, UnitError
+from wainwright.units.unit import DeclaredUnits, Unit, UnitError
 
 MONEY_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
 
@@ -47,10 +47,11 @@ class Figure(NamedTuple):
 
 
 @functools.lru_cache(maxsize=4096)
-def read_figure(text: str) -> Figure | None:
+def read_figure(text: str, declared: DeclaredUnits | None = ()) -> Figure | None:
     """The figure that is all of `text`, or None if it is something else, such as a formula.
 
-    Raises UnitError for what is meant as a figure but could be misread.
+    Raises UnitError for what is meant as a figure but could be misread. For `declared`, see
+    `unit_named`.
     """
     if len(text) > _LONGEST:
         return None
@@ -58,7 +59,7 @@ def read_figure(text: str) -> Figure | None:
     for pattern, fix in _UNCLEAR:
         if re.fullmatch(pattern, plain):
             raise UnitError(f'"{text}" could be read in more than one way', fix)
-    figure = _one_amount(plain) or _several_amounts(plain)
+    figure = _one_amount(plain, declared) or _several_amounts(plain, declared)
     if figure and not math.isfinite(figure.base):
         raise UnitError(f'"{text}" is too large a number')
     return figure
@@ -86,7 +87,7 @@ def range_ends(text: str) -> tuple[str, str] | None:
     return (text[: mark.start()].strip(), text[mark.end() :].strip()) if mark else None
 
 
-def _one_amount(plain: str) -> Figure | None:
+def _one_amount(plain: str, declared: DeclaredUnits | None) -> Figure | None:
     if not (match := _FIGURE.fullmatch(plain)):
         return None
     dollar, written, scale = match["dollar"], match["unit"], 1.0
@@ -96,17 +97,17 @@ def _one_amount(plain: str) -> Figure | None:
     if not _UNIT.fullmatch(written):
         return None
     number = scale * _number(match)
-    return Figure(-number if match["sign"] == "-" else number, unit_named(written))
+    return Figure(-number if match["sign"] == "-" else number, unit_named(written, declared))
 
 
-def _several_amounts(plain: str) -> Figure | None:
+def _several_amounts(plain: str, declared: DeclaredUnits | None) -> Figure | None:
     """The sum of amounts of one dimension in ever smaller units, such as `6 ft 9 in`."""
     pieces = _NEXT_AMOUNT.split(plain)
     if not pieces[1:] or not all(
         re.fullmatch(r"-?[\d ,./]+[A-Za-z]+\.?", piece) for piece in pieces
     ):
         return None
-    amounts = [amount for piece in pieces if (amount := _one_amount(piece))]
+    amounts = [amount for piece in pieces if (amount := _one_amount(piece, declared))]
     if len(amounts) < len(pieces):
         return None
     for larger, smaller in itertools.pairwise(amount.unit for amount in amounts):

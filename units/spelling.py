@@ -48,3 +48,8 @@ def short_unit(written: str) -> str:
     for pattern, short in _LONG_FORMS:
         written = pattern.sub(short, written)
     return written
+
+
+def spellings_of(name: str) -> tuple[str, ...]:
+    """The ways to write a unit's name, in lower case. A single letter takes no plural."""
+    return (name.lower(), f"{name.lower()}s") if name[1:] else (name.lower(),)

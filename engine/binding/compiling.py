@@ -58,6 +58,7 @@ def compile_graph(
         notices=[Problem(notice, level="note") for notice in ruleset.notices]
         + _ignored_inputs(graph)
         + list(dict.fromkeys([*graph.design.notices, *graph.resolver.unit_warnings])),
+        units=ruleset.units,
     )
 
 

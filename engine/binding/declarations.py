@@ -5,6 +5,7 @@ import functools
 from wainwright.engine.binding.inputs import input_spec, spec_uses
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.results.specs import InputSpec
+from wainwright.rules.assembly.differences import UNITS
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
@@ -21,7 +22,7 @@ class Declaration:
         self._book = book
         self._checked: dict[int, Checked | None] = {}
         self.member = member
-        self.uses = spec_uses(book, member) | {member.type.table}
+        self.uses = spec_uses(book, member) | {member.type.table, UNITS}
         self.slot = Slot(
             key="",
             role="value" if member.sort == "part" else member.sort,

@@ -39,7 +39,8 @@ def input_spec(book: Rulebook, member: Member) -> InputSpec:
     least = limit(book, member, member.keys["min"]) if "min" in member.keys else -math.inf
     most = limit(book, member, member.keys["max"]) if "max" in member.keys else math.inf
     choices, accepts = book.choices(declared), accepted_units(book, member)
-    return InputSpec(member.name, declared, choices, least, most, accepts, member.called)
+    units = book.ruleset.units
+    return InputSpec(member.name, declared, choices, least, most, accepts, member.called, units)
 
 
 def spec_uses(book: Rulebook, member: Member) -> frozenset[str]:
@@ -106,7 +107,7 @@ class InputReader:
             with collecting(self._problems):
                 if member := self._member(part, key, setting, "value"):
                     part.pins[member.name] = setting
-                    spec = InputSpec(member.name, member.type)
+                    spec = InputSpec(member.name, member.type, units=self._book.ruleset.units)
                     self.unit_warnings += literal_warnings(spec, setting.value, setting.location)
         self._waive_within(part, plan)
         # A refusal to waive has the last word, whether the other gives a name or a label.

@@ -45,7 +45,10 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
 
 def _bind_pin(binder: Binder, member: Member, slot: Slot, pin: Setting) -> None:
     choices, accepts = binder.book.choices(member.type), accepted_units(binder.book, member)
-    spec = InputSpec(member.name, slot.type, choices, accepts=accepts, label=member.called)
+    units = binder.book.ruleset.units
+    spec = InputSpec(
+        member.name, slot.type, choices, accepts=accepts, label=member.called, units=units
+    )
     if (value := read_literal(spec, pin.value, pin.location)) is None:
         raise refusal("a pin is a plain figure or choice, not a formula", pin.location)
     binder.add_parameter(slot._replace(locations=(pin.location,)), value)

@@ -126,19 +126,20 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
     if wanted in ("-", "unknown"):
         return False
     figure: Any = wanted.removeprefix("about ") if isinstance(wanted, str) else wanted
-    value = read_literal(InputSpec(path, declared._replace(whole=False)), figure, expected.location)
+    spec = InputSpec(path, declared._replace(whole=False), units=result.compiled.units)
+    value = read_literal(spec, figure, expected.location)
     if value is None:
         raise refusal("an example expects a plain figure, not a formula", expected.location)
     if isinstance(value, float):
         return math.isclose(
-            actual, value, rel_tol=1e-9, abs_tol=_slack(figure) if figure != wanted else 1e-9
+            actual, value, rel_tol=1e-9, abs_tol=_slack(spec, figure) if figure != wanted else 1e-9
         )
     return bool(actual == value)
 
 
-def _slack(text: str) -> float:
+def _slack(spec: InputSpec, text: str) -> float:
     """Half of the last digit written, in base units."""
-    figure, decimals = read_figure(text), re.search(r"\.(\d+)", text)
+    figure, decimals = read_figure(text, spec.units), re.search(r"\.(\d+)", text)
     return (
         (figure.unit.factor if figure else 1.0)
         * 0.5000001

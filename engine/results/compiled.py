@@ -8,6 +8,7 @@ from wainwright.rules.definitions.records import State
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import normalized, titled
 from wainwright.rules.sources.problems import Problem
+from wainwright.units.unit import DeclaredUnits
 
 
 class Compiled(NamedTuple):
@@ -28,6 +29,7 @@ class Compiled(NamedTuple):
     notes: list[str]
     states: tuple[State, ...]
     notices: list[Problem]
+    units: DeclaredUnits
 
     def slot(self, key: str) -> Slot:
         return self.slots[self.positions[key]]

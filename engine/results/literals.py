@@ -53,7 +53,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
 
 def to_formula(spec: InputSpec, given: Any) -> str:
     """The text of the formula that `given` stands for, where `read_literal` gave None."""
-    figure = _figure(spec.name, given) if spec.accepts else None
+    figure = _figure(spec, given) if spec.accepts else None
     converted = figure and _converted(spec, figure)
     return converted if isinstance(converted, str) else str(given)
 
@@ -61,7 +61,11 @@ def to_formula(spec: InputSpec, given: Any) -> str:
 def literal_warnings(spec: InputSpec, given: Any, location: Location) -> list[Problem]:
     """Warnings that say how a figure's unit was read, if that is in doubt."""
     with suppress(UnitError):
-        if spec.type.sort == "number" and isinstance(given, str) and (figure := read_figure(given)):
+        if (
+            spec.type.sort == "number"
+            and isinstance(given, str)
+            and (figure := read_figure(given, spec.units))
+        ):
             return warnings_for_unit(figure.unit, location)
     return []
 
@@ -90,7 +94,7 @@ def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
         return dice
     shell_hint = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
     try:
-        typed = _figure(spec.name, given)
+        typed = _figure(spec, given)
     except UnitError as error:
         raise refusal(error.cause, location, shell_hint, error.fix) from None
     figure = typed and _converted(spec, typed)
@@ -121,17 +125,17 @@ def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
     return Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
 
 
-def _figure(name: str, given: Any) -> Figure | None:
+def _figure(spec: InputSpec, given: Any) -> Figure | None:
     """The figure in a text, a number or a pint quantity; None if a text is not a figure."""
     if isinstance(given, str):
-        return read_figure(without_name_prefix(given, name))
+        return read_figure(without_name_prefix(given, spec.name), spec.units)
     unit = PLAIN
     if hasattr(given, "unit_items"):
         from wainwright.units.registry import unit_text
 
-        given, unit = given.magnitude, unit_named(unit_text(given))
+        given, unit = given.magnitude, unit_named(unit_text(given), spec.units)
     if isinstance(given, bool) or not hasattr(given, "__float__"):
-        raise UnitError(f'"{name}" is a figure, but this is not')
+        raise UnitError(f'"{spec.name}" is a figure, but this is not')
     if not abs(given) <= 1e308 or not math.isfinite(unit.to_base(float(given))):
         raise UnitError("this is not a usable number")
     return Figure(float(given), unit)

@@ -81,7 +81,7 @@ class Result(Mapping[str, Any]):
             return value
         from wainwright.units.registry import quantity
 
-        return quantity(value, unit)
+        return quantity(value, unit, self.compiled.units)
 
     def __contains__(self, path: object) -> bool:
         return isinstance(path, str) and self.comparable(path) is not ABSENT

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wainwright.rules.definitions.types import NUMBER, Type
 from wainwright.units.printing import print_figure
-from wainwright.units.unit import Unit
+from wainwright.units.unit import DeclaredUnits, Unit
 
 
 class InputSpec(NamedTuple):
@@ -19,6 +19,7 @@ class InputSpec(NamedTuple):
     # Other units that it takes, each with what one is worth: in base units, or as a formula.
     accepts: tuple[tuple[Unit, float | str], ...] = ()
     label: str = ""
+    units: DeclaredUnits = ()  # the ruleset's own
 
     @property
     def called(self) -> str:

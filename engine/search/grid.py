@@ -70,7 +70,7 @@ def read_axis(
         axis = _range(path, spec, ends, step, points, location)
         if in_round_steps and not step and axis.size > 2:
             axis = _rounded(
-                axis, spec, _with_unit(ends[1], ends[0]), read_range(spec, *ends, location)
+                axis, spec, _with_unit(spec, ends[1], ends[0]), read_range(spec, *ends, location)
             )
         return axis._replace(unit_warnings=unit_warnings_in(spec, (*ends, step), location))
     if not values and not (spec.choices or spec.type.sort == "yes/no"):
@@ -85,7 +85,7 @@ def read_axis(
         raise refusal("these commas could be read in two ways", location, fix)
     separator = ";" if ";" in values else ", " if re.search(r"\d,\d{3}\b", values) else ","
     listed = values.split(separator) if values else spec.choices or ("no", "yes")
-    choices = [literal(spec, _with_unit(item, listed[-1]), location) for item in listed]
+    choices = [literal(spec, _with_unit(spec, item, listed[-1]), location) for item in listed]
     return Axis(
         path,
         len(choices),
@@ -107,10 +107,10 @@ def unit_warnings_in(spec: InputSpec, texts: Iterable[str], at: Location) -> tup
     )
 
 
-def _with_unit(text: str, other: str) -> str:
+def _with_unit(spec: InputSpec, text: str, other: str) -> str:
     """`text`, with the unit of `other` if it has none. In `50..150 kW`, that serves both ends."""
     try:
-        own, theirs = read_figure(text), read_figure(other)
+        own, theirs = read_figure(text, spec.units), read_figure(other, spec.units)
     except UnitError:
         return text
     return f"{text} {theirs.unit.text}" if own and theirs and own.unit == PLAIN else text
@@ -118,17 +118,17 @@ def _with_unit(text: str, other: str) -> str:
 
 def read_range(spec: InputSpec, first: str, last: str, location: Location) -> tuple[float, float]:
     """Both ends of a range, in base units."""
-    ends = _with_unit(first, last), _with_unit(last, first)
+    ends = _with_unit(spec, first, last), _with_unit(spec, last, first)
     return float(literal(spec, ends[0], location)), float(literal(spec, ends[1], location))
 
 
 def _step(spec: InputSpec, text: str, end: str, location: Location) -> float:
     """A range's step, in base units. A step along a scale of temperature is a difference."""
-    declared, written = spec.type, _with_unit(text, end)
+    declared, written = spec.type, _with_unit(spec, text, end)
     if declared.unit.dimension == TEMPERATURE:
         declared = declared._replace(unit=unit_named("dF"))
         written = written if written == text else re.sub(r"(?<= )[FC]$", r"d\g<0>", written)
-    return float(literal(InputSpec(spec.name, declared), written, location))
+    return float(literal(InputSpec(spec.name, declared, units=spec.units), written, location))
 
 
 def _range(
@@ -137,7 +137,7 @@ def _range(
     first, last = read_range(spec, *ends, at)
     whole_unit = spec.type.unit.factor
     if by:
-        step = _step(spec, by, _with_unit(ends[1], ends[0]), at)
+        step = _step(spec, by, _with_unit(spec, ends[1], ends[0]), at)
         if step <= 0:
             raise refusal("a step must be more than zero", at)
     elif spec.type.whole:
@@ -153,7 +153,7 @@ def _range(
 
 def _rounded(axis: Axis, spec: InputSpec, typed_end: str, ends: tuple[float, float]) -> Axis:
     """The axis's two ends, and no more points than it had between, at round figures as typed."""
-    figure = read_figure(without_name_prefix(typed_end, spec.name))
+    figure = read_figure(without_name_prefix(typed_end, spec.name), spec.units)
     is_alike = figure and figure.unit.dimension == spec.type.unit.dimension and figure.unit != PLAIN
     unit = figure.unit if figure and is_alike else spec.type.unit
     low, high = sorted(map(unit.from_base, ends))

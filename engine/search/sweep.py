@@ -66,7 +66,8 @@ class Sweep:
             return values
         from wainwright.units.registry import quantity
 
-        return quantity((values - declared.unit.offset) / declared.unit.factor, declared.unit)
+        figures = (values - declared.unit.offset) / declared.unit.factor
+        return quantity(figures, declared.unit, self._compiled.units)
 
     @property
     def legal(self) -> Array:
@@ -154,7 +155,7 @@ def _array(spec: InputSpec, given: Any, location: Location) -> Array:
         from wainwright.units.known import unit_named
         from wainwright.units.registry import unit_text
 
-        figures = unit_named(unit_text(given)).to_base(figures)
+        figures = unit_named(unit_text(given), spec.units).to_base(figures)
     figures = figures.astype(float)
     if spec.type.whole:
         steps = figures / spec.type.unit.factor

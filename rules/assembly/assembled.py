@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Self
 from weakref import WeakKeyDictionary
 
-from wainwright.rules.assembly.differences import Difference, kinds_compared, table_outline
+from wainwright.rules.assembly.differences import UNITS, Difference, kinds_compared, table_outline
 from wainwright.rules.assembly.edits import Touch
 from wainwright.rules.assembly.hierarchy import Hierarchy
 from wainwright.rules.assembly.kinds import Kind
@@ -161,4 +161,5 @@ class Assembly:
         if self.ruleset.catalogs != other.ruleset.catalogs:
             ours, theirs = self._named_formulas, other._named_formulas
             meanings |= {name for name, _ in ours ^ theirs}
+            meanings |= {UNITS} if self.ruleset.units != other.ruleset.units else set()
         return Difference(frozenset(meanings), frozenset(tables), frozenset(kinds), moves_parts)

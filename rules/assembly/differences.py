@@ -7,6 +7,8 @@ from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.definitions.catalogs import RANK, Table
 from wainwright.rules.sources.names import qualified
 
+UNITS = "<units>"  # stands among names for all the units that a ruleset declares
+
 
 class Difference(NamedTuple):
     """What differs between two assemblies, and so must be done again."""

@@ -103,7 +103,7 @@ class RulesDraft:
             table = self.tables[name]
             for label, column in addition.columns.items():
                 at = block.location.at("columns", label)
-                table = with_column(table, label, column, block.origin, at)
+                table = with_column(table, label, column, block.origin, at, addition.units)
             at = block.location.at("rows")
             table = with_rows(table, addition.rows, block.origin, at, self.problems)
             at = block.location.at("labels")

@@ -225,7 +225,8 @@ def _entry_with_keys(group: tuple[AmendmentEdit, ...], kind: str, name: str, sor
     shape = fitted(tree, _SHAPES[sort], at, problems)
     refuse_any(problems)
     origin = origin_of(shape, group[0].origin)
-    return Entry(kind, name, RuleAction.SET, sort, read_keys(kind, shape, at), origin, at)
+    keys = read_keys(kind, shape, at, group[0].units)
+    return Entry(kind, name, RuleAction.SET, sort, keys, origin, at)
 
 
 def _without_remarks(origin: Origin) -> Origin:

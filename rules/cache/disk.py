@@ -114,14 +114,14 @@ def put(key: str, value: object, home: str = "") -> None:
 
 
 def key_for(*arguments: Any) -> str:
-    """The key for texts, numbers, bytes, things with a `digest`, and sequences of those."""
+    """The key for texts, numbers, bytes, None, things with a `digest`, and sequences of those."""
     return " ".join(map(_fingerprint, arguments))
 
 
 def _fingerprint(argument: Any) -> str:
     if isinstance(argument, bytes):
         return digest(argument).hex()
-    if isinstance(argument, str | int | float):
+    if isinstance(argument, str | int | float | None):
         return repr(argument)
     return getattr(argument, "digest", None) or f"({key_for(*argument)})"
 
@@ -156,7 +156,7 @@ class _SmallEntries:
     def __init__(self, home: str) -> None:
         self.home = home
         self.entries: dict[str, bytes]
-        self.entries, units = get(_SMALL_ENTRIES) or ({}, [])
+        self.entries, units = get(_SMALL_ENTRIES) or ({}, {})
         self.is_changed = False
         self._unit_count = len(units)
         known.remember(units)

@@ -4,16 +4,18 @@ import math
 import re
 from contextlib import suppress
 
+from wainwright.rules.assembly.differences import UNITS
 from wainwright.rules.checking import lookups, terms
 from wainwright.rules.checking.context import Context, common_type, fits, mismatch
 from wainwright.rules.checking.terms import STRUCTURE, Term
 from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, Type
-from wainwright.rules.formula.errors import FormulaError
+from wainwright.rules.formula.errors import FormulaError, bad_unit
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.sources.names import normalized
 from wainwright.rules.sources.unit_warnings import warnings_for_unit
 from wainwright.units.dimensions import NONE, TEMPERATURE, TEMPERATURE_DIFFERENCE, multiplied
-from wainwright.units.unit import PLAIN, Unit
+from wainwright.units.known import is_unmeasured, unit_named
+from wainwright.units.unit import PLAIN, Unit, UnitError
 
 _COMPARISONS = {"<": "below", "<=": "at_most", ">": "above", ">=": "at_least"}
 _LATER_WORDS = re.compile(r"[*/]([A-Za-z_]+)")
@@ -25,6 +27,8 @@ def number(context: Context, node: Node) -> Term:
     amount, unit = node.value
     if unit == PLAIN:
         return terms.Constant(NUMBER if amount else ZERO, node.span, amount)
+    if is_unmeasured(unit):
+        unit = _declared_unit(context, node)
     for word in _LATER_WORDS.findall(unit.text) if context.place else ():
         if context.place and any(
             word in context.book.kinds[kind].members for kind in context.place.kinds
@@ -35,6 +39,18 @@ def number(context: Context, node: Node) -> Term:
             raise FormulaError(f'"{word}" here could be the unit or the member', node.span, fix)
     context.unit_warnings += warnings_for_unit(unit, None, node.span)
     return terms.Constant(Type("number", unit), node.span, unit.to_base(amount))
+
+
+def _declared_unit(context: Context, node: Node) -> Unit:
+    """The unit of a figure that uses one of the ruleset's own."""
+    context.uses.add(UNITS)
+    try:
+        unit = unit_named(node.value.unit.text, context.book.ruleset.units)
+    except UnitError as error:
+        raise bad_unit(error, node.span) from None
+    if math.isinf(unit.to_base(node.value.number)):
+        raise FormulaError("this is too large a number", node.span)
+    return unit
 
 
 def words(context: Context, node: Node) -> Term:

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from wainwright.rules.definitions.actions import EditAction, RuleAction
 from wainwright.rules.definitions.aids import Aids
+from wainwright.rules.definitions.declared_units import UnitDeclaration
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import (
     Formula,
@@ -19,6 +20,7 @@ from wainwright.rules.definitions.records import (
 )
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.locations import Location
+from wainwright.units.unit import DeclaredUnits
 
 Sort: TypeAlias = Literal["input", "value", "check", "part"]
 RANK = "rank"  # the column that makes a table's rows the rungs of a ladder
@@ -118,6 +120,7 @@ class Addition(Struct, frozen=True, eq=False):
     rows: Mapping[str, Any]
     columns: Mapping[str, Any]
     labels: Mapping[str, str]
+    units: DeclaredUnits = ()  # that its columns may be in
 
     def row_names(self) -> Iterator[str]:
         """The names of the added rows. A row with two keys is written inside its first."""
@@ -164,6 +167,7 @@ class AmendmentEdit(Struct, frozen=True, eq=False):
     value: Any
     origin: Origin
     location: Location
+    units: DeclaredUnits = ()  # that its keys may name
 
     @property
     def turn(self) -> int:
@@ -245,4 +249,5 @@ class Catalog(Struct, frozen=True, eq=False):
     formulas: Mapping[str, NamedFormula]
     location: Location
     is_the_book: bool = False  # whether it tells what a GM's own copy of the book says
+    units: tuple[UnitDeclaration, ...] = ()
     collisions: frozenset[str] = frozenset()  # names of its own that it has left to another catalog

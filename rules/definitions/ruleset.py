@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog
+from wainwright.rules.definitions.declared_units import measured_together
 from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.units.printing import RoundMetric
+from wainwright.units.unit import DeclaredUnits
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,12 @@ class Ruleset:
         for catalog in self.catalogs:
             aids.take(catalog.aids)
         return aids
+
+    @functools.cached_property
+    def units(self) -> DeclaredUnits:
+        """The units that the catalogs declare."""
+        declarations = tuple(unit for catalog in self.catalogs for unit in catalog.units)
+        return measured_together(declarations)[0]
 
     @functools.cached_property
     def settled(self) -> frozenset[str]:

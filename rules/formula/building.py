@@ -8,7 +8,7 @@ from typing import Any
 from lark import Token, Transformer
 
 from wainwright.rules.formula import nodes
-from wainwright.rules.formula.errors import FormulaError, NeedlessZero
+from wainwright.rules.formula.errors import FormulaError, NeedlessZero, bad_unit
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.formula.spelling import called
 from wainwright.units.dimensions import TEMPERATURE
@@ -48,12 +48,9 @@ class Builder(Transformer[Token, Node]):
         if dollar and (word := re.match(r"[A-Za-z]+", unit)):
             scale, unit = MONEY_SCALES[word[0].lower()], unit[word.end() :]
         try:
-            written = unit_named(dollar + unit.translate(_PLAIN_SIGNS))
+            written = unit_named(dollar + unit.translate(_PLAIN_SIGNS), declared=None)
         except UnitError as error:
-            advice = (
-                "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
-            )
-            raise FormulaError(error.cause, span, error.fix, advice) from None
+            raise bad_unit(error, span) from None
         figure = Figure(scale * float(digits.replace(",", "")), written)
         if math.isinf(figure.base):
             raise FormulaError("this is too large a number", span)

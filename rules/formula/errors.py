@@ -3,6 +3,7 @@
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, InputError, Problem
 from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR
+from wainwright.units.unit import UnitError
 
 
 class FormulaError(Exception):
@@ -23,3 +24,8 @@ class NeedlessZero(FormulaError):
     def at(self, location: Location) -> InputError:
         notes = (*((EATEN_DOLLAR,) if location.source.is_from_shell else ()), *self.problem.notes)
         return InputError(self.problem._replace(location=location, notes=notes))
+
+
+def bad_unit(error: UnitError, span: tuple[int, int]) -> FormulaError:
+    advice = "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
+    return FormulaError(error.cause, span, error.fix, advice)

@@ -26,7 +26,10 @@ _TOO_DEEP = f"this formula nests past the limit of {limits.LEVELS} levels"
 
 @memoized()
 def parse(text: str, start: str = "formula") -> Node:
-    """The tree of a formula, or of a `series` to go over. Raises FormulaError."""
+    """The tree of a formula, or of a `series` to go over. Raises FormulaError.
+
+    It is the same under any rules, so a unit that they may declare is measured only when checked.
+    """
     outcome = _tree_or_fault(text, start)
     if isinstance(outcome, FormulaError):
         raise outcome
@@ -97,7 +100,7 @@ def _lone_figure(text: str) -> Node | None:
     if text.lstrip()[:1].isalpha() or _BARE_FRACTION.match(text):
         return None
     try:
-        figure = read_figure(text)
+        figure = read_figure(text, declared=None)
     except UnitError as error:
         if "," not in text:
             return None  # the grammar will say what is wrong, and where

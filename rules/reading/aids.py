@@ -204,7 +204,7 @@ def _prompt(shape: shapes.Prompt, at: Location) -> Prompt:
 
 def _ratio(word: str, worth: str, at: Location) -> float:
     """The ratio of what the game takes a unit to be, to what the unit really is."""
-    unit = read_unit(word, at)
+    unit = read_unit(word, at, ())
     try:
         figure = read_figure(worth)
     except UnitError as error:

@@ -9,10 +9,10 @@ from wainwright.rules.definitions.records import Mention, Origin, Scalar, Settin
 from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.reading import shapes
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.names import RESERVED, normalized
 from wainwright.rules.sources.problems import refusal
 from wainwright.units.known import unit_named
-from wainwright.units.unit import Unit, UnitError
+from wainwright.units.unit import DeclaredUnits, Unit, UnitError
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAMED_TYPES = {
@@ -73,6 +73,13 @@ def settings(tree: Mapping[str, Any], location: Location) -> tuple[Setting, ...]
     )
 
 
+def valid_unit_name(name: str, location: Location) -> str:
+    if name.lower() in RESERVED or name.lower() in _NAMED_TYPES:
+        message = f'"{name}" is a word of the language'
+        raise refusal(message, location, "choose another name", on_key=True)
+    return name
+
+
 def scalar(value: object, location: Location) -> Scalar:
     if isinstance(value, str | bool):
         return value
@@ -83,19 +90,19 @@ def scalar(value: object, location: Location) -> Scalar:
     return float(value)
 
 
-def read_unit(text: str, location: Location) -> Unit:
+def read_unit(text: str, location: Location, units: DeclaredUnits | None) -> Unit:
     try:
-        return unit_named(re.sub(r"\s*([*/])\s*", r"\1", text.strip()))
+        return unit_named(re.sub(r"\s*([*/])\s*", r"\1", text.strip()), units)
     except UnitError as error:
         raise refusal(error.cause, location, error.fix) from None
 
 
-def type_named(text: str, location: Location) -> Type:
+def type_named(text: str, location: Location, units: DeclaredUnits | None) -> Type:
     """The type that a unit, or a word such as "text", stands for."""
-    return _NAMED_TYPES.get(text) or Type("number", read_unit(text, location))
+    return _NAMED_TYPES.get(text) or Type("number", read_unit(text, location, units))
 
 
-def read_type(shape: shapes.Typed, location: Location) -> Type | None:
+def read_type(shape: shapes.Typed, location: Location, units: DeclaredUnits | None) -> Type | None:
     part = shape.part if isinstance(shape, shapes.Input) else None
     numeric = shape.type in ("number", "whole")
     declarations = [shape.unit, shape.choice, part, None if numeric and shape.unit else shape.type]
@@ -110,5 +117,6 @@ def read_type(shape: shapes.Typed, location: Location) -> Type | None:
     if shape.choice:
         return Type("text", choices=tuple(map(normalized, shape.choice)))
     if shape.unit is not None:
-        return type_named(shape.unit, location.at("unit"))._replace(whole=shape.type == "whole")
+        declared = type_named(shape.unit, location.at("unit"), units)
+        return declared._replace(whole=shape.type == "whole")
     return _NAMED_TYPES[shape.type] if shape.type else None

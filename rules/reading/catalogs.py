@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeAlias, assert_never
 
 from msgspec.structs import replace
 
@@ -22,11 +22,19 @@ from wainwright.rules.definitions.catalogs import (
     Ruling,
     Section,
 )
+from wainwright.rules.definitions.declared_units import UnitDeclaration
 from wainwright.rules.definitions.records import Formula, Mention, Origin, State
 from wainwright.rules.reading import shapes
 from wainwright.rules.reading.aids import read_aids
 from wainwright.rules.reading.alternatives import stated_in
-from wainwright.rules.reading.basics import flatten_table, mentions, origin_of, settings, valid_name
+from wainwright.rules.reading.basics import (
+    flatten_table,
+    mentions,
+    origin_of,
+    settings,
+    valid_name,
+    valid_unit_name,
+)
 from wainwright.rules.reading.kinds import read_block
 from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.reading.tables import read_table
@@ -35,11 +43,14 @@ from wainwright.rules.sources.files import Files
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import RESERVED, normalized, titled
 from wainwright.rules.sources.problems import InputError, Problem, collecting, refusal, refuse_any
+from wainwright.units.spelling import spellings_of
+from wainwright.units.unit import DeclaredUnits
 
 _ID = re.compile(r"\w[\w-]*")
-
-
+_WORD = re.compile(rb"[a-z_]+")
 _WORTH_CACHING = 8000  # bytes
+
+Contents: TypeAlias = tuple[tuple[str, bytes], ...]  # each file's path and bytes
 
 
 class PartialCatalog(NamedTuple):
@@ -50,21 +61,45 @@ class PartialCatalog(NamedTuple):
 
 
 def read_catalog(path: str, files: Files, named_at: Location | None = None) -> PartialCatalog:
+    """A catalog by itself, with the faults that it has if no units are declared.
+
+    A unit that some ruleset may declare is left unmeasured, so that nothing is left out.
+    """
+    contents = _contents(path, files, named_at)
+    alone = _read(path, contents, ())
+    return alone._replace(catalog=_read(path, contents, None).catalog) if alone.problems else alone
+
+
+def read_with_units(path: str, files: Files, units: DeclaredUnits) -> PartialCatalog:
+    """A catalog as it is in a ruleset that declares `units`.
+
+    Only those that its text names are passed on, so that it stays the same catalog beside others.
+    """
+    contents = _contents(path, files, None)
+    words = {word.decode() for _, data in contents for word in _WORD.findall(data.lower())}
+    named = tuple(unit for unit in units if not words.isdisjoint(spellings_of(unit.text)))
+    return _read(path, contents, named)
+
+
+def _contents(path: str, files: Files, named_at: Location | None) -> Contents:
     paths = files.catalog_files(path, named_at)
     if not paths:
         raise refusal(f"there are no TOML files in {path}", named_at)
-    return _read(path, tuple((file, files.read(file, named_at)) for file in paths))
+    return tuple((file, files.read(file, named_at)) for file in paths)
 
 
-@memoized(lambda _, contents: MEDIUM + sum(len(data) for _, data in contents) // 200)
-def _read(path: str, contents: tuple[tuple[str, bytes], ...]) -> PartialCatalog:
-    digest = disk.digest(disk.key_for(path, contents).encode(errors="backslashreplace")).hex()
+@memoized(lambda _, contents, units: MEDIUM + sum(len(data) for _, data in contents) // 200)
+def _read(path: str, contents: Contents, units: DeclaredUnits | None) -> PartialCatalog:
+    key = disk.key_for(path, contents, units)
+    digest = disk.digest(key.encode(errors="backslashreplace")).hex()
     disk.load_units()
     is_small = sum(len(data) for _, data in contents) < _WORTH_CACHING
-    return (_parsed if is_small else disk.cached(_parsed))(path, contents, digest)
+    return (_parsed if is_small else disk.cached(_parsed))(path, contents, digest, units)
 
 
-def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> PartialCatalog:
+def _parsed(
+    path: str, contents: Contents, digest: str, units: DeclaredUnits | None
+) -> PartialCatalog:
     problems: list[Problem] = []
     documents = _documents(contents, problems)
     heading, at = _heading(documents, problems)
@@ -72,10 +107,17 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
     definitions = Definitions()
     amendments: dict[str, Amendment] = {}
     examples: list[Example] = []
+    declarations: list[UnitDeclaration] = []
     aids, formulas = Aids.none(), {}
     for document, location in documents:
         origin = Origin(name_of_catalog, chapter=document.chapter)
-        _read_definitions(document, origin, location, definitions, problems)
+        for name, unit in document.unit.items():
+            with collecting(problems):
+                place = location.at("unit", name)
+                declarations.append(
+                    UnitDeclaration(valid_unit_name(name, place), unit.worth, place)
+                )
+        _read_definitions(document, origin, location, units, definitions, problems)
         examples += _examples(document, origin, location)
         for name, written in document.formula.items():
             with collecting(problems):
@@ -83,7 +125,7 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
                     name, written, origin, location.at("formula", name)
                 )
         aids.take(read_aids(document, origin, location, problems))
-        for amendment, shape in _amendments(document, origin, location, problems):
+        for amendment, shape in _amendments(document, origin, location, units, problems):
             with collecting(problems):
                 if (first := amendments.setdefault(amendment.id, amendment)) is not amendment:
                     name = amendment.id.partition("/")[2]
@@ -115,12 +157,13 @@ def _parsed(path: str, contents: tuple[tuple[str, bytes], ...], digest: str) -> 
         formulas,
         at,
         heading.is_the_book,
+        tuple(declarations),
     )
     return PartialCatalog(catalog, tuple(problems))
 
 
 def _documents(
-    contents: tuple[tuple[str, bytes], ...], problems: list[Problem]
+    contents: Contents, problems: list[Problem]
 ) -> list[tuple[shapes.CatalogFile, Location]]:
     unreadable: list[Problem] = []
     documents = []
@@ -175,21 +218,26 @@ def _read_definitions(
     shape: shapes.Definitions,
     origin: Origin,
     location: Location,
+    units: DeclaredUnits | None,
     into: Definitions,
     problems: list[Problem],
 ) -> None:
     for name, table in shape.table.items():
         with collecting(problems):
             into.tables.append(
-                read_table(name, table, origin, location.at("table", name), problems)
+                read_table(name, table, origin, location.at("table", name), units, problems)
             )
     for name, kind in shape.kind.items():
         with collecting(problems):
-            into.kinds.append(read_block(name, kind, origin, location.at("kind", name), problems))
+            into.kinds.append(
+                read_block(name, kind, origin, location.at("kind", name), units, problems)
+            )
     for name, addition in shape.add.items():
         at = location.at(RuleAction.ADD.key, name)
-        block = read_block(name, addition, origin, at, problems)
-        into.additions.append(Addition(block, addition.rows, addition.columns, addition.labels))
+        block = read_block(name, addition, origin, at, units, problems)
+        into.additions.append(
+            Addition(block, addition.rows, addition.columns, addition.labels, units or ())
+        )
     for name, section in shape.sheet.items():
         at = location.at("sheet", name)
         blank = Section(name, origin_of(section, origin), at, titled(name))
@@ -249,7 +297,11 @@ def _examples(shape: shapes.Definitions, origin: Origin, location: Location) -> 
 
 
 def _amendments(
-    document: shapes.CatalogFile, origin: Origin, at: Location, problems: list[Problem]
+    document: shapes.CatalogFile,
+    origin: Origin,
+    at: Location,
+    units: DeclaredUnits | None,
+    problems: list[Problem],
 ) -> Iterator[tuple[Amendment, shapes.Amendment]]:
     """A file's amendments. An alternative comes straight after what it is the alternative to."""
 
@@ -260,7 +312,12 @@ def _amendments(
             with collecting(problems):
                 shape = alternative.as_amendment(problems)
                 amendment = _amendment(
-                    alternative.name, shape, origin, alternative.location.at("instead"), problems
+                    alternative.name,
+                    shape,
+                    origin,
+                    alternative.location.at("instead"),
+                    units,
+                    problems,
                 )
                 address = ".".join(alternative.words) or alternative.origin.amendment
                 yield (
@@ -273,19 +330,26 @@ def _amendments(
     yield from alternatives(document, origin, at)
     for name, shape in document.amendment.items():
         with collecting(problems):
-            amendment = _amendment(name, shape, origin, at.at("amendment", name), problems)
+            amendment = _amendment(name, shape, origin, at.at("amendment", name), units, problems)
             yield amendment, shape
             yield from alternatives(shape, amendment.origin, amendment.location)
 
 
 def _amendment(
-    name: str, shape: shapes.Amendment, within: Origin, at: Location, problems: list[Problem]
+    name: str,
+    shape: shapes.Amendment,
+    within: Origin,
+    at: Location,
+    units: DeclaredUnits | None,
+    problems: list[Problem],
 ) -> Amendment:
     full_id = f"{within.catalog}/{_valid_id(name, at)}"
     origin = origin_of(shape, within._replace(amendment=full_id))
     adds = Definitions()
-    _read_definitions(shape, origin, at, adds, problems)
-    edits = [edit for action in RuleAction for edit in _edits(action, shape, origin, at)]
+    _read_definitions(shape, origin, at, units, adds, problems)
+    edits = [
+        edit for action in RuleAction for edit in _edits(action, shape, origin, at, units or ())
+    ]
     return Amendment(
         id=full_id,
         label=shape.label or titled(normalized(name)),
@@ -304,7 +368,11 @@ def _amendment(
 
 
 def _edits(
-    action: RuleAction, shape: shapes.Amendment, origin: Origin, location: Location
+    action: RuleAction,
+    shape: shapes.Amendment,
+    origin: Origin,
+    location: Location,
+    units: DeclaredUnits,
 ) -> Iterator[AmendmentEdit]:
     """The edits that an amendment writes under one action's key."""
     at = location.at(action.key)
@@ -317,7 +385,7 @@ def _edits(
                 yield AmendmentEdit(action, words, None, origin, address.location)
         case RuleAction.SET:
             for words, value, place in flatten_table(shape.set, at):
-                yield AmendmentEdit(action, words, value, origin, place)
+                yield AmendmentEdit(action, words, value, origin, place, units)
         case RuleAction.WRAP:
             for words, value, place in flatten_table(shape.wrap, at):
                 if isinstance(value, list) and value:

@@ -18,6 +18,7 @@ from wainwright.rules.reading.basics import (
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, normalized
 from wainwright.rules.sources.problems import Problem, collecting, refusal
+from wainwright.units.unit import DeclaredUnits
 
 BODY_KEYS = ("formula", "text", "default", "require")
 _TEMPLATE_KEYS = ("text", "message", "sheet_label", "sheet_text")
@@ -31,7 +32,12 @@ _NOT_FOR_DESIGNS = RESERVED | DESIGN_KEYS
 
 
 def read_block(
-    name: str, shape: shapes.Members, within: Origin, location: Location, problems: list[Problem]
+    name: str,
+    shape: shapes.Members,
+    within: Origin,
+    location: Location,
+    units: DeclaredUnits | None,
+    problems: list[Problem],
 ) -> KindBlock:
     origin = origin_of(shape, within)
     when = None if shape.when is None else Formula(shape.when, location.at("when"), name)
@@ -44,7 +50,7 @@ def read_block(
             with collecting(problems):
                 valid_name(member, at, _NOT_FOR_DESIGNS if sort in ("input", "part") else RESERVED)
                 if isinstance(written, shapes.Described):
-                    keys, described = read_keys(name, written, at), written
+                    keys, described = read_keys(name, written, at, units), written
                 else:
                     keys, described = {"body": body(name, written, at)}, shapes.Described()
                 if sort != "input":
@@ -83,7 +89,9 @@ def body(kind: str, written: object, location: Location) -> Formula:
     return Formula(formula_text(scalar(written, location)), location, kind)
 
 
-def read_keys(kind: str, shape: shapes.Described, location: Location) -> MemberKeys:
+def read_keys(
+    kind: str, shape: shapes.Described, location: Location, units: DeclaredUnits | None
+) -> MemberKeys:
     """The keys that a member's definition gives, with formulas and types read."""
     given = {key: getattr(shape, key) for key in shape.__struct_fields__}
     given = {key: value for key, value in given.items() if value is not None}
@@ -114,9 +122,9 @@ def read_keys(kind: str, shape: shapes.Described, location: Location) -> MemberK
     if "accepts" in given:
         at = location.at("accepts")
         keys["accepts"] = tuple(
-            (read_unit(unit, at.at(unit)), body(kind, worth, at.at(unit)))
+            (read_unit(unit, at.at(unit), units), body(kind, worth, at.at(unit)))
             for unit, worth in given["accepts"].items()
         )
-    if isinstance(shape, shapes.Typed) and (declared := read_type(shape, location)):
+    if isinstance(shape, shapes.Typed) and (declared := read_type(shape, location, units)):
         keys["type"] = declared
     return cast(MemberKeys, keys)

@@ -72,7 +72,7 @@ def _pruned(data: Any, shape: inspect.Type, location: Location, problems: list[P
 def _pruned_fields(
     data: dict[str, Any], shape: inspect.StructType, location: Location, problems: list[Problem]
 ) -> Any:
-    fields = {field.name: field for field in shape.fields}
+    fields = {field.encode_name: field for field in shape.fields}
     kept = {}
     reported = len(problems)
     for key, item in _joined(data, fields).items():

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Scalar: TypeAlias = str | bool | float
 
@@ -273,6 +273,14 @@ class RoundMetric(Described):
     units: dict[str, str] = {}
 
 
+class DeclaredUnit(Struct, forbid_unknown_fields=True, kw_only=True):
+    """A unit of the game's own: a new dimension, or with `is`, a multiple of another unit."""
+
+    worth: str | None = field(default=None, name="is")
+    page: str | int | None = None
+    note: str | None = None
+
+
 class Definitions(Struct, forbid_unknown_fields=True, kw_only=True):
     table: dict[str, Table] = {}
     kind: dict[str, Kind] = {}
@@ -329,6 +337,7 @@ class CatalogFile(Definitions):
     catalog: Heading | None = None
     chapter: str = ""
     amendment: dict[str, Amendment] = {}
+    unit: dict[str, DeclaredUnit] = {}
     formula: dict[str, NamedFormula] = {}
     remedy: dict[str, Remedy] = {}
     export: dict[str, Export] = {}

@@ -25,6 +25,7 @@ from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import RESERVED, find, normalized, suggest, titled
 from wainwright.rules.sources.problems import Problem, collecting, refusal
+from wainwright.units.unit import DeclaredUnits
 
 NO_LIMIT = "more"
 EVERY = "*"
@@ -35,21 +36,26 @@ _LIMIT = re.compile(r"[A-Za-z_]*([-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d{1,20})(?:\.\
 
 
 def read_table(
-    name: str, shape: shapes.Table, within: Origin, location: Location, problems: list[Problem]
+    name: str,
+    shape: shapes.Table,
+    within: Origin,
+    location: Location,
+    units: DeclaredUnits | None,
+    problems: list[Problem],
 ) -> Table:
     origin = origin_of(shape, within)
-    keys = tuple(_key(text, location.at("by")) for text in shapes.as_list(shape.by) or [""])
-    across = None if shape.across is None else _key(shape.across, location.at("across"))
+    keys = tuple(_key(text, location.at("by"), units) for text in shapes.as_list(shape.by) or [""])
+    across = None if shape.across is None else _key(shape.across, location.at("across"), units)
     at = location.at("columns")
     if not shape.columns:
         raise refusal("a table needs at least one column", at)
     if isinstance(shape.columns, dict) and not across and shape.unit is None:
         columns = {
-            valid_name(label, at.at(label)): _column(column, origin, at.at(label))
+            valid_name(label, at.at(label)): _column(column, origin, at.at(label), units)
             for label, column in shape.columns.items()
         }
     elif isinstance(shape.columns, list) and across:
-        model = _column(shape.unit or "number", origin, location.at("unit"))
+        model = _column(shape.unit or "number", origin, location.at("unit"), units)
         labelled = [key_label(str(text), across, at.at(n)) for n, text in enumerate(shape.columns)]
         columns = {label: model._replace(key=key) for label, key in labelled}
         if len(columns) < len(labelled):
@@ -111,12 +117,12 @@ def with_labels(
     return replace(table, labels={**table.labels, **given})
 
 
-def _key(text: str, location: Location) -> Key:
+def _key(text: str, location: Location, units: DeclaredUnits | None) -> Key:
     match = _KEY.fullmatch(text.strip().replace("up_to", "up to"))
     if not match:
         fix = 'write "name", "from", "up to" or "below", and then any unit'
         raise refusal(f'"{text}" is not a way to pick a row', location, fix)
-    return Key(match[1], read_unit(match[2] or "", location))
+    return Key(match[1], read_unit(match[2] or "", location, units))
 
 
 def key_label(text: str, key: Key, location: Location) -> tuple[str, str | float]:
@@ -132,11 +138,14 @@ def key_label(text: str, key: Key, location: Location) -> tuple[str, str | float
     return f"{number:.15g}", key.unit.to_base(number)
 
 
-def _column(shape: str | shapes.Column, within: Origin, location: Location) -> Column:
+def _column(
+    shape: str | shapes.Column, within: Origin, location: Location, units: DeclaredUnits | None
+) -> Column:
     if isinstance(shape, str):
-        return Column(type_named(shape, location), within, location)
+        return Column(type_named(shape, location, units), within, location)
     origin = origin_of(shape, within)
-    column = Column(read_type(shape, location) or NUMBER, origin, location, label=shape.label or "")
+    declared = read_type(shape, location, units) or NUMBER
+    column = Column(declared, origin, location, label=shape.label or "")
     if shape.default is None:
         return column
     at = location.at("default")
@@ -278,10 +287,15 @@ def column_label(table: Table, text: str, location: Location) -> str:
 
 
 def with_column(
-    table: Table, text: str, shape: str | shapes.Column, origin: Origin, location: Location
+    table: Table,
+    text: str,
+    shape: str | shapes.Column,
+    origin: Origin,
+    location: Location,
+    units: DeclaredUnits | None,
 ) -> Table:
     """Add a column. Rows that its `cells` do not name take its default, or have no entry."""
-    column = _column(shape, origin, location)
+    column = _column(shape, origin, location, units)
     if table.across:
         label, key = key_label(text, table.across, location)
         column = column._replace(key=key, type=next(iter(table.columns.values())).type)

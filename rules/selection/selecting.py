@@ -10,9 +10,10 @@ from msgspec import structs
 
 from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.definitions.catalogs import Amendment, Catalog
+from wainwright.rules.definitions.declared_units import measured_together
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
-from wainwright.rules.reading.catalogs import read_catalog
+from wainwright.rules.reading.catalogs import read_catalog, read_with_units
 from wainwright.rules.selection.name_collisions import with_collisions_renamed
 from wainwright.rules.selection.needs import dependencies_of, full_id
 from wainwright.rules.selection.switching import switched
@@ -37,6 +38,7 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     """The ruleset for a list. It carries faults within definitions; others raise InputError."""
     loader = _Loader(files)
     loader.load_all(entries, ())
+    loader.measure_units()
     refuse_any(loader.fatal and loader.problems + loader.fatal)
     amendments = Ruleset(loader.in_order()).amendments.values()
     waiting = {amendment.id: amendment for amendment in amendments if amendment.only_with}
@@ -122,6 +124,21 @@ class _Loader:
         self.problems: list[Problem] = []
         self.fatal: list[Problem] = []
         self._switched_off: dict[str, Catalog] = {}  # read only for that, and perhaps not loaded
+        self._faulty: set[str] = set()  # by themselves, and perhaps only for want of a unit
+
+    def measure_units(self) -> None:
+        """Measure the declared units, read again what may use them, and collect its faults."""
+        declarations = tuple(unit for catalog in self.in_order() for unit in catalog.units)
+        units, faults = measured_together(declarations)
+        refuse_any(faults and self.fatal + faults)
+        for name, catalog in self.catalogs.items():
+            if (
+                name in self._faulty
+                or catalog.units
+                or (units and not catalog.location.source.is_shipped)
+            ):
+                self.catalogs[name], problems = read_with_units(catalog.path, self._files, units)
+                self.problems += problems
 
     def load_all(self, entries: Iterable[Mention], loading: tuple[Catalog, ...]) -> set[str]:
         loaded: set[str] = set()
@@ -199,7 +216,7 @@ class _Loader:
             return first.id
         if len(loading) > limits.LEVELS:
             raise refusal(f"requires nest past the limit of {limits.LEVELS} levels", at)
-        self.problems += problems
+        self._faulty |= {catalog.id} if problems else set()
         required = self.load_all(catalog.requires, (*loading, catalog))
         for amendment in catalog.amendments:
             for need in amendment.needs:

@@ -59,13 +59,17 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
         " ".join(filter(None, (member.keys.get("help", origin.note), page))),
         member.is_required if member.sort == "input" else stage.formula is None,
         default=choices.get(default)
-        or (_in_the_box(default, declared, metric) if figure_in(default) else ""),
+        or (
+            _in_the_box(book, default, declared, metric)
+            if figure_in(default, book.ruleset.units)
+            else ""
+        ),
     )
 
 
-def _in_the_box(written: str, declared: Type, metric: bool) -> str:
+def _in_the_box(book: Rulebook, written: str, declared: Type, metric: bool) -> str:
     """A figure as its box shows it: without the box's unit, and converted from the other system."""
-    figure = figure_in(written) if declared.sort == "number" else None
+    figure = figure_in(written, book.ruleset.units) if declared.sort == "number" else None
     if figure is None or not declared.unit.text:
         return written
     unit = figure.unit if figure.unit.text else declared.unit
@@ -146,7 +150,7 @@ def _filled(
     value, at = "", None
     if isinstance(given, LiteralInput):
         written = formula_text(given.value) if blank.choices else str(given.as_written)
-        value, at = _in_the_box(written, member.type, metric), given.location
+        value, at = _in_the_box(graph.book, written, member.type, metric), given.location
     elif isinstance(given, FormulaInput) and not given.by_holder:
         value = vocabulary_of(graph.book, part.kind).label_for(given.as_written)
         at = given.formula.location
@@ -198,5 +202,5 @@ def retypings(problems: Iterable[Problem], typed: str) -> list[str]:
     """What a figure in doubt could be typed as, for the GM to choose from."""
     ambiguity = next((problem.ambiguity for problem in problems if problem.ambiguity), None)
     with suppress(UnitError):
-        return retyped(typed, ambiguity) if ambiguity and read_figure(typed) else []
+        return retyped(typed, ambiguity) if ambiguity and read_figure(typed, declared=None) else []
     return []

@@ -170,7 +170,7 @@ def _value_in_words(query: Query, blank: Blank, value: object) -> str:
 
 def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
     """The answer, if what is typed is a whole formula for the rule in doubt, not just a figure."""
-    is_a_figure = typed_figures.figure_in(typed) or change_worded(typed, NUMBER)
+    is_a_figure = typed_figures.figure_in(typed, book.ruleset.units) or change_worded(typed, NUMBER)
     if is_a_figure or not set_or_wrap.member_at(book, query.address):
         return None
     text = set_or_wrap.as_meant(book, query.address, typed)

@@ -16,7 +16,9 @@ from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.figures_in_force import InForce
 from wainwright.tools.formats.handouts import in_words
 from wainwright.units.dimensions import DICE, TEMPERATURE
-from wainwright.units.unit import PLAIN
+from wainwright.units.known import unit_named
+from wainwright.units.reading import Figure
+from wainwright.units.unit import PLAIN, DeclaredUnits
 
 _YES_OR_NO = {"true": "yes", "false": "no"}
 _LONGEST_CONTEXT = 70
@@ -33,6 +35,7 @@ class Blank(NamedTuple):
     may_be_negative: bool = False
     formula: str = ""  # the formula that it is a constant of, if any
     span: Span = (0, 0)
+    units: DeclaredUnits = ()  # the ruleset's own
 
     @property
     def unit(self) -> str:
@@ -40,8 +43,9 @@ class Blank(NamedTuple):
 
     @property
     def _in_force(self) -> InForce:
-        now, unit = typed_figures.figure_in(self.now), self.type.unit
-        in_force = InForce(self.label, self.type, now and typed_figures.as_figure(now, unit), unit)
+        now, unit = typed_figures.figure_in(self.now, self.units), self.type.unit
+        figure = now and typed_figures.as_figure(now, unit)
+        in_force = InForce(self.label, self.type, figure, unit, units=self.units)
         is_a_modifier = unit.offset or not unit.dimension
         return in_force._replace(plus_means="the figure") if is_a_modifier else in_force
 
@@ -55,7 +59,8 @@ class Blank(NamedTuple):
         is_a_figure = self.type.sort == "number" and self.type.unit.dimension != DICE
         if not is_a_figure or (typed in NO_ENTRY and not self.formula):
             return typed
-        if (figure := self._in_force.after(typed) or typed_figures.figure_in(typed)) is None:
+        figure = self._in_force.after(typed) or typed_figures.figure_in(typed, self.units)
+        if figure is None:
             example = f"such as {self.now}" if self.now else ""
             raise refusal(f'"{typed}" is not a figure', None, f"give one figure {example}".strip())
         unit = self.type.unit if figure.unit == PLAIN else figure.unit
@@ -68,7 +73,7 @@ class Blank(NamedTuple):
 
     def is_unchanged(self, value: object) -> bool:
         """Whether a value is the same as the figure that is in force."""
-        now, typed = (typed_figures.figure_in(text) for text in (self.now, str(value)))
+        now, typed = (typed_figures.figure_in(text, self.units) for text in (self.now, str(value)))
         if now and typed:
             unit = self.type.unit if now.unit == PLAIN else now.unit
             return math.isclose(unit.to_base(now.number), typed.base)
@@ -93,7 +98,8 @@ def blanks_at(book: Rulebook, address: str) -> list[Blank]:
     is_whole = not member or (version.is_input and version.text in choices)
     if is_whole:
         now = choices.get(version.text) or in_words(book, "", version.text)
-        return [Blank(address, title, now, declared, choices, _has_negatives(book, address))]
+        is_signed = _has_negatives(book, address)
+        return [Blank(address, title, now, declared, choices, is_signed, units=book.ruleset.units)]
     if not version.formula or version.formula.is_template:
         return []
     return [*_constants(book, address, title, version.formula.text, declared)]
@@ -125,6 +131,11 @@ def _numbers(node: nodes.Node, around: nodes.Node) -> Iterator[tuple[nodes.Node,
             yield from _numbers(argument, node)
 
 
+def _type_of(book: Rulebook, figure: Figure) -> Type:
+    """The type of a figure in a formula's tree, where the ruleset's own units are unmeasured."""
+    return Type("number", unit_named(figure.unit.text, book.ruleset.units))
+
+
 def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) -> Iterator[Blank]:
     """A blank for each constant of a formula.
 
@@ -148,9 +159,11 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
             label = f"The {now} in {context}"
         else:
             label = f"The {now}"
-        declared = of if node is tree and of.sort == "number" else Type("number", figure.unit)
+        declared = of if node is tree and of.sort == "number" else _type_of(book, figure)
         is_signed = bool(node.args) or declared.unit.dimension == TEMPERATURE
-        yield Blank(address, label, now, declared, {}, is_signed, text, node.span)
+        yield Blank(
+            address, label, now, declared, {}, is_signed, text, node.span, book.ruleset.units
+        )
 
 
 def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
@@ -169,8 +182,9 @@ def blanks_of(book: Rulebook, alternative: Amendment) -> list[Blank]:
             case nodes.Call(
                 value="if", args=(_, nodes.Number() as number, nodes.Name(value="previous"))
             ):
-                declared, title = Type("number", number.value.unit), address_title(book, address)
-                blanks.append(Blank(address, title, "", declared, formula=text, span=number.span))
+                declared, title = _type_of(book, number.value), address_title(book, address)
+                blank = Blank(address, title, "", declared, formula=text, span=number.span)
+                blanks.append(blank._replace(units=book.ruleset.units))
     return blanks
 
 

@@ -56,7 +56,7 @@ def content(form: Form, column: Type, typed: str, place: str, earlier: str = "")
         bare = typed.removeprefix("=").strip()
         text = form.outright(typed, column) if earlier else form.figure(column, bare)
         _refuse_misfit(form, column, text)
-    figure = typed_figures.figure_in(text)
+    figure = typed_figures.figure_in(text, form.book.ruleset.units)
     return (
         number_or_text(f"{figure.number:.15g}") if figure and figure.unit == column.unit else text
     )
@@ -76,7 +76,7 @@ def _refuse_misfit(form: Form, column: Type, text: str) -> None:
     """Refuse words where a figure is wanted, or a figure of another sort than the column's."""
     if not text or column.unit.dimension == DICE or normalized(text) in _CELL_WORDS:
         return
-    figure = typed_figures.figure_in(text)
+    figure = typed_figures.figure_in(text, form.book.ruleset.units)
     cure = f"give a figure in {column.unit.text}" if column.unit.text else "give a plain number"
     if figure and figure.unit.dimension != column.unit.dimension:
         given = Type("number", figure.unit).describe()
@@ -89,7 +89,10 @@ def is_a_modifier(table: Table, column: str, typed: str) -> bool:
     """Whether a text is a figure in a column of modifiers, where +2 is as the book prints it."""
     contents = (row.cells[column][0].content for row in table.rows.values())
     has_signs = any(isinstance(content, float) and content < 0 for content in contents)
-    return has_signs and typed_figures.figure_in(typed) is not None
+    return (
+        has_signs
+        and typed_figures.figure_in(typed, table.columns[column].type.unit.declared) is not None
+    )
 
 
 def shown(column: Type, value: object, is_standing: bool = False) -> str:
@@ -102,18 +105,19 @@ def shown(column: Type, value: object, is_standing: bool = False) -> str:
     return text
 
 
-def is_same(typed: str, standing: str, column: Type, metric: bool) -> bool:
+def is_same(form: Form, typed: str, standing: str, column: Type) -> bool:
     """Whether what is typed in a cell means the same as what stands there."""
     if typed in NO_ENTRY and standing in NO_ENTRY:
         return True
+    units, metric = form.book.ruleset.units, form.typed.metric
     new, old = (
-        typed_figures.figure_in(typed_figures.as_formula(column, text, metric))
+        typed_figures.figure_in(typed_figures.as_formula(column, text, metric), units)
         for text in (typed, standing)
     )
     if new and old:
         return new.unit.dimension == old.unit.dimension and math.isclose(new.base, old.base)
-    if figure := typed_figures.figure_in(typed):
-        return figure == typed_figures.figure_in(standing)
+    if figure := typed_figures.figure_in(typed, units):
+        return figure == typed_figures.figure_in(standing, units)
     return normalized(typed) == normalized(standing)
 
 
@@ -125,7 +129,9 @@ def limit(form: Form, key: Key, typed: str) -> str | float:
     """A band's limit as a number in the key's own unit, which is how a band is named."""
     if typed.lower() == NO_LIMIT:
         return NO_LIMIT
-    figure = typed_figures.figure_in(form.figure(Type("number", key.unit), typed))
+    figure = typed_figures.figure_in(
+        form.figure(Type("number", key.unit), typed), form.book.ruleset.units
+    )
     if figure is None or (figure.unit == PLAIN and not key.unit.text):
         return number_or_text(key_label(typed, key, Location.typed("", typed))[0])
     if figure.unit.dimension != key.unit.dimension:

@@ -28,6 +28,7 @@ def changed_figure(
         _pinnable(built, part, name) if is_pin else _given(built, part, name),
         shown_unit(spec.type, metric),
         is_own_name=lambda words: gist(words) in (gist(member.label), gist(name)),
+        units=spec.units,
     )
     if unit.offset or not unit.dimension:  # a modifier is printed with its sign
         if is_pin or unit.text == "%":
@@ -49,7 +50,8 @@ def _given(built: Built, part: Part, name: str) -> Figure | None:
     """An input's figure, in the unit that it is written in, before any rule has changed it."""
     given, member = part.given.get(name), part.kind.members[name]
     if isinstance(given, LiteralInput) and isinstance(given.value, float):
-        written, unit = figure_in(str(given.as_written)), member.type.unit
+        written = figure_in(str(given.as_written), built.result.compiled.units)
+        unit = member.type.unit
         is_usable = written and written.unit.text and written.unit.dimension == unit.dimension
         return written if is_usable else Figure(unit.from_base(given.value), unit)
     return _pinnable(built, part, name) if member.input_stage == len(member.stages) - 1 else None

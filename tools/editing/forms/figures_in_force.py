@@ -13,7 +13,7 @@ from wainwright.tools.editing.forms.worded_changes import change_worded, unclear
 from wainwright.units.dimensions import DICE
 from wainwright.units.printing import print_figure
 from wainwright.units.reading import Figure
-from wainwright.units.unit import Unit
+from wainwright.units.unit import DeclaredUnits, Unit
 
 _DIGITS = 9
 _PLUS = re.compile(r"\+ *(.+)")
@@ -36,6 +36,7 @@ class InForce(NamedTuple):
     bare_unit: Unit  # of a number that is typed without one
     plus_means: Literal["more", "the figure", "either"] = "more"  # as in "+2"
     is_own_name: Callable[[str], bool] = lambda _: False
+    units: DeclaredUnits = ()  # the ruleset's own
 
     def after(self, typed: str) -> Figure | None:
         """What a worded change makes of the figure; None if the text words no change."""
@@ -63,7 +64,7 @@ class InForce(NamedTuple):
         if change := change_worded(typed, self.type, self.is_own_name):
             return change
         plus = _PLUS.fullmatch(typed) if self.type.sort == "number" else None
-        if not (plus and figure_in(plus[1])) or self.plus_means == "the figure":
+        if not (plus and figure_in(plus[1], self.units)) or self.plus_means == "the figure":
             return None
         if self.plus_means == "either":
             raise unclear(typed, f'"plus {plus[1]}" to add it, or "{plus[1]}" for the figure')
@@ -80,7 +81,7 @@ class InForce(NamedTuple):
         return now + (difference if change.way == "plus" else -difference)
 
     def _amount(self, typed: str) -> Figure:
-        amount = figure_in(typed)
+        amount = figure_in(typed, self.units)
         amount = amount and as_figure(amount, self.bare_unit)
         if amount is None or amount.unit.dimension != self.type.unit.dimension:
             message = f'"{self.label}" is {self.type.describe()}, but "{typed}" is not'

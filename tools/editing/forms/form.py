@@ -321,7 +321,7 @@ def named(typed: str, wording: FormulaWording | None) -> str:
 
 
 def _is_a_named_percentage(amount: str, wording: FormulaWording) -> bool:
-    is_named = not (typed_figures.figure_in(amount) or mentions("previous", amount))
+    is_named = not (typed_figures.figure_in(amount, units=None) or mentions("previous", amount))
     return is_named and wording.is_a_percentage(amount)
 
 

@@ -144,9 +144,7 @@ class GridForm(Form):
                 typed = self.answer(f"cell.{row.name}.{column}")
                 is_swept = self.answer(f"row.{row.name}") or self.answer(f"column.{column}")
                 declared = table.columns[column].type
-                if typed and (
-                    is_swept or not cells.is_same(typed, cell.text, declared, self.typed.metric)
-                ):
+                if typed and (is_swept or not cells.is_same(self, typed, cell.text, declared)):
                     earlier = "" if cells.is_a_modifier(table, column, typed) else "previous"
                     place = cell_title(table, row.name, column)
                     content = cells.content(self, declared, typed, place, earlier)

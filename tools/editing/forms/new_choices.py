@@ -280,9 +280,7 @@ class ChoiceForm(Form):
                 rest = cells.content(self, declared, whole, table.label, row.formula)
             elif whole and not typed and not is_dash:
                 typed = whole
-            if typed and (
-                whole or not cells.is_same(typed, cell.text, declared, self.typed.metric)
-            ):
+            if typed and (whole or not cells.is_same(self, typed, cell.text, declared)):
                 if is_dash and self.worded_change(typed, declared):
                     raise refusal(f"{place}: there is no figure to change", None, "give a figure")
                 earlier = "" if cells.is_a_modifier(table, column, typed) else row.formula

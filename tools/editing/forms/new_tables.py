@@ -126,11 +126,18 @@ class TableForm(Form):
             if not heading:
                 continue
             is_saved = heading == self.start().get(f"heading.{number}")
-            words, headed = (heading, "") if is_saved else typed_columns.split_heading(heading)
+            words, headed = (
+                (heading, "")
+                if is_saved
+                else typed_columns.split_heading(heading, self.book.ruleset.units)
+            )
             if not unit or unit == headed:
-                heading, unit = words, headed or typed_columns.unit_of_cells(typed)
+                heading, unit = (
+                    words,
+                    headed or typed_columns.unit_of_cells(typed, self.book.ruleset.units),
+                )
             with cells.naming(heading):
-                declared = type_named(unit, Location.typed("", unit))
+                declared = type_named(unit, Location.typed("", unit), self.book.ruleset.units)
                 name = self._name_of(heading, [column.name for column in columns.values()])
             columns[number] = _Column(name, heading, unit, declared)
         if not columns:
@@ -142,10 +149,15 @@ class TableForm(Form):
         mode, heading = self.choice("by", _MODES), self.answer("key")
         unit = self.answer("by_unit") if mode != "name" else ""
         if mode != "name" and not unit:
-            heading, unit = typed_columns.split_heading(heading)
-            shown = typed_columns.unit_of_cells(self.answer(f"name.{row}") for row in _ROWS)
+            heading, unit = typed_columns.split_heading(heading, self.book.ruleset.units)
+            limits = (self.answer(f"name.{row}") for row in _ROWS)
+            shown = typed_columns.unit_of_cells(limits, self.book.ruleset.units)
             unit = unit or ("" if shown in ("number", "text", "yes/no") else shown)
-        return heading, unit, Key(mode, read_unit(unit, Location.typed("", unit)))
+        return (
+            heading,
+            unit,
+            Key(mode, read_unit(unit, Location.typed("", unit), self.book.ruleset.units)),
+        )
 
     def _name_of(self, heading: str, taken: list[str]) -> str:
         """A column's name. One that keeps its heading keeps the name by which formulas know it."""
@@ -233,6 +245,6 @@ def _answers(table: Table) -> dict[str, str]:
             answers[f"name.{place}"] = new_rows.key_shown(table, key, row.keys[0])
             answers[f"cell.{place}.{number}"] = cells.shown(declared, row.cells[name][0].content)
         shown = [answers[f"cell.{place}.{number}"] for place in range(1, 1 + len(table.rows))]
-        if not answers[f"unit.{number}"] and typed_columns.unit_of_cells(shown) != "number":
+        if not answers[f"unit.{number}"] and typed_columns.unit_of_cells(shown, ()) != "number":
             answers[f"unit.{number}"] = "number"
     return answers

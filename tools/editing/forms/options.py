@@ -159,7 +159,9 @@ class OptionForm(KindForm):
     def _declared(self) -> tuple[Type, dict[str, Any]]:
         sort = self.choice("answer", _SORTS)
         if sort == "number" and (unit := self.answer("unit")):
-            return type_named(unit, Location.typed("", unit)), {"unit": unit}
+            return type_named(unit, Location.typed("", unit), self.book.ruleset.units), {
+                "unit": unit
+            }
         if sort == "table":
             table = self.choice("table", self.book.tables)
             return Type("text", table=table), {"choice": table}

@@ -9,18 +9,19 @@ from wainwright.rules.reading import read_unit
 from wainwright.rules.sources import InputError, Location
 from wainwright.tools.editing.forms import cells
 from wainwright.tools.editing.forms.typed_figures import figure_in
+from wainwright.units.unit import DeclaredUnits
 
 _WITH_UNIT = re.compile(r"(.+?) *(?:\((.+)\)|\[(.+)\]|(?:,| in) +(\S+)| (\$|%))")
 _MULTIPLIER = re.compile(r"[x\xd7] ?(\d*\.?\d+)|(\d*\.?\d+) ?[x\xd7]", re.IGNORECASE)
 _NOT_THERE = ("", "n/a", "na", "none", *NO_ENTRY)
 
 
-def split_heading(typed: str) -> tuple[str, str]:
+def split_heading(typed: str, units: DeclaredUnits) -> tuple[str, str]:
     """A heading such as `Cost ($)` as its words and its unit. Most headings have no unit."""
     if match := _WITH_UNIT.fullmatch(typed):
         unit = match[match.lastindex or 0].strip().removeprefix("in ").removesuffix(".")
         with suppress(InputError):
-            read_unit(unit, Location.typed("", unit))
+            read_unit(unit, Location.typed("", unit), units)
             return match[1], unit
     return typed, ""
 
@@ -33,13 +34,13 @@ def as_figure(typed: str) -> str:
     return multiplier[1] or multiplier[2] if multiplier else typed
 
 
-def unit_of_cells(typed: Iterable[str]) -> str:
+def unit_of_cells(typed: Iterable[str], units: DeclaredUnits) -> str:
     """The unit that some cells show; or else "number", "yes/no" or "text".
 
     They are text if most are words, so that a slip among figures is refused and not made text.
     """
     given = [as_figure(text) for text in typed if text.lower() not in _NOT_THERE]
-    figures = [figure for text in given if (figure := figure_in(text))]
+    figures = [figure for text in given if (figure := figure_in(text, units))]
     if given and all(text.lower() in cells.YES_OR_NO for text in given):
         return "yes/no"
     if len(figures) * 2 < len(given):

@@ -7,7 +7,7 @@ from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
 from wainwright.units.printing import in_metric
 from wainwright.units.reading import Figure, read_figure
-from wainwright.units.unit import PLAIN, Unit, UnitError
+from wainwright.units.unit import PLAIN, DeclaredUnits, Unit, UnitError
 
 
 def shown_unit(declared: Type, metric: bool) -> Unit:
@@ -19,10 +19,13 @@ def unit_shown(declared: Type, metric: bool) -> str:
     return unambiguous_text(shown_unit(declared, metric))
 
 
-def figure_in(typed: str) -> Figure | None:
-    """The figure typed; None for a formula, or for a slip, which is reported where it is used."""
+def figure_in(typed: str, units: DeclaredUnits | None = ()) -> Figure | None:
+    """The figure typed; None for a formula, or for a slip, which is reported where it is used.
+
+    `units` are the ruleset's own; or None to take any word for a unit, and leave it unmeasured.
+    """
     try:
-        return read_figure(typed)
+        return read_figure(typed, units)
     except UnitError:
         return None
 

@@ -79,7 +79,7 @@ def _change(text: str, declared: Type, earlier: str, has_subject: bool) -> Adjus
         return Adjustment("at most" if bound[1] else "at least", bound[2])
     signed = _SIGNED.fullmatch(text)
     worded = signed or _WAY_BEFORE.fullmatch(text) or _WAY_AFTER.fullmatch(text)
-    if not (worded and (amount := figure_in(worded["amount"]))):
+    if not (worded and (amount := figure_in(worded["amount"], units=None))):
         return None
     by_amount: Way = "minus" if worded["down"] else "plus"
     if amount.unit.text != "%":
