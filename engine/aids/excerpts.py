@@ -2,6 +2,9 @@
 
 The earlier entries are summed up a page at a time, each page after the summary of those before.
 So the work for one more entry does not grow with the record.
+
+The whole record is built instead if another catalog changes the entries or totals them, if an
+earlier entry draws a caution, or if a figure of the summary is unknown.
 """
 
 import hashlib

@@ -1,4 +1,8 @@
-"""What moves a figure: each input of a design, or each table cell, is nudged in turn."""
+"""What moves a figure: each input of a design, or each table cell, is nudged in turn.
+
+Each nudge is bound as a difference. A second set of figures is worked out on the same nodes, with
+stand-ins for the rounding functions. Rounding to a whole number is kept, since it counts things.
+"""
 
 import math
 from collections.abc import Callable, Iterator

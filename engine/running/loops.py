@@ -2,6 +2,11 @@
 
 Iteration runs until the figures repeat to the last bit, or stand still over the whole later half of
 the run. A small step alone proves nothing when the gain is near 1.
+
+Updating together means that the order of keys cannot matter, and a stepped table gives its smallest
+consistent answer. A member that fails in a round takes 1 of its unit. A smooth loop that is still
+crawling takes Newton steps, but only where it is contracting. One that swings is retried with
+shorter steps. Anything else is an error that names every member.
 """
 
 import sys

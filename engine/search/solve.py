@@ -2,6 +2,8 @@
 
 Results are rounded, stepped and capped, so no slope can be trusted. The range is scanned, the near
 misses are looked at more closely, and the edge of the first stretch that passes is bisected.
+
+The scan has 24 points to a tenfold step.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Formulas as sympy expressions. The package is imported only when algebra is wanted."""
+"""Formulas as sympy expressions. The package is imported only when algebra is wanted.
+
+No text ever reaches `sympify`. Powers, constants, sizes and multiplying out are all bounded. Past a
+bound, two formulas count as different, and a stack of amendments is shown as written.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,8 @@
-"""Keeping the record of a design that is played at the table, when an edit would upset it."""
+"""Keeping the record of a design that is played at the table, when an edit would upset it.
+
+If an edit would change an entry, or leave an answer without its question, `KeepRecord` follows it,
+and the two are saved as one.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
