@@ -74,6 +74,7 @@ value.roll = {{ unit = "dice", formula = "dice(p, 1)", sheet = "main" }}
 value.read = {{ formula = "p", ruling = "It is p.", alternative = "It is q.", instead = "q" }}
 input.purse = {{ unit = "coin", default = "2 bag" }}
 value.wealth = {{ unit = "bag/lb", formula = "(purse + p * 1 chest) / 1 lb", sheet = "main" }}
+value.gapped = {{ formula = "patchy[p].size + 1", sheet = "main" }}
 check.light = {{ require = "load < 30", message = "It is {{load}}." }}
 {values}
 [kind.line]
@@ -120,6 +121,12 @@ columns = {{ rank = "number" }}
 rows.poor = [1]
 rows.good = [2]
 rows.fine = [3]
+[table.patchy]
+by = "up to"
+columns = {{ size = "number" }}
+rows.4 = [1]
+rows.6 = ["-"]
+rows.more = [2]
 [table.era]
 by = "from"
 columns = {{ size = "number" }}

@@ -112,7 +112,8 @@ def _once(
         return None
     with suppress(InputError):
         better = attempts.attempt({**attempt.changes, **fresh})
-        if not better.result.failures():
+        is_off_a_table = better.result.no_entries.keys() - result.no_entries.keys()
+        if not (better.result.failures() or is_off_a_table):
             return better
     return None
 

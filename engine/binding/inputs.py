@@ -22,7 +22,6 @@ from wainwright.rules.sources.names import (
     a,
     as_shipped,
     find,
-    listing,
     nearest,
     normalized,
     suggest,
@@ -70,7 +69,7 @@ def missing_input(part: Part, spec: InputSpec) -> InputError:
     fix: str = FileNote(f"add a line such as {spec.name} = {example}")
     if spec.type.sort == "part":
         fix = FileNote(f"add a [{part.key(spec.name)}], or the name of a part")
-    choices = f"the choices are {listing(spec.choices)}" if spec.choices else ""
+    choices = f"the choices are {spec.choices_listed()}" if spec.choices else ""
     message = f'{part.describe()} needs "{spec.called}", {spec.type.describe()}'
     return InputError(
         Problem(message, part.location, (fix, choices), on_key=True, missing_key=spec.name)

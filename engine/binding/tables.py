@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from wainwright.engine.running.lookup import Lookup
-from wainwright.rules.browsing.tables import cell_title
+from wainwright.engine.running.lookup import Lookup, TableLabels
+from wainwright.rules.browsing.tables import cell_title, column_heading
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.cells import cell_content
@@ -65,7 +65,9 @@ class Tables:
                     for heading, grid_column in table.columns.items():
                         cells[(*row.keys, grid_column.key)] = label, heading
             keys = table.keys if column else table.all_keys
-            self._lookups[name, column] = Lookup(name, keys, cells)
+            heading = column and column_heading(table, column)
+            labels = TableLabels(table.label, heading, table.labels, table.origin.reference)
+            self._lookups[name, column] = Lookup(name, keys, cells, labels)
         return self._lookups[name, column]
 
     def lookup(self, name: str, column: str) -> Lookup:

@@ -12,7 +12,7 @@ from wainwright.engine.results.result import Result
 from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.catalogs import Catalog, Example
 from wainwright.rules.definitions.designs import Design
-from wainwright.rules.definitions.gaps import ABSENT, Gap, Unknown
+from wainwright.rules.definitions.gaps import ABSENT, Gap, NoEntry, Unknown
 from wainwright.rules.definitions.records import Mention, Setting, formula_text
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.designs import design_in_place, read_design
@@ -88,6 +88,8 @@ def unmet(example: Example, result: Result) -> list[Problem]:
         for name, location, _ in mentions:
             with collecting(problems):
                 path = Names(result).path(name, location)
+                if should_break and path in result.no_entries:
+                    continue
                 if result.compiled.slot(path).role != "check":
                     raise refusal(f'"{path}" is not a check', location)
                 if (result.raw(path) is False) != should_break:
@@ -114,7 +116,7 @@ def _matches(result: Result, path: str, expected: Setting) -> bool:
     actual, wanted = result.raw(path), expected.value
     declared = result.compiled.slot(path).type
     if isinstance(actual, Gap):
-        if actual is ABSENT:
+        if actual is ABSENT or isinstance(actual, NoEntry):
             return str(wanted) == "-"
         return isinstance(actual, Unknown) and str(wanted) == "unknown"
     if declared.sort == "text":

@@ -84,7 +84,7 @@ def _rows_from(catalog: Catalog, table: Table) -> list[Row]:
 
 
 def _failures(graph: Graph) -> list[Problem]:
-    return evaluate_graph(graph).failures()
+    return evaluate_graph(graph).uncomputed()
 
 
 def _with_new_rows(graph: Graph, catalog: Catalog, untried: set[str]) -> Iterator[Problem]:
@@ -111,5 +111,7 @@ def _in_table(graph: Graph, path: str, table: Table, catalog: Catalog) -> Iterat
         # Where some of the book's own choices do not suit this design, neither need a new one.
         others = (other for other in table.rows.values() if other not in own)
         if (problems := failures(row)) and not any(map(failures, others)):
-            message = f'a design that chooses "{row.keys[0]}" does not build: {problems[0].message}'
+            message = (
+                f'a design that chooses "{row.keys[0]}" cannot be worked out: {problems[0].message}'
+            )
             yield Problem(message, row.location, on_key=True)

@@ -8,7 +8,7 @@ from typing import Any
 from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find, listing, nearest
+from wainwright.rules.sources.names import find, nearest
 from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
 from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money, warnings_for_unit
 from wainwright.units.ambiguity import unambiguous_text
@@ -47,7 +47,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
     if _LOOKS_LIKE_FORMULA.search(text):
         return None
     near = nearest(text, spec.choices)
-    notes = (f'did you mean "{near}"?' if near else "", f"the choices are {listing(spec.choices)}")
+    notes = (f'did you mean "{near}"?' if near else "", f"the choices are {spec.choices_listed()}")
     raise refusal(f'"{text}" is not a choice for "{spec.called}"', location, *notes)
 
 

@@ -16,6 +16,7 @@ from wainwright.rules.definitions.gaps import (
     Failure,
     Gap,
     Missing,
+    NoEntry,
     Unknown,
 )
 from wainwright.rules.definitions.types import TEXT
@@ -34,7 +35,7 @@ _VERDICTS = {
 
 
 class Finding(NamedTuple):
-    """A check that a design fails."""
+    """A check that a design fails, or a figure whose look-up has no entry for it."""
 
     part: str
     check: str
@@ -44,6 +45,7 @@ class Finding(NamedTuple):
     page: str
     waiver: str | None
     label: str = ""  # of the check, if its catalog gives one
+    can_be_waived: bool = True
 
     @property
     def address(self) -> str:
@@ -153,7 +155,7 @@ class Result(Mapping[str, Any]):
 
     def findings(self, metric: Metric = False) -> list[Finding]:
         """Every failed check, with those that are waived or are only notes."""
-        return [
+        return [self._no_entry_finding(*pair, metric) for pair in self.no_entries.items()] + [
             Finding(
                 check.part,
                 check.name,
@@ -168,6 +170,36 @@ class Result(Mapping[str, Any]):
             if self.raw(check.key) is False
         ]
 
+    @functools.cached_property
+    def no_entries(self) -> dict[str, NoEntry]:
+        """Each dash that the design's choices lead to, by the path of the figure that reads it."""
+        program = self.compiled.program
+        figures = self.values_in_order[: program.figure_count]
+        if NoEntry not in set(map(type, figures)):
+            return {}
+        paths: dict[int, str] = {}
+        for key, position in self.compiled.positions.items():
+            if ":" in key or not isinstance(gap := figures[position], NoEntry):
+                continue
+            # If one of the engine's own nodes read it, the first figure after that stands in.
+            if gap.node == program.numbers[position] or gap.node not in paths:
+                paths[gap.node] = key
+        return {path: self.raw(path) for path in paths.values()}
+
+    def _no_entry_finding(self, path: str, gap: NoEntry, metric: Metric) -> Finding:
+        part, _, name = path.rpartition(".")
+        return Finding(
+            part,
+            name,
+            "rule",
+            _no_entry_message(gap, metric),
+            self.compiled.part_names[part][0],
+            gap.lookup.labels.page,
+            None,
+            self.compiled.slot(path).naming.label,
+            can_be_waived=False,
+        )
+
     @property
     def problems(self) -> list[Finding]:
         """The rules that the design breaks, and the cautions that it draws."""
@@ -175,7 +207,8 @@ class Result(Mapping[str, Any]):
 
     @property
     def is_legal(self) -> bool:
-        return not any(self.raw(check.key) is False for check in enforced_rules(self.compiled))
+        is_broken = any(self.raw(check.key) is False for check in enforced_rules(self.compiled))
+        return not (is_broken or self.no_entries)
 
     @functools.cached_property
     def unknowns(self) -> dict[Unknown, list[str]]:
@@ -199,12 +232,16 @@ class Result(Mapping[str, Any]):
         for position, value in enumerate(figures):
             if type(value) is float and not math.isfinite(value):
                 value = Failure(TOO_LARGE, program.numbers[position], -1)
-            if isinstance(value, Failure) and self.compiled.slots[position].role != "quiet":
+            if isinstance(value, Failure) and _is_error(value, self.compiled.slots[position]):
                 node = (
                     0 if value.cause == TOO_LARGE else value.node
                 )  # only one overflow is reported
                 failures.setdefault((node, value.cause), value)
         return [self.problem(failure) for failure in failures.values()]
+
+    def uncomputed(self) -> list[Problem]:
+        """The failures; or if there are none, the figures that have no entry."""
+        return self.failures() or [self.problem(gap) for gap in self.no_entries.values()]
 
     def problem(self, failure: Failure) -> Problem:
         """A failure as a problem, located at its formula or at the part that lacks something."""
@@ -227,7 +264,20 @@ class Result(Mapping[str, Any]):
         return Problem(message, rule_location, notes)
 
 
+def _is_error(failure: Failure, slot: Slot) -> bool:
+    """Whether a failure stops a build. Having no entry only breaks a rule."""
+    return slot.role != "quiet" and not isinstance(failure, NoEntry)
+
+
+def _no_entry_message(gap: NoEntry, metric: Metric = False) -> str:
+    from wainwright.engine.results.no_entries import no_entry_message
+
+    return no_entry_message(gap, metric)
+
+
 def _message(failure: Failure, slot: Slot, compiled: Compiled | None = None) -> str:
+    if isinstance(failure, NoEntry):
+        return _no_entry_message(failure).removesuffix(".")
     path, _, suffix = slot.key.partition(":")
     if slot.naming.is_own:
         path = str(compiled.title_of(slot)) if compiled else slot.naming.label
@@ -238,6 +288,8 @@ def _message(failure: Failure, slot: Slot, compiled: Compiled | None = None) -> 
 
 def comparable(value: Any, path: str, slot_of: Callable[[int], Slot]) -> Any:
     """A value that can outlive its design: a Failure has its whole message for a cause."""
+    if isinstance(value, NoEntry):
+        return NoEntry(_message(value, slot_of(value.node)), 0, 0, value.lookup, value.keys)
     if isinstance(value, Failure):
         return Failure(_message(value, slot_of(value.node)), 0, 0)
     if isinstance(value, float) and not math.isfinite(value):
@@ -264,6 +316,8 @@ def format_value(value: Any, slot: Slot, metric: Metric = False, digits: int = 0
     if isinstance(value, Gap):
         if isinstance(value, Unknown):
             return "unknown"
+        if isinstance(value, NoEntry):
+            return "no entry"
         return "n/a" if value is ABSENT else "cannot be computed"
     if slot.role == "check":
         return _VERDICTS[slot.level][not value]

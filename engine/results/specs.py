@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from wainwright.rules.definitions.types import NUMBER, Type
+from wainwright.rules.sources.names import listing, normalized
 from wainwright.units.printing import print_figure
 from wainwright.units.unit import DeclaredUnits, Unit
 
@@ -32,6 +33,11 @@ class InputSpec(NamedTuple):
             and self.least == -math.inf
             and self.most == math.inf
         )
+
+    def choices_listed(self) -> str:
+        """The choices as a message lists them: by name, but with any capitals of their own."""
+        labels = {name: label for name, label in self.type.labels if normalized(label) == name}
+        return listing([labels.get(name, name) for name in self.choices])
 
     def bounds(self) -> str:
         """What a figure must be, such as `a whole number, at least 1`."""

@@ -1,9 +1,10 @@
 """Finding a cell by its keys."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from wainwright.rules.definitions.gaps import ABSENT, NotThere, Undefined, raise_if_gap
+from wainwright.rules.definitions.gaps import ABSENT, NotThere, OnADash, Undefined, raise_if_gap
 from wainwright.rules.definitions.records import Key
 from wainwright.rules.functions.rounding import FORGIVEN
 from wainwright.rules.sources.names import listing
@@ -17,14 +18,28 @@ class Bands(NamedTuple):
     branches: list[Any]
 
 
+class TableLabels(NamedTuple):
+    """What a table calls itself, the column that is looked up, and its rows."""
+
+    title: str
+    column: str  # empty for a grid
+    names: Mapping[str, str]
+    page: str
+
+
 class Lookup:
     """One column of a table, or all of a grid: a tree of keys whose leaves index `cells`."""
 
     def __init__(
-        self, table: str, keys: tuple[Key, ...], cells: dict[tuple[Any, ...], tuple[str, str]]
+        self,
+        table: str,
+        keys: tuple[Key, ...],
+        cells: dict[tuple[Any, ...], tuple[str, str]],
+        labels: TableLabels,
     ) -> None:
         self.table = table
         self.keys = keys
+        self.labels = labels
         self.cells = list(cells.values())  # each a row and a column
         self.values: list[Any] = []
         self.tree = _key_tree(keys, {path: index for index, path in enumerate(cells)})
@@ -81,7 +96,7 @@ def look_up(lookup: Lookup, *keys: Any) -> Any:
     index = lookup.descend(keys)
     value = lookup.values[index]
     if value is ABSENT:
-        raise NotThere(f'reads "{lookup.address(index)}", which has no entry')
+        raise OnADash(f'reads "{lookup.address(index)}", which has no entry', lookup, keys)
     return value
 
 

@@ -21,11 +21,12 @@ from wainwright.engine.running.arrays import (
 )
 from wainwright.engine.running.code import READS_TEXT
 from wainwright.engine.running.phrases import Phrase
-from wainwright.rules.definitions.gaps import ABSENT, Failure, Gap
+from wainwright.rules.definitions.gaps import ABSENT, Failure, Gap, NoEntry
 
 FINE, UNKNOWN, NOT_APPLICABLE, FAILED = range(4)
 CHUNK = 16_384  # the most points that are worked out together
 _NOT_WORTH_AN_ARRAY = 4
+_HAS_NO_ENTRY = "has_no_entry"  # in a namespace, whether its points have landed on a dash
 
 
 class BatchColumn(NamedTuple):
@@ -146,9 +147,8 @@ class Batch:
                 if fail_alike:
                     return
             else:
-                self._keep(
-                    {name: result.raw(key) for key, name in self._names.items()}, point, points
-                )
+                names = {name: result.raw(key) for key, name in self._names.items()}
+                self._keep(names | {_HAS_NO_ENTRY: bool(result.no_entries)}, point, points)
             fail_alike = False
 
     def _group(self, inputs: Mapping[str, Array], group: Array, points: Points) -> None:
@@ -160,6 +160,7 @@ class Batch:
             return self._alone(inputs, group, points, fail_alike=True)
         start = self._compiled.program.namespace(first) | ARRAY_FUNCTIONS
         start |= {self._names[key]: inputs[key][group] for key in self._arrays}
+        start[_HAS_NO_ENTRY] = any(type(first[position]) is NoEntry for position in self._fixed)
         waiting = [(0, group, start)]
         while waiting:
             at, group, names = waiting.pop()
@@ -189,7 +190,9 @@ class Batch:
     def _run_step(step: _ArrayStep, names: dict[str, Any], size: int) -> None:
         exec(step.code, names)
         for name in step.must_not_fail:
-            if _is_failure(names[name]):
+            if type(names[name]) is NoEntry:
+                names[_HAS_NO_ENTRY] = True
+            elif _is_failure(names[name]):
                 raise ScalarFallback(np.ones(size, dtype=bool), fail_alike=True)
         for name in step.done_with:
             names[name] = None
@@ -213,11 +216,11 @@ class Batch:
             if not isinstance(value, Gap):
                 values[where] = str(value) if isinstance(value, Phrase) else value
                 gaps[where] = FINE
-            elif value is ABSENT:
+            elif value is ABSENT or isinstance(value, NoEntry):
                 gaps[where] = NOT_APPLICABLE
             else:
                 gaps[where] = FAILED if isinstance(value, Failure) else UNKNOWN
-        legal: Any = True
+        legal: Any = not names[_HAS_NO_ENTRY]
         for key in self._rules:
             if not isinstance(kept := names[self._names[key]], Gap):
                 legal = legal & kept
@@ -229,7 +232,9 @@ def _variables(numbers: Iterable[int]) -> tuple[str, ...]:
 
 
 def _is_failure(value: Any) -> bool:
-    return isinstance(value, Failure) or (type(value) is float and not math.isfinite(value))
+    if isinstance(value, Failure):
+        return not isinstance(value, NoEntry)
+    return type(value) is float and not math.isfinite(value)
 
 
 def _masked(names: dict[str, Any], mask: Array) -> dict[str, Any]:

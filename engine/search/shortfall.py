@@ -65,10 +65,11 @@ def _obstacle(solver: Solver, attempts: Attempts, nearest: float, metric: bool) 
     search, verdicts = solver.search, solver.verdicts
     result = solver.at(nearest)
     if broken := solver.broken(result):
-        return f"there it breaks a rule: {result.words(broken[0].message, metric)}"
+        messages = {finding.address: finding.message for finding in result.findings(metric)}
+        return f"there it breaks a rule: {messages[broken[0]]}"
     beyond = sorted(figure for figure in verdicts if figure > nearest)
     computed = [figure for figure in (nearest, *beyond) if verdicts[figure].margin > -math.inf]
-    if beyond and beyond[0] not in computed and (failures := solver.at(beyond[0]).failures()):
+    if beyond and beyond[0] not in computed and (failures := solver.at(beyond[0]).uncomputed()):
         return f"just past that, {failures[0].message}"
     if not computed:
         return "it rests on a figure that is unknown, or does not apply"

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from wainwright.engine.aids.attempts import Attempt
 from wainwright.engine.results.result import Result, enforced_rules
-from wainwright.engine.results.slots import CheckSlot
 from wainwright.engine.search.goals import Goal, Verdict
 from wainwright.units.unit import Unit
 
@@ -57,12 +56,13 @@ class Solver:
     def at(self, figure: float) -> Result:
         return self.attempt(figure).result
 
-    def broken(self, result: Result) -> list[CheckSlot]:
-        """The rules that `result` breaks, and that the search may not."""
+    def broken(self, result: Result) -> list[str]:
+        """The paths of the rules that `result` breaks, and that the search may not."""
         if (allowed := self.search.may_break) is None:
             return []
-        rules = enforced_rules(result.compiled)
-        return [rule for rule in rules if result.raw(rule.key) is False and rule.key not in allowed]
+        rules = (rule.key for rule in enforced_rules(result.compiled))
+        broken = [*result.no_entries, *(key for key in rules if result.raw(key) is False)]
+        return [path for path in broken if path not in allowed]
 
     def verdict(self, figure: float) -> Verdict:
         if figure not in self.verdicts:

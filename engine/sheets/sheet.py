@@ -9,7 +9,7 @@ from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, Shee
 from wainwright.engine.running.phrases import Phrase
 from wainwright.engine.sheets.row_grouping import group_alike
 from wainwright.engine.sheets.runs import Cell, Run, text_of
-from wainwright.rules.definitions.gaps import ABSENT, Gap, Missing, Unknown
+from wainwright.rules.definitions.gaps import ABSENT, Gap, Missing, NoEntry, Unknown
 from wainwright.rules.sources.names import listing, titled
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import Metric
@@ -175,6 +175,8 @@ class _SheetPrinter:
         value = self._result.raw(key)
         source_path = self._result.compiled.source_path
         path = source_path(key)
+        if isinstance(value, NoEntry) and ":" not in key:
+            return (Run(self._result.printed(key), path),)
         if value is ABSENT or isinstance(value, Missing):
             return ()
         if isinstance(value, Phrase):

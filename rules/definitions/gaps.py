@@ -5,7 +5,7 @@ value. So gaps spread, though never out of an untaken branch, and cost nothing w
 """
 
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from wainwright.rules.sources.locations import Location
 
@@ -52,6 +52,17 @@ class Missing(Failure):
     """A failure from reading what does not apply. On a sheet it is only a blank."""
 
 
+class NoEntry(Missing):
+    """A dash that a design's own `keys` led a look-up to. The design then breaks a rule."""
+
+    def __init__(
+        self, cause: str, node: int, stage: int, lookup: Any, keys: tuple[Any, ...]
+    ) -> None:
+        super().__init__(cause, node, stage)
+        self.lookup = lookup
+        self.keys = keys
+
+
 class Absent(Gap):
     """The value of what does not apply."""
 
@@ -77,6 +88,10 @@ class NotThere(Undefined):
     """A formula has read something that does not apply."""
 
 
+class OnADash(NotThere):
+    """A look-up has landed on a dash. Arguments: the cause, the look-up and its keys."""
+
+
 TROUBLE = (Blocked, ArithmeticError, ValueError)
 
 
@@ -85,6 +100,8 @@ def caught(node: int, stage: int) -> Gap:
     match sys.exception():
         case Blocked(gap=gap):
             return gap
+        case OnADash(args=(cause, lookup, keys)):
+            return NoEntry(cause, node, stage, lookup, keys)
         case Undefined(args=(cause, *notes)) as error:
             return (Missing if isinstance(error, NotThere) else Failure)(cause, node, stage, *notes)
         case ZeroDivisionError():

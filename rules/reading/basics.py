@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from wainwright.rules.definitions.records import Mention, Origin, Scalar, Setting
 from wainwright.rules.definitions.types import NUMBER, TEXT, YES_NO, Type
 from wainwright.rules.reading import shapes
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import RESERVED, normalized
+from wainwright.rules.sources.names import RESERVED, normalized, spoken
 from wainwright.rules.sources.problems import refusal
 from wainwright.units.known import unit_named
 from wainwright.units.unit import DeclaredUnits, Unit, UnitError
@@ -46,6 +46,11 @@ def valid_name(name: str, location: Location, taken: frozenset[str] = frozenset(
         message = f'"{name}" is a word of the language'
         raise refusal(message, location, "choose another name", on_key=True)
     return name
+
+
+def with_capitals(written: Iterable[str]) -> dict[str, str]:
+    """A label for each name that is written with a capital, so that it is shown with that."""
+    return {normalized(name): spoken(name.strip()) for name in written if name != name.lower()}
 
 
 def mentions(

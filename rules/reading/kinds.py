@@ -14,6 +14,7 @@ from wainwright.rules.reading.basics import (
     read_unit,
     scalar,
     valid_name,
+    with_capitals,
 )
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import DESIGN_KEYS, RESERVED, normalized
@@ -107,6 +108,8 @@ def read_keys(
         keys["aliases"] = tuple(shapes.as_list(given["aliases"]))
     if "labels" in given:
         keys["labels"] = {normalized(name): label for name, label in given["labels"].items()}
+    if isinstance(given.get("choice"), list) and (capitals := with_capitals(given["choice"])):
+        keys["labels"] = capitals | keys.get("labels", {})
     for key in (*_FORMULA_KEYS, *_TEMPLATE_KEYS):
         if key in given:
             formula = body(kind, given[key], location.at(key))

@@ -20,6 +20,7 @@ from wainwright.rules.reading.basics import (
     scalar,
     type_named,
     valid_name,
+    with_capitals,
 )
 from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
@@ -73,7 +74,7 @@ def read_table(
         location,
         shape.label or titled(name),
         tuple(shapes.as_list(shape.aliases)),
-        {},
+        with_capitals(map(str, shape.columns)) if across and across.mode == "name" else {},
     )
     if shape.headings is not None:
         with collecting(problems):
@@ -162,7 +163,7 @@ def read_cell(written: object, within: Origin, location: Location, problems: lis
 def with_rows(
     table: Table, tree: Mapping[str, Any], origin: Origin, at: Location, problems: list[Problem]
 ) -> Table:
-    rows = dict(table.rows)
+    rows, names = dict(table.rows), list[str]()
     for words, written, location in _written_rows(tree, table, at, ()):
         with collecting(problems):
             label, keys = row_label(table, words, location)
@@ -171,7 +172,11 @@ def with_rows(
                 message = f'"{table.name}" already has a row "{label}"'
                 raise refusal(message, location, earlier, on_key=True)
             rows[label] = _row(replace(table, rows=rows), keys, written, origin, location, problems)
-    return replace(table, rows=rows)
+            texts = zip(_key_texts(table, words), table.keys, strict=True)
+            names += [text for text, key in texts if key.mode == "name"]
+    older = {key for row in table.rows.values() for key in row.keys}
+    labels = {name: label for name, label in with_capitals(names).items() if name not in older}
+    return replace(table, rows=rows, labels={**labels, **table.labels})
 
 
 def _written_rows(
@@ -203,9 +208,14 @@ def row_label(
     if len(words) <= last:
         message = f'a row of "{table.name}" has {last + 1} keys, joined by points'
         raise refusal(message, location, on_key=True)
-    texts = (*words[:last], ".".join(words[last:]))
+    texts = _key_texts(table, words)
     labelled = [key_label(text, key, location) for text, key in zip(texts, table.keys, strict=True)]
     return ".".join(label for label, _ in labelled), tuple(key for _, key in labelled)
+
+
+def _key_texts(table: Table, words: tuple[str, ...]) -> tuple[str, ...]:
+    last = len(table.keys) - 1
+    return (*words[:last], ".".join(words[last:]))
 
 
 def _row(
@@ -314,7 +324,9 @@ def with_column(
         for name, row in table.rows.items()
         if (cell := cells[name])
     }
-    return replace(table, columns={**table.columns, label: column}, rows=rows)
+    labels = with_capitals([text]) if table.across and table.across.mode == "name" else {}
+    columns = {**table.columns, label: column}
+    return replace(table, columns=columns, rows=rows, labels={**labels, **table.labels})
 
 
 def existing_row(table: Table, words: tuple[str, ...], location: Location) -> str:

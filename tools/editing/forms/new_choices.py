@@ -257,7 +257,7 @@ class ChoiceForm(Form):
             for row, printed in rows:
                 added = (RuleAction.ADD.key, row.table.name)
                 lines[(*added, "rows", *row.words_for(name))] = self._row(row, printed)
-                if label not in (spoken(name), sentence(spoken(name))):
+                if label != spoken(name):
                     lines[(*added, "labels", name)] = label
         # A page leaves out a box that is not ticked, but a command line leaves out the usual.
         answer = self.current_answer if self.typed.is_from_shell else self.answer
@@ -298,7 +298,7 @@ def _saved_piece(
     like = source.partition(".")[0]
     if like == name or like not in listing.names():
         return None
-    label = listing.labels.get(name) or sentence(spoken(name))
+    label = listing.labels.get(name) or spoken(name)
     answers, locations = {"name": label}, list[Location]()
     copied = _copied_rows(book, listing, like)
     for row in copied:
