@@ -22,6 +22,8 @@ from wainwright.engine import InputError, load
 from wainwright.tools.cli.main import wain as command_line
 
 ROOT = Path(__file__).parent.parent
+# TOML, a file's name, a path, an identifier or an option: none of which a GM should be shown.
+PROGRAM_TEXT = re.compile(r"[\[\]{}]|[^<>=]=[^=]|\w_\w|[a-z]\.[a-z\d]|[a-z]{3}/[a-z]{3}|\./| --\w")
 
 
 def draws(count):

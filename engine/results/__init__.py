@@ -6,7 +6,7 @@ from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
     from wainwright.engine.results.changes import ColumnChange, FigureChange
-    from wainwright.engine.results.literals import to_literal
+    from wainwright.engine.results.literals import read_literal, to_literal
     from wainwright.engine.results.on_sheet import sheet_figures, sheet_labels
     from wainwright.engine.results.result import Finding, Result, format_value, plain
     from wainwright.engine.results.slots import Slot

@@ -20,7 +20,7 @@ from html_forms import forms_in
 from random_campaigns import THEIR_FORMS, write_campaign
 from random_layouts import comments_in
 from state_machine.figures import Rule, built
-from support import post, text_of
+from support import PROGRAM_TEXT, post, text_of
 from wainwright.tools.workbench.app import create_app
 
 # An edit may be refused for these reasons, and for no other.
@@ -97,7 +97,11 @@ class Law(stateful.RuleBasedStateMachine):
             if old and name in self.designs and not route.endswith("/shift"):
                 self.check_order(old.top.orders(), now.top.orders())
             if old and not old.broken and now.broken:
-                assert re.search(rf"{name}\b[^!]*becomes illegal", reply.json["notice"]), reply.json
+                title = re.escape(now.top.part.label)
+                assert re.search(rf"{title}\b[^!]*becomes illegal", reply.json["notice"]), (
+                    reply.json
+                )
+        assert not PROGRAM_TEXT.search(reply.json["notice"]), reply.json["notice"]
         if changed:
             self.past.append((before, copy.deepcopy((self.rules, self.book))))
             self.future = []
@@ -105,7 +109,7 @@ class Law(stateful.RuleBasedStateMachine):
             for way, files in (("undo", before), ("redo", after)):
                 said = post(self.client, f"/design/{way}", "").json["notice"]
                 assert self.files() == files
-                assert not re.search(r"[\[\]=]", said.partition(".")[0]), said
+                assert not PROGRAM_TEXT.search(said), said
         return reply.json
 
     def check_order(self, before, after):

@@ -60,10 +60,12 @@ def library(action: str, names: Strings, format_name: str, zip_name: str | None)
 
 def _act(action: str, design: str, name: str, format_name: str) -> None:
     path = toml_path(design.removesuffix(DELETED))
-    edit = Edit(ACTIONS[action](path, name), Folder.around(path))
+    folder = Folder.around(path)
+    edit = Edit(ACTIONS[action](path, name), folder)
+    saved = edit.outcome.design
     options.remark(saving.harm_lines(edit.save()))
-    document = {"file": edit.outcome.design, "files": [*edit.changes]}
-    advice = " It can be restored." if action == "delete" else ""
+    document = {"file": saved, "files": [*edit.changes]}
+    advice = " It can be restored." if action == "delete" else f" It is in {folder.name(saved)}."
     options.answer(format_name, document, tabular.one_line(f"{edit.outcome.message}.{advice}"))
 
 

@@ -56,7 +56,7 @@ class History:
         if stale := [*_changed_elsewhere(step.changes, folder.files)]:
             # The other files' steps can still be taken.
             source[:] = [other for other in source if other.changes.keys().isdisjoint(stale)]
-            verb, name = "undone" if backwards else "redone", folder.name(stale[0])
+            verb, name = "undone" if backwards else "redone", folder.title(stale[0])
             message = f'"{step.message}" cannot be {verb}, since {name} has been changed elsewhere'
             raise ChangedOnDisk(Problem(message))
         changed = ChangedFolder(folder, step.changes, may_break=step.mended)

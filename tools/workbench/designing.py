@@ -140,7 +140,7 @@ def _typed_value(built: Built, part: Part, name: str) -> object:
     if name in WORDS:
         return field("value") or None
     if name not in part.kind.members:
-        raise refusal(f'there is no input "{name}"', None)
+        raise refusal("the design no longer has that field", None)
     declared, typed = part.kind.members[name].type, field("value")
     if declared.sort == "number":
         if (changed := _changed(built, name)) is not None:

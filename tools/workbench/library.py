@@ -82,7 +82,7 @@ def act() -> Action[Any]:
 def papers() -> Response:
     designs, for_players = workspace().contents().designs, bool(field("player"))
     by_path = {path: _entry(path, for_players) for path in designs}
-    if unbuilt := [workspace().name(path) for path, entry in by_path.items() if entry is None]:
+    if unbuilt := [workspace().title(path) for path, entry in by_path.items() if entry is None]:
         raise refusal(f"{unbuilt[0]} does not build", None, "open it and mend it first")
     format_name = field("as") if field("as") in renderers() else ""
     entries = _in_order([entry for entry in by_path.values() if entry])

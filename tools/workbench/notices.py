@@ -47,7 +47,7 @@ def _trial_text(trial: Trial, effects: Sequence[Effect], most: int) -> str:
         figures.append(f"and {len(effects) - most} more")
     verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""
     if figures:
-        text = f"{trial.design}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
+        text = f"{trial.title}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
     else:
-        text = f"{trial.design} {verdict}" if verdict else f"{trial.design}:"
+        text = f"{trial.title} {verdict}" if verdict else f"{trial.title}:"
     return f"{text} {trial.replay}".rstrip()

@@ -64,9 +64,9 @@ class Workspace:
         return self._build(path).sound
 
     def title(self, path: str) -> str:
-        """A design's name, or else its file's."""
+        """A design's name, from its build if it has one."""
         built = self._build(path).built
-        return built.model.compiled.name if built else self.name(path)
+        return built.model.compiled.name if built else self.contents().title(path)
 
     def cached(self, what: str, key: object, make: Callable[[], Any]) -> Any:
         """`make()`, remembered under `what` for as long as `key` stays the same."""

@@ -11,7 +11,7 @@ from wainwright.engine.checkup import is_catalog
 from wainwright.engine.loading import Build, Built
 from wainwright.rules.cache import Memory
 from wainwright.rules.definitions import Catalog, Mention
-from wainwright.rules.reading import read_design, read_toml
+from wainwright.rules.reading import read_catalog, read_design, read_toml
 from wainwright.rules.selection import catalogs_named
 from wainwright.rules.sources import (
     SAMPLES,
@@ -23,6 +23,8 @@ from wainwright.rules.sources import (
     identity,
     is_shipped,
     is_within,
+    normalized,
+    titled,
     toml_files,
 )
 from wainwright.tools.editing.writer.saving import Changes
@@ -120,6 +122,15 @@ class Folder:
         """A file's name for the GM: its path from the top of the folder, if it is inside."""
         is_inside = path.startswith(os.path.join(self.top, ""))
         return os.path.relpath(path, self.top).replace(os.sep, "/") if is_inside else path
+
+    def title(self, path: str) -> str:
+        """What a GM calls a design or a catalog; or if it cannot be read, its file's name in words."""
+        with suppress(InputError):
+            if path in self.designs:
+                return read_design(path, self.files.fork()).root.label
+            if path in self.catalogs and has_heading(path, self.files):
+                return read_catalog(path, self.files.fork()).catalog.label
+        return titled(normalized(os.path.basename(path).partition(".toml")[0]))
 
     @staticmethod
     def read_for(design: str, reading: Files, with_rules: bool = True) -> Files:

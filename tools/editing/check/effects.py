@@ -7,14 +7,14 @@ from wainwright.engine.aids import record_of, replayed
 from wainwright.engine.loading import Built
 from wainwright.engine.previews import Impact, impact_between
 from wainwright.engine.results import Result
-from wainwright.rules.sources import InputError, Problem, plural, sentence
+from wainwright.rules.sources import FileNote, InputError, Problem, plural, sentence
 from wainwright.tools.formats.effects import Effect, compounded_text, effect_of, sheet_effects
 
 
 class Trial(NamedTuple):
     """An edit's impact on one design, ready to print."""
 
-    design: str
+    design: str  # its file's name
     aimed: Sequence[Effect] = ()  # the figures at the rule's own addresses
     others: Sequence[Effect] = ()  # the rest of the sheet
     headlines: Sequence[Effect] = ()  # the headline figures that move
@@ -25,6 +25,7 @@ class Trial(NamedTuple):
     refusal: str = ""  # why it would no longer build
     replayed: str = ""  # the entries of its record that other rules change, as "3 hits"
     is_supposed: bool = False  # since it has not adopted the rule's catalog
+    title: str = ""  # the design's own name
 
     @classmethod
     def of(cls, design: str, impact: Impact, metric: bool) -> "Trial":
@@ -67,7 +68,8 @@ class Trial(NamedTuple):
 
 
 def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
-    return Trial.of(name, impact_between(before, after, metric), metric)
+    trial = Trial.of(name, impact_between(before, after, metric), metric)
+    return trial._replace(title=after.compiled.name)
 
 
 def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
@@ -79,9 +81,12 @@ def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
     return trial._replace(replayed=f"{count} {plural(label) if count > 1 else label}")
 
 
-def would_not_build(design: str, problems: Sequence[Problem]) -> InputError:
+def would_not_build(design: Built, problems: Sequence[Problem]) -> InputError:
     notes = (
         *(f"{sentence(problem.message)}." for problem in problems[:3]),
         "Change it there first.",
+        FileNote(f"it is in {design.model.graph.design.location.source.name}"),
     )
-    return InputError(Problem(f"the design {design} would no longer build", notes=notes))
+    return InputError(
+        Problem(f"the design {design.model.compiled.name} would no longer build", notes=notes)
+    )

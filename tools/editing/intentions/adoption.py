@@ -47,8 +47,10 @@ class Adopt:
             for catalog, adopters in self.designs.items()
             for design in adopt(draft, catalog, adopters)
         ]
-        catalogs = joined(list(map(draft.folder.name, self.designs)))
+        catalogs = joined(list(map(draft.folder.title, self.designs)))
         designs = (
-            f"{len(changed)} designs" if changed[1:] else joined([*map(draft.folder.name, changed)])
+            f"{len(changed)} designs"
+            if changed[1:]
+            else joined([*map(draft.folder.title, changed)])
         )
         return Outcome(f"Put the rules of {catalogs} into {designs}")

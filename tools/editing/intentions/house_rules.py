@@ -263,10 +263,11 @@ def _refuse_to_bring_more(catalog: OwnCatalog, design: str, before: Built, after
     """Refuse if a design that already uses the catalog would gain more than the rule."""
     old, new = (built.model.graph.book.ruleset for built in (before, after))
     old_ids = {other.id for other in old.catalogs}
-    gained = [other.id for other in new.catalogs if other.definitions and other.id not in old_ids]
-    gained += [
-        name for name in new.in_order(new.on - old.on) if not catalog.holds(new.amendments[name])
+    gained = [
+        other.label for other in new.catalogs if other.definitions and other.id not in old_ids
     ]
+    switched_on = (new.amendments[name] for name in new.in_order(new.on - old.on))
+    gained += [f'"{other.label}"' for other in switched_on if not catalog.holds(other)]
     if gained and catalog.id in old_ids:
         message = f"this rule would bring {listing(gained)} into {design}"
         raise refusal(message, None, "save in another file")

@@ -1,12 +1,14 @@
 """Setting a part's input, pinning one of its figures, and waiving a rule."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from wainwright.engine.aids import entries_of, play_for, recorded_inputs
-from wainwright.engine.binding import Part, part_by_path, part_titles
+from wainwright.engine.binding import Part, input_spec, part_by_path, part_titles
+from wainwright.engine.results import read_literal
 from wainwright.rules.definitions import EVERY_PART, PartPlan, formula_text
 from wainwright.rules.reading import Words, path_words
-from wainwright.rules.sources import mid_sentence, normalized, refusal
+from wainwright.rules.sources import InputError, mid_sentence, normalized, refusal, spoken
 from wainwright.tools.editing.check.outline import Fact, Sort, check_name_for, route_of
 from wainwright.tools.editing.drafts.design_file import PINS, STATES, WAIVERS
 from wainwright.tools.editing.drafts.draft import Draft
@@ -30,20 +32,29 @@ def _facts(subject: Subject, sort: Sort, name: str, state: str = "") -> set[Fact
 def _member_in_words(subject: Subject, name: str) -> str:
     """The words for a member of the subject, such as "the capacity of 2 fuel tanks"."""
     member = subject.chosen.kind.members.get(name)
-    what = f"the {mid_sentence(member.label) if member else name}"
+    what = f"the {mid_sentence(member.label) if member else spoken(name)}"
     is_plain = subject.chosen.parent is None or what.endswith(subject.in_words.replace("the", "of"))
     return what if is_plain else f"{what} of {subject.in_words}"
 
 
 def _shown(subject: Subject, name: str, value: object) -> str:
+    """A value as a notice says it. A formula is not spelled out, since its field shows it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     member, book = subject.chosen.kind.members.get(name), subject.editor.graph.book
-    if member and member.type.kinds and (named := part_by_path(subject.chosen, str(value))):
-        return part_titles(subject.editor.graph.parts)[named]
-    if member and member.type.is_choice:
-        return book.as_printed(member.type, member).label_of(str(value))
-    return formula_text(value) if isinstance(value, float) else str(value)
+    text = formula_text(value) if isinstance(value, float) else str(value)
+    if member is None:
+        return text
+    if member.type.kinds:
+        named = part_by_path(subject.chosen, text)
+        return part_titles(subject.editor.graph.parts)[named] if named else "another part"
+    spec = book.memoized(input_spec, member)
+    with suppress(InputError):  # then the edit is refused, in the build's own words
+        if (literal := read_literal(spec, value, member.entries[0].location)) is None:
+            return "a formula"
+        if member.type.is_choice:
+            return spec.type.label_of(str(literal))
+    return text
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,7 @@ class SetInput:
         subject = subject_of(draft, self.part)
         editor, name = subject.editor, self.name
         if name not in WORDS and name not in subject.chosen.kind.members:
-            raise refusal(f'there is no input "{name}"', None)
+            raise refusal("the design no longer has that field", None)
         facts, where = _facts(subject, "input", name, self.state), ""
         under: Words = ()
         fresh: tuple[str, ...] = ()
@@ -190,7 +201,7 @@ class WaiveEverywhere:
         waiver = top.waivers_within.get(self.check)
         if not (member if self.reason else waiver):
             raise refusal("the design no longer has that rule, or that waiver", None)
-        label, words = member.label if member else self.check, path_words(self.check)
+        label, words = member.label if member else spoken(self.check), path_words(self.check)
         spelled = top.plan.waivers_within.items() if top.plan else ()
         key = next((key for key, setting in spelled if setting is waiver), self.check)
         outline.facts[Fact((), "waiver within", key)] = self.reason

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wainwright.engine.loading import Build
 from wainwright.rules.reading import read_toml
 from wainwright.rules.sources import (
+    FileNote,
     InputError,
     Keys,
     absolute_path,
@@ -38,7 +39,10 @@ from wainwright.tools.editing.writer.saving import refuse_shipped
 def require_free_path(path: str, folder: Folder) -> str:
     """`path` itself. Refuses if a file has that name already."""
     if taken := existing_in_any_case(path):
-        raise refusal(f"there is already a {folder.name(taken)}", None, "choose another name")
+        file = FileNote(f"there is already a {folder.name(taken)}")
+        raise refusal(
+            f'that name is taken by "{folder.title(taken)}"', None, file, "choose another"
+        )
     return path
 
 
@@ -73,7 +77,7 @@ class CopyDesign:
         folder, path = draft.folder, _path_beside(self.design, self.title, draft.folder)
         draft.create(path, folder.files.read(self.design))
         _give_name(draft, path, self.title)
-        return Outcome(f"Copied {folder.name(self.design)} to {folder.name(path)}", path)
+        return Outcome(f"Copied {folder.title(self.design)} to {self.title}", path)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ class MakeVariant:
         contents = file_text({"name": self.title, "from": source}).encode("utf-8", "replace")
         draft.create(path, contents)
         draft.expect(Contents(path, contents))
-        return Outcome(f"Made {folder.name(path)}, a variant of {folder.name(self.design)}", path)
+        return Outcome(f"Made {self.title}, a variant of {folder.title(self.design)}", path)
 
 
 @dataclass(frozen=True)
@@ -102,9 +106,10 @@ class RenameDesign:
 
     def write(self, draft: Draft) -> Outcome:
         folder, old = draft.folder, self.design
+        message = f"Renamed {folder.title(old)} to {self.title}"
         if file_for(self.title, os.path.dirname(old)).casefold() == old.casefold():
             _give_name(draft, old, self.title)
-            return Outcome(f"Renamed {folder.name(old)} {self.title}", old)
+            return Outcome(message, old)
         _move(draft, old, path := _path_beside(old, self.title, folder))
         _give_name(draft, path, self.title)
         deleted = [design + DELETED for design in deleted_in(folder)]
@@ -113,8 +118,7 @@ class RenameDesign:
             source = entry_text(os.path.dirname(use.file), entry_for(path)) + use.part
             draft.pairs(use.file).removing(use.keys).adding(use.keys, source)
             draft.open(TomlFile, use.file).assign(use.keys, source)
-        message = f"Renamed {folder.name(old)} to {folder.name(path)}"
-        if mended := [folder.name(use.file) for use in uses if use.file not in deleted]:
+        if mended := [folder.title(use.file) for use in uses if use.file not in deleted]:
             message += f", and mended {joined([*dict.fromkeys(mended)])}"
         return Outcome(message, path, origins={path: old}, is_a_renaming=True)
 
@@ -128,12 +132,12 @@ class DeleteDesign:
     def write(self, draft: Draft) -> Outcome:
         folder = draft.folder
         uses = _uses_of(self.design, folder, [*folder.designs, *folder.catalogs])
-        if users := [*dict.fromkeys(folder.name(use.file) for use in uses)]:
+        if users := [*dict.fromkeys(folder.title(use.file) for use in uses)]:
             message = f"{joined(users)} {'are' if users[1:] else 'is'} made from it"
             raise refusal(message, None, "delete or change that first")
         refuse_shipped(self.design)
         _move(draft, self.design, path := _free_path(self.design, DELETED))
-        return Outcome(f"Deleted {folder.name(self.design)}", path)
+        return Outcome(f"Deleted {folder.title(self.design)}", path)
 
 
 @dataclass(frozen=True)
@@ -145,14 +149,14 @@ class RestoreDesign:
     def write(self, draft: Draft) -> Outcome:
         folder, deleted = draft.folder, self.design + DELETED
         if not os.path.isfile(deleted):
-            raise refusal(f"there is no deleted {folder.name(self.design)}", None)
+            raise refusal(f'there is no deleted "{folder.title(self.design)}"', None)
         for other in deleted_in(folder):
             if not os.path.lexists(other) and any(_uses_of(other, folder, [deleted])):
-                message = f"it is made from {folder.name(other)}, which is deleted too"
+                message = f"it is made from {folder.title(other)}, which is deleted too"
                 raise refusal(message, None, "restore that first")
         _move(draft, deleted, path := _free_path(self.design, ""))
         warning = _staleness_warning(deleted, path, draft)
-        return Outcome(f"Restored {folder.name(path)}{warning}", path)
+        return Outcome(f"Restored {folder.title(path)}{warning}", path)
 
 
 def _staleness_warning(deleted: str, path: str, draft: Draft) -> str:
@@ -162,7 +166,7 @@ def _staleness_warning(deleted: str, path: str, draft: Draft) -> str:
     """
     folder, deleted_at = draft.folder, os.path.getmtime(deleted)
     later = (design for design in folder.designs if os.path.getmtime(design) > deleted_at)
-    changed = [folder.name(design) for design in later if any(_uses_of(design, folder, [deleted]))]
+    changed = [folder.title(design) for design in later if any(_uses_of(design, folder, [deleted]))]
     if not changed:
         return ""
     problems = Build.of(path, draft.files()).problems

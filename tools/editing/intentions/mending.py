@@ -24,8 +24,8 @@ class Retype:
     def write(self, draft: Draft) -> Outcome:
         draft.pairs(self.path).removing(self.keys).adding(self.keys, self.value)
         draft.open(TomlFile, self.path).assign(self.keys, self.value)
-        name = draft.folder.name(self.path)
-        return Outcome(f'Set "{_name_in_words(self.keys)}" to {self.value} in {name}')
+        title = draft.folder.title(self.path)
+        return Outcome(f'Retyped "{_name_in_words(self.keys)}" in {title}')
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,11 @@ class TakeOut:
 
     def write(self, draft: Draft) -> Outcome:
         meaning, file = draft.pairs(self.path), draft.open(TomlFile, self.path)
-        what = file.get(self.keys) if isinstance(self.keys[-1], int) else _name_in_words(self.keys)
+        what = f'"{_name_in_words(self.keys)}"'
+        what = f"one of the {what}" if isinstance(self.keys[-1], int) else what
         meaning.removing(self.keys)
         file.drop(self.keys)
-        return Outcome(f'Took "{what}" out of {draft.folder.name(self.path)}')
+        return Outcome(f"Took {what} out of {draft.folder.title(self.path)}")
 
 
 @dataclass(frozen=True)
@@ -54,4 +55,4 @@ class ReplaceText:
         text = self.text.replace("\r\n", "\n") or "\n"
         draft.replace(self.path, contents := encoded_like(text, draft.folder.files.read(self.path)))
         draft.expect(Contents(self.path, contents))
-        return Outcome(f"Changed the text of {draft.folder.name(self.path)}")
+        return Outcome(f"Changed the text of {draft.folder.title(self.path)}")

@@ -8,6 +8,7 @@ from wainwright.engine.binding import FormulaInput, Graph, Part, Scope, part_by_
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions import Formula
 from wainwright.rules.sources import (
+    FileNote,
     InputError,
     Location,
     gist,
@@ -91,7 +92,7 @@ def renumber(editor: DesignEditor, positions: Mapping[Part, int]) -> None:
     for fact, reference in references(editor.graph):
         if reference.number_at and reference.target in positions:
             if not editor.file.is_source_of(reference.formula.location):
-                raise _picked_by_number(reference.target, reference.formula.location)
+                raise _picked_by_number(editor, reference.target, reference.formula.location)
             changes = numbers.setdefault(reference.formula, {})
             changes[reference.number_at] = positions[reference.target]
             facts[fact] = reference.formula
@@ -115,7 +116,7 @@ def _refuse_if_a_variant_numbers(editor: DesignEditor, positions: Mapping[Part, 
             at = reference.formula.location
             is_theirs = reference.number_at and identity(at.source.path) == identity(path)
             if is_theirs and (reference.target.group, reference.target.position) in moving:
-                raise _picked_by_number(reference.target, at)
+                raise _picked_by_number(editor, reference.target, at)
 
 
 def refuse_if_numbered(editor: DesignEditor, items: Sequence[Part]) -> None:
@@ -131,9 +132,13 @@ def refuse_if_numbered(editor: DesignEditor, items: Sequence[Part]) -> None:
     for item in items:
         for words, at in named:
             if picks_by_number(words, item):
-                raise _picked_by_number(item, at)
+                raise _picked_by_number(editor, item, at, "a pin, waiver, state or figure")
 
 
-def _picked_by_number(part: Part, at: Location) -> InputError:
-    message = f"the line at {at} picks {part.describe()} by number, so it would mean another part"
-    return refusal(message, None, "change that first")
+def _picked_by_number(
+    editor: DesignEditor, part: Part, at: Location, what: str = "a formula"
+) -> InputError:
+    title = editor.draft.folder.title(at.source.path)
+    message = f"{title} has {what} that picks {part.describe()} by number"
+    fix = "it would come to mean another part, so change it first"
+    return refusal(message, None, fix, FileNote(f"it is at {at}"))

@@ -12,8 +12,10 @@ from wainwright.rules.sources import (
     InputError,
     is_a_file_path,
     listing,
+    normalized,
     refusal,
     shipped_catalog_paths,
+    titled,
 )
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import (
@@ -145,8 +147,13 @@ class SwitchAmendment:
             placed = _added(entries, entry)
             entries = placed if is_on(placed) == self.on else [*entries, entry]
         self.listed.set_entries(draft, entries)
-        message = f'Switched {"on" if self.on else "off"} "{labels.get(name, name)}"'
+        message = f'Switched {"on" if self.on else "off"} "{labels.get(name) or _in_words(name)}"'
         return Outcome(message, self.listed.design)
+
+
+def _in_words(entry: str) -> str:
+    """What to call an entry whose label cannot be read."""
+    return titled(normalized(os.path.basename(entry).removesuffix(".toml")))
 
 
 def _title(listed: DesignRuleList, entry: str) -> str:
@@ -157,7 +164,7 @@ def _title(listed: DesignRuleList, entry: str) -> str:
         amendment.id: amendment.label for catalog in catalogs for amendment in catalog.amendments
     }
     labels |= {name: catalog.label for catalog in catalogs for name in (catalog.id, catalog.path)}
-    return labels.get(mention.name, entry)
+    return labels.get(mention.name) or _in_words(entry)
 
 
 @dataclass(frozen=True)
@@ -207,13 +214,13 @@ class DropEntry:
     def _refuse_if_required(self, catalog: Catalog, entries: list[str]) -> None:
         """Refuse if another entry brings the catalog, since dropping it would change nothing."""
         users = [
-            entry
+            f'"{_title(self.listed, entry)}"'
             for entry in entries
             if catalog.id in (brought.id for brought in self.listed.catalogs([entry]))
         ]
         if users:
             fix = "drop that first, or switch its amendments off below"
-            raise refusal(f'"{self.entry}" is required by {listing(users)}', None, fix)
+            raise refusal(f'"{catalog.label}" is required by {listing(users)}', None, fix)
 
     def _bases(self, catalog: Catalog, remaining: Sequence[Catalog]) -> list[str]:
         """The entries to put in a dropped catalog's place, for the catalogs that it required.

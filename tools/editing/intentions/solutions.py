@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wainwright.engine.loading import Evaluator, Request, RulesWanted
 from wainwright.rules.definitions import Scalar, Setting, formula_text
 from wainwright.rules.reading import Words
-from wainwright.rules.sources import Location, joined, refusal
+from wainwright.rules.sources import Location, joined, refusal, spoken
 from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.check.outline import Fact, parts_at
 from wainwright.tools.editing.drafts import starters
@@ -103,7 +103,7 @@ class Accept:
             above, _, new = owner.rpartition(".")
             place = (*written_path(holder := parts[above]), new)
             if name == "kind" and new in variants.names_taken(editor, [holder]):
-                message = f'a design that is made from this one has its own "{new}" there'
+                message = f"a design that is made from this one has its own {spoken(new)} there"
                 raise refusal(message, None, "add the part yourself, and it will get another name")
             if (name, value) != ("kind", new):
                 editor.file.set_key(place, name, value)

@@ -84,7 +84,7 @@ class StartRules:
             draft.pairs(self.path)
         else:
             create_catalog(draft, self.path, wanted.entries(()), rest=f"\n{advice}\n{sample}")
-        return Outcome(f"Started {folder.name(self.path)}")
+        return Outcome(f"Started {folder.title(self.path)}")
 
 
 def _sample_edits(book: Rulebook) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wainwright.engine.binding import Part
-from wainwright.rules.sources import refusal
+from wainwright.rules.sources import FileNote, refusal
 from wainwright.tools.editing.intentions.subjects import DesignEditor, path_after, picks_by_number
 
 
@@ -26,7 +26,7 @@ def refuse_if_named(editor: DesignEditor, parts: Sequence[Part], by_number: bool
                     f"and changes or leaves out {part.describe()}"
                 )
                 fix = "take back that change there first, and make it again after"
-            raise refusal(message, None, fix, f"it is at {reference.location}")
+            raise refusal(message, None, fix, FileNote(f"it is at {reference.location}"))
 
 
 def names_taken(editor: DesignEditor, holders: Sequence[Part]) -> set[str]:
