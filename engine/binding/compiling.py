@@ -77,10 +77,11 @@ def evaluate_graph(graph: Graph, with_sheet: bool = False) -> Result:
 
 def _ignored_inputs(graph: Graph) -> list[Problem]:
     """A note for each given input that an amendment's formula has replaced."""
+    amendments = graph.book.ruleset.amendments
     return [
         Problem(
             f'"{part.called(member)}" is not used: '
-            f"{member.stages[-1].entry.origin.amendment} works it out",
+            f'"{amendments[member.stages[-1].entry.origin.amendment].label}" works it out',
             level="note",
         )
         for part in graph.parts

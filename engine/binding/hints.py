@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.catalogs import Amendment, Catalog
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.additions import comes_with, names_supplied, switched_off_suppliers
 from wainwright.rules.reading.catalogs import read_catalog
@@ -15,15 +15,17 @@ from wainwright.rules.sources.problems import InputError
 
 def supplier_hint(name: str, owners: Collection[str], ruleset: Ruleset) -> str:
     """A note on what would give `name` to these kinds or tables, or make it a kind; or ""."""
-    if not (ids := switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)):
+    suppliers: list[Amendment | Catalog] = []
+    suppliers += switched_off_suppliers(name, owners, ruleset.catalogs, ruleset.on)
+    if not suppliers:
         extensions = unloaded_extensions(ruleset)
-        ids = switched_off_suppliers(name, owners, extensions, ())
-        ids += [
-            catalog.id
+        suppliers += switched_off_suppliers(name, owners, extensions, ())
+        suppliers += [
+            catalog
             for catalog in extensions
             if normalized(name) in names_supplied(catalog.definitions, (), owners)
         ]
-    return comes_with(name, ids) if ids else ""
+    return comes_with(name, suppliers) if suppliers else ""
 
 
 def unloaded_extensions(ruleset: Ruleset) -> list[Catalog]:

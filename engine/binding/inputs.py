@@ -66,14 +66,13 @@ def missing_input(part: Part, spec: InputSpec) -> InputError:
     unit = spec.type.unit.text
     examples = {"yes/no": "true", "number": f'"1 {unit}"' if unit else "1"}
     example = f'"{spec.choices[0]}"' if spec.choices else examples.get(spec.type.sort, '"..."')
-    fix: str = FileNote(f"add a line such as {spec.name} = {example}")
+    fix = FileNote(f"add a line such as {spec.name} = {example}")
     if spec.type.sort == "part":
         fix = FileNote(f"add a [{part.key(spec.name)}], or the name of a part")
-    choices = f"the choices are {spec.choices_listed()}" if spec.choices else ""
+    advice = spec.what_to_give()
+    notes = (fix, advice) if spec.choices else (fix.else_in_a_form(advice),)
     message = f'{part.describe()} needs "{spec.called}", {spec.type.describe()}'
-    return InputError(
-        Problem(message, part.location, (fix, choices), on_key=True, missing_key=spec.name)
-    )
+    return InputError(Problem(message, part.location, notes, on_key=True, missing_key=spec.name))
 
 
 class InputReader:
@@ -221,7 +220,7 @@ class InputReader:
         if not (play and play.adds.name in part.kind.lineage) or key in part.kind.members:
             return False
         if suppliers := switched_off_suppliers(key, part.kind.lineage, rules.catalogs, rules.on):
-            message = f"{comes_with(key, suppliers)}, so it is not used"
+            message = f"{comes_with(key, suppliers).in_a_form}, so it is not used"
             self.unit_warnings.append(Problem(message, level="note"))
         return bool(suppliers)
 
@@ -242,11 +241,11 @@ class InputReader:
             and part.parent
             and key in part.root.kind.members
         ):
-            fix = "it belongs at the top of the design, above the first [heading]"
+            fix = FileNote("it belongs at the top of the design, above the first [heading]")
         elif not fix and (inner := self._automatic_part_with(part, key)):
             fix = f'did you mean "{part.key(inner)}.{key}"?'
         elif not fix and key in ("quantity", "count", "number") and part.parent:
-            fix = f"{suggest(key, valid_names)}; for several of a part, write copies = 2"
+            fix = FileNote(f"{suggest(key, valid_names)}; for several of a part, write copies = 2")
         return refusal(message, setting.location, fix or suggest(key, valid_names), on_key=True)
 
     def _automatic_part_with(self, part: Part, key: str) -> str | None:

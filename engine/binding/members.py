@@ -45,12 +45,17 @@ def bind_member(binder: Binder, member: Member, gate: Code) -> None:
 
 def _bind_pin(binder: Binder, member: Member, slot: Slot, pin: Setting) -> None:
     choices, accepts = binder.book.choices(member.type), accepted_units(binder.book, member)
-    units = binder.book.ruleset.units
+    units, declared = binder.book.ruleset.units, binder.book.as_printed(member.type, member)
     spec = InputSpec(
-        member.name, slot.type, choices, accepts=accepts, label=member.called, units=units
+        member.name, declared, choices, accepts=accepts, label=member.called, units=units
     )
     if (value := read_literal(spec, pin.value, pin.location)) is None:
-        raise refusal("a pin is a plain figure or choice, not a formula", pin.location)
+        raise refusal(
+            f'"{member.called}" cannot be pinned at "{pin.value}"',
+            pin.location,
+            "a pin is a plain figure or choice, not a formula",
+            spec.what_to_give(),
+        )
     binder.add_parameter(slot._replace(locations=(pin.location,)), value)
 
 

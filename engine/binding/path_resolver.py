@@ -23,7 +23,6 @@ from wainwright.rules.definitions.types import Type
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.sources.names import a, qualified
 from wainwright.rules.sources.problems import InputError, Problem, refusal
-from wainwright.units.printing import print_figure
 
 
 class Item(NamedTuple):
@@ -151,7 +150,7 @@ class PathResolver:
             raise _clarified(error, given.formula, member, part.kind) from None
         try:
             fix = "give the figure, or work it out from something else"
-            refuse_own_multiple(checked.term, member.name, fix)
+            refuse_own_multiple(checked.term, member, fix)
         except FormulaError as error:
             raise error.at(given.formula.location) from None
         return checked, Scope(part)
@@ -259,7 +258,7 @@ class PathResolver:
         given = part.given.get(member.name)
         location = given.formula.location if isinstance(given, FormulaInput) else part.location
         if (part, member.name) in self._linking or len(self._linking) > 50:
-            raise refusal(f'"{member.name}" leads round in a circle', location)
+            raise refusal(f'"{member.called}" leads round in a circle', location)
         self._linking.append((part, member.name))
         try:
             target = self._link_target(part, member)
@@ -329,11 +328,7 @@ def _clarified(error: InputError, typed: Formula, member: Member, kind: Kind) ->
     word = typed.text.strip()
     if member.type.sort != "number" or not word.isalpha() or word in kind.members:
         return error
-    example = print_figure(member.type.unit.to_base(10), member.type.unit)
-    fix = f'"{member.called}" is {member.type.describe()}, such as {example}'
-    return refusal(
-        f'"{word}" is not a figure', typed.location, *error.problems[0].notes_for_a_form, fix
-    )
+    return refusal(f'"{word}" is not a figure', typed.location, *error.problems[0].notes_for_a_form)
 
 
 def _sort_key(item: Part | Item) -> Any:

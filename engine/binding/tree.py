@@ -227,13 +227,13 @@ class _TreeBuilder:
         labels = [self._book.kinds[kind_name].label for kind_name in holder_kinds]
         fix = f"it can go in: {listing(labels)}" if holder_kinds else "nothing can hold it"
         nearby = [part for part in holder.root.walk() if part.kind.name in holder_kinds]
-        if nearby := sorted(nearby, key=lambda part: not part.is_automatic):
-            fix += f"; try [{nearby[0].key(name)}]"
+        nearby.sort(key=lambda part: not part.is_automatic)
         message = f"{a(holder.kind.label)} cannot hold {a(kind.label)}"
         return refusal(
             message,
             location,
             fix,
+            FileNote(f"try [{nearby[0].key(name)}]" if nearby else ""),
             supplier_hint(kind.name, holder.kind.lineage, self._book.ruleset),
             on_key=True,
         )

@@ -9,8 +9,13 @@ from wainwright.engine.results.specs import InputSpec
 from wainwright.rules.definitions.records import Scalar
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, nearest
-from wainwright.rules.sources.problems import FileNote, InputError, Problem, refusal
-from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, is_money, warnings_for_unit
+from wainwright.rules.sources.problems import InputError, Problem, refusal
+from wainwright.rules.sources.unit_warnings import (
+    EATEN_DOLLAR,
+    is_money,
+    may_have_lost_a_dollar,
+    warnings_for_unit,
+)
 from wainwright.units.ambiguity import unambiguous_text
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
@@ -36,7 +41,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
             return _YES_NO[text.lower()]
         if isinstance(given, str) and not text.isalnum():
             return None
-        raise refusal(f'"{spec.called}" is a yes or no', location, FileNote("write true or false"))
+        raise refusal(f'"{spec.called}" is a yes or no', location, "write yes or no")
     if not spec.type.is_choice:
         return str(given)
     if choice := find(text, spec.choices) or find(text.removesuffix("."), spec.choices):
@@ -47,7 +52,7 @@ def read_literal(spec: InputSpec, given: Any, location: Location) -> Scalar | No
     if _LOOKS_LIKE_FORMULA.search(text):
         return None
     near = nearest(text, spec.choices)
-    notes = (f'did you mean "{near}"?' if near else "", f"the choices are {spec.choices_listed()}")
+    notes = (f'did you mean "{spec.type.label_of(near)}"?' if near else "", spec.what_to_give())
     raise refusal(f'"{text}" is not a choice for "{spec.called}"', location, *notes)
 
 
@@ -92,11 +97,12 @@ def _number(spec: InputSpec, given: Any, location: Location) -> float | None:
         if not spec.allows(dice):
             raise refusal(f'"{spec.called}" must be {spec.bounds()}', location)
         return dice
-    shell_hint = EATEN_DOLLAR if location.source.is_from_shell and is_money(wanted) else ""
+    is_a_price = location.source.is_from_shell and is_money(wanted)
+    shell_hint = EATEN_DOLLAR if is_a_price and may_have_lost_a_dollar(str(given)) else ""
     try:
         typed = _figure(spec, given)
     except UnitError as error:
-        raise refusal(error.cause, location, shell_hint, error.fix) from None
+        raise refusal(error.cause, location, shell_hint, error.fix or spec.what_to_give()) from None
     figure = typed and _converted(spec, typed)
     if not isinstance(figure, Figure):
         return None
@@ -122,7 +128,8 @@ def _wrong_unit(spec: InputSpec, figure: Figure, location: Location) -> Problem:
         return Problem(f'"{word}" shortens a number only after a $', location, (fix,))
     message = f'"{spec.called}" is {describe(wanted)}, but this is {describe(figure.unit)}'
     label = f"{word}, where {wanted.text or 'no unit'} is wanted"
-    return Problem(message, location, (likely_fix(figure.unit, wanted),), label=label)
+    fix = likely_fix(figure.unit, wanted) or spec.what_to_give()
+    return Problem(message, location, (fix,), label=label)
 
 
 def _figure(spec: InputSpec, given: Any) -> Figure | None:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from wainwright.rules.definitions.types import NUMBER, Type
-from wainwright.rules.sources.names import listing, normalized
+from wainwright.rules.sources.names import listing
 from wainwright.units.printing import print_figure
 from wainwright.units.unit import DeclaredUnits, Unit
 
@@ -34,11 +34,6 @@ class InputSpec(NamedTuple):
             and self.most == math.inf
         )
 
-    def choices_listed(self) -> str:
-        """The choices as a message lists them: by name, but with any capitals of their own."""
-        labels = {name: label for name, label in self.type.labels if normalized(label) == name}
-        return listing([labels.get(name, name) for name in self.choices])
-
     def bounds(self) -> str:
         """What a figure must be, such as `a whole number, at least 1`."""
         words = ["a whole number"] if self.type.whole else []
@@ -46,6 +41,12 @@ class InputSpec(NamedTuple):
             if math.isfinite(limit):
                 words.append(f"{word} {print_figure(limit, self.type.unit)}")
         return ", ".join(words)
+
+    def what_to_give(self) -> str:
+        """Advice on what the input takes: its choices, or a figure in its unit."""
+        if self.choices:
+            return f"the choices are {listing([*map(self.type.label_of, self.choices)])}"
+        return self.type.what_to_give() if self.type.sort == "number" else ""
 
     def allows(self, number: float) -> bool:
         """Whether a figure, in base units, is within the limits, and whole if it must be."""

@@ -72,13 +72,19 @@ def condition(model: Evaluator, typed: str, option: str) -> Formula:
     text = model.names.formula_with_paths(typed, Location.typed(option, typed))
     for words, sign in _IN_WORDS.items() if not _is_a_formula(text) else ():
         text = re.sub(rf"(?: +is| +of)? +(?:{words}) +", f" {sign} ", text, flags=re.IGNORECASE)
-    is_only_a_figure = _is_a_formula(text) and isinstance(parse(text), nodes.Number)
-    if is_only_a_figure or not (_is_a_formula(text) or re.search(r"[<>=]", text)):
+    if _is_only_a_figure(model, text) or not (_is_a_formula(text) or re.search(r"[<>=]", text)):
         first = next(iter(model.compiled.headlines()), "")
         example = f'as in "{model.compiled.title(first) if first else "Weight"} at least ..."'
         fix = f"name a figure, and what it must be at least or at most, {example}"
         raise refusal(f'"{typed}" is not a condition', Location.typed(option, typed), fix)
     return Formula(text, Location.typed(option, text))
+
+
+def _is_only_a_figure(model: Evaluator, text: str) -> bool:
+    """Whether a text is a number, or the name of one, with nothing to compare it with."""
+    if path := model.compiled.find_path(text.strip()):
+        return model.compiled.slot(path).type.sort == "number"
+    return _is_a_formula(text) and isinstance(parse(text), nodes.Number)
 
 
 def _is_a_formula(text: str) -> bool:

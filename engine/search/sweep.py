@@ -127,7 +127,12 @@ def concatenated(chunks: list[Points]) -> Points:
 def literal(spec: InputSpec, given: Any, location: Location) -> Scalar:
     """A plain figure or choice for an input, in base units. Raises InputError for a formula."""
     if (value := read_literal(spec, given, location)) is None:
-        raise refusal(f'"{given}" is not a plain figure or choice', location, "a range is FROM..TO")
+        raise refusal(
+            f'"{given}" is not a plain figure or choice',
+            location,
+            spec.what_to_give(),
+            "a range is FROM..TO",
+        )
     return value
 
 

@@ -11,7 +11,7 @@ from wainwright.engine.sheets.sheet import SheetRow, SheetSection
 from wainwright.rules.definitions.records import Setting, State
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, listing, normalized, suggest
-from wainwright.rules.sources.problems import refusal
+from wainwright.rules.sources.problems import FileNote, refusal
 from wainwright.units.printing import Metric
 
 
@@ -71,7 +71,9 @@ def side_by_side(model: Evaluator) -> States:
     """The sheet's lines that differ among the states. A state just like an earlier is dropped."""
     compiled = model.compiled
     if not compiled.states:
-        fix = "add one to the design: a line [states.empty], and under it, the inputs that differ"
+        fix = FileNote(
+            "add one to the design: a line [states.empty], and under it, the inputs that differ"
+        )
         raise refusal("neither this design nor its rules has any states", None, fix)
     base = model.evaluate()
     labels = {

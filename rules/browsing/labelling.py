@@ -14,6 +14,7 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula.earlier import dotted, pieces
 from wainwright.rules.formula.labels import phrases_in, with_names
+from wainwright.rules.formula.vague_figures import vague_figure
 from wainwright.rules.sources.names import spoken, suggest
 from wainwright.rules.sources.problems import InputError, refusal
 from wainwright.rules.sources.words import Gist, gist, mid_sentence, sentence
@@ -74,7 +75,7 @@ class Vocabulary:
     def with_names_strictly(self, formula: str, new_labels: Mapping[str, str] = {}) -> str:
         """The formula as `with_names` gives it, refusing a run of words that is no label."""
         text = self.with_names(formula, new_labels)
-        for words in () if tree_of(text) else phrases_in(formula):
+        for words in () if tree_of(text) or vague_figure(text) else phrases_in(formula):
             if not tree_of(self.with_names(words, new_labels)):
                 if look_up := next(
                     (inserted for label, inserted in self._look_ups if gist(words) <= gist(label)),

@@ -14,7 +14,8 @@ from wainwright.rules.definitions.types import NUMBER, TEXT, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.parser import parse, parse_template
-from wainwright.rules.sources.names import a, find, suggest
+from wainwright.rules.formula.vague_figures import is_meant_as_a_figure, vague_figure
+from wainwright.rules.sources.names import RESERVED, a, find, suggest
 from wainwright.rules.sources.problems import FileNote, Problem, refusal
 from wainwright.units.dice import read_dice
 from wainwright.units.dimensions import DICE
@@ -70,11 +71,15 @@ def check_formula(
             _fit(context, term, wanted, subject)
         if isinstance(subject, Member):
             fix = 'for what it was before this rule, write "previous"' if previous else ""
-            refuse_own_multiple(term, subject.name, fix)
+            refuse_own_multiple(term, subject, fix)
     except FormulaError as error:
         if advice := previous and percentage_advice(formula.text, wanted):
             message = "a change cannot be written like that"
             raise refusal(message, formula.location, advice) from None
+        names_the_unit = bool(error.problem.label)
+        if wanted and wanted.sort == "number" and is_meant_as_a_figure(formula.text):
+            advice = "" if names_the_unit else wanted.what_to_give()
+            raise _plainer(context, formula.text, error).at(formula.location, advice) from None
         raise error.at(formula.location) from None
     if advice := previous and percentage_advice(formula.text, wanted):
         message = "this percentage is read as a plain number, and not as a change by so much"
@@ -88,6 +93,16 @@ def check_formula(
         frozenset(context.earlier_read),
         tuple(context.unit_warnings),
     )
+
+
+def _plainer(context: Context, text: str, error: FormulaError) -> FormulaError:
+    """A plainer error for several words of which none is a name here, and so are no formula."""
+    kinds = [context.book.kinds[kind] for kind in (context.place.kinds if context.place else ())]
+    names = RESERVED.union(context.book.tables, *(kind.members for kind in kinds))
+    words = text.split()
+    if words[1:] and words[0].isalpha() and names.isdisjoint(words) and not vague_figure(text):
+        return FormulaError(f'"{text.strip()}" is not a figure', (0, len(text)))
+    return error
 
 
 def _unlabelled(context: Context, text: str, subject: Member | str) -> str:

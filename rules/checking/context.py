@@ -134,6 +134,8 @@ def mismatch(message: str, term: Term, wanted: Type, *notes: str) -> FormulaErro
         elif not (fix or given.unit.dimension) and wanted.unit.dimension:
             unit = usual_unit(wanted.unit)
             fix = f"if it counts {theirs}, multiply it by {print_figure(unit.to_base(1), unit)}"
+        elif not fix and isinstance(term, terms.Constant):
+            fix = wanted._replace(unit=usual_unit(wanted.unit)).what_to_give()
     return FormulaError(message, term.span, *notes, fix, label=label)
 
 

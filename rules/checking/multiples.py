@@ -1,12 +1,13 @@
 """A value that is only a multiple of itself. As a loop it would settle, silently, at zero."""
 
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking.terms import Arithmetic, PartRef, Read, Term
 from wainwright.rules.formula.errors import FormulaError
 
 
-def refuse_own_multiple(term: Term, name: str, fix: str) -> None:
-    if itself := _own_factor(term, name):
-        message = f'"{name}" is only a multiple of itself, so it would always be 0'
+def refuse_own_multiple(term: Term, member: Member, fix: str) -> None:
+    if itself := _own_factor(term, member.name):
+        message = f'"{member.called}" is only a multiple of itself, so it would always be 0'
         raise FormulaError(message, itself.span, fix)
 
 

@@ -15,6 +15,7 @@ from wainwright.rules.formula.nodes import Node
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
 from wainwright.rules.sources.names import a, as_shipped, find, listing, nearest, qualified, suggest
 from wainwright.rules.sources.problems import FileNote
+from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.unlimited import NO_LIMIT
 
 _ABOUT = {"name": TEXT, "kind": TEXT, "position": NUMBER}
@@ -325,16 +326,18 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     choices = {choice for member in own for choice in book.choices(member.type)}
     lineage = {name for kind in place.kinds for name in book.kinds[kind].lineage}
     if suppliers := switched_off_suppliers(word, lineage, book.ruleset.catalogs, book.ruleset.on):
-        fix = comes_with(word, suppliers)
+        fix: str = comes_with(word, suppliers)
     elif word in choices:
         fix = f"a choice goes in quotes: '{word}'"
-    elif not nearest(word, [member.name for member in own]) and book.hierarchy.members_named(
-        book.hierarchy.roots(place.kinds) - place.kinds, word
-    ):
+    elif not (
+        near := nearest(word, [member.name for member in own])
+    ) and book.hierarchy.members_named(book.hierarchy.roots(place.kinds) - place.kinds, word):
         fix = f'did you mean "root.{word}"?'
     else:
         names = _names_here(context)
         own_names = names - {*context.earlier, "true", "false", "parent", "root"}
         fix = suggest(word, names, or_list=False) or FileNote(suggest(word, own_names))
+        if label := next((member.label for member in own if member.name == near), ""):
+            fix = FileNote(fix).else_in_a_form(f'did you mean "{mid_sentence(label)}"?')
     labels = frozenset(book.kinds[kind].label for kind in place.kinds)
     return FormulaError(f'{a(_any_of(labels))} has no "{word}"', span, fix)

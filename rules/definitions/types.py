@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from wainwright.rules.sources.names import spoken
+from wainwright.units.printing import print_figure
 from wainwright.units.unit import PLAIN, Unit
 
 
@@ -56,6 +57,10 @@ class Type(NamedTuple):
             return describe(self.unit)
         words = {"text": "text", "yes/no": "a yes or no", "part": "a part", "any": "unknown"}
         return "a choice" if self.is_choice else words[self.sort]
+
+    def what_to_give(self) -> str:
+        """Advice for a field of figures, such as `give a mass, such as 10 lb`."""
+        return f"give {self.describe()}, such as {print_figure(self.unit.to_base(10), self.unit)}"
 
 
 NUMBER = Type("number")

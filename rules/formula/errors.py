@@ -11,8 +11,9 @@ class FormulaError(Exception):
         super().__init__(message, span)
         self.problem = Problem(message, None, notes, span, label)
 
-    def at(self, location: Location) -> InputError:
-        return InputError(self.problem._replace(location=location))
+    def at(self, location: Location, *advice: str) -> InputError:
+        notes = (*self.problem.notes, *advice)
+        return InputError(self.problem._replace(location=location, notes=notes))
 
     def moved_to(self, span: tuple[int, int], note: str) -> "FormulaError":
         return FormulaError(self.problem.message, span, *self.problem.notes, FileNote(note))
@@ -21,9 +22,9 @@ class FormulaError(Exception):
 class NeedlessZero(FormulaError):
     """A number with a leading zero: on a command line, likely what a shell left of a price."""
 
-    def at(self, location: Location) -> InputError:
+    def at(self, location: Location, *advice: str) -> InputError:
         notes = (*((EATEN_DOLLAR,) if location.source.is_from_shell else ()), *self.problem.notes)
-        return InputError(self.problem._replace(location=location, notes=notes))
+        return InputError(self.problem._replace(location=location, notes=(*notes, *advice)))
 
 
 def bad_unit(error: UnitError, span: tuple[int, int]) -> FormulaError:

@@ -46,6 +46,7 @@ def _unexpected(text: str, offset: int, word: str) -> FormulaError:
         r"[xX]": "write * for times",
         r",": "write decimals with a point (1.5)",
         r"[<>=!]=?": "join two comparisons with and",
+        r"[~≈?]": "leave it out, and give an exact figure",
         r"!": "write not",
         r"%": "% only follows a number; for a remainder write mod(a, b)",
         r"[\w$(].*": "an operator such as * or + is missing before it",

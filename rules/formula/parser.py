@@ -7,6 +7,7 @@ from wainwright.rules.cache.memory import memoized
 from wainwright.rules.formula import nodes
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
+from wainwright.rules.formula.vague_figures import vague_figure
 from wainwright.rules.sources import limits
 from wainwright.units.reading import read_figure
 from wainwright.units.unit import UnitError
@@ -49,6 +50,8 @@ def _parsed(text: str, start: str) -> Node:
     _check_size(text)
     if start == "formula" and (figure := _lone_figure(text)):
         return figure
+    if vague := vague_figure(text):
+        raise vague
     if start == "formula" and (words := _FIGURE_AND_WORDS.fullmatch(text)):
         fix = "give just the number and its unit"
         raise FormulaError(f'"{words[1]}" is not a unit', words.span(1), fix)

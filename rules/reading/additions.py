@@ -1,10 +1,11 @@
 """What an amendment adds."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog, Definitions
 from wainwright.rules.reading.basics import flatten_table
-from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.names import normalized, spoken
+from wainwright.rules.sources.problems import FileNote
 
 
 def added_addresses(amendment: Amendment) -> list[str]:
@@ -48,10 +49,10 @@ def names_supplied(
 
 def switched_off_suppliers(
     name: str, owners: Collection[str], catalogs: Iterable[Catalog], on: Collection[str]
-) -> list[str]:
-    """The ids of the amendments that would supply `name`, but are off."""
+) -> list[Amendment]:
+    """The amendments that would supply `name`, but are off."""
     return [
-        amendment.id
+        amendment
         for catalog in catalogs
         for amendment in catalog.amendments
         if amendment.id not in on
@@ -59,5 +60,9 @@ def switched_off_suppliers(
     ]
 
 
-def comes_with(name: str, suppliers: list[str]) -> str:
-    return f'"{name}" comes with {" or ".join(suppliers[:3])}, which is not switched on'
+def comes_with(name: str, suppliers: Sequence[Amendment | Catalog]) -> FileNote:
+    """A note of what to switch on for `name`: by its id, or in a form by its label."""
+    wording = '"{}" comes with {}, which is not switched on'
+    ids = " or ".join(supplier.id for supplier in suppliers[:3])
+    labels = " or ".join(f'"{supplier.label}"' for supplier in suppliers[:3])
+    return FileNote(wording.format(name, ids)).else_in_a_form(wording.format(spoken(name), labels))

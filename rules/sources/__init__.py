@@ -46,7 +46,12 @@ if TYPE_CHECKING:
         sample_paths,
         shipped_catalog_paths,
     )
-    from wainwright.rules.sources.unit_warnings import EATEN_DOLLAR, as_question, is_money
+    from wainwright.rules.sources.unit_warnings import (
+        EATEN_DOLLAR,
+        as_question,
+        is_money,
+        may_have_lost_a_dollar,
+    )
     from wainwright.rules.sources.words import (
         gist,
         joined,

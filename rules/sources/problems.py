@@ -23,9 +23,17 @@ def printable(text: str) -> str:
 class FileNote(str):
     """A note that is of use only with a file open or a command line, and so is left off a form."""
 
+    in_a_form = ""  # what a form says in its place, if anything
+
+    def else_in_a_form(self, words: str) -> "FileNote":
+        note = FileNote(self)
+        note.in_a_form = words
+        return note
+
 
 def for_a_form(notes: Iterable[str]) -> list[str]:
-    return [note for note in notes if note and not isinstance(note, FileNote)]
+    worded = (note.in_a_form if isinstance(note, FileNote) else note for note in notes)
+    return list(filter(None, worded))
 
 
 class Problem(NamedTuple):

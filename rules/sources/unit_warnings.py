@@ -1,5 +1,7 @@
 """What is said of a figure that could have been meant another way."""
 
+import re
+
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import FileNote, Problem
 from wainwright.units.ambiguity import ambiguity
@@ -13,6 +15,12 @@ EATEN_DOLLAR = FileNote(
 
 def is_money(unit: Unit) -> bool:
     return MONEY[0] in unit.dimension
+
+
+def may_have_lost_a_dollar(text: str) -> bool:
+    """Whether a text has what a shell leaves of a price: a number with no unit, or a gap."""
+    leftover = r"\d(?![\d.,]* +[A-Za-z])|(?:^|[-+*/(,])\s*(?:[KMB]?$|[-+*/),])"
+    return "$" not in text and "%" not in text and bool(re.search(leftover, text))
 
 
 def warnings_for_unit(

@@ -212,7 +212,7 @@ def test_the_workbench_names_every_design_that_it_makes_illegal(here):
     said = post(here, "/design/set", "design.toml", part="ball", name="size", value=7).json[
         "notice"
     ]
-    assert said.count("becomes illegal") == 5 and "design.toml" not in said
+    assert said.count("becomes illegal") == 5 and "Design" not in said
 
 
 def test_a_new_design_that_the_house_rules_make_illegal_is_named():
@@ -276,9 +276,7 @@ def test_undo_and_old_links_outlast_a_renaming(here):
     library(here, "rename", "punt.toml", "Otter")
     moved = here.get("/design?file=punt.toml&part=winch")
     assert moved.location == "/design?file=otter.toml&part=winch"
-    assert (
-        "Renamed punt.toml to otter.toml" in post(here, "/design/undo", "otter.toml").json["notice"]
-    )
+    assert "Renamed Punt to Otter" in post(here, "/design/undo", "otter.toml").json["notice"]
     assert here.get("/audit?file=otter.toml").location == "/audit?file=punt.toml"
     post(here, "/design/undo", "otter.toml")
     assert built("punt.toml")["hold"] == 870
@@ -287,7 +285,7 @@ def test_undo_and_old_links_outlast_a_renaming(here):
 def test_a_deleted_designs_page_has_undo(here):
     library(here, "delete", "punt.toml")
     page = html.unescape(here.get("/design?file=punt.toml").text)
-    assert 'title="Deleted punt.toml"' in page and "restore it" in page
+    assert 'title="Deleted Punt"' in page and "restore it" in page
 
 
 def test_an_outside_change_to_one_file_leaves_the_others_history(here):
@@ -306,7 +304,7 @@ def test_a_deleted_variant_follows_its_originals_new_name(river):
     assert built("tug.toml")["hold"] == 870
     wain("library delete tug")
     wain("library delete otter")
-    assert "otter.toml, which is deleted too" in wain("library restore tug", 2).stderr
+    assert "Otter, which is deleted too" in wain("library restore tug", 2).stderr
 
 
 @pytest.mark.parametrize(
@@ -326,7 +324,7 @@ def test_no_other_new_file_takes_a_devices_name_or_anothers_in_other_capitals(ri
 
 def test_a_from_in_other_capitals_is_seen(river):
     write("tug.toml", 'from = "./Punt.toml"')
-    assert "tug.toml is made from it" in wain("library delete punt", 2).stderr
+    assert "Tug is made from it" in wain("library delete punt", 2).stderr
     wain("library rename punt Otter")
     assert built("tug.toml")["hold"] == 870
 
@@ -439,4 +437,4 @@ def test_restoring_a_variant_says_that_its_original_has_changed(line, advice):
     os.utime("variant.toml.deleted", (1, 1))
     game(BOXES)
     said = " ".join(wain("library restore variant.toml").stdout.split())
-    assert "design.toml changed while it was deleted" in said and advice in said
+    assert "Design changed while it was deleted" in said and advice in said

@@ -121,7 +121,7 @@ def test_a_rule_that_a_design_uses_stays_and_the_design_is_named(here, action):
     option(here, "Gilt", "$1000")
     post(here, "/design/set", name="gilt", value="true")
     said = post(here, f"/rules/{action}", id="house-rules/gilt").json["error"]
-    assert "punt.toml would no longer build" in said and price() == 3400
+    assert "Punt would no longer build" in said and price() == 3400
 
 
 def test_a_list_of_wraps_applies_in_turn(river):

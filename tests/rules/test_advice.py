@@ -44,7 +44,7 @@ def test_rounding_to_a_multiple_is_not_rounding_to_places():
 
 def test_a_word_where_a_figure_is_wanted():
     said = refusal(game, CRATE, 'weight = "banana"')
-    assert '"banana" is not a figure' in said and '"Dry weight" is a mass, such as 10 lb' in said
+    assert '"banana" is not a figure' in said and "give a mass, such as 10 lb" in said
 
 
 def test_a_label_in_a_file_is_told_its_spelling():

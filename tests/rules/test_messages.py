@@ -50,6 +50,7 @@ set."timber.oak.cost" = "6 lb/sf"
 error: house.toml:5: "timber.cost" is a figure in $/sf, but this gives a figure in lb/sf
   5 | set."timber.oak.cost" = "6 lb/sf"
     |                          ^^^^^^^ lb/sf, where $/sf is wanted
+  give a figure in $/sf, such as $10/sf
 
 set."barge.push" = 200
 --
@@ -177,7 +178,8 @@ kind = "fitting"
 error: boat.toml:6: a fitting cannot hold a fitting
   6 | [fitting.spare]
     |  ^^^^^^^^^^^^^
-  it can go in: barge; try [spare]
+  it can go in: barge
+  try [spare]
 
 hold = "1 cf"
 [fiting]

@@ -62,6 +62,10 @@ class Law(stateful.RuleBasedStateMachine):
     def files(self):
         return {each.name: each.read_bytes() for each in self.folder.iterdir()}
 
+    def title_of(self, file):
+        data = tomllib.loads(self.files()[file].decode("utf-8-sig"))
+        return data.get("name") or re.sub(r"[-_]", " ", file.removesuffix(".toml")).capitalize()
+
     def twin(self):
         return Path(shutil.copytree(self.folder, Path(tempfile.mkdtemp(dir=os.getcwd()), "twin")))
 
@@ -97,7 +101,7 @@ class Law(stateful.RuleBasedStateMachine):
             if old and name in self.designs and not route.endswith("/shift"):
                 self.check_order(old.top.orders(), now.top.orders())
             if old and not old.broken and now.broken:
-                title = re.escape(now.top.part.label)
+                title = re.escape(self.title_of(name))
                 assert re.search(rf"{title}\b[^!]*becomes illegal", reply.json["notice"]), (
                     reply.json
                 )

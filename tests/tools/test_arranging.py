@@ -87,7 +87,7 @@ def test_what_cannot_be_moved_stays(it):
     assert "Choose where" in it("move", "box", 422, to="")
     assert "no such part" in it("move", "box.ball", 422, to="tin.")
     write("served/variant.toml", 'from = "it.toml"\n[tin.ball]\n')
-    assert 'changes or leaves out "tin"' in it("move", "tin", 422, to="box.")
+    assert "changes or leaves out the tin" in it("move", "tin", 422, to="box.")
     assert it.text() == before
 
 

@@ -197,10 +197,10 @@ def test_two_designs_on_one_rules_file(page, browser, server):
     page.get_by_label("New formula").fill("previous * 3")
     expect(page.locator("#preview")).to_contain_text("tug.toml")
     page.get_by_role("button", name="Save the house rule").click()
-    expect(page.get_by_role("status")).to_contain_text("tug.toml")
+    expect(page.get_by_role("status")).to_contain_text("Tug")
     expect(figure(other, "price")).to_have_text("$2,700")
     page.get_by_role("button", name="Undo").dblclick()
-    expect(page.get_by_role("status")).to_contain_text("tug.toml would no longer build")
+    expect(page.get_by_role("status")).to_contain_text("Tug would no longer build")
     assert built("tug.toml")["price"] == 1800
     other.close()
 

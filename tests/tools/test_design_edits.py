@@ -122,9 +122,8 @@ def test_a_part_that_a_formula_names_is_not_removed(boxes):
 def test_an_item_is_not_removed_from_under_another_design(boxes, naming):
     game(BOXES, THREE)
     write("variant.toml", f'from = "design.toml"\n{naming}')
-    assert (
-        "variant.toml:2" in post(boxes, "/design/remove", "design.toml", part="box.1").json["error"]
-    )
+    said = post(boxes, "/design/remove", "design.toml", part="box.1").json["error"]
+    assert "Variant" in said and "box 2" in said and ".toml" not in said
 
 
 def test_a_removed_part_takes_its_pins_with_it(boxes):

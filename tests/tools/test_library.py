@@ -46,11 +46,11 @@ def test_renaming_mends_all_that_names_it():
 def test_deleting_has_a_way_back_and_takes_nothing_from_another():
     before = Path("punt.toml").read_bytes()
     wain("library variant punt tug")
-    assert "tug.toml is made from it" in wain("library delete punt", 2).stderr
+    assert "tug is made from it" in wain("library delete punt", 2).stderr
     for name in ("tug", "punt"):
         wain(f"library delete {name}")
     write("punt.toml", 'kind = "barge"')
-    assert "Restored punt-2.toml" in wain("library restore punt").stdout
+    assert "It is in punt-2.toml" in wain("library restore punt").stdout
     assert Path("punt-2.toml").read_bytes() == before
 
 
@@ -94,7 +94,7 @@ def test_the_library_in_a_browser(tab):
     tab.get_by_label("A new name for Wide").fill("Slim")
     tab.keyboard.press("Enter")
     tab.get_by_role("button", name="Rename").click()
-    expect(tab.locator("#library .error:visible")).to_contain_text("already a slim.toml")
+    expect(tab.locator("#library .error:visible")).to_contain_text("name is taken by")
     tab.get_by_label("A new name for Wide").fill("Broad")
     tab.get_by_role("button", name="Rename").click()
     expect(names).to_have_text(["Broad"])

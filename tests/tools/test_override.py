@@ -140,7 +140,7 @@ def test_a_rule_that_would_break_a_design_names_it():
     wain(f"override timber.oak.weight 3.5 --into h.toml {BARGE}")
     write("tug.toml", 'from = "punt.toml"\nrules = ["+./h.toml"]')
     before = Path("h.toml").read_text()
-    assert "tug.toml would no longer" in wain("override barge.keel volume --into h.toml", 2).stderr
+    assert "Tug would no longer" in wain("override barge.keel volume --into h.toml", 2).stderr
     assert Path("h.toml").read_text() == before
 
 

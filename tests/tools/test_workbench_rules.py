@@ -48,7 +48,7 @@ def test_undoing_a_first_rule_takes_its_files_away(client):
 def test_an_undo_does_not_take_a_file_from_another_design(client):
     house_rule(client, "0")
     second_boat()
-    assert "tug.toml would no longer build" in post(client, "/design/undo").json["error"]
+    assert "Tug would no longer build" in post(client, "/design/undo").json["error"]
     assert Path("served/h.toml").exists()
 
 
@@ -103,9 +103,9 @@ def test_another_design_is_checked_first_and_named(client):
         post(client, "/rules/remove", id="h/urn"),
         house_rule(client, "1 cf * 1 lb / (weight - 1 lb)", address="fitting.volume"),
     ):
-        assert "tug.toml would no longer build" in refused.json["error"]
+        assert "Tug would no longer build" in refused.json["error"]
     assert Path("served/h.toml").read_text() == before
-    assert "tug.toml" in house_rule(client, "0").json["notice"]
+    assert "Tug" in house_rule(client, "0").json["notice"]
 
 
 @pytest.mark.exhaustive

@@ -9,7 +9,14 @@ from wainwright.engine.previews import cell_change
 from wainwright.rules.browsing import address_named
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.formula import FormulaError, nodes, parse
-from wainwright.rules.sources import EATEN_DOLLAR, InputError, Location, is_money, refusal
+from wainwright.rules.sources import (
+    EATEN_DOLLAR,
+    InputError,
+    Location,
+    is_money,
+    may_have_lost_a_dollar,
+    refusal,
+)
 from wainwright.tools.cli import options, proposing, saving
 from wainwright.tools.cli.options import SharedOptions
 from wainwright.tools.editing.edits import Edit
@@ -110,7 +117,7 @@ def _requiring_money_unit(book: Rulebook, address: str, value: str | None) -> It
         yield
     except InputError as error:
         is_told = any(EATEN_DOLLAR in problem.notes for problem in error.problems)
-        advice = () if "$" in value or "%" in value or is_told else (EATEN_DOLLAR,)
+        advice = (EATEN_DOLLAR,) if may_have_lost_a_dollar(value) and not is_told else ()
         raise InputError(
             *(problem._replace(notes=problem.notes + advice) for problem in error.problems)
         ) from None

@@ -62,7 +62,7 @@ class ChangedFolder:
             if after.sound and not before.sound:
                 self.mended.add(design)
             if before.sound and not after.sound and design not in self._may_break:
-                raise would_not_build(before.sound, after.problems)
+                raise would_not_build(self.folder, design, after.problems)
             if before.sound and after.sound:
                 self._vet(design, before.sound, after.sound)
                 trial = trial_of(name, before.sound.result, after.sound.result, metric)
@@ -127,11 +127,11 @@ class Edit(ChangedFolder, Generic[OutcomeT]):
         return super()._origins() | dict(self.outcome.origins)
 
     def _vet(self, design: str, before: Built, after: Built) -> None:
-        name = after.model.compiled.name
+        name = self.folder.title(design)
         strays = stray_settings(after.model.graph) - stray_settings(before.model.graph)
         if strays and design not in self.changes:
-            state, _ = min(strays)
-            message = f'{name} is made from this design, and lacks a part that "{titled(state)}" would name'
+            state = titled(min(strays)[0])
+            message = f'{name} is made from this design, and lacks a part that "{state}" would name'
             raise refusal(message, None, "change that state there first, so that it has its own")
         if self.outcome.vet:
             self.outcome.vet(name, before, after)

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.formats.effects import Effect
-from wainwright.tools.workbench.context import design, field
+from wainwright.tools.workbench.context import design, field, workspace
 
 # What it tells of the open design's figures. With "side effects" it is silent unless there is more.
 Detail: TypeAlias = Literal["figures", "headlines", "no figures", "side effects"]
@@ -45,9 +45,10 @@ def _trial_text(trial: Trial, effects: Sequence[Effect], most: int) -> str:
     ]
     if effects[most:]:
         figures.append(f"and {len(effects) - most} more")
+    title = workspace().contents().title(workspace().path(trial.design))
     verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""
     if figures:
-        text = f"{trial.title}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
+        text = f"{title}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
     else:
-        text = f"{trial.title} {verdict}" if verdict else f"{trial.title}:"
+        text = f"{title} {verdict}" if verdict else f"{title}:"
     return f"{text} {trial.replay}".rstrip()

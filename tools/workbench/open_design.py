@@ -86,7 +86,9 @@ class OpenDesign(OpenFiles):
         """Refuses an edit that stops the design building, or adds a figure with two meanings."""
         before = self.current().build
         if is_by_its_rules and before.sound and any(map(self._is_its_own, after.problems)):
-            raise would_not_build(before.sound, after.problems)
+            raise would_not_build(
+                Folder(before.files.fork(), self._folder), self.path, after.problems
+            )
         if not before.problems or (before.built and not after.built):
             refuse_any(after.problems)
         if before.built:

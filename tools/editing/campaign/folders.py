@@ -11,7 +11,7 @@ from wainwright.engine.checkup import is_catalog
 from wainwright.engine.loading import Build, Built
 from wainwright.rules.cache import Memory
 from wainwright.rules.definitions import Catalog, Mention
-from wainwright.rules.reading import read_catalog, read_design, read_toml
+from wainwright.rules.reading import read_design, read_toml
 from wainwright.rules.selection import catalogs_named
 from wainwright.rules.sources import (
     SAMPLES,
@@ -124,12 +124,17 @@ class Folder:
         return os.path.relpath(path, self.top).replace(os.sep, "/") if is_inside else path
 
     def title(self, path: str) -> str:
-        """What a GM calls a design or a catalog; or if it cannot be read, its file's name in words."""
+        """What a GM calls a design or a catalog: what it calls itself, or else its file, in words.
+
+        A name that a variant only inherits would not tell it from its original.
+        """
         with suppress(InputError):
-            if path in self.designs:
-                return read_design(path, self.files.fork()).root.label
-            if path in self.catalogs and has_heading(path, self.files):
-                return read_catalog(path, self.files.fork()).catalog.label
+            data = read_toml(path, self.files.read(path))[0]
+            heading = data.get(find("catalog", data) or "")
+            own = heading if isinstance(heading, dict) else data
+            for key in ("label", "title") if own is heading else ("name",):
+                if title := own.get(find(key, own) or ""):
+                    return str(title)
         return titled(normalized(os.path.basename(path).partition(".toml")[0]))
 
     @staticmethod

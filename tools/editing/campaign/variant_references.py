@@ -15,7 +15,6 @@ from wainwright.rules.sources import (
     identity,
     limits,
     normalized,
-    titled,
 )
 from wainwright.tools.editing.campaign.folders import Folder
 
@@ -68,7 +67,7 @@ def variant_references(design: str, folder: Folder) -> Iterator[VariantReference
     for user in folder.users([design]):
         with suppress(InputError):  # it builds nothing as it is
             data, location = read_toml(user, folder.files.read(user))
-            title = str(data.get("name") or titled(os.path.basename(user).removesuffix(".toml")))
+            title = folder.title(user)
             for in_user, in_design in [*_mounts(user, design, folder.files)]:
                 for path, keys in _paths_under(in_user, data):
                     takes_it = bool(in_design) and path in (in_user, (*in_user, "from"))

@@ -8,6 +8,7 @@ from wainwright.engine.loading import Built
 from wainwright.engine.previews import Impact, impact_between
 from wainwright.engine.results import Result
 from wainwright.rules.sources import FileNote, InputError, Problem, plural, sentence
+from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.formats.effects import Effect, compounded_text, effect_of, sheet_effects
 
 
@@ -25,7 +26,6 @@ class Trial(NamedTuple):
     refusal: str = ""  # why it would no longer build
     replayed: str = ""  # the entries of its record that other rules change, as "3 hits"
     is_supposed: bool = False  # since it has not adopted the rule's catalog
-    title: str = ""  # the design's own name
 
     @classmethod
     def of(cls, design: str, impact: Impact, metric: bool) -> "Trial":
@@ -68,8 +68,7 @@ class Trial(NamedTuple):
 
 
 def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
-    trial = Trial.of(name, impact_between(before, after, metric), metric)
-    return trial._replace(title=after.compiled.name)
+    return Trial.of(name, impact_between(before, after, metric), metric)
 
 
 def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
@@ -81,12 +80,12 @@ def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
     return trial._replace(replayed=f"{count} {plural(label) if count > 1 else label}")
 
 
-def would_not_build(design: Built, problems: Sequence[Problem]) -> InputError:
+def would_not_build(folder: Folder, design: str, problems: Sequence[Problem]) -> InputError:
     notes = (
         *(f"{sentence(problem.message)}." for problem in problems[:3]),
         "Change it there first.",
-        FileNote(f"it is in {design.model.graph.design.location.source.name}"),
+        FileNote(f"it is in {folder.name(design)}"),
     )
     return InputError(
-        Problem(f"the design {design.model.compiled.name} would no longer build", notes=notes)
+        Problem(f"the design {folder.title(design)} would no longer build", notes=notes)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from wainwright.rules.reading import FlatKey, Words
-from wainwright.rules.sources import FileNote, Files, Keys, find, normalized, refusal
+from wainwright.rules.sources import FileNote, Files, Keys, find, normalized, refusal, spoken
 from wainwright.tools.editing.drafts.design_file import DesignFile
 
 
@@ -16,7 +16,9 @@ def next_item(file: DesignFile, holder: Words, name: str, files: Files) -> Keys:
     if written is not None:
         bare.drop(keys)
     if find("copies", written or ()) or bare.plans_at((*holder, name), files) is not None:
-        message = f'"{name}" is given elsewhere too, or by copies, so one more cannot be listed'
+        message = (
+            f'"{spoken(name)}" is given elsewhere too, or by copies, so one more cannot be listed'
+        )
         raise refusal(message, None, FileNote(f"write them all in this file, each as [[{name}]]"))
     if isinstance(written, Mapping):
         file.move(keys, (*keys, 0))

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from wainwright.rules.definitions import Amendment, AmendmentEdit, RuleAction
 from wainwright.rules.reading import Words, as_list
-from wainwright.rules.sources import Keys, refusal
+from wainwright.rules.sources import FileNote, Keys, refusal
 from wainwright.tools.editing.check.meaning import Pairs, words_in
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.editing.writer.operations import is_under
@@ -159,7 +159,8 @@ class PieceWriter:
         rivals = self._rivals(keys) if keys[0] in _VALUE_KEYS else []
         if rivals and (keys[2:] or keys[1].partition(".")[0] not in kinds):
             fix = "correct that piece of it, or make this a new rule"
-            raise refusal(f'that rule already changes "{".".join(keys[1:])}"', None, fix)
+            address = FileNote(f"it is {'.'.join(keys[1:])}")
+            raise refusal("that rule already changes this figure", None, fix, address)
         if rivals:  # a wrap comes after what the rule has, and several apply in turn
             keys = (RuleAction.WRAP.key, *keys[1:])
         at = (*self._within, *keys)
@@ -170,7 +171,8 @@ class PieceWriter:
             listed = wraps[-1][:-1] if isinstance(wraps[-1][-1], int) else wraps[-1]
             self._file.assign(listed, [*as_list(self._file.get(listed)), value])
         elif self._file.has(at) and keys[0] not in _VALUE_KEYS:
-            raise refusal(f'that rule already has "{".".join(keys[1:])}"', None)
+            address = FileNote(f"it is {'.'.join(keys[1:])}")
+            raise refusal("that rule already has something of this name", None, address)
         else:
             self._file.add(at, value, before=self._key_after(keys, later))
 

@@ -60,13 +60,14 @@ class Blank(NamedTuple):
         if not is_a_figure or (typed in NO_ENTRY and not self.formula):
             return typed
         figure = self._in_force.after(typed) or typed_figures.figure_in(typed, self.units)
+        fix = f"give one figure such as {self.now}" if self.now else self.type.what_to_give()
         if figure is None:
-            example = f"such as {self.now}" if self.now else ""
-            raise refusal(f'"{typed}" is not a figure', None, f"give one figure {example}".strip())
+            raise refusal(f'"{typed}" is not a figure', None, fix)
         unit = self.type.unit if figure.unit == PLAIN else figure.unit
         if unit.dimension != self.type.unit.dimension:
             given = Type("number", unit).describe()
-            raise refusal(f'"{self.label}" is {self.type.describe()}, but this gives {given}', None)
+            message = f'"{self.label}" is {self.type.describe()}, but this gives {given}'
+            raise refusal(message, None, fix)
         if figure.number < 0 and not self.may_be_negative:
             raise refusal(f'"{self.label}" cannot be less than nothing', None)
         return to_literal(figure.number, unit)

@@ -131,10 +131,10 @@ def figure_writing(book: Rulebook, address: str, text: str, as_default: bool) ->
     if advice := percentage_advice(text, set_or_wrap.type_at(book, address)):
         raise refusal("a change cannot be written like that", at, advice)
     if as_default and not (member and member.sort == "input"):
-        raise refusal(f'"{address}" is not an input, so it has no default', None)
+        raise refusal(f'"{title}" is not an input, so it has no default', None)
     has_default = member and any(stage.is_input and stage.formula for stage in member.stages)
     if as_default and not has_default and Formula(text, at).mentions("previous"):
-        raise refusal(f'"{address}" has no default for "previous" to mean', at)
+        raise refusal(f'"{title}" has no default for "previous" to mean', at)
     line = (set_or_wrap.action_for(book, address, as_default).key, address)
     return Writing({line: number_or_text(text)}, title, (address,), name=address)
 

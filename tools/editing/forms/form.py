@@ -9,7 +9,7 @@ from wainwright.rules.assembly import Kind
 from wainwright.rules.browsing import Adjustment, Completion, Vocabulary, Way, vocabulary_of
 from wainwright.rules.checking import Checked, Rulebook
 from wainwright.rules.definitions import Amendment, Entry, Formula, Type
-from wainwright.rules.formula import mentions
+from wainwright.rules.formula import mentions, vague_figure
 from wainwright.rules.sources import (
     DESIGN_KEYS,
     EATEN_DOLLAR,
@@ -20,7 +20,6 @@ from wainwright.rules.sources import (
     name_from,
     normalized,
     refusal,
-    titled,
 )
 from wainwright.tools.editing.forms import typed_figures
 from wainwright.tools.editing.forms.ways import bracketed, by_share, share_in, way_in
@@ -203,6 +202,8 @@ class Form:
     def figure(self, declared: Type, text: str) -> str:
         """The formula for what is typed. A bare number is taken to be in the unit shown."""
         figure = typed_figures.figure_in(text)
+        if declared.sort == "number" and (vague := vague_figure(text)):
+            raise vague.at(Location.typed("VALUE", text), declared.what_to_give())
         if self.typed.is_from_shell and is_money(declared.unit) and figure and figure.unit == PLAIN:
             raise refusal("on a command line money needs its unit", None, EATEN_DOLLAR)
         return typed_figures.as_formula(declared, text, self.typed.metric)
@@ -397,11 +398,11 @@ def missing_name() -> InputError:
     return refusal("give it a name", None)
 
 
-def label_key(name: str, label: str) -> dict[str, str]:
-    """The `label` key for a member; or no key, if its name spells its label."""
+def label_key(label: str) -> dict[str, str]:
+    """The `label` key for a member. Without one, a message would call the member by its name."""
     if "{" in label or "}" in label:
         raise refusal("a name cannot have { or } in it", None)
-    return {} if label == titled(name) else {"label": label}
+    return {"label": label}
 
 
 def added_members(book: Rulebook, amendment: Amendment, sort: str) -> Iterator[Entry]:

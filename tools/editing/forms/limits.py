@@ -116,7 +116,7 @@ class LimitForm(KindForm):
         in_words = self.formula_wording.as_typed(figure)
         label = self.answer("label") or _usual_label(in_words)
         name = self.new_name(label)
-        keys = label_key("", label) | {  # a sheet cites a check that has none by its name
+        keys = label_key(label) | {
             "when": conditions.condition(self, test),
             "require": test,
             "message": self.wording("message")

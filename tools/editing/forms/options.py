@@ -147,9 +147,7 @@ class OptionForm(KindForm):
         keys |= {"sheet": self.answer("section"), "help": self.answer("help")}
         blank = dict.fromkeys(("label", "unit", "choice", "labels"), "")
         lines: dict[tuple[str, ...], object] = {
-            (RuleAction.ADD.key, self.kind.name, "input", name): blank
-            | label_key(name, label)
-            | keys
+            (RuleAction.ADD.key, self.kind.name, "input", name): blank | label_key(label) | keys
         }
         is_used = name if declared == YES_NO else (f"given({name})" if default == "" else "")
         effects = self._effects(name, label, declared, is_used)

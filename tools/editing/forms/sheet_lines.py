@@ -76,9 +76,7 @@ class LineForm(KindForm):
             raise missing_name()
         self.needed("formula", "give its formula")
         name, formula = self.new_name(label), self.formula("formula")
-        keys = (
-            {"label": ""} | label_key(name, label) | self._declared(self.checked(formula).term.type)
-        )
+        keys = label_key(label) | self._declared(self.checked(formula).term.type)
         keys |= {"when": conditions.condition(self, formula), "formula": formula}
         more = {
             "sheet": self.answer("section"),

@@ -26,7 +26,13 @@ from wainwright.tools.editing.intentions.removing import (
     remove_from_file,
     with_all_inside,
 )
-from wainwright.tools.editing.intentions.subjects import DesignEditor, PartName, Subject, copies_of
+from wainwright.tools.editing.intentions.subjects import (
+    DesignEditor,
+    PartName,
+    Subject,
+    copies_of,
+    part_in_words,
+)
 
 Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
 # A variant does not follow a part to its new place, and what the part inherits may be spelled out.
@@ -46,9 +52,9 @@ class MovePart:
         holders = editor.subject(self.to)
         inside = with_all_inside(parts)
         if inside.intersection(holders.parts) or not parts[0].is_a(holders.chosen.kind.holds):
-            raise refusal(f"it cannot go in {holders.chosen.describe()}", None)
+            raise refusal(f"it cannot go in {part_in_words(holders.chosen)}", None)
         if any(part.parent in holders.parts for part in parts):
-            raise refusal(f"it is in {holders.chosen.describe()} already", None)
+            raise refusal(f"it is in {part_in_words(holders.chosen)} already", None)
         share = math.ceil(len(parts) / len(holders.parts))
         groups = {
             holder: [parts[(number * share + offset) % len(parts)] for offset in range(share)]
@@ -208,7 +214,9 @@ def _write_copies(holders: Subject, groups: Groups, name: str) -> list[Words]:
     for place in places:
         here = {holder: group for holder, group in groups.items() if written_path(holder) == place}
         if not _are_alike(here):
-            message = f"they differ, and the copies of {places[place].describe()} are always alike"
+            message = (
+                f"they differ, and the copies of {part_in_words(places[place])} are always alike"
+            )
             raise refusal(message, None, "move them one at a time")
     for place, holder in places.items():
         path = (*written_path(holder), name)
@@ -293,7 +301,7 @@ class ShiftPart:
         is_written_together = earlier and later and earlier[:-1] == later[:-1]
         if not is_written_together or (not is_in_a_list and _is_inherited(editor, first)):
             fix = "that is so if one of them comes from another design, or is in only some copies"
-            raise refusal(f"it cannot change places with {other.describe()}", None, fix)
+            raise refusal(f"it cannot change places with {part_in_words(other)}", None, fix)
         names, path = order_in(holder), part.path
         if is_in_a_list:
             path = holder.key(f"{part.group}.{_swap(editor, first, second)[part]}")

@@ -12,7 +12,9 @@ from wainwright.rules.review import bands_crossed, checked_rulebook, without_eff
 from wainwright.rules.selection import select
 from wainwright.rules.sources import (
     Files,
+    InputError,
     Location,
+    Problem,
     listing,
     normalized,
     refusal,
@@ -231,7 +233,10 @@ def _finish_rule(
         return checked_rulebook(select([*scope.entries, catalog.entry], draft.files()))
 
     catalog_heading.require(draft, catalog, scope.requires)
-    book = rulebook()
+    try:
+        book = rulebook()
+    except InputError as error:
+        raise InputError(*(_as_typed(problem, rule) for problem in error.problems)) from None
     _refuse_unless_a_house_rule(book, book.ruleset.amendments[rule])
     if draft.changes():
         _refuse_if_amiss(book, rule)
@@ -243,6 +248,17 @@ def _finish_rule(
     return RuleOutcome(
         message, vet=vet, catalog=catalog, book=book, rule=rule, addresses=writing.addresses
     )
+
+
+def _as_typed(problem: Problem, rule: str) -> Problem:
+    """A problem in a rule that is not saved, pointing at the text and not at a line of a file."""
+    at, name = problem.location, rule.partition("/")[2]
+    if not at or at.source.is_shipped or at.keys[:2] != ("amendment", name):
+        return problem
+    text = TomlFile(at.source.path, at.source.text.encode()).get(at.keys)
+    if problem.on_key or not isinstance(text, str):
+        return problem._replace(location=None)
+    return problem._replace(location=Location.typed("your rule", text))
 
 
 def _refuse_if_amiss(book: Rulebook, rule: str) -> None:

@@ -19,7 +19,11 @@ from wainwright.rules.sources import (
 )
 from wainwright.tools.editing.campaign.variant_references import paths_in_key
 from wainwright.tools.editing.check.outline import Fact, route_of, state_inputs
-from wainwright.tools.editing.intentions.subjects import DesignEditor, picks_by_number
+from wainwright.tools.editing.intentions.subjects import (
+    DesignEditor,
+    part_in_words,
+    picks_by_number,
+)
 
 
 class Reference(NamedTuple):
@@ -139,6 +143,6 @@ def _picked_by_number(
     editor: DesignEditor, part: Part, at: Location, what: str = "a formula"
 ) -> InputError:
     title = editor.draft.folder.title(at.source.path)
-    message = f"{title} has {what} that picks {part.describe()} by number"
+    message = f"{title} has {what} that picks {part_in_words(part)} by number"
     fix = "it would come to mean another part, so change it first"
     return refusal(message, None, fix, FileNote(f"it is at {at}"))

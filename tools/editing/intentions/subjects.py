@@ -36,6 +36,13 @@ def copies_of(graph: Graph, part: Part) -> list[Part]:
     return [other for other in alike if other.path_in_file(with_its_copies=True) == shared]
 
 
+def part_in_words(part: Part) -> str:
+    """A part in a sentence: "the body", "wing 2" or "Cockpit"."""
+    if part.parent is None or (part.plan and part.plan.label):
+        return part.label
+    return mid_sentence(part.label) if part.is_listed else f"the {mid_sentence(part.label)}"
+
+
 def are_alike(copies: Sequence[Part]) -> bool:
     """Whether some copies are all given the same inputs of their own."""
 
@@ -128,12 +135,9 @@ class Subject:
     @property
     def in_words(self) -> str:
         """The subject in a sentence: "2 fuel tanks", "the body" or "Cockpit"."""
-        part = self.chosen
         if self.parts[1:]:
-            return f"{len(self.parts)} {plural(part.kind.label)}"
-        if part.parent is None or (part.plan and part.plan.label):
-            return part.label
-        return mid_sentence(part.label) if part.is_listed else f"the {mid_sentence(part.label)}"
+            return f"{len(self.parts)} {plural(self.chosen.kind.label)}"
+        return part_in_words(self.chosen)
 
     @functools.cached_property
     def is_shared(self) -> bool:

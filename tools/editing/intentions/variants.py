@@ -4,7 +4,12 @@ from collections.abc import Sequence
 
 from wainwright.engine.binding import Part
 from wainwright.rules.sources import FileNote, refusal
-from wainwright.tools.editing.intentions.subjects import DesignEditor, path_after, picks_by_number
+from wainwright.tools.editing.intentions.subjects import (
+    DesignEditor,
+    part_in_words,
+    path_after,
+    picks_by_number,
+)
 
 
 def refuse_if_named(editor: DesignEditor, parts: Sequence[Part], by_number: bool = False) -> None:
@@ -18,12 +23,12 @@ def refuse_if_named(editor: DesignEditor, parts: Sequence[Part], by_number: bool
             if not (is_named or picks_by_number(reference.path, part)):
                 continue
             if reference.takes_it:
-                message = f'"{reference.variant}" takes {part.describe()} from this design'
+                message = f'"{reference.variant}" takes {part_in_words(part)} from this design'
                 fix = "remove it there first, and take it again after"
             else:
                 message = (
                     f'"{reference.variant}" is made from this design, '
-                    f"and changes or leaves out {part.describe()}"
+                    f"and changes or leaves out {part_in_words(part)}"
                 )
                 fix = "take back that change there first, and make it again after"
             raise refusal(message, None, fix, FileNote(f"it is at {reference.location}"))
