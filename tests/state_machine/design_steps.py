@@ -221,8 +221,14 @@ class DesignSteps(Law):
     @step
     def duplicate_a_part(self):
         if self.pick("ball", "box", "bead") and self.has_room():
+            taken = {each.says.get("name") for each in self.design.top.walk()}
             for node in self.nodes:
-                self.design.holder(node).held.append(node.twin(with_states=False))
+                twin, name = node.twin(with_states=False), node.says.get("name")
+                if name or (node.part.is_a_copy and not node.part.item and self.nodes[1:]):
+                    stem = (name or node.part.label.rstrip("0123456789 ")).partition(" (copy")[0]
+                    names = [f"{stem} (copy)", *(f"{stem} (copy {n})" for n in range(2, 99))]
+                    twin.says["name"] = next(each for each in names if each not in taken)
+                self.design.holder(node).held.append(twin)
             self.change("duplicate", ["cannot be added to"])
 
     @step

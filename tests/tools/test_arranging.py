@@ -71,6 +71,15 @@ def test_a_part_is_moved_or_duplicated_whole(it, layout):
     assert [(path[:4], size) for path, size in it.sizes().items()] == [("tin.", 3)] * 2
 
 
+def test_a_duplicate_is_told_from_its_original(it):
+    it.is_('[box.ball]\nname = "Red"  # as painted\nsize = 3\n[ball]\ncopies = 2\nsize = 1\n')
+    it("duplicate", "box.ball")
+    it("duplicate", "box.ball_2")
+    it("duplicate", "ball.1", together="1")
+    names = ['"Red"  # as painted', '"Red (copy)"  # as painted', '"Red (copy 2)"', '"Ball (copy)"']
+    assert all(f"name = {name}" in it.text() for name in names)
+
+
 def test_comments_pins_and_states_go_with_it(it):
     it.is_(LAYOUTS["headings"] + "[states.big]\nbox.ball.size = 8\n")
     it("pin", "box.ball", name="price", value="9")

@@ -1,7 +1,9 @@
 """Moving, duplicating and reordering a design's parts."""
 
 import functools
+import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -37,6 +39,7 @@ from wainwright.tools.editing.intentions.subjects import (
 Groups = Mapping[Part, Sequence[Part]]  # for each holder, the parts that it is to have the like of
 # A variant does not follow a part to its new place, and what the part inherits may be spelled out.
 _LEFT_BEHIND = ("reference", "from")
+_COPY = re.compile(r" \(copy(?: \d+)?\)$")
 
 
 @dataclass(frozen=True)
@@ -142,9 +145,9 @@ class DuplicatePart:
     def write(self, draft: Draft) -> Outcome:
         subject = movable_subject(draft, self.part)
         editor, part, holders = subject.editor, subject.chosen, subject.holders()
+        renamed = _named_as_copies(subject)
         groups = {
-            holder: [copy for copy in subject.parts if copy.parent is holder]
-            for holder in holders.parts
+            holder: [copy for copy in renamed if copy.parent is holder] for holder in holders.parts
         }
         message, file = f"Duplicated {subject.in_words}", editor.file
         places = holders.places()
@@ -169,6 +172,25 @@ class DuplicatePart:
         return editor.outcome(message, holders.chosen.key(f"{name}.1" if is_several else name))
 
 
+def _named_as_copies(subject: Subject) -> list[Part]:
+    """The subject's parts, each under the name that its duplicate is to have.
+
+    One without a name needs none, since it gets a number; unless its copies have numbers already.
+    """
+    taken = {part.plan.given_name for part in subject.editor.graph.parts if part.plan}
+
+    def renamed(part: Part) -> Part:
+        is_numbered = part.is_a_copy and not part.item and subject.parts[1:]
+        if not (part.plan and (part.plan.given_name or is_numbered)):
+            return part
+        name = _COPY.sub("", part.plan.given_name or part.label.rstrip("0123456789 "))
+        marks = itertools.chain(["copy"], (f"copy {number}" for number in itertools.count(2)))
+        free = next(text for mark in marks if (text := f"{name} ({mark})") not in taken)
+        return replace(part, plan=part.plan.named(free))
+
+    return list(map(renamed, subject.parts))
+
+
 def _stem(name: str) -> str:
     stem, _, number = name.rpartition("_")
     return stem if stem and number.isdecimal() else name
@@ -185,6 +207,8 @@ def _expect_copies(
             for fact, value in outline.within(old).items():
                 if fact.sort not in _LEFT_BEHIND and (with_states or not fact.state):
                     outline.facts[fact.moved(old, new)] = value
+            if source.plan and source.plan.given_name:
+                outline.facts[Fact(new, "input", "name")] = source.plan.given_name
             outline.leave_open(functools.partial(_is_a_source_in, new))
 
 
@@ -234,6 +258,8 @@ def _write_group(editor: DesignEditor, group: Sequence[Part], target: Keys, path
         (flat_key for flat_keys in tables for flat_key in flat_keys if flat_key.is_part), None
     ):
         file.copy(table.keys, target)
+        if "name" in plain and source not in editor.graph.parts:  # so it has been renamed
+            file.assign((*target, "name"), plain["name"])
         for key in ("kind", "copies"):
             if key in plain:
                 file.assign((*target, key), plain[key])
