@@ -22,7 +22,8 @@ def notice(message: str, trials: Sequence[Trial], detail: Detail) -> str:
     def effects(trial: Trial) -> Sequence[Effect]:
         if detail in ("no figures", "side effects") and trial.design == own:
             return ()
-        return trial.others if detail == "figures" or trial.design != own else trial.headlines
+        # A part that is moved or added brings all of its own figures, which are no news.
+        return trial.headlines if detail == "headlines" else trial.others
 
     moved = [trial for trial in trials if effects(trial) or trial.breaks or trial.replayed]
     moved.sort(key=lambda trial: (trial.design != own, not trial.breaks))
