@@ -62,6 +62,7 @@ class KindBlock(Struct, frozen=True, eq=False):
     aliases: tuple[str, ...] = ()
     offered: Literal["alone too", "as a part", "never"] | None = None
     named_rows: Mapping[str, Formula] = field(default_factory=dict)
+    blank: Mapping[str, object] = field(default_factory=dict)  # what a new design of it says
 
 
 class Cell(NamedTuple):
@@ -240,6 +241,7 @@ class Catalog(Struct, frozen=True, eq=False):
     source: str
     note: str
     starter: str  # the sample that a new design starts from
+    welcome: Mapping[str, str]  # the words and the sample of the workbench's first screen
     requires: tuple[Mention, ...]
     overrules: frozenset[str]  # catalogs that it comes after if they are in use, but does not bring
     definitions: Definitions

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias, assert_never
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from wainwright.rules.cache import disk
 from wainwright.rules.cache.memory import MEDIUM, memoized
@@ -148,6 +148,7 @@ def _parsed(
         heading.source,
         heading.note,
         heading.starter,
+        asdict(heading.welcome) if heading.welcome else {},
         mentions(heading.requires, at.at("requires")),
         frozenset(name.strip().lower().partition("/")[0] for name in overruled) - {name_of_catalog},
         definitions,

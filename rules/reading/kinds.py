@@ -83,6 +83,7 @@ def read_block(
         tuple(shapes.as_list(shape.aliases)),
         shape.offered,
         rows,
+        shape.blank,
     )
 
 

@@ -99,6 +99,7 @@ class Kind(Members):
     abstract: bool = False
     root: bool = False
     offered: Literal["alone too", "as a part", "never"] | None = None
+    blank: dict[str, Any] = {}
 
 
 class Column(Typed):
@@ -313,6 +314,15 @@ class Amendment(Definitions):
     remove: list[str] | str = []
 
 
+class Welcome(Struct, forbid_unknown_fields=True):
+    """What the workbench's first screen says of a game, and the sample that it offers."""
+
+    heading: str
+    text: str
+    sample: str
+    button: str
+
+
 class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     """What the catalog is, and the ruleset that it builds on."""
 
@@ -327,6 +337,7 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     source: str = ""
     note: str = ""
     starter: str = ""
+    welcome: Welcome | None = None
     is_the_book: bool = False
     format: int = 1
 

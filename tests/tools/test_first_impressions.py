@@ -1,8 +1,10 @@
 """What a newcomer sees first: the help, a part in a screenful, and the top of a sheet."""
 
+import re
+
 import pytest
 
-from support import catalog, wain, write
+from support import catalog, wain, wain_json, write
 
 RAFTS = """
 [kind.raft]
@@ -50,3 +52,12 @@ def test_a_summary_puts_what_is_required_first_and_all_has_the_rest():
     )
     assert summary.index("(logs)") < summary.index("spare_0") < summary.index("spare_29")
     assert "logs * 7" in whole and "logs * 7" not in summary
+
+
+@pytest.mark.exhaustive
+def test_every_blank_starts_with_no_broken_rule_or_caution(client):
+    kinds = re.findall(r'<option value="(\w+)"', client.get("/blanks").text)
+    assert {"gun", "armory", "missile_round", "attack"} <= set(kinds)
+    for kind in kinds:
+        wain(f"new design {kind}.toml --kind {kind}")
+        assert wain_json(f"build {kind}.toml")["problems"] == [], kind

@@ -58,7 +58,9 @@ def stand_ins(book: Rulebook, kind: Kind, depth: int = 0) -> dict[str, object]:
     keys: dict[str, object] = {}
     for member in (member for member in kind.members.values() if member.is_required):
         options = on_offer(book, member.type.kinds)
-        if not member.type.kinds:
+        if member.name in kind.blocks[0].blank:
+            keys[member.name] = kind.blocks[0].blank[member.name]
+        elif not member.type.kinds:
             keys[member.name] = _stand_in(book, member)
         elif options and depth < _DEEPEST:
             simplest = min(options, key=lambda option: len(option.members))
@@ -91,8 +93,10 @@ def fresh_design(
         advice += (
             f"\nA part is a [heading] with its inputs beneath. This can hold: {listing(holdable)}."
         )
-    keys = {"name": title, "kind": name, "rules": _rules_from(path, wanted.entries(()))}
-    text = commented(advice) + file_text(keys | stand_ins(book, book.kinds[name]))
+    rules = _rules_from(path, wanted.entries(()))
+    keys: dict[str, object] = {"name": title, "kind": name, "rules": rules}
+    keys |= {**book.kinds[name].blocks[0].blank, **stand_ins(book, book.kinds[name])}
+    text = commented(advice) + file_text(keys)
     file = DesignFile(path, text.encode())
     with suppress(InputError):
         fill_missing_inputs(file, "", files)
