@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from wainwright.rules.browsing.topics import (
         Sort,
         Topic,
+        amendment_topic,
         by_chapter,
         chapter_of,
         chapter_order,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.changes import tree_of
-from wainwright.rules.browsing.tables import cell_title, column_heading
+from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
@@ -77,12 +77,6 @@ class Vocabulary:
         text = self.with_names(formula, new_labels)
         for words in () if tree_of(text) or vague_figure(text) else phrases_in(formula):
             if not tree_of(self.with_names(words, new_labels)):
-                if look_up := next(
-                    (inserted for label, inserted in self._look_ups if gist(words) <= gist(label)),
-                    "",
-                ):
-                    fix = f"write {look_up}, with what it is looked up by between the brackets"
-                    raise refusal(f'"{words}" is a table', None, fix)
                 labels = map(mid_sentence, (*self._labels.values(), *new_labels.values()))
                 fix = (
                     suggest(words, labels, or_list=False)
@@ -90,18 +84,6 @@ class Vocabulary:
                 )
                 raise refusal(f'there is no figure "{words}" here', None, fix)
         return text
-
-    @functools.cached_property
-    def _look_ups(self) -> list[Completion]:
-        """A completion for each column of the GM's own tables."""
-        return [
-            Completion(
-                f"{table.label} table: {column_heading(table, name)}", f"{table.name}[].{name}"
-            )
-            for table in self._book.tables.values()
-            if not (table.location.source.is_shipped or table.across)
-            for name in table.columns
-        ]
 
     @functools.cached_property
     def completions(self) -> list[Completion]:
@@ -114,7 +96,7 @@ class Vocabulary:
                 label, text if self.with_names(text := mid_sentence(label)) == name else name
             )
             for label, name in listed
-        ] + self._look_ups
+        ]
 
     def label_for(self, formula: str) -> str:
         """The label for a formula that is just one name; otherwise the formula itself."""

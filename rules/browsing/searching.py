@@ -64,7 +64,7 @@ class _Naming(IntEnum):
 
     NONE = 0
     OPTION = 1  # one option of a kind, with or without the kind's name
-    READY_MADE = 2  # a ready-made part, if its name is more than one word
+    READY_MADE = 2  # a design; or a ready-made part, if its name is more than one word
     KIND = 3
 
 
@@ -79,29 +79,40 @@ def search_topics(book: Assembly, typed: str, others: Sequence[Topic] = ()) -> l
     """The topics of the rules, and of `others`, that have every word typed, best first."""
     index = _index(book)
     entries = [*index.entries, *(_entry(book, topic) for topic in others)]
-    if page := _PAGE.search(typed := typed[:400]):
-        typed = _PAGE.sub(" ", typed, count=1)
-        number = page[1] or page[2]
-        entries = [entry for entry in entries if is_on_page(entry.topic.origin.page, number)]
-        if not _main_words(typed):
-            listed = (entry.topic for entry in entries)
-            on_page = [topic for topic in listed if topic.sort not in ("row", "working")]
-            return sorted(
-                on_page, key=lambda topic: (topic.sort != "amendment", topic.sort == "rule")
-            )
+    entries, words = _on_the_page(typed, entries)
+    if words is None:
+        listed = [entry.topic for entry in entries if entry.topic.sort not in ("row", "working")]
+        return sorted(listed, key=lambda topic: (topic.sort != "amendment", topic.sort == "rule"))
     own_words = {word for topic in others for word in words_of(topic.title)}
-    for spellings in index.readings(typed, own_words):
+    for spellings in index.readings(words, own_words):
         if best := _ranked(entries, spellings, index.shared_options):
             return [_narrowed(book, topic, spellings) for topic in best]
     return []
 
 
 def search_among(book: Assembly, typed: str, listed: Sequence[Topic]) -> list[Topic]:
-    """The topics of a list that have every word typed, best first."""
-    own_words = {word for topic in listed for word in words_of(topic.title)}
-    entries = [_entry(book, topic) for topic in listed]
-    readings = _index(book).readings(typed[:400], own_words)
+    """The topics of a list that have every word typed, best first.
+
+    A list is narrowed while its words are typed, so the last may be the start of any word in it.
+    """
+    entries, words = _on_the_page(typed, [_entry(book, topic) for topic in listed])
+    if words is None:
+        return [entry.topic for entry in entries]
+    own_words = {word for entry in entries for word in entry.weights}
+    readings = [*_index(book).readings(words, own_words)]
+    if unfinished := _main_words(words)[-1:]:
+        readings.append([*readings[0][:-1], endings_of(unfinished[0], own_words)])
     return next(filter(None, (_ranked(entries, spellings, set()) for spellings in readings)), [])
+
+
+def _on_the_page(typed: str, entries: list[_Entry]) -> tuple[list[_Entry], str | None]:
+    """The entries on any page that is typed, and the other words; None if there is only a page."""
+    page = _PAGE.search(typed := typed[:400])
+    if not (page and any(entry.topic.origin.page for entry in entries)):
+        return entries, typed
+    words, number = _PAGE.sub(" ", typed, count=1), page[1] or page[2]
+    on_page = [entry for entry in entries if is_on_page(entry.topic.origin.page, number)]
+    return on_page, words if _main_words(words) else None
 
 
 def _main_words(text: str) -> list[str]:
@@ -189,7 +200,8 @@ def _ranked(entries: list[_Entry], spellings: _Spellings, shared_options: set[Gi
 
 def _naming(entry: _Entry, spellings: _Spellings, shared_options: set[Gist]) -> _Naming:
     is_a_name = any(_says(name, spellings) for name in entry.names)
-    if entry.topic.sort == "ready-made" and is_a_name and spellings[1:]:
+    is_ready_made = entry.topic.sort == "ready-made"
+    if is_a_name and (entry.topic.sort == "design" or (is_ready_made and spellings[1:])):
         return _Naming.READY_MADE
     if entry.topic.sort != "part":
         return _Naming.NONE

@@ -10,7 +10,7 @@ from wainwright.rules.browsing.kinds import writable_kinds
 from wainwright.rules.browsing.tables import row_title
 from wainwright.rules.browsing.titles import catalog_label, citation
 from wainwright.rules.cache.memory import HUGE, memoized
-from wainwright.rules.definitions.catalogs import Table
+from wainwright.rules.definitions.catalogs import Amendment, Table
 from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.names import titled
 
@@ -47,19 +47,13 @@ def topics(book: Assembly) -> list[Topic]:
         )
     for table in book.tables.values():
         all_topics += _table(table)
-    for amendment in filter(book.ruleset.is_listed, book.ruleset.amendments.values()):
-        owner = citation(book, amendment.origin)
-        all_topics.append(
-            Topic(
-                amendment.id,
-                "amendment",
-                amendment.label,
-                amendment.origin,
-                owner,
-                text=amendment.summary,
-            )
-        )
-    return all_topics
+    listed = filter(book.ruleset.is_listed, book.ruleset.amendments.values())
+    return [*all_topics, *(amendment_topic(book, amendment) for amendment in listed)]
+
+
+def amendment_topic(book: Assembly, amendment: Amendment) -> Topic:
+    origin, owner = amendment.origin, citation(book, amendment.origin)
+    return Topic(amendment.id, "amendment", amendment.label, origin, owner, text=amendment.summary)
 
 
 def _options(book: Assembly, kind: Kind) -> list[str]:

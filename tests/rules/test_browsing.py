@@ -24,6 +24,9 @@ def found(words, more=""):
         ("30mm autocannon", "gun"),
         ("12-pounder", "ready_made_guns#twelve_pounder"),
         ("gunner", "station"),
+        ("tank", "fuel_tank"),
+        ("minigun", "gun"),
+        ("jeep", "jeep"),
         ("driver", "station"),
         ("armour", "armor"),
         ("price", "vehicle.price"),
@@ -100,6 +103,12 @@ def test_every_part_that_show_lists_is_a_name_for_a_design():
     lists = re.findall(r"(?m)^  (?!Samples)[^:;\n]+: (\D[^;\n]*)$", text)
     listed = {re.sub("[ -]", "_", name.lower()) for line in lists for name in line.split(", ")}
     assert listed == names
+    # Each is known just as it is printed. Most are out of place here, which is another matter.
+    printed = [name for line in lists for name in line.split(", ")] + ["zzz"]
+    parts = "".join(f'[part_{at}]\nkind = "{name}"\n' for at, name in enumerate(printed))
+    write("all.toml", f'kind = "armory"\nrules = {[*wain_json("show")["catalogs"]]}\n{parts}')
+    said = wain("build all.toml", 2).stderr
+    assert re.findall('no kind ".*"|".*" is a family', said) == ['no kind "zzz"']
 
 
 def test_a_catalog_with_no_labels_is_found_by_its_names():

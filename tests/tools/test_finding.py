@@ -79,3 +79,28 @@ def test_every_result_leads_to_a_page_that_has_it(page, words):
         address, _, anchor = link.partition("#")
         text = fetched(address)
         assert "There is nothing at" not in text and (not anchor or f'id="{anchor}"' in text)
+
+
+def test_a_ready_made_weapon_leads_to_its_own_figures(page):
+    page.get_by_label("Search", exact=True).fill("20mm Gatling")
+    page.get_by_label("First results").get_by_role("link", name="20mm Gatling").first.click()
+    expect(page.locator("#why")).to_contain_text("20mm Gatling")
+    expect(page.locator("#sheet tr:has(.chosen)")).to_contain_text("20mm Gatling")
+
+
+def test_the_switches_and_the_library_have_the_same_search(page):
+    page.goto("/variants?file=car.toml")
+    shown = page.locator(".switch:visible")
+    for words in ("page 74", "the crew statoins weight", "stations weigh"):
+        page.get_by_label("Search the amendments").fill("Mars")
+        expect(shown).to_have_count(0)
+        page.get_by_label("Search the amendments").fill(words)
+        expect(page.locator("[id$=p74-crew-station-weight].switch")).to_be_visible()
+        assert shown.count() < 10
+
+    write("scarab.toml", 'from = "jeep"\nname = "Scarab"')
+    page.goto("/")
+    expect(page.locator("[data-item]")).to_have_count(2)
+    for words, name in (("cars", "Car"), ("sc", "Scarab")):
+        page.get_by_label("Search your designs").fill(words)
+        expect(page.locator("[data-item]:visible td:first-child")).to_have_text([name])

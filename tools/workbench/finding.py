@@ -1,4 +1,4 @@
-"""The searches: the box at the top of every page, and the one that finds a part to add."""
+"""The searches: the box at the top of every page, and those for a part to add or a switch."""
 
 import itertools
 from collections.abc import Iterator
@@ -9,7 +9,14 @@ from flask import Blueprint
 from wainwright.engine.binding import Graph, Part
 from wainwright.engine.loading import Built
 from wainwright.rules.assembly import Kind
-from wainwright.rules.browsing import Topic, find_address, on_offer, search_among, search_topics
+from wainwright.rules.browsing import (
+    Topic,
+    amendment_topic,
+    find_address,
+    on_offer,
+    search_among,
+    search_topics,
+)
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Origin
 from wainwright.rules.selection import with_every_amendment
@@ -123,7 +130,7 @@ def _adding(graph: Graph | None, kind: Kind, **what: str) -> tuple[str, str] | N
 def _source(loan: Loan) -> str:
     """The page of the sample or design that a loan is from."""
     if loan.sample:
-        return url("/sample", file="", under="", name=loan.sample)
+        return url("/sample", file="", under="", name=loan.sample, part=loan.part)
     return url("/design", file=workspace().contents().name(loan.file), under="", part=loan.part)
 
 
@@ -210,3 +217,15 @@ def parts() -> str:
     things = (topic for topic in search.topics() if topic.sort in _THINGS)
     hits = (hit for topic in things for hit in _part_hits(search, graph, here, topic))
     return html("found_parts.html", hits=list(itertools.islice(hits, _TO_ADD)))
+
+
+@routes.get("/switches")
+def switches() -> dict[str, list[str]]:
+    """The ids of the amendments that the words find, by their titles, summaries, pages or ids."""
+    ruleset = unused_catalogs_in(rules_in_view()).ruleset
+    book = with_every_amendment(ruleset.catalogs)
+    listed = [
+        amendment_topic(book, amendment)._replace(near=(amendment.id,))
+        for amendment in filter(ruleset.is_listed, ruleset.amendments.values())
+    ]
+    return {"keys": [topic.address for topic in search_among(book, field("q"), listed)]}

@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect
 from werkzeug.wrappers import Response
 
-from wainwright.engine.loading import RulesWanted, open_rulebook
+from wainwright.engine.loading import RulesWanted, open_rulebook, usual_catalog
+from wainwright.engine.results import sheet_figures
 from wainwright.rules.browsing import top_kinds
 from wainwright.rules.sources import refusal, sample_paths, titled
 from wainwright.tools.editing.campaign.campaigns import Campaign
@@ -48,6 +49,7 @@ def page() -> str:
         catalogs=[catalog for catalog in catalogs if catalog not in books],
         house_rules=house_rules,
         samples=groups,
+        welcome={} if designs else usual_catalog(workspace().files()).welcome,
         deleted=list(map(folder.name, deleted_in(folder))),
         order=order,
         query=urlencode(order),
@@ -62,9 +64,13 @@ def blanks() -> str:
 
 @routes.get("/sample")
 def sample_page() -> Response:
-    """Leads to a sample's audit. Its links to the book are under the sample's own rules."""
-    rules = sample(field("name")).built().model.graph.design.rules
-    return redirect(url("/audit", file="", sample=field("name"), under=listed_as_under(rules)))
+    """Leads to a sample's audit, at any part that is named. Its links are under its own rules."""
+    built, start = sample(field("name")).built(), f"{field('part')}."
+    paths = (path for path in sheet_figures([built.result]) if path.startswith(start))
+    numbers = [path for path in paths if isinstance(built.result.raw(path), float)]
+    at = {"path": numbers[0]} if numbers else {}
+    under = listed_as_under(built.model.graph.design.rules)
+    return redirect(url("/audit", file="", sample=field("name"), under=under, **at))
 
 
 @routes.post("/new")

@@ -8,6 +8,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response
 
 from wainwright.engine.sheets import sheet_of
+from wainwright.rules.browsing import Topic, search_among
+from wainwright.rules.definitions import Origin
 from wainwright.rules.sources import natural_order, refusal
 from wainwright.tools.editing.intentions import library
 from wainwright.tools.editing.intentions.intention import Outcome
@@ -16,6 +18,7 @@ from wainwright.tools.formats.renderers import rendered, renderers
 from wainwright.tools.workbench.context import field, html, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, printable
 from wainwright.tools.workbench.edits import Action, edit
+from wainwright.tools.workbench.rules_in_view import rules_in_view
 
 routes = Blueprint("library", __name__, url_prefix="/library")
 _COLUMNS = 6
@@ -45,10 +48,16 @@ def _in_order(entries: list[fleets.FleetEntry]) -> list[fleets.FleetEntry]:
     return sorted(by_name, key=size)
 
 
+def _entries_so_far() -> dict[str, fleets.FleetEntry | None]:
+    """The entry of each design that has been tried, by its path; None if it does not build."""
+    key = workspace().campaign.stamp, is_metric()
+    entries: dict[str, fleets.FleetEntry | None] = workspace().cached("library", key, dict)
+    return entries
+
+
 @routes.get("")
 def listing() -> str:
-    designs, key = workspace().contents().designs, (workspace().campaign.stamp, is_metric())
-    entries: dict[str, fleets.FleetEntry | None] = workspace().cached("library", key, dict)
+    designs, entries = workspace().contents().designs, _entries_so_far()
     until = time.monotonic() + _WAIT
     for path in (design for design in designs if design not in entries):
         entries[path] = _entry(path)
@@ -64,6 +73,18 @@ def listing() -> str:
         sort=field("sort") or "Name",
         is_down=bool(field("down")),
     )
+
+
+@routes.get("/search")
+def search() -> dict[str, list[str]]:
+    """The files of the designs that the words find, by name, file, kind or standing."""
+    entries, listed = _entries_so_far(), []
+    for path in workspace().contents().designs:
+        file, entry = workspace().name(path), entries.get(path)
+        words = (entry.sheet.name, entry.sheet.kind, entry.standing) if entry else ()
+        listed.append(Topic(file, "design", file, Origin(), aliases=words))
+    best = search_among(rules_in_view().book, field("q"), listed)
+    return {"keys": [topic.address for topic in best]}
 
 
 @edit(routes, "/act")

@@ -110,12 +110,8 @@ class FormulaWording:
 
     @property
     def completions(self) -> list[Completion]:
-        figures = self._table_figures
-        with_brackets = {f"{figure.table.name}[].{figure.column}" for figure in figures}
-        labels = (
-            offer for offer in self._vocabulary.completions if offer.text not in with_brackets
-        )
-        return [*(figure.completion for figure in figures), *labels]
+        figures = (figure.completion for figure in self._table_figures)
+        return [*figures, *self._vocabulary.completions]
 
     def is_name_of(self, member: str, phrase: str) -> bool:
         return self._vocabulary.with_names(phrase) == member

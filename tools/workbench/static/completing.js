@@ -53,9 +53,6 @@ function show(field, isShown) {
 function take(field, option) {
   if (!field.matches("[data-completes]")) return option.querySelector("a").click();
   field.setRangeText(`${option.dataset.text} `, stub(field)[1], field.selectionStart, "end");
-  // A table's key goes between its brackets.
-  const gap = option.dataset.text.indexOf("[]");
-  if (gap > -1) field.selectionStart = field.selectionEnd -= option.dataset.text.length - gap;
   field.focus();
   field.dispatchEvent(new Event("input", { bubbles: true }));
   show(field, false);

@@ -1,9 +1,10 @@
 // The parts of a page that are filled in after it has loaded, and the searches that narrow its lists.
 
 import { restore } from "./drafts.js";
-import { getFragment, getJson, page } from "./server.js";
+import { getFragment, getJson, page, scope } from "./server.js";
 
 const EFFECTS_AT_ONCE = 24;
+const lastFound = new WeakMap();
 let effectsRun = 0;
 
 export async function fill(element, address) {
@@ -78,12 +79,17 @@ export function loadAll() {
   showEffects();
 }
 
-export function filter(box) {
-  const words = box.value.toLowerCase().split(/\s+/);
-  const list = document.getElementById(box.dataset.filter);
-  const items = list?.querySelectorAll(list.querySelector("[data-item]") ? "[data-item]" : "button, li, .switch") ?? [];
-  for (const item of items) {
-    const text = (item.dataset.words ?? `${item.textContent} ${item.dataset.also ?? ""}`).toLowerCase();
-    item.hidden = !words.every((word) => text.includes(word));
-  }
+/** Hide the items of a list that its search box does not find. The last answer stands until the next comes. */
+export async function filter(box) {
+  const words = box.value.trim();
+  const narrow = () => {
+    const keys = lastFound.get(box);
+    for (const item of document.querySelectorAll(`#${box.dataset.filter} [data-item]`)) item.hidden = Boolean(keys) && !keys.includes(item.dataset.item);
+  };
+  if (!words) lastFound.delete(box);
+  narrow();
+  const answer = words && (await getJson(box.dataset.search, { ...scope, q: words }).catch(() => null));
+  if (!answer?.keys || words !== box.value.trim()) return;
+  lastFound.set(box, answer.keys);
+  narrow();
 }

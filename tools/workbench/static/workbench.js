@@ -171,6 +171,9 @@ for (const fold of document.querySelectorAll("[data-remembered]")) {
   });
 }
 loadAll();
+const asked = [...document.querySelectorAll(".auditing #sheet a")].findLast((link) => link.dataset.path === new URLSearchParams(location.search).get("path"));
+asked?.classList.add("chosen");
+asked?.scrollIntoView({ block: "center" });
 document.querySelectorAll("[data-asked]").forEach(bringIntoSight);
 for (const region of document.querySelectorAll("[data-opens]")) open(region, region.dataset.opens);
 setInterval(() => document.hidden || watch(), WATCH_EVERY_MS);
