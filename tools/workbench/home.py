@@ -8,7 +8,7 @@ from flask import Blueprint, redirect
 from werkzeug.wrappers import Response
 
 from wainwright.engine.loading import RulesWanted, open_rulebook, usual_catalog
-from wainwright.engine.results import sheet_figures
+from wainwright.engine.results import sheet_labels
 from wainwright.rules.browsing import top_kinds
 from wainwright.rules.sources import refusal, sample_paths, titled
 from wainwright.tools.editing.campaign.campaigns import Campaign
@@ -66,9 +66,9 @@ def blanks() -> str:
 def sample_page() -> Response:
     """Leads to a sample's audit, at any part that is named. Its links are under its own rules."""
     built, start = sample(field("name")).built(), f"{field('part')}."
-    paths = (path for path in sheet_figures([built.result]) if path.startswith(start))
-    numbers = [path for path in paths if isinstance(built.result.raw(path), float)]
-    at = {"path": numbers[0]} if numbers else {}
+    slots = map(built.result.compiled.slot, sheet_labels(built.result))
+    figures = (slot.key for slot in slots if (slot.role, slot.type.sort) == ("value", "number"))
+    at = next(({"path": path} for path in figures if path.startswith(start)), {})
     under = listed_as_under(built.model.graph.design.rules)
     return redirect(url("/audit", file="", sample=field("name"), under=under, **at))
 

@@ -171,7 +171,7 @@ for (const fold of document.querySelectorAll("[data-remembered]")) {
   });
 }
 loadAll();
-const asked = [...document.querySelectorAll(".auditing #sheet a")].findLast((link) => link.dataset.path === new URLSearchParams(location.search).get("path"));
+const asked = [...document.querySelectorAll(".auditing #sheet a")].find((link) => link.dataset.path === new URLSearchParams(location.search).get("path"));
 asked?.classList.add("chosen");
 asked?.scrollIntoView({ block: "center" });
 document.querySelectorAll("[data-asked]").forEach(bringIntoSight);
