@@ -59,6 +59,7 @@ def compile_graph(
         + _ignored_inputs(graph)
         + list(dict.fromkeys([*graph.design.notices, *graph.resolver.unit_warnings])),
         units=ruleset.units,
+        held_designs=() if sections else tuple(layout.held_designs(graph.top)),
     )
 
 

@@ -46,6 +46,15 @@ def sections(graph: Graph, used: dict[str, Bundle]) -> list[SectionLayout]:
     return layouts
 
 
+def held_designs(holder: Part) -> Iterator[str]:
+    """The paths of the outermost parts that are complete in themselves, or are a file's design."""
+    for part in holder.held:
+        if part.kind.root or (part.plan and part.plan.taken_from.endswith("#")):
+            yield part.path
+        else:
+            yield from held_designs(part)
+
+
 def _lines(graph: Graph, part: Part) -> Iterator[tuple[str, Line]]:
     """The part's lines on the sheet, each after the name of its section."""
     bundles, gate = graph.bundles_of(part), _gate(part)

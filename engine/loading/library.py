@@ -1,11 +1,12 @@
 """Rules to look at when there is no design to say which."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from wainwright.engine.loading.request import RulesWanted, typed_rules
 from wainwright.rules.browsing.addresses import find_address, meanings
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.catalogs import Catalog
+from wainwright.rules.definitions.records import Mention
 from wainwright.rules.reading.catalogs import read_catalog
 from wainwright.rules.review.validation import checked_rulebook
 from wainwright.rules.selection.selecting import select
@@ -31,28 +32,32 @@ def usual_catalog(files: Files) -> Catalog:
 
 
 def open_rulebook(wanted: RulesWanted, files: Files, or_every_catalog: bool = False) -> Rulebook:
-    """The rulebook for `wanted`. If that names no rules of its own, the usual catalog stands in."""
-    usual = []
-    if wanted.instead is None:
-        usual = shipped_catalogs(files) if or_every_catalog else [usual_catalog(files)]
-    entries = wanted.entries(typed_rules([catalog.id for catalog in usual]))
-    return checked_rulebook(select(entries, files))
+    """The rulebook for `wanted`. If that names no rules of its own, its first base stands in."""
+    usual: Sequence[Mention] = wanted.bases[0]
+    if wanted.instead is None and not usual:
+        shipped_ones = shipped_catalogs(files) if or_every_catalog else [usual_catalog(files)]
+        usual = typed_rules([catalog.id for catalog in shipped_ones])
+    return checked_rulebook(select(wanted.entries(usual), files))
 
 
 def rules_with_address(address: str, wanted: RulesWanted, files: Files) -> RulesWanted:
-    """`wanted` with a base: the usual catalog, or else the first that has this address."""
+    """`wanted` on the first of its bases that has this address, or else on its very first.
+
+    Shipped rules that are no base of it are tried last, and only for an exact address.
+    """
     if wanted.instead is not None:
         return wanted
 
-    def candidates() -> Iterator[RulesWanted]:
-        yield RulesWanted.of(usual_catalog(files).id)._replace(more=wanted.more)
-        for catalog in shipped_catalogs(files):
+    def candidates(base: tuple[Mention, ...]) -> Iterator[RulesWanted]:
+        yield RulesWanted(base or tuple(typed_rules([usual_catalog(files).id])), wanted.more)
+        for catalog in () if base else shipped_catalogs(files):
             yield RulesWanted.of(catalog.id)._replace(more=wanted.more)
 
-    matching = (
-        rules_wanted
-        for search in (find_address, meanings)  # an address before a label that reads the same
-        for rules_wanted in candidates()
-        if not address or search(open_rulebook(rules_wanted, files), address)
-    )
-    return next(matching, None) or next(candidates())
+    def has(search: Callable[[Rulebook, str], object], rules: RulesWanted) -> bool:
+        return not address or bool(search(open_rulebook(rules, files), address))
+
+    # An address comes before a label that reads the same.
+    tries = [(base, search) for search in (find_address, meanings) for base in wanted.bases]
+    tries += [] if () in wanted.bases else [((), find_address)]
+    matching = (rules for base, search in tries for rules in candidates(base) if has(search, rules))
+    return next(matching, None) or next(candidates(wanted.bases[0]))

@@ -17,6 +17,8 @@ class RulesWanted(NamedTuple):
 
     instead: tuple[Mention, ...] | None = None
     more: tuple[Mention, ...] = ()
+    # What is usual where no design is named, likeliest first. An empty list is the shipped rules.
+    bases: tuple[tuple[Mention, ...], ...] = ((),)
 
     @classmethod
     def of(cls, listed: Entries | None, option: str = "rules") -> "RulesWanted":
@@ -28,6 +30,11 @@ class RulesWanted(NamedTuple):
         if entries and entries[0].name.startswith(("+", "-")):
             return cls(more=tuple(entries))
         return cls(tuple(entries))
+
+    def on_each_base(self) -> list["RulesWanted"]:
+        """The same choice on each of its bases in turn."""
+        bases = self.bases if self.instead is None else self.bases[:1]
+        return [self._replace(bases=(base,)) for base in bases]
 
     def entries(self, usual: Iterable[Mention]) -> tuple[Mention, ...]:
         return (*(usual if self.instead is None else self.instead), *self.more)

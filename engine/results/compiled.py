@@ -30,6 +30,7 @@ class Compiled(NamedTuple):
     states: tuple[State, ...]
     notices: list[Problem]
     units: DeclaredUnits
+    held_designs: tuple[str, ...]  # if it has no sections, the parts that are whole designs
 
     def slot(self, key: str) -> Slot:
         return self.slots[self.positions[key]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from wainwright.engine.results.default_sheet import default_paths
 from wainwright.engine.results.result import Result
 from wainwright.engine.results.slots import Title
 from wainwright.engine.running.phrases import Phrase
@@ -45,7 +46,8 @@ def _cells(result: Result) -> Iterator[tuple[Title, list[str]]]:
     """Each line and table cell of the sheet: its label, and the paths of the values it shows."""
     compiled = result.compiled
     if not compiled.sections:
-        yield from ((compiled.title(path), [path]) for path in result)
+        for paths in default_paths(result).values():
+            yield from ((compiled.title(path), [path]) for path in paths)
     for section in compiled.sections:
         for line in section.lines:
             if result.is_open(line.gates) and result.raw(line.key) is not ABSENT:

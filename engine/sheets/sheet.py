@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from wainwright.engine.results.default_sheet import default_paths
 from wainwright.engine.results.result import Finding, Result
 from wainwright.engine.results.slots import Line, RowLayout, SectionLayout, SheetText
 from wainwright.engine.running.phrases import Phrase
@@ -59,7 +60,8 @@ def sheet_of(
     """
     compiled = result.compiled
     printer = _SheetPrinter(result, metric, marks_pins=not for_players)
-    layouts = _every_value(result) if show_all or not compiled.sections else compiled.sections
+    is_laid_out = compiled.sections and not show_all
+    layouts = compiled.sections if is_laid_out else _by_part(result, show_all)
     layouts = [
         layout._replace(rows=tuple(row for row in layout.rows if row.part not in without))
         for layout in layouts
@@ -112,17 +114,22 @@ def _headlines(result: Result, printer: "_SheetPrinter") -> list[tuple[str, Cell
     ]
 
 
-def _every_value(result: Result) -> list[SectionLayout]:
-    """A layout that lists every value, with a section for each part."""
+def _by_part(result: Result, show_all: bool) -> list[SectionLayout]:
+    """A layout with a section for each part. If `show_all`, it opens the designs that are held."""
     compiled = result.compiled
-    lines: dict[str, list[Line]] = {path: [] for path in compiled.part_names}
-    for path in (path for path in result if not compiled.slot(path).stands_for):
-        lines[path.rpartition(".")[0]].append(
-            Line(SheetText(compiled.slot(path).naming.label), path)
-        )
+
+    def line(path: str, part: str) -> Line:
+        owner = path.rpartition(".")[0]
+        whose = "" if owner == part else compiled.part_names[owner][0]
+        inner = whose.removeprefix(f"{compiled.part_names[part][0]}, ")
+        return Line(SheetText(compiled.slot(path).naming.label), path, part_label=inner)
+
     return [
-        SectionLayout(compiled.part_names[part][0] if part else titled(compiled.kind), tuple(own))
-        for part, own in lines.items()
+        SectionLayout(
+            compiled.part_names[part][0] if part else titled(compiled.kind),
+            tuple(line(path, part) for path in paths if not compiled.slot(path).stands_for),
+        )
+        for part, paths in default_paths(result, show_all).items()
     ]
 
 

@@ -20,6 +20,9 @@ class UnitDeclaration(NamedTuple):
     worth: str | None  # None for a new dimension
     location: Location
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.worth})" if self.worth else self.name
+
 
 @memoized()
 def measured_together(

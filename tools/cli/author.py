@@ -9,6 +9,7 @@ from wainwright.tools.cli import options, saving
 from wainwright.tools.cli.options import SharedOptions
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.file_names import avoid_reserved_name
+from wainwright.tools.editing.campaign.folder_rules import on_folders_rules
 from wainwright.tools.editing.campaign.folders import Folder, is_sample
 from wainwright.tools.editing.drafts.schema import schema_text
 from wainwright.tools.editing.drafts.starters import title_of
@@ -52,6 +53,7 @@ def new_design(
         raise refusal(message, None, "put the design beside that folder, or in its samples/")
     wanted = shared.rules_wanted()
     campaign = Campaign.of(path) if wanted.instead is None else None
+    wanted = wanted if original else on_folders_rules(wanted, folder)
     start = StartDesign(
         path, title_of(toml_path(file)), original or "", kind or "", wanted, campaign
     )
@@ -73,7 +75,7 @@ def new_rules(file: str, shared: SharedOptions, format_name: str) -> None:
     path = toml_path(file)
     folder = Folder.around(path)
     name = folder.name(path)
-    Edit(StartRules(path, shared.rules_wanted()), folder).save()
+    Edit(StartRules(path, on_folders_rules(shared.rules_wanted(), folder)), folder).save()
     advice = f"Wrote {name}. Next: wain override ADDRESS --into {name}"
     options.answer(format_name, {"file": path}, printable(advice))
 

@@ -1,5 +1,6 @@
 """wain search, wain show, wain rules and wain rulebook"""
 
+import itertools
 import json
 import os
 import shlex
@@ -40,12 +41,19 @@ from wainwright.rules.sources import (
 )
 from wainwright.tools.cli import options
 from wainwright.tools.cli.options import SharedOptions, Strings
+from wainwright.tools.editing.campaign.folder_rules import on_folders_rules
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.campaign.loans import Loan, by_name, loans
 from wainwright.tools.formats import amendment_lists, contents, definitions, tables, tabular, topics
 
 Answer: TypeAlias = tuple[Any, str]  # as JSON, and as text
 _BEST = 20
+_IN_FOLDER = " in the rules of this folder (--rules names others)"
+
+
+def _rules_here(shared: SharedOptions) -> RulesWanted:
+    folder = Folder(Files(), os.getcwd())
+    return on_folders_rules(shared.rules_wanted(), folder, with_house_rules=True)
 
 
 def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
@@ -67,14 +75,16 @@ def show(name: str | None, shared: SharedOptions, format_name: str, show_all: bo
     With no NAME, list the catalogs, samples and parts. "sheet" lists the sheet's sections.
     """
     options.answer(
-        format_name, *_shown(options.unquoted(name or ""), shared.rules_wanted(), show_all)
+        format_name, *_shown(options.unquoted(name or ""), _rules_here(shared), show_all)
     )
 
 
 def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
     """What `wain show` says of a name, trying each sort of thing that it could name in turn."""
-    if not name or name in shipped_catalog_paths():
-        book = _rulebook(RulesWanted.of(name) if name else wanted, or_every_catalog=True)
+    is_in_use = any(name == catalog.id for catalog in catalogs_named(wanted.bases[0], Files()))
+    if not name or name in shipped_catalog_paths() or (is_in_use and not _has(wanted, name)):
+        is_shipped = name in shipped_catalog_paths()
+        book = _rulebook(RulesWanted.of(name) if is_shipped else wanted, or_every_catalog=True)
         catalogs = [catalog for catalog in book.ruleset.catalogs if name in ("", catalog.id)]
         return contents.as_json(book, catalogs), contents.as_text(book, catalogs, bool(name))
     if "#" in name or is_a_file_path(name):
@@ -98,6 +108,10 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
         return topics.as_json(chapter), "\n".join(topics.as_lines(chapter))
     book = _rulebook(rules_with_address(name, wanted, Files()))
     return _definition(book, address_named(book, name, Location.typed("NAME", name)), show_all)
+
+
+def _has(wanted: RulesWanted, address: str) -> bool:
+    return bool(find_address(open_rulebook(wanted, Files()), address))
 
 
 def _loans(book: Rulebook) -> list[Loan]:
@@ -140,6 +154,17 @@ def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
     return tables.as_json(book.tables[name]), tables.as_text(book, book.tables[name], start)
 
 
+def _matches(wanted: RulesWanted, words: str) -> list[Topic]:
+    """The best match in each game of the folder, then the second best in each, and so on."""
+    by_game = []
+    for rules_wanted in wanted.on_each_base():
+        book = _rulebook(rules_wanted, or_every_catalog=True)
+        named = [loan.topic for loan in by_name(_loans(book)).values()]
+        by_game.append(search_topics(book, words, named))
+    in_turn = filter(None, itertools.chain(*itertools.zip_longest(*by_game)))
+    return [*{(topic.address, topic.label, topic.origin): topic for topic in in_turn}.values()]
+
+
 @click.command()
 @click.argument("words", nargs=-1, required=True)
 @options.ruleset_options
@@ -147,16 +172,14 @@ def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
 @click.option("--all", "show_all", is_flag=True, help=f"List more than the best {_BEST}.")
 def search(words: Strings, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """Find parts, ready-made parts, table cells, rules and amendments by their words or page."""
-    book = _rulebook(shared.rules_wanted(), or_every_catalog=True)
-    named = [loan.topic for loan in by_name(_loans(book)).values()]
-    matches = search_topics(book, " ".join(words), named)
+    matches = _matches(wanted := _rules_here(shared), " ".join(words))
     best = matches if show_all else matches[:_BEST]
     more = f"{len(matches) - len(best):,} more with --all. " if matches != best else ""
     advice = tabular.dim(f"{more}Next: wain show ADDRESS")
     text = (
         "\n".join([*topics.as_lines(best), "", advice])
         if best
-        else "Nothing matches. Try fewer words."
+        else f"Nothing matches{'' if () in wanted.bases else _IN_FOLDER}. Try fewer words."
     )
     options.answer(format_name, topics.as_json(best), text)
 
@@ -172,11 +195,11 @@ def rules(words: Strings, shared: SharedOptions, format_name: str, show_all: boo
     Given --rules twice or more, show how the rules themselves differ.
     """
     if len(shared.rules) < 2:
-        amendments = listings(_rulebook(shared.rules_wanted(), or_every_catalog=True), words)
+        amendments = listings(_rulebook(_rules_here(shared), or_every_catalog=True), words)
         document = {"amendments": list(map(amendment_lists.listing_json, amendments))}
         options.answer(format_name, document, amendment_lists.listings_text(amendments, show_all))
         return
-    books = [_rulebook(variant.rules_wanted()) for variant in shared.one_by_one()]
+    books = [_rulebook(_rules_here(variant)) for variant in shared.one_by_one()]
     differing = differences(books, words)
     document = amendment_lists.differences_json(shared.rules, differing, books)
     options.answer(format_name, document, amendment_lists.differences_text(shared.rules, differing))
@@ -192,10 +215,10 @@ def rulebook(only: str | None, shared: SharedOptions, metric: bool) -> None:
     from wainwright.tools.formats import pages
 
     if only is None:
-        book = _rulebook(shared.rules_wanted())
+        book = _rulebook(_rules_here(shared))
         options.say(pages.render("rulebook.html", book=book, listings=listings(book)))
         return
-    files, wanted = Files(), shared.rules_wanted()
+    files, wanted = Files(), _rules_here(shared)
     catalog = read_catalog(
         _catalog_path(only, wanted), files, Location.typed("--only", only)
     ).catalog
@@ -206,7 +229,8 @@ def rulebook(only: str | None, shared: SharedOptions, metric: bool) -> None:
 def _catalog_path(name: str, wanted: RulesWanted) -> str:
     """A catalog's path, from a path with or without .toml, or the id of one shipped or in use."""
     catalog_paths = {
-        catalog.id: catalog.path for catalog in catalogs_named(wanted.entries(()), Files())
+        catalog.id: catalog.path
+        for catalog in catalogs_named(wanted.entries(wanted.bases[0]), Files())
     }
     catalog_paths |= shipped_catalog_paths()
     paths = filter(os.path.lexists, map(os.path.abspath, (name, f"{name}.toml")))

@@ -19,6 +19,7 @@ from wainwright.tools.cli.saving import trial_json
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.campaign.campaigns import Campaign
 from wainwright.tools.editing.campaign.file_names import HOUSE_RULES
+from wainwright.tools.editing.campaign.folder_rules import on_folders_rules
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.check.effects import Trial
@@ -48,7 +49,7 @@ def catalog_for(
 
 def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
     campaign = Campaign(folder := Folder.around(toml_path(HOUSE_RULES)))
-    having = rules_with_address(address, wanted, folder.files)
+    having = rules_with_address(address, on_folders_rules(wanted, folder), folder.files)
     usual = campaign.place_for(catalogs_named(having.entries(()), folder.files))
 
     def has_subject(path: str) -> bool:
@@ -66,12 +67,13 @@ def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Fo
     """The rules under which a rule for this address is written."""
     files, requires = folder.files, wanted.entries(())
     if not os.path.lexists(catalog.home):
-        entries = list(rules_with_address(address, wanted, files).entries(()))
+        having = rules_with_address(address, on_folders_rules(wanted, folder), files)
+        entries = list(having.entries(()))
         return RuleScope(checked_rulebook(select(entries, files)), entries, (), requires)
     entries = [*base_entries(read_catalog(catalog.home, files).catalog), *requires]
     book = checked_rulebook(select([*entries, catalog.entry], files))
     if address and not meanings(book, address) and wanted.instead is None:
-        having = rules_with_address(address, wanted, files)
+        having = rules_with_address(address, on_folders_rules(wanted, folder), files)
         if meanings(open_rulebook(having, files), address):
             entries += having.entries(())
             book = checked_rulebook(select([*entries, catalog.entry], files))

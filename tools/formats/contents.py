@@ -15,6 +15,7 @@ def _names_in(book: Rulebook, catalog: Catalog) -> dict[str, list[str]]:
     return {
         "samples": [name for name in samples if samples[name].startswith(catalog.path + os.sep)],
         "kinds": sorted(name for name in kinds if book.kinds[name].origin.catalog == catalog.id),
+        "units": [unit.name for unit in catalog.units],
         "tables": sorted(
             table.name for table in book.tables.values() if table.origin.catalog == catalog.id
         ),
@@ -54,6 +55,8 @@ def as_text(book: Rulebook, catalogs: list[Catalog], in_full: bool) -> str:
             lines.append(tabular.dim(tabular.paragraph("; ".join(filter(None, about)))))
         if samples := _names_in(book, catalog)["samples"]:
             lines.append(tabular.paragraph(f"Samples: {', '.join(samples)}", "  ", "    "))
+        if units := ", ".join(map(str, catalog.units)):
+            lines.append(tabular.paragraph(f"Units: {units}", "  ", "    "))
         for heading, topics in chapters(book, "part", *sorts).items():
             own = [topic for topic in topics if topic.origin.catalog == catalog.id]
             if labels := list(map(_as_listed, own)):

@@ -10,7 +10,7 @@ from wainwright.rules.assembly import Kind, Member
 from wainwright.rules.browsing import address_title, chapter_of, chapter_order, concrete, labels_in
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Table
-from wainwright.rules.sources import listing, titled
+from wainwright.rules.sources import find, listing, titled
 from wainwright.tools.formats import tabular
 from wainwright.tools.formats.explanations import by_id, cited, remarks, version_json
 
@@ -203,7 +203,7 @@ def _brief_default(book: Rulebook, description: MemberDescription) -> str:
     if not member.stages[-1].formula:
         return says
     declared = book.as_printed(member.type, member)
-    if declared.is_choice and (choice := says.strip("'\"")) in book.choices(declared):
+    if declared.is_choice and (choice := find(says.strip("'\""), book.choices(declared))):
         return f"(default {declared.label_of(choice)})"
     if says in _YES_OR_NO or _PLAIN_FIGURE.fullmatch(says):
         return f"(default {_YES_OR_NO.get(says, says)})"

@@ -1,6 +1,7 @@
 """The first page: the designs in the folder, and starting a new one."""
 
 import os
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,8 +11,10 @@ from werkzeug.wrappers import Response
 from wainwright.engine.loading import RulesWanted, open_rulebook, usual_catalog
 from wainwright.engine.results import sheet_labels
 from wainwright.rules.browsing import top_kinds
-from wainwright.rules.sources import refusal, sample_paths, titled
+from wainwright.rules.selection import catalogs_named
+from wainwright.rules.sources import InputError, refusal, sample_paths, titled
 from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.folder_rules import on_folders_rules
 from wainwright.tools.editing.drafts.starters import title_of
 from wainwright.tools.editing.intentions.library import deleted_in
 from wainwright.tools.editing.intentions.starting import StartDesign
@@ -34,6 +37,8 @@ def page() -> str:
     )
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
     campaign = Campaign(folder)
+    game = catalogs_named(on_folders_rules(RulesWanted(), folder).bases[0], folder.files.fork())
+    is_near = {name: not game or any(name == catalog.id for catalog in game) for name in samples}
     books = [folder.name(catalog.path) for catalog in campaign.own_books()]
     house_rules = {
         folder.name(catalog): list(
@@ -48,8 +53,10 @@ def page() -> str:
         designs=designs,
         catalogs=[catalog for catalog in catalogs if catalog not in books],
         house_rules=house_rules,
-        samples=groups,
-        welcome={} if designs else usual_catalog(workspace().files()).welcome,
+        welcome={} if designs or game else usual_catalog(workspace().files()).welcome,
+        game=game[0].title if game else "",
+        samples=[group for group in groups if is_near[group[0]]],
+        other_samples=[group for group in groups if not is_near[group[0]]],
         deleted=list(map(folder.name, deleted_in(folder))),
         order=order,
         query=urlencode(order),
@@ -58,8 +65,21 @@ def page() -> str:
 
 @routes.get("/blanks")
 def blanks() -> str:
-    book = open_rulebook(RulesWanted(), workspace().files(), or_every_catalog=True)
-    return html("blanks.html", kinds={kind.name: titled(kind.label) for kind in top_kinds(book)})
+    """The kinds that a design can be, under each game of the folder."""
+    folder = workspace().contents()
+    in_use = dict.fromkeys(folder.rules_of(design).kind for design in folder.designs)
+    kinds: dict[str, str] = {}
+    for wanted in _rules_here().on_each_base():
+        with suppress(InputError):
+            book = open_rulebook(wanted, workspace().files(), or_every_catalog=True)
+            used = (book.kinds[name] for name in in_use if wanted.bases[0] and name in book.kinds)
+            for kind in (*used, *top_kinds(book)):
+                kinds.setdefault(kind.name, titled(kind.label))
+    return html("blanks.html", kinds=kinds)
+
+
+def _rules_here() -> RulesWanted:
+    return on_folders_rules(RulesWanted(), workspace().contents())
 
 
 @routes.get("/sample")
@@ -81,7 +101,7 @@ def new() -> dict[str, Any]:
         raise refusal("choose a sample or a kind", None)
     path = workspace().new_path(field("name") or chosen or kind)
     title, original = field("name") or title_of(path), sample_paths().get(chosen, "")
-    rules = RulesWanted() if original else campaign.rules_for_a_blank(kind)
+    rules = RulesWanted() if original else campaign.rules_for_a_blank(kind, _rules_here())
     page = f"/design?{urlencode({'file': workspace().name(path)})}"
     intention = StartDesign(path, title, original, kind, rules, campaign)
     return carry_out(Action(intention, "side effects", next_page=lambda _: page))

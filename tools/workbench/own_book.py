@@ -51,7 +51,10 @@ def _page_order(query: Query) -> list[str]:
 
 @routes.get("")
 def page() -> str:
-    return html("book.html", asked_page=field("page"))
+    folder = workspace().contents()
+    used = [catalog for design in folder.designs for catalog in folder.rules_of(design).catalogs]
+    is_shipped = not used or any(catalog.location.source.is_shipped for catalog in used)
+    return html("book.html", asked_page=field("page"), is_shipped=is_shipped)
 
 
 @routes.get("/queries")

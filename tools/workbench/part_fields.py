@@ -12,7 +12,7 @@ from wainwright.rules.assembly import Kind, Member
 from wainwright.rules.browsing import vocabulary_of
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Type, formula_text
-from wainwright.rules.sources import Problem, gist, normalized
+from wainwright.rules.sources import Problem, find, gist, normalized
 from wainwright.tools.editing.forms.typed_figures import figure_in, unit_shown
 from wainwright.units.ambiguity import retyped
 from wainwright.units.printing import in_metric, print_number
@@ -58,7 +58,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
         "",
         " ".join(filter(None, (member.keys.get("help", origin.note), page))),
         member.is_required if member.sort == "input" else stage.formula is None,
-        default=choices.get(default)
+        default=choices.get(find(default, choices) or "")
         or (
             _in_the_box(book, default, declared, metric)
             if figure_in(default, book.ruleset.units)

@@ -1,7 +1,6 @@
 """The rules that a page is about: a design's, or with no design open, the campaign's."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,13 +12,11 @@ from wainwright.rules.selection import catalogs_named, select
 from wainwright.rules.sources import (
     InputError,
     identity,
-    is_a_file_path,
     joined,
-    shipped_catalog_paths,
 )
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text, read_entries
-from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.campaign.folder_rules import loads, rule_lists
 from wainwright.tools.editing.intentions.house_rules import RuleScope
 from wainwright.tools.workbench.context import design, field, workspace
 
@@ -78,32 +75,9 @@ def listed_as_under(entries: Sequence[Mention]) -> str:
 
 
 def _designs_rules(campaign: Campaign) -> list[str]:
-    """The lists of rules that the designs use, commonest first, without the house rules."""
-    folder, counts = campaign.folder, Counter[str]()
-    own = {listed_as_under([entry_for(path)]) for path in campaign.house_rules()}
-    for entries, catalogs, _ in map(folder.rules_of, folder.designs):
-        plain = [
-            entry for entry in entries if _adds_rules(entry) and listed_as_under([entry]) not in own
-        ]
-        counts[listed_as_under(plain)] += bool(catalogs and plain)
-    return [listed for listed, count in counts.most_common() if count and _loads(listed, folder)]
-
-
-def _adds_rules(entry: Mention) -> bool:
-    name = entry.name.removeprefix("+")
-    return is_a_file_path(name) or name.lower().partition("/")[0] in shipped_catalog_paths()
-
-
-def _loads(listed: str, folder: Folder) -> bool:
-    """Whether a list of rules loads. One design's fault must not shut the campaign's pages."""
-    try:
-        return bool(
-            checked_rulebook(
-                select(read_entries(folder.top, listed.split(_BETWEEN)), folder.files.fork())
-            )
-        )
-    except InputError:
-        return False
+    """The campaign's lists of rules that load. One design's fault must not shut its pages."""
+    lists = (entries for entries in rule_lists(campaign) if loads(entries, campaign.folder))
+    return list(map(listed_as_under, lists))
 
 
 def books_on_offer(campaign: Campaign) -> dict[str, str]:

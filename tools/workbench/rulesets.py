@@ -83,7 +83,7 @@ class Rulesets:
 
     def _house_rules(self, design: str) -> list[Mention]:
         """The entries of a design's rules that are about the GM's catalogs laid over some book."""
-        entries, catalogs, _ = self._in_view.campaign.folder.rules_of(design)
+        entries, catalogs, *_ = self._in_view.campaign.folder.rules_of(design)
         own = [
             catalog
             for catalog in catalogs

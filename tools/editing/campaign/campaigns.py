@@ -136,10 +136,10 @@ class Campaign:
         rules_of = self.folder.rules_of
         return [design for design in self.fleet(books) if not uses(rules_of(design), catalog)]
 
-    def rules_for_a_blank(self, kind: str) -> RulesWanted:
-        """The rules, if any, that let a new design take as parts the designs of another book."""
+    def rules_for_a_blank(self, kind: str, wanted: RulesWanted) -> RulesWanted:
+        """`wanted`, or the rules that let a new design take another book's designs as parts."""
         files = self.folder.files.fork()
-        usual = open_rulebook(rules_with_address(kind, RulesWanted(), files), files)
+        usual = open_rulebook(rules_with_address(kind, wanted, files), files)
         others = {
             book
             for design in self.members()
@@ -149,10 +149,10 @@ class Campaign:
         for catalog in shipped_catalogs(files) if others else ():
             books = books_among(catalogs_named(typed_rules([catalog.id]), files))
             if books[1:] and others.intersection(books):
-                joined = open_rulebook(wanted := RulesWanted.of(catalog.id), files)
+                joined = open_rulebook(joining := RulesWanted.of(catalog.id), files)
                 if _could_hold_more(usual, joined, kind):
-                    return wanted
-        return RulesWanted()
+                    return joining
+        return wanted
 
     def contents(self) -> list[str]:
         """What there is to check: each catalog, and each design that is no catalog's sample."""

@@ -38,12 +38,14 @@ class DesignRules(NamedTuple):
     entries: tuple[Mention, ...] = ()
     catalogs: tuple[Catalog, ...] = ()
     listings: Collection[str] = ()
+    kind: str = ""  # of the design itself
 
 
 def read_design_rules(design: str, files: Files) -> DesignRules:
     with suppress(InputError):
-        entries = read_design(design, files).rules
-        return DesignRules(entries, catalogs_named(entries, files), files.listings)
+        read = read_design(design, files)
+        catalogs, kind = catalogs_named(read.rules, files), read.root.kind
+        return DesignRules(read.rules, catalogs, files.listings, kind.name if kind else "")
     return DesignRules()
 
 
