@@ -140,6 +140,16 @@ class Assembly:
             return declared
         return declared._replace(labels=tuple(labels.items()), digits=keys.get("digits", 0))
 
+    def listed_choices(self, declared: Type, member: Member | None = None) -> dict[str, str]:
+        """Each choice as a list offers it: its label, with what any initials stand for."""
+        printed, table = self.as_printed(declared, member), self.tables.get(declared.table)
+        meanings = table.meanings_by_row() if table else {}
+        return {
+            choice: printed.label_of(choice)
+            + (f" ({meanings[choice]})" if choice in meanings else "")
+            for choice in self.choices(declared)
+        }
+
     def difference(self, other: "Assembly") -> Difference:
         if other not in self._differences:
             self._differences[other] = self._difference(other)

@@ -1,5 +1,6 @@
 """What catalogs define, as written. Nothing here has been checked against anything else yet."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -99,10 +100,19 @@ class Table(Struct, frozen=True):
     label: str
     aliases: tuple[str, ...]
     labels: Mapping[str, str]  # of the rows, and a grid's columns, whose names will not do
+    # What each row's initials stand for; or the column of text that says so.
+    meanings: Mapping[str, str] | str = ""
 
     @property
     def all_keys(self) -> tuple[Key, ...]:
         return (*self.keys, self.across) if self.across else self.keys
+
+    def meanings_by_row(self) -> Mapping[str, str]:
+        if not isinstance(self.meanings, str):
+            return self.meanings
+        cells = {name: row.cells.get(self.meanings) for name, row in self.rows.items()}
+        texts = {name: str(history[-1].content) for name, history in cells.items() if history}
+        return {name: text for name, text in texts.items() if re.search(r"\w", text)}
 
     def names(self, position: int = 0) -> dict[str, Origin]:
         """The names that a key can take, each with the origin of its first row or column."""

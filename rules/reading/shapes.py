@@ -129,6 +129,7 @@ class Table(Described):
     chapter: str | None = None
     headings: list[str] | None = None
     labels: dict[str, str] = {}
+    meanings: dict[str, str] | str = {}
 
 
 class Addition(Members):

@@ -80,7 +80,22 @@ def read_table(
         with collecting(problems):
             table = _with_headings(table, shape.headings, location.at("headings"))
     table = with_rows(table, shape.rows, origin, location.at("rows"), problems)
+    table = _with_meanings(table, shape.meanings, location.at("meanings"), problems)
     return with_labels(table, shape.labels, location.at("labels"), problems)
+
+
+def _with_meanings(
+    table: Table, meanings: Mapping[str, str] | str, location: Location, problems: list[Problem]
+) -> Table:
+    if not meanings:
+        return table
+    if not isinstance(meanings, str):
+        return replace(table, meanings=_by_row(table, meanings, location, problems))
+    texts = [name for name, column in table.columns.items() if column.type == TEXT]
+    if meanings not in texts:
+        message = f'"{table.name}" has no column of text "{meanings}"'
+        problems.append(Problem(message, location, (suggest(meanings, texts),)))
+    return replace(table, meanings=meanings)
 
 
 def _with_headings(table: Table, headings: list[str], location: Location) -> Table:
@@ -108,14 +123,20 @@ def with_labels(
 ) -> Table:
     if not labels:
         return table
+    return replace(table, labels={**table.labels, **_by_row(table, labels, location, problems)})
+
+
+def _by_row(
+    table: Table, texts: Mapping[str, str], location: Location, problems: list[Problem]
+) -> dict[str, str]:
+    """Some texts by the normalized names of their rows. A name that is no row's is a problem."""
     names = {name for position in range(len(table.all_keys)) for name in table.names(position)}
     problems += [
         Problem(f'"{table.name}" has no "{name}"', location.at(name), (suggest(name, names),))
-        for name in labels
+        for name in texts
         if normalized(name) not in names
     ]
-    given = {normalized(name): label for name, label in labels.items()}
-    return replace(table, labels={**table.labels, **given})
+    return {normalized(name): text for name, text in texts.items()}
 
 
 def _key(text: str, location: Location, units: DeclaredUnits | None) -> Key:

@@ -101,6 +101,14 @@ def test_everything_has_its_words(book):
     assert [f"{name}: {lack}" for _, name, lack in dict.fromkeys(wants(book))] == []
 
 
+def test_no_list_offers_bare_initials(book):
+    """AA is a size of cell. STOL is once in an input's own list, whose help explains it."""
+    inputs = (member for member in members(book) if member.sort == "input")
+    offered = {text for each in inputs for text in book.listed_choices(each.type, each).values()}
+    assert {"HEAT (shaped charge)", "WG (wire)", "RTG (radiothermal generator)"} <= offered
+    assert {text for text in offered if re.fullmatch(r"[A-Z]{2,}", text)} == {"AA", "STOL"}
+
+
 def test_no_two_members_of_a_kind_share_a_label(book):
     assert sorted({f"{name} {fault}" for _, name, fault in clashes(book)}) == []
 

@@ -7,7 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, built, catalog, house_rule, post, punt, text_of, wain, write
+from support import (
+    ROOT,
+    built,
+    catalog,
+    game,
+    house_rule,
+    post,
+    punt,
+    refusal,
+    text_of,
+    wain,
+    write,
+)
 from wainwright.tools.editing.drafts.toml_file import TomlFile
 from wainwright.tools.workbench.app import create_app
 
@@ -308,3 +320,19 @@ def test_the_rules_that_an_export_leaves_out_are_named_beside_it(client):
         assert "illegal" in menu(query) and broken in menu(query)
         assert client.get(f"/design/export?{query}&as=card").text == done.stdout == "Size 9\n"
     assert "illegal" not in menu("file=small.toml")
+
+
+@pytest.mark.parametrize("meanings", ['"notes"', '{ ap = "armor-piercing" }'])
+def test_a_list_says_what_initials_stand_for(meanings):
+    rules = f"""
+        input.load = {{ choice = "shots" }}
+        [table.shots]
+        columns = {{ notes = "text" }}
+        rows = {{ ap = ["armor-piercing"], ball = ["-"] }}
+        labels.ap = "AP"
+        meanings = {meanings}
+        """
+    game(rules, 'load = "ap"')
+    page = create_app(".").test_client().get("/design?file=design.toml").text
+    assert ">AP (armor-piercing)</option>" in page and ">ball</option>" in page
+    assert "has no" in refusal(game, rules.replace(meanings, '{ he = "x" }'), 'load = "ap"')

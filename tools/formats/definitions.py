@@ -46,7 +46,7 @@ def takes(book: Rulebook, member: Member) -> str:
     if member.sort == "check":
         return member.keys.get("level", "rule")
     if declared.is_choice:
-        return listing([declared.label_of(choice) for choice in book.choices(declared)])
+        return listing(book.listed_choices(member.type, member).values())
     if declared.kinds:
         return f"a part: {listing(sorted(book.kinds[name].label for name in declared.kinds))}"
     if declared.sort == "number":

@@ -39,6 +39,7 @@ class InputField(NamedTuple):
     changed_by: str = ""  # the amendment that turns what is typed into something else
     comes_from: str = ""  # if it is given, but not by this design or this state
     default: str = ""  # what it is if the box is left empty, if that is known
+    listed: Mapping[str, str] = {}  # each choice as a list offers it, if not just by its label
 
 
 def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
@@ -64,6 +65,7 @@ def _blank_field(book: Rulebook, member: Member, metric: bool) -> InputField:
             if figure_in(default, book.ruleset.units)
             else ""
         ),
+        listed=book.listed_choices(stage.type, member),
     )
 
 

@@ -87,7 +87,7 @@ class PartForm(KindForm):
         stage = [stage for stage in member.stages if not stage.entry.action.applies_last][-1]
         now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
         hint = "needed" if _is_lacking(member) else now
-        choices = {choice: declared.label_of(choice) for choice in self.book.choices(declared)}
+        choices = self.book.listed_choices(member.type, member)
         choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices
         if choices and self.start().get(name, "") in ("", *choices):
             options = {"": "choose\u2026" if _is_lacking(member) else "as usual"} | choices
