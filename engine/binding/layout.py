@@ -120,7 +120,7 @@ def checks(graph: Graph, used: dict[str, Bundle], only_failed: bool) -> list[Che
             key = part.key(member.name)
             if only_failed and graph.figures.value(graph.symbols.number(key)) is not False:
                 continue
-            message = SheetText(f'It fails "{member.keys.get("label", member.name)}".')
+            message = SheetText(f'It fails "{member.label}".')
             if formula := member.keys.get("message"):
                 name = f"{member.name}.message"
                 fill = functools.partial(Binder.display, name=name, formula=formula)

@@ -169,8 +169,8 @@ def _staleness_warning(deleted: str, path: str, draft: Draft) -> str:
     changed = [folder.title(design) for design in later if any(_uses_of(design, folder, [deleted]))]
     if not changed:
         return ""
-    problems = Build.of(path, draft.files()).problems
-    advice = f"it does not build: {problems[0].message}" if problems else "look over its parts"
+    is_broken = Build.of(path, draft.files()).problems
+    advice = "it does not build until it is mended" if is_broken else "look over its parts"
     return f". {joined(changed)} changed while it was deleted, so {advice}"
 
 
