@@ -417,7 +417,7 @@ def test_a_part_that_another_design_takes_is_held_back_for_that_reason(here):
     game(BOXES, "[ball]\n")
     write("other.toml", 'kind = "thing"\nrules = ["./game.toml"]\nball.from = "design.toml#ball"')
     refused = post(here, "/design/remove", "design.toml", part="ball").json["error"]
-    assert '"Other" takes "ball" from this design' in text_of(refused)
+    assert '"Other" takes the ball from this design' in text_of(refused)
 
 
 def test_an_edit_in_an_inherited_state_says_that_it_copies_the_state(here):
