@@ -11,7 +11,7 @@ from wainwright.engine.loading import UnusedCatalogs, typed_rules
 from wainwright.engine.previews import switch_previews
 from wainwright.engine.results import sheet_figures
 from wainwright.engine.sheets import sheet_of
-from wainwright.rules.definitions import Amendment, Catalog
+from wainwright.rules.definitions import Amendment, Catalog, Ruleset
 from wainwright.rules.sources import InputError, natural_order
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for
@@ -33,6 +33,15 @@ def _by_page(catalog: Catalog) -> list[Amendment]:
             not amendment.origin.page,
             natural_order(amendment.origin.page.removeprefix("c. ")),
         ),
+    )
+
+
+def _nearest_first(ruleset: Ruleset) -> list[Catalog]:
+    """The catalogs, led by the one with the open design's kind and those that lie over that."""
+    own = design().built().model.graph.top.kind.origin.catalog if field("file") else ""
+    return sorted(
+        ruleset.catalogs,
+        key=lambda catalog: own not in (catalog.id, *ruleset.requires.get(catalog.id, ())),
     )
 
 
@@ -89,6 +98,7 @@ def page() -> str:
     return html(
         "variants.html",
         ruleset=ruleset,
+        catalogs=_nearest_first(ruleset),
         by_page=_by_page,
         entries=entries,
         switches=[entry for entry in entries if entry.lstrip("-") in ruleset.amendments],
