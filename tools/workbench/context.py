@@ -94,6 +94,13 @@ def url(route: str, **query: str) -> str:
     return f"{route}?{urlencode({key: text for key, text in scope.items() if text} | query)}"
 
 
+def first_page(path: str) -> str:
+    """The page on which a design opens: the one for the table, if it has that."""
+    built = workspace().built(path)
+    view = "/play" if built and play_for(built.model.graph) else "/design"
+    return f"{view}?{urlencode({'file': workspace().name(path)})}"
+
+
 def html(template: str, **context: Any) -> str:
     """A filled template, which is also given what every page's header needs."""
     own = design() if field("file") else None

@@ -18,7 +18,15 @@ from wainwright.tools.editing.campaign.folder_rules import on_folders_rules
 from wainwright.tools.editing.drafts.starters import title_of
 from wainwright.tools.editing.intentions.library import deleted_in
 from wainwright.tools.editing.intentions.starting import StartDesign
-from wainwright.tools.workbench.context import field, html, opened, sample, url, workspace
+from wainwright.tools.workbench.context import (
+    field,
+    first_page,
+    html,
+    opened,
+    sample,
+    url,
+    workspace,
+)
 from wainwright.tools.workbench.edits import Action, carry_out, idempotent
 from wainwright.tools.workbench.rules_in_view import listed_as_under
 
@@ -102,9 +110,8 @@ def new() -> dict[str, Any]:
     path = workspace().new_path(field("name") or chosen or kind)
     title, original = field("name") or title_of(path), sample_paths().get(chosen, "")
     rules = RulesWanted() if original else campaign.rules_for_a_blank(kind, _rules_here())
-    page = f"/design?{urlencode({'file': workspace().name(path)})}"
     intention = StartDesign(path, title, original, kind, rules, campaign)
-    return carry_out(Action(intention, "side effects", next_page=lambda _: page))
+    return carry_out(Action(intention, "side effects", next_page=lambda _: first_page(path)))
 
 
 @routes.get("/stamp")

@@ -3,7 +3,6 @@
 import math
 import time
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import Blueprint, Response
 
@@ -15,7 +14,7 @@ from wainwright.tools.editing.intentions import library
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.formats import fleets
 from wainwright.tools.formats.renderers import rendered, renderers
-from wainwright.tools.workbench.context import field, html, is_metric, workspace
+from wainwright.tools.workbench.context import field, first_page, html, is_metric, workspace
 from wainwright.tools.workbench.downloads import download, printable
 from wainwright.tools.workbench.edits import Action, edit
 from wainwright.tools.workbench.rules_in_view import rules_in_view
@@ -58,9 +57,10 @@ def _entries_so_far() -> dict[str, fleets.FleetEntry | None]:
 @routes.get("")
 def listing() -> str:
     designs, entries = workspace().contents().designs, _entries_so_far()
+    pages: dict[str, str] = workspace().cached("first pages", workspace().campaign.stamp, dict)
     until = time.monotonic() + _WAIT
     for path in (design for design in designs if design not in entries):
-        entries[path] = _entry(path)
+        entries[path], pages[workspace().name(path)] = _entry(path), first_page(path)
         if time.monotonic() > until:
             break
     return html(
@@ -68,6 +68,7 @@ def listing() -> str:
         tables=fleets.stat_tables(
             _in_order([entry for entry in entries.values() if entry]), _COLUMNS
         ),
+        pages=pages,
         unbuilt=[workspace().name(path) for path, entry in entries.items() if entry is None],
         waiting=[workspace().name(path) for path in designs if path not in entries],
         sort=field("sort") or "Name",
@@ -94,7 +95,7 @@ def act() -> Action[Any]:
     intention = library.ACTIONS[field("action")](workspace().path(field("design")), field("title"))
 
     def page_of(outcome: Outcome) -> str:
-        return f"/design?{urlencode({'file': workspace().name(outcome.design)})}"
+        return first_page(outcome.design)
 
     return Action(intention, next_page=page_of if field("action") in ("copy", "variant") else None)
 
