@@ -26,6 +26,7 @@ holds = ["box", "ball", "bead"]
 page = "4"
 input.wood = { choice = "timber", default = "pine" }
 input.lid = { part = "lid", optional = true }
+input.turn = { default = 1, type = "whole" }
 input.spare = { unit = "lb", default = "0 lb" }
 input.room = { unit = "lb", default = "150 lb" }
 value.weight = { unit = "lb", formula = "sum(inside[ball].size)", headline = true }
@@ -54,6 +55,7 @@ check.small = { label = "Is small", require = "size < 15 lb", message = "It is t
 [kind.bead]
 extends = ["piece"]
 value.earlier = "sum(b.tag for b in parent.parts[bead] where b.position < position)"
+input.turn = { default = 1, type = "whole" }
 input.grain_then = { optional = true }
 value.grain = "otherwise(grain_then, if(root.wood == 'oak', 2, 1))"
 [kind.lid]
@@ -73,6 +75,7 @@ set.room = "weight"
 kind = "thing"
 add = "bead"
 asks = ["tag"]
+clock = { input = "turn", now = "turn", button = "Next turn" }
 records.grain_then = "grain"
 
 [amendment.levy]

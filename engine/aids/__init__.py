@@ -6,11 +6,19 @@ from wainwright.rules.sources.front_doors import importing_lazily
 
 if TYPE_CHECKING:
     from wainwright.engine.aids.attempts import Attempts, InputChanges
+    from wainwright.engine.aids.cards import Cards, ShownCard
     from wainwright.engine.aids.excerpts import LEAST_SHOWN, PAGE, Excerpts
     from wainwright.engine.aids.exports import exported, exports_for
     from wainwright.engine.aids.formula_evaluator import applies
     from wainwright.engine.aids.holders import holder_of, last_entry_by_holder
-    from wainwright.engine.aids.plays import entries_of, is_a_summary, open_prompts, play_for
+    from wainwright.engine.aids.plays import (
+        entries_of,
+        is_a_summary,
+        on_the_clock,
+        open_prompts,
+        parts_offered,
+        play_for,
+    )
     from wainwright.engine.aids.records import (
         Inputs,
         lapsed,

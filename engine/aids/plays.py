@@ -17,9 +17,15 @@ from wainwright.rules.definitions.types import TEXT
 class OpenPrompt(NamedTuple):
     """A question that the play asks now, and the inputs that each answer would set."""
 
+    part: Part
     text: str
     answers: dict[str, InputChanges]
-    is_of_a_summary: bool  # so it can be answered only on the whole record
+    asks: list[str]  # the inputs whose answers are typed
+
+    @property
+    def is_of_a_summary(self) -> bool:
+        """Whether it can be answered only on the whole record."""
+        return is_a_summary(self.part)
 
 
 def play_for(graph: Graph) -> Play | None:
@@ -34,6 +40,24 @@ def is_a_summary(part: Part) -> bool:
     return bool(part.plan and part.plan.is_a_summary)
 
 
+def on_the_clock(graph: Graph, result: Result, play: Play) -> int | None:
+    """The count that the play's clock has come to; None if it has no clock, or no figure."""
+    now = play.clock and FormulaEvaluator(graph).answer(result, graph.top, play.clock.now, None)
+    return round(now.value) if now and isinstance(now.value, float) else None
+
+
+def parts_offered(graph: Graph, result: Result, play: Play, name: str) -> list[Part]:
+    """The parts that a new entry's input `name` may name. None is a part of another entry."""
+    evaluator, wanted = FormulaEvaluator(graph), graph.book.kinds[play.adds.name].members[name].type
+    return [
+        part
+        for held in graph.top.held
+        if play.adds.name not in held.kind.lineage
+        for part in held.walk()
+        if part.is_a(wanted.kinds) and evaluator.holds(result, part, play.offers.get(name))
+    ]
+
+
 def open_prompts(graph: Graph, result: Result, play: Play, metric: bool) -> list[OpenPrompt]:
     evaluator, prompts = FormulaEvaluator(graph), []
     for prompt in play.prompts:
@@ -45,7 +69,6 @@ def open_prompts(graph: Graph, result: Result, play: Play, metric: bool) -> list
                     label: input_changes(evaluator, result, part, inputs)
                     for label, inputs in prompt.answers.items()
                 }
-                prompts.append(
-                    OpenPrompt(printed(text, TEXT, metric), dict(answers), is_a_summary(part))
-                )
+                words, asks = printed(text, TEXT, metric), [name for name, _, _ in prompt.asks]
+                prompts.append(OpenPrompt(part, words, dict(answers), asks))
     return prompts

@@ -138,7 +138,7 @@ def lapsed(before: Record, after: Record) -> dict[Part, list[str]]:
 
 def _answered(record: Record, prompt: Prompt) -> dict[Part, tuple[tuple[str, object], ...]]:
     """The answers to a prompt, by each part that gives any."""
-    names = sorted({name for inputs in prompt.answers.values() for name in inputs})
+    names = sorted(prompt.inputs)
     parts = FormulaEvaluator(record.graph).parts(record.result, record.graph.top, prompt.each)
     by_part = {
         part: tuple((name, part.given[name].as_written) for name in names if name in part.given)

@@ -8,6 +8,7 @@ from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.checking.terms import Checked
 from wainwright.rules.definitions.aids import (
     Aids,
+    Card,
     Export,
     ExportPiece,
     Field,
@@ -76,8 +77,8 @@ def problems_in(book: Rulebook, aids: Aids) -> list[Problem]:
             checker.export(whole_export(book.ruleset.aids.exports, name))
     for shares in aids.shares.values():
         checker.shares(shares)
-    for play in aids.plays.values():
-        checker.play(play)
+    for name, play in aids.plays.items():
+        checker.play(book.ruleset.aids.plays.get(name, play) if play.is_an_addition else play)
     return list(dict.fromkeys(checker.problems))
 
 
@@ -200,18 +201,36 @@ class _Checker:
                     message, fix = f'{a(added)} has no value "{name}"', suggest(name, members)
                     self.problems.append(Problem(message, formula.location, (fix,), on_key=True))
 
+    def _card(self, outer: str, card: Card | None) -> list[str]:
+        """Checks a card, and returns the kinds that it shows."""
+        if not card:
+            return []
+        kinds = [*self._each(outer, card.each)]
+        for kind in kinds:
+            for formula in (card.title, card.text, card.state, card.tone):
+                self._formula(kind, formula, TEXT)
+        return kinds
+
+    def _asked(self, kind: str, asks: Iterable[Mention]) -> None:
+        # An input that only an optional rule brings is asked for when that is on.
+        askable = {
+            entry.name
+            for amendment in self._book.ruleset.amendments.values()
+            for entry in amendment.adds.entries()
+        }
+        askable |= self._book.kinds[kind].members.keys()
+        for name, at, _ in (mention for mention in asks if mention.name not in askable):
+            message = f'{a(kind)} has no input "{name}"'
+            self.problems.append(Problem(message, at, (suggest(name, askable),)))
+
     def play(self, play: Play) -> None:
+        clock = [play.clock.input] if play.clock else []
         for added in self._kinds([play.adds]):
-            # An input that only an optional rule brings is asked for when that is on.
-            askable = {
-                entry.name
-                for amendment in self._book.ruleset.amendments.values()
-                for entry in amendment.adds.entries()
-            }
-            askable |= self._book.kinds[added].members.keys()
-            for name, at, _ in (mention for mention in play.asks if mention.name not in askable):
-                message = f'{a(added)} has no input "{name}"'
-                self.problems.append(Problem(message, at, (suggest(name, askable),)))
+            self._asked(added, [*play.asks, *clock])
+            self._card(added, play.log)
+            for name, test in play.offers.items():
+                for kind in self._each(added, test._replace(text=name)):
+                    self._formula(kind, test, YES_NO)
             for path, member in play.records.items():
                 holder = path.rpartition(".")[0]
                 own = member._replace(text=".".join(filter(None, (holder, member.text))))
@@ -221,11 +240,17 @@ class _Checker:
         ):
             fix = suggest(name, self._book.sections)
             self.problems.append(Problem(f'there is no section "{name}"', at, (fix,)))
+        list(self._kinds([play.joins and play.joins.kind]))
         for outer in self._kinds([play.kind]):
+            self._asked(outer, clock)
+            self._formula(outer, play.clock and play.clock.now, None)
+            for kind in self._card(outer, play.board):
+                self._card(kind, play.track)
             if play.summary and play.adds.name in self._book.kinds:
                 self._summary(outer, play.adds.name, play.summary)
             for prompt in play.prompts:
                 for kind in self._each(outer, prompt.each):
+                    self._asked(kind, prompt.asks)
                     self._formula(kind, prompt.when, YES_NO)
                     self._formula(kind, prompt.lapses, YES_NO)
                     self._formula(kind, prompt.text, TEXT)

@@ -79,7 +79,14 @@ class Prompt(NamedTuple):
     when: Formula | None
     text: Formula
     answers: Mapping[str, Mapping[str, Formula]]  # for each button, the inputs that it sets
+    asks: tuple[Mention, ...]  # inputs whose answers are typed
     lapses: Formula | None  # when an answer no longer has a question
+
+    @property
+    def inputs(self) -> set[str]:
+        """The inputs that an answer may give."""
+        by_buttons = {name for inputs in self.answers.values() for name in inputs}
+        return by_buttons | {mention.name for mention in self.asks}
 
 
 class Summary(NamedTuple):
@@ -91,6 +98,31 @@ class Summary(NamedTuple):
     pins: Mapping[str, Formula]
 
 
+class Card(NamedTuple):
+    """How each of some parts is shown at the table."""
+
+    each: Formula | None
+    title: Formula
+    text: Formula | None
+    state: Formula | None
+    tone: Formula | None
+
+
+class Clock(NamedTuple):
+    """A count that the design keeps, and that each new entry takes."""
+
+    input: Mention  # of the design, and of its entries
+    now: Formula
+    button: str
+
+
+class Joins(NamedTuple):
+    """The kind of design that can be brought to the table, and the words that offer it."""
+
+    kind: Mention
+    label: str
+
+
 class Play(NamedTuple):
     """A page for the table: a form that adds to a list, and what stands after it."""
 
@@ -100,12 +132,27 @@ class Play(NamedTuple):
     button: str
     asks: tuple[Mention, ...]
     holders: Mapping[str, str]  # for an input that names a part, what to call the part it is in
+    within: Mapping[str, str]  # for an input, the one that names the part which it is about
+    offers: Mapping[str, Formula]  # for an input that names a part, a test of those to offer
     keeps: tuple[str, ...]  # the inputs whose answers stay in the form for the next entry
     # For an input, by its path in an entry: the member whose figure it holds.
     records: Mapping[str, Formula]
     shows: tuple[Mention, ...]
     prompts: tuple[Prompt, ...]
     summary: Summary | None
+    clock: Clock | None
+    joins: Joins | None
+    board: Card | None
+    track: Card | None  # within each card of the board
+    log: Card | None  # for the entries
+    is_an_addition: bool  # to the form of an earlier play of its name
+
+    def with_addition(self, addition: "Play") -> "Play":
+        return self._replace(
+            asks=(*self.asks, *addition.asks),
+            within={**self.within, **addition.within},
+            offers={**self.offers, **addition.offers},
+        )
 
 
 class Aids(NamedTuple):
@@ -127,12 +174,17 @@ class Aids(NamedTuple):
         return next((play for play in suitable if play.adds.name in kinds), None)
 
     def take(self, later: "Aids") -> None:
-        """Add later aids. Each replaces any of its name, which an export may say it is `like`."""
+        """Add later aids. Each replaces any of its name, unless it says that it is `like` it."""
         revised = {
             name: export.built_on(self.exports[name])
             for name, export in later.exports.items()
             if export.like and export.like.name == name and name in self.exports
         }
-        later = later._replace(exports=later.exports | revised)
+        extended = {
+            name: self.plays[name].with_addition(play)
+            for name, play in later.plays.items()
+            if play.is_an_addition and name in self.plays
+        }
+        later = later._replace(exports=later.exports | revised, plays=later.plays | extended)
         for ours, theirs in zip(self, later, strict=True):
             ours.update(theirs)  # type: ignore[attr-defined]

@@ -6,9 +6,12 @@ from typing import Any
 
 from wainwright.rules.definitions.aids import (
     Aids,
+    Card,
+    Clock,
     Export,
     ExportPiece,
     Field,
+    Joins,
     Play,
     Prompt,
     Remedy,
@@ -164,6 +167,12 @@ def _shares(name: str, shape: shapes.Shares, at: Location) -> Shares:
 
 
 def _play(name: str, shape: shapes.Play, at: Location) -> Play:
+    if shape.like not in ("", name):
+        raise refusal(f'a play can be like only the earlier "{name}"', at.at("like"))
+    if not (shape.like or (shape.kind and shape.add)):
+        raise refusal(
+            'a play needs a "kind" and an "add", or to be "like" another', at, on_key=True
+        )
     prompts = [_prompt(prompt, at.at("prompt", n)) for n, prompt in enumerate(shape.prompt)]
     return Play(
         shape.title or titled(name),
@@ -172,11 +181,36 @@ def _play(name: str, shape: shapes.Play, at: Location) -> Play:
         shape.button,
         mentions(shape.asks, at.at("asks")),
         shape.holders,
+        {inner: outer for outer, inputs in shape.within.items() for inner in inputs},
+        {key: Formula(test, at.at("offers", key)) for key, test in shape.offers.items()},
         tuple(shape.keeps),
         _inputs(shape.records, at.at("records")),
         mentions(shape.shows, at.at("shows")),
         tuple(prompts),
         _summary(shape.summary, at.at("summary")) if shape.summary else None,
+        _clock(shape.clock, at.at("clock")) if shape.clock else None,
+        Joins(Mention(shape.joins.kind, at.at("joins")), shape.joins.label)
+        if shape.joins
+        else None,
+        _card(shape.board, at.at("board")) if shape.board else None,
+        _card(shape.track, at.at("track")) if shape.track else None,
+        _card(shape.log, at.at("log")) if shape.log else None,
+        bool(shape.like),
+    )
+
+
+def _clock(shape: shapes.Clock, at: Location) -> Clock:
+    now = Formula(shape.now, at.at("now"))
+    return Clock(Mention(shape.input, at.at("input")), now, shape.button)
+
+
+def _card(shape: shapes.Card, at: Location) -> Card:
+    return Card(
+        _formula(shape.each, at.at("each")),
+        Formula(shape.title, at.at("title"), is_template=True),
+        _template(shape.text, at.at("text")),
+        _template(shape.state, at.at("state")),
+        _formula(shape.tone, at.at("tone")),
     )
 
 
@@ -198,6 +232,7 @@ def _prompt(shape: shapes.Prompt, at: Location) -> Prompt:
             label: _inputs(inputs, at.at("answers", label))
             for label, inputs in shape.answers.items()
         },
+        mentions(shape.asks, at.at("asks")),
         _formula(shape.lapses, at.at("lapses")),
     )
 

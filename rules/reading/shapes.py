@@ -241,6 +241,7 @@ class Prompt(Described):
     text: str
     when: str | None = None
     answers: dict[str, dict[str, Scalar]] = {}
+    asks: list[str] = []
     lapses: str | None = None
 
 
@@ -253,16 +254,49 @@ class Summary(Described):
     pin: dict[str, Scalar] = {}
 
 
+class Card(Described):
+    """How each of some parts is shown at the table."""
+
+    title: str
+    each: str | None = None
+    text: str | None = None
+    state: str | None = None
+    tone: str | None = None
+
+
+class Clock(Described):
+    """What a record's entries are counted in."""
+
+    input: str
+    now: str
+    button: str
+
+
+class Joins(Described):
+    """What can be brought to the table from other designs."""
+
+    kind: str
+    label: str
+
+
 class Play(Described):
     """A page for use at the table."""
 
-    kind: str
-    add: str
     asks: list[str]
+    kind: str = ""
+    add: str = ""
+    like: str = ""
     title: str = ""
     button: str = "Add it"
     holders: dict[str, str] = {}
+    within: dict[str, list[str]] = {}
+    offers: dict[str, str] = {}
     keeps: list[str] = []
+    clock: Clock | None = None
+    joins: Joins | None = None
+    board: Card | None = None
+    track: Card | None = None
+    log: Card | None = None
     records: dict[str, Any] = {}
     shows: list[str] = []
     prompt: list[Prompt] = []

@@ -22,10 +22,11 @@ class DesignSteps(Law):
     def change(self, route, refusals=(), may_lose=lambda tag, keys: False, is_open=None, **fields):
         """The picked design must come to its tree, as the caller has changed that."""
         wanted, file, fields = self.design, self.file, self.fields | fields
-        preview = post(self.client, f"/design/{route}", file, preview="1", **fields).json
+        route = route if route.startswith("/") else f"/design/{route}"
+        preview = post(self.client, route, file, preview="1", **fields).json
         # The beads of its variants have a record to keep too.
         may_change = (lambda _: True) if fields.get("name") == "wood" else file.__eq__
-        reply = self.edit(f"/design/{route}", file, may_change, refusals, may_lose, **fields)
+        reply = self.edit(route, file, may_change, refusals, may_lose, **fields)
         if reply is None:
             return None
         if is_open:
@@ -171,9 +172,27 @@ class DesignSteps(Law):
         kind = self.dice.choice(["ball", "box", *(["bead"] if node.kind == "thing" else [])])
         says = {"tag": float(tag := next(self.numbers))} | ({"size": 1.0} if kind == "ball" else {})
         says |= {"grain": 2.0 if node.says["wood"] == "oak" else 1.0} if kind == "bead" else {}
+        is_at_the_table = kind == "bead" and self.dice.random() < 0.5
+        says |= {"turn": node.says["turn"] if is_at_the_table else 1.0} if kind == "bead" else {}
         for each in self.nodes:
             each.held.append(Node(kind, dict(says)))
-        self.change("add", ["given elsewhere"], kind=kind, **{"input-tag": tag})
+        route = "/play/add" if is_at_the_table else "add"
+        self.change(route, ["given elsewhere"], kind=kind, **{"input-tag": tag})
+
+    @step
+    def start_the_next_turn(self):
+        if top := self.pick("thing"):
+            top.says["turn"] += 1
+            self.change("/play/next")
+
+    @step
+    def correct_an_entry(self):
+        if bead := self.pick("bead"):
+            turn = next(self.numbers)
+            for node in self.nodes:
+                node.says["turn"] = float(turn)
+            typed = {"input-turn": turn, "input-tag": f"{bead.says['tag']:g}"}
+            self.change("/play/correct", may_lose=lambda _, keys: self.together, **typed)
 
     @step
     def borrow_a_part(self):
@@ -190,10 +209,13 @@ class DesignSteps(Law):
 
     @step
     def remove_a_part(self):
-        if self.pick("ball", "box", "bead"):
+        if node := self.pick("ball", "box", "bead"):
             own = self.theirs(self.nodes)
             self.design.take_out(self.nodes)
-            if self.change("remove", BY_NUMBER, own) and self.dice.random() < 0.4:
+            route = (
+                self.dice.choice(["remove", "/play/remove"]) if node.kind == "bead" else "remove"
+            )
+            if self.change(route, BY_NUMBER, own) and self.dice.random() < 0.4:
                 self.design = self.designs[self.file]
                 self.bring_something_back()
 

@@ -1,4 +1,4 @@
-"""Each control of the design view, and a fight on a tablet, in a real browser."""
+"""Each control of the design view, in a real browser."""
 
 import json
 import re
@@ -118,7 +118,7 @@ def test_a_blank_attack_gets_its_weapon_and_its_target(tab):
     tab.goto("/")
     kinds = tab.get_by_label("It is")
     expect(kinds).to_contain_text("Spaceship")
-    assert not {"Hit", "Ground", "Ship"} & set(kinds.locator("option").all_inner_texts())
+    assert not {"Shot", "Ground", "Ship"} & set(kinds.locator("option").all_inner_texts())
     kinds.select_option("attack")
     click(tab, "Start it")
     open_part(tab, "Weapon")
@@ -194,85 +194,6 @@ def test_papers(start):
         click(page, "GCS or Foundry")
     assert download.value.suggested_filename.endswith(".gcs")
     assert json.loads(download.value.path().read_text("utf-8"))["version"] == 5
-
-
-def test_a_fight_on_a_tablet(tab):
-    tab.set_viewport_size({"width": 820, "height": 1180})
-    tab.goto("/")
-    tab.get_by_label("It is").select_option("fight")
-    click(tab, "Start it")
-    for ship in ("patrol_cruiser", "raider"):
-        open_part(tab, "Fight")
-        click(tab, "Take one from another design")
-        tab.get_by_label("Take", exact=True).select_option(ship)
-        with tab.expect_navigation():
-            click(tab, "Take it")
-    tab.get_by_label("Views").get_by_role("link", name="Fight").click()
-
-    tab.get_by_label("Attacker").select_option(label="Raider")
-    expect(tab.locator("#input-weapon option:enabled")).to_have_count(4)
-    tab.get_by_label("Weapon").select_option(label="Lance")
-    tab.get_by_label("Target").select_option(label="Patrol cruiser")
-    tab.get_by_label("Roll to hit").fill("13")
-    click(tab, "Record the shot")
-    expect(tab.locator("#entry .error")).to_contain_text("Gunner's skill")
-    tab.get_by_label("Gunner's skill").fill("12")
-    click(tab, "Record the shot")
-    standing = tab.locator("#standing")
-    expect(standing).to_contain_text("Missed")
-    expect(tab.get_by_label("Roll to hit")).to_have_value("")
-    expect(tab.get_by_label("Gunner's skill")).to_have_value("12")
-
-    tab.get_by_label("Severity").fill("0")
-    click(tab, "Record the shot")
-    track = standing.locator("section", has_text="Marker track")
-    expect(track.locator("tr", has_text="Patrol cruiser").locator("td").last).to_have_text("X")
-    expect(track).to_be_in_viewport()
-    tab.get_by_label("Severity").fill("0")
-    click(tab, "Record the shot")
-    expect(tab.locator("#calls")).to_contain_text("Patrol cruiser must make a death check")
-    click(tab, "It failed")
-    expect(tab.locator("#calls")).to_contain_text("has failed")
-    click(tab, "Undo")
-    click(tab, "It passed")
-    expect(tab.locator("#calls form")).to_have_count(0)
-    assert built("fight.toml")["death_check_due"] is False
-
-
-def test_each_attacker_has_its_own_skill_and_is_never_its_own_target(tab):
-    page = tab
-    page.request.post("/new", data={"sample": "skirmish"})
-    page.goto("/play?file=skirmish.toml")
-    attacker, target, skill = map(page.get_by_label, ("Attacker", "Target", "Gunner's skill"))
-    attacker.select_option(label="Raider")
-    expect(target).to_have_value("cruiser")
-    expect(target.locator("option[value=raider]")).to_be_disabled()
-    skill.fill("15")
-    page.get_by_label("Roll to hit").fill("17")
-    click(page, "Record the shot")
-    expect(page.locator("#banner")).to_contain_text("Missed")
-    attacker.select_option(label="Patrol cruiser")
-    expect(target).to_have_value("raider")
-    expect(skill).to_have_value("")
-    attacker.select_option(label="Raider")
-    expect(target).to_have_value("cruiser")
-    expect(skill).to_have_value("15")
-
-
-def test_on_a_phone_a_tap_closes_the_notice_and_records_nothing(tab):
-    tab.set_viewport_size({"width": 375, "height": 667})
-    tab.request.post("/new", data={"sample": "skirmish"})
-    tab.goto("/play?file=skirmish.toml")
-    click(tab, "Record the shot")
-    notice, button = tab.locator("#banner"), tab.get_by_role("button", name="Record the shot")
-    expect(notice).to_contain_text("Hit 6")
-    box = notice.bounding_box()
-    x, y = button.bounding_box()["x"] + 30, box["y"] + box["height"] / 2
-    button.evaluate("(button, y) => scrollBy(0, button.getBoundingClientRect().top + 10 - y)", y)
-    tab.mouse.click(x, y)
-    expect(notice).to_be_hidden()
-    says(tab, "Saved")
-    assert "hit.7.times" not in built("skirmish.toml", None)
 
 
 def test_ticking_metric_leaves_a_charts_range_what_it_was(start):

@@ -250,7 +250,7 @@ def test_parts_whose_order_counts_are_added_to_one_list(client, first):
     assert fight.read_text().count("\n[[hit]]\n") == 2 + bool(first)
     assert built(fight)["hit.1.severity"] == (-4 if first else -3)
     refused = post(client, "/design/remove", "fight.toml", part="raider")
-    assert "Hit 1" in refused.json["error"]
+    assert "Shot 1" in refused.json["error"]
 
 
 def test_dropping_a_catalog_that_another_requires_says_so(client):

@@ -147,7 +147,7 @@ def test_a_file_added_to_a_catalog_folder_is_followed(client):
 @pytest.mark.parametrize(
     ("sample", "amendment", "said"),
     [
-        ("skirmish", "spaceships/exact-log-armor", "Hit 2: Severity -6 → -5"),
+        ("skirmish", "spaceships/exact-log-armor", "Shot 2: Severity -6 → -5"),
         ("propeller_plane", "errata/p130-small-wheels-off-road", "28.33 mph → 0 mph"),
         ("seaplane", "lloyd/p11a-pontoons", "Cannot be switched off"),
     ],

@@ -104,7 +104,8 @@ def _choose_whole_or_excerpt() -> None:
     """Chooses how long records are built. Shared routes keep the last choice, to save a rebuild."""
     if request.blueprint and request.path not in ("/stamp", "/design/undo", "/design/redo"):
         is_at_the_table = request.blueprint == playing.routes.name
-        context.workspace().wants_excerpts = is_at_the_table and not request.args.get("whole")
+        is_whole = request.args.get("whole") or request.path in playing.ON_THE_WHOLE_RECORD
+        context.workspace().wants_excerpts = is_at_the_table and not is_whole
 
 
 def _follow_a_renaming() -> Any:

@@ -100,7 +100,8 @@ def _kind(book: Rulebook) -> Kind:
 def _page_of(outcome: Outcome) -> str:
     """The page of the part that an edit has made or moved; empty if that is this page."""
     alone = {"alone": "1"} if field("alone") == "1" else {}
-    return "" if outcome.part == field("part") else url("/design", part=outcome.part or "", **alone)
+    stays = field("stay") or outcome.part == field("part")
+    return "" if stays else url("/design", part=outcome.part or "", **alone)
 
 
 def sheet_preview(tried: Edit[Outcome]) -> PreviewRegions:

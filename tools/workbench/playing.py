@@ -1,81 +1,114 @@
-"""The page for the table: one form that adds an entry, and where things stand after it."""
+"""The page for the table: where things stand, one form that adds an entry, and the record."""
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
 
 from flask import Blueprint
 
 from wainwright.engine.aids import (
+    Cards,
+    ShownCard,
     entries_of,
-    holder_of,
     is_a_summary,
-    last_entry_by_holder,
+    on_the_clock,
     open_prompts,
     play_for,
 )
-from wainwright.engine.binding import Graph, Part
+from wainwright.engine.binding import Part
 from wainwright.engine.loading import Built
 from wainwright.engine.results import Result
 from wainwright.engine.sheets import sheet_of
-from wainwright.rules.definitions import Gap, Play
+from wainwright.rules.definitions import Play
 from wainwright.rules.sources import refusal
+from wainwright.tools.editing.campaign.loans import loans
 from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.intentions.inputs import SetInput
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.new_parts import AddPart
+from wainwright.tools.editing.intentions.records import CorrectEntry
+from wainwright.tools.editing.intentions.removing import RemovePart
 from wainwright.tools.editing.intentions.subjects import PartName
 from wainwright.tools.formats import sheets
-from wainwright.tools.workbench import part_fields
-from wainwright.tools.workbench.context import design, html, is_metric
+from wainwright.tools.workbench.context import (
+    chosen_part,
+    design,
+    field,
+    fields,
+    html,
+    is_metric,
+    is_typed_in_metric,
+    part_named,
+    url,
+    workspace,
+)
 from wainwright.tools.workbench.edits import Action, edit
+from wainwright.tools.workbench.entry_forms import EntryForms
 from wainwright.tools.workbench.parts import inputs_typed
 from wainwright.tools.workbench.solving import to_accept
 
 routes = Blueprint("playing", __name__, url_prefix="/play")
+# A change to an earlier entry can reach every later one, so it is made on the whole record.
+ON_THE_WHOLE_RECORD = ("/play/correct", "/play/remove")
 
 
-def _play(graph: Graph) -> Play:
-    if play := play_for(graph):
+class _Stretch(NamedTuple):
+    """Entries that follow one another with one count on the clock, the latest first."""
+
+    heading: str
+    cards: list[ShownCard]
+
+
+def _play(built: Built) -> Play:
+    if play := play_for(built.model.graph):
         return play
     raise refusal("the rules have no page at the table for this kind of design", None)
 
 
-def _blanks(graph: Graph, play: Play) -> list[part_fields.InputField]:
-    kind = graph.book.kinds[play.adds.name]
-    fields = part_fields.input_fields(graph.book, kind, is_metric())
-    by_name = {field.name: field for field in part_fields.with_parts(fields, kind, graph)}
-    return [by_name[mention.name] for mention in play.asks if mention.name in by_name]
+def _clock_label(built: Built, play: Play) -> str:
+    """What the clock's count is called; empty if the design has no input to keep it in."""
+    member = play.clock and built.model.graph.top.kind.members.get(play.clock.input.name)
+    return member.label if member else ""
 
 
-def _kept(built: Built, play: Play, entry: Part) -> dict[str, str]:
-    """Those answers of an entry with which the next one's form starts."""
-    fields = part_fields.filled_fields(built.model.graph, entry, built.result, is_metric())
-    return {field.name: field.value for field in fields if field.name in play.keeps}
+def _log(built: Built, play: Play, entries: list[Part], cards: Cards) -> list[_Stretch]:
+    label = _clock_label(built, play)
 
+    def heading(entry: Part) -> str:
+        key = entry.key(play.clock.input.name) if play.clock else ""
+        return f"{label} {built.result.printed(key)}" if label and key in built.result else ""
 
-def _kept_by_holder(built: Built, play: Play, name: str) -> dict[str, dict[str, str]]:
-    """The answers of each holder's own last entry, by the holder's path."""
-    last = last_entry_by_holder(built.model.graph, play, name)
-    return {path: _kept(built, play, entry) for path, entry in last.items()}
+    stretches = itertools.groupby(reversed(entries), heading)
+    return [_Stretch(words, [*map(cards.of_entry, own)]) for words, own in stretches]
 
 
 @routes.get("")
 def page() -> str:
     built = design().built()
-    graph, play = built.model.graph, _play(built.model.graph)
+    graph, play = built.model.graph, _play(built)
+    forms, cards = (
+        EntryForms(built, play, is_metric()),
+        Cards(graph, built.result, play, is_metric()),
+    )
     sheet = sheet_of(
         built.result, is_metric(), without={part.path for part in graph.parts if is_a_summary(part)}
     )
     sections = {section.name: section for section in sheet.sections}
-    parts: dict[str, Part] = {part.path: part for part in graph.parts}
     entries = [part for part in entries_of(graph, play) if not is_a_summary(part)]
-    kept = _kept(built, play, entries[-1]) if entries else {}
+    chosen = next((entry for entry in entries if entry.path == field("part")), None)
     return html(
         "play.html",
-        fields=[field._replace(value=kept.get(field.name, "")) for field in _blanks(graph, play)],
-        kept={name: _kept_by_holder(built, play, name) for name in play.holders},
-        holders_of=lambda paths: {path: holder_of(parts[path]).path for path in paths},
-        parts=parts,
-        left_out=entries[0].position - 1 if entries else 0,
-        titles={path: names[0] for path, names in built.result.compiled.part_names.items()},
+        board=cards.board(),
         calls=open_prompts(graph, built.result, play, is_metric()),
         to_accept=to_accept,
+        clock_label=_clock_label(built, play),
+        now=on_the_clock(graph, built.result, play),
+        forms=forms,
+        chosen=chosen,
+        titles={path: names[0] for path, names in built.result.compiled.part_names.items()},
+        log=_log(built, play, entries, cards),
+        left_out=entries[0].position - 1 if entries else 0,
+        whole={"whole": "1"} if field("whole") else {},
         sheet=sheet._replace(
             headlines=[],
             sections=[sections[mention.name] for mention in play.shows if mention.name in sections],
@@ -84,42 +117,77 @@ def page() -> str:
     )
 
 
+@routes.get("/joining")
+def joining_form() -> str:
+    """The form that brings a whole design to the table."""
+    built = design().built()
+    joins = _play(built).joins
+    offered = loans(built.model.graph.book, workspace().contents(), design().path)
+    whole = (loan for loan in offered if not loan.part)
+    suitable = [loan for loan in whole if joins and joins.kind.name in loan.kind.lineage]
+    return html("joining.html", loans=suitable)
+
+
+def _rules_broken(result: Result, path: str | None) -> dict[str, str]:
+    """The message of each rule that a part breaks, by the rule's address."""
+    own = (problem for problem in result.problems if problem.part == path)
+    return {problem.address: problem.message for problem in own if problem.level == "rule"}
+
+
+def _refuse_a_slip(tried: Edit[Outcome]) -> None:
+    """Refuses an entry that would come to break a rule."""
+    before = _rules_broken(design().built().result, tried.outcome.part)
+    after = _rules_broken(tried.build(design().path).required().result, tried.outcome.part)
+    for address, message in after.items():
+        if address not in before:
+            raise refusal(message.removesuffix("."), None)
+
+
+def _card_text(tried: Edit[Outcome]) -> str:
+    """A new entry's card and what it calls for, since both may be out of sight."""
+    built = tried.build(design().path).required()
+    graph, play = built.model.graph, _play(built)
+    [entry] = (part for part in entries_of(graph, play) if part.path == tried.outcome.part)
+    card = Cards(graph, built.result, play, is_metric()).of_entry(entry)
+    calls = open_prompts(graph, built.result, play, is_metric())
+    own = (call.text for call in calls if call.part is entry)
+    return " ".join([f"{card.title}: {card.state or card.text or 'added'}.", *own])
+
+
 @edit(routes, "/add")
 def add() -> Action[Outcome]:
-    graph = design().built().model.graph
-    kind = graph.book.kinds[_play(graph).adds.name]
-
-    def result(tried: Edit[Outcome]) -> Result:
-        return tried.build(design().path).required().result
-
-    def vet(tried: Edit[Outcome]) -> None:
-        """Refuses an entry that would break a rule, since that is a slip."""
-        for problem in result(tried).problems:
-            if problem.part == tried.outcome.part and problem.level == "rule":
-                raise refusal(problem.message.removesuffix("."), None)
-
-    return Action(
-        AddPart(PartName(design().path), kind.name, inputs_typed(kind)),
-        "no figures",
-        vet=vet,
-        message=lambda tried: _row_text(result(tried), tried.outcome.part or ""),
-    )
+    built = design().built()
+    graph, play = built.model.graph, _play(built)
+    kind, now = graph.book.kinds[play.adds.name], on_the_clock(graph, built.result, play)
+    count = {play.clock.input.name: now} if play.clock and now is not None else {}
+    intention = AddPart(PartName(design().path), kind.name, count | inputs_typed(kind))
+    return Action(intention, "no figures", vet=_refuse_a_slip, message=_card_text)
 
 
-def _row_text(result: Result, path: str) -> str:
-    """An entry's row of the sheet as one line, since the end of a long list may be out of sight."""
-    for section in result.compiled.sections:
-        for row in (candidate for candidate in section.rows if candidate.part == path):
-            cells = zip(section.headings, row.cells, strict=True)
-            filled = [
-                (heading, cell)
-                for heading, cell in cells
-                if not (cell.key and isinstance(result.raw(cell.key), Gap))
-            ]
-            texts = [(heading, result.words(cell, is_metric())) for heading, cell in filled]
-            return "; ".join(
-                f"{heading}: {text}" if position else text
-                for position, (heading, text) in enumerate(texts)
-                if text
-            )
-    return ""
+@edit(routes, "/next")
+def advance() -> Action[Outcome]:
+    built = design().built()
+    play = _play(built)
+    if not play.clock or (now := on_the_clock(built.model.graph, built.result, play)) is None:
+        raise refusal("the rules keep no count at the table for this design", None)
+    return Action(SetInput(PartName(design().path), play.clock.input.name, now + 1), "side effects")
+
+
+def _back_to_the_table() -> Callable[[Outcome], str] | None:
+    """The page for a new entry, if the request comes from one for a correction."""
+    return (lambda _: url("/play")) if field("leaves") else None
+
+
+@edit(routes, "/correct")
+def correct() -> Action[Outcome]:
+    built = design().built()
+    asked = (key for key in fields() if key.startswith("input-"))
+    typed = {key.removeprefix("input-"): field(key) for key in asked}
+    forms = EntryForms(built, _play(built), is_typed_in_metric())
+    intention = CorrectEntry(part_named(), forms.corrections(chosen_part(built), typed))
+    return Action(intention, "no figures", _back_to_the_table(), vet=_refuse_a_slip)
+
+
+@edit(routes, "/remove")
+def remove() -> Action[Outcome]:
+    return Action(RemovePart(part_named()), "no figures", _back_to_the_table())

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from wainwright.engine.aids import entries_of, play_for, recorded_inputs
 from wainwright.engine.binding import Part, input_spec, part_by_path, part_titles
 from wainwright.engine.results import read_literal
 from wainwright.rules.definitions import EVERY_PART, PartPlan, formula_text
@@ -14,6 +13,7 @@ from wainwright.tools.editing.drafts.design_file import PINS, STATES, WAIVERS
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
 from wainwright.tools.editing.intentions.path_keys import written_path
+from wainwright.tools.editing.intentions.records import start_afresh
 from wainwright.tools.editing.intentions.states import state_named
 from wainwright.tools.editing.intentions.subjects import (
     DesignEditor,
@@ -81,7 +81,7 @@ class SetInput:
             if editor.file.copy_inherited_state(state):
                 also = "gave this design its own copy of that state"
         else:
-            fresh, also = _start_afresh(subject, name)
+            fresh, also = start_afresh(subject, [name])
         message = f"Emptied {_member_in_words(subject, name)}{where}"
         if self.value is not None:
             editor.outline.facts |= dict.fromkeys(facts, self.value)
@@ -94,28 +94,6 @@ class SetInput:
         else:
             subject.empty(name)
         return replace(editor.outcome(message), fresh=fresh).also(also)
-
-
-def _start_afresh(subject: Subject, name: str) -> tuple[tuple[str, ...], str]:
-    """Empty what a record's entry wrote down or had answered, if it is to name another part.
-
-    Returns the paths of such entries, and what to tell the GM.
-    """
-    editor, entry = subject.editor, subject.chosen
-    member, play = entry.kind.members.get(name), play_for(editor.graph)
-    if not (play and member and member.type.kinds and entry in entries_of(editor.graph, play)):
-        return (), ""
-    for part, recorded, _ in recorded_inputs(entry, play):
-        if recorded in part.given:
-            editor.subject(PartName(editor.outline.path, part.path)).empty(recorded)
-    answers = (inputs for prompt in play.prompts for inputs in prompt.answers.values())
-    answered = sorted(
-        {input_name for inputs in answers for input_name in inputs} & entry.given.keys()
-    )
-    for input_name in answered:
-        subject.empty(input_name)
-    message = "took back the answers that no longer apply" if answered else ""
-    return tuple(part.path for part in subject.parts), message
 
 
 @dataclass(frozen=True)

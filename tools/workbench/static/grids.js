@@ -1,6 +1,6 @@
 // Forms that grow as they are filled in, and grids that take a block from a spreadsheet.
 
-import { narrow } from "./holders.js";
+import { followHolders } from "./holders.js";
 import { typed } from "./morph.js";
 import { blockOf, placed } from "./pasting.js";
 
@@ -12,7 +12,7 @@ export function reveal(form) {
     const [name, ...answers] = element.dataset.onlyIf.split("|");
     element.hidden = !answers.includes(form.elements[name].value);
   }
-  form.querySelectorAll("[data-narrows]").forEach(narrow);
+  followHolders(form);
   for (const table of form.querySelectorAll(".grid")) {
     const rows = [...table.tBodies[0].rows];
     const last = rows.findLastIndex(isFilled);
