@@ -55,7 +55,9 @@ def check_formula(
     collisions = book.collisions if formula.location.source.is_shipped else frozenset()
     earlier = {"previous": previous, "inherited": inherited}
     context = Context(book, place, earlier, _RULES, collisions, formula.location)
-    if place is None and isinstance(subject, str):
+    if isinstance(subject, Member):
+        context.member = subject
+    elif place is None:
         table, _, column = subject.partition(".")
         context.column = (table, column) if table in book.tables else None
     try:

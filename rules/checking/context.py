@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from wainwright.rules.assembly.assembled import Assembly
+from wainwright.rules.assembly.members import Member
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.terms import Span, Term
 from wainwright.rules.definitions.catalogs import Table
@@ -30,6 +31,7 @@ class Context:
     collisions: frozenset[str]  # names that this formula's catalog may have under another
     location: Location
     column: tuple[str, str] | None = None  # for a cell, its table and column
+    member: Member | None = None  # that the formula is for
     variables: dict[str, Type] = field(default_factory=dict)
     arguments: Mapping[str, Term] = field(default_factory=dict)  # of an enclosing named formula
     within: tuple[str, ...] = ()  # the named formulas that have led here

@@ -24,16 +24,21 @@ def call(context: Context, node: Node, formula: NamedFormula) -> Term:
         raise FormulaError(f"{name} takes {', '.join(takes) or 'nothing'}", node.span)
     arguments = dict(zip(takes, map(context.check, node.args), strict=True))
     inner = replace(context, place=None, earlier={}, column=None, variables={}, arguments=arguments)
-    with _inside(inner, name, formula.gives, node) as inner:
+    with inside(inner, name, formula.gives, node) as inner:
         term = inner.check(without_spans(parse(formula.gives.text)))
+    return put_in(term, node)
+
+
+def put_in(term: Term, use: Node) -> Term:
+    """A term from another formula, as it stands at its use. Refuses one that is too large."""
     for count, _ in enumerate(terms.within(term)):
         if count > _MOST_TERMS:
             message = (
                 f"with its named formulas put in, this is past the limit of {_MOST_TERMS:,} terms"
             )
-            raise FormulaError(message, node.span, "break it into named steps")
+            raise FormulaError(message, use.span, "break it into named steps")
     if term.span == ELSEWHERE:
-        term.span = node.span
+        term.span = use.span
     return term
 
 
@@ -52,7 +57,7 @@ def in_named_row(context: Context, node: Node) -> Term | None:
     start = node.args[0]
     if not (isinstance(start, nodes.Name) and (row := named_row(context, start.value))):
         return None
-    with _inside(replace(context, variables={}), start.value, row, node) as inner:
+    with inside(replace(context, variables={}), start.value, row, node) as inner:
         index = without_spans(parse(row.text))
         if not isinstance(index, nodes.Index):
             raise FormulaError("a row is named as TABLE[key, ...]", index.span)
@@ -65,7 +70,7 @@ def in_named_row(context: Context, node: Node) -> Term | None:
 
 
 @contextmanager
-def _inside(context: Context, name: str, formula: Formula, use: Node) -> Iterator[Context]:
+def inside(context: Context, name: str, formula: Formula, use: Node) -> Iterator[Context]:
     """A context for a named formula. A fault is reported at the use, which may be its cause."""
     if name in context.within:
         raise FormulaError(f'"{name}" uses itself', use.span)

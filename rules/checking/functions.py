@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from wainwright.rules.checking import definitions, history_functions, lookups, paths, terms, totals
+from wainwright.rules.checking.as_if import as_if
 from wainwright.rules.checking.calls import checked_call
 from wainwright.rules.checking.context import Context, common_type
 from wainwright.rules.checking.terms import STRUCTURE, Term
@@ -101,6 +102,7 @@ _SPECIAL_FORMS: dict[str, tuple[Callable[[Context, Node], Term], tuple[int, ...]
     "otherwise": (_otherwise, ()),
     "previous": (history_functions.previous_at, (1,)),
     "amended": (history_functions.amended, (2,)),
+    "as_if": (as_if, (2,)),
     "unknown": (_unknown, (0, 1)),
     "text": (_text, (1,)),
     "earliest": (lookups.earliest, (1,)),

@@ -187,6 +187,17 @@ def test_a_new_choice_gets_a_row_in_every_table():
     assert cart("metal=star_steel")["rust"] == 0
 
 
+def test_a_new_choice_follows_later_changes_to_the_rules_that_it_counts_in():
+    rule("choice metals.iron name=Steel")
+    rule("choice metals.steel name=Wootz")
+    erratum = """[amendment.rustier]\nset."cart.rust" = "if(metal != 'tin', previous + 2, 0)"\n"""
+    catalog(SMITHY + erratum, "smithy")
+    assert [cart(f"metal={metal}")["rust"] for metal in ("steel", "wootz", "tin")] == [3, 3, 0]
+    for forge, status in (("iron", 0), ("wootz", 0), ("tin", 1)):
+        wain(f"build cart.toml --set metal=wootz --set forge={forge}", status)
+    assert "rustier" in wain("blame cart.toml rust --set metal=wootz").stdout.lower()
+
+
 def test_a_new_choice_says_what_it_is_like_and_is_new():
     assert "metals.iron, metals.tin" in rule("choice metals name=Lead", 2).stderr
     assert 'already has "Tin"' in rule("choice metals.iron name=Tin", 2).stderr

@@ -1,15 +1,13 @@
 """What the formulas do with a choice from a table: what they look up by it, and ask of it."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from wainwright.rules.assembly import Member
-from wainwright.rules.browsing import address_title, text_at, tree_of
+from wainwright.rules.browsing import address_title, tree_of
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import RuleAction, Table
-from wainwright.rules.formula import for_brackets, mentions, nodes
-from wainwright.tools.editing.forms.ways import bracketed
+from wainwright.rules.definitions import Formula, RuleAction, Table
+from wainwright.rules.formula import nodes
 
 _NEW = "'<the new choice>'"
 
@@ -78,81 +76,48 @@ def _members_beside(book: Rulebook, listing: Table) -> Iterator[tuple[Member, st
                     yield member, f"{kind.name}.{member.name}", chooser.name
 
 
-def _formulas(member: Member) -> list[str]:
-    """The texts of a member's formulas that are in force, the latest first."""
-    texts = []
-    for stage in reversed(member.stages):
-        if stage.formula and not stage.formula.is_template:
-            texts.append(stage.formula.text)
-            if not (stage.formula.mentions("previous") or stage.formula.mentions("inherited")):
+def _formulas(member: Member) -> list[Formula]:
+    """A member's formulas that are in force, the latest first."""
+    formulas = []
+    for formula in (stage.formula for stage in reversed(member.stages)):
+        if formula and not formula.is_template:
+            formulas.append(formula)
+            if not (formula.mentions("previous") or formula.mentions("inherited")):
                 break
-    return texts
+    return formulas
 
 
 def special_cases(book: Rulebook, listing: Table, choice: str) -> list[SpecialCase]:
     """The limits and figures that single out `choice`, in the kinds that choose from `listing`."""
     cases: dict[str, SpecialCase] = {}
     for member, address, chooser in _members_beside(book, listing):
-        texts = _formulas(member)
-        is_check = member.sort == "check"
-        template = (_eased if is_check else _extended)(texts, chooser, choice)
-        is_named = any(f"'{choice}'" in text and mentions(chooser, text) for text in texts)
-        if member.name != chooser and (template or (is_named and not is_check)):
+        trees = filter(None, (tree_of(formula.text) for formula in _formulas(member)))
+        compared = (other for tree in trees for other in _compared_with(tree, chooser))
+        # A limit may also ask for the choice that some table or other input names.
+        if member.name != chooser and any(
+            other.value == choice if isinstance(other, nodes.Quoted) else member.sort == "check"
+            for other in compared
+        ):
             action = RuleAction.SET if member.sort == "input" else RuleAction.WRAP
-            case = SpecialCase(address, address_title(book, address), action, template)
-            cases.setdefault(address, case)
+            alike = f"if({chooser} == {_NEW}, as_if({chooser}, '{choice}'), previous)"
+            title, template = address_title(book, address), alike if _is_open(member) else ""
+            cases.setdefault(address, SpecialCase(address, title, action, template))
     return list(cases.values())
 
 
-def _eased(texts: list[str], chooser: str, choice: str) -> str:
-    """A limit's test, eased so that a new choice passes wherever `choice` does by its name."""
-    conditions = [way for text in texts for way in _ways_to_pass(text, chooser, choice)]
-    test, either = f"previous or {chooser} == {_NEW}", " or ".join(conditions)
-    if not conditions:
-        return ""
-    if not all(conditions):
-        return test
-    return f"{test} and {bracketed(either) if conditions[1:] else either}"
+def _compared_with(tree: nodes.Node, chooser: str) -> Iterator[nodes.Node]:
+    """All that a formula asks whether `chooser` is."""
+    is_a_test = isinstance(tree, nodes.Among | nodes.Relation)
+    if is_a_test and isinstance(tree.args[0], nodes.Name) and tree.args[0].value == chooser:
+        yield from tree.args[1:]
+    for argument in tree.args:
+        yield from _compared_with(argument, chooser)
 
 
-def _extended(texts: list[str], chooser: str, choice: str) -> str:
-    """A figure's formula, with a case that works it out for a new choice as for `choice`."""
-    is_for_another = re.compile(rf"if\({chooser} == '(?!{choice}')\w+', .*, previous\)").fullmatch
-    own = [" ".join(text.split()) for text in texts if not is_for_another(text)]
-    if len(own) != 1 or mentions("previous", own[0]) or mentions("inherited", own[0]):
-        return ""
-    tests = rf"(?<![\w.]){chooser} (?:[=!]= '\w+'|in \[[^\]]*\])"
-    text = re.sub(tests, lambda test: test[0].replace(f"'{choice}'", _NEW), own[0])
-    return f"if({chooser} == {_NEW}, {for_brackets(text)}, previous)" if _NEW in text else ""
-
-
-def _joined_by(word: str, tree: nodes.Node) -> list[nodes.Node]:
-    return list(tree.args) if isinstance(tree, nodes.BoolOp) and tree.value == word else [tree]
-
-
-def _ways_to_pass(text: str, chooser: str, choice: str) -> Iterator[str]:
-    """For each of a test's alternatives that asks for the choice, what else it asks."""
-    tree = tree_of(text)
-    for alternative in _joined_by("or", tree) if tree else ():
-        tests = _joined_by("and", alternative)
-        for test in tests:
-            if (asked := _as_for(text, test, chooser, choice)) is not None:
-                rest = [_operand(text, other) for other in tests if other is not test]
-                yield " and ".join(filter(None, [asked, *rest]))
-                break
-
-
-def _operand(text: str, test: nodes.Node) -> str:
-    words = " ".join(text_at(text, test).split())
-    return bracketed(words) if isinstance(test, nodes.BoolOp) else words
-
-
-def _as_for(text: str, test: nodes.Node, chooser: str, choice: str) -> str | None:
-    """What a test of the chooser still asks if it holds `choice`; None for any other test."""
-    match test:
-        case nodes.Relation(value="==", args=(nodes.Name(value=name), other)) if name == chooser:
-            if isinstance(other, nodes.Quoted):
-                return "" if other.value == choice else None
-            return f"{text_at(text, other)} == '{choice}'"
-    words = text_at(text, test)
-    return "" if words.startswith(f"{chooser} in ") and f"'{choice}'" in words else None
+def _is_open(member: Member) -> bool:
+    """Whether `as_if` can read all of a member's formulas."""
+    return all(
+        stage.is_input == (member.sort == "input")
+        and not (stage.formula and stage.formula.is_template)
+        for stage in member.stages
+    )
