@@ -116,6 +116,11 @@ def test_a_change_that_could_mean_two_things_is_refused(address, typed, choices)
     assert choices in " ".join(said.split())
 
 
+def test_a_rule_may_be_written_with_its_own_catalog():
+    rule("change cart.weight 'formula=x 2' --with ./house-rules.toml")
+    assert cart()["weight"] == 80
+
+
 def test_words_must_agree_with_the_way_chosen():
     assert "does not agree" in rule("change cart.weight way=less 'formula=5% more'", 2).stderr
 

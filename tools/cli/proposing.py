@@ -18,6 +18,7 @@ from wainwright.tools.cli.author import toml_path
 from wainwright.tools.cli.saving import trial_json
 from wainwright.tools.editing import previews
 from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.entries import entry_text
 from wainwright.tools.editing.campaign.file_names import HOUSE_RULES
 from wainwright.tools.editing.campaign.folder_rules import on_folders_rules
 from wainwright.tools.editing.campaign.folders import Folder
@@ -65,7 +66,9 @@ def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
 
 def scope_for(address: str, catalog: OwnCatalog, wanted: RulesWanted, folder: Folder) -> RuleScope:
     """The rules under which a rule for this address is written."""
-    files, requires = folder.files, wanted.entries(())
+    files, itself = folder.files, entry_text(folder.top, catalog.entry)
+    listed = wanted.entries(())
+    requires = tuple(entry for entry in listed if entry_text(folder.top, entry) != itself)
     if not os.path.lexists(catalog.home):
         having = rules_with_address(address, on_folders_rules(wanted, folder), files)
         entries = list(having.entries(()))
