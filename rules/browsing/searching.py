@@ -96,12 +96,11 @@ def search_among(book: Assembly, typed: str, listed: Sequence[Topic]) -> list[To
     A list is narrowed while its words are typed, so the last may be the start of any word in it.
     """
     entries, words = _on_the_page(typed, [_entry(book, topic) for topic in listed])
-    if words is None:
+    if not (words and _main_words(words)):
         return [entry.topic for entry in entries]
     own_words = {word for entry in entries for word in entry.weights}
     readings = [*_index(book).readings(words, own_words)]
-    if unfinished := _main_words(words)[-1:]:
-        readings.append([*readings[0][:-1], endings_of(unfinished[0], own_words)])
+    readings.append([*readings[0][:-1], endings_of(_main_words(words)[-1], own_words)])
     return next(filter(None, (_ranked(entries, spellings, set()) for spellings in readings)), [])
 
 

@@ -15,7 +15,7 @@ from wainwright.units.printing import print_figure
 from wainwright.units.reading import Figure
 from wainwright.units.unit import DeclaredUnits, Unit
 
-_DIGITS = 9
+_USUAL_DIGITS, _MOST_DIGITS = 6, 9
 _PLUS = re.compile(r"\+ *(.+)")
 
 
@@ -49,7 +49,7 @@ class InForce(NamedTuple):
         if now < 0 and change.way in ("more", "less") and "%" in typed:
             times, size = _factor(change), abs(now) * float(change.amount) / 100
             raise unclear(typed, f'"x {times:g}" to multiply it, or "{size:g} {change.way}"')
-        exact = float(f"{self._applied(change, now, unit):.{_DIGITS}g}")
+        exact = _tidied(self._applied(change, now, unit))
         if not math.isfinite(exact):
             raise refusal(f'"{typed}" makes too large a figure', None)
         if not self.type.whole:
@@ -87,6 +87,14 @@ class InForce(NamedTuple):
             message = f'"{self.label}" is {self.type.describe()}, but "{typed}" is not'
             raise refusal(message, None)
         return amount
+
+
+def _tidied(number: float) -> float:
+    """A number with few enough digits to read in a box. One that comes out even keeps them all."""
+    even = float(f"{number:.{_MOST_DIGITS}g}")
+    if math.isclose(even, number, rel_tol=1e-12):
+        return even
+    return round(number, 2) if abs(number) >= 1000 else float(f"{number:.{_USUAL_DIGITS}g}")
 
 
 def _factor(change: Adjustment) -> float:
