@@ -200,7 +200,7 @@ def _is_same(one: Ruleset, other: Ruleset) -> bool:
     """Whether two rulesets act alike. A catalog that is loaded but defines nothing is ignored."""
     first, second = (
         (
-            [catalog.path for catalog in ruleset.catalogs if catalog.definitions],
+            [catalog.path for catalog in ruleset.catalogs if catalog.defines_anything],
             [ruleset.amendments[name].location for name in ruleset.in_order(ruleset.on)],
         )
         for ruleset in (one, other)

@@ -85,7 +85,7 @@ class _Walker:
     def _with_catalogs(
         self, name: str, moved: Catalog, ruleset: Ruleset, on: frozenset[str]
     ) -> None:
-        if moved.definitions:
+        if moved.defines_anything:
             self.step(name, None, ruleset, on)
 
     def switch(self, name: str, amendment: Amendment, ruleset: Ruleset, on: frozenset[str]) -> None:

@@ -263,3 +263,8 @@ class Catalog(Struct, frozen=True, eq=False):
     is_the_book: bool = False  # whether it tells what a GM's own copy of the book says
     units: tuple[UnitDeclaration, ...] = ()
     collisions: frozenset[str] = frozenset()  # names of its own that it has left to another catalog
+
+    @property
+    def defines_anything(self) -> bool:
+        """Whether it makes a difference with all its amendments off."""
+        return bool(self.definitions or self.units)

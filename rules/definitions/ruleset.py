@@ -71,7 +71,7 @@ class Ruleset:
                 for amendment in catalog.amendments
                 if amendment.optional == (amendment.id in self.on)
             ]
-            is_picked = len(on) < len(unusual) and not catalog.definitions
+            is_picked = len(on) < len(unusual) and not catalog.defines_anything
             entries += on if is_picked else [catalog.id, *unusual]
         return tuple(entries)
 

@@ -90,6 +90,8 @@ def test_they_belong_to_their_ruleset_alone(cache, monkeypatch):
     expected = {"./game.toml,./big.toml": 3000, "./small.toml,./game.toml": 30, "./game.toml": None}
     for rules in itertools.chain(expected, reversed(expected)):
         assert y_under(rules) == expected[rules]
+    rulesets = "--rules ./game.toml,./big.toml --rules ./game.toml,./small.toml"
+    assert "catalogs' order" not in wain(f"compare ship.toml {rulesets}").stdout
     both = wain("build ship.toml --rules ./game.toml,./big.toml,./small.toml", 2).stderr
     assert 'small.toml:5: "MCr" is already a unit' in both and "big.toml:5" in both
 

@@ -93,7 +93,9 @@ def _catalogs_missing(
 
     Raises InputError if even all of them will not do.
     """
-    bases = [other for other in ruleset.catalogs if other.definitions and other.id != catalog.id]
+    bases = [
+        other for other in ruleset.catalogs if other.defines_anything and other.id != catalog.id
+    ]
     errors: list[InputError] = []
     for more in ([], *([base] for base in bases[1:] or bases), bases):
         entries = [*awaited, *map(entry_for_catalog, more), catalog.entry]
