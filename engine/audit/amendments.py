@@ -37,6 +37,7 @@ class Listing(NamedTuple):
     on: bool
     needs: list[str]
     changes: list[RuleChange]
+    book: Rulebook  # one in which the amendment is on
 
     def matches(self, word: str) -> bool:
         """Whether `word` is in the amendment's text or addresses, or is its page: `22`, `p.22`."""
@@ -60,7 +61,8 @@ def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:
             continue
         source = book if name in ruleset.on else _with_it_on(book, name)
         needs = ruleset.in_order(ruleset.needs.get(name, ()))
-        listing = Listing(amendment, name in ruleset.on, needs, list(_changes(amendment, source)))
+        changes = list(_changes(amendment, source))
+        listing = Listing(amendment, name in ruleset.on, needs, changes, source)
         if all(map(listing.matches, words)):
             matching.append(listing)
     return matching

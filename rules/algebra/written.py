@@ -26,10 +26,6 @@ class VerbatimFigure(sympy.Symbol):  # type: ignore[misc]
     """A figure that is to be left just as it was typed."""
 
 
-class Measure(VerbatimFigure):
-    """A verbatim figure with a unit, which needs brackets under a power."""
-
-
 class UnitSymbol(sympy.Symbol):  # type: ignore[misc]
     """A symbol for 1 of the unit that it is named for."""
 
@@ -42,11 +38,14 @@ def _holes(count: int) -> str:
     return ", ".join(["{}"] * count)
 
 
-class AsWritten:
-    """Turns a tree into sympy with nothing simplified. Sums and products keep their order."""
+class Simplified:
+    """Turns a tree into sympy, gathering like terms and factors, and putting in any `previous`."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, previous: sympy.Basic | None, in_base_units: bool) -> None:
         self._text = text
+        self._previous = previous
+        self._in_base_units = in_base_units
+        self.names: list[str] = []  # in the order met
 
     def of(self, node: Node) -> sympy.Basic:
         inner = [self.of(child) for child in node.args]
@@ -60,80 +59,34 @@ class AsWritten:
             case nodes.Attribute() if type(inner[0]) is sympy.Symbol:
                 return self.name(f"{inner[0].name}.{node.value}")
             case nodes.Sum():
-                return self.sum(node.value, inner)
+                return arithmetic(node.value, inner)
             case nodes.Product():
                 return self.product(node.value, inner)
             case nodes.Power():
-                return self.power(*inner)
+                return power(*inner)
             case nodes.Call(value="sqrt" | "cbrt", args=[_]):
-                return self.power(inner[0], _ROOTS[node.value])
+                return power(inner[0], _ROOTS[node.value])
             case nodes.Relation():
                 return self.relation(node.value, *inner)
             case nodes.BoolOp():
-                return self.logic(node.value, inner)
+                return LOGIC[node.value](*inner, evaluate=False)
             case nodes.Call():
                 return self.call(node.value, inner)
         return form(_pattern(node), *inner)
 
     def figure(self, node: Node) -> sympy.Expr:
-        return (Measure if node.value.unit.text else VerbatimFigure)(
-            " ".join(self._text[slice(*node.span)].split())
-        )
-
-    def name(self, name: str) -> sympy.Basic:
-        return sympy.Symbol(name)
-
-    def sum(self, signs: str, terms: Sequence[sympy.Expr]) -> sympy.Expr:
-        pairs = zip(signs, terms, strict=True)
-        signed = [
-            term if sign == "+" else sympy.Mul(-1, term, evaluate=False) for sign, term in pairs
-        ]
-        return sympy.Add(*signed, evaluate=False)
-
-    def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
-        pairs = zip(signs, factors, strict=True)
-        signed = [
-            factor if sign == "*" else sympy.Pow(factor, -1, evaluate=False)
-            for sign, factor in pairs
-        ]
-        return sympy.Mul(*signed, evaluate=False)
-
-    def power(self, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
-        return sympy.Pow(base, exponent, evaluate=False)
-
-    def relation(self, sign: str, left: sympy.Expr, right: sympy.Expr) -> sympy.Basic:
-        return _RELATIONS[sign](left, right, evaluate=False)
-
-    def logic(self, word: str, tests: Sequence[sympy.Basic]) -> sympy.Basic:
-        return LOGIC[word](*tests, evaluate=False)
-
-    def call(self, name: str, arguments: Sequence[sympy.Basic]) -> sympy.Expr:
-        return form(f"{name}({_holes(len(arguments))})", *arguments)
-
-
-class Simplified(AsWritten):
-    """Turns a tree into sympy, gathering like terms and factors, and putting in any `previous`."""
-
-    def __init__(self, text: str, previous: sympy.Basic | None, in_base_units: bool) -> None:
-        super().__init__(text)
-        self._previous = previous
-        self._in_base_units = in_base_units
-        self.names: list[str] = []  # in the order met
-
-    def figure(self, node: Node) -> sympy.Expr:
         amount, unit = node.value
         if self._in_base_units or unit.text in ("", "%"):
             return number(unit.to_base(amount)) * _base_units(unit)
-        return super().figure(node) if unit.offset else number(amount) * UnitSymbol(unit.text)
+        if unit.offset:
+            return VerbatimFigure(" ".join(self._text[slice(*node.span)].split()))
+        return number(amount) * UnitSymbol(unit.text)
 
     def name(self, name: str) -> sympy.Basic:
         if self._previous is not None and name.lower() == "previous":
             return self._previous
         self.names.append(name)
         return sympy.Symbol(name.lower() if self._in_base_units else name)
-
-    def sum(self, signs: str, terms: Sequence[sympy.Expr]) -> sympy.Expr:
-        return arithmetic(signs, terms)
 
     def product(self, signs: str, factors: Sequence[sympy.Expr]) -> sympy.Expr:
         pairs = zip(signs, factors, strict=True)
@@ -143,19 +96,17 @@ class Simplified(AsWritten):
         finite(whole.as_coeff_Mul()[0])
         return whole
 
-    def power(self, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
-        return power(base, exponent)
-
     def relation(self, sign: str, left: sympy.Expr, right: sympy.Expr) -> sympy.Basic:
         if sign in ("==", "!="):  # sympy's own takes an OpaqueForm to differ from any number
             sides = sympy.ordered([left, right]) if self._in_base_units else (left, right)
             return form(f"{{}} {sign} {{}}", *sides)
-        relation = super().relation(sign, left, right)
+        relation = _RELATIONS[sign](left, right, evaluate=False)
         return relation.canonical if self._in_base_units else relation
 
     def call(self, name: str, arguments: Sequence[sympy.Basic]) -> sympy.Expr:
         is_sorted = self._in_base_units and name in _IN_ANY_ORDER
-        return super().call(name, list(sympy.ordered(arguments)) if is_sorted else arguments)
+        listed = sympy.ordered(arguments) if is_sorted else arguments
+        return form(f"{name}({_holes(len(arguments))})", *listed)
 
 
 def _base_units(unit: Unit) -> sympy.Expr:

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
         top_kinds,
         writable_kinds,
     )
-    from wainwright.rules.browsing.labelling import Completion, Vocabulary, labels_in, vocabulary_of
+    from wainwright.rules.browsing.labelling import Completion, Vocabulary, vocabulary_of
+    from wainwright.rules.browsing.rule_wording import WordedRule, conditions_in_words
     from wainwright.rules.browsing.searching import search_among, search_topics
     from wainwright.rules.browsing.tables import (
         cell_title,

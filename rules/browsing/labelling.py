@@ -2,21 +2,18 @@
 
 import functools
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.changes import tree_of
-from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.cache.memory import MEDIUM, memoized
-from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.formula.earlier import dotted, pieces
 from wainwright.rules.formula.labels import phrases_in, with_names
 from wainwright.rules.formula.vague_figures import vague_figure
-from wainwright.rules.sources.names import spoken, suggest
-from wainwright.rules.sources.problems import InputError, refusal
+from wainwright.rules.sources.names import suggest
+from wainwright.rules.sources.problems import refusal
 from wainwright.rules.sources.words import Gist, gist, mid_sentence, sentence
 
 
@@ -131,37 +128,3 @@ def _figures(kind: Kind) -> list[Member]:
             bool(member.conditions),
         ),
     )
-
-
-def labels_in(book: Rulebook, member: Member, stage: int) -> dict[tuple[int, int], str]:
-    """The label of each member and fixed cell in one stage's formula, by its span."""
-    written = member.stages[stage]
-    labels: dict[tuple[int, int], str] = {}
-    with suppress(InputError):  # a formula that has been replaced may name what is gone
-        checked = book.check_stage(member, stage)
-        for term in terms.within(checked.term) if checked else ():
-            if isinstance(term, terms.Read) and not isinstance(term.part, terms.Variable):
-                kinds = term.part.type.kinds if term.part else frozenset([written.entry.kind])
-                for read in book.hierarchy.members_named(kinds, term.name)[:1]:
-                    label = f"{_whose(term.part)}{mid_sentence(read.label)}"
-                    labels |= {term.span: label} if read.naming.is_own else {}
-            elif isinstance(term, terms.LookUp):
-                span, table = (
-                    (term.span[0], term.span[0] + len(term.table)),
-                    book.tables[term.table],
-                )
-                is_named = table.keys[0].label and all(key.span[0] > span[1] for key in term.keys)
-                labels |= {span: f"{table.label} table"} if is_named else {}
-            elif isinstance(term, terms.CellAt) and isinstance(term.row, str):
-                table = book.tables[term.table]
-                title = f"[{cell_title(table, term.row, term.column)}]"
-                labels |= {term.span: title} if table.keys[0].label else {}
-    return labels
-
-
-def _whose(part: terms.Term | None) -> str:
-    if not isinstance(part, terms.PartRef) or part.way in ("root", "self"):
-        return ""
-    if part.way == "preceding":
-        return "the preceding one's "
-    return "its holder's " if part.way == "parent" else f"{spoken(part.name)} "

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from wainwright.rules.assembly.assembled import Assembly
-from wainwright.rules.assembly.table_edits import cells_set
+from wainwright.rules.assembly.table_edits import LIMIT, cells_set
 from wainwright.rules.browsing.tables import (
     cell_title,
     column_heading,
@@ -19,13 +19,30 @@ from wainwright.rules.sources.names import titled
 from wainwright.rules.sources.problems import InputError
 from wainwright.rules.sources.words import mid_sentence
 
+_OF_A_KIND = {"holds": "What it holds", "extends": "What it is a sort of"}
+
 
 def catalog_label(book: Assembly, name: str) -> str:
     return next((catalog.label for catalog in book.ruleset.catalogs if catalog.id == name), name)
 
 
+def _answer_choosing(book: Assembly, name: str) -> Amendment | None:
+    """If `name` is a ruling's other reading, the answer from a GM's own book that chose it."""
+    answers = (
+        answer
+        for catalog in book.ruleset.catalogs
+        if catalog.is_the_book
+        for answer in catalog.amendments
+        if answer.id in book.ruleset.on and name in book.ruleset.needs.get(answer.id, ())
+    )
+    answer = next(answers, None)
+    return answer if answer and book.ruleset.amendments[name].instead_of else None
+
+
 def citation(book: Assembly, origin: Origin) -> str:
     """A source: `p. 22` in the book itself, and `Errata, p. 22` in anything laid over it."""
+    if answer := _answer_choosing(book, origin.amendment):
+        origin = answer.origin
     is_the_book = origin.catalog == book.ruleset.catalogs[0].id and not origin.amendment
     whose = "" if is_the_book else catalog_label(book, origin.catalog)
     return ", ".join(filter(None, (whose, origin.reference)))
@@ -33,7 +50,8 @@ def citation(book: Assembly, origin: Origin) -> str:
 
 def amendment_title(book: Assembly, amendment: Amendment) -> str:
     """An amendment's source and label: `Errata, p. 74: Crew stations have weight`."""
-    return f"{citation(book, amendment.origin)}: {amendment.label}"
+    credited = _answer_choosing(book, amendment.id) or amendment
+    return f"{citation(book, credited.origin)}: {credited.label}"
 
 
 def short_title(book: Assembly, amendment: Amendment) -> str:
@@ -88,7 +106,8 @@ def address_title(book: Assembly, address: str) -> str:
         if not rest:
             return titled(kind.label)
         member = kind.member(rest)
-        return f"{titled(kind.label)}: {member.label}" if member else address
+        label = member.label if member else _OF_A_KIND.get(rest)
+        return f"{titled(kind.label)}: {label}" if label else address
     if table := book.tables.get(owner):
         if cell := cell_at(table, rest):
             return cell_title(table, *cell)
@@ -97,6 +116,8 @@ def address_title(book: Assembly, address: str) -> str:
         if rows := rows_at(table, rest):
             keys = None if rest in table.rows else rest.count(".") + 1
             return f"{table.label}: {row_title(table, rows[0], keys)}"
+        if (row := rest.removesuffix(f".{LIMIT}")) in table.rows:
+            return f"{table.label}: {row_title(table, row)}, its limit"
         if rest in table.columns:
             return f"{table.label}: {column_title(table, rest)}"
         return address if rest else table.label

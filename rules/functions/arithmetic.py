@@ -61,6 +61,7 @@ LOG10 = Function(
     scalar=log10,
     array=lambda np, number: np.log10(number),
     symbolic=lambda algebra, number: algebra.sympy.log(number, 10),
+    wording="logarithm of ({0:bare})",
     is_smooth=True,
 )
 
@@ -77,6 +78,7 @@ LOG = Function(
     scalar=ln,
     array=lambda np, number: np.log(number),
     symbolic=lambda algebra, number: algebra.sympy.log(number),
+    wording="natural logarithm of ({0:bare})",
     is_smooth=True,
 )
 
@@ -125,6 +127,7 @@ MOD = Function(
     scalar=mod,
     array=_mod_of_array,
     symbolic=lambda algebra, number, divisor: algebra.sympy.Mod(number, divisor),
+    wording="remainder of ({0:sum} / {1:product})",
 )
 
 

@@ -80,4 +80,6 @@ def divisor(roll: float) -> float:
     return notation_of(roll).divisor
 
 
-DIVISOR = Function("divisor", arity=(1,), typing=_of_dice, scalar=divisor)
+DIVISOR = Function(
+    "divisor", arity=(1,), typing=_of_dice, scalar=divisor, wording="the divisor of ({0:bare})"
+)

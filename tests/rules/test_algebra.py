@@ -1,6 +1,5 @@
 """sympy's spelling, and what its algebra says of formulas."""
 
-import html
 import math
 import re
 
@@ -13,7 +12,6 @@ from pytest import approx
 from support import catalog, draws, game, value_of, wain
 from wainwright.engine import InputError, load
 from wainwright.rules.algebra.reasoning import mean_the_same, simplified
-from wainwright.tools.formats.typesetting import typeset
 
 A, B = sympy.symbols("a b")
 POINT = {A: sympy.Rational(137, 100), B: sympy.Rational(-271, 100)}
@@ -173,22 +171,4 @@ def test_amendments_are_folded_in():
     """)
     assert load("design.toml").expression("y") == 84 * sympy.Symbol("x")
     assert "in all, 7 * x" in wain("why design.toml y --full").stdout
-    assert "in all, 7 * x" in wain("show thing.y --rules ./game.toml").stdout
-
-
-@pytest.mark.parametrize(
-    ("formula", "read"),
-    [
-        ("z - (b - c) + -a", "z-(b-c)-a"),
-        ("z * (b + c) * 2 lb", "z*(b+c)*2 lb"),
-        ("(-a)^2 + (a * b)^c", "(-a)2+(a*b)c"),
-        ("(2 ton) ** 2 + 2^a", "(2 ton)2+2a"),
-        ("sqrt(a / b) + cbrt(a / b)", "sqrt(ab)+cbrt(ab)"),
-        ("-(a + b) * c", "(-(a+b))*c"),
-        ("not (a or b) and t[x, 2].y > 1", "not (a or b) and t[x, 2].y>1"),
-        ("name == '<b>&'", "name='<b>&'"),
-    ],
-)
-def test_typesetting_keeps_the_order_and_the_brackets(formula, read):
-    bare = html.unescape(re.sub("<.*?>", "", typeset(formula, {})))
-    assert bare.translate({0xA0: " ", 0x2212: "-", 0xD7: "*"}) == read
+    assert "in all, 7 * x" in wain("show thing.y --all --rules ./game.toml").stdout

@@ -93,7 +93,7 @@ def test_previous_inside_a_text_is_only_a_word():
     catalog("[amendment.b]\nset.thing.owner = \"'the previous owner'\"", "two", ["./game.toml"])
     assert "two catalogs replace" in wain("build design.toml --with ./one.toml,./two.toml").stderr
     said = wain("rules --rules ./one.toml --rules ./one.toml,./two.toml").stdout
-    assert "'the previous owner'" in said
+    assert "\u201cthe previous owner\u201d" in said
 
 
 def test_previous_in_the_hole_of_a_text_is_read():

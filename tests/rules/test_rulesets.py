@@ -88,7 +88,8 @@ def test_amendments_are_listed_and_searched():
         ("house/double", True, ["thing.x"]),
         ("house/triple", False, ["thing.x"]),
     ]
-    assert "sets thing.x: 1 → previous + y" in wain("rules uses --rules ./house.toml").stdout
+    assert "1 → the usual figure + y" in wain("rules uses --rules ./house.toml").stdout
+    assert "sets thing.x: 1 → previous + y" in wain("rules uses --all --rules ./house.toml").stdout
     found = wain_json("rules p. 22 metal --rules errata")["amendments"]
     assert [each["id"] for each in found] == ["errata/p22-cheap-metal"]
 

@@ -77,7 +77,7 @@ def test_an_option_shows_the_fields_that_it_needs(page):
     [
         (
             "/rules",
-            "Was: area \N{MULTIPLICATION SIGN} planks.cost. Now: 50% more.",
+            "Was: area \N{MULTIPLICATION SIGN} (cost from timber for planks). Now: 50% more.",
             "Add something new",
         ),
         ("/rules/handout?catalog=house-rules.toml", "Tolls are up.", None),

@@ -101,9 +101,9 @@ def test_a_printed_sheet_has_a_box_for_each_point():
     assert wain("build design.toml --format html").stdout.count('type="checkbox"') == 7
 
 
-def test_the_rulebook_typesets_formulas_and_says_who_changed_what(river):
+def test_the_rulebook_words_formulas_and_says_who_changed_what(river):
     page = wain("rulebook --rules ./thursday.toml").stdout
-    assert "<mfrac><mtext>push</mtext><mtext>weight</mtext></mfrac>" in page
+    assert "push / weight" in page
     assert "replaced by Thursday: Deep keels" in page
     assert "<script" not in wain("rulebook --rules ./game.toml").stdout
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))

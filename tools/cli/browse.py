@@ -67,7 +67,7 @@ def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
 @options.ruleset_options
 @options.formats()
 @click.option(
-    "--all", "show_all", is_flag=True, help="Print all of a part, with its help and formulas."
+    "--all", "show_all", is_flag=True, help="Print all of a part or a rule, with its code."
 )
 def show(name: str | None, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """Show a part, a table, a rule and its history, a chapter, a catalog, an amendment or a sample.
@@ -98,7 +98,9 @@ def _shown(name: str, wanted: RulesWanted, show_all: bool) -> Answer:
         listings(_rulebook(wanted, or_every_catalog=True), [name]) if "/" in name else ()
     ):
         if listing.amendment.id == name.lower():
-            return amendment_lists.listing_json(listing), amendment_lists.listing_text(listing)
+            return amendment_lists.listing_json(listing), amendment_lists.listing_text(
+                listing, show_all
+            )
     if sample := find(name, sample_paths()):
         book = _rulebook(wanted)
         if not find_address(book, name):
@@ -148,7 +150,7 @@ def _definition(book: Rulebook, address: str, show_all: bool) -> Answer:
     if kind := book.kinds.get(address):
         return definitions.kind_json(book, kind), definitions.kind_text(book, kind, show_all)
     if history := history_of(book, address):
-        text = definitions.history_text(book, address, history)
+        text = definitions.history_text(book, address, history, show_all)
         return definitions.history_json(address, history), text
     name, _, start = address.partition(".")
     return tables.as_json(book.tables[name]), tables.as_text(book, book.tables[name], start)
@@ -188,7 +190,7 @@ def search(words: Strings, shared: SharedOptions, format_name: str, show_all: bo
 @click.argument("words", nargs=-1)
 @options.ruleset_options
 @options.formats()
-@click.option("--all", "show_all", is_flag=True, help="Print each one in full, however many.")
+@click.option("--all", "show_all", is_flag=True, help="Print each one in full, with its code.")
 def rules(words: Strings, shared: SharedOptions, format_name: str, show_all: bool) -> None:
     """List amendments, or search them by word, page or address.
 
@@ -202,7 +204,8 @@ def rules(words: Strings, shared: SharedOptions, format_name: str, show_all: boo
     books = [_rulebook(_rules_here(variant)) for variant in shared.one_by_one()]
     differing = differences(books, words)
     document = amendment_lists.differences_json(shared.rules, differing, books)
-    options.answer(format_name, document, amendment_lists.differences_text(shared.rules, differing))
+    text = amendment_lists.differences_text(shared.rules, differing, books, show_all)
+    options.answer(format_name, document, text)
 
 
 @click.command()

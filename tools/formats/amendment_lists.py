@@ -1,20 +1,49 @@
 """Amendments, as `wain rules` lists them."""
 
 from collections.abc import Sequence
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
 
-from wainwright.engine.audit import Listing, RuleChange, RuleDifference, listings
+from wainwright.engine.audit import Listing, RuleDifference, history_of, listings
+from wainwright.rules.browsing import WordedRule, address_title
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import RuleAction
+from wainwright.rules.definitions import Formula, RuleAction
 from wainwright.tools.formats import tabular
+from wainwright.tools.formats.definitions import rule_in_words, version_cases
 from wainwright.tools.formats.explanations import remarks
 
 _IN_FULL_UP_TO = 20
 
 
+class WordedChange(NamedTuple):
+    """One thing that an amendment does, with a title for its address and words for its formulas."""
+
+    action: RuleAction
+    address: str
+    title: str
+    old: str  # empty unless it replaces a formula or a figure
+    new: str
+
+
+def worded_changes(listing: Listing) -> list[WordedChange]:
+    book, own_id, changes = listing.book, listing.amendment.id, []
+    for action, address, has_old, _ in listing.changes:
+        title, old, new = address_title(book, address), "", ""
+        if title == address:  # it has been removed
+            title = address_title(book.before(own_id), address)
+        if has_old:
+            history = history_of(book, address)
+            last = max(n for n, version in enumerate(history) if version.origin.amendment == own_id)
+            old, new = ("; ".join(version_cases(book, history[n])) for n in (last - 1, last))
+        changes.append(WordedChange(action, address, title, old, new))
+    return changes
+
+
 def listings_text(matching: list[Listing], show_all: bool) -> str:
     if show_all or len(matching) <= _IN_FULL_UP_TO:
-        return "\n\n".join(map(listing_text, matching)) or "No amendment matches."
+        return (
+            "\n\n".join(listing_text(listing, show_all) for listing in matching)
+            or "No amendment matches."
+        )
     rows = [
         [listing.amendment.id, "on" if listing.on else "off", listing.amendment.summary]
         for listing in matching
@@ -23,9 +52,8 @@ def listings_text(matching: list[Listing], show_all: bool) -> str:
     return "\n".join([*tabular.aligned(rows, indent=""), "", tabular.dim(advice)])
 
 
-def _change_text(change: RuleChange) -> str:
-    action, address, old, new = change
-    line = f"{action.key}s {address}"
+def _change_text(action: RuleAction, subject: str, old: str, new: str) -> str:
+    line = f"{action.key}s {subject}"
     match action:
         case RuleAction.SET:
             return f"{line}: {old} → {new}" if old else line
@@ -37,7 +65,7 @@ def _change_text(change: RuleChange) -> str:
             assert_never(action)
 
 
-def listing_text(listing: Listing) -> str:
+def listing_text(listing: Listing, as_code: bool) -> str:
     amendment = listing.amendment
     marks = [
         amendment.origin.reference,
@@ -50,9 +78,14 @@ def listing_text(listing: Listing) -> str:
         texts.append(f"needs {', '.join(listing.needs)}")
     if amendment.excludes:
         texts.append(f"excludes {', '.join(mention.name for mention in amendment.excludes)}")
-    texts += [_change_text(change) for change in listing.changes if not change.action.defines]
-    if added := [change.address for change in listing.changes if change.action.defines]:
-        texts.append(f"adds {', '.join(added)}")
+    changes: list[tuple[RuleAction, str, str, str]] = [*listing.changes]
+    if not as_code:
+        changes = [
+            (action, title, old, new) for action, _, title, old, new in worded_changes(listing)
+        ]
+    texts += [_change_text(*change) for change in changes if not change[0].defines]
+    if added := [subject for action, subject, _, _ in changes if action.defines]:
+        texts.append(f"adds {(', ' if as_code else '; ').join(added)}")
     return "\n".join(lines + [tabular.paragraph(text, "  ", "      ") for text in texts if text])
 
 
@@ -76,10 +109,27 @@ def listing_json(listing: Listing) -> dict[str, Any]:
     }
 
 
-def differences_text(variants: Sequence[str], differing: list[RuleDifference]) -> str:
+def _side_in_words(book: Rulebook, address: str, text: str) -> str:
+    """What one ruleset has at an address, which may end in a member's key: `boat.price (when)`."""
+    if history := history_of(book, address):
+        return rule_in_words(book, history)
+    member_address, _, key = address.removesuffix(")").partition(" (")
+    kind, _, name = member_address.partition(".")
+    member = book.kinds[kind].member(name) if key else None
+    formula = dict(member.keys).get(key) if member else None
+    return WordedRule(book, formula).words if isinstance(formula, Formula) else text
+
+
+def differences_text(
+    variants: Sequence[str], differing: list[RuleDifference], books: list[Rulebook], as_code: bool
+) -> str:
     lines = []
     for address, texts, amendments in differing:
-        rows = [[name, text or "(not there)"] for name, text in zip(variants, texts, strict=True)]
+        sides = [
+            text and (text if as_code else _side_in_words(book, address, text))
+            for book, text in zip(books, texts, strict=True)
+        ]
+        rows = [[name, side or "(not there)"] for name, side in zip(variants, sides, strict=True)]
         lines.append(tabular.titled_line(address, ", ".join(amendments)))
         lines += tabular.aligned(rows, right=False)
     return "\n".join(lines) or "These rules do not differ."

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.audit import Version, expanded_text, folded_text, member_history
 from wainwright.rules.assembly import Kind, Member
-from wainwright.rules.browsing import address_title, chapter_of, chapter_order, concrete, labels_in
+from wainwright.rules.browsing import WordedRule, address_title, chapter_of, chapter_order, concrete
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Table
 from wainwright.rules.sources import find, listing, titled
@@ -106,14 +106,25 @@ def book_by_chapter(
     return chapters
 
 
-def labels(book: Rulebook, member: Member | None, *versions: Version) -> dict[str, str]:
-    """The label of each name that these versions of a member's formula use."""
-    return {
-        version.formula.text[slice(*span)]: label
-        for version in versions
-        if member and version.formula
-        for span, label in labels_in(book, member, version.stage).items()
-    }
+def version_cases(book: Rulebook, version: Version) -> list[str]:
+    """A version's formula in words, a case at a time; or its figure."""
+    if version.formula:
+        return WordedRule(book, version.formula, version.address).cases
+    return [version.text or "an input"]
+
+
+def rule_in_words(book: Rulebook, history: list[Version]) -> str:
+    """What is in force at an address, with any stack of amendments as one formula."""
+    return "; ".join(in_all_cases(book, history) or version_cases(book, history[-1]))
+
+
+def in_all_cases(book: Rulebook, history: list[Version]) -> list[str]:
+    """Stacked versions as one formula in words; none if there is no stack, or it is too hard."""
+    last, whole = history[-1], folded_text(history)
+    if not (whole and last.formula):
+        return []
+    worded = WordedRule(book, last.formula._replace(text=whole), last.address)
+    return worded.cases if worded.is_readable else []
 
 
 def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
@@ -286,20 +297,24 @@ def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
     return {"kind": kind.name, "label": kind.label, "page": kind.origin.page, **related, **members}
 
 
-def history_text(book: Rulebook, address: str, history: list[Version]) -> str:
+def history_text(book: Rulebook, address: str, history: list[Version], as_code: bool) -> str:
+    """A rule and its earlier versions: in words, or as the files have them."""
     lines = [tabular.titled_line(address_title(book, address), address)]
-    if whole := folded_text(history):
+    if whole := folded_text(history) if as_code else "; ".join(in_all_cases(book, history)):
         lines.append(tabular.paragraph(whole, "  in all, "))
     for version in reversed(history):
-        lines.append(
-            tabular.paragraph(
-                version.text or "an input", "  was  " if version.replaced_by else "  now  "
+        if as_code:
+            says, source = (
+                version.text or "an input",
+                f"{by_id(version.origin)}; {version.location}",
             )
-        )
-        lines.append(
-            tabular.dim(tabular.paragraph(f"{by_id(version.origin)}; {version.location}", " " * 7))
-        )
+        else:
+            says, source = "; ".join(version_cases(book, version)), cited(book, version.origin)
+        lines.append(tabular.paragraph(says, "  was  " if version.replaced_by else "  now  "))
+        lines += [tabular.dim(tabular.paragraph(source, " " * 7))] if source else []
         lines += [tabular.paragraph(text, " " * 7) for text in remarks(version.origin)]
+    if not as_code and any(version.formula for version in history):
+        lines.append(tabular.dim(f"For its code: wain show {address} --all"))
     return "\n".join(lines)
 
 

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from wainwright.engine.audit import expanded_text, history_of
+from wainwright.engine.audit import history_of
 from wainwright.engine.loading import catalog_id_of
 from wainwright.rules.assembly import Member
 from wainwright.rules.browsing import (
+    WordedRule,
     address_title,
     catalog_label,
-    change_in,
     chapter_of,
     chapter_order,
-    text_at,
-    tree_of,
-    vocabulary_of,
+    conditions_in_words,
 )
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import (
@@ -24,25 +22,14 @@ from wainwright.rules.definitions import (
     Catalog,
     Definitions,
     Entry,
-    Formula,
     KindBlock,
     Origin,
 )
-from wainwright.rules.formula import mentions, nodes
 from wainwright.rules.sources import a, joined, natural_order, sentence
+from wainwright.tools.formats.definitions import rule_in_words
 from wainwright.tools.formats.table_changes import TableChange, table_change
 
-_SIGNS = {
-    " * ": " \N{MULTIPLICATION SIGN} ",
-    " <= ": " is at most ",
-    " >= ": " is at least ",
-    " < ": " is under ",
-    " > ": " is over ",
-    " == ": " is ",
-    " != ": " is not ",
-}
-_LONGEST_OLD = 60
-_USUAL = "usual"
+_LONGEST_OLD = 90
 _LEVELS = {"rule": "limit", "caution": "caution", "note": "note"}
 
 
@@ -148,74 +135,43 @@ def _place(book: Rulebook, addresses: list[str]) -> Origin | None:
     return None
 
 
-def in_words(book: Rulebook, kind: str, formula: Formula | str) -> str:
-    text = formula.text if isinstance(formula, Formula) else formula
-    if isinstance(formula, Formula) and formula.is_template:
-        return text
-    text = vocabulary_of(book, book.kinds[kind]).in_labels(text) if kind in book.kinds else text
-    for sign, words in _SIGNS.items():
-        text = text.replace(sign, words)
-    return text
+def _as_a_change(book: Rulebook, entry: Entry) -> str:
+    return WordedRule(book, entry.keys["body"], entry.address).as_a_change
 
 
-def _as_a_change(book: Rulebook, entry: Entry, earlier: str) -> str:
-    formula = entry.keys["body"]
-    if formula.is_template:
-        return formula.text
-    return _cases_in_words(book, entry.kind, formula.text, earlier)
-
-
-def _cases_in_words(book: Rulebook, kind: str, text: str, earlier: str) -> str:
-    """A formula in words: `20% more, if gilded`. A last case that changes nothing is left out."""
-    match tree_of(text):
-        case nodes.Call(value="if", args=(*pairs, last)) if pairs:
-            results = [
-                _cases_in_words(book, kind, text_at(text, node), earlier)
-                for node in (*pairs[1::2], last)
-            ]
-            tests = (
-                joined([*_tests_in_words(book, kind, text_at(text, test))]) for test in pairs[::2]
-            )
-            cases = [f"{then}, if {test}" for test, then in zip(tests, results, strict=False)]
-            if results[-1] != _USUAL:
-                cases.append(f"otherwise {results[-1]}")
-            return "; ".join(cases)
-        case nodes.BoolOp(value="or", args=(nodes.Name(value=name), other)) if name == earlier:
-            return (
-                f"it is also met if {joined([*_tests_in_words(book, kind, text_at(text, other))])}"
-            )
-    change = change_in(text, earlier)
-    amount = change.amount
-    for start, end in reversed(mentions(earlier, amount)):
-        amount = f"{amount[:start]}{_USUAL}{amount[end:]}"
-    return change._replace(amount=in_words(book, kind, amount)).in_words()
+def _as_it_was(before: Rulebook, entry: Entry, member: Member | None) -> str:
+    """What an entry replaces: in words if they are few, and otherwise by whose formula it is."""
+    if member and member.sort == "input" and entry.action.applies_last:
+        return "as designed"
+    history = history_of(before, entry.address)
+    if not (history and history[-1].text):
+        return "as usual"
+    old = rule_in_words(before, history)
+    if member and member.sort == "check" and member.conditions:
+        old += f", when {conditions_in_words(before, member)}"
+    if len(old) <= _LONGEST_OLD:
+        return old
+    last = history[-1]
+    if last.location.source.is_shipped:
+        return "the book's formula"
+    if amendment := before.ruleset.amendments.get(last.origin.amendment):
+        return f"as in \u201c{amendment.label}\u201d"
+    return f"as in {catalog_label(before, last.origin.catalog)}"
 
 
 def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[HandoutLine]:
     title, keys = address_title(book, entry.address), entry.keys
     member = before.kinds[entry.kind].member(entry.name) if entry.kind in before.kinds else None
     if "body" in keys:
-        history = history_of(before, entry.address)
-        is_given = member and member.sort == "input" and entry.action.applies_last
-        if is_given:
-            old = "as designed"
-        else:
-            old = in_words(book, entry.kind, expanded_text(history)) if history else ""
-        if member and member.sort == "check" and member.conditions:
-            old += f", when {conditions_in_words(before, member)}"
-        old = old if len(old) <= _LONGEST_OLD else "the book's formula"
         is_dropped = member and member.sort == "check" and keys["body"].text == "true"
-        yield HandoutLine(
-            title,
-            old or "as usual",
-            "dropped" if is_dropped else _as_a_change(book, entry, "previous"),
-        )
+        new = "dropped" if is_dropped else _as_a_change(book, entry)
+        yield HandoutLine(title, _as_it_was(before, entry, member), new)
     if "level" in keys and member:
         yield HandoutLine(
             title, a(_LEVELS[member.keys.get("level", "rule")]), a(_LEVELS[keys["level"]])
         )
     if "message" in keys and "body" not in keys:
-        yield HandoutLine(title, "", f"its message is: {keys['message'].text}")
+        yield HandoutLine(title, "", f"its message is: {WordedRule(book, keys['message']).words}")
 
 
 def _added(book: Rulebook, adds: Definitions) -> Iterator[HandoutLine]:
@@ -242,37 +198,16 @@ def _kind_in_words(book: Rulebook, block: KindBlock) -> str:
         for parent in kind.parents
     ]
     own = [
-        f"{kind.members[entry.name].label}: {_as_a_change(book, entry, 'inherited')}"
+        f"{kind.members[entry.name].label}: {_as_a_change(book, entry)}"
         for entry in block.entries
         if "body" in entry.keys and entry.name in kind.members
     ]
     return sentence("; ".join([*like, *own]))
 
 
-def _tests_in_words(book: Rulebook, kind: str, text: str) -> Iterator[str]:
-    match tree_of(text):
-        case nodes.BoolOp(value="and", args=tests):
-            for test in tests:
-                yield from _tests_in_words(book, kind, text_at(text, test))
-        case nodes.Call(value="given", args=(subject,)):
-            yield f"there is {a(in_words(book, kind, text_at(text, subject)))}"
-        case _:
-            yield in_words(book, kind, text)
-
-
-def conditions_in_words(book: Rulebook, member: Member) -> str:
-    return joined(
-        [
-            test
-            for condition in member.conditions
-            for test in _tests_in_words(book, condition.kind, condition.text)
-        ]
-    )
-
-
 def _member_in_words(book: Rulebook, entry: Entry) -> str:
     member = book.kinds[entry.kind].members[entry.name]
-    body = in_words(book, entry.kind, entry.keys["body"]) if "body" in entry.keys else ""
+    body = WordedRule(book, entry.keys["body"], entry.address).words if "body" in entry.keys else ""
     if member.sort != "input":
         return body + (f", when {conditions_in_words(book, member)}" if member.conditions else "")
     declared = book.as_printed(member.type, member)

@@ -2,7 +2,6 @@
 
 import functools
 import operator
-from collections.abc import Mapping
 from typing import Any
 
 import jinja2
@@ -21,6 +20,7 @@ from wainwright.rules.sources import (
     titled,
 )
 from wainwright.tools.formats import (
+    amendment_lists,
     charts,
     definitions,
     doubts,
@@ -30,12 +30,6 @@ from wainwright.tools.formats import (
     tabular,
 )
 from wainwright.tools.formats.figures import Printer
-
-
-def _typeset(formula: str, labels: Mapping[str, str]) -> str:
-    from wainwright.tools.formats.typesetting import typeset
-
-    return typeset(formula, labels)
 
 
 @functools.cache
@@ -49,7 +43,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of, "typeset": _typeset}
+    jinja.filters |= {"spoken": spoken, "titled": titled, "text_of": text_of}
     jinja.filters |= {"sentence": sentence, "mid_sentence": mid_sentence, "for_a_form": for_a_form}
     jinja.filters |= {"joined": joined, "merged": operator.or_}
     jinja.tests |= {"startswith": str.startswith, "contains": operator.contains}
@@ -61,6 +55,7 @@ def environment() -> jinja2.Environment:
         "row_title": row_title,
         "step_title": step_title,
         "laid_out": laid_out,
+        "amending": amendment_lists,
         "doubting": doubts,
         "telling": stories,
         "charts": charts,

@@ -12,7 +12,7 @@ from markupsafe import escape
 
 from wainwright.engine.audit import history_of
 from wainwright.engine.previews import cell_change, changed_tables, compoundings_of
-from wainwright.rules.browsing import meanings
+from wainwright.rules.browsing import conditions_in_words, meanings
 from wainwright.rules.review import warnings_of
 from wainwright.rules.sources import InputError, as_question, refusal, refuse_any
 from wainwright.tools.editing import previews
@@ -117,7 +117,7 @@ def page() -> str:
         is_gone=is_gone,
         address=address,
         member=(member := set_or_wrap.member_at(book, address)),
-        when=member and handouts.conditions_in_words(book, member),
+        when=member and conditions_in_words(book, member),
         history=history_of(book, address),
         form=form,
         saving=form and _saving(in_view, form),

@@ -3,7 +3,7 @@
 from flask import request
 
 from wainwright.engine.loading import Request, RulesWanted, UnusedCatalogs, catalog_id_of
-from wainwright.rules.definitions import Mention, Ruleset
+from wainwright.rules.definitions import Catalog, Mention, Ruleset
 from wainwright.rules.sources import gist, identity
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text, read_entries
@@ -81,14 +81,25 @@ class Rulesets:
     def has_house_rules(self) -> bool:
         return any(self._house_rules(path) for path in self._in_view.fleet)
 
-    def _house_rules(self, design: str) -> list[Mention]:
-        """The entries of a design's rules that are about the GM's catalogs laid over some book."""
-        entries, catalogs, *_ = self._in_view.campaign.folder.rules_of(design)
-        own = [
+    @property
+    def laid_on_top(self) -> str:
+        """What the GM's own catalogs are called: answers from a book are no house rules."""
+        own = [catalog for path in self._in_view.fleet for catalog in self._own_catalogs(path)]
+        is_all_the_book = own and all(catalog.is_the_book for catalog in own)
+        return "your book's answers" if is_all_the_book else "house rules"
+
+    def _own_catalogs(self, design: str) -> list[Catalog]:
+        _, catalogs, *_ = self._in_view.campaign.folder.rules_of(design)
+        return [
             catalog
             for catalog in catalogs
             if catalog.requires and not catalog.location.source.is_shipped
         ]
+
+    def _house_rules(self, design: str) -> list[Mention]:
+        """The entries of a design's rules that are about the GM's catalogs laid over some book."""
+        entries, *_ = self._in_view.campaign.folder.rules_of(design)
+        own = self._own_catalogs(design)
         switches = [
             entry
             for entry in entries
@@ -107,7 +118,7 @@ class Rulesets:
 
     def heading(self, name: str, keeps_house_rules: bool) -> str:
         is_kept = keeps_house_rules and name != AS_SAVED and name[0] not in "+-"
-        return self.title(name) + (" with house rules" if is_kept else "")
+        return self.title(name) + (f" with {self.laid_on_top}" if is_kept else "")
 
     def chosen(self, prefix: str = "") -> list[str]:
         """The names of the rulesets that the request asks for. A catalog may go by its title."""

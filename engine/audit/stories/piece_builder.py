@@ -32,6 +32,7 @@ from wainwright.engine.audit.stories.pieces import (
     size,
 )
 from wainwright.engine.audit.trace import Tracer
+from wainwright.rules.browsing.phrases import WHETHER_APPLIES, WHETHER_GIVEN
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.checking import terms
 from wainwright.rules.definitions.gaps import ABSENT
@@ -42,8 +43,6 @@ from wainwright.units.naming import usual_unit
 _MOST_FOLDED_IN = 4  # figures, from one value of the working
 _DEEPEST = 80  # terms within terms, through all the values that are being folded in
 _COMPARISONS = ("above", "below", "at_least", "at_most", "equal", "same")
-_WHETHER_GIVEN = ("is not given", "is given")
-_WHETHER_APPLIES = ("does not apply", "applies")
 
 
 class PieceBuilder:
@@ -280,7 +279,7 @@ class _ValuePieces:
                 return (CallPiece(sides, function, value=test.value, type=YES_NO),)
             case EvaluatedGiven(path=str(path)):
                 is_input = self._builder.at(path).member.sort == "input"
-                no, yes = _WHETHER_GIVEN if is_input else _WHETHER_APPLIES
+                no, yes = WHETHER_GIVEN if is_input else WHETHER_APPLIES
                 title = mid_sentence(self._tracer.result.compiled.slot(path).naming.label)
                 words = f"{title} {yes if test.value is True else no}"
                 return (FactPiece(words, value=test.value, type=YES_NO),)

@@ -21,7 +21,6 @@ from wainwright.engine.audit.stories.pieces import (
 )
 from wainwright.engine.audit.stories.pruning import largest_first
 from wainwright.engine.audit.stories.wording import (
-    ROUNDINGS,
     FormulaWording,
     Runs,
     stands_alone,
@@ -29,6 +28,7 @@ from wainwright.engine.audit.stories.wording import (
 from wainwright.engine.audit.trace import Tracer
 from wainwright.engine.audit.why import DEEPEST, address_of
 from wainwright.engine.sheets.runs import Run, text_of
+from wainwright.rules.browsing.phrases import ROUNDINGS
 from wainwright.rules.browsing.tables import cell_title
 from wainwright.rules.browsing.titles import citation, short_title
 from wainwright.rules.definitions.gaps import ABSENT, Failure, Unknown

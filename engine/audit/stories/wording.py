@@ -20,26 +20,21 @@ from wainwright.engine.audit.stories.pieces import (
 from wainwright.engine.results.result import format_value
 from wainwright.engine.results.slots import Slot
 from wainwright.engine.sheets.runs import Run, text_of
+from wainwright.rules.browsing.phrases import (
+    BOUNDS,
+    ROUNDINGS,
+    SIGNS,
+    VERDICTS,
+    call_template,
+    in_unit,
+    rounded,
+)
 from wainwright.rules.browsing.tables import column_title
-from wainwright.rules.functions.registry import BY_CODE_NAME
-from wainwright.rules.sources.words import mid_sentence, plural
-from wainwright.units.naming import WHOLE_WORDS
+from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.printing import SHEET_DIGITS
 
-_SIGNS = {"+": " + ", "-": " - ", "*": " \N{MULTIPLICATION SIGN} ", "/": " / "}
-ROUNDINGS = {name: record.rounding for name, record in BY_CODE_NAME.items() if record.rounding}
-_BOUNDS = {"min": "but at most", "max": "but at least"}
 # What a hole of a function's wording puts in brackets.
 _BRACKETED = {"": (), "sum": (SumPiece,), "product": (SumPiece, ProductPiece)}
-# The words for a comparison that is false, and for one that is true.
-_VERDICTS = {
-    "above": ("is not over", "is over"),
-    "below": ("is not under", "is under"),
-    "at_least": ("is under", "is at least"),
-    "at_most": ("is over", "is at most"),
-    "equal": ("is not", "is"),
-    "same": ("is not", "is"),
-}
 _MOST_SPELLED_OUT = 3
 
 
@@ -107,7 +102,7 @@ class FormulaWording:
         title = self.title(leaf, " ")
         unit = leaf.type.unit
         if path and unit.text and unit.text != self._compiled.slot(path).type.unit.text:
-            title += f" in {plural(unit.text) if unit.text in WHOLE_WORDS else unit.text}"
+            title += f" {in_unit(unit)}"
         return Run(title if is_elsewhere else mid_sentence(title), path)
 
     def rounding(self, call: CallPiece) -> str:
@@ -139,7 +134,7 @@ class FormulaWording:
             right = replace(right, type=left.type) if left.type.is_choice else right
         return [
             *self._side(left),
-            Run(f" {_VERDICTS[fact.function][fact.value]} "),
+            Run(f" {VERDICTS[fact.function][fact.value]} "),
             *self._side(right),
         ]
 
@@ -149,8 +144,7 @@ class FormulaWording:
 
 
 def _rounded(call: CallPiece, written: Callable[[Piece], str]) -> str:
-    to_a_step, to_a_whole = ROUNDINGS[call.function]
-    return to_a_step.format(written(call.operands[1])) if call.operands[1:] else to_a_whole
+    return rounded(call.function, written(call.operands[1]) if call.operands[1:] else None)
 
 
 def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece], str]) -> Runs:
@@ -160,7 +154,7 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
         """An operand, in brackets if it is one of the `loose` sorts or would be misread."""
         runs = _written(operand, leaf, figure)
         is_loose = isinstance(operand, loose) or (
-            isinstance(operand, CallPiece) and operand.function in (*ROUNDINGS, *_BOUNDS)
+            isinstance(operand, CallPiece) and operand.function in (*ROUNDINGS, *BOUNDS)
         )
         is_negative = runs[0].text.startswith("-") and operand is not piece.inner[0]
         is_bracketed = (is_loose and not stands_alone(operand)) or is_negative
@@ -172,13 +166,13 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
         case SumPiece():
             terms = sorted(pruning.largest_first(piece), key=lambda term: term[0] == "-")
             runs = [
-                run for sign, term in terms for run in (Run(_SIGNS[sign]), *inner(term, SumPiece))
+                run for sign, term in terms for run in (Run(SIGNS[sign]), *inner(term, SumPiece))
             ]
             return [Run("-"), *runs[1:]] if terms[0][0] == "-" else runs[1:]
         case ProductPiece(signs=signs, operands=factors):
             runs = []
             for sign, factor in zip(signs, factors, strict=True):
-                runs += [Run(_SIGNS[sign]), *inner(factor, SumPiece, ProductPiece)]
+                runs += [Run(SIGNS[sign]), *inner(factor, SumPiece, ProductPiece)]
             return runs[1:]
         case CallPiece(function="power", operands=(base, exponent)):
             raised = inner(base, SumPiece, ProductPiece, CallPiece)
@@ -190,27 +184,15 @@ def _written(piece: Piece, leaf: Callable[[Piece], Run], figure: Callable[[Piece
             return [*raised, Run("^"), *power]
         case CallPiece(function=function, operands=(subject, *_)) if function in ROUNDINGS:
             return [*_written(subject, leaf, figure), Run(f", {_rounded(piece, figure)}")]
-        case CallPiece(function=function, operands=(subject, limit)) if function in _BOUNDS:
-            return [*inner(subject), Run(f", {_BOUNDS[function]} "), *inner(limit)]
+        case CallPiece(function=function, operands=(subject, limit)) if function in BOUNDS:
+            return [*inner(subject), Run(f", {BOUNDS[function]} "), *inner(limit)]
     runs = []
-    for words, index, brackets, _ in string.Formatter().parse(_wording_of(piece)):
+    name = piece.function if isinstance(piece, CallPiece) else ""
+    template = call_template(name, [operand.value for operand in piece.inner])
+    for words, index, brackets, _ in string.Formatter().parse(template):
         runs += [Run(words)] if words else []
         if index and brackets == "bare":
             runs += _written(piece.inner[int(index)], leaf, figure)
         elif index:
             runs += inner(piece.inner[int(index)], *_BRACKETED[brackets or ""])
     return runs
-
-
-def _wording_of(piece: Piece) -> str:
-    """A template with a hole for each operand, as a `Function` has."""
-    name = piece.function if isinstance(piece, CallPiece) else ""
-    if name == "amended":
-        return "({0}, with the same amendments)"
-    function = BY_CODE_NAME.get(name)
-    if function and callable(function.wording):
-        return function.wording(*(operand.value for operand in piece.inner))
-    if function and function.wording:
-        return str(function.wording)
-    holes = ", ".join(f"{{{index}:bare}}" for index in range(len(piece.inner)))
-    return f"{function.name if function else name}({holes})"

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from wainwright.engine.audit import history_of
 from wainwright.engine.certainty import Doubt, Rulings, unsure_rules
 from wainwright.engine.loading import Built
-from wainwright.rules.browsing import address_title, tree_of
+from wainwright.rules.browsing import WordedRule, address_title, tree_of
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import NUMBER, Amendment, Catalog, Origin, formula_text
+from wainwright.rules.definitions import NUMBER, Amendment, Catalog, Formula, Origin, formula_text
 from wainwright.rules.formula import nodes
-from wainwright.rules.sources import joined, natural_order, refusal
+from wainwright.rules.sources import Location, joined, natural_order, refusal
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.book_figures import Blank, blanks_at, blanks_of, filled_in
 from wainwright.tools.editing.forms.worded_changes import change_worded
 from wainwright.tools.editing.intentions.own_book import BookAnswer, Verdict
-from wainwright.tools.formats.handouts import in_words
 
 
 class Query(NamedTuple):
@@ -96,8 +96,8 @@ def _title(book: Rulebook, key: str) -> str:
 def _in_force(book: Rulebook, address: str, blanks: list[Blank]) -> str:
     """The figure or formula that is in force at an address, in words."""
     own = [blank for blank in blanks if blank.address == address]
-    if own and own[0].formula:
-        return in_words(book, address.partition(".")[0], own[0].formula)
+    if own and own[0].formula and (printed := history_of(book, address)[-1].formula):
+        return WordedRule(book, printed._replace(text=own[0].formula), address).words
     return own[0].now if own else ""
 
 
@@ -177,4 +177,6 @@ def formula_for(book: Rulebook, query: Query, typed: str) -> BookAnswer | None:
     is_a_choice = any(blank.choices for blank in query.blanks)
     if is_a_choice or isinstance(tree_of(text), nodes.Number | None):
         return None
-    return BookAnswer(query.key, query.title, query.origin, "says", {query.address: text}, text)
+    formula = Formula(text, Location.typed("", text), query.address.partition(".")[0])
+    words = WordedRule(book, formula, query.address).words
+    return BookAnswer(query.key, query.title, query.origin, "says", {query.address: text}, words)

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from wainwright.engine.audit import Version, history_of
 from wainwright.engine.results import to_literal
-from wainwright.rules.browsing import address_title, text_at, tree_of
+from wainwright.rules.browsing import WordedRule, address_title, text_at, tree_of
 from wainwright.rules.checking import Rulebook
-from wainwright.rules.definitions import NO_ENTRY, Amendment, Type
+from wainwright.rules.definitions import NO_ENTRY, Amendment, Formula, Type
 from wainwright.rules.formula import nodes
 from wainwright.rules.reading import EVERY
 from wainwright.rules.sources import Span, find, listing, refusal
 from wainwright.tools.editing.forms import set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.figures_in_force import InForce
-from wainwright.tools.formats.handouts import in_words
 from wainwright.units.dimensions import DICE, TEMPERATURE
 from wainwright.units.known import unit_named
 from wainwright.units.reading import Figure
@@ -98,12 +97,14 @@ def blanks_at(book: Rulebook, address: str) -> list[Blank]:
     choices = _YES_OR_NO if declared.sort == "yes/no" else choices
     is_whole = not member or (version.is_input and version.text in choices)
     if is_whole:
-        now = choices.get(version.text) or in_words(book, "", version.text)
+        now = choices.get(version.text, version.text)
+        if version.formula and not (version.text in choices or typed_figures.figure_in(now)):
+            now = WordedRule(book, version.formula, address).words
         is_signed = _has_negatives(book, address)
         return [Blank(address, title, now, declared, choices, is_signed, units=book.ruleset.units)]
     if not version.formula or version.formula.is_template:
         return []
-    return [*_constants(book, address, title, version.formula.text, declared)]
+    return [*_constants(book, address, title, version.formula, declared)]
 
 
 def _is_an_alternative(book: Rulebook, version: Version) -> bool:
@@ -137,11 +138,14 @@ def _type_of(book: Rulebook, figure: Figure) -> Type:
     return Type("number", unit_named(figure.unit.text, book.ruleset.units))
 
 
-def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) -> Iterator[Blank]:
+def _constants(
+    book: Rulebook, address: str, title: str, formula: Formula, of: Type
+) -> Iterator[Blank]:
     """A blank for each constant of a formula.
 
     A 0 or a 1 is mere working, as in dividing out a unit, unless it is the whole formula.
     """
+    text, worded = formula.text, WordedRule(book, formula, address)
     tree = tree_of(text)
     if not tree:
         return
@@ -153,10 +157,10 @@ def _constants(book: Rulebook, address: str, title: str, text: str, of: Type) ->
             constants.append((node, around, figure))
     for node, around, figure in constants:
         now = text_at(text, node)
-        context = in_words(book, address.partition(".")[0], text_at(text, around))
+        context = worded.words_at(around.span)
         if node is tree:
             label = title
-        elif len(constants) > 1 and around is not tree and len(context) <= _LONGEST_CONTEXT:
+        elif len(constants) > 1 and around is not tree and 0 < len(context) <= _LONGEST_CONTEXT:
             label = f"The {now} in {context}"
         else:
             label = f"The {now}"
