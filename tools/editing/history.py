@@ -39,6 +39,11 @@ class History:
         self.redos: list[UndoStep] = []
         self._renames: dict[str, str] = {}
 
+    def copy(self) -> "History":
+        other = History()
+        other.undos, other.redos, other._renames = [*self.undos], [*self.redos], {**self._renames}
+        return other
+
     def record(self, step: UndoStep) -> None:
         if step.changes:
             self.undos = [*self.undos, step][-_MOST_STEPS:]

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, Unauthoriz
 from wainwright.engine.loading import Unbuilt
 from wainwright.rules.sources import InputError, Problem, gathered, refusal
 from wainwright.tools.editing.writer.saving import ChangedOnDisk
-from wainwright.tools.formats.pages import render
+from wainwright.tools.formats.pages import environment, render
 from wainwright.tools.workbench import (
     audit,
     comparing,
@@ -36,6 +36,7 @@ from wainwright.tools.workbench import (
     undoing,
     variants,
 )
+from wainwright.tools.workbench.editions import Edition
 from wainwright.tools.workbench.guards import guard, require_key
 from wainwright.tools.workbench.workspace import Workspace
 
@@ -43,10 +44,11 @@ from wainwright.tools.workbench.workspace import Workspace
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
-def create_app(folder: str, key: str = "") -> Flask:
+def create_app(folder: str, key: str = "", edition: Edition = Edition.SERVED) -> Flask:
     """The workbench for a folder. With no `key` it answers anybody, so keep that in the process."""
     app = Flask(__name__, static_folder=None)
-    workspace = app.extensions["workspace"] = Workspace(os.path.abspath(folder))
+    workspace = app.extensions["workspace"] = Workspace(os.path.abspath(folder), edition)
+    environment().globals["root"] = context.root
     guard(app)
     if key:
         require_key(app, key)
@@ -115,7 +117,9 @@ def _follow_a_renaming() -> Any:
         if os.path.lexists(context.design().path):
             query = request.args.copy()
             query["file"] = context.design().name
-            return redirect(f"{request.path}?{urlencode([*query.items(multi=True)])}")
+            return redirect(
+                f"{context.root()}{request.path}?{urlencode([*query.items(multi=True)])}"
+            )
         message = f"there is no design {name} in this folder"
         raise refusal(message, None, "if it was deleted, you can restore it from the home page")
     return None
@@ -138,6 +142,8 @@ def _failed(error: HTTPException) -> Any:
         return error
     message = f"the workbench could not do that ({error.name.lower()})"
     fix = "the window in which wain serve is running may say why"
+    if context.workspace().edition != Edition.SERVED:
+        fix = "if you are offline, some of the workbench may not have been fetched yet"
     if isinstance(error, Unauthorized):
         fix = "open the address that wain serve printed in another tab, and try again"
     if isinstance(error, RequestEntityTooLarge):

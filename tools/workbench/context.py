@@ -2,7 +2,7 @@
 
 import functools
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from flask import current_app, g, request
 
@@ -84,6 +84,11 @@ def is_typed_in_metric() -> bool:
     return bool(field("in_metric")) if "in_metric" in fields() else is_metric()
 
 
+def root() -> str:
+    """The path under which the workbench is served; empty at the top of a host."""
+    return quote(request.script_root)
+
+
 def url(route: str, **query: str) -> str:
     """A link about the same design, or campaign and rules, unless `query` says otherwise.
 
@@ -91,14 +96,15 @@ def url(route: str, **query: str) -> str:
     """
     keys = ("file", "under", "sample") if route.startswith("/audit") else ("file", "under")
     scope = {key: query.pop(key, field(key)) for key in keys}
-    return f"{route}?{urlencode({key: text for key, text in scope.items() if text} | query)}"
+    given = {key: text for key, text in scope.items() if text}
+    return f"{root()}{route}?{urlencode(given | query)}"
 
 
 def first_page(path: str) -> str:
     """The page on which a design opens: the one for the table, if it has that."""
     built = workspace().built(path)
     view = "/play" if built and play_for(built.model.graph) else "/design"
-    return f"{view}?{urlencode({'file': workspace().name(path)})}"
+    return url(view, file=workspace().name(path), under="")
 
 
 def html(template: str, **context: Any) -> str:
@@ -119,6 +125,9 @@ def frame(own: OpenDesign | None) -> dict[str, Any]:
         "under": field("under"),
         "metric": is_metric(),
         "view": request.path,
+        "edition": workspace().edition,
+        # Such a page is made beforehand, and is shown only until the server can answer.
+        "is_provisional": "X-Provisional" in request.headers,
     }
 
 

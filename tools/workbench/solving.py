@@ -6,10 +6,10 @@ from typing import Any
 
 from flask import Blueprint
 
+from wainwright.engine import search  # which loads numpy, once a name is asked of it
 from wainwright.engine.aids import Attempts, InputChanges, offers
 from wainwright.engine.loading import Built, Request
 from wainwright.engine.results import sheet_figures
-from wainwright.engine.search import Target, solve_target
 from wainwright.rules.sources import as_question, refusal, refuse_any
 from wainwright.tools.editing.intentions.path_keys import written_path
 from wainwright.tools.editing.intentions.solutions import Accept
@@ -59,8 +59,8 @@ def solve() -> dict[str, Any]:
     others = (path for key, path in fields().items() if key.startswith("also-") and path)
     varied = [field("vary"), *others]
     largest, whole, mends = (bool(field(key)) for key in ("most", "whole", "mend"))
-    target = Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
-    solution = solve_target(Request(design().path), target, workspace().files())
+    target = search.Target(varied, field("until"), largest, whole, metric=is_metric(), mends=mends)
+    solution = search.solve_target(Request(design().path), target, workspace().files())
     typed = (
         notice
         for notice in solution.notices

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint
 
-from wainwright.tools.workbench.context import design, field, is_metric, opened, workspace
+from wainwright.tools.workbench.context import design, field, is_metric, opened, root, workspace
 from wainwright.tools.workbench.edits import idempotent
 from wainwright.tools.workbench.notices import notice
 
@@ -25,5 +25,5 @@ def undo(way: str) -> dict[str, Any]:
     return {
         "stamp": opened().stamp,
         "notice": notice(message, trials, "headlines"),
-        "go": "/" if is_gone else "",
+        "go": f"{root()}/" if is_gone else "",
     }

@@ -11,6 +11,7 @@ from wainwright.rules.sources import Files, absolute_path, is_within, refusal
 from wainwright.tools.editing.campaign.file_names import file_for
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.editing.history import History
+from wainwright.tools.workbench.editions import Edition
 from wainwright.tools.workbench.open_design import OpenDesign, OpenExcerpt
 from wainwright.tools.workbench.stamps import OpenCampaign
 
@@ -18,8 +19,9 @@ _ANSWERS_KEPT = 100
 
 
 class Workspace:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, edition: Edition) -> None:
         self.folder = folder
+        self.edition = edition
         self.campaign = OpenCampaign(folder)
         self.history = History()
         self._cache: dict[str, tuple[object, Any]] = {}
@@ -90,3 +92,7 @@ class Workspace:
         self._answers[edit] = answer
         if len(self._answers) > _ANSWERS_KEPT:
             self._answers.popitem(last=False)
+
+    def forget_answers(self) -> None:
+        """Forgets what edits were answered, since the last has been taken back."""
+        self._answers.clear()

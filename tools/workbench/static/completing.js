@@ -1,7 +1,7 @@
 // Help with typing: the search box's first results, and the labels that a formula can name.
 
 import { fill } from "./regions.js";
-import { scope } from "./server.js";
+import { page, scope } from "./server.js";
 
 const MOST_OFFERED = 7;
 // A search result has links in it, so it is a row of a grid, and not an option.
@@ -61,7 +61,7 @@ function take(field, option) {
 document.addEventListener("input", async ({ target }) => {
   if (target.matches("[data-completes]")) offer(target);
   if (target.id !== "search") return;
-  await fill(listOf(target), `/search/glance?${new URLSearchParams({ ...scope, q: target.value })}`);
+  await fill(listOf(target), `${page.root}/search/glance?${new URLSearchParams({ ...scope, q: target.value })}`);
   show(target, Boolean(target.value.trim()) && document.activeElement === target);
 });
 

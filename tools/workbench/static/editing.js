@@ -9,7 +9,7 @@ import { getJson, getThisPage, Lost, page, post, scope } from "./server.js";
 
 // A refusal that comes just as a link is clicked has not been seen, and goes on to the next page.
 const UNSEEN_FOR_MS = 1500;
-const LOST = "The workbench is not answering. Is wain serve still running?";
+const LOST = `The workbench is not answering. ${page.edition === "served" ? "Is wain serve still running?" : "Reload this page."}`;
 
 // Edits that an earlier page left waiting are sent from this one.
 const left = JSON.parse(sessionStorage.waiting ?? "null") ?? { edits: [], stamp: page.stamp };
@@ -20,7 +20,7 @@ const questions = new Map();
 const overtaken = new Map();
 let stamp = left.stamp;
 let destination = null;
-let isOutOfDate = false;
+let isOutOfDate = "provisional" in page;
 let isChangedElsewhere = false;
 let isInOtherUnits = false;
 let isLost = false;
@@ -296,7 +296,7 @@ export function showState() {
   [sign.className, sign.textContent] = state();
   const lost = document.getElementById("lost");
   lost.hidden = !isLost;
-  lost.textContent = edits.length ? `${LOST} Keep this page open: it will save as soon as it can.` : LOST;
+  lost.textContent = edits.length && page.edition === "served" ? `${LOST} Keep this page open: it will save as soon as it can.` : LOST;
   // While parts or rules are coming and going, what is on the page may be about to mean another.
   const main = document.querySelector("main");
   const isHeld = edits.some((edit) => edit.holds || !forms.has(edit));

@@ -29,11 +29,11 @@ function answer({ status, text }) {
 
 export async function post(route, fields, metric = page.metric ?? "0") {
   const headers = { "Content-Type": "application/json", "X-Metric": metric };
-  return answer(await request(route, { method: "POST", headers, body: JSON.stringify(fields) }, true));
+  return answer(await request(page.root + route, { method: "POST", headers, body: JSON.stringify(fields) }, true));
 }
 
 export async function getJson(route, query) {
-  return answer(await request(`${route}?${new URLSearchParams(query)}`, {}, true));
+  return answer(await request(`${page.root}${route}?${new URLSearchParams(query)}`, {}, true));
 }
 
 export async function getFragment(address) {

@@ -19,6 +19,7 @@ import { reveal } from "./grids.js";
 import { recall } from "./holders.js";
 import { typed } from "./morph.js";
 import { fill, filter, loadAll, loadWithin, showAnswer } from "./regions.js";
+import { page } from "./server.js";
 
 const WATCH_EVERY_MS = 1500;
 const TEXT = "textarea, input:not([type=checkbox])";
@@ -122,7 +123,7 @@ document.addEventListener("click", async (event) => {
     event.preventDefault();
     history.pushState(null, "", link.href);
     for (const other of link.closest("#sheet")?.querySelectorAll("a") ?? []) other.classList.toggle("chosen", other === link);
-    await fill(why, `/audit/why${location.search}`);
+    await fill(why, `${page.root}/audit/why${location.search}`);
     why.scrollTop = 0;
     why.focus({ preventScroll: true });
     bringIntoSight(why);

@@ -1,0 +1,76 @@
+"""A chart of a sweep, as a request describes it. It loads numpy, so it is imported when wanted."""
+
+import re
+from typing import Any
+
+from flask import Response
+
+from wainwright.engine.loading import Evaluator
+from wainwright.engine.search import Grid, has_doubtful_commas
+from wainwright.rules.sources import as_question, refusal, refuse_any
+from wainwright.tools.editing.forms.typed_figures import as_formula
+from wainwright.tools.formats import sweeps
+from wainwright.tools.workbench.context import (
+    design,
+    field,
+    is_metric,
+    is_typed_in_metric,
+    workspace,
+)
+from wainwright.tools.workbench.downloads import download
+from wainwright.tools.workbench.rules_in_view import rules_in_view
+from wainwright.tools.workbench.rulesets import AS_SAVED, Rulesets
+
+_MOST_POINTS = 100_000
+_NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
+_ROUND_POINTS = 21
+
+
+def _varied(model: Evaluator, name: str, values: str) -> str:
+    """An axis as PATH=VALUES. Bare figures are in the units that the page had at the time."""
+    declared = model.compiled.slot(model.path_named(name, of_input=True)).type
+    has_a_unit = re.search(r"[^\W\d]|[$%]", re.sub(r"\b(to|by|step)\b", "", values))
+    if not (has_a_unit or has_doubtful_commas(values)):
+        metric = is_typed_in_metric()
+        values = _NUMBER.sub(lambda match: as_formula(declared, match[0], metric), values)
+    return f"{name}={values}"
+
+
+def _sweep() -> tuple[sweeps.SweepReport, Grid]:
+    own, choices = design().built().model, Rulesets(rules_in_view())
+    names, keeps_house_rules = choices.chosen("chart-") or [AS_SAVED], bool(field("keep-chart-r"))
+    varied = [
+        _varied(own, field(f"vary{axis}"), field(f"range{axis}"))
+        for axis in (1, 2)
+        if field(f"vary{axis}")
+    ]
+    if not varied:
+        raise refusal("choose an input to vary", None)
+    models = [
+        Evaluator.bound(
+            choices.request(design().path, name, keeps_house_rules), workspace().files(), own.graph
+        )
+        for name in names
+    ]
+    shown = [path for path in map(field, ("show1", "show2")) if path]
+    grid = Grid(models, varied, shown, _ROUND_POINTS, in_round_steps=True)
+    refuse_any(map(as_question, grid.unit_warnings))
+    if grid.size > _MOST_POINTS:
+        fix = "take fewer values, or larger steps"
+        raise refusal(f"a chart takes at most {_MOST_POINTS:,} points", None, fix)
+    titles = [choices.heading(name, keeps_house_rules) for name in names]
+    report = sweeps.SweepReport(
+        own.compiled.name, titles, grid.slots, grid.titles, grid.varied, grid.size, is_metric()
+    )
+    return report, grid
+
+
+def drawn() -> dict[str, Any]:
+    report, grid = _sweep()
+    return sweeps.drawn(report, (points for _, points in grid.chunks(False)))
+
+
+def downloaded(format_name: str) -> Response:
+    report, grid = _sweep()
+    [whole] = sweeps.FORMATS[format_name](report, (points for _, points in grid.chunks(False)))
+    return download(whole, sweeps.title_of(report), format_name)
