@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import catalog, wain, wain_json, write
+from wainwright.tools.workbench.app import create_app
 
 RAFTS = """
 [kind.raft]
@@ -55,9 +56,11 @@ def test_a_summary_puts_what_is_required_first_and_all_has_the_rest():
 
 
 @pytest.mark.exhaustive
-def test_every_blank_starts_with_no_broken_rule_or_caution(client):
+def test_every_blank_starts_legal():
+    client = create_app(".").test_client()
     kinds = re.findall(r'<option value="(\w+)"', client.get("/blanks").text)
     assert {"gun", "armory", "missile_round", "attack"} <= set(kinds)
     for kind in kinds:
         wain(f"new design {kind}.toml --kind {kind}")
-        assert wain_json(f"build {kind}.toml")["problems"] == [], kind
+        checks = [problem["check"] for problem in wain_json(f"build {kind}.toml")["problems"]]
+        assert checks == (["armed"] if kind == "matchup" else []), kind  # it asks for a weapon

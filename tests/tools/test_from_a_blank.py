@@ -13,6 +13,7 @@ from support import built, post, wain_json
 from wainwright.engine import load
 from wainwright.rules.definitions.records import formula_text
 from wainwright.rules.sources import shipped
+from wainwright.tools.workbench.app import create_app
 
 pytestmark = pytest.mark.exhaustive
 
@@ -111,13 +112,16 @@ class ByRequests:
 
 
 @pytest.mark.parametrize("sample", shipped.sample_paths())
-def test_by_the_pages_own_requests(client, sample):
-    graph = load(sample).graph
+def test_by_the_pages_own_requests(sample):
+    Path("served").mkdir()
+    client, graph = create_app("served").test_client(), load(sample).graph
     assert f'value="{graph.top.kind.name}"' in client.get("/blanks").text
     assert client.post("/new", json={"kind": graph.top.kind.name, "name": "It"}).status_code == 200
     for entry in graph.design.rules:
         post(client, "/variants/catalogs", "it.toml", add=entry.name)
     gm = ByRequests(client)
+    for name in graph.top.kind.blocks[0].blank.keys() - {*graph.top.given, *graph.top.children}:
+        gm.set("", name, "")
     gm.give(graph.top, "")
     gm.fill(graph.top, "")
     for part, path in gm.automatic:
