@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from wainwright.engine.aids.formula_evaluator import applies
     from wainwright.engine.aids.holders import holder_of, last_entry_by_holder
     from wainwright.engine.aids.plays import (
+        ClockReading,
+        clock_of,
         entries_of,
         is_a_summary,
-        on_the_clock,
         open_prompts,
         parts_offered,
         play_for,

@@ -12,6 +12,7 @@ from wainwright.engine.running.phrases import printed
 from wainwright.rules.definitions.aids import Play
 from wainwright.rules.definitions.gaps import Gap
 from wainwright.rules.definitions.types import TEXT
+from wainwright.rules.sources.names import as_shipped
 
 
 class OpenPrompt(NamedTuple):
@@ -28,6 +29,12 @@ class OpenPrompt(NamedTuple):
         return is_a_summary(self.part)
 
 
+class ClockReading(NamedTuple):
+    input: str  # of the design, and of its entries
+    label: str
+    now: int
+
+
 def play_for(graph: Graph) -> Play | None:
     return graph.book.ruleset.aids.play_for(graph.top.kind.lineage, graph.book.kinds)
 
@@ -40,10 +47,16 @@ def is_a_summary(part: Part) -> bool:
     return bool(part.plan and part.plan.is_a_summary)
 
 
-def on_the_clock(graph: Graph, result: Result, play: Play) -> int | None:
-    """The count that the play's clock has come to; None if it has no clock, or no figure."""
-    now = play.clock and FormulaEvaluator(graph).answer(result, graph.top, play.clock.now, None)
-    return round(now.value) if now and isinstance(now.value, float) else None
+def clock_of(graph: Graph, result: Result, play: Play) -> ClockReading | None:
+    """The play's clock as it stands; None if there is none, or the rules have left it no figure."""
+    if not play.clock:
+        return None
+    members, name = graph.top.kind.members, play.clock.input.name
+    member = members.get(as_shipped(name)) or members.get(name)
+    now = FormulaEvaluator(graph).answer(result, graph.top, play.clock.now, None).value
+    if not (member and isinstance(now, float)):
+        return None
+    return ClockReading(member.name, member.label, round(now))
 
 
 def parts_offered(graph: Graph, result: Result, play: Play, name: str) -> list[Part]:

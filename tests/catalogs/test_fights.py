@@ -454,3 +454,16 @@ def test_a_fight_opens_at_the_table(here):
     assert here.post("/new", json={"sample": "skirmish"}).json["go"] == "/play?file=skirmish.toml"
     assert here.post("/new", json={"sample": "raider"}).json["go"] == "/design?file=raider.toml"
     assert 'href="/play?file=fight.toml"' in here.get("/library").text
+
+
+@pytest.mark.exhaustive
+def test_a_gms_own_names_stand_beside_the_new_ones(here):
+    own = (
+        'add.hit.input.round = { type = "text", default = "" }\nadd.weapon.input.volley.default = 4'
+    )
+    write("h.toml", f'{own}\n[catalog]\nid = "h"\nrequires = ["vehicle-targets"]')
+    hits(LASER | {"round": "first"}, ships=VEHICLES.replace('"vehicle-targets"', '"./h.toml"'))
+    post(here, "/play/next", "fight.toml")
+    shoot(here, **LASER)
+    assert [figures()[f"hit.{number}.round"] for number in (1, 2)] == ["first", ""]
+    assert re.findall(r"<h2>(Round \d)", standing(here)[-1]) == ["Round 2", "Round 1"]

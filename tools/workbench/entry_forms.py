@@ -1,9 +1,11 @@
 """The forms of the page for the table: for a new entry, for a correction, and for an answer."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
 from wainwright.engine.aids import (
+    clock_of,
     entries_of,
     holder_of,
     is_a_summary,
@@ -49,11 +51,11 @@ class EntryForms:
 
     def for_a_correction(self, entry: Part) -> list[Box]:
         """An entry's boxes, with its count on the clock and any answers that it has given."""
-        play = self._play
+        play, clock = self._play, clock_of(self._graph, self._result, self._play)
         answered = (prompt for prompt in play.prompts if prompt.inputs & entry.given.keys())
         names = [
             *self._asks,
-            *([play.clock.input.name] if play.clock else []),
+            *([clock.input] if clock else []),
             *(name for prompt in answered for name in sorted(prompt.inputs)),
         ]
         return self.for_inputs(entry, names)
@@ -96,14 +98,19 @@ class EntryForms:
         own = part and part.links.get(field.name)
         offered = parts_offered(self._graph, self._result, self._play, field.name)
         offered += [own] if own and own not in offered else []
-        choices = {choice.path: self._title(choice, field.name) for choice in offered}
+        choices = self._titles(offered, field.name)
         holders = {choice.path: holder_of(choice).path for choice in offered}
         value = field.value if field.value in choices else ""
         return Box(field._replace(choices=choices, value=value, default=""), holders, False)
 
-    def _title(self, part: Part, name: str) -> str:
-        """A choice's words. Where the thing that it is in is picked first, they leave that out."""
-        if name not in (*self._play.holders, *self._play.within) or not part.parent:
-            return self._result.compiled.part_names[part.path][0]
-        is_at_the_top = part.parent is holder_of(part)
-        return part.label if is_at_the_top else f"{part.label} ({part.parent.label})"
+    def _titles(self, parts: list[Part], name: str) -> dict[str, str]:
+        """The words for each choice. If the thing that it is in is picked first, they omit that."""
+        if name not in (*self._play.holders, *self._play.within):
+            return {part.path: self._result.compiled.part_names[part.path][0] for part in parts}
+        namesakes = Counter((holder_of(part), part.label) for part in parts)
+        return {
+            part.path: f"{part.parent.label}, {part.label}"
+            if part.parent and namesakes[holder_of(part), part.label] > 1
+            else part.label
+            for part in parts
+        }

@@ -8,10 +8,11 @@ from flask import Blueprint
 
 from wainwright.engine.aids import (
     Cards,
+    ClockReading,
     ShownCard,
+    clock_of,
     entries_of,
     is_a_summary,
-    on_the_clock,
     open_prompts,
     play_for,
 )
@@ -65,18 +66,13 @@ def _play(built: Built) -> Play:
     raise refusal("the rules have no page at the table for this kind of design", None)
 
 
-def _clock_label(built: Built, play: Play) -> str:
-    """What the clock's count is called; empty if the design has no input to keep it in."""
-    member = play.clock and built.model.graph.top.kind.members.get(play.clock.input.name)
-    return member.label if member else ""
-
-
-def _log(built: Built, play: Play, entries: list[Part], cards: Cards) -> list[_Stretch]:
-    label = _clock_label(built, play)
-
+def _log(
+    result: Result, clock: ClockReading | None, entries: list[Part], cards: Cards
+) -> list[_Stretch]:
     def heading(entry: Part) -> str:
-        key = entry.key(play.clock.input.name) if play.clock else ""
-        return f"{label} {built.result.printed(key)}" if label and key in built.result else ""
+        if clock and (key := entry.key(clock.input)) in result:
+            return f"{clock.label} {result.printed(key)}"
+        return ""
 
     stretches = itertools.groupby(reversed(entries), heading)
     return [_Stretch(words, [*map(cards.of_entry, own)]) for words, own in stretches]
@@ -95,18 +91,18 @@ def page() -> str:
     )
     sections = {section.name: section for section in sheet.sections}
     entries = [part for part in entries_of(graph, play) if not is_a_summary(part)]
+    clock = clock_of(graph, built.result, play)
     chosen = next((entry for entry in entries if entry.path == field("part")), None)
     return html(
         "play.html",
         board=cards.board(),
         calls=open_prompts(graph, built.result, play, is_metric()),
         to_accept=to_accept,
-        clock_label=_clock_label(built, play),
-        now=on_the_clock(graph, built.result, play),
+        clock=clock,
         forms=forms,
         chosen=chosen,
         titles={path: names[0] for path, names in built.result.compiled.part_names.items()},
-        log=_log(built, play, entries, cards),
+        log=_log(built.result, clock, entries, cards),
         left_out=entries[0].position - 1 if entries else 0,
         whole={"whole": "1"} if field("whole") else {},
         sheet=sheet._replace(
@@ -158,8 +154,8 @@ def _card_text(tried: Edit[Outcome]) -> str:
 def add() -> Action[Outcome]:
     built = design().built()
     graph, play = built.model.graph, _play(built)
-    kind, now = graph.book.kinds[play.adds.name], on_the_clock(graph, built.result, play)
-    count = {play.clock.input.name: now} if play.clock and now is not None else {}
+    kind, clock = graph.book.kinds[play.adds.name], clock_of(graph, built.result, play)
+    count = {clock.input: clock.now} if clock else {}
     intention = AddPart(PartName(design().path), kind.name, count | inputs_typed(kind))
     return Action(intention, "no figures", vet=_refuse_a_slip, message=_card_text)
 
@@ -167,10 +163,9 @@ def add() -> Action[Outcome]:
 @edit(routes, "/next")
 def advance() -> Action[Outcome]:
     built = design().built()
-    play = _play(built)
-    if not play.clock or (now := on_the_clock(built.model.graph, built.result, play)) is None:
+    if not (clock := clock_of(built.model.graph, built.result, _play(built))):
         raise refusal("the rules keep no count at the table for this design", None)
-    return Action(SetInput(PartName(design().path), play.clock.input.name, now + 1), "side effects")
+    return Action(SetInput(PartName(design().path), clock.input, clock.now + 1), "side effects")
 
 
 def _back_to_the_table() -> Callable[[Outcome], str] | None:
