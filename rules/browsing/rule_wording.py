@@ -3,12 +3,13 @@
 from contextlib import suppress
 
 from wainwright.rules.assembly.members import Member
-from wainwright.rules.browsing.changes import change_in
+from wainwright.rules.browsing.changes import change_in, tree_of
 from wainwright.rules.browsing.term_wording import Binding, TermWording
 from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.records import Formula
 from wainwright.rules.definitions.types import ANY, YES_NO, Type
+from wainwright.rules.formula import nodes
 from wainwright.rules.sources.problems import InputError
 
 _UNREADABLE = "a formula that these rules cannot work out"
@@ -18,7 +19,7 @@ class WordedRule:
     """One formula of the member or cell at `address`, or one that stands by itself."""
 
     def __init__(self, book: Rulebook, formula: Formula, address: str = "") -> None:
-        self._text = formula.text
+        self._book, self._kind, self._text = book, formula.kind, formula.text
         self._wording = TermWording(book, formula.kind)
         self._term: terms.Term | None = None
         self._type = ANY
@@ -51,6 +52,8 @@ class WordedRule:
         return self._change(self._term) if self._term else _UNREADABLE
 
     def _change(self, term: terms.Term) -> str:
+        if choice := self._supposed_choice(term):
+            return f"as for {choice}"
         match term:
             case terms.Choose(cases=cases, otherwise=otherwise):
                 changes = [
@@ -73,7 +76,17 @@ class WordedRule:
 
     def _case_change(self, result: terms.Term) -> str:
         words = self._change(result)
-        return f"({words})" if isinstance(result, terms.Choose) else words
+        has_cases = isinstance(result, terms.Choose) and not self._supposed_choice(result)
+        return f"({words})" if has_cases else words
+
+    def _supposed_choice(self, term: terms.Term) -> str:
+        """The label of the choice, if a term was written as an `as_if`."""
+        match tree_of(self._text[slice(*term.span)]):
+            case nodes.Call(value="as_if", args=(chooser, choice)):
+                member = self._book.kinds[self._kind].member(chooser.value)
+                labels = self._book.as_printed(member.type, member) if member else ANY
+                return labels.label_of(choice.value)
+        return ""
 
 
 def _checked(book: Rulebook, formula: Formula, address: str) -> tuple[terms.Term, Type]:
