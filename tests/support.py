@@ -116,12 +116,17 @@ def text_of(page):
 
 def cells_of(workbook):
     """The rows of a spreadsheet, without their empty cells. A figure is a number."""
-    sheet = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(workbook)).read("xl/sheet.xml"))
+    archive = zipfile.ZipFile(io.BytesIO(workbook))
+    sheet = ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml"))
+    strings = ElementTree.fromstring(archive.read("xl/sharedStrings.xml"))
     assert not sheet.findall(".//{*}f"), "a cell is a formula"
-    return [
-        [cell.findtext(".//{*}t") or float(cell.findtext("{*}v")) for cell in row]
-        for row in sheet.findall(".//{*}row")
-    ]
+    assert not sheet.findall(".//{*}hyperlink"), "a cell is a link"
+
+    def content(cell):
+        stored = cell.findtext("{*}v")
+        return "".join(strings[int(stored)].itertext()) if cell.get("t") == "s" else float(stored)
+
+    return [list(map(content, row)) for row in sheet.findall(".//{*}row")]
 
 
 def punt():

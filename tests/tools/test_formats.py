@@ -60,6 +60,17 @@ def test_users_text_stays_text(line):
     assert "=1+1" in str(cells_of(Path("saved.xlsx").read_bytes()))
 
 
+def test_text_stays_text_in_a_spreadsheet():
+    texts = ["=A1", "{=A1}", "https://example.com", "007", "1e5", "<r>a & b</r>", "<r></r>"]
+    lines = "".join(
+        f"""value.v{number} = {{ formula = "'{text}'", sheet = "main" }}\n"""
+        for number, text in enumerate(texts)
+    )
+    game(lines + "[sheet.main]")
+    wain("build design.toml -o saved.xlsx")
+    assert [row[1] for row in cells_of(Path("saved.xlsx").read_bytes())[-len(texts) :]] == texts
+
+
 def test_a_spreadsheet_has_labels_and_figures_as_they_print():
     game("""
         value.empty_weight = { unit = "lb", formula = "53468.00056127 lb", sheet = "main" }
