@@ -18,7 +18,7 @@ from wainwright.rules.reading.catalogs import revised_section
 from wainwright.rules.reading.kinds import body, read_keys
 from wainwright.rules.reading.shape_checking import fitted
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import as_shipped, find, suggest
+from wainwright.rules.sources.names import as_shipped, find, normalized, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
 
 _SHAPES: dict[Sort, type[shapes.Described]] = {
@@ -210,9 +210,10 @@ def _entry(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -
             raise refusal(message, first.location, on_key=True)
         case _:
             assert_never(first.action)
-    return Entry(
-        kind, name, first.action, None, keys, _without_remarks(first.origin), first.location
-    )
+    ending = f".{normalized(name)}"
+    spared = frozenset(at.removesuffix(ending) for at in first.spared if at.endswith(ending))
+    origin = _without_remarks(first.origin)
+    return Entry(kind, name, first.action, None, keys, origin, first.location, spared)
 
 
 def _entry_with_keys(group: tuple[AmendmentEdit, ...], kind: str, name: str, sort: Sort) -> Entry:

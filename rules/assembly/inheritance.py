@@ -60,7 +60,7 @@ def _complete(draft: RulesDraft, name: str, parents: list[Kind]) -> Kind:
     lineage = frozenset([name]).union(*(parent.lineage for parent in parents))
     wraps: dict[str, History] = {}
     for wrap in draft.wraps:
-        if wrap.kind in lineage:
+        if wrap.kind in lineage and wrap.spared.isdisjoint(lineage):
             wraps[wrap.name] = (*wraps.get(wrap.name, ()), wrap)
     held_kinds = frozenset(mention.name for block in own.blocks for mention in block.holds)
     conditions = [condition for parent in parents for condition in parent.conditions]

@@ -11,7 +11,7 @@ from wainwright.rules.definitions.records import Formula, Key, Origin, formula_t
 from wainwright.rules.reading.basics import scalar
 from wainwright.rules.reading.tables import EVERY, column_label, existing_row, key_label
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import find
+from wainwright.rules.sources.names import find, normalized_address
 from wainwright.rules.sources.problems import refusal
 
 LIMIT = "limit"
@@ -42,6 +42,8 @@ def with_set_applied(
         return _with_limit_moved(table, words[:-1], edit)
     rows, reached = dict(table.rows), []
     for label, column, value, at in cells_set(table, edit):
+        if edit.spared and normalized_address(f"{table.name}.{label}.{column}") in edit.spared:
+            continue
         cell = Cell(scalar(value, at), origin, at, is_one_of_many=EVERY in words)
         row, declared = rows[label], table.columns[column]
         content = cell_content(cell, declared.type)

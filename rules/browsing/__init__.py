@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     )
     from wainwright.rules.browsing.titles import (
         address_title,
+        amendment_title,
         catalog_label,
         citation,
         table_cells_at,

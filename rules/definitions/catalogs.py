@@ -24,6 +24,8 @@ from wainwright.rules.sources.locations import Location
 from wainwright.units.unit import DeclaredUnits
 
 Sort: TypeAlias = Literal["input", "value", "check", "part"]
+# By the id of another catalog or amendment, the addresses that are left to it while it is in use.
+GivingWay: TypeAlias = Mapping[str, tuple[str, ...]]
 RANK = "rank"  # the column that makes a table's rows the rungs of a ladder
 
 
@@ -37,6 +39,7 @@ class Entry(Struct, frozen=True, eq=False):
     keys: MemberKeys
     origin: Origin
     location: Location
+    spared: frozenset[str] = frozenset()  # the descendants that a wrap leaves alone
 
     @property
     def address(self) -> str:
@@ -179,6 +182,7 @@ class AmendmentEdit(Struct, frozen=True, eq=False):
     origin: Origin
     location: Location
     units: DeclaredUnits = ()  # that its keys may name
+    spared: frozenset[str] = frozenset()  # the addresses that it leaves alone, of all it reaches
 
     @property
     def turn(self) -> int:
@@ -229,6 +233,7 @@ class Amendment(Struct, frozen=True, eq=False):
     location: Location
     instead_of: Ruling | None = None
     settles: tuple[Mention, ...] = ()  # the addresses that it has checked against the book
+    gives_way: GivingWay = {}
 
 
 class NamedFormula(NamedTuple):
@@ -263,6 +268,8 @@ class Catalog(Struct, frozen=True, eq=False):
     is_the_book: bool = False  # whether it tells what a GM's own copy of the book says
     units: tuple[UnitDeclaration, ...] = ()
     collisions: frozenset[str] = frozenset()  # names of its own that it has left to another catalog
+    gives_way: GivingWay = {}  # of its definitions outside any amendment
+    imported_from: str = ""  # whose copy of the book it tells of, if not this GM's
 
     @property
     def defines_anything(self) -> bool:

@@ -18,6 +18,7 @@ from wainwright.rules.definitions.catalogs import (
     Catalog,
     Definitions,
     Example,
+    GivingWay,
     NamedFormula,
     Ruling,
     Section,
@@ -159,6 +160,8 @@ def _parsed(
         at,
         heading.is_the_book,
         tuple(declarations),
+        gives_way=_giving_way(heading.gives_way),
+        imported_from=heading.imported_from,
     )
     return PartialCatalog(catalog, tuple(problems))
 
@@ -201,6 +204,10 @@ def _valid_id(name: str, location: Location) -> str:
     if not _ID.fullmatch(name):
         raise refusal(f'"{name}" cannot be an id', location, "use letters, digits and hyphens")
     return name.lower()
+
+
+def _giving_way(written: dict[str, list[str]]) -> GivingWay:
+    return {rival.strip().lower(): tuple(addresses) for rival, addresses in written.items()}
 
 
 def _named_formula(
@@ -363,6 +370,7 @@ def _amendment(
         adds=adds,
         edits=tuple(edits),
         settles=mentions(shape.settles, at.at("settles")),
+        gives_way=_giving_way(shape.gives_way),
         origin=origin,
         location=at,
     )

@@ -344,6 +344,7 @@ class Amendment(Definitions):
     excludes: list[str] | str = []
     about: list[str] | str = []
     settles: list[str] | str = []
+    gives_way: dict[str, list[str]] = {}
     set: dict[str, Any] = {}
     wrap: dict[str, Any] = {}
     remove: list[str] | str = []
@@ -374,6 +375,8 @@ class Heading(Struct, forbid_unknown_fields=True, kw_only=True):
     starter: str = ""
     welcome: Welcome | None = None
     is_the_book: bool = False
+    imported_from: str = ""
+    gives_way: dict[str, list[str]] = {}
     format: int = 1
 
 

@@ -58,6 +58,7 @@ def _is_empty(amendment: Amendment) -> bool:
         or amendment.needs
         or amendment.excludes
         or amendment.settles
+        or amendment.gives_way
     )
 
 

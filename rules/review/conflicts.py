@@ -1,4 +1,4 @@
-"""Two catalogs that replace one address, though neither knows of the other."""
+"""Two catalogs that change one address, though neither knows of the other."""
 
 import itertools
 from collections import Counter
@@ -23,20 +23,30 @@ class _Version(NamedTuple):
 
 
 def conflicts(book: Rulebook) -> list[Problem]:
-    """A warning for each address that two such catalogs replace differently."""
+    """A warning for each address that two such catalogs replace differently.
+
+    Two GMs' rules that each adjust what was there draw one too.
+    """
     ruleset = book.ruleset
     aware_of = {
         catalog.id: {catalog.id, *catalog.overrules, *ruleset.requires.get(catalog.id, ())}
         for catalog in ruleset.catalogs
     }
+    house_rules = {
+        catalog.id
+        for catalog in ruleset.catalogs
+        if not (catalog.location.source.is_shipped or catalog.is_the_book)
+    }
     problems = []
     for address, versions in _contested(book):
         for loser, winner in itertools.combinations(versions, 2):
-            if (
-                loser.origin.catalog not in aware_of[winner.origin.catalog]
-                and not winner.reads_previous
-                and not _agree(winner, loser)
-            ):
+            if loser.origin.catalog in aware_of[winner.origin.catalog]:
+                continue
+            are_two_gms = {loser.origin.catalog, winner.origin.catalog} <= house_rules
+            if are_two_gms and loser.reads_previous and winner.reads_previous:
+                problems.append(_stacked(address, loser, winner))
+                break
+            if not winner.reads_previous and not _agree(winner, loser):
                 notes = (
                     f'{loser.origin.amendment} makes it "{loser.text}", at {loser.location}',
                     f'{winner.origin.amendment} makes it "{winner.text}", and wins by coming later',
@@ -46,6 +56,16 @@ def conflicts(book: Rulebook) -> list[Problem]:
                 problems.append(Problem(message, winner.location, notes, level="warning"))
                 break
     return problems
+
+
+def _stacked(address: str, first: _Version, second: _Version) -> Problem:
+    notes = (
+        f'{first.origin.amendment} makes it "{first.text}", at {first.location}',
+        f'{second.origin.amendment} then makes that "{second.text}"',
+        f'if that is meant, give its catalog overrules = ["{first.origin.catalog}"]',
+    )
+    message = f'two catalogs change "{address}", one on top of the other'
+    return Problem(message, second.location, notes, level="warning")
 
 
 def _contested(book: Rulebook) -> Iterator[tuple[str, list[_Version]]]:

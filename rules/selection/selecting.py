@@ -1,7 +1,6 @@
 """From a list such as `errata, lloyd, -lloyd/p7a-free-wheels` to a ruleset."""
 
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from wainwright.rules.definitions.declared_units import measured_together
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.definitions.ruleset import Ruleset
 from wainwright.rules.reading.catalogs import read_catalog, read_with_units
+from wainwright.rules.selection.giving_way import giving_way, rivals_named
 from wainwright.rules.selection.name_collisions import with_collisions_renamed
 from wainwright.rules.selection.needs import dependencies_of, full_id
 from wainwright.rules.selection.switching import switched
@@ -23,8 +23,6 @@ from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal, refuse_any
 from wainwright.rules.sources.words import gist
-
-_AMENDMENT_OF_FILE = re.compile(r"(.*\.toml)/([\w-]+)", re.IGNORECASE)
 
 
 class _Switch(NamedTuple):
@@ -40,14 +38,20 @@ def select(entries: Iterable[Mention], files: Files) -> Ruleset:
     loader.load_all(entries, ())
     loader.measure_units()
     refuse_any(loader.fatal and loader.problems + loader.fatal)
-    amendments = Ruleset(loader.in_order()).amendments.values()
-    waiting = {amendment.id: amendment for amendment in amendments if amendment.only_with}
-    ruleset = _ruleset(loader, frozenset(waiting))
+    amendments = Ruleset(loader.in_order()).amendments
+    waiting = {name: amendment for name, amendment in amendments.items() if amendment.only_with}
+    own = (catalog for catalog in loader.in_order() if not catalog.location.source.is_shipped)
+    named = (name for catalog in own for name in rivals_named(catalog))
+    rivals = frozenset(name for name in named if name in amendments or name in loader.catalogs)
+    ruleset = _ruleset(loader, frozenset(waiting), rivals)
     in_use = {*ruleset.on, *(catalog.id for catalog in ruleset.catalogs)}
     dormant = frozenset(
         name for name, amendment in waiting.items() if not loader.meets(amendment, in_use)
     )
-    return ruleset if len(dormant) == len(waiting) else _ruleset(loader, dormant)
+    if len(dormant) < len(waiting):
+        ruleset = _ruleset(loader, dormant, rivals)
+    winners = rivals.intersection([*ruleset.on, *(catalog.id for catalog in ruleset.catalogs)])
+    return ruleset if winners == rivals else _ruleset(loader, dormant, winners)
 
 
 @memoized(MEDIUM)
@@ -68,8 +72,12 @@ def _without(catalog: Catalog, dormant: frozenset[str]) -> Catalog:
     )
 
 
-def _ruleset(loader: "_Loader", dormant: frozenset[str]) -> Ruleset:
+def _ruleset(loader: "_Loader", dormant: frozenset[str], winners: frozenset[str]) -> Ruleset:
+    """The ruleset without the `dormant` amendments, or anything that gives way to `winners`."""
+
     def awake(catalog: Catalog) -> Catalog:
+        if winners and (own_winners := winners & rivals_named(catalog)):
+            catalog = giving_way(catalog, own_winners)
         return _without(
             catalog, dormant.intersection(amendment.id for amendment in catalog.amendments)
         )
@@ -152,8 +160,8 @@ class _Loader:
         text, at = entry.name.strip(), entry.location
         on = not text.startswith("-")
         text = text[1:].strip() if text[:1] in ("+", "-") else text
-        if picked := _AMENDMENT_OF_FILE.fullmatch(text):
-            text, amendment = picked.groups()
+        if picked := shipped.picked_from_file(text):
+            text, amendment = picked
         elif shipped.is_a_file_path(text):
             amendment = ""
         else:
@@ -174,7 +182,7 @@ class _Loader:
             name, self._switched_off[catalog.id] = catalog.id, catalog
         if amendment or not on:
             self.switches.append(_Switch(on, name, amendment, at))
-        else:
+        elif not picked:
             self.whole.add(name)
         return {name, *self.requires[name]} if on else set()
 

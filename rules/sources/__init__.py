@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         listing,
         natural_order,
         normalized,
+        normalized_address,
         spoken,
         suggest,
         titled,
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
         absolute_path,
         design_path,
         is_a_file_path,
+        picked_from_file,
         sample_paths,
         shipped_catalog_paths,
     )

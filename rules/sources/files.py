@@ -141,8 +141,14 @@ class Files:
         """The file `path`, or the TOML files in and below that folder, other than its samples."""
         if path not in self._listed_before:
             self.permit(path, named_at)
-            self._listed_before[path] = self._listed(path) if os.path.isdir(path) else (path,)
+            self._listed_before[path] = self._listed(path) if self._is_folder(path) else (path,)
         return self.listings.setdefault(path, self._listed_before[path])
+
+    def _is_folder(self, path: str) -> bool:
+        if os.path.isdir(path) or not self._drafts or self._is_drafted(path):
+            return os.path.isdir(path)
+        inside = os.path.join(identity(path), "")
+        return any(draft.startswith(inside) for draft in self._drafts)
 
     def _is_drafted(self, path: str) -> bool:
         return (

@@ -34,6 +34,10 @@ def normalized(name: str) -> str:
     return _SEPARATORS.sub("_", name.strip().lower())
 
 
+def normalized_address(address: str) -> str:
+    return ".".join(map(normalized, address.split(".")))
+
+
 def is_path(typed: str) -> bool:
     """Whether `typed` is a path. In a label, a point is only a decimal one, or ends a word."""
     return bool(re.search(r"[^\W\d]\.[\w-]|\d\.[^\W\d]", typed))

@@ -11,6 +11,7 @@ from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import refusal
 
 _PATH = re.compile(r"[.~/\\]|[A-Za-z]:|.*\\|.*\.toml$", re.IGNORECASE)
+_PICKED = re.compile(r"(.*\.toml)/([\w-]+)|(\W.*|[A-Za-z]:.*)/#([\w-]*)", re.IGNORECASE)
 
 
 @functools.cache
@@ -33,6 +34,12 @@ def sample_paths() -> Mapping[str, str]:
 
 def is_a_file_path(name: str) -> bool:
     return bool(_PATH.match(name))
+
+
+def picked_from_file(entry: str) -> tuple[str, str] | None:
+    """The path and the amendment in `./file.toml/ID` or `./folder/#ID`. The last may have no ID."""
+    picked = _PICKED.fullmatch(entry)
+    return (picked[1] or picked[3], picked[2] or picked[4]) if picked else None
 
 
 def absolute_path(path: str, folder: str) -> str:

@@ -13,6 +13,7 @@ from state_machine.design_steps import DesignSteps
 from state_machine.file_steps import FileSteps
 from state_machine.law import STEPS
 from state_machine.rule_steps import RuleSteps
+from state_machine.sharing_steps import SharingSteps
 from wainwright.tools.editing import edits, intentions
 from wainwright.tools.editing.forms import sorts
 from wainwright.tools.editing.forms.form import Form
@@ -21,7 +22,7 @@ from wainwright.tools.editing.intentions import arranging
 AT_LENGTH = 30, 30  # campaigns, and edits to each
 
 
-class Campaign(DesignSteps, RuleSteps, FileSteps):
+class Campaign(DesignSteps, RuleSteps, FileSteps, SharingSteps):
     pass
 
 
@@ -54,6 +55,7 @@ def test_the_machine_has_a_step_for_every_intention(monkeypatch):
     classes = (each for names in found for each in names.values() if inspect.isclass(each))
     every = {each.__name__ for each in classes if "write" in vars(each)}
     every -= {"Intention", "PieceWriter", "KeepRecord"}  # the last is saved with another
+    every.add("ImportParcel")  # which is with the rest of sharing
     forked = ["use_the_library", "answer_from_the_book", "mend_a_design", "change_a_designs_rules"]
     for seed in (each for each in range(30) if every - saved):
         dice, campaign = random.Random(seed), Campaign()

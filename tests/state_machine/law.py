@@ -70,7 +70,7 @@ class Law(stateful.RuleBasedStateMachine):
         return Path(shutil.copytree(self.folder, Path(tempfile.mkdtemp(dir=os.getcwd()), "twin")))
 
     def all_built(self):
-        others = ("game.toml", "house-rules.toml", "my-book.toml")
+        others = ("game.toml", "house-rules.toml", "my-book.toml", "bob-house-rules.toml")
         paths = (each for each in sorted(self.folder.glob("*.toml")) if each.name not in others)
         return {path.name: built(path) for path in paths}
 

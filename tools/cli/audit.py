@@ -129,14 +129,18 @@ def compare(
     Give --rules once for each ruleset. With fewer than two, the first is each design's own.
     """
     from wainwright.engine.audit import compare_rulesets
+    from wainwright.tools.cli.visitors import Visitors
     from wainwright.tools.formats import comparisons
 
     names, variants = _variants(shared)
-    files, paths = Files(), options.design_files(designs)
+    paths = options.design_files(designs)
+    visitors = Visitors([variant.rules_wanted() for variant in variants], paths)
     is_watched = len(paths) > 1 and sys.stderr.isatty()
     with click.progressbar(paths, file=sys.stderr, show_pos=True, hidden=not is_watched) as bar:
-        requests = ([variant.request(path) for variant in variants] for path in bar)
-        compared = list(compare_rulesets(requests, files, show_all))
+        requests = (
+            [visitors.admitted(variant.request(path)) for variant in variants] for path in bar
+        )
+        compared = list(compare_rulesets(requests, visitors.files, show_all))
     if all(all(comparison.refusals) for comparison in compared):
         refusals = [problems for comparison in compared for problems in comparison.refusals]
         raise InputError(*itertools.chain(*refusals))

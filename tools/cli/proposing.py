@@ -42,14 +42,19 @@ def catalog_for(
     into: str | None, address: str, wanted: RulesWanted, rule: str = ""
 ) -> tuple[OwnCatalog, Folder]:
     """The catalog to write in: `into`, or else the house rules with the rule, or the address."""
-    into = into or _place_for(address, wanted, rule.rpartition("/")[2])
+    into = into or _place_for(address, wanted, rule)
     path = toml_path(os.path.join(into, HOUSE_RULES) if os.path.isdir(into) else into)
     folder = Folder.around(path)
     return OwnCatalog(path, folder), folder
 
 
-def _place_for(address: str, wanted: RulesWanted, rule: str) -> str:
+def _place_for(address: str, wanted: RulesWanted, rule_id: str) -> str:
     campaign = Campaign(folder := Folder.around(toml_path(HOUSE_RULES)))
+    catalog_id, _, rule = rule_id.rpartition("/")
+    if catalog_id and not catalog_id.startswith(HOUSE_RULES):  # an imported rule, say
+        for catalog in map(campaign.read, campaign.own_catalogs()):
+            if catalog.id == catalog_id.lower():
+                return catalog.location.source.path
     having = rules_with_address(address, on_folders_rules(wanted, folder), folder.files)
     usual = campaign.place_for(catalogs_named(having.entries(()), folder.files))
 

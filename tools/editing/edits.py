@@ -17,7 +17,13 @@ from wainwright.tools.editing.check.outline import stray_settings
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Intention, OutcomeT
 from wainwright.tools.editing.intentions.records import KeepRecord
-from wainwright.tools.editing.writer.saving import Changes, combined_changes, drafted, save_all
+from wainwright.tools.editing.writer.saving import (
+    Changes,
+    combined_changes,
+    drafted,
+    folders_for,
+    save_all,
+)
 
 
 class ChangedFolder:
@@ -84,8 +90,13 @@ class ChangedFolder:
 
     def save(self, metric: bool = False) -> list[Trial]:
         trials = self.trials(metric)
-        save_all(self.changes)
+        with folders_for(self.changes if self._makes_folders else {}, self.folder.top):
+            save_all(self.changes)
         return trials
+
+    @property
+    def _makes_folders(self) -> bool:
+        return True
 
 
 class Edit(ChangedFolder, Generic[OutcomeT]):
@@ -122,6 +133,10 @@ class Edit(ChangedFolder, Generic[OutcomeT]):
             self.changes = combined_changes(self.changes, follow_up.changes)
             self.files, self._builds = follow_up.files, follow_up._builds
             self.outcome = outcome.also(follow_up.outcome.message)
+
+    @property
+    def _makes_folders(self) -> bool:
+        return self.outcome.makes_folders
 
     def _origins(self) -> dict[str, str]:
         return super()._origins() | dict(self.outcome.origins)

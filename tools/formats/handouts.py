@@ -61,7 +61,7 @@ def by_chapter(
         if amendment.id in book.ruleset.on
     ]
     if catalog.definitions:
-        handout_rules.insert(0, _additions_of(book, catalog, metric))
+        handout_rules.insert(0, additions_of(book, catalog, metric))
     chapters = chapter_order(book)
 
     def place(rule: HandoutRule) -> tuple[int, list[str]]:
@@ -102,7 +102,7 @@ def handout_rule(book: Rulebook, amendment: Amendment, metric: bool = False) -> 
     return HandoutRule(amendment.label, amendment.summary, place, lines, list(tables))
 
 
-def _additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> HandoutRule:
+def additions_of(book: Rulebook, catalog: Catalog, metric: bool) -> HandoutRule:
     """A catalog's definitions outside any amendment, as one rule of the handout."""
     adds, owners = catalog.definitions, _owners(catalog.definitions)
     others = tuple(itertools.takewhile(lambda other: other is not catalog, book.ruleset.catalogs))

@@ -31,6 +31,7 @@ from wainwright.tools.workbench import (
     playing,
     rule_cards,
     rule_lists,
+    sharing,
     solving,
     states,
     undoing,
@@ -55,6 +56,7 @@ def create_app(folder: str, key: str = "", edition: Edition = Edition.SERVED) ->
     for views in (
         home,
         library,
+        sharing,
         designing,
         parts,
         pins_and_waivers,

@@ -10,10 +10,12 @@ from wainwright.tools.workbench.guards import PRINTED_PAGE_POLICY
 
 
 def download(text: str | bytes, title: str, format_name: str, ending: str = "") -> Response:
+    return attachment(file_bytes(text, format_name), title, ending or endings()[format_name][0])
+
+
+def attachment(data: bytes, title: str, ending: str) -> Response:
     name = slug(title).encode("ascii", "ignore").decode().strip("-") or "sheet"
-    ending = ending or endings()[format_name][0]
     headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
-    data = file_bytes(text, format_name)
     return Response(data, mimetype="application/octet-stream", headers=headers)
 
 

@@ -29,6 +29,7 @@ from wainwright.tools.workbench.context import (
 )
 from wainwright.tools.workbench.edits import Action, carry_out, idempotent
 from wainwright.tools.workbench.rules_in_view import listed_as_under
+from wainwright.tools.workbench.sharing import LARGEST_UPLOAD
 
 routes = Blueprint("home", __name__)
 
@@ -66,6 +67,7 @@ def page() -> str:
         samples=[group for group in groups if is_near[group[0]]],
         other_samples=[group for group in groups if not is_near[group[0]]],
         deleted=list(map(folder.name, deleted_in(folder))),
+        largest_upload=LARGEST_UPLOAD,
         order=order,
         query=urlencode(order),
     )

@@ -8,10 +8,11 @@ from flask import Blueprint, Response
 
 from wainwright.engine.checkup import Checkup
 from wainwright.engine.loading import RulesWanted, base_entries, rulebook_showing
+from wainwright.rules.browsing import amendment_title
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Catalog
 from wainwright.rules.reading import read_catalog
-from wainwright.rules.sources import InputError, identity, refusal
+from wainwright.rules.sources import InputError, identity, joined, refusal
 from wainwright.tools.editing.campaign.checking import check_folder
 from wainwright.tools.editing.campaign.entries import entry_for
 from wainwright.tools.editing.forms import sorts
@@ -98,6 +99,12 @@ def _cards(in_view: RulesInView, catalog: Catalog) -> Iterator[Card]:
         remark, scope = "", {}
         if awaited := handouts.awaited_catalogs(book, amendment):
             remark = f"Only for designs that use {awaited}."
+        amendment = book.ruleset.amendments[amendment.id]  # without what gives way
+        if winners := [
+            book.ruleset.amendments[name] for name in amendment.gives_way if name in book.ruleset.on
+        ]:
+            titles = joined([f'"{amendment_title(book, winner)}"' for winner in winners])
+            remark = f"{remark} Where they overlap, it gives way to {titles}.".strip()
         if amendment.id not in in_view.book.ruleset.on:
             remark = remark or "Switched off for this design."
             entries = [

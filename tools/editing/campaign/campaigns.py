@@ -16,8 +16,13 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Catalog
 from wainwright.rules.reading import read_catalog
 from wainwright.rules.selection import catalogs_named
-from wainwright.rules.sources import Files, InputError, identity, is_within
-from wainwright.tools.editing.campaign.entries import entry_for
+from wainwright.rules.sources import (
+    Files,
+    InputError,
+    identity,
+    is_within,
+)
+from wainwright.tools.editing.campaign.entries import entry_for, pick_in
 from wainwright.tools.editing.campaign.file_names import HOUSE_RULES
 from wainwright.tools.editing.campaign.folders import DesignRules, Folder, has_heading, is_sample
 
@@ -47,8 +52,8 @@ class Campaign:
             places.append(above)
         return cls(Folder(Files(), next(filter(_has_house_rules, places), places[0])))
 
-    def _is_member(self, design: str) -> bool:
-        """Whether a design is in the folder, and is no catalog's sample or inner campaign's own."""
+    def is_member(self, design: str) -> bool:
+        """Whether a file is in the folder, and is no catalog's sample or inner campaign's own."""
         top = self.folder.top
         if is_sample(design) or not design.startswith(os.path.join(top, "")):
             return False
@@ -118,14 +123,16 @@ class Campaign:
         for path in self.own_catalogs():
             with suppress(InputError):
                 catalogs.append(self.read(path))
-        return [catalog for catalog in catalogs if catalog.is_the_book]
+        return [
+            catalog for catalog in catalogs if catalog.is_the_book and not catalog.imported_from
+        ]
 
     def own_book_for(self, books: Collection[str]) -> str | None:
         paths = (catalog.path for catalog in self.own_books())
         return next((path for path in paths if set(self.books_of(path)) <= set(books)), None)
 
     def members(self) -> list[str]:
-        return list(filter(self._is_member, self.folder.designs))
+        return list(filter(self.is_member, self.folder.designs))
 
     def fleet(self, books: Collection[str]) -> list[str]:
         """The campaign's designs that are made under these books."""
@@ -134,7 +141,8 @@ class Campaign:
     def holdouts(self, catalog: str, books: Collection[str]) -> list[str]:
         """The designs of the fleet that do not use a catalog."""
         rules_of = self.folder.rules_of
-        return [design for design in self.fleet(books) if not uses(rules_of(design), catalog)]
+        fleet = self.fleet(books)
+        return [design for design in fleet if not has_adopted(rules_of(design), catalog)]
 
     def rules_for_a_blank(self, kind: str, wanted: RulesWanted) -> RulesWanted:
         """`wanted`, or the rules that let a new design take another book's designs as parts."""
@@ -188,3 +196,12 @@ def uses(design: DesignRules, catalog: str) -> bool:
     """Whether a design's rules include the GM's catalog at this path."""
     own = (used for used in design.catalogs if not used.location.source.is_shipped)
     return any(identity(used.path) == identity(catalog) for used in own)
+
+
+def has_adopted(design: DesignRules, catalog: str) -> bool:
+    """Whether a design `uses` a catalog, and not just for rules that another picks from it."""
+    own = (used for used in design.catalogs if not used.location.source.is_shipped)
+    required, key = [pick_in(entry) for used in own for entry in used.requires], identity(catalog)
+    if any(path == key and rule is not None for path, rule in required):
+        return (key, None) in (*required, *map(pick_in, design.entries))
+    return uses(design, catalog)

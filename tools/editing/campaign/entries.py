@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from wainwright.engine.loading import typed_rules
 from wainwright.rules.definitions import Catalog, Mention
-from wainwright.rules.sources import absolute_path, is_a_file_path
+from wainwright.rules.sources import absolute_path, identity, is_a_file_path, picked_from_file
 
 
 def entry_for(path: str) -> Mention:
@@ -18,6 +18,14 @@ def entry_for_catalog(catalog: Catalog, amendment: str = "") -> Mention:
     can_pick = amendment and catalog.path.lower().endswith(".toml")
     path = f"{catalog.path}/{amendment.partition('/')[2]}" if can_pick else catalog.path
     return typed_rules([catalog.id if catalog.location.source.is_shipped else path])[0]
+
+
+def pick_in(entry: Mention) -> tuple[str, str | None]:
+    """The identity of the file that an entry switches on, and any one rule that it picks."""
+    name = entry.name.lstrip("+ ")
+    path, rule = picked_from_file(name) or (name, None)
+    is_a_path = is_a_file_path(path) and not name.startswith("-")
+    return identity(absolute_path(path, entry.location.source.folder)) if is_a_path else "", rule
 
 
 def entry_text(folder: str, entry: Mention) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from wainwright.rules.reading import as_list
 from wainwright.rules.sources import joined
-from wainwright.tools.editing.campaign.campaigns import uses
+from wainwright.tools.editing.campaign.campaigns import has_adopted
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text
 from wainwright.tools.editing.campaign.folders import Folder, read_design_rules
 from wainwright.tools.editing.drafts.design_file import DesignFile
@@ -25,7 +25,7 @@ def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
 
     changed = []
     for design in sorted(designs, key=source_count):
-        if not uses(read_design_rules(design, draft.files()), catalog):
+        if not has_adopted(read_design_rules(design, draft.files()), catalog):
             meaning, file = draft.pairs(design), draft.open(DesignFile, design)
             entry = entry_text(os.path.dirname(design), entry_for(catalog))
             own = as_list(file.get(("rules",)) or [])

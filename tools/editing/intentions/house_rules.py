@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wainwright.engine.loading import Built, typed_rules
+from wainwright.rules.browsing import catalog_label
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Mention
 from wainwright.rules.review import bands_crossed, checked_rulebook, without_effect
@@ -24,6 +25,7 @@ from wainwright.rules.sources import (
 from wainwright.tools.editing.campaign.entries import entry_for_catalog
 from wainwright.tools.editing.campaign.file_names import free_name
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
+from wainwright.tools.editing.check.meaning import words_in
 from wainwright.tools.editing.drafts import catalog_heading
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.drafts.rule_lines import PieceWriter, RuleLines, as_table
@@ -217,11 +219,26 @@ def _revise_rule(
             else:
                 file.drop(keys)
     if not correction or correction.was != writing.lines:
+        _refuse_where_it_gives_way(scope.book, amendment, writing.lines)
         catalog_heading.begin(draft, catalog, scope.book)
         own = [location.keys for location in correction.piece.locations] if correction else []
         writer = PieceWriter(file, meaning, amendment, own, is_saved=bool(correction))
         writer.write(writing.lines, correction.was if correction else {}, scope.book.kinds.keys())
     return catalog
+
+
+def _refuse_where_it_gives_way(book: Rulebook, amendment: Amendment, lines: RuleLines) -> None:
+    """Refuse lines that could have no effect, since the rule leaves that place to another."""
+    written = [words_in(keys)[1:] for keys in lines]
+    in_use = {*book.ruleset.on, *(catalog.id for catalog in book.ruleset.catalogs)}
+    for rival in in_use.intersection(amendment.gives_way):
+        for address in amendment.gives_way[rival]:
+            owner, *rest = words_in((address,))
+            names = () if owner in book.tables else rest[:1]
+            if any(words[:1] == (owner,) and {*names} <= {*words} for words in written):
+                whose = catalog_label(book, rival.partition("/")[0])
+                message = f'"{amendment.label}" gives way there to a rule in {whose}'
+                raise refusal(message, None, "correct that rule, or switch it off first")
 
 
 def _finish_rule(

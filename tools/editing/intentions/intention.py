@@ -20,6 +20,7 @@ class Outcome:
     fresh: Collection[str] = ()  # the paths of parts that are new, or now name other parts
     did_more: bool = False  # it did more than was asked, so `message` must be shown
     is_a_renaming: bool = False  # whether it renames a file
+    makes_folders: bool = False  # whether its new files may be in folders that are new too
     # A hook that is shown each design that builds both before and after, and may refuse the edit.
     vet: Callable[[str, Built, Built], None] | None = None
 

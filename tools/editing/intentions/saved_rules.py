@@ -7,7 +7,9 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Ruleset
 from wainwright.rules.reading import as_list, read_toml
 from wainwright.rules.selection import select
-from wainwright.rules.sources import InputError, find, joined, normalized, refusal
+from wainwright.rules.sources import InputError, find, identity, joined, normalized, refusal
+from wainwright.tools.editing.campaign.campaigns import Campaign
+from wainwright.tools.editing.campaign.entries import pick_in
 from wainwright.tools.editing.campaign.own_catalogs import OwnCatalog
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
@@ -25,6 +27,20 @@ def _refuse_if_built_on(ruleset: Ruleset, amendment: Amendment, among: frozenset
         titles = joined([f'"{ruleset.amendments[user].label}"' for user in users])
         verb = "use" if users[1:] else "uses"
         raise refusal(f"{titles} {verb} what this rule adds", None, "see to that first")
+
+
+def _drop_picks(draft: Draft, ruleset: Ruleset, amendment: Amendment) -> None:
+    """Take a rule out of the `requires` of each catalog that picks it, as an import has them do."""
+    [home] = (catalog for catalog in ruleset.catalogs if catalog.id == amendment.origin.catalog)
+    campaign, wanted = Campaign(draft.folder), (identity(home.path), amendment.id.partition("/")[2])
+    for path in campaign.own_catalogs():
+        with suppress(InputError):  # it builds nothing as it is
+            holder = campaign.read(path)
+            kept = [entry.name for entry in holder.requires if pick_in(entry) != wanted]
+            if kept and len(kept) < len(holder.requires):
+                heading, keys = holder.location.source.path, ("catalog", "requires")
+                draft.pairs(heading).removing(keys).adding(keys, kept)
+                draft.open(TomlFile, heading).assign(keys, kept)
 
 
 @dataclass(frozen=True)
@@ -53,6 +69,7 @@ class SwitchRule:
             _refuse_if_built_on(ruleset, amendment, usual)
             meaning.removing(keys).adding(keys, True)
             file.assign(keys, True)
+            _drop_picks(draft, ruleset, amendment)
         return Outcome(f'Switched {"on" if self.on else "off"} the house rule "{amendment.label}"')
 
 
@@ -69,6 +86,7 @@ class RemoveRule:
         path, keys = amendment.location.source.path, amendment.location.as_written()
         draft.pairs(path).removing(keys)
         draft.open(TomlFile, path).take_out(keys, ())
+        _drop_picks(draft, ruleset, amendment)
         for design in draft.folder.designs:
             with suppress(InputError):  # it builds nothing as it is
                 data = read_toml(design, draft.folder.files.read(design))[0]

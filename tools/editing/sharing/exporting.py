@@ -53,12 +53,16 @@ def parcel_at(path: str) -> Parcel:
             parcel = parcels.received({name: file.read(archive.USUAL_LIMITS.size + 1)})
     except OSError as error:
         raise refusal(f"cannot read {path}: {error.strerror}", None) from None
+    parcel = parcel._replace(place=parcels.mark_of(path))
     if not parcel.is_loose:
         return parcel
     gathering = _Gathering(os.path.dirname(path), files)
     gathering.add(path, must_be_whole=False)
-    # Where a lone file lies tells nothing of whose it is: all downloads go to one folder.
-    return gathering.parcel(name)._replace(is_loose=True, origin="")
+    whole = gathering.parcel(name)
+    # It takes no origin from its folder, since everybody's files are downloaded to the same one.
+    if len(whole.files) > 1:
+        return parcel._replace(files=whole.files, sources=whole.sources)
+    return parcel._replace(sources=dict.fromkeys(parcel.files, identity(path)))
 
 
 class _Gathering:
@@ -139,12 +143,17 @@ class _Gathering:
     def parcel(self, name: str) -> Parcel:
         places, contents = self._places(), {}
         for key, path in self._paths.items():
-            file = os.path.relpath(places[key], self.top).replace(os.sep, "/")
-            contents[file] = self._mended(path, places)
+            contents[self._name(places[key])] = self._mended(path, places)
         if not contents:
             raise refusal(f"there are no designs or rules in {name}", None)
-        origin, sources = parcels.origin_of(self.top), frozenset(places)
+        origin, sources = (
+            parcels.mark_of(self.top),
+            {self._name(at): key for key, at in places.items()},
+        )
         return Parcel(name, contents, origin, tuple(self._left_out), sources=sources)
+
+    def _name(self, place: str) -> str:
+        return os.path.relpath(place, self.top).replace(os.sep, "/")
 
     def _mended(self, path: str, places: dict[str, str]) -> bytes:
         """A file's contents, with paths that will hold wherever the parcel is unpacked."""

@@ -28,15 +28,16 @@ class Parcel(NamedTuple):
     origin: str = ""  # the mark of the campaign that it was made from, if that is known
     left_out: tuple[str, ...] = ()  # the files beside these that are no designs or rules
     is_loose: bool = False  # whether it came as files, and not as a zip
-    sources: frozenset[str] = frozenset()  # the identities of any files here that it was read from
+    sources: Mapping[str, str] = {}  # by name, the identity of each file that was read from a disk
+    place: str = ""  # the mark of the path that a command read it from
 
     def packed(self, most: Limits = USUAL_LIMITS) -> bytes:
         return archive.pack(Archive(self.files, f"Wainwright campaign {self.origin}"), most)
 
 
-def origin_of(folder: str) -> str:
-    """A mark that is the same for every export from one folder, and does not tell where that is."""
-    return hashlib.sha256(os.fsencode(f"{platform.node()} {identity(folder)}")).hexdigest()[:16]
+def mark_of(path: str) -> str:
+    """A mark that is always the same for one path on one machine, and does not give either away."""
+    return hashlib.sha256(os.fsencode(f"{platform.node()} {identity(path)}")).hexdigest()[:16]
 
 
 def is_campaign_file(name: str) -> bool:
@@ -90,12 +91,18 @@ def received(sent: Mapping[str, bytes], most: Limits = USUAL_LIMITS) -> Parcel:
             if not (is_campaign_file(file) and file.lower().endswith(".toml")):
                 raise refusal(f"{file} is not a zip, a design or a catalog", None)
             refuse_unless_design_or_rules(file, data)
-        parcel = Parcel(name, sent, is_loose=True)
+        files = {as_first_named(file): data for file, data in sent.items()}
+        parcel = Parcel(name, files if len(files) == len(sent) else sent, is_loose=True)
     if not any(file.lower().endswith(".toml") for file in parcel.files):
         raise refusal(f"there are no designs or rules in {name or 'that'}", None)
     for file in (file for file, data in parcel.files.items() if len(data) > limits.FILE_BYTES):
         raise refusal(f"{file} is over the limit of 5 MB for a file", None)
     return parcel
+
+
+def as_first_named(name: str) -> str:
+    """A file's name, without the number that a browser gives to a second download of it."""
+    return re.sub(r"(?<=\S) ?\(\d+\)(?=\.toml$)", "", name)
 
 
 def refuse_unless_design_or_rules(name: str, contents: bytes) -> None:

@@ -1,17 +1,22 @@
 """The places where a design or a catalog names another file or catalog."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wainwright.rules.reading import parsed
-from wainwright.rules.sources import InputError, Keys, absolute_path, is_a_file_path, normalized
+from wainwright.rules.sources import (
+    InputError,
+    Keys,
+    absolute_path,
+    is_a_file_path,
+    normalized,
+    picked_from_file,
+)
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text
 from wainwright.tools.editing.intentions.library import design_sources
 
-_RULE_OF_FILE = re.compile(r"(.*\.toml)(/[\w-]+)", re.IGNORECASE)
 _NAMING_CATALOGS = ("overrules", "only_with")
 _NAMING_RULES = ("needs", "excludes", "settles")
 
@@ -97,8 +102,8 @@ def _entry(keys: Keys, text: str) -> Reference:
     text = text.strip()
     sign = text[:1] if text.startswith(("+", "-")) else ""
     name = text.removeprefix(sign).strip()
-    if picked := _RULE_OF_FILE.fullmatch(name):
-        return Reference(keys, sign, picked[1], picked[2], True)
+    if picked := picked_from_file(name):
+        return Reference(keys, sign, picked[0], name.removeprefix(picked[0]), True)
     if is_a_file_path(name):
         return Reference(keys, sign, name, "", True)
     catalog, slash, rule = name.partition("/")

@@ -72,6 +72,23 @@ def save_all(changes: Changes) -> None:
         raise
 
 
+@contextmanager
+def folders_for(changes: Changes, top: str) -> Iterator[None]:
+    """Make the folders that new files need. Afterwards, remove any under `top` left empty."""
+    try:
+        for path in (path for path, rewrite in changes.items() if rewrite.before is None):
+            with _refusing_on_os_error(path):
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+        yield
+    finally:
+        for path in (path for path in changes if not os.path.lexists(path)):
+            with suppress(OSError):  # it is not empty
+                for folder in (
+                    folder for folder in Path(path).parents if Path(top) in folder.parents
+                ):
+                    folder.rmdir()
+
+
 def save(path: str, data: bytes | None, replacing: bytes | None) -> None:
     """Write `data` to a file, or delete the file if `data` is None.
 
@@ -89,6 +106,9 @@ def save(path: str, data: bytes | None, replacing: bytes | None) -> None:
     with atomic_write(path) as file:
         file.write(data)
         _refuse_unless_holding(path, replacing)
+    if not data and replacing is None:
+        with _refusing_on_os_error(path):
+            Path(path).touch()
 
 
 def is_a_device(path: str) -> bool:

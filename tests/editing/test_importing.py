@@ -1,0 +1,296 @@
+"""Importing another GM's designs and rules, and comparing them without that.
+
+An engine costs $600 in the book. My salvage rule halves that, and Bob's quarters it.
+"""
+
+import zipfile
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from support import built, wain, wain_json, write
+
+GAME = """
+[catalog]
+id = "game"
+[table.fuel]
+columns = { cost = "$", heat = "number" }
+rows.coal = [10, 1]
+rows.oil = [20, 2]
+[kind.part]
+abstract = true
+value.cost = { unit = "$" }
+[kind.engine]
+extends = ["part"]
+value.cost = "$600"
+[kind.seat]
+extends = ["part"]
+value.cost = "$40"
+[kind.cart]
+holds = ["part"]
+input.burns = { choice = "fuel", default = "coal" }
+value.bill = { unit = "$", formula = "burns.cost" }
+value.price = { unit = "$", formula = "sum(parts.cost)", headline = true }
+"""
+HALF = '[amendment.salvage]\nwrap."engine.cost" = "previous * 0.5"\n'
+QUARTER = '[amendment.salvage]\nwrap."engine.cost" = "previous / 4"\n'
+SEATS = '[amendment.seats]\nwrap."seat.cost" = "previous + $5"\n'
+
+
+def campaign(folder, rules, says="", name="cart"):
+    write(f"{folder}/game.toml", GAME)
+    heading = '# Ours.\n[catalog]\nid = "house-rules"\nrequires = ["./game.toml"]\n'
+    write(f"{folder}/house-rules.toml", heading + rules)
+    design = f'kind = "cart"\nrules = ["./house-rules.toml"]\n{says}\n[engine]\n[seat]\n'
+    write(f"{folder}/{name}.toml", design)
+
+
+def sends(rules, says="", who="bob"):
+    campaign(f"../{who}", rules, says)
+    wain(f"library export ../{who}/cart.toml --output ../{who}.zip")
+
+
+def files(folder="."):
+    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def cost(design="cart.toml", path="engine.cost"):
+    return built(design)[path]
+
+
+@pytest.fixture(autouse=True)
+def at_home(in_an_empty_folder, monkeypatch):
+    Path("home").mkdir()
+    monkeypatch.chdir("home")
+
+
+def test_a_backup_comes_back_byte_for_byte():
+    campaign("../old", HALF)
+    write("../old/a/b/deep.toml", 'from = "../../cart.toml"\n')
+    write("../old/rules/0.toml", '[catalog]\nid = "more"\nrequires = ["../game.toml"]\n')
+    write("../old/rules/1.toml", SEATS)
+    Path("../old/plush.toml").write_bytes(b'\xef\xbb\xbffrom = "cart.toml"\r\nrules = "+./rules"')
+    for name, text in {"gone.toml.deleted": "x = 1", "wreck.toml": "= no", "nil.toml": ""}.items():
+        write(f"../old/{name}", text)
+    wain("library export ../old -o ../old.zip")
+    assert "needs mending" in wain("library import ../old.zip").stdout
+    assert files().items() >= files("../old").items()
+    assert files().keys() - files("../old").keys() == {".wainwright-imports.json"}
+    assert cost("plush.toml", "price") == 300 + 45
+    before = files()
+    assert "nothing new" in wain("library import ../old.zip").stdout
+    assert files() == before
+
+
+@pytest.mark.parametrize("keep, engine", [("mine", 300), ("theirs", 150), ("both", 75)])
+@pytest.mark.exhaustive
+def test_two_salvage_rules_are_settled_and_never_stack_unasked(keep, engine):
+    campaign(".", HALF)
+    sends(QUARTER + SEATS)
+    before, asked = files(), wain_json("library import ../bob.zip", 1)
+    [overlap] = asked["overlaps"]
+    assert overlap.keys() == {"address", "mine", "theirs"} and overlap["address"] == "engine.cost"
+    assert "50% less" in overlap["mine"] and "previous" not in overlap["theirs"]
+    figure = asked["figures"]["engine.cost"][0]["figures"][0]
+    assert [figure[answer] for answer in ("mine", "theirs", "both")] == ["$300", "$150", "$75"]
+    wain(f"library import ../bob.zip --keep {keep} --preview")
+    assert files() == before
+    wain(f"library import ../bob.zip --keep {keep}")
+    assert (cost(), cost(path="seat.cost"), cost("cart-2.toml", "price")) == (engine, 40, 150 + 45)
+    assert "game-2.toml" not in files()
+    assert ("Bob house rules: Salvage" in wain("blame cart.toml").stdout) == (keep != "mine")
+    after = files()
+    wain("library import ../bob.zip")
+    assert files() == after
+    wain("adopt")
+    wain("adopt --rules bob-house-rules.toml")
+    assert cost(path="price") == cost("cart-2.toml", "price") == engine + 45
+    assert "warning" not in wain("check .").output
+
+
+@pytest.mark.exhaustive
+def test_an_answer_can_be_changed_and_their_rule_dropped():
+    campaign(".", HALF)
+    sends(QUARTER)
+    for keep, engine in [("mine", 300), ("theirs", 150), ("both", 75), ("mine", 300)]:
+        wain(f"library import ../bob.zip --keep {keep}")
+        assert (cost(), cost("cart-2.toml")) == (engine, 150)
+    wain("library import ../bob.zip --keep theirs")
+    assert "gives way there" in wain("override engine.cost 'x 2' --id salvage", 2).stderr
+    for action in ("off", "remove"):
+        wain(f"rule {action} bob-house-rules/salvage")
+        assert cost() == 300
+
+
+@pytest.mark.exhaustive
+def test_rules_that_are_passed_on_give_way_only_to_those_that_they_did():
+    campaign(".", HALF)
+    sends(QUARTER)
+    wain("library import ../bob.zip --keep mine")
+    wain("library export cart-2.toml -o ../on.zip")
+    campaign("../ann", HALF)
+    with chdir("../ann"):
+        wain("library import ../on.zip --keep theirs")
+        assert cost() == 150
+
+
+def test_rules_that_say_the_same_apply_once():
+    campaign(".", HALF)
+    sends('[amendment.scrap]\nwrap.engine.cost = "previous / 2"\n' + SEATS)
+    assert wain_json("library import ../bob.zip --adopt")["overlaps"] == []
+    assert cost(path="price") == 300 + 45
+    wain("rule off salvage")
+    assert cost() == 300
+
+
+def test_only_the_figure_in_question_gives_way():
+    mine = (
+        '[amendment.cheap]\nwrap."part.cost" = "previous / 2"\nset."fuel.*.cost" = "previous * 2"\n'
+    )
+    campaign(".", mine)
+    write("oiler.toml", 'from = "cart.toml"\nburns = "oil"\n')
+    sends(QUARTER + '[amendment.coal]\nset."fuel.coal.cost" = "previous + $1"\n')
+    overlaps = wain_json("library import ../bob.zip --keep theirs")["overlaps"]
+    assert [overlap["address"] for overlap in overlaps] == ["engine.cost", "fuel.coal.cost"]
+    assert (cost(path="price"), cost(path="bill"), cost("oiler.toml", "bill")) == (170, 11, 40)
+
+
+@pytest.mark.parametrize("holder", ["amendment.peat.", ""])
+@pytest.mark.parametrize("keep, bill", [("mine", 3), ("theirs", 7), ("both", 3)])
+@pytest.mark.exhaustive
+def test_one_name_that_both_add(holder, keep, bill):
+    campaign(".", f"[{holder}add.fuel]\nrows.peat = [3, 1]\n", 'burns = "peat"')
+    sends(f"[{holder}add.fuel]\nrows.Peat = [7, 1]\n{SEATS}", 'burns = "peat"')
+    assert wain_json("library import ../bob.zip", 1)["overlaps"][0]["address"] == "fuel.peat"
+    wain(f"library import ../bob.zip --keep {keep}")
+    assert (cost(path="bill"), cost(path="price"), cost("cart-2.toml", "bill")) == (bill, 640, 7)
+    wain("adopt --rules bob-house-rules.toml")
+    assert (cost(path="bill"), cost(path="price")) == (bill, 645)
+
+
+@pytest.mark.exhaustive
+def test_a_newer_copy_updates_the_older_and_keeps_its_answers():
+    campaign(".", HALF)
+    sends(QUARTER)
+    wain("library import ../bob.zip --keep theirs")
+    names = files().keys()
+    sends(QUARTER.replace("4", "6"), 'burns = "oil"')
+    wain("library import ../bob.zip")
+    assert (cost(), cost("cart-2.toml", "bill"), files().keys()) == (100, 20, names)
+    sends(SEATS)
+    wain("library import ../bob.zip")
+    assert cost() == 300
+    assert "bob" not in Path("house-rules.toml").read_text()
+    sends(QUARTER, who="carol")
+    wain("library import ../carol.zip --keep mine")
+    assert (cost("cart-2.toml"), cost("cart-3.toml")) == (600, 150)
+
+
+@pytest.mark.parametrize(
+    "keep, engine, sets", [("mine", 60, 1), ("theirs", 150, 1), ("both", 15, 2)]
+)
+@pytest.mark.exhaustive
+def test_what_was_edited_since_is_not_replaced_unasked(keep, engine, sets):
+    sends(HALF)
+    wain("library import ../bob.zip")
+    write("house-rules.toml", Path("house-rules.toml").read_text().replace("0.5", "0.1"))
+    sends(QUARTER)
+    before, asked = files(), wain_json("library import ../bob.zip", 1)
+    assert (asked["overlaps"][0]["address"], files()) == ("house-rules.toml", before)
+    wain(f"library import ../bob.zip --keep {keep}")
+    assert (cost(), len([*Path().glob("*house-rules.toml")])) == (engine, sets)
+    assert ("0.1" in Path("house-rules.toml").read_text()) == (keep != "theirs")
+    assert "nothing new" in wain("library import ../bob.zip").stdout
+
+
+@pytest.mark.exhaustive
+def test_a_lone_catalog_or_design():
+    campaign(".", HALF)
+    campaign("their", QUARTER)
+    sent = files("their")
+    wain("library import their/house-rules.toml --keep theirs")
+    assert (cost(), files("their")) == (150, sent)
+    write("their/house-rules.toml", sent["house-rules.toml"].decode().replace("/ 4", "/ 6"))
+    wain("library import their/cart.toml")
+    assert cost() == cost("cart-2.toml") == 100
+    write("../stray.toml", 'kind = "cart"\nrules = ["./lost.toml"]\n')
+    assert "did not come with it" in wain("library import ../stray.toml", 2).stderr
+    write("../other.toml", "[project]\n")
+    assert "neither a design nor a catalog" in wain("library import ../other.toml", 2).stderr
+
+
+@pytest.mark.exhaustive
+def test_a_zip_made_by_hand_with_a_folder_of_rules():
+    campaign(".", HALF)
+    heading = '[catalog]\nid = "house-rules"\nrequires = ["../game.toml"]\n'
+    design = 'kind = "cart"\nrules = ["./house-rules", "-house-rules/seats"]\n[engine]\n[seat]\n'
+    sent = {"house-rules/0.toml": heading, "house-rules/1.toml": QUARTER + SEATS, "run.sh": ""}
+    with zipfile.ZipFile("../ann.zip", "w") as zipped:
+        zipped.writestr("__MACOSX/Ann/._Cart.toml", "\0")
+        for name, text in {**sent, "game.toml": GAME, "Cart.toml": design, ".DS_Store": ""}.items():
+            zipped.writestr(f"Ann/{name}", "\ufeff" + text.replace("\n", "\r\n"))
+    before = files()
+    assert "run.sh" in wain("library import ../ann.zip --keep theirs").stdout
+    new = {"ann-house-rules/0.toml", "ann-house-rules/1.toml", "cart-2.toml"}
+    assert files().keys() - before.keys() == {*new, ".wainwright-imports.json"}
+    assert cost(path="price") == cost("cart-2.toml", "price") == 150 + 40
+
+
+@pytest.mark.exhaustive
+def test_a_zip_can_neither_read_outside_nor_add_to_a_catalog_of_mine():
+    campaign(".", "")
+    write("ours/0.toml", '[catalog]\nid = "ours"\nrequires = ["../game.toml"]\n')
+    write("van.toml", 'from = "cart.toml"\nrules = ["./ours"]\n')
+    write("../secret.toml", 'kind = "cart"\n')
+    for name, text in {"a.toml": 'from = "../secret.toml"', "ours/9.toml": HALF}.items():
+        with zipfile.ZipFile("../odd.zip", "w") as zipped:
+            zipped.writestr(name, text)
+            zipped.writestr("b.toml", 'from = "cart.toml"')
+        wain("library import ../odd.zip", 2 if name == "a.toml" else 0)
+    assert cost("van.toml") == 600 and "a.toml" not in files()
+
+
+@pytest.mark.exhaustive
+def test_their_book_does_not_become_mine():
+    book = '[catalog]\nid = "my-book"\nrequires = ["./game.toml"]\nis_the_book = true\n'
+    campaign(".", "")
+    campaign("../bob", 'overrules = ["my-book"]\n')
+    write("../bob/my-book.toml", f'{book}[amendment.coal]\nset."fuel.coal.cost" = 12\n')
+    write("../bob/van.toml", 'from = "cart.toml"\nrules = ["+./my-book.toml"]\n')
+    wain("library export ../bob/van.toml -o ../bob.zip")
+    wain("library import ../bob.zip")
+    assert 'overrules = ["bob-book"]' in Path("bob-house-rules.toml").read_text()
+    wain("new design fresh --from cart.toml")
+    assert [cost(f"{name}.toml", "bill") for name in ("cart", "fresh", "van")] == [10, 10, 12]
+
+
+@pytest.mark.parametrize(
+    "options, engines",
+    [
+        ("--rules ../bob/house-rules.toml", ["$300", "$150"]),
+        ("--rules ../bob.zip", ["$300", "$150"]),
+        (
+            "--rules house-rules.toml --rules ../bob.zip --rules ../ann.zip",
+            ["$300", "$150", "$600"],
+        ),
+        ("--with ../bob/house-rules.toml", ["$300", "$75"]),
+    ],
+)
+@pytest.mark.exhaustive
+def test_comparing_without_importing(options, engines):
+    campaign(".", HALF)
+    sends(QUARTER)
+    sends(SEATS, who="ann")
+    before, said = files(), wain(f"compare cart.toml {options}").stdout
+    row = next(line for line in said.splitlines() if "Engine: Cost" in line)
+    assert [word for word in row.split() if word[0] == "$"] == engines
+    assert files() == before
+
+
+@pytest.mark.exhaustive
+def test_rules_that_were_renamed_by_hand_do_not_stack_in_silence():
+    campaign(".", HALF)
+    write("bob.toml", f'[catalog]\nid = "bob"\nrequires = ["./game.toml"]\n{QUARTER}')
+    assert "one on top of the other" in wain("build cart.toml --with ./bob.toml").stderr

@@ -1,0 +1,97 @@
+"""The intention that carries out an import, and leaves a receipt for each thing that came in."""
+
+import os
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from wainwright.rules.sources import refusal
+from wainwright.tools.editing.check.meaning import Contents
+from wainwright.tools.editing.drafts.draft import Draft
+from wainwright.tools.editing.intentions.adoption import adopt
+from wainwright.tools.editing.intentions.intention import Outcome
+from wainwright.tools.editing.sharing import receipts
+from wainwright.tools.editing.sharing.items import digest_of
+from wainwright.tools.editing.sharing.parcels import RECEIPTS_FILE
+from wainwright.tools.editing.sharing.placing import Placement
+from wainwright.tools.editing.sharing.plans import Answers, Plan
+from wainwright.tools.editing.sharing.receipts import Receipt
+from wainwright.tools.editing.sharing.settling import Staged
+
+
+@dataclass(frozen=True)
+class ImportParcel:
+    """Bring in a parcel. With `adopts`, the GM's designs take up the rest of its rules too."""
+
+    plan: Plan
+    answers: Answers
+    adopts: bool = False
+
+    def write(self, draft: Draft) -> Outcome:
+        plan = self.plan
+        if unanswered := plan.unanswered(self.answers):
+            count = f"{len(unanswered)} overlaps are" if unanswered[1:] else "one overlap is"
+            raise refusal(f"{count} not settled yet", None, "choose mine, theirs or both for each")
+        staged = plan.settled(self.answers)
+        if staged.contents or plan.in_doubt or plan.to_settle(self.answers):
+            staged.contents[plan.destination.path(RECEIPTS_FILE)] = self._record(staged)
+        for path, contents in staged.contents.items():
+            if os.path.lexists(path):
+                draft.replace(path, contents)
+            elif contents is not None:
+                draft.create(path, contents)
+            draft.expect(Contents(path, contents))
+        for catalog, designs in plan.adoptable().items() if self.adopts else ():
+            adopt(draft, catalog, designs)
+        return Outcome(f"Imported {plan.parcel.name}", makes_folders=True)
+
+    def _record(self, staged: Staged) -> bytes:
+        """The record of imports, once this one is among them."""
+        plan, to = self.plan, self.plan.destination
+        if to.is_empty and (record := plan.parcel.files.get(RECEIPTS_FILE)):  # it is a backup
+            return record
+        by_name = {
+            old.saved_as: old
+            if to.is_edited(old)
+            else replace(old, as_saved=self._digest(to.path(old.saved_as), staged))
+            for old in to.receipts
+        }
+        for name, copy in plan.in_doubt.items():
+            if copy.is_certain and self.answers.to(name) == "both":
+                del by_name[name]  # the edited copy is the GM's own from now on
+        to_settle = plan.to_settle(self.answers)
+        for placement in (placement for placement in plan.layout if placement.item.sort != "other"):
+            name = plan.folder.name(placement.path)
+            if placement.is_written:
+                by_name[name] = self._receipt(placement, staged)
+            elif placement.standing == "kept":
+                by_name[name] = replace(by_name[name], as_sent=digest_of(placement.item.files))
+            if placement in to_settle:
+                settled = tuple(plan.answered(placement, self.answers))
+                by_name[name] = replace(by_name[name], settled=settled)
+        return receipts.encoded(by_name.values())
+
+    def _digest(self, path: str, staged: Staged) -> str:
+        """The digest of what will be saved at a path."""
+        changed = {
+            file.removeprefix(path).replace(os.sep, "/"): contents
+            for file, contents in staged.contents.items()
+            if f"{file}{os.sep}".startswith(path + os.sep)
+        }
+        files = {**self.plan.destination.saved(path), **changed}
+        return digest_of({file: text for file, text in files.items() if text is not None})
+
+    def _receipt(self, placement: Placement, staged: Staged) -> Receipt:
+        plan, item = self.plan, placement.item
+        return Receipt(
+            name=item.name,
+            saved_as=plan.folder.name(placement.path),
+            sender=plan.destination.sender,
+            as_sent=digest_of(item.files),
+            as_saved=self._digest(placement.path, staged),
+            source=receipts.source_of(item, plan.parcel),
+            id_sent=item.id,
+            id_saved=placement.id,
+            author=item.heading("author"),
+            rules=receipts.rule_marks(item) if placement.id else {},
+        )

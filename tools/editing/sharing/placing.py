@@ -1,0 +1,270 @@
+"""Where each of a parcel's items goes in a campaign, and its text once its references follow."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from wainwright.rules.sources import (
+    SAMPLES,
+    InputError,
+    Keys,
+    identity,
+    is_within,
+    refusal,
+    shipped_catalog_paths,
+    titled,
+)
+from wainwright.tools.editing.campaign.file_names import (
+    DELETED,
+    HOUSE_RULES,
+    avoid_reserved_name,
+    free_name,
+    slug,
+)
+from wainwright.tools.editing.drafts.schema import SCHEMA_FILE
+from wainwright.tools.editing.sharing.archive import folded
+from wainwright.tools.editing.sharing.destinations import Destination
+from wainwright.tools.editing.sharing.items import Item, digest_of
+from wainwright.tools.editing.sharing.parcels import (
+    mark_of,
+)
+from wainwright.tools.editing.sharing.receipts import (
+    Receipt,
+    Settled,
+)
+from wainwright.tools.editing.sharing.references import Reference, path_text
+from wainwright.tools.editing.sharing.revising import renamings, revised
+
+# "kept" is a newer copy that the GM has turned down.
+Standing = Literal["new", "here already", "updated", "kept"]
+
+
+@dataclass(eq=False)
+class Placement:
+    item: Item
+    path: str
+    id: str
+    standing: Standing
+    older: Receipt | None = None
+    is_anothers_book: bool = False
+
+    @property
+    def is_written(self) -> bool:
+        return self.standing in ("new", "updated")
+
+    @property
+    def settled(self) -> tuple[Settled, ...]:
+        """The answers that were given for its older copy."""
+        return self.older.settled if self.older else ()
+
+    def path_of(self, file: str) -> str:
+        return self.path + file.replace("/", os.sep)
+
+
+class Layout:
+    """The placement of every item. `answers` are for the older copies in doubt, by their names."""
+
+    def __init__(self, destination: Destination, answers: Mapping[str, str]) -> None:
+        self._to = destination
+        self._by_name: dict[str, Placement] = {}
+        for item, (receipt, _) in destination.older.items():
+            answer, path = answers.get(receipt.saved_as), destination.path(receipt.saved_as)
+            standing: Standing = "kept" if answer == "mine" else "updated"
+            if digest_of(item.files) == receipt.as_sent:
+                standing = "here already"
+            if answer != "both":
+                is_anothers = bool(item.heading("is_the_book")) and receipt.id_saved != item.id
+                self._put(Placement(item, path, receipt.id_saved, standing, receipt, is_anothers))
+        self._place_the_rest([item for item in destination.items if item.name not in self._by_name])
+        self.borrowings = list(dict.fromkeys(self._borrowings()))
+
+    def __iter__(self) -> Iterator[Placement]:
+        return (self._by_name[item.name] for item in self._to.items)
+
+    def _put(self, placement: Placement) -> None:
+        self._by_name[placement.item.name] = placement
+
+    def _place_the_rest(self, items: list[Item]) -> None:
+        """An item is here already only if it would be written just so, references and all.
+
+        So each is supposed to be its twin, until all that are left bear that out.
+        """
+        twins = {item: self._possible_twins(item) for item in items}
+        while True:
+            for item in items:
+                self._by_name.pop(item.name, None)
+            for item in (item for item in items if twins[item]):
+                self._put(Placement(item, twins[item][0], item.id, "here already"))
+            for item in (item for item in items if not twins[item]):
+                self._put(self._as_new(item))
+            unlike = [item for item in items if twins[item] and not self._is_its_twin(item)]
+            if not unlike:
+                return
+            for item in unlike:
+                del twins[item][0]
+
+    def _possible_twins(self, item: Item) -> list[str]:
+        to, own = self._to, self._to.path(item.name)
+        if item.sort == "catalog":
+            paths = [catalog.path for catalog in to.catalogs if catalog.id == item.id]
+        else:
+            paths = self._designs_by_digest.get(digest_of(item.files), [])
+        others = [path for path in paths if to.folder.name(path) not in to.parcel.files]
+        is_a_strangers = (
+            item.sort == "catalog" and own not in paths and (identity(own) in to.sources)
+        )
+        is_there = os.path.exists(own) and is_within(own, to.folder.top) and not is_a_strangers
+        return [*([own] if is_there else []), *others]
+
+    @cached_property
+    def _designs_by_digest(self) -> dict[str, list[str]]:
+        designs: dict[str, list[str]] = {}
+        for design in self._to.designs:
+            with suppress(InputError):
+                designs.setdefault(digest_of(self._to.saved(design)), []).append(design)
+        return designs
+
+    def _is_its_twin(self, item: Item) -> bool:
+        placement = self._by_name[item.name]
+        saved, texts = self._to.saved(placement.path), self.texts(placement)
+        if item.is_a_folder:  # an export leaves out a catalog's samples
+            saved = {file: text for file, text in saved.items() if file in texts or _is_rules(file)}
+        return posixpath.basename(item.name) == SCHEMA_FILE or digest_of(texts) == digest_of(saved)
+
+    def _as_new(self, item: Item) -> Placement:
+        to, new_id = self._to, item.id
+        is_from_here = to.parcel.origin == mark_of(to.folder.top)
+        is_anothers = bool(item.heading("is_the_book")) and not (to.is_empty or is_from_here)
+        whose = slug(item.heading("author"))[:30] or to.sender.name
+        whose = whose if whose and not item.id.startswith(whose) else "their"
+        ids = set(to.ids)
+        if is_anothers or new_id in ids:
+            ids |= {other.id for other in to.items} | {other.id for other in self._by_name.values()}
+            wanted = f"{whose}-book" if is_anothers else f"{whose}-{item.id}"
+            new_id = free_name(wanted, [*ids, *shipped_catalog_paths()])
+        path = self._free_path(item, new_id if new_id != item.id else "")
+        return Placement(item, path, new_id, "new", is_anothers_book=is_anothers)
+
+    def _free_path(self, item: Item, new_id: str) -> str:
+        """The item's own path if that is free. A catalog with a new id is named after that."""
+        to = self._to
+        holder, name = os.path.split(to.path(item.name))
+        if item.sort == "design" and not to.is_empty:
+            name = os.path.basename(avoid_reserved_name(name))
+        if not self._may_hold_new_files(holder):
+            holder = to.folder.top
+        stem, ending = (name, "") if item.is_a_folder else _stem_and_ending(name)
+        placed = [placement.path for placement in self._by_name.values()]
+        taken = os.listdir(holder) if os.path.isdir(holder) else []
+        taken += [name] if to.folder.files.is_file(os.path.join(holder, name)) else []  # a draft
+        taken += [os.path.basename(path) for path in placed if os.path.dirname(path) == holder]
+        # A file and a folder of one name could each be taken for the house rules.
+        rivals = {stem + ending, *([stem, f"{stem}.toml"] if stem.startswith(HOUSE_RULES) else ())}
+        if new_id or not {*map(folded, rivals)}.isdisjoint(map(folded, taken)):
+            taken += [step for file in to.parcel.files for step in file.split("/")]
+            stem = free_name(new_id or stem, [_stem_and_ending(other)[0] for other in taken])
+        return os.path.join(holder, stem + ending)
+
+    def _may_hold_new_files(self, holder: str) -> bool:
+        """A file that came into one of the GM's catalogs would change it unasked."""
+        to, nearest = self._to, holder
+        while not os.path.lexists(nearest):
+            nearest = os.path.dirname(nearest)
+        is_house_rules = to.folder.name(holder).split("/")[0].casefold() == HOUSE_RULES
+        return (
+            os.path.isdir(nearest)
+            and is_within(holder, to.folder.top)
+            and not any(is_within(holder, catalog.path) for catalog in to.catalogs)
+            and (to.is_empty or not is_house_rules)
+        )
+
+    def _holder_of(self, name: str) -> Placement | None:
+        """The placement of the item that has this name, or has it inside."""
+        while name and name not in self._by_name:
+            name = posixpath.dirname(name)
+        return self._by_name.get(name)
+
+    def _new_ids(self, placement: Placement) -> dict[str, str]:
+        """Each catalog's id here. Of two that came with one id, the one that it rests on wins."""
+        reached = [placement]
+        for user in reached:
+            holders = map(self._holder_of, user.item.targets())
+            reached += [holder for holder in holders if holder and holder not in reached]
+        return {other.item.id: other.id for other in (*self, *reversed(reached)) if other.id}
+
+    def texts(self, placement: Placement) -> dict[str, bytes]:
+        """An item's files as they are to be saved."""
+        item, ids = placement.item, self._new_ids(placement)
+
+        def mended(file: str) -> bytes:
+            def name_for(reference: Reference) -> str:
+                if not reference.is_a_path:
+                    return ids.get(reference.name, reference.name)
+                target, here = item.target(file, reference), placement.path_of(file)
+                if not (holder := self._holder_of(target)):
+                    return reference.name
+                path = holder.path_of(target.removeprefix(holder.item.name))
+                return reference.name if reference.target(here) == path else path_text(here, path)
+
+            named = item.references(file)
+            values = renamings(item.data(file), named, name_for)
+            # What gave way to another GM's rules must not give way to the GM's, for having that id.
+            strays = (rival for rival in named if rival.is_the_key and rival.name not in ids)
+            values |= {rival.keys: None for rival in strays if rival.name in self._to.ids}
+            values |= self._new_heading(placement) if file == item.heading_file else {}
+            return revised(placement.path_of(file), item.files[file], values)
+
+        return {file: mended(file) for file in item.files}
+
+    def contents(self) -> dict[str, bytes | None]:
+        """Each file that is written, by its path. One that a newer copy lacks is None."""
+        contents: dict[str, bytes | None] = {}
+        for placement in (placement for placement in self if placement.is_written):
+            old = self._to.saved(placement.path) if placement.older else {}
+            texts = dict.fromkeys(old) | self.texts(placement)
+            contents |= {placement.path_of(file): text for file, text in texts.items()}
+        return contents
+
+    def _new_heading(self, placement: Placement) -> dict[Keys, Any]:
+        """A catalog's new id, and a label by which audits tell it from the GM's own."""
+        item, values = placement.item, dict[Keys, Any]()
+        if placement.id != item.id:
+            values["catalog", "id"] = placement.id
+            label = item.heading("label") or item.heading("title") or titled(item.id)
+            others = (other for other in self._to.catalogs if other.id != placement.id)
+            if placement.is_anothers_book or slug(label) in (slug(other.label) for other in others):
+                values["catalog", "label"] = titled(placement.id.replace("-", " "))
+        if placement.is_anothers_book:
+            values["catalog", "imported_from"] = self._to.parcel.name
+        return values
+
+    def _borrowings(self) -> Iterator[tuple[str, str]]:
+        """Each file that rests on one that did not come with it, with the path of that.
+
+        Refuses any that would read a file from outside the campaign.
+        """
+        for placement in (placement for placement in self if placement.is_written):
+            item = placement.item
+            for file, reference in item.paths_named():
+                if self._holder_of(item.target(file, reference)):
+                    continue
+                target = reference.target(placement.path_of(file))
+                if reference.is_of_an_example and not os.path.lexists(target):
+                    continue
+                if os.path.lexists(target) and not is_within(target, self._to.folder.top):
+                    message = f'{item.name}{file} names "{reference.name}", outside the folder'
+                    raise refusal(message, None, "ask for it to be exported as a zip")
+                yield placement.path_of(file), target
+
+
+def _is_rules(file: str) -> bool:
+    return file.lower().endswith(".toml") and SAMPLES not in file.split("/")
+
+
+def _stem_and_ending(name: str) -> tuple[str, str]:
+    stem = os.path.splitext(name.removesuffix(DELETED))[0]
+    return stem, name.removeprefix(stem)
