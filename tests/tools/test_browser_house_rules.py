@@ -50,7 +50,7 @@ def test_a_new_material_is_one_form(tab):
     tab.get_by_label("It is most like").select_option(label="metal")
     expect(tab.get_by_role("heading", name="like metal")).to_be_visible()
     fill_in(tab, {"Name": "Mithril", "All of armor weight": "half"})
-    expect(tab.locator("#preview")).to_contain_text("mithril")
+    expect(tab.locator("#preview")).to_contain_text("Mithril")
     save_rule(tab)
     plate = "tank.toml --set body.armor.quality=standard --set body.armor.material="
     metal, mithril = (built(plate + name, None)["body.armor.rate"] for name in ("metal", "mithril"))

@@ -75,11 +75,11 @@ def page() -> str:
 
 @routes.get("/blanks")
 def blanks() -> str:
-    """The kinds that a design can be, under each game of the folder."""
+    """The kinds that a design can be: those of the folder's games, and then the shipped ones."""
     folder = workspace().contents()
     in_use = dict.fromkeys(folder.rules_of(design).kind for design in folder.designs)
     kinds: dict[str, str] = {}
-    for wanted in _rules_here().on_each_base():
+    for wanted in dict.fromkeys([*_rules_here().on_each_base(), RulesWanted()]):
         with suppress(InputError):
             book = open_rulebook(wanted, workspace().files(), or_every_catalog=True)
             used = (book.kinds[name] for name in in_use if wanted.bases[0] and name in book.kinds)
