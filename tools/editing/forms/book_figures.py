@@ -98,7 +98,8 @@ def blanks_at(book: Rulebook, address: str) -> list[Blank]:
     is_whole = not member or (version.is_input and version.text in choices)
     if is_whole:
         now = choices.get(version.text, version.text)
-        if version.formula and not (version.text in choices or typed_figures.figure_in(now)):
+        is_a_figure = typed_figures.figure_in(now, book.ruleset.units)
+        if version.formula and not (version.text in choices or is_a_figure):
             now = WordedRule(book, version.formula, address).words
         is_signed = _has_negatives(book, address)
         return [Blank(address, title, now, declared, choices, is_signed, units=book.ruleset.units)]
