@@ -108,6 +108,7 @@ def test_the_library_in_a_browser(tab):
         tab.get_by_role("button", name="Print a booklet").click()
     opened.value.wait_for_load_state()
     assert opened.value.pdf().count(b"/Type /Page\n") == 4
+    tab.get_by_text("Samples of other games").click()
     tab.get_by_role("link", name="Raider", exact=True).click()
     expect(tab.get_by_role("heading", name="Raider")).to_be_visible()
     assert len([*Path().glob("*.toml")]) == 4
