@@ -165,6 +165,8 @@ class TermWording:
                 return Phrase((" or " if is_any else " and ").join(tests), Binding.OR)
             case terms.Read():
                 words = self._switch(term, holds)
+            case terms.LookUp() | terms.CellAt():
+                words = f"{self._cell(term).text} is {'yes' if holds else 'no'}"
             case _ if holds:
                 return self.phrase(term)
             case _:
