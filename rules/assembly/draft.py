@@ -12,7 +12,13 @@ from wainwright.rules.definitions.catalogs import (
     Table,
 )
 from wainwright.rules.definitions.records import State
-from wainwright.rules.reading.tables import EVERY, with_column, with_labels, with_rows
+from wainwright.rules.reading.tables import (
+    EVERY,
+    with_column,
+    with_labels,
+    with_meanings,
+    with_rows,
+)
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.names import find, suggest
 from wainwright.rules.sources.problems import Problem, collecting, refusal
@@ -97,7 +103,8 @@ class RulesDraft:
         name = self.owner_named(block.name, block.location)
         if name != block.name:
             raise refusal(f'write it as "{name}"', block.location, on_key=True)
-        if name in self.kinds and not (addition.rows or addition.columns or addition.labels):
+        is_for_a_table = addition.rows or addition.columns or addition.labels or addition.meanings
+        if name in self.kinds and not is_for_a_table:
             self._extend_kind(block, with_checks)
         elif name in self.tables and not (block.entries or block.extends or block.holds):
             table = self.tables[name]
@@ -106,6 +113,8 @@ class RulesDraft:
                 table = with_column(table, label, column, block.origin, at, addition.units)
             at = block.location.at("rows")
             table = with_rows(table, addition.rows, block.origin, at, self.problems)
+            at = block.location.at("meanings")
+            table = with_meanings(table, addition.meanings, at, self.problems)
             at = block.location.at("labels")
             self.tables[name] = with_labels(table, addition.labels, at, self.problems)
         else:

@@ -134,6 +134,7 @@ class Addition(Struct, frozen=True, eq=False):
     rows: Mapping[str, Any]
     columns: Mapping[str, Any]
     labels: Mapping[str, str]
+    meanings: Mapping[str, str]
     units: DeclaredUnits = ()  # that its columns may be in
 
     def row_names(self) -> Iterator[str]:

@@ -244,7 +244,14 @@ def _read_definitions(
         at = location.at(RuleAction.ADD.key, name)
         block = read_block(name, addition, origin, at, units, problems)
         into.additions.append(
-            Addition(block, addition.rows, addition.columns, addition.labels, units or ())
+            Addition(
+                block,
+                addition.rows,
+                addition.columns,
+                addition.labels,
+                addition.meanings,
+                units or (),
+            )
         )
     for name, section in shape.sheet.items():
         at = location.at("sheet", name)

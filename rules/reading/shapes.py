@@ -138,6 +138,7 @@ class Addition(Members):
     columns: dict[str, str | Column] = {}
     rows: dict[str, Any] = {}
     labels: dict[str, str] = {}
+    meanings: dict[str, str] = {}
 
 
 class Section(Described):

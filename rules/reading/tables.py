@@ -80,17 +80,22 @@ def read_table(
         with collecting(problems):
             table = _with_headings(table, shape.headings, location.at("headings"))
     table = with_rows(table, shape.rows, origin, location.at("rows"), problems)
-    table = _with_meanings(table, shape.meanings, location.at("meanings"), problems)
+    table = with_meanings(table, shape.meanings, location.at("meanings"), problems)
     return with_labels(table, shape.labels, location.at("labels"), problems)
 
 
-def _with_meanings(
+def with_meanings(
     table: Table, meanings: Mapping[str, str] | str, location: Location, problems: list[Problem]
 ) -> Table:
     if not meanings:
         return table
     if not isinstance(meanings, str):
-        return replace(table, meanings=_by_row(table, meanings, location, problems))
+        if isinstance(table.meanings, str) and table.meanings:
+            message = f'"{table.name}" has its meanings in the column "{table.meanings}"'
+            problems.append(Problem(message, location, ("give them there",)))
+            return table
+        added = _by_row(table, meanings, location, problems)
+        return replace(table, meanings={**table.meanings_by_row(), **added})
     texts = [name for name, column in table.columns.items() if column.type == TEXT]
     if meanings not in texts:
         message = f'"{table.name}" has no column of text "{meanings}"'

@@ -86,7 +86,6 @@ def _addition(addition: Addition, given_up: frozenset[str]) -> Addition:
 
     block = addition.block
     entries = tuple(entry for entry in block.entries if not _is_among(entry.address, given_up))
-    rows, columns, labels = (
-        kept(block.name, part) for part in (addition.rows, addition.columns, addition.labels)
-    )
-    return Addition(replace(block, entries=entries), rows, columns, labels)
+    parts = (addition.rows, addition.columns, addition.labels, addition.meanings)
+    rows, columns, labels, meanings = (kept(block.name, part) for part in parts)
+    return Addition(replace(block, entries=entries), rows, columns, labels, meanings)
