@@ -47,6 +47,7 @@ class Comparison(NamedTuple):
     refusals: list[tuple[Problem, ...]]  # for each variant
     notices: list[Problem]
     saved_rules: tuple[str, ...] = ()  # the rules that the design's file names
+    saved_rules_in_words: str = ""
     as_saved: tuple[bool, ...] = ()  # for each variant, whether it has just those rules
     has_changes: bool = False  # to its inputs or pins, in every variant
     ledgers: tuple[Ledger | None, ...] = ()  # of the sheet, for each variant after the first
@@ -124,6 +125,7 @@ def _side_by_side(
         ),
         has_changes=bool(requests[0].inputs or requests[0].pins),
         saved_rules=saved.summary() if saved else (),
+        saved_rules_in_words=saved.in_words(saved.summary()) if saved else "",
         as_saved=tuple(
             bool(model and saved and _is_same(model.graph.book.ruleset, saved)) for model in models
         ),

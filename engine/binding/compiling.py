@@ -34,12 +34,14 @@ def compile_graph(
     absent_inputs = set().union(*(bundle.absent_inputs for bundle in bundles))
     positions = {number: position for position, number in enumerate(program.numbers)}
     ruleset = graph.book.ruleset
+    rules = ruleset.summary()
     kinds = graph.top.kind.lineage
     catalog_states = [state for state in graph.book.states.values() if state.kind in kinds]
     return Compiled(
         name=graph.top.label,
         kind=graph.top.kind.label,
-        rules=ruleset.summary(),
+        rules=rules,
+        rules_in_words=ruleset.in_words(rules),
         program=program,
         slots=[nodes[number].slot for number in program.numbers],
         positions={node.slot.key: positions[number] for number, node in nodes.items()},

@@ -17,6 +17,7 @@ class Compiled(NamedTuple):
     name: str
     kind: str
     rules: tuple[str, ...]
+    rules_in_words: str
     program: Program
     slots: list[Slot]  # in the order of the program's values
     positions: dict[str, int]  # by key, in the order of the design

@@ -38,7 +38,7 @@ class SheetSection(NamedTuple):
 class Sheet(NamedTuple):
     name: str
     kind: str
-    rules: tuple[str, ...]
+    rules: str  # in words
     headlines: list[tuple[str, Cell]]
     sections: list[SheetSection]
     findings: list[Finding]  # broken rules, then cautions
@@ -78,7 +78,7 @@ def sheet_of(
     return Sheet(
         compiled.name,
         compiled.kind,
-        compiled.rules,
+        compiled.rules_in_words,
         _headlines(result, printer),
         sections,
         shown,

@@ -75,6 +75,16 @@ class Ruleset:
             entries += on if is_picked else [catalog.id, *unusual]
         return tuple(entries)
 
+    def in_words(self, summary: Iterable[str]) -> str:
+        """A `summary` by its labels: `First printing, Errata, without "Chemical warheads"`."""
+        labels = {catalog.id: catalog.label for catalog in self.catalogs}
+
+        def switch(entry: str) -> str:
+            label = self.amendments[entry.removeprefix("-")].label
+            return f'{"without" if entry.startswith("-") else "with"} "{label}"'
+
+        return ", ".join(labels.get(entry) or switch(entry) for entry in summary)
+
     def in_order(self, ids: Iterable[str]) -> list[str]:
         wanted = set(ids)
         return [name for name in self.amendments if name in wanted]

@@ -114,10 +114,10 @@ def test_a_changed_engine_does_not_use_the_old_ones_entries(tmp_path):
     def sheet():
         return process("build", "punt.toml", env=environment).communicate()[0]
 
-    assert sheet().startswith("Punt  (barge")
+    assert sheet().startswith("Punt  (Barge")
     source = Path("site/wainwright/engine/binding/compiling.py")
     source.write_text(source.read_text().replace("top.label", "top.label.upper()"))
-    assert sheet().startswith("PUNT  (barge")
+    assert sheet().startswith("PUNT  (Barge")
 
 
 def test_an_audit_is_the_same_from_what_an_earlier_one_checked():

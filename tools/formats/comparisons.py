@@ -81,7 +81,7 @@ class ComparisonReport(NamedTuple):
             for problem in problems[:3]
         ]
         if comparison.saved_rules and not any(comparison.as_saved):
-            own = ", ".join(comparison.saved_rules)
+            own = comparison.saved_rules_in_words
             lines.append(f"No column is the design as saved, whose rules are: {own}.")
         for variant, columns in zip(self.variants, comparison.column_changes, strict=False):
             lines += [

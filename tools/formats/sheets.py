@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from wainwright.engine.results import Finding, Result
 from wainwright.engine.sheets import Sheet, SheetSection, sheet_of, text_of
+from wainwright.rules.sources import sentence
 from wainwright.tools.formats.report import (
     Block,
     Bullets,
@@ -57,7 +58,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 
 def subtitle(sheet: Sheet) -> str:
-    return f"{sheet.kind}; rules: {', '.join(sheet.rules)}"
+    return f"{sentence(sheet.kind)}; rules: {sheet.rules}"
 
 
 def finding_text(finding: Finding) -> str:
