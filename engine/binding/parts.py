@@ -135,6 +135,4 @@ class Part:
 
     def called(self, member: Member) -> str:
         """What a message calls one of this part's members."""
-        if not member.naming.is_own:
-            return self.key(member.name)
-        return f"{self.label}: {member.label}" if self.path else member.label
+        return f"{self.label}: {member.label}" if self.path else member.called

@@ -6,7 +6,7 @@ from wainwright.engine.results.slots import CheckSlot, Parameter, SectionLayout,
 from wainwright.engine.running.program import Program
 from wainwright.rules.definitions.records import State
 from wainwright.rules.sources.locations import Location
-from wainwright.rules.sources.names import normalized, titled
+from wainwright.rules.sources.names import normalized, spoken, titled
 from wainwright.rules.sources.problems import Problem
 from wainwright.units.unit import DeclaredUnits
 
@@ -68,8 +68,9 @@ class Compiled(NamedTuple):
         return Title(part and whose, slot.naming.label)
 
     def called(self, path: str) -> str:
-        """What a message calls a value: its title, or its path if its author gave no label."""
-        return str(self.title(path)) if self.slot(path).naming.is_own else path
+        """What a message calls a value: its title; or at the top, its name if it has no label."""
+        is_titled = self.slot(path).naming.is_own or "." in path
+        return str(self.title(path)) if is_titled else spoken(path)
 
     def find_path(self, typed: str) -> str | None:
         """The path of a value or check, forgiving capitals, spaces and hyphens."""

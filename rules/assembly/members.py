@@ -8,7 +8,7 @@ from wainwright.rules.definitions.catalogs import Entry, Sort
 from wainwright.rules.definitions.keys import MemberKeys
 from wainwright.rules.definitions.records import Formula, Naming
 from wainwright.rules.definitions.types import NUMBER, YES_NO, Type
-from wainwright.rules.sources.names import a, titled
+from wainwright.rules.sources.names import a, spoken, titled
 from wainwright.rules.sources.problems import FileNote, refusal
 
 _FIGURES = ("input", "value")
@@ -45,8 +45,8 @@ class Member:
 
     @property
     def called(self) -> str:
-        """What a message calls the member: its label, or its name if it was given no label."""
-        return self.label if self.naming.is_own else self.name
+        """What a message calls the member: its label, or else its name in words."""
+        return self.label if self.naming.is_own else spoken(self.name)
 
     @property
     def is_optional(self) -> bool:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         DESIGN_KEYS,
         RESERVED,
         a,
+        file_title,
         find,
         listing,
         natural_order,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import SHIPPED, Location, is_shipped
-from wainwright.rules.sources.names import natural_order
+from wainwright.rules.sources.names import file_title, natural_order
 from wainwright.rules.sources.problems import InputError, refusal
 
 SAMPLES = "samples"
@@ -157,7 +157,7 @@ class Files:
 
     def _draft(self, path: str, named_at: Location | None) -> bytes:
         if (data := self._drafts[identity(path)]) is None:
-            raise refusal(f"there would be no {os.path.basename(path)}", named_at)
+            raise refusal(f'it needs "{file_title(path)}", which would be gone', named_at)
         return data
 
     def _listed(self, folder: str) -> tuple[str, ...]:

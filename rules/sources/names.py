@@ -1,6 +1,7 @@
 """Names as people type them, and the nearest known one to a slip."""
 
 import functools
+import os
 import re
 from collections.abc import Collection, Iterable
 
@@ -56,6 +57,11 @@ def a(noun: str) -> str:
 
 def titled(name: str) -> str:
     return spoken(name[:1].upper() + name[1:])
+
+
+def file_title(path: str) -> str:
+    """A file's name in words: `House rules` for `campaign/house-rules.toml`."""
+    return titled(normalized(os.path.basename(path).partition(".toml")[0]))
 
 
 def find(name: str, candidates: Collection[str]) -> str | None:

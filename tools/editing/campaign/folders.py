@@ -18,13 +18,12 @@ from wainwright.rules.sources import (
     Files,
     FileSnapshot,
     InputError,
+    file_title,
     files_under,
     find,
     identity,
     is_shipped,
     is_within,
-    normalized,
-    titled,
     toml_files,
 )
 from wainwright.tools.editing.writer.saving import Changes
@@ -137,7 +136,7 @@ class Folder:
             for key in ("label", "title") if own is heading else ("name",):
                 if title := own.get(find(key, own) or ""):
                     return str(title)
-        return titled(normalized(os.path.basename(path).partition(".toml")[0]))
+        return file_title(path)
 
     @staticmethod
     def read_for(design: str, reading: Files, with_rules: bool = True) -> Files:

@@ -151,7 +151,7 @@ class Pairs:
         data = read_toml(self.path, after.files.read(self.path))[0]
         needed, actual = self._needed - Counter(self._removed_pairs()), Counter(_pairs((), data))
         if lost := [words for words, _ in needed - actual]:
-            raise Mismatch(self.path, f'lose what it says at "{".".join(lost[0])}"')
+            raise Mismatch(self.path, "lose one of its lines", lost[0])
         strays = [
             words
             for words, _ in actual - needed
@@ -161,7 +161,7 @@ class Pairs:
             words_in(place) for place, _ in self._untouched(self._before) ^ self._untouched(data)
         ]
         if strays:
-            raise Mismatch(self.path, f'also change "{".".join(min(strays))}"')
+            raise Mismatch(self.path, "also change another line", min(strays))
         if not is_in_same_order(_amendments(self._before), _amendments(data)):
             raise Mismatch(self.path, "put its rules in another order")
 

@@ -10,12 +10,11 @@ from wainwright.rules.reading import as_list, read_design
 from wainwright.rules.selection import catalogs_named, select
 from wainwright.rules.sources import (
     InputError,
+    file_title,
     is_a_file_path,
     listing,
-    normalized,
     refusal,
     shipped_catalog_paths,
-    titled,
 )
 from wainwright.tools.editing.campaign.campaigns import Campaign, books_among
 from wainwright.tools.editing.campaign.entries import (
@@ -153,7 +152,7 @@ class SwitchAmendment:
 
 def _in_words(entry: str) -> str:
     """What to call an entry whose label cannot be read."""
-    return titled(normalized(os.path.basename(entry).removesuffix(".toml")))
+    return file_title(entry)
 
 
 def _title(listed: DesignRuleList, entry: str) -> str:
