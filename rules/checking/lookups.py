@@ -12,6 +12,7 @@ from wainwright.rules.formula.earlier import dotted
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.sources.names import find, suggest
+from wainwright.rules.sources.problems import FileNote
 
 
 def first_name(node: Node) -> str:
@@ -22,6 +23,14 @@ def first_name(node: Node) -> str:
 
 def key_type(key: Key) -> Type:
     return TEXT if key.mode == "name" else Type("number", key.unit)
+
+
+def how_to_look_up(table: Table, in_a_file: str) -> str:
+    """Advice on reaching a cell. A form has words for that, if the table is the GM's own."""
+    if table.location.source.is_shipped or len(table.all_keys) > 1:
+        return in_a_file
+    phrase = table.phrase_for(next(iter(table.columns)))
+    return FileNote(in_a_file).else_in_a_form(f'name one of its figures, such as "{phrase}"')
 
 
 def table_field(context: Context, node: Node, starts_with_table: bool) -> Term | None:
@@ -42,7 +51,7 @@ def table_field(context: Context, node: Node, starts_with_table: bool) -> Term |
     if len(words) > len(table.keys) + 1 and ".".join(words[:-1]) not in table.rows:
         return None  # it goes on from a cell that is a choice
     if len(words) <= len(table.keys):
-        fix = f"write {table.name}.row.column, or {table.name}[key].column"
+        fix = how_to_look_up(table, f"write {table.name}.row.column, or {table.name}[key].column")
         raise FormulaError("this names a row, not a cell", node.span, fix)
     if not (row := find(".".join(words[:-1]), table.rows)):
         row = ".".join(words[:-1])
@@ -110,7 +119,7 @@ def ranks(context: Context, sides: list[Term]) -> list[Term] | None:
 def index(context: Context, node: Node) -> Term:
     table = _indexed(context, node)
     if not table.across:
-        fix = f"add a column: .{next(iter(table.columns))}"
+        fix = how_to_look_up(table, f"add a column: .{next(iter(table.columns))}")
         raise FormulaError("this names a row, not a cell", node.span, fix)
     keys = _keys(context, table, node, table.all_keys)
     return terms.LookUp(next(iter(table.columns.values())).type, node.span, table.name, keys, "")

@@ -13,7 +13,16 @@ from wainwright.rules.definitions.types import ANY, NUMBER, TEXT, YES_NO, ZERO, 
 from wainwright.rules.formula.errors import FormulaError
 from wainwright.rules.formula.nodes import Node
 from wainwright.rules.reading.additions import comes_with, switched_off_suppliers
-from wainwright.rules.sources.names import a, as_shipped, find, listing, nearest, qualified, suggest
+from wainwright.rules.sources.names import (
+    a,
+    as_shipped,
+    find,
+    listing,
+    nearest,
+    qualified,
+    spoken,
+    suggest,
+)
 from wainwright.rules.sources.problems import FileNote
 from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.unlimited import NO_LIMIT
@@ -311,14 +320,15 @@ def _names_here(context: Context) -> set[str]:
 def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     book, place = context.book, context.place
     if word in book.tables:
-        return FormulaError(f'"{word}" is a table', span, f"pick a cell, as in {word}[key].column")
+        fix = lookups.how_to_look_up(book.tables[word], f"pick a cell, as in {word}[key].column")
+        return FormulaError(f'"{spoken(word)}" is a table', span, fix)
     if context.within:
         message = f'"{word}" is not one of the things that this formula takes'
         return FormulaError(message, span, suggest(word, context.arguments))
     if place is None:
         rows = book.tables[context.column[0]].rows if context.column else ()
         return FormulaError(
-            f'"{word}" is not known: a cell can only use other cells',
+            f'"{word}" is not a figure, or the name of another cell',
             span,
             suggest(word, ["previous", *rows], or_list=False),
         )
@@ -326,7 +336,7 @@ def _unknown_name(context: Context, word: str, span: Span) -> FormulaError:
     choices = {choice for member in own for choice in book.choices(member.type)}
     lineage = {name for kind in place.kinds for name in book.kinds[kind].lineage}
     if suppliers := switched_off_suppliers(word, lineage, book.ruleset.catalogs, book.ruleset.on):
-        fix: str = comes_with(word, suppliers)
+        fix = comes_with(word, suppliers)
     elif word in choices:
         fix = f"a choice goes in quotes: '{word}'"
     elif not (

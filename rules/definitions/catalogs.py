@@ -21,6 +21,8 @@ from wainwright.rules.definitions.records import (
 )
 from wainwright.rules.definitions.types import Type
 from wainwright.rules.sources.locations import Location
+from wainwright.rules.sources.names import titled
+from wainwright.rules.sources.words import mid_sentence
 from wainwright.units.unit import DeclaredUnits
 
 Sort: TypeAlias = Literal["input", "value", "check", "part"]
@@ -109,6 +111,11 @@ class Table(Struct, frozen=True):
     @property
     def all_keys(self) -> tuple[Key, ...]:
         return (*self.keys, self.across) if self.across else self.keys
+
+    def phrase_for(self, column: str) -> str:
+        """How a form's formula names a column: `cost from paints`."""
+        heading = self.columns[column].label or titled(column)
+        return f"{mid_sentence(heading)} from {mid_sentence(self.label)}"
 
     def meanings_by_row(self) -> Mapping[str, str]:
         if not isinstance(self.meanings, str):

@@ -29,4 +29,4 @@ class NeedlessZero(FormulaError):
 
 def bad_unit(error: UnitError, span: tuple[int, int]) -> FormulaError:
     advice = "a unit runs to the first space; to multiply or divide, write 2 * x or 2 lb / x"
-    return FormulaError(error.cause, span, error.fix, advice)
+    return FormulaError(error.cause, span, error.fix, FileNote(advice) if error.fix else advice)

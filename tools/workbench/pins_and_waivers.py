@@ -8,7 +8,7 @@ from wainwright.engine.binding import Part
 from wainwright.engine.loading import Built
 from wainwright.rules.assembly import Member
 from wainwright.rules.definitions import ABSENT
-from wainwright.rules.sources import refusal
+from wainwright.rules.sources import refusal, titled
 from wainwright.tools.editing.forms.design_changes import changed_figure
 from wainwright.tools.editing.forms.typed_figures import as_toml, unit_shown
 from wainwright.tools.editing.intentions.inputs import Pin, Waive, WaiveEverywhere
@@ -69,7 +69,7 @@ def controls(built: Built, part: Part) -> dict[str, Any]:
         },
         "pinning": field("pin"),
         "waived_everywhere": {
-            name: checks.get(name, name)
+            name: checks.get(name) or titled(name)
             for name, setting in top.waivers_within.items()
             if setting.value is not False
         },

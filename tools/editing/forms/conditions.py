@@ -1,5 +1,6 @@
 """When a new line or limit applies, so that no design fails for lack of a figure that it reads."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -8,15 +9,40 @@ from wainwright.rules.checking import terms
 from wainwright.rules.definitions import YES_NO, cell_content
 from wainwright.rules.formula import nodes
 from wainwright.rules.sources import InputError
-from wainwright.tools.editing.forms.form import FormField, KindForm
+from wainwright.tools.editing.forms.form import FormField, KindForm, named
 from wainwright.tools.editing.forms.ways import bracketed, unbracketed
 
 WHEN = FormField("when", "Only when", "formula", "always", "A test, such as a figure, then >= 8")
+SIGNS = {
+    "at most": "<=",
+    "at least": ">=",
+    "less than": "<",
+    "more than": ">",
+    "exactly": "==",
+    "other than": "!=",
+}
+_SPELLINGS = SIGNS | {"under": "<", "over": ">", "=<": "<=", "=>": ">="}
+_COMPARISON = re.compile(
+    rf"(?<=\S) (?:is )?({'|'.join(SIGNS)}|under|over) | ?(=<|=>) ?", re.IGNORECASE
+)
+
+
+def typed_test(form: KindForm, name: str) -> str:
+    """The test in a field, which may compare in words, as in `weight is at most 5 lb`."""
+
+    def with_sign(match: re.Match[str]) -> str:
+        return f" {_SPELLINGS[(match[1] or match[2]).lower()]} "
+
+    with suppress(InputError):
+        if not (test := form.formula(name)) or tree_of(test):
+            return test
+    signed = _COMPARISON.sub(with_sign, form.answer(name))
+    return form.parsed(named(signed, form.formula_wording))
 
 
 def condition(form: KindForm, *formulas: str) -> str:
     """The GM's condition, after a `given(...)` for each figure that may not be there."""
-    return _guarded(form, form.formula("when"), formulas)
+    return _guarded(form, typed_test(form, "when"), formulas)
 
 
 def own_condition(form: KindForm, saved: str, *formulas: str) -> str:

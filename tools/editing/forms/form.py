@@ -6,7 +6,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple, cast
 
 from wainwright.rules.assembly import Kind
-from wainwright.rules.browsing import Adjustment, Completion, Vocabulary, Way, vocabulary_of
+from wainwright.rules.browsing import (
+    Adjustment,
+    Completion,
+    Vocabulary,
+    Way,
+    tree_of,
+    vocabulary_of,
+)
 from wainwright.rules.checking import Checked, Rulebook
 from wainwright.rules.definitions import Amendment, Entry, Formula, Type
 from wainwright.rules.formula import mentions, vague_figure
@@ -373,6 +380,12 @@ class KindForm(Form):
     def checked(self, text: str, wanted: Type | None = None) -> Checked:
         return self.book.check(Formula(text, Location.typed("", text), self.kind.name), wanted)
 
+    def parsed(self, text: str) -> str:
+        """A formula, refused if it cannot be read, before it is made part of a longer one."""
+        if not tree_of(text):
+            self.checked(text)
+        return text
+
     def new_name(self, label: str) -> str:
         """A name that no relative of the kind has. A piece that is corrected keeps its own."""
         if self.piece:
@@ -395,7 +408,7 @@ def unused_name(label: str, taken: Collection[str]) -> str:
 
 
 def missing_name() -> InputError:
-    return refusal("give it a name", None)
+    return refusal("give it a name, in letters or digits", None)
 
 
 def label_key(label: str) -> dict[str, str]:

@@ -18,6 +18,7 @@ from wainwright.rules.formula import nodes
 from wainwright.rules.sources import InputError, find, normalized, refusal, sentence, titled
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
 from wainwright.tools.editing.forms import conditions, set_or_wrap, typed_figures
+from wainwright.tools.editing.forms.conditions import SIGNS
 from wainwright.tools.editing.forms.form import (
     FormField,
     Group,
@@ -31,14 +32,6 @@ from wainwright.tools.editing.forms.ways import bracketed, unbracketed
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
 from wainwright.units.naming import usual_unit
 
-_SIGNS = {
-    "at most": "<=",
-    "at least": ">=",
-    "less than": "<",
-    "more than": ">",
-    "exactly": "==",
-    "other than": "!=",
-}
 _TRUE = "true"
 _LEVELS = {"rule": "it is illegal", "caution": "it gets a caution", "note": "it gets a note"}
 _MESSAGE_HELP = "A name in braces is filled in with its figure."
@@ -71,7 +64,7 @@ class LimitForm(KindForm):
         return f"{sentence(self.kind.label)}: a limit"
 
     def groups(self) -> list[Group]:
-        comparisons = {words: words for words in (*_SIGNS, _TRUE)}
+        comparisons = {words: words for words in (*SIGNS, _TRUE)}
         return [
             Group.of(
                 "",
@@ -82,7 +75,7 @@ class LimitForm(KindForm):
                     "The limit",
                     "formula",
                     "a figure or formula",
-                    only_if=("comparison", *_SIGNS),
+                    only_if=("comparison", *SIGNS),
                 ),
                 conditions.WHEN,
                 FormField("level", "Or else", "pick", options=_LEVELS),
@@ -107,9 +100,9 @@ class LimitForm(KindForm):
 
     def writing(self) -> Writing:
         self.needed("figure", "say which figure is limited")
-        figure, comparison = self.formula("figure"), self.choice("comparison", [*_SIGNS, _TRUE])
+        figure, comparison = self.formula("figure"), self.choice("comparison", [*SIGNS, _TRUE])
         bound = "" if comparison == _TRUE else self._bound(figure)
-        test = f"{figure} {_SIGNS[comparison]} {bound}" if bound else figure
+        test = f"{figure} {SIGNS[comparison]} {bound}" if bound else figure
         if not bound and isinstance(tree_of(unbracketed(test)), nodes.Relation):
             test = bracketed(test)  # or it would open again as a figure and its limit
         self.checked(test, YES_NO)
@@ -142,7 +135,7 @@ def _answers(form: KindForm, entry: Entry, label: str) -> dict[str, str]:
     test, when = (keys[key].text if key in keys else "" for key in ("body", "when"))
     figure, comparison, bound, choice = unbracketed(test), _TRUE, "", ""
     if figure == test and isinstance(tree := tree_of(test), nodes.Relation):
-        comparison = {sign: words for words, sign in _SIGNS.items()}.get(tree.value, "exactly")
+        comparison = {sign: words for words, sign in SIGNS.items()}.get(tree.value, "exactly")
         figure, bound = (text_at(test, side) for side in tree.args)
         declared = form.checked(figure).term.type
         if isinstance(word := tree.args[1], nodes.Quoted) and word.value in book.choices(declared):
@@ -219,9 +212,10 @@ class EasingForm(KindForm):
         ]
 
     def writing(self) -> Writing:
-        way, test = self.choice("way", _EASINGS), self.formula("test")
+        way, test = self.choice("way", _EASINGS), ""
         if way in ("eased", "replaced"):
             self.needed("test", "give the test")
+            test = conditions.typed_test(self, "test")
         tests = {"eased": f"previous or ({test})", "replaced": test, "dropped": True, "kept": ""}
         keys = {"require": tests[way], "level": self.choice("level", ["", *_LEVELS])}
         keys["message"] = self.wording("message")

@@ -8,7 +8,7 @@ from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Entry
 from wainwright.rules.sources import gist, mid_sentence, refusal, sentence
 from wainwright.tools.editing.drafts.toml_file import number_or_text
-from wainwright.tools.editing.forms import typed_figures
+from wainwright.tools.editing.forms import cells, typed_figures
 from wainwright.tools.editing.forms.form import (
     FormField,
     Group,
@@ -138,7 +138,8 @@ class PartForm(KindForm):
             if _is_lacking(member):
                 self.needed(f"input-{member.name}", f'give its "{member.label}"')
             if self.answer(f"input-{member.name}"):
-                value = self._toml_value(member)
+                with cells.naming(member.label):
+                    value = self._toml_value(member)
                 lines["kind", name, member.sort, member.name] = (
                     {"default": value} if member.sort == "input" else value
                 )
@@ -159,7 +160,9 @@ class PartForm(KindForm):
         if worded := self.worded_change(typed, member.type, wording, member.name, _INHERITED):
             return kept_whole(self.book, self.kind.name, member.name, worded, _INHERITED)
         formula = self.formula(f"input-{member.name}")
-        return number_or_text(self.change_formula(formula, member.type, _INHERITED))
+        formula = self.change_formula(formula, member.type, _INHERITED)
+        is_figure = typed_figures.figure_in(formula, self.book.ruleset.units)
+        return number_or_text(formula if is_figure else self.parsed(formula))
 
 
 def _is_plain(entry: Entry, inherited: Member) -> bool:

@@ -7,7 +7,7 @@ from wainwright.rules.browsing import text_at
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, RuleAction, Type
 from wainwright.rules.formula import parse_template
-from wainwright.rules.sources import refusal, sentence, titled
+from wainwright.rules.sources import find, refusal, sentence, titled
 from wainwright.tools.editing.drafts.rule_lines import RuleLines
 from wainwright.tools.editing.forms import conditions
 from wainwright.tools.editing.forms.form import (
@@ -137,6 +137,11 @@ class ColumnForm(KindForm):
 
     def writing(self) -> Writing:
         heading = self.needed("label", "give it a heading")
+        section = self.book.sections[self.address.partition(".")[2]]
+        others = [other for other in section.columns if not self.piece or other != self.piece.name]
+        if taken := find(heading, others):
+            message = f'{section.title or "it"} already has a column "{taken}"'
+            raise refusal(message, None, "choose another heading")
         self.needed("formula", "say what it shows")
         self.checked(formula := self.formula("formula"))
         return Writing(

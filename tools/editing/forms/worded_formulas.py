@@ -24,6 +24,7 @@ from wainwright.rules.browsing import (
 )
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Formula, Table, Type
+from wainwright.rules.formula import phrases_in
 from wainwright.rules.sources import (
     InputError,
     Location,
@@ -59,8 +60,7 @@ class TableFigure(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        heading = column_heading(self.table, self.column)
-        return f"{mid_sentence(heading)} from {mid_sentence(self.table.label)}"
+        return self.table.phrase_for(self.column)
 
     @property
     def is_by_name(self) -> bool:
@@ -133,10 +133,8 @@ class FormulaWording:
         if not tree_of(self._with_names(text)):
             text = _TIMES.sub(lambda match: match[1] or " * ", text)
         named = self._with_names(text)
-        for figure in () if tree_of(named) else self._table_figures:
-            if re.search(rf"(?<![\w.]){re.escape(figure.table.label)} table\b", text, re.I):
-                fix = f'name one of its figures, such as "{figure.phrase}"'
-                raise refusal(f"{figure.table.label} is a table", None, fix)
+        if not tree_of(named):
+            self._refuse_mistyped_look_up(text)
         tested = _CHOICE_TEST.sub(self._choice_test, named)
         if tested != named and tree_of(tested):
             return tested
@@ -171,6 +169,19 @@ class FormulaWording:
             )
             return checked.term.type.unit.text == "%"
         return False
+
+    def _refuse_mistyped_look_up(self, text: str) -> None:
+        """Refuses words that are near to a figure from one of the GM's tables, or name a table."""
+        phrases = [figure.phrase for figure in self._table_figures]
+        for words in phrases_in(text):
+            if tree_of(self._with_names(words)):
+                continue
+            for figure in self._table_figures:
+                if re.search(rf"\b{re.escape(figure.table.label)} table\b", words, re.I):
+                    fix = f'name one of its figures, such as "{figure.phrase}"'
+                    raise refusal(f"{figure.table.label} is a table", None, fix)
+            if fix := suggest(words, phrases, or_list=" from " in words):
+                raise refusal(f'there is no figure "{words}" here', None, fix)
 
     def _with_names(self, text: str) -> str:
         return self._vocabulary.with_names(text, self._new_labels)
