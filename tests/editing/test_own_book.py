@@ -101,7 +101,7 @@ def test_a_design_that_has_dropped_the_book_is_left_alone(here):
     before = Path("design.toml").read_text()
     assert "not used by design.toml" in wain("book thing.volume --as-printed").stderr
     assert Path("design.toml").read_text() == before
-    assert "Your answers are not used by design.toml" in here.get("/book/queries").text
+    assert "Your answers are not used by Design" in here.get("/book/queries").text
 
 
 @pytest.mark.parametrize("where", ["part_of", "into"])

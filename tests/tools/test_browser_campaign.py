@@ -27,7 +27,7 @@ def test_a_limit_is_tried_on_the_fleet_and_then_corrected_switched_off_and_remov
     fill_in(page, {"This figure": "hold", "The limit": "875 mph"})
     expect(page.locator("#writing .error")).to_contain_text("a speed")
     fill_in(page, {"The limit": "875"})
-    expect(page.locator("#preview")).to_contain_text("tug.toml becomes illegal")
+    expect(page.locator("#preview")).to_contain_text("Tug becomes illegal")
     assert not Path("house-rules.toml").exists()
     save_rule(page)
     built("tug.toml", 1)

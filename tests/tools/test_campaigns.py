@@ -35,7 +35,7 @@ def test_one_step_adopts_and_one_undoes(fleet):
     before = prices()
     post(fleet, "/rules/change", "", address="barge.price", way="more", formula="50")
     assert prices() == before
-    assert "not used by punt.toml, skiff.toml and tug.toml" in fleet.get("/").text
+    assert "not used by Punt, Skiff and Tug" in fleet.get("/").text
     post(fleet, "/rules/adopt", "", catalog="house-rules.toml")
     assert prices() == pytest.approx([1.5 * each for each in before])
     assert "rules" not in Path("served/skiff.toml").read_text()  # it has them from the punt
@@ -56,16 +56,16 @@ def test_a_preview_tells_of_every_design_and_saves_nothing(fleet):
     before = {path: path.read_bytes() for path in Path("served").iterdir()}
     limit = {"address": "barge", "figure": "hold", "bound": "875", "adopt": "on"}
     said = preview(fleet, "/rules/limit", **limit)
-    assert "tug.toml becomes illegal: Hold is 880 cf, and must be at most 875 cf." in said
-    assert "Nothing would change on the sheet of punt.toml and skiff.toml" in said
+    assert "Tug becomes illegal: Hold is 880 cf, and must be at most 875 cf." in said
+    assert "Nothing would change on the sheet of Punt and Skiff" in said
     said = preview(fleet, "/rules/change", address="fitting.weight", formula="previous * 2")
-    assert "punt.toml if it adopts these rules Winch: Weight 500 lb 1,000 lb" in said
+    assert "Punt if it adopts these rules Winch: Weight 500 lb 1,000 lb" in said
     assert {path: path.read_bytes() for path in Path("served").iterdir()} == before
 
 
 def test_a_design_that_would_stop_building_is_named_as_it_is_typed(fleet):
     rule = {"address": "barge.price", "formula": "$1 * 1 cf / (hold - 880 cf)", "adopt": "on"}
-    assert "tug.toml would no longer build" in preview(fleet, "/rules/change", **rule)
+    assert "Tug would no longer build" in preview(fleet, "/rules/change", **rule)
     assert post(fleet, "/rules/change", "", **rule).status_code == 422
     assert not Path("served/house-rules.toml").exists()
 

@@ -100,6 +100,11 @@ def url(route: str, **query: str) -> str:
     return f"{root()}{route}?{urlencode(given | query)}"
 
 
+def design_title(name: str) -> str:
+    """What a GM calls the design that is in the file of this name."""
+    return workspace().contents().title(workspace().path(name))
+
+
 def first_page(path: str) -> str:
     """The page on which a design opens: the one for the table, if it has that."""
     built = workspace().built(path)
@@ -119,6 +124,7 @@ def frame(own: OpenDesign | None) -> dict[str, Any]:
     return {
         "url": url if own else functools.partial(url, file=""),
         "design": own,
+        "design_title": design_title,
         "opened": own or workspace().campaign,
         "to_undo": history.undos[-1].in_full if history.undos else "",
         "to_redo": history.redos[-1].in_full if history.redos else "",

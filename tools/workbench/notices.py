@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from wainwright.tools.editing.check.effects import Trial
 from wainwright.tools.formats.effects import Effect
-from wainwright.tools.workbench.context import design, field, workspace
+from wainwright.tools.workbench.context import design, design_title, field
 
 # What it tells of the open design's figures. With "side effects" it is silent unless there is more.
 Detail: TypeAlias = Literal["figures", "headlines", "no figures", "side effects"]
@@ -46,7 +46,7 @@ def _trial_text(trial: Trial, effects: Sequence[Effect], most: int) -> str:
     ]
     if effects[most:]:
         figures.append(f"and {len(effects) - most} more")
-    title = workspace().contents().title(workspace().path(trial.design))
+    title = design_title(trial.design)
     verdict = f"{trial.verdict.rstrip('.')}." if trial.verdict else ""
     if figures:
         text = f"{title}: {'; '.join(figures)}." + (f" It {verdict}" if verdict else "")
