@@ -195,7 +195,7 @@ def test_two_designs_on_one_rules_file(page, browser, server):
     expect(figure(other, "price")).to_have_text("$1,800")  # 600 sf of pine at $1.50
 
     page.get_by_label("New formula").fill("previous * 3")
-    expect(page.locator("#preview")).to_contain_text("tug.toml")
+    expect(page.locator("#preview")).to_contain_text("Tug")
     page.get_by_role("button", name="Save the house rule").click()
     expect(page.get_by_role("status")).to_contain_text("Tug")
     expect(figure(other, "price")).to_have_text("$2,700")
