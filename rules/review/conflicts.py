@@ -10,6 +10,8 @@ from wainwright.rules.checking import terms
 from wainwright.rules.checking.rulebook import Rulebook
 from wainwright.rules.definitions.cells import cell_content
 from wainwright.rules.definitions.records import Formula, Origin, formula_text
+from wainwright.rules.formula import nodes
+from wainwright.rules.formula.parser import parse
 from wainwright.rules.sources.locations import Location
 from wainwright.rules.sources.problems import Problem
 
@@ -43,7 +45,7 @@ def conflicts(book: Rulebook) -> list[Problem]:
             if loser.origin.catalog in aware_of[winner.origin.catalog]:
                 continue
             are_two_gms = {loser.origin.catalog, winner.origin.catalog} <= house_rules
-            if are_two_gms and loser.reads_previous and winner.reads_previous:
+            if are_two_gms and _always_adjusts(loser) and _always_adjusts(winner):
                 problems.append(_stacked(address, loser, winner))
                 break
             if not winner.reads_previous and not _agree(winner, loser):
@@ -56,6 +58,15 @@ def conflicts(book: Rulebook) -> list[Problem]:
                 problems.append(Problem(message, winner.location, notes, level="warning"))
                 break
     return problems
+
+
+def _always_adjusts(version: _Version) -> bool:
+    """Whether it builds on what was there, and not just in some case, as for a new choice."""
+    if not (version.reads_previous and isinstance(version.meaning, Formula)):
+        return False
+    tree = None if version.meaning.is_template else parse(version.meaning.text)
+    is_an_if = isinstance(tree, nodes.Call) and tree.value == "if"
+    return not (tree is None or is_an_if or isinstance(tree, nodes.BoolOp))
 
 
 def _stacked(address: str, first: _Version, second: _Version) -> Problem:

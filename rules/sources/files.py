@@ -114,6 +114,8 @@ class Files:
             raise refusal("this file lies outside the folder being served", named_at)
 
     def is_file(self, path: str) -> bool:
+        if "\0" in path:
+            return False
         if path not in self.probes:
             is_drafted = self._is_drafted(path)
             self.probes[path] = (

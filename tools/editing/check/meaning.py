@@ -84,7 +84,8 @@ def _leaves(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
 
 
 def _amendments(data: Mapping[str, Any]) -> list[str]:
-    return [*data.get(find("amendment", data) or "", ())]
+    amendments = data.get(find("amendment", data) or "")
+    return [*amendments] if isinstance(amendments, Mapping) else []
 
 
 def is_in_same_order(first: Sequence[str], second: Sequence[str]) -> bool:

@@ -200,7 +200,7 @@ def _side(plan: Plan, rule: Rule, claims: Sequence[Claim], is_theirs: bool, metr
     else:
         told = handouts.additions_of(book, rule.catalog, metric)
     own = [claim for claim in claims if claim.rule is rule]
-    shown = [claim for claim in own if claim.is_a_name] or own
+    shown = [claim for claim in own if claim.is_a_row] or own  # a new choice's other lines are working
     titles = [address_title(book, claim.address).casefold() for claim in shown]
     lines = [line for line in told.lines if any(title in line.what.casefold() for title in titles)]
     labels = tuple(book.tables[claim.owner].label for claim in shown if claim.owner in book.tables)
