@@ -136,6 +136,17 @@ def test_rules_that_are_passed_on_give_way_only_to_those_that_they_did():
         assert cost() == 150
 
 
+@pytest.mark.exhaustive
+def test_of_their_alternatives_only_the_one_that_they_use_is_taken():
+    campaign(".", HALF)
+    campaign("../bob", QUARTER)
+    write("../bob/grim.toml", Path("../bob/house-rules.toml").read_text().replace("/ 4", "/ 8"))
+    wain("library export ../bob -o ../bob.zip")
+    assert "$150" in wain("compare cart.toml --rules ../bob.zip").stdout
+    wain("library import ../bob.zip --keep theirs --adopt")
+    assert (cost(), cost("cart.toml --rules ./grim.toml")) == (150, 75)
+
+
 def test_rules_that_say_the_same_apply_once():
     campaign(".", HALF)
     sends('[amendment.scrap]\nwrap.engine.cost = "previous / 2"\n' + SEATS)

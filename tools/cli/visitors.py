@@ -20,6 +20,8 @@ from wainwright.rules.sources import (
 if TYPE_CHECKING:
     from wainwright.tools.editing.sharing.visiting import Visit
 
+_DESIGNS_ASKED = 5  # which catalogs they use. Reading a whole fleet twice would be slow.
+
 
 class Visitors:
     """The zips and the other GMs' catalogs among some rulesets.
@@ -28,7 +30,7 @@ class Visitors:
     """
 
     def __init__(self, wanted: Sequence[RulesWanted], designs: Sequence[str]) -> None:
-        self.files, self._designs = Files(), designs
+        self.files, self._designs = Files(), designs[:_DESIGNS_ASKED]
         self._visits: dict[str, Visit] = {}
         self._is_beside_own = wanted[0].instead is None and not wanted[0].more
         for entry in (entry for rules in wanted for entry in rules.entries(())):

@@ -21,6 +21,7 @@ from wainwright.rules.sources import (
 from wainwright.tools.editing.campaign.file_names import (
     DELETED,
     HOUSE_RULES,
+    OWN_BOOK,
     avoid_reserved_name,
     free_name,
     slug,
@@ -144,7 +145,9 @@ class Layout:
         ids = set(to.ids)
         if is_anothers or new_id in ids:
             ids |= {other.id for other in to.items} | {other.id for other in self._by_name.values()}
-            wanted = f"{whose}-book" if is_anothers else f"{whose}-{item.id}"
+            stem = slug(_stem_and_ending(posixpath.basename(item.name))[0])
+            has_own_name = stem and not stem.startswith((item.id, HOUSE_RULES, OWN_BOOK))
+            wanted = stem if has_own_name else f"{whose}-{'book' if is_anothers else item.id}"
             new_id = free_name(wanted, [*ids, *shipped_catalog_paths()])
         path = self._free_path(item, new_id if new_id != item.id else "")
         return Placement(item, path, new_id, "new", is_anothers_book=is_anothers)
@@ -164,7 +167,9 @@ class Layout:
         taken += [os.path.basename(path) for path in placed if os.path.dirname(path) == holder]
         # A file and a folder of one name could each be taken for the house rules.
         rivals = {stem + ending, *([stem, f"{stem}.toml"] if stem.startswith(HOUSE_RULES) else ())}
-        if new_id or not {*map(folded, rivals)}.isdisjoint(map(folded, taken)):
+        if new_id not in ("", slug(stem)) or not {*map(folded, rivals)}.isdisjoint(
+            map(folded, taken)
+        ):
             taken += [step for file in to.parcel.files for step in file.split("/")]
             stem = free_name(new_id or stem, [_stem_and_ending(other)[0] for other in taken])
         return os.path.join(holder, stem + ending)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wainwright.engine.loading import usual_catalog
 from wainwright.rules.definitions import Mention
 from wainwright.rules.sources import refusal
-from wainwright.tools.editing.campaign.campaigns import Campaign, books_among, has_adopted, uses
+from wainwright.tools.editing.campaign.campaigns import books_among, has_adopted, uses
 from wainwright.tools.editing.campaign.entries import entry_for_catalog
 from wainwright.tools.editing.campaign.file_names import HOUSE_RULES
 from wainwright.tools.editing.campaign.folders import Folder
@@ -19,6 +19,7 @@ from wainwright.tools.editing.sharing.overlaps import Answer, Meetings, Overlap,
 from wainwright.tools.editing.sharing.parcels import Parcel
 from wainwright.tools.editing.sharing.placing import Layout, Placement
 from wainwright.tools.editing.sharing.receipts import Settled, read_receipts
+from wainwright.tools.editing.sharing.rule_sets import RuleSet, rule_sets
 from wainwright.tools.editing.sharing.rules_in_use import rulebook_of, rules_in_use
 from wainwright.tools.editing.sharing.settling import (
     Staged,
@@ -125,7 +126,10 @@ class Plan:
     @cached_property
     def _meetings(self) -> Meetings:
         theirs = [placement.path for placement in self._catalogs]
-        mine = [own.path for own in self.destination.catalogs if own.path not in theirs]
+        # A catalog of the GM's that the other GM has too, and uses with theirs, is no rival to them.
+        together = (used.paths for used in self._sets if not {*theirs}.isdisjoint(used.paths))
+        shared = {*theirs}.union(*together)
+        mine = [own.path for own in self.destination.catalogs if own.path not in shared]
         if not (mine and theirs):
             return Meetings([], [])
         files, roots = self._unsettled.files(), [own for own in mine if own not in self._imported]
@@ -141,9 +145,23 @@ class Plan:
         written = [placement for placement in self._catalogs if placement.is_written]
         return [
             overlap
-            for overlap in self._meetings.overlaps
+            for overlap in map(self._within_one_set, self._meetings.overlaps)
             if _is_about(overlap, written) or self.earlier_answer(overlap)
         ]
+
+    @cached_property
+    def _sets(self) -> list[RuleSet]:
+        return rule_sets(self.layout, self._unsettled.files())
+
+    def _within_one_set(self, overlap: Overlap) -> Overlap:
+        """An overlap, without the rules that their author keeps as alternatives to the others."""
+        for rule_set in self._sets:
+            theirs = [
+                claim for claim in overlap.theirs if claim.rule.catalog.path in rule_set.paths
+            ]
+            if theirs:
+                return overlap._replace(theirs=tuple(theirs))
+        return overlap
 
     @property
     def agreements(self) -> list[Overlap]:
@@ -194,19 +212,16 @@ class Plan:
 
     def adoptable(self) -> dict[str, list[str]]:
         """For each set of house rules in the parcel, the GM's designs that could take it up."""
-        after, adopters = Campaign(Folder(self._unsettled.files(), self.folder.top)), {}
-        for placement in self.layout:
-            heading, path = placement.item.heading, placement.path
-            is_anothers = placement.is_written or placement.older
-            if is_anothers and heading("requires") and not heading("is_the_book"):
-                books = after.books_of(path)
-                adopters[path] = [
-                    design
-                    for design in self.own_designs
-                    if self.destination.campaign.is_made_under(design, books)
-                    and not has_adopted(self.folder.rules_of(design), path)
-                ]
-        return {path: designs for path, designs in adopters.items() if designs}
+        theirs = {placed.path for placed in self.layout if placed.is_written or placed.older}
+        adopters: dict[str, list[str]] = {}
+        for design in self.own_designs:
+            rules = self.folder.rules_of(design)
+            fitting = (rule_set.topmost for rule_set in self._sets if rule_set.fits(rules.catalogs))
+            for catalog in next(fitting, []):
+                is_wanted = catalog.path in theirs and not catalog.is_the_book
+                if is_wanted and not (books_among([catalog]) or has_adopted(rules, catalog.path)):
+                    adopters.setdefault(catalog.path, []).append(design)
+        return adopters
 
 
 def _is_about(overlap: Overlap, catalogs: Iterable[Placement]) -> bool:

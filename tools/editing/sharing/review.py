@@ -186,7 +186,7 @@ def agreement_text(plan: Plan) -> str:
 
 def _title_of(overlap: Overlap) -> str:
     claims = (*overlap.mine, *overlap.theirs)
-    book = next(claim for claim in claims if claim.address == overlap.address).rule.book
+    book = max(claims, key=lambda claim: claim.address == overlap.address).rule.book
     title, more = address_title(book, overlap.address), len(overlap.addresses) - 1
     title = titled(title.replace(".", ": ")) if title == overlap.address else title
     return f"{title}, and {more} more" if more else title
@@ -200,7 +200,9 @@ def _side(plan: Plan, rule: Rule, claims: Sequence[Claim], is_theirs: bool, metr
     else:
         told = handouts.additions_of(book, rule.catalog, metric)
     own = [claim for claim in claims if claim.rule is rule]
-    shown = [claim for claim in own if claim.is_a_row] or own  # a new choice's other lines are working
+    shown = [
+        claim for claim in own if claim.is_a_row
+    ] or own  # a new choice's other lines are working
     titles = [address_title(book, claim.address).casefold() for claim in shown]
     lines = [line for line in told.lines if any(title in line.what.casefold() for title in titles)]
     labels = tuple(book.tables[claim.owner].label for claim in shown if claim.owner in book.tables)

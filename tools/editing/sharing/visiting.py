@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from wainwright.engine.loading import Request, RulesWanted, catalog_id_of
 from wainwright.rules.definitions import Catalog, Mention
-from wainwright.rules.selection import catalogs_named
 from wainwright.rules.sources import (
     Files,
     identity,
@@ -17,45 +16,33 @@ from wainwright.tools.editing.campaign.folders import Folder, read_design_rules
 from wainwright.tools.editing.sharing.destinations import Destination
 from wainwright.tools.editing.sharing.parcels import Parcel
 from wainwright.tools.editing.sharing.placing import Layout
+from wainwright.tools.editing.sharing.rule_sets import RuleSet, rule_sets
 
 
 class Visit(NamedTuple):
     """A parcel's catalogs, under names and ids that are free in the campaign. Nothing is saved."""
 
     files: Files
-    catalogs: Sequence[str]  # those that stand for the other GM's rules
+    sets: Sequence[RuleSet]
     ids: Collection[str]  # that it has taken
     designs: Sequence[str]  # the campaign's own
 
     @classmethod
     def of(cls, parcel: Parcel, folder: Folder, other_ids: Collection[str] = ()) -> "Visit":
-        """The rules are those that the parcel's designs use, or else all that no other requires."""
         layout = Layout(destination := Destination(folder, parcel, [], other_ids), {})
         files = folder.files.with_drafts(layout.contents())
-        catalogs = [placement for placement in layout if placement.id]
-        if not catalogs:
-            raise refusal(f"there are no rules in {parcel.name} to compare", None)
-        designs = (placement.path for placement in layout if placement.item.sort == "design")
-        used = {
-            catalog.path
-            for design in designs
-            for catalog in read_design_rules(design, files.fork()).catalogs
-        }
-        required = {name for placement in catalogs for name in placement.item.targets()}
-        in_use = [placement for placement in catalogs if placement.path in used] or catalogs
-        topmost = [placement for placement in in_use if placement.item.name not in required]
-        paths = [placement.path for placement in topmost or in_use]
-        return cls(files, paths, {placement.id for placement in catalogs}, destination.designs)
+        if not (sets := rule_sets(layout, files)):
+            raise refusal(f"there are no rules in {parcel.name} that can be compared", None)
+        return cls(files, sets, {placement.id for placement in layout}, destination.designs)
+
+    def _catalogs_for(self, design: str) -> list[Catalog]:
+        catalogs = read_design_rules(design, self.files.fork()).catalogs
+        fitting = (rule_set for rule_set in self.sets if rule_set.fits(catalogs))
+        return next(fitting, self.sets[0]).topmost
 
     def entries_for(self, design: str) -> list[Mention]:
-        """An entry for each of the catalogs that is about a book that the design is made under."""
-        books = {*books_among(read_design_rules(design, self.files.fork()).catalogs)}
-        entries = [*map(entry_for, self.catalogs)]
-        fitting = [entry for entry in entries if {*books_among(self._loaded(entry))} <= books]
-        return fitting or entries
-
-    def _loaded(self, entry: Mention) -> tuple[Catalog, ...]:
-        return catalogs_named([entry], self.files.fork())
+        """The entries for the likeliest of the other GM's rules that are about a design's book."""
+        return [entry_for(catalog.path) for catalog in self._catalogs_for(design)]
 
     def in_place_of_own(self, design: str) -> Request:
         """A design under its own book and errata, with these rules in place of the GM's."""
@@ -64,9 +51,7 @@ class Visit(NamedTuple):
     def _groundwork(self, design: str) -> Iterator[Mention]:
         """A design's entries, with each of the GM's house rules replaced by what it requires."""
         rules = read_design_rules(design, self.files.fork())
-        has_a_book = any(
-            other.is_the_book for entry in self.entries_for(design) for other in self._loaded(entry)
-        )
+        has_a_book = any(catalog.is_the_book for catalog in self._catalogs_for(design))
         house_rules = {
             catalog.id: catalog
             for catalog in rules.catalogs
