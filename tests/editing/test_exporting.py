@@ -40,6 +40,8 @@ def test_an_export_has_what_the_designs_rest_on_and_nothing_else():
     packed = contents_of("cart.zip")
     names = ["base.toml", "cart.toml", "game.toml", "off.toml", "rules/0.toml", "rules/1.toml"]
     assert packed == {name: Path(name).read_bytes() for name in names}
+    wain("library export rules --output rules.zip")
+    assert [*contents_of("rules.zip")] == ["game.toml", "rules/0.toml", "rules/1.toml"]
     assert "--output designs.zip" in wain("library export cart", 2).stderr
     Path("off.toml").unlink()
     assert "base.toml rests on ./off.toml" in wain("library export cart -o b.zip", 2).stderr

@@ -229,6 +229,8 @@ def test_a_lone_catalog_or_design():
     write("../stray.toml", 'kind = "cart"\nrules = ["./lost.toml"]\n')
     assert "did not come with it" in wain("library import ../stray.toml", 2).stderr
     write("../other.toml", "[project]\n")
+    write("../prying.toml", 'from = "other.toml"\n')
+    wain("library import ../prying.toml", 2)
     assert "neither a design nor a catalog" in wain("library import ../other.toml", 2).stderr
 
 

@@ -27,8 +27,7 @@ def export(paths: Sequence[str], files: Files, top: str = "") -> Parcel:
 
     Files keep their places under `top`. One from outside is moved in, and what names it is mended.
     """
-    own = (path for path in paths if not is_shipped(path))
-    homes = [path if os.path.isdir(path) else Campaign.of(path).folder.top for path in own]
+    homes = [] if top else [_home_of(path, files) for path in paths if not is_shipped(path)]
     gathering = _Gathering(top or os.path.commonpath(homes or [os.getcwd()]), files)
     for path in paths:
         if os.path.isdir(path):
@@ -39,15 +38,20 @@ def export(paths: Sequence[str], files: Files, top: str = "") -> Parcel:
     return gathering.parcel(os.path.basename(paths[0]))
 
 
+def _home_of(path: str, files: Files) -> str:
+    """The campaign's folder, for a file, for a folder that is one catalog, or for that folder."""
+    if os.path.isdir(path):
+        pieces = {file: files.read(file) for file in files.catalog_files(path)}
+        if not parcels.is_one_catalog(pieces):
+            return path
+    return Campaign.of(path).folder.top if os.path.isfile(path) else os.path.dirname(path)
+
+
 def parcel_at(path: str) -> Parcel:
     """The parcel that a command names: a zip, or else a file or a folder with what it rests on."""
     name, files = os.path.basename(path), Files()
     if os.path.isdir(path):
-        gathering = _Gathering(path, files)
-        gathering.add_folder(path)
-        if parcels.is_one_catalog(gathering.parcel(name).files):
-            gathering.top = os.path.dirname(path)
-        return gathering.parcel(name)
+        return export([path], files)
     try:
         with open(path, "rb") as file:
             parcel = parcels.received({name: file.read(archive.USUAL_LIMITS.size + 1)})
@@ -69,7 +73,7 @@ class _Gathering:
     """The files that have been asked for so far, and those that they lead to."""
 
     def __init__(self, top: str, files: Files) -> None:
-        self.top, self._files = top, files
+        self._top, self._files = top, files
         self._paths: dict[str, str] = {}  # by identity
         self._catalog_folders: list[str] = []
         self._left_out: list[str] = []
@@ -91,6 +95,16 @@ class _Gathering:
             return os.path.exists(path)
         return False
 
+    def _is_design_or_rules(self, path: str) -> bool:
+        """Whatever else a stranger's file may name is private, and must not be passed on."""
+        with suppress(InputError):
+            pieces = {file: self._files.read(file) for file in self._files.catalog_files(path)}
+            if os.path.isdir(path):
+                return any(parcels.has_a_heading(*piece) for piece in pieces.items())
+            parcels.refuse_unless_design_or_rules(path, pieces[path])
+            return True
+        return False
+
     def add(self, path: str, must_be_whole: bool) -> None:
         if identity(path) not in self._paths:
             self._paths[identity(path)] = path
@@ -107,7 +121,7 @@ class _Gathering:
             target = reference.target(path)
             if reference.is_of_an_example or (is_shipped(path) and is_shipped(target)):
                 continue
-            if self._is_readable(target):
+            if self._is_readable(target) and self._is_design_or_rules(target):
                 self._catalog_folders += [target] if os.path.isdir(target) else []
                 for file in self._files.catalog_files(target):
                     self.add(file, must_be_whole)
@@ -120,7 +134,7 @@ class _Gathering:
     def _places(self) -> dict[str, str]:
         """The place under the top for each file and each catalog's folder, by its identity."""
         paths = [*sorted(self._catalog_folders, key=len), *self._paths.values()]
-        inside = os.path.join(self.top, "")
+        inside = os.path.join(self._top, "")
         places = {
             identity(path): path
             for path in paths
@@ -147,13 +161,13 @@ class _Gathering:
         if not contents:
             raise refusal(f"there are no designs or rules in {name}", None)
         origin, sources = (
-            parcels.mark_of(self.top),
+            parcels.mark_of(self._top),
             {self._name(at): key for key, at in places.items()},
         )
         return Parcel(name, contents, origin, tuple(self._left_out), sources=sources)
 
     def _name(self, place: str) -> str:
-        return os.path.relpath(place, self.top).replace(os.sep, "/")
+        return os.path.relpath(place, self._top).replace(os.sep, "/")
 
     def _mended(self, path: str, places: dict[str, str]) -> bytes:
         """A file's contents, with paths that will hold wherever the parcel is unpacked."""
@@ -163,7 +177,7 @@ class _Gathering:
             target = places.get(identity(reference.target(path)))
             is_relative = not re.match(r"[/\\~]|[A-Za-z]:", reference.name)
             # A path that goes up and comes down again names the top folder itself.
-            depth = os.path.relpath(place, self.top).count(os.sep)
+            depth = os.path.relpath(place, self._top).count(os.sep)
             stays_inside = is_relative and reference.name.count("..") <= depth
             if not target or (stays_inside and reference.target(place) == target):
                 return reference.name

@@ -36,7 +36,7 @@ class Parcel(NamedTuple):
 
 
 def mark_of(path: str) -> str:
-    """A mark that is always the same for one path on one machine, and does not give either away."""
+    """A mark that is always the same for one path on one machine, without spelling it out."""
     return hashlib.sha256(os.fsencode(f"{platform.node()} {identity(path)}")).hexdigest()[:16]
 
 

@@ -126,7 +126,7 @@ class Plan:
     @cached_property
     def _meetings(self) -> Meetings:
         theirs = [placement.path for placement in self._catalogs]
-        # A catalog of the GM's that the other GM has too, and uses with theirs, is no rival to them.
+        # A catalog that the other GM has too, and uses with theirs, is no rival to them.
         together = (used.paths for used in self._sets if not {*theirs}.isdisjoint(used.paths))
         shared = {*theirs}.union(*together)
         mine = [own.path for own in self.destination.catalogs if own.path not in shared]
