@@ -65,5 +65,5 @@ def test_a_zip_is_exported_and_then_dropped_on_another_campaign(tab, tmp_path):
     expect(tab.locator("#library")).to_contain_text("Cart-2")
     assert built("cart.toml") == {"price": 150, "fee": 5}
     tab.get_by_role("button", name="Undo").click()
-    expect(tab.locator("#banner")).to_contain_text("Undone: Imported bob.zip")
+    expect(tab.locator("#banner")).to_contain_text("Undone: Imported 1 design and 1 set of rules")
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -1,11 +1,12 @@
 """The intention that carries out an import, and leaves a receipt for each thing that came in."""
 
 import os
+from collections import Counter
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from wainwright.rules.sources import refusal
+from wainwright.rules.sources import joined, refusal
 from wainwright.tools.editing.check.meaning import Contents
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.adoption import adopt
@@ -43,7 +44,19 @@ class ImportParcel:
             draft.expect(Contents(path, contents))
         for catalog, designs in plan.adoptable().items() if self.adopts else ():
             adopt(draft, catalog, designs)
-        return Outcome(f"Imported {plan.parcel.name}", makes_folders=True)
+        return Outcome(self._message(), makes_folders=True)
+
+    def _message(self) -> str:
+        counts = Counter(placed.item.sort for placed in self.plan.layout if placed.is_written)
+        things = [
+            f"{count} {several if count > 1 else one}"
+            for count, one, several in (
+                (counts["design"], "design", "designs"),
+                (counts["catalog"], "set of rules", "sets of rules"),
+            )
+            if count
+        ]
+        return f"Imported {joined(things)}" if things else "Saved your answers to an import"
 
     def _record(self, staged: Staged) -> bytes:
         """The record of imports, once this one is among them."""
