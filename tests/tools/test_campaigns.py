@@ -107,7 +107,7 @@ def test_a_comparison_can_be_downloaded_in_every_format(fleet, monkeypatch):
     monkeypatch.setitem(renderers(), "tabs", tabs)
     page = fleet.get("/compare?r=saved&r=./barge.toml").text
     assert "as text , Markdown , a spreadsheet , a web page or Tabs ." in text_of(page)
-    links = dict(re.findall(r'href="/compare/(\w+)\?([^"]+)" download', page))
+    links = dict(re.findall(r'href="/compare/(\w+)\?([^"]+)"', page))
     assert [*links] == [name for name in renderers() if name != "csv"]
     assert fleet.get(f"/compare/tabs?{html.unescape(links['tabs'])}").text.startswith("Design\t")
 
