@@ -35,7 +35,7 @@ def test_a_zip_is_exported_and_then_dropped_on_another_campaign(tab, tmp_path):
     tab.set_viewport_size({"width": 375, "height": 800})
     tab.goto("/")
     tab.get_by_text("Export some designs").click()
-    tab.locator("#exporting").get_by_label("cart.toml").check()
+    tab.locator("#exporting").get_by_label("Cart").check()
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Export them").click()
     sent = Path(download.value.path()).read_bytes()

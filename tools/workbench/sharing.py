@@ -21,7 +21,7 @@ from wainwright.tools.editing.sharing.parcels import Parcel, received
 from wainwright.tools.editing.sharing.plans import Answers, Plan
 from wainwright.tools.editing.sharing.visiting import Visit
 from wainwright.tools.formats.comparisons import ComparisonReport
-from wainwright.tools.workbench.context import field, fields, html, is_metric, url, workspace
+from wainwright.tools.workbench.context import field, fields, html, is_metric, root, url, workspace
 from wainwright.tools.workbench.downloads import attachment
 from wainwright.tools.workbench.edits import Action, edit
 
@@ -131,4 +131,4 @@ def compared() -> str:
 
 @edit(routes, "/import", with_rules=True)
 def imported() -> Action[Any]:
-    return Action(_intention(), next_page=lambda _: "/")
+    return Action(_intention(), next_page=lambda _: f"{root()}/")

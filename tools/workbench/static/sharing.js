@@ -2,7 +2,7 @@
 
 import { goTo, showError } from "./editing.js";
 import { fill } from "./regions.js";
-import { post } from "./server.js";
+import { page, post } from "./server.js";
 
 const uploading = () => document.getElementById("uploading");
 
@@ -42,7 +42,7 @@ function showOutcome(form, isReplanned) {
   history.replaceState(null, "", `?${query}`);
   if (isReplanned) return location.reload();
   const region = document.getElementById("import-outcome");
-  fill(region, (region.dataset.load = `/sharing/outcome?${query}`));
+  fill(region, (region.dataset.load = `${page.root}/sharing/outcome?${query}`));
 }
 
 document.addEventListener("change", ({ target }) => {
