@@ -37,8 +37,11 @@ class RuleSteps(Law):
         changes = "house-rules.toml".__eq__
         if reply := self.edit(f"/rules/{sort}", "", changes, refusals, may_lose, **fields):
             for name, was in prices.items():
+                written = tomllib.loads(self.files()[name].decode("utf-8-sig"))
+                title = written.get("name") or name.removesuffix(".toml").capitalize()
                 shown = re.search(
-                    rf'>{name}(?![^/]*if it adopts)(?:(?!</tbody>).)*?<tr title="price">(.*?)</tr>',
+                    rf">{title}(?![^/]*if it adopts)(?:(?!</tbody>).)*?"
+                    r'<tr title="price">(.*?)</tr>',
                     preview["regions"]["preview"],
                     re.DOTALL,
                 )
