@@ -88,7 +88,7 @@ class Part:
         if self.parent is None:
             return ""
         holder = self.parent.path_in_file(with_its_copies)
-        own = self.path.removeprefix(self.parent.key(""))
+        own = self._own_path
         if self.item:
             own = f"{own.rpartition('.')[0]}.{self.item}"
         elif self.is_a_copy and with_its_copies:
@@ -96,9 +96,22 @@ class Part:
         return f"{holder}.{own}" if holder else own
 
     @property
+    def original(self) -> tuple[tuple[str, int], ...]:
+        """What a part shares with just its copies, however `without` has renumbered their lists."""
+        if self.parent is None:
+            return ()
+        if self.item and self.plan:
+            return (*self.parent.original, (self.group, self.plan.item_as_written or self.item))
+        return (*self.parent.original, (self.group if self.is_a_copy else self._own_path, 0))
+
+    @property
+    def _own_path(self) -> str:
+        return self.path.removeprefix(self.parent.key("")) if self.parent else ""
+
+    @property
     def group(self) -> str:
         """The part's name in its holder, shared with its copies or the rest of its list."""
-        return self.path.removeprefix(self.parent.key("")).partition(".")[0] if self.parent else ""
+        return self._own_path.partition(".")[0]
 
     def free_name(self, wanted: str) -> str:
         """A name for a new child: `wanted`, with a number added if that is taken."""

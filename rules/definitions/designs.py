@@ -40,6 +40,7 @@ class PartPlan:
     waivers_within: Mapping[str, Setting] = field(default_factory=dict)  # for all that it holds too
     is_a_copy: bool = False  # of a part with `copies`, now that one of them has been changed
     copy_number: int = 0  # which `as_list` has put at the end of its label
+    item_as_written: int = 0  # its number in its list, if `without` has shortened that
     follows: int = 0  # of the first of a list: how many before it an excerpt has left out
     is_a_summary: bool = False  # of those that are left out
     is_implied: bool = False  # only by a path that leads through it

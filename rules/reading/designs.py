@@ -143,7 +143,9 @@ class _Reader:
         if isinstance(plans, tuple):
             raise refusal(f"that is a list of parts; say which, as in {inner}.1", at)
         left_behind = plans.left_behind or (around if inner else None)
-        return design, replace(plans, taken_from=f"{path}#{inner}", left_behind=left_behind)
+        return design, replace(
+            plans, taken_from=f"{path}#{inner}", left_behind=left_behind, item_as_written=0
+        )
 
     def _part(
         self, keys: list[Setting], location: Location, base: PartPlan | None, depth: int
@@ -239,7 +241,9 @@ class _Reader:
             if not 1 <= (number := int(word[:9])) <= len(items):
                 fix = f"list several with [[{name}]], or with copies"
                 raise refusal(f'there is no "{name}.{word}"', item_at, fix, on_key=True)
-            items[number - 1] = self._part(_keys_of(changes), item_at, items[number - 1], depth)
+            old_item = items[number - 1]
+            item = self._part(_keys_of(changes), item_at, old_item, depth)
+            items[number - 1] = replace(item, item_as_written=old_item.item_as_written)
         return tuple(items)
 
     def _all_copies(

@@ -28,6 +28,10 @@ def without(plan: PartPlan, words: list[str], path: Mention) -> PartPlan:
         parts = {**plan.parts, word: without(inner, rest, path)}
     elif rest:
         left = without(PartPlan(path.location, parts=by_name(inner)), rest, path).parts
-        items = tuple(item for item in left.values() if isinstance(item, PartPlan))
+        items = tuple(
+            replace(item, item_as_written=item.item_as_written or int(number))
+            for number, item in left.items()
+            if isinstance(item, PartPlan)
+        )
         parts = {**plan.parts, word: items} if items else parts
     return replace(plan, parts=parts)

@@ -54,9 +54,11 @@ class Design:
     states: list
 
     def copies(self, node, together):
-        place = node.part.path_in_file(together)
+        def place(part):
+            return part.original if together else part.path_in_file()
+
         same = (each for each in self.top.walk() if each.part and each.kind == node.kind)
-        same = [each for each in same if each.part.path_in_file(together) == place]
+        same = [each for each in same if place(each.part) == place(node.part)]
         return [each for each in same if each.part.path.count(".") == node.part.path.count(".")]
 
     def holder(self, node):

@@ -145,6 +145,29 @@ def test_a_variant_changes_all_of_copies_that_already_differ(it):
     assert list(it.sizes().values()) == [6, 6, 6]
 
 
+@pytest.mark.parametrize("is_inherited", [False, True])
+@pytest.mark.parametrize(
+    ("left_out", "route", "part", "fields", "sizes"),
+    [
+        ("ball.1", "remove", "box.1.ball.1", {}, {"box.1": [], "box.2": [5]}),
+        ("ball.1", "move", "box.2.ball.1", {"to": "."}, {"box.1": [6], "box.2": [6], "ball": [5]}),
+        ("ball.1", "copies", "box.2.ball.2", {"value": "2"}, {"box.1": [6, 6], "box.2": [5, 6, 6]}),
+        ("ball.2", "remove", "box.1.ball.1", {}, {"box.1": [], "box.2": [6]}),
+    ],
+)
+def test_an_item_keeps_its_copies_when_one_list_is_shortened(
+    it, is_inherited, left_out, route, part, fields, sizes
+):
+    boxes = "box = { copies = 2, ball = [{ size = 5 }, { size = 6 }] }\n"
+    shortened = f'box.1.without = ["{left_out}"]\n'
+    write("served/first.toml", HEAD + boxes)
+    write("served/base.toml", HEAD + 'from = "first.toml"\n' + (shortened if is_inherited else ""))
+    it.is_('from = "base.toml"\n' + ("" if is_inherited else shortened))
+    it(route, part, together="1", **fields)
+    left = it.sizes()
+    assert {at: [left[path] for path in left if path.startswith(at)] for at in sizes} == sizes
+
+
 def test_an_edit_finds_its_table_in_a_list_that_has_copies(it):
     it.is_("[[ball]]\ncopies = 2\n[[ball]]\nsize = 4\n")
     it("set", "ball.3", name="size", value="5")

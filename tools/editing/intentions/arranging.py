@@ -376,11 +376,8 @@ def _swap(editor: DesignEditor, first: Part, second: Part) -> dict[Part, int]:
     """
     positions: dict[Part, int] = {}
     keys = _keys_of(editor, first, is_in_a_list=True)
-    shared = first.path_in_file(with_its_copies=True)
     is_per_copy = editor.file.keys_for(written_path(first))[: len(keys)] == keys
-    for part in editor.graph.parts:
-        if part.path_in_file(with_its_copies=True) != shared:
-            continue
+    for part in copies_of(editor.graph, first):
         if part.path_in_file() == first.path_in_file() or not is_per_copy:
             firsts = [copy for copy in whole_list_of(part) if copy.item == first.item]
             seconds = [copy for copy in whole_list_of(part) if copy.item == second.item]

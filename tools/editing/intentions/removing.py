@@ -163,6 +163,11 @@ class BringBack:
         return editor.outcome(f"Brought back the {spoken(name)}")
 
 
+def _words_for(part: Part) -> Words:
+    """The path from its holder that means a part and its copies there."""
+    return (part.group, str(part.item)) if part.item else (part.group,)
+
+
 @dataclass(frozen=True)
 class SetCopies:
     """Set how many of a part its holder has. New copies are like those that it is written with."""
@@ -179,14 +184,18 @@ class SetCopies:
         copies = copies_of(editor.graph, part)
         groups = [[copy for copy in copies if copy.parent is holder] for holder in holders.parts]
         self._expect_count(editor, groups)
-        apart = {} if holders.is_shared else holders_around(subject.parts)
+        firsts = {holder: group[0] for holder, group in zip(holders.parts, groups, strict=True)}
+        one_by_one = not holders.is_shared or len({first.item for first in firsts.values()}) > 1
+        apart = holders_around(subject.parts) if one_by_one else {}
         going = with_all_inside(copy for group in groups for copy in group[self.count :])
         split_keys(editor.file, editor.graph, apart)
         redirect_states(editor.file, editor.graph, lambda _: None, going, apart)
-        words = (part.group, str(part.item)) if part.item else (part.group,)
-        is_numbered = self._write_count(holders, words)
-        holder = holders.chosen
-        first = next(copy for copy in copies if copy.parent is holder)
+        places = [
+            (*place, *_words_for(firsts[holder]))
+            for place, holder in holders.places(one_by_one).items()
+        ]
+        holder, first = holders.chosen, firsts[holders.chosen]
+        is_numbered = self._write_count(editor, places, (*written_path(holder), *_words_for(part)))
         path = first.path if part.item else holder.key(part.group + (".1" if is_numbered else ""))
         noun = plural(part.kind.label) if self.count > 1 else part.kind.label
         where = f" in {holders.in_words}" if holder.parent else ""
@@ -215,10 +224,9 @@ class SetCopies:
         editor.outline.leave_open(lambda fact: any(fact.route[:depth] in new for depth in depths))
         editor.outline.facts |= {Fact(route, "part"): kind for route, kind in new.items()}
 
-    def _write_count(self, holders: Subject, words: Words) -> bool:
-        """Write the number of copies. Returns whether the copies are left with numbers."""
-        editor, file = holders.editor, holders.editor.file
-        places = [(*place, *words) for place in holders.places()]
+    def _write_count(self, editor: DesignEditor, places: list[Words], chosen: Words) -> bool:
+        """Write the number of copies. Returns whether those at `chosen` are left with numbers."""
+        file = editor.file
 
         def rest_in(flat_key: FlatKey) -> Words:
             lengths = (prefix_length(place, flat_key.path) for place in places)
@@ -236,7 +244,7 @@ class SetCopies:
             bare = file.fork()
             for place in places:
                 bare.unset_key(place, "copies")
-            plans = bare.plans_at((*written_path(holders.chosen), *words), editor.files)
+            plans = bare.plans_at(chosen, editor.files)
             if isinstance(plans, PartPlan) and not plans.copies:
                 for place in places:
                     file.unset_key(place, "copies")

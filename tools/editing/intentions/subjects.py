@@ -14,7 +14,7 @@ from wainwright.tools.editing.check.outline import Fact, Outline, parts_at, rout
 from wainwright.tools.editing.drafts.design_file import STATES, DesignFile
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.intentions.path_keys import split_keys, written_path
+from wainwright.tools.editing.intentions.path_keys import split_keys, whole_list_of, written_path
 
 
 class PartName(NamedTuple):
@@ -27,13 +27,13 @@ class PartName(NamedTuple):
 
 def copies_of(graph: Graph, part: Part) -> list[Part]:
     """A part and all of its copies. A part inside a copy has copies too."""
-    shared = part.path_in_file(with_its_copies=True)
+    original = part.original
     alike = (
         other
         for other in graph.parts
         if other.kind is part.kind and other.path.count(".") == part.path.count(".")
     )
-    return [other for other in alike if other.path_in_file(with_its_copies=True) == shared]
+    return [other for other in alike if other.original == original]
 
 
 def part_in_words(part: Part) -> str:
@@ -254,19 +254,25 @@ def picks_by_number(path: Words, part: Part) -> bool:
 
 
 def _is_every_copy(graph: Graph, parts: Sequence[Part]) -> bool:
-    """Whether `parts` are all the copies of one part, in all the copies of its holder."""
+    """Whether `parts` are all the copies of one part, in all the copies of its holder.
+
+    If they are items of lists, those lists must have the same items, for a number to mean them all.
+    """
     first = parts[0]
     if first.parent is None:
         return True
     holders = copies_of(graph, first.parent)
-    meant = {
-        part
-        for holder in holders
-        for part in holder.held
-        if part.path_in_file(with_its_copies=True) == first.path_in_file(with_its_copies=True)
-    }
+    original = first.original
+    meant = {part for holder in holders for part in holder.held if part.original == original}
+    if first.item and len({_items_beside(part) for part in parts}) > 1:
+        return False
     is_in_each = {part.parent for part in parts} == set(holders)
     return is_in_each and meant == set(parts) and _is_every_copy(graph, holders)
+
+
+def _items_beside(part: Part) -> tuple[object, ...]:
+    """The items of a part's list, each once however many copies it has."""
+    return tuple(dict.fromkeys(item.original for item in whole_list_of(part)))
 
 
 def _starts_afresh(flat_key: FlatKey) -> bool:
