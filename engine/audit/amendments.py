@@ -17,6 +17,7 @@ from wainwright.rules.reading.additions import added_addresses
 from wainwright.rules.selection.needs import with_every_amendment
 from wainwright.rules.selection.switching import Switchboard
 from wainwright.rules.sources.names import normalized
+from wainwright.rules.sources.words import in_american
 
 _CONDITIONS = ("when", "min", "max", "optional", "level", "message")
 
@@ -48,7 +49,8 @@ class Listing(NamedTuple):
             return page in pages or (page.isdigit() and f"{page}a" in pages)
         texts = [amendment.id, amendment.label, amendment.summary, origin.note, origin.ruling]
         texts += [change.address for change in self.changes]
-        return normalized(word.strip("\"'")) in normalized(" ".join(texts))
+        typed, text = normalized(word.strip("\"'")), normalized(" ".join(texts))
+        return typed in text or in_american(typed) in text
 
 
 def listings(book: Rulebook, words: Iterable[str] = ()) -> list[Listing]:

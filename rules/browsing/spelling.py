@@ -1,8 +1,10 @@
-"""The known words that a typed word may stand for: its plural, its start, or a slip of one key."""
+"""The known words that a typed word may stand for, by plural, spelling, start or slip of a key."""
 
 from collections.abc import Collection
 
-_OTHER_NUMBER, _SLIP, _UNFINISHED = 0.95, 0.9, 0.8
+from wainwright.rules.sources.words import in_american
+
+_OTHER_FORM, _SLIP, _UNFINISHED = 0.95, 0.9, 0.8
 _SHORTEST_START = 3
 _SHORTEST_SLIP = 5  # a shorter word is one letter from too many others
 
@@ -30,7 +32,8 @@ def spellings_of(word: str, known: Collection[str], in_names: Collection[str]) -
 
     Only a word that is not `known` is taken for a slip, and only for a word of some name.
     """
-    likelihoods = dict.fromkeys(forms_of(word), _OTHER_NUMBER) | {word: 1.0}
+    forms = forms_of(word) | forms_of(in_american(word))
+    likelihoods = dict.fromkeys(forms, _OTHER_FORM) | {word: 1.0}
     is_a_name = any(form in in_names for form in likelihoods)
     if len(word) < _SHORTEST_START or not word.isalpha() or is_a_name:
         return likelihoods

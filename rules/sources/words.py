@@ -14,6 +14,17 @@ SMALL_WORDS = frozenset(["a", "an", "at", "for", "in", "of", "on", "the"])
 # A run of letters, or a number with its sign and decimals. `TL7` is two words.
 WORD = re.compile(r"[^\W\d_]+(?:['\u2019]s\b)?|(?:(?<!\w)-)?\d+(?:,\d{3})*(?:\.\d+)?")
 _MOST_OFFERED = 12
+_BRITISH = {
+    r"(?<=\w{3})our": "or",
+    r"(?<=\w{2}[bt])re(?=s?$)": "er",
+    r"(?<=\w{3})is(?=e[dr]?s?$|ing|ation)": "iz",
+    r"(?<=def|off|lic)ence": "ense",
+    "oeuvre?": "euver",
+    "^aeroplane": "airplane",
+    "^aluminium": "aluminum",
+    "^draught": "draft",
+    "^tyre": "tire",
+}
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -26,6 +37,13 @@ def gist(text: str) -> Gist:
     """A text's main words: the same for "Engine: Output" and "the output of the engine"."""
     words = frozenset(words_of(text))
     return words - SMALL_WORDS or words
+
+
+def in_american(word: str) -> str:
+    """A lower-case word in American spelling. One that only looks British becomes no word."""
+    for british, american in _BRITISH.items():
+        word = re.sub(british, american, word)
+    return word
 
 
 def mid_sentence(label: str) -> str:

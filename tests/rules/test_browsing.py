@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import catalog, wain, wain_json, write
+from wainwright.tools.workbench.app import create_app
 
 
 def found(words, more=""):
@@ -39,6 +40,20 @@ def found(words, more=""):
 )
 def test_the_best_comes_first(words, best):
     assert found(words)[0] == best
+
+
+@pytest.mark.parametrize(("british", "american"), [("armour", "armor"), ("manoeuvre", "maneuver")])
+def test_a_british_spelling_finds_the_same_amendments(tmp_path, british, american):
+    client = create_app(str(tmp_path)).test_client()
+
+    def switches(word):
+        return set(client.get(f"/search/switches?q={word}").json["keys"])
+
+    def listed(word):
+        return [rule["id"] for rule in wain_json(f"rules {word} --rules errata")["amendments"]]
+
+    assert switches(british) >= switches(american) > set()
+    assert listed(british) == listed(american) != []
 
 
 @pytest.mark.parametrize("word", ["diesel", "gasolene"])
