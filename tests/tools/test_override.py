@@ -25,6 +25,17 @@ FAMILY = """
 """
 
 
+def test_a_rule_is_confirmed_and_listed_in_words(river):
+    said = wain('override barge.price "the usual figure x 1.5"').stdout
+    assert '"Barge: Price" (barge-price) to house-rules.toml: 50% more\n' in said
+    said = wain('override barge.price "20% less"').stdout
+    assert "house-rules.toml: 20% less (it said 50% more)\n" in said
+    said = wain('rule change barge.price "formula=10% more" --preview').stdout
+    assert "\n  Barge: Price: 10% more\n" in said
+    listed = wain("rules barge-price --rules ./house-rules.toml").stdout
+    assert listed.startswith("Barge: Price  house-rules/barge-price; on\n")
+
+
 def test_it_keeps_comments_marks_and_line_ends():
     before = b"\xef\xbb\xbf# Ours.\r\n" + Path("thursday.toml").read_bytes().replace(b"\n", b"\r\n")
     Path("thursday.toml").write_bytes(before)

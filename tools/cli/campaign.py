@@ -132,6 +132,7 @@ def rule(
     trials = proposing.tried_on_campaign(edit)
     proposing.save_or_preview(edit, scope, preview)
     lines = [tabular.one_line(proposing.headline(edit, bool(filled.piece), preview))]
+    lines += proposing.rule_lines(edit.outcome)
     lines += [*proposing.table_lines(tables), *saving.trial_lines(trials)]
     lines += [*proposing.remarks(edit, trials), *([] if joined else _overlapping_rules(filled))]
     options.answer(

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 import click
 
+from wainwright.engine.audit import history_of
 from wainwright.engine.previews import cell_change
-from wainwright.rules.browsing import address_named
+from wainwright.rules.browsing import WordedRule, address_named, address_title, change_in
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.formula import FormulaError, nodes, parse
 from wainwright.rules.sources import (
@@ -82,8 +83,12 @@ def override(
         "corrected": earlier,
         "cell": cell and cell._asdict(),
     }
-    heading = f"{proposing.headline(edit, bool(saved), preview)}: {address} = {text}"
-    lines = [f"{heading} (it said {earlier})" if saved else heading]
+    says = _in_words(rule.book, rule.rule, address, text)
+    if saved:
+        says += f" (it said {_in_words(before, rule.rule, address, str(earlier))})"
+    title = address_title(rule.book, address)
+    says = says if title == rule.amendment.label else f"{title}: {says}"
+    lines = [f"{proposing.headline(edit, bool(saved), preview)}: {says}"]
     if saved and rule.amendment.summary and not summary:
         lines.append(f'Its summary is still "{rule.amendment.summary}"; --summary changes that.')
     lines = list(map(tabular.one_line, lines))
@@ -100,6 +105,14 @@ def override(
             lines.append("It changes no figure of your designs here, nor of any sample.")
         lines += proposing.remarks(edit, trials)
     options.answer(format_name, document, "\n".join(lines))
+
+
+def _in_words(book: Rulebook, rule_id: str, address: str, text: str) -> str:
+    """What a rule, whose formula is `text`, does to the figure at `address`."""
+    for version in reversed(history_of(book, address)):
+        if version.origin.amendment == rule_id and version.formula:
+            return WordedRule(book, version.formula, version.address).as_a_change
+    return change_in(text).in_words()
 
 
 @contextmanager

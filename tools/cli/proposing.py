@@ -115,10 +115,18 @@ def save_or_preview(edit: Edit[RuleOutcome], scope: RuleScope, is_preview: bool)
 
 def headline(edit: Edit[RuleOutcome], is_correction: bool, is_preview: bool) -> str:
     rule = edit.outcome
-    name, file = rule.rule.partition("/")[2], edit.folder.name(rule.catalog.path)
+    name = f'"{rule.amendment.label}" ({rule.rule.partition("/")[2]})'
+    file = edit.folder.name(rule.catalog.path)
     if is_correction:
         return f"{'Would correct' if is_preview else 'Corrected'} {name} in {file}"
     return f"{'Would add' if is_preview else 'Added'} {name} to {file}"
+
+
+def rule_lines(rule: RuleOutcome) -> Iterator[str]:
+    """What a rule says, apart from its tables, in the words of its card."""
+    if rule.rule in rule.book.ruleset.on:
+        for what, _, new in handouts.handout_rule(rule.book, rule.amendment).lines:
+            yield tabular.paragraph(f"{what}: {new}" if new else what, "  ", "      ")
 
 
 def table_lines(changes: list[TableChange]) -> Iterator[str]:

@@ -45,11 +45,11 @@ def listings_text(matching: list[Listing], show_all: bool) -> str:
             or "No amendment matches."
         )
     rows = [
-        [listing.amendment.id, "on" if listing.on else "off", listing.amendment.summary]
+        [listing.amendment.label, "on" if listing.on else "off", listing.amendment.id]
         for listing in matching
     ]
-    advice = "For what each one edits, and any ruling, narrow the search or use --all."
-    return "\n".join([*tabular.aligned(rows, indent=""), "", tabular.dim(advice)])
+    advice = "For what each one does, and any ruling, narrow the search or use --all."
+    return "\n".join([*tabular.aligned(rows, indent="", right=False), "", tabular.dim(advice)])
 
 
 def _change_text(action: RuleAction, subject: str, old: str, new: str) -> str:
@@ -65,19 +65,26 @@ def _change_text(action: RuleAction, subject: str, old: str, new: str) -> str:
             assert_never(action)
 
 
+def _labels(books: Sequence[Rulebook], ids: Sequence[str]) -> str:
+    """Some amendments by their labels, each with its id."""
+    known = {name: rule.label for book in books for name, rule in book.ruleset.amendments.items()}
+    return "; ".join(f"{known[name]} ({name})" if name in known else name for name in ids)
+
+
 def listing_text(listing: Listing, as_code: bool) -> str:
     amendment = listing.amendment
     marks = [
+        amendment.id,
         amendment.origin.reference,
         "optional" if amendment.optional else "",
         "on" if listing.on else "off",
     ]
-    lines = [tabular.titled_line(amendment.id, "; ".join(filter(None, marks)))]
+    lines = [tabular.titled_line(amendment.label, "; ".join(filter(None, marks)))]
     texts = [amendment.summary, *remarks(amendment.origin)]
-    if listing.needs:
-        texts.append(f"needs {', '.join(listing.needs)}")
-    if amendment.excludes:
-        texts.append(f"excludes {', '.join(mention.name for mention in amendment.excludes)}")
+    excluded = [mention.name for mention in amendment.excludes]
+    for verb, ids in (("needs", listing.needs), ("excludes", excluded)):
+        if ids:
+            texts.append(f"{verb} {', '.join(ids) if as_code else _labels([listing.book], ids)}")
     changes: list[tuple[RuleAction, str, str, str]] = [*listing.changes]
     if not as_code:
         changes = [
@@ -120,6 +127,14 @@ def _side_in_words(book: Rulebook, address: str, text: str) -> str:
     return WordedRule(book, formula).words if isinstance(formula, Formula) else text
 
 
+def _difference_title(books: Sequence[Rulebook], address: str) -> str:
+    """The title of an address in the first ruleset that has it, with any key after it."""
+    member_address, bracket, key = address.partition(" (")
+    titles = (address_title(book, member_address) for book in books)
+    title = next((title for title in titles if title != member_address), member_address)
+    return title + bracket + key
+
+
 def differences_text(
     variants: Sequence[str], differing: list[RuleDifference], books: list[Rulebook], as_code: bool
 ) -> str:
@@ -130,7 +145,9 @@ def differences_text(
             for book, text in zip(books, texts, strict=True)
         ]
         rows = [[name, side or "(not there)"] for name, side in zip(variants, sides, strict=True)]
-        lines.append(tabular.titled_line(address, ", ".join(amendments)))
+        causes = ", ".join(amendments) if as_code else _labels(books, amendments)
+        source = "; ".join(filter(None, (address, causes)))
+        lines.append(tabular.titled_line(_difference_title(books, address), source))
         lines += tabular.aligned(rows, right=False)
     return "\n".join(lines) or "These rules do not differ."
 

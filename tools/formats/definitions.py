@@ -19,6 +19,8 @@ _MOST_TO_A_LINE = 20  # of names in a list
 _REQUIRED = "(required)"
 _YES_OR_NO = {"true": "yes", "false": "no"}
 _PLAIN_FIGURE = re.compile(r"-?\$?[\d.,]+ ?[\w/%]*")
+_FAMILIES, _SORTS = "Counts as", "Includes"
+_JSON_KEYS = {_FAMILIES: "extends", _SORTS: "extended_by", "Holds": "holds", "Goes in": "goes_in"}
 HEADINGS = {"input": "Inputs", "part": "Parts it always has", "value": "Values", "check": "Checks"}
 
 
@@ -135,10 +137,8 @@ def relations(book: Rulebook, kind: Kind) -> dict[str, list[str]]:
         if not holder.abstract and holder.holds & kind.lineage
     ]
     related = {
-        "Extends": sorted(kind.lineage - {kind.name}),
-        "Extended by": [
-            name for name in concrete(book, frozenset([kind.name])) if name != kind.name
-        ],
+        _FAMILIES: sorted(kind.lineage - {kind.name}),
+        _SORTS: [name for name in concrete(book, frozenset([kind.name])) if name != kind.name],
         "Holds": concrete(book, kind.holds),
         "Goes in": sorted(holders),
     }
@@ -175,7 +175,7 @@ def _whole_lines(book: Rulebook, kind: Kind) -> Iterator[str]:
 def _summary_lines(book: Rulebook, kind: Kind) -> Iterator[str]:
     """What a designer needs first: where the kind goes, what it asks for and what it gives."""
     for word, names in relations(book, kind).items():
-        if word != "Extends":
+        if word != _FAMILIES:
             yield _clipped_list(f"{word}: ", _kind_labels(book, names))
     members = described(book, kind)
     if inputs := members.get("input"):
@@ -291,9 +291,7 @@ def kind_json(book: Rulebook, kind: Kind) -> dict[str, Any]:
         }
         for sort, listed in described(book, kind).items()
     }
-    related = {
-        word.lower().replace(" ", "_"): names for word, names in relations(book, kind).items()
-    }
+    related = {_JSON_KEYS[word]: names for word, names in relations(book, kind).items()}
     return {"kind": kind.name, "label": kind.label, "page": kind.origin.page, **related, **members}
 
 

@@ -1,5 +1,6 @@
 """Another figure or formula, for a member or a cell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -28,6 +29,8 @@ from wainwright.tools.editing.forms.ways import way_in
 from wainwright.tools.editing.forms.whole_figures import kept_whole
 from wainwright.tools.editing.forms.worded_formulas import FormulaWording
 from wainwright.tools.editing.intentions.house_rules import RulePiece, Writing
+
+_USUAL_FIGURE = re.compile(r"\b(?:the )?usual figure\b", re.IGNORECASE)
 
 
 class FigureForm(Form):
@@ -66,9 +69,12 @@ class FigureForm(Form):
             set_or_wrap.type_at(self.book, self.address),
             set_or_wrap.member_at(self.book, self.address),
         )
-        advice = "In a formula, \u201cprevious\u201d is what it gave before your rule."
+        advice = "In a formula, \u201cprevious\u201d is the usual answer, before your rule."
         if declared.sort == "number":
-            advice = f"You can type a change, such as 10% more or x 2. {advice}"
+            advice = (
+                "You can type a change, such as 10% more or x 2. In a formula, \u201cthe usual "
+                "figure\u201d or \u201cprevious\u201d is what it was before your rule."
+            )
         fields = [FormField("way", "It", "pick", options=WAYS)] if declared.sort == "number" else []
         fields.append(
             FormField("formula", "New formula, figure or percentage", "formula", help=advice)
@@ -87,7 +93,7 @@ class FigureForm(Form):
         owner, _, name = address.partition(".")
         change = self.change_typed(
             self.choice("way", WAYS),
-            self.answer("formula"),
+            _with_previous(book, address, self.answer("formula")),
             set_or_wrap.type_at(book, address),
             _wording_at(book, address),
             name,
@@ -102,6 +108,12 @@ class FigureForm(Form):
         return writing
 
 
+def _with_previous(book: Rulebook, address: str, typed: str) -> str:
+    """A typed formula, with `previous` for the words by which a rule is read back."""
+    is_figure = set_or_wrap.type_at(book, address).sort == "number"
+    return _USUAL_FIGURE.sub("previous", typed) if is_figure else typed
+
+
 def _wording_at(book: Rulebook, address: str) -> FormulaWording | None:
     """The wording of a member's formulas. A table's cell has none."""
     kind = book.kinds.get(address.partition(".")[0])
@@ -114,7 +126,10 @@ def formula_from_shell(book: Rulebook, address: str, typed: str) -> str:
     declared, wording = set_or_wrap.type_at(book, address), _wording_at(book, address)
     if declared.sort not in ("number", "yes/no"):
         return typed
-    form, text = Form(book, address, Typed(is_from_shell=True)), typed.strip()
+    form, text = (
+        Form(book, address, Typed(is_from_shell=True)),
+        _with_previous(book, address, typed.strip()),
+    )
     owner, _, name = address.partition(".")
     if worded := form.worded_change(text, declared, wording, name):
         return kept_whole(book, owner, name, worded)
