@@ -137,14 +137,9 @@ class Part:
             if into_roots or part is self or not part.kind.root:
                 waiting += reversed(part.held)
 
-    @property
-    def has_labels(self) -> bool:
-        """Whether the part's catalog gives labels. If not, its author knows it best by its path."""
-        return bool(self.kind.blocks[0].label)
-
     def describe(self) -> str:
         """What a message calls this part."""
-        return f'"{self.label if self.has_labels else self.path}"' if self.path else "the design"
+        return f'"{self.label}"' if self.path else "the design"
 
     def called(self, member: Member) -> str:
         """What a message calls one of this part's members."""

@@ -11,7 +11,7 @@ from wainwright.engine.binding.path_resolver import Item, PathResolver, Scope
 from wainwright.rules.assembly.kinds import Kind
 from wainwright.rules.assembly.members import Member
 from wainwright.rules.browsing.kinds import kinds_called, places_for
-from wainwright.rules.definitions.designs import Design, PartPlan, Plans
+from wainwright.rules.definitions.designs import Design, PartPlan, Plans, copy_label
 from wainwright.rules.definitions.records import Mention
 from wainwright.rules.sources import limits
 from wainwright.rules.sources.locations import Location
@@ -173,7 +173,11 @@ class _TreeBuilder:
                 part.is_a_copy = plan.is_a_copy or bool(plan.copies)
                 part.item = item if isinstance(plans, tuple) and not plan.is_a_copy else 0
                 if plan.copies > 1 or (len(written) > 1 and not plan.label):
-                    part.label += f" {number}"
+                    part.label = (
+                        copy_label(part.label, number)
+                        if part.is_a_copy
+                        else f"{part.label} {number}"
+                    )
                 holder.lists.setdefault(name, []).append(part)
             else:
                 holder.children[name] = part

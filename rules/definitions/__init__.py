@@ -18,7 +18,14 @@ if TYPE_CHECKING:
         Table,
     )
     from wainwright.rules.definitions.cells import NO_ENTRY, cell_content
-    from wainwright.rules.definitions.designs import EVERY_PART, Design, PartPlan, Plans, by_name
+    from wainwright.rules.definitions.designs import (
+        EVERY_PART,
+        Design,
+        PartPlan,
+        Plans,
+        by_name,
+        without_number,
+    )
     from wainwright.rules.definitions.gaps import ABSENT, Failure, Gap
     from wainwright.rules.definitions.records import (
         Formula,

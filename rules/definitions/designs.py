@@ -1,6 +1,7 @@
 """A design as written: a tree of parts, not yet matched with any rules."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
@@ -53,7 +54,7 @@ class PartPlan:
                 self,
                 copies=0,
                 is_a_copy=True,
-                label=self.label and f"{self.label} {number}",
+                label=self.label and copy_label(self.label, number),
                 copy_number=number,
             )
             for number in range(1, self.copies + 1)
@@ -70,7 +71,17 @@ class PartPlan:
     @property
     def given_name(self) -> str:
         """The part's label as it was written, without a copy's number."""
-        return self.label.removesuffix(f" {self.copy_number}") if self.copy_number else self.label
+        return without_number(self.label) if self.copy_number else self.label
+
+
+def copy_label(label: str, number: int) -> str:
+    """The label of one copy: `Wing 2`; or so as not to run numbers together, `Mk 4, copy 2`."""
+    return f"{label}, copy {number}" if label[-1:].isdecimal() else f"{label} {number}"
+
+
+def without_number(label: str) -> str:
+    """A copy's label, less what `copy_label` has added."""
+    return re.sub(r"(?:(?<=\d), copy)? \d+$", "", label)
 
 
 Plans: TypeAlias = PartPlan | tuple[PartPlan, ...]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         find,
         listing,
         natural_order,
+        nearest,
         normalized,
         normalized_address,
         spoken,

@@ -150,7 +150,7 @@ error: boat.toml:3: a barge has no input "hodl"
 hold = "1 cf"
 [fitting]
 --
-error: boat.toml:4: "fitting" needs "weight", a mass
+error: boat.toml:4: "Fitting" needs "weight", a mass
   4 | [fitting]
     |  ^^^^^^^
   add a line such as weight = "1 lb"

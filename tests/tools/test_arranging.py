@@ -136,6 +136,26 @@ def test_copies_are_changed_together_or_singly(it, layout):
     assert "whole number" in it("copies", "tin", 422, value="two")
 
 
+def test_copies_and_a_new_part_take_worded_changes(it):
+    it.is_("[ball]\ncopies = 3\n")
+    for typed, count in (("x 2", 6), ("2 fewer", 4), ("+1", 5)):
+        it("copies", "ball.1", value=typed, together="1")
+        assert len(it.sizes()) == count
+    assert "from 1 to" in it("copies", "ball.1", 422, value="5 less", together="1")
+    it("add", kind="ball", **{"input-size": "x 3"})
+    assert it.sizes()["ball_2"] == 3
+    assert '"20% less"?' in it("add", "", 422, kind="ball", **{"input-size": "20% les"})
+
+
+@pytest.mark.parametrize("more", ["", "[ball_2.2]\nsize = 2\n"])
+@pytest.mark.parametrize("name", ["", 'name = "Ball 2"\n'])
+def test_a_copys_number_is_not_run_into_another(it, name, more):
+    it.is_(f'[ball_2]\nkind = "ball"\n{name}copies = 2\n{more}')
+    it("duplicate", "ball_2.1", together="1")
+    labels = [part.label for part in load(it.file).graph.top.held]
+    assert labels == ["Ball 2, copy 1", "Ball 2, copy 2", "Ball 2 (copy) 1", "Ball 2 (copy) 2"]
+
+
 def test_a_variant_changes_all_of_copies_that_already_differ(it):
     write("served/base.toml", HEAD + "[ball]\ncopies = 2\n[ball.2]\nsize = 4\n")
     it.is_(LAYOUTS["inherited"])

@@ -14,6 +14,7 @@ from wainwright.rules.sources import joined, refusal
 from wainwright.tools.editing.campaign.loans import Loan, loans
 from wainwright.tools.editing.drafts.design_file import DesignFile
 from wainwright.tools.editing.edits import Edit
+from wainwright.tools.editing.forms.design_changes import changed_count, changed_default
 from wainwright.tools.editing.forms.typed_figures import as_toml
 from wainwright.tools.editing.intentions import new_parts
 from wainwright.tools.editing.intentions.arranging import (
@@ -60,9 +61,14 @@ def controls(built: Built, part: Part, listed: set[str], together: bool) -> dict
         "other_kinds": {kind.name: kind.label for kind in others} if others[1:] else {},
         "places": _places(built, part, listed, together),
         "can_shift": [bool(neighbour(part, is_up)) for is_up in (True, False)],
-        "copy_count": sum(copy.parent is part.parent for copy in copies_of(graph, part)),
+        "copy_count": _copy_count(built, part),
         "left_out": [] if part.parent else _left_out(),
     }
+
+
+def _copy_count(built: Built, part: Part) -> int:
+    """How many of a part its holder has."""
+    return sum(copy.parent is part.parent for copy in copies_of(built.model.graph, part))
 
 
 def _left_out() -> list[str]:
@@ -142,8 +148,13 @@ def inputs_typed(kind: Kind) -> dict[str, object]:
 
 @edit(routes, "/add")
 def add() -> Action[Outcome]:
-    kind = _kind(design().built().model.graph.book)
-    return _arranging(AddPart(part_named(), kind.name, inputs_typed(kind), field("slot")))
+    book = design().built().model.graph.book
+    kind, metric = _kind(book), bool(field("in_metric"))
+    keys = inputs_typed(kind)
+    for name in keys.keys() & kind.members.keys():
+        changed = changed_default(book, kind, name, field(f"input-{name}"), metric)
+        keys[name] = keys[name] if changed is None else changed
+    return _arranging(AddPart(part_named(), kind.name, keys, field("slot")))
 
 
 def _loans(part: Part) -> list[Loan]:
@@ -236,7 +247,10 @@ def move() -> Action[Outcome]:
 @edit(routes, "/copies")
 def copies() -> Action[Outcome]:
     typed = field("value") or "1"
-    count = int(typed) if typed.isdecimal() and len(typed) < 9 else 0
+    built = design().built()
+    count = changed_count(_copy_count(built, chosen_part(built)), typed)
+    if count is None:
+        count = int(typed) if typed.isdecimal() and len(typed) < 9 else 0
     return _arranging(SetCopies(part_named(), count))
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from wainwright.engine.binding import LiteralInput, Part, input_spec
 from wainwright.engine.loading import Built, Evaluator, Request
 from wainwright.engine.results import to_literal
-from wainwright.rules.checking import is_whole
-from wainwright.rules.definitions import Setting
+from wainwright.rules.assembly import Kind
+from wainwright.rules.checking import Rulebook, is_whole
+from wainwright.rules.definitions import NUMBER, Setting
 from wainwright.rules.sources import Files, InputError, gist
 from wainwright.tools.editing.forms.figures_in_force import InForce, may_be_a_change
-from wainwright.tools.editing.forms.typed_figures import figure_in, shown_unit
+from wainwright.tools.editing.forms.typed_figures import as_figure, figure_in, shown_unit
 from wainwright.units.reading import Figure
+from wainwright.units.unit import PLAIN
 from wainwright.units.unlimited import is_unlimited
 
 
@@ -37,6 +39,31 @@ def changed_figure(
             in_force = in_force._replace(plus_means="the figure")
     figure = in_force.after(typed)
     return figure and to_literal(*figure)
+
+
+def changed_default(book: Rulebook, kind: Kind, name: str, typed: str, metric: bool) -> object:
+    """What to write for a new part's input, if what is typed words a change to its default."""
+    member = kind.members[name]
+    if member.type.sort != "number" or member.input_stage is None or typed in kind.members:
+        return None
+    spec, default = input_spec(book, member), member.stages[member.input_stage].formula
+    figure = figure_in(default.text, spec.units) if default else None
+    figure = InForce(
+        member.label,
+        spec.type._replace(whole=is_whole(book, kind.name, name)),
+        figure and as_figure(figure, member.type.unit),
+        shown_unit(spec.type, metric),
+        plus_means="the figure",
+        units=spec.units,
+    ).after(typed)
+    return figure and to_literal(*figure)
+
+
+def changed_count(count: int, typed: str) -> int | None:
+    """The number of copies that a worded change makes of `count`; None if it words no change."""
+    in_force = InForce("Copies", NUMBER._replace(whole=True), Figure(count, PLAIN), PLAIN)
+    figure = in_force.after(typed)
+    return int(figure.number) if figure else None
 
 
 def _pinnable(built: Built, part: Part, name: str) -> Figure | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from wainwright.rules.browsing import Adjustment, Way
 from wainwright.rules.checking import factor_in
 from wainwright.rules.definitions import Type
-from wainwright.rules.sources import InputError, refusal
+from wainwright.rules.sources import InputError, nearest, refusal
 from wainwright.tools.editing.forms.typed_figures import figure_in
 from wainwright.units.unit import PLAIN
 
@@ -61,7 +61,17 @@ def change_worded(
             continue
         if change := _change(rest, declared, earlier, has_subject=True):
             return change
+    _refuse_mistyped_way(text)
     return None
+
+
+def _refuse_mistyped_way(text: str) -> None:
+    """Refuse an amount that is followed by something near to a way, as in `20% les`."""
+    amount, _, word = text.rpartition(" ")
+    figure = figure_in(amount) if word.isalpha() else None
+    ways = f"{_MORE}|{_LESS}".split("|")
+    if figure and figure.unit.text and not figure_in(text) and (way := nearest(word, ways)):
+        raise refusal(f'"{text}" is no figure or change', None, f'did you mean "{amount} {way}"?')
 
 
 def _change(text: str, declared: Type, earlier: str, has_subject: bool) -> Adjustment | None:

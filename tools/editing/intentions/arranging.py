@@ -10,7 +10,7 @@ from typing import Any
 
 from wainwright.engine.binding import Part
 from wainwright.engine.results import to_literal
-from wainwright.rules.definitions import Mention, PartPlan
+from wainwright.rules.definitions import Mention, PartPlan, without_number
 from wainwright.rules.reading import Words
 from wainwright.rules.sources import InputError, Keys, joined, mid_sentence, plural, refusal
 from wainwright.tools.editing.check.meaning import Comments
@@ -183,7 +183,7 @@ def _named_as_copies(subject: Subject) -> list[Part]:
         is_numbered = part.is_a_copy and not part.item and subject.parts[1:]
         if not (part.plan and (part.plan.given_name or is_numbered)):
             return part
-        name = _COPY.sub("", part.plan.given_name or part.label.rstrip("0123456789 "))
+        name = _COPY.sub("", part.plan.given_name or without_number(part.label))
         marks = itertools.chain(["copy"], (f"copy {number}" for number in itertools.count(2)))
         free = next(text for mark in marks if (text := f"{name} ({mark})") not in taken)
         return replace(part, plan=part.plan.named(free))
