@@ -34,7 +34,7 @@ def test_a_percentage_that_would_pass_for_a_plain_number():
     game(f'{CRATE}\n    [amendment.a]\n    set.thing.bulk = "-20%"')
     assert "20% less is previous * 0.8" in wain("build design.toml").stderr
     line = "override thing.bulk +50% --into h.toml --rules ./game.toml"
-    assert "thing.bulk = previous * 1.5" in wain(line).stdout
+    assert "to h.toml: 50% more" in wain(line).stdout
 
 
 def test_rounding_to_a_multiple_is_not_rounding_to_places():

@@ -43,11 +43,6 @@ def step(method):
     return stateful.rule(seed=st.integers(0, 10**9))(rolled)
 
 
-def _has_program_text(notice):
-    """The name of a file that is imported is the GM's own word for it."""
-    return PROGRAM_TEXT.search(re.sub(r"(?i)(?<=imported )\S+", "", notice))
-
-
 class Law(stateful.RuleBasedStateMachine):
     @stateful.initialize(seed=st.integers(0, 10**9))
     def begin(self, seed):
@@ -110,7 +105,7 @@ class Law(stateful.RuleBasedStateMachine):
                 assert re.search(rf"{title}\b[^!]*becomes illegal", reply.json["notice"]), (
                     reply.json
                 )
-        assert not _has_program_text(reply.json["notice"]), reply.json["notice"]
+        assert not PROGRAM_TEXT.search(reply.json["notice"]), reply.json["notice"]
         if changed:
             self.past.append((before, copy.deepcopy((self.rules, self.book))))
             self.future = []
@@ -118,7 +113,7 @@ class Law(stateful.RuleBasedStateMachine):
             for way, files in (("undo", before), ("redo", after)):
                 said = post(self.client, f"/design/{way}", "").json["notice"]
                 assert self.files() == files
-                assert not _has_program_text(said), said
+                assert not PROGRAM_TEXT.search(said), said
         return reply.json
 
     def check_order(self, before, after):
