@@ -60,9 +60,12 @@ class Lookup:
                     f'"{value}"' if key.mode == "name" else print_figure(value, key.unit)
                     for key, value in zip(self.keys, keys, strict=False)
                 )
-                raise NotThere(
-                    f'finds no row of "{self.table}" for {", ".join(shown)}', *_rows_note(options)
-                )
+                cause = f'finds no row of "{self.table}" for {", ".join(shown)}'
+                if key.mode != "name" and len(keys) == len(self.keys):
+                    for later in keys:
+                        raise_if_gap(later)
+                    raise OnADash(cause, self, keys)
+                raise NotThere(cause, *_rows_note(options))
         return branch
 
     def address(self, index: int) -> str:

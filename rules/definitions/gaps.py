@@ -89,7 +89,7 @@ class NotThere(Undefined):
 
 
 class OnADash(NotThere):
-    """A look-up has landed on a dash. Arguments: the cause, the look-up and its keys."""
+    """A look-up is on a dash or off a table's end. Arguments: the cause, the look-up, its keys."""
 
 
 TROUBLE = (Blocked, ArithmeticError, ValueError)

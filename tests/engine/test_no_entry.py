@@ -52,6 +52,11 @@ def test_a_named_row_says_its_column_and_table():
     assert "the choices are A, B" in wain("build ship.toml --set drive=C", 2).stderr
 
 
+def test_past_the_last_column_it_reads_like_the_dash():
+    sheet = " ".join(wain("build ship.toml --set 'hull=400 ton'", 1).stdout.split())
+    assert "Drive A has no entry for a 400-ton hull." in sheet and "Price $800" in sheet
+
+
 def test_a_pin_mends_it():
     assert built("ship.toml --pin jump=1")["fuel"] == pytest.approx(60)
 

@@ -116,7 +116,6 @@ def test_what_a_formula_gives(formula, keys, expected):
         ("sqrt(-h)", "root of a negative number"),
         ("(-h)^0.5", "root of a negative number"),
         ("log10(h - 2)", "logarithm of zero or less"),
-        ("max(1, level['gas', h].n)", 'finds no row of "level" for "gas", 2'),
         ("grid[4 lb, 4] / 1 ft", 'reads "grid.4.4", which has no entry'),
         ("extra", 'uses "extra", which is not given'),
         ("wood == 'teak'", '"teak" is not a row of "timber"'),
