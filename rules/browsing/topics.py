@@ -15,7 +15,17 @@ from wainwright.rules.definitions.records import Origin
 from wainwright.rules.sources.names import titled
 
 Sort = Literal[
-    "part", "family", "table", "row", "cell", "rule", "working", "amendment", "design", "ready-made"
+    "part",
+    "family",
+    "table",
+    "row",
+    "cell",
+    "rule",
+    "working",
+    "amendment",
+    "design",
+    "ready-made",
+    "unit",
 ]
 
 

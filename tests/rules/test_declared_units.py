@@ -131,3 +131,9 @@ def test_house_rules_are_typed_in_them():
     figures = built("ship.toml --rules +./house.toml")
     assert (figures["price"], figures["fee"]) == (1.5, 75)
     assert "is" in json.loads(wain("schema").stdout)["$defs"]["DeclaredUnit"]["properties"]
+
+
+def test_a_declared_unit_is_shown_and_found():
+    write("coins.toml", '[catalog]\nid = "coins"\n[unit.Cr]\n[unit.MCr]\nis = "1000000 Cr"\n')
+    assert "worth 1000000 Cr" in wain("show MCr --rules ./coins.toml").stdout
+    assert "MCr" in wain("search MCr --rules ./coins.toml").stdout

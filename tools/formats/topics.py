@@ -15,6 +15,7 @@ SORTS = {
     "working": "step of working",
     "amendment": "amendment",
     "design": "design",
+    "unit": "unit",
     "ready-made": "ready-made part",
 }
 
