@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         bands_crossed,
         without_effect,
     )
+    from wainwright.rules.review.conflicts import stacking_rules
     from wainwright.rules.review.validation import checked_rulebook, warnings_of
 else:
     __getattr__ = importing_lazily(__name__)

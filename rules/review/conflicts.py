@@ -29,23 +29,10 @@ def conflicts(book: Rulebook) -> list[Problem]:
 
     Two GMs' rules that each adjust what was there draw one too.
     """
-    ruleset = book.ruleset
-    aware_of = {
-        catalog.id: {catalog.id, *catalog.overrules, *ruleset.requires.get(catalog.id, ())}
-        for catalog in ruleset.catalogs
-    }
-    house_rules = {
-        catalog.id
-        for catalog in ruleset.catalogs
-        if not (catalog.location.source.is_shipped or catalog.is_the_book)
-    }
     problems = []
-    for address, versions in _contested(book):
-        for loser, winner in itertools.combinations(versions, 2):
-            if loser.origin.catalog in aware_of[winner.origin.catalog]:
-                continue
-            are_two_gms = {loser.origin.catalog, winner.origin.catalog} <= house_rules
-            if are_two_gms and _always_adjusts(loser) and _always_adjusts(winner):
+    for address, pairs in _rivals(book):
+        for loser, winner in pairs:
+            if _do_stack(book, loser, winner):
                 problems.append(_stacked(address, loser, winner))
                 break
             if not winner.reads_previous and not _agree(winner, loser):
@@ -58,6 +45,42 @@ def conflicts(book: Rulebook) -> list[Problem]:
                 problems.append(Problem(message, winner.location, notes, level="warning"))
                 break
     return problems
+
+
+def stacking_rules(book: Rulebook) -> set[frozenset[str]]:
+    """The ids of each two GMs' rules that adjust one figure, though neither knows of the other."""
+    return {
+        frozenset(version.origin.amendment or version.origin.catalog for version in pair)
+        for _, pairs in _rivals(book)
+        for pair in pairs
+        if _do_stack(book, *pair)
+    }
+
+
+def _rivals(book: Rulebook) -> Iterator[tuple[str, list[tuple[_Version, _Version]]]]:
+    """Each contested address, with its pairs of versions whose later does not know the earlier."""
+    ruleset = book.ruleset
+    aware_of = {
+        catalog.id: {catalog.id, *catalog.overrules, *ruleset.requires.get(catalog.id, ())}
+        for catalog in ruleset.catalogs
+    }
+    for address, versions in _contested(book):
+        pairs = [
+            (loser, winner)
+            for loser, winner in itertools.combinations(versions, 2)
+            if loser.origin.catalog not in aware_of[winner.origin.catalog]
+        ]
+        yield address, pairs
+
+
+def _do_stack(book: Rulebook, first: _Version, second: _Version) -> bool:
+    house_rules = {
+        catalog.id
+        for catalog in book.ruleset.catalogs
+        if not (catalog.location.source.is_shipped or catalog.is_the_book)
+    }
+    are_two_gms = {first.origin.catalog, second.origin.catalog} <= house_rules
+    return are_two_gms and _always_adjusts(first) and _always_adjusts(second)
 
 
 def _always_adjusts(version: _Version) -> bool:

@@ -57,9 +57,8 @@ def adopt(designs: Strings, catalog: str | None, preview: bool, format_name: str
     edit = Edit(Adopt(adopters), folder)
     names = ", ".join(map(folder.name, edit.changes))
     message = f"{'Would add' if preview else 'Added'} the house rules to {names}."
-    saving.carry_out(
-        edit, message if names else "No design is left to adopt them.", preview, format_name
-    )
+    said = f"{message if names else ''} {edit.outcome.left_out}".strip()
+    saving.carry_out(edit, said or "No design is left to adopt them.", preview, format_name)
 
 
 @click.command()

@@ -2,10 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from wainwright.rules.definitions import Mention
 from wainwright.rules.reading import as_list
-from wainwright.rules.sources import joined
+from wainwright.rules.review import checked_rulebook, stacking_rules
+from wainwright.rules.selection import select
+from wainwright.rules.sources import InputError, joined, listing
 from wainwright.tools.editing.campaign.campaigns import has_adopted
 from wainwright.tools.editing.campaign.entries import entry_for, entry_text
 from wainwright.tools.editing.campaign.folders import Folder, read_design_rules
@@ -36,21 +40,55 @@ def adopt(draft: Draft, catalog: str, designs: Iterable[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
+class Adopted(Outcome):
+    left_out: str = ""  # in sentences
+
+
+@dataclass(frozen=True)
 class Adopt:
-    """Put catalogs into the rules of some designs."""
+    """Put catalogs into the rules of some designs, but for those where two GMs' would stack."""
 
     designs: Mapping[str, Sequence[str]]  # for each catalog, those that are to use it
 
-    def write(self, draft: Draft) -> Outcome:
-        changed = [
-            design
-            for catalog, adopters in self.designs.items()
-            for design in adopt(draft, catalog, adopters)
-        ]
+    def write(self, draft: Draft) -> Adopted:
+        changed, remarks = list[str](), list[str]()
+        for catalog, adopters in self.designs.items():
+            clashes = _clashes(draft, catalog, adopters)
+            changed += adopt(draft, catalog, [path for path in adopters if path not in clashes])
+            if clashes:
+                names = listing([*map(draft.folder.name, clashes)])
+                rules = joined(sorted(set[str]().union(*clashes.values())))
+                remarks.append(f"Left out {names}, where {rules} would stack on one figure.")
         catalogs = joined(list(map(draft.folder.title, self.designs)))
         designs = (
             f"{len(changed)} designs"
             if changed[1:]
             else joined([*map(draft.folder.title, changed)])
         )
-        return Outcome(f"Put the rules of {catalogs} into {designs}")
+        left_out = " ".join(remarks)
+        done = [f"Put the rules of {catalogs} into {designs}"] if changed or not left_out else []
+        return Adopted(". ".join([*done, *filter(None, [left_out.rstrip(".")])]), left_out=left_out)
+
+
+def _clashes(draft: Draft, catalog: str, designs: Iterable[str]) -> dict[str, set[str]]:
+    """The designs in which a catalog would stack on another GM's rules, with the rules' ids.
+
+    A design from which one of these takes its rules is among them, or it would pass them on.
+    """
+    files, adopters, clashes = draft.files(), [*designs], dict[str, set[str]]()
+
+    def stacking(entries: Sequence[Mention]) -> set[frozenset[str]]:
+        with suppress(InputError):  # which the edit reports, when it tries the design
+            return stacking_rules(checked_rulebook(select(entries, files.fork())))
+        return set()
+
+    for design in adopters:
+        rules = read_design_rules(design, files.fork())
+        is_all_shipped = all(used.location.source.is_shipped for used in rules.catalogs)
+        if is_all_shipped or has_adopted(rules, catalog):
+            continue
+        if pairs := stacking([*rules.entries, entry_for(catalog)]) - stacking(rules.entries):
+            sources = {design, *(entry.location.source.path for entry in rules.entries)}
+            for path in filter(sources.__contains__, adopters):
+                clashes.setdefault(path, set()).update(*pairs)
+    return clashes
