@@ -3,6 +3,7 @@
 An engine costs $600 in the book. My salvage rule halves that, and Bob's quarters it.
 """
 
+import shutil
 import zipfile
 from contextlib import chdir
 from pathlib import Path
@@ -190,11 +191,12 @@ def test_a_newer_copy_updates_the_older_and_keeps_its_answers():
     sends(QUARTER.replace("4", "6"), 'burns = "oil"')
     wain("library import ../bob.zip")
     assert (cost(), cost("cart-2.toml", "bill"), files().keys()) == (100, 20, names)
-    sends(SEATS)
-    wain("library import ../bob.zip")
+    sends(SEATS, 'burns = "oil"')
+    wain("library import ../bob.zip", 1)  # with no rule in common, they may be another GM's
+    wain("library import ../bob.zip --keep theirs")
     assert cost() == 300
     assert "bob" not in Path("house-rules.toml").read_text()
-    sends(QUARTER, who="carol")
+    sends(QUARTER.replace("salvage", "scrap"), who="carol")
     wain("library import ../carol.zip --keep mine")
     assert (cost("cart-2.toml"), cost("cart-3.toml")) == (600, 150)
 
@@ -214,6 +216,135 @@ def test_what_was_edited_since_is_not_replaced_unasked(keep, engine, sets):
     assert (cost(), len([*Path().glob("*house-rules.toml")])) == (engine, sets)
     assert ("0.1" in Path("house-rules.toml").read_text()) == (keep != "theirs")
     assert "nothing new" in wain("library import ../bob.zip").stdout
+
+
+@pytest.mark.exhaustive
+def test_another_campaign_in_the_same_folder_replaces_nothing():
+    campaign(".", HALF)
+    sends(QUARTER)
+    wain("library import ../bob.zip --keep mine")
+    campaign("../bob", SEATS, 'burns = "oil"')
+    wain("library export ../bob -o ../carl.zip")
+    wain("library import ../carl.zip")
+    assert (cost("cart-2.toml", "price"), cost("cart-3.toml", "price")) == (150 + 40, 600 + 45)
+
+
+@pytest.mark.exhaustive
+def test_a_campaign_is_known_by_its_rules_wherever_it_has_moved():
+    campaign(".", HALF)
+    salvage = f'{QUARTER}summary = "Scrap is cheap"\n'
+    sends(salvage)
+    wain("library import ../bob.zip --keep theirs")
+    names = files().keys()
+    for who, share, says in [("new", "6", ""), ("newer", "8", 'burns = "oil"')]:
+        sends(salvage.replace("4", share), says, who)
+        wain(f"library import ../{who}.zip")
+    assert (cost(), cost("cart-2.toml", "bill"), files().keys()) == (75, 20, names)
+
+
+@pytest.mark.exhaustive
+def test_a_design_with_nothing_in_common_is_not_replaced_unasked():
+    sends(QUARTER)
+    wain("library import ../bob.zip")
+    write("../bob/cart.toml", 'kind = "cart"\nrules = ["./house-rules.toml"]\nburns = "oil"\n')
+    wain("library export ../bob -o ../bob.zip")
+    assert wain_json("library import ../bob.zip", 1)["overlaps"][0]["address"] == "cart.toml"
+
+
+@pytest.mark.exhaustive
+def test_an_answer_is_only_to_what_was_asked():
+    campaign(".", HALF)
+    sends(QUARTER)
+    wain("library import ../bob.zip --keep mine")
+    write("cart-2.toml", f"# Mine now.\n{Path('cart-2.toml').read_text()}")
+    sends(QUARTER.replace("4", "6"), 'burns = "oil"')
+    [overlap] = wain_json("library import ../bob.zip --keep theirs")["overlaps"]
+    assert (overlap["address"], cost(), cost("cart-2.toml", "bill")) == ("cart-2.toml", 300, 20)
+    assert "changes your answers" in wain("library import ../bob.zip --keep theirs").stdout
+    assert cost() == 100
+
+
+@pytest.mark.exhaustive
+def test_an_older_zip_does_not_replace_a_newer_unasked():
+    campaign(".", HALF)
+    sends(QUARTER)
+    shutil.copy("../bob.zip", "../old.zip")
+    wain("library import ../bob.zip --keep theirs")
+    sends(QUARTER.replace("4", "6"))
+    wain("library import ../bob.zip")
+    assert "had this copy before" in wain("library import ../old.zip", 1).stdout
+    wain("library import ../old.zip --keep mine")
+    assert "nothing new" in wain("library import ../bob.zip").stdout
+    assert cost() == 100
+    wain("library import ../old.zip --keep theirs")
+    assert cost() == 150
+
+
+@pytest.mark.exhaustive
+def test_a_file_is_the_same_only_if_all_that_it_rests_on_is():
+    sends(QUARTER)
+    wain("library import ../bob.zip")
+    campaign("../ann", QUARTER)
+    write("../ann/game.toml", GAME.replace("$600", "$800"))
+    wain("library export ../ann -o ../ann.zip")
+    wain("library import ../ann.zip", 1)
+    wain("library import ../ann.zip --keep both")
+    assert (cost(), cost("cart-2.toml")) == (150, 200)
+    assert "nothing new" in wain("library import ../ann.zip").stdout
+
+
+@pytest.mark.exhaustive
+def test_a_design_that_would_not_build_here_is_refused():
+    sends(QUARTER)
+    wain("library import ../bob.zip")
+    write("house-rules.toml", Path("house-rules.toml").read_text() + SEATS)
+    sends(f"{QUARTER}[add.fuel]\nrows.peat = [3, 1]\n", 'burns = "peat"')
+    before = files()
+    assert "would not build here" in wain("library import ../bob.zip --keep mine", 2).stderr
+    assert files() == before
+
+
+@pytest.mark.exhaustive
+def test_units_that_clash_break_no_design():
+    campaign(".", f'[unit.groat]\nis = "$4"\n{HALF}')
+    sends(f'[unit.groat]\nis = "$5"\n{QUARTER}')
+    for line in ("--keep theirs", "--keep both", "--keep mine --adopt"):
+        assert "would no longer build" in wain(f"library import ../bob.zip {line}", 2).stderr
+    wain("library import ../bob.zip --keep mine")
+    assert (cost(), cost("cart-2.toml")) == (300, 150)
+
+
+@pytest.mark.exhaustive
+def test_two_guests_rules_do_not_stack_by_adoption():
+    campaign(".", HALF)
+    for who, rules in {
+        "bob": QUARTER,
+        "fay": HALF.replace("salvage", "x").replace("5", "1"),
+    }.items():
+        sends(rules, who=who)
+        wain(f"library import ../{who}.zip --keep mine")
+    assert "Left out cart-2.toml" in wain("adopt --rules fay-house-rules.toml").stdout
+    assert (cost(), cost("cart-2.toml")) == (300, 150)
+    assert "fay-house-rules" in Path("cart.toml").read_text()
+
+
+@pytest.mark.exhaustive
+def test_a_design_whose_name_is_taken_says_whose_it_is():
+    campaign(".", "", 'name = "Dray"')
+    for says in ("", 'burns = "oil"'):
+        sends(SEATS, f'name = "Dray"\n{says}')
+        wain("library import ../bob.zip")
+        assert "Dray (Bob)" in wain("build .").stdout
+    assert "nothing new" in wain("library import ../bob.zip").stdout
+
+
+@pytest.mark.exhaustive
+def test_comparing_on_top_of_rules_that_add_the_same_name():
+    peat = "[amendment.peat.add.fuel]\nrows.peat = [3, 1]\n"
+    campaign(".", HALF + peat, 'burns = "peat"')
+    sends(QUARTER + peat.replace("3", "7"))
+    said = wain("compare cart.toml --with ../bob/house-rules.toml").stdout
+    assert "$75" in said and "$7 " not in said
 
 
 @pytest.mark.exhaustive
@@ -270,11 +401,15 @@ def test_their_book_does_not_become_mine():
     book = '[catalog]\nid = "my-book"\nrequires = ["./game.toml"]\nis_the_book = true\n'
     campaign(".", "")
     campaign("../bob", 'overrules = ["my-book"]\n')
-    write("../bob/my-book.toml", f'{book}[amendment.coal]\nset."fuel.coal.cost" = 12\n')
+    write(
+        "../bob/my-book.toml",
+        f'{book}[amendment.coal]\nsummary = "Your book has 12."\nset."fuel.coal.cost" = 12\n',
+    )
     write("../bob/van.toml", 'from = "cart.toml"\nrules = ["+./my-book.toml"]\n')
     wain("library export ../bob/van.toml -o ../bob.zip")
     wain("library import ../bob.zip")
     assert 'overrules = ["bob-book"]' in Path("bob-house-rules.toml").read_text()
+    assert "Their book has 12." in Path("bob-book.toml").read_text()
     wain("new design fresh --from cart.toml")
     assert [cost(f"{name}.toml", "bill") for name in ("cart", "fresh", "van")] == [10, 10, 12]
 

@@ -30,7 +30,8 @@ def import_file(
     questions = [
         question
         for question in review.questions(plan)
-        if not question.earlier_answer or keep not in (None, question.earlier_answer)
+        if not question.earlier_answer
+        or (plan.asks_again and keep not in (None, question.earlier_answer))
     ]
     outlooks = {
         question.address: review.outlooks(plan, question.address, answers, metric=False)
@@ -48,7 +49,7 @@ def import_file(
         "saved": bool(edit) and not is_preview,
         "designs": list(map(saving.trial_json, trials)),
     }
-    lines = [*_arrival_lines(plan, arrivals, is_saved=bool(edit) and not is_preview)]
+    lines = [*_arrival_lines(plan, arrivals, bool(edit) and not is_preview, bool(questions))]
     for question in questions:
         lines += _question_lines(question, outlooks.get(question.address), keep)
     if edit:
@@ -80,10 +81,13 @@ def _outlook_json(outlook: Outlook) -> dict[str, Any]:
     return {"design": outlook.design, "figures": rows}
 
 
-def _arrival_lines(plan: Plan, arrivals: Sequence[Arrival], is_saved: bool) -> Iterator[str]:
+def _arrival_lines(
+    plan: Plan, arrivals: Sequence[Arrival], is_saved: bool, has_questions: bool
+) -> Iterator[str]:
     name = plan.parcel.name
     if all(arrival.standing == "here already" for arrival in arrivals):
-        yield tabular.one_line(f"There is nothing new in {name}.")
+        again = f"{name} was imported before, and this changes your answers."
+        yield tabular.one_line(again if has_questions else f"There is nothing new in {name}.")
     else:
         yield tabular.bold(tabular.one_line(f"Imported {name}:" if is_saved else f"From {name}:"))
     for arrival in arrivals:

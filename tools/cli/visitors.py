@@ -33,6 +33,7 @@ class Visitors:
         self.files, self._designs = Files(), designs[:_DESIGNS_ASKED]
         self._visits: dict[str, Visit] = {}
         self._is_beside_own = wanted[0].instead is None and not wanted[0].more
+        self._added = {_path_of(entry) for rules in wanted for entry in rules.more}
         for entry in (entry for rules in wanted for entry in rules.entries(())):
             path = _path_of(entry)
             if path and path not in self._visits and (_is_a_zip(entry) or self._is_anothers(entry)):
@@ -71,8 +72,9 @@ class Visitors:
         from wainwright.tools.editing.sharing.visiting import Visit
 
         earlier = (name for visit in self._visits.values() for name in visit.ids)
+        joins = [design_path(name, os.getcwd()) for name in self._designs if path in self._added]
         visit = Visit.of(
-            parcel_at(path), Folder(self.files, self._top), [*self._own_catalogs, *earlier]
+            parcel_at(path), Folder(self.files, self._top), [*self._own_catalogs, *earlier], joins
         )
         self.files, self._visits[path] = visit.files, visit
 

@@ -18,13 +18,14 @@ from wainwright.tools.editing.campaign.file_names import (
     HOUSE_RULES,
 )
 from wainwright.tools.editing.campaign.folders import Folder
+from wainwright.tools.editing.sharing.copies import OlderCopy, older_copies
 from wainwright.tools.editing.sharing.items import digest_of, items_of
 from wainwright.tools.editing.sharing.parcels import (
     RECEIPTS_FILE,
     Parcel,
     is_campaign_file,
 )
-from wainwright.tools.editing.sharing.receipts import OlderCopy, Receipt, Sender, older_copies
+from wainwright.tools.editing.sharing.receipts import Receipt, Sender
 
 
 class Destination:

@@ -11,7 +11,8 @@ from wainwright.tools.editing.check.meaning import Contents
 from wainwright.tools.editing.drafts.draft import Draft
 from wainwright.tools.editing.intentions.adoption import adopt
 from wainwright.tools.editing.intentions.intention import Outcome
-from wainwright.tools.editing.sharing import receipts
+from wainwright.tools.editing.sharing import copies, receipts
+from wainwright.tools.editing.sharing.fidelity import refuse_unless_faithful
 from wainwright.tools.editing.sharing.items import digest_of
 from wainwright.tools.editing.sharing.parcels import RECEIPTS_FILE
 from wainwright.tools.editing.sharing.placing import Placement
@@ -34,6 +35,7 @@ class ImportParcel:
             count = f"{len(unanswered)} overlaps are" if unanswered[1:] else "one overlap is"
             raise refusal(f"{count} not settled yet", None, "choose mine, theirs or both for each")
         staged = plan.settled(self.answers)
+        refuse_unless_faithful(plan, staged.files())
         if staged.contents or plan.in_doubt or plan.to_settle(self.answers):
             staged.contents[plan.destination.path(RECEIPTS_FILE)] = self._record(staged)
         for path, contents in staged.contents.items():
@@ -72,13 +74,24 @@ class ImportParcel:
         for name, copy in plan.in_doubt.items():
             if copy.is_certain and self.answers.to(name) == "both":
                 del by_name[name]  # the edited copy is the GM's own from now on
+        updated = (placed.older for placed in plan.layout if placed.standing == "updated")
+        senders = {old.sender for old in updated if old}  # who may have moved since
+        by_name |= {
+            name: replace(old, sender=to.sender)
+            for name, old in by_name.items()
+            if old.sender in senders
+        }
         to_settle = plan.to_settle(self.answers)
         for placement in (placement for placement in plan.layout if placement.item.sort != "other"):
             name = plan.folder.name(placement.path)
             if placement.is_written:
                 by_name[name] = self._receipt(placement, staged)
             elif placement.standing == "kept":
-                by_name[name] = replace(by_name[name], as_sent=digest_of(placement.item.files))
+                old, digest = by_name[name], digest_of(placement.item.files)
+                if digest not in old.superseded:
+                    by_name[name] = replace(
+                        old, as_sent=digest, superseded=old.superseded_by(digest)
+                    )
             if placement in to_settle:
                 settled = tuple(plan.answered(placement, self.answers))
                 by_name[name] = replace(by_name[name], settled=settled)
@@ -95,16 +108,17 @@ class ImportParcel:
         return digest_of({file: text for file, text in files.items() if text is not None})
 
     def _receipt(self, placement: Placement, staged: Staged) -> Receipt:
-        plan, item = self.plan, placement.item
+        plan, item, digest = self.plan, placement.item, digest_of(placement.item.files)
         return Receipt(
             name=item.name,
             saved_as=plan.folder.name(placement.path),
             sender=plan.destination.sender,
-            as_sent=digest_of(item.files),
+            as_sent=digest,
             as_saved=self._digest(placement.path, staged),
-            source=receipts.source_of(item, plan.parcel),
+            source=copies.source_of(item, plan.parcel),
             id_sent=item.id,
             id_saved=placement.id,
             author=item.heading("author"),
-            rules=receipts.rule_marks(item) if placement.id else {},
+            marks=copies.marks_of(item),
+            superseded=placement.older.superseded_by(digest) if placement.older else (),
         )

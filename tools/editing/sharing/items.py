@@ -13,7 +13,7 @@ from wainwright.tools.editing.sharing import parcels
 from wainwright.tools.editing.sharing.references import Reference, data_of, references
 
 # Paths within a parcel are worked out as if it were unpacked here. Nothing is read from there.
-_ROOT = os.path.abspath(os.path.join(os.sep, "parcel", "top"))
+ROOT = os.path.abspath(os.path.join(os.sep, "parcel", "top"))
 
 
 def as_text(contents: bytes) -> bytes:
@@ -70,7 +70,7 @@ class Item:
 
     def target(self, file: str, reference: Reference) -> str:
         """The name in the parcel that a reference leads to, or "" if it leads out of the parcel."""
-        path, inside = reference.target(os.path.join(_ROOT, self.name + file)), _ROOT + os.sep
+        path, inside = reference.target(os.path.join(ROOT, self.name + file)), ROOT + os.sep
         return path.removeprefix(inside).replace(os.sep, "/") if path.startswith(inside) else ""
 
     def paths_named(self) -> Iterator[tuple[str, Reference]]:

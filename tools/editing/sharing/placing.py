@@ -1,5 +1,6 @@
 """Where each of a parcel's items goes in a campaign, and its text once its references follow."""
 
+import itertools
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,7 @@ from wainwright.rules.sources import (
     SAMPLES,
     InputError,
     Keys,
+    find,
     identity,
     is_within,
     refusal,
@@ -80,7 +82,12 @@ class Layout:
             if answer != "both":
                 is_anothers = bool(item.heading("is_the_book")) and receipt.id_saved != item.id
                 self._put(Placement(item, path, receipt.id_saved, standing, receipt, is_anothers))
-        self._place_the_rest([item for item in destination.items if item.name not in self._by_name])
+        while True:
+            self._place_the_rest([item for item in destination.items if not self._is_a_copy(item)])
+            if not (uprooted := [placement for placement in self if self._is_uprooted(placement)]):
+                break
+            for placement in uprooted:
+                del self._by_name[placement.item.name]
         self.borrowings = list(dict.fromkeys(self._borrowings()))
 
     def __iter__(self) -> Iterator[Placement]:
@@ -88,6 +95,21 @@ class Layout:
 
     def _put(self, placement: Placement) -> None:
         self._by_name[placement.item.name] = placement
+
+    def _is_a_copy(self, item: Item) -> bool:
+        return item.name in self._by_name and bool(self._by_name[item.name].older)
+
+    def _is_uprooted(self, placement: Placement) -> bool:
+        """Whether it is the same as its older copy, but rests on other files than that does."""
+        if not (placement.older and placement.standing == "here already"):
+            return False
+        saved = Item(placement.item.name, self._to.saved(placement.path))
+        named = [named.target(placement.path_of(file)) for file, named in saved.paths_named()]
+        return any(
+            holder.standing == "new" or not self._to.is_edited(placement.older)
+            for holder in map(self._holder_of, placement.item.targets())
+            if holder and not any(is_within(path, holder.path) for path in named)
+        )
 
     def _place_the_rest(self, items: list[Item]) -> None:
         """An item is here already only if it would be written just so, references and all.
@@ -221,6 +243,7 @@ class Layout:
             strays = (rival for rival in named if rival.is_the_key and rival.name not in ids)
             values |= {rival.keys: None for rival in strays if rival.name in self._to.ids}
             values |= self._new_heading(placement) if file == item.heading_file else {}
+            values |= self._new_name(placement) | _as_theirs(placement, file)
             return revised(placement.path_of(file), item.files[file], values)
 
         return {file: mended(file) for file in item.files}
@@ -247,6 +270,31 @@ class Layout:
             values["catalog", "imported_from"] = self._to.parcel.name
         return values
 
+    @cached_property
+    def _design_names(self) -> dict[str, str]:
+        """What each of the campaign's designs is called, by its path."""
+        return {design: self._to.folder.title(design) for design in self._to.designs}
+
+    def _new_name(self, placement: Placement) -> dict[Keys, Any]:
+        """A name for a design, if one that did not come with it has its own."""
+        if not (placement.is_written and placement.item.sort == "design"):
+            return {}
+        data = placement.item.data("")
+        if not isinstance(name := data.get(key := find("name", data) or ""), str):
+            return {}
+        theirs = {other.path for other in self if other.older}
+        taken = {own.casefold() for path, own in self._design_names.items() if path not in theirs}
+        if name.casefold() not in taken:
+            return {}
+        if (earlier := self._design_names.get(placement.path, "")).startswith(f"{name} ("):
+            return {(key,): earlier}
+        authors = (item.heading("author") for item in self._to.items)
+        whose = next(filter(None, authors), titled(self._to.sender.name.replace("-", " ")))
+        whose = "imported" if slug(whose) in ("", slug(name)) else whose
+        numbered = (f"{name} ({whose} {number})" for number in itertools.count(2))
+        names = itertools.chain([f"{name} ({whose})"], numbered)
+        return {(key,): next(new for new in names if new.casefold() not in taken)}
+
     def _borrowings(self) -> Iterator[tuple[str, str]]:
         """Each file that rests on one that did not come with it, with the path of that.
 
@@ -264,6 +312,16 @@ class Layout:
                     message = f'{item.name}{file} names "{reference.name}", outside the folder'
                     raise refusal(message, None, "ask for it to be exported as a zip")
                 yield placement.path_of(file), target
+
+
+def _as_theirs(placement: Placement, file: str) -> dict[Keys, Any]:
+    """The reasons in another GM's record of the book, which would speak of it as "Your book"."""
+    rules = placement.item.data(file).get("amendment") if placement.is_anothers_book else None
+    return {
+        ("amendment", name, "summary"): "Their" + reason.removeprefix("Your")
+        for name, rule in (rules.items() if isinstance(rules, dict) else ())
+        if isinstance(rule, dict) and (reason := str(rule.get("summary"))).startswith("Your book ")
+    }
 
 
 def _is_rules(file: str) -> bool:

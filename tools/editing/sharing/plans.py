@@ -175,13 +175,21 @@ class Plan:
                 return settled.answer
         return None
 
+    @cached_property
+    def asks_again(self) -> bool:
+        """Whether the parcel has nothing new, so that an answer can only be to what was settled."""
+        return not (self.in_doubt or self._contents)
+
     def unanswered(self, answers: Answers) -> list[str]:
         new = (overlap.address for overlap in self.overlaps if not self.earlier_answer(overlap))
         return [address for address in (*self.in_doubt, *new) if not answers.to(address)]
 
     def _answer(self, overlap: Overlap, answers: Answers) -> Answer:
         """An overlap that has no answer yet is left as the GM has it."""
-        return answers.to(overlap.address) or self.earlier_answer(overlap) or "mine"
+        earlier = self.earlier_answer(overlap)
+        if earlier and not self.asks_again:
+            return answers.by_address.get(overlap.address, earlier)
+        return answers.to(overlap.address) or earlier or "mine"
 
     def to_settle(self, answers: Answers) -> list[Placement]:
         """The catalogs that are written, and those about which the GM has had a change of mind."""

@@ -1,22 +1,16 @@
-"""The campaign's record of what it has imported, by which a newer copy is known for one.
-
-Every GM's rules may have the same name and id, so those alone prove nothing.
-"""
+"""The campaign's record of what it has imported."""
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
 
 from wainwright.rules.sources import Files, InputError
-from wainwright.tools.editing.campaign.file_names import HOUSE_RULES, OWN_BOOK, slug
-from wainwright.tools.editing.sharing.items import Item, digest_of
+from wainwright.tools.editing.campaign.file_names import slug
 from wainwright.tools.editing.sharing.overlaps import Answer
-from wainwright.tools.editing.sharing.parcels import RECEIPTS_FILE, Parcel, mark_of
+from wainwright.tools.editing.sharing.parcels import RECEIPTS_FILE, Parcel
 
 
 class Sender(msgspec.Struct, frozen=True):
@@ -38,7 +32,9 @@ class Sender(msgspec.Struct, frozen=True):
         return bool(self.origin and other.origin) and self.origin != other.origin
 
     def looks_like(self, other: "Sender") -> bool:
-        return self.name == other.name != "" or self.place == other.place != ""
+        """Whether it came by the same name or path, and from no other campaign that is known."""
+        is_alike = self.name == other.name != "" or self.place == other.place != ""
+        return is_alike and not self.is_elsewhere(other)
 
 
 class Settled(msgspec.Struct, frozen=True):
@@ -62,8 +58,13 @@ class Receipt(msgspec.Struct, frozen=True):
     id_sent: str = ""
     id_saved: str = ""
     author: str = ""
-    rules: Mapping[str, str] = {}  # a digest of each one's summary, or if it has none, of itself
+    marks: Mapping[str, str] = {}  # of its rules or its parts, by their names
+    superseded: tuple[str, ...] = ()  # the digests of the copies that came before it
     settled: tuple[Settled, ...] = ()
+
+    def superseded_by(self, digest: str) -> tuple[str, ...]:
+        """The copies that are superseded once the one with this digest has come."""
+        return tuple(old for old in (*self.superseded, self.as_sent) if old != digest)
 
 
 def read_receipts(top: str, files: Files) -> list[Receipt]:
@@ -85,98 +86,5 @@ def _stays_inside(name: str) -> bool:
 
 
 def encoded(receipts: Iterable[Receipt]) -> bytes:
-    ordered = sorted(receipts, key=lambda receipt: receipt.saved_as)
-    return msgspec.json.format(msgspec.json.encode(ordered)) + b"\n"
-
-
-def rule_marks(item: Item) -> dict[str, str]:
-    marks = {}
-    for data in map(item.data, item.files):
-        for sort in ("amendment", "kind", "table", "add"):
-            rules = data.get(sort)
-            for name, rule in rules.items() if isinstance(rules, dict) else ():
-                gist = (isinstance(rule, dict) and rule.get("summary")) or rule
-                marks[f"{sort}.{name}"] = digest_of({"": repr(gist).encode()})[:8]
-    return marks
-
-
-class OlderCopy(NamedTuple):
-    receipt: Receipt
-    is_certain: bool = True
-
-
-def older_copies(
-    items: list[Item], parcel: Parcel, receipts: list[Receipt]
-) -> dict[Item, OlderCopy]:
-    """The earlier import, if any, of which each item is another copy."""
-    copies: dict[Item, OlderCopy] = {}
-    sender, has_catalogs = Sender.of(parcel), any(item.sort == "catalog" for item in items)
-    namesakes: dict[tuple[str, str], list[Receipt]] = defaultdict(list)
-    for receipt in reversed(receipts):
-        namesakes[receipt.id_sent, "" if receipt.id_sent else receipt.name].append(receipt)
-    known: list[Sender] = []
-    for item in sorted(items, key=lambda item: item.sort != "catalog"):
-        waiting = namesakes[item.id, "" if item.id else item.name]
-        digest, source = digest_of(item.files), source_of(item, parcel)
-        waiting.sort(key=lambda old: (not sender.is_surely(old.sender), old.as_sent != digest))
-        for receipt in waiting:
-            if source and source == receipt.source and _could_be_the_same(item, receipt):
-                copy: OlderCopy | None = OlderCopy(receipt)
-            elif item.sort == "catalog":
-                copy = _as_copy_of_catalog(item, sender, receipt)
-            else:
-                copy = _as_copy_of_design(sender, receipt, known if has_catalogs else None)
-            if copy:
-                copies[item] = copy
-                known += [receipt.sender] if item.id else []
-                waiting.remove(receipt)
-                break
-    return copies
-
-
-def source_of(item: Item, parcel: Parcel) -> str:
-    return mark_of(parcel.sources[item.name]) if item.name in parcel.sources else ""
-
-
-def _could_be_the_same(item: Item, receipt: Receipt) -> bool:
-    """Whether a file at the path of an earlier one is not plainly another GM's."""
-    is_akin = not receipt.rules or bool(rule_marks(item).keys() & receipt.rules.keys())
-    return is_akin and item.heading("author") == receipt.author
-
-
-def _as_copy_of_catalog(item: Item, sender: Sender, receipt: Receipt) -> OlderCopy | None:
-    earlier, author = receipt.sender, item.heading("author")
-    if item.name != receipt.name and sender.origin:
-        return None
-    if digest_of(item.files) == receipt.as_sent or sender.is_surely(earlier):
-        return OlderCopy(receipt)
-    if author and receipt.author:
-        return OlderCopy(receipt) if author == receipt.author else None
-    marks = rule_marks(item)
-    shared = marks.keys() & receipt.rules.keys()
-    is_like_it = 2 * len(shared) > len(receipt.rules) and any(
-        marks[name] == receipt.rules[name] for name in shared
-    )
-    if sender.is_elsewhere(earlier):
-        return OlderCopy(receipt) if is_like_it and sender.looks_like(earlier) else None
-    has_own_id = not item.id.startswith((HOUSE_RULES, OWN_BOOK))
-    if shared and (has_own_id or sender.looks_like(earlier)):
-        return OlderCopy(receipt)
-    # The campaign's own rules may have come from a backup, and this be a friend's version of them.
-    return OlderCopy(receipt, not receipt.saved_as.startswith(HOUSE_RULES)) if is_like_it else None
-
-
-def _as_copy_of_design(
-    sender: Sender, receipt: Receipt, known: list[Sender] | None
-) -> OlderCopy | None:
-    """`known` are the senders of older copies of the parcel's catalogs, if it has any catalogs."""
-    earlier = receipt.sender
-    if sender.is_surely(earlier):
-        return OlderCopy(receipt)
-    if sender.is_elsewhere(earlier):
-        is_a_copy = earlier in (known or ()) and sender.looks_like(earlier)
-    else:
-        is_a_copy = sender.looks_like(earlier) if known is None else earlier in known
-    if is_a_copy:
-        return OlderCopy(receipt)
-    return OlderCopy(receipt, False) if sender == Sender() and known is None else None
+    """A record of these receipts, in the order in which they came."""
+    return msgspec.json.format(msgspec.json.encode([*receipts])) + b"\n"

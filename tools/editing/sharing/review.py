@@ -12,6 +12,7 @@ from wainwright.rules.definitions import Origin
 from wainwright.rules.sources import Files, InputError, joined, listing, sentence, titled
 from wainwright.tools.editing.check.effects import trial_of
 from wainwright.tools.editing.sharing.claims import Claim, Rule, claims_of
+from wainwright.tools.editing.sharing.items import digest_of
 from wainwright.tools.editing.sharing.overlaps import ANSWERS, Answer, Overlap, rules_of
 from wainwright.tools.editing.sharing.plans import Answers, Plan
 from wainwright.tools.editing.sharing.rules_in_use import rulebook_of
@@ -146,9 +147,15 @@ _OF_A_FILE: Mapping[Answer, str] = {
 
 
 def questions(plan: Plan, metric: bool = False) -> Iterator[Question]:
-    for name, (_, is_certain) in plan.in_doubt.items():
+    digests = {
+        copy.receipt.saved_as: digest_of(item.files)
+        for item, copy in plan.destination.older.items()
+    }
+    for name, (receipt, is_certain) in plan.in_doubt.items():
         own = "You have changed it since it came" if is_certain else "It came in an earlier import"
         sent = "A newer copy, without your changes" if is_certain else "This may be a newer copy"
+        if digests[name] in receipt.superseded:
+            sent = "You had this copy before, and another has come since"
         yield Question(
             (name,), name, [_note(name, own)], [_note(plan.parcel.name, sent)], _OF_A_FILE
         )
@@ -181,6 +188,8 @@ def agreement_text(plan: Plan) -> str:
     claims = (claim for agreement in plan.agreements for claim in agreement.theirs)
     rules = rules_of(claim for claim in claims if claim.rule.catalog.path in written)
     labels = joined([f'"{(rule.amendment or rule.catalog).label}"' for rule in rules])
+    if rules[1:]:
+        return f"Where {labels} say the same as rules of yours, they will apply only once."
     return labels and f"Where {labels} says the same as a rule of yours, it will apply only once."
 
 

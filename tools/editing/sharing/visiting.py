@@ -13,10 +13,14 @@ from wainwright.rules.sources import (
 from wainwright.tools.editing.campaign.campaigns import books_among
 from wainwright.tools.editing.campaign.entries import entry_for, pick_in
 from wainwright.tools.editing.campaign.folders import Folder, read_design_rules
+from wainwright.tools.editing.sharing.claims import claims_of
 from wainwright.tools.editing.sharing.destinations import Destination
+from wainwright.tools.editing.sharing.overlaps import meetings
 from wainwright.tools.editing.sharing.parcels import Parcel
 from wainwright.tools.editing.sharing.placing import Layout
 from wainwright.tools.editing.sharing.rule_sets import RuleSet, rule_sets
+from wainwright.tools.editing.sharing.rules_in_use import rules_in_use
+from wainwright.tools.editing.sharing.settling import Staged, settle
 
 
 class Visit(NamedTuple):
@@ -28,11 +32,22 @@ class Visit(NamedTuple):
     designs: Sequence[str]  # the campaign's own
 
     @classmethod
-    def of(cls, parcel: Parcel, folder: Folder, other_ids: Collection[str] = ()) -> "Visit":
+    def of(
+        cls,
+        parcel: Parcel,
+        folder: Folder,
+        other_ids: Collection[str] = (),
+        joins: Sequence[str] = (),
+    ) -> "Visit":
+        """`joins` are designs that are to have these rules on top of their own."""
         layout = Layout(destination := Destination(folder, parcel, [], other_ids), {})
         files = folder.files.with_drafts(layout.contents())
         if not (sets := rule_sets(layout, files)):
             raise refusal(f"there are no rules in {parcel.name} that can be compared", None)
+        if joins:
+            files = _fit_to_join(
+                [placed.path for placed in layout if placed.id and placed.is_written], joins, files
+            )
         return cls(files, sets, {placement.id for placement in layout}, destination.designs)
 
     def _catalogs_for(self, design: str) -> list[Catalog]:
@@ -75,3 +90,17 @@ class Visit(NamedTuple):
 
         opened: set[str] = set()
         return without_house_rules(rules.entries)
+
+
+def _fit_to_join(catalogs: Sequence[str], designs: Sequence[str], files: Files) -> Files:
+    """The files, with the catalogs giving way where they add a design's own name or repeat it."""
+    used = (read_design_rules(design, files.fork()).catalogs for design in designs)
+    own = {c.path for loaded in used for c in loaded if not c.location.source.is_shipped}
+    overlaps, agreements = meetings(
+        claims_of(rules_in_use((), designs, own, (), files)),
+        claims_of(rules_in_use(catalogs, (), catalogs, (), files)),
+    )
+    staged = Staged(files, {})
+    for overlap in (*agreements, *(overlap for overlap in overlaps if overlap.is_of_a_name)):
+        settle(staged, overlap, "mine")
+    return staged.files()
