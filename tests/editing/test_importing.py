@@ -305,6 +305,17 @@ def test_a_design_that_would_not_build_here_is_refused():
 
 
 @pytest.mark.exhaustive
+def test_a_design_that_would_have_other_figures_here_is_refused():
+    campaign(".", HALF)
+    campaign("../bob", HALF, 'burns = "oil"')
+    write("../bob/grim.toml", f'[catalog]\nid = "grim"\nrequires = ["./game.toml"]\n{QUARTER}')
+    wain("library export ../bob -o ../bob.zip")
+    assert "other figures" in wain("library import ../bob.zip --keep theirs", 2).stderr
+    wain("library import ../bob.zip --keep mine")
+    assert cost("cart-2.toml") == 300
+
+
+@pytest.mark.exhaustive
 def test_units_that_clash_break_no_design():
     campaign(".", f'[unit.groat]\nis = "$4"\n{HALF}')
     sends(f'[unit.groat]\nis = "$5"\n{QUARTER}')
