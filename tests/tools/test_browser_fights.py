@@ -116,17 +116,20 @@ def test_each_attacker_has_its_own_skill_and_is_never_its_own_target(tab):
     expect(skill).to_have_value("15")
 
 
-def test_on_a_phone_a_tap_closes_the_notice_and_records_nothing(tab):
-    tab.set_viewport_size({"width": 375, "height": 667})
+def test_on_a_phone_the_notice_covers_no_control_and_repeats_no_prompt(tab):
+    tab.set_viewport_size(PHONE)
     tab.request.post("/new", data={"sample": "skirmish"})
     tab.goto("/play?file=skirmish.toml")
+    tab.get_by_label("Severity").fill("1")
     click(tab, "Record the shot")
-    notice, button = tab.locator("#banner"), tab.get_by_role("button", name="Record the shot")
+    notice = tab.locator("#banner")
     expect(notice).to_contain_text("Patrol cruiser → Raider")
-    box = notice.bounding_box()
-    x, y = button.bounding_box()["x"] + 30, box["y"] + box["height"] / 2
-    button.evaluate("(button, y) => scrollBy(0, button.getBoundingClientRect().top + 10 - y)", y)
-    tab.mouse.click(x, y)
+    expect(tab.locator("#calls")).to_contain_text("death check")
+    expect(notice).not_to_contain_text("death check")
+    expect(notice).to_be_in_viewport(ratio=1)
+    page = tab.locator("#all").bounding_box()
+    assert page["y"] + page["height"] <= notice.bounding_box()["y"]
+    notice.click()
     expect(notice).to_be_hidden()
     says(tab, "Saved")
     assert "hit.7.times" not in built("skirmish.toml", None)

@@ -85,6 +85,7 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     if outcome.question and not field("agreed"):
         return {"question": outcome.question}
     where = workspace().title(outcome.design) if own and outcome.design else ""
+    message = action.message(tried) if action.message else f"{outcome.message}."
     trials = tried.save(is_metric())
     renames = {old: new for new, old in outcome.origins.items() if outcome.is_a_renaming}
     workspace().history.record(
@@ -93,7 +94,6 @@ def carry_out(action: Action[OutcomeT]) -> Answer:
     workspace().invalidate()
     if own:
         own.remember(tried.build(own.path))
-    message = action.message(tried) if action.message else f"{outcome.message}."
     detail = "no figures" if action.detail == "side effects" and outcome.did_more else action.detail
     return {
         "stamp": opened().stamp,

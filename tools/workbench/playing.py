@@ -46,11 +46,11 @@ from wainwright.tools.workbench.context import (
 from wainwright.tools.workbench.edits import Action, edit
 from wainwright.tools.workbench.entry_forms import EntryForms
 from wainwright.tools.workbench.parts import inputs_typed
-from wainwright.tools.workbench.solving import to_accept
+from wainwright.tools.workbench.solving import acceptance, to_accept
 
 routes = Blueprint("playing", __name__, url_prefix="/play")
 # A change to an earlier entry can reach every later one, so it is made on the whole record.
-ON_THE_WHOLE_RECORD = ("/play/correct", "/play/remove")
+ON_THE_WHOLE_RECORD = ("/play/answer", "/play/correct", "/play/remove")
 
 
 class _Stretch(NamedTuple):
@@ -140,14 +140,31 @@ def _refuse_a_slip(tried: Edit[Outcome]) -> None:
 
 
 def _card_text(tried: Edit[Outcome]) -> str:
-    """A new entry's card and what it calls for, since both may be out of sight."""
+    """A new entry's card, since the record may be out of sight."""
     built = tried.build(design().path).required()
     graph, play = built.model.graph, _play(built)
     [entry] = (part for part in entries_of(graph, play) if part.path == tried.outcome.part)
     card = Cards(graph, built.result, play, is_metric()).of_entry(entry)
-    calls = open_prompts(graph, built.result, play, is_metric())
-    own = (call.text for call in calls if call.part is entry)
-    return " ".join([f"{card.title}: {card.state or card.text or 'added'}.", *own])
+    return f"{card.title}: {card.state or card.text or 'added'}."
+
+
+def _states_changed(tried: Edit[Outcome]) -> str:
+    """Whose state on the board an edit changes, and to what."""
+    before, after = (
+        Cards(built.model.graph, built.result, _play(built), is_metric()).board()
+        for built in (design().built(), tried.build(design().path).required())
+    )
+    states = {card.path: card.state for card in before}
+    changes = [
+        f"{card.title}: {states[card.path]} \N{RIGHTWARDS ARROW} {card.state}."
+        for card in after
+        if states.get(card.path, card.state) != card.state
+    ]
+    return " ".join(changes) or "Nobody's state has changed."
+
+
+def _correction_text(tried: Edit[Outcome]) -> str:
+    return f"{tried.outcome.message}. {_states_changed(tried)}"
 
 
 @edit(routes, "/add")
@@ -180,9 +197,18 @@ def correct() -> Action[Outcome]:
     typed = {key.removeprefix("input-"): field(key) for key in asked}
     forms = EntryForms(built, _play(built), is_typed_in_metric())
     intention = CorrectEntry(part_named(), forms.corrections(chosen_part(built), typed))
-    return Action(intention, "no figures", _back_to_the_table(), vet=_refuse_a_slip)
+    message = _correction_text if field("leaves") else _states_changed
+    return Action(
+        intention, "no figures", _back_to_the_table(), vet=_refuse_a_slip, message=message
+    )
+
+
+@edit(routes, "/answer")
+def answer() -> Action[Outcome]:
+    return Action(acceptance(), "no figures", message=_states_changed)
 
 
 @edit(routes, "/remove")
 def remove() -> Action[Outcome]:
-    return Action(RemovePart(part_named()), "no figures", _back_to_the_table())
+    intention = RemovePart(part_named())
+    return Action(intention, "no figures", _back_to_the_table(), message=_correction_text)

@@ -87,12 +87,17 @@ def remedies() -> str:
     return html("remedies.html", remedies=rows)
 
 
-@edit(routes, "/accept")
-def accept() -> Action[Any]:
+def acceptance() -> Accept:
+    """The intention to make the changes that `to_accept` put in the request's form."""
     try:
         proposal = json.loads(field("changes"))
         stamp, values = proposal["stamp"], dict(proposal["values"])
     except (ValueError, KeyError, TypeError):
         raise refusal("that change no longer fits the design", None) from None
     design().refuse_if_stale(str(stamp))
-    return Action(Accept(design().path, design().built().model, values))
+    return Accept(design().path, design().built().model, values)
+
+
+@edit(routes, "/accept")
+def accept() -> Action[Any]:
+    return Action(acceptance())
