@@ -9,6 +9,7 @@ from wainwright.engine.audit.switches import switched
 from wainwright.engine.audit.variants import node_changes, rebound
 from wainwright.engine.audit.walks import may_show
 from wainwright.engine.binding.graph import Graph
+from wainwright.engine.caching.rulebooks import rulebooks_of
 from wainwright.engine.results.changes import FigureChange, changes_between, differ
 from wainwright.engine.results.result import Result
 from wainwright.rules.definitions.catalogs import Amendment, Ruling
@@ -49,6 +50,8 @@ class Rulings:
 
     def __init__(self, graph: Graph, result: Result) -> None:
         self._graph, self._result = graph, result
+        self._untried = self._trials()
+        self._doubts: list[Doubt] = []
 
     def _trials(self) -> Iterator[tuple[str, Ruling, Ruleset]]:
         ruleset = self._graph.book.ruleset
@@ -58,19 +61,27 @@ class Rulings:
             if any(may_show(amendment, self._graph) for amendment in flipped):
                 yield alternative.id, ruling, replace(ruleset, on=frozenset(board.on), notices=())
 
+    def try_next(self) -> bool:
+        """Tries one more alternative on the sheet; False if none is left."""
+        if not (trial := next(self._untried, None)):
+            return False
+        name, ruling, ruleset = trial
+        try:
+            after = switched(self._graph, ruleset)
+        except InputError as error:
+            self._doubts.append(Doubt(name, ruling, [], error.problems[0].message))
+        else:
+            if shifts := after and changes_between(self._result, after):
+                self._doubts.append(Doubt(name, ruling, shifts))
+        return True
+
     @functools.cached_property
     def of_the_sheet(self) -> list[Doubt]:
         """The rulings whose alternative would change the sheet, largest effect first."""
-        doubts = []
-        for name, ruling, ruleset in self._trials():
-            try:
-                after = switched(self._graph, ruleset)
-            except InputError as error:
-                doubts.append(Doubt(name, ruling, [], error.problems[0].message))
-            else:
-                if shifts := after and changes_between(self._result, after):
-                    doubts.append(Doubt(name, ruling, shifts))
-        return sorted(doubts, key=lambda doubt: doubt.weight, reverse=True)
+        while self.try_next():
+            pass
+        rulebooks_of(self._graph.book.ruleset.catalogs).save()
+        return sorted(self._doubts, key=lambda doubt: doubt.weight, reverse=True)
 
     @functools.cached_property
     def _afters(self) -> list[tuple[str, Ruling, dict[str, Any]]]:

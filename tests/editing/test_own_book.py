@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from support import built, game, post, text_of, wain, wain_json, write
+from wainwright.tools.workbench import own_book
 
 RULES = """
     page = "3"
@@ -128,3 +129,13 @@ def test_the_shipped_doubts_take_their_answers_where_they_belong():
     assert (found["body.computer.volume"], found["body.engine.fuel"]) == (approx(1), "gasoline")
     assert found["body.computer.cost"] == before["body.computer.cost"]
     assert found["maintenance"] == approx(0.04 * found["price"] ** 0.5)
+
+
+def test_a_request_tries_what_it_has_time_for_and_the_next_carries_on(here, monkeypatch):
+    doubt = 'confidence = "doubtful", ruling = "One.", alternative = "Two.", instead = "2"'
+    values = (f'value.{name} = {{ formula = "1", headline = true, {doubt} }}' for name in "abc")
+    game('page = "3"\n' + "\n".join(values))
+    monkeypatch.setattr(own_book, "_LONGEST_WAIT", -1)
+    pages = [text_of(here.get("/book/queries").text) for _ in range(4)]
+    assert pages[:3] == ["Going over your designs: 0 of 1…"] * 3
+    assert "3 to look up" in pages[3] and pages[3].count("Then in design.toml") == 3

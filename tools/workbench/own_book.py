@@ -1,10 +1,12 @@
 """The view in which a GM checks the campaign's unsure figures against the book."""
 
+import functools
 import time
 from typing import Any
 
 from flask import Blueprint
 
+from wainwright.engine.certainty import Rulings
 from wainwright.engine.loading import Built
 from wainwright.rules.sources import natural_order, refusal
 from wainwright.tools.editing.campaign.campaigns import Campaign
@@ -20,7 +22,7 @@ from wainwright.tools.workbench.context import field, html, workspace
 from wainwright.tools.workbench.edits import Action, edit
 
 routes = Blueprint("own_book", __name__, url_prefix="/book")
-_LONGEST_WAIT = 1.5  # seconds; then the page is told how far it has come, and asks again
+_LONGEST_WAIT = 0.3  # seconds; then the page is told how far it has come, and asks again
 _VERDICTS: dict[str, Verdict] = {"same": "as printed", "other": "alternative", "says": "says"}
 
 
@@ -29,8 +31,27 @@ def _designs(campaign: Campaign) -> dict[str, Built]:
     return {name: built for name, built in designs.items() if built}
 
 
-def _queries(name: str, built: Built) -> list[Query]:
-    """A design's queries. They are kept while its figures stand, so that a tick is quick."""
+class _Review:
+    """One design's queries, which are worked out a little at a time."""
+
+    def __init__(self, name: str, built: Built) -> None:
+        self._name, self._built = name, built
+        self._rulings = Rulings(built.model.graph, built.result)
+
+    def is_finished_by(self, until: float) -> bool:
+        """Carries on until that time. It always takes a step, if there is one to take."""
+        while self._rulings.try_next():
+            if time.monotonic() > until:
+                return False
+        return True
+
+    @functools.cached_property
+    def queries(self) -> list[Query]:
+        return book.queries_of(self._name, self._built, self._rulings)
+
+
+def _review(name: str, built: Built) -> _Review:
+    """A design's review. It is kept while its figures stand, so that a tick is quick."""
     graph, result = built.model.graph, built.result
     ruleset = graph.book.ruleset
     rules = {
@@ -38,11 +59,13 @@ def _queries(name: str, built: Built) -> list[Query]:
         for amendment_id in ruleset.on
         if ruleset.amendments[amendment_id].edits or ruleset.amendments[amendment_id].adds
     }
-    figures = {path: str(result.raw(path)) for path in result}
-    cached: list[Query] = workspace().cached(
-        f"queries {name}", (rules, figures), lambda: book.queries_of(name, built)
+    figures = workspace().cached(
+        f"figures {name}", graph, lambda: {path: str(result.raw(path)) for path in result}
     )
-    return cached
+    review: _Review = workspace().cached(
+        f"review {name}", (rules, figures), lambda: _Review(name, built)
+    )
+    return review
 
 
 def _page_order(query: Query) -> list[str]:
@@ -60,12 +83,14 @@ def page() -> str:
 @routes.get("/queries")
 def queries() -> str:
     campaign = Campaign(workspace().contents())
-    designs, by_design, until = _designs(campaign), [], time.monotonic() + _LONGEST_WAIT
-    for name, built in designs.items():
-        started = time.monotonic()
-        by_design.append(_queries(name, built))
-        if started < until < time.monotonic() and len(by_design) < len(designs):
-            return html("book_queries.html", done=len(by_design), designs=len(designs))
+    paths, by_design, until = list(campaign.members()), [], time.monotonic() + _LONGEST_WAIT
+    for done, path in enumerate(paths):
+        if built := workspace().built(path):
+            review = _review(workspace().name(path), built)
+            if not review.is_finished_by(until):
+                return html("book_queries.html", done=done, designs=len(paths))
+            by_design.append(review.queries)
+    designs = _designs(campaign)
     answers = book.answers_in(campaign.own_books(), designs.values())
     by_weight = book.by_page(by_design, (saved_answer.key for saved_answer in answers))
     context: dict[str, Any] = {
@@ -113,7 +138,7 @@ def answer() -> Action[Any]:
     chosen = {
         query.key: (built, query)
         for name, built in designs.items()
-        for query in _queries(name, built)
+        for query in _review(name, built).queries
         if query.key in wanted
     }
     if not chosen:

@@ -52,8 +52,11 @@ class SavedAnswer(NamedTuple):
     summary: str
 
 
-def queries_of(name: str, built: Built) -> list[Query]:
-    """All that one design leaves to look up in its book. Settled ones are among them."""
+def queries_of(name: str, built: Built, rulings: Rulings | None = None) -> list[Query]:
+    """All that one design leaves to look up in its book. Settled ones are among them.
+
+    `rulings` are the design's, if some of their alternatives have been tried already.
+    """
     graph = built.model.graph
     book = graph.book
     queries: dict[str, Query] = {}
@@ -67,7 +70,7 @@ def queries_of(name: str, built: Built) -> list[Query]:
             queries[address] = Query(
                 address, address, title, version.origin, says, blanks, False, headlines
             )
-    for doubt in Rulings(graph, built.result).of_the_sheet:
+    for doubt in (rulings or Rulings(graph, built.result)).of_the_sheet:
         query = queries.get(doubt.id) or _of_a_ruling(book, book.ruleset.amendments[doubt.id])
         queries[doubt.id] = query._replace(doubts=((name, doubt),))
     base = book.ruleset.catalogs[0].id

@@ -20,7 +20,10 @@ export async function fill(element, address) {
   element.ariaBusy = null;
   document.querySelectorAll(`[data-filter="${element.id}"]`).forEach(filter);
   loadWithin(element);
-  if (element.querySelector("[data-again]")) await fill(element, address);
+  if (!element.querySelector("[data-again]")) return;
+  // A page that nobody is looking at must not keep the others waiting.
+  if (document.hidden) await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+  if (element.isConnected && element.dataset.wanted === address) await fill(element, address);
 }
 
 export function loadWithin(parent) {
