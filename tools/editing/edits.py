@@ -9,9 +9,15 @@ from typing import Generic
 
 from wainwright.engine.aids import lapsed, record_of, to_write_down
 from wainwright.engine.loading import Build, Built
-from wainwright.rules.sources import Files, identity, refusal, titled
+from wainwright.rules.sources import Files, InputError, identity, refusal, titled
 from wainwright.tools.editing.campaign.folders import Folder
-from wainwright.tools.editing.check.effects import Trial, trial_of, with_replay, would_not_build
+from wainwright.tools.editing.check.effects import (
+    Trial,
+    design_at_fault,
+    trial_of,
+    with_replay,
+    would_not_build,
+)
 from wainwright.tools.editing.check.mismatch import Mismatch
 from wainwright.tools.editing.check.outline import stray_settings
 from wainwright.tools.editing.drafts.draft import Draft
@@ -68,7 +74,7 @@ class ChangedFolder:
             if after.sound and not before.sound:
                 self.mended.add(design)
             if before.sound and not after.sound and design not in self._may_break:
-                raise would_not_build(self.folder, design, after.problems)
+                raise self._refusal(design, after)
             if before.sound and after.sound:
                 self._vet(design, before.sound, after.sound)
                 trial = trial_of(name, before.sound.result, after.sound.result, metric)
@@ -76,6 +82,13 @@ class ChangedFolder:
                     trial = with_replay(trial, before.sound, after.sound)
                 trials.append(trial)
         return trials
+
+    def _refusal(self, design: str, after: Build) -> InputError:
+        """Why a design stops building. If one that it takes in stops too, that one is named."""
+        at_fault = design_at_fault(self.folder, after.problems)
+        if at_fault and self.folder.built(at_fault) and not self.build(at_fault).sound:
+            design, after = at_fault, self.build(at_fault)
+        return would_not_build(self.folder, design, after.problems)
 
     def _keeps_its_rules(self, before: Built, after: Built) -> bool:
         was, now = (built.model.graph.book.ruleset for built in (before, after))

@@ -19,11 +19,15 @@ def notice(message: str, trials: Sequence[Trial], detail: Detail) -> str:
     """
     own = design().name if field("file") else ""
 
+    reaches_others = any(trial.others for trial in trials if trial.design != own)
+
     def effects(trial: Trial) -> Sequence[Effect]:
-        if detail in ("no figures", "side effects") and trial.design == own:
+        is_silent = detail == "no figures" or (detail == "side effects" and not reaches_others)
+        if is_silent and trial.design == own:
             return ()
-        # A part that is moved or added brings all of its own figures, which are no news.
-        return trial.headlines if detail == "headlines" else trial.others
+        # A part that is moved or added brings all of its own figures, which are no news; and nor
+        # is the working of a record that is replayed.
+        return trial.headlines if detail == "headlines" or trial.is_played else trial.others
 
     moved = [trial for trial in trials if effects(trial) or trial.breaks or trial.replayed]
     moved.sort(key=lambda trial: (trial.design != own, not trial.breaks))
@@ -34,7 +38,7 @@ def notice(message: str, trials: Sequence[Trial], detail: Detail) -> str:
     lines = [_trial_text(trial, effects(trial), most) for trial in named]
     if untold := len(moved) - len(named):
         lines.append(f"{untold} more changed.")
-    if not moved and detail == "figures":
+    if not moved and detail == "figures" and not any(trial.others for trial in trials):
         lines.append("No figure on any sheet changed.")
     return " ".join([message, *lines])
 

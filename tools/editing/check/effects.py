@@ -7,7 +7,15 @@ from wainwright.engine.aids import record_of, replayed
 from wainwright.engine.loading import Built
 from wainwright.engine.previews import Impact, impact_between
 from wainwright.engine.results import Result
-from wainwright.rules.sources import FileNote, InputError, Problem, plural, sentence
+from wainwright.rules.sources import (
+    FileNote,
+    InputError,
+    Problem,
+    identity,
+    joined,
+    plural,
+    sentence,
+)
 from wainwright.tools.editing.campaign.folders import Folder
 from wainwright.tools.formats.effects import Effect, compounded_text, effect_of, sheet_effects
 
@@ -25,6 +33,7 @@ class Trial(NamedTuple):
     is_legal: bool = True
     refusal: str = ""  # why it would no longer build
     replayed: str = ""  # the entries of its record that other rules change, as "3 hits"
+    is_played: bool = False  # known only for a change of rules
     is_supposed: bool = False  # since it has not adopted the rule's catalog
 
     @classmethod
@@ -74,6 +83,7 @@ def trial_of(name: str, before: Result, after: Result, metric: bool) -> Trial:
 def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
     """The trial of a change of rules, with how many entries of the design's record it changes."""
     was, now = record_of(before), record_of(after)
+    trial = trial._replace(is_played=bool(now))
     if not (was and now and (count := replayed(was, now))):
         return trial
     label = now.graph.book.kinds[now.play.adds.name].label
@@ -81,11 +91,37 @@ def with_replay(trial: Trial, before: Built, after: Built) -> Trial:
 
 
 def would_not_build(folder: Folder, design: str, problems: Sequence[Problem]) -> InputError:
+    """The refusal of an edit that gives a design these problems. Each is told once."""
+    built, parts = folder.built(design), dict[str, list[str]]()
+    for problem in problems:
+        parts.setdefault(problem.message, []).extend(_parts_at(built, problem) if built else ())
+    faults = [
+        f"{joined([*dict.fromkeys(titles)])}: {message}" if titles else message
+        for message, titles in parts.items()
+    ]
     notes = (
-        *(f"{sentence(problem.message)}." for problem in problems[:3]),
+        *(f"{sentence(fault)}." for fault in faults[:3]),
         "Change it there first.",
-        FileNote(f"it is in {folder.name(design)}"),
+        FileNote(f"it is in {folder.name(design_at_fault(folder, problems) or design)}"),
     )
     return InputError(
         Problem(f"the design {folder.title(design)} would no longer build", notes=notes)
     )
+
+
+def design_at_fault(folder: Folder, problems: Sequence[Problem]) -> str | None:
+    """The design whose own file has the first of the problems that is in any."""
+    designs = {identity(design): design for design in folder.designs}
+    places = (identity(problem.location.source.path) for problem in problems if problem.location)
+    return next((designs[place] for place in places if place in designs), None)
+
+
+def _parts_at(built: Built, problem: Problem) -> list[str]:
+    """The titles of the parts that are given an input at the place of a problem."""
+    place = problem.location and (problem.location.source.path, problem.location.keys)
+    return [
+        built.result.compiled.part_names[part.path][0]
+        for part in built.model.graph.parts
+        for given in part.given.values()
+        if part.parent and (given.location.source.path, given.location.keys) == place
+    ]
