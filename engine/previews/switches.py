@@ -40,7 +40,7 @@ def _preview(built: Built, ruleset: Ruleset, name: str, metric: bool) -> SwitchP
         board.switch_off([name])
     else:
         board.switch_on(name)
-    preview = SwitchPreview(board.notices())
+    preview = SwitchPreview(tuple(map(ruleset.in_labels, board.notices())))
     if (ruleset.on - board.on) & graph.needed_amendments:
         return preview._replace(refusal="the design uses what it adds")
     if not any(may_show(ruleset.amendments[thrown], graph) for thrown in board.on ^ ruleset.on):

@@ -1,8 +1,9 @@
 """A ruleset: catalogs in order, and which of their amendments are on."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wainwright.rules.definitions.aids import Aids
 from wainwright.rules.definitions.catalogs import Amendment, AmendmentEdit, Catalog
@@ -10,6 +11,20 @@ from wainwright.rules.definitions.declared_units import measured_together
 from wainwright.rules.sources.problems import Problem, refusal
 from wainwright.units.printing import RoundMetric
 from wainwright.units.unit import DeclaredUnits
+
+
+class SwitchNotice(NamedTuple):
+    """An amendment that was switched without being named, and why."""
+
+    amendment: str
+    is_on: bool
+    cause: str  # the amendment that brought it about
+    reason: str  # with `{}` for the cause
+
+    def text(self, name_of: Callable[[str], str] = str) -> str:
+        """The notice in words. Each amendment goes by its id, unless `name_of` names it."""
+        state, reason = "on" if self.is_on else "off", self.reason.format(name_of(self.cause))
+        return f"{name_of(self.amendment)} is switched {state}: {reason}"
 
 
 @dataclass(frozen=True)
@@ -22,8 +37,15 @@ class Ruleset:
     requires: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False)
     # The sets that are to act as wraps, since every kind that they could reach overrides them.
     always_overridden: frozenset[AmendmentEdit] = field(default=frozenset(), compare=False)
-    notices: tuple[str, ...] = field(default=(), compare=False)
+    notices: tuple[SwitchNotice, ...] = field(default=(), compare=False)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
+
+    def in_labels(self, notice: SwitchNotice) -> str:
+        """A notice in words, with each amendment's label in place of its id."""
+        known = self.amendments  # a catalog with nothing left on may have been dropped
+        return notice.text(
+            lambda name: f"\u201c{known[name].label}\u201d" if name in known else name
+        )
 
     @functools.cached_property
     def amendments(self) -> dict[str, Amendment]:

@@ -8,7 +8,7 @@ from wainwright.rules.cache.memory import LARGE, memoized
 from wainwright.rules.checking.rulebook import PackedChecks, Rulebook
 from wainwright.rules.checking.whole_book import all_problems, problems_since
 from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.definitions.ruleset import Ruleset, SwitchNotice
 from wainwright.rules.review.conflicts import conflicts
 from wainwright.rules.selection.needs import dependencies_of, shipped_among
 from wainwright.rules.selection.switching import switched
@@ -24,7 +24,9 @@ def checked_rulebook(ruleset: Ruleset) -> Rulebook:
 
 
 @memoized(LARGE)
-def _examined(ruleset: Ruleset, notices: tuple[str, ...]) -> tuple[Rulebook, list[Problem]]:
+def _examined(
+    ruleset: Ruleset, notices: tuple[SwitchNotice, ...]
+) -> tuple[Rulebook, list[Problem]]:
     """The rulebook and its faults. `notices` is in the key, as a ruleset's equality omits it."""
     book, shipped = Rulebook(ruleset), shipped_among(ruleset.catalogs)
     sound = _as_shipped(shipped) if shipped else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from wainwright.rules.cache.memory import MEDIUM, memoized
 from wainwright.rules.definitions.catalogs import Catalog
-from wainwright.rules.definitions.ruleset import Ruleset
+from wainwright.rules.definitions.ruleset import Ruleset, SwitchNotice
 from wainwright.rules.selection.needs import full_id
 
 
@@ -24,7 +24,7 @@ class Switchboard:
     def __init__(self, ruleset: Ruleset) -> None:
         self.on = set(ruleset.on)
         self._ruleset = ruleset
-        self._side_effects: dict[str, tuple[bool, str]] = {}
+        self._side_effects: dict[str, tuple[bool, str, str]] = {}
         self._rivals = _rivals_among(ruleset.catalogs)
 
     def switch_on(self, name: str) -> None:
@@ -32,10 +32,10 @@ class Switchboard:
         for needed in self._ruleset.in_order(wanted - self.on) if len(wanted) > 1 else wanted:
             for rival in sorted((self._rivals.get(needed, set()) & self.on) - wanted):
                 self.switch_off([rival])
-                self._side_effects[rival] = False, f"it cannot be on with {needed}"
+                self._side_effects[rival] = False, needed, "it cannot be on with {}"
             self.on.add(needed)
             if not self._ruleset.amendments[name].settles:
-                self._side_effects[needed] = True, f"{name} needs it"
+                self._side_effects[needed] = True, name, "{} needs it"
         self._side_effects.pop(name, None)
 
     def switch_off(self, names: Iterable[str], announce: bool = True) -> None:
@@ -43,14 +43,14 @@ class Switchboard:
             for dependent in sorted(self._ruleset.with_dependents([name]) & self.on):
                 self.on.remove(dependent)
                 if announce or dependent.partition("/")[0] != name.partition("/")[0]:
-                    self._side_effects[dependent] = False, f"it needs {name}"
+                    self._side_effects[dependent] = False, name, "it needs {}"
             self._side_effects.pop(name, None)
 
-    def notices(self) -> tuple[str, ...]:
-        """A line for each amendment that was switched without being named, saying why."""
+    def notices(self) -> tuple[SwitchNotice, ...]:
+        """A notice for each amendment that was switched without being named, saying why."""
         return tuple(
-            f"{name} is switched {'on' if on else 'off'}: {reason}"
-            for name, (on, reason) in self._side_effects.items()
+            SwitchNotice(name, on, cause, reason)
+            for name, (on, cause, reason) in self._side_effects.items()
             if on == (name in self.on)
         )
 

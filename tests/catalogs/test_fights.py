@@ -91,7 +91,7 @@ def table(title):
 def answer(client, button):
     page = client.get("/play?file=fight.toml").text
     changes = re.search(rf'name="changes" value="([^"]*)">{button}', page)[1]
-    return post(client, "/design/accept", "fight.toml", changes=text_of(changes))
+    return post(client, "/play/answer", "fight.toml", changes=text_of(changes))
 
 
 def test_two_ships_of_one_name_have_two_tracks(here):
@@ -272,8 +272,12 @@ def short_pages(monkeypatch):
 def test_an_excerpt_of_a_long_fight_stands_as_the_whole_does(here, short_pages, seed):
     dice, by_rolls = random.Random(seed), seed % 2 == 0
 
+    def rolled():
+        roll = dice.randint(8, 18)
+        return {"accumulation_roll": roll, "rolls_failed": roll % 3}
+
     def entry():
-        return random_hit(dice) | ({"accumulation_roll": dice.randint(8, 18)} if by_rolls else {})
+        return random_hit(dice) | (rolled() if by_rolls else {})
 
     failed = on("yellow", 1, checks_rolled=1, check_failed=True)
     others = "".join(f"[{e.lower()}]\n{SHIP.format(e)}" for e in ("Green", "Yellow"))
@@ -398,6 +402,47 @@ def test_a_roll_against_accumulation_is_asked_for_and_counts(here):
     correct(here, 2, accumulation_roll=11)
     assert board(here)[0] == ("Red", "Reeling")
     assert "took back the answers" in remove(here, 1).json["notice"]
+
+
+@pytest.mark.parametrize(("failed", "state"), [(0, "Major Wound"), (1, "Reeling"), (2, "Crippled")])
+def test_each_hit_of_a_volley_has_its_own_roll(here, failed, state):
+    """The first of three hits has nothing to add to. Each failure is one step from -2."""
+    hits(on("red", -2, times=3), ships=HALF_HT)
+    assert "Red must make 2 rolls of 11 or less" in standing(here)[-1]
+
+    def answer_with(count):
+        typed = {"input-rolls_failed": count}
+        return post(here, "/play/correct", "fight.toml", part="hit.1", **typed).json
+
+    assert "calls for 2 HT rolls" in answer_with(3)["error"]
+    told = f"Red: Major Wound → {state}." if failed else "Nobody's state has changed."
+    assert answer_with(failed)["notice"] == told
+    page = standing(here)[-1]
+    assert board(here)[0] == ("Red", state) and "Red must" not in page
+    assert f"HT rolls: {failed} of 2 failed against 11" in page
+    assert (f"wounds worsen to {state}" in page) == bool(failed)
+
+
+def test_one_roll_does_not_stand_for_hits_that_are_added_later(here):
+    hits(on("red", -2, times=2, accumulation_roll=17), ships=HALF_HT)
+    assert "Red: Reeling → Major Wound." in correct(here, 1, times=3).json["notice"]
+    assert "Red must make 2 rolls" in standing(here)[-1]
+
+
+def test_a_switch_of_rules_is_told_in_labels_and_without_the_working(here):
+    hits(on("red", -2))
+    switch = {"id": "spaceships/half-ht-accumulation", "on": "1"}
+    told = "“Wounds accumulate by markers” is switched off: it cannot be on with “Accumulation"
+    effects = here.get(f"/variants/effects?file=fight.toml&ids={switch['id']}").json
+    assert told in str(effects)
+    notice = post(here, "/variants/switch", "fight.toml", **switch).json["notice"]
+    assert "marker" not in notice.lower().replace("by markers", "") and "No figure" not in notice
+    assert told in text_of(here.get("/design?file=fight.toml").text)
+
+
+def test_a_failed_death_check_says_who_is_out(here):
+    hits(on("red", 1))
+    assert answer(here, "It failed").json["notice"] == "Red: Crippled → Out."
 
 
 def test_a_house_rule_for_accumulation_still_decides_the_death_checks(here):

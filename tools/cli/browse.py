@@ -60,7 +60,7 @@ def _rules_here(shared: SharedOptions) -> RulesWanted:
 
 def _rulebook(wanted: RulesWanted, or_every_catalog: bool = False) -> Rulebook:
     book = open_rulebook(wanted, Files(), or_every_catalog)
-    options.remark(f"note: {notice}" for notice in book.ruleset.notices)
+    options.remark(f"note: {notice.text()}" for notice in book.ruleset.notices)
     return book
 
 

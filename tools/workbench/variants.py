@@ -103,7 +103,7 @@ def page() -> str:
         entries=entries,
         switches=[entry for entry in entries if entry.lstrip("-") in ruleset.amendments],
         offers=offered,
-        notices=ruleset.notices,
+        notices=list(map(ruleset.in_labels, ruleset.notices)),
         titles=_titles(unused, [*entries, *offered]) | _own_titles(in_view, listed),
         rulesets=choices,
         asked=request.args,
