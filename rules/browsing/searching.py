@@ -57,6 +57,7 @@ class _Entry(NamedTuple):
     weights: dict[str, float]  # what each of its words is worth
     names: list[Gist]  # its label, and then its aliases
     options: list[Gist]  # for a part, its choices, what can be ticked, and its families
+    is_a_house_rule: bool
 
 
 class _Naming(IntEnum):
@@ -66,6 +67,7 @@ class _Naming(IntEnum):
     OPTION = 1  # one option of a kind, with or without the kind's name
     READY_MADE = 2  # a design; or a ready-made part, if its name is more than one word
     KIND = 3
+    HOUSE_RULE = 4  # a part, a table or a rule that the GM has added, by its very label
 
 
 class _Rank(NamedTuple):
@@ -157,7 +159,13 @@ _index = memoized(HUGE)(_Index)
 def _entry(book: Assembly, topic: Topic) -> _Entry:
     names = [frozenset(_main_words(text)) for text in (topic.label, *topic.aliases)]
     options = [frozenset(_main_words(text)) for text in topic.near if topic.sort == "part"]
-    return _Entry(topic, _weights(book, topic), names, options)
+    is_a_house_rule = topic.sort in ("part", "table", "rule") and any(
+        catalog.id == topic.origin.catalog
+        and not (catalog.is_the_book or catalog.location.source.is_shipped)
+        and catalog.requires
+        for catalog in book.ruleset.catalogs
+    )
+    return _Entry(topic, _weights(book, topic), names, options, is_a_house_rule)
 
 
 def _weights(book: Assembly, topic: Topic) -> dict[str, float]:
@@ -198,6 +206,8 @@ def _ranked(entries: list[_Entry], spellings: _Spellings, shared_options: set[Gi
 
 
 def _naming(entry: _Entry, spellings: _Spellings, shared_options: set[Gist]) -> _Naming:
+    if entry.is_a_house_rule and _says(entry.names[0], spellings):
+        return _Naming.HOUSE_RULE
     is_a_name = any(_says(name, spellings) for name in entry.names)
     is_ready_made = entry.topic.sort == "ready-made"
     if is_a_name and (entry.topic.sort == "design" or (is_ready_made and spellings[1:])):

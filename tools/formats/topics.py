@@ -34,8 +34,22 @@ def as_json(topics: list[Topic]) -> dict[str, Any]:
     }
 
 
+def told_apart(topics: list[Topic]) -> list[Topic]:
+    """The topics, with its chapter in the label of any that has a namesake in another."""
+    chapters: dict[tuple[str, str], set[str]] = {}
+    for topic in topics:
+        chapters.setdefault((topic.title, topic.sort), set()).add(topic.origin.chapter)
+    return [
+        topic._replace(label=f"{topic.label} ({topic.origin.chapter})")
+        if topic.origin.chapter and len(chapters[topic.title, topic.sort]) > 1
+        else topic
+        for topic in topics
+    ]
+
+
 def as_lines(topics: list[Topic]) -> list[str]:
     rows = [
-        [topic.title, SORTS[topic.sort], topic.origin.reference, topic.address] for topic in topics
+        [topic.title, SORTS[topic.sort], topic.origin.reference, topic.address]
+        for topic in told_apart(topics)
     ]
     return tabular.aligned(rows, ["", "What", "Page", "Address"], indent="", right=False)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flask import Blueprint
 
+from wainwright.engine.aids import applies
 from wainwright.engine.binding import Graph, Part
 from wainwright.engine.loading import Built
 from wainwright.rules.assembly import Kind
@@ -23,7 +24,7 @@ from wainwright.rules.selection import with_every_amendment
 from wainwright.rules.sources import titled
 from wainwright.tools.editing.campaign.loans import Loan, by_name, loans
 from wainwright.tools.editing.intentions.new_parts import open_slots
-from wainwright.tools.formats.topics import SORTS
+from wainwright.tools.formats.topics import SORTS, told_apart
 from wainwright.tools.workbench.context import (
     chosen_part,
     design,
@@ -97,11 +98,16 @@ class _Search:
 
 
 def _figures(built: Built, book: Rulebook) -> list[SearchHit]:
-    """The design's figures that the words name, or that have them all in their titles."""
+    """The design's figures that the words name, or that have them all in their titles.
+
+    Those of a part that does not apply are left out.
+    """
     compiled, names = built.result.compiled, built.model.names
+    idle = {part.path for part in built.model.graph.parts if not applies(built.result, part)}
     guessed = [
         Topic(path, "rule", str(compiled.title(path)), Origin())
         for path in names.guesses(field("q"))
+        if path.rpartition(".")[0] not in idle
     ]
     fitting = {topic.address for topic in search_among(book, field("q"), guessed)}
     fitting.update(names.meanings(field("q"), of_input=False))
@@ -166,7 +172,7 @@ def _results(most: int) -> list[SearchHit]:
     things = itertools.takewhile(lambda topic: topic.sort in _THINGS, topics[:_BEFORE_FIGURES])
     leading = len(list(things))
     figures = _figures(search.built, search.whole_book)[: most // 3] if search.built else []
-    hits = [_hit(search, topic) for topic in topics]
+    hits = [_hit(search, topic) for topic in told_apart(topics)]
     return [*hits[:leading], *figures, *hits[leading:]][:most]
 
 
