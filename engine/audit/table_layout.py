@@ -19,7 +19,8 @@ from wainwright.rules.definitions.catalogs import Table
 from wainwright.rules.definitions.gaps import ABSENT
 from wainwright.rules.sources.problems import InputError
 from wainwright.units.printing import in_metric
-from wainwright.units.unit import Unit
+from wainwright.units.reading import read_figure
+from wainwright.units.unit import Unit, UnitError
 
 _CELL_DIGITS = 9
 
@@ -82,7 +83,7 @@ class _CellPrinter:
         history = cell_history(self._table, row, column)
         try:
             texts = [
-                self._text(value, column)
+                self._text(value, column, history[-1].text)
                 for value in self._values.versions(self._table.name, row, column)
             ]
         except InputError:  # it fails only if some design reads it
@@ -93,11 +94,19 @@ class _CellPrinter:
         )
         return TableCell(last.address, texts[-1], last.origin.amendment, change)
 
-    def _text(self, value: Any, column: str) -> str:
+    def _text(self, value: Any, column: str, written: str) -> str:
         unit = self._units[column]
         declared = self._book.as_printed(self._table.columns[column].type)
-        digits = _CELL_DIGITS if unit == declared.unit else 0
+        is_converted = unit != declared.unit or self._is_in_another_unit(written, unit)
+        digits = 0 if is_converted else _CELL_DIGITS
         bare = declared._replace(unit=unit._replace(text=""))
         return (
             "-" if value is ABSENT else format_value(value, Slot("", "value", bare), digits=digits)
         )
+
+    def _is_in_another_unit(self, written: str, unit: Unit) -> bool:
+        try:
+            figure = read_figure(written, self._book.ruleset.units)
+        except UnitError:
+            return False
+        return bool(figure and figure.unit.text and figure.unit != unit)

@@ -51,6 +51,14 @@ class WordedRule:
         """Such as `20% more, if gilded`. A last case that changes nothing is left out."""
         return self._change(self._term) if self._term else _UNREADABLE
 
+    @property
+    def only_likens_a_choice(self) -> bool:
+        """Whether all that it does is to have one choice count as another."""
+        match self._term:
+            case terms.Choose(cases=cases, otherwise=terms.Earlier()):
+                return all(self._supposed_choice(result) for _, result in cases)
+        return False
+
     def _change(self, term: terms.Term) -> str:
         if choice := self._supposed_choice(term):
             return f"as for {choice}"

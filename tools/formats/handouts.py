@@ -165,7 +165,8 @@ def _changed(book: Rulebook, before: Rulebook, entry: Entry) -> Iterator[Handout
     if "body" in keys:
         is_dropped = member and member.sort == "check" and keys["body"].text == "true"
         new = "dropped" if is_dropped else _as_a_change(book, entry)
-        yield HandoutLine(title, _as_it_was(before, entry, member), new)
+        still_stands = WordedRule(book, keys["body"], entry.address).only_likens_a_choice
+        yield HandoutLine(title, "" if still_stands else _as_it_was(before, entry, member), new)
     if "level" in keys and member:
         yield HandoutLine(
             title, a(_LEVELS[member.keys.get("level", "rule")]), a(_LEVELS[keys["level"]])

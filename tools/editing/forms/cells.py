@@ -51,11 +51,11 @@ def content(form: Form, column: Type, typed: str, place: str, earlier: str = "")
             names = {printed.label_of(choice): choice for choice in form.book.choices(column)}
             return names.get(find(typed, names) or "", typed)
         if earlier and (worded := form.worded_change(typed, column, earlier=earlier)):
-            _refuse_misfit(form, column, worded.amount if worded.way in ("plus", "minus") else "")
+            refuse_misfit(form, column, worded.amount if worded.way in ("plus", "minus") else "")
             return worded.formula(earlier)
         bare = typed.removeprefix("=").strip()
         text = form.outright(typed, column) if earlier else form.figure(column, bare)
-        _refuse_misfit(form, column, text)
+        refuse_misfit(form, column, text)
     figure = typed_figures.figure_in(text, form.book.ruleset.units)
     return (
         number_or_text(f"{figure.number:.15g}") if figure and figure.unit == column.unit else text
@@ -72,7 +72,7 @@ def _is_a_formula(form: Form, text: str) -> bool:
     return is_named or tree.value in _CELL_WORDS
 
 
-def _refuse_misfit(form: Form, column: Type, text: str) -> None:
+def refuse_misfit(form: Form, column: Type, text: str) -> None:
     """Refuse words where a figure is wanted, or a figure of another sort than the column's."""
     if not text or column.unit.dimension == DICE or normalized(text) in _CELL_WORDS:
         return

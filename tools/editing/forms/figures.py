@@ -9,7 +9,7 @@ from wainwright.rules.checking import Rulebook, percentage_advice
 from wainwright.rules.definitions import Amendment, AmendmentEdit, Formula
 from wainwright.rules.sources import Location, refusal
 from wainwright.tools.editing.drafts.toml_file import number_or_text
-from wainwright.tools.editing.forms import saved_options, set_or_wrap, typed_figures
+from wainwright.tools.editing.forms import cells, saved_options, set_or_wrap, typed_figures
 from wainwright.tools.editing.forms.form import (
     WAYS,
     Form,
@@ -132,6 +132,9 @@ def formula_from_shell(book: Rulebook, address: str, typed: str) -> str:
     )
     owner, _, name = address.partition(".")
     if worded := form.worded_change(text, declared, wording, name):
+        amount = typed_figures.figure_in(worded.amount, book.ruleset.units)
+        if amount and amount.unit.text and worded.way not in ("more", "less"):
+            cells.refuse_misfit(form, declared, worded.amount)
         return kept_whole(book, owner, name, worded)
     refuse_if_unclear(text, declared)
     return named(text, wording).removeprefix("=").strip()
