@@ -107,6 +107,7 @@ class Table(Struct, frozen=True):
     labels: Mapping[str, str]  # of the rows, and a grid's columns, whose names will not do
     # What each row's initials stand for; or the column of text that says so.
     meanings: Mapping[str, str] | str = ""
+    offered_as: str = ""  # what a new row is called, if this list is an example of one to add to
 
     @property
     def all_keys(self) -> tuple[Key, ...]:

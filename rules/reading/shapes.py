@@ -130,6 +130,7 @@ class Table(Described):
     headings: list[str] | None = None
     labels: dict[str, str] = {}
     meanings: dict[str, str] | str = {}
+    offered_as: str = ""
 
 
 class Addition(Members):

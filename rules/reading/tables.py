@@ -75,6 +75,7 @@ def read_table(
         shape.label or titled(name),
         tuple(shapes.as_list(shape.aliases)),
         with_capitals(map(str, shape.columns)) if across and across.mode == "name" else {},
+        offered_as=shape.offered_as,
     )
     if shape.headings is not None:
         with collecting(problems):

@@ -44,7 +44,8 @@ def test_a_pasted_table_gives_an_option_its_percentage(page):
 def test_a_new_material_is_one_form(tab):
     wain("new design tank --from tank")
     tab.goto("/rules?file=tank.toml")
-    tab.get_by_role("link", name="A choice in a list").click()
+    tab.get_by_role("link", name="such as a new armor material or a new fuel").click()
+    expect(tab.get_by_role("heading", name="Which list is it for?")).to_be_visible()
     tab.get_by_label("Add it to").select_option(label="Armor materials")
     expect(tab.get_by_role("heading", name="like wood")).to_be_visible()
     tab.get_by_label("It is most like").select_option(label="metal")

@@ -103,8 +103,9 @@ def page() -> str:
     as_saved = rules_in_view()
     in_view = as_saved.with_rule_on(field("rule"))
     book, asked = in_view.book, field("address")
-    is_gone = False
-    if field("form"):
+    is_gone, lists = False, choice_uses.lists(book)
+    asks_which_list = bool(lists) and field("form") == "choice" and not asked
+    if field("form") and not asks_which_list:
         form, is_gone = _form_asked(in_view)
         address = form.address if form else ""
     else:
@@ -122,7 +123,8 @@ def page() -> str:
         form=form,
         saving=form and _saving(in_view, form),
         adding=sorts.ADDING,
-        lists={table.name: table for table in choice_uses.lists(book)} if form else {},
+        lists={table.name: table for table in lists},
+        asks_which_list=asks_which_list,
         subjects=sorts.subjects(book, form.sort) if form and type(form) in sorts.ADDING else {},
         books={} if field("file") else books_on_offer(in_view.campaign),
         shelves=list(rule_cards.catalog_cards(as_saved)),
