@@ -212,7 +212,7 @@ def test_the_workbench_names_every_design_that_it_makes_illegal(here):
     said = post(here, "/design/set", "design.toml", part="ball", name="size", value=7).json[
         "notice"
     ]
-    assert said.count("becomes illegal") == 5 and "Design" not in said
+    assert said.count("becomes illegal") == 5 and said.index("Design: ") < said.index("A: ")
 
 
 def test_a_new_design_that_the_house_rules_make_illegal_is_named():

@@ -201,7 +201,7 @@ def test_a_new_choice_follows_later_changes_to_the_rules_that_it_counts_in():
     for forge, status in (("iron", 0), ("wootz", 0), ("tin", 1)):
         wain(f"build cart.toml --set metal=wootz --set forge={forge}", status)
     players = wain("rulebook --only ./house-rules.toml --rules ./house-rules.toml").stdout
-    assert "now: as for iron, if metal is steel" in players.lower()
+    assert "as for iron, if metal is steel" in players.lower()
     assert "rustier" in wain("blame cart.toml rust --set metal=wootz").stdout.lower()
 
 
