@@ -149,7 +149,7 @@ def _card_text(tried: Edit[Outcome]) -> str:
 
 
 def _states_changed(tried: Edit[Outcome]) -> str:
-    """Whose state on the board an edit changes, and to what."""
+    """Whose state on the board an edit changes, and to what. Empty if there is no board."""
     before, after = (
         Cards(built.model.graph, built.result, _play(built), is_metric()).board()
         for built in (design().built(), tried.build(design().path).required())
@@ -160,11 +160,15 @@ def _states_changed(tried: Edit[Outcome]) -> str:
         for card in after
         if states.get(card.path, card.state) != card.state
     ]
-    return " ".join(changes) or "Nobody's state has changed."
+    return " ".join(changes) or ("Nobody's state has changed." if after else "")
+
+
+def _answer_text(tried: Edit[Outcome]) -> str:
+    return _states_changed(tried) or f"{tried.outcome.message}."
 
 
 def _correction_text(tried: Edit[Outcome]) -> str:
-    return f"{tried.outcome.message}. {_states_changed(tried)}"
+    return f"{tried.outcome.message}. {_states_changed(tried)}".rstrip()
 
 
 @edit(routes, "/add")
@@ -197,7 +201,7 @@ def correct() -> Action[Outcome]:
     typed = {key.removeprefix("input-"): field(key) for key in asked}
     forms = EntryForms(built, _play(built), is_typed_in_metric())
     intention = CorrectEntry(part_named(), forms.corrections(chosen_part(built), typed))
-    message = _correction_text if field("leaves") else _states_changed
+    message = _correction_text if field("leaves") else _answer_text
     return Action(
         intention, "no figures", _back_to_the_table(), vet=_refuse_a_slip, message=message
     )
@@ -205,7 +209,7 @@ def correct() -> Action[Outcome]:
 
 @edit(routes, "/answer")
 def answer() -> Action[Outcome]:
-    return Action(acceptance(), "no figures", message=_states_changed)
+    return Action(acceptance(), "no figures", message=_answer_text)
 
 
 @edit(routes, "/remove")
