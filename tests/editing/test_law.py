@@ -41,6 +41,13 @@ def test_the_law_at_length():
     run(*AT_LENGTH)
 
 
+def take_steps(seed, names):
+    dice, campaign = random.Random(seed), Campaign()
+    campaign.begin(seed=seed)
+    for name in names:
+        getattr(campaign, name)(seed=dice.randrange(10**9))
+
+
 @pytest.mark.exhaustive
 def test_the_machine_has_a_step_for_every_intention(monkeypatch):
     saved, save = set(), edits.Edit.save
@@ -57,11 +64,10 @@ def test_the_machine_has_a_step_for_every_intention(monkeypatch):
     every -= {"Intention", "PieceWriter", "KeepRecord"}  # the last is saved with another
     every.add("ImportParcel")  # which is with the rest of sharing
     forked = ["use_the_library", "answer_from_the_book", "mend_a_design", "change_a_designs_rules"]
+    seldom = ["use_a_state", "waive"]  # which take some of their branches one time in seven
     for seed in (each for each in range(30) if every - saved):
-        dice, campaign = random.Random(seed), Campaign()
-        campaign.begin(seed=seed)
-        for name in [*dice.sample(sorted(STEPS), len(STEPS)), *forked * 4]:
-            getattr(campaign, name)(seed=dice.randrange(10**9))
+        shuffled = random.Random(seed).sample(sorted(STEPS), len(STEPS))
+        take_steps(seed, [*shuffled, *forked * 4, *seldom * 6])
     assert every - saved == set()
 
 
@@ -96,14 +102,21 @@ def a_new_rule_replaces_an_options_effect(monkeypatch):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    "put_in",
+    ("put_in", "steps"),
     [
-        a_move_leaves_one_copy,
-        a_correction_goes_to_the_last_rule_on_its_figure,
-        a_new_rule_replaces_an_options_effect,
+        (a_move_leaves_one_copy, ["set_copies", "move_a_part"] * 4),
+        (a_correction_goes_to_the_last_rule_on_its_figure, ["add_a_rule", "correct_a_piece"] * 6),
+        (a_new_rule_replaces_an_options_effect, ["add_a_rule"] * 10),
     ],
 )
-def test_a_fault_fails_the_run_that_passes_without_it(monkeypatch, put_in):
-    put_in(monkeypatch)
-    with pytest.raises(AssertionError):
-        run(*AT_LENGTH)
+def test_a_fault_fails_steps_that_pass_without_it(put_in, steps):
+    def fails(seed):
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            put_in(monkeypatch)
+            try:
+                take_steps(seed, steps)
+            except AssertionError:
+                return True
+        return False
+
+    take_steps(next(filter(fails, range(40))), steps)
