@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wainwright.rules.assembly import Member
-from wainwright.rules.browsing import change_in
+from wainwright.rules.browsing import WordedRule, change_in
 from wainwright.rules.checking import Rulebook
 from wainwright.rules.definitions import Amendment, Entry
 from wainwright.rules.sources import gist, mid_sentence, refusal, sentence
@@ -85,7 +85,8 @@ class PartForm(KindForm):
     def _field(self, member: Member) -> FormField:
         declared, name = self.book.as_printed(member.type, member), f"input-{member.name}"
         stage = [stage for stage in member.stages if not stage.entry.action.applies_last][-1]
-        now = in_labels(self.book, self.kind.name, stage.formula) if stage.formula else ""
+        address = f"{self.kind.name}.{member.name}"
+        now = WordedRule(self.book, stage.formula, address).words if stage.formula else ""
         hint = "needed" if _is_lacking(member) else now
         choices = self.book.listed_choices(member.type, member)
         choices = {"true": "yes", "false": "no"} if declared.sort == "yes/no" else choices

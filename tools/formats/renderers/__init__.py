@@ -11,7 +11,7 @@ from wainwright.tools.formats.report import Renderer, Report
 def renderers() -> dict[str, Renderer]:
     """Every renderer, by name. Finding them with pkgutil would slow a sheet by a tenth."""
     files = (os.path.splitext(name) for folder in __path__ for name in os.listdir(folder))
-    names = (stem for stem, ending in files if ending == ".py" and stem != "__init__")
+    names = (stem for stem, ending in files if ending in (".py", ".pyc") and stem != "__init__")
     loaded = (importlib.import_module(f"{__name__}.{name}").RENDERER for name in names)
     return {
         renderer.name: renderer
