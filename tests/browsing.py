@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support import process
+from web_edition import SITE, SiteServer
 
 CHROMIUM = os.environ.get("WAIN_BROWSER") or shutil.which("chromium")
 expect.set_options(timeout=20_000)
@@ -17,6 +18,7 @@ needs_a_browser = [
         not (CHROMIUM or os.environ.get("WAIN_REQUIRE_BROWSER")),
         reason="the browser tests need chromium on the PATH, or its path in WAIN_BROWSER",
     ),
+    pytest.mark.browser,
     pytest.mark.xdist_group("browser"),
 ]
 # The quick run does the four jobs in a browser, and leaves the rest of them to CI.
@@ -36,6 +38,7 @@ class Server:
         self._process = process("serve", str(self.folder), "--no-browser", env=self._environment)
         said = self._process.stdout.readline()
         self.printed, self.address = re.search(r"((http://127\.0\.0\.1:\d+/)\S+)", said).groups()
+        self.origin = self.address
 
     def page_in(self, browser, **how):
         """One that has been given the key."""
@@ -55,8 +58,14 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("served"), tmp_path_factory.getbasetemp() / "cache")
+def server(tmp_path_factory, request):
+    folder, base = tmp_path_factory.mktemp("served"), tmp_path_factory.getbasetemp()
+    if SITE:
+        server = SiteServer(
+            folder, base / f"{folder.name}-site", request.getfixturevalue("browser")
+        )
+    else:
+        server = Server(folder, base / "cache")
     yield server
     server.stop()
 
@@ -69,7 +78,7 @@ def tab(browser, server, monkeypatch):
         path.unlink()
     page = server.page_in(browser, viewport={"width": 1366, "height": 820})
     page.set_default_timeout(30_000)
-    faults, own = [], (server.address, "data:")
+    faults, own = [], (server.origin, "data:")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
     page.on("dialog", lambda dialog: dialog.accept())

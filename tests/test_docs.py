@@ -51,7 +51,9 @@ def test_the_commands_in_the_readmes_table():
         for line in (ROOT / "README.md").read_text("utf-8").splitlines()
         if line.startswith("|")
     ]
-    commands = [line for line in re.findall(r"`wain ([^`]+)`", "\n".join(rows)) if line != "serve"]
+    elsewhere = ("serve", "site FOLDER")  # the browser's tests run on these
+    lines = re.findall(r"`wain ([^`]+)`", "\n".join(rows))
+    commands = [line for line in lines if line not in elsewhere]
     assert len(commands) > 5
     for line in commands:
         assert wain(line).stdout

@@ -27,6 +27,8 @@ _DIGEST_BYTES = 32
 _LONGEST_KEY = 1000
 _SMALL_ENTRIES = "small entries"
 _LIBRARIES = ("lark", "msgspec", "networkx", "pint", "sympy")
+# Each is told an entry's file name before it is read, and may put a ready-made one in the folder.
+suppliers: list[Callable[[str], object]] = []
 
 
 def folder() -> str:
@@ -83,8 +85,11 @@ def get(key: str) -> Any:
     """The value cached under `key`, or None if there is none or it cannot be trusted or loaded."""
     if not folder():
         return None
+    entry = _entry_path(folder(), key)
     try:
-        with open(entry := _entry_path(folder(), key), "rb") as file:
+        for supply in suppliers:
+            supply(os.path.basename(entry))
+        with open(entry, "rb") as file:
             checksum, body = file.read(_DIGEST_BYTES), file.read()
             if checksum != digest(body) or not _is_ours(file.fileno()):
                 return None

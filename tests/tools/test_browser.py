@@ -24,6 +24,7 @@ def page(tab):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.served_only
 def test_nothing_can_be_typed_before_the_scripts_that_would_take_it(tab):
     held = []
     tab.route("**/grids.js", lambda route: held.append(route))

@@ -141,6 +141,7 @@ def test_back_in_the_middle_of_saving_drops_nothing(page):
     assert (saved()["planks"], saved()["push"]) == ("pine", "7 lbf")
 
 
+@pytest.mark.served_only
 def test_an_edit_waits_for_a_stopped_server(page, server):
     address = server.address
     server.stop()
@@ -158,6 +159,7 @@ def test_an_edit_waits_for_a_stopped_server(page, server):
     assert saved()["winch"]["weight"] == "75 lb"
 
 
+@pytest.mark.served_only
 def test_an_edit_over_a_changed_file_is_plainly_not_saved(page):
     page.route("**/stamp?*", lambda asked: asked.fulfill(json={}))
     page.locator("#set-weight").fill("75")
@@ -168,6 +170,7 @@ def test_an_edit_over_a_changed_file_is_plainly_not_saved(page):
     expect(page.locator("#set-weight")).to_have_value("100")
 
 
+@pytest.mark.served_only
 def test_a_failure_is_not_taken_for_a_stopped_server(page):
     page.route("**/design/set", lambda sent: sent.fulfill(status=500, body="<h1>Oops</h1>"))
     page.locator("#set-weight").fill("75")

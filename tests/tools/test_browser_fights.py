@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from browsing import at_length_in_a_browser, says
-from support import built
+from support import built, wain
 
 pytestmark = at_length_in_a_browser
 PHONE = {"width": 375, "height": 667}
@@ -98,7 +98,7 @@ def test_a_vehicles_locations_are_offered_only_when_it_is_the_target(tab, server
 
 def test_each_attacker_has_its_own_skill_and_is_never_its_own_target(tab):
     page = tab
-    page.request.post("/new", data={"sample": "skirmish"})
+    wain("new design skirmish --from skirmish")
     page.goto("/play?file=skirmish.toml")
     attacker, target, skill = map(page.get_by_label, ("Attacker", "Target", "Gunner's skill"))
     attacker.select_option(label="Raider")
@@ -118,7 +118,7 @@ def test_each_attacker_has_its_own_skill_and_is_never_its_own_target(tab):
 
 def test_on_a_phone_the_notice_covers_no_control_and_repeats_no_prompt(tab):
     tab.set_viewport_size(PHONE)
-    tab.request.post("/new", data={"sample": "skirmish"})
+    wain("new design skirmish --from skirmish")
     tab.goto("/play?file=skirmish.toml")
     tab.get_by_label("Severity").fill("1")
     click(tab, "Record the shot")

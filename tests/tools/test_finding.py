@@ -66,6 +66,7 @@ def test_a_limit_offers_the_main_weights_first(page):
 
 
 @pytest.mark.parametrize("words", ["p. 74", "sealed section", "jeep", "heavy N-PAWS"])
+@pytest.mark.served_only
 def test_every_result_leads_to_a_page_that_has_it(page, words):
     def fetched(address):
         answer = page.request.get(address)

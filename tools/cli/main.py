@@ -25,6 +25,7 @@ class _Listing(NamedTuple):
 _BY_JOB = {
     "Work in a browser": {
         "serve": _Listing("serve", "Open the workbench on this folder."),
+        "site": _Listing("site", "Write the workbench as a web site, with nothing to install."),
     },
     "Build a design": {
         "new": _Listing("author", "Start a design, or a file of house rules."),

@@ -15,6 +15,7 @@ from wainwright.tools.editing.writer.saving import ChangedOnDisk
 from wainwright.tools.formats.pages import environment, render
 from wainwright.tools.workbench import (
     audit,
+    backups,
     comparing,
     context,
     designing,
@@ -23,6 +24,7 @@ from wainwright.tools.workbench import (
     home,
     house_rules,
     library,
+    links,
     mending,
     own_book,
     part_fields,
@@ -75,6 +77,8 @@ def create_app(folder: str, key: str = "", edition: Edition = Edition.SERVED) ->
         mending,
         own_book,
     ):
+        app.register_blueprint(views.routes)
+    for views in (backups, links) if edition == Edition.WEB else ():
         app.register_blueprint(views.routes)
     app.add_url_rule("/static/<name>", view_func=_static)
     app.add_url_rule(
@@ -133,7 +137,8 @@ def _refused(error: InputError) -> tuple[Any, int]:
         retypings = part_fields.retypings(error.problems, context.field("value"))
         message = render("problems.html", problems=gathered(error.problems), retypings=retypings)
         return {"error": message, "regions": g.get("regions", {})}, status
-    if isinstance(error, Unbuilt) and os.path.isfile(context.design().path):
+    can_be_mended = context.workspace().edition != Edition.LINKED and isinstance(error, Unbuilt)
+    if can_be_mended and os.path.isfile(context.design().path):
         return mending.page(), 200
     return render("refused.html", problems=error.problems, play=None, **context.frame(None)), status
 

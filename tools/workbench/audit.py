@@ -18,9 +18,11 @@ from wainwright.tools.workbench.context import (
     sample,
     sheet_html,
     url,
+    workspace,
 )
 from wainwright.tools.workbench.designing import has_a_form
 from wainwright.tools.workbench.downloads import download_report
+from wainwright.tools.workbench.editions import Edition
 from wainwright.tools.workbench.open_design import OpenDesign
 
 routes = Blueprint("audit", __name__, url_prefix="/audit")
@@ -29,6 +31,10 @@ _LONGEST_TRAIL = 12
 
 def _is_of_a_sample() -> bool:
     return bool(field("sample")) and not field("file")
+
+
+def _can_be_edited() -> bool:
+    return not _is_of_a_sample() and workspace().edition != Edition.LINKED
 
 
 def _audited() -> OpenDesign:
@@ -140,11 +146,11 @@ def _field_of(built: Built, path: str) -> str:
     """The address of the page on which an input is typed; empty if there is none."""
     part, name = _part_and_member(built, path)
     is_typed = has_a_form(part, built) and part.kind.members[name].input_stage is not None
-    return url("/design", part=part.path, field=name) if is_typed and not _is_of_a_sample() else ""
+    return url("/design", part=part.path, field=name) if is_typed and _can_be_edited() else ""
 
 
 def _pin_at(built: Built, path: str) -> str:
     """The address of the page on which a value is pinned; empty if there is none."""
     part, name = _part_and_member(built, path)
     can_be = has_a_form(part, built) and part.kind.members[name].sort == "value"
-    return url("/design", part=part.path, pin=name) if can_be and not _is_of_a_sample() else ""
+    return url("/design", part=part.path, pin=name) if can_be and _can_be_edited() else ""

@@ -6,4 +6,4 @@ from enum import StrEnum
 class Edition(StrEnum):
     SERVED = "served"  # by wain serve, on a folder
     WEB = "web"  # in the browser, on the browser's store
-    VISIT = "visit"  # in the browser, on a design that came in a link; nothing can be changed
+    LINKED = "linked"  # in the browser, on a design that came in a link; nothing can be changed

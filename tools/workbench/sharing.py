@@ -2,8 +2,8 @@
 
 import base64
 import binascii
-import hashlib
 import os
+import secrets
 from typing import Any
 
 from flask import Blueprint, Response, request
@@ -23,7 +23,7 @@ from wainwright.tools.editing.sharing.visiting import Visit
 from wainwright.tools.formats.comparisons import ComparisonReport
 from wainwright.tools.workbench.context import field, fields, html, is_metric, root, url, workspace
 from wainwright.tools.workbench.downloads import attachment
-from wainwright.tools.workbench.edits import Action, edit
+from wainwright.tools.workbench.edits import Action, carry_out, edit
 
 routes = Blueprint("sharing", __name__, url_prefix="/sharing")
 LARGEST_UPLOAD = archive.USUAL_LIMITS.size
@@ -48,7 +48,7 @@ def _uploads() -> dict[str, Parcel]:
 
 
 @routes.post("/upload")
-def upload() -> dict[str, str]:
+def upload() -> dict[str, Any]:
     request.max_content_length = 2 * LARGEST_UPLOAD  # with room for base64
     try:
         sent = {
@@ -59,12 +59,24 @@ def upload() -> dict[str, str]:
         raise archive.too_large(archive.USUAL_LIMITS) from None
     except (binascii.Error, LookupError, AttributeError, TypeError, ValueError):
         raise refusal("that file did not arrive whole", None, "choose it again") from None
-    parcel, uploads = received(sent), _uploads()
-    Plan(workspace().contents(), parcel, Answers({}))  # which refuses what cannot be used
-    uploads[key := hashlib.sha256(request.get_data()).hexdigest()[:16]] = parcel
-    for old in [other for other in uploads if other != key][: 1 - _UPLOADS_KEPT]:
+    parcel = received(sent)
+    plan = Plan(workspace().contents(), parcel, Answers({}))  # which refuses what cannot be used
+    if field("restore") and plan.destination.is_empty:  # there is nothing that it could disturb
+        return carry_out(Action(ImportParcel(plan, Answers({})), next_page=_home_page))
+    return {"go": page_for(parcel)}
+
+
+def page_for(parcel: Parcel) -> str:
+    """The address of the page on which a parcel is looked over."""
+    uploads = _uploads()
+    uploads[key := secrets.token_hex(8)] = parcel
+    for old in [*uploads][:-_UPLOADS_KEPT]:
         del uploads[old]
-    return {"go": url("/sharing/import", upload=key)}
+    return url("/sharing/import", upload=key)
+
+
+def _home_page(_: object) -> str:
+    return f"{root()}/"
 
 
 def _parcel() -> Parcel:
@@ -131,4 +143,4 @@ def compared() -> str:
 
 @edit(routes, "/import", with_rules=True)
 def imported() -> Action[Any]:
-    return Action(_intention(), next_page=lambda _: f"{root()}/")
+    return Action(_intention(), next_page=_home_page)

@@ -18,6 +18,7 @@ from wainwright.tools.editing.sharing import archive
 from wainwright.tools.editing.sharing.archive import USUAL_LIMITS, Archive, Limits
 from wainwright.tools.editing.sharing.references import data_of
 
+MACHINE = "WAIN_MACHINE"  # set by the web edition, where every machine has the same name
 RECEIPTS_FILE = ".wainwright-imports.json"
 _COMMENT = re.compile(r"Wainwright campaign (\w*)")
 
@@ -37,7 +38,8 @@ class Parcel(NamedTuple):
 
 def mark_of(path: str) -> str:
     """A mark that is always the same for one path on one machine, without spelling it out."""
-    return hashlib.sha256(os.fsencode(f"{platform.node()} {identity(path)}")).hexdigest()[:16]
+    machine = os.environ.get(MACHINE) or platform.node()
+    return hashlib.sha256(os.fsencode(f"{machine} {identity(path)}")).hexdigest()[:16]
 
 
 def is_campaign_file(name: str) -> bool:

@@ -4,6 +4,7 @@ import { goTo, showError } from "./editing.js";
 import { fill } from "./regions.js";
 import { page, post } from "./server.js";
 
+const BACKUP_STARTS_WITHIN_MS = 700;
 const uploading = () => document.getElementById("uploading");
 
 function inBase64(file) {
@@ -16,21 +17,21 @@ function inBase64(file) {
 }
 
 /** The server's answer, or one like it that says why the files could not be sent. */
-async function sent(files, largest) {
+async function sent(files, largest, restore) {
   if (files.reduce((size, file) => size + file.size, 0) > largest) return { error: `<p>This is past the limit of ${largest / 2 ** 20} MB.</p>` };
   const contents = await Promise.all(files.map(async (file) => [file.name, await inBase64(file)])).catch(() => null);
   if (!contents) return { error: "<p>That could not be read. If it is a folder, make a zip of it first.</p>" };
-  return post("/sharing/upload", { files: Object.fromEntries(contents) }).catch(() => ({ error: "<p>The workbench is not answering.</p>" }));
+  return post("/sharing/upload", { files: Object.fromEntries(contents), restore }).catch(() => ({ error: "<p>The workbench is not answering.</p>" }));
 }
 
-async function upload(files) {
+async function upload(files, form = uploading()) {
   if (!files.length) return;
-  const form = uploading();
   showError(form, "");
   form.ariaBusy = "true";
-  const reply = await sent(files, Number(form.dataset.largest));
+  const reply = await sent(files, Number(form.dataset.largest), "restores" in form.dataset ? "1" : "");
   form.ariaBusy = null;
   form.reset(); // so that the same file can be chosen again
+  if (reply.notice) sessionStorage.notice = reply.notice;
   if (reply.go) return goTo(reply.go);
   showError(form, reply.error);
   form.scrollIntoView({ block: "center" });
@@ -46,7 +47,7 @@ function showOutcome(form, isReplanned) {
 }
 
 document.addEventListener("change", ({ target }) => {
-  if (target.form === uploading() && target.files) upload([...target.files]);
+  if (target.files) upload([...target.files], target.form);
   if (target.form?.matches("#importing")) showOutcome(target.form, target.closest("[data-replans]"));
 });
 
@@ -55,6 +56,12 @@ document.addEventListener("click", ({ target }) => {
   for (const choice of target.form.querySelectorAll(`[type=radio][value=${target.dataset.answersAll}]`)) choice.checked = true;
   showError(target.form, "");
   showOutcome(target.form, target.form.querySelector("[data-replans]"));
+});
+
+// A download does not say when it is done.
+document.addEventListener("click", ({ target }) => {
+  const status = target.id === "backing-up" && document.getElementById("backed-up");
+  if (status) setTimeout(() => fill(status, status.dataset.load), BACKUP_STARTS_WITHIN_MS);
 });
 
 for (const type of ["dragover", "dragleave", "drop"]) {

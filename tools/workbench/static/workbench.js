@@ -111,6 +111,9 @@ document.addEventListener("click", async (event) => {
     event.preventDefault(); // the second click of a pair may land on what the first has brought up
   } else if (button?.matches("[data-prints]")) {
     print();
+  } else if (button?.dataset.copies) {
+    const copying = navigator.clipboard.writeText(document.getElementById(button.dataset.copies).href);
+    announce(await copying.then(() => "The link is copied.", () => "The browser would not copy it. Open the link, and copy its address."));
   } else if (button?.dataset.get) {
     const region = document.getElementById(button.dataset.into);
     if (hasDraftIn(region)) {

@@ -1,0 +1,86 @@
+// Keeps one whole version of the site for use offline, and passes each of the workbench's requests
+// to the tab that runs it. The build puts SITE above this: the version, its page, and its files.
+
+const { scope } = self.registration;
+const CACHE_PREFIX = `wainwright ${scope} `; // other sites may share this origin
+const CACHE = CACHE_PREFIX + SITE.version;
+const HTML = { "Content-Type": "text/html; charset=utf-8" };
+const fetching = new Map();
+
+async function fetchAndKeep(name) {
+  const response = await fetch(name, { integrity: SITE.files[name], cache: "no-cache" });
+  const copy = response.clone();
+  // A full store must not stop a visit that is online.
+  const isKept = await caches.open(CACHE).then((cache) => cache.put(name, copy)).then(() => true, () => false);
+  return { response, isKept };
+}
+
+/** One of the site's files. It is fetched once, and only if it is this version's own. */
+async function file(name) {
+  const response = await caches.match(name, { cacheName: CACHE }).catch(() => null);
+  if (response) return { response, isKept: true };
+  if (!fetching.has(name)) fetching.set(name, fetchAndKeep(name).finally(() => fetching.delete(name)));
+  const fetched = await fetching.get(name);
+  return { ...fetched, response: fetched.response.clone() };
+}
+
+async function keepAll() {
+  for (const name of Object.keys(SITE.files)) if (!(await file(name)).isKept) throw new Error(`${name} could not be kept`);
+}
+
+const windows = async (options) => (await clients.matchAll(options)).filter(({ frameType, url }) => frameType !== "nested" && url.startsWith(scope));
+
+function answerFrom(window, message) {
+  const { port1, port2 } = new MessageChannel();
+  window.postMessage(message, [port2]);
+  return new Promise((resolve) => { port1.onmessage = ({ data }) => resolve(data); });
+}
+
+async function askTheTab(tab, address, request) {
+  const lock = `wainwright tab ${tab}`; // which it holds for as long as it is open
+  if (!(await navigator.locks.query()).held.some(({ name }) => name === lock)) {
+    // A window starts afresh, and a frame is put right by the tab that now holds it.
+    if (request.destination === "document") return Response.redirect(`${scope}#${address}`);
+    return request.mode === "navigate" ? new Response("", { headers: HTML }) : Response.error();
+  }
+  const { method, mode } = request;
+  const message = { tab, address, method, isNavigation: mode === "navigate", headers: [...request.headers], body: await request.arrayBuffer() };
+  // A request that was never answered would hold up the next version.
+  const waiting = new AbortController();
+  const closed = navigator.locks.request(lock, { signal: waiting.signal }, () => ({}));
+  const { status, headers, body } = await Promise.any([closed, ...(await windows()).map((window) => answerFrom(window, message))]);
+  waiting.abort();
+  if (!status) return Response.error();
+  const location = new Headers(headers).get("Location");
+  return location ? Response.redirect(new URL(location, scope), status) : new Response(body, { status, headers });
+}
+
+// A first visit starts at once, and keeps its files as it goes. A new version is not used until it is whole.
+addEventListener("install", (event) => self.registration.active && event.waitUntil(keepAll()));
+
+addEventListener("activate", (event) => event.waitUntil((async () => {
+  await clients.claim();
+  for (const name of await caches.keys()) if (name.startsWith(CACHE_PREFIX) && name !== CACHE) await caches.delete(name);
+})()));
+
+const JOBS = {
+  "keep all": keepAll,
+  async "take over"() {
+    if ((await windows({ includeUncontrolled: true })).length > 1) throw new Error("another tab is using the old version");
+    skipWaiting();
+  },
+};
+
+addEventListener("message", (event) => {
+  if (event.data in JOBS) event.waitUntil(JOBS[event.data]().then(() => true, () => false).then((isDone) => event.ports[0].postMessage(isDone)));
+});
+
+addEventListener("fetch", (event) => {
+  const { origin, pathname, search } = new URL(event.request.url);
+  if (!(origin + pathname).startsWith(scope)) return;
+  const name = (origin + pathname).slice(scope.length);
+  const [, tab, route] = name.match(/^tab\/(\w+)(\/.*)$/) ?? [];
+  if (tab) event.respondWith(askTheTab(tab, route + search, event.request));
+  else if (name === "" || name === "index.html") event.respondWith(new Response(SITE.index, { headers: HTML }));
+  else if (Object.hasOwn(SITE.files, name)) event.respondWith(file(name).then(({ response }) => response));
+});
