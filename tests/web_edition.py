@@ -8,6 +8,7 @@ import os
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 from wainwright.tools.site.building import write_version
 
@@ -29,6 +30,10 @@ class _Handler(SimpleHTTPRequestHandler):
         self.directory = str(self.server.site)
         inside = path.removeprefix(SUB_PATH.replace(" ", "%20"))
         return super().translate_path(f"/{inside}" if inside != path else "/nowhere")
+
+    def guess_type(self, path):
+        is_too_new = path.endswith((".mjs", ".wasm"))  # for many a host
+        return "application/octet-stream" if is_too_new else super().guess_type(path)
 
     def do_GET(self):
         self.server.asked.append(self.path)
@@ -139,7 +144,9 @@ class SiteServer:
         return page
 
     def _goto(self, goto, address, **how):
-        return goto(self.address + address[1:] if address.startswith("/") else address, **how)
+        """A route goes under this tab's root. A page's own links already have that."""
+        is_a_route = address.startswith("/") and not address.startswith(urlsplit(self.address).path)
+        return goto(urljoin(self.address, f".{address}" if is_a_route else address), **how)
 
     def stop(self):
         self._context.close()

@@ -47,7 +47,7 @@ def visitor(browser, host):
         contexts.append(context := browser.new_context(**how))
         context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda sent: sent.url.startswith(host.address) or faults.append(sent))
+        context.on("request", lambda sent: sent.url.startswith(host.origin) or faults.append(sent))
         return context
 
     yield new
@@ -95,6 +95,7 @@ def test_the_first_pages_need_no_python(visitor, host):
 def test_an_evening_with_back_bookmarks_printing_and_no_network(visitor, host):
     context = visitor()
     tab, page = opened(context, host.address, until="")
+    expect(tab.get_by_role("status")).to_contain_text("Starting the engine")
     start_a_car(page)
     assert not [name for name in host.asked if re.search("numpy|sympy", name)]
     rename(page, "Taxi")
@@ -218,21 +219,33 @@ def test_a_new_version_comes_whole_at_the_next_start(visitor, host, tmp_path):
     look_for_it = """async () => {
         const registration = await navigator.serviceWorker.ready;
         await registration.update();
-        while (registration.installing) await new Promise((resolve) => setTimeout(resolve, 50));
-        return Boolean(registration.waiting);
+        const next = registration.installing;
+        while (next.state === "installing") await new Promise((wake) => setTimeout(wake, 50));
+        return next.state !== "redundant";
     }"""
     host.withheld.append("sympy.zip.zst")
     assert not tab.evaluate(look_for_it)
     host.withheld.clear()
     assert tab.evaluate(look_for_it)
 
-    second, _ = opened(context, host.address)  # while the first still runs the old one
-    assert second.locator("script").get_attribute("src") == old
-    second.close()
     host.is_down = True
-    tab.reload()
-    expect(tab.locator("script")).not_to_have_attribute("src", old)
-    figure(page, "empty_weight").filter(has_text="2,111 lb").wait_for()
+    old_styles = old.replace("shell.js", "shell.css")
+    assert "/* 2 */" not in tab.evaluate("async to => (await fetch(to)).text()", old_styles)
+    rename(page, "Taxi")
+    is_called(page, "Taxi")
+    says(page, "Saved")
+    host.is_down = False
+    tab.goto(f"{host.origin}/elsewhere")
+    tab.evaluate("""async () => {
+        const [registration] = await navigator.serviceWorker.getRegistrations();
+        while (registration.waiting) await new Promise((wake) => setTimeout(wake, 50));
+    }""")
+    tab.close()
+
+    host.is_down = True
+    tab, page = opened(context, f"{host.address}#/design?file=runabout.toml", until="offline")
+    assert tab.locator("script").get_attribute("src") != old
+    is_called(page, "Taxi")
     assert len(tab.evaluate("caches.keys()")) == 1
 
 
@@ -275,7 +288,8 @@ def test_every_samples_figures_are_the_native_ones(tab, server):
         ours = cells(native.get(f"/{address}").data.decode("utf-8-sig"))
         assert any(isinstance(cell, float) for cell in ours), name
         # Two libraries of mathematics may differ in the last few bits.
-        assert cells(theirs) == pytest.approx(ours, rel=1e-12), name
+        near = [cell if isinstance(cell, str) else pytest.approx(cell, rel=1e-12) for cell in ours]
+        assert cells(theirs) == near, name
 
 
 def cells(text):

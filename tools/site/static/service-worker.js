@@ -5,10 +5,14 @@ const { scope } = self.registration;
 const CACHE_PREFIX = `wainwright ${scope} `; // other sites may share this origin
 const CACHE = CACHE_PREFIX + SITE.version;
 const HTML = { "Content-Type": "text/html; charset=utf-8" };
+// Many hosts do not know these sorts of file, and a browser will not run one under the wrong type.
+const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
 const fetching = new Map();
 
 async function fetchAndKeep(name) {
-  const response = await fetch(name, { integrity: SITE.files[name], cache: "no-cache" });
+  const sent = await fetch(name, { integrity: SITE.files[name], cache: "no-cache" });
+  const type = TYPES[name.split(".").pop()];
+  const response = type ? new Response(sent.body, { headers: { "Content-Type": type } }) : sent;
   const copy = response.clone();
   // A full store must not stop a visit that is online.
   const isKept = await caches.open(CACHE).then((cache) => cache.put(name, copy)).then(() => true, () => false);
@@ -28,7 +32,7 @@ async function keepAll() {
   for (const name of Object.keys(SITE.files)) if (!(await file(name)).isKept) throw new Error(`${name} could not be kept`);
 }
 
-const windows = async (options) => (await clients.matchAll(options)).filter(({ frameType, url }) => frameType !== "nested" && url.startsWith(scope));
+const windows = async () => (await clients.matchAll()).filter(({ frameType, url }) => frameType !== "nested" && url.startsWith(scope));
 
 function answerFrom(window, message) {
   const { port1, port2 } = new MessageChannel();
@@ -55,24 +59,22 @@ async function askTheTab(tab, address, request) {
   return location ? Response.redirect(new URL(location, scope), status) : new Response(body, { status, headers });
 }
 
-// A first visit starts at once, and keeps its files as it goes. A new version is not used until it is whole.
-addEventListener("install", (event) => self.registration.active && event.waitUntil(keepAll()));
-
-addEventListener("activate", (event) => event.waitUntil((async () => {
-  await clients.claim();
+/** The files of earlier versions stay for as long as some tab may be running one. */
+async function dropEarlierVersions() {
+  const { installing, waiting } = self.registration;
+  if (installing || waiting || (await windows()).length > 1) return;
   for (const name of await caches.keys()) if (name.startsWith(CACHE_PREFIX) && name !== CACHE) await caches.delete(name);
-})()));
+}
 
-const JOBS = {
-  "keep all": keepAll,
-  async "take over"() {
-    if ((await windows({ includeUncontrolled: true })).length > 1) throw new Error("another tab is using the old version");
-    skipWaiting();
-  },
-};
+// A first visit starts at once, and keeps its files as it goes. A new version is not used until it is whole.
+addEventListener("install", (event) => self.registration.active && event.waitUntil(keepAll().then(() => void skipWaiting())));
 
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+// A tab that has started says which version it runs, and hears whether that is all kept.
 addEventListener("message", (event) => {
-  if (event.data in JOBS) event.waitUntil(JOBS[event.data]().then(() => true, () => false).then((isDone) => event.ports[0].postMessage(isDone)));
+  if (event.data.version !== `${scope}${SITE.version}/`) return;
+  event.waitUntil(dropEarlierVersions().then(keepAll).then(() => event.ports[0].postMessage("kept")));
 });
 
 addEventListener("fetch", (event) => {
@@ -83,4 +85,5 @@ addEventListener("fetch", (event) => {
   if (tab) event.respondWith(askTheTab(tab, route + search, event.request));
   else if (name === "" || name === "index.html") event.respondWith(new Response(SITE.index, { headers: HTML }));
   else if (Object.hasOwn(SITE.files, name)) event.respondWith(file(name).then(({ response }) => response));
+  else if (name.startsWith("versions/")) event.respondWith(caches.match(name).then((earlier) => earlier ?? fetch(event.request)));
 });

@@ -1,18 +1,4 @@
-// Putting the page under its service worker. A new version takes over only here, before anything has started.
-
-const never = new Promise(() => {});
-
-/** Gives a service worker a job, and says whether it was done. */
-export function ask(worker, job) {
-  const { port1, port2 } = new MessageChannel();
-  worker.postMessage(job, [port2]);
-  return new Promise((resolve) => { port1.onmessage = ({ data }) => resolve(data); });
-}
-
-function reload() {
-  location.reload();
-  return never;
-}
+// The page's side of the service worker. A tab runs the version that it started with, until it is loaded again.
 
 export async function takeControl() {
   const { serviceWorker } = navigator;
@@ -24,8 +10,14 @@ export async function takeControl() {
     await serviceWorker.register("service-worker.js");
     return changed;
   }
-  // A forced reload goes past the service worker, so this page may be of another version.
-  if (!serviceWorker.controller) return reload();
-  if (registration.waiting && (await ask(registration.waiting, "take over"))) return changed.then(reload);
+  // A forced reload goes past the service worker, so this page may be of a version that is not kept.
+  if (!serviceWorker.controller) return new Promise(() => location.reload());
   registration.update().catch(() => {}); // there may be no network
+}
+
+/** Has the rest of this version fetched. It resolves only if all of it is then kept. */
+export function keepForOffline() {
+  const { port1, port2 } = new MessageChannel();
+  navigator.serviceWorker.controller.postMessage({ version: new URL(".", import.meta.url).href }, [port2]);
+  return new Promise((resolve) => { port1.onmessage = resolve; });
 }

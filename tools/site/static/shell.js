@@ -5,7 +5,7 @@ import { followAddress, linkInAddress } from "./shell-address.js";
 import { preparedAnswer } from "./shell-answers.js";
 import "./shell-printing.js";
 import { showDoing, showTrouble, whenQuiet, whileBusy } from "./shell-status.js";
-import { ask, takeControl } from "./shell-versions.js";
+import { keepForOffline, takeControl } from "./shell-versions.js";
 import * as store from "./store.js";
 
 const tab = crypto.randomUUID().replaceAll("-", "");
@@ -60,7 +60,8 @@ async function start() {
   document.documentElement.dataset.up = "";
   // The rest is for use offline, and can wait until the first sheet is on show.
   await whenQuiet();
-  if (await ask(navigator.serviceWorker.controller, "keep all")) document.documentElement.dataset.offline = "";
+  await keepForOffline();
+  document.documentElement.dataset.offline = "";
 }
 
 start().catch((error) => showTrouble(`The workbench cannot start here. It needs a recent browser that lets it keep data, at an address that begins with https. (${error.message})`));
