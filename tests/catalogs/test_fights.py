@@ -437,7 +437,8 @@ def test_a_switch_of_rules_is_told_in_labels_and_without_the_working(here):
     assert told in str(effects)
     notice = post(here, "/variants/switch", "fight.toml", **switch).json["notice"]
     assert "marker" not in notice.lower().replace("by markers", "") and "No figure" not in notice
-    assert told in text_of(here.get("/design?file=fight.toml").text)
+    for view in ("design", "variants"):
+        assert told in text_of(here.get(f"/{view}?file=fight.toml").text)
 
 
 def test_a_failed_death_check_says_who_is_out(here):

@@ -103,7 +103,7 @@ def page() -> str:
         entries=entries,
         switches=[entry for entry in entries if entry.lstrip("-") in ruleset.amendments],
         offers=offered,
-        notices=list(map(ruleset.in_labels, ruleset.notices)),
+        notices=list(map(ruleset.in_labels, in_view.book.ruleset.notices)),
         titles=_titles(unused, [*entries, *offered]) | _own_titles(in_view, listed),
         rulesets=choices,
         asked=request.args,
