@@ -134,7 +134,9 @@ class Crawl:
         """Visits each view that is linked to and has not been seen, until there is none."""
         while address := next(self._unseen(), None):
             self._views.add(view_of(address))
-            if "attachment" not in self.page.request.get(address).headers.get(DISPOSITION, ""):
+            if "attachment" in self.page.request.get(address).headers.get(DISPOSITION, ""):
+                self.routes.add(urlsplit(address).path)
+            else:
                 self.visit(address)
 
     def _unseen(self):

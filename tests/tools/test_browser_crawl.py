@@ -67,11 +67,26 @@ def ask_what_no_link_does(crawl, home):
     page = crawl.page
     crawl.open(f"{home}?")
     page.get_by_role("button", name="Check the whole campaign").click()
+    with page.expect_response("**/library/search?*"):
+        page.get_by_label("Search your designs").fill("vehicle")
     crawl.inspect()
     crawl.open(f"{home}design?file=staff-car.toml&part=body")
     page.locator("#find-part").fill("machine gun")
     page.locator("#parts-found li").first.wait_for()
     page.locator("#fitting [data-get]:visible").first.click()
+    crawl.inspect()
+    crawl.open(f"{home}design?file=staff-car.toml")
+    page.locator("#states > summary").click()
+    page.get_by_role("button", name="Put them side by side").click()
+    page.get_by_role("button", name="Take one from another design").click()
+    page.get_by_label("Search what there is to take").fill("wheels")
+    page.get_by_text("Print or download").click()
+    with page.expect_download():
+        page.locator("#papers [name=as]").first.click()
+    page.keyboard.press("Escape")
+    crawl.inspect()
+    crawl.open(f"{home}play?file=duel.toml")
+    page.locator("#to-join").click()
     crawl.inspect()
     crawl.open(home)
     page.get_by_label("Import or compare a file").set_input_files("theirs.zip")
@@ -82,6 +97,8 @@ def ask_what_no_link_does(crawl, home):
     page.get_by_label("Vary", exact=True).select_option("frame")
     page.get_by_role("button", name="Draw").click()
     crawl.inspect()
+    with page.expect_response("**/search/switches?*"):
+        page.get_by_label("Search the amendments").fill("armor")
     page.get_by_label("Search", exact=True).fill("p. 74")
     page.locator("#glance li").first.wait_for()
     page.keyboard.press("Enter")
@@ -110,7 +127,7 @@ def test_every_view_is_in_words_fits_and_leads_somewhere(crawl, server):
 
     views = create_app(".").url_map.iter_rules()
     routes = {view.rule for view in views if "GET" in view.methods and not view.arguments}
-    assert routes - crawl.routes == set()
+    assert sorted(routes - crawl.routes) == []
 
 
 FAULTY_PAGE = """<!doctype html><html lang="en"><title>Faults</title>

@@ -101,7 +101,7 @@ def test_the_library_in_a_browser(tab):
     tab.get_by_label("More for Broad").click()
     tab.get_by_role("button", name="Delete").click()
     tab.get_by_text("Deleted (1)").click()
-    tab.get_by_role("button", name="Restore").click()
+    tab.get_by_role("button", name="Restore", exact=True).click()
     expect(names).to_have_text(["Broad"])
 
     with tab.expect_popup() as opened:

@@ -44,7 +44,7 @@ def test_output_saves_what_would_be_printed(line):
 
 
 def test_every_command_that_prints_a_result_has_output():
-    lines = [name for name in main.wain.list_commands(None) if name not in ("serve", "new")]
+    lines = set(main.wain.list_commands(None)) - {"serve", "site", "new"}
     for line in (*lines, "new design", "new rules"):
         assert "--output FILE" in wain(f"{line} --help").stdout
 
