@@ -12,7 +12,8 @@ const fetching = new Map();
 async function fetchAndKeep(name) {
   const sent = await fetch(name, { integrity: SITE.files[name], cache: "no-cache" });
   const type = TYPES[name.split(".").pop()];
-  const response = type ? new Response(sent.body, { headers: { "Content-Type": type } }) : sent;
+  const isMistyped = type && !sent.headers.get("Content-Type")?.startsWith(type);
+  const response = isMistyped ? new Response(await sent.arrayBuffer(), { headers: { "Content-Type": type } }) : sent;
   const copy = response.clone();
   // A full store must not stop a visit that is online.
   const isKept = await caches.open(CACHE).then((cache) => cache.put(name, copy)).then(() => true, () => false);

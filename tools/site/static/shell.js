@@ -64,4 +64,8 @@ async function start() {
   document.documentElement.dataset.offline = "";
 }
 
+// A page that is set aside for Back would keep its hold on the store, and a new start would wait for it.
+addEventListener("pagehide", () => python?.terminate());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
 start().catch((error) => showTrouble(`The workbench cannot start here. It needs a recent browser that lets it keep data, at an address that begins with https. (${error.message})`));
