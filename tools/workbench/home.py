@@ -47,7 +47,9 @@ def page() -> str:
     groups = sorted(samples.items(), key=lambda group: -len(group[1]))
     campaign = Campaign(folder)
     game = catalogs_named(on_folders_rules(RulesWanted(), folder).bases[0], folder.files.fork())
-    is_near = {name: not game or any(name == catalog.id for catalog in game) for name in samples}
+    used = (catalog for path in folder.designs for catalog in folder.rules_of(path).catalogs)
+    near = {catalog.id for catalog in (*game, *used)}
+    is_near = {name: not game or name in near for name in samples}
     books = [folder.name(catalog.path) for catalog in campaign.own_books()]
     house_rules = {
         folder.name(catalog): list(
