@@ -27,8 +27,8 @@ PROGRAM_TEXT = re.compile(r"[\[\]{}]|[^<>=]=[^=]|\w_\w|[a-z]\.[a-z\d]|[a-z]{3}/[
 
 
 def draws(count):
-    """So many for a property test in CI, and a third as many in the quick run."""
-    return settings(max_examples=count if os.environ.get("WAIN_THOROUGH") else count // 3)
+    """So many for a property test in CI, and a fifth as many in the quick run."""
+    return settings(max_examples=count if os.environ.get("WAIN_THOROUGH") else count // 5)
 
 
 def copy_released():

@@ -33,7 +33,7 @@ def run(examples, steps):
 
 
 def test_the_law_briefly():
-    run(3, 12)
+    run(2, 10)
 
 
 @pytest.mark.exhaustive

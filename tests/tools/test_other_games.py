@@ -85,5 +85,6 @@ def test_a_design_with_no_sheet_gives_only_the_headlines_of_those_that_it_holds(
 
 def test_the_samples_of_every_game_in_use_are_offered_first(client):
     write("served/bike.toml", 'from = "motorcycle"')
+    write("served/tug.toml", 'from = "punt.toml"')
     offered, _, others = text_of(client.get("/").text).partition("Samples of other games")
     assert "Helicopter" in offered and "Raider" in others

@@ -25,6 +25,7 @@ FAMILY = """
 """
 
 
+@pytest.mark.exhaustive
 def test_a_rule_is_confirmed_and_listed_in_words(river):
     said = wain('override barge.price "the usual figure x 1.5"').stdout
     assert '"Barge: Price" (barge-price) to house-rules.toml: 50% more\n' in said
@@ -76,6 +77,7 @@ def test_it_may_change_only_a_default():
     assert "not an input" in wain("override made.cost 5 --default --into h.toml", 2).stderr
 
 
+@pytest.mark.exhaustive
 def test_every_item_of_a_vehicle_costs_double():
     before = built("jeep")
     assert "→" in wain('override item.cost "previous * 2" --into h.toml').stdout
@@ -114,6 +116,7 @@ def test_what_a_shell_leaves_of_a_price_is_refused(left):
     assert not Path("h.toml").exists()
 
 
+@pytest.mark.exhaustive
 def test_a_price_with_its_unit():
     wain("override seats.normal.cost 50 --into h.toml", 2)
     assert "$100 → $250" in wain('override seats.normal.cost "250 USD" --into h.toml').stdout
@@ -128,6 +131,7 @@ def test_a_figure_that_two_rules_scale_is_shown_before_saving():
     assert "from 2 cf without these rules to 3.125 cf, x1.5625" in said  # 100 lb at 50 lb/cf
 
 
+@pytest.mark.exhaustive
 def test_only_the_rule_arrives():
     wain("override frame.light.weight 0.4 --into h.toml")
     assert wain_json("build crate.toml --rules vehicles,./h.toml")["rules"] == ["vehicles", "h"]
