@@ -74,7 +74,7 @@ def write_version(folder: Path, files: Contents, notices: bytes) -> None:
     version = f"{_VERSIONS}/{hashlib.sha256(whole.encode()).hexdigest()[:16]}"
     index = index.replace("{version}", version)
     site = {f"{version}/{name}": contents for name, contents in files.items()} | at_the_top
-    integrities = {name: _integrity(contents) for name, contents in site.items()}
+    integrities = {path: hashes[path.removeprefix(f"{version}/")] for path in site}
     facts = json.dumps({"version": version, "index": index, "files": integrities})
     site |= {_INDEX: index.encode(), _SERVICE_WORKER: f"const SITE = {facts};\n\n{worker}".encode()}
     (folder / version).mkdir(parents=True, exist_ok=True)

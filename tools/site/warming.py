@@ -24,19 +24,18 @@ _PROVISIONAL = [("X-Provisional", "1")]
 
 
 class _Page(HTMLParser):
-    """What a page says to its scripts: its fragments' addresses, its stamp, and its sample."""
+    """What a page says to its scripts: its fragments' addresses, and its sample."""
 
     def __init__(self, html: bytes) -> None:
         super().__init__()
         self.fragments: list[str] = []
-        self.stamp = self.sample = ""
+        self.sample = ""
         self.feed(html.decode())
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         said = {name: value or "" for name, value in attrs}
         if "data-load" in said:
             self.fragments.append(said["data-load"].removeprefix(PREFIX))
-        self.stamp = said.get("data-stamp", self.stamp)
         if said.get("name") == "sample" and not self.sample:
             self.sample = said["value"]
 
@@ -46,8 +45,8 @@ class _Newcomer:
         use_the_warm_cache(finder.load)
         self.host = Host(CAMPAIGN, "the build")
 
-    def get(self, address: str, headers: list[tuple[str, str]] = _PROVISIONAL) -> Answer:
-        return self._ask(Request("GET", PREFIX, address, headers))
+    def get(self, address: str) -> Answer:
+        return self._ask(Request("GET", PREFIX, address, _PROVISIONAL))
 
     def post(self, route: str, **fields: str) -> Any:
         request = Request("POST", PREFIX, route, [("Content-Type", "application/json")])
